@@ -1,0 +1,3 @@
+//! The arena beside its targets.
+
+pub fn run() {}

@@ -1,0 +1,3 @@
+//! The language beside Ruby, PARI/GP and plain Rhai.
+
+pub fn run() {}

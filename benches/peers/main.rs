@@ -1,0 +1,21 @@
+//! Times guesswork beside its peers in one run: `cargo bench -- [language] [solver] [arena]`.
+//!
+//! `docs/benchmarks.md` has the method, the variables that name the peers, and the current figures.
+
+mod arena;
+mod language;
+mod solver;
+mod timing;
+
+fn main() {
+    let wanted: Vec<String> =
+        std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let parts: [(&str, fn()); 3] =
+        [("language", language::run), ("solver", solver::run), ("arena", arena::run)];
+    for (name, run) in parts {
+        if wanted.is_empty() || wanted.iter().any(|word| word == name) {
+            println!("\n## {name}\n");
+            run();
+        }
+    }
+}

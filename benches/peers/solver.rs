@@ -1,0 +1,3 @@
+//! The solver beside its targets.
+
+pub fn run() {}

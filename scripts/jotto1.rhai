@@ -1,0 +1,2 @@
+// Jotto: you guess the word.
+Jotto().play1();

@@ -1,0 +1,2 @@
+// Jotto: the computer guesses your word.
+Jotto().play2();

@@ -1,0 +1,107 @@
+//! The one source of randomness: a seed, and picks that overrule the games' next choices.
+
+use std::collections::VecDeque;
+
+use num_bigint::BigUint;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{Rng, SeedableRng};
+
+/// A pick that the game could not have made.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("cannot pick {pick:?}: {reason}")]
+pub struct BadPick {
+    pub pick: String,
+    pub reason: String,
+}
+
+/// Users store seeds, so every draw is defined here from the generator's raw output: `rand` is
+/// free to change how its own range and shuffle functions consume it.
+#[derive(Debug, Clone)]
+pub struct Chance {
+    generator: Xoshiro256PlusPlus,
+    picks: VecDeque<String>,
+}
+
+impl Chance {
+    pub fn from_seed(seed: u64) -> Self {
+        Self { generator: Xoshiro256PlusPlus::seed_from_u64(seed), picks: VecDeque::new() }
+    }
+
+    /// A seed from the operating system, short enough to read and type.
+    pub fn fresh_seed() -> u64 {
+        rand::random::<u32>().into()
+    }
+
+    pub fn with_picks(mut self, picks: impl IntoIterator<Item = String>) -> Self {
+        self.picks = picks.into_iter().collect();
+        self
+    }
+
+    /// Makes one of a game's choices: the next pick, if `accept` takes it, or else `draw`.
+    pub fn pick_or_draw<T, Reason: ToString>(
+        &mut self,
+        accept: impl FnOnce(&str) -> Result<T, Reason>,
+        draw: impl FnOnce(&mut Self) -> T,
+    ) -> Result<T, BadPick> {
+        match self.picks.pop_front() {
+            Some(pick) => {
+                accept(pick.trim()).map_err(|reason| BadPick { reason: reason.to_string(), pick })
+            }
+            None => Ok(draw(self)),
+        }
+    }
+
+    /// Each of `0..bound` is equally likely; `bound` must be positive.
+    pub fn below(&mut self, bound: u64) -> u64 {
+        // Draws under this would make the low remainders more likely.
+        let biased = bound.wrapping_neg() % bound;
+        loop {
+            let draw = self.generator.next_u64();
+            if draw >= biased {
+                return draw % bound;
+            }
+        }
+    }
+
+    /// Like [`Self::below`], for a bound of any size.
+    pub fn below_big(&mut self, bound: &BigUint) -> BigUint {
+        let spare_bits = bound.bits().next_multiple_of(64) - bound.bits();
+        loop {
+            let bytes: Vec<u8> = (0..bound.bits().div_ceil(64))
+                .flat_map(|_| self.generator.next_u64().to_le_bytes())
+                .collect();
+            let draw = BigUint::from_bytes_le(&bytes) >> spare_bits;
+            if draw < *bound {
+                return draw;
+            }
+        }
+    }
+
+    /// One of `items`, which must not be empty.
+    pub fn choose<'a, T>(&mut self, items: &'a [T]) -> &'a T {
+        &items[self.below(items.len() as u64) as usize]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn picks_come_first_and_use_no_chance() {
+        let mut picked = Chance::from_seed(3).with_picks(["7".to_owned()]);
+        let mut next = || picked.pick_or_draw(str::parse::<u64>, |chance| chance.below(1000));
+        assert_eq!(next(), Ok(7));
+        assert_eq!(next(), Ok(Chance::from_seed(3).below(1000)));
+    }
+
+    #[test]
+    fn every_value_below_the_bound_comes_up() {
+        let mut chance = Chance::from_seed(1);
+        let mut counts = [0; 6];
+        for _ in 0..6000 {
+            counts[chance.below(6) as usize] += 1;
+        }
+        assert!(counts.iter().all(|count| (850..1150).contains(count)), "{counts:?}");
+    }
+}

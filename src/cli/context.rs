@@ -1,0 +1,97 @@
+//! What every subcommand is given: the console, the interrupt, and the options that all share.
+
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::time::Duration;
+
+use super::{Failure, Outcome, Status};
+use crate::chance::Chance;
+use crate::console::Console;
+use crate::files;
+use crate::interrupt::Interrupt;
+use crate::repl::Terminal;
+use crate::rules::{Dictionary, WordList};
+use crate::script::Host;
+
+#[derive(Debug, Clone, Default, clap::Args)]
+#[command(next_help_heading = "Chance and words")]
+pub struct Settings {
+    /// Make the same random choices on every run
+    #[arg(long, global = true, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Fix the games' next random choices: a secret, or the computer's guess
+    #[arg(long, global = true, value_name = "A,B,...", value_delimiter = ',')]
+    pub picks: Vec<String>,
+    /// Play with these words instead of the built-in lists
+    #[arg(long, global = true, value_name = "FILE")]
+    pub words: Option<PathBuf>,
+}
+
+#[derive(Clone)]
+pub struct Context {
+    pub console: Rc<dyn Console>,
+    pub interrupt: Interrupt,
+    pub settings: Settings,
+    /// The line editor behind the console, when a person is at a terminal.
+    pub terminal: Option<Rc<Terminal>>,
+    /// How many transcripts this command is being replayed within.
+    pub replay_depth: usize,
+}
+
+impl Context {
+    pub fn new(console: Rc<dyn Console>, interrupt: Interrupt) -> Self {
+        Self { console, interrupt, settings: Settings::default(), terminal: None, replay_depth: 0 }
+    }
+
+    pub fn on(self, terminal: Option<Rc<Terminal>>) -> Self {
+        Self { terminal, ..self }
+    }
+
+    /// Writes a command's whole result.
+    pub fn print(&self, text: &str) -> Outcome {
+        self.console.write(text)?;
+        Ok(Status::SUCCESS)
+    }
+
+    /// The user's seed, or a new one on each call.
+    pub fn seed(&self) -> u64 {
+        self.settings.seed.unwrap_or_else(Chance::fresh_seed)
+    }
+
+    pub fn chance(&self) -> Chance {
+        Chance::from_seed(self.seed()).with_picks(self.settings.picks.clone())
+    }
+
+    pub fn dictionary(&self) -> Result<Dictionary, Failure> {
+        Ok(self.own_dictionary()?.unwrap_or_else(Dictionary::built_in))
+    }
+
+    pub fn host(&self) -> Result<Rc<Host>, Failure> {
+        Ok(Host::new(
+            self.console.clone(),
+            self.interrupt.clone(),
+            self.chance(),
+            self.own_dictionary()?,
+        ))
+    }
+
+    fn own_dictionary(&self) -> Result<Option<Dictionary>, Failure> {
+        Ok(self.settings.words.as_deref().map(read_words).transpose()?.map(Dictionary::new))
+    }
+}
+
+pub fn read_words(path: &Path) -> Result<WordList, Failure> {
+    let words: WordList = files::read_text(path)?.split_whitespace().collect();
+    if words.words().is_empty() {
+        return Err(Failure::new(format!("{} has no words", path.display())));
+    }
+    Ok(words)
+}
+
+/// For an option that takes a time in seconds.
+pub fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().filter(|&seconds| seconds > 0.0);
+    seconds
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+        .ok_or("expected a positive number of seconds")
+}

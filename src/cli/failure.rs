@@ -1,0 +1,64 @@
+//! Exit statuses, and how a failed command reports itself.
+
+use std::error::Error;
+use std::fmt::Display;
+
+use super::Context;
+use crate::console::ConsoleError;
+
+pub type Outcome = Result<Status, Failure>;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Status(u8);
+
+impl Status {
+    pub const SUCCESS: Self = Self(0);
+    pub const FAILURE: Self = Self(1);
+    pub const USAGE: Self = Self(2);
+    /// What shells report for a program ended by Ctrl-C.
+    pub const INTERRUPTED: Self = Self(130);
+
+    pub fn new(code: u8) -> Self {
+        Self(code)
+    }
+
+    pub fn success_if(succeeded: bool) -> Self {
+        if succeeded { Self::SUCCESS } else { Self::FAILURE }
+    }
+
+    pub fn code(self) -> u8 {
+        self.0
+    }
+}
+
+/// Any typed error converts to this with `?`.
+#[derive(Debug)]
+pub struct Failure {
+    status: Status,
+    message: String,
+}
+
+impl Failure {
+    pub fn new(message: impl Display) -> Self {
+        Self { status: Status::FAILURE, message: message.to_string() }
+    }
+
+    /// The command line itself is wrong.
+    pub fn usage(message: impl Display) -> Self {
+        Self { status: Status::USAGE, message: message.to_string() }
+    }
+
+    pub fn report(self, context: &Context) -> Status {
+        if context.console.write("") == Err(ConsoleError::Closed) {
+            return Status::SUCCESS;
+        }
+        context.console.complain(&self.message);
+        if context.interrupt.is_raised() { Status::INTERRUPTED } else { self.status }
+    }
+}
+
+impl<E: Error> From<E> for Failure {
+    fn from(error: E) -> Self {
+        Self::new(error)
+    }
+}

@@ -1,0 +1,118 @@
+//! The command line: a file for each subcommand, and the one place where errors become a status.
+
+mod class;
+mod context;
+mod ctrl_c;
+mod failure;
+mod game;
+mod record;
+mod run;
+mod solving;
+mod test;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+use std::rc::Rc;
+
+use clap::Parser;
+
+use crate::console::{Console, PlainConsole};
+use crate::repl::Terminal;
+use crate::script::on_big_stack;
+use context::{Context, Settings};
+use failure::{Failure, Outcome, Status};
+
+const EXAMPLES: &str = "\
+Examples:
+  guesswork                          open the prompt
+  guesswork -e 'fib(200)'            print one value
+  guesswork scripts/bagels.rhai      run a script
+  guesswork test tests/transcripts   replay terminal logs as tests";
+
+/// A scriptable REPL for numbers and code-breaking games
+#[derive(Debug, Parser)]
+#[command(name = "guesswork", version, after_help = EXAMPLES)]
+struct CommandLine {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    run: run::Arguments,
+    #[command(flatten)]
+    settings: Settings,
+}
+
+#[derive(Debug, clap::Subcommand)]
+enum Command {
+    /// Replay transcripts, and the console blocks of Markdown files, as tests
+    Test(test::Arguments),
+    /// Save a live run as a transcript
+    Record(record::Arguments),
+    #[command(flatten)]
+    Solving(solving::Command),
+    #[command(flatten)]
+    Class(class::Command),
+    /// Print the copyright notice of the built-in word lists
+    Notice,
+}
+
+/// Runs the `guesswork` command with this process's arguments and standard streams.
+pub fn main() -> ExitCode {
+    let worker = on_big_stack(|| {
+        let interrupt = ctrl_c::watch();
+        let terminal = Terminal::open(&interrupt);
+        let console: Rc<dyn Console> = match &terminal {
+            Some(terminal) => terminal.clone(),
+            None => Rc::new(PlainConsole::new(interrupt.clone())),
+        };
+        execute(std::env::args_os().skip(1), Context::new(console, interrupt).on(terminal))
+    });
+    match worker.map(|worker| worker.join()) {
+        Ok(Ok(status)) => status.code().into(),
+        Ok(Err(panic)) => std::panic::resume_unwind(panic),
+        Err(error) => {
+            eprintln!("error: cannot start a thread: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn execute(arguments: impl IntoIterator<Item = impl Into<OsString>>, context: Context) -> Status {
+    let arguments =
+        std::iter::once("guesswork".into()).chain(arguments.into_iter().map(Into::into));
+    let outcome = match CommandLine::try_parse_from::<_, OsString>(arguments) {
+        Ok(line) => dispatch(
+            line.command,
+            &line.run,
+            &Context { settings: line.settings, ..context.clone() },
+        ),
+        Err(error) => show_usage(&error, &*context.console),
+    };
+    outcome.unwrap_or_else(|failure| failure.report(&context))
+}
+
+fn dispatch(command: Option<Command>, run: &run::Arguments, context: &Context) -> Outcome {
+    let Some(command) = command else { return run::run(run, context) };
+    if *run != run::Arguments::default() {
+        return Err(Failure::usage("a script, -e and -i cannot stand before a command"));
+    }
+    match command {
+        Command::Test(arguments) => test::run(&arguments, context),
+        Command::Record(arguments) => record::run(&arguments, context),
+        Command::Solving(command) => solving::run(command, context),
+        Command::Class(command) => class::run(command, context),
+        Command::Notice => context.print(crate::rules::WORDS_NOTICE),
+    }
+}
+
+/// clap reports `--help` and `--version` as errors too.
+fn show_usage(error: &clap::Error, console: &dyn Console) -> Outcome {
+    let styled = |colour| {
+        if colour { error.render().ansi().to_string() } else { error.render().to_string() }
+    };
+    if error.use_stderr() {
+        console.write_error(&styled(console.screen().error_colour));
+        return Ok(Status::USAGE);
+    }
+    console.write(&styled(console.screen().colour))?;
+    Ok(Status::SUCCESS)
+}

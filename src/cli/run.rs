@@ -1,0 +1,62 @@
+//! With no subcommand: a script, `-e`, or the prompt.
+
+use std::path::PathBuf;
+
+use super::{Context, Failure, Outcome, Status};
+use crate::repl::Repl;
+use crate::script::{self, Ending, Session, Source};
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, clap::Args)]
+#[group(skip)]
+pub struct Arguments {
+    /// A Rhai script to run; with none, the prompt opens
+    #[arg(value_name = "SCRIPT", conflicts_with = "code")]
+    pub script: Option<PathBuf>,
+    /// Run CODE and print its value
+    #[arg(short = 'e', long = "eval", value_name = "CODE", allow_hyphen_values = true)]
+    pub code: Option<String>,
+    /// Open the prompt after the script, with its variables and functions
+    #[arg(short, long)]
+    pub interactive: bool,
+    /// Given to the script as ARGS
+    #[arg(value_name = "ARGS", last = true)]
+    pub arguments: Vec<String>,
+}
+
+impl Arguments {
+    pub fn source(&self) -> Result<Option<Source>, Failure> {
+        let code = self.code.as_ref().map(|code| Source::new("-e", code));
+        Ok(self.script.as_deref().map(Source::read).transpose()?.or(code))
+    }
+}
+
+pub fn run(arguments: &Arguments, context: &Context) -> Outcome {
+    let source = arguments.source()?;
+    let mut session = Session::new(context.host()?);
+    session.set_arguments(&arguments.arguments);
+    let Some(source) = source.as_ref().filter(|_| !arguments.interactive) else {
+        let status = Repl::new(session, context.terminal.clone()).run(source.as_ref())?;
+        return Ok(Status::new(status));
+    };
+    let is_code = arguments.code.is_some();
+    let ended = if is_code { session.run_entry(source) } else { session.run_script(source) };
+    if let (true, Ok(Ending::Value(value))) = (is_code, &ended)
+        && !value.is_unit()
+    {
+        session.puts(value)?;
+    }
+    conclude(ended, context)
+}
+
+/// The status of a program whose script ended this way.
+pub fn conclude(ended: Result<Ending, script::Failure>, context: &Context) -> Outcome {
+    match ended {
+        Ok(Ending::Value(_)) => Ok(Status::SUCCESS),
+        Ok(Ending::Exit(status)) => Ok(Status::new(status)),
+        Err(script::Failure::Console(error)) => Err(error.into()),
+        Err(script::Failure::Script(diagnostic)) => {
+            context.console.write_error(&diagnostic.render(context.console.screen().error_colour));
+            Ok(Status::FAILURE)
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! The one way to talk to a person. A pipe, a terminal and a transcript are all consoles.
+
+mod plain;
+
+use std::io;
+
+use crate::interrupt::Interrupted;
+pub use plain::PlainConsole;
+
+pub const ENTRY_PROMPT: &str = ">> ";
+pub const CONTINUATION_PROMPT: &str = ".. ";
+
+/// Why a dialogue cannot go on.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum ConsoleError {
+    #[error("end of input")]
+    EndOfInput,
+    #[error(transparent)]
+    Interrupted(#[from] Interrupted),
+    /// Nobody is listening any more, as after `| head -1`, so the program ends without a word.
+    #[error("the output is closed")]
+    Closed,
+    #[error("cannot use the console: {0}")]
+    Broken(String),
+}
+
+impl From<io::Error> for ConsoleError {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::BrokenPipe => Self::Closed,
+            _ => Self::Broken(error.to_string()),
+        }
+    }
+}
+
+/// What the output can show.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Screen {
+    /// In columns, when the output is a terminal.
+    pub width: Option<usize>,
+    pub colour: bool,
+    /// Whether errors may be coloured; they can go elsewhere than the output.
+    pub error_colour: bool,
+    /// Whether errors go to a terminal on which a progress bar can be redrawn.
+    pub progress: bool,
+}
+
+/// Which line of the REPL is being asked for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum EntryLine<'a> {
+    First,
+    /// A further line of this unfinished entry.
+    After(&'a str),
+}
+
+impl EntryLine<'_> {
+    pub fn prompt(self) -> &'static str {
+        match self {
+            Self::First => ENTRY_PROMPT,
+            Self::After(_) => CONTINUATION_PROMPT,
+        }
+    }
+}
+
+pub trait Console {
+    /// Once the output is closed, every write says so, an empty one too.
+    fn write(&self, text: &str) -> Result<(), ConsoleError>;
+
+    /// Writes to where errors go, which is the last resort, so it cannot fail.
+    fn write_error(&self, text: &str);
+
+    /// Writes `prompt` and reads a line, without its line ending. `None` is the end of input.
+    fn read_line(&self, prompt: &str) -> Result<Option<String>, ConsoleError>;
+
+    /// Reads a line of code for the REPL.
+    fn read_entry(&self, line: EntryLine<'_>) -> Result<Option<String>, ConsoleError> {
+        self.read_line(line.prompt())
+    }
+
+    /// Whether the input comes from a person at a keyboard, or from the transcript of one.
+    fn is_interactive(&self) -> bool;
+
+    fn screen(&self) -> Screen {
+        Screen::default()
+    }
+
+    fn say(&self, line: &str) -> Result<(), ConsoleError> {
+        self.write(&format!("{line}\n"))
+    }
+
+    /// Reports an error in one line.
+    fn complain(&self, message: &str) {
+        let red = anstyle::AnsiColor::BrightRed.on_default().bold();
+        let style = if self.screen().error_colour { red } else { anstyle::Style::new() };
+        self.write_error(&format!("{style}error{style:#}: {message}\n"));
+    }
+
+    /// Like [`Self::read_line`], for a question that needs an answer.
+    fn ask(&self, prompt: &str) -> Result<String, ConsoleError> {
+        self.read_line(prompt)?.ok_or(ConsoleError::EndOfInput)
+    }
+}
+
+impl dyn Console + '_ {
+    /// Asks until `accept` takes the answer, saying each complaint that it returns.
+    pub fn ask_until<T, Complaint: AsRef<str>>(
+        &self,
+        prompt: &str,
+        mut accept: impl FnMut(&str) -> Result<T, Complaint>,
+    ) -> Result<T, ConsoleError> {
+        loop {
+            match accept(self.ask(prompt)?.trim()) {
+                Ok(answer) => return Ok(answer),
+                Err(complaint) => self.say(complaint.as_ref())?,
+            }
+        }
+    }
+}

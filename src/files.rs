@@ -1,0 +1,82 @@
+//! Reading users' text files, and replacing them without ever leaving half a file.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+/// Far above any script, transcript or word list, and keeps `/dev/zero` from being read for ever.
+pub const MAX_TEXT_BYTES: u64 = 256 << 20;
+
+#[derive(Debug, thiserror::Error)]
+pub enum FileError {
+    #[error("cannot read {}: {cause}", path.display())]
+    Read { path: PathBuf, cause: io::Error },
+    #[error("cannot write {}: {cause}", path.display())]
+    Write { path: PathBuf, cause: io::Error },
+    #[error(
+        "{}:{line}: not a text file: it must be UTF-8, or UTF-16 with a byte-order mark",
+        path.display()
+    )]
+    NotText { path: PathBuf, line: usize },
+    #[error("{} is larger than the limit of {} MiB", .0.display(), MAX_TEXT_BYTES >> 20)]
+    TooLarge(PathBuf),
+}
+
+/// The text of a file, without its byte-order mark.
+pub fn read_text(path: &Path) -> Result<String, FileError> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(MAX_TEXT_BYTES + 1).read_to_end(&mut bytes))
+        .map_err(|cause| FileError::Read { path: path.to_owned(), cause })?;
+    if bytes.len() as u64 > MAX_TEXT_BYTES {
+        return Err(FileError::TooLarge(path.to_owned()));
+    }
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+    let fault = text.find(if malformed { char::REPLACEMENT_CHARACTER } else { '\0' });
+    match fault {
+        Some(at) => Err(FileError::NotText {
+            path: path.to_owned(),
+            line: text[..at].matches('\n').count() + 1,
+        }),
+        None => Ok(text.into_owned()),
+    }
+}
+
+/// Replaces a file in one step. A symbolic link is followed and permissions are kept.
+pub fn write_atomically(path: &Path, contents: &str) -> Result<(), FileError> {
+    replace(&fs::canonicalize(path).unwrap_or_else(|_| path.to_owned()), contents)
+        .map_err(|cause| FileError::Write { path: path.to_owned(), cause })
+}
+
+/// Fails as [`write_atomically`] would, so that long work can be refused before it starts.
+pub fn check_writable(path: &Path) -> Result<(), FileError> {
+    let probe = match fs::metadata(path) {
+        Ok(existing) if existing.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
+        Ok(existing) if !existing.is_file() => Ok(()),
+        _ => draft_beside(path).map(drop),
+    };
+    probe.map_err(|cause| FileError::Write { path: path.to_owned(), cause })
+}
+
+fn replace(path: &Path, contents: &str) -> io::Result<()> {
+    let existing = fs::metadata(path).ok();
+    if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
+        // A device or a pipe, such as /dev/stdout, must be written to and never replaced.
+        return fs::write(path, contents);
+    }
+    let mut draft = draft_beside(path)?;
+    if let Some(existing) = existing {
+        draft.as_file().set_permissions(existing.permissions())?;
+    }
+    draft.write_all(contents.as_bytes())?;
+    draft.as_file().sync_all()?;
+    draft.persist(path)?;
+    Ok(())
+}
+
+fn draft_beside(path: &Path) -> io::Result<tempfile::NamedTempFile> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+    // Opened like any new file, so that the umask decides who may read it.
+    tempfile::Builder::new()
+        .make_in(folder.unwrap_or(Path::new(".")), |draft| File::create_new(draft))
+}

@@ -1,0 +1,36 @@
+//! The dialogues of the games, each over a console.
+
+mod bagels;
+mod jotto;
+
+pub use bagels::{Bagels, bagels_clue};
+pub use jotto::{Jotto, jots};
+
+use crate::chance::BadPick;
+use crate::console::ConsoleError;
+use crate::rules::{BadGame, Pairs, fold_case, pairs};
+
+#[derive(Debug, thiserror::Error)]
+pub enum DialogueError {
+    #[error(transparent)]
+    Console(#[from] ConsoleError),
+    #[error(transparent)]
+    Pick(#[from] BadPick),
+    #[error(transparent)]
+    Game(#[from] BadGame),
+    #[error("the limit for scoring is {0} symbols")]
+    TooLong(usize),
+}
+
+/// The most symbols in a secret of Bagels, or in text that a script has scored.
+const MAX_SYMBOLS: usize = 10_000;
+
+/// Scores two typed rows of any symbols, ignoring letter case and spaces around them.
+fn score_typed(guess: &str, secret: &str) -> Result<Pairs, DialogueError> {
+    let [guess, secret] =
+        [guess, secret].map(|text| fold_case(text).chars().collect::<Vec<char>>());
+    if guess.len().max(secret.len()) > MAX_SYMBOLS {
+        return Err(DialogueError::TooLong(MAX_SYMBOLS));
+    }
+    Ok(pairs(&guess, &secret))
+}

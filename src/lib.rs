@@ -1,0 +1,24 @@
+//! A scriptable REPL for numbers and code-breaking games.
+//!
+//! The crate's product is the `guesswork` command. Its Rust API is kept to the one function that
+//! runs it; `docs/architecture.md` is the map of the rest.
+
+mod arena;
+mod chance;
+mod cli;
+mod console;
+mod files;
+mod games;
+mod interrupt;
+mod numbers;
+mod process;
+mod repl;
+mod report;
+mod rules;
+mod script;
+mod solver;
+#[cfg(test)]
+mod testing;
+mod transcript;
+
+pub use cli::main;

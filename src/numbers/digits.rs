@@ -1,0 +1,131 @@
+//! Integers to and from text, in halves, so that millions of digits are quick and interruptible.
+
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_traits::Signed;
+
+use super::arithmetic::{log2, raise};
+use super::{NumberError, check_bits, multiply, patiently};
+use crate::interrupt::{Interrupt, Interrupted};
+
+/// Runs this short go to num-bigint in one piece.
+const QUICK_DIGITS: usize = 4_000;
+/// How many digits an abridged integer keeps at each end.
+const END_DIGITS: usize = 40;
+
+pub fn to_decimal(number: &BigInt, interrupt: &Interrupt) -> Result<String, Interrupted> {
+    let room = digit_estimate(number) + 2;
+    if room <= QUICK_DIGITS {
+        return Ok(number.to_string());
+    }
+    // The text is cut into 2^halvings runs of equal length, and each cut needs one power of ten.
+    let halvings = room.div_ceil(QUICK_DIGITS).next_power_of_two().ilog2();
+    let run = room.div_ceil(1 << halvings);
+    let mut powers = vec![raise(&10.into(), run as u64, interrupt)?];
+    for level in 1..halvings as usize {
+        powers.push(multiply(&powers[level - 1], &powers[level - 1], interrupt)?);
+    }
+    let mut text = String::with_capacity(run << halvings);
+    write_padded(&number.abs(), &powers, run, &mut text, interrupt)?;
+    let sign = if number.is_negative() { "-" } else { "" };
+    Ok(format!("{sign}{}", text.trim_start_matches('0')))
+}
+
+fn write_padded(
+    number: &BigInt,
+    powers: &[BigInt],
+    run: usize,
+    text: &mut String,
+    interrupt: &Interrupt,
+) -> Result<(), Interrupted> {
+    let Some((power, smaller)) = powers.split_last() else {
+        text.push_str(&format!("{number:0run$}"));
+        return Ok(());
+    };
+    let (high, low) = patiently((number, power), interrupt, BigInt::div_rem)?;
+    write_padded(&high, smaller, run, text, interrupt)?;
+    write_padded(&low, smaller, run, text, interrupt)
+}
+
+/// The two ends of a long integer.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Abridged {
+    pub head: String,
+    pub tail: String,
+    pub digits: usize,
+}
+
+/// Far quicker than [`to_decimal`]. The number must have at least 100 digits.
+pub fn abridge(number: &BigInt, interrupt: &Interrupt) -> Result<Abridged, Interrupted> {
+    let hidden = digit_estimate(number) - END_DIGITS;
+    let ten = BigInt::from(10);
+    let scale = raise(&ten, hidden as u64, interrupt)?;
+    // Schoolbook division is linear for so short a quotient, which the cut keeps it to.
+    let cut = scale.bits().saturating_sub(512);
+    let mut head = (number.abs() >> cut) / (&scale >> cut);
+    if &head * &scale > number.abs() {
+        head -= 1;
+    }
+    let head = head.to_string();
+    let tail = number.abs() % ten.pow(END_DIGITS as u32);
+    let sign = if number.is_negative() { "-" } else { "" };
+    Ok(Abridged {
+        digits: hidden + head.len(),
+        head: format!("{sign}{head}"),
+        tail: format!("{tail:0END_DIGITS$}"),
+    })
+}
+
+/// Within one of the number of decimal digits.
+fn digit_estimate(number: &BigInt) -> usize {
+    (log2(number) * std::f64::consts::LOG10_2) as usize + 1
+}
+
+/// Reads an optional sign and digits, and nothing else. `radix` must be from 2 to 36.
+pub fn parse_digits(text: &str, radix: u32, interrupt: &Interrupt) -> Result<BigInt, NumberError> {
+    let digits = text.strip_prefix(['+', '-']).unwrap_or(text);
+    if digits.is_empty() || !digits.chars().all(|digit| digit.is_digit(radix)) {
+        return Err(NumberError::NotAnInteger { text: text.chars().take(60).collect(), radix });
+    }
+    check_bits(digits.trim_start_matches('0').len() as f64 * f64::from(radix).log2())?;
+    let magnitude = join_halves(digits.as_bytes(), radix, interrupt)?;
+    Ok(if text.starts_with('-') { -magnitude } else { magnitude })
+}
+
+fn join_halves(digits: &[u8], radix: u32, interrupt: &Interrupt) -> Result<BigInt, Interrupted> {
+    if digits.len() <= QUICK_DIGITS || radix.is_power_of_two() {
+        return Ok(BigInt::parse_bytes(digits, radix).expect("the digits were checked"));
+    }
+    let (high, low) = digits.split_at(digits.len() / 2);
+    let scale = raise(&radix.into(), low.len() as u64, interrupt)?;
+    let high = multiply(&join_halves(high, radix, interrupt)?, &scale, interrupt)?;
+    Ok(high + join_halves(low, radix, interrupt)?)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::seeded;
+
+    proptest! {
+        #![proptest_config(seeded(40))]
+
+        #[test]
+        fn long_numbers_match_num_bigint(
+            base in prop::sample::select(vec![10, 10, -10, 7, -3, 2]),
+            exponent in 400u32..30_000,
+            offset in -2i32..2,
+        ) {
+            let interrupt = Interrupt::default();
+            let number = BigInt::from(base).pow(exponent) + offset;
+            let text = number.to_string();
+            prop_assert_eq!(&to_decimal(&number, &interrupt).unwrap(), &text);
+            prop_assert_eq!(&parse_digits(&text, 10, &interrupt).unwrap(), &number);
+            let ends = abridge(&number, &interrupt).unwrap();
+            prop_assert!(text.starts_with(&ends.head) && text.ends_with(&ends.tail));
+            prop_assert_eq!(ends.digits, text.trim_start_matches('-').len());
+        }
+    }
+}

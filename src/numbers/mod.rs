@@ -1,0 +1,63 @@
+//! Exact integers: arithmetic within a size limit, and the homework's functions. No I/O.
+
+mod arithmetic;
+mod digits;
+mod factors;
+mod fib;
+mod theory;
+mod to_i;
+
+use num_bigint::BigInt;
+
+pub use arithmetic::{Operator, compare_with_float};
+pub use digits::{abridge, parse_digits, to_decimal};
+pub use factors::Factors;
+pub use fib::fib;
+pub use theory::{factorial, gcd, isqrt, lcm, pow_mod};
+pub use to_i::{to_i, to_i_clamped};
+
+use crate::interrupt::{Interrupt, Interrupted};
+
+/// The largest integer: about 30 million digits, 14 times the length of fib(10 ** 7).
+pub const MAX_BITS: u64 = 100_000_000;
+
+/// Up to this size a multiplication or division takes a few milliseconds.
+const QUICK_BITS: u64 = 200_000;
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum NumberError {
+    #[error("the result is too large: the limit is {MAX_BITS} bits, about 30 million digits")]
+    TooLarge,
+    #[error("division by zero")]
+    DivisionByZero,
+    #[error("an integer cannot be raised to a negative power; use a float, as in 2.0 ** -1")]
+    NegativePower,
+    #[error("{0} is not defined for a negative number")]
+    Negative(&'static str),
+    #[error("{text:?} is not an integer in base {radix}")]
+    NotAnInteger { text: String, radix: u32 },
+    #[error(transparent)]
+    Interrupted(#[from] Interrupted),
+}
+
+fn check_bits(bits: f64) -> Result<(), NumberError> {
+    if bits > MAX_BITS as f64 { Err(NumberError::TooLarge) } else { Ok(()) }
+}
+
+/// Applies one of num-bigint's operations, which cannot poll, without delaying an interrupt.
+fn patiently<T: Send + 'static>(
+    (left, right): (&BigInt, &BigInt),
+    interrupt: &Interrupt,
+    operation: fn(&BigInt, &BigInt) -> T,
+) -> Result<T, Interrupted> {
+    let is_linear = left.bits().min(right.bits()) <= 64;
+    if left.bits().max(right.bits()) <= QUICK_BITS || is_linear {
+        return interrupt.check().map(|()| operation(left, right));
+    }
+    let (left, right) = (left.clone(), right.clone());
+    interrupt.outlast(move || operation(&left, &right))
+}
+
+fn multiply(left: &BigInt, right: &BigInt, interrupt: &Interrupt) -> Result<BigInt, Interrupted> {
+    patiently((left, right), interrupt, |left, right| left * right)
+}

@@ -1,0 +1,137 @@
+//! The number theory that people reach for at a prompt.
+
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_traits::{One, Signed, ToPrimitive, Zero};
+
+use super::{NumberError, Operator, QUICK_BITS, check_bits, multiply};
+use crate::interrupt::{Interrupt, Interrupted};
+
+/// Up to this size num-bigint's own `modpow` ends within milliseconds.
+const QUICK_MODULUS_BITS: u64 = 4096;
+
+/// Never negative.
+pub fn gcd(left: &BigInt, right: &BigInt, interrupt: &Interrupt) -> Result<BigInt, NumberError> {
+    let (mut left, mut right) = (left.abs(), right.abs());
+    while !right.is_zero() {
+        let rest = Operator::Remainder.on_big(&left, &right, interrupt)?;
+        (left, right) = (right, rest);
+    }
+    Ok(left)
+}
+
+/// Never negative.
+pub fn lcm(left: &BigInt, right: &BigInt, interrupt: &Interrupt) -> Result<BigInt, NumberError> {
+    if left.is_zero() || right.is_zero() {
+        return Ok(BigInt::zero());
+    }
+    let share = Operator::Divide.on_big(left, &gcd(left, right, interrupt)?, interrupt)?;
+    Ok(Operator::Multiply.on_big(&share, right, interrupt)?.abs())
+}
+
+/// The square root, rounded down.
+pub fn isqrt(number: &BigInt, interrupt: &Interrupt) -> Result<BigInt, NumberError> {
+    if number.is_negative() {
+        return Err(NumberError::Negative("isqrt"));
+    }
+    if number.bits() <= QUICK_BITS / 10 {
+        return Ok(number.sqrt());
+    }
+    // The root of the upper half is right in half its bits, and one step of Newton's doubles them.
+    let shift = number.bits() / 4 - 1;
+    let estimate: BigInt = (isqrt(&(number >> (2 * shift)), interrupt)? + 1) << shift;
+    let mut root = (Operator::Divide.on_big(number, &estimate, interrupt)? + estimate) >> 1;
+    while multiply(&root, &root, interrupt)? > *number {
+        root -= 1;
+    }
+    Ok(root)
+}
+
+pub fn factorial(n: &BigInt, interrupt: &Interrupt) -> Result<BigInt, NumberError> {
+    if n.is_negative() {
+        return Err(NumberError::Negative("factorial"));
+    }
+    let n = n.to_u64().ok_or(NumberError::TooLarge)?;
+    // Stirling's estimate.
+    check_bits(n as f64 * (n as f64 / std::f64::consts::E).log2())?;
+    Ok(product(1, n, interrupt)?)
+}
+
+/// Of `first..=last`, in halves, because balanced multiplications are the quick ones.
+fn product(first: u64, last: u64, interrupt: &Interrupt) -> Result<BigInt, Interrupted> {
+    if last < first + 16 {
+        return Ok((first..=last).product());
+    }
+    let middle = first.midpoint(last);
+    multiply(&product(first, middle, interrupt)?, &product(middle + 1, last, interrupt)?, interrupt)
+}
+
+/// `base ** exponent`, reduced to lie between 0 and `modulus`, on the side of the modulus's sign.
+pub fn pow_mod(
+    base: &BigInt,
+    exponent: &BigInt,
+    modulus: &BigInt,
+    interrupt: &Interrupt,
+) -> Result<BigInt, NumberError> {
+    if exponent.is_negative() {
+        return Err(NumberError::Negative("the exponent of pow_mod"));
+    }
+    let reduce = |number: &BigInt| Operator::Remainder.on_big(number, modulus, interrupt);
+    let base = reduce(base)?;
+    if modulus.bits().max(exponent.bits()) <= QUICK_MODULUS_BITS {
+        return Ok(base.modpow(exponent, modulus));
+    }
+    let mut result = BigInt::one();
+    for bit in (0..exponent.bits()).rev() {
+        result = reduce(&multiply(&result, &result, interrupt)?)?;
+        if exponent.bit(bit) {
+            result = reduce(&multiply(&result, &base, interrupt)?)?;
+        }
+    }
+    Ok(result.mod_floor(modulus))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::seeded;
+
+    fn numbers(max_exponent: u32) -> impl Strategy<Value = BigInt> {
+        (-9i32..10, 0..max_exponent, -2i32..3)
+            .prop_map(|(base, exponent, offset)| BigInt::from(base).pow(exponent) + offset)
+    }
+
+    proptest! {
+        #![proptest_config(seeded(60))]
+
+        #[test]
+        fn divisors_match_num_bigint(left in numbers(90), right in numbers(90)) {
+            let interrupt = Interrupt::default();
+            prop_assert_eq!(gcd(&left, &right, &interrupt).unwrap(), left.gcd(&right));
+            prop_assert_eq!(lcm(&left, &right, &interrupt).unwrap(), left.lcm(&right));
+        }
+
+        #[test]
+        fn roots_are_rounded_down(root in numbers(12_000), offset in 0..2) {
+            let root = root.abs() + 1;
+            let square = &root * &root - offset;
+            prop_assert_eq!(isqrt(&square, &Interrupt::default()).unwrap(), root - offset);
+        }
+
+        #[test]
+        fn modular_powers_match_num_bigint(base in numbers(50), exponent in 0..40, modulus in numbers(4000)) {
+            prop_assume!(!modulus.is_zero());
+            let exponent = BigInt::from(exponent);
+            let power = pow_mod(&base, &exponent, &modulus, &Interrupt::default()).unwrap();
+            prop_assert_eq!(power, base.modpow(&exponent, &modulus));
+        }
+
+        #[test]
+        fn factorials_are_products(n in 0u32..300) {
+            let expected: BigInt = (1..=n).product();
+            prop_assert_eq!(factorial(&n.into(), &Interrupt::default()).unwrap(), expected);
+        }
+    }
+}

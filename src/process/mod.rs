@@ -1,0 +1,1 @@
+//! Child programs: pseudo-terminals, pipes and limits.

@@ -1,0 +1,75 @@
+//! What a keeper answers to a guess.
+
+use std::fmt;
+
+/// Equal symbols of two codes, each symbol in at most one pair.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Pairs {
+    pub in_place: u16,
+    pub out_of_place: u16,
+}
+
+impl Pairs {
+    /// All pairs, wherever they stand: Jotto's jots.
+    pub fn total(self) -> u16 {
+        self.in_place + self.out_of_place
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Tile {
+    Grey,
+    Yellow,
+    Green,
+}
+
+/// Wordle's row of tiles, as the digits of a number in base 3 with the first tile lowest.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Tiles {
+    number: u16,
+    length: u8,
+}
+
+impl Tiles {
+    /// The most tiles whose number fits in 16 bits.
+    pub const MAX_LENGTH: usize = 10;
+
+    /// `tiles` must be no longer than [`Self::MAX_LENGTH`].
+    pub fn new(tiles: &[Tile]) -> Self {
+        let number = tiles.iter().rev().fold(0, |number, &tile| number * 3 + tile as u16);
+        Self { number, length: tiles.len() as u8 }
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = Tile> {
+        (0..u32::from(self.length)).map(move |place| {
+            [Tile::Grey, Tile::Yellow, Tile::Green][usize::from(self.number / 3u16.pow(place) % 3)]
+        })
+    }
+}
+
+/// Displays as the key used in files and arguments: `1,2`, `3`, `win` or `GY..G`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Clue {
+    Pairs(Pairs),
+    Jots(u16),
+    /// Jotto's win, which no count can say: an anagram has full jots too.
+    SameWord,
+    Tiles(Tiles),
+}
+
+impl fmt::Display for Clue {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Pairs(pairs) => write!(f, "{},{}", pairs.in_place, pairs.out_of_place),
+            Self::Jots(jots) => write!(f, "{jots}"),
+            Self::SameWord => f.write_str("win"),
+            Self::Tiles(tiles) => tiles.iter().try_for_each(|tile| {
+                f.write_str(match tile {
+                    Tile::Grey => ".",
+                    Tile::Yellow => "Y",
+                    Tile::Green => "G",
+                })
+            }),
+        }
+    }
+}

@@ -1,0 +1,23 @@
+//! A secret or a guess.
+
+/// A row of symbols, each an index into its game's alphabet. Codes order as their spellings do.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Code {
+    symbols: [u8; Self::MAX_LENGTH],
+    length: u8,
+}
+
+impl Code {
+    pub const MAX_LENGTH: usize = 15;
+
+    /// `symbols` must be no longer than [`Self::MAX_LENGTH`].
+    pub fn new(symbols: &[u8]) -> Self {
+        let mut code = Self { symbols: [0; Self::MAX_LENGTH], length: symbols.len() as u8 };
+        code.symbols[..symbols.len()].copy_from_slice(symbols);
+        code
+    }
+
+    pub fn symbols(&self) -> &[u8] {
+        &self.symbols[..usize::from(self.length)]
+    }
+}

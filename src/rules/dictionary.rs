@@ -1,0 +1,74 @@
+//! The words that the word games are played with.
+
+use std::sync::{Arc, LazyLock};
+
+/// The built-in lists' licence asks that this go with every copy, binaries included.
+pub const WORDS_NOTICE: &str = include_str!("../../data/SCOWL-Copyright.txt");
+
+/// The spelling under which the games compare what people type and what lists hold.
+pub fn fold_case(text: &str) -> String {
+    text.trim().to_lowercase()
+}
+
+/// Words in lower case, sorted, each once, of any lengths.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct WordList(Arc<[String]>);
+
+impl WordList {
+    pub fn words(&self) -> &[String] {
+        &self.0
+    }
+
+    pub fn of_length(&self, length: usize) -> impl Iterator<Item = &str> {
+        self.0.iter().map(String::as_str).filter(move |word| word.chars().count() == length)
+    }
+
+    pub fn contains(&self, word: &str) -> bool {
+        self.0.binary_search_by(|listed| listed.as_str().cmp(word)).is_ok()
+    }
+}
+
+impl<Word: AsRef<str>> FromIterator<Word> for WordList {
+    fn from_iter<Words: IntoIterator<Item = Word>>(words: Words) -> Self {
+        let mut words: Vec<String> =
+            words.into_iter().map(|word| fold_case(word.as_ref())).collect();
+        words.sort_unstable();
+        words.dedup();
+        Self(words.into())
+    }
+}
+
+/// The words that can be the secret, and the words that may be guessed, which include them.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Dictionary {
+    answers: WordList,
+    guesses: WordList,
+}
+
+impl Dictionary {
+    pub fn new(answers: WordList) -> Self {
+        Self { guesses: answers.clone(), answers }
+    }
+
+    pub fn built_in() -> Self {
+        static BUILT_IN: LazyLock<Dictionary> = LazyLock::new(|| {
+            Dictionary::new(include_str!("../../data/answers.txt").lines().collect())
+                .with_guesses(&include_str!("../../data/guesses.txt").lines().collect())
+        });
+        BUILT_IN.clone()
+    }
+
+    /// Adds words that may only be guessed.
+    pub fn with_guesses(self, more: &WordList) -> Self {
+        let guesses = self.guesses.words().iter().chain(more.words()).collect();
+        Self { guesses, ..self }
+    }
+
+    pub fn answers(&self) -> &WordList {
+        &self.answers
+    }
+
+    pub fn guesses(&self) -> &WordList {
+        &self.guesses
+    }
+}

@@ -1,0 +1,13 @@
+//! What the games are: codes, clues, scoring and word lists. Nothing here does I/O.
+
+mod clue;
+mod code;
+mod dictionary;
+mod game;
+mod score;
+
+pub use clue::{Clue, Pairs, Tile, Tiles};
+pub use code::Code;
+pub use dictionary::{Dictionary, WORDS_NOTICE, WordList, fold_case};
+pub use game::{BadCode, BadGame, Game, Kind};
+pub use score::pairs;

@@ -1,0 +1,306 @@
+//! Ruby's iteration methods for ranges, and for anything else that a `for` loop takes.
+
+use std::any::TypeId;
+use std::ops::{Range, RangeInclusive};
+
+use num_bigint::BigInt;
+use num_traits::Zero;
+use rhai::plugin::*;
+use rhai::{Array, FnPtr, Scope};
+
+use super::is_truthy;
+use crate::numbers::{Factors, Operator, to_decimal};
+use crate::script::host::thrown;
+use crate::script::integers::{self, Big, Int, answer, compare, expect_integer, mismatch};
+use crate::script::{Host, Native};
+
+/// Such an array takes 800 MB.
+const MAX_ITEMS: usize = 50_000_000;
+
+/// Anything that a `for` loop takes.
+type Sequence = Dynamic;
+type AnyInt = Dynamic;
+type Items = Box<dyn Iterator<Item = Native<Dynamic>>>;
+
+/// A range with an end beyond 64 bits, or any range while it is being measured.
+#[derive(Debug, Clone)]
+pub struct BigRange {
+    start: BigInt,
+    end: BigInt,
+    includes_end: bool,
+}
+
+impl BigRange {
+    fn of(value: &Dynamic) -> Option<Self> {
+        let small = |start: i64, end: i64, includes_end| Self {
+            start: start.into(),
+            end: end.into(),
+            includes_end,
+        };
+        (value.read_lock::<Range<i64>>().map(|range| small(range.start, range.end, false)))
+            .or_else(|| {
+                value
+                    .read_lock::<RangeInclusive<i64>>()
+                    .map(|range| small(*range.start(), *range.end(), true))
+            })
+            .or_else(|| value.read_lock::<Self>().map(|range| range.clone()))
+    }
+
+    fn length(&self) -> BigInt {
+        (&self.end - &self.start + u8::from(self.includes_end)).max(BigInt::zero())
+    }
+
+    fn items(self) -> Items {
+        let stop = &self.start + self.length();
+        let numbers = std::iter::successors(Some(self.start), |number| Some(number + 1));
+        Box::new(
+            numbers.take_while(move |number| *number < stop).map(|number| Ok(Int(number).into())),
+        )
+    }
+
+    fn contains(&self, number: &Dynamic) -> bool {
+        let against = |bound: &BigInt| compare(number, &Int(bound.clone()).into());
+        against(&self.start).is_some_and(|order| order.is_ge())
+            && against(&self.end)
+                .is_some_and(|order| order.is_lt() || (order.is_eq() && self.includes_end))
+    }
+}
+
+pub fn install(engine: &mut Engine) {
+    let [small, big] = [TypeId::of::<i64>(), TypeId::of::<Big>()];
+    for (symbol, includes_end) in [("..", false), ("..=", true)] {
+        for types in [[small, big], [big, small], [big, big]] {
+            engine.register_raw_fn(symbol, types, move |context, ends| {
+                let end = |index: usize| {
+                    expect_integer(context.engine(), ends[index]).map(|end| (*end).clone())
+                };
+                Ok(BigRange { start: end(0)?, end: end(1)?, includes_end })
+            });
+        }
+    }
+    engine.register_type_with_name::<BigRange>("bigrange");
+    let mut loops = Module::new();
+    loops.set_iter_result(TypeId::of::<BigRange>(), |range| range.cast::<BigRange>().items());
+    loops.set_iter_result(TypeId::of::<Factors>(), |factors| divisors(factors.cast()));
+    engine.register_global_module(loops.into());
+}
+
+#[export_module]
+pub mod sequences {
+    /// An array of what `transform` makes of each item.
+    ///
+    /// ```console
+    /// >> (1..=6).map(|n| fib(n))
+    /// => [1, 1, 2, 3, 5, 8]
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn map(context: NativeCallContext, items: Sequence, transform: FnPtr) -> Native<Array> {
+        check_range_length(&items)?;
+        let mut results = Array::new();
+        for (index, item) in iterate(context.engine(), items)?.enumerate() {
+            results.push(call(&context, &transform, item?, index)?);
+        }
+        Ok(results)
+    }
+
+    /// An array of the items that `keep` takes.
+    ///
+    /// ```console
+    /// >> (1..20).filter(|n| n % 6 == 0)
+    /// => [6, 12, 18]
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn filter(context: NativeCallContext, items: Sequence, keep: FnPtr) -> Native<Array> {
+        let mut kept = Array::new();
+        for (index, item) in iterate(context.engine(), items)?.enumerate() {
+            let item = item?;
+            if is_truthy(&call(&context, &keep, item.clone(), index)?) {
+                kept.push(item);
+                check_length(kept.len())?;
+            }
+        }
+        Ok(kept)
+    }
+
+    /// Calls `action` with each item.
+    ///
+    /// ```console
+    /// >> (1..3).each(|n| puts n)
+    /// 1
+    /// 2
+    /// => nil
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn each(context: NativeCallContext, items: Sequence, action: FnPtr) -> Native<()> {
+        let mut items = iterate(context.engine(), items)?.enumerate();
+        items.try_for_each(|(index, item)| call(&context, &action, item?, index).map(drop))
+    }
+
+    /// The sum of the items, which must be numbers; 0 if there are none.
+    ///
+    /// ```console
+    /// >> (1..=10 ** 12).sum()
+    /// => 500000000000500000000000
+    /// >> 28.factors().sum()
+    /// => 56
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn sum(context: NativeCallContext, items: Sequence) -> Native<Dynamic> {
+        let engine = context.engine();
+        if let Some(range) = BigRange::of(&items) {
+            let ends = &range.start * 2 + range.length() - 1;
+            let doubled =
+                Operator::Multiply.on_big(&ends, &range.length(), &Host::of(engine).interrupt);
+            return answer(doubled.map(|doubled| doubled / 2));
+        }
+        let add = |sum, item: Native<Dynamic>| integers::apply(engine, Operator::Add, &sum, &item?);
+        iterate(engine, items)?.try_fold(Dynamic::ZERO, add)
+    }
+
+    /// The items as an array.
+    ///
+    /// ```console
+    /// >> (1..4).to_array()
+    /// => [1, 2, 3]
+    /// >> 12.factors().to_array()
+    /// => [1, 2, 3, 4, 6, 12]
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn to_array(context: NativeCallContext, items: Sequence) -> Native<Array> {
+        check_range_length(&items)?;
+        iterate(context.engine(), items)?.collect()
+    }
+
+    #[rhai_fn(name = "length", get = "length", pure)]
+    pub fn array_length(array: &mut Array) -> i64 {
+        array.len() as i64
+    }
+
+    #[rhai_fn(name = "length", get = "length")]
+    pub fn range_length(range: Range<i64>) -> AnyInt {
+        length_of(&Dynamic::from(range))
+    }
+
+    #[rhai_fn(name = "length", get = "length")]
+    pub fn inclusive_range_length(range: RangeInclusive<i64>) -> AnyInt {
+        length_of(&Dynamic::from(range))
+    }
+
+    #[rhai_fn(name = "length", get = "length")]
+    pub fn big_range_length(range: BigRange) -> AnyInt {
+        Int(range.length()).into()
+    }
+
+    #[rhai_fn(name = "contains")]
+    pub fn range_contains(_range: Range<i64>, _value: Big) -> bool {
+        false
+    }
+
+    #[rhai_fn(name = "contains")]
+    pub fn inclusive_range_contains(_range: RangeInclusive<i64>, _value: Big) -> bool {
+        false
+    }
+
+    #[rhai_fn(name = "contains")]
+    pub fn big_range_contains(range: BigRange, value: AnyInt) -> bool {
+        range.contains(&value)
+    }
+
+    #[rhai_fn(name = "==")]
+    pub fn big_ranges_equal(left: BigRange, right: BigRange) -> bool {
+        (left.start, left.end, left.includes_end) == (right.start, right.end, right.includes_end)
+    }
+
+    #[rhai_fn(name = "!=")]
+    pub fn big_ranges_differ(left: BigRange, right: BigRange) -> bool {
+        !big_ranges_equal(left, right)
+    }
+
+    #[rhai_fn(name = "to_string", name = "to_debug", return_raw)]
+    pub fn show_big_range(context: NativeCallContext, range: BigRange) -> Native<String> {
+        let interrupt = &Host::of(context.engine()).interrupt;
+        let [start, end] =
+            [&range.start, &range.end].map(|end| to_decimal(end, interrupt).map_err(thrown));
+        Ok(format!("{}{}{}", start?, if range.includes_end { "..=" } else { ".." }, end?))
+    }
+}
+
+pub fn check_length(length: usize) -> Native<()> {
+    if length > MAX_ITEMS {
+        return Err(thrown(format!("the array is too large: the limit is {MAX_ITEMS} items")));
+    }
+    Ok(())
+}
+
+fn check_range_length(items: &Dynamic) -> Native<()> {
+    BigRange::of(items)
+        .map_or(Ok(()), |range| check_length(range.length().try_into().unwrap_or(usize::MAX)))
+}
+
+fn length_of(range: &Dynamic) -> Dynamic {
+    Int(BigRange::of(range).map(|range| range.length()).unwrap_or_default()).into()
+}
+
+fn divisors(factors: Factors) -> Items {
+    Box::new(factors.map(|divisor| divisor.map(|divisor| Int(divisor).into()).map_err(thrown)))
+}
+
+/// Calls back as Rhai's array functions do: with the item as `this` or as the first argument, and
+/// with its index if the function takes one more.
+fn call(
+    context: &NativeCallContext<'_>,
+    function: &FnPtr,
+    mut item: Dynamic,
+    index: usize,
+) -> Native<Dynamic> {
+    match function.call_raw(context, None, [item.clone()]) {
+        Err(error) if is_not_found(&error, function) => {
+            let index = [Dynamic::from_int(index as i64)];
+            function.call_raw_with_extra_args(
+                context.fn_name(),
+                context,
+                Some(&mut item),
+                [],
+                index,
+                Some(0),
+            )
+        }
+        result => result,
+    }
+}
+
+fn is_not_found(error: &EvalAltResult, function: &FnPtr) -> bool {
+    matches!(error, EvalAltResult::ErrorFunctionNotFound(call, _) if call.starts_with(function.fn_name()))
+}
+
+pub fn iterate(engine: &Engine, sequence: Dynamic) -> Native<Items> {
+    let sequence = sequence.flatten();
+    let items: Items = if sequence.is_array() {
+        Box::new(sequence.cast::<Array>().into_iter().map(Ok))
+    } else if sequence.is::<Range<i64>>() {
+        Box::new(sequence.cast::<Range<i64>>().map(|number| Ok(number.into())))
+    } else if sequence.is::<RangeInclusive<i64>>() {
+        Box::new(sequence.cast::<RangeInclusive<i64>>().map(|number| Ok(number.into())))
+    } else if sequence.is::<BigRange>() {
+        sequence.cast::<BigRange>().items()
+    } else if sequence.is::<Factors>() {
+        divisors(sequence.cast())
+    } else {
+        Box::new(collect_with_a_loop(engine, sequence)?.into_iter().map(Ok))
+    };
+    let interrupt = Host::of(engine).interrupt.clone();
+    Ok(Box::new(items.map(move |item| interrupt.check().map_err(thrown).and(item))))
+}
+
+/// Rhai keeps its other iterators, such as that of `range(0, 10, 2)`, to itself.
+fn collect_with_a_loop(engine: &Engine, sequence: Dynamic) -> Native<Array> {
+    let refusal = mismatch(engine, "a range or an array", &sequence);
+    let mut scope = Scope::new();
+    scope.push_dynamic("sequence", sequence);
+    let script = format!(
+        "let all = []; for (x, i) in sequence {{ all.push(x); if i == {MAX_ITEMS} {{ break }} }} all"
+    );
+    let items: Array = engine.eval_with_scope(&mut scope, &script).map_err(|_| refusal)?;
+    check_length(items.len())?;
+    Ok(items)
+}

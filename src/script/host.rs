@@ -1,0 +1,142 @@
+//! What native functions reach: the console, chance, the words, and the means to stop a script.
+
+use std::cell::{Cell, RefCell, RefMut};
+use std::fmt::Display;
+use std::rc::Rc;
+use std::{io, thread};
+
+use rhai::{Dynamic, Engine, EvalAltResult, Position};
+
+use super::Native;
+use crate::chance::Chance;
+use crate::console::{Console, ConsoleError};
+use crate::games::DialogueError;
+use crate::interrupt::{Interrupt, Interrupted};
+use crate::rules::Dictionary;
+
+/// Only the part that is used costs memory.
+const STACK_BYTES: usize = 512 << 20;
+/// Calls may take this much. The rest is for cloning, comparing and dropping deep values, which
+/// Rhai does by recursion.
+const CALL_STACK_BYTES: usize = STACK_BYTES / 2;
+
+/// Starts a thread with the stack that a [`super::Session`] counts on.
+pub fn on_big_stack<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> io::Result<thread::JoinHandle<T>> {
+    thread::Builder::new().stack_size(STACK_BYTES).spawn(work)
+}
+
+/// Why a script must end, whatever `try` it is in.
+#[derive(Debug, Clone)]
+pub(super) enum Halt {
+    Console(ConsoleError),
+    StackFull,
+}
+
+pub struct Host {
+    pub console: Rc<dyn Console>,
+    pub interrupt: Interrupt,
+    chance: RefCell<Chance>,
+    /// `None` stands for the built-in lists, which cost a script nothing until it plays.
+    dictionary: Option<Dictionary>,
+    /// Stays set, because Rhai's `map` and its like turn a termination into a catchable error.
+    halt: RefCell<Option<Halt>>,
+    is_halted: Cell<bool>,
+    stack_top: usize,
+}
+
+impl Host {
+    /// Must be made on a thread from [`on_big_stack`].
+    pub fn new(
+        console: Rc<dyn Console>,
+        interrupt: Interrupt,
+        chance: Chance,
+        dictionary: Option<Dictionary>,
+    ) -> Rc<Self> {
+        Rc::new(Self {
+            console,
+            interrupt,
+            chance: RefCell::new(chance),
+            dictionary,
+            halt: RefCell::new(None),
+            is_halted: Cell::new(false),
+            stack_top: stack_position(),
+        })
+    }
+
+    /// The host of the engine that called a native function.
+    pub fn of(engine: &Engine) -> Rc<Self> {
+        engine.default_tag().read_lock::<Rc<Self>>().expect("every engine is given a host").clone()
+    }
+
+    /// Must be released before any script code runs.
+    pub fn chance(&self) -> RefMut<'_, Chance> {
+        self.chance.borrow_mut()
+    }
+
+    pub fn dictionary(&self) -> Dictionary {
+        self.dictionary.clone().unwrap_or_else(Dictionary::built_in)
+    }
+
+    /// Uses the console. If it fails, the script ends.
+    pub fn talk<T>(&self, talk: impl FnOnce(&dyn Console) -> Result<T, ConsoleError>) -> Native<T> {
+        if self.must_stop() {
+            return Err(terminated());
+        }
+        talk(&*self.console).map_err(|error| self.stop(Halt::Console(error)))
+    }
+
+    /// Runs one of the games' dialogues.
+    pub fn play<T>(
+        &self,
+        dialogue: impl FnOnce(&dyn Console, &mut Chance) -> Result<T, DialogueError>,
+    ) -> Native<T> {
+        dialogue(&*self.console, &mut self.chance()).map_err(|error| match error {
+            DialogueError::Console(error) => self.stop(Halt::Console(error)),
+            other => thrown(other),
+        })
+    }
+
+    /// Asked before each of a script's operations.
+    #[inline]
+    pub(super) fn must_stop(&self) -> bool {
+        if self.interrupt.is_raised() || self.is_halted.get() {
+            return true;
+        }
+        let is_full = self.stack_top.abs_diff(stack_position()) > CALL_STACK_BYTES;
+        if is_full {
+            self.stop(Halt::StackFull);
+        }
+        is_full
+    }
+
+    /// Why the last run was stopped, if it was. The next one starts afresh, but for the interrupt.
+    pub(super) fn take_halt(&self) -> Option<Halt> {
+        self.is_halted.set(false);
+        let interrupted = self.interrupt.is_raised().then(|| Halt::Console(Interrupted.into()));
+        self.halt.take().or(interrupted)
+    }
+
+    #[cold]
+    fn stop(&self, halt: Halt) -> Box<EvalAltResult> {
+        self.halt.borrow_mut().get_or_insert(halt);
+        self.is_halted.set(true);
+        terminated()
+    }
+}
+
+/// An error that a script can catch, as its message.
+pub fn thrown(error: impl Display) -> Box<EvalAltResult> {
+    error.to_string().into()
+}
+
+fn terminated() -> Box<EvalAltResult> {
+    EvalAltResult::ErrorTerminated(Dynamic::UNIT, Position::NONE).into()
+}
+
+#[inline]
+fn stack_position() -> usize {
+    let marker = 0u8;
+    std::ptr::from_ref(std::hint::black_box(&marker)).addr()
+}

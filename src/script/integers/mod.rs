@@ -1,0 +1,83 @@
+//! Integers that grow. A script sees one kind: an `i64` while the value fits, and [`Big`] beyond.
+
+mod functions;
+mod json;
+mod operators;
+mod sorting;
+
+use std::cmp::Ordering;
+use std::rc::Rc;
+
+use num_bigint::BigInt;
+use num_traits::ToPrimitive;
+use rhai::{Dynamic, Engine, EvalAltResult, Position, exported_module};
+
+use super::Native;
+use crate::numbers::{NumberError, compare_with_float};
+pub use operators::apply;
+
+/// An integer outside the range of `i64`; never one inside it, so that equal values have one type.
+#[derive(Debug, Clone)]
+pub struct Big(pub Rc<BigInt>);
+
+/// An integer of any size on its way into a script.
+pub struct Int(pub BigInt);
+
+impl From<Int> for Dynamic {
+    fn from(Int(integer): Int) -> Self {
+        integer.to_i64().map_or_else(|| Self::from(Big(integer.into())), Self::from_int)
+    }
+}
+
+pub fn install(engine: &mut Engine) {
+    // Rhai's fast operators ignore overloads, and so would overflow.
+    engine.set_fast_operators(false);
+    engine.register_type_with_name::<Big>("bigint");
+    operators::install(engine);
+    engine.register_global_module(exported_module!(functions::functions).into());
+    engine.register_global_module(exported_module!(sorting::sorting).into());
+    engine.register_global_module(exported_module!(json::json).into());
+}
+
+/// The value of either kind of integer.
+pub fn integer(value: &Dynamic) -> Option<Rc<BigInt>> {
+    match value.as_int() {
+        Ok(small) => Some(Rc::new(small.into())),
+        Err(_) => value.read_lock::<Big>().map(|big| big.0.clone()),
+    }
+}
+
+/// For a parameter that takes an integer of any size, and so is declared as [`Dynamic`].
+pub fn expect_integer(engine: &Engine, value: &Dynamic) -> Native<Rc<BigInt>> {
+    integer(value).ok_or_else(|| mismatch(engine, "int", value))
+}
+
+pub fn mismatch(engine: &Engine, expected: &str, found: &Dynamic) -> Box<EvalAltResult> {
+    let found = engine.map_type_name(found.type_name()).to_owned();
+    EvalAltResult::ErrorMismatchDataType(expected.to_owned(), found, Position::NONE).into()
+}
+
+/// The result of a calculation, for a script.
+pub fn answer(result: Result<BigInt, NumberError>) -> Native<Dynamic> {
+    result
+        .map(|integer| Int(integer).into())
+        .map_err(|error| EvalAltResult::ErrorArithmetic(error.to_string(), Position::NONE).into())
+}
+
+/// The nearest float to any number.
+pub fn to_float(value: &Dynamic) -> Option<f64> {
+    value.as_float().ok().or_else(|| integer(value)?.to_f64())
+}
+
+/// Orders any two numbers exactly. `None` for NaN, and for what is not a number.
+pub fn compare(left: &Dynamic, right: &Dynamic) -> Option<Ordering> {
+    if let (Ok(left), Ok(right)) = (left.as_int(), right.as_int()) {
+        return Some(left.cmp(&right));
+    }
+    match (left.as_float(), right.as_float()) {
+        (Ok(left), Ok(right)) => left.partial_cmp(&right),
+        (Ok(left), Err(_)) => compare_with_float(&*integer(right)?, left).map(Ordering::reverse),
+        (Err(_), Ok(right)) => compare_with_float(&*integer(left)?, right),
+        (Err(_), Err(_)) => Some(integer(left)?.cmp(&integer(right)?)),
+    }
+}

@@ -1,0 +1,136 @@
+//! Rhai's sorting functions, replaced so that they know big integers and stop when a comparer does.
+
+use std::cmp::Ordering;
+
+use rhai::plugin::*;
+use rhai::{Array, FnPtr};
+
+use super::compare;
+use crate::script::host::thrown;
+use crate::script::{Host, Native};
+
+#[export_module]
+pub mod sorting {
+    #[rhai_fn(return_raw)]
+    pub fn sort(context: NativeCallContext, array: &mut Array) -> Native<()> {
+        *array = order(context, array)?;
+        Ok(())
+    }
+
+    #[rhai_fn(return_raw)]
+    pub fn sort_desc(context: NativeCallContext, array: &mut Array) -> Native<()> {
+        *array = order_desc(context, array)?;
+        Ok(())
+    }
+
+    #[rhai_fn(name = "sort", name = "sort_by", return_raw)]
+    pub fn sort_by(context: NativeCallContext, array: &mut Array, comparer: FnPtr) -> Native<()> {
+        *array = order_by(context, array, comparer)?;
+        Ok(())
+    }
+
+    #[rhai_fn(pure, return_raw)]
+    pub fn order(context: NativeCallContext, array: &mut Array) -> Native<Array> {
+        sorted(&context, array, |left, right| natural_order(context.engine(), left, right))
+    }
+
+    #[rhai_fn(pure, return_raw)]
+    pub fn order_desc(context: NativeCallContext, array: &mut Array) -> Native<Array> {
+        sorted(&context, array, |left, right| natural_order(context.engine(), right, left))
+    }
+
+    #[rhai_fn(name = "order", name = "order_by", pure, return_raw)]
+    pub fn order_by(
+        context: NativeCallContext,
+        array: &mut Array,
+        comparer: FnPtr,
+    ) -> Native<Array> {
+        sorted(&context, array, |left, right| {
+            let verdict = comparer.call_raw(&context, None, [left.clone(), right.clone()])?;
+            Ok(match verdict.as_bool() {
+                Ok(true) => Ordering::Less,
+                Ok(false) => Ordering::Greater,
+                Err(_) => compare(&verdict, &Dynamic::ZERO).unwrap_or(Ordering::Equal),
+            })
+        })
+    }
+
+    /// The least item of an array, or `nil` if it is empty.
+    ///
+    /// ```console
+    /// >> [3, 2 ** 70, 1.5].min()
+    /// => 1.5
+    /// ```
+    #[rhai_fn(pure, return_raw)]
+    pub fn min(context: NativeCallContext, array: &mut Array) -> Native<Dynamic> {
+        extreme(context.engine(), array, Ordering::Less)
+    }
+
+    /// The greatest item of an array, or `nil` if it is empty.
+    ///
+    /// ```console
+    /// >> [3, 2 ** 70, 1.5].max()
+    /// => 1180591620717411303424
+    /// ```
+    #[rhai_fn(pure, return_raw)]
+    pub fn max(context: NativeCallContext, array: &mut Array) -> Native<Dynamic> {
+        extreme(context.engine(), array, Ordering::Greater)
+    }
+}
+
+fn natural_order(engine: &Engine, left: &Dynamic, right: &Dynamic) -> Native<Ordering> {
+    if let Some(order) = compare(left, right) {
+        return Ok(order);
+    }
+    if let (Ok(left), Ok(right)) = (left.as_immutable_string_ref(), right.as_immutable_string_ref())
+    {
+        return Ok(left.cmp(&right));
+    }
+    if let (Ok(left), Ok(right)) = (left.as_char(), right.as_char()) {
+        return Ok(left.cmp(&right));
+    }
+    if let (Ok(left), Ok(right)) = (left.as_bool(), right.as_bool()) {
+        return Ok(left.cmp(&right));
+    }
+    // As in Rhai, `nil` and NaN stay where they are.
+    if (left.is_unit() && right.is_unit()) || (left.is_float() && right.is_float()) {
+        return Ok(Ordering::Equal);
+    }
+    let [left, right] = [left, right].map(|item| engine.map_type_name(item.type_name()));
+    Err(thrown(format!("{left} and {right} have no order")))
+}
+
+fn extreme(engine: &Engine, items: &[Dynamic], wanted: Ordering) -> Native<Dynamic> {
+    let Some((first, rest)) = items.split_first() else { return Ok(Dynamic::UNIT) };
+    let better =
+        |best, item| Ok(if natural_order(engine, item, best)? == wanted { item } else { best });
+    rest.iter().try_fold(first, better).cloned()
+}
+
+/// A stable merge sort. The standard library's cannot be left early, and panics if a comparer
+/// contradicts itself.
+fn sorted(
+    context: &NativeCallContext<'_>,
+    items: &[Dynamic],
+    order: impl Fn(&Dynamic, &Dynamic) -> Native<Ordering>,
+) -> Native<Array> {
+    let interrupt = &Host::of(context.engine()).interrupt;
+    let mut runs: Vec<&Dynamic> = items.iter().collect();
+    let mut merged = Vec::with_capacity(items.len());
+    let mut run_length = 1;
+    while run_length < items.len() {
+        for pair in runs.chunks(2 * run_length) {
+            let (mut left, mut right) = pair.split_at(run_length.min(pair.len()));
+            while let (Some(first), Some(second)) = (left.first(), right.first()) {
+                interrupt.check().map_err(thrown)?;
+                let side = if order(second, first)?.is_lt() { &mut right } else { &mut left };
+                merged.extend(side.split_off_first());
+            }
+            merged.extend(left.iter().chain(right));
+        }
+        std::mem::swap(&mut runs, &mut merged);
+        merged.clear();
+        run_length *= 2;
+    }
+    Ok(runs.into_iter().cloned().collect())
+}

@@ -1,0 +1,200 @@
+//! A forgiving lexer for code that may be half typed, or not Rhai at all.
+//!
+//! Rhai's own lexer needs its parser to get through a backtick string, and keeps no token's text.
+
+use std::ops::Range;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Comment,
+    /// A string or character, or the literal part of a backtick string.
+    Text,
+    Number,
+    Word,
+    Open,
+    Close,
+    Symbol,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Token<'a> {
+    pub kind: Kind,
+    pub text: &'a str,
+    pub start: usize,
+}
+
+impl Token<'_> {
+    pub fn span(&self) -> Range<usize> {
+        self.start..self.start + self.text.len()
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Lexed<'a> {
+    pub tokens: Vec<Token<'a>>,
+    /// The brackets still open at the end, outermost first.
+    pub open: Vec<Token<'a>>,
+    /// Whether the code ends inside a comment or string that a further line can continue.
+    pub ends_in_text: bool,
+}
+
+impl<'a> Lexed<'a> {
+    pub fn code(&self) -> impl DoubleEndedIterator<Item = Token<'a>> + '_ {
+        self.tokens.iter().copied().filter(|token| token.kind != Kind::Comment)
+    }
+}
+
+pub const KEYWORDS: [&str; 26] = [
+    "as", "break", "catch", "const", "continue", "do", "else", "export", "false", "fn", "for",
+    "global", "if", "import", "in", "let", "loop", "nil", "private", "return", "switch", "this",
+    "throw", "true", "try", "while",
+];
+
+/// Longest first.
+const LONG_SYMBOLS: [&str; 27] = [
+    "..=", "...", "**=", "<<=", ">>=", "..", "**", "<<", ">>", "==", "!=", "<=", ">=", "&&", "||",
+    "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "=>", "::", "?.", "??",
+];
+
+pub fn is_word_character(character: char) -> bool {
+    character.is_alphanumeric() || character == '_'
+}
+
+pub fn lex(source: &str) -> Lexed<'_> {
+    let mut lexed = Lexed::default();
+    let mut start = 0;
+    let mut resumes_text = false;
+    loop {
+        if !resumes_text {
+            start = source.len() - source[start..].trim_start().len();
+        }
+        let rest = &source[start..];
+        if rest.is_empty() {
+            lexed.ends_in_text |= resumes_text;
+            return lexed;
+        }
+        let (kind, length) =
+            if resumes_text { (Kind::Text, backtick_text(rest, 0)) } else { next_token(rest) };
+        lexed.ends_in_text = length.is_none();
+        let token = Token { kind, text: &rest[..length.unwrap_or(rest.len())], start };
+        resumes_text = false;
+        match kind {
+            Kind::Open => lexed.open.push(token),
+            Kind::Close => resumes_text = lexed.open.pop().is_some_and(|open| open.text == "${"),
+            _ => {}
+        }
+        start += token.text.len();
+        lexed.tokens.push(token);
+    }
+}
+
+/// The kind and length of the token that `rest` starts with. No length means that it is left open.
+fn next_token(rest: &str) -> (Kind, Option<usize>) {
+    let first = rest.chars().next().unwrap_or_default();
+    let hashes = rest.len() - rest.trim_start_matches('#').len();
+    match first {
+        '/' if rest.starts_with("//") => {
+            (Kind::Comment, Some(rest.find('\n').unwrap_or(rest.len())))
+        }
+        '/' if rest.starts_with("/*") => (Kind::Comment, block_comment(rest)),
+        '"' | '\'' => (Kind::Text, quoted(rest, first)),
+        '`' => (Kind::Text, backtick_text(rest, 1)),
+        '#' if rest[hashes..].starts_with('"') => {
+            let closer = format!("\"{}", &rest[..hashes]);
+            (Kind::Text, rest[hashes + 1..].find(&closer).map(|at| at + 2 * closer.len()))
+        }
+        '#' | '$' if rest[1..].starts_with('{') => (Kind::Open, Some(2)),
+        '(' | '[' | '{' => (Kind::Open, Some(1)),
+        ')' | ']' | '}' => (Kind::Close, Some(1)),
+        '0'..='9' => (Kind::Number, Some(number(rest))),
+        _ if is_word_character(first) => (Kind::Word, Some(word(rest))),
+        _ => {
+            let long = LONG_SYMBOLS.iter().find(|symbol| rest.starts_with(**symbol));
+            (Kind::Symbol, Some(long.map_or(first.len_utf8(), |symbol| symbol.len())))
+        }
+    }
+}
+
+fn word(rest: &str) -> usize {
+    rest.len() - rest.trim_start_matches(is_word_character).len()
+}
+
+fn number(rest: &str) -> usize {
+    let mut length = word(rest);
+    loop {
+        let is_exponent = rest[..length].ends_with(['e', 'E']) && !rest.starts_with("0x");
+        match rest.as_bytes()[length..] {
+            [b'.', b'0'..=b'9', ..] => {}
+            [b'+' | b'-', b'0'..=b'9', ..] if is_exponent => {}
+            _ => return length,
+        }
+        length += 1 + word(&rest[length + 1..]);
+    }
+}
+
+fn block_comment(rest: &str) -> Option<usize> {
+    let (mut depth, mut at) = (0, 0);
+    loop {
+        match rest.as_bytes().get(at..at + 2)? {
+            b"/*" => (depth, at) = (depth + 1, at + 2),
+            b"*/" if depth == 1 => return Some(at + 2),
+            b"*/" => (depth, at) = (depth - 1, at + 2),
+            _ => at += 1,
+        }
+    }
+}
+
+/// A quote that is never closed ends with its line, unless a backslash continues it.
+fn quoted(rest: &str, quote: char) -> Option<usize> {
+    let mut characters = rest.char_indices().skip(1);
+    while let Some((at, character)) = characters.next() {
+        match character {
+            '\\' => drop(characters.next()?),
+            '\n' => return Some(at),
+            _ if character == quote => return Some(at + 1),
+            _ => {}
+        }
+    }
+    Some(rest.len())
+}
+
+/// Up to the next `${`, or past the closing backtick.
+fn backtick_text(rest: &str, from: usize) -> Option<usize> {
+    let bytes = rest.as_bytes();
+    (from..bytes.len()).find_map(|at| match bytes[at..] {
+        [b'`', ..] => Some(at + 1),
+        [b'$', b'{', ..] if !bytes[..at].ends_with(b"\\") => Some(at),
+        _ => None,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::seeded;
+
+    #[test]
+    fn code_inside_a_backtick_string_is_code() {
+        let texts: Vec<&str> =
+            lex("f(`a${x + `}`} (`, 1.5e-3..=2) // )").tokens.iter().map(|t| t.text).collect();
+        assert_eq!(
+            texts,
+            [
+                "f", "(", "`a", "${", "x", "+", "`}`", "}", " (`", ",", "1.5e-3", "..=", "2", ")",
+                "// )"
+            ]
+        );
+    }
+
+    proptest! {
+        #![proptest_config(seeded(2000))]
+
+        #[test]
+        fn tokens_cover_everything_but_spaces(source in r##"[a1eé \n"'`$#{}()/*\\.+-]{0,24}"##) {
+            let joined: String = lex(&source).tokens.iter().map(|token| &source[token.span()]).collect();
+            prop_assert_eq!(joined.replace([' ', '\n'], ""), source.replace([' ', '\n'], ""));
+        }
+    }
+}

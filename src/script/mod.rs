@@ -1,0 +1,22 @@
+//! The Rhai host: the language's additions, the native functions, and errors that teach.
+
+pub mod bindings;
+mod compiler;
+mod diagnostic;
+mod host;
+mod implicit_let;
+mod imports;
+mod inspect;
+mod integers;
+pub mod lexer;
+mod session;
+mod source;
+mod syntax;
+
+pub use host::{Host, on_big_stack};
+pub use inspect::Layout;
+pub use session::{Ending, Failure, Session};
+pub use source::Source;
+
+/// What a native function returns.
+pub type Native<T> = Result<T, Box<rhai::EvalAltResult>>;

@@ -1,0 +1,200 @@
+//! Finding the runs in a transcript or in a Markdown file, and putting new ones in their place.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
+use walkdir::WalkDir;
+
+use super::marks;
+use crate::files::{self, FileError};
+
+/// One `$ guesswork` line and what the screen showed after it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Run {
+    /// Of the command, counted from 1.
+    pub line: usize,
+    pub arguments: String,
+    /// Without trailing spaces.
+    pub screen: Vec<String>,
+    /// What stands before each line in the file, inside a Markdown list or quotation.
+    margin: String,
+}
+
+impl Run {
+    /// The same command at the same place, with another screen.
+    pub fn showing(&self, screen: Vec<String>) -> Self {
+        Self { screen, ..self.clone() }
+    }
+
+    /// Indexes of the file's lines.
+    fn screen_lines(&self) -> Range<usize> {
+        self.line..self.line + self.screen.len()
+    }
+}
+
+#[derive(Debug)]
+pub struct Document {
+    pub path: PathBuf,
+    pub runs: Vec<Run>,
+    text: String,
+}
+
+impl Document {
+    pub fn read(path: &Path) -> Result<Self, FileError> {
+        Ok(Self::parse(path, files::read_text(path)?))
+    }
+
+    pub fn parse(path: &Path, text: String) -> Self {
+        let runs = if is_markdown(path) { runs_in_markdown(&text) } else { runs_in_log(&text) };
+        Self { path: path.to_owned(), runs, text }
+    }
+
+    /// Whether all that the file holds is at most one run.
+    pub fn is_a_single_run(&self) -> bool {
+        match &self.runs[..] {
+            [] => self.text.trim().is_empty(),
+            [run] => run.line == 1,
+            _ => false,
+        }
+    }
+
+    /// The file's text with the screens of `runs`, which stand for its own, one for one.
+    pub fn text_with(&self, runs: &[Run]) -> String {
+        let ending = if self.text.contains("\r\n") { "\r\n" } else { "\n" };
+        let mut lines: Vec<String> = self.text.split_inclusive('\n').map(str::to_owned).collect();
+        if let Some(last) = lines.last_mut().filter(|last| !last.ends_with('\n')) {
+            last.push_str(ending);
+        }
+        for (old, new) in self.runs.iter().zip(runs).rev().filter(|(old, new)| old != new) {
+            let written = |line| format!("{}{ending}", format!("{}{line}", new.margin).trim_end());
+            lines.splice(old.screen_lines(), new.screen.iter().map(written));
+        }
+        lines.concat()
+    }
+}
+
+/// A named file as it is, and the transcripts and Markdown files under a folder, in order.
+pub fn find_files(path: &Path) -> Result<Vec<PathBuf>, FileError> {
+    let is_hidden =
+        |entry: &walkdir::DirEntry| entry.file_name().to_string_lossy().starts_with('.');
+    let walk = WalkDir::new(path).sort_by_file_name().into_iter();
+    let mut found = Vec::new();
+    for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry)) {
+        let entry = entry.map_err(|error| FileError::Read {
+            path: error.path().unwrap_or(path).to_owned(),
+            cause: error
+                .into_io_error()
+                .unwrap_or_else(|| std::io::Error::other("it leads in a circle")),
+        })?;
+        let is_wanted = entry.depth() == 0
+            || has_extension(entry.path(), "transcript")
+            || is_markdown(entry.path());
+        if is_wanted && !entry.path().is_dir() {
+            found.push(entry.into_path());
+        }
+    }
+    Ok(found)
+}
+
+fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+}
+
+fn is_markdown(path: &Path) -> bool {
+    has_extension(path, "md") || has_extension(path, "markdown")
+}
+
+fn runs_in_log(text: &str) -> Vec<Run> {
+    split_runs(text, 1, "", |_| false)
+}
+
+fn runs_in_markdown(text: &str) -> Vec<Run> {
+    let mut runs = Vec::new();
+    let (mut line, mut counted) = (1, 0);
+    let mut events = Parser::new(text).into_offset_iter();
+    while let Some((event, span)) = events.next() {
+        let Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) = event else { continue };
+        if info.split([' ', ',']).next() != Some("console") {
+            continue;
+        }
+        let block: String = (events.by_ref().map(|(event, _)| event))
+            .take_while(|event| *event != Event::End(TagEnd::CodeBlock))
+            .filter_map(
+                |event| if let Event::Text(text) = event { Some(text.into_string()) } else { None },
+            )
+            .collect();
+        line += text[counted..span.start].matches('\n').count();
+        counted = span.start;
+        let before_fence = text[..span.start].rsplit('\n').next().unwrap_or_default();
+        let margin = before_fence.replace(|character| !matches!(character, '>' | '\t'), " ");
+        runs.extend(split_runs(&block, line + 1, &margin, |line| line.starts_with("$ ")));
+    }
+    runs
+}
+
+/// Lines before the first run are prose, and so are those from another command to the next run.
+fn split_runs(
+    text: &str,
+    first_line: usize,
+    margin: &str,
+    is_other_command: fn(&str) -> bool,
+) -> Vec<Run> {
+    let mut runs = Vec::new();
+    let mut current: Option<Run> = None;
+    for (line, text) in (first_line..).zip(text.lines().map(str::trim_end)) {
+        if let Some(arguments) = marks::guesswork_arguments(text) {
+            let run = Run {
+                line,
+                arguments: arguments.to_owned(),
+                screen: Vec::new(),
+                margin: margin.to_owned(),
+            };
+            runs.extend(current.replace(run));
+        } else if is_other_command(text) {
+            runs.extend(current.take());
+        } else if let Some(run) = &mut current {
+            run.screen.push(text.to_owned());
+        }
+    }
+    runs.extend(current);
+    runs
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::seeded;
+
+    proptest! {
+        #![proptest_config(seeded(1000))]
+
+        #[test]
+        fn a_new_screen_reads_back_and_leaves_the_other_runs_alone(
+            pieces in prop::collection::vec(
+                prop::sample::select(vec!["$ guesswork -e 1\n", "$ ls\n", "1\n", "\n", "...  \n", "« »\n"]),
+                0..8,
+            ),
+            margin in prop::sample::select(vec!["", "> ", "  "]),
+            ending in prop::sample::select(vec!["\n", "\r\n"]),
+            name in prop::sample::select(vec!["a.md", "a.transcript"]),
+        ) {
+            let body = format!("```console\n{}```\n", pieces.concat());
+            let margin = if name == "a.md" { margin } else { "" };
+            let text: String = body.lines().map(|line| format!("{margin}{line}{ending}")).collect();
+            let document = Document::parse(Path::new(name), text.clone());
+            prop_assert_eq!(document.runs.len(), text.matches("$ guesswork").count());
+            prop_assert_eq!(document.text_with(&document.runs), text);
+
+            let mut runs = document.runs.clone();
+            if let Some(first) = runs.first_mut() {
+                first.screen = vec!["new".to_owned(), "  lines".to_owned()];
+            }
+            let screens = |runs: &[Run]| runs.iter().map(|run| run.screen.clone()).collect::<Vec<_>>();
+            let reread = Document::parse(Path::new(name), document.text_with(&runs));
+            prop_assert_eq!(screens(&reread.runs), screens(&runs));
+        }
+    }
+}

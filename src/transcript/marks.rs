@@ -1,0 +1,71 @@
+//! The little markup that a transcript may have.
+
+pub const WILDCARD: &str = "...";
+
+/// What a person did when the program read.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Typed {
+    Line(String),
+    EndOfInput,
+    Interrupt,
+}
+
+impl Typed {
+    /// What a transcript's line says was typed after `prompt`, if it shows that prompt.
+    pub fn after(prompt: &str, line: &str) -> Option<Self> {
+        if line == prompt.trim_end() {
+            return Some(Self::Line(String::new()));
+        }
+        let rest = line.strip_prefix(prompt)?;
+        // The indentation of code is typed too, but elsewhere a space belongs to the prompt.
+        let may_indent = prompt.ends_with(crate::console::CONTINUATION_PROMPT);
+        match rest.strip_prefix('«').and_then(|rest| rest.strip_suffix('»')) {
+            Some(marked) => Some(Self::from_mark(marked)),
+            None if line == WILDCARD || (rest.starts_with(' ') && !may_indent) => None,
+            None => Some(Self::Line(rest.to_owned())),
+        }
+    }
+
+    /// The prompt and the marked input of a line that has one.
+    pub fn marked_in(line: &str) -> Option<(&str, Self)> {
+        let (prompt, marked) = line.strip_suffix('»')?.split_once('«')?;
+        Some((prompt, Self::from_mark(marked)))
+    }
+
+    fn from_mark(marked: &str) -> Self {
+        match marked {
+            "^D" => Self::EndOfInput,
+            "^C" => Self::Interrupt,
+            _ => Self::Line(marked.to_owned()),
+        }
+    }
+
+    pub fn mark(&self) -> String {
+        match self {
+            // With marks, these two would be read as keys.
+            Self::Line(text) if text == "^D" || text == "^C" => text.clone(),
+            Self::Line(text) => format!("«{text}»"),
+            Self::EndOfInput => "«^D»".to_owned(),
+            Self::Interrupt => "«^C»".to_owned(),
+        }
+    }
+}
+
+pub fn exit_line(status: u8) -> Option<String> {
+    (status != 0).then(|| format!("[exit {status}]"))
+}
+
+pub fn read_exit_line(line: &str) -> Option<u8> {
+    line.strip_prefix("[exit ")?.strip_suffix(']')?.parse().ok()
+}
+
+/// The arguments in a line that starts a run.
+pub fn guesswork_arguments(line: &str) -> Option<&str> {
+    let arguments = line.strip_prefix("$ ")?.trim_start().strip_prefix("guesswork")?;
+    (arguments.is_empty() || arguments.starts_with([' ', '\t'])).then_some(arguments)
+}
+
+/// A line of output as a transcript can hold it: one that would start a run becomes a wildcard.
+pub fn as_output_line(line: &str) -> &str {
+    if guesswork_arguments(line).is_some() { WILDCARD } else { line.trim_end() }
+}

@@ -1,0 +1,96 @@
+//! Running a transcript's command within a time limit.
+
+use std::rc::Rc;
+use std::sync::{Arc, mpsc};
+use std::time::{Duration, Instant};
+
+use super::document::{Document, Run};
+use super::fault::{Fault, Problem};
+use super::replayer::{Mode, Replayer};
+use crate::console::Console;
+use crate::interrupt::{Interrupt, Interrupted};
+use crate::script::on_big_stack;
+
+/// How long a run that was told to stop is waited for.
+const GRACE: Duration = Duration::from_secs(1);
+
+/// Runs `guesswork` with these arguments, and gives its exit status.
+pub type Runner = Arc<dyn Fn(Vec<String>, Rc<dyn Console>, Interrupt) -> u8 + Send + Sync>;
+
+pub struct Replay {
+    pub runner: Runner,
+    pub time_limit: Duration,
+    pub interrupt: Interrupt,
+}
+
+impl Replay {
+    pub fn check(&self, run: &Run) -> Result<Option<Fault>, Interrupted> {
+        Ok(self.play(run, Mode::Check)?.err())
+    }
+
+    /// The text that makes the failed runs pass. `failed` has a flag for each of the document's runs.
+    pub fn update(
+        &self,
+        document: &Document,
+        failed: &[bool],
+    ) -> Result<Result<String, Fault>, Interrupted> {
+        let mut runs = document.runs.clone();
+        for (run, _) in runs.iter_mut().zip(failed).filter(|(_, failed)| **failed) {
+            match self.play(run, Mode::Update)? {
+                Ok(screen) => *run = run.showing(screen),
+                Err(fault) => return Ok(Err(fault)),
+            }
+        }
+        // What will be saved is read and replayed once more, so an update never writes a failure.
+        let text = document.text_with(&runs);
+        let reread = Document::parse(&document.path, text.clone());
+        for (index, old) in document.runs.iter().enumerate().filter(|&(index, _)| failed[index]) {
+            if reread.runs.len() != runs.len() || self.check(&reread.runs[index])?.is_some() {
+                return Ok(Err(Fault::at(old.line, Problem::Unrepeatable)));
+            }
+        }
+        Ok(Ok(text))
+    }
+
+    fn play(&self, run: &Run, mode: Mode) -> Result<Result<Vec<String>, Fault>, Interrupted> {
+        let failure = |problem| Ok(Err(Fault::at(run.line, problem)));
+        let arguments = match split_arguments(&run.arguments) {
+            Ok(arguments) => arguments,
+            Err(problem) => return failure(problem),
+        };
+        let (stop, expired) = (Interrupt::default(), Interrupt::default());
+        let (sender, receiver) = mpsc::channel();
+        let worker = on_big_stack({
+            let (run, runner, stop, expired) =
+                (run.clone(), self.runner.clone(), stop.clone(), expired.clone());
+            move || {
+                let replayer = Rc::new(Replayer::new(&run, mode, expired, stop.clone()));
+                let status = runner(arguments, replayer.clone(), stop);
+                let _ = sender.send(replayer.finish(status));
+            }
+        });
+        let deadline = Instant::now().checked_add(self.time_limit);
+        let waited = self.interrupt.receive(&receiver, deadline);
+        if let Ok(Some(outcome)) = waited {
+            return Ok(outcome);
+        }
+        expired.raise();
+        stop.raise();
+        let _ = receiver.recv_timeout(GRACE);
+        waited?;
+        let is_late = worker.is_ok() && deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        failure(if is_late { Problem::TimedOut(self.time_limit) } else { Problem::Crashed })
+    }
+}
+
+fn split_arguments(text: &str) -> Result<Vec<String>, Problem> {
+    let arguments = shlex::split(text).ok_or(Problem::Quoting)?;
+    let is_operator = |word: &&String| {
+        matches!(word.as_str(), "|" | "<" | ">" | ">>" | "&&" | "||" | ";" | "2>&1")
+            && text.split(' ').any(|bare| bare == *word)
+    };
+    match arguments.iter().find(is_operator) {
+        Some(operator) => Err(Problem::Shell(operator.clone())),
+        None => Ok(arguments),
+    }
+}

@@ -1,0 +1,285 @@
+//! The console that plays a transcript's part: it checks what is written and types what was typed.
+//!
+//! Output is checked a stretch at a time, from one read to the next. That is what keeps a wildcard
+//! from ever standing for a read.
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+
+use super::document::Run;
+use super::fault::{Fault, Problem};
+use super::marks::{Typed, exit_line, read_exit_line};
+use super::matching::{amend, diff, matching_prefixes};
+use crate::console::{Console, ConsoleError, ENTRY_PROMPT, EntryLine};
+use crate::interrupt::{Interrupt, Interrupted};
+
+const MAX_OUTPUT_MIB: usize = 64;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    /// Stop at the first difference.
+    Check,
+    /// Go on past differences, for as long as it is clear what was typed.
+    Update,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Reader {
+    Program,
+    /// A transcript may simply stop at the REPL's prompt.
+    Repl,
+}
+
+pub struct Replayer {
+    state: RefCell<State>,
+    /// Raised when the time is up. Unlike the run's own interrupt, nothing ever clears it.
+    expired: Interrupt,
+    /// The run's own, for a transcript that presses Ctrl-C.
+    interrupt: Interrupt,
+}
+
+struct State {
+    mode: Mode,
+    first_line: usize,
+    /// Without the exit line and the blank lines after it, which are the `ending`.
+    expected: Vec<String>,
+    ending: Vec<String>,
+    /// How many expected lines are dealt with, and what they should say.
+    done: usize,
+    amended: Vec<String>,
+    /// Written since the last read.
+    output: String,
+    written: usize,
+    prompts: BTreeSet<String>,
+    /// Indexes of the expected lines that an update would change or remove.
+    replaced: Vec<usize>,
+    fault: Option<Fault>,
+}
+
+impl Replayer {
+    pub fn new(run: &Run, mode: Mode, expired: Interrupt, interrupt: Interrupt) -> Self {
+        let mut expected = run.screen.clone();
+        let last = expected.iter().rposition(|line| !line.is_empty());
+        let exit = last.filter(|&last| read_exit_line(&expected[last]).is_some());
+        let ending = expected.split_off(exit.unwrap_or(expected.len()));
+        let state = State {
+            mode,
+            first_line: run.line + 1,
+            expected,
+            ending,
+            done: 0,
+            amended: Vec::new(),
+            output: String::new(),
+            written: 0,
+            prompts: BTreeSet::from([ENTRY_PROMPT.to_owned()]),
+            replaced: Vec::new(),
+            fault: None,
+        };
+        Self { state: RefCell::new(state), expired, interrupt }
+    }
+
+    /// The screen as it should be, now that the program has ended with `status`.
+    pub fn finish(&self, status: u8) -> Result<Vec<String>, Fault> {
+        let mut state = self.state.borrow_mut();
+        state.fault.take().map_or_else(|| state.finish(status), Err)
+    }
+
+    /// Runs a step unless the replay is over, which the program then learns as a closed console.
+    fn step<T>(
+        &self,
+        step: impl FnOnce(&mut State) -> Result<T, Fault>,
+    ) -> Result<T, ConsoleError> {
+        let mut state = self.state.borrow_mut();
+        if state.fault.is_some() || self.expired.is_raised() {
+            return Err(ConsoleError::Closed);
+        }
+        step(&mut state).map_err(|fault| {
+            state.fault = Some(fault);
+            ConsoleError::Closed
+        })
+    }
+
+    fn read(&self, prompt: &str, reader: Reader) -> Result<Option<String>, ConsoleError> {
+        match self.step(|state| state.read(prompt, reader))? {
+            Typed::Line(line) => Ok(Some(line)),
+            Typed::EndOfInput => Ok(None),
+            Typed::Interrupt => {
+                self.interrupt.raise();
+                Err(Interrupted.into())
+            }
+        }
+    }
+}
+
+impl Console for Replayer {
+    fn write(&self, text: &str) -> Result<(), ConsoleError> {
+        self.step(|state| {
+            state.written += text.len();
+            if state.written > MAX_OUTPUT_MIB << 20 {
+                return Err(Fault::at(
+                    state.first_line + state.done,
+                    Problem::Flood(MAX_OUTPUT_MIB),
+                ));
+            }
+            state.output.push_str(text);
+            Ok(())
+        })
+    }
+
+    fn write_error(&self, text: &str) {
+        let _ = self.write(text);
+    }
+
+    fn read_line(&self, prompt: &str) -> Result<Option<String>, ConsoleError> {
+        self.read(prompt, Reader::Program)
+    }
+
+    fn read_entry(&self, line: EntryLine<'_>) -> Result<Option<String>, ConsoleError> {
+        self.read(line.prompt(), Reader::Repl)
+    }
+
+    fn is_interactive(&self) -> bool {
+        true
+    }
+}
+
+impl State {
+    fn rest(&self) -> &[String] {
+        &self.expected[self.done..]
+    }
+
+    /// How many of the remaining lines are more than the blank ones that separate runs.
+    fn rest_length(&self) -> usize {
+        let blanks =
+            self.rest().iter().rev().take_while(|line| line.is_empty() && self.ending.is_empty());
+        self.rest().len() - blanks.count()
+    }
+
+    fn read(&mut self, prompt: &str, reader: Reader) -> Result<Typed, Fault> {
+        let shown = std::mem::take(&mut self.output) + prompt;
+        let (finished, line_start) = shown.split_at(shown.rfind('\n').map_or(0, |at| at + 1));
+        let output = screen_lines(finished);
+        self.prompts.insert(line_start.to_owned());
+
+        let lengths = matching_prefixes(self.rest(), &output);
+        let typed_at = |at: usize| Some((at, Typed::after(line_start, self.rest().get(at)?)?));
+        // The longest match wins: with a wildcard, a shorter one could take output for input.
+        if let Some((at, typed)) = lengths.iter().rev().find_map(|&at| typed_at(at)) {
+            self.keep(at + 1);
+            return Ok(typed);
+        }
+        let is_last = lengths.last().is_some_and(|&length| length >= self.rest_length());
+        let input = self.find_input(line_start, &output);
+        if reader == Reader::Repl && (is_last || (self.mode == Mode::Update && input.is_none())) {
+            self.output = shown[..shown.len() - prompt.len()].to_owned();
+            return Ok(Typed::EndOfInput);
+        }
+        match (self.mode, input) {
+            (Mode::Update, Some((at, typed))) => {
+                let old = self.rest()[at].clone();
+                self.replace(at, &output);
+                let is_same_prompt = Typed::after(line_start, &old) == Some(typed.clone());
+                self.amended.push(if is_same_prompt {
+                    old
+                } else {
+                    format!("{line_start}{}", typed.mark())
+                });
+                self.done += 1;
+                Ok(typed)
+            }
+            (Mode::Update, None) if !is_last => {
+                Err(self.fault_at_read(Problem::UnclearInput, &output, line_start, None))
+            }
+            (_, input) => {
+                let problem = if is_last { Problem::NoInput } else { Problem::Mismatch };
+                Err(self.fault_at_read(problem, &output, line_start, input.map(|(at, _)| at)))
+            }
+        }
+    }
+
+    /// The next line that holds input, when the output before it has changed.
+    fn find_input(&self, prompt: &str, output: &[String]) -> Option<(usize, Typed)> {
+        let is_telling =
+            !prompt.trim().is_empty() && !output.iter().any(|line| line.starts_with(prompt));
+        self.rest().iter().enumerate().find_map(|(at, line)| {
+            let unmarked = || Typed::after(prompt, line).filter(|_| is_telling);
+            Some((at, unmarked().or_else(|| Some(Typed::marked_in(line)?.1))?))
+        })
+    }
+
+    fn fault_at_read(
+        &self,
+        problem: Problem,
+        output: &[String],
+        prompt: &str,
+        input: Option<usize>,
+    ) -> Fault {
+        let matched = matching_prefixes(self.rest(), output).last().copied();
+        let length = matched.or(input).unwrap_or(output.len()).min(self.rest_length());
+        let mut actual = amend(&self.rest()[..length], output);
+        let input_line = self.rest()[..self.rest_length()].get(length);
+        match input_line {
+            Some(line) if Typed::after(prompt, line).is_some() => actual.push(line.clone()),
+            _ => actual.push(format!("{prompt}«the program reads here»")),
+        }
+        let expected = &self.rest()[..length + usize::from(input_line.is_some())];
+        Fault::between(self.first_line + self.done, problem, expected, &actual)
+    }
+
+    fn finish(&mut self, status: u8) -> Result<Vec<String>, Fault> {
+        let output = screen_lines(&self.output);
+        let matched = matching_prefixes(self.rest(), &output).last().copied();
+        let length = self.rest_length().max(matched.unwrap_or(0));
+        let expected_status =
+            self.ending.first().and_then(|line| read_exit_line(line)).unwrap_or(0);
+        if self.mode == Mode::Check && (matched != Some(length) || status != expected_status) {
+            let problem = match matched {
+                Some(matched) if matched == length => Problem::Status(status),
+                Some(_) => Problem::LeftOver,
+                None => Problem::Mismatch,
+            };
+            let mut expected = self.rest()[..length].to_vec();
+            let mut actual = amend(&expected, &output);
+            expected.extend(exit_line(expected_status));
+            actual.extend(exit_line(status));
+            return Err(Fault::between(self.first_line + self.done, problem, &expected, &actual));
+        }
+        self.replace(length, &output);
+        if let Some(&lost) =
+            self.replaced.iter().find(|&&at| self.may_hold_input(&self.expected[at]))
+        {
+            return Err(Fault::at(self.first_line + lost, Problem::UnclearInput));
+        }
+        let mut screen = std::mem::take(&mut self.amended);
+        screen.extend(exit_line(status));
+        screen.extend(self.rest().iter().chain(self.ending.iter().skip(1)).cloned());
+        Ok(screen)
+    }
+
+    fn keep(&mut self, length: usize) {
+        self.amended.extend_from_slice(&self.expected[self.done..self.done + length]);
+        self.done += length;
+    }
+
+    /// Makes the next `length` lines describe `output`.
+    fn replace(&mut self, length: usize, output: &[String]) {
+        let amended = amend(&self.rest()[..length], output);
+        let changes = diff(&self.rest()[..length], &amended).into_iter();
+        let changed = changes.filter(|change| change.tag() != similar::DiffTag::Equal);
+        self.replaced
+            .extend(changed.flat_map(|change| change.old_range()).map(|at| self.done + at));
+        self.amended.extend(amended);
+        self.done += length;
+    }
+
+    /// Whether dropping a line could lose something that a person typed. The program may no longer
+    /// show the prompt, so any answer to a question counts.
+    fn may_hold_input(&self, line: &str) -> bool {
+        let follows = |prompt: &String| !prompt.trim().is_empty() && line.starts_with(prompt);
+        Typed::marked_in(line).is_some() || self.prompts.iter().any(follows) || line.contains("? ")
+    }
+}
+
+fn screen_lines(text: &str) -> Vec<String> {
+    text.lines().map(|line| line.trim_end().to_owned()).collect()
+}

@@ -1,0 +1,80 @@
+//! Running the built command as a user would.
+#![allow(dead_code, reason = "each test file uses its own share of these")]
+
+use std::fs;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use assert_cmd::Command;
+use tempfile::TempDir;
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_guesswork");
+pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+/// Only a hang takes this long, on however slow a machine.
+pub const PATIENCE: Duration = Duration::from_secs(120);
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Ran {
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Ran {
+    /// The output of a run that must have succeeded.
+    #[track_caller]
+    pub fn output(self) -> String {
+        assert_eq!(self.status, Some(0), "{}{}", self.stdout, self.stderr);
+        self.stdout
+    }
+
+    /// Asserts the status, and that the screen showed `text`.
+    #[track_caller]
+    pub fn shows(&self, status: i32, text: &str) -> &Self {
+        let screen = format!("{}{}", self.stdout, self.stderr);
+        assert!(self.status == Some(status) && screen.contains(text), "wanted {status} and {text:?}, got {:?}:\n{screen}", self.status);
+        self
+    }
+}
+
+/// Runs in the project's root.
+pub fn guesswork(arguments: &[&str], input: &str) -> Ran {
+    run_in(ROOT.into(), arguments, input)
+}
+
+fn run_in(folder: PathBuf, arguments: &[&str], input: &str) -> Ran {
+    let mut command = Command::new(BINARY);
+    command.args(arguments).current_dir(folder).env_remove("CLICOLOR_FORCE").write_stdin(input).timeout(PATIENCE);
+    let output = command.output().expect("the binary starts");
+    let text = |bytes| String::from_utf8(bytes).expect("the output is text");
+    Ran { status: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+}
+
+/// An empty folder to run in, removed afterwards.
+pub struct Folder(TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(TempDir::new().expect("a temporary folder"))
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn with(self, name: &str, contents: impl AsRef<[u8]>) -> Self {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().expect("a file has a folder")).expect("a writable folder");
+        fs::write(path, contents).expect("a writable folder");
+        self
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).expect("the file exists")
+    }
+
+    pub fn run(&self, arguments: &[&str], input: &str) -> Ran {
+        run_in(self.path(""), arguments, input)
+    }
+}
