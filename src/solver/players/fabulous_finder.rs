@@ -1,0 +1,49 @@
+//! The finder that needs the fewest guesses.
+
+use std::sync::{Arc, Mutex};
+
+use rustc_hash::FxHashMap;
+
+use super::{Finder, NoSecretFits, PlayError, narrowed};
+use crate::chance::Chance;
+use crate::interrupt::Interrupt;
+use crate::rules::{Code, Game};
+use crate::solver::{Candidates, Move, TooManyCodes, lookahead};
+
+/// Uses no chance: the same moves always get the same guess.
+#[derive(Debug, Clone)]
+pub struct FabulousFinder {
+    candidates: Candidates,
+    moves: Vec<Move>,
+    /// Shared with clones, so that playing every secret thinks about each position once.
+    decided: Arc<Mutex<FxHashMap<Vec<Move>, Code>>>,
+}
+
+impl FabulousFinder {
+    pub fn new(game: &Game) -> Result<Self, TooManyCodes> {
+        Ok(Self { candidates: Candidates::all(game)?, moves: Vec::new(), decided: Arc::default() })
+    }
+
+    pub fn candidates(&self) -> &Candidates {
+        &self.candidates
+    }
+}
+
+impl Finder for FabulousFinder {
+    fn guess(&mut self, _: &mut Chance, interrupt: &Interrupt) -> Result<Code, PlayError> {
+        let decided = || self.decided.lock().expect("no holder panics");
+        if let Some(&guess) = decided().get(&self.moves) {
+            return Ok(guess);
+        }
+        interrupt.check()?;
+        let guess = lookahead::best_guess(&self.candidates);
+        decided().insert(self.moves.clone(), guess);
+        Ok(guess)
+    }
+
+    fn learn(&mut self, played: Move) -> Result<(), NoSecretFits> {
+        self.candidates = narrowed(&self.candidates, played)?;
+        self.moves.push(played);
+        Ok(())
+    }
+}

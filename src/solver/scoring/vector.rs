@@ -1,0 +1,158 @@
+//! Thirty-two bytes at a time, with AVX2 where the processor has it.
+#![allow(unsafe_code, reason = "vector instructions")]
+
+pub const LANES: usize = 32;
+
+pub type Bytes = [u8; LANES];
+
+/// Each operation acts on every lane by itself, and arithmetic wraps.
+pub trait Vector: Copy {
+    fn load(bytes: &Bytes) -> Self;
+    fn bytes(self) -> Bytes;
+    fn splat(byte: u8) -> Self;
+    fn add(self, other: Self) -> Self;
+    fn sub(self, other: Self) -> Self;
+    fn saturating_sub(self, other: Self) -> Self;
+    fn min(self, other: Self) -> Self;
+    fn max(self, other: Self) -> Self;
+    fn and(self, other: Self) -> Self;
+    fn or(self, other: Self) -> Self;
+    /// The bits of `self` that `other` lacks.
+    fn without(self, other: Self) -> Self;
+    /// 255 where the lanes are equal, so that subtracting the result counts them, and 0 elsewhere.
+    fn equals(self, other: Self) -> Self;
+    /// The entry of `table` at a lane's low four bits, or 0 if its top bit is set.
+    fn look_up(self, table: &[u8; 16]) -> Self;
+    fn high_nibbles(self) -> Self;
+    /// The top bit of each lane, the first lane's lowest.
+    fn top_bits(self) -> u32;
+}
+
+/// Work written once for every kind of vector. `run`, and all that it calls with vectors, must be
+/// `#[inline(always)]` and free of closures, or it is compiled without the wider instructions.
+pub trait Kernel: Sized {
+    type Output;
+
+    fn run<V: Vector>(self) -> Self::Output;
+
+    fn dispatch(self) -> Self::Output {
+        #[cfg(target_arch = "x86_64")]
+        if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt") {
+            // SAFETY: the processor has just reported both features.
+            return unsafe { avx2::run(self) };
+        }
+        self.run::<Portable>()
+    }
+}
+
+/// Plain loops, which the compiler turns into whatever vectors every processor of the target has.
+#[derive(Clone, Copy)]
+pub struct Portable(Bytes);
+
+macro_rules! lane_by_lane {
+    ($($name:ident($a:ident, $b:ident) = $lane:expr;)*) => {$(
+        #[inline(always)]
+        fn $name(mut self, other: Self) -> Self {
+            for lane in 0..LANES {
+                let ($a, $b) = (self.0[lane], other.0[lane]);
+                self.0[lane] = $lane;
+            }
+            self
+        }
+    )*};
+}
+
+impl Vector for Portable {
+    lane_by_lane! {
+        add(a, b) = a.wrapping_add(b);
+        sub(a, b) = a.wrapping_sub(b);
+        saturating_sub(a, b) = a.saturating_sub(b);
+        min(a, b) = a.min(b);
+        max(a, b) = a.max(b);
+        and(a, b) = a & b;
+        or(a, b) = a | b;
+        without(a, b) = a & !b;
+        equals(a, b) = if a == b { 255 } else { 0 };
+    }
+
+    #[inline(always)]
+    fn load(bytes: &Bytes) -> Self {
+        Self(*bytes)
+    }
+
+    #[inline(always)]
+    fn bytes(self) -> Bytes {
+        self.0
+    }
+
+    #[inline(always)]
+    fn splat(byte: u8) -> Self {
+        Self([byte; LANES])
+    }
+
+    #[inline(always)]
+    fn look_up(self, table: &[u8; 16]) -> Self {
+        Self(self.0.map(|lane| if lane < 128 { table[usize::from(lane & 15)] } else { 0 }))
+    }
+
+    #[inline(always)]
+    fn high_nibbles(self) -> Self {
+        Self(self.0.map(|lane| lane >> 4))
+    }
+
+    #[inline(always)]
+    fn top_bits(self) -> u32 {
+        self.0.iter().rev().fold(0, |bits, lane| bits << 1 | u32::from(lane >> 7))
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+mod avx2 {
+    use std::arch::x86_64::*;
+    use std::mem::transmute;
+
+    use super::{Bytes, Kernel, Vector};
+
+    #[target_feature(enable = "avx2,popcnt")]
+    pub fn run<K: Kernel>(kernel: K) -> K::Output {
+        kernel.run::<Avx2>()
+    }
+
+    /// Private, so that its methods are reached only through [`run`].
+    #[derive(Clone, Copy)]
+    struct Avx2(__m256i);
+
+    macro_rules! instructions {
+        ($($name:ident($($parameter:tt)*) -> $result:ty = $body:expr;)*) => {$(
+            #[inline(always)]
+            fn $name($($parameter)*) -> $result {
+                // SAFETY: only `run` names this type, and it is called only where AVX2 is present.
+                // The transmutes are between vectors and byte arrays of one size.
+                unsafe { $body }
+            }
+        )*};
+    }
+
+    impl Vector for Avx2 {
+        instructions! {
+            load(bytes: &Bytes) -> Self = Self(transmute::<Bytes, __m256i>(*bytes));
+            bytes(self) -> Bytes = transmute::<__m256i, Bytes>(self.0);
+            splat(byte: u8) -> Self = Self(_mm256_set1_epi8(byte as i8));
+            add(self, other: Self) -> Self = Self(_mm256_add_epi8(self.0, other.0));
+            sub(self, other: Self) -> Self = Self(_mm256_sub_epi8(self.0, other.0));
+            saturating_sub(self, other: Self) -> Self = Self(_mm256_subs_epu8(self.0, other.0));
+            min(self, other: Self) -> Self = Self(_mm256_min_epu8(self.0, other.0));
+            max(self, other: Self) -> Self = Self(_mm256_max_epu8(self.0, other.0));
+            and(self, other: Self) -> Self = Self(_mm256_and_si256(self.0, other.0));
+            or(self, other: Self) -> Self = Self(_mm256_or_si256(self.0, other.0));
+            without(self, other: Self) -> Self = Self(_mm256_andnot_si256(other.0, self.0));
+            equals(self, other: Self) -> Self = Self(_mm256_cmpeq_epi8(self.0, other.0));
+            look_up(self, table: &[u8; 16]) -> Self = {
+                let table = _mm256_broadcastsi128_si256(transmute::<[u8; 16], __m128i>(*table));
+                Self(_mm256_shuffle_epi8(table, self.0))
+            };
+            high_nibbles(self) -> Self = Self(_mm256_srli_epi16::<4>(self.0)).and(Self::splat(15));
+            top_bits(self) -> u32 = _mm256_movemask_epi8(self.0) as u32;
+        }
+    }
+}
