@@ -4,6 +4,7 @@
 //! runs it; `docs/architecture.md` is the map of the rest.
 
 mod arena;
+mod bars;
 mod chance;
 mod cli;
 mod console;

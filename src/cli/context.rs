@@ -9,7 +9,7 @@ use crate::chance::Chance;
 use crate::console::Console;
 use crate::files;
 use crate::interrupt::Interrupt;
-use crate::repl::Terminal;
+use crate::repl::{Profile, Terminal};
 use crate::rules::{Dictionary, WordList};
 use crate::script::Host;
 
@@ -34,17 +34,22 @@ pub struct Context {
     pub settings: Settings,
     /// The line editor behind the console, when a person is at a terminal.
     pub terminal: Option<Rc<Terminal>>,
+    /// The user's history and init file, which a recording or a replay does without.
+    pub profile: Option<Profile>,
     /// How many transcripts this command is being replayed within.
     pub replay_depth: usize,
 }
 
 impl Context {
     pub fn new(console: Rc<dyn Console>, interrupt: Interrupt) -> Self {
-        Self { console, interrupt, settings: Settings::default(), terminal: None, replay_depth: 0 }
-    }
-
-    pub fn on(self, terminal: Option<Rc<Terminal>>) -> Self {
-        Self { terminal, ..self }
+        Self {
+            console,
+            interrupt,
+            settings: Settings::default(),
+            terminal: None,
+            profile: None,
+            replay_depth: 0,
+        }
     }
 
     /// Writes a command's whole result.

@@ -1,6 +1,7 @@
 //! The command line: a file for each subcommand, and the one place where errors become a status.
 
 mod class;
+mod completions;
 mod context;
 mod ctrl_c;
 mod failure;
@@ -17,7 +18,7 @@ use std::rc::Rc;
 use clap::Parser;
 
 use crate::console::{Console, PlainConsole};
-use crate::repl::Terminal;
+use crate::repl::{Profile, Terminal};
 use crate::script::on_big_stack;
 use context::{Context, Settings};
 use failure::{Failure, Outcome, Status};
@@ -51,6 +52,8 @@ enum Command {
     Solving(solving::Command),
     #[command(flatten)]
     Class(class::Command),
+    /// Print a script that completes guesswork's arguments in a shell
+    Completions(completions::Arguments),
     /// Print the copyright notice of the built-in word lists
     Notice,
 }
@@ -64,7 +67,10 @@ pub fn main() -> ExitCode {
             Some(terminal) => terminal.clone(),
             None => Rc::new(PlainConsole::new(interrupt.clone())),
         };
-        execute(std::env::args_os().skip(1), Context::new(console, interrupt).on(terminal))
+        execute(
+            std::env::args_os().skip(1),
+            Context { terminal, profile: Profile::find(), ..Context::new(console, interrupt) },
+        )
     });
     match worker.map(|worker| worker.join()) {
         Ok(Ok(status)) => status.code().into(),
@@ -100,6 +106,7 @@ fn dispatch(command: Option<Command>, run: &run::Arguments, context: &Context) -
         Command::Record(arguments) => record::run(&arguments, context),
         Command::Solving(command) => solving::run(command, context),
         Command::Class(command) => class::run(command, context),
+        Command::Completions(arguments) => completions::run(&arguments, context),
         Command::Notice => context.print(crate::rules::WORDS_NOTICE),
     }
 }

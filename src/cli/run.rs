@@ -32,12 +32,18 @@ impl Arguments {
 
 pub fn run(arguments: &Arguments, context: &Context) -> Outcome {
     let source = arguments.source()?;
-    let mut session = Session::new(context.host()?);
-    session.set_arguments(&arguments.arguments);
+    let host = context.host()?;
     let Some(source) = source.as_ref().filter(|_| !arguments.interactive) else {
-        let status = Repl::new(session, context.terminal.clone()).run(source.as_ref())?;
-        return Ok(Status::new(status));
+        let repl = Repl::new(
+            host,
+            &arguments.arguments,
+            context.terminal.clone(),
+            context.profile.clone(),
+        );
+        return Ok(Status::new(repl.run(source.as_ref())?));
     };
+    let mut session = Session::new(host);
+    session.set_arguments(&arguments.arguments);
     let is_code = arguments.code.is_some();
     let ended = if is_code { session.run_entry(source) } else { session.run_script(source) };
     if let (true, Ok(Ending::Value(value))) = (is_code, &ended)

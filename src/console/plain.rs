@@ -1,8 +1,9 @@
 //! The standard streams, with no line editing.
 
-use std::cell::{Cell, OnceCell};
-use std::io::{self, BufRead, IsTerminal, Read, Write};
-use std::sync::mpsc::{self, Receiver};
+use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
+use std::io::{self, BufRead, BufReader, IsTerminal, Read, Write};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 
 use anstream::{AutoStream, ColorChoice};
@@ -12,18 +13,16 @@ use crate::interrupt::Interrupt;
 
 /// Room for the longest integer, while input with no line ending cannot fill the memory.
 const MAX_LINE_BYTES: u64 = 64 << 20;
-const LINES_READ_AHEAD: usize = 64;
 
 pub struct PlainConsole {
     interrupt: Interrupt,
-    /// A thread does the reading, because a blocked read would not notice Ctrl-C.
-    lines: OnceCell<Receiver<io::Result<String>>>,
+    reader: RefCell<Option<Reader>>,
     is_closed: Cell<bool>,
 }
 
 impl PlainConsole {
     pub fn new(interrupt: Interrupt) -> Self {
-        Self { interrupt, lines: OnceCell::new(), is_closed: Cell::new(false) }
+        Self { interrupt, reader: RefCell::new(None), is_closed: Cell::new(false) }
     }
 }
 
@@ -45,8 +44,7 @@ impl Console for PlainConsole {
 
     fn read_line(&self, prompt: &str) -> Result<Option<String>, ConsoleError> {
         self.write(prompt)?;
-        let lines = self.lines.get_or_init(read_in_background);
-        Ok(self.interrupt.receive(lines, None)?.transpose()?)
+        self.reader.borrow_mut().get_or_insert_with(Reader::start).next(&self.interrupt)
     }
 
     fn read_entry(&self, line: EntryLine<'_>) -> Result<Option<String>, ConsoleError> {
@@ -69,18 +67,45 @@ impl Console for PlainConsole {
     }
 }
 
-fn read_in_background() -> Receiver<io::Result<String>> {
-    let (sender, receiver) = mpsc::sync_channel(LINES_READ_AHEAD);
-    thread::spawn(move || {
-        let mut stdin = io::stdin().lock();
-        while let Some(line) = next_line(&mut stdin).transpose() {
-            let failed = line.is_err();
-            if sender.send(line).is_err() || failed {
-                break;
-            }
+/// Reads on a thread, because a blocked read would not notice Ctrl-C, and only when asked, because
+/// another program, such as an editor, may need the input in between.
+struct Reader {
+    requests: Sender<()>,
+    /// Each batch is one line and all that arrived with it; an empty one is the end of input.
+    batches: Receiver<io::Result<VecDeque<String>>>,
+    is_waiting: bool,
+    lines: VecDeque<String>,
+}
+
+impl Reader {
+    fn start() -> Self {
+        let (requests, asked) = mpsc::channel();
+        let (sender, batches) = mpsc::channel();
+        thread::spawn(move || {
+            let mut stdin = BufReader::new(io::stdin());
+            asked.iter().try_for_each(|()| sender.send(next_batch(&mut stdin))).is_ok()
+        });
+        Self { requests, batches, is_waiting: false, lines: VecDeque::new() }
+    }
+
+    fn next(&mut self, interrupt: &Interrupt) -> Result<Option<String>, ConsoleError> {
+        if self.lines.is_empty() {
+            // After an interrupt the last request is still open.
+            self.is_waiting = self.is_waiting || self.requests.send(()).is_ok();
+            let batch = interrupt.receive(&self.batches, None)?;
+            self.is_waiting = false;
+            self.lines = batch.transpose()?.unwrap_or_default();
         }
-    });
-    receiver
+        Ok(self.lines.pop_front())
+    }
+}
+
+fn next_batch(input: &mut BufReader<impl Read>) -> io::Result<VecDeque<String>> {
+    let mut lines = VecDeque::from_iter(next_line(input)?);
+    while input.buffer().contains(&b'\n') {
+        lines.extend(next_line(input)?);
+    }
+    Ok(lines)
 }
 
 fn next_line(input: &mut impl BufRead) -> io::Result<Option<String>> {

@@ -1,68 +1,237 @@
 //! The prompt: its loop, its commands, and the terminal that edits its lines.
 
+mod commands;
+mod completion;
+mod help;
+mod history;
+mod profile;
+mod saved;
 mod terminal;
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
+pub use profile::Profile;
 pub use terminal::Terminal;
 
 use crate::console::{Console, ConsoleError, EntryLine};
-use crate::script::{Ending, Failure, Layout, Session, Source, lexer};
+use crate::script::{Ending, Failure, Host, Layout, Session, Source, lexer};
+use commands::Command;
+use history::History;
+use saved::Worked;
+
+const RESULT_MARK: &str = "=> ";
+
+/// Why the loop does not go on to the next entry.
+enum Stop {
+    Exit(u8),
+    Console(ConsoleError),
+}
+
+impl From<ConsoleError> for Stop {
+    fn from(error: ConsoleError) -> Self {
+        Self::Console(error)
+    }
+}
 
 pub struct Repl {
-    session: Session,
+    /// Shared with the terminal, which reads it for completion while no entry runs.
+    session: Rc<RefCell<Session>>,
+    host: Rc<Host>,
     console: Rc<dyn Console>,
+    terminal: Option<Rc<Terminal>>,
+    profile: Option<Profile>,
+    history: Option<History>,
+    arguments: Vec<String>,
     entries: usize,
+    last_entry: String,
+    worked: Vec<Worked>,
     any_failed: bool,
 }
 
 impl Repl {
-    pub fn new(session: Session, _terminal: Option<Rc<Terminal>>) -> Self {
-        Self { console: session.host().console.clone(), session, entries: 0, any_failed: false }
+    /// Without a `profile` there is no history and no init file, as in a test.
+    pub fn new(
+        host: Rc<Host>,
+        arguments: &[String],
+        terminal: Option<Rc<Terminal>>,
+        profile: Option<Profile>,
+    ) -> Self {
+        Self {
+            session: Rc::new(RefCell::new(Session::new(host.clone()))),
+            console: host.console.clone(),
+            host,
+            history: profile
+                .as_ref()
+                .filter(|_| terminal.is_some())
+                .map(|profile| History::at(profile.history())),
+            terminal,
+            profile,
+            arguments: arguments.to_vec(),
+            entries: 0,
+            last_entry: String::new(),
+            worked: Vec::new(),
+            any_failed: false,
+        }
     }
 
     /// Runs `script`, then entries until the input ends, and gives the exit status.
-    pub fn run(&mut self, script: Option<&Source>) -> Result<u8, ConsoleError> {
-        if let Some(Err(failure)) = script.map(|script| self.session.run_script(script)) {
-            self.report(failure)?;
-        }
-        while let Some(entry) = self.read_entry()? {
-            let Some(last) = lexer::lex(&entry).code().next_back() else { continue };
-            self.entries += 1;
-            match self.session.run_entry(&Source::new(&format!("entry {}", self.entries), &entry)) {
-                Ok(Ending::Exit(status)) => return Ok(status),
-                Ok(Ending::Value(_)) if last.text == ";" => {}
-                Ok(Ending::Value(value)) => {
-                    self.console
-                        .say(&format!("=> {}", self.session.inspect(&value, Layout::Plain)?))?;
+    pub fn run(mut self, script: Option<&Source>) -> Result<u8, ConsoleError> {
+        let mut step = self.open(script);
+        loop {
+            match step {
+                Ok(()) => {}
+                Err(Stop::Exit(0)) => {
+                    return Ok((self.any_failed && !self.console.is_interactive()).into());
                 }
-                Err(failure) => self.report(failure)?,
+                Err(Stop::Exit(status)) => return Ok(status),
+                Err(Stop::Console(error @ (ConsoleError::Closed | ConsoleError::Broken(_)))) => {
+                    return Err(error);
+                }
+                Err(Stop::Console(error)) => self.fail(&error.to_string()),
             }
+            step = self.next_entry();
         }
-        Ok((self.any_failed && !self.console.is_interactive()).into())
+    }
+
+    fn open(&mut self, script: Option<&Source>) -> Result<(), Stop> {
+        if let Some(terminal) = &self.terminal {
+            terminal.assist(self.session.clone(), self.history.iter().flat_map(History::entries));
+            let version = env!("CARGO_PKG_VERSION");
+            self.console
+                .say(&format!("guesswork {version}. Type :help for help, and Ctrl-D to leave."))?;
+        }
+        self.prepare_session()?;
+        script.map_or(Ok(()), |script| self.load(script))
+    }
+
+    fn prepare_session(&mut self) -> Result<(), Stop> {
+        self.session.borrow_mut().set_arguments(&self.arguments);
+        match self
+            .profile
+            .as_ref()
+            .map(Profile::init_file)
+            .filter(|file| file.exists())
+            .map(|file| Source::read(&file))
+        {
+            Some(Ok(init)) => self.load(&init)?,
+            Some(Err(error)) => self.fail(&error.to_string()),
+            None => {}
+        }
+        Ok(())
+    }
+
+    fn next_entry(&mut self) -> Result<(), Stop> {
+        self.end_line()?;
+        let entry = match self.read_entry() {
+            // Ctrl-C only drops what was typed.
+            Err(ConsoleError::Interrupted(_)) => return Ok(()),
+            read => read?.ok_or(Stop::Exit(0))?,
+        };
+        if entry.trim().is_empty() {
+            return Ok(());
+        }
+        if let Some(terminal) = &self.terminal {
+            terminal.remember(&entry);
+        }
+        if let Some(Err(error)) = self.history.as_ref().map(|history| history.append(&entry)) {
+            self.history = None;
+            self.console.write_error(&format!("warning: {error}; history is not being saved\n"));
+        }
+        let is_variable = |name: &str| self.session.borrow().has_variable(name);
+        match Command::parse(&entry, is_variable) {
+            Some(Ok((command, argument))) => self.obey(command, argument),
+            Some(Err(complaint)) => {
+                self.fail(&complaint);
+                Ok(())
+            }
+            None => self.evaluate(&entry),
+        }
     }
 
     fn read_entry(&self) -> Result<Option<String>, ConsoleError> {
-        self.session.host().interrupt.clear();
+        self.host.interrupt.clear();
         let Some(mut entry) = self.console.read_entry(EntryLine::First)? else { return Ok(None) };
-        while self.session.is_unfinished(&entry) {
+        while self.is_unfinished(&entry) {
             let Some(line) = self.console.read_entry(EntryLine::After(&entry))? else { break };
             entry.extend(["\n", &line]);
         }
         Ok(Some(entry))
     }
 
-    fn report(&mut self, failure: Failure) -> Result<(), ConsoleError> {
-        self.any_failed = true;
-        match failure {
-            Failure::Script(diagnostic) => {
-                self.console.write_error(&diagnostic.render(self.console.screen().error_colour))
-            }
-            Failure::Console(error @ (ConsoleError::Closed | ConsoleError::Broken(_))) => {
-                return Err(error);
-            }
-            Failure::Console(error) => self.console.complain(&error.to_string()),
+    fn is_unfinished(&self, entry: &str) -> bool {
+        let Some(code) = commands::code_in(entry) else { return false };
+        // `if a { b }` is whole, but not when the next pasted line starts with `else`.
+        self.terminal.as_ref().is_some_and(|terminal| terminal.next_line_continues())
+            || self.session.borrow().is_unfinished(code)
+    }
+
+    fn evaluate(&mut self, entry: &str) -> Result<(), Stop> {
+        let Some(last) = lexer::lex(entry).code().next_back() else { return Ok(()) };
+        self.entries += 1;
+        entry.clone_into(&mut self.last_entry);
+        let source = Source::new(&format!("entry {}", self.entries), entry);
+        let ended = self.session.borrow_mut().run_entry(&source);
+        let Some(value) = self.value_of(ended)? else { return Ok(()) };
+        self.worked.push(Worked { code: entry.to_owned(), is_last_result: !value.is_unit() });
+        let shown = (last.text != ";")
+            .then(|| self.session.borrow().inspect(&value, self.layout(RESULT_MARK.len())));
+        if !value.is_unit() {
+            self.session.borrow_mut().set_variable("_", value);
+        }
+        if let Some(shown) = shown.transpose()? {
+            self.host.is_mid_line.set(false);
+            self.console.say(&format!("{RESULT_MARK}{shown}"))?;
         }
         Ok(())
+    }
+
+    fn load(&mut self, script: &Source) -> Result<(), Stop> {
+        let ended = self.session.borrow_mut().run_script(script);
+        if self.value_of(ended)?.is_some() {
+            self.worked.push(Worked { code: script.text().to_owned(), is_last_result: false });
+        }
+        Ok(())
+    }
+
+    /// `None` after an error, which it reports.
+    fn value_of(&mut self, ended: Result<Ending, Failure>) -> Result<Option<rhai::Dynamic>, Stop> {
+        match ended {
+            Ok(Ending::Value(value)) => Ok(Some(value)),
+            Ok(Ending::Exit(status)) => Err(Stop::Exit(status)),
+            Err(Failure::Console(error)) => Err(error.into()),
+            Err(Failure::Script(diagnostic)) => {
+                self.any_failed = true;
+                self.end_line()?;
+                self.console.write_error(&diagnostic.render(self.console.screen().error_colour));
+                if let (Some(terminal), Some(correction)) = (&self.terminal, diagnostic.correction)
+                    && !correction.contains('\n')
+                {
+                    terminal.suggest(correction);
+                }
+                Ok(None)
+            }
+        }
+    }
+
+    fn layout(&self, margin: usize) -> Layout {
+        self.console
+            .screen()
+            .width
+            .map_or(Layout::Plain, |width| Layout::Terminal { width, margin })
+    }
+
+    /// Prompts and errors start on a line of their own.
+    fn end_line(&self) -> Result<(), ConsoleError> {
+        if self.host.is_mid_line.take() && self.console.is_interactive() {
+            self.console.write("\n")?;
+        }
+        Ok(())
+    }
+
+    fn fail(&mut self, message: &str) {
+        self.any_failed = true;
+        let _ = self.end_line();
+        self.console.complain(message);
     }
 }

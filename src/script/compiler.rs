@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use rhai::{AST, Engine, ImmutableString, LexError, ParseError, ParseErrorType};
 
+use super::fast_path::FastPath;
 use super::lexer::{self, Kind};
 use super::source::Source;
 use super::syntax::Syntax;
@@ -25,6 +26,7 @@ struct Definition {
 #[derive(Debug)]
 pub struct Compiler {
     syntax: Rc<Syntax>,
+    fast_path: Rc<FastPath>,
     /// Rhai's errors name a function and a position, but not the text that the position is in.
     definitions: RefCell<HashMap<ImmutableString, Vec<Definition>>>,
     /// By name.
@@ -35,6 +37,7 @@ impl Compiler {
     pub fn install(engine: &mut Engine) -> Rc<Self> {
         Rc::new(Self {
             syntax: Syntax::install(engine),
+            fast_path: FastPath::install(engine),
             definitions: RefCell::default(),
             modules: RefCell::default(),
         })
@@ -55,6 +58,16 @@ impl Compiler {
             namesakes.push(Definition { parameters, source: source.clone(), lines });
         }
         Ok(ast)
+    }
+
+    /// The same program, quicker, but no longer fit to be searched for variables or calls.
+    pub fn quicken(&self, engine: &Engine, ast: &AST) -> AST {
+        self.fast_path.apply(engine, ast)
+    }
+
+    /// Whether `text` is valid, or the start of something valid.
+    pub fn may_parse(&self, engine: &Engine, text: &str) -> bool {
+        self.syntax.parse(engine, text).is_ok() || self.is_unfinished(engine, text)
     }
 
     /// Whether a further line could make `text` valid, or longer in a way that it asks for.

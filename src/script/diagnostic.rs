@@ -1,11 +1,16 @@
 //! Rhai's errors, turned into messages with the source line and the calls that led there.
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-use rhai::{Engine, EvalAltResult, Position};
+use std::ops::Range;
 
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use rhai::{EvalAltResult, ParseErrorType, Position};
+
+use super::catalog::script_type;
 use super::compiler::Compiler;
+use super::hints::{self, FailedCall, Mistake};
 use super::inspect::{self, Layout};
 use super::session::MAX_CALL_DEPTH;
+use super::vocabulary::Vocabulary;
 use super::{Source, lexer};
 
 /// Of a longer chain of calls, the middle is left out.
@@ -14,10 +19,31 @@ const CALLS_SHOWN: usize = 8;
 #[derive(Debug, Clone)]
 pub struct Place {
     pub source: Source,
-    pub position: Position,
+    position: Position,
 }
 
 impl Place {
+    /// An error at the end of the text is placed right after its last token.
+    fn offset(&self) -> usize {
+        let end = self.source.text().trim_end().len();
+        self.source.offset_of(self.position).unwrap_or(end).min(end)
+    }
+
+    fn line_span(&self) -> Range<usize> {
+        let (before, after) = self.source.text().split_at(self.offset());
+        before.rfind('\n').map_or(0, |at| at + 1)
+            ..before.len() + after.find('\n').unwrap_or(after.len())
+    }
+
+    pub fn line(&self) -> &str {
+        &self.source.text()[self.line_span()]
+    }
+
+    pub fn token(&self) -> &str {
+        let rest = &self.source.text()[self.offset()..self.line_span().end];
+        &rest[..lexer::lex(rest).tokens.first().map_or(0, |token| token.span().end)]
+    }
+
     fn describe(&self) -> String {
         let line = self.position.line().unwrap_or(1);
         format!("{}:{line}:{}", self.source.name(), self.position.position().unwrap_or(1))
@@ -27,52 +53,39 @@ impl Place {
 #[derive(Debug)]
 pub struct Diagnostic {
     message: String,
-    pub place: Option<Place>,
+    place: Option<Place>,
     /// Innermost first.
     calls: Vec<String>,
-    pub hints: Vec<String>,
+    hints: Vec<String>,
+    /// The whole source with its line of Ruby in Rhai, if that is what went wrong.
+    pub correction: Option<String>,
 }
 
 impl Diagnostic {
     pub(super) fn new(
         error: &EvalAltResult,
-        source: &Source,
+        outermost: &Source,
         compiler: &Compiler,
-        engine: &Engine,
+        known: Vocabulary<'_>,
     ) -> Self {
-        let (mut error, mut source) = (error, source.clone());
-        let mut calls = Vec::new();
-        let mut place = None;
-        loop {
-            if !error.position().is_none() {
-                place = Some(Place { source: source.clone(), position: error.position() });
-            }
-            let (call, callee, inner) = match error {
-                EvalAltResult::ErrorInFunctionCall(name, module, inner, _) => {
-                    let callee = compiler.source_of_function(name, module, inner.position().line());
-                    // Rhai's `map` and its like report themselves around the closure that they call.
-                    let is_native = matches!(**inner, EvalAltResult::ErrorInFunctionCall(..))
-                        && inner.position() == error.position();
-                    let call = if name.starts_with("anon$") { "a closure" } else { name };
-                    (format!("in {call}, called"), callee.filter(|_| !is_native), inner)
-                }
-                EvalAltResult::ErrorInModule(name, inner, _) => {
-                    (format!("in {name}, imported"), compiler.source_of_module(name), inner)
-                }
-                _ => break,
-            };
-            if let Some(callee) = callee {
-                calls.extend(place.as_ref().map(|place| format!("{call} at {}", place.describe())));
-                source = callee;
-            }
-            error = inner;
+        let Trace { error, place, calls, in_function } = Trace::of(error, outermost, compiler);
+        let mut hints = Mistake { error, place: place.as_ref(), in_function, known }.hints();
+        let mut correction = None;
+        if let Some(place) = place.as_ref().filter(|_| may_be_ruby(error))
+            && let Some(rhai) =
+                hints::to_rhai(place.line(), known).filter(|rhai| rhai != place.line().trim())
+            && compiler.may_parse(known.engine, &rhai)
+        {
+            hints = vec![format!("that looks like Ruby; in Rhai it is\n{rhai}")];
+            hints.extend(
+                (rhai.contains("..=") && !place.line().contains("..="))
+                    .then(|| hints::RANGE_HINT.to_owned()),
+            );
+            let mut corrected = place.source.text().to_owned();
+            corrected.replace_range(place.line_span(), &rhai);
+            correction = Some(corrected).filter(|_| place.source == *outermost);
         }
-        calls.reverse();
-        if calls.len() > CALLS_SHOWN + 1 {
-            let hidden = CALLS_SHOWN / 2..calls.len() - CALLS_SHOWN / 2;
-            calls.splice(hidden.clone(), [format!("{} more calls", hidden.len())]);
-        }
-        Self { message: message(error, engine), place, calls, hints: Vec::new() }
+        Self { message: message(error, known), place, calls, hints, correction }
     }
 
     /// The message and its place, in one line.
@@ -85,15 +98,12 @@ impl Diagnostic {
 
     pub fn render(&self, colour: bool) -> String {
         let mut report = Group::with_title(Level::ERROR.primary_title(&self.message));
-        if let Some(Place { source, position }) = &self.place {
-            // An error at the end of the text is shown right after its last token.
-            let end = source.text().trim_end().len();
-            let start = source.offset_of(*position).unwrap_or(end).min(end);
-            let line = source.text()[start..].lines().next().unwrap_or_default();
-            let length = lexer::lex(line).tokens.first().map_or(0, |token| token.span().end);
-            let caret = AnnotationKind::Primary.span(start..start + length);
-            report = report
-                .element(Snippet::source(source.text()).path(source.name()).annotation(caret));
+        if let Some(place) = &self.place {
+            let caret =
+                AnnotationKind::Primary.span(place.offset()..place.offset() + place.token().len());
+            report = report.element(
+                Snippet::source(place.source.text()).path(place.source.name()).annotation(caret),
+            );
         }
         let notes = self.calls.iter().map(|call| Level::NOTE.message(call));
         let hints = self.hints.iter().map(|hint| Level::HELP.message(hint));
@@ -102,21 +112,135 @@ impl Diagnostic {
     }
 }
 
-fn message(error: &EvalAltResult, engine: &Engine) -> String {
-    let text = match error {
-        EvalAltResult::ErrorRuntime(value, _) if value.is_string() => return value.to_string(),
+/// The innermost error, and the way to it.
+struct Trace<'a> {
+    error: &'a EvalAltResult,
+    place: Option<Place>,
+    calls: Vec<String>,
+    in_function: bool,
+}
+
+impl<'a> Trace<'a> {
+    fn of(error: &'a EvalAltResult, outermost: &Source, compiler: &Compiler) -> Self {
+        let mut trace = Self { error, place: None, calls: Vec::new(), in_function: false };
+        let mut source = outermost.clone();
+        loop {
+            let position = trace.error.position();
+            if !position.is_none() {
+                trace.place = Some(Place { source: source.clone(), position });
+            }
+            let (call, callee, inner) = match trace.error {
+                EvalAltResult::ErrorInFunctionCall(name, module, inner, _) => {
+                    // Rhai's `map` and its like report themselves around the closure that they call.
+                    let is_native = inner.position() == position
+                        && !matches!(**inner, EvalAltResult::ErrorRuntime(..));
+                    let callee = compiler.source_of_function(name, module, inner.position().line());
+                    let is_closure = name.starts_with("anon$");
+                    trace.in_function |= callee.is_some() && !is_closure;
+                    let call =
+                        format!("in {}, called", if is_closure { "a closure" } else { name });
+                    (
+                        call,
+                        callee.filter(|callee| !is_native || is_closure || *callee == source),
+                        inner,
+                    )
+                }
+                EvalAltResult::ErrorInModule(name, inner, _) => {
+                    (format!("in {name}, imported"), compiler.source_of_module(name), inner)
+                }
+                _ => break,
+            };
+            if let Some(callee) = callee {
+                trace.calls.extend(
+                    trace.place.as_ref().map(|place| format!("{call} at {}", place.describe())),
+                );
+                source = callee;
+            }
+            trace.error = inner;
+        }
+        trace.calls.reverse();
+        if trace.calls.len() > CALLS_SHOWN + 1 {
+            let hidden = CALLS_SHOWN / 2..trace.calls.len() - CALLS_SHOWN / 2;
+            trace.calls.splice(hidden.clone(), [format!("{} more calls", hidden.len())]);
+        }
+        trace
+    }
+}
+
+fn may_be_ruby(error: &EvalAltResult) -> bool {
+    use EvalAltResult::{ErrorDotExpr, ErrorFunctionNotFound, ErrorParsing, ErrorVariableNotFound};
+    matches!(
+        error,
+        ErrorParsing(..) | ErrorDotExpr(..) | ErrorFunctionNotFound(..) | ErrorVariableNotFound(..)
+    )
+}
+
+fn message(error: &EvalAltResult, known: Vocabulary<'_>) -> String {
+    match error {
+        EvalAltResult::ErrorRuntime(value, _) if value.is_string() => value.to_string(),
         EvalAltResult::ErrorRuntime(value, _) => {
-            return format!(
+            format!(
                 "thrown: {}",
-                inspect::inspect(engine, value, Layout::BRIEF).unwrap_or_default()
-            );
+                inspect::inspect(known.engine, value, Layout::BRIEF).unwrap_or_default()
+            )
         }
         EvalAltResult::ErrorStackOverflow(_) => {
-            return format!("calls are nested too deeply: the limit is {MAX_CALL_DEPTH} levels");
+            format!("calls are nested too deeply: the limit is {MAX_CALL_DEPTH} levels")
         }
-        other => other.to_string(),
-    };
-    let text = text.strip_suffix(&format!(" ({})", error.position())).unwrap_or(&text);
+        EvalAltResult::ErrorFunctionNotFound(call, _) => {
+            failed_call(&FailedCall::parse(call), known)
+        }
+        EvalAltResult::ErrorMismatchDataType(expected, found, _)
+        | EvalAltResult::ErrorMismatchOutputType(expected, found, _) => {
+            match (script_type(expected), script_type(found)) {
+                (expected, found) if expected == found => {
+                    format!("this {found} must fit in 64 bits")
+                }
+                (expected, found) => format!("expected {expected}, found {found}"),
+            }
+        }
+        EvalAltResult::ErrorDotExpr(text, _)
+            if let Some((type_name, name)) = hints::missing_property(text) =>
+        {
+            let access = if text.contains("setter") { " that can be set" } else { "" };
+            format!("{type_name} has no property `{name}`{access}")
+        }
+        EvalAltResult::ErrorIndexingType(types, _) => {
+            let (value, index) = types.split_once(" [").unwrap_or((types, "any"));
+            format!(
+                "{} cannot be indexed by {}",
+                script_type(value),
+                script_type(index.trim_end_matches(']'))
+            )
+        }
+        EvalAltResult::ErrorParsing(ParseErrorType::BadInput(rhai::LexError::Runtime(text)), _) => {
+            text.clone()
+        }
+        EvalAltResult::ErrorParsing(cause, _) => {
+            format!("syntax error: {}", in_lower_case(&cause.to_string()))
+        }
+        other => {
+            let text = other.to_string();
+            in_lower_case(text.strip_suffix(&format!(" ({})", other.position())).unwrap_or(&text))
+        }
+    }
+}
+
+fn failed_call(call: &FailedCall<'_>, known: Vocabulary<'_>) -> String {
+    let (name, types) = (call.name, call.script_types());
+    if name.starts_with("anon$") {
+        "cannot call this closure".to_owned()
+    } else if !name.starts_with(lexer::is_word_character) {
+        format!("cannot apply `{name}` to {}", types.join(" and "))
+    } else if known.signatures(name).is_empty() {
+        format!("function not found: {name}")
+    } else {
+        format!("wrong arguments: {name}({})", types.join(", "))
+    }
+}
+
+/// Rhai starts its messages with a capital.
+fn in_lower_case(text: &str) -> String {
     let mut characters = text.chars();
     characters
         .next()

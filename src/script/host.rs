@@ -44,6 +44,8 @@ pub struct Host {
     halt: RefCell<Option<Halt>>,
     is_halted: Cell<bool>,
     stack_top: usize,
+    /// Set by `write`, the only function that can leave a line unfinished.
+    pub is_mid_line: Cell<bool>,
 }
 
 impl Host {
@@ -62,6 +64,7 @@ impl Host {
             halt: RefCell::new(None),
             is_halted: Cell::new(false),
             stack_top: stack_position(),
+            is_mid_line: Cell::new(false),
         })
     }
 
@@ -84,6 +87,7 @@ impl Host {
         if self.must_stop() {
             return Err(terminated());
         }
+        self.is_mid_line.set(false);
         talk(&*self.console).map_err(|error| self.stop(Halt::Console(error)))
     }
 
@@ -92,6 +96,7 @@ impl Host {
         &self,
         dialogue: impl FnOnce(&dyn Console, &mut Chance) -> Result<T, DialogueError>,
     ) -> Native<T> {
+        self.is_mid_line.set(false);
         dialogue(&*self.console, &mut self.chance()).map_err(|error| match error {
             DialogueError::Console(error) => self.stop(Halt::Console(error)),
             other => thrown(other),
@@ -106,7 +111,7 @@ impl Host {
         }
         let is_full = self.stack_top.abs_diff(stack_position()) > CALL_STACK_BYTES;
         if is_full {
-            self.stop(Halt::StackFull);
+            drop(self.stop(Halt::StackFull));
         }
         is_full
     }

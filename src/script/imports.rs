@@ -41,7 +41,12 @@ impl Imports {
         let ast = self.compiler.compile(engine, source)?;
         let importer_variables = scope.len();
         implicit_let::declare(ast.statements(), scope);
-        let module = Module::eval_ast_as_new_raw(engine, scope, global, &ast);
+        let module = Module::eval_ast_as_new_raw(
+            engine,
+            scope,
+            global,
+            &self.compiler.quicken(engine, &ast),
+        );
         scope.rewind(importer_variables);
         Ok(module?.into())
     }

@@ -1,19 +1,22 @@
 //! One engine with the variables, functions and imports that last from one source to the next.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use rhai::module_resolvers::DummyModuleResolver;
 use rhai::{
-    ASTNode, Caches, Dynamic, Engine, EvalAltResult, EvalContext, Expr, GlobalRuntimeState,
+    AST, ASTNode, Caches, Dynamic, Engine, EvalAltResult, EvalContext, Expr, GlobalRuntimeState,
     ImmutableString, Module, Position, Scope, Stmt, StmtBlock,
 };
 
 use super::bindings::Topic;
+use super::catalog::Catalog;
 use super::compiler::Compiler;
 use super::diagnostic::Diagnostic;
 use super::host::{Halt, Host};
 use super::imports::Imports;
 use super::inspect::{self, Layout};
+use super::vocabulary::Vocabulary;
 use super::{Native, Source, bindings, implicit_let, integers};
 use crate::console::ConsoleError;
 
@@ -51,6 +54,8 @@ pub struct Session {
     global: GlobalRuntimeState,
     /// Which function each call resolves to, until the next source defines more.
     caches: Caches,
+    /// Built when first asked for, which a script that works never does.
+    catalog: OnceCell<Catalog>,
 }
 
 impl Session {
@@ -84,11 +89,30 @@ impl Session {
         let mut functions = Module::new();
         functions.set_var("", ());
         global.lib.push(functions.into());
-        Self { engine, host, compiler, imports, scope: Scope::new(), global, caches: Caches::new() }
+        Self {
+            engine,
+            host,
+            compiler,
+            imports,
+            scope: Scope::new(),
+            global,
+            caches: Caches::new(),
+            catalog: OnceCell::new(),
+        }
     }
 
     pub fn host(&self) -> &Rc<Host> {
         &self.host
+    }
+
+    pub fn vocabulary(&self) -> Vocabulary<'_> {
+        let catalog = self.catalog.get_or_init(|| Catalog::of(&self.engine));
+        Vocabulary {
+            engine: &self.engine,
+            catalog,
+            functions: &self.global.lib[0],
+            scope: &self.scope,
+        }
     }
 
     pub fn set_variable(&mut self, name: &str, value: Dynamic) {
@@ -113,6 +137,10 @@ impl Session {
     /// Like [`Self::run_script`], but an assignment at the end gives its value.
     pub fn run_entry(&mut self, source: &Source) -> Result<Ending, Failure> {
         self.run(source, Assignments::GiveTheirValue)
+    }
+
+    pub fn has_variable(&self, name: &str) -> bool {
+        self.scope.contains(name)
     }
 
     pub fn has_function(&self, name: &str, parameters: usize) -> bool {
@@ -174,17 +202,12 @@ impl Session {
             &error,
             &source(),
             &self.compiler,
-            &self.engine,
+            self.vocabulary(),
         ))))
     }
 
     fn evaluate(&mut self, source: &Source, assignments: Assignments) -> Native<Dynamic> {
         let ast = self.compiler.compile(&self.engine, source)?;
-        // Changed in place, so that a new entry costs the same however many came before.
-        Rc::make_mut(&mut self.global.lib[0]).merge(ast.shared_lib());
-        self.global.source = Some(source.name().into());
-        self.imports.forget();
-
         let mut statements = ast.statements().to_vec();
         let mut declared_last = None;
         match statements.last().filter(|_| assignments == Assignments::GiveTheirValue) {
@@ -197,7 +220,15 @@ impl Session {
         }
         let implicit = implicit_let::declare(ast.statements(), &mut self.scope);
         let known = self.scope.len();
-        let block = Expr::Stmt(StmtBlock::new(statements, Position::NONE, Position::NONE).into());
+        let ast =
+            self.compiler.quicken(&self.engine, &AST::new(statements, ast.shared_lib().clone()));
+        // Changed in place, so that a new entry costs the same however many came before.
+        Rc::make_mut(&mut self.global.lib[0]).merge(ast.shared_lib());
+        self.global.source = Some(source.name().into());
+        self.imports.forget();
+        let block = Expr::Stmt(
+            StmtBlock::new(ast.statements().to_vec(), Position::NONE, Position::NONE).into(),
+        );
         self.caches = Caches::new();
         let mut context = EvalContext::new(
             &self.engine,

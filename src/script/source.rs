@@ -45,7 +45,7 @@ impl Source {
     }
 
     /// The bytes of a line, counted from 1, without its line ending.
-    pub fn line_span(&self, number: usize) -> Option<Range<usize>> {
+    fn line_span(&self, number: usize) -> Option<Range<usize>> {
         let mut lines = self.text.split('\n');
         let start = lines.by_ref().take(number - 1).map(|line| line.len() + 1).sum();
         Some(start..start + lines.next()?.len())

@@ -47,7 +47,12 @@ pub mod io {
     #[rhai_fn(volatile, return_raw)]
     pub fn write(context: NativeCallContext, value: Dynamic) -> Native<()> {
         let text = inspect::as_text(context.engine(), &value).map_err(thrown)?;
-        Host::of(context.engine()).talk(|console| console.write(&text))
+        let host = Host::of(context.engine());
+        if !text.is_empty() {
+            host.talk(|console| console.write(&text))?;
+            host.is_mid_line.set(!text.ends_with('\n'));
+        }
+        Ok(())
     }
 
     /// Reads a line, without its line ending. At the end of input it gives `nil`.

@@ -2,6 +2,10 @@
 //! and its example is replayed as a test.
 
 mod bagels;
+mod checks;
+mod formatting;
+mod growth;
+mod histogram;
 mod io;
 mod jotto;
 pub mod number_game;
@@ -17,6 +21,7 @@ use std::rc::Rc;
 use rhai::{Dynamic, Engine, Module, exported_module};
 
 use super::Host;
+use super::catalog::{Catalog, Signature};
 
 /// A game object. As in Ruby and Java, a copy of the variable is the same game.
 pub type Shared<T> = Rc<RefCell<T>>;
@@ -28,6 +33,7 @@ pub enum Topic {
     InputAndOutput,
     Text,
     Sequences,
+    Checks,
     Bagels,
     Jotto,
     NumberGame,
@@ -36,11 +42,12 @@ pub enum Topic {
 }
 
 impl Topic {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::Numbers,
         Self::InputAndOutput,
         Self::Text,
         Self::Sequences,
+        Self::Checks,
         Self::Bagels,
         Self::Jotto,
         Self::NumberGame,
@@ -48,12 +55,38 @@ impl Topic {
         Self::Programs,
     ];
 
-    pub fn module(self) -> Module {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Numbers => "Numbers",
+            Self::InputAndOutput => "Input and output",
+            Self::Text => "Text",
+            Self::Sequences => "Ranges and arrays",
+            Self::Checks => "Checks",
+            Self::Bagels => "Bagels",
+            Self::Jotto => "Jotto",
+            Self::NumberGame => "The Number Game",
+            Self::Solving => "Games and the solver",
+            Self::Programs => "Other programs",
+        }
+    }
+
+    /// What the topic's doc comments describe, by name.
+    pub fn signatures(self) -> Vec<Signature> {
+        let mut engine = Engine::new_raw();
+        engine.register_global_module(self.module().into());
+        let catalog = Catalog::of(&engine);
+        let is_described =
+            |it: &&Signature| catalog.named(&it.name).iter().any(|any| !any.doc.is_empty());
+        catalog.all().filter(is_described).cloned().collect()
+    }
+
+    fn module(self) -> Module {
         match self {
             Self::Numbers => exported_module!(numbers::numbers),
             Self::InputAndOutput => exported_module!(io::io),
             Self::Text => exported_module!(text::text),
             Self::Sequences => exported_module!(sequences::sequences),
+            Self::Checks => exported_module!(checks::checks),
             Self::Bagels => exported_module!(bagels::bagels),
             Self::Jotto => exported_module!(jotto::jotto),
             Self::NumberGame => number_game::module(),
@@ -67,7 +100,9 @@ pub fn install(engine: &mut Engine, host: &Rc<Host>, topics: &[Topic]) {
     for topic in topics {
         engine.register_global_module(topic.module().into());
     }
+    engine.register_global_module(exported_module!(growth::growth).into());
     io::install(engine, host);
+    text::install(engine);
     sequences::install(engine);
 }
 

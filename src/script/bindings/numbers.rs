@@ -4,7 +4,7 @@ use num_traits::{Signed, ToPrimitive};
 use rhai::plugin::*;
 use rhai::{Array, FnPtr};
 
-use super::sequences::check_length;
+use super::growth::check_length;
 use crate::numbers as exact;
 use crate::script::host::thrown;
 use crate::script::integers::{Int, answer, expect_integer};

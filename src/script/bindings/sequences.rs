@@ -1,6 +1,7 @@
 //! Ruby's iteration methods for ranges, and for anything else that a `for` loop takes.
 
 use std::any::TypeId;
+use std::cmp::Ordering;
 use std::ops::{Range, RangeInclusive};
 
 use num_bigint::BigInt;
@@ -8,14 +9,13 @@ use num_traits::Zero;
 use rhai::plugin::*;
 use rhai::{Array, FnPtr, Scope};
 
-use super::is_truthy;
+use super::growth::{MAX_ITEMS, check_length};
+use super::{histogram, is_truthy};
+use crate::bars;
 use crate::numbers::{Factors, Operator, to_decimal};
 use crate::script::host::thrown;
-use crate::script::integers::{self, Big, Int, answer, compare, expect_integer, mismatch};
+use crate::script::integers::{self, Big, Int, answer, compare, expect_integer, extreme, mismatch};
 use crate::script::{Host, Native};
-
-/// Such an array takes 800 MB.
-const MAX_ITEMS: usize = 50_000_000;
 
 /// Anything that a `for` loop takes.
 type Sequence = Dynamic;
@@ -171,6 +171,45 @@ pub mod sequences {
         iterate(context.engine(), items)?.collect()
     }
 
+    /// The least item of an array, or `nil` if it is empty.
+    ///
+    /// ```console
+    /// >> [3, 2 ** 70, 1.5].min()
+    /// => 1.5
+    /// ```
+    #[rhai_fn(pure, return_raw)]
+    pub fn min(context: NativeCallContext, array: &mut Array) -> Native<Dynamic> {
+        extreme(context.engine(), array, Ordering::Less)
+    }
+
+    /// The greatest item of an array, or `nil` if it is empty.
+    ///
+    /// ```console
+    /// >> [3, 2 ** 70, 1.5].max()
+    /// => 1180591620717411303424
+    /// ```
+    #[rhai_fn(pure, return_raw)]
+    pub fn max(context: NativeCallContext, array: &mut Array) -> Native<Dynamic> {
+        extreme(context.engine(), array, Ordering::Greater)
+    }
+
+    /// Prints how often each value occurs, as bars. Many different numbers are grouped, and a map is
+    /// taken as labels with their counts.
+    ///
+    /// ```console
+    /// >> histogram([3, 5, 3, 3, 5, 6])
+    /// 3  3  ###
+    /// 4  0
+    /// 5  2  ##
+    /// 6  1  #
+    /// => nil
+    /// ```
+    #[rhai_fn(name = "histogram", volatile, return_raw)]
+    pub fn draw_histogram(context: NativeCallContext, values: Sequence) -> Native<()> {
+        let rows = histogram::rows(context.engine(), values)?;
+        Host::of(context.engine()).talk(|console| console.write(&bars::draw(&rows)))
+    }
+
     #[rhai_fn(name = "length", get = "length", pure)]
     pub fn array_length(array: &mut Array) -> i64 {
         array.len() as i64
@@ -223,13 +262,6 @@ pub mod sequences {
             [&range.start, &range.end].map(|end| to_decimal(end, interrupt).map_err(thrown));
         Ok(format!("{}{}{}", start?, if range.includes_end { "..=" } else { ".." }, end?))
     }
-}
-
-pub fn check_length(length: usize) -> Native<()> {
-    if length > MAX_ITEMS {
-        return Err(thrown(format!("the array is too large: the limit is {MAX_ITEMS} items")));
-    }
-    Ok(())
 }
 
 fn check_range_length(items: &Dynamic) -> Native<()> {

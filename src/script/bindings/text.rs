@@ -1,12 +1,30 @@
-//! Ruby's names for working with text.
+//! Working with text, by Ruby's names.
+
+use std::any::TypeId;
 
 use rhai::plugin::*;
 
+use super::formatting;
 use crate::numbers;
 use crate::script::integers::answer;
 use crate::script::{Host, Native};
 
 type AnyInt = Dynamic;
+
+/// The most values that `format` takes.
+const MAX_FORMAT_VALUES: usize = 10;
+
+pub fn install(engine: &mut Engine) {
+    for count in (0..=MAX_FORMAT_VALUES).filter(|&count| count != 1) {
+        let mut types = vec![TypeId::of::<ImmutableString>()];
+        types.resize(count + 1, TypeId::of::<Dynamic>());
+        engine.register_raw_fn("format", types, |context, arguments| {
+            let values: Vec<Dynamic> =
+                arguments[1..].iter().map(|value| value.flatten_clone()).collect();
+            formatting::format(context.engine(), &arguments[0].to_string(), &values)
+        });
+    }
+}
 
 #[export_module]
 pub mod text {
@@ -19,6 +37,22 @@ pub mod text {
     #[rhai_fn(return_raw)]
     pub fn to_i(context: NativeCallContext, text: &str) -> Native<AnyInt> {
         answer(numbers::to_i(text, &Host::of(context.engine()).interrupt))
+    }
+
+    /// The template with each `%` directive replaced by the next of up to ten values, as in Ruby and
+    /// C: `%d`, `%f`, `%e`, `%x`, `%o` and `%b` for numbers, `%s` for anything, `%p` for it as the
+    /// prompt shows it, and `%%`. Between the `%` and the letter stand flags (`-` to the left, `0`
+    /// zeros, `+` a sign, `,` thousands), a width, and a point with the precision.
+    ///
+    /// ```console
+    /// >> format("%-6s|%5d|%08.3f", "fib", fib(10), 2.0 / 3)
+    /// => "fib   |   55|0000.667"
+    /// >> format("%,d", 2 ** 70)
+    /// => "1,180,591,620,717,411,303,424"
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn format(context: NativeCallContext, template: &str, values: Dynamic) -> Native<String> {
+        formatting::format(context.engine(), template, &[values])
     }
 
     /// The text in capitals.

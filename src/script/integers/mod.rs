@@ -14,7 +14,8 @@ use rhai::{Dynamic, Engine, EvalAltResult, Position, exported_module};
 
 use super::Native;
 use crate::numbers::{NumberError, compare_with_float};
-pub use operators::apply;
+pub use operators::{Comparison, apply};
+pub use sorting::extreme;
 
 /// An integer outside the range of `i64`; never one inside it, so that equal values have one type.
 #[derive(Debug, Clone)]

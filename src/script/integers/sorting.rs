@@ -54,28 +54,6 @@ pub mod sorting {
             })
         })
     }
-
-    /// The least item of an array, or `nil` if it is empty.
-    ///
-    /// ```console
-    /// >> [3, 2 ** 70, 1.5].min()
-    /// => 1.5
-    /// ```
-    #[rhai_fn(pure, return_raw)]
-    pub fn min(context: NativeCallContext, array: &mut Array) -> Native<Dynamic> {
-        extreme(context.engine(), array, Ordering::Less)
-    }
-
-    /// The greatest item of an array, or `nil` if it is empty.
-    ///
-    /// ```console
-    /// >> [3, 2 ** 70, 1.5].max()
-    /// => 1180591620717411303424
-    /// ```
-    #[rhai_fn(pure, return_raw)]
-    pub fn max(context: NativeCallContext, array: &mut Array) -> Native<Dynamic> {
-        extreme(context.engine(), array, Ordering::Greater)
-    }
 }
 
 fn natural_order(engine: &Engine, left: &Dynamic, right: &Dynamic) -> Native<Ordering> {
@@ -100,7 +78,7 @@ fn natural_order(engine: &Engine, left: &Dynamic, right: &Dynamic) -> Native<Ord
     Err(thrown(format!("{left} and {right} have no order")))
 }
 
-fn extreme(engine: &Engine, items: &[Dynamic], wanted: Ordering) -> Native<Dynamic> {
+pub fn extreme(engine: &Engine, items: &[Dynamic], wanted: Ordering) -> Native<Dynamic> {
     let Some((first, rest)) = items.split_first() else { return Ok(Dynamic::UNIT) };
     let better =
         |best, item| Ok(if natural_order(engine, item, best)? == wanted { item } else { best });

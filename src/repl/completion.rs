@@ -1,0 +1,166 @@
+//! What could come next in a half-typed line. Nothing here runs the user's code.
+
+use rhai::{Array, Dynamic, Map};
+
+use super::commands::COMMANDS;
+use crate::script::Vocabulary;
+use crate::script::lexer::{self, KEYWORDS, Kind, Token};
+
+/// The words that could replace `line[start..]`.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct Completions {
+    pub start: usize,
+    pub words: Vec<String>,
+}
+
+/// `line` ends at the cursor.
+pub fn complete(line: &str, known: Vocabulary<'_>) -> Completions {
+    let lexed = lexer::lex(line);
+    let mut tokens = lexed.tokens;
+    let start = tokens
+        .pop_if(|last| last.kind == Kind::Word && last.span().end == line.len())
+        .map_or(line.len(), |word| word.start);
+    let (start, mut words): (usize, Vec<String>) = match &tokens[..] {
+        [colon] if colon.text == ":" => {
+            (colon.start, COMMANDS.iter().map(|it| it.name.to_owned()).collect())
+        }
+        [.., last]
+            if matches!(last.kind, Kind::Text | Kind::Comment) && last.span().end == line.len() =>
+        {
+            (start, Vec::new())
+        }
+        [receiver @ .., dot] if matches!(dot.text, "." | "?.") => (start, members(receiver, known)),
+        _ if start == line.len() && !line.starts_with(":help ") => (start, Vec::new()),
+        _ => {
+            let variables =
+                known.variables().map(|(name, _)| name).chain(KEYWORDS).map(str::to_owned);
+            (start, variables.chain(known.function_names()).collect())
+        }
+    };
+    words.retain(|word| word.starts_with(&line[start..]));
+    words.sort();
+    words.dedup();
+    Completions { start, words }
+}
+
+/// The signature of the call that the end of `line` is inside.
+pub fn signature(line: &str, known: Vocabulary<'_>) -> Option<String> {
+    let lexed = lexer::lex(line);
+    let open = lexed.open.last().filter(|open| open.text == "(")?;
+    let at = lexed.tokens.iter().position(|token| token == open)?;
+    let (name, before) =
+        lexed.tokens[..at].split_last().filter(|(name, _)| name.kind == Kind::Word)?;
+    let is_method = before.last().is_some_and(|dot| dot.text == ".");
+    let receiver = before
+        .split_last()
+        .filter(|_| is_method)
+        .and_then(|(_, receiver)| receiver_of(receiver, known));
+    let mut depth = 0;
+    let commas = lexed.tokens[at + 1..].iter().filter(|token| {
+        depth += i32::from(token.kind == Kind::Open) - i32::from(token.kind == Kind::Close);
+        depth == 0 && token.text == ","
+    });
+    let given = usize::from(is_method) + commas.count() + usize::from(at + 1 < lexed.tokens.len());
+    let mut signatures = known.signatures(name.text);
+    signatures.retain(|it| {
+        !it.is_property
+            && receiver.as_ref().is_none_or(|receiver| it.is_method_of(&receiver.type_name))
+    });
+    // Until something is typed, the overload that takes an argument is the one worth showing.
+    let fitting = |least: usize| signatures.iter().find(|it| it.parameters.len() >= least);
+    let best = fitting(given.max(usize::from(is_method) + 1))
+        .or_else(|| fitting(given))
+        .or(signatures.first());
+    best.map(ToString::to_string)
+}
+
+fn members(tokens: &[Token<'_>], known: Vocabulary<'_>) -> Vec<String> {
+    let Some(receiver) = receiver_of(tokens, known) else { return Vec::new() };
+    let mut words: Vec<String> =
+        known.methods_of(&receiver.type_name).map(|it| it.name.clone()).collect();
+    if let Some(map) = receiver.value.as_ref().and_then(Dynamic::read_lock::<Map>) {
+        words.extend(
+            map.keys()
+                .filter(|key| key.chars().all(lexer::is_word_character))
+                .map(ToString::to_string),
+        );
+    }
+    if receiver.type_name == "function" {
+        words.extend(["call", "curry"].map(str::to_owned));
+    }
+    words
+}
+
+/// What stands before a dot.
+struct Receiver {
+    type_name: String,
+    /// Known for a variable and for what is inside it.
+    value: Option<Dynamic>,
+}
+
+/// Of the value that `tokens` end with.
+fn receiver_of(tokens: &[Token<'_>], known: Vocabulary<'_>) -> Option<Receiver> {
+    let typed = |type_name: &str| Some(Receiver { type_name: type_name.to_owned(), value: None });
+    let holding = |value: &Dynamic| {
+        // Only collections are looked into, so nothing else is worth a copy.
+        let is_collection = value.is_map() || value.is_array();
+        Some(Receiver {
+            type_name: known.type_of(value),
+            value: is_collection.then(|| value.clone()),
+        })
+    };
+    let returned = |name: &str, owner: Option<Receiver>| {
+        let signatures = known.signatures(name);
+        let fitting = signatures
+            .iter()
+            .filter(|it| owner.as_ref().is_none_or(|owner| it.is_method_of(&owner.type_name)));
+        typed(fitting.filter_map(|it| it.returns.as_deref()).next()?)
+    };
+    let (last, before) = tokens.split_last()?;
+    let owner_before = |tokens: &[Token<'_>]| match tokens {
+        [owner @ .., dot] if dot.text == "." => receiver_of(owner, known),
+        _ => None,
+    };
+    match last.kind {
+        Kind::Number => typed(if last.text.contains('.') { "float" } else { "int" }),
+        Kind::Text => typed(if last.text.starts_with('\'') { "char" } else { "string" }),
+        Kind::Word => match owner_before(before) {
+            Some(Receiver { value: Some(map), .. }) if map.is_map() => {
+                holding(map.read_lock::<Map>()?.get(last.text)?)
+            }
+            Some(owner) => returned(last.text, Some(owner)),
+            None => holding(known.variable(last.text)?),
+        },
+        Kind::Close => {
+            let mut depth = 0;
+            let open = tokens.iter().rposition(|token| {
+                depth += i32::from(token.kind == Kind::Close) - i32::from(token.kind == Kind::Open);
+                depth == 0
+            })?;
+            let (outside, inside) = (&tokens[..open], &before[open + 1..]);
+            let follows_value = outside.last().is_some_and(|token| {
+                token.kind == Kind::Close
+                    || (token.kind == Kind::Word
+                        && !KEYWORDS.contains(&token.text)
+                        && token.text != "puts")
+            });
+            match (tokens[open].text, outside, inside) {
+                ("(", [rest @ .., name], _) if follows_value => {
+                    returned(name.text, owner_before(rest))
+                }
+                ("(", ..) if inside.iter().any(|token| matches!(token.text, ".." | "..=")) => {
+                    typed("range")
+                }
+                ("(", ..) => receiver_of(inside, known),
+                ("[", _, [index]) if follows_value => {
+                    let array = receiver_of(outside, known)?.value?;
+                    holding(array.read_lock::<Array>()?.get(index.text.parse::<usize>().ok()?)?)
+                }
+                ("[", ..) if !follows_value => typed("array"),
+                ("#{", ..) => typed("map"),
+                _ => None,
+            }
+        }
+        _ => None,
+    }
+}

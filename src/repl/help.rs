@@ -1,0 +1,175 @@
+//! `:help`, and the reference page, both from the functions' doc comments.
+
+use std::fmt::Write;
+
+use super::commands::COMMANDS;
+use crate::script::bindings::Topic;
+use crate::script::{Signature, Vocabulary, closest};
+
+const LIST_COLUMNS: usize = 79;
+
+/// The overview for no name, or all that is known of one. The error is a complaint for the user.
+pub fn page(name: &str, known: Vocabulary<'_>) -> Result<String, String> {
+    if name.is_empty() {
+        return Ok(overview());
+    }
+    let name = name.trim_end_matches("()").rsplit('.').next().unwrap_or(name);
+    let mut page: String = overloads(&known.signatures(name))
+        .iter()
+        .map(for_the_prompt)
+        .collect::<Vec<_>>()
+        .join("\n");
+    if let Some(command) =
+        COMMANDS.iter().find(|it| it.name == name || (page.is_empty() && it.name[1..] == *name))
+    {
+        return Ok(format!("{} {}\n    {}\n", command.name, command.argument, command.purpose));
+    }
+    let type_name = known.variable(name).map_or(name.to_owned(), |value| known.type_of(value));
+    if known.variable(name).is_some() {
+        let _ = writeln!(page, "{name}: {type_name}");
+    }
+    let methods = names(known.methods_of(&type_name));
+    if !methods.is_empty() {
+        page.extend([
+            if page.is_empty() { "" } else { "\n" },
+            &listed(&format!("Methods of {type_name}:"), &methods),
+        ]);
+    }
+    if page.is_empty() {
+        let guess =
+            closest(name, known.function_names()).map(|guess| format!("; did you mean {guess}?"));
+        return Err(format!("there is no help for {name}{}", guess.unwrap_or_default()));
+    }
+    Ok(page)
+}
+
+fn overview() -> String {
+    let mut page = "Type Rhai to see its value, such as fib(200). Tab completes, and _ is the last result.\n\n".to_owned();
+    for command in &COMMANDS {
+        let _ = writeln!(
+            page,
+            "  {:14}{}",
+            format!("{} {}", command.name, command.argument),
+            command.purpose
+        );
+    }
+    page.push('\n');
+    for topic in Topic::ALL {
+        page.push_str(&listed(&format!("{}:", topic.title()), &names(&topic.signatures())));
+    }
+    page + "\nRhai's own functions have help too: try :help array, :help string or :help split.\n"
+}
+
+fn names<'a>(signatures: impl IntoIterator<Item = &'a Signature>) -> Vec<&'a str> {
+    let mut names: Vec<&str> =
+        signatures.into_iter().map(|signature| signature.name.as_str()).collect();
+    names.dedup();
+    names
+}
+
+fn listed(heading: &str, names: &[&str]) -> String {
+    let mut lines = vec![heading.to_owned()];
+    for name in names {
+        match lines.last_mut().filter(|line| line.len() + name.len() < LIST_COLUMNS) {
+            Some(line) => line.extend([" ", name]),
+            None => lines.push(format!("    {name}")),
+        }
+    }
+    lines.join("\n") + "\n"
+}
+
+/// Signatures of one name that share a description.
+struct Overloads<'a> {
+    signatures: Vec<String>,
+    doc: &'a str,
+}
+
+/// An overload with no description of its own joins the first that has one.
+fn overloads(signatures: &[Signature]) -> Vec<Overloads<'_>> {
+    let first_doc = signatures.iter().map(|it| it.doc.as_str()).find(|doc| !doc.is_empty());
+    let mut groups: Vec<Overloads<'_>> = Vec::new();
+    for signature in signatures {
+        let doc =
+            if signature.doc.is_empty() { first_doc.unwrap_or_default() } else { &signature.doc };
+        match groups.iter_mut().find(|group| group.doc == doc) {
+            Some(group) => group.signatures.push(signature.to_string()),
+            None => groups.push(Overloads { signatures: vec![signature.to_string()], doc }),
+        }
+    }
+    groups
+}
+
+fn for_the_prompt(overloads: &Overloads<'_>) -> String {
+    let mut text = overloads.signatures.join("\n") + "\n";
+    let mut indent = 4;
+    for line in overloads.doc.lines() {
+        if line.starts_with("```") {
+            indent = if indent == 4 { 6 } else { 4 };
+        } else {
+            let _ = writeln!(
+                text,
+                "{}",
+                format!("{:indent$}{}", "", line.trim_start_matches("# ")).trim_end()
+            );
+        }
+    }
+    text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const INTRODUCTION: &str = "\
+# Reference
+
+<!-- Generated from doc comments by `UPDATE_REFERENCE=1 cargo test --lib reference`. -->
+
+The functions that guesswork adds to Rhai. `:help NAME` shows the same at the prompt, and knows Rhai's
+own functions too. Each can also be called as a method of its first argument: `n.fib()` is `fib(n)`.
+A `sequence` is anything that a `for` loop takes.
+";
+
+    fn reference() -> String {
+        let mut page = INTRODUCTION.to_owned();
+        for topic in Topic::ALL {
+            let _ = write!(page, "\n## {}\n", topic.title());
+            for namesakes in topic.signatures().chunk_by(|one, other| one.name == other.name) {
+                let _ = write!(page, "\n### {}\n", namesakes[0].name);
+                for group in overloads(namesakes) {
+                    let doc = group.doc.replace("```console\n>> ", "```console\n$ guesswork\n>> ");
+                    let _ =
+                        write!(page, "\n```text\n{}\n```\n\n{doc}\n", group.signatures.join("\n"));
+                }
+            }
+        }
+        page
+    }
+
+    #[test]
+    fn the_reference_page_is_fresh() {
+        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/reference.md");
+        if std::env::var_os("UPDATE_REFERENCE").is_some() {
+            std::fs::write(path, reference()).unwrap();
+        }
+        assert!(
+            std::fs::read_to_string(path).unwrap() == reference(),
+            "run with UPDATE_REFERENCE=1"
+        );
+    }
+
+    #[test]
+    fn every_description_has_an_example_and_no_rust_type() {
+        for signature in Topic::ALL.into_iter().flat_map(Topic::signatures) {
+            assert!(
+                signature.doc.is_empty() || signature.doc.contains("```console"),
+                "{signature}"
+            );
+            assert!(
+                !signature.to_string().contains(['<', '&'])
+                    && !signature.to_string().contains("::"),
+                "{signature}"
+            );
+        }
+    }
+}

@@ -1,0 +1,32 @@
+//! Where a user's own history and init file are kept.
+
+use std::path::PathBuf;
+
+use etcetera::BaseStrategy;
+
+const FOLDER: &str = "guesswork";
+
+#[derive(Debug, Clone)]
+pub struct Profile {
+    data: PathBuf,
+    config: PathBuf,
+}
+
+impl Profile {
+    /// `None` for a user with no home folder.
+    pub fn find() -> Option<Self> {
+        let folders = etcetera::choose_base_strategy().ok()?;
+        Some(Self {
+            data: folders.data_dir().join(FOLDER),
+            config: folders.config_dir().join(FOLDER),
+        })
+    }
+
+    pub fn history(&self) -> PathBuf {
+        self.data.join("history")
+    }
+
+    pub fn init_file(&self) -> PathBuf {
+        self.config.join("init.rhai")
+    }
+}

@@ -1,0 +1,184 @@
+//! What functions exist, in the words of scripts: for `:help`, completion, hints and the reference.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use rhai::{Engine, FuncMetadata, ScriptFuncDef};
+
+use super::lexer;
+
+/// Rhai has overloads for these, but no script can make such a value.
+const UNREACHABLE_TYPES: [&str; 11] =
+    ["i8", "u8", "i16", "u16", "i32", "u32", "u64", "i128", "u128", "f32", "Decimal"];
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Parameter {
+    pub name: String,
+    /// A script's own functions declare none.
+    pub type_name: Option<String>,
+}
+
+/// One overload of a function.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Signature {
+    pub name: String,
+    pub parameters: Vec<Parameter>,
+    pub returns: Option<String>,
+    /// Read without parentheses, as in `text.length`.
+    pub is_property: bool,
+    /// Markdown, or empty.
+    pub doc: String,
+}
+
+impl Signature {
+    fn of_native(metadata: &FuncMetadata) -> Option<Self> {
+        let property = metadata.name.strip_prefix("get$");
+        let name = property.unwrap_or(&metadata.name);
+        let parameters: Option<Vec<Parameter>> = (metadata.params_info.iter())
+            .map(|info| {
+                let (name, rust_type) = info.split_once(':')?;
+                let type_name = script_type(rust_type);
+                let is_reachable = !UNREACHABLE_TYPES.contains(&type_name.as_str());
+                is_reachable.then(|| Parameter {
+                    name: name.trim_start_matches('_').to_owned(),
+                    type_name: Some(type_name),
+                })
+            })
+            .collect();
+        let parameters = parameters.filter(|parameters| parameters.len() == metadata.num_params)?;
+        name.chars().all(lexer::is_word_character).then(|| Self {
+            name: name.to_owned(),
+            parameters,
+            returns: Some(script_type(&metadata.return_type)).filter(|returns| returns != "nil"),
+            is_property: property.is_some(),
+            doc: without_comment_marks(&metadata.comments),
+        })
+    }
+
+    pub fn of_script(function: &ScriptFuncDef) -> Self {
+        Self::untyped(&function.name, &function.params, &without_comment_marks(&function.comments))
+    }
+
+    pub fn untyped(name: &str, parameters: &[impl AsRef<str>], doc: &str) -> Self {
+        let parameters = parameters
+            .iter()
+            .map(|name| Parameter { name: name.as_ref().to_owned(), type_name: None });
+        Self {
+            name: name.to_owned(),
+            parameters: parameters.collect(),
+            returns: None,
+            is_property: false,
+            doc: doc.to_owned(),
+        }
+    }
+
+    /// Whether it can stand after a dot on a value of this script type.
+    pub fn is_method_of(&self, type_name: &str) -> bool {
+        match self.parameters.first().and_then(|first| first.type_name.as_deref()) {
+            Some("sequence") => matches!(type_name, "range" | "array" | "Factors"),
+            Some(first) => first == type_name,
+            None => false,
+        }
+    }
+
+    fn takes_the_same_as(&self, other: &Self) -> bool {
+        let types = |signature: &Self| {
+            signature.parameters.iter().map(|it| it.type_name.clone()).collect::<Vec<_>>()
+        };
+        self.is_property == other.is_property && types(self) == types(other)
+    }
+}
+
+impl fmt::Display for Signature {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let typed = |parameter: &Parameter| match &parameter.type_name {
+            Some(type_name) => format!("{}: {type_name}", parameter.name),
+            None => parameter.name.clone(),
+        };
+        match self.parameters.first().and_then(|first| first.type_name.as_ref()) {
+            Some(owner) if self.is_property => write!(f, "{owner}.{}", self.name)?,
+            _ => write!(
+                f,
+                "{}({})",
+                self.name,
+                self.parameters.iter().map(typed).collect::<Vec<_>>().join(", ")
+            )?,
+        }
+        self.returns.iter().try_for_each(|returns| write!(f, " -> {returns}"))
+    }
+}
+
+/// An engine's native functions by name.
+#[derive(Debug, Default)]
+pub struct Catalog(BTreeMap<String, Vec<Signature>>);
+
+impl Catalog {
+    pub fn of(engine: &Engine) -> Self {
+        let mut catalog = Self::default();
+        for signature in
+            engine.collect_fn_metadata(None, |info| Signature::of_native(info.metadata), true)
+        {
+            let overloads = catalog.0.entry(signature.name.clone()).or_default();
+            match overloads.iter_mut().find(|known| known.takes_the_same_as(&signature)) {
+                // Where one of Rhai's functions is replaced, its description still holds.
+                Some(known) if known.doc.is_empty() => known.doc = signature.doc,
+                Some(_) => {}
+                None => overloads.push(signature),
+            }
+        }
+        // Rhai lists a module's functions in an order that changes from run to run.
+        for overloads in catalog.0.values_mut() {
+            overloads
+                .sort_by_cached_key(|it| (it.is_property, it.parameters.len(), it.to_string()));
+        }
+        catalog
+    }
+
+    pub fn named(&self, name: &str) -> &[Signature] {
+        self.0.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Signature> {
+        self.0.values().flatten()
+    }
+}
+
+/// The name that scripts know a Rust type by, or one of the names in Rhai's messages.
+pub fn script_type(rust_type: &str) -> String {
+    let bare = rust_type.trim().trim_start_matches('&').trim_start_matches("mut ").trim();
+    let (path, inner) =
+        bare.strip_suffix('>').and_then(|bare| bare.split_once('<')).unwrap_or((bare, ""));
+    let name = path.rsplit("::").next().unwrap_or(path).trim();
+    let known = match name {
+        "Native" | "RhaiResultOf" | "Result" => {
+            return script_type(inner.split(',').next().unwrap_or(inner));
+        }
+        "Range" | "RangeInclusive" | "StepRange" if UNREACHABLE_TYPES.contains(&inner.trim()) => {
+            inner.trim()
+        }
+        "" | "()" => "nil",
+        "i64" | "INT" | "AnyInt" | "Big" | "bigint" => "int",
+        "f64" | "FLOAT" => "float",
+        "str" | "String" | "ImmutableString" | "str | ImmutableString | String" => "string",
+        "Dynamic" | "RhaiResult" | "?" => "any",
+        "FnPtr" | "Fn" => "function",
+        "Instant" => "timestamp",
+        "Range" | "RangeInclusive" | "ExclusiveRange" | "InclusiveRange" | "StepRange"
+        | "BigRange" | "bigrange" | "range=" => "range",
+        "Array" | "Map" | "Blob" | "Sequence" => return name.to_lowercase(),
+        other => other,
+    };
+    known.to_owned()
+}
+
+fn without_comment_marks(comments: &[impl AsRef<str>]) -> String {
+    let lines = comments.iter().flat_map(|comment| comment.as_ref().lines()).map(|line| {
+        let text = line
+            .trim_start()
+            .trim_start_matches("///")
+            .trim_start_matches("/**")
+            .trim_end_matches("*/");
+        text.strip_prefix(' ').unwrap_or(text)
+    });
+    lines.collect::<Vec<_>>().join("\n").trim().to_owned()
+}

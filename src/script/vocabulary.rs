@@ -1,0 +1,94 @@
+//! Every name that a session knows, native or the user's own.
+
+use rhai::{Dynamic, Engine, Module, Scope};
+
+use super::catalog::{Catalog, Signature, script_type};
+
+/// Functions that Rhai's evaluator handles itself, so that no module describes them.
+const KEYWORD_FUNCTIONS: [(&str, &[&str], &str); 7] = [
+    ("type_of", &["value"], "The name of the value's type."),
+    ("call", &["function", "..."], "Calls a closure or function value: `f.call(1, 2)`."),
+    ("curry", &["function", "..."], "A function value with its first arguments filled in."),
+    ("Fn", &["name"], "The function of that name as a value: `[1, 2].map(Fn(\"fib\"))`."),
+    ("eval", &["code"], "Runs a string as code, with the variables in scope."),
+    ("is_def_var", &["name"], "Whether a variable of that name exists."),
+    (
+        "is_def_fn",
+        &["name", "parameters"],
+        "Whether a script function of that name and arity exists.",
+    ),
+];
+
+#[derive(Clone, Copy)]
+pub struct Vocabulary<'a> {
+    pub(super) engine: &'a Engine,
+    pub(super) catalog: &'a Catalog,
+    pub(super) functions: &'a Module,
+    pub(super) scope: &'a Scope<'static>,
+}
+
+impl<'a> Vocabulary<'a> {
+    /// Newest first.
+    pub fn variables(self) -> impl Iterator<Item = (&'a str, &'a Dynamic)> {
+        self.scope.iter_raw().map(|(name, _, value)| (name, value))
+    }
+
+    pub fn variable(self, name: &str) -> Option<&'a Dynamic> {
+        self.scope.get(name)
+    }
+
+    pub fn type_of(self, value: &Dynamic) -> String {
+        script_type(self.engine.map_type_name(value.type_name()))
+    }
+
+    pub fn own_functions(self) -> impl Iterator<Item = Signature> + 'a {
+        let definitions = self.functions.iter_script_fn_info().map(|(.., definition)| definition);
+        definitions.filter(|it| !it.name.starts_with("anon$")).map(|it| Signature::of_script(it))
+    }
+
+    /// Of everything that can be called without a dot, with repeats.
+    pub fn function_names(self) -> impl Iterator<Item = String> + 'a {
+        let natives = self.catalog.all().filter(|it| !it.is_property).map(|it| it.name.clone());
+        let keywords = KEYWORD_FUNCTIONS.iter().map(|(name, ..)| (*name).to_owned());
+        self.own_functions().map(|it| it.name).chain(natives).chain(keywords)
+    }
+
+    /// The user's own come first.
+    pub fn signatures(self, name: &str) -> Vec<Signature> {
+        let mut signatures: Vec<Signature> = (0..=16)
+            .filter_map(|parameters| self.functions.get_script_fn(name, parameters))
+            .map(|definition| Signature::of_script(definition))
+            .collect();
+        signatures.extend_from_slice(self.catalog.named(name));
+        let keyword = KEYWORD_FUNCTIONS.iter().find(|(keyword, ..)| *keyword == name);
+        signatures.extend(
+            keyword.map(|(name, parameters, doc)| Signature::untyped(name, *parameters, doc)),
+        );
+        signatures
+    }
+
+    /// The native methods and properties of a script type. Printing is left out, as all have it.
+    pub fn methods_of(self, type_name: &'a str) -> impl Iterator<Item = &'a Signature> {
+        let is_printing = |it: &Signature| {
+            matches!(it.name.as_str(), "to_string" | "to_debug" | "print" | "debug")
+        };
+        self.catalog.all().filter(move |it| it.is_method_of(type_name) && !is_printing(it))
+    }
+}
+
+/// The known name that is most like a mistyped one, if any is close.
+pub fn closest<Name: AsRef<str>>(
+    typed: &str,
+    known: impl IntoIterator<Item = Name>,
+) -> Option<String> {
+    let allowed =
+        typed.chars().count().div_ceil(4).min(typed.len() - usize::from(!typed.is_empty()));
+    let lower = typed.to_lowercase();
+    let scored = known.into_iter().filter(|name| name.as_ref() != typed).map(|name| {
+        (
+            strsim::damerau_levenshtein(&lower, &name.as_ref().to_lowercase()),
+            name.as_ref().to_owned(),
+        )
+    });
+    scored.filter(|(distance, _)| *distance <= allowed).min().map(|(_, name)| name)
+}
