@@ -11,7 +11,7 @@ use crate::interrupt::{Interrupt, Interrupted};
 /// Runs this short go to num-bigint in one piece.
 const QUICK_DIGITS: usize = 4_000;
 /// How many digits an abridged integer keeps at each end.
-const END_DIGITS: usize = 40;
+const END_DIGITS: usize = 24;
 
 pub fn to_decimal(number: &BigInt, interrupt: &Interrupt) -> Result<String, Interrupted> {
     let room = digit_estimate(number) + 2;

@@ -158,6 +158,15 @@ impl<'a> Trace<'a> {
             }
             trace.error = inner;
         }
+        if let EvalAltResult::ErrorDataRace(message, _) = trace.error
+            && trace.place.is_none()
+        {
+            // Rhai gives no position for this one, but names the method.
+            let method = message.rsplit('\'').nth(1).unwrap_or_default();
+            let position =
+                source.text().find(&format!(".{method}(")).map(|dot| source.position_of(dot + 1));
+            trace.place = position.map(|position| Place { source, position });
+        }
         trace.calls.reverse();
         if trace.calls.len() > CALLS_SHOWN + 1 {
             let hidden = CALLS_SHOWN / 2..trace.calls.len() - CALLS_SHOWN / 2;

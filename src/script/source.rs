@@ -44,6 +44,14 @@ impl Source {
         Some(within.map_or(line.end, |(offset, _)| line.start + offset))
     }
 
+    pub fn position_of(&self, offset: usize) -> Position {
+        let lines = self.text[..offset].split('\n');
+        let column = lines.clone().next_back().map_or(0, |line| line.chars().count()) + 1;
+        let [line, column] =
+            [lines.count(), column].map(|number| number.try_into().unwrap_or(u16::MAX));
+        Position::new(line, column)
+    }
+
     /// The bytes of a line, counted from 1, without its line ending.
     fn line_span(&self, number: usize) -> Option<Range<usize>> {
         let mut lines = self.text.split('\n');

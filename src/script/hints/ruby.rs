@@ -36,8 +36,12 @@ pub fn to_rhai(line: &str, known: Vocabulary<'_>) -> Option<String> {
     if line.len() > MAX_LINE_BYTES {
         return None;
     }
-    let mut translator = Translator { known, saw_ruby: false };
     let tokens = lexer::lex(line).tokens;
+    let is_partly_rhai = tokens
+        .iter()
+        .any(|token| matches!(token.text, "let" | "fn" | "for" | "..=" | "${"))
+        || tokens.windows(2).any(|pair| matches!(pair[0].text, "(" | ",") && pair[1].text == "|");
+    let mut translator = Translator { known, saw_ruby: false, is_partly_rhai };
     let comment = tokens.iter().find(|token| token.text == "#").map(|token| token.start);
     let code = &line[..comment.unwrap_or(line.len())];
     let rhai = translator.statements(&parse(code));
@@ -106,6 +110,8 @@ fn nodes<'a>(
 struct Translator<'a> {
     known: Vocabulary<'a>,
     saw_ruby: bool,
+    /// Then what is valid in both languages, such as `1..10`, keeps Rhai's meaning.
+    is_partly_rhai: bool,
 }
 
 impl Translator<'_> {
@@ -210,7 +216,7 @@ impl Translator<'_> {
 
     fn token(&mut self, text: &str) -> String {
         match text {
-            ".." => "..=".to_owned(),
+            ".." if !self.is_partly_rhai => "..=".to_owned(),
             "..." => self.ruby("..".to_owned()),
             "and" => self.ruby("&&".to_owned()),
             "or" => self.ruby("||".to_owned()),
@@ -227,8 +233,10 @@ impl Translator<'_> {
             let head = self.expression(head);
             let parameters = if head.ends_with(')') { "" } else { "()" };
             let body = self.statements(body);
-            return self
-                .ruby(format!("fn {head}{parameters} {{ {} }}", body.trim_matches([';', ' '])));
+            let body = body.trim_matches([';', ' ']);
+            // With no body on this line, the function is left open for the next ones.
+            let rest = if body.is_empty() { String::new() } else { format!(" {body} }}") };
+            return self.ruby(format!("fn {head}{parameters} {{{rest}"));
         }
         let inside = self.statements(&node.inside);
         match node.text {
@@ -243,7 +251,11 @@ impl Translator<'_> {
         if let Some(text) = literal.strip_prefix('\'').and_then(|text| text.strip_suffix('\'')) {
             let is_character = text.trim_start_matches('\\').chars().count() == 1;
             let string = format!("\"{}\"", text.replace('"', "\\\""));
-            return if is_character { string } else { self.ruby(string) };
+            return match is_character {
+                true if self.is_partly_rhai => literal.to_owned(),
+                true => string,
+                false => self.ruby(string),
+            };
         }
         let text = literal.strip_prefix('"').and_then(|text| text.strip_suffix('"'));
         let Some(mut rest) = text.filter(|text| text.contains("#{")) else {
@@ -308,7 +320,7 @@ impl Translator<'_> {
         }
     }
 
-    fn method(&mut self, value: String, ruby_name: &str, rest: &mut &[Node<'_>]) -> String {
+    fn method(&mut self, mut value: String, ruby_name: &str, rest: &mut &[Node<'_>]) -> String {
         if ruby_name == "times"
             && let [block, after @ ..] = *rest
             && block.is_block()
@@ -325,6 +337,11 @@ impl Translator<'_> {
             arguments.reverse();
         }
         let signatures = self.known.signatures(name);
+        let is_method_of = |type_name| signatures.iter().any(|it| it.is_method_of(type_name));
+        let is_range = matches!(&parse(&value)[..], [group] if group.inside.iter().any(|node| node.text.starts_with("..")));
+        if is_range && is_method_of("array") && !is_method_of("range") {
+            value.push_str(".to_array()");
+        }
         let arguments = arguments.join(", ");
         let is_rhai = !self.known.signatures(ruby_name).is_empty();
         self.saw_ruby |= renamed.is_some() && !is_rhai;
