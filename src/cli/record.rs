@@ -3,10 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use super::class::refuse_settings;
 use super::context::{Settings, parse_seconds};
 use super::{Context, Failure, Outcome, Status, run, test};
 use crate::files;
-use crate::transcript::{Document, Recorder};
+use crate::process::Command;
+use crate::transcript::{Commands, Document, Recorder, record_program};
 
 #[derive(Debug, clap::Args)]
 #[group(skip)]
@@ -15,11 +17,33 @@ pub struct Arguments {
     file: PathBuf,
     #[command(flatten)]
     run: run::Arguments,
+    /// Record another program, such as 'ruby bagels.rb'
+    #[arg(long, value_name = "COMMAND", conflicts_with_all = ["script", "code", "interactive", "arguments"])]
+    program: Option<Command>,
 }
 
 pub fn run(arguments: &Arguments, context: &Context) -> Outcome {
+    check_replaceable(&arguments.file)?;
+    match &arguments.program {
+        Some(program) => record_other(&arguments.file, program, context)?,
+        None => record_own(arguments, context)?,
+    }
+    context.console.write_error(&format!("saved {}\n", arguments.file.display()));
+    Ok(Status::SUCCESS)
+}
+
+fn record_other(file: &Path, program: &Command, context: &Context) -> Result<(), Failure> {
+    refuse_settings(&context.settings)?;
+    if context.replay_depth > 0 {
+        return Err(Failure::new("a transcript cannot type into a recording of another program"));
+    }
+    let command = on_one_line(program.to_string())?;
+    let text = record_program(program, &command, &*context.console, &context.interrupt)?;
+    Ok(files::write_atomically(file, &text)?)
+}
+
+fn record_own(arguments: &Arguments, context: &Context) -> Result<(), Failure> {
     let file = &arguments.file;
-    check_replaceable(file)?;
     // A mistyped path must not cost an older recording.
     arguments.run.source()?;
     context.dictionary()?;
@@ -37,7 +61,7 @@ pub fn run(arguments: &Arguments, context: &Context) -> Outcome {
 
     let time_limit = parse_seconds(test::DEFAULT_TIMEOUT).map_err(Failure::new)?;
     let replay = test::replay(time_limit, context)?;
-    for run in &Document::parse(Path::new(""), text).runs {
+    for run in &Document::parse(Path::new(""), text, Commands::Guesswork).runs {
         if let Some(fault) = replay.check(run)? {
             let file = file.display();
             return Err(Failure::new(format!(
@@ -45,13 +69,14 @@ pub fn run(arguments: &Arguments, context: &Context) -> Outcome {
             )));
         }
     }
-    context.console.write_error(&format!("saved {}\n", file.display()));
-    Ok(Status::SUCCESS)
+    Ok(())
 }
 
 /// A recording replaces an older one, but never a script or a file that someone has added to.
 fn check_replaceable(file: &Path) -> Result<(), Failure> {
-    if file.is_file() && !Document::read(file).is_ok_and(|document| document.is_a_single_run()) {
+    let is_recording =
+        |commands| Document::read(file, commands).is_ok_and(|document| document.is_a_single_run());
+    if file.is_file() && ![Commands::Guesswork, Commands::Any].into_iter().any(is_recording) {
         let file = file.display();
         return Err(Failure::new(format!(
             "{file} holds more than a recording; choose another name, or remove it"
@@ -76,7 +101,10 @@ fn command_line(settings: &Settings, run: &run::Arguments) -> Result<String, Fai
     words.extend(run.script.as_ref().map(path));
     words.extend((!run.arguments.is_empty()).then(|| "--".to_owned()));
     words.extend(run.arguments.iter().cloned());
-    let line = shlex::try_join(words.iter().map(String::as_str))?;
+    on_one_line(shlex::try_join(words.iter().map(String::as_str))?)
+}
+
+fn on_one_line(line: String) -> Result<String, Failure> {
     if line.contains('\n') {
         return Err(Failure::usage(
             "a transcript's command must fit on one line; put the code in a script",

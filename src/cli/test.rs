@@ -4,16 +4,22 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::class::{Class, Reports, conclude, mark_class, refuse_settings};
 use super::context::parse_seconds;
-use super::{Context, Failure, Outcome, Status};
-use crate::files;
-use crate::transcript::{self, Document, Fault, Replay};
+use super::{Context, Failure, Outcome};
+use crate::files::{self, FileError};
+use crate::interrupt::Interrupted;
+use crate::process::Command;
+use crate::report::{Check, Sheet, printable};
+use crate::transcript::{self, Commands, Document, Fault, Replay, Run, check_program};
 
 /// A transcript may show `guesswork test`, but one that tests itself must come to an end.
 const MAX_REPLAY_DEPTH: usize = 2;
 pub const DEFAULT_TIMEOUT: &str = "10";
+const NOTHING_TO_RUN: &str = "found nothing to run: a run starts with a line `$ guesswork ARGS`";
 
 #[derive(Debug, clap::Args)]
+#[command(mut_arg("submissions", |option| option.requires("program")))]
 pub struct Arguments {
     /// Transcripts, Markdown files, or folders of them
     #[arg(value_name = "PATH", required = true)]
@@ -22,42 +28,53 @@ pub struct Arguments {
     #[arg(long, value_name = "S", default_value = DEFAULT_TIMEOUT, value_parser = parse_seconds)]
     timeout: Duration,
     /// Rewrite the expected output, keeping input, prose and wildcards
-    #[arg(long)]
+    #[arg(long, conflicts_with = "program")]
     update: bool,
+    /// Run this in place of each command, such as 'ruby student.rb'; input must be «marked»
+    #[arg(long, value_name = "COMMAND")]
+    program: Option<Command>,
+    #[command(flatten)]
+    class: Class,
+    #[command(flatten)]
+    reports: Reports,
 }
 
-#[derive(Debug, Default)]
-struct Tally {
-    passed: usize,
-    failed: usize,
-}
+/// A transcript, or why the file at this path is none.
+type Found = Result<Document, (PathBuf, FileError)>;
 
 pub fn run(arguments: &Arguments, context: &Context) -> Outcome {
-    let replay = replay(arguments.timeout, context)?;
-    let mut tally = Tally::default();
-    for path in &arguments.paths {
-        let found = transcript::find_files(path);
-        let documents = found.map_or_else(
-            |error| vec![Err(error)],
-            |paths| paths.iter().map(|path| Document::read(path)).collect(),
-        );
-        for document in documents {
-            match document {
-                Ok(document) => test_document(&document, arguments, &replay, context, &mut tally)?,
-                Err(error) => {
-                    context.console.complain(&error.to_string());
-                    tally.failed += 1;
-                }
-            }
+    arguments.reports.check_writable()?;
+    let Some(program) = &arguments.program else {
+        let replay = replay(arguments.timeout, context)?;
+        return test_each(arguments, "guesswork", context, |document| {
+            test_document(document, arguments, &replay, context)
+        });
+    };
+    refuse_settings(&context.settings)?;
+    let program = program.clone().with_memory_mib(arguments.class.memory.get());
+    let interrupt = &context.interrupt;
+    let check =
+        |run: &Run, program: &Command| check_program(run, program, arguments.timeout, interrupt);
+    let Some(submissions) = arguments.class.submissions()? else {
+        return test_each(arguments, &program.to_string(), context, |document| {
+            let faults = faults(document, |run| check(run, &program))?;
+            faults.iter().flatten().try_for_each(|fault| report(&document.path, fault, context))?;
+            Ok(checks(document, &faults))
+        });
+    };
+
+    let documents: Result<Vec<_>, _> = find(arguments).collect();
+    let documents = documents.map_err(|(_, error)| error)?;
+    if documents.iter().all(|document| document.runs.is_empty()) {
+        return Err(Failure::new(NOTHING_TO_RUN));
+    }
+    mark_class(&submissions, &program, &arguments.class, &arguments.reports, context, |program| {
+        let mut all = Vec::new();
+        for document in &documents {
+            all.extend(checks(document, &faults(document, |run| check(run, &program))?));
         }
-    }
-    if tally.passed + tally.failed == 0 {
-        context
-            .console
-            .complain("found nothing to run: a run starts with a line `$ guesswork ARGS`");
-    }
-    context.console.say(&format!("{} passed, {} failed", tally.passed, tally.failed))?;
-    Ok(Status::success_if(tally.failed == 0 && tally.passed > 0))
+        Ok(all)
+    })
 }
 
 /// Replays each command in this process, with a console of its own.
@@ -75,37 +92,77 @@ pub fn replay(time_limit: Duration, context: &Context) -> Result<Replay, Failure
     Ok(Replay { runner, time_limit, interrupt: context.interrupt.clone() })
 }
 
+fn find(arguments: &Arguments) -> impl Iterator<Item = Found> {
+    let commands = if arguments.program.is_some() { Commands::Any } else { Commands::Guesswork };
+    let read = move |path: PathBuf| Document::read(&path, commands).map_err(|error| (path, error));
+    arguments.paths.iter().flat_map(move |path| match transcript::find_files(path) {
+        Ok(paths) => paths.into_iter().map(read).collect(),
+        Err(error) => vec![Err((path.clone(), error))],
+    })
+}
+
+fn test_each(
+    arguments: &Arguments,
+    program: &str,
+    context: &Context,
+    test: impl Fn(&Document) -> Result<Vec<Check>, Failure>,
+) -> Outcome {
+    let mut checks = Vec::new();
+    for found in find(arguments) {
+        match found {
+            Ok(document) => checks.extend(test(&document)?),
+            Err((path, error)) => {
+                context.console.complain(&error.to_string());
+                checks.push(Check::new(path.to_string_lossy(), Some(error.to_string())));
+            }
+        }
+    }
+    if checks.is_empty() {
+        context.console.complain(NOTHING_TO_RUN);
+    }
+    conclude(Sheet { name: program.to_owned(), checks }, &arguments.reports, context)
+}
+
 fn test_document(
     document: &Document,
     arguments: &Arguments,
     replay: &Replay,
     context: &Context,
-    tally: &mut Tally,
-) -> Result<(), Failure> {
-    let mut failed = Vec::new();
-    for run in &document.runs {
-        let fault = replay.check(run)?;
-        failed.push(fault.is_some());
-        if let Some(fault) = fault.filter(|_| !arguments.update) {
-            report(&document.path, &fault, context)?;
-        }
-    }
-    let mut failures = failed.iter().filter(|&&failed| failed).count();
-    if arguments.update && failures > 0 {
+) -> Result<Vec<Check>, Failure> {
+    let mut faults = faults(document, |run| replay.check(run))?;
+    let failed: Vec<bool> = faults.iter().map(Option::is_some).collect();
+    if !arguments.update {
+        faults.iter().flatten().try_for_each(|fault| report(&document.path, fault, context))?;
+    } else if failed.contains(&true) {
         match replay.update(document, &failed)? {
             Ok(text) => {
                 files::write_atomically(&document.path, &text)?;
                 context.console.say(&format!("updated {}", document.path.display()))?;
-                failures = 0;
+                faults.fill(None);
             }
             Err(fault) => report(&document.path, &fault, context)?,
         }
     }
-    tally.failed += failures;
-    tally.passed += failed.len() - failures;
-    Ok(())
+    Ok(checks(document, &faults))
+}
+
+fn faults(
+    document: &Document,
+    check: impl Fn(&Run) -> Result<Option<Fault>, Interrupted>,
+) -> Result<Vec<Option<Fault>>, Interrupted> {
+    document.runs.iter().map(check).collect()
+}
+
+/// A run is named by its file, and by its line too where the file has several.
+fn checks(document: &Document, faults: &[Option<Fault>]) -> Vec<Check> {
+    let path = document.path.display();
+    let check = |(run, fault): (&Run, &Option<Fault>)| {
+        let name = if faults.len() > 1 { format!("{path}:{}", run.line) } else { path.to_string() };
+        Check::new(name, fault.as_ref().map(|fault| format!("{path}:{fault}")))
+    };
+    document.runs.iter().zip(faults).map(check).collect()
 }
 
 fn report(path: &Path, fault: &Fault, context: &Context) -> Result<(), Failure> {
-    Ok(context.console.say(&format!("FAIL {}:{fault}", path.display()))?)
+    Ok(context.console.say(&printable(&format!("FAIL {}:{fault}", path.display())))?)
 }

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 use walkdir::WalkDir;
 
-use super::marks;
+use super::marks::{Commands, read_exit_line};
 use crate::files::{self, FileError};
 
-/// One `$ guesswork` line and what the screen showed after it.
+/// One command and what the screen showed after it.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Run {
     /// Of the command, counted from 1.
@@ -27,6 +27,13 @@ impl Run {
         Self { screen, ..self.clone() }
     }
 
+    /// The screen up to its exit line, and the rest from there on.
+    pub fn split_at_exit(&self) -> (&[String], &[String]) {
+        let last = self.screen.iter().rposition(|line| !line.is_empty());
+        let exit = last.filter(|&last| read_exit_line(&self.screen[last]).is_some());
+        self.screen.split_at(exit.unwrap_or(self.screen.len()))
+    }
+
     /// Indexes of the file's lines.
     fn screen_lines(&self) -> Range<usize> {
         self.line..self.line + self.screen.len()
@@ -41,13 +48,13 @@ pub struct Document {
 }
 
 impl Document {
-    pub fn read(path: &Path) -> Result<Self, FileError> {
-        Ok(Self::parse(path, files::read_text(path)?))
+    pub fn read(path: &Path, commands: Commands) -> Result<Self, FileError> {
+        Ok(Self::parse(path, files::read_text(path)?, commands))
     }
 
-    pub fn parse(path: &Path, text: String) -> Self {
-        let runs = if is_markdown(path) { runs_in_markdown(&text) } else { runs_in_log(&text) };
-        Self { path: path.to_owned(), runs, text }
+    pub fn parse(path: &Path, text: String, commands: Commands) -> Self {
+        let find_runs = if is_markdown(path) { runs_in_markdown } else { runs_in_log };
+        Self { path: path.to_owned(), runs: find_runs(&text, commands), text }
     }
 
     /// Whether all that the file holds is at most one run.
@@ -105,11 +112,16 @@ fn is_markdown(path: &Path) -> bool {
     has_extension(path, "md") || has_extension(path, "markdown")
 }
 
-fn runs_in_log(text: &str) -> Vec<Run> {
-    split_runs(text, 1, "", |_| false)
+fn runs_in_log(text: &str, commands: Commands) -> Vec<Run> {
+    let runs = split_runs(text, 1, "", commands, |_| false);
+    if runs.is_empty() && commands == Commands::Any && !text.trim().is_empty() {
+        // Another program needs no command in the file, so a bare log is one run.
+        return split_runs(&format!("$ program\n{text}"), 0, "", commands, |_| false);
+    }
+    runs
 }
 
-fn runs_in_markdown(text: &str) -> Vec<Run> {
+fn runs_in_markdown(text: &str, commands: Commands) -> Vec<Run> {
     let mut runs = Vec::new();
     let (mut line, mut counted) = (1, 0);
     let mut events = Parser::new(text).into_offset_iter();
@@ -128,7 +140,7 @@ fn runs_in_markdown(text: &str) -> Vec<Run> {
         counted = span.start;
         let before_fence = text[..span.start].rsplit('\n').next().unwrap_or_default();
         let margin = before_fence.replace(|character| !matches!(character, '>' | '\t'), " ");
-        runs.extend(split_runs(&block, line + 1, &margin, |line| line.starts_with("$ ")));
+        runs.extend(split_runs(&block, line + 1, &margin, commands, |line| line.starts_with("$ ")));
     }
     runs
 }
@@ -138,12 +150,13 @@ fn split_runs(
     text: &str,
     first_line: usize,
     margin: &str,
+    commands: Commands,
     is_other_command: fn(&str) -> bool,
 ) -> Vec<Run> {
     let mut runs = Vec::new();
     let mut current: Option<Run> = None;
     for (line, text) in (first_line..).zip(text.lines().map(str::trim_end)) {
-        if let Some(arguments) = marks::guesswork_arguments(text) {
+        if let Some(arguments) = commands.arguments(text) {
             let run = Run {
                 line,
                 arguments: arguments.to_owned(),
@@ -184,7 +197,7 @@ mod tests {
             let body = format!("```console\n{}```\n", pieces.concat());
             let margin = if name == "a.md" { margin } else { "" };
             let text: String = body.lines().map(|line| format!("{margin}{line}{ending}")).collect();
-            let document = Document::parse(Path::new(name), text.clone());
+            let document = Document::parse(Path::new(name), text.clone(), Commands::Guesswork);
             prop_assert_eq!(document.runs.len(), text.matches("$ guesswork").count());
             prop_assert_eq!(document.text_with(&document.runs), text);
 
@@ -193,7 +206,7 @@ mod tests {
                 first.screen = vec!["new".to_owned(), "  lines".to_owned()];
             }
             let screens = |runs: &[Run]| runs.iter().map(|run| run.screen.clone()).collect::<Vec<_>>();
-            let reread = Document::parse(Path::new(name), document.text_with(&runs));
+            let reread = Document::parse(Path::new(name), document.text_with(&runs), Commands::Guesswork);
             prop_assert_eq!(screens(&reread.runs), screens(&runs));
         }
     }

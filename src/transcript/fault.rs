@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use similar::DiffTag;
 
-use super::matching::diff;
+use super::marks::{exit_line, read_exit_line};
+use super::matching::{amend, diff, matching_prefixes};
+use crate::process::ProcessError;
 
 const CONTEXT_LINES: usize = 2;
 const MAX_DIFF_LINES: usize = 30;
@@ -23,6 +25,15 @@ pub enum Problem {
     Status(u8),
     #[error("the run took longer than the time limit of {} s", .0.as_secs_f64())]
     TimedOut(Duration),
+    #[error(
+        "the program got no further within the time limit of {} s; if it waits for input, mark that «like this»",
+        .0.as_secs_f64()
+    )]
+    Stalled(Duration),
+    #[error("the program ended without reading all that was typed")]
+    Unread,
+    #[error(transparent)]
+    Process(ProcessError),
     #[error("the run printed more than the limit of {0} MiB")]
     Flood(usize),
     #[error("the run crashed")]
@@ -77,6 +88,27 @@ impl fmt::Display for Fault {
         write!(f, "{}: {}", self.line, self.problem)?;
         self.diff.iter().try_for_each(|line| write!(f, "\n  {line}"))
     }
+}
+
+/// Holds a program's last output and its status to the lines from `line` on, and to the exit line.
+pub fn check_end(
+    line: usize,
+    expected: &[String],
+    ending: &[String],
+    output: &[String],
+    status: u8,
+) -> Result<(), Fault> {
+    let expected_status = ending.first().and_then(|line| read_exit_line(line)).unwrap_or(0);
+    let problem = match matching_prefixes(expected, output).last() {
+        None => Problem::Mismatch,
+        Some(&matched) if matched < expected.len() => Problem::LeftOver,
+        Some(_) if status != expected_status => Problem::Status(status),
+        Some(_) => return Ok(()),
+    };
+    let (mut actual, mut expected) = (amend(expected, output), expected.to_vec());
+    expected.extend(exit_line(expected_status));
+    actual.extend(exit_line(status));
+    Err(Fault::between(line, problem, &expected, &actual))
 }
 
 fn signed(sign: char, lines: &[String]) -> impl Iterator<Item = String> {

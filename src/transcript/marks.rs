@@ -1,5 +1,7 @@
 //! The little markup that a transcript may have.
 
+use crate::process::Key;
+
 pub const WILDCARD: &str = "...";
 
 /// What a person did when the program read.
@@ -40,6 +42,14 @@ impl Typed {
         }
     }
 
+    pub fn key(&self) -> Key<'_> {
+        match self {
+            Self::Line(text) => Key::Line(text),
+            Self::EndOfInput => Key::EndOfInput,
+            Self::Interrupt => Key::Interrupt,
+        }
+    }
+
     pub fn mark(&self) -> String {
         match self {
             // With marks, these two would be read as keys.
@@ -59,13 +69,28 @@ pub fn read_exit_line(line: &str) -> Option<u8> {
     line.strip_prefix("[exit ")?.strip_suffix(']')?.parse().ok()
 }
 
-/// The arguments in a line that starts a run.
-pub fn guesswork_arguments(line: &str) -> Option<&str> {
-    let arguments = line.strip_prefix("$ ")?.trim_start().strip_prefix("guesswork")?;
-    (arguments.is_empty() || arguments.starts_with([' ', '\t'])).then_some(arguments)
+/// Which lines of a transcript start a run.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Commands {
+    Guesswork,
+    /// Every `$ COMMAND`, since another program will stand in for it.
+    Any,
 }
 
-/// A line of output as a transcript can hold it: one that would start a run becomes a wildcard.
-pub fn as_output_line(line: &str) -> &str {
-    if guesswork_arguments(line).is_some() { WILDCARD } else { line.trim_end() }
+impl Commands {
+    /// What is to be run, if `line` starts a run.
+    pub fn arguments(self, line: &str) -> Option<&str> {
+        let command = line.strip_prefix("$ ")?.trim_start();
+        match self {
+            Self::Guesswork => command
+                .strip_prefix("guesswork")
+                .filter(|arguments| arguments.is_empty() || arguments.starts_with([' ', '\t'])),
+            Self::Any => Some(command).filter(|command| !command.starts_with('«')),
+        }
+    }
+
+    /// A line of output as a transcript can hold it: one that would start a run becomes a wildcard.
+    pub fn output_line(self, line: &str) -> &str {
+        if self.arguments(line.trim_end()).is_some() { WILDCARD } else { line.trim_end() }
+    }
 }

@@ -4,38 +4,71 @@ use std::time::{Duration, Instant};
 
 use similar::{Algorithm, DiffOp, DiffTag};
 
-use super::marks::{WILDCARD, as_output_line};
+use super::marks::{Commands, WILDCARD};
 
 /// After this a diff settles for more changes than it needs.
 const DIFF_PATIENCE: Duration = Duration::from_millis(500);
 
-/// Each `n` for which `expected[..n]` describes exactly `output`, in increasing order.
-pub fn matching_prefixes(expected: &[String], output: &[String]) -> Vec<usize> {
-    let is_wildcard = |at: usize| expected.get(at).is_some_and(|line| line == WILDCARD);
-    // A wildcard may stand for no lines at all.
-    let reach = |reached: &mut Vec<usize>, mut at: usize| loop {
-        if reached.last().is_none_or(|&last| last < at) {
-            reached.push(at);
-        }
-        if !is_wildcard(at) {
-            break;
-        }
-        at += 1;
-    };
-    let mut reached = Vec::new();
-    reach(&mut reached, 0);
-    for line in output {
-        let mut next = Vec::new();
-        for at in reached {
-            if is_wildcard(at) {
-                reach(&mut next, at);
-            } else if expected.get(at) == Some(line) {
-                reach(&mut next, at + 1);
+/// Follows output through a transcript's lines, one line at a time.
+pub struct Matcher<'a> {
+    expected: &'a [String],
+    /// Each `n` for which `expected[..n]` describes exactly the output so far, in increasing order.
+    reached: Vec<usize>,
+}
+
+impl<'a> Matcher<'a> {
+    pub fn new(expected: &'a [String]) -> Self {
+        let mut matcher = Self { expected, reached: Vec::new() };
+        matcher.reach(0);
+        matcher
+    }
+
+    pub fn step(&mut self, line: &str) {
+        for at in std::mem::take(&mut self.reached) {
+            if self.is_wildcard(at) {
+                self.reach(at);
+            } else if self.expected.get(at).is_some_and(|expected| expected == line) {
+                self.reach(at + 1);
             }
         }
-        reached = next;
     }
-    reached
+
+    /// The most lines that describe the output so far, if any do.
+    pub fn furthest(&self) -> Option<usize> {
+        self.reached.last().copied()
+    }
+
+    /// Whether the next line could begin with `start`.
+    pub fn allows(&self, start: &str) -> bool {
+        let begins = |line: &String| line.starts_with(start) || line == start.trim_end();
+        self.reached
+            .iter()
+            .any(|&at| self.is_wildcard(at) || self.expected.get(at).is_some_and(begins))
+    }
+
+    fn is_wildcard(&self, at: usize) -> bool {
+        self.expected.get(at).is_some_and(|line| line == WILDCARD)
+    }
+
+    /// A wildcard may stand for no lines at all.
+    fn reach(&mut self, mut at: usize) {
+        loop {
+            if self.reached.last().is_none_or(|&last| last < at) {
+                self.reached.push(at);
+            }
+            if !self.is_wildcard(at) {
+                break;
+            }
+            at += 1;
+        }
+    }
+}
+
+/// Each `n` for which `expected[..n]` describes exactly `output`, in increasing order.
+pub fn matching_prefixes(expected: &[String], output: &[String]) -> Vec<usize> {
+    let mut matcher = Matcher::new(expected);
+    output.iter().for_each(|line| matcher.step(line));
+    matcher.reached
 }
 
 pub fn diff(old: &[String], new: &[String]) -> Vec<DiffOp> {
@@ -68,7 +101,7 @@ pub fn amend(expected: &[String], output: &[String]) -> Vec<String> {
             None => amended.extend(new.iter().map(String::as_str)),
         }
     }
-    amended.into_iter().map(|line| as_output_line(line).to_owned()).collect()
+    amended.into_iter().map(|line| Commands::Guesswork.output_line(line).to_owned()).collect()
 }
 
 #[cfg(test)]

@@ -4,11 +4,16 @@ mod document;
 mod fault;
 mod marks;
 mod matching;
+mod program;
 mod record;
+mod record_program;
 mod replay;
 mod replayer;
 
 pub use document::{Document, Run, find_files};
 pub use fault::Fault;
+pub use marks::Commands;
+pub use program::check_program;
 pub use record::Recorder;
-pub use replay::{Replay, Runner};
+pub use record_program::record_program;
+pub use replay::Replay;

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::marks::{Typed, as_output_line, exit_line};
+use super::marks::{Commands, Typed, exit_line};
 use crate::console::{Console, ConsoleError, EntryLine};
 
 /// Passes everything on to another console. Its screen has no colour and no width, as in a replay.
@@ -19,10 +19,7 @@ impl Recorder {
 
     /// The transcript of a run that began with `command` and ended with `status`.
     pub fn transcript(&self, command: &str, status: u8) -> String {
-        let screen = self.screen.borrow();
-        let lines =
-            screen.lines().map(|line| as_output_line(line).to_owned()).chain(exit_line(status));
-        std::iter::once(format!("$ {command}")).chain(lines).map(|line| line + "\n").collect()
+        write_down(command, Commands::Guesswork, &self.screen.borrow(), status)
     }
 
     fn note(
@@ -38,6 +35,12 @@ impl Recorder {
         self.screen.borrow_mut().push_str(&format!("{prompt}{}\n", typed.mark()));
         read
     }
+}
+
+pub(super) fn write_down(command: &str, commands: Commands, screen: &str, status: u8) -> String {
+    let lines = screen.lines().map(|line| commands.output_line(line).to_owned());
+    let lines = std::iter::once(format!("$ {command}")).chain(lines).chain(exit_line(status));
+    lines.map(|line| line + "\n").collect()
 }
 
 impl Console for Recorder {

@@ -6,9 +6,11 @@ use std::time::{Duration, Instant};
 
 use super::document::{Document, Run};
 use super::fault::{Fault, Problem};
+use super::marks::Commands;
 use super::replayer::{Mode, Replayer};
 use crate::console::Console;
 use crate::interrupt::{Interrupt, Interrupted};
+use crate::process::{BadCommand, Command};
 use crate::script::on_big_stack;
 
 /// How long a run that was told to stop is waited for.
@@ -43,7 +45,7 @@ impl Replay {
         }
         // What will be saved is read and replayed once more, so an update never writes a failure.
         let text = document.text_with(&runs);
-        let reread = Document::parse(&document.path, text.clone());
+        let reread = Document::parse(&document.path, text.clone(), Commands::Guesswork);
         for (index, old) in document.runs.iter().enumerate().filter(|&(index, _)| failed[index]) {
             if reread.runs.len() != runs.len() || self.check(&reread.runs[index])?.is_some() {
                 return Ok(Err(Fault::at(old.line, Problem::Unrepeatable)));
@@ -54,9 +56,10 @@ impl Replay {
 
     fn play(&self, run: &Run, mode: Mode) -> Result<Result<Vec<String>, Fault>, Interrupted> {
         let failure = |problem| Ok(Err(Fault::at(run.line, problem)));
-        let arguments = match split_arguments(&run.arguments) {
+        let arguments = match Command::split(&run.arguments) {
             Ok(arguments) => arguments,
-            Err(problem) => return failure(problem),
+            Err(BadCommand::Shell(operator)) => return failure(Problem::Shell(operator)),
+            Err(_) => return failure(Problem::Quoting),
         };
         let (stop, expired) = (Interrupt::default(), Interrupt::default());
         let (sender, receiver) = mpsc::channel();
@@ -80,17 +83,5 @@ impl Replay {
         waited?;
         let is_late = worker.is_ok() && deadline.is_some_and(|deadline| Instant::now() >= deadline);
         failure(if is_late { Problem::TimedOut(self.time_limit) } else { Problem::Crashed })
-    }
-}
-
-fn split_arguments(text: &str) -> Result<Vec<String>, Problem> {
-    let arguments = shlex::split(text).ok_or(Problem::Quoting)?;
-    let is_operator = |word: &&String| {
-        matches!(word.as_str(), "|" | "<" | ">" | ">>" | "&&" | "||" | ";" | "2>&1")
-            && text.split(' ').any(|bare| bare == *word)
-    };
-    match arguments.iter().find(is_operator) {
-        Some(operator) => Err(Problem::Shell(operator.clone())),
-        None => Ok(arguments),
     }
 }

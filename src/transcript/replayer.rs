@@ -7,8 +7,8 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 
 use super::document::Run;
-use super::fault::{Fault, Problem};
-use super::marks::{Typed, exit_line, read_exit_line};
+use super::fault::{Fault, Problem, check_end};
+use super::marks::{Typed, exit_line};
 use super::matching::{amend, diff, matching_prefixes};
 use crate::console::{Console, ConsoleError, ENTRY_PROMPT, EntryLine};
 use crate::interrupt::{Interrupt, Interrupted};
@@ -58,15 +58,12 @@ struct State {
 
 impl Replayer {
     pub fn new(run: &Run, mode: Mode, expired: Interrupt, interrupt: Interrupt) -> Self {
-        let mut expected = run.screen.clone();
-        let last = expected.iter().rposition(|line| !line.is_empty());
-        let exit = last.filter(|&last| read_exit_line(&expected[last]).is_some());
-        let ending = expected.split_off(exit.unwrap_or(expected.len()));
+        let (expected, ending) = run.split_at_exit();
         let state = State {
             mode,
             first_line: run.line + 1,
-            expected,
-            ending,
+            expected: expected.to_vec(),
+            ending: ending.to_vec(),
             done: 0,
             amended: Vec::new(),
             output: String::new(),
@@ -230,19 +227,9 @@ impl State {
         let output = screen_lines(&self.output);
         let matched = matching_prefixes(self.rest(), &output).last().copied();
         let length = self.rest_length().max(matched.unwrap_or(0));
-        let expected_status =
-            self.ending.first().and_then(|line| read_exit_line(line)).unwrap_or(0);
-        if self.mode == Mode::Check && (matched != Some(length) || status != expected_status) {
-            let problem = match matched {
-                Some(matched) if matched == length => Problem::Status(status),
-                Some(_) => Problem::LeftOver,
-                None => Problem::Mismatch,
-            };
-            let mut expected = self.rest()[..length].to_vec();
-            let mut actual = amend(&expected, &output);
-            expected.extend(exit_line(expected_status));
-            actual.extend(exit_line(status));
-            return Err(Fault::between(self.first_line + self.done, problem, &expected, &actual));
+        if self.mode == Mode::Check {
+            let line = self.first_line + self.done;
+            check_end(line, &self.rest()[..length], &self.ending, &output, status)?;
         }
         self.replace(length, &output);
         if let Some(&lost) =

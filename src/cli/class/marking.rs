@@ -1,0 +1,52 @@
+//! Running checks in each submission, and showing the sheets that come of it.
+
+use rayon::prelude::*;
+
+use super::options::{Class, Reports, Submission};
+use crate::cli::{Context, Failure, Outcome, Status};
+use crate::process::Command;
+use crate::report::{self, Check, Sheet, indented, one_line};
+
+/// Checks the program of each submission, and shows the evidence and then the class's table.
+pub fn mark_class(
+    submissions: &[Submission],
+    command: &Command,
+    class: &Class,
+    reports: &Reports,
+    context: &Context,
+    mark: impl Fn(Command) -> Result<Vec<Check>, Failure> + Sync,
+) -> Outcome {
+    let length = submissions.len() as u64;
+    let progress = report::progress_bar(context.console.screen(), length, "submissions");
+    let mark_one = |submission: &Submission| {
+        let checks = mark(command.clone().in_folder(&submission.folder))?;
+        progress.inc(1);
+        Ok(Sheet { name: submission.name.clone(), checks })
+    };
+    let sheets: Result<Vec<Sheet>, Failure> =
+        class.pool()?.install(|| submissions.par_iter().with_max_len(1).map(mark_one).collect());
+    drop(progress);
+    let sheets = sheets?;
+    let table = report::class_table(&sheets);
+    reports.write(&table, &sheets, &[])?;
+
+    for sheet in &sheets {
+        // One cause often fails many checks, so the first stands for all. The reports have the rest.
+        if let Some(check) = sheet.checks.iter().find(|check| !check.has_passed) {
+            let name = one_line(&format!("{}: {}", sheet.name, check.name));
+            context.console.say(&format!("FAIL {name}\n{}", indented(&check.output)))?;
+        }
+    }
+    context.console.write(&table.to_text())?;
+    let flawless = sheets.iter().filter(|sheet| sheet.is_flawless()).count();
+    context.console.say(&format!("\n{flawless} passed, {} failed", sheets.len() - flawless))?;
+    Ok(Status::success_if(flawless == sheets.len()))
+}
+
+/// Ends the checking of a single program, whose failures have been shown.
+pub fn conclude(sheet: Sheet, reports: &Reports, context: &Context) -> Outcome {
+    let sheets = std::slice::from_ref(&sheet);
+    reports.write(&report::class_table(sheets), sheets, &[])?;
+    context.console.say(&format!("{} passed, {} failed", sheet.passed(), sheet.failed()))?;
+    Ok(Status::success_if(sheet.is_flawless()))
+}

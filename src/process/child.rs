@@ -1,0 +1,295 @@
+//! A running program on Unix. Dropping it ends the program and all that it started.
+
+use std::fs::File;
+use std::io::{self, ErrorKind, Read, Write};
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::fs::OpenOptionsExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::Stdio;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use nix::errno::Errno;
+use nix::fcntl::{FcntlArg, FdFlag, OFlag, fcntl};
+use nix::libc;
+use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
+use nix::pty::{Winsize, openpty};
+use nix::sys::resource::{Resource, setrlimit};
+use nix::sys::signal::{Signal, killpg};
+use nix::sys::termios::{self, FlowArg, LocalFlags, OutputFlags, SetArg};
+use nix::unistd::{Pid, setsid, ttyname};
+
+use super::{Command, Deadline, Exit, ProcessError, Received, Wiring, family};
+use crate::interrupt::Interrupt;
+
+/// How long a wait goes without looking for the program's end or for Ctrl-C.
+const TICK: Duration = Duration::from_millis(2);
+/// Memory in use is measured, since a limit on what is reserved would keep Java from starting.
+const MEMORY_CHECK_INTERVAL: Duration = Duration::from_millis(50);
+const READ_BYTES: usize = 16 << 10;
+/// Wide, so that programs that fit their output to the terminal do not wrap it.
+const WINDOW: Winsize = Winsize { ws_row: 1000, ws_col: 1000, ws_xpixel: 0, ws_ypixel: 0 };
+
+/// The children that have not been waited for. Held while one starts, so that it is never taken for
+/// an orphan and never inherits the terminal of another.
+static LIVING: Mutex<Vec<Pid>> = Mutex::new(Vec::new());
+
+fn living() -> MutexGuard<'static, Vec<Pid>> {
+    LIVING.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Our ends of a child's streams, none of which blocks. A closed one is `None`.
+struct Streams {
+    input: Option<File>,
+    output: Option<File>,
+    errors: Option<File>,
+    /// The program's own side of its terminal, where input can be seen until it is read.
+    keyboard: Option<File>,
+}
+
+pub struct Child {
+    process: std::process::Child,
+    streams: Streams,
+    exit: Option<Exit>,
+    buffer: Vec<u8>,
+    memory_mib: u64,
+    next_memory_check: Deadline,
+    interrupt: Interrupt,
+}
+
+impl Child {
+    pub fn start(
+        command: &Command,
+        wiring: Wiring,
+        interrupt: &Interrupt,
+    ) -> Result<Self, ProcessError> {
+        let mut living = living();
+        let (process, streams) = spawn(command, wiring).map_err(|cause| ProcessError::Start {
+            program: command.program(),
+            cause: cause.to_string(),
+        })?;
+        living.push(Pid::from_raw(process.id().cast_signed()));
+        Ok(Self {
+            process,
+            streams,
+            exit: None,
+            buffer: vec![0; READ_BYTES],
+            memory_mib: command.memory_mib,
+            next_memory_check: Deadline::after(MEMORY_CHECK_INTERVAL),
+            interrupt: interrupt.clone(),
+        })
+    }
+
+    /// Waits for output or for the program's end. What is there already comes even past the deadline.
+    pub fn receive(&mut self, deadline: Deadline) -> Result<Received<'_>, ProcessError> {
+        loop {
+            self.watch()?;
+            let wait = if self.exit.is_some() { Duration::ZERO } else { deadline.left().min(TICK) };
+            let Streams { output, errors, .. } = &mut self.streams;
+            let [has_errors, has_output] = ready([errors, output], PollFlags::POLLIN, wait)?;
+            if has_errors && let Some(length) = read_or_close(errors, &mut self.buffer) {
+                return Ok(Received::Errors(&self.buffer[..length]));
+            }
+            if has_output && let Some(length) = read_or_close(output, &mut self.buffer) {
+                return Ok(Received::Output(&self.buffer[..length]));
+            }
+            if let Some(exit) = self.exit {
+                return Ok(Received::End(exit));
+            }
+            if self.process.try_wait().map_err(broken)?.is_some() {
+                self.end();
+            } else if deadline.has_passed() {
+                return Ok(Received::Nothing);
+            }
+        }
+    }
+
+    /// Input for a program that has closed its end is dropped: what it writes will tell the rest.
+    pub fn send(&mut self, mut bytes: &[u8], deadline: Deadline) -> Result<(), ProcessError> {
+        while let Some(input) = self.streams.input.as_mut().filter(|_| !bytes.is_empty()) {
+            match input.write(bytes) {
+                Ok(written) => bytes = &bytes[written..],
+                Err(error) if !is_passing(&error) => self.close_input(),
+                Err(_) if deadline.has_passed() => return Err(ProcessError::Deaf(deadline.limit)),
+                Err(_) => {
+                    self.watch()?;
+                    ready([&self.streams.input], PollFlags::POLLOUT, TICK)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub fn close_input(&mut self) {
+        self.streams.input = None;
+    }
+
+    /// Whether input waits on the terminal, unread.
+    pub fn has_unread_input(&self) -> Result<bool, ProcessError> {
+        Ok(ready([&self.streams.keyboard], PollFlags::POLLIN, Duration::ZERO)? == [true])
+    }
+
+    /// Takes an unread line off the terminal again, and gives its length.
+    pub fn take_back_input(&mut self) -> Option<usize> {
+        self.streams.keyboard.as_mut()?.read(&mut self.buffer).ok()
+    }
+
+    /// Makes the program's writes to its terminal wait, as Ctrl-S does.
+    pub fn hold_output(&self) -> Result<(), ProcessError> {
+        self.flow(FlowArg::TCOOFF)
+    }
+
+    pub fn release_output(&self) -> Result<(), ProcessError> {
+        self.flow(FlowArg::TCOON)
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.exit.is_none() && family::is_busy(self.id())
+    }
+
+    /// Ends the program, unless it has ended, and all that it started.
+    pub fn end(&mut self) {
+        if self.exit.is_some() {
+            return;
+        }
+        let id = self.id();
+        let _ = killpg(id, Signal::SIGKILL);
+        let status = self.process.wait().unwrap_or_default();
+        self.exit = Some(match status.signal() {
+            Some(signal) => Exit::Signal(signal as u8),
+            None => Exit::Status(status.code().unwrap_or_default() as u8),
+        });
+        let mut living = living();
+        living.retain(|&other| other != id);
+        family::end_orphans(&living);
+    }
+
+    fn id(&self) -> Pid {
+        Pid::from_raw(self.process.id().cast_signed())
+    }
+
+    fn flow(&self, flow: FlowArg) -> Result<(), ProcessError> {
+        let mut keyboard = self.streams.keyboard.iter();
+        keyboard.try_for_each(|keyboard| termios::tcflow(keyboard, flow)).map_err(broken)
+    }
+
+    fn watch(&mut self) -> Result<(), ProcessError> {
+        self.interrupt.check()?;
+        if self.exit.is_none() && self.next_memory_check.has_passed() {
+            self.next_memory_check = Deadline::after(MEMORY_CHECK_INTERVAL);
+            if family::resident_mib(self.id()) > self.memory_mib {
+                self.end();
+                return Err(ProcessError::Memory(self.memory_mib));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Child {
+    fn drop(&mut self) {
+        self.end();
+    }
+}
+
+fn spawn(command: &Command, wiring: Wiring) -> io::Result<(std::process::Child, Streams)> {
+    let mut command = command.prepare()?;
+    let streams = match wiring {
+        Wiring::Pipes => connect_pipes(&mut command)?,
+        Wiring::Terminal => connect_terminal(&mut command)?,
+    };
+    let confine = move || {
+        // In a session of its own, a program that signals its group reaches nobody else.
+        setsid()?;
+        setrlimit(Resource::RLIMIT_CORE, 0, 0)?;
+        family::adopt_orphans();
+        family::end_with_parent();
+        if wiring == Wiring::Terminal {
+            #[expect(unsafe_code, reason = "binds the program's session to its terminal")]
+            // SAFETY: this request takes an integer, and touches no memory.
+            Errno::result(unsafe { libc::ioctl(libc::STDIN_FILENO, libc::TIOCSCTTY as _, 0) })?;
+        }
+        Ok(())
+    };
+    #[expect(unsafe_code, reason = "limits can only be set between fork and exec")]
+    // SAFETY: `confine` makes plain system calls; it neither allocates nor locks.
+    unsafe {
+        command.pre_exec(confine)
+    };
+    family::adopt_orphans();
+    Ok((command.spawn()?, streams))
+}
+
+fn connect_pipes(command: &mut std::process::Command) -> io::Result<Streams> {
+    let ((stdin, input), (output, stdout), (errors, stderr)) =
+        (io::pipe()?, io::pipe()?, io::pipe()?);
+    command.stdin(stdin).stdout(stdout).stderr(stderr);
+    Ok(Streams {
+        input: Some(unblocked(input.into())?),
+        output: Some(unblocked(output.into())?),
+        errors: Some(unblocked(errors.into())?),
+        keyboard: None,
+    })
+}
+
+fn connect_terminal(command: &mut std::process::Command) -> io::Result<Streams> {
+    let pair = openpty(&WINDOW, None)?;
+    for side in [&pair.master, &pair.slave] {
+        fcntl(side, FcntlArg::F_SETFD(FdFlag::FD_CLOEXEC))?;
+    }
+    // With no echo, all that comes back is the program's own, whenever the input was typed.
+    let mut settings = termios::tcgetattr(&pair.slave)?;
+    settings.local_flags.remove(LocalFlags::ECHO);
+    settings.local_flags.insert(LocalFlags::NOFLSH);
+    settings.output_flags.remove(OutputFlags::OPOST);
+    termios::tcsetattr(&pair.slave, SetArg::TCSANOW, &settings)?;
+    // Opened anew, because a copy would share with the program the flag that keeps it from blocking.
+    let flags = OFlag::O_NONBLOCK | OFlag::O_NOCTTY;
+    let keyboard =
+        File::options().read(true).custom_flags(flags.bits()).open(ttyname(&pair.slave)?)?;
+    let side = || pair.slave.try_clone().map(Stdio::from);
+    command.stdin(side()?).stdout(side()?).stderr(side()?);
+    let master = unblocked(pair.master)?;
+    let input = Some(master.try_clone()?);
+    Ok(Streams { input, output: Some(master), errors: None, keyboard: Some(keyboard) })
+}
+
+fn unblocked(stream: OwnedFd) -> io::Result<File> {
+    fcntl(&stream, FcntlArg::F_SETFL(OFlag::O_NONBLOCK))?;
+    Ok(stream.into())
+}
+
+/// Which of the streams can be used, or have been closed at the other end.
+fn ready<const N: usize>(
+    streams: [&Option<File>; N],
+    wanted: PollFlags,
+    wait: Duration,
+) -> Result<[bool; N], ProcessError> {
+    let open = streams.iter().copied().flatten();
+    let mut polled: Vec<PollFd<'_>> = open.map(|file| PollFd::new(file.as_fd(), wanted)).collect();
+    let millis = u8::try_from(wait.as_micros().div_ceil(1000)).unwrap_or(u8::MAX);
+    while let Err(error) = poll(&mut polled, PollTimeout::from(millis)) {
+        if error != Errno::EINTR {
+            return Err(broken(error));
+        }
+    }
+    let mut events = polled.iter().map(|file| file.any().unwrap_or(true));
+    Ok(streams.map(|stream| stream.is_some() && events.next() == Some(true)))
+}
+
+fn read_or_close(stream: &mut Option<File>, buffer: &mut [u8]) -> Option<usize> {
+    match stream.as_mut()?.read(buffer) {
+        Ok(length @ 1..) => return Some(length),
+        Err(error) if is_passing(&error) => {}
+        _ => *stream = None,
+    }
+    None
+}
+
+fn is_passing(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted)
+}
+
+fn broken(error: impl ToString) -> ProcessError {
+    ProcessError::Broken(error.to_string())
+}

@@ -1,0 +1,142 @@
+//! A program to start: its words, folder, environment and memory limit.
+
+use std::ffi::OsString;
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+pub const DEFAULT_MEMORY_MIB: u64 = 1024;
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum BadCommand {
+    #[error("the command is empty")]
+    Empty,
+    #[error("the command has an unclosed quote")]
+    Quoting,
+    #[error("no shell runs the command, so it cannot use {0}; write sh -c '...' to have one")]
+    Shell(String),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Command {
+    /// Never empty.
+    words: Vec<OsString>,
+    folder: Option<PathBuf>,
+    variables: Vec<(&'static str, OsString)>,
+    pub(super) memory_mib: u64,
+}
+
+impl Command {
+    /// This very program, with these arguments.
+    pub fn guesswork(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
+        Self::of(std::iter::once("guesswork".into()).chain(arguments.into_iter().map(Into::into)))
+    }
+
+    /// Splits a line into words as a shell would, but refuses what only a shell could do.
+    pub fn split(line: &str) -> Result<Vec<String>, BadCommand> {
+        let words = shlex::split(line).ok_or(BadCommand::Quoting)?;
+        let is_operator = |word: &&String| {
+            matches!(word.as_str(), "|" | "<" | ">" | ">>" | "&&" | "||" | ";" | "2>&1")
+                && is_unquoted(word, line)
+        };
+        match words.iter().find(is_operator) {
+            Some(operator) => Err(BadCommand::Shell(operator.clone())),
+            None => Ok(words),
+        }
+    }
+
+    fn of(words: impl Iterator<Item = OsString>) -> Self {
+        let words = words.collect();
+        Self { words, folder: None, variables: Vec::new(), memory_mib: DEFAULT_MEMORY_MIB }
+    }
+
+    pub fn in_folder(self, folder: &Path) -> Self {
+        Self { folder: Some(folder.to_owned()), ..self }
+    }
+
+    pub fn with_memory_mib(self, memory_mib: u64) -> Self {
+        Self { memory_mib, ..self }
+    }
+
+    pub fn with_variable(mut self, name: &'static str, value: impl Into<OsString>) -> Self {
+        self.variables.push((name, value.into()));
+        self
+    }
+
+    pub(super) fn program(&self) -> String {
+        self.words[0].to_string_lossy().into_owned()
+    }
+
+    pub(super) fn prepare(&self) -> std::io::Result<std::process::Command> {
+        // As in a transcript, `guesswork` is the running one, installed or not.
+        let is_ours = self.words[0] == "guesswork";
+        let program = if is_ours { std::env::current_exe()? } else { (&self.words[0]).into() };
+        let mut command = std::process::Command::new(&program);
+        if program.ends_with("irb") {
+            // Before version 1.12, irb redraws its line on a dumb terminal too.
+            command.args(["--nomultiline", "--nosingleline"]);
+        }
+        command.args(&self.words[1..]).envs([("TERM", "dumb"), ("NO_COLOR", "1")]);
+        command.env_remove("CLICOLOR_FORCE").envs(self.variables.iter().cloned());
+        if let Some(folder) = &self.folder {
+            command.current_dir(folder);
+        }
+        Ok(command)
+    }
+}
+
+/// Whether `word` stands alone somewhere that no quote is open.
+fn is_unquoted(word: &str, line: &str) -> bool {
+    line.match_indices(word).any(|(at, _)| {
+        let (before, after) = (&line[..at], &line[at + word.len()..]);
+        before.ends_with(' ')
+            && (after.is_empty() || after.starts_with(' '))
+            && shlex::split(before).is_some()
+    })
+}
+
+impl FromStr for Command {
+    type Err = BadCommand;
+
+    fn from_str(line: &str) -> Result<Self, BadCommand> {
+        let words = Self::split(line)?;
+        if words.is_empty() {
+            return Err(BadCommand::Empty);
+        }
+        Ok(Self::of(words.into_iter().map(Into::into)))
+    }
+}
+
+impl fmt::Display for Command {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let words: Vec<_> = self.words.iter().map(|word| word.to_string_lossy()).collect();
+        let quoter = shlex::Quoter::new().allow_nul(true);
+        f.write_str(&quoter.join(words.iter().map(AsRef::as_ref)).map_err(|_| fmt::Error)?)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::seeded;
+
+    #[test]
+    fn only_an_unquoted_operator_asks_for_a_shell() {
+        assert_eq!(Command::split("a | b"), Err(BadCommand::Shell("|".into())));
+        assert_eq!(Command::split("a '|' 'b | c'").unwrap(), ["a", "|", "b | c"]);
+    }
+
+    proptest! {
+        #![proptest_config(seeded(500))]
+
+        #[test]
+        fn a_command_reads_back_from_how_it_is_shown(
+            words in prop::collection::vec(r#"[a |;<'"\\$#é]{0,4}"#, 1..5),
+        ) {
+            let command = Command::of(words.into_iter().map(Into::into));
+            prop_assert_eq!(command.to_string().parse(), Ok(command));
+        }
+    }
+}

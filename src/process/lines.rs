@@ -1,0 +1,79 @@
+//! A program on pipes that answers each line with one line.
+
+use std::time::Duration;
+
+use super::child::Child;
+use super::{Command, Deadline, Exit, ProcessError, Received, Wiring};
+use crate::interrupt::Interrupt;
+
+const MAX_ANSWER_BYTES: usize = 1 << 10;
+const MAX_ERROR_BYTES: usize = 1 << 20;
+/// How much of its errors is shown for a program that crashed.
+const LAST_LINES: usize = 8;
+const LAST_BYTES: usize = 2 << 10;
+/// The time that a program gets to end by itself at the end of its input.
+const FAREWELL: Duration = Duration::from_millis(200);
+
+pub struct LineProgram {
+    child: Child,
+    /// Written, but not yet taken as an answer.
+    output: Vec<u8>,
+    /// Written to stderr since the last question.
+    errors: Vec<u8>,
+}
+
+impl LineProgram {
+    pub fn start(command: &Command, interrupt: &Interrupt) -> Result<Self, ProcessError> {
+        let child = Child::start(command, Wiring::Pipes, interrupt)?;
+        Ok(Self { child, output: Vec::new(), errors: Vec::new() })
+    }
+
+    /// Sends a line that needs no answer.
+    pub fn tell(&mut self, line: &str, limit: Duration) -> Result<(), ProcessError> {
+        self.child.send(format!("{line}\n").as_bytes(), Deadline::after(limit))
+    }
+
+    /// Sends a line and gives the answer, without the spaces around it.
+    pub fn ask(&mut self, line: &str, limit: Duration) -> Result<String, ProcessError> {
+        let deadline = Deadline::after(limit);
+        self.errors.clear();
+        self.tell(line, limit)?;
+        loop {
+            if let Some(end) = self.output.iter().position(|&byte| byte == b'\n') {
+                let line: Vec<u8> = self.output.drain(..=end).collect();
+                return Ok(encoding_rs::UTF_8.decode_with_bom_removal(&line).0.trim().to_owned());
+            }
+            match self.child.receive(deadline)? {
+                Received::Output(bytes) => self.output.extend(bytes),
+                Received::Errors(_) if deadline.has_passed() => break,
+                Received::Errors(bytes) => self.errors.extend(bytes),
+                Received::End(exit) => return Err(self.ended(exit)),
+                Received::Nothing => break,
+            }
+            if self.output.len() > MAX_ANSWER_BYTES {
+                return Err(ProcessError::Flood("1 KiB for an answer"));
+            }
+            if self.errors.len() > MAX_ERROR_BYTES {
+                return Err(ProcessError::Flood("1 MiB on stderr for each answer"));
+            }
+        }
+        Err(ProcessError::Silent(limit))
+    }
+
+    /// Ends the input, and then the program.
+    pub fn dismiss(mut self) {
+        self.child.close_input();
+        let deadline = Deadline::after(FAREWELL);
+        while let Ok(Received::Output(_) | Received::Errors(_)) = self.child.receive(deadline)
+            && !deadline.has_passed()
+        {}
+    }
+
+    fn ended(&self, exit: Exit) -> ProcessError {
+        let tail = &self.errors[self.errors.len().saturating_sub(LAST_BYTES)..];
+        let tail = String::from_utf8_lossy(tail);
+        let lines: Vec<&str> = tail.trim().lines().collect();
+        let last_words = lines[lines.len().saturating_sub(LAST_LINES)..].join("\n");
+        ProcessError::Ended { exit, last_words }
+    }
+}

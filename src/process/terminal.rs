@@ -1,0 +1,160 @@
+//! A program on a pseudo-terminal, where it shows its prompts as it does to a person.
+
+use std::time::Duration;
+
+use anstream::adapter::StripBytes;
+use encoding_rs::{Decoder, UTF_8};
+
+use super::child::Child;
+use super::{Command, Deadline, Exit, ProcessError, Received, Wiring};
+use crate::interrupt::Interrupt;
+
+/// The least that any Unix terminal holds of a line that has not been read.
+const MAX_LINE_BYTES: usize = 1000;
+const MAX_OUTPUT_BYTES: usize = 16 << 20;
+/// How often an offer is renewed, and a busy program looked at. No result depends on it.
+const PACE: Duration = Duration::from_millis(2);
+
+/// What can be typed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Key<'a> {
+    Line(&'a str),
+    EndOfInput,
+    Interrupt,
+}
+
+impl Key<'_> {
+    fn bytes(self) -> Result<Vec<u8>, ProcessError> {
+        let is_control = |character: char| character.is_ascii_control() && character != '\t';
+        match self {
+            Self::Line(line) if line.len() > MAX_LINE_BYTES || line.contains(is_control) => {
+                Err(ProcessError::Untypable(MAX_LINE_BYTES))
+            }
+            Self::Line(line) => Ok(format!("{line}\n").into()),
+            Self::EndOfInput => Ok(b"\x04".into()),
+            Self::Interrupt => Ok(b"\x03".into()),
+        }
+    }
+}
+
+pub struct TerminalProgram {
+    child: Child,
+    colours: StripBytes,
+    decoder: Decoder,
+    /// Shown but not yet taken, with no colours and no carriage returns. Input is not echoed.
+    output: String,
+    received_bytes: usize,
+    exit: Option<Exit>,
+}
+
+impl TerminalProgram {
+    pub fn start(command: &Command, interrupt: &Interrupt) -> Result<Self, ProcessError> {
+        Ok(Self {
+            child: Child::start(command, Wiring::Terminal, interrupt)?,
+            colours: StripBytes::new(),
+            decoder: UTF_8.new_decoder(),
+            output: String::new(),
+            received_bytes: 0,
+            exit: None,
+        })
+    }
+
+    pub fn output(&self) -> &str {
+        &self.output
+    }
+
+    /// Removes the first `length` bytes of the output.
+    pub fn take(&mut self, length: usize) -> String {
+        self.output.drain(..length).collect()
+    }
+
+    pub fn take_all(&mut self) -> String {
+        std::mem::take(&mut self.output)
+    }
+
+    /// How the program ended, once all its output has been received.
+    pub fn exit(&self) -> Option<Exit> {
+        self.exit
+    }
+
+    /// Waits for more output. `false` means that none came before the program's end or the deadline.
+    pub fn receive(&mut self, deadline: Deadline) -> Result<bool, ProcessError> {
+        let bytes = match self.child.receive(deadline)? {
+            Received::Output(bytes) | Received::Errors(bytes) => bytes,
+            Received::End(exit) => {
+                self.exit = Some(exit);
+                return Ok(false);
+            }
+            Received::Nothing => return Ok(false),
+        };
+        self.received_bytes += bytes.len();
+        if self.received_bytes > MAX_OUTPUT_BYTES {
+            self.child.end();
+            return Err(ProcessError::Flood("16 MiB"));
+        }
+        let mut text = String::with_capacity(3 * bytes.len() + 16);
+        let _ = self.decoder.decode_to_string(bytes, &mut text, false);
+        let plain: Vec<u8> = self.colours.strip_next(text.as_bytes()).flatten().copied().collect();
+        self.output.extend(String::from_utf8_lossy(&plain).split('\r'));
+        Ok(true)
+    }
+
+    /// Receives until the program has nothing more to do for now, and says whether that came within
+    /// `limit`.
+    pub fn settle(&mut self, limit: Duration) -> Result<bool, ProcessError> {
+        let deadline = Deadline::after(limit);
+        // One look can miss work that passes from one thread to another.
+        let mut calm_looks = 0;
+        while calm_looks < 2 && self.exit.is_none() && !deadline.has_passed() {
+            let is_busy = self.child.is_busy();
+            let is_calm = !self.receive(Deadline::after(PACE))? && !is_busy;
+            calm_looks = if is_calm { calm_looks + 1 } else { 0 };
+        }
+        Ok(calm_looks == 2)
+    }
+
+    /// Types, whether or not the program is reading yet.
+    pub fn press(&mut self, key: Key<'_>, deadline: Deadline) -> Result<(), ProcessError> {
+        self.child.send(&key.bytes()?, deadline)
+    }
+
+    /// Types only if the program reads now, and says whether it did. If so, the output ends exactly
+    /// where it read: the input is there only while the program's writes are held up.
+    pub fn offer(&mut self, key: Key<'_>) -> Result<bool, ProcessError> {
+        let bytes = key.bytes()?;
+        self.child.hold_output()?;
+        let is_read = self.offer_while_held(&bytes, key);
+        self.child.release_output()?;
+        is_read
+    }
+
+    pub fn has_unread_input(&self) -> Result<bool, ProcessError> {
+        self.child.has_unread_input()
+    }
+
+    /// Ends the program and all that it started.
+    pub fn end(&mut self) {
+        self.child.end();
+    }
+
+    fn offer_while_held(&mut self, bytes: &[u8], key: Key<'_>) -> Result<bool, ProcessError> {
+        self.child.send(bytes, Deadline::after(Duration::MAX))?;
+        while self.receive(Deadline::after(PACE))? {}
+        while self.child.has_unread_input()? {
+            match self.child.take_back_input() {
+                Some(length) if length == bytes.len() || key == Key::EndOfInput => {
+                    return Ok(false);
+                }
+                // A program that reads a byte at a time has begun, so it gets the rest.
+                Some(length) => {
+                    let rest = &bytes[bytes.len().saturating_sub(length)..];
+                    self.child.send(rest, Deadline::after(Duration::MAX))?;
+                    break;
+                }
+                // The program is in the middle of reading it.
+                None => drop(self.receive(Deadline::after(PACE))?),
+            }
+        }
+        Ok(true)
+    }
+}

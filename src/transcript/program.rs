@@ -1,0 +1,149 @@
+//! Holding another program to a transcript whose input is marked.
+//!
+//! A line is typed as soon as all that stands before it has been shown. The terminal keeps it until
+//! the program reads, so when that happens never matters.
+
+use std::time::Duration;
+
+use super::document::Run;
+use super::fault::{Fault, Problem, check_end};
+use super::marks::{Typed, WILDCARD, exit_line};
+use super::matching::{Matcher, amend};
+use crate::interrupt::{Interrupt, Interrupted};
+use crate::process::{Command, Deadline, ProcessError, TerminalProgram};
+
+/// How long a program that has already failed may go on, so that the diff shows whole lines.
+const LAST_WORDS: Duration = Duration::from_secs(1);
+
+pub fn check_program(
+    run: &Run,
+    command: &Command,
+    time_limit: Duration,
+    interrupt: &Interrupt,
+) -> Result<Option<Fault>, Interrupted> {
+    let deadline = Deadline::after(time_limit);
+    let fault = match TerminalProgram::start(command, interrupt) {
+        Ok(program) => {
+            Follower { program, deadline, line: run.line + 1, shown: Vec::new() }.follow(run).err()
+        }
+        Err(error) => Some(Fault::at(run.line.max(1), Problem::Process(error))),
+    };
+    interrupt.check().map(|()| fault)
+}
+
+struct Follower {
+    program: TerminalProgram,
+    deadline: Deadline,
+    /// Where the stretch since the last input begins in the file, and what it has shown.
+    line: usize,
+    shown: Vec<String>,
+}
+
+impl Follower {
+    fn follow(&mut self, run: &Run) -> Result<(), Fault> {
+        let (screen, ending) = run.split_at_exit();
+        let mut stretch: Vec<String> = Vec::new();
+        for (line, text) in (run.line + 1..).zip(screen) {
+            let Some((prompt, typed)) = Typed::marked_in(text) else {
+                stretch.push(text.clone());
+                continue;
+            };
+            if !self.read_stretch(&stretch, Some(prompt))? {
+                return Err(self.fault(stretch, Some(text)));
+            }
+            let pressed = self.program.press(typed.key(), self.deadline);
+            pressed.map_err(|error| Fault::at(line, Problem::Process(error)))?;
+            // With no prompt to show where a wildcard ends, it goes on after the input.
+            let is_open = prompt.is_empty() && stretch.last().is_some_and(|last| last == WILDCARD);
+            stretch = is_open.then(|| WILDCARD.to_owned()).into_iter().collect();
+            self.line = line + 1 - stretch.len();
+            self.shown.clear();
+        }
+        self.finish(stretch, ending)
+    }
+
+    fn finish(&mut self, mut stretch: Vec<String>, ending: &[String]) -> Result<(), Fault> {
+        self.read_stretch(&stretch, None)?;
+        self.program.settle(LAST_WORDS).map_err(|error| self.broken(error))?;
+        let exit = self.program.exit();
+        let shown = if exit.is_some() { self.take_shown() } else { Vec::new() };
+        // Blank lines at the end only separate runs.
+        while ending.is_empty()
+            && blanks_at_end(&stretch) > blanks_at_end(&shown)
+            && stretch.pop().is_some()
+        {}
+        let Some(exit) = exit else { return Err(self.fault(stretch, None)) };
+        check_end(self.line, &stretch, ending, &shown, exit.status())?;
+        if self.program.has_unread_input().map_err(|error| self.broken(error))? {
+            return Err(Fault::at(self.line - 1, Problem::Unread));
+        }
+        Ok(())
+    }
+
+    /// Reads until `expected` and then `prompt` have been shown, or until they no longer can be.
+    fn read_stretch(&mut self, expected: &[String], prompt: Option<&str>) -> Result<bool, Fault> {
+        let mut matcher = Matcher::new(expected);
+        while let Some(matched) = matcher.furthest() {
+            let output = self.program.output();
+            let due = prompt.filter(|_| matched == expected.len());
+            if let Some(prompt) = due.filter(|&prompt| output.starts_with(prompt)) {
+                self.program.take(prompt.len());
+                return Ok(true);
+            }
+            if let Some(end) = output.find('\n') {
+                let line = self.program.take(end + 1).trim_end().to_owned();
+                matcher.step(&line);
+                self.shown.push(line);
+                continue;
+            }
+            let can_match = output.is_empty()
+                || matcher.allows(output)
+                || due.is_some_and(|prompt| prompt.starts_with(output));
+            if !can_match
+                || self.deadline.has_passed()
+                || !self.program.receive(self.deadline).map_err(|error| self.broken(error))?
+            {
+                break;
+            }
+        }
+        Ok(false)
+    }
+
+    fn fault(&mut self, mut expected: Vec<String>, input: Option<&String>) -> Fault {
+        let is_late = self.deadline.has_passed();
+        if !is_late && let Err(error) = self.program.settle(LAST_WORDS) {
+            return self.broken(error);
+        }
+        let exit = self.program.exit();
+        let last_line = self.program.output().rsplit('\n').next().unwrap_or_default().to_owned();
+        let mut shown = self.take_shown();
+        let waits_at = (exit.is_none() && !last_line.is_empty()).then(|| shown.pop()).flatten();
+        let mut actual = amend(&expected, &shown);
+        let problem = match exit {
+            None if is_late => Problem::Stalled(self.deadline.limit),
+            Some(_) if expected.starts_with(&actual) => Problem::LeftOver,
+            _ => Problem::Mismatch,
+        };
+        actual.extend(waits_at.map(|_| match input {
+            Some(input) if Typed::after(&last_line, input).is_some() => input.clone(),
+            _ => format!("{last_line}«the program waits here»"),
+        }));
+        actual.extend(exit.and_then(|exit| exit_line(exit.status())));
+        expected.extend(input.cloned());
+        Fault::between(self.line, problem, &expected, &actual)
+    }
+
+    fn take_shown(&mut self) -> Vec<String> {
+        let mut shown = std::mem::take(&mut self.shown);
+        shown.extend(self.program.take_all().lines().map(|line| line.trim_end().to_owned()));
+        shown
+    }
+
+    fn broken(&self, error: ProcessError) -> Fault {
+        Fault::at(self.line, Problem::Process(error))
+    }
+}
+
+fn blanks_at_end(lines: &[String]) -> usize {
+    lines.iter().rev().take_while(|line| line.is_empty()).count()
+}

@@ -1,0 +1,97 @@
+//! Writing down a live run of another program, with each input marked where the program read it.
+
+use std::sync::mpsc::{self, Receiver, TryRecvError};
+use std::thread;
+use std::time::Duration;
+
+use super::marks::{Commands, Typed};
+use super::record::write_down;
+use crate::console::{Console, ConsoleError, PlainConsole};
+use crate::interrupt::{Interrupt, Interrupted};
+use crate::process::{Command, Deadline, ProcessError, TerminalProgram};
+
+/// How often output is passed on, and typed lines looked for.
+const TICK: Duration = Duration::from_millis(20);
+const PATIENCE: Duration = Duration::from_secs(3);
+const MAX_READS_AFTER_END: usize = 3;
+
+#[derive(Debug, thiserror::Error)]
+pub enum RecordError {
+    #[error("the program goes on reading after the end of input")]
+    Insatiable,
+    #[error(transparent)]
+    Process(#[from] ProcessError),
+    #[error(transparent)]
+    Console(#[from] ConsoleError),
+}
+
+/// The transcript of a run. The first Ctrl-C goes to the program, and a second one gives up.
+pub fn record_program(
+    command: &Command,
+    command_line: &str,
+    console: &dyn Console,
+    interrupt: &Interrupt,
+) -> Result<String, RecordError> {
+    let mut program = TerminalProgram::start(command, &Interrupt::default())?;
+    let keyboard = read_keyboard();
+    let (mut screen, mut waiting) = (String::new(), None);
+    let (mut reads_after_end, mut was_interrupted) = (0, false);
+    let mut patience = Deadline::after(PATIENCE);
+    let exit = loop {
+        // A program that reads ahead on a thread must not be offered more while it is at work,
+        // but one that is always at work must get its input in the end.
+        let is_ready = program.settle(TICK)? || patience.has_passed();
+        let typed = if interrupt.is_raised() {
+            if std::mem::replace(&mut was_interrupted, true) {
+                return Err(ConsoleError::from(Interrupted).into());
+            }
+            interrupt.clear();
+            program.press(Typed::Interrupt.key(), Deadline::after(TICK))?;
+            Some(Typed::Interrupt)
+        } else {
+            waiting = if waiting.is_some() { waiting } else { next_typed(&keyboard)? };
+            let is_read = match &waiting {
+                Some(typed) if is_ready => program.offer(typed.key())?,
+                _ => false,
+            };
+            waiting.take_if(|_| is_read)
+        };
+        let output = program.take_all();
+        console.write(&output)?;
+        screen.push_str(&output);
+        if let Some(typed) = typed {
+            screen.extend([&typed.mark(), "\n"]);
+            patience = Deadline::after(PATIENCE);
+            reads_after_end += usize::from(typed == Typed::EndOfInput);
+        }
+        if let Some(exit) = program.exit() {
+            break exit;
+        }
+        if reads_after_end > MAX_READS_AFTER_END {
+            return Err(RecordError::Insatiable);
+        }
+    };
+    Ok(write_down(command_line, Commands::Any, &screen, exit.status()))
+}
+
+type Line = Result<String, ConsoleError>;
+
+/// A thread does the reading, because the program's output must be shown in the meantime.
+fn read_keyboard() -> Receiver<Line> {
+    let (sender, receiver) = mpsc::sync_channel(0);
+    thread::spawn(move || {
+        let keyboard = PlainConsole::new(Interrupt::default());
+        while let Some(line) = keyboard.read_line("").transpose()
+            && sender.send(line).is_ok()
+        {}
+    });
+    receiver
+}
+
+fn next_typed(keyboard: &Receiver<Line>) -> Result<Option<Typed>, ConsoleError> {
+    match keyboard.try_recv() {
+        Ok(line) => Ok(Some(Typed::Line(line?))),
+        Err(TryRecvError::Disconnected) => Ok(Some(Typed::EndOfInput)),
+        Err(TryRecvError::Empty) => Ok(None),
+    }
+}
