@@ -1,7 +1,39 @@
 //! The Number Game's classes.
 
-use rhai::Module;
+mod finders;
+mod keepers;
+mod values;
+
+use num_traits::ToPrimitive;
+use rhai::{Dynamic, Engine, Module, combine_with_exported_module};
+
+use crate::rules::{Game, Kind};
+use crate::script::Native;
+use crate::script::host::thrown;
+use crate::script::integers::expect_integer;
+
+/// An integer of either size.
+type AnyInt = Dynamic;
+/// A `Number`, or an integer that stands for one.
+type NumberOrInt = Dynamic;
+
+const DIGITS: usize = 10;
 
 pub fn module() -> Module {
-    Module::new()
+    let mut module = Module::new();
+    combine_with_exported_module!(&mut module, "values", values::values);
+    combine_with_exported_module!(&mut module, "keepers", keepers::keepers);
+    combine_with_exported_module!(&mut module, "finders", finders::finders);
+    values::add_comparisons(&mut module);
+    module
+}
+
+fn game_of(digits: usize) -> Option<Game> {
+    Game::of_digits(Kind::Numbers, digits, DIGITS).ok()
+}
+
+fn expect_game(engine: &Engine, digits: &AnyInt) -> Native<Game> {
+    let digits = expect_integer(engine, digits)?;
+    (digits.to_usize().and_then(game_of))
+        .ok_or_else(|| thrown(format!("the number of digits must be from 1 to {DIGITS}")))
 }
