@@ -1,3 +1,172 @@
-//! The language beside Ruby, PARI/GP and plain Rhai.
+//! The language beside Ruby, PARI/GP and plain Rhai, in wall time for the whole process.
 
-pub fn run() {}
+use std::io::Write;
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use crate::timing::{Timed, best_of, guesswork};
+
+/// Fast doubling, as ours.
+const RUBY_FIB: &str =
+    "def pair(n) = n == 0 ? [0, 1] : (a, b = pair(n / 2); c = a * (2 * b - a); d = a * a + b * b; \
+                        n.even? ? [c, d] : [d, c + d])
+                        def fib(n) = pair(n)[0]";
+const RUBY_FACTORS: &str = "def factors(n)
+                              partners = []; d = 1
+                              while d * d <= n
+                                if n % d == 0 then yield d; partners << n / d if d * d != n end
+                                d += 1
+                              end
+                              partners.reverse_each { |partner| yield partner }
+                            end";
+
+struct Work {
+    title: &'static str,
+    runs: usize,
+    rhai: &'static str,
+    ruby: &'static str,
+    gp: Option<&'static str>,
+    /// Whether Rhai can run it without guesswork's additions.
+    is_plain_rhai: bool,
+}
+
+const fn numbers(
+    title: &'static str,
+    runs: usize,
+    rhai: &'static str,
+    ruby: &'static str,
+    gp: &'static str,
+) -> Work {
+    Work { title, runs, rhai, ruby, gp: Some(gp), is_plain_rhai: false }
+}
+
+const fn plain(title: &'static str, rhai: &'static str, ruby: &'static str) -> Work {
+    Work { title, runs: 7, rhai, ruby, gp: None, is_plain_rhai: true }
+}
+
+const WORK: [Work; 9] = [
+    numbers("fib(200)", 30, "fib(200)", "puts fib(200)", "print(fibonacci(200))"),
+    numbers(
+        "fib(10 ** 6) printed",
+        5,
+        "fib(10 ** 6)",
+        "puts fib(10 ** 6)",
+        "print(fibonacci(10^6))",
+    ),
+    numbers(
+        "fib(10 ** 7) printed",
+        2,
+        "fib(10 ** 7)",
+        "puts fib(10 ** 7)",
+        "print(fibonacci(10^7))",
+    ),
+    numbers(
+        "factors of 10 ** 14",
+        5,
+        "(10 ** 14).factors(|d| puts d)",
+        "factors(10 ** 14) { |d| puts d }",
+        "fordiv(10^14, d, print(d))",
+    ),
+    plain(
+        "a million rounds of arithmetic",
+        "let s = 0; for i in 0..1000000 { s = (s + i * i) % 1000003 } s",
+        "s = 0; (0...1000000).each { |i| s = (s + i * i) % 1000003 }; puts s",
+    ),
+    plain(
+        "a while loop with a branch",
+        "let n = 0; let i = 0; while i < 1000000 { if i % 3 == 0 { n += i } i += 1 } n",
+        "n = 0; i = 0; while i < 1000000 do n += i if i % 3 == 0; i += 1 end; puts n",
+    ),
+    plain(
+        "recursion",
+        "fn f(n) { if n < 2 { n } else { f(n - 1) + f(n - 2) } } f(27)",
+        "def f(n) = n < 2 ? n : f(n - 1) + f(n - 2)\nputs f(27)",
+    ),
+    plain(
+        "closures",
+        "let k = 3; let f = |x| x * k + 1; let s = 0; for i in 0..500000 { s += f.call(i) } s",
+        "k = 3; f = ->(x) { x * k + 1 }; s = 0; (0...500000).each { |i| s += f.call(i) }; puts s",
+    ),
+    plain(
+        "map, filter and items",
+        "let a = []; a.pad(1000, 0); for i in 0..300000 { a[i % 1000] += i } \
+         let n = 0; for r in 0..100 { n += a.map(|x| x + r).filter(|x| x % 2 == 0).len() } n",
+        "a = [0] * 1000; (0...300000).each { |i| a[i % 1000] += i }; \
+         n = 0; (0...100).each { |r| n += a.map { |x| x + r }.filter { |x| x % 2 == 0 }.length }; puts n",
+    ),
+];
+
+pub fn run() {
+    println!("| work | guesswork | Ruby | PARI/GP | plain Rhai |\n|---|---|---|---|---|");
+    for work in &WORK {
+        let ours =
+            best_of(work.runs, &mut guesswork(["-e", work.rhai])).expect("guesswork is built");
+        let program = [RUBY_FIB, RUBY_FACTORS, work.ruby].join("\n");
+        let ruby = best_of(work.runs, Command::new("ruby").args(["-e", &program]));
+        let gp = work.gp.and_then(|code| time_gp(code, work.runs));
+        let rhai = work.is_plain_rhai.then(|| time_plain_rhai(work.rhai, work.runs));
+        let cells = [ruby, gp, rhai].map(|peer| {
+            peer.map_or("-".to_owned(), |peer| {
+                assert!(peer.stdout == ours.stdout, "the results of {} differ", work.title);
+                format!(
+                    "{} ({:.2}x)",
+                    milliseconds(peer.wall),
+                    peer.wall.div_duration_f64(ours.wall)
+                )
+            })
+        });
+        println!("| {} | {} | {} |", work.title, milliseconds(ours.wall), cells.join(" | "));
+    }
+    println!("\nA ratio is the peer's time over ours.\n");
+    time_a_long_session();
+}
+
+fn milliseconds(time: Duration) -> String {
+    format!("{:.1} ms", time.as_secs_f64() * 1e3)
+}
+
+fn time_gp(code: &str, runs: usize) -> Option<Timed> {
+    let mut script = tempfile::NamedTempFile::new().expect("a temporary file");
+    writeln!(script, "{code}; quit").expect("a temporary file");
+    best_of(runs, Command::new("gp").args(["-q", "-f", "-s", "200000000"]).arg(script.path()))
+}
+
+/// In this process, so without the start-up that the others pay.
+fn time_plain_rhai(code: &str, runs: usize) -> Timed {
+    let once = |_| {
+        let started = Instant::now();
+        let value = rhai::Engine::new().eval::<i64>(code).expect("the work is plain Rhai");
+        Timed { wall: started.elapsed(), cpu: Duration::ZERO, stdout: format!("{value}\n") }
+    };
+    (0..runs).map(once).min_by_key(|timed| timed.wall).expect("at least one run")
+}
+
+/// Each entry defines a function and a variable. The session times itself.
+fn time_a_long_session() {
+    const BATCH: usize = 250;
+    let mut entries = tempfile::NamedTempFile::new().expect("a temporary file");
+    for entry in 0..5000 {
+        let start = if entry % BATCH == 0 { "t = timestamp(); " } else { "" };
+        let end = if (entry + 1) % BATCH == 0 { " puts t.elapsed;" } else { "" };
+        writeln!(
+            entries,
+            "{start}fn f{entry}(n) {{ n + 1 }} let v{entry} = f{entry}({entry});{end}"
+        )
+        .expect("a temporary file");
+    }
+    let output = guesswork([""; 0])
+        .stdin(entries.reopen().expect("a temporary file"))
+        .output()
+        .expect("guesswork is built");
+    let seconds: Vec<f64> = String::from_utf8_lossy(&output.stdout)
+        .lines()
+        .filter_map(|line| line.parse().ok())
+        .collect();
+    let [first, .., last] = seconds[..] else { panic!("the session failed") };
+    let each = |seconds: f64| seconds * 1e6 / BATCH as f64;
+    println!(
+        "One entry takes {:.0} us among the first {BATCH}, and {:.0} us among the last of 5,000.",
+        each(first),
+        each(last)
+    );
+}

@@ -4,7 +4,8 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use num_bigint::BigInt;
-use rhai::{AST, Dynamic, Engine, LexError, ParseError, Position, Token};
+use num_traits::ToPrimitive;
+use rhai::{AST, Blob, Dynamic, Engine, LexError, ParseError, Position, Token};
 
 use super::integers::Int;
 use super::readings::{Reading, Readings};
@@ -19,8 +20,9 @@ const LITERAL: &str = "$integer";
 pub struct Syntax {
     /// For the text being parsed.
     readings: RefCell<Readings>,
-    /// Carries a literal from the lexer to the parser, which takes it before lexing on.
-    literal: RefCell<Dynamic>,
+    /// Carries a literal from the lexer to the parser, which takes it before lexing on. It travels as
+    /// bytes because Rhai names a closure by a hash of its body, and cannot hash a custom type.
+    literal: RefCell<Blob>,
 }
 
 impl Syntax {
@@ -32,11 +34,11 @@ impl Syntax {
         engine.register_custom_syntax_without_look_ahead_raw(
             LITERAL,
             move |_, value| {
-                *value = for_parser.literal.take();
+                *value = Dynamic::from_blob(for_parser.literal.take());
                 Ok(None)
             },
             false,
-            |_, _, value| Ok(value.clone()),
+            |_, _, bytes| Ok(Int(BigInt::from_signed_bytes_le(&bytes.as_blob_ref()?)).into()),
         );
         engine.register_custom_syntax_with_state_raw(
             PUTS,
@@ -69,9 +71,7 @@ impl Syntax {
             (Token::Identifier(_), Some(Reading::Name(name))) => {
                 Token::Identifier(Box::new((*name).into()))
             }
-            (Token::IntegerConstant(_), Some(Reading::Integer(integer))) => {
-                self.literal(integer.clone())
-            }
+            (Token::IntegerConstant(_), Some(Reading::Integer(integer))) => self.literal(integer),
             (_, Some(Reading::Refusal(reason))) => {
                 Token::LexError(LexError::Runtime(reason.clone()).into())
             }
@@ -83,21 +83,18 @@ impl Syntax {
             (Token::FloatConstant(float), _)
                 if let Ok(integer) = parse_digits(&float.1, 10, &Interrupt::default()) =>
             {
-                self.literal(integer)
+                self.literal(&integer)
             }
-            (Token::IntegerConstant(i64::MIN), _) => self.literal(i64::MIN.into()),
+            (Token::IntegerConstant(i64::MIN), _) => self.literal(&i64::MIN.into()),
             _ => token,
         }
     }
 
-    fn literal(&self, integer: BigInt) -> Token {
-        let value: Dynamic = Int(integer).into();
-        if let Ok(small) = value.as_int()
-            && small != i64::MIN
-        {
+    fn literal(&self, integer: &BigInt) -> Token {
+        if let Some(small) = integer.to_i64().filter(|&small| small != i64::MIN) {
             return Token::IntegerConstant(small);
         }
-        *self.literal.borrow_mut() = value;
+        self.literal.replace(integer.to_signed_bytes_le());
         Token::Custom(Box::new(LITERAL.into()))
     }
 }

@@ -33,19 +33,29 @@ impl Ran {
     #[track_caller]
     pub fn shows(&self, status: i32, text: &str) -> &Self {
         let screen = format!("{}{}", self.stdout, self.stderr);
-        assert!(self.status == Some(status) && screen.contains(text), "wanted {status} and {text:?}, got {:?}:\n{screen}", self.status);
+        assert!(
+            self.status == Some(status) && screen.contains(text),
+            "wanted {status} and {text:?}, got {:?}:\n{screen}",
+            self.status
+        );
         self
     }
 }
 
 /// Runs in the project's root.
 pub fn guesswork(arguments: &[&str], input: &str) -> Ran {
-    run_in(ROOT.into(), arguments, input)
+    run_in(ROOT.into(), &Folder::new(), arguments, input)
 }
 
-fn run_in(folder: PathBuf, arguments: &[&str], input: &str) -> Ran {
+fn run_in(folder: PathBuf, home: &Folder, arguments: &[&str], input: &str) -> Ran {
     let mut command = Command::new(BINARY);
-    command.args(arguments).current_dir(folder).env_remove("CLICOLOR_FORCE").write_stdin(input).timeout(PATIENCE);
+    command
+        .args(arguments)
+        .current_dir(folder)
+        .envs(home.as_home())
+        .env_remove("CLICOLOR_FORCE")
+        .write_stdin(input)
+        .timeout(PATIENCE);
     let output = command.output().expect("the binary starts");
     let text = |bytes| String::from_utf8(bytes).expect("the output is text");
     Ran { status: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
@@ -70,11 +80,16 @@ impl Folder {
         self
     }
 
+    /// Variables that keep a test away from the user's own history and init file.
+    pub fn as_home(&self) -> [(&'static str, PathBuf); 2] {
+        [("XDG_DATA_HOME", self.path("data")), ("XDG_CONFIG_HOME", self.path("config"))]
+    }
+
     pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).expect("the file exists")
     }
 
     pub fn run(&self, arguments: &[&str], input: &str) -> Ran {
-        run_in(self.path(""), arguments, input)
+        run_in(self.path(""), self, arguments, input)
     }
 }

@@ -3,7 +3,9 @@
 //! With Rhai's fast operators off, every `+` is looked up like a function. This pass replaces each
 //! tree of operators by one node of custom syntax that works on plain numbers directly. It is only
 //! a short cut: whatever it leaves alone, and whatever a node cannot do, takes the ordinary way.
+//! The same walk mends one trap of Rhai's, in [`receiver`].
 
+mod receiver;
 mod rewrite;
 mod term;
 

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use rhai::{CustomExpr, Dynamic, Expr, FlowControl, FnCallExpr, Position, Stmt, Token};
 
-use super::KEY;
 use super::term::{Binary, Operation, Term, Update};
+use super::{KEY, receiver};
 use crate::numbers::Operator;
 use crate::script::integers::Comparison;
 
@@ -70,7 +70,7 @@ fn expression(node: &mut Expr) -> bool {
         },
         Expr::MethodCall(call, _) => expressions(&mut call.args),
         Expr::Dot(chain, ..) | Expr::Index(chain, ..) => {
-            expressions([&mut chain.lhs, &mut chain.rhs])
+            receiver::copy_if_captured(chain) | expressions([&mut chain.lhs, &mut chain.rhs])
         }
         Expr::And(all, _) | Expr::Or(all, _) | Expr::Coalesce(all, _) => {
             expressions(all.iter_mut())

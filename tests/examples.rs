@@ -1,0 +1,45 @@
+//! The course logs, the project's own transcripts, and every example in the README and the manual.
+
+mod common;
+
+use std::path::Path;
+
+use assert_cmd::Command;
+use common::{BINARY, ROOT};
+
+/// Replays from the project's root, where examples that start `guesswork` again find this build.
+#[track_caller]
+fn replay(path: &str) -> String {
+    let mut folders = vec![Path::new(BINARY).parent().unwrap().to_owned()];
+    folders.extend(std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()));
+    let profile = common::Folder::new();
+    let mut command = Command::new(BINARY);
+    command
+        .args(["test", "--timeout", "100", path])
+        .current_dir(ROOT)
+        .env("PATH", std::env::join_paths(folders).unwrap());
+    let output = command.envs(profile.as_home()).output().unwrap();
+    let report = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    assert!(output.status.success(), "{report}");
+    report
+}
+
+#[test]
+fn the_course_logs_replay() {
+    assert_eq!(replay("tests/transcripts"), "8 passed, 0 failed\n");
+}
+
+#[test]
+fn the_dialogues_replay() {
+    replay("tests/dialogues");
+}
+
+#[test]
+fn the_manual_replays() {
+    replay("docs");
+}
+
+#[test]
+fn the_readme_replays() {
+    replay("README.md");
+}

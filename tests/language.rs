@@ -1,0 +1,261 @@
+//! The language: what guesswork adds to Rhai, and that the rest is still Rhai.
+
+mod common;
+
+use common::{Folder, guesswork};
+use num_bigint::BigInt;
+use num_traits::{Signed, ToPrimitive, Zero};
+use proptest::prelude::*;
+use proptest::strategy::ValueTree;
+use proptest::test_runner::TestRunner;
+
+/// Each entry must show its value. All go through one prompt, so that thousands stay quick.
+#[track_caller]
+fn check(cases: &[(impl AsRef<str>, impl AsRef<str>)]) {
+    let input: String = cases.iter().map(|(entry, _)| format!("{}\n", entry.as_ref())).collect();
+    let shown = guesswork(&[], &input).output();
+    assert_eq!(shown.lines().count(), cases.len(), "{shown}");
+    for (line, (entry, value)) in shown.lines().zip(cases) {
+        assert_eq!(line, format!("=> {}", value.as_ref()), "{}", entry.as_ref());
+    }
+}
+
+fn samples<T: std::fmt::Debug>(strategy: impl Strategy<Value = T>, count: usize) -> Vec<T> {
+    let mut runner = TestRunner::deterministic();
+    (0..count).map(|_| strategy.new_tree(&mut runner).unwrap().current()).collect()
+}
+
+fn near_the_edges() -> impl Strategy<Value = BigInt> {
+    let bits = prop::sample::select(vec![0u32, 1, 6, 31, 32, 53, 62, 63, 63, 63, 64, 127]);
+    (bits, -2..=2, any::<bool>()).prop_map(|(bits, offset, is_negative)| {
+        let magnitude: BigInt = (BigInt::from(1) << bits) + offset;
+        if is_negative { -magnitude } else { magnitude }
+    })
+}
+
+fn exact(left: &BigInt, operator: &str, right: &BigInt) -> Option<String> {
+    let short = right.to_i32().filter(|short| short.abs() < 70);
+    let shifted = |places: i32| if places < 0 { left >> -places } else { left << places };
+    Some(match operator {
+        "+" => (left + right).to_string(),
+        "-" => (left - right).to_string(),
+        "*" => (left * right).to_string(),
+        "/" | "%" if right.is_zero() => return None,
+        "/" => (left / right).to_string(),
+        "%" => (left % right).to_string(),
+        "**" => left.pow(short?.try_into().ok()?).to_string(),
+        "<<" => shifted(short?).to_string(),
+        ">>" => shifted(-short?).to_string(),
+        "&" => (left & right).to_string(),
+        "|" => (left | right).to_string(),
+        "^" => (left ^ right).to_string(),
+        _ => unreachable!("{operator}"),
+    })
+}
+
+#[test]
+fn every_operator_agrees_with_num_bigint() {
+    let mut cases = Vec::new();
+    for (a, b) in samples((near_the_edges(), near_the_edges()), 150) {
+        for operator in ["+", "-", "*", "/", "%", "**", "<<", ">>", "&", "|", "^"] {
+            let Some(value) = exact(&a, operator, &b) else { continue };
+            // Literals, variables, a closure, `eval` and an item each take another way to the result.
+            for entry in [
+                format!("({a}) {operator} ({b})"),
+                format!("a = {a}; b = {b}; a {operator}= b"),
+                format!("(|a, b| a {operator} b).call({a}, {b})"),
+                format!("a = {a}; eval(\"a {operator} ({b})\")"),
+                format!("row = [{a}]; row[0] {operator}= {b}"),
+            ] {
+                cases.push((entry, value.clone()));
+            }
+        }
+        let tests = [a == b, a != b, a < b, a <= b, a > b, a >= b];
+        let (least, most) = (a.clone().min(b.clone()), a.clone().max(b.clone()));
+        cases.extend([
+            (
+                format!("a = {a}; b = {b}; [a == b, a != b, a < b, a <= b, a > b, a >= b]"),
+                format!("{tests:?}"),
+            ),
+            (
+                "[min(a, b), max(a, b), -a, abs(a)]".to_owned(),
+                format!("[{least}, {most}, {}, {}]", -&a, a.abs()),
+            ),
+            ("row = [a, b]; row.sort(); row".to_owned(), format!("[{least}, {most}]")),
+            ("row.sort(|x, y| y - x); row".to_owned(), format!("[{most}, {least}]")),
+            (
+                "[`${a}`, `${[a]}`, parse_int(`${a}`) == a]".to_owned(),
+                format!("[\"{a}\", \"[{a}]\", true]"),
+            ),
+            ("parse_json(#{n: a}.to_json())".to_owned(), format!("#{{\"n\": {a}}}")),
+            (
+                "type_of(a + b - b)".to_owned(),
+                if a.to_i64().is_some() { "\"i64\"" } else { "\"bigint\"" }.to_owned(),
+            ),
+        ]);
+    }
+    check(&cases);
+}
+
+#[test]
+fn whatever_plain_rhai_can_calculate_comes_out_the_same() {
+    let atom = prop::sample::select(vec![
+        "a", "b", "x", "s", "t", "0", "3", "-2", "0.5", "3.0", "\"z\"", "'c'", "row[1]", "()",
+    ]);
+    let operator = || {
+        prop::sample::select(vec![
+            "+", "-", "*", "/", "%", "&", "|", "^", ">>", "==", "!=", "<", "<=", ">", ">=", "&&",
+        ])
+    };
+    let expression = atom.prop_map(str::to_owned).prop_recursive(3, 8, 2, move |inner| {
+        prop_oneof![
+            8 => (inner.clone(), operator(), inner.clone()).prop_map(|(left, sign, right)| format!("({left} {sign} {right})")),
+            1 => inner.clone().prop_map(|operand| format!("(!{operand})")),
+            1 => inner.prop_map(|operand| format!("({{ a += 1; {operand} }})")),
+        ]
+    });
+    let update = (
+        prop::sample::select(vec!["a", "x", "s", "row"]),
+        prop::sample::select(vec!["+=", "-=", "*=", "="]),
+    );
+    let (plain, mut strict) = (rhai::Engine::new(), rhai::Engine::new());
+    // The optimiser lets through mistakes such as `true && 3`, but only where it can fold them.
+    strict.set_optimization_level(rhai::OptimizationLevel::None);
+    let cases: Vec<(String, String)> = (samples((update, expression), 10_000).into_iter().enumerate())
+        .filter_map(|(index, ((target, sign), value))| {
+            let start = "let a = 7; let b = -3; let x = 0.1 * 30.0; let s = \"ab\"; let t = true; let row = [1, 2];";
+            let body = format!("{start} {target} {sign} {value}; `${{[a, x, s, row]}}`");
+            let entry = if index % 2 == 0 { format!("{{ {body} }}") } else { format!("fn f() {{ {body} }} f()") };
+            strict.eval::<String>(&entry).ok()?;
+            Some((entry.clone(), format!("{:?}", plain.eval::<String>(&entry).ok()?)))
+        })
+        .collect();
+    assert!(cases.len() > 1000);
+    check(&cases);
+}
+
+#[test]
+fn integers_and_floats_compare_exactly() {
+    check(&[
+        ("[2 ** 64 > 0.5, 0.5 < 2 ** 64, -(2 ** 64) < 0.5]", "[true, true, true]"),
+        (
+            "[2 ** 64 == 2.0 ** 64, 2 ** 64 + 1 == 2.0 ** 64, 2 ** 53 + 1 > 2.0 ** 53]",
+            "[true, false, true]",
+        ),
+        (
+            "[10 ** 400 < 1.0 / 0.0, 1 < 1.0 / 0.0, 2 ** 64 != 0.0 / 0.0, 2 ** 64 < 0.0 / 0.0]",
+            "[true, true, true, false]",
+        ),
+        (
+            "[2 ** 64 * 0.5, 1.0 + 2 ** 64, to_float(2 ** 64)]",
+            "[9.223372036854776e18, 1.8446744073709552e19, 1.8446744073709552e19]",
+        ),
+        ("x = 2 ** 64; x /= 2.0", "9.223372036854776e18"),
+        ("to_int(1e20)", "100000000000000000000"),
+        ("[max(2 ** 64, 0.5), min(2 ** 64, 0.5)]", "[18446744073709551616, 0.5]"),
+    ]);
+}
+
+#[test]
+fn literals_of_any_size() {
+    check(&[
+        (
+            "[0xFFFFFFFFFFFFFFFF, -0x10, 0b11 - 0o7, 0x1_0000_0000_0000_0000 -1]",
+            "[18446744073709551615, -16, -4, 18446744073709551615]",
+        ),
+        (
+            "[-(-9223372036854775808), 1_000_000_000_000_000_000_000]",
+            "[9223372036854775808, 1000000000000000000000]",
+        ),
+        ("[1e20, 100000000000000000000.0]", "[1e20, 1e20]"),
+        ("fn big() { || 100000000000000000000 } big().call()", "100000000000000000000"),
+        ("switch 255 { 0xFF => \"yes\", _ => \"no\" }", "\"yes\""),
+        (
+            "[1 << 2 ** 3, 1 << (10 ** 2), 0 << (10 ** 30), -5 >> 10 ** 2]",
+            "[64, 1267650600228229401496703205376, 0, 1]",
+        ),
+        ("[1 ** (10 ** 30), (-1) ** (10 ** 30 + 1), (-5) >> (10 ** 30)]", "[1, -1, -1]"),
+    ]);
+}
+
+#[test]
+fn ranges_have_rubys_methods() {
+    check(&[
+        (
+            "[(1..4).to_array(), (1..=4).sum(), (4..1).sum(), (1..=4).length]",
+            "[[1, 2, 3], 10, 0, 4]",
+        ),
+        (
+            "[(1..4).map(|n, i| n * i), (1..4).map(Fn(\"fib\")), (1..4).filter(|| this > 1)]",
+            "[[0, 2, 6], [1, 1, 2], [2, 3]]",
+        ),
+        ("range(0, 10, 4).map(|n| n + 1)", "[1, 5, 9]"),
+        ("n = 6; all = []; n.factors(|d| all.push(n / d)); all", "[6, 3, 2, 1]"),
+        ("(2 ** 64..2 ** 64 + 2).to_array()", "[18446744073709551616, 18446744073709551617]"),
+        (
+            "[2 ** 64 in 1..10, 2 ** 64 in 1..2 ** 65, 2 ** 64 in [2 ** 64], 5 in 1..=2 ** 65]",
+            "[false, true, true, true]",
+        ),
+    ]);
+}
+
+#[test]
+fn the_additions_leave_rhais_names_alone() {
+    check(&[
+        ("#{puts: 1, length: 2}.puts + #{length: 2}.length", "3"),
+        ("{ let puts = 3; puts + 1 }", "4"),
+        ("fn puts(x) { x * 2 } puts(1) + puts (2)", "6"),
+        ("const K = 2; fn k() { global::K } k()", "2"),
+    ]);
+    guesswork(&["-e", "const K = 2; fn f() { K += 1 } f!()"], "").shows(1, "constant");
+}
+
+#[test]
+fn format_follows_printf() {
+    check(&[
+        (
+            r#"format("%5d|%-5d|%05d|%+d|%.3d", 42, 42, -42, 42, 7)"#,
+            r#""   42|42   |-0042|+42|007""#,
+        ),
+        (
+            r#"format("%.2f|%8.1f|%.2e|%.1f", 3.14159, -2.25, 12345.6, 10 ** 20 + 1)"#,
+            r#""3.14|    -2.2|1.23e+04|100000000000000000001.0""#,
+        ),
+        (
+            r#"format("%x|%X|%o|%08b|%.3e", 2 ** 64, 255, 8, 5, 10 ** 400)"#,
+            r#""10000000000000000|FF|10|00000101|1.000e+400""#,
+        ),
+        (r#"format("%6s|%.2s|%p|100%%", "señor", "señor", "a")"#, r#"" señor|se|\"a\"|100%""#),
+    ]);
+    for (code, complaint) in [
+        (r#"format("%d")"#, "needs more"),
+        (r#"format("{}", 1)"#, "uses 0 of 1"),
+        (r#"format("%d", "a")"#, "found string"),
+        (r#"format("%99999999999d", 1)"#, "limit"),
+    ] {
+        guesswork(&["-e", code], "").shows(1, complaint);
+    }
+}
+
+#[test]
+fn seeds_give_the_same_run_in_every_release() {
+    let code = "[rand(6), rand(1000), rand(10 ** 30)]";
+    assert_eq!(
+        guesswork(&["--seed", "1", "-e", code], "").output(),
+        "[5, 965, 945942263937830839705386079605]\n"
+    );
+}
+
+#[test]
+fn imports_are_relative_to_the_importing_file() {
+    let folder = Folder::new()
+        .with("app/main.rhai", "\u{feff}#!/usr/bin/env guesswork\r\nimport \"lib/a\" as a;\r\nputs [a::twice(), ARGS]\r\n")
+        .with("app/lib/a.rhai", "\u{feff}import \"b\" as b; fn twice() { b::BIG * 2 }")
+        .with("app/lib/b.rhai", "export const BIG = 10000000000000000000;");
+    let shown = folder.run(&["app/main.rhai", "--seed", "1", "--", "x", "--y"], "").output();
+    assert_eq!(shown, "[20000000000000000000, [\"x\", \"--y\"]]\n");
+    assert_eq!(
+        folder.run(&[], "import \"app/lib/a\" as a;\na::twice()\n").output(),
+        "=> 20000000000000000000\n"
+    );
+}

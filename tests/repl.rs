@@ -1,0 +1,154 @@
+//! The prompt with its input piped. `terminal.rs` has what needs a terminal.
+
+mod common;
+
+use common::{Folder, guesswork};
+
+#[test]
+fn piped_entries_show_only_their_results() {
+    let input = "x = 2\nlet y = x + 1;\n\n// nothing\nfn f(n) { n * 2 }\ng = |n| f(n) + y;\ng.call(x)\n\"a\"\n_ + \"b\"\n";
+    assert_eq!(guesswork(&[], input).output(), "=> 2\n=> nil\n=> 7\n=> \"a\"\n=> \"ab\"\n");
+}
+
+#[test]
+fn a_failed_entry_keeps_the_session_and_sets_the_status() {
+    let ran = guesswork(&[], "x = 1; y = typo\nx\ny\n");
+    assert_eq!((ran.status, ran.stdout.as_str()), (Some(1), "=> 1\n"));
+    assert!(ran.stderr.contains("not found: y"), "{}", ran.stderr);
+    guesswork(&[], "[1,\n").shows(1, "syntax error");
+    guesswork(&[], "exit(3)\nputs 1\n").shows(3, "");
+}
+
+#[test]
+fn unfinished_input_continues() {
+    for entry in [
+        "1 +\n2",
+        "[1, 2].\nsum()",
+        "(1\n+ 2)",
+        "if true {\n3 }",
+        "if true\n{ 3 }",
+        "x =\n3",
+        "(|x|\nx).call(3)",
+        "f = |x|\nx; 3",
+        "/* ( \n*/ 3",
+        "`a\n${1 +\n2}`.length",
+        "#{a:\n3}.a",
+        "switch 1 { 1 => 3,\n_ => 4 }",
+        "do { }\nwhile false; 3",
+        "try { }\ncatch { } 3",
+        "fn f(a,\nb)\n{ 3 } f(1, 2)",
+        "/// Three.\nfn f() { 3 } f()",
+        "#\"a\nb\"#.length",
+        "if false { 1 } else\n{ 3 }",
+        "true &&\ntrue; 3",
+    ] {
+        assert_eq!(guesswork(&[], &format!("{entry}\n")).output(), "=> 3\n", "{entry}");
+    }
+}
+
+#[test]
+fn a_mistake_does_not_swallow_the_next_entry() {
+    for entry in ["\"open", "f(1 2", "1 +)", "x.empty?", "'"] {
+        let ran = guesswork(&[], &format!("{entry}\n3\n"));
+        assert_eq!((ran.status, ran.stdout.as_str()), (Some(1), "=> 3\n"), "{entry}");
+    }
+}
+
+#[test]
+fn ruby_is_answered_with_rhai_that_runs() {
+    for (ruby, rhai) in [
+        ("(1..10).map {|n| fib(n)}", "(1..=10).map(|n| fib(n))"),
+        ("24.factors {|n| puts n}", "24.factors(|n| puts n)"),
+        ("28.factors { |n| x += n }", "28.factors(|n| x += n)"),
+        (
+            r#"s = prompt("a", "b") {|s| s.length == 3}"#,
+            r#"s = prompt("a", "b", |s| s.length == 3)"#,
+        ),
+        (
+            r#"prompt("a", "b") {|s| ["abc", "n"].member?(s.downcase)}"#,
+            r#"prompt("a", "b", |s| ["abc", "n"].contains(s.downcase()))"#,
+        ),
+        ("list.member?(3)", "list.contains(3)"),
+        ("list.include? 3", "list.contains(3)"),
+        (r#"print "x = ", x"#, r#"write("x = "); write(x)"#),
+        ("Bagels.new", "Bagels()"),
+        ("Bagels.new.stats # none yet", "Bagels().stats() // none yet"),
+        (r#"2.times do |i| puts "i is #{i}" end"#, "(0..2).each(|i| puts `i is ${i}`)"),
+        ("(1...5).inject(1) {|a, b| a * b}", "(1..5).to_array().reduce(|a, b| a * b, 1)"),
+        ("puts 'odd' if x.odd? and x > 0", r#"if x.is_odd && x > 0 { puts "odd" }"#),
+        ("def sq(n); n * n; end", "fn sq(n) { n * n }"),
+        ("for i in 0..2 { puts gets.chomp }", "for i in 0..2 { puts gets() }"),
+    ] {
+        let start = "list = [3]; x = 1; abc = 0;";
+        guesswork(&[], &format!("{start}\n{ruby}\n")).shows(1, &format!(" {rhai}\n"));
+        // The last line answers a prompt, or else is a variable.
+        guesswork(&[], &format!("{start}\n{rhai}\nabc\n")).output();
+    }
+}
+
+#[test]
+fn a_saved_session_is_a_script_that_runs() {
+    let input = "x = 6 // six\noops\n/// Old.\nfn f(n) { n }\nfn f(n) { n * 7 }\nf(x)\nlet y = _ + 1\nif y > 0 { _ + 1 }\nputs [x, y, _]\n:save s.rhai\n";
+    let folder = Folder::new().with("s.rhai", "precious");
+    folder.run(&[], input).shows(1, "[6, 43, 44]").shows(1, "s.rhai.bak");
+    assert_eq!(folder.run(&["s.rhai"], "").output(), "[6, 43, 44]\n");
+    assert_eq!(folder.read("s.rhai.bak"), "precious");
+}
+
+#[test]
+fn a_script_can_be_loaded_and_forgotten() {
+    let folder = Folder::new().with("a b.rhai", "let x = 1; fn f() { 2 }");
+    assert_eq!(folder.run(&["-i", "a b.rhai"], "x + f()\n").output(), "=> 3\n");
+    folder
+        .run(&[], ":load \"a b.rhai\"\n:vars\n:reset\nf()\n")
+        .shows(1, "x: int = 1\nfn f()\n")
+        .shows(1, "not found: f");
+    folder.run(&[], ":time 1 +\n2\nquit\nputs 9\n").shows(0, "=> 3\ntime: ");
+    assert_eq!(
+        folder.run(&[], "help = 1; quit = 2; vars = 3\nhelp + quit\nquit\n").output(),
+        "=> 3\n=> 3\n=> 2\n"
+    );
+}
+
+#[test]
+fn the_init_file_runs_only_at_the_prompt() {
+    let folder = Folder::new()
+        .with("config/guesswork/init.rhai", "fn mine() { 7 }")
+        .with("a.transcript", "$ guesswork\n>> is_def_fn(\"mine\", 0)\n=> false\n");
+    assert_eq!(folder.run(&[], "mine()\n:reset\nmine()\n").output(), "=> 7\n=> 7\n");
+    folder.run(&["-e", "mine()"], "").shows(1, "not found");
+    folder.run(&["test", "a.transcript"], "").shows(0, "1 passed");
+}
+
+#[test]
+fn help_knows_rhais_functions_and_the_users_own() {
+    guesswork(&[], ":help sort\n")
+        .shows(0, "sort(array: array, comparer: function)")
+        .shows(0, "Sort the array");
+    guesswork(&[], "/// Twice n.\nfn twice(n) { 2 * n }\n:help twice\n")
+        .shows(0, "twice(n)\n    Twice n.");
+    let every_name = guesswork(
+        &[],
+        ":help int\n:help float\n:help string\n:help array\n:help map\n:help range\n",
+    )
+    .output();
+    let requests: String =
+        every_name.split_whitespace().map(|name| format!(":help {name}\n")).collect();
+    for signature in guesswork(&[], &requests)
+        .stdout
+        .lines()
+        .filter(|line| !line.starts_with(' ') && line.contains('('))
+    {
+        assert!(
+            !["::", "&", "i64", "Dynamic", "<"].iter().any(|rust| signature.contains(rust)),
+            "{signature}"
+        );
+    }
+}
+
+#[test]
+fn shells_get_completion_scripts() {
+    for shell in ["bash", "zsh", "fish"] {
+        guesswork(&["completions", shell], "").shows(0, "picks");
+    }
+}
