@@ -1,14 +1,29 @@
 //! Finders, keepers and the search for the best strategy. Nothing here does I/O.
 
+mod advice;
 mod candidates;
+mod known;
 mod lookahead;
+#[cfg(test)]
+mod oracle;
 mod players;
+mod position;
 #[cfg(test)]
 mod samples;
 mod scoring;
+mod search;
+mod solve;
+mod strategy;
+#[cfg(test)]
+mod tests;
+mod weights;
 
+pub use advice::{Advice, Certainty, Outlook, Suggestion};
 pub use candidates::{Candidates, Move, TooManyCodes, contradiction};
+pub use known::{Optimum, proven_optimum};
 pub use players::{
     FabulousFinder, FabulousKeeper, Finder, Keeper, NaiveFinder, NaiveKeeper, NoSecretFits,
     PlayError, RandomFinder,
 };
+pub use solve::{Method, Objective, Progress, Request, Solution, SolveError, Stage, solve};
+pub use strategy::{Histogram, Strategy, Tree, VerifyError};

@@ -1,13 +1,32 @@
 //! Games for the tests to try things on.
 
+use std::num::NonZero;
 use std::ops::RangeInclusive;
 
 use proptest::prelude::*;
 
+use super::{Objective, Progress, Request, Solution, SolveError, solve};
+use crate::interrupt::Interrupt;
 use crate::rules::{Dictionary, Game, Kind};
 
 pub fn numbers(length: usize) -> Game {
     Game::of_digits(Kind::Numbers, length, 10).unwrap()
+}
+
+/// A proven and verified solution, or `None` if no strategy meets the cap.
+pub fn solved(game: &Game, objective: Objective, cap: Option<u32>) -> Option<Solution> {
+    let (max_guesses, interrupt) = (cap.and_then(NonZero::new), Interrupt::default());
+    let request =
+        Request { objective, max_guesses, threads: NonZero::new(1), ..Request::default() };
+    match solve(game, &request, &interrupt, &Progress::default()) {
+        Ok(found) => {
+            assert!(found.is_optimal() && cap.is_none_or(|cap| found.histogram.worst() <= cap));
+            assert_eq!(found.strategy.verify(&interrupt).as_ref(), Ok(&found.histogram));
+            Some(found)
+        }
+        Err(SolveError::CapUnmet { .. }) => None,
+        Err(other) => panic!("{other}"),
+    }
 }
 
 /// Of every kind and length, and mostly too large to list.

@@ -8,7 +8,7 @@ use super::{Finder, NoSecretFits, PlayError, narrowed};
 use crate::chance::Chance;
 use crate::interrupt::Interrupt;
 use crate::rules::{Code, Game};
-use crate::solver::{Candidates, Move, TooManyCodes, lookahead};
+use crate::solver::{Advice, Candidates, Move, TooManyCodes};
 
 /// Uses no chance: the same moves always get the same guess.
 #[derive(Debug, Clone)]
@@ -35,8 +35,7 @@ impl Finder for FabulousFinder {
         if let Some(&guess) = decided().get(&self.moves) {
             return Ok(guess);
         }
-        interrupt.check()?;
-        let guess = lookahead::best_guess(&self.candidates);
+        let guess = Advice::new(&self.candidates, &self.moves, 1, interrupt)?.best()[0].guess;
         decided().insert(self.moves.clone(), guess);
         Ok(guess)
     }

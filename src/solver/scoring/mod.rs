@@ -1,6 +1,7 @@
 //! Scoring one code against many at once. Tests hold every path here equal to [`Game::score`].
 
 mod columns;
+mod tally;
 pub mod vector;
 
 pub use columns::Columns;

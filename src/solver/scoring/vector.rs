@@ -12,6 +12,7 @@ pub trait Vector: Copy {
     fn splat(byte: u8) -> Self;
     fn add(self, other: Self) -> Self;
     fn sub(self, other: Self) -> Self;
+    fn saturating_add(self, other: Self) -> Self;
     fn saturating_sub(self, other: Self) -> Self;
     fn min(self, other: Self) -> Self;
     fn max(self, other: Self) -> Self;
@@ -66,6 +67,7 @@ impl Vector for Portable {
     lane_by_lane! {
         add(a, b) = a.wrapping_add(b);
         sub(a, b) = a.wrapping_sub(b);
+        saturating_add(a, b) = a.saturating_add(b);
         saturating_sub(a, b) = a.saturating_sub(b);
         min(a, b) = a.min(b);
         max(a, b) = a.max(b);
@@ -140,6 +142,7 @@ mod avx2 {
             splat(byte: u8) -> Self = Self(_mm256_set1_epi8(byte as i8));
             add(self, other: Self) -> Self = Self(_mm256_add_epi8(self.0, other.0));
             sub(self, other: Self) -> Self = Self(_mm256_sub_epi8(self.0, other.0));
+            saturating_add(self, other: Self) -> Self = Self(_mm256_adds_epu8(self.0, other.0));
             saturating_sub(self, other: Self) -> Self = Self(_mm256_subs_epu8(self.0, other.0));
             min(self, other: Self) -> Self = Self(_mm256_min_epu8(self.0, other.0));
             max(self, other: Self) -> Self = Self(_mm256_max_epu8(self.0, other.0));

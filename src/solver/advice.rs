@@ -1,0 +1,326 @@
+//! The best guesses in a position, within a fixed amount of work.
+//!
+//! A small position is searched to the end. In a larger one each promising guess is played out by a
+//! one-step rule. Beyond that, the sizes of a guess's cells give the estimate.
+
+use super::position::Position;
+use super::search::{CodeId, Cost, Effort, IMPOSSIBLE, Node, Search, Span, Stopped, Symmetry};
+use super::weights::Pace;
+use super::{Candidates, Move, NoSecretFits, PlayError, lookahead};
+use crate::interrupt::{Interrupt, Interrupted};
+use crate::rules::Code;
+
+/// No larger set is searched to the end within the work allowed.
+const MAX_SEARCHED: usize = 400;
+const SEARCH_WORK: u64 = 150_000_000;
+const PLAYOUT_WORK: u64 = 250_000_000;
+const PLAYOUTS: usize = 12;
+/// How many images of guesses are looked at to find a suggestion's equals by symmetry.
+const TWIN_WORK: usize = 300_000;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Certainty {
+    Proven,
+    Estimate,
+}
+
+/// The guesses still needed with the best play, the next one included.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Outlook {
+    /// Summed over the candidates. Guesses with equal totals tie.
+    pub total: u64,
+    pub candidates: usize,
+    pub certainty: Certainty,
+}
+
+impl Outlook {
+    pub fn mean(self) -> f64 {
+        self.total as f64 / self.candidates as f64
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Suggestion {
+    pub guess: Code,
+    /// Whether it could win at once.
+    pub is_candidate: bool,
+    pub outlook: Outlook,
+}
+
+/// How a position's guesses were measured, so that one more can be measured alike.
+#[derive(Debug, Clone, Copy)]
+enum Scale {
+    Search,
+    Playout,
+    Sizes(Pace),
+}
+
+#[derive(Debug, Clone)]
+pub struct Advice {
+    candidates: Candidates,
+    symmetry: Symmetry,
+    scale: Scale,
+    best: Vec<Suggestion>,
+}
+
+type Totals = Vec<(Cost, CodeId)>;
+
+impl Advice {
+    /// Looks for the best `count` guesses. `candidates` must be all those that `moves` leave.
+    pub fn new(
+        candidates: &Candidates,
+        moves: &[Move],
+        count: usize,
+        interrupt: &Interrupt,
+    ) -> Result<Self, PlayError> {
+        if candidates.is_empty() {
+            return Err(NoSecretFits.into());
+        }
+        let (symmetry, count) = (Symmetry::after_all(candidates.game(), moves), count.max(1));
+        let mut advice = Self {
+            candidates: candidates.clone(),
+            symmetry,
+            scale: Scale::Search,
+            best: Vec::new(),
+        };
+        if candidates.len() <= 2 {
+            let total = 2 * candidates.len() as u64 - 1;
+            let suggest = |guess| advice.suggestion(guess, total, Certainty::Proven);
+            advice.best = candidates.iter().map(suggest).collect();
+        } else if let Some(position) = Position::new(candidates, &advice.symmetry, None) {
+            advice.search(&position, count, interrupt);
+        }
+        interrupt.check()?;
+        if advice.best.is_empty() {
+            advice.estimate();
+        }
+        advice.best.sort_by_key(|next| (next.outlook.total, !next.is_candidate, next.guess));
+        advice.best.dedup();
+        advice.add_twins(count);
+        advice.best.truncate(count);
+        Ok(advice)
+    }
+
+    /// Best first, and never empty. If the first is proven, no guess is better.
+    pub fn best(&self) -> &[Suggestion] {
+        &self.best
+    }
+
+    /// For the position itself.
+    pub fn outlook(&self) -> Outlook {
+        self.best[0].outlook
+    }
+
+    /// For any legal guess, on the scale of [`Self::best`]. It can beat the best only if that is an
+    /// estimate.
+    pub fn judge(&self, guess: Code, interrupt: &Interrupt) -> Result<Outlook, Interrupted> {
+        let classes = self.symmetry.classes(self.candidates.iter());
+        let first = classes.first(guess);
+        if let Some(known) = self.best.iter().find(|known| classes.first(known.guess) == first) {
+            return Ok(known.outlook);
+        }
+        let (total, certainty) = match self.scale {
+            Scale::Sizes(pace) => self.by_sizes(first, pace),
+            Scale::Search | Scale::Playout => (self.measure(first, interrupt))
+                .unwrap_or_else(|| self.by_sizes(first, Pace::USUAL)),
+        };
+        interrupt.check()?;
+        let best = self.outlook();
+        let floor = if best.certainty == Certainty::Proven { best.total } else { 0 };
+        Ok(Outlook { total: total.max(floor), certainty, ..best })
+    }
+
+    fn suggestion(&self, guess: Code, total: u64, certainty: Certainty) -> Suggestion {
+        let outlook = Outlook { total, candidates: self.candidates.len(), certainty };
+        Suggestion { guess, is_candidate: self.candidates.contains(guess), outlook }
+    }
+
+    fn search(&mut self, position: &Position, count: usize, interrupt: &Interrupt) {
+        let mut totals = Totals::new();
+        position.board.with_table(position.root(), |root| {
+            if root.set.len() <= MAX_SEARCHED {
+                let effort = Effort::of_work(SEARCH_WORK, interrupt);
+                // What was found before the work ran out still stands.
+                let _ = search_for_best(&position.search(&effort), root, count, &mut totals);
+            }
+            if totals.is_empty() {
+                self.scale = Scale::Playout;
+                let effort = Effort::of_work(PLAYOUT_WORK, interrupt);
+                let _ = play_out_best(&position.search(&effort), root, &mut totals);
+            }
+        });
+        let suggest = |(total, guess)| {
+            self.suggestion(position.board.code(guess), total, self.certainty(position, total))
+        };
+        self.best = totals.into_iter().map(suggest).collect();
+    }
+
+    /// Only a candidate can do better than twice the size, and they are all on every board.
+    fn certainty(&self, position: &Position, total: Cost) -> Certainty {
+        let is_sure = position.has_every_guess || total <= 2 * self.candidates.len() as Cost;
+        match self.scale {
+            Scale::Search if is_sure => Certainty::Proven,
+            _ => Certainty::Estimate,
+        }
+    }
+
+    fn estimate(&mut self) {
+        let (finalists, pace) = lookahead::finalists(&self.candidates);
+        let classes = self.symmetry.classes(self.candidates.iter());
+        let mut firsts: Vec<Code> =
+            finalists.into_iter().map(|guess| classes.first(guess)).collect();
+        firsts.sort_unstable();
+        firsts.dedup();
+        let suggest = |guess| {
+            let (total, certainty) = self.by_sizes(guess, pace);
+            self.suggestion(guess, total, certainty)
+        };
+        self.best = firsts.into_iter().map(suggest).collect();
+        self.scale = Scale::Sizes(pace);
+    }
+
+    fn by_sizes(&self, guess: Code, pace: Pace) -> (Cost, Certainty) {
+        (lookahead::estimate(&self.candidates, guess, pace), Certainty::Estimate)
+    }
+
+    fn measure(&self, guess: Code, interrupt: &Interrupt) -> Option<(Cost, Certainty)> {
+        let position = Position::new(&self.candidates, &self.symmetry, Some(guess))?;
+        let guess = position.board.id(guess);
+        position.board.with_table(position.root(), |root| {
+            let effort = Effort::of_work(SEARCH_WORK, interrupt);
+            if let Scale::Search = self.scale
+                && let Ok(total) =
+                    position.search(&effort).cost_of_guess(root, guess, IMPOSSIBLE, Span::NONE)
+            {
+                return Some((total, self.certainty(&position, total)));
+            }
+            let effort = Effort::of_work(PLAYOUT_WORK, interrupt);
+            Some((position.search(&effort).play_out(root, guess).ok()?, Certainty::Estimate))
+        })
+    }
+
+    /// The search reports one guess of each class. This puts the others after it, candidates first.
+    fn add_twins(&mut self, count: usize) {
+        let classes = self.symmetry.classes(self.candidates.iter());
+        let sought = TWIN_WORK.checked_div(self.symmetry.renaming_count()).unwrap_or(0);
+        let mut listed: Vec<Suggestion> = Vec::new();
+        for &known in &self.best {
+            let others: &mut dyn Iterator<Item = Code> = match known.is_candidate {
+                true => &mut self.candidates.iter(),
+                false => &mut self.candidates.game().guesses(),
+            };
+            let first = classes.first(known.guess);
+            let twins = others.take(sought).filter(|&other| classes.joins(other, first));
+            for guess in std::iter::once(known.guess).chain(twins) {
+                if !listed.iter().any(|other| other.guess == guess) {
+                    listed.push(Suggestion { guess, ..known });
+                }
+                if listed.len() == count {
+                    return self.best = listed;
+                }
+            }
+        }
+        self.best = listed;
+    }
+}
+
+/// Puts the best guess first in `totals`, and then the runners-up.
+fn search_for_best(
+    search: &Search,
+    root: Node,
+    count: usize,
+    totals: &mut Totals,
+) -> Result<(), Stopped> {
+    let best = search.least_total(root, IMPOSSIBLE, Span::NONE)?;
+    totals.push((best.cost(), best.guess().ok_or(Stopped)?));
+    if count == 1 {
+        return Ok(());
+    }
+    for prospect in search.prospects(root, IMPOSSIBLE)?.0 {
+        let to_beat = totals.get(count - 1).map_or(IMPOSSIBLE, |&(total, _)| total);
+        if prospect.bound < to_beat && Some(prospect.guess) != best.guess() {
+            let total = search.cost_of_guess(root, prospect.guess, to_beat, Span::NONE)?;
+            if total < to_beat {
+                let place = totals.partition_point(|&(other, _)| other <= total);
+                totals.insert(place, (total, prospect.guess));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn play_out_best(search: &Search, root: Node, totals: &mut Totals) -> Result<(), Stopped> {
+    for prospect in search.prospects(root, IMPOSSIBLE)?.0.into_iter().take(PLAYOUTS) {
+        totals.push((search.play_out(root, prospect.guess)?, prospect.guess));
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::sample::Index;
+
+    use super::*;
+    use crate::rules::{Dictionary, Game, Kind};
+    use crate::solver::oracle::Oracle;
+    use crate::solver::samples::{numbers, small_game};
+    use crate::testing::seeded;
+
+    proptest! {
+        #![proptest_config(seeded(60))]
+
+        #[test]
+        fn proven_figures_are_the_exhaustive_search_s(game in small_game(), picks: Option<(Index, Index)>) {
+            let (all, interrupt) = (Candidates::all(&game).unwrap(), Interrupt::default());
+            let code = |pick: Index| all.get(pick.index(all.len()));
+            let moves = Vec::from_iter(picks.map(|(guess, secret)| {
+                Move { guess: code(guess), clue: game.score(code(guess), code(secret)) }
+            }));
+            let candidates = all.after_all(&moves);
+            let (mut oracle, set) = (Oracle::new(&game), Vec::from_iter(candidates.iter()));
+            let advice = Advice::new(&candidates, &moves, 4, &interrupt).unwrap();
+            let mut totals = Vec::new();
+            for guess in game.guesses() {
+                let outlook = advice.judge(guess, &interrupt).unwrap();
+                prop_assert_eq!(outlook.certainty, Certainty::Proven);
+                prop_assert_eq!(Some(outlook.total), oracle.total_after(guess, &set, None));
+                totals.push(outlook.total);
+            }
+            totals.sort_unstable();
+            let suggested = Vec::from_iter(advice.best().iter().map(|next| next.outlook.total));
+            prop_assert_eq!(&suggested[..], &totals[..suggested.len()]);
+        }
+    }
+
+    #[test]
+    fn an_opening_is_estimated_near_its_known_optimum() {
+        let game = Game::of_digits(Kind::Bulls, 4, 10).unwrap();
+        let (all, interrupt) = (Candidates::all(&game).unwrap(), Interrupt::default());
+        let advice = Advice::new(&all, &[], 3, &interrupt).unwrap();
+        assert_eq!(advice.outlook().certainty, Certainty::Estimate);
+        assert!((26_274..26_600).contains(&advice.outlook().total), "{:?}", advice.outlook());
+        assert_eq!(advice.best().len(), 3);
+        let twin = game.parse_guess("9876").unwrap();
+        assert_eq!(advice.judge(twin, &interrupt), Ok(advice.outlook()));
+    }
+
+    #[test]
+    fn a_poor_guess_is_judged_worse_on_every_scale() {
+        let wordle = Game::of_words(Kind::Wordle, 5, &Dictionary::built_in()).unwrap();
+        let mastermind = Game::of_digits(Kind::Mastermind, 6, 8).unwrap();
+        for (game, poor) in [(wordle, "fuzzy"), (mastermind, "111111")] {
+            let (all, interrupt) = (Candidates::all(&game).unwrap(), Interrupt::default());
+            let advice = Advice::new(&all, &[], 1, &interrupt).unwrap();
+            let judged = advice.judge(game.parse_guess(poor).unwrap(), &interrupt).unwrap();
+            assert!(judged.mean() > advice.outlook().mean() + 0.3, "{judged:?} {advice:?}");
+        }
+    }
+
+    #[test]
+    fn an_interrupt_is_not_taken_for_the_end_of_the_work() {
+        let (all, interrupt) = (Candidates::all(&numbers(3)).unwrap(), Interrupt::default());
+        interrupt.raise();
+        assert_eq!(Advice::new(&all, &[], 1, &interrupt).err(), Some(Interrupted.into()));
+    }
+}

@@ -1,0 +1,51 @@
+//! The proven optima of some games, for showing beside other results. The search never reads them.
+
+use crate::rules::{Game, Kind};
+
+/// The two are reached by different strategies where no one strategy reaches both.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Optimum {
+    pub total: u64,
+    pub worst: u32,
+}
+
+/// Kind, length, symbols, least total and least worst case, each as `guesswork solve` proved it.
+const OPTIMA: &[(Kind, usize, usize, u64, u32)] = &[
+    (Kind::Numbers, 1, 10, 45, 9),
+    (Kind::Numbers, 2, 10, 391, 6),
+    (Kind::Numbers, 3, 10, 3151, 6),
+    (Kind::Bulls, 1, 10, 55, 10),
+    (Kind::Bulls, 2, 10, 451, 6),
+    (Kind::Bulls, 3, 10, 3575, 6),
+    (Kind::Bulls, 4, 10, 26274, 7),
+    (Kind::Mastermind, 3, 9, 3596, 6),
+    (Kind::Mastermind, 4, 6, 5625, 5),
+    (Kind::Mastermind, 4, 7, 11228, 6),
+];
+
+pub fn proven_optimum(game: &Game) -> Option<Optimum> {
+    // Bagels is Mastermind at another size.
+    let kind = if game.kind() == Kind::Bagels { Kind::Mastermind } else { game.kind() };
+    let wanted = (kind, game.length(), game.symbol_count());
+    let found = OPTIMA.iter().find(|row| (row.0, row.1, row.2) == wanted);
+    found.map(|&(.., total, worst)| Optimum { total, worst })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::solver::Objective;
+    use crate::solver::samples::solved;
+
+    /// The benchmark proves the larger ones again.
+    #[test]
+    fn the_search_confirms_the_smaller_optima() {
+        let games = OPTIMA.iter().map(|row| Game::of_digits(row.0, row.1, row.2).unwrap());
+        for game in games.filter(|game| game.secret_count() < 2000) {
+            let [total, worst] =
+                [Objective::Total, Objective::Worst].map(|aim| solved(&game, aim, None).unwrap());
+            let found = Optimum { total: total.histogram.total(), worst: worst.histogram.worst() };
+            assert_eq!(proven_optimum(&game), Some(found));
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! A position in the middle of a game, set up for a search with a fixed amount of work.
+
+use super::search::{Board, Cap, Effort, Gauge, Member, Node, Rule, Search, Symmetry};
+use super::{Candidates, lookahead};
+use crate::rules::Code;
+
+/// One survey of a position takes about this many scorings at most.
+const SCORINGS: u64 = 32_000_000;
+const MAX_GUESSES: u64 = 160_000;
+const SAMPLED_GUESSES: u64 = 8_000;
+
+pub struct Position {
+    pub board: Board,
+    /// Whether every legal guess is on the board. If not, a search proves next to nothing.
+    pub has_every_guess: bool,
+    set: Vec<Member>,
+    symmetry: Symmetry,
+    estimates: Vec<u64>,
+    gauge: Gauge,
+}
+
+impl Position {
+    /// `None` if there are too many candidates. `guess` is on the board in any case.
+    pub fn new(candidates: &Candidates, symmetry: &Symmetry, guess: Option<Code>) -> Option<Self> {
+        let (game, size) = (candidates.game(), candidates.len());
+        let affordable = (SCORINGS / size as u64).min(MAX_GUESSES);
+        let has_every_guess = game.guess_count() <= affordable;
+        let (codes, symmetry) = if has_every_guess {
+            (game.guesses().collect(), symmetry.clone())
+        } else {
+            let outside = affordable.checked_sub(2 * size as u64)?.min(SAMPLED_GUESSES);
+            let mut codes = lookahead::some_guesses(candidates, size, outside as usize);
+            if let Some((Err(at), guess)) = guess.map(|guess| (codes.binary_search(&guess), guess))
+            {
+                codes.insert(at, guess);
+            }
+            (codes, Symmetry::default())
+        };
+        let board = Board::new(game, codes);
+        let (set, estimates) =
+            (board.members(candidates.iter()), Rule::LeastEstimate.weights(size));
+        Some(Self { board, has_every_guess, set, symmetry, estimates, gauge: Gauge::default() })
+    }
+
+    pub fn search<'a>(&'a self, effort: &'a Effort) -> Search<'a> {
+        Search::new(&self.board, effort, &self.gauge, &self.estimates)
+    }
+
+    pub fn root(&self) -> Node<'_> {
+        self.board.root(&self.set, &self.symmetry, Cap::NONE)
+    }
+}

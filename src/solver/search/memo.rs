@@ -1,0 +1,107 @@
+//! What the search has learnt about the sets that it has met.
+
+use std::sync::{Mutex, MutexGuard};
+
+use rustc_hash::FxHashMap;
+
+use super::board::CodeId;
+use super::bounds::{Cap, Cost};
+use crate::chance::Chance;
+
+const SHARDS: usize = 64;
+/// As many as a table of 131,072 slots takes without growing. All shards full are 264 MiB.
+const SHARD_ENTRIES: usize = 114_688;
+
+/// Names a set: the exclusive or of 128 random bits for each of its members.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Key([u64; 2]);
+
+impl Key {
+    pub fn draw(chance: &mut Chance) -> Self {
+        Self([chance.below(u64::MAX), chance.below(u64::MAX)])
+    }
+
+    #[inline]
+    pub fn with(self, other: Self) -> Self {
+        Self([self.0[0] ^ other.0[0], self.0[1] ^ other.0[1]])
+    }
+
+    fn under(self, cap: Cap) -> Self {
+        self.with(Self([0, cap.0.map_or(0, |guesses| u64::from(guesses) + 1)]))
+    }
+}
+
+/// What is known of a set's cost.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Verdict {
+    AtLeast(Cost),
+    Exactly(Cost, CodeId),
+}
+
+impl Verdict {
+    pub fn cost(self) -> Cost {
+        let (Self::AtLeast(cost) | Self::Exactly(cost, _)) = self;
+        cost
+    }
+
+    pub fn guess(self) -> Option<CodeId> {
+        match self {
+            Self::AtLeast(_) => None,
+            Self::Exactly(_, guess) => Some(guess),
+        }
+    }
+
+    /// Whether a search with this budget has nothing left to do.
+    pub fn settles(self, budget: Cost) -> bool {
+        self.guess().is_some() || self.cost() >= budget
+    }
+}
+
+pub struct Memo([Mutex<FxHashMap<Key, Verdict>>; SHARDS]);
+
+impl Memo {
+    pub fn new() -> Self {
+        Self(std::array::from_fn(|_| Mutex::default()))
+    }
+
+    fn shard(&self, key: Key) -> MutexGuard<'_, FxHashMap<Key, Verdict>> {
+        self.0[key.0[0] as usize % SHARDS].lock().expect("no holder panics")
+    }
+
+    pub fn recall(&self, key: Key, cap: Cap) -> Option<Verdict> {
+        self.shard(key).get(&key.under(cap)).copied()
+    }
+
+    /// Keeps the better of `verdict` and what was known, and returns it.
+    pub fn learn(&self, key: Key, cap: Cap, verdict: Verdict) -> Verdict {
+        let mut shard = self.shard(key);
+        if shard.len() >= SHARD_ENTRIES {
+            // The cheaper half is the quicker to work out again. A fresh table has no tombstones.
+            let mut entries: Vec<_> = shard.drain().collect();
+            entries.select_nth_unstable_by_key(SHARD_ENTRIES / 2, |(_, known)| known.cost());
+            shard.extend(entries.drain(SHARD_ENTRIES / 2..));
+        }
+        let known = shard.entry(key.under(cap)).or_insert(verdict);
+        if known.guess().is_none() && verdict.settles(known.cost()) {
+            *known = verdict;
+        }
+        *known
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_full_shard_forgets_its_cheaper_half() {
+        let (memo, key) = (Memo::new(), |cost| Key([0, cost]));
+        let last = SHARD_ENTRIES as Cost;
+        for cost in 0..=last {
+            memo.learn(key(cost), Cap::NONE, Verdict::AtLeast(cost));
+        }
+        assert_eq!(memo.shard(key(0)).len(), SHARD_ENTRIES / 2 + 1);
+        assert_eq!(memo.recall(key(1), Cap::NONE), None);
+        assert_eq!(memo.recall(key(last - 1), Cap::NONE), Some(Verdict::AtLeast(last - 1)));
+    }
+}

@@ -1,0 +1,66 @@
+//! The search for the best guess. `docs/solver-method.md` explains it, and why it is sound.
+
+mod board;
+mod bounds;
+mod effort;
+mod floor;
+mod gauge;
+mod memo;
+mod plan;
+mod rule;
+mod survey;
+mod sweep;
+mod symmetry;
+mod total;
+mod worst;
+
+pub use board::{Board, CodeId, Member, Node};
+pub use bounds::{Cap, Cost, IMPOSSIBLE};
+pub use effort::{Effort, Stopped};
+pub use gauge::{Gauge, Span};
+use memo::Memo;
+pub use plan::{Opening, Plan};
+pub use rule::Rule;
+pub use symmetry::Symmetry;
+
+/// A smaller set is not worth handing to another thread.
+const SHARED_SIZE: usize = 100;
+
+pub struct Search<'a> {
+    pub board: &'a Board,
+    pub effort: &'a Effort,
+    gauge: &'a Gauge,
+    /// The weights of [`Rule::LeastEstimate`].
+    estimates: &'a [u64],
+    /// How many guesses are tried for each set. With a limit, no verdict is a proof.
+    width: Option<usize>,
+    is_parallel: bool,
+    memo: Memo,
+    feasible: Memo,
+}
+
+impl<'a> Search<'a> {
+    /// An exact search on the calling thread.
+    pub fn new(
+        board: &'a Board,
+        effort: &'a Effort,
+        gauge: &'a Gauge,
+        estimates: &'a [u64],
+    ) -> Self {
+        let (memo, feasible) = (Memo::new(), Memo::new());
+        Self { board, effort, gauge, estimates, width: None, is_parallel: false, memo, feasible }
+    }
+
+    pub fn of_width(self, width: Option<usize>) -> Self {
+        Self { width, ..self }
+    }
+
+    /// Uses the threads of the pool that it is called in.
+    pub fn in_parallel(self) -> Self {
+        Self { is_parallel: rayon::current_num_threads() > 1, ..self }
+    }
+
+    fn shares_out(&self, node: Node) -> bool {
+        self.is_parallel && node.set.len() >= SHARED_SIZE
+    }
+}

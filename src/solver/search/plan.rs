@@ -1,0 +1,165 @@
+//! Whole strategies, as the search builds and improves them.
+
+use rayon::prelude::*;
+
+use super::board::{Board, Cell, CodeId, Node};
+use super::bounds::{Cost, IMPOSSIBLE};
+use super::effort::Stopped;
+use super::gauge::Span;
+use super::memo::Verdict;
+use super::{Rule, Search};
+use crate::solver::{Histogram, Tree};
+
+#[derive(Debug, Clone)]
+pub struct Plan {
+    pub guess: CodeId,
+    pub total: Cost,
+    pub worst: u32,
+    size: usize,
+    /// Any one of the candidates, from which the clue that leads here can be worked out.
+    witness: CodeId,
+    /// In the order of the partition's cells.
+    branches: Vec<Plan>,
+}
+
+impl Plan {
+    fn new(node: Node, guess: CodeId, branches: Vec<Self>) -> Self {
+        let (size, witness) = (node.set.len(), node.set[0].code);
+        let mut plan = Self { guess, total: 0, worst: 0, size, witness, branches };
+        plan.add_up();
+        plan
+    }
+
+    fn add_up(&mut self) {
+        self.total = self.size as Cost + self.branches.iter().map(|next| next.total).sum::<Cost>();
+        self.worst = 1 + self.branches.iter().map(|next| next.worst).max().unwrap_or(0);
+    }
+
+    pub fn histogram(&self) -> Histogram {
+        let (mut histogram, mut unvisited) = (Histogram::default(), vec![(self, 1)]);
+        while let Some((plan, guesses)) = unvisited.pop() {
+            if plan.size > plan.branches.iter().map(|next| next.size).sum() {
+                histogram.add(guesses);
+            }
+            unvisited.extend(plan.branches.iter().map(|next| (next, guesses + 1)));
+        }
+        histogram
+    }
+
+    pub fn tree(&self, board: &Board) -> Tree {
+        let guess = board.code(self.guess);
+        let branch =
+            |next: &Self| (board.game.score(guess, board.code(next.witness)), next.tree(board));
+        Tree::new(guess, self.branches.iter().map(branch).collect())
+    }
+}
+
+/// Whether a plan's first guess may be changed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Opening {
+    Fixed,
+    Free,
+}
+
+impl Search<'_> {
+    /// The plan that starts with `first`, if given, and leaves every other guess to `choose`.
+    pub fn plan<E: Send>(
+        &self,
+        node: Node,
+        first: Option<CodeId>,
+        span: Span,
+        choose: &(impl Fn(Node) -> Result<CodeId, E> + Sync),
+    ) -> Result<Plan, E> {
+        let grow = |node: Node| {
+            let guess = first.map_or_else(|| choose(node), Ok)?;
+            if node.set.len() == 1 && node.set[0].code == guess {
+                return Ok(Plan::new(node, guess, Vec::new()));
+            }
+            let partition = self.board.partition(node, guess);
+            let symmetry = &node.symmetry.after(self.board.code(guess));
+            let branch = |cell: &Cell| {
+                let (child, span) =
+                    (node.child(partition.members(cell), symmetry), partition.share(cell, span));
+                self.plan(child, None, span, choose)
+            };
+            let branches: Result<_, E> = match self.shares_out(node) {
+                true => partition.cells.par_iter().map(branch).collect(),
+                false => partition.cells.iter().map(branch).collect(),
+            };
+            self.gauge.finish(span);
+            Ok(Plan::new(node, guess, branches?))
+        };
+        self.with_table_if_small(node, grow)
+    }
+
+    /// The total if `first` is followed by the most promising guess in every position.
+    pub fn play_out(&self, node: Node, first: CodeId) -> Result<Cost, Stopped> {
+        let choose = |node: Node| self.guess_by(Rule::LeastEstimate, self.estimates, node);
+        Ok(self.plan(node, Some(first), Span::NONE, &choose)?.total)
+    }
+
+    /// The plan behind a total that [`Self::least_total`] has found, mostly from the memo.
+    pub fn cheapest_plan(&self, node: Node, first: CodeId) -> Result<Plan, Stopped> {
+        self.plan(node, Some(first), Span::NONE, &|node| {
+            self.least_total(node, IMPOSSIBLE, Span::NONE)?.guess().ok_or(Stopped)
+        })
+    }
+
+    /// Makes `plan` the best that this search can find, from its leaves up, so that every budget is
+    /// tight and a stop loses little.
+    pub fn improve(
+        &self,
+        node: Node,
+        plan: &mut Plan,
+        opening: Opening,
+        span: Span,
+    ) -> Result<(), Stopped> {
+        if opening == Opening::Free && plan.total < 2 * plan.size as Cost {
+            return Ok(());
+        }
+        let work = |node: Node| {
+            let own_share = if opening == Opening::Free { 1 } else { 0 };
+            let below = self.improve_branches(node, plan, span.part(0..1, 1 + own_share));
+            plan.add_up();
+            below?;
+            if opening == Opening::Free {
+                let verdict = self.least_total(node, plan.total, span.part(1..2, 2))?;
+                if let Some(guess) = verdict.guess().filter(|_| verdict.cost() < plan.total) {
+                    let better = self.cheapest_plan(node, guess)?;
+                    if better.total < plan.total {
+                        *plan = better;
+                    }
+                }
+            }
+            self.gauge.finish(span);
+            Ok(())
+        };
+        self.with_table_if_small(node, work)
+    }
+
+    fn improve_branches(&self, node: Node, plan: &mut Plan, span: Span) -> Result<(), Stopped> {
+        let partition = self.board.partition(node, plan.guess);
+        let symmetry = &node.symmetry.after(self.board.code(plan.guess));
+        let mut branches = partition.cells.iter().zip(&mut plan.branches);
+        let improve = |(cell, branch): (&Cell, &mut Plan)| {
+            let child = node.child(partition.members(cell), symmetry);
+            self.improve(child, branch, Opening::Free, partition.share(cell, span))?;
+            self.memo.learn(cell.key, child.cap, Verdict::Exactly(branch.total, branch.guess));
+            Ok(())
+        };
+        match self.shares_out(node) {
+            true => branches.par_bridge().try_for_each(improve),
+            false => branches.try_for_each(improve),
+        }
+    }
+
+    /// A table pays for one survey only where that can sweep it.
+    fn with_table_if_small<T>(&self, node: Node, work: impl FnOnce(Node) -> T) -> T {
+        let size = node.set.len();
+        if size > 2 && super::sweep::suits(self.board, size) && self.effort.spend(0).is_ok() {
+            self.board.with_table(node, work)
+        } else {
+            work(node)
+        }
+    }
+}

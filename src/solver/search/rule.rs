@@ -1,0 +1,73 @@
+//! Choosing a guess by how it splits the candidates, without looking further.
+
+use super::Search;
+use super::board::{CodeId, Node};
+use super::bounds::Cost;
+use super::effort::Stopped;
+use super::survey::{Prospect, Wanted};
+use crate::solver::weights::{Pace, information};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Rule {
+    SmallestLargestCell,
+    MostInformation,
+    MostCells,
+    SmallestExpectedCell,
+    /// The order in which the exact search tries guesses.
+    LeastEstimate,
+}
+
+impl Rule {
+    /// The weight of a cell of each size up to `largest`.
+    pub fn weights(self, largest: usize) -> Vec<u64> {
+        let weight = |size| match self {
+            Self::SmallestLargestCell | Self::MostCells => 0,
+            Self::MostInformation => information(size),
+            Self::SmallestExpectedCell => (size as u64).pow(2),
+            Self::LeastEstimate => Pace::USUAL.total(size),
+        };
+        (0..=largest).map(weight).collect()
+    }
+
+    /// Lower is better. Ties go to a candidate, then to the smallest guess.
+    fn rank(self, prospect: &Prospect) -> (u64, bool) {
+        let score = match self {
+            Self::SmallestLargestCell => prospect.largest as u64,
+            Self::MostCells => u64::MAX - prospect.cells as u64,
+            Self::SmallestExpectedCell => prospect.weight + u64::from(prospect.is_candidate),
+            Self::MostInformation | Self::LeastEstimate => prospect.weight,
+        };
+        (score, !prospect.is_candidate)
+    }
+}
+
+impl Search<'_> {
+    /// `weights` must be the rule's own. The cap is not heeded.
+    pub fn guess_by(&self, rule: Rule, weights: &[u64], node: Node) -> Result<CodeId, Stopped> {
+        let size = node.set.len();
+        if size <= 2 {
+            return Ok(node.set[0].code);
+        }
+        let node = Node { cap: super::Cap::NONE, ..node };
+        // Every rule takes the first candidate that separates all the others.
+        let by_candidates = self.by_candidates(node);
+        if let Some(guess) =
+            by_candidates.guess().filter(|_| by_candidates.cost() < 2 * size as Cost)
+        {
+            return Ok(guess);
+        }
+        let mut best: Option<Prospect> = None;
+        self.survey(node, weights, Wanted::ALL, |next, wanted| {
+            if best.is_none_or(|best| rule.rank(&next) < rule.rank(&best)) {
+                best = Some(next);
+                if rule == Rule::SmallestLargestCell {
+                    wanted.largest_up_to = next.largest - usize::from(next.is_candidate);
+                } else if rule == Rule::LeastEstimate {
+                    // A bound this far above the leader's goes with a worse estimate.
+                    wanted.bound_below = next.bound + 2 + size as Cost / 8;
+                }
+            }
+        })?;
+        Ok(best.expect("a candidate splits the set").guess)
+    }
+}

@@ -1,0 +1,134 @@
+//! Sizing up every guess for one set: the search's inner loop.
+
+use super::Search;
+use super::board::{CodeId, Node};
+use super::bounds::{Branching, Cost, IMPOSSIBLE};
+use super::effort::Stopped;
+use super::sweep::{self, Sweep};
+use crate::solver::scoring::vector::Kernel;
+
+/// How one guess splits a set.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Prospect {
+    pub guess: CodeId,
+    pub is_candidate: bool,
+    /// Counting the win.
+    pub cells: usize,
+    pub largest: usize,
+    /// No strategy that starts with this guess costs less.
+    pub bound: Cost,
+    /// The sum of the weights of its cells, the win left out.
+    pub weight: u64,
+}
+
+/// Which guesses are worth hearing of. The listener may tighten this as it goes.
+#[derive(Debug, Clone, Copy)]
+pub struct Wanted {
+    pub bound_below: Cost,
+    pub largest_up_to: usize,
+}
+
+impl Wanted {
+    pub const ALL: Self = Self { bound_below: IMPOSSIBLE, largest_up_to: usize::MAX };
+    pub const NONE: Self = Self { bound_below: 0, ..Self::ALL };
+
+    pub fn takes(self, prospect: &Prospect) -> bool {
+        prospect.bound < self.bound_below && prospect.largest <= self.largest_up_to
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Survey {
+    /// At most the bound of every guess that splits the set within its cap.
+    pub least_bound: Cost,
+    pub branching: Branching,
+}
+
+impl Search<'_> {
+    /// Tells `listener`, in ascending order, of the wanted guesses that split the set and whose
+    /// cells are not too large for the cap. It may skip any that has a smaller equivalent.
+    pub(super) fn survey(
+        &self,
+        node: Node,
+        weights: &[u64],
+        wanted: Wanted,
+        listener: impl FnMut(Prospect, &mut Wanted),
+    ) -> Result<Survey, Stopped> {
+        let board = self.board;
+        match node.table.filter(|_| sweep::suits(board, node.set.len())) {
+            Some(table) => {
+                self.effort.spend(sweep::steps(board, node.set.len()))?;
+                Ok(Sweep { board, node, table, weights, wanted, listener }.dispatch())
+            }
+            None => self.survey_one_by_one(node, weights, wanted, listener),
+        }
+    }
+
+    pub(super) fn survey_one_by_one(
+        &self,
+        node: Node,
+        weights: &[u64],
+        mut wanted: Wanted,
+        mut listener: impl FnMut(Prospect, &mut Wanted),
+    ) -> Result<Survey, Stopped> {
+        let (board, size) = (self.board, node.set.len());
+        let (secrets, is_first) = (board.columns(node.set), self.sieve(node));
+        let capacity = node.branching.capacity(node.cap.after_a_guess());
+        let bounds: Vec<Cost> = (0..=size).map(|size| node.branching.least_total(size)).collect();
+        let mut survey =
+            Survey { least_bound: IMPOSSIBLE, branching: Branching { cells: 0, misses: 0 } };
+        let mut tally = board.scorer.tally();
+        self.effort.spend(10 * board.codes.len())?;
+        let mut unpaid = 0;
+        for guess in (0..board.codes.len() as CodeId).filter(|&guess| is_first(guess)) {
+            unpaid += 2 * size + 100;
+            if unpaid > 100_000 {
+                self.effort.spend(std::mem::take(&mut unpaid))?;
+            }
+            let split = tally.split(board.code(guess), &secrets);
+            let misses = split.misses.len();
+            let prospect = Prospect {
+                guess,
+                is_candidate: split.wins,
+                cells: misses + usize::from(split.wins),
+                largest: split.misses.iter().copied().max().unwrap_or(1),
+                bound: size as Cost + split.misses.iter().map(|&size| bounds[size]).sum::<Cost>(),
+                weight: split.misses.iter().map(|&size| weights[size]).sum(),
+            };
+            survey.branching = survey.branching.max(Branching { cells: prospect.cells, misses });
+            if prospect.cells > 1 && prospect.largest <= capacity {
+                survey.least_bound = survey.least_bound.min(prospect.bound);
+                if wanted.takes(&prospect) {
+                    listener(prospect, &mut wanted);
+                }
+            }
+        }
+        self.effort.spend(unpaid)?;
+        Ok(survey)
+    }
+
+    pub(super) fn sieve<'a>(&'a self, node: Node<'a>) -> impl Fn(CodeId) -> bool + 'a {
+        let board = self.board;
+        let classes = node.symmetry.classes(node.set.iter().map(|member| board.code(member.code)));
+        move |guess| classes.is_first(board.code(guess))
+    }
+
+    /// The guesses whose bound is under `budget`, one of each class, the most promising first.
+    pub fn prospects(&self, node: Node, budget: Cost) -> Result<(Vec<Prospect>, Survey), Stopped> {
+        let mut prospects = Vec::new();
+        let wanted = Wanted { bound_below: budget, ..Wanted::ALL };
+        let survey = self.survey(node, self.estimates, wanted, |next, _| prospects.push(next))?;
+        if prospects.len() > 1 {
+            self.effort.spend(60 * prospects.len())?;
+            let is_first = self.sieve(node);
+            prospects.retain(|prospect| is_first(prospect.guess));
+            prospects.sort_unstable_by_key(|prospect| (prospect.weight, prospect.guess));
+        }
+        if let Some(width) = self.width {
+            // Equal weights nearly always mean cells of the same sizes; variety serves better.
+            prospects.dedup_by_key(|prospect| prospect.weight);
+            prospects.truncate(width);
+        }
+        Ok((prospects, survey))
+    }
+}

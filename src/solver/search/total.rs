@@ -1,0 +1,167 @@
+//! The least total, by depth-first branch and bound.
+
+use std::sync::Mutex;
+
+use rayon::prelude::*;
+
+use super::Search;
+use super::board::{CodeId, Node};
+use super::bounds::{Cost, IMPOSSIBLE};
+use super::effort::Stopped;
+use super::gauge::Span;
+use super::memo::{Key, Verdict};
+use super::survey::{Prospect, Wanted};
+
+/// Up to this size a candidate may well split a set perfectly, which saves a survey.
+const SMALL: usize = 24;
+
+impl Search<'_> {
+    /// The least total if it is under `budget`; if not, perhaps only a bound that is not under it.
+    pub fn least_total(&self, node: Node, budget: Cost, span: Span) -> Result<Verdict, Stopped> {
+        let key = self.board.key(node.set);
+        let known = self.known(node, key).unwrap_or_else(|| self.by_candidates(node));
+        if known.settles(budget) {
+            return Ok(known);
+        }
+        let verdict =
+            self.board.with_table(node, |node| self.contest(node, known, budget, span))?;
+        Ok(self.memo.learn(key, node.cap, verdict))
+    }
+
+    fn known(&self, node: Node, key: Key) -> Option<Verdict> {
+        match node.set.len() {
+            size if size > node.branching.capacity(node.cap) => Some(Verdict::AtLeast(IMPOSSIBLE)),
+            size @ ..=2 => Some(Verdict::Exactly(2 * size as Cost - 1, node.set[0].code)),
+            _ => self.memo.recall(key, node.cap),
+        }
+    }
+
+    /// A candidate that separates all the others is best. Failing that no guess costs under twice
+    /// the size, so one that leaves a single pair is best.
+    pub(super) fn by_candidates(&self, node: Node) -> Verdict {
+        let size = node.set.len();
+        let (by_size, twice) = (node.branching.least_total(size), 2 * size as Cost);
+        let Some(table) = node.table.filter(|_| by_size <= twice && size <= SMALL) else {
+            return Verdict::AtLeast(by_size);
+        };
+        let mut verdict = Verdict::AtLeast(twice);
+        for guess in node.set {
+            let (mut seen, mut repeats) = ([0_u64; 4], 0);
+            for &secret in node.set {
+                let clue = table.clue(secret, guess.code);
+                let word = &mut seen[usize::from(clue / 64)];
+                repeats += *word >> (clue % 64) & 1;
+                *word |= 1 << (clue % 64);
+                if repeats > 1 {
+                    break;
+                }
+            }
+            if repeats == 0 {
+                return Verdict::Exactly(twice - 1, guess.code);
+            } else if repeats == 1 && node.cap.allows(3) && verdict.guess().is_none() {
+                verdict = Verdict::Exactly(twice, guess.code);
+            }
+        }
+        verdict
+    }
+
+    /// What one survey says about a set that the memo does not know.
+    fn glance(&self, node: Node, key: Key, budget: Cost) -> Result<Verdict, Stopped> {
+        let mut verdict = self.by_candidates(node);
+        if verdict.guess().is_none() {
+            if verdict.cost() >= budget {
+                return Ok(verdict);
+            }
+            let survey = self.survey(node, self.estimates, Wanted::NONE, |_, _| ())?;
+            let by_size = survey.branching.least_total(node.set.len());
+            verdict = Verdict::AtLeast(verdict.cost().max(survey.least_bound).max(by_size));
+        }
+        Ok(self.memo.learn(key, node.cap, verdict))
+    }
+
+    fn contest(
+        &self,
+        node: Node,
+        known: Verdict,
+        budget: Cost,
+        span: Span,
+    ) -> Result<Verdict, Stopped> {
+        let (prospects, survey) = self.prospects(node, budget)?;
+        let node = Node { branching: survey.branching, ..node };
+        let floor = known.cost().max(survey.least_bound);
+        let floor = floor.max(node.branching.least_total(node.set.len()));
+        let best = Mutex::new(Verdict::AtLeast(budget));
+        let best = || best.lock().expect("no holder panics");
+        let enter = |(index, prospect): (usize, &Prospect)| {
+            let (to_beat, span) = (best().cost(), span.part(index..index + 1, prospects.len()));
+            if prospect.bound.max(floor) < to_beat {
+                let cost = self.cost_of_guess(node, prospect.guess, to_beat, span)?;
+                let mut best = best();
+                if cost < best.cost() {
+                    *best = Verdict::Exactly(cost, prospect.guess);
+                }
+            }
+            self.gauge.finish(span);
+            Ok(())
+        };
+        let mut entrants = prospects.iter().enumerate();
+        if self.shares_out(node) {
+            // The favourite goes first and alone, to leave the others a tight budget.
+            entrants.next().map(enter).transpose()?;
+            entrants.par_bridge().try_for_each(enter)?;
+        } else {
+            entrants.try_for_each(enter)?;
+        }
+        let best = *best();
+        Ok(if best.guess().is_some() { best } else { Verdict::AtLeast(budget.max(floor)) })
+    }
+
+    /// The least total that starts with `guess` if it is under `budget`, or a bound that is not.
+    pub fn cost_of_guess(
+        &self,
+        node: Node,
+        guess: CodeId,
+        budget: Cost,
+        span: Span,
+    ) -> Result<Cost, Stopped> {
+        self.effort.spend(200 + 20 * node.set.len())?;
+        let partition = self.board.partition(node, guess);
+        // The cells' symmetry is worked out only for a full search, which few guesses get.
+        let plain = Default::default();
+        let child = |cell| node.child(partition.members(cell), &plain);
+        let mut sum = node.set.len() as Cost;
+        let mut open = Vec::with_capacity(partition.cells.len());
+        for cell in &partition.cells {
+            let known = self.known(child(cell), cell.key);
+            let by_size = node.branching.least_total(cell.size);
+            let bound = known.map_or(by_size, |known| known.cost().max(by_size));
+            sum += bound;
+            if known.and_then(Verdict::guess).is_none() {
+                open.push((cell, bound, known));
+            }
+        }
+        for (cell, bound, known) in &mut open {
+            if sum >= budget {
+                return Ok(sum);
+            }
+            if known.is_none() && node.table.is_some() && cell.size <= 254 {
+                let verdict = self.glance(child(cell), cell.key, budget - (sum - *bound))?;
+                sum += verdict.cost().saturating_sub(*bound);
+                (*bound, *known) = (verdict.cost().max(*bound), Some(verdict));
+            }
+        }
+        if sum >= budget {
+            return Ok(sum);
+        }
+        let symmetry = node.symmetry.after(self.board.code(guess));
+        for (cell, bound, known) in open {
+            if sum < budget && known.and_then(Verdict::guess).is_none() {
+                let span = partition.share(cell, span);
+                let child = Node { symmetry: &symmetry, ..child(cell) };
+                let cost = self.least_total(child, budget - (sum - bound), span)?.cost();
+                sum += cost.saturating_sub(bound);
+            }
+        }
+        Ok(sum)
+    }
+}

@@ -1,0 +1,77 @@
+//! Whether a set can be solved within its cap.
+
+use rayon::prelude::*;
+
+use super::Search;
+use super::board::{CodeId, Node};
+use super::bounds::{Cap, IMPOSSIBLE};
+use super::effort::Stopped;
+use super::gauge::Span;
+use super::memo::Verdict;
+use super::survey::Prospect;
+
+impl Search<'_> {
+    /// The most promising guess that solves the set within its cap, whatever the threads do.
+    pub fn within_cap(&self, node: Node, span: Span) -> Result<Option<CodeId>, Stopped> {
+        let size = node.set.len();
+        if size > node.branching.capacity(node.cap) {
+            return Ok(None);
+        } else if size <= 2 {
+            return Ok(Some(node.set[0].code));
+        }
+        let key = self.board.key(node.set);
+        if let Some(known) = self.feasible.recall(key, node.cap) {
+            return Ok(known.guess());
+        }
+        let found = self.board.with_table(node, |node| self.first_within_cap(node, span))?;
+        // The size stands in for a cost, so that the memo keeps the large sets.
+        let worth = size as u64;
+        let verdict = found.map_or(Verdict::AtLeast(worth), |guess| Verdict::Exactly(worth, guess));
+        Ok(self.feasible.learn(key, node.cap, verdict).guess())
+    }
+
+    fn first_within_cap(&self, node: Node, span: Span) -> Result<Option<CodeId>, Stopped> {
+        let (prospects, survey) = self.prospects(node, IMPOSSIBLE)?;
+        let node = Node { branching: survey.branching, ..node };
+        let attempt = |(index, prospect): (usize, &Prospect)| {
+            let span = span.part(index..index + 1, prospects.len());
+            let works = self.guess_meets_cap(node, prospect.guess, span);
+            self.gauge.finish(span);
+            works.map(|works| works.then_some(prospect.guess)).transpose()
+        };
+        let mut entrants = prospects.iter().enumerate();
+        let favourite = entrants.next().and_then(attempt);
+        let rest = || match self.shares_out(node) {
+            true => prospects
+                .par_iter()
+                .enumerate()
+                .skip(1)
+                .by_exponential_blocks()
+                .find_map_first(attempt),
+            false => entrants.find_map(attempt),
+        };
+        favourite.or_else(rest).transpose()
+    }
+
+    pub fn guess_meets_cap(&self, node: Node, guess: CodeId, span: Span) -> Result<bool, Stopped> {
+        self.effort.spend(200 + 20 * node.set.len())?;
+        let partition = self.board.partition(node, guess);
+        let symmetry = &node.symmetry.after(self.board.code(guess));
+        for cell in &partition.cells {
+            let child = node.child(partition.members(cell), symmetry);
+            if self.within_cap(child, partition.share(cell, span))?.is_none() {
+                return Ok(false);
+            }
+        }
+        Ok(node.cap.allows(1))
+    }
+
+    /// The least worst case, or `known` if that is more.
+    pub fn least_worst(&self, node: Node, known: u32) -> Result<u32, Stopped> {
+        let mut guesses = known.max(node.branching.least_worst(node.set.len()));
+        while self.within_cap(Node { cap: Cap(Some(guesses)), ..node }, Span::NONE)?.is_none() {
+            guesses += 1;
+        }
+        Ok(guesses)
+    }
+}

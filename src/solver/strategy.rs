@@ -1,0 +1,99 @@
+//! A guess for every position, and the check that it finds every secret.
+
+use crate::interrupt::{Interrupt, Interrupted};
+use crate::rules::{Clue, Code, Game};
+
+/// A guess, and what follows each clue but the win.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Tree {
+    pub guess: Code,
+    /// In the order of the clues.
+    branches: Vec<(Clue, Tree)>,
+}
+
+impl Tree {
+    pub fn new(guess: Code, mut branches: Vec<(Clue, Self)>) -> Self {
+        branches.sort_by_key(|&(clue, _)| clue);
+        Self { guess, branches }
+    }
+
+    pub fn branches(&self) -> &[(Clue, Self)] {
+        &self.branches
+    }
+
+    pub fn after(&self, clue: Clue) -> Option<&Self> {
+        let found = self.branches.binary_search_by_key(&clue, |&(clue, _)| clue);
+        found.ok().map(|index| &self.branches[index].1)
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Strategy {
+    pub game: Game,
+    pub tree: Tree,
+}
+
+/// How many secrets are found with 1, 2, 3... guesses.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Histogram(Vec<u64>);
+
+impl Histogram {
+    pub fn add(&mut self, guesses: usize) {
+        self.0.resize(self.0.len().max(guesses), 0);
+        self.0[guesses - 1] += 1;
+    }
+
+    pub fn counts(&self) -> &[u64] {
+        &self.0
+    }
+
+    pub fn secrets(&self) -> u64 {
+        self.0.iter().sum()
+    }
+
+    pub fn total(&self) -> u64 {
+        self.0.iter().zip(1..).map(|(secrets, guesses)| secrets * guesses).sum()
+    }
+
+    pub fn mean(&self) -> f64 {
+        self.total() as f64 / self.secrets() as f64
+    }
+
+    pub fn worst(&self) -> u32 {
+        self.0.len() as u32
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum VerifyError {
+    #[error("the strategy fails on the secret {secret}: it has no guess after {moves}")]
+    Fails { secret: String, moves: String },
+    #[error(transparent)]
+    Interrupted(#[from] Interrupted),
+}
+
+impl Strategy {
+    /// Plays against every secret, with [`Game::score`] and nothing of the search.
+    pub fn verify(&self, interrupt: &Interrupt) -> Result<Histogram, VerifyError> {
+        let (game, mut histogram) = (&self.game, Histogram::default());
+        let mut moves = Vec::new();
+        for secret in game.secrets() {
+            interrupt.check()?;
+            let mut tree = &self.tree;
+            moves.clear();
+            while tree.guess != secret {
+                let clue = game.score(tree.guess, secret);
+                moves.push((tree.guess, clue));
+                tree = tree.after(clue).ok_or_else(|| self.failure(secret, &moves))?;
+            }
+            histogram.add(moves.len() + 1);
+        }
+        Ok(histogram)
+    }
+
+    fn failure(&self, secret: Code, moves: &[(Code, Clue)]) -> VerifyError {
+        let told = moves.iter().map(|&(guess, clue)| format!("{}={clue}", self.game.spell(guess)));
+        let moves = told.collect::<Vec<_>>().join(" ");
+        VerifyError::Fails { secret: self.game.spell(secret), moves }
+    }
+}

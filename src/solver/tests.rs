@@ -1,0 +1,175 @@
+//! The solver held to the exhaustive search, and to published results.
+
+use std::num::NonZero;
+use std::time::Duration;
+
+use proptest::prelude::*;
+use proptest::sample::Index;
+
+use super::oracle::Oracle;
+use super::samples::{small_game, solved};
+use super::*;
+use crate::interrupt::Interrupt;
+use crate::rules::{Code, Game, Kind};
+use crate::testing::seeded;
+
+fn run(game: &Game, request: Request) -> Result<Solution, SolveError> {
+    solve(game, &request, &Interrupt::default(), &Progress::default())
+}
+
+fn least_total(kind: Kind, length: usize, symbols: usize, cap: Option<u32>) -> u64 {
+    let game = Game::of_digits(kind, length, symbols).unwrap();
+    solved(&game, Objective::Total, cap).unwrap().histogram.total()
+}
+
+fn agrees_with_the_oracle(game: &Game) {
+    let (mut oracle, all) = (Oracle::new(game), Vec::from_iter(game.secrets()));
+    let worst = oracle.worst(&all);
+    for cap in [None, Some(worst - 1), Some(worst), Some(worst + 1)] {
+        if cap != Some(0) {
+            let total = solved(game, Objective::Total, cap).map(|found| found.histogram.total());
+            assert_eq!(total, oracle.total(&all, cap), "{game:?} within {cap:?}");
+            let least = solved(game, Objective::Worst, cap).map(|found| found.histogram.worst());
+            assert_eq!(least, total.and(Some(worst)), "{game:?} within {cap:?}");
+        }
+    }
+}
+
+#[test]
+fn every_small_digit_game_agrees_with_the_oracle() {
+    for kind in [Kind::Numbers, Kind::Bulls, Kind::Mastermind] {
+        let sizes = (1..=7).flat_map(|length| (1..=9).map(move |symbols| (length, symbols)));
+        let games =
+            sizes.filter_map(|(length, symbols)| Game::of_digits(kind, length, symbols).ok());
+        games
+            .filter(|game| game.secret_count() <= 64)
+            .for_each(|game| agrees_with_the_oracle(&game));
+    }
+}
+
+/// The guess that a one-step rule must make, worked out the slow way.
+fn by_the_book(method: Method, candidates: &Candidates) -> Code {
+    let rank = |&guess: &Code| {
+        let sizes = candidates.counts(guess).into_iter().map(|(_, size)| size as u64);
+        let score = match method {
+            Method::Knuth => sizes.max().unwrap(),
+            Method::Parts => u64::MAX - sizes.count() as u64,
+            Method::Expected => sizes.map(|size| size * size).sum(),
+            _ => sizes.map(|size| weights::information(size as usize)).sum(),
+        };
+        (score, !candidates.contains(guess))
+    };
+    candidates.game().guesses().min_by_key(rank).unwrap()
+}
+
+fn follows_the_rule(method: Method, tree: &Tree, candidates: &Candidates) -> bool {
+    let mut branches = tree.branches().iter();
+    tree.guess == by_the_book(method, candidates)
+        && branches.all(|(clue, next)| {
+            follows_the_rule(
+                method,
+                next,
+                &candidates.after(Move { guess: tree.guess, clue: *clue }),
+            )
+        })
+}
+
+const RULES: [Method; 4] = [Method::Knuth, Method::Entropy, Method::Parts, Method::Expected];
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn small_games_of_every_kind_agree_with_the_oracle(game in small_game()) {
+        agrees_with_the_oracle(&game);
+    }
+
+    #[test]
+    fn a_fixed_opening_agrees_with_the_oracle(
+        game in small_game(),
+        pick: Index,
+        cap in prop::option::of(1..7_u32),
+    ) {
+        let first = game.guess(pick.index(game.guess_count() as usize) as u64);
+        let (mut oracle, all) = (Oracle::new(&game), Vec::from_iter(game.secrets()));
+        let request = Request { first: Some(first), max_guesses: cap.and_then(NonZero::new), ..Request::default() };
+        let total = run(&game, request).ok().map(|found| (found.histogram.total(), found.is_optimal()));
+        prop_assert_eq!(total, oracle.total_after(first, &all, cap).map(|total| (total, true)));
+        let worst = run(&game, Request { objective: Objective::Worst, ..request }).ok();
+        let least = (1..).find(|&cap| oracle.total_after(first, &all, Some(cap)).is_some());
+        prop_assert_eq!(worst.map(|found| found.histogram.worst()), total.and(least));
+    }
+
+    #[test]
+    fn one_step_rules_choose_as_defined_and_claim_no_more_than_is_true(game in small_game()) {
+        let (mut oracle, all) = (Oracle::new(&game), Vec::from_iter(game.secrets()));
+        for method in RULES {
+            let found = run(&game, Request { method, ..Request::default() }).unwrap();
+            prop_assert!(follows_the_rule(method, &found.strategy.tree, &Candidates::all(&game).unwrap()));
+            prop_assert!(Some(found.lower_bound) <= oracle.total(&all, None));
+            let found = run(&game, Request { method, objective: Objective::Worst, ..Request::default() }).unwrap();
+            prop_assert!(found.lower_bound <= oracle.worst(&all).into());
+        }
+    }
+}
+
+#[test]
+fn one_step_rules_choose_as_defined_in_larger_games() {
+    for (length, symbols) in [(3, 7), (5, 3), (9, 2)] {
+        let game = Game::of_digits(Kind::Mastermind, length, symbols).unwrap();
+        for method in RULES {
+            let tree = run(&game, Request { method, ..Request::default() }).unwrap().strategy.tree;
+            assert!(
+                follows_the_rule(method, &tree, &Candidates::all(&game).unwrap()),
+                "{method:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn published_totals() {
+    assert_eq!(least_total(Kind::Mastermind, 4, 6, None), 5625);
+    assert_eq!(least_total(Kind::Mastermind, 4, 6, Some(5)), 5626);
+    assert_eq!(least_total(Kind::Bagels, 3, 9, None), 3596);
+    assert_eq!(least_total(Kind::Bulls, 3, 10, None), 3575);
+    let mastermind = Game::of_digits(Kind::Mastermind, 4, 6).unwrap();
+    let knuth = run(&mastermind, Request { method: Method::Knuth, ..Request::default() }).unwrap();
+    assert_eq!((knuth.histogram.total(), knuth.histogram.worst()), (5801, 5));
+}
+
+#[test]
+fn chen_and_lin_s_formula() {
+    for n in (4..=16_u64).step_by(2) {
+        let game = Game::of_digits(Kind::Bulls, 2, n as usize).unwrap();
+        let total = (4 * n.pow(3) + 21 * n.pow(2) + 72 - 76 * n) / 12;
+        assert_eq!(least_total(Kind::Bulls, 2, n as usize, None), total);
+        let worst = solved(&game, Objective::Worst, None).unwrap().histogram.worst();
+        assert_eq!(u64::from(worst), n / 2 + 1);
+    }
+}
+
+#[test]
+fn threads_change_no_total() {
+    let game = Game::of_digits(Kind::Numbers, 4, 7).unwrap();
+    for objective in [Objective::Total, Objective::Worst] {
+        let [alone, shared] = [1, 4].map(|threads| {
+            let request =
+                Request { objective, threads: NonZero::new(threads), ..Request::default() };
+            run(&game, request).map(|found| (found.histogram.total(), found.lower_bound)).unwrap()
+        });
+        assert_eq!(alone, shared);
+    }
+}
+
+#[test]
+fn a_stop_at_any_time_leaves_a_whole_strategy_and_a_true_bound() {
+    let game = Game::of_digits(Kind::Mastermind, 4, 7).unwrap();
+    for milliseconds in [0, 3, 30, 300] {
+        let time_limit = Some(Duration::from_millis(milliseconds));
+        let found = run(&game, Request { time_limit, ..Request::default() }).unwrap();
+        assert_eq!(found.strategy.verify(&Interrupt::default()).as_ref(), Ok(&found.histogram));
+        assert!((found.lower_bound..=found.histogram.total()).contains(&11_228), "{found:?}");
+        assert_eq!(found.was_stopped, !found.is_optimal());
+    }
+}

@@ -1,0 +1,61 @@
+//! Scores for a cell by its size. They are integers, so that every machine ranks guesses alike.
+
+/// The weight of one guess, or of one bit.
+pub const UNIT: u64 = 1 << 20;
+
+/// Up to about this size a set takes two guesses a secret; beyond it, more by the logarithm.
+const KNEE: u64 = 18;
+
+/// The base-2 logarithm of a positive number, in [`UNIT`]s.
+pub fn log2(number: u64) -> u64 {
+    let whole = number.ilog2();
+    let mut rest = (u128::from(number) << 62) >> whole;
+    (0..UNIT.ilog2()).fold(whole.into(), |log, _| {
+        rest = (rest * rest) >> 62;
+        let bit = rest >> 63;
+        rest >>= bit;
+        log << 1 | bit as u64
+    })
+}
+
+/// The bits that a cell leaves unknown, summed over its secrets.
+pub fn information(size: usize) -> u64 {
+    size as u64 * log2(size.max(1) as u64)
+}
+
+/// Guesses needed for each doubling of a large set, in [`UNIT`]s.
+#[derive(Debug, Clone, Copy)]
+pub struct Pace(u64);
+
+impl Pace {
+    /// Fitted to Bulls and Cows, and good enough to rank the guesses of any game.
+    pub const USUAL: Self = Self(UNIT * 39 / 100);
+
+    /// Where a good guess tells `bits`, in [`UNIT`]s; later guesses tell a little less.
+    pub fn telling(bits: u64) -> Self {
+        Self(UNIT * UNIT * 11 / 10 / bits.max(UNIT / 8))
+    }
+
+    /// About the total that a set of this size needs, in [`UNIT`]s.
+    pub fn total(self, size: usize) -> u64 {
+        let size = size as u64;
+        if size <= 2 {
+            return (2 * size).saturating_sub(1) * UNIT;
+        }
+        let doublings = log2(size + KNEE) - log2(KNEE);
+        size * (2 * UNIT + self.0 * doublings / UNIT) - UNIT
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_logarithm_is_right_to_its_last_place() {
+        for number in [1, 2, 3, 18, 1000, 4536, 3_265_920] {
+            let error = (number as f64).log2() * UNIT as f64 - log2(number) as f64;
+            assert!((0.0..1.0).contains(&error), "{number}: {error}");
+        }
+    }
+}
