@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-/// Far above any script, transcript or word list, and keeps `/dev/zero` from being read for ever.
+/// Far above any script or transcript, and keeps `/dev/zero` from being read for ever.
 pub const MAX_TEXT_BYTES: u64 = 256 << 20;
 
 #[derive(Debug, thiserror::Error)]
@@ -18,18 +18,22 @@ pub enum FileError {
         path.display()
     )]
     NotText { path: PathBuf, line: usize },
-    #[error("{} is larger than the limit of {} MiB", .0.display(), MAX_TEXT_BYTES >> 20)]
-    TooLarge(PathBuf),
+    #[error("{} is larger than the limit of {} MiB", path.display(), limit >> 20)]
+    TooLarge { path: PathBuf, limit: u64 },
 }
 
 /// The text of a file, without its byte-order mark.
 pub fn read_text(path: &Path) -> Result<String, FileError> {
+    read_text_within(path, MAX_TEXT_BYTES)
+}
+
+pub fn read_text_within(path: &Path, limit: u64) -> Result<String, FileError> {
     let mut bytes = Vec::new();
     File::open(path)
-        .and_then(|file| file.take(MAX_TEXT_BYTES + 1).read_to_end(&mut bytes))
+        .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
         .map_err(|cause| FileError::Read { path: path.to_owned(), cause })?;
-    if bytes.len() as u64 > MAX_TEXT_BYTES {
-        return Err(FileError::TooLarge(path.to_owned()));
+    if bytes.len() as u64 > limit {
+        return Err(FileError::TooLarge { path: path.to_owned(), limit });
     }
     let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
     let fault = text.find(if malformed { char::REPLACEMENT_CHARACTER } else { '\0' });

@@ -1,16 +1,15 @@
 //! What every subcommand is given: the console, the interrupt, and the options that all share.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::Duration;
 
-use super::{Failure, Outcome, Status};
+use super::{Failure, Outcome, Status, words};
 use crate::chance::Chance;
 use crate::console::Console;
-use crate::files;
 use crate::interrupt::Interrupt;
 use crate::repl::{Profile, Terminal};
-use crate::rules::{Dictionary, WordList};
+use crate::rules::Dictionary;
 use crate::script::Host;
 
 #[derive(Debug, Clone, Default, clap::Args)]
@@ -81,16 +80,14 @@ impl Context {
     }
 
     fn own_dictionary(&self) -> Result<Option<Dictionary>, Failure> {
-        Ok(self.settings.words.as_deref().map(read_words).transpose()?.map(Dictionary::new))
+        Ok(self
+            .settings
+            .words
+            .as_deref()
+            .map(words::read)
+            .transpose()?
+            .map(|file| Dictionary::new(file.words)))
     }
-}
-
-pub fn read_words(path: &Path) -> Result<WordList, Failure> {
-    let words: WordList = files::read_text(path)?.split_whitespace().collect();
-    if words.words().is_empty() {
-        return Err(Failure::new(format!("{} has no words", path.display())));
-    }
-    Ok(words)
 }
 
 /// For an option that takes a time in seconds.

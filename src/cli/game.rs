@@ -2,8 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::context::read_words;
-use super::{Context, Failure};
+use super::{Context, Failure, words};
 use crate::rules::{BadGame, Game, Kind};
 
 #[derive(Debug, Clone, clap::Args)]
@@ -32,9 +31,10 @@ impl GameArguments {
                     "{kind} takes its letters from its words, not from --symbols"
                 )));
             }
-            let more = self.guesses.as_deref().map(read_words).transpose()?;
-            let dictionary =
-                more.iter().fold(context.dictionary()?, |known, more| known.with_guesses(more));
+            let more = self.guesses.as_deref().map(words::read).transpose()?;
+            let dictionary = more
+                .iter()
+                .fold(context.dictionary()?, |known, more| known.with_guesses(&more.words));
             Game::of_words(kind, length, &dictionary)
         } else {
             if self.guesses.is_some() || context.settings.words.is_some() {

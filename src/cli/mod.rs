@@ -10,6 +10,7 @@ mod record;
 mod run;
 mod solving;
 mod test;
+mod words;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -52,6 +53,8 @@ enum Command {
     Solving(solving::Command),
     #[command(flatten)]
     Class(class::Command),
+    /// Print a word list as it is read
+    Words(words::Arguments),
     /// Print a script that completes guesswork's arguments in a shell
     Completions(completions::Arguments),
     /// Print the copyright notice of the built-in word lists
@@ -106,6 +109,7 @@ fn dispatch(command: Option<Command>, run: &run::Arguments, context: &Context) -
         Command::Record(arguments) => record::run(&arguments, context),
         Command::Solving(command) => solving::run(command, context),
         Command::Class(command) => class::run(command, context),
+        Command::Words(arguments) => words::run(&arguments, context),
         Command::Completions(arguments) => completions::run(&arguments, context),
         Command::Notice => context.print(crate::rules::WORDS_NOTICE),
     }

@@ -2,12 +2,19 @@
 
 use std::sync::{Arc, LazyLock};
 
+use unicode_normalization::UnicodeNormalization;
+
 /// The built-in lists' licence asks that this go with every copy, binaries included.
 pub const WORDS_NOTICE: &str = include_str!("../../data/SCOWL-Copyright.txt");
 
 /// The spelling under which the games compare what people type and what lists hold.
 pub fn fold_case(text: &str) -> String {
-    text.trim().to_lowercase()
+    let lower = text.trim().to_lowercase();
+    if lower.is_ascii() {
+        return lower;
+    }
+    // An accent may be typed or stored as a character of its own, and Turkish İ lowers to two.
+    lower.replace("i\u{307}", "i").nfc().collect()
 }
 
 /// Words in lower case, sorted, each once, of any lengths.
@@ -30,11 +37,16 @@ impl WordList {
 
 impl<Word: AsRef<str>> FromIterator<Word> for WordList {
     fn from_iter<Words: IntoIterator<Item = Word>>(words: Words) -> Self {
-        let mut words: Vec<String> =
-            words.into_iter().map(|word| fold_case(word.as_ref())).collect();
+        // With its first bytes beside it, a word is mostly sorted without a visit to the heap.
+        let keyed = |word: String| {
+            let start = std::array::from_fn(|at| word.as_bytes().get(at).copied().unwrap_or(0));
+            (u64::from_be_bytes(start), word)
+        };
+        let mut words: Vec<_> =
+            words.into_iter().map(|word| keyed(fold_case(word.as_ref()))).collect();
         words.sort_unstable();
         words.dedup();
-        Self(words.into())
+        Self(words.into_iter().map(|(_, word)| word).collect())
     }
 }
 

@@ -1,0 +1,146 @@
+//! Word lists as people publish them: lines, tables or JSON, with titles, counts and comments.
+
+mod heading;
+mod json;
+mod rows;
+mod table;
+
+use unicode_normalization::char::is_combining_mark;
+
+use super::WordList;
+use rows::Rows;
+use table::Layout;
+
+/// How many rows decide what kind of file it is.
+const SAMPLE_ROWS: usize = 200;
+const SKIPPED_SHOWN: usize = 3;
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum BadWordFile {
+    #[error("it has no words")]
+    Empty,
+    #[error("it starts like JSON, but is not: {0}")]
+    Json(String),
+    #[error("it holds several lists ({}); keep only one", .0.join(", "))]
+    SeveralLists(Vec<String>),
+    #[error("its entries have several texts ({}); name the one with the words \"word\"", .0.join(", "))]
+    SeveralFields(Vec<String>),
+    #[error(
+        "columns {} and {} could both hold the words; add a header row that calls one of them \"word\"",
+        .0 + 1, .1 + 1
+    )]
+    SeveralColumns(usize, usize),
+    #[error(
+        "line {line}, {text:?}, could be a title or words; put # before a title, or move words down among the others"
+    )]
+    TitleOrWords { line: usize, text: String },
+}
+
+/// What a file holds, and what was passed over.
+#[derive(Debug, Default)]
+pub struct WordFile {
+    pub words: WordList,
+    pub duplicates: usize,
+    /// Titles and header rows.
+    pub headings: Vec<String>,
+    /// Entries that are not words, and the first few of them.
+    pub skipped: usize,
+    pub skipped_examples: Vec<String>,
+}
+
+impl WordFile {
+    pub fn parse(text: &str) -> Result<Self, BadWordFile> {
+        let mut reader = Reader::default();
+        let start =
+            text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with('#'));
+        if start.is_some_and(|line| line.starts_with(['[', '{'])) {
+            json::entries(text)?.iter().for_each(|entry| reader.take(entry));
+        } else {
+            reader.take_rows(text)?;
+        }
+        let words: WordList = reader.words.iter().collect();
+        if words.words().is_empty() {
+            return Err(BadWordFile::Empty);
+        }
+        Ok(Self { duplicates: reader.words.len() - words.words().len(), words, ..reader.file })
+    }
+}
+
+#[derive(Default)]
+struct Reader {
+    words: Vec<String>,
+    file: WordFile,
+}
+
+impl Reader {
+    fn take_rows(&mut self, text: &str) -> Result<(), BadWordFile> {
+        let rows = Rows::of(text);
+        let sample = rows.sample(SAMPLE_ROWS);
+        let headings = heading::count(&sample)?;
+        let (above, body) = sample.split_at(headings);
+        self.file.headings = above.iter().map(|row| row.text()).collect();
+        let layout = Layout::of(above.last(), body)?;
+        rows.for_each(headings, |cells| match layout {
+            Layout::Column(column) => self.take(cells.get(column).unwrap_or(&"")),
+            Layout::Loose { one_per_line } => self.take_loose(cells, one_per_line),
+        });
+        Ok(())
+    }
+
+    fn take_loose(&mut self, cells: &[&str], one_per_line: Option<table::Single>) {
+        if let [only] = cells
+            && !only.contains(rows::is_separator)
+        {
+            return self.take(only);
+        }
+        let tokens: Vec<&str> = rows::tokens(cells).collect();
+        let is_heading = tokens.last().is_some_and(|last| last.ends_with(':'));
+        if is_heading || one_per_line.is_some_and(|single| single.is_phrase(&tokens)) {
+            return self.skip(&tokens.join(" "));
+        }
+        tokens.into_iter().for_each(|token| self.take(token));
+    }
+
+    fn take(&mut self, entry: &str) {
+        let entry = bare(entry);
+        if is_word(entry) {
+            self.words.push(entry.to_owned());
+        } else if !entry.is_empty() && !is_number(entry) {
+            self.skip(entry);
+        }
+    }
+
+    fn skip(&mut self, entry: &str) {
+        self.file.skipped += 1;
+        if self.file.skipped_examples.len() < SKIPPED_SHOWN {
+            self.file.skipped_examples.push(entry.chars().take(40).collect());
+        }
+    }
+}
+
+/// Without the spaces, seen or unseen, and the quotes around it.
+fn bare(entry: &str) -> &str {
+    let entry = entry.trim_matches(|it: char| {
+        it.is_whitespace() || matches!(it, '\u{200b}' | '\u{feff}' | '\x1a')
+    });
+    let pairs = [('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’')];
+    pairs
+        .iter()
+        .find_map(|&(open, close)| entry.strip_prefix(open)?.strip_suffix(close))
+        .unwrap_or(entry)
+}
+
+fn is_word(entry: &str) -> bool {
+    entry.starts_with(char::is_alphabetic)
+        && entry.chars().all(|it| it.is_alphabetic() || is_combining_mark(it))
+}
+
+/// A count, a rank, a share or a date, however it is written.
+fn is_number(entry: &str) -> bool {
+    let is_part =
+        |it: char| it.is_ascii_digit() || it.is_whitespace() || "+-.,'_%eE():/".contains(it);
+    entry.contains(|it: char| it.is_ascii_digit()) && entry.chars().all(is_part)
+}
+
+#[cfg(test)]
+mod tests;

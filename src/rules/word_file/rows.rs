@@ -1,0 +1,159 @@
+//! Cutting a text into rows of cells, without its comments and blank lines.
+
+use super::{bare, is_number, is_word};
+
+const DELIMITERS: [char; 4] = ['\t', ';', '|', ','];
+/// The lines that decide the delimiter.
+const SAMPLE_LINES: usize = 200;
+
+pub fn is_separator(character: char) -> bool {
+    character.is_whitespace() || DELIMITERS.contains(&character)
+}
+
+/// The cells cut up further, at every space and delimiter.
+pub fn tokens<'a>(cells: &'a [impl AsRef<str>]) -> impl Iterator<Item = &'a str> {
+    cells
+        .iter()
+        .flat_map(|cell| cell.as_ref().split(is_separator))
+        .map(bare)
+        .filter(|token| !token.is_empty())
+}
+
+#[derive(Debug)]
+pub struct Row {
+    pub line: usize,
+    pub cells: Vec<String>,
+    /// Whether a blank line follows it.
+    pub is_set_apart: bool,
+}
+
+impl Row {
+    pub fn tokens(&self) -> impl Iterator<Item = &str> {
+        tokens(&self.cells)
+    }
+
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        self.tokens().filter(|token| is_word(token))
+    }
+
+    pub fn has_number(&self) -> bool {
+        self.cells.iter().any(|cell| is_number(cell))
+    }
+
+    pub fn text(&self) -> String {
+        self.tokens().collect::<Vec<_>>().join(" ").chars().take(60).collect()
+    }
+}
+
+pub struct Rows {
+    /// With comments blanked out, so that lines keep their numbers.
+    text: String,
+    /// With none, cells are separated by spaces.
+    delimiter: Option<char>,
+}
+
+impl Rows {
+    pub fn of(raw: &str) -> Self {
+        let mut text = String::with_capacity(raw.len());
+        for line in raw.lines().flat_map(|line| line.split('\r')) {
+            text.extend([without_comment(line), "\n"]);
+        }
+        let lines: Vec<&str> =
+            text.lines().filter(|line| !line.is_empty()).take(SAMPLE_LINES).collect();
+        // A comma between digits belongs to a number, unless the line has no other way to be cut.
+        let is_in_number = |line: &str| {
+            line.split_whitespace().count() > 1
+                && line.split_whitespace().all(|it| !it.contains(',') || is_number(it))
+        };
+        let cuts = |line: &str, delimiter| {
+            line.contains(delimiter) && !(delimiter == ',' && is_in_number(line))
+        };
+        let is_usual = |&delimiter: &char| {
+            2 * lines.iter().filter(|line| cuts(line, delimiter)).count() >= lines.len()
+        };
+        Self { delimiter: DELIMITERS.into_iter().find(is_usual), text }
+    }
+
+    pub fn sample(&self, count: usize) -> Vec<Row> {
+        let mut rows: Vec<Row> = Vec::new();
+        self.visit(|line, cells| {
+            if let Some(previous) = rows.last_mut() {
+                previous.is_set_apart = line > previous.line + 1;
+            }
+            rows.push(Row {
+                line,
+                cells: cells.iter().map(|cell| bare(cell).to_owned()).collect(),
+                is_set_apart: false,
+            });
+            rows.len() < count
+        });
+        rows
+    }
+
+    pub fn for_each(&self, mut skip: usize, mut take: impl FnMut(&[&str])) {
+        self.visit(|_, cells| {
+            match skip {
+                0 => take(cells),
+                _ => skip -= 1,
+            }
+            true
+        });
+    }
+
+    /// Gives each row that is not empty with its line number, for as long as `visitor` asks for more.
+    fn visit(&self, mut visitor: impl FnMut(usize, &[&str]) -> bool) {
+        let mut visit = |line, cells: &[&str]| {
+            cells.iter().all(|cell| cell.trim().is_empty()) || visitor(line, cells)
+        };
+        // Quotes matter only in a table, and there only when they come in pairs.
+        let Some(delimiter) = self.delimiter.filter(|_| {
+            self.text.contains('"') && self.text.matches('"').count().is_multiple_of(2)
+        }) else {
+            let mut cells = Vec::new();
+            for (line, text) in (1..).zip(self.text.lines()) {
+                cells.clear();
+                match self.delimiter {
+                    Some(delimiter) => cells.extend(text.split(delimiter)),
+                    None => cells.extend(text.split_whitespace()),
+                }
+                if !visit(line, &cells) {
+                    break;
+                }
+            }
+            return;
+        };
+        let mut builder = csv::ReaderBuilder::new();
+        let mut reader = builder
+            .delimiter(delimiter as u8)
+            .has_headers(false)
+            .flexible(true)
+            .from_reader(self.text.as_bytes());
+        let mut record = csv::StringRecord::new();
+        // Text in memory, in rows of any length, cannot fail to be read.
+        while reader.read_record(&mut record).unwrap_or(false) {
+            if !visit(reader.position().line() as usize - 1, &record.iter().collect::<Vec<_>>()) {
+                break;
+            }
+        }
+    }
+}
+
+/// `#` starts a comment, unless it is part of an entry such as `c#`, is in quotes, or heads a column.
+fn without_comment(line: &str) -> &str {
+    let start = line.trim_start();
+    let is_quoted_comment = start.starts_with("\"#") && !start.starts_with("\"#\"");
+    if start.starts_with("//") || is_quoted_comment {
+        return "";
+    }
+    let starts_comment = |&at: &usize| {
+        let (before, after) = (&line[..at], &line[at + 1..]);
+        let is_header = after.starts_with(DELIMITERS)
+            && after.contains(char::is_alphabetic)
+            && !after.starts_with('\t');
+        before.chars().next_back().is_none_or(is_separator)
+            && before.matches('"').count().is_multiple_of(2)
+            && !is_header
+    };
+    let end = line.match_indices('#').map(|(at, _)| at).take(8).find(starts_comment);
+    line[..end.unwrap_or(line.len())].trim_end_matches(' ')
+}
