@@ -65,6 +65,13 @@ pub fn exit_line(status: u8) -> Option<String> {
     (status != 0).then(|| format!("[exit {status}]"))
 }
 
+/// The exit line to write after a screen. A status of 0 is spelled out only where the screen's own
+/// last line would be taken for an exit line.
+pub fn closing_line<'a>(screen: impl Iterator<Item = &'a str>, status: u8) -> Option<String> {
+    let last = screen.map(str::trim_end).filter(|line| !line.is_empty()).last();
+    exit_line(status).or_else(|| last.and_then(read_exit_line).map(|_| "[exit 0]".to_owned()))
+}
+
 pub fn read_exit_line(line: &str) -> Option<u8> {
     line.strip_prefix("[exit ")?.strip_suffix(']')?.parse().ok()
 }

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::marks::{Commands, Typed, exit_line};
+use super::marks::{Commands, Typed, closing_line};
 use crate::console::{Console, ConsoleError, EntryLine};
 
 /// Passes everything on to another console. Its screen has no colour and no width, as in a replay.
@@ -39,7 +39,9 @@ impl Recorder {
 
 pub(super) fn write_down(command: &str, commands: Commands, screen: &str, status: u8) -> String {
     let lines = screen.lines().map(|line| commands.output_line(line).to_owned());
-    let lines = std::iter::once(format!("$ {command}")).chain(lines).chain(exit_line(status));
+    let lines = std::iter::once(format!("$ {command}"))
+        .chain(lines)
+        .chain(closing_line(screen.lines(), status));
     lines.map(|line| line + "\n").collect()
 }
 

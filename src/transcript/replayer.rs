@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 
 use super::document::Run;
 use super::fault::{Fault, Problem, check_end};
-use super::marks::{Typed, exit_line};
+use super::marks::{Typed, closing_line};
 use super::matching::{amend, diff, matching_prefixes};
 use crate::console::{Console, ConsoleError, ENTRY_PROMPT, EntryLine};
 use crate::interrupt::{Interrupt, Interrupted};
@@ -51,8 +51,12 @@ struct State {
     output: String,
     written: usize,
     prompts: BTreeSet<String>,
+    /// Whether anything but the REPL has read.
+    was_asked: bool,
     /// Indexes of the expected lines that an update would change or remove.
     replaced: Vec<usize>,
+    /// Those among them for which fewer lines come.
+    dropped: Vec<usize>,
     fault: Option<Fault>,
 }
 
@@ -69,7 +73,9 @@ impl Replayer {
             output: String::new(),
             written: 0,
             prompts: BTreeSet::from([ENTRY_PROMPT.to_owned()]),
+            was_asked: false,
             replaced: Vec::new(),
+            dropped: Vec::new(),
             fault: None,
         };
         Self { state: RefCell::new(state), expired, interrupt }
@@ -157,6 +163,7 @@ impl State {
         let (finished, line_start) = shown.split_at(shown.rfind('\n').map_or(0, |at| at + 1));
         let output = screen_lines(finished);
         self.prompts.insert(line_start.to_owned());
+        self.was_asked |= reader == Reader::Program;
 
         let lengths = matching_prefixes(self.rest(), &output);
         let typed_at = |at: usize| Some((at, Typed::after(line_start, self.rest().get(at)?)?));
@@ -232,13 +239,11 @@ impl State {
             check_end(line, &self.rest()[..length], &self.ending, &output, status)?;
         }
         self.replace(length, &output);
-        if let Some(&lost) =
-            self.replaced.iter().find(|&&at| self.may_hold_input(&self.expected[at]))
-        {
+        if let Some(lost) = self.lost_input() {
             return Err(Fault::at(self.first_line + lost, Problem::UnclearInput));
         }
         let mut screen = std::mem::take(&mut self.amended);
-        screen.extend(exit_line(status));
+        screen.extend(closing_line(screen.iter().map(String::as_str), status));
         screen.extend(self.rest().iter().chain(self.ending.iter().skip(1)).cloned());
         Ok(screen)
     }
@@ -252,18 +257,38 @@ impl State {
     fn replace(&mut self, length: usize, output: &[String]) {
         let amended = amend(&self.rest()[..length], output);
         let changes = diff(&self.rest()[..length], &amended).into_iter();
-        let changed = changes.filter(|change| change.tag() != similar::DiffTag::Equal);
-        self.replaced
-            .extend(changed.flat_map(|change| change.old_range()).map(|at| self.done + at));
+        for change in changes.filter(|change| change.tag() != similar::DiffTag::Equal) {
+            let old = change.old_range().map(|at| self.done + at);
+            if change.new_range().len() < old.len() {
+                self.dropped.extend(old.clone());
+            }
+            self.replaced.extend(old);
+        }
         self.amended.extend(amended);
         self.done += length;
     }
 
-    /// Whether dropping a line could lose something that a person typed. The program may no longer
-    /// show the prompt, so any answer to a question counts.
-    fn may_hold_input(&self, line: &str) -> bool {
-        let follows = |prompt: &String| !prompt.trim().is_empty() && line.starts_with(prompt);
-        Typed::marked_in(line).is_some() || self.prompts.iter().any(follows) || line.contains("? ")
+    /// A line that an update must not touch, because a person may have typed part of it. The program
+    /// may no longer show the prompt, so any answer to a question counts. So does a `Name: value`
+    /// that would vanish from a dialogue in which no input is marked.
+    fn lost_input(&self) -> Option<usize> {
+        let answers = |line: &str| {
+            let follows = |prompt: &String| !prompt.trim().is_empty() && line.starts_with(prompt);
+            Typed::marked_in(line).is_some()
+                || self.prompts.iter().any(follows)
+                || line.contains("? ")
+        };
+        let is_marked = |line: &String| matches!(Typed::marked_in(line), Some((_, Typed::Line(_))));
+        let is_unmarked_dialogue = self.was_asked && !self.expected.iter().any(is_marked);
+        let fills_in = |line: &str| {
+            let is_ours = ["error: ", "=> ", " "].iter().any(|start| line.starts_with(start));
+            is_unmarked_dialogue && !is_ours && (line.contains(": ") || line.contains("> "))
+        };
+        let answered = self.replaced.iter().filter(|&&at| answers(&self.expected[at]));
+        answered
+            .chain(self.dropped.iter().filter(|&&at| fills_in(&self.expected[at])))
+            .copied()
+            .min()
     }
 }
 
