@@ -1,1 +1,19 @@
-//! Finders and keepers in competition, before a referee that trusts none of them.
+//! Contests of finders and keepers, under a referee that trusts none of them.
+
+mod contest;
+mod entrant;
+mod fault;
+mod finders;
+mod keepers;
+mod leaderboard;
+mod liar;
+mod positions;
+mod protocol;
+mod script;
+mod seat;
+mod tally;
+
+pub use contest::{Contest, Limits, Terms};
+pub use entrant::{BuiltIn, Entrant, Role};
+pub use protocol::{GUESSES_VARIABLE, SEED_VARIABLE, WORDS_VARIABLE};
+pub use script::{Aside, serve};

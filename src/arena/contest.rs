@@ -1,0 +1,167 @@
+//! The terms that are the same for every entrant, and running all entrants under them.
+
+use std::time::Duration;
+
+use indicatif::ProgressBar;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::entrant::{Entrant, Player, Role};
+use super::fault::Fault;
+use super::leaderboard::{Leaderboard, Standing};
+use super::seat::Seat;
+use super::tally::Tally;
+use super::{finders, keepers};
+use crate::chance::Chance;
+use crate::interrupt::{Interrupt, Interrupted};
+use crate::rules::{Code, Game};
+use crate::solver::{Candidates, FabulousFinder, Histogram, TooManyCodes};
+
+/// Sets the referee's chance apart from the entrants'. Any constant but 0 would do.
+const SALT: u64 = u64::from_be_bytes(*b"referee!");
+
+#[derive(Debug, Clone, Copy)]
+pub struct Limits {
+    pub one_answer: Duration,
+    pub all_games: Duration,
+    pub memory_mib: u64,
+    /// For a finder, in one game. The number of secrets is a limit too.
+    pub guesses: Option<u64>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Terms {
+    pub seed: u64,
+    /// How many of the secrets are played, if not all.
+    pub sample: Option<u64>,
+    pub has_liar: bool,
+    pub limits: Limits,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ContestError {
+    #[error("cannot write the word lists for the entrants: {0}")]
+    Lists(#[from] std::io::Error),
+    #[error(transparent)]
+    Interrupted(#[from] Interrupted),
+}
+
+/// The guesses that each game took, or what ended the games.
+pub type Outcome = Result<Histogram, Box<Fault>>;
+
+/// Each use of chance has a stream of its own.
+#[derive(Debug, Clone, Copy)]
+pub enum Stream {
+    Shuffle,
+    RandomFinder,
+    Panel,
+    Keeper,
+}
+
+pub struct Contest {
+    pub(super) terms: Terms,
+    pub(super) interrupt: Interrupt,
+    /// Every secret of the game.
+    pub(super) candidates: Candidates,
+    /// Those that the finders play, in the order of play.
+    pub(super) secrets: Vec<Code>,
+    /// Its clones share their thinking, so there is one for the whole contest.
+    pub(super) fabulous: FabulousFinder,
+}
+
+impl Contest {
+    pub fn new(game: &Game, terms: Terms, interrupt: &Interrupt) -> Result<Self, TooManyCodes> {
+        let mut contest = Self {
+            terms,
+            interrupt: interrupt.clone(),
+            candidates: Candidates::all(game)?,
+            secrets: Vec::new(),
+            fabulous: FabulousFinder::new(game)?,
+        };
+        let count = terms.sample.unwrap_or(u64::MAX).min(game.secret_count());
+        contest.secrets = shuffled(game, count, &mut contest.chance(Stream::Shuffle, 0));
+        Ok(contest)
+    }
+
+    pub fn game(&self) -> &Game {
+        self.candidates.game()
+    }
+
+    /// Plays on the current rayon pool, and counts the games on `progress`.
+    pub fn run(
+        &self,
+        entrants: &[(Role, Entrant)],
+        progress: &ProgressBar,
+    ) -> Result<Leaderboard, ContestError> {
+        progress.set_length(entrants.iter().map(|&(role, _)| self.games_of(role)).sum());
+        let stand = |(role, entrant): &(Role, Entrant)| -> Result<Standing, ContestError> {
+            self.interrupt.check()?;
+            let tally = Tally::new(progress, self.games_of(*role));
+            let outcome = self.play(*role, &entrant.player, &tally)?;
+            self.interrupt.check()?;
+            Ok(Standing { role: *role, name: entrant.name.clone(), outcome })
+        };
+        let standings = entrants.par_iter().with_max_len(1).map(stand).collect::<Result<_, _>>()?;
+        Ok(Leaderboard::new(self, standings))
+    }
+
+    /// The chance of one game, which does not depend on what was played before it.
+    pub(super) fn chance(&self, stream: Stream, game: usize) -> Chance {
+        let mut streams = Chance::from_seed(self.terms.seed ^ SALT);
+        let seeds = std::iter::repeat_with(|| streams.below(u64::MAX));
+        let first = seeds.take(stream as usize + 1).last().unwrap_or_default();
+        Chance::from_seed(first.wrapping_add(game as u64))
+    }
+
+    fn play(&self, role: Role, player: &Player, tally: &Tally<'_>) -> std::io::Result<Outcome> {
+        Ok(match (role, player) {
+            (Role::Finder, Player::BuiltIn(finder)) => {
+                finders::judge_built_in(self, *finder, tally)
+            }
+            (Role::Keeper, Player::BuiltIn(keeper)) => {
+                keepers::judge_built_in(self, *keeper, tally)
+            }
+            (Role::Finder, Player::Outside(finder)) => {
+                finders::judge_outsider(self, &Seat::new(self, finder)?, tally)
+            }
+            (Role::Keeper, Player::Outside(keeper)) => {
+                keepers::judge_outsider(self, &Seat::new(self, keeper)?, tally)
+            }
+        })
+    }
+
+    fn games_of(&self, role: Role) -> u64 {
+        match role {
+            Role::Finder => self.secrets.len() as u64,
+            Role::Keeper => keepers::PANEL_GAMES as u64,
+        }
+    }
+}
+
+/// The start of a Fisher-Yates shuffle, which stores only the places that it has disturbed.
+fn shuffled(game: &Game, count: u64, chance: &mut Chance) -> Vec<Code> {
+    let mut moved = FxHashMap::default();
+    let mut draw = |place: u64| {
+        let chosen = place + chance.below(game.secret_count() - place);
+        let displaced = moved.remove(&place).unwrap_or(place);
+        if chosen == place { displaced } else { moved.insert(chosen, displaced).unwrap_or(chosen) }
+    };
+    (0..count).map(|place| game.secret(draw(place))).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::Kind;
+
+    #[test]
+    fn a_shuffle_has_each_secret_once_and_a_sample_is_its_start() {
+        let game = Game::of_digits(Kind::Numbers, 3, 10).unwrap();
+        let all = shuffled(&game, 648, &mut Chance::from_seed(1));
+        assert_eq!(shuffled(&game, 20, &mut Chance::from_seed(1)), all[..20]);
+        let mut sorted = all.clone();
+        sorted.sort();
+        assert_eq!(sorted, game.secrets().collect::<Vec<_>>());
+        assert_ne!(sorted, all);
+    }
+}

@@ -1,0 +1,155 @@
+//! The referee of a finder's games.
+
+use rayon::prelude::*;
+
+use super::contest::{Contest, Outcome, Stream};
+use super::entrant::BuiltIn;
+use super::fault::{Fault, Opponent, Reason};
+use super::liar::Liar;
+use super::positions::Positions;
+use super::seat::{Seat, Sitter};
+use super::tally::Tally;
+use crate::chance::Chance;
+use crate::interrupt::Interrupt;
+use crate::rules::Code;
+use crate::solver::{Finder, Move, NaiveFinder, PlayError, RandomFinder};
+
+/// A finder as the referee sees it.
+pub trait Guesser {
+    /// The guess after `last`, which is `None` at the start of a game.
+    fn guess(&mut self, last: Option<Move>) -> Result<Code, Reason>;
+
+    /// There will be no more games.
+    fn leave(self)
+    where
+        Self: Sized,
+    {
+    }
+}
+
+impl Guesser for Sitter<'_> {
+    fn guess(&mut self, last: Option<Move>) -> Result<Code, Reason> {
+        self.guess_after(last.map(|played| played.clue))
+    }
+
+    fn leave(self) {
+        self.dismiss();
+    }
+}
+
+/// A built-in finder, for one game.
+pub struct Native<'a, F> {
+    pub finder: F,
+    pub chance: Chance,
+    pub interrupt: &'a Interrupt,
+}
+
+impl<F: Finder> Guesser for Native<'_, F> {
+    fn guess(&mut self, last: Option<Move>) -> Result<Code, Reason> {
+        self.interrupt.check()?;
+        last.into_iter()
+            .try_for_each(|last| self.finder.learn(last))
+            .map_err(|_| Reason::GaveUp)?;
+        self.finder.guess(&mut self.chance, self.interrupt).map_err(|error| match error {
+            PlayError::Interrupted(interrupted) => interrupted.into(),
+            _ => Reason::GaveUp,
+        })
+    }
+}
+
+pub fn judge_built_in(contest: &Contest, finder: BuiltIn, tally: &Tally<'_>) -> Outcome {
+    match finder {
+        BuiltIn::Naive => judge_native(contest, &NaiveFinder::new(contest.game()), tally),
+        BuiltIn::Random => judge_native(contest, &random_finder(contest), tally),
+        BuiltIn::Fabulous => judge_native(contest, &contest.fabulous, tally),
+    }
+}
+
+/// One process plays all the games, for as long as it follows one strategy. Otherwise it might be
+/// ruling out the secrets that it has met, so all games are played again, each in a new process.
+pub fn judge_outsider(contest: &Contest, seat: &Seat<'_>, tally: &Tally<'_>) -> Outcome {
+    let mut positions = Positions::new(contest.game(), &contest.secrets);
+    let mut sitter = seat.sit();
+    for &secret in &contest.secrets {
+        let game = find(contest, &mut sitter, secret);
+        if positions.check(game.as_ref().unwrap_or_else(|fault| &fault.moves)).is_err() {
+            sitter.leave();
+            tally.clear();
+            return judge_afresh(contest, tally, |_| seat.sit());
+        }
+        tally.add(game?.len());
+    }
+    meet_liar(contest, sitter)?;
+    Ok(tally.histogram())
+}
+
+pub fn random_finder(contest: &Contest) -> RandomFinder {
+    RandomFinder::new(contest.game()).expect("the contest holds as many candidates")
+}
+
+fn judge_native(
+    contest: &Contest,
+    finder: &(impl Finder + Clone + Sync),
+    tally: &Tally<'_>,
+) -> Outcome {
+    judge_afresh(contest, tally, |game| Native {
+        finder: finder.clone(),
+        chance: contest.chance(Stream::RandomFinder, game),
+        interrupt: &contest.interrupt,
+    })
+}
+
+/// Plays each game with a guesser of its own. Of several faults it gives the earliest game's.
+fn judge_afresh<G: Guesser>(
+    contest: &Contest,
+    tally: &Tally<'_>,
+    guesser_for: impl Fn(usize) -> G + Sync,
+) -> Outcome {
+    let fault = contest.secrets.par_iter().enumerate().find_map_first(|(game, &secret)| {
+        let mut guesser = guesser_for(game);
+        let played = find(contest, &mut guesser, secret).map(|moves| tally.add(moves.len()));
+        played.map(|()| guesser.leave()).err()
+    });
+    fault.map_or(Ok(()), Err)?;
+    meet_liar(contest, guesser_for(contest.secrets.len()))?;
+    Ok(tally.histogram())
+}
+
+fn find(
+    contest: &Contest,
+    guesser: &mut impl Guesser,
+    secret: Code,
+) -> Result<Vec<Move>, Box<Fault>> {
+    let game = contest.game();
+    let limit = contest.terms.limits.guesses.unwrap_or(u64::MAX).min(game.secret_count());
+    Opponent::Secret(secret).meet(|moves| {
+        while (moves.len() as u64) < limit {
+            let guess = guesser.guess(moves.last().copied())?;
+            moves.push(Move { guess, clue: game.score(guess, secret) });
+            if guess == secret {
+                return Ok(std::mem::take(moves));
+            }
+        }
+        Err(Reason::TooManyGuesses(limit))
+    })
+}
+
+/// The last game, if the contest has a liar. The finder may notice the lie as late as it likes.
+fn meet_liar(contest: &Contest, mut guesser: impl Guesser) -> Result<(), Box<Fault>> {
+    if contest.terms.has_liar {
+        let mut liar = Liar::new(&contest.candidates);
+        Opponent::Liar.meet(|moves| {
+            while moves.len() as u64 <= contest.game().secret_count() {
+                let guess = match guesser.guess(moves.last().copied()) {
+                    Err(Reason::GaveUp | Reason::Thrown(_)) if liar.has_lied() => return Ok(()),
+                    guess => guess?,
+                };
+                let Some(clue) = liar.respond(guess) else { return Ok(()) };
+                moves.push(Move { guess, clue });
+            }
+            Err(Reason::Fooled)
+        })?;
+    }
+    guesser.leave();
+    Ok(())
+}

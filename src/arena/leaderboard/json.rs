@@ -1,0 +1,88 @@
+//! The leaderboard as JSON.
+
+use serde::Serialize;
+
+use super::{Board, Leaderboard, Row};
+use crate::arena::fault::Reason;
+use crate::report::printable;
+use crate::rules::Kind;
+use crate::solver::{Histogram, Move};
+
+#[derive(Serialize)]
+struct Results<'a> {
+    game: Kind,
+    length: usize,
+    symbols: usize,
+    seed: u64,
+    secrets: u64,
+    optimum: Option<u64>,
+    finders: Vec<Entry<'a>>,
+    keepers: Vec<Entry<'a>>,
+}
+
+#[derive(Serialize)]
+struct Entry<'a> {
+    rank: Option<usize>,
+    name: String,
+    status: &'static str,
+    total: Option<u64>,
+    mean: Option<f64>,
+    worst: Option<u32>,
+    histogram: Option<&'a [u64]>,
+    reason: Option<String>,
+    against: Option<String>,
+    moves: Option<Vec<Spelled>>,
+    contradiction: Option<Vec<Spelled>>,
+}
+
+#[derive(Serialize)]
+struct Spelled {
+    guess: String,
+    clue: String,
+}
+
+impl Leaderboard {
+    pub fn to_json(&self) -> String {
+        let results = Results {
+            game: self.game.kind(),
+            length: self.game.length(),
+            symbols: self.game.symbol_count(),
+            seed: self.seed,
+            secrets: self.secrets,
+            optimum: self.optimum,
+            finders: self.entries(&self.finders),
+            keepers: self.entries(&self.keepers),
+        };
+        serde_json::to_string(&results).expect("all keys are strings") + "\n"
+    }
+
+    fn entries<'a>(&self, board: &'a Board) -> Vec<Entry<'a>> {
+        board.rows.iter().map(|row| self.entry(row)).collect()
+    }
+
+    fn entry<'a>(&self, row: &'a Row) -> Entry<'a> {
+        let spell = |played: &Move| Spelled {
+            guess: self.game.spell(played.guess),
+            clue: played.clue.to_string(),
+        };
+        let (games, fault) = (row.games(), row.fault());
+        Entry {
+            rank: row.rank,
+            name: printable(&row.standing.name),
+            status: row.standing.status(),
+            total: games.map(Histogram::total),
+            mean: games.map(Histogram::mean),
+            worst: games.map(Histogram::worst),
+            histogram: games.map(Histogram::counts),
+            reason: fault.map(|fault| printable(&fault.reason.to_string())),
+            against: fault.map(|fault| self.opponent(fault)),
+            moves: fault.map(|fault| fault.moves.iter().map(spell).collect()),
+            contradiction: fault.and_then(|fault| match &fault.reason {
+                Reason::Cheated { contradiction } => {
+                    Some(contradiction.iter().map(spell).collect())
+                }
+                _ => None,
+            }),
+        }
+    }
+}

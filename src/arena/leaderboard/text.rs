@@ -1,0 +1,38 @@
+//! The leaderboard on a terminal.
+
+use super::{Board, COLUMNS, Leaderboard, bars};
+use crate::report::{Table, indented, one_line};
+
+const HEIGHTS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+
+impl Leaderboard {
+    pub fn to_text(&self) -> String {
+        let mut text = self.title() + "\n";
+        for board in self.boards() {
+            text += &format!("\n{}: {}\n{}", board.title(), self.caption(board), table(board));
+        }
+        for row in self.rows() {
+            let (Some(fault), standing) = (row.fault(), &row.standing) else { continue };
+            let heading = format!("{} {} {}:", standing.role, standing.name, standing.status());
+            text += &format!("\n{}\n{}", one_line(&heading), indented(&self.evidence(fault)));
+        }
+        text
+    }
+}
+
+/// Each bar stands under its number of guesses.
+fn table(board: &Board) -> String {
+    let labels = board.bar_labels();
+    let mut table = Table::new(COLUMNS.into_iter().chain([labels.join(" ").as_str()]));
+    for row in &board.rows {
+        let bars = row.games().map(|games| bars(games, labels.len())).unwrap_or_default();
+        let tallest = bars.iter().copied().max().unwrap_or(1);
+        let draw = |(&games, label): (&u64, &String)| {
+            let height = (games * (HEIGHTS.len() as u64 - 1)).div_ceil(tallest);
+            HEIGHTS[height as usize].to_string().repeat(label.len())
+        };
+        let histogram = bars.iter().zip(&labels).map(draw).collect::<Vec<_>>().join(" ");
+        table.rows.push(row.cells().into_iter().chain([histogram]).collect());
+    }
+    table.to_text()
+}

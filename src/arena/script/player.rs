@@ -1,0 +1,162 @@
+//! An entrant's script in a sandbox, with its `this`.
+
+use std::any::TypeId;
+use std::rc::Rc;
+
+use rhai::{Array, Dynamic, Map};
+
+use super::Aside;
+use crate::arena::entrant::Role;
+use crate::arena::protocol::Request;
+use crate::chance::Chance;
+use crate::interrupt::Interrupt;
+use crate::rules::Dictionary;
+use crate::script::bindings::Topic;
+use crate::script::{Ending, Failure, Host, Session, Source};
+
+/// Turns the protocol's text into script values and back.
+const VALUES: &str = include_str!("values.rhai");
+
+/// Whatever went wrong in a script, in one line.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Thrown(pub String);
+
+/// All that a finder's next guess can depend on.
+pub struct State {
+    this: Dynamic,
+    chance: Chance,
+}
+
+pub struct Player {
+    role: Role,
+    session: Session,
+    this: Dynamic,
+    /// Made for the first game. A process plays only one kind.
+    game: Option<Dynamic>,
+    /// As it was when the script had been loaded.
+    first_chance: Chance,
+    /// The types whose copies share nothing that can change.
+    value_types: Vec<TypeId>,
+}
+
+impl Player {
+    pub fn load(
+        role: Role,
+        source: &Source,
+        seed: u64,
+        dictionary: Option<Dictionary>,
+    ) -> Result<Self, Thrown> {
+        let chance = Chance::from_seed(seed);
+        let host = Host::new(Rc::new(Aside), Interrupt::default(), chance, dictionary);
+        let topics: Vec<Topic> =
+            Topic::ALL.into_iter().filter(|&topic| topic != Topic::Programs).collect();
+        let mut session = Session::sandboxed(host.clone(), &topics);
+        drop(value(session.run_script(source))?);
+        let required: &[_] = match role {
+            Role::Finder => &[("make_a_guess", ""), ("process", "clue")],
+            Role::Keeper => &[("respond", "guess")],
+        };
+        for (name, parameter) in required {
+            if !session.has_function(name, usize::from(!parameter.is_empty())) {
+                return Err(Thrown(format!("a {role} must define fn {name}({parameter})")));
+            }
+        }
+        let samples = value(session.run_script(&Source::new("the arena", VALUES)))?.cast::<Array>();
+        let value_types = samples.iter().map(Dynamic::type_id).collect();
+        let first_chance = host.chance().clone();
+        Ok(Self { role, session, this: Dynamic::UNIT, game: None, first_chance, value_types })
+    }
+
+    /// Starts a game, or tells a finder a clue.
+    pub fn hear(&mut self, request: Request<'_>) -> Result<(), Thrown> {
+        match request {
+            Request::New { kind, length, symbols } => {
+                if self.game.is_none() {
+                    let size = [length, symbols].map(|size| Dynamic::from_int(size as i64));
+                    let mut arguments: Array =
+                        [kind.to_string().into()].into_iter().chain(size).collect();
+                    let game = self.session.call_method(
+                        "arena_game",
+                        &mut Dynamic::from(()),
+                        &mut arguments,
+                    );
+                    self.game = Some(value(game)?);
+                }
+                self.start()
+            }
+            Request::Clue(clue) => {
+                let clue = self.convert("arena_clue", clue.into())?;
+                self.call("process", Some(clue)).map(drop)
+            }
+            Request::Guess(guess) => self.respond(guess).map(drop),
+        }
+    }
+
+    pub fn guess(&mut self) -> Result<String, Thrown> {
+        let guess = self.call("make_a_guess", None)?;
+        Ok(self.convert("arena_guess_text", guess)?.to_string())
+    }
+
+    pub fn respond(&mut self, guess: &str) -> Result<String, Thrown> {
+        let guess = self.convert("arena_guess", guess.into())?;
+        let clue = self.call("respond", Some(guess))?;
+        Ok(self.convert("arena_clue_text", clue)?.to_string())
+    }
+
+    /// A copy of the state and its size in values, unless it is over `room` or cannot be copied.
+    pub fn snapshot(&self, room: usize) -> Option<(State, usize)> {
+        let mut left = room;
+        self.measure(&self.this, &mut left)?;
+        let chance = self.session.host().chance().clone();
+        Some((State { this: self.this.clone(), chance }, room - left))
+    }
+
+    pub fn restore(&mut self, state: &State) {
+        self.this = state.this.clone();
+        *self.session.host().chance() = state.chance.clone();
+    }
+
+    fn start(&mut self) -> Result<(), Thrown> {
+        self.this = Map::new().into();
+        // A keeper draws on, to have another secret in each game.
+        if self.role == Role::Finder {
+            *self.session.host().chance() = self.first_chance.clone();
+        }
+        if self.session.has_function("start", 1) {
+            drop(self.call("start", self.game.clone())?);
+        }
+        Ok(())
+    }
+
+    fn call(&mut self, name: &str, mut argument: Option<Dynamic>) -> Result<Dynamic, Thrown> {
+        value(self.session.call_method(name, &mut self.this, argument.as_mut_slice()))
+    }
+
+    /// Calls a function of [`VALUES`], with the game as `this`.
+    fn convert(&mut self, name: &str, argument: Dynamic) -> Result<Dynamic, Thrown> {
+        value(self.session.call_method(name, self.game.get_or_insert_default(), &mut [argument]))
+    }
+
+    fn measure(&self, value: &Dynamic, left: &mut usize) -> Option<()> {
+        *left = left.checked_sub(1).filter(|_| !value.is_shared())?;
+        if let Ok(items) = value.as_array_ref() {
+            return items.iter().try_for_each(|item| self.measure(item, left));
+        }
+        if let Ok(fields) = value.as_map_ref() {
+            return fields.values().try_for_each(|field| self.measure(field, left));
+        }
+        if let Ok(text) = value.as_immutable_string_ref() {
+            *left = left.checked_sub(text.len() / size_of::<Dynamic>())?;
+        }
+        self.value_types.contains(&value.type_id()).then_some(())
+    }
+}
+
+fn value(ended: Result<Ending, Failure>) -> Result<Dynamic, Thrown> {
+    match ended {
+        Ok(Ending::Value(value)) => Ok(value),
+        Ok(Ending::Exit(_)) => Err(Thrown("the script called exit".to_owned())),
+        Err(Failure::Script(diagnostic)) => Err(Thrown(diagnostic.summary())),
+        Err(Failure::Console(error)) => Err(Thrown(error.to_string())),
+    }
+}

@@ -1,0 +1,136 @@
+//! An entrant in a child process, behind the same two questions as a built-in one.
+
+use std::fs;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use tempfile::TempDir;
+
+use super::contest::Contest;
+use super::entrant::Outsider;
+use super::fault::Reason;
+use super::protocol::{
+    GUESSES_VARIABLE, INCONSISTENT, Request, SEED_VARIABLE, THROWN, WORDS_VARIABLE,
+};
+use crate::process::{Command, LineProgram, ProcessError};
+use crate::rules::{BadClue, Clue, Code};
+
+/// How much of an illegal answer is quoted.
+const QUOTED_CHARACTERS: usize = 60;
+
+/// What all the processes of one entrant share.
+pub struct Seat<'a> {
+    contest: &'a Contest,
+    command: Command,
+    is_script: bool,
+    spent: Mutex<Duration>,
+    /// Each entrant has its own copy of the word lists, so none can spoil another's.
+    _lists: Option<TempDir>,
+}
+
+impl<'a> Seat<'a> {
+    pub fn new(contest: &'a Contest, outsider: &Outsider) -> std::io::Result<Self> {
+        let (game, terms) = (contest.game(), &contest.terms);
+        let mut command = (outsider.command.clone().with_memory_mib(terms.limits.memory_mib))
+            .with_variable(SEED_VARIABLE, terms.seed.to_string());
+        let lists = game.kind().has_words().then(TempDir::new).transpose()?;
+        if let Some(folder) = &lists {
+            let line = |code| game.spell(code) + "\n";
+            for (variable, name, words) in [
+                (WORDS_VARIABLE, "words.txt", game.secrets().map(line).collect::<String>()),
+                (GUESSES_VARIABLE, "guesses.txt", game.guesses().map(line).collect()),
+            ] {
+                let path = std::path::absolute(folder.path().join(name))?;
+                fs::write(&path, words)?;
+                command = command.with_variable(variable, path);
+            }
+        }
+        let is_script = outsider.is_script;
+        Ok(Self { contest, command, is_script, spent: Mutex::default(), _lists: lists })
+    }
+
+    /// The process starts with the first question, so that a failure to start has a game to blame.
+    pub fn sit(&self) -> Sitter<'_> {
+        Sitter { seat: self, program: None }
+    }
+
+    fn charge(&self, time: Duration) -> Result<(), Reason> {
+        let limit = self.contest.terms.limits.all_games;
+        let mut spent = self.spent.lock().expect("no holder panics");
+        *spent += time;
+        if *spent > limit { Err(Reason::TooSlow(limit)) } else { Ok(()) }
+    }
+}
+
+/// One process of an entrant.
+pub struct Sitter<'a> {
+    seat: &'a Seat<'a>,
+    program: Option<LineProgram>,
+}
+
+impl Sitter<'_> {
+    /// A finder's guess after this clue, or its first one in a new game.
+    pub fn guess_after(&mut self, clue: Option<Clue>) -> Result<Code, Reason> {
+        let game = self.seat.contest.game();
+        let answer = match clue {
+            Some(clue) => self.ask(Request::Clue(&clue.to_string())),
+            None => self.ask(Request::new_game(game)),
+        }?;
+        game.parse_guess(&answer).map_err(|cause| match answer.eq_ignore_ascii_case(INCONSISTENT) {
+            true => Reason::GaveUp,
+            false => Reason::IllegalGuess { answer: shortened(&answer), cause },
+        })
+    }
+
+    /// Tells a keeper that a game begins.
+    pub fn begin(&mut self) -> Result<(), Reason> {
+        let contest = self.seat.contest;
+        let line = Request::new_game(contest.game()).to_string();
+        Ok(self.program()?.tell(&line, contest.terms.limits.one_answer)?)
+    }
+
+    pub fn clue_for(&mut self, guess: Code) -> Result<Clue, Reason> {
+        let game = self.seat.contest.game();
+        let spelled = game.spell(guess);
+        let answer = self.ask(Request::Guess(&spelled))?;
+        match game.parse_typed_clue(guess, &answer) {
+            // One that no secret could give is a lie like any other.
+            Ok(clue) | Err(BadClue::Impossible { clue, .. }) => Ok(clue),
+            Err(BadClue::Unreadable { example, .. }) => {
+                Err(Reason::IllegalClue { answer: shortened(&answer), guess: spelled, example })
+            }
+        }
+    }
+
+    /// Ends the input, which a process that is merely dropped never sees.
+    pub fn dismiss(self) {
+        self.program.into_iter().for_each(LineProgram::dismiss);
+    }
+
+    fn ask(&mut self, request: Request<'_>) -> Result<String, Reason> {
+        let seat = self.seat;
+        let program = self.program()?;
+        let started = Instant::now();
+        let answer = program.ask(&request.to_string(), seat.contest.terms.limits.one_answer)?;
+        seat.charge(started.elapsed())?;
+        match answer.strip_prefix(THROWN).filter(|_| seat.is_script) {
+            Some(message) => Err(Reason::Thrown(message.to_owned())),
+            None => Ok(answer),
+        }
+    }
+
+    fn program(&mut self) -> Result<&mut LineProgram, ProcessError> {
+        let program = match self.program.take() {
+            Some(program) => program,
+            None => LineProgram::start(&self.seat.command, &self.seat.contest.interrupt)?,
+        };
+        Ok(self.program.insert(program))
+    }
+}
+
+fn shortened(answer: &str) -> String {
+    match answer.char_indices().nth(QUOTED_CHARACTERS) {
+        Some((end, _)) => format!("{}…", &answer[..end]),
+        None => answer.to_owned(),
+    }
+}

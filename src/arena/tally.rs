@@ -1,0 +1,44 @@
+//! The games that one entrant has finished, from whichever thread.
+
+use std::sync::{Mutex, MutexGuard};
+
+use indicatif::ProgressBar;
+
+use crate::solver::Histogram;
+
+pub struct Tally<'a> {
+    progress: &'a ProgressBar,
+    due: u64,
+    finished: Mutex<Histogram>,
+}
+
+impl<'a> Tally<'a> {
+    pub fn new(progress: &'a ProgressBar, due: u64) -> Self {
+        Self { progress, due, finished: Mutex::default() }
+    }
+
+    pub fn add(&self, guesses: usize) {
+        self.finished().add(guesses);
+        self.progress.inc(1);
+    }
+
+    /// Strikes out the games so far, which will be played again.
+    pub fn clear(&self) {
+        self.progress.dec(std::mem::take(&mut *self.finished()).secrets());
+    }
+
+    pub fn histogram(&self) -> Histogram {
+        self.finished().clone()
+    }
+
+    fn finished(&self) -> MutexGuard<'_, Histogram> {
+        self.finished.lock().expect("no holder panics")
+    }
+}
+
+impl Drop for Tally<'_> {
+    /// The games of an entrant that is out are over too.
+    fn drop(&mut self) {
+        self.progress.inc(self.due - self.finished().secrets());
+    }
+}

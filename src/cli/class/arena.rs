@@ -1,0 +1,94 @@
+//! `guesswork arena`
+
+use std::num::NonZeroU64;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::entrants::{Entry, enrol};
+use super::{Class, Reports};
+use crate::arena::{Contest, Limits, Role, Terms};
+use crate::cli::context::parse_seconds;
+use crate::cli::game::GameArguments;
+use crate::cli::{Context, Failure, Outcome};
+use crate::{files, report};
+
+#[derive(Debug, clap::Args)]
+#[command(group = clap::ArgGroup::new("entrants").required(true).multiple(true))]
+#[command(mut_arg("submissions", |option| option.help("Enter each file and command once for each subfolder of DIR")))]
+pub struct Arguments {
+    #[command(flatten)]
+    game: GameArguments,
+    /// naive, random, fabulous, a .rhai file, a folder of them, or cmd:COMMAND
+    #[arg(long = "finder", value_name = "ENTRANT", num_args = 1.., group = "entrants")]
+    finders: Vec<Entry>,
+    /// As for --finder
+    #[arg(long = "keeper", value_name = "ENTRANT", num_args = 1.., group = "entrants")]
+    keepers: Vec<Entry>,
+    /// Play the same N secrets with every finder, instead of all
+    #[arg(long, value_name = "N")]
+    sample: Option<NonZeroU64>,
+    /// Also have each finder meet a liar, and fail it unless it gives up
+    #[arg(long)]
+    liar: bool,
+    /// Fail a finder that needs more than N guesses in a game [default: the number of secrets]
+    #[arg(long, value_name = "N")]
+    max_guesses: Option<NonZeroU64>,
+    /// Fail an entrant that takes longer than S seconds to answer
+    #[arg(long, value_name = "S", default_value = "5", value_parser = parse_seconds)]
+    timeout: Duration,
+    /// Fail an entrant whose answers take longer than S seconds in all
+    #[arg(long, value_name = "S", default_value = "1800", value_parser = parse_seconds)]
+    time_limit: Duration,
+    #[command(flatten)]
+    class: Class,
+    #[command(flatten)]
+    reports: Reports,
+    /// Write the leaderboard as one self-contained page
+    #[arg(long, value_name = "FILE", help_heading = "Reports")]
+    html: Option<PathBuf>,
+    /// Print the results as JSON instead of the leaderboard
+    #[arg(long, help_heading = "Reports")]
+    json: bool,
+}
+
+pub fn run(arguments: &Arguments, context: &Context) -> Outcome {
+    if !context.settings.picks.is_empty() {
+        return Err(Failure::usage("the arena takes no --picks; --seed makes it repeat"));
+    }
+    let game = arguments.game.game(context)?;
+    let submissions = arguments.class.submissions()?;
+    let mut entrants = Vec::new();
+    for (role, entries) in [(Role::Finder, &arguments.finders), (Role::Keeper, &arguments.keepers)]
+    {
+        let enrolled = enrol(entries, role, submissions.as_deref())?;
+        entrants.extend(enrolled.into_iter().map(|entrant| (role, entrant)));
+    }
+    arguments.reports.check_writable()?;
+    arguments.html.as_deref().map(files::check_writable).transpose()?;
+
+    let contest = Contest::new(&game, terms(arguments, context), &context.interrupt)?;
+    let progress = report::progress_bar(context.console.screen(), 0, "games");
+    let leaderboard = arguments.class.pool()?.install(|| contest.run(&entrants, &progress))?;
+    drop(progress);
+
+    let (table, sheet) = (leaderboard.to_table(), leaderboard.to_sheet());
+    arguments.reports.write(&table, &[sheet], &leaderboard.to_scores())?;
+    if let Some(path) = &arguments.html {
+        files::write_atomically(path, &leaderboard.to_html())?;
+    }
+    context.print(&if arguments.json { leaderboard.to_json() } else { leaderboard.to_text() })
+}
+
+fn terms(arguments: &Arguments, context: &Context) -> Terms {
+    Terms {
+        seed: context.seed(),
+        sample: arguments.sample.map(NonZeroU64::get),
+        has_liar: arguments.liar,
+        limits: Limits {
+            one_answer: arguments.timeout,
+            all_games: arguments.time_limit,
+            memory_mib: arguments.class.memory.get(),
+            guesses: arguments.max_guesses.map(NonZeroU64::get),
+        },
+    }
+}
