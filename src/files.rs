@@ -14,7 +14,7 @@ pub enum FileError {
     #[error("cannot write {}: {cause}", path.display())]
     Write { path: PathBuf, cause: io::Error },
     #[error(
-        "{}:{line}: not a text file: it must be UTF-8, or UTF-16 with a byte-order mark",
+        "{}:{line}: not a text file: it must be UTF-8, or UTF-16 with a byte-order mark, and hold no NUL",
         path.display()
     )]
     NotText { path: PathBuf, line: usize },
@@ -42,6 +42,8 @@ pub fn read_text_within(path: &Path, limit: u64) -> Result<String, FileError> {
             path: path.to_owned(),
             line: text[..at].matches('\n').count() + 1,
         }),
+        // Some spreadsheets still end lines with a carriage return alone.
+        None if !text.contains('\n') => Ok(text.replace('\r', "\n")),
         None => Ok(text.into_owned()),
     }
 }

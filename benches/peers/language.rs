@@ -119,6 +119,7 @@ pub fn run() {
     }
     println!("\nA ratio is the peer's time over ours.\n");
     time_a_long_session();
+    time_a_long_word_list();
 }
 
 fn milliseconds(time: Duration) -> String {
@@ -168,5 +169,24 @@ fn time_a_long_session() {
         "One entry takes {:.0} us among the first {BATCH}, and {:.0} us among the last of 5,000.",
         each(first),
         each(last)
+    );
+}
+
+/// A million different words with counts, in no order.
+fn time_a_long_word_list() {
+    let spell = |number: u64| {
+        (0..5)
+            .map(|place| char::from(b'a' + (number / 26u64.pow(place) % 26) as u8))
+            .collect::<String>()
+    };
+    let rows: String =
+        (0..1_000_000).map(|row| format!("{},{row}\n", spell(row * 7_654_321))).collect();
+    let mut list = tempfile::NamedTempFile::new().expect("a temporary file");
+    write!(list, "word,count\n{rows}").expect("a temporary file");
+    let read = best_of(3, guesswork(["words"]).arg(list.path())).expect("guesswork is built");
+    println!(
+        "A CSV of {} words is read and printed in {}.",
+        read.stdout.lines().count(),
+        milliseconds(read.wall)
     );
 }

@@ -1,12 +1,15 @@
 //! The command line: a file for each subcommand, and the one place where errors become a status.
 
+mod assist;
 mod class;
 mod completions;
 mod context;
 mod ctrl_c;
 mod failure;
 mod game;
+mod play;
 mod record;
+mod review;
 mod run;
 mod solving;
 mod test;
@@ -26,10 +29,15 @@ use failure::{Failure, Outcome, Status};
 
 const EXAMPLES: &str = "\
 Examples:
-  guesswork                          open the prompt
-  guesswork -e 'fib(200)'            print one value
-  guesswork scripts/bagels.rhai      run a script
-  guesswork test tests/transcripts   replay terminal logs as tests";
+  guesswork                                  open the prompt
+  guesswork -e 'fib(200)'                    print one value
+  guesswork scripts/bagels.rhai              run a script
+  guesswork play wordle                      play a game
+  guesswork assist wordle crane=GY..G        get the best next guess
+  guesswork solve mastermind                 prove the best strategy
+  guesswork test tests/transcripts           replay terminal logs as tests
+  guesswork arena numbers --finder class/    rank a folder of finders
+  guesswork grade bagels --program 'ruby bagels.rb'";
 
 /// A scriptable REPL for numbers and code-breaking games
 #[derive(Debug, Parser)]
@@ -45,12 +53,18 @@ struct CommandLine {
 
 #[derive(Debug, clap::Subcommand)]
 enum Command {
+    /// Play a game against the computer
+    Play(play::Arguments),
+    /// Get the best next guess in a game played elsewhere
+    Assist(assist::Arguments),
+    /// Go over a game, move by move: skill and luck
+    Review(review::Arguments),
+    #[command(flatten)]
+    Solving(solving::Command),
     /// Replay transcripts, and the console blocks of Markdown files, as tests
     Test(test::Arguments),
     /// Save a live run as a transcript
     Record(record::Arguments),
-    #[command(flatten)]
-    Solving(solving::Command),
     #[command(flatten)]
     Class(class::Command),
     /// Print a word list as it is read
@@ -105,6 +119,9 @@ fn dispatch(command: Option<Command>, run: &run::Arguments, context: &Context) -
         return Err(Failure::usage("a script, -e and -i cannot stand before a command"));
     }
     match command {
+        Command::Play(arguments) => play::run(&arguments, context),
+        Command::Assist(arguments) => assist::run(&arguments, context),
+        Command::Review(arguments) => review::run(&arguments, context),
         Command::Test(arguments) => test::run(&arguments, context),
         Command::Record(arguments) => record::run(&arguments, context),
         Command::Solving(command) => solving::run(command, context),

@@ -1,14 +1,23 @@
 //! The dialogues of the games, each over a console.
 
+pub mod assist;
 mod bagels;
 mod jotto;
+pub mod play;
+mod review;
+mod situation;
+pub mod wording;
 
 pub use bagels::{Bagels, bagels_clue};
 pub use jotto::{Jotto, jots};
+pub use review::{Reviewed, review};
+pub use situation::{BadMove, Situation, Suspect};
 
 use crate::chance::BadPick;
 use crate::console::ConsoleError;
+use crate::interrupt::Interrupted;
 use crate::rules::{BadGame, Pairs, fold_case, pairs};
+use crate::solver::{PlayError, TooManyCodes};
 
 #[derive(Debug, thiserror::Error)]
 pub enum DialogueError {
@@ -18,6 +27,14 @@ pub enum DialogueError {
     Pick(#[from] BadPick),
     #[error(transparent)]
     Game(#[from] BadGame),
+    #[error(transparent)]
+    Move(#[from] BadMove),
+    #[error(transparent)]
+    Play(#[from] PlayError),
+    #[error(transparent)]
+    TooManyCodes(#[from] TooManyCodes),
+    #[error(transparent)]
+    Interrupted(#[from] Interrupted),
     #[error("the limit for scoring is {0} symbols")]
     TooLong(usize),
 }

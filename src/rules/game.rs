@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
 
+use super::word_file::is_word;
 use super::{Clue, Code, Dictionary, Pairs, Tile, Tiles, WordList, fold_case, score};
 use crate::chance::{BadPick, Chance};
 
@@ -155,6 +156,20 @@ impl Game {
         Ok(game)
     }
 
+    /// The same word game, in which `word` may be guessed too. `None` if it is not made of letters.
+    pub fn with_guess(&self, word: &str) -> Option<Self> {
+        let word = Some(fold_case(word)).filter(|word| is_word(word))?;
+        let secrets = self.secrets().map(|code| self.spell(code)).collect();
+        let guesses = self.guesses().map(|code| self.spell(code)).chain([word]).collect();
+        Self::of_words(self.kind, self.length, &Dictionary::new(secrets).with_guesses(&guesses))
+            .ok()
+    }
+
+    /// The first and the last symbol of the alphabet.
+    pub fn symbol_range(&self) -> (char, char) {
+        (self.alphabet[0], self.alphabet[self.alphabet.len() - 1])
+    }
+
     pub fn kind(&self) -> Kind {
         self.kind
     }
@@ -285,12 +300,13 @@ impl Game {
         if found != self.length {
             return Err(BadCode::Length { found, expected: self.length });
         }
+        let (first, last) = self.symbol_range();
         let mut symbols = [0; Code::MAX_LENGTH];
         for (symbol, found) in symbols.iter_mut().zip(text.chars()) {
             *symbol = self.alphabet.binary_search(&found).map_err(|_| BadCode::Symbol {
                 found,
-                first: self.alphabet[0],
-                last: self.alphabet[self.alphabet.len() - 1],
+                first,
+                last,
             })? as u8;
         }
         Ok(Code::new(&symbols[..self.length]))

@@ -19,11 +19,17 @@ pub struct Imports {
     compiler: Rc<Compiler>,
     /// `None` while a module's own code is running.
     loaded: Rc<RefCell<HashMap<PathBuf, Option<Rc<Module>>>>>,
+    /// Modules that are part of the binary, and come before any file of their name.
+    built_in: Rc<RefCell<Vec<Source>>>,
 }
 
 impl Imports {
     pub fn new(compiler: Rc<Compiler>) -> Self {
-        Self { compiler, loaded: Rc::default() }
+        Self { compiler, loaded: Rc::default(), built_in: Rc::default() }
+    }
+
+    pub fn provide(&self, module: Source) {
+        self.built_in.borrow_mut().push(module);
     }
 
     /// Makes the next `import` of each file read it again.
@@ -86,12 +92,15 @@ impl ModuleResolver for Imports {
                 .clone()
                 .ok_or_else(|| refusal(format!("{} imports itself in a circle", file.display())));
         }
-        let source = Source::read(&file).map_err(|error| match error {
-            FileError::Read { cause, .. } if cause.kind() == ErrorKind::NotFound => {
-                EvalAltResult::ErrorModuleNotFound(file.display().to_string(), at).into()
-            }
-            other => refusal(other.to_string()),
-        })?;
+        let built_in =
+            self.built_in.borrow().iter().find(|module| Path::new(module.name()) == file).cloned();
+        let source =
+            built_in.map_or_else(|| Source::read(&file), Ok).map_err(|error| match error {
+                FileError::Read { cause, .. } if cause.kind() == ErrorKind::NotFound => {
+                    EvalAltResult::ErrorModuleNotFound(file.display().to_string(), at).into()
+                }
+                other => refusal(other.to_string()),
+            })?;
         self.compiler.remember_module(&source);
         self.loaded.borrow_mut().insert(identity.clone(), None);
         let module = self.load(engine, global, scope, &source);

@@ -122,6 +122,11 @@ impl Session {
         self.scope.set_or_push(name, value);
     }
 
+    /// Lets a built-in script import another, which is named as its file would be.
+    pub fn provide_module(&self, module: Source) {
+        self.imports.provide(module);
+    }
+
     pub fn set_arguments(&mut self, arguments: &[String]) {
         self.set_variable("ARGS", arguments.iter().cloned().collect());
     }

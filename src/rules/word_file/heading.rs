@@ -19,6 +19,12 @@ enum Verdict {
 
 /// How many of the first rows are not part of the list.
 pub fn count(rows: &[Row]) -> Result<usize, BadWordFile> {
+    if let [only] = rows
+        && only.cells.iter().any(|cell| cell.eq_ignore_ascii_case("word"))
+        && common_length(only.words()).is_none()
+    {
+        return Ok(1);
+    }
     let mut headings = 0;
     for (index, row) in rows.iter().enumerate().take(MAX_HEADINGS.min(rows.len().saturating_sub(1)))
     {

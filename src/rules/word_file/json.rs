@@ -2,14 +2,12 @@
 
 use serde_json::{Map, Value};
 
-use super::BadWordFile;
 use super::table::named_for_words;
+use super::{BadWordFile, is_remark};
 
 pub fn entries(text: &str) -> Result<Vec<String>, BadWordFile> {
-    let uncommented: Vec<&str> = text
-        .lines()
-        .map(|line| if line.trim_start().starts_with('#') { "" } else { line })
-        .collect();
+    let uncommented: Vec<&str> =
+        text.lines().map(|line| if is_remark(line) { "" } else { line }).collect();
     let uncommented = uncommented.join("\n");
     let values: Result<Vec<Value>, _> =
         serde_json::Deserializer::from_str(&uncommented).into_iter().collect();

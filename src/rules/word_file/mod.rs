@@ -51,8 +51,7 @@ pub struct WordFile {
 impl WordFile {
     pub fn parse(text: &str) -> Result<Self, BadWordFile> {
         let mut reader = Reader::default();
-        let start =
-            text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with('#'));
+        let start = text.lines().map(str::trim).find(|line| !line.is_empty() && !is_remark(line));
         if start.is_some_and(|line| line.starts_with(['[', '{'])) {
             json::entries(text)?.iter().for_each(|entry| reader.take(entry));
         } else {
@@ -84,6 +83,14 @@ impl Reader {
             Layout::Column(column) => self.take(cells.get(column).unwrap_or(&"")),
             Layout::Loose { one_per_line } => self.take_loose(cells, one_per_line),
         });
+        // A spreadsheet's last row may add up the counts. As a word, it would be written as the others are.
+        if let (Layout::Column(_), [.., before, last]) = (layout, &self.words[..])
+            && ["Total", "TOTAL", "Totals", "Sum", "SUM"].contains(&last.as_str())
+            && before.starts_with(char::is_lowercase)
+        {
+            let total = self.words.pop();
+            self.file.headings.extend(total);
+        }
         Ok(())
     }
 
@@ -118,6 +125,11 @@ impl Reader {
     }
 }
 
+/// A comment on a line of its own, or the fence of a Markdown block.
+fn is_remark(line: &str) -> bool {
+    ["#", "//", "```"].iter().any(|mark| line.trim_start().starts_with(mark))
+}
+
 /// Without the spaces, seen or unseen, and the quotes around it.
 fn bare(entry: &str) -> &str {
     let entry = entry.trim_matches(|it: char| {
@@ -130,7 +142,7 @@ fn bare(entry: &str) -> &str {
         .unwrap_or(entry)
 }
 
-fn is_word(entry: &str) -> bool {
+pub(super) fn is_word(entry: &str) -> bool {
     entry.starts_with(char::is_alphabetic)
         && entry.chars().all(|it| it.is_alphabetic() || is_combining_mark(it))
 }

@@ -78,6 +78,7 @@ fn published_forms_give_the_same_words_as_a_clean_list() {
 fn json_is_read_wherever_its_one_list_is() {
     for text in [
         r#"["crane", "about"]"#,
+        "// A remark\n[\"crane\", \"about\"]",
         r#"{"description": "Words", "commonWords": ["about", "CRANE"]}"#,
         r#"{"data": {"list": [["about", 3], ["crane", 1]]}}"#,
         r#"{"tags": ["plain"], "words": [{"word": "about", "class": "adverb"}, {"word": "crane"}]}"#,
@@ -107,6 +108,8 @@ fn letters_of_any_alphabet_count_and_other_entries_are_skipped() {
     assert_eq!(file.words.of_length(5).collect::<Vec<_>>(), ["señor", "слово"]);
     assert_eq!((file.words.words().len(), file.duplicates, file.skipped), (3, 1, 3));
 
+    assert_eq!(words("word,count\nabout,1\ncrane,2\nTotal,3\n"), ["about", "crane"]);
+    assert_eq!(words("word,count\nabout,1\ntotal,3\n"), ["about", "total"]);
     let with_footer = format!("{}\nice cream\nTotal: 24 words\n", MANY.replace(' ', "\n"));
     assert_eq!(words(&with_footer).len(), 24);
 }
@@ -121,6 +124,7 @@ fn an_ambiguous_file_names_its_cause() {
     assert!(fault(r#"{"answers": ["about"], "guesses": ["aahed"]}"#).contains("answers, guesses"));
     assert!(fault(r#"[{"en": "cat", "de": "katze"}]"#).contains("de, en"));
     assert!(fault("[\"about\",").contains("line 1"));
+    assert_eq!(fault("word,count,day\n"), "it has no words");
     assert_eq!(fault("# nothing\n123\n"), "it has no words");
 }
 
