@@ -135,6 +135,31 @@ fn whatever_plain_rhai_can_calculate_comes_out_the_same() {
 }
 
 #[test]
+fn branches_and_loops_mean_what_they_do_in_plain_rhai() {
+    let programs = [
+        "let n = 0; let i = 0; while i < 10 { i += 1; if i % 2 == 0 { continue } if i > 7 { break } n += i } n",
+        "let i = 0; let found = loop { i += 1; if i * i > 50 { break i } }; found",
+        "fn first(a) { for x in a { let y = x * 2; if y > 4 { return y } } -1 } first([1, 2, 3]) * 10 + first([])",
+        "let n = 0; for i in 0..4 { n += i; for j in 0..4 { if j > i { break } n += 1 } } n",
+        "let n = 1; if n > 0 { let n = 5; n += 1 } n",
+        "let n = 1; if n > 0 { eval(\"let n = 5\"); n += 1 } n",
+        "let n = 0; let f = || { n += 2; n > 3 }; while n < 9 && !f.call() || n == 4 { n = n + 1 } n",
+        "const K = 2; let n = 0; n = K; n += 1; n = n * K; n + K",
+        "let n = 1; n = \"text\"; n += 1; n.len()",
+        "fn bump() { this += 1; if this < 5 { this.bump() } } let n = 0; n.bump(); n",
+        "fn declare() { let n = 7; n + 1 } let n = 0; declare!() + n",
+        "let n = 0; do { n += 3 } until n > 7; try { if n { n = 0 } } catch { n += 100 } n",
+        "let n = switch 2 + 1 { 3 if 1 < 2 => 10 + 1, _ => 0 }; n",
+    ];
+    let plain = rhai::Engine::new();
+    for program in programs {
+        let expected =
+            plain.eval::<i64>(program).unwrap_or_else(|error| panic!("{program}: {error}"));
+        assert_eq!(guesswork(&["-e", program], "").output(), format!("{expected}\n"), "{program}");
+    }
+}
+
+#[test]
 fn integers_and_floats_compare_exactly() {
     check(&[
         ("[2 ** 64 > 0.5, 0.5 < 2 ** 64, -(2 ** 64) < 0.5]", "[true, true, true]"),

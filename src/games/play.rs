@@ -31,7 +31,9 @@ pub fn keep_secret(
                 continue;
             }
             (GIVE_UP | "quit", _) => {
-                return Ok(console.say(&format!("The secret was {}.", game.spell(keeper.reveal())))?);
+                return Ok(
+                    console.say(&format!("The secret was {}.", game.spell(keeper.reveal())))?
+                );
             }
             (_, Err(cause)) => {
                 console.say(&format!("That is not a guess: {cause}."))?;

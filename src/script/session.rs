@@ -1,18 +1,20 @@
 //! One engine with the variables, functions and imports that last from one source to the next.
 
 use std::cell::OnceCell;
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use rhai::module_resolvers::DummyModuleResolver;
 use rhai::{
     AST, ASTNode, Caches, Dynamic, Engine, EvalAltResult, EvalContext, Expr, GlobalRuntimeState,
-    ImmutableString, Module, Position, Scope, Stmt, StmtBlock,
+    ImmutableString, Module, Position, Scope, Stmt,
 };
 
 use super::bindings::Topic;
 use super::catalog::Catalog;
 use super::compiler::Compiler;
 use super::diagnostic::Diagnostic;
+use super::fast_path::block_of;
 use super::host::{Halt, Host};
 use super::imports::Imports;
 use super::inspect::{self, Layout};
@@ -50,6 +52,8 @@ pub struct Session {
     compiler: Rc<Compiler>,
     imports: Imports,
     scope: Scope<'static>,
+    /// Every name that has been in the scope, which spares searching it for a new one.
+    declared: HashSet<ImmutableString>,
     /// Holds the imports and, as its one library, every function defined so far.
     global: GlobalRuntimeState,
     /// Which function each call resolves to, until the next source defines more.
@@ -95,6 +99,7 @@ impl Session {
             compiler,
             imports,
             scope: Scope::new(),
+            declared: HashSet::new(),
             global,
             caches: Caches::new(),
             catalog: OnceCell::new(),
@@ -116,10 +121,10 @@ impl Session {
     }
 
     pub fn set_variable(&mut self, name: &str, value: Dynamic) {
-        if self.scope.is_constant(name) == Some(true) {
-            let _ = self.scope.remove::<Dynamic>(name);
-        }
-        self.scope.set_or_push(name, value);
+        // Rhai searches from the newest variable, so one that is set often stays quick to find.
+        let _ = self.scope.remove::<Dynamic>(name);
+        self.scope.push_dynamic(name, value);
+        self.declared.insert(name.into());
     }
 
     /// Lets a built-in script import another, which is named as its file would be.
@@ -224,6 +229,7 @@ impl Session {
             _ => {}
         }
         let implicit = implicit_let::declare(ast.statements(), &mut self.scope);
+        self.declared.extend(implicit.iter().cloned());
         let known = self.scope.len();
         let ast =
             self.compiler.quicken(&self.engine, &AST::new(statements, ast.shared_lib().clone()));
@@ -231,9 +237,7 @@ impl Session {
         Rc::make_mut(&mut self.global.lib[0]).merge(ast.shared_lib());
         self.global.source = Some(source.name().into());
         self.imports.forget();
-        let block = Expr::Stmt(
-            StmtBlock::new(ast.statements().to_vec(), Position::NONE, Position::NONE).into(),
-        );
+        let block = block_of(ast.statements().to_vec());
         self.caches = Caches::new();
         let mut context = EvalContext::new(
             &self.engine,
@@ -261,7 +265,7 @@ impl Session {
         let newest_first: Vec<ImmutableString> =
             self.scope.iter_raw().take(added).map(|(name, ..)| name.into()).collect();
         for name in newest_first {
-            if self.scope.iter_raw().filter(|(other, ..)| *other == name).count() == 1 {
+            if self.declared.insert(name.clone()) {
                 continue;
             }
             let is_constant = self.scope.is_constant(&name) == Some(true);

@@ -79,6 +79,8 @@ impl Syntax {
                 Token::Custom(Box::new(PUTS.into()))
             }
             (Token::Reserved(word), _) if **word == "nil" => Token::Unit,
+            // Rhai reserves this word, and makes no use of it.
+            (Token::Reserved(word), _) if **word == "spawn" => Token::Identifier(word.clone()),
             // Rhai makes a float of a long run of digits, and of the least integer when it is negated.
             (Token::FloatConstant(float), _)
                 if let Ok(integer) = parse_digits(&float.1, 10, &Interrupt::default()) =>

@@ -1,13 +1,16 @@
 //! Wins back the speed that growing integers cost.
 //!
-//! With Rhai's fast operators off, every `+` is looked up like a function. This pass replaces each
-//! tree of operators by one node of custom syntax that works on plain numbers directly. It is only
-//! a short cut: whatever it leaves alone, and whatever a node cannot do, takes the ordinary way.
+//! With Rhai's fast operators off, every `+` is looked up like a function. This pass replaces
+//! operators, and the assignments, branches and loops around them, by nodes of custom syntax that
+//! work on plain numbers directly. It is only a short cut: whatever it leaves alone, and whatever a
+//! node cannot do, takes the ordinary way.
 //! The same walk mends one trap of Rhai's, in [`receiver`].
 
+mod control;
 mod receiver;
 mod rewrite;
 mod term;
+mod update;
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -69,24 +72,15 @@ impl FastPath {
             }
             true
         });
-        if !rewrite::statements(&mut body) {
-            return None;
-        }
-        let term = match &body[..] {
-            [Stmt::Expr(only)]
-                if let Expr::Custom(node, _) = &**only
-                    && node.tokens[0] == KEY =>
-            {
-                node.state.clone()
-            }
-            _ => {
-                let block = StmtBlock::new(body, Position::NONE, Position::NONE);
-                Dynamic::from(Rc::new(Term::Body(Expr::Stmt(block.into()))))
-            }
-        };
-        *self.body.borrow_mut() = term;
+        rewrite::statements(&mut body);
+        let term = rewrite::sequence(&body).unwrap_or_else(|| Term::Body(block_of(body)).into());
+        *self.body.borrow_mut() = Dynamic::from(term);
         let stub = engine.compile(format!("fn stub() {{ {KEY} }}")).ok()?;
         let body = stub.iter_fn_def().next()?.body.clone();
         Some(ScriptFuncDef { body, ..ScriptFuncDef::clone(function) })
     }
+}
+
+pub fn block_of(statements: impl IntoIterator<Item = Stmt>) -> Expr {
+    Expr::Stmt(StmtBlock::new(statements, Position::NONE, Position::NONE).into())
 }

@@ -1,12 +1,11 @@
-//! A tree of operators that evaluates itself.
+//! A piece of a program that evaluates itself.
 
 use std::rc::Rc;
 
-use rhai::{
-    BinaryExpr, Dynamic, EvalContext, Expr, ImmutableString, OpAssignment, Position, Stmt,
-    StmtBlock,
-};
+use rhai::{Dynamic, EvalContext, Expr, ImmutableString, Position};
 
+use super::control::Control;
+use super::update::Update;
 use crate::numbers::Operator;
 use crate::script::Native;
 use crate::script::integers::Comparison;
@@ -16,9 +15,10 @@ pub enum Term {
     Integer(i64),
     /// By name, and as Rhai's node for when it is not in scope.
     Variable(ImmutableString, Expr),
-    Binary(Box<Binary>),
-    Not(Box<Term>, Position),
+    Binary(Binary),
+    Not(Rc<Term>, Position),
     Update(Box<Update>),
+    Control(Control),
     /// A function's statements, whose variables its caller removes.
     Body(Expr),
     Other(Expr),
@@ -34,20 +34,9 @@ pub enum Operation {
 pub struct Binary {
     pub operation: Operation,
     pub symbol: &'static str,
-    pub left: Term,
-    pub right: Term,
+    pub left: Rc<Term>,
+    pub right: Rc<Term>,
     pub position: Position,
-}
-
-/// An op-assignment to a variable, such as `total += n`.
-#[derive(Debug)]
-pub struct Update {
-    name: ImmutableString,
-    operator: Operator,
-    amount: Rc<Term>,
-    assignment: (OpAssignment, BinaryExpr),
-    /// The assignment as an expression, for a variable that holds no plain number.
-    ordinary: Expr,
 }
 
 /// Spares plain integers the cost of being built and dropped as [`Dynamic`]s.
@@ -78,6 +67,7 @@ impl Term {
     pub fn evaluate(&self, context: &mut EvalContext) -> Native<Dynamic> {
         match self {
             Self::Update(update) => update.run(context),
+            Self::Control(control) => control.run(context),
             #[expect(deprecated, reason = "Rhai marks its volatile API this way")]
             Self::Body(block) => context.eval_expression_tree_raw(&block.into(), false),
             _ => self.value(context).map(Into::into),
@@ -147,63 +137,8 @@ impl Binary {
     }
 }
 
-impl Update {
-    pub fn new(
-        name: ImmutableString,
-        operator: Operator,
-        amount: Rc<Term>,
-        assignment: &(OpAssignment, BinaryExpr),
-    ) -> Self {
-        Self {
-            name,
-            operator,
-            amount,
-            assignment: assignment.clone(),
-            ordinary: as_expression(assignment.clone()),
-        }
-    }
-
-    fn run(&self, context: &mut EvalContext) -> Native<Dynamic> {
-        if !context
-            .scope()
-            .get(&self.name)
-            .is_some_and(|target| target.is_int() || target.is_float())
-        {
-            return context.eval_expression_tree(&(&self.ordinary).into());
-        }
-        let amount: Dynamic = self.amount.value(context)?.into();
-        // There is no target for a constant, nor for a captured variable that is in use.
-        if let Some(mut target) =
-            context.scope_mut().get_mut(&self.name).and_then(Dynamic::write_lock::<Dynamic>)
-            && !target.is_read_only()
-        {
-            let result = match (target.as_int(), amount.as_int()) {
-                (Ok(left), Ok(right)) => self.operator.on_small(left, right).map(Into::into),
-                _ => on_floats(self.operator, &target, &amount).filter(|_| target.is_float()),
-            };
-            if let Some(result) = result {
-                *target = result;
-                return Ok(Dynamic::UNIT);
-            }
-        }
-        // The amount must not be evaluated a second time.
-        let (operator, sides) = &self.assignment;
-        let rhs = Expr::DynamicConstant(amount.into(), sides.rhs.position());
-        let assignment =
-            as_expression((operator.clone(), BinaryExpr { lhs: sides.lhs.clone(), rhs }));
-        context.eval_expression_tree(&(&assignment).into())
-    }
-}
-
-fn as_expression(assignment: (OpAssignment, BinaryExpr)) -> Expr {
-    Expr::Stmt(
-        StmtBlock::new([Stmt::Assignment(assignment.into())], Position::NONE, Position::NONE)
-            .into(),
-    )
-}
-
 /// For two floats, or a float and a small integer.
-fn on_floats(operator: Operator, left: &Dynamic, right: &Dynamic) -> Option<Dynamic> {
+pub fn on_floats(operator: Operator, left: &Dynamic, right: &Dynamic) -> Option<Dynamic> {
     let (left, right) = floats(left, right)?;
     operator.on_floats(left, right).map(Into::into)
 }
