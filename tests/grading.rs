@@ -95,7 +95,9 @@ fn functions_are_graded_at_the_prompt() {
     let grade = |homework: &str, timeout| {
         let arguments =
             ["grade", "functions", "--program", "guesswork -i hw.rhai", "--timeout", timeout];
-        Folder::new().with("hw.rhai", homework).run(&arguments, "")
+        // The teacher's own init file must not stand in for the student.
+        let folder = Folder::new().with("config/guesswork/init.rhai", "fn fib(n) { 1 }");
+        folder.with("hw.rhai", homework).run(&arguments, "")
     };
     grade(&correct, "100").shows(0, "6 passed, 0 failed");
     grade("", "100").shows(1, "does not define a fib of its own").shows(1, "0 passed, 6 failed");

@@ -67,13 +67,17 @@ impl Command {
         self.words[0].to_string_lossy().into_owned()
     }
 
+    pub(super) fn runs(&self, name: &str) -> bool {
+        Path::new(&self.words[0]).ends_with(name)
+    }
+
     pub(super) fn prepare(&self) -> std::io::Result<std::process::Command> {
         // As in a transcript, `guesswork` is the running one, installed or not.
         let is_ours = self.words[0] == "guesswork";
         let program = if is_ours { std::env::current_exe()? } else { (&self.words[0]).into() };
         let mut command = std::process::Command::new(&program);
-        if program.ends_with("irb") {
-            // Before version 1.12, irb redraws its line on a dumb terminal too.
+        if self.runs("irb") {
+            // Some versions of irb redraw their line on a dumb terminal too.
             command.args(["--nomultiline", "--nosingleline"]);
         }
         command.args(&self.words[1..]).envs([("TERM", "dumb"), ("NO_COLOR", "1")]);

@@ -18,7 +18,7 @@ pub struct LineProgram {
     child: Child,
     /// Written, but not yet taken as an answer.
     output: Vec<u8>,
-    /// Written to stderr since the last question.
+    /// The last that it wrote to stderr.
     errors: Vec<u8>,
 }
 
@@ -36,7 +36,7 @@ impl LineProgram {
     /// Sends a line and gives the answer, without the spaces around it.
     pub fn ask(&mut self, line: &str, limit: Duration) -> Result<String, ProcessError> {
         let deadline = Deadline::after(limit);
-        self.errors.clear();
+        let mut error_bytes = 0;
         self.tell(line, limit)?;
         loop {
             if let Some(end) = self.output.iter().position(|&byte| byte == b'\n') {
@@ -46,14 +46,18 @@ impl LineProgram {
             match self.child.receive(deadline)? {
                 Received::Output(bytes) => self.output.extend(bytes),
                 Received::Errors(_) if deadline.has_passed() => break,
-                Received::Errors(bytes) => self.errors.extend(bytes),
+                Received::Errors(bytes) => {
+                    error_bytes += bytes.len();
+                    self.errors.extend(bytes);
+                    self.errors.drain(..self.errors.len().saturating_sub(LAST_BYTES));
+                }
                 Received::End(exit) => return Err(self.ended(exit)),
                 Received::Nothing => break,
             }
             if self.output.len() > MAX_ANSWER_BYTES {
                 return Err(ProcessError::Flood("1 KiB for an answer"));
             }
-            if self.errors.len() > MAX_ERROR_BYTES {
+            if error_bytes > MAX_ERROR_BYTES {
                 return Err(ProcessError::Flood("1 MiB on stderr for each answer"));
             }
         }
@@ -70,8 +74,7 @@ impl LineProgram {
     }
 
     fn ended(&self, exit: Exit) -> ProcessError {
-        let tail = &self.errors[self.errors.len().saturating_sub(LAST_BYTES)..];
-        let tail = String::from_utf8_lossy(tail);
+        let tail = String::from_utf8_lossy(&self.errors);
         let lines: Vec<&str> = tail.trim().lines().collect();
         let last_words = lines[lines.len().saturating_sub(LAST_LINES)..].join("\n");
         ProcessError::Ended { exit, last_words }

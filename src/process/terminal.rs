@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use anstream::adapter::StripBytes;
 use encoding_rs::{Decoder, UTF_8};
+use tempfile::TempDir;
 
 use super::child::Child;
 use super::{Command, Deadline, Exit, ProcessError, Received, Wiring};
@@ -45,17 +46,26 @@ pub struct TerminalProgram {
     output: String,
     received_bytes: usize,
     exit: Option<Exit>,
+    /// Keeps a graded guesswork from its user's history and init file.
+    _profile: Option<TempDir>,
 }
 
 impl TerminalProgram {
     pub fn start(command: &Command, interrupt: &Interrupt) -> Result<Self, ProcessError> {
+        let profile = command.runs("guesswork").then(TempDir::new).and_then(Result::ok);
+        let mut command = command.clone();
+        if let Some(folder) = profile.as_ref().map(TempDir::path) {
+            command = command.with_variable("XDG_CONFIG_HOME", folder);
+            command = command.with_variable("XDG_DATA_HOME", folder);
+        }
         Ok(Self {
-            child: Child::start(command, Wiring::Terminal, interrupt)?,
+            child: Child::start(&command, Wiring::Terminal, interrupt)?,
             colours: StripBytes::new(),
             decoder: UTF_8.new_decoder(),
             output: String::new(),
             received_bytes: 0,
             exit: None,
+            _profile: profile,
         })
     }
 

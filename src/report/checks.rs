@@ -49,11 +49,14 @@ pub struct Score {
     pub is_less_better: bool,
 }
 
+/// Those of [`class_table`] that come before the checks.
+pub const FIXED_COLUMNS: [&str; 3] = ["submission", "passed", "failed"];
+
 /// A row for each sheet, and a column for each check.
 pub fn class_table(sheets: &[Sheet]) -> Table {
     let names = sheets.iter().map(|sheet| &sheet.checks).max_by_key(|checks| checks.len());
     let names: Vec<&str> = names.into_iter().flatten().map(|check| check.name.as_str()).collect();
-    let mut table = Table::new(["submission", "passed", "failed"].iter().chain(&names).copied());
+    let mut table = Table::new(FIXED_COLUMNS.iter().chain(&names).copied());
     for sheet in sheets {
         let mut checks: Vec<&Check> = sheet.checks.iter().collect();
         let marks = names.iter().map(|&name| {

@@ -5,7 +5,7 @@ mod progress;
 mod table;
 mod text;
 
-pub use checks::{Check, Score, Sheet, class_table, gradescope, junit};
+pub use checks::{Check, FIXED_COLUMNS, Score, Sheet, class_table, gradescope, junit};
 pub use progress::progress_bar;
 pub use table::Table;
 pub use text::{indented, one_line, printable};

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::options::{Class, Reports, Submission};
 use crate::cli::{Context, Failure, Outcome, Status};
 use crate::process::Command;
-use crate::report::{self, Check, Sheet, indented, one_line};
+use crate::report::{self, Check, Sheet, Table, indented, one_line};
 
 /// Checks the program of each submission, and shows the evidence and then the class's table.
 pub fn mark_class(
@@ -37,7 +37,7 @@ pub fn mark_class(
             context.console.say(&format!("FAIL {name}\n{}", indented(&check.output)))?;
         }
     }
-    context.console.write(&table.to_text())?;
+    context.console.write(&with_numbered_checks(table))?;
     let flawless = sheets.iter().filter(|sheet| sheet.is_flawless()).count();
     context.console.say(&format!("\n{flawless} passed, {} failed", sheets.len() - flawless))?;
     Ok(Status::success_if(flawless == sheets.len()))
@@ -49,4 +49,14 @@ pub fn conclude(sheet: Sheet, reports: &Reports, context: &Context) -> Outcome {
     reports.write(&report::class_table(sheets), sheets, &[])?;
     context.console.say(&format!("{} passed, {} failed", sheet.passed(), sheet.failed()))?;
     Ok(Status::success_if(sheet.is_flawless()))
+}
+
+/// The names of the checks would make the table too wide, so they stand below it.
+fn with_numbered_checks(mut table: Table) -> String {
+    let mut legend = "\n".to_owned();
+    for (number, name) in (1..).zip(&mut table.header[report::FIXED_COLUMNS.len()..]) {
+        legend += &format!("{number}: {}\n", one_line(name));
+        *name = number.to_string();
+    }
+    table.to_text() + &legend
 }
