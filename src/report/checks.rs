@@ -85,7 +85,8 @@ fn test_case(sheet: &Sheet, check: &Check) -> TestCase {
     case.set_classname(one_line(&sheet.name));
     if !check.has_passed {
         case.status = TestCaseStatus::non_success(NonSuccessKind::Failure);
-        case.status.set_message(output.lines().next().unwrap_or_default()).set_description(&output);
+        let message = output.lines().map(str::trim).collect::<Vec<_>>().join("; ");
+        case.status.set_message(message).set_description(output);
     } else if !output.is_empty() {
         case.set_system_out(output);
     }

@@ -58,5 +58,5 @@ fn with_numbered_checks(mut table: Table) -> String {
         legend += &format!("{number}: {}\n", one_line(name));
         *name = number.to_string();
     }
-    table.to_text() + &legend
+    table.to_text() + legend.as_str()
 }
