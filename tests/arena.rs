@@ -139,7 +139,7 @@ fn each_fault_of_a_finder_is_its_own() {
         ),
         ("imports", finder("import `right` as other; 10"), "import"),
         ("evals", finder("eval(\"import `right` as other\"); 10"), "import"),
-        ("spawns", finder("launch(`guesswork`)"), "function not found"),
+        ("spawns", finder("spawn(`guesswork`)"), "function not found"),
         ("unfinished", "fn make_a_guess() {".to_owned(), "unfinished.rhai:1"),
         ("empty", String::new(), "must define fn make_a_guess()"),
         ("binary", "\0".to_owned(), "not a text file"),
@@ -313,7 +313,7 @@ mod cleaning_up {
         let folder = Folder::new().with("sleeper.rhai", "puts `asleep`; sleep(1000)");
         let sleeper = folder.path("sleeper.rhai").display().to_string();
         let parent = format!(
-            "let child = launch(`guesswork '{sleeper}'`); child.timeout = 100; child.read_line(); {then}"
+            "let child = spawn(`guesswork '{sleeper}'`); child.timeout = 100; child.read_line(); {then}"
         );
         (folder.with("parent.rhai", parent), sleeper)
     }

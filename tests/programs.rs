@@ -156,7 +156,7 @@ fn output_that_looks_like_an_exit_line_can_be_recorded() {
 #[test]
 fn a_wait_that_fails_can_be_caught_and_loses_no_output() {
     let script = r#"
-        let program = launch("guesswork -e 'gets(); puts 1; puts 2'");
+        let program = spawn("guesswork -e 'gets(); puts 1; puts 2'");
         program.timeout = 0.1;
         try { program.expect("1") } catch (error) { puts error }
         program.timeout = 100;
@@ -173,11 +173,11 @@ fn a_wait_that_fails_can_be_caught_and_loses_no_output() {
 #[test]
 fn misuse_of_a_program_is_a_clear_error() {
     for (code, complaint) in [
-        (r#"launch("./absent")"#, "cannot start ./absent"),
-        (r#"launch("guesswork").send("a\nb")"#, "one line at a time"),
-        (r#"launch("guesswork").expect([])"#, "no text to expect"),
-        (r#"let p = launch("guesswork"); p.timeout = -1"#, "positive number of seconds"),
-        (r#"launch("guesswork -e 1").expect("2")"#, "the program ended with status 0"),
+        (r#"spawn("./absent")"#, "cannot start ./absent"),
+        (r#"spawn("guesswork").send("a\nb")"#, "one line at a time"),
+        (r#"spawn("guesswork").expect([])"#, "no text to expect"),
+        (r#"let p = spawn("guesswork"); p.timeout = -1"#, "positive number of seconds"),
+        (r#"spawn("guesswork -e 1").expect("2")"#, "the program ended with status 0"),
     ] {
         evaluate(code).shows(1, complaint);
     }

@@ -7,7 +7,7 @@ const PROBES = 12;
 const WIN = "You got it right in ";
 
 submission.check("rejects bad input", |command| {
-    let game = launch(command);
+    let game = spawn(command);
     game.expect_line("Welcome to the game of Bagels");
     reject(game, "How many digits? ", ["-8", "foo", "0", ""], "Enter a positive integer");
     answer(game, "How many digits? ", 1);
@@ -20,7 +20,7 @@ submission.check("rejects bad input", |command| {
 });
 
 submission.check("gives true clues", |command| {
-    let game = launch(command);
+    let game = spawn(command);
     for round in 0..global::GAMES {
         let digits = [3, 4, 3, 2][round % 4];
         begin(game, digits);
@@ -30,7 +30,7 @@ submission.check("gives true clues", |command| {
 });
 
 submission.check("counts guesses", |command| {
-    let game = launch(command);
+    let game = spawn(command);
     for rejected in [[], ["12"], ["12", "123"]] {
         begin(game, 1);
         reject(game, "Your guess? ", rejected, "Please enter a 1-digit number");
@@ -45,7 +45,7 @@ submission.check("counts guesses", |command| {
 submission.check("prints statistics", |command| {
     // The mean of one game is a whole number. The longer session goes on until its mean is not.
     for wants_fraction in [false, true] {
-        let game = launch(command);
+        let game = spawn(command);
         let games = 0;
         let total = 0;
         loop {

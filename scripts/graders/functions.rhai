@@ -49,7 +49,7 @@ submission.check("factors: is lazy", |command| {
 
 // Starts the REPL, and makes sure that the function is the student's and not a built-in one.
 fn open(command, function) {
-    let repl = #{ program: launch(command), is_ruby: false, takes_n: false };
+    let repl = #{ program: spawn(command), is_ruby: false, takes_n: false };
     // Ruby rounds this quotient down, and Rhai toward zero.
     repl.enter("-7 / 2");
     repl.is_ruby = repl.program.expect(["=> -4\n", "=> -3\n"]).ends_with("-4\n");

@@ -25,7 +25,7 @@ submission.check("counts guesses", |command| {
 });
 
 fn begin(command) {
-    let game = launch(command);
+    let game = spawn(command);
     game.expect_line("Welcome to Jotto. I'll let you try to guess my 5-letter word.");
     game
 }

@@ -56,7 +56,7 @@ fn answer(game, plan, question, text, refused, complaint) {
 // `plan.lies_at` holds the turns that get a wrong count, and `plan.denies` says no to the secret.
 fn play(command, secret, plan) {
     let rules = Jotto();
-    let game = launch(command);
+    let game = spawn(command);
     let candidates = global::WORDS;
     let misses = [];
     game.expect_line("Welcome to Jotto. I'll try to guess your 5-letter word.");

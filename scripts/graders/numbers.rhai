@@ -53,7 +53,7 @@ fn reject(game, question) {
 }
 
 fn begin(command, is_manual, digits) {
-    let game = launch(command);
+    let game = spawn(command);
     answer(game, "Will you set the secret number manually (y/n)? ", is_manual);
     answer(game, "Enter the number of digits: ", digits);
     game

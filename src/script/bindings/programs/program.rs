@@ -27,16 +27,16 @@ pub mod program {
     /// program, and all that it started, is ended when the script no longer holds it.
     ///
     /// ```console
-    /// >> launch("guesswork -e 6*7").read_line()
+    /// >> spawn("guesswork -e 6*7").read_line()
     /// => "42"
     /// ```
-    #[rhai_fn(name = "launch", volatile, return_raw)]
+    #[rhai_fn(name = "spawn", volatile, return_raw)]
     pub fn spawn(context: NativeCallContext, command: &str) -> Native<Program> {
         let command: process::Command = command.parse().map_err(thrown)?;
         spawn_submission(context, Launch { command, timeout: DEFAULT_TIMEOUT })
     }
 
-    #[rhai_fn(name = "launch", volatile, return_raw)]
+    #[rhai_fn(name = "spawn", volatile, return_raw)]
     pub fn spawn_submission(context: NativeCallContext, command: Launch) -> Native<Program> {
         let interrupt = &Host::of(context.engine()).interrupt;
         let started = Conversation::start(&command.command, command.timeout, interrupt);
@@ -46,7 +46,7 @@ pub mod program {
     /// Types a line. The program need not be reading yet, and the line is not echoed.
     ///
     /// ```console
-    /// >> p = launch("guesswork -e gets().upcase()"); p.send("hello"); p.read_line()
+    /// >> p = spawn("guesswork -e gets().upcase()"); p.send("hello"); p.read_line()
     /// => "HELLO"
     /// ```
     #[rhai_fn(volatile, return_raw)]
@@ -58,7 +58,7 @@ pub mod program {
     /// Types Ctrl-D, the end of input.
     ///
     /// ```console
-    /// >> p = launch("guesswork -e gets()==nil"); p.send_end(); p.read_line()
+    /// >> p = spawn("guesswork -e gets()==nil"); p.send_end(); p.read_line()
     /// => "true"
     /// ```
     #[rhai_fn(volatile, return_raw)]
@@ -70,7 +70,7 @@ pub mod program {
     /// of that text. Throws if the program ends first, or if the time limit passes.
     ///
     /// ```console
-    /// >> launch("guesswork -e Bagels().play()").expect("? ")
+    /// >> spawn("guesswork -e Bagels().play()").expect("? ")
     /// => "Welcome to the game of Bagels\nHow many digits? "
     /// ```
     #[rhai_fn(volatile, return_raw)]
@@ -82,7 +82,7 @@ pub mod program {
     /// differs. Gives the text that came.
     ///
     /// ```console
-    /// >> launch("guesswork -e 1<2").expect_next(["true", "false"])
+    /// >> spawn("guesswork -e 1<2").expect_next(["true", "false"])
     /// => "true"
     /// ```
     #[rhai_fn(volatile, return_raw)]
@@ -97,7 +97,7 @@ pub mod program {
     /// Throws unless the next line is this one. Spaces at its end make no difference.
     ///
     /// ```console
-    /// >> try { launch("guesswork -e 6*7").expect_line("42"); "right" } catch { "wrong" }
+    /// >> try { spawn("guesswork -e 6*7").expect_line("42"); "right" } catch { "wrong" }
     /// => "right"
     /// ```
     #[rhai_fn(volatile, return_raw)]
@@ -108,7 +108,7 @@ pub mod program {
     /// Throws unless the program ends with status 0 and no more output.
     ///
     /// ```console
-    /// >> try { launch("guesswork -e exit(3)").expect_end() } catch (error) { puts error }
+    /// >> try { spawn("guesswork -e exit(3)").expect_end() } catch (error) { puts error }
     /// expected: the end, with status 0
     /// but got:  the end: the program ended with status 3
     /// => nil
@@ -121,7 +121,7 @@ pub mod program {
     /// The program's next line, without its line ending, or `nil` after its last one.
     ///
     /// ```console
-    /// >> p = launch("guesswork -e 6*7"); [p.read_line(), p.read_line()]
+    /// >> p = spawn("guesswork -e 6*7"); [p.read_line(), p.read_line()]
     /// => ["42", nil]
     /// ```
     #[rhai_fn(volatile, return_raw)]
@@ -132,7 +132,7 @@ pub mod program {
     /// Waits for the program to end, and gives its exit status.
     ///
     /// ```console
-    /// >> launch("guesswork -e exit(3)").wait()
+    /// >> spawn("guesswork -e exit(3)").wait()
     /// => 3
     /// ```
     #[rhai_fn(volatile, return_raw)]
@@ -143,7 +143,7 @@ pub mod program {
     /// Ends the program, and all that it started, now.
     ///
     /// ```console
-    /// >> p = launch("guesswork -e 'loop {}'"); p.kill(); p
+    /// >> p = spawn("guesswork -e 'loop {}'"); p.kill(); p
     /// => #<Program was ended by signal 9>
     /// ```
     #[rhai_fn(volatile, return_raw)]
@@ -154,7 +154,7 @@ pub mod program {
     /// The time limit of each wait for the program, in seconds. It can be set.
     ///
     /// ```console
-    /// >> p = launch("guesswork"); p.timeout = 0.5; p.timeout
+    /// >> p = spawn("guesswork"); p.timeout = 0.5; p.timeout
     /// => 0.5
     /// ```
     #[rhai_fn(get = "timeout", volatile)]
