@@ -14,6 +14,9 @@ use crate::interrupt::Interrupt;
 /// Room for the longest integer, while input with no line ending cannot fill the memory.
 const MAX_LINE_BYTES: u64 = 64 << 20;
 
+/// A terminal takes seconds over millions of digits, so Ctrl-C is looked for between pieces.
+const PIECE_BYTES: usize = 16 << 10;
+
 pub struct PlainConsole {
     interrupt: Interrupt,
     reader: RefCell<Option<Reader>>,
@@ -32,8 +35,14 @@ impl Console for PlainConsole {
             return Err(ConsoleError::Closed);
         }
         let mut stdout = io::stdout().lock();
-        let written =
-            stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()).map_err(Into::into);
+        // What is written after an interrupt, such as the best result so far, is written whole.
+        let may_stop = text.len() > PIECE_BYTES && !self.interrupt.is_raised();
+        let written = text.as_bytes().chunks(PIECE_BYTES).try_for_each(|piece| {
+            if may_stop {
+                self.interrupt.check()?;
+            }
+            Ok(stdout.write_all(piece).and_then(|()| stdout.flush())?)
+        });
         self.is_closed.set(written == Err(ConsoleError::Closed));
         written
     }

@@ -16,6 +16,7 @@ mod readings;
 mod session;
 mod source;
 mod syntax;
+mod variables;
 mod vocabulary;
 
 pub use catalog::Signature;

@@ -1,13 +1,12 @@
 //! One engine with the variables, functions and imports that last from one source to the next.
 
 use std::cell::OnceCell;
-use std::collections::HashSet;
 use std::rc::Rc;
 
 use rhai::module_resolvers::DummyModuleResolver;
 use rhai::{
     AST, ASTNode, Caches, Dynamic, Engine, EvalAltResult, EvalContext, Expr, GlobalRuntimeState,
-    ImmutableString, Module, Position, Scope, Stmt,
+    Module, Position, Scope, Stmt,
 };
 
 use super::bindings::Topic;
@@ -18,8 +17,9 @@ use super::fast_path::block_of;
 use super::host::{Halt, Host};
 use super::imports::Imports;
 use super::inspect::{self, Layout};
+use super::variables::Variables;
 use super::vocabulary::Vocabulary;
-use super::{Native, Source, bindings, implicit_let, integers};
+use super::{Native, Source, bindings, integers};
 use crate::console::ConsoleError;
 
 pub const MAX_CALL_DEPTH: usize = 20_000;
@@ -51,9 +51,7 @@ pub struct Session {
     host: Rc<Host>,
     compiler: Rc<Compiler>,
     imports: Imports,
-    scope: Scope<'static>,
-    /// Every name that has been in the scope, which spares searching it for a new one.
-    declared: HashSet<ImmutableString>,
+    variables: Variables,
     /// Holds the imports and, as its one library, every function defined so far.
     global: GlobalRuntimeState,
     /// Which function each call resolves to, until the next source defines more.
@@ -98,8 +96,7 @@ impl Session {
             host,
             compiler,
             imports,
-            scope: Scope::new(),
-            declared: HashSet::new(),
+            variables: Variables::default(),
             global,
             caches: Caches::new(),
             catalog: OnceCell::new(),
@@ -116,15 +113,12 @@ impl Session {
             engine: &self.engine,
             catalog,
             functions: &self.global.lib[0],
-            scope: &self.scope,
+            scope: &self.variables.scope,
         }
     }
 
     pub fn set_variable(&mut self, name: &str, value: Dynamic) {
-        // Rhai searches from the newest variable, so one that is set often stays quick to find.
-        let _ = self.scope.remove::<Dynamic>(name);
-        self.scope.push_dynamic(name, value);
-        self.declared.insert(name.into());
+        self.variables.set(name, value);
     }
 
     /// Lets a built-in script import another, which is named as its file would be.
@@ -150,7 +144,7 @@ impl Session {
     }
 
     pub fn has_variable(&self, name: &str) -> bool {
-        self.scope.contains(name)
+        self.variables.scope.contains(name)
     }
 
     pub fn has_function(&self, name: &str, parameters: usize) -> bool {
@@ -228,9 +222,7 @@ impl Session {
             }
             _ => {}
         }
-        let implicit = implicit_let::declare(ast.statements(), &mut self.scope);
-        self.declared.extend(implicit.iter().cloned());
-        let known = self.scope.len();
+        let before = self.variables.prepare_for(ast.statements());
         let ast =
             self.compiler.quicken(&self.engine, &AST::new(statements, ast.shared_lib().clone()));
         // Changed in place, so that a new entry costs the same however many came before.
@@ -243,49 +235,20 @@ impl Session {
             &self.engine,
             &mut self.global,
             &mut self.caches,
-            &mut self.scope,
+            &mut self.variables.scope,
             None,
         );
         #[expect(deprecated, reason = "Rhai marks its volatile API this way")]
         let result = context.eval_expression_tree_raw(&(&block).into(), false);
         self.global.always_search_scope = false;
-        self.drop_shadowed(known);
+        self.variables.drop_shadowed(&before);
         if result.is_err() {
-            self.drop_unassigned(&implicit);
+            self.variables.drop_unassigned(&before);
         }
         let value = result?;
         Ok(declared_last
-            .and_then(|name| self.scope.get(&name))
+            .and_then(|name| self.variables.scope.get(&name))
             .map_or(value, Dynamic::flatten_clone))
-    }
-
-    /// Keeps one variable of each name, so that a repeated `let` holds no memory.
-    fn drop_shadowed(&mut self, known: usize) {
-        let added = self.scope.len().saturating_sub(known);
-        let newest_first: Vec<ImmutableString> =
-            self.scope.iter_raw().take(added).map(|(name, ..)| name.into()).collect();
-        for name in newest_first {
-            if self.declared.insert(name.clone()) {
-                continue;
-            }
-            let is_constant = self.scope.is_constant(&name) == Some(true);
-            let Some(value) = self.scope.get(&name).cloned() else { continue };
-            while self.scope.remove::<Dynamic>(&name).is_some() {}
-            if is_constant {
-                self.scope.push_constant_dynamic(name.as_str(), value);
-            } else {
-                self.scope.push_dynamic(name.as_str(), value);
-            }
-        }
-    }
-
-    /// After `x = typo`, there is no `x`.
-    fn drop_unassigned(&mut self, implicit: &[ImmutableString]) {
-        for name in implicit {
-            if self.scope.get(name).is_some_and(Dynamic::is_unit) {
-                let _ = self.scope.remove::<Dynamic>(name);
-            }
-        }
     }
 }
 

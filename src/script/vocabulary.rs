@@ -62,7 +62,7 @@ impl<'a> Vocabulary<'a> {
         signatures.extend_from_slice(self.catalog.named(name));
         let keyword = KEYWORD_FUNCTIONS.iter().find(|(keyword, ..)| *keyword == name);
         signatures.extend(
-            keyword.map(|(name, parameters, doc)| Signature::untyped(name, *parameters, doc)),
+            keyword.map(|(name, parameters, doc)| Signature::untyped(name, parameters, doc)),
         );
         signatures
     }

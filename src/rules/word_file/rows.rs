@@ -11,7 +11,7 @@ pub fn is_separator(character: char) -> bool {
 }
 
 /// The cells cut up further, at every space and delimiter.
-pub fn tokens<'a>(cells: &'a [impl AsRef<str>]) -> impl Iterator<Item = &'a str> {
+pub fn tokens(cells: &[impl AsRef<str>]) -> impl Iterator<Item = &str> {
     cells
         .iter()
         .flat_map(|cell| cell.as_ref().split(is_separator))

@@ -11,6 +11,7 @@ mod jotto;
 pub mod number_game;
 mod numbers;
 pub mod programs;
+mod ranges;
 mod sequences;
 pub mod solving;
 mod text;
@@ -103,6 +104,7 @@ pub fn install(engine: &mut Engine, host: &Rc<Host>, topics: &[Topic]) {
     engine.register_global_module(exported_module!(growth::growth).into());
     io::install(engine, host);
     text::install(engine);
+    ranges::install(engine);
     sequences::install(engine);
 }
 
