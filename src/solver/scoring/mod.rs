@@ -5,6 +5,7 @@ mod tally;
 pub mod vector;
 
 pub use columns::Columns;
+pub use tally::{COUNTABLE_CLUES, count_in_each_lane};
 use vector::{Bytes, Kernel, LANES, Vector};
 
 use crate::rules::{Code, Game, Kind};

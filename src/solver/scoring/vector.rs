@@ -27,6 +27,29 @@ pub trait Vector: Copy {
     fn high_nibbles(self) -> Self;
     /// The top bit of each lane, the first lane's lowest.
     fn top_bits(self) -> u32;
+    fn sum(self) -> u32;
+
+    /// 255 where a lane is no more than `limit`'s, and 0 elsewhere.
+    #[inline(always)]
+    fn at_most(self, limit: Self) -> Self {
+        self.min(limit).equals(self)
+    }
+
+    /// For [`Self::look_up`]: the sixteen values from `first` become its indexes, and the rest miss.
+    #[inline(always)]
+    fn sixteen_from(self, first: u8) -> Self {
+        self.sub(Self::splat(first)).saturating_add(Self::splat(0x70))
+    }
+
+    #[inline(always)]
+    fn highest(self) -> u8 {
+        self.bytes().into_iter().fold(0, u8::max)
+    }
+
+    #[inline(always)]
+    fn lowest(self) -> u8 {
+        self.bytes().into_iter().fold(u8::MAX, u8::min)
+    }
 }
 
 /// Work written once for every kind of vector. `run`, and all that it calls with vectors, must be
@@ -106,6 +129,11 @@ impl Vector for Portable {
     fn top_bits(self) -> u32 {
         self.0.iter().rev().fold(0, |bits, lane| bits << 1 | u32::from(lane >> 7))
     }
+
+    #[inline(always)]
+    fn sum(self) -> u32 {
+        self.0.into_iter().map(u32::from).sum()
+    }
 }
 
 #[cfg(target_arch = "x86_64")]
@@ -129,7 +157,7 @@ mod avx2 {
             #[inline(always)]
             fn $name($($parameter)*) -> $result {
                 // SAFETY: only `run` names this type, and it is called only where AVX2 is present.
-                // The transmutes are between vectors and byte arrays of one size.
+                // The transmutes are between vectors and arrays of integers of one size.
                 unsafe { $body }
             }
         )*};
@@ -156,6 +184,11 @@ mod avx2 {
             };
             high_nibbles(self) -> Self = Self(_mm256_srli_epi16::<4>(self.0)).and(Self::splat(15));
             top_bits(self) -> u32 = _mm256_movemask_epi8(self.0) as u32;
+            sum(self) -> u32 = {
+                let quarters = _mm256_sad_epu8(self.0, _mm256_setzero_si256());
+                let [a, b, c, d] = transmute::<__m256i, [u64; 4]>(quarters);
+                (a + b + c + d) as u32
+            };
         }
     }
 }

@@ -3,6 +3,7 @@
 use super::bounds::{Branching, Cap};
 use super::gauge::Span;
 use super::memo::Key;
+use super::skim::STRIP;
 use super::symmetry::Symmetry;
 use crate::chance::Chance;
 use crate::rules::{Code, Game};
@@ -133,7 +134,7 @@ impl Board {
     }
 
     pub fn row_blocks(&self) -> usize {
-        self.codes.len().div_ceil(LANES)
+        self.codes.len().div_ceil(LANES).next_multiple_of(STRIP)
     }
 
     /// Gives `node` a table for the length of `work`, if it has none and one would fit.

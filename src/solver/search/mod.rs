@@ -8,6 +8,7 @@ mod gauge;
 mod memo;
 mod plan;
 mod rule;
+mod skim;
 mod survey;
 mod sweep;
 mod symmetry;

@@ -5,6 +5,7 @@ use super::board::{CodeId, Node};
 use super::bounds::Cost;
 use super::effort::Stopped;
 use super::survey::{Prospect, Wanted};
+use super::total::SMALL;
 use crate::solver::weights::{Pace, information};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -49,18 +50,18 @@ impl Search<'_> {
             return Ok(node.set[0].code);
         }
         let node = Node { cap: super::Cap::NONE, ..node };
-        // Every rule takes the first candidate that separates all the others.
-        let by_candidates = self.by_candidates(node);
-        if let Some(guess) =
-            by_candidates.guess().filter(|_| by_candidates.cost() < 2 * size as Cost)
-        {
+        // Every rule would choose it.
+        if let Some(guess) = self.separating_candidate(node) {
             return Ok(guess);
         }
+        let tried_candidates = node.table.is_some() && size <= SMALL;
         let mut best: Option<Prospect> = None;
         self.survey(node, weights, Wanted::ALL, |next, wanted| {
             if best.is_none_or(|best| rule.rank(&next) < rule.rank(&best)) {
                 best = Some(next);
-                if rule == Rule::SmallestLargestCell {
+                if next.largest == 1 && (next.is_candidate || tried_candidates) {
+                    *wanted = Wanted::NO_MORE;
+                } else if rule == Rule::SmallestLargestCell {
                     wanted.largest_up_to = next.largest - usize::from(next.is_candidate);
                 } else if rule == Rule::LeastEstimate {
                     // A bound this far above the leader's goes with a worse estimate.

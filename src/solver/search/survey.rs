@@ -2,8 +2,9 @@
 
 use super::Search;
 use super::board::{CodeId, Node};
-use super::bounds::{Branching, Cost, IMPOSSIBLE};
+use super::bounds::{Branching, Cap, Cost, IMPOSSIBLE};
 use super::effort::Stopped;
+use super::skim::{self, Skim, Skimmed};
 use super::sweep::{self, Sweep};
 use crate::solver::scoring::vector::Kernel;
 
@@ -32,6 +33,13 @@ impl Wanted {
     pub const ALL: Self = Self { bound_below: IMPOSSIBLE, largest_up_to: usize::MAX };
     pub const NONE: Self = Self { bound_below: 0, ..Self::ALL };
 
+    /// Ends the survey, whose own result then means nothing.
+    pub const NO_MORE: Self = Self { largest_up_to: 0, ..Self::NONE };
+
+    pub fn is_over(self) -> bool {
+        self.largest_up_to == 0
+    }
+
     pub fn takes(self, prospect: &Prospect) -> bool {
         prospect.bound < self.bound_below && prospect.largest <= self.largest_up_to
     }
@@ -58,13 +66,35 @@ impl Search<'_> {
         match node.table.filter(|_| sweep::suits(board, node.set.len())) {
             Some(table) => {
                 self.effort.spend(sweep::steps(board, node.set.len()))?;
-                Ok(Sweep { board, node, table, weights, wanted, listener }.dispatch())
+                // A one-step rule wants every guess, and would gain nothing.
+                let is_choosy = wanted.bound_below < IMPOSSIBLE || node.cap != Cap::NONE;
+                let skimmed = is_choosy.then(|| self.skim(node)).flatten();
+                let skimmed = skimmed.as_ref();
+                Ok(Sweep { board, node, table, skimmed, weights, wanted, listener }.dispatch())
             }
             None => self.survey_one_by_one(node, weights, wanted, listener),
         }
     }
 
-    pub(super) fn survey_one_by_one(
+    /// Like a survey that wants no guess, but quicker and now and then weaker.
+    pub(super) fn brief_survey(&self, node: Node) -> Result<Survey, Stopped> {
+        let size = node.set.len();
+        // Until a cell can outgrow what two guesses find, only the number of cells counts.
+        let is_small = size <= 3 * node.branching.cells && node.cap.allows(4);
+        let Some(skimmed) = is_small.then(|| self.skim(node)).flatten() else {
+            return self.survey(node, self.estimates, Wanted::NONE, |_, _| ());
+        };
+        self.effort.spend(self.board.row_blocks() * (4 + size / 2))?;
+        let least_bound = 2 * size as Cost - 1 + Cost::from(skimmed.least_slack);
+        Ok(Survey { least_bound, branching: skimmed.branching })
+    }
+
+    fn skim(&self, node: Node) -> Option<Skimmed> {
+        let table = node.table.filter(|_| self.board.scorer.clue_count() <= skim::MAX_CLUES)?;
+        Some(Skim { board: self.board, set: node.set, table }.dispatch())
+    }
+
+    fn survey_one_by_one(
         &self,
         node: Node,
         weights: &[u64],
@@ -81,7 +111,10 @@ impl Search<'_> {
         self.effort.spend(10 * board.codes.len())?;
         let mut unpaid = 0;
         for guess in (0..board.codes.len() as CodeId).filter(|&guess| is_first(guess)) {
-            unpaid += 2 * size + 100;
+            if wanted.is_over() {
+                break;
+            }
+            unpaid += board.scorer.steps(size);
             if unpaid > 100_000 {
                 self.effort.spend(std::mem::take(&mut unpaid))?;
             }

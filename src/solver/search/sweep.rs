@@ -1,29 +1,28 @@
 //! A survey with one guess in each lane of a vector, read from a table.
 
-use super::board::{Board, CodeId, Member, Node, Table};
+use super::board::{Board, CodeId, Node, Table};
 use super::bounds::{Branching, Cost, IMPOSSIBLE};
+use super::skim::Skimmed;
 use super::survey::{Prospect, Survey, Wanted};
 use crate::solver::scoring::vector::{Bytes, Kernel, LANES, Vector};
+use crate::solver::scoring::{COUNTABLE_CLUES, count_in_each_lane};
 
 /// Every count must fit in a lane.
 const MAX_SIZE: usize = 254;
-/// With up to this many clues, one table look-up tells them apart.
-const FEW_CLUES: usize = 16;
-/// With up to this many, counting each clue beats comparing every two candidates of a large set.
-const COUNTABLE_CLUES: usize = 48;
 
 pub fn suits(board: &Board, size: usize) -> bool {
     size <= if board.scorer.clue_count() <= COUNTABLE_CLUES { MAX_SIZE } else { 160 }
 }
 
 pub fn steps(board: &Board, size: usize) -> usize {
-    board.row_blocks() * (20 + size * size.min(2 * board.scorer.clue_count()) / 6)
+    board.row_blocks() * (20 + size * size.min(3 * board.scorer.clue_count() / 2) / 6)
 }
 
 pub struct Sweep<'a, Listener> {
     pub board: &'a Board,
     pub node: Node<'a>,
     pub table: &'a Table,
+    pub skimmed: Option<&'a Skimmed>,
     pub weights: &'a [u64],
     pub wanted: Wanted,
     pub listener: Listener,
@@ -45,16 +44,6 @@ fn lane(count: impl TryInto<u8>) -> u8 {
     count.try_into().unwrap_or(u8::MAX)
 }
 
-#[inline(always)]
-fn at_most<V: Vector>(lanes: V, limit: V) -> V {
-    lanes.min(limit).equals(lanes)
-}
-
-#[inline(always)]
-fn highest<V: Vector>(lanes: V) -> usize {
-    lanes.bytes().into_iter().max().map_or(0, usize::from)
-}
-
 impl<Listener: FnMut(Prospect, &mut Wanted)> Kernel for Sweep<'_, Listener> {
     type Output = Survey;
 
@@ -63,24 +52,24 @@ impl<Listener: FnMut(Prospect, &mut Wanted)> Kernel for Sweep<'_, Listener> {
     fn run<V: Vector>(mut self) -> Survey {
         let (size, clue_count) = (self.node.set.len(), self.board.scorer.clue_count());
         let (zero, one, perfect) = (V::splat(0), V::splat(1), 2 * size as Cost - 1);
-        let (mut branching, mut least_slack) = (self.node.branching, V::splat(u8::MAX));
-        let mut rough_slacks = Vec::new();
-        if clue_count <= FEW_CLUES {
-            branching = self.count_cells::<V>(&mut rough_slacks);
-        }
+        let branching = self.skimmed.map_or(self.node.branching, |skimmed| skimmed.branching);
         let capacity = V::splat(lane(branching.capacity(self.node.cap.after_a_guess())));
         let mut capacities = branching.capacities().skip(1).map(lane);
         let (two, three) = (capacities.next().unwrap_or(0), capacities.next().unwrap_or(0));
         let capacities = [V::splat(two), V::splat(three)];
-        let is_counted = clue_count <= COUNTABLE_CLUES && size > clue_count + 4;
+        let is_counted = clue_count <= COUNTABLE_CLUES && size > clue_count;
         let (mut rows, mut tallies) = ([[0; LANES]; MAX_SIZE], [[0; LANES]; MAX_SIZE]);
         let (mut most_cells, mut most_misses) = (zero, zero);
-        let mut least_so_far = u8::MAX;
+        let mut least_slack = u8::MAX;
         for block in 0..self.board.row_blocks() {
+            if self.wanted.is_over() {
+                break;
+            }
             let room = self.wanted.bound_below.saturating_sub(perfect);
-            if let Some(rough) = rough_slacks.get(block) {
-                let matters = lane(room).max(least_so_far).saturating_sub(1);
-                if room < 255 && at_most(V::load(rough), V::splat(matters)).top_bits() == 0 {
+            if let Some(skimmed) = self.skimmed {
+                // Only a wanted guess matters, or one that might have the least slack.
+                let matters = V::splat(lane(room).max(least_slack).saturating_sub(1));
+                if V::load(&skimmed.slacks[block]).at_most(matters).top_bits() == 0 {
                     continue;
                 }
             }
@@ -94,16 +83,16 @@ impl<Listener: FnMut(Prospect, &mut Wanted)> Kernel for Sweep<'_, Listener> {
             };
             most_cells = most_cells.max(shape.cells);
             most_misses = most_misses.max(shape.cells.add(shape.wins));
-            let usable = at_most(shape.largest, capacity).without(shape.cells.equals(one));
+            let usable = shape.largest.at_most(capacity).without(shape.cells.equals(one));
             let rough = V::splat(size as u8 + 1).sub(shape.cells).add(shape.wins);
             let slack = rough.saturating_add(shape.overflow);
-            least_slack = least_slack.min(slack.or(usable.equals(zero)));
-            if at_most(V::splat(least_so_far), least_slack).top_bits() != u32::MAX {
-                least_so_far = u8::MAX - highest(V::splat(u8::MAX).sub(least_slack)) as u8;
+            let usable_slack = slack.or(usable.equals(zero));
+            if V::splat(least_slack).at_most(usable_slack).top_bits() != u32::MAX {
+                least_slack = usable_slack.lowest();
             }
             if room > 0 {
-                let small = at_most(shape.largest, V::splat(lane(self.wanted.largest_up_to)));
-                let taken = at_most(slack, V::splat(lane(room - 1))).and(small).and(usable);
+                let small = shape.largest.at_most(V::splat(lane(self.wanted.largest_up_to)));
+                let taken = slack.at_most(V::splat(lane(room - 1))).and(small).and(usable);
                 let tallies = match is_counted {
                     true => Tallies::Sizes(&tallies[..clue_count - 1]),
                     false => Tallies::Ranks(&tallies[..size]),
@@ -111,11 +100,10 @@ impl<Listener: FnMut(Prospect, &mut Wanted)> Kernel for Sweep<'_, Listener> {
                 self.report(block, taken.top_bits(), shape, slack, tallies);
             }
         }
-        if rough_slacks.is_empty() {
-            branching = Branching { cells: highest(most_cells), misses: highest(most_misses) };
-        }
+        let (cells, misses) = (most_cells.highest().into(), most_misses.highest().into());
+        let branching = if self.skimmed.is_some() { branching } else { Branching { cells, misses } };
         let fits_no_cap = size > branching.capacity(self.node.cap);
-        let least_bound = if fits_no_cap { IMPOSSIBLE } else { perfect + Cost::from(least_so_far) };
+        let least_bound = if fits_no_cap { IMPOSSIBLE } else { perfect + Cost::from(least_slack) };
         Survey { least_bound, branching }
     }
 }
@@ -129,31 +117,6 @@ enum Tallies<'a> {
 }
 
 impl<Listener: FnMut(Prospect, &mut Wanted)> Sweep<'_, Listener> {
-    /// A quick first look: the slack of each guess from its number of cells alone.
-    #[inline(always)]
-    fn count_cells<V: Vector>(&self, slacks: &mut Vec<Bytes>) -> Branching {
-        const LOW: [u8; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0];
-        const HIGH: [u8; 16] = [0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 4, 8, 16, 32, 64, 128];
-        let (set, win) = (self.node.set, usize::from(self.board.scorer.win()));
-        let (zero, width) = (V::splat(0), self.board.row_blocks());
-        let (mut most_cells, mut most_misses) = (zero, zero);
-        slacks.reserve(width);
-        for block in 0..width {
-            let (mut low, mut high) = (zero, zero);
-            for &Member { row, .. } in set {
-                let clues = V::load(&self.table.blocks[row as usize + block]);
-                low = low.or(clues.look_up(&LOW));
-                high = high.or(clues.look_up(&HIGH));
-            }
-            let wins = low.and(V::splat(LOW[win])).or(high.and(V::splat(HIGH[win])));
-            let (cells, wins) = (bit_counts(low).add(bit_counts(high)), wins.min(V::splat(1)));
-            most_cells = most_cells.max(cells);
-            most_misses = most_misses.max(cells.sub(wins));
-            slacks.push(V::splat(set.len() as u8 + 1).sub(cells).sub(wins).bytes());
-        }
-        Branching { cells: highest(most_cells), misses: highest(most_misses) }
-    }
-
     #[inline(always)]
     fn report<V: Vector>(
         &mut self,
@@ -196,32 +159,17 @@ impl<Listener: FnMut(Prospect, &mut Wanted)> Sweep<'_, Listener> {
 }
 
 #[inline(always)]
-fn bit_counts<V: Vector>(lanes: V) -> V {
-    const BITS: [u8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
-    lanes.and(V::splat(15)).look_up(&BITS).add(lanes.high_nibbles().look_up(&BITS))
-}
-
-#[inline(always)]
 fn count_clues<V: Vector>(rows: &[Bytes], capacities: [V; 2], sizes: &mut [Bytes]) -> Shape<V> {
-    // As many counts as stay in registers beside their clues.
-    const AT_ONCE: usize = 5;
+    count_in_each_lane::<V>(rows, sizes);
     let zero = V::splat(0);
-    let mut shape = Shape { wins: zero, cells: zero, largest: zero, overflow: zero };
-    for (group, sizes) in sizes.chunks_mut(AT_ONCE).enumerate() {
-        let mut counts = [zero; AT_ONCE];
-        for row in rows {
-            for (offset, count) in counts.iter_mut().enumerate() {
-                *count = count.sub(V::load(row).equals(V::splat((group * AT_ONCE + offset) as u8)));
-            }
-        }
-        for (size, count) in sizes.iter_mut().zip(counts) {
-            *size = count.bytes();
-            shape.wins = zero.sub(count);
-            shape.cells = shape.cells.add(count.min(V::splat(1)));
-            shape.largest = shape.largest.max(count);
-            for capacity in capacities {
-                shape.overflow = shape.overflow.saturating_add(count.saturating_sub(capacity));
-            }
+    let wins = zero.sub(V::load(&sizes[sizes.len() - 1]));
+    let mut shape = Shape { wins, cells: zero, largest: zero, overflow: zero };
+    for size in sizes {
+        let size = V::load(size);
+        shape.cells = shape.cells.add(size.min(V::splat(1)));
+        shape.largest = shape.largest.max(size);
+        for capacity in capacities {
+            shape.overflow = shape.overflow.saturating_add(size.saturating_sub(capacity));
         }
     }
     shape
@@ -245,7 +193,7 @@ fn rank_members<V: Vector>(
         shape.wins = shape.wins.or(clues.equals(V::splat(win)));
         shape.cells = shape.cells.sub(rank.equals(zero));
         shape.largest = shape.largest.max(rank);
-        shape.overflow = shape.overflow.sub(at_most(capacities[0], rank));
+        shape.overflow = shape.overflow.sub(capacities[0].at_most(rank));
     }
     Shape { largest: shape.largest.add(V::splat(1)), ..shape }
 }

@@ -97,7 +97,10 @@ impl Symmetry {
             }
             absent &= !symbols_of(candidate);
         }
-        Classes { renamings: &self.renamings, interchangeable: [absent, self.unused & !absent] }
+        let interchangeable = [absent, self.unused & !absent];
+        let is_trivial =
+            self.renamings.len() == 1 && interchangeable.iter().all(|group| group.count_ones() < 2);
+        Classes { renamings: if is_trivial { &[] } else { &self.renamings }, interchangeable }
     }
 }
 

@@ -4,27 +4,34 @@ use std::sync::Mutex;
 
 use rayon::prelude::*;
 
-use super::Search;
+use super::{Search, sweep};
 use super::board::{CodeId, Node};
 use super::bounds::{Cost, IMPOSSIBLE};
 use super::effort::Stopped;
 use super::gauge::Span;
 use super::memo::{Key, Verdict};
-use super::survey::{Prospect, Wanted};
+use super::survey::Prospect;
 
 /// Up to this size a candidate may well split a set perfectly, which saves a survey.
-const SMALL: usize = 24;
+pub const SMALL: usize = 24;
+/// Up to this size, trying the candidates is quicker than asking the memo.
+const TINY: usize = 7;
 
 impl Search<'_> {
     /// The least total if it is under `budget`; if not, perhaps only a bound that is not under it.
     pub fn least_total(&self, node: Node, budget: Cost, span: Span) -> Result<Verdict, Stopped> {
         let key = self.board.key(node.set);
-        let known = self.known(node, key).unwrap_or_else(|| self.by_candidates(node));
+        let mut known = self.known(node, key).unwrap_or_else(|| self.by_candidates(node));
         if known.settles(budget) {
             return Ok(known);
         }
-        let verdict =
-            self.board.with_table(node, |node| self.contest(node, known, budget, span))?;
+        let verdict = self.board.with_table(node, |node| {
+            // A small set often meets its bound, and few guesses are in the running for that.
+            if node.set.len() <= SMALL && known.cost() + 1 < budget {
+                known = self.contest(node, known, known.cost() + 1, span)?;
+            }
+            if known.settles(budget) { Ok(known) } else { self.contest(node, known, budget, span) }
+        })?;
         Ok(self.memo.learn(key, node.cap, verdict))
     }
 
@@ -38,8 +45,11 @@ impl Search<'_> {
 
     /// A candidate that separates all the others is best. Failing that no guess costs under twice
     /// the size, so one that leaves a single pair is best.
-    pub(super) fn by_candidates(&self, node: Node) -> Verdict {
+    fn by_candidates(&self, node: Node) -> Verdict {
         let size = node.set.len();
+        if size > node.branching.capacity(node.cap) {
+            return Verdict::AtLeast(IMPOSSIBLE);
+        }
         let (by_size, twice) = (node.branching.least_total(size), 2 * size as Cost);
         let Some(table) = node.table.filter(|_| by_size <= twice && size <= SMALL) else {
             return Verdict::AtLeast(by_size);
@@ -65,15 +75,28 @@ impl Search<'_> {
         verdict
     }
 
-    /// What one survey says about a set that the memo does not know.
+    /// The first candidate that separates all the others, where that is quick to tell.
+    pub(super) fn separating_candidate(&self, node: Node) -> Option<CodeId> {
+        let verdict = self.by_candidates(node);
+        verdict.guess().filter(|_| verdict.cost() < 2 * node.set.len() as Cost)
+    }
+
+    /// What can be learnt about a set without trying any guess.
     fn glance(&self, node: Node, key: Key, budget: Cost) -> Result<Verdict, Stopped> {
-        let mut verdict = self.by_candidates(node);
+        let (size, mut verdict) = (node.set.len(), self.by_candidates(node));
+        if size <= TINY {
+            if verdict.settles(budget) {
+                return Ok(verdict);
+            } else if let Some(known) = self.memo.recall(key, node.cap) {
+                return Ok(known);
+            }
+        }
         if verdict.guess().is_none() {
             if verdict.cost() >= budget {
                 return Ok(verdict);
             }
-            let survey = self.survey(node, self.estimates, Wanted::NONE, |_, _| ())?;
-            let by_size = survey.branching.least_total(node.set.len());
+            let survey = self.brief_survey(node)?;
+            let by_size = survey.branching.least_total(size);
             verdict = Verdict::AtLeast(verdict.cost().max(survey.least_bound).max(by_size));
         }
         Ok(self.memo.learn(key, node.cap, verdict))
@@ -132,7 +155,8 @@ impl Search<'_> {
         let mut sum = node.set.len() as Cost;
         let mut open = Vec::with_capacity(partition.cells.len());
         for cell in &partition.cells {
-            let known = self.known(child(cell), cell.key);
+            let is_tiny = (3..=TINY).contains(&cell.size) && node.table.is_some();
+            let known = if is_tiny { None } else { self.known(child(cell), cell.key) };
             let by_size = node.branching.least_total(cell.size);
             let bound = known.map_or(by_size, |known| known.cost().max(by_size));
             sum += bound;
@@ -140,11 +164,16 @@ impl Search<'_> {
                 open.push((cell, bound, known));
             }
         }
+        if sum >= budget {
+            return Ok(sum);
+        }
+        // A glance tells most, for its price, about a set with as many members as cells.
+        open.sort_by_key(|(cell, ..)| cell.size.abs_diff(node.branching.cells + 2));
         for (cell, bound, known) in &mut open {
             if sum >= budget {
                 return Ok(sum);
             }
-            if known.is_none() && node.table.is_some() && cell.size <= 254 {
+            if known.is_none() && node.table.is_some() && sweep::suits(self.board, cell.size) {
                 let verdict = self.glance(child(cell), cell.key, budget - (sum - *bound))?;
                 sum += verdict.cost().saturating_sub(*bound);
                 (*bound, *known) = (verdict.cost().max(*bound), Some(verdict));
@@ -153,6 +182,7 @@ impl Search<'_> {
         if sum >= budget {
             return Ok(sum);
         }
+        open.sort_by_key(|(cell, ..)| std::cmp::Reverse(cell.size));
         let symmetry = node.symmetry.after(self.board.code(guess));
         for (cell, bound, known) in open {
             if sum < budget && known.and_then(Verdict::guess).is_none() {

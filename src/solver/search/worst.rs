@@ -19,6 +19,9 @@ impl Search<'_> {
         } else if size <= 2 {
             return Ok(Some(node.set[0].code));
         }
+        if let Some(guess) = self.separating_candidate(node) {
+            return Ok(Some(guess));
+        }
         let key = self.board.key(node.set);
         if let Some(known) = self.feasible.recall(key, node.cap) {
             return Ok(known.guess());
@@ -31,7 +34,9 @@ impl Search<'_> {
     }
 
     fn first_within_cap(&self, node: Node, span: Span) -> Result<Option<CodeId>, Stopped> {
-        let (prospects, survey) = self.prospects(node, IMPOSSIBLE)?;
+        // With two guesses left, the first must separate all, which costs twice the size at most.
+        let budget = if node.cap.allows(3) { IMPOSSIBLE } else { 2 * node.set.len() as u64 + 1 };
+        let (prospects, survey) = self.prospects(node, budget)?;
         let node = Node { branching: survey.branching, ..node };
         let attempt = |(index, prospect): (usize, &Prospect)| {
             let span = span.part(index..index + 1, prospects.len());
