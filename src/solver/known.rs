@@ -14,6 +14,7 @@ const OPTIMA: &[(Kind, usize, usize, u64, u32)] = &[
     (Kind::Numbers, 1, 10, 45, 9),
     (Kind::Numbers, 2, 10, 391, 6),
     (Kind::Numbers, 3, 10, 3151, 6),
+    (Kind::Numbers, 4, 10, 23283, 7),
     (Kind::Bulls, 1, 10, 55, 10),
     (Kind::Bulls, 2, 10, 451, 6),
     (Kind::Bulls, 3, 10, 3575, 6),

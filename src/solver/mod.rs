@@ -14,16 +14,19 @@ mod scoring;
 mod search;
 mod solve;
 mod strategy;
+mod strategy_file;
+mod summary;
 #[cfg(test)]
 mod tests;
 mod weights;
 
 pub use advice::{Advice, Certainty, Outlook, Suggestion};
 pub use candidates::{Candidates, Move, TooManyCodes, contradiction};
-pub use known::{Optimum, proven_optimum};
+pub use known::proven_optimum;
 pub use players::{
     FabulousFinder, FabulousKeeper, Finder, Keeper, NaiveFinder, NaiveKeeper, NoSecretFits,
     PlayError, RandomFinder,
 };
 pub use solve::{Method, Objective, Progress, Request, Solution, SolveError, Stage, solve};
-pub use strategy::{Histogram, Strategy, Tree, VerifyError};
+pub use strategy::{Histogram, Strategy, Tree};
+pub use summary::{Figures, Summary};

@@ -6,7 +6,8 @@ use crate::rules::Code;
 
 /// One survey of a position takes about this many scorings at most.
 const SCORINGS: u64 = 32_000_000;
-const MAX_GUESSES: u64 = 160_000;
+/// Listing a guess costs as much as scoring it this many times.
+const SCORINGS_PER_GUESS: u64 = 180;
 const SAMPLED_GUESSES: u64 = 8_000;
 
 pub struct Position {
@@ -23,7 +24,7 @@ impl Position {
     /// `None` if there are too many candidates. `guess` is on the board in any case.
     pub fn new(candidates: &Candidates, symmetry: &Symmetry, guess: Option<Code>) -> Option<Self> {
         let (game, size) = (candidates.game(), candidates.len());
-        let affordable = (SCORINGS / size as u64).min(MAX_GUESSES);
+        let affordable = SCORINGS / (size as u64 + SCORINGS_PER_GUESS);
         let has_every_guess = game.guess_count() <= affordable;
         let (codes, symmetry) = if has_every_guess {
             (game.guesses().collect(), symmetry.clone())
@@ -44,6 +45,12 @@ impl Position {
 
     pub fn search<'a>(&'a self, effort: &'a Effort) -> Search<'a> {
         Search::new(&self.board, effort, &self.gauge, &self.estimates)
+    }
+
+    /// The members of `root` that are among `part`.
+    pub fn subset(&self, root: Node, part: &Candidates) -> Vec<Member> {
+        let is_in = |member: &Member| part.contains(self.board.code(member.code));
+        root.set.iter().copied().filter(is_in).collect()
     }
 
     pub fn root(&self) -> Node<'_> {

@@ -155,12 +155,14 @@ pub fn solve(
     progress: &Progress,
 ) -> Result<Solution, SolveError> {
     TooManyCodes::check(game, MAX_CODES)?;
-    let threads = request.threads.or(std::thread::available_parallelism().ok()).map_or(1, NonZero::get);
+    let threads =
+        request.threads.or(std::thread::available_parallelism().ok()).map_or(1, NonZero::get);
     if request.threads.is_some() && threads > MAX_THREADS {
         return Err(SolveError::TooManyThreads);
     }
     let deadline = request.time_limit.and_then(|limit| Instant::now().checked_add(limit));
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build()?;
+    let pool =
+        rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build()?;
     let board = Board::new(game, game.guesses().collect());
     let (set, symmetry) = (board.members(game.secrets()), Symmetry::of(game));
     let solving = Solving {
@@ -200,7 +202,9 @@ impl Solving<'_> {
         if let Some(cap) = cap.filter(|&cap| plan.worst > cap) {
             let within = match method {
                 _ if cap < floor.worst => None,
-                Method::Exact => self.plan_within(cap, &plan).or(Err(SolveError::StoppedOverCap(cap)))?,
+                Method::Exact => {
+                    self.plan_within(cap, &plan).or(Err(SolveError::StoppedOverCap(cap)))?
+                }
                 _ if self.effort.spend(0).is_err() => return Err(SolveError::StoppedOverCap(cap)),
                 _ => return Err(SolveError::RuleExceedsCap { cap, worst: plan.worst }),
             };
@@ -211,7 +215,9 @@ impl Solving<'_> {
             Objective::Worst => floor.worst.into(),
         };
         let finished = match (method, objective) {
-            (Method::Exact, Objective::Total) => self.lower_total(root, &mut plan, &mut lower_bound),
+            (Method::Exact, Objective::Total) => {
+                self.lower_total(root, &mut plan, &mut lower_bound)
+            }
             (Method::Exact, Objective::Worst) => self.lower_worst(&mut plan, &mut lower_bound),
             _ => self.effort.spend(0),
         };
@@ -259,15 +265,29 @@ impl Solving<'_> {
         Ok(())
     }
 
-    fn lower_total(&self, root: Node, plan: &mut Plan, lower_bound: &mut Cost) -> Result<(), Stopped> {
+    fn lower_total(
+        &self,
+        root: Node,
+        plan: &mut Plan,
+        lower_bound: &mut Cost,
+    ) -> Result<(), Stopped> {
         let opening = if self.first.is_some() { Opening::Fixed } else { Opening::Free };
-        let widths: Vec<usize> = std::env::var("W").unwrap_or_default().split(',').filter_map(|w| w.parse().ok()).collect();
-        for width in widths {
+        // Narrow searches soon give a good strategy, and so tight budgets for the proof. Where that
+        // is far off, they widen for as long as they gain.
+        let widest = match root.set.len() {
+            ..1000 => 0,
+            1000..6000 => 4,
+            _ => usize::MAX,
+        };
+        let mut width = 2;
+        while width <= widest {
             self.progress.begin(Stage::Widening(width), plan);
-            let t = Instant::now();
             let before = plan.total;
-            let _ = self.search().of_width(Some(width)).improve(root, plan, opening, Span::ALL);
-            eprintln!("w{width} {before} -> {} {:?}", plan.total, t.elapsed());
+            self.search().of_width(Some(width)).improve(root, plan, opening, Span::ALL)?;
+            if plan.total == before && width >= 4 {
+                break;
+            }
+            width *= 2;
         }
         self.progress.begin(Stage::Proving, plan);
         let search = self.search();

@@ -21,6 +21,10 @@ impl Tree {
         &self.branches
     }
 
+    pub fn depth(&self) -> usize {
+        1 + self.branches.iter().map(|(_, next)| next.depth()).max().unwrap_or(0)
+    }
+
     pub fn after(&self, clue: Clue) -> Option<&Self> {
         let found = self.branches.binary_search_by_key(&clue, |&(clue, _)| clue);
         found.ok().map(|index| &self.branches[index].1)

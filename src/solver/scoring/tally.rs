@@ -28,7 +28,11 @@ pub struct Split<'a> {
 impl Scorer {
     /// Roughly the nanoseconds that a split of this many secrets takes.
     pub fn steps(self, secrets: usize) -> usize {
-        100 + if self.clue_count() <= COUNTABLE_CLUES { secrets * self.length / 7 } else { 2 * secrets }
+        100 + if self.clue_count() <= COUNTABLE_CLUES {
+            secrets * self.length / 7
+        } else {
+            2 * secrets
+        }
     }
 
     pub fn tally(self) -> Tally {

@@ -32,10 +32,6 @@ pub struct Branching {
 }
 
 impl Branching {
-    pub fn min(self, other: Self) -> Self {
-        Self { cells: self.cells.min(other.cells), misses: self.misses.min(other.misses) }
-    }
-
     pub fn max(self, other: Self) -> Self {
         Self { cells: self.cells.max(other.cells), misses: self.misses.max(other.misses) }
     }

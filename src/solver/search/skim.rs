@@ -46,7 +46,8 @@ impl Kernel for Skim<'_> {
                     let (low, high) = (low[block], high[block]);
                     cells[block] = cells[block].add(bit_counts(low)).add(bit_counts(high));
                     // The last round has the win.
-                    let won = low.and(V::splat(LOW[win % 16])).or(high.and(V::splat(HIGH[win % 16])));
+                    let won =
+                        low.and(V::splat(LOW[win % 16])).or(high.and(V::splat(HIGH[win % 16])));
                     wins[block] = won.min(V::splat(1));
                 }
             }

@@ -2,7 +2,7 @@
 
 use super::Search;
 use super::board::{CodeId, Node};
-use super::bounds::{Branching, Cap, Cost, IMPOSSIBLE};
+use super::bounds::{Branching, Cost, IMPOSSIBLE};
 use super::effort::Stopped;
 use super::skim::{self, Skim, Skimmed};
 use super::sweep::{self, Sweep};
@@ -66,8 +66,10 @@ impl Search<'_> {
         match node.table.filter(|_| sweep::suits(board, node.set.len())) {
             Some(table) => {
                 self.effort.spend(sweep::steps(board, node.set.len()))?;
-                // A one-step rule wants every guess, and would gain nothing.
-                let is_choosy = wanted.bound_below < IMPOSSIBLE || node.cap != Cap::NONE;
+                // A skim pays only where numbers of cells rule guesses out.
+                let capacity = node.branching.capacity(node.cap.after_a_guess());
+                let is_choosy =
+                    wanted.bound_below < IMPOSSIBLE && !sweep::is_crowded(node.set.len(), capacity);
                 let skimmed = is_choosy.then(|| self.skim(node)).flatten();
                 let skimmed = skimmed.as_ref();
                 Ok(Sweep { board, node, table, skimmed, weights, wanted, listener }.dispatch())
@@ -81,12 +83,19 @@ impl Search<'_> {
         let size = node.set.len();
         // Until a cell can outgrow what two guesses find, only the number of cells counts.
         let is_small = size <= 3 * node.branching.cells && node.cap.allows(4);
-        let Some(skimmed) = is_small.then(|| self.skim(node)).flatten() else {
-            return self.survey(node, self.estimates, Wanted::NONE, |_, _| ());
-        };
-        self.effort.spend(self.board.row_blocks() * (4 + size / 2))?;
-        let least_bound = 2 * size as Cost - 1 + Cost::from(skimmed.least_slack);
-        Ok(Survey { least_bound, branching: skimmed.branching })
+        match if is_small { self.skim_for_bound(node)? } else { None } {
+            Some(survey) => Ok(survey),
+            None => self.survey(node, self.estimates, Wanted::NONE, |_, _| ()),
+        }
+    }
+
+    /// A survey from the numbers of cells alone, where those are quick to count.
+    pub(super) fn skim_for_bound(&self, node: Node) -> Result<Option<Survey>, Stopped> {
+        let Some(Skimmed { branching, least_slack, .. }) = self.skim(node) else { return Ok(None) };
+        let size = node.set.len();
+        let rounds = self.board.scorer.clue_count().div_ceil(16);
+        self.effort.spend(self.board.row_blocks() * (4 + size) * rounds)?;
+        Ok(Some(Survey { least_bound: 2 * size as Cost - 1 + Cost::from(least_slack), branching }))
     }
 
     fn skim(&self, node: Node) -> Option<Skimmed> {

@@ -14,8 +14,13 @@ pub fn suits(board: &Board, size: usize) -> bool {
     size <= if board.scorer.clue_count() <= COUNTABLE_CLUES { MAX_SIZE } else { 160 }
 }
 
+/// Whether few guesses are likely to keep every cell of a set this large within `most`.
+pub fn is_crowded(size: usize, most: usize) -> bool {
+    size / 4 > most
+}
+
 pub fn steps(board: &Board, size: usize) -> usize {
-    board.row_blocks() * (20 + size * size.min(3 * board.scorer.clue_count() / 2) / 6)
+    board.row_blocks() * (20 + size * size.min(board.scorer.clue_count()) / 3)
 }
 
 pub struct Sweep<'a, Listener> {
@@ -53,7 +58,7 @@ impl<Listener: FnMut(Prospect, &mut Wanted)> Kernel for Sweep<'_, Listener> {
         let (size, clue_count) = (self.node.set.len(), self.board.scorer.clue_count());
         let (zero, one, perfect) = (V::splat(0), V::splat(1), 2 * size as Cost - 1);
         let branching = self.skimmed.map_or(self.node.branching, |skimmed| skimmed.branching);
-        let capacity = V::splat(lane(branching.capacity(self.node.cap.after_a_guess())));
+        let capacity = branching.capacity(self.node.cap.after_a_guess());
         let mut capacities = branching.capacities().skip(1).map(lane);
         let (two, three) = (capacities.next().unwrap_or(0), capacities.next().unwrap_or(0));
         let capacities = [V::splat(two), V::splat(three)];
@@ -76,6 +81,16 @@ impl<Listener: FnMut(Prospect, &mut Wanted)> Kernel for Sweep<'_, Listener> {
             for (row, member) in rows.iter_mut().zip(self.node.set) {
                 *row = self.table.blocks[member.row as usize + block];
             }
+            let most = capacity.min(self.wanted.largest_up_to);
+            if is_counted
+                && is_crowded(size, most)
+                && all_exceed(&rows[..size], V::splat(lane(most)))
+            {
+                // These guesses go unmeasured, so they may split the set as well as any.
+                most_cells = V::splat(lane(branching.cells));
+                most_misses = V::splat(lane(branching.misses));
+                continue;
+            }
             let shape: Shape<V> = if is_counted {
                 count_clues(&rows[..size], capacities, &mut tallies[..clue_count])
             } else {
@@ -83,7 +98,8 @@ impl<Listener: FnMut(Prospect, &mut Wanted)> Kernel for Sweep<'_, Listener> {
             };
             most_cells = most_cells.max(shape.cells);
             most_misses = most_misses.max(shape.cells.add(shape.wins));
-            let usable = shape.largest.at_most(capacity).without(shape.cells.equals(one));
+            let usable =
+                shape.largest.at_most(V::splat(lane(capacity))).without(shape.cells.equals(one));
             let rough = V::splat(size as u8 + 1).sub(shape.cells).add(shape.wins);
             let slack = rough.saturating_add(shape.overflow);
             let usable_slack = slack.or(usable.equals(zero));
@@ -101,7 +117,8 @@ impl<Listener: FnMut(Prospect, &mut Wanted)> Kernel for Sweep<'_, Listener> {
             }
         }
         let (cells, misses) = (most_cells.highest().into(), most_misses.highest().into());
-        let branching = if self.skimmed.is_some() { branching } else { Branching { cells, misses } };
+        let branching =
+            if self.skimmed.is_some() { branching } else { Branching { cells, misses } };
         let fits_no_cap = size > branching.capacity(self.node.cap);
         let least_bound = if fits_no_cap { IMPOSSIBLE } else { perfect + Cost::from(least_slack) };
         Survey { least_bound, branching }
@@ -156,6 +173,18 @@ impl<Listener: FnMut(Prospect, &mut Wanted)> Sweep<'_, Listener> {
             }
         }
     }
+}
+
+/// Whether every guess of a block has a cell of more than `most` among the first eight clues, which
+/// are the common ones.
+#[inline(always)]
+fn all_exceed<V: Vector>(rows: &[Bytes], most: V) -> bool {
+    let (mut sizes, mut largest) = ([[0; LANES]; 8], V::splat(0));
+    count_in_each_lane::<V>(rows, &mut sizes);
+    for size in &sizes {
+        largest = largest.max(V::load(size));
+    }
+    largest.at_most(most).top_bits() == 0
 }
 
 #[inline(always)]

@@ -4,13 +4,13 @@ use std::sync::Mutex;
 
 use rayon::prelude::*;
 
-use super::{Search, sweep};
 use super::board::{CodeId, Node};
 use super::bounds::{Cost, IMPOSSIBLE};
 use super::effort::Stopped;
 use super::gauge::Span;
 use super::memo::{Key, Verdict};
 use super::survey::Prospect;
+use super::{Search, sweep};
 
 /// Up to this size a candidate may well split a set perfectly, which saves a survey.
 pub const SMALL: usize = 24;

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::Search;
 use super::board::{CodeId, Node};
-use super::bounds::{Cap, IMPOSSIBLE};
+use super::bounds::{Cost, IMPOSSIBLE};
 use super::effort::Stopped;
 use super::gauge::Span;
 use super::memo::Verdict;
@@ -28,14 +28,20 @@ impl Search<'_> {
         }
         let found = self.board.with_table(node, |node| self.first_within_cap(node, span))?;
         // The size stands in for a cost, so that the memo keeps the large sets.
-        let worth = size as u64;
+        let worth = size as Cost;
         let verdict = found.map_or(Verdict::AtLeast(worth), |guess| Verdict::Exactly(worth, guess));
         Ok(self.feasible.learn(key, node.cap, verdict).guess())
     }
 
     fn first_within_cap(&self, node: Node, span: Span) -> Result<Option<CodeId>, Stopped> {
-        // With two guesses left, the first must separate all, which costs twice the size at most.
-        let budget = if node.cap.allows(3) { IMPOSSIBLE } else { 2 * node.set.len() as u64 + 1 };
+        let (size, mut budget) = (node.set.len(), IMPOSSIBLE);
+        if !node.cap.allows(3) {
+            // The next guess must separate all, which costs twice the size at most.
+            budget = 2 * size as Cost + 1;
+            if self.skim_for_bound(node)?.is_some_and(|brief| brief.branching.cells < size) {
+                return Ok(None);
+            }
+        }
         let (prospects, survey) = self.prospects(node, budget)?;
         let node = Node { branching: survey.branching, ..node };
         let attempt = |(index, prospect): (usize, &Prospect)| {
@@ -69,14 +75,5 @@ impl Search<'_> {
             }
         }
         Ok(node.cap.allows(1))
-    }
-
-    /// The least worst case, or `known` if that is more.
-    pub fn least_worst(&self, node: Node, known: u32) -> Result<u32, Stopped> {
-        let mut guesses = known.max(node.branching.least_worst(node.set.len()));
-        while self.within_cap(Node { cap: Cap(Some(guesses)), ..node }, Span::NONE)?.is_none() {
-            guesses += 1;
-        }
-        Ok(guesses)
     }
 }

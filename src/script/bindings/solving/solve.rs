@@ -1,0 +1,94 @@
+//! `solve`.
+
+use std::num::NonZero;
+use std::time::Duration;
+
+use rhai::Map;
+use rhai::plugin::*;
+use serde_json::Value;
+
+use super::games::expect_name;
+use super::{expect_count, expect_guess};
+use crate::rules::Game;
+use crate::script::host::thrown;
+use crate::script::inspect::as_text;
+use crate::script::integers::to_float;
+use crate::script::{Host, Native};
+use crate::solver::{self, Progress, Request, Summary};
+
+fn request(engine: &Engine, game: &Game, options: &Map) -> Native<Request> {
+    let mut request = Request::default();
+    for (option, value) in options.iter().filter(|(_, value)| !value.is_unit()) {
+        let not_positive = || thrown(format!("{option} must be a positive number"));
+        let name = || as_text(engine, value).map_err(thrown);
+        let count = || NonZero::new(expect_count(engine, option, value)?).ok_or_else(not_positive);
+        match option.as_str() {
+            "minimize" => request.objective = expect_name(option, &name()?)?,
+            "method" => request.method = expect_name(option, &name()?)?,
+            "first" => request.first = Some(expect_guess(engine, game, value)?),
+            "threads" => request.threads = Some(count()?),
+            "max_guesses" => {
+                request.max_guesses = Some(count()?.try_into().unwrap_or(NonZero::<u32>::MAX))
+            }
+            "time_limit" => {
+                let seconds =
+                    to_float(value).filter(|&seconds| seconds > 0.0).ok_or_else(not_positive)?;
+                request.time_limit = Duration::try_from_secs_f64(seconds).ok();
+            }
+            _ => {
+                let known = "minimize, method, max_guesses, first, threads and time_limit";
+                return Err(thrown(format!("solve has no option {option:?}, only {known}")));
+            }
+        }
+    }
+    Ok(request)
+}
+
+fn to_script(json: Value) -> Dynamic {
+    match json {
+        Value::Null => Dynamic::UNIT,
+        Value::Bool(truth) => truth.into(),
+        Value::Number(number) => match number.as_i64() {
+            Some(whole) => whole.into(),
+            None => number.as_f64().unwrap_or(f64::NAN).into(),
+        },
+        Value::String(text) => text.into(),
+        Value::Array(items) => items.into_iter().map(to_script).collect(),
+        Value::Object(fields) => fields
+            .into_iter()
+            .map(|(key, value)| (key.into(), to_script(value)))
+            .collect::<Map>()
+            .into(),
+    }
+}
+
+#[export_module]
+pub mod solve {
+    /// The best strategy for a game, as a map with the fields of `guesswork solve --json` and the
+    /// strategy's `tree`. A map of options may follow: `minimize`, `method`, `max_guesses`, `first`,
+    /// `threads` and `time_limit`. A cap that no strategy meets is an error.
+    ///
+    /// ```console
+    /// >> best = solve(Game("bulls", 2));
+    /// >> [best.total, best.optimal, best.tree.guess]
+    /// => [451, true, "01"]
+    /// >> solve(Game("mastermind"), #{ method: "knuth" }).histogram
+    /// => [1, 6, 62, 533, 694]
+    /// ```
+    #[rhai_fn(volatile, return_raw)]
+    pub fn solve(context: NativeCallContext, game: Game) -> Native<Dynamic> {
+        solve_with(context, game, Map::new())
+    }
+
+    #[rhai_fn(name = "solve", volatile, return_raw)]
+    pub fn solve_with(context: NativeCallContext, game: Game, options: Map) -> Native<Dynamic> {
+        let (request, host) =
+            (request(context.engine(), &game, &options)?, Host::of(context.engine()));
+        let solution = solver::solve(&game, &request, &host.interrupt, &Progress::default());
+        host.interrupt.check().map_err(thrown)?;
+        let solution = solution.map_err(thrown)?;
+        let mut fields = serde_json::to_value(Summary::new(&request, &solution)).map_err(thrown)?;
+        fields["tree"] = serde_json::to_value(solution.strategy.spelled()).map_err(thrown)?;
+        Ok(to_script(fields))
+    }
+}

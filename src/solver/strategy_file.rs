@@ -1,0 +1,196 @@
+//! A strategy as JSON. `docs/solver.md` describes the format.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Strategy, Tree};
+use crate::rules::{BadClue, BadCode, BadGame, Clue, Code, Dictionary, Game, Kind};
+
+const FORMAT: u64 = 1;
+/// The JSON parser stops at 128 levels, and each guess takes two.
+const MAX_DEPTH: usize = 63;
+
+#[derive(Debug, thiserror::Error)]
+pub enum BadStrategy {
+    #[error("not a strategy: {0}")]
+    Json(serde_json::Error),
+    #[error("a strategy file may be at most {MAX_DEPTH} guesses deep")]
+    TooDeep,
+    #[error("it has format {0}, and this release reads format {FORMAT}")]
+    Format(u64),
+    #[error("its game needs the field {0:?}")]
+    Missing(&'static str),
+    #[error("its word {word:?} does not have {length} letters")]
+    Word { word: String, length: usize },
+    #[error(transparent)]
+    Game(#[from] BadGame),
+    #[error("{guess:?} is not a legal guess: {fault}")]
+    Guess { guess: String, fault: BadCode },
+    #[error("after {guess}: {fault}")]
+    Clue { guess: String, fault: BadClue },
+    #[error("after {guess}: the clue {key:?} must be written {clue}")]
+    Spelling { guess: String, key: String, clue: Clue },
+    #[error("after {0}: a win needs no entry")]
+    Win(String),
+}
+
+impl From<serde_json::Error> for BadStrategy {
+    fn from(error: serde_json::Error) -> Self {
+        if error.to_string().starts_with("recursion limit") {
+            Self::TooDeep
+        } else {
+            Self::Json(error)
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct File {
+    format: u64,
+    game: GameEntry,
+    tree: TreeEntry,
+}
+
+/// Read first, since another format may differ in everything else.
+#[derive(Deserialize)]
+#[serde(expecting = "an object with format, game and tree")]
+struct Heading {
+    format: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(expecting = "an object with kind and length")]
+struct GameEntry {
+    kind: Kind,
+    length: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    symbols: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    words: Option<Vec<String>>,
+    /// The words that may only be guessed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    guesses: Option<Vec<String>>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(expecting = "an object with guess and clues")]
+pub struct TreeEntry {
+    guess: String,
+    #[serde(default)]
+    clues: BTreeMap<String, TreeEntry>,
+}
+
+impl Strategy {
+    pub fn to_json(&self) -> Result<String, BadStrategy> {
+        if self.tree.depth() > MAX_DEPTH {
+            return Err(BadStrategy::TooDeep);
+        }
+        let file = File { format: FORMAT, game: GameEntry::of(&self.game), tree: self.spelled() };
+        Ok(serde_json::to_string(&file)? + "\n")
+    }
+
+    pub fn from_json(text: &str) -> Result<Self, BadStrategy> {
+        let Heading { format } = serde_json::from_str(text)?;
+        if format != FORMAT {
+            return Err(BadStrategy::Format(format));
+        }
+        let file: File = serde_json::from_str(text)?;
+        let game = file.game.read()?;
+        Ok(Self { tree: file.tree.read(&game)?, game })
+    }
+
+    pub fn spelled(&self) -> TreeEntry {
+        TreeEntry::of(&self.tree, &self.game)
+    }
+}
+
+impl GameEntry {
+    fn of(game: &Game) -> Self {
+        let (kind, length) = (game.kind(), game.length());
+        if !kind.has_words() {
+            let symbols = Some(game.symbol_count());
+            return Self { kind, length, symbols, words: None, guesses: None };
+        }
+        let all = game.guesses().map(|code| game.spell(code));
+        let (words, guesses) = all.partition(|word| game.parse_secret(word).is_ok());
+        Self { kind, length, symbols: None, words: Some(words), guesses: Some(guesses) }
+    }
+
+    fn read(self) -> Result<Game, BadStrategy> {
+        let Self { kind, length, symbols, words, guesses } = self;
+        if !kind.has_words() {
+            return Ok(Game::of_digits(
+                kind,
+                length,
+                symbols.ok_or(BadStrategy::Missing("symbols"))?,
+            )?);
+        }
+        let secrets = words.ok_or(BadStrategy::Missing("words"))?.iter().collect();
+        let dictionary = Dictionary::new(secrets).with_guesses(&guesses.iter().flatten().collect());
+        // Left out silently, such a word would be a secret that nobody checked.
+        match dictionary.guesses().words().iter().find(|word| word.chars().count() != length) {
+            Some(word) => Err(BadStrategy::Word { word: word.clone(), length }),
+            None => Ok(Game::of_words(kind, length, &dictionary)?),
+        }
+    }
+}
+
+impl TreeEntry {
+    fn of(tree: &Tree, game: &Game) -> Self {
+        let entry = |(clue, next): &(Clue, Tree)| (clue.to_string(), Self::of(next, game));
+        Self { guess: game.spell(tree.guess), clues: tree.branches().iter().map(entry).collect() }
+    }
+
+    fn read(&self, game: &Game) -> Result<Tree, BadStrategy> {
+        let guess = (game.parse_guess(&self.guess))
+            .map_err(|fault| BadStrategy::Guess { guess: self.guess.clone(), fault })?;
+        let branch =
+            |(key, next): (&String, &Self)| Ok((read_key(game, guess, key)?, next.read(game)?));
+        Ok(Tree::new(guess, self.clues.iter().map(branch).collect::<Result<_, BadStrategy>>()?))
+    }
+}
+
+fn read_key(game: &Game, code: Code, key: &str) -> Result<Clue, BadStrategy> {
+    let guess = || game.spell(code);
+    match game.parse_typed_clue(code, key) {
+        Err(fault) => Err(BadStrategy::Clue { guess: guess(), fault }),
+        Ok(clue) if clue == game.winning_clue() => Err(BadStrategy::Win(guess())),
+        Ok(clue) if clue.to_string() != key => {
+            Err(BadStrategy::Spelling { guess: guess(), key: key.to_owned(), clue })
+        }
+        Ok(clue) => Ok(clue),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::{prop_assert_eq, proptest};
+
+    use super::*;
+    use crate::solver::Objective;
+    use crate::solver::samples::{small_game, solved};
+    use crate::testing::seeded;
+
+    proptest! {
+        #![proptest_config(seeded(100))]
+
+        #[test]
+        fn a_strategy_reads_back(game in small_game()) {
+            let strategy = solved(&game, Objective::Worst, None).unwrap().strategy;
+            prop_assert_eq!(Strategy::from_json(&strategy.to_json().unwrap()).unwrap(), strategy);
+        }
+    }
+
+    #[test]
+    fn whatever_depth_is_written_can_be_read() {
+        let game = Game::of_digits(Kind::Bulls, 1, 2).unwrap();
+        let (guess, miss) = (game.secret(0), game.score(game.secret(0), game.secret(1)));
+        let of_depth = |depth| {
+            let deepen = |tree, _| Tree::new(guess, vec![(miss, tree)]);
+            Strategy { game: game.clone(), tree: (1..depth).fold(Tree::new(guess, vec![]), deepen) }
+        };
+        assert!(Strategy::from_json(&of_depth(MAX_DEPTH).to_json().unwrap()).is_ok());
+        assert!(matches!(of_depth(MAX_DEPTH + 1).to_json(), Err(BadStrategy::TooDeep)));
+    }
+}
