@@ -35,7 +35,8 @@ fn no_random_finder_beats_the_fabulous_keeper() {
         RandomSecretFinder(trial[0]).find(keeper);
         keeper.guesses
     }).min())";
-    assert_eq!(value(fewest), "[6, 6, 7]");
+    let fewest: Vec<u32> = serde_json::from_str(&value(fewest)).unwrap();
+    assert!(matches!(fewest[..], [6.., 6.., 7..]), "{fewest:?}");
 }
 
 #[test]

@@ -283,7 +283,9 @@ impl Solving<'_> {
         while width <= widest {
             self.progress.begin(Stage::Widening(width), plan);
             let before = plan.total;
-            self.search().of_width(Some(width)).improve(root, plan, opening, Span::ALL)?;
+            // A narrow search may also give up for want of a guess that meets the cap.
+            let narrow = self.search().of_width(Some(width));
+            narrow.improve(root, plan, opening, Span::ALL).or_else(|_| self.effort.spend(0))?;
             if plan.total == before && width >= 4 {
                 break;
             }

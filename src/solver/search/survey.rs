@@ -174,3 +174,67 @@ impl Search<'_> {
         Ok((prospects, survey))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::super::{Board, Cap, Effort, Gauge, Rule, Symmetry};
+    use super::*;
+    use crate::rules::{Dictionary, Game, Kind};
+    use crate::solver::scoring::vector::Portable;
+    use crate::testing::seeded;
+
+    /// With few clues, with two rounds of them, and with too many to count.
+    fn game(choice: usize) -> Game {
+        match choice {
+            0 => Game::of_digits(Kind::Numbers, 4, 7),
+            1 => Game::of_digits(Kind::Mastermind, 6, 3),
+            _ => {
+                let words = Dictionary::built_in().answers().words().iter().step_by(6).collect();
+                Game::of_words(Kind::Wordle, 5, &Dictionary::new(words))
+            }
+        }
+        .unwrap()
+    }
+
+    proptest! {
+        #![proptest_config(seeded(120))]
+
+        /// The sets here are larger than the exhaustive search can check.
+        #[test]
+        fn a_sweep_on_either_kind_of_vector_agrees_with_a_survey_one_by_one(
+            choice in 0..3_usize,
+            size in 3..160_usize,
+            step in 1..4_usize,
+            cap in prop::option::of(2..5_u32),
+        ) {
+            let game = game(choice);
+            let board = &Board::new(&game, game.guesses().collect());
+            let set = board.members(game.secrets().step_by(step).take(size));
+            let (effort, gauge, symmetry) = (Effort::default(), Gauge::default(), Symmetry::default());
+            let weights = &Rule::LeastEstimate.weights(size);
+            let (search, wanted) = (Search::new(board, &effort, &gauge, weights), Wanted::ALL);
+            board.with_table(board.root(&set, &symmetry, Cap(cap)), |node| {
+                let (table, [mut plain, mut fast, mut portable]) = (node.table.unwrap(), [const { Vec::new() }; 3]);
+                let listener = |next, _: &mut _| plain.push(next);
+                let by_one = search.survey_one_by_one(node, weights, wanted, listener).unwrap();
+                let listener = |next, _: &mut _| fast.push(next);
+                let swept = Sweep { board, node, table, skimmed: None, weights, wanted, listener }.dispatch();
+                let listener = |next, _: &mut _| portable.push(next);
+                let sweep = Sweep { board, node, table, skimmed: None, weights, wanted, listener };
+                assert_eq!(sweep.run::<Portable>(), swept);
+                assert_eq!((&fast, &portable), (&plain, &plain));
+                assert_eq!(swept.branching.max(by_one.branching), swept.branching);
+                if let Some(skimmed) = search.skim(node) {
+                    let again = Skim { board, set: node.set, table }.run::<Portable>();
+                    assert_eq!((&again.slacks, again.branching), (&skimmed.slacks, by_one.branching));
+                    assert_eq!(skimmed.branching, by_one.branching);
+                }
+                if cap.is_none() {
+                    assert_eq!(swept, by_one);
+                }
+            });
+        }
+    }
+}
