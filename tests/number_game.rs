@@ -36,7 +36,7 @@ fn no_random_finder_beats_the_fabulous_keeper() {
         keeper.guesses
     }).min())";
     let fewest: Vec<u32> = serde_json::from_str(&value(fewest)).unwrap();
-    assert!(matches!(fewest[..], [6.., 6.., 7..]), "{fewest:?}");
+    assert!(matches!(fewest[..], [(6..), (6..), (7..)]), "{fewest:?}");
 }
 
 #[test]

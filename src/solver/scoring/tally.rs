@@ -68,8 +68,8 @@ impl Tally {
         self.scorer.score_secrets(guess, secrets, &mut self.clues);
         let (groups, rest) = self.clues.as_chunks::<TABLES>();
         for group in groups {
-            for table in 0..TABLES {
-                self.counts[usize::from(group[table])][table] += 1;
+            for (table, &clue) in group.iter().enumerate() {
+                self.counts[usize::from(clue)][table] += 1;
             }
         }
         rest.iter().for_each(|&clue| self.counts[usize::from(clue)][0] += 1);
