@@ -66,7 +66,7 @@ fn ruby_is_answered_with_rhai_that_runs() {
         ),
         (
             r#"prompt("a", "b") {|s| ["abc", "n"].member?(s.downcase)}"#,
-            r#"prompt("a", "b", |s| ["abc", "n"].contains(s.downcase()))"#,
+            r#"prompt("a", "b", |s| ["abc", "n"].contains(s.downcase))"#,
         ),
         ("list.member?(3)", "list.contains(3)"),
         ("list.include? 3", "list.contains(3)"),
@@ -84,6 +84,12 @@ fn ruby_is_answered_with_rhai_that_runs() {
         // The last line answers a prompt, or else is a variable.
         guesswork(&[], &format!("{start}\n{rhai}\nabc\n")).output();
     }
+}
+
+#[test]
+fn a_property_that_cannot_be_set_is_named_in_script_types() {
+    guesswork(&["-e", "a = [1]; a.length = 3"], "")
+        .shows(1, "array has no property `length` that can be set");
 }
 
 #[test]

@@ -71,7 +71,7 @@ impl Diagnostic {
         let Trace { error, place, calls, in_function } = Trace::of(error, outermost, compiler);
         let mut hints = Mistake { error, place: place.as_ref(), in_function, known }.hints();
         let mut correction = None;
-        if let Some(place) = place.as_ref().filter(|_| may_be_ruby(error))
+        if let Some(place) = place.as_ref().filter(|_| may_be_ruby(error, known))
             && let Some(rhai) =
                 hints::to_rhai(place.line(), known).filter(|rhai| rhai != place.line().trim())
             && compiler.may_parse(known.engine, &rhai)
@@ -176,12 +176,13 @@ impl<'a> Trace<'a> {
     }
 }
 
-fn may_be_ruby(error: &EvalAltResult) -> bool {
+fn may_be_ruby(error: &EvalAltResult, known: Vocabulary<'_>) -> bool {
     use EvalAltResult::{ErrorDotExpr, ErrorFunctionNotFound, ErrorParsing, ErrorVariableNotFound};
-    matches!(
-        error,
-        ErrorParsing(..) | ErrorDotExpr(..) | ErrorFunctionNotFound(..) | ErrorVariableNotFound(..)
-    )
+    match error {
+        // Ruby calls a function by its bare name.
+        ErrorVariableNotFound(name, _) => !known.signatures(name).is_empty(),
+        _ => matches!(error, ErrorParsing(..) | ErrorDotExpr(..) | ErrorFunctionNotFound(..)),
+    }
 }
 
 fn message(error: &EvalAltResult, known: Vocabulary<'_>) -> String {

@@ -34,7 +34,7 @@ pub mod text {
     /// >> ["3.45", " 3x", "1_000", "foo"].map(|s| s.to_i())
     /// => [3, 3, 1000, 0]
     /// ```
-    #[rhai_fn(return_raw)]
+    #[rhai_fn(name = "to_i", get = "to_i", return_raw)]
     pub fn to_i(context: NativeCallContext, text: &str) -> Native<AnyInt> {
         answer(numbers::to_i(text, &Host::of(context.engine()).interrupt))
     }
@@ -61,6 +61,7 @@ pub mod text {
     /// >> "señor".upcase()
     /// => "SEÑOR"
     /// ```
+    #[rhai_fn(name = "upcase", get = "upcase")]
     pub fn upcase(text: &str) -> String {
         text.to_uppercase()
     }
@@ -71,6 +72,7 @@ pub mod text {
     /// >> "Jotto".downcase()
     /// => "jotto"
     /// ```
+    #[rhai_fn(name = "downcase", get = "downcase")]
     pub fn downcase(text: &str) -> String {
         text.to_lowercase()
     }
@@ -81,6 +83,7 @@ pub mod text {
     /// >> "  y ".strip()
     /// => "y"
     /// ```
+    #[rhai_fn(name = "strip", get = "strip")]
     pub fn strip(text: &str) -> String {
         text.trim().to_owned()
     }

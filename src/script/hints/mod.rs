@@ -36,7 +36,7 @@ impl<'a> FailedCall<'a> {
 /// The type and the name in Rhai's message about a property that a value does not have.
 pub fn missing_property(message: &str) -> Option<(String, &str)> {
     let mut quoted = message.split('\'').skip(1).step_by(2);
-    let name = quoted.next().filter(|_| message.starts_with("Unknown property"))?;
+    let name = quoted.next().filter(|_| message.contains(" is not registered for type "))?;
     Some((script_type(quoted.next()?), name))
 }
 
@@ -128,7 +128,12 @@ impl Mistake<'_> {
     fn unknown_member(&self, type_name: &str, name: &str) -> Option<String> {
         let members = || self.known.methods_of(type_name).map(|it| &it.name);
         if members().any(|member| member == name) {
-            return Some(format!("`{name}` is a method: call it as `.{name}()`"));
+            let is_property = self
+                .known
+                .signatures(name)
+                .iter()
+                .any(|it| it.is_property && it.is_method_of(type_name));
+            return (!is_property).then(|| format!("`{name}` is a method: call it as `.{name}()`"));
         }
         did_you_mean(closest(name, members()))
     }
