@@ -231,6 +231,25 @@ fn keepers_rank_by_the_guesses_of_the_panel_and_cheats_are_shown() {
 }
 
 #[test]
+fn the_shipped_scripts_play_every_game() {
+    let words = format!("{ROOT}/tests/fixtures/class/words.txt");
+    let folder = Folder::new().with("more.txt", "crane");
+    for (game, more) in [
+        ("numbers --length 2 --symbols 12", &[][..]),
+        ("bulls --length 2", &[]),
+        ("bagels --length 2", &[]),
+        ("mastermind --length 3", &[]),
+        ("jotto --guesses more.txt", &["--words", &words]),
+        ("wordle", &["--words", &words]),
+    ] {
+        let options =
+            format!("{game} --liar --finder filter smallest parts --keeper honest greedy");
+        let results = results(&folder, &options, more);
+        assert_eq!(results.to_string().matches(r#""status":"ok""#).count(), 5, "{results}");
+    }
+}
+
+#[test]
 fn the_same_seed_gives_the_same_results_on_any_number_of_threads() {
     let play = |more: &[&str]| {
         let options =

@@ -1,21 +1,20 @@
-// Of a few random candidates, guesses the one that splits the others into the most parts.
+// Of up to 200 candidates, guesses the one that splits all of them into the most parts.
 fn start(game) {
-    this.candidates = (10 ** (game.length - 1)..10 ** game.length).filter(|n| n.is_valid(game.length));
+    this.candidates = game.candidates();
 }
 
 fn make_a_guess() {
-    if this.candidates.is_empty() { throw "no number fits the clues"; }
+    let count = this.candidates.length;
+    if count == 0 { throw "no secret fits the clues"; }
     let most = 0;
-    for trial in 0..min(20, this.candidates.length) {
-        let guess = this.candidates[rand(this.candidates.length)];
-        let parts = #{};
-        for n in this.candidates { parts[`${guess.similarity_with(n)}`] = true; }
-        if parts.len() > most { most = parts.len(); this.guess = guess; }
+    for index in range(0, count, count / 200 + 1) {
+        let guess = this.candidates[index];
+        let parts = this.candidates.partition(guess).len();
+        if parts > most { most = parts; this.guess = guess; }
     }
     this.guess
 }
 
 fn process(clue) {
-    let guess = this.guess;
-    this.candidates.retain(|n| guess.similarity_with(n) == clue);
+    this.candidates = this.candidates.filter(this.guess, clue);
 }

@@ -1,13 +1,12 @@
-// Always guesses the smallest number that is still possible.
+// Always guesses the smallest candidate.
 fn start(game) {
-    this.candidates = (10 ** (game.length - 1)..10 ** game.length).filter(|n| n.is_valid(game.length));
+    this.candidates = game.candidates();
 }
 
 fn make_a_guess() {
-    this.candidates.get(0) ?? "inconsistent"
+    if this.candidates.is_empty() { "inconsistent" } else { this.candidates[0] }
 }
 
 fn process(clue) {
-    let guess = this.candidates[0];
-    this.candidates.retain(|n| guess.similarity_with(n) == clue);
+    this.candidates = this.candidates.filter(this.candidates[0], clue);
 }

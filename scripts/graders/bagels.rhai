@@ -96,13 +96,8 @@ fn try_each_digit(game) {
 }
 
 fn find_secret(game, digits) {
-    let candidates = [""];
-    for place in 0..digits {
-        let longer = [];
-        for start in candidates { for digit in 1..=9 { longer.push(start + digit); } }
-        candidates = longer;
-    }
-    let rules = Bagels();
+    let rules = Game("bagels", digits);
+    let candidates = rules.candidates();
     let moves = [];
     loop {
         let tried = candidates[rand(candidates.length)];
@@ -111,13 +106,11 @@ fn find_secret(game, digits) {
         }
         let line = guess(game, tried);
         let is_won = line.starts_with(global::WIN);
-        let clue = if is_won { `${digits},0` } else { read_clue(tried, line) };
-        moves.push(#{ guess: tried, clue: clue, line: line });
-        candidates.retain(|secret| if is_won { secret == tried } else { rules.clue_for(tried, secret) == line });
-        if candidates.is_empty() {
-            let few = shortest_contradiction("bagels", moves);
-            throw few.reduce(|text, told| `${text}${"\n"}${told.guess} gets "${told.line}"`, "no secret fits:");
-        }
+        if !is_won { check_wording(tried, line); }
+        moves.push(#{ guess: tried, clue: if is_won { rules.win } else { line }, line: line });
+        let few = rules.contradiction(moves).map(|told| `${told.guess} gets "${told.line}"`);
+        if !few.is_empty() { throw few.reduce(|text, line| text + "\n" + line, "no secret fits:"); }
+        candidates = candidates.filter(tried, moves[-1].clue);
         if is_won {
             if line != `${global::WIN}${moves.length} guesses` { throw `after ${moves.length} guesses it says "${line}"`; }
             return;
@@ -125,8 +118,7 @@ fn find_secret(game, digits) {
     }
 }
 
-// The digits in place and out of place, as in "1,2".
-fn read_clue(tried, line) {
+fn check_wording(tried, line) {
     let words = line.split(" ");
     let fermis = words.filter(|word| word == "fermi");
     let picas = words.filter(|word| word == "pica");
@@ -134,5 +126,4 @@ fn read_clue(tried, line) {
     proper = proper.reduce(|text, word| `${text} ${word}`, "clue:");
     if line != proper { throw `${tried} gets "${line}", which should read "${proper}"`; }
     if fermis.length == tried.length { throw `${tried} gets "${line}" but does not win`; }
-    `${fermis.length},${picas.length}`
 }

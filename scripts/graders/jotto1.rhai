@@ -5,8 +5,10 @@ const GAMES = 16;
 // So many guesses of each game repeat a letter, and share many with a candidate.
 const PROBES = 16;
 const WIN = "You got it right in ";
-const WORDS = submission.words;
-const REPEATERS = submission.words.filter(has_a_repeat);
+const WORDS = Game("jotto").codes();
+// A student may take any word of the dictionary as the secret.
+const RULES = Game("jotto", WORDS);
+const REPEATERS = WORDS.filter(has_a_repeat);
 
 submission.check("rejects bad input", |command| {
     let game = begin(command);
@@ -66,8 +68,8 @@ fn probe_for(candidate) {
 }
 
 fn find_secret(game, probes) {
-    let rules = Jotto();
-    let candidates = global::WORDS;
+    let rules = global::RULES;
+    let candidates = rules.candidates();
     let moves = [];
     loop {
         let tried = any_of(candidates);
@@ -80,11 +82,9 @@ fn find_secret(game, probes) {
             throw `${tried} gets "${line}", not a clue such as "2 jot(s)"; is --words the program's dictionary?`;
         }
         moves.push(#{ guess: tried, clue: if is_won { "win" } else { jots }, line: line });
-        candidates.retain(|word| if word == tried { is_won } else { !is_won && rules.jots_for(tried, word) == jots });
-        if candidates.is_empty() {
-            let few = shortest_contradiction("jotto", moves);
-            throw few.reduce(|text, told| `${text}${"\n"}${told.guess} gets "${told.line}"`, "no word fits:");
-        }
+        let few = rules.contradiction(moves).map(|told| `${told.guess} gets "${told.line}"`);
+        if !few.is_empty() { throw few.reduce(|text, line| text + "\n" + line, "no word fits:"); }
+        candidates = candidates.filter(tried, moves[-1].clue);
         if is_won {
             if line != `${global::WIN}${moves.length} guess(es)` {
                 throw `after ${moves.length} guesses, not counting rejected ones, it says "${line}"`;

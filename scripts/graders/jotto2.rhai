@@ -2,7 +2,8 @@
 // Change a copy, and run that: guesswork grade COPY.rhai --program COMMAND --words FILE
 
 const GAMES = 8;
-const WORDS = submission.words;
+const WORDS = Game("jotto").codes();
+const ALL = Game("jotto", WORDS).candidates();
 
 submission.check("rejects bad input", |command| {
     play(command, any_word(), #{ mistypes: true, denies: true });
@@ -57,7 +58,7 @@ fn answer(game, plan, question, text, refused, complaint) {
 fn play(command, secret, plan) {
     let rules = Jotto();
     let game = spawn(command);
-    let candidates = global::WORDS;
+    let candidates = global::ALL;
     let misses = [];
     game.expect_line("Welcome to Jotto. I'll try to guess your 5-letter word.");
     while game.expect_next(["I guess ", "I give up"]) == "I guess " {
@@ -72,7 +73,7 @@ fn play(command, secret, plan) {
         if misses.length in (plan.lies_at ?? []) { jots = (jots + 1) % 4; }
         answer(game, plan, "Okay, how many jots? ", jots, ["-8", "9", "6", "-1"], "between 0 and 5 please");
         misses.push(#{ guess: guess, jots: jots });
-        candidates.retain(|word| word != guess && rules.jots_for(guess, word) == jots);
+        candidates = candidates.filter(guess, jots);
     }
     game.expect_line("");
     if !candidates.is_empty() {

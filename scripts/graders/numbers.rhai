@@ -74,7 +74,8 @@ fn random_number(digits) {
 }
 
 fn find_secret(game, digits) {
-    let candidates = (10 ** (digits - 1)..10 ** digits).filter(|number| number.is_valid(digits));
+    let rules = Game("numbers", digits);
+    let candidates = rules.candidates();
     let moves = [];
     loop {
         let tried = candidates[rand(candidates.length)];
@@ -86,11 +87,9 @@ fn find_secret(game, digits) {
         let minus = (line.split("+").get(1) ?? "").to_i();
         if line != `${plus} + ${minus} -` { throw `${tried} gets "${line}", not a clue such as "1 + 2 -"`; }
         if plus == digits { throw `${tried} gets "${line}" instead of "Dammit!"`; }
-        moves.push(#{ guess: tried, clue: `${plus},${minus}`, line: line });
-        candidates.retain(|secret| `${tried.similarity_with(secret)}` == line);
-        if candidates.is_empty() {
-            let few = shortest_contradiction("numbers", moves);
-            throw few.reduce(|text, told| `${text}${"\n"}${told.guess} gets "${told.line}"`, "no secret fits:");
-        }
+        moves.push(#{ guess: tried, clue: line });
+        let few = rules.contradiction(moves).map(|told| `${told.guess} gets "${told.clue}"`);
+        if !few.is_empty() { throw few.reduce(|text, line| text + "\n" + line, "no secret fits:"); }
+        candidates = candidates.filter(tried, line);
     }
 }

@@ -1,15 +1,15 @@
-// Fixes no secret: it gives whichever clue leaves the most candidates.
+// Fixes no secret: it gives the clue that leaves the most candidates, and loses only when it must.
 fn start(game) {
-    this.candidates = (10 ** (game.length - 1)..10 ** game.length).filter(|n| n.is_valid(game.length));
+    this.candidates = game.candidates();
+    this.win = game.win;
 }
 
 fn respond(guess) {
-    let parts = #{};
-    for n in this.candidates {
-        if n == guess { continue; }
-        let clue = `${guess.similarity_with(n)}`;
-        if clue in parts { parts[clue].push(n); } else { parts[clue] = [n]; }
+    let parts = this.candidates.partition(guess);
+    let best = this.win;
+    for clue in parts.keys() {
+        if clue != this.win && (best == this.win || parts[clue].length > parts[best].length) { best = clue; }
     }
-    this.candidates = parts.values().reduce(|most, part| if part.length > most.length { part } else { most }, []);
-    if this.candidates.is_empty() { "win" } else { guess.similarity_with(this.candidates[0]) }
+    this.candidates = parts[best];
+    best
 }

@@ -1,8 +1,10 @@
 // Draws a secret, and tells the truth about it.
 fn start(game) {
-    this.secret = RandomSecretFinder(game.length).make_a_guess();
+    let secrets = game.candidates();
+    this.game = game;
+    this.secret = secrets[rand(secrets.length)];
 }
 
 fn respond(guess) {
-    guess.similarity_with(this.secret)
+    this.game.score(guess, this.secret)
 }

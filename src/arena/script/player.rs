@@ -10,9 +10,10 @@ use crate::arena::entrant::Role;
 use crate::arena::protocol::Request;
 use crate::chance::Chance;
 use crate::interrupt::Interrupt;
-use crate::rules::Dictionary;
+use crate::rules::{Dictionary, Game, Kind};
 use crate::script::bindings::Topic;
 use crate::script::{Ending, Failure, Host, Session, Source};
+use crate::solver::Candidates;
 
 /// Turns the protocol's text into script values and back.
 const VALUES: &str = include_str!("values.rhai");
@@ -32,7 +33,7 @@ pub struct Player {
     session: Session,
     this: Dynamic,
     /// Made for the first game. A process plays only one kind.
-    game: Option<Dynamic>,
+    game: Option<Game>,
     /// As it was when the script had been loaded.
     first_chance: Chance,
     /// The types whose copies share nothing that can change.
@@ -62,7 +63,11 @@ impl Player {
             }
         }
         let samples = value(session.run_script(&Source::new("the arena", VALUES)))?.cast::<Array>();
-        let value_types = samples.iter().map(Dynamic::type_id).collect();
+        let value_types = samples
+            .iter()
+            .map(Dynamic::type_id)
+            .chain([TypeId::of::<Game>(), TypeId::of::<Candidates>()])
+            .collect();
         let first_chance = host.chance().clone();
         Ok(Self { role, session, this: Dynamic::UNIT, game: None, first_chance, value_types })
     }
@@ -72,20 +77,16 @@ impl Player {
         match request {
             Request::New { kind, length, symbols } => {
                 if self.game.is_none() {
-                    let size = [length, symbols].map(|size| Dynamic::from_int(size as i64));
-                    let mut arguments: Array =
-                        [kind.to_string().into()].into_iter().chain(size).collect();
-                    let game = self.session.call_method(
-                        "arena_game",
-                        &mut Dynamic::from(()),
-                        &mut arguments,
-                    );
-                    self.game = Some(value(game)?);
+                    let game = match kind.has_words() {
+                        true => Game::of_words(kind, length, &self.session.host().dictionary()),
+                        false => Game::of_digits(kind, length, symbols),
+                    };
+                    self.game = Some(game.map_err(|error| Thrown(error.to_string()))?);
                 }
                 self.start()
             }
             Request::Clue(clue) => {
-                let clue = self.convert("arena_clue", clue.into())?;
+                let clue = self.typed("arena_similarity", clue)?;
                 self.call("process", Some(clue)).map(drop)
             }
             Request::Guess(guess) => self.respond(guess).map(drop),
@@ -94,13 +95,13 @@ impl Player {
 
     pub fn guess(&mut self) -> Result<String, Thrown> {
         let guess = self.call("make_a_guess", None)?;
-        Ok(self.convert("arena_guess_text", guess)?.to_string())
+        self.text(guess)
     }
 
     pub fn respond(&mut self, guess: &str) -> Result<String, Thrown> {
-        let guess = self.convert("arena_guess", guess.into())?;
+        let guess = self.typed("arena_number", guess)?;
         let clue = self.call("respond", Some(guess))?;
-        Ok(self.convert("arena_clue_text", clue)?.to_string())
+        self.text(clue)
     }
 
     /// A copy of the state and its size in values, unless it is over `room` or cannot be copied.
@@ -123,7 +124,7 @@ impl Player {
             *self.session.host().chance() = self.first_chance.clone();
         }
         if self.session.has_function("start", 1) {
-            drop(self.call("start", self.game.clone())?);
+            drop(self.call("start", self.game.clone().map(Dynamic::from))?);
         }
         Ok(())
     }
@@ -132,9 +133,17 @@ impl Player {
         value(self.session.call_method(name, &mut self.this, argument.as_mut_slice()))
     }
 
-    /// Calls a function of [`VALUES`], with the game as `this`.
-    fn convert(&mut self, name: &str, argument: Dynamic) -> Result<Dynamic, Thrown> {
-        value(self.session.call_method(name, self.game.get_or_insert_default(), &mut [argument]))
+    /// The Number Game has classes for its guesses and clues. In all others they are strings.
+    fn typed(&mut self, class: &str, text: &str) -> Result<Dynamic, Thrown> {
+        let is_decimal = |game: &Game| game.kind() == Kind::Numbers && game.symbol_count() <= 10;
+        if !self.game.as_ref().is_some_and(is_decimal) {
+            return Ok(text.into());
+        }
+        value(self.session.call_method(class, &mut text.into(), &mut []))
+    }
+
+    fn text(&mut self, mut answer: Dynamic) -> Result<String, Thrown> {
+        Ok(value(self.session.call_method("arena_text", &mut answer, &mut []))?.to_string())
     }
 
     fn measure(&self, value: &Dynamic, left: &mut usize) -> Option<()> {
@@ -147,6 +156,9 @@ impl Player {
         }
         if let Ok(text) = value.as_immutable_string_ref() {
             *left = left.checked_sub(text.len() / size_of::<Dynamic>())?;
+        }
+        if let Some(candidates) = value.read_lock::<Candidates>() {
+            *left = left.checked_sub(candidates.len())?;
         }
         self.value_types.contains(&value.type_id()).then_some(())
     }

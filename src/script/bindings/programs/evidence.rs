@@ -1,59 +1,41 @@
 //! The few clues that show a program to be wrong.
 
-use clap::ValueEnum;
 use rhai::plugin::*;
 use rhai::{Array, Map};
 
-use crate::rules::{Dictionary, Game, Kind};
+use crate::rules::{BadClue, Game};
 use crate::script::host::thrown;
 use crate::script::inspect::as_text;
 use crate::script::{Host, Native};
-use crate::solver::{Candidates, Move, contradiction};
+use crate::solver::{self, Candidates, Move};
 
 #[export_module]
 pub mod evidence {
-    /// Of moves that no secret of the named game fits, a few that contradict each other and would
-    /// not without any one of them. It is empty if a secret fits. Each move is a map with a `guess`
-    /// and a `clue`.
+    /// If no secret fits all the moves, a few that contradict each other and would not without any
+    /// one of them; otherwise an empty array. Each move is a map with a `guess` and a `clue`.
     ///
     /// ```console
     /// >> moves = [#{guess: 123, clue: "0,0"}, #{guess: 456, clue: "1,0"}, #{guess: 177, clue: "3,0"}];
-    /// >> shortest_contradiction("bagels", moves).map(|move| move.guess)
+    /// >> Game("bagels").contradiction(moves).map(|told| told.guess)
     /// => [123, 177]
     /// ```
     #[rhai_fn(return_raw)]
-    pub fn shortest_contradiction(
-        context: NativeCallContext,
-        game: &str,
-        moves: Array,
-    ) -> Native<Array> {
-        let (engine, host) = (context.engine(), Host::of(context.engine()));
-        let Some(first) = moves.first() else { return Ok(moves) };
-        let game = named(game, field(engine, first, "guess")?.chars().count(), &host)?;
+    pub fn contradiction(context: NativeCallContext, game: Game, moves: Array) -> Native<Array> {
+        let engine = context.engine();
+        let played: Native<Vec<Move>> =
+            moves.iter().map(|told| read_move(engine, &game, told)).collect();
         let all = Candidates::all(&game).map_err(thrown)?;
-        let mut played = Vec::new();
-        for told in &moves {
-            let guess = game.parse_guess(&field(engine, told, "guess")?).map_err(thrown)?;
-            let key = field(engine, told, "clue")?;
-            match all.counts(guess).into_iter().find(|(clue, _)| clue.to_string() == key) {
-                Some((clue, _)) => played.push(Move { guess, clue }),
-                None => return Ok(vec![told.clone()]),
-            }
-        }
-        let few = contradiction(&all, &played, &host.interrupt).map_err(thrown)?;
-        Ok(few.into_iter().flatten().map(|index| moves[index].clone()).collect())
+        let few = solver::contradiction(&all, &played?, &Host::of(engine).interrupt);
+        Ok(few.map_err(thrown)?.into_iter().flatten().map(|index| moves[index].clone()).collect())
     }
 }
 
-/// Another program may take any word that can be guessed as its secret.
-fn named(name: &str, length: usize, host: &Host) -> Native<Game> {
-    let kind =
-        Kind::from_str(name, false).map_err(|_| thrown(format!("{name:?} is not a game")))?;
-    let game = match kind.has_words() {
-        true => Game::of_words(kind, length, &Dictionary::new(host.dictionary().guesses().clone())),
-        false => Game::of_digits(kind, length, kind.default_symbols()),
-    };
-    game.map_err(thrown)
+fn read_move(engine: &Engine, game: &Game, told: &Dynamic) -> Native<Move> {
+    let guess = game.parse_guess(&field(engine, told, "guess")?).map_err(thrown)?;
+    match game.parse_typed_clue(guess, &field(engine, told, "clue")?) {
+        Ok(clue) | Err(BadClue::Impossible { clue, .. }) => Ok(Move { guess, clue }),
+        Err(unreadable) => Err(thrown(unreadable)),
+    }
 }
 
 fn field(engine: &Engine, told: &Dynamic, name: &str) -> Native<String> {

@@ -4,13 +4,13 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::Duration;
 
+use rhai::FnPtr;
 use rhai::plugin::*;
-use rhai::{Array, FnPtr};
 
 use crate::process::Command;
 use crate::report::Check;
+use crate::script::Native;
 use crate::script::inspect::as_text;
-use crate::script::{Host, Native};
 
 /// A command with its folder and its limits.
 #[derive(Debug, Clone)]
@@ -68,11 +68,6 @@ pub mod submission {
         };
         submission.checks.borrow_mut().push(Check::new(name, evidence));
         Ok(())
-    }
-
-    #[rhai_fn(get = "words")]
-    pub fn words(context: NativeCallContext, _submission: Submission) -> Array {
-        Host::of(context.engine()).dictionary().guesses().of_length(5).map(Into::into).collect()
     }
 
     #[rhai_fn(name = "to_string", name = "to_debug")]
