@@ -135,7 +135,7 @@ fn each_fault_of_a_finder_is_its_own() {
         (
             "hogs",
             finder("let all = []; loop { all.push(blob(1 << 20, 1)); }"),
-            "memory limit of 200 MiB",
+            "memory limit of 400 MiB",
         ),
         ("imports", finder("import `right` as other; 10"), "import"),
         ("evals", finder("eval(\"import `right` as other\"); 10"), "import"),
@@ -156,7 +156,7 @@ fn each_fault_of_a_finder_is_its_own() {
         "cmd:guesswork -e 1/0",
         "cmd:guesswork -e 'write(fib(9999)); gets(); gets()'",
     ];
-    let rows = &results(&folder, "numbers --length 2 --memory 200 --finder smallest .", &programs)
+    let rows = &results(&folder, "numbers --length 2 --memory 400 --finder smallest .", &programs)
         ["finders"];
     for (name, _, reason) in &faults {
         assert_out(row(rows, &format!("{name}.rhai")), "failed", reason);

@@ -61,6 +61,8 @@ fn mistakes_in_bagels_are_caught() {
 fn mistakes_in_jotto1_are_caught() {
     let mistakes = [
         ("guess-repeats-twice", "gives true clues", "no word fits:"),
+        ("secret-repeats-twice", "gives true clues", "no word fits:"),
+        ("repeats-once", "gives true clues", "no word fits:"),
         ("counts-rejected", "counts guesses", "not counting rejected ones"),
     ];
     assert_caught("jotto1", &WORDS, &mistakes);

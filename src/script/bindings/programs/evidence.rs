@@ -3,11 +3,14 @@
 use rhai::plugin::*;
 use rhai::{Array, Map};
 
+use crate::interrupt::{Interrupt, Interrupted};
 use crate::rules::{BadClue, Game};
 use crate::script::host::thrown;
 use crate::script::inspect::as_text;
 use crate::script::{Host, Native};
 use crate::solver::{self, Candidates, Move};
+
+const MAX_STARTS: usize = 24;
 
 #[export_module]
 pub mod evidence {
@@ -25,9 +28,26 @@ pub mod evidence {
         let played: Native<Vec<Move>> =
             moves.iter().map(|told| read_move(engine, &game, told)).collect();
         let all = Candidates::all(&game).map_err(thrown)?;
-        let few = solver::contradiction(&all, &played?, &Host::of(engine).interrupt);
-        Ok(few.map_err(thrown)?.into_iter().flatten().map(|index| moves[index].clone()).collect())
+        let few = fewest(&all, &played?, &Host::of(engine).interrupt).map_err(thrown)?;
+        Ok(few.into_iter().map(|index| moves[index].clone()).collect())
     }
+}
+
+/// Which moves are needed depends on their order, so the search starts from several of them.
+fn fewest(
+    all: &Candidates,
+    moves: &[Move],
+    interrupt: &Interrupt,
+) -> Result<Vec<usize>, Interrupted> {
+    let mut found = Vec::new();
+    for start in moves.len().saturating_sub(MAX_STARTS)..moves.len() {
+        let turned = [&moves[start..], &moves[..start]].concat();
+        let Some(few) = solver::contradiction(all, &turned, interrupt)? else { break };
+        found.push(few.into_iter().map(|index| (index + start) % moves.len()).collect::<Vec<_>>());
+    }
+    let mut fewest = found.into_iter().min_by_key(Vec::len).unwrap_or_default();
+    fewest.sort_unstable();
+    Ok(fewest)
 }
 
 fn read_move(engine: &Engine, game: &Game, told: &Dynamic) -> Native<Move> {
