@@ -25,9 +25,10 @@ impl<'a> Matcher<'a> {
 
     pub fn step(&mut self, line: &str) {
         for at in std::mem::take(&mut self.reached) {
-            if self.is_wildcard(at) {
+            if self.ends_in_wildcard(at) {
                 self.reach(at);
-            } else if self.expected.get(at).is_some_and(|expected| expected == line) {
+            }
+            if self.expected.get(at).is_some_and(|expected| expected == line) {
                 self.reach(at + 1);
             }
         }
@@ -43,7 +44,11 @@ impl<'a> Matcher<'a> {
         let begins = |line: &String| line.starts_with(start) || line == start.trim_end();
         self.reached
             .iter()
-            .any(|&at| self.is_wildcard(at) || self.expected.get(at).is_some_and(begins))
+            .any(|&at| self.ends_in_wildcard(at) || self.expected.get(at).is_some_and(begins))
+    }
+
+    fn ends_in_wildcard(&self, length: usize) -> bool {
+        length > 0 && self.is_wildcard(length - 1)
     }
 
     fn is_wildcard(&self, at: usize) -> bool {
