@@ -58,8 +58,8 @@ pub mod program {
     /// Types Ctrl-D, the end of input.
     ///
     /// ```console
-    /// >> p = spawn("guesswork -e gets()==nil"); p.send_end(); p.read_line()
-    /// => "true"
+    /// >> p = spawn("guesswork"); p.send_end(); p.wait()
+    /// => 0
     /// ```
     #[rhai_fn(volatile, return_raw)]
     pub fn send_end(program: Program) -> Native<()> {
@@ -97,8 +97,8 @@ pub mod program {
     /// Throws unless the next line is this one. Spaces at its end make no difference.
     ///
     /// ```console
-    /// >> try { spawn("guesswork -e 6*7").expect_line("42"); "right" } catch { "wrong" }
-    /// => "right"
+    /// >> p = spawn("guesswork -e 6*7"); p.expect_line("42"); p.wait()
+    /// => 0
     /// ```
     #[rhai_fn(volatile, return_raw)]
     pub fn expect_line(program: Program, line: &str) -> Native<()> {
