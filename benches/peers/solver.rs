@@ -55,10 +55,11 @@ pub fn run() {
     let (shared, figures) = solve("bulls --threads 2", &[], 2);
     assert_eq!(figures["total"], 26274);
     println!(
-        "bulls, in wall time: {:.1?} on one thread, {:.1?} on two ({:.2}x)",
+        "bulls, in wall time: {:.1?} on one thread, {:.1?} on two ({:.2}x), which took {:.1?} of CPU",
         alone.wall,
         shared.wall,
-        alone.wall.div_duration_f64(shared.wall)
+        alone.wall.div_duration_f64(shared.wall),
+        shared.cpu
     );
     if env::var_os("SOLVER_LONG").is_some() {
         prove_the_long_results();

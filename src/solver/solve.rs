@@ -234,10 +234,12 @@ impl Solving<'_> {
 
     /// Once stopped it guesses candidates blindly, which takes no time and still finds them all.
     fn plan_by(&self, rule: Rule) -> Plan {
-        let (search, weights) = (self.search(), rule.weights(self.root.set.len()));
+        let search = self.search();
+        let own = (rule != Rule::LeastEstimate).then(|| rule.weights(self.root.set.len()));
+        let weights = own.as_ref().unwrap_or(&self.estimates);
         let choose = |node: Node| {
             let blind = node.set[node.set.len() / 2].code;
-            let guess = self.effort.spend(0).and_then(|()| search.guess_by(rule, &weights, node));
+            let guess = self.effort.spend(0).and_then(|()| search.guess_by(rule, weights, node));
             Ok::<_, Infallible>(guess.unwrap_or(blind))
         };
         let Ok(plan) = search.plan(self.root, self.first, Span::ALL, &choose);

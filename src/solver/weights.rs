@@ -1,10 +1,13 @@
 //! Scores for a cell by its size. They are integers, so that every machine ranks guesses alike.
 
+use std::sync::LazyLock;
+
 /// The weight of one guess, or of one bit.
 pub const UNIT: u64 = 1 << 20;
 
 /// Up to about this size a set takes two guesses a secret; beyond it, more by the logarithm.
 const KNEE: u64 = 18;
+static KNEE_DOUBLINGS: LazyLock<u64> = LazyLock::new(|| log2(KNEE));
 
 /// The base-2 logarithm of a positive number, in [`UNIT`]s.
 pub fn log2(number: u64) -> u64 {
@@ -42,7 +45,7 @@ impl Pace {
         if size <= 2 {
             return (2 * size).saturating_sub(1) * UNIT;
         }
-        let doublings = log2(size + KNEE) - log2(KNEE);
+        let doublings = log2(size + KNEE) - *KNEE_DOUBLINGS;
         size * (2 * UNIT + self.0 * doublings / UNIT) - UNIT
     }
 }

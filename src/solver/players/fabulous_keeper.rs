@@ -143,6 +143,7 @@ mod tests {
 
     use super::*;
     use crate::solver::oracle::Oracle;
+    use crate::solver::proven_optimum;
     use crate::solver::samples::{numbers, small_game};
     use crate::testing::seeded;
 
@@ -173,15 +174,21 @@ mod tests {
         for opening in ["9807", "5678"] {
             let guess = game.parse_guess(opening).unwrap();
             let (clue, guesses) = book::first_clue(&game, guess).unwrap();
-            assert_eq!(
-                Some(1 + guesses),
-                crate::solver::proven_optimum(&game).map(|best| best.worst)
-            );
             let left = Candidates::all(&game).unwrap().after(Move { guess, clue });
             let position = Position::new(&left, &Symmetry::of(&game).after(guess), None).unwrap();
             let effort = Effort::default();
             let proof = first_needing(&position.search(&effort), &[position.root()], [0], guesses);
             assert!(position.has_every_guess && proof.unwrap().is_some());
+        }
+    }
+
+    #[test]
+    fn the_first_clue_makes_sure_of_the_least_worst_case() {
+        for opening in ["7", "10", "12", "102", "123", "1023", "1234"] {
+            let game = numbers(opening.len());
+            let mut keeper = FabulousKeeper::new(&game).unwrap();
+            keeper.respond(game.parse_guess(opening).unwrap(), &Interrupt::default()).unwrap();
+            assert_eq!(1 + keeper.assured, proven_optimum(&game).unwrap().worst, "{opening}");
         }
     }
 

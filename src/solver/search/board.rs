@@ -116,8 +116,11 @@ impl Board {
         self.codes.binary_search(&code).expect("the code is on the board") as CodeId
     }
 
+    /// `candidates` must be ascending.
     pub fn members(&self, candidates: impl Iterator<Item = Code>) -> Vec<Member> {
-        candidates.map(|code| Member { code: self.id(code), row: 0 }).collect()
+        let mut ids = 0..self.codes.len() as CodeId;
+        let mut next_id = |code| ids.find(|&id| self.code(id) == code).expect("it is on the board");
+        candidates.map(|code| Member { code: next_id(code), row: 0 }).collect()
     }
 
     pub fn root<'a>(&self, set: &'a [Member], symmetry: &'a Symmetry, cap: Cap) -> Node<'a> {
