@@ -26,6 +26,7 @@ fn wrong_usage_has_status_2() {
         &["--no-such-flag"][..],
         &["--seed", "x"],
         &["test"],
+        &["slove", "bulls"],
         &["-e", "1", "a.rhai"],
         &["test", "--timeout", "0", "."],
     ] {

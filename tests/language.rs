@@ -236,6 +236,12 @@ fn the_additions_leave_rhais_names_alone() {
 }
 
 #[test]
+fn puts_works_in_methods_and_callbacks() {
+    let code = "fn show() { puts this.n; puts } #{n: 1}.show(); [2].for_each(|| puts this); [3].map(|n| puts n);";
+    assert_eq!(guesswork(&[], code).output(), "1\n\n2\n3\n");
+}
+
+#[test]
 fn format_follows_printf() {
     check(&[
         (
@@ -279,6 +285,7 @@ fn imports_are_relative_to_the_importing_file() {
         .with("app/lib/b.rhai", "export const BIG = 10000000000000000000;");
     let shown = folder.run(&["app/main.rhai", "--seed", "1", "--", "x", "--y"], "").output();
     assert_eq!(shown, "[20000000000000000000, [\"x\", \"--y\"]]\n");
+    folder.run(&["app/main.rhai", "x", "y"], "").shows(0, "[\"x\", \"y\"]");
     assert_eq!(
         folder.run(&[], "import \"app/lib/a\" as a;\na::twice()\n").output(),
         "=> 20000000000000000000\n"

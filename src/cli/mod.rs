@@ -16,14 +16,15 @@ mod test;
 mod words;
 
 use std::ffi::OsString;
+use std::path::Path;
 use std::process::ExitCode;
 use std::rc::Rc;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use crate::console::{Console, PlainConsole};
 use crate::repl::{Profile, Terminal};
-use crate::script::on_big_stack;
+use crate::script::{closest, on_big_stack};
 use context::{Context, Settings};
 use failure::{Failure, Outcome, Status};
 
@@ -114,7 +115,10 @@ fn execute(arguments: impl IntoIterator<Item = impl Into<OsString>>, context: Co
 }
 
 fn dispatch(command: Option<Command>, run: &run::Arguments, context: &Context) -> Outcome {
-    let Some(command) = command else { return run::run(run, context) };
+    let Some(command) = command else {
+        refuse_mistyped_command(run.script.as_deref())?;
+        return run::run(run, context);
+    };
     if *run != run::Arguments::default() {
         return Err(Failure::usage("a script, -e and -i cannot stand before a command"));
     }
@@ -129,6 +133,22 @@ fn dispatch(command: Option<Command>, run: &run::Arguments, context: &Context) -
         Command::Words(arguments) => words::run(&arguments, context),
         Command::Completions(arguments) => completions::run(&arguments, context),
         Command::Notice => context.print(crate::rules::WORDS_NOTICE),
+    }
+}
+
+/// Any word that is no command is taken for a script, so clap cannot suggest the right one.
+fn refuse_mistyped_command(script: Option<&Path>) -> Result<(), Failure> {
+    let Some(typed) = script.filter(|script| !script.exists()).and_then(Path::to_str) else {
+        return Ok(());
+    };
+    let definition = CommandLine::command();
+    let names =
+        definition.get_subcommands().filter(|it| !it.is_hide_set()).map(clap::Command::get_name);
+    match closest(typed, names) {
+        Some(name) => Err(Failure::usage(format!(
+            "there is no script or command {typed}; did you mean {name}?"
+        ))),
+        None => Ok(()),
     }
 }
 

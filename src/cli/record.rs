@@ -99,8 +99,9 @@ fn command_line(settings: &Settings, run: &run::Arguments) -> Result<String, Fai
     );
     words.extend(run.interactive.then(|| "-i".to_owned()));
     words.extend(run.script.as_ref().map(path));
-    words.extend((!run.arguments.is_empty()).then(|| "--".to_owned()));
-    words.extend(run.arguments.iter().cloned());
+    let for_the_script = run.for_the_script();
+    words.extend((!for_the_script.is_empty()).then(|| "--".to_owned()));
+    words.extend(for_the_script);
     on_one_line(shlex::try_join(words.iter().map(String::as_str))?)
 }
 

@@ -18,12 +18,19 @@ pub struct Arguments {
     /// Open the prompt after the script, with its variables and functions
     #[arg(short, long)]
     pub interactive: bool,
+    /// What a `#!` line passes on, which has no `--` before it
+    #[arg(hide = true)]
+    bare_arguments: Vec<String>,
     /// Given to the script as ARGS
     #[arg(value_name = "ARGS", last = true)]
-    pub arguments: Vec<String>,
+    arguments: Vec<String>,
 }
 
 impl Arguments {
+    pub fn for_the_script(&self) -> Vec<String> {
+        [&self.bare_arguments[..], &self.arguments].concat()
+    }
+
     pub fn source(&self) -> Result<Option<Source>, Failure> {
         let code = self.code.as_ref().map(|code| Source::new("-e", code));
         Ok(self.script.as_deref().map(Source::read).transpose()?.or(code))
@@ -36,14 +43,14 @@ pub fn run(arguments: &Arguments, context: &Context) -> Outcome {
     let Some(source) = source.as_ref().filter(|_| !arguments.interactive) else {
         let repl = Repl::new(
             host,
-            &arguments.arguments,
+            &arguments.for_the_script(),
             context.terminal.clone(),
             context.profile.clone(),
         );
         return Ok(Status::new(repl.run(source.as_ref())?));
     };
     let mut session = Session::new(host);
-    session.set_arguments(&arguments.arguments);
+    session.set_arguments(&arguments.for_the_script());
     let is_code = arguments.code.is_some();
     let ended = if is_code { session.run_entry(source) } else { session.run_script(source) };
     if let (true, Ok(Ending::Value(value))) = (is_code, &ended)

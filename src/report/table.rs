@@ -43,7 +43,8 @@ impl Table {
     }
 
     fn holds_numbers(&self, column: usize) -> bool {
-        let is_number = |cell: &str| cell.chars().all(|c| c.is_ascii_digit() || "./".contains(c));
+        let is_number =
+            |cell: &str| cell.chars().all(|c| c.is_ascii_digit() || "./~+-".contains(c));
         self.rows.iter().all(|cells| is_number(&cells[column]))
     }
 }

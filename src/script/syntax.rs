@@ -47,12 +47,14 @@ impl Syntax {
                 Ok((parsed.len() == 1 && !is_bare).then(|| "$expr$".into()))
             },
             false,
-            |context, inputs, _| match inputs.first() {
-                Some(input) => {
-                    let value = context.eval_expression_tree(input)?;
-                    context.call_native_fn("puts", (value,))
-                }
-                None => context.call_native_fn("puts", ()),
+            |context, inputs, _| {
+                let value = inputs.first().map(|input| context.eval_expression_tree(input));
+                // Rhai's `call_native_fn` would put a method's `this` before the value.
+                context.call_native_fn_raw(
+                    "puts",
+                    false,
+                    &mut [&mut value.transpose()?.unwrap_or_default()],
+                )
             },
         );
         syntax

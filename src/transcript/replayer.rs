@@ -174,7 +174,9 @@ impl State {
         }
         let is_last = lengths.last().is_some_and(|&length| length >= self.rest_length());
         let input = self.find_input(line_start, &output);
-        if reader == Reader::Repl && (is_last || (self.mode == Mode::Update && input.is_none())) {
+        // With no entry left to type, any difference is one of the last entry's output.
+        let is_over = input.is_none() && (self.mode == Mode::Update || lengths.is_empty());
+        if reader == Reader::Repl && (is_last || is_over) {
             self.output = shown[..shown.len() - prompt.len()].to_owned();
             return Ok(Typed::EndOfInput);
         }
