@@ -43,3 +43,20 @@ fn the_manual_replays() {
 fn the_readme_replays() {
     replay("README.md");
 }
+
+/// Without its command, a block would be passed over in silence.
+#[test]
+fn every_console_block_starts_a_run() {
+    let pages =
+        std::fs::read_dir(Path::new(ROOT).join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    for page in pages.chain([Path::new(ROOT).join("README.md")]) {
+        for block in std::fs::read_to_string(&page).unwrap().split("```console\n").skip(1) {
+            assert!(
+                block.starts_with("$ guesswork"),
+                "{}: {}",
+                page.display(),
+                block.lines().next().unwrap()
+            );
+        }
+    }
+}

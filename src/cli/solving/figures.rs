@@ -1,10 +1,8 @@
 //! A strategy's figures, for people.
 
-use crate::report::Table;
+use crate::bars::{self, Bar};
 use crate::rules::Game;
 use crate::solver::Histogram;
-
-const BAR_WIDTH: u64 = 40;
 
 /// The game and the figures, then `more` lines with the same margin, then the histogram.
 pub fn describe(game: &Game, histogram: &Histogram, more: &[(&str, String)]) -> String {
@@ -20,15 +18,11 @@ pub fn describe(game: &Game, histogram: &Histogram, more: &[(&str, String)]) -> 
         ("worst", histogram.worst().to_string()),
     ];
     let lines = lines.iter().chain(more).map(|(label, value)| format!("{label:<9}{value}\n"));
-    format!("{}\n{}", lines.collect::<String>(), bars(histogram).to_text())
-}
-
-fn bars(histogram: &Histogram) -> Table {
-    let most = histogram.counts().iter().copied().max().unwrap_or(1);
-    let mut table = Table::new(["guesses", "secrets", ""]);
-    table.rows.extend(histogram.counts().iter().zip(1..).map(|(&secrets, guesses): (_, u32)| {
-        let bar = "#".repeat((secrets * BAR_WIDTH).div_ceil(most) as usize);
-        vec![guesses.to_string(), secrets.to_string(), bar]
-    }));
-    table
+    let bar = |(guesses, &count): (u32, &u64)| Bar { label: guesses.to_string(), count };
+    let rows: Vec<Bar> = (1..).zip(histogram.counts()).map(bar).collect();
+    format!(
+        "{}\nsecrets found with each number of guesses:\n{}",
+        lines.collect::<String>(),
+        bars::draw(&rows)
+    )
 }

@@ -211,4 +211,12 @@ pub fn add_comparisons(module: &mut Module) {
         module.set_native_fn(name, move |a: Number, b: i64| Ok(holds(&a.0, &b)));
         module.set_native_fn(name, move |a: i64, b: Number| Ok(holds(&a, &b.0)));
     }
+    // `game.score` gives a clue as a string, where the arena gives an entrant a similarity.
+    for (name, when_equal) in [("==", true), ("!=", false)] {
+        let holds = move |similarity: Similarity, text: &str| {
+            (similarity.clue().to_string() == text) == when_equal
+        };
+        module.set_native_fn(name, move |a: Similarity, b: ImmutableString| Ok(holds(a, &b)));
+        module.set_native_fn(name, move |a: ImmutableString, b: Similarity| Ok(holds(b, &a)));
+    }
 }
