@@ -279,6 +279,7 @@ fn ctrl_c_stops_anything_and_keeps_the_variables() {
         "(2 ** 127 - 1).factors(|d| d)",
         "for d in (2 ** 127 - 1).factors() {}",
         "sleep(1000)",
+        "solve(Game(\"bulls\", 5))",
         "puts(1 << 20000000)",
         "fib(10 ** 8)",
     ]

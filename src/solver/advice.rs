@@ -3,15 +3,18 @@
 //! A small position is searched to the end. In a larger one each promising guess is played out by a
 //! one-step rule. Beyond that, the sizes of a guess's cells give the estimate.
 
+use super::players::book;
 use super::position::Position;
 use super::search::{CodeId, Cost, Effort, IMPOSSIBLE, Node, Search, Span, Stopped, Symmetry};
 use super::weights::Pace;
-use super::{Candidates, Move, NoSecretFits, PlayError, lookahead};
+use super::{Candidates, Move, NoSecretFits, PlayError, Tree, lookahead};
 use crate::interrupt::{Interrupt, Interrupted};
 use crate::rules::Code;
 
 /// No larger set is searched to the end within the work allowed.
 const MAX_SEARCHED: usize = 400;
+/// In a game of no more codes than this, such as Mastermind, any set may be.
+const SMALL_GAME: u64 = 1_500;
 const SEARCH_WORK: u64 = 150_000_000;
 const PLAYOUT_WORK: u64 = 250_000_000;
 const PLAYOUTS: usize = 12;
@@ -94,7 +97,15 @@ impl Advice {
         if advice.best.is_empty() {
             advice.estimate();
         }
-        advice.best.sort_by_key(|next| (next.outlook.total, !next.is_candidate, next.guess));
+        advice.consult_book(moves);
+        advice.best.sort_by_key(|next| {
+            (
+                next.outlook.total,
+                next.outlook.certainty != Certainty::Proven,
+                !next.is_candidate,
+                next.guess,
+            )
+        });
         advice.best.dedup();
         advice.add_twins(count);
         advice.best.truncate(count);
@@ -138,7 +149,8 @@ impl Advice {
     fn search(&mut self, position: &Position, count: usize, interrupt: &Interrupt) {
         let mut totals = Totals::new();
         position.board.with_table(position.root(), |root| {
-            if root.set.len() <= MAX_SEARCHED {
+            if root.set.len() <= MAX_SEARCHED || self.candidates.game().guess_count() <= SMALL_GAME
+            {
                 let effort = Effort::of_work(SEARCH_WORK, interrupt);
                 // What was found before the work ran out still stands.
                 let _ = search_for_best(&position.search(&effort), root, count, &mut totals);
@@ -153,6 +165,29 @@ impl Advice {
             self.suggestion(position.board.code(guess), total, self.certainty(position, total))
         };
         self.best = totals.into_iter().map(suggest).collect();
+    }
+
+    /// Every part of a strategy of least total is one too, so while a game follows a stored strategy,
+    /// its guess is proven however large the position.
+    fn consult_book(&mut self, moves: &[Move]) {
+        let follow = |tree: &'static Tree, played: &Move| {
+            tree.after(played.clue).filter(|_| tree.guess == played.guess)
+        };
+        let stored = book::strategy(self.candidates.game())
+            .and_then(|root| moves.iter().try_fold(root, follow));
+        let is_estimate =
+            self.best.iter().all(|next| next.outlook.certainty == Certainty::Estimate);
+        let Some(stored) = stored.filter(|_| is_estimate) else { return };
+        let game = self.candidates.game();
+        let guesses_for = |secret| {
+            std::iter::successors(Some(stored), |tree| tree.after(game.score(tree.guess, secret)))
+                .count() as u64
+        };
+        let total = self.candidates.iter().map(guesses_for).sum();
+        let classes = self.symmetry.classes(self.candidates.iter());
+        self.best.retain(|other| classes.first(other.guess) != classes.first(stored.guess));
+        self.best.iter_mut().for_each(|other| other.outlook.total = other.outlook.total.max(total));
+        self.best.push(self.suggestion(stored.guess, total, Certainty::Proven));
     }
 
     /// Only a candidate can do better than twice the size, and they are all on every board.
@@ -303,6 +338,16 @@ mod tests {
         assert_eq!(advice.best().len(), 3);
         let twin = game.parse_guess("9876").unwrap();
         assert_eq!(advice.judge(twin, &interrupt), Ok(advice.outlook()));
+    }
+
+    #[test]
+    fn the_openings_of_mastermind_and_the_number_game_are_proven() {
+        let mastermind = Game::of_digits(Kind::Mastermind, 4, 6).unwrap();
+        for (game, total) in [(mastermind, 5625), (numbers(4), 23_283)] {
+            let (all, interrupt) = (Candidates::all(&game).unwrap(), Interrupt::default());
+            let outlook = Advice::new(&all, &[], 3, &interrupt).unwrap().outlook();
+            assert_eq!((outlook.total, outlook.certainty), (total, Certainty::Proven));
+        }
     }
 
     #[test]

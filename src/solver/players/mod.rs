@@ -2,7 +2,7 @@
 //!
 //! Each plays one game. A clone of a fresh one is cheap, and is the way to play many.
 
-mod book;
+pub(super) mod book;
 mod fabulous_finder;
 mod fabulous_keeper;
 mod simple;

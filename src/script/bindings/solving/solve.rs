@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use super::games::expect_name;
 use super::{expect_count, expect_guess};
+use crate::interrupt::Interrupt;
 use crate::rules::Game;
 use crate::script::host::thrown;
 use crate::script::inspect::as_text;
@@ -84,9 +85,14 @@ pub mod solve {
     pub fn solve_with(context: NativeCallContext, game: Game, options: Map) -> Native<Dynamic> {
         let (request, host) =
             (request(context.engine(), &game, &options)?, Host::of(context.engine()));
-        let solution = solver::solve(&game, &request, &host.interrupt, &Progress::default());
-        host.interrupt.check().map_err(thrown)?;
-        let solution = solution.map_err(thrown)?;
+        // An interrupted search goes on to complete its strategy, which a script need not wait for.
+        let (stop, asked) = (Interrupt::default(), request.clone());
+        let flag = stop.clone();
+        let solution = host
+            .interrupt
+            .outlast(move || solver::solve(&game, &asked, &flag, &Progress::default()));
+        stop.raise();
+        let solution = solution.map_err(thrown)?.map_err(thrown)?;
         let mut fields = serde_json::to_value(Summary::new(&request, &solution)).map_err(thrown)?;
         fields["tree"] = serde_json::to_value(solution.strategy.spelled()).map_err(thrown)?;
         Ok(to_script(fields))
