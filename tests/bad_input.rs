@@ -91,6 +91,20 @@ fn a_closed_output_ends_the_program_quietly() {
 }
 
 #[test]
+fn tests_that_are_cut_short_do_not_pass() {
+    let folder = Folder::new().with("a.transcript", "$ guesswork -e 1\n2\n");
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let status = Command::new(BINARY)
+        .arg("test")
+        .arg(folder.path("a.transcript"))
+        .stdout(writer)
+        .status()
+        .unwrap();
+    assert_eq!(status.code(), Some(1));
+}
+
+#[test]
 fn deep_recursion_works_and_runaway_recursion_is_an_error() {
     assert_eq!(
         guesswork(&["-e", "fn f(n) { if n == 0 { 0 } else { 1 + f(n - 1) } } f(5000)"], "")

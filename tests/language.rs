@@ -242,6 +242,19 @@ fn puts_works_in_methods_and_callbacks() {
 }
 
 #[test]
+fn code_on_the_command_line_prints_its_value_as_puts_would() {
+    for (code, shown) in [
+        ("\"a\"", "a\n"),
+        ("x = [nil]", "[nil]\n"),
+        ("nil", ""),
+        ("x = 1; x += 1;", ""),
+        ("-1", "-1\n"),
+    ] {
+        assert_eq!(guesswork(&["-e", code], "").output(), shown);
+    }
+}
+
+#[test]
 fn format_follows_printf() {
     check(&[
         (

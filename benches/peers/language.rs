@@ -99,13 +99,9 @@ const WORK: [Work; 9] = [
 pub fn run() {
     println!("| work | guesswork | Ruby | PARI/GP | plain Rhai |\n|---|---|---|---|---|");
     for work in &WORK {
-        let ours =
-            best_of(work.runs, &mut guesswork(["-e", work.rhai])).expect("guesswork is built");
-        let program = [RUBY_FIB, RUBY_FACTORS, work.ruby].join("\n");
-        let ruby = best_of(work.runs, Command::new("ruby").args(["-e", &program]));
-        let gp = work.gp.and_then(|code| time_gp(code, work.runs));
-        let rhai = work.is_plain_rhai.then(|| time_plain_rhai(work.rhai, work.runs));
-        let cells = [ruby, gp, rhai].map(|peer| {
+        let [ours, peers @ ..] = race(work);
+        let ours = ours.expect("guesswork is built");
+        let cells = peers.map(|peer| {
             peer.map_or("-".to_owned(), |peer| {
                 assert!(peer.stdout == ours.stdout, "the results of {} differ", work.title);
                 format!(
@@ -126,20 +122,35 @@ fn milliseconds(time: Duration) -> String {
     format!("{:.1} ms", time.as_secs_f64() * 1e3)
 }
 
-fn time_gp(code: &str, runs: usize) -> Option<Timed> {
+/// The best times of guesswork, Ruby, PARI/GP and plain Rhai. They take turns, so that a slow spell
+/// of the machine falls on all of them.
+fn race(work: &Work) -> [Option<Timed>; 4] {
+    let program = [RUBY_FIB, RUBY_FACTORS, work.ruby].join("\n");
+    let round = |_| {
+        [
+            best_of(1, &mut guesswork(["-e", work.rhai])),
+            best_of(1, Command::new("ruby").args(["-e", &program])),
+            work.gp.and_then(time_gp),
+            work.is_plain_rhai.then(|| time_plain_rhai(work.rhai)),
+        ]
+    };
+    let rounds: Vec<_> = (0..work.runs).map(round).collect();
+    std::array::from_fn(|at| {
+        rounds.iter().filter_map(|round| round[at].clone()).min_by_key(|timed| timed.wall)
+    })
+}
+
+fn time_gp(code: &str) -> Option<Timed> {
     let mut script = tempfile::NamedTempFile::new().expect("a temporary file");
     writeln!(script, "{code}; quit").expect("a temporary file");
-    best_of(runs, Command::new("gp").args(["-q", "-f", "-s", "200000000"]).arg(script.path()))
+    best_of(1, Command::new("gp").args(["-q", "-f", "-s", "200000000"]).arg(script.path()))
 }
 
 /// In this process, so without the start-up that the others pay.
-fn time_plain_rhai(code: &str, runs: usize) -> Timed {
-    let once = |_| {
-        let started = Instant::now();
-        let value = rhai::Engine::new().eval::<i64>(code).expect("the work is plain Rhai");
-        Timed { wall: started.elapsed(), cpu: Duration::ZERO, stdout: format!("{value}\n") }
-    };
-    (0..runs).map(once).min_by_key(|timed| timed.wall).expect("at least one run")
+fn time_plain_rhai(code: &str) -> Timed {
+    let started = Instant::now();
+    let value = rhai::Engine::new().eval::<i64>(code).expect("the work is plain Rhai");
+    Timed { wall: started.elapsed(), cpu: Duration::ZERO, stdout: format!("{value}\n") }
 }
 
 /// Each entry defines a function and a variable. The session times itself.

@@ -35,22 +35,29 @@ impl Status {
 #[derive(Debug)]
 pub struct Failure {
     status: Status,
+    /// For when the output was closed, so that nobody is there to tell.
+    unheard: Status,
     message: String,
 }
 
 impl Failure {
     pub fn new(message: impl Display) -> Self {
-        Self { status: Status::FAILURE, message: message.to_string() }
+        Self { status: Status::FAILURE, unheard: Status::SUCCESS, message: message.to_string() }
     }
 
     /// The command line itself is wrong.
     pub fn usage(message: impl Display) -> Self {
-        Self { status: Status::USAGE, message: message.to_string() }
+        Self { status: Status::USAGE, ..Self::new(message) }
+    }
+
+    /// For a command whose status is a verdict: being cut short is no pass.
+    pub fn even_unheard(self) -> Self {
+        Self { unheard: self.status, ..self }
     }
 
     pub fn report(self, context: &Context) -> Status {
         if context.console.write("") == Err(ConsoleError::Closed) {
-            return Status::SUCCESS;
+            return self.unheard;
         }
         context.console.complain(&self.message);
         if context.interrupt.is_raised() { Status::INTERRUPTED } else { self.status }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::{Context, Failure, Outcome, Status};
 use crate::repl::Repl;
-use crate::script::{self, Ending, Session, Source};
+use crate::script::{self, Ending, Session, Source, lexer};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, clap::Args)]
 #[group(skip)]
@@ -51,9 +51,10 @@ pub fn run(arguments: &Arguments, context: &Context) -> Outcome {
     };
     let mut session = Session::new(host);
     session.set_arguments(&arguments.for_the_script());
-    let is_code = arguments.code.is_some();
-    let ended = if is_code { session.run_entry(source) } else { session.run_script(source) };
-    if let (true, Ok(Ending::Value(value))) = (is_code, &ended)
+    let shows_value =
+        arguments.code.as_deref().is_some_and(|code| !lexer::lex(code).ends_statement());
+    let ended = if shows_value { session.run_entry(source) } else { session.run_script(source) };
+    if let (true, Ok(Ending::Value(value))) = (shows_value, &ended)
         && !value.is_unit()
     {
         session.puts(value)?;

@@ -10,14 +10,26 @@ use crate::interrupt::{Interrupt, Interrupted};
 /// Up to this size num-bigint's own `modpow` ends within milliseconds.
 const QUICK_MODULUS_BITS: u64 = 4096;
 
-/// Never negative.
+/// Never negative. Stein's method, with a division wherever one number is far the longer.
 pub fn gcd(left: &BigInt, right: &BigInt, interrupt: &Interrupt) -> Result<BigInt, NumberError> {
-    let (mut left, mut right) = (left.abs(), right.abs());
-    while !right.is_zero() {
-        let rest = Operator::Remainder.on_big(&left, &right, interrupt)?;
-        (left, right) = (right, rest);
+    let (Some(left_twos), Some(right_twos)) = (left.trailing_zeros(), right.trailing_zeros())
+    else {
+        return Ok(left.abs() + right.abs());
+    };
+    let (mut odd, mut other) = (left.abs() >> left_twos, right.abs());
+    while let Some(twos) = other.trailing_zeros() {
+        interrupt.check()?;
+        other >>= twos;
+        if other < odd {
+            std::mem::swap(&mut odd, &mut other);
+        }
+        if other.bits() > odd.bits() + 64 {
+            other = Operator::Remainder.on_big(&other, &odd, interrupt)?;
+        } else {
+            other -= &odd;
+        }
     }
-    Ok(left)
+    Ok(odd << left_twos.min(right_twos))
 }
 
 /// Never negative.

@@ -167,14 +167,17 @@ impl Repl {
     }
 
     fn evaluate(&mut self, entry: &str) -> Result<(), Stop> {
-        let Some(last) = lexer::lex(entry).code().next_back() else { return Ok(()) };
+        let lexed = lexer::lex(entry);
+        if lexed.code().next().is_none() {
+            return Ok(());
+        }
         self.entries += 1;
         entry.clone_into(&mut self.last_entry);
         let source = Source::new(&format!("entry {}", self.entries), entry);
         let ended = self.session.borrow_mut().run_entry(&source);
         let Some(value) = self.value_of(ended)? else { return Ok(()) };
         self.worked.push(Worked { code: entry.to_owned(), is_last_result: !value.is_unit() });
-        let shown = (last.text != ";")
+        let shown = (!lexed.ends_statement())
             .then(|| self.session.borrow().inspect(&value, self.layout(RESULT_MARK.len())));
         if !value.is_unit() {
             self.session.borrow_mut().set_variable("_", value);

@@ -39,6 +39,11 @@ pub struct Lexed<'a> {
 }
 
 impl<'a> Lexed<'a> {
+    /// Whether the code ends with `;`, which hides its value.
+    pub fn ends_statement(&self) -> bool {
+        self.code().next_back().is_some_and(|last| last.text == ";")
+    }
+
     pub fn code(&self) -> impl DoubleEndedIterator<Item = Token<'a>> + '_ {
         self.tokens.iter().copied().filter(|token| token.kind != Kind::Comment)
     }

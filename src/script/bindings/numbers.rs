@@ -156,7 +156,8 @@ pub mod numbers {
         answer(exact::pow_mod(&*base?, &*exponent?, &*modulus?, &Host::of(engine).interrupt))
     }
 
-    /// The decimal digits of `n` in the order that they are written, without its sign.
+    /// The decimal digits of `n` in the order that they are written, which is the reverse of
+    /// Ruby's, and without its sign.
     ///
     /// ```console
     /// >> digits(4097)

@@ -86,11 +86,11 @@ pub mod solve {
         let (request, host) =
             (request(context.engine(), &game, &options)?, Host::of(context.engine()));
         // An interrupted search goes on to complete its strategy, which a script need not wait for.
-        let (stop, asked) = (Interrupt::default(), request.clone());
+        let stop = Interrupt::default();
         let flag = stop.clone();
         let solution = host
             .interrupt
-            .outlast(move || solver::solve(&game, &asked, &flag, &Progress::default()));
+            .outlast(move || solver::solve(&game, &request, &flag, &Progress::default()));
         stop.raise();
         let solution = solution.map_err(thrown)?.map_err(thrown)?;
         let mut fields = serde_json::to_value(Summary::new(&request, &solution)).map_err(thrown)?;
