@@ -182,19 +182,22 @@ impl Console for Terminal {
             self.say(&format!("{prompt}{line}"))?;
             return Ok(Some(line));
         }
-        // The editor redraws from the start of the line, so all that stands there is its prompt.
-        self.write(prompt)?;
+        self.interrupt.check()?;
         if self.editor.is_none() {
-            return self.read("", Typing::Answer, "");
+            return self.read(prompt, Typing::Answer, "");
         }
-        let line_start = self.unfinished_line.borrow().clone();
-        if self.screen().width.is_some_and(|width| line_start.width() >= width)
-            || line_start.contains('\r')
+        // The editor draws the last line itself, once it is ready for keys. It starts at the margin,
+        // so all that stands there already becomes part of its prompt.
+        let (earlier_lines, last_line) = prompt.split_at(prompt.rfind('\n').map_or(0, |at| at + 1));
+        self.write(earlier_lines)?;
+        let written = self.unfinished_line.borrow().clone();
+        if self.screen().width.is_some_and(|width| written.width() >= width)
+            || written.contains('\r')
         {
             self.write("\n")?;
-            return self.read("", Typing::Answer, "");
+            return self.read(last_line, Typing::Answer, "");
         }
-        self.read(&line_start, Typing::Answer, "")
+        self.read(&format!("{written}{last_line}"), Typing::Answer, "")
     }
 
     fn read_entry(&self, line: EntryLine<'_>) -> Result<Option<String>, ConsoleError> {
