@@ -1,5 +1,6 @@
 //! What every subcommand is given: the console, the interrupt, and the options that all share.
 
+use std::cell::OnceCell;
 use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::Duration;
@@ -37,6 +38,8 @@ pub struct Context {
     pub profile: Option<Profile>,
     /// How many transcripts this command is being replayed within.
     pub replay_depth: usize,
+    /// The list of `--words`, read when first asked for.
+    pub(super) own_dictionary: OnceCell<Option<Dictionary>>,
 }
 
 impl Context {
@@ -48,6 +51,7 @@ impl Context {
             terminal: None,
             profile: None,
             replay_depth: 0,
+            own_dictionary: OnceCell::new(),
         }
     }
 
@@ -80,13 +84,11 @@ impl Context {
     }
 
     fn own_dictionary(&self) -> Result<Option<Dictionary>, Failure> {
-        Ok(self
-            .settings
-            .words
-            .as_deref()
-            .map(words::read)
-            .transpose()?
-            .map(|file| Dictionary::new(file.words)))
+        if let Some(known) = self.own_dictionary.get() {
+            return Ok(known.clone());
+        }
+        let file = self.settings.words.as_deref().map(words::read).transpose()?;
+        Ok(self.own_dictionary.get_or_init(|| file.map(|file| Dictionary::new(file.words))).clone())
     }
 }
 

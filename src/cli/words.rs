@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Context, Failure, Outcome, Status};
 use crate::files;
+use crate::games::wording::counted;
 use crate::rules::{Dictionary, WordFile};
 
 /// Several million words, with their counts.
@@ -67,5 +68,5 @@ fn summary(file: &WordFile, printed: usize) -> String {
         .iter()
         .filter(|(count, _)| *count > 0)
         .map(|(_, what)| format!("left out: {what}\n"));
-    format!("{printed} word{}\n{}", if printed == 1 { "" } else { "s" }, lines.collect::<String>())
+    format!("{}\n{}", counted(printed, "word", "words"), lines.collect::<String>())
 }

@@ -5,7 +5,6 @@ use std::time::Duration;
 
 use rhai::Map;
 use rhai::plugin::*;
-use serde_json::Value;
 
 use super::games::expect_name;
 use super::{expect_count, expect_guess};
@@ -45,24 +44,6 @@ fn request(engine: &Engine, game: &Game, options: &Map) -> Native<Request> {
     Ok(request)
 }
 
-fn to_script(json: Value) -> Dynamic {
-    match json {
-        Value::Null => Dynamic::UNIT,
-        Value::Bool(truth) => truth.into(),
-        Value::Number(number) => match number.as_i64() {
-            Some(whole) => whole.into(),
-            None => number.as_f64().unwrap_or(f64::NAN).into(),
-        },
-        Value::String(text) => text.into(),
-        Value::Array(items) => items.into_iter().map(to_script).collect(),
-        Value::Object(fields) => fields
-            .into_iter()
-            .map(|(key, value)| (key.into(), to_script(value)))
-            .collect::<Map>()
-            .into(),
-    }
-}
-
 #[export_module]
 pub mod solve {
     /// The best strategy for a game, as a map with the fields of `guesswork solve --json` and the
@@ -95,6 +76,6 @@ pub mod solve {
         let solution = solution.map_err(thrown)?.map_err(thrown)?;
         let mut fields = serde_json::to_value(Summary::new(&request, &solution)).map_err(thrown)?;
         fields["tree"] = serde_json::to_value(solution.strategy.spelled()).map_err(thrown)?;
-        Ok(to_script(fields))
+        serde_json::from_value(fields).map_err(thrown)
     }
 }
