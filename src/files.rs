@@ -27,7 +27,7 @@ pub fn read_text(path: &Path) -> Result<String, FileError> {
     read_text_within(path, MAX_TEXT_BYTES)
 }
 
-pub fn read_text_within(path: &Path, limit: u64) -> Result<String, FileError> {
+pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
@@ -35,6 +35,11 @@ pub fn read_text_within(path: &Path, limit: u64) -> Result<String, FileError> {
     if bytes.len() as u64 > limit {
         return Err(FileError::TooLarge { path: path.to_owned(), limit });
     }
+    Ok(bytes)
+}
+
+pub fn read_text_within(path: &Path, limit: u64) -> Result<String, FileError> {
+    let bytes = read_bytes(path, limit)?;
     let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
     let fault = text.find(if malformed { char::REPLACEMENT_CHARACTER } else { '\0' });
     match fault {
@@ -51,6 +56,13 @@ pub fn read_text_within(path: &Path, limit: u64) -> Result<String, FileError> {
 /// Replaces a file in one step. A symbolic link is followed and permissions are kept.
 pub fn write_atomically(path: &Path, contents: &str) -> Result<(), FileError> {
     replace(&fs::canonicalize(path).unwrap_or_else(|_| path.to_owned()), contents)
+        .map_err(|cause| FileError::Write { path: path.to_owned(), cause })
+}
+
+/// Adds to the end of a file with one write, so that two writers do not mix their texts.
+pub fn append(path: &Path, contents: &str) -> Result<(), FileError> {
+    let file = File::options().append(true).create(true).open(path);
+    file.and_then(|mut file| file.write_all(contents.as_bytes()))
         .map_err(|cause| FileError::Write { path: path.to_owned(), cause })
 }
 

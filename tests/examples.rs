@@ -26,12 +26,18 @@ fn replay(path: &str) -> String {
 
 #[test]
 fn the_course_logs_replay() {
-    assert_eq!(replay("tests/transcripts"), "8 passed, 0 failed\n");
+    assert_eq!(replay("tests/transcripts"), "9 passed, 0 failed\n");
 }
 
 #[test]
 fn the_dialogues_replay() {
     replay("tests/dialogues");
+}
+
+#[test]
+fn lines_of_ruby_give_what_ruby_gave() {
+    let lines = include_str!("ruby/lines.txt").lines().filter(|line| !line.is_empty()).count();
+    assert_eq!(replay("tests/ruby"), format!("{lines} passed, 0 failed\n"));
 }
 
 #[test]
@@ -47,8 +53,8 @@ fn the_readme_replays() {
 /// Without its command, a block would be passed over in silence.
 #[test]
 fn every_console_block_starts_a_run() {
-    let pages =
-        std::fs::read_dir(Path::new(ROOT).join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let files = walkdir::WalkDir::new(Path::new(ROOT).join("docs")).into_iter();
+    let pages = files.map(|entry| entry.unwrap().into_path()).filter(|path| path.is_file());
     for page in pages.chain([Path::new(ROOT).join("README.md")]) {
         for block in std::fs::read_to_string(&page).unwrap().split("```console\n").skip(1) {
             assert!(

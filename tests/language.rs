@@ -2,23 +2,12 @@
 
 mod common;
 
-use common::{Folder, guesswork};
+use common::{Folder, check, check_errors, guesswork};
 use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive, Zero};
 use proptest::prelude::*;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
-
-/// Each entry must show its value. All go through one prompt, so that thousands stay quick.
-#[track_caller]
-fn check(cases: &[(impl AsRef<str>, impl AsRef<str>)]) {
-    let input: String = cases.iter().map(|(entry, _)| format!("{}\n", entry.as_ref())).collect();
-    let shown = guesswork(&[], &input).output();
-    assert_eq!(shown.lines().count(), cases.len(), "{shown}");
-    for (line, (entry, value)) in shown.lines().zip(cases) {
-        assert_eq!(line, format!("=> {}", value.as_ref()), "{}", entry.as_ref());
-    }
-}
 
 fn samples<T: std::fmt::Debug>(strategy: impl Strategy<Value = T>, count: usize) -> Vec<T> {
     let mut runner = TestRunner::deterministic();
@@ -291,16 +280,154 @@ fn seeds_give_the_same_run_in_every_release() {
 }
 
 #[test]
-fn imports_are_relative_to_the_importing_file() {
-    let folder = Folder::new()
-        .with("app/main.rhai", "\u{feff}#!/usr/bin/env guesswork\r\nimport \"lib/a\" as a;\r\nputs [a::twice(), ARGS]\r\n")
-        .with("app/lib/a.rhai", "\u{feff}import \"b\" as b; fn twice() { b::BIG * 2 }")
-        .with("app/lib/b.rhai", "export const BIG = 10000000000000000000;");
-    let shown = folder.run(&["app/main.rhai", "--seed", "1", "--", "x", "--y"], "").output();
-    assert_eq!(shown, "[20000000000000000000, [\"x\", \"--y\"]]\n");
-    folder.run(&["app/main.rhai", "x", "y"], "").shows(0, "[\"x\", \"y\"]");
-    assert_eq!(
-        folder.run(&[], "import \"app/lib/a\" as a;\na::twice()\n").output(),
-        "=> 20000000000000000000\n"
-    );
+fn literals_are_read_wherever_they_stand() {
+    check(&[
+        (r"x = `\${`; 0x10", "16"),
+        (
+            r##"[`a``b`, "c""d", 0x11, `${0x12}`, #"e"#, 0b11]"##,
+            r#"["a`b", "c\"d", 17, "18", "e", 3]"#,
+        ),
+        (r"x = 5; `\${`; _ + [1].map(|_| _)", r#"["a`b", "c\"d", 17, "18", "e", 3, 1]"#),
+        ("eval(\"[0xFFFFFFFFFFFFFFFF, -0x10]\")", "[18446744073709551615, -16]"),
+        ("for n in 1.. { if n > 0x2 { break n } }", "3"),
+        ("for n in 1.. { 3 } { x = n } x", "2"),
+    ]);
+    for filler in [" ", "\n"] {
+        let script =
+            format!("let x = 1;{} let _ = 0x10; puts [_, 0x20, x];", filler.repeat(70_000));
+        assert_eq!(
+            Folder::new().with("a.rhai", script).run(&["a.rhai"], "").output(),
+            "[16, 32, 1]\n"
+        );
+    }
+}
+
+#[test]
+fn the_tolerance_of_floats_is_only_relative() {
+    check(&[
+        ("[1.0 / factorial(20) > 0, 2.5 < 1.0 / 0.0, 1e-200 == 2e-200]", "[true, true, false]"),
+        (
+            "[0.1 + 0.2 == 0.3, 0.1 + 0.2 > 0.3, 1e-300 != 0.0, 0.0 == -0.0]",
+            "[true, false, true, true]",
+        ),
+        (
+            "inf = 1.0 / 0.0; [inf == inf, inf >= inf, -inf < inf, inf == 1e308]",
+            "[true, true, true, false]",
+        ),
+        ("[[1e-200] == [2e-200], 1e-200 in [0.0], eval(\"1e-30 > 0.0\")]", "[false, false, true]"),
+    ]);
+}
+
+#[test]
+fn operands_are_read_in_order() {
+    for program in [
+        "let x = 1; x + { x = 10; 5 }",
+        "let x = 1; let n = 0; for i in x..{ x = 3; 5 } { n += 1 } n",
+        "fn f() { this * { this = 10; 5 } } let x = 2; x.f()",
+    ] {
+        let expected = rhai::Engine::new().eval::<i64>(program).unwrap().to_string();
+        check(&[(program, &expected)]);
+        if !program.contains("fn") {
+            check(&[(format!("eval({program:?})"), &expected)]);
+        }
+    }
+}
+
+#[test]
+fn json_keeps_every_value() {
+    check(&[
+        (
+            r##"#{a: "\uFDD0", b: "\uFDD01\uFDD0"}.to_json() == `{"a":"${"\uFDD0"}","b":"${"\uFDD01\uFDD0"}"}`"##,
+            "true",
+        ),
+        (r#"parse_json(`["\uFDD01"]`) == ["\uFDD01"]"#, "true"),
+        (
+            r#"parse_json("[1.0999999999999999, 1e2, -0, null]")"#,
+            "[1.0999999999999999, 100.0, -0.0, nil]",
+        ),
+        (r#"["ab".tally(), Set([1])].to_json()"#, r#""[{\"a\":1,\"b\":1},[1]]""#),
+    ]);
+    check_errors(&[
+        ("let m = #{n: 1}; m.f = || m.n; m.to_json()", "cannot hold a function"),
+        ("h = Hash(); h[1] = h; h.to_json()", "holds itself"),
+        ("parse_json(\"[\" * 100000 + \"]\" * 100000)", "nested too deeply"),
+    ]);
+}
+
+#[test]
+fn ranges_are_exact_at_any_size() {
+    check(&[
+        ("range(0, 2 ** 63 - 1, 2 ** 62).to_array()", "[0, 4611686018427387904]"),
+        (
+            "range(2 ** 64 + 1, 2 ** 64 - 2, -2).to_array()",
+            "[18446744073709551617, 18446744073709551615]",
+        ),
+        (
+            "[range(2 ** 64, 2 ** 64 + 5).length, range(0..10, 3).sum(), 7 in range(1, 9, 3)]",
+            "[5, 18, true]",
+        ),
+        ("[2 ** 64 in (5..), 2 ** 63 - 1 in (5..), 2 ** 64 in (2 ** 63..)]", "[true, true, true]"),
+        ("[2 ** 64 in 5..2 ** 63 - 1, 2 ** 64 in 5..=9223372036854775807]", "[false, false]"),
+        ("(9223372036854775807..).first(2)", "[9223372036854775807, 9223372036854775808]"),
+        ("switch 7 { 5..9223372036854775807 => 1, _ => 2 }", "1"),
+    ]);
+    check_errors(&[("range(0, 5, 0)", "cannot be zero"), ("(1..).length", "endless")]);
+}
+
+#[test]
+fn a_variable_needs_no_let_in_a_function_or_a_closure() {
+    check(&[
+        (
+            "fn f(p) { y = 2; for i in 0..2 { y += p } let p = y; p } [f(5), is_def_var(\"y\")]",
+            "[12, false]",
+        ),
+        ("y = 0; fn g() { y = 7 } g(); y", "0"),
+        ("g!(); y", "7"),
+        ("(1..4).each(|n| y = n); y", "3"),
+        (
+            "[(1..3).map(|n| { square = n * n; square + 1 }), is_def_var(\"square\")]",
+            "[[2, 5], false]",
+        ),
+        ("h = |n| { t = n; t }; t = 5; [h.call(1), t]", "[1, 5]"),
+        (
+            "(|| memoize(|self, n| { if n < 2 { return n } a = self.call(n - 1); b = self.call(n - 2); a + b })).call().call(20)",
+            "6765",
+        ),
+    ]);
+}
+
+#[test]
+fn a_closure_may_use_its_receiver_and_this() {
+    check(&[
+        ("a = [1, 5, 3]; a.filter(|x| x < a.max()).map(|x| x + a.len())", "[4, 6]"),
+        ("m = #{rows: [[1, 2]], k: 2}; m.rows[0].filter(|x| x < m.k)", "[1]"),
+        ("h = \"aab\".tally(); h.keys().map(|k| h[k])", "[2, 1]"),
+        (
+            "fn keep() { this.left = this.left.filter(|c| c > this.k); (1..3).each(|i| this.k += i) } \
+             o = #{left: [1, 2, 3], k: 1}; o.keep(); o",
+            r##"#{"k": 4, "left": [2, 3]}"##,
+        ),
+        // Each closure keeps the `this` of the call that made it.
+        (
+            "fn walk(f) { f.call(this.v); this.kids.each(|kid| kid.walk(|v| f.call(this.v + v))) } all = []; \
+             #{v: 1, kids: [#{v: 10, kids: [#{v: 100, kids: []}]}]}.walk(|v| all.push(v)); all",
+            "[1, 11, 111]",
+        ),
+        (
+            "fn double() { this.items.for_each(|| this *= 2) } o = #{items: [1, 2]}; o.double(); o.items",
+            "[2, 4]",
+        ),
+    ]);
+    check_errors(&[
+        ("a = [1, 2]; a.retain(|x| x < a.max())", "make a copy"),
+        (
+            "fn f() { this.a.retain(|x| x < this.k) } #{a: [1], k: 1}.f()",
+            "copy what it needs first",
+        ),
+        (
+            "fn f() { this.all.push(|| this.k) } o = #{all: [], k: 1}; o.f(); o.all[0].call()",
+            "`this` is set only",
+        ),
+        ("o = #{n: 0, find: |f| this.n += f.call()}; o.find(|| o.n + 1)", "data race"),
+    ]);
 }

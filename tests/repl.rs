@@ -55,38 +55,6 @@ fn a_mistake_does_not_swallow_the_next_entry() {
 }
 
 #[test]
-fn ruby_is_answered_with_rhai_that_runs() {
-    for (ruby, rhai) in [
-        ("(1..10).map {|n| fib(n)}", "(1..=10).map(|n| fib(n))"),
-        ("24.factors {|n| puts n}", "24.factors(|n| puts n)"),
-        ("28.factors { |n| x += n }", "28.factors(|n| x += n)"),
-        (
-            r#"s = prompt("a", "b") {|s| s.length == 3}"#,
-            r#"s = prompt("a", "b", |s| s.length == 3)"#,
-        ),
-        (
-            r#"prompt("a", "b") {|s| ["abc", "n"].member?(s.downcase)}"#,
-            r#"prompt("a", "b", |s| ["abc", "n"].contains(s.downcase))"#,
-        ),
-        ("list.member?(3)", "list.contains(3)"),
-        ("list.include? 3", "list.contains(3)"),
-        (r#"print "x = ", x"#, r#"write("x = "); write(x)"#),
-        ("Bagels.new", "Bagels()"),
-        ("Bagels.new.stats # none yet", "Bagels().stats() // none yet"),
-        (r#"2.times do |i| puts "i is #{i}" end"#, "(0..2).each(|i| puts `i is ${i}`)"),
-        ("(1...5).inject(1) {|a, b| a * b}", "(1..5).to_array().reduce(|a, b| a * b, 1)"),
-        ("puts 'odd' if x.odd? and x > 0", r#"if x.is_odd && x > 0 { puts "odd" }"#),
-        ("def sq(n); n * n; end", "fn sq(n) { n * n }"),
-        ("for i in 0..2 { puts gets.chomp }", "for i in 0..2 { puts gets() }"),
-    ] {
-        let start = "list = [3]; x = 1; abc = 0;";
-        guesswork(&[], &format!("{start}\n{ruby}\n")).shows(1, &format!(" {rhai}\n"));
-        // The last line answers a prompt, or else is a variable.
-        guesswork(&[], &format!("{start}\n{rhai}\nabc\n")).output();
-    }
-}
-
-#[test]
 fn a_property_that_cannot_be_set_is_named_in_script_types() {
     guesswork(&["-e", "a = [1]; a.length = 3"], "")
         .shows(1, "array has no property `length` that can be set");

@@ -230,11 +230,13 @@ fn output_with_no_line_ending_is_not_erased() {
 }
 
 #[test]
-fn ruby_fills_in_the_next_prompt() {
+fn ruby_runs_and_the_history_holds_its_rhai() {
     let home = Folder::new();
     let mut prompt = Prompt::new(&home);
-    prompt.types("(1..5).map {|n| fib(n)}\r").ends_with("\n>> (1..=5).map(|n| fib(n))");
-    prompt.types("\r").ends_with("=> [1, 1, 2, 3, 5]\n>> ");
+    prompt
+        .types("(1..5).map {|n| fib(n)}\r")
+        .ends_with("\n// (1..=5).map(|n| fib(n))\n=> [1, 1, 2, 3, 5]\n>> ");
+    prompt.types(UP).ends_with("\n>> (1..=5).map(|n| fib(n))");
 }
 
 #[test]
@@ -276,8 +278,10 @@ fn ctrl_c_stops_anything_and_keeps_the_variables() {
         "loop {}",
         "loop { try { [1].map(|n| { loop {} }) } catch {} }",
         "[2, 1].sort(|a, b| { loop {} })",
-        "(2 ** 127 - 1).factors(|d| d)",
-        "for d in (2 ** 127 - 1).factors() {}",
+        "((2 ** 127 - 1) * (2 ** 107 - 1)).factors(|d| d)",
+        "factorize((2 ** 127 - 1) * (2 ** 107 - 1))",
+        "(0..20).permutations().count()",
+        "for d in ((2 ** 127 - 1) * (2 ** 107 - 1)).factors() {}",
         "sleep(1000)",
         "solve(Game(\"bulls\", 5))",
         "puts(1 << 20000000)",

@@ -24,7 +24,8 @@ struct Work {
     title: &'static str,
     runs: usize,
     rhai: &'static str,
-    ruby: &'static str,
+    /// Ruby's trial division would never end on some of the work.
+    ruby: Option<&'static str>,
     gp: Option<&'static str>,
     /// Whether Rhai can run it without guesswork's additions.
     is_plain_rhai: bool,
@@ -37,14 +38,18 @@ const fn numbers(
     ruby: &'static str,
     gp: &'static str,
 ) -> Work {
-    Work { title, runs, rhai, ruby, gp: Some(gp), is_plain_rhai: false }
+    Work { title, runs, rhai, ruby: Some(ruby), gp: Some(gp), is_plain_rhai: false }
 }
 
 const fn plain(title: &'static str, rhai: &'static str, ruby: &'static str) -> Work {
-    Work { title, runs: 7, rhai, ruby, gp: None, is_plain_rhai: true }
+    Work { title, runs: 7, rhai, ruby: Some(ruby), gp: None, is_plain_rhai: true }
 }
 
-const WORK: [Work; 9] = [
+const fn divisors(title: &'static str, rhai: &'static str, gp: &'static str) -> Work {
+    Work { title, runs: 30, rhai, ruby: None, gp: Some(gp), is_plain_rhai: false }
+}
+
+const WORK: [Work; 13] = [
     numbers("fib(200)", 30, "fib(200)", "puts fib(200)", "print(fibonacci(200))"),
     numbers(
         "fib(10 ** 6) printed",
@@ -66,6 +71,18 @@ const WORK: [Work; 9] = [
         "(10 ** 14).factors(|d| puts d)",
         "factors(10 ** 14) { |d| puts d }",
         "fordiv(10^14, d, print(d))",
+    ),
+    divisors(
+        "factors of 2 ** 67 - 1",
+        "(2 ** 67 - 1).factors(|d| puts d)",
+        "fordiv(2^67 - 1, d, print(d))",
+    ),
+    divisors("factors of 2 ** 100", "(2 ** 100).factors(|d| puts d)", "fordiv(2^100, d, print(d))"),
+    divisors("factors of 10 ** 18", "(10 ** 18).factors(|d| puts d)", "fordiv(10^18, d, print(d))"),
+    divisors(
+        "factors of two 13-digit primes' product",
+        "(3141592653601 * 9182736455467).factors(|d| puts d)",
+        "fordiv(3141592653601 * 9182736455467, d, print(d))",
     ),
     plain(
         "a million rounds of arithmetic",
@@ -125,11 +142,13 @@ fn milliseconds(time: Duration) -> String {
 /// The best times of guesswork, Ruby, PARI/GP and plain Rhai. They take turns, so that a slow spell
 /// of the machine falls on all of them.
 fn race(work: &Work) -> [Option<Timed>; 4] {
-    let program = [RUBY_FIB, RUBY_FACTORS, work.ruby].join("\n");
+    let program = work.ruby.map(|ruby| [RUBY_FIB, RUBY_FACTORS, ruby].join("\n"));
     let round = |_| {
         [
             best_of(1, &mut guesswork(["-e", work.rhai])),
-            best_of(1, Command::new("ruby").args(["-e", &program])),
+            program
+                .as_ref()
+                .and_then(|program| best_of(1, Command::new("ruby").args(["-e", program]))),
             work.gp.and_then(time_gp),
             work.is_plain_rhai.then(|| time_plain_rhai(work.rhai)),
         ]

@@ -51,8 +51,9 @@ pub fn run(arguments: &Arguments, context: &Context) -> Outcome {
     };
     let mut session = Session::new(host);
     session.set_arguments(&arguments.for_the_script());
-    let shows_value =
-        arguments.code.as_deref().is_some_and(|code| !lexer::lex(code).ends_statement());
+    let rhai = arguments.code.as_deref().and_then(|code| session.translate(code));
+    let source = &rhai.map_or_else(|| source.clone(), |rhai| Source::new(source.name(), &rhai));
+    let shows_value = arguments.code.is_some() && !lexer::lex(source.text()).ends_statement();
     let ended = if shows_value { session.run_entry(source) } else { session.run_script(source) };
     if let (true, Ok(Ending::Value(value))) = (shows_value, &ended)
         && !value.is_unit()

@@ -69,6 +69,9 @@ pub trait Console {
     /// Writes to where errors go, which is the last resort, so it cannot fail.
     fn write_error(&self, text: &str);
 
+    /// Tells a person something beside the dialogue, which is therefore no part of any transcript.
+    fn warn(&self, _text: &str) {}
+
     /// Writes `prompt` and reads a line, without its line ending. `None` is the end of input.
     fn read_line(&self, prompt: &str) -> Result<Option<String>, ConsoleError>;
 

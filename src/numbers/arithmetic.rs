@@ -105,6 +105,18 @@ impl Operator {
     }
 }
 
+/// The quotient, rounded down.
+pub fn floored_division(
+    left: &BigInt,
+    right: &BigInt,
+    interrupt: &Interrupt,
+) -> Result<BigInt, NumberError> {
+    if right.is_zero() {
+        return Err(NumberError::DivisionByZero);
+    }
+    Ok(patiently((left, right), interrupt, BigInt::div_floor)?)
+}
+
 /// Compares without rounding either side. `None` for NaN.
 pub fn compare_with_float(integer: &BigInt, float: f64) -> Option<Ordering> {
     match BigInt::from_f64(float) {

@@ -2,7 +2,7 @@
 
 use num_bigint::BigInt;
 use num_integer::Integer;
-use num_traits::Signed;
+use num_traits::{Signed, ToPrimitive};
 
 use super::arithmetic::{log2, raise};
 use super::{NumberError, check_bits, multiply, patiently};
@@ -45,6 +45,33 @@ fn write_padded(
     let (high, low) = patiently((number, power), interrupt, BigInt::div_rem)?;
     write_padded(&high, smaller, run, text, interrupt)?;
     write_padded(&low, smaller, run, text, interrupt)
+}
+
+/// The digits of the magnitude, most significant first. `base` must be at least 2.
+pub fn digits(number: &BigInt, base: u64, interrupt: &Interrupt) -> Result<Vec<u64>, Interrupted> {
+    let mut powers = vec![BigInt::from(base)];
+    while let Some(last) = powers.last().filter(|last| 2 * last.bits() <= number.bits() + 1) {
+        powers.push(multiply(last, last, interrupt)?);
+    }
+    let mut digits = Vec::new();
+    push_digits(&number.abs(), &powers, &mut digits, interrupt)?;
+    Ok(if digits.is_empty() { vec![0] } else { digits })
+}
+
+/// `number` is below the square of the last power. Zeros at the very start are left out.
+fn push_digits(
+    number: &BigInt,
+    powers: &[BigInt],
+    digits: &mut Vec<u64>,
+    interrupt: &Interrupt,
+) -> Result<(), Interrupted> {
+    let Some((power, smaller)) = powers.split_last() else {
+        digits.extend(number.to_u64().filter(|&digit| digit != 0 || !digits.is_empty()));
+        return Ok(());
+    };
+    let (high, low) = patiently((number, power), interrupt, BigInt::div_rem)?;
+    push_digits(&high, smaller, digits, interrupt)?;
+    push_digits(&low, smaller, digits, interrupt)
 }
 
 /// The two ends of a long integer.
@@ -111,6 +138,13 @@ mod tests {
 
     proptest! {
         #![proptest_config(seeded(40))]
+
+        #[test]
+        fn digits_match_num_bigint(base in 2..40u32, exponent in 0..70u32, offset in -1..2) {
+            let number: BigInt = BigInt::from(base).pow(exponent) + offset;
+            let expected: Vec<u64> = number.to_radix_be(base).1.into_iter().map(u64::from).collect();
+            prop_assert_eq!(digits(&number, base.into(), &Interrupt::default()).unwrap(), expected);
+        }
 
         #[test]
         fn long_numbers_match_num_bigint(

@@ -1,85 +1,132 @@
 //! Divisors in increasing order, found only as they are asked for.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
 use num_bigint::{BigInt, BigUint};
-use num_traits::ToPrimitive;
+use num_traits::{One, ToPrimitive};
 
-use crate::interrupt::{Interrupt, Interrupted};
+use super::NumberError;
+use super::factorization::{Factorization, PrimePowers};
+use crate::interrupt::Interrupt;
 
-/// Trials between two looks at the interrupt flag, and the width of the vectorised test.
-const BLOCK: u64 = 64;
-/// Adding this to a smaller float and taking it away again rounds it to a whole number.
-const ROUNDER: f64 = (1u64 << 52) as f64;
+/// Trial division goes this far before the prime factors are looked for.
+const FIRST_TRIALS: u64 = 1 << 10;
+/// After each step of the factorization, trial division goes on by this share of its way so far. A
+/// number that cannot be factorized so still gives its small divisors.
+const TRIAL_GROWTH: u64 = 16;
 
-/// Tries 1, 2, 3... up to the square root, then gives the partners of the divisors that it found.
+/// Tries 1, 2, 3..., and takes the remaining divisors from the prime factors once those are known.
 #[derive(Debug, Clone)]
 pub struct Factors {
     number: BigUint,
-    next_trial: u64,
-    /// One past the square root, or as far as anyone can wait.
-    end: u64,
-    found: Vec<u64>,
+    stage: Stage,
     interrupt: Interrupt,
+}
+
+#[derive(Debug, Clone)]
+enum Stage {
+    Trials { next: u64, end: u64, factorization: Option<Factorization> },
+    Products(Products),
 }
 
 impl Factors {
     pub fn new(number: &BigInt, interrupt: Interrupt) -> Self {
         let number = number.to_biguint().unwrap_or_default();
-        let end =
-            number.to_u128().map_or(u64::MAX, |number| (number.isqrt() as u64).saturating_add(1));
-        Self { number, next_trial: 1, end, found: Vec::new(), interrupt }
+        let stage = match number.to_u64() {
+            Some(0) => Stage::Products(Products::default()),
+            small => {
+                let end = small.map_or(FIRST_TRIALS, |small| small.isqrt().min(FIRST_TRIALS));
+                Stage::Trials { next: 1, end, factorization: None }
+            }
+        };
+        Self { number, stage, interrupt }
     }
 
-    fn next_small_divisor(&mut self) -> Result<Option<u64>, Interrupted> {
-        let small = self.number.to_u64();
-        while self.next_trial < self.end {
+    fn advance(&mut self) -> Result<Option<BigUint>, NumberError> {
+        loop {
             self.interrupt.check()?;
-            let first = self.next_trial;
-            let block = if small.is_some() { BLOCK } else { 1 };
-            let mut trials = first..self.end.min(first + block);
-            self.next_trial = trials.end;
-            let divisor = match small {
-                Some(number) if !block_may_divide(number, first) => None,
-                Some(number) => trials.find(|&trial| number.is_multiple_of(trial)),
-                None => trials.find(|&trial| self.is_divisible_by(trial)),
+            let (next, end, factorization) = match &mut self.stage {
+                Stage::Products(products) => return Ok(products.next()),
+                Stage::Trials { next, end, factorization } => (next, end, factorization),
             };
-            if let Some(divisor) = divisor {
-                self.next_trial = divisor + 1;
-                return Ok(Some(divisor));
+            if next < end {
+                *next += 1;
+                if divides(*next - 1, &self.number) {
+                    return Ok(Some((*next - 1).into()));
+                }
+                continue;
+            }
+            let factorization = match factorization {
+                Some(started) => started,
+                None => factorization.insert(Factorization::start(&self.number, &self.interrupt)?),
+            };
+            match factorization.step(&self.interrupt) {
+                Ok(Some(primes)) => self.stage = Stage::Products(Products::from(primes, *next)),
+                Ok(None) | Err(NumberError::TooLargeToSplit) => {
+                    *end += (*end / TRIAL_GROWTH).min(1 << 24);
+                }
+                Err(error) => return Err(error),
             }
         }
-        Ok(None)
     }
-
-    fn is_divisible_by(&self, trial: u64) -> bool {
-        let carry = |rest: u128, digit: u64| (rest << 64 | u128::from(digit)) % u128::from(trial);
-        self.number.iter_u64_digits().rev().fold(0, carry) == 0
-    }
-}
-
-/// Float division vectorises where integer division cannot. Below 2^52 a true divisor gives an
-/// exactly whole quotient, so a block with no whole quotient holds no divisor.
-fn block_may_divide(number: u64, first: u64) -> bool {
-    let (number, first) = (number as f64, first as f64);
-    number >= ROUNDER
-        || (0..BLOCK as i32).fold(false, |any, offset| {
-            let quotient = number / (first + f64::from(offset));
-            any | (quotient + ROUNDER - ROUNDER == quotient)
-        })
 }
 
 impl Iterator for Factors {
-    type Item = Result<BigInt, Interrupted>;
+    type Item = Result<BigInt, NumberError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let Some(divisor) = self.next_small_divisor().transpose() else {
-            return self.found.pop().map(|divisor| Ok((&self.number / divisor).into()));
-        };
-        Some(divisor.map(|divisor| {
-            if self.number.to_u128() != Some(u128::from(divisor).pow(2)) {
-                self.found.push(divisor);
+        self.advance().transpose().map(|divisor| divisor.map(BigInt::from))
+    }
+}
+
+fn divides(trial: u64, number: &BigUint) -> bool {
+    let carry = |rest: u128, digit: u64| (rest << 64 | u128::from(digit)) % u128::from(trial);
+    number.iter_u64_digits().rev().fold(0, carry) == 0
+}
+
+/// The products of prime powers, in increasing order.
+#[derive(Debug, Clone, Default)]
+struct Products {
+    primes: Vec<(BigUint, u64)>,
+    waiting: BinaryHeap<Reverse<Product>>,
+    /// Smaller products were found by trial.
+    least: BigUint,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct Product {
+    value: BigUint,
+    /// The index of its greatest prime, and how often it has that one.
+    greatest: usize,
+    exponent: u64,
+}
+
+impl Products {
+    fn from(primes: &PrimePowers, least: u64) -> Self {
+        let one = Product { value: BigUint::one(), greatest: 0, exponent: 0 };
+        Self {
+            primes: primes.clone().into_iter().collect(),
+            waiting: [Reverse(one)].into(),
+            least: least.into(),
+        }
+    }
+
+    fn next(&mut self) -> Option<BigUint> {
+        loop {
+            let Reverse(product) = self.waiting.pop()?;
+            // Each product is made in one way only: from its primes in increasing order.
+            for (greatest, (prime, most)) in self.primes.iter().enumerate().skip(product.greatest) {
+                let exponent = if greatest == product.greatest { product.exponent + 1 } else { 1 };
+                if exponent <= *most {
+                    let value = &product.value * prime;
+                    self.waiting.push(Reverse(Product { value, greatest, exponent }));
+                }
             }
-            divisor.into()
-        }))
+            if product.value >= self.least {
+                return Some(product.value);
+            }
+        }
     }
 }
 
@@ -87,15 +134,18 @@ impl Iterator for Factors {
 mod tests {
     use super::*;
 
-    fn factors(number: impl Into<BigInt>) -> impl Iterator<Item = i64> {
+    fn factors(number: impl Into<BigInt>) -> impl Iterator<Item = i128> {
         Factors::new(&number.into(), Interrupt::default())
-            .map(|divisor| divisor.unwrap().to_i64().unwrap())
+            .map(|divisor| divisor.unwrap().to_i128().unwrap())
     }
 
     #[test]
     fn agrees_with_trying_every_number() {
-        for number in (-3..600).chain([4096, 4225, 16_641, 720_720, 1_000_003]) {
-            let expected: Vec<i64> = (1..=number).filter(|divisor| number % divisor == 0).collect();
+        for number in
+            (-3..600).chain([4096, 4225, 16_641, 720_720, 1_000_003, 1 << 21, 1031 * 1033])
+        {
+            let expected: Vec<i128> =
+                (1..=number).filter(|divisor| number % divisor == 0).collect();
             assert_eq!(factors(number).collect::<Vec<_>>(), expected);
         }
     }
@@ -103,9 +153,26 @@ mod tests {
     #[test]
     fn large_numbers_give_their_first_divisors_at_once() {
         for exponent in [15, 16, 19, 40] {
-            let first: Vec<i64> = factors(BigInt::from(10).pow(exponent)).take(14).collect();
+            let first: Vec<i128> = factors(BigInt::from(10).pow(exponent)).take(14).collect();
             assert_eq!(first, [1, 2, 4, 5, 8, 10, 16, 20, 25, 32, 40, 50, 64, 80]);
         }
         assert_eq!(factors(10i64.pow(12)).count(), 13 * 13);
+    }
+
+    #[test]
+    fn divisors_beyond_trial_division_come_too() {
+        let mersenne = (1i128 << 67) - 1;
+        assert_eq!(
+            factors(mersenne).collect::<Vec<_>>(),
+            [1, 193_707_721, 761_838_257_287, mersenne]
+        );
+        assert!(factors(1i128 << 100).eq((0..=100).map(|exponent| 1 << exponent)));
+    }
+
+    #[test]
+    fn a_number_that_cannot_be_factorized_gives_its_small_divisors() {
+        let mersenne = |exponent: u32| (BigInt::one() << exponent) - 1;
+        let first: Vec<i128> = factors(mersenne(107) * mersenne(127) * 2 * 1201).take(4).collect();
+        assert_eq!(first, [1, 2, 1201, 2402]);
     }
 }

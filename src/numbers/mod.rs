@@ -1,19 +1,29 @@
-//! Exact integers: arithmetic within a size limit, and the homework's functions. No I/O.
+//! Exact integers and fractions: arithmetic within a size limit, and number theory. No I/O.
 
 mod arithmetic;
 mod digits;
+mod factorization;
 mod factors;
 mod fib;
+mod floats;
+mod modulus;
+mod primes;
+mod rational;
+mod splitting;
 mod theory;
 mod to_i;
 
 use num_bigint::BigInt;
 
-pub use arithmetic::{Operator, compare_with_float};
-pub use digits::{abridge, parse_digits, to_decimal};
+pub use arithmetic::{Operator, compare_with_float, floored_division};
+pub use digits::{abridge, digits, parse_digits, to_decimal};
+pub use factorization::{factorize, totient};
 pub use factors::Factors;
 pub use fib::fib;
-pub use theory::{factorial, gcd, isqrt, lcm, pow_mod};
+pub use floats::{CompensatedSum, compare_with_tolerance, logarithm, round_to, sqrt};
+pub use primes::{is_prime, next_prime, primes};
+pub use rational::Rational;
+pub use theory::{binomial, factorial, gcd, isqrt, lcm, mod_inverse, pow_mod};
 pub use to_i::{to_i, to_i_clamped};
 
 use crate::interrupt::{Interrupt, Interrupted};
@@ -34,6 +44,21 @@ pub enum NumberError {
     NegativePower,
     #[error("{0} is not defined for a negative number")]
     Negative(&'static str),
+    #[error("{0} must be at least 1")]
+    NotPositive(&'static str),
+    #[error("there is no inverse: the number and the modulus have a common divisor")]
+    NoInverse,
+    #[error("the square root is too large for a float; isqrt gives it as an integer")]
+    RootTooLarge,
+    #[error("the number is too large to test: the limit is {} bits", primes::MAX_TESTED_BITS)]
+    TooLargeToTest,
+    #[error(
+        "the number is too large to factorize: the limit is {} bits, not counting its small primes",
+        factorization::MAX_SPLIT_BITS
+    )]
+    TooLargeToSplit,
+    #[error("there are too many primes to list: the limit is those up to {}", primes::MAX_SIEVED)]
+    TooManyPrimes,
     #[error("{text:?} is not an integer in base {radix}")]
     NotAnInteger { text: String, radix: u32 },
     #[error(transparent)]

@@ -4,7 +4,7 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
-use super::{NumberError, Operator, QUICK_BITS, check_bits, multiply};
+use super::{NumberError, Operator, QUICK_BITS, check_bits, multiply, patiently};
 use crate::interrupt::{Interrupt, Interrupted};
 
 /// Up to this size num-bigint's own `modpow` ends within milliseconds.
@@ -12,6 +12,9 @@ const QUICK_MODULUS_BITS: u64 = 4096;
 
 /// Never negative. Stein's method, with a division wherever one number is far the longer.
 pub fn gcd(left: &BigInt, right: &BigInt, interrupt: &Interrupt) -> Result<BigInt, NumberError> {
+    if let (Some(left), Some(right)) = (left.magnitude().to_u64(), right.magnitude().to_u64()) {
+        return Ok(left.gcd(&right).into());
+    }
     let (Some(left_twos), Some(right_twos)) = (left.trailing_zeros(), right.trailing_zeros())
     else {
         return Ok(left.abs() + right.abs());
@@ -66,16 +69,46 @@ pub fn factorial(n: &BigInt, interrupt: &Interrupt) -> Result<BigInt, NumberErro
     let n = n.to_u64().ok_or(NumberError::TooLarge)?;
     // Stirling's estimate.
     check_bits(n as f64 * (n as f64 / std::f64::consts::E).log2())?;
-    Ok(product(1, n, interrupt)?)
+    Ok(product(&BigInt::one(), n, interrupt)?)
 }
 
-/// Of `first..=last`, in halves, because balanced multiplications are the quick ones.
-fn product(first: u64, last: u64, interrupt: &Interrupt) -> Result<BigInt, Interrupted> {
-    if last < first + 16 {
-        return Ok((first..=last).product());
+/// The ways to choose `k` of `n` things, which is 0 unless `k` is from 0 to `n`.
+pub fn binomial(n: &BigInt, k: &BigInt, interrupt: &Interrupt) -> Result<BigInt, NumberError> {
+    if n.is_negative() {
+        return Err(NumberError::Negative("binomial"));
     }
-    let middle = first.midpoint(last);
-    multiply(&product(first, middle, interrupt)?, &product(middle + 1, last, interrupt)?, interrupt)
+    if k.is_negative() || k > n {
+        return Ok(BigInt::zero());
+    }
+    let k = k.min(&(n - k)).to_u64().ok_or(NumberError::TooLarge)?;
+    check_bits(k as f64 * n.bits() as f64)?;
+    let arrangements = product(&(n - k + 1), k, interrupt)?;
+    Operator::Divide.on_big(&arrangements, &product(&BigInt::one(), k, interrupt)?, interrupt)
+}
+
+/// Of `count` integers from `first`, in halves, because balanced multiplications are the quick ones.
+fn product(first: &BigInt, count: u64, interrupt: &Interrupt) -> Result<BigInt, Interrupted> {
+    if count <= 1 || (count <= 16 && first.bits() <= 64) {
+        return Ok((0..count).map(|offset| first + offset).product());
+    }
+    let half = count / 2;
+    multiply(
+        &product(first, half, interrupt)?,
+        &product(&(first + half), count - half, interrupt)?,
+        interrupt,
+    )
+}
+
+/// The number from 0 to `modulus - 1` whose product with `number` leaves 1.
+pub fn mod_inverse(
+    number: &BigInt,
+    modulus: &BigInt,
+    interrupt: &Interrupt,
+) -> Result<BigInt, NumberError> {
+    if !modulus.is_positive() {
+        return Err(NumberError::NotPositive("the modulus"));
+    }
+    patiently((number, modulus), interrupt, BigInt::modinv)?.ok_or(NumberError::NoInverse)
 }
 
 /// `base ** exponent`, reduced to lie between 0 and `modulus`, on the side of the modulus's sign.
@@ -138,6 +171,14 @@ mod tests {
             let exponent = BigInt::from(exponent);
             let power = pow_mod(&base, &exponent, &modulus, &Interrupt::default()).unwrap();
             prop_assert_eq!(power, base.modpow(&exponent, &modulus));
+        }
+
+        #[test]
+        fn binomials_follow_pascals_rule(n in numbers(30), k in -1..20) {
+            let choose = |n: &BigInt, k: i32| binomial(n, &k.into(), &Interrupt::default()).unwrap();
+            let n = n.abs();
+            prop_assert_eq!(choose(&(&n + 1), k + 1), choose(&n, k) + choose(&n, k + 1));
+            prop_assert_eq!(choose(&n, 1), n);
         }
 
         #[test]

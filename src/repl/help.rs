@@ -1,9 +1,9 @@
-//! `:help`, and the reference page, both from the functions' doc comments.
+//! `:help`, and the reference, both from the functions' doc comments.
 
 use std::fmt::Write;
 
 use super::commands::COMMANDS;
-use crate::script::bindings::Topic;
+use crate::script::library::Topic;
 use crate::script::{Signature, Vocabulary, closest};
 
 const LIST_COLUMNS: usize = 79;
@@ -127,35 +127,57 @@ mod tests {
 
 The functions that guesswork adds to Rhai. `:help NAME` shows the same at the prompt, and knows Rhai's
 own functions too. Each can also be called as a method of its first argument: `n.fib()` is `fib(n)`.
-A `sequence` is anything that a `for` loop takes.
+A `sequence` is anything that a `for` loop takes; [the language](language.md#sequences) has the rules
+that all functions of sequences share.
+
+| page | functions |
+|---|---|
 ";
 
-    fn reference() -> String {
-        let mut page = INTRODUCTION.to_owned();
-        for topic in Topic::ALL {
-            let _ = write!(page, "\n## {}\n", topic.title());
-            for namesakes in topic.signatures().chunk_by(|one, other| one.name == other.name) {
-                let _ = write!(page, "\n### {}\n", namesakes[0].name);
-                for group in overloads(namesakes) {
-                    let doc = group.doc.replace("```console\n>> ", "```console\n$ guesswork\n>> ");
-                    let _ =
-                        write!(page, "\n```text\n{}\n```\n\n{doc}\n", group.signatures.join("\n"));
-                }
+    fn file_of(topic: Topic) -> String {
+        format!("reference/{}.md", topic.title().to_lowercase().replace(',', "").replace(' ', "-"))
+    }
+
+    fn index() -> String {
+        let row = |topic: Topic| {
+            format!(
+                "| [{}]({}) | `{}` |\n",
+                topic.title(),
+                file_of(topic),
+                names(&topic.signatures()).join("` `")
+            )
+        };
+        [INTRODUCTION, &Topic::ALL.map(row).concat()].concat()
+    }
+
+    fn topic_page(topic: Topic) -> String {
+        let mut page = format!(
+            "# {}\n\nPart of the [reference](../reference.md), and generated with it.\n",
+            topic.title()
+        );
+        for namesakes in topic.signatures().chunk_by(|one, other| one.name == other.name) {
+            let _ = write!(page, "\n## {}\n", namesakes[0].name);
+            for group in overloads(namesakes) {
+                let doc = group.doc.replace("```console\n>> ", "```console\n$ guesswork\n>> ");
+                let _ = write!(page, "\n```text\n{}\n```\n\n{doc}\n", group.signatures.join("\n"));
             }
         }
         page
     }
 
     #[test]
-    fn the_reference_page_is_fresh() {
-        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/reference.md");
-        if std::env::var_os("UPDATE_REFERENCE").is_some() {
-            std::fs::write(path, reference()).unwrap();
+    fn the_reference_pages_are_fresh() {
+        let pages = Topic::ALL.map(|topic| (file_of(topic), topic_page(topic)));
+        for (file, page) in pages.into_iter().chain([("reference.md".to_owned(), index())]) {
+            let path = format!("{}/docs/{file}", env!("CARGO_MANIFEST_DIR"));
+            if std::env::var_os("UPDATE_REFERENCE").is_some() {
+                std::fs::write(&path, &page).unwrap();
+            }
+            assert!(
+                std::fs::read_to_string(path).unwrap() == page,
+                "{file}: run with UPDATE_REFERENCE=1"
+            );
         }
-        assert!(
-            std::fs::read_to_string(path).unwrap() == reference(),
-            "run with UPDATE_REFERENCE=1"
-        );
     }
 
     #[test]

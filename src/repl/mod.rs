@@ -131,6 +131,7 @@ impl Repl {
         if entry.trim().is_empty() {
             return Ok(());
         }
+        let entry = self.in_rhai(entry)?;
         if let Some(terminal) = &self.terminal {
             terminal.remember(&entry);
         }
@@ -147,6 +148,14 @@ impl Repl {
             }
             None => self.evaluate(&entry),
         }
+    }
+
+    /// The entry with its code in Rhai, if that was a line of Ruby.
+    fn in_rhai(&self, entry: String) -> Result<String, ConsoleError> {
+        let Some(code) = commands::code_in(&entry) else { return Ok(entry) };
+        let Some(rhai) = self.session.borrow().translate(code) else { return Ok(entry) };
+        self.terminal.as_ref().map(|terminal| terminal.show_translation(&rhai)).transpose()?;
+        Ok([&entry[..entry.len() - code.len()], &rhai].concat())
     }
 
     fn read_entry(&self) -> Result<Option<String>, ConsoleError> {

@@ -5,11 +5,24 @@ use std::fmt;
 
 use rhai::{Engine, FuncMetadata, ScriptFuncDef};
 
-use super::lexer;
+use super::{lexer, ruby};
 
 /// Rhai has overloads for these, but no script can make such a value.
 const UNREACHABLE_TYPES: [&str; 11] =
     ["i8", "u8", "i16", "u16", "i32", "u32", "u64", "i128", "u128", "f32", "Decimal"];
+
+const SEQUENCE_TYPES: [&str; 10] = [
+    "sequence",
+    "range",
+    "array",
+    "string",
+    "blob",
+    "Hash",
+    "Set",
+    "Lazy",
+    "Factors",
+    "Candidates",
+];
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Parameter {
@@ -46,7 +59,9 @@ impl Signature {
             })
             .collect();
         let parameters = parameters.filter(|parameters| parameters.len() == metadata.num_params)?;
-        name.chars().all(lexer::is_word_character).then(|| Self {
+        let is_listed =
+            name.chars().all(lexer::is_word_character) && !name.starts_with(ruby::PREFIX);
+        is_listed.then(|| Self {
             name: name.to_owned(),
             parameters,
             returns: Some(script_type(&metadata.return_type)).filter(|returns| returns != "nil"),
@@ -75,7 +90,8 @@ impl Signature {
     /// Whether it can stand after a dot on a value of this script type.
     pub fn is_method_of(&self, type_name: &str) -> bool {
         match self.parameters.first().and_then(|first| first.type_name.as_deref()) {
-            Some("sequence") => matches!(type_name, "range" | "array" | "Factors"),
+            Some("sequence") => SEQUENCE_TYPES.contains(&type_name),
+            Some("number") => matches!(type_name, "int" | "float" | "Rational"),
             Some(first) => first == type_name,
             None => false,
         }
@@ -159,12 +175,13 @@ pub fn script_type(rust_type: &str) -> String {
         "" | "()" => "nil",
         "i64" | "INT" | "AnyInt" | "Big" | "bigint" => "int",
         "f64" | "FLOAT" => "float",
+        "AnyNumber" => "number",
         "str" | "String" | "ImmutableString" | "str | ImmutableString | String" => "string",
         "Dynamic" | "RhaiResult" | "?" => "any",
         "FnPtr" | "Fn" => "function",
         "Instant" => "timestamp",
         "Range" | "RangeInclusive" | "ExclusiveRange" | "InclusiveRange" | "StepRange"
-        | "BigRange" | "bigrange" | "range=" => "range",
+        | "BigRange" | "AnyRange" | "bigrange" | "range=" => "range",
         "Array" | "Map" | "Blob" | "Sequence" => return name.to_lowercase(),
         other => other,
     };

@@ -1,19 +1,32 @@
-//! Turns sources into syntax trees, and remembers where each function came from.
+//! Turns sources into code that is ready to run, and remembers where each function came from.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use rhai::{AST, Engine, ImmutableString, LexError, ParseError, ParseErrorType};
+use rhai::{
+    Dynamic, Engine, EvalContext, Expr, ImmutableString, LexError, ParseError, ParseErrorType,
+    ScriptFuncDef,
+};
 
-use super::fast_path::FastPath;
 use super::lexer::{self, Kind};
+use super::rewrites::{self, Surroundings, module_number, written_name};
 use super::source::Source;
 use super::syntax::Syntax;
+use super::tree::{Nodes, Program, block_of};
+use super::{Native, fast_path};
 
 /// Beyond this many lines an open bracket alone makes an entry unfinished, since parsing it again
 /// for each new line would make a long paste slow.
 const LINES_WORTH_PARSING: usize = 40;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum EntryState {
+    Valid,
+    /// A further line could make it valid, or longer in a way that it asks for.
+    Unfinished,
+    Invalid,
+}
 
 /// Where a script function is written.
 #[derive(Debug)]
@@ -23,31 +36,64 @@ struct Definition {
     lines: std::ops::RangeInclusive<usize>,
 }
 
+pub struct Compiled {
+    /// The statements outside functions, as a block.
+    pub code: Expr,
+    pub functions: Vec<ScriptFuncDef>,
+    /// The variables that the code assigns without `let`, which must exist before it runs.
+    pub undeclared: Vec<ImmutableString>,
+}
+
+impl Compiled {
+    /// Leaves the variables that the code declares in the scope.
+    pub fn run(&self, context: &mut EvalContext) -> Native<Dynamic> {
+        #[expect(deprecated, reason = "Rhai marks its volatile API this way")]
+        context.eval_expression_tree_raw(&(&self.code).into(), false)
+    }
+}
+
 #[derive(Debug)]
 pub struct Compiler {
     syntax: Rc<Syntax>,
-    fast_path: Rc<FastPath>,
+    nodes: Rc<Nodes>,
     /// Rhai's errors name a function and a position, but not the text that the position is in.
     definitions: RefCell<HashMap<ImmutableString, Vec<Definition>>>,
-    /// By name.
-    modules: RefCell<HashMap<String, Source>>,
+    /// In the order in which they were loaded.
+    modules: RefCell<Vec<Source>>,
 }
 
 impl Compiler {
     pub fn install(engine: &mut Engine) -> Rc<Self> {
+        rewrites::install(engine);
         Rc::new(Self {
             syntax: Syntax::install(engine),
-            fast_path: FastPath::install(engine),
+            nodes: Nodes::install(engine),
             definitions: RefCell::default(),
             modules: RefCell::default(),
         })
     }
 
-    pub fn compile(&self, engine: &Engine, source: &Source) -> Result<AST, ParseError> {
-        let mut ast = self.syntax.parse(engine, source.text())?;
-        ast.set_source(source.name());
+    pub fn parse(&self, engine: &Engine, text: &str) -> Result<Program, ParseError> {
+        self.syntax.parse(engine, text).map(|ast| Program::of(&ast))
+    }
+
+    pub fn finish(mut program: Program, surroundings: &Surroundings<'_>) -> Compiled {
+        let undeclared = rewrites::apply(&mut program, surroundings);
+        fast_path::apply(&mut program.statements);
+        let Surroundings { engine, compiler, .. } = surroundings;
+        let functions = program.functions.into_iter().map(|function| {
+            compiler.nodes.with_body(
+                engine,
+                function.definition,
+                fast_path::function_body(function.body),
+            )
+        });
+        Compiled { functions: functions.collect(), code: block_of(program.statements), undeclared }
+    }
+
+    pub fn remember_functions(&self, program: &Program, source: &Source) {
         let mut definitions = self.definitions.borrow_mut();
-        for function in ast.iter_fn_def() {
+        for function in program.functions.iter().map(|function| &function.definition) {
             let parameters = function.params.len();
             let [first, last] =
                 [function.body.start_position(), function.body.end_position()].map(|at| at.line());
@@ -57,41 +103,35 @@ impl Compiler {
             let lines = first.unwrap_or(0)..=last.unwrap_or(usize::MAX);
             namesakes.push(Definition { parameters, source: source.clone(), lines });
         }
-        Ok(ast)
     }
 
-    /// The same program, quicker, but no longer fit to be searched for variables or calls.
-    pub fn quicken(&self, engine: &Engine, ast: &AST) -> AST {
-        self.fast_path.apply(engine, ast)
-    }
-
-    /// Whether `text` is valid, or the start of something valid.
-    pub fn may_parse(&self, engine: &Engine, text: &str) -> bool {
-        self.syntax.parse(engine, text).is_ok() || self.is_unfinished(engine, text)
-    }
-
-    /// Whether a further line could make `text` valid, or longer in a way that it asks for.
-    pub fn is_unfinished(&self, engine: &Engine, text: &str) -> bool {
+    pub fn state_of(&self, engine: &Engine, text: &str) -> EntryState {
+        let unfinished_or =
+            |is_unfinished, state| if is_unfinished { EntryState::Unfinished } else { state };
         let lexed = lexer::lex(text);
         let lines = text.split('\n').count();
         if lexed.ends_in_text || (!lexed.open.is_empty() && lines > LINES_WORTH_PARSING) {
-            return true;
+            return EntryState::Unfinished;
         }
         let Some(last) = lexed.code().next_back() else {
-            return lexed.tokens.last().is_some_and(|comment| is_doc_comment(comment.text));
+            return unfinished_or(
+                lexed.tokens.last().is_some_and(|comment| is_doc_comment(comment.text)),
+                EntryState::Valid,
+            );
         };
         let awaits_operand = last.kind == Kind::Symbol && !matches!(last.text, ";" | ".." | "..=");
         // The end of the text is put on a line of its own, to tell errors there from all others.
         match self.syntax.parse(engine, &format!("{text}\n\n ")) {
-            Ok(_) => awaits_operand,
+            Ok(_) => unfinished_or(awaits_operand, EntryState::Valid),
             Err(ParseError(kind, _))
                 if matches!(*kind, ParseErrorType::BadInput(LexError::UnterminatedString)) =>
             {
-                false
+                EntryState::Invalid
             }
             Err(ParseError(kind, position)) => {
-                *kind == ParseErrorType::UnexpectedEOF
-                    || position.line().is_some_and(|line| line > lines)
+                let is_at_end = *kind == ParseErrorType::UnexpectedEOF
+                    || position.line().is_some_and(|line| line > lines);
+                unfinished_or(is_at_end, EntryState::Invalid)
             }
         }
     }
@@ -104,21 +144,30 @@ impl Compiler {
         module: &str,
         line: Option<usize>,
     ) -> Option<Source> {
+        if let Some(number) = module_number(name) {
+            return self.modules.borrow().get(number).cloned();
+        }
         let definitions = self.definitions.borrow();
-        let is_module = self.modules.borrow().contains_key(module);
-        let best = definitions.get(name)?.iter().max_by_key(|definition| {
+        let best = definitions.get(written_name(name))?.iter().max_by_key(|definition| {
             let spans_line = line.is_some_and(|line| definition.lines.contains(&line));
-            (spans_line, is_module && definition.source.name() == module)
+            let home = definition.source.name();
+            // A function that a module exports is called from that module, and no other is.
+            let place =
+                self.source_of_module(home).map_or(1, |_| if home == module { 2 } else { 0 });
+            (spans_line, place)
         });
         best.map(|definition| definition.source.clone())
     }
 
-    pub fn remember_module(&self, source: &Source) {
-        self.modules.borrow_mut().insert(source.name().to_owned(), source.clone());
+    /// Gives the module's number.
+    pub fn remember_module(&self, source: &Source) -> usize {
+        let mut modules = self.modules.borrow_mut();
+        modules.push(source.clone());
+        modules.len() - 1
     }
 
     pub fn source_of_module(&self, path: &str) -> Option<Source> {
-        self.modules.borrow().get(path).cloned()
+        self.modules.borrow().iter().rfind(|module| module.name() == path).cloned()
     }
 }
 

@@ -7,14 +7,19 @@ use rhai::{EvalAltResult, ParseErrorType, Position};
 
 use super::catalog::script_type;
 use super::compiler::Compiler;
+use super::entry::ruby_in_rhai;
 use super::hints::{self, FailedCall, Mistake};
 use super::inspect::{self, Layout};
+use super::rewrites::written_name;
+use super::ruby::Untranslated;
 use super::session::MAX_CALL_DEPTH;
 use super::vocabulary::Vocabulary;
 use super::{Source, lexer};
 
 /// Of a longer chain of calls, the middle is left out.
 const CALLS_SHOWN: usize = 8;
+/// Of a longer source, only the line with the error is tried as Ruby.
+const MAX_RUBY_LINES: usize = 40;
 
 #[derive(Debug, Clone)]
 pub struct Place {
@@ -33,6 +38,11 @@ impl Place {
         let (before, after) = self.source.text().split_at(self.offset());
         before.rfind('\n').map_or(0, |at| at + 1)
             ..before.len() + after.find('\n').unwrap_or(after.len())
+    }
+
+    /// The text of the source before it.
+    pub fn before(&self) -> &str {
+        &self.source.text()[..self.offset()]
     }
 
     pub fn line(&self) -> &str {
@@ -71,19 +81,32 @@ impl Diagnostic {
         let Trace { error, place, calls, in_function } = Trace::of(error, outermost, compiler);
         let mut hints = Mistake { error, place: place.as_ref(), in_function, known }.hints();
         let mut correction = None;
-        if let Some(place) = place.as_ref().filter(|_| may_be_ruby(error, known))
-            && let Some(rhai) =
-                hints::to_rhai(place.line(), known).filter(|rhai| rhai != place.line().trim())
-            && compiler.may_parse(known.engine, &rhai)
-        {
-            hints = vec![format!("that looks like Ruby; in Rhai it is\n{rhai}")];
-            hints.extend(
-                (rhai.contains("..=") && !place.line().contains("..="))
-                    .then(|| hints::RANGE_HINT.to_owned()),
-            );
-            let mut corrected = place.source.text().to_owned();
-            corrected.replace_range(place.line_span(), &rhai);
-            correction = Some(corrected).filter(|_| place.source == *outermost);
+        if let Some(place) = place.as_ref().filter(|_| may_be_ruby(error)) {
+            let text = place.source.text();
+            let is_whole = place.source == *outermost && text.lines().count() <= MAX_RUBY_LINES;
+            let attempt =
+                |span: Range<usize>| (ruby_in_rhai(&text[span.clone()], compiler, known), span);
+            let whole = is_whole
+                .then(|| attempt(0..text.len()))
+                .filter(|(rhai, _)| *rhai != Err(Untranslated::NotRuby));
+            let is_syntax_error = matches!(error, EvalAltResult::ErrorParsing(..));
+            match whole.unwrap_or_else(|| attempt(place.line_span())) {
+                (Ok(rhai), span)
+                    if is_syntax_error
+                        || (is_only_ruby(error, known)
+                            && !has_same_tokens(&rhai, &text[span.clone()])) =>
+                {
+                    let has_new_range = rhai.contains("..=") && !text[span.clone()].contains("..=");
+                    hints.insert(0, format!("that looks like Ruby; in Rhai it is\n{rhai}"));
+                    hints.extend(has_new_range.then(|| hints::RANGE_HINT.to_owned()));
+                    correction = Some([&text[..span.start], &rhai, &text[span.end..]].concat())
+                        .filter(|_| place.source == *outermost);
+                }
+                (Err(Untranslated::Refused(reason)), _) if is_syntax_error => {
+                    hints = vec![format!("as Ruby, it cannot run here: {reason}")]
+                }
+                _ => {}
+            }
         }
         Self { message: message(error, known), place, calls, hints, correction }
     }
@@ -107,8 +130,7 @@ impl Diagnostic {
         }
         let notes = self.calls.iter().map(|call| Level::NOTE.message(call));
         let hints = self.hints.iter().map(|hint| Level::HELP.message(hint));
-        let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
-        renderer.render(&[report.elements(notes).elements(hints)]) + "\n"
+        render(report.elements(notes).elements(hints), colour)
     }
 }
 
@@ -137,8 +159,10 @@ impl<'a> Trace<'a> {
                     let callee = compiler.source_of_function(name, module, inner.position().line());
                     let is_closure = name.starts_with("anon$");
                     trace.in_function |= callee.is_some() && !is_closure;
-                    let call =
-                        format!("in {}, called", if is_closure { "a closure" } else { name });
+                    let call = format!(
+                        "in {}, called",
+                        if is_closure { "a closure" } else { written_name(name) }
+                    );
                     (
                         call,
                         callee.filter(|callee| !is_native || is_closure || *callee == source),
@@ -176,13 +200,38 @@ impl<'a> Trace<'a> {
     }
 }
 
-fn may_be_ruby(error: &EvalAltResult, known: Vocabulary<'_>) -> bool {
+fn may_be_ruby(error: &EvalAltResult) -> bool {
     use EvalAltResult::{ErrorDotExpr, ErrorFunctionNotFound, ErrorParsing, ErrorVariableNotFound};
+    matches!(
+        error,
+        ErrorParsing(..) | ErrorDotExpr(..) | ErrorFunctionNotFound(..) | ErrorVariableNotFound(..)
+    )
+}
+
+/// Whether the error is one that Ruby would not have had, unlike a typo or a wrong argument.
+fn is_only_ruby(error: &EvalAltResult, known: Vocabulary<'_>) -> bool {
     match error {
-        // Ruby calls a function by its bare name.
-        ErrorVariableNotFound(name, _) => !known.signatures(name).is_empty(),
-        _ => matches!(error, ErrorParsing(..) | ErrorDotExpr(..) | ErrorFunctionNotFound(..)),
+        EvalAltResult::ErrorVariableNotFound(name, _) => {
+            name.starts_with(char::is_uppercase) || !known.signatures(name).is_empty()
+        }
+        EvalAltResult::ErrorFunctionNotFound(call, _) => {
+            let call = FailedCall::parse(call);
+            !call.script_types().iter().any(|it| it == "nil") && !call.name.starts_with(['+', '/'])
+        }
+        _ => true,
     }
+}
+
+fn has_same_tokens(left: &str, right: &str) -> bool {
+    lexer::lex(left)
+        .code()
+        .map(|token| token.text)
+        .eq(lexer::lex(right).code().map(|token| token.text))
+}
+
+pub fn render(report: Group<'_>, colour: bool) -> String {
+    let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
+    renderer.render(&[report]) + "\n"
 }
 
 fn message(error: &EvalAltResult, known: Vocabulary<'_>) -> String {
@@ -196,6 +245,9 @@ fn message(error: &EvalAltResult, known: Vocabulary<'_>) -> String {
         }
         EvalAltResult::ErrorStackOverflow(_) => {
             format!("calls are nested too deeply: the limit is {MAX_CALL_DEPTH} levels")
+        }
+        EvalAltResult::ErrorDataRace(what, _) if what == "this" => {
+            "`this` is in use by the method that calls the closure".to_owned()
         }
         EvalAltResult::ErrorFunctionNotFound(call, _) => {
             failed_call(&FailedCall::parse(call), known)
@@ -237,7 +289,7 @@ fn message(error: &EvalAltResult, known: Vocabulary<'_>) -> String {
 }
 
 fn failed_call(call: &FailedCall<'_>, known: Vocabulary<'_>) -> String {
-    let (name, types) = (call.name, call.script_types());
+    let (name, types) = (written_name(call.name), call.script_types());
     if name.starts_with("anon$") {
         "cannot call this closure".to_owned()
     } else if !name.starts_with(lexer::is_word_character) {

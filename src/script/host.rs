@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, RefCell, RefMut};
 use std::fmt::Display;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 use std::{io, thread};
 
 use rhai::{Dynamic, Engine, EvalAltResult, Position};
@@ -44,6 +44,8 @@ pub struct Host {
     halt: RefCell<Option<Halt>>,
     is_halted: Cell<bool>,
     stack_top: usize,
+    /// Of the newest session.
+    engine: RefCell<Weak<Engine>>,
     /// Set by `write`, the only function that can leave a line unfinished.
     pub is_mid_line: Cell<bool>,
 }
@@ -64,6 +66,7 @@ impl Host {
             halt: RefCell::new(None),
             is_halted: Cell::new(false),
             stack_top: stack_position(),
+            engine: RefCell::default(),
             is_mid_line: Cell::new(false),
         })
     }
@@ -71,6 +74,14 @@ impl Host {
     /// The host of the engine that called a native function.
     pub fn of(engine: &Engine) -> Rc<Self> {
         engine.default_tag().read_lock::<Rc<Self>>().expect("every engine is given a host").clone()
+    }
+
+    pub(super) fn set_engine(&self, engine: &Rc<Engine>) {
+        self.engine.replace(Rc::downgrade(engine));
+    }
+
+    pub(super) fn engine(&self) -> Rc<Engine> {
+        self.engine.borrow().upgrade().expect("only a session runs scripts")
     }
 
     /// Must be released before any script code runs.

@@ -6,26 +6,44 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use rhai::{Engine, EvalAltResult, GlobalRuntimeState, Module, ModuleResolver, Position, Scope};
+use rhai::{
+    Dynamic, Engine, EvalAltResult, EvalContext, Expr, GlobalRuntimeState, Module, ModuleResolver,
+    Position, Scope,
+};
 
 use super::compiler::Compiler;
 use super::host::thrown;
-use super::{Native, Source, implicit_let};
+use super::module::{LoadedModule, unique_name};
+use super::{Native, Source};
 use crate::files::FileError;
+
+/// Starts the path of an `import` with no `as`. No file's name can hold it.
+const UNNAMED: &str = "\0";
+
+/// Rhai tells a resolver nothing but the path.
+pub fn mark_unnamed(path: &mut Expr) {
+    let position = path.start_position();
+    let parts = [Expr::StringConstant(UNNAMED.into(), position), std::mem::take(path)];
+    *path = Expr::InterpolatedString(parts.into_iter().collect(), position);
+}
 
 /// Clones share their modules.
 #[derive(Clone)]
 pub struct Imports {
     compiler: Rc<Compiler>,
     /// `None` while a module's own code is running.
-    loaded: Rc<RefCell<HashMap<PathBuf, Option<Rc<Module>>>>>,
+    loaded: Rc<RefCell<HashMap<PathBuf, Option<Rc<LoadedModule>>>>>,
     /// Modules that are part of the binary, and come before any file of their name.
     built_in: Rc<RefCell<Vec<Source>>>,
 }
 
 impl Imports {
-    pub fn new(compiler: Rc<Compiler>) -> Self {
-        Self { compiler, loaded: Rc::default(), built_in: Rc::default() }
+    pub fn install(engine: &mut Engine, compiler: Rc<Compiler>) -> Self {
+        let imports = Self { compiler, loaded: Rc::default(), built_in: Rc::default() };
+        engine.set_module_resolver(imports.clone());
+        #[expect(deprecated, reason = "Rhai marks its volatile API this way")]
+        engine.on_missing_function(call_imported_method);
+        imports
     }
 
     pub fn provide(&self, module: Source) {
@@ -37,48 +55,14 @@ impl Imports {
         self.loaded.borrow_mut().clear();
     }
 
-    fn load(
+    fn find(
         &self,
         engine: &Engine,
         global: &mut GlobalRuntimeState,
-        scope: &mut Scope<'_>,
-        source: &Source,
-    ) -> Native<Rc<Module>> {
-        let ast = self.compiler.compile(engine, source)?;
-        let importer_variables = scope.len();
-        implicit_let::declare(ast.statements(), scope);
-        let module = Module::eval_ast_as_new_raw(
-            engine,
-            scope,
-            global,
-            &self.compiler.quicken(engine, &ast),
-        );
-        scope.rewind(importer_variables);
-        Ok(module?.into())
-    }
-}
-
-impl ModuleResolver for Imports {
-    fn resolve(
-        &self,
-        engine: &Engine,
-        importer: Option<&str>,
+        scope: &Scope<'_>,
         path: &str,
         at: Position,
-    ) -> Native<Rc<Module>> {
-        let mut global = engine.new_global_runtime_state();
-        global.source = importer.map(Into::into);
-        self.resolve_raw(engine, &mut global, &mut Scope::new(), path, at)
-    }
-
-    fn resolve_raw(
-        &self,
-        engine: &Engine,
-        global: &mut GlobalRuntimeState,
-        scope: &mut Scope<'_>,
-        path: &str,
-        at: Position,
-    ) -> Native<Rc<Module>> {
+    ) -> Native<Rc<LoadedModule>> {
         let folder = global.source().and_then(|importer| Path::new(importer).parent());
         let file = folder.unwrap_or(Path::new("")).join(path).with_extension("rhai");
         let identity = file.canonicalize().unwrap_or_else(|_| file.clone());
@@ -101,9 +85,9 @@ impl ModuleResolver for Imports {
                 }
                 other => refusal(other.to_string()),
             })?;
-        self.compiler.remember_module(&source);
         self.loaded.borrow_mut().insert(identity.clone(), None);
-        let module = self.load(engine, global, scope, &source);
+        let module =
+            LoadedModule::load(engine, &self.compiler, global, scope, &source).map(Rc::new);
         match &module {
             Ok(module) => self.loaded.borrow_mut().insert(identity, Some(module.clone())),
             Err(_) => self.loaded.borrow_mut().remove(&identity),
@@ -112,4 +96,57 @@ impl ModuleResolver for Imports {
             EvalAltResult::ErrorInModule(source.name().to_owned(), error, at).into()
         })
     }
+}
+
+impl ModuleResolver for Imports {
+    fn resolve(
+        &self,
+        engine: &Engine,
+        importer: Option<&str>,
+        path: &str,
+        at: Position,
+    ) -> Native<Rc<Module>> {
+        let mut global = engine.new_global_runtime_state();
+        global.source = importer.map(Into::into);
+        global.lib.push(Module::new().into());
+        self.resolve_raw(engine, &mut global, &mut Scope::new(), path, at)
+    }
+
+    fn resolve_raw(
+        &self,
+        engine: &Engine,
+        global: &mut GlobalRuntimeState,
+        scope: &mut Scope<'_>,
+        path: &str,
+        at: Position,
+    ) -> Native<Rc<Module>> {
+        let unnamed = path.strip_prefix(UNNAMED);
+        let module = self.find(engine, global, scope, unnamed.unwrap_or(path), at)?;
+        module.add_functions_to(global);
+        Ok(if unnamed.is_some() { module.with_global_names() } else { module.exports() })
+    }
+}
+
+/// Lets `game.play()` reach `fn play()` in an imported module, if only one module has it.
+fn call_imported_method(
+    name: &str,
+    arguments: &mut [&mut Dynamic],
+    is_method_call: bool,
+    mut context: EvalContext,
+) -> Native<Option<Dynamic>> {
+    if !is_method_call || !arguments[0].is_map() {
+        return Ok(None);
+    }
+    // Newest first: a module that was imported again hides its older self.
+    let mut modules: Vec<&Module> = Vec::new();
+    for (_, module) in context.iter_imports() {
+        if modules.iter().all(|newer| newer.id() != module.id()) {
+            modules.push(module);
+        }
+    }
+    modules.retain(|module| module.get_script_fn(name, arguments.len() - 1).is_some());
+    let [module] = modules[..] else { return Ok(None) };
+    unique_name(module, name)
+        .map(|name| context.call_fn_raw(name, true, true, arguments))
+        .transpose()
 }

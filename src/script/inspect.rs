@@ -7,6 +7,8 @@ use unicode_width::UnicodeWidthStr;
 
 use super::host::Host;
 use super::integers::Big;
+use super::library::collections::{Hash, MEMOIZED, Set};
+use super::rewrites::written_name;
 use crate::interrupt::{Interrupt, Interrupted};
 use crate::numbers::{abridge, to_decimal};
 
@@ -102,6 +104,26 @@ impl Inspector<'_> {
             let entries = map.iter().map(|(key, item)| (format!("{}: ", quoted(key, '"')), item));
             return self.list(("#{", "}"), std::ptr::from_ref(&*map).addr(), entries);
         }
+        if let Some(set) = value.read_lock::<Set>() {
+            return self.list(
+                ("Set[", "]"),
+                set.0.address(),
+                set.items().iter().map(|item| (String::new(), item)),
+            );
+        }
+        if let Some(hash) = value.read_lock::<Hash>() {
+            let entries = hash.entries();
+            let shown = self.room.map_or(entries.len(), |room| room + 1);
+            let keys = entries
+                .iter()
+                .take(shown)
+                .map(|entry| inspect(self.engine, &entry.key, Layout::Plain));
+            let mut keys = keys.collect::<Result<Vec<_>, _>>()?.into_iter();
+            let labelled = entries
+                .iter()
+                .map(|entry| (keys.next().unwrap_or_default() + " => ", &entry.value));
+            return self.list(("{", "}"), hash.address(), labelled);
+        }
         let text = self.atom(&value.flatten_clone())?;
         self.room = self.room.map(|room| room.saturating_sub(text.len() + 2));
         Ok(Shape::Atom(text))
@@ -156,8 +178,8 @@ impl Inspector<'_> {
             });
         }
         if let Some(function) = value.read_lock::<FnPtr>() {
-            let name = quoted(function.fn_name(), '"');
-            return Ok(if function.is_anonymous() {
+            let name = quoted(written_name(function.fn_name()), '"');
+            return Ok(if function.is_anonymous() || function.fn_name() == MEMOIZED {
                 "#<closure>".to_owned()
             } else {
                 format!("Fn({name})")

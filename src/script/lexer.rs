@@ -124,7 +124,8 @@ fn word(rest: &str) -> usize {
     rest.len() - rest.trim_start_matches(is_word_character).len()
 }
 
-fn number(rest: &str) -> usize {
+/// The length of the number that `rest` starts with.
+pub fn number(rest: &str) -> usize {
     let mut length = word(rest);
     loop {
         let is_exponent = rest[..length].ends_with(['e', 'E']) && !rest.starts_with("0x");

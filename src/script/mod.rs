@@ -1,23 +1,30 @@
 //! The Rhai host: the language's additions, the native functions, and errors that teach.
 
-pub mod bindings;
 mod catalog;
 mod compiler;
 mod diagnostic;
+mod entry;
 mod fast_path;
 mod hints;
 mod host;
-mod implicit_let;
 mod imports;
 mod inspect;
 mod integers;
 pub mod lexer;
+pub mod library;
+mod module;
+mod panics;
 mod readings;
+mod rewrites;
+mod ruby;
 mod session;
 mod source;
 mod syntax;
+mod tokens;
+mod tree;
 mod variables;
 mod vocabulary;
+mod warnings;
 
 pub use catalog::Signature;
 pub use host::{Host, on_big_stack};

@@ -1,11 +1,13 @@
-//! What only the text can tell about a token, found before Rhai's lexer loses it.
+//! What only the text or the neighbours can tell about a token, found before Rhai's parser runs.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use num_bigint::BigInt;
-use rhai::Position;
+use rhai::Token;
 
-use super::lexer::{self, Kind, Token};
+use super::lexer::is_word_character;
+use super::tokens::{RhaiToken, rhai_tokens};
 use crate::interrupt::Interrupt;
 use crate::numbers::{NumberError, Operator, parse_digits};
 
@@ -13,85 +15,136 @@ use crate::numbers::{NumberError, Operator, parse_digits};
 pub enum Reading {
     /// An ordinary name: `puts` where it is not the command, or `_` where it is not a default case.
     Name(&'static str),
-    /// A literal in base 2, 8 or 16, which Rhai would wrap or refuse if it is long.
+    /// A literal in base 2, 8 or 16, which Rhai would wrap if it is long and refuse if it is negative.
     Integer(BigInt),
+    /// The greatest `i64` as the end of a range, which Rhai would not tell from no end at all.
+    GreatestEnd,
+    /// The missing end of `for n in 1.. { ... }`, where Rhai would take the loop's body for the end.
+    NoEnd,
     Refusal(String),
 }
 
-/// By line and column.
+/// By the number of tokens before each.
 #[derive(Debug, Default)]
-pub struct Readings(HashMap<(usize, usize), Reading>);
+pub struct Readings {
+    unused: HashMap<usize, Reading>,
+    tokens_seen: usize,
+}
 
 impl Readings {
-    /// Also gives the text for Rhai, in which each token with a reading has a harmless stand-in of
-    /// the same length.
+    /// Also gives the text for Rhai, in which zeros stand in for each [`Reading::Integer`] and
+    /// [`Reading::NoEnd`].
     pub fn of(text: &str) -> (Self, String) {
-        let tokens: Vec<Token<'_>> = lexer::lex(text).code().collect();
-        let word = |index: usize, step: isize| {
-            tokens.get(index.wrapping_add_signed(step)).map_or("", |token| token.text)
+        let tokens = rhai_tokens(text);
+        let near = |index: usize, step: isize| {
+            tokens.get(index.wrapping_add_signed(step)).map_or(&Token::EOF, |it| &it.token)
         };
+        let is_puts = |token: &Token| matches!(token, Token::Identifier(word) if **word == "puts");
         let defines_puts =
-            (0..tokens.len()).filter(|&index| tokens[index].text == "puts").any(|index| {
-                matches!(word(index, -1), "let" | "const" | "fn" | "for" | "as")
-                    || (matches!(word(index, -1), "(" | "," | "|")
-                        && matches!(word(index, 1), ")" | "," | "|"))
+            (0..tokens.len()).filter(|&index| is_puts(near(index, 0))).any(|index| {
+                use Token::{As, Comma, Const, Fn, For, LeftParen, Let, Pipe, RightParen};
+                matches!(near(index, -1), Let | Const | Fn | For | As)
+                    || (matches!(near(index, -1), LeftParen | Comma | Pipe)
+                        && matches!(near(index, 1), RightParen | Comma | Pipe))
             });
-        let mut readings = HashMap::new();
+        let mut unused = HashMap::new();
         let mut for_rhai = text.to_owned();
-        let (mut line, mut column, mut counted) = (1, 1, 0);
-        for (index, token) in tokens.iter().enumerate() {
-            for character in text[counted..token.start].chars() {
-                (line, column) = if character == '\n' { (line + 1, 1) } else { (line, column + 1) };
-            }
-            counted = token.start;
-            let reading = match token.text {
-                "puts" => {
+        let (mut added_tokens, mut in_loop_header) = (0, false);
+        for (index, RhaiToken { token, end }) in tokens.iter().enumerate() {
+            let (before, after) = (near(index, -1), near(index, 1));
+            in_loop_header = *token == Token::For || (in_loop_header && *token != Token::LeftBrace);
+            let reading = match token {
+                Token::ExclusiveRange
+                    if in_loop_header
+                        && text[*end..].starts_with(' ')
+                        && is_last_block(&tokens[index + 1..]) =>
+                {
+                    for_rhai.replace_range(*end..=*end, "0");
+                    added_tokens += 1;
+                    Some(Reading::NoEnd)
+                }
+                _ if is_puts(token) => {
                     let is_name = defines_puts
-                        || matches!(word(index, -1), "." | "?." | "::")
-                        || matches!(word(index, 1), ":" | "." | "=" | "::")
-                        || text[token.span().end..].starts_with('(');
+                        || matches!(before, Token::Period | Token::Elvis | Token::DoubleColon)
+                        || matches!(
+                            after,
+                            Token::Colon | Token::Period | Token::Equals | Token::DoubleColon
+                        )
+                        || text[*end..].starts_with('(');
                     is_name.then_some(Reading::Name("puts"))
                 }
-                "_" if word(index, 1) != "=>" => {
-                    for_rhai.replace_range(token.span(), "x");
-                    Some(Reading::Name("_"))
+                Token::Underscore if *after != Token::DoubleArrow => Some(Reading::Name("_")),
+                Token::PowerOf if *near(index, -2) == Token::LeftShift => {
+                    misread_shift([near(index, -3), before, after])
                 }
-                "**" if word(index, -2) == "<<" => {
-                    misread_shift([-3, -1, 1].map(|step| word(index, step)))
+                // A case of `switch` must stay a constant.
+                Token::IntegerConstant(i64::MAX)
+                    if matches!(before, Token::ExclusiveRange | Token::InclusiveRange)
+                        && !matches!(after, Token::DoubleArrow | Token::Pipe | Token::If) =>
+                {
+                    Some(Reading::GreatestEnd)
                 }
-                _ => prefixed_integer(token).map(|integer| {
-                    for_rhai.replace_range(token.span(), &"0".repeat(token.text.len()));
-                    // Where a minus sign belongs to the literal, Rhai's token starts at the sign.
-                    if text[..token.start].ends_with('-') {
-                        readings.insert((line, column - 1), Reading::Integer(-&integer));
-                    }
-                    Reading::Integer(integer)
-                }),
+                Token::IntegerConstant(_) | Token::LexError(_) => {
+                    let start = index.checked_sub(1).map_or(0, |previous| tokens[previous].end);
+                    prefixed_integer(text, start..*end).map(|(span, integer)| {
+                        for_rhai.replace_range(span.clone(), &"0".repeat(span.len()));
+                        Reading::Integer(integer)
+                    })
+                }
+                _ => None,
             };
-            readings.extend(reading.map(|reading| ((line, column), reading)));
+            unused.extend(reading.map(|reading| (index + added_tokens, reading)));
         }
-        (Self(readings), for_rhai)
+        (Self { unused, tokens_seen: 0 }, for_rhai)
     }
 
-    pub fn at(&self, position: Position) -> Option<&Reading> {
-        self.0.get(&(position.line()?, position.position()?))
+    /// To be called once for each token.
+    pub fn next(&mut self) -> Option<Reading> {
+        self.tokens_seen += 1;
+        self.unused.remove(&(self.tokens_seen - 1))
+    }
+
+    pub fn are_used(&self) -> bool {
+        self.unused.is_empty()
     }
 }
 
-fn prefixed_integer(token: &Token<'_>) -> Option<BigInt> {
-    let radix = match token.text.get(..2).filter(|_| token.kind == Kind::Number)? {
+/// Whether the tokens start with a block that no operator and no further block follows.
+fn is_last_block(tokens: &[RhaiToken]) -> bool {
+    let mut depth = 0;
+    let mut after = tokens.iter().map(|it| &it.token).skip_while(|token| {
+        depth += i32::from(matches!(token, Token::LeftBrace | Token::MapStart));
+        depth -= i32::from(**token == Token::RightBrace);
+        depth > 0
+    });
+    let goes_on = |next: &Token| {
+        next.precedence().is_some() || matches!(next, Token::LeftBrace | Token::Period)
+    };
+    tokens.first().is_some_and(|first| first.token == Token::LeftBrace)
+        && !after.nth(1).is_some_and(goes_on)
+}
+
+/// The literal that `within` ends with, and its digits. A sign within it belongs to the literal.
+fn prefixed_integer(text: &str, within: Range<usize>) -> Option<(Range<usize>, BigInt)> {
+    let before = text[within.clone()].trim_end_matches(is_word_character);
+    let span = within.start + before.len()..within.end;
+    let literal = text[span.clone()].replace('_', "");
+    let radix = match literal.get(..2)? {
         "0x" | "0X" => 16,
         "0o" | "0O" => 8,
         "0b" | "0B" => 2,
         _ => return None,
     };
-    parse_digits(&token.text[2..].replace('_', ""), radix, &Interrupt::default()).ok()
+    let integer = parse_digits(&literal[2..], radix, &Interrupt::default()).ok()?;
+    Some((span, if before.ends_with('-') { -integer } else { integer }))
 }
 
 /// Rhai reads `a << b ** c` as `(a << b) ** c`, and Ruby and Python the other way. Where Rhai has
 /// always had an answer, that stands. Where it overflowed, a number now would mislead.
-fn misread_shift(literals: [&str; 3]) -> Option<Reading> {
-    let [Ok(a), Ok(b), Ok(c)] = literals.map(|text| text.replace('_', "").parse::<i64>()) else {
+fn misread_shift(literals: [&Token; 3]) -> Option<Reading> {
+    let [&Token::IntegerConstant(a), &Token::IntegerConstant(b), &Token::IntegerConstant(c)] =
+        literals
+    else {
         return None;
     };
     if Operator::ShiftLeft

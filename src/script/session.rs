@@ -5,21 +5,21 @@ use std::rc::Rc;
 
 use rhai::module_resolvers::DummyModuleResolver;
 use rhai::{
-    AST, ASTNode, Caches, Dynamic, Engine, EvalAltResult, EvalContext, Expr, GlobalRuntimeState,
-    Module, Position, Scope, Stmt,
+    ASTNode, Caches, Dynamic, Engine, EvalAltResult, EvalContext, Expr, GlobalRuntimeState, Ident,
+    Module, Namespace, Position, Scope, Stmt,
 };
 
-use super::bindings::Topic;
 use super::catalog::Catalog;
-use super::compiler::Compiler;
+use super::compiler::{Compiled, Compiler, EntryState};
 use super::diagnostic::Diagnostic;
-use super::fast_path::block_of;
 use super::host::{Halt, Host};
 use super::imports::Imports;
 use super::inspect::{self, Layout};
+use super::library::Topic;
+use super::rewrites::Surroundings;
 use super::variables::Variables;
 use super::vocabulary::Vocabulary;
-use super::{Native, Source, bindings, integers};
+use super::{Native, Source, entry, integers, library, panics, ruby, warnings};
 use crate::console::ConsoleError;
 
 pub const MAX_CALL_DEPTH: usize = 20_000;
@@ -47,7 +47,8 @@ enum Assignments {
 }
 
 pub struct Session {
-    engine: Engine,
+    /// Shared with `for` loops over lazy sequences, which call closures from outside Rhai's reach.
+    engine: Rc<Engine>,
     host: Rc<Host>,
     compiler: Rc<Compiler>,
     imports: Imports,
@@ -56,31 +57,30 @@ pub struct Session {
     global: GlobalRuntimeState,
     /// Which function each call resolves to, until the next source defines more.
     caches: Caches,
-    /// Built when first asked for, which a script that works never does.
     catalog: OnceCell<Catalog>,
 }
 
 impl Session {
     pub fn new(host: Rc<Host>) -> Self {
-        Self::with_topics(host, &Topic::ALL)
+        Self::build(host, &Topic::ALL, ruby::install)
     }
 
     /// A session that cannot import, and has only some of the native functions.
     pub fn sandboxed(host: Rc<Host>, topics: &[Topic]) -> Self {
-        let mut session = Self::with_topics(host, topics);
-        session.engine.set_module_resolver(DummyModuleResolver).disable_symbol("import");
-        session
+        Self::build(host, topics, |engine| {
+            engine.set_module_resolver(DummyModuleResolver).disable_symbol("import");
+        })
     }
 
-    fn with_topics(host: Rc<Host>, topics: &[Topic]) -> Self {
+    fn build(host: Rc<Host>, topics: &[Topic], adjust: impl FnOnce(&mut Engine)) -> Self {
         let mut engine = Engine::new();
         engine.set_max_call_levels(MAX_CALL_DEPTH);
         engine.set_max_expr_depths(MAX_EXPRESSION_DEPTH, MAX_EXPRESSION_DEPTH);
         let compiler = Compiler::install(&mut engine);
-        let imports = Imports::new(compiler.clone());
-        engine.set_module_resolver(imports.clone());
+        let imports = Imports::install(&mut engine, compiler.clone());
         integers::install(&mut engine);
-        bindings::install(&mut engine, &host, topics);
+        library::install(&mut engine, &host, topics);
+        adjust(&mut engine);
         let watcher = host.clone();
         engine.on_progress(move |_| watcher.must_stop().then_some(Dynamic::UNIT));
 
@@ -91,6 +91,8 @@ impl Session {
         let mut functions = Module::new();
         functions.set_var("", ());
         global.lib.push(functions.into());
+        let engine = Rc::new(engine);
+        host.set_engine(&engine);
         Self {
             engine,
             host,
@@ -108,12 +110,11 @@ impl Session {
     }
 
     pub fn vocabulary(&self) -> Vocabulary<'_> {
-        let catalog = self.catalog.get_or_init(|| Catalog::of(&self.engine));
         Vocabulary {
             engine: &self.engine,
-            catalog,
-            functions: &self.global.lib[0],
+            catalog: &self.catalog,
             scope: &self.variables.scope,
+            global: &self.global,
         }
     }
 
@@ -131,7 +132,21 @@ impl Session {
     }
 
     pub fn is_unfinished(&self, entry: &str) -> bool {
-        self.compiler.is_unfinished(&self.engine, entry)
+        match self.compiler.state_of(&self.engine, entry) {
+            EntryState::Valid => false,
+            EntryState::Unfinished => true,
+            EntryState::Invalid => ruby::is_unfinished(entry, self.vocabulary()),
+        }
+    }
+
+    /// The Rhai for an entry that is not valid Rhai, but is Ruby whose meaning is certain.
+    pub fn translate(&self, entry: &str) -> Option<String> {
+        let translated = panics::contain(|| {
+            let is_rhai = self.compiler.parse(&self.engine, entry).is_ok();
+            Ok((!is_rhai)
+                .then(|| entry::ruby_in_rhai(entry, &self.compiler, self.vocabulary()).ok()))
+        });
+        translated.ok()??
     }
 
     pub fn run_script(&mut self, source: &Source) -> Result<Ending, Failure> {
@@ -162,7 +177,7 @@ impl Session {
         let mut scope = Scope::new();
         let mut context =
             EvalContext::new(&self.engine, &mut self.global, &mut self.caches, &mut scope, None);
-        let result = context.call_fn_raw(name, true, true, &mut arguments);
+        let result = panics::contain(|| context.call_fn_raw(name, true, true, &mut arguments));
         self.conclude(result, || Source::new(name, ""))
     }
 
@@ -210,27 +225,42 @@ impl Session {
         ))))
     }
 
-    fn evaluate(&mut self, source: &Source, assignments: Assignments) -> Native<Dynamic> {
-        let ast = self.compiler.compile(&self.engine, source)?;
-        let mut statements = ast.statements().to_vec();
-        let mut declared_last = None;
-        match statements.last().filter(|_| assignments == Assignments::GiveTheirValue) {
-            Some(Stmt::Var(variable, ..)) => declared_last = Some(variable.0.name.clone()),
-            Some(Stmt::Assignment(assignment)) => {
-                let shown = repeatable_part(&assignment.1.lhs).clone();
-                statements.push(Stmt::Expr(shown.into()));
-            }
-            _ => {}
+    fn compile(&self, source: &Source, assignments: Assignments) -> Native<Compiled> {
+        let mut program = self.compiler.parse(&self.engine, source.text())?;
+        self.compiler.remember_functions(&program, source);
+        for warning in warnings::warnings(source.text()) {
+            let console = &self.host.console;
+            console.warn(&warning.render(source, console.screen().error_colour));
         }
-        let before = self.variables.prepare_for(ast.statements());
-        let ast =
-            self.compiler.quicken(&self.engine, &AST::new(statements, ast.shared_lib().clone()));
+        let shown = match program.statements.last() {
+            Some(Stmt::Var(variable, ..)) => Some(variable_named(&variable.0)),
+            Some(Stmt::Assignment(assignment)) => Some(repeatable_part(&assignment.1.lhs).clone()),
+            _ => None,
+        };
+        let shown = shown.filter(|_| assignments == Assignments::GiveTheirValue);
+        program.statements.extend(shown.map(|shown| Stmt::Expr(shown.into())));
+        let surroundings = Surroundings {
+            engine: &self.engine,
+            compiler: &self.compiler,
+            has_variable: &|name| self.variables.scope.contains(name),
+            module: None,
+        };
+        Ok(Compiler::finish(program, &surroundings))
+    }
+
+    fn evaluate(&mut self, source: &Source, assignments: Assignments) -> Native<Dynamic> {
+        let mut compiled = panics::contain(|| self.compile(source, assignments))?;
+        let before = self.variables.prepare_for(std::mem::take(&mut compiled.undeclared));
         // Changed in place, so that a new entry costs the same however many came before.
-        Rc::make_mut(&mut self.global.lib[0]).merge(ast.shared_lib());
+        let functions = Rc::make_mut(&mut self.global.lib[0]);
+        for function in std::mem::take(&mut compiled.functions) {
+            functions.set_script_fn(function);
+        }
         self.global.source = Some(source.name().into());
         self.imports.forget();
-        let block = block_of(ast.statements().to_vec());
         self.caches = Caches::new();
+        let imports = self.global.num_imports();
+        let constants = self.global.constants.get_or_insert_default().clone();
         let mut context = EvalContext::new(
             &self.engine,
             &mut self.global,
@@ -238,18 +268,28 @@ impl Session {
             &mut self.variables.scope,
             None,
         );
-        #[expect(deprecated, reason = "Rhai marks its volatile API this way")]
-        let result = context.eval_expression_tree_raw(&(&block).into(), false);
+        let mut has_panicked = true;
+        let result = panics::contain(|| {
+            let result = compiled.run(&mut context);
+            has_panicked = false;
+            result
+        });
+        // These are still as they were inside the module that the panic happened in.
+        if has_panicked {
+            self.global.truncate_imports(imports);
+            self.global.constants = Some(constants);
+        }
         self.global.always_search_scope = false;
         self.variables.drop_shadowed(&before);
         if result.is_err() {
             self.variables.drop_unassigned(&before);
         }
-        let value = result?;
-        Ok(declared_last
-            .and_then(|name| self.variables.scope.get(&name))
-            .map_or(value, Dynamic::flatten_clone))
+        result
     }
+}
+
+fn variable_named(name: &Ident) -> Expr {
+    Expr::Variable((None, name.name.clone(), Namespace::NONE, 0).into(), None, name.pos)
 }
 
 /// The target of an assignment if reading it again has no effects, or else its variable.

@@ -15,6 +15,8 @@ use crate::numbers::parse_digits;
 /// Keys of custom syntax that no script can type.
 const PUTS: &str = "$puts";
 const LITERAL: &str = "$integer";
+/// Rhai's parser got other tokens than the readings were made for. No text is known to do that.
+const MISREAD: &str = "this code cannot be read reliably";
 
 #[derive(Debug, Default)]
 pub struct Syntax {
@@ -30,7 +32,7 @@ impl Syntax {
         let syntax = Rc::new(Self::default());
         let (for_lexer, for_parser) = (syntax.clone(), syntax.clone());
         #[expect(deprecated, reason = "Rhai marks its volatile API this way")]
-        engine.on_parse_token(move |token, position, _| for_lexer.map_token(token, position));
+        engine.on_parse_token(move |token, _, _| for_lexer.map_token(token));
         engine.register_custom_syntax_without_look_ahead_raw(
             LITERAL,
             move |_, value| {
@@ -64,19 +66,25 @@ impl Syntax {
         let (readings, text) = Readings::of(text);
         self.readings.replace(readings);
         let parsed = engine.compile(text);
-        self.readings.take();
+        if !self.readings.take().are_used() && parsed.is_ok() {
+            return Err(LexError::Runtime(MISREAD.to_owned()).into_err(Position::NONE));
+        }
         parsed
     }
 
-    fn map_token(&self, token: Token, position: Position) -> Token {
-        match (&token, self.readings.borrow().at(position)) {
-            (Token::Identifier(_), Some(Reading::Name(name))) => {
-                Token::Identifier(Box::new((*name).into()))
+    fn map_token(&self, token: Token) -> Token {
+        let refusal = |reason| Token::LexError(LexError::Runtime(reason).into());
+        match (&token, self.readings.borrow_mut().next()) {
+            (Token::Identifier(_) | Token::Underscore, Some(Reading::Name(name))) => {
+                Token::Identifier(Box::new(name.into()))
             }
-            (Token::IntegerConstant(_), Some(Reading::Integer(integer))) => self.literal(integer),
-            (_, Some(Reading::Refusal(reason))) => {
-                Token::LexError(LexError::Runtime(reason.clone()).into())
+            (Token::IntegerConstant(0), Some(Reading::Integer(integer))) => self.literal(&integer),
+            (Token::IntegerConstant(end), Some(Reading::GreatestEnd)) => {
+                self.computed(&(*end).into())
             }
+            (Token::IntegerConstant(0), Some(Reading::NoEnd)) => Token::Unit,
+            (_, Some(Reading::Refusal(reason))) => refusal(reason),
+            (_, Some(_)) => refusal(MISREAD.to_owned()),
             (Token::Identifier(word), _) if **word == "puts" => {
                 Token::Custom(Box::new(PUTS.into()))
             }
@@ -98,6 +106,11 @@ impl Syntax {
         if let Some(small) = integer.to_i64().filter(|&small| small != i64::MIN) {
             return Token::IntegerConstant(small);
         }
+        self.computed(integer)
+    }
+
+    /// A literal that Rhai does not take for a constant.
+    fn computed(&self, integer: &BigInt) -> Token {
         self.literal.replace(integer.to_signed_bytes_le());
         Token::Custom(Box::new(LITERAL.into()))
     }

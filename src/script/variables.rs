@@ -2,9 +2,7 @@
 
 use std::collections::HashSet;
 
-use rhai::{Dynamic, ImmutableString, Scope, Stmt};
-
-use super::implicit_let;
+use rhai::{Dynamic, ImmutableString, Scope};
 
 #[derive(Debug, Default)]
 pub struct Variables {
@@ -27,9 +25,11 @@ impl Variables {
         self.declared.insert(name.into());
     }
 
-    /// Declares what `statements` assign without `let`.
-    pub fn prepare_for(&mut self, statements: &[Stmt]) -> Before {
-        let implicit = implicit_let::declare(statements, &mut self.scope);
+    /// Declares what an entry assigns without `let`.
+    pub fn prepare_for(&mut self, implicit: Vec<ImmutableString>) -> Before {
+        for name in &implicit {
+            self.scope.push_dynamic(name.as_str(), Dynamic::UNIT);
+        }
         self.declared.extend(implicit.iter().cloned());
         Before { length: self.scope.len(), implicit }
     }

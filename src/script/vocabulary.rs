@@ -1,8 +1,13 @@
 //! Every name that a session knows, native or the user's own.
 
-use rhai::{Dynamic, Engine, Module, Scope};
+use std::cell::OnceCell;
 
-use super::catalog::{Catalog, Signature, script_type};
+use rhai::{Dynamic, Engine, FnNamespace, GlobalRuntimeState, Scope, ScriptFuncDef};
+
+use super::catalog::{Catalog, Signature};
+use super::integers::type_name;
+use super::rewrites::module_number;
+use super::tree::is_closure_name;
 
 /// Functions that Rhai's evaluator handles itself, so that no module describes them.
 const KEYWORD_FUNCTIONS: [(&str, &[&str], &str); 7] = [
@@ -22,12 +27,17 @@ const KEYWORD_FUNCTIONS: [(&str, &[&str], &str); 7] = [
 #[derive(Clone, Copy)]
 pub struct Vocabulary<'a> {
     pub(super) engine: &'a Engine,
-    pub(super) catalog: &'a Catalog,
-    pub(super) functions: &'a Module,
+    /// Built when first asked for, which a script that works never does.
+    pub(super) catalog: &'a OnceCell<Catalog>,
+    pub(super) global: &'a GlobalRuntimeState,
     pub(super) scope: &'a Scope<'static>,
 }
 
 impl<'a> Vocabulary<'a> {
+    fn catalog(self) -> &'a Catalog {
+        self.catalog.get_or_init(|| Catalog::of(self.engine))
+    }
+
     /// Newest first.
     pub fn variables(self) -> impl Iterator<Item = (&'a str, &'a Dynamic)> {
         self.scope.iter_raw().map(|(name, _, value)| (name, value))
@@ -38,28 +48,53 @@ impl<'a> Vocabulary<'a> {
     }
 
     pub fn type_of(self, value: &Dynamic) -> String {
-        script_type(self.engine.map_type_name(value.type_name()))
+        type_name(self.engine, value)
     }
 
     pub fn own_functions(self) -> impl Iterator<Item = Signature> + 'a {
-        let definitions = self.functions.iter_script_fn_info().map(|(.., definition)| definition);
-        definitions.filter(|it| !it.name.starts_with("anon$")).map(|it| Signature::of_script(it))
+        self.own_definitions().map(Signature::of_script)
+    }
+
+    /// With those of `import "name";`.
+    fn own_definitions(self) -> impl Iterator<Item = &'a ScriptFuncDef> {
+        let written = self.global.lib[0].iter_script_fn_info();
+        let imported =
+            self.global.iter_imports().flat_map(|(_, module)| module.iter_script_fn_info());
+        let all =
+            written.chain(imported.filter(|(namespace, ..)| *namespace == FnNamespace::Global));
+        all.map(|(.., definition)| &**definition)
+            .filter(|it| !is_closure_name(&it.name) && module_number(&it.name).is_none())
+    }
+
+    pub fn has_own_function(self, name: &str, parameters: usize) -> bool {
+        self.own_definitions().any(|it| it.name == name && it.params.len() == parameters)
+    }
+
+    /// The name given to an imported module that has a function or variable of this name. It is empty
+    /// after an `import` with no `as`.
+    pub fn module_with(self, name: &str) -> Option<&'a str> {
+        let mut modules = self.global.iter_imports();
+        let (alias, _) = modules.find(|(_, module)| {
+            module.contains_var(name)
+                || module.iter_script_fn_info().any(|(_, _, own, ..)| own == name)
+        })?;
+        Some(alias)
     }
 
     /// Of everything that can be called without a dot, with repeats.
     pub fn function_names(self) -> impl Iterator<Item = String> + 'a {
-        let natives = self.catalog.all().filter(|it| !it.is_property).map(|it| it.name.clone());
+        let natives = self.catalog().all().filter(|it| !it.is_property).map(|it| it.name.clone());
         let keywords = KEYWORD_FUNCTIONS.iter().map(|(name, ..)| (*name).to_owned());
         self.own_functions().map(|it| it.name).chain(natives).chain(keywords)
     }
 
     /// The user's own come first.
     pub fn signatures(self, name: &str) -> Vec<Signature> {
-        let mut signatures: Vec<Signature> = (0..=16)
-            .filter_map(|parameters| self.functions.get_script_fn(name, parameters))
-            .map(|definition| Signature::of_script(definition))
-            .collect();
-        signatures.extend_from_slice(self.catalog.named(name));
+        let own = self.own_definitions().filter(|it| it.name == name);
+        let mut signatures: Vec<Signature> = own.map(Signature::of_script).collect();
+        signatures.sort_by_key(|it| it.parameters.len());
+        signatures.dedup();
+        signatures.extend_from_slice(self.catalog().named(name));
         let keyword = KEYWORD_FUNCTIONS.iter().find(|(keyword, ..)| *keyword == name);
         signatures.extend(
             keyword.map(|(name, parameters, doc)| Signature::untyped(name, parameters, doc)),
@@ -72,7 +107,7 @@ impl<'a> Vocabulary<'a> {
         let is_printing = |it: &Signature| {
             matches!(it.name.as_str(), "to_string" | "to_debug" | "print" | "debug")
         };
-        self.catalog.all().filter(move |it| it.is_method_of(type_name) && !is_printing(it))
+        self.catalog().all().filter(move |it| it.is_method_of(type_name) && !is_printing(it))
     }
 }
 

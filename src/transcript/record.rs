@@ -56,6 +56,10 @@ impl Console for Recorder {
         self.live.write_error(text);
     }
 
+    fn warn(&self, text: &str) {
+        self.live.warn(text);
+    }
+
     fn read_line(&self, prompt: &str) -> Result<Option<String>, ConsoleError> {
         self.note(prompt, self.live.read_line(prompt))
     }

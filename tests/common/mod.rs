@@ -47,6 +47,25 @@ pub fn guesswork(arguments: &[&str], input: &str) -> Ran {
     run_in(ROOT.into(), &Folder::new(), arguments, input)
 }
 
+/// Each entry must show its value. All go through one prompt, so that thousands stay quick.
+#[track_caller]
+pub fn check(cases: &[(impl AsRef<str>, impl AsRef<str>)]) {
+    let input: String = cases.iter().map(|(entry, _)| format!("{}\n", entry.as_ref())).collect();
+    let shown = guesswork(&[], &input).output();
+    assert_eq!(shown.lines().count(), cases.len(), "{shown}");
+    for (line, (entry, value)) in shown.lines().zip(cases) {
+        assert_eq!(line, format!("=> {}", value.as_ref()), "{}", entry.as_ref());
+    }
+}
+
+/// Each piece of code must fail, with an error or a hint that holds its text.
+#[track_caller]
+pub fn check_errors(cases: &[(&str, &str)]) {
+    for (code, complaint) in cases {
+        guesswork(&["-e", code], "").shows(1, complaint);
+    }
+}
+
 fn run_in(folder: PathBuf, home: &Folder, arguments: &[&str], input: &str) -> Ran {
     let mut command = Command::new(BINARY);
     command

@@ -11,7 +11,7 @@ use crate::arena::protocol::Request;
 use crate::chance::Chance;
 use crate::interrupt::Interrupt;
 use crate::rules::{Dictionary, Game, Kind};
-use crate::script::bindings::Topic;
+use crate::script::library::Topic;
 use crate::script::{Ending, Failure, Host, Session, Source};
 use crate::solver::Candidates;
 
@@ -50,7 +50,7 @@ impl Player {
         let chance = Chance::from_seed(seed);
         let host = Host::new(Rc::new(Aside), Interrupt::default(), chance, dictionary);
         let topics: Vec<Topic> =
-            Topic::ALL.into_iter().filter(|&topic| topic != Topic::Programs).collect();
+            Topic::ALL.into_iter().filter(|topic| topic.is_confined()).collect();
         let mut session = Session::sandboxed(host.clone(), &topics);
         drop(value(session.run_script(source))?);
         let required: &[_] = match role {

@@ -14,4 +14,4 @@ fn arena_text() {
 }
 
 // A sample of each type whose copies share nothing that can change.
-[nil, true, 0, 0.0, 'a', "", 0..1, 0..=1, 2 ** 64, Number(1), Similarity(0, 0)]
+[nil, true, 0, 0.0, 'a', "", 0..1, 0..=1, 2 ** 64, Rational(1, 2), Number(1), Similarity(0, 0)]

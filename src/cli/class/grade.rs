@@ -11,7 +11,7 @@ use crate::cli::{Context, Failure, Outcome};
 use crate::files;
 use crate::process::Command;
 use crate::report::{Check, Sheet, indented, one_line};
-use crate::script::bindings::programs::Submission;
+use crate::script::library::programs::Submission;
 use crate::script::{self, Session, Source, on_big_stack};
 
 const GRADERS: [(&str, &str); 5] = [

@@ -88,6 +88,15 @@ impl Terminal {
         }
     }
 
+    /// Shows the Rhai that runs for a line of Ruby.
+    pub(super) fn show_translation(&self, rhai: &str) -> Result<(), ConsoleError> {
+        if self.editor.is_none() {
+            return Ok(());
+        }
+        let style = if self.screen().colour { highlight::QUIET } else { anstyle::Style::new() };
+        self.say(&format!("{style}// {rhai}{style:#}"))
+    }
+
     /// Fills in the next entry, for Enter to run or for typing to replace.
     pub(super) fn suggest(&self, entry: String) {
         self.suggestion.set(Some(entry));
@@ -174,6 +183,10 @@ impl Console for Terminal {
             let _ = self.write("\n");
         }
         self.plain.write_error(text);
+    }
+
+    fn warn(&self, text: &str) {
+        self.plain.warn(text);
     }
 
     fn read_line(&self, prompt: &str) -> Result<Option<String>, ConsoleError> {

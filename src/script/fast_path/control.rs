@@ -38,7 +38,7 @@ pub struct Condition {
 impl Condition {
     #[inline]
     fn holds(&self, context: &mut EvalContext) -> Native<bool> {
-        self.term.evaluate(context)?.as_bool().map_err(|found| {
+        self.term.run(context)?.as_bool().map_err(|found| {
             let found = context.engine().map_type_name(found).to_owned();
             EvalAltResult::ErrorMismatchDataType("bool".to_owned(), found, self.position).into()
         })
@@ -50,7 +50,7 @@ impl Control {
         match self {
             Self::Sequence(steps) => {
                 let variables = context.scope().len();
-                let last = steps.iter().try_fold(Dynamic::UNIT, |_, step| step.evaluate(context));
+                let last = steps.iter().try_fold(Dynamic::UNIT, |_, step| step.run(context));
                 // `eval` can declare variables anywhere.
                 if context.scope().len() > variables {
                     context.scope_mut().rewind(variables);
@@ -58,14 +58,14 @@ impl Control {
                 last
             }
             Self::If { condition, then, otherwise } => {
-                if condition.holds(context)? { then } else { otherwise }.evaluate(context)
+                if condition.holds(context)? { then } else { otherwise }.run(context)
             }
             Self::While { condition, body, position } => {
                 // Any node that Rhai evaluates makes it ask whether the script must stop.
                 let checkpoint = Expr::Unit(*position);
                 while condition.as_ref().map_or(Ok(true), |condition| condition.holds(context))? {
                     let _ = context.eval_expression_tree(&(&checkpoint).into())?;
-                    match body.evaluate(context).map_err(|error| *error) {
+                    match body.run(context).map_err(|error| *error) {
                         Ok(_) | Err(EvalAltResult::LoopBreak(false, ..)) => {}
                         Err(EvalAltResult::LoopBreak(true, value, _)) => return Ok(value),
                         Err(error) => return Err(error.into()),

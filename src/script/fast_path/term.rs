@@ -2,13 +2,14 @@
 
 use std::rc::Rc;
 
-use rhai::{Dynamic, EvalContext, Expr, ImmutableString, Position};
+use rhai::{Dynamic, EvalContext, Expr, Expression, ImmutableString, Position};
 
 use super::control::Control;
 use super::update::Update;
 use crate::numbers::Operator;
 use crate::script::Native;
 use crate::script::integers::Comparison;
+use crate::script::tree::Node;
 
 #[derive(Debug)]
 pub enum Term {
@@ -62,9 +63,15 @@ impl From<Value> for Dynamic {
     }
 }
 
+impl Node for Term {
+    fn evaluate(&self, context: &mut EvalContext, _: &[Expression]) -> Native<Dynamic> {
+        self.run(context)
+    }
+}
+
 impl Term {
     #[inline]
-    pub fn evaluate(&self, context: &mut EvalContext) -> Native<Dynamic> {
+    pub fn run(&self, context: &mut EvalContext) -> Native<Dynamic> {
         match self {
             Self::Update(update) => update.run(context),
             Self::Control(control) => control.run(context),
@@ -94,13 +101,13 @@ impl Term {
                 context.eval_expression_tree(&node.into())
             }
             Self::Not(operand, position) => {
-                let mut operand = operand.evaluate(context)?;
+                let mut operand = operand.run(context)?;
                 operand
                     .as_bool()
                     .map(|truth| (!truth).into())
                     .or_else(|_| call(context, "!", &mut [&mut operand], *position))
             }
-            _ => self.evaluate(context),
+            _ => self.run(context),
         }
     }
 }
@@ -152,8 +159,8 @@ fn floats(left: &Dynamic, right: &Dynamic) -> Option<(f64, f64)> {
     }
 }
 
-/// The order of two strings, two characters, or two numbers too far apart for Rhai's tolerance of
-/// floats to matter.
+/// The order of two strings, two characters, or two numbers too far apart for the tolerance of floats
+/// to matter.
 fn plain_order(left: &Dynamic, right: &Dynamic) -> Option<std::cmp::Ordering> {
     if let Some((left, right)) = floats(left, right) {
         return left

@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use rhai::{BinaryExpr, Dynamic, EvalContext, Expr, ImmutableString, OpAssignment, Stmt};
 
-use super::block_of;
 use super::term::{Term, on_floats};
 use crate::numbers::Operator;
 use crate::script::Native;
+use crate::script::tree::block_of;
 
 #[derive(Debug)]
 pub struct Update {
@@ -36,7 +36,7 @@ impl Update {
         if !context.scope().get(&self.name).is_some_and(is_plain) {
             return context.eval_expression_tree(&(&self.ordinary).into());
         }
-        let amount = self.amount.evaluate(context)?;
+        let amount = self.amount.run(context)?;
         // There is no target for a constant, nor for a captured variable that is in use.
         if let Some(mut target) =
             context.scope_mut().get_mut(&self.name).and_then(Dynamic::write_lock::<Dynamic>)

@@ -13,9 +13,10 @@ use num_traits::ToPrimitive;
 use rhai::{Dynamic, Engine, EvalAltResult, Position, exported_module};
 
 use super::Native;
-use crate::numbers::{NumberError, compare_with_float};
+use super::catalog::script_type;
+use crate::numbers::{NumberError, Rational, compare_with_float};
 pub use operators::{Comparison, apply};
-pub use sorting::extreme;
+pub use sorting::{natural_order, order_by_comparer, sorted};
 
 /// An integer outside the range of `i64`; never one inside it, so that equal values have one type.
 #[derive(Debug, Clone)]
@@ -48,6 +49,17 @@ pub fn integer(value: &Dynamic) -> Option<Rc<BigInt>> {
     }
 }
 
+/// The value of an integer or a `Rational`.
+pub fn fraction(value: &Dynamic) -> Option<Rational> {
+    let whole = || integer(value).map(|integer| Rc::unwrap_or_clone(integer).into());
+    value.read_lock::<Rational>().map(|fraction| fraction.clone()).or_else(whole)
+}
+
+/// As messages and the reference have it.
+pub fn type_name(engine: &Engine, value: &Dynamic) -> String {
+    script_type(engine.map_type_name(value.type_name()))
+}
+
 /// For a parameter that takes an integer of any size, and so is declared as [`Dynamic`].
 pub fn expect_integer(engine: &Engine, value: &Dynamic) -> Native<Rc<BigInt>> {
     integer(value).ok_or_else(|| mismatch(engine, "int", value))
@@ -67,13 +79,21 @@ pub fn answer(result: Result<BigInt, NumberError>) -> Native<Dynamic> {
 
 /// The nearest float to any number.
 pub fn to_float(value: &Dynamic) -> Option<f64> {
-    value.as_float().ok().or_else(|| integer(value)?.to_f64())
+    let of_fraction = || value.read_lock::<Rational>().map(|fraction| fraction.to_float());
+    value.as_float().ok().or_else(of_fraction).or_else(|| integer(value)?.to_f64())
 }
 
 /// Orders any two numbers exactly. `None` for NaN, and for what is not a number.
 pub fn compare(left: &Dynamic, right: &Dynamic) -> Option<Ordering> {
     if let (Ok(left), Ok(right)) = (left.as_int(), right.as_int()) {
         return Some(left.cmp(&right));
+    }
+    if left.is::<Rational>() || right.is::<Rational>() {
+        return match (left.as_float(), right.as_float()) {
+            (Ok(left), _) => fraction(right)?.compare_with_float(left).map(Ordering::reverse),
+            (_, Ok(right)) => fraction(left)?.compare_with_float(right),
+            _ => Some(fraction(left)?.cmp(&fraction(right)?)),
+        };
     }
     match (left.as_float(), right.as_float()) {
         (Ok(left), Ok(right)) => left.partial_cmp(&right),

@@ -3,10 +3,11 @@
 use std::any::TypeId;
 use std::cmp::Ordering;
 
-use rhai::{Dynamic, Engine, NativeCallContext};
+use rhai::{Dynamic, Engine};
 
-use super::{Big, Int, answer, compare, expect_integer, integer, mismatch, to_float};
-use crate::numbers::Operator;
+use super::{Big, Int, answer, compare, expect_integer, fraction, integer, mismatch, to_float};
+use crate::numbers::{Operator, Rational, compare_with_tolerance};
+use crate::script::host::thrown;
 use crate::script::{Host, Native};
 
 /// Below this magnitude, neighbouring integers differ by more than the tolerance of floats.
@@ -49,11 +50,16 @@ pub fn install(engine: &mut Engine) {
     let [small, big, float] = [TypeId::of::<i64>(), TypeId::of::<Big>(), TypeId::of::<f64>()];
     let with_big = [[small, big], [big, small], [big, big]];
     let big_and_float = [[big, float], [float, big]];
-    let small_and_float = [[small, float], [float, small]];
+    let with_float = [[small, float], [float, small], [float, float]];
+    let ratio = TypeId::of::<Rational>();
+    let with_ratio =
+        [small, big, float].into_iter().flat_map(|other| [[ratio, other], [other, ratio]]);
+    let beyond_rhai: Vec<[TypeId; 2]> =
+        with_ratio.chain([[ratio, ratio]]).chain(big_and_float).collect();
 
     for (operator, symbol) in Operator::SYMBOLS {
         let takes_floats = operator.on_floats(1.0, 1.0).is_some();
-        let floats = big_and_float.into_iter().filter(|_| takes_floats);
+        let floats = beyond_rhai.iter().copied().chain(with_float).filter(|_| takes_floats);
         for types in with_big.into_iter().chain([[small, small]]).chain(floats) {
             engine.register_raw_fn(symbol, types, move |context, operands| {
                 apply(context.engine(), operator, operands[0], operands[1])
@@ -66,14 +72,14 @@ pub fn install(engine: &mut Engine) {
         }
     }
     for (comparison, symbol) in Comparison::SYMBOLS {
-        for types in with_big.into_iter().chain(big_and_float).chain(small_and_float) {
-            engine.register_raw_fn(symbol, types, move |context, operands| {
-                test(&context, comparison, operands[0], operands[1])
+        for types in with_big.into_iter().chain(beyond_rhai.iter().copied()).chain(with_float) {
+            engine.register_raw_fn(symbol, types, move |_, operands| {
+                Ok(test(comparison, operands[0], operands[1]))
             });
         }
     }
     for (name, unwanted) in [("min", Ordering::Greater), ("max", Ordering::Less)] {
-        for types in with_big.into_iter().chain(big_and_float) {
+        for types in with_big.into_iter().chain(beyond_rhai.iter().copied()) {
             engine.register_raw_fn(name, types, move |_, operands| {
                 let takes_second = compare(operands[0], operands[1]) == Some(unwanted);
                 Ok(operands[usize::from(takes_second)].clone())
@@ -103,8 +109,19 @@ pub fn apply(
     {
         return Ok(result.into());
     }
+    if let (Ok(left), Ok(right)) = (left.as_float(), right.as_float())
+        && let Some(result) = operator.on_floats(left, right)
+    {
+        return Ok(result.into());
+    }
     if let (Some(left), Some(right)) = (integer(left), integer(right)) {
         return answer(operator.on_big(&left, &right, &Host::of(engine).interrupt));
+    }
+    if let (Some(left), Some(right)) = (fraction(left), fraction(right))
+        && let Some(result) =
+            left.apply(operator, &right, &Host::of(engine).interrupt).map_err(thrown)?
+    {
+        return Ok(Dynamic::from(result));
     }
     let [left_float, right_float] = [left, right]
         .map(|operand| to_float(operand).ok_or_else(|| mismatch(engine, "a number", operand)));
@@ -112,20 +129,15 @@ pub fn apply(
     result.map(Into::into).ok_or_else(|| mismatch(engine, "int", right))
 }
 
-fn test(
-    context: &NativeCallContext<'_>,
-    comparison: Comparison,
-    left: &Dynamic,
-    right: &Dynamic,
-) -> Native<bool> {
-    // Rhai compares floats with a tolerance, which stays wherever it has always worked.
+/// Rhai's own tolerance of floats is absolute near zero, and fails beside infinity.
+fn test(comparison: Comparison, left: &Dynamic, right: &Dynamic) -> bool {
     let as_plain_float = |operand: &Dynamic| match operand.as_int() {
         Ok(small) => (small.unsigned_abs() < DISTINCT_AS_FLOATS).then_some(small as f64),
-        Err(_) => operand.as_float().ok().filter(|float| float.is_finite()),
+        Err(_) => operand.as_float().ok(),
     };
-    if let (Some(left), Some(right)) = (as_plain_float(left), as_plain_float(right)) {
-        return context.call_native_fn(context.fn_name(), (left, right));
-    }
-    Ok(compare(left, right)
-        .map_or(comparison == Comparison::Unequal, |order| comparison.holds(order)))
+    let order = match (as_plain_float(left), as_plain_float(right)) {
+        (Some(left), Some(right)) => compare_with_tolerance(left, right),
+        _ => compare(left, right),
+    };
+    order.map_or(comparison == Comparison::Unequal, |order| comparison.holds(order))
 }

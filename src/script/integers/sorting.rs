@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use rhai::plugin::*;
 use rhai::{Array, FnPtr};
 
-use super::compare;
+use super::{compare, type_name};
 use crate::script::host::thrown;
 use crate::script::{Host, Native};
 
@@ -23,7 +23,7 @@ pub mod sorting {
         Ok(())
     }
 
-    #[rhai_fn(name = "sort", name = "sort_by", return_raw)]
+    #[rhai_fn(name = "sort", return_raw)]
     pub fn sort_by(context: NativeCallContext, array: &mut Array, comparer: FnPtr) -> Native<()> {
         *array = order_by(context, array, comparer)?;
         Ok(())
@@ -45,18 +45,32 @@ pub mod sorting {
         array: &mut Array,
         comparer: FnPtr,
     ) -> Native<Array> {
-        sorted(&context, array, |left, right| {
-            let verdict = comparer.call_raw(&context, None, [left.clone(), right.clone()])?;
-            Ok(match verdict.as_bool() {
-                Ok(true) => Ordering::Less,
-                Ok(false) => Ordering::Greater,
-                Err(_) => compare(&verdict, &Dynamic::ZERO).unwrap_or(Ordering::Equal),
-            })
-        })
+        order_by_comparer(&context, array, &comparer)
     }
 }
 
-fn natural_order(engine: &Engine, left: &Dynamic, right: &Dynamic) -> Native<Ordering> {
+pub fn order_by_comparer(
+    context: &NativeCallContext,
+    array: &Array,
+    comparer: &FnPtr,
+) -> Native<Array> {
+    sorted(context, array, |left, right| {
+        let verdict = comparer.call_raw(context, None, [left.clone(), right.clone()])?;
+        match verdict.as_bool() {
+            Ok(true) => Ok(Ordering::Less),
+            Ok(false) => Ok(Ordering::Greater),
+            Err(_) => compare(&verdict, &Dynamic::ZERO).ok_or_else(|| {
+                thrown(format!(
+                    "a closure of two parameters compares two items, and must give a number or a bool, not {}",
+                    type_name(context.engine(), &verdict)
+                ))
+            }),
+        }
+    })
+}
+
+/// Arrays go by their first items that differ, and then by their lengths.
+pub fn natural_order(engine: &Engine, left: &Dynamic, right: &Dynamic) -> Native<Ordering> {
     if let Some(order) = compare(left, right) {
         return Ok(order);
     }
@@ -70,30 +84,32 @@ fn natural_order(engine: &Engine, left: &Dynamic, right: &Dynamic) -> Native<Ord
     if let (Ok(left), Ok(right)) = (left.as_bool(), right.as_bool()) {
         return Ok(left.cmp(&right));
     }
+    if let (Some(left), Some(right)) = (left.read_lock::<Array>(), right.read_lock::<Array>()) {
+        let mut orders =
+            left.iter().zip(&*right).map(|(left, right)| natural_order(engine, left, right));
+        let differing = orders.find(|order| !matches!(order, Ok(Ordering::Equal)));
+        return differing.unwrap_or(Ok(left.len().cmp(&right.len())));
+    }
+    if [left, right].iter().all(|text| text.is_char() || text.is_string()) {
+        return Ok(left.to_string().cmp(&right.to_string()));
+    }
     // As in Rhai, `nil` and NaN stay where they are.
     if (left.is_unit() && right.is_unit()) || (left.is_float() && right.is_float()) {
         return Ok(Ordering::Equal);
     }
-    let [left, right] = [left, right].map(|item| engine.map_type_name(item.type_name()));
+    let [left, right] = [left, right].map(|item| type_name(engine, item));
     Err(thrown(format!("{left} and {right} have no order")))
-}
-
-pub fn extreme(engine: &Engine, items: &[Dynamic], wanted: Ordering) -> Native<Dynamic> {
-    let Some((first, rest)) = items.split_first() else { return Ok(Dynamic::UNIT) };
-    let better =
-        |best, item| Ok(if natural_order(engine, item, best)? == wanted { item } else { best });
-    rest.iter().try_fold(first, better).cloned()
 }
 
 /// A stable merge sort. The standard library's cannot be left early, and panics if a comparer
 /// contradicts itself.
-fn sorted(
+pub fn sorted<T: Clone>(
     context: &NativeCallContext<'_>,
-    items: &[Dynamic],
-    order: impl Fn(&Dynamic, &Dynamic) -> Native<Ordering>,
-) -> Native<Array> {
+    items: &[T],
+    order: impl Fn(&T, &T) -> Native<Ordering>,
+) -> Native<Vec<T>> {
     let interrupt = &Host::of(context.engine()).interrupt;
-    let mut runs: Vec<&Dynamic> = items.iter().collect();
+    let mut runs: Vec<&T> = items.iter().collect();
     let mut merged = Vec::with_capacity(items.len());
     let mut run_length = 1;
     while run_length < items.len() {

@@ -1,0 +1,186 @@
+//! Attempts to find a divisor of an odd composite that is not a perfect power.
+
+use num_bigint::BigUint;
+use num_integer::Integer;
+use num_traits::One;
+
+use super::modulus::{Modulus, with_modulus};
+use super::{NumberError, primes};
+use crate::interrupt::Interrupt;
+
+/// Steps of the rho method between two greatest common divisors.
+const RHO_BATCH: u64 = 128;
+/// 2 * 3 * 5 * 7, so that few remainders can belong to a prime.
+const GIANT_STEP: u64 = 210;
+/// With this ratio of the two bounds, a curve's two stages take about as long.
+const SECOND_STAGE_RATIO: u64 = 50;
+
+/// A divisor other than 1 and the number, or `None`. Later attempts work harder.
+pub fn split(
+    number: &BigUint,
+    attempt: u64,
+    interrupt: &Interrupt,
+) -> Result<Option<BigUint>, NumberError> {
+    // The rho method is the quicker for divisors of up to eight digits. A curve tends to find all
+    // such at once, so every eighth attempt goes back to it.
+    let divisor = if number.bits() <= 64 {
+        with_modulus!(number, rho(number, attempt, 1 << 20, interrupt))?
+    } else if attempt.is_multiple_of(8) {
+        with_modulus!(number, rho(number, attempt, 1 << 11, interrupt))?
+    } else {
+        with_modulus!(number, elliptic_curve(number, attempt, interrupt))?
+    };
+    Ok(Some(divisor).filter(|divisor| !divisor.is_one() && divisor != number))
+}
+
+/// Pollard's rho method, with Brent's search for a cycle of up to `longest` steps.
+fn rho<M: Modulus>(
+    modulus: &M,
+    number: &BigUint,
+    attempt: u64,
+    longest: u64,
+    interrupt: &Interrupt,
+) -> Result<BigUint, NumberError> {
+    let increment = modulus.small(attempt + 1);
+    let step = |point: &M::Residue| modulus.add(&modulus.square(point), &increment);
+    let common = |residue: &M::Residue| modulus.multiple_of(residue).gcd(number);
+    let mut point = modulus.small(2);
+    let mut length = RHO_BATCH;
+    while length <= longest {
+        let anchor = point.clone();
+        for _ in 0..length / RHO_BATCH {
+            let (start, mut product) = (point.clone(), increment.clone());
+            for _ in 0..RHO_BATCH {
+                interrupt.check()?;
+                point = step(&point);
+                product = modulus.multiply(&product, &modulus.subtract(&point, &anchor));
+            }
+            let divisor = common(&product);
+            if divisor == *number {
+                // The batch found every prime, so it is repeated a step at a time.
+                let points = std::iter::successors(Some(step(&start)), |point| Some(step(point)));
+                let mut divisors = points.map(|point| common(&modulus.subtract(&point, &anchor)));
+                return Ok(divisors.find(|divisor| !divisor.is_one()).unwrap_or(divisor));
+            }
+            if !divisor.is_one() {
+                return Ok(divisor);
+            }
+        }
+        length *= 2;
+    }
+    Ok(BigUint::one())
+}
+
+/// Lenstra's method, on one of Suyama's curves.
+fn elliptic_curve<M: Modulus>(
+    modulus: &M,
+    number: &BigUint,
+    attempt: u64,
+    interrupt: &Interrupt,
+) -> Result<BigUint, NumberError> {
+    let sigma = BigUint::from(attempt + 6);
+    let (u, v): (BigUint, BigUint) = (&sigma * &sigma - 5u8, sigma * 4u8);
+    let denominator = u.pow(3) * &v * 16u8;
+    let Some(inverse) = denominator.modinv(number) else { return Ok(denominator.gcd(number)) };
+    let shape = (&v + number * &u - &u).pow(3) * (&u * 3u8 + &v) * inverse;
+    let curve = Curve { modulus, shape: modulus.residue(&shape), interrupt };
+    let mut point = Point { x: modulus.residue(&u.pow(3)), z: modulus.residue(&v.pow(3)) };
+
+    // This follows the best bounds for divisors of 10 to 30 digits, by the curves that each takes.
+    let bound = 300 + 50 * attempt + attempt * attempt / 3;
+    for prime in primes(bound, interrupt)?.into_iter().map(u64::from) {
+        point = curve.times(&point, prime.pow(bound.ilog(prime)))?;
+    }
+    let divisor = modulus.multiple_of(&point.z).gcd(number);
+    if !divisor.is_one() {
+        return Ok(divisor);
+    }
+    Ok(modulus.multiple_of(&curve.second_stage(&point, bound)?).gcd(number))
+}
+
+/// A point without its y, and with its x as the fraction x / z.
+#[derive(Clone)]
+struct Point<Residue> {
+    x: Residue,
+    z: Residue,
+}
+
+/// The Montgomery curve y^2 = x^3 + a x^2 + x.
+struct Curve<'a, M: Modulus> {
+    modulus: &'a M,
+    /// (a + 2) / 4.
+    shape: M::Residue,
+    interrupt: &'a Interrupt,
+}
+
+impl<M: Modulus> Curve<'_, M> {
+    fn double(&self, point: &Point<M::Residue>) -> Point<M::Residue> {
+        let m = self.modulus;
+        let plus = m.square(&m.add(&point.x, &point.z));
+        let minus = m.square(&m.subtract(&point.x, &point.z));
+        let gap = m.subtract(&plus, &minus);
+        Point {
+            x: m.multiply(&plus, &minus),
+            z: m.multiply(&gap, &m.add(&minus, &m.multiply(&self.shape, &gap))),
+        }
+    }
+
+    /// Without y, a sum can be found only from the difference of the same two points.
+    fn add(
+        &self,
+        left: &Point<M::Residue>,
+        right: &Point<M::Residue>,
+        difference: &Point<M::Residue>,
+    ) -> Point<M::Residue> {
+        let m = self.modulus;
+        let first = m.multiply(&m.subtract(&left.x, &left.z), &m.add(&right.x, &right.z));
+        let second = m.multiply(&m.add(&left.x, &left.z), &m.subtract(&right.x, &right.z));
+        Point {
+            x: m.multiply(&difference.z, &m.square(&m.add(&first, &second))),
+            z: m.multiply(&difference.x, &m.square(&m.subtract(&first, &second))),
+        }
+    }
+
+    fn times(
+        &self,
+        point: &Point<M::Residue>,
+        count: u64,
+    ) -> Result<Point<M::Residue>, NumberError> {
+        self.interrupt.check()?;
+        let (mut this, mut next) = (point.clone(), self.double(point));
+        for bit in (0..count.ilog2()).rev() {
+            let between = self.add(&this, &next, point);
+            (this, next) = match count >> bit & 1 {
+                0 => (self.double(&this), between),
+                _ => (between, self.double(&next)),
+            };
+        }
+        Ok(this)
+    }
+
+    /// A product that a prime divides if the point's order there is one more prime above `bound`.
+    fn second_stage(
+        &self,
+        point: &Point<M::Residue>,
+        bound: u64,
+    ) -> Result<M::Residue, NumberError> {
+        let m = self.modulus;
+        let remainders = (1..GIANT_STEP / 2).filter(|remainder| remainder.gcd(&GIANT_STEP) == 1);
+        let babies: Vec<_> =
+            remainders.map(|it| self.times(point, it)).collect::<Result<_, _>>()?;
+        let stride = self.times(point, GIANT_STEP)?;
+        let first = bound / GIANT_STEP;
+        let (mut giant, mut next) = (self.times(&stride, first)?, self.times(&stride, first + 1)?);
+        let mut product = m.small(1);
+        for _ in first..=bound * SECOND_STAGE_RATIO / GIANT_STEP {
+            self.interrupt.check()?;
+            for baby in &babies {
+                let cross =
+                    m.subtract(&m.multiply(&giant.x, &baby.z), &m.multiply(&baby.x, &giant.z));
+                product = m.multiply(&product, &cross);
+            }
+            (giant, next) = (next.clone(), self.add(&next, &stride, &giant));
+        }
+        Ok(product)
+    }
+}

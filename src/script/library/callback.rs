@@ -1,0 +1,130 @@
+//! Calling the function that a script has passed, in the way that its parameters ask for.
+
+use rhai::{Array, Dynamic, FnPtr, NativeCallContext};
+
+use super::iteration::has_parts;
+use crate::script::Native;
+use crate::script::host::thrown;
+use crate::script::integers::type_name;
+
+#[derive(Clone)]
+pub struct Callback {
+    function: FnPtr,
+    form: Form,
+}
+
+#[derive(Clone, Copy)]
+enum Form {
+    This,
+    Item,
+    ItemAndIndex,
+    /// The item is an array with this many parts.
+    Parts(usize),
+    /// Rhai tries each way in turn.
+    Unknown,
+}
+
+impl Callback {
+    /// A function of several parameters gets the parts of each item.
+    pub fn new(context: &NativeCallContext, function: FnPtr) -> Self {
+        let form = match parameter_count(context, &function) {
+            None => Form::Unknown,
+            Some(0) => Form::This,
+            Some(1) => Form::Item,
+            Some(count) => Form::Parts(count),
+        };
+        Self { function, form }
+    }
+
+    /// For the methods that Rhai's arrays have, where a second parameter gets the item's index.
+    pub fn indexed(context: &NativeCallContext, function: FnPtr, items: &Dynamic) -> Self {
+        match Self::new(context, function) {
+            Self { function, form: Form::Parts(2) } if !has_parts(items) => {
+                Self { function, form: Form::ItemAndIndex }
+            }
+            other => other,
+        }
+    }
+
+    pub fn call(
+        &self,
+        context: &NativeCallContext,
+        mut item: Dynamic,
+        index: usize,
+    ) -> Native<Dynamic> {
+        let function = &self.function;
+        match self.form {
+            Form::Item => function.call_raw(context, None, [item]),
+            Form::ItemAndIndex => function.call_raw(context, None, [item, (index as i64).into()]),
+            Form::Parts(count) => match item.try_cast_result::<Array>() {
+                Ok(parts) if parts.len() == count => function.call_raw(context, None, parts),
+                Ok(parts) => Err(thrown(format!(
+                    "the closure has {count} parameters, but this item has {} part(s)",
+                    parts.len()
+                ))),
+                Err(other) => Err(thrown(format!(
+                    "the closure has {count} parameters, but this item is one {}",
+                    type_name(context.engine(), &other)
+                ))),
+            },
+            Form::This | Form::Unknown => self.call_in_place(context, &mut item, index),
+        }
+    }
+
+    /// A function that takes the item as `this` may change it.
+    pub fn call_in_place(
+        &self,
+        context: &NativeCallContext,
+        item: &mut Dynamic,
+        index: usize,
+    ) -> Native<Dynamic> {
+        match self.form {
+            Form::This => self.function.call_raw(context, Some(item), []),
+            Form::Unknown => {
+                let index = [Dynamic::from_int(index as i64)];
+                self.function.call_raw_with_extra_args(
+                    context.fn_name(),
+                    context,
+                    Some(item),
+                    [],
+                    index,
+                    Some(0),
+                )
+            }
+            _ => self.call(context, item.clone(), index),
+        }
+    }
+
+    /// Calls a function that is a test.
+    pub fn holds(
+        &self,
+        context: &NativeCallContext,
+        item: &mut Dynamic,
+        index: usize,
+    ) -> Native<bool> {
+        verdict(context, &self.call_in_place(context, item, index)?)
+    }
+}
+
+/// What a test gave. Rhai would take 1 for false and Ruby 0 for true, so only `nil` may stand in.
+pub fn verdict(context: &NativeCallContext, result: &Dynamic) -> Native<bool> {
+    match result.as_bool() {
+        Ok(truth) => Ok(truth),
+        Err(_) if result.is_unit() => Ok(false),
+        Err(_) => Err(thrown(format!(
+            "the test must give true or false, but gave {}; write a comparison, as in `x % 2 == 1`",
+            type_name(context.engine(), result)
+        ))),
+    }
+}
+
+/// `None` for a native function, and for a name that several functions have.
+pub fn parameter_count(context: &NativeCallContext, function: &FnPtr) -> Option<usize> {
+    let all = context.iter_namespaces().flat_map(|library| library.iter_script_fn_info());
+    let mut counts =
+        all.filter(|(_, _, name, ..)| *name == function.fn_name()).map(|(.., count, _)| count);
+    let count = counts.next()?;
+    (function.is_anonymous() || counts.next().is_none())
+        .then_some(count)?
+        .checked_sub(function.curry().len())
+}

@@ -1,0 +1,70 @@
+//! What makes two values the same key.
+
+use std::rc::Rc;
+
+use num_bigint::BigInt;
+use rhai::{Array, Blob, Dynamic, Engine, ImmutableString, Map};
+
+use crate::script::Native;
+use crate::script::host::thrown;
+use crate::script::inspect::as_text;
+use crate::script::integers::{Big, type_name};
+
+/// The other types whose values cannot change, and are equal if they print alike.
+const PRINTED_TYPES: [&str; 4] = ["Number", "Similarity", "Rational", "range"];
+
+pub type KeySet = rustc_hash::FxHashSet<Key>;
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Key {
+    Nil,
+    Bool(bool),
+    Int(i64),
+    Big(Rc<BigInt>),
+    /// By its bits, so 1.0 is another key than 1.
+    Float(u64),
+    /// A string of one character too, since `==` takes the two for equal.
+    Character(char),
+    Text(ImmutableString),
+    Array(Box<[Key]>),
+    /// Of any other type, by its name and its parts.
+    Other(Box<(ImmutableString, Key)>),
+}
+
+impl Key {
+    pub fn of(engine: &Engine, value: &Dynamic) -> Native<Self> {
+        if let Ok(small) = value.as_int() {
+            return Ok(Self::Int(small));
+        }
+        if let Ok(text) = value.as_immutable_string_ref() {
+            return Ok(text.parse().map_or_else(|_| Self::Text(text.clone()), Self::Character));
+        }
+        if let Some(array) = value.read_lock::<Array>() {
+            return Self::of_all(engine, array.iter());
+        }
+        let simple = (value.as_char().map(Self::Character).ok())
+            .or_else(|| value.as_bool().map(Self::Bool).ok())
+            .or_else(|| value.as_float().map(|float| Self::Float(float.to_bits())).ok())
+            .or_else(|| value.read_lock::<Big>().map(|big| Self::Big(big.0.clone())))
+            .or_else(|| value.is_unit().then_some(Self::Nil));
+        if let Some(key) = simple {
+            return Ok(key);
+        }
+        let type_name = type_name(engine, value);
+        let parts = if let Some(map) = value.read_lock::<Map>() {
+            let names = map.keys().map(|name| Self::Text(name.into())).collect();
+            Self::Array([Self::Array(names), Self::of_all(engine, map.values())?].into())
+        } else if value.is::<Blob>() || PRINTED_TYPES.contains(&type_name.as_str()) {
+            Self::Text(as_text(engine, value).map_err(thrown)?.into())
+        } else {
+            return Err(thrown(format!(
+                "a {type_name} cannot be a key; use a number, a string or an array"
+            )));
+        };
+        Ok(Self::Other((type_name.into(), parts).into()))
+    }
+
+    pub fn of_all<'a>(engine: &Engine, values: impl Iterator<Item = &'a Dynamic>) -> Native<Self> {
+        values.map(|value| Self::of(engine, value)).collect::<Native<_>>().map(Self::Array)
+    }
+}

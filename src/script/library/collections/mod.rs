@@ -1,0 +1,34 @@
+//! `Hash`, `Set` and `memoize`.
+
+mod hash;
+mod indexing;
+mod key;
+mod memoize;
+mod set;
+
+use rhai::{Dynamic, Engine, Module, combine_with_exported_module};
+
+pub use hash::{Hash, fresh};
+pub use indexing::mark_property;
+pub use key::{Key, KeySet};
+pub use memoize::MEMOIZED;
+pub use set::Set;
+
+pub fn module() -> Module {
+    let mut module = Module::new();
+    combine_with_exported_module!(&mut module, "hash", hash::hashes);
+    combine_with_exported_module!(&mut module, "set", set::sets);
+    combine_with_exported_module!(&mut module, "memoize", memoize::memoize);
+    module
+}
+
+pub fn install(engine: &mut Engine) {
+    indexing::install(engine);
+}
+
+/// The first item of a `Hash` or a `Set` that has one, without the copy that a loop over it takes.
+pub fn first_entry(collection: &Dynamic) -> Option<Dynamic> {
+    let pair =
+        collection.read_lock::<Hash>().and_then(|hash| hash.first()).map(|entry| entry.into_pair());
+    pair.or_else(|| Some(collection.read_lock::<Set>()?.0.first()?.key))
+}

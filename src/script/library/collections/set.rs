@@ -1,0 +1,131 @@
+//! The `Set` class.
+
+use rhai::Array;
+use rhai::plugin::*;
+
+use super::hash::hashes;
+use super::{Hash, Key};
+use crate::script::Native;
+use crate::script::host::thrown;
+use crate::script::inspect::{Layout, inspect};
+use crate::script::library::iteration::{Sequence, all_items};
+
+/// Its items are the keys. Clones are the same set.
+#[derive(Debug, Clone, Default)]
+pub struct Set(pub Hash);
+
+impl Set {
+    pub fn items(&self) -> Array {
+        hashes::keys(self.0.clone())
+    }
+
+    /// Of the items that `other` has, or of those that it has not.
+    fn part(&self, engine: &Engine, other: &Self, is_in_other: bool) -> Native<Self> {
+        let part = Self::default();
+        for item in self.items() {
+            if other.0.get(&Key::of(engine, &item)?).is_some() == is_in_other {
+                part.0.set(engine, item, Dynamic::UNIT)?;
+            }
+        }
+        Ok(part)
+    }
+}
+
+#[export_module]
+pub mod sets {
+    pub type Set = super::Set;
+
+    /// A set, empty or of a sequence's items, kept in the order of insertion. Its items may be what a
+    /// key of a `Hash` may be, and like a `Hash` it is not copied when it is assigned or passed.
+    ///
+    /// It has `len()`, `is_empty()`, `in`, `==` and `clear()`, and is a sequence. `|`, `&` and `-` give
+    /// the union, the intersection and the difference.
+    ///
+    /// ```console
+    /// >> letters = Set("jotto"); ['t' in letters, letters & Set("toy")]
+    /// => [true, Set['o', 't']]
+    /// ```
+    #[rhai_fn(name = "Set", volatile)]
+    pub fn new() -> Set {
+        Set::default()
+    }
+
+    #[rhai_fn(name = "Set", volatile, return_raw)]
+    pub fn of(context: NativeCallContext, items: Sequence) -> Native<Set> {
+        let set = Set::default();
+        all_items(&context, &items)?
+            .try_for_each(|item| set.0.set(context.engine(), item?, Dynamic::UNIT))?;
+        Ok(set)
+    }
+
+    /// Puts an item into a `Set`, and says whether it is new there.
+    ///
+    /// ```console
+    /// >> seen = Set(); [seen.add([0, 1]), seen.add([0, 1]), seen]
+    /// => [true, false, Set[[0, 1]]]
+    /// ```
+    #[rhai_fn(pure, return_raw)]
+    pub fn add(context: NativeCallContext, set: &mut Set, item: Dynamic) -> Native<bool> {
+        let before = set.0.len();
+        set.0.set(context.engine(), item, Dynamic::UNIT).map(|()| set.0.len() > before)
+    }
+
+    #[rhai_fn(name = "delete", name = "remove", pure, return_raw)]
+    pub fn delete(context: NativeCallContext, set: &mut Set, item: Dynamic) -> Native<bool> {
+        Ok(set.0.remove(&Key::of(context.engine(), &item)?).is_some())
+    }
+
+    #[rhai_fn(return_raw)]
+    pub fn contains(context: NativeCallContext, set: Set, item: Dynamic) -> Native<bool> {
+        hashes::contains(context, set.0, item)
+    }
+
+    #[rhai_fn(name = "len", name = "length", get = "length")]
+    pub fn len(set: Set) -> i64 {
+        set.0.len() as i64
+    }
+
+    #[rhai_fn(get = "len")]
+    pub fn len_property(set: Set) -> i64 {
+        len(set)
+    }
+
+    #[rhai_fn(name = "is_empty", get = "is_empty")]
+    pub fn is_empty(set: Set) -> bool {
+        set.0.len() == 0
+    }
+
+    pub fn clear(set: Set) {
+        set.0.clear();
+    }
+
+    #[rhai_fn(name = "|", return_raw)]
+    pub fn union(context: NativeCallContext, left: Set, right: Set) -> Native<Set> {
+        of(context, [left.items(), right.items()].concat().into())
+    }
+
+    #[rhai_fn(name = "&", return_raw)]
+    pub fn intersection(context: NativeCallContext, left: Set, right: Set) -> Native<Set> {
+        left.part(context.engine(), &right, true)
+    }
+
+    #[rhai_fn(name = "-", return_raw)]
+    pub fn difference(context: NativeCallContext, left: Set, right: Set) -> Native<Set> {
+        left.part(context.engine(), &right, false)
+    }
+
+    #[rhai_fn(name = "==", return_raw)]
+    pub fn same(context: NativeCallContext, left: Set, right: Set) -> Native<bool> {
+        hashes::same(context, left.0, right.0)
+    }
+
+    #[rhai_fn(name = "!=", return_raw)]
+    pub fn different(context: NativeCallContext, left: Set, right: Set) -> Native<bool> {
+        hashes::different(context, left.0, right.0)
+    }
+
+    #[rhai_fn(name = "to_string", name = "to_debug", return_raw)]
+    pub fn show(context: NativeCallContext, set: Set) -> Native<String> {
+        inspect(context.engine(), &Dynamic::from(set), Layout::Plain).map_err(thrown)
+    }
+}

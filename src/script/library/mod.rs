@@ -1,0 +1,143 @@
+//! The native functions, by topic. Each doc comment is what `:help` and the reference page show,
+//! and its example is replayed as a test.
+
+mod bagels;
+mod callback;
+mod checks;
+pub(super) mod collections;
+mod files;
+pub(super) mod formatting;
+pub(super) mod growth;
+mod histogram;
+pub(super) mod io;
+pub(super) mod iteration;
+mod jotto;
+mod lazy;
+pub mod number_game;
+mod numbers;
+mod primes;
+pub mod programs;
+pub(super) mod ranges;
+pub(super) mod reals;
+pub(super) mod sequences;
+pub mod solving;
+mod text;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use rhai::{Dynamic, Engine, Module, combine_with_exported_module, exported_module};
+
+use super::Host;
+use super::catalog::{Catalog, Signature};
+pub(super) use lazy::bind_for_loop;
+
+/// A game object. As in Ruby and Java, a copy of the variable is the same game.
+pub type Shared<T> = Rc<RefCell<T>>;
+
+/// A group of native functions: a heading of the reference page, and what a sandbox may leave out.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Topic {
+    Numbers,
+    InputAndOutput,
+    Files,
+    Text,
+    Sequences,
+    Collections,
+    Checks,
+    Bagels,
+    Jotto,
+    NumberGame,
+    Solving,
+    Programs,
+}
+
+impl Topic {
+    pub const ALL: [Self; 12] = [
+        Self::Numbers,
+        Self::InputAndOutput,
+        Self::Files,
+        Self::Text,
+        Self::Sequences,
+        Self::Collections,
+        Self::Checks,
+        Self::Bagels,
+        Self::Jotto,
+        Self::NumberGame,
+        Self::Solving,
+        Self::Programs,
+    ];
+
+    /// Whether its functions reach nothing outside the script, so that an arena entrant may have them.
+    pub fn is_confined(self) -> bool {
+        !matches!(self, Self::Files | Self::Programs)
+    }
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Numbers => "Numbers",
+            Self::InputAndOutput => "Input and output",
+            Self::Text => "Text",
+            Self::Files => "Files",
+            Self::Sequences => "Sequences",
+            Self::Collections => "Hashes, sets and memos",
+            Self::Checks => "Checks",
+            Self::Bagels => "Bagels",
+            Self::Jotto => "Jotto",
+            Self::NumberGame => "The Number Game",
+            Self::Solving => "Games and the solver",
+            Self::Programs => "Other programs",
+        }
+    }
+
+    /// What the topic's doc comments describe, by name.
+    pub fn signatures(self) -> Vec<Signature> {
+        let mut engine = Engine::new_raw();
+        engine.register_global_module(self.module().into());
+        let catalog = Catalog::of(&engine);
+        let is_described =
+            |it: &&Signature| catalog.named(&it.name).iter().any(|any| !any.doc.is_empty());
+        catalog.all().filter(is_described).cloned().collect()
+    }
+
+    fn module(self) -> Module {
+        match self {
+            Self::Numbers => {
+                let mut module = exported_module!(numbers::numbers);
+                combine_with_exported_module!(&mut module, "primes", primes::primes);
+                combine_with_exported_module!(&mut module, "reals", reals::reals);
+                module
+            }
+            Self::Files => exported_module!(files::files),
+            Self::Collections => collections::module(),
+            Self::InputAndOutput => exported_module!(io::io),
+            Self::Text => exported_module!(text::text),
+            Self::Sequences => sequences::module(),
+            Self::Checks => exported_module!(checks::checks),
+            Self::Bagels => exported_module!(bagels::bagels),
+            Self::Jotto => exported_module!(jotto::jotto),
+            Self::NumberGame => number_game::module(),
+            Self::Solving => solving::module(),
+            Self::Programs => programs::module(),
+        }
+    }
+}
+
+pub fn install(engine: &mut Engine, host: &Rc<Host>, topics: &[Topic]) {
+    for topic in topics {
+        engine.register_global_module(topic.module().into());
+    }
+    engine.register_global_module(exported_module!(growth::growth).into());
+    io::install(engine, host);
+    text::install(engine);
+    ranges::install(engine);
+    iteration::install(engine);
+    lazy::install(engine);
+    sequences::install(engine);
+    collections::install(engine);
+}
+
+/// Ruby's rule: only `false` and `nil` are false.
+pub(super) fn is_truthy(value: &Dynamic) -> bool {
+    !value.is_unit() && value.as_bool() != Ok(false)
+}

@@ -1,0 +1,217 @@
+//! The items in pairs, runs and groups.
+
+use std::collections::VecDeque;
+
+use rhai::plugin::*;
+use rhai::{Array, FnPtr};
+
+use super::selection::filter_map;
+use super::{AnyInt, expect_count};
+use crate::script::host::thrown;
+use crate::script::library::callback::Callback;
+use crate::script::library::collections::Hash;
+use crate::script::library::growth::check_length;
+use crate::script::library::iteration::{self, Cursor, Sequence, all_items, collect, cursor};
+use crate::script::library::lazy::{Derived, Laziness, Lazy, derive};
+use crate::script::{Host, Native};
+
+#[export_module]
+pub mod groups {
+    /// A `Hash` from each item to how often it occurs.
+    ///
+    /// ```console
+    /// >> "jotto".tally()
+    /// => {'j' => 1, 'o' => 2, 't' => 2}
+    /// ```
+    #[rhai_fn(pure, return_raw)]
+    pub fn tally(context: NativeCallContext, items: &mut Sequence) -> Native<Hash> {
+        let counts = Hash::default();
+        for item in all_items(&context, items)? {
+            counts.update(context.engine(), item?, |count| {
+                *count = (count.as_int().unwrap_or(0) + 1).into()
+            })?;
+        }
+        Ok(counts)
+    }
+
+    /// A `Hash` from each key to the array of the items that have it.
+    ///
+    /// ```console
+    /// >> ["tires", "jotto", "tiers"].group_by(|word| word.sorted().join())
+    /// => {"eirst" => ["tires", "tiers"], "joott" => ["jotto"]}
+    /// ```
+    #[rhai_fn(pure, return_raw)]
+    pub fn group_by(context: NativeCallContext, items: &mut Sequence, key: FnPtr) -> Native<Hash> {
+        let (key, groups) = (Callback::new(&context, key), Hash::default());
+        for (index, item) in all_items(&context, items)?.enumerate() {
+            check_length(index)?;
+            let mut item = item?;
+            groups.update(
+                context.engine(),
+                key.call_in_place(&context, &mut item, index)?,
+                |group| {
+                    if group.is_unit() {
+                        *group = Array::new().into();
+                    }
+                    if let Ok(mut group) = group.as_array_mut() {
+                        group.push(item);
+                    }
+                },
+            )?;
+        }
+        Ok(groups)
+    }
+
+    /// Pairs of items from the same place of two sequences, for as long as both last.
+    ///
+    /// ```console
+    /// >> zip(1.., "abc")
+    /// => [[1, 'a'], [2, 'b'], [3, 'c']]
+    /// >> zip("123", "153").count(|a, b| a == b)
+    /// => 2
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn zip(context: NativeCallContext, items: Sequence, others: Sequence) -> Native<Sequence> {
+        let laziness = iteration::laziness(&items).min(iteration::laziness(&others));
+        let pairs = Lazy::new(laziness, true, move |engine| {
+            let (mut left, mut right) =
+                (cursor(engine, items.clone())?, cursor(engine, others.clone())?);
+            Ok(Box::new(move |context| {
+                let Some(item) = left(context)? else { return Ok(None) };
+                Ok(right(context)?.map(|other| vec![item, other].into()))
+            }))
+        });
+        let pairs = Dynamic::from(pairs);
+        if laziness == Laziness::Eager {
+            iteration::to_array(&context, &pairs).map(Into::into)
+        } else {
+            Ok(pairs)
+        }
+    }
+
+    /// Each item in a pair with its index.
+    ///
+    /// ```console
+    /// >> ["a", "b"].with_index()
+    /// => [["a", 0], ["b", 1]]
+    /// ```
+    #[rhai_fn(pure, return_raw)]
+    pub fn with_index(context: NativeCallContext, items: &mut Sequence) -> Native<Sequence> {
+        derive(&context, items, Derived::Groups, |source| {
+            filter_map(source, |_, item, index| Ok(Some(vec![item, (index as i64).into()].into())))
+        })
+    }
+
+    /// Every pair of an item of one sequence and an item of another.
+    ///
+    /// ```console
+    /// >> product(1..=2, "ab")
+    /// => [[1, 'a'], [1, 'b'], [2, 'a'], [2, 'b']]
+    /// ```
+    #[rhai_fn(name = "product", return_raw)]
+    pub fn all_pairs(
+        context: NativeCallContext,
+        items: Sequence,
+        others: Sequence,
+    ) -> Native<Array> {
+        let (items, others) =
+            (iteration::to_array(&context, &items)?, iteration::to_array(&context, &others)?);
+        check_length(items.len().saturating_mul(others.len()).saturating_mul(3))?;
+        let interrupt = &Host::of(context.engine()).interrupt;
+        let pairs = items
+            .iter()
+            .flat_map(|item| others.iter().map(|other| vec![item.clone(), other.clone()]));
+        collect(pairs.map(|pair| interrupt.check().map(|()| pair.into()).map_err(thrown)))
+    }
+
+    /// The items in arrays of `size`; the last may be shorter. With `action`, calls that with each.
+    ///
+    /// ```console
+    /// >> (1..=5).each_slice(2)
+    /// => [[1, 2], [3, 4], [5]]
+    /// ```
+    #[rhai_fn(pure, return_raw)]
+    pub fn each_slice(
+        context: NativeCallContext,
+        items: &mut Sequence,
+        size: AnyInt,
+    ) -> Native<Sequence> {
+        let size = expect_size(context.engine(), &size)?;
+        derive(&context, items, Derived::Groups, move |source| slices(source, size))
+    }
+
+    #[rhai_fn(name = "each_slice", return_raw)]
+    pub fn with_each_slice(
+        context: NativeCallContext,
+        items: Sequence,
+        size: AnyInt,
+        action: FnPtr,
+    ) -> Native<()> {
+        let engine = context.engine();
+        call_with_each(
+            &context,
+            slices(cursor(engine, items)?, expect_size(engine, &size)?),
+            action,
+        )
+    }
+
+    /// Each run of `size` items in a row, as an array. With `action`, calls that with each.
+    ///
+    /// ```console
+    /// >> (1..=4).each_cons(3)
+    /// => [[1, 2, 3], [2, 3, 4]]
+    /// >> primes(30).each_cons(2).count(|p, q| q - p == 2)
+    /// => 4
+    /// ```
+    #[rhai_fn(pure, return_raw)]
+    pub fn each_cons(
+        context: NativeCallContext,
+        items: &mut Sequence,
+        size: AnyInt,
+    ) -> Native<Sequence> {
+        let size = expect_size(context.engine(), &size)?;
+        derive(&context, items, Derived::Groups, move |source| runs(source, size))
+    }
+
+    #[rhai_fn(name = "each_cons", return_raw)]
+    pub fn with_each_run(
+        context: NativeCallContext,
+        items: Sequence,
+        size: AnyInt,
+        action: FnPtr,
+    ) -> Native<()> {
+        let engine = context.engine();
+        call_with_each(&context, runs(cursor(engine, items)?, expect_size(engine, &size)?), action)
+    }
+}
+
+fn expect_size(engine: &Engine, size: &AnyInt) -> Native<usize> {
+    Some(expect_count(engine, size)?)
+        .filter(|&size| size > 0)
+        .ok_or_else(|| thrown("the size must be at least 1"))
+}
+
+fn slices(mut source: Cursor, size: usize) -> Cursor {
+    Box::new(move |context| {
+        let slice = collect(std::iter::from_fn(|| source(context).transpose()).take(size))?;
+        Ok((!slice.is_empty()).then(|| slice.into()))
+    })
+}
+
+fn runs(source: Cursor, size: usize) -> Cursor {
+    let mut run = VecDeque::new();
+    filter_map(source, move |_, item, _| {
+        if run.len() == size {
+            run.pop_front();
+        }
+        run.push_back(item);
+        check_length(run.len())?;
+        Ok((run.len() == size).then(|| run.iter().cloned().collect()))
+    })
+}
+
+fn call_with_each(context: &NativeCallContext, mut groups: Cursor, action: FnPtr) -> Native<()> {
+    let action = Callback::new(context, action);
+    let mut all = std::iter::from_fn(|| groups(context).transpose()).enumerate();
+    all.try_for_each(|(index, group)| action.call(context, group?, index).map(drop))
+}

@@ -1,0 +1,400 @@
+//! New sequences from the items of one, in their order.
+
+use std::ops::Range;
+
+use num_bigint::BigInt;
+use num_traits::{One, Signed, ToPrimitive};
+use rhai::plugin::*;
+use rhai::{Array, Blob, FnPtr};
+
+use super::{AnyInt, expect_count};
+use crate::script::Native;
+use crate::script::host::thrown;
+use crate::script::integers::{expect_integer, mismatch};
+use crate::script::library::callback::Callback;
+use crate::script::library::collections::{Key, KeySet};
+use crate::script::library::growth::check_length;
+use crate::script::library::iteration::{self, Cursor, Sequence, collect, cursor};
+use crate::script::library::lazy::{Derived, Laziness, Lazy, derive};
+use crate::script::library::ranges::BigRange;
+
+type AnyRange = Dynamic;
+
+#[export_module]
+pub mod selection {
+    /// What `transform` makes of each item.
+    ///
+    /// ```console
+    /// >> (1..=6).map(|n| fib(n))
+    /// => [1, 1, 2, 3, 5, 8]
+    /// ```
+    #[rhai_fn(pure, return_raw)]
+    pub fn map(
+        context: NativeCallContext,
+        items: &mut Sequence,
+        transform: FnPtr,
+    ) -> Native<Sequence> {
+        check_length(iteration::length(items).unwrap_or(0))?;
+        let transform = Callback::indexed(&context, transform, items);
+        derive(&context, items, Derived::Other, move |source| {
+            let transform = transform.clone();
+            filter_map(source, move |context, item, index| {
+                transform.call(context, item, index).map(Some)
+            })
+        })
+    }
+
+    /// The items for which `test` gives `true`. Any result but `true`, `false` and `nil` is an error.
+    ///
+    /// ```console
+    /// >> (1..20).filter(|n| n % 6 == 0)
+    /// => [6, 12, 18]
+    /// ```
+    #[rhai_fn(pure, return_raw)]
+    pub fn filter(
+        context: NativeCallContext,
+        items: &mut Sequence,
+        test: FnPtr,
+    ) -> Native<Sequence> {
+        keep(&context, items, Callback::indexed(&context, test, items), true)
+    }
+
+    /// The items that `filter` would leave out.
+    ///
+    /// ```console
+    /// >> (1..=6).reject(|n| n.is_even)
+    /// => [1, 3, 5]
+    /// ```
+    #[rhai_fn(pure, return_raw)]
+    pub fn reject(
+        context: NativeCallContext,
+        items: &mut Sequence,
+        test: FnPtr,
+    ) -> Native<Sequence> {
+        keep(&context, items, Callback::new(&context, test), false)
+    }
+
+    /// Calls `action` with each item.
+    ///
+    /// ```console
+    /// >> (1..3).each(|n| puts n)
+    /// 1
+    /// 2
+    /// => nil
+    /// ```
+    #[rhai_fn(pure, return_raw)]
+    pub fn each(context: NativeCallContext, items: &mut Sequence, action: FnPtr) -> Native<()> {
+        let action = Callback::indexed(&context, action, items);
+        let mut all = iteration::items(&context, items)?.enumerate();
+        all.try_for_each(|(index, item)| action.call(&context, item?, index).map(drop))
+    }
+
+    /// The items as an array.
+    ///
+    /// ```console
+    /// >> 12.factors().to_array()
+    /// => [1, 2, 3, 4, 6, 12]
+    /// ```
+    #[rhai_fn(pure, return_raw)]
+    pub fn to_array(context: NativeCallContext, items: &mut Sequence) -> Native<Array> {
+        iteration::to_array(&context, items)
+    }
+
+    /// The same items, on which `map`, `filter` and their like work only as far as they are asked to.
+    /// An endless range is like that already.
+    ///
+    /// ```console
+    /// >> (1..10 ** 30).lazy().map(|n| n * n).filter(|n| n % 7 == 1).first(3)
+    /// => [1, 36, 64]
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn lazy(context: NativeCallContext, items: Sequence) -> Native<Sequence> {
+        drop(iteration::items(&context, &items)?);
+        let laziness = iteration::laziness(&items).max(Laziness::Lazy);
+        let has_parts = iteration::has_parts(&items);
+        Ok(Dynamic::from(Lazy::new(laziness, has_parts, move |engine| {
+            cursor(engine, items.clone())
+        })))
+    }
+
+    /// An array of the first `count` items. With no count, `take` is Rhai's, which empties a variable.
+    ///
+    /// ```console
+    /// >> (1..).take(3)
+    /// => [1, 2, 3]
+    /// ```
+    #[rhai_fn(pure, return_raw)]
+    pub fn take(context: NativeCallContext, items: &mut Sequence, count: AnyInt) -> Native<Array> {
+        collect(iteration::items(&context, items)?.take(expect_count(context.engine(), &count)?))
+    }
+
+    /// An array of the items before the first for which `test` fails.
+    ///
+    /// ```console
+    /// >> (1..).map(|n| fib(n)).take_while(|f| f < 10)
+    /// => [1, 1, 2, 3, 5, 8]
+    /// ```
+    #[rhai_fn(pure, return_raw)]
+    pub fn take_while(
+        context: NativeCallContext,
+        items: &mut Sequence,
+        test: FnPtr,
+    ) -> Native<Array> {
+        let test = Callback::new(&context, test);
+        collect(iteration::items(&context, items)?.enumerate().map_while(|(index, item)| {
+            item.and_then(|mut item| Ok(test.holds(&context, &mut item, index)?.then_some(item)))
+                .transpose()
+        }))
+    }
+
+    /// The items after the first `count`.
+    ///
+    /// ```console
+    /// >> [5, 6, 7].drop(1)
+    /// => [6, 7]
+    /// ```
+    #[rhai_fn(name = "drop", pure, return_raw)]
+    pub fn drop_first(
+        context: NativeCallContext,
+        items: &mut Sequence,
+        count: AnyInt,
+    ) -> Native<Sequence> {
+        let count = expect_count(context.engine(), &count)?;
+        derive(&context, items, Derived::Selection, move |source| {
+            filter_map(source, move |_, item, index| Ok((index >= count).then_some(item)))
+        })
+    }
+
+    /// The items from the first for which `test` fails.
+    ///
+    /// ```console
+    /// >> [1, 2, 9, 3].drop_while(|n| n < 5)
+    /// => [9, 3]
+    /// ```
+    #[rhai_fn(pure, return_raw)]
+    pub fn drop_while(
+        context: NativeCallContext,
+        items: &mut Sequence,
+        test: FnPtr,
+    ) -> Native<Sequence> {
+        let test = Callback::new(&context, test);
+        derive(&context, items, Derived::Selection, move |source| {
+            let (test, mut is_dropping) = (test.clone(), true);
+            filter_map(source, move |context, mut item, index| {
+                is_dropping = is_dropping && test.holds(context, &mut item, index)?;
+                Ok((!is_dropping).then_some(item))
+            })
+        })
+    }
+
+    /// The first item, and then each that is `stride` further. A range may go down.
+    ///
+    /// ```console
+    /// >> [(1..=10).step(3).to_array(), (3..=1).step(-1).to_array(), "jotto".step(2)]
+    /// => [[1, 4, 7, 10], [3, 2, 1], ['j', 't', 'o']]
+    /// ```
+    #[rhai_fn(pure, return_raw)]
+    pub fn step(
+        context: NativeCallContext,
+        items: &mut Sequence,
+        stride: AnyInt,
+    ) -> Native<Sequence> {
+        if let Some(range) = BigRange::of(items) {
+            return range.stepped(&*expect_integer(context.engine(), &stride)?);
+        }
+        let stride = expect_count(context.engine(), &stride)?;
+        if stride == 0 {
+            return Err(thrown("the step cannot be zero"));
+        }
+        derive(&context, items, Derived::Selection, move |source| {
+            filter_map(source, move |_, item, index| {
+                Ok(index.is_multiple_of(stride).then_some(item))
+            })
+        })
+    }
+
+    /// The items without repeats, or without those whose `key` is a repeat.
+    ///
+    /// ```console
+    /// >> [[3, 1, 3, 2, 1].uniq(), ["a", "A", "b"].uniq(|s| s.upcase())]
+    /// => [[3, 1, 2], ["a", "b"]]
+    /// ```
+    #[rhai_fn(pure, return_raw)]
+    pub fn uniq(context: NativeCallContext, items: &mut Sequence) -> Native<Sequence> {
+        distinct(&context, items, None)
+    }
+
+    #[rhai_fn(name = "uniq", pure, return_raw)]
+    pub fn uniq_by(
+        context: NativeCallContext,
+        items: &mut Sequence,
+        key: FnPtr,
+    ) -> Native<Sequence> {
+        distinct(&context, items, Some(Callback::new(&context, key)))
+    }
+
+    /// What `transform` makes of each item, with the items of each array or range in its place.
+    ///
+    /// ```console
+    /// >> (1..=3).flat_map(|n| [n, -n])
+    /// => [1, -1, 2, -2, 3, -3]
+    /// ```
+    #[rhai_fn(pure, return_raw)]
+    pub fn flat_map(
+        context: NativeCallContext,
+        items: &mut Sequence,
+        transform: FnPtr,
+    ) -> Native<Sequence> {
+        let transform = Callback::new(&context, transform);
+        derive(&context, items, Derived::Other, move |source| {
+            let transform = transform.clone();
+            let results = filter_map(source, move |context, item, index| {
+                transform.call(context, item, index).map(Some)
+            });
+            spread(results, 1, |item| {
+                item.is_array() || item.is::<Lazy>() || BigRange::of(item).is_some()
+            })
+        })
+    }
+
+    /// The items, with those of each array in its place: at any depth, or only `depth` levels down.
+    ///
+    /// ```console
+    /// >> [[1, [2, [3]]].flatten(), [1, [2, [3]]].flatten(1)]
+    /// => [[1, 2, 3], [1, 2, [3]]]
+    /// ```
+    #[rhai_fn(pure, return_raw)]
+    pub fn flatten(context: NativeCallContext, items: &mut Sequence) -> Native<Sequence> {
+        flatten_to(context, items, i64::MAX.into())
+    }
+
+    #[rhai_fn(name = "flatten", pure, return_raw)]
+    pub fn flatten_to(
+        context: NativeCallContext,
+        items: &mut Sequence,
+        depth: AnyInt,
+    ) -> Native<Sequence> {
+        let depth = expect_count(context.engine(), &depth)?;
+        derive(&context, items, Derived::Other, move |source| {
+            spread(source, depth, Dynamic::is_array)
+        })
+    }
+
+    /// The part of an array or a string that a range names. `items[1..3]` is the same, for a range that
+    /// is written in place. A negative end counts from the back, and one beyond the back stops there.
+    ///
+    /// ```console
+    /// >> a = [5, 6, 7, 8]; middle = 1..3; [a.slice(middle), a[0..2], a[-2..], a[1..=-2]]
+    /// => [[6, 7], [5, 6], [7, 8], [6, 7]]
+    /// ```
+    #[rhai_fn(pure, return_raw)]
+    pub fn slice(
+        context: NativeCallContext,
+        items: &mut Sequence,
+        range: AnyRange,
+    ) -> Native<Sequence> {
+        let engine = context.engine();
+        if items.is_int() {
+            return context.call_native_fn("get_bits", (items.clone(), range));
+        }
+        let bounds = BigRange::of(&range).filter(|range| range.step.is_one());
+        let bounds = bounds.ok_or_else(|| mismatch(engine, "a range with no step", &range))?;
+        let within = |length| {
+            let start = bounds.start.to_i64().unwrap_or(i64::MIN);
+            slice_bounds(&bounds, length).ok_or(EvalAltResult::ErrorArrayBounds(
+                length,
+                start,
+                Position::NONE,
+            ))
+        };
+        if let Ok(text) = items.as_immutable_string_ref() {
+            let part = within(text.chars().count())?;
+            return Ok(text.chars().skip(part.start).take(part.len()).collect::<String>().into());
+        }
+        if let Some(bytes) = items.read_lock::<Blob>() {
+            return Ok(Dynamic::from_blob(bytes[within(bytes.len())?].to_vec()));
+        }
+        let array =
+            items.read_lock::<Array>().ok_or_else(|| mismatch(engine, "array or string", items))?;
+        Ok(array[within(array.len())?].to_vec().into())
+    }
+}
+
+/// The indexes that `range` names among `length` items. `None` if it starts before the first.
+pub fn slice_bounds(range: &BigRange, length: usize) -> Option<Range<usize>> {
+    let from_front =
+        |index: &BigInt| if index.is_negative() { index + length } else { index.clone() };
+    let clamped = |index: BigInt| index.clamp(0.into(), length.into()).to_usize().unwrap_or(length);
+    let start = clamped(
+        Some(from_front(&range.start)).filter(|start| !start.is_negative() || length == 0)?,
+    );
+    let end = range
+        .end
+        .as_ref()
+        .map_or(length, |end| clamped(from_front(end) + u8::from(range.includes_end)));
+    Some(start..end.max(start))
+}
+
+pub fn filter_map(
+    mut source: Cursor,
+    mut change: impl FnMut(&NativeCallContext, Dynamic, usize) -> Native<Option<Dynamic>> + 'static,
+) -> Cursor {
+    let mut seen = 0;
+    Box::new(move |context| {
+        while let Some(item) = source(context)? {
+            seen += 1;
+            if let Some(result) = change(context, item, seen - 1)? {
+                return Ok(Some(result));
+            }
+        }
+        Ok(None)
+    })
+}
+
+fn keep(
+    context: &NativeCallContext,
+    items: &Sequence,
+    test: Callback,
+    wanted: bool,
+) -> Native<Sequence> {
+    derive(context, items, Derived::Selection, move |source| {
+        let test = test.clone();
+        filter_map(source, move |context, mut item, index| {
+            Ok((test.holds(context, &mut item, index)? == wanted).then_some(item))
+        })
+    })
+}
+
+fn distinct(
+    context: &NativeCallContext,
+    items: &Sequence,
+    key: Option<Callback>,
+) -> Native<Sequence> {
+    derive(context, items, Derived::Selection, move |source| {
+        let (key, mut seen) = (key.clone(), KeySet::default());
+        filter_map(source, move |context, mut item, index| {
+            let key =
+                key.as_ref().map(|key| key.call_in_place(context, &mut item, index)).transpose()?;
+            Ok(seen
+                .insert(Key::of(context.engine(), key.as_ref().unwrap_or(&item))?)
+                .then_some(item))
+        })
+    })
+}
+
+/// Goes into each item that `is_nested`, down to `depth` levels.
+fn spread(source: Cursor, depth: usize, is_nested: fn(&Dynamic) -> bool) -> Cursor {
+    let mut levels = vec![source];
+    Box::new(move |context| {
+        while let Some(level) = levels.last_mut() {
+            match level(context)? {
+                Some(item) if is_nested(&item) && levels.len() <= depth => {
+                    levels.push(cursor(context.engine(), item)?)
+                }
+                Some(item) => return Ok(Some(item)),
+                None => drop(levels.pop()),
+            }
+        }
+        Ok(None)
+    })
+}

@@ -1,0 +1,114 @@
+//! A piece of Rhai, with what it takes to put it inside another.
+
+use super::types::Type;
+
+/// How tightly a piece holds together, on the scale of Rhai's operators.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Level(u8);
+
+impl Level {
+    /// Several, with `;` between them.
+    pub const STATEMENTS: Self = Self(0);
+    /// One that is no expression, such as an assignment.
+    pub const STATEMENT: Self = Self(1);
+    /// `if`, a closure, or `puts x`.
+    pub const LOOSE: Self = Self(2);
+    pub const UNARY: Self = Self(220);
+    /// Fit to stand before a dot.
+    pub const ATOM: Self = Self(u8::MAX);
+
+    fn of(operator: &str) -> Self {
+        let precedence =
+            rhai::Token::lookup_symbol_from_syntax(operator).and_then(|it| it.precedence());
+        Self(precedence.map_or(Self::LOOSE.0, Into::into))
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Code {
+    pub text: String,
+    pub level: Level,
+    pub kind: Type,
+    /// For how many levels of nesting nothing else refers to the value or its parts.
+    pub own_depth: u8,
+}
+
+impl Code {
+    pub fn new(text: impl Into<String>, level: Level, kind: Type) -> Self {
+        let own_depth = if kind.is_immutable() { u8::MAX } else { 0 };
+        Self { text: text.into(), level, kind, own_depth }
+    }
+
+    pub fn atom(text: impl Into<String>, kind: Type) -> Self {
+        Self::new(text, Level::ATOM, kind)
+    }
+
+    pub fn call(function: &str, arguments: &[&Self], kind: Type) -> Self {
+        let arguments: Vec<String> = arguments.iter().map(|argument| argument.argument()).collect();
+        Self::atom(format!("{function}({})", arguments.join(", ")), kind)
+    }
+
+    pub fn binary(left: &Self, operator: &str, right: &Self, kind: Type) -> Self {
+        let level = Level::of(operator);
+        // Rhai lets a sign bind before `**`, which parentheses make plain to see.
+        let (left, right) = match operator {
+            "**" => (left.within(Level::ATOM), right.within(Level::UNARY)),
+            _ => (left.within(level), right.within(Level(level.0 + 1))),
+        };
+        let space = if operator.starts_with("..") { "" } else { " " };
+        Self::new(format!("{left}{space}{operator}{space}{right}"), level, kind)
+    }
+
+    /// The statements in turn, with the value of the last.
+    pub fn sequence(all: impl IntoIterator<Item = Self>) -> Self {
+        let mut all: Vec<Self> = all.into_iter().filter(|code| !code.text.is_empty()).collect();
+        let Some(last) = all.pop() else { return Self::atom("", Type::Nil) };
+        if all.is_empty() {
+            return last;
+        }
+        let texts: Vec<&str> = all.iter().chain([&last]).map(|code| code.text.as_str()).collect();
+        Self { text: texts.join("; "), level: Level::STATEMENTS, ..last }
+    }
+
+    /// A new value, whose parts may be those of another.
+    pub fn made_new(self, parts_own_depth: u8) -> Self {
+        let parts = if self.kind.item().is_immutable() || self.kind == Type::Text {
+            u8::MAX
+        } else {
+            parts_own_depth
+        };
+        Self { own_depth: self.own_depth.max(parts.saturating_add(1)), ..self }
+    }
+
+    /// In a block of its own, so that its variables end with it.
+    pub fn in_block(self) -> Self {
+        Self { text: self.braced(), level: Level::LOOSE, ..self }
+    }
+
+    pub fn braced(&self) -> String {
+        if self.text.is_empty() { "{}".to_owned() } else { format!("{{ {} }}", self.text) }
+    }
+
+    /// For a place that needs at least `level`.
+    pub fn within(&self, level: Level) -> String {
+        match self.level {
+            _ if self.text.is_empty() => "nil".to_owned(),
+            own if own >= level => self.text.clone(),
+            own if own >= Level::LOOSE => format!("({})", self.text),
+            _ if level <= Level::LOOSE => self.braced(),
+            _ => format!("({})", self.braced()),
+        }
+    }
+
+    pub fn argument(&self) -> String {
+        self.within(Level::LOOSE)
+    }
+
+    /// Whether writing it twice costs nothing and changes nothing.
+    pub fn is_simple(&self) -> bool {
+        self.text.len() <= 24
+            && !self.text.contains(['(', '[', '`', '{'])
+            && !self.text.contains(" =")
+            && self.level > Level::LOOSE
+    }
+}

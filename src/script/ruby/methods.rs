@@ -1,0 +1,383 @@
+//! Each of Ruby's methods that is translated, with its Rhai.
+//!
+//! In the Rhai, `$r` is the receiver and `$1` and `$2` are the arguments. A block is `$v` if its
+//! value is used, `$t` if it is a test, `$p` if it is a test of two parameters, `$e` if only its
+//! effects count, `$f` if it folds an item into a result, and `$c` if it compares two items. For a
+//! function such as `Math.sqrt`, the first argument stands in for the receiver.
+
+use super::types::Type;
+use Gives::*;
+use On::*;
+
+/// The receivers of a row. A receiver of unknown type takes the first row that is not an `Only`, so
+/// for any other type that row must give Ruby's value too, or an error.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum On {
+    Anything,
+    Integers,
+    Numbers,
+    Texts,
+    Arrays,
+    Hashes,
+    Sets,
+    /// Whatever is `Enumerable`.
+    Items,
+    Lambdas,
+    OnlyNaturals,
+    OnlyIntegers,
+    OnlyTexts,
+    OnlyArrays,
+    OnlyArraysOfText,
+    OnlyHashes,
+    OnlySets,
+    /// Arrays, ranges and enumerators.
+    OnlyLists,
+    OnlyEnumerators,
+    OnlyLambdas,
+    /// A function with no arguments.
+    Nothing,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Gives {
+    Unknown,
+    Nil,
+    Bool,
+    Natural,
+    Integer,
+    Float,
+    Text,
+    Hash,
+    Set,
+    /// A new value of the receiver's type.
+    Same,
+    /// One of the receiver's items, or `nil`.
+    Item,
+    /// The receiver's item itself, inside one of the three below.
+    EachItem,
+    /// An item in a pair with its index.
+    Indexed,
+    /// What the block gives.
+    BlockValue,
+    /// The sum of the items, or of what the block gives.
+    Sum,
+    ArrayOf(&'static Gives),
+    /// The Rhai is a sequence. With a block the method loops over that and gives its receiver, and
+    /// without one it gives an enumerator.
+    Loop(&'static Gives),
+    Lazy,
+    /// The Rhai changes the receiver in place, and puts the arguments into it.
+    Change(&'static Gives),
+    /// The receiver itself, which the Rhai does not give.
+    Receiver,
+}
+
+#[derive(Debug)]
+pub struct Method {
+    pub on: On,
+    /// With spaces between them.
+    pub names: &'static str,
+    pub rhai: &'static str,
+    pub gives: Gives,
+}
+
+const fn row(on: On, names: &'static str, rhai: &'static str, gives: Gives) -> Method {
+    Method { on, names, rhai, gives }
+}
+
+const ITEMS: Gives = ArrayOf(&EachItem);
+const GROUPS: Gives = Loop(&ITEMS);
+
+#[rustfmt::skip]
+const METHODS: &[Method] = &[
+    row(Anything, "nil?", "$r == nil", Bool),
+    row(OnlyIntegers, "to_s", "$r.to_string()", Text),
+    row(Anything, "to_s", "ruby_to_s($r)", Text),
+    row(Anything, "inspect", "ruby_inspect($r)", Text),
+    row(OnlyTexts, "to_i", "$r.to_i()", Integer),
+    row(Anything, "to_i", "ruby_to_i($r)", Integer),
+    row(Anything, "to_f", "ruby_to_f($r)", Float),
+    row(Anything, "dup clone", "ruby_dup($r)", Same),
+    row(Anything, "between?", "ruby_compare($r, $1) >= 0 && ruby_compare($r, $2) <= 0", Bool),
+    row(Numbers, "clamp", "ruby_clamp($r, $1, $2)", Unknown),
+    row(Lambdas, "call", "call($r)", Unknown),
+    row(Lambdas, "call", "call($r, $1)", Unknown),
+    row(OnlyLambdas, "[]", "call($r, $1)", Unknown),
+    row(Lambdas, "call", "call($r, $1, $2)", Unknown),
+    row(Lambdas, "call", "call($r, $1, $2, $3)", Unknown),
+
+    row(Integers, "times", "0..$r", Loop(&Natural)),
+    row(Integers, "upto", "$r..=$1", Loop(&Same)),
+    row(Integers, "downto", "($r..=$1).step(-1)", Loop(&Integer)),
+    row(Integers, "step", "($r..=$1).step($2)", Loop(&Integer)),
+    row(OnlyIntegers, "step", "$r..=$1", Loop(&Same)),
+    row(OnlyIntegers, "step", "($r..)", Loop(&Same)),
+    row(Integers, "factors", "$r.factors($e)", Nil),
+    row(Integers, "even?", "$r.is_even()", Bool),
+    row(Integers, "odd?", "$r.is_odd()", Bool),
+    row(Integers, "prime? Prime.prime?", "is_prime($r)", Bool),
+    row(Integers, "prime_division Prime.prime_division", "factorize($r)", ArrayOf(&ArrayOf(&Natural))),
+    row(Integers, "Prime.each", "primes($r)", Loop(&Natural)),
+    row(Nothing, "Prime.each", "(2..).filter(|n| is_prime(n))", Loop(&Natural)),
+    row(Integers, "Prime.first Prime.take", "(2..).filter(|n| is_prime(n)).take($r)", ArrayOf(&Natural)),
+    row(OnlyIntegers, "succ next", "$r + 1", Same),
+    row(Integers, "succ next", "$r - -1", Integer),
+    row(Integers, "pred", "$r - 1", Integer),
+    row(Integers, "~", "$r ^ -1", Integer),
+    row(Integers, "gcd", "gcd($r, $1)", Natural),
+    row(Integers, "lcm", "lcm($r, $1)", Natural),
+    row(Integers, "pow", "pow_mod($r, $1, $2)", Integer),
+    row(OnlyNaturals, "digits", "digits($r).reversed()", ArrayOf(&Natural)),
+    row(Integers, "digits", "digits(ruby_not_negative($r)).reversed()", ArrayOf(&Natural)),
+    row(Integers, "digits", "digits(ruby_not_negative($r), $1).reversed()", ArrayOf(&Natural)),
+    row(Integers, "to_s", "ruby_to_s($r, $1)", Text),
+    row(Integers, "chr", "ruby_chr($r)", Text),
+    row(Integers, "to_r Rational", "Rational($r)", Unknown),
+    row(Integers, "Rational", "Rational($r, $1)", Unknown),
+    row(Integers, "Integer.sqrt", "isqrt($r)", Natural),
+    row(Integers, "rand", "rand($r)", Natural),
+    row(OnlyLists, "rand", "$r.sample()", Item),
+    row(Numbers, "zero?", "$r == 0", Bool),
+    row(Numbers, "positive?", "$r > 0", Bool),
+    row(Numbers, "negative?", "$r < 0", Bool),
+    row(OnlyIntegers, "abs magnitude", "$r.abs()", Natural),
+    row(Numbers, "abs magnitude", "$r.abs()", Same),
+    row(Numbers, "div", "div($r, $1)", Integer),
+    row(Numbers, "modulo", "modulo($r, $1)", Unknown),
+    row(Numbers, "divmod", "[div($r, $1), modulo($r, $1)]", ArrayOf(&Unknown)),
+    row(Numbers, "floor", "div($r, 1)", Integer),
+    row(Numbers, "ceil", "-div(-$r, 1)", Integer),
+    row(Numbers, "truncate", "ruby_to_i($r)", Integer),
+    row(Numbers, "round", "ruby_round($r, 0)", Integer),
+    row(Numbers, "round", "ruby_round($r, $1)", Unknown),
+    row(Numbers, "fdiv", "ruby_fdiv($r, $1)", Float),
+    row(Numbers, "numerator", "Rational($r).numerator", Integer),
+    row(Numbers, "denominator", "Rational($r).denominator", Natural),
+    row(Numbers, "Math.sqrt", "ruby_sqrt($r)", Float),
+    row(Numbers, "Math.log", "ln(ruby_not_negative($r))", Float),
+    row(Numbers, "Math.log", "ln(ruby_not_negative($r)) / ln(ruby_not_negative($1))", Float),
+    row(Numbers, "Math.log2", "log(ruby_not_negative($r), 2)", Float),
+    row(Numbers, "Math.log10", "log(ruby_not_negative($r))", Float),
+    row(Numbers, "Math.exp", "exp($r * 1.0)", Float),
+    row(Numbers, "Math.sin", "sin($r * 1.0)", Float),
+    row(Numbers, "Math.cos", "cos($r * 1.0)", Float),
+    row(Numbers, "Math.tan", "tan($r * 1.0)", Float),
+    row(Numbers, "Math.atan", "atan($r * 1.0)", Float),
+    row(Numbers, "Math.hypot", "hypot($r * 1.0, $1 * 1.0)", Float),
+
+    row(Texts, "upcase", "$r.upcase()", Text),
+    row(Texts, "downcase", "ruby_downcase($r)", Text),
+    row(Texts, "capitalize", "ruby_capitalize($r)", Text),
+    row(Texts, "strip", "ruby_strip($r)", Text),
+    row(Texts, "chomp", "ruby_chomp($r)", Text),
+    row(Texts, "chars", r#"ruby_split($r, "")"#, ArrayOf(&Text)),
+    row(Texts, "each_char", r#"ruby_split($r, "")"#, Loop(&Text)),
+    row(Texts, "lines", "ruby_lines($r)", ArrayOf(&Text)),
+    row(Texts, "each_line", "ruby_lines($r)", Loop(&Text)),
+    row(Texts, "bytes", "$r.to_blob().to_array()", ArrayOf(&Natural)),
+    row(Texts, "split", r#"ruby_split($r, " ")"#, ArrayOf(&Text)),
+    row(Texts, "split", "ruby_split($r, $1)", ArrayOf(&Text)),
+    row(Texts, "start_with?", "$r.starts_with($1)", Bool),
+    row(Texts, "end_with?", "$r.ends_with($1)", Bool),
+    row(Texts, "ord", "$r.ord()", Natural),
+    row(Texts, "to_i", "ruby_to_i($r, $1)", Integer),
+    row(Texts, "gsub", "ruby_gsub($r, $1, $2)", Text),
+    row(Texts, "sub", "ruby_sub($r, $1, $2)", Text),
+    row(Texts, "tr", "ruby_tr($r, $1, $2)", Text),
+    row(OnlyTexts, "delete", r#"ruby_tr($r, $1, "")"#, Text),
+    row(Texts, "ljust", "$r.ljust($1)", Text),
+    row(Texts, "ljust", "$r.ljust($1, $2)", Text),
+    row(Texts, "rjust", "$r.rjust($1)", Text),
+    row(Texts, "rjust", "$r.rjust($1, $2)", Text),
+    row(Texts, "center", "$r.center($1)", Text),
+    row(Texts, "center", "$r.center($1, $2)", Text),
+    row(Texts, "File.read", "ruby_read($r)", Text),
+    row(Texts, "File.readlines IO.readlines", "ruby_lines(ruby_read($r))", ArrayOf(&Text)),
+    row(OnlyTexts, "reverse", "$r.reversed()", Text),
+    row(OnlyTexts, "size length", "$r.length()", Natural),
+    row(OnlyTexts, "empty?", "$r.is_empty()", Bool),
+    row(OnlyTexts, "include?", "$r.contains($1)", Bool),
+    row(OnlyTexts, "count", "$r.ruby_count($1)", Natural),
+    row(OnlyTexts, "index", "$r.ruby_index($1)", Natural),
+    row(OnlyTexts, "[] slice", "$r.ruby_at($1)", Text),
+    row(OnlyTexts, "[] slice", "$r.ruby_at($1, $2)", Text),
+    row(OnlyTexts, "<< concat", "$r += ruby_text($1)", Change(&Receiver)),
+
+    row(OnlyHashes, "[]", "$r[$1]", Unknown),
+    row(OnlyHashes, "include? member?", "$1 in $r", Bool),
+    row(Hashes, "key? has_key?", "$r.contains($1)", Bool),
+    row(Hashes, "keys", "$r.keys()", ArrayOf(&Unknown)),
+    row(Hashes, "values", "$r.values()", ArrayOf(&Unknown)),
+    row(Hashes, "each_key", "$r.keys()", Loop(&Unknown)),
+    row(Hashes, "each_value", "$r.values()", Loop(&Unknown)),
+    row(Hashes, "each_pair", "$r", Loop(&EachItem)),
+    row(Hashes, "fetch", "$r.fetch($1, $2)", Unknown),
+    row(OnlyHashes, "delete", "$r.delete($1)", Unknown),
+    row(Hashes, "invert", "zip($r.values(), $r.keys()).to_hash()", Hash),
+    row(Hashes, "transform_values", "zip($r.keys(), $r.values().map($v)).to_hash()", Hash),
+    row(OnlyHashes, "select filter", "$r.filter($p).to_hash()", Hash),
+    row(OnlyHashes, "reject", "$r.reject($p).to_hash()", Hash),
+    row(Nothing, "Set.new", "Set()", Set),
+    row(Items, "to_set Set.new", "Set($r)", Set),
+    row(OnlySets, "<< add", "$r.add($1)", Receiver),
+    row(Sets, "add", "$r.add($1)", Receiver),
+    row(Sets, "add?", "if $r.add($1) { $r }", Set),
+    row(OnlySets, "delete", "$r.delete($1)", Receiver),
+
+    row(OnlyArrays, "<<", "$r.push($1)", Change(&Receiver)),
+    row(Arrays, "<<", "$r.ruby_append($1)", Change(&Receiver)),
+    row(Arrays, "push append", "$r.push($1)", Change(&Receiver)),
+    row(Arrays, "unshift prepend", "$r.insert(0, $1)", Change(&Receiver)),
+    row(OnlyArrays, "concat", "$r.append($1)", Change(&Receiver)),
+    row(OnlyArrays, "pop", "$r.pop()", Change(&Item)),
+    row(OnlyArrays, "shift", "$r.shift()", Change(&Item)),
+    row(OnlyArrays, "delete_at", "$r.remove($1)", Change(&Item)),
+    row(OnlyArrays, "clear", "$r.clear()", Change(&Receiver)),
+    row(Arrays, "sort!", "$r.sort()", Change(&Receiver)),
+    row(Arrays, "reverse!", "$r = $r.reversed()", Change(&Receiver)),
+    row(Arrays, "shuffle!", "$r = $r.shuffle()", Change(&Receiver)),
+    row(Arrays, "[] slice at", "$r.ruby_at($1)", Item),
+    row(Arrays, "[] slice", "$r.ruby_at($1, $2)", Same),
+    row(Arrays, "reverse", "$r.reversed()", Same),
+    row(Arrays, "join", r#"ruby_join($r, "")"#, Text),
+    row(Arrays, "join", "ruby_join($r, $1)", Text),
+    row(Arrays, "flatten", "ruby_list($r).flatten()", ArrayOf(&Unknown)),
+    row(Arrays, "flatten", "ruby_list($r).flatten($1)", ArrayOf(&Unknown)),
+    row(Arrays, "compact", "ruby_list($r).filter(|x| x != nil)", ITEMS),
+    row(Arrays, "rotate", "ruby_rotate($r, 1)", ITEMS),
+    row(Arrays, "rotate", "ruby_rotate($r, $1)", ITEMS),
+    row(Arrays, "transpose", "ruby_transpose($r)", ITEMS),
+    row(Arrays, "product", "product($r, $1)", ArrayOf(&ArrayOf(&Unknown))),
+    row(Arrays, "permutation", "$r.permutations()", GROUPS),
+    row(Arrays, "permutation", "$r.permutations($1)", GROUPS),
+    row(Arrays, "combination", "$r.combinations($1)", GROUPS),
+    row(Arrays, "shuffle", "$r.shuffle()", ITEMS),
+    row(Arrays, "sample", "$r.sample()", Item),
+    row(Arrays, "sample", "$r.sample($1)", ITEMS),
+    row(Arrays, "each_index", "0..$r.length()", Loop(&Natural)),
+
+    row(OnlyEnumerators, "with_index", "$r.with_index()", Loop(&Indexed)),
+    row(OnlyEnumerators, "with_index", "$r.with_index().map(|pair| [pair[0], pair[1] + $1])", Loop(&ArrayOf(&Unknown))),
+    row(OnlyEnumerators, "first", "$r.first()", Item),
+    row(OnlyArraysOfText, "include? member?", "$r.contains($1)", Bool),
+    row(OnlyArrays, "first", "$r.first()", Item),
+    row(OnlyArrays, "last", "$r.last()", Item),
+    row(OnlyLists, "select filter find_all", "$r.filter($t)", ITEMS),
+    row(OnlyLists, "reject", "$r.reject($t)", ITEMS),
+    row(Items, "select filter", "ruby_like($r, $r.filter($p))", Unknown),
+    row(Items, "reject", "ruby_like($r, $r.reject($p))", Unknown),
+    row(Items, "select filter find_all", "ruby_list($r).filter($t)", ITEMS),
+    row(Items, "reject", "ruby_list($r).reject($t)", ITEMS),
+    row(Items, "size length", "$r.length()", Natural),
+    row(Items, "empty?", "$r.length() == 0", Bool),
+    row(Items, "include? member? cover?", "$r.ruby_include($1)", Bool),
+    row(Items, "index find_index", "$r.ruby_index($1)", Natural),
+    row(Items, "index find_index", "$r.lazy().map($t).ruby_index(true)", Natural),
+    row(Items, "each", "$r", Loop(&EachItem)),
+    row(Items, "each_with_index", "$r.with_index()", Loop(&Indexed)),
+    row(Items, "reverse_each", "$r.reversed()", Loop(&EachItem)),
+    row(Items, "each_slice", "$r.each_slice($1)", GROUPS),
+    row(Items, "each_cons", "$r.each_cons($1)", GROUPS),
+    row(Items, "step", "ruby_range($r).step($1)", Loop(&Integer)),
+    row(Items, "lazy", "$r.lazy()", Lazy),
+    row(Items, "to_a force entries", "$r.to_array()", ITEMS),
+    row(Items, "to_h", "$r.to_hash()", Hash),
+    row(Items, "to_h", "$r.map($v).to_hash()", Hash),
+    row(Items, "map collect", "$r.map($v)", ArrayOf(&BlockValue)),
+    row(Items, "flat_map collect_concat", "$r.map($v).flatten(1)", ArrayOf(&Unknown)),
+    row(Items, "filter_map", "$r.map($v).filter(|x| ruby_truthy(x))", ArrayOf(&BlockValue)),
+    row(Items, "partition", "ruby_partition($r.to_array(), $r.map($t))", ArrayOf(&ITEMS)),
+    row(Items, "find detect", "$r.find($t)", Item),
+    row(Items, "all?", "$r.all($t)", Bool),
+    row(Items, "all?", "$r.all(|x| ruby_truthy(x))", Bool),
+    row(Items, "any?", "$r.any($t)", Bool),
+    row(Items, "any?", "$r.any(|x| ruby_truthy(x))", Bool),
+    row(Items, "none?", "!$r.any($t)", Bool),
+    row(Items, "none?", "!$r.any(|x| ruby_truthy(x))", Bool),
+    row(Items, "one?", "$r.lazy().filter($t).take(2).length() == 1", Bool),
+    row(Items, "count", "$r.count()", Natural),
+    row(Items, "count", "$r.count($t)", Natural),
+    row(Items, "count", "$r.ruby_count($1)", Natural),
+    row(Items, "first", "$r.ruby_first()", Item),
+    row(Items, "last", "$r.ruby_last()", Item),
+    row(Items, "first take", "$r.take($1)", ITEMS),
+    row(Items, "last", "$r.last($1)", ITEMS),
+    row(Items, "drop", "$r.drop($1)", ITEMS),
+    row(Items, "take_while", "$r.take_while($t)", ITEMS),
+    row(Items, "drop_while", "$r.drop_while($t)", ITEMS),
+    row(Items, "sum", "$r.sum()", Sum),
+    row(Items, "sum", "$r.sum($v)", Sum),
+    row(Items, "sum", "([$1] + $r.to_array()).sum()", Unknown),
+    row(Items, "inject reduce", "$r.inject($f)", BlockValue),
+    row(Items, "inject reduce", "$r.inject($1, $f)", BlockValue),
+    row(Items, "min", "$r.min()", Item),
+    row(Items, "max", "$r.max()", Item),
+    row(Items, "min", "$r.sorted().take($1)", ITEMS),
+    row(Items, "max", "$r.sorted().reversed().take($1)", ITEMS),
+    row(Items, "minmax", "[$r.min(), $r.max()]", ITEMS),
+    row(Items, "min_by", "$r.min_by($v)", Item),
+    row(Items, "max_by", "$r.max_by($v)", Item),
+    row(Items, "sort", "$r.sorted()", ITEMS),
+    row(Items, "sort", "$r.to_array().order($c)", ITEMS),
+    row(Items, "sort_by", "$r.sort_by($v)", ITEMS),
+    row(Items, "uniq", "$r.uniq()", ITEMS),
+    row(Items, "uniq", "$r.uniq($v)", ITEMS),
+    row(Items, "tally", "$r.tally()", Hash),
+    row(Items, "group_by", "$r.group_by($v)", Hash),
+    row(Items, "zip", "ruby_zip($r, [$1])", ArrayOf(&ArrayOf(&Unknown))),
+    row(Items, "zip", "ruby_zip($r, [$1, $2])", ArrayOf(&ArrayOf(&Unknown))),
+
+    row(Integers, "Array.new", "[nil] * $r", ArrayOf(&Nil)),
+    row(Integers, "Array.new", "(0..ruby_not_negative($r)).map($v)", ArrayOf(&BlockValue)),
+    row(Numbers, "sleep", "sleep($r); ruby_round($r, 0)", Natural),
+    row(Nothing, "Hash.new", "Hash()", Hash),
+];
+
+/// What a lazy enumerator stays lazy through.
+pub const LAZY_METHODS: &str = "collect compact drop drop_while filter filter_map find_all flat_map map reject select take \
+    take_while uniq with_index each_with_index";
+
+impl Method {
+    pub fn arguments(&self) -> usize {
+        ["$1", "$2", "$3"].iter().filter(|mark| self.rhai.contains(**mark)).count()
+    }
+
+    /// The letter after the `$` of its block.
+    pub fn block(&self) -> Option<char> {
+        "vtpefc".chars().find(|letter| self.rhai.contains(&format!("${letter}")))
+    }
+}
+
+pub fn named(name: &str) -> impl Iterator<Item = &'static Method> {
+    METHODS.iter().filter(move |method| method.names.split(' ').any(|listed| listed == name))
+}
+
+pub fn has_effects(name: &str) -> bool {
+    matches!(name, "delete" | "add?" | "sample" | "shuffle")
+        || named(name).any(|method| matches!(method.gives, Change(_) | Receiver))
+}
+
+impl On {
+    /// `None` stands for no receiver.
+    pub fn takes(self, receiver: Option<&Type>) -> bool {
+        let Some(kind) = receiver else { return self == Nothing };
+        let is_list = kind.is_array() || kind.is_enumerator() || matches!(kind, Type::Range(_));
+        let (fits, is_only) = match self {
+            Anything => (!kind.is_enumerator(), false),
+            Integers | OnlyIntegers => (kind.is_integer(), self == OnlyIntegers),
+            Numbers => (kind.is_number(), false),
+            Texts | OnlyTexts => (*kind == Type::Text, self == OnlyTexts),
+            Arrays | OnlyArrays => (kind.is_array(), self == OnlyArrays),
+            Hashes | OnlyHashes => (*kind == Type::Hash, self == OnlyHashes),
+            Sets | OnlySets => (*kind == Type::Set, self == OnlySets),
+            Items => (is_list || matches!(kind, Type::Hash | Type::Set), false),
+            Lambdas | OnlyLambdas => (*kind == Type::Lambda, self == OnlyLambdas),
+            OnlyNaturals => (*kind == Type::Natural, true),
+            OnlyArraysOfText => (kind.is_array() && kind.item() == Type::Text, true),
+            OnlyLists => (is_list, true),
+            OnlyEnumerators => (kind.is_enumerator(), true),
+            Nothing => (false, true),
+        };
+        fits || (!is_only && matches!(kind, Type::Unknown | Type::Nil))
+    }
+}

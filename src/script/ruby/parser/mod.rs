@@ -1,0 +1,236 @@
+//! Reads Ruby straight from its text, since what a character means there depends on the grammar.
+
+mod control;
+mod expressions;
+mod literals;
+
+use super::syntax::{Entry, Expr};
+use super::{Translated, Untranslated};
+pub use expressions::binary_operator;
+
+const KEYWORDS: &str = "and begin break case class def do else elsif end ensure false for if in module next nil not or \
+    rescue return self then true unless until when while yield";
+/// An entry with one of these is Rhai with a mistake, even if Ruby could read it.
+const RHAI_WORDS: [&str; 7] = ["const", "fn", "import", "let", "switch", "this", "throw"];
+
+pub fn parse(text: &str, is_variable: &dyn Fn(&str) -> bool) -> Translated<Entry> {
+    let mut parser = Parser {
+        text,
+        at: 0,
+        is_variable,
+        variables: Vec::new(),
+        open_blocks: 0,
+        takes_do: true,
+        in_condition: false,
+    };
+    let statements = parser.statements()?;
+    if !parser.rest().is_empty() || statements.is_empty() {
+        return Err(Untranslated::NotRuby);
+    }
+    Ok(Entry { statements, hides_value: text.trim_end().ends_with(';') })
+}
+
+struct Parser<'a> {
+    text: &'a str,
+    at: usize,
+    is_variable: &'a dyn Fn(&str) -> bool,
+    /// Assigned or declared so far.
+    variables: Vec<String>,
+    /// Each waits for its `end` or `}`.
+    open_blocks: usize,
+    /// False where a `do` belongs to a loop or to a call further out.
+    takes_do: bool,
+    /// There a `{` with no `|` after it is taken for Rhai's.
+    in_condition: bool,
+}
+
+impl<'a> Parser<'a> {
+    /// From the next character that is neither a space nor in a comment.
+    fn rest(&self) -> &'a str {
+        let mut rest = self.text[self.at..].trim_start_matches([' ', '\t']);
+        if rest.starts_with('#') && !rest.starts_with("#{") {
+            rest = &rest[rest.find('\n').unwrap_or(rest.len())..];
+        }
+        rest
+    }
+
+    fn follows_space(&self) -> bool {
+        self.text[self.at..].starts_with([' ', '\t'])
+    }
+
+    /// Takes this many bytes of [`Self::rest`].
+    fn take(&mut self, length: usize) -> &'a str {
+        let rest = self.rest();
+        self.at = self.text.len() - rest.len() + length;
+        &rest[..length]
+    }
+
+    fn eat(&mut self, symbol: &str) -> bool {
+        self.rest().starts_with(symbol) && !self.take(symbol.len()).is_empty()
+    }
+
+    fn skip_lines(&mut self) {
+        while self.eat("\n") {}
+    }
+
+    /// The name or keyword that comes next, or nothing.
+    fn word(&self) -> &'a str {
+        let rest = self.rest();
+        if !rest.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_') {
+            return "";
+        }
+        let after = rest.trim_start_matches(|it: char| it.is_ascii_alphanumeric() || it == '_');
+        let has_mark = after.starts_with(['?', '!'])
+            && (!after[1..].starts_with('=') || after[1..].starts_with("=="));
+        &rest[..rest.len() - after.len() + usize::from(has_mark)]
+    }
+
+    fn eat_word(&mut self, word: &str) -> bool {
+        self.word() == word && self.eat(word)
+    }
+
+    fn expect(&mut self, text: &str) -> Translated<()> {
+        self.skip_lines();
+        let is_there = if text.starts_with(char::is_alphabetic) {
+            self.eat_word(text)
+        } else {
+            self.eat(text)
+        };
+        if is_there { Ok(()) } else { self.unexpected() }
+    }
+
+    fn unexpected<T>(&self) -> Translated<T> {
+        Err(if self.rest().trim().is_empty() && self.open_blocks > 0 {
+            Untranslated::Unfinished
+        } else {
+            Untranslated::NotRuby
+        })
+    }
+
+    /// A name that is no keyword.
+    fn name(&mut self) -> Translated<String> {
+        let word = self.word();
+        if word.is_empty() || is_keyword(word) || RHAI_WORDS.contains(&word) {
+            return self.unexpected();
+        }
+        Ok(self.take(word.len()).to_owned())
+    }
+
+    fn knows_variable(&self, name: &str) -> bool {
+        self.variables.iter().any(|variable| variable == name) || (self.is_variable)(name)
+    }
+
+    /// Parses inside brackets or a body, where no rule of the surroundings holds.
+    fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Translated<T>) -> Translated<T> {
+        let outer = (self.takes_do, self.in_condition);
+        (self.takes_do, self.in_condition) = (true, false);
+        let result = parse(self);
+        (self.takes_do, self.in_condition) = outer;
+        result
+    }
+
+    /// Up to the first token that cannot start one.
+    fn statements(&mut self) -> Translated<Vec<Expr>> {
+        let mut all = Vec::new();
+        loop {
+            let mut is_separate = all.is_empty();
+            while self.eat("\n") || self.eat(";") {
+                is_separate = true;
+            }
+            let is_end = self.rest().is_empty()
+                || self.rest().starts_with([')', '}'])
+                || matches!(self.word(), "end" | "else" | "elsif" | "when" | "rescue" | "ensure");
+            if is_end || !is_separate {
+                return Ok(all);
+            }
+            all.push(self.nested(Self::statement)?);
+        }
+    }
+
+    fn statement(&mut self) -> Translated<Expr> {
+        let mut statement = match self.assignment_of_many()? {
+            Some(assignment) => assignment,
+            None => self.condition()?,
+        };
+        while let modifier @ ("if" | "unless" | "while" | "until") = self.word() {
+            self.eat(modifier);
+            let mut condition = Box::new(self.condition()?);
+            if modifier.starts_with("un") {
+                condition = Expr::Not(condition).into();
+            }
+            statement = match modifier {
+                "if" | "unless" => {
+                    Expr::If { condition, then: vec![statement], otherwise: Vec::new() }
+                }
+                _ => Expr::While { condition, body: vec![statement] },
+            };
+        }
+        Ok(statement)
+    }
+
+    /// `a, b = b, a`. Takes nothing if that is not what comes.
+    fn assignment_of_many(&mut self) -> Translated<Option<Expr>> {
+        let start = self.at;
+        let mut targets = Vec::new();
+        while let Some(target) = self.target() {
+            targets.push(target);
+            if targets.len() > 1 && !self.rest().starts_with("==") && self.eat("=") {
+                self.variables.extend(targets.iter().filter_map(|it| {
+                    if let Expr::Name(name) = it { Some(name.clone()) } else { None }
+                }));
+                self.skip_lines();
+                return Ok(Some(Expr::AssignMany { targets, values: self.list()? }));
+            }
+            if !self.eat(",") {
+                break;
+            }
+        }
+        self.at = start;
+        Ok(None)
+    }
+
+    fn target(&mut self) -> Option<Expr> {
+        let mut target = Expr::Name(self.name().ok()?);
+        while !self.follows_space() && self.eat("[") {
+            target = target.method("[]", self.enclosed("]").ok()?);
+        }
+        Some(target)
+    }
+
+    /// Expressions with commas between them.
+    fn list(&mut self) -> Translated<Vec<Expr>> {
+        let mut all = vec![self.argument()?];
+        while self.eat(",") {
+            self.skip_lines();
+            all.push(self.argument()?);
+        }
+        Ok(all)
+    }
+
+    /// A list, which may be empty, and the bracket that closes it.
+    fn enclosed(&mut self, closer: &str) -> Translated<Vec<Expr>> {
+        self.separated(closer, Self::argument)
+    }
+
+    fn separated<T>(
+        &mut self,
+        closer: &str,
+        item: impl Fn(&mut Self) -> Translated<T>,
+    ) -> Translated<Vec<T>> {
+        let mut all = Vec::new();
+        loop {
+            self.skip_lines();
+            if self.eat(closer) {
+                return Ok(all);
+            }
+            all.push(self.nested(&item)?);
+            if !self.eat(",") {
+                return self.expect(closer).map(|()| all);
+            }
+        }
+    }
+}
+
+fn is_keyword(word: &str) -> bool {
+    KEYWORDS.split(' ').any(|keyword| keyword == word)
+}

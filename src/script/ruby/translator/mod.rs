@@ -1,0 +1,245 @@
+//! From Ruby's tree to Rhai's text.
+
+mod assignments;
+mod blocks;
+mod calls;
+mod control;
+mod functions;
+mod literals;
+mod operators;
+mod variables;
+
+use std::collections::HashSet;
+
+use super::code::{Code, Level};
+use super::sharing::{Place, Sharing};
+use super::syntax::{Entry, Expr};
+use super::types::Type;
+use super::{Translated, refuse};
+use crate::script::Vocabulary;
+use control::Frame;
+use variables::Variables;
+
+/// Types only grow, and have few levels, so that they settle in far fewer rounds.
+const MAX_ROUNDS: usize = 40;
+
+#[derive(Debug)]
+pub struct Translation {
+    pub rhai: String,
+    /// The script functions that it means to call. Any other would hide one that it relies on.
+    pub own_functions: HashSet<(String, usize)>,
+}
+
+/// What the surroundings need of an expression.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Want {
+    Effect,
+    /// Its value, which they may keep.
+    Value,
+    /// Its value, of which they may keep only parts.
+    Parts,
+    /// Its value, of which they keep nothing.
+    Look,
+    /// Its value, which may be an enumerator, to call a method on.
+    Receiver,
+    /// A `bool`, by Ruby's rule of truth.
+    Test,
+}
+
+/// The text is written again until the types of its variables no longer change, so that a loop is
+/// translated for all the values that it meets.
+pub fn translate(entry: &Entry, known: Vocabulary<'_>) -> Translated<Translation> {
+    let mut variables = Variables::default();
+    for _ in 0..MAX_ROUNDS {
+        variables.start_round();
+        let mut translator = Translator {
+            known,
+            entry,
+            variables: &mut variables,
+            sharing: Sharing::default(),
+            frames: Vec::new(),
+            own_functions: HashSet::new(),
+            made_names: Vec::new(),
+        };
+        let rhai = translator.entry();
+        let own_functions = translator.own_functions;
+        if !variables.have_changed() {
+            return rhai.map(|rhai| Translation { rhai, own_functions });
+        }
+    }
+    refuse("it is too involved to translate")
+}
+
+struct Translator<'a> {
+    known: Vocabulary<'a>,
+    entry: &'a Entry,
+    variables: &'a mut Variables,
+    sharing: Sharing,
+    /// The loops, blocks and definition that are open, outermost first.
+    frames: Vec<Frame>,
+    own_functions: HashSet<(String, usize)>,
+    made_names: Vec<String>,
+}
+
+impl Translator<'_> {
+    fn entry(&mut self) -> Translated<String> {
+        let Entry { statements, hides_value } = self.entry;
+        // The prompt shows the value of an assignment by itself.
+        let is_shown = matches!(statements.last(), Some(Expr::Assign { target, operator, .. })
+            if matches!(**target, Expr::Name(_)) && !matches!(operator, Some("||" | "&&")));
+        let want = if *hides_value || is_shown { Want::Effect } else { Want::Look };
+        let code = self.outermost(statements, want)?;
+        Ok(if code.text.is_empty() { "nil".to_owned() } else { code.text }
+            + if *hides_value { ";" } else { "" })
+    }
+
+    /// The statements of the entry, or of a `def`.
+    fn outermost(&mut self, statements: &[Expr], want: Want) -> Translated<Code> {
+        let mut all = Vec::new();
+        for (index, statement) in statements.iter().enumerate() {
+            self.sharing.time = index;
+            let want = if index + 1 == statements.len() { want } else { Want::Effect };
+            all.push(match statement {
+                Expr::Def { name, parameters, body } if self.frames.is_empty() => {
+                    let definition = self.definition(name, parameters, body)?;
+                    let nil =
+                        (want != Want::Effect && index > 0).then(|| Code::atom("nil", Type::Nil));
+                    Code::sequence([definition].into_iter().chain(nil))
+                }
+                _ => self.translate(statement, want)?,
+            });
+        }
+        self.sharing.check()?;
+        Ok(Code::sequence(all))
+    }
+
+    fn statements(&mut self, statements: &[Expr], want: Want) -> Translated<Code> {
+        let Some((last, earlier)) = statements.split_last() else {
+            return Ok(if want == Want::Test {
+                Code::atom("false", Type::Bool)
+            } else {
+                Code::atom("", Type::Nil)
+            });
+        };
+        let mut all = earlier
+            .iter()
+            .map(|it| self.translate(it, Want::Effect))
+            .collect::<Translated<Vec<_>>>()?;
+        all.push(self.translate(last, want)?);
+        Ok(Code::sequence(all))
+    }
+
+    fn translate(&mut self, expression: &Expr, want: Want) -> Translated<Code> {
+        // These pass the wish on to their parts.
+        let code = match expression {
+            Expr::Sequence(statements) => return self.statements(statements, want),
+            Expr::If { condition, then, otherwise } => {
+                return self.branches(condition, then, otherwise, want);
+            }
+            Expr::Binary { operator: operator @ ("&&" | "||"), left, right } => {
+                return self.logical(left, operator, right, want);
+            }
+            Expr::Jump(jump, value) => return self.jump(*jump, value.as_deref()),
+
+            Expr::Nil => Code::atom("nil", Type::Nil),
+            Expr::Bool(truth) => Code::atom(truth.to_string(), Type::Bool),
+            Expr::Integer(digits) if !digits.starts_with('-') => Code::atom(digits, Type::Natural),
+            Expr::Integer(digits) => Code::new(digits, Level::UNARY, Type::Integer),
+            Expr::Float(digits) => Code::new(digits, Level::UNARY, Type::Float),
+            Expr::Text(_) => self.concatenation(std::slice::from_ref(expression))?,
+            Expr::Interpolation(pieces) => self.concatenation(pieces)?,
+            Expr::Symbol(name) => {
+                return refuse(format!("there are no symbols; use the string \"{name}\""));
+            }
+            Expr::Splat(_) => return refuse("`*` spreads items only inside an array"),
+            Expr::Array(items) => self.array(items)?,
+            Expr::Hash(pairs) => self.hash(pairs)?,
+            Expr::Range { .. } if want == Want::Test => {
+                return refuse("a range as a condition is a flip-flop");
+            }
+            Expr::Range { start, end, includes_end } => {
+                self.range(start, end.as_deref(), *includes_end)?
+            }
+            Expr::Name(name) => self.name(name, want)?,
+            Expr::Negative(operand) => self.negative(operand)?,
+            Expr::Not(operand) => {
+                let test = self.translate(operand, Want::Test)?;
+                Code::new(format!("!{}", test.within(Level::ATOM)), Level::UNARY, Type::Bool)
+            }
+            Expr::Binary { operator, left, right } => self.binary(left, operator, right, want)?,
+            Expr::Assign { target, operator, value } => {
+                self.assignment(target, *operator, value, want)?
+            }
+            Expr::AssignMany { targets, values } => {
+                self.assignment_of_many(targets, values, want)?
+            }
+            Expr::Call(call) => self.call(call, want)?,
+            Expr::While { condition, body } => self.while_loop(condition, body)?,
+            Expr::For { variable, items, body } => self.for_loop(variable, items, body, want)?,
+            Expr::Def { .. } => return refuse("a `def` must stand outside all blocks"),
+            Expr::Lambda(block) => self.lambda(block)?,
+            Expr::Yield(arguments) => self.yield_to_block(arguments)?,
+        };
+        if code.kind.is_enumerator() && !matches!(want, Want::Receiver | Want::Effect) {
+            return refuse("its value is an enumerator; add `.to_a`");
+        }
+        if let Some(place) = Place::of(expression).filter(|_| !code.kind.is_immutable()) {
+            match want {
+                Want::Value => self.sharing.share(place),
+                Want::Parts => self.sharing.share(place.inside(1)),
+                _ => {}
+            }
+        }
+        Ok(if want == Want::Test { truth_of(code) } else { code })
+    }
+
+    fn all(&mut self, expressions: &[Expr], want: Want) -> Translated<Vec<Code>> {
+        expressions.iter().map(|expression| self.translate(expression, want)).collect()
+    }
+
+    /// A name for a variable that the Ruby does not have.
+    fn make_name(&mut self, stem: &str) -> String {
+        let is_free =
+            |name: &String| {
+                !self.made_names.contains(name)
+                    && self.known.variable(name).is_none()
+                    && self.variables.kind(name, self.known).is_none()
+                    && !self.entry.statements.iter().any(|it| {
+                        it.contains(&|part| matches!(part, Expr::Name(used) if used == name))
+                    })
+            };
+        let mut names =
+            std::iter::once(stem.to_owned()).chain((2..).map(|number| format!("{stem}{number}")));
+        let name = names.find(is_free).unwrap_or_default();
+        self.made_names.push(name.clone());
+        name
+    }
+
+    /// Puts a value into a new variable. `bindings` gets the statement that does so.
+    fn bind(&mut self, value: &Code, stem: &str, bindings: &mut Vec<Code>) -> Code {
+        let name = self.make_name(stem);
+        bindings.push(Code::new(
+            format!("let {name} = {}", value.argument()),
+            Level::STATEMENT,
+            Type::Nil,
+        ));
+        Code { text: name, level: Level::ATOM, ..value.clone() }
+    }
+}
+
+fn truth_of(code: Code) -> Code {
+    match code.kind {
+        Type::Bool => code,
+        Type::Unknown => Code::call("ruby_truthy", &[&code], Type::Bool),
+        _ => Code::binary(&code, "!=", &Code::atom("nil", Type::Nil), Type::Bool),
+    }
+}
+
+/// `code` after the statements that make its variables.
+fn after(mut bindings: Vec<Code>, code: Code) -> Code {
+    if bindings.is_empty() {
+        return code;
+    }
+    bindings.push(code);
+    Code::sequence(bindings).in_block()
+}

@@ -1,0 +1,175 @@
+//! Ruby's variables: which scope each belongs to, and the type that covers all its values.
+
+use std::collections::HashMap;
+
+use super::{Translator, Want};
+use crate::script::Vocabulary;
+use crate::script::ruby::code::{Code, Level};
+use crate::script::ruby::syntax::Call;
+use crate::script::ruby::types::Type;
+use crate::script::ruby::{Translated, refuse};
+
+/// Scopes are numbered in the order in which they open, which is the same in every round.
+const OUTERMOST: usize = 0;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ScopeKind {
+    Block,
+    /// It may run when the variables around it have any values.
+    Lambda,
+    /// It sees no variables around it.
+    Def,
+}
+
+#[derive(Debug)]
+struct Scope {
+    number: usize,
+    kind: ScopeKind,
+    /// Its parameters, and then the variables that it assigns first.
+    names: Vec<String>,
+    parameters: usize,
+}
+
+#[derive(Debug, Default)]
+pub struct Variables {
+    /// By scope and name. They last from round to round.
+    types: HashMap<(usize, String), Type>,
+    has_changed: bool,
+    scopes: Vec<Scope>,
+    opened: usize,
+}
+
+impl Variables {
+    pub fn start_round(&mut self) {
+        (self.has_changed, self.opened) = (false, OUTERMOST);
+        self.scopes.clear();
+        self.open(ScopeKind::Block);
+    }
+
+    pub fn have_changed(&self) -> bool {
+        self.has_changed
+    }
+
+    pub fn open(&mut self, kind: ScopeKind) {
+        self.scopes.push(Scope { number: self.opened, kind, names: Vec::new(), parameters: 0 });
+        self.opened += 1;
+    }
+
+    /// Gives the variables that the scope assigned first.
+    pub fn close(&mut self) -> Vec<String> {
+        self.scopes
+            .pop()
+            .map(|mut scope| scope.names.split_off(scope.parameters))
+            .unwrap_or_default()
+    }
+
+    /// Must come before any assignment in the scope.
+    pub fn add_parameter(&mut self, name: &str, kind: &Type) {
+        let Some(scope) = self.scopes.last_mut() else { return };
+        scope.names.push(name.to_owned());
+        scope.parameters += 1;
+        let number = scope.number;
+        self.widen(number, name, kind);
+    }
+
+    pub fn is_parameter(&self, name: &str) -> bool {
+        self.visible().find_map(|scope| {
+            Some(scope.names.iter().position(|it| it == name)? < scope.parameters)
+        }) == Some(true)
+    }
+
+    pub fn is_in(&self, kind: ScopeKind) -> bool {
+        self.scopes.iter().any(|scope| scope.kind == kind)
+    }
+
+    /// Innermost first.
+    fn visible(&self) -> impl Iterator<Item = &Scope> {
+        let start = self.scopes.iter().rposition(|scope| scope.kind == ScopeKind::Def).unwrap_or(0);
+        self.scopes[start..].iter().rev()
+    }
+
+    fn scope_of(&self, name: &str, known: Vocabulary<'_>) -> Option<usize> {
+        let own = self
+            .visible()
+            .find(|scope| scope.names.iter().any(|it| it == name))
+            .map(|scope| scope.number);
+        own.or_else(|| {
+            (!self.is_in(ScopeKind::Def) && known.variable(name).is_some()).then_some(OUTERMOST)
+        })
+    }
+
+    /// `None` if there is no such variable.
+    pub fn kind(&self, name: &str, known: Vocabulary<'_>) -> Option<Type> {
+        let number = self.scope_of(name, known)?;
+        if self.visible().any(|scope| scope.kind == ScopeKind::Lambda && scope.number > number) {
+            return Some(Type::Unknown);
+        }
+        let earlier = known.variable(name).filter(|_| number == OUTERMOST).map(Type::of);
+        Some(Type::common(
+            earlier.into_iter().chain(self.types.get(&(number, name.to_owned())).cloned()),
+        ))
+    }
+
+    pub fn assign(&mut self, name: &str, kind: &Type, known: Vocabulary<'_>) {
+        let number = self.scope_of(name, known).or_else(|| {
+            let innermost = self.scopes.last_mut()?;
+            innermost.names.push(name.to_owned());
+            Some(innermost.number)
+        });
+        // A variable that is assigned only in a branch may be `nil`, which `Bool` does not cover.
+        self.widen(number.unwrap_or(OUTERMOST), name, &kind.or(&Type::Nil));
+    }
+
+    /// The number that the next scope will get.
+    pub fn next_scope(&self) -> usize {
+        self.opened
+    }
+
+    /// Gives the type that now covers all values of the variable.
+    pub fn widen(&mut self, scope: usize, name: &str, kind: &Type) -> Type {
+        let key = (scope, name.to_owned());
+        let widened = self.types.get(&key).map_or_else(|| kind.clone(), |old| old.or(kind));
+        self.has_changed |= self.types.insert(key, widened.clone()).as_ref() != Some(&widened);
+        widened
+    }
+}
+
+impl Translator<'_> {
+    pub(super) fn name(&mut self, name: &str, want: Want) -> Translated<Code> {
+        if let Some(kind) = self.variables.kind(name, self.known) {
+            return Ok(Code::atom(rhai_name(name), kind));
+        }
+        match name {
+            "Float::INFINITY" => Ok(Code::new("1.0 / 0.0", Level::LOOSE, Type::Float)),
+            "Math::PI" => Ok(Code::atom("PI()", Type::Float)),
+            "Math::E" => Ok(Code::atom("E()", Type::Float)),
+            _ if self.is_function(name) => {
+                let call = Call {
+                    receiver: None,
+                    name: name.to_owned(),
+                    arguments: Vec::new(),
+                    block: None,
+                };
+                self.call(&call, want)
+            }
+            _ if name.starts_with(char::is_uppercase) && self.variables.is_in(ScopeKind::Def) => {
+                refuse(format!("a `fn` cannot see the constant `{name}`; pass it as an argument"))
+            }
+            _ if name.starts_with(char::is_uppercase) || name.ends_with(['?', '!']) => {
+                refuse(format!("`{name}` is not translated"))
+            }
+            // Rhai will say that it has no such variable.
+            _ => Ok(Code::atom(rhai_name(name), Type::Unknown)),
+        }
+    }
+}
+
+/// A name that Rhai takes: `prime?` is `is_prime`.
+pub fn rhai_name(name: &str) -> String {
+    match name.strip_suffix('?') {
+        Some(stem) if stem.starts_with("is_") => stem.to_owned(),
+        Some(stem) => format!("is_{stem}"),
+        None if name == "_" || rhai::is_valid_function_name(name) => name.to_owned(),
+        None => format!("ruby_{}", name.replace('!', "_")),
+    }
+}

@@ -1,0 +1,34 @@
+//! How Rhai writes a closure: as a constant that names a function, or, if it captures variables, as
+//! a block that shares them and then calls `curry` on that constant.
+
+use rhai::{Expr, FnPtr, ImmutableString, Stmt};
+
+/// The constant in an expression that makes a closure.
+pub fn closure_constant(expression: &mut Expr) -> Option<&mut Expr> {
+    if closure_name(expression).is_some() {
+        return Some(expression);
+    }
+    match expression {
+        Expr::Stmt(block) => match &mut block.statements_mut()[..] {
+            [Stmt::Share(_), Stmt::Expr(curry)] => closure_constant(curry),
+            _ => None,
+        },
+        Expr::FnCall(call, _) if call.name == "curry" => closure_constant(call.args.first_mut()?),
+        _ => None,
+    }
+}
+
+/// The name of the function, if `constant` is that of a closure.
+pub fn closure_name(constant: &Expr) -> Option<ImmutableString> {
+    let Expr::DynamicConstant(value, _) = constant else { return None };
+    value.read_lock::<FnPtr>().filter(|it| it.is_anonymous()).map(|it| it.fn_name().into())
+}
+
+/// The variables that an expression captures, if it makes a closure.
+pub fn captures(expression: &Expr) -> impl Iterator<Item = &ImmutableString> {
+    let shared = match expression {
+        Expr::Stmt(block) if let [Stmt::Share(shared), _] = block.statements() => &shared[..],
+        _ => &[],
+    };
+    shared.iter().map(|(variable, _)| &variable.name)
+}

@@ -1,0 +1,81 @@
+//! Expressions that native code evaluates, carried through Rhai as custom syntax.
+
+use std::any::Any;
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use rhai::{CustomExpr, Dynamic, Engine, EvalContext, Expr, Expression, Position, ScriptFuncDef};
+
+use crate::script::Native;
+
+const KEY: &str = "guesswork_node";
+
+pub trait Node: Any {
+    fn evaluate(&self, context: &mut EvalContext, inputs: &[Expression]) -> Native<Dynamic>;
+}
+
+/// `inputs` stay part of the tree, where later passes find them.
+pub fn node(node: impl Node, inputs: impl IntoIterator<Item = Expr>, position: Position) -> Expr {
+    shared_node(Rc::new(node), inputs, position)
+}
+
+pub fn shared_node(
+    node: Rc<dyn Node>,
+    inputs: impl IntoIterator<Item = Expr>,
+    position: Position,
+) -> Expr {
+    let custom = CustomExpr {
+        inputs: inputs.into_iter().collect(),
+        tokens: [KEY.into()].into_iter().collect(),
+        state: Dynamic::from(node),
+        scope_may_be_changed: false,
+        self_terminated: false,
+    };
+    Expr::Custom(custom.into(), position)
+}
+
+pub fn node_in<T: Node>(expression: &Expr) -> Option<Rc<T>> {
+    let Expr::Custom(custom, _) = expression else { return None };
+    let node: Rc<dyn Any> = custom.state.read_lock::<Rc<dyn Node>>()?.clone();
+    node.downcast().ok()
+}
+
+/// Teaches an engine to evaluate nodes.
+#[derive(Debug, Default)]
+pub struct Nodes {
+    /// Carries a function's new body to the parser.
+    body: RefCell<Dynamic>,
+}
+
+impl Nodes {
+    pub fn install(engine: &mut Engine) -> Rc<Self> {
+        let nodes = Rc::new(Self::default());
+        let for_parser = nodes.clone();
+        engine.register_custom_syntax_without_look_ahead_raw(
+            KEY,
+            move |_, state| {
+                *state = for_parser.body.take();
+                Ok(None)
+            },
+            false,
+            |context, inputs, state| match state.read_lock::<Rc<dyn Node>>() {
+                Some(node) => node.evaluate(context, inputs),
+                None => Err(format!("{KEY} is a reserved name").into()),
+            },
+        );
+        nodes
+    }
+
+    /// Only Rhai's parser can make a function's body, so it is given a stub around the node.
+    pub fn with_body(
+        &self,
+        engine: &Engine,
+        definition: ScriptFuncDef,
+        body: Rc<dyn Node>,
+    ) -> ScriptFuncDef {
+        *self.body.borrow_mut() = Dynamic::from(body);
+        let stub = engine.compile(format!("fn stub() {{ {KEY} }}")).expect("the stub is valid");
+        let stub = stub.iter_fn_def().next().expect("the stub is a function");
+        ScriptFuncDef { body: stub.body.clone(), ..definition }
+    }
+}
