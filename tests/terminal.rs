@@ -240,6 +240,14 @@ fn ruby_runs_and_the_history_holds_its_rhai() {
 }
 
 #[test]
+fn ruby_that_fails_as_rhai_fills_in_the_next_prompt() {
+    let home = Folder::new();
+    let mut prompt = Prompt::new(&home);
+    prompt.types("(1..5).sum\r").ends_with("\n>> (1..=5).sum()");
+    prompt.types("\r").ends_with("=> 15\n>> ");
+}
+
+#[test]
 fn history_is_shared_searchable_and_survives_a_kill() {
     let home = Folder::new().with("data/guesswork/history", "\n\"40 + 2\"\n\"cut sho");
     let (mut first, mut second) = (Prompt::new(&home), Prompt::new(&home));
