@@ -40,7 +40,7 @@ fn a_definition_may_take_several_lines() {
                  [27].each do |n|\n  puts collatz(n)\nend\n";
     assert_eq!(guesswork(&[], input).output(), "=> nil\n111\n=> [27]\n");
     let ran = guesswork(&[], "class Integer\n  def double\n    self * 2\n  end\nend\n3\n");
-    assert_eq!((ran.stdout.as_str(), ran.stderr.matches("error: ").count()), ("=> 3\n", 1));
+    assert_eq!((ran.stdout.as_str(), ran.stderr.matches(" --> ").count()), ("=> 3\n", 1));
     assert!(ran.stderr.contains("`fn double() { this * 2 }`"), "{}", ran.stderr);
 }
 
