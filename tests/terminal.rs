@@ -261,6 +261,15 @@ fn history_is_shared_searchable_and_survives_a_kill() {
 }
 
 #[test]
+fn a_released_history_is_recalled() {
+    let history = include_str!("released/0ed3c70/history");
+    let home = Folder::new().with("data/guesswork/history", history);
+    let mut prompt = Prompt::new(&home);
+    prompt.types(UP).types(UP).types("\r").ends_with("=> nil\n>> ");
+    prompt.types("\x12twice(\"\r").ends_with("=> \"é\\\"é\\\"\"\n>> ");
+}
+
+#[test]
 fn an_unwritable_history_costs_one_warning() {
     let home = Folder::new().with("data", "a file, not a folder");
     let mut prompt = Prompt::new(&home);
