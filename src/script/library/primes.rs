@@ -54,7 +54,7 @@ pub mod primes {
     }
 
     /// The prime factors of `n`, which must be positive, as pairs of a prime and its exponent. The time
-    /// depends on the second greatest prime: about a second for one of 20 digits.
+    /// depends on the second greatest prime: up to a few seconds for one of 20 digits.
     ///
     /// ```console
     /// >> [factorize(360), factorize(2 ** 67 - 1)]
