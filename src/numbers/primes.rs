@@ -110,8 +110,11 @@ fn passes_lucas(
     number: &BigUint,
     interrupt: &Interrupt,
 ) -> Result<bool, Interrupted> {
-    let p = (3..).find(|p| jacobi(p * p - 4, number) != 1).expect("half of all numbers do");
-    if jacobi(p * p - 4, number) == 0 {
+    let (p, symbol) = (3..)
+        .map(|p| (p, jacobi(p * p - 4, number)))
+        .find(|&(_, symbol)| symbol != 1)
+        .expect("half of all numbers do");
+    if symbol == 0 {
         // The first factor shared with (p - 2)(p + 2) is the number itself only if that is prime.
         return Ok(*number == BigUint::from(p + 2));
     }

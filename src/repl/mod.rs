@@ -154,7 +154,9 @@ impl Repl {
     fn in_rhai(&self, entry: String) -> Result<String, ConsoleError> {
         let Some(code) = commands::code_in(&entry) else { return Ok(entry) };
         let Some(rhai) = self.session.borrow().translate(code) else { return Ok(entry) };
-        self.terminal.as_ref().map(|terminal| terminal.show_translation(&rhai)).transpose()?;
+        if let Some(terminal) = &self.terminal {
+            terminal.show_translation(&rhai)?;
+        }
         Ok([&entry[..entry.len() - code.len()], &rhai].concat())
     }
 

@@ -32,11 +32,7 @@ pub mod arrangements {
         items: &mut Sequence,
         count: AnyInt,
     ) -> Native<Lazy> {
-        Ok(arranged(
-            expect_count(context.engine(), &count)?,
-            to_array(&context, items)?,
-            next_permutation,
-        ))
+        choices(&context, items, &count, next_permutation)
     }
 
     /// Every choice of `count` of the items, as arrays that are made one at a time.
@@ -51,16 +47,22 @@ pub mod arrangements {
         items: &mut Sequence,
         count: AnyInt,
     ) -> Native<Lazy> {
-        Ok(arranged(
-            expect_count(context.engine(), &count)?,
-            to_array(&context, items)?,
-            next_combination,
-        ))
+        choices(&context, items, &count, next_combination)
     }
 }
 
 /// Changes the places of all items, of which the first `count` are chosen. False after the last.
 type Advance = fn(places: &mut [usize], count: usize) -> bool;
+
+fn choices(
+    context: &NativeCallContext,
+    items: &mut Sequence,
+    count: &AnyInt,
+    advance: Advance,
+) -> Native<Lazy> {
+    let count = expect_count(context.engine(), count)?;
+    Ok(arranged(count, to_array(context, items)?, advance))
+}
 
 fn arranged(count: usize, items: Array, advance: Advance) -> Lazy {
     let items = Rc::new(items);
