@@ -9,6 +9,8 @@ mod chance;
 mod cli;
 mod console;
 mod files;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz_targets;
 mod games;
 mod interrupt;
 mod numbers;

@@ -36,6 +36,8 @@ pub struct Lexed<'a> {
     pub open: Vec<Token<'a>>,
     /// Whether the code ends inside a comment or string that a further line can continue.
     pub ends_in_text: bool,
+    /// Whether a bracket closes one of another kind, or none.
+    pub has_stray_bracket: bool,
 }
 
 impl<'a> Lexed<'a> {
@@ -61,6 +63,9 @@ const LONG_SYMBOLS: [&str; 27] = [
     "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "=>", "::", "?.", "??",
 ];
 
+/// Around a raw string. Counting without a limit would take a long row of `#` quadratic time.
+const MAX_HASHES: usize = 255;
+
 pub fn is_word_character(character: char) -> bool {
     character.is_alphanumeric() || character == '_'
 }
@@ -85,7 +90,13 @@ pub fn lex(source: &str) -> Lexed<'_> {
         resumes_text = false;
         match kind {
             Kind::Open => lexed.open.push(token),
-            Kind::Close => resumes_text = lexed.open.pop().is_some_and(|open| open.text == "${"),
+            Kind::Close => {
+                let open = lexed.open.pop().map_or("", |open| open.text);
+                let pair = (open.bytes().last(), token.text);
+                lexed.has_stray_bracket |=
+                    !matches!(pair, (Some(b'('), ")") | (Some(b'['), "]") | (Some(b'{'), "}"));
+                resumes_text = open == "${";
+            }
             _ => {}
         }
         start += token.text.len();
@@ -96,10 +107,10 @@ pub fn lex(source: &str) -> Lexed<'_> {
 /// The kind and length of the token that `rest` starts with. No length means that it is left open.
 fn next_token(rest: &str) -> (Kind, Option<usize>) {
     let first = rest.chars().next().unwrap_or_default();
-    let hashes = rest.len() - rest.trim_start_matches('#').len();
+    let hashes = rest.bytes().take(MAX_HASHES).take_while(|&byte| byte == b'#').count();
     match first {
         '/' if rest.starts_with("//") => {
-            (Kind::Comment, Some(rest.find('\n').unwrap_or(rest.len())))
+            (Kind::Comment, Some(rest.find(['\n', '\r']).unwrap_or(rest.len())))
         }
         '/' if rest.starts_with("/*") => (Kind::Comment, block_comment(rest)),
         '"' | '\'' => (Kind::Text, quoted(rest, first)),
@@ -139,7 +150,8 @@ pub fn number(rest: &str) -> usize {
 }
 
 fn block_comment(rest: &str) -> Option<usize> {
-    let (mut depth, mut at) = (0, 0);
+    // To Rhai, `/**/` only opens a doc comment.
+    let (mut depth, mut at) = (1, if rest.starts_with("/**") { 3 } else { 2 });
     loop {
         match rest.as_bytes().get(at..at + 2)? {
             b"/*" => (depth, at) = (depth + 1, at + 2),
@@ -157,6 +169,8 @@ fn quoted(rest: &str, quote: char) -> Option<usize> {
         match character {
             '\\' => drop(characters.next()?),
             '\n' => return Some(at),
+            // A doubled quote stands for one.
+            _ if character == quote && rest[at + 1..].starts_with(quote) => drop(characters.next()),
             _ if character == quote => return Some(at + 1),
             _ => {}
         }
@@ -167,11 +181,16 @@ fn quoted(rest: &str, quote: char) -> Option<usize> {
 /// Up to the next `${`, or past the closing backtick.
 fn backtick_text(rest: &str, from: usize) -> Option<usize> {
     let bytes = rest.as_bytes();
-    (from..bytes.len()).find_map(|at| match bytes[at..] {
-        [b'`', ..] => Some(at + 1),
-        [b'$', b'{', ..] if !bytes[..at].ends_with(b"\\") => Some(at),
-        _ => None,
-    })
+    let mut at = from;
+    loop {
+        match bytes[at..] {
+            [] => return None,
+            [b'`', b'`', ..] | [b'\\', b'$', ..] => at += 2,
+            [b'`', ..] => return Some(at + 1),
+            [b'$', b'{', ..] => return Some(at),
+            _ => at += 1,
+        }
+    }
 }
 
 #[cfg(test)]

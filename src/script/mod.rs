@@ -5,6 +5,8 @@ mod compiler;
 mod diagnostic;
 mod entry;
 mod fast_path;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz_targets;
 mod hints;
 mod host;
 mod imports;

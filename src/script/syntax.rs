@@ -16,7 +16,7 @@ use crate::numbers::parse_digits;
 const PUTS: &str = "$puts";
 const LITERAL: &str = "$integer";
 /// Rhai's parser got other tokens than the readings were made for. No text is known to do that.
-const MISREAD: &str = "this code cannot be read reliably";
+pub(super) const MISREAD: &str = "this code cannot be read reliably";
 
 #[derive(Debug, Default)]
 pub struct Syntax {
