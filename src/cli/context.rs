@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::{Failure, Outcome, Status, words};
 use crate::chance::Chance;
-use crate::console::Console;
+use crate::console::{Console, OutlastingConsole};
 use crate::interrupt::Interrupt;
 use crate::repl::{Profile, Terminal};
 use crate::rules::Dictionary;
@@ -53,6 +53,15 @@ impl Context {
             replay_depth: 0,
             own_dictionary: OnceCell::new(),
         }
+    }
+
+    /// With `writes_files`, a closed output does not stop the command. In a replay it always does,
+    /// since that is how a transcript ends its run.
+    pub fn outlasting_output_if(&self, writes_files: bool) -> Self {
+        if !writes_files || self.replay_depth > 0 {
+            return self.clone();
+        }
+        Self { console: Rc::new(OutlastingConsole(self.console.clone())), ..self.clone() }
     }
 
     /// Writes a command's whole result.

@@ -7,6 +7,7 @@ mod context;
 mod ctrl_c;
 mod failure;
 mod game;
+mod outputs;
 mod play;
 mod record;
 mod review;

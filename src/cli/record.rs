@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::class::refuse_settings;
 use super::context::{Settings, parse_seconds};
+use super::outputs::{self, OutputKind};
 use super::{Context, Failure, Outcome, Status, run, test};
 use crate::files;
 use crate::process::Command;
@@ -23,7 +24,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, context: &Context) -> Outcome {
-    check_replaceable(&arguments.file)?;
+    outputs::check([OutputKind::Recording.at(&arguments.file)], &arguments.run.script, context)?;
     match &arguments.program {
         Some(program) => record_other(&arguments.file, program, context)?,
         None => record_own(arguments, context)?,
@@ -70,19 +71,6 @@ fn record_own(arguments: &Arguments, context: &Context) -> Result<(), Failure> {
         }
     }
     Ok(())
-}
-
-/// A recording replaces an older one, but never a script or a file that someone has added to.
-fn check_replaceable(file: &Path) -> Result<(), Failure> {
-    let is_recording =
-        |commands| Document::read(file, commands).is_ok_and(|document| document.is_a_single_run());
-    if file.is_file() && ![Commands::Guesswork, Commands::Any].into_iter().any(is_recording) {
-        let file = file.display();
-        return Err(Failure::new(format!(
-            "{file} holds more than a recording; choose another name, or remove it"
-        )));
-    }
-    Ok(files::check_writable(file)?)
 }
 
 fn command_line(settings: &Settings, run: &run::Arguments) -> Result<String, Failure> {

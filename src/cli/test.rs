@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use super::class::{Class, Reports, conclude, mark_class, refuse_settings};
 use super::context::parse_seconds;
-use super::{Context, Failure, Outcome};
-use crate::files::{self, FileError};
+use super::{Context, Failure, Outcome, outputs};
+use crate::files::FileError;
 use crate::interrupt::Interrupted;
 use crate::process::Command;
 use crate::report::{Check, Sheet, printable};
@@ -39,14 +39,24 @@ pub struct Arguments {
     reports: Reports,
 }
 
-/// A transcript, or why the file at this path is none.
-type Found = Result<Document, (PathBuf, FileError)>;
+struct Unreadable {
+    path: PathBuf,
+    error: FileError,
+}
 
 pub fn run(arguments: &Arguments, context: &Context) -> Outcome {
-    arguments.reports.check_writable()?;
+    let paths = find(arguments);
+    outputs::check(arguments.reports.outputs(), paths.iter().flatten(), context)?;
+    let context = &context.outlasting_output_if(arguments.update || arguments.reports.are_wanted());
+    let commands = if arguments.program.is_some() { Commands::Any } else { Commands::Guesswork };
+    // Each is read only when its turn comes, so that an update starts from its latest text.
+    let found = paths.into_iter().map(|path| {
+        let path = path?;
+        Document::read(&path, commands).map_err(|error| Unreadable { path, error })
+    });
     let Some(program) = &arguments.program else {
         let replay = replay(arguments.timeout, context)?;
-        return test_each(arguments, "guesswork", context, |document| {
+        return test_each(found, arguments, "guesswork", context, |document| {
             test_document(document, arguments, &replay, context)
         });
     };
@@ -56,15 +66,15 @@ pub fn run(arguments: &Arguments, context: &Context) -> Outcome {
     let check =
         |run: &Run, program: &Command| check_program(run, program, arguments.timeout, interrupt);
     let Some(submissions) = arguments.class.submissions()? else {
-        return test_each(arguments, &program.to_string(), context, |document| {
+        return test_each(found, arguments, &program.to_string(), context, |document| {
             let faults = faults(document, |run| check(run, &program))?;
             faults.iter().flatten().try_for_each(|fault| report(&document.path, fault, context))?;
             Ok(checks(document, &faults))
         });
     };
 
-    let documents: Result<Vec<_>, _> = find(arguments).collect();
-    let documents = documents.map_err(|(_, error)| error)?;
+    let documents: Result<Vec<_>, _> = found.collect();
+    let documents = documents.map_err(|unreadable| unreadable.error)?;
     if documents.iter().all(|document| document.runs.is_empty()) {
         return Err(Failure::new(NOTHING_TO_RUN));
     }
@@ -92,26 +102,26 @@ pub fn replay(time_limit: Duration, context: &Context) -> Result<Replay, Failure
     Ok(Replay { runner, time_limit, interrupt: context.interrupt.clone() })
 }
 
-fn find(arguments: &Arguments) -> impl Iterator<Item = Found> {
-    let commands = if arguments.program.is_some() { Commands::Any } else { Commands::Guesswork };
-    let read = move |path: PathBuf| Document::read(&path, commands).map_err(|error| (path, error));
-    arguments.paths.iter().flat_map(move |path| match transcript::find_files(path) {
-        Ok(paths) => paths.into_iter().map(read).collect(),
-        Err(error) => vec![Err((path.clone(), error))],
-    })
+fn find(arguments: &Arguments) -> Vec<Result<PathBuf, Unreadable>> {
+    let files_at = |path: &PathBuf| match transcript::find_files(path) {
+        Ok(paths) => paths.into_iter().map(Ok).collect(),
+        Err(error) => vec![Err(Unreadable { path: path.clone(), error })],
+    };
+    arguments.paths.iter().flat_map(files_at).collect()
 }
 
 fn test_each(
+    found: impl Iterator<Item = Result<Document, Unreadable>>,
     arguments: &Arguments,
     program: &str,
     context: &Context,
     test: impl Fn(&Document) -> Result<Vec<Check>, Failure>,
 ) -> Outcome {
     let mut checks = Vec::new();
-    for found in find(arguments) {
-        match found {
+    for document in found {
+        match document {
             Ok(document) => checks.extend(test(&document)?),
-            Err((path, error)) => {
+            Err(Unreadable { path, error }) => {
                 context.console.complain(&error.to_string());
                 checks.push(Check::new(path.to_string_lossy(), Some(error.to_string())));
             }
@@ -135,11 +145,13 @@ fn test_document(
         faults.iter().flatten().try_for_each(|fault| report(&document.path, fault, context))?;
     } else if failed.contains(&true) {
         match replay.update(document, &failed)? {
-            Ok(text) => {
-                files::write_atomically(&document.path, &text)?;
-                context.console.say(&format!("updated {}", document.path.display()))?;
-                faults.fill(None);
-            }
+            Ok(text) => match document.save(&text) {
+                Ok(()) => {
+                    context.console.say(&format!("updated {}", document.path.display()))?;
+                    faults.fill(None);
+                }
+                Err(error) => context.console.complain(&error.to_string()),
+            },
             Err(fault) => report(&document.path, &fault, context)?,
         }
     }

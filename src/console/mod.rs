@@ -1,10 +1,12 @@
 //! The one way to talk to a person. A pipe, a terminal and a transcript are all consoles.
 
+mod outlasting;
 mod plain;
 
 use std::io;
 
 use crate::interrupt::Interrupted;
+pub use outlasting::OutlastingConsole;
 pub use plain::PlainConsole;
 
 pub const ENTRY_PROMPT: &str = ">> ";

@@ -32,7 +32,7 @@ impl History {
     }
 
     pub fn append(&self, entry: &str) -> Result<(), FileError> {
-        self.try_append(entry).map_err(|cause| FileError::Write { path: self.path.clone(), cause })
+        self.try_append(entry).map_err(FileError::writing(&self.path))
     }
 
     fn recent_bytes(&self) -> io::Result<Vec<u8>> {

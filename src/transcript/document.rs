@@ -57,6 +57,14 @@ impl Document {
         Self { path: path.to_owned(), runs: find_runs(&text, commands), text }
     }
 
+    /// Replaces the file, unless someone has edited it in the meantime.
+    pub fn save(&self, text: &str) -> Result<(), FileError> {
+        if files::read_text(&self.path)? != self.text {
+            return Err(FileError::Changed(self.path.clone()));
+        }
+        files::write_atomically(&self.path, text)
+    }
+
     /// Whether all that the file holds is at most one run.
     pub fn is_a_single_run(&self) -> bool {
         match &self.runs[..] {

@@ -108,6 +108,13 @@ impl Folder {
         fs::read_to_string(self.path(name)).expect("the file exists")
     }
 
+    /// For a test that needs to choose the streams, or to send a signal.
+    pub fn command(&self, arguments: &[&str]) -> std::process::Command {
+        let mut command = std::process::Command::new(BINARY);
+        command.args(arguments).current_dir(self.path("")).envs(self.as_home());
+        command
+    }
+
     pub fn run(&self, arguments: &[&str], input: &str) -> Ran {
         run_in(self.path(""), self, arguments, input)
     }

@@ -9,6 +9,7 @@ use super::{Class, Reports};
 use crate::arena::{Contest, Limits, Role, Terms};
 use crate::cli::context::parse_seconds;
 use crate::cli::game::GameArguments;
+use crate::cli::outputs::{self, OutputKind};
 use crate::cli::{Context, Failure, Outcome};
 use crate::{files, report};
 
@@ -63,8 +64,13 @@ pub fn run(arguments: &Arguments, context: &Context) -> Outcome {
         let enrolled = enrol(entries, role, submissions.as_deref())?;
         entrants.extend(enrolled.into_iter().map(|entrant| (role, entrant)));
     }
-    arguments.reports.check_writable()?;
-    arguments.html.as_deref().map(files::check_writable).transpose()?;
+    let entries = arguments.finders.iter().chain(&arguments.keepers);
+    let inputs = entries.flat_map(|entry| entry.files(submissions.as_deref()));
+    outputs::check(
+        arguments.reports.outputs().chain(OutputKind::Html.if_at(&arguments.html)),
+        inputs.chain(arguments.game.guesses.clone()),
+        context,
+    )?;
 
     let contest = Contest::new(&game, terms(arguments, context), &context.interrupt)?;
     let progress = report::progress_bar(context.console.screen(), 0, "games");

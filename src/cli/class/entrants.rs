@@ -40,6 +40,16 @@ impl FromStr for Entry {
     }
 }
 
+impl Entry {
+    /// The scripts that it may stand for.
+    pub fn files(&self, submissions: Option<&[Submission]>) -> Vec<PathBuf> {
+        let path = Path::new(&self.text);
+        let in_folder = entries(path).into_iter().flatten().filter(|file| is_rhai(file));
+        let handed_in = submissions.into_iter().flatten().map(|it| it.folder.join(path));
+        in_folder.chain(handed_in).chain([path.to_owned()]).collect()
+    }
+}
+
 pub fn enrol(
     entries: &[Entry],
     role: Role,

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::{Class, Reports, conclude, mark_class};
 use crate::arena::Aside;
 use crate::cli::context::{Settings, parse_seconds};
-use crate::cli::{Context, Failure, Outcome};
+use crate::cli::{Context, Failure, Outcome, outputs};
 use crate::files;
 use crate::process::Command;
 use crate::report::{Check, Sheet, indented, one_line};
@@ -54,7 +54,8 @@ pub fn run(arguments: &Arguments, context: &Context) -> Outcome {
     let Some(program) = &arguments.program else { return context.print(&script) };
     let grader = Grader { name, script, timeout: arguments.timeout };
     let program = program.clone().with_memory_mib(arguments.class.memory.get());
-    arguments.reports.check_writable()?;
+    outputs::check(arguments.reports.outputs(), [&arguments.grader], context)?;
+    let context = &context.outlasting_output_if(arguments.reports.are_wanted());
 
     let Some(submissions) = arguments.class.submissions()? else {
         let checks = grader.grade(program.clone(), context)?;

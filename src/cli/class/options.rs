@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use crate::cli::outputs::{Output, OutputKind};
 use crate::cli::{Failure, Settings};
 use crate::files::{self, FileError};
 use crate::process::DEFAULT_MEMORY_MIB;
@@ -60,8 +61,7 @@ impl Class {
 pub fn entries(folder: &Path) -> Result<Vec<PathBuf>, FileError> {
     let listed =
         folder.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<PathBuf> =
-        listed.map_err(|cause| FileError::Read { path: folder.to_owned(), cause })?;
+    let mut paths: Vec<PathBuf> = listed.map_err(FileError::reading(folder))?;
     paths.retain(|path| !file_name(path).starts_with('.') && !path.ends_with("__MACOSX"));
     paths.sort();
     Ok(paths)
@@ -86,9 +86,17 @@ pub struct Reports {
 }
 
 impl Reports {
-    pub fn check_writable(&self) -> Result<(), FileError> {
-        let paths = [&self.csv, &self.junit, &self.gradescope].into_iter().flatten();
-        paths.map(PathBuf::as_path).try_for_each(files::check_writable)
+    pub fn outputs(&self) -> impl Iterator<Item = Output<'_>> {
+        let outputs = [
+            OutputKind::Csv.if_at(&self.csv),
+            OutputKind::JUnit.if_at(&self.junit),
+            OutputKind::Gradescope.if_at(&self.gradescope),
+        ];
+        outputs.into_iter().flatten()
+    }
+
+    pub fn are_wanted(&self) -> bool {
+        self.outputs().next().is_some()
     }
 
     pub fn write(

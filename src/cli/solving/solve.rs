@@ -7,6 +7,7 @@ use std::time::Duration;
 use super::{figures, progress};
 use crate::cli::context::parse_seconds;
 use crate::cli::game::GameArguments;
+use crate::cli::outputs::{self, OutputKind};
 use crate::cli::{Context, Failure, Outcome};
 use crate::files;
 use crate::rules::Game;
@@ -66,7 +67,7 @@ impl Arguments {
 pub fn run(arguments: &Arguments, context: &Context) -> Outcome {
     let game = arguments.game.game(context)?;
     let request = arguments.request(&game)?;
-    arguments.out.as_deref().map(files::check_writable).transpose()?;
+    outputs::check(OutputKind::Strategy.if_at(&arguments.out), &arguments.game.guesses, context)?;
     let screen = context.console.screen();
     let solution = progress::showing(screen, |bar| solve(&game, &request, &context.interrupt, bar))
         .map_err(|error| match error {

@@ -1,0 +1,37 @@
+//! The console of a command whose result is a file.
+
+use std::rc::Rc;
+
+use super::{Console, ConsoleError, Screen};
+
+/// Drops what cannot be shown, as after `| head -1`, so that the work goes on and the file is written.
+pub struct OutlastingConsole(pub Rc<dyn Console>);
+
+impl Console for OutlastingConsole {
+    fn write(&self, text: &str) -> Result<(), ConsoleError> {
+        match self.0.write(text) {
+            Err(ConsoleError::Closed | ConsoleError::Broken(_)) => Ok(()),
+            written => written,
+        }
+    }
+
+    fn write_error(&self, text: &str) {
+        self.0.write_error(text);
+    }
+
+    fn warn(&self, text: &str) {
+        self.0.warn(text);
+    }
+
+    fn read_line(&self, prompt: &str) -> Result<Option<String>, ConsoleError> {
+        self.0.read_line(prompt)
+    }
+
+    fn is_interactive(&self) -> bool {
+        self.0.is_interactive()
+    }
+
+    fn screen(&self) -> Screen {
+        self.0.screen()
+    }
+}
