@@ -1,10 +1,12 @@
 //! The flag that long work polls, so that Ctrl-C and time limits can stop it.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU8, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
+
+use crate::memory;
 
 /// How long a waiting thread goes without looking at the flag.
 const POLL_INTERVAL: Duration = Duration::from_millis(20);
@@ -16,23 +18,42 @@ pub struct Interrupted;
 
 /// A request to stop. Clones share one flag.
 #[derive(Debug, Clone, Default)]
-pub struct Interrupt(Arc<AtomicBool>);
+pub struct Interrupt(Arc<Flags>);
+
+#[derive(Debug, Default)]
+struct Flags {
+    is_raised: AtomicBool,
+    /// 0 for none.
+    ending_signal: AtomicU8,
+}
 
 impl Interrupt {
     pub fn raise(&self) {
-        self.0.store(true, Ordering::Relaxed);
+        self.0.is_raised.store(true, Ordering::Relaxed);
     }
 
     pub fn clear(&self) {
-        self.0.store(false, Ordering::Relaxed);
+        self.0.is_raised.store(false, Ordering::Relaxed);
     }
 
     pub fn is_raised(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
+        self.0.is_raised.load(Ordering::Relaxed)
     }
 
+    /// Raises the flag for a signal that, unlike Ctrl-C, asks a prompt to leave too.
+    pub fn end(&self, signal: u8) {
+        self.0.ending_signal.store(signal, Ordering::SeqCst);
+        self.raise();
+    }
+
+    /// Stays when the flag is cleared.
+    pub fn ending_signal(&self) -> Option<u8> {
+        Some(self.0.ending_signal.load(Ordering::SeqCst)).filter(|&signal| signal != 0)
+    }
+
+    /// Also stops the work of a script that has passed its memory limit.
     pub fn check(&self) -> Result<(), Interrupted> {
-        if self.is_raised() { Err(Interrupted) } else { Ok(()) }
+        if self.is_raised() || memory::is_exceeded() { Err(Interrupted) } else { Ok(()) }
     }
 
     /// Waits for a message. `None` means that the sender is gone or the deadline has passed.
@@ -66,7 +87,10 @@ impl Interrupt {
     ) -> Result<T, Interrupted> {
         self.check()?;
         let (sender, receiver) = mpsc::channel();
-        thread::spawn(move || sender.send(work()).is_ok());
+        thread::spawn(move || {
+            memory::count_to_the_end();
+            sender.send(work()).is_ok()
+        });
         Ok(self.receive(&receiver, None)?.expect("the worker sends before it ends"))
     }
 }

@@ -1,7 +1,7 @@
 //! A scriptable REPL for numbers and code-breaking games.
 //!
-//! The crate's product is the `guesswork` command. Its Rust API is kept to the one function that
-//! runs it; `docs/architecture.md` is the map of the rest.
+//! The crate's product is the `guesswork` command. Its Rust API is kept to the function that
+//! runs it, and its allocator; `docs/architecture.md` is the map of the rest.
 
 mod arena;
 mod bars;
@@ -13,6 +13,7 @@ mod files;
 pub mod fuzz_targets;
 mod games;
 mod interrupt;
+mod memory;
 mod numbers;
 mod process;
 mod repl;
@@ -25,3 +26,4 @@ mod testing;
 mod transcript;
 
 pub use cli::main;
+pub use memory::CountingAllocator;

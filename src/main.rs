@@ -1,3 +1,6 @@
+#[global_allocator]
+static ALLOCATOR: guesswork::CountingAllocator = guesswork::CountingAllocator;
+
 fn main() -> std::process::ExitCode {
     guesswork::main()
 }

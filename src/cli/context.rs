@@ -1,6 +1,7 @@
 //! What every subcommand is given: the console, the interrupt, and the options that all share.
 
 use std::cell::OnceCell;
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::Duration;
@@ -9,12 +10,13 @@ use super::{Failure, Outcome, Status, words};
 use crate::chance::Chance;
 use crate::console::{Console, OutlastingConsole};
 use crate::interrupt::Interrupt;
+use crate::memory::MemoryLimit;
 use crate::repl::{Profile, Terminal};
 use crate::rules::Dictionary;
 use crate::script::Host;
 
 #[derive(Debug, Clone, Default, clap::Args)]
-#[command(next_help_heading = "Chance and words")]
+#[command(next_help_heading = "Chance, words and memory")]
 pub struct Settings {
     /// Make the same random choices on every run
     #[arg(long, global = true, value_name = "N")]
@@ -25,6 +27,9 @@ pub struct Settings {
     /// Play with these words instead of the built-in lists
     #[arg(long, global = true, value_name = "FILE")]
     pub words: Option<PathBuf>,
+    /// Stop a script or an entry that takes more than MIB mebibytes [default: 2048]
+    #[arg(long, global = true, value_name = "MIB")]
+    pub max_memory: Option<NonZeroUsize>,
 }
 
 #[derive(Clone)]
@@ -84,12 +89,15 @@ impl Context {
     }
 
     pub fn host(&self) -> Result<Rc<Host>, Failure> {
-        Ok(Host::new(
+        let host = Host::new(
             self.console.clone(),
             self.interrupt.clone(),
             self.chance(),
             self.own_dictionary()?,
-        ))
+        );
+        let chosen = self.settings.max_memory.map(|mib| MemoryLimit::of_mib(mib.get()));
+        host.memory_limit.set(chosen.unwrap_or_else(MemoryLimit::for_this_system));
+        Ok(host)
     }
 
     fn own_dictionary(&self) -> Result<Option<Dictionary>, Failure> {

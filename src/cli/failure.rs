@@ -22,6 +22,11 @@ impl Status {
         Self(code)
     }
 
+    /// What shells report for a program ended by this signal.
+    pub fn after_signal(signal: u8) -> Self {
+        Self(128 | signal)
+    }
+
     pub fn success_if(succeeded: bool) -> Self {
         if succeeded { Self::SUCCESS } else { Self::FAILURE }
     }

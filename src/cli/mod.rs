@@ -4,7 +4,6 @@ mod assist;
 mod class;
 mod completions;
 mod context;
-mod ctrl_c;
 mod failure;
 mod game;
 mod outputs;
@@ -12,6 +11,7 @@ mod play;
 mod record;
 mod review;
 mod run;
+mod signals;
 mod solving;
 mod test;
 mod words;
@@ -80,16 +80,21 @@ enum Command {
 /// Runs the `guesswork` command with this process's arguments and standard streams.
 pub fn main() -> ExitCode {
     let worker = on_big_stack(|| {
-        let interrupt = ctrl_c::watch();
+        let interrupt = signals::watch();
         let terminal = Terminal::open(&interrupt);
         let console: Rc<dyn Console> = match &terminal {
             Some(terminal) => terminal.clone(),
             None => Rc::new(PlainConsole::new(interrupt.clone())),
         };
-        execute(
-            std::env::args_os().skip(1),
-            Context { terminal, profile: Profile::find(), ..Context::new(console, interrupt) },
-        )
+        let context = Context {
+            terminal,
+            profile: Profile::find(),
+            ..Context::new(console, interrupt.clone())
+        };
+        match (execute(std::env::args_os().skip(1), context), interrupt.ending_signal()) {
+            (Status::INTERRUPTED, Some(signal)) => Status::after_signal(signal),
+            (status, _) => status,
+        }
     });
     match worker.map(|worker| worker.join()) {
         Ok(Ok(status)) => status.code().into(),

@@ -25,6 +25,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, context: &Context) -> Outcome {
     outputs::check([OutputKind::Recording.at(&arguments.file)], &arguments.run.script, context)?;
+    let context = &context.outlasting_output_if(true);
     match &arguments.program {
         Some(program) => record_other(&arguments.file, program, context)?,
         None => record_own(arguments, context)?,
@@ -79,6 +80,7 @@ fn command_line(settings: &Settings, run: &run::Arguments) -> Result<String, Fai
         ("--seed", settings.seed.map(|seed| seed.to_string())),
         ("--picks", (!settings.picks.is_empty()).then(|| settings.picks.join(","))),
         ("--words", settings.words.as_ref().map(path)),
+        ("--max-memory", settings.max_memory.map(|mib| mib.to_string())),
         ("-e", run.code.clone()),
     ];
     let mut words = vec!["guesswork".to_owned()];

@@ -47,7 +47,8 @@ pub fn run(arguments: &Arguments, context: &Context) -> Outcome {
             context.terminal.clone(),
             context.profile.clone(),
         );
-        return Ok(Status::new(repl.run(source.as_ref())?));
+        let status = Status::new(repl.run(source.as_ref())?);
+        return Ok(context.interrupt.ending_signal().map_or(status, |_| Status::INTERRUPTED));
     };
     let mut session = Session::new(host);
     session.set_arguments(&arguments.for_the_script());

@@ -6,6 +6,7 @@ mod plain;
 use std::io;
 
 use crate::interrupt::Interrupted;
+use crate::memory::OutOfMemory;
 pub use outlasting::OutlastingConsole;
 pub use plain::PlainConsole;
 
@@ -19,6 +20,9 @@ pub enum ConsoleError {
     EndOfInput,
     #[error(transparent)]
     Interrupted(#[from] Interrupted),
+    /// What was to be shown is too large.
+    #[error(transparent)]
+    OutOfMemory(#[from] OutOfMemory),
     /// Nobody is listening any more, as after `| head -1`, so the program ends without a word.
     #[error("the output is closed")]
     Closed,

@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::fs::OpenOptionsExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::Stdio;
+use std::process::{ExitStatus, Stdio};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -15,7 +15,6 @@ use nix::libc;
 use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
 use nix::pty::{Winsize, openpty};
 use nix::sys::resource::{Resource, setrlimit};
-use nix::sys::signal::{Signal, killpg};
 use nix::sys::termios::{self, FlowArg, LocalFlags, OutputFlags, SetArg};
 use nix::unistd::{Pid, setsid, ttyname};
 
@@ -36,6 +35,20 @@ static LIVING: Mutex<Vec<Pid>> = Mutex::new(Vec::new());
 
 fn living() -> MutexGuard<'static, Vec<Pid>> {
     LIVING.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// For when this process must end at once, with no time to drop its children.
+pub fn end_all() {
+    let living = living();
+    living.iter().for_each(|&child| family::end(child));
+    family::end_orphans(&living);
+    // Kept, so that no other thread starts a program in the meantime.
+    std::mem::forget(living);
+}
+
+/// Runs a program of the user's own, such as an editor. What it leaves running is not ended.
+pub fn run_unwatched(command: &mut std::process::Command) -> io::Result<ExitStatus> {
+    family::without_adopting(|| command.status())
 }
 
 /// Our ends of a child's streams, none of which blocks. A closed one is `None`.
@@ -153,7 +166,7 @@ impl Child {
             return;
         }
         let id = self.id();
-        let _ = killpg(id, Signal::SIGKILL);
+        family::end(id);
         let status = self.process.wait().unwrap_or_default();
         self.exit = Some(match status.signal() {
             Some(signal) => Exit::Signal(signal as u8),
@@ -216,7 +229,7 @@ fn spawn(command: &Command, wiring: Wiring) -> io::Result<(std::process::Child, 
     unsafe {
         command.pre_exec(confine)
     };
-    family::adopt_orphans();
+    family::start_adopting();
     Ok((command.spawn()?, streams))
 }
 

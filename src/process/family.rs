@@ -1,12 +1,17 @@
 //! A child and its descendants, as Linux shows them under `/proc`. On other systems a family looks
 //! empty, and only the child's process group can be ended.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::PathBuf;
+use std::sync::OnceLock;
 
-use nix::sys::signal::{Signal, kill};
+use nix::sys::signal::{Signal, kill, killpg};
 use nix::sys::wait::waitpid;
 use nix::unistd::{Pid, getpid, getsid};
+
+/// Whether this process takes in the orphans of its children, and ends them.
+static ADOPTS: OnceLock<bool> = OnceLock::new();
 
 pub fn resident_mib(head: Pid) -> u64 {
     let resident_kib = |member: Pid| -> Option<u64> {
@@ -28,8 +33,30 @@ pub fn is_busy(head: Pid) -> bool {
 
 /// Makes the calling process the parent of each of its descendants that loses its own.
 pub fn adopt_orphans() {
+    set_adopting(true);
+}
+
+/// To be called before a child starts. After `server & exec guesswork` this process has children that
+/// it did not start. Their orphans could not be told from ours, so it then adopts none.
+pub fn start_adopting() {
+    ADOPTS.get_or_init(|| {
+        let adopts = children(getpid()).next().is_none();
+        set_adopting(adopts);
+        adopts
+    });
+}
+
+pub fn without_adopting<T>(work: impl FnOnce() -> T) -> T {
+    set_adopting(false);
+    let result = work();
+    set_adopting(ADOPTS.get() == Some(&true));
+    result
+}
+
+#[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
+fn set_adopting(adopts: bool) {
     #[cfg(target_os = "linux")]
-    let _ = nix::sys::prctl::set_child_subreaper(true);
+    let _ = nix::sys::prctl::set_child_subreaper(adopts);
 }
 
 /// Has the calling process ended with the thread that started it, even if that is killed outright.
@@ -38,11 +65,28 @@ pub fn end_with_parent() {
     let _ = nix::sys::prctl::set_pdeathsig(Signal::SIGKILL);
 }
 
+/// Ends a child and its descendants. The child is stopped first and ended last, so that it goes on
+/// adopting those whose parents end.
+pub fn end(head: Pid) {
+    let _ = killpg(head, Signal::SIGSTOP);
+    let mut ended = HashSet::from([head]);
+    loop {
+        let found: Vec<Pid> = members(head).into_iter().filter(|&it| ended.insert(it)).collect();
+        if found.is_empty() {
+            break;
+        }
+        for member in found {
+            let _ = kill(member, Signal::SIGKILL);
+        }
+    }
+    let _ = killpg(head, Signal::SIGKILL);
+}
+
 /// Ends what ended children left behind. A living child adopts its own orphans, so those that have
 /// come to this process are nobody's.
 pub fn end_orphans(living: &[Pid]) {
     let is_orphan = |child: &Pid| !living.contains(child) && getsid(Some(*child)) != getsid(None);
-    loop {
+    while ADOPTS.get() == Some(&true) {
         let mut orphans: Vec<Pid> = children(getpid()).filter(is_orphan).collect();
         orphans.retain(|&orphan| kill(orphan, Signal::SIGKILL).is_ok());
         if orphans.is_empty() {

@@ -15,6 +15,7 @@ use std::fmt;
 use std::time::{Duration, Instant};
 
 use crate::interrupt::Interrupted;
+pub use child::{end_all, run_unwatched};
 pub use command::{BadCommand, Command, DEFAULT_MEMORY_MIB};
 pub use lines::LineProgram;
 pub use terminal::{Key, TerminalProgram};

@@ -3,6 +3,14 @@
 use super::{Command, Deadline, ProcessError, Received, Wiring};
 use crate::interrupt::Interrupt;
 
+pub fn end_all() {}
+
+pub fn run_unwatched(
+    command: &mut std::process::Command,
+) -> std::io::Result<std::process::ExitStatus> {
+    command.status()
+}
+
 pub enum Child {}
 
 impl Child {

@@ -7,6 +7,7 @@ use std::time::Instant;
 
 use super::{Repl, Stop, help, saved};
 use crate::files::{self, FileError};
+use crate::process::run_unwatched;
 use crate::script::{Layout, Session, Source, closest};
 
 /// `:vars` shows this much of each value.
@@ -214,7 +215,7 @@ fn edit_file(file: &Path) -> Result<String, EditError> {
     let words = shlex::split(&editor)
         .filter(|words| !words.is_empty())
         .unwrap_or_else(|| vec![editor.clone()]);
-    let status = process::Command::new(&words[0]).args(&words[1..]).arg(file).status();
+    let status = run_unwatched(process::Command::new(&words[0]).args(&words[1..]).arg(file));
     match status.map_err(|error| EditError::Start(editor, error))? {
         status if status.success() => Ok(files::read_text(file)?),
         status => Err(EditError::Failed(status)),

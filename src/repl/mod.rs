@@ -123,6 +123,10 @@ impl Repl {
 
     fn next_entry(&mut self) -> Result<(), Stop> {
         self.end_line()?;
+        self.host.interrupt.clear();
+        if self.host.interrupt.ending_signal().is_some() {
+            return Err(Stop::Exit(0));
+        }
         let entry = match self.read_entry() {
             // Ctrl-C only drops what was typed.
             Err(ConsoleError::Interrupted(_)) => return Ok(()),
@@ -161,7 +165,6 @@ impl Repl {
     }
 
     fn read_entry(&self) -> Result<Option<String>, ConsoleError> {
-        self.host.interrupt.clear();
         let Some(mut entry) = self.console.read_entry(EntryLine::First)? else { return Ok(None) };
         while self.is_unfinished(&entry) {
             let Some(line) = self.console.read_entry(EntryLine::After(&entry))? else { break };

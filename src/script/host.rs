@@ -12,19 +12,26 @@ use crate::chance::Chance;
 use crate::console::{Console, ConsoleError};
 use crate::games::DialogueError;
 use crate::interrupt::{Interrupt, Interrupted};
+use crate::memory::{self, MemoryLimit};
 use crate::rules::Dictionary;
 
-/// Only the part that is used costs memory.
 const STACK_BYTES: usize = 512 << 20;
-/// Calls may take this much. The rest is for cloning, comparing and dropping deep values, which
-/// Rhai does by recursion.
-const CALL_STACK_BYTES: usize = STACK_BYTES / 2;
+
+thread_local! {
+    /// Of this thread, which has less under `ulimit -v`.
+    static OWN_STACK_BYTES: Cell<usize> = const { Cell::new(STACK_BYTES) };
+}
 
 /// Starts a thread with the stack that a [`super::Session`] counts on.
 pub fn on_big_stack<T: Send + 'static>(
     work: impl FnOnce() -> T + Send + 'static,
 ) -> io::Result<thread::JoinHandle<T>> {
-    thread::Builder::new().stack_size(STACK_BYTES).spawn(work)
+    let bytes = memory::stack_bytes(STACK_BYTES, 1);
+    thread::Builder::new().stack_size(bytes).spawn(move || {
+        OWN_STACK_BYTES.set(bytes);
+        memory::count_to_the_end();
+        work()
+    })
 }
 
 /// Why a script must end, whatever `try` it is in.
@@ -44,6 +51,10 @@ pub struct Host {
     halt: RefCell<Option<Halt>>,
     is_halted: Cell<bool>,
     stack_top: usize,
+    /// Half of the stack. The rest is for cloning, comparing and dropping deep values, which Rhai
+    /// does by recursion.
+    call_stack_bytes: usize,
+    pub memory_limit: Cell<MemoryLimit>,
     /// Of the newest session.
     engine: RefCell<Weak<Engine>>,
     /// Set by `write`, the only function that can leave a line unfinished.
@@ -66,6 +77,8 @@ impl Host {
             halt: RefCell::new(None),
             is_halted: Cell::new(false),
             stack_top: stack_position(),
+            call_stack_bytes: OWN_STACK_BYTES.get() / 2,
+            memory_limit: Cell::new(MemoryLimit::NONE),
             engine: RefCell::default(),
             is_mid_line: Cell::new(false),
         })
@@ -117,10 +130,10 @@ impl Host {
     /// Asked before each of a script's operations.
     #[inline]
     pub(super) fn must_stop(&self) -> bool {
-        if self.interrupt.is_raised() || self.is_halted.get() {
+        if self.interrupt.is_raised() || self.is_halted.get() || memory::is_exceeded() {
             return true;
         }
-        let is_full = self.stack_top.abs_diff(stack_position()) > CALL_STACK_BYTES;
+        let is_full = self.stack_top.abs_diff(stack_position()) > self.call_stack_bytes;
         if is_full {
             drop(self.stop(Halt::StackFull));
         }

@@ -21,6 +21,7 @@ use super::variables::Variables;
 use super::vocabulary::Vocabulary;
 use super::{Native, Source, entry, integers, library, panics, ruby, warnings};
 use crate::console::ConsoleError;
+use crate::interrupt::Interrupted;
 
 pub const MAX_CALL_DEPTH: usize = 20_000;
 const MAX_EXPRESSION_DEPTH: usize = 5_000;
@@ -183,15 +184,30 @@ impl Session {
 
     /// A value as the prompt shows it.
     pub fn inspect(&self, value: &Dynamic, layout: Layout) -> Result<String, ConsoleError> {
-        Ok(inspect::inspect(&self.engine, value, layout)?)
+        self.within_limit(|| inspect::inspect(&self.engine, value, layout))
     }
 
     pub fn puts(&self, value: &Dynamic) -> Result<(), ConsoleError> {
-        self.host.console.write(&inspect::as_line(&self.engine, value)?)
+        self.host.console.write(&self.within_limit(|| inspect::as_line(&self.engine, value))?)
+    }
+
+    fn within_limit(
+        &self,
+        show: impl FnOnce() -> Result<String, Interrupted>,
+    ) -> Result<String, ConsoleError> {
+        let (text, fits) = self.host.memory_limit.get().apply(show);
+        fits?;
+        Ok(text?)
     }
 
     fn run(&mut self, source: &Source, assignments: Assignments) -> Result<Ending, Failure> {
-        let result = self.evaluate(source, assignments);
+        let limit = self.host.memory_limit.get();
+        let (mut result, fits) = limit.apply(|| self.evaluate(source, assignments));
+        if let Err(error) = fits {
+            self.host.take_halt();
+            let position = result.err().map_or(Position::NONE, |error| error.position());
+            result = Err(EvalAltResult::ErrorRuntime(error.to_string().into(), position).into());
+        }
         self.conclude(result, || source.clone())
     }
 

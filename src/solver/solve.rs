@@ -11,6 +11,7 @@ use super::search::{
 };
 use super::{Histogram, Strategy, TooManyCodes};
 use crate::interrupt::Interrupt;
+use crate::memory;
 use crate::rules::{Code, Game};
 
 /// Keeps the lists and strategies of a search within a few hundred megabytes.
@@ -161,8 +162,11 @@ pub fn solve(
         return Err(SolveError::TooManyThreads);
     }
     let deadline = request.time_limit.and_then(|limit| Instant::now().checked_add(limit));
-    let pool =
-        rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build()?;
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .stack_size(memory::stack_bytes(STACK_BYTES, threads))
+        .start_handler(|_| memory::count_to_the_end())
+        .build()?;
     let board = Board::new(game, game.guesses().collect());
     let (set, symmetry) = (board.members(game.secrets()), Symmetry::of(game));
     let solving = Solving {

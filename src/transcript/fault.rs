@@ -38,6 +38,8 @@ pub enum Problem {
     Flood(usize),
     #[error("the run crashed")]
     Crashed,
+    #[error("cannot start a thread for the run: {0}")]
+    NoThread(String),
     #[error("the command has an unclosed quote")]
     Quoting,
     #[error("a transcript has no shell, so it cannot use {0}")]

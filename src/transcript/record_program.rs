@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::marks::{Commands, Typed};
 use super::record::write_down;
 use crate::console::{Console, ConsoleError, PlainConsole};
-use crate::interrupt::{Interrupt, Interrupted};
+use crate::interrupt::Interrupt;
 use crate::process::{Command, Deadline, ProcessError, TerminalProgram};
 
 /// How often output is passed on, and typed lines looked for.
@@ -25,7 +25,7 @@ pub enum RecordError {
     Console(#[from] ConsoleError),
 }
 
-/// The transcript of a run. The first Ctrl-C goes to the program, and a second one gives up.
+/// The transcript of a run. The first Ctrl-C goes to the program, and a second one ends it.
 pub fn record_program(
     command: &Command,
     command_line: &str,
@@ -41,15 +41,17 @@ pub fn record_program(
         // A program that reads ahead on a thread must not be offered more while it is at work,
         // but one that is always at work must get its input in the end.
         let is_ready = program.settle(TICK)? || patience.has_passed();
-        let typed = if interrupt.is_raised() {
-            if std::mem::replace(&mut was_interrupted, true) {
-                return Err(ConsoleError::from(Interrupted).into());
-            }
+        let is_overdue = interrupt.ending_signal().is_some() && patience.has_passed();
+        let typed = if was_interrupted && (interrupt.is_raised() || is_overdue) {
+            program.end();
+            None
+        } else if interrupt.is_raised() {
+            was_interrupted = true;
             interrupt.clear();
             program.press(Typed::Interrupt.key(), Deadline::after(TICK))?;
             Some(Typed::Interrupt)
         } else {
-            waiting = if waiting.is_some() { waiting } else { next_typed(&keyboard)? };
+            waiting = waiting.or_else(|| next_typed(&keyboard));
             let is_read = match &waiting {
                 Some(typed) if is_ready => program.offer(typed.key())?,
                 _ => false,
@@ -88,10 +90,10 @@ fn read_keyboard() -> Receiver<Line> {
     receiver
 }
 
-fn next_typed(keyboard: &Receiver<Line>) -> Result<Option<Typed>, ConsoleError> {
+fn next_typed(keyboard: &Receiver<Line>) -> Option<Typed> {
     match keyboard.try_recv() {
-        Ok(line) => Ok(Some(Typed::Line(line?))),
-        Err(TryRecvError::Disconnected) => Ok(Some(Typed::EndOfInput)),
-        Err(TryRecvError::Empty) => Ok(None),
+        Ok(Ok(line)) => Some(Typed::Line(line)),
+        Ok(Err(_)) | Err(TryRecvError::Disconnected) => Some(Typed::EndOfInput),
+        Err(TryRecvError::Empty) => None,
     }
 }

@@ -72,16 +72,22 @@ impl Replay {
                 let _ = sender.send(replayer.finish(status));
             }
         });
+        let worker = match worker {
+            Ok(worker) => worker,
+            Err(error) => return failure(Problem::NoThread(error.to_string())),
+        };
         let deadline = Instant::now().checked_add(self.time_limit);
         let waited = self.interrupt.receive(&receiver, deadline);
         if let Ok(Some(outcome)) = waited {
+            // Its stack must be free before the next run takes one.
+            let _ = worker.join();
             return Ok(outcome);
         }
         expired.raise();
         stop.raise();
         let _ = receiver.recv_timeout(GRACE);
         waited?;
-        let is_late = worker.is_ok() && deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        let is_late = deadline.is_some_and(|deadline| Instant::now() >= deadline);
         failure(if is_late { Problem::TimedOut(self.time_limit) } else { Problem::Crashed })
     }
 }

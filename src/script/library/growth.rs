@@ -1,10 +1,11 @@
-//! Limits on the functions that can ask for all the memory in one step, or double it in each.
+//! Checks before the steps that could ask for far more memory than a session's limit, all at once.
 //!
 //! Rhai's own size limits measure a whole array after every call, which makes filling one quadratic.
 
 use rhai::plugin::*;
 use rhai::{Array, Blob, Map};
 
+use crate::memory;
 use crate::script::Native;
 use crate::script::host::thrown;
 
@@ -16,7 +17,7 @@ pub fn check_length(length: usize) -> Native<()> {
     if length > MAX_ITEMS {
         return Err(thrown(format!("the array is too large: the limit is {MAX_ITEMS} items")));
     }
-    Ok(())
+    memory::check_room(length * size_of::<Dynamic>()).map_err(thrown)
 }
 
 pub fn check_bytes(bytes: usize) -> Native<()> {
@@ -25,7 +26,7 @@ pub fn check_bytes(bytes: usize) -> Native<()> {
             "the result is too large: the limit is {MAX_TEXT_BYTES} bytes"
         )));
     }
-    Ok(())
+    memory::check_room(bytes).map_err(thrown)
 }
 
 /// The values that a copy of `value` makes, besides itself.
@@ -42,6 +43,17 @@ pub fn items_within(value: &Dynamic) -> usize {
         .unwrap_or(0)
 }
 
+/// What a copy takes cannot be told beforehand, so the limit is looked at after each.
+pub fn push_copies<'a>(array: &mut Array, items: impl Iterator<Item = &'a Dynamic>) -> Native<()> {
+    let length = array.len();
+    array.reserve(items.size_hint().0);
+    array.extend(items.take_while(|_| !memory::is_exceeded()).cloned());
+    memory::check_room(0).map_err(thrown).inspect_err(|_| {
+        array.truncate(length);
+        array.shrink_to_fit();
+    })
+}
+
 pub fn append_text(string: &mut ImmutableString, more: &str) -> Native<()> {
     check_bytes(string.len() + more.len()).map(|()| *string += more)
 }
@@ -56,8 +68,8 @@ pub mod growth {
     pub fn pad_array(array: &mut Array, len: i64, item: Dynamic) -> Native<()> {
         let each = items_within(&item) + 1;
         check_length(wanted(len).saturating_mul(each))?;
-        array.resize(wanted(len).max(array.len()), item);
-        Ok(())
+        let missing = wanted(len).saturating_sub(array.len());
+        push_copies(array, std::iter::repeat_n(&item, missing))
     }
 
     #[rhai_fn(name = "pad", return_raw)]

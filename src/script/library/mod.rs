@@ -21,6 +21,7 @@ pub(super) mod ranges;
 pub(super) mod reals;
 pub(super) mod sequences;
 pub mod solving;
+mod splitting;
 mod text;
 
 use std::cell::RefCell;
@@ -128,6 +129,7 @@ pub fn install(engine: &mut Engine, host: &Rc<Host>, topics: &[Topic]) {
         engine.register_global_module(topic.module().into());
     }
     engine.register_global_module(exported_module!(growth::growth).into());
+    engine.register_global_module(exported_module!(splitting::splitting).into());
     io::install(engine, host);
     text::install(engine);
     ranges::install(engine);

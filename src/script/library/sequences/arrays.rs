@@ -12,7 +12,7 @@ use super::{AnyInt, expect_count};
 use crate::script::Native;
 use crate::script::integers::{Big, Comparison, natural_order};
 use crate::script::library::callback::{Callback, verdict};
-use crate::script::library::growth::{check_bytes, check_length, items_within};
+use crate::script::library::growth::{check_bytes, check_length, items_within, push_copies};
 
 pub fn install(engine: &mut Engine) {
     let [array, function] = [TypeId::of::<Array>(), TypeId::of::<FnPtr>()];
@@ -62,7 +62,9 @@ fn repeat(engine: &Engine, repeated: &Dynamic, times: &AnyInt) -> Native<Dynamic
         return check_bytes(text.len().saturating_mul(times)).map(|()| text.repeat(times).into());
     };
     check_length(items_within(repeated).saturating_mul(times))?;
-    Ok(array.iter().cycle().take(array.len() * times).cloned().collect())
+    let mut copies = Array::new();
+    push_copies(&mut copies, array.iter().cycle().take(array.len() * times))?;
+    Ok(copies.into())
 }
 
 #[export_module]

@@ -1,0 +1,78 @@
+//! Ctrl-C, SIGTERM and SIGHUP raise the interrupt flag instead of ending the process.
+
+use std::time::{Duration, Instant};
+
+use super::Status;
+use crate::interrupt::Interrupt;
+
+/// Pressed again after being ignored for this long, Ctrl-C does end the process.
+const PATIENCE: Duration = Duration::from_secs(3);
+
+/// To be called on the thread that reads the keyboard.
+pub fn watch() -> Interrupt {
+    let interrupt = Interrupt::default();
+    let flag = interrupt.clone();
+    let mut raised_at = Instant::now();
+    // Where no handler can be installed, a signal keeps its usual meaning.
+    let _ = ctrlc::set_handler(move || {
+        if flag.ending_signal().is_some() {
+            return;
+        }
+        if !flag.is_raised() {
+            raised_at = Instant::now();
+            flag.raise();
+        } else if raised_at.elapsed() > PATIENCE {
+            exit_at_once(Status::INTERRUPTED);
+        }
+    });
+    #[cfg(unix)]
+    let _ = ending::watch(interrupt.clone());
+    interrupt
+}
+
+fn exit_at_once(status: Status) -> ! {
+    crate::process::end_all();
+    std::process::exit(status.code().into())
+}
+
+#[cfg(unix)]
+mod ending {
+    use std::time::{Duration, Instant};
+    use std::{fs, io, thread};
+
+    use nix::sys::pthread::{pthread_kill, pthread_self};
+    use nix::sys::signal::Signal;
+    use signal_hook::consts::{SIGHUP, SIGTERM};
+    use signal_hook::iterator::Signals;
+
+    use super::{Interrupt, Status};
+
+    /// The time that a command gets to save its work.
+    const GRACE: Duration = Duration::from_secs(10);
+    const WAKE_INTERVAL: Duration = Duration::from_millis(50);
+
+    pub fn watch(interrupt: Interrupt) -> io::Result<()> {
+        let mut signals = Signals::new([SIGTERM].into_iter().chain(hang_up_unless_ignored()))?;
+        let reader = pthread_self();
+        let watcher = move || {
+            let Some(signal) = signals.forever().next() else { return };
+            interrupt.end(signal as u8);
+            let started = Instant::now();
+            while started.elapsed() < GRACE {
+                // rustyline stops waiting for a key only when its own thread gets SIGINT.
+                let _ = pthread_kill(reader, Signal::SIGINT);
+                thread::sleep(WAKE_INTERVAL);
+            }
+            super::exit_at_once(Status::after_signal(signal as u8));
+        };
+        thread::Builder::new().spawn(watcher).map(drop)
+    }
+
+    /// A run under `nohup` must go on. Only Linux can tell, so elsewhere SIGHUP is left alone.
+    fn hang_up_unless_ignored() -> Option<i32> {
+        let status = fs::read_to_string("/proc/self/status").ok()?;
+        let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"))?;
+        let ignored = u128::from_str_radix(mask.trim(), 16).ok()?;
+        (ignored & 1 << (SIGHUP - 1) == 0).then_some(SIGHUP)
+    }
+}

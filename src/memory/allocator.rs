@@ -1,0 +1,87 @@
+//! Counting the bytes that the process has allocated.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+use std::sync::atomic::{AtomicIsize, Ordering};
+
+/// A thread adds to the shared count in steps of this size, so that threads do not wait for each other.
+const STEP_BYTES: usize = 64 << 10;
+
+static BYTES_IN_USE: AtomicIsize = AtomicIsize::new(0);
+
+thread_local! {
+    static UNCOUNTED: Cell<isize> = const { Cell::new(0) };
+    static COUNT_AT_EXIT: CountAtExit = const { CountAtExit };
+}
+
+/// The system's allocator, with a count. Without it as the `#[global_allocator]`, only the
+/// operations that check their size beforehand are held to a session's memory limit.
+pub struct CountingAllocator;
+
+#[expect(unsafe_code, reason = "a limit on memory needs every allocation counted")]
+// SAFETY: each call is passed on unchanged to the system's allocator, and counting cannot panic.
+unsafe impl GlobalAlloc for CountingAllocator {
+    #[inline]
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        count(layout.size().cast_signed());
+        // SAFETY: the caller's promises are the ones that `System` needs.
+        unsafe { System.alloc(layout) }
+    }
+
+    #[inline]
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        count(layout.size().cast_signed());
+        // SAFETY: as in `alloc`.
+        unsafe { System.alloc_zeroed(layout) }
+    }
+
+    #[inline]
+    unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        count(size.cast_signed() - layout.size().cast_signed());
+        // SAFETY: as in `alloc`.
+        unsafe { System.realloc(block, layout, size) }
+    }
+
+    #[inline]
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        count(-layout.size().cast_signed());
+        // SAFETY: as in `alloc`.
+        unsafe { System.dealloc(block, layout) }
+    }
+}
+
+pub fn bytes_in_use() -> usize {
+    BYTES_IN_USE.load(Ordering::Relaxed).try_into().unwrap_or(0)
+}
+
+/// Makes the calling thread hand in the rest of its count when it ends. Short threads that return
+/// what they allocate would otherwise add up to a false count.
+pub fn count_to_the_end() {
+    let _ = COUNT_AT_EXIT.try_with(|_| {});
+}
+
+#[inline]
+fn count(change: isize) {
+    let uncounted = UNCOUNTED.get().wrapping_add(change);
+    UNCOUNTED.set(uncounted);
+    if uncounted.unsigned_abs() > STEP_BYTES {
+        hand_in();
+    }
+}
+
+#[cold]
+fn hand_in() {
+    let change = UNCOUNTED.take();
+    BYTES_IN_USE.fetch_add(change, Ordering::Relaxed);
+    if change > 0 {
+        super::note_growth(bytes_in_use());
+    }
+}
+
+struct CountAtExit;
+
+impl Drop for CountAtExit {
+    fn drop(&mut self) {
+        hand_in();
+    }
+}
