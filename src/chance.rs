@@ -18,18 +18,24 @@ pub struct BadPick {
 /// free to change how its own range and shuffle functions consume it.
 #[derive(Debug, Clone)]
 pub struct Chance {
+    seed: u64,
     generator: Xoshiro256PlusPlus,
     picks: VecDeque<String>,
 }
 
 impl Chance {
     pub fn from_seed(seed: u64) -> Self {
-        Self { generator: Xoshiro256PlusPlus::seed_from_u64(seed), picks: VecDeque::new() }
+        Self { seed, generator: Xoshiro256PlusPlus::seed_from_u64(seed), picks: VecDeque::new() }
     }
 
     /// A seed from the operating system, short enough to read and type.
     pub fn fresh_seed() -> u64 {
         rand::random::<u32>().into()
+    }
+
+    /// The seed, once anything has been drawn from it.
+    pub fn used_seed(&self) -> Option<u64> {
+        Some(self.seed).filter(|&seed| self.generator != Xoshiro256PlusPlus::seed_from_u64(seed))
     }
 
     pub fn with_picks(mut self, picks: impl IntoIterator<Item = String>) -> Self {

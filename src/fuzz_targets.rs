@@ -15,7 +15,7 @@ pub fn transcript(text: &str) {
     for name in ["a.transcript", "a.md"].map(Path::new) {
         Document::parse(name, text.to_owned(), Commands::Any);
         let document = Document::parse(name, text.to_owned(), Commands::Guesswork);
-        let screen = vec!["new".to_owned(), "  lines".to_owned()];
+        let screen = vec!["new".to_owned(), "  lines".to_owned(), "````".to_owned()];
         let runs: Vec<_> = document.runs.iter().map(|run| run.showing(screen.clone())).collect();
         let reread = Document::parse(name, document.text_with(&runs), Commands::Guesswork);
         assert_eq!(reread.runs.len(), runs.len());

@@ -161,3 +161,11 @@ fn a_pick_that_the_game_could_not_make_says_why() {
     guesswork(&["--picks", "sugar,sweet", "scripts/jotto2.rhai"], "n\n0\n")
         .shows(1, "0 jot(s) for SUGAR has ruled it out");
 }
+
+/// Each was found by a fuzzer.
+#[test]
+fn odd_texts_are_read_in_time() {
+    guesswork(&[], &format!("{}?\n", "a[b { ".repeat(60))).shows(1, "syntax error");
+    let folder = Folder::new().with("a.md", "```console\n$ guesswork -e 1\n2\n ");
+    folder.run(&["test", "--update", "a.md"], "").shows(0, "1 passed");
+}

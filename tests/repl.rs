@@ -126,3 +126,89 @@ fn shells_get_completion_scripts() {
         guesswork(&["completions", shell], "").shows(0, "picks");
     }
 }
+
+#[test]
+fn a_piped_line_can_continue_a_whole_entry() {
+    for entry in [
+        "[1, 2]\n  .map(|n| n)\n\n  // and then\n  .sum()",
+        "if false { 1 }\nelse if false { 2 }\nelse { 3 }",
+        "x = 0; try { throw 3 }\ncatch (e) { x = e } x",
+        "nil\n?? 3",
+        ">> (1 +\n.. 2)\n=> 3",
+    ] {
+        assert_eq!(guesswork(&[], &format!("{entry}\n")).output(), "=> 3\n", "{entry}");
+    }
+    assert_eq!(guesswork(&[], "gets()\nelse\ngets()\n.5\n").output(), "=> \"else\"\n=> \".5\"\n");
+}
+
+#[test]
+fn a_program_that_waits_for_each_result_gets_it() {
+    use std::io::{BufRead, BufReader, Write};
+    use std::process::Stdio;
+
+    let folder = Folder::new();
+    let mut child =
+        folder.command(&[]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut results = BufReader::new(child.stdout.take().unwrap()).lines();
+    for n in 0..3 {
+        writeln!(child.stdin.as_mut().unwrap(), "{n}").unwrap();
+        assert_eq!(results.next().unwrap().unwrap(), format!("=> {n}"));
+    }
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn the_rest_of_a_faulty_function_does_not_run() {
+    let ran = guesswork(&[], "fn f() {\n  let a = 1\n  let b = 2;\n  puts 9;\n}\n3\n");
+    assert_eq!((ran.stdout.as_str(), ran.stderr.matches("syntax error").count()), ("=> 3\n", 1));
+}
+
+#[test]
+fn long_entries_end_where_they_should() {
+    for (start, line, end) in [
+        ("n = 0; if true {", "n += 1;", "n - 997 }"),
+        ("`", "a ( \" ${0}", "`.len() - 7997"),
+        ("/*", "( /* */", "*/ 3"),
+        ("#\"", "\" `", "\"#.len() - 3998"),
+        ("3 +", "0 +", "0"),
+        ("3 +", "// (", "0"),
+        ("[3]", ".map(|n| n)", ".sum()"),
+    ] {
+        let input = format!("{start}\n{}{end}\n4\n", format!("{line}\n").repeat(1000));
+        assert_eq!(guesswork(&[], &input).output(), "=> 3\n=> 4\n", "{line}");
+    }
+}
+
+#[test]
+fn history_lists_and_searches_entries() {
+    let input = "a = 1;\nfn f() {\n2 } f();\nb = 3;\n:history\n:history 1\n:history a =\n";
+    let listed = "  a = 1;\n  fn f() {\n  2 } f();\n  b = 3;\n  b = 3;\n  a = 1;\n";
+    assert_eq!(guesswork(&[], input).output(), listed);
+}
+
+#[test]
+fn help_shows_the_source_of_the_newest_definition() {
+    let input = "fn f(n) { 1 };\nx = 1; fn g() {} fn f(n) {\n  n * 2\n} x;\n:help f\n";
+    assert_eq!(guesswork(&[], input).output(), "f(n)\n\n    fn f(n) {\n      n * 2\n    }\n");
+}
+
+#[test]
+fn each_keyword_has_help_with_an_example_that_holds() {
+    let keywords = "as break catch const continue do else export false fn for global if import in \
+                    let loop nil private return switch this throw true try until while";
+    for keyword in keywords.split(' ') {
+        let page = guesswork(&[], &format!(":help {keyword}\n")).output();
+        let (example, value) = page.split_once(">> ").unwrap().1.split_once("\n      ").unwrap();
+        assert_eq!(guesswork(&[], example).output(), value, "{keyword}");
+    }
+}
+
+#[test]
+fn a_file_name_may_be_typed_in_any_usual_way() {
+    let folder = Folder::new().with("my work/it's.rhai", "puts 3");
+    for name in
+        ["my work/it's.rhai", "my\\ work/it's.rhai", "\"my work/it's.rhai\"", "\"my work/it's.rhai"]
+    {
+        assert_eq!(folder.run(&[], &format!(":load {name}\n")).output(), "3\n", "{name}");
+    }
+}

@@ -53,3 +53,31 @@ fn the_examples_give_their_answers() {
     }
     assert!(folder.read("r.csv").starts_with("letter,words\nd,6\nr,6\n"));
 }
+
+#[test]
+fn what_follows_a_script_is_its_own_but_for_guessworks_options() {
+    let folder = Folder::new().with("tool", "#!/usr/bin/env guesswork\nputs ARGS.join(\" \")");
+    for (line, arguments) in [
+        ("tool -n 5 play", "-n 5 play"),
+        ("tool test --seed 1 --all -e x --picks=a,b - -5", "test --all -e x - -5"),
+        ("--seed 1 tool a -- --seed 2 --", "a --seed 2 --"),
+        ("--words tool --script tool --seed 2 --help -- -i", "--seed 2 --help -- -i"),
+        ("record a.transcript tool -n --seed 1 play", "-n play"),
+    ] {
+        let line: Vec<&str> = line.split(' ').collect();
+        assert_eq!(folder.run(&line, "").output(), format!("{arguments}\n"), "{line:?}");
+    }
+    assert!(folder.read("a.transcript").starts_with("$ guesswork --seed 1 tool -- -n play\n"));
+    folder.run(&["tool", "--help"], "").shows(0, "Usage: guesswork");
+    folder.run(&["tool", "-i", "x"], "ARGS\n").shows(0, "=> [\"x\"]");
+}
+
+#[test]
+fn a_dash_runs_the_input_as_one_script() {
+    let script = "\u{feff}puts f(ARGS)\r\n  .len();\r\nfn f(a) { a }\r\n";
+    assert_eq!(guesswork(&["-", "a", "-b"], script).output(), "2\n");
+    assert_eq!(guesswork(&["-"], "puts 1;\nlet = 2").shows(1, "stdin:2:").stdout, "");
+    Folder::new()
+        .run(&["record", "a.transcript", "-"], "puts 1;\nputs 2\n")
+        .shows(0, "1\n2\nsaved");
+}

@@ -75,7 +75,8 @@ fn verify_names_what_is_wrong_with_a_file() {
 
 #[test]
 fn what_cannot_be_done_is_refused_and_leaves_the_file_alone() {
-    let folder = Folder::new().with("s.json", "before");
+    let before = include_str!("released/0ed3c70/strategy.json");
+    let folder = Folder::new().with("s.json", before);
     for (arguments, status, message) in [
         ("mastermind --max-guesses 4", 1, "no strategy finds every secret within 4 guesses"),
         ("mastermind --max-guesses 5 --first 1111", 1, "no strategy that opens with 1111"),
@@ -86,7 +87,7 @@ fn what_cannot_be_done_is_refused_and_leaves_the_file_alone() {
         ("numbers --threads 100000", 2, "the limit is 256 threads"),
     ] {
         folder.run(&words(&format!("solve {arguments} --out s.json")), "").shows(status, message);
-        assert_eq!(folder.read("s.json"), "before");
+        assert_eq!(folder.read("s.json"), before);
     }
     folder.run(&words("solve bulls --length 6 --out no/such.json"), "").shows(1, "cannot write");
 }

@@ -19,6 +19,7 @@ use nix::unistd::Pid;
 const ROWS: NonZeroU16 = NonZeroU16::new(50).unwrap();
 const COLUMNS: NonZeroU16 = NonZeroU16::new(80).unwrap();
 const UP: &str = "\x1b[A";
+const DOWN: &str = "\x1b[B";
 
 struct Prompt {
     child: Child,
@@ -323,4 +324,108 @@ fn edit_runs_what_the_editor_saved() {
     let home = Folder::new().with("editor.sh", "read line < \"$1\"; echo \"$line * 7\" > \"$1\"");
     let mut prompt = Prompt::start(&home, &[], &[("EDITOR", "/bin/sh editor.sh")]);
     prompt.types("6\r:edit\r").ends_with(">> :edit\n=> 42\n>> ");
+}
+
+#[test]
+fn up_and_backspace_reach_the_earlier_lines_of_an_entry() {
+    let home = Folder::new();
+    let mut prompt = Prompt::new(&home);
+    prompt
+        .types("[1,\r2,\r3")
+        .types(UP)
+        .types(UP)
+        .types("0,")
+        .ends_with(">> [1,0,\n..   2,\n..   3");
+    prompt.types(DOWN).types(DOWN).types(&"\x7f".repeat(6)).ends_with(">> [1,0,\n..   ");
+    prompt.types("4,\r5").types(UP).types("\r6,").ends_with(">> [1,0,\n..   4,\n..   6,\n..   5");
+    prompt
+        .types(DOWN)
+        .types("]\r")
+        .ends_with("leave.\n>> [1,0,\n..   4,\n..   6,\n..   5]\n=> [1, 0, 4, 6, 5]\n>> ");
+}
+
+#[test]
+fn a_syntax_error_leaves_the_entry_to_be_mended() {
+    let home = Folder::new();
+    let mut prompt = Prompt::new(&home);
+    let shown = ">> fn f() {\n..   let a = 1\n..   let b = 2;\n..   a + b\n.. }";
+    prompt.types("fn f() {\rlet a = 1\rlet b = 2;\ra + b\r}\r").ends_with(&format!("^^^\n{shown}"));
+    prompt.types(&UP.repeat(3)).types(";\r");
+    prompt.ends_with(&format!("^^^\n{}\n=> nil\n>> ", shown.replace("= 1", "= 1;")));
+    prompt.types("f()\r").ends_with("=> 3\n>> ");
+    assert_eq!(prompt.screen().matches("syntax error").count(), 1);
+}
+
+#[test]
+fn lines_that_wrap_are_drawn_again_in_place() {
+    let home = Folder::new();
+    let mut prompt = Prompt::new(&home);
+    let (full, wide) = ("a".repeat(73), "漢".repeat(60));
+    prompt
+        .types(&format!("[\"{full}\",\r\"{wide}\",\r1"))
+        .types(UP)
+        .types(UP)
+        .types(DOWN)
+        .types(DOWN);
+    prompt.types("].len()\r").ends_with("=> 3\n>> ");
+    assert_eq!(
+        [">> [", "..   \"", "leave."].map(|text| prompt.screen().matches(text).count()),
+        [1; 3]
+    );
+}
+
+#[test]
+fn a_log_can_be_pasted_with_its_prompts() {
+    let home = Folder::new();
+    let mut prompt = Prompt::new(&home);
+    prompt
+        .pastes(">> x = [1,\n..   2]\n=> [1, 2]\n>> x.sum()")
+        .ends_with("x.sum()\n=> [1, 2]\n=> 3\n>> ");
+}
+
+#[test]
+fn a_long_line_that_comes_key_by_key_is_not_drawn_for_each() {
+    let home = Folder::new();
+    let mut prompt = Prompt::new(&home);
+    let line = format!("[{}].len()\r", "(1), ".repeat(8000));
+    prompt.types(&line).ends_with("=> 8000\n>> ");
+    // Drawing it for each key would write 800 MB.
+    assert!(prompt.raw.len() < 20_000_000, "{}", prompt.raw.len());
+}
+
+#[test]
+fn a_file_name_that_tab_completes_can_be_loaded() {
+    let home = Folder::new().with("my work/Bo's (2).rhai", "puts 3");
+    let mut prompt = Prompt::new(&home);
+    prompt.types(":load my w\t\t\r").ends_with(":load my work/Bo's (2).rhai\n3\n>> ");
+}
+
+#[test]
+fn edit_takes_the_name_of_a_function() {
+    let home =
+        Folder::new().with("editor.sh", "read line < \"$1\"; echo \"${line%1 \\}}7 }\" > \"$1\"");
+    let mut prompt = Prompt::start(&home, &[], &[("EDITOR", "/bin/sh editor.sh")]);
+    prompt.types("x = 2; fn f(n) { n * 1 } x\r:edit f\rf(6)\r").ends_with("=> 42\n>> ");
+    prompt.types(":edit fib\r").ends_with("write ./fib\n>> ");
+}
+
+#[test]
+fn sigterm_ends_a_prompt_that_waits_for_a_key() {
+    let home = Folder::new();
+    let mut prompt = Prompt::new(&home);
+    kill(Pid::from_raw(prompt.child.id() as i32), Signal::SIGTERM).unwrap();
+    assert_eq!(prompt.child.wait().unwrap().code(), Some(143));
+    let modes = nix::sys::termios::tcgetattr(&prompt.keyboard).unwrap().local_flags;
+    assert!(modes.contains(nix::sys::termios::LocalFlags::ECHO));
+}
+
+#[test]
+fn a_recording_with_ctrl_c_replays() {
+    let home = Folder::new();
+    let mut prompt = Prompt::start(&home, &["record", "a.transcript"], &[]);
+    prompt.types("n = 0; puts \"go\"; loop { n += 1 }\r").ends_with("\ngo");
+    prompt.interrupts().ends_with("error: interrupted\n>> ").types("n\r\x04");
+    assert_eq!(prompt.child.wait().unwrap().code(), Some(0));
+    assert!(home.read("a.transcript").contains("go\n«^C after "));
+    home.run(&["test", "a.transcript"], "").shows(0, "1 passed");
 }

@@ -151,3 +151,72 @@ fn recording_never_replaces_a_script() {
     folder.run(&["record", "ask.rhai"], "1\n").shows(1, "ask.rhai");
     assert_eq!(folder.read("ask.rhai"), ASK);
 }
+
+#[test]
+fn a_difference_late_in_a_long_line_is_shown() {
+    let right = guesswork(&["-e", "fib(1000)"], "").output();
+    test_log(&format!("$ guesswork -e 'fib(1000)'\n{}", right.replace("875\n", "876\n")))
+        .shows(1, "228876  (differs at column 209)\n")
+        .shows(1, "228875  (differs at column 209)\n");
+    test_log("$ guesswork -e '\"cat\"'\nc\u{430}t\n").shows(1, "- c\\u{430}t");
+}
+
+#[test]
+fn a_wildcard_inside_a_line_passes_and_survives_an_update() {
+    let log =
+        "$ guesswork\n>> fib(1000)\n=> 4346{{...}}875\n>> puts fib(90); 1\n288{{...}}\n=> 2\n";
+    let folder = Folder::new().with("a.transcript", log);
+    folder.run(&["test", "."], "").shows(1, "a.transcript:6: ");
+    folder.run(&["test", "--update", "."], "").output();
+    assert_eq!(folder.read("a.transcript"), log.replace("=> 2", "=> 1"));
+    for line in ["4346{{...}}876", "4346...875", "4346[...]875", "4346…875"] {
+        test_log(&format!("$ guesswork -e 'fib(1000)'\n{line}\n")).shows(1, "1 failed");
+    }
+}
+
+#[test]
+fn ctrl_c_can_be_pressed_while_the_program_works() {
+    let log = "$ guesswork\n>> x = 7; loop {}\n«^C after 0.1 s»\nerror: interrupted\n\
+               >> loop { x += 1; puts x }\n8\n9\n«^C after 60 s»\nerror: interrupted\n\
+               >> loop { write(\".\") }\n...«^C after 60 s»\nerror: interrupted\n>> x\n=> 10\n";
+    test_log(log).shows(0, "1 passed");
+    test_log(&log.replace("\n9\n", "\n10\n")).shows(1, "1 failed");
+}
+
+#[test]
+fn a_run_may_state_a_longer_time_limit() {
+    let folder = Folder::new().with("a.transcript", "$ guesswork -e 'sleep(0.3)' # timeout 100\n");
+    folder.run(&["test", "--timeout", "0.1", "."], "").shows(0, "1 passed");
+}
+
+#[test]
+fn whatever_is_recorded_replays() {
+    for (entries, part) in [
+        (":time 1\n", "time: {{...}}\n"),
+        (
+            "append_file(\"n\", \"x\"); `seen ${read_file(\"n\")} times`\n",
+            "=> \"seen {{...}} times\"\n",
+        ),
+        ("puts \"a\\x00b\\rc\"\nputs \"$ guesswork\"\nputs \"```\"\n", "a{{...}}b{{...}}c\n"),
+        ("[1]\n.sum()\n>> 2\nfn f() {\n1 2\n3\n}\n[1,\n", ".. «.sum()»\n=> 1\n>> «2»\n"),
+    ] {
+        for file in ["a.transcript", "a.md"] {
+            let folder = Folder::new();
+            for _ in 0..2 {
+                folder.run(&["record", file], entries).output();
+            }
+            assert!(folder.read(file).contains(part), "{}", folder.read(file));
+            folder.run(&["test", file], "").shows(0, "1 passed");
+        }
+    }
+}
+
+#[test]
+fn an_update_lengthens_a_fence_that_the_output_would_close() {
+    let page = "> ```console\n> $ guesswork -e '\"```\\n$ ls\"'\n> old\n> ```\n\nProse.\n";
+    let folder = Folder::new().with("a.md", page);
+    folder.run(&["test", "--update", "a.md"], "").shows(0, "1 passed");
+    let updated =
+        "> ````console\n> $ guesswork -e '\"```\\n$ ls\"'\n> ```\n> ...\n> ````\n\nProse.\n";
+    assert_eq!(folder.read("a.md"), updated);
+}

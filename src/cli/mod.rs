@@ -11,6 +11,7 @@ mod play;
 mod record;
 mod review;
 mod run;
+mod script_arguments;
 mod signals;
 mod solving;
 mod test;
@@ -107,22 +108,23 @@ pub fn main() -> ExitCode {
 }
 
 fn execute(arguments: impl IntoIterator<Item = impl Into<OsString>>, context: Context) -> Status {
-    let arguments =
-        std::iter::once("guesswork".into()).chain(arguments.into_iter().map(Into::into));
-    let outcome = match CommandLine::try_parse_from::<_, OsString>(arguments) {
-        Ok(line) => dispatch(
-            line.command,
-            &line.run,
-            &Context { settings: line.settings, ..context.clone() },
-        ),
-        Err(error) => show_usage(&error, &*context.console),
-    };
+    let arguments = arguments.into_iter().map(Into::into).collect();
+    let arguments = script_arguments::set_apart(arguments, &CommandLine::command());
+    let outcome =
+        match CommandLine::try_parse_from(["guesswork".into()].into_iter().chain(arguments)) {
+            Ok(line) => dispatch(
+                line.command,
+                &line.run,
+                &Context { settings: line.settings, ..context.clone() },
+            ),
+            Err(error) => show_usage(&error, &*context.console),
+        };
     outcome.unwrap_or_else(|failure| failure.report(&context))
 }
 
 fn dispatch(command: Option<Command>, run: &run::Arguments, context: &Context) -> Outcome {
     let Some(command) = command else {
-        refuse_mistyped_command(run.script.as_deref())?;
+        refuse_mistyped_command(run.script_file())?;
         return run::run(run, context);
     };
     if *run != run::Arguments::default() {

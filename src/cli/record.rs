@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::class::refuse_settings;
-use super::context::{Settings, parse_seconds};
+use super::context::Settings;
 use super::outputs::{self, OutputKind};
 use super::{Context, Failure, Outcome, Status, run, test};
 use crate::files;
 use crate::process::Command;
-use crate::transcript::{Commands, Document, Recorder, record_program};
+use crate::transcript::{Commands, DEFAULT_TIME_LIMIT, Document, Recorder, record_program};
 
 #[derive(Debug, clap::Args)]
 #[group(skip)]
@@ -41,35 +41,41 @@ fn record_other(file: &Path, program: &Command, context: &Context) -> Result<(),
     }
     let command = on_one_line(program.to_string())?;
     let text = record_program(program, &command, &*context.console, &context.interrupt)?;
-    Ok(files::write_atomically(file, &text)?)
+    Ok(files::write_atomically(file, Document::of_log(file, text, Commands::Any).text())?)
 }
 
 fn record_own(arguments: &Arguments, context: &Context) -> Result<(), Failure> {
     let file = &arguments.file;
     // A mistyped path must not cost an older recording.
-    arguments.run.source()?;
+    arguments.run.script_file().map(files::read_text).transpose()?;
     context.dictionary()?;
     let settings = Settings { seed: Some(context.seed()), ..context.settings.clone() };
     let command = command_line(&settings, &arguments.run)?;
 
-    let recorder = Rc::new(Recorder::new(context.console.clone()));
+    let recorder = Rc::new(Recorder::new(context.console.clone(), context.interrupt.clone()));
     let recorded =
         Context { settings, ..Context::new(recorder.clone(), context.interrupt.clone()) };
     let status =
         run::run(&arguments.run, &recorded).unwrap_or_else(|failure| failure.report(&recorded));
     context.interrupt.clear();
-    let text = recorder.transcript(&command, status.code());
-    files::write_atomically(file, &text)?;
+    let is_ending = context.interrupt.ending_signal().is_some();
+    // A replay leaves the prompt as if its input had ended.
+    let status = if is_ending && arguments.run.opens_prompt() { Status::SUCCESS } else { status };
+    let log = recorder.transcript(&command, status.code());
+    let document = Document::of_log(file, log, Commands::Guesswork);
+    files::write_atomically(file, document.text())?;
+    if is_ending { Ok(()) } else { make_repeatable(&document, context) }
+}
 
-    let time_limit = parse_seconds(test::DEFAULT_TIMEOUT).map_err(Failure::new)?;
-    let replay = test::replay(time_limit, context)?;
-    for run in &Document::parse(Path::new(""), text, Commands::Guesswork).runs {
-        if let Some(fault) = replay.check(run)? {
-            let file = file.display();
-            return Err(Failure::new(format!(
-                "{file} is saved, but it does not replay\n{file}:{fault}"
-            )));
-        }
+fn make_repeatable(document: &Document, context: &Context) -> Result<(), Failure> {
+    let (file, replay) = (document.path.display(), test::replay(DEFAULT_TIME_LIMIT, context)?);
+    let Some(recorded) = document.runs.first() else { return Ok(()) };
+    let run = replay.loosened(recorded)?.map_err(|fault| {
+        Failure::new(format!("{file} is saved, but it does not replay\n{file}:{fault}"))
+    })?;
+    if run != *recorded {
+        document.save(&document.text_with(&[run]))?;
+        context.console.write_error("some output differs from run to run, and has wildcards\n");
     }
     Ok(())
 }
@@ -89,9 +95,8 @@ fn command_line(settings: &Settings, run: &run::Arguments) -> Result<String, Fai
     );
     words.extend(run.interactive.then(|| "-i".to_owned()));
     words.extend(run.script.as_ref().map(path));
-    let for_the_script = run.for_the_script();
-    words.extend((!for_the_script.is_empty()).then(|| "--".to_owned()));
-    words.extend(for_the_script);
+    words.extend((!run.arguments.is_empty()).then(|| "--".to_owned()));
+    words.extend(run.arguments.clone());
     on_one_line(shlex::try_join(words.iter().map(String::as_str))?)
 }
 

@@ -1,15 +1,17 @@
 //! With no subcommand: a script, `-e`, or the prompt.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::{Context, Failure, Outcome, Status};
 use crate::repl::Repl;
 use crate::script::{self, Ending, Session, Source, lexer};
 
+const STDIN: &str = "-";
+
 #[derive(Debug, Clone, Default, PartialEq, Eq, clap::Args)]
 #[group(skip)]
 pub struct Arguments {
-    /// A Rhai script to run; with none, the prompt opens
+    /// A Rhai script to run, or - for stdin; with none, the prompt opens
     #[arg(value_name = "SCRIPT", conflicts_with = "code")]
     pub script: Option<PathBuf>,
     /// Run CODE and print its value
@@ -18,32 +20,39 @@ pub struct Arguments {
     /// Open the prompt after the script, with its variables and functions
     #[arg(short, long)]
     pub interactive: bool,
-    /// What a `#!` line passes on, which has no `--` before it
-    #[arg(hide = true)]
-    bare_arguments: Vec<String>,
+    /// Give all that follows SCRIPT to the script, guesswork's own options too
+    #[arg(long = "script", requires = "script")]
+    passes_all: bool,
     /// Given to the script as ARGS
     #[arg(value_name = "ARGS", last = true)]
-    arguments: Vec<String>,
+    pub arguments: Vec<String>,
 }
 
 impl Arguments {
-    pub fn for_the_script(&self) -> Vec<String> {
-        [&self.bare_arguments[..], &self.arguments].concat()
+    pub fn script_file(&self) -> Option<&Path> {
+        self.script.as_deref().filter(|script| script.as_os_str() != STDIN)
     }
 
-    pub fn source(&self) -> Result<Option<Source>, Failure> {
-        let code = self.code.as_ref().map(|code| Source::new("-e", code));
-        Ok(self.script.as_deref().map(Source::read).transpose()?.or(code))
+    pub fn opens_prompt(&self) -> bool {
+        self.interactive || (self.script.is_none() && self.code.is_none())
+    }
+
+    fn source(&self, context: &Context) -> Result<Option<Source>, Failure> {
+        Ok(match (self.script_file(), &self.script) {
+            (Some(file), _) => Some(Source::read(file)?),
+            (None, Some(_)) => Some(Source::new("stdin", &context.console.read_to_end()?)),
+            (None, None) => self.code.as_ref().map(|code| Source::new("-e", code)),
+        })
     }
 }
 
 pub fn run(arguments: &Arguments, context: &Context) -> Outcome {
-    let source = arguments.source()?;
+    let source = arguments.source(context)?;
     let host = context.host()?;
     let Some(source) = source.as_ref().filter(|_| !arguments.interactive) else {
         let repl = Repl::new(
             host,
-            &arguments.for_the_script(),
+            &arguments.arguments,
             context.terminal.clone(),
             context.profile.clone(),
         );
@@ -51,9 +60,10 @@ pub fn run(arguments: &Arguments, context: &Context) -> Outcome {
         return Ok(context.interrupt.ending_signal().map_or(status, |_| Status::INTERRUPTED));
     };
     let mut session = Session::new(host);
-    session.set_arguments(&arguments.for_the_script());
+    session.set_arguments(&arguments.arguments);
     let rhai = arguments.code.as_deref().and_then(|code| session.translate(code));
-    let source = &rhai.map_or_else(|| source.clone(), |rhai| Source::new(source.name(), &rhai));
+    let translated = rhai.map(|rhai| Source::new(source.name(), &rhai));
+    let source = translated.as_ref().unwrap_or(source);
     let shows_value = arguments.code.is_some() && !lexer::lex(source.text()).ends_statement();
     let ended = if shows_value { session.run_entry(source) } else { session.run_script(source) };
     if let (true, Ok(Ending::Value(value))) = (shows_value, &ended)

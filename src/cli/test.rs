@@ -15,7 +15,6 @@ use crate::transcript::{self, Commands, Document, Fault, Replay, Run, check_prog
 
 /// A transcript may show `guesswork test`, but one that tests itself must come to an end.
 const MAX_REPLAY_DEPTH: usize = 2;
-pub const DEFAULT_TIMEOUT: &str = "10";
 const NOTHING_TO_RUN: &str = "found nothing to run: a run starts with a line `$ guesswork ARGS`";
 
 #[derive(Debug, clap::Args)]
@@ -24,9 +23,9 @@ pub struct Arguments {
     /// Transcripts, Markdown files, or folders of them
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
-    /// Fail a run that takes longer than S seconds
-    #[arg(long, value_name = "S", default_value = DEFAULT_TIMEOUT, value_parser = parse_seconds)]
-    timeout: Duration,
+    /// Fail a run that takes longer than S seconds [default: 10]
+    #[arg(long, value_name = "S", value_parser = parse_seconds)]
+    timeout: Option<Duration>,
     /// Rewrite the expected output, keeping input, prose and wildcards
     #[arg(long, conflicts_with = "program")]
     update: bool,
@@ -54,8 +53,9 @@ pub fn run(arguments: &Arguments, context: &Context) -> Outcome {
         let path = path?;
         Document::read(&path, commands).map_err(|error| Unreadable { path, error })
     });
+    let timeout = arguments.timeout.unwrap_or(transcript::DEFAULT_TIME_LIMIT);
     let Some(program) = &arguments.program else {
-        let replay = replay(arguments.timeout, context)?;
+        let replay = replay(timeout, context)?;
         return test_each(found, arguments, "guesswork", context, |document| {
             test_document(document, arguments, &replay, context)
         });
@@ -63,8 +63,7 @@ pub fn run(arguments: &Arguments, context: &Context) -> Outcome {
     refuse_settings(&context.settings)?;
     let program = program.clone().with_memory_mib(arguments.class.memory.get());
     let interrupt = &context.interrupt;
-    let check =
-        |run: &Run, program: &Command| check_program(run, program, arguments.timeout, interrupt);
+    let check = |run: &Run, program: &Command| check_program(run, program, timeout, interrupt);
     let Some(submissions) = arguments.class.submissions()? else {
         return test_each(found, arguments, &program.to_string(), context, |document| {
             let faults = faults(document, |run| check(run, &program))?;

@@ -1,5 +1,6 @@
 //! The one way to talk to a person. A pipe, a terminal and a transcript are all consoles.
 
+mod entry;
 mod outlasting;
 mod plain;
 
@@ -7,11 +8,12 @@ use std::io;
 
 use crate::interrupt::Interrupted;
 use crate::memory::OutOfMemory;
+pub use entry::{
+    CONTINUATION_PROMPT, Completeness, CopiedPrompts, Draft, ENTRY_PROMPT, RESULT_MARK,
+    read_by_lines,
+};
 pub use outlasting::OutlastingConsole;
 pub use plain::PlainConsole;
-
-pub const ENTRY_PROMPT: &str = ">> ";
-pub const CONTINUATION_PROMPT: &str = ".. ";
 
 /// Why a dialogue cannot go on.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -51,26 +53,14 @@ pub struct Screen {
     pub progress: bool,
 }
 
-/// Which line of the REPL is being asked for.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum EntryLine<'a> {
-    First,
-    /// A further line of this unfinished entry.
-    After(&'a str),
-}
-
-impl EntryLine<'_> {
-    pub fn prompt(self) -> &'static str {
-        match self {
-            Self::First => ENTRY_PROMPT,
-            Self::After(_) => CONTINUATION_PROMPT,
-        }
-    }
-}
-
 pub trait Console {
     /// Once the output is closed, every write says so, an empty one too.
     fn write(&self, text: &str) -> Result<(), ConsoleError>;
+
+    /// Writes what differs from run to run, such as a time. A recording has a wildcard for it.
+    fn write_varying(&self, text: &str) -> Result<(), ConsoleError> {
+        self.write(text)
+    }
 
     /// Writes to where errors go, which is the last resort, so it cannot fail.
     fn write_error(&self, text: &str);
@@ -81,9 +71,19 @@ pub trait Console {
     /// Writes `prompt` and reads a line, without its line ending. `None` is the end of input.
     fn read_line(&self, prompt: &str) -> Result<Option<String>, ConsoleError>;
 
-    /// Reads a line of code for the REPL.
-    fn read_entry(&self, line: EntryLine<'_>) -> Result<Option<String>, ConsoleError> {
-        self.read_line(line.prompt())
+    /// Reads an entry of the prompt into `draft`. False at the end of input.
+    fn read_entry(&self, draft: &mut dyn Draft) -> Result<bool, ConsoleError> {
+        let goes_on = |draft: &dyn Draft| Ok(draft.completeness() == Completeness::Unfinished);
+        read_by_lines(draft, |prompt| self.read_line(prompt), goes_on)
+    }
+
+    /// Starts the next entry with this text, where entries can be edited.
+    fn reopen_entry(&self, _entry: &str) {}
+
+    /// The rest of the input, as the text of a file.
+    fn read_to_end(&self) -> Result<String, ConsoleError> {
+        let lines = std::iter::from_fn(|| self.read_line("").transpose());
+        lines.map(|line| Ok(line? + "\n")).collect()
     }
 
     /// Whether the input comes from a person at a keyboard, or from the transcript of one.

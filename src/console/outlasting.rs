@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Console, ConsoleError, Screen};
+use super::{Console, ConsoleError, Draft, Screen};
 
 /// Drops what cannot be shown, as after `| head -1`, so that the work goes on and the file is written.
 pub struct OutlastingConsole(pub Rc<dyn Console>);
@@ -25,6 +25,14 @@ impl Console for OutlastingConsole {
 
     fn read_line(&self, prompt: &str) -> Result<Option<String>, ConsoleError> {
         self.0.read_line(prompt)
+    }
+
+    fn read_entry(&self, draft: &mut dyn Draft) -> Result<bool, ConsoleError> {
+        self.0.read_entry(draft)
+    }
+
+    fn reopen_entry(&self, entry: &str) {
+        self.0.reopen_entry(entry);
     }
 
     fn is_interactive(&self) -> bool {

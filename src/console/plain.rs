@@ -3,12 +3,18 @@
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, IsTerminal, Read, Write};
+use std::path::Path;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
+use std::time::{Duration, Instant};
 
 use anstream::{AutoStream, ColorChoice};
 
-use super::{Console, ConsoleError, EntryLine, Screen};
+use super::{
+    CONTINUATION_PROMPT, Completeness, Console, ConsoleError, CopiedPrompts, Draft, Screen,
+    read_by_lines,
+};
+use crate::files;
 use crate::interrupt::Interrupt;
 
 /// Room for the longest integer, while input with no line ending cannot fill the memory.
@@ -17,15 +23,41 @@ const MAX_LINE_BYTES: u64 = 64 << 20;
 /// A terminal takes seconds over millions of digits, so Ctrl-C is looked for between pieces.
 const PIECE_BYTES: usize = 16 << 10;
 
+/// How long a piped entry waits for a next line that might continue it. A program that feeds the
+/// prompt may itself be waiting for the entry's result.
+const LOOKAHEAD_WAIT: Duration = Duration::from_millis(25);
+
 pub struct PlainConsole {
     interrupt: Interrupt,
     reader: RefCell<Option<Reader>>,
     is_closed: Cell<bool>,
+    copied_prompts: CopiedPrompts,
 }
 
 impl PlainConsole {
     pub fn new(interrupt: Interrupt) -> Self {
-        Self { interrupt, reader: RefCell::new(None), is_closed: Cell::new(false) }
+        Self {
+            interrupt,
+            reader: RefCell::new(None),
+            is_closed: Cell::new(false),
+            copied_prompts: CopiedPrompts::default(),
+        }
+    }
+
+    /// Whether the next line with code is more of the entry. It stays unread.
+    fn input_continues(&self, draft: &dyn Draft) -> Result<bool, ConsoleError> {
+        let mut reader = self.reader.borrow_mut();
+        let reader = reader.get_or_insert_with(Reader::start);
+        let mut index = 0;
+        while let Some(line) = reader.peek(index, &self.interrupt)? {
+            if let Some(continues) =
+                draft.is_continued_by(self.copied_prompts.strip(CONTINUATION_PROMPT, line))
+            {
+                return Ok(continues);
+            }
+            index += 1;
+        }
+        Ok(false)
     }
 }
 
@@ -63,8 +95,27 @@ impl Console for PlainConsole {
         self.reader.borrow_mut().get_or_insert_with(Reader::start).next(&self.interrupt)
     }
 
-    fn read_entry(&self, line: EntryLine<'_>) -> Result<Option<String>, ConsoleError> {
-        self.read_line(if self.is_interactive() { line.prompt() } else { "" })
+    fn read_entry(&self, draft: &mut dyn Draft) -> Result<bool, ConsoleError> {
+        let is_piped = !self.is_interactive();
+        let read_line = |prompt| {
+            let line = self.read_line(if is_piped { "" } else { prompt })?;
+            Ok(line.map(|line| self.copied_prompts.strip(prompt, &line).to_owned()))
+        };
+        read_by_lines(draft, read_line, |draft| {
+            Ok(is_piped && self.input_continues(draft)?
+                || match draft.completeness() {
+                    Completeness::Complete => false,
+                    Completeness::Unfinished => true,
+                    // The rest of a function must not run as entries of its own.
+                    Completeness::FaultyAndOpen => is_piped,
+                })
+        })
+    }
+
+    fn read_to_end(&self) -> Result<String, ConsoleError> {
+        let text =
+            self.interrupt.outlast(|| files::read_text_from(io::stdin(), Path::new("stdin")));
+        text?.map_err(|error| ConsoleError::Broken(error.to_string()))
     }
 
     fn is_interactive(&self) -> bool {
@@ -91,6 +142,10 @@ struct Reader {
     batches: Receiver<io::Result<VecDeque<String>>>,
     is_waiting: bool,
     lines: VecDeque<String>,
+    /// What came after `lines`, if it was the end of input or an error.
+    ending: Option<io::Result<()>>,
+    /// `None` for a file, which needs no deadline.
+    lookahead_wait: Option<Duration>,
 }
 
 impl Reader {
@@ -101,18 +156,51 @@ impl Reader {
             let mut stdin = BufReader::new(io::stdin());
             asked.iter().try_for_each(|()| sender.send(next_batch(&mut stdin))).is_ok()
         });
-        Self { requests, batches, is_waiting: false, lines: VecDeque::new() }
+        let lookahead_wait = (!Path::new("/dev/stdin").is_file()).then_some(LOOKAHEAD_WAIT);
+        Self {
+            requests,
+            batches,
+            is_waiting: false,
+            lines: VecDeque::new(),
+            ending: None,
+            lookahead_wait,
+        }
     }
 
     fn next(&mut self, interrupt: &Interrupt) -> Result<Option<String>, ConsoleError> {
         if self.lines.is_empty() {
-            // After an interrupt the last request is still open.
-            self.is_waiting = self.is_waiting || self.requests.send(()).is_ok();
-            let batch = interrupt.receive(&self.batches, None)?;
-            self.is_waiting = false;
-            self.lines = batch.transpose()?.unwrap_or_default();
+            self.receive(None, interrupt)?;
+        }
+        if self.lines.is_empty() {
+            self.ending.take().transpose()?;
         }
         Ok(self.lines.pop_front())
+    }
+
+    fn peek(&mut self, index: usize, interrupt: &Interrupt) -> Result<Option<&str>, ConsoleError> {
+        if index == self.lines.len() {
+            self.receive(self.lookahead_wait.map(|wait| Instant::now() + wait), interrupt)?;
+        }
+        Ok(self.lines.get(index).map(String::as_str))
+    }
+
+    fn receive(
+        &mut self,
+        deadline: Option<Instant>,
+        interrupt: &Interrupt,
+    ) -> Result<(), ConsoleError> {
+        if self.ending.is_some() {
+            return Ok(());
+        }
+        // After an interrupt or a deadline the last request is still open.
+        self.is_waiting = self.is_waiting || self.requests.send(()).is_ok();
+        let Some(batch) = interrupt.receive(&self.batches, deadline)? else { return Ok(()) };
+        self.is_waiting = false;
+        match batch {
+            Ok(lines) if !lines.is_empty() => self.lines.extend(lines),
+            ending => self.ending = Some(ending.map(drop)),
+        }
+        Ok(())
     }
 }
 

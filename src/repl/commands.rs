@@ -1,22 +1,27 @@
 //! The commands that start with a colon.
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process;
 use std::time::Instant;
 
-use super::{Repl, Stop, help, saved};
+use super::file_names::path;
+use super::history::History;
+use super::saved::{self, Saved};
+use super::{Repl, Stop, help};
 use crate::files::{self, FileError};
 use crate::process::run_unwatched;
 use crate::script::{Layout, Session, Source, closest};
 
 /// `:vars` shows this much of each value.
 const VALUE_COLUMNS: usize = 60;
+const LISTED_ENTRIES: usize = 20;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Command {
     Help,
     Vars,
+    History,
     Load,
     Save,
     Time,
@@ -42,17 +47,28 @@ const fn describe(
     Description { command, name, argument, purpose }
 }
 
-pub const COMMANDS: [Description; 8] = [
-    describe(Command::Help, ":help", "[NAME]", "this list, or all about a function or class"),
+pub const COMMANDS: [Description; 9] = [
+    describe(
+        Command::Help,
+        ":help",
+        "[NAME]",
+        "this list, or all about a function, class or keyword",
+    ),
     describe(Command::Vars, ":vars", "", "your variables and functions"),
+    describe(
+        Command::History,
+        ":history",
+        "[N|TEXT]",
+        "the last 20 entries, the last N, or those with TEXT",
+    ),
     describe(Command::Load, ":load", "FILE", "run a script here"),
-    describe(Command::Save, ":save", "FILE", "write the entries that worked as a script"),
+    describe(Command::Save, ":save", "FILE", "write the session as a script"),
     describe(Command::Time, ":time", "EXPR", "run an entry and say how long it took"),
     describe(
         Command::Edit,
         ":edit",
-        "[FILE]",
-        "change the last entry, or a file, in your editor and run it",
+        "[NAME|FILE]",
+        "change the last entry, a function or a file, and run it",
     ),
     describe(Command::Reset, ":reset", "", "forget all variables and functions"),
     describe(Command::Quit, ":quit", "", "leave, as do exit, quit and Ctrl-D"),
@@ -62,6 +78,8 @@ pub const COMMANDS: [Description; 8] = [
 enum EditError {
     #[error(transparent)]
     File(#[from] FileError),
+    #[error("{0} is built in, so it has no source to edit; for a file of that name, write ./{0}")]
+    BuiltIn(String),
     #[error("cannot make a file to edit: {0}")]
     Draft(std::io::Error),
     #[error("cannot start the editor `{0}`: {1}; set VISUAL or EDITOR")]
@@ -118,20 +136,21 @@ impl Repl {
                 Ok(script) => self.load(&script)?,
                 Err(error) => self.fail(&error.to_string()),
             },
-            Command::Save => match saved::save(&self.worked, &path(argument)) {
-                Ok(report) => self.console.say(&report)?,
-                Err(error) => self.fail(&error.to_string()),
-            },
+            Command::History => self.list_history(argument)?,
+            Command::Save => self.save(&path(argument))?,
             Command::Time => {
                 let started = Instant::now();
                 self.evaluate(argument)?;
+                let time = format!("{:.3?}", started.elapsed());
                 self.end_line()?;
-                self.console.say(&format!("time: {:.3?}", started.elapsed()))?;
+                self.console.write("time: ")?;
+                self.console.write_varying(&time)?;
+                self.console.say("")?;
             }
             Command::Edit => self.edit(argument)?,
             Command::Reset => {
                 self.session.replace(Session::new(self.host.clone()));
-                self.worked.clear();
+                self.ran.clear();
                 self.prepare_session()?;
             }
             Command::Quit => return Err(Stop::Exit(0)),
@@ -140,7 +159,7 @@ impl Repl {
     }
 
     fn help(&mut self, name: &str) -> Result<(), Stop> {
-        let page = help::page(name, self.session.borrow().vocabulary());
+        let page = help::page(name, &self.session.borrow());
         match page {
             Ok(page) => self.console.write(&page)?,
             Err(complaint) => self.fail(&complaint),
@@ -168,35 +187,70 @@ impl Repl {
         Ok(self.console.write(if listing.is_empty() { "No variables yet.\n" } else { &listing })?)
     }
 
-    fn edit(&mut self, file: &str) -> Result<(), Stop> {
+    fn list_history(&self, wanted: &str) -> Result<(), Stop> {
+        let mut entries =
+            self.history.as_ref().map_or_else(|| self.typed.clone(), History::entries);
+        entries.retain(|entry| !entry.trim_start().starts_with(":history"));
+        let count = wanted.parse().ok();
+        entries.retain(|entry| count.is_some() || entry.contains(wanted));
+        let listed = &entries[entries.len().saturating_sub(count.unwrap_or(LISTED_ENTRIES))..];
+        // Indented, so that a transcript cannot take them for input.
+        let indented = |entry: &String| format!("  {}\n", entry.replace('\n', "\n  "));
+        Ok(self.console.write(&listed.iter().map(indented).collect::<String>())?)
+    }
+
+    fn save(&mut self, file: &Path) -> Result<(), Stop> {
+        let is_built_in = |name: &str| self.session.borrow().vocabulary().is_built_in(name);
+        let Saved { report, mut caveats } = match saved::save(&self.ran, file, is_built_in) {
+            Ok(saved) => saved,
+            Err(error) => {
+                self.fail(&error.to_string());
+                return Ok(());
+            }
+        };
+        let seed = self.host.chance().used_seed();
+        caveats.extend(
+            seed.map(|seed| format!("for the same random choices, run it with --seed {seed}")),
+        );
+        self.console.say(&report)?;
+        caveats.iter().for_each(|caveat| self.console.warn(&format!("note: {caveat}\n")));
+        Ok(())
+    }
+
+    /// A file comes before a function of the same name.
+    fn edit(&mut self, name: &str) -> Result<(), Stop> {
         if self.profile.is_none() {
             self.fail(":edit cannot be used in a transcript");
             return Ok(());
         }
-        let edited =
-            if file.is_empty() { edit_text(&self.last_entry) } else { edit_file(&path(file)) };
+        let file = path(name);
+        let functions = self.session.borrow().source_of(name.trim_end_matches("()"));
+        let is_file = file.is_file() || (functions.is_empty() && !name.is_empty());
+        let edited = match name {
+            _ if is_file
+                && !file.exists()
+                && self.session.borrow().vocabulary().is_built_in(name) =>
+            {
+                Err(EditError::BuiltIn(name.to_owned()))
+            }
+            _ if is_file => edit_file(&file),
+            "" => edit_text(&self.last_entry),
+            _ => edit_text(&functions.join("\n\n")),
+        };
         // Ctrl-C in the editor was meant for the editor.
         self.host.interrupt.clear();
         match edited {
-            Ok(text) if file.is_empty() => self.evaluate(text.trim_end()),
-            Ok(text) => self.load(&Source::new(&path(file).to_string_lossy(), &text)),
+            Ok(text) if is_file => self.load(&Source::new(&file.to_string_lossy(), &text)),
+            Ok(text) => {
+                let entry = self.in_rhai(text.replace("\r\n", "\n").trim_end().to_owned())?;
+                self.remember(&entry);
+                self.evaluate(&entry)
+            }
             Err(error) => {
                 self.fail(&error.to_string());
                 Ok(())
             }
         }
-    }
-}
-
-/// A file name as people type it here: perhaps in quotes, perhaps starting with `~/`.
-fn path(typed: &str) -> PathBuf {
-    let name = ['"', '\'']
-        .iter()
-        .find_map(|&quote| typed.strip_prefix(quote)?.strip_suffix(quote))
-        .unwrap_or(typed);
-    match (name.strip_prefix("~/"), std::env::home_dir()) {
-        (Some(rest), Some(home)) => home.join(rest),
-        _ => name.into(),
     }
 }
 

@@ -3,22 +3,33 @@
 use std::fmt::Write;
 
 use super::commands::COMMANDS;
+use super::keywords;
 use crate::script::library::Topic;
-use crate::script::{Signature, Vocabulary, closest};
+use crate::script::{Session, Signature, closest};
 
 const LIST_COLUMNS: usize = 79;
 
 /// The overview for no name, or all that is known of one. The error is a complaint for the user.
-pub fn page(name: &str, known: Vocabulary<'_>) -> Result<String, String> {
+pub fn page(name: &str, session: &Session) -> Result<String, String> {
     if name.is_empty() {
         return Ok(overview());
     }
+    if let Some(page) = keywords::page(name) {
+        return Ok(page);
+    }
+    let known = session.vocabulary();
     let name = name.trim_end_matches("()").rsplit('.').next().unwrap_or(name);
     let mut page: String = overloads(&known.signatures(name))
         .iter()
         .map(for_the_prompt)
         .collect::<Vec<_>>()
         .join("\n");
+    for source in session.source_of(name) {
+        // The doc comment has been shown already.
+        let lines = source.lines().skip_while(|line| line.trim_start().starts_with("///"));
+        page.push('\n');
+        page.extend(lines.map(|line| format!("    {line}").trim_end().to_owned() + "\n"));
+    }
     if let Some(command) =
         COMMANDS.iter().find(|it| it.name == name || (page.is_empty() && it.name[1..] == *name))
     {
@@ -48,7 +59,7 @@ fn overview() -> String {
     for command in &COMMANDS {
         let _ = writeln!(
             page,
-            "  {:14}{}",
+            "  {:18}{}",
             format!("{} {}", command.name, command.argument),
             command.purpose
         );
@@ -57,7 +68,7 @@ fn overview() -> String {
     for topic in Topic::ALL {
         page.push_str(&listed(&format!("{}:", topic.title()), &names(&topic.signatures())));
     }
-    page + "\nRhai's own functions have help too: try :help array, :help string or :help split.\n"
+    page + "\nRhai's own functions have help too: try :help array or :help split.\nSo do keywords: try :help for.\n"
 }
 
 fn names<'a>(signatures: impl IntoIterator<Item = &'a Signature>) -> Vec<&'a str> {

@@ -2,8 +2,11 @@
 
 mod commands;
 mod completion;
+mod draft;
+mod file_names;
 mod help;
 mod history;
+mod keywords;
 mod profile;
 mod saved;
 mod terminal;
@@ -14,13 +17,12 @@ use std::rc::Rc;
 pub use profile::Profile;
 pub use terminal::Terminal;
 
-use crate::console::{Console, ConsoleError, EntryLine};
+use crate::console::{Console, ConsoleError, RESULT_MARK};
 use crate::script::{Ending, Failure, Host, Layout, Session, Source, lexer};
 use commands::Command;
+use draft::EntryDraft;
 use history::History;
-use saved::Worked;
-
-const RESULT_MARK: &str = "=> ";
+use saved::{Outcome, Ran};
 
 /// Why the loop does not go on to the next entry.
 enum Stop {
@@ -45,7 +47,9 @@ pub struct Repl {
     arguments: Vec<String>,
     entries: usize,
     last_entry: String,
-    worked: Vec<Worked>,
+    /// Those of this session, as `:history` lists them where there is no history file.
+    typed: Vec<String>,
+    ran: Vec<Ran>,
     any_failed: bool,
 }
 
@@ -70,7 +74,8 @@ impl Repl {
             arguments: arguments.to_vec(),
             entries: 0,
             last_entry: String::new(),
-            worked: Vec::new(),
+            typed: Vec::new(),
+            ran: Vec::new(),
             any_failed: false,
         }
     }
@@ -136,13 +141,7 @@ impl Repl {
             return Ok(());
         }
         let entry = self.in_rhai(entry)?;
-        if let Some(terminal) = &self.terminal {
-            terminal.remember(&entry);
-        }
-        if let Some(Err(error)) = self.history.as_ref().map(|history| history.append(&entry)) {
-            self.history = None;
-            self.console.write_error(&format!("warning: {error}; history is not being saved\n"));
-        }
+        self.remember(&entry);
         let is_variable = |name: &str| self.session.borrow().has_variable(name);
         match Command::parse(&entry, is_variable) {
             Some(Ok((command, argument))) => self.obey(command, argument),
@@ -151,6 +150,17 @@ impl Repl {
                 Ok(())
             }
             None => self.evaluate(&entry),
+        }
+    }
+
+    fn remember(&mut self, entry: &str) {
+        self.typed.push(entry.to_owned());
+        if let Some(terminal) = &self.terminal {
+            terminal.remember(entry);
+        }
+        if let Some(Err(error)) = self.history.as_ref().map(|history| history.append(entry)) {
+            self.history = None;
+            self.console.write_error(&format!("warning: {error}; history is not being saved\n"));
         }
     }
 
@@ -165,19 +175,8 @@ impl Repl {
     }
 
     fn read_entry(&self) -> Result<Option<String>, ConsoleError> {
-        let Some(mut entry) = self.console.read_entry(EntryLine::First)? else { return Ok(None) };
-        while self.is_unfinished(&entry) {
-            let Some(line) = self.console.read_entry(EntryLine::After(&entry))? else { break };
-            entry.extend(["\n", &line]);
-        }
-        Ok(Some(entry))
-    }
-
-    fn is_unfinished(&self, entry: &str) -> bool {
-        let Some(code) = commands::code_in(entry) else { return false };
-        // `if a { b }` is whole, but not when the next pasted line starts with `else`.
-        self.terminal.as_ref().is_some_and(|terminal| terminal.next_line_continues())
-            || self.session.borrow().is_unfinished(code)
+        let mut draft = EntryDraft::new(&self.session);
+        Ok(self.console.read_entry(&mut draft)?.then(|| draft.into_text()))
     }
 
     fn evaluate(&mut self, entry: &str) -> Result<(), Stop> {
@@ -189,8 +188,14 @@ impl Repl {
         entry.clone_into(&mut self.last_entry);
         let source = Source::new(&format!("entry {}", self.entries), entry);
         let ended = self.session.borrow_mut().run_entry(&source);
+        if entry.contains('\n')
+            && matches!(&ended, Err(Failure::Script(error)) if error.is_unparsed)
+        {
+            self.console.reopen_entry(entry);
+        }
+        let has_result = matches!(&ended, Ok(Ending::Value(value)) if !value.is_unit());
+        self.note(source, &ended, if has_result { Outcome::GaveResult } else { Outcome::Worked });
         let Some(value) = self.value_of(ended)? else { return Ok(()) };
-        self.worked.push(Worked { code: entry.to_owned(), is_last_result: !value.is_unit() });
         let shown = (!lexed.ends_statement())
             .then(|| self.session.borrow().inspect(&value, self.layout(RESULT_MARK.len())));
         if !value.is_unit() {
@@ -205,10 +210,19 @@ impl Repl {
 
     fn load(&mut self, script: &Source) -> Result<(), Stop> {
         let ended = self.session.borrow_mut().run_script(script);
-        if self.value_of(ended)?.is_some() {
-            self.worked.push(Worked { code: script.text().to_owned(), is_last_result: false });
-        }
-        Ok(())
+        self.note(script.clone(), &ended, Outcome::Worked);
+        self.value_of(ended).map(drop)
+    }
+
+    /// Keeps for `:save` what has run.
+    fn note(&mut self, source: Source, ended: &Result<Ending, Failure>, success: Outcome) {
+        let outcome = match ended {
+            Ok(_) => success,
+            Err(Failure::Script(error)) if error.is_unparsed => return,
+            Err(Failure::Script(error)) => Outcome::Failed(error.failed_at.unwrap_or(0)),
+            Err(Failure::Console(_)) => Outcome::Failed(0),
+        };
+        self.ran.push(Ran { source, outcome });
     }
 
     /// `None` after an error, which it reports.

@@ -9,16 +9,13 @@ use rhai::{
     ScriptFuncDef,
 };
 
-use super::lexer::{self, Kind};
+use super::lexer;
+use super::outline::{self, WrittenFunction};
 use super::rewrites::{self, Surroundings, module_number, written_name};
 use super::source::Source;
 use super::syntax::Syntax;
 use super::tree::{Nodes, Program, block_of};
 use super::{Native, fast_path};
-
-/// Beyond this many lines an open bracket alone makes an entry unfinished, since parsing it again
-/// for each new line would make a long paste slow.
-const LINES_WORTH_PARSING: usize = 40;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum EntryState {
@@ -110,7 +107,7 @@ impl Compiler {
             |is_unfinished, state| if is_unfinished { EntryState::Unfinished } else { state };
         let lexed = lexer::lex(text);
         let lines = text.split('\n').count();
-        if lexed.ends_in_text || (!lexed.open.is_empty() && lines > LINES_WORTH_PARSING) {
+        if lexed.ends_in_text {
             return EntryState::Unfinished;
         }
         let Some(last) = lexed.code().next_back() else {
@@ -119,10 +116,9 @@ impl Compiler {
                 EntryState::Valid,
             );
         };
-        let awaits_operand = last.kind == Kind::Symbol && !matches!(last.text, ";" | ".." | "..=");
         // The end of the text is put on a line of its own, to tell errors there from all others.
         match self.syntax.parse(engine, &format!("{text}\n\n ")) {
-            Ok(_) => unfinished_or(awaits_operand, EntryState::Valid),
+            Ok(_) => unfinished_or(last.awaits_operand(), EntryState::Valid),
             Err(ParseError(kind, _))
                 if matches!(*kind, ParseErrorType::BadInput(LexError::UnterminatedString)) =>
             {
@@ -157,6 +153,23 @@ impl Compiler {
             (spans_line, place)
         });
         best.map(|definition| definition.source.clone())
+    }
+
+    /// The newest definition outside modules, or else the newest.
+    pub fn text_of_function(&self, name: &str, parameters: usize) -> Option<String> {
+        let definitions = self.definitions.borrow();
+        let namesakes = definitions.get(name)?.iter().filter(|it| it.parameters == parameters);
+        let code = namesakes
+            .max_by_key(|it| self.source_of_module(it.source.name()).is_none())?
+            .source
+            .text();
+        let is_it = |it: &WrittenFunction<'_>| {
+            it.name.rsplit('.').next() == Some(name) && it.parameters.len() == parameters
+        };
+        outline::functions(code)
+            .into_iter()
+            .find(is_it)
+            .map(|function| code[function.span].to_owned())
     }
 
     /// Gives the module's number.

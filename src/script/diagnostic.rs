@@ -69,6 +69,10 @@ pub struct Diagnostic {
     hints: Vec<String>,
     /// The whole source with its line of Ruby in Rhai, if that is what went wrong.
     pub correction: Option<String>,
+    /// Whether the source could not be read, so that none of it has run.
+    pub is_unparsed: bool,
+    /// The byte of the source at which its own code failed, if that is known.
+    pub failed_at: Option<usize>,
 }
 
 impl Diagnostic {
@@ -78,6 +82,9 @@ impl Diagnostic {
         compiler: &Compiler,
         known: Vocabulary<'_>,
     ) -> Self {
+        let is_unparsed = matches!(error, EvalAltResult::ErrorParsing(..));
+        // Other errors keep their place in the function that they happened in.
+        let failed_at = outermost.offset_of(error.position()).filter(|_| error.is_catchable());
         let Trace { error, place, calls, in_function } = Trace::of(error, outermost, compiler);
         let mut hints = Mistake { error, place: place.as_ref(), in_function, known }.hints();
         let mut correction = None;
@@ -108,7 +115,15 @@ impl Diagnostic {
                 _ => {}
             }
         }
-        Self { message: message(error, known), place, calls, hints, correction }
+        Self {
+            message: message(error, known),
+            place,
+            calls,
+            hints,
+            correction,
+            is_unparsed,
+            failed_at,
+        }
     }
 
     /// The message and its place, in one line.
@@ -243,6 +258,7 @@ fn message(error: &EvalAltResult, known: Vocabulary<'_>) -> String {
                 inspect::inspect(known.engine, value, Layout::BRIEF).unwrap_or_default()
             )
         }
+        EvalAltResult::ErrorDataTooLarge(message, _) => message.clone(),
         EvalAltResult::ErrorStackOverflow(_) => {
             format!("calls are nested too deeply: the limit is {MAX_CALL_DEPTH} levels")
         }

@@ -7,7 +7,7 @@ use rhai::{Engine, Module, Scope, Token};
 
 use super::catalog::Catalog;
 use super::compiler::Compiler;
-use super::lexer::{self, Kind, Lexed};
+use super::lexer::{self, Kind, Scanner};
 use super::tokens::{RhaiToken, rhai_tokens};
 use super::{Vocabulary, entry, syntax, warnings};
 
@@ -47,7 +47,12 @@ pub fn ruby(text: &str) {
 
 /// Where Rhai's lexer finds no fault, both must end each bracket, string and character alike.
 fn assert_lexers_agree(text: &str) {
-    let Lexed { tokens, has_stray_bracket: false, .. } = lexer::lex(text) else { return };
+    let mut scanner = Scanner::default();
+    while scanner.next_token(text).is_some() {}
+    if scanner.has_stray_bracket() {
+        return;
+    }
+    let tokens = lexer::lex(text).tokens;
     let mut expected = Vec::new();
     for RhaiToken { token, end } in rhai_tokens(text) {
         match token {

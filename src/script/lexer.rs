@@ -27,6 +27,11 @@ impl Token<'_> {
     pub fn span(&self) -> Range<usize> {
         self.start..self.start + self.text.len()
     }
+
+    /// Whether code that ends with this token cannot be whole.
+    pub fn awaits_operand(self) -> bool {
+        self.kind == Kind::Symbol && !matches!(self.text, ";" | ".." | "..=")
+    }
 }
 
 #[derive(Debug, Default)]
@@ -36,8 +41,6 @@ pub struct Lexed<'a> {
     pub open: Vec<Token<'a>>,
     /// Whether the code ends inside a comment or string that a further line can continue.
     pub ends_in_text: bool,
-    /// Whether a bracket closes one of another kind, or none.
-    pub has_stray_bracket: bool,
 }
 
 impl<'a> Lexed<'a> {
@@ -51,10 +54,10 @@ impl<'a> Lexed<'a> {
     }
 }
 
-pub const KEYWORDS: [&str; 26] = [
+pub const KEYWORDS: [&str; 27] = [
     "as", "break", "catch", "const", "continue", "do", "else", "export", "false", "fn", "for",
     "global", "if", "import", "in", "let", "loop", "nil", "private", "return", "switch", "this",
-    "throw", "true", "try", "while",
+    "throw", "true", "try", "until", "while",
 ];
 
 /// Longest first.
@@ -71,41 +74,93 @@ pub fn is_word_character(character: char) -> bool {
 }
 
 pub fn lex(source: &str) -> Lexed<'_> {
-    let mut lexed = Lexed::default();
-    let mut start = 0;
-    let mut resumes_text = false;
-    loop {
-        if !resumes_text {
-            start = source.len() - source[start..].trim_start().len();
+    let mut scanner = Scanner::default();
+    let mut tokens: Vec<Token<'_>> = std::iter::from_fn(|| scanner.next_token(source)).collect();
+    let rest = Token { kind: Kind::Text, text: &source[scanner.start..], start: scanner.start };
+    let open_text = scanner.open_text.filter(|_| !rest.text.is_empty());
+    tokens.extend(open_text.map(|kind| Token { kind, ..rest }));
+    Lexed {
+        tokens,
+        open: scanner.open_brackets(source).collect(),
+        ends_in_text: scanner.is_in_text(),
+    }
+}
+
+/// Goes through a source, to which lines may be added between calls.
+#[derive(Debug, Default)]
+pub struct Scanner {
+    start: usize,
+    open: Vec<Range<usize>>,
+    /// Whether `start` is just after the `}` of a `${`.
+    resumes_text: bool,
+    /// The kind of the token at `start`, if the source ends inside it.
+    open_text: Option<Kind>,
+    has_stray_bracket: bool,
+}
+
+impl Scanner {
+    /// `None` at the end, and at a string or comment that is left open.
+    pub fn next_token<'a>(&mut self, source: &'a str) -> Option<Token<'a>> {
+        if !self.resumes_text {
+            self.start = source.len() - source[self.start..].trim_start().len();
         }
-        let rest = &source[start..];
-        if rest.is_empty() {
-            lexed.ends_in_text |= resumes_text;
-            return lexed;
-        }
-        let (kind, length) =
-            if resumes_text { (Kind::Text, backtick_text(rest, 0)) } else { next_token(rest) };
-        lexed.ends_in_text = length.is_none();
-        let token = Token { kind, text: &rest[..length.unwrap_or(rest.len())], start };
-        resumes_text = false;
+        let rest = &source[self.start..];
+        let (kind, length) = match rest {
+            _ if self.resumes_text => (Kind::Text, backtick_text(rest, 0)),
+            "" => return None,
+            _ => first_token(rest),
+        };
+        self.open_text = length.is_none().then_some(kind);
+        let token = Token { kind, text: &rest[..length?], start: self.start };
+        (self.start, self.resumes_text) = (token.span().end, false);
         match kind {
-            Kind::Open => lexed.open.push(token),
+            Kind::Open => self.open.push(token.span()),
             Kind::Close => {
-                let open = lexed.open.pop().map_or("", |open| open.text);
+                let open = self.open.pop().map_or("", |open| &source[open]);
                 let pair = (open.bytes().last(), token.text);
-                lexed.has_stray_bracket |=
+                self.has_stray_bracket |=
                     !matches!(pair, (Some(b'('), ")") | (Some(b'['), "]") | (Some(b'{'), "}"));
-                resumes_text = open == "${";
+                self.resumes_text = open == "${";
             }
             _ => {}
         }
-        start += token.text.len();
-        lexed.tokens.push(token);
+        Some(token)
+    }
+
+    pub fn is_in_text(&self) -> bool {
+        self.open_text.is_some()
+    }
+
+    /// False if the open string or comment surely goes on after `line`, which spares reading it again.
+    pub fn may_end_text(&self, source: &str, line: &str) -> bool {
+        match source.as_bytes().get(self.start).filter(|_| !self.resumes_text) {
+            None | Some(b'`') => line.contains('`') || line.contains("${"),
+            Some(b'/') => line.contains("*/"),
+            Some(b'#') => line.contains("\"#"),
+            Some(_) => {
+                line.contains(['"', '\'']) || !line.ends_with('\\') || line.ends_with("\\\\")
+            }
+        }
+    }
+
+    /// Outermost first.
+    pub fn open_brackets<'a>(&self, source: &'a str) -> impl Iterator<Item = Token<'a>> {
+        let token = |span: &Range<usize>| Token {
+            kind: Kind::Open,
+            text: &source[span.clone()],
+            start: span.start,
+        };
+        self.open.iter().map(token)
+    }
+
+    /// Whether a bracket has closed one of another kind, or none.
+    pub fn has_stray_bracket(&self) -> bool {
+        self.has_stray_bracket
     }
 }
 
 /// The kind and length of the token that `rest` starts with. No length means that it is left open.
-fn next_token(rest: &str) -> (Kind, Option<usize>) {
+fn first_token(rest: &str) -> (Kind, Option<usize>) {
     let first = rest.chars().next().unwrap_or_default();
     let hashes = rest.bytes().take(MAX_HASHES).take_while(|&byte| byte == b'#').count();
     match first {

@@ -15,6 +15,7 @@ mod integers;
 pub mod lexer;
 pub mod library;
 mod module;
+pub mod outline;
 mod panics;
 mod readings;
 mod rewrites;
@@ -29,6 +30,7 @@ mod vocabulary;
 mod warnings;
 
 pub use catalog::Signature;
+pub use compiler::EntryState;
 pub use host::{Host, on_big_stack};
 pub use inspect::Layout;
 pub use session::{Ending, Failure, Session};

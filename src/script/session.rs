@@ -1,6 +1,7 @@
 //! One engine with the variables, functions and imports that last from one source to the next.
 
 use std::cell::OnceCell;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use rhai::module_resolvers::DummyModuleResolver;
@@ -132,11 +133,12 @@ impl Session {
         self.set_variable("ARGS", arguments.iter().cloned().collect());
     }
 
-    pub fn is_unfinished(&self, entry: &str) -> bool {
+    pub fn state_of(&self, entry: &str) -> EntryState {
         match self.compiler.state_of(&self.engine, entry) {
-            EntryState::Valid => false,
-            EntryState::Unfinished => true,
-            EntryState::Invalid => ruby::is_unfinished(entry, self.vocabulary()),
+            EntryState::Invalid if ruby::is_unfinished(entry, self.vocabulary()) => {
+                EntryState::Unfinished
+            }
+            state => state,
         }
     }
 
@@ -165,6 +167,13 @@ impl Session {
 
     pub fn has_function(&self, name: &str, parameters: usize) -> bool {
         self.global.lib[0].get_script_fn(name, parameters).is_some()
+    }
+
+    /// The text of each of the user's functions of this name, with its doc comment.
+    pub fn source_of(&self, name: &str) -> Vec<String> {
+        let own = self.vocabulary().own_functions().filter(|function| function.name == name);
+        let counts: BTreeSet<usize> = own.map(|function| function.parameters.len()).collect();
+        counts.into_iter().filter_map(|count| self.compiler.text_of_function(name, count)).collect()
     }
 
     /// Calls a script's function as a method of `this`.
@@ -206,7 +215,7 @@ impl Session {
         if let Err(error) = fits {
             self.host.take_halt();
             let position = result.err().map_or(Position::NONE, |error| error.position());
-            result = Err(EvalAltResult::ErrorRuntime(error.to_string().into(), position).into());
+            result = Err(EvalAltResult::ErrorDataTooLarge(error.to_string(), position).into());
         }
         self.conclude(result, || source.clone())
     }

@@ -70,6 +70,10 @@ impl<'a> Vocabulary<'a> {
         self.own_definitions().any(|it| it.name == name && it.params.len() == parameters)
     }
 
+    pub fn is_built_in(self, name: &str) -> bool {
+        !self.catalog().named(name).is_empty()
+    }
+
     /// The name given to an imported module that has a function or variable of this name. It is empty
     /// after an `import` with no `as`.
     pub fn module_with(self, name: &str) -> Option<&'a str> {

@@ -3,10 +3,10 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 use walkdir::WalkDir;
 
-use super::marks::{Commands, read_exit_line};
+use super::markdown::{Fence, console_blocks};
+use super::marks::{Commands, WILDCARD, read_exit_line};
 use crate::files::{self, FileError};
 
 /// One command and what the screen showed after it.
@@ -17,8 +17,8 @@ pub struct Run {
     pub arguments: String,
     /// Without trailing spaces.
     pub screen: Vec<String>,
-    /// What stands before each line in the file, inside a Markdown list or quotation.
-    margin: String,
+    /// In Markdown.
+    fence: Option<Fence>,
 }
 
 impl Run {
@@ -57,6 +57,22 @@ impl Document {
         Self { path: path.to_owned(), runs: find_runs(&text, commands), text }
     }
 
+    /// A file that holds just this log: as it is, or for Markdown in a `console` block.
+    pub fn of_log(path: &Path, log: String, commands: Commands) -> Self {
+        if !is_markdown(path) {
+            return Self::parse(path, log, commands);
+        }
+        let mut lines = log.lines().map(str::to_owned);
+        let command = lines.next().unwrap_or_default();
+        let empty = Self::parse(path, format!("```console\n{command}\n```\n"), commands);
+        let runs = Vec::from_iter(empty.runs.first().map(|run| run.showing(lines.collect())));
+        Self::parse(path, empty.text_with(&runs), commands)
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
     /// Replaces the file, unless someone has edited it in the meantime.
     pub fn save(&self, text: &str) -> Result<(), FileError> {
         if files::read_text(&self.path)? != self.text {
@@ -69,6 +85,9 @@ impl Document {
     pub fn is_a_single_run(&self) -> bool {
         match &self.runs[..] {
             [] => self.text.trim().is_empty(),
+            [run] if run.fence.is_some() => {
+                run.line == 2 && self.text.trim_end().lines().count() == run.screen.len() + 3
+            }
             [run] => run.line == 1,
             _ => false,
         }
@@ -81,8 +100,19 @@ impl Document {
         if let Some(last) = lines.last_mut().filter(|last| !last.ends_with('\n')) {
             last.push_str(ending);
         }
-        for (old, new) in self.runs.iter().zip(runs).rev().filter(|(old, new)| old != new) {
-            let written = |line| format!("{}{ending}", format!("{}{line}", new.margin).trim_end());
+        let changed = self.runs.iter().zip(runs).filter(|(old, new)| old != new);
+        for (_, new) in changed.clone() {
+            new.fence.iter().for_each(|fence| fence.make_room_for(&new.screen, &mut lines));
+        }
+        for (old, new) in changed.rev() {
+            let written = |line: &String| {
+                let (margin, line) = match &new.fence {
+                    Some(fence) if is_any_command(line) => (fence.margin.as_str(), WILDCARD),
+                    Some(fence) => (fence.margin.as_str(), line.as_str()),
+                    None => ("", line.as_str()),
+                };
+                format!("{}{ending}", format!("{margin}{line}").trim_end())
+            };
             lines.splice(old.screen_lines(), new.screen.iter().map(written));
         }
         lines.concat()
@@ -121,45 +151,31 @@ fn is_markdown(path: &Path) -> bool {
 }
 
 fn runs_in_log(text: &str, commands: Commands) -> Vec<Run> {
-    let runs = split_runs(text, 1, "", commands, |_| false);
+    let runs = split_runs(text, 1, None, commands);
     if runs.is_empty() && commands == Commands::Any && !text.trim().is_empty() {
         // Another program needs no command in the file, so a bare log is one run.
-        return split_runs(&format!("$ program\n{text}"), 0, "", commands, |_| false);
+        return split_runs(&format!("$ program\n{text}"), 0, None, commands);
     }
     runs
 }
 
 fn runs_in_markdown(text: &str, commands: Commands) -> Vec<Run> {
-    let mut runs = Vec::new();
-    let (mut line, mut counted) = (1, 0);
-    let mut events = Parser::new(text).into_offset_iter();
-    while let Some((event, span)) = events.next() {
-        let Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) = event else { continue };
-        if info.split([' ', ',']).next() != Some("console") {
-            continue;
-        }
-        let block: String = (events.by_ref().map(|(event, _)| event))
-            .take_while(|event| *event != Event::End(TagEnd::CodeBlock))
-            .filter_map(
-                |event| if let Event::Text(text) = event { Some(text.into_string()) } else { None },
-            )
-            .collect();
-        line += text[counted..span.start].matches('\n').count();
-        counted = span.start;
-        let before_fence = text[..span.start].rsplit('\n').next().unwrap_or_default();
-        let margin = before_fence.replace(|character| !matches!(character, '>' | '\t'), " ");
-        runs.extend(split_runs(&block, line + 1, &margin, commands, |line| line.starts_with("$ ")));
-    }
-    runs
+    let runs_in = |(fence, block): (Fence, String)| {
+        split_runs(&block, fence.opening + 2, Some(&fence), commands)
+    };
+    console_blocks(text).into_iter().flat_map(runs_in).collect()
 }
 
-/// Lines before the first run are prose, and so are those from another command to the next run.
+fn is_any_command(line: &str) -> bool {
+    line.starts_with("$ ")
+}
+
+/// Lines before the first run are prose. In Markdown, so are those from another command to the next run.
 fn split_runs(
     text: &str,
     first_line: usize,
-    margin: &str,
+    fence: Option<&Fence>,
     commands: Commands,
-    is_other_command: fn(&str) -> bool,
 ) -> Vec<Run> {
     let mut runs = Vec::new();
     let mut current: Option<Run> = None;
@@ -169,10 +185,10 @@ fn split_runs(
                 line,
                 arguments: arguments.to_owned(),
                 screen: Vec::new(),
-                margin: margin.to_owned(),
+                fence: fence.cloned(),
             };
             runs.extend(current.replace(run));
-        } else if is_other_command(text) {
+        } else if fence.is_some() && is_any_command(text) {
             runs.extend(current.take());
         } else if let Some(run) = &mut current {
             run.screen.push(text.to_owned());

@@ -12,6 +12,10 @@ use crate::process::ProcessError;
 const CONTEXT_LINES: usize = 2;
 const MAX_DIFF_LINES: usize = 30;
 const MAX_DIFF_COLUMNS: usize = 200;
+/// What is shown before a difference that lies beyond those columns.
+const CONTEXT_COLUMNS: usize = 30;
+/// The first letter that is not Latin, but may look like one.
+const GREEK: char = '\u{370}';
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum Problem {
@@ -72,9 +76,9 @@ impl Fault {
         for operation in similar::group_diff_ops(diff(expected, actual), CONTEXT_LINES).concat() {
             let (old, new) = (&expected[operation.old_range()], &actual[operation.new_range()]);
             if operation.tag() == DiffTag::Equal {
-                shown.extend(signed(' ', old));
+                shown.extend(signed(' ', old, &[]));
             } else {
-                shown.extend(signed('-', old).chain(signed('+', new)));
+                shown.extend(signed('-', old, new).chain(signed('+', new, old)));
             }
         }
         if shown.len() > MAX_DIFF_LINES {
@@ -101,9 +105,9 @@ pub fn check_end(
     status: u8,
 ) -> Result<(), Fault> {
     let expected_status = ending.first().and_then(|line| read_exit_line(line)).unwrap_or(0);
-    let problem = match matching_prefixes(expected, output).last() {
+    let problem = match matching_prefixes(expected, output).next() {
         None => Problem::Mismatch,
-        Some(&matched) if matched < expected.len() => Problem::LeftOver,
+        Some(matched) if matched < expected.len() => Problem::LeftOver,
         Some(_) if status != expected_status => Problem::Status(status),
         Some(_) => return Ok(()),
     };
@@ -113,15 +117,36 @@ pub fn check_end(
     Err(Fault::between(line, problem, &expected, &actual))
 }
 
-fn signed(sign: char, lines: &[String]) -> impl Iterator<Item = String> {
-    let more = lines.len().checked_sub(MAX_DIFF_LINES / 3).filter(|&more| more > 0);
-    (lines.iter().take(MAX_DIFF_LINES / 3).map(move |line| format!("{sign} {}", visible(line))))
+/// `others` are the lines that stand in their place on the other side.
+fn signed(sign: char, lines: &[String], others: &[String]) -> impl Iterator<Item = String> {
+    let count = MAX_DIFF_LINES / 3;
+    let more = lines.len().checked_sub(count).filter(|&more| more > 0);
+    let others = &others[..count.min(others.len())];
+    (lines.iter().take(count).map(move |line| format!("{sign} {}", near_difference(line, others))))
         .chain(more.map(|more| format!("{sign} (and {more} more lines)")))
 }
 
-/// Escapes what cannot be seen, and shows as `·` each space that is not alone between two words.
-fn visible(line: &str) -> String {
-    let characters: Vec<char> = line.chars().take(MAX_DIFF_COLUMNS).collect();
+/// The part of a line in which it first differs from the most similar of `others`.
+fn near_difference(line: &str, others: &[String]) -> String {
+    let shared = |other: &String| {
+        let (one, other) = (line.chars(), other.chars());
+        let same = one.zip(other.clone()).take_while(|(one, other)| one == other).count();
+        (same, other.clone().nth(same))
+    };
+    let (same, counterpart) = others.iter().map(shared).max().unwrap_or_default();
+    let look_alike = counterpart.is_some_and(|it| it.is_ascii_alphabetic()).then_some(same);
+    if same < MAX_DIFF_COLUMNS {
+        return visible(line.chars(), look_alike);
+    }
+    let shown =
+        visible(line.chars().skip(same - CONTEXT_COLUMNS), look_alike.map(|_| CONTEXT_COLUMNS));
+    format!("…{shown}  (differs at column {})", same + 1)
+}
+
+/// Escapes what cannot be seen, and shows as `·` each space that is not alone between two words. The
+/// character at `look_alike` is escaped too if it could be taken for a Latin letter.
+fn visible(mut line: impl Iterator<Item = char>, look_alike: Option<usize>) -> String {
+    let characters: Vec<char> = line.by_ref().take(MAX_DIFF_COLUMNS).collect();
     let is_word =
         |at: Option<usize>| at.and_then(|at| characters.get(at)).is_some_and(|&found| found != ' ');
     let mut shown = String::new();
@@ -129,11 +154,13 @@ fn visible(line: &str) -> String {
         match character {
             ' ' if !(is_word(at.checked_sub(1)) && is_word(Some(at + 1))) => shown.push('·'),
             '"' | '\'' | '\\' => shown.push(character),
+            '·' => shown.extend(character.escape_unicode()),
+            GREEK.. if look_alike == Some(at) && character.is_alphabetic() => {
+                shown.extend(character.escape_unicode());
+            }
             _ => shown.extend(character.escape_debug()),
         }
     }
-    if line.chars().nth(MAX_DIFF_COLUMNS).is_some() {
-        shown.push('…');
-    }
+    shown.extend(line.next().map(|_| '…'));
     shown
 }

@@ -1,8 +1,18 @@
 //! The little markup that a transcript may have.
 
+use std::time::Duration;
+
 use crate::process::Key;
 
+/// Alone on a line: any number of lines.
 pub const WILDCARD: &str = "...";
+/// Any text within a line. Programs print `...`, `[...]` and `…` themselves, and `«...»` is input.
+pub const INLINE_WILDCARD: &str = "{{...}}";
+
+pub const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(10);
+const TIME_LIMIT_COMMENT: &str = " # timeout ";
+/// How many times slower than its recording a replay may be.
+const SLOWNESS_ALLOWED: u32 = 4;
 
 /// What a person did when the program read.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -10,6 +20,8 @@ pub enum Typed {
     Line(String),
     EndOfInput,
     Interrupt,
+    /// Ctrl-C, this long after the output before it, to a program that is at work.
+    InterruptAfter(Duration),
 }
 
 impl Typed {
@@ -38,7 +50,8 @@ impl Typed {
         match marked {
             "^D" => Self::EndOfInput,
             "^C" => Self::Interrupt,
-            _ => Self::Line(marked.to_owned()),
+            _ => read_delay(marked)
+                .map_or_else(|| Self::Line(marked.to_owned()), Self::InterruptAfter),
         }
     }
 
@@ -46,19 +59,42 @@ impl Typed {
         match self {
             Self::Line(text) => Key::Line(text),
             Self::EndOfInput => Key::EndOfInput,
-            Self::Interrupt => Key::Interrupt,
+            Self::Interrupt | Self::InterruptAfter(_) => Key::Interrupt,
         }
     }
 
     pub fn mark(&self) -> String {
         match self {
-            // With marks, these two would be read as keys.
-            Self::Line(text) if text == "^D" || text == "^C" => text.clone(),
+            // With marks, it would be read as a key.
+            Self::Line(text) if Self::from_mark(text) != *self => text.clone(),
             Self::Line(text) => format!("«{text}»"),
             Self::EndOfInput => "«^D»".to_owned(),
             Self::Interrupt => "«^C»".to_owned(),
+            Self::InterruptAfter(delay) => format!("«^C after {:.2} s»", delay.as_secs_f64()),
         }
     }
+}
+
+fn read_delay(marked: &str) -> Option<Duration> {
+    read_seconds(marked.strip_prefix("^C after ")?.strip_suffix(" s")?)
+}
+
+fn read_seconds(text: &str) -> Option<Duration> {
+    Duration::try_from_secs_f64(text.parse().ok()?).ok()
+}
+
+/// What a command needs after it if its run has taken this long.
+pub fn time_limit_comment(time_taken: Duration) -> String {
+    match time_taken * SLOWNESS_ALLOWED {
+        limit if limit > DEFAULT_TIME_LIMIT => {
+            format!("{TIME_LIMIT_COMMENT}{}", limit.as_secs() + 1)
+        }
+        _ => String::new(),
+    }
+}
+
+pub fn read_time_limit(arguments: &str) -> Option<Duration> {
+    read_seconds(arguments.rsplit_once(TIME_LIMIT_COMMENT)?.1)
 }
 
 pub fn exit_line(status: u8) -> Option<String> {
@@ -96,8 +132,12 @@ impl Commands {
         }
     }
 
-    /// A line of output as a transcript can hold it: one that would start a run becomes a wildcard.
-    pub fn output_line(self, line: &str) -> &str {
-        if self.arguments(line.trim_end()).is_some() { WILDCARD } else { line.trim_end() }
+    /// A line of output as a transcript can hold it. One that would start a run becomes a wildcard,
+    /// and so does a character that a text file cannot have inside a line.
+    pub fn output_line(self, line: &str) -> String {
+        match line.trim_end() {
+            line if self.arguments(line).is_some() => WILDCARD.to_owned(),
+            line => line.replace(['\0', '\r'], INLINE_WILDCARD),
+        }
     }
 }

@@ -1,37 +1,58 @@
 //! Holding lines of output against a transcript's lines, wildcards included.
 
+use std::borrow::Cow;
 use std::time::{Duration, Instant};
 
 use similar::{Algorithm, DiffOp, DiffTag};
 
-use super::marks::{Commands, WILDCARD};
+use super::marks::{Commands, INLINE_WILDCARD, WILDCARD};
 
 /// After this a diff settles for more changes than it needs.
 const DIFF_PATIENCE: Duration = Duration::from_millis(500);
 
+/// For each changed line, which keeps the time for many such lines in proportion.
+const PATTERNS_TRIED: usize = 8;
+
+pub fn line_matches(expected: &str, line: &str) -> bool {
+    let Some((head, rest)) = expected.split_once(INLINE_WILDCARD) else { return expected == line };
+    let mut parts = rest.split(INLINE_WILDCARD).collect::<Vec<_>>();
+    let tail = parts.pop().unwrap_or_default();
+    let middle = line.strip_prefix(head).and_then(|line| line.strip_suffix(tail));
+    let found =
+        |middle| parts.iter().try_fold(middle, |rest: &str, part| Some(rest.split_once(part)?.1));
+    middle.and_then(found).is_some()
+}
+
 /// Follows output through a transcript's lines, one line at a time.
+///
+/// A wildcard that has been reached can stand for all the output that follows. So only the lines
+/// after the last such one need following.
 pub struct Matcher<'a> {
-    expected: &'a [String],
-    /// Each `n` for which `expected[..n]` describes exactly the output so far, in increasing order.
+    expected: Cow<'a, [String]>,
+    /// For each wildcard that has been reached: the index after it, and the lines of output until then.
+    wildcards: Vec<(usize, usize)>,
+    /// Each `n` from the last of them on for which `expected[..n]` describes exactly the output so
+    /// far, in increasing order.
     reached: Vec<usize>,
+    steps: usize,
 }
 
 impl<'a> Matcher<'a> {
-    pub fn new(expected: &'a [String]) -> Self {
-        let mut matcher = Self { expected, reached: Vec::new() };
-        matcher.reach(0);
+    pub fn new(expected: impl Into<Cow<'a, [String]>>) -> Self {
+        let mut matcher =
+            Self { expected: expected.into(), wildcards: Vec::new(), reached: vec![0], steps: 0 };
+        matcher.pass_wildcards();
         matcher
     }
 
     pub fn step(&mut self, line: &str) {
-        for at in std::mem::take(&mut self.reached) {
-            if self.ends_in_wildcard(at) {
-                self.reach(at);
-            }
-            if self.expected.get(at).is_some_and(|expected| expected == line) {
-                self.reach(at + 1);
-            }
-        }
+        self.steps += 1;
+        self.reached.retain_mut(|at| {
+            *at += 1;
+            self.expected.get(*at - 1).is_some_and(|expected| line_matches(expected, line))
+        });
+        self.reached.splice(..0, self.wildcards.last().map(|&(after, _)| after));
+        self.pass_wildcards();
     }
 
     /// The most lines that describe the output so far, if any do.
@@ -39,41 +60,50 @@ impl<'a> Matcher<'a> {
         self.reached.last().copied()
     }
 
+    pub fn is_complete(&self) -> bool {
+        self.furthest() == Some(self.expected.len())
+    }
+
     /// Whether the next line could begin with `start`.
     pub fn allows(&self, start: &str) -> bool {
-        let begins = |line: &String| line.starts_with(start) || line == start.trim_end();
-        self.reached
-            .iter()
-            .any(|&at| self.ends_in_wildcard(at) || self.expected.get(at).is_some_and(begins))
-    }
-
-    fn ends_in_wildcard(&self, length: usize) -> bool {
-        length > 0 && self.is_wildcard(length - 1)
-    }
-
-    fn is_wildcard(&self, at: usize) -> bool {
-        self.expected.get(at).is_some_and(|line| line == WILDCARD)
+        let begins = |line: &String| {
+            let is_open =
+                line.split_once(INLINE_WILDCARD).is_some_and(|(head, _)| start.starts_with(head));
+            is_open || line.starts_with(start) || line == start.trim_end()
+        };
+        !self.wildcards.is_empty()
+            || self.reached.iter().any(|&at| self.expected.get(at).is_some_and(begins))
     }
 
     /// A wildcard may stand for no lines at all.
-    fn reach(&mut self, mut at: usize) {
-        loop {
-            if self.reached.last().is_none_or(|&last| last < at) {
-                self.reached.push(at);
-            }
-            if !self.is_wildcard(at) {
-                break;
-            }
-            at += 1;
+    fn pass_wildcards(&mut self) {
+        while let Some(at) = self.furthest()
+            && self.expected.get(at).is_some_and(|line| line == WILDCARD)
+        {
+            self.wildcards.push((at + 1, self.steps));
+            self.reached = vec![at + 1];
         }
     }
 }
 
-/// Each `n` for which `expected[..n]` describes exactly `output`, in increasing order.
-pub fn matching_prefixes(expected: &[String], output: &[String]) -> Vec<usize> {
+/// Each `n` for which `expected[..n]` describes exactly `output`, from the greatest down.
+pub fn matching_prefixes<'a>(
+    expected: &'a [String],
+    output: &'a [String],
+) -> impl Iterator<Item = usize> + 'a {
     let mut matcher = Matcher::new(expected);
     output.iter().for_each(|line| matcher.step(line));
-    matcher.reached
+    let Matcher { wildcards, reached, .. } = matcher;
+    let count = wildcards.len();
+    let before_wildcard = move |index: usize| {
+        let (start, steps) = index.checked_sub(1).map_or((0, 0), |earlier| wildcards[earlier]);
+        (start..wildcards[index].0).rev().filter(move |&end| {
+            let (lines, room) = (&expected[start..end], output.len() - steps);
+            let fits = if index == 0 { lines.len() == room } else { lines.len() <= room };
+            fits && lines.iter().rev().zip(output.iter().rev()).all(|(a, b)| line_matches(a, b))
+        })
+    };
+    reached.into_iter().rev().chain((0..count).rev().flat_map(before_wildcard))
 }
 
 pub fn diff(old: &[String], new: &[String]) -> Vec<DiffOp> {
@@ -87,7 +117,7 @@ pub fn diff(old: &[String], new: &[String]) -> Vec<DiffOp> {
 
 /// Lines that describe `output`, as like `expected` as they can be and with its wildcards.
 pub fn amend(expected: &[String], output: &[String]) -> Vec<String> {
-    if matching_prefixes(expected, output).last() == Some(&expected.len()) {
+    if matching_prefixes(expected, output).next() == Some(expected.len()) {
         return expected.to_vec();
     }
     let is_wildcard = |line: &String| line == WILDCARD;
@@ -99,14 +129,31 @@ pub fn amend(expected: &[String], output: &[String]) -> Vec<String> {
             // As many lines are spelled out on each side of the wildcard as were before.
             Some((before, after)) => {
                 let (head, rest) = new.split_at(before.min(new.len()));
-                amended.extend(head.iter().map(String::as_str));
+                amended.extend(keeping_patterns(old, head));
                 amended.push(WILDCARD);
-                amended.extend(rest[rest.len().saturating_sub(after)..].iter().map(String::as_str));
+                amended.extend(keeping_patterns(
+                    &old[old.len() - after..],
+                    &rest[rest.len().saturating_sub(after)..],
+                ));
             }
-            None => amended.extend(new.iter().map(String::as_str)),
+            None => amended.extend(keeping_patterns(old, new)),
         }
     }
-    amended.into_iter().map(|line| Commands::Guesswork.output_line(line).to_owned()).collect()
+    amended.into_iter().map(|line| Commands::Guesswork.output_line(line)).collect()
+}
+
+/// The new lines, but with an old line that has a wildcard in place of one that it still describes.
+fn keeping_patterns<'a>(old: &'a [String], new: &'a [String]) -> impl Iterator<Item = &'a str> {
+    let patterns: Vec<&String> = old.iter().filter(|line| line.contains(INLINE_WILDCARD)).collect();
+    let mut next = 0;
+    new.iter().map(move |line| {
+        let mut near = patterns[next..].iter().take(PATTERNS_TRIED);
+        let found = near.position(|pattern| line_matches(pattern, line));
+        found.map_or(line.as_str(), |skipped| {
+            next += skipped + 1;
+            patterns[next - 1]
+        })
+    })
 }
 
 #[cfg(test)]
@@ -122,7 +169,10 @@ mod tests {
             Some((first, rest)) if first == WILDCARD => {
                 (0..=output.len()).any(|skip| describes(rest, &output[skip..]))
             }
-            Some((first, rest)) => output.first() == Some(first) && describes(rest, &output[1..]),
+            Some((first, rest)) => {
+                output.first().is_some_and(|line| line == first || first == INLINE_WILDCARD)
+                    && describes(rest, &output[1..])
+            }
         }
     }
 
@@ -130,13 +180,21 @@ mod tests {
         prop::collection::vec(pattern, 0..7)
     }
 
+    #[test]
+    fn a_wildcard_inside_a_line_stands_for_any_text() {
+        let matches =
+            |pattern: &str, line| line_matches(&pattern.replace('*', INLINE_WILDCARD), line);
+        assert!(matches("a*", "a") && matches("*b*d", "abcd") && matches("a*b*b", "abb"));
+        assert!(!matches("ab*ba", "aba") && !matches("a*c*b*", "abc") && !matches("a...", "ab"));
+    }
+
     proptest! {
         #![proptest_config(seeded(2000))]
 
         #[test]
-        fn matching_agrees_with_backtracking(expected in lines(r"a|b|\.\.\."), output in lines("a|b")) {
-            let slow: Vec<usize> = (0..=expected.len()).filter(|&n| describes(&expected[..n], &output)).collect();
-            prop_assert_eq!(matching_prefixes(&expected, &output), slow);
+        fn matching_agrees_with_backtracking(expected in lines(r"a|b|\.\.\.|\{\{\.\.\.\}\}"), output in lines("a|b")) {
+            let slow: Vec<usize> = (0..=expected.len()).rev().filter(|&n| describes(&expected[..n], &output)).collect();
+            prop_assert_eq!(matching_prefixes(&expected, &output).collect::<Vec<_>>(), slow);
         }
 
         #[test]

@@ -2,6 +2,8 @@
 
 mod document;
 mod fault;
+mod loosening;
+mod markdown;
 mod marks;
 mod matching;
 mod program;
@@ -9,10 +11,11 @@ mod record;
 mod record_program;
 mod replay;
 mod replayer;
+mod timed_interrupt;
 
 pub use document::{Document, Run, find_files};
 pub use fault::Fault;
-pub use marks::Commands;
+pub use marks::{Commands, DEFAULT_TIME_LIMIT};
 pub use program::check_program;
 pub use record::Recorder;
 pub use record_program::record_program;

@@ -51,6 +51,13 @@ impl Follower {
             if !self.read_stretch(&stretch, Some(prompt))? {
                 return Err(self.fault(stretch, Some(text)));
             }
+            if let Typed::InterruptAfter(delay) = typed {
+                let wait = Deadline::after(delay.min(self.deadline.left()));
+                while !wait.has_passed()
+                    && self.program.receive(wait).map_err(|error| self.broken(error))?
+                {
+                }
+            }
             let pressed = self.program.press(typed.key(), self.deadline);
             pressed.map_err(|error| Fault::at(line, Problem::Process(error)))?;
             // With no prompt to show where a wildcard ends, it goes on after the input.

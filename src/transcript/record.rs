@@ -1,44 +1,116 @@
 //! The console that writes down a live run as a transcript.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
+use std::time::{Duration, Instant};
 
-use super::marks::{Commands, Typed, closing_line};
-use crate::console::{Console, ConsoleError, EntryLine};
+use super::marks::{Commands, INLINE_WILDCARD, Typed, closing_line, time_limit_comment};
+use super::replayer::MAX_OUTPUT_MIB;
+use crate::console::{
+    CONTINUATION_PROMPT, Completeness, Console, ConsoleError, Draft, ENTRY_PROMPT,
+};
+use crate::interrupt::{Interrupt, Interrupted};
+
+/// A run that prints more is stopped as by Ctrl-C, while its transcript can still be replayed.
+const MAX_SCREEN_BYTES: usize = (MAX_OUTPUT_MIB << 20) / 2;
+/// A replay presses Ctrl-C after half of the time that the person took, so that it comes in time on a
+/// quicker machine too, and after at most this long.
+const MAX_INTERRUPT_DELAY: Duration = Duration::from_millis(500);
 
 /// Passes everything on to another console. Its screen has no colour and no width, as in a replay.
 pub struct Recorder {
     live: Rc<dyn Console>,
+    interrupt: Interrupt,
     screen: RefCell<String>,
+    /// Whether the screen has a mark for the interrupt that is raised now.
+    has_marked_interrupt: Cell<bool>,
+    /// When the program last wrote, or was given input.
+    last_event: Cell<Instant>,
+    /// What the run has taken, without the time that it waited for a person.
+    time_taken: Cell<Duration>,
 }
 
 impl Recorder {
-    pub fn new(live: Rc<dyn Console>) -> Self {
-        Self { live, screen: RefCell::default() }
+    pub fn new(live: Rc<dyn Console>, interrupt: Interrupt) -> Self {
+        Self {
+            live,
+            interrupt,
+            screen: RefCell::default(),
+            has_marked_interrupt: Cell::new(false),
+            last_event: Cell::new(Instant::now()),
+            time_taken: Cell::default(),
+        }
     }
 
     /// The transcript of a run that began with `command` and ended with `status`.
     pub fn transcript(&self, command: &str, status: u8) -> String {
-        write_down(command, Commands::Guesswork, &self.screen.borrow(), status)
+        self.count_time();
+        let command = format!("{command}{}", time_limit_comment(self.time_taken.get()));
+        write_down(&command, Commands::Guesswork, &self.screen.borrow(), status)
     }
 
-    fn note(
+    fn count_time(&self) {
+        let elapsed = self.last_event.replace(Instant::now()).elapsed();
+        self.time_taken.set(self.time_taken.get() + elapsed);
+    }
+
+    fn mark(&self, prompt: &str, typed: &Typed) {
+        self.screen.borrow_mut().extend([prompt, &typed.mark(), "\n"]);
+        self.last_event.set(Instant::now());
+    }
+
+    /// Marks a Ctrl-C that came while the program was at work. True if there was a new one.
+    fn mark_interrupt(&self) -> bool {
+        let is_raised = self.interrupt.is_raised();
+        let is_new = !self.has_marked_interrupt.replace(is_raised) && is_raised;
+        if is_new {
+            let delay = MAX_INTERRUPT_DELAY.min(self.last_event.get().elapsed() / 2);
+            self.time_taken.set(self.time_taken.get() + delay);
+            self.mark("", &Typed::InterruptAfter(delay));
+        }
+        self.count_time();
+        is_new
+    }
+
+    /// As in a replay, the write that a Ctrl-C comes before or during fails, and is left out.
+    fn write_as(&self, text: &str, recorded: &str) -> Result<(), ConsoleError> {
+        if self.screen.borrow().len() + text.len() > MAX_SCREEN_BYTES {
+            self.interrupt.raise();
+        }
+        if self.mark_interrupt() || (self.live.write(text).is_err() && self.mark_interrupt()) {
+            return Err(Interrupted.into());
+        }
+        self.screen.borrow_mut().push_str(recorded);
+        Ok(())
+    }
+
+    /// A terminal that is gone is written down as the end of input.
+    fn read<T>(
         &self,
         prompt: &str,
-        read: Result<Option<String>, ConsoleError>,
-    ) -> Result<Option<String>, ConsoleError> {
-        let typed = match &read {
-            Ok(Some(line)) => Typed::Line(line.clone()),
-            Err(ConsoleError::Interrupted(_)) => Typed::Interrupt,
-            Ok(None) | Err(_) => Typed::EndOfInput,
-        };
-        self.screen.borrow_mut().push_str(&format!("{prompt}{}\n", typed.mark()));
-        read
+        read: impl FnOnce() -> Result<Option<T>, ConsoleError>,
+    ) -> Result<Option<T>, ConsoleError> {
+        self.count_time();
+        let input = read();
+        self.has_marked_interrupt.set(matches!(input, Err(ConsoleError::Interrupted(_))));
+        match input {
+            Ok(Some(input)) => Ok(Some(input)),
+            Err(ConsoleError::Interrupted(error)) => {
+                self.mark(prompt, &Typed::Interrupt);
+                Err(error.into())
+            }
+            Ok(None) | Err(_) => {
+                self.mark(prompt, &Typed::EndOfInput);
+                // A hang-up both ends the input and raises the flag. A replay would do only the first.
+                self.interrupt.clear();
+                Ok(None)
+            }
+        }
     }
 }
 
 pub(super) fn write_down(command: &str, commands: Commands, screen: &str, status: u8) -> String {
-    let lines = screen.lines().map(|line| commands.output_line(line).to_owned());
+    let lines = screen.lines().map(|line| commands.output_line(line));
     let lines = std::iter::once(format!("$ {command}"))
         .chain(lines)
         .chain(closing_line(screen.lines(), status));
@@ -47,11 +119,15 @@ pub(super) fn write_down(command: &str, commands: Commands, screen: &str, status
 
 impl Console for Recorder {
     fn write(&self, text: &str) -> Result<(), ConsoleError> {
-        self.screen.borrow_mut().push_str(text);
-        self.live.write(text)
+        if text.is_empty() { Ok(()) } else { self.write_as(text, text) }
+    }
+
+    fn write_varying(&self, text: &str) -> Result<(), ConsoleError> {
+        self.write_as(text, INLINE_WILDCARD)
     }
 
     fn write_error(&self, text: &str) {
+        self.mark_interrupt();
         self.screen.borrow_mut().push_str(text);
         self.live.write_error(text);
     }
@@ -61,11 +137,26 @@ impl Console for Recorder {
     }
 
     fn read_line(&self, prompt: &str) -> Result<Option<String>, ConsoleError> {
-        self.note(prompt, self.live.read_line(prompt))
+        let line = self.read(prompt, || self.live.read_line(prompt))?;
+        Ok(line.inspect(|line| self.mark(prompt, &Typed::Line(line.clone()))))
     }
 
-    fn read_entry(&self, line: EntryLine<'_>) -> Result<Option<String>, ConsoleError> {
-        self.note(line.prompt(), self.live.read_entry(line))
+    fn read_entry(&self, draft: &mut dyn Draft) -> Result<bool, ConsoleError> {
+        if self.read(ENTRY_PROMPT, || Ok(self.live.read_entry(draft)?.then_some(())))?.is_none() {
+            return Ok(false);
+        }
+        let prompts = std::iter::once(ENTRY_PROMPT).chain(std::iter::repeat(CONTINUATION_PROMPT));
+        for (prompt, line) in prompts.zip(draft.lines().split('\n')) {
+            self.mark(prompt, &Typed::Line(line.to_owned()));
+        }
+        if draft.completeness() == Completeness::Unfinished {
+            self.mark(CONTINUATION_PROMPT, &Typed::EndOfInput);
+        }
+        Ok(true)
+    }
+
+    fn reopen_entry(&self, entry: &str) {
+        self.live.reopen_entry(entry);
     }
 
     fn is_interactive(&self) -> bool {

@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 
 use super::document::{Document, Run};
 use super::fault::{Fault, Problem};
-use super::marks::Commands;
+use super::loosening::loosen;
+use super::marks::{Commands, read_time_limit};
 use super::replayer::{Mode, Replayer};
 use crate::console::Console;
 use crate::interrupt::{Interrupt, Interrupted};
@@ -15,6 +16,9 @@ use crate::script::on_big_stack;
 
 /// How long a run that was told to stop is waited for.
 const GRACE: Duration = Duration::from_secs(1);
+
+/// How often a recording is given more wildcards before it is said not to replay.
+const MAX_LOOSENINGS: usize = 3;
 
 /// Runs `guesswork` with these arguments, and gives its exit status.
 pub type Runner = Arc<dyn Fn(Vec<String>, Rc<dyn Console>, Interrupt) -> u8 + Send + Sync>;
@@ -54,6 +58,19 @@ impl Replay {
         Ok(Ok(text))
     }
 
+    /// The screen of a fresh recording, with wildcards for what differs when it is replayed.
+    pub fn loosened(&self, recording: &Run) -> Result<Result<Run, Fault>, Interrupted> {
+        let mut run = recording.clone();
+        for _ in 0..MAX_LOOSENINGS {
+            match self.play(&run, Mode::Update)? {
+                Ok(screen) if screen == run.screen => return Ok(Ok(run)),
+                Ok(screen) => run = run.showing(loosen(&run.screen, &screen)),
+                Err(_) => break,
+            }
+        }
+        Ok(self.check(&run)?.map_or(Ok(run), Err))
+    }
+
     fn play(&self, run: &Run, mode: Mode) -> Result<Result<Vec<String>, Fault>, Interrupted> {
         let failure = |problem| Ok(Err(Fault::at(run.line, problem)));
         let arguments = match Command::split(&run.arguments) {
@@ -76,7 +93,8 @@ impl Replay {
             Ok(worker) => worker,
             Err(error) => return failure(Problem::NoThread(error.to_string())),
         };
-        let deadline = Instant::now().checked_add(self.time_limit);
+        let time_limit = self.time_limit.max(read_time_limit(&run.arguments).unwrap_or_default());
+        let deadline = Instant::now().checked_add(time_limit);
         let waited = self.interrupt.receive(&receiver, deadline);
         if let Ok(Some(outcome)) = waited {
             // Its stack must be free before the next run takes one.
@@ -88,6 +106,6 @@ impl Replay {
         let _ = receiver.recv_timeout(GRACE);
         waited?;
         let is_late = deadline.is_some_and(|deadline| Instant::now() >= deadline);
-        failure(if is_late { Problem::TimedOut(self.time_limit) } else { Problem::Crashed })
+        failure(if is_late { Problem::TimedOut(time_limit) } else { Problem::Crashed })
     }
 }

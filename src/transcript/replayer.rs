@@ -10,10 +10,13 @@ use super::document::Run;
 use super::fault::{Fault, Problem, check_end};
 use super::marks::{Typed, closing_line};
 use super::matching::{amend, diff, matching_prefixes};
-use crate::console::{Console, ConsoleError, ENTRY_PROMPT, EntryLine};
+use super::timed_interrupt::TimedInterrupt;
+use crate::console::{
+    CONTINUATION_PROMPT, Completeness, Console, ConsoleError, Draft, ENTRY_PROMPT, read_by_lines,
+};
 use crate::interrupt::{Interrupt, Interrupted};
 
-const MAX_OUTPUT_MIB: usize = 64;
+pub const MAX_OUTPUT_MIB: usize = 64;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
@@ -57,13 +60,16 @@ struct State {
     replaced: Vec<usize>,
     /// Those among them for which fewer lines come.
     dropped: Vec<usize>,
+    /// Spares most transcripts the search for one after each read.
+    has_timed_interrupts: bool,
+    timed_interrupt: Option<TimedInterrupt>,
     fault: Option<Fault>,
 }
 
 impl Replayer {
     pub fn new(run: &Run, mode: Mode, expired: Interrupt, interrupt: Interrupt) -> Self {
         let (expected, ending) = run.split_at_exit();
-        let state = State {
+        let mut state = State {
             mode,
             first_line: run.line + 1,
             expected: expected.to_vec(),
@@ -76,8 +82,13 @@ impl Replayer {
             was_asked: false,
             replaced: Vec::new(),
             dropped: Vec::new(),
+            has_timed_interrupts: expected
+                .iter()
+                .any(|line| matches!(Typed::marked_in(line), Some((_, Typed::InterruptAfter(_))))),
+            timed_interrupt: None,
             fault: None,
         };
+        state.expect_interrupt(&interrupt);
         Self { state: RefCell::new(state), expired, interrupt }
     }
 
@@ -103,19 +114,36 @@ impl Replayer {
     }
 
     fn read(&self, prompt: &str, reader: Reader) -> Result<Option<String>, ConsoleError> {
-        match self.step(|state| state.read(prompt, reader))? {
+        let typed = self.step(|state| {
+            let typed = state.read(prompt, reader)?;
+            state.expect_interrupt(&self.interrupt);
+            Ok(typed)
+        });
+        match typed? {
             Typed::Line(line) => Ok(Some(line)),
             Typed::EndOfInput => Ok(None),
-            Typed::Interrupt => {
+            Typed::Interrupt | Typed::InterruptAfter(_) => {
                 self.interrupt.raise();
                 Err(Interrupted.into())
             }
         }
     }
-}
 
-impl Console for Replayer {
-    fn write(&self, text: &str) -> Result<(), ConsoleError> {
+    /// Presses a Ctrl-C that is due, since the program is about to write more than stands before it.
+    fn press_if_due(&self) -> bool {
+        let mut state = self.state.borrow_mut();
+        let Some(lines) = state.timed_interrupt.as_ref().and_then(TimedInterrupt::lines_shown)
+        else {
+            return false;
+        };
+        self.interrupt.raise();
+        state.keep(lines);
+        state.output.clear();
+        state.expect_interrupt(&self.interrupt);
+        true
+    }
+
+    fn show(&self, text: &str) -> Result<(), ConsoleError> {
         self.step(|state| {
             state.written += text.len();
             if state.written > MAX_OUTPUT_MIB << 20 {
@@ -125,20 +153,48 @@ impl Console for Replayer {
                 ));
             }
             state.output.push_str(text);
+            if let Some(timed) = state.timed_interrupt.as_mut().filter(|_| !text.is_empty()) {
+                timed.follow(&state.output, &self.interrupt);
+            }
             Ok(())
         })
     }
 
+    /// Whether the transcript gives a further line to an entry that could end here.
+    fn continues(&self, draft: &dyn Draft) -> bool {
+        let state = self.state.borrow();
+        let is_marked =
+            |line| matches!(Typed::marked_in(line), Some((CONTINUATION_PROMPT, Typed::Line(_))));
+        let next = state.rest().first();
+        next.is_some_and(|line| {
+            let typed = line.strip_prefix(CONTINUATION_PROMPT);
+            is_marked(line) || typed.and_then(|typed| draft.is_continued_by(typed)) == Some(true)
+        })
+    }
+}
+
+impl Console for Replayer {
+    fn write(&self, text: &str) -> Result<(), ConsoleError> {
+        if !text.is_empty() && self.press_if_due() {
+            return Err(Interrupted.into());
+        }
+        self.show(text)
+    }
+
     fn write_error(&self, text: &str) {
-        let _ = self.write(text);
+        self.press_if_due();
+        let _ = self.show(text);
     }
 
     fn read_line(&self, prompt: &str) -> Result<Option<String>, ConsoleError> {
         self.read(prompt, Reader::Program)
     }
 
-    fn read_entry(&self, line: EntryLine<'_>) -> Result<Option<String>, ConsoleError> {
-        self.read(line.prompt(), Reader::Repl)
+    fn read_entry(&self, draft: &mut dyn Draft) -> Result<bool, ConsoleError> {
+        let goes_on = |draft: &dyn Draft| {
+            Ok(self.continues(draft) || draft.completeness() == Completeness::Unfinished)
+        };
+        read_by_lines(draft, |prompt| self.read(prompt, Reader::Repl), goes_on)
     }
 
     fn is_interactive(&self) -> bool {
@@ -149,6 +205,14 @@ impl Console for Replayer {
 impl State {
     fn rest(&self) -> &[String] {
         &self.expected[self.done..]
+    }
+
+    fn expect_interrupt(&mut self, interrupt: &Interrupt) {
+        self.timed_interrupt = None;
+        if self.has_timed_interrupts {
+            self.timed_interrupt = TimedInterrupt::first_in(self.rest());
+        }
+        self.timed_interrupt.iter_mut().for_each(|timed| timed.follow(&self.output, interrupt));
     }
 
     /// How many of the remaining lines are more than the blank ones that separate runs.
@@ -165,17 +229,18 @@ impl State {
         self.prompts.insert(line_start.to_owned());
         self.was_asked |= reader == Reader::Program;
 
-        let lengths = matching_prefixes(self.rest(), &output);
         let typed_at = |at: usize| Some((at, Typed::after(line_start, self.rest().get(at)?)?));
         // The longest match wins: with a wildcard, a shorter one could take output for input.
-        if let Some((at, typed)) = lengths.iter().rev().find_map(|&at| typed_at(at)) {
+        let found = matching_prefixes(self.rest(), &output).find_map(typed_at);
+        if let Some((at, typed)) = found {
             self.keep(at + 1);
             return Ok(typed);
         }
-        let is_last = lengths.last().is_some_and(|&length| length >= self.rest_length());
+        let matched = matching_prefixes(self.rest(), &output).next();
+        let is_last = matched.is_some_and(|length| length >= self.rest_length());
         let input = self.find_input(line_start, &output);
         // With no entry left to type, any difference is one of the last entry's output.
-        let is_over = input.is_none() && (self.mode == Mode::Update || lengths.is_empty());
+        let is_over = input.is_none() && (self.mode == Mode::Update || matched.is_none());
         if reader == Reader::Repl && (is_last || is_over) {
             self.output = shown[..shown.len() - prompt.len()].to_owned();
             return Ok(Typed::EndOfInput);
@@ -220,7 +285,7 @@ impl State {
         prompt: &str,
         input: Option<usize>,
     ) -> Fault {
-        let matched = matching_prefixes(self.rest(), output).last().copied();
+        let matched = matching_prefixes(self.rest(), output).next();
         let length = matched.or(input).unwrap_or(output.len()).min(self.rest_length());
         let mut actual = amend(&self.rest()[..length], output);
         let input_line = self.rest()[..self.rest_length()].get(length);
@@ -234,7 +299,7 @@ impl State {
 
     fn finish(&mut self, status: u8) -> Result<Vec<String>, Fault> {
         let output = screen_lines(&self.output);
-        let matched = matching_prefixes(self.rest(), &output).last().copied();
+        let matched = matching_prefixes(self.rest(), &output).next();
         let length = self.rest_length().max(matched.unwrap_or(0));
         if self.mode == Mode::Check {
             let line = self.first_line + self.done;

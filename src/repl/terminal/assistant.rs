@@ -4,17 +4,18 @@ use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use rustyline::completion::{Completer, FilenameCompleter, Pair};
+use rustyline::completion::{Completer, Pair, longest_common_prefix};
 use rustyline::highlight::{CmdKind, Highlighter};
 use rustyline::hint::{Hint, Hinter};
 use rustyline::validate::Validator;
 use rustyline::{Context, Helper};
 
-use super::highlight;
 use super::keys::Keys;
-use crate::console::Screen;
+use super::layout::Size;
+use super::{LONG_LINE_BYTES, highlight};
+use crate::console::{ENTRY_PROMPT, Screen};
 use crate::repl::commands::code_in;
-use crate::repl::completion;
+use crate::repl::{completion, file_names};
 use crate::script::Session;
 
 /// What the line being edited is.
@@ -22,8 +23,12 @@ use crate::script::Session;
 pub enum Typing {
     /// To a program's question, while the session is busy running it.
     Answer,
-    /// With the lines of the same entry before it.
-    Code { earlier: String },
+    Code {
+        /// The entry's lines before it, unless they are too long to colour it by.
+        earlier: Option<String>,
+        /// The entry's lines after it, as they are to be shown.
+        below: String,
+    },
 }
 
 pub struct Assistant {
@@ -40,11 +45,21 @@ impl Assistant {
         Self { session: None, typing: Typing::Answer, keys, screen, is_final: Cell::new(false) }
     }
 
-    fn code(&self) -> Option<(&RefCell<Session>, &str)> {
+    fn session(&self) -> Option<&RefCell<Session>> {
+        self.session.as_deref().filter(|_| self.typing != Typing::Answer)
+    }
+
+    fn below(&self) -> Option<&str> {
         match &self.typing {
-            Typing::Answer => None,
-            Typing::Code { earlier } => Some((self.session.as_deref()?, earlier)),
+            Typing::Code { below, .. } if !below.is_empty() => Some(below),
+            _ => None,
         }
+    }
+
+    /// The lines before `line`, if that is to have colour.
+    fn earlier(&self, line: &str) -> Option<&str> {
+        let Typing::Code { earlier, .. } = &self.typing else { return None };
+        earlier.as_deref().filter(|_| self.screen.colour && line.len() < LONG_LINE_BYTES)
     }
 }
 
@@ -59,25 +74,41 @@ impl Completer for Assistant {
         &self,
         line: &str,
         cursor: usize,
-        context: &Context<'_>,
+        _: &Context<'_>,
     ) -> rustyline::Result<(usize, Vec<Pair>)> {
         let pair = |word: String| Pair { display: word.clone(), replacement: word };
         if let Some(replacement) = self.keys.take_replacement() {
             return Ok((0, vec![pair(replacement)]));
         }
-        let Some((session, _)) = self.code() else { return Ok((cursor, Vec::new())) };
-        if [":load ", ":save ", ":edit "].iter().any(|command| line.starts_with(command)) {
-            return FilenameCompleter::new().complete(line, cursor, context);
+        let Some(session) = self.session() else { return Ok((cursor, Vec::new())) };
+        let (session, line) = (session.borrow(), &line[..cursor]);
+        let (start, mut words) = match line.split_once(' ') {
+            Some((command @ (":load" | ":save" | ":edit"), rest)) => {
+                let name = rest.trim_start();
+                let (start, mut names) = file_names::complete(name);
+                let functions = session.vocabulary().own_functions().map(|it| it.name);
+                names.extend(functions.filter(|it| command == ":edit" && it.starts_with(name)));
+                (cursor - name.len() + start, names)
+            }
+            _ => {
+                let found = completion::complete(line, session.vocabulary());
+                (found.start, found.words)
+            }
+        };
+        if words.len() > 1 && self.below().is_some() {
+            // A list would be written over the lines below.
+            words = Vec::from_iter(longest_common_prefix(&words).map(str::to_owned));
+        } else if words.len() > 1 {
+            self.keys.note_scrolling();
         }
-        let found = completion::complete(&line[..cursor], session.borrow().vocabulary());
-        Ok((found.start, found.words.into_iter().map(pair).collect()))
+        Ok((start, words.into_iter().map(pair).collect()))
     }
 }
 
 /// Text to read, which no key inserts.
-pub struct SignatureHint(String);
+pub struct ShownText(String);
 
-impl Hint for SignatureHint {
+impl Hint for ShownText {
     fn display(&self) -> &str {
         &self.0
     }
@@ -88,20 +119,25 @@ impl Hint for SignatureHint {
 }
 
 impl Hinter for Assistant {
-    type Hint = SignatureHint;
+    type Hint = ShownText;
 
-    fn hint(&self, line: &str, cursor: usize, _: &Context<'_>) -> Option<SignatureHint> {
-        let (session, _) = self.code().filter(|_| cursor == line.len() && line.contains('('))?;
+    fn hint(&self, line: &str, cursor: usize, _: &Context<'_>) -> Option<ShownText> {
+        if let Some(below) = self.below() {
+            let is_full = Size::of_terminal().extent(ENTRY_PROMPT, line).ends_at_margin;
+            return Some(ShownText(format!("{}{below}", if is_full { "\n" } else { "" })));
+        }
+        let is_wanted = cursor == line.len() && line.len() < LONG_LINE_BYTES && line.contains('(');
+        let session = self.session().filter(|_| is_wanted)?;
         // Written as a comment, so that it cannot be taken for input where there is no colour.
         completion::signature(code_in(line)?, session.borrow().vocabulary())
-            .map(|it| SignatureHint(format!("  // {it}")))
+            .map(|it| ShownText(format!("  // {it}")))
     }
 }
 
 impl Highlighter for Assistant {
     fn highlight<'l>(&self, line: &'l str, cursor: usize) -> Cow<'l, str> {
-        match self.code().filter(|_| self.screen.colour && code_in(line).is_some()) {
-            Some((_, earlier)) => {
+        match self.earlier(line).filter(|_| code_in(line).is_some()) {
+            Some(earlier) => {
                 highlight::code(earlier, line, (!self.is_final.get()).then_some(cursor)).into()
             }
             None => line.into(),
@@ -110,11 +146,16 @@ impl Highlighter for Assistant {
 
     fn highlight_hint<'h>(&self, hint: &'h str) -> Cow<'h, str> {
         let style = highlight::QUIET;
-        if self.screen.colour { format!("{style}{hint}{style:#}").into() } else { hint.into() }
+        if self.screen.colour && self.below().is_none() {
+            format!("{style}{hint}{style:#}").into()
+        } else {
+            hint.into()
+        }
     }
 
-    fn highlight_char(&self, _: &str, _: usize, kind: CmdKind) -> bool {
-        self.is_final.set(kind == CmdKind::ForcedRefresh);
-        self.screen.colour && self.code().is_some()
+    fn highlight_char(&self, line: &str, _: usize, kind: CmdKind) -> bool {
+        self.is_final.set(kind == CmdKind::ForcedRefresh || self.below().is_some());
+        // When rustyline draws again for a moved cursor, it leaves out the hint.
+        self.earlier(line).is_some() && self.below().is_none()
     }
 }

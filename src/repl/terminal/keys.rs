@@ -6,20 +6,62 @@ use rustyline::{
     Cmd, ConditionalEventHandler, Event, EventContext, KeyCode, KeyEvent, Modifiers, RepeatCount,
 };
 
-use super::INDENT;
+use super::{INDENT, LONG_LINE_BYTES};
 
-/// A key that ends a read without a line.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// A key that ends the reading of a line.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Key {
+    #[default]
+    Enter,
     Interrupt,
     EndOfInput,
+    Edit(LineEdit),
+}
+
+/// What reaches beyond the line that rustyline holds, to the other lines of an entry.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum LineEdit {
+    Up,
+    Down,
+    Left,
+    Right,
+    JoinAbove,
+    JoinBelow,
+    Split,
+}
+
+/// What stands around and in the line when its reading starts.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Surroundings {
+    pub is_entry: bool,
+    pub has_lines_above: bool,
+    pub has_lines_below: bool,
+    pub offer: Option<Offer>,
+}
+
+/// Text that was filled in, and that no key has touched. Ctrl-D leaves as if it were not there.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Offer {
+    /// Typing replaces it.
+    Suggestion,
+    Mending,
+}
+
+/// How the reading of a line went.
+#[derive(Debug, Default)]
+pub struct Pressed {
+    pub key: Key,
+    pub cursor: usize,
+    /// Typed at the end of the line, and not yet given to rustyline.
+    pub held_back: String,
+    /// Whether the screen has changed in other ways, so that earlier lines are no longer just above.
+    pub has_scrolled: bool,
 }
 
 #[derive(Debug, Default)]
 struct State {
-    pressed: Option<Key>,
-    /// Whether the line is a suggestion that no key has touched.
-    is_suggested: bool,
+    surroundings: Surroundings,
+    pressed: Pressed,
     replacement: Option<String>,
 }
 
@@ -28,12 +70,16 @@ struct State {
 pub struct Keys(Arc<Mutex<State>>);
 
 impl Keys {
-    pub fn take_pressed(&self) -> Option<Key> {
-        self.state().pressed.take()
+    pub fn start(&self, surroundings: Surroundings) {
+        *self.state() = State { surroundings, ..State::default() };
     }
 
-    pub fn set_suggested(&self, is_suggested: bool) {
-        self.state().is_suggested = is_suggested;
+    pub fn finish(&self) -> Pressed {
+        std::mem::take(&mut self.state().pressed)
+    }
+
+    pub fn note_scrolling(&self) {
+        self.state().pressed.has_scrolled = true;
     }
 
     /// What the line up to the cursor is to become. It is offered as the only completion, since no
@@ -55,37 +101,132 @@ impl ConditionalEventHandler for Keys {
         _: bool,
         context: &EventContext<'_>,
     ) -> Option<Cmd> {
-        let mut state = self.state();
-        let is_suggested = std::mem::take(&mut state.is_suggested);
-        let before = &context.line()[..context.pos()];
+        let (before, after) = context.line().split_at(context.pos());
+        let (mut state, key) = (self.state(), *event.get(0)?);
+        state.pressed.cursor = before.len();
+        let offer = state.surroundings.offer.take();
+        (state.gather_burst(key, before, after))
+            .or_else(|| state.end_or_replace(key, before, after, offer))
+            .or_else(|| state.cross_lines(key, before, after))
+    }
+}
+
+impl State {
+    /// rustyline draws the whole line again for each row that it grows by. So a long line that is
+    /// pasted key by key is handed to it in large pieces.
+    fn gather_burst(&mut self, key: KeyEvent, before: &str, after: &str) -> Option<Cmd> {
+        if before.len() < LONG_LINE_BYTES || !after.is_empty() {
+            return None;
+        }
+        let held_back = &mut self.pressed.held_back;
+        match key {
+            KeyEvent(KeyCode::Char(typed), Modifiers::NONE) => held_back.push(typed),
+            _ if held_back.is_empty() => return None,
+            KeyEvent(KeyCode::Tab, Modifiers::NONE) => held_back.push('\t'),
+            KeyEvent(KeyCode::Backspace, Modifiers::NONE) => drop(held_back.pop()),
+            KeyEvent(KeyCode::Enter, _) | KeyEvent(KeyCode::Char('J' | 'C'), Modifiers::CTRL) => {
+                return None;
+            }
+            _ => return Some(Cmd::Insert(1, std::mem::take(held_back))),
+        }
+        if is_input_waiting() {
+            return Some(Cmd::Noop);
+        }
+        let gathered = std::mem::take(held_back);
+        let is_this_key =
+            matches!(key, KeyEvent(KeyCode::Char(typed), _) if gathered == typed.to_string());
+        (!is_this_key).then_some(Cmd::Insert(1, gathered))
+    }
+
+    fn end_or_replace(
+        &mut self,
+        key: KeyEvent,
+        before: &str,
+        after: &str,
+        offer: Option<Offer>,
+    ) -> Option<Cmd> {
         let is_indentation = !before.is_empty() && before.bytes().all(|byte| byte == b' ');
-        let KeyEvent(code, modifiers) = *event.get(0)?;
-        match (code, modifiers) {
-            // These end the line in the ordinary way, because on an error rustyline drops whatever
-            // was typed ahead.
-            (KeyCode::Char('C'), Modifiers::CTRL) => {
-                state.pressed = Some(Key::Interrupt);
-                Some(Cmd::AcceptLine)
-            }
-            (KeyCode::Char('D'), Modifiers::CTRL)
-                if is_suggested || context.line().trim().is_empty() =>
+        let is_blank = before.trim().is_empty() && after.trim().is_empty();
+        match key {
+            KeyEvent(KeyCode::Char('C'), Modifiers::CTRL) => self.end_with(Key::Interrupt),
+            KeyEvent(KeyCode::Char('D'), Modifiers::CTRL)
+                if offer.is_some() || (is_blank && !self.surroundings.has_lines_below) =>
             {
-                state.pressed = Some(Key::EndOfInput);
-                Some(Cmd::AcceptLine)
+                self.end_with(Key::EndOfInput)
             }
-            (KeyCode::Char(typed), Modifiers::NONE) if is_suggested => {
-                state.replacement = Some(typed.to_string());
+            KeyEvent(KeyCode::Char('L'), Modifiers::CTRL) => {
+                self.pressed.has_scrolled = true;
+                None
+            }
+            KeyEvent(KeyCode::Char(typed), Modifiers::NONE) if offer == Some(Offer::Suggestion) => {
+                self.replacement = Some(typed.to_string());
                 Some(Cmd::Complete)
             }
-            (KeyCode::Char(closer @ ('}' | ']' | ')')), Modifiers::NONE) if is_indentation => {
-                state.replacement =
+            KeyEvent(KeyCode::Char(closer @ ('}' | ']' | ')')), Modifiers::NONE)
+                if is_indentation =>
+            {
+                self.replacement =
                     Some(format!("{}{closer}", before.strip_prefix(INDENT).unwrap_or_default()));
                 Some(Cmd::Complete)
             }
-            (KeyCode::Tab, Modifiers::NONE) if before.is_empty() || is_indentation => {
+            KeyEvent(KeyCode::Tab, Modifiers::NONE) if before.is_empty() || is_indentation => {
                 Some(Cmd::Insert(1, INDENT.to_owned()))
             }
             _ => None,
         }
     }
+
+    /// What rustyline holds has several lines itself after a paste or a recall, and it moves in those.
+    fn cross_lines(&mut self, key: KeyEvent, before: &str, after: &str) -> Option<Cmd> {
+        use KeyCode::{Backspace, Char, Delete, Down, Enter, Left, Right, Up};
+        let Surroundings { is_entry, has_lines_above: above, has_lines_below: below, .. } =
+            self.surroundings;
+        let code = match key {
+            KeyEvent(Enter, Modifiers::ALT) if is_entry => {
+                return self.end_with(Key::Edit(LineEdit::Split));
+            }
+            KeyEvent(Char('P'), Modifiers::CTRL) => Up,
+            KeyEvent(Char('N'), Modifiers::CTRL) => Down,
+            KeyEvent(Char('B'), Modifiers::CTRL) => Left,
+            KeyEvent(Char('F'), Modifiers::CTRL) => Right,
+            KeyEvent(Char('H'), Modifiers::CTRL) => Backspace,
+            KeyEvent(Char('D'), Modifiers::CTRL) => Delete,
+            KeyEvent(code, Modifiers::NONE) => code,
+            _ => return None,
+        };
+        let edit = match code {
+            Up if above && !before.contains('\n') => LineEdit::Up,
+            Down if below && !after.contains('\n') => LineEdit::Down,
+            // The history would take the place of only one line of the entry.
+            Up if below && !before.contains('\n') => return Some(Cmd::Noop),
+            Down if above && !after.contains('\n') => return Some(Cmd::Noop),
+            Left if above && before.is_empty() => LineEdit::Left,
+            Right if below && after.is_empty() => LineEdit::Right,
+            Backspace if above && before.is_empty() => LineEdit::JoinAbove,
+            Delete if below && after.is_empty() => LineEdit::JoinBelow,
+            _ => return None,
+        };
+        self.end_with(Key::Edit(edit))
+    }
+
+    /// Every key ends the line in the ordinary way, because on an error rustyline drops whatever was
+    /// typed ahead.
+    fn end_with(&mut self, key: Key) -> Option<Cmd> {
+        self.pressed.key = key;
+        Some(Cmd::AcceptLine)
+    }
+}
+
+#[cfg(unix)]
+fn is_input_waiting() -> bool {
+    use std::os::fd::AsFd;
+
+    use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
+    poll(&mut [PollFd::new(std::io::stdin().as_fd(), PollFlags::POLLIN)], PollTimeout::ZERO)
+        == Ok(1)
+}
+
+#[cfg(not(unix))]
+fn is_input_waiting() -> bool {
+    false
 }

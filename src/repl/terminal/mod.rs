@@ -1,8 +1,11 @@
 //! The console of a person at a terminal, with rustyline to edit each line.
 
 mod assistant;
+mod buffer;
+mod entry;
 mod highlight;
 mod keys;
+mod layout;
 
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
@@ -14,13 +17,18 @@ use rustyline::history::MemHistory;
 use rustyline::{ColorMode, CompletionType, Config, Editor};
 use unicode_width::UnicodeWidthStr;
 
-use crate::console::{Console, ConsoleError, EntryLine, PlainConsole, Screen};
+use crate::console::{
+    CONTINUATION_PROMPT, Console, ConsoleError, CopiedPrompts, Draft, PlainConsole, Screen,
+};
 use crate::interrupt::{Interrupt, Interrupted};
-use crate::script::{Session, lexer};
+use crate::script::Session;
 use assistant::{Assistant, Typing};
-use keys::{Key, Keys};
+use entry::EntryEditor;
+use keys::{Key, Keys, Offer, Pressed, Surroundings};
 
 const INDENT: &str = "  ";
+/// A longer line has no colour and no hint, for which it would be drawn again after each key.
+const LONG_LINE_BYTES: usize = 1000;
 const RECALLED_ENTRIES: usize = 20_000;
 /// The terminals on which rustyline does no editing.
 const DUMB_TERMINALS: [&str; 3] = ["dumb", "cons25", "emacs"];
@@ -35,7 +43,9 @@ pub struct Terminal {
     pasted: RefCell<VecDeque<String>>,
     /// What was written since the last line ending. rustyline would erase it.
     unfinished_line: RefCell<String>,
-    suggestion: Cell<Option<String>>,
+    copied_prompts: CopiedPrompts,
+    /// What the next entry starts with.
+    offer: Cell<Option<(Offer, String)>>,
     /// Whether the last Ctrl-C went to the editor. Any other leaves `^C` on the screen.
     editor_took_interrupt: Cell<bool>,
 }
@@ -58,7 +68,8 @@ impl Terminal {
             keys,
             pasted: RefCell::default(),
             unfinished_line: RefCell::default(),
-            suggestion: Cell::default(),
+            copied_prompts: CopiedPrompts::default(),
+            offer: Cell::default(),
             editor_took_interrupt: Cell::default(),
         }))
     }
@@ -99,50 +110,79 @@ impl Terminal {
 
     /// Fills in the next entry, for Enter to run or for typing to replace.
     pub(super) fn suggest(&self, entry: String) {
-        self.suggestion.set(Some(entry));
+        self.offer.set(Some((Offer::Suggestion, entry)));
     }
 
-    /// Whether the next pasted line can only be more of the entry before it.
-    pub(super) fn next_line_continues(&self) -> bool {
+    fn next_pasted(&self) -> Option<String> {
+        self.pasted.borrow_mut().pop_front()
+    }
+
+    /// Whether the next pasted line with code can only be more of the entry.
+    fn paste_continues(&self, draft: &dyn Draft) -> bool {
         let pasted = self.pasted.borrow();
-        let first = pasted.front().and_then(|line| lexer::lex(line).code().next());
-        first.is_some_and(|token| matches!(token.text, "else" | "catch" | "." | "?." | "&&" | "??"))
+        let mut lines =
+            pasted.iter().map(|line| self.copied_prompts.strip(CONTINUATION_PROMPT, line));
+        lines.find_map(|line| draft.is_continued_by(line)) == Some(true)
     }
 
-    fn read(
+    fn end_output_line(&self) -> Result<(), ConsoleError> {
+        if self.unfinished_line.borrow().is_empty() { Ok(()) } else { self.write("\n") }
+    }
+
+    /// Where there is no editor, the terminal leaves the cursor after a Ctrl-C or a Ctrl-D.
+    fn read_unedited<T>(
+        &self,
+        read: impl FnOnce(&PlainConsole) -> Result<Option<T>, ConsoleError>,
+    ) -> Result<Option<T>, ConsoleError> {
+        self.unfinished_line.take();
+        let input = read(&self.plain);
+        self.editor_took_interrupt.set(!matches!(input, Ok(Some(_))));
+        if self.editor_took_interrupt.get() {
+            self.write("\n")?;
+        }
+        input
+    }
+
+    fn read_answer(&self, prompt: &str) -> Result<Option<String>, ConsoleError> {
+        let (text, pressed) =
+            self.edit(prompt, Typing::Answer, Surroundings::default(), ("", ""))?;
+        self.pasted.borrow_mut().extend(text.lines().map(str::to_owned));
+        Ok(Some(self.next_pasted().unwrap_or_default()).filter(|_| pressed.key != Key::EndOfInput))
+    }
+
+    /// One read by rustyline, starting with this text before and after the cursor.
+    fn edit(
         &self,
         prompt: &str,
         typing: Typing,
-        initial: &str,
-    ) -> Result<Option<String>, ConsoleError> {
+        surroundings: Surroundings,
+        initial: (&str, &str),
+    ) -> Result<(String, Pressed), ConsoleError> {
         self.unfinished_line.take();
         self.editor_took_interrupt.set(false);
-        let Some(editor) = &self.editor else {
-            let line = self.plain.read_line(prompt);
-            if !matches!(line, Ok(Some(_))) {
-                self.editor_took_interrupt.set(true);
-                self.write("\n")?;
-            }
-            return line;
-        };
-        let mut editor = editor.borrow_mut();
+        let mut editor = self.editor.as_ref().expect("only called with an editor").borrow_mut();
         if let Some(assistant) = editor.helper_mut() {
             assistant.typing = typing;
         }
-        let read = editor.readline_with_initial(prompt, (initial, ""));
-        match (self.keys.take_pressed(), read) {
-            (Some(Key::Interrupt), _) | (_, Err(ReadlineError::Interrupted)) => {
+        self.keys.start(surroundings);
+        let read = editor.readline_with_initial(prompt, initial);
+        let mut pressed = self.keys.finish();
+        match (pressed.key, read) {
+            (Key::Interrupt, _) | (_, Err(ReadlineError::Interrupted)) => {
                 self.editor_took_interrupt.set(true);
                 self.interrupt.raise();
                 Err(Interrupted.into())
             }
-            (Some(Key::EndOfInput), _) | (_, Err(ReadlineError::Eof)) => Ok(None),
-            (None, Ok(text)) => {
-                let mut pasted = self.pasted.borrow_mut();
-                pasted.extend(text.lines().map(str::to_owned));
-                Ok(Some(pasted.pop_front().unwrap_or_default()))
+            (Key::EndOfInput, _) | (_, Err(ReadlineError::Eof)) => {
+                Ok((String::new(), Pressed { key: Key::EndOfInput, ..pressed }))
             }
-            (None, Err(error)) => Err(ConsoleError::Broken(error.to_string())),
+            (_, Ok(text)) if pressed.held_back.is_empty() => Ok((text, pressed)),
+            (_, Ok(text)) => {
+                self.say(&pressed.held_back)?;
+                pressed.has_scrolled = true;
+                Ok((text + pressed.held_back.as_str(), pressed))
+            }
+            (_, Err(error)) => Err(ConsoleError::Broken(error.to_string())),
         }
     }
 }
@@ -190,14 +230,13 @@ impl Console for Terminal {
     }
 
     fn read_line(&self, prompt: &str) -> Result<Option<String>, ConsoleError> {
-        let pasted = self.pasted.borrow_mut().pop_front();
-        if let Some(line) = pasted {
+        if let Some(line) = self.next_pasted() {
             self.say(&format!("{prompt}{line}"))?;
             return Ok(Some(line));
         }
         self.interrupt.check()?;
         if self.editor.is_none() {
-            return self.read(prompt, Typing::Answer, "");
+            return self.read_unedited(|plain| plain.read_line(prompt));
         }
         // The editor draws the last line itself, once it is ready for keys. It starts at the margin,
         // so all that stands there already becomes part of its prompt.
@@ -208,27 +247,21 @@ impl Console for Terminal {
             || written.contains('\r')
         {
             self.write("\n")?;
-            return self.read(last_line, Typing::Answer, "");
+            return self.read_answer(last_line);
         }
-        self.read(&format!("{written}{last_line}"), Typing::Answer, "")
+        self.read_answer(&format!("{written}{last_line}"))
     }
 
-    fn read_entry(&self, line: EntryLine<'_>) -> Result<Option<String>, ConsoleError> {
-        let suggestion = self.suggestion.take();
-        if let Some(pasted) = self.pasted.borrow_mut().pop_front() {
-            return Ok(Some(pasted));
+    fn read_entry(&self, draft: &mut dyn Draft) -> Result<bool, ConsoleError> {
+        if self.editor.is_some() {
+            return EntryEditor::new(self, draft).read();
         }
-        if !self.unfinished_line.borrow().is_empty() {
-            self.write("\n")?;
-        }
-        let (earlier, initial) = match line {
-            EntryLine::First => {
-                self.keys.set_suggested(suggestion.is_some());
-                (String::new(), suggestion.unwrap_or_default())
-            }
-            EntryLine::After(earlier) => (format!("{earlier}\n"), indentation_after(earlier)),
-        };
-        self.read(line.prompt(), Typing::Code { earlier }, &initial)
+        self.end_output_line()?;
+        Ok(self.read_unedited(|plain| Ok(plain.read_entry(draft)?.then_some(())))?.is_some())
+    }
+
+    fn reopen_entry(&self, entry: &str) {
+        self.offer.set(Some((Offer::Mending, entry.to_owned())));
     }
 
     fn is_interactive(&self) -> bool {
@@ -238,15 +271,4 @@ impl Console for Terminal {
     fn screen(&self) -> Screen {
         self.plain.screen()
     }
-}
-
-/// A step for each line that has left a bracket open. Inside a string, spaces would be its text.
-fn indentation_after(code: &str) -> String {
-    let lexed = lexer::lex(code);
-    if lexed.ends_in_text {
-        return String::new();
-    }
-    let on_new_lines =
-        lexed.open.windows(2).filter(|pair| code[pair[0].start..pair[1].start].contains('\n'));
-    INDENT.repeat(on_new_lines.count() + 1)
 }

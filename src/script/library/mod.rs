@@ -16,6 +16,7 @@ mod lazy;
 pub mod number_game;
 mod numbers;
 mod primes;
+mod printing;
 pub mod programs;
 pub(super) mod ranges;
 pub(super) mod reals;
@@ -130,6 +131,7 @@ pub fn install(engine: &mut Engine, host: &Rc<Host>, topics: &[Topic]) {
     }
     engine.register_global_module(exported_module!(growth::growth).into());
     engine.register_global_module(exported_module!(splitting::splitting).into());
+    engine.register_global_module(exported_module!(printing::printing).into());
     io::install(engine, host);
     text::install(engine);
     ranges::install(engine);

@@ -4,6 +4,8 @@ mod control;
 mod expressions;
 mod literals;
 
+use std::collections::HashSet;
+
 use super::syntax::{Entry, Expr};
 use super::{Translated, Untranslated};
 pub use expressions::binary_operator;
@@ -19,6 +21,7 @@ pub fn parse(text: &str, is_variable: &dyn Fn(&str) -> bool) -> Translated<Entry
         at: 0,
         is_variable,
         variables: Vec::new(),
+        plain_statements: HashSet::new(),
         open_blocks: 0,
         takes_do: true,
         in_condition: false,
@@ -36,6 +39,9 @@ struct Parser<'a> {
     is_variable: &'a dyn Fn(&str) -> bool,
     /// Assigned or declared so far.
     variables: Vec<String>,
+    /// Where statements start that were tried as `a, b = ...` and are none. Trying again would double
+    /// the time with each level of nesting.
+    plain_statements: HashSet<usize>,
     /// Each waits for its `end` or `}`.
     open_blocks: usize,
     /// False where a `do` belongs to a loop or to a call further out.
@@ -171,6 +177,9 @@ impl<'a> Parser<'a> {
     /// `a, b = b, a`. Takes nothing if that is not what comes.
     fn assignment_of_many(&mut self) -> Translated<Option<Expr>> {
         let start = self.at;
+        if self.plain_statements.contains(&start) {
+            return Ok(None);
+        }
         let mut targets = Vec::new();
         while let Some(target) = self.target() {
             targets.push(target);
@@ -186,6 +195,7 @@ impl<'a> Parser<'a> {
             }
         }
         self.at = start;
+        self.plain_statements.insert(start);
         Ok(None)
     }
 

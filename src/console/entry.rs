@@ -1,0 +1,69 @@
+//! How a console reads one entry of the prompt, which may take several lines.
+
+use std::cell::Cell;
+
+use super::ConsoleError;
+
+pub const ENTRY_PROMPT: &str = ">> ";
+pub const CONTINUATION_PROMPT: &str = ".. ";
+pub const RESULT_MARK: &str = "=> ";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Completeness {
+    /// It can be run, or its syntax error reported.
+    Complete,
+    Unfinished,
+    /// It has a syntax error, and brackets that later lines are likely to close.
+    FaultyAndOpen,
+}
+
+/// The entry that is being read. The prompt knows the language, and the console knows the input.
+pub trait Draft {
+    fn lines(&self) -> &str;
+    fn push_line(&mut self, line: &str);
+    fn clear(&mut self);
+    fn completeness(&self) -> Completeness;
+    /// Whether `line` can only be more of this entry, as `else` is. `None` for a line with no code.
+    fn is_continued_by(&self, line: &str) -> Option<bool>;
+    /// How many steps the next line is indented.
+    fn depth(&self) -> usize;
+}
+
+/// Reads a line after each prompt for as long as the entry `goes_on`. False at the end of input.
+pub fn read_by_lines(
+    draft: &mut dyn Draft,
+    mut read_line: impl FnMut(&'static str) -> Result<Option<String>, ConsoleError>,
+    mut goes_on: impl FnMut(&dyn Draft) -> Result<bool, ConsoleError>,
+) -> Result<bool, ConsoleError> {
+    let Some(first) = read_line(ENTRY_PROMPT)? else { return Ok(false) };
+    draft.push_line(&first);
+    while goes_on(draft)? {
+        let Some(line) = read_line(CONTINUATION_PROMPT)? else { break };
+        draft.push_line(&line);
+    }
+    Ok(true)
+}
+
+/// Takes the prompts off lines that were copied from a log, and drops the log's results.
+#[derive(Debug, Default)]
+pub struct CopiedPrompts {
+    is_in_log: Cell<bool>,
+}
+
+impl CopiedPrompts {
+    /// `prompt` is the one that the line answers.
+    pub fn strip<'a>(&self, prompt: &str, line: &'a str) -> &'a str {
+        let after = |mark: &str| {
+            let line = line.trim_start_matches(' ');
+            line.strip_prefix(mark).or((line == mark.trim_end()).then_some(""))
+        };
+        if prompt != ENTRY_PROMPT {
+            return after(prompt).filter(|_| self.is_in_log.get()).unwrap_or(line);
+        }
+        if self.is_in_log.get() && after(RESULT_MARK).is_some() {
+            return "";
+        }
+        self.is_in_log.set(after(prompt).is_some());
+        after(prompt).unwrap_or(line)
+    }
+}

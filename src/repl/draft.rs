@@ -1,0 +1,132 @@
+//! An entry while its lines come in. A long one is not parsed again for each line.
+
+use std::cell::{Cell, RefCell};
+
+use super::commands::code_in;
+use crate::console::{Completeness, Draft};
+use crate::script::lexer::{self, Kind, Scanner, Token};
+use crate::script::{EntryState, Session};
+
+/// Beyond this many lines, an open bracket or a last operator alone makes an entry unfinished.
+const LINES_WORTH_PARSING: usize = 40;
+
+pub struct EntryDraft<'a> {
+    session: &'a RefCell<Session>,
+    text: String,
+    line_count: usize,
+    scanner: Scanner,
+    /// The line of each open bracket, outermost first.
+    lines_of_open: Vec<usize>,
+    last_code: Option<(Kind, std::ops::Range<usize>)>,
+    /// Stays true until a line with code comes.
+    is_known_unfinished: Cell<bool>,
+}
+
+impl<'a> EntryDraft<'a> {
+    pub fn new(session: &'a RefCell<Session>) -> Self {
+        Self {
+            session,
+            text: String::new(),
+            line_count: 0,
+            scanner: Scanner::default(),
+            lines_of_open: Vec::new(),
+            last_code: None,
+            is_known_unfinished: Cell::new(false),
+        }
+    }
+
+    pub fn into_text(self) -> String {
+        self.text
+    }
+
+    fn last_code(&self) -> Option<Token<'_>> {
+        let (kind, span) = self.last_code.clone()?;
+        Some(Token { kind, start: span.start, text: &self.text[span] })
+    }
+
+    fn is_plainly_unfinished(&self) -> bool {
+        let is_open = self.scanner.is_in_text() || !self.lines_of_open.is_empty();
+        self.is_known_unfinished.get()
+            || is_open
+            || self.last_code().is_some_and(Token::awaits_operand)
+    }
+
+    /// One line with an open `(` or `[` is more likely a slip than the start of something longer.
+    fn is_likely_to_go_on(&self) -> bool {
+        let mut open = self.scanner.open_brackets(&self.text);
+        !self.scanner.has_stray_bracket()
+            && open.any(|bracket| self.line_count > 1 || bracket.text.ends_with('{'))
+    }
+}
+
+impl Draft for EntryDraft<'_> {
+    fn lines(&self) -> &str {
+        &self.text
+    }
+
+    fn push_line(&mut self, line: &str) {
+        self.text.extend([if self.line_count > 0 { "\n" } else { "" }, line]);
+        self.line_count += 1;
+        if self.scanner.is_in_text() {
+            if !self.scanner.may_end_text(&self.text, line) {
+                return;
+            }
+            self.is_known_unfinished.set(false);
+        }
+        while let Some(token) = self.scanner.next_token(&self.text) {
+            match token.kind {
+                Kind::Comment => continue,
+                Kind::Open => self.lines_of_open.push(self.line_count),
+                Kind::Close => drop(self.lines_of_open.pop()),
+                _ => {}
+            }
+            self.last_code = Some((token.kind, token.span()));
+            self.is_known_unfinished.set(false);
+        }
+    }
+
+    fn clear(&mut self) {
+        *self = Self::new(self.session);
+    }
+
+    fn completeness(&self) -> Completeness {
+        let Some(code) = code_in(&self.text) else { return Completeness::Complete };
+        if self.line_count > LINES_WORTH_PARSING && self.is_plainly_unfinished() {
+            return Completeness::Unfinished;
+        }
+        let session = self.session.borrow();
+        let state = session.state_of(code);
+        self.is_known_unfinished.set(state == EntryState::Unfinished);
+        match state {
+            EntryState::Unfinished => Completeness::Unfinished,
+            EntryState::Invalid
+                if self.is_likely_to_go_on() && session.translate(code).is_none() =>
+            {
+                Completeness::FaultyAndOpen
+            }
+            EntryState::Invalid | EntryState::Valid => Completeness::Complete,
+        }
+    }
+
+    fn is_continued_by(&self, line: &str) -> Option<bool> {
+        let Some(last) = self.last_code().filter(|_| code_in(&self.text).is_some()) else {
+            return Some(false);
+        };
+        let lexed = lexer::lex(line);
+        let mut code = lexed.code();
+        Some(match code.next()?.text {
+            "else" | "catch" => last.text == "}",
+            "." | "?." => last.text != ";" && code.next().is_some_and(|it| it.kind == Kind::Word),
+            "&&" | "??" => last.text != ";",
+            _ => false,
+        })
+    }
+
+    /// A step for each line that has left a bracket open. Inside a string, spaces would be its text.
+    fn depth(&self) -> usize {
+        if self.scanner.is_in_text() {
+            return 0;
+        }
+        self.lines_of_open.chunk_by(PartialEq::eq).count().max(1)
+    }
+}

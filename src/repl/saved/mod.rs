@@ -1,0 +1,187 @@
+//! Turning a session's entries into one script that does the same.
+//!
+//! The prompt allows what a file does not: leaving out the `;` between entries, `_`, going on after
+//! an error, and defining a function anew.
+
+mod last_result;
+mod redefinitions;
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use crate::files::{self, Destination, FileError};
+use crate::script::Source;
+use crate::script::lexer::{self, Kind};
+use crate::script::outline::{self, WrittenFunction};
+use last_result::keeping_result;
+
+const HEADER: &str = "// Saved from the guesswork prompt.\n";
+
+/// An entry or a loaded script that has run, at least in part.
+#[derive(Debug)]
+pub struct Ran {
+    pub source: Source,
+    pub outcome: Outcome,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Outcome {
+    Worked,
+    /// It worked, and its value became `_`.
+    GaveResult,
+    /// At this byte, or at 0 if that is not known.
+    Failed(usize),
+}
+
+#[derive(Debug)]
+pub struct Saved {
+    pub report: String,
+    /// Where the script may not do what the session did.
+    pub caveats: Vec<String>,
+}
+
+/// What is kept of one source.
+struct Piece<'a> {
+    name: &'a str,
+    /// Without its functions, which exist from the start of the source wherever they are written.
+    statements: String,
+    functions: Vec<(WrittenFunction<'a>, &'a str)>,
+}
+
+/// Writes the script. A different file that is already there is kept as a backup.
+pub fn save(
+    ran: &[Ran],
+    file: &Path,
+    is_built_in: impl Fn(&str) -> bool,
+) -> Result<Saved, FileError> {
+    let destination = Destination::check(file)?;
+    let codes: Vec<String> = ran.iter().map(|ran| with_imports_for(&ran.source, file)).collect();
+    let mut caveats = failures(ran);
+    let mut pieces: Vec<Piece<'_>> =
+        ran.iter().zip(&codes).map(|(ran, code)| Piece::of(ran, code)).collect();
+    caveats.extend(
+        pieces.iter().filter(|piece| may_return(&piece.statements)).map(|piece| {
+            format!("{} has a `return`, which would end the whole script", piece.name)
+        }),
+    );
+    caveats.extend(redefinitions::hidden_built_ins(&pieces, is_built_in));
+    keep_results(&mut pieces, ran);
+    let definitions = redefinitions::definitions(&pieces);
+    let body = definitions
+        .iter()
+        .zip(&pieces)
+        .map(|(functions, piece)| format!("{functions}{}", terminated(piece.statements.trim())));
+    let text: String = [HEADER.to_owned()].into_iter().chain(body).collect();
+
+    let worked = ran.iter().filter(|ran| !matches!(ran.outcome, Outcome::Failed(_))).count();
+    let mut report = format!("saved {worked} entries to {}", file.display());
+    let is_kept_whole = |old: Vec<u8>| text.as_bytes().starts_with(&old);
+    if matches!(destination, Destination::File(_))
+        && file.exists()
+        && !std::fs::read(file).is_ok_and(is_kept_whole)
+    {
+        report.push_str(&format!("; the old file is now {}", back_up(file)?.display()));
+    }
+    files::write_atomically(file, &text)?;
+    Ok(Saved { report, caveats })
+}
+
+impl<'a> Piece<'a> {
+    fn of(ran: &'a Ran, code: &'a str) -> Self {
+        let end = match ran.outcome {
+            Outcome::Failed(offset) => {
+                // Rewritten imports are longer, but they are as many tokens.
+                let text = ran.source.text();
+                let kept = lexer::lex(&text[..outline::end_of_statement_before(text, offset)])
+                    .tokens
+                    .len();
+                lexer::lex(code).tokens[..kept].last().map_or(0, |last| last.span().end)
+            }
+            Outcome::Worked | Outcome::GaveResult => code.len(),
+        };
+        let functions = outline::functions(code);
+        let mut statements = code[..end].to_owned();
+        for function in functions.iter().rev().filter(|function| function.span.end <= end) {
+            let spaces = statements[function.span.end..].len()
+                - statements[function.span.end..].trim_start().len();
+            statements.replace_range(function.span.start..function.span.end + spaces, "");
+        }
+        let functions = functions.into_iter().map(|function| (function, code)).collect();
+        Self { name: ran.source.name(), statements, functions }
+    }
+}
+
+fn failures(ran: &[Ran]) -> Vec<String> {
+    let failed = ran.iter().filter(|ran| matches!(ran.outcome, Outcome::Failed(_)));
+    let names: Vec<&str> = failed.map(|ran| ran.source.name()).collect();
+    let caveat =
+        format!("the statement that failed, and all after it, is left out of {}", names.join(", "));
+    Vec::from_iter((!names.is_empty()).then_some(caveat))
+}
+
+/// Puts into `_` each result that a later entry reads.
+fn keep_results(pieces: &mut [Piece<'_>], ran: &[Ran]) {
+    let mut is_wanted = false;
+    for (piece, ran) in pieces.iter_mut().zip(ran).rev() {
+        let reads_result = words_in(&piece.statements).contains("_");
+        if ran.outcome == Outcome::GaveResult && std::mem::take(&mut is_wanted) {
+            piece.statements = keeping_result(&piece.statements);
+        }
+        is_wanted |= reads_result;
+    }
+}
+
+/// With those in strings, since `Fn("name")` calls a function too.
+fn words_in(code: &str) -> HashSet<&str> {
+    let words = |text| str::split(text, |character| !lexer::is_word_character(character));
+    lexer::lex(code).code().flat_map(|token| words(token.text)).collect()
+}
+
+fn terminated(code: &str) -> String {
+    let Some(last) = lexer::lex(code).code().next_back() else { return String::new() };
+    let (before, after) = code.split_at(last.span().end);
+    format!("{before}{}{after}\n", if last.text == ";" { "" } else { ";" })
+}
+
+/// Whether a `return` stands outside all closures.
+fn may_return(statements: &str) -> bool {
+    let (mut depth, mut closure_depth) = (0usize, None);
+    lexer::lex(statements).code().any(|token| {
+        match token.kind {
+            Kind::Open => depth += 1,
+            Kind::Close => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        closure_depth = closure_depth
+            .filter(|&outside| depth > outside || (depth == outside && token.text != ";"));
+        closure_depth = closure_depth.or(matches!(token.text, "|" | "||").then_some(depth));
+        token.text == "return" && closure_depth.is_none()
+    })
+}
+
+/// An `import` starts from its own file's folder. Where `file` has another, the path is written in full.
+fn with_imports_for(source: &Source, file: &Path) -> String {
+    let folder_of = |file: &Path| file.parent()?.join(".").canonicalize().ok();
+    let mut code = source.text().to_owned();
+    let folder =
+        folder_of(source.name().as_ref()).filter(|own| Some(own) != folder_of(file).as_ref());
+    let Some(folder) = folder else { return code };
+    let prefix = folder.join("").to_string_lossy().replace('\\', "\\\\").replace('"', "\\\"");
+    let tokens: Vec<_> = lexer::lex(source.text()).code().collect();
+    for [keyword, path] in tokens.array_windows().rev() {
+        let literal = path.text.strip_prefix('"').filter(|_| keyword.text == "import");
+        if literal.is_some_and(|literal| Path::new(literal).is_relative()) {
+            code.insert_str(path.start + 1, &prefix);
+        }
+    }
+    code
+}
+
+fn back_up(file: &Path) -> Result<PathBuf, FileError> {
+    let endings =
+        std::iter::once("bak".to_owned()).chain((2..).map(|number| format!("bak{number}")));
+    let mut names = endings.map(|ending| file.with_added_extension(ending));
+    let backup = names.find(|name| name.symlink_metadata().is_err()).unwrap_or_default();
+    std::fs::copy(file, &backup).map_err(FileError::writing(&backup))?;
+    Ok(backup)
+}

@@ -1,0 +1,127 @@
+//! The functions of a saved script.
+//!
+//! A script has one function of each name, from its start. Where the session called an earlier
+//! definition, the function holds each, and a constant says which is in force.
+
+use std::collections::{BTreeMap, HashSet};
+
+use super::{Piece, words_in};
+use crate::script::lexer::is_word_character;
+use crate::script::outline::WrittenFunction;
+
+struct Definition<'a> {
+    piece: usize,
+    function: &'a WrittenFunction<'a>,
+    /// That the function is written in.
+    code: &'a str,
+}
+
+/// For each piece, what must stand before its statements.
+pub fn definitions(pieces: &[Piece<'_>]) -> Vec<String> {
+    let reached = first_reached(pieces);
+    let mut written = vec![Vec::new(); pieces.len()];
+    for ((name, parameters), all) in by_signature(pieces) {
+        let first_call = reached.get(plain_name(name)).copied().unwrap_or(usize::MAX);
+        let may_be_called = |old: &Definition<'_>, new: &Definition<'_>| {
+            (old.piece.max(first_call)..new.piece)
+                .any(|at| !words_in(&pieces[at].statements).is_empty())
+        };
+        let is_needed = |&(index, old): &(usize, &Definition<'_>)| {
+            all.get(index + 1).is_none_or(|new| may_be_called(old, new))
+        };
+        let mut needed: Vec<_> =
+            all.iter().enumerate().filter(is_needed).map(|(_, it)| it).collect();
+        needed.dedup_by_key(|it| (&it.function.parameters, it.function.body));
+        let Some(last) = needed.last() else { continue };
+        let Definition { piece, function, code } = last;
+        if needed.len() == 1 {
+            written[*piece].push((function.start, format!("{}\n", &code[function.span.clone()])));
+            continue;
+        }
+        let constant =
+            format!("{}_{parameters}_version", name.replace(|it| !is_word_character(it), "_"));
+        for (version, old) in (1..).zip(&needed) {
+            written[old.piece]
+                .push((old.function.start, format!("const {constant} = {version};\n")));
+        }
+        written[*piece].push((function.start, switching(&needed, last, &constant)));
+    }
+    let in_order = |mut texts: Vec<(usize, String)>| {
+        texts.sort_by_key(|(start, _)| *start);
+        texts.into_iter().map(|(_, text)| text).collect()
+    };
+    written.into_iter().map(in_order).collect()
+}
+
+/// What to tell of each function that takes the place of a built-in one that was used before.
+pub fn hidden_built_ins(pieces: &[Piece<'_>], is_built_in: impl Fn(&str) -> bool) -> Vec<String> {
+    let reached = first_reached(pieces);
+    let caveat = |((name, _), all): ((&str, usize), Vec<Definition<'_>>)| {
+        let used = *reached.get(name).filter(|&&used| used < all[0].piece && is_built_in(name))?;
+        Some(format!(
+            "{} may have used the built-in `{name}`, and in the script it uses yours",
+            pieces[used].name
+        ))
+    };
+    by_signature(pieces).into_iter().filter_map(caveat).collect()
+}
+
+fn by_signature<'a>(pieces: &'a [Piece<'a>]) -> BTreeMap<(&'a str, usize), Vec<Definition<'a>>> {
+    let mut all: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for (piece, Piece { functions, .. }) in pieces.iter().enumerate() {
+        for (function, code) in functions {
+            let signature = (function.name, function.parameters.len());
+            all.entry(signature).or_default().push(Definition { piece, function, code });
+        }
+    }
+    all
+}
+
+/// For each word, the first piece by which a statement has named it, or a function that leads to it.
+fn first_reached<'a>(pieces: &'a [Piece<'a>]) -> BTreeMap<&'a str, usize> {
+    let mut reached = BTreeMap::new();
+    let mut words_of_unreached: BTreeMap<&str, HashSet<&str>> = BTreeMap::new();
+    for (index, piece) in pieces.iter().enumerate() {
+        let mut words = Vec::from_iter(words_in(&piece.statements));
+        for (function, _) in &piece.functions {
+            let name = plain_name(function.name);
+            if reached.contains_key(name) {
+                words.extend(words_in(function.body));
+            } else {
+                words_of_unreached.entry(name).or_default().extend(words_in(function.body));
+            }
+        }
+        while let Some(word) = words.pop() {
+            reached.entry(word).or_insert(index);
+            words.extend(words_of_unreached.remove(word).unwrap_or_default());
+        }
+    }
+    reached
+}
+
+fn plain_name(name: &str) -> &str {
+    name.rsplit('.').next().unwrap_or(name)
+}
+
+fn switching(versions: &[&Definition<'_>], last: &Definition<'_>, constant: &str) -> String {
+    let Definition { function, code, .. } = last;
+    let is_alike = versions.iter().all(|it| it.function.parameters == function.parameters);
+    let parameters: Vec<String> = (1..)
+        .zip(&function.parameters)
+        .map(
+            |(number, &name)| if is_alike { name.to_owned() } else { format!("argument_{number}") },
+        )
+        .collect();
+    let case = |(version, it): (usize, &&Definition<'_>)| {
+        let renamed = it.function.parameters.iter().zip(&parameters).filter(|_| !is_alike);
+        let lets: String = renamed.map(|(own, given)| format!(" let {own} = {given};")).collect();
+        format!("    {version} => {{{lets}{},\n", &it.function.body[1..])
+    };
+    format!(
+        "{}fn {}({}) {{\n  switch global::{constant} {{\n{}  }}\n}}\n",
+        &code[function.span.start..function.start],
+        function.name,
+        parameters.join(", "),
+        (1..).zip(versions).map(case).collect::<String>(),
+    )
+}

@@ -1,0 +1,65 @@
+//! Finding the functions and statements in the text of valid code.
+
+use std::ops::Range;
+
+use super::lexer::{self, Kind, Token};
+
+#[derive(Debug, Clone)]
+pub struct WrittenFunction<'a> {
+    /// With the type before it, as in `int.double`.
+    pub name: &'a str,
+    pub parameters: Vec<&'a str>,
+    /// With its braces.
+    pub body: &'a str,
+    /// With its doc comment, which may stand before nothing else.
+    pub span: Range<usize>,
+    /// Where `fn` is.
+    pub start: usize,
+}
+
+/// The tokens outside all brackets, with the outermost brackets themselves.
+pub fn outer_tokens(code: &str) -> Vec<Token<'_>> {
+    let mut depth = 0usize;
+    let is_outer = |token: &Token<'_>| {
+        depth = depth.saturating_sub(usize::from(token.kind == Kind::Close));
+        let is_outer = depth == 0;
+        depth += usize::from(token.kind == Kind::Open);
+        is_outer
+    };
+    lexer::lex(code).tokens.into_iter().filter(is_outer).collect()
+}
+
+pub fn functions(code: &str) -> Vec<WrittenFunction<'_>> {
+    let tokens = outer_tokens(code);
+    let function = |at: usize| {
+        let find = |text: &str| tokens[at..].iter().find(|token| token.text == text);
+        let (open, close, end) = (find("(")?, find(")")?, find("}")?.span().end);
+        let is_heading = |token: &&Token<'_>| {
+            token.text == "private"
+                || token.text.starts_with("///")
+                || token.text.starts_with("/**")
+        };
+        let heading =
+            tokens[..at].iter().rev().take_while(|it| is_heading(it) || it.kind == Kind::Comment);
+        let parameters = lexer::lex(code.get(open.start..close.start)?).tokens.into_iter();
+        Some(WrittenFunction {
+            name: code[tokens[at].span().end..open.start].trim(),
+            parameters: parameters.filter(|it| it.kind == Kind::Word).map(|it| it.text).collect(),
+            body: code.get(find("{")?.start..end)?,
+            span: heading.filter(is_heading).last().unwrap_or(&tokens[at]).start..end,
+            start: tokens[at].start,
+        })
+    };
+    (0..tokens.len()).filter(|&at| tokens[at].text == "fn").filter_map(function).collect()
+}
+
+/// The end of the last statement that surely ends before `offset`.
+pub fn end_of_statement_before(code: &str, offset: usize) -> usize {
+    let mut tokens = outer_tokens(code);
+    tokens.retain(|token| token.kind != Kind::Comment && token.start <= offset);
+    let is_between_statements = |[last, next]: &&[Token<'_>; 2]| {
+        let goes_on = matches!(next.text, "else" | "catch" | "while" | "until" | "in" | "as");
+        last.text == ";" || (last.text == "}" && next.kind == Kind::Word && !goes_on)
+    };
+    tokens.array_windows().rfind(is_between_statements).map_or(0, |[last, _]| last.span().end)
+}

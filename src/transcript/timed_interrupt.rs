@@ -1,0 +1,88 @@
+//! Pressing Ctrl-C in a replay while the program is at work, and does not read.
+
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use super::marks::Typed;
+use super::matching::{Matcher, line_matches};
+use crate::console::ENTRY_PROMPT;
+use crate::interrupt::Interrupt;
+
+/// Follows the output up to a line that ends in `«^C after N s»`, and then starts the clock.
+pub struct TimedInterrupt {
+    lines_before: Matcher<'static>,
+    /// What the marked line shows before its mark.
+    line_start: String,
+    delay: Duration,
+    /// How much of the output has been followed, and how much looked at for a line ending.
+    followed: usize,
+    searched: usize,
+    timer: Option<Timer>,
+}
+
+impl TimedInterrupt {
+    /// The one that comes before any other input in `expected`, if there is one.
+    pub fn first_in(expected: &[String]) -> Option<Self> {
+        let has_input =
+            |line: &String| line.starts_with(ENTRY_PROMPT) || Typed::marked_in(line).is_some();
+        let at = expected.iter().position(has_input)?;
+        let (line_start, Typed::InterruptAfter(delay)) = Typed::marked_in(&expected[at])? else {
+            return None;
+        };
+        Some(Self {
+            lines_before: Matcher::new(expected[..at].to_vec()),
+            line_start: line_start.to_owned(),
+            delay,
+            followed: 0,
+            searched: 0,
+            timer: None,
+        })
+    }
+
+    /// `output` is all that was written since the last input.
+    pub fn follow(&mut self, output: &str, interrupt: &Interrupt) {
+        if let Some(last) = output[self.searched..].rfind('\n') {
+            let end = self.searched + last + 1;
+            output[self.followed..end]
+                .lines()
+                .for_each(|line| self.lines_before.step(line.trim_end()));
+            self.followed = end;
+        }
+        self.searched = output.len();
+        if self.lines_before.is_complete()
+            && line_matches(&self.line_start, &output[self.followed..])
+        {
+            self.timer = Some(Timer::start(self.delay, interrupt.clone()));
+        }
+    }
+
+    /// Once all before the mark has been shown: how many lines that is, with the marked one.
+    pub fn lines_shown(&self) -> Option<usize> {
+        self.timer.as_ref().and(self.lines_before.furthest()).map(|lines| lines + 1)
+    }
+}
+
+/// Raises an interrupt after a delay, but never once it has been dropped.
+struct Timer(Option<(Sender<()>, JoinHandle<()>)>);
+
+impl Timer {
+    fn start(delay: Duration, interrupt: Interrupt) -> Self {
+        let (sender, cancelled) = mpsc::channel();
+        let waiter = thread::Builder::new().spawn(move || {
+            if cancelled.recv_timeout(delay) == Err(RecvTimeoutError::Timeout) {
+                interrupt.raise();
+            }
+        });
+        Self(waiter.ok().map(|waiter| (sender, waiter)))
+    }
+}
+
+impl Drop for Timer {
+    fn drop(&mut self) {
+        if let Some((sender, waiter)) = self.0.take() {
+            drop(sender);
+            let _ = waiter.join();
+        }
+    }
+}
