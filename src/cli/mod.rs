@@ -6,6 +6,7 @@ mod completions;
 mod context;
 mod failure;
 mod game;
+mod notice;
 mod outputs;
 mod play;
 mod record;
@@ -74,7 +75,7 @@ enum Command {
     Words(words::Arguments),
     /// Print a script that completes guesswork's arguments in a shell
     Completions(completions::Arguments),
-    /// Print the copyright notice of the built-in word lists
+    /// Print the licences of guesswork, its word lists and its libraries
     Notice,
 }
 
@@ -140,7 +141,7 @@ fn dispatch(command: Option<Command>, run: &run::Arguments, context: &Context) -
         Command::Class(command) => class::run(command, context).map_err(Failure::even_unheard),
         Command::Words(arguments) => words::run(&arguments, context),
         Command::Completions(arguments) => completions::run(&arguments, context),
-        Command::Notice => context.print(crate::rules::WORDS_NOTICE),
+        Command::Notice => notice::run(context),
     }
 }
 

@@ -123,8 +123,9 @@ impl Hinter for Assistant {
 
     fn hint(&self, line: &str, cursor: usize, _: &Context<'_>) -> Option<ShownText> {
         if let Some(below) = self.below() {
+            // The space takes the terminal to the empty row that rustyline counts.
             let is_full = Size::of_terminal().extent(ENTRY_PROMPT, line).ends_at_margin;
-            return Some(ShownText(format!("{}{below}", if is_full { "\n" } else { "" })));
+            return Some(ShownText(format!("{}{below}", if is_full { " " } else { "" })));
         }
         let is_wanted = cursor == line.len() && line.len() < LONG_LINE_BYTES && line.contains('(');
         let session = self.session().filter(|_| is_wanted)?;
