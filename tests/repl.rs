@@ -172,6 +172,7 @@ fn long_entries_end_where_they_should() {
         ("#\"", "\" `", "\"#.len() - 3998"),
         ("3 +", "0 +", "0"),
         ("3 +", "// (", "0"),
+        ("begin_at = 0; 3.times do", "begin_at += 1", "end; begin_at / 1000"),
         ("[3]", ".map(|n| n)", ".sum()"),
     ] {
         let input = format!("{start}\n{}{end}\n4\n", format!("{line}\n").repeat(1000));

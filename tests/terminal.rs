@@ -349,9 +349,11 @@ fn a_syntax_error_leaves_the_entry_to_be_mended() {
     let home = Folder::new();
     let mut prompt = Prompt::new(&home);
     let shown = ">> fn f() {\n..   let a = 1\n..   let b = 2;\n..   a + b\n.. }";
-    prompt.types("fn f() {\rlet a = 1\rlet b = 2;\ra + b\r}\r").ends_with(&format!("^^^\n{shown}"));
+    prompt
+        .types("fn f() {\rlet a = 1\rlet b = 2;\ra + b\r}\r")
+        .ends_with(&format!("needs a `;` at its end\n{shown}"));
     prompt.types(&UP.repeat(3)).types(";\r");
-    prompt.ends_with(&format!("^^^\n{}\n=> nil\n>> ", shown.replace("= 1", "= 1;")));
+    prompt.ends_with(&format!("at its end\n{}\n=> nil\n>> ", shown.replace("= 1", "= 1;")));
     prompt.types("f()\r").ends_with("=> 3\n>> ");
     assert_eq!(prompt.screen().matches("syntax error").count(), 1);
 }

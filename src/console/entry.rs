@@ -44,6 +44,35 @@ pub fn read_by_lines(
     Ok(true)
 }
 
+/// Finds out whether the next line with code is more of an entry, and looks at no line twice.
+#[derive(Debug, Default)]
+pub struct Lookahead {
+    lines_without_code: usize,
+    continues: bool,
+}
+
+impl Lookahead {
+    /// To be called once after each line. `peek` gives a coming line by its distance, if it is there.
+    pub fn continues(
+        &mut self,
+        draft: &dyn Draft,
+        mut peek: impl FnMut(usize) -> Result<Option<String>, ConsoleError>,
+    ) -> Result<bool, ConsoleError> {
+        if self.lines_without_code > 0 {
+            self.lines_without_code -= 1;
+            return Ok(self.continues);
+        }
+        self.continues = loop {
+            let Some(line) = peek(self.lines_without_code)? else { break false };
+            match draft.is_continued_by(&line) {
+                Some(continues) => break continues,
+                None => self.lines_without_code += 1,
+            }
+        };
+        Ok(self.continues)
+    }
+}
+
 /// Takes the prompts off lines that were copied from a log, and drops the log's results.
 #[derive(Debug, Default)]
 pub struct CopiedPrompts {

@@ -9,7 +9,7 @@ use std::io;
 use crate::interrupt::Interrupted;
 use crate::memory::OutOfMemory;
 pub use entry::{
-    CONTINUATION_PROMPT, Completeness, CopiedPrompts, Draft, ENTRY_PROMPT, RESULT_MARK,
+    CONTINUATION_PROMPT, Completeness, CopiedPrompts, Draft, ENTRY_PROMPT, Lookahead, RESULT_MARK,
     read_by_lines,
 };
 pub use outlasting::OutlastingConsole;

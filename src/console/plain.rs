@@ -11,8 +11,8 @@ use std::time::{Duration, Instant};
 use anstream::{AutoStream, ColorChoice};
 
 use super::{
-    CONTINUATION_PROMPT, Completeness, Console, ConsoleError, CopiedPrompts, Draft, Screen,
-    read_by_lines,
+    CONTINUATION_PROMPT, Completeness, Console, ConsoleError, CopiedPrompts, Draft, Lookahead,
+    Screen, read_by_lines,
 };
 use crate::files;
 use crate::interrupt::Interrupt;
@@ -44,20 +44,10 @@ impl PlainConsole {
         }
     }
 
-    /// Whether the next line with code is more of the entry. It stays unread.
-    fn input_continues(&self, draft: &dyn Draft) -> Result<bool, ConsoleError> {
+    fn peek_code(&self, distance: usize) -> Result<Option<String>, ConsoleError> {
         let mut reader = self.reader.borrow_mut();
-        let reader = reader.get_or_insert_with(Reader::start);
-        let mut index = 0;
-        while let Some(line) = reader.peek(index, &self.interrupt)? {
-            if let Some(continues) =
-                draft.is_continued_by(self.copied_prompts.strip(CONTINUATION_PROMPT, line))
-            {
-                return Ok(continues);
-            }
-            index += 1;
-        }
-        Ok(false)
+        let line = reader.get_or_insert_with(Reader::start).peek(distance, &self.interrupt)?;
+        Ok(line.map(|line| self.copied_prompts.strip(CONTINUATION_PROMPT, line).to_owned()))
     }
 }
 
@@ -101,8 +91,9 @@ impl Console for PlainConsole {
             let line = self.read_line(if is_piped { "" } else { prompt })?;
             Ok(line.map(|line| self.copied_prompts.strip(prompt, &line).to_owned()))
         };
+        let mut lookahead = Lookahead::default();
         read_by_lines(draft, read_line, |draft| {
-            Ok(is_piped && self.input_continues(draft)?
+            Ok(is_piped && lookahead.continues(draft, |distance| self.peek_code(distance))?
                 || match draft.completeness() {
                     Completeness::Complete => false,
                     Completeness::Unfinished => true,

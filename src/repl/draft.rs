@@ -18,8 +18,8 @@ pub struct EntryDraft<'a> {
     /// The line of each open bracket, outermost first.
     lines_of_open: Vec<usize>,
     last_code: Option<(Kind, std::ops::Range<usize>)>,
-    /// Stays true until a line with code comes.
-    is_known_unfinished: Cell<bool>,
+    /// What the last parse found, until a line comes that could change it.
+    known_state: Cell<Option<EntryState>>,
 }
 
 impl<'a> EntryDraft<'a> {
@@ -31,7 +31,7 @@ impl<'a> EntryDraft<'a> {
             scanner: Scanner::default(),
             lines_of_open: Vec::new(),
             last_code: None,
-            is_known_unfinished: Cell::new(false),
+            known_state: Cell::new(None),
         }
     }
 
@@ -46,7 +46,7 @@ impl<'a> EntryDraft<'a> {
 
     fn is_plainly_unfinished(&self) -> bool {
         let is_open = self.scanner.is_in_text() || !self.lines_of_open.is_empty();
-        self.is_known_unfinished.get()
+        matches!(self.known_state.get(), Some(EntryState::Unfinished | EntryState::UnfinishedRuby))
             || is_open
             || self.last_code().is_some_and(Token::awaits_operand)
     }
@@ -67,11 +67,14 @@ impl Draft for EntryDraft<'_> {
     fn push_line(&mut self, line: &str) {
         self.text.extend([if self.line_count > 0 { "\n" } else { "" }, line]);
         self.line_count += 1;
+        let is_in_ruby_block = self.known_state.get() == Some(EntryState::UnfinishedRuby)
+            && !line.contains("end")
+            && !line.contains('}');
         if self.scanner.is_in_text() {
             if !self.scanner.may_end_text(&self.text, line) {
                 return;
             }
-            self.is_known_unfinished.set(false);
+            self.known_state.set(None);
         }
         while let Some(token) = self.scanner.next_token(&self.text) {
             match token.kind {
@@ -81,7 +84,7 @@ impl Draft for EntryDraft<'_> {
                 _ => {}
             }
             self.last_code = Some((token.kind, token.span()));
-            self.is_known_unfinished.set(false);
+            self.known_state.set(self.known_state.get().filter(|_| is_in_ruby_block));
         }
     }
 
@@ -96,9 +99,9 @@ impl Draft for EntryDraft<'_> {
         }
         let session = self.session.borrow();
         let state = session.state_of(code);
-        self.is_known_unfinished.set(state == EntryState::Unfinished);
+        self.known_state.set(Some(state));
         match state {
-            EntryState::Unfinished => Completeness::Unfinished,
+            EntryState::Unfinished | EntryState::UnfinishedRuby => Completeness::Unfinished,
             EntryState::Invalid
                 if self.is_likely_to_go_on() && session.translate(code).is_none() =>
             {

@@ -22,6 +22,8 @@ pub enum EntryState {
     Valid,
     /// A further line could make it valid, or longer in a way that it asks for.
     Unfinished,
+    /// Not Rhai, but Ruby with a block that is still open.
+    UnfinishedRuby,
     Invalid,
 }
 

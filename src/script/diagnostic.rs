@@ -54,6 +54,12 @@ impl Place {
         &rest[..lexer::lex(rest).tokens.first().map_or(0, |token| token.span().end)]
     }
 
+    fn lacks_semicolon_above(&self, error: &EvalAltResult) -> bool {
+        let starts_line = self.before().trim_end_matches([' ', '\t']).ends_with('\n');
+        starts_line
+            && matches!(error, EvalAltResult::ErrorParsing(ParseErrorType::MissingToken(token, _), _) if token == ";")
+    }
+
     fn describe(&self) -> String {
         let line = self.position.line().unwrap_or(1);
         format!("{}:{line}:{}", self.source.name(), self.position.position().unwrap_or(1))
@@ -108,6 +114,10 @@ impl Diagnostic {
                     hints.extend(has_new_range.then(|| hints::RANGE_HINT.to_owned()));
                     correction = Some([&text[..span.start], &rhai, &text[span.end..]].concat())
                         .filter(|_| place.source == *outermost);
+                }
+                // Alone, a line may look like Ruby though the fault is in the one before it.
+                (Err(_), span) if span.len() < text.len() && place.lacks_semicolon_above(error) => {
+                    hints = vec!["the line before needs a `;` at its end".to_owned()];
                 }
                 (Err(Untranslated::Refused(reason)), _) if is_syntax_error => {
                     hints = vec![format!("as Ruby, it cannot run here: {reason}")]

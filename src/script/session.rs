@@ -136,7 +136,7 @@ impl Session {
     pub fn state_of(&self, entry: &str) -> EntryState {
         match self.compiler.state_of(&self.engine, entry) {
             EntryState::Invalid if ruby::is_unfinished(entry, self.vocabulary()) => {
-                EntryState::Unfinished
+                EntryState::UnfinishedRuby
             }
             state => state,
         }

@@ -14,7 +14,10 @@ const DIFF_PATIENCE: Duration = Duration::from_millis(500);
 const PATTERNS_TRIED: usize = 8;
 
 pub fn line_matches(expected: &str, line: &str) -> bool {
-    let Some((head, rest)) = expected.split_once(INLINE_WILDCARD) else { return expected == line };
+    if expected == line {
+        return true;
+    }
+    let Some((head, rest)) = expected.split_once(INLINE_WILDCARD) else { return false };
     let mut parts = rest.split(INLINE_WILDCARD).collect::<Vec<_>>();
     let tail = parts.pop().unwrap_or_default();
     let middle = line.strip_prefix(head).and_then(|line| line.strip_suffix(tail));

@@ -11,7 +11,7 @@ use super::keys::{Key, LineEdit, Offer, Surroundings};
 use super::layout::{Extent, Size};
 use super::{INDENT, Terminal, highlight};
 use crate::console::{
-    CONTINUATION_PROMPT, Completeness, Console, ConsoleError, Draft, ENTRY_PROMPT,
+    CONTINUATION_PROMPT, Completeness, Console, ConsoleError, Draft, ENTRY_PROMPT, Lookahead,
 };
 
 /// After more code than this a line has no colour, which would take reading all of it for each key.
@@ -37,7 +37,7 @@ impl<'a> EntryEditor<'a> {
         if let Some(line) = self.terminal.next_pasted() {
             self.buffer = Buffer::of(&line);
             offer = None;
-            if self.end_line(false) {
+            if self.end_line(false)? {
                 return Ok(true);
             }
         } else {
@@ -57,7 +57,7 @@ impl<'a> EntryEditor<'a> {
                     let line = lines.next().unwrap_or_default();
                     self.terminal.pasted.borrow_mut().extend(lines);
                     self.buffer.replace_line(&line, line.len());
-                    if self.end_line(text.trim().is_empty()) {
+                    if self.end_line(text.trim().is_empty())? {
                         return Ok(true);
                     }
                     continue;
@@ -112,25 +112,27 @@ impl<'a> EntryEditor<'a> {
     }
 
     /// Takes the last line, and those of a paste that belong to the entry. True if that ends it.
-    fn end_line(&mut self, is_blank: bool) -> bool {
+    fn end_line(&mut self, is_blank: bool) -> Result<bool, ConsoleError> {
+        let mut lookahead = Lookahead::default();
+        let peek = |distance| Ok(self.terminal.peek_pasted_code(distance));
         loop {
             let row = self.buffer.above().len();
             let line = &self.buffer.lines()[row];
             let line = self.terminal.copied_prompts.strip(prompt_of(row), line).to_owned();
             self.buffer.replace_line(&line, line.len());
             self.draft.push_line(&line);
-            let goes_on = self.terminal.paste_continues(self.draft)
+            let goes_on = lookahead.continues(self.draft, peek)?
                 || match self.draft.completeness() {
                     Completeness::Complete => false,
                     Completeness::Unfinished => true,
                     Completeness::FaultyAndOpen => !is_blank,
                 };
             if !goes_on {
-                return true;
+                return Ok(true);
             }
             let Some(line) = self.terminal.next_pasted() else {
                 self.buffer.push_line(INDENT.repeat(self.draft.depth()));
-                return false;
+                return Ok(false);
             };
             self.buffer.push_line(line);
         }

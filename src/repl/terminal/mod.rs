@@ -6,6 +6,7 @@ mod entry;
 mod highlight;
 mod keys;
 mod layout;
+mod unechoed;
 
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
@@ -117,12 +118,9 @@ impl Terminal {
         self.pasted.borrow_mut().pop_front()
     }
 
-    /// Whether the next pasted line with code can only be more of the entry.
-    fn paste_continues(&self, draft: &dyn Draft) -> bool {
+    fn peek_pasted_code(&self, distance: usize) -> Option<String> {
         let pasted = self.pasted.borrow();
-        let mut lines =
-            pasted.iter().map(|line| self.copied_prompts.strip(CONTINUATION_PROMPT, line));
-        lines.find_map(|line| draft.is_continued_by(line)) == Some(true)
+        Some(self.copied_prompts.strip(CONTINUATION_PROMPT, pasted.get(distance)?).to_owned())
     }
 
     fn end_output_line(&self) -> Result<(), ConsoleError> {
@@ -254,7 +252,7 @@ impl Console for Terminal {
 
     fn read_entry(&self, draft: &mut dyn Draft) -> Result<bool, ConsoleError> {
         if self.editor.is_some() {
-            return EntryEditor::new(self, draft).read();
+            return unechoed::while_unechoed(|| EntryEditor::new(self, draft).read());
         }
         self.end_output_line()?;
         Ok(self.read_unedited(|plain| Ok(plain.read_entry(draft)?.then_some(())))?.is_some())
