@@ -81,6 +81,7 @@ enum Command {
 
 /// Runs the `guesswork` command with this process's arguments and standard streams.
 pub fn main() -> ExitCode {
+    signals::leave_suspension_to_the_reader();
     let worker = on_big_stack(|| {
         let interrupt = signals::watch();
         let terminal = Terminal::open(&interrupt);

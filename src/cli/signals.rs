@@ -27,7 +27,21 @@ pub fn watch() -> Interrupt {
     });
     #[cfg(unix)]
     let _ = ending::watch(interrupt.clone());
+    #[cfg(unix)]
+    let _ = suspension().thread_unblock();
     interrupt
+}
+
+/// Keeps Ctrl-Z from the calling thread and those that it starts, but for the one that calls [`watch`].
+/// If another thread took it, rustyline would set the terminal up again before the process had stopped.
+pub fn leave_suspension_to_the_reader() {
+    #[cfg(unix)]
+    let _ = suspension().thread_block();
+}
+
+#[cfg(unix)]
+fn suspension() -> nix::sys::signal::SigSet {
+    nix::sys::signal::Signal::SIGTSTP.into()
 }
 
 fn exit_at_once(status: Status) -> ! {

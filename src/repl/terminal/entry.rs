@@ -16,6 +16,8 @@ use crate::console::{
 
 /// After more code than this a line has no colour, which would take reading all of it for each key.
 const MAX_COLOURED_BYTES: usize = 8 << 10;
+/// What a syntax error takes, which must stay in sight above an entry that is to be mended.
+const ERROR_ROWS: usize = 9;
 
 pub struct EntryEditor<'a> {
     terminal: &'a Terminal,
@@ -43,7 +45,7 @@ impl<'a> EntryEditor<'a> {
         } else {
             self.buffer = Buffer::of(&text.unwrap_or_default());
             self.terminal.end_output_line()?;
-            self.show_lines_above()?;
+            self.show_lines_above(ERROR_ROWS)?;
         }
         loop {
             let is_offered = offer.is_some();
@@ -82,7 +84,7 @@ impl<'a> EntryEditor<'a> {
                     }
                 }
             }
-            self.show_lines_above()?;
+            self.show_lines_above(0)?;
         }
     }
 
@@ -97,7 +99,7 @@ impl<'a> EntryEditor<'a> {
         let earlier = self.draft.lines();
         let earlier = (earlier.len() < MAX_COLOURED_BYTES)
             .then(|| format!("{earlier}{}", if row > 0 { "\n" } else { "" }));
-        let below = if surroundings.has_lines_below { self.window().1 } else { 0..0 };
+        let below = if surroundings.has_lines_below { self.window(0).1 } else { 0..0 };
         let below = below.map(|row| format!("\n{}", self.coloured(row))).collect();
         let typing = Typing::Code { earlier, below };
         let (text, pressed) = self.terminal.edit(
@@ -153,13 +155,13 @@ impl<'a> EntryEditor<'a> {
     }
 
     /// Erases the entry from the screen, and prints it again up to the cursor's line.
-    fn show_lines_above(&mut self) -> Result<(), ConsoleError> {
+    fn show_lines_above(&mut self, rows_kept: usize) -> Result<(), ConsoleError> {
         self.fill_draft(self.buffer.above().len(), "");
         if self.rows_shown > 0 {
             self.terminal.plain.write(&format!("\x1b[{}A\x1b[J", self.rows_shown))?;
         }
         self.rows_shown = 0;
-        self.print(self.window().0)
+        self.print(self.window(rows_kept).0)
     }
 
     fn print(&mut self, rows: Range<usize>) -> Result<(), ConsoleError> {
@@ -173,10 +175,11 @@ impl<'a> EntryEditor<'a> {
     }
 
     /// The lines above and below the cursor's that fit on the screen with it.
-    fn window(&self) -> (Range<usize>, Range<usize>) {
+    fn window(&self, rows_kept: usize) -> (Range<usize>, Range<usize>) {
         let row = self.buffer.above().len();
         // One row is left for the line ending that each read ends with.
-        let mut room = Size::of_terminal().rows.saturating_sub(self.extent(row).rows + 1);
+        let mut room =
+            Size::of_terminal().rows.saturating_sub(self.extent(row).rows + 1 + rows_kept);
         let mut take =
             |row| room.checked_sub(self.extent(row).rows).map(|left| room = left).is_some();
         let (mut first, mut end) = (row, row + 1);
