@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::interrupt::Interrupt;
-use crate::rules::{Dictionary, Game, Kind, WordFile};
+use crate::rules::{Dictionary, Game, Preset, WordFile};
 pub use crate::script::fuzz_targets::{rhai, ruby};
 use crate::solver::Strategy;
 use crate::transcript::{Commands, Document};
@@ -26,10 +26,10 @@ pub fn transcript(text: &str) {
 pub fn clue(text: &str) {
     let words = Dictionary::new(["geese"].into_iter().collect());
     let games = [
-        Game::of_digits(Kind::Mastermind, 4, 6),
-        Game::of_digits(Kind::Bagels, 3, 9),
-        Game::of_words(Kind::Jotto, 5, &words),
-        Game::of_words(Kind::Wordle, 5, &words),
+        Game::of_digits(Preset::Mastermind, 4, 6),
+        Game::of_digits(Preset::Bagels, 3, 9),
+        Game::of_words(Preset::Jotto, 5, &words),
+        Game::of_words(Preset::Wordle, 5, &words),
     ];
     for game in games.map(|game| game.expect("these games exist")) {
         let _ = game.parse_guess(text);
@@ -46,7 +46,7 @@ pub fn word_list(text: &str) {
         assert!(!word.is_empty() && !word.contains(char::is_whitespace), "{word:?}");
     }
     let dictionary = Dictionary::new(file.words);
-    if let Ok(game) = Game::of_words(Kind::Wordle, 5, &dictionary) {
+    if let Ok(game) = Game::of_words(Preset::Wordle, 5, &dictionary) {
         assert!(game.secrets().all(|code| game.parse_secret(&game.spell(code)) == Ok(code)));
     }
 }

@@ -40,7 +40,7 @@ pub struct Terms {
 
 #[derive(Debug, thiserror::Error)]
 pub enum ContestError {
-    #[error("cannot write the word lists for the entrants: {0}")]
+    #[error("cannot write the game's files for the entrants: {0}")]
     Lists(#[from] std::io::Error),
     #[error(transparent)]
     Interrupted(#[from] Interrupted),
@@ -152,11 +152,11 @@ fn shuffled(game: &Game, count: u64, chance: &mut Chance) -> Vec<Code> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::Kind;
+    use crate::rules::Preset;
 
     #[test]
     fn a_shuffle_has_each_secret_once_and_a_sample_is_its_start() {
-        let game = Game::of_digits(Kind::Numbers, 3, 10).unwrap();
+        let game = Game::of_digits(Preset::Numbers, 3, 10).unwrap();
         let all = shuffled(&game, 648, &mut Chance::from_seed(1));
         assert_eq!(shuffled(&game, 20, &mut Chance::from_seed(1)), all[..20]);
         let mut sorted = all.clone();

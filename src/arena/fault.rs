@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::interrupt::Interrupted;
 use crate::process::ProcessError;
-use crate::rules::{BadCode, Code};
+use crate::rules::{BadCode, Code, IllegalMove};
 use crate::solver::Move;
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -13,6 +13,8 @@ pub enum Reason {
     Cheated { contradiction: Vec<Move> },
     #[error("{answer:?} is not a legal guess: {cause}")]
     IllegalGuess { answer: String, cause: BadCode },
+    #[error(transparent)]
+    IllegalMove(#[from] IllegalMove),
     #[error("{answer:?} is not a clue for {guess}; a clue looks like {example}")]
     IllegalClue { answer: String, guess: String, example: String },
     #[error("it did not find the secret within the limit of {0} guesses")]

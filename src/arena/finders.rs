@@ -125,6 +125,7 @@ fn find(
     Opponent::Secret(secret).meet(|moves| {
         while (moves.len() as u64) < limit {
             let guess = guesser.guess(moves.last().copied())?;
+            game.check_move(moves, guess)?;
             moves.push(Move { guess, clue: game.score(guess, secret) });
             if guess == secret {
                 return Ok(std::mem::take(moves));

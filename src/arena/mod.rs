@@ -15,5 +15,5 @@ mod tally;
 
 pub use contest::{Contest, Limits, Terms};
 pub use entrant::{BuiltIn, Entrant, Role};
-pub use protocol::{GUESSES_VARIABLE, SEED_VARIABLE, WORDS_VARIABLE};
+pub use protocol::{GAME_VARIABLE, SEED_VARIABLE};
 pub use script::{Aside, serve};

@@ -2,13 +2,10 @@
 
 use std::fmt;
 
-use clap::ValueEnum;
-
-use crate::rules::{Game, Kind};
-
 pub const SEED_VARIABLE: &str = "GUESSWORK_SEED";
 pub const WORDS_VARIABLE: &str = "GUESSWORK_WORDS";
 pub const GUESSES_VARIABLE: &str = "GUESSWORK_GUESSES";
+pub const GAME_VARIABLE: &str = "GUESSWORK_GAME";
 
 /// A finder's answer when no secret fits the clues.
 pub const INCONSISTENT: &str = "inconsistent";
@@ -18,27 +15,22 @@ pub const THROWN: &str = "thrown ";
 /// A line from the referee.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Request<'a> {
-    New { kind: Kind, length: usize, symbols: usize },
+    New { name: &'a str, length: usize, symbols: usize },
     Clue(&'a str),
     Guess(&'a str),
 }
 
 impl<'a> Request<'a> {
-    pub fn new_game(game: &Game) -> Self {
-        Self::New { kind: game.kind(), length: game.length(), symbols: game.symbol_count() }
-    }
-
     pub fn parse(line: &'a str) -> Option<Self> {
         match line.split_once(' ')? {
             ("clue", clue) => Some(Self::Clue(clue)),
             ("guess", guess) => Some(Self::Guess(guess)),
             ("new", game) => {
-                let [kind, length, symbols] = game.split(' ').collect::<Vec<_>>()[..] else {
+                let [name, length, symbols] = game.split(' ').collect::<Vec<_>>()[..] else {
                     return None;
                 };
-                let kind = Kind::from_str(kind, false).ok()?;
                 Some(Self::New {
-                    kind,
+                    name,
                     length: length.parse().ok()?,
                     symbols: symbols.parse().ok()?,
                 })
@@ -51,7 +43,7 @@ impl<'a> Request<'a> {
 impl fmt::Display for Request<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::New { kind, length, symbols } => write!(f, "new {kind} {length} {symbols}"),
+            Self::New { name, length, symbols } => write!(f, "new {name} {length} {symbols}"),
             Self::Clue(clue) => write!(f, "clue {clue}"),
             Self::Guess(guess) => write!(f, "guess {guess}"),
         }

@@ -10,10 +10,10 @@ use super::contest::Contest;
 use super::entrant::Outsider;
 use super::fault::Reason;
 use super::protocol::{
-    GUESSES_VARIABLE, INCONSISTENT, Request, SEED_VARIABLE, THROWN, WORDS_VARIABLE,
+    GAME_VARIABLE, GUESSES_VARIABLE, INCONSISTENT, Request, SEED_VARIABLE, THROWN, WORDS_VARIABLE,
 };
 use crate::process::{Command, LineProgram, ProcessError};
-use crate::rules::{BadClue, Clue, Code};
+use crate::rules::{BadClue, Clue, Code, Game, GameFile};
 
 /// How much of an illegal answer is quoted.
 const QUOTED_CHARACTERS: usize = 60;
@@ -24,8 +24,8 @@ pub struct Seat<'a> {
     command: Command,
     is_script: bool,
     spent: Mutex<Duration>,
-    /// Each entrant has its own copy of the word lists, so none can spoil another's.
-    _lists: Option<TempDir>,
+    /// Each entrant has its own copy of the game's files, so none can spoil another's.
+    _files: TempDir,
 }
 
 impl<'a> Seat<'a> {
@@ -33,20 +33,21 @@ impl<'a> Seat<'a> {
         let (game, terms) = (contest.game(), &contest.terms);
         let mut command = (outsider.command.clone().with_memory_mib(terms.limits.memory_mib))
             .with_variable(SEED_VARIABLE, terms.seed.to_string());
-        let lists = game.kind().has_words().then(TempDir::new).transpose()?;
-        if let Some(folder) = &lists {
+        let mut files =
+            vec![(GAME_VARIABLE, "game.json", serde_json::to_string(&GameFile::of(game))?)];
+        if game.symbol_codes().is_none() {
             let line = |code| game.spell(code) + "\n";
-            for (variable, name, words) in [
-                (WORDS_VARIABLE, "words.txt", game.secrets().map(line).collect::<String>()),
-                (GUESSES_VARIABLE, "guesses.txt", game.guesses().map(line).collect()),
-            ] {
-                let path = std::path::absolute(folder.path().join(name))?;
-                fs::write(&path, words)?;
-                command = command.with_variable(variable, path);
-            }
+            files.push((WORDS_VARIABLE, "words.txt", game.secrets().map(line).collect()));
+            files.push((GUESSES_VARIABLE, "guesses.txt", game.guesses().map(line).collect()));
+        }
+        let folder = TempDir::new()?;
+        for (variable, name, text) in files {
+            let path = std::path::absolute(folder.path().join(name))?;
+            fs::write(&path, text)?;
+            command = command.with_variable(variable, path);
         }
         let is_script = outsider.is_script;
-        Ok(Self { contest, command, is_script, spent: Mutex::default(), _lists: lists })
+        Ok(Self { contest, command, is_script, spent: Mutex::default(), _files: folder })
     }
 
     /// The process starts with the first question, so that a failure to start has a game to blame.
@@ -74,7 +75,7 @@ impl Sitter<'_> {
         let game = self.seat.contest.game();
         let answer = match clue {
             Some(clue) => self.ask(Request::Clue(&clue.to_string())),
-            None => self.ask(Request::new_game(game)),
+            None => self.ask(new_game(&game.name(), game)),
         }?;
         game.parse_guess(&answer).map_err(|cause| match answer.eq_ignore_ascii_case(INCONSISTENT) {
             true => Reason::GaveUp,
@@ -85,7 +86,7 @@ impl Sitter<'_> {
     /// Tells a keeper that a game begins.
     pub fn begin(&mut self) -> Result<(), Reason> {
         let contest = self.seat.contest;
-        let line = Request::new_game(contest.game()).to_string();
+        let line = new_game(&contest.game().name(), contest.game()).to_string();
         Ok(self.program()?.tell(&line, contest.terms.limits.one_answer)?)
     }
 
@@ -126,6 +127,10 @@ impl Sitter<'_> {
         };
         Ok(self.program.insert(program))
     }
+}
+
+fn new_game<'a>(name: &'a str, game: &Game) -> Request<'a> {
+    Request::New { name, length: game.length(), symbols: game.symbol_count() }
 }
 
 fn shortened(answer: &str) -> String {

@@ -6,7 +6,7 @@ use super::game::GameArguments;
 use super::{Context, Failure, Outcome, Status};
 use crate::games::wording::{self, CANDIDATES_SHOWN, GUESSES_SHOWN};
 use crate::games::{BadMove, DialogueError, Situation, Suspect, assist};
-use crate::rules::BadClue;
+use crate::rules::{BadClue, Game};
 use crate::solver::{Certainty, Suggestion};
 
 #[derive(Debug, clap::Args)]
@@ -24,7 +24,9 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, context: &Context) -> Outcome {
     let (console, interrupt) = (&*context.console, &context.interrupt);
     let mut situation = Situation::opening(&arguments.game.game(context)?)?;
-    for (turn, (guess, clue)) in (1..).zip(split_moves(&arguments.moves)?) {
+    for (turn, (guess, clue)) in
+        (1..).zip(split_moves(&arguments.moves, &situation.game().clone())?)
+    {
         let played =
             situation.admit_guess(guess).and_then(|guess| Ok(situation.read_clue(guess, &clue)?));
         situation.play(played.map_err(|error| match error {
@@ -45,10 +47,10 @@ pub fn run(arguments: &Arguments, context: &Context) -> Outcome {
 }
 
 /// A clue with spaces may come unquoted, as several arguments.
-fn split_moves(words: &[String]) -> Result<Vec<(&str, String)>, Failure> {
+fn split_moves<'a>(words: &'a [String], game: &Game) -> Result<Vec<(&'a str, String)>, Failure> {
     let mut moves: Vec<(&str, String)> = Vec::new();
     for word in words {
-        match (word.split_once('='), moves.last_mut()) {
+        match (game.split_move(word).filter(|_| word.contains('=')), moves.last_mut()) {
             (Some((guess, clue)), _) => moves.push((guess, clue.to_owned())),
             (None, Some((_, clue))) => clue.extend([" ", word]),
             (None, None) => {

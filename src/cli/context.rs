@@ -100,7 +100,8 @@ impl Context {
         Ok(host)
     }
 
-    fn own_dictionary(&self) -> Result<Option<Dictionary>, Failure> {
+    /// That of `--words`.
+    pub fn own_dictionary(&self) -> Result<Option<Dictionary>, Failure> {
         if let Some(known) = self.own_dictionary.get() {
             return Ok(known.clone());
         }

@@ -3,7 +3,7 @@
 use super::game::GameArguments;
 use super::{Context, Failure, Outcome, Status, run};
 use crate::games::play;
-use crate::rules::Kind;
+use crate::rules::Preset;
 use crate::script::{Session, Source};
 use crate::solver::{FabulousFinder, FabulousKeeper, NaiveKeeper};
 
@@ -63,19 +63,12 @@ pub fn run(arguments: &Arguments, context: &Context) -> Outcome {
 
 /// The course's own dialogue, for one of its games with no option that changes the game.
 fn course_driver(arguments: &Arguments) -> Option<Source> {
-    let Arguments {
-        game: GameArguments { kind, length: None, symbols: None, guesses: None },
-        keeper: None,
-        reverse: false,
-    } = arguments
-    else {
-        return None;
-    };
-    let (name, text) = match kind {
-        Kind::Bagels => ("bagels.rhai", include_str!("../../scripts/bagels.rhai")),
-        Kind::Jotto => ("jotto1.rhai", include_str!("../../scripts/jotto1.rhai")),
-        Kind::Numbers => ("numbergame.rhai", include_str!("../../scripts/numbergame.rhai")),
-        Kind::Bulls | Kind::Mastermind | Kind::Wordle => return None,
+    let is_plain = arguments.keeper.is_none() && !arguments.reverse;
+    let (name, text) = match arguments.game.unchanged_preset().filter(|_| is_plain)? {
+        Preset::Bagels => ("bagels.rhai", include_str!("../../scripts/bagels.rhai")),
+        Preset::Jotto => ("jotto1.rhai", include_str!("../../scripts/jotto1.rhai")),
+        Preset::Numbers => ("numbergame.rhai", include_str!("../../scripts/numbergame.rhai")),
+        Preset::Bulls | Preset::Mastermind | Preset::Wordle => return None,
     };
     Some(Source::new(name, text))
 }

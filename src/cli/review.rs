@@ -32,7 +32,7 @@ pub fn run(arguments: &Arguments, context: &Context) -> Outcome {
     }
     let game = situation.game().clone();
     let secret = game.parse_secret(&arguments.secret).map_err(|cause| {
-        let hint = if game.kind().has_words() { "; --words FILE gives other secrets" } else { "" };
+        let hint = if game.has_words() { "; --words FILE gives other secrets" } else { "" };
         Failure::usage(format!(
             "{:?} is not a secret in this game: {cause}{hint}",
             arguments.secret

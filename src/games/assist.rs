@@ -46,13 +46,13 @@ pub fn converse(
         else {
             break;
         };
-        let line = line.trim().to_lowercase();
-        let complaint = match line.split_whitespace().collect::<Vec<_>>()[..] {
+        let line = line.trim();
+        let complaint = match line.to_lowercase().split_whitespace().collect::<Vec<_>>()[..] {
             [] => continue,
             ["quit" | "exit"] => break,
             ["undo"] => undo(situation, Some(situation.moves().len()))?,
             ["undo", turn] => undo(situation, turn.parse().ok())?,
-            _ => match enter_move(situation, &line, best, console) {
+            _ => match enter_move(situation, line, best, console) {
                 Err(DialogueError::Move(mistake)) => Some(format!("Sorry, {mistake}.")),
                 entered => entered.map(|()| None)?,
             },
@@ -88,7 +88,7 @@ fn enter_move(
         }
     }
     let mut next = situation.clone();
-    let (guess, clue) = line.split_once('=').or_else(|| line.split_once(' ')).unwrap_or((line, ""));
+    let (guess, clue) = situation.game().split_move(line).unwrap_or((line, ""));
     let guess = next.admit_guess(guess)?;
     let clue = if clue.is_empty() { console.ask("Clue? ")? } else { clue.to_owned() };
     next.play(next.read_clue(guess, &clue)?);

@@ -6,7 +6,7 @@ use super::wording::{self, counted};
 use crate::chance::Chance;
 use crate::console::Console;
 use crate::interrupt::Interrupt;
-use crate::rules::{Game, fold_case};
+use crate::rules::{BadCode, Game, fold_case};
 use crate::solver::{Finder, Keeper, Move};
 
 /// Two words, so that it is no guess in any game.
@@ -40,6 +40,10 @@ pub fn keep_secret(
                 continue;
             }
         };
+        if let Err(cause) = game.check_move(&moves, guess) {
+            console.say(&format!("Sorry, {cause}."))?;
+            continue;
+        }
         let played = Move { guess, clue: keeper.respond(guess, interrupt)? };
         moves.push(played);
         console.say(&wording::clue_line(game, played, console.screen()))?;
@@ -101,6 +105,9 @@ fn name_wrong_clues(situation: &mut Situation, console: &dyn Console) -> Result<
         console.read_line("What was your secret? ")?.filter(|line| !line.trim().is_empty())
     {
         match situation.admit_guess(&line) {
+            Ok(secret) if !situation.game().gives_clues(secret) => {
+                console.say(&format!("That is not a secret: {}.", BadCode::OnlyAGuess))?;
+            }
             Ok(secret) => {
                 let wrong = wording::wrong_clues(situation, secret);
                 let verdict = if wrong.is_empty() {

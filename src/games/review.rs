@@ -1,7 +1,7 @@
 //! Going over a finished game: what each move cost, and what luck did.
 
-use super::DialogueError;
 use super::situation::Situation;
+use super::{BadMove, DialogueError};
 use crate::interrupt::Interrupt;
 use crate::rules::Code;
 use crate::solver::{Certainty, Move, Outlook};
@@ -46,6 +46,7 @@ pub fn review(
 ) -> Result<Vec<Reviewed>, DialogueError> {
     let mut reviewed: Vec<Reviewed> = Vec::new();
     for &guess in guesses {
+        situation.game().check_move(situation.moves(), guess).map_err(BadMove::from)?;
         let advice = situation.advice(1, interrupt)?;
         let (own, leader) = (advice.judge(guess, interrupt)?, advice.best()[0]);
         let (best, best_guess) = if own.total <= leader.outlook.total {

@@ -2,7 +2,7 @@
 
 use super::DialogueError;
 use crate::interrupt::Interrupt;
-use crate::rules::{BadClue, BadCode, Clue, Code, Game};
+use crate::rules::{BadClue, BadCode, Clue, Code, Game, IllegalMove};
 use crate::solver::{Advice, Candidates, Move, contradiction};
 
 #[derive(Debug, thiserror::Error)]
@@ -11,6 +11,8 @@ pub enum BadMove {
     Guess { text: String, cause: BadCode },
     #[error("{guess}: {cause}")]
     Clue { guess: String, cause: BadClue },
+    #[error(transparent)]
+    Illegal(#[from] IllegalMove),
 }
 
 /// A move whose correction alone would make all clues fit.
@@ -92,6 +94,7 @@ impl Situation {
     }
 
     pub fn read_clue(&self, guess: Code, text: &str) -> Result<Move, BadMove> {
+        self.game().check_move(&self.moves, guess)?;
         let clue = self.game().parse_typed_clue(guess, text);
         clue.map(|clue| Move { guess, clue })
             .map_err(|cause| BadMove::Clue { guess: self.game().spell(guess), cause })

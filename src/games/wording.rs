@@ -8,7 +8,7 @@ use super::DialogueError;
 use super::situation::{Correction, Situation};
 use crate::console::Screen;
 use crate::interrupt::Interrupt;
-use crate::rules::{Clue, Code, Game, Kind, Tile};
+use crate::rules::{Clue, Code, Game, Pattern, Tile};
 use crate::solver::{Advice, Candidates, Certainty, Move};
 
 pub const CANDIDATES_SHOWN: usize = 10;
@@ -23,16 +23,44 @@ pub fn counted(count: usize, one: &str, many: &str) -> String {
 
 pub fn kind_of_secret(game: &Game) -> String {
     let length = game.length();
-    if game.kind().has_words() {
-        return format!("a word of {length} letters");
-    }
-    let (first, last) = game.symbol_range();
-    let rule = match game.kind() {
-        Kind::Numbers => "all different, and not starting with 0",
-        Kind::Bulls => "all different",
-        _ => "repeats allowed",
+    let codes = match game.symbol_codes() {
+        None if game.has_words() => format!("a word of {length} letters"),
+        None => {
+            format!("one of {} codes, such as {}", game.secret_count(), game.spell(game.guess(0)))
+        }
+        Some(codes) => {
+            let rule = match codes.secrets {
+                Pattern::DistinctWithoutLeadingZero => {
+                    format!("all different, and not starting with {}", codes.alphabet()[0])
+                }
+                Pattern::Distinct if codes.guesses == Pattern::Any => {
+                    "all different, though a guess may repeat them".to_owned()
+                }
+                Pattern::Distinct => "all different".to_owned(),
+                Pattern::Any => "repeats allowed".to_owned(),
+            };
+            let (one, many) = if codes.alphabet()[0].is_ascii_digit() {
+                ("digit", "digits")
+            } else {
+                ("symbol", "symbols")
+            };
+            format!(
+                "a code of {} from {}, {rule}",
+                counted(length, one, many),
+                codes.describe_alphabet()
+            )
+        }
     };
-    format!("a code of {} from {first} to {last}, {rule}", counted(length, "digit", "digits"))
+    codes + guess_rule(game).as_str()
+}
+
+/// To follow the description of a game: `, hard mode` or the like, or nothing.
+pub fn guess_rule(game: &Game) -> String {
+    if game.guess_rule().is_any() {
+        String::new()
+    } else {
+        format!(", {}", game.guess_rule().name())
+    }
 }
 
 /// A clue in colour where there is any, and always in words or letters too.
@@ -74,7 +102,8 @@ pub fn clue_line(game: &Game, played: Move, screen: Screen) -> String {
             )
         }
         Clue::Jots(jots) => format!("{jots} jot(s)"),
-        Clue::SameWord => "That is the word.".to_owned(),
+        Clue::Win => format!("That is the {}.", if game.has_words() { "word" } else { "secret" }),
+        Clue::Text(text) => text.clone(),
     }
 }
 
@@ -164,7 +193,7 @@ pub fn contradiction(
             );
         }
     }
-    if game.kind().has_words() {
+    if game.has_words() {
         text.push_str(
             "The secret may also be missing from the word list; --words FILE gives another.\n",
         );

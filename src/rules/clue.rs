@@ -2,6 +2,15 @@
 
 use std::fmt;
 
+use super::Code;
+
+/// A guess and the clue that it got.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Move {
+    pub guess: Code,
+    pub clue: Clue,
+}
+
 /// Equal symbols of two codes, each symbol in at most one pair.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Pairs {
@@ -23,6 +32,15 @@ pub enum Tile {
     Green,
 }
 
+impl Tile {
+    /// In the order of their values.
+    pub const ALL: [Self; 3] = [Self::Grey, Self::Yellow, Self::Green];
+
+    pub fn mark(self) -> char {
+        ['.', 'Y', 'G'][self as usize]
+    }
+}
+
 /// Wordle's row of tiles, as the digits of a number in base 3 with the first tile lowest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Tiles {
@@ -41,9 +59,8 @@ impl Tiles {
     }
 
     pub fn iter(self) -> impl Iterator<Item = Tile> {
-        (0..u32::from(self.length)).map(move |place| {
-            [Tile::Grey, Tile::Yellow, Tile::Green][usize::from(self.number / 3u16.pow(place) % 3)]
-        })
+        (0..u32::from(self.length))
+            .map(move |place| Tile::ALL[usize::from(self.number / 3u16.pow(place) % 3)])
     }
 }
 
@@ -52,9 +69,15 @@ impl Tiles {
 pub enum Clue {
     Pairs(Pairs),
     Jots(u16),
-    /// Jotto's win, which no count can say: an anagram has full jots too.
-    SameWord,
+    /// The win, where no other clue could say it: in Jotto an anagram has full jots too.
+    Win,
     Tiles(Tiles),
+    /// Of a custom game.
+    Text(&'static String),
+}
+
+impl Clue {
+    pub const WIN: &str = "win";
 }
 
 impl fmt::Display for Clue {
@@ -62,14 +85,9 @@ impl fmt::Display for Clue {
         match self {
             Self::Pairs(pairs) => write!(f, "{},{}", pairs.in_place, pairs.out_of_place),
             Self::Jots(jots) => write!(f, "{jots}"),
-            Self::SameWord => f.write_str("win"),
-            Self::Tiles(tiles) => tiles.iter().try_for_each(|tile| {
-                f.write_str(match tile {
-                    Tile::Grey => ".",
-                    Tile::Yellow => "Y",
-                    Tile::Green => "G",
-                })
-            }),
+            Self::Win => f.write_str(Self::WIN),
+            Self::Tiles(tiles) => tiles.iter().try_for_each(|tile| write!(f, "{}", tile.mark())),
+            Self::Text(text) => f.write_str(text),
         }
     }
 }

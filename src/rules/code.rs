@@ -1,6 +1,6 @@
 //! A secret or a guess.
 
-/// A row of symbols, each an index into its game's alphabet. Codes order as their spellings do.
+/// A row of symbols, each an index into its game's alphabet; or a number, where codes are any texts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Code {
     symbols: [u8; Self::MAX_LENGTH],
@@ -9,12 +9,23 @@ pub struct Code {
 
 impl Code {
     pub const MAX_LENGTH: usize = 15;
+    pub const NUMBER_WIDTH: usize = size_of::<u32>();
 
     /// `symbols` must be no longer than [`Self::MAX_LENGTH`].
     pub fn new(symbols: &[u8]) -> Self {
         let mut code = Self { symbols: [0; Self::MAX_LENGTH], length: symbols.len() as u8 };
         code.symbols[..symbols.len()].copy_from_slice(symbols);
         code
+    }
+
+    pub fn numbered(number: u32) -> Self {
+        Self::new(&number.to_be_bytes())
+    }
+
+    /// Of a code from [`Self::numbered`].
+    #[inline]
+    pub fn number(&self) -> u32 {
+        u32::from_be_bytes(std::array::from_fn(|place| self.symbols[place]))
     }
 
     pub fn symbols(&self) -> &[u8] {

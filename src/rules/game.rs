@@ -1,164 +1,181 @@
-//! A game of one kind and size: its codes, how they are spelled, and how they are scored.
+//! A game: its codes, its clue rule and its guess rule.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use super::clue_table::{MAX_CELLS, MAX_CLUES};
+use super::codes::{BadCode, Codes, Selection, SymbolCodes, TextCodes, WordCodes};
 use super::word_file::is_word;
-use super::{Clue, Code, Dictionary, Kind, Pairs, Tile, Tiles, WordList, fold_case, score};
+use super::{
+    Clue, ClueRule, ClueTable, Code, Dictionary, GuessRule, Move, Preset, Variant, fold_case,
+};
 use crate::chance::{BadPick, Chance};
 
-const DIGITS: &str = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ";
-const MAX_LETTERS: usize = 255;
+/// The name of every game that is not a preset.
+pub const CUSTOM: &str = "custom";
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum BadGame {
-    #[error("the length of {kind} must be from 1 to {max}, not {length}", max = kind.max_length())]
-    Length { kind: Kind, length: usize },
-    #[error("{kind} needs from {min} to {max} symbols at this length, not {symbols}")]
-    Symbols { kind: Kind, symbols: usize, min: usize, max: usize },
+    #[error("the length of {preset} must be from 1 to {max}, not {length}")]
+    Length { preset: Preset, length: usize, max: usize },
+    #[error("{preset} needs from {min} to {max} symbols at this length, not {symbols}")]
+    Symbols { preset: Preset, symbols: usize, min: usize, max: usize },
+    #[error("cannot use the alphabet: {0}")]
+    Alphabet(String),
+    #[error("{0} takes its letters from its words")]
+    LettersAreFixed(Preset),
+    #[error("repeats in guesses are an option of bulls, not of {0}")]
+    Repeats(Preset),
+    #[error("hard mode needs Wordle's tiles; any game can be played with consistent guesses")]
+    HardWithoutTiles,
+    #[error("for consistent guesses, this game must be made with `consistent: true`")]
+    ConsistentWithoutClues,
     #[error("the word list has no word of {0} letters")]
     NoWords(usize),
-    #[error("the words use {0} different letters; the limit is {MAX_LETTERS}")]
-    Letters(usize),
+    #[error("the words use {found} different letters; the limit is {max}")]
+    Letters { found: usize, max: usize },
+    #[error("a game needs a secret")]
+    NoSecrets,
+    #[error("the {what} {text:?} is not one line of text with no spaces around it")]
+    Untypable { what: &'static str, text: String },
+    #[error("the game needs a table of {0} clues; the limit is {MAX_CELLS}")]
+    TooManyCells(u64),
+    #[error("the game has too many different clues: the limit is {MAX_CLUES}")]
+    TooManyClues,
+    #[error(
+        "the guess {guess:?} gets the clue \"win\" from {secret:?}, but only the secret itself wins"
+    )]
+    FalseWin { guess: String, secret: String },
 }
 
-/// Why some text is not a code of a game.
+/// A guess that the guess rule forbids.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-pub enum BadCode {
-    #[error("its length is {found}, not {expected}")]
-    Length { found: usize, expected: usize },
-    #[error("{found:?} is not one of {first} to {last}")]
-    Symbol { found: char, first: char, last: char },
-    #[error("it has {0} twice")]
-    Repeat(char),
-    #[error("it starts with 0")]
-    LeadingZero,
-    #[error("it is not in the word list")]
-    UnknownWord,
-    #[error("it may be guessed, but is never the secret")]
-    OnlyAGuess,
+#[error("with {rule}, {guess} cannot follow {earlier}: {reason}")]
+pub struct IllegalMove {
+    rule: &'static str,
+    guess: String,
+    earlier: String,
+    reason: String,
 }
 
-#[derive(Debug, PartialEq, Eq)]
-struct Words {
-    secrets: Vec<Code>,
-    guesses: Vec<Code>,
-}
-
-/// Cheap to clone. Digit games count and index their codes without listing them.
+/// Cheap to clone.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Game {
-    kind: Kind,
-    length: usize,
-    alphabet: Arc<[char]>,
-    words: Option<Arc<Words>>,
+    /// Only a name. Nothing about play may depend on it.
+    preset: Option<Preset>,
+    codes: Arc<Codes>,
+    clue_rule: ClueRule,
+    guess_rule: GuessRule,
 }
 
 impl Game {
-    /// A game of digits; `kind` must not be a word game.
-    pub fn of_digits(kind: Kind, length: usize, symbols: usize) -> Result<Self, BadGame> {
-        debug_assert!(!kind.has_words());
-        check_length(kind, length)?;
-        let digits = if kind.has_distinct_symbols() { DIGITS } else { &DIGITS[1..] };
-        let min = match kind {
-            Kind::Numbers => length.max(2),
-            Kind::Bulls => length,
-            _ => 1,
-        };
-        if !(min..=digits.len()).contains(&symbols) {
-            return Err(BadGame::Symbols { kind, symbols, min, max: digits.len() });
-        }
-        Ok(Self { kind, length, alphabet: digits.chars().take(symbols).collect(), words: None })
+    pub(super) fn new(preset: Option<Preset>, codes: Codes, clue_rule: ClueRule) -> Self {
+        Self { preset, codes: codes.into(), clue_rule, guess_rule: GuessRule::Any }
     }
 
-    /// A game of the dictionary's words of one length; `kind` must be a word game.
-    pub fn of_words(kind: Kind, length: usize, dictionary: &Dictionary) -> Result<Self, BadGame> {
-        debug_assert!(kind.has_words());
-        check_length(kind, length)?;
-        let letters: BTreeSet<char> =
-            dictionary.guesses().of_length(length).flat_map(str::chars).collect();
-        if letters.len() > MAX_LETTERS {
-            return Err(BadGame::Letters(letters.len()));
+    pub fn of_digits(preset: Preset, length: usize, symbols: usize) -> Result<Self, BadGame> {
+        let variant =
+            Variant { length: Some(length), symbols: Some(symbols), ..Variant::default() };
+        preset.game(&variant, Dictionary::built_in)
+    }
+
+    #[cfg(any(test, fuzzing))]
+    pub fn of_words(preset: Preset, length: usize, words: &Dictionary) -> Result<Self, BadGame> {
+        preset.game(&Variant { length: Some(length), ..Variant::default() }, || words.clone())
+    }
+
+    /// `table` must have been filled for these codes.
+    pub fn of_table(codes: TextCodes, table: ClueTable) -> Self {
+        Self::new(None, Codes::Texts(codes), ClueRule::Table(table.into()))
+    }
+
+    pub fn with_guess_rule(self, guess_rule: GuessRule) -> Result<Self, BadGame> {
+        match (guess_rule, &self.clue_rule) {
+            (GuessRule::Hard, rule) if *rule != ClueRule::Tiles => Err(BadGame::HardWithoutTiles),
+            (GuessRule::Consistent, ClueRule::Table(table)) if !table.is_square() => {
+                Err(BadGame::ConsistentWithoutClues)
+            }
+            _ => Ok(Self { guess_rule, ..self }),
         }
-        let mut game = Self { kind, length, alphabet: letters.into_iter().collect(), words: None };
-        let encode = |list: &WordList| -> Vec<Code> {
-            list.of_length(length).filter_map(|word| game.encode(word).ok()).collect()
-        };
-        let words =
-            Words { secrets: encode(dictionary.answers()), guesses: encode(dictionary.guesses()) };
-        if words.secrets.is_empty() {
-            return Err(BadGame::NoWords(length));
-        }
-        game.words = Some(Arc::new(words));
-        Ok(game)
     }
 
     /// The same word game, in which `word` may be guessed too. `None` if it is not made of letters.
     pub fn with_guess(&self, word: &str) -> Option<Self> {
-        let word = Some(fold_case(word)).filter(|word| is_word(word))?;
-        let secrets = self.secrets().map(|code| self.spell(code)).collect();
-        let guesses = self.guesses().map(|code| self.spell(code)).chain([word]).collect();
-        Self::of_words(self.kind, self.length, &Dictionary::new(secrets).with_guesses(&guesses))
-            .ok()
+        let word = Some(fold_case(word)).filter(|word| is_word(word) && self.has_words())?;
+        let words = WordCodes::new(
+            self.length(),
+            &self.dictionary().with_guesses(&[word].into_iter().collect()),
+        );
+        Some(Self { codes: Codes::Words(words.ok()?).into(), ..self.clone() })
     }
 
-    /// The first and the last symbol of the alphabet.
-    pub fn symbol_range(&self) -> (char, char) {
-        (self.alphabet[0], self.alphabet[self.alphabet.len() - 1])
+    /// The words of a word game.
+    pub fn dictionary(&self) -> Dictionary {
+        let secrets = Dictionary::new(self.secrets().map(|code| self.spell(code)).collect());
+        secrets.with_guesses(&self.guesses().map(|code| self.spell(code)).collect())
     }
 
-    pub fn kind(&self) -> Kind {
-        self.kind
+    pub fn preset(&self) -> Option<Preset> {
+        self.preset
     }
 
+    pub fn name(&self) -> String {
+        self.preset.map_or(CUSTOM.to_owned(), |preset| preset.to_string())
+    }
+
+    /// The options that give this game from its preset. A custom game has only a guess rule.
+    pub fn variant(&self) -> Variant {
+        let custom = Variant { guess_rule: self.guess_rule, ..Variant::default() };
+        self.preset.map_or(custom, |preset| preset.variant_of(self))
+    }
+
+    pub fn clue_rule(&self) -> &ClueRule {
+        &self.clue_rule
+    }
+
+    pub fn guess_rule(&self) -> GuessRule {
+        self.guess_rule
+    }
+
+    /// `None` where the codes are listed.
+    pub fn symbol_codes(&self) -> Option<&SymbolCodes> {
+        if let Codes::Symbols(codes) = &*self.codes { Some(codes) } else { None }
+    }
+
+    pub fn has_words(&self) -> bool {
+        matches!(*self.codes, Codes::Words(_))
+    }
+
+    /// In characters. In a custom game, that of the longest code.
     pub fn length(&self) -> usize {
-        self.length
+        self.codes.length()
     }
 
-    /// The size of the alphabet. In a word game that is the letters that its words use.
+    /// How many different characters the codes use.
     pub fn symbol_count(&self) -> usize {
-        self.alphabet.len()
+        self.codes.symbol_count()
+    }
+
+    /// The length of every [`Code::symbols`].
+    pub fn code_width(&self) -> usize {
+        if let Codes::Texts(_) = *self.codes { Code::NUMBER_WIDTH } else { self.length() }
     }
 
     pub fn secret_count(&self) -> u64 {
-        match &self.words {
-            Some(words) => words.secrets.len() as u64,
-            None => (0..self.length).map(|place| self.choices_at(place)).product(),
-        }
+        self.codes.count(Selection::Secrets)
     }
 
     pub fn guess_count(&self) -> u64 {
-        self.words.as_ref().map_or_else(|| self.secret_count(), |words| words.guesses.len() as u64)
+        self.codes.count(Selection::Guesses)
     }
 
     /// The secret at `index` in ascending order; `index` must be below the count.
     pub fn secret(&self, index: u64) -> Code {
-        if let Some(words) = &self.words {
-            return words.secrets[index as usize];
-        }
-        let mut symbols = [0; Code::MAX_LENGTH];
-        let mut rest = index;
-        for place in (0..self.length).rev() {
-            symbols[place] = (rest % self.choices_at(place)) as u8;
-            rest /= self.choices_at(place);
-        }
-        symbols[0] += u8::from(self.kind == Kind::Numbers);
-        if self.kind.has_distinct_symbols() {
-            // Each place so far counts among the symbols that earlier places left unused.
-            for place in (0..self.length).rev() {
-                for later in place + 1..self.length {
-                    symbols[later] += u8::from(symbols[later] >= symbols[place]);
-                }
-            }
-        }
-        Code::new(&symbols[..self.length])
+        self.codes.get(Selection::Secrets, index)
     }
 
-    /// The legal guess at `index` in ascending order; `index` must be below the count.
+    /// As [`Self::secret`], among all that may be the first guess.
     pub fn guess(&self, index: u64) -> Code {
-        self.words
-            .as_ref()
-            .map_or_else(|| self.secret(index), |words| words.guesses[index as usize])
+        self.codes.get(Selection::Guesses, index)
     }
 
     pub fn secrets(&self) -> impl Iterator<Item = Code> + '_ {
@@ -169,6 +186,10 @@ impl Game {
         (0..self.guess_count()).map(|index| self.guess(index))
     }
 
+    pub fn is_secret(&self, guess: Code) -> bool {
+        self.codes.is_secret(guess)
+    }
+
     pub fn random_secret(&self, chance: &mut Chance) -> Result<Code, BadPick> {
         chance.pick_or_draw(
             |pick| self.parse_secret(pick),
@@ -176,105 +197,69 @@ impl Game {
         )
     }
 
+    /// Whether [`Self::score`] takes this code as the secret. A table may know only real secrets.
+    pub fn gives_clues(&self, code: Code) -> bool {
+        !matches!(&self.clue_rule, ClueRule::Table(table) if !table.has_column(code))
+    }
+
     pub fn score(&self, guess: Code, secret: Code) -> Clue {
-        match self.kind {
-            Kind::Jotto if guess == secret => Clue::SameWord,
-            Kind::Jotto => Clue::Jots(score::pairs(guess.symbols(), secret.symbols()).total()),
-            Kind::Wordle => Clue::Tiles(score::tiles(guess.symbols(), secret.symbols())),
-            _ => Clue::Pairs(score::pairs(guess.symbols(), secret.symbols())),
-        }
+        self.clue_rule.score(guess, secret)
     }
 
     pub fn winning_clue(&self) -> Clue {
-        match self.kind {
-            Kind::Jotto => Clue::SameWord,
-            Kind::Wordle => {
-                Clue::Tiles(Tiles::new(&[Tile::Green; Tiles::MAX_LENGTH][..self.length]))
+        self.clue_rule.win(self.length())
+    }
+
+    /// Whether the guess rule lets `guess` follow these moves.
+    pub fn allows(&self, moves: &[Move], guess: Code) -> bool {
+        let demand = |earlier: Code, clue| self.guess_rule.demand(earlier, clue);
+        let allows = |earlier: &Move| {
+            let own = self.score(earlier.guess, guess);
+            demand(earlier.guess, earlier.clue).is_met_by(demand(earlier.guess, own))
+        };
+        self.guess_rule.is_any() || moves.iter().all(allows)
+    }
+
+    /// As [`Self::allows`], with the reason.
+    pub fn check_move(&self, moves: &[Move], guess: Code) -> Result<(), IllegalMove> {
+        let Some(earlier) = moves.iter().find(|&&earlier| !self.allows(&[earlier], guess)) else {
+            return Ok(());
+        };
+        let reason = match self.guess_rule {
+            GuessRule::Hard => {
+                "it must keep each green in its place, and use each yellow".to_owned()
             }
-            _ => Clue::Pairs(Pairs { in_place: self.length as u16, out_of_place: 0 }),
-        }
+            _ => format!("as the secret it would have given {}", self.score(earlier.guess, guess)),
+        };
+        let earlier = format!("{}={}", self.spell(earlier.guess), earlier.clue);
+        Err(IllegalMove { rule: self.guess_rule.name(), guess: self.spell(guess), earlier, reason })
     }
 
     pub fn spell(&self, code: Code) -> String {
-        code.symbols().iter().map(|&symbol| self.alphabet[usize::from(symbol)]).collect()
+        self.codes.spell(code)
     }
 
-    /// Reads a legal guess, ignoring letter case and spaces around it.
+    /// Reads any code that may be the first guess, ignoring letter case and spaces around it.
     pub fn parse_guess(&self, text: &str) -> Result<Code, BadCode> {
-        let Some(words) = &self.words else {
-            return self.parse_digits(&text.trim().to_ascii_uppercase());
-        };
-        match self.encode(&fold_case(text)) {
-            Ok(code) if words.guesses.binary_search(&code).is_ok() => Ok(code),
-            Err(length @ BadCode::Length { .. }) => Err(length),
-            _ => Err(BadCode::UnknownWord),
-        }
+        self.codes.parse_guess(text)
     }
 
     pub fn parse_secret(&self, text: &str) -> Result<Code, BadCode> {
-        let code = self.parse_guess(text)?;
-        match &self.words {
-            Some(words) if words.secrets.binary_search(&code).is_err() => Err(BadCode::OnlyAGuess),
-            _ => Ok(code),
-        }
-    }
-
-    fn parse_digits(&self, text: &str) -> Result<Code, BadCode> {
-        let code = self.encode(text)?;
-        let symbols = code.symbols();
-        if self.kind == Kind::Numbers && symbols[0] == 0 {
-            return Err(BadCode::LeadingZero);
-        }
-        let repeat = (1..self.length).find(|&place| symbols[..place].contains(&symbols[place]));
-        match repeat.filter(|_| self.kind.has_distinct_symbols()) {
-            Some(place) => Err(BadCode::Repeat(self.alphabet[usize::from(symbols[place])])),
-            None => Ok(code),
-        }
-    }
-
-    fn encode(&self, text: &str) -> Result<Code, BadCode> {
-        let found = text.chars().count();
-        if found != self.length {
-            return Err(BadCode::Length { found, expected: self.length });
-        }
-        let (first, last) = self.symbol_range();
-        let mut symbols = [0; Code::MAX_LENGTH];
-        for (symbol, found) in symbols.iter_mut().zip(text.chars()) {
-            *symbol = self.alphabet.binary_search(&found).map_err(|_| BadCode::Symbol {
-                found,
-                first,
-                last,
-            })? as u8;
-        }
-        Ok(Code::new(&symbols[..self.length]))
-    }
-
-    /// How many symbols a digit game allows at `place`, whatever stands before it.
-    fn choices_at(&self, place: usize) -> u64 {
-        let barred = match self.kind {
-            Kind::Numbers => place.max(1),
-            Kind::Bulls => place,
-            _ => 0,
-        };
-        (self.alphabet.len() - barred) as u64
-    }
-}
-
-fn check_length(kind: Kind, length: usize) -> Result<(), BadGame> {
-    if (1..=kind.max_length()).contains(&length) {
-        Ok(())
-    } else {
-        Err(BadGame::Length { kind, length })
+        Some(self.parse_guess(text)?)
+            .filter(|&code| self.is_secret(code))
+            .ok_or(BadCode::OnlyAGuess)
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeSet;
+
     use super::*;
 
     #[test]
     fn the_number_game_lists_exactly_the_valid_numbers_in_order() {
-        let game = Game::of_digits(Kind::Numbers, 4, 10).unwrap();
+        let game = Game::of_digits(Preset::Numbers, 4, 10).unwrap();
         let listed: Vec<String> = game.secrets().map(|code| game.spell(code)).collect();
         let valid: Vec<String> = (1000..10_000)
             .map(|number: u32| number.to_string())
@@ -286,7 +271,8 @@ mod tests {
 
     #[test]
     fn every_code_reads_back_from_its_spelling() {
-        for (kind, count) in [(Kind::Numbers, 1210), (Kind::Bulls, 1320), (Kind::Mastermind, 1728)]
+        for (kind, count) in
+            [(Preset::Numbers, 1210), (Preset::Bulls, 1320), (Preset::Mastermind, 1728)]
         {
             let game = Game::of_digits(kind, 3, 12).unwrap();
             assert_eq!(game.secrets().collect::<BTreeSet<_>>().len(), count);
@@ -298,7 +284,7 @@ mod tests {
 
     #[test]
     fn bad_codes_name_their_fault() {
-        let game = Game::of_digits(Kind::Numbers, 4, 10).unwrap();
+        let game = Game::of_digits(Preset::Numbers, 4, 10).unwrap();
         let fault = |text| game.parse_guess(text).unwrap_err().to_string();
         assert_eq!(fault("123"), "its length is 3, not 4");
         assert_eq!(fault("0123"), "it starts with 0");
@@ -308,7 +294,7 @@ mod tests {
 
     #[test]
     fn an_anagram_does_not_win_jotto() {
-        let game = Game::of_words(Kind::Jotto, 5, &Dictionary::built_in()).unwrap();
+        let game = Game::of_words(Preset::Jotto, 5, &Dictionary::built_in()).unwrap();
         let [tiers, tires] = ["TIERS", "tires"].map(|word| game.parse_guess(word).unwrap());
         assert_eq!(game.score(tiers, tires), Clue::Jots(5));
         assert_eq!(game.score(tires, tires), game.winning_clue());

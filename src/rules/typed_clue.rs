@@ -1,6 +1,7 @@
-//! Clues as people type them.
+//! Clues as people type them, on top of the strict syntax of [`ClueRule::parse`].
 
-use super::{Clue, Code, Game, Kind, Pairs, Tile, Tiles};
+use super::codes::only_one_in_any_case;
+use super::{Clue, ClueRule, Code, Game, Pairs, Tile, Tiles};
 
 /// The labels of two counts, such as `1A2B`: that of the symbols in place, then that of the others.
 const LABELS: [(&str, &str); 7] = [
@@ -24,34 +25,57 @@ pub enum BadClue {
 impl Game {
     /// Reads the clue for `guess`, and refuses one that the rules could never give.
     pub fn parse_typed_clue(&self, guess: Code, text: &str) -> Result<Clue, BadClue> {
-        let lower = text.trim().to_lowercase();
-        let typed = lower.strip_prefix("clue:").unwrap_or(&lower).trim();
-        let clue = match self.kind() {
-            _ if typed == "win" => Some(self.winning_clue()),
-            Kind::Jotto => jots(typed),
-            Kind::Wordle => tiles(typed)
-                .filter(|tiles| tiles.len() == self.length())
-                .map(|it| Clue::Tiles(Tiles::new(&it))),
-            _ => bagels_words(typed).or_else(|| two_counts(typed)).map(Clue::Pairs),
-        };
+        let strict = self.clue_rule().parse(text.trim(), self.length());
+        let clue = strict.or_else(|| self.parse_loosely(text));
         let clue = clue.ok_or_else(|| BadClue::Unreadable {
             text: text.trim().to_owned(),
             example: self.clue_example(),
         })?;
         match self.why_impossible(guess, clue) {
             Some(reason) => Err(BadClue::Impossible { clue, reason }),
-            None => Ok(clue),
+            None => Ok(match self.clue_rule() {
+                ClueRule::Table(table) if table.only_wins(guess, clue) => Clue::Win,
+                _ => clue,
+            }),
+        }
+    }
+
+    /// `GUESS=CLUE` or `GUESS CLUE`. In a custom game either part may hold such a sign itself.
+    pub fn split_move<'a>(&self, text: &'a str) -> Option<(&'a str, &'a str)> {
+        let splits = |sign| text.match_indices(sign).map(|(at, _)| (&text[..at], &text[at + 1..]));
+        let mut all = splits('=').chain(splits(' '));
+        let is_move = |&(guess, clue): &(&str, &str)| {
+            self.parse_guess(guess).is_ok_and(|guess| self.parse_typed_clue(guess, clue).is_ok())
+        };
+        (all.clone().find(is_move))
+            .or_else(|| all.clone().find(|(guess, _)| self.parse_guess(guess).is_ok()))
+            .or_else(|| all.next().filter(|_| self.parse_guess(text).is_err()))
+    }
+
+    fn parse_loosely(&self, text: &str) -> Option<Clue> {
+        let lower = text.trim().to_lowercase();
+        let typed = lower.strip_prefix("clue:").unwrap_or(&lower).trim();
+        match self.clue_rule() {
+            _ if typed == Clue::WIN => Some(self.winning_clue()),
+            ClueRule::Jots => jots(typed),
+            ClueRule::Tiles => tiles(typed)
+                .filter(|tiles| tiles.len() == self.length())
+                .map(|it| Clue::Tiles(Tiles::new(&it))),
+            ClueRule::Pairs => bagels_words(typed).or_else(|| two_counts(typed)).map(Clue::Pairs),
+            ClueRule::Table(table) => only_one_in_any_case(table.texts().iter().copied(), typed)
+                .map(|index| Clue::Text(table.texts()[index])),
         }
     }
 
     pub fn clue_example(&self) -> String {
-        match self.kind() {
-            Kind::Jotto => "3 (the jots), or win".to_owned(),
-            Kind::Wordle => {
+        match self.clue_rule() {
+            ClueRule::Jots => "3 (the jots), or win".to_owned(),
+            ClueRule::Tiles => {
                 let tiles: String = "GY..".chars().cycle().take(self.length()).collect();
                 format!("{tiles} (green, yellow, grey)")
             }
-            _ => "1,2 (in place, out of place)".to_owned(),
+            ClueRule::Pairs => "1,2 (in place, out of place)".to_owned(),
+            ClueRule::Table(table) => format!("{}, or win", table.texts()[table.texts().len() / 2]),
         }
     }
 
@@ -89,7 +113,7 @@ impl Game {
                     }
                 })
             }
-            Clue::SameWord => None,
+            Clue::Win | Clue::Text(_) => None,
         }
     }
 }
@@ -163,10 +187,10 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::rules::Dictionary;
+    use crate::rules::{Dictionary, Preset};
     use crate::testing::seeded;
 
-    fn game(kind: Kind) -> Game {
+    fn game(kind: Preset) -> Game {
         match kind.has_words() {
             true => Game::of_words(kind, 5, &Dictionary::built_in()),
             false => Game::of_digits(kind, 4, 6),
@@ -174,7 +198,7 @@ mod tests {
         .unwrap()
     }
 
-    fn read(kind: Kind, guess: &str, text: &str) -> String {
+    fn read(kind: Preset, guess: &str, text: &str) -> String {
         let game = game(kind);
         let clue = game.parse_typed_clue(game.parse_guess(guess).unwrap(), text);
         clue.map_or_else(|error| error.to_string(), |clue| clue.to_string())
@@ -198,10 +222,10 @@ mod tests {
             "Fermi pica pico",
             "clue: fermi pica pica",
         ] {
-            assert_eq!(read(Kind::Bulls, "1234", text), "1,2", "{text}");
+            assert_eq!(read(Preset::Bulls, "1234", text), "1,2", "{text}");
         }
         for (text, clue) in [("bagels", "0,0"), ("win", "4,0"), ("2A", "2,0"), ("2-", "0,2")] {
-            assert_eq!(read(Kind::Bulls, "1234", text), clue);
+            assert_eq!(read(Preset::Bulls, "1234", text), clue);
         }
         for text in [
             "GY..G",
@@ -212,24 +236,24 @@ mod tests {
             "🟩🟨⬛⬛🟩",
             "🟧🟦⬜\u{fe0f}⬜\u{fe0f}🟧",
         ] {
-            assert_eq!(read(Kind::Wordle, "crane", text), "GY..G", "{text}");
+            assert_eq!(read(Preset::Wordle, "crane", text), "GY..G", "{text}");
         }
-        assert_eq!(read(Kind::Jotto, "crane", "5 jot(s)"), "5");
-        assert_eq!(read(Kind::Jotto, "crane", "WIN"), "win");
+        assert_eq!(read(Preset::Jotto, "crane", "5 jot(s)"), "5");
+        assert_eq!(read(Preset::Jotto, "crane", "WIN"), "win");
     }
 
     #[test]
     fn what_is_unclear_or_impossible_is_refused() {
         for text in ["", "12", "2B", "1,2,3", "1-2", "1.2", "fermi bagels", "999,1"] {
-            assert!(read(Kind::Bulls, "1234", text).starts_with("cannot read"), "{text}");
+            assert!(read(Preset::Bulls, "1234", text).starts_with("cannot read"), "{text}");
         }
-        assert!(read(Kind::Wordle, "crane", "GY.G").starts_with("cannot read"));
+        assert!(read(Preset::Wordle, "crane", "GY.G").starts_with("cannot read"));
         for (kind, guess, text) in [
-            (Kind::Bulls, "1234", "3,1"),
-            (Kind::Bulls, "1234", "2,3"),
-            (Kind::Jotto, "crane", "6"),
-            (Kind::Wordle, "crane", "GGGGY"),
-            (Kind::Wordle, "speed", "...Y."),
+            (Preset::Bulls, "1234", "3,1"),
+            (Preset::Bulls, "1234", "2,3"),
+            (Preset::Jotto, "crane", "6"),
+            (Preset::Wordle, "crane", "GGGGY"),
+            (Preset::Wordle, "speed", "...Y."),
         ] {
             assert!(read(kind, guess, text).contains("cannot exist"), "{text}");
         }
@@ -240,7 +264,7 @@ mod tests {
 
         #[test]
         fn every_real_clue_reads_back(
-            kind in prop::sample::select(vec![Kind::Numbers, Kind::Mastermind, Kind::Jotto, Kind::Wordle]),
+            kind in prop::sample::select(vec![Preset::Numbers, Preset::Mastermind, Preset::Jotto, Preset::Wordle]),
             index in any::<u64>(),
         ) {
             let game = game(kind);

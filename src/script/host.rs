@@ -13,7 +13,7 @@ use crate::console::{Console, ConsoleError};
 use crate::games::DialogueError;
 use crate::interrupt::{Interrupt, Interrupted};
 use crate::memory::{self, MemoryLimit};
-use crate::rules::Dictionary;
+use crate::rules::{Dictionary, GuessRule};
 
 const STACK_BYTES: usize = 512 << 20;
 
@@ -55,6 +55,8 @@ pub struct Host {
     /// does by recursion.
     call_stack_bytes: usize,
     pub memory_limit: Cell<MemoryLimit>,
+    /// The one that the command line will give to the script's game, whose table must suit it.
+    pub usual_guess_rule: Cell<GuessRule>,
     /// Of the newest session.
     engine: RefCell<Weak<Engine>>,
     /// Set by `write`, the only function that can leave a line unfinished.
@@ -78,6 +80,7 @@ impl Host {
             is_halted: Cell::new(false),
             stack_top: stack_position(),
             call_stack_bytes: OWN_STACK_BYTES.get() / 2,
+            usual_guess_rule: Cell::default(),
             memory_limit: Cell::new(MemoryLimit::NONE),
             engine: RefCell::default(),
             is_mid_line: Cell::new(false),

@@ -61,6 +61,7 @@ enum Scale {
 #[derive(Debug, Clone)]
 pub struct Advice {
     candidates: Candidates,
+    moves: Vec<Move>,
     symmetry: Symmetry,
     scale: Scale,
     best: Vec<Suggestion>,
@@ -82,6 +83,7 @@ impl Advice {
         let (symmetry, count) = (Symmetry::after_all(candidates.game(), moves), count.max(1));
         let mut advice = Self {
             candidates: candidates.clone(),
+            moves: moves.to_vec(),
             symmetry,
             scale: Scale::Search,
             best: Vec::new(),
@@ -90,14 +92,14 @@ impl Advice {
             let total = 2 * candidates.len() as u64 - 1;
             let suggest = |guess| advice.suggestion(guess, total, Certainty::Proven);
             advice.best = candidates.iter().map(suggest).collect();
-        } else if let Some(position) = Position::new(candidates, &advice.symmetry, None) {
+        } else if let Some(position) = Position::new(candidates, moves, &advice.symmetry, None) {
             advice.search(&position, count, interrupt);
         }
         interrupt.check()?;
         if advice.best.is_empty() {
             advice.estimate();
         }
-        advice.consult_book(moves);
+        advice.consult_book();
         advice.best.sort_by_key(|next| {
             (
                 next.outlook.total,
@@ -169,12 +171,12 @@ impl Advice {
 
     /// Every part of a strategy of least total is one too, so while a game follows a stored strategy,
     /// its guess is proven however large the position.
-    fn consult_book(&mut self, moves: &[Move]) {
+    fn consult_book(&mut self) {
         let follow = |tree: &'static Tree, played: &Move| {
             tree.after(played.clue).filter(|_| tree.guess == played.guess)
         };
         let stored = book::strategy(self.candidates.game())
-            .and_then(|root| moves.iter().try_fold(root, follow));
+            .and_then(|root| self.moves.iter().try_fold(root, follow));
         let is_estimate =
             self.best.iter().all(|next| next.outlook.certainty == Certainty::Estimate);
         let Some(stored) = stored.filter(|_| is_estimate) else { return };
@@ -200,7 +202,7 @@ impl Advice {
     }
 
     fn estimate(&mut self) {
-        let (finalists, pace) = lookahead::finalists(&self.candidates);
+        let (finalists, pace) = lookahead::finalists(&self.candidates, &self.moves);
         let classes = self.symmetry.classes(self.candidates.iter());
         let mut firsts: Vec<Code> =
             finalists.into_iter().map(|guess| classes.first(guess)).collect();
@@ -219,7 +221,7 @@ impl Advice {
     }
 
     fn measure(&self, guess: Code, interrupt: &Interrupt) -> Option<(Cost, Certainty)> {
-        let position = Position::new(&self.candidates, &self.symmetry, Some(guess))?;
+        let position = Position::new(&self.candidates, &self.moves, &self.symmetry, Some(guess))?;
         let guess = position.board.id(guess);
         position.board.with_table(position.root(), |root| {
             let effort = Effort::of_work(SEARCH_WORK, interrupt);
@@ -297,7 +299,7 @@ mod tests {
     use proptest::sample::Index;
 
     use super::*;
-    use crate::rules::{Dictionary, Game, Kind};
+    use crate::rules::{Dictionary, Game, Preset};
     use crate::solver::oracle::Oracle;
     use crate::solver::samples::{numbers, small_game};
     use crate::testing::seeded;
@@ -314,9 +316,11 @@ mod tests {
             }));
             let candidates = all.after_all(&moves);
             let (mut oracle, set) = (Oracle::new(&game), Vec::from_iter(candidates.iter()));
+            oracle.set_moves(&moves);
             let advice = Advice::new(&candidates, &moves, 4, &interrupt).unwrap();
             let mut totals = Vec::new();
-            for guess in game.guesses() {
+            prop_assert!(advice.best().iter().all(|next| oracle.legal().contains(&next.guess)));
+            for guess in oracle.legal() {
                 let outlook = advice.judge(guess, &interrupt).unwrap();
                 prop_assert_eq!(outlook.certainty, Certainty::Proven);
                 prop_assert_eq!(Some(outlook.total), oracle.total_after(guess, &set, None));
@@ -330,7 +334,7 @@ mod tests {
 
     #[test]
     fn an_opening_is_estimated_near_its_known_optimum() {
-        let game = Game::of_digits(Kind::Bulls, 4, 10).unwrap();
+        let game = Game::of_digits(Preset::Bulls, 4, 10).unwrap();
         let (all, interrupt) = (Candidates::all(&game).unwrap(), Interrupt::default());
         let advice = Advice::new(&all, &[], 3, &interrupt).unwrap();
         assert_eq!(advice.outlook().certainty, Certainty::Estimate);
@@ -342,7 +346,7 @@ mod tests {
 
     #[test]
     fn the_openings_of_mastermind_and_the_number_game_are_proven() {
-        let mastermind = Game::of_digits(Kind::Mastermind, 4, 6).unwrap();
+        let mastermind = Game::of_digits(Preset::Mastermind, 4, 6).unwrap();
         for (game, total) in [(mastermind, 5625), (numbers(4), 23_283)] {
             let (all, interrupt) = (Candidates::all(&game).unwrap(), Interrupt::default());
             let outlook = Advice::new(&all, &[], 3, &interrupt).unwrap().outlook();
@@ -352,8 +356,8 @@ mod tests {
 
     #[test]
     fn a_poor_guess_is_judged_worse_on_every_scale() {
-        let wordle = Game::of_words(Kind::Wordle, 5, &Dictionary::built_in()).unwrap();
-        let mastermind = Game::of_digits(Kind::Mastermind, 6, 8).unwrap();
+        let wordle = Game::of_words(Preset::Wordle, 5, &Dictionary::built_in()).unwrap();
+        let mastermind = Game::of_digits(Preset::Mastermind, 6, 8).unwrap();
         for (game, poor) in [(wordle, "fuzzy"), (mastermind, "111111")] {
             let (all, interrupt) = (Candidates::all(&game).unwrap(), Interrupt::default());
             let advice = Advice::new(&all, &[], 1, &interrupt).unwrap();

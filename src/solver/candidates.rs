@@ -4,14 +4,7 @@ use std::sync::Arc;
 
 use super::scoring::{ClueId, Columns, Scorer};
 use crate::interrupt::{Interrupt, Interrupted};
-use crate::rules::{Clue, Code, Game};
-
-/// A guess and the clue that it got.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Move {
-    pub guess: Code,
-    pub clue: Clue,
-}
+use crate::rules::{Clue, Code, Game, Move};
 
 /// A game with more codes than some task can hold.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]

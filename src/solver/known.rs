@@ -1,6 +1,6 @@
 //! The proven optima of some games, for showing beside other results. The search never reads them.
 
-use crate::rules::{Game, Kind};
+use crate::rules::{Game, Preset};
 
 /// The two are reached by different strategies where no one strategy reaches both.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -9,26 +9,30 @@ pub struct Optimum {
     pub worst: u32,
 }
 
-/// Kind, length, symbols, least total and least worst case, each as `guesswork solve` proved it.
-const OPTIMA: &[(Kind, usize, usize, u64, u32)] = &[
-    (Kind::Numbers, 1, 10, 45, 9),
-    (Kind::Numbers, 2, 10, 391, 6),
-    (Kind::Numbers, 3, 10, 3151, 6),
-    (Kind::Numbers, 4, 10, 23283, 7),
-    (Kind::Bulls, 1, 10, 55, 10),
-    (Kind::Bulls, 2, 10, 451, 6),
-    (Kind::Bulls, 3, 10, 3575, 6),
-    (Kind::Bulls, 4, 10, 26274, 7),
-    (Kind::Mastermind, 3, 9, 3596, 6),
-    (Kind::Mastermind, 4, 6, 5625, 5),
-    (Kind::Mastermind, 4, 7, 11228, 6),
+/// Preset, length, symbols, least total and least worst case, each as `guesswork solve` proved it.
+const OPTIMA: &[(Preset, usize, usize, u64, u32)] = &[
+    (Preset::Numbers, 1, 10, 45, 9),
+    (Preset::Numbers, 2, 10, 391, 6),
+    (Preset::Numbers, 3, 10, 3151, 6),
+    (Preset::Numbers, 4, 10, 23283, 7),
+    (Preset::Bulls, 1, 10, 55, 10),
+    (Preset::Bulls, 2, 10, 451, 6),
+    (Preset::Bulls, 3, 10, 3575, 6),
+    (Preset::Bulls, 4, 10, 26274, 7),
+    (Preset::Mastermind, 3, 9, 3596, 6),
+    (Preset::Mastermind, 4, 6, 5625, 5),
+    (Preset::Mastermind, 4, 7, 11228, 6),
 ];
 
 pub fn proven_optimum(game: &Game) -> Option<Optimum> {
-    // Bagels is Mastermind at another size.
-    let kind = if game.kind() == Kind::Bagels { Kind::Mastermind } else { game.kind() };
-    let wanted = (kind, game.length(), game.symbol_count());
-    let found = OPTIMA.iter().find(|row| (row.0, row.1, row.2) == wanted);
+    // Neither a game's name nor the spelling of its symbols changes its figures.
+    let rules = |game: &Game| {
+        let patterns = game.symbol_codes().map(|codes| (codes.secrets, codes.guesses));
+        (patterns, game.length(), game.symbol_count(), game.clue_rule().clone(), game.guess_rule())
+    };
+    let found = OPTIMA.iter().find(|&&(preset, length, symbols, ..)| {
+        Game::of_digits(preset, length, symbols).is_ok_and(|known| rules(&known) == rules(game))
+    });
     found.map(|&(.., total, worst)| Optimum { total, worst })
 }
 

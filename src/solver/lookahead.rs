@@ -4,7 +4,7 @@ use super::Candidates;
 use super::scoring::{Columns, Scorer};
 use super::weights::{Pace, UNIT, information, log2};
 use crate::chance::Chance;
-use crate::rules::{Code, Kind};
+use crate::rules::{Code, Move, Pattern};
 
 const SAMPLED_SECRETS: usize = 12_000;
 const SAMPLED_GUESSES: usize = 3_000;
@@ -24,11 +24,17 @@ fn some_of(candidates: &Candidates, most: usize) -> impl Iterator<Item = Code> +
     sample(candidates.len() as u64, most).map(|index| candidates.get(index as usize))
 }
 
-/// Guesses worth a try, ascending: `inside` candidates at most, and about `outside` others. Half of
+/// Legal guesses worth a try, ascending: `inside` candidates at most, and about `outside` others. Half of
 /// those are near misses, since in a long game a guess from anywhere tells little.
-pub fn some_guesses(candidates: &Candidates, inside: usize, outside: usize) -> Vec<Code> {
+pub fn some_guesses(
+    candidates: &Candidates,
+    moves: &[Move],
+    inside: usize,
+    outside: usize,
+) -> Vec<Code> {
     let (game, mut chance) = (candidates.game(), Chance::from_seed(0));
-    let near = if game.kind().has_words() { 0 } else { outside / 2 };
+    let pattern = game.symbol_codes().map(|codes| codes.guesses);
+    let near = pattern.map_or(0, |_| outside / 2);
     let mut guesses: Vec<Code> = some_of(candidates, inside).collect();
     guesses.extend(sample(game.guess_count(), outside - near).map(|index| game.guess(index)));
     for _ in 0..near {
@@ -38,22 +44,24 @@ pub fn some_guesses(candidates: &Candidates, inside: usize, outside: usize) -> V
             let [from, to] = [(); 2].map(|()| chance.below(game.length() as u64) as usize);
             symbols.swap(from, to);
         }
-        if game.kind() != Kind::Numbers || symbols[0] != 0 {
+        if !pattern.is_some_and(Pattern::bars_leading_zero) || symbols[0] != 0 {
             guesses.push(Code::new(&symbols));
         }
     }
+    guesses.retain(|&guess| game.allows(moves, guess));
     guesses.sort_unstable();
     guesses.dedup();
     guesses
 }
 
 /// The few guesses that tell the most about a sample of the candidates, and the pace that they set.
-pub fn finalists(candidates: &Candidates) -> (Vec<Code>, Pace) {
+pub fn finalists(candidates: &Candidates, moves: &[Move]) -> (Vec<Code>, Pace) {
     let secrets = Columns::new(candidates.game(), some_of(candidates, SAMPLED_SECRETS));
     let unknown: Vec<u64> = (0..=secrets.len()).map(information).collect();
-    let mut tally = Scorer::new(candidates.game()).tally();
+    let scorer = Scorer::new(candidates.game());
+    let mut tally = scorer.tally();
     let mut ranked: Vec<(u64, Code)> =
-        some_guesses(candidates, SAMPLED_GUESSES / 2, SAMPLED_GUESSES / 2)
+        some_guesses(candidates, moves, SAMPLED_GUESSES / 2, SAMPLED_GUESSES / 2)
             .into_iter()
             .map(|guess| {
                 (tally.split(guess, &secrets).misses.iter().map(|&size| unknown[size]).sum(), guess)

@@ -20,8 +20,9 @@ mod summary;
 mod tests;
 mod weights;
 
+pub use crate::rules::Move;
 pub use advice::{Advice, Certainty, Outlook, Suggestion};
-pub use candidates::{Candidates, Move, TooManyCodes, contradiction};
+pub use candidates::{Candidates, TooManyCodes, contradiction};
 pub use known::proven_optimum;
 pub use players::{
     FabulousFinder, FabulousKeeper, Finder, Keeper, NaiveFinder, NaiveKeeper, NoSecretFits,

@@ -2,12 +2,14 @@
 
 use super::search::{Board, Cap, Effort, Gauge, Member, Node, Rule, Search, Symmetry};
 use super::{Candidates, lookahead};
-use crate::rules::Code;
+use crate::rules::{Code, GuessRule, Move};
 
 /// One survey of a position takes about this many scorings at most.
 const SCORINGS: u64 = 32_000_000;
 /// Listing a guess costs as much as scoring it this many times.
 const SCORINGS_PER_GUESS: u64 = 180;
+/// No more guesses than this are gone through to find the legal ones.
+const MAX_FILTERED: u64 = 1 << 20;
 const SAMPLED_GUESSES: u64 = 8_000;
 
 pub struct Position {
@@ -21,16 +23,22 @@ pub struct Position {
 }
 
 impl Position {
-    /// `None` if there are too many candidates. `guess` is on the board in any case.
-    pub fn new(candidates: &Candidates, symmetry: &Symmetry, guess: Option<Code>) -> Option<Self> {
+    /// `None` if there are too many candidates. A legal `guess` is on the board in any case.
+    pub fn new(
+        candidates: &Candidates,
+        moves: &[Move],
+        symmetry: &Symmetry,
+        guess: Option<Code>,
+    ) -> Option<Self> {
         let (game, size) = (candidates.game(), candidates.len());
         let affordable = SCORINGS / (size as u64 + SCORINGS_PER_GUESS);
-        let has_every_guess = game.guess_count() <= affordable;
-        let (codes, symmetry) = if has_every_guess {
-            (game.guesses().collect(), symmetry.clone())
+        let legal = legal_guesses(candidates, moves, affordable);
+        let has_every_guess = legal.is_some();
+        let (codes, symmetry) = if let Some(legal) = legal {
+            (legal, symmetry.clone())
         } else {
             let outside = affordable.checked_sub(2 * size as u64)?.min(SAMPLED_GUESSES);
-            let mut codes = lookahead::some_guesses(candidates, size, outside as usize);
+            let mut codes = lookahead::some_guesses(candidates, moves, size, outside as usize);
             if let Some((Err(at), guess)) = guess.map(|guess| (codes.binary_search(&guess), guess))
             {
                 codes.insert(at, guess);
@@ -56,4 +64,18 @@ impl Position {
     pub fn root(&self) -> Node<'_> {
         self.board.root(&self.set, &self.symmetry, Cap::NONE)
     }
+}
+
+/// All of them, unless they are more than `most` or would take long to find.
+fn legal_guesses(candidates: &Candidates, moves: &[Move], most: u64) -> Option<Vec<Code>> {
+    let game = candidates.game();
+    let legal: Vec<Code> = match game.guess_rule() {
+        GuessRule::Any if game.guess_count() > most => return None,
+        GuessRule::Consistent if game.guess_count() == game.secret_count() => {
+            candidates.iter().take(most as usize + 1).collect()
+        }
+        _ if game.guess_count() > MAX_FILTERED => return None,
+        _ => game.guesses().filter(|&guess| game.allows(moves, guess)).collect(),
+    };
+    (legal.len() as u64 <= most).then_some(legal)
 }

@@ -1,7 +1,7 @@
 //! A guess for every position, and the check that it finds every secret.
 
 use crate::interrupt::{Interrupt, Interrupted};
-use crate::rules::{Clue, Code, Game};
+use crate::rules::{Clue, Code, Game, IllegalMove, Move};
 
 /// A guess, and what follows each clue but the win.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -72,12 +72,14 @@ impl Histogram {
 pub enum VerifyError {
     #[error("the strategy fails on the secret {secret}: it has no guess after {moves}")]
     Fails { secret: String, moves: String },
+    #[error("the strategy breaks the rules: {0}")]
+    Illegal(#[from] IllegalMove),
     #[error(transparent)]
     Interrupted(#[from] Interrupted),
 }
 
 impl Strategy {
-    /// Plays against every secret, with [`Game::score`] and nothing of the search.
+    /// Plays against every secret, with the game's own rules and nothing of the search.
     pub fn verify(&self, interrupt: &Interrupt) -> Result<Histogram, VerifyError> {
         let (game, mut histogram) = (&self.game, Histogram::default());
         let mut moves = Vec::new();
@@ -86,8 +88,9 @@ impl Strategy {
             let mut tree = &self.tree;
             moves.clear();
             while tree.guess != secret {
+                game.check_move(&moves, tree.guess)?;
                 let clue = game.score(tree.guess, secret);
-                moves.push((tree.guess, clue));
+                moves.push(Move { guess: tree.guess, clue });
                 tree = tree.after(clue).ok_or_else(|| self.failure(secret, &moves))?;
             }
             histogram.add(moves.len() + 1);
@@ -95,8 +98,9 @@ impl Strategy {
         Ok(histogram)
     }
 
-    fn failure(&self, secret: Code, moves: &[(Code, Clue)]) -> VerifyError {
-        let told = moves.iter().map(|&(guess, clue)| format!("{}={clue}", self.game.spell(guess)));
+    fn failure(&self, secret: Code, moves: &[Move]) -> VerifyError {
+        let told =
+            moves.iter().map(|&Move { guess, clue }| format!("{}={clue}", self.game.spell(guess)));
         let moves = told.collect::<Vec<_>>().join(" ");
         VerifyError::Fails { secret: self.game.spell(secret), moves }
     }

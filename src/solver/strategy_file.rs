@@ -5,9 +5,11 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Strategy, Tree};
-use crate::rules::{BadClue, BadCode, BadGame, Clue, Code, Dictionary, Game, Kind};
+use crate::rules::{BadClue, BadCode, BadGameFile, Clue, Code, Game, GameFile};
 
-const FORMAT: u64 = 1;
+/// Written wherever it can hold the game, so that earlier releases read the file.
+const FIRST_FORMAT: u64 = 1;
+const LAST_FORMAT: u64 = 2;
 /// The JSON parser stops at 128 levels, and each guess takes two.
 const MAX_DEPTH: usize = 63;
 
@@ -17,14 +19,10 @@ pub enum BadStrategy {
     Json(serde_json::Error),
     #[error("a strategy file may be at most {MAX_DEPTH} guesses deep")]
     TooDeep,
-    #[error("it has format {0}, and this release reads format {FORMAT}")]
+    #[error("it has format {0}, and this release reads formats {FIRST_FORMAT} and {LAST_FORMAT}")]
     Format(u64),
-    #[error("its game needs the field {0:?}")]
-    Missing(&'static str),
-    #[error("its word {word:?} does not have {length} letters")]
-    Word { word: String, length: usize },
     #[error(transparent)]
-    Game(#[from] BadGame),
+    Game(#[from] BadGameFile),
     #[error("{guess:?} is not a legal guess: {fault}")]
     Guess { guess: String, fault: BadCode },
     #[error("after {guess}: {fault}")]
@@ -48,7 +46,7 @@ impl From<serde_json::Error> for BadStrategy {
 #[derive(Serialize, Deserialize)]
 struct File {
     format: u64,
-    game: GameEntry,
+    game: GameFile,
     tree: TreeEntry,
 }
 
@@ -57,20 +55,6 @@ struct File {
 #[serde(expecting = "an object with format, game and tree")]
 struct Heading {
     format: u64,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(expecting = "an object with kind and length")]
-struct GameEntry {
-    kind: Kind,
-    length: usize,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    symbols: Option<usize>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    words: Option<Vec<String>>,
-    /// The words that may only be guessed.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    guesses: Option<Vec<String>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -86,13 +70,15 @@ impl Strategy {
         if self.tree.depth() > MAX_DEPTH {
             return Err(BadStrategy::TooDeep);
         }
-        let file = File { format: FORMAT, game: GameEntry::of(&self.game), tree: self.spelled() };
+        let game = GameFile::of(&self.game);
+        let format = if game.is_plain() { FIRST_FORMAT } else { LAST_FORMAT };
+        let file = File { format, game, tree: self.spelled() };
         Ok(serde_json::to_string(&file)? + "\n")
     }
 
     pub fn from_json(text: &str) -> Result<Self, BadStrategy> {
         let Heading { format } = serde_json::from_str(text)?;
-        if format != FORMAT {
+        if !(FIRST_FORMAT..=LAST_FORMAT).contains(&format) {
             return Err(BadStrategy::Format(format));
         }
         let file: File = serde_json::from_str(text)?;
@@ -102,37 +88,6 @@ impl Strategy {
 
     pub fn spelled(&self) -> TreeEntry {
         TreeEntry::of(&self.tree, &self.game)
-    }
-}
-
-impl GameEntry {
-    fn of(game: &Game) -> Self {
-        let (kind, length) = (game.kind(), game.length());
-        if !kind.has_words() {
-            let symbols = Some(game.symbol_count());
-            return Self { kind, length, symbols, words: None, guesses: None };
-        }
-        let all = game.guesses().map(|code| game.spell(code));
-        let (words, guesses) = all.partition(|word| game.parse_secret(word).is_ok());
-        Self { kind, length, symbols: None, words: Some(words), guesses: Some(guesses) }
-    }
-
-    fn read(self) -> Result<Game, BadStrategy> {
-        let Self { kind, length, symbols, words, guesses } = self;
-        if !kind.has_words() {
-            return Ok(Game::of_digits(
-                kind,
-                length,
-                symbols.ok_or(BadStrategy::Missing("symbols"))?,
-            )?);
-        }
-        let secrets = words.ok_or(BadStrategy::Missing("words"))?.iter().collect();
-        let dictionary = Dictionary::new(secrets).with_guesses(&guesses.iter().flatten().collect());
-        // Left out silently, such a word would be a secret that nobody checked.
-        match dictionary.guesses().words().iter().find(|word| word.chars().count() != length) {
-            Some(word) => Err(BadStrategy::Word { word: word.clone(), length }),
-            None => Ok(Game::of_words(kind, length, &dictionary)?),
-        }
     }
 }
 
@@ -168,6 +123,7 @@ mod tests {
     use proptest::prelude::{prop_assert_eq, proptest};
 
     use super::*;
+    use crate::rules::Preset;
     use crate::solver::Objective;
     use crate::solver::samples::{small_game, solved};
     use crate::testing::seeded;
@@ -184,7 +140,7 @@ mod tests {
 
     #[test]
     fn whatever_depth_is_written_can_be_read() {
-        let game = Game::of_digits(Kind::Bulls, 1, 2).unwrap();
+        let game = Game::of_digits(Preset::Bulls, 1, 2).unwrap();
         let (guess, miss) = (game.secret(0), game.score(game.secret(0), game.secret(1)));
         let of_depth = |depth| {
             let deepen = |tree, _| Tree::new(guess, vec![(miss, tree)]);

@@ -3,14 +3,20 @@
 use serde::Serialize;
 
 use super::{Histogram, Method, Objective, Request, Solution};
-use crate::rules::{Game, Kind};
+use crate::rules::{Game, GuessRule};
 
 #[derive(Serialize)]
 pub struct Figures<'a> {
-    game: Kind,
+    game: String,
     length: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     symbols: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    alphabet: Option<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    repeats: bool,
+    #[serde(skip_serializing_if = "GuessRule::is_any")]
+    rule: GuessRule,
     secrets: u64,
     total: u64,
     mean: f64,
@@ -21,10 +27,14 @@ pub struct Figures<'a> {
 
 impl<'a> Figures<'a> {
     pub fn new(game: &Game, histogram: &'a Histogram) -> Self {
+        let variant = game.variant();
         Self {
-            game: game.kind(),
+            game: game.name(),
             length: game.length(),
-            symbols: (!game.kind().has_words()).then(|| game.symbol_count()),
+            symbols: variant.symbols,
+            alphabet: variant.alphabet,
+            repeats: variant.repeats,
+            rule: variant.guess_rule,
             secrets: histogram.secrets(),
             total: histogram.total(),
             mean: histogram.mean(),

@@ -10,14 +10,14 @@ use super::oracle::Oracle;
 use super::samples::{small_game, solved};
 use super::*;
 use crate::interrupt::Interrupt;
-use crate::rules::{Code, Game, Kind};
+use crate::rules::{Code, Dictionary, Game, GuessRule, Preset};
 use crate::testing::seeded;
 
 fn run(game: &Game, request: Request) -> Result<Solution, SolveError> {
     solve(game, &request, &Interrupt::default(), &Progress::default())
 }
 
-fn least_total(kind: Kind, length: usize, symbols: usize, cap: Option<u32>) -> u64 {
+fn least_total(kind: Preset, length: usize, symbols: usize, cap: Option<u32>) -> u64 {
     let game = Game::of_digits(kind, length, symbols).unwrap();
     solved(&game, Objective::Total, cap).unwrap().histogram.total()
 }
@@ -37,7 +37,7 @@ fn agrees_with_the_oracle(game: &Game) {
 
 #[test]
 fn every_small_digit_game_agrees_with_the_oracle() {
-    for kind in [Kind::Numbers, Kind::Bulls, Kind::Mastermind] {
+    for kind in [Preset::Numbers, Preset::Bulls, Preset::Mastermind] {
         let sizes = (1..=7).flat_map(|length| (1..=9).map(move |symbols| (length, symbols)));
         let games =
             sizes.filter_map(|(length, symbols)| Game::of_digits(kind, length, symbols).ok());
@@ -47,8 +47,30 @@ fn every_small_digit_game_agrees_with_the_oracle() {
     }
 }
 
+/// Words that differ in one letter are where a guess rule costs most.
+#[test]
+fn families_of_words_agree_with_the_oracle_under_each_guess_rule() {
+    let all = Dictionary::built_in();
+    let mut costs_more = [false; 2];
+    for endings in [["ight", "atch"], ["ound", "ills"], ["ower", "aste"]] {
+        let secrets =
+            all.answers().words().iter().filter(|word| endings.iter().any(|it| word.ends_with(it)));
+        let dictionary = Dictionary::new(secrets.take(18).collect())
+            .with_guesses(&all.guesses().words().iter().step_by(150).collect());
+        let game = Game::of_words(Preset::Wordle, 5, &dictionary).unwrap();
+        let totals = [GuessRule::Any, GuessRule::Hard, GuessRule::Consistent].map(|rule| {
+            let game = game.clone().with_guess_rule(rule).unwrap();
+            agrees_with_the_oracle(&game);
+            solved(&game, Objective::Total, None).unwrap().histogram.total()
+        });
+        assert!(totals.is_sorted());
+        costs_more = [0, 1].map(|rule| costs_more[rule] || totals[rule] < totals[rule + 1]);
+    }
+    assert_eq!(costs_more, [true; 2]);
+}
+
 /// The guess that a one-step rule must make, worked out the slow way.
-fn by_the_book(method: Method, candidates: &Candidates) -> Code {
+fn by_the_book(method: Method, candidates: &Candidates, moves: &[Move]) -> Code {
     let rank = |&guess: &Code| {
         let sizes = candidates.counts(guess).into_iter().map(|(_, size)| size as u64);
         let score = match method {
@@ -59,29 +81,36 @@ fn by_the_book(method: Method, candidates: &Candidates) -> Code {
         };
         (score, !candidates.contains(guess))
     };
-    candidates.game().guesses().min_by_key(rank).unwrap()
+    let game = candidates.game();
+    game.guesses().filter(|&guess| game.allows(moves, guess)).min_by_key(rank).unwrap()
 }
 
-fn follows_the_rule(method: Method, tree: &Tree, candidates: &Candidates) -> bool {
-    let mut branches = tree.branches().iter();
-    tree.guess == by_the_book(method, candidates)
-        && branches.all(|(clue, next)| {
-            follows_the_rule(
-                method,
-                next,
-                &candidates.after(Move { guess: tree.guess, clue: *clue }),
-            )
+fn follows_the_rule(method: Method, tree: &Tree, candidates: &Candidates, moves: &[Move]) -> bool {
+    tree.guess == by_the_book(method, candidates, moves)
+        && tree.branches().iter().all(|(clue, next)| {
+            let played = Move { guess: tree.guess, clue: *clue };
+            follows_the_rule(method, next, &candidates.after(played), &[moves, &[played]].concat())
         })
 }
 
 const RULES: [Method; 4] = [Method::Knuth, Method::Entropy, Method::Parts, Method::Expected];
 
 proptest! {
-    #![proptest_config(seeded(150))]
+    #![proptest_config(seeded(300))]
 
     #[test]
     fn small_games_of_every_kind_agree_with_the_oracle(game in small_game()) {
         agrees_with_the_oracle(&game);
+    }
+
+    #[test]
+    fn a_search_on_several_threads_agrees_with_the_oracle(game in small_game()) {
+        let (mut oracle, all) = (Oracle::new(&game), Vec::from_iter(game.secrets()));
+        let request = Request { threads: NonZero::new(3), ..Request::default() };
+        let total = run(&game, request).unwrap().strategy.verify(&Interrupt::default()).unwrap().total();
+        prop_assert_eq!(Some(total), oracle.total(&all, None));
+        let worst = run(&game, Request { objective: Objective::Worst, ..request }).unwrap().histogram.worst();
+        prop_assert_eq!(worst, oracle.worst(&all));
     }
 
     #[test]
@@ -105,7 +134,7 @@ proptest! {
         let (mut oracle, all) = (Oracle::new(&game), Vec::from_iter(game.secrets()));
         for method in RULES {
             let found = run(&game, Request { method, ..Request::default() }).unwrap();
-            prop_assert!(follows_the_rule(method, &found.strategy.tree, &Candidates::all(&game).unwrap()));
+            prop_assert!(follows_the_rule(method, &found.strategy.tree, &Candidates::all(&game).unwrap(), &[]));
             prop_assert!(Some(found.lower_bound) <= oracle.total(&all, None));
             let found = run(&game, Request { method, objective: Objective::Worst, ..Request::default() }).unwrap();
             prop_assert!(found.lower_bound <= oracle.worst(&all).into());
@@ -116,11 +145,11 @@ proptest! {
 #[test]
 fn one_step_rules_choose_as_defined_in_larger_games() {
     for (length, symbols) in [(3, 7), (5, 3), (9, 2)] {
-        let game = Game::of_digits(Kind::Mastermind, length, symbols).unwrap();
+        let game = Game::of_digits(Preset::Mastermind, length, symbols).unwrap();
         for method in RULES {
             let tree = run(&game, Request { method, ..Request::default() }).unwrap().strategy.tree;
             assert!(
-                follows_the_rule(method, &tree, &Candidates::all(&game).unwrap()),
+                follows_the_rule(method, &tree, &Candidates::all(&game).unwrap(), &[]),
                 "{method:?}"
             );
         }
@@ -129,11 +158,11 @@ fn one_step_rules_choose_as_defined_in_larger_games() {
 
 #[test]
 fn published_totals() {
-    assert_eq!(least_total(Kind::Mastermind, 4, 6, None), 5625);
-    assert_eq!(least_total(Kind::Mastermind, 4, 6, Some(5)), 5626);
-    assert_eq!(least_total(Kind::Bagels, 3, 9, None), 3596);
-    assert_eq!(least_total(Kind::Bulls, 3, 10, None), 3575);
-    let mastermind = Game::of_digits(Kind::Mastermind, 4, 6).unwrap();
+    assert_eq!(least_total(Preset::Mastermind, 4, 6, None), 5625);
+    assert_eq!(least_total(Preset::Mastermind, 4, 6, Some(5)), 5626);
+    assert_eq!(least_total(Preset::Bagels, 3, 9, None), 3596);
+    assert_eq!(least_total(Preset::Bulls, 3, 10, None), 3575);
+    let mastermind = Game::of_digits(Preset::Mastermind, 4, 6).unwrap();
     let knuth = run(&mastermind, Request { method: Method::Knuth, ..Request::default() }).unwrap();
     assert_eq!((knuth.histogram.total(), knuth.histogram.worst()), (5801, 5));
 }
@@ -141,9 +170,9 @@ fn published_totals() {
 #[test]
 fn chen_and_lin_s_formula() {
     for n in (4..=16_u64).step_by(2) {
-        let game = Game::of_digits(Kind::Bulls, 2, n as usize).unwrap();
+        let game = Game::of_digits(Preset::Bulls, 2, n as usize).unwrap();
         let total = (4 * n.pow(3) + 21 * n.pow(2) + 72 - 76 * n) / 12;
-        assert_eq!(least_total(Kind::Bulls, 2, n as usize, None), total);
+        assert_eq!(least_total(Preset::Bulls, 2, n as usize, None), total);
         let worst = solved(&game, Objective::Worst, None).unwrap().histogram.worst();
         assert_eq!(u64::from(worst), n / 2 + 1);
     }
@@ -151,7 +180,7 @@ fn chen_and_lin_s_formula() {
 
 #[test]
 fn threads_change_no_total() {
-    let game = Game::of_digits(Kind::Numbers, 4, 7).unwrap();
+    let game = Game::of_digits(Preset::Numbers, 4, 7).unwrap();
     for objective in [Objective::Total, Objective::Worst] {
         let [alone, shared] = [1, 4].map(|threads| {
             let request =
@@ -164,7 +193,7 @@ fn threads_change_no_total() {
 
 #[test]
 fn a_stop_at_any_time_leaves_a_whole_strategy_and_a_true_bound() {
-    let game = Game::of_digits(Kind::Mastermind, 4, 7).unwrap();
+    let game = Game::of_digits(Preset::Mastermind, 4, 7).unwrap();
     for milliseconds in [0, 3, 30, 300] {
         let time_limit = Some(Duration::from_millis(milliseconds));
         let found = run(&game, Request { time_limit, ..Request::default() }).unwrap();

@@ -5,12 +5,14 @@ use serde::Serialize;
 use super::{Board, Leaderboard, Row};
 use crate::arena::fault::Reason;
 use crate::report::printable;
-use crate::rules::Kind;
+use crate::rules::GuessRule;
 use crate::solver::{Histogram, Move};
 
 #[derive(Serialize)]
 struct Results<'a> {
-    game: Kind,
+    game: String,
+    #[serde(skip_serializing_if = "GuessRule::is_any")]
+    rule: GuessRule,
     length: usize,
     symbols: usize,
     seed: u64,
@@ -44,7 +46,8 @@ struct Spelled {
 impl Leaderboard {
     pub fn to_json(&self) -> String {
         let results = Results {
-            game: self.game.kind(),
+            game: self.game.name(),
+            rule: self.game.guess_rule(),
             length: self.game.length(),
             symbols: self.game.symbol_count(),
             seed: self.seed,

@@ -161,7 +161,7 @@ impl Leaderboard {
             Check { name, has_passed: row.fault().is_none(), output }
         };
         Sheet {
-            name: format!("arena {}", self.game.kind()),
+            name: format!("arena {}", self.game.name()),
             checks: self.rows().map(check).collect(),
         }
     }
@@ -186,10 +186,11 @@ impl Leaderboard {
     fn title(&self) -> String {
         let (game, seed) = (&self.game, self.seed);
         format!(
-            "{}, length {}, {} symbols, seed {seed}",
-            game.kind(),
+            "{}, length {}, {} symbols{}, seed {seed}",
+            game.name(),
             game.length(),
-            game.symbol_count()
+            game.symbol_count(),
+            crate::games::wording::guess_rule(game)
         )
     }
 

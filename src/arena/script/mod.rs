@@ -10,7 +10,7 @@ use super::entrant::Role;
 use super::protocol::{Request, THROWN};
 use crate::files::FileError;
 use crate::report::one_line;
-use crate::rules::Dictionary;
+use crate::rules::Game;
 use crate::script::Source;
 pub use aside::Aside;
 use player::{Player, Thrown};
@@ -24,10 +24,10 @@ pub fn serve(
     role: Role,
     source: Result<Source, FileError>,
     seed: u64,
-    dictionary: Option<Dictionary>,
+    game: Game,
 ) -> io::Result<()> {
     let source = source.map_err(|error| Thrown(error.to_string()));
-    let mut player = source.and_then(|source| Player::load(role, &source, seed, dictionary));
+    let mut player = source.and_then(|source| Player::load(role, &source, seed, game));
     let mut snapshots = Snapshots::default();
     // A keeper is not asked anything until the first guess, so a failed start waits for that.
     let mut started = Ok(());

@@ -10,7 +10,7 @@ use crate::arena::entrant::Role;
 use crate::arena::protocol::Request;
 use crate::chance::Chance;
 use crate::interrupt::Interrupt;
-use crate::rules::{Dictionary, Game, Kind};
+use crate::rules::{Game, Preset};
 use crate::script::library::Topic;
 use crate::script::{Ending, Failure, Host, Session, Source};
 use crate::solver::Candidates;
@@ -32,8 +32,7 @@ pub struct Player {
     role: Role,
     session: Session,
     this: Dynamic,
-    /// Made for the first game. A process plays only one kind.
-    game: Option<Game>,
+    game: Game,
     /// As it was when the script had been loaded.
     first_chance: Chance,
     /// The types whose copies share nothing that can change.
@@ -41,13 +40,9 @@ pub struct Player {
 }
 
 impl Player {
-    pub fn load(
-        role: Role,
-        source: &Source,
-        seed: u64,
-        dictionary: Option<Dictionary>,
-    ) -> Result<Self, Thrown> {
+    pub fn load(role: Role, source: &Source, seed: u64, game: Game) -> Result<Self, Thrown> {
         let chance = Chance::from_seed(seed);
+        let dictionary = game.has_words().then(|| game.dictionary());
         let host = Host::new(Rc::new(Aside), Interrupt::default(), chance, dictionary);
         let topics: Vec<Topic> =
             Topic::ALL.into_iter().filter(|topic| topic.is_confined()).collect();
@@ -69,22 +64,13 @@ impl Player {
             .chain([TypeId::of::<Game>(), TypeId::of::<Candidates>()])
             .collect();
         let first_chance = host.chance().clone();
-        Ok(Self { role, session, this: Dynamic::UNIT, game: None, first_chance, value_types })
+        Ok(Self { role, session, this: Dynamic::UNIT, game, first_chance, value_types })
     }
 
     /// Starts a game, or tells a finder a clue.
     pub fn hear(&mut self, request: Request<'_>) -> Result<(), Thrown> {
         match request {
-            Request::New { kind, length, symbols } => {
-                if self.game.is_none() {
-                    let game = match kind.has_words() {
-                        true => Game::of_words(kind, length, &self.session.host().dictionary()),
-                        false => Game::of_digits(kind, length, symbols),
-                    };
-                    self.game = Some(game.map_err(|error| Thrown(error.to_string()))?);
-                }
-                self.start()
-            }
+            Request::New { .. } => self.start(),
             Request::Clue(clue) => {
                 let clue = self.typed("arena_similarity", clue)?;
                 self.call("process", Some(clue)).map(drop)
@@ -124,7 +110,7 @@ impl Player {
             *self.session.host().chance() = self.first_chance.clone();
         }
         if self.session.has_function("start", 1) {
-            drop(self.call("start", self.game.clone().map(Dynamic::from))?);
+            drop(self.call("start", Some(Dynamic::from(self.game.clone())))?);
         }
         Ok(())
     }
@@ -135,8 +121,10 @@ impl Player {
 
     /// The Number Game has classes for its guesses and clues. In all others they are strings.
     fn typed(&mut self, class: &str, text: &str) -> Result<Dynamic, Thrown> {
-        let is_decimal = |game: &Game| game.kind() == Kind::Numbers && game.symbol_count() <= 10;
-        if !self.game.as_ref().is_some_and(is_decimal) {
+        let is_decimal = self.game.preset() == Some(Preset::Numbers)
+            && self.game.symbol_count() <= 10
+            && self.game.variant().alphabet.is_none();
+        if !is_decimal {
             return Ok(text.into());
         }
         value(self.session.call_method(class, &mut text.into(), &mut []))

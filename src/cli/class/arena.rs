@@ -68,7 +68,7 @@ pub fn run(arguments: &Arguments, context: &Context) -> Outcome {
     let inputs = entries.flat_map(|entry| entry.files(submissions.as_deref()));
     outputs::check(
         arguments.reports.outputs().chain(OutputKind::Html.if_at(&arguments.html)),
-        inputs.chain(arguments.game.guesses.clone()),
+        inputs.chain(arguments.game.files()),
         context,
     )?;
 

@@ -8,11 +8,11 @@ use std::str::FromStr;
 use clap::ValueEnum;
 
 use super::options::{Submission, entries, file_name};
-use crate::arena::{self, BuiltIn, Entrant, GUESSES_VARIABLE, Role, SEED_VARIABLE, WORDS_VARIABLE};
+use crate::arena::{self, BuiltIn, Entrant, GAME_VARIABLE, Role, SEED_VARIABLE};
 use crate::cli::{Context, Failure, Outcome, Status};
 use crate::files;
 use crate::process::{BadCommand, Command};
-use crate::rules::Dictionary;
+use crate::rules::GameFile;
 use crate::script::Source;
 
 /// The scripts of scripts/finders and scripts/keepers, which can be entered by name from any folder.
@@ -149,18 +149,14 @@ pub struct Arguments {
 /// `guesswork entrant`, which is a program like any other to the referee.
 pub fn serve(arguments: &Arguments, context: &Context) -> Outcome {
     let Arguments { role, script } = arguments;
-    let list = |variable| std::env::var_os(variable).map(|path| files::read_text(Path::new(&path)));
-    let dictionary = match (list(WORDS_VARIABLE), list(GUESSES_VARIABLE)) {
-        (Some(words), Some(guesses)) => Some(
-            Dictionary::new(words?.lines().collect()).with_guesses(&guesses?.lines().collect()),
-        ),
-        _ => None,
-    };
+    let game_file = std::env::var_os(GAME_VARIABLE)
+        .ok_or_else(|| Failure::usage("only the arena starts an entrant"))?;
+    let game = serde_json::from_str::<GameFile>(&files::read_text(game_file.as_ref())?)?.read()?;
     let seed = std::env::var(SEED_VARIABLE).ok().and_then(|seed| seed.parse().ok());
     let source = match shipped(*role, script) {
         Some(text) => Ok(Source::new(&script.to_string_lossy(), text)),
         None => Source::read(script),
     };
-    arena::serve(*role, source, seed.unwrap_or_else(|| context.seed()), dictionary)?;
+    arena::serve(*role, source, seed.unwrap_or_else(|| context.seed()), game)?;
     Ok(Status::SUCCESS)
 }

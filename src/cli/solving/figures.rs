@@ -1,17 +1,24 @@
 //! A strategy's figures, for people.
 
 use crate::bars::{self, Bar};
+use crate::games::wording;
 use crate::rules::Game;
 use crate::solver::Histogram;
 
 /// The game and the figures, then `more` lines with the same margin, then the histogram.
 pub fn describe(game: &Game, histogram: &Histogram, more: &[(&str, String)]) -> String {
-    let size = match game.kind().has_words() {
-        true => format!("{} words to guess from", game.guess_count()),
-        false => format!("{} symbols", game.symbol_count()),
+    let (variant, length, guesses) = (game.variant(), game.length(), game.guess_count());
+    let size = match (variant.alphabet, variant.symbols) {
+        (Some(alphabet), _) => format!("length {length}, symbols {alphabet}"),
+        (None, Some(symbols)) => format!("length {length}, {symbols} symbols"),
+        (None, None) if game.has_words() => {
+            format!("length {length}, {guesses} words to guess from")
+        }
+        (None, None) => format!("{guesses} codes to guess from"),
     };
+    let repeats = if variant.repeats { ", repeats in guesses" } else { "" };
     let lines = [
-        ("game", format!("{}, length {}, {size}", game.kind(), game.length())),
+        ("game", format!("{}, {size}{repeats}{}", game.name(), wording::guess_rule(game))),
         ("secrets", histogram.secrets().to_string()),
         ("total", histogram.total().to_string()),
         ("mean", format!("{:.4}", histogram.mean())),

@@ -67,7 +67,7 @@ impl Arguments {
 pub fn run(arguments: &Arguments, context: &Context) -> Outcome {
     let game = arguments.game.game(context)?;
     let request = arguments.request(&game)?;
-    outputs::check(OutputKind::Strategy.if_at(&arguments.out), &arguments.game.guesses, context)?;
+    outputs::check(OutputKind::Strategy.if_at(&arguments.out), arguments.game.files(), context)?;
     let screen = context.console.screen();
     let solution = progress::showing(screen, |bar| solve(&game, &request, &context.interrupt, bar))
         .map_err(|error| match error {

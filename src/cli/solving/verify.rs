@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::figures;
+use crate::cli::game::GuessRuleArguments;
 use crate::cli::{Context, Failure, Outcome};
 use crate::files;
 use crate::rules::Game;
@@ -12,6 +13,8 @@ use crate::solver::{Figures, Strategy};
 pub struct Arguments {
     /// A strategy, as `solve --out` writes them
     file: PathBuf,
+    #[command(flatten)]
+    guess_rule: GuessRuleArguments,
     /// Print the figures as one JSON object
     #[arg(long)]
     json: bool,
@@ -22,7 +25,8 @@ pub fn run(arguments: &Arguments, context: &Context) -> Outcome {
         Failure::new(format!("{}: {}", arguments.file.display(), fault.to_string()))
     };
     let text = files::read_text(&arguments.file)?;
-    let strategy = Strategy::from_json(&text).map_err(|fault| in_file(&fault))?;
+    let mut strategy = Strategy::from_json(&text).map_err(|fault| in_file(&fault))?;
+    strategy.game = arguments.guess_rule.apply_to(strategy.game)?;
     let game = &strategy.game;
     if context.settings.words.is_some() && !has_the_words_given(game, context)? {
         return Err(in_file(&"its secrets are not the words of --words"));

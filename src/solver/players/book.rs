@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
-use crate::rules::{Clue, Code, Game, Kind};
+use crate::rules::{Clue, Code, Game, Preset};
 use crate::solver::search::Symmetry;
 use crate::solver::{Strategy, Tree};
 
@@ -18,7 +18,8 @@ const FINDERS: [&str; 4] = [
 const KEEPER: &str = include_str!("../../../data/number-game/keeper-4.json");
 
 fn number_game_digits(game: &Game) -> Option<usize> {
-    (game.kind() == Kind::Numbers && game.symbol_count() == 10).then(|| game.length())
+    (Game::of_digits(Preset::Numbers, game.length(), 10).as_ref() == Ok(game))
+        .then(|| game.length())
 }
 
 /// A strategy of the least total.

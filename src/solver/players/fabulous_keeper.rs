@@ -6,7 +6,7 @@ use super::{Keeper, book};
 use crate::interrupt::{Interrupt, Interrupted};
 use crate::rules::{Clue, Code, Game};
 use crate::solver::position::Position;
-use crate::solver::search::{Cap, Effort, Node, Search, Span, Stopped, Symmetry};
+use crate::solver::search::{Cap, Effort, Legal, Node, Search, Span, Stopped, Symmetry};
 use crate::solver::{Candidates, Move, TooManyCodes};
 
 /// What one clue may spend on doing better than the keeper has already made sure of.
@@ -17,7 +17,7 @@ const WORK: u64 = 200_000_000;
 pub struct FabulousKeeper {
     candidates: Candidates,
     symmetry: Symmetry,
-    is_fresh: bool,
+    moves: Vec<Move>,
     /// The guesses that any finder is proven to need from here.
     assured: u32,
 }
@@ -38,7 +38,7 @@ struct Choice {
 impl FabulousKeeper {
     pub fn new(game: &Game) -> Result<Self, TooManyCodes> {
         let (candidates, symmetry) = (Candidates::all(game)?, Symmetry::of(game));
-        Ok(Self { candidates, symmetry, is_fresh: true, assured: 0 })
+        Ok(Self { candidates, symmetry, moves: Vec::new(), assured: 0 })
     }
 
     /// The clue for `guess`, and the guesses that any finder is proven to need after it.
@@ -49,7 +49,8 @@ impl FabulousKeeper {
         let Some((largest, size)) = misses.min_by_key(|&(_, size)| Reverse(size)) else {
             return (win, 0);
         };
-        let position = (size > 1).then(|| Position::new(&self.candidates, &self.symmetry, None));
+        let position =
+            (size > 1).then(|| Position::new(&self.candidates, &self.moves, &self.symmetry, None));
         let Some(position) = position.flatten() else { return (largest, 0) };
         let parts = self.candidates.partition(guess).into_iter().filter(|&(clue, _)| clue != win);
         let mut replies: Vec<Reply> = parts.map(|(clue, left)| Reply { clue, left }).collect();
@@ -58,7 +59,12 @@ impl FabulousKeeper {
             let symmetry = &root.symmetry.after(guess);
             let sets: Vec<_> =
                 replies.iter().map(|reply| position.subset(root, &reply.left)).collect();
-            let nodes: Vec<Node> = sets.iter().map(|set| root.child(set, symmetry)).collect();
+            let after =
+                |reply: &Reply| Legal::after(&position.board, Move { guess, clue: reply.clue });
+            let legal: Vec<Option<Legal>> = replies.iter().map(after).collect();
+            let nodes: Vec<Node> = (sets.iter().zip(&legal))
+                .map(|(set, legal)| Node { legal: legal.as_ref(), ..root.child(set, symmetry) })
+                .collect();
             // What was promised is kept at any price: it has been proven once, so the price is known.
             let unlimited = Effort::until(None, interrupt);
             let owed = self.assured.saturating_sub(1).max(1);
@@ -120,12 +126,13 @@ fn against_the_smallest(candidates: &Candidates) -> usize {
 
 impl Keeper for FabulousKeeper {
     fn respond(&mut self, guess: Code, interrupt: &Interrupt) -> Result<Clue, Interrupted> {
-        let stored = self.is_fresh.then(|| book::first_clue(self.candidates.game(), guess));
+        let stored = self.moves.is_empty().then(|| book::first_clue(self.candidates.game(), guess));
         let (clue, assured) =
             stored.flatten().unwrap_or_else(|| self.choose(guess, WORK, interrupt));
         interrupt.check()?;
-        let candidates = self.candidates.after(Move { guess, clue });
-        *self = Self { candidates, symmetry: self.symmetry.after(guess), is_fresh: false, assured };
+        self.candidates = self.candidates.after(Move { guess, clue });
+        self.moves.push(Move { guess, clue });
+        (self.symmetry, self.assured) = (self.symmetry.after(guess), assured);
         Ok(clue)
     }
 
@@ -175,7 +182,13 @@ mod tests {
             let guess = game.parse_guess(opening).unwrap();
             let (clue, guesses) = book::first_clue(&game, guess).unwrap();
             let left = Candidates::all(&game).unwrap().after(Move { guess, clue });
-            let position = Position::new(&left, &Symmetry::of(&game).after(guess), None).unwrap();
+            let position = Position::new(
+                &left,
+                &[Move { guess, clue }],
+                &Symmetry::of(&game).after(guess),
+                None,
+            )
+            .unwrap();
             let effort = Effort::default();
             let proof = first_needing(&position.search(&effort), &[position.root()], [0], guesses);
             assert!(position.has_every_guess && proof.unwrap().is_some());
@@ -209,10 +222,14 @@ mod tests {
         fn every_clue_is_one_that_lasts_longest(game in small_game(), picks: [Index; 3]) {
             let (mut keeper, mut oracle) = (FabulousKeeper::new(&game).unwrap(), Oracle::new(&game));
             for pick in picks {
-                let guess = game.guess(pick.index(game.guess_count() as usize) as u64);
+                oracle.set_moves(&keeper.moves);
+                let guess = *pick.get(&oracle.legal());
                 let lasts = |(clue, left): (Clue, Candidates)| match clue == game.winning_clue() {
                     true => (clue, 0),
-                    false => (clue, oracle.worst(&Vec::from_iter(left.iter()))),
+                    false => {
+                        oracle.set_moves(&[&keeper.moves[..], &[Move { guess, clue }]].concat());
+                        (clue, oracle.worst(&Vec::from_iter(left.iter())))
+                    }
                 };
                 let lasting: BTreeMap<_, _> = keeper.candidates.partition(guess).into_iter().map(lasts).collect();
                 let clue = keeper.respond(guess, &Interrupt::default()).unwrap();

@@ -34,16 +34,17 @@ impl Keeper for NaiveKeeper {
     }
 }
 
-/// Tries every secret in order, and hears in a clue only whether it won.
+/// Tries every secret in order, and heeds a clue only as far as the guess rule makes it.
 #[derive(Debug, Clone)]
 pub struct NaiveFinder {
     game: Game,
     next: u64,
+    moves: Vec<Move>,
 }
 
 impl NaiveFinder {
     pub fn new(game: &Game) -> Self {
-        Self { game: game.clone(), next: 0 }
+        Self { game: game.clone(), next: 0, moves: Vec::new() }
     }
 
     fn next_secret(&self) -> Option<Code> {
@@ -59,6 +60,12 @@ impl Finder for NaiveFinder {
     fn learn(&mut self, played: Move) -> Result<(), NoSecretFits> {
         if self.next_secret() == Some(played.guess) && played.clue != self.game.winning_clue() {
             self.next += 1;
+        }
+        if !self.game.guess_rule().is_any() {
+            self.moves.push(played);
+            while self.next_secret().is_some_and(|next| !self.game.allows(&self.moves, next)) {
+                self.next += 1;
+            }
         }
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! Codes laid out for vector instructions.
 
 use super::vector::{Bytes, LANES};
-use crate::rules::{Code, Game, Kind};
+use crate::rules::{Code, Game, Pattern};
 
 /// A list of codes in blocks of [`LANES`], each block holding one vector for each place.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -13,33 +13,31 @@ pub struct Columns {
 
 impl Columns {
     pub fn new(game: &Game, codes: impl IntoIterator<Item = Code>) -> Self {
-        let mut columns = Self { length: game.length(), count: 0, places: Vec::new() };
+        let mut columns = Self { length: game.code_width(), count: 0, places: Vec::new() };
         codes.into_iter().for_each(|code| columns.push(code.symbols()));
         columns
     }
 
     /// The same as listing [`Game::secrets`], without its divisions for each code.
     pub fn of_secrets(game: &Game) -> Self {
-        if game.kind().has_words() {
-            return Self::new(game, game.secrets());
-        }
+        let Some(codes) = game.symbol_codes() else { return Self::new(game, game.secrets()) };
         let mut columns = Self::new(game, []);
         columns.places.reserve((game.secret_count() as usize).div_ceil(LANES) * game.length());
         let symbols = (1 << game.symbol_count()) - 1;
-        columns.push_endings(game.kind(), &mut [0; Code::MAX_LENGTH], 0, symbols);
+        columns.push_endings(codes.secrets, &mut [0; Code::MAX_LENGTH], 0, symbols);
         columns
     }
 
-    fn push_endings(&mut self, kind: Kind, code: &mut [u8], place: usize, allowed: u64) {
-        let mut untried = allowed & !u64::from(kind == Kind::Numbers && place == 0);
+    fn push_endings(&mut self, pattern: Pattern, code: &mut [u8], place: usize, allowed: u64) {
+        let mut untried = allowed & !u64::from(pattern.bars_leading_zero() && place == 0);
         while untried != 0 {
             code[place] = untried.trailing_zeros() as u8;
             untried &= untried - 1;
             if place + 1 == self.length {
                 self.push(&code[..self.length]);
             } else {
-                let used = u64::from(kind.has_distinct_symbols()) << code[place];
-                self.push_endings(kind, code, place + 1, allowed & !used);
+                let used = u64::from(pattern.is_distinct()) << code[place];
+                self.push_endings(pattern, code, place + 1, allowed & !used);
             }
         }
     }

@@ -8,7 +8,7 @@ pub use columns::Columns;
 pub use tally::{COUNTABLE_CLUES, count_in_each_lane};
 use vector::{Bytes, Kernel, LANES, Vector};
 
-use crate::rules::{Code, Game, Kind};
+use crate::rules::{ClueRule, ClueTable, Code, Game};
 
 /// A clue as a small number. The win has the highest.
 pub type ClueId = u16;
@@ -20,15 +20,16 @@ const TILE_VALUES: ClueId = 243;
 /// A clue of `shared` pairs, `in_place` of them in place, is `TRIANGLE[shared] + in_place`.
 const TRIANGLE: [u8; 16] = [0, 1, 3, 6, 10, 15, 21, 28, 36, 45, 55, 66, 78, 91, 105, 120];
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub struct Scorer {
-    kind: Kind,
+    rule: ClueRule,
+    win: ClueId,
     length: usize,
     /// No code repeats a symbol, and one table of 16 covers the alphabet.
     has_small_sets: bool,
 }
 
-/// Which side of the scoring the single code stands on; only Wordle tells them apart.
+/// Which side of the scoring the single code stands on; tiles and tables tell them apart.
 #[derive(Clone, Copy)]
 enum Role {
     Guess,
@@ -37,25 +38,27 @@ enum Role {
 
 impl Scorer {
     pub fn new(game: &Game) -> Self {
-        let has_small_sets = game.kind().has_distinct_symbols() && game.symbol_count() <= 16;
-        Self { kind: game.kind(), length: game.length(), has_small_sets }
+        let is_distinct = game.symbol_codes().is_some_and(|codes| codes.guesses.is_distinct());
+        let (rule, length) = (game.clue_rule().clone(), game.code_width());
+        let win = match &rule {
+            ClueRule::Jots => length as ClueId + 1,
+            ClueRule::Tiles => ClueId::pow(3, length as u32) - 1,
+            ClueRule::Pairs => ClueId::from(TRIANGLE[length]) + length as ClueId,
+            ClueRule::Table(table) => table.texts().len() as ClueId,
+        };
+        Self { rule, win, length, has_small_sets: is_distinct && game.symbol_count() <= 16 }
     }
 
-    pub fn win(self) -> ClueId {
-        let length = self.length as ClueId;
-        match self.kind {
-            Kind::Jotto => length + 1,
-            Kind::Wordle => ClueId::pow(3, length.into()) - 1,
-            _ => ClueId::from(TRIANGLE[self.length]) + length,
-        }
+    pub fn win(&self) -> ClueId {
+        self.win
     }
 
-    pub fn clue_count(self) -> usize {
-        usize::from(self.win()) + 1
+    pub fn clue_count(&self) -> usize {
+        usize::from(self.win) + 1
     }
 
     /// Replaces `clues` with the clue that each of `secrets` gives to `guess`.
-    pub fn score_secrets(self, guess: Code, secrets: &Columns, clues: &mut Vec<ClueId>) {
+    pub fn score_secrets(&self, guess: Code, secrets: &Columns, clues: &mut Vec<ClueId>) {
         clues.resize(secrets.len().next_multiple_of(LANES), 0);
         let blocks = clues.as_chunks_mut::<LANES>().0;
         Scoring { scorer: self, one: guess, role: Role::Guess, many: secrets, blocks }.dispatch();
@@ -63,7 +66,7 @@ impl Scorer {
     }
 
     /// Fills `row` with the clue that `secret` gives to each of `guesses`. Clues must fit a byte.
-    pub fn score_guesses(self, secret: Code, guesses: &Columns, row: &mut [Bytes]) {
+    pub fn score_guesses(&self, secret: Code, guesses: &Columns, row: &mut [Bytes]) {
         Scoring { scorer: self, one: secret, role: Role::Secret, many: guesses, blocks: row }
             .dispatch();
     }
@@ -72,12 +75,17 @@ impl Scorer {
 /// Where a block of clues goes. `high` counts in units of [`TILE_VALUES`].
 trait Block {
     fn fill(&mut self, low: Bytes, high: Bytes);
+    fn set(&mut self, lane: usize, clue: ClueId);
 }
 
 impl Block for Bytes {
     #[inline(always)]
     fn fill(&mut self, low: Bytes, _high: Bytes) {
         *self = low;
+    }
+
+    fn set(&mut self, lane: usize, clue: ClueId) {
+        self[lane] = clue as u8;
     }
 }
 
@@ -88,10 +96,14 @@ impl Block for [ClueId; LANES] {
             self[lane] = ClueId::from(low[lane]) + ClueId::from(high[lane]) * TILE_VALUES;
         }
     }
+
+    fn set(&mut self, lane: usize, clue: ClueId) {
+        self[lane] = clue;
+    }
 }
 
 struct Scoring<'a, B> {
-    scorer: Scorer,
+    scorer: &'a Scorer,
     one: Code,
     role: Role,
     many: &'a Columns,
@@ -104,17 +116,34 @@ impl<B: Block> Kernel for Scoring<'_, B> {
     #[inline(always)]
     fn run<V: Vector>(self) {
         // A length that the compiler knows keeps a whole code in registers.
-        match (self.scorer.kind, self.scorer.length) {
-            (Kind::Wordle, 5) => self.tiles::<V>(5),
-            (Kind::Wordle, length) => self.tiles::<V>(length),
-            (_, 4) => self.pairs::<V>(4),
-            (_, 5) => self.pairs::<V>(5),
-            (_, length) => self.pairs::<V>(length),
+        match (&self.scorer.rule, self.scorer.length) {
+            (ClueRule::Table(table), _) => self.look_up(table),
+            (ClueRule::Tiles, 5) => self.tiles::<V>(5),
+            (ClueRule::Tiles, length) => self.tiles::<V>(length),
+            (ClueRule::Pairs | ClueRule::Jots, 4) => self.pairs::<V>(4),
+            (ClueRule::Pairs | ClueRule::Jots, 5) => self.pairs::<V>(5),
+            (ClueRule::Pairs | ClueRule::Jots, length) => self.pairs::<V>(length),
         }
     }
 }
 
 impl<B: Block> Scoring<'_, B> {
+    fn look_up(self, table: &ClueTable) {
+        let one = self.one.number();
+        for (block, clues) in self.many.blocks().zip(self.blocks) {
+            for lane in 0..LANES {
+                let other = u32::from_be_bytes(std::array::from_fn(|place| block[place][lane]));
+                let cell = match self.role {
+                    _ if other == one => Some(self.scorer.win),
+                    Role::Guess => table.cell(one, other),
+                    Role::Secret => table.cell(other, one),
+                };
+                // Only a lane of padding can lack a clue.
+                clues.set(lane, cell.unwrap_or(0));
+            }
+        }
+    }
+
     #[inline(always)]
     fn spread<V: Vector>(&self) -> [V; Code::MAX_LENGTH] {
         let mut places = [V::splat(0); Code::MAX_LENGTH];
@@ -128,6 +157,7 @@ impl<B: Block> Scoring<'_, B> {
     fn pairs<V: Vector>(self, length: usize) {
         let (one, zero) = (self.spread::<V>(), V::splat(0));
         let symbols = self.one.symbols();
+        let counts_jots = matches!(self.scorer.rule, ClueRule::Jots);
         let mut is_present = [0; 16];
         // Each different symbol, and how often it stands in the code.
         let (mut tallies, mut different) = ([(zero, zero); Code::MAX_LENGTH], 0);
@@ -158,9 +188,9 @@ impl<B: Block> Scoring<'_, B> {
                     shared = shared.add(found.min(times));
                 }
             }
-            let ids = match self.scorer.kind {
-                Kind::Jotto => shared.sub(in_place.equals(V::splat(length as u8))),
-                _ => shared.look_up(&TRIANGLE).add(in_place),
+            let ids = match counts_jots {
+                true => shared.sub(in_place.equals(V::splat(length as u8))),
+                false => shared.look_up(&TRIANGLE).add(in_place),
             };
             clues.fill(ids.bytes(), [0; LANES]);
         }
@@ -215,10 +245,10 @@ mod tests {
 
         #[test]
         fn both_paths_number_the_clues_of_the_plain_rule(game in any_game()) {
-            let scorer = Scorer::new(&game);
+            let scorer = &Scorer::new(&game);
             let step = game.guess_count() / 70 + 1;
             let codes = (0..game.guess_count()).step_by(step as usize).map(|at| game.guess(at));
-            let many = Columns::new(&game, codes);
+            let many = Columns::new(&game, codes.filter(|&code| game.gives_clues(code)));
             let mut named = BTreeSet::from([(scorer.win(), game.winning_clue())]);
             for one in many.iter().step_by(5) {
                 for role in [Role::Guess, Role::Secret] {

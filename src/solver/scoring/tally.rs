@@ -11,8 +11,8 @@ const TABLES: usize = 4;
 pub const COUNTABLE_CLUES: usize = 48;
 
 /// Room to count in, kept from guess to guess.
-pub struct Tally {
-    scorer: Scorer,
+pub struct Tally<'a> {
+    scorer: &'a Scorer,
     clues: Vec<ClueId>,
     rows: Vec<Bytes>,
     counts: Vec<[u32; TABLES]>,
@@ -27,7 +27,7 @@ pub struct Split<'a> {
 
 impl Scorer {
     /// Roughly the nanoseconds that a split of this many secrets takes.
-    pub fn steps(self, secrets: usize) -> usize {
+    pub fn steps(&self, secrets: usize) -> usize {
         100 + if self.clue_count() <= COUNTABLE_CLUES {
             secrets * self.length / 7
         } else {
@@ -35,13 +35,13 @@ impl Scorer {
         }
     }
 
-    pub fn tally(self) -> Tally {
+    pub fn tally(&self) -> Tally<'_> {
         let counts = vec![[0; TABLES]; self.clue_count()];
         Tally { scorer: self, clues: Vec::new(), rows: Vec::new(), counts, misses: Vec::new() }
     }
 }
 
-impl Tally {
+impl Tally<'_> {
     pub fn split(&mut self, guess: Code, secrets: &Columns) -> Split<'_> {
         if self.counts.len() <= COUNTABLE_CLUES && secrets.len() >= 4 * LANES {
             self.count_in_lanes(guess, secrets);

@@ -2,16 +2,20 @@
 
 use super::bounds::{Branching, Cap};
 use super::gauge::Span;
+use super::legal::{Legal, LegalGroups};
 use super::memo::Key;
 use super::skim::STRIP;
 use super::symmetry::Symmetry;
 use crate::chance::Chance;
-use crate::rules::{Code, Game};
+use crate::rules::{Code, Demand, Game};
 use crate::solver::scoring::vector::{Bytes, LANES};
 use crate::solver::scoring::{ClueId, Columns, Scorer};
 
 /// The largest table of clues. A set that would need more is scored afresh for each guess.
 const TABLE_BYTES: usize = 32 << 20;
+
+/// The search guesses only candidates in a set this small, so its legal guesses do not matter.
+const ALWAYS_BY_CANDIDATES: usize = 2;
 
 /// A code's place in [`Board::codes`].
 pub type CodeId = u32;
@@ -21,7 +25,8 @@ pub struct Board {
     pub scorer: Scorer,
     /// What may be guessed, ascending.
     pub codes: Vec<Code>,
-    columns: Columns,
+    pub(super) columns: Columns,
+    /// For each code as a candidate, and then under a guess rule for each as a legal guess.
     keys: Vec<Key>,
 }
 
@@ -51,13 +56,16 @@ pub struct Node<'a> {
     /// Ascending, and never empty.
     pub set: &'a [Member],
     pub table: Option<&'a Table>,
+    /// `None` if the whole board is.
+    pub legal: Option<&'a Legal>,
     pub symmetry: &'a Symmetry,
     pub branching: Branching,
     pub cap: Cap,
 }
 
 impl<'a> Node<'a> {
-    /// One guess on, with these candidates left.
+    /// One guess on, with these candidates left. It keeps the legal guesses that it had, which is
+    /// right only for lower bounds; [`Board::with_child`] gives a node to search.
     pub fn child(self, set: &'a [Member], symmetry: &'a Symmetry) -> Self {
         Self { set, symmetry, cap: self.cap.after_a_guess(), ..self }
     }
@@ -76,6 +84,9 @@ pub struct Partition {
     members: Vec<Member>,
     /// Largest first.
     pub cells: Vec<Cell>,
+    guess: Code,
+    /// Under a guess rule.
+    legal_groups: Option<LegalGroups>,
 }
 
 impl Partition {
@@ -99,11 +110,12 @@ impl Board {
     /// `codes` must be ascending, and include every candidate.
     pub fn new(game: &Game, codes: Vec<Code>) -> Self {
         let mut chance = Chance::from_seed(0);
+        let key_count = codes.len() * if game.guess_rule().is_any() { 1 } else { 2 };
         Self {
             game: game.clone(),
             scorer: Scorer::new(game),
             columns: Columns::new(game, codes.iter().copied()),
-            keys: codes.iter().map(|_| Key::draw(&mut chance)).collect(),
+            keys: (0..key_count).map(|_| Key::draw(&mut chance)).collect(),
             codes,
         }
     }
@@ -125,10 +137,46 @@ impl Board {
 
     pub fn root<'a>(&self, set: &'a [Member], symmetry: &'a Symmetry, cap: Cap) -> Node<'a> {
         let cells = self.scorer.clue_count();
-        Node { set, table: None, symmetry, branching: Branching { cells, misses: cells - 1 }, cap }
+        Node {
+            set,
+            table: None,
+            legal: None,
+            symmetry,
+            branching: Branching { cells, misses: cells - 1 },
+            cap,
+        }
     }
 
-    pub fn key(&self, set: &[Member]) -> Key {
+    /// Names the node's candidates and legal guesses, on which alone its cost depends.
+    pub fn node_key(&self, node: Node) -> Key {
+        self.key(node.set).with(node.legal.map_or_else(Key::default, |legal| legal.key))
+    }
+
+    pub(super) fn guess_key(&self, id: CodeId) -> Key {
+        self.keys[self.codes.len() + id as usize]
+    }
+
+    /// What the guess rule asks after `guess` has got the clue that `secret` gives.
+    pub(super) fn demand(&self, guess: Code, secret: CodeId) -> Demand {
+        self.game.guess_rule().demand(guess, self.game.score(guess, self.code(secret)))
+    }
+
+    /// The position in one cell of `node`'s partition, for the length of `work`.
+    pub fn with_child<T>(
+        &self,
+        node: Node,
+        (partition, cell): (&Partition, &Cell),
+        symmetry: &Symmetry,
+        work: impl FnOnce(Node) -> T,
+    ) -> T {
+        let set = partition.members(cell);
+        let groups = partition.legal_groups.as_ref().filter(|_| cell.size > ALWAYS_BY_CANDIDATES);
+        let legal = groups
+            .map(|it| it.meeting(self.demand(partition.guess, set[0].code), self, node.legal));
+        work(Node { legal: legal.as_ref(), ..node.child(set, symmetry) })
+    }
+
+    fn key(&self, set: &[Member]) -> Key {
         set.iter().fold(Key::default(), |key, member| key.with(self.keys[member.code as usize]))
     }
 
@@ -192,10 +240,19 @@ impl Board {
             members[slots[usize::from(clue)] as usize] = member;
             slots[usize::from(clue)] += 1;
         }
-        for cell in &mut cells {
-            cell.key = self.key(&members[cell.start as usize..][..cell.size]);
-        }
         cells.sort_by_key(|cell| std::cmp::Reverse(cell.size));
-        Partition { members, cells }
+        let guess = self.code(guess);
+        let needs_groups = !self.game.guess_rule().is_any()
+            && cells.first().is_some_and(|largest| largest.size > ALWAYS_BY_CANDIDATES);
+        let legal_groups = needs_groups.then(|| LegalGroups::new(self, node.legal, guess));
+        for cell in &mut cells {
+            let set = &members[cell.start as usize..][..cell.size];
+            cell.key = self.key(set);
+            if let Some(groups) = legal_groups.as_ref().filter(|_| cell.size > ALWAYS_BY_CANDIDATES)
+            {
+                cell.key = cell.key.with(groups.key(self.demand(guess, set[0].code)));
+            }
+        }
+        Partition { members, cells, guess, legal_groups }
     }
 }

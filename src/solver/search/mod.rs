@@ -5,6 +5,7 @@ mod bounds;
 mod effort;
 mod floor;
 mod gauge;
+mod legal;
 mod memo;
 mod plan;
 mod rule;
@@ -19,13 +20,14 @@ pub use board::{Board, CodeId, Member, Node};
 pub use bounds::{Cap, Cost, IMPOSSIBLE};
 pub use effort::{Effort, Stopped};
 pub use gauge::{Gauge, Span};
+pub use legal::Legal;
 use memo::Memo;
 pub use plan::{Opening, Plan};
 pub use rule::Rule;
 pub use symmetry::Symmetry;
 
-/// A smaller set is not worth handing to another thread.
-const SHARED_SIZE: usize = 100;
+/// A smaller set is not worth handing to another thread. Tests share sets that the oracle can check.
+const SHARED_SIZE: usize = if cfg!(test) { 8 } else { 100 };
 
 pub struct Search<'a> {
     pub board: &'a Board,

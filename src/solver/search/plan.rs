@@ -78,9 +78,9 @@ impl Search<'_> {
             let partition = self.board.partition(node, guess);
             let symmetry = &node.symmetry.after(self.board.code(guess));
             let branch = |cell: &Cell| {
-                let (child, span) =
-                    (node.child(partition.members(cell), symmetry), partition.share(cell, span));
-                self.plan(child, None, span, choose)
+                let plan =
+                    |child: Node| self.plan(child, None, partition.share(cell, span), choose);
+                self.board.with_child(node, (&partition, cell), symmetry, plan)
             };
             let branches: Result<_, E> = match self.shares_out(node) {
                 true => partition.cells.par_iter().map(branch).collect(),
@@ -142,9 +142,14 @@ impl Search<'_> {
         let symmetry = &node.symmetry.after(self.board.code(plan.guess));
         let mut branches = partition.cells.iter().zip(&mut plan.branches);
         let improve = |(cell, branch): (&Cell, &mut Plan)| {
-            let child = node.child(partition.members(cell), symmetry);
-            self.improve(child, branch, Opening::Free, partition.share(cell, span))?;
-            self.memo.learn(cell.key, child.cap, Verdict::Exactly(branch.total, branch.guess));
+            self.board.with_child(node, (&partition, cell), symmetry, |child| {
+                self.improve(child, branch, Opening::Free, partition.share(cell, span))
+            })?;
+            self.memo.learn(
+                cell.key,
+                node.cap.after_a_guess(),
+                Verdict::Exactly(branch.total, branch.guess),
+            );
             Ok(())
         };
         match self.shares_out(node) {

@@ -63,7 +63,7 @@ impl Search<'_> {
         listener: impl FnMut(Prospect, &mut Wanted),
     ) -> Result<Survey, Stopped> {
         let board = self.board;
-        match node.table.filter(|_| sweep::suits(board, node.set.len())) {
+        match node.table.filter(|_| node.legal.is_none() && sweep::suits(board, node.set.len())) {
             Some(table) => {
                 self.effort.spend(sweep::steps(board, node.set.len()))?;
                 // A skim pays only where numbers of cells rule guesses out.
@@ -117,9 +117,12 @@ impl Search<'_> {
         let mut survey =
             Survey { least_bound: IMPOSSIBLE, branching: Branching { cells: 0, misses: 0 } };
         let mut tally = board.scorer.tally();
-        self.effort.spend(10 * board.codes.len())?;
+        let guess_count = node.legal.map_or(board.codes.len(), |legal| legal.ids.len());
+        let guesses =
+            (0..guess_count).map(|at| node.legal.map_or(at as CodeId, |legal| legal.ids[at]));
+        self.effort.spend(10 * guess_count)?;
         let mut unpaid = 0;
-        for guess in (0..board.codes.len() as CodeId).filter(|&guess| is_first(guess)) {
+        for guess in guesses.filter(|&guess| is_first(guess)) {
             if wanted.is_over() {
                 break;
             }
@@ -181,18 +184,18 @@ mod tests {
 
     use super::super::{Board, Cap, Effort, Gauge, Rule, Symmetry};
     use super::*;
-    use crate::rules::{Dictionary, Game, Kind};
+    use crate::rules::{Dictionary, Game, Preset};
     use crate::solver::scoring::vector::Portable;
     use crate::testing::seeded;
 
     /// With few clues, with two rounds of them, and with too many to count.
     fn game(choice: usize) -> Game {
         match choice {
-            0 => Game::of_digits(Kind::Numbers, 4, 7),
-            1 => Game::of_digits(Kind::Mastermind, 6, 3),
+            0 => Game::of_digits(Preset::Numbers, 4, 7),
+            1 => Game::of_digits(Preset::Mastermind, 6, 3),
             _ => {
                 let words = Dictionary::built_in().answers().words().iter().step_by(6).collect();
-                Game::of_words(Kind::Wordle, 5, &Dictionary::new(words))
+                Game::of_words(Preset::Wordle, 5, &Dictionary::new(words))
             }
         }
         .unwrap()

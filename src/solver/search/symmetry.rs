@@ -1,6 +1,6 @@
 //! Guesses that differ only by a renaming of places and symbols which the candidates cannot tell.
 
-use crate::rules::{Code, Game, Kind};
+use crate::rules::{Code, Game};
 use crate::solver::Move;
 
 const MAX_SYMBOLS: usize = 36;
@@ -22,19 +22,17 @@ struct Renaming {
 #[derive(Debug, Clone, Default)]
 pub struct Symmetry {
     renamings: Vec<Renaming>,
-    /// Those that the rules treat alike: all but the zero of the Number Game.
-    alike: Symbols,
-    /// Those of them that no guess has used, which may be permuted at will.
+    /// Those that are alike if no candidate has them. A guess rule can still tell them apart.
+    alike_if_absent: Symbols,
+    /// Those that the rules treat alike and no guess has used, which may be permuted at will.
     unused: Symbols,
 }
 
 impl Symmetry {
     /// Before the first guess. It holds only if every legal guess is on the board.
     pub fn of(game: &Game) -> Self {
-        if game.kind().has_words() {
-            return Self::default();
-        }
-        let special = usize::from(game.kind() == Kind::Numbers);
+        let Some(codes) = game.symbol_codes() else { return Self::default() };
+        let special = usize::from(codes.secrets.bars_leading_zero());
         let same = Renaming {
             places: std::array::from_fn(|place| place as u8),
             symbols: std::array::from_fn(|symbol| symbol as u8),
@@ -51,7 +49,8 @@ impl Symmetry {
             }
         }
         let alike = (1 << game.symbol_count()) - 1 - special as Symbols;
-        Self { renamings, alike, unused: alike }
+        let alike_if_absent = if game.guess_rule().is_any() { alike } else { 0 };
+        Self { renamings, alike_if_absent, unused: alike }
     }
 
     pub fn renaming_count(&self) -> usize {
@@ -68,7 +67,7 @@ impl Symmetry {
         }
         let fixing = |renaming| self.extended_to_fix(renaming, guess.symbols());
         let renamings = self.renamings.iter().filter_map(fixing).collect();
-        Self { renamings, alike: self.alike, unused: self.unused & !symbols_of(guess) }
+        Self { renamings, unused: self.unused & !symbols_of(guess), ..*self }
     }
 
     /// `renaming`, with the names for unused symbols that make `guess` its own image, if any do.
@@ -90,7 +89,7 @@ impl Symmetry {
     }
 
     pub fn classes(&self, candidates: impl Iterator<Item = Code>) -> Classes<'_> {
-        let mut absent = self.alike;
+        let mut absent = self.alike_if_absent;
         for candidate in candidates {
             if absent == 0 {
                 break;
@@ -163,9 +162,10 @@ fn symbols_of(code: Code) -> Symbols {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::rules::{Dictionary, Preset, Variant};
 
-    fn openings(kind: Kind) -> Vec<String> {
-        let game = Game::of_digits(kind, 4, kind.default_symbols()).unwrap();
+    fn openings(kind: Preset) -> Vec<String> {
+        let game = kind.game(&Variant::default(), Dictionary::built_in).unwrap();
         let symmetry = Symmetry::of(&game);
         let classes = symmetry.classes(game.secrets());
         game.guesses()
@@ -176,8 +176,8 @@ mod tests {
 
     #[test]
     fn few_openings_differ() {
-        assert_eq!(openings(Kind::Bulls), ["0123"]);
-        assert_eq!(openings(Kind::Numbers), ["1023", "1234"]);
-        assert_eq!(openings(Kind::Mastermind), ["1111", "1112", "1122", "1123", "1234"]);
+        assert_eq!(openings(Preset::Bulls), ["0123"]);
+        assert_eq!(openings(Preset::Numbers), ["1023", "1234"]);
+        assert_eq!(openings(Preset::Mastermind), ["1111", "1112", "1122", "1123", "1234"]);
     }
 }

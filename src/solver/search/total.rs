@@ -20,7 +20,7 @@ const TINY: usize = 7;
 impl Search<'_> {
     /// The least total if it is under `budget`; if not, perhaps only a bound that is not under it.
     pub fn least_total(&self, node: Node, budget: Cost, span: Span) -> Result<Verdict, Stopped> {
-        let key = self.board.key(node.set);
+        let key = self.board.node_key(node);
         let mut known = self.known(node, key).unwrap_or_else(|| self.by_candidates(node));
         if known.settles(budget) {
             return Ok(known);
@@ -187,8 +187,9 @@ impl Search<'_> {
         for (cell, bound, known) in open {
             if sum < budget && known.and_then(Verdict::guess).is_none() {
                 let span = partition.share(cell, span);
-                let child = Node { symmetry: &symmetry, ..child(cell) };
-                let cost = self.least_total(child, budget - (sum - bound), span)?.cost();
+                let search = |child: Node| self.least_total(child, budget - (sum - bound), span);
+                let cost =
+                    self.board.with_child(node, (&partition, cell), &symmetry, search)?.cost();
                 sum += cost.saturating_sub(bound);
             }
         }

@@ -22,7 +22,7 @@ impl Search<'_> {
         if let Some(guess) = self.separating_candidate(node) {
             return Ok(Some(guess));
         }
-        let key = self.board.key(node.set);
+        let key = self.board.node_key(node);
         if let Some(known) = self.feasible.recall(key, node.cap) {
             return Ok(known.guess());
         }
@@ -69,8 +69,8 @@ impl Search<'_> {
         let partition = self.board.partition(node, guess);
         let symmetry = &node.symmetry.after(self.board.code(guess));
         for cell in &partition.cells {
-            let child = node.child(partition.members(cell), symmetry);
-            if self.within_cap(child, partition.share(cell, span))?.is_none() {
+            let search = |child: Node| self.within_cap(child, partition.share(cell, span));
+            if self.board.with_child(node, (&partition, cell), symmetry, search)?.is_none() {
                 return Ok(false);
             }
         }

@@ -7,7 +7,7 @@ mod values;
 use num_traits::ToPrimitive;
 use rhai::{Dynamic, Engine, Module, combine_with_exported_module};
 
-use crate::rules::{Game, Kind};
+use crate::rules::{Game, Preset};
 use crate::script::Native;
 use crate::script::host::thrown;
 use crate::script::integers::expect_integer;
@@ -29,7 +29,7 @@ pub fn module() -> Module {
 }
 
 fn game_of(digits: usize) -> Option<Game> {
-    Game::of_digits(Kind::Numbers, digits, DIGITS).ok()
+    Game::of_digits(Preset::Numbers, digits, DIGITS).ok()
 }
 
 fn expect_game(engine: &Engine, digits: &AnyInt) -> Native<Game> {

@@ -130,6 +130,6 @@ pub mod candidates {
 
     #[rhai_fn(name = "to_string", name = "to_debug")]
     pub fn show(candidates: Candidates) -> String {
-        format!("#<Candidates {} of {}>", candidates.len(), candidates.game().kind())
+        format!("#<Candidates {} of {}>", candidates.len(), candidates.game().name())
     }
 }

@@ -1,14 +1,16 @@
 //! The `Game` class.
 
 use clap::ValueEnum;
-use rhai::Array;
 use rhai::plugin::*;
+use rhai::{Array, Map};
 
-use super::{AnyCode, AnyInt, expect_count, expect_guess, spell_all};
-use crate::rules::{self, Dictionary, Kind, WordList};
+use super::game_options::{custom_game, preset_game};
+use super::{AnyCode, AnyInt, expect_guess, spell_all};
+use crate::games::wording;
+use crate::rules::{self, BadCode, Move};
+use crate::script::Native;
 use crate::script::host::thrown;
-use crate::script::integers::mismatch;
-use crate::script::{Host, Native};
+use crate::script::inspect::as_text;
 
 /// One of the words that the command line takes for an option.
 pub fn expect_name<Choice: ValueEnum>(what: &str, name: &str) -> Native<Choice> {
@@ -19,21 +21,16 @@ pub fn expect_name<Choice: ValueEnum>(what: &str, name: &str) -> Native<Choice> 
     })
 }
 
-fn sized(engine: &Engine, name: &str, length: Option<AnyInt>) -> Native<rules::Game> {
-    let kind: Kind = expect_name("the game", name)?;
-    let length = length.map(|length| expect_count(engine, "the length", &length)).transpose()?;
-    let length = length.unwrap_or(kind.default_length());
-    match kind.has_words() {
-        true => rules::Game::of_words(kind, length, &Host::of(engine).dictionary()),
-        false => rules::Game::of_digits(kind, length, kind.default_symbols()),
-    }
-    .map_err(thrown)
-}
-
-fn expect_words(engine: &Engine, words: &Array) -> Native<WordList> {
-    let text =
-        |word: &Dynamic| word.clone().into_string().map_err(|_| mismatch(engine, "string", word));
-    words.iter().map(text).collect()
+fn of_options<const N: usize>(
+    engine: &Engine,
+    name: &str,
+    options: [(&str, Dynamic); N],
+) -> Native<rules::Game> {
+    preset_game(
+        engine,
+        expect_name("the game", name)?,
+        &options.map(|(name, value)| (name.into(), value)).into(),
+    )
 }
 
 #[export_module]
@@ -55,12 +52,12 @@ pub mod games {
     /// ```
     #[rhai_fn(name = "Game", volatile, return_raw)]
     pub fn new(context: NativeCallContext, name: &str) -> Native<Game> {
-        sized(context.engine(), name, None)
+        of_options(context.engine(), name, [])
     }
 
     #[rhai_fn(name = "Game", volatile, return_raw)]
     pub fn of_length(context: NativeCallContext, name: &str, length: AnyInt) -> Native<Game> {
-        sized(context.engine(), name, Some(length))
+        of_options(context.engine(), name, [("length", length)])
     }
 
     #[rhai_fn(name = "Game", return_raw)]
@@ -70,13 +67,7 @@ pub mod games {
         length: AnyInt,
         symbols: AnyInt,
     ) -> Native<Game> {
-        let (engine, kind) = (context.engine(), expect_name::<Kind>("the game", name)?);
-        if kind.has_words() {
-            return Err(thrown(format!("{kind} takes its letters from its words")));
-        }
-        let length = expect_count(engine, "the length", &length)?;
-        Game::of_digits(kind, length, expect_count(engine, "the symbols", &symbols)?)
-            .map_err(thrown)
+        of_options(context.engine(), name, [("length", length), ("symbols", symbols)])
     }
 
     #[rhai_fn(name = "Game", return_raw)]
@@ -91,18 +82,64 @@ pub mod games {
         secrets: Array,
         guesses: Array,
     ) -> Native<Game> {
-        let (engine, kind) = (context.engine(), expect_name::<Kind>("the game", name)?);
-        if !kind.has_words() {
-            return Err(thrown(format!("{kind} is played with digits, not with words")));
-        }
-        let dictionary = Dictionary::new(expect_words(engine, &secrets)?)
-            .with_guesses(&expect_words(engine, &guesses)?);
-        let first = dictionary.answers().words().first().ok_or("a game needs a secret")?;
-        let length = first.chars().count();
-        match dictionary.guesses().words().iter().find(|word| word.chars().count() != length) {
-            Some(other) => Err(thrown(format!("{first:?} and {other:?} differ in length"))),
-            None => Game::of_words(kind, length, &dictionary).map_err(thrown),
-        }
+        of_options(
+            context.engine(),
+            name,
+            [("secrets", secrets.into()), ("guesses", guesses.into())],
+        )
+    }
+
+    /// One of those games with options: `length`, `symbols`, `alphabet`, `repeats`, `hard` and
+    /// `consistent` as on the command line, and for a word game `secrets` and `guesses`.
+    ///
+    /// ```console
+    /// >> Game("mastermind", #{ alphabet: "RGBYOP" }).score("RRGB", "BRGY")
+    /// => "2,1"
+    /// >> Game("wordle", #{ hard: true })
+    /// => #<Game wordle, length: 5, secrets: 3609, hard mode>
+    /// ```
+    #[rhai_fn(name = "Game", volatile, return_raw)]
+    pub fn with_options(context: NativeCallContext, name: &str, options: Map) -> Native<Game> {
+        preset_game(context.engine(), expect_name("the game", name)?, &options)
+    }
+
+    /// A custom game, from its `secrets`, more `guesses` if there are any, and a function `score`
+    /// of a guess and a secret. That is called once for each pair, with the codes as they were
+    /// given. What it returns is the clue, as it prints; only the secret itself wins. With
+    /// `consistent: true`, a guess must fit all clues so far.
+    ///
+    /// ```console
+    /// >> game = Game(#{ secrets: 1..=100, score: |guess, secret| sign(secret - guess) })
+    /// => #<Game custom, length: 3, secrets: 100>
+    /// >> [game.score(50, 7), solve(game).worst]
+    /// => ["-1", 7]
+    /// ```
+    #[rhai_fn(name = "Game", volatile, return_raw)]
+    pub fn custom(context: NativeCallContext, rules: Map) -> Native<Game> {
+        custom_game(&context, &rules)
+    }
+
+    /// Whether the game's guess rule lets `guess` follow an earlier guess that got this clue.
+    ///
+    /// ```console
+    /// >> hard = Game("wordle", #{ hard: true });
+    /// >> ["crane", "slate"].map(|guess| hard.allows(guess, "cloud", "G...."))
+    /// => [true, false]
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn allows(
+        context: NativeCallContext,
+        game: Game,
+        guess: AnyCode,
+        earlier: AnyCode,
+        clue: Dynamic,
+    ) -> Native<bool> {
+        let engine = context.engine();
+        let earlier = expect_guess(engine, &game, &earlier)?;
+        let clue = game
+            .parse_typed_clue(earlier, &as_text(engine, &clue).map_err(thrown)?)
+            .map_err(thrown)?;
+        Ok(game.allows(&[Move { guess: earlier, clue }], expect_guess(engine, &game, &guess)?))
     }
 
     /// Every code that can be the secret, in ascending order.
@@ -116,8 +153,7 @@ pub mod games {
         spell_all(context.engine(), &game, game.secret_count(), game.secrets())
     }
 
-    /// Every code that may be guessed, in ascending order. Only a word game has more of these than
-    /// secrets.
+    /// Every code that may be guessed, in ascending order. These include the secrets.
     ///
     /// ```console
     /// >> Game("wordle").codes().len()
@@ -143,7 +179,15 @@ pub mod games {
     ) -> Native<String> {
         let [guess, secret] =
             [guess, secret].map(|code| expect_guess(context.engine(), &game, &code));
-        Ok(game.score(guess?, secret?).to_string())
+        let (guess, secret) = (guess?, secret?);
+        if !game.gives_clues(secret) {
+            return Err(thrown(format!(
+                "{:?} gives no clues: {}",
+                game.spell(secret),
+                BadCode::OnlyAGuess
+            )));
+        }
+        Ok(game.score(guess, secret).to_string())
     }
 
     /// The clue for a guess that is the secret.
@@ -175,10 +219,11 @@ pub mod games {
     #[rhai_fn(name = "to_string", name = "to_debug")]
     pub fn show(game: Game) -> String {
         format!(
-            "#<Game {}, length: {}, secrets: {}>",
-            game.kind(),
+            "#<Game {}, length: {}, secrets: {}{}>",
+            game.name(),
             game.length(),
-            game.secret_count()
+            game.secret_count(),
+            wording::guess_rule(&game)
         )
     }
 }

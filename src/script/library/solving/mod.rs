@@ -1,6 +1,7 @@
 //! Games, candidate sets and the solver, for scripts.
 
 mod candidates;
+mod game_options;
 mod games;
 mod solve;
 

@@ -6,6 +6,7 @@ use std::time::Duration;
 use rhai::Map;
 use rhai::plugin::*;
 
+use super::game_options::guess_rule_in;
 use super::games::expect_name;
 use super::{expect_count, expect_guess};
 use crate::interrupt::Interrupt;
@@ -23,6 +24,7 @@ fn request(engine: &Engine, game: &Game, options: &Map) -> Native<Request> {
         let name = || as_text(engine, value).map_err(thrown);
         let count = || NonZero::new(expect_count(engine, option, value)?).ok_or_else(not_positive);
         match option.as_str() {
+            "hard" | "consistent" => {}
             "minimize" => request.objective = expect_name(option, &name()?)?,
             "method" => request.method = expect_name(option, &name()?)?,
             "first" => request.first = Some(expect_guess(engine, game, value)?),
@@ -36,7 +38,7 @@ fn request(engine: &Engine, game: &Game, options: &Map) -> Native<Request> {
                 request.time_limit = Duration::try_from_secs_f64(seconds).ok();
             }
             _ => {
-                let known = "minimize, method, max_guesses, first, threads and time_limit";
+                let known = "minimize, method, max_guesses, first, threads, time_limit, hard and consistent";
                 return Err(thrown(format!("solve has no option {option:?}, only {known}")));
             }
         }
@@ -48,7 +50,7 @@ fn request(engine: &Engine, game: &Game, options: &Map) -> Native<Request> {
 pub mod solve {
     /// The best strategy for a game, as a map with the fields of `guesswork solve --json` and the
     /// strategy's `tree`. A map of options may follow: `minimize`, `method`, `max_guesses`, `first`,
-    /// `threads` and `time_limit`. A cap that no strategy meets is an error.
+    /// `threads`, `time_limit`, `hard` and `consistent`. A cap that no strategy meets is an error.
     ///
     /// ```console
     /// >> best = solve(Game("bulls", 2));
@@ -64,6 +66,8 @@ pub mod solve {
 
     #[rhai_fn(name = "solve", volatile, return_raw)]
     pub fn solve_with(context: NativeCallContext, game: Game, options: Map) -> Native<Dynamic> {
+        let rule = guess_rule_in(context.engine(), &options)?.unwrap_or(game.guess_rule());
+        let game = game.with_guess_rule(rule).map_err(thrown)?;
         let (request, host) =
             (request(context.engine(), &game, &options)?, Host::of(context.engine()));
         // An interrupted search goes on to complete its strategy, which a script need not wait for.

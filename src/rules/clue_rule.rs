@@ -1,0 +1,56 @@
+//! How a secret answers a guess, and the one way in which each clue is written.
+
+use std::sync::Arc;
+
+use super::{Clue, ClueTable, Code, Pairs, Tile, Tiles, score};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum ClueRule {
+    /// How many symbols are in place, and how many elsewhere.
+    Pairs,
+    /// How many symbols are shared.
+    Jots,
+    /// A colour for each symbol of the guess.
+    Tiles,
+    Table(Arc<ClueTable>),
+}
+
+impl ClueRule {
+    pub fn score(&self, guess: Code, secret: Code) -> Clue {
+        match self {
+            Self::Jots | Self::Table(_) if guess == secret => Clue::Win,
+            Self::Jots => Clue::Jots(score::pairs(guess.symbols(), secret.symbols()).total()),
+            Self::Tiles => Clue::Tiles(score::tiles(guess.symbols(), secret.symbols())),
+            Self::Pairs => Clue::Pairs(score::pairs(guess.symbols(), secret.symbols())),
+            Self::Table(table) => table.clue(guess, secret),
+        }
+    }
+
+    pub fn win(&self, length: usize) -> Clue {
+        match self {
+            Self::Jots | Self::Table(_) => Clue::Win,
+            Self::Tiles => Clue::Tiles(Tiles::new(&[Tile::Green; Tiles::MAX_LENGTH][..length])),
+            Self::Pairs => Clue::Pairs(Pairs { in_place: length as u16, out_of_place: 0 }),
+        }
+    }
+
+    /// The strict syntax: a clue exactly as it is displayed.
+    pub fn parse(&self, text: &str, length: usize) -> Option<Clue> {
+        let count = |digits: &str| digits.parse::<u8>().ok().map(u16::from);
+        let clue = match self {
+            Self::Jots | Self::Table(_) if text == Clue::WIN => Clue::Win,
+            Self::Jots => Clue::Jots(count(text)?),
+            Self::Pairs => {
+                let (first, second) = text.split_once(',')?;
+                Clue::Pairs(Pairs { in_place: count(first)?, out_of_place: count(second)? })
+            }
+            Self::Tiles => {
+                let tile = |mark| Tile::ALL.into_iter().find(|tile| tile.mark() == mark);
+                let tiles: Vec<Tile> = text.chars().map(tile).collect::<Option<_>>()?;
+                Clue::Tiles((tiles.len() == length).then(|| Tiles::new(&tiles))?)
+            }
+            Self::Table(table) => Clue::Text(table.texts().iter().find(|clue| **clue == text)?),
+        };
+        Some(clue).filter(|clue| clue.to_string() == text)
+    }
+}

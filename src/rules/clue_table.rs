@@ -1,0 +1,126 @@
+//! A clue rule that is given as a table, with a row for each guess and a column for each secret.
+
+use std::collections::BTreeSet;
+use std::sync::{Mutex, PoisonError};
+
+use rustc_hash::FxHashMap;
+
+use super::codes::TextCodes;
+use super::{BadGame, Clue, Code, GuessRule};
+
+/// Such a table takes 200 MB, in memory and in a strategy file.
+pub const MAX_CELLS: u64 = 100_000_000;
+pub const MAX_CLUES: usize = 1000;
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct ClueTable {
+    texts: Vec<&'static String>,
+    /// For each code, its column if it has one.
+    columns: Vec<Option<u32>>,
+    width: usize,
+    /// Indexes into `texts`. Where the guess is the secret, this is what the rule calls the win.
+    cells: Vec<u16>,
+}
+
+impl ClueTable {
+    /// The codes that need a column. A consistent guess is judged as if it were the secret.
+    pub fn column_codes(codes: &TextCodes, guess_rule: GuessRule) -> Result<Vec<Code>, BadGame> {
+        let rows = codes.texts().len();
+        let columns = match guess_rule {
+            GuessRule::Consistent => (0..rows as u32).map(Code::numbered).collect(),
+            GuessRule::Any | GuessRule::Hard => codes.secrets().to_vec(),
+        };
+        match rows as u64 * columns.len() as u64 {
+            cells if cells > MAX_CELLS => Err(BadGame::TooManyCells(cells)),
+            _ => Ok(columns),
+        }
+    }
+
+    /// Asks `clue_of` for the text of each cell, row by row.
+    pub fn fill<E: From<BadGame>, Text: AsRef<str>>(
+        codes: &TextCodes,
+        column_codes: &[Code],
+        mut clue_of: impl FnMut(Code, Code) -> Result<Text, E>,
+    ) -> Result<Self, E> {
+        let (rows, width) = (codes.texts().len(), column_codes.len());
+        let mut table =
+            Self { texts: Vec::new(), columns: vec![None; rows], width, cells: Vec::new() };
+        let mut numbers: FxHashMap<&str, u16> = FxHashMap::default();
+        for (column, code) in (0..).zip(column_codes) {
+            table.columns[code.number() as usize] = Some(column);
+        }
+        for guess in (0..rows as u32).map(Code::numbered) {
+            for &secret in column_codes {
+                let clue = clue_of(guess, secret)?;
+                let text = clue.as_ref();
+                if text == Clue::WIN && guess != secret {
+                    let [guess, secret] =
+                        [guess, secret].map(|it| codes.texts()[it.number() as usize].clone());
+                    return Err(BadGame::FalseWin { guess, secret }.into());
+                }
+                let number = match numbers.get(text) {
+                    Some(&number) => number,
+                    None if table.texts.len() == MAX_CLUES => {
+                        return Err(BadGame::TooManyClues.into());
+                    }
+                    None => {
+                        TextCodes::check_typable("clue", text)?;
+                        let (kept, number) = (keep_for_good(text), table.texts.len() as u16);
+                        table.texts.push(kept);
+                        numbers.insert(kept, number);
+                        number
+                    }
+                };
+                table.cells.push(number);
+            }
+        }
+        Ok(table)
+    }
+
+    pub fn texts(&self) -> &[&'static String] {
+        &self.texts
+    }
+
+    pub fn has_column(&self, code: Code) -> bool {
+        self.columns[code.number() as usize].is_some()
+    }
+
+    pub fn is_square(&self) -> bool {
+        self.width == self.columns.len()
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = &[u16]> {
+        self.cells.chunks(self.width)
+    }
+
+    /// An index into [`Self::texts`], by the numbers of two codes. `None` if the secret has no column.
+    #[inline]
+    pub fn cell(&self, guess: u32, secret: u32) -> Option<u16> {
+        Some(self.cells[guess as usize * self.width + self.columns[secret as usize]? as usize])
+    }
+
+    /// `secret` must have a column.
+    pub(super) fn clue(&self, guess: Code, secret: Code) -> Clue {
+        let cell = self.cell(guess.number(), secret.number()).expect("every secret has a column");
+        Clue::Text(self.texts[usize::from(cell)])
+    }
+
+    /// Whether `clue` is what the rule calls the win for this guess, and no other secret gives it.
+    pub(super) fn only_wins(&self, guess: Code, clue: Clue) -> bool {
+        let secrets =
+            (0..self.columns.len() as u32).map(Code::numbered).filter(|&it| self.has_column(it));
+        secrets.filter(|&secret| self.clue(guess, secret) == clue).eq([guess])
+    }
+}
+
+/// Clues are copied freely, so their texts are never freed. Each different one is kept once.
+fn keep_for_good(text: &str) -> &'static String {
+    static KEPT: Mutex<BTreeSet<&'static String>> = Mutex::new(BTreeSet::new());
+    let (mut kept, text) = (KEPT.lock().unwrap_or_else(PoisonError::into_inner), text.to_owned());
+    let known = kept.get(&text).copied();
+    known.unwrap_or_else(|| {
+        let text: &'static String = Box::leak(Box::new(text));
+        kept.insert(text);
+        text
+    })
+}

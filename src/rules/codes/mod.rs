@@ -1,0 +1,146 @@
+//! The codes of a game: which there are, which can be the secret, and how they are spelled.
+
+mod symbols;
+mod texts;
+mod words;
+
+pub use symbols::{Pattern, SymbolCodes};
+pub use texts::{TextCodes, only_one_in_any_case};
+pub use words::WordCodes;
+
+use super::Code;
+
+/// Why some text is not a code of a game.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum BadCode {
+    #[error("its length is {found}, not {expected}")]
+    Length { found: usize, expected: usize },
+    #[error("{found:?} is not one of {symbols}")]
+    Symbol { found: char, symbols: String },
+    #[error("it has {0} twice")]
+    Repeat(char),
+    #[error("it starts with {0}")]
+    LeadingZero(char),
+    #[error("it is not in the word list")]
+    UnknownWord,
+    #[error("it is not among the game's codes")]
+    UnknownCode,
+    #[error("it may be guessed, but is never the secret")]
+    OnlyAGuess,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Codes {
+    Symbols(SymbolCodes),
+    Words(WordCodes),
+    Texts(TextCodes),
+}
+
+/// Every secret may be guessed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Selection {
+    Secrets,
+    Guesses,
+}
+
+/// Codes that follow no pattern, in ascending order.
+#[derive(Debug, PartialEq, Eq)]
+struct Lists {
+    secrets: Vec<Code>,
+    guesses: Vec<Code>,
+}
+
+impl Lists {
+    fn of(&self, selection: Selection) -> &[Code] {
+        match selection {
+            Selection::Secrets => &self.secrets,
+            Selection::Guesses => &self.guesses,
+        }
+    }
+}
+
+impl Codes {
+    pub fn count(&self, selection: Selection) -> u64 {
+        match self {
+            Self::Symbols(codes) => codes.count(selection),
+            Self::Words(WordCodes { lists, .. }) | Self::Texts(TextCodes { lists, .. }) => {
+                lists.of(selection).len() as u64
+            }
+        }
+    }
+
+    /// In ascending order; `index` must be below the count.
+    pub fn get(&self, selection: Selection, index: u64) -> Code {
+        match self {
+            Self::Symbols(codes) => codes.get(selection, index),
+            Self::Words(WordCodes { lists, .. }) | Self::Texts(TextCodes { lists, .. }) => {
+                lists.of(selection)[index as usize]
+            }
+        }
+    }
+
+    /// `guess` must be one of the codes.
+    pub fn is_secret(&self, guess: Code) -> bool {
+        match self {
+            Self::Symbols(codes) => codes.check(codes.secrets, guess).is_ok(),
+            Self::Words(WordCodes { lists, .. }) | Self::Texts(TextCodes { lists, .. }) => {
+                lists.secrets.binary_search(&guess).is_ok()
+            }
+        }
+    }
+
+    pub fn spell(&self, code: Code) -> String {
+        match self {
+            Self::Symbols(codes) => spell(codes.alphabet(), code),
+            Self::Words(codes) => spell(&codes.alphabet, code),
+            Self::Texts(codes) => codes.spell(code).to_owned(),
+        }
+    }
+
+    pub fn parse_guess(&self, text: &str) -> Result<Code, BadCode> {
+        match self {
+            Self::Symbols(codes) => codes.parse_guess(text.trim()),
+            Self::Words(codes) => codes.parse_guess(text),
+            Self::Texts(codes) => codes.parse_guess(text.trim()),
+        }
+    }
+
+    /// In characters. Of texts, the longest.
+    pub fn length(&self) -> usize {
+        match self {
+            Self::Symbols(SymbolCodes { length, .. })
+            | Self::Words(WordCodes { length, .. })
+            | Self::Texts(TextCodes { length, .. }) => *length,
+        }
+    }
+
+    /// The different characters in all spellings.
+    pub fn symbol_count(&self) -> usize {
+        match self {
+            Self::Symbols(codes) => codes.alphabet().len(),
+            Self::Words(codes) => codes.alphabet.len(),
+            Self::Texts(codes) => codes.symbol_count,
+        }
+    }
+}
+
+fn spell(alphabet: &[char], code: Code) -> String {
+    code.symbols().iter().map(|&symbol| alphabet[usize::from(symbol)]).collect()
+}
+
+/// `symbol_of` gives each character's place in the alphabet.
+fn encode(
+    text: &str,
+    length: usize,
+    symbol_of: impl Fn(char) -> Result<usize, BadCode>,
+) -> Result<Code, BadCode> {
+    let found = text.chars().count();
+    if found != length {
+        return Err(BadCode::Length { found, expected: length });
+    }
+    let mut symbols = [0; Code::MAX_LENGTH];
+    for (symbol, character) in symbols.iter_mut().zip(text.chars()) {
+        *symbol = symbol_of(character)? as u8;
+    }
+    Ok(Code::new(&symbols[..length]))
+}

@@ -1,0 +1,50 @@
+//! A dictionary's words of one length.
+
+use std::collections::BTreeSet;
+
+use super::{BadCode, Lists, encode};
+use crate::rules::{BadGame, Code, Dictionary, WordList, fold_case};
+
+/// A symbol is one byte.
+const MAX_LETTERS: usize = 255;
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct WordCodes {
+    /// Ascending.
+    pub(super) alphabet: Vec<char>,
+    pub(super) length: usize,
+    pub(super) lists: Lists,
+}
+
+impl WordCodes {
+    pub fn new(length: usize, dictionary: &Dictionary) -> Result<Self, BadGame> {
+        let letters: BTreeSet<char> =
+            dictionary.guesses().of_length(length).flat_map(str::chars).collect();
+        if letters.len() > MAX_LETTERS {
+            return Err(BadGame::Letters { found: letters.len(), max: MAX_LETTERS });
+        }
+        let alphabet: Vec<char> = letters.into_iter().collect();
+        let codes_of = |list: &WordList| -> Vec<Code> {
+            list.of_length(length)
+                .filter_map(|word| code_of(word, &alphabet, length).ok())
+                .collect()
+        };
+        let lists = Lists {
+            secrets: codes_of(dictionary.answers()),
+            guesses: codes_of(dictionary.guesses()),
+        };
+        if lists.secrets.is_empty() {
+            return Err(BadGame::NoWords(length));
+        }
+        Ok(Self { alphabet, length, lists })
+    }
+
+    pub(super) fn parse_guess(&self, text: &str) -> Result<Code, BadCode> {
+        let code = code_of(&fold_case(text), &self.alphabet, self.length)?;
+        self.lists.guesses.binary_search(&code).map(|_| code).or(Err(BadCode::UnknownWord))
+    }
+}
+
+fn code_of(word: &str, alphabet: &[char], length: usize) -> Result<Code, BadCode> {
+    encode(word, length, |letter| alphabet.binary_search(&letter).or(Err(BadCode::UnknownWord)))
+}
