@@ -66,7 +66,7 @@ fn verify_names_what_is_wrong_with_a_file() {
         (with_game(r#"{"kind":"bulls","length":99,"symbols":3}"#), "from 1 to 12"),
         (with_game(r#"{"kind":"bulls","length":1}"#), "needs the field \"symbols\""),
         (with_game(r#"{"kind":"jotto","length":2,"words":["ab","c"]}"#), "does not have 2 letters"),
-        (r#"{"format":2}"#.to_owned(), "it has format 2"),
+        (r#"{"format":3}"#.to_owned(), "it has format 3"),
         (String::new(), "not a strategy"),
     ] {
         Folder::new().with("s.json", text).run(&["verify", "s.json"], "").shows(1, message);

@@ -108,14 +108,18 @@ fn race_selby() {
     else {
         return;
     };
-    let (ours, figures) = solve("wordle --first salet --threads 1", &[&answers, &guesses], 3);
-    assert!(figures["total"] == 7920 && figures["optimal"] == true, "{figures}");
-    let theirs = peer("SELBY").and_then(|mut selby| {
-        selby.arg("-h").arg(answers.path()).arg("-a").arg(guesses.path());
-        best_of(3, selby.args(["-w", "salet"]))
-    });
-    assert!(theirs.iter().all(|theirs| theirs.stdout.contains("7920")));
-    print_row("wordle --first salet", &figures, &ours, theirs);
+    for (option, theirs, total) in [("", &[][..], 7920), (" --hard --max-guesses 6", &["-H"], 8122)]
+    {
+        let work = format!("wordle --first salet{option}");
+        let (ours, figures) = solve(&format!("{work} --threads 1"), &[&answers, &guesses], 3);
+        assert!(figures["total"] == total && figures["optimal"] == true, "{figures}");
+        let theirs = peer("SELBY").and_then(|mut selby| {
+            selby.arg("-h").arg(answers.path()).arg("-a").arg(guesses.path());
+            best_of(3, selby.args(["-w", "salet"]).args(theirs))
+        });
+        assert!(theirs.iter().all(|theirs| theirs.stdout.contains(&total.to_string())));
+        print_row(&work, &figures, &ours, theirs);
+    }
 }
 
 /// A copy with one word to a line and nothing else, which is all that the peer can read.

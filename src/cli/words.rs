@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::{Context, Failure, Outcome, Status};
 use crate::files;
 use crate::games::wording::counted;
-use crate::rules::{Dictionary, WordFile};
+use crate::rules::{Dictionary, WordFile, as_written};
 
 /// Several million words, with their counts.
 const MAX_BYTES: u64 = 64 << 20;
@@ -35,7 +35,9 @@ pub fn run(arguments: &Arguments, context: &Context) -> Outcome {
         Some(length) => file.words.of_length(length).collect(),
         None => file.words.words().iter().map(String::as_str).collect(),
     };
-    context.console.write(&words.iter().flat_map(|word| [word, "\n"]).collect::<String>())?;
+    context
+        .console
+        .write(&words.iter().map(|&word| as_written(word.to_owned()) + "\n").collect::<String>())?;
     context.console.write_error(&summary(&file, words.len()));
     Ok(Status::success_if(!words.is_empty()))
 }

@@ -4,7 +4,7 @@ use super::{DialogueError, score_typed};
 use crate::chance::Chance;
 use crate::console::{Console, ConsoleError};
 use crate::numbers::to_i_clamped;
-use crate::rules::{BadGame, Dictionary, fold_case};
+use crate::rules::{BadGame, Dictionary, Letters};
 
 const LENGTH: usize = 5;
 const WRONG_LENGTH: &str = "Enter a 5-letter word";
@@ -12,6 +12,7 @@ const WRONG_LENGTH: &str = "Enter a 5-letter word";
 #[derive(Debug)]
 pub struct Jotto {
     dictionary: Dictionary,
+    letters: Letters,
 }
 
 /// A guess of the computer's that missed, and the jots that the person claimed for it.
@@ -31,7 +32,7 @@ impl Jotto {
         if dictionary.answers().of_length(LENGTH).next().is_none() {
             return Err(BadGame::NoWords(LENGTH));
         }
-        Ok(Self { dictionary })
+        Ok(Self { letters: dictionary.letters(), dictionary })
     }
 
     pub fn word_count(&self) -> usize {
@@ -48,10 +49,11 @@ impl Jotto {
         let secret = self.choose(&answers, &[], chance)?;
         console.say("Welcome to Jotto. I'll let you try to guess my 5-letter word.")?;
         for guesses in 1u64.. {
-            let guess = console.ask_until("Your guess? ", |line| match five_letters(line)? {
-                word if self.dictionary.guesses().contains(&word) => Ok(word),
-                _ => Err("Not in the dictionary...try again"),
-            })?;
+            let guess =
+                console.ask_until("Your guess? ", |line| match self.five_letters(line)? {
+                    word if self.dictionary.guesses().contains(&word) => Ok(word),
+                    _ => Err("Not in the dictionary...try again"),
+                })?;
             if guess == secret {
                 console.say(&format!("You got it right in {guesses} guess(es)"))?;
                 break;
@@ -78,7 +80,7 @@ impl Jotto {
                 &misses,
                 chance,
             )?;
-            console.say(&format!("I guess {}", guess.to_uppercase()))?;
+            console.say(&format!("I guess {}", self.letters.capitals(guess)))?;
             if ask_yes_or_no(console, "Am I right? ")? {
                 return Ok(
                     console.say(&format!("I got it right in {} guess(es)", misses.len() + 1))?
@@ -94,8 +96,8 @@ impl Jotto {
             misses.push(miss);
         }
         console.say("I give up")?;
-        let secret = console.ask_until("What was your word? ", five_letters)?;
-        report_lies(console, &misses, &secret)
+        let secret = console.ask_until("What was your word? ", |line| self.five_letters(line))?;
+        report_lies(console, &misses, &secret, self.letters)
     }
 
     fn choose<'a>(
@@ -105,7 +107,7 @@ impl Jotto {
         chance: &mut Chance,
     ) -> Result<&'a str, DialogueError> {
         let accept = |pick: &str| {
-            let pick = fold_case(pick);
+            let pick = self.letters.fold(pick);
             words
                 .iter()
                 .copied()
@@ -115,8 +117,14 @@ impl Jotto {
         Ok(chance.pick_or_draw(accept, |chance| *chance.choose(words))?)
     }
 
+    fn five_letters(&self, line: &str) -> Result<String, &'static str> {
+        Some(self.letters.fold(line))
+            .filter(|word| word.chars().count() == LENGTH)
+            .ok_or(WRONG_LENGTH)
+    }
+
     fn why_not(&self, word: &str, misses: &[Miss<'_>]) -> String {
-        if five_letters(word).is_err() {
+        if self.five_letters(word).is_err() {
             return "it is not a 5-letter word".to_owned();
         }
         if !self.dictionary.guesses().contains(word) {
@@ -128,7 +136,7 @@ impl Jotto {
                 format!(
                     "the clue of {} jot(s) for {} has ruled it out",
                     miss.jots,
-                    miss.guess.to_uppercase()
+                    self.letters.capitals(miss.guess)
                 )
             }
             None => "it is a rare word, and the game chooses among the common ones".to_owned(),
@@ -139,10 +147,6 @@ impl Jotto {
 /// Pairs of equal letters, wherever they stand.
 pub fn jots(first: &str, second: &str) -> Result<u16, DialogueError> {
     Ok(score_typed(first, second)?.total())
-}
-
-fn five_letters(line: &str) -> Result<String, &'static str> {
-    Some(fold_case(line)).filter(|word| word.chars().count() == LENGTH).ok_or(WRONG_LENGTH)
 }
 
 fn ask_yes_or_no(console: &dyn Console, question: &str) -> Result<bool, ConsoleError> {
@@ -157,6 +161,7 @@ fn report_lies(
     console: &dyn Console,
     misses: &[Miss<'_>],
     secret: &str,
+    letters: Letters,
 ) -> Result<(), DialogueError> {
     if misses.iter().all(|miss| miss.allows(secret)) {
         return Ok(console.say("Congratulations, you stumped me.")?);
@@ -167,7 +172,7 @@ fn report_lies(
         } else {
             console.say(&format!(
                 "You said {} gets {} jot(s) when it really gets {} jot(s)",
-                miss.guess.to_uppercase(),
+                letters.capitals(miss.guess),
                 miss.jots,
                 jots(miss.guess, secret)?
             ))?;

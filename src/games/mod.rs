@@ -16,7 +16,7 @@ pub use situation::{BadMove, Situation, Suspect};
 use crate::chance::BadPick;
 use crate::console::ConsoleError;
 use crate::interrupt::Interrupted;
-use crate::rules::{BadGame, Pairs, fold_case, pairs};
+use crate::rules::{BadGame, Letters, Pairs, pairs};
 use crate::solver::{PlayError, TooManyCodes};
 
 #[derive(Debug, thiserror::Error)]
@@ -44,8 +44,9 @@ const MAX_SYMBOLS: usize = 10_000;
 
 /// Scores two typed rows of any symbols, ignoring letter case and spaces around them.
 fn score_typed(guess: &str, secret: &str) -> Result<Pairs, DialogueError> {
+    let letters = Letters::of([guess, secret].into_iter());
     let [guess, secret] =
-        [guess, secret].map(|text| fold_case(text).chars().collect::<Vec<char>>());
+        [guess, secret].map(|text| letters.fold(text).chars().collect::<Vec<char>>());
     if guess.len().max(secret.len()) > MAX_SYMBOLS {
         return Err(DialogueError::TooLong(MAX_SYMBOLS));
     }

@@ -93,7 +93,7 @@ pub fn clue_line(game: &Game, played: Move, screen: Screen) -> String {
                     Tile::Yellow => AnsiColor::Black.on(AnsiColor::Yellow),
                     Tile::Grey => AnsiColor::BrightWhite.on(AnsiColor::BrightBlack),
                 };
-                painted(style, &format!(" {} ", letter.to_uppercase()))
+                painted(style, &format!(" {} ", game.letters().capital(letter)))
             };
             format!(
                 "{} {}",

@@ -2,22 +2,12 @@
 
 use std::sync::{Arc, LazyLock};
 
-use unicode_normalization::UnicodeNormalization;
+use super::Letters;
 
 /// The built-in lists' licence asks that this go with every copy, binaries included.
 pub const WORDS_NOTICE: &str = include_str!("../../data/SCOWL-Copyright.txt");
 
-/// The spelling under which the games compare what people type and what lists hold.
-pub fn fold_case(text: &str) -> String {
-    let lower = text.trim().to_lowercase();
-    if lower.is_ascii() {
-        return lower;
-    }
-    // An accent may be typed or stored as a character of its own, and Turkish İ lowers to two.
-    lower.replace("i\u{307}", "i").nfc().collect()
-}
-
-/// Words in lower case, sorted, each once, of any lengths.
+/// Words as [`Letters::fold`] spells them, sorted, each once, of any lengths.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct WordList(Arc<[String]>);
 
@@ -42,8 +32,10 @@ impl<Word: AsRef<str>> FromIterator<Word> for WordList {
             let start = std::array::from_fn(|at| word.as_bytes().get(at).copied().unwrap_or(0));
             (u64::from_be_bytes(start), word)
         };
+        let words: Vec<Word> = words.into_iter().collect();
+        let letters = Letters::of(words.iter().map(AsRef::as_ref));
         let mut words: Vec<_> =
-            words.into_iter().map(|word| keyed(fold_case(word.as_ref()))).collect();
+            words.iter().map(|word| keyed(letters.fold(word.as_ref()))).collect();
         words.sort_unstable();
         words.dedup();
         Self(words.into_iter().map(|(_, word)| word).collect())
@@ -74,6 +66,10 @@ impl Dictionary {
     pub fn with_guesses(self, more: &WordList) -> Self {
         let guesses = self.guesses.words().iter().chain(more.words()).collect();
         Self { guesses, ..self }
+    }
+
+    pub fn letters(&self) -> Letters {
+        Letters::of(self.guesses.words().iter().map(String::as_str))
     }
 
     pub fn answers(&self) -> &WordList {

@@ -6,7 +6,7 @@ use super::clue_table::{MAX_CELLS, MAX_CLUES};
 use super::codes::{BadCode, Codes, Selection, SymbolCodes, TextCodes, WordCodes};
 use super::word_file::is_word;
 use super::{
-    Clue, ClueRule, ClueTable, Code, Dictionary, GuessRule, Move, Preset, Variant, fold_case,
+    Clue, ClueRule, ClueTable, Code, Dictionary, GuessRule, Letters, Move, Preset, Variant,
 };
 use crate::chance::{BadPick, Chance};
 
@@ -100,7 +100,8 @@ impl Game {
 
     /// The same word game, in which `word` may be guessed too. `None` if it is not made of letters.
     pub fn with_guess(&self, word: &str) -> Option<Self> {
-        let word = Some(fold_case(word)).filter(|word| is_word(word) && self.has_words())?;
+        let word =
+            Some(self.letters().fold(word)).filter(|word| is_word(word) && self.has_words())?;
         let words = WordCodes::new(
             self.length(),
             &self.dictionary().with_guesses(&[word].into_iter().collect()),
@@ -139,6 +140,10 @@ impl Game {
     /// `None` where the codes are listed.
     pub fn symbol_codes(&self) -> Option<&SymbolCodes> {
         if let Codes::Symbols(codes) = &*self.codes { Some(codes) } else { None }
+    }
+
+    pub fn letters(&self) -> Letters {
+        self.codes.letters()
     }
 
     pub fn has_words(&self) -> bool {

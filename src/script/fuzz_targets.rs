@@ -31,7 +31,8 @@ pub fn rhai(text: &str) {
     PARSERS.with(|Parsers { engine, compiler, .. }| {
         compiler.state_of(engine, text);
         if let Err(error) = compiler.parse(engine, text) {
-            assert!(!error.to_string().contains(syntax::MISREAD));
+            // An error may quote the text, in which a fuzzer soon writes the message itself.
+            assert!(!error.to_string().contains(syntax::MISREAD) || text.contains(syntax::MISREAD));
         }
     });
 }

@@ -8,7 +8,7 @@ pub use symbols::{Pattern, SymbolCodes};
 pub use texts::{TextCodes, only_one_in_any_case};
 pub use words::WordCodes;
 
-use super::Code;
+use super::{Code, Letters, as_written};
 
 /// Why some text is not a code of a game.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -92,7 +92,7 @@ impl Codes {
     pub fn spell(&self, code: Code) -> String {
         match self {
             Self::Symbols(codes) => spell(codes.alphabet(), code),
-            Self::Words(codes) => spell(&codes.alphabet, code),
+            Self::Words(codes) => as_written(spell(&codes.alphabet, code)),
             Self::Texts(codes) => codes.spell(code).to_owned(),
         }
     }
@@ -103,6 +103,10 @@ impl Codes {
             Self::Words(codes) => codes.parse_guess(text),
             Self::Texts(codes) => codes.parse_guess(text.trim()),
         }
+    }
+
+    pub fn letters(&self) -> Letters {
+        if let Self::Words(codes) = self { codes.letters } else { Letters::Usual }
     }
 
     /// In characters. Of texts, the longest.

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::{BadCode, Lists, encode};
-use crate::rules::{BadGame, Code, Dictionary, WordList, fold_case};
+use crate::rules::{BadGame, Code, Dictionary, Letters, WordList};
 
 /// A symbol is one byte.
 const MAX_LETTERS: usize = 255;
@@ -14,6 +16,7 @@ pub struct WordCodes {
     pub(super) alphabet: Vec<char>,
     pub(super) length: usize,
     pub(super) lists: Lists,
+    pub(super) letters: Letters,
 }
 
 impl WordCodes {
@@ -36,11 +39,21 @@ impl WordCodes {
         if lists.secrets.is_empty() {
             return Err(BadGame::NoWords(length));
         }
-        Ok(Self { alphabet, length, lists })
+        Ok(Self {
+            alphabet,
+            length,
+            lists,
+            letters: Letters::of(dictionary.guesses().of_length(length)),
+        })
     }
 
     pub(super) fn parse_guess(&self, text: &str) -> Result<Code, BadCode> {
-        let code = code_of(&fold_case(text), &self.alphabet, self.length)?;
+        let word = self.letters.fold(text);
+        let read = |word: &str| code_of(word, &self.alphabet, self.length);
+        // Korean is typed in syllables, and listed in syllables or in jamo.
+        let in_other_form =
+            || [word.nfd().to_string(), word.nfc().to_string()].iter().find_map(|it| read(it).ok());
+        let code = read(&word).or_else(|fault| in_other_form().ok_or(fault))?;
         self.lists.guesses.binary_search(&code).map(|_| code).or(Err(BadCode::UnknownWord))
     }
 }

@@ -1,0 +1,108 @@
+//! When two characters are the same letter, and how a letter is shown.
+//!
+//! Lower-casing alone does not tell: Greek has two small sigmas, Turkish pairs I with ı and İ with i,
+//! and the capital of ß is often two letters.
+
+use unicode_normalization::{UnicodeNormalization, is_nfc};
+
+/// A list is Turkish if at least one word in this many has ı or İ. A loan word or a name is not enough.
+const TURKISH_SHARE: usize = 50;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Letters {
+    #[default]
+    Usual,
+    /// Also those of Azerbaijani.
+    Turkish,
+}
+
+impl Letters {
+    pub fn of<'a>(words: impl Iterator<Item = &'a str>) -> Self {
+        let is_turkish = |word: &str| {
+            !word.is_ascii() && (word.contains(['ı', 'İ']) || word.contains("I\u{307}"))
+        };
+        let (all, turkish) = words.fold((0, 0), |(all, turkish), word| {
+            (all + 1, turkish + usize::from(is_turkish(word)))
+        });
+        if turkish > 0 && turkish * TURKISH_SHARE >= all { Self::Turkish } else { Self::Usual }
+    }
+
+    /// The spelling under which words are compared: one small character for each letter, with its accent.
+    pub fn fold(self, text: &str) -> String {
+        let text = text.trim();
+        if text.is_ascii() && self == Self::Usual {
+            return text.to_ascii_lowercase();
+        }
+        let small = |letter: char| match letter {
+            'I' if self == Self::Turkish => 'ı',
+            'ς' => 'σ',
+            // Of the two characters that İ becomes, the first is the letter.
+            _ => letter.to_lowercase().next().unwrap_or(letter),
+        };
+        let lower: String = with_accents_joined(text).chars().map(small).collect();
+        // Some accents join a small letter, but not its capital.
+        with_accents_joined(&lower.replace("i\u{307}", "i"))
+    }
+
+    /// One character, which folds back to `letter`.
+    pub fn capital(self, letter: char) -> char {
+        match letter {
+            'i' if self == Self::Turkish => 'İ',
+            'ς' => 'Σ',
+            'ß' => 'ẞ',
+            _ => {
+                let capital = letter.to_uppercase().next().unwrap_or(letter);
+                if self.fold(capital.encode_utf8(&mut [0; 4])).chars().eq([letter]) {
+                    capital
+                } else {
+                    letter
+                }
+            }
+        }
+    }
+
+    pub fn capitals(self, word: &str) -> String {
+        word.chars().map(|letter| self.capital(letter)).collect()
+    }
+}
+
+/// For text that belongs to no word list.
+pub fn fold_case(text: &str) -> String {
+    Letters::Usual.fold(text)
+}
+
+/// A folded word as it is written: a Greek one ends in ς.
+pub fn as_written(mut word: String) -> String {
+    if word.ends_with('σ') && word.chars().count() > 1 {
+        word.pop();
+        word.push('ς');
+    }
+    word
+}
+
+/// As Unicode's NFC, except that Korean jamo stay letters of their own, where that would join them.
+fn with_accents_joined(text: &str) -> String {
+    if is_nfc(text) {
+        return text.to_owned();
+    }
+    let is_jamo = |letter: &char| ('\u{1100}'..='\u{11ff}').contains(letter);
+    let letters: Vec<char> = text.chars().collect();
+    letters.chunk_by(|_, next| !is_jamo(next)).flat_map(|part| part.iter().copied().nfc()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_letter_folds_once_and_for_all_and_can_be_typed_as_it_is_shown() {
+        for letters in [Letters::Usual, Letters::Turkish] {
+            for letter in ('\0'..='\u{2fff}').filter(|letter| letter.is_alphabetic()) {
+                let folded = letters.fold(&letter.to_string());
+                assert_eq!(letters.fold(&folded), folded, "{letter}");
+                assert_eq!(letters.fold(&letters.capitals(&folded)), folded, "{letter}");
+                assert_eq!(letters.fold(&letter.nfd().to_string()), folded, "{letter}");
+            }
+        }
+    }
+}
