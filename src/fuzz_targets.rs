@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::interrupt::Interrupt;
-use crate::rules::{Dictionary, Game, Preset, WordFile};
+use crate::rules::{Dictionary, Game, ListOptions, Preset, WordFile};
 pub use crate::script::fuzz_targets::{rhai, ruby};
 use crate::solver::Strategy;
 use crate::transcript::{Commands, Document};
@@ -41,7 +41,7 @@ pub fn clue(text: &str) {
 }
 
 pub fn word_list(text: &str) {
-    let Ok(file) = WordFile::parse(text) else { return };
+    let Ok(file) = WordFile::parse(text, &ListOptions::default()) else { return };
     for word in file.words.words() {
         assert!(!word.is_empty() && !word.contains(char::is_whitespace), "{word:?}");
     }

@@ -6,6 +6,8 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::Duration;
 
+use encoding_rs::Encoding;
+
 use super::{Failure, Outcome, Status, words};
 use crate::chance::Chance;
 use crate::console::{Console, OutlastingConsole};
@@ -27,6 +29,15 @@ pub struct Settings {
     /// Play with these words instead of the built-in lists
     #[arg(long, global = true, value_name = "FILE")]
     pub words: Option<PathBuf>,
+    /// In a word list, read this column or JSON field: its name, or its number from 1
+    #[arg(long, global = true, value_name = "NAME")]
+    pub column: Option<String>,
+    /// In a word list, leave out the first N lines, and take no other for a title
+    #[arg(long, global = true, value_name = "N")]
+    pub skip: Option<usize>,
+    /// Read a word list in this encoding, such as latin1 or windows-1251 [default: UTF-8]
+    #[arg(long, global = true, value_name = "NAME", value_parser = parse_encoding)]
+    pub encoding: Option<&'static Encoding>,
     /// Stop a script or an entry that takes more than MIB mebibytes [default: 2048]
     #[arg(long, global = true, value_name = "MIB")]
     pub max_memory: Option<NonZeroUsize>,
@@ -105,7 +116,8 @@ impl Context {
         if let Some(known) = self.own_dictionary.get() {
             return Ok(known.clone());
         }
-        let file = self.settings.words.as_deref().map(words::read).transpose()?;
+        let file =
+            self.settings.words.as_deref().map(|path| words::read(path, self)).transpose()?;
         Ok(self.own_dictionary.get_or_init(|| file.map(|file| Dictionary::new(file.words))).clone())
     }
 }
@@ -116,4 +128,9 @@ pub fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
     seconds
         .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
         .ok_or("expected a positive number of seconds")
+}
+
+fn parse_encoding(name: &str) -> Result<&'static Encoding, &'static str> {
+    let found = Encoding::for_label_no_replacement(name.as_bytes());
+    found.ok_or("expected the name of an encoding, such as latin1, iso-8859-2 or windows-1251")
 }

@@ -96,7 +96,7 @@ impl GameArguments {
                 "{preset} is played with digits, not with a word list"
             )));
         }
-        let more = self.guesses.as_deref().map(words::read).transpose()?;
+        let more = self.guesses.as_deref().map(|path| words::read(path, context)).transpose()?;
         let own = context.own_dictionary()?;
         let dictionary = || {
             let known = own.unwrap_or_else(crate::rules::Dictionary::built_in);

@@ -86,6 +86,9 @@ fn command_line(settings: &Settings, run: &run::Arguments) -> Result<String, Fai
         ("--seed", settings.seed.map(|seed| seed.to_string())),
         ("--picks", (!settings.picks.is_empty()).then(|| settings.picks.join(","))),
         ("--words", settings.words.as_ref().map(path)),
+        ("--column", settings.column.clone()),
+        ("--skip", settings.skip.map(|lines| lines.to_string())),
+        ("--encoding", settings.encoding.map(|encoding| encoding.name().to_owned())),
         ("--max-memory", settings.max_memory.map(|mib| mib.to_string())),
         ("-e", run.code.clone()),
     ];

@@ -2,13 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
+use super::context::Settings;
 use super::{Context, Failure, Outcome, Status};
-use crate::files;
+use crate::files::{self, FileError};
 use crate::games::wording::counted;
-use crate::rules::{Dictionary, WordFile, as_written};
+use crate::rules::{Dictionary, ListOptions, WordFile, as_written};
 
 /// Several million words, with their counts.
 const MAX_BYTES: u64 = 64 << 20;
+
+/// Every command says so when more than one entry in this many is left out.
+const NOTABLE_SHARE: usize = 50;
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
@@ -25,7 +29,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, context: &Context) -> Outcome {
     let file = match arguments.file.as_ref().or(context.settings.words.as_ref()) {
-        Some(path) => read(path)?,
+        Some(path) => parse(path, &context.settings)?,
         None if arguments.all => {
             WordFile { words: Dictionary::built_in().guesses().clone(), ..WordFile::default() }
         }
@@ -42,9 +46,25 @@ pub fn run(arguments: &Arguments, context: &Context) -> Outcome {
     Ok(Status::success_if(!words.is_empty()))
 }
 
-pub fn read(path: &Path) -> Result<WordFile, Failure> {
-    let text = files::read_text_within(path, MAX_BYTES)?;
-    WordFile::parse(&text)
+/// For a command that plays with the list, and so must tell of what may be missing from it.
+pub fn read(path: &Path, context: &Context) -> Result<WordFile, Failure> {
+    let file = parse(path, &context.settings)?;
+    let used = file.words.words().len();
+    if file.has_title || file.skipped * NOTABLE_SHARE > used + file.skipped {
+        context.console.warn(&format!("note: {} gave {}", path.display(), summary(&file, used)));
+    }
+    Ok(file)
+}
+
+fn parse(path: &Path, settings: &Settings) -> Result<WordFile, Failure> {
+    let encoding = settings.encoding.unwrap_or(encoding_rs::UTF_8);
+    let text = files::read_text_within(path, MAX_BYTES, encoding).map_err(|error| match error {
+        FileError::NotText { .. } => {
+            Failure::new(format!("{error}; name another encoding as in --encoding latin1"))
+        }
+        _ => error.into(),
+    })?;
+    WordFile::parse(&text, &ListOptions { column: settings.column.clone(), skip: settings.skip })
         .map_err(|error| Failure::new(format!("cannot use {}: {error}", path.display())))
 }
 

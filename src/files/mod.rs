@@ -6,6 +6,8 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use encoding_rs::{Encoding, UTF_8};
+
 pub use write::{Destination, append, write_atomically};
 
 /// Far above any script or transcript, and keeps `/dev/zero` from being read for ever.
@@ -40,7 +42,7 @@ impl FileError {
 
 /// The text of a file, without its byte-order mark.
 pub fn read_text(path: &Path) -> Result<String, FileError> {
-    read_text_within(path, MAX_TEXT_BYTES)
+    read_text_within(path, MAX_TEXT_BYTES, UTF_8)
 }
 
 pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
@@ -49,11 +51,16 @@ pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
 
 /// Like [`read_text`]. Errors call the stream `name`.
 pub fn read_text_from(stream: impl Read, name: &Path) -> Result<String, FileError> {
-    decode(&read_all(stream, name, MAX_TEXT_BYTES)?, name)
+    decode(&read_all(stream, name, MAX_TEXT_BYTES)?, name, UTF_8)
 }
 
-pub fn read_text_within(path: &Path, limit: u64) -> Result<String, FileError> {
-    decode(&read_bytes(path, limit)?, path)
+/// A byte-order mark overrules `encoding`.
+pub fn read_text_within(
+    path: &Path,
+    limit: u64,
+    encoding: &'static Encoding,
+) -> Result<String, FileError> {
+    decode(&read_bytes(path, limit)?, path, encoding)
 }
 
 fn read_all(stream: impl Read, path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
@@ -65,8 +72,8 @@ fn read_all(stream: impl Read, path: &Path, limit: u64) -> Result<Vec<u8>, FileE
     Ok(bytes)
 }
 
-fn decode(bytes: &[u8], path: &Path) -> Result<String, FileError> {
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+fn decode(bytes: &[u8], path: &Path, encoding: &'static Encoding) -> Result<String, FileError> {
+    let (text, _, malformed) = encoding.decode(bytes);
     let fault = text.find(if malformed { char::REPLACEMENT_CHARACTER } else { '\0' });
     match fault {
         Some(at) => Err(FileError::NotText {

@@ -28,4 +28,4 @@ pub use letters::{Letters, as_written, fold_case};
 pub use preset::{Preset, Variant};
 pub use score::pairs;
 pub use typed_clue::BadClue;
-pub use word_file::WordFile;
+pub use word_file::{ListOptions, WordFile};

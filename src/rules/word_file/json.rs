@@ -5,15 +5,39 @@ use serde_json::{Map, Value};
 use super::table::named_for_words;
 use super::{BadWordFile, is_remark};
 
-pub fn entries(text: &str) -> Result<Vec<String>, BadWordFile> {
+/// With a `column`, only what stands under keys of that name.
+pub fn entries(text: &str, column: Option<&str>) -> Result<Vec<String>, BadWordFile> {
     let uncommented: Vec<&str> =
         text.lines().map(|line| if is_remark(line) { "" } else { line }).collect();
     let uncommented = uncommented.join("\n");
     let values: Result<Vec<Value>, _> =
         serde_json::Deserializer::from_str(&uncommented).into_iter().collect();
     let mut values = values.map_err(|error| BadWordFile::Json(error.to_string()))?;
+    if let Some(column) = column {
+        let mut found = Vec::new();
+        values.iter_mut().for_each(|value| take_named(value, column, &mut found));
+        if found.is_empty() {
+            return Err(BadWordFile::NoColumn(column.to_owned()));
+        }
+        return list(if matches!(found[..], [Value::Object(_)]) {
+            found.remove(0)
+        } else {
+            Value::Array(found)
+        });
+    }
     // Several values, one after the other, are JSON Lines.
     list(if values.len() == 1 { values.remove(0) } else { Value::Array(values) })
+}
+
+fn take_named(value: &mut Value, name: &str, found: &mut Vec<Value>) {
+    match value {
+        Value::Object(fields) if fields.contains_key(name) => found.push(fields[name].take()),
+        Value::Object(fields) => {
+            fields.values_mut().for_each(|inner| take_named(inner, name, found))
+        }
+        Value::Array(items) => items.iter_mut().for_each(|inner| take_named(inner, name, found)),
+        _ => {}
+    }
 }
 
 fn list(value: Value) -> Result<Vec<String>, BadWordFile> {

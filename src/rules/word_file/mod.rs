@@ -8,7 +8,7 @@ mod table;
 use unicode_normalization::char::is_combining_mark;
 
 use super::WordList;
-use rows::Rows;
+use rows::{Row, Rows};
 use table::Layout;
 
 /// How many rows decide what kind of file it is.
@@ -21,19 +21,30 @@ pub enum BadWordFile {
     Empty,
     #[error("it starts like JSON, but is not: {0}")]
     Json(String),
-    #[error("it holds several lists ({}); keep only one", .0.join(", "))]
+    #[error("it holds several lists ({}); choose one with --column", .0.join(", "))]
     SeveralLists(Vec<String>),
-    #[error("its entries have several texts ({}); name the one with the words \"word\"", .0.join(", "))]
+    #[error("its entries have several texts ({}); choose one with --column", .0.join(", "))]
     SeveralFields(Vec<String>),
     #[error(
-        "columns {} and {} could both hold the words; add a header row that calls one of them \"word\"",
+        "columns {} and {} could both hold the words; choose one with --column",
         .0 + 1, .1 + 1
     )]
     SeveralColumns(usize, usize),
     #[error(
-        "line {line}, {text:?}, could be a title or words; put # before a title, or move words down among the others"
+        "line {line}, {text:?}, could be a title or words; --skip {line} leaves it out, and --skip {} keeps it", line - 1
     )]
     TitleOrWords { line: usize, text: String },
+    #[error("it has no column {0:?}")]
+    NoColumn(String),
+}
+
+/// What the user says about a file, where the rules for reading one are not enough.
+#[derive(Debug, Clone, Default)]
+pub struct ListOptions {
+    /// A name, or a number from 1.
+    pub column: Option<String>,
+    /// The lines before the list. With it, nothing else is taken for a title.
+    pub skip: Option<usize>,
 }
 
 /// What a file holds, and what was passed over.
@@ -43,19 +54,36 @@ pub struct WordFile {
     pub duplicates: usize,
     /// Titles and header rows.
     pub headings: Vec<String>,
+    /// Whether one of them is more than the header of a column.
+    pub has_title: bool,
     /// Entries that are not words, and the first few of them.
     pub skipped: usize,
     pub skipped_examples: Vec<String>,
 }
 
 impl WordFile {
-    pub fn parse(text: &str) -> Result<Self, BadWordFile> {
+    pub fn parse(text: &str, options: &ListOptions) -> Result<Self, BadWordFile> {
+        let skipped = text.split_inclusive('\n').take(options.skip.unwrap_or(0));
+        let text = &text[skipped.map(str::len).sum()..];
         let mut reader = Reader::default();
-        let start = text.lines().map(str::trim).find(|line| !line.is_empty() && !is_remark(line));
-        if start.is_some_and(|line| line.starts_with(['[', '{'])) {
-            json::entries(text)?.iter().for_each(|entry| reader.take(entry));
+        let mut lines =
+            text.lines().map(str::trim).filter(|line| !line.is_empty() && !is_remark(line));
+        let first = lines.next().unwrap_or_default();
+        let mut sample = lines.clone().take(SAMPLE_ROWS);
+        if first.starts_with(['[', '{']) {
+            json::entries(text, options.column.as_deref())?
+                .iter()
+                .for_each(|entry| reader.take(entry));
+        } else if first.parse::<u32>().is_ok() && sample.any(|line| line.contains('/')) {
+            // Hunspell: a count, and then each word with its flags.
+            lines.for_each(|line| reader.take(line.split(['/', '\t']).next().unwrap_or(line)));
+        } else if opens_array(first) || lines.clone().take(SAMPLE_ROWS).any(opens_array) {
+            let quoted = [first].into_iter().chain(lines).flat_map(|line| {
+                line.split("//").next().unwrap_or(line).split(['"', '\'']).skip(1).step_by(2)
+            });
+            quoted.for_each(|entry| reader.take(entry));
         } else {
-            reader.take_rows(text)?;
+            reader.take_rows(text, options)?;
         }
         let words: WordList = reader.words.iter().collect();
         if words.words().is_empty() {
@@ -72,13 +100,25 @@ struct Reader {
 }
 
 impl Reader {
-    fn take_rows(&mut self, text: &str) -> Result<(), BadWordFile> {
+    fn take_rows(&mut self, text: &str, options: &ListOptions) -> Result<(), BadWordFile> {
         let rows = Rows::of(text);
         let sample = rows.sample(SAMPLE_ROWS);
-        let headings = heading::count(&sample)?;
+        let name = options.column.as_deref().filter(|column| column.parse::<usize>().is_err());
+        let headings = match (name, options.skip) {
+            (Some(name), _) => 1 + table::find_header(&sample, name)?.0,
+            (None, Some(_)) => 0,
+            (None, None) => heading::count(&sample)?,
+        };
         let (above, body) = sample.split_at(headings);
         self.file.headings = above.iter().map(|row| row.text()).collect();
-        let layout = Layout::of(above.last(), body)?;
+        let layout = match &options.column {
+            Some(column) => Layout::chosen(&sample, column)?,
+            None => Layout::of(above.last(), body)?,
+        };
+        let is_header = |row: &&Row| {
+            matches!(layout, Layout::Column(_)) || table::is_name_for_words(&row.text())
+        };
+        self.file.has_title = above.len() > above.last().filter(is_header).iter().len();
         rows.for_each(headings, |cells| match layout {
             Layout::Column(column) => self.take(cells.get(column).unwrap_or(&"")),
             Layout::Loose { one_per_line } => self.take_loose(cells, one_per_line),
@@ -109,7 +149,7 @@ impl Reader {
     }
 
     fn take(&mut self, entry: &str) {
-        let entry = bare(entry);
+        let entry = without_marks(bare(entry));
         if is_word(entry) {
             self.words.push(entry.to_owned());
         } else if !entry.is_empty() && !is_number(entry) {
@@ -128,6 +168,17 @@ impl Reader {
 /// A comment on a line of its own, or the fence of a Markdown block.
 fn is_remark(line: &str) -> bool {
     ["#", "//", "```"].iter().any(|mark| line.trim_start().starts_with(mark))
+}
+
+/// As in `const words = [`, in the source of a program.
+fn opens_array(line: &str) -> bool {
+    line.split_once('=').is_some_and(|(_, value)| value.trim_start().starts_with(['[', '{']))
+}
+
+/// Without the marks and counts that some lists join to a word, as in `cider*12`.
+fn without_marks(entry: &str) -> &str {
+    let marked = entry.split_once(['*', '+']).filter(|(_, counts)| is_number(counts));
+    marked.map_or(entry, |(word, _)| word)
 }
 
 /// Without the spaces, seen or unseen, and the quotes around it.

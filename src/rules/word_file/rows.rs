@@ -1,6 +1,6 @@
 //! Cutting a text into rows of cells, without its comments and blank lines.
 
-use super::{bare, is_number, is_word};
+use super::{bare, is_number, is_word, without_marks};
 
 const DELIMITERS: [char; 4] = ['\t', ';', '|', ','];
 /// The lines that decide the delimiter.
@@ -23,8 +23,6 @@ pub fn tokens(cells: &[impl AsRef<str>]) -> impl Iterator<Item = &str> {
 pub struct Row {
     pub line: usize,
     pub cells: Vec<String>,
-    /// Whether a blank line follows it.
-    pub is_set_apart: bool,
 }
 
 impl Row {
@@ -33,7 +31,7 @@ impl Row {
     }
 
     pub fn words(&self) -> impl Iterator<Item = &str> {
-        self.tokens().filter(|token| is_word(token))
+        self.tokens().map(without_marks).filter(|token| is_word(token))
     }
 
     pub fn has_number(&self) -> bool {
@@ -77,13 +75,9 @@ impl Rows {
     pub fn sample(&self, count: usize) -> Vec<Row> {
         let mut rows: Vec<Row> = Vec::new();
         self.visit(|line, cells| {
-            if let Some(previous) = rows.last_mut() {
-                previous.is_set_apart = line > previous.line + 1;
-            }
             rows.push(Row {
                 line,
                 cells: cells.iter().map(|cell| bare(cell).to_owned()).collect(),
-                is_set_apart: false,
             });
             rows.len() < count
         });

@@ -82,7 +82,26 @@ impl Single {
     }
 }
 
+/// The first row with a cell of this name, and that cell's column.
+pub fn find_header(rows: &[Row], name: &str) -> Result<(usize, usize), BadWordFile> {
+    let column_in =
+        |row: &Row| row.cells.iter().position(|cell| fold_case(cell) == fold_case(name));
+    let found = rows.iter().enumerate().find_map(|(index, row)| Some((index, column_in(row)?)));
+    found.ok_or_else(|| BadWordFile::NoColumn(name.to_owned()))
+}
+
 impl Layout {
+    /// `column` is a name, or a number from 1.
+    pub fn chosen(rows: &[Row], column: &str) -> Result<Self, BadWordFile> {
+        match column.parse::<usize>() {
+            Ok(number) if number > 0 && rows.iter().any(|row| row.cells.len() >= number) => {
+                Ok(Self::Column(number - 1))
+            }
+            Ok(_) => Err(BadWordFile::NoColumn(column.to_owned())),
+            Err(_) => Ok(Self::Column(find_header(rows, column)?.1)),
+        }
+    }
+
     pub fn of(header: Option<&Row>, body: &[Row]) -> Result<Self, BadWordFile> {
         let width = body.iter().map(|row| row.cells.len()).max().unwrap_or(0);
         let is_single = |row: &Row| row.words().count() <= 1;

@@ -7,8 +7,12 @@ const FEW: [&str; 3] = ["crane", "about", "slate"];
 const MANY: &str = "crane about slate those hello world piano jumpy vivid quart zebra light mango night ocean \
                     proud queen river sugar tiger uncle voice water young";
 
+fn parse(text: &str) -> Result<WordFile, BadWordFile> {
+    WordFile::parse(text, &ListOptions::default())
+}
+
 fn words(text: &str) -> Vec<String> {
-    WordFile::parse(text).unwrap_or_else(|error| panic!("{error}\n{text}")).words.words().to_vec()
+    parse(text).unwrap_or_else(|error| panic!("{error}\n{text}")).words.words().to_vec()
 }
 
 /// Writes `header`, then each word through `row`, whose `#` is its rank.
@@ -35,8 +39,6 @@ fn published_forms_give_the_same_words_as_a_clean_list() {
         ("", "#. @\n"),
         ("", "- @\n"),
         ("word\n", "@\n"),
-        ("words\n", "@\n"),
-        ("Words\n", "@\n"),
         ("Nouns\n-----\n", "@\n"),
         ("Great Words\n", "@\n"),
         ("Five letter words\n", "@\n"),
@@ -61,6 +63,7 @@ fn published_forms_give_the_same_words_as_a_clean_list() {
         let clean = words(&list.join("\n"));
         assert_eq!(clean.len(), list.len());
         assert_eq!(words(&file("Animals\n", "@\n", &list)), clean);
+        assert_eq!(words(&file("Words\n", "@\n", &list)), clean);
         for (header, row) in forms {
             let text = file(header, row, &list);
             assert_eq!(words(&text), clean, "{text}");
@@ -104,7 +107,7 @@ fn first_words_that_are_words_stay() {
 
 #[test]
 fn letters_of_any_alphabet_count_and_other_entries_are_skipped() {
-    let file = WordFile::parse("SEÑOR\nsen\u{303}or\nслово\ndon't\n*****\nc#\nनमस्ते\n").unwrap();
+    let file = parse("SEÑOR\nsen\u{303}or\nслово\ndon't\n*****\nc#\nनमस्ते\n").unwrap();
     assert_eq!(file.words.of_length(5).collect::<Vec<_>>(), ["señor", "слово"]);
     assert_eq!((file.words.words().len(), file.duplicates, file.skipped), (3, 1, 3));
 
@@ -116,7 +119,7 @@ fn letters_of_any_alphabet_count_and_other_entries_are_skipped() {
 
 #[test]
 fn an_ambiguous_file_names_its_cause() {
-    let fault = |text: &str| WordFile::parse(text).unwrap_err().to_string();
+    let fault = |text: &str| parse(text).unwrap_err().to_string();
     assert!(
         fault("guess\nslate\nabout\nthose\n").starts_with("line 1, \"guess\", could be a title")
     );
@@ -133,7 +136,7 @@ proptest! {
 
     #[test]
     fn any_text_gives_only_words_or_an_error(text in r##"(word|Ab|é|[ \n\r,;\t"#:1\[\]{}-]){0,30}"##) {
-        if let Ok(file) = WordFile::parse(&text) {
+        if let Ok(file) = parse(&text) {
             prop_assert!(file.words.words().iter().all(|word| is_word(word) && *word == word.to_lowercase()));
         }
     }
