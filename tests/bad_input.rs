@@ -164,8 +164,9 @@ fn a_pick_that_the_game_could_not_make_says_why() {
 
 /// Each was found by a fuzzer.
 #[test]
-fn odd_texts_are_read_in_time() {
+fn odd_texts_get_a_clear_answer_in_time() {
     guesswork(&[], &format!("{}?\n", "a[b { ".repeat(60))).shows(1, "syntax error");
+    guesswork(&["-e", "let a = 0o19"], "").shows(1, "`9` cannot be a digit of `0o1`");
     let folder = Folder::new().with("a.md", "```console\n$ guesswork -e 1\n2\n ");
     folder.run(&["test", "--update", "a.md"], "").shows(0, "1 passed");
 }

@@ -117,7 +117,9 @@ pub fn some_of(candidates: &Candidates, count: usize) -> Vec<String> {
 
 fn listed(candidates: &Candidates, count: usize) -> String {
     let more = if candidates.len() > count { " ..." } else { "" };
-    format!("{}{more}", some_of(candidates, count).join(" "))
+    let codes = some_of(candidates, count);
+    let separator = if codes.iter().any(|code| code.contains(' ')) { ", " } else { " " };
+    format!("{}{more}", codes.join(separator))
 }
 
 pub fn certainty(certainty: Certainty) -> &'static str {

@@ -87,6 +87,15 @@ impl Readings {
                 Token::IntegerConstant(_) | Token::LexError(_) => {
                     let start = index.checked_sub(1).map_or(0, |previous| tokens[previous].end);
                     prefixed_integer(text, start..*end).map(|(span, integer)| {
+                        // Rhai ends `0o19` before the 9, which the zeros would then run into.
+                        if let Some(next) =
+                            text[*end..].chars().next().filter(|&it| is_word_character(it))
+                        {
+                            return Reading::Refusal(format!(
+                                "`{next}` cannot be a digit of `{}`",
+                                &text[span]
+                            ));
+                        }
                         for_rhai.replace_range(span.clone(), &"0".repeat(span.len()));
                         Reading::Integer(integer)
                     })

@@ -1,13 +1,14 @@
 //! The lines at the top of a list that are not part of it. `docs/words.md` has these rules as a table.
 
-use super::BadWordFile;
 use super::rows::Row;
 use super::table::{common_length, is_name_for_words, share};
+use super::{BadWordFile, without_marks};
 
 const MAX_HEADINGS: usize = 10;
 /// Fewer words than this may have one length by chance.
 const TELLING_WORDS: usize = 10;
-const TITLE_WORDS: [&str; 5] = ["word", "words", "list", "letter", "letters"];
+const TITLE_WORDS: [&str; 8] =
+    ["list", "lists", "letter", "letters", "wordle", "jotto", "vocabulary", "title"];
 
 /// How many of the first rows are titles or a header.
 pub fn count(rows: &[Row]) -> Result<usize, BadWordFile> {
@@ -52,32 +53,36 @@ fn is_title(row: &Row, below: &[Row]) -> Result<bool, BadWordFile> {
     let list = list_in(below);
     let listed = || list.iter().flat_map(Row::words);
     let length = common_length(listed());
-    let has_other_length = length.is_some() && common_length(row.words()) != length;
-    let has_other_case = row.words().any(|word| word.contains(char::is_uppercase))
-        && row.words().any(|word| word.contains(char::is_lowercase))
-        && [char::is_uppercase, char::is_lowercase]
-            .iter()
-            .any(|&case| !listed().any(|word| word.contains(case)));
-    let (speaks_of_words, is_one_word) = match row.tokens().collect::<Vec<_>>()[..] {
-        [only] => (is_name_for_words(only), true),
-        _ => (row.words().any(|word| TITLE_WORDS.contains(&word.to_lowercase().as_str())), false),
-    };
-    if !speaks_of_words {
-        let is_even = |least| {
-            below.iter().flat_map(Row::words).count() >= least
-                && (!is_one_word || common_length(below.iter().flat_map(Row::words)).is_some())
-        };
-        return Ok(has_other_length && is_even(if has_other_case { 3 } else { TELLING_WORDS }));
-    }
+    let texts =
+        || row.tokens().map(without_marks).filter(|token| token.contains(char::is_alphabetic));
+    let has_other_length = length.is_some() && common_length(texts()) != length;
+    let has_other_case = [char::is_uppercase, char::is_lowercase].iter().any(|&case| {
+        row.words().any(|word| word.contains(case)) && !listed().any(|word| word.contains(case))
+    });
+    let is_one_word =
+        texts().count() == 1 && (!row.has_number() || share(list, Row::has_number) > 0.0);
     let has_other_shape = !is_one_word && share(list, |row| row.words().count() <= 1) > 0.8;
+    let is_title_word =
+        |word: &str| !is_one_word && TITLE_WORDS.contains(&word.to_lowercase().as_str());
+    if !row.words().any(|word| is_name_for_words(word) || is_title_word(word)) {
+        let all_below = || below.iter().flat_map(Row::words);
+        let is_even = all_below().count() >= if has_other_case { 3 } else { TELLING_WORDS }
+            && (!is_one_word || common_length(all_below()).is_some());
+        let is_set_apart =
+            (has_other_shape || (has_other_case && !is_one_word)) && below[0].line > row.line + 1;
+        return Ok(if length.is_some() { has_other_length && is_even } else { is_set_apart });
+    }
     if has_other_length || has_other_case || has_other_shape {
         return Ok(true);
     }
-    let firsts = std::iter::once(row).chain(below).filter_map(|row| row.words().next());
-    if firsts.map(str::to_lowercase).is_sorted() || (length.is_some() && !is_one_word) {
+    let is_sorted = |first: Option<&Row>| {
+        first.into_iter().chain(below).flat_map(Row::words).map(str::to_lowercase).is_sorted()
+    };
+    if is_sorted(Some(row)) || row.has_number() || (length.is_some() && !is_one_word) {
         return Ok(false);
     }
-    if length.is_none() && row.text().eq_ignore_ascii_case("word") {
+    let is_out_of_order = is_sorted(None) && (length.is_none() || below.len() >= TELLING_WORDS);
+    if is_out_of_order || (length.is_none() && row.text().eq_ignore_ascii_case("word")) {
         return Ok(true);
     }
     Err(BadWordFile::TitleOrWords { line: row.line, text: row.text() })

@@ -93,6 +93,28 @@ fn json_is_read_wherever_its_one_list_is() {
 }
 
 #[test]
+fn a_title_is_found_above_words_of_many_lengths() {
+    let sorted = "an\nbeetle\ncat\ndromedary\n";
+    for title in
+        ["words\n", "ANSWERS\n", "Wordle answers\n", "Spelling bee\n\n", "5-letter words\n"]
+    {
+        assert_eq!(words(&format!("{title}{sorted}")), words(sorted), "{title}");
+    }
+}
+
+#[test]
+fn a_first_word_that_could_be_a_title_is_kept_or_refused() {
+    for first in ["words", "lists", "title", "entry", "guess", "jotto"] {
+        for row in ["@\n", "@ ", "#,@\n", "@\t#\n", "#. @\n", "@,@\n"] {
+            for rest in [vec!["about", "crane", "slate"], MANY.split_whitespace().collect()] {
+                let text = file("", row, &[&[first], &rest[..]].concat());
+                assert!(parse(&text).ok().is_none_or(|file| file.words.contains(first)), "{text}");
+            }
+        }
+    }
+}
+
+#[test]
 fn first_words_that_are_words_stay() {
     assert_eq!(words("words\nworld\nworth\n"), ["words", "world", "worth"]);
     assert_eq!(words("Crane\nslate\nabout\n"), ["about", "crane", "slate"]);

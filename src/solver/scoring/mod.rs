@@ -131,8 +131,9 @@ impl<B: Block> Scoring<'_, B> {
     fn look_up(self, table: &ClueTable) {
         let one = self.one.number();
         for (block, clues) in self.many.blocks().zip(self.blocks) {
-            for lane in 0..LANES {
-                let other = u32::from_be_bytes(std::array::from_fn(|place| block[place][lane]));
+            let number =
+                |lane: usize| u32::from_be_bytes(std::array::from_fn(|place| block[place][lane]));
+            for (lane, other) in (0..LANES).map(number).enumerate() {
                 let cell = match self.role {
                     _ if other == one => Some(self.scorer.win),
                     Role::Guess => table.cell(one, other),
