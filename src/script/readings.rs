@@ -88,8 +88,10 @@ impl Readings {
                     let start = index.checked_sub(1).map_or(0, |previous| tokens[previous].end);
                     prefixed_integer(text, start..*end).map(|(span, integer)| {
                         // Rhai ends `0o19` before the 9, which the zeros would then run into.
-                        if let Some(next) =
-                            text[*end..].chars().next().filter(|&it| is_word_character(it))
+                        if let Some(next) = text[*end..]
+                            .chars()
+                            .next()
+                            .filter(|it| matches!(it, '0'..='9' | 'e' | 'E'))
                         {
                             return Reading::Refusal(format!(
                                 "`{next}` cannot be a digit of `{}`",
