@@ -79,9 +79,9 @@ impl Interrupt {
         self.receive(&silence, Instant::now().checked_add(duration)).map(drop)
     }
 
-    /// Runs work that cannot poll on a thread of its own, which an interrupt leaves to finish
-    /// unheard.
-    pub fn outlast<T: Send + 'static>(
+    /// Runs work that cannot poll on a thread of its own. After an interrupt the thread keeps running,
+    /// and its result is dropped.
+    pub fn run_detached<T: Send + 'static>(
         &self,
         work: impl FnOnce() -> T + Send + 'static,
     ) -> Result<T, Interrupted> {

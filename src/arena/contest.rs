@@ -7,10 +7,10 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::entrant::{Entrant, Player, Role};
-use super::fault::Fault;
+use super::fault::EntrantFault;
 use super::leaderboard::{Leaderboard, Standing};
-use super::seat::Seat;
-use super::tally::Tally;
+use super::outside::EntrantSetup;
+use super::tally::GameCounter;
 use super::{finders, keepers};
 use crate::chance::Chance;
 use crate::interrupt::{Interrupt, Interrupted};
@@ -47,7 +47,7 @@ pub enum ContestError {
 }
 
 /// The guesses that each game took, or what ended the games.
-pub type Outcome = Result<Histogram, Box<Fault>>;
+pub type Outcome = Result<Histogram, Box<EntrantFault>>;
 
 /// Each use of chance has a stream of its own.
 #[derive(Debug, Clone, Copy)]
@@ -96,7 +96,7 @@ impl Contest {
         progress.set_length(entrants.iter().map(|&(role, _)| self.games_of(role)).sum());
         let stand = |(role, entrant): &(Role, Entrant)| -> Result<Standing, ContestError> {
             self.interrupt.check()?;
-            let tally = Tally::new(progress, self.games_of(*role));
+            let tally = GameCounter::new(progress, self.games_of(*role));
             let outcome = self.play(*role, &entrant.player, &tally)?;
             self.interrupt.check()?;
             Ok(Standing { role: *role, name: entrant.name.clone(), outcome })
@@ -113,7 +113,12 @@ impl Contest {
         Chance::from_seed(first.wrapping_add(game as u64))
     }
 
-    fn play(&self, role: Role, player: &Player, tally: &Tally<'_>) -> std::io::Result<Outcome> {
+    fn play(
+        &self,
+        role: Role,
+        player: &Player,
+        tally: &GameCounter<'_>,
+    ) -> std::io::Result<Outcome> {
         Ok(match (role, player) {
             (Role::Finder, Player::BuiltIn(finder)) => {
                 finders::judge_built_in(self, *finder, tally)
@@ -122,10 +127,10 @@ impl Contest {
                 keepers::judge_built_in(self, *keeper, tally)
             }
             (Role::Finder, Player::Outside(finder)) => {
-                finders::judge_outsider(self, &Seat::new(self, finder)?, tally)
+                finders::judge_outsider(self, &EntrantSetup::new(self, finder)?, tally)
             }
             (Role::Keeper, Player::Outside(keeper)) => {
-                keepers::judge_outsider(self, &Seat::new(self, keeper)?, tally)
+                keepers::judge_outsider(self, &EntrantSetup::new(self, keeper)?, tally)
             }
         })
     }

@@ -47,7 +47,7 @@ pub enum Opponent {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Fault {
+pub struct EntrantFault {
     pub reason: Reason,
     pub opponent: Opponent,
     /// The game so far.
@@ -59,8 +59,8 @@ impl Opponent {
     pub fn meet<T>(
         self,
         game: impl FnOnce(&mut Vec<Move>) -> Result<T, Reason>,
-    ) -> Result<T, Box<Fault>> {
+    ) -> Result<T, Box<EntrantFault>> {
         let mut moves = Vec::new();
-        game(&mut moves).map_err(|reason| Box::new(Fault { reason, opponent: self, moves }))
+        game(&mut moves).map_err(|reason| Box::new(EntrantFault { reason, opponent: self, moves }))
     }
 }

@@ -4,11 +4,11 @@ use rayon::prelude::*;
 
 use super::contest::{Contest, Outcome, Stream};
 use super::entrant::BuiltIn;
-use super::fault::{Fault, Opponent, Reason};
+use super::fault::{EntrantFault, Opponent, Reason};
 use super::liar::Liar;
+use super::outside::{EntrantProcess, EntrantSetup};
 use super::positions::Positions;
-use super::seat::{Seat, Sitter};
-use super::tally::Tally;
+use super::tally::GameCounter;
 use crate::chance::Chance;
 use crate::interrupt::Interrupt;
 use crate::rules::Code;
@@ -27,7 +27,7 @@ pub trait Guesser {
     }
 }
 
-impl Guesser for Sitter<'_> {
+impl Guesser for EntrantProcess<'_> {
     fn guess(&mut self, last: Option<Move>) -> Result<Code, Reason> {
         self.guess_after(last.map(|played| played.clue))
     }
@@ -57,7 +57,7 @@ impl<F: Finder> Guesser for Native<'_, F> {
     }
 }
 
-pub fn judge_built_in(contest: &Contest, finder: BuiltIn, tally: &Tally<'_>) -> Outcome {
+pub fn judge_built_in(contest: &Contest, finder: BuiltIn, tally: &GameCounter<'_>) -> Outcome {
     match finder {
         BuiltIn::Naive => judge_native(contest, &NaiveFinder::new(contest.game()), tally),
         BuiltIn::Random => judge_native(contest, &random_finder(contest), tally),
@@ -67,19 +67,23 @@ pub fn judge_built_in(contest: &Contest, finder: BuiltIn, tally: &Tally<'_>) -> 
 
 /// One process plays all the games, for as long as it follows one strategy. Otherwise it might be
 /// ruling out the secrets that it has met, so all games are played again, each in a new process.
-pub fn judge_outsider(contest: &Contest, seat: &Seat<'_>, tally: &Tally<'_>) -> Outcome {
+pub fn judge_outsider(
+    contest: &Contest,
+    setup: &EntrantSetup<'_>,
+    tally: &GameCounter<'_>,
+) -> Outcome {
     let mut positions = Positions::new(contest.game(), &contest.secrets);
-    let mut sitter = seat.sit();
+    let mut process = setup.start();
     for &secret in &contest.secrets {
-        let game = find(contest, &mut sitter, secret);
+        let game = find(contest, &mut process, secret);
         if positions.check(game.as_ref().unwrap_or_else(|fault| &fault.moves)).is_err() {
-            sitter.leave();
+            process.leave();
             tally.clear();
-            return judge_afresh(contest, tally, |_| seat.sit());
+            return judge_afresh(contest, tally, |_| setup.start());
         }
         tally.add(game?.len());
     }
-    meet_liar(contest, sitter)?;
+    meet_liar(contest, process)?;
     Ok(tally.histogram())
 }
 
@@ -90,7 +94,7 @@ pub fn random_finder(contest: &Contest) -> RandomFinder {
 fn judge_native(
     contest: &Contest,
     finder: &(impl Finder + Clone + Sync),
-    tally: &Tally<'_>,
+    tally: &GameCounter<'_>,
 ) -> Outcome {
     judge_afresh(contest, tally, |game| Native {
         finder: finder.clone(),
@@ -102,7 +106,7 @@ fn judge_native(
 /// Plays each game with a guesser of its own. Of several faults it gives the earliest game's.
 fn judge_afresh<G: Guesser>(
     contest: &Contest,
-    tally: &Tally<'_>,
+    tally: &GameCounter<'_>,
     guesser_for: impl Fn(usize) -> G + Sync,
 ) -> Outcome {
     let fault = contest.secrets.par_iter().enumerate().find_map_first(|(game, &secret)| {
@@ -119,7 +123,7 @@ fn find(
     contest: &Contest,
     guesser: &mut impl Guesser,
     secret: Code,
-) -> Result<Vec<Move>, Box<Fault>> {
+) -> Result<Vec<Move>, Box<EntrantFault>> {
     let game = contest.game();
     let limit = contest.terms.limits.guesses.unwrap_or(u64::MAX).min(game.secret_count());
     Opponent::Secret(secret).meet(|moves| {
@@ -136,7 +140,7 @@ fn find(
 }
 
 /// The last game, if the contest has a liar. The finder may notice the lie as late as it likes.
-fn meet_liar(contest: &Contest, mut guesser: impl Guesser) -> Result<(), Box<Fault>> {
+fn meet_liar(contest: &Contest, mut guesser: impl Guesser) -> Result<(), Box<EntrantFault>> {
     if contest.terms.has_liar {
         let mut liar = Liar::new(&contest.candidates);
         Opponent::Liar.meet(|moves| {

@@ -4,8 +4,8 @@ use super::contest::{Contest, Outcome, Stream};
 use super::entrant::BuiltIn;
 use super::fault::{Opponent, Reason};
 use super::finders::{Guesser, Native, random_finder};
-use super::seat::{Seat, Sitter};
-use super::tally::Tally;
+use super::outside::{EntrantProcess, EntrantSetup};
+use super::tally::GameCounter;
 use crate::interrupt::Interrupt;
 use crate::rules::{Clue, Code};
 use crate::solver::{Candidates, FabulousKeeper, Keeper, Move, NaiveKeeper, contradiction};
@@ -19,9 +19,9 @@ trait Responder {
     fn respond(&mut self, guess: Code) -> Result<Clue, Reason>;
 }
 
-impl Responder for Sitter<'_> {
+impl Responder for EntrantProcess<'_> {
     fn begin(&mut self, _: usize) -> Result<(), Reason> {
-        Sitter::begin(self)
+        EntrantProcess::begin(self)
     }
 
     fn respond(&mut self, guess: Code) -> Result<Clue, Reason> {
@@ -57,7 +57,7 @@ impl Guesser for Smallest {
     }
 }
 
-pub fn judge_built_in(contest: &Contest, keeper: BuiltIn, tally: &Tally<'_>) -> Outcome {
+pub fn judge_built_in(contest: &Contest, keeper: BuiltIn, tally: &GameCounter<'_>) -> Outcome {
     let honest = |game| {
         let index = contest.chance(Stream::Keeper, game).below(contest.game().secret_count());
         NaiveKeeper::new(contest.game(), contest.game().secret(index))
@@ -73,22 +73,26 @@ pub fn judge_built_in(contest: &Contest, keeper: BuiltIn, tally: &Tally<'_>) -> 
     }
 }
 
-pub fn judge_outsider(contest: &Contest, seat: &Seat<'_>, tally: &Tally<'_>) -> Outcome {
-    let mut sitter = seat.sit();
-    let histogram = judge(contest, &mut sitter, tally)?;
-    sitter.dismiss();
+pub fn judge_outsider(
+    contest: &Contest,
+    setup: &EntrantSetup<'_>,
+    tally: &GameCounter<'_>,
+) -> Outcome {
+    let mut process = setup.start();
+    let histogram = judge(contest, &mut process, tally)?;
+    process.dismiss();
     Ok(histogram)
 }
 
 fn judge_native<K: Keeper>(
     contest: &Contest,
     renew: &dyn Fn(usize) -> K,
-    tally: &Tally<'_>,
+    tally: &GameCounter<'_>,
 ) -> Outcome {
     judge(contest, &mut Renewed { keeper: renew(0), renew, interrupt: &contest.interrupt }, tally)
 }
 
-fn judge(contest: &Contest, keeper: &mut impl Responder, tally: &Tally<'_>) -> Outcome {
+fn judge(contest: &Contest, keeper: &mut impl Responder, tally: &GameCounter<'_>) -> Outcome {
     let (interrupt, random) = (&contest.interrupt, random_finder(contest));
     for game in 0..PANEL_GAMES {
         let chance = contest.chance(Stream::Panel, game);

@@ -7,13 +7,13 @@ mod finders;
 mod keepers;
 mod leaderboard;
 mod liar;
+mod outside;
 mod positions;
 mod protocol;
 mod script;
-mod seat;
 mod tally;
 
 pub use contest::{Contest, Limits, Terms};
 pub use entrant::{BuiltIn, Entrant, Role};
 pub use protocol::{GAME_VARIABLE, SEED_VARIABLE};
-pub use script::{Aside, serve};
+pub use script::{BackgroundConsole, serve};

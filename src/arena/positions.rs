@@ -11,9 +11,9 @@ use crate::solver::Move;
 
 /// The finder answered the same clues with another guess than before.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Wavered;
+pub struct ChangedGuess;
 
-enum Position {
+enum StrategyNode {
     /// With the secrets that will lead here.
     Unvisited(Vec<Code>),
     /// Leaves out the clues of a single secret, which only one game will see.
@@ -22,26 +22,26 @@ enum Position {
 
 pub struct Positions<'a> {
     game: &'a Game,
-    positions: Vec<Position>,
+    positions: Vec<StrategyNode>,
 }
 
 impl<'a> Positions<'a> {
     /// Each of `secrets` may be played once.
     pub fn new(game: &'a Game, secrets: &[Code]) -> Self {
-        Self { game, positions: vec![Position::Unvisited(secrets.to_vec())] }
+        Self { game, positions: vec![StrategyNode::Unvisited(secrets.to_vec())] }
     }
 
     /// Takes in a game, finished or not.
-    pub fn check(&mut self, moves: &[Move]) -> Result<(), Wavered> {
+    pub fn check(&mut self, moves: &[Move]) -> Result<(), ChangedGuess> {
         let mut at = 0;
         for played in moves {
-            if let Position::Unvisited(secrets) = &mut self.positions[at] {
+            if let StrategyNode::Unvisited(secrets) = &mut self.positions[at] {
                 let secrets = std::mem::take(secrets);
                 self.positions[at] = self.visit(secrets, played.guess);
             }
-            let Position::Visited { guess, next } = &self.positions[at] else { break };
+            let StrategyNode::Visited { guess, next } = &self.positions[at] else { break };
             if *guess != played.guess {
-                return Err(Wavered);
+                return Err(ChangedGuess);
             }
             let Some(&(_, position)) = next.iter().find(|(clue, _)| *clue == played.clue) else {
                 break;
@@ -51,16 +51,16 @@ impl<'a> Positions<'a> {
         Ok(())
     }
 
-    fn visit(&mut self, secrets: Vec<Code>, guess: Code) -> Position {
+    fn visit(&mut self, secrets: Vec<Code>, guess: Code) -> StrategyNode {
         let mut parts: BTreeMap<Clue, Vec<Code>> = BTreeMap::new();
         for secret in secrets {
             parts.entry(self.game.score(guess, secret)).or_default().push(secret);
         }
         let shared = parts.into_iter().filter(|(_, secrets)| secrets.len() > 1);
         let next = shared.map(|(clue, secrets)| {
-            self.positions.push(Position::Unvisited(secrets));
+            self.positions.push(StrategyNode::Unvisited(secrets));
             (clue, self.positions.len() - 1)
         });
-        Position::Visited { guess, next: next.collect() }
+        StrategyNode::Visited { guess, next: next.collect() }
     }
 }

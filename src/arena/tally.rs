@@ -6,13 +6,13 @@ use indicatif::ProgressBar;
 
 use crate::solver::Histogram;
 
-pub struct Tally<'a> {
+pub struct GameCounter<'a> {
     progress: &'a ProgressBar,
     due: u64,
     finished: Mutex<Histogram>,
 }
 
-impl<'a> Tally<'a> {
+impl<'a> GameCounter<'a> {
     pub fn new(progress: &'a ProgressBar, due: u64) -> Self {
         Self { progress, due, finished: Mutex::default() }
     }
@@ -36,7 +36,7 @@ impl<'a> Tally<'a> {
     }
 }
 
-impl Drop for Tally<'_> {
+impl Drop for GameCounter<'_> {
     /// The games of an entrant that is out are over too.
     fn drop(&mut self) {
         self.progress.inc(self.due - self.finished().secrets());

@@ -10,7 +10,7 @@ use encoding_rs::Encoding;
 
 use super::{Failure, Outcome, Status, words};
 use crate::chance::Chance;
-use crate::console::{Console, OutlastingConsole};
+use crate::console::{Console, IgnoringClosedOutput};
 use crate::interrupt::Interrupt;
 use crate::memory::MemoryLimit;
 use crate::repl::{Profile, Terminal};
@@ -73,11 +73,11 @@ impl Context {
 
     /// With `writes_files`, a closed output does not stop the command. In a replay it always does,
     /// since that is how a transcript ends its run.
-    pub fn outlasting_output_if(&self, writes_files: bool) -> Self {
+    pub fn ignoring_closed_output_if(&self, writes_files: bool) -> Self {
         if !writes_files || self.replay_depth > 0 {
             return self.clone();
         }
-        Self { console: Rc::new(OutlastingConsole(self.console.clone())), ..self.clone() }
+        Self { console: Rc::new(IgnoringClosedOutput(self.console.clone())), ..self.clone() }
     }
 
     /// Writes a command's whole result.

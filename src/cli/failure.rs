@@ -41,13 +41,17 @@ impl Status {
 pub struct Failure {
     status: Status,
     /// For when the output was closed, so that nobody is there to tell.
-    unheard: Status,
+    if_output_closed: Status,
     message: String,
 }
 
 impl Failure {
     pub fn new(message: impl Display) -> Self {
-        Self { status: Status::FAILURE, unheard: Status::SUCCESS, message: message.to_string() }
+        Self {
+            status: Status::FAILURE,
+            if_output_closed: Status::SUCCESS,
+            message: message.to_string(),
+        }
     }
 
     /// The command line itself is wrong.
@@ -56,13 +60,13 @@ impl Failure {
     }
 
     /// For a command whose status is a verdict: being cut short is no pass.
-    pub fn even_unheard(self) -> Self {
-        Self { unheard: self.status, ..self }
+    pub fn even_if_output_closed(self) -> Self {
+        Self { if_output_closed: self.status, ..self }
     }
 
     pub fn report(self, context: &Context) -> Status {
         if context.console.write("") == Err(ConsoleError::Closed) {
-            return self.unheard;
+            return self.if_output_closed;
         }
         context.console.complain(&self.message);
         if context.interrupt.is_raised() { Status::INTERRUPTED } else { self.status }

@@ -136,10 +136,16 @@ fn dispatch(command: Option<Command>, run: &run::Arguments, context: &Context) -
         Command::Play(arguments) => play::run(&arguments, context),
         Command::Assist(arguments) => assist::run(&arguments, context),
         Command::Review(arguments) => review::run(&arguments, context),
-        Command::Test(arguments) => test::run(&arguments, context).map_err(Failure::even_unheard),
+        Command::Test(arguments) => {
+            test::run(&arguments, context).map_err(Failure::even_if_output_closed)
+        }
         Command::Record(arguments) => record::run(&arguments, context),
-        Command::Solving(command) => solving::run(command, context).map_err(Failure::even_unheard),
-        Command::Class(command) => class::run(command, context).map_err(Failure::even_unheard),
+        Command::Solving(command) => {
+            solving::run(command, context).map_err(Failure::even_if_output_closed)
+        }
+        Command::Class(command) => {
+            class::run(command, context).map_err(Failure::even_if_output_closed)
+        }
         Command::Words(arguments) => words::run(&arguments, context),
         Command::Completions(arguments) => completions::run(&arguments, context),
         Command::Notice => notice::run(context),

@@ -25,7 +25,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, context: &Context) -> Outcome {
     outputs::check([OutputKind::Recording.at(&arguments.file)], &arguments.run.script, context)?;
-    let context = &context.outlasting_output_if(true);
+    let context = &context.ignoring_closed_output_if(true);
     match &arguments.program {
         Some(program) => record_other(&arguments.file, program, context)?,
         None => record_own(arguments, context)?,

@@ -46,7 +46,8 @@ struct Unreadable {
 pub fn run(arguments: &Arguments, context: &Context) -> Outcome {
     let paths = find(arguments);
     outputs::check(arguments.reports.outputs(), paths.iter().flatten(), context)?;
-    let context = &context.outlasting_output_if(arguments.update || arguments.reports.are_wanted());
+    let context =
+        &context.ignoring_closed_output_if(arguments.update || arguments.reports.are_wanted());
     let commands = if arguments.program.is_some() { Commands::Any } else { Commands::Guesswork };
     // Each is read only when its turn comes, so that an update starts from its latest text.
     let found = paths.into_iter().map(|path| {

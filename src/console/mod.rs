@@ -1,7 +1,7 @@
 //! The one way to talk to a person. A pipe, a terminal and a transcript are all consoles.
 
 mod entry;
-mod outlasting;
+mod ignoring_closed;
 mod plain;
 
 use std::io;
@@ -12,7 +12,7 @@ pub use entry::{
     CONTINUATION_PROMPT, Completeness, CopiedPrompts, Draft, ENTRY_PROMPT, Lookahead, RESULT_MARK,
     read_by_lines,
 };
-pub use outlasting::OutlastingConsole;
+pub use ignoring_closed::IgnoringClosedOutput;
 pub use plain::PlainConsole;
 
 /// Why a dialogue cannot go on.

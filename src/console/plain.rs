@@ -105,7 +105,7 @@ impl Console for PlainConsole {
 
     fn read_to_end(&self) -> Result<String, ConsoleError> {
         let text =
-            self.interrupt.outlast(|| files::read_text_from(io::stdin(), Path::new("stdin")));
+            self.interrupt.run_detached(|| files::read_text_from(io::stdin(), Path::new("stdin")));
         text?.map_err(|error| ConsoleError::Broken(error.to_string()))
     }
 

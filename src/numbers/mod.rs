@@ -80,7 +80,7 @@ fn patiently<T: Send + 'static>(
         return interrupt.check().map(|()| operation(left, right));
     }
     let (left, right) = (left.clone(), right.clone());
-    interrupt.outlast(move || operation(&left, &right))
+    interrupt.run_detached(move || operation(&left, &right))
 }
 
 fn multiply(left: &BigInt, right: &BigInt, interrupt: &Interrupt) -> Result<BigInt, Interrupted> {

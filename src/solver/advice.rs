@@ -273,13 +273,13 @@ fn search_for_best(
     if count == 1 {
         return Ok(());
     }
-    for prospect in search.prospects(root, IMPOSSIBLE)?.0 {
+    for rated in search.best_rated(root, IMPOSSIBLE)?.0 {
         let to_beat = totals.get(count - 1).map_or(IMPOSSIBLE, |&(total, _)| total);
-        if prospect.bound < to_beat && Some(prospect.guess) != best.guess() {
-            let total = search.cost_of_guess(root, prospect.guess, to_beat, Span::NONE)?;
+        if rated.bound < to_beat && Some(rated.guess) != best.guess() {
+            let total = search.cost_of_guess(root, rated.guess, to_beat, Span::NONE)?;
             if total < to_beat {
                 let place = totals.partition_point(|&(other, _)| other <= total);
-                totals.insert(place, (total, prospect.guess));
+                totals.insert(place, (total, rated.guess));
             }
         }
     }
@@ -287,8 +287,8 @@ fn search_for_best(
 }
 
 fn play_out_best(search: &Search, root: Node, totals: &mut Totals) -> Result<(), Stopped> {
-    for prospect in search.prospects(root, IMPOSSIBLE)?.0.into_iter().take(PLAYOUTS) {
-        totals.push((search.play_out(root, prospect.guess)?, prospect.guess));
+    for rated in search.best_rated(root, IMPOSSIBLE)?.0.into_iter().take(PLAYOUTS) {
+        totals.push((search.play_out(root, rated.guess)?, rated.guess));
     }
     Ok(())
 }

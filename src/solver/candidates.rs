@@ -93,7 +93,7 @@ impl Candidates {
         for (index, &id) in ids.iter().enumerate() {
             members[usize::from(id)].push(index as u32);
         }
-        let part = |cell: Cell| {
+        let part = |cell: ClueGroup| {
             let codes = members[usize::from(cell.id)].iter().map(|&index| self.get(index as usize));
             (cell.clue, self.with(Columns::new(&self.game, codes)))
         };
@@ -110,7 +110,7 @@ impl Candidates {
         ids
     }
 
-    fn cells(&self, guess: Code, ids: &[ClueId]) -> Vec<Cell> {
+    fn cells(&self, guess: Code, ids: &[ClueId]) -> Vec<ClueGroup> {
         let mut sizes = vec![0; Scorer::new(&self.game).clue_count()];
         let mut firsts = Vec::new();
         for (index, &id) in ids.iter().enumerate() {
@@ -120,12 +120,12 @@ impl Candidates {
             sizes[usize::from(id)] += 1;
         }
         firsts.sort_unstable();
-        let cell = |(clue, id)| Cell { clue, id, size: sizes[usize::from(id)] };
+        let cell = |(clue, id)| ClueGroup { clue, id, size: sizes[usize::from(id)] };
         firsts.into_iter().map(cell).collect()
     }
 }
 
-struct Cell {
+struct ClueGroup {
     clue: Clue,
     id: ClueId,
     size: usize,

@@ -59,12 +59,15 @@ pub fn finalists(candidates: &Candidates, moves: &[Move]) -> (Vec<Code>, Pace) {
     let secrets = Columns::new(candidates.game(), some_of(candidates, SAMPLED_SECRETS));
     let unknown: Vec<u64> = (0..=secrets.len()).map(information).collect();
     let scorer = Scorer::new(candidates.game());
-    let mut tally = scorer.tally();
+    let mut counter = scorer.size_counter();
     let mut ranked: Vec<(u64, Code)> =
         some_guesses(candidates, moves, SAMPLED_GUESSES / 2, SAMPLED_GUESSES / 2)
             .into_iter()
             .map(|guess| {
-                (tally.split(guess, &secrets).misses.iter().map(|&size| unknown[size]).sum(), guess)
+                (
+                    counter.split(guess, &secrets).misses.iter().map(|&size| unknown[size]).sum(),
+                    guess,
+                )
             })
             .collect();
     ranked.sort_unstable();

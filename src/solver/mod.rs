@@ -28,6 +28,6 @@ pub use players::{
     FabulousFinder, FabulousKeeper, Finder, Keeper, NaiveFinder, NaiveKeeper, NoSecretFits,
     PlayError, RandomFinder,
 };
-pub use solve::{Method, Objective, Progress, Request, Solution, SolveError, Stage, solve};
+pub use solve::{Method, Objective, Progress, Solution, SolveError, SolveOptions, Stage, solve};
 pub use strategy::{Histogram, Strategy, Tree};
 pub use summary::{Figures, Summary};

@@ -4,7 +4,7 @@ use super::search::{Board, Cap, Effort, Gauge, Member, Node, Rule, Search, Symme
 use super::{Candidates, lookahead};
 use crate::rules::{Code, GuessRule, Move};
 
-/// One survey of a position takes about this many scorings at most.
+/// One rating of a position takes about this many scorings at most.
 const SCORINGS: u64 = 32_000_000;
 /// Listing a guess costs as much as scoring it this many times.
 const SCORINGS_PER_GUESS: u64 = 180;

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use proptest::prelude::*;
 
-use super::{Objective, Progress, Request, Solution, SolveError, solve};
+use super::{Objective, Progress, Solution, SolveError, SolveOptions, solve};
 use crate::chance::Chance;
 use crate::interrupt::Interrupt;
 use crate::rules::{BadGame, ClueTable, Dictionary, Game, GuessRule, Preset, TextCodes, Variant};
@@ -17,8 +17,12 @@ pub fn numbers(length: usize) -> Game {
 /// A proven and verified solution, or `None` if no strategy meets the cap.
 pub fn solved(game: &Game, objective: Objective, cap: Option<u32>) -> Option<Solution> {
     let (max_guesses, interrupt) = (cap.and_then(NonZero::new), Interrupt::default());
-    let request =
-        Request { objective, max_guesses, threads: NonZero::new(1), ..Request::default() };
+    let request = SolveOptions {
+        objective,
+        max_guesses,
+        threads: NonZero::new(1),
+        ..SolveOptions::default()
+    };
     match solve(game, &request, &interrupt, &Progress::default()) {
         Ok(found) => {
             assert!(found.is_optimal() && cap.is_none_or(|cap| found.histogram.worst() <= cap));

@@ -59,7 +59,7 @@ impl Method {
 }
 
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Request {
+pub struct SolveOptions {
     pub objective: Objective,
     pub method: Method,
     pub max_guesses: Option<NonZero<u32>>,
@@ -118,7 +118,7 @@ pub enum Stage {
 }
 
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Standing {
+pub struct SearchStatus {
     pub stage: Stage,
     /// The total and the worst case of the best strategy at the start of the stage.
     pub best: Option<(u64, u32)>,
@@ -127,12 +127,12 @@ pub struct Standing {
 /// What another thread may watch while [`solve`] runs.
 #[derive(Debug, Default)]
 pub struct Progress {
-    standing: Mutex<Standing>,
+    standing: Mutex<SearchStatus>,
     gauge: Gauge,
 }
 
 impl Progress {
-    pub fn standing(&self) -> Standing {
+    pub fn standing(&self) -> SearchStatus {
         *self.standing.lock().expect("no holder panics")
     }
 
@@ -143,7 +143,7 @@ impl Progress {
 
     fn begin(&self, stage: Stage, best: &Plan) {
         let best = Some((best.total, best.worst));
-        *self.standing.lock().expect("no holder panics") = Standing { stage, best };
+        *self.standing.lock().expect("no holder panics") = SearchStatus { stage, best };
         self.gauge.reset();
     }
 }
@@ -151,7 +151,7 @@ impl Progress {
 /// An interrupt, like the time limit, ends the search with the best strategy so far.
 pub fn solve(
     game: &Game,
-    request: &Request,
+    request: &SolveOptions,
     interrupt: &Interrupt,
     progress: &Progress,
 ) -> Result<Solution, SolveError> {
@@ -187,7 +187,7 @@ struct Solving<'a> {
     first: Option<CodeId>,
     effort: Effort,
     estimates: Vec<u64>,
-    request: &'a Request,
+    request: &'a SolveOptions,
     progress: &'a Progress,
 }
 
@@ -197,7 +197,7 @@ impl Solving<'_> {
     }
 
     fn run(&self) -> Result<Solution, SolveError> {
-        let Request { objective, method, max_guesses, .. } = *self.request;
+        let SolveOptions { objective, method, max_guesses, .. } = *self.request;
         // No set needs more guesses than it has members, after a first one that may be wasted.
         let cap = max_guesses.map(NonZero::get).filter(|&cap| cap as usize <= self.root.set.len());
         let root = Node { cap: Cap(cap), ..self.root };

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Histogram, Method, Objective, Request, Solution};
+use super::{Histogram, Method, Objective, Solution, SolveOptions};
 use crate::rules::{Game, GuessRule};
 
 #[derive(Serialize)]
@@ -60,7 +60,7 @@ pub struct Summary<'a> {
 }
 
 impl<'a> Summary<'a> {
-    pub fn new(request: &Request, solution: &'a Solution) -> Self {
+    pub fn new(request: &SolveOptions, solution: &'a Solution) -> Self {
         let game = &solution.strategy.game;
         Self {
             figures: Figures::new(game, &solution.histogram),

@@ -13,7 +13,7 @@ use crate::interrupt::Interrupt;
 use crate::rules::{Code, Dictionary, Game, GuessRule, Preset};
 use crate::testing::seeded;
 
-fn run(game: &Game, request: Request) -> Result<Solution, SolveError> {
+fn run(game: &Game, request: SolveOptions) -> Result<Solution, SolveError> {
     solve(game, &request, &Interrupt::default(), &Progress::default())
 }
 
@@ -106,10 +106,10 @@ proptest! {
     #[test]
     fn a_search_on_several_threads_agrees_with_the_oracle(game in small_game()) {
         let (mut oracle, all) = (Oracle::new(&game), Vec::from_iter(game.secrets()));
-        let request = Request { threads: NonZero::new(3), ..Request::default() };
+        let request = SolveOptions { threads: NonZero::new(3), ..SolveOptions::default() };
         let total = run(&game, request).unwrap().strategy.verify(&Interrupt::default()).unwrap().total();
         prop_assert_eq!(Some(total), oracle.total(&all, None));
-        let worst = run(&game, Request { objective: Objective::Worst, ..request }).unwrap().histogram.worst();
+        let worst = run(&game, SolveOptions { objective: Objective::Worst, ..request }).unwrap().histogram.worst();
         prop_assert_eq!(worst, oracle.worst(&all));
     }
 
@@ -121,10 +121,10 @@ proptest! {
     ) {
         let first = game.guess(pick.index(game.guess_count() as usize) as u64);
         let (mut oracle, all) = (Oracle::new(&game), Vec::from_iter(game.secrets()));
-        let request = Request { first: Some(first), max_guesses: cap.and_then(NonZero::new), ..Request::default() };
+        let request = SolveOptions { first: Some(first), max_guesses: cap.and_then(NonZero::new), ..SolveOptions::default() };
         let total = run(&game, request).ok().map(|found| (found.histogram.total(), found.is_optimal()));
         prop_assert_eq!(total, oracle.total_after(first, &all, cap).map(|total| (total, true)));
-        let worst = run(&game, Request { objective: Objective::Worst, ..request }).ok();
+        let worst = run(&game, SolveOptions { objective: Objective::Worst, ..request }).ok();
         let least = (1..).find(|&cap| oracle.total_after(first, &all, Some(cap)).is_some());
         prop_assert_eq!(worst.map(|found| found.histogram.worst()), total.and(least));
     }
@@ -133,10 +133,10 @@ proptest! {
     fn one_step_rules_choose_as_defined_and_claim_no_more_than_is_true(game in small_game()) {
         let (mut oracle, all) = (Oracle::new(&game), Vec::from_iter(game.secrets()));
         for method in RULES {
-            let found = run(&game, Request { method, ..Request::default() }).unwrap();
+            let found = run(&game, SolveOptions { method, ..SolveOptions::default() }).unwrap();
             prop_assert!(follows_the_rule(method, &found.strategy.tree, &Candidates::all(&game).unwrap(), &[]));
             prop_assert!(Some(found.lower_bound) <= oracle.total(&all, None));
-            let found = run(&game, Request { method, objective: Objective::Worst, ..Request::default() }).unwrap();
+            let found = run(&game, SolveOptions { method, objective: Objective::Worst, ..SolveOptions::default() }).unwrap();
             prop_assert!(found.lower_bound <= oracle.worst(&all).into());
         }
     }
@@ -147,7 +147,10 @@ fn one_step_rules_choose_as_defined_in_larger_games() {
     for (length, symbols) in [(3, 7), (5, 3), (9, 2)] {
         let game = Game::of_digits(Preset::Mastermind, length, symbols).unwrap();
         for method in RULES {
-            let tree = run(&game, Request { method, ..Request::default() }).unwrap().strategy.tree;
+            let tree = run(&game, SolveOptions { method, ..SolveOptions::default() })
+                .unwrap()
+                .strategy
+                .tree;
             assert!(
                 follows_the_rule(method, &tree, &Candidates::all(&game).unwrap(), &[]),
                 "{method:?}"
@@ -163,7 +166,8 @@ fn published_totals() {
     assert_eq!(least_total(Preset::Bagels, 3, 9, None), 3596);
     assert_eq!(least_total(Preset::Bulls, 3, 10, None), 3575);
     let mastermind = Game::of_digits(Preset::Mastermind, 4, 6).unwrap();
-    let knuth = run(&mastermind, Request { method: Method::Knuth, ..Request::default() }).unwrap();
+    let knuth = run(&mastermind, SolveOptions { method: Method::Knuth, ..SolveOptions::default() })
+        .unwrap();
     assert_eq!((knuth.histogram.total(), knuth.histogram.worst()), (5801, 5));
 }
 
@@ -183,8 +187,11 @@ fn threads_change_no_total() {
     let game = Game::of_digits(Preset::Numbers, 4, 7).unwrap();
     for objective in [Objective::Total, Objective::Worst] {
         let [alone, shared] = [1, 4].map(|threads| {
-            let request =
-                Request { objective, threads: NonZero::new(threads), ..Request::default() };
+            let request = SolveOptions {
+                objective,
+                threads: NonZero::new(threads),
+                ..SolveOptions::default()
+            };
             run(&game, request).map(|found| (found.histogram.total(), found.lower_bound)).unwrap()
         });
         assert_eq!(alone, shared);
@@ -196,7 +203,7 @@ fn a_stop_at_any_time_leaves_a_whole_strategy_and_a_true_bound() {
     let game = Game::of_digits(Preset::Mastermind, 4, 7).unwrap();
     for milliseconds in [0, 3, 30, 300] {
         let time_limit = Some(Duration::from_millis(milliseconds));
-        let found = run(&game, Request { time_limit, ..Request::default() }).unwrap();
+        let found = run(&game, SolveOptions { time_limit, ..SolveOptions::default() }).unwrap();
         assert_eq!(found.strategy.verify(&Interrupt::default()).as_ref(), Ok(&found.histogram));
         assert!((found.lower_bound..=found.histogram.total()).contains(&11_228), "{found:?}");
         assert_eq!(found.was_stopped, !found.is_optimal());

@@ -27,21 +27,21 @@ pub enum Mode {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Reader {
+enum Asker {
     Program,
     /// A transcript may simply stop at the REPL's prompt.
     Repl,
 }
 
 pub struct Replayer {
-    state: RefCell<State>,
+    state: RefCell<ReplayState>,
     /// Raised when the time is up. Unlike the run's own interrupt, nothing ever clears it.
     expired: Interrupt,
     /// The run's own, for a transcript that presses Ctrl-C.
     interrupt: Interrupt,
 }
 
-struct State {
+struct ReplayState {
     mode: Mode,
     first_line: usize,
     /// Without the exit line and the blank lines after it, which are the `ending`.
@@ -69,7 +69,7 @@ struct State {
 impl Replayer {
     pub fn new(run: &Run, mode: Mode, expired: Interrupt, interrupt: Interrupt) -> Self {
         let (expected, ending) = run.split_at_exit();
-        let mut state = State {
+        let mut state = ReplayState {
             mode,
             first_line: run.line + 1,
             expected: expected.to_vec(),
@@ -101,7 +101,7 @@ impl Replayer {
     /// Runs a step unless the replay is over, which the program then learns as a closed console.
     fn step<T>(
         &self,
-        step: impl FnOnce(&mut State) -> Result<T, Fault>,
+        step: impl FnOnce(&mut ReplayState) -> Result<T, Fault>,
     ) -> Result<T, ConsoleError> {
         let mut state = self.state.borrow_mut();
         if state.fault.is_some() || self.expired.is_raised() {
@@ -113,7 +113,7 @@ impl Replayer {
         })
     }
 
-    fn read(&self, prompt: &str, reader: Reader) -> Result<Option<String>, ConsoleError> {
+    fn read(&self, prompt: &str, reader: Asker) -> Result<Option<String>, ConsoleError> {
         let typed = self.step(|state| {
             let typed = state.read(prompt, reader)?;
             state.expect_interrupt(&self.interrupt);
@@ -187,14 +187,14 @@ impl Console for Replayer {
     }
 
     fn read_line(&self, prompt: &str) -> Result<Option<String>, ConsoleError> {
-        self.read(prompt, Reader::Program)
+        self.read(prompt, Asker::Program)
     }
 
     fn read_entry(&self, draft: &mut dyn Draft) -> Result<bool, ConsoleError> {
         let goes_on = |draft: &dyn Draft| {
             Ok(self.continues(draft) || draft.completeness() == Completeness::Unfinished)
         };
-        read_by_lines(draft, |prompt| self.read(prompt, Reader::Repl), goes_on)
+        read_by_lines(draft, |prompt| self.read(prompt, Asker::Repl), goes_on)
     }
 
     fn is_interactive(&self) -> bool {
@@ -202,7 +202,7 @@ impl Console for Replayer {
     }
 }
 
-impl State {
+impl ReplayState {
     fn rest(&self) -> &[String] {
         &self.expected[self.done..]
     }
@@ -222,12 +222,12 @@ impl State {
         self.rest().len() - blanks.count()
     }
 
-    fn read(&mut self, prompt: &str, reader: Reader) -> Result<Typed, Fault> {
+    fn read(&mut self, prompt: &str, reader: Asker) -> Result<Typed, Fault> {
         let shown = std::mem::take(&mut self.output) + prompt;
         let (finished, line_start) = shown.split_at(shown.rfind('\n').map_or(0, |at| at + 1));
         let output = screen_lines(finished);
         self.prompts.insert(line_start.to_owned());
-        self.was_asked |= reader == Reader::Program;
+        self.was_asked |= reader == Asker::Program;
 
         let typed_at = |at: usize| Some((at, Typed::after(line_start, self.rest().get(at)?)?));
         // The longest match wins: with a wildcard, a shorter one could take output for input.
@@ -241,7 +241,7 @@ impl State {
         let input = self.find_input(line_start, &output);
         // With no entry left to type, any difference is one of the last entry's output.
         let is_over = input.is_none() && (self.mode == Mode::Update || matched.is_none());
-        if reader == Reader::Repl && (is_last || is_over) {
+        if reader == Asker::Repl && (is_last || is_over) {
             self.output = shown[..shown.len() - prompt.len()].to_owned();
             return Ok(Typed::EndOfInput);
         }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Board, Leaderboard, Row};
+use super::{Leaderboard, Ranking, Row};
 use crate::arena::fault::Reason;
 use crate::report::printable;
 use crate::rules::GuessRule;
@@ -59,7 +59,7 @@ impl Leaderboard {
         serde_json::to_string(&results).expect("all keys are strings") + "\n"
     }
 
-    fn entries<'a>(&self, board: &'a Board) -> Vec<Entry<'a>> {
+    fn entries<'a>(&self, board: &'a Ranking) -> Vec<Entry<'a>> {
         board.rows.iter().map(|row| self.entry(row)).collect()
     }
 

@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 
 use super::contest::{Contest, Outcome};
 use super::entrant::Role;
-use super::fault::{Fault, Opponent, Reason};
+use super::fault::{EntrantFault, Opponent, Reason};
 use super::keepers::PANEL_GAMES;
 use crate::report::{Check, Score, Sheet, Table};
 use crate::rules::Game;
@@ -55,7 +55,7 @@ impl Row {
         self.standing.outcome.as_ref().ok()
     }
 
-    fn fault(&self) -> Option<&Fault> {
+    fn fault(&self) -> Option<&EntrantFault> {
         self.standing.outcome.as_ref().err().map(AsRef::as_ref)
     }
 
@@ -73,12 +73,12 @@ impl Row {
 }
 
 /// The entrants of one role.
-struct Board {
+struct Ranking {
     role: Role,
     rows: Vec<Row>,
 }
 
-impl Board {
+impl Ranking {
     fn new(role: Role, mut standings: Vec<Standing>) -> Self {
         standings.sort_by_key(|standing| Reverse(standing.merit()));
         let mut rows: Vec<Row> = Vec::new();
@@ -118,8 +118,8 @@ pub struct Leaderboard {
     secrets: u64,
     /// The least total that any finder can have on these secrets, where that is proven.
     optimum: Option<u64>,
-    finders: Board,
-    keepers: Board,
+    finders: Ranking,
+    keepers: Ranking,
 }
 
 impl Leaderboard {
@@ -133,8 +133,8 @@ impl Leaderboard {
             optimum: proven_optimum(game)
                 .filter(|_| secrets == game.secret_count())
                 .map(|optimum| optimum.total),
-            finders: Board::new(Role::Finder, finders),
-            keepers: Board::new(Role::Keeper, keepers),
+            finders: Ranking::new(Role::Finder, finders),
+            keepers: Ranking::new(Role::Keeper, keepers),
         }
     }
 
@@ -175,7 +175,7 @@ impl Leaderboard {
         self.rows().filter_map(score).collect()
     }
 
-    fn boards(&self) -> impl Iterator<Item = &Board> {
+    fn boards(&self) -> impl Iterator<Item = &Ranking> {
         [&self.finders, &self.keepers].into_iter().filter(|board| !board.rows.is_empty())
     }
 
@@ -195,7 +195,7 @@ impl Leaderboard {
     }
 
     /// What the board's entrants played, and how they are ranked.
-    fn caption(&self, board: &Board) -> String {
+    fn caption(&self, board: &Ranking) -> String {
         let all = self.game.secret_count();
         match (board.role, self.optimum) {
             (Role::Keeper, _) => {
@@ -210,7 +210,7 @@ impl Leaderboard {
         }
     }
 
-    fn opponent(&self, fault: &Fault) -> String {
+    fn opponent(&self, fault: &EntrantFault) -> String {
         match fault.opponent {
             Opponent::Secret(secret) => format!("the secret {}", self.game.spell(secret)),
             Opponent::Liar => "the liar".to_owned(),
@@ -219,7 +219,7 @@ impl Leaderboard {
     }
 
     /// The reason, and the game that shows it.
-    fn evidence(&self, fault: &Fault) -> String {
+    fn evidence(&self, fault: &EntrantFault) -> String {
         let mut lines = vec![fault.reason.to_string()];
         if let Reason::Cheated { contradiction } = &fault.reason {
             lines.push(format!("these cannot all be true: {}", self.spell(contradiction)));

@@ -1,6 +1,6 @@
 //! The leaderboard as one HTML page, which has no script and loads nothing.
 
-use super::{Board, COLUMNS, Leaderboard, Row, bars};
+use super::{COLUMNS, Leaderboard, Ranking, Row, bars};
 use crate::report::printable;
 use crate::solver::Histogram;
 
@@ -14,7 +14,7 @@ impl Leaderboard {
         )
     }
 
-    fn section(&self, board: &Board) -> String {
+    fn section(&self, board: &Ranking) -> String {
         let labels = board.bar_labels();
         let heads = COLUMNS.map(|column| format!("<th class=\"{column}\">{column}</th>")).concat();
         let axis: String = labels.iter().map(|label| format!("<span>{label}</span>")).collect();

@@ -1,6 +1,6 @@
 //! The leaderboard on a terminal.
 
-use super::{Board, COLUMNS, Leaderboard, bars};
+use super::{COLUMNS, Leaderboard, Ranking, bars};
 use crate::report::{Table, indented, one_line};
 
 const HEIGHTS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
@@ -21,7 +21,7 @@ impl Leaderboard {
 }
 
 /// Each bar stands under its number of guesses.
-fn table(board: &Board) -> String {
+fn table(board: &Ranking) -> String {
     let labels = board.bar_labels();
     let mut table = Table::new(COLUMNS.into_iter().chain([labels.join(" ").as_str()]));
     for row in &board.rows {

@@ -1,6 +1,6 @@
 //! The child process of a Rhai entrant: it calls the script's functions, and speaks the protocol.
 
-mod aside;
+mod background;
 mod player;
 mod snapshots;
 
@@ -12,8 +12,8 @@ use crate::files::FileError;
 use crate::report::one_line;
 use crate::rules::Game;
 use crate::script::Source;
-pub use aside::Aside;
-use player::{Player, Thrown};
+pub use background::BackgroundConsole;
+use player::{ScriptPlayer, Thrown};
 use snapshots::Snapshots;
 
 /// Keeps an answer within what the referee takes, at four bytes a character.
@@ -27,7 +27,7 @@ pub fn serve(
     game: Game,
 ) -> io::Result<()> {
     let source = source.map_err(|error| Thrown(error.to_string()));
-    let mut player = source.and_then(|source| Player::load(role, &source, seed, game));
+    let mut player = source.and_then(|source| ScriptPlayer::load(role, &source, seed, game));
     let mut snapshots = Snapshots::default();
     // A keeper is not asked anything until the first guess, so a failed start waits for that.
     let mut started = Ok(());

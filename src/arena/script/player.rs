@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rhai::{Array, Dynamic, Map};
 
-use super::Aside;
+use super::BackgroundConsole;
 use crate::arena::entrant::Role;
 use crate::arena::protocol::Request;
 use crate::chance::Chance;
@@ -23,12 +23,12 @@ const VALUES: &str = include_str!("values.rhai");
 pub struct Thrown(pub String);
 
 /// All that a finder's next guess can depend on.
-pub struct State {
+pub struct PlayerState {
     this: Dynamic,
     chance: Chance,
 }
 
-pub struct Player {
+pub struct ScriptPlayer {
     role: Role,
     session: Session,
     this: Dynamic,
@@ -39,11 +39,11 @@ pub struct Player {
     value_types: Vec<TypeId>,
 }
 
-impl Player {
+impl ScriptPlayer {
     pub fn load(role: Role, source: &Source, seed: u64, game: Game) -> Result<Self, Thrown> {
         let chance = Chance::from_seed(seed);
         let dictionary = game.has_words().then(|| game.dictionary());
-        let host = Host::new(Rc::new(Aside), Interrupt::default(), chance, dictionary);
+        let host = Host::new(Rc::new(BackgroundConsole), Interrupt::default(), chance, dictionary);
         let topics: Vec<Topic> =
             Topic::ALL.into_iter().filter(|topic| topic.is_confined()).collect();
         let mut session = Session::sandboxed(host.clone(), &topics);
@@ -91,14 +91,14 @@ impl Player {
     }
 
     /// A copy of the state and its size in values, unless it is over `room` or cannot be copied.
-    pub fn snapshot(&self, room: usize) -> Option<(State, usize)> {
+    pub fn snapshot(&self, room: usize) -> Option<(PlayerState, usize)> {
         let mut left = room;
         self.measure(&self.this, &mut left)?;
         let chance = self.session.host().chance().clone();
-        Some((State { this: self.this.clone(), chance }, room - left))
+        Some((PlayerState { this: self.this.clone(), chance }, room - left))
     }
 
-    pub fn restore(&mut self, state: &State) {
+    pub fn restore(&mut self, state: &PlayerState) {
         self.this = state.this.clone();
         *self.session.host().chance() = state.chance.clone();
     }

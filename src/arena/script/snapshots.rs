@@ -4,7 +4,7 @@
 //! the same guess. Keeping a copy of its state in each position means that the first filtering of
 //! all secrets runs once for each clue, and not once for each game.
 
-use super::player::{Player, State, Thrown};
+use super::player::{PlayerState, ScriptPlayer, Thrown};
 use crate::arena::protocol::Request;
 
 /// About 100 MB. Beyond it, new positions are worked out in each game.
@@ -12,9 +12,9 @@ const MAX_VALUES: usize = 2_000_000;
 /// What a position costs besides its `this`, in values.
 const OVERHEAD: usize = 8;
 
-struct Position {
+struct Snapshot {
     guess: String,
-    state: State,
+    state: PlayerState,
     /// By the request that leads there.
     next: Vec<(String, usize)>,
 }
@@ -22,14 +22,18 @@ struct Position {
 #[derive(Default)]
 pub struct Snapshots {
     /// The first is the start of a game. A process plays only one kind of game.
-    positions: Vec<Position>,
+    positions: Vec<Snapshot>,
     /// `None` once the game has left the positions that are kept.
     current: Option<usize>,
     values: usize,
 }
 
 impl Snapshots {
-    pub fn guess(&mut self, player: &mut Player, request: Request<'_>) -> Result<String, Thrown> {
+    pub fn guess(
+        &mut self,
+        player: &mut ScriptPlayer,
+        request: Request<'_>,
+    ) -> Result<String, Thrown> {
         let from = self.current.take();
         let (known, parent) = match request {
             Request::Clue(clue) => {
@@ -53,7 +57,7 @@ impl Snapshots {
         let room = MAX_VALUES.saturating_sub(self.values + OVERHEAD);
         if is_reachable && let Some((state, values)) = player.snapshot(room) {
             let index = self.positions.len();
-            self.positions.push(Position { guess: guess.clone(), state, next: Vec::new() });
+            self.positions.push(Snapshot { guess: guess.clone(), state, next: Vec::new() });
             if let Some((parent, clue)) = parent {
                 self.positions[parent].next.push((clue.to_owned(), index));
             }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use super::{Class, Reports, conclude, mark_class};
-use crate::arena::Aside;
+use crate::arena::BackgroundConsole;
 use crate::cli::context::{Settings, parse_seconds};
 use crate::cli::{Context, Failure, Outcome, outputs};
 use crate::files;
@@ -55,7 +55,7 @@ pub fn run(arguments: &Arguments, context: &Context) -> Outcome {
     let grader = Grader { name, script, timeout: arguments.timeout };
     let program = program.clone().with_memory_mib(arguments.class.memory.get());
     outputs::check(arguments.reports.outputs(), [&arguments.grader], context)?;
-    let context = &context.outlasting_output_if(arguments.reports.are_wanted());
+    let context = &context.ignoring_closed_output_if(arguments.reports.are_wanted());
 
     let Some(submissions) = arguments.class.submissions()? else {
         let checks = grader.grade(program.clone(), context)?;
@@ -75,7 +75,10 @@ pub fn run(arguments: &Arguments, context: &Context) -> Outcome {
     mark_class(&submissions, &program, &arguments.class, &arguments.reports, context, |program| {
         let (grader, settings, interrupt) = (grader.clone(), settings.clone(), interrupt.clone());
         let worker = on_big_stack(move || {
-            grader.grade(program, &Context { settings, ..Context::new(Rc::new(Aside), interrupt) })
+            grader.grade(
+                program,
+                &Context { settings, ..Context::new(Rc::new(BackgroundConsole), interrupt) },
+            )
         });
         worker?.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })

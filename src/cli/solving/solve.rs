@@ -11,7 +11,7 @@ use crate::cli::outputs::{self, OutputKind};
 use crate::cli::{Context, Failure, Outcome};
 use crate::files;
 use crate::rules::Game;
-use crate::solver::{Method, Objective, Request, Solution, SolveError, Summary, solve};
+use crate::solver::{Method, Objective, Solution, SolveError, SolveOptions, Summary, solve};
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
@@ -48,12 +48,12 @@ fn at_least_one<Count: std::str::FromStr>(text: &str) -> Result<Count, &'static 
 }
 
 impl Arguments {
-    fn request(&self, game: &Game) -> Result<Request, Failure> {
+    fn request(&self, game: &Game) -> Result<SolveOptions, Failure> {
         let opening = |text: &String| {
             let refuse = |fault| Failure::usage(format!("cannot open with {text:?}: {fault}"));
             game.parse_guess(text).map_err(refuse)
         };
-        Ok(Request {
+        Ok(SolveOptions {
             objective: self.minimize,
             method: self.method,
             max_guesses: self.max_guesses,
@@ -90,7 +90,7 @@ pub fn run(arguments: &Arguments, context: &Context) -> Outcome {
     status
 }
 
-fn describe(request: &Request, solution: &Solution) -> String {
+fn describe(request: &SolveOptions, solution: &Solution) -> String {
     let (game, bound) = (&solution.strategy.game, solution.lower_bound);
     let opening = game.spell(solution.strategy.tree.guess);
     let conditions = [

@@ -9,7 +9,7 @@ use super::{Piece, words_in};
 use crate::script::lexer::is_word_character;
 use crate::script::outline::WrittenFunction;
 
-struct Definition<'a> {
+struct Version<'a> {
     piece: usize,
     function: &'a WrittenFunction<'a>,
     /// That the function is written in.
@@ -22,18 +22,18 @@ pub fn definitions(pieces: &[Piece<'_>]) -> Vec<String> {
     let mut written = vec![Vec::new(); pieces.len()];
     for ((name, parameters), all) in by_signature(pieces) {
         let first_call = reached.get(plain_name(name)).copied().unwrap_or(usize::MAX);
-        let may_be_called = |old: &Definition<'_>, new: &Definition<'_>| {
+        let may_be_called = |old: &Version<'_>, new: &Version<'_>| {
             (old.piece.max(first_call)..new.piece)
                 .any(|at| !words_in(&pieces[at].statements).is_empty())
         };
-        let is_needed = |&(index, old): &(usize, &Definition<'_>)| {
+        let is_needed = |&(index, old): &(usize, &Version<'_>)| {
             all.get(index + 1).is_none_or(|new| may_be_called(old, new))
         };
         let mut needed: Vec<_> =
             all.iter().enumerate().filter(is_needed).map(|(_, it)| it).collect();
         needed.dedup_by_key(|it| (&it.function.parameters, it.function.body));
         let Some(last) = needed.last() else { continue };
-        let Definition { piece, function, code } = last;
+        let Version { piece, function, code } = last;
         if needed.len() == 1 {
             written[*piece].push((function.start, format!("{}\n", &code[function.span.clone()])));
             continue;
@@ -56,7 +56,7 @@ pub fn definitions(pieces: &[Piece<'_>]) -> Vec<String> {
 /// What to tell of each function that takes the place of a built-in one that was used before.
 pub fn hidden_built_ins(pieces: &[Piece<'_>], is_built_in: impl Fn(&str) -> bool) -> Vec<String> {
     let reached = first_reached(pieces);
-    let caveat = |((name, _), all): ((&str, usize), Vec<Definition<'_>>)| {
+    let caveat = |((name, _), all): ((&str, usize), Vec<Version<'_>>)| {
         let used = *reached.get(name).filter(|&&used| used < all[0].piece && is_built_in(name))?;
         Some(format!(
             "{} may have used the built-in `{name}`, and in the script it uses yours",
@@ -66,12 +66,12 @@ pub fn hidden_built_ins(pieces: &[Piece<'_>], is_built_in: impl Fn(&str) -> bool
     by_signature(pieces).into_iter().filter_map(caveat).collect()
 }
 
-fn by_signature<'a>(pieces: &'a [Piece<'a>]) -> BTreeMap<(&'a str, usize), Vec<Definition<'a>>> {
+fn by_signature<'a>(pieces: &'a [Piece<'a>]) -> BTreeMap<(&'a str, usize), Vec<Version<'a>>> {
     let mut all: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for (piece, Piece { functions, .. }) in pieces.iter().enumerate() {
         for (function, code) in functions {
             let signature = (function.name, function.parameters.len());
-            all.entry(signature).or_default().push(Definition { piece, function, code });
+            all.entry(signature).or_default().push(Version { piece, function, code });
         }
     }
     all
@@ -103,8 +103,8 @@ fn plain_name(name: &str) -> &str {
     name.rsplit('.').next().unwrap_or(name)
 }
 
-fn switching(versions: &[&Definition<'_>], last: &Definition<'_>, constant: &str) -> String {
-    let Definition { function, code, .. } = last;
+fn switching(versions: &[&Version<'_>], last: &Version<'_>, constant: &str) -> String {
+    let Version { function, code, .. } = last;
     let is_alike = versions.iter().all(|it| it.function.parameters == function.parameters);
     let parameters: Vec<String> = (1..)
         .zip(&function.parameters)
@@ -112,7 +112,7 @@ fn switching(versions: &[&Definition<'_>], last: &Definition<'_>, constant: &str
             |(number, &name)| if is_alike { name.to_owned() } else { format!("argument_{number}") },
         )
         .collect();
-    let case = |(version, it): (usize, &&Definition<'_>)| {
+    let case = |(version, it): (usize, &&Version<'_>)| {
         let renamed = it.function.parameters.iter().zip(&parameters).filter(|_| !is_alike);
         let lets: String = renamed.map(|(own, given)| format!(" let {own} = {given};")).collect();
         format!("    {version} => {{{lets}{},\n", &it.function.body[1..])

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::assistant::Typing;
 use super::buffer::Buffer;
-use super::keys::{Key, LineEdit, Offer, Surroundings};
+use super::keys::{Key, LineEdit, LineSetting, Offer};
 use super::layout::{Extent, Size};
 use super::{INDENT, Terminal, highlight};
 use crate::console::{
@@ -90,7 +90,7 @@ impl<'a> EntryEditor<'a> {
 
     fn read_line(&mut self, offer: Option<Offer>) -> Result<(String, Key, usize), ConsoleError> {
         let row = self.buffer.above().len();
-        let surroundings = Surroundings {
+        let setting = LineSetting {
             is_entry: true,
             has_lines_above: row > 0,
             has_lines_below: !self.buffer.below().is_empty(),
@@ -99,15 +99,11 @@ impl<'a> EntryEditor<'a> {
         let earlier = self.draft.lines();
         let earlier = (earlier.len() < MAX_COLOURED_BYTES)
             .then(|| format!("{earlier}{}", if row > 0 { "\n" } else { "" }));
-        let below = if surroundings.has_lines_below { self.window(0).1 } else { 0..0 };
+        let below = if setting.has_lines_below { self.window(0).1 } else { 0..0 };
         let below = below.map(|row| format!("\n{}", self.coloured(row))).collect();
         let typing = Typing::Code { earlier, below };
-        let (text, pressed) = self.terminal.edit(
-            prompt_of(row),
-            typing,
-            surroundings,
-            self.buffer.around_cursor(),
-        )?;
+        let (text, pressed) =
+            self.terminal.edit(prompt_of(row), typing, setting, self.buffer.around_cursor())?;
         let rows_above = if pressed.has_scrolled { 0 } else { self.rows_shown };
         self.rows_shown = rows_above + Size::of_terminal().extent(prompt_of(row), &text).rows;
         Ok((text, pressed.key, pressed.cursor))

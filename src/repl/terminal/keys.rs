@@ -32,7 +32,7 @@ pub enum LineEdit {
 
 /// What stands around and in the line when its reading starts.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Surroundings {
+pub struct LineSetting {
     pub is_entry: bool,
     pub has_lines_above: bool,
     pub has_lines_below: bool,
@@ -59,19 +59,19 @@ pub struct Pressed {
 }
 
 #[derive(Debug, Default)]
-struct State {
-    surroundings: Surroundings,
+struct KeyState {
+    setting: LineSetting,
     pressed: Pressed,
     replacement: Option<String>,
 }
 
 /// Clones share their state.
 #[derive(Debug, Clone, Default)]
-pub struct Keys(Arc<Mutex<State>>);
+pub struct Keys(Arc<Mutex<KeyState>>);
 
 impl Keys {
-    pub fn start(&self, surroundings: Surroundings) {
-        *self.state() = State { surroundings, ..State::default() };
+    pub fn start(&self, setting: LineSetting) {
+        *self.state() = KeyState { setting, ..KeyState::default() };
     }
 
     pub fn finish(&self) -> Pressed {
@@ -88,7 +88,7 @@ impl Keys {
         self.state().replacement.take()
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
+    fn state(&self) -> MutexGuard<'_, KeyState> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -104,14 +104,14 @@ impl ConditionalEventHandler for Keys {
         let (before, after) = context.line().split_at(context.pos());
         let (mut state, key) = (self.state(), *event.get(0)?);
         state.pressed.cursor = before.len();
-        let offer = state.surroundings.offer.take();
+        let offer = state.setting.offer.take();
         (state.gather_burst(key, before, after))
             .or_else(|| state.end_or_replace(key, before, after, offer))
             .or_else(|| state.cross_lines(key, before, after))
     }
 }
 
-impl State {
+impl KeyState {
     /// rustyline draws the whole line again for each row that it grows by. So a long line that is
     /// pasted key by key is handed to it in large pieces.
     fn gather_burst(&mut self, key: KeyEvent, before: &str, after: &str) -> Option<Cmd> {
@@ -150,7 +150,7 @@ impl State {
         match key {
             KeyEvent(KeyCode::Char('C'), Modifiers::CTRL) => self.end_with(Key::Interrupt),
             KeyEvent(KeyCode::Char('D'), Modifiers::CTRL)
-                if offer.is_some() || (is_blank && !self.surroundings.has_lines_below) =>
+                if offer.is_some() || (is_blank && !self.setting.has_lines_below) =>
             {
                 self.end_with(Key::EndOfInput)
             }
@@ -179,8 +179,8 @@ impl State {
     /// What rustyline holds has several lines itself after a paste or a recall, and it moves in those.
     fn cross_lines(&mut self, key: KeyEvent, before: &str, after: &str) -> Option<Cmd> {
         use KeyCode::{Backspace, Char, Delete, Down, Enter, Left, Right, Up};
-        let Surroundings { is_entry, has_lines_above: above, has_lines_below: below, .. } =
-            self.surroundings;
+        let LineSetting { is_entry, has_lines_above: above, has_lines_below: below, .. } =
+            self.setting;
         let code = match key {
             KeyEvent(Enter, Modifiers::ALT) if is_entry => {
                 return self.end_with(Key::Edit(LineEdit::Split));

@@ -25,7 +25,7 @@ use crate::interrupt::{Interrupt, Interrupted};
 use crate::script::Session;
 use assistant::{Assistant, Typing};
 use entry::EntryEditor;
-use keys::{Key, Keys, Offer, Pressed, Surroundings};
+use keys::{Key, Keys, LineSetting, Offer, Pressed};
 
 const INDENT: &str = "  ";
 /// A longer line has no colour and no hint, for which it would be drawn again after each key.
@@ -143,7 +143,7 @@ impl Terminal {
 
     fn read_answer(&self, prompt: &str) -> Result<Option<String>, ConsoleError> {
         let (text, pressed) =
-            self.edit(prompt, Typing::Answer, Surroundings::default(), ("", ""))?;
+            self.edit(prompt, Typing::Answer, LineSetting::default(), ("", ""))?;
         self.pasted.borrow_mut().extend(text.lines().map(str::to_owned));
         Ok(Some(self.next_pasted().unwrap_or_default()).filter(|_| pressed.key != Key::EndOfInput))
     }
@@ -153,7 +153,7 @@ impl Terminal {
         &self,
         prompt: &str,
         typing: Typing,
-        surroundings: Surroundings,
+        setting: LineSetting,
         initial: (&str, &str),
     ) -> Result<(String, Pressed), ConsoleError> {
         self.unfinished_line.take();
@@ -162,7 +162,7 @@ impl Terminal {
         if let Some(assistant) = editor.helper_mut() {
             assistant.typing = typing;
         }
-        self.keys.start(surroundings);
+        self.keys.start(setting);
         let read = editor.readline_with_initial(prompt, initial);
         let mut pressed = self.keys.finish();
         match (pressed.key, read) {

@@ -65,7 +65,7 @@ impl WordFile {
     pub fn parse(text: &str, options: &ListOptions) -> Result<Self, BadWordFile> {
         let skipped = text.split_inclusive('\n').take(options.skip.unwrap_or(0));
         let text = &text[skipped.map(str::len).sum()..];
-        let mut reader = Reader::default();
+        let mut reader = ListReader::default();
         let mut lines =
             text.lines().map(str::trim).filter(|line| !line.is_empty() && !is_remark(line));
         let first = lines.next().unwrap_or_default();
@@ -94,12 +94,12 @@ impl WordFile {
 }
 
 #[derive(Default)]
-struct Reader {
+struct ListReader {
     words: Vec<String>,
     file: WordFile,
 }
 
-impl Reader {
+impl ListReader {
     fn take_rows(&mut self, text: &str, options: &ListOptions) -> Result<(), BadWordFile> {
         let rows = Rows::of(text);
         let sample = rows.sample(SAMPLE_ROWS);

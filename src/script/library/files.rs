@@ -23,7 +23,8 @@ pub mod files {
     pub fn read_file(context: NativeCallContext, path: &str) -> Native<String> {
         let path = Path::new(path).to_owned();
         // A pipe or a terminal may never answer.
-        let text = Host::of(context.engine()).interrupt.outlast(move || disk::read_text(&path));
+        let text =
+            Host::of(context.engine()).interrupt.run_detached(move || disk::read_text(&path));
         Ok(text.map_err(thrown)?.map_err(thrown)?.replace("\r\n", "\n"))
     }
 

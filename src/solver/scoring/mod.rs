@@ -31,7 +31,7 @@ pub struct Scorer {
 
 /// Which side of the scoring the single code stands on; tiles and tables tell them apart.
 #[derive(Clone, Copy)]
-enum Role {
+enum Side {
     Guess,
     Secret,
 }
@@ -61,24 +61,24 @@ impl Scorer {
     pub fn score_secrets(&self, guess: Code, secrets: &Columns, clues: &mut Vec<ClueId>) {
         clues.resize(secrets.len().next_multiple_of(LANES), 0);
         let blocks = clues.as_chunks_mut::<LANES>().0;
-        Scoring { scorer: self, one: guess, role: Role::Guess, many: secrets, blocks }.dispatch();
+        Scoring { scorer: self, one: guess, side: Side::Guess, many: secrets, blocks }.dispatch();
         clues.truncate(secrets.len());
     }
 
     /// Fills `row` with the clue that `secret` gives to each of `guesses`. Clues must fit a byte.
     pub fn score_guesses(&self, secret: Code, guesses: &Columns, row: &mut [Bytes]) {
-        Scoring { scorer: self, one: secret, role: Role::Secret, many: guesses, blocks: row }
+        Scoring { scorer: self, one: secret, side: Side::Secret, many: guesses, blocks: row }
             .dispatch();
     }
 }
 
 /// Where a block of clues goes. `high` counts in units of [`TILE_VALUES`].
-trait Block {
+trait ClueBlock {
     fn fill(&mut self, low: Bytes, high: Bytes);
     fn set(&mut self, lane: usize, clue: ClueId);
 }
 
-impl Block for Bytes {
+impl ClueBlock for Bytes {
     #[inline(always)]
     fn fill(&mut self, low: Bytes, _high: Bytes) {
         *self = low;
@@ -89,7 +89,7 @@ impl Block for Bytes {
     }
 }
 
-impl Block for [ClueId; LANES] {
+impl ClueBlock for [ClueId; LANES] {
     #[inline(always)]
     fn fill(&mut self, low: Bytes, high: Bytes) {
         for lane in 0..LANES {
@@ -105,12 +105,12 @@ impl Block for [ClueId; LANES] {
 struct Scoring<'a, B> {
     scorer: &'a Scorer,
     one: Code,
-    role: Role,
+    side: Side,
     many: &'a Columns,
     blocks: &'a mut [B],
 }
 
-impl<B: Block> Kernel for Scoring<'_, B> {
+impl<B: ClueBlock> Kernel for Scoring<'_, B> {
     type Output = ();
 
     #[inline(always)]
@@ -127,17 +127,17 @@ impl<B: Block> Kernel for Scoring<'_, B> {
     }
 }
 
-impl<B: Block> Scoring<'_, B> {
+impl<B: ClueBlock> Scoring<'_, B> {
     fn look_up(self, table: &ClueTable) {
         let one = self.one.number();
         for (block, clues) in self.many.blocks().zip(self.blocks) {
             let number =
                 |lane: usize| u32::from_be_bytes(std::array::from_fn(|place| block[place][lane]));
             for (lane, other) in (0..LANES).map(number).enumerate() {
-                let cell = match self.role {
+                let cell = match self.side {
                     _ if other == one => Some(self.scorer.win),
-                    Role::Guess => table.cell(one, other),
-                    Role::Secret => table.cell(other, one),
+                    Side::Guess => table.cell(one, other),
+                    Side::Secret => table.cell(other, one),
                 };
                 // Only a lane of padding can lack a clue.
                 clues.set(lane, cell.unwrap_or(0));
@@ -206,9 +206,9 @@ impl<B: Block> Scoring<'_, B> {
                 other[place] = V::load(&block[place]);
                 green[place] = other[place].equals(one[place]);
             }
-            let (guess, secret) = match self.role {
-                Role::Guess => (&one, &other),
-                Role::Secret => (&other, &one),
+            let (guess, secret) = match self.side {
+                Side::Guess => (&one, &other),
+                Side::Secret => (&other, &one),
             };
             let mut halves = [zero; 2];
             for place in (0..length).rev() {
@@ -252,16 +252,16 @@ mod tests {
             let many = Columns::new(&game, codes.filter(|&code| game.gives_clues(code)));
             let mut named = BTreeSet::from([(scorer.win(), game.winning_clue())]);
             for one in many.iter().step_by(5) {
-                for role in [Role::Guess, Role::Secret] {
+                for side in [Side::Guess, Side::Secret] {
                     let mut fast = vec![[0 as ClueId; LANES]; many.blocks().len()];
                     let mut portable = fast.clone();
-                    Scoring { scorer, one, role, many: &many, blocks: &mut fast }.dispatch();
-                    Scoring { scorer, one, role, many: &many, blocks: &mut portable }
+                    Scoring { scorer, one, side, many: &many, blocks: &mut fast }.dispatch();
+                    Scoring { scorer, one, side, many: &many, blocks: &mut portable }
                         .run::<Portable>();
                     prop_assert_eq!(&fast, &portable);
-                    let plain = many.iter().map(|other| match role {
-                        Role::Guess => game.score(one, other),
-                        Role::Secret => game.score(other, one),
+                    let plain = many.iter().map(|other| match side {
+                        Side::Guess => game.score(one, other),
+                        Side::Secret => game.score(other, one),
                     });
                     named.extend(fast.into_iter().flatten().zip(plain));
                 }

@@ -1,7 +1,7 @@
 //! The sizes of the cells that one guess makes.
 
 use super::vector::{Bytes, Kernel, LANES, Vector};
-use super::{ClueId, Columns, Role, Scorer, Scoring};
+use super::{ClueId, Columns, Scorer, Scoring, Side};
 use crate::rules::Code;
 
 /// Counts go to several tables in turn, so that equal clues in a row do not wait for each other.
@@ -11,7 +11,7 @@ const TABLES: usize = 4;
 pub const COUNTABLE_CLUES: usize = 48;
 
 /// Room to count in, kept from guess to guess.
-pub struct Tally<'a> {
+pub struct SizeCounter<'a> {
     scorer: &'a Scorer,
     clues: Vec<ClueId>,
     rows: Vec<Bytes>,
@@ -35,13 +35,19 @@ impl Scorer {
         }
     }
 
-    pub fn tally(&self) -> Tally<'_> {
+    pub fn size_counter(&self) -> SizeCounter<'_> {
         let counts = vec![[0; TABLES]; self.clue_count()];
-        Tally { scorer: self, clues: Vec::new(), rows: Vec::new(), counts, misses: Vec::new() }
+        SizeCounter {
+            scorer: self,
+            clues: Vec::new(),
+            rows: Vec::new(),
+            counts,
+            misses: Vec::new(),
+        }
     }
 }
 
-impl Tally<'_> {
+impl SizeCounter<'_> {
     pub fn split(&mut self, guess: Code, secrets: &Columns) -> Split<'_> {
         if self.counts.len() <= COUNTABLE_CLUES && secrets.len() >= 4 * LANES {
             self.count_in_lanes(guess, secrets);
@@ -78,7 +84,7 @@ impl Tally<'_> {
     fn count_in_lanes(&mut self, guess: Code, secrets: &Columns) {
         self.rows.resize(secrets.blocks().len(), [0; LANES]);
         let (scorer, blocks) = (self.scorer, &mut self.rows[..]);
-        Scoring { scorer, one: guess, role: Role::Guess, many: secrets, blocks }.dispatch();
+        Scoring { scorer, one: guess, side: Side::Guess, many: secrets, blocks }.dispatch();
         self.rows.as_flattened_mut()[secrets.len()..].fill(u8::MAX);
         Counting { rows: &self.rows, counts: &mut self.counts }.dispatch();
     }

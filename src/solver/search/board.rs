@@ -1,10 +1,10 @@
 //! The codes of one search, and the sets of them that it visits.
 
 use super::bounds::{Branching, Cap};
+use super::cell_counts::STRIP;
 use super::gauge::Span;
 use super::legal::{Legal, LegalGroups};
 use super::memo::Key;
-use super::skim::STRIP;
 use super::symmetry::Symmetry;
 use crate::chance::Chance;
 use crate::rules::{Code, Demand, Game};

@@ -3,7 +3,7 @@
 use super::Search;
 use super::board::{CodeId, Node};
 use super::bounds::{Cost, IMPOSSIBLE};
-use super::survey::Wanted;
+use super::rating::Wanted;
 
 /// More openings than this would take too long to go through after a stop.
 const MAX_OPENING_WORK: usize = 4_000_000;
@@ -31,19 +31,20 @@ impl Search<'_> {
                 floor.worst = floor.worst.max(1 + root.branching.least_worst(cell.size));
             }
         } else if size > 2
-            && let Ok(survey) = self.survey(root, self.estimates, Wanted::ALL, |opening, _| {
-                largest = largest.min(opening.largest);
-            })
+            && let Ok(rating) =
+                self.rate_guesses(root, self.estimates, Wanted::ALL, |opening, _| {
+                    largest = largest.min(opening.largest);
+                })
         {
-            floor.total = survey.branching.least_total(size).max(survey.least_bound);
-            floor.worst = floor.worst.max(1 + survey.branching.least_worst(largest));
+            floor.total = rating.branching.least_total(size).max(rating.least_bound);
+            floor.worst = floor.worst.max(1 + rating.branching.least_worst(largest));
         }
         floor
     }
 
     /// A total that no strategy goes below, by what an exact search has learnt so far.
     pub fn floor_from_memo(&self, root: Node, first: Option<CodeId>) -> Cost {
-        let is_first = self.sieve(root);
+        let is_first = self.first_of_class(root);
         let openings: Vec<CodeId> = match first {
             Some(guess) => vec![guess],
             None => {

@@ -2,16 +2,16 @@
 
 mod board;
 mod bounds;
+mod cell_counts;
+mod cell_sizes;
 mod effort;
 mod floor;
 mod gauge;
 mod legal;
 mod memo;
 mod plan;
+mod rating;
 mod rule;
-mod skim;
-mod survey;
-mod sweep;
 mod symmetry;
 mod total;
 mod worst;

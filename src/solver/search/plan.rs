@@ -158,10 +158,10 @@ impl Search<'_> {
         }
     }
 
-    /// A table pays for one survey only where that can sweep it.
+    /// A table pays for one rating only where cell sizes can be counted in vector lanes.
     fn with_table_if_small<T>(&self, node: Node, work: impl FnOnce(Node) -> T) -> T {
         let size = node.set.len();
-        if size > 2 && super::sweep::suits(self.board, size) && self.effort.spend(0).is_ok() {
+        if size > 2 && super::cell_sizes::suits(self.board, size) && self.effort.spend(0).is_ok() {
             self.board.with_table(node, work)
         } else {
             work(node)

@@ -4,7 +4,7 @@ use super::Search;
 use super::board::{CodeId, Node};
 use super::bounds::Cost;
 use super::effort::Stopped;
-use super::survey::{Prospect, Wanted};
+use super::rating::{RatedGuess, Wanted};
 use super::total::SMALL;
 use crate::solver::weights::{Pace, information};
 
@@ -31,14 +31,14 @@ impl Rule {
     }
 
     /// Lower is better. Ties go to a candidate, then to the smallest guess.
-    fn rank(self, prospect: &Prospect) -> (u64, bool) {
+    fn rank(self, rated: &RatedGuess) -> (u64, bool) {
         let score = match self {
-            Self::SmallestLargestCell => prospect.largest as u64,
-            Self::MostCells => u64::MAX - prospect.cells as u64,
-            Self::SmallestExpectedCell => prospect.weight + u64::from(prospect.is_candidate),
-            Self::MostInformation | Self::LeastEstimate => prospect.weight,
+            Self::SmallestLargestCell => rated.largest as u64,
+            Self::MostCells => u64::MAX - rated.cells as u64,
+            Self::SmallestExpectedCell => rated.weight + u64::from(rated.is_candidate),
+            Self::MostInformation | Self::LeastEstimate => rated.weight,
         };
-        (score, !prospect.is_candidate)
+        (score, !rated.is_candidate)
     }
 }
 
@@ -55,8 +55,8 @@ impl Search<'_> {
             return Ok(guess);
         }
         let tried_candidates = node.table.is_some() && size <= SMALL;
-        let mut best: Option<Prospect> = None;
-        self.survey(node, weights, Wanted::ALL, |next, wanted| {
+        let mut best: Option<RatedGuess> = None;
+        self.rate_guesses(node, weights, Wanted::ALL, |next, wanted| {
             if best.is_none_or(|best| rule.rank(&next) < rule.rank(&best)) {
                 best = Some(next);
                 if next.largest == 1 && (next.is_candidate || tried_candidates) {

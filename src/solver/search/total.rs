@@ -9,10 +9,10 @@ use super::bounds::{Cost, IMPOSSIBLE};
 use super::effort::Stopped;
 use super::gauge::Span;
 use super::memo::{Key, Verdict};
-use super::survey::Prospect;
-use super::{Search, sweep};
+use super::rating::RatedGuess;
+use super::{Search, cell_sizes};
 
-/// Up to this size a candidate may well split a set perfectly, which saves a survey.
+/// Up to this size a candidate may well split a set perfectly, which saves a rating.
 pub const SMALL: usize = 24;
 /// Up to this size, trying the candidates is quicker than asking the memo.
 const TINY: usize = 7;
@@ -28,9 +28,13 @@ impl Search<'_> {
         let verdict = self.board.with_table(node, |node| {
             // A small set often meets its bound, and few guesses are in the running for that.
             if node.set.len() <= SMALL && known.cost() + 1 < budget {
-                known = self.contest(node, known, known.cost() + 1, span)?;
+                known = self.try_guesses(node, known, known.cost() + 1, span)?;
             }
-            if known.settles(budget) { Ok(known) } else { self.contest(node, known, budget, span) }
+            if known.settles(budget) {
+                Ok(known)
+            } else {
+                self.try_guesses(node, known, budget, span)
+            }
         })?;
         Ok(self.memo.learn(key, node.cap, verdict))
     }
@@ -82,7 +86,7 @@ impl Search<'_> {
     }
 
     /// What can be learnt about a set without trying any guess.
-    fn glance(&self, node: Node, key: Key, budget: Cost) -> Result<Verdict, Stopped> {
+    fn quick_bound(&self, node: Node, key: Key, budget: Cost) -> Result<Verdict, Stopped> {
         let (size, mut verdict) = (node.set.len(), self.by_candidates(node));
         if size <= TINY {
             if verdict.settles(budget) {
@@ -95,45 +99,45 @@ impl Search<'_> {
             if verdict.cost() >= budget {
                 return Ok(verdict);
             }
-            let survey = self.brief_survey(node)?;
-            let by_size = survey.branching.least_total(size);
-            verdict = Verdict::AtLeast(verdict.cost().max(survey.least_bound).max(by_size));
+            let rating = self.quick_rating(node)?;
+            let by_size = rating.branching.least_total(size);
+            verdict = Verdict::AtLeast(verdict.cost().max(rating.least_bound).max(by_size));
         }
         Ok(self.memo.learn(key, node.cap, verdict))
     }
 
-    fn contest(
+    fn try_guesses(
         &self,
         node: Node,
         known: Verdict,
         budget: Cost,
         span: Span,
     ) -> Result<Verdict, Stopped> {
-        let (prospects, survey) = self.prospects(node, budget)?;
-        let node = Node { branching: survey.branching, ..node };
-        let floor = known.cost().max(survey.least_bound);
+        let (rated_guesses, rating) = self.best_rated(node, budget)?;
+        let node = Node { branching: rating.branching, ..node };
+        let floor = known.cost().max(rating.least_bound);
         let floor = floor.max(node.branching.least_total(node.set.len()));
         let best = Mutex::new(Verdict::AtLeast(budget));
         let best = || best.lock().expect("no holder panics");
-        let enter = |(index, prospect): (usize, &Prospect)| {
-            let (to_beat, span) = (best().cost(), span.part(index..index + 1, prospects.len()));
-            if prospect.bound.max(floor) < to_beat {
-                let cost = self.cost_of_guess(node, prospect.guess, to_beat, span)?;
+        let enter = |(index, rated): (usize, &RatedGuess)| {
+            let (to_beat, span) = (best().cost(), span.part(index..index + 1, rated_guesses.len()));
+            if rated.bound.max(floor) < to_beat {
+                let cost = self.cost_of_guess(node, rated.guess, to_beat, span)?;
                 let mut best = best();
                 if cost < best.cost() {
-                    *best = Verdict::Exactly(cost, prospect.guess);
+                    *best = Verdict::Exactly(cost, rated.guess);
                 }
             }
             self.gauge.finish(span);
             Ok(())
         };
-        let mut entrants = prospects.iter().enumerate();
+        let mut untried = rated_guesses.iter().enumerate();
         if self.shares_out(node) {
             // The favourite goes first and alone, to leave the others a tight budget.
-            entrants.next().map(enter).transpose()?;
-            entrants.par_bridge().try_for_each(enter)?;
+            untried.next().map(enter).transpose()?;
+            untried.par_bridge().try_for_each(enter)?;
         } else {
-            entrants.try_for_each(enter)?;
+            untried.try_for_each(enter)?;
         }
         let best = *best();
         Ok(if best.guess().is_some() { best } else { Verdict::AtLeast(budget.max(floor)) })
@@ -167,14 +171,14 @@ impl Search<'_> {
         if sum >= budget {
             return Ok(sum);
         }
-        // A glance tells most, for its price, about a set with as many members as cells.
+        // A quick bound tells most, for its price, about a set with as many members as cells.
         open.sort_by_key(|(cell, ..)| cell.size.abs_diff(node.branching.cells + 2));
         for (cell, bound, known) in &mut open {
             if sum >= budget {
                 return Ok(sum);
             }
-            if known.is_none() && node.table.is_some() && sweep::suits(self.board, cell.size) {
-                let verdict = self.glance(child(cell), cell.key, budget - (sum - *bound))?;
+            if known.is_none() && node.table.is_some() && cell_sizes::suits(self.board, cell.size) {
+                let verdict = self.quick_bound(child(cell), cell.key, budget - (sum - *bound))?;
                 sum += verdict.cost().saturating_sub(*bound);
                 (*bound, *known) = (verdict.cost().max(*bound), Some(verdict));
             }

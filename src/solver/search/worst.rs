@@ -8,7 +8,7 @@ use super::bounds::{Cost, IMPOSSIBLE};
 use super::effort::Stopped;
 use super::gauge::Span;
 use super::memo::Verdict;
-use super::survey::Prospect;
+use super::rating::RatedGuess;
 
 impl Search<'_> {
     /// The most promising guess that solves the set within its cap, whatever the threads do.
@@ -38,28 +38,29 @@ impl Search<'_> {
         if !node.cap.allows(3) {
             // The next guess must separate all, which costs twice the size at most.
             budget = 2 * size as Cost + 1;
-            if self.skim_for_bound(node)?.is_some_and(|brief| brief.branching.cells < size) {
+            if self.rating_from_cell_counts(node)?.is_some_and(|brief| brief.branching.cells < size)
+            {
                 return Ok(None);
             }
         }
-        let (prospects, survey) = self.prospects(node, budget)?;
-        let node = Node { branching: survey.branching, ..node };
-        let attempt = |(index, prospect): (usize, &Prospect)| {
-            let span = span.part(index..index + 1, prospects.len());
-            let works = self.guess_meets_cap(node, prospect.guess, span);
+        let (rated_guesses, rating) = self.best_rated(node, budget)?;
+        let node = Node { branching: rating.branching, ..node };
+        let attempt = |(index, rated): (usize, &RatedGuess)| {
+            let span = span.part(index..index + 1, rated_guesses.len());
+            let works = self.guess_meets_cap(node, rated.guess, span);
             self.gauge.finish(span);
-            works.map(|works| works.then_some(prospect.guess)).transpose()
+            works.map(|works| works.then_some(rated.guess)).transpose()
         };
-        let mut entrants = prospects.iter().enumerate();
-        let favourite = entrants.next().and_then(attempt);
+        let mut untried = rated_guesses.iter().enumerate();
+        let favourite = untried.next().and_then(attempt);
         let rest = || match self.shares_out(node) {
-            true => prospects
+            true => rated_guesses
                 .par_iter()
                 .enumerate()
                 .skip(1)
                 .by_exponential_blocks()
                 .find_map_first(attempt),
-            false => entrants.find_map(attempt),
+            false => untried.find_map(attempt),
         };
         favourite.or_else(rest).transpose()
     }

@@ -15,10 +15,10 @@ use crate::script::host::thrown;
 use crate::script::inspect::as_text;
 use crate::script::integers::to_float;
 use crate::script::{Host, Native};
-use crate::solver::{self, Progress, Request, Summary};
+use crate::solver::{self, Progress, SolveOptions, Summary};
 
-fn request(engine: &Engine, game: &Game, options: &Map) -> Native<Request> {
-    let mut request = Request::default();
+fn request(engine: &Engine, game: &Game, options: &Map) -> Native<SolveOptions> {
+    let mut request = SolveOptions::default();
     for (option, value) in options.iter().filter(|(_, value)| !value.is_unit()) {
         let not_positive = || thrown(format!("{option} must be a positive number"));
         let name = || as_text(engine, value).map_err(thrown);
@@ -75,7 +75,7 @@ pub mod solve {
         let flag = stop.clone();
         let solution = host
             .interrupt
-            .outlast(move || solver::solve(&game, &request, &flag, &Progress::default()));
+            .run_detached(move || solver::solve(&game, &request, &flag, &Progress::default()));
         stop.raise();
         let solution = solution.map_err(thrown)?.map_err(thrown)?;
         let mut fields = serde_json::to_value(Summary::new(&request, &solution)).map_err(thrown)?;

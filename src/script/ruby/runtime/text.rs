@@ -122,7 +122,7 @@ pub mod text {
         let file = Path::new(path).to_owned();
         let bytes = Host::of(context.engine())
             .interrupt
-            .outlast(move || files::read_bytes(&file, files::MAX_TEXT_BYTES));
+            .run_detached(move || files::read_bytes(&file, files::MAX_TEXT_BYTES));
         String::from_utf8(bytes.map_err(thrown)?.map_err(thrown)?)
             .map_err(|_| thrown(format!("{path} is not UTF-8")))
     }

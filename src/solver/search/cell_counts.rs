@@ -1,10 +1,10 @@
-//! The quickest look at every guess: its number of cells, in games of few clues.
+//! The quickest rating of every guess: its number of cells, in games of few clues.
 
 use super::board::{Board, Member, Table};
 use super::bounds::Branching;
 use crate::solver::scoring::vector::{Bytes, Kernel, Vector};
 
-/// Beyond this a quick look is no quicker than a full one.
+/// Beyond this, counting cells is no quicker than counting their sizes.
 pub const MAX_CLUES: usize = 32;
 /// Blocks read at a time. Every row of a table has a whole number of strips.
 pub const STRIP: usize = 4;
@@ -13,7 +13,7 @@ pub const STRIP: usize = 4;
 const LOW: [u8; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0];
 const HIGH: [u8; 16] = [0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 4, 8, 16, 32, 64, 128];
 
-pub struct Skim<'a> {
+pub struct CountCells<'a> {
     pub board: &'a Board,
     /// Of at most 254.
     pub set: &'a [Member],
@@ -21,17 +21,17 @@ pub struct Skim<'a> {
 }
 
 /// A guess's slack is how much more than `2 * size - 1` it must cost.
-pub struct Skimmed {
+pub struct CellCounts {
     pub branching: Branching,
     pub slacks: Vec<Bytes>,
     pub least_slack: u8,
 }
 
-impl Kernel for Skim<'_> {
-    type Output = Skimmed;
+impl Kernel for CountCells<'_> {
+    type Output = CellCounts;
 
     #[inline(always)]
-    fn run<V: Vector>(self) -> Skimmed {
+    fn run<V: Vector>(self) -> CellCounts {
         let (zero, win) = (V::splat(0), usize::from(self.board.scorer.win()));
         let (mut most_cells, mut most_misses, mut least_slack) = (zero, zero, V::splat(u8::MAX));
         let mut slacks = Vec::with_capacity(self.board.row_blocks() / STRIP);
@@ -64,11 +64,11 @@ impl Kernel for Skim<'_> {
         }
         let branching =
             Branching { cells: most_cells.highest().into(), misses: most_misses.highest().into() };
-        Skimmed { branching, slacks: slacks.into_flattened(), least_slack: least_slack.lowest() }
+        CellCounts { branching, slacks: slacks.into_flattened(), least_slack: least_slack.lowest() }
     }
 }
 
-impl Skim<'_> {
+impl CountCells<'_> {
     /// The bits of the sixteen clues from `first` that each guess of a strip gets. `None` says that
     /// there are no other clues.
     #[inline(always)]

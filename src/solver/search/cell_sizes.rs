@@ -1,9 +1,9 @@
-//! A survey with one guess in each lane of a vector, read from a table.
+//! A rating with one guess in each lane of a vector, read from a table.
 
 use super::board::{Board, CodeId, Node, Table};
 use super::bounds::{Branching, Cost, IMPOSSIBLE};
-use super::skim::Skimmed;
-use super::survey::{Prospect, Survey, Wanted};
+use super::cell_counts::CellCounts;
+use super::rating::{RatedGuess, Rating, Wanted};
 use crate::solver::scoring::vector::{Bytes, Kernel, LANES, Vector};
 use crate::solver::scoring::{COUNTABLE_CLUES, count_in_each_lane};
 
@@ -23,11 +23,11 @@ pub fn steps(board: &Board, size: usize) -> usize {
     board.row_blocks() * (20 + size * size.min(board.scorer.clue_count()) / 3)
 }
 
-pub struct Sweep<'a, Listener> {
+pub struct CountCellSizes<'a, Listener> {
     pub board: &'a Board,
     pub node: Node<'a>,
     pub table: &'a Table,
-    pub skimmed: Option<&'a Skimmed>,
+    pub cell_counts: Option<&'a CellCounts>,
     pub weights: &'a [u64],
     pub wanted: Wanted,
     pub listener: Listener,
@@ -49,15 +49,16 @@ fn lane(count: impl TryInto<u8>) -> u8 {
     count.try_into().unwrap_or(u8::MAX)
 }
 
-impl<Listener: FnMut(Prospect, &mut Wanted)> Kernel for Sweep<'_, Listener> {
-    type Output = Survey;
+impl<Listener: FnMut(RatedGuess, &mut Wanted)> Kernel for CountCellSizes<'_, Listener> {
+    type Output = Rating;
 
     /// A guess's bound is `2 * size - 1` plus its slack, which is what the lanes hold.
     #[inline(always)]
-    fn run<V: Vector>(mut self) -> Survey {
+    fn run<V: Vector>(mut self) -> Rating {
         let (size, clue_count) = (self.node.set.len(), self.board.scorer.clue_count());
         let (zero, one, perfect) = (V::splat(0), V::splat(1), 2 * size as Cost - 1);
-        let branching = self.skimmed.map_or(self.node.branching, |skimmed| skimmed.branching);
+        let branching =
+            self.cell_counts.map_or(self.node.branching, |cell_counts| cell_counts.branching);
         let capacity = branching.capacity(self.node.cap.after_a_guess());
         let mut capacities = branching.capacities().skip(1).map(lane);
         let (two, three) = (capacities.next().unwrap_or(0), capacities.next().unwrap_or(0));
@@ -71,10 +72,10 @@ impl<Listener: FnMut(Prospect, &mut Wanted)> Kernel for Sweep<'_, Listener> {
                 break;
             }
             let room = self.wanted.bound_below.saturating_sub(perfect);
-            if let Some(skimmed) = self.skimmed {
+            if let Some(cell_counts) = self.cell_counts {
                 // Only a wanted guess matters, or one that might have the least slack.
                 let matters = V::splat(lane(room).max(least_slack).saturating_sub(1));
-                if V::load(&skimmed.slacks[block]).at_most(matters).top_bits() == 0 {
+                if V::load(&cell_counts.slacks[block]).at_most(matters).top_bits() == 0 {
                     continue;
                 }
             }
@@ -118,10 +119,10 @@ impl<Listener: FnMut(Prospect, &mut Wanted)> Kernel for Sweep<'_, Listener> {
         }
         let (cells, misses) = (most_cells.highest().into(), most_misses.highest().into());
         let branching =
-            if self.skimmed.is_some() { branching } else { Branching { cells, misses } };
+            if self.cell_counts.is_some() { branching } else { Branching { cells, misses } };
         let fits_no_cap = size > branching.capacity(self.node.cap);
         let least_bound = if fits_no_cap { IMPOSSIBLE } else { perfect + Cost::from(least_slack) };
-        Survey { least_bound, branching }
+        Rating { least_bound, branching }
     }
 }
 
@@ -133,7 +134,7 @@ enum Tallies<'a> {
     Ranks(&'a [Bytes]),
 }
 
-impl<Listener: FnMut(Prospect, &mut Wanted)> Sweep<'_, Listener> {
+impl<Listener: FnMut(RatedGuess, &mut Wanted)> CountCellSizes<'_, Listener> {
     #[inline(always)]
     fn report<V: Vector>(
         &mut self,
@@ -160,7 +161,7 @@ impl<Listener: FnMut(Prospect, &mut Wanted)> Sweep<'_, Listener> {
                     all - u64::from(is_candidate) * weights[1]
                 }
             };
-            let prospect = Prospect {
+            let rated = RatedGuess {
                 guess: guess as CodeId,
                 is_candidate,
                 cells: cells[lane].into(),
@@ -168,8 +169,8 @@ impl<Listener: FnMut(Prospect, &mut Wanted)> Sweep<'_, Listener> {
                 bound: 2 * self.node.set.len() as Cost - 1 + Cost::from(slack[lane]),
                 weight,
             };
-            if guess < self.board.codes.len() && self.wanted.takes(&prospect) {
-                (self.listener)(prospect, &mut self.wanted);
+            if guess < self.board.codes.len() && self.wanted.takes(&rated) {
+                (self.listener)(rated, &mut self.wanted);
             }
         }
     }

@@ -19,7 +19,7 @@ use crate::rules::{BadClue, Clue, Code, Game, GameFile};
 const QUOTED_CHARACTERS: usize = 60;
 
 /// What all the processes of one entrant share.
-pub struct Seat<'a> {
+pub struct EntrantSetup<'a> {
     contest: &'a Contest,
     command: Command,
     is_script: bool,
@@ -28,7 +28,7 @@ pub struct Seat<'a> {
     _files: TempDir,
 }
 
-impl<'a> Seat<'a> {
+impl<'a> EntrantSetup<'a> {
     pub fn new(contest: &'a Contest, outsider: &Outsider) -> std::io::Result<Self> {
         let (game, terms) = (contest.game(), &contest.terms);
         let mut command = (outsider.command.clone().with_memory_mib(terms.limits.memory_mib))
@@ -51,8 +51,8 @@ impl<'a> Seat<'a> {
     }
 
     /// The process starts with the first question, so that a failure to start has a game to blame.
-    pub fn sit(&self) -> Sitter<'_> {
-        Sitter { seat: self, program: None }
+    pub fn start(&self) -> EntrantProcess<'_> {
+        EntrantProcess { setup: self, program: None }
     }
 
     fn charge(&self, time: Duration) -> Result<(), Reason> {
@@ -64,15 +64,15 @@ impl<'a> Seat<'a> {
 }
 
 /// One process of an entrant.
-pub struct Sitter<'a> {
-    seat: &'a Seat<'a>,
+pub struct EntrantProcess<'a> {
+    setup: &'a EntrantSetup<'a>,
     program: Option<LineProgram>,
 }
 
-impl Sitter<'_> {
+impl EntrantProcess<'_> {
     /// A finder's guess after this clue, or its first one in a new game.
     pub fn guess_after(&mut self, clue: Option<Clue>) -> Result<Code, Reason> {
-        let game = self.seat.contest.game();
+        let game = self.setup.contest.game();
         let answer = match clue {
             Some(clue) => self.ask(Request::Clue(&clue.to_string())),
             None => self.ask(new_game(&game.name(), game)),
@@ -85,13 +85,13 @@ impl Sitter<'_> {
 
     /// Tells a keeper that a game begins.
     pub fn begin(&mut self) -> Result<(), Reason> {
-        let contest = self.seat.contest;
+        let contest = self.setup.contest;
         let line = new_game(&contest.game().name(), contest.game()).to_string();
         Ok(self.program()?.tell(&line, contest.terms.limits.one_answer)?)
     }
 
     pub fn clue_for(&mut self, guess: Code) -> Result<Clue, Reason> {
-        let game = self.seat.contest.game();
+        let game = self.setup.contest.game();
         let spelled = game.spell(guess);
         let answer = self.ask(Request::Guess(&spelled))?;
         match game.parse_typed_clue(guess, &answer) {
@@ -109,12 +109,12 @@ impl Sitter<'_> {
     }
 
     fn ask(&mut self, request: Request<'_>) -> Result<String, Reason> {
-        let seat = self.seat;
+        let setup = self.setup;
         let program = self.program()?;
         let started = Instant::now();
-        let answer = program.ask(&request.to_string(), seat.contest.terms.limits.one_answer)?;
-        seat.charge(started.elapsed())?;
-        match answer.strip_prefix(THROWN).filter(|_| seat.is_script) {
+        let answer = program.ask(&request.to_string(), setup.contest.terms.limits.one_answer)?;
+        setup.charge(started.elapsed())?;
+        match answer.strip_prefix(THROWN).filter(|_| setup.is_script) {
             Some(message) => Err(Reason::Thrown(message.to_owned())),
             None => Ok(answer),
         }
@@ -123,7 +123,7 @@ impl Sitter<'_> {
     fn program(&mut self) -> Result<&mut LineProgram, ProcessError> {
         let program = match self.program.take() {
             Some(program) => program,
-            None => LineProgram::start(&self.seat.command, &self.seat.contest.interrupt)?,
+            None => LineProgram::start(&self.setup.command, &self.setup.contest.interrupt)?,
         };
         Ok(self.program.insert(program))
     }

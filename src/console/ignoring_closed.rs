@@ -5,9 +5,9 @@ use std::rc::Rc;
 use super::{Console, ConsoleError, Draft, Screen};
 
 /// Drops what cannot be shown, as after `| head -1`, so that the work goes on and the file is written.
-pub struct OutlastingConsole(pub Rc<dyn Console>);
+pub struct IgnoringClosedOutput(pub Rc<dyn Console>);
 
-impl Console for OutlastingConsole {
+impl Console for IgnoringClosedOutput {
     fn write(&self, text: &str) -> Result<(), ConsoleError> {
         match self.0.write(text) {
             Err(ConsoleError::Closed | ConsoleError::Broken(_)) => Ok(()),

@@ -6,9 +6,9 @@ use crate::console::{Console, ConsoleError};
 use crate::report::printable;
 
 /// Has no input, and prints to where errors go, so that a stray `puts` disturbs nothing.
-pub struct Aside;
+pub struct BackgroundConsole;
 
-impl Console for Aside {
+impl Console for BackgroundConsole {
     fn write(&self, text: &str) -> Result<(), ConsoleError> {
         self.write_error(text);
         Ok(())
