@@ -87,18 +87,12 @@ impl Readings {
                 Token::IntegerConstant(_) | Token::LexError(_) => {
                     let start = index.checked_sub(1).map_or(0, |previous| tokens[previous].end);
                     prefixed_integer(text, start..*end).map(|(span, integer)| {
-                        // Rhai ends `0o19` before the 9, which the zeros would then run into.
-                        if let Some(next) = text[*end..]
-                            .chars()
-                            .next()
-                            .filter(|it| matches!(it, '0'..='9' | 'e' | 'E'))
-                        {
-                            return Reading::Refusal(format!(
-                                "`{next}` cannot be a digit of `{}`",
-                                &text[span]
-                            ));
+                        // The prefix stays, so that the zeros end where the literal did, as in `0x1.5`.
+                        let digits = span.start + 2..span.end;
+                        for_rhai.replace_range(digits.clone(), &"0".repeat(digits.len()));
+                        if text[start..span.start].ends_with('-') {
+                            for_rhai.replace_range(span.start - 1..span.start, " ");
                         }
-                        for_rhai.replace_range(span.clone(), &"0".repeat(span.len()));
                         Reading::Integer(integer)
                     })
                 }
@@ -139,14 +133,15 @@ fn is_last_block(tokens: &[RhaiToken]) -> bool {
 fn prefixed_integer(text: &str, within: Range<usize>) -> Option<(Range<usize>, BigInt)> {
     let before = text[within.clone()].trim_end_matches(is_word_character);
     let span = within.start + before.len()..within.end;
-    let literal = text[span.clone()].replace('_', "");
+    let literal = &text[span.clone()];
     let radix = match literal.get(..2)? {
         "0x" | "0X" => 16,
         "0o" | "0O" => 8,
         "0b" | "0B" => 2,
         _ => return None,
     };
-    let integer = parse_digits(&literal[2..], radix, &Interrupt::default()).ok()?;
+    let integer =
+        parse_digits(&literal[2..].replace('_', ""), radix, &Interrupt::default()).ok()?;
     Some((span, if before.ends_with('-') { -integer } else { integer }))
 }
 
