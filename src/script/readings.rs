@@ -88,7 +88,8 @@ impl Readings {
                     let start = index.checked_sub(1).map_or(0, |previous| tokens[previous].end);
                     prefixed_integer(text, start..*end).map(|(span, integer)| {
                         // The prefix stays, so that the zeros end where the literal did, as in `0x1.5`.
-                        let digits = span.start + 2..span.end;
+                        let prefix = text[span.clone()].find(char::is_alphabetic).unwrap_or(0) + 1;
+                        let digits = span.start + prefix..span.end;
                         for_rhai.replace_range(digits.clone(), &"0".repeat(digits.len()));
                         if text[start..span.start].ends_with('-') {
                             for_rhai.replace_range(span.start - 1..span.start, " ");
@@ -133,15 +134,14 @@ fn is_last_block(tokens: &[RhaiToken]) -> bool {
 fn prefixed_integer(text: &str, within: Range<usize>) -> Option<(Range<usize>, BigInt)> {
     let before = text[within.clone()].trim_end_matches(is_word_character);
     let span = within.start + before.len()..within.end;
-    let literal = &text[span.clone()];
+    let literal = text[span.clone()].replace('_', "");
     let radix = match literal.get(..2)? {
         "0x" | "0X" => 16,
         "0o" | "0O" => 8,
         "0b" | "0B" => 2,
         _ => return None,
     };
-    let integer =
-        parse_digits(&literal[2..].replace('_', ""), radix, &Interrupt::default()).ok()?;
+    let integer = parse_digits(&literal[2..], radix, &Interrupt::default()).ok()?;
     Some((span, if before.ends_with('-') { -integer } else { integer }))
 }
 
