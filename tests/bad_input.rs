@@ -166,7 +166,7 @@ fn a_pick_that_the_game_could_not_make_says_why() {
 #[test]
 fn odd_texts_get_a_clear_answer_in_time() {
     guesswork(&[], &format!("{}?\n", "a[b { ".repeat(60))).shows(1, "syntax error");
-    for code in ["let a = 0o19", "let a = 0x10.5", "let a = -0b1.%"] {
+    for code in ["let a = 0o19", "let a = 0x10.5", "let a = -0b1.%", "let a = \"0o0"] {
         guesswork(&["-e", code], "").shows(1, "syntax error");
     }
     assert_eq!(guesswork(&["-e", "[0x1f. abs(), -0x1_0, 1 -0b1]"], "").output(), "[31, -16, 0]\n");

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use num_bigint::BigInt;
-use rhai::Token;
+use rhai::{LexError, Token};
 
 use super::lexer::is_word_character;
 use super::tokens::{RhaiToken, rhai_tokens};
@@ -84,6 +84,8 @@ impl Readings {
                 {
                     Some(Reading::GreatestEnd)
                 }
+                // An unclosed string may end in what looks like a literal.
+                Token::LexError(error) if !matches!(**error, LexError::MalformedNumber(_)) => None,
                 Token::IntegerConstant(_) | Token::LexError(_) => {
                     let start = index.checked_sub(1).map_or(0, |previous| tokens[previous].end);
                     prefixed_integer(text, start..*end).map(|(span, integer)| {
