@@ -47,11 +47,11 @@ pub enum ContestError {
 }
 
 /// The guesses that each game took, or what ended the games.
-pub type Outcome = Result<Histogram, Box<EntrantFault>>;
+pub type GamesPlayed = Result<Histogram, Box<EntrantFault>>;
 
 /// Each use of chance has a stream of its own.
 #[derive(Debug, Clone, Copy)]
-pub enum Stream {
+pub enum ChanceUse {
     Shuffle,
     RandomFinder,
     Panel,
@@ -79,7 +79,7 @@ impl Contest {
             fabulous: FabulousFinder::new(game)?,
         };
         let count = terms.sample.unwrap_or(u64::MAX).min(game.secret_count());
-        contest.secrets = shuffled(game, count, &mut contest.chance(Stream::Shuffle, 0));
+        contest.secrets = shuffled(game, count, &mut contest.chance(ChanceUse::Shuffle, 0));
         Ok(contest)
     }
 
@@ -106,7 +106,7 @@ impl Contest {
     }
 
     /// The chance of one game, which does not depend on what was played before it.
-    pub(super) fn chance(&self, stream: Stream, game: usize) -> Chance {
+    pub(super) fn chance(&self, stream: ChanceUse, game: usize) -> Chance {
         let mut streams = Chance::from_seed(self.terms.seed ^ SALT);
         let seeds = std::iter::repeat_with(|| streams.below(u64::MAX));
         let first = seeds.take(stream as usize + 1).last().unwrap_or_default();
@@ -118,7 +118,7 @@ impl Contest {
         role: Role,
         player: &Player,
         tally: &GameCounter<'_>,
-    ) -> std::io::Result<Outcome> {
+    ) -> std::io::Result<GamesPlayed> {
         Ok(match (role, player) {
             (Role::Finder, Player::BuiltIn(finder)) => {
                 finders::judge_built_in(self, *finder, tally)

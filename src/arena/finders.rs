@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::contest::{Contest, Outcome, Stream};
+use super::contest::{ChanceUse, Contest, GamesPlayed};
 use super::entrant::BuiltIn;
 use super::fault::{EntrantFault, Opponent, Reason};
 use super::liar::Liar;
@@ -38,13 +38,13 @@ impl Guesser for EntrantProcess<'_> {
 }
 
 /// A built-in finder, for one game.
-pub struct Native<'a, F> {
+pub struct BuiltInFinder<'a, F> {
     pub finder: F,
     pub chance: Chance,
     pub interrupt: &'a Interrupt,
 }
 
-impl<F: Finder> Guesser for Native<'_, F> {
+impl<F: Finder> Guesser for BuiltInFinder<'_, F> {
     fn guess(&mut self, last: Option<Move>) -> Result<Code, Reason> {
         self.interrupt.check()?;
         last.into_iter()
@@ -57,7 +57,7 @@ impl<F: Finder> Guesser for Native<'_, F> {
     }
 }
 
-pub fn judge_built_in(contest: &Contest, finder: BuiltIn, tally: &GameCounter<'_>) -> Outcome {
+pub fn judge_built_in(contest: &Contest, finder: BuiltIn, tally: &GameCounter<'_>) -> GamesPlayed {
     match finder {
         BuiltIn::Naive => judge_native(contest, &NaiveFinder::new(contest.game()), tally),
         BuiltIn::Random => judge_native(contest, &random_finder(contest), tally),
@@ -71,7 +71,7 @@ pub fn judge_outsider(
     contest: &Contest,
     setup: &EntrantSetup<'_>,
     tally: &GameCounter<'_>,
-) -> Outcome {
+) -> GamesPlayed {
     let mut positions = Positions::new(contest.game(), &contest.secrets);
     let mut process = setup.start();
     for &secret in &contest.secrets {
@@ -95,10 +95,10 @@ fn judge_native(
     contest: &Contest,
     finder: &(impl Finder + Clone + Sync),
     tally: &GameCounter<'_>,
-) -> Outcome {
-    judge_afresh(contest, tally, |game| Native {
+) -> GamesPlayed {
+    judge_afresh(contest, tally, |game| BuiltInFinder {
         finder: finder.clone(),
-        chance: contest.chance(Stream::RandomFinder, game),
+        chance: contest.chance(ChanceUse::RandomFinder, game),
         interrupt: &contest.interrupt,
     })
 }
@@ -108,7 +108,7 @@ fn judge_afresh<G: Guesser>(
     contest: &Contest,
     tally: &GameCounter<'_>,
     guesser_for: impl Fn(usize) -> G + Sync,
-) -> Outcome {
+) -> GamesPlayed {
     let fault = contest.secrets.par_iter().enumerate().find_map_first(|(game, &secret)| {
         let mut guesser = guesser_for(game);
         let played = find(contest, &mut guesser, secret).map(|moves| tally.add(moves.len()));

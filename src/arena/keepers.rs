@@ -1,9 +1,9 @@
 //! The referee of a keeper's games against the panel.
 
-use super::contest::{Contest, Outcome, Stream};
+use super::contest::{ChanceUse, Contest, GamesPlayed};
 use super::entrant::BuiltIn;
 use super::fault::{Opponent, Reason};
-use super::finders::{Guesser, Native, random_finder};
+use super::finders::{BuiltInFinder, Guesser, random_finder};
 use super::outside::{EntrantProcess, EntrantSetup};
 use super::tally::GameCounter;
 use crate::interrupt::Interrupt;
@@ -57,9 +57,9 @@ impl Guesser for Smallest {
     }
 }
 
-pub fn judge_built_in(contest: &Contest, keeper: BuiltIn, tally: &GameCounter<'_>) -> Outcome {
+pub fn judge_built_in(contest: &Contest, keeper: BuiltIn, tally: &GameCounter<'_>) -> GamesPlayed {
     let honest = |game| {
-        let index = contest.chance(Stream::Keeper, game).below(contest.game().secret_count());
+        let index = contest.chance(ChanceUse::Keeper, game).below(contest.game().secret_count());
         NaiveKeeper::new(contest.game(), contest.game().secret(index))
     };
     match keeper {
@@ -77,7 +77,7 @@ pub fn judge_outsider(
     contest: &Contest,
     setup: &EntrantSetup<'_>,
     tally: &GameCounter<'_>,
-) -> Outcome {
+) -> GamesPlayed {
     let mut process = setup.start();
     let histogram = judge(contest, &mut process, tally)?;
     process.dismiss();
@@ -88,21 +88,21 @@ fn judge_native<K: Keeper>(
     contest: &Contest,
     renew: &dyn Fn(usize) -> K,
     tally: &GameCounter<'_>,
-) -> Outcome {
+) -> GamesPlayed {
     judge(contest, &mut Renewed { keeper: renew(0), renew, interrupt: &contest.interrupt }, tally)
 }
 
-fn judge(contest: &Contest, keeper: &mut impl Responder, tally: &GameCounter<'_>) -> Outcome {
+fn judge(contest: &Contest, keeper: &mut impl Responder, tally: &GameCounter<'_>) -> GamesPlayed {
     let (interrupt, random) = (&contest.interrupt, random_finder(contest));
     for game in 0..PANEL_GAMES {
-        let chance = contest.chance(Stream::Panel, game);
+        let chance = contest.chance(ChanceUse::Panel, game);
         let (name, mut finder): (_, Box<dyn Guesser>) = match game {
             0 => (
                 "fabulous",
-                Box::new(Native { finder: contest.fabulous.clone(), chance, interrupt }),
+                Box::new(BuiltInFinder { finder: contest.fabulous.clone(), chance, interrupt }),
             ),
             1 => ("smallest", Box::new(Smallest(contest.candidates.clone()))),
-            _ => ("random", Box::new(Native { finder: random.clone(), chance, interrupt })),
+            _ => ("random", Box::new(BuiltInFinder { finder: random.clone(), chance, interrupt })),
         };
         tally.add(Opponent::Finder(name).meet(|moves| {
             keeper.begin(game)?;

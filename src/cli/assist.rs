@@ -10,7 +10,7 @@ use crate::rules::{BadClue, Game};
 use crate::solver::{Certainty, Suggestion};
 
 #[derive(Debug, clap::Args)]
-pub struct Arguments {
+pub struct AssistArguments {
     #[command(flatten)]
     game: GameArguments,
     /// The moves so far, such as 1234=1,2 or crane=GY..G; with none, a terminal gets a dialogue
@@ -21,7 +21,7 @@ pub struct Arguments {
     json: bool,
 }
 
-pub fn run(arguments: &Arguments, context: &Context) -> Outcome {
+pub fn run(arguments: &AssistArguments, context: &Context) -> Outcome {
     let (console, interrupt) = (&*context.console, &context.interrupt);
     let mut situation = Situation::opening(&arguments.game.game(context)?)?;
     for (turn, (guess, clue)) in

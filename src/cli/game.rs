@@ -120,8 +120,8 @@ impl GameArguments {
         let value = match Session::new(host).run_entry(&Source::read(path)?) {
             Ok(Ending::Value(value)) => value.try_cast(),
             Ok(Ending::Exit(_)) => None,
-            Err(script::Failure::Console(error)) => return Err(error.into()),
-            Err(script::Failure::Script(diagnostic)) => {
+            Err(script::RunError::Console(error)) => return Err(error.into()),
+            Err(script::RunError::Script(diagnostic)) => {
                 let diagnostic = diagnostic.render(false);
                 return Err(Failure::new(diagnostic.trim_end().trim_start_matches("error: ")));
             }

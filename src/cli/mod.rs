@@ -48,33 +48,33 @@ Examples:
 #[command(name = "guesswork", version, after_help = EXAMPLES)]
 struct CommandLine {
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Option<TopCommand>,
     #[command(flatten)]
-    run: run::Arguments,
+    run: run::RunArguments,
     #[command(flatten)]
     settings: Settings,
 }
 
 #[derive(Debug, clap::Subcommand)]
-enum Command {
+enum TopCommand {
     /// Play a game against the computer
-    Play(play::Arguments),
+    Play(play::PlayArguments),
     /// Get the best next guess in a game played elsewhere
-    Assist(assist::Arguments),
+    Assist(assist::AssistArguments),
     /// Go over a game, move by move: skill and luck
-    Review(review::Arguments),
+    Review(review::ReviewArguments),
     #[command(flatten)]
-    Solving(solving::Command),
+    Solving(solving::SolvingCommand),
     /// Replay transcripts, and the console blocks of Markdown files, as tests
-    Test(test::Arguments),
+    Test(test::TestArguments),
     /// Save a live run as a transcript
-    Record(record::Arguments),
+    Record(record::RecordArguments),
     #[command(flatten)]
-    Class(class::Command),
+    Class(class::ClassCommand),
     /// Print a word list as it is read
-    Words(words::Arguments),
+    Words(words::WordsArguments),
     /// Print a script that completes guesswork's arguments in a shell
-    Completions(completions::Arguments),
+    Completions(completions::CompletionsArguments),
     /// Print the licences of guesswork, its word lists and its libraries
     Notice,
 }
@@ -124,31 +124,31 @@ fn execute(arguments: impl IntoIterator<Item = impl Into<OsString>>, context: Co
     outcome.unwrap_or_else(|failure| failure.report(&context))
 }
 
-fn dispatch(command: Option<Command>, run: &run::Arguments, context: &Context) -> Outcome {
+fn dispatch(command: Option<TopCommand>, run: &run::RunArguments, context: &Context) -> Outcome {
     let Some(command) = command else {
         refuse_mistyped_command(run.script_file())?;
         return run::run(run, context);
     };
-    if *run != run::Arguments::default() {
+    if *run != run::RunArguments::default() {
         return Err(Failure::usage("a script, -e and -i cannot stand before a command"));
     }
     match command {
-        Command::Play(arguments) => play::run(&arguments, context),
-        Command::Assist(arguments) => assist::run(&arguments, context),
-        Command::Review(arguments) => review::run(&arguments, context),
-        Command::Test(arguments) => {
+        TopCommand::Play(arguments) => play::run(&arguments, context),
+        TopCommand::Assist(arguments) => assist::run(&arguments, context),
+        TopCommand::Review(arguments) => review::run(&arguments, context),
+        TopCommand::Test(arguments) => {
             test::run(&arguments, context).map_err(Failure::even_if_output_closed)
         }
-        Command::Record(arguments) => record::run(&arguments, context),
-        Command::Solving(command) => {
+        TopCommand::Record(arguments) => record::run(&arguments, context),
+        TopCommand::Solving(command) => {
             solving::run(command, context).map_err(Failure::even_if_output_closed)
         }
-        Command::Class(command) => {
+        TopCommand::Class(command) => {
             class::run(command, context).map_err(Failure::even_if_output_closed)
         }
-        Command::Words(arguments) => words::run(&arguments, context),
-        Command::Completions(arguments) => completions::run(&arguments, context),
-        Command::Notice => notice::run(context),
+        TopCommand::Words(arguments) => words::run(&arguments, context),
+        TopCommand::Completions(arguments) => completions::run(&arguments, context),
+        TopCommand::Notice => notice::run(context),
     }
 }
 

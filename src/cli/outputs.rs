@@ -19,18 +19,18 @@ pub enum OutputKind {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub struct Output<'a> {
+pub struct OutputFile<'a> {
     kind: OutputKind,
     path: &'a Path,
 }
 
 impl OutputKind {
-    pub fn at(self, path: &Path) -> Output<'_> {
-        Output { kind: self, path }
+    pub fn at(self, path: &Path) -> OutputFile<'_> {
+        OutputFile { kind: self, path }
     }
 
     /// For an option that may be left out.
-    pub fn if_at(self, path: &Option<PathBuf>) -> Option<Output<'_>> {
+    pub fn if_at(self, path: &Option<PathBuf>) -> Option<OutputFile<'_>> {
         path.as_deref().map(|path| self.at(path))
     }
 
@@ -68,7 +68,7 @@ impl OutputKind {
 
 /// Refuses to replace an input, another output, or a file that is not empty and of another kind.
 pub fn check<'a>(
-    outputs: impl IntoIterator<Item = Output<'a>>,
+    outputs: impl IntoIterator<Item = OutputFile<'a>>,
     inputs: impl IntoIterator<Item = impl AsRef<Path>>,
     context: &Context,
 ) -> Result<(), Failure> {
@@ -77,7 +77,7 @@ pub fn check<'a>(
         .filter_map(|input| input.canonicalize().ok())
         .collect();
     let mut taken = Vec::new();
-    for Output { kind, path } in outputs {
+    for OutputFile { kind, path } in outputs {
         let Destination::File(file) = Destination::check(path)? else { continue };
         let (shown, name) = (path.display(), kind.name());
         let complaint = if inputs.contains(&file) {

@@ -8,7 +8,7 @@ use crate::script::{Session, Source};
 use crate::solver::{FabulousFinder, FabulousKeeper, NaiveKeeper};
 
 #[derive(Debug, Clone, Copy, clap::ValueEnum)]
-enum Keeper {
+enum KeeperChoice {
     /// Chooses a secret at the start
     Random,
     /// Dodges for as long as it can, without ever lying
@@ -16,18 +16,18 @@ enum Keeper {
 }
 
 #[derive(Debug, clap::Args)]
-pub struct Arguments {
+pub struct PlayArguments {
     #[command(flatten)]
     game: GameArguments,
     /// Your opponent [default: random]
     #[arg(long, conflicts_with = "reverse")]
-    keeper: Option<Keeper>,
+    keeper: Option<KeeperChoice>,
     /// Keep the secret yourself, and let the computer find it
     #[arg(long)]
     reverse: bool,
 }
 
-pub fn run(arguments: &Arguments, context: &Context) -> Outcome {
+pub fn run(arguments: &PlayArguments, context: &Context) -> Outcome {
     let game = arguments.game.game(context)?;
     if let Some(driver) = course_driver(arguments) {
         let mut session = Session::new(context.host()?);
@@ -36,7 +36,8 @@ pub fn run(arguments: &Arguments, context: &Context) -> Outcome {
         return run::conclude(session.run_script(&driver), context);
     }
     let (console, interrupt) = (&*context.console, &context.interrupt);
-    let has_no_choices = arguments.reverse || matches!(arguments.keeper, Some(Keeper::Fabulous));
+    let has_no_choices =
+        arguments.reverse || matches!(arguments.keeper, Some(KeeperChoice::Fabulous));
     if has_no_choices && !context.settings.picks.is_empty() {
         return Err(Failure::usage(
             "--picks has nothing to fix here: the fabulous players leave nothing to chance",
@@ -50,10 +51,10 @@ pub fn run(arguments: &Arguments, context: &Context) -> Outcome {
             &mut context.chance(),
             interrupt,
         )?,
-        Some(Keeper::Fabulous) => {
+        Some(KeeperChoice::Fabulous) => {
             play::keep_secret(&game, &mut FabulousKeeper::new(&game)?, console, interrupt)?
         }
-        Some(Keeper::Random) | None => {
+        Some(KeeperChoice::Random) | None => {
             let secret = game.random_secret(&mut context.chance())?;
             play::keep_secret(&game, &mut NaiveKeeper::new(&game, secret), console, interrupt)?;
         }
@@ -62,7 +63,7 @@ pub fn run(arguments: &Arguments, context: &Context) -> Outcome {
 }
 
 /// The course's own dialogue, for one of its games with no option that changes the game.
-fn course_driver(arguments: &Arguments) -> Option<Source> {
+fn course_driver(arguments: &PlayArguments) -> Option<Source> {
     let is_plain = arguments.keeper.is_none() && !arguments.reverse;
     let (name, text) = match arguments.game.unchanged_preset().filter(|_| is_plain)? {
         Preset::Bagels => ("bagels.rhai", include_str!("../../scripts/bagels.rhai")),

@@ -13,17 +13,17 @@ use crate::transcript::{Commands, DEFAULT_TIME_LIMIT, Document, Recorder, record
 
 #[derive(Debug, clap::Args)]
 #[group(skip)]
-pub struct Arguments {
+pub struct RecordArguments {
     /// The transcript to write
     file: PathBuf,
     #[command(flatten)]
-    run: run::Arguments,
+    run: run::RunArguments,
     /// Record another program, such as 'ruby bagels.rb'
     #[arg(long, value_name = "COMMAND", conflicts_with_all = ["script", "code", "interactive", "arguments"])]
     program: Option<Command>,
 }
 
-pub fn run(arguments: &Arguments, context: &Context) -> Outcome {
+pub fn run(arguments: &RecordArguments, context: &Context) -> Outcome {
     outputs::check([OutputKind::Recording.at(&arguments.file)], &arguments.run.script, context)?;
     let context = &context.ignoring_closed_output_if(true);
     match &arguments.program {
@@ -44,7 +44,7 @@ fn record_other(file: &Path, program: &Command, context: &Context) -> Result<(),
     Ok(files::write_atomically(file, Document::of_log(file, text, Commands::Any).text())?)
 }
 
-fn record_own(arguments: &Arguments, context: &Context) -> Result<(), Failure> {
+fn record_own(arguments: &RecordArguments, context: &Context) -> Result<(), Failure> {
     let file = &arguments.file;
     // A mistyped path must not cost an older recording.
     arguments.run.script_file().map(files::read_text).transpose()?;
@@ -80,7 +80,7 @@ fn make_repeatable(document: &Document, context: &Context) -> Result<(), Failure
     Ok(())
 }
 
-fn command_line(settings: &Settings, run: &run::Arguments) -> Result<String, Failure> {
+fn command_line(settings: &Settings, run: &run::RunArguments) -> Result<String, Failure> {
     let path = |path: &PathBuf| path.to_string_lossy().into_owned();
     let options = [
         ("--seed", settings.seed.map(|seed| seed.to_string())),

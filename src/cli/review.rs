@@ -11,7 +11,7 @@ use crate::rules::Game;
 use crate::solver::Certainty;
 
 #[derive(Debug, clap::Args)]
-pub struct Arguments {
+pub struct ReviewArguments {
     #[command(flatten)]
     game: GameArguments,
     /// The secret of the game
@@ -25,7 +25,7 @@ pub struct Arguments {
     json: bool,
 }
 
-pub fn run(arguments: &Arguments, context: &Context) -> Outcome {
+pub fn run(arguments: &ReviewArguments, context: &Context) -> Outcome {
     let mut situation = Situation::opening(&arguments.game.game(context)?)?;
     for guess in &arguments.played {
         situation.admit_guess(guess).map_err(Failure::usage)?;

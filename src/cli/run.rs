@@ -10,7 +10,7 @@ const STDIN: &str = "-";
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, clap::Args)]
 #[group(skip)]
-pub struct Arguments {
+pub struct RunArguments {
     /// A Rhai script to run, or - for stdin; with none, the prompt opens
     #[arg(value_name = "SCRIPT", conflicts_with = "code")]
     pub script: Option<PathBuf>,
@@ -28,7 +28,7 @@ pub struct Arguments {
     pub arguments: Vec<String>,
 }
 
-impl Arguments {
+impl RunArguments {
     pub fn script_file(&self) -> Option<&Path> {
         self.script.as_deref().filter(|script| script.as_os_str() != STDIN)
     }
@@ -46,7 +46,7 @@ impl Arguments {
     }
 }
 
-pub fn run(arguments: &Arguments, context: &Context) -> Outcome {
+pub fn run(arguments: &RunArguments, context: &Context) -> Outcome {
     let source = arguments.source(context)?;
     let host = context.host()?;
     let Some(source) = source.as_ref().filter(|_| !arguments.interactive) else {
@@ -75,12 +75,12 @@ pub fn run(arguments: &Arguments, context: &Context) -> Outcome {
 }
 
 /// The status of a program whose script ended this way.
-pub fn conclude(ended: Result<Ending, script::Failure>, context: &Context) -> Outcome {
+pub fn conclude(ended: Result<Ending, script::RunError>, context: &Context) -> Outcome {
     match ended {
         Ok(Ending::Value(_)) => Ok(Status::SUCCESS),
         Ok(Ending::Exit(status)) => Ok(Status::new(status)),
-        Err(script::Failure::Console(error)) => Err(error.into()),
-        Err(script::Failure::Script(diagnostic)) => {
+        Err(script::RunError::Console(error)) => Err(error.into()),
+        Err(script::RunError::Script(diagnostic)) => {
             context.console.write_error(&diagnostic.render(context.console.screen().error_colour));
             Ok(Status::FAILURE)
         }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::class::{Class, Reports, conclude, mark_class, refuse_settings};
+use super::class::{ClassOptions, Reports, conclude, mark_class, refuse_settings};
 use super::context::parse_seconds;
 use super::{Context, Failure, Outcome, outputs};
 use crate::files::FileError;
@@ -19,7 +19,7 @@ const NOTHING_TO_RUN: &str = "found nothing to run: a run starts with a line `$ 
 
 #[derive(Debug, clap::Args)]
 #[command(mut_arg("submissions", |option| option.requires("program")))]
-pub struct Arguments {
+pub struct TestArguments {
     /// Transcripts, Markdown files, or folders of them
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
@@ -33,7 +33,7 @@ pub struct Arguments {
     #[arg(long, value_name = "COMMAND")]
     program: Option<Command>,
     #[command(flatten)]
-    class: Class,
+    class: ClassOptions,
     #[command(flatten)]
     reports: Reports,
 }
@@ -43,7 +43,7 @@ struct Unreadable {
     error: FileError,
 }
 
-pub fn run(arguments: &Arguments, context: &Context) -> Outcome {
+pub fn run(arguments: &TestArguments, context: &Context) -> Outcome {
     let paths = find(arguments);
     outputs::check(arguments.reports.outputs(), paths.iter().flatten(), context)?;
     let context =
@@ -102,7 +102,7 @@ pub fn replay(time_limit: Duration, context: &Context) -> Result<Replay, Failure
     Ok(Replay { runner, time_limit, interrupt: context.interrupt.clone() })
 }
 
-fn find(arguments: &Arguments) -> Vec<Result<PathBuf, Unreadable>> {
+fn find(arguments: &TestArguments) -> Vec<Result<PathBuf, Unreadable>> {
     let files_at = |path: &PathBuf| match transcript::find_files(path) {
         Ok(paths) => paths.into_iter().map(Ok).collect(),
         Err(error) => vec![Err(Unreadable { path: path.clone(), error })],
@@ -112,7 +112,7 @@ fn find(arguments: &Arguments) -> Vec<Result<PathBuf, Unreadable>> {
 
 fn test_each(
     found: impl Iterator<Item = Result<Document, Unreadable>>,
-    arguments: &Arguments,
+    arguments: &TestArguments,
     program: &str,
     context: &Context,
     test: impl Fn(&Document) -> Result<Vec<Check>, Failure>,
@@ -135,7 +135,7 @@ fn test_each(
 
 fn test_document(
     document: &Document,
-    arguments: &Arguments,
+    arguments: &TestArguments,
     replay: &Replay,
     context: &Context,
 ) -> Result<Vec<Check>, Failure> {

@@ -15,7 +15,7 @@ const MAX_BYTES: u64 = 64 << 20;
 const NOTABLE_SHARE: usize = 50;
 
 #[derive(Debug, clap::Args)]
-pub struct Arguments {
+pub struct WordsArguments {
     /// The list to read [default: the built-in secrets]
     #[arg(conflicts_with = "words")]
     file: Option<PathBuf>,
@@ -27,7 +27,7 @@ pub struct Arguments {
     all: bool,
 }
 
-pub fn run(arguments: &Arguments, context: &Context) -> Outcome {
+pub fn run(arguments: &WordsArguments, context: &Context) -> Outcome {
     let file = match arguments.file.as_ref().or(context.settings.words.as_ref()) {
         Some(path) => parse(path, &context.settings)?,
         None if arguments.all => {

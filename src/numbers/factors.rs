@@ -20,12 +20,12 @@ const TRIAL_GROWTH: u64 = 16;
 #[derive(Debug, Clone)]
 pub struct Factors {
     number: BigUint,
-    stage: Stage,
+    stage: FactorsStage,
     interrupt: Interrupt,
 }
 
 #[derive(Debug, Clone)]
-enum Stage {
+enum FactorsStage {
     Trials { next: u64, end: u64, factorization: Option<Factorization> },
     Products(Products),
 }
@@ -34,10 +34,10 @@ impl Factors {
     pub fn new(number: &BigInt, interrupt: Interrupt) -> Self {
         let number = number.to_biguint().unwrap_or_default();
         let stage = match number.to_u64() {
-            Some(0) => Stage::Products(Products::default()),
+            Some(0) => FactorsStage::Products(Products::default()),
             small => {
                 let end = small.map_or(FIRST_TRIALS, |small| small.isqrt().min(FIRST_TRIALS));
-                Stage::Trials { next: 1, end, factorization: None }
+                FactorsStage::Trials { next: 1, end, factorization: None }
             }
         };
         Self { number, stage, interrupt }
@@ -47,8 +47,8 @@ impl Factors {
         loop {
             self.interrupt.check()?;
             let (next, end, factorization) = match &mut self.stage {
-                Stage::Products(products) => return Ok(products.next()),
-                Stage::Trials { next, end, factorization } => (next, end, factorization),
+                FactorsStage::Products(products) => return Ok(products.next()),
+                FactorsStage::Trials { next, end, factorization } => (next, end, factorization),
             };
             if next < end {
                 *next += 1;
@@ -62,7 +62,9 @@ impl Factors {
                 None => factorization.insert(Factorization::start(&self.number, &self.interrupt)?),
             };
             match factorization.step(&self.interrupt) {
-                Ok(Some(primes)) => self.stage = Stage::Products(Products::from(primes, *next)),
+                Ok(Some(primes)) => {
+                    self.stage = FactorsStage::Products(Products::from(primes, *next))
+                }
                 Ok(None) | Err(NumberError::TooLargeToSplit) => {
                     *end += (*end / TRIAL_GROWTH).min(1 << 24);
                 }

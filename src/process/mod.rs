@@ -18,7 +18,7 @@ use crate::interrupt::Interrupted;
 pub use child::{end_all, run_unwatched};
 pub use command::{BadCommand, Command, DEFAULT_MEMORY_MIB};
 pub use lines::LineProgram;
-pub use terminal::{Key, TerminalProgram};
+pub use terminal::{Keystroke, TerminalProgram};
 
 /// How a program ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -18,13 +18,13 @@ const PACE: Duration = Duration::from_millis(2);
 
 /// What can be typed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Key<'a> {
+pub enum Keystroke<'a> {
     Line(&'a str),
     EndOfInput,
     Interrupt,
 }
 
-impl Key<'_> {
+impl Keystroke<'_> {
     fn bytes(self) -> Result<Vec<u8>, ProcessError> {
         let is_control = |character: char| character.is_ascii_control() && character != '\t';
         match self {
@@ -124,13 +124,13 @@ impl TerminalProgram {
     }
 
     /// Types, whether or not the program is reading yet.
-    pub fn press(&mut self, key: Key<'_>, deadline: Deadline) -> Result<(), ProcessError> {
+    pub fn press(&mut self, key: Keystroke<'_>, deadline: Deadline) -> Result<(), ProcessError> {
         self.child.send(&key.bytes()?, deadline)
     }
 
     /// Types only if the program reads now, and says whether it did. If so, the output ends exactly
     /// where it read: the input is there only while the program's writes are held up.
-    pub fn offer(&mut self, key: Key<'_>) -> Result<bool, ProcessError> {
+    pub fn offer(&mut self, key: Keystroke<'_>) -> Result<bool, ProcessError> {
         let bytes = key.bytes()?;
         self.child.hold_output()?;
         let is_read = self.offer_while_held(&bytes, key);
@@ -147,12 +147,12 @@ impl TerminalProgram {
         self.child.end();
     }
 
-    fn offer_while_held(&mut self, bytes: &[u8], key: Key<'_>) -> Result<bool, ProcessError> {
+    fn offer_while_held(&mut self, bytes: &[u8], key: Keystroke<'_>) -> Result<bool, ProcessError> {
         self.child.send(bytes, Deadline::after(Duration::MAX))?;
         while self.receive(Deadline::after(PACE))? {}
         while self.child.has_unread_input()? {
             match self.child.take_back_input() {
-                Some(length) if length == bytes.len() || key == Key::EndOfInput => {
+                Some(length) if length == bytes.len() || key == Keystroke::EndOfInput => {
                     return Ok(false);
                 }
                 // A program that reads a byte at a time has begun, so it gets the rest.

@@ -18,7 +18,7 @@ const VALUE_COLUMNS: usize = 60;
 const LISTED_ENTRIES: usize = 20;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Command {
+pub enum PromptCommand {
     Help,
     Vars,
     History,
@@ -31,7 +31,7 @@ pub enum Command {
 }
 
 pub struct Description {
-    pub command: Command,
+    pub command: PromptCommand,
     pub name: &'static str,
     /// In brackets if it may be left out.
     pub argument: &'static str,
@@ -39,7 +39,7 @@ pub struct Description {
 }
 
 const fn describe(
-    command: Command,
+    command: PromptCommand,
     name: &'static str,
     argument: &'static str,
     purpose: &'static str,
@@ -49,29 +49,29 @@ const fn describe(
 
 pub const COMMANDS: [Description; 9] = [
     describe(
-        Command::Help,
+        PromptCommand::Help,
         ":help",
         "[NAME]",
         "this list, or all about a function, class or keyword",
     ),
-    describe(Command::Vars, ":vars", "", "your variables and functions"),
+    describe(PromptCommand::Vars, ":vars", "", "your variables and functions"),
     describe(
-        Command::History,
+        PromptCommand::History,
         ":history",
         "[N|TEXT]",
         "the last 20 entries, the last N, or those with TEXT",
     ),
-    describe(Command::Load, ":load", "FILE", "run a script here"),
-    describe(Command::Save, ":save", "FILE", "write the session as a script"),
-    describe(Command::Time, ":time", "EXPR", "run an entry and say how long it took"),
+    describe(PromptCommand::Load, ":load", "FILE", "run a script here"),
+    describe(PromptCommand::Save, ":save", "FILE", "write the session as a script"),
+    describe(PromptCommand::Time, ":time", "EXPR", "run an entry and say how long it took"),
     describe(
-        Command::Edit,
+        PromptCommand::Edit,
         ":edit",
         "[NAME|FILE]",
         "change the last entry, a function or a file, and run it",
     ),
-    describe(Command::Reset, ":reset", "", "forget all variables and functions"),
-    describe(Command::Quit, ":quit", "", "leave, as do exit, quit and Ctrl-D"),
+    describe(PromptCommand::Reset, ":reset", "", "forget all variables and functions"),
+    describe(PromptCommand::Quit, ":quit", "", "leave, as do exit, quit and Ctrl-D"),
 ];
 
 #[derive(Debug, thiserror::Error)]
@@ -88,7 +88,7 @@ enum EditError {
     Failed(process::ExitStatus),
 }
 
-impl Command {
+impl PromptCommand {
     /// The command in `entry` with its argument, or a complaint. `None` for code.
     pub fn parse(
         entry: &str,
@@ -128,17 +128,17 @@ pub fn code_in(entry: &str) -> Option<&str> {
 }
 
 impl Repl {
-    pub(super) fn obey(&mut self, command: Command, argument: &str) -> Result<(), Stop> {
+    pub(super) fn obey(&mut self, command: PromptCommand, argument: &str) -> Result<(), Stop> {
         match command {
-            Command::Help => self.help(argument)?,
-            Command::Vars => self.list_variables()?,
-            Command::Load => match Source::read(&path(argument)) {
+            PromptCommand::Help => self.help(argument)?,
+            PromptCommand::Vars => self.list_variables()?,
+            PromptCommand::Load => match Source::read(&path(argument)) {
                 Ok(script) => self.load(&script)?,
                 Err(error) => self.fail(&error.to_string()),
             },
-            Command::History => self.list_history(argument)?,
-            Command::Save => self.save(&path(argument))?,
-            Command::Time => {
+            PromptCommand::History => self.list_history(argument)?,
+            PromptCommand::Save => self.save(&path(argument))?,
+            PromptCommand::Time => {
                 let started = Instant::now();
                 self.evaluate(argument)?;
                 let time = format!("{:.3?}", started.elapsed());
@@ -147,13 +147,13 @@ impl Repl {
                 self.console.write_varying(&time)?;
                 self.console.say("")?;
             }
-            Command::Edit => self.edit(argument)?,
-            Command::Reset => {
+            PromptCommand::Edit => self.edit(argument)?,
+            PromptCommand::Reset => {
                 self.session.replace(Session::new(self.host.clone()));
                 self.ran.clear();
                 self.prepare_session()?;
             }
-            Command::Quit => return Err(Stop::Exit(0)),
+            PromptCommand::Quit => return Err(Stop::Exit(0)),
         }
         Ok(())
     }

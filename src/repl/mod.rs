@@ -18,11 +18,11 @@ pub use profile::Profile;
 pub use terminal::Terminal;
 
 use crate::console::{Console, ConsoleError, RESULT_MARK};
-use crate::script::{Ending, Failure, Host, Layout, Session, Source, lexer};
-use commands::Command;
+use crate::script::{Ending, Host, Layout, RunError, Session, Source, lexer};
+use commands::PromptCommand;
 use draft::EntryDraft;
 use history::History;
-use saved::{Outcome, Ran};
+use saved::{EntryOutcome, Ran};
 
 /// Why the loop does not go on to the next entry.
 enum Stop {
@@ -143,7 +143,7 @@ impl Repl {
         let entry = self.in_rhai(entry)?;
         self.remember(&entry);
         let is_variable = |name: &str| self.session.borrow().has_variable(name);
-        match Command::parse(&entry, is_variable) {
+        match PromptCommand::parse(&entry, is_variable) {
             Some(Ok((command, argument))) => self.obey(command, argument),
             Some(Err(complaint)) => {
                 self.fail(&complaint);
@@ -189,12 +189,16 @@ impl Repl {
         let source = Source::new(&format!("entry {}", self.entries), entry);
         let ended = self.session.borrow_mut().run_entry(&source);
         if entry.contains('\n')
-            && matches!(&ended, Err(Failure::Script(error)) if error.is_unparsed)
+            && matches!(&ended, Err(RunError::Script(error)) if error.is_unparsed)
         {
             self.console.reopen_entry(entry);
         }
         let has_result = matches!(&ended, Ok(Ending::Value(value)) if !value.is_unit());
-        self.note(source, &ended, if has_result { Outcome::GaveResult } else { Outcome::Worked });
+        self.note(
+            source,
+            &ended,
+            if has_result { EntryOutcome::GaveResult } else { EntryOutcome::Worked },
+        );
         let Some(value) = self.value_of(ended)? else { return Ok(()) };
         let shown = (!lexed.ends_statement())
             .then(|| self.session.borrow().inspect(&value, self.layout(RESULT_MARK.len())));
@@ -210,28 +214,28 @@ impl Repl {
 
     fn load(&mut self, script: &Source) -> Result<(), Stop> {
         let ended = self.session.borrow_mut().run_script(script);
-        self.note(script.clone(), &ended, Outcome::Worked);
+        self.note(script.clone(), &ended, EntryOutcome::Worked);
         self.value_of(ended).map(drop)
     }
 
     /// Keeps for `:save` what has run.
-    fn note(&mut self, source: Source, ended: &Result<Ending, Failure>, success: Outcome) {
+    fn note(&mut self, source: Source, ended: &Result<Ending, RunError>, success: EntryOutcome) {
         let outcome = match ended {
             Ok(_) => success,
-            Err(Failure::Script(error)) if error.is_unparsed => return,
-            Err(Failure::Script(error)) => Outcome::Failed(error.failed_at.unwrap_or(0)),
-            Err(Failure::Console(_)) => Outcome::Failed(0),
+            Err(RunError::Script(error)) if error.is_unparsed => return,
+            Err(RunError::Script(error)) => EntryOutcome::Failed(error.failed_at.unwrap_or(0)),
+            Err(RunError::Console(_)) => EntryOutcome::Failed(0),
         };
         self.ran.push(Ran { source, outcome });
     }
 
     /// `None` after an error, which it reports.
-    fn value_of(&mut self, ended: Result<Ending, Failure>) -> Result<Option<rhai::Dynamic>, Stop> {
+    fn value_of(&mut self, ended: Result<Ending, RunError>) -> Result<Option<rhai::Dynamic>, Stop> {
         match ended {
             Ok(Ending::Value(value)) => Ok(Some(value)),
             Ok(Ending::Exit(status)) => Err(Stop::Exit(status)),
-            Err(Failure::Console(error)) => Err(error.into()),
-            Err(Failure::Script(diagnostic)) => {
+            Err(RunError::Console(error)) => Err(error.into()),
+            Err(RunError::Script(diagnostic)) => {
                 self.any_failed = true;
                 self.end_line()?;
                 self.console.write_error(&diagnostic.render(self.console.screen().error_colour));

@@ -33,7 +33,7 @@ pub use catalog::Signature;
 pub use compiler::EntryState;
 pub use host::{Host, on_big_stack};
 pub use inspect::Layout;
-pub use session::{Ending, Failure, Session};
+pub use session::{Ending, RunError, Session};
 pub use source::Source;
 pub use vocabulary::{Vocabulary, closest};
 

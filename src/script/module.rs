@@ -11,7 +11,7 @@ use rhai::{
 
 use super::compiler::{Compiled, Compiler};
 use super::rewrites::{ModuleNames, Surroundings, written_name};
-use super::tree::{Node, Program, Visitor, free_variable, is_closure_name, node, visit};
+use super::tree::{CustomNode, Program, Visitor, free_variable, is_closure_name, node, visit};
 use super::{Native, Source};
 
 /// A variable of each module that holds its [`ModuleNames`]. No script can write the name.
@@ -159,7 +159,7 @@ struct ModuleCode {
     environment: Environment,
 }
 
-impl Node for ModuleCode {
+impl CustomNode for ModuleCode {
     fn evaluate(&self, context: &mut EvalContext, _: &[Expression]) -> Native<Dynamic> {
         let before = context.global_runtime_state().num_imports();
         let result = self.compiled.run(context);
@@ -180,7 +180,7 @@ struct InModule {
     source: ImmutableString,
 }
 
-impl Node for InModule {
+impl CustomNode for InModule {
     fn evaluate(&self, context: &mut EvalContext, inputs: &[Expression]) -> Native<Dynamic> {
         let mut frame = context.new_frame().with_source(self.source.clone());
         let Some(environment) = self.environment.get() else {

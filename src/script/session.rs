@@ -36,7 +36,7 @@ pub enum Ending {
 }
 
 #[derive(Debug)]
-pub enum Failure {
+pub enum RunError {
     Script(Box<Diagnostic>),
     Console(ConsoleError),
 }
@@ -152,12 +152,12 @@ impl Session {
         translated.ok()??
     }
 
-    pub fn run_script(&mut self, source: &Source) -> Result<Ending, Failure> {
+    pub fn run_script(&mut self, source: &Source) -> Result<Ending, RunError> {
         self.run(source, Assignments::GiveNil)
     }
 
     /// Like [`Self::run_script`], but an assignment at the end gives its value.
-    pub fn run_entry(&mut self, source: &Source) -> Result<Ending, Failure> {
+    pub fn run_entry(&mut self, source: &Source) -> Result<Ending, RunError> {
         self.run(source, Assignments::GiveTheirValue)
     }
 
@@ -182,7 +182,7 @@ impl Session {
         name: &str,
         this: &mut Dynamic,
         arguments: &mut [Dynamic],
-    ) -> Result<Ending, Failure> {
+    ) -> Result<Ending, RunError> {
         let mut arguments: Vec<&mut Dynamic> = std::iter::once(this).chain(arguments).collect();
         let mut scope = Scope::new();
         let mut context =
@@ -209,7 +209,7 @@ impl Session {
         Ok(text?)
     }
 
-    fn run(&mut self, source: &Source, assignments: Assignments) -> Result<Ending, Failure> {
+    fn run(&mut self, source: &Source, assignments: Assignments) -> Result<Ending, RunError> {
         let limit = self.host.memory_limit.get();
         let (mut result, fits) = limit.apply(|| self.evaluate(source, assignments));
         if let Err(error) = fits {
@@ -224,9 +224,9 @@ impl Session {
         &self,
         result: Native<Dynamic>,
         source: impl FnOnce() -> Source,
-    ) -> Result<Ending, Failure> {
+    ) -> Result<Ending, RunError> {
         let error = match (self.host.take_halt(), result.map_err(|error| *error)) {
-            (Some(Halt::Console(error)), _) => return Err(Failure::Console(error)),
+            (Some(Halt::Console(error)), _) => return Err(RunError::Console(error)),
             (Some(Halt::StackFull), result) => EvalAltResult::ErrorStackOverflow(
                 result.err().map_or(Position::NONE, |error| error.position()),
             ),
@@ -242,7 +242,7 @@ impl Session {
                 _ => error,
             },
         };
-        Err(Failure::Script(Box::new(Diagnostic::new(
+        Err(RunError::Script(Box::new(Diagnostic::new(
             &error,
             &source(),
             &self.compiler,

@@ -14,7 +14,7 @@ pub struct RhaiToken {
 
 /// Ends after the first error that Rhai's parser would stop at.
 pub fn rhai_tokens(text: &str) -> Vec<RhaiToken> {
-    let mut stream = Stream { text, offset: 0 };
+    let mut stream = TokenStream { text, offset: 0 };
     let mut state = TokenizeState::default();
     let mut position = Position::START;
     // For each open brace, whether it is the one of a `${`.
@@ -46,12 +46,12 @@ pub fn rhai_tokens(text: &str) -> Vec<RhaiToken> {
     }
 }
 
-struct Stream<'a> {
+struct TokenStream<'a> {
     text: &'a str,
     offset: usize,
 }
 
-impl InputStream for Stream<'_> {
+impl InputStream for TokenStream<'_> {
     fn unget(&mut self, character: char) {
         self.offset -= character.len_utf8();
     }

@@ -67,7 +67,7 @@ pub struct Advice {
     best: Vec<Suggestion>,
 }
 
-type Totals = Vec<(Cost, CodeId)>;
+type GuessTotals = Vec<(Cost, CodeId)>;
 
 impl Advice {
     /// Looks for the best `count` guesses. `candidates` must be all those that `moves` leave.
@@ -149,7 +149,7 @@ impl Advice {
     }
 
     fn search(&mut self, position: &Position, count: usize, interrupt: &Interrupt) {
-        let mut totals = Totals::new();
+        let mut totals = GuessTotals::new();
         position.board.with_table(position.root(), |root| {
             if root.set.len() <= MAX_SEARCHED || self.candidates.game().guess_count() <= SMALL_GAME
             {
@@ -266,7 +266,7 @@ fn search_for_best(
     search: &Search,
     root: Node,
     count: usize,
-    totals: &mut Totals,
+    totals: &mut GuessTotals,
 ) -> Result<(), Stopped> {
     let best = search.least_total(root, IMPOSSIBLE, Span::NONE)?;
     totals.push((best.cost(), best.guess().ok_or(Stopped)?));
@@ -286,7 +286,7 @@ fn search_for_best(
     Ok(())
 }
 
-fn play_out_best(search: &Search, root: Node, totals: &mut Totals) -> Result<(), Stopped> {
+fn play_out_best(search: &Search, root: Node, totals: &mut GuessTotals) -> Result<(), Stopped> {
     for rated in search.best_rated(root, IMPOSSIBLE)?.0.into_iter().take(PLAYOUTS) {
         totals.push((search.play_out(root, rated.guess)?, rated.guess));
     }

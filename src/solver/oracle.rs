@@ -7,26 +7,26 @@ use rustc_hash::FxHashMap;
 use crate::rules::{Clue, Code, Game, GuessRule, Move, Tile};
 
 /// One bit for each of a game's secrets, of which there may be 64.
-type Set = u64;
+type SecretBits = u64;
 
 pub struct Oracle {
     game: Game,
     secrets: Vec<Code>,
     /// For each guess, the secrets that give each clue but the win.
-    cells: BTreeMap<Code, Vec<(Clue, Set)>>,
+    cells: BTreeMap<Code, Vec<(Clue, SecretBits)>>,
     /// What may be guessed in the position that is asked about.
     legal: Vec<Code>,
     totals: Totals,
 }
 
 /// The guesses are part of the key only where a rule changes them.
-type Totals = FxHashMap<(Set, Option<u32>, Vec<Code>), Option<u64>>;
+type Totals = FxHashMap<(SecretBits, Option<u32>, Vec<Code>), Option<u64>>;
 
 impl Oracle {
     pub fn new(game: &Game) -> Self {
         let secrets = Vec::from_iter(game.secrets());
         let cells_of = |guess| {
-            let mut cells = BTreeMap::<Clue, Set>::new();
+            let mut cells = BTreeMap::<Clue, SecretBits>::new();
             for (bit, &secret) in secrets.iter().enumerate().filter(|&(_, &other)| other != guess) {
                 *cells.entry(game.score(guess, secret)).or_default() |= 1 << bit;
             }
@@ -66,7 +66,7 @@ impl Oracle {
         Trial { game: &self.game, cells: &self.cells, totals: &mut self.totals }
     }
 
-    fn set_of(&self, codes: &[Code]) -> Set {
+    fn set_of(&self, codes: &[Code]) -> SecretBits {
         codes.iter().map(|code| 1 << self.secrets.binary_search(code).unwrap()).sum()
     }
 }
@@ -89,12 +89,12 @@ fn may_follow(game: &Game, earlier: Move, guess: Code) -> bool {
 
 struct Trial<'a> {
     game: &'a Game,
-    cells: &'a BTreeMap<Code, Vec<(Clue, Set)>>,
+    cells: &'a BTreeMap<Code, Vec<(Clue, SecretBits)>>,
     totals: &'a mut Totals,
 }
 
 impl Trial<'_> {
-    fn best(&mut self, set: Set, legal: &[Code], cap: Option<u32>) -> Option<u64> {
+    fn best(&mut self, set: SecretBits, legal: &[Code], cap: Option<u32>) -> Option<u64> {
         let key =
             (set, cap, if self.game.guess_rule().is_any() { Vec::new() } else { legal.to_vec() });
         if let Some(&known) = self.totals.get(&key) {
@@ -109,7 +109,13 @@ impl Trial<'_> {
         least
     }
 
-    fn after(&mut self, guess: Code, set: Set, legal: &[Code], cap: Option<u32>) -> Option<u64> {
+    fn after(
+        &mut self,
+        guess: Code,
+        set: SecretBits,
+        legal: &[Code],
+        cap: Option<u32>,
+    ) -> Option<u64> {
         let cap = match cap {
             Some(0) => return None,
             _ => cap.map(|guesses| guesses - 1),

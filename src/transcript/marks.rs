@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::process::Key;
+use crate::process::Keystroke;
 
 /// Alone on a line: any number of lines.
 pub const WILDCARD: &str = "...";
@@ -55,11 +55,11 @@ impl Typed {
         }
     }
 
-    pub fn key(&self) -> Key<'_> {
+    pub fn key(&self) -> Keystroke<'_> {
         match self {
-            Self::Line(text) => Key::Line(text),
-            Self::EndOfInput => Key::EndOfInput,
-            Self::Interrupt | Self::InterruptAfter(_) => Key::Interrupt,
+            Self::Line(text) => Keystroke::Line(text),
+            Self::EndOfInput => Keystroke::EndOfInput,
+            Self::Interrupt | Self::InterruptAfter(_) => Keystroke::Interrupt,
         }
     }
 

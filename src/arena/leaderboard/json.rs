@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Leaderboard, Ranking, Row};
+use super::{Leaderboard, RankedRow, Ranking};
 use crate::arena::fault::Reason;
 use crate::report::printable;
 use crate::rules::GuessRule;
@@ -18,12 +18,12 @@ struct Results<'a> {
     seed: u64,
     secrets: u64,
     optimum: Option<u64>,
-    finders: Vec<Entry<'a>>,
-    keepers: Vec<Entry<'a>>,
+    finders: Vec<JsonRow<'a>>,
+    keepers: Vec<JsonRow<'a>>,
 }
 
 #[derive(Serialize)]
-struct Entry<'a> {
+struct JsonRow<'a> {
     rank: Option<usize>,
     name: String,
     status: &'static str,
@@ -59,17 +59,17 @@ impl Leaderboard {
         serde_json::to_string(&results).expect("all keys are strings") + "\n"
     }
 
-    fn entries<'a>(&self, board: &'a Ranking) -> Vec<Entry<'a>> {
+    fn entries<'a>(&self, board: &'a Ranking) -> Vec<JsonRow<'a>> {
         board.rows.iter().map(|row| self.entry(row)).collect()
     }
 
-    fn entry<'a>(&self, row: &'a Row) -> Entry<'a> {
+    fn entry<'a>(&self, row: &'a RankedRow) -> JsonRow<'a> {
         let spell = |played: &Move| Spelled {
             guess: self.game.spell(played.guess),
             clue: played.clue.to_string(),
         };
         let (games, fault) = (row.games(), row.fault());
-        Entry {
+        JsonRow {
             rank: row.rank,
             name: printable(&row.standing.name),
             status: row.standing.status(),

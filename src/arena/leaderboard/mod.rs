@@ -6,7 +6,7 @@ mod text;
 
 use std::cmp::Reverse;
 
-use super::contest::{Contest, Outcome};
+use super::contest::{Contest, GamesPlayed};
 use super::entrant::Role;
 use super::fault::{EntrantFault, Opponent, Reason};
 use super::keepers::PANEL_GAMES;
@@ -24,7 +24,7 @@ const COLUMNS: [&str; 6] = ["rank", "name", "status", "total", "mean", "worst"];
 pub struct Standing {
     pub role: Role,
     pub name: String,
-    pub outcome: Outcome,
+    pub outcome: GamesPlayed,
 }
 
 impl Standing {
@@ -44,13 +44,13 @@ impl Standing {
     }
 }
 
-struct Row {
+struct RankedRow {
     /// Equal results share a rank. An entrant that is out has none.
     rank: Option<usize>,
     standing: Standing,
 }
 
-impl Row {
+impl RankedRow {
     fn games(&self) -> Option<&Histogram> {
         self.standing.outcome.as_ref().ok()
     }
@@ -75,17 +75,17 @@ impl Row {
 /// The entrants of one role.
 struct Ranking {
     role: Role,
-    rows: Vec<Row>,
+    rows: Vec<RankedRow>,
 }
 
 impl Ranking {
     fn new(role: Role, mut standings: Vec<Standing>) -> Self {
         standings.sort_by_key(|standing| Reverse(standing.merit()));
-        let mut rows: Vec<Row> = Vec::new();
+        let mut rows: Vec<RankedRow> = Vec::new();
         for standing in standings {
             let equal = rows.last().filter(|last| last.standing.merit() == standing.merit());
             let rank = standing.merit().and(equal.map_or(Some(rows.len() + 1), |equal| equal.rank));
-            rows.push(Row { rank, standing });
+            rows.push(RankedRow { rank, standing });
         }
         Self { role, rows }
     }
@@ -96,7 +96,8 @@ impl Ranking {
 
     /// What each bar of the board's histograms stands for.
     fn bar_labels(&self) -> Vec<String> {
-        let worst = self.rows.iter().filter_map(Row::games).map(|games| games.counts().len()).max();
+        let worst =
+            self.rows.iter().filter_map(RankedRow::games).map(|games| games.counts().len()).max();
         let worst = worst.unwrap_or(0);
         let more = |guesses| if guesses == MAX_BARS && worst > MAX_BARS { "+" } else { "" };
         (1..=worst.min(MAX_BARS)).map(|guesses| format!("{guesses}{}", more(guesses))).collect()
@@ -151,7 +152,7 @@ impl Leaderboard {
 
     /// A check for each entrant, which it passes by finishing its games.
     pub fn to_sheet(&self) -> Sheet {
-        let check = |row: &Row| {
+        let check = |row: &RankedRow| {
             let [rank, name, status, total, mean, worst] = row.cells();
             let output = match row.fault() {
                 Some(fault) => format!("{status}: {}", self.evidence(fault)),
@@ -167,7 +168,7 @@ impl Leaderboard {
     }
 
     pub fn to_scores(&self) -> Vec<Score> {
-        let score = |row: &Row| {
+        let score = |row: &RankedRow| {
             let Standing { role, name, .. } = &row.standing;
             let (name, value) = (format!("{role} {name}"), row.games()?.total());
             Some(Score { name, value, is_less_better: *role == Role::Finder })
@@ -179,7 +180,7 @@ impl Leaderboard {
         [&self.finders, &self.keepers].into_iter().filter(|board| !board.rows.is_empty())
     }
 
-    fn rows(&self) -> impl Iterator<Item = &Row> {
+    fn rows(&self) -> impl Iterator<Item = &RankedRow> {
         self.boards().flat_map(|board| &board.rows)
     }
 

@@ -1,6 +1,6 @@
 //! The leaderboard as one HTML page, which has no script and loads nothing.
 
-use super::{COLUMNS, Leaderboard, Ranking, Row, bars};
+use super::{COLUMNS, Leaderboard, RankedRow, Ranking, bars};
 use crate::report::printable;
 use crate::solver::Histogram;
 
@@ -28,7 +28,7 @@ impl Leaderboard {
         )
     }
 
-    fn table_row(&self, row: &Row, labels: &[String]) -> String {
+    fn table_row(&self, row: &RankedRow, labels: &[String]) -> String {
         let cells = COLUMNS.iter().zip(row.cells());
         let mut cells: Vec<String> = cells
             .map(|(column, cell)| format!("<td class=\"{column}\">{}</td>", text(&cell)))

@@ -12,7 +12,7 @@ use crate::chance::Chance;
 use crate::interrupt::Interrupt;
 use crate::rules::{Game, Preset};
 use crate::script::library::Topic;
-use crate::script::{Ending, Failure, Host, Session, Source};
+use crate::script::{Ending, Host, RunError, Session, Source};
 use crate::solver::Candidates;
 
 /// Turns the protocol's text into script values and back.
@@ -152,11 +152,11 @@ impl ScriptPlayer {
     }
 }
 
-fn value(ended: Result<Ending, Failure>) -> Result<Dynamic, Thrown> {
+fn value(ended: Result<Ending, RunError>) -> Result<Dynamic, Thrown> {
     match ended {
         Ok(Ending::Value(value)) => Ok(value),
         Ok(Ending::Exit(_)) => Err(Thrown("the script called exit".to_owned())),
-        Err(Failure::Script(diagnostic)) => Err(Thrown(diagnostic.summary())),
-        Err(Failure::Console(error)) => Err(Thrown(error.to_string())),
+        Err(RunError::Script(diagnostic)) => Err(Thrown(diagnostic.summary())),
+        Err(RunError::Console(error)) => Err(Thrown(error.to_string())),
     }
 }

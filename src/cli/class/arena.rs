@@ -4,8 +4,8 @@ use std::num::NonZeroU64;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::entrants::{Entry, enrol};
-use super::{Class, Reports};
+use super::entrants::{EntrantArgument, enrol};
+use super::{ClassOptions, Reports};
 use crate::arena::{Contest, Limits, Role, Terms};
 use crate::cli::context::parse_seconds;
 use crate::cli::game::GameArguments;
@@ -16,15 +16,15 @@ use crate::{files, report};
 #[derive(Debug, clap::Args)]
 #[command(group = clap::ArgGroup::new("entrants").required(true).multiple(true))]
 #[command(mut_arg("submissions", |option| option.help("Enter each file and command once for each subfolder of DIR")))]
-pub struct Arguments {
+pub struct ArenaArguments {
     #[command(flatten)]
     game: GameArguments,
     /// naive, random, fabulous, a .rhai file, a folder of them, or cmd:COMMAND
     #[arg(long = "finder", value_name = "ENTRANT", num_args = 1.., group = "entrants")]
-    finders: Vec<Entry>,
+    finders: Vec<EntrantArgument>,
     /// As for --finder
     #[arg(long = "keeper", value_name = "ENTRANT", num_args = 1.., group = "entrants")]
-    keepers: Vec<Entry>,
+    keepers: Vec<EntrantArgument>,
     /// Play the same N secrets with every finder, instead of all
     #[arg(long, value_name = "N")]
     sample: Option<NonZeroU64>,
@@ -41,7 +41,7 @@ pub struct Arguments {
     #[arg(long, value_name = "S", default_value = "1800", value_parser = parse_seconds)]
     time_limit: Duration,
     #[command(flatten)]
-    class: Class,
+    class: ClassOptions,
     #[command(flatten)]
     reports: Reports,
     /// Write the leaderboard as one self-contained page
@@ -52,7 +52,7 @@ pub struct Arguments {
     json: bool,
 }
 
-pub fn run(arguments: &Arguments, context: &Context) -> Outcome {
+pub fn run(arguments: &ArenaArguments, context: &Context) -> Outcome {
     if !context.settings.picks.is_empty() {
         return Err(Failure::usage("the arena takes no --picks; --seed makes it repeat"));
     }
@@ -85,7 +85,7 @@ pub fn run(arguments: &Arguments, context: &Context) -> Outcome {
     context.print(&if arguments.json { leaderboard.to_json() } else { leaderboard.to_text() })
 }
 
-fn terms(arguments: &Arguments, context: &Context) -> Terms {
+fn terms(arguments: &ArenaArguments, context: &Context) -> Terms {
     Terms {
         seed: context.seed(),
         sample: arguments.sample.map(NonZeroU64::get),

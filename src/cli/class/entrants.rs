@@ -7,7 +7,7 @@ use std::str::FromStr;
 
 use clap::ValueEnum;
 
-use super::options::{Submission, entries, file_name};
+use super::options::{StudentFolder, entries, file_name};
 use crate::arena::{self, BuiltIn, Entrant, GAME_VARIABLE, Role, SEED_VARIABLE};
 use crate::cli::{Context, Failure, Outcome, Status};
 use crate::files;
@@ -25,13 +25,13 @@ const SHIPPED: [(Role, &str, &str); 5] = [
 ];
 
 #[derive(Debug, Clone)]
-pub struct Entry {
+pub struct EntrantArgument {
     /// As it was typed.
     text: String,
     program: Option<Command>,
 }
 
-impl FromStr for Entry {
+impl FromStr for EntrantArgument {
     type Err = BadCommand;
 
     fn from_str(text: &str) -> Result<Self, BadCommand> {
@@ -40,9 +40,9 @@ impl FromStr for Entry {
     }
 }
 
-impl Entry {
+impl EntrantArgument {
     /// The scripts that it may stand for.
-    pub fn files(&self, submissions: Option<&[Submission]>) -> Vec<PathBuf> {
+    pub fn files(&self, submissions: Option<&[StudentFolder]>) -> Vec<PathBuf> {
         let path = Path::new(&self.text);
         let in_folder = entries(path).into_iter().flatten().filter(|file| is_rhai(file));
         let handed_in = submissions.into_iter().flatten().map(|it| it.folder.join(path));
@@ -51,11 +51,11 @@ impl Entry {
 }
 
 pub fn enrol(
-    entries: &[Entry],
+    entries: &[EntrantArgument],
     role: Role,
-    submissions: Option<&[Submission]>,
+    submissions: Option<&[StudentFolder]>,
 ) -> Result<Vec<Entrant>, Failure> {
-    let is_ours = |entry: &&Entry| ours(&entry.text, role).is_some();
+    let is_ours = |entry: &&EntrantArgument| ours(&entry.text, role).is_some();
     let has_several = entries.iter().filter(|entry| !is_ours(entry)).count() > 1;
     let mut entrants = Vec::new();
     for entry in entries {
@@ -141,14 +141,14 @@ fn number_namesakes(entrants: &mut [Entrant]) {
 }
 
 #[derive(Debug, clap::Args)]
-pub struct Arguments {
+pub struct EntrantArguments {
     role: Role,
     script: PathBuf,
 }
 
 /// `guesswork entrant`, which is a program like any other to the referee.
-pub fn serve(arguments: &Arguments, context: &Context) -> Outcome {
-    let Arguments { role, script } = arguments;
+pub fn serve(arguments: &EntrantArguments, context: &Context) -> Outcome {
+    let EntrantArguments { role, script } = arguments;
     let game_file = std::env::var_os(GAME_VARIABLE)
         .ok_or_else(|| Failure::usage("only the arena starts an entrant"))?;
     let game = serde_json::from_str::<GameFile>(&files::read_text(game_file.as_ref())?)?.read()?;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::Duration;
 
-use super::{Class, Reports, conclude, mark_class};
+use super::{ClassOptions, Reports, conclude, mark_class};
 use crate::arena::BackgroundConsole;
 use crate::cli::context::{Settings, parse_seconds};
 use crate::cli::{Context, Failure, Outcome, outputs};
@@ -23,7 +23,7 @@ const GRADERS: [(&str, &str); 5] = [
 ];
 
 #[derive(Debug, clap::Args)]
-pub struct Arguments {
+pub struct GradeArguments {
     /// bagels, jotto1, jotto2, numbers, functions, or a Rhai script of your own
     #[arg(value_name = "GRADER")]
     grader: PathBuf,
@@ -37,7 +37,7 @@ pub struct Arguments {
     #[arg(long, conflicts_with = "program")]
     show: bool,
     #[command(flatten)]
-    class: Class,
+    class: ClassOptions,
     #[command(flatten)]
     reports: Reports,
 }
@@ -49,7 +49,7 @@ struct Grader {
     timeout: Duration,
 }
 
-pub fn run(arguments: &Arguments, context: &Context) -> Outcome {
+pub fn run(arguments: &GradeArguments, context: &Context) -> Outcome {
     let (name, script) = (arguments.grader.display().to_string(), read_script(&arguments.grader)?);
     let Some(program) = &arguments.program else { return context.print(&script) };
     let grader = Grader { name, script, timeout: arguments.timeout };
@@ -91,8 +91,8 @@ impl Grader {
         session.set_variable("submission", rhai::Dynamic::from(submission.clone()));
         match session.run_script(&Source::new(&self.name, &self.script)) {
             Ok(_) => {}
-            Err(script::Failure::Console(error)) => return Err(error.into()),
-            Err(script::Failure::Script(diagnostic)) => {
+            Err(script::RunError::Console(error)) => return Err(error.into()),
+            Err(script::RunError::Script(diagnostic)) => {
                 return Err(Failure::new(format!(
                     "the grader failed\n{}",
                     diagnostic.render(false).trim_end()

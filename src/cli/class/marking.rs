@@ -2,23 +2,23 @@
 
 use rayon::prelude::*;
 
-use super::options::{Class, Reports, Submission};
+use super::options::{ClassOptions, Reports, StudentFolder};
 use crate::cli::{Context, Failure, Outcome, Status};
 use crate::process::Command;
 use crate::report::{self, Check, Sheet, Table, indented, one_line};
 
 /// Checks the program of each submission, and shows the evidence and then the class's table.
 pub fn mark_class(
-    submissions: &[Submission],
+    submissions: &[StudentFolder],
     command: &Command,
-    class: &Class,
+    class: &ClassOptions,
     reports: &Reports,
     context: &Context,
     mark: impl Fn(Command) -> Result<Vec<Check>, Failure> + Sync,
 ) -> Outcome {
     let length = submissions.len() as u64;
     let progress = report::progress_bar(context.console.screen(), length, "submissions");
-    let mark_one = |submission: &Submission| {
+    let mark_one = |submission: &StudentFolder| {
         let checks = mark(command.clone().in_folder(&submission.folder))?;
         progress.inc(1);
         Ok(Sheet { name: submission.name.clone(), checks })

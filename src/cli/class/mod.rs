@@ -8,23 +8,23 @@ mod options;
 
 use super::{Context, Outcome};
 pub use marking::{conclude, mark_class};
-pub use options::{Class, Reports, refuse_settings};
+pub use options::{ClassOptions, Reports, refuse_settings};
 
 #[derive(Debug, clap::Subcommand)]
-pub enum Command {
+pub enum ClassCommand {
     /// Play finders and keepers, in any language, and rank them
-    Arena(Box<arena::Arguments>),
+    Arena(Box<arena::ArenaArguments>),
     /// Grade a student's game or functions by using them
-    Grade(Box<grade::Arguments>),
+    Grade(Box<grade::GradeArguments>),
     /// Play a Rhai entrant over the arena's protocol
     #[command(hide = true)]
-    Entrant(entrants::Arguments),
+    Entrant(entrants::EntrantArguments),
 }
 
-pub fn run(command: Command, context: &Context) -> Outcome {
+pub fn run(command: ClassCommand, context: &Context) -> Outcome {
     match command {
-        Command::Arena(arguments) => arena::run(&arguments, context),
-        Command::Grade(arguments) => grade::run(&arguments, context),
-        Command::Entrant(arguments) => entrants::serve(&arguments, context),
+        ClassCommand::Arena(arguments) => arena::run(&arguments, context),
+        ClassCommand::Grade(arguments) => grade::run(&arguments, context),
+        ClassCommand::Entrant(arguments) => entrants::serve(&arguments, context),
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::cli::outputs::{Output, OutputKind};
+use crate::cli::outputs::{OutputFile, OutputKind};
 use crate::cli::{Failure, Settings};
 use crate::files::{self, FileError};
 use crate::process::DEFAULT_MEMORY_MIB;
@@ -16,7 +16,7 @@ const MAX_THREADS: usize = 256;
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "A whole class")]
-pub struct Class {
+pub struct ClassOptions {
     /// Run in each subfolder of DIR, and show the class as one table
     #[arg(long, value_name = "DIR")]
     pub submissions: Option<PathBuf>,
@@ -30,23 +30,23 @@ pub struct Class {
 
 /// One student's folder.
 #[derive(Debug)]
-pub struct Submission {
+pub struct StudentFolder {
     pub name: String,
     pub folder: PathBuf,
 }
 
-impl Class {
+impl ClassOptions {
     pub fn pool(&self) -> Result<ThreadPool, Failure> {
         let threads = self.threads.map_or(0, |threads| threads.get().min(MAX_THREADS));
         Ok(ThreadPoolBuilder::new().num_threads(threads).build()?)
     }
 
     /// `None` without `--submissions`.
-    pub fn submissions(&self) -> Result<Option<Vec<Submission>>, Failure> {
+    pub fn submissions(&self) -> Result<Option<Vec<StudentFolder>>, Failure> {
         let Some(class) = &self.submissions else { return Ok(None) };
         let folders = entries(class)?.into_iter().filter(|path| path.is_dir());
         let found: Vec<_> =
-            folders.map(|folder| Submission { name: file_name(&folder), folder }).collect();
+            folders.map(|folder| StudentFolder { name: file_name(&folder), folder }).collect();
         if found.is_empty() {
             let class = class.display();
             return Err(Failure::new(format!(
@@ -86,7 +86,7 @@ pub struct Reports {
 }
 
 impl Reports {
-    pub fn outputs(&self) -> impl Iterator<Item = Output<'_>> {
+    pub fn outputs(&self) -> impl Iterator<Item = OutputFile<'_>> {
         let outputs = [
             OutputKind::Csv.if_at(&self.csv),
             OutputKind::JUnit.if_at(&self.junit),

@@ -8,16 +8,16 @@ mod verify;
 use super::{Context, Outcome};
 
 #[derive(Debug, clap::Subcommand)]
-pub enum Command {
+pub enum SolvingCommand {
     /// Find the best strategy for a game, and prove it
-    Solve(solve::Arguments),
+    Solve(solve::SolveArguments),
     /// Play a strategy file against every secret
-    Verify(verify::Arguments),
+    Verify(verify::VerifyArguments),
 }
 
-pub fn run(command: Command, context: &Context) -> Outcome {
+pub fn run(command: SolvingCommand, context: &Context) -> Outcome {
     match command {
-        Command::Solve(arguments) => solve::run(&arguments, context),
-        Command::Verify(arguments) => verify::run(&arguments, context),
+        SolvingCommand::Solve(arguments) => solve::run(&arguments, context),
+        SolvingCommand::Verify(arguments) => verify::run(&arguments, context),
     }
 }

@@ -14,7 +14,7 @@ use crate::rules::Game;
 use crate::solver::{Method, Objective, Solution, SolveError, SolveOptions, Summary, solve};
 
 #[derive(Debug, clap::Args)]
-pub struct Arguments {
+pub struct SolveArguments {
     #[command(flatten)]
     game: GameArguments,
     /// What to make as small as possible
@@ -47,7 +47,7 @@ fn at_least_one<Count: std::str::FromStr>(text: &str) -> Result<Count, &'static 
     text.parse().or(Err("expected a whole number, at least 1"))
 }
 
-impl Arguments {
+impl SolveArguments {
     fn request(&self, game: &Game) -> Result<SolveOptions, Failure> {
         let opening = |text: &String| {
             let refuse = |fault| Failure::usage(format!("cannot open with {text:?}: {fault}"));
@@ -64,7 +64,7 @@ impl Arguments {
     }
 }
 
-pub fn run(arguments: &Arguments, context: &Context) -> Outcome {
+pub fn run(arguments: &SolveArguments, context: &Context) -> Outcome {
     let game = arguments.game.game(context)?;
     let request = arguments.request(&game)?;
     outputs::check(OutputKind::Strategy.if_at(&arguments.out), arguments.game.files(), context)?;

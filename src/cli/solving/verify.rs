@@ -10,7 +10,7 @@ use crate::rules::Game;
 use crate::solver::{Figures, Strategy};
 
 #[derive(Debug, clap::Args)]
-pub struct Arguments {
+pub struct VerifyArguments {
     /// A strategy, as `solve --out` writes them
     file: PathBuf,
     #[command(flatten)]
@@ -20,7 +20,7 @@ pub struct Arguments {
     json: bool,
 }
 
-pub fn run(arguments: &Arguments, context: &Context) -> Outcome {
+pub fn run(arguments: &VerifyArguments, context: &Context) -> Outcome {
     let in_file = |fault: &dyn ToString| {
         Failure::new(format!("{}: {}", arguments.file.display(), fault.to_string()))
     };

@@ -21,11 +21,11 @@ const HEADER: &str = "// Saved from the guesswork prompt.\n";
 #[derive(Debug)]
 pub struct Ran {
     pub source: Source,
-    pub outcome: Outcome,
+    pub outcome: EntryOutcome,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Outcome {
+pub enum EntryOutcome {
     Worked,
     /// It worked, and its value became `_`.
     GaveResult,
@@ -73,7 +73,7 @@ pub fn save(
         .map(|(functions, piece)| format!("{functions}{}", terminated(piece.statements.trim())));
     let text: String = [HEADER.to_owned()].into_iter().chain(body).collect();
 
-    let worked = ran.iter().filter(|ran| !matches!(ran.outcome, Outcome::Failed(_))).count();
+    let worked = ran.iter().filter(|ran| !matches!(ran.outcome, EntryOutcome::Failed(_))).count();
     let mut report = format!("saved {worked} entries to {}", file.display());
     let is_kept_whole = |old: Vec<u8>| text.as_bytes().starts_with(&old);
     if matches!(destination, Destination::File(_))
@@ -89,7 +89,7 @@ pub fn save(
 impl<'a> Piece<'a> {
     fn of(ran: &'a Ran, code: &'a str) -> Self {
         let end = match ran.outcome {
-            Outcome::Failed(offset) => {
+            EntryOutcome::Failed(offset) => {
                 // Rewritten imports are longer, but they are as many tokens.
                 let text = ran.source.text();
                 let kept = lexer::lex(&text[..outline::end_of_statement_before(text, offset)])
@@ -97,7 +97,7 @@ impl<'a> Piece<'a> {
                     .len();
                 lexer::lex(code).tokens[..kept].last().map_or(0, |last| last.span().end)
             }
-            Outcome::Worked | Outcome::GaveResult => code.len(),
+            EntryOutcome::Worked | EntryOutcome::GaveResult => code.len(),
         };
         let functions = outline::functions(code);
         let mut statements = code[..end].to_owned();
@@ -112,7 +112,7 @@ impl<'a> Piece<'a> {
 }
 
 fn failures(ran: &[Ran]) -> Vec<String> {
-    let failed = ran.iter().filter(|ran| matches!(ran.outcome, Outcome::Failed(_)));
+    let failed = ran.iter().filter(|ran| matches!(ran.outcome, EntryOutcome::Failed(_)));
     let names: Vec<&str> = failed.map(|ran| ran.source.name()).collect();
     let caveat =
         format!("the statement that failed, and all after it, is left out of {}", names.join(", "));
@@ -124,7 +124,7 @@ fn keep_results(pieces: &mut [Piece<'_>], ran: &[Ran]) {
     let mut is_wanted = false;
     for (piece, ran) in pieces.iter_mut().zip(ran).rev() {
         let reads_result = words_in(&piece.statements).contains("_");
-        if ran.outcome == Outcome::GaveResult && std::mem::take(&mut is_wanted) {
+        if ran.outcome == EntryOutcome::GaveResult && std::mem::take(&mut is_wanted) {
             piece.statements = keeping_result(&piece.statements);
         }
         is_wanted |= reads_result;

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::assistant::Typing;
 use super::buffer::Buffer;
-use super::keys::{Key, LineEdit, LineSetting, Offer};
+use super::keys::{EndingKey, LineEdit, LineSetting, Offer};
 use super::layout::{Extent, Size};
 use super::{INDENT, Terminal, highlight};
 use crate::console::{
@@ -51,10 +51,10 @@ impl<'a> EntryEditor<'a> {
             let is_offered = offer.is_some();
             let (text, key, cursor) = self.read_line(offer.take())?;
             match key {
-                Key::EndOfInput | Key::Interrupt => {
+                EndingKey::EndOfInput | EndingKey::Interrupt => {
                     return Ok(!is_offered && !self.buffer.above().is_empty());
                 }
-                Key::Enter if self.buffer.below().is_empty() => {
+                EndingKey::Enter if self.buffer.below().is_empty() => {
                     let mut lines = text.lines().map(str::to_owned);
                     let line = lines.next().unwrap_or_default();
                     self.terminal.pasted.borrow_mut().extend(lines);
@@ -64,7 +64,7 @@ impl<'a> EntryEditor<'a> {
                     }
                     continue;
                 }
-                Key::Enter => {
+                EndingKey::Enter => {
                     let below = self.buffer.below().to_vec();
                     self.buffer.replace_line(&text, cursor);
                     self.fill_draft(self.buffer.lines().len(), "");
@@ -75,7 +75,7 @@ impl<'a> EntryEditor<'a> {
                     }
                     self.split_line();
                 }
-                Key::Edit(edit) => {
+                EndingKey::Edit(edit) => {
                     self.buffer.replace_line(&text, cursor);
                     if edit == LineEdit::Split {
                         self.split_line()
@@ -88,7 +88,10 @@ impl<'a> EntryEditor<'a> {
         }
     }
 
-    fn read_line(&mut self, offer: Option<Offer>) -> Result<(String, Key, usize), ConsoleError> {
+    fn read_line(
+        &mut self,
+        offer: Option<Offer>,
+    ) -> Result<(String, EndingKey, usize), ConsoleError> {
         let row = self.buffer.above().len();
         let setting = LineSetting {
             is_entry: true,

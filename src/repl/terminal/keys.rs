@@ -10,7 +10,7 @@ use super::{INDENT, LONG_LINE_BYTES};
 
 /// A key that ends the reading of a line.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Key {
+pub enum EndingKey {
     #[default]
     Enter,
     Interrupt,
@@ -50,7 +50,7 @@ pub enum Offer {
 /// How the reading of a line went.
 #[derive(Debug, Default)]
 pub struct Pressed {
-    pub key: Key,
+    pub key: EndingKey,
     pub cursor: usize,
     /// Typed at the end of the line, and not yet given to rustyline.
     pub held_back: String,
@@ -148,11 +148,11 @@ impl KeyState {
         let is_indentation = !before.is_empty() && before.bytes().all(|byte| byte == b' ');
         let is_blank = before.trim().is_empty() && after.trim().is_empty();
         match key {
-            KeyEvent(KeyCode::Char('C'), Modifiers::CTRL) => self.end_with(Key::Interrupt),
+            KeyEvent(KeyCode::Char('C'), Modifiers::CTRL) => self.end_with(EndingKey::Interrupt),
             KeyEvent(KeyCode::Char('D'), Modifiers::CTRL)
                 if offer.is_some() || (is_blank && !self.setting.has_lines_below) =>
             {
-                self.end_with(Key::EndOfInput)
+                self.end_with(EndingKey::EndOfInput)
             }
             KeyEvent(KeyCode::Char('L'), Modifiers::CTRL) => {
                 self.pressed.has_scrolled = true;
@@ -183,7 +183,7 @@ impl KeyState {
             self.setting;
         let code = match key {
             KeyEvent(Enter, Modifiers::ALT) if is_entry => {
-                return self.end_with(Key::Edit(LineEdit::Split));
+                return self.end_with(EndingKey::Edit(LineEdit::Split));
             }
             KeyEvent(Char('P'), Modifiers::CTRL) => Up,
             KeyEvent(Char('N'), Modifiers::CTRL) => Down,
@@ -206,12 +206,12 @@ impl KeyState {
             Delete if below && after.is_empty() => LineEdit::JoinBelow,
             _ => return None,
         };
-        self.end_with(Key::Edit(edit))
+        self.end_with(EndingKey::Edit(edit))
     }
 
     /// Every key ends the line in the ordinary way, because on an error rustyline drops whatever was
     /// typed ahead.
-    fn end_with(&mut self, key: Key) -> Option<Cmd> {
+    fn end_with(&mut self, key: EndingKey) -> Option<Cmd> {
         self.pressed.key = key;
         Some(Cmd::AcceptLine)
     }

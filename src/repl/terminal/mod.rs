@@ -25,7 +25,7 @@ use crate::interrupt::{Interrupt, Interrupted};
 use crate::script::Session;
 use assistant::{Assistant, Typing};
 use entry::EntryEditor;
-use keys::{Key, Keys, LineSetting, Offer, Pressed};
+use keys::{EndingKey, Keys, LineSetting, Offer, Pressed};
 
 const INDENT: &str = "  ";
 /// A longer line has no colour and no hint, for which it would be drawn again after each key.
@@ -145,7 +145,8 @@ impl Terminal {
         let (text, pressed) =
             self.edit(prompt, Typing::Answer, LineSetting::default(), ("", ""))?;
         self.pasted.borrow_mut().extend(text.lines().map(str::to_owned));
-        Ok(Some(self.next_pasted().unwrap_or_default()).filter(|_| pressed.key != Key::EndOfInput))
+        Ok(Some(self.next_pasted().unwrap_or_default())
+            .filter(|_| pressed.key != EndingKey::EndOfInput))
     }
 
     /// One read by rustyline, starting with this text before and after the cursor.
@@ -166,13 +167,13 @@ impl Terminal {
         let read = editor.readline_with_initial(prompt, initial);
         let mut pressed = self.keys.finish();
         match (pressed.key, read) {
-            (Key::Interrupt, _) | (_, Err(ReadlineError::Interrupted)) => {
+            (EndingKey::Interrupt, _) | (_, Err(ReadlineError::Interrupted)) => {
                 self.editor_took_interrupt.set(true);
                 self.interrupt.raise();
                 Err(Interrupted.into())
             }
-            (Key::EndOfInput, _) | (_, Err(ReadlineError::Eof)) => {
-                Ok((String::new(), Pressed { key: Key::EndOfInput, ..pressed }))
+            (EndingKey::EndOfInput, _) | (_, Err(ReadlineError::Eof)) => {
+                Ok((String::new(), Pressed { key: EndingKey::EndOfInput, ..pressed }))
             }
             (_, Ok(text)) if pressed.held_back.is_empty() => Ok((text, pressed)),
             (_, Ok(text)) => {

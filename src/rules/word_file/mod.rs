@@ -9,7 +9,7 @@ use unicode_normalization::char::is_combining_mark;
 
 use super::WordList;
 use rows::{Row, Rows};
-use table::Layout;
+use table::ListLayout;
 
 /// How many rows decide what kind of file it is.
 const SAMPLE_ROWS: usize = 200;
@@ -112,19 +112,19 @@ impl ListReader {
         let (above, body) = sample.split_at(headings);
         self.file.headings = above.iter().map(|row| row.text()).collect();
         let layout = match &options.column {
-            Some(column) => Layout::chosen(&sample, column)?,
-            None => Layout::of(above.last(), body)?,
+            Some(column) => ListLayout::chosen(&sample, column)?,
+            None => ListLayout::of(above.last(), body)?,
         };
         let is_header = |row: &&Row| {
-            matches!(layout, Layout::Column(_)) || table::is_name_for_words(&row.text())
+            matches!(layout, ListLayout::Column(_)) || table::is_name_for_words(&row.text())
         };
         self.file.has_title = above.len() > above.last().filter(is_header).iter().len();
         rows.for_each(headings, |cells| match layout {
-            Layout::Column(column) => self.take(cells.get(column).unwrap_or(&"")),
-            Layout::Loose { one_per_line } => self.take_loose(cells, one_per_line),
+            ListLayout::Column(column) => self.take(cells.get(column).unwrap_or(&"")),
+            ListLayout::Loose { one_per_line } => self.take_loose(cells, one_per_line),
         });
         // A spreadsheet's last row may add up the counts. As a word, it would be written as the others are.
-        if let (Layout::Column(_), [.., before, last]) = (layout, &self.words[..])
+        if let (ListLayout::Column(_), [.., before, last]) = (layout, &self.words[..])
             && ["Total", "TOTAL", "Totals", "Sum", "SUM"].contains(&last.as_str())
             && before.starts_with(char::is_lowercase)
         {

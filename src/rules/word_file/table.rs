@@ -55,7 +55,7 @@ pub fn share(rows: &[Row], holds: impl Fn(&Row) -> bool) -> f64 {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub enum Layout {
+pub enum ListLayout {
     Column(usize),
     /// Every word counts, wherever it stands.
     Loose {
@@ -90,7 +90,7 @@ pub fn find_header(rows: &[Row], name: &str) -> Result<(usize, usize), BadWordFi
     found.ok_or_else(|| BadWordFile::NoColumn(name.to_owned()))
 }
 
-impl Layout {
+impl ListLayout {
     /// `column` is a name, or a number from 1.
     pub fn chosen(rows: &[Row], column: &str) -> Result<Self, BadWordFile> {
         match column.parse::<usize>() {

@@ -14,7 +14,7 @@ use std::rc::Rc;
 
 use rhai::Stmt;
 
-use super::tree::{Node, block_of, visit};
+use super::tree::{CustomNode, block_of, visit};
 use rewrite::Rewrite;
 use term::Term;
 
@@ -22,7 +22,7 @@ pub fn apply(statements: &mut [Stmt]) {
     visit(statements, &mut Rewrite);
 }
 
-pub fn function_body(mut statements: Vec<Stmt>) -> Rc<dyn Node> {
+pub fn function_body(mut statements: Vec<Stmt>) -> Rc<dyn CustomNode> {
     apply(&mut statements);
     let body: Rc<Term> =
         rewrite::sequence(&statements).unwrap_or_else(|| Term::Body(block_of(statements)).into());

@@ -9,7 +9,7 @@ use super::update::Update;
 use crate::numbers::Operator;
 use crate::script::Native;
 use crate::script::integers::Comparison;
-use crate::script::tree::Node;
+use crate::script::tree::CustomNode;
 
 #[derive(Debug)]
 pub enum Term {
@@ -63,7 +63,7 @@ impl From<Value> for Dynamic {
     }
 }
 
-impl Node for Term {
+impl CustomNode for Term {
     fn evaluate(&self, context: &mut EvalContext, _: &[Expression]) -> Native<Dynamic> {
         self.run(context)
     }

@@ -9,7 +9,7 @@ use rhai::{
 };
 
 use super::iteration::{Cursor, Sequence, collect, cursor, has_parts, laziness};
-use crate::script::tree::{Node, node};
+use crate::script::tree::{CustomNode, node};
 use crate::script::{Host, Native};
 
 /// What `map`, `filter` and their like make of a sequence.
@@ -116,7 +116,7 @@ pub fn bind_for_loop(sequence: &mut Expr) {
 
 struct Bind;
 
-impl Node for Bind {
+impl CustomNode for Bind {
     fn evaluate(&self, context: &mut EvalContext, inputs: &[Expression]) -> Native<Dynamic> {
         let sequence = context.eval_expression_tree(&inputs[0])?;
         let Some(lazy) = sequence.read_lock::<Lazy>().map(|lazy| lazy.clone()) else {

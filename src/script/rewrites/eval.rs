@@ -8,7 +8,7 @@ use super::{ModuleNames, Surroundings};
 use crate::script::Native;
 use crate::script::compiler::Compiler;
 use crate::script::integers::mismatch;
-use crate::script::tree::{Node, node};
+use crate::script::tree::{CustomNode, node};
 
 pub fn apply(surroundings: &Surroundings<'_>, expression: &mut Expr) {
     if let Expr::FnCall(call, _) = expression
@@ -28,7 +28,7 @@ struct Eval {
     position: Position,
 }
 
-impl Node for Eval {
+impl CustomNode for Eval {
     fn evaluate(&self, context: &mut EvalContext, inputs: &[Expression]) -> Native<Dynamic> {
         let code = context.eval_expression_tree(&inputs[0])?.flatten();
         let Ok(text) = code.as_immutable_string_ref() else {

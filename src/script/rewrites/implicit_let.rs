@@ -9,7 +9,7 @@ use std::collections::{HashMap, HashSet};
 use rhai::{Dynamic, EvalContext, Expr, Expression, ImmutableString, Stmt};
 
 use crate::script::Native;
-use crate::script::tree::{Node, Program, Visitor, closure_name, free_variable, node, visit};
+use crate::script::tree::{CustomNode, Program, Visitor, closure_name, free_variable, node, visit};
 
 /// Gives the variables to declare outside functions.
 pub fn apply(program: &mut Program, has_variable: &dyn Fn(&str) -> bool) -> Vec<ImmutableString> {
@@ -20,11 +20,12 @@ pub fn apply(program: &mut Program, has_variable: &dyn Fn(&str) -> bool) -> Vec<
             .insert(function.definition.name.clone(), std::mem::take(&mut function.body));
     }
     let mut outermost =
-        Mentions::of(&mut program.statements, &mut closures, Place::Outside(has_variable)).assigned;
+        Mentions::of(&mut program.statements, &mut closures, Enclosure::Outside(has_variable))
+            .assigned;
     outermost.retain(|name| !has_variable(name));
     for function in program.functions.iter_mut().filter(|function| !function.is_closure()) {
-        let names =
-            Mentions::of(&mut function.body, &mut closures, Place::Outside(&|_| false)).assigned;
+        let names = Mentions::of(&mut function.body, &mut closures, Enclosure::Outside(&|_| false))
+            .assigned;
         if !names.is_empty() {
             let parameters = function.definition.params.to_vec();
             function.wrap_body(DeclareLocals { names, parameters });
@@ -48,7 +49,7 @@ impl Closures {
         if !self.locals.contains_key(closure) {
             let mut body = self.bodies.remove(closure).unwrap_or_default();
             let Mentions { assigned, passed_on, .. } =
-                Mentions::of(&mut body, self, Place::Closure);
+                Mentions::of(&mut body, self, Enclosure::Closure);
             self.bodies.insert(closure.clone(), body);
             self.locals.insert(closure.clone(), [assigned, passed_on].concat());
         }
@@ -57,7 +58,7 @@ impl Closures {
 }
 
 #[derive(Clone, Copy)]
-enum Place<'a> {
+enum Enclosure<'a> {
     /// A script or a `fn`, with the variables that it starts with.
     Outside(&'a dyn Fn(&str) -> bool),
     Closure,
@@ -65,7 +66,7 @@ enum Place<'a> {
 
 struct Mentions<'a> {
     closures: &'a mut Closures,
-    place: Place<'a>,
+    place: Enclosure<'a>,
     seen: HashSet<ImmutableString>,
     /// First mentioned as the target of an assignment.
     assigned: Vec<ImmutableString>,
@@ -76,7 +77,7 @@ struct Mentions<'a> {
 }
 
 impl<'a> Mentions<'a> {
-    fn of(body: &mut [Stmt], closures: &'a mut Closures, place: Place<'a>) -> Self {
+    fn of(body: &mut [Stmt], closures: &'a mut Closures, place: Enclosure<'a>) -> Self {
         let (seen, assigned, passed_on) = Default::default();
         let mut mentions = Self { closures, place, seen, assigned, passed_on, follows_eval: false };
         visit(body, &mut mentions);
@@ -99,9 +100,9 @@ impl Visitor for Mentions<'_> {
                 |name: &&ImmutableString| locals.contains(name) && !self.seen.contains(*name);
             let Some(name) = free_variable(captured).filter(is_own).cloned() else { continue };
             match self.place {
-                Place::Outside(has_variable) if has_variable(&name) => {}
-                Place::Outside(_) => *captured = Expr::Unit(captured.position()),
-                Place::Closure => {
+                Enclosure::Outside(has_variable) if has_variable(&name) => {}
+                Enclosure::Outside(_) => *captured = Expr::Unit(captured.position()),
+                Enclosure::Closure => {
                     *captured = node(PassOn(name.clone()), [], captured.position());
                     self.passed_on.push(name);
                 }
@@ -144,7 +145,7 @@ impl Visitor for Mentions<'_> {
 /// What a closure has captured is shared, and what is its own is not.
 struct PassOn(ImmutableString);
 
-impl Node for PassOn {
+impl CustomNode for PassOn {
     fn evaluate(&self, context: &mut EvalContext, _: &[Expression]) -> Native<Dynamic> {
         Ok(context
             .scope()
@@ -161,7 +162,7 @@ struct DeclareLocals {
     parameters: Vec<ImmutableString>,
 }
 
-impl Node for DeclareLocals {
+impl CustomNode for DeclareLocals {
     fn evaluate(&self, context: &mut EvalContext, inputs: &[Expression]) -> Native<Dynamic> {
         // Rhai finds a parameter by its distance from the last variable, so the parameters stay last.
         let scope = context.scope_mut();

@@ -14,7 +14,7 @@ use rhai::{
 
 use crate::script::Native;
 use crate::script::tree::{
-    Node, Program, Visitor, closure_constant, closure_name, each_link, node, visit,
+    CustomNode, Program, Visitor, closure_constant, closure_name, each_link, node, visit,
 };
 
 /// The extra parameter of a closure that may be lent `this`. No script can write the name.
@@ -134,7 +134,7 @@ impl Visitor for Lender {
 /// Around the call.
 struct Lend(Loans);
 
-impl Node for Lend {
+impl CustomNode for Lend {
     fn evaluate(&self, context: &mut EvalContext, inputs: &[Expression]) -> Native<Dynamic> {
         let was_shared = context.this_ptr().is_some_and(Dynamic::is_shared);
         let loan = Loan::default();
@@ -159,7 +159,7 @@ struct WithLoan {
     loans: Loans,
 }
 
-impl Node for WithLoan {
+impl CustomNode for WithLoan {
     fn evaluate(&self, _: &mut EvalContext, _: &[Expression]) -> Native<Dynamic> {
         let mut pointer = self.pointer.clone();
         pointer.add_curry(Dynamic::from(self.loans.borrow().last().cloned().unwrap_or_default()));
@@ -170,7 +170,7 @@ impl Node for WithLoan {
 /// Around the closure's body.
 struct UseLoan;
 
-impl Node for UseLoan {
+impl CustomNode for UseLoan {
     fn evaluate(&self, context: &mut EvalContext, inputs: &[Expression]) -> Native<Dynamic> {
         let lent =
             context.scope().get_value_ref::<Loan>(LOAN).and_then(|loan| loan.0.borrow().clone());

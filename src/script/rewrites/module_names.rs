@@ -14,7 +14,7 @@ use rhai::{
 
 use super::lent_this::LOAN;
 use crate::script::Native;
-use crate::script::tree::{Node, Program, each_expression, free_variable, node};
+use crate::script::tree::{CustomNode, Program, each_expression, free_variable, node};
 
 const SEPARATOR: &str = "__in_module_";
 
@@ -129,7 +129,7 @@ impl ModuleNames {
 /// Around a function's name that is known only at run time.
 struct OwnName(Rc<ModuleNames>);
 
-impl Node for OwnName {
+impl CustomNode for OwnName {
     fn evaluate(&self, context: &mut EvalContext, inputs: &[Expression]) -> Native<Dynamic> {
         let name = context.eval_expression_tree(&inputs[0])?;
         let own = name.as_immutable_string_ref().ok().filter(|name| self.0.names.contains(&**name));

@@ -12,8 +12,8 @@ use rhai::{
 use super::lent_this::closures_using_this;
 use crate::script::Native;
 use crate::script::tree::{
-    Node, Program, captures, closure_constant, closure_name, copy_of, each_expression, each_link,
-    next_link, node,
+    CustomNode, Program, captures, closure_constant, closure_name, copy_of, each_expression,
+    each_link, next_link, node,
 };
 
 /// These get a copy even where a script defines them.
@@ -123,7 +123,7 @@ struct ReceiverCopy {
     position: Position,
 }
 
-impl Node for ReceiverCopy {
+impl CustomNode for ReceiverCopy {
     fn evaluate(&self, context: &mut EvalContext, inputs: &[Expression]) -> Native<Dynamic> {
         let receiver = context.eval_expression_tree(&inputs[0])?.flatten();
         // An object's own method of that name may change it, and the change would be lost.

@@ -25,7 +25,7 @@ impl Level {
 }
 
 #[derive(Debug, Clone)]
-pub struct Code {
+pub struct RhaiCode {
     pub text: String,
     pub level: Level,
     pub kind: Type,
@@ -33,7 +33,7 @@ pub struct Code {
     pub own_depth: u8,
 }
 
-impl Code {
+impl RhaiCode {
     pub fn new(text: impl Into<String>, level: Level, kind: Type) -> Self {
         let own_depth = if kind.is_immutable() { u8::MAX } else { 0 };
         Self { text: text.into(), level, kind, own_depth }

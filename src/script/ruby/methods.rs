@@ -73,7 +73,7 @@ pub enum Gives {
 }
 
 #[derive(Debug)]
-pub struct Method {
+pub struct RubyMethod {
     pub on: On,
     /// With spaces between them.
     pub names: &'static str,
@@ -81,15 +81,15 @@ pub struct Method {
     pub gives: Gives,
 }
 
-const fn row(on: On, names: &'static str, rhai: &'static str, gives: Gives) -> Method {
-    Method { on, names, rhai, gives }
+const fn row(on: On, names: &'static str, rhai: &'static str, gives: Gives) -> RubyMethod {
+    RubyMethod { on, names, rhai, gives }
 }
 
 const ITEMS: Gives = ArrayOf(&EachItem);
 const GROUPS: Gives = Loop(&ITEMS);
 
 #[rustfmt::skip]
-const METHODS: &[Method] = &[
+const METHODS: &[RubyMethod] = &[
     row(Anything, "nil?", "$r == nil", Bool),
     row(OnlyIntegers, "to_s", "$r.to_string()", Text),
     row(Anything, "to_s", "ruby_to_s($r)", Text),
@@ -337,7 +337,7 @@ const METHODS: &[Method] = &[
 pub const LAZY_METHODS: &str = "collect compact drop drop_while filter filter_map find_all flat_map map reject select take \
     take_while uniq with_index each_with_index";
 
-impl Method {
+impl RubyMethod {
     pub fn arguments(&self) -> usize {
         ["$1", "$2", "$3"].iter().filter(|mark| self.rhai.contains(**mark)).count()
     }
@@ -348,7 +348,7 @@ impl Method {
     }
 }
 
-pub fn named(name: &str) -> impl Iterator<Item = &'static Method> {
+pub fn named(name: &str) -> impl Iterator<Item = &'static RubyMethod> {
     METHODS.iter().filter(move |method| method.names.split(' ').any(|listed| listed == name))
 }
 

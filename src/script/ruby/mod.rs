@@ -44,7 +44,7 @@ pub fn is_unfinished(text: &str, known: Vocabulary<'_>) -> bool {
     parse(text, known).is_err_and(|reason| reason == Untranslated::Unfinished)
 }
 
-fn parse(text: &str, known: Vocabulary<'_>) -> Translated<syntax::Entry> {
+fn parse(text: &str, known: Vocabulary<'_>) -> Translated<syntax::RubyEntry> {
     if text.len() > MAX_BYTES {
         return Err(Untranslated::NotRuby);
     }

@@ -6,12 +6,12 @@ use super::{Translated, methods, refuse};
 
 /// A variable, or with `depth` above 0 the values that many indexes inside it.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Place {
+pub struct SharedPlace {
     pub variable: String,
     pub depth: u8,
 }
 
-impl Place {
+impl SharedPlace {
     pub fn of(expression: &Expr) -> Option<Self> {
         match expression.bare() {
             Expr::Name(name) => Some(Self { variable: name.clone(), depth: 0 }),
@@ -30,17 +30,17 @@ impl Place {
 pub struct Sharing {
     /// Counts the outermost statements, each of which runs after all of the one before.
     pub time: usize,
-    shared: Vec<(Place, usize)>,
-    changed: Vec<(Place, usize)>,
+    shared: Vec<(SharedPlace, usize)>,
+    changed: Vec<(SharedPlace, usize)>,
 }
 
 impl Sharing {
     /// From now on, something else may refer to what is at this place or inside it.
-    pub fn share(&mut self, place: Place) {
+    pub fn share(&mut self, place: SharedPlace) {
         self.shared.push((place, self.time));
     }
 
-    pub fn change(&mut self, place: Place, time: usize) {
+    pub fn change(&mut self, place: SharedPlace, time: usize) {
         self.changed.push((place, time));
     }
 
@@ -55,7 +55,7 @@ impl Sharing {
 
     pub fn check(&self) -> Translated<()> {
         for (changed, changed_at) in &self.changed {
-            let conflicts = |(shared, shared_at): &(Place, usize)| {
+            let conflicts = |(shared, shared_at): &(SharedPlace, usize)| {
                 shared.variable == changed.variable
                     && shared.depth <= changed.depth
                     && shared_at <= changed_at

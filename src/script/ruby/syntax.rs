@@ -1,6 +1,6 @@
 //! The part of Ruby that is translated, as a tree.
 
-pub struct Entry {
+pub struct RubyEntry {
     pub statements: Vec<Expr>,
     /// It ends with `;`.
     pub hides_value: bool,
@@ -88,15 +88,15 @@ pub struct Call {
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Block {
-    pub parameters: Vec<Parameter>,
+    pub parameters: Vec<RubyParameter>,
     pub body: Vec<Expr>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Parameter {
+pub enum RubyParameter {
     Name(String),
     /// `(a, b)`, for the parts of an array.
-    Parts(Vec<Parameter>),
+    Parts(Vec<RubyParameter>),
 }
 
 impl Expr {
@@ -196,7 +196,7 @@ impl Block {
             (Some(operator), Some(right)) => Expr::binary(receiver, operator, right),
             (_, argument) => receiver.method(name, argument.into_iter().collect()),
         };
-        let parameters = parameters.iter().map(|name| Parameter::Name((*name).to_owned()));
+        let parameters = parameters.iter().map(|name| RubyParameter::Name((*name).to_owned()));
         Self { parameters: parameters.collect(), body: vec![body] }
     }
 }

@@ -7,7 +7,7 @@ mod visit;
 use rhai::{AST, ASTNode, Expr, Module, Position, ScriptFuncDef, Stmt, StmtBlock};
 
 pub use closures::{captures, closure_constant, closure_name};
-pub use node::{Node, Nodes, node, node_in, shared_node};
+pub use node::{CustomNode, Nodes, node, node_in, shared_node};
 pub use visit::{Visitor, each_expression, each_link, next_link, operand_before, visit};
 
 pub struct Program {
@@ -57,7 +57,7 @@ impl Function {
     }
 
     /// Makes the body the one input of a node.
-    pub fn wrap_body(&mut self, wrapper: impl Node) {
+    pub fn wrap_body(&mut self, wrapper: impl CustomNode) {
         let body = block_of(std::mem::take(&mut self.body));
         self.body = vec![Stmt::Expr(node(wrapper, [body], Position::NONE).into())];
     }

@@ -10,17 +10,21 @@ use crate::script::Native;
 
 const KEY: &str = "guesswork_node";
 
-pub trait Node: Any {
+pub trait CustomNode: Any {
     fn evaluate(&self, context: &mut EvalContext, inputs: &[Expression]) -> Native<Dynamic>;
 }
 
 /// `inputs` stay part of the tree, where later passes find them.
-pub fn node(node: impl Node, inputs: impl IntoIterator<Item = Expr>, position: Position) -> Expr {
+pub fn node(
+    node: impl CustomNode,
+    inputs: impl IntoIterator<Item = Expr>,
+    position: Position,
+) -> Expr {
     shared_node(Rc::new(node), inputs, position)
 }
 
 pub fn shared_node(
-    node: Rc<dyn Node>,
+    node: Rc<dyn CustomNode>,
     inputs: impl IntoIterator<Item = Expr>,
     position: Position,
 ) -> Expr {
@@ -34,9 +38,9 @@ pub fn shared_node(
     Expr::Custom(custom.into(), position)
 }
 
-pub fn node_in<T: Node>(expression: &Expr) -> Option<Rc<T>> {
+pub fn node_in<T: CustomNode>(expression: &Expr) -> Option<Rc<T>> {
     let Expr::Custom(custom, _) = expression else { return None };
-    let node: Rc<dyn Any> = custom.state.read_lock::<Rc<dyn Node>>()?.clone();
+    let node: Rc<dyn Any> = custom.state.read_lock::<Rc<dyn CustomNode>>()?.clone();
     node.downcast().ok()
 }
 
@@ -58,7 +62,7 @@ impl Nodes {
                 Ok(None)
             },
             false,
-            |context, inputs, state| match state.read_lock::<Rc<dyn Node>>() {
+            |context, inputs, state| match state.read_lock::<Rc<dyn CustomNode>>() {
                 Some(node) => node.evaluate(context, inputs),
                 None => Err(format!("{KEY} is a reserved name").into()),
             },
@@ -71,7 +75,7 @@ impl Nodes {
         &self,
         engine: &Engine,
         definition: ScriptFuncDef,
-        body: Rc<dyn Node>,
+        body: Rc<dyn CustomNode>,
     ) -> ScriptFuncDef {
         *self.body.borrow_mut() = Dynamic::from(body);
         let stub = engine.compile(format!("fn stub() {{ {KEY} }}")).expect("the stub is valid");

@@ -32,7 +32,7 @@ pub fn strategy(game: &Game) -> Option<&'static Tree> {
 
 /// The keeper's clue for one class of openings.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Entry {
+pub struct OpeningClue {
     pub clue: String,
     /// The guesses that any finder needs after it.
     pub guesses_left: u32,
@@ -41,7 +41,8 @@ pub struct Entry {
 /// The clue that holds out longest against a first guess, and for how many more guesses.
 pub fn first_clue(game: &Game, guess: Code) -> Option<(Clue, u32)> {
     number_game_digits(game).filter(|&digits| digits == 4)?;
-    let table: BTreeMap<String, Entry> = serde_json::from_str(KEEPER).expect("a test reads it");
+    let table: BTreeMap<String, OpeningClue> =
+        serde_json::from_str(KEEPER).expect("a test reads it");
     let first = Symmetry::of(game).classes(game.secrets()).first(guess);
     let entry = table.get(&game.spell(first))?;
     Some((game.parse_typed_clue(guess, &entry.clue).ok()?, entry.guesses_left))

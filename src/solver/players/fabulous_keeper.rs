@@ -161,7 +161,7 @@ mod tests {
         let classes = keeper.symmetry.classes(game.secrets());
         let entry = |guess| {
             let (clue, guesses_left) = keeper.choose(guess, u64::MAX, &interrupt);
-            (game.spell(guess), book::Entry { clue: clue.to_string(), guesses_left })
+            (game.spell(guess), book::OpeningClue { clue: clue.to_string(), guesses_left })
         };
         let table: BTreeMap<_, _> =
             game.guesses().filter(|&guess| classes.is_first(guess)).map(entry).collect();

@@ -4,7 +4,7 @@ use super::bounds::{Branching, Cap};
 use super::cell_counts::STRIP;
 use super::gauge::Span;
 use super::legal::{Legal, LegalGroups};
-use super::memo::Key;
+use super::memo::SetKey;
 use super::symmetry::Symmetry;
 use crate::chance::Chance;
 use crate::rules::{Code, Demand, Game};
@@ -27,7 +27,7 @@ pub struct Board {
     pub codes: Vec<Code>,
     pub(super) columns: Columns,
     /// For each code as a candidate, and then under a guess rule for each as a legal guess.
-    keys: Vec<Key>,
+    keys: Vec<SetKey>,
 }
 
 /// A candidate.
@@ -39,11 +39,11 @@ pub struct Member {
 }
 
 /// For each candidate, a row of its clues to every guess.
-pub struct Table {
+pub struct ClueRows {
     pub blocks: Vec<Bytes>,
 }
 
-impl Table {
+impl ClueRows {
     #[inline]
     pub fn clue(&self, secret: Member, guess: CodeId) -> u8 {
         self.blocks.as_flattened()[secret.row as usize * LANES + guess as usize]
@@ -55,7 +55,7 @@ impl Table {
 pub struct Node<'a> {
     /// Ascending, and never empty.
     pub set: &'a [Member],
-    pub table: Option<&'a Table>,
+    pub table: Option<&'a ClueRows>,
     /// `None` if the whole board is.
     pub legal: Option<&'a Legal>,
     pub symmetry: &'a Symmetry,
@@ -76,7 +76,7 @@ impl<'a> Node<'a> {
 pub struct Cell {
     start: u32,
     pub size: usize,
-    pub key: Key,
+    pub key: SetKey,
 }
 
 /// A set sorted by its clues to one guess, without the win.
@@ -115,7 +115,7 @@ impl Board {
             game: game.clone(),
             scorer: Scorer::new(game),
             columns: Columns::new(game, codes.iter().copied()),
-            keys: (0..key_count).map(|_| Key::draw(&mut chance)).collect(),
+            keys: (0..key_count).map(|_| SetKey::draw(&mut chance)).collect(),
             codes,
         }
     }
@@ -148,11 +148,11 @@ impl Board {
     }
 
     /// Names the node's candidates and legal guesses, on which alone its cost depends.
-    pub fn node_key(&self, node: Node) -> Key {
-        self.key(node.set).with(node.legal.map_or_else(Key::default, |legal| legal.key))
+    pub fn node_key(&self, node: Node) -> SetKey {
+        self.key(node.set).with(node.legal.map_or_else(SetKey::default, |legal| legal.key))
     }
 
-    pub(super) fn guess_key(&self, id: CodeId) -> Key {
+    pub(super) fn guess_key(&self, id: CodeId) -> SetKey {
         self.keys[self.codes.len() + id as usize]
     }
 
@@ -176,8 +176,8 @@ impl Board {
         work(Node { legal: legal.as_ref(), ..node.child(set, symmetry) })
     }
 
-    fn key(&self, set: &[Member]) -> Key {
-        set.iter().fold(Key::default(), |key, member| key.with(self.keys[member.code as usize]))
+    fn key(&self, set: &[Member]) -> SetKey {
+        set.iter().fold(SetKey::default(), |key, member| key.with(self.keys[member.code as usize]))
     }
 
     pub fn columns(&self, set: &[Member]) -> Columns {
@@ -204,7 +204,7 @@ impl Board {
             let (real, padding) = row.as_flattened_mut().split_at_mut(self.codes.len());
             padding.fill(real[real.len() - 1]);
         }
-        work(Node { set: &set, table: Some(&Table { blocks }), ..node })
+        work(Node { set: &set, table: Some(&ClueRows { blocks }), ..node })
     }
 
     pub fn partition(&self, node: Node, guess: CodeId) -> Partition {
@@ -231,7 +231,7 @@ impl Board {
         for clue in seen {
             let size = std::mem::replace(&mut slots[usize::from(clue)], start);
             if clue != self.scorer.win() {
-                cells.push(Cell { start, size: size as usize, key: Key::default() });
+                cells.push(Cell { start, size: size as usize, key: SetKey::default() });
             }
             start += size;
         }

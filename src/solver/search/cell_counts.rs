@@ -1,6 +1,6 @@
 //! The quickest rating of every guess: its number of cells, in games of few clues.
 
-use super::board::{Board, Member, Table};
+use super::board::{Board, ClueRows, Member};
 use super::bounds::Branching;
 use crate::solver::scoring::vector::{Bytes, Kernel, Vector};
 
@@ -17,7 +17,7 @@ pub struct CountCells<'a> {
     pub board: &'a Board,
     /// Of at most 254.
     pub set: &'a [Member],
-    pub table: &'a Table,
+    pub table: &'a ClueRows,
 }
 
 /// A guess's slack is how much more than `2 * size - 1` it must cost.

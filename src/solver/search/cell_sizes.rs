@@ -1,6 +1,6 @@
 //! A rating with one guess in each lane of a vector, read from a table.
 
-use super::board::{Board, CodeId, Node, Table};
+use super::board::{Board, ClueRows, CodeId, Node};
 use super::bounds::{Branching, Cost, IMPOSSIBLE};
 use super::cell_counts::CellCounts;
 use super::rating::{RatedGuess, Rating, Wanted};
@@ -26,7 +26,7 @@ pub fn steps(board: &Board, size: usize) -> usize {
 pub struct CountCellSizes<'a, Listener> {
     pub board: &'a Board,
     pub node: Node<'a>,
-    pub table: &'a Table,
+    pub table: &'a ClueRows,
     pub cell_counts: Option<&'a CellCounts>,
     pub weights: &'a [u64],
     pub wanted: Wanted,
@@ -35,7 +35,7 @@ pub struct CountCellSizes<'a, Listener> {
 
 /// How each guess of a block splits the set.
 #[derive(Clone, Copy)]
-struct Shape<V> {
+struct BlockSplit<V> {
     /// 255 for a candidate.
     wins: V,
     /// Counting the win.
@@ -92,7 +92,7 @@ impl<Listener: FnMut(RatedGuess, &mut Wanted)> Kernel for CountCellSizes<'_, Lis
                 most_misses = V::splat(lane(branching.misses));
                 continue;
             }
-            let shape: Shape<V> = if is_counted {
+            let shape: BlockSplit<V> = if is_counted {
                 count_clues(&rows[..size], capacities, &mut tallies[..clue_count])
             } else {
                 rank_members(&rows[..size], lane(clue_count - 1), capacities, &mut tallies[..size])
@@ -140,7 +140,7 @@ impl<Listener: FnMut(RatedGuess, &mut Wanted)> CountCellSizes<'_, Listener> {
         &mut self,
         block: usize,
         mut lanes: u32,
-        shape: Shape<V>,
+        shape: BlockSplit<V>,
         slack: V,
         tallies: Tallies,
     ) {
@@ -189,11 +189,15 @@ fn all_exceed<V: Vector>(rows: &[Bytes], most: V) -> bool {
 }
 
 #[inline(always)]
-fn count_clues<V: Vector>(rows: &[Bytes], capacities: [V; 2], sizes: &mut [Bytes]) -> Shape<V> {
+fn count_clues<V: Vector>(
+    rows: &[Bytes],
+    capacities: [V; 2],
+    sizes: &mut [Bytes],
+) -> BlockSplit<V> {
     count_in_each_lane::<V>(rows, sizes);
     let zero = V::splat(0);
     let wins = zero.sub(V::load(&sizes[sizes.len() - 1]));
-    let mut shape = Shape { wins, cells: zero, largest: zero, overflow: zero };
+    let mut shape = BlockSplit { wins, cells: zero, largest: zero, overflow: zero };
     for size in sizes {
         let size = V::load(size);
         shape.cells = shape.cells.add(size.min(V::splat(1)));
@@ -211,9 +215,9 @@ fn rank_members<V: Vector>(
     win: u8,
     capacities: [V; 2],
     ranks: &mut [Bytes],
-) -> Shape<V> {
+) -> BlockSplit<V> {
     let zero = V::splat(0);
-    let mut shape = Shape { wins: zero, cells: zero, largest: zero, overflow: zero };
+    let mut shape = BlockSplit { wins: zero, cells: zero, largest: zero, overflow: zero };
     for (index, (row, slot)) in rows.iter().zip(ranks).enumerate() {
         let (clues, mut rank) = (V::load(row), zero);
         for earlier in &rows[..index] {
@@ -225,5 +229,5 @@ fn rank_members<V: Vector>(
         shape.largest = shape.largest.max(rank);
         shape.overflow = shape.overflow.sub(capacities[0].at_most(rank));
     }
-    Shape { largest: shape.largest.add(V::splat(1)), ..shape }
+    BlockSplit { largest: shape.largest.add(V::splat(1)), ..shape }
 }

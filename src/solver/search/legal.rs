@@ -1,7 +1,7 @@
 //! The guesses that a guess rule leaves, as the search goes down.
 
 use super::board::{Board, CodeId};
-use super::memo::Key;
+use super::memo::SetKey;
 use crate::rules::{Code, Demand, Move};
 use crate::solver::scoring::{ClueId, Columns};
 
@@ -10,13 +10,13 @@ pub struct Legal {
     /// Ascending.
     pub ids: Vec<CodeId>,
     columns: Columns,
-    pub key: Key,
+    pub key: SetKey,
 }
 
 impl Legal {
     fn of(board: &Board, ids: Vec<CodeId>) -> Self {
         let columns = Columns::new(&board.game, ids.iter().map(|&id| board.code(id)));
-        let key = ids.iter().fold(Key::default(), |key, &id| key.with(board.guess_key(id)));
+        let key = ids.iter().fold(SetKey::default(), |key, &id| key.with(board.guess_key(id)));
         Self { ids, columns, key }
     }
 
@@ -33,7 +33,7 @@ impl Legal {
 pub struct LegalGroups {
     /// For each legal guess, in order, the index of its group.
     group_of: Vec<ClueId>,
-    groups: Vec<(Demand, Key)>,
+    groups: Vec<(Demand, SetKey)>,
 }
 
 impl LegalGroups {
@@ -46,7 +46,7 @@ impl LegalGroups {
         for (index, clue) in group_of.iter_mut().enumerate() {
             let id = id_at(legal, index);
             *clue = *numbers[usize::from(*clue)].get_or_insert_with(|| {
-                groups.push((board.demand(guess, id), Key::default()));
+                groups.push((board.demand(guess, id), SetKey::default()));
                 groups.len() as ClueId - 1
             });
             let key = &mut groups[usize::from(*clue)].1;
@@ -56,9 +56,9 @@ impl LegalGroups {
     }
 
     /// The key of [`Self::meeting`], without listing the guesses.
-    pub fn key(&self, demand: Demand) -> Key {
+    pub fn key(&self, demand: Demand) -> SetKey {
         let kept = self.groups.iter().filter(|(own, _)| demand.is_met_by(*own));
-        kept.fold(Key::default(), |all, &(_, key)| all.with(key))
+        kept.fold(SetKey::default(), |all, &(_, key)| all.with(key))
     }
 
     /// `legal` must be the one that the groups were made from.

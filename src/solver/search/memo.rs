@@ -14,9 +14,9 @@ const SHARD_ENTRIES: usize = 114_688;
 
 /// Names a set: the exclusive or of 128 random bits for each of its members.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Key([u64; 2]);
+pub struct SetKey([u64; 2]);
 
-impl Key {
+impl SetKey {
     pub fn draw(chance: &mut Chance) -> Self {
         Self([chance.below(u64::MAX), chance.below(u64::MAX)])
     }
@@ -57,23 +57,23 @@ impl Verdict {
     }
 }
 
-pub struct Memo([Mutex<FxHashMap<Key, Verdict>>; SHARDS]);
+pub struct Memo([Mutex<FxHashMap<SetKey, Verdict>>; SHARDS]);
 
 impl Memo {
     pub fn new() -> Self {
         Self(std::array::from_fn(|_| Mutex::default()))
     }
 
-    fn shard(&self, key: Key) -> MutexGuard<'_, FxHashMap<Key, Verdict>> {
+    fn shard(&self, key: SetKey) -> MutexGuard<'_, FxHashMap<SetKey, Verdict>> {
         self.0[key.0[0] as usize % SHARDS].lock().expect("no holder panics")
     }
 
-    pub fn recall(&self, key: Key, cap: Cap) -> Option<Verdict> {
+    pub fn recall(&self, key: SetKey, cap: Cap) -> Option<Verdict> {
         self.shard(key).get(&key.under(cap)).copied()
     }
 
     /// Keeps the better of `verdict` and what was known, and returns it.
-    pub fn learn(&self, key: Key, cap: Cap, verdict: Verdict) -> Verdict {
+    pub fn learn(&self, key: SetKey, cap: Cap, verdict: Verdict) -> Verdict {
         let mut shard = self.shard(key);
         if shard.len() >= SHARD_ENTRIES {
             // The cheaper half is the quicker to work out again. A fresh table has no tombstones.
@@ -95,7 +95,7 @@ mod tests {
 
     #[test]
     fn a_full_shard_forgets_its_cheaper_half() {
-        let (memo, key) = (Memo::new(), |cost| Key([0, cost]));
+        let (memo, key) = (Memo::new(), |cost| SetKey([0, cost]));
         let last = SHARD_ENTRIES as Cost;
         for cost in 0..=last {
             memo.learn(key(cost), Cap::NONE, Verdict::AtLeast(cost));

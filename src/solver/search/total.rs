@@ -8,7 +8,7 @@ use super::board::{CodeId, Node};
 use super::bounds::{Cost, IMPOSSIBLE};
 use super::effort::Stopped;
 use super::gauge::Span;
-use super::memo::{Key, Verdict};
+use super::memo::{SetKey, Verdict};
 use super::rating::RatedGuess;
 use super::{Search, cell_sizes};
 
@@ -39,7 +39,7 @@ impl Search<'_> {
         Ok(self.memo.learn(key, node.cap, verdict))
     }
 
-    fn known(&self, node: Node, key: Key) -> Option<Verdict> {
+    fn known(&self, node: Node, key: SetKey) -> Option<Verdict> {
         match node.set.len() {
             size if size > node.branching.capacity(node.cap) => Some(Verdict::AtLeast(IMPOSSIBLE)),
             size @ ..=2 => Some(Verdict::Exactly(2 * size as Cost - 1, node.set[0].code)),
@@ -86,7 +86,7 @@ impl Search<'_> {
     }
 
     /// What can be learnt about a set without trying any guess.
-    fn quick_bound(&self, node: Node, key: Key, budget: Cost) -> Result<Verdict, Stopped> {
+    fn quick_bound(&self, node: Node, key: SetKey, budget: Cost) -> Result<Verdict, Stopped> {
         let (size, mut verdict) = (node.set.len(), self.by_candidates(node));
         if size <= TINY {
             if verdict.settles(budget) {

@@ -17,21 +17,21 @@ use crate::script::library::iteration::{Sequence, all_items};
 
 /// Clones are the same hash.
 #[derive(Debug, Clone, Default)]
-pub struct Hash(Rc<RefCell<Table>>);
+pub struct Hash(Rc<RefCell<HashContents>>);
 
 #[derive(Debug, Default)]
-struct Table {
-    entries: LinkedHashMap<Key, Entry, FxBuildHasher>,
+struct HashContents {
+    entries: LinkedHashMap<Key, HashEntry, FxBuildHasher>,
     default: Dynamic,
 }
 
 #[derive(Debug, Clone)]
-pub struct Entry {
+pub struct HashEntry {
     pub key: Dynamic,
     pub value: Dynamic,
 }
 
-impl Entry {
+impl HashEntry {
     pub fn into_pair(self) -> Dynamic {
         vec![self.key, self.value].into()
     }
@@ -51,15 +51,15 @@ impl Hash {
         Rc::as_ptr(&self.0).addr()
     }
 
-    pub fn entries(&self) -> Vec<Entry> {
-        self.0.borrow().entries.values().map(Entry::copy).collect()
+    pub fn entries(&self) -> Vec<HashEntry> {
+        self.0.borrow().entries.values().map(HashEntry::copy).collect()
     }
 
     pub fn pairs(&self) -> Array {
-        self.entries().into_iter().map(Entry::into_pair).collect()
+        self.entries().into_iter().map(HashEntry::into_pair).collect()
     }
 
-    pub fn first(&self) -> Option<Entry> {
+    pub fn first(&self) -> Option<HashEntry> {
         self.0.borrow().entries.front().map(|(_, entry)| entry.copy())
     }
 
@@ -97,7 +97,7 @@ impl Hash {
                 check_length(entries.len() + 1)?;
                 let mut value = Dynamic::UNIT;
                 change(&mut value);
-                entries.insert(hashed, Entry { key, value });
+                entries.insert(hashed, HashEntry { key, value });
             }
         }
         Ok(())
@@ -129,7 +129,7 @@ impl Hash {
         if self.len() != other.len() || self.address() == other.address() {
             return Ok(self.len() == other.len());
         }
-        for Entry { key, value } in self.entries() {
+        for HashEntry { key, value } in self.entries() {
             let Some(theirs) = other.get(&Key::of(context.engine(), &key)?) else {
                 return Ok(false);
             };
@@ -178,7 +178,7 @@ pub mod hashes {
 
     #[rhai_fn(name = "Hash", volatile)]
     pub fn with_default(default: Dynamic) -> Hash {
-        super::Hash(Rc::new(RefCell::new(Table { default, ..Table::default() })))
+        super::Hash(Rc::new(RefCell::new(HashContents { default, ..HashContents::default() })))
     }
 
     /// A new `Hash` from `[key, value]` pairs, from another `Hash`, or from a map.

@@ -16,14 +16,14 @@ use crate::script::library::growth::check_length;
 /// The name of every function that `memoize` gives.
 pub const MEMOIZED: &str = "memoized_closure";
 
-struct Memo {
+struct MemoizedFunction {
     function: FnPtr,
     /// Not counting the first, if that is known.
     parameters: Option<usize>,
     results: RefCell<FxHashMap<Key, Dynamic>>,
 }
 
-impl Memo {
+impl MemoizedFunction {
     fn pointer(self: Rc<Self>) -> Native<FnPtr> {
         #[expect(deprecated, reason = "Rhai marks its volatile API this way")]
         FnPtr::from_fn(MEMOIZED, move |context, arguments| self.call(&context, arguments))
@@ -75,6 +75,6 @@ pub mod memoize {
                 "the closure's first parameter is itself, and its arguments follow: memoize(|self, n| ...)",
             ));
         }
-        Rc::new(Memo { function, parameters, results: RefCell::default() }).pointer()
+        Rc::new(MemoizedFunction { function, parameters, results: RefCell::default() }).pointer()
     }
 }

@@ -22,14 +22,14 @@ type AnyKeeper = Dynamic;
 
 const NO_NUMBER_FITS: &str = "no number fits the answers";
 
-enum Class {
+enum FinderClass {
     Naive(NaiveFinder),
     Random(RandomFinder),
     Fabulous(FabulousFinder),
 }
 
 pub struct Finding {
-    class: Class,
+    class: FinderClass,
     game: Game,
     /// The guess that waits for its clue.
     pending: Option<Code>,
@@ -39,20 +39,20 @@ pub struct Finding {
 }
 
 impl Finding {
-    fn start(class: Class, game: Game) -> Shared<Self> {
+    fn start(class: FinderClass, game: Game) -> Shared<Self> {
         RefCell::new(Self { class, game, pending: None, guesses: 0, moves: Vec::new() }).into()
     }
 
     fn finder(&mut self) -> &mut dyn Finder {
         match &mut self.class {
-            Class::Naive(finder) => finder,
-            Class::Random(finder) => finder,
-            Class::Fabulous(finder) => finder,
+            FinderClass::Naive(finder) => finder,
+            FinderClass::Random(finder) => finder,
+            FinderClass::Fabulous(finder) => finder,
         }
     }
 
     fn guess(&mut self, host: &Host) -> Native<Code> {
-        if let (Class::Naive(finder), Some(guess)) = (&mut self.class, self.pending) {
+        if let (FinderClass::Naive(finder), Some(guess)) = (&mut self.class, self.pending) {
             // Being asked again is all that it needs to hear.
             let clue = Clue::Pairs(Pairs { in_place: 0, out_of_place: 0 });
             finder.learn(Move { guess, clue }).map_err(thrown)?;
@@ -71,7 +71,7 @@ impl Finding {
             return Err(thrown(format!("{NO_NUMBER_FITS}: {}", self.at_odds_with(played, host)?)));
         }
         self.pending = None;
-        if !matches!(self.class, Class::Naive(_)) {
+        if !matches!(self.class, FinderClass::Naive(_)) {
             self.moves.push(played);
         }
         Ok(())
@@ -128,7 +128,7 @@ pub mod finders {
     #[rhai_fn(name = "NaiveSecretFinder", volatile, return_raw)]
     pub fn naive(context: NativeCallContext, digits: AnyInt) -> Native<SecretFinder> {
         let game = expect_game(context.engine(), &digits)?;
-        Ok(Finding::start(Class::Naive(NaiveFinder::new(&game)), game))
+        Ok(Finding::start(FinderClass::Naive(NaiveFinder::new(&game)), game))
     }
 
     /// A finder that guesses a random number that is still possible. `--picks` fixes its guesses.
@@ -140,7 +140,7 @@ pub mod finders {
     #[rhai_fn(name = "RandomSecretFinder", volatile, return_raw)]
     pub fn random(context: NativeCallContext, digits: AnyInt) -> Native<SecretFinder> {
         let game = expect_game(context.engine(), &digits)?;
-        Ok(Finding::start(Class::Random(RandomFinder::new(&game).map_err(thrown)?), game))
+        Ok(Finding::start(FinderClass::Random(RandomFinder::new(&game).map_err(thrown)?), game))
     }
 
     /// The finder that needs the fewest guesses: up to 4 digits, no finder has a lower mean.
@@ -152,7 +152,7 @@ pub mod finders {
     #[rhai_fn(name = "FabulousSecretFinder", volatile, return_raw)]
     pub fn fabulous(context: NativeCallContext, digits: AnyInt) -> Native<SecretFinder> {
         let game = expect_game(context.engine(), &digits)?;
-        Ok(Finding::start(Class::Fabulous(FabulousFinder::new(&game).map_err(thrown)?), game))
+        Ok(Finding::start(FinderClass::Fabulous(FabulousFinder::new(&game).map_err(thrown)?), game))
     }
 
     /// The finder's next guess.
@@ -217,9 +217,9 @@ pub mod finders {
     pub fn show(finder: SecretFinder) -> String {
         let Finding { class, game, guesses, .. } = &*finder.borrow();
         let (name, candidates) = match class {
-            Class::Naive(_) => ("Naive", None),
-            Class::Random(finder) => ("Random", Some(finder.candidates())),
-            Class::Fabulous(finder) => ("Fabulous", Some(finder.candidates())),
+            FinderClass::Naive(_) => ("Naive", None),
+            FinderClass::Random(finder) => ("Random", Some(finder.candidates())),
+            FinderClass::Fabulous(finder) => ("Fabulous", Some(finder.candidates())),
         };
         let left = candidates.map_or(String::new(), |left| format!(", candidates: {}", left.len()));
         format!("#<{name}SecretFinder digits: {}, guesses: {guesses}{left}>", game.length())

@@ -197,8 +197,8 @@ pub mod values {
 
 /// Numbers compare with each other and with integers; left out, a comparison is silently false.
 pub fn add_comparisons(module: &mut Module) {
-    type Comparison = fn(&i64, &i64) -> bool;
-    let comparisons: [(&str, Comparison); 6] = [
+    type Test = fn(&i64, &i64) -> bool;
+    let comparisons: [(&str, Test); 6] = [
         ("==", i64::eq),
         ("!=", i64::ne),
         ("<", i64::lt),

@@ -4,7 +4,7 @@ use std::fmt;
 use std::time::Duration;
 
 use crate::interrupt::Interrupt;
-use crate::process::{Command, Deadline, Exit, Key, ProcessError, TerminalProgram};
+use crate::process::{Command, Deadline, Exit, Keystroke, ProcessError, TerminalProgram};
 
 /// How long a program that has already failed may go on, so that whole lines can be quoted.
 const LAST_WORDS: Duration = Duration::from_secs(1);
@@ -73,9 +73,9 @@ impl Conversation {
         self.program.exit()
     }
 
-    pub fn press(&mut self, key: Key<'_>) -> Heard<()> {
+    pub fn press(&mut self, key: Keystroke<'_>) -> Heard<()> {
         self.program.press(key, Deadline::after(self.timeout))?;
-        let typed = if let Key::Line(line) = key { line } else { "^D" };
+        let typed = if let Keystroke::Line(line) = key { line } else { "^D" };
         self.last_typed = Some(format!("{}«{typed}»", std::mem::take(&mut self.line)));
         Ok(())
     }

@@ -7,7 +7,7 @@ use rhai::plugin::*;
 
 use super::conversation::Conversation;
 use super::submission::Launch;
-use crate::process::{self, Key};
+use crate::process::{self, Keystroke};
 use crate::script::host::thrown;
 use crate::script::inspect::as_text;
 use crate::script::integers::{mismatch, to_float};
@@ -52,7 +52,7 @@ pub mod program {
     #[rhai_fn(volatile, return_raw)]
     pub fn send(context: NativeCallContext, program: Program, line: Dynamic) -> Native<()> {
         let line = as_text(context.engine(), &line).map_err(thrown)?;
-        program.borrow_mut().press(Key::Line(&line)).map_err(thrown)
+        program.borrow_mut().press(Keystroke::Line(&line)).map_err(thrown)
     }
 
     /// Types Ctrl-D, the end of input.
@@ -63,7 +63,7 @@ pub mod program {
     /// ```
     #[rhai_fn(volatile, return_raw)]
     pub fn send_end(program: Program) -> Native<()> {
-        program.borrow_mut().press(Key::EndOfInput).map_err(thrown)
+        program.borrow_mut().press(Keystroke::EndOfInput).map_err(thrown)
     }
 
     /// Waits until the program shows a text, or any in an array, and gives its output up to the end

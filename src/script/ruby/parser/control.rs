@@ -2,7 +2,7 @@
 
 use super::Parser;
 use crate::script::ruby::sharing::has_effects;
-use crate::script::ruby::syntax::{Block, Expr, Jump, Parameter};
+use crate::script::ruby::syntax::{Block, Expr, Jump, RubyParameter};
 use crate::script::ruby::{Translated, Untranslated, refuse};
 
 const CLASS_HINT: &str = "Rhai has no classes. A method is a `fn` that uses `this`, so `class Integer` with `def double` \
@@ -135,7 +135,7 @@ impl Parser<'_> {
     }
 
     /// With or without parentheses.
-    fn parameters(&mut self) -> Translated<Vec<Parameter>> {
+    fn parameters(&mut self) -> Translated<Vec<RubyParameter>> {
         if self.eat("(") {
             return self.separated(")", Self::parameter);
         }
@@ -218,8 +218,8 @@ impl Parser<'_> {
             std::mem::replace(&mut self.is_variable, &|_| false),
         );
         let parameters = self.parameters()?.into_iter().map(|parameter| match parameter {
-            Parameter::Name(name) => Ok(name),
-            Parameter::Parts(_) => refuse("a parameter of `def` can be only a name"),
+            RubyParameter::Name(name) => Ok(name),
+            RubyParameter::Parts(_) => refuse("a parameter of `def` can be only a name"),
         });
         let parameters = parameters.collect::<Translated<_>>()?;
         let body = if self.eat("=") {

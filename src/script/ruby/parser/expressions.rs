@@ -1,7 +1,7 @@
 //! Operators and calls.
 
 use super::{Parser, is_keyword};
-use crate::script::ruby::syntax::{Block, Call, Expr, Parameter};
+use crate::script::ruby::syntax::{Block, Call, Expr, RubyParameter};
 use crate::script::ruby::{Translated, refuse};
 
 const RANGE_LEVEL: u8 = 1;
@@ -270,15 +270,15 @@ impl Parser<'_> {
         for name in ["_1", "it"].into_iter().filter(|&name| name == "_1" || !has_it) {
             if parameters.is_empty() && body.iter().any(|statement| uses_directly(statement, name))
             {
-                parameters.push(Parameter::Name(name.to_owned()));
+                parameters.push(RubyParameter::Name(name.to_owned()));
             }
         }
         Ok(Some(Block { parameters, body }))
     }
 
-    pub(super) fn parameter(&mut self) -> Translated<Parameter> {
+    pub(super) fn parameter(&mut self) -> Translated<RubyParameter> {
         if self.eat("(") {
-            return self.separated(")", Self::parameter).map(Parameter::Parts);
+            return self.separated(")", Self::parameter).map(RubyParameter::Parts);
         }
         let is_plain = !self.rest().starts_with(['*', '&']);
         let name = if is_plain { self.name()? } else { String::new() };
@@ -288,7 +288,7 @@ impl Parser<'_> {
             );
         }
         self.variables.push(name.clone());
-        Ok(Parameter::Name(name))
+        Ok(RubyParameter::Name(name))
     }
 }
 

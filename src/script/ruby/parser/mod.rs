@@ -6,7 +6,7 @@ mod literals;
 
 use std::collections::HashSet;
 
-use super::syntax::{Entry, Expr};
+use super::syntax::{Expr, RubyEntry};
 use super::{Translated, Untranslated};
 pub use expressions::binary_operator;
 
@@ -15,7 +15,7 @@ const KEYWORDS: &str = "and begin break case class def do else elsif end ensure 
 /// An entry with one of these is Rhai with a mistake, even if Ruby could read it.
 const RHAI_WORDS: [&str; 7] = ["const", "fn", "import", "let", "switch", "this", "throw"];
 
-pub fn parse(text: &str, is_variable: &dyn Fn(&str) -> bool) -> Translated<Entry> {
+pub fn parse(text: &str, is_variable: &dyn Fn(&str) -> bool) -> Translated<RubyEntry> {
     let mut parser = Parser {
         text,
         at: 0,
@@ -30,7 +30,7 @@ pub fn parse(text: &str, is_variable: &dyn Fn(&str) -> bool) -> Translated<Entry
     if !parser.rest().is_empty() || statements.is_empty() {
         return Err(Untranslated::NotRuby);
     }
-    Ok(Entry { statements, hides_value: text.trim_end().ends_with(';') })
+    Ok(RubyEntry { statements, hides_value: text.trim_end().ends_with(';') })
 }
 
 struct Parser<'a> {

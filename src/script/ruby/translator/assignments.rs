@@ -4,8 +4,8 @@ use super::blocks::{as_parts, part};
 use super::literals::array_of;
 use super::variables::{ScopeKind, rhai_name};
 use super::{Translator, Want, after};
-use crate::script::ruby::code::{Code, Level};
-use crate::script::ruby::sharing::{Place, has_effects};
+use crate::script::ruby::code::{Level, RhaiCode};
+use crate::script::ruby::sharing::{SharedPlace, has_effects};
 use crate::script::ruby::syntax::Expr;
 use crate::script::ruby::types::Type;
 use crate::script::ruby::{Translated, refuse};
@@ -20,7 +20,7 @@ impl Translator<'_> {
         operator: Option<&'static str>,
         value: &Expr,
         want: Want,
-    ) -> Translated<Code> {
+    ) -> Translated<RhaiCode> {
         if operator.is_some() && has_effects(target) {
             return refuse("put the index into a variable first");
         }
@@ -43,7 +43,7 @@ impl Translator<'_> {
                         if is_new && value.contains(&|part| part == target) =>
                     {
                         self.variables.assign(name, &Type::Lambda, self.known);
-                        Some(Code::new(
+                        Some(RhaiCode::new(
                             format!("{} = nil", rhai_name(name)),
                             Level::STATEMENT,
                             Type::Nil,
@@ -52,7 +52,9 @@ impl Translator<'_> {
                     _ => None,
                 };
                 let value = self.translate(value, Want::Value)?;
-                Code::sequence(declaration.into_iter().chain([self.store(target, &value, None)?]))
+                RhaiCode::sequence(
+                    declaration.into_iter().chain([self.store(target, &value, None)?]),
+                )
             }
         };
         if want == Want::Effect {
@@ -61,7 +63,7 @@ impl Translator<'_> {
         if has_effects(target) {
             return refuse("put the index into a variable first");
         }
-        Ok(Code::sequence([statement, self.translate(target, Want::Look)?]))
+        Ok(RhaiCode::sequence([statement, self.translate(target, Want::Look)?]))
     }
 
     pub(super) fn assignment_of_many(
@@ -69,7 +71,7 @@ impl Translator<'_> {
         targets: &[Expr],
         values: &[Expr],
         want: Want,
-    ) -> Translated<Code> {
+    ) -> Translated<RhaiCode> {
         let mut bindings = Vec::new();
         let mut given = Vec::new();
         for value in values {
@@ -94,26 +96,26 @@ impl Translator<'_> {
         }) {
             return refuse("one target of this assignment depends on another");
         }
-        let nil = Code::atom("nil", Type::Nil);
+        let nil = RhaiCode::atom("nil", Type::Nil);
         let mut statements = Vec::new();
         for (index, target) in targets.iter().enumerate() {
             statements.push(self.store(target, parts.get(index).unwrap_or(&nil), None)?);
         }
-        statements.extend((want != Want::Effect).then_some(Code { own_depth: 0, ..whole }));
-        Ok(after(bindings, Code::sequence(statements)))
+        statements.extend((want != Want::Effect).then_some(RhaiCode { own_depth: 0, ..whole }));
+        Ok(after(bindings, RhaiCode::sequence(statements)))
     }
 
     /// `operator` is the one that `value` applies to the target, if it does.
     pub(super) fn store(
         &mut self,
         target: &Expr,
-        value: &Code,
+        value: &RhaiCode,
         operator: Option<&str>,
-    ) -> Translated<Code> {
+    ) -> Translated<RhaiCode> {
         let place = match (target, target.as_index()) {
             (Expr::Name(name), _) if !name.contains([':', '?', '!']) => {
                 self.variables.assign(name, &value.kind, self.known);
-                self.sharing.share(Place { variable: name.clone(), depth: value.own_depth });
+                self.sharing.share(SharedPlace { variable: name.clone(), depth: value.own_depth });
                 rhai_name(name)
             }
             (_, Some((receiver, index))) => {
@@ -129,7 +131,11 @@ impl Translator<'_> {
                 if !is_known
                     && matches!(receiver, Expr::Name(name) if self.variables.is_parameter(name))
                 {
-                    return Ok(Code::call("ruby_store", &[&container, &index, value], Type::Nil));
+                    return Ok(RhaiCode::call(
+                        "ruby_store",
+                        &[&container, &index, value],
+                        Type::Nil,
+                    ));
                 }
                 self.record_change(receiver, &container.kind, Some(value));
                 format!("{}[{}]", container.text, index.argument())
@@ -144,11 +150,11 @@ impl Translator<'_> {
                 ))
             });
         let text = shortened.unwrap_or_else(|| format!("{place} = {}", value.argument()));
-        Ok(Code::new(text, Level::STATEMENT, Type::Nil))
+        Ok(RhaiCode::new(text, Level::STATEMENT, Type::Nil))
     }
 
     /// A variable or an item inside one, written so that Rhai can change it.
-    pub(super) fn place(&mut self, expression: &Expr) -> Translated<Code> {
+    pub(super) fn place(&mut self, expression: &Expr) -> Translated<RhaiCode> {
         match (expression.bare(), expression.bare().as_index()) {
             (name @ Expr::Name(_), _) => self.translate(name, Want::Look),
             (_, Some((receiver, index))) if !has_effects(index) => {
@@ -159,15 +165,20 @@ impl Translator<'_> {
                 }
                 let kind =
                     if container.kind.is_array() { container.kind.item() } else { Type::Unknown };
-                Ok(Code::atom(format!("{}[{}]", container.text, index.argument()), kind))
+                Ok(RhaiCode::atom(format!("{}[{}]", container.text, index.argument()), kind))
             }
             _ => refuse("only a variable, or an item of one, can be changed"),
         }
     }
 
     /// Notes that the container at `receiver` is changed, and gets `item` if there is one.
-    pub(super) fn record_change(&mut self, receiver: &Expr, container: &Type, item: Option<&Code>) {
-        let Some(place) = Place::of(receiver) else { return };
+    pub(super) fn record_change(
+        &mut self,
+        receiver: &Expr,
+        container: &Type,
+        item: Option<&RhaiCode>,
+    ) {
+        let Some(place) = SharedPlace::of(receiver) else { return };
         if let Some(item) = item {
             self.sharing.share(place.clone().inside(1).inside(item.own_depth));
         }

@@ -2,10 +2,10 @@
 
 use super::operators::arithmetic;
 use super::{Translator, Want, after};
-use crate::script::ruby::code::{Code, Level};
-use crate::script::ruby::methods::{self, Gives, LAZY_METHODS, Method};
-use crate::script::ruby::sharing::{Place, has_assignment, has_effects};
-use crate::script::ruby::syntax::{Block, Call, Expr, Parameter};
+use crate::script::ruby::code::{Level, RhaiCode};
+use crate::script::ruby::methods::{self, Gives, LAZY_METHODS, RubyMethod};
+use crate::script::ruby::sharing::{SharedPlace, has_assignment, has_effects};
+use crate::script::ruby::syntax::{Block, Call, Expr, RubyParameter};
 use crate::script::ruby::types::Type;
 use crate::script::ruby::{Translated, refuse};
 
@@ -19,7 +19,7 @@ const METHODS_OF_ENDS: [&str; 8] =
     ["cover?", "first", "include?", "last", "max", "member?", "min", "minmax"];
 
 impl Translator<'_> {
-    pub(super) fn call(&mut self, call: &Call, want: Want) -> Translated<Code> {
+    pub(super) fn call(&mut self, call: &Call, want: Want) -> Translated<RhaiCode> {
         if let Some(simpler) = simplified(call) {
             return self.translate(&simpler, if want == Want::Test { Want::Look } else { want });
         }
@@ -52,7 +52,7 @@ impl Translator<'_> {
         }
         match (call.receiver.as_deref(), &*call.name, &call.arguments[..], &call.block) {
             (Some(Expr::Name(gets)), "chomp", [], None) if gets == "gets" => {
-                Ok(Code::atom("gets()", Type::Text).made_new(0))
+                Ok(RhaiCode::atom("gets()", Type::Text).made_new(0))
             }
             (Some(receiver), "each_with_object", [object], Some(block)) => {
                 self.each_with_object(receiver, object, block)
@@ -68,10 +68,10 @@ impl Translator<'_> {
         arguments: &[Expr],
         call: &Call,
         want: Want,
-    ) -> Translated<Code> {
+    ) -> Translated<RhaiCode> {
         // Rhai evaluates a method's arguments before its receiver.
         if let Some(receiver) = receiver.filter(|receiver| {
-            Place::of(receiver).is_none() && !receiver.is_literal() && name != "<<"
+            SharedPlace::of(receiver).is_none() && !receiver.is_literal() && name != "<<"
         }) && arguments.iter().any(|argument| {
             has_effects(argument) || (has_effects(receiver) && !argument.is_literal())
         }) {
@@ -83,7 +83,7 @@ impl Translator<'_> {
         let kind = subject.as_ref().map(|subject| &subject.kind);
         let is_from_ends = matches!(receiver.map(Expr::bare), Some(Expr::Range { .. }))
             && kind.is_some_and(Type::is_enumerator);
-        let fits = |method: &&Method| {
+        let fits = |method: &&RubyMethod| {
             let takes_block = match (method.block(), block) {
                 (Some('p'), Some(block)) => block.parameters.len() == 2,
                 (None, Some(_)) => matches!(method.gives, Gives::Loop(_)),
@@ -106,14 +106,14 @@ impl Translator<'_> {
         let Some(method) = methods::named(name).find(fits).filter(|_| !is_inexact) else {
             return self.without_row(subject.as_ref(), name, call);
         };
-        let subject = subject.unwrap_or(Code::atom("nil", Type::Nil));
+        let subject = subject.unwrap_or(RhaiCode::atom("nil", Type::Nil));
         match (method.gives, receiver) {
             (Gives::Change(gives), Some(receiver)) => {
                 return self.change(method, *gives, receiver, subject, arguments, want);
             }
             (_, Some(receiver))
                 if !LOOKING_METHODS.contains(&name)
-                    && let Some(place) = Place::of(receiver) =>
+                    && let Some(place) = SharedPlace::of(receiver) =>
             {
                 let is_itself = CONVERSIONS.contains(&name)
                     || (matches!(method.gives, Gives::Loop(_)) && want == Want::Value);
@@ -129,7 +129,12 @@ impl Translator<'_> {
         Ok(code)
     }
 
-    fn without_row(&mut self, subject: Option<&Code>, name: &str, call: &Call) -> Translated<Code> {
+    fn without_row(
+        &mut self,
+        subject: Option<&RhaiCode>,
+        name: &str,
+        call: &Call,
+    ) -> Translated<RhaiCode> {
         if let (Some(left), "<<", [right]) = (subject, name, &call.arguments[..]) {
             return arithmetic(left, "<<", &self.translate(right, Want::Look)?);
         }
@@ -149,13 +154,13 @@ impl Translator<'_> {
 
     fn apply(
         &mut self,
-        method: &Method,
+        method: &RubyMethod,
         name: &str,
-        mut subject: Code,
+        mut subject: RhaiCode,
         arguments: &[Expr],
         block: Option<&Block>,
         want: Want,
-    ) -> Translated<Code> {
+    ) -> Translated<RhaiCode> {
         let mut bindings = Vec::new();
         let gives_receiver = want != Want::Effect
             && (method.gives == Gives::Receiver
@@ -204,7 +209,7 @@ impl Translator<'_> {
             (Gives::Loop(_), Some(block)) => {
                 // An enumerator gives what the method that made it would have.
                 let result = if subject.kind.is_enumerator() || name.contains('.') {
-                    Code::atom("nil", Type::Enumerator(Type::Nil.into()))
+                    RhaiCode::atom("nil", Type::Enumerator(Type::Nil.into()))
                 } else {
                     subject
                 };
@@ -217,7 +222,7 @@ impl Translator<'_> {
                 whole
             }
             (Gives::Receiver, _) => {
-                Code::sequence([code].into_iter().chain(gives_receiver.then_some(subject)))
+                RhaiCode::sequence([code].into_iter().chain(gives_receiver.then_some(subject)))
             }
             (Gives::Item | Gives::BlockValue | Gives::Unknown, _) if !is_slice => code,
             _ if CONVERSIONS.contains(&name)
@@ -241,9 +246,9 @@ impl Translator<'_> {
         mark: char,
         name: &str,
         receiver: &Type,
-        first_argument: Option<&Code>,
+        first_argument: Option<&RhaiCode>,
         block: &Block,
-    ) -> Translated<Code> {
+    ) -> Translated<RhaiCode> {
         let item = match name {
             "factors" | "Array.new" => Type::Natural,
             "transform_values" => Type::Unknown,
@@ -261,7 +266,7 @@ impl Translator<'_> {
                 let result = self.variables.widen(slot, "", &start);
                 let closure = self.closure(block, &[result, item], Want::Value)?;
                 let kind = self.variables.widen(slot, "", &closure.kind).or(&Type::Nil);
-                Ok(Code::new(closure.text, closure.level, kind))
+                Ok(RhaiCode::new(closure.text, closure.level, kind))
             }
             _ => self.closure(block, &[item], Want::Test),
         }
@@ -270,13 +275,13 @@ impl Translator<'_> {
     /// A method that changes its receiver, which must therefore be a variable or part of one.
     fn change(
         &mut self,
-        method: &Method,
+        method: &RubyMethod,
         gives: Gives,
         receiver: &Expr,
-        subject: Code,
+        subject: RhaiCode,
         arguments: &[Expr],
         want: Want,
-    ) -> Translated<Code> {
+    ) -> Translated<RhaiCode> {
         let (mut statements, mut bindings) = (Vec::new(), Vec::new());
         // In `a << 1 << 2` and `(h[k] ||= []) << 1`, the first part runs and then stands for its target.
         let mut target = receiver.bare();
@@ -285,7 +290,7 @@ impl Translator<'_> {
         {
             target = inner.bare();
         }
-        let place = if Place::of(target).is_some() {
+        let place = if SharedPlace::of(target).is_some() {
             if !std::ptr::eq(target, receiver.bare()) {
                 statements.push(self.translate(receiver, Want::Effect)?);
             }
@@ -298,7 +303,7 @@ impl Translator<'_> {
         let values = self.all(arguments, Want::Value)?;
         let item =
             values.first().filter(|_| gives == Gives::Receiver).map(|value| match method.names {
-                "concat" => Code::atom("", value.kind.item()),
+                "concat" => RhaiCode::atom("", value.kind.item()),
                 _ => value.clone(),
             });
         self.record_change(target, &subject.kind, item.as_ref());
@@ -310,7 +315,7 @@ impl Translator<'_> {
             result_type(gives, &subject.kind, None),
         ));
         if gives == Gives::Receiver && want != Want::Effect {
-            if let Some(shared) = Place::of(target).filter(|_| want == Want::Value) {
+            if let Some(shared) = SharedPlace::of(target).filter(|_| want == Want::Value) {
                 self.sharing.share(shared);
             }
             let kind = if subject.kind.is_array() {
@@ -319,9 +324,9 @@ impl Translator<'_> {
                 subject.kind
             };
             let own_depth = u8::from(!bindings.is_empty());
-            statements.push(Code { own_depth, ..Code::atom(place.text, kind) });
+            statements.push(RhaiCode { own_depth, ..RhaiCode::atom(place.text, kind) });
         }
-        Ok(after(bindings, Code::sequence(statements)))
+        Ok(after(bindings, RhaiCode::sequence(statements)))
     }
 }
 
@@ -342,7 +347,8 @@ fn simplified(call: &Call) -> Option<Expr> {
         }
         ("pow", [exponent], None, base) => Some(Expr::binary(base, "**", exponent.clone())),
         ("push" | "append", [earlier @ .., _, last], None, receiver)
-            if Place::of(&receiver).is_some() && call.arguments.iter().all(Expr::is_literal) =>
+            if SharedPlace::of(&receiver).is_some()
+                && call.arguments.iter().all(Expr::is_literal) =>
         {
             let first = receiver.clone().method("push", call.arguments[..=earlier.len()].to_vec());
             Some(Expr::Sequence(vec![first, receiver.method("push", vec![last.clone()])]))
@@ -356,12 +362,12 @@ fn simplified(call: &Call) -> Option<Expr> {
         ) if arguments.is_empty() && matches!(&*name, "map" | "collect" | "flat_map" | "each") => {
             let mut block = block.clone();
             if let [only] = &block.parameters[..] {
-                block.parameters = vec![only.clone(), Parameter::Name("_".to_owned())];
+                block.parameters = vec![only.clone(), RubyParameter::Name("_".to_owned())];
             }
             let indexed =
                 items.clone().method("each", Vec::new()).method("with_index", offset.to_vec());
             let mapped = with(indexed, &name, &[], Some(block))?;
-            Some(if name == "each" && Place::of(&items).is_some() {
+            Some(if name == "each" && SharedPlace::of(&items).is_some() {
                 Expr::Sequence(vec![mapped, *items])
             } else {
                 mapped
@@ -371,7 +377,7 @@ fn simplified(call: &Call) -> Option<Expr> {
     }
 }
 
-fn result_type(gives: Gives, receiver: &Type, closure: Option<&Code>) -> Type {
+fn result_type(gives: Gives, receiver: &Type, closure: Option<&RhaiCode>) -> Type {
     let block_value = || closure.map(|closure| closure.kind.clone());
     match gives {
         Gives::Unknown => Type::Unknown,
@@ -403,11 +409,11 @@ fn result_type(gives: Gives, receiver: &Type, closure: Option<&Code>) -> Type {
 /// A row's Rhai, with each mark replaced.
 fn fill(
     rhai: &str,
-    receiver: &Code,
-    arguments: &[Code],
-    closure: Option<&Code>,
+    receiver: &RhaiCode,
+    arguments: &[RhaiCode],
+    closure: Option<&RhaiCode>,
     kind: Type,
-) -> Code {
+) -> RhaiCode {
     let mut pieces = rhai.split('$');
     let mut text = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
@@ -421,7 +427,7 @@ fn fill(
             && rest.starts_with([')', ']', ',']);
         text.extend([&code.within(if is_argument { Level::LOOSE } else { Level::ATOM }), rest]);
     }
-    Code::new(text, level_of(rhai), kind)
+    RhaiCode::new(text, level_of(rhai), kind)
 }
 
 /// By what stands outside all its brackets.

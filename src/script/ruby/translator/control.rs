@@ -1,7 +1,7 @@
 //! Branches, loops and jumps.
 
 use super::{Translator, Want, after};
-use crate::script::ruby::code::{Code, Level};
+use crate::script::ruby::code::{Level, RhaiCode};
 use crate::script::ruby::syntax::{Block, Expr, Jump};
 use crate::script::ruby::types::Type;
 use crate::script::ruby::{Translated, refuse};
@@ -27,7 +27,7 @@ impl Translator<'_> {
         then: &[Expr],
         otherwise: &[Expr],
         want: Want,
-    ) -> Translated<Code> {
+    ) -> Translated<RhaiCode> {
         let want = if want == Want::Receiver { Want::Value } else { want };
         let condition = self.translate(condition, Want::Test)?;
         let (then, otherwise) = (self.statements(then, want)?, self.statements(otherwise, want)?);
@@ -38,17 +38,17 @@ impl Translator<'_> {
             text.extend([" else ", &otherwise.braced()]);
         }
         let kind = if want == Want::Test { Type::Bool } else { then.kind.or(&otherwise.kind) };
-        Ok(Code {
+        Ok(RhaiCode {
             own_depth: then.own_depth.min(otherwise.own_depth),
-            ..Code::new(text, Level::LOOSE, kind)
+            ..RhaiCode::new(text, Level::LOOSE, kind)
         })
     }
 
-    pub(super) fn while_loop(&mut self, condition: &Expr, body: &[Expr]) -> Translated<Code> {
+    pub(super) fn while_loop(&mut self, condition: &Expr, body: &[Expr]) -> Translated<RhaiCode> {
         let condition = self.translate(condition, Want::Test)?;
         let body =
             self.in_frame(Frame::Loop, |translator| translator.statements(body, Want::Effect))?.0;
-        Ok(Code::new(
+        Ok(RhaiCode::new(
             format!("while {} {}", condition.argument(), body.braced()),
             Level::LOOSE,
             Type::Unknown,
@@ -62,32 +62,32 @@ impl Translator<'_> {
         items: &Expr,
         body: &[Expr],
         want: Want,
-    ) -> Translated<Code> {
+    ) -> Translated<RhaiCode> {
         let mut bindings = Vec::new();
         let mut sequence = self.translate(items, Want::Receiver)?;
         if want != Want::Effect {
             sequence = self.bind(&sequence, "items", &mut bindings);
         }
-        let item = Code::atom(self.make_name("item"), sequence.kind.item());
+        let item = RhaiCode::atom(self.make_name("item"), sequence.kind.item());
         let changes = self.sharing.changes();
         let assignment = self.store(&Expr::Name(variable.to_owned()), &item, None)?;
         let frame = Frame::ForLoop { is_value_wanted: want != Want::Effect };
         let statements =
             self.in_frame(frame, |translator| translator.statements(body, Want::Effect))?.0;
         self.check_not_changed(items, changes)?;
-        let code = for_loop(&item.text, &sequence, &Code::sequence([assignment, statements]));
+        let code = for_loop(&item.text, &sequence, &RhaiCode::sequence([assignment, statements]));
         Ok(after(bindings, with_value(code, &sequence, has_break(body), want)))
     }
 
     /// `each` and its like. `result` is what the method gives if nothing breaks out of it.
     pub(super) fn loop_with_block(
         &mut self,
-        sequence: &Code,
+        sequence: &RhaiCode,
         item: &Type,
         block: &Block,
-        result: &Code,
+        result: &RhaiCode,
         want: Want,
-    ) -> Translated<Code> {
+    ) -> Translated<RhaiCode> {
         let breaks = has_break(&block.body);
         let returns = block
             .body
@@ -103,7 +103,7 @@ impl Translator<'_> {
             for_loop(&names[0], sequence, &body)
         } else {
             let closure = self.closure(block, std::slice::from_ref(item), Want::Effect)?;
-            Code::atom(
+            RhaiCode::atom(
                 format!("{}.each({})", sequence.within(Level::ATOM), closure.text),
                 Type::Nil,
             )
@@ -111,12 +111,12 @@ impl Translator<'_> {
         Ok(with_value(code, result, breaks, want))
     }
 
-    pub(super) fn endless_loop(&mut self, block: &Block) -> Translated<Code> {
+    pub(super) fn endless_loop(&mut self, block: &Block) -> Translated<RhaiCode> {
         let (_, body) = self.block_body(block, &[], Want::Effect, Frame::Loop)?;
-        Ok(Code::new(format!("loop {}", body.braced()), Level::LOOSE, Type::Unknown))
+        Ok(RhaiCode::new(format!("loop {}", body.braced()), Level::LOOSE, Type::Unknown))
     }
 
-    pub(super) fn jump(&mut self, jump: Jump, value: Option<&Expr>) -> Translated<Code> {
+    pub(super) fn jump(&mut self, jump: Jump, value: Option<&Expr>) -> Translated<RhaiCode> {
         let is_loop = |frame: &Frame| matches!(frame, Frame::Loop | Frame::ForLoop { .. });
         let frame = self.frames.iter().rposition(|frame| jump != Jump::Return || !is_loop(frame));
         let (keyword, want) = match (jump, frame.map(|at| &self.frames[at])) {
@@ -138,9 +138,9 @@ impl Translator<'_> {
         };
         let has_value = value.is_some();
         let value = self.translate(value.unwrap_or(&Expr::Nil), want)?;
-        let statement = |text: String| Code::new(text, Level::STATEMENT, Type::Nil);
+        let statement = |text: String| RhaiCode::new(text, Level::STATEMENT, Type::Nil);
         Ok(match frame.map(|at| &mut self.frames[at]) {
-            _ if want == Want::Effect => Code::sequence(
+            _ if want == Want::Effect => RhaiCode::sequence(
                 has_value.then_some(value).into_iter().chain([statement(keyword.to_owned())]),
             ),
             Some(Frame::ForLoop { .. }) => statement(format!("break [{}]", value.argument())),
@@ -161,8 +161,8 @@ impl Translator<'_> {
     pub(super) fn in_frame(
         &mut self,
         frame: Frame,
-        work: impl FnOnce(&mut Self) -> Translated<Code>,
-    ) -> Translated<(Code, Frame)> {
+        work: impl FnOnce(&mut Self) -> Translated<RhaiCode>,
+    ) -> Translated<(RhaiCode, Frame)> {
         self.frames.push(frame);
         let code = work(self)?;
         Ok((code, self.frames.pop().unwrap_or(Frame::Function)))
@@ -191,22 +191,22 @@ impl Translator<'_> {
     }
 }
 
-fn for_loop(variable: &str, sequence: &Code, body: &Code) -> Code {
-    Code::new(
+fn for_loop(variable: &str, sequence: &RhaiCode, body: &RhaiCode) -> RhaiCode {
+    RhaiCode::new(
         format!("for {variable} in {} {}", sequence.argument(), body.braced()),
         Level::LOOSE,
         Type::Nil,
     )
 }
 
-fn with_value(code: Code, result: &Code, breaks: bool, want: Want) -> Code {
+fn with_value(code: RhaiCode, result: &RhaiCode, breaks: bool, want: Want) -> RhaiCode {
     match want {
         Want::Effect => code,
-        _ if breaks => Code::atom(
+        _ if breaks => RhaiCode::atom(
             format!("({} ?? [{}])[0]", code.within(Level::ATOM), result.argument()),
             Type::Unknown,
         ),
-        _ => Code::sequence([code, Code { own_depth: 0, ..result.clone() }]),
+        _ => RhaiCode::sequence([code, RhaiCode { own_depth: 0, ..result.clone() }]),
     }
 }
 

@@ -7,8 +7,8 @@ use super::operators::arithmetic;
 use super::variables::rhai_name;
 use super::{Translator, Want};
 use crate::script::library::Topic;
-use crate::script::ruby::code::{Code, Level};
-use crate::script::ruby::syntax::{Block, Call, Expr, Parameter};
+use crate::script::ruby::code::{Level, RhaiCode};
+use crate::script::ruby::syntax::{Block, Call, Expr, RubyParameter};
 use crate::script::ruby::types::Type;
 use crate::script::ruby::{Translated, refuse};
 
@@ -36,48 +36,48 @@ impl Translator<'_> {
     }
 
     /// A call with no receiver, where `name` may have a class before it, as in `Array.new`.
-    pub(super) fn function(&mut self, name: &str, call: &Call) -> Option<Translated<Code>> {
+    pub(super) fn function(&mut self, name: &str, call: &Call) -> Option<Translated<RhaiCode>> {
         let (arguments, block) = (&call.arguments[..], call.block.as_ref());
         let count = arguments.len() + usize::from(block.is_some());
         let class = name.strip_suffix(".new");
         Some(match (name, arguments, block) {
             _ if self.has_own_function(name, count) => self.unchanged_call(None, name, call),
             ("puts", _, None) => self.puts(arguments),
-            ("print", _, None) => self.concatenation(arguments).map(|text| Code::call("write", &[&text], Type::Nil)),
-            ("p", [], None) => Ok(Code::atom("nil", Type::Nil)),
+            ("print", _, None) => self.concatenation(arguments).map(|text| RhaiCode::call("write", &[&text], Type::Nil)),
+            ("p", [], None) => Ok(RhaiCode::atom("nil", Type::Nil)),
             ("p", _, None) => self.all(arguments, Want::Look).map(|values| match &values[..] {
-                [only] => Code::call("ruby_p", &[only], only.kind.clone()),
-                _ => Code::atom(format!("{}.map(|x| ruby_p(x))", array_of(&values).text), Type::Unknown.array()),
+                [only] => RhaiCode::call("ruby_p", &[only], only.kind.clone()),
+                _ => RhaiCode::atom(format!("{}.map(|x| ruby_p(x))", array_of(&values).text), Type::Unknown.array()),
             }),
             ("format" | "sprintf" | "printf", [_, ..], None) => self.all(arguments, Want::Look).map(|values| {
-                let text = Code::call("ruby_modulo", &[&values[0], &array_of(&values[1..])], Type::Text);
-                if name == "printf" { Code::call("write", &[&text], Type::Nil) } else { text }
+                let text = RhaiCode::call("ruby_modulo", &[&values[0], &array_of(&values[1..])], Type::Text);
+                if name == "printf" { RhaiCode::call("write", &[&text], Type::Nil) } else { text }
             }),
-            ("gets", [], None) => Ok(Code::atom("ruby_gets()", Type::Text)),
-            ("exit", [], None) => Ok(Code::atom("exit()", Type::Nil)),
+            ("gets", [], None) => Ok(RhaiCode::atom("ruby_gets()", Type::Text)),
+            ("exit", [], None) => Ok(RhaiCode::atom("exit()", Type::Nil)),
             ("raise", [message @ (Expr::Text(_) | Expr::Interpolation(_))], None) => {
                 let message = self.translate(message, Want::Look);
-                message.map(|message| Code::new(format!("throw {}", message.argument()), Level::STATEMENT, Type::Nil))
+                message.map(|message| RhaiCode::new(format!("throw {}", message.argument()), Level::STATEMENT, Type::Nil))
             }
-            ("require", [Expr::Text(library)], None) if library == "prime" || library == "set" => Ok(Code::atom("true", Type::Bool)),
+            ("require", [Expr::Text(library)], None) if library == "prime" || library == "set" => Ok(RhaiCode::atom("true", Type::Bool)),
             ("require" | "require_relative" | "load", ..) => refuse("another file of Rhai is used with `import \"name\";`"),
             ("loop", [], Some(block)) => self.endless_loop(block),
             ("lambda", [], Some(block)) => self.lambda(block),
-            ("Set.[]", _, None) => self.array(arguments).map(|items| Code::call("Set", &[&items], Type::Set)),
+            ("Set.[]", _, None) => self.array(arguments).map(|items| RhaiCode::call("Set", &[&items], Type::Set)),
             ("Array.new", [size, item], None) => {
                 let filled = [Expr::Array(vec![item.clone()]), size.clone()];
                 self.all(&filled, Want::Value).and_then(|filled| arithmetic(&filled[0], "*", &filled[1]))
             }
             ("Hash.new", [default], None) => self.translate(default, Want::Value).and_then(|default| match default.kind.is_immutable() {
-                true => Ok(Code::call("Hash", &[&default], Type::Hash).made_new(u8::MAX)),
+                true => Ok(RhaiCode::call("Hash", &[&default], Type::Hash).made_new(u8::MAX)),
                 false => refuse("Ruby's keys would share this default; Rhai's `Hash(default)` gives each its own copy"),
             }),
             ("Hash.new", _, Some(_)) => refuse("Rhai has `Hash([])`, which gives each key its own array, and `memoize`"),
             ("File.readlines", [path, Expr::Hash(options)], None) if options[..] == [[Expr::Symbol("chomp".to_owned()), Expr::Bool(true)]] => {
                 let path = self.translate(path, Want::Look);
-                path.map(|path| Code::atom(format!("ruby_read({}).lines()", path.argument()), Type::Text.array()).made_new(u8::MAX))
+                path.map(|path| RhaiCode::atom(format!("ruby_read({}).lines()", path.argument()), Type::Text.array()).made_new(u8::MAX))
             }
-            _ if INTEGER_FUNCTIONS.contains(&name) => self.unchanged_call(None, name, call).map(|code| Code::atom(code.text, Type::Natural)),
+            _ if INTEGER_FUNCTIONS.contains(&name) => self.unchanged_call(None, name, call).map(|code| RhaiCode::atom(code.text, Type::Natural)),
             _ if OTHER_FUNCTIONS.contains(&name) || is_game_function(class.unwrap_or(name)) => {
                 self.unchanged_call(None, class.unwrap_or(name), call)
             }
@@ -86,7 +86,11 @@ impl Translator<'_> {
     }
 
     /// A method of a game, or one of the script's own.
-    pub(super) fn own_method(&mut self, receiver: &Code, call: &Call) -> Option<Translated<Code>> {
+    pub(super) fn own_method(
+        &mut self,
+        receiver: &RhaiCode,
+        call: &Call,
+    ) -> Option<Translated<RhaiCode>> {
         let count = call.arguments.len() + usize::from(call.block.is_some());
         let is_own = self.known.has_own_function(&call.name, count)
             || (receiver.kind == Type::Unknown && is_game_function(&call.name));
@@ -95,10 +99,10 @@ impl Translator<'_> {
 
     fn unchanged_call(
         &mut self,
-        receiver: Option<&Code>,
+        receiver: Option<&RhaiCode>,
         name: &str,
         call: &Call,
-    ) -> Translated<Code> {
+    ) -> Translated<RhaiCode> {
         let mut values = self.all(&call.arguments, Want::Value)?;
         if let Some(block) = &call.block {
             let given = if name == "prompt" {
@@ -112,17 +116,21 @@ impl Translator<'_> {
         self.own_functions.insert((name.clone(), values.len()));
         let function = receiver
             .map_or(name.clone(), |receiver| format!("{}.{name}", receiver.within(Level::ATOM)));
-        Ok(Code::call(&function, &values.iter().collect::<Vec<_>>(), Type::Unknown))
+        Ok(RhaiCode::call(&function, &values.iter().collect::<Vec<_>>(), Type::Unknown))
     }
 
-    fn puts(&mut self, arguments: &[Expr]) -> Translated<Code> {
+    fn puts(&mut self, arguments: &[Expr]) -> Translated<RhaiCode> {
         Ok(match &self.all(arguments, Want::Look)?[..] {
-            [] => Code::atom("puts()", Type::Nil),
-            [only] if prints_alike(&only.kind) => {
-                Code::new(format!("puts {}", only.within(Level::LOOSE)), Level::LOOSE, Type::Nil)
+            [] => RhaiCode::atom("puts()", Type::Nil),
+            [only] if prints_alike(&only.kind) => RhaiCode::new(
+                format!("puts {}", only.within(Level::LOOSE)),
+                Level::LOOSE,
+                Type::Nil,
+            ),
+            [only] => RhaiCode::call("ruby_puts", &[only], Type::Nil),
+            all => {
+                RhaiCode::atom(format!("{}.each(|x| ruby_puts(x))", array_of(all).text), Type::Nil)
             }
-            [only] => Code::call("ruby_puts", &[only], Type::Nil),
-            all => Code::atom(format!("{}.each(|x| ruby_puts(x))", array_of(all).text), Type::Nil),
         })
     }
 
@@ -132,8 +140,8 @@ impl Translator<'_> {
         receiver: &Expr,
         object: &Expr,
         block: &Block,
-    ) -> Translated<Code> {
-        let [item, Parameter::Name(name)] = &block.parameters[..] else {
+    ) -> Translated<RhaiCode> {
+        let [item, RubyParameter::Name(name)] = &block.parameters[..] else {
             return refuse("the block of `each_with_object` must have two parameters");
         };
         let memo = Expr::Name(name.clone());

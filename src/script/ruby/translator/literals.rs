@@ -2,56 +2,56 @@
 
 use super::{Translator, Want};
 use crate::script::inspect::quoted;
-use crate::script::ruby::code::{Code, Level};
+use crate::script::ruby::code::{Level, RhaiCode};
 use crate::script::ruby::syntax::Expr;
 use crate::script::ruby::types::Type;
 use crate::script::ruby::{Translated, refuse};
 
 impl Translator<'_> {
     /// The pieces as one string.
-    pub(super) fn concatenation(&mut self, pieces: &[Expr]) -> Translated<Code> {
+    pub(super) fn concatenation(&mut self, pieces: &[Expr]) -> Translated<RhaiCode> {
         let pieces: Vec<&Expr> =
             pieces.iter().filter(|piece| **piece != Expr::Text(String::new())).collect();
         // A backtick string has no escapes.
         let fits_backticks = pieces.iter().any(|piece| !matches!(piece, Expr::Text(_)))
             && pieces.iter().all(|piece| !matches!(piece, Expr::Text(text) if text.contains(|it: char| it.is_control() || "`\\$".contains(it))));
         let mut backticks = String::new();
-        let mut sum: Option<Code> = None;
+        let mut sum: Option<RhaiCode> = None;
         for piece in pieces {
             let code = match piece {
                 Expr::Text(text) => {
                     backticks.push_str(text);
                     // The escape spares the line a warning about Ruby's `#{`.
-                    Code::atom(quoted(text, '"').replace("#{", "\\x23{"), Type::Text)
+                    RhaiCode::atom(quoted(text, '"').replace("#{", "\\x23{"), Type::Text)
                 }
                 _ => {
                     let code = self.translate(piece, Want::Look)?;
                     let code = if prints_alike(&code.kind) {
                         code
                     } else {
-                        Code::call("ruby_to_s", &[&code], Type::Text)
+                        RhaiCode::call("ruby_to_s", &[&code], Type::Text)
                     };
                     backticks.push_str(&format!("${{{}}}", code.argument()));
                     code
                 }
             };
             let start = sum.or_else(|| {
-                (!matches!(piece, Expr::Text(_))).then(|| Code::atom("\"\"", Type::Text))
+                (!matches!(piece, Expr::Text(_))).then(|| RhaiCode::atom("\"\"", Type::Text))
             });
             sum = Some(start.map_or_else(
                 || code.clone(),
-                |start| Code::binary(&start, "+", &code, Type::Text),
+                |start| RhaiCode::binary(&start, "+", &code, Type::Text),
             ));
         }
         let code = if fits_backticks {
-            Code::atom(format!("`{backticks}`"), Type::Text)
+            RhaiCode::atom(format!("`{backticks}`"), Type::Text)
         } else {
-            sum.unwrap_or(Code::atom("\"\"", Type::Text))
+            sum.unwrap_or(RhaiCode::atom("\"\"", Type::Text))
         };
         Ok(code.made_new(0))
     }
 
-    pub(super) fn array(&mut self, items: &[Expr]) -> Translated<Code> {
+    pub(super) fn array(&mut self, items: &[Expr]) -> Translated<RhaiCode> {
         let mut runs = Vec::new();
         for run in items.chunk_by(|left, right| {
             !matches!(left, Expr::Splat(_)) && !matches!(right, Expr::Splat(_))
@@ -65,7 +65,7 @@ impl Translator<'_> {
                     {
                         return refuse("`*` spreads only what is known to be an array or a range");
                     }
-                    Code::atom(
+                    RhaiCode::atom(
                         format!("{}.to_array()", spread.within(Level::ATOM)),
                         spread.kind.item().array(),
                     )
@@ -75,22 +75,22 @@ impl Translator<'_> {
             });
         }
         let joined = runs.into_iter().reduce(|left, right| {
-            Code::binary(&left, "+", &right, left.kind.item().or(&right.kind.item()).array())
+            RhaiCode::binary(&left, "+", &right, left.kind.item().or(&right.kind.item()).array())
                 .made_new(0)
         });
         Ok(joined.unwrap_or_else(|| array_of(&[])))
     }
 
-    pub(super) fn hash(&mut self, pairs: &[[Expr; 2]]) -> Translated<Code> {
+    pub(super) fn hash(&mut self, pairs: &[[Expr; 2]]) -> Translated<RhaiCode> {
         if pairs.is_empty() {
-            return Ok(Code::atom("Hash()", Type::Hash).made_new(u8::MAX));
+            return Ok(RhaiCode::atom("Hash()", Type::Hash).made_new(u8::MAX));
         }
         let pairs = pairs
             .iter()
             .map(|pair| Ok(array_of(&self.all(pair, Want::Value)?)))
             .collect::<Translated<Vec<_>>>()?;
         let pairs = array_of(&pairs);
-        Ok(Code::atom(format!("{}.to_hash()", pairs.text), Type::Hash)
+        Ok(RhaiCode::atom(format!("{}.to_hash()", pairs.text), Type::Hash)
             .made_new(pairs.own_depth.saturating_sub(2)))
     }
 
@@ -99,7 +99,7 @@ impl Translator<'_> {
         start: &Expr,
         end: Option<&Expr>,
         includes_end: bool,
-    ) -> Translated<Code> {
+    ) -> Translated<RhaiCode> {
         let start = self.translate(start, Want::Look)?;
         let end = end
             .filter(|end| **end != Expr::Nil && **end != Expr::Name("Float::INFINITY".to_owned()));
@@ -108,9 +108,11 @@ impl Translator<'_> {
         let dots = if includes_end { "..=" } else { ".." };
         match end {
             _ if start.kind == Type::Float => refuse("a range of floats is not translated"),
-            Some(end) if start.kind == Type::Text && includes_end => {
-                Ok(Code::call("ruby_letters", &[&start, &end], Type::Enumerator(Type::Text.into())))
-            }
+            Some(end) if start.kind == Type::Text && includes_end => Ok(RhaiCode::call(
+                "ruby_letters",
+                &[&start, &end],
+                Type::Enumerator(Type::Text.into()),
+            )),
             // Only its items are Ruby's, so it counts as an enumerator.
             Some(end) if end.kind == Type::Float => {
                 let end = if includes_end {
@@ -118,15 +120,15 @@ impl Translator<'_> {
                 } else {
                     format!("-div(-{}, 1)", end.within(Level::ATOM))
                 };
-                Ok(Code::binary(
+                Ok(RhaiCode::binary(
                     &start,
                     dots,
-                    &Code::new(end, Level::UNARY, Type::Integer),
+                    &RhaiCode::new(end, Level::UNARY, Type::Integer),
                     Type::Enumerator(item.into()),
                 ))
             }
-            Some(end) => Ok(Code::binary(&start, dots, &end, Type::Range(item.into()))),
-            None => Ok(Code::atom(
+            Some(end) => Ok(RhaiCode::binary(&start, dots, &end, Type::Range(item.into()))),
+            None => Ok(RhaiCode::atom(
                 format!("({}..)", start.within(Level::UNARY)),
                 Type::Range(item.into()),
             )),
@@ -139,12 +141,12 @@ pub fn prints_alike(kind: &Type) -> bool {
     kind.is_integer() || matches!(kind, Type::Text | Type::Bool)
 }
 
-pub fn array_of(items: &[Code]) -> Code {
-    let texts: Vec<String> = items.iter().map(Code::argument).collect();
+pub fn array_of(items: &[RhaiCode]) -> RhaiCode {
+    let texts: Vec<String> = items.iter().map(RhaiCode::argument).collect();
     let kind = match items {
         [first, second] => Type::pair(first.kind.clone(), second.kind.clone()),
         _ => Type::common(items.iter().map(|item| item.kind.clone())).array(),
     };
     let parts = items.iter().map(|item| item.own_depth).min().unwrap_or(u8::MAX);
-    Code::atom(format!("[{}]", texts.join(", ")), kind).made_new(parts)
+    RhaiCode::atom(format!("[{}]", texts.join(", ")), kind).made_new(parts)
 }

@@ -11,14 +11,14 @@ mod variables;
 
 use std::collections::HashSet;
 
-use super::code::{Code, Level};
-use super::sharing::{Place, Sharing};
-use super::syntax::{Entry, Expr};
+use super::code::{Level, RhaiCode};
+use super::sharing::{SharedPlace, Sharing};
+use super::syntax::{Expr, RubyEntry};
 use super::types::Type;
 use super::{Translated, refuse};
 use crate::script::Vocabulary;
 use control::Frame;
-use variables::Variables;
+use variables::RubyVariables;
 
 /// Types only grow, and have few levels, so that they settle in far fewer rounds.
 const MAX_ROUNDS: usize = 40;
@@ -48,8 +48,8 @@ enum Want {
 
 /// The text is written again until the types of its variables no longer change, so that a loop is
 /// translated for all the values that it meets.
-pub fn translate(entry: &Entry, known: Vocabulary<'_>) -> Translated<Translation> {
-    let mut variables = Variables::default();
+pub fn translate(entry: &RubyEntry, known: Vocabulary<'_>) -> Translated<Translation> {
+    let mut variables = RubyVariables::default();
     for _ in 0..MAX_ROUNDS {
         variables.start_round();
         let mut translator = Translator {
@@ -72,8 +72,8 @@ pub fn translate(entry: &Entry, known: Vocabulary<'_>) -> Translated<Translation
 
 struct Translator<'a> {
     known: Vocabulary<'a>,
-    entry: &'a Entry,
-    variables: &'a mut Variables,
+    entry: &'a RubyEntry,
+    variables: &'a mut RubyVariables,
     sharing: Sharing,
     /// The loops, blocks and definition that are open, outermost first.
     frames: Vec<Frame>,
@@ -83,7 +83,7 @@ struct Translator<'a> {
 
 impl Translator<'_> {
     fn entry(&mut self) -> Translated<String> {
-        let Entry { statements, hides_value } = self.entry;
+        let RubyEntry { statements, hides_value } = self.entry;
         // The prompt shows the value of an assignment by itself.
         let is_shown = matches!(statements.last(), Some(Expr::Assign { target, operator, .. })
             if matches!(**target, Expr::Name(_)) && !matches!(operator, Some("||" | "&&")));
@@ -94,7 +94,7 @@ impl Translator<'_> {
     }
 
     /// The statements of the entry, or of a `def`.
-    fn outermost(&mut self, statements: &[Expr], want: Want) -> Translated<Code> {
+    fn outermost(&mut self, statements: &[Expr], want: Want) -> Translated<RhaiCode> {
         let mut all = Vec::new();
         for (index, statement) in statements.iter().enumerate() {
             self.sharing.time = index;
@@ -102,23 +102,23 @@ impl Translator<'_> {
             all.push(match statement {
                 Expr::Def { name, parameters, body } if self.frames.is_empty() => {
                     let definition = self.definition(name, parameters, body)?;
-                    let nil =
-                        (want != Want::Effect && index > 0).then(|| Code::atom("nil", Type::Nil));
-                    Code::sequence([definition].into_iter().chain(nil))
+                    let nil = (want != Want::Effect && index > 0)
+                        .then(|| RhaiCode::atom("nil", Type::Nil));
+                    RhaiCode::sequence([definition].into_iter().chain(nil))
                 }
                 _ => self.translate(statement, want)?,
             });
         }
         self.sharing.check()?;
-        Ok(Code::sequence(all))
+        Ok(RhaiCode::sequence(all))
     }
 
-    fn statements(&mut self, statements: &[Expr], want: Want) -> Translated<Code> {
+    fn statements(&mut self, statements: &[Expr], want: Want) -> Translated<RhaiCode> {
         let Some((last, earlier)) = statements.split_last() else {
             return Ok(if want == Want::Test {
-                Code::atom("false", Type::Bool)
+                RhaiCode::atom("false", Type::Bool)
             } else {
-                Code::atom("", Type::Nil)
+                RhaiCode::atom("", Type::Nil)
             });
         };
         let mut all = earlier
@@ -126,10 +126,10 @@ impl Translator<'_> {
             .map(|it| self.translate(it, Want::Effect))
             .collect::<Translated<Vec<_>>>()?;
         all.push(self.translate(last, want)?);
-        Ok(Code::sequence(all))
+        Ok(RhaiCode::sequence(all))
     }
 
-    fn translate(&mut self, expression: &Expr, want: Want) -> Translated<Code> {
+    fn translate(&mut self, expression: &Expr, want: Want) -> Translated<RhaiCode> {
         // These pass the wish on to their parts.
         let code = match expression {
             Expr::Sequence(statements) => return self.statements(statements, want),
@@ -141,11 +141,13 @@ impl Translator<'_> {
             }
             Expr::Jump(jump, value) => return self.jump(*jump, value.as_deref()),
 
-            Expr::Nil => Code::atom("nil", Type::Nil),
-            Expr::Bool(truth) => Code::atom(truth.to_string(), Type::Bool),
-            Expr::Integer(digits) if !digits.starts_with('-') => Code::atom(digits, Type::Natural),
-            Expr::Integer(digits) => Code::new(digits, Level::UNARY, Type::Integer),
-            Expr::Float(digits) => Code::new(digits, Level::UNARY, Type::Float),
+            Expr::Nil => RhaiCode::atom("nil", Type::Nil),
+            Expr::Bool(truth) => RhaiCode::atom(truth.to_string(), Type::Bool),
+            Expr::Integer(digits) if !digits.starts_with('-') => {
+                RhaiCode::atom(digits, Type::Natural)
+            }
+            Expr::Integer(digits) => RhaiCode::new(digits, Level::UNARY, Type::Integer),
+            Expr::Float(digits) => RhaiCode::new(digits, Level::UNARY, Type::Float),
             Expr::Text(_) => self.concatenation(std::slice::from_ref(expression))?,
             Expr::Interpolation(pieces) => self.concatenation(pieces)?,
             Expr::Symbol(name) => {
@@ -164,7 +166,7 @@ impl Translator<'_> {
             Expr::Negative(operand) => self.negative(operand)?,
             Expr::Not(operand) => {
                 let test = self.translate(operand, Want::Test)?;
-                Code::new(format!("!{}", test.within(Level::ATOM)), Level::UNARY, Type::Bool)
+                RhaiCode::new(format!("!{}", test.within(Level::ATOM)), Level::UNARY, Type::Bool)
             }
             Expr::Binary { operator, left, right } => self.binary(left, operator, right, want)?,
             Expr::Assign { target, operator, value } => {
@@ -183,7 +185,7 @@ impl Translator<'_> {
         if code.kind.is_enumerator() && !matches!(want, Want::Receiver | Want::Effect) {
             return refuse("its value is an enumerator; add `.to_a`");
         }
-        if let Some(place) = Place::of(expression).filter(|_| !code.kind.is_immutable()) {
+        if let Some(place) = SharedPlace::of(expression).filter(|_| !code.kind.is_immutable()) {
             match want {
                 Want::Value => self.sharing.share(place),
                 Want::Parts => self.sharing.share(place.inside(1)),
@@ -193,7 +195,7 @@ impl Translator<'_> {
         Ok(if want == Want::Test { truth_of(code) } else { code })
     }
 
-    fn all(&mut self, expressions: &[Expr], want: Want) -> Translated<Vec<Code>> {
+    fn all(&mut self, expressions: &[Expr], want: Want) -> Translated<Vec<RhaiCode>> {
         expressions.iter().map(|expression| self.translate(expression, want)).collect()
     }
 
@@ -216,30 +218,30 @@ impl Translator<'_> {
     }
 
     /// Puts a value into a new variable. `bindings` gets the statement that does so.
-    fn bind(&mut self, value: &Code, stem: &str, bindings: &mut Vec<Code>) -> Code {
+    fn bind(&mut self, value: &RhaiCode, stem: &str, bindings: &mut Vec<RhaiCode>) -> RhaiCode {
         let name = self.make_name(stem);
-        bindings.push(Code::new(
+        bindings.push(RhaiCode::new(
             format!("let {name} = {}", value.argument()),
             Level::STATEMENT,
             Type::Nil,
         ));
-        Code { text: name, level: Level::ATOM, ..value.clone() }
+        RhaiCode { text: name, level: Level::ATOM, ..value.clone() }
     }
 }
 
-fn truth_of(code: Code) -> Code {
+fn truth_of(code: RhaiCode) -> RhaiCode {
     match code.kind {
         Type::Bool => code,
-        Type::Unknown => Code::call("ruby_truthy", &[&code], Type::Bool),
-        _ => Code::binary(&code, "!=", &Code::atom("nil", Type::Nil), Type::Bool),
+        Type::Unknown => RhaiCode::call("ruby_truthy", &[&code], Type::Bool),
+        _ => RhaiCode::binary(&code, "!=", &RhaiCode::atom("nil", Type::Nil), Type::Bool),
     }
 }
 
 /// `code` after the statements that make its variables.
-fn after(mut bindings: Vec<Code>, code: Code) -> Code {
+fn after(mut bindings: Vec<RhaiCode>, code: RhaiCode) -> RhaiCode {
     if bindings.is_empty() {
         return code;
     }
     bindings.push(code);
-    Code::sequence(bindings).in_block()
+    RhaiCode::sequence(bindings).in_block()
 }

@@ -1,17 +1,17 @@
 //! Ruby's operators, as Rhai's own where the types show that the two agree.
 
 use super::{Translator, Want, after, truth_of};
-use crate::script::ruby::code::{Code, Level};
+use crate::script::ruby::code::{Level, RhaiCode};
 use crate::script::ruby::sharing::has_assignment;
 use crate::script::ruby::syntax::{Call, Expr};
 use crate::script::ruby::types::Type;
 use crate::script::ruby::{Translated, refuse};
 
 impl Translator<'_> {
-    pub(super) fn negative(&mut self, operand: &Expr) -> Translated<Code> {
+    pub(super) fn negative(&mut self, operand: &Expr) -> Translated<RhaiCode> {
         let operand = self.translate(operand, Want::Look)?;
         let kind = if operand.kind.is_integer() { Type::Integer } else { operand.kind.clone() };
-        Ok(Code::new(format!("-{}", operand.within(Level::ATOM)), Level::UNARY, kind))
+        Ok(RhaiCode::new(format!("-{}", operand.within(Level::ATOM)), Level::UNARY, kind))
     }
 
     /// `&&` and `||`, which in Ruby give one of their operands.
@@ -21,12 +21,12 @@ impl Translator<'_> {
         operator: &str,
         right: &Expr,
         want: Want,
-    ) -> Translated<Code> {
+    ) -> Translated<RhaiCode> {
         let only_right = std::slice::from_ref(right);
         match want {
             Want::Test => {
                 let (left, right) = (self.translate(left, want)?, self.translate(right, want)?);
-                return Ok(Code::binary(&left, operator, &right, Type::Bool));
+                return Ok(RhaiCode::binary(&left, operator, &right, Type::Bool));
             }
             Want::Effect if operator == "&&" => return self.branches(left, only_right, &[], want),
             Want::Effect => {
@@ -38,11 +38,11 @@ impl Translator<'_> {
             (self.translate(left, Want::Value)?, self.translate(right, Want::Value)?);
         let kind = left.kind.or(&right.kind);
         if kind == Type::Bool {
-            return Ok(Code::binary(&left, operator, &right, kind));
+            return Ok(RhaiCode::binary(&left, operator, &right, kind));
         }
         let own_depth = left.own_depth.min(right.own_depth);
         if operator == "||" && !matches!(left.kind, Type::Bool | Type::Unknown) {
-            return Ok(Code { own_depth, ..Code::binary(&left, "??", &right, kind) });
+            return Ok(RhaiCode { own_depth, ..RhaiCode::binary(&left, "??", &right, kind) });
         }
         let mut bindings = Vec::new();
         let left = if left.is_simple() { left } else { self.bind(&left, "value", &mut bindings) };
@@ -53,7 +53,7 @@ impl Translator<'_> {
             then.braced(),
             otherwise.braced()
         );
-        Ok(after(bindings, Code { own_depth, ..Code::new(text, Level::LOOSE, kind) }))
+        Ok(after(bindings, RhaiCode { own_depth, ..RhaiCode::new(text, Level::LOOSE, kind) }))
     }
 
     pub(super) fn binary(
@@ -62,7 +62,7 @@ impl Translator<'_> {
         operator: &str,
         right: &Expr,
         want: Want,
-    ) -> Translated<Code> {
+    ) -> Translated<RhaiCode> {
         if has_assignment(right) && !left.is_literal() {
             return refuse("move the assignment out of the calculation");
         }
@@ -88,45 +88,45 @@ impl Translator<'_> {
     }
 }
 
-fn comparison(left: &Code, operator: &str, right: &Code) -> Translated<Code> {
+fn comparison(left: &RhaiCode, operator: &str, right: &RhaiCode) -> Translated<RhaiCode> {
     let kinds = [&left.kind, &right.kind];
     // Rhai's tolerance of floats is relative, so nothing but 0 equals 0.
     let has_zero = [left, right].iter().any(|code| code.text == "0");
     let are_exact = kinds.iter().all(|kind| kind.has_no_float());
     let is_never_number =
-        |code: &&Code| code.text == "nil" || matches!(code.kind, Type::Bool | Type::Text);
+        |code: &&RhaiCode| code.text == "nil" || matches!(code.kind, Type::Bool | Type::Text);
     match operator {
         "===" if left.kind.is_enumerator() => refuse("this range cannot be a case"),
-        "===" if !are_exact => Ok(Code::call("ruby_matches", &[left, right], Type::Bool)),
-        "===" => Ok(Code::binary(left, "==", right, Type::Bool)),
+        "===" if !are_exact => Ok(RhaiCode::call("ruby_matches", &[left, right], Type::Bool)),
+        "===" => Ok(RhaiCode::binary(left, "==", right, Type::Bool)),
         "==" | "!=" if are_exact || has_zero || [left, right].iter().any(is_never_number) => {
-            Ok(Code::binary(left, operator, right, Type::Bool))
+            Ok(RhaiCode::binary(left, operator, right, Type::Bool))
         }
-        "==" => Ok(Code::call("ruby_equal", &[left, right], Type::Bool)),
-        "!=" => Ok(Code::new(
-            format!("!{}", Code::call("ruby_equal", &[left, right], Type::Bool).text),
+        "==" => Ok(RhaiCode::call("ruby_equal", &[left, right], Type::Bool)),
+        "!=" => Ok(RhaiCode::new(
+            format!("!{}", RhaiCode::call("ruby_equal", &[left, right], Type::Bool).text),
             Level::UNARY,
             Type::Bool,
         )),
-        "<=>" => Ok(Code::call("ruby_compare", &[left, right], Type::Integer)),
+        "<=>" => Ok(RhaiCode::call("ruby_compare", &[left, right], Type::Integer)),
         _ if kinds.iter().any(|kind| kind.is_array()) => mismatch(left, operator, right),
         _ if kinds.iter().all(|kind| kind.is_integer())
             || kinds == [&Type::Text; 2]
             || (has_zero
                 && kinds.iter().all(|kind| kind.is_number() || **kind == Type::Unknown)) =>
         {
-            Ok(Code::binary(left, operator, right, Type::Bool))
+            Ok(RhaiCode::binary(left, operator, right, Type::Bool))
         }
         _ => {
-            let order = Code::call("ruby_compare", &[left, right], Type::Integer);
-            Ok(Code::binary(&order, operator, &Code::atom("0", Type::Natural), Type::Bool))
+            let order = RhaiCode::call("ruby_compare", &[left, right], Type::Integer);
+            Ok(RhaiCode::binary(&order, operator, &RhaiCode::atom("0", Type::Natural), Type::Bool))
         }
     }
 }
 
-pub fn arithmetic(left: &Code, operator: &str, right: &Code) -> Translated<Code> {
-    let plain = |kind| Ok(Code::binary(left, operator, right, kind));
-    let call = |function, kind| Ok(Code::call(function, &[left, right], kind));
+pub fn arithmetic(left: &RhaiCode, operator: &str, right: &RhaiCode) -> Translated<RhaiCode> {
+    let plain = |kind| Ok(RhaiCode::binary(left, operator, right, kind));
+    let call = |function, kind| Ok(RhaiCode::call(function, &[left, right], kind));
     let (a, b) = (&left.kind, &right.kind);
     let is_open = |kind: &Type| matches!(kind, Type::Unknown | Type::Nil);
     if a.is_integer() && b.is_integer() {
@@ -165,9 +165,12 @@ pub fn arithmetic(left: &Code, operator: &str, right: &Code) -> Translated<Code>
     let is_like = |test: fn(&Type) -> bool| [a, b].iter().all(|kind| test(kind) || is_open(kind));
     let list = Type::common([a, b].into_iter().map(Type::item)).array();
     let code = match operator {
-        "+" if *a == Type::Text && is_open(b) => {
-            Ok(Code::binary(left, "+", &Code::call("ruby_text", &[right], Type::Text), Type::Text))
-        }
+        "+" if *a == Type::Text && is_open(b) => Ok(RhaiCode::binary(
+            left,
+            "+",
+            &RhaiCode::call("ruby_text", &[right], Type::Text),
+            Type::Text,
+        )),
         "+" if is_like(|kind| *kind == Type::Text) => plain(Type::Text),
         "+" if is_like(Type::is_array) => plain(list),
         "*" if a.is_array() && *b == Type::Text => call("ruby_join", Type::Text),
@@ -177,8 +180,8 @@ pub fn arithmetic(left: &Code, operator: &str, right: &Code) -> Translated<Code>
             call("ruby_modulo", if is_open(a) { Type::Unknown } else { Type::Text })
         }
         "-" | "&" | "|" if a.is_array() && is_like(Type::is_array) => {
-            let operator = Code::atom(format!("\"{operator}\""), Type::Text);
-            Ok(Code::call("ruby_combine", &[left, &operator, right], list))
+            let operator = RhaiCode::atom(format!("\"{operator}\""), Type::Text);
+            Ok(RhaiCode::call("ruby_combine", &[left, &operator, right], list))
         }
         "-" | "&" | "|" if is_like(|kind| *kind == Type::Set) => plain(Type::Set),
         "&" | "|" | "^" if *a == Type::Bool && *b == Type::Bool => plain(Type::Bool),
@@ -187,7 +190,7 @@ pub fn arithmetic(left: &Code, operator: &str, right: &Code) -> Translated<Code>
     code.map(|code| code.made_new(0))
 }
 
-fn mismatch(left: &Code, operator: &str, right: &Code) -> Translated<Code> {
+fn mismatch(left: &RhaiCode, operator: &str, right: &RhaiCode) -> Translated<RhaiCode> {
     refuse(format!(
         "`{operator}` is not translated for {} and {}",
         left.kind.name(),

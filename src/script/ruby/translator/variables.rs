@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::{Translator, Want};
 use crate::script::Vocabulary;
-use crate::script::ruby::code::{Code, Level};
+use crate::script::ruby::code::{Level, RhaiCode};
 use crate::script::ruby::syntax::Call;
 use crate::script::ruby::types::Type;
 use crate::script::ruby::{Translated, refuse};
@@ -31,7 +31,7 @@ struct Scope {
 }
 
 #[derive(Debug, Default)]
-pub struct Variables {
+pub struct RubyVariables {
     /// By scope and name. They last from round to round.
     types: HashMap<(usize, String), Type>,
     has_changed: bool,
@@ -39,7 +39,7 @@ pub struct Variables {
     opened: usize,
 }
 
-impl Variables {
+impl RubyVariables {
     pub fn start_round(&mut self) {
         (self.has_changed, self.opened) = (false, OUTERMOST);
         self.scopes.clear();
@@ -135,14 +135,14 @@ impl Variables {
 }
 
 impl Translator<'_> {
-    pub(super) fn name(&mut self, name: &str, want: Want) -> Translated<Code> {
+    pub(super) fn name(&mut self, name: &str, want: Want) -> Translated<RhaiCode> {
         if let Some(kind) = self.variables.kind(name, self.known) {
-            return Ok(Code::atom(rhai_name(name), kind));
+            return Ok(RhaiCode::atom(rhai_name(name), kind));
         }
         match name {
-            "Float::INFINITY" => Ok(Code::new("1.0 / 0.0", Level::LOOSE, Type::Float)),
-            "Math::PI" => Ok(Code::atom("PI()", Type::Float)),
-            "Math::E" => Ok(Code::atom("E()", Type::Float)),
+            "Float::INFINITY" => Ok(RhaiCode::new("1.0 / 0.0", Level::LOOSE, Type::Float)),
+            "Math::PI" => Ok(RhaiCode::atom("PI()", Type::Float)),
+            "Math::E" => Ok(RhaiCode::atom("E()", Type::Float)),
             _ if self.is_function(name) => {
                 let call = Call {
                     receiver: None,
@@ -159,7 +159,7 @@ impl Translator<'_> {
                 refuse(format!("`{name}` is not translated"))
             }
             // Rhai will say that it has no such variable.
-            _ => Ok(Code::atom(rhai_name(name), Type::Unknown)),
+            _ => Ok(RhaiCode::atom(rhai_name(name), Type::Unknown)),
         }
     }
 }
