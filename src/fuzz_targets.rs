@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use crate::input::{ListOptions, WordFile};
 use crate::interrupt::Interrupt;
-use crate::rules::{Dictionary, Game, ListOptions, Preset, WordFile};
+use crate::rules::{Dictionary, Game, Preset};
 pub use crate::script::fuzz_targets::{rhai, ruby};
 use crate::solver::Strategy;
 use crate::transcript::{Commands, Document};

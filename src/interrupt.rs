@@ -28,36 +28,39 @@ struct Flags {
 }
 
 impl Interrupt {
+    /// Asks the work to stop. Any thread may call this, and so may a signal handler.
     pub fn raise(&self) {
         self.0.is_raised.store(true, Ordering::Relaxed);
     }
 
+    /// Withdraws the request.
     pub fn clear(&self) {
         self.0.is_raised.store(false, Ordering::Relaxed);
     }
 
+    /// Whether a request stands.
     pub fn is_raised(&self) -> bool {
         self.0.is_raised.load(Ordering::Relaxed)
     }
 
     /// Raises the flag for a signal that, unlike Ctrl-C, asks a prompt to leave too.
-    pub fn end(&self, signal: u8) {
+    pub(crate) fn end(&self, signal: u8) {
         self.0.ending_signal.store(signal, Ordering::SeqCst);
         self.raise();
     }
 
     /// Stays when the flag is cleared.
-    pub fn ending_signal(&self) -> Option<u8> {
+    pub(crate) fn ending_signal(&self) -> Option<u8> {
         Some(self.0.ending_signal.load(Ordering::SeqCst)).filter(|&signal| signal != 0)
     }
 
     /// Also stops the work of a script that has passed its memory limit.
-    pub fn check(&self) -> Result<(), Interrupted> {
+    pub(crate) fn check(&self) -> Result<(), Interrupted> {
         if self.is_raised() || memory::is_exceeded() { Err(Interrupted) } else { Ok(()) }
     }
 
     /// Waits for a message. `None` means that the sender is gone or the deadline has passed.
-    pub fn receive<T>(
+    pub(crate) fn receive<T>(
         &self,
         receiver: &Receiver<T>,
         deadline: Option<Instant>,
@@ -74,14 +77,14 @@ impl Interrupt {
         }
     }
 
-    pub fn sleep(&self, duration: Duration) -> Result<(), Interrupted> {
+    pub(crate) fn sleep(&self, duration: Duration) -> Result<(), Interrupted> {
         let (_sender, silence) = mpsc::channel::<()>();
         self.receive(&silence, Instant::now().checked_add(duration)).map(drop)
     }
 
     /// Runs work that cannot poll on a thread of its own. After an interrupt the thread keeps running,
     /// and its result is dropped.
-    pub fn run_detached<T: Send + 'static>(
+    pub(crate) fn run_detached<T: Send + 'static>(
         &self,
         work: impl FnOnce() -> T + Send + 'static,
     ) -> Result<T, Interrupted> {

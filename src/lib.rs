@@ -1,29 +1,71 @@
-//! A scriptable REPL for numbers and code-breaking games.
+//! A scriptable REPL for numbers and code-breaking games, as a library.
 //!
-//! The crate's product is the `guesswork` command. Its Rust API is kept to the function that
-//! runs it, and its allocator; `docs/architecture.md` is the map of the rest.
+//! A [`Session`] evaluates entries over your own [`Console`], with your own functions. A [`Game`] can
+//! be given to [`solve`], which finds a [`Strategy`]. None of these touches the standard streams,
+//! handles a signal or starts a process.
+//!
+//! ```
+//! use guesswork::{Game, Preset, SolveOptions, solve};
+//!
+//! let game = Game::builder(Preset::Bulls).length(2).build()?;
+//! let solution = solve(&game, &SolveOptions::default())?;
+//! assert_eq!((solution.total, solution.is_optimal), (451, true));
+//! assert_eq!(solution.strategy.guess_after(&[]).as_deref(), Some("01"));
+//! # Ok::<(), guesswork::Error>(())
+//! ```
+//!
+//! The default feature `cli` adds the `guesswork` command: the terminal, the command line and child
+//! processes. `examples/embed.rs` runs without it.
 
-mod arena;
+#![warn(missing_docs)]
+#![cfg_attr(
+    not(feature = "cli"),
+    allow(dead_code, unused_imports, reason = "parts of each layer serve only the command")
+)]
+
+mod api;
 mod bars;
 mod chance;
-mod cli;
 mod console;
+mod dialogues;
 mod files;
-#[cfg(any(test, fuzzing))]
-pub mod fuzz_targets;
-mod games;
+mod input;
 mod interrupt;
 mod memory;
 mod numbers;
-mod process;
-mod repl;
-mod report;
 mod rules;
 mod script;
 mod solver;
 #[cfg(test)]
 mod testing;
+
+#[cfg(feature = "cli")]
+mod arena;
+#[cfg(feature = "cli")]
+mod cli;
+#[cfg(feature = "cli")]
+mod process;
+#[cfg(feature = "cli")]
+mod programs;
+#[cfg(feature = "cli")]
+mod repl;
+#[cfg(feature = "cli")]
+mod report;
+#[cfg(feature = "cli")]
 mod transcript;
 
+#[cfg(all(feature = "cli", any(test, fuzzing)))]
+#[expect(missing_docs, reason = "it is no part of a release")]
+pub mod fuzz_targets;
+
+pub use api::{
+    Console, Error, Game, GameBuilder, Session, SessionBuilder, Solution, SolveOptions, Strategy,
+    Value, solve,
+};
+#[cfg(feature = "cli")]
 pub use cli::main;
+pub use interrupt::Interrupt;
 pub use memory::CountingAllocator;
+pub use num_bigint::BigInt;
+pub use rules::{GuessRule, Preset};
+pub use solver::Objective;

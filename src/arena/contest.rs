@@ -1,24 +1,19 @@
-//! The terms that are the same for every entrant, and running all entrants under them.
+//! The terms that are the same for every entrant.
 
 use std::time::Duration;
 
-use indicatif::ProgressBar;
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::entrant::{Entrant, Player, Role};
-use super::fault::EntrantFault;
-use super::leaderboard::{Leaderboard, Standing};
-use super::outside::EntrantSetup;
-use super::tally::GameCounter;
-use super::{finders, keepers};
 use crate::chance::Chance;
-use crate::interrupt::{Interrupt, Interrupted};
+use crate::interrupt::Interrupt;
 use crate::rules::{Code, Game};
-use crate::solver::{Candidates, FabulousFinder, Histogram, TooManyCodes};
+use crate::solver::{Candidates, FabulousFinder, TooManyCodes};
 
 /// Sets the referee's chance apart from the entrants'. Any constant but 0 would do.
 const SALT: u64 = u64::from_be_bytes(*b"referee!");
+
+/// The fabulous finder, the smallest-candidate one, and random ones for the rest.
+pub const PANEL_GAMES: usize = 10;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Limits {
@@ -37,17 +32,6 @@ pub struct Terms {
     pub has_liar: bool,
     pub limits: Limits,
 }
-
-#[derive(Debug, thiserror::Error)]
-pub enum ContestError {
-    #[error("cannot write the game's files for the entrants: {0}")]
-    Lists(#[from] std::io::Error),
-    #[error(transparent)]
-    Interrupted(#[from] Interrupted),
-}
-
-/// The guesses that each game took, or what ended the games.
-pub type GamesPlayed = Result<Histogram, Box<EntrantFault>>;
 
 /// Each use of chance has a stream of its own.
 #[derive(Debug, Clone, Copy)]
@@ -87,59 +71,12 @@ impl Contest {
         self.candidates.game()
     }
 
-    /// Plays on the current rayon pool, and counts the games on `progress`.
-    pub fn run(
-        &self,
-        entrants: &[(Role, Entrant)],
-        progress: &ProgressBar,
-    ) -> Result<Leaderboard, ContestError> {
-        progress.set_length(entrants.iter().map(|&(role, _)| self.games_of(role)).sum());
-        let stand = |(role, entrant): &(Role, Entrant)| -> Result<Standing, ContestError> {
-            self.interrupt.check()?;
-            let tally = GameCounter::new(progress, self.games_of(*role));
-            let outcome = self.play(*role, &entrant.player, &tally)?;
-            self.interrupt.check()?;
-            Ok(Standing { role: *role, name: entrant.name.clone(), outcome })
-        };
-        let standings = entrants.par_iter().with_max_len(1).map(stand).collect::<Result<_, _>>()?;
-        Ok(Leaderboard::new(self, standings))
-    }
-
     /// The chance of one game, which does not depend on what was played before it.
     pub(super) fn chance(&self, stream: ChanceUse, game: usize) -> Chance {
         let mut streams = Chance::from_seed(self.terms.seed ^ SALT);
         let seeds = std::iter::repeat_with(|| streams.below(u64::MAX));
         let first = seeds.take(stream as usize + 1).last().unwrap_or_default();
         Chance::from_seed(first.wrapping_add(game as u64))
-    }
-
-    fn play(
-        &self,
-        role: Role,
-        player: &Player,
-        tally: &GameCounter<'_>,
-    ) -> std::io::Result<GamesPlayed> {
-        Ok(match (role, player) {
-            (Role::Finder, Player::BuiltIn(finder)) => {
-                finders::judge_built_in(self, *finder, tally)
-            }
-            (Role::Keeper, Player::BuiltIn(keeper)) => {
-                keepers::judge_built_in(self, *keeper, tally)
-            }
-            (Role::Finder, Player::Outside(finder)) => {
-                finders::judge_outsider(self, &EntrantSetup::new(self, finder)?, tally)
-            }
-            (Role::Keeper, Player::Outside(keeper)) => {
-                keepers::judge_outsider(self, &EntrantSetup::new(self, keeper)?, tally)
-            }
-        })
-    }
-
-    fn games_of(&self, role: Role) -> u64 {
-        match role {
-            Role::Finder => self.secrets.len() as u64,
-            Role::Keeper => keepers::PANEL_GAMES as u64,
-        }
     }
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::interrupt::Interrupted;
 use crate::process::ProcessError;
 use crate::rules::{BadCode, Code, IllegalMove};
-use crate::solver::Move;
+use crate::solver::{Histogram, Move};
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum Reason {
@@ -53,6 +53,9 @@ pub struct EntrantFault {
     /// The game so far.
     pub moves: Vec<Move>,
 }
+
+/// The guesses that each game took, or what ended the games.
+pub type GamesPlayed = Result<Histogram, Box<EntrantFault>>;
 
 impl Opponent {
     /// Plays a game that notes its moves, which are the evidence if it goes wrong.

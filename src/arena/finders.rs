@@ -2,8 +2,9 @@
 
 use rayon::prelude::*;
 
-use super::contest::{ChanceUse, Contest, GamesPlayed};
+use super::contest::{ChanceUse, Contest};
 use super::entrant::BuiltIn;
+use super::fault::GamesPlayed;
 use super::fault::{EntrantFault, Opponent, Reason};
 use super::liar::Liar;
 use super::outside::{EntrantProcess, EntrantSetup};

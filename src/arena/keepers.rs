@@ -1,7 +1,9 @@
 //! The referee of a keeper's games against the panel.
 
-use super::contest::{ChanceUse, Contest, GamesPlayed};
+use super::contest::PANEL_GAMES;
+use super::contest::{ChanceUse, Contest};
 use super::entrant::BuiltIn;
+use super::fault::GamesPlayed;
 use super::fault::{Opponent, Reason};
 use super::finders::{BuiltInFinder, Guesser, random_finder};
 use super::outside::{EntrantProcess, EntrantSetup};
@@ -9,9 +11,6 @@ use super::tally::GameCounter;
 use crate::interrupt::Interrupt;
 use crate::rules::{Clue, Code};
 use crate::solver::{Candidates, FabulousKeeper, Keeper, Move, NaiveKeeper, contradiction};
-
-/// The fabulous finder, the smallest-candidate one, and random ones for the rest.
-pub const PANEL_GAMES: usize = 10;
 
 /// A keeper as the referee sees it.
 trait Responder {

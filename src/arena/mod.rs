@@ -10,6 +10,7 @@ mod liar;
 mod outside;
 mod positions;
 mod protocol;
+mod referee;
 mod script;
 mod tally;
 

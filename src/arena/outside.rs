@@ -12,8 +12,9 @@ use super::fault::Reason;
 use super::protocol::{
     GAME_VARIABLE, GUESSES_VARIABLE, INCONSISTENT, Request, SEED_VARIABLE, THROWN, WORDS_VARIABLE,
 };
+use crate::input::BadClue;
 use crate::process::{Command, LineProgram, ProcessError};
-use crate::rules::{BadClue, Clue, Code, Game, GameFile};
+use crate::rules::{Clue, Code, Game, GameFile};
 
 /// How much of an illegal answer is quoted.
 const QUOTED_CHARACTERS: usize = 60;

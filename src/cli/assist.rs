@@ -4,9 +4,10 @@ use serde_json::{Value, json};
 
 use super::game::GameArguments;
 use super::{Context, Failure, Outcome, Status};
-use crate::games::wording::{self, CANDIDATES_SHOWN, GUESSES_SHOWN};
-use crate::games::{BadMove, DialogueError, Situation, Suspect, assist};
-use crate::rules::{BadClue, Game};
+use crate::dialogues::wording::{self, CANDIDATES_SHOWN, GUESSES_SHOWN};
+use crate::dialogues::{BadMove, DialogueError, Situation, Suspect, assist};
+use crate::input::BadClue;
+use crate::rules::Game;
 use crate::solver::{Certainty, Suggestion};
 
 #[derive(Debug, clap::Args)]

@@ -14,6 +14,7 @@ use crate::console::{Console, IgnoringClosedOutput};
 use crate::interrupt::Interrupt;
 use crate::memory::MemoryLimit;
 use crate::repl::{Profile, Terminal};
+use crate::report::progress_bar;
 use crate::rules::Dictionary;
 use crate::script::Host;
 
@@ -108,6 +109,10 @@ impl Context {
         );
         let chosen = self.settings.max_memory.map(|mib| MemoryLimit::of_mib(mib.get()));
         host.memory_limit.set(chosen.unwrap_or_else(MemoryLimit::for_this_system));
+        host.start_progress.set(|screen, length, unit| {
+            let bar = progress_bar(screen, length, unit);
+            Box::new(move |done| bar.set_position(done))
+        });
         Ok(host)
     }
 

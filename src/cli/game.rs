@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::builder::{EnumValueParser, PossibleValue, TypedValueParser};
 
 use super::{Context, Failure, words};
+use crate::programs;
 use crate::rules::{BadGame, Game, GuessRule, Preset, Variant};
 use crate::script::{self, Ending, Session, Source};
 
@@ -117,15 +118,16 @@ impl GameArguments {
         }
         let host = context.host()?;
         host.usual_guess_rule.set(self.guess_rule.chosen().unwrap_or_default());
-        let value = match Session::new(host).run_entry(&Source::read(path)?) {
-            Ok(Ending::Value(value)) => value.try_cast(),
-            Ok(Ending::Exit(_)) => None,
-            Err(script::RunError::Console(error)) => return Err(error.into()),
-            Err(script::RunError::Script(diagnostic)) => {
-                let diagnostic = diagnostic.render(false);
-                return Err(Failure::new(diagnostic.trim_end().trim_start_matches("error: ")));
-            }
-        };
+        let value =
+            match Session::new(host, &programs::all_topics()).run_entry(&Source::read(path)?) {
+                Ok(Ending::Value(value)) => value.try_cast(),
+                Ok(Ending::Exit(_)) => None,
+                Err(script::RunError::Console(error)) => return Err(error.into()),
+                Err(script::RunError::Script(diagnostic)) => {
+                    let diagnostic = diagnostic.render(false);
+                    return Err(Failure::new(diagnostic.trim_end().trim_start_matches("error: ")));
+                }
+            };
         value.ok_or_else(|| {
             Failure::new(format!(
                 "{shown} must end with a game, such as Game(#{{ secrets: ..., score: ... }})"

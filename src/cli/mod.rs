@@ -27,7 +27,7 @@ use clap::{CommandFactory, Parser};
 
 use crate::console::{Console, PlainConsole};
 use crate::repl::{Profile, Terminal};
-use crate::script::{closest, on_big_stack};
+use crate::script::{closest, hide_contained_panics, on_big_stack};
 use context::{Context, Settings};
 use failure::{Failure, Outcome, Status};
 
@@ -81,6 +81,7 @@ enum TopCommand {
 
 /// Runs the `guesswork` command with this process's arguments and standard streams.
 pub fn main() -> ExitCode {
+    hide_contained_panics();
     signals::leave_suspension_to_the_reader();
     let worker = on_big_stack(|| {
         let interrupt = signals::watch();

@@ -2,7 +2,8 @@
 
 use super::game::GameArguments;
 use super::{Context, Failure, Outcome, Status, run};
-use crate::games::play;
+use crate::dialogues::play;
+use crate::programs;
 use crate::rules::Preset;
 use crate::script::{Session, Source};
 use crate::solver::{FabulousFinder, FabulousKeeper, NaiveKeeper};
@@ -30,7 +31,7 @@ pub struct PlayArguments {
 pub fn run(arguments: &PlayArguments, context: &Context) -> Outcome {
     let game = arguments.game.game(context)?;
     if let Some(driver) = course_driver(arguments) {
-        let mut session = Session::new(context.host()?);
+        let mut session = Session::new(context.host()?, &programs::all_topics());
         let questions = include_str!("../../scripts/numbergame_questions.rhai");
         session.provide_module(Source::new("numbergame_questions.rhai", questions));
         return run::conclude(session.run_script(&driver), context);

@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use super::game::GameArguments;
 use super::{Context, Failure, Outcome};
-use crate::games::wording::counted;
-use crate::games::{Reviewed, Situation, review};
+use crate::dialogues::wording::counted;
+use crate::dialogues::{Reviewed, Situation, review};
 use crate::report::Table;
 use crate::rules::Game;
 use crate::solver::Certainty;

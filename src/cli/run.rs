@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{Context, Failure, Outcome, Status};
+use crate::programs;
 use crate::repl::Repl;
 use crate::script::{self, Ending, Session, Source, lexer};
 
@@ -59,7 +60,7 @@ pub fn run(arguments: &RunArguments, context: &Context) -> Outcome {
         let status = Status::new(repl.run(source.as_ref())?);
         return Ok(context.interrupt.ending_signal().map_or(status, |_| Status::INTERRUPTED));
     };
-    let mut session = Session::new(host);
+    let mut session = Session::new(host, &programs::all_topics());
     session.set_arguments(&arguments.arguments);
     let rhai = arguments.code.as_deref().and_then(|code| session.translate(code));
     let translated = rhai.map(|rhai| Source::new(source.name(), &rhai));

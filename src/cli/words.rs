@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use super::context::Settings;
 use super::{Context, Failure, Outcome, Status};
+use crate::dialogues::wording::counted;
 use crate::files::{self, FileError};
-use crate::games::wording::counted;
-use crate::rules::{Dictionary, ListOptions, WordFile, as_written};
+use crate::input::{ListOptions, WordFile};
+use crate::rules::{Dictionary, as_written};
 
 /// Several million words, with their counts.
 const MAX_BYTES: u64 = 64 << 20;

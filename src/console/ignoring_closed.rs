@@ -1,6 +1,7 @@
 //! The console of a command whose result is a file.
 
 use std::rc::Rc;
+use std::task::Poll;
 
 use super::{Console, ConsoleError, Draft, Screen};
 
@@ -25,6 +26,10 @@ impl Console for IgnoringClosedOutput {
 
     fn read_line(&self, prompt: &str) -> Result<Option<String>, ConsoleError> {
         self.0.read_line(prompt)
+    }
+
+    fn poll_line(&self) -> Poll<Result<Option<String>, ConsoleError>> {
+        self.0.poll_line()
     }
 
     fn read_entry(&self, draft: &mut dyn Draft) -> Result<bool, ConsoleError> {

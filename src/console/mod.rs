@@ -2,9 +2,11 @@
 
 mod entry;
 mod ignoring_closed;
+#[cfg(feature = "cli")]
 mod plain;
 
 use std::io;
+use std::task::Poll;
 
 use crate::interrupt::Interrupted;
 use crate::memory::OutOfMemory;
@@ -13,6 +15,7 @@ pub use entry::{
     read_by_lines,
 };
 pub use ignoring_closed::IgnoringClosedOutput;
+#[cfg(feature = "cli")]
 pub use plain::PlainConsole;
 
 /// Why a dialogue cannot go on.
@@ -70,6 +73,11 @@ pub trait Console {
 
     /// Writes `prompt` and reads a line, without its line ending. `None` is the end of input.
     fn read_line(&self, prompt: &str) -> Result<Option<String>, ConsoleError>;
+
+    /// Like [`Self::read_line`] with no prompt and no line editor, but does not wait for a person.
+    fn poll_line(&self) -> Poll<Result<Option<String>, ConsoleError>> {
+        Poll::Ready(self.read_line(""))
+    }
 
     /// Reads an entry of the prompt into `draft`. False at the end of input.
     fn read_entry(&self, draft: &mut dyn Draft) -> Result<bool, ConsoleError> {

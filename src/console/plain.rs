@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, IsTerminal, Read, Write};
 use std::path::Path;
 use std::sync::mpsc::{self, Receiver, Sender};
+use std::task::Poll;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -83,6 +84,10 @@ impl Console for PlainConsole {
     fn read_line(&self, prompt: &str) -> Result<Option<String>, ConsoleError> {
         self.write(prompt)?;
         self.reader.borrow_mut().get_or_insert_with(Reader::start).next(&self.interrupt)
+    }
+
+    fn poll_line(&self) -> Poll<Result<Option<String>, ConsoleError>> {
+        self.reader.borrow_mut().get_or_insert_with(Reader::start).poll()
     }
 
     fn read_entry(&self, draft: &mut dyn Draft) -> Result<bool, ConsoleError> {
@@ -166,6 +171,18 @@ impl Reader {
             self.ending.take().transpose()?;
         }
         Ok(self.lines.pop_front())
+    }
+
+    /// It does not wait, so no interrupt concerns it.
+    fn poll(&mut self) -> Poll<Result<Option<String>, ConsoleError>> {
+        let never_raised = Interrupt::default();
+        if self.lines.is_empty() {
+            self.receive(Some(Instant::now()), &never_raised)?;
+        }
+        if self.lines.is_empty() && self.ending.is_none() {
+            return Poll::Pending;
+        }
+        Poll::Ready(self.next(&never_raised))
     }
 
     fn peek(&mut self, index: usize, interrupt: &Interrupt) -> Result<Option<&str>, ConsoleError> {

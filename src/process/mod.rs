@@ -6,6 +6,7 @@ mod child;
 #[path = "unsupported.rs"]
 mod child;
 mod command;
+mod conversation;
 #[cfg(unix)]
 mod family;
 mod lines;
@@ -17,8 +18,9 @@ use std::time::{Duration, Instant};
 use crate::interrupt::Interrupted;
 pub use child::{end_all, run_unwatched};
 pub use command::{BadCommand, Command, DEFAULT_MEMORY_MIB};
+pub use conversation::Conversation;
 pub use lines::LineProgram;
-pub use terminal::{Keystroke, TerminalProgram};
+pub use terminal::{Decision, Keystroke, TerminalProgram};
 
 /// How a program ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -16,6 +16,18 @@ const MAX_OUTPUT_BYTES: usize = 16 << 20;
 /// How often an offer is renewed, and a busy program looked at. No result depends on it.
 const PACE: Duration = Duration::from_millis(2);
 
+/// How long a program that has already failed may go on, so that whole lines can be quoted.
+const LAST_WORDS: Duration = Duration::from_secs(1);
+
+/// What a reader makes of the output so far.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Decision {
+    /// It wants this many bytes.
+    Take(usize),
+    NeedsMore,
+    Refuse,
+}
+
 /// What can be typed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Keystroke<'a> {
@@ -73,9 +85,27 @@ impl TerminalProgram {
         &self.output
     }
 
-    /// Removes the first `length` bytes of the output.
-    pub fn take(&mut self, length: usize) -> String {
-        self.output.drain(..length).collect()
+    /// Shows `reader` the output, and whether the program has ended, until it takes some. `None` if it
+    /// refuses, or needs more than comes before the end or the deadline.
+    pub fn read(
+        &mut self,
+        deadline: Deadline,
+        mut reader: impl FnMut(&str, bool) -> Decision,
+    ) -> Result<Option<String>, ProcessError> {
+        loop {
+            match reader(&self.output, self.exit.is_some()) {
+                Decision::Take(length) => return Ok(Some(self.output.drain(..length).collect())),
+                Decision::NeedsMore if self.exit.is_none() && !deadline.has_passed() => {
+                    self.receive(deadline)?;
+                }
+                Decision::NeedsMore | Decision::Refuse => return Ok(None),
+            }
+        }
+    }
+
+    /// Lets the program finish what it is saying, which is evidence after a failed [`Self::read`].
+    pub fn hear_out(&mut self) -> Result<(), ProcessError> {
+        self.settle(LAST_WORDS).map(drop)
     }
 
     pub fn take_all(&mut self) -> String {
@@ -88,7 +118,7 @@ impl TerminalProgram {
     }
 
     /// Waits for more output. `false` means that none came before the program's end or the deadline.
-    pub fn receive(&mut self, deadline: Deadline) -> Result<bool, ProcessError> {
+    fn receive(&mut self, deadline: Deadline) -> Result<bool, ProcessError> {
         let bytes = match self.child.receive(deadline)? {
             Received::Output(bytes) | Received::Errors(bytes) => bytes,
             Received::End(exit) => {

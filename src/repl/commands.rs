@@ -11,6 +11,7 @@ use super::saved::{self, Saved};
 use super::{Repl, Stop, help};
 use crate::files::{self, FileError};
 use crate::process::run_unwatched;
+use crate::programs;
 use crate::script::{Layout, Session, Source, closest};
 
 /// `:vars` shows this much of each value.
@@ -149,7 +150,7 @@ impl Repl {
             }
             PromptCommand::Edit => self.edit(argument)?,
             PromptCommand::Reset => {
-                self.session.replace(Session::new(self.host.clone()));
+                self.session.replace(Session::new(self.host.clone(), &programs::all_topics()));
                 self.ran.clear();
                 self.prepare_session()?;
             }

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::commands::COMMANDS;
 use super::keywords;
-use crate::script::library::Topic;
+use crate::programs::all_topics;
 use crate::script::{Session, Signature, closest};
 
 const LIST_COLUMNS: usize = 79;
@@ -65,7 +65,7 @@ fn overview() -> String {
         );
     }
     page.push('\n');
-    for topic in Topic::ALL {
+    for topic in all_topics() {
         page.push_str(&listed(&format!("{}:", topic.title()), &names(&topic.signatures())));
     }
     page + "\nRhai's own functions have help too: try :help array or :help split.\nSo do keywords: try :help for.\n"
@@ -130,6 +130,7 @@ fn for_the_prompt(overloads: &Overloads<'_>) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::script::library::Topic;
 
     const INTRODUCTION: &str = "\
 # Reference
@@ -158,7 +159,7 @@ that all functions of sequences share.
                 names(&topic.signatures()).join("` `")
             )
         };
-        [INTRODUCTION, &Topic::ALL.map(row).concat()].concat()
+        [INTRODUCTION, &all_topics().into_iter().map(row).collect::<String>()].concat()
     }
 
     fn topic_page(topic: Topic) -> String {
@@ -178,8 +179,8 @@ that all functions of sequences share.
 
     #[test]
     fn the_reference_pages_are_fresh() {
-        let pages = Topic::ALL.map(|topic| (file_of(topic), topic_page(topic)));
-        for (file, page) in pages.into_iter().chain([("reference.md".to_owned(), index())]) {
+        let pages = all_topics().into_iter().map(|topic| (file_of(topic), topic_page(topic)));
+        for (file, page) in pages.chain([("reference.md".to_owned(), index())]) {
             let path = format!("{}/docs/{file}", env!("CARGO_MANIFEST_DIR"));
             if std::env::var_os("UPDATE_REFERENCE").is_some() {
                 std::fs::write(&path, &page).unwrap();
@@ -193,7 +194,7 @@ that all functions of sequences share.
 
     #[test]
     fn every_description_has_an_example_and_no_rust_type() {
-        for signature in Topic::ALL.into_iter().flat_map(Topic::signatures) {
+        for signature in all_topics().into_iter().flat_map(Topic::signatures) {
             assert!(
                 signature.doc.is_empty() || signature.doc.contains("```console"),
                 "{signature}"

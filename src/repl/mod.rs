@@ -18,6 +18,7 @@ pub use profile::Profile;
 pub use terminal::Terminal;
 
 use crate::console::{Console, ConsoleError, RESULT_MARK};
+use crate::programs;
 use crate::script::{Ending, Host, Layout, RunError, Session, Source, lexer};
 use commands::PromptCommand;
 use draft::EntryDraft;
@@ -62,7 +63,7 @@ impl Repl {
         profile: Option<Profile>,
     ) -> Self {
         Self {
-            session: Rc::new(RefCell::new(Session::new(host.clone()))),
+            session: Rc::new(RefCell::new(Session::new(host.clone(), &programs::all_topics()))),
             console: host.console.clone(),
             host,
             history: profile

@@ -54,8 +54,7 @@ impl ClueTable {
                 let clue = clue_of(guess, secret)?;
                 let text = clue.as_ref();
                 if text == Clue::WIN && guess != secret {
-                    let [guess, secret] =
-                        [guess, secret].map(|it| codes.texts()[it.number() as usize].clone());
+                    let [guess, secret] = [guess, secret].map(|it| codes.spell(it).to_owned());
                     return Err(BadGame::FalseWin { guess, secret }.into());
                 }
                 let number = match numbers.get(text) {
@@ -106,7 +105,7 @@ impl ClueTable {
     }
 
     /// Whether `clue` is what the rule calls the win for this guess, and no other secret gives it.
-    pub(super) fn only_wins(&self, guess: Code, clue: Clue) -> bool {
+    pub fn only_wins(&self, guess: Code, clue: Clue) -> bool {
         let secrets =
             (0..self.columns.len() as u32).map(Code::numbered).filter(|&it| self.has_column(it));
         secrets.filter(|&secret| self.clue(guess, secret) == clue).eq([guess])

@@ -19,10 +19,6 @@ impl WordList {
     pub fn of_length(&self, length: usize) -> impl Iterator<Item = &str> {
         self.0.iter().map(String::as_str).filter(move |word| word.chars().count() == length)
     }
-
-    pub fn contains(&self, word: &str) -> bool {
-        self.0.binary_search_by(|listed| listed.as_str().cmp(word)).is_ok()
-    }
 }
 
 impl<Word: AsRef<str>> FromIterator<Word> for WordList {
@@ -66,10 +62,6 @@ impl Dictionary {
     pub fn with_guesses(self, more: &WordList) -> Self {
         let guesses = self.guesses.words().iter().chain(more.words()).collect();
         Self { guesses, ..self }
-    }
-
-    pub fn letters(&self) -> Letters {
-        Letters::of(self.guesses.words().iter().map(String::as_str))
     }
 
     pub fn answers(&self) -> &WordList {

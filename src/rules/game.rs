@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use super::clue_table::{MAX_CELLS, MAX_CLUES};
 use super::codes::{BadCode, Codes, Selection, SymbolCodes, TextCodes, WordCodes};
-use super::word_file::is_word;
 use super::{
-    Clue, ClueRule, ClueTable, Code, Dictionary, GuessRule, Letters, Move, Preset, Variant,
+    Clue, ClueRule, ClueTable, Code, Dictionary, GuessRule, Letters, Move, Preset, Variant, is_word,
 };
 use crate::chance::{BadPick, Chance};
 

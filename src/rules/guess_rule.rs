@@ -5,9 +5,12 @@
 
 use super::{Clue, Code, Tile, Tiles};
 
+/// Which guesses may follow earlier clues.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum GuessRule {
+    /// Every guess is always legal.
     #[default]
     Any,
     /// Wordle's: greens stay in place, and each letter comes at least as often as one clue has shown it.
@@ -25,12 +28,12 @@ pub enum Demand {
 }
 
 impl GuessRule {
-    pub fn is_any(&self) -> bool {
+    pub(crate) fn is_any(&self) -> bool {
         *self == Self::Any
     }
 
     /// For people; empty for any guess.
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Any => "",
             Self::Hard => "hard mode",
@@ -38,7 +41,7 @@ impl GuessRule {
         }
     }
 
-    pub fn demand(self, guess: Code, clue: Clue) -> Demand {
+    pub(crate) fn demand(self, guess: Code, clue: Clue) -> Demand {
         match (self, clue) {
             (Self::Consistent, _) => Demand::Exactly(clue),
             (Self::Hard, Clue::Tiles(tiles)) => Demand::Hints(hints(guess.symbols(), tiles)),

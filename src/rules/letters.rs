@@ -90,6 +90,13 @@ fn with_accents_joined(text: &str) -> String {
     letters.chunk_by(|_, next| !is_jamo(next)).flat_map(|part| part.iter().copied().nfc()).collect()
 }
 
+pub fn is_word(entry: &str) -> bool {
+    entry.starts_with(char::is_alphabetic)
+        && entry
+            .chars()
+            .all(|it| it.is_alphabetic() || unicode_normalization::char::is_combining_mark(it))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -9,10 +9,11 @@ use super::{BadGame, ClueRule, Code, Dictionary, Game, GuessRule, Tiles};
 const MAX_DIGIT_LENGTH: usize = 12;
 const DIGITS: &str = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
-#[derive(
-    Debug, Clone, Copy, PartialEq, Eq, Hash, clap::ValueEnum, serde::Serialize, serde::Deserialize,
-)]
+/// A built-in game.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Preset {
     /// Distinct digits, no leading zero
     Numbers,
@@ -55,6 +56,9 @@ pub struct Variant {
 }
 
 impl Preset {
+    pub(crate) const ALL: [Self; 6] =
+        [Self::Numbers, Self::Bulls, Self::Bagels, Self::Mastermind, Self::Jotto, Self::Wordle];
+
     fn parts(self) -> Parts {
         let digits = |pattern, all, count, length| Parts {
             digits: Some(Digits { pattern, all, count }),
@@ -74,12 +78,12 @@ impl Preset {
         }
     }
 
-    pub fn has_words(self) -> bool {
+    pub(crate) fn has_words(self) -> bool {
         self.parts().digits.is_none()
     }
 
     /// `dictionary` is only called for a word game.
-    pub fn game(
+    pub(crate) fn game(
         self,
         variant: &Variant,
         dictionary: impl FnOnce() -> Dictionary,
@@ -103,7 +107,7 @@ impl Preset {
     }
 
     /// The options with which [`Self::game`] gives `game` again. Its alphabet is left out if it is the usual one.
-    pub fn variant_of(self, game: &Game) -> Variant {
+    pub(crate) fn variant_of(self, game: &Game) -> Variant {
         let (length, guess_rule) = (Some(game.length()), game.guess_rule());
         let Some((codes, digits)) = game.symbol_codes().zip(self.parts().digits) else {
             return Variant { length, guess_rule, ..Variant::default() };

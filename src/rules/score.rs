@@ -1,6 +1,14 @@
 //! The one scoring rule. Every clue of every game is a view of [`pair_up`].
 
-use super::{Code, Pairs, Tile, Tiles};
+use super::{Code, Letters, Pairs, Tile, Tiles};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[error("the limit for scoring is {} symbols", Self::LIMIT)]
+pub struct TooLong;
+
+impl TooLong {
+    pub const LIMIT: usize = 10_000;
+}
 
 /// Pairs equal symbols, each at most once: those in the same place first, then the others from the
 /// left. Reports the place in the guess of each pair.
@@ -36,6 +44,18 @@ pub fn pairs<T: PartialEq>(guess: &[T], secret: &[T]) -> Pairs {
         _ => pairs.out_of_place += 1,
     });
     pairs
+}
+
+/// Scores two rows of any symbols, which need be no codes of a game. It ignores letter case, and
+/// spaces around them.
+pub fn typed_pairs(guess: &str, secret: &str) -> Result<Pairs, TooLong> {
+    let letters = Letters::of([guess, secret].into_iter());
+    let [guess, secret] =
+        [guess, secret].map(|text| letters.fold(text).chars().collect::<Vec<char>>());
+    if guess.len().max(secret.len()) > TooLong::LIMIT {
+        return Err(TooLong);
+    }
+    Ok(pairs(&guess, &secret))
 }
 
 pub(super) fn tiles(guess: &[u8], secret: &[u8]) -> Tiles {

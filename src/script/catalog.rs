@@ -5,11 +5,8 @@ use std::fmt;
 
 use rhai::{Engine, FuncMetadata, ScriptFuncDef};
 
-use super::{lexer, ruby};
-
-/// Rhai has overloads for these, but no script can make such a value.
-const UNREACHABLE_TYPES: [&str; 11] =
-    ["i8", "u8", "i16", "u16", "i32", "u32", "u64", "i128", "u128", "f32", "Decimal"];
+use super::lexer;
+use super::names::{RUBY_PREFIX, UNREACHABLE_TYPES, script_type};
 
 const SEQUENCE_TYPES: [&str; 10] = [
     "sequence",
@@ -60,7 +57,7 @@ impl Signature {
             .collect();
         let parameters = parameters.filter(|parameters| parameters.len() == metadata.num_params)?;
         let is_listed =
-            name.chars().all(lexer::is_word_character) && !name.starts_with(ruby::PREFIX);
+            name.chars().all(lexer::is_word_character) && !name.starts_with(RUBY_PREFIX);
         is_listed.then(|| Self {
             name: name.to_owned(),
             parameters,
@@ -157,35 +154,6 @@ impl Catalog {
     pub fn all(&self) -> impl Iterator<Item = &Signature> {
         self.0.values().flatten()
     }
-}
-
-/// The name that scripts know a Rust type by, or one of the names in Rhai's messages.
-pub fn script_type(rust_type: &str) -> String {
-    let bare = rust_type.trim().trim_start_matches('&').trim_start_matches("mut ").trim();
-    let (path, inner) =
-        bare.strip_suffix('>').and_then(|bare| bare.split_once('<')).unwrap_or((bare, ""));
-    let name = path.rsplit("::").next().unwrap_or(path).trim();
-    let known = match name {
-        "Native" | "RhaiResultOf" | "Result" => {
-            return script_type(inner.split(',').next().unwrap_or(inner));
-        }
-        "Range" | "RangeInclusive" | "StepRange" if UNREACHABLE_TYPES.contains(&inner.trim()) => {
-            inner.trim()
-        }
-        "" | "()" => "nil",
-        "i64" | "INT" | "AnyInt" | "Big" | "bigint" => "int",
-        "f64" | "FLOAT" => "float",
-        "AnyNumber" => "number",
-        "str" | "String" | "ImmutableString" | "str | ImmutableString | String" => "string",
-        "Dynamic" | "RhaiResult" | "?" => "any",
-        "FnPtr" | "Fn" => "function",
-        "Instant" => "timestamp",
-        "Range" | "RangeInclusive" | "ExclusiveRange" | "InclusiveRange" | "StepRange"
-        | "BigRange" | "AnyRange" | "bigrange" | "range=" => "range",
-        "Array" | "Map" | "Blob" | "Sequence" => return name.to_lowercase(),
-        other => other,
-    };
-    known.to_owned()
 }
 
 fn without_comment_marks(comments: &[impl AsRef<str>]) -> String {

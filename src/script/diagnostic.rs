@@ -2,17 +2,18 @@
 
 use std::ops::Range;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-use rhai::{EvalAltResult, ParseErrorType, Position};
+use annotate_snippets::{AnnotationKind, Group, Level, Snippet};
+use rhai::{EvalAltResult, ParseErrorType};
 
-use super::catalog::script_type;
 use super::compiler::Compiler;
 use super::entry::ruby_in_rhai;
 use super::hints::{self, FailedCall, Mistake};
-use super::inspect::{self, Layout};
-use super::rewrites::written_name;
+use super::host::MAX_CALL_DEPTH;
+use super::names::script_type;
+use super::names::written_name;
+use super::place::{Place, render};
 use super::ruby::Untranslated;
-use super::session::MAX_CALL_DEPTH;
+use super::values::inspect::{self, Layout};
 use super::vocabulary::Vocabulary;
 use super::{Source, lexer};
 
@@ -20,51 +21,6 @@ use super::{Source, lexer};
 const CALLS_SHOWN: usize = 8;
 /// Of a longer source, only the line with the error is tried as Ruby.
 const MAX_RUBY_LINES: usize = 40;
-
-#[derive(Debug, Clone)]
-pub struct Place {
-    pub source: Source,
-    position: Position,
-}
-
-impl Place {
-    /// An error at the end of the text is placed right after its last token.
-    fn offset(&self) -> usize {
-        let end = self.source.text().trim_end().len();
-        self.source.offset_of(self.position).unwrap_or(end).min(end)
-    }
-
-    fn line_span(&self) -> Range<usize> {
-        let (before, after) = self.source.text().split_at(self.offset());
-        before.rfind('\n').map_or(0, |at| at + 1)
-            ..before.len() + after.find('\n').unwrap_or(after.len())
-    }
-
-    /// The text of the source before it.
-    pub fn before(&self) -> &str {
-        &self.source.text()[..self.offset()]
-    }
-
-    pub fn line(&self) -> &str {
-        &self.source.text()[self.line_span()]
-    }
-
-    pub fn token(&self) -> &str {
-        let rest = &self.source.text()[self.offset()..self.line_span().end];
-        &rest[..lexer::lex(rest).tokens.first().map_or(0, |token| token.span().end)]
-    }
-
-    fn lacks_semicolon_above(&self, error: &EvalAltResult) -> bool {
-        let starts_line = self.before().trim_end_matches([' ', '\t']).ends_with('\n');
-        starts_line
-            && matches!(error, EvalAltResult::ErrorParsing(ParseErrorType::MissingToken(token, _), _) if token == ";")
-    }
-
-    fn describe(&self) -> String {
-        let line = self.position.line().unwrap_or(1);
-        format!("{}:{line}:{}", self.source.name(), self.position.position().unwrap_or(1))
-    }
-}
 
 #[derive(Debug)]
 pub struct Diagnostic {
@@ -252,11 +208,6 @@ fn has_same_tokens(left: &str, right: &str) -> bool {
         .code()
         .map(|token| token.text)
         .eq(lexer::lex(right).code().map(|token| token.text))
-}
-
-pub fn render(report: Group<'_>, colour: bool) -> String {
-    let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
-    renderer.render(&[report]) + "\n"
 }
 
 fn message(error: &EvalAltResult, known: Vocabulary<'_>) -> String {

@@ -25,6 +25,7 @@ thread_local! {
     };
 }
 
+/// Lexes and parses an entry.
 pub fn rhai(text: &str) {
     assert_lexers_agree(text);
     warnings::warnings(text);
@@ -37,6 +38,7 @@ pub fn rhai(text: &str) {
     });
 }
 
+/// Looks for the Rhai form of an entry in Ruby.
 pub fn ruby(text: &str) {
     PARSERS.with(|Parsers { engine, compiler, catalog }| {
         let mut global = engine.new_global_runtime_state();

@@ -3,9 +3,10 @@
 
 use rhai::{EvalAltResult, FnPtr};
 
-use super::catalog::{Signature, script_type};
-use super::diagnostic::Place;
+use super::catalog::Signature;
 use super::lexer::{self, Token};
+use super::names::script_type;
+use super::place::Place;
 use super::rewrites::is_in_place_method;
 use super::vocabulary::{Vocabulary, closest};
 use super::warnings::in_place_hint;

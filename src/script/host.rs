@@ -9,12 +9,13 @@ use rhai::{Dynamic, Engine, EvalAltResult, Position};
 
 use super::Native;
 use crate::chance::Chance;
-use crate::console::{Console, ConsoleError};
-use crate::games::DialogueError;
+use crate::console::{Console, ConsoleError, Screen};
+use crate::dialogues::DialogueError;
 use crate::interrupt::{Interrupt, Interrupted};
 use crate::memory::{self, MemoryLimit};
 use crate::rules::{Dictionary, GuessRule};
 
+pub const MAX_CALL_DEPTH: usize = 20_000;
 const STACK_BYTES: usize = 512 << 20;
 
 thread_local! {
@@ -41,6 +42,9 @@ pub(super) enum Halt {
     StackFull,
 }
 
+/// Shows a bar of so many steps of this name. The result takes the steps done, and holds the bar.
+pub type StartProgress = fn(Screen, u64, &'static str) -> Box<dyn Fn(u64)>;
+
 pub struct Host {
     pub console: Rc<dyn Console>,
     pub interrupt: Interrupt,
@@ -50,13 +54,14 @@ pub struct Host {
     /// Stays set, because Rhai's `map` and its like turn a termination into a catchable error.
     halt: RefCell<Option<Halt>>,
     is_halted: Cell<bool>,
-    stack_top: usize,
+    stack_top: Cell<usize>,
     /// Half of the stack. The rest is for cloning, comparing and dropping deep values, which Rhai
     /// does by recursion.
-    call_stack_bytes: usize,
+    call_stack_bytes: Cell<usize>,
     pub memory_limit: Cell<MemoryLimit>,
     /// The one that the command line will give to the script's game, whose table must suit it.
     pub usual_guess_rule: Cell<GuessRule>,
+    pub start_progress: Cell<StartProgress>,
     /// Of the newest session.
     engine: RefCell<Weak<Engine>>,
     /// Set by `write`, the only function that can leave a line unfinished.
@@ -64,7 +69,7 @@ pub struct Host {
 }
 
 impl Host {
-    /// Must be made on a thread from [`on_big_stack`].
+    /// Must be made on a thread from [`on_big_stack`], or else used only within [`Self::on_own_stack`].
     pub fn new(
         console: Rc<dyn Console>,
         interrupt: Interrupt,
@@ -78,12 +83,23 @@ impl Host {
             dictionary,
             halt: RefCell::new(None),
             is_halted: Cell::new(false),
-            stack_top: stack_position(),
-            call_stack_bytes: OWN_STACK_BYTES.get() / 2,
+            stack_top: Cell::new(stack_position()),
+            call_stack_bytes: Cell::new(OWN_STACK_BYTES.get() / 2),
             usual_guess_rule: Cell::default(),
             memory_limit: Cell::new(MemoryLimit::NONE),
+            start_progress: Cell::new(|_, _, _| Box::new(|_| ())),
             engine: RefCell::default(),
             is_mid_line: Cell::new(false),
+        })
+    }
+
+    /// Runs `work` on the calling thread, but on a stack as big as that of [`on_big_stack`].
+    pub fn on_own_stack<T>(&self, work: impl FnOnce() -> T) -> T {
+        let bytes = memory::stack_bytes(STACK_BYTES, 1);
+        stacker::grow(bytes, || {
+            self.stack_top.set(stack_position());
+            self.call_stack_bytes.set(bytes / 2);
+            work()
         })
     }
 
@@ -136,7 +152,7 @@ impl Host {
         if self.interrupt.is_raised() || self.is_halted.get() || memory::is_exceeded() {
             return true;
         }
-        let is_full = self.stack_top.abs_diff(stack_position()) > self.call_stack_bytes;
+        let is_full = self.stack_top.get().abs_diff(stack_position()) > self.call_stack_bytes.get();
         if is_full {
             drop(self.stop(Halt::StackFull));
         }

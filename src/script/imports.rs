@@ -7,25 +7,16 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use rhai::{
-    Dynamic, Engine, EvalAltResult, EvalContext, Expr, GlobalRuntimeState, Module, ModuleResolver,
+    Dynamic, Engine, EvalAltResult, EvalContext, GlobalRuntimeState, Module, ModuleResolver,
     Position, Scope,
 };
 
 use super::compiler::Compiler;
 use super::host::thrown;
 use super::module::{LoadedModule, unique_name};
+use super::names::UNNAMED;
 use super::{Native, Source};
 use crate::files::FileError;
-
-/// Starts the path of an `import` with no `as`. No file's name can hold it.
-const UNNAMED: &str = "\0";
-
-/// Rhai tells a resolver nothing but the path.
-pub fn mark_unnamed(path: &mut Expr) {
-    let position = path.start_position();
-    let parts = [Expr::StringConstant(UNNAMED.into(), position), std::mem::take(path)];
-    *path = Expr::InterpolatedString(parts.into_iter().collect(), position);
-}
 
 /// Clones share their modules.
 #[derive(Clone)]

@@ -10,13 +10,14 @@ pub mod fuzz_targets;
 mod hints;
 mod host;
 mod imports;
-mod inspect;
 mod integers;
 pub mod lexer;
 pub mod library;
 mod module;
+mod names;
 pub mod outline;
 mod panics;
+mod place;
 mod readings;
 mod rewrites;
 mod ruby;
@@ -25,16 +26,19 @@ mod source;
 mod syntax;
 mod tokens;
 mod tree;
+mod values;
 mod variables;
 mod vocabulary;
 mod warnings;
 
 pub use catalog::Signature;
 pub use compiler::EntryState;
-pub use host::{Host, on_big_stack};
-pub use inspect::Layout;
+pub use host::{Host, on_big_stack, thrown};
+pub use integers::{Int, integer, mismatch, to_float};
+pub use panics::hide_contained_panics;
 pub use session::{Ending, RunError, Session};
 pub use source::Source;
+pub use values::inspect::{Layout, as_text};
 pub use vocabulary::{Vocabulary, closest};
 
 /// What a native function returns.

@@ -9,8 +9,10 @@ use rhai::{
     GlobalRuntimeState, ImmutableString, Module, Position, Scope, ScriptFuncDef, Stmt,
 };
 
+use super::compiler::Surroundings;
 use super::compiler::{Compiled, Compiler};
-use super::rewrites::{ModuleNames, Surroundings, written_name};
+use super::names::written_name;
+use super::rewrites::ModuleNames;
 use super::tree::{CustomNode, Program, Visitor, free_variable, is_closure_name, node, visit};
 use super::{Native, Source};
 

@@ -2,7 +2,6 @@
 
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::Once;
 
 use super::Native;
 use super::host::thrown;
@@ -11,17 +10,18 @@ thread_local! {
     static IS_CONTAINED: Cell<bool> = const { Cell::new(false) };
 }
 
+/// Keeps Rust from printing the panics that become errors. It affects the whole process.
+pub fn hide_contained_panics() {
+    let report = panic::take_hook();
+    panic::set_hook(Box::new(move |panic| {
+        if !IS_CONTAINED.get() {
+            report(panic);
+        }
+    }));
+}
+
 /// The caller must restore whatever `work` leaves half changed.
 pub fn contain<T>(work: impl FnOnce() -> Native<T>) -> Native<T> {
-    static QUIET_HOOK: Once = Once::new();
-    QUIET_HOOK.call_once(|| {
-        let report = panic::take_hook();
-        panic::set_hook(Box::new(move |panic| {
-            if !IS_CONTAINED.get() {
-                report(panic);
-            }
-        }));
-    });
     let was_contained = IS_CONTAINED.replace(true);
     let result = panic::catch_unwind(AssertUnwindSafe(work));
     IS_CONTAINED.set(was_contained);

@@ -11,20 +11,19 @@ use rhai::{
 };
 
 use super::catalog::Catalog;
+use super::compiler::Surroundings;
 use super::compiler::{Compiled, Compiler, EntryState};
 use super::diagnostic::Diagnostic;
-use super::host::{Halt, Host};
+use super::host::{Halt, Host, MAX_CALL_DEPTH};
 use super::imports::Imports;
-use super::inspect::{self, Layout};
 use super::library::Topic;
-use super::rewrites::Surroundings;
+use super::values::inspect::{self, Layout};
 use super::variables::Variables;
 use super::vocabulary::Vocabulary;
 use super::{Native, Source, entry, integers, library, panics, ruby, warnings};
 use crate::console::ConsoleError;
 use crate::interrupt::Interrupted;
 
-pub const MAX_CALL_DEPTH: usize = 20_000;
 const MAX_EXPRESSION_DEPTH: usize = 5_000;
 
 /// How a source ended, when it ended well.
@@ -63,8 +62,16 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(host: Rc<Host>) -> Self {
-        Self::build(host, &Topic::ALL, ruby::install)
+    pub fn new(host: Rc<Host>, topics: &[Topic]) -> Self {
+        Self::extended(host, topics, |_| ())
+    }
+
+    /// `extend` may register more functions.
+    pub fn extended(host: Rc<Host>, topics: &[Topic], extend: impl FnOnce(&mut Engine)) -> Self {
+        Self::build(host, topics, |engine| {
+            ruby::install(engine);
+            extend(engine);
+        })
     }
 
     /// A session that cannot import, and has only some of the native functions.
@@ -105,6 +112,10 @@ impl Session {
             caches: Caches::new(),
             catalog: OnceCell::new(),
         }
+    }
+
+    pub fn engine(&self) -> &Engine {
+        &self.engine
     }
 
     pub fn host(&self) -> &Rc<Host> {

@@ -6,7 +6,7 @@ use rhai::{Dynamic, Engine, FnNamespace, GlobalRuntimeState, Scope, ScriptFuncDe
 
 use super::catalog::{Catalog, Signature};
 use super::integers::type_name;
-use super::rewrites::module_number;
+use super::names::module_number;
 use super::tree::is_closure_name;
 
 /// Functions that Rhai's evaluator handles itself, so that no module describes them.

@@ -5,8 +5,8 @@ use std::ops::Range;
 use annotate_snippets::{AnnotationKind, Level, Snippet};
 
 use super::Source;
-use super::diagnostic::render;
 use super::lexer::{self, Kind, Token};
+use super::place::render;
 use super::rewrites::is_in_place_method;
 
 /// Change an array, and are no methods of a `Hash` or a `Set`, which a function does share.

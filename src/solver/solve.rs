@@ -20,8 +20,11 @@ pub const MAX_THREADS: usize = 256;
 /// A game of anagrams is searched as many guesses deep as it has words. Unused stack is free.
 const STACK_BYTES: usize = 256 << 20;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum, serde::Serialize)]
+/// What a search makes as small as it can.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Objective {
     /// The sum of guesses over all secrets, and so the mean
     #[default]
@@ -30,7 +33,12 @@ pub enum Objective {
     Worst,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum, serde::Serialize)]
+impl Objective {
+    pub(crate) const ALL: [Self; 2] = [Self::Total, Self::Worst];
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 pub enum Method {
     /// Search until the best strategy is proven
@@ -47,6 +55,9 @@ pub enum Method {
 }
 
 impl Method {
+    pub const ALL: [Self; 5] =
+        [Self::Exact, Self::Knuth, Self::Entropy, Self::Parts, Self::Expected];
+
     fn rule(self) -> Rule {
         match self {
             Self::Exact => Rule::LeastEstimate,

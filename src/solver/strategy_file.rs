@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Strategy, Tree};
-use crate::rules::{BadClue, BadCode, BadGameFile, Clue, Code, Game, GameFile};
+use crate::input::BadClue;
+use crate::rules::{BadCode, BadGameFile, Clue, Code, Game, GameFile};
 
 /// Written wherever it can hold the game, so that earlier releases read the file.
 const FIRST_FORMAT: u64 = 1;

@@ -10,10 +10,7 @@ use super::fault::{Fault, Problem, check_end};
 use super::marks::{Typed, WILDCARD, exit_line};
 use super::matching::{Matcher, amend};
 use crate::interrupt::{Interrupt, Interrupted};
-use crate::process::{Command, Deadline, ProcessError, TerminalProgram};
-
-/// How long a program that has already failed may go on, so that the diff shows whole lines.
-const LAST_WORDS: Duration = Duration::from_secs(1);
+use crate::process::{Command, Deadline, Decision, ProcessError, TerminalProgram};
 
 pub fn check_program(
     run: &Run,
@@ -53,10 +50,8 @@ impl Follower {
             }
             if let Typed::InterruptAfter(delay) = typed {
                 let wait = Deadline::after(delay.min(self.deadline.left()));
-                while !wait.has_passed()
-                    && self.program.receive(wait).map_err(|error| self.broken(error))?
-                {
-                }
+                let waited = self.program.read(wait, |_, _| Decision::NeedsMore);
+                waited.map_err(|error| self.broken(error))?;
             }
             let pressed = self.program.press(typed.key(), self.deadline);
             pressed.map_err(|error| Fault::at(line, Problem::Process(error)))?;
@@ -71,7 +66,7 @@ impl Follower {
 
     fn finish(&mut self, mut stretch: Vec<String>, ending: &[String]) -> Result<(), Fault> {
         self.read_stretch(&stretch, None)?;
-        self.program.settle(LAST_WORDS).map_err(|error| self.broken(error))?;
+        self.program.hear_out().map_err(|error| self.broken(error))?;
         let exit = self.program.exit();
         let shown = if exit.is_some() { self.take_shown() } else { Vec::new() };
         // Blank lines at the end only separate runs.
@@ -91,34 +86,35 @@ impl Follower {
     fn read_stretch(&mut self, expected: &[String], prompt: Option<&str>) -> Result<bool, Fault> {
         let mut matcher = Matcher::new(expected);
         while let Some(matched) = matcher.furthest() {
-            let output = self.program.output();
             let due = prompt.filter(|_| matched == expected.len());
-            if let Some(prompt) = due.filter(|&prompt| output.starts_with(prompt)) {
-                self.program.take(prompt.len());
+            let mut is_prompt = false;
+            let read = self.program.read(self.deadline, |output, _| {
+                let prompt_end = due.filter(|&prompt| output.starts_with(prompt)).map(str::len);
+                is_prompt = prompt_end.is_some();
+                let can_match = || {
+                    output.is_empty()
+                        || matcher.allows(output)
+                        || due.is_some_and(|prompt| prompt.starts_with(output))
+                };
+                match prompt_end.or_else(|| Some(output.find('\n')? + 1)) {
+                    Some(end) => Decision::Take(end),
+                    None if can_match() => Decision::NeedsMore,
+                    None => Decision::Refuse,
+                }
+            });
+            let Some(line) = read.map_err(|error| self.broken(error))? else { break };
+            if is_prompt {
                 return Ok(true);
             }
-            if let Some(end) = output.find('\n') {
-                let line = self.program.take(end + 1).trim_end().to_owned();
-                matcher.step(&line);
-                self.shown.push(line);
-                continue;
-            }
-            let can_match = output.is_empty()
-                || matcher.allows(output)
-                || due.is_some_and(|prompt| prompt.starts_with(output));
-            if !can_match
-                || self.deadline.has_passed()
-                || !self.program.receive(self.deadline).map_err(|error| self.broken(error))?
-            {
-                break;
-            }
+            matcher.step(line.trim_end());
+            self.shown.push(line.trim_end().to_owned());
         }
         Ok(false)
     }
 
     fn fault(&mut self, mut expected: Vec<String>, input: Option<&String>) -> Fault {
         let is_late = self.deadline.has_passed();
-        if !is_late && let Err(error) = self.program.settle(LAST_WORDS) {
+        if !is_late && let Err(error) = self.program.hear_out() {
             return self.broken(error);
         }
         let exit = self.program.exit();

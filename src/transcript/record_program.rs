@@ -1,12 +1,11 @@
 //! Writing down a live run of another program, with each input marked where the program read it.
 
-use std::sync::mpsc::{self, Receiver, TryRecvError};
-use std::thread;
+use std::task::Poll;
 use std::time::Duration;
 
 use super::marks::{Commands, Typed};
 use super::record::write_down;
-use crate::console::{Console, ConsoleError, PlainConsole};
+use crate::console::{Console, ConsoleError};
 use crate::interrupt::Interrupt;
 use crate::process::{Command, Deadline, ProcessError, TerminalProgram};
 
@@ -33,7 +32,6 @@ pub fn record_program(
     interrupt: &Interrupt,
 ) -> Result<String, RecordError> {
     let mut program = TerminalProgram::start(command, &Interrupt::default())?;
-    let keyboard = read_keyboard();
     let (mut screen, mut waiting) = (String::new(), None);
     let (mut reads_after_end, mut was_interrupted) = (0, false);
     let mut patience = Deadline::after(PATIENCE);
@@ -51,7 +49,7 @@ pub fn record_program(
             program.press(Typed::Interrupt.key(), Deadline::after(TICK))?;
             Some(Typed::Interrupt)
         } else {
-            waiting = waiting.or_else(|| next_typed(&keyboard));
+            waiting = waiting.or_else(|| next_typed(console));
             let is_read = match &waiting {
                 Some(typed) if is_ready => program.offer(typed.key())?,
                 _ => false,
@@ -76,24 +74,10 @@ pub fn record_program(
     Ok(write_down(command_line, Commands::Any, &screen, exit.status()))
 }
 
-type Line = Result<String, ConsoleError>;
-
-/// A thread does the reading, because the program's output must be shown in the meantime.
-fn read_keyboard() -> Receiver<Line> {
-    let (sender, receiver) = mpsc::sync_channel(0);
-    thread::spawn(move || {
-        let keyboard = PlainConsole::new(Interrupt::default());
-        while let Some(line) = keyboard.read_line("").transpose()
-            && sender.send(line).is_ok()
-        {}
-    });
-    receiver
-}
-
-fn next_typed(keyboard: &Receiver<Line>) -> Option<Typed> {
-    match keyboard.try_recv() {
-        Ok(Ok(line)) => Some(Typed::Line(line)),
-        Ok(Err(_)) | Err(TryRecvError::Disconnected) => Some(Typed::EndOfInput),
-        Err(TryRecvError::Empty) => None,
+fn next_typed(console: &dyn Console) -> Option<Typed> {
+    match console.poll_line() {
+        Poll::Ready(Ok(Some(line))) => Some(Typed::Line(line)),
+        Poll::Ready(_) => Some(Typed::EndOfInput),
+        Poll::Pending => None,
     }
 }

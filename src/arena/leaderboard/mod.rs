@@ -6,10 +6,11 @@ mod text;
 
 use std::cmp::Reverse;
 
-use super::contest::{Contest, GamesPlayed};
+use super::contest::Contest;
+use super::contest::PANEL_GAMES;
 use super::entrant::Role;
+use super::fault::GamesPlayed;
 use super::fault::{EntrantFault, Opponent, Reason};
-use super::keepers::PANEL_GAMES;
 use crate::report::{Check, Score, Sheet, Table};
 use crate::rules::Game;
 use crate::solver::{Histogram, Move, proven_optimum};
@@ -191,7 +192,7 @@ impl Leaderboard {
             game.name(),
             game.length(),
             game.symbol_count(),
-            crate::games::wording::guess_rule(game)
+            crate::dialogues::wording::guess_rule(game)
         )
     }
 

@@ -45,7 +45,7 @@ impl ScriptPlayer {
         let dictionary = game.has_words().then(|| game.dictionary());
         let host = Host::new(Rc::new(BackgroundConsole), Interrupt::default(), chance, dictionary);
         let topics: Vec<Topic> =
-            Topic::ALL.into_iter().filter(|topic| topic.is_confined()).collect();
+            Topic::OWN.into_iter().filter(|topic| topic.is_confined()).collect();
         let mut session = Session::sandboxed(host.clone(), &topics);
         drop(value(session.run_script(source))?);
         let required: &[_] = match role {

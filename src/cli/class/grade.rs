@@ -10,8 +10,9 @@ use crate::cli::context::{Settings, parse_seconds};
 use crate::cli::{Context, Failure, Outcome, outputs};
 use crate::files;
 use crate::process::Command;
+use crate::programs;
+use crate::programs::Submission;
 use crate::report::{Check, Sheet, indented, one_line};
-use crate::script::library::programs::Submission;
 use crate::script::{self, Session, Source, on_big_stack};
 
 const GRADERS: [(&str, &str); 5] = [
@@ -87,7 +88,7 @@ pub fn run(arguments: &GradeArguments, context: &Context) -> Outcome {
 impl Grader {
     fn grade(&self, program: Command, context: &Context) -> Result<Vec<Check>, Failure> {
         let submission = Submission::new(program, self.timeout);
-        let mut session = Session::new(context.host()?);
+        let mut session = Session::new(context.host()?, &programs::all_topics());
         session.set_variable("submission", rhai::Dynamic::from(submission.clone()));
         match session.run_script(&Source::new(&self.name, &self.script)) {
             Ok(_) => {}

@@ -1,7 +1,7 @@
 //! A strategy's figures, for people.
 
 use crate::bars::{self, Bar};
-use crate::games::wording;
+use crate::dialogues::wording;
 use crate::rules::Game;
 use crate::solver::Histogram;
 

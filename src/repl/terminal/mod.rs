@@ -12,6 +12,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::io::{self, IsTerminal};
 use std::rc::Rc;
+use std::task::Poll;
 
 use rustyline::error::ReadlineError;
 use rustyline::history::MemHistory;
@@ -249,6 +250,10 @@ impl Console for Terminal {
             return self.read_answer(last_line);
         }
         self.read_answer(&format!("{written}{last_line}"))
+    }
+
+    fn poll_line(&self) -> Poll<Result<Option<String>, ConsoleError>> {
+        self.plain.poll_line()
     }
 
     fn read_entry(&self, draft: &mut dyn Draft) -> Result<bool, ConsoleError> {

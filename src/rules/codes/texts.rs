@@ -50,7 +50,7 @@ impl TextCodes {
         &self.lists.secrets
     }
 
-    pub(super) fn spell(&self, code: Code) -> &str {
+    pub fn spell(&self, code: Code) -> &str {
         &self.texts[code.number() as usize]
     }
 

@@ -1,7 +1,6 @@
 //! Integers that grow. A script sees one kind: an `i64` while the value fits, and [`Big`] beyond.
 
 mod functions;
-mod json;
 mod operators;
 mod sorting;
 
@@ -13,7 +12,7 @@ use num_traits::ToPrimitive;
 use rhai::{Dynamic, Engine, EvalAltResult, Position, exported_module};
 
 use super::Native;
-use super::catalog::script_type;
+use super::names::script_type;
 use crate::numbers::{NumberError, Rational, compare_with_float};
 pub use operators::{Comparison, apply};
 pub use sorting::{natural_order, order_by_comparer, sorted};
@@ -38,7 +37,6 @@ pub fn install(engine: &mut Engine) {
     operators::install(engine);
     engine.register_global_module(exported_module!(functions::functions).into());
     engine.register_global_module(exported_module!(sorting::sorting).into());
-    engine.register_global_module(exported_module!(json::json).into());
 }
 
 /// The value of either kind of integer.

@@ -3,15 +3,15 @@
 use rhai::plugin::*;
 
 use super::Shared;
-use crate::games;
+use crate::dialogues;
 use crate::script::host::thrown;
-use crate::script::inspect::as_text;
 use crate::script::integers::{integer, mismatch};
+use crate::script::values::inspect::as_text;
 use crate::script::{Host, Native};
 
 #[export_module]
 pub mod bagels {
-    pub type Bagels = Shared<games::Bagels>;
+    pub type Bagels = Shared<dialogues::Bagels>;
 
     /// A game of Bagels that has not been played yet.
     ///
@@ -69,7 +69,7 @@ pub mod bagels {
         answer: Dynamic,
     ) -> Native<String> {
         let [guess, answer] = [guess, answer].map(|digits| spelled(context.engine(), &digits));
-        games::bagels_clue(&guess?, &answer?).map_err(thrown)
+        dialogues::bagels_clue(&guess?, &answer?).map_err(thrown)
     }
 
     #[rhai_fn(name = "to_string", name = "to_debug")]

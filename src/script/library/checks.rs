@@ -5,7 +5,7 @@ use rhai::plugin::*;
 use super::is_truthy;
 use crate::script::Native;
 use crate::script::host::thrown;
-use crate::script::inspect::{Layout, inspect};
+use crate::script::values::inspect::{Layout, inspect};
 
 #[export_module]
 pub mod checks {

@@ -8,7 +8,8 @@ use rhai::plugin::*;
 use super::text::text::lines;
 use crate::files as disk;
 use crate::script::host::thrown;
-use crate::script::{Host, Native, inspect};
+use crate::script::values::inspect;
+use crate::script::{Host, Native};
 
 #[export_module]
 pub mod files {

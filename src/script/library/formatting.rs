@@ -9,8 +9,8 @@ use rhai::{Dynamic, Engine};
 
 use crate::numbers::{Operator, Rational, to_decimal};
 use crate::script::host::thrown;
-use crate::script::inspect::{self, Layout};
 use crate::script::integers::{fraction, integer, mismatch, to_float};
+use crate::script::values::inspect::{self, Layout};
 use crate::script::{Host, Native};
 
 /// The most that Rust's own formatting takes as a precision.

@@ -8,26 +8,7 @@ use rhai::{Array, Blob, Map};
 use crate::memory;
 use crate::script::Native;
 use crate::script::host::thrown;
-
-/// Such an array takes 800 MB.
-pub const MAX_ITEMS: usize = 50_000_000;
-const MAX_TEXT_BYTES: usize = 500_000_000;
-
-pub fn check_length(length: usize) -> Native<()> {
-    if length > MAX_ITEMS {
-        return Err(thrown(format!("the array is too large: the limit is {MAX_ITEMS} items")));
-    }
-    memory::check_room(length * size_of::<Dynamic>()).map_err(thrown)
-}
-
-pub fn check_bytes(bytes: usize) -> Native<()> {
-    if bytes > MAX_TEXT_BYTES {
-        return Err(thrown(format!(
-            "the result is too large: the limit is {MAX_TEXT_BYTES} bytes"
-        )));
-    }
-    memory::check_room(bytes).map_err(thrown)
-}
+pub use crate::script::values::sizes::{MAX_ITEMS, check_bytes, check_length};
 
 /// The values that a copy of `value` makes, besides itself.
 pub fn items_within(value: &Dynamic) -> usize {

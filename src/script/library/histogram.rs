@@ -9,8 +9,8 @@ use super::iteration::to_array;
 use crate::bars::Bar;
 use crate::script::Native;
 use crate::script::host::thrown;
-use crate::script::inspect::as_text;
 use crate::script::integers::{compare, integer, mismatch, to_float};
+use crate::script::values::inspect::as_text;
 
 /// With more different numbers than this, each row stands for a stretch of them.
 const MAX_NUMBER_ROWS: usize = 40;

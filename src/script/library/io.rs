@@ -8,7 +8,8 @@ use rhai::plugin::*;
 
 use super::is_truthy;
 use crate::script::host::thrown;
-use crate::script::{Host, Native, inspect};
+use crate::script::values::inspect;
+use crate::script::{Host, Native};
 
 pub fn install(engine: &mut Engine, host: &Rc<Host>) {
     // Neither callback can return an error, but a failure stays with the host and ends the script.

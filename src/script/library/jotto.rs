@@ -4,13 +4,13 @@ use std::rc::Rc;
 
 use rhai::plugin::*;
 
-use crate::games;
+use crate::dialogues;
 use crate::script::host::thrown;
 use crate::script::{Host, Native};
 
 #[export_module]
 pub mod jotto {
-    pub type Jotto = Rc<games::Jotto>;
+    pub type Jotto = Rc<dialogues::Jotto>;
 
     /// A game of Jotto with the built-in words, or with those of `--words`.
     ///
@@ -20,7 +20,7 @@ pub mod jotto {
     /// ```
     #[rhai_fn(name = "Jotto", volatile, return_raw)]
     pub fn new(context: NativeCallContext) -> Native<Jotto> {
-        games::Jotto::new(Host::of(context.engine()).dictionary()).map(Rc::new).map_err(thrown)
+        dialogues::Jotto::new(Host::of(context.engine()).dictionary()).map(Rc::new).map_err(thrown)
     }
 
     /// Plays one game of Jotto in which you guess the computer's word.
@@ -65,7 +65,7 @@ pub mod jotto {
     /// ```
     #[rhai_fn(return_raw)]
     pub fn jots_for(_game: Jotto, word1: &str, word2: &str) -> Native<i64> {
-        games::jots(word1, word2).map(i64::from).map_err(thrown)
+        dialogues::jots(word1, word2).map(i64::from).map_err(thrown)
     }
 
     #[rhai_fn(name = "to_string", name = "to_debug")]

@@ -12,12 +12,12 @@ mod histogram;
 pub(super) mod io;
 pub(super) mod iteration;
 mod jotto;
+mod json;
 mod lazy;
 pub mod number_game;
 mod numbers;
 mod primes;
 mod printing;
-pub mod programs;
 pub(super) mod ranges;
 pub(super) mod reals;
 pub(super) mod sequences;
@@ -38,7 +38,7 @@ pub(super) use lazy::bind_for_loop;
 pub type Shared<T> = Rc<RefCell<T>>;
 
 /// A group of native functions: a heading of the reference page, and what a sandbox may leave out.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy)]
 pub enum Topic {
     Numbers,
     InputAndOutput,
@@ -51,11 +51,15 @@ pub enum Topic {
     Jotto,
     NumberGame,
     Solving,
-    Programs,
+    /// One that needs more than a script host has, such as child processes.
+    Added {
+        title: &'static str,
+        module: fn() -> Module,
+    },
 }
 
 impl Topic {
-    pub const ALL: [Self; 12] = [
+    pub const OWN: [Self; 11] = [
         Self::Numbers,
         Self::InputAndOutput,
         Self::Files,
@@ -67,12 +71,11 @@ impl Topic {
         Self::Jotto,
         Self::NumberGame,
         Self::Solving,
-        Self::Programs,
     ];
 
     /// Whether its functions reach nothing outside the script, so that an arena entrant may have them.
     pub fn is_confined(self) -> bool {
-        !matches!(self, Self::Files | Self::Programs)
+        !matches!(self, Self::Files | Self::Added { .. })
     }
 
     pub fn title(self) -> &'static str {
@@ -88,7 +91,7 @@ impl Topic {
             Self::Jotto => "Jotto",
             Self::NumberGame => "The Number Game",
             Self::Solving => "Games and the solver",
-            Self::Programs => "Other programs",
+            Self::Added { title, .. } => title,
         }
     }
 
@@ -120,12 +123,13 @@ impl Topic {
             Self::Jotto => exported_module!(jotto::jotto),
             Self::NumberGame => number_game::module(),
             Self::Solving => solving::module(),
-            Self::Programs => programs::module(),
+            Self::Added { module, .. } => module(),
         }
     }
 }
 
 pub fn install(engine: &mut Engine, host: &Rc<Host>, topics: &[Topic]) {
+    engine.register_global_module(exported_module!(json::json).into());
     for topic in topics {
         engine.register_global_module(topic.module().into());
     }

@@ -13,12 +13,10 @@ use rhai::{
 };
 
 use crate::script::Native;
+use crate::script::names::LOAN;
 use crate::script::tree::{
     CustomNode, Program, Visitor, closure_constant, closure_name, each_link, node, visit,
 };
-
-/// The extra parameter of a closure that may be lent `this`. No script can write the name.
-pub const LOAN: &str = "$this";
 
 /// The lent value, shared with its function. It is empty once the call has ended.
 #[derive(Clone, Default)]

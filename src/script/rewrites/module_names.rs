@@ -12,17 +12,9 @@ use rhai::{
     ImmutableString, Module, ScriptFuncDef,
 };
 
-use super::lent_this::LOAN;
 use crate::script::Native;
+use crate::script::names::{MODULE_SEPARATOR, written_name};
 use crate::script::tree::{CustomNode, Program, each_expression, free_variable, node};
-
-const SEPARATOR: &str = "__in_module_";
-
-/// The name as the script has it.
-pub fn written_name(name: &str) -> &str {
-    let name = name.trim_end_matches(LOAN);
-    name.rsplit_once(SEPARATOR).map_or(name, |(written, _)| written)
-}
 
 /// A script sees a function's written name.
 pub fn install(engine: &mut Engine) {
@@ -32,11 +24,6 @@ pub fn install(engine: &mut Engine) {
     engine.register_fn("to_string", |function: FnPtr| {
         format!("Fn({})", written_name(function.fn_name()))
     });
-}
-
-/// Which module a function belongs to, if it belongs to one.
-pub fn module_number(name: &str) -> Option<usize> {
-    name.trim_end_matches(LOAN).rsplit_once(SEPARATOR)?.1.parse().ok()
 }
 
 #[derive(Debug)]
@@ -73,7 +60,7 @@ impl ModuleNames {
     }
 
     pub fn unique(&self, name: &str) -> ImmutableString {
-        format!("{name}{SEPARATOR}{}", self.number).into()
+        format!("{name}{MODULE_SEPARATOR}{}", self.number).into()
     }
 
     /// `variables` are those that the module declares without `let`.

@@ -13,7 +13,7 @@ mod translator;
 mod types;
 
 use super::Vocabulary;
-pub use runtime::{PREFIX, install};
+pub use runtime::install;
 pub use translator::Translation;
 
 /// Longer entries are not something that a person typed, and keep nesting within the stack.

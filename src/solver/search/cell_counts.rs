@@ -1,13 +1,11 @@
 //! The quickest rating of every guess: its number of cells, in games of few clues.
 
-use super::board::{Board, ClueRows, Member};
+use super::board::{Board, ClueRows, Member, STRIP};
 use super::bounds::Branching;
 use crate::solver::scoring::vector::{Bytes, Kernel, Vector};
 
 /// Beyond this, counting cells is no quicker than counting their sizes.
 pub const MAX_CLUES: usize = 32;
-/// Blocks read at a time. Every row of a table has a whole number of strips.
-pub const STRIP: usize = 4;
 
 /// The bit of each of sixteen clues, in two bytes.
 const LOW: [u8; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0];

@@ -1,9 +1,10 @@
 //! A rating with one guess in each lane of a vector, read from a table.
 
-use super::board::{Board, ClueRows, CodeId, Node};
+use super::board::{Board, ClueRows, CodeId};
 use super::bounds::{Branching, Cost, IMPOSSIBLE};
 use super::cell_counts::CellCounts;
-use super::rating::{RatedGuess, Rating, Wanted};
+use super::node::Node;
+use super::rated::{RatedGuess, Rating, Wanted};
 use crate::solver::scoring::vector::{Bytes, Kernel, LANES, Vector};
 use crate::solver::scoring::{COUNTABLE_CLUES, count_in_each_lane};
 

@@ -1,9 +1,10 @@
 //! The lower bounds that stand when a search is not finished.
 
 use super::Search;
-use super::board::{CodeId, Node};
+use super::board::CodeId;
 use super::bounds::{Cost, IMPOSSIBLE};
-use super::rating::Wanted;
+use super::node::Node;
+use super::rated::Wanted;
 
 /// More openings than this would take too long to go through after a stop.
 const MAX_OPENING_WORK: usize = 4_000_000;

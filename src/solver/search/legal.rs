@@ -1,7 +1,7 @@
 //! The guesses that a guess rule leaves, as the search goes down.
 
 use super::board::{Board, CodeId};
-use super::memo::SetKey;
+use super::set_key::SetKey;
 use crate::rules::{Code, Demand, Move};
 use crate::solver::scoring::{ClueId, Columns};
 

@@ -6,30 +6,11 @@ use rustc_hash::FxHashMap;
 
 use super::board::CodeId;
 use super::bounds::{Cap, Cost};
-use crate::chance::Chance;
+use super::set_key::SetKey;
 
 const SHARDS: usize = 64;
 /// As many as a table of 131,072 slots takes without growing. All shards full are 264 MiB.
 const SHARD_ENTRIES: usize = 114_688;
-
-/// Names a set: the exclusive or of 128 random bits for each of its members.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct SetKey([u64; 2]);
-
-impl SetKey {
-    pub fn draw(chance: &mut Chance) -> Self {
-        Self([chance.below(u64::MAX), chance.below(u64::MAX)])
-    }
-
-    #[inline]
-    pub fn with(self, other: Self) -> Self {
-        Self([self.0[0] ^ other.0[0], self.0[1] ^ other.0[1]])
-    }
-
-    fn under(self, cap: Cap) -> Self {
-        self.with(Self([0, cap.0.map_or(0, |guesses| u64::from(guesses) + 1)]))
-    }
-}
 
 /// What is known of a set's cost.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

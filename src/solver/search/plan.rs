@@ -2,11 +2,12 @@
 
 use rayon::prelude::*;
 
-use super::board::{Board, Cell, CodeId, Node};
+use super::board::{Board, CodeId};
 use super::bounds::{Cost, IMPOSSIBLE};
 use super::effort::Stopped;
 use super::gauge::Span;
 use super::memo::Verdict;
+use super::node::{Cell, Node};
 use super::{Rule, Search};
 use crate::solver::{Histogram, Tree};
 

@@ -1,56 +1,14 @@
 //! Rating every guess for one set: the search's inner loop.
 
 use super::Search;
-use super::board::{CodeId, Node};
+use super::board::CodeId;
 use super::bounds::{Branching, Cost, IMPOSSIBLE};
 use super::cell_counts::{self, CellCounts, CountCells};
 use super::cell_sizes::{self, CountCellSizes};
 use super::effort::Stopped;
+use super::node::Node;
+use super::rated::{RatedGuess, Rating, Wanted};
 use crate::solver::scoring::vector::Kernel;
-
-/// How one guess splits a set.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct RatedGuess {
-    pub guess: CodeId,
-    pub is_candidate: bool,
-    /// Counting the win.
-    pub cells: usize,
-    pub largest: usize,
-    /// No strategy that starts with this guess costs less.
-    pub bound: Cost,
-    /// The sum of the weights of its cells, the win left out.
-    pub weight: u64,
-}
-
-/// Which guesses are worth hearing of. The listener may tighten this as it goes.
-#[derive(Debug, Clone, Copy)]
-pub struct Wanted {
-    pub bound_below: Cost,
-    pub largest_up_to: usize,
-}
-
-impl Wanted {
-    pub const ALL: Self = Self { bound_below: IMPOSSIBLE, largest_up_to: usize::MAX };
-    pub const NONE: Self = Self { bound_below: 0, ..Self::ALL };
-
-    /// Ends the rating, whose own result then means nothing.
-    pub const NO_MORE: Self = Self { largest_up_to: 0, ..Self::NONE };
-
-    pub fn is_over(self) -> bool {
-        self.largest_up_to == 0
-    }
-
-    pub fn takes(self, rated: &RatedGuess) -> bool {
-        rated.bound < self.bound_below && rated.largest <= self.largest_up_to
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Rating {
-    /// At most the bound of every guess that splits the set within its cap.
-    pub least_bound: Cost,
-    pub branching: Branching,
-}
 
 impl Search<'_> {
     /// Tells `listener`, in ascending order, of the wanted guesses that split the set and whose

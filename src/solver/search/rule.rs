@@ -1,10 +1,11 @@
 //! Choosing a guess by how it splits the candidates, without looking further.
 
 use super::Search;
-use super::board::{CodeId, Node};
+use super::board::CodeId;
 use super::bounds::Cost;
 use super::effort::Stopped;
-use super::rating::{RatedGuess, Wanted};
+use super::node::Node;
+use super::rated::{RatedGuess, Wanted};
 use super::total::SMALL;
 use crate::solver::weights::{Pace, information};
 

@@ -4,12 +4,14 @@ use std::sync::Mutex;
 
 use rayon::prelude::*;
 
-use super::board::{CodeId, Node};
+use super::board::CodeId;
 use super::bounds::{Cost, IMPOSSIBLE};
 use super::effort::Stopped;
 use super::gauge::Span;
-use super::memo::{SetKey, Verdict};
-use super::rating::RatedGuess;
+use super::memo::Verdict;
+use super::node::Node;
+use super::rated::RatedGuess;
+use super::set_key::SetKey;
 use super::{Search, cell_sizes};
 
 /// Up to this size a candidate may well split a set perfectly, which saves a rating.

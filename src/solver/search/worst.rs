@@ -3,12 +3,13 @@
 use rayon::prelude::*;
 
 use super::Search;
-use super::board::{CodeId, Node};
+use super::board::CodeId;
 use super::bounds::{Cost, IMPOSSIBLE};
 use super::effort::Stopped;
 use super::gauge::Span;
 use super::memo::Verdict;
-use super::rating::RatedGuess;
+use super::node::Node;
+use super::rated::RatedGuess;
 
 impl Search<'_> {
     /// The most promising guess that solves the set within its cap, whatever the threads do.

@@ -1,156 +1,13 @@
 //! The `Hash` class.
 
-use std::cell::RefCell;
-use std::rc::Rc;
-
-use hashlink::LinkedHashMap;
 use rhai::plugin::*;
 use rhai::{Array, Map};
-use rustc_hash::FxBuildHasher;
 
-use super::{Key, Set};
+use super::{Hash, Key};
 use crate::script::Native;
 use crate::script::host::thrown;
-use crate::script::inspect::{Layout, inspect};
-use crate::script::library::growth::check_length;
 use crate::script::library::iteration::{Sequence, all_items};
-
-/// Clones are the same hash.
-#[derive(Debug, Clone, Default)]
-pub struct Hash(Rc<RefCell<HashContents>>);
-
-#[derive(Debug, Default)]
-struct HashContents {
-    entries: LinkedHashMap<Key, HashEntry, FxBuildHasher>,
-    default: Dynamic,
-}
-
-#[derive(Debug, Clone)]
-pub struct HashEntry {
-    pub key: Dynamic,
-    pub value: Dynamic,
-}
-
-impl HashEntry {
-    pub fn into_pair(self) -> Dynamic {
-        vec![self.key, self.value].into()
-    }
-
-    fn copy(&self) -> Self {
-        Self { key: self.key.clone(), value: self.value.flatten_clone() }
-    }
-}
-
-impl Hash {
-    pub fn len(&self) -> usize {
-        self.0.borrow().entries.len()
-    }
-
-    /// Tells it from every other hash.
-    pub fn address(&self) -> usize {
-        Rc::as_ptr(&self.0).addr()
-    }
-
-    pub fn entries(&self) -> Vec<HashEntry> {
-        self.0.borrow().entries.values().map(HashEntry::copy).collect()
-    }
-
-    pub fn pairs(&self) -> Array {
-        self.entries().into_iter().map(HashEntry::into_pair).collect()
-    }
-
-    pub fn first(&self) -> Option<HashEntry> {
-        self.0.borrow().entries.front().map(|(_, entry)| entry.copy())
-    }
-
-    pub fn default_value(&self) -> Dynamic {
-        self.0.borrow().default.clone()
-    }
-
-    /// An array or a map comes as a shared value, through which it can be changed in place.
-    pub fn get(&self, key: &Key) -> Option<Dynamic> {
-        self.0.borrow().entries.get(key).map(|entry| entry.value.clone())
-    }
-
-    pub fn set(&self, engine: &Engine, key: Dynamic, value: Dynamic) -> Native<()> {
-        self.update(engine, key, |old| *old = value)
-    }
-
-    /// `change` finds `nil` for a new key.
-    pub fn update(
-        &self,
-        engine: &Engine,
-        key: Dynamic,
-        change: impl FnOnce(&mut Dynamic),
-    ) -> Native<()> {
-        let hashed = Key::of(engine, &key)?;
-        let entries = &mut self.0.borrow_mut().entries;
-        let change = |value: &mut Dynamic| {
-            change(value);
-            if value.is_array() || value.is_map() {
-                *value = value.take().into_shared();
-            }
-        };
-        match entries.get_mut(&hashed) {
-            Some(entry) => change(&mut entry.value),
-            None => {
-                check_length(entries.len() + 1)?;
-                let mut value = Dynamic::UNIT;
-                change(&mut value);
-                entries.insert(hashed, HashEntry { key, value });
-            }
-        }
-        Ok(())
-    }
-
-    pub fn remove(&self, key: &Key) -> Option<Dynamic> {
-        self.0.borrow_mut().entries.remove(key).map(|entry| entry.value.flatten())
-    }
-
-    pub fn clear(&self) {
-        self.0.borrow_mut().entries.clear();
-    }
-
-    pub fn copy(&self, engine: &Engine) -> Native<Self> {
-        let copy = hashes::with_default(self.default_value());
-        self.entries()
-            .into_iter()
-            .try_for_each(|entry| copy.set(engine, entry.key, entry.value))?;
-        Ok(copy)
-    }
-
-    /// Whether it has the same keys, in any order, with values that the named function takes for equal.
-    pub fn equals_by(
-        &self,
-        context: &NativeCallContext,
-        other: &Self,
-        function: &str,
-    ) -> Native<bool> {
-        if self.len() != other.len() || self.address() == other.address() {
-            return Ok(self.len() == other.len());
-        }
-        for HashEntry { key, value } in self.entries() {
-            let Some(theirs) = other.get(&Key::of(context.engine(), &key)?) else {
-                return Ok(false);
-            };
-            if !context.call_native_fn::<bool>(function, (value, theirs.flatten()))? {
-                return Ok(false);
-            }
-        }
-        Ok(true)
-    }
-}
-
-/// A value that shares no `Hash` or `Set` of its own with the given one.
-pub fn fresh(engine: &Engine, value: Dynamic) -> Native<Dynamic> {
-    if let Some(hash) = value.read_lock::<Hash>() {
-        return hash.copy(engine).map(Dynamic::from);
-    }
-    if let Some(set) = value.read_lock::<Set>() {
-        return set.0.copy(engine).map(|copy| Dynamic::from(Set(copy)));
-    }
-    Ok(value)
-}
+use crate::script::values::inspect::{Layout, inspect};
 
 #[export_module]
 pub mod hashes {
@@ -178,7 +35,7 @@ pub mod hashes {
 
     #[rhai_fn(name = "Hash", volatile)]
     pub fn with_default(default: Dynamic) -> Hash {
-        super::Hash(Rc::new(RefCell::new(HashContents { default, ..HashContents::default() })))
+        Hash::with_default(default)
     }
 
     /// A new `Hash` from `[key, value]` pairs, from another `Hash`, or from a map.
@@ -214,7 +71,7 @@ pub mod hashes {
     /// ```
     #[rhai_fn(name = "keys", get = "keys")]
     pub fn keys(hash: Hash) -> Array {
-        hash.0.borrow().entries.values().map(|entry| entry.key.clone()).collect()
+        hash.keys()
     }
 
     /// The values of a `Hash`, as an array.
@@ -225,7 +82,7 @@ pub mod hashes {
     /// ```
     #[rhai_fn(name = "values", get = "values")]
     pub fn values(hash: Hash) -> Array {
-        hash.0.borrow().entries.values().map(|entry| entry.value.flatten_clone()).collect()
+        hash.values()
     }
 
     /// The value of a key, or `fallback` if the `Hash` does not have the key.

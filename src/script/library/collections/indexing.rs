@@ -11,7 +11,7 @@ use rhai::{
 };
 use rustc_hash::FxHashSet;
 
-use super::hash::fresh;
+use super::fresh;
 use super::{Hash, Key};
 use crate::script::Native;
 use crate::script::library::growth::{append_text, growth::append_array};

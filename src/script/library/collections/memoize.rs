@@ -12,9 +12,7 @@ use crate::script::Native;
 use crate::script::host::thrown;
 use crate::script::library::callback::parameter_count;
 use crate::script::library::growth::check_length;
-
-/// The name of every function that `memoize` gives.
-pub const MEMOIZED: &str = "memoized_closure";
+use crate::script::names::MEMOIZED;
 
 struct MemoizedFunction {
     function: FnPtr,

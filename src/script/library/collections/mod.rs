@@ -2,17 +2,14 @@
 
 mod hash;
 mod indexing;
-mod key;
 mod memoize;
 mod set;
 
 use rhai::{Dynamic, Engine, Module, combine_with_exported_module};
 
-pub use hash::{Hash, fresh};
+pub use crate::script::values::hash::{Hash, Set, fresh};
+pub use crate::script::values::key::{Key, KeySet};
 pub use indexing::mark_property;
-pub use key::{Key, KeySet};
-pub use memoize::MEMOIZED;
-pub use set::Set;
 
 pub fn module() -> Module {
     let mut module = Module::new();

@@ -1,35 +1,13 @@
 //! The `Set` class.
 
-use rhai::Array;
 use rhai::plugin::*;
 
 use super::hash::hashes;
-use super::{Hash, Key};
+use super::{Key, Set};
 use crate::script::Native;
 use crate::script::host::thrown;
-use crate::script::inspect::{Layout, inspect};
 use crate::script::library::iteration::{Sequence, all_items};
-
-/// Its items are the keys. Clones are the same set.
-#[derive(Debug, Clone, Default)]
-pub struct Set(pub Hash);
-
-impl Set {
-    pub fn items(&self) -> Array {
-        hashes::keys(self.0.clone())
-    }
-
-    /// Of the items that `other` has, or of those that it has not.
-    fn part(&self, engine: &Engine, other: &Self, is_in_other: bool) -> Native<Self> {
-        let part = Self::default();
-        for item in self.items() {
-            if other.0.get(&Key::of(engine, &item)?).is_some() == is_in_other {
-                part.0.set(engine, item, Dynamic::UNIT)?;
-            }
-        }
-        Ok(part)
-    }
-}
+use crate::script::values::inspect::{Layout, inspect};
 
 #[export_module]
 pub mod sets {

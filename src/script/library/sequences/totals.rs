@@ -7,13 +7,13 @@ use super::AnyInt;
 use crate::bars;
 use crate::numbers::{CompensatedSum, Operator};
 use crate::script::host::thrown;
-use crate::script::inspect::as_text;
 use crate::script::integers::{self, Int, answer, mismatch, to_float};
 use crate::script::library::callback::Callback;
 use crate::script::library::growth::check_bytes;
 use crate::script::library::histogram;
 use crate::script::library::iteration::{self, Sequence, all_items, refuse_endless};
 use crate::script::library::ranges::BigRange;
+use crate::script::values::inspect::as_text;
 use crate::script::{Host, Native};
 
 #[export_module]

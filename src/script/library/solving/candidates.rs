@@ -7,7 +7,7 @@ use super::{AnyCode, expect_guess, spell_all, spelling};
 use crate::rules::Game;
 use crate::script::Native;
 use crate::script::host::thrown;
-use crate::script::inspect::as_text;
+use crate::script::values::inspect::as_text;
 use crate::solver::{self, Move};
 
 /// A clue as a string, a count of jots, or a `Similarity`.

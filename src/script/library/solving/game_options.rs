@@ -3,14 +3,13 @@
 use rhai::{Dynamic, Engine, FnPtr, Map, NativeCallContext};
 
 use super::expect_count;
-use crate::report::progress_bar;
 use crate::rules::{
     BadGame, ClueTable, Code, Dictionary, Game, GuessRule, Preset, TextCodes, Variant, WordList,
 };
 use crate::script::host::thrown;
-use crate::script::inspect::as_text;
 use crate::script::integers::mismatch;
 use crate::script::library::iteration::to_array;
+use crate::script::values::inspect::as_text;
 use crate::script::{Host, Native};
 
 const PRESET_OPTIONS: [&str; 8] =
@@ -79,10 +78,11 @@ pub fn custom_game(context: &NativeCallContext, options: &Map) -> Native<Game> {
         values[codes.texts().binary_search(text).expect("every text is a code")] = value;
     }
     let value_of = |code: Code| values[code.number() as usize].clone();
-    let progress = progress_bar(host.console.screen(), values.len() as u64, "guesses scored");
+    let show_progress =
+        host.start_progress.get()(host.console.screen(), values.len() as u64, "guesses scored");
     let table = ClueTable::fill(&codes, &columns, |guess, secret| {
         if secret == columns[0] {
-            progress.set_position(guess.number().into());
+            show_progress(guess.number().into());
         }
         match score.call_raw(context, None, [value_of(guess), value_of(secret)])? {
             clue if clue.is_unit() => Err(thrown(format!(

@@ -1,24 +1,29 @@
 //! The `Game` class.
 
-use clap::ValueEnum;
+use std::fmt::Debug;
+
 use rhai::plugin::*;
 use rhai::{Array, Map};
 
 use super::game_options::{custom_game, preset_game};
 use super::{AnyCode, AnyInt, expect_guess, spell_all};
-use crate::games::wording;
+use crate::dialogues::wording;
 use crate::rules::{self, BadCode, Move};
 use crate::script::Native;
 use crate::script::host::thrown;
-use crate::script::inspect::as_text;
+use crate::script::values::inspect::as_text;
 
 /// One of the words that the command line takes for an option.
-pub fn expect_name<Choice: ValueEnum>(what: &str, name: &str) -> Native<Choice> {
-    Choice::from_str(name, true).map_err(|_| {
-        let choices = Choice::value_variants().iter().filter_map(Choice::to_possible_value);
-        let names: Vec<String> = choices.map(|choice| choice.get_name().to_owned()).collect();
-        thrown(format!("{what} must be one of {}, not {name:?}", names.join(", ")))
-    })
+pub fn expect_name<Choice: Copy + Debug>(
+    what: &str,
+    name: &str,
+    choices: &[Choice],
+) -> Native<Choice> {
+    let names: Vec<String> = choices.iter().map(|it| format!("{it:?}").to_lowercase()).collect();
+    let found = names.iter().position(|known| known.eq_ignore_ascii_case(name));
+    found
+        .map(|index| choices[index])
+        .ok_or_else(|| thrown(format!("{what} must be one of {}, not {name:?}", names.join(", "))))
 }
 
 fn of_options<const N: usize>(
@@ -28,7 +33,7 @@ fn of_options<const N: usize>(
 ) -> Native<rules::Game> {
     preset_game(
         engine,
-        expect_name("the game", name)?,
+        expect_name("the game", name, &rules::Preset::ALL)?,
         &options.map(|(name, value)| (name.into(), value)).into(),
     )
 }
@@ -100,7 +105,7 @@ pub mod games {
     /// ```
     #[rhai_fn(name = "Game", volatile, return_raw)]
     pub fn with_options(context: NativeCallContext, name: &str, options: Map) -> Native<Game> {
-        preset_game(context.engine(), expect_name("the game", name)?, &options)
+        preset_game(context.engine(), expect_name("the game", name, &rules::Preset::ALL)?, &options)
     }
 
     /// A custom game, from its `secrets`, more `guesses` if there are any, and a function `score`

@@ -11,8 +11,8 @@ use rhai::{Array, Dynamic, Engine, Module, combine_with_exported_module};
 use super::growth::check_length;
 use crate::rules::{Code, Game};
 use crate::script::host::thrown;
-use crate::script::inspect::as_text;
 use crate::script::integers::{expect_integer, integer, mismatch};
+use crate::script::values::inspect::as_text;
 use crate::script::{Host, Native};
 
 /// An integer of either size.

@@ -12,10 +12,10 @@ use super::{expect_count, expect_guess};
 use crate::interrupt::Interrupt;
 use crate::rules::Game;
 use crate::script::host::thrown;
-use crate::script::inspect::as_text;
 use crate::script::integers::to_float;
+use crate::script::values::inspect::as_text;
 use crate::script::{Host, Native};
-use crate::solver::{self, Progress, SolveOptions, Summary};
+use crate::solver::{self, Method, Objective, Progress, SolveOptions, Summary};
 
 fn request(engine: &Engine, game: &Game, options: &Map) -> Native<SolveOptions> {
     let mut request = SolveOptions::default();
@@ -25,8 +25,8 @@ fn request(engine: &Engine, game: &Game, options: &Map) -> Native<SolveOptions> 
         let count = || NonZero::new(expect_count(engine, option, value)?).ok_or_else(not_positive);
         match option.as_str() {
             "hard" | "consistent" => {}
-            "minimize" => request.objective = expect_name(option, &name()?)?,
-            "method" => request.method = expect_name(option, &name()?)?,
+            "minimize" => request.objective = expect_name(option, &name()?, &Objective::ALL)?,
+            "method" => request.method = expect_name(option, &name()?, &Method::ALL)?,
             "first" => request.first = Some(expect_guess(engine, game, value)?),
             "threads" => request.threads = Some(count()?),
             "max_guesses" => {

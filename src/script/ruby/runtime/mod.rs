@@ -9,8 +9,6 @@ mod text;
 
 use rhai::{Engine, exported_module};
 
-pub const PREFIX: &str = "ruby_";
-
 pub fn install(engine: &mut Engine) {
     engine.register_global_module(exported_module!(items::items).into());
     engine.register_global_module(exported_module!(numbers::numbers).into());

@@ -5,13 +5,13 @@ use rhai::plugin::*;
 
 use crate::numbers::Rational;
 use crate::script::host::thrown;
-use crate::script::inspect::as_text;
 use crate::script::integers::{integer, type_name};
 use crate::script::library::collections::{Hash, Set};
 use crate::script::library::formatting::Dialect;
 use crate::script::library::growth::check_bytes;
 use crate::script::library::io::io::{gets, puts, write};
 use crate::script::library::ranges::BigRange;
+use crate::script::values::inspect::as_text;
 use crate::script::{Host, Native};
 
 const MAX_DEPTH: usize = 1_000;

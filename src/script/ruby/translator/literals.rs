@@ -1,11 +1,11 @@
 //! Strings, arrays, hashes and ranges.
 
 use super::{Translator, Want};
-use crate::script::inspect::quoted;
 use crate::script::ruby::code::{Level, RhaiCode};
 use crate::script::ruby::syntax::Expr;
 use crate::script::ruby::types::Type;
 use crate::script::ruby::{Translated, refuse};
+use crate::script::values::inspect::quoted;
 
 impl Translator<'_> {
     /// The pieces as one string.

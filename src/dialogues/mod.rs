@@ -16,7 +16,7 @@ pub use situation::{BadMove, Situation, Suspect};
 use crate::chance::BadPick;
 use crate::console::ConsoleError;
 use crate::interrupt::Interrupted;
-use crate::rules::{BadGame, Letters, Pairs, pairs};
+use crate::rules::{BadGame, TooLong};
 use crate::solver::{PlayError, TooManyCodes};
 
 #[derive(Debug, thiserror::Error)]
@@ -35,20 +35,6 @@ pub enum DialogueError {
     TooManyCodes(#[from] TooManyCodes),
     #[error(transparent)]
     Interrupted(#[from] Interrupted),
-    #[error("the limit for scoring is {0} symbols")]
-    TooLong(usize),
-}
-
-/// The most symbols in a secret of Bagels, or in text that a script has scored.
-const MAX_SYMBOLS: usize = 10_000;
-
-/// Scores two typed rows of any symbols, ignoring letter case and spaces around them.
-fn score_typed(guess: &str, secret: &str) -> Result<Pairs, DialogueError> {
-    let letters = Letters::of([guess, secret].into_iter());
-    let [guess, secret] =
-        [guess, secret].map(|text| letters.fold(text).chars().collect::<Vec<char>>());
-    if guess.len().max(secret.len()) > MAX_SYMBOLS {
-        return Err(DialogueError::TooLong(MAX_SYMBOLS));
-    }
-    Ok(pairs(&guess, &secret))
+    #[error(transparent)]
+    TooLong(#[from] TooLong),
 }

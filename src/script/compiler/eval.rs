@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use rhai::{Dynamic, EvalAltResult, EvalContext, Expr, Expression, ParseErrorType, Position};
 
-use super::{ModuleNames, Surroundings};
+use super::{Compiler, Surroundings};
 use crate::script::Native;
-use crate::script::compiler::Compiler;
 use crate::script::integers::mismatch;
+use crate::script::rewrites::ModuleNames;
 use crate::script::tree::{CustomNode, node};
 
 pub fn apply(surroundings: &Surroundings<'_>, expression: &mut Expr) {

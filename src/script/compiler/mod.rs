@@ -1,5 +1,7 @@
 //! Turns sources into code that is ready to run, and remembers where each function came from.
 
+mod eval;
+
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -10,11 +12,12 @@ use rhai::{
 };
 
 use super::lexer;
+use super::names::{module_number, written_name};
 use super::outline::{self, WrittenFunction};
-use super::rewrites::{self, Surroundings, module_number, written_name};
+use super::rewrites::{self, ModuleNames};
 use super::source::Source;
 use super::syntax::Syntax;
-use super::tree::{Nodes, Program, block_of};
+use super::tree::{Nodes, Program, block_of, each_expression};
 use super::{Native, fast_path};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -33,6 +36,15 @@ struct Definition {
     parameters: usize,
     source: Source,
     lines: std::ops::RangeInclusive<usize>,
+}
+
+/// What a program is compiled among.
+pub struct Surroundings<'a> {
+    pub engine: &'a Engine,
+    pub compiler: &'a Rc<Compiler>,
+    pub has_variable: &'a dyn Fn(&str) -> bool,
+    /// Of the module that the program is, or is part of.
+    pub module: Option<&'a Rc<ModuleNames>>,
 }
 
 pub struct Compiled {
@@ -77,9 +89,12 @@ impl Compiler {
     }
 
     pub fn finish(mut program: Program, surroundings: &Surroundings<'_>) -> Compiled {
-        let undeclared = rewrites::apply(&mut program, surroundings);
+        let Surroundings { engine, compiler, has_variable, module } = *surroundings;
+        let undeclared = rewrites::apply(&mut program, engine, has_variable, module);
+        for body in program.bodies() {
+            each_expression(body, |expression| eval::apply(surroundings, expression));
+        }
         fast_path::apply(&mut program.statements);
-        let Surroundings { engine, compiler, .. } = surroundings;
         let functions = program.functions.into_iter().map(|function| {
             compiler.nodes.with_body(
                 engine,

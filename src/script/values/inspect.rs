@@ -2,15 +2,17 @@
 
 use std::fmt::Write;
 
-use rhai::{Array, Dynamic, Engine, FnPtr, ImmutableString, Map};
+use rhai::{Array, Dynamic, Engine, FnPtr, Map};
 use unicode_width::UnicodeWidthStr;
 
-use super::host::Host;
-use super::integers::Big;
-use super::library::collections::{Hash, MEMOIZED, Set};
-use super::rewrites::written_name;
+use super::hash::{Hash, Set};
+use super::key::describe;
 use crate::interrupt::{Interrupt, Interrupted};
 use crate::numbers::{abridge, to_decimal};
+use crate::script::host::Host;
+use crate::script::integers::Big;
+use crate::script::names::MEMOIZED;
+use crate::script::names::written_name;
 
 /// Anything nested deeper is shown as `...`.
 const MAX_DEPTH: usize = 40;
@@ -77,11 +79,6 @@ pub fn quoted(text: &str, quote: char) -> String {
     }
     literal.push(quote);
     literal
-}
-
-fn describe(engine: &Engine, function: &str, value: Dynamic) -> String {
-    let type_name = engine.map_type_name(value.type_name()).to_owned();
-    engine.eval_fn_call::<ImmutableString>(function, None, (value,)).map_or(type_name, Into::into)
 }
 
 struct Inspector<'a> {

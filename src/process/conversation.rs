@@ -3,11 +3,9 @@
 use std::fmt;
 use std::time::Duration;
 
+use super::{Command, Deadline, Decision, Exit, Keystroke, ProcessError, TerminalProgram};
 use crate::interrupt::Interrupt;
-use crate::process::{Command, Deadline, Exit, Keystroke, ProcessError, TerminalProgram};
 
-/// How long a program that has already failed may go on, so that whole lines can be quoted.
-const LAST_WORDS: Duration = Duration::from_secs(1);
 const QUOTED_LINES: usize = 2;
 const QUOTED_CHARACTERS: usize = 200;
 
@@ -82,94 +80,85 @@ impl Conversation {
 
     /// The output up to the end of whichever of `texts` is complete first.
     pub fn expect(&mut self, texts: &[String]) -> Heard<String> {
-        let deadline = Deadline::after(self.timeout);
         let longest = texts.iter().map(String::len).max().unwrap_or(0);
         let mut from = 0;
-        loop {
-            let output = self.program.output();
-            let ends =
-                texts.iter().filter_map(|text| Some(output[from..].find(text)? + text.len()));
-            if let Some(end) = ends.min() {
-                return Ok(self.take(from + end));
-            }
-            from = output.floor_char_boundary(output.len().saturating_sub(longest));
-            self.wait_for(deadline, || any_of(texts))?;
-        }
+        self.read(
+            || any_of(texts),
+            |output, _| {
+                let ends = texts
+                    .iter()
+                    .filter_map(|text| Some(from + output[from..].find(text)? + text.len()));
+                let end = ends.min();
+                from = output.floor_char_boundary(output.len().saturating_sub(longest));
+                end.map_or(Decision::NeedsMore, Decision::Take)
+            },
+        )
     }
 
     /// The first of `texts` that the output goes on with.
     pub fn expect_next(&mut self, texts: &[String]) -> Heard<String> {
-        let deadline = Deadline::after(self.timeout);
-        loop {
-            let output = self.program.output();
-            let found =
-                texts.iter().filter(|text| output.starts_with(*text)).map(String::len).min();
-            if let Some(length) = found {
-                return Ok(self.take(length));
-            }
-            if !texts.iter().any(|text| text.starts_with(output)) {
-                return Err(self.unexpected(any_of(texts), deadline));
-            }
-            self.wait_for(deadline, || any_of(texts))?;
-        }
+        self.read(
+            || any_of(texts),
+            |output, _| match texts
+                .iter()
+                .filter(|text| output.starts_with(*text))
+                .map(String::len)
+                .min()
+            {
+                Some(length) => Decision::Take(length),
+                None if texts.iter().any(|text| text.starts_with(output)) => Decision::NeedsMore,
+                None => Decision::Refuse,
+            },
+        )
     }
 
     /// Spaces at the end of the line make no difference.
     pub fn expect_line(&mut self, line: &str) -> Heard<()> {
-        let deadline = Deadline::after(self.timeout);
-        let wanted = || format!("the line {line:?}");
-        loop {
-            let output = self.program.output();
+        let reader = |output: &str, has_ended| {
             let start = output.split('\n').next().unwrap_or_default();
-            let is_whole = start.len() < output.len() || self.exit().is_some();
-            let is_same = start.trim_end() == line.trim_end();
-            if is_whole && is_same {
-                self.take(output.len().min(start.len() + 1));
-                return Ok(());
+            let is_whole = start.len() < output.len() || has_ended;
+            match (is_whole, start.trim_end() == line.trim_end()) {
+                (true, true) => Decision::Take(output.len().min(start.len() + 1)),
+                (false, is_same) if is_same || line.starts_with(start) => Decision::NeedsMore,
+                _ => Decision::Refuse,
             }
-            if is_whole || !(is_same || line.starts_with(start)) {
-                return Err(self.unexpected(wanted(), deadline));
-            }
-            self.wait_for_more_or_end(deadline, wanted)?;
-        }
+        };
+        self.read(|| format!("the line {line:?}"), reader).map(drop)
     }
 
     /// Blank lines before the end make no difference.
     pub fn expect_end(&mut self) -> Heard<()> {
-        let deadline = Deadline::after(self.timeout);
         let wanted = || "the end, with status 0".to_owned();
-        while self.program.output().trim_start().is_empty() {
-            self.program.take_all();
-            if self.exit() == Some(Exit::Status(0)) {
-                return Ok(());
-            }
-            self.wait_for_more_or_end(deadline, wanted)?;
+        self.read(wanted, |output, has_ended| match output.trim_start() {
+            "" if has_ended => Decision::Take(output.len()),
+            "" => Decision::NeedsMore,
+            _ => Decision::Refuse,
+        })?;
+        match self.exit() {
+            Some(Exit::Status(0)) => Ok(()),
+            _ => Err(self.unexpected(wanted(), Deadline::after(self.timeout))),
         }
-        Err(self.unexpected(wanted(), deadline))
     }
 
     /// `None` once the program has ended and all its output is read.
     pub fn read_line(&mut self) -> Heard<Option<String>> {
-        let deadline = Deadline::after(self.timeout);
-        loop {
-            let output = self.program.output();
-            let rest = (self.exit().is_some()).then_some(output.len());
-            if let Some(length) = output.find('\n').map(|end| end + 1).or(rest) {
-                return Ok(self.take(length).lines().next().map(str::to_owned));
-            }
-            self.wait_for_more_or_end(deadline, || "a line".to_owned())?;
-        }
+        let line = self.read(
+            || "a line".to_owned(),
+            |output, has_ended| {
+                let end =
+                    output.find('\n').map(|end| end + 1).or(has_ended.then_some(output.len()));
+                end.map_or(Decision::NeedsMore, Decision::Take)
+            },
+        )?;
+        Ok(line.lines().next().map(str::to_owned))
     }
 
     /// The output stays to be read.
     pub fn wait(&mut self) -> Heard<Exit> {
-        let deadline = Deadline::after(self.timeout);
-        loop {
-            if let Some(exit) = self.exit() {
-                return Ok(exit);
-            }
-            self.wait_for_more_or_end(deadline, || "the end".to_owned())?;
-        }
+        let reader =
+            |_: &str, has_ended| if has_ended { Decision::Take(0) } else { Decision::NeedsMore };
+        self.read(|| "the end".to_owned(), reader)?;
+        Ok(self.exit().expect("the reader has seen the end"))
     }
 
     pub fn kill(&mut self) -> Heard<()> {
@@ -177,39 +166,28 @@ impl Conversation {
         self.wait().map(drop)
     }
 
-    fn wait_for(&mut self, deadline: Deadline, wanted: impl FnOnce() -> String) -> Heard<()> {
-        if !deadline.has_passed() && self.program.receive(deadline)? {
-            return Ok(());
-        }
-        Err(self.unexpected(wanted(), deadline))
-    }
-
-    fn wait_for_more_or_end(
+    /// As [`TerminalProgram::read`]; a failure says what was `wanted`.
+    pub fn read(
         &mut self,
-        deadline: Deadline,
         wanted: impl FnOnce() -> String,
-    ) -> Heard<()> {
-        let was_running = self.exit().is_none();
-        self.wait_for(deadline, wanted).or_else(|error| match error {
-            ConversationError::Unexpected(_) if was_running && self.exit().is_some() => Ok(()),
-            error => Err(error),
-        })
-    }
-
-    fn take(&mut self, length: usize) -> String {
-        let text = self.program.take(length);
+        reader: impl FnMut(&str, bool) -> Decision,
+    ) -> Heard<String> {
+        let deadline = Deadline::after(self.timeout);
+        let Some(text) = self.program.read(deadline, reader)? else {
+            return Err(self.unexpected(wanted(), deadline));
+        };
         match text.rsplit_once('\n') {
             Some((_, start)) => self.line = start.to_owned(),
             None => self.line.push_str(&text),
         }
-        text
+        Ok(text)
     }
 
     fn unexpected(&mut self, wanted: String, deadline: Deadline) -> ConversationError {
         let waited = deadline.has_passed().then_some(deadline.limit);
         if waited.is_none() {
             // If it floods now, what it showed first is still the better evidence.
-            let _ = self.program.settle(LAST_WORDS);
+            let _ = self.program.hear_out();
         }
         let (after, shown) = (self.last_typed.clone(), self.program.output().to_owned());
         let exit = self.exit();

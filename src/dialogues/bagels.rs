@@ -1,10 +1,12 @@
 //! Bagels: guess the digits, with fermi and pica for clues.
 
-use super::{DialogueError, MAX_SYMBOLS, score_typed};
+use super::DialogueError;
 use crate::chance::Chance;
 use crate::console::{Console, ConsoleError};
 use crate::numbers::to_i_clamped;
-use crate::rules::fold_case;
+use crate::rules::{Dictionary, Preset, TooLong, Variant, fold_case, typed_pairs};
+
+const MAX_DIGITS: usize = TooLong::LIMIT;
 
 /// The games played so far. A secret lives only as long as its game.
 #[derive(Debug, Default)]
@@ -53,7 +55,7 @@ impl Bagels {
 
 /// The whole line, such as `clue: fermi pica`.
 pub fn bagels_clue(guess: &str, secret: &str) -> Result<String, DialogueError> {
-    let pairs = score_typed(guess, secret)?;
+    let pairs = typed_pairs(guess, secret)?;
     let words = match pairs.total() {
         0 => " bagels".to_owned(),
         _ => [" fermi".repeat(pairs.in_place.into()), " pica".repeat(pairs.out_of_place.into())]
@@ -65,14 +67,17 @@ pub fn bagels_clue(guess: &str, secret: &str) -> Result<String, DialogueError> {
 fn read_digit_count(line: &str) -> Result<usize, String> {
     match to_i_clamped(line) {
         ..=0 => Err("Enter a positive integer".to_owned()),
-        count if count > MAX_SYMBOLS as i64 => Err(format!("The limit is {MAX_SYMBOLS} digits")),
+        count if count > MAX_DIGITS as i64 => Err(format!("The limit is {MAX_DIGITS} digits")),
         count => Ok(count as usize),
     }
 }
 
+/// A secret may be far longer than a code, so each digit is a secret of the one-digit game.
 fn choose_secret(digits: usize, chance: &mut Chance) -> Result<String, DialogueError> {
+    let variant = Variant { length: Some(1), ..Variant::default() };
+    let game = Preset::Bagels.game(&variant, Dictionary::built_in)?;
     let accept = |pick: &str| {
-        if !pick.chars().all(|digit| ('1'..='9').contains(&digit)) {
+        if pick.chars().any(|digit| game.parse_secret(&digit.to_string()).is_err()) {
             Err("a secret of Bagels has only the digits 1 to 9".to_owned())
         } else if pick.len() != digits {
             Err(format!("this game's secret has {digits} digits"))
@@ -81,7 +86,7 @@ fn choose_secret(digits: usize, chance: &mut Chance) -> Result<String, DialogueE
         }
     };
     let draw = |chance: &mut Chance| {
-        (0..digits).map(|_| char::from(*chance.choose(b"123456789"))).collect()
+        (0..digits).map(|_| game.spell(game.secret(chance.below(game.secret_count())))).collect()
     };
     Ok(chance.pick_or_draw(accept, draw)?)
 }

@@ -4,8 +4,9 @@ use super::situation::Situation;
 use super::wording::{self, GUESSES_SHOWN};
 use super::{BadMove, DialogueError};
 use crate::console::Console;
+use crate::input::BadClue;
 use crate::interrupt::Interrupt;
-use crate::rules::{BadClue, Code};
+use crate::rules::Code;
 
 /// Says where the game stands, and returns the best guess if there is one to make.
 pub fn report(

@@ -5,14 +5,14 @@ use std::time::Duration;
 
 use rhai::plugin::*;
 
-use super::conversation::Conversation;
 use super::submission::Launch;
+use crate::process::Conversation;
 use crate::process::{self, Keystroke};
-use crate::script::host::thrown;
-use crate::script::inspect::as_text;
-use crate::script::integers::{mismatch, to_float};
+use crate::script::as_text;
 use crate::script::library::Shared;
+use crate::script::thrown;
 use crate::script::{Host, Native};
+use crate::script::{mismatch, to_float};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 

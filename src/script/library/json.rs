@@ -8,11 +8,11 @@ use rhai::plugin::*;
 use rhai::{Array, FnPtr, Map};
 use serde_json::value::RawValue;
 
-use super::{Big, answer, type_name};
 use crate::numbers::{Rational, parse_digits};
 use crate::script::host::thrown;
-use crate::script::inspect::as_text;
+use crate::script::integers::{Big, answer, type_name};
 use crate::script::library::collections::{Hash, Set};
+use crate::script::values::inspect::as_text;
 use crate::script::{Host, Native};
 
 const MAX_READ_DEPTH: usize = 128;

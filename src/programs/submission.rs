@@ -10,7 +10,7 @@ use rhai::plugin::*;
 use crate::process::Command;
 use crate::report::Check;
 use crate::script::Native;
-use crate::script::inspect::as_text;
+use crate::script::as_text;
 
 /// A command with its folder and its limits.
 #[derive(Debug, Clone)]

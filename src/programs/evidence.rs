@@ -3,10 +3,11 @@
 use rhai::plugin::*;
 use rhai::{Array, Map};
 
+use crate::input::BadClue;
 use crate::interrupt::{Interrupt, Interrupted};
-use crate::rules::{BadClue, Game};
-use crate::script::host::thrown;
-use crate::script::inspect::as_text;
+use crate::rules::Game;
+use crate::script::as_text;
+use crate::script::thrown;
 use crate::script::{Host, Native};
 use crate::solver::{self, Candidates, Move};
 

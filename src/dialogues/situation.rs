@@ -1,8 +1,9 @@
 //! A game some moves in: what is still possible and, if nothing is, which moves may be wrong.
 
 use super::DialogueError;
+use crate::input::BadClue;
 use crate::interrupt::Interrupt;
-use crate::rules::{BadClue, BadCode, Clue, Code, Game, IllegalMove};
+use crate::rules::{BadCode, Clue, Code, Game, IllegalMove};
 use crate::solver::{Advice, Candidates, Move, contradiction};
 
 #[derive(Debug, thiserror::Error)]

@@ -108,7 +108,14 @@ fn a_first_word_that_could_be_a_title_is_kept_or_refused() {
         for row in ["@\n", "@ ", "#,@\n", "@\t#\n", "#. @\n", "@,@\n"] {
             for rest in [vec!["about", "crane", "slate"], MANY.split_whitespace().collect()] {
                 let text = file("", row, &[&[first], &rest[..]].concat());
-                assert!(parse(&text).ok().is_none_or(|file| file.words.contains(first)), "{text}");
+                assert!(
+                    parse(&text).ok().is_none_or(|file| file
+                        .words
+                        .words()
+                        .iter()
+                        .any(|it| it == first)),
+                    "{text}"
+                );
             }
         }
     }

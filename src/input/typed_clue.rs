@@ -1,7 +1,6 @@
 //! Clues as people type them, on top of the strict syntax of [`ClueRule::parse`].
 
-use super::codes::only_one_in_any_case;
-use super::{Clue, ClueRule, Code, Game, Pairs, Tile, Tiles};
+use crate::rules::{Clue, ClueRule, Code, Game, Pairs, Tile, Tiles, only_one_in_any_case};
 
 /// The labels of two counts, such as `1A2B`: that of the symbols in place, then that of the others.
 const LABELS: [(&str, &str); 7] = [

@@ -7,7 +7,6 @@ use rhai::{Array, Blob, Dynamic, Engine, ImmutableString, Map};
 
 use crate::script::Native;
 use crate::script::host::thrown;
-use crate::script::inspect::as_text;
 use crate::script::integers::{Big, type_name};
 
 /// The other types whose values cannot change, and are equal if they print alike.
@@ -55,7 +54,7 @@ impl Key {
             let names = map.keys().map(|name| Self::Text(name.into())).collect();
             Self::Array([Self::Array(names), Self::of_all(engine, map.values())?].into())
         } else if value.is::<Blob>() || PRINTED_TYPES.contains(&type_name.as_str()) {
-            Self::Text(as_text(engine, value).map_err(thrown)?.into())
+            Self::Text(describe(engine, "to_string", value.flatten_clone()).into())
         } else {
             return Err(thrown(format!(
                 "a {type_name} cannot be a key; use a number, a string or an array"
@@ -67,4 +66,10 @@ impl Key {
     pub fn of_all<'a>(engine: &Engine, values: impl Iterator<Item = &'a Dynamic>) -> Native<Self> {
         values.map(|value| Self::of(engine, value)).collect::<Native<_>>().map(Self::Array)
     }
+}
+
+/// What one of the script's printing functions gives for a value.
+pub fn describe(engine: &Engine, function: &str, value: Dynamic) -> String {
+    let type_name = engine.map_type_name(value.type_name()).to_owned();
+    engine.eval_fn_call::<ImmutableString>(function, None, (value,)).map_or(type_name, Into::into)
 }

@@ -5,9 +5,7 @@ mod json;
 mod rows;
 mod table;
 
-use unicode_normalization::char::is_combining_mark;
-
-use super::WordList;
+use crate::rules::{WordList, is_word};
 use rows::{Row, Rows};
 use table::ListLayout;
 
@@ -191,11 +189,6 @@ fn bare(entry: &str) -> &str {
         .iter()
         .find_map(|&(open, close)| entry.strip_prefix(open)?.strip_suffix(close))
         .unwrap_or(entry)
-}
-
-pub(super) fn is_word(entry: &str) -> bool {
-    entry.starts_with(char::is_alphabetic)
-        && entry.chars().all(|it| it.is_alphabetic() || is_combining_mark(it))
 }
 
 /// A count, a rank, a share or a date, however it is written.

@@ -1,0 +1,41 @@
+//! The public API. Each type stands in front of the crate's own of that name, which may then change.
+
+mod game;
+mod session;
+mod solving;
+mod value;
+
+pub use game::{Game, GameBuilder};
+pub use session::{Console, Session, SessionBuilder};
+pub use solving::{Solution, SolveOptions, Strategy, solve};
+pub use value::Value;
+
+/// What can go wrong. Each text is a message for a person, and may change between releases.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// An entry is not valid, or threw. The text shows the place and any hints.
+    #[error("{0}")]
+    Script(String),
+    /// An entry called `exit` with this status.
+    #[error("the script called exit({0})")]
+    Exit(u8),
+    /// The [`Interrupt`](crate::Interrupt) was raised.
+    #[error("interrupted")]
+    Interrupted,
+    /// The console failed, or its input ended while a question was open.
+    #[error("{0}")]
+    Console(String),
+    /// There is no game with these options.
+    #[error("{0}")]
+    Game(String),
+    /// A text is not a code of the game.
+    #[error("{0}")]
+    Code(String),
+    /// The game is too large, or no strategy meets the options.
+    #[error("{0}")]
+    Solve(String),
+    /// A strategy cannot be read or written, or fails on some secret.
+    #[error("{0}")]
+    Strategy(String),
+}

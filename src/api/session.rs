@@ -1,0 +1,183 @@
+//! The language, inside another program.
+
+use std::any::TypeId;
+use std::cell::RefCell;
+use std::io;
+use std::rc::Rc;
+
+use rhai::{Dynamic, Engine};
+
+use super::{Error, Value};
+use crate::chance::Chance;
+use crate::console::{self, ConsoleError};
+use crate::interrupt::Interrupt;
+use crate::memory::MemoryLimit;
+use crate::script::library::Topic;
+use crate::script::{self, Ending, Host, Layout, RunError, Source, thrown};
+
+/// Where a session's `puts` and games write, and where its `gets` and games read.
+pub trait Console {
+    /// Shows text, which need not end a line.
+    fn write(&mut self, text: &str) -> io::Result<()>;
+
+    /// Shows `prompt`, and reads a line without its line ending. `None` is the end of input.
+    fn read_line(&mut self, prompt: &str) -> io::Result<Option<String>>;
+}
+
+struct CallersConsole(RefCell<Box<dyn Console>>);
+
+impl console::Console for CallersConsole {
+    fn write(&self, text: &str) -> Result<(), ConsoleError> {
+        Ok(self.0.borrow_mut().write(text)?)
+    }
+
+    fn write_error(&self, text: &str) {
+        let _ = self.write(text);
+    }
+
+    fn read_line(&self, prompt: &str) -> Result<Option<String>, ConsoleError> {
+        Ok(self.0.borrow_mut().read_line(prompt)?)
+    }
+
+    fn is_interactive(&self) -> bool {
+        false
+    }
+}
+
+type Registration = Box<dyn FnOnce(&mut Engine)>;
+
+/// The choices that are made before a [`Session`] starts.
+#[must_use]
+pub struct SessionBuilder {
+    console: Box<dyn Console>,
+    seed: Option<u64>,
+    memory_limit: MemoryLimit,
+    functions: Vec<Registration>,
+}
+
+impl SessionBuilder {
+    /// Makes the same random choices as `guesswork --seed`.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed: Some(seed), ..self }
+    }
+
+    /// Stops an entry once the whole program uses this many mebibytes. That needs
+    /// [`CountingAllocator`](crate::CountingAllocator) as the global allocator. By default there is no limit.
+    pub fn max_memory(self, mib: usize) -> Self {
+        Self { memory_limit: MemoryLimit::of_mib(mib), ..self }
+    }
+
+    /// Adds a function of `N` parameters. Its error is thrown, and a script can catch it.
+    pub fn function<const N: usize>(
+        mut self,
+        name: &str,
+        function: impl Fn([Value; N]) -> Result<Value, String> + 'static,
+    ) -> Self {
+        let name = name.to_owned();
+        self.functions.push(Box::new(move |engine| {
+            engine.register_raw_fn(
+                name,
+                [TypeId::of::<Dynamic>(); N],
+                move |context, arguments| {
+                    let values =
+                        std::array::from_fn(|at| Value::of(context.engine(), arguments[at]));
+                    function(values).map(Value::into_script).map_err(thrown)
+                },
+            );
+        }));
+        self
+    }
+
+    /// Starts the session.
+    pub fn build(self) -> Session {
+        let console = Rc::new(CallersConsole(RefCell::new(self.console)));
+        let chance = Chance::from_seed(self.seed.unwrap_or_else(Chance::fresh_seed));
+        let host = Host::new(console, Interrupt::default(), chance, None);
+        host.memory_limit.set(self.memory_limit);
+        let session = script::Session::extended(host.clone(), &Topic::OWN, |engine| {
+            self.functions.into_iter().for_each(|register| register(engine));
+        });
+        Session { session: Some(session), host, entries: 0 }
+    }
+}
+
+/// The prompt's language, with variables and functions that last from one entry to the next.
+///
+/// It has every native function but `spawn`. Scripts can read and write files. An entry runs on the
+/// calling thread, on a stack of its own, so runaway recursion is an error like any other.
+pub struct Session {
+    /// `None` only while it is dropped.
+    session: Option<script::Session>,
+    host: Rc<Host>,
+    entries: usize,
+}
+
+impl Session {
+    /// Begins a session over `console`.
+    pub fn builder(console: impl Console + 'static) -> SessionBuilder {
+        let (console, memory_limit) = (Box::new(console), MemoryLimit::NONE);
+        SessionBuilder { console, seed: None, memory_limit, functions: Vec::new() }
+    }
+
+    /// Runs Rhai, or a line of Ruby, and gives its value.
+    pub fn evaluate(&mut self, entry: &str) -> Result<Value, Error> {
+        self.run(entry, |session, value| Ok(Value::of(session.engine(), value)))
+    }
+
+    /// Like [`Self::evaluate`], but gives the value as the prompt shows it.
+    pub fn inspect(&mut self, entry: &str) -> Result<String, Error> {
+        self.run(entry, |session, value| session.inspect(value, Layout::Plain))
+    }
+
+    /// Raising this ends the running entry, or else the next one, and keeps the session. It is cleared
+    /// when that entry returns [`Error::Interrupted`].
+    pub fn interrupt(&self) -> Interrupt {
+        self.host.interrupt.clone()
+    }
+
+    fn run<T>(
+        &mut self,
+        entry: &str,
+        convert: impl FnOnce(&script::Session, &Dynamic) -> Result<T, ConsoleError>,
+    ) -> Result<T, Error> {
+        self.entries += 1;
+        let session = self.session.as_mut().expect("the session has not been dropped");
+        let result = self.host.on_own_stack(|| {
+            let rhai = session.translate(entry);
+            let name = format!("entry {}", self.entries);
+            match session.run_entry(&Source::new(&name, rhai.as_deref().unwrap_or(entry))) {
+                Ok(Ending::Value(value)) => {
+                    let converted = convert(session, &value);
+                    self.host
+                        .interrupt
+                        .check()
+                        .map_err(ConsoleError::from)
+                        .and(converted)
+                        .map_err(console_error)
+                }
+                Ok(Ending::Exit(status)) => Err(Error::Exit(status)),
+                Err(RunError::Script(fault)) => Err(Error::Script(fault.render(false))),
+                Err(RunError::Console(error)) => Err(console_error(error)),
+            }
+        });
+        if matches!(result, Err(Error::Interrupted)) {
+            self.host.interrupt.clear();
+        }
+        result
+    }
+}
+
+impl Drop for Session {
+    /// Rhai drops nested values by recursion.
+    fn drop(&mut self) {
+        self.host.on_own_stack(|| drop(self.session.take()));
+    }
+}
+
+fn console_error(error: ConsoleError) -> Error {
+    match error {
+        ConsoleError::Interrupted(_) => Error::Interrupted,
+        ConsoleError::OutOfMemory(error) => Error::Script(error.to_string()),
+        other => Error::Console(other.to_string()),
+    }
+}

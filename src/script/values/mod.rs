@@ -1,0 +1,6 @@
+//! The values that guesswork adds to Rhai's, and how any value is shown.
+
+pub mod hash;
+pub mod inspect;
+pub mod key;
+pub mod sizes;
