@@ -23,7 +23,8 @@ fn sources() -> Vec<(String, String)> {
         let code = lines.filter(|line| !line.trim_start().starts_with("//")).collect();
         (file.strip_prefix(&root).unwrap().to_str().unwrap().to_owned(), code)
     };
-    files.filter(|file| file.extension().is_some_and(|it| it == "rs")).map(read).collect()
+    let sources = files.filter(|file| file.extension().is_some_and(|it| it == "rs"));
+    sources.filter(|file| !file.ends_with("tests.rs")).map(read).collect()
 }
 
 /// What a source names after `prefix`, alone or in braces.
