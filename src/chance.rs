@@ -43,6 +43,13 @@ impl Chance {
         self
     }
 
+    /// A source of its own for each name, which does not depend on what has been drawn from this one.
+    pub fn branch(&self, name: &str) -> Self {
+        let mix =
+            |seed: u64, byte: u8| Self::from_seed(seed ^ u64::from(byte)).generator.next_u64();
+        Self::from_seed(name.bytes().fold(self.seed, mix))
+    }
+
     /// Makes one of a game's choices: the next pick, if `accept` takes it, or else `draw`.
     pub fn pick_or_draw<T, Reason: ToString>(
         &mut self,

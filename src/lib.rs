@@ -44,6 +44,8 @@ mod arena;
 #[cfg(feature = "cli")]
 mod cli;
 #[cfg(feature = "cli")]
+mod grading;
+#[cfg(feature = "cli")]
 mod process;
 #[cfg(feature = "cli")]
 mod programs;

@@ -1,8 +1,8 @@
 // The least that a grader needs. It grades scripts/tour.rhai.
-submission.check("knows that 28 is perfect", |command| {
-    let tour = spawn(command);
-    tour.expect("Pick a number: ");
-    tour.send(28);
-    tour.expect("28 is perfect!");
-    tour.expect_end();
+const SET = submission.parameters(#{ perfect: 28 });
+
+submission.check(`knows that ${SET.perfect} is perfect`, |command| {
+    let tour = talk(command);
+    tour.answer(SET.perfect);
+    if !tour.says("is perfect") { tour.fail("A number that is the sum of its divisors is perfect."); }
 });

@@ -1,58 +1,91 @@
-// Grades a student's own fib, prompt and factors, at the prompt of guesswork or of irb.
-// Change a copy, and run that: guesswork grade COPY.rhai --program COMMAND
+// Grades a student's own fib, prompt and factors, at the prompt of guesswork or of Ruby.
+
+const SET = submission.parameters(#{ large_fibs: [100, 200, 500] });
+const QUESTION = "Is it ok? ";
+const COMPLAINT = "That is not fine";
 
 submission.check("fib: small numbers", |command| {
     let repl = open(command, "fib");
-    for n in 1..=10 { repl.expect_value(`fib(${n})`, fib(n)); }
+    for n in 1..=10 { repl.expect_fib(n); }
 });
 
 submission.check("fib: large numbers, exactly and in time", |command| {
     let repl = open(command, "fib");
-    for n in [100, 200, 500] { repl.expect_value(`fib(${n})`, fib(n)); }
+    for n in SET.large_fibs { repl.expect_fib(n); }
 });
 
 submission.check("prompt: asks until the answer is accepted", |command| {
     let repl = open(command, "prompt");
-    // The line ending is dropped from an answer, and nothing else is.
-    for accepted in ["foo", " a "] {
-        repl.enter(if repl.is_ruby {
-            `prompt("3 char string? ", "not 3 chars") { |s| s.length == 3 }`
-        } else {
-            `prompt("3 char string? ", "not 3 chars", |s| s.length == 3)`
-        });
-        for refused in ["foobar", "hi", ""] {
-            repl.program.expect_next("3 char string? ");
-            repl.program.send(refused);
-            repl.program.expect_line("not 3 chars");
-        }
-        repl.program.expect_next("3 char string? ");
-        repl.program.send(accepted);
-        repl.program.expect_line(`=> "${accepted}"`);
+    repl.call_prompt();
+    for refused in ["foobar", "hi", ""] {
+        repl.talk.answer(refused);
+        if !repl.talk.asks(QUESTION) { repl.talk.fail("It must ask again for as long as the block refuses the answer."); }
     }
+    repl.talk.answer("ok");
+    if repl.value() == nil { repl.talk.fail("It must return once the block accepts the answer."); }
+});
+
+submission.check("prompt: returns the line without its ending", |command| {
+    let repl = open(command, "prompt");
+    for accepted in ["ok", " ok, Fine "] {
+        repl.call_prompt();
+        repl.talk.answer(accepted);
+        if repl.value() != `"${accepted}"` {
+            repl.talk.fail(`It must return the line without its ending, and otherwise as typed: "${accepted}".`);
+        }
+    }
+});
+
+submission.check("prompt: shows the question and the error as given", |command| {
+    let repl = open(command, "prompt");
+    repl.call_prompt();
+    repl.talk.shows([], QUESTION);
+    repl.talk.answer("no");
+    if repl.talk.asks(QUESTION) { repl.talk.shows([COMPLAINT], QUESTION); }
 });
 
 submission.check("factors: each divisor once, in order", |command| {
     let repl = open(command, "factors");
-    for n in [24, 16, 1, 13, 36, 0, -6] { repl.expect_factors(n); }
+    for n in [24, 16, 1, 13, 36, 2, 97 * 97] {
+        let wanted = n.factors().map(|divisor| `${divisor}`);
+        if repl.factors_of(n, nil) != wanted {
+            repl.talk.fail(`The block gets each divisor once, in increasing order: ${wanted.join(", ")}.`);
+        }
+    }
+    // What 0 gives is left open.
+    repl.factors_of(0, nil);
+});
+
+submission.check("factors: returns nil", |command| {
+    let repl = open(command, "factors");
+    for n in [24, 1] {
+        repl.factors_of(n, nil);
+        if repl.value() != "nil" { repl.talk.fail("It must return nil."); }
+    }
 });
 
 submission.check("factors: tries only up to the square root", |command| {
     let repl = open(command, "factors");
-    repl.expect_factors(10 ** 10);
+    let rule = "It must try only the numbers up to the square root, and get the larger divisors from those.";
+    let divisors = [];
+    try { divisors = repl.factors_of(10 ** 10, nil); } catch (evidence) { throw `${rule}${"\n"}${evidence}`; }
+    if "5000000000" !in divisors { repl.talk.fail(rule); }
 });
 
 submission.check("factors: is lazy", |command| {
     let repl = open(command, "factors");
-    repl.print_factors("10 ** 40");
-    for divisor in [1, 2, 4, 5, 8, 10] { repl.program.expect_line(`${divisor}`); }
+    let rule = "It must hand each divisor to the block as soon as it finds it.";
+    let divisors = [];
+    try { divisors = repl.factors_of(10 ** 40, 10); } catch (evidence) { throw `${rule}${"\n"}${evidence}`; }
+    if divisors.is_empty() { repl.talk.fail(rule); }
 });
 
 // Starts the REPL, and makes sure that the function is the student's and not a built-in one.
 fn open(command, function) {
-    let repl = #{ program: spawn(command), is_ruby: false, takes_n: false };
+    let repl = #{ talk: talk(command), is_ruby: false, takes_n: false };
     // Ruby rounds this quotient down, and Rhai toward zero.
-    repl.enter("-7 / 2");
-    repl.is_ruby = repl.program.expect(["=> -4\n", "=> -3\n"]).ends_with("-4\n");
+    repl.talk.answer("-7 / 2");
+    repl.is_ruby = repl.value() == "-4";
     if repl.is_ruby { return repl; }
 
     let parameters = if function == "prompt" { 3 } else { 1 };
@@ -61,37 +94,50 @@ fn open(command, function) {
         if repl.holds(`is_def_fn("int", "factors", 1)`) { return repl; }
         repl.takes_n = repl.holds(`is_def_fn("factors", 2)`);
     }
-    if !repl.takes_n { throw `the program does not define a ${function} of its own`; }
+    if !repl.takes_n { throw `The program does not define a ${function} of its own.`; }
     repl
 }
 
-fn enter(code) {
-    this.program.expect("> ");
-    this.program.send(code);
+// That of the last entry as it is shown, or nil if the entry has not given one.
+fn value() {
+    let parts = this.talk.lines.join("\n").split("=> ");
+    if parts.length > 1 { parts[-1].strip() }
 }
 
 fn holds(condition) {
-    this.enter(condition);
-    this.program.expect_next(["=> true\n", "=> false\n"]) == "=> true\n"
+    this.talk.answer(condition);
+    this.value() == "true"
 }
 
-fn expect_value(code, value) {
-    this.enter(code);
-    this.program.expect_line(`=> ${value}`);
+fn expect_fib(n) {
+    try {
+        this.talk.answer(`fib(${n})`);
+    } catch (evidence) {
+        throw `It must not work out the same number again and again.${"\n"}${evidence}`;
+    }
+    if this.value() != `${fib(n)}` { this.talk.fail(`The first two are 1, and each other is the sum of the two before: fib(${n}) is ${fib(n)}.`); }
 }
 
-fn print_factors(n) {
-    this.enter(if this.is_ruby {
-        `(${n}).factors { |d| puts d }`
-    } else if this.takes_n {
-        `factors(${n}, |d| puts d)`
+fn call_prompt() {
+    let texts = `"${global::QUESTION}", "${global::COMPLAINT}"`;
+    this.talk.answer(if this.is_ruby {
+        `prompt(${texts}) { |line| line.include?("ok") }`
     } else {
-        `(${n}).factors(|d| puts d)`
+        `prompt(${texts}, |line| "ok" in line)`
     });
+    if !this.talk.asks(global::QUESTION) { this.talk.fail("It must show the question, and wait for a line."); }
 }
 
-fn expect_factors(n) {
-    this.print_factors(n);
-    for divisor in n.factors() { this.program.expect_line(`${divisor}`); }
-    this.program.expect_line("=> nil");
+// The divisors that the block gets, until one is at least `enough`.
+fn factors_of(n, enough) {
+    let stop = if enough == nil { "" } else if this.is_ruby { `; break if d >= ${enough}` } else { `; if d >= ${enough} { exit(0) }` };
+    this.talk.answer(if this.is_ruby {
+        `${n}.factors { |d| puts d${stop} }`
+    } else if this.takes_n {
+        `factors(${n}, |d| { puts d${stop} })`
+    } else {
+        `${n}.factors(|d| { puts d${stop} })`
+    });
+    if this.talk.prompt != nil && this.value() == nil { this.talk.fail("It must not fail for an integer of at least 0."); }
+    this.talk.lines.filter(|line| numbers_in(line) == [line])
 }

@@ -1,95 +1,133 @@
-// Grades the Number Game, as scripts/numbergame.rhai plays it.
-// Change a copy, and run that: guesswork grade COPY.rhai --program COMMAND
+// Grades the Number Game, as scripts/numbergame.rhai plays it, or as the Java course's last Main does.
+// Only the last check demands the exact wording.
 
+const SET = submission.parameters(#{
+    lengths: [4, 3, 6, 1, 7],
+    ask_manual: "Will you set the secret number manually (y/n)? ",
+    ask_length: "Enter the number of digits: ",
+    ask_secret: "Enter the secret number: ",
+    ask_player: "Will you enter guesses manually (y/n)? ",
+    ask_guess: "?> ",
+    bad_guess: "Bad input!",
+    clue: "{n} + {n} -",
+    won: "Dammit!",
+    count: "Num guesses: {n}",
+});
 const GAMES = 9;
 const GUESSES = 20;
-const BAD_NUMBERS = ["7909", "1111", "0123", "123", "12345", "abcd", "-123", ""];
+const BAD_NUMBERS = ["7909", "1111", "0123", "123", "12345"];
 
 submission.check("rejects bad input", |command| {
-    let game = begin(command, "y", 4);
-    reject(game, "Enter the secret number: ");
-    answer(game, "Enter the secret number: ", 4097);
-    reject(game, "?> ");
-    win(game, 4097);
+    let rule = "A number has 4 different digits and no leading zero";
+    let game = start(command, "y", 4);
+    let question = [game.talk.prompt ?? "", SET.ask_secret];
+    for text in BAD_NUMBERS {
+        game.talk.answer(text);
+        if game.talk.asks(game.length_question) { game.talk.answer(4); }
+        if !game.talk.asks(question) { game.talk.fail(`${rule}, so it must refuse the secret ${text}.`); }
+    }
+    game.talk.answer(4097);
+    game.begin();
+    for text in BAD_NUMBERS {
+        if game.guess(text) || game.clue() != nil { game.talk.fail(`${rule}, so it must refuse the guess ${text}.`); }
+    }
 });
 
 submission.check("gives true clues for a secret that is typed in", |command| {
-    for round in 0..global::GAMES {
-        let digits = [4, 3, 6, 1, 10][round % 5];
-        let secret = random_number(digits);
-        let game = begin(command, "y", digits);
-        answer(game, "Enter the secret number: ", secret);
-        for turn in 0..global::GUESSES {
-            let tried = random_number(digits);
-            if tried == secret { continue; }
-            answer(game, "?> ", tried);
-            try {
-                game.expect_line(`${tried.similarity_with(secret)}`);
-            } catch (evidence) {
-                throw `secret:   ${secret}${"\n"}${evidence}`;
+    for round in 0..GAMES {
+        let length = SET.lengths[round % SET.lengths.length];
+        let secret = random_number(length);
+        let game = with_secret(command, secret);
+        for turn in 0..GUESSES {
+            let tried = random_number(length);
+            let truth = tried.similarity_with(secret);
+            if tried != secret && (game.guess(tried) || game.clue() != `${truth.plus},${truth.minus}`) {
+                game.talk.fail(`The clue counts the digits in place, then those out of place: for the secret ${secret}, ${tried} gets ${truth}.`);
             }
         }
-        win(game, secret);
+        if !game.guess(secret) { game.talk.fail("A guess that is the secret wins."); }
     }
 });
 
 submission.check("gives true clues for a random secret", |command| {
-    for round in 0..global::GAMES {
-        let digits = [4, 3, 2][round % 3];
-        find_secret(begin(command, "n", digits), digits);
+    for round in 0..GAMES {
+        let length = [4, 3, 2][round % 3];
+        let game = start(command, "n", length);
+        game.begin();
+        game.find_secret(Game("numbers", length));
     }
 });
 
-fn answer(game, question, text) {
-    game.expect_next(question);
-    game.send(text);
-}
-
-fn reject(game, question) {
-    for text in global::BAD_NUMBERS {
-        answer(game, question, text);
-        game.expect_line("Bad input!");
+submission.check("shows the handout's messages", |command| {
+    let talk = talk(command);
+    for step in [[SET.ask_manual, "y"], [SET.ask_length, 4], [SET.ask_secret, 4097]] {
+        talk.shows([], step[0]);
+        talk.answer(step[1]);
     }
-}
+    if talk.asks(SET.ask_player) {
+        talk.shows([], SET.ask_player);
+        talk.answer("y");
+    }
+    talk.shows([], SET.ask_guess);
+    talk.answer(4207);
+    talk.shows([SET.clue], SET.ask_guess);
+    talk.answer(7909);
+    if numbers_in(talk.text).length != 2 { talk.shows([SET.bad_guess], SET.ask_guess); }
+    talk.answer(4097);
+    talk.shows(if talk.lines.length > 1 { [SET.won, SET.count] } else { [SET.won] }, nil);
+});
 
-fn begin(command, is_manual, digits) {
-    let game = spawn(command);
-    answer(game, "Will you set the secret number manually (y/n)? ", is_manual);
-    answer(game, "Enter the number of digits: ", digits);
+// A question is known by the handout's wording or by the program's own.
+fn start(command, is_manual, length) {
+    let talk = talk(command);
+    talk.answer(is_manual);
+    let game = #{ talk: talk, length_question: [talk.prompt ?? "", global::SET.ask_length] };
+    talk.answer(length);
     game
 }
 
-fn win(game, secret) {
-    answer(game, "?> ", secret);
-    game.expect_line("Dammit!");
-    game.expect_end();
+fn begin() {
+    if this.talk.asks(global::SET.ask_player) { this.talk.answer("y"); }
+    this.guess_question = [this.talk.prompt ?? "", global::SET.ask_guess];
 }
 
-fn random_number(digits) {
-    let unused = (1..=9).to_array();
-    let number = unused.remove(rand(9));
-    unused.push(0);
-    for place in 1..digits { number = number * 10 + unused.remove(rand(unused.length)); }
-    number
+fn with_secret(command, secret) {
+    let game = start(command, "y", `${secret}`.length);
+    game.talk.answer(secret);
+    game.begin();
+    game
 }
 
-fn find_secret(game, digits) {
-    let rules = Game("numbers", digits);
+// Gives whether the guess has won.
+fn guess(number) {
+    this.talk.answer(number);
+    !this.talk.asks(this.guess_question)
+}
+
+// The last clue as a Game spells it, or nil if none was shown.
+fn clue() {
+    let counts = numbers_in(this.talk.text);
+    if counts.length == 2 { counts.join(",") }
+}
+
+fn random_number(length) {
+    let first = rand(9) + 1;
+    [first, (0..=9).filter(|digit| digit != first).sample(length - 1)].join().to_i()
+}
+
+fn find_secret(rules) {
     let candidates = rules.candidates();
     let moves = [];
     loop {
         let tried = candidates[rand(candidates.length)];
-        answer(game, "?> ", tried);
-        let line = (game.read_line() ?? "").strip();
-        if line == "Dammit!" { return game.expect_end(); }
-
-        let plus = line.to_i();
-        let minus = (line.split("+").get(1) ?? "").to_i();
-        if line != `${plus} + ${minus} -` { throw `${tried} gets "${line}", not a clue such as "1 + 2 -"`; }
-        if plus == digits { throw `${tried} gets "${line}" instead of "Dammit!"`; }
-        moves.push(#{ guess: tried, clue: line });
-        let few = rules.contradiction(moves).map(|told| `${told.guess} gets "${told.clue}"`);
-        if !few.is_empty() { throw few.reduce(|text, line| text + "\n" + line, "no secret fits:"); }
-        candidates = candidates.filter(tried, line);
+        if this.guess(tried) { return; }
+        let clue = this.clue() ?? this.talk.fail("A wrong guess must get a clue of two numbers.");
+        if clue == rules.win { this.talk.fail("A guess with each digit in its place wins."); }
+        moves.push(#{ guess: tried, clue: clue, line: this.talk.text.lines()[0] });
+        candidates = candidates.partition(tried)[clue];
+        if candidates == nil {
+            let few = rules.contradiction(moves).map(|told| `| ${told.guess} gets "${told.line}"`);
+            throw ["All clues of a game are about one secret. No secret fits these:", few].join("\n");
+        }
     }
 }

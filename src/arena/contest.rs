@@ -13,7 +13,7 @@ use crate::solver::{Candidates, FabulousFinder, TooManyCodes};
 const SALT: u64 = u64::from_be_bytes(*b"referee!");
 
 /// The fabulous finder, the smallest-candidate one, and random ones for the rest.
-pub const PANEL_GAMES: usize = 10;
+const PANEL_GAMES: usize = 10;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Limits {
@@ -24,11 +24,22 @@ pub struct Limits {
     pub guesses: Option<u64>,
 }
 
+/// How the finders' secrets are chosen.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Draw {
+    EachOnce,
+    /// A finder gains nothing from remembering earlier games, so one process can play them all.
+    WithReplacement,
+}
+
 #[derive(Debug, Clone, Copy)]
 pub struct Terms {
     pub seed: u64,
     /// How many of the secrets are played, if not all.
     pub sample: Option<u64>,
+    pub draw: Draw,
+    /// How many games a keeper plays, if not the usual ten.
+    pub panel: Option<u64>,
     pub has_liar: bool,
     pub limits: Limits,
 }
@@ -40,6 +51,7 @@ pub enum ChanceUse {
     RandomFinder,
     Panel,
     Keeper,
+    Replacement,
 }
 
 pub struct Contest {
@@ -62,13 +74,32 @@ impl Contest {
             secrets: Vec::new(),
             fabulous: FabulousFinder::new(game)?,
         };
-        let count = terms.sample.unwrap_or(u64::MAX).min(game.secret_count());
-        contest.secrets = shuffled(game, count, &mut contest.chance(ChanceUse::Shuffle, 0));
+        let count = terms.sample.unwrap_or(game.secret_count());
+        contest.secrets = match terms.draw {
+            Draw::WithReplacement => contest.drawn_with_replacement(count),
+            Draw::EachOnce => {
+                let mut chance = contest.chance(ChanceUse::Shuffle, 0);
+                shuffled(game, count.min(game.secret_count()), &mut chance)
+            }
+        };
         Ok(contest)
     }
 
     pub fn game(&self) -> &Game {
         self.candidates.game()
+    }
+
+    pub(super) fn panel_games(&self) -> usize {
+        self.terms.panel.map_or(PANEL_GAMES, |games| games as usize)
+    }
+
+    pub(super) fn plays_each_secret(&self) -> bool {
+        self.terms.draw == Draw::EachOnce && self.secrets.len() as u64 == self.game().secret_count()
+    }
+
+    pub(super) fn drawn_with_replacement(&self, count: u64) -> Vec<Code> {
+        let (game, mut chance) = (self.game(), self.chance(ChanceUse::Replacement, 0));
+        (0..count).map(|_| game.secret(chance.below(game.secret_count()))).collect()
     }
 
     /// The chance of one game, which does not depend on what was played before it.

@@ -1,10 +1,13 @@
 //! Who takes part.
 
+use std::ffi::OsString;
 use std::fmt;
+use std::path::Path;
 
 use crate::process::Command;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Role {
     Finder,
     Keeper,
@@ -26,9 +29,20 @@ pub enum BuiltIn {
     Fabulous,
 }
 
+/// Whether a script may use `solve` and the built-in players.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Solver {
+    #[default]
+    Allowed,
+    Barred,
+}
+
 #[derive(Debug, Clone)]
 pub struct Entrant {
     pub name: String,
+    /// On a page, which others see too.
+    pub public_name: String,
     pub(super) player: Player,
 }
 
@@ -47,16 +61,35 @@ pub(super) struct Outsider {
 }
 
 impl Entrant {
-    pub fn built_in(name: String, built_in: BuiltIn) -> Self {
-        Self { name, player: Player::BuiltIn(built_in) }
+    fn new(name: String, player: Player) -> Self {
+        Self { public_name: name.clone(), name, player }
     }
 
-    /// `command` must end up in [`super::serve`].
-    pub fn script(name: String, command: Command) -> Self {
-        Self { name, player: Player::Outside(Outsider { command, is_script: true }) }
+    pub fn built_in(name: String, built_in: BuiltIn) -> Self {
+        Self::new(name, Player::BuiltIn(built_in))
+    }
+
+    /// Its process ends up in [`super::serve`].
+    pub fn script(name: String, role: Role, path: &Path, solver: Solver) -> Self {
+        let solver = format!("--solver={solver:?}").to_lowercase();
+        let words = ["entrant".into(), role.to_string(), solver, "--".into()].map(OsString::from);
+        let command = Command::guesswork(words.into_iter().chain([path.into()]));
+        Self::new(name, Player::Outside(Outsider { command, is_script: true }))
     }
 
     pub fn program(name: String, command: Command) -> Self {
-        Self { name, player: Player::Outside(Outsider { command, is_script: false }) }
+        Self::new(name, Player::Outside(Outsider { command, is_script: false }))
+    }
+
+    pub fn known_as(self, public_name: String) -> Self {
+        Self { public_name, ..self }
+    }
+
+    /// With its command, if it has one, made to run elsewhere or under other limits.
+    pub fn placed(mut self, place: impl FnOnce(Command) -> Command) -> Self {
+        if let Player::Outside(outsider) = &mut self.player {
+            outsider.command = place(outsider.command.clone());
+        }
+        self
     }
 }

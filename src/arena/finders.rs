@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::contest::{ChanceUse, Contest};
+use super::contest::{ChanceUse, Contest, Draw};
 use super::entrant::BuiltIn;
 use super::fault::GamesPlayed;
 use super::fault::{EntrantFault, Opponent, Reason};
@@ -14,6 +14,9 @@ use crate::chance::Chance;
 use crate::interrupt::Interrupt;
 use crate::rules::Code;
 use crate::solver::{Finder, Move, NaiveFinder, PlayError, RandomFinder};
+
+/// So many games show whether a finder's guesses depend on chance.
+const PROBING_GAMES: usize = 20;
 
 /// A finder as the referee sees it.
 pub trait Guesser {
@@ -50,10 +53,10 @@ impl<F: Finder> Guesser for BuiltInFinder<'_, F> {
         self.interrupt.check()?;
         last.into_iter()
             .try_for_each(|last| self.finder.learn(last))
-            .map_err(|_| Reason::GaveUp)?;
+            .map_err(|_| Reason::GAVE_UP)?;
         self.finder.guess(&mut self.chance, self.interrupt).map_err(|error| match error {
             PlayError::Interrupted(interrupted) => interrupted.into(),
-            _ => Reason::GaveUp,
+            _ => Reason::GAVE_UP,
         })
     }
 }
@@ -67,12 +70,16 @@ pub fn judge_built_in(contest: &Contest, finder: BuiltIn, tally: &GameCounter<'_
 }
 
 /// One process plays all the games, for as long as it follows one strategy. Otherwise it might be
-/// ruling out the secrets that it has met, so all games are played again, each in a new process.
+/// ruling out the secrets that it has met, so all games are played again: those of a random finder on
+/// secrets drawn with replacement, and those of any other each in a new process.
 pub fn judge_outsider(
     contest: &Contest,
     setup: &EntrantSetup<'_>,
     tally: &GameCounter<'_>,
 ) -> GamesPlayed {
+    if contest.terms.draw == Draw::WithReplacement {
+        return judge_in_one_process(contest, setup, &contest.secrets, tally);
+    }
     let mut positions = Positions::new(contest.game(), &contest.secrets);
     let mut process = setup.start();
     for &secret in &contest.secrets {
@@ -80,12 +87,53 @@ pub fn judge_outsider(
         if positions.check(game.as_ref().unwrap_or_else(|fault| &fault.moves)).is_err() {
             process.leave();
             tally.clear();
-            return judge_afresh(contest, tally, |_| setup.start());
+            if !uses_chance(contest, setup) {
+                return judge_afresh(contest, tally, |_| setup.start());
+            }
+            tally.note_own_secrets();
+            let secrets = contest.drawn_with_replacement(contest.secrets.len() as u64);
+            return judge_in_one_process(contest, setup, &secrets, tally);
         }
         tally.add(game?.len());
     }
-    meet_liar(contest, process)?;
-    Ok(tally.histogram())
+    finish(contest, process, tally)
+}
+
+/// Whether two new processes with different seeds play the same secrets differently.
+fn uses_chance(contest: &Contest, setup: &EntrantSetup<'_>) -> bool {
+    let mut pair = [1, 2].map(|step| setup.start_with_seed(contest.terms.seed.wrapping_add(step)));
+    for &secret in contest.secrets.iter().take(PROBING_GAMES) {
+        match pair.each_mut().map(|process| find(contest, process, secret)) {
+            [Ok(one), Ok(other)] if one == other => {}
+            [Err(one), Err(other)] => return one.moves != other.moves,
+            _ => return true,
+        }
+    }
+    false
+}
+
+fn judge_in_one_process(
+    contest: &Contest,
+    setup: &EntrantSetup<'_>,
+    secrets: &[Code],
+    tally: &GameCounter<'_>,
+) -> GamesPlayed {
+    let mut process = setup.start();
+    for &secret in secrets {
+        tally.add(find(contest, &mut process, secret)?.len());
+    }
+    finish(contest, process, tally)
+}
+
+fn finish(contest: &Contest, guesser: impl Guesser, tally: &GameCounter<'_>) -> GamesPlayed {
+    let games = tally.histogram();
+    match meet_liar(contest, guesser) {
+        Ok(()) => Ok(games),
+        Err(fault) => {
+            let before_liar = Some(games).filter(|games| games.secrets() > 0);
+            Err(Box::new(EntrantFault { before_liar, ..*fault }))
+        }
+    }
 }
 
 pub fn random_finder(contest: &Contest) -> RandomFinder {
@@ -116,8 +164,7 @@ fn judge_afresh<G: Guesser>(
         played.map(|()| guesser.leave()).err()
     });
     fault.map_or(Ok(()), Err)?;
-    meet_liar(contest, guesser_for(contest.secrets.len()))?;
-    Ok(tally.histogram())
+    finish(contest, guesser_for(contest.secrets.len()), tally)
 }
 
 fn find(
@@ -147,7 +194,9 @@ fn meet_liar(contest: &Contest, mut guesser: impl Guesser) -> Result<(), Box<Ent
         Opponent::Liar.meet(|moves| {
             while moves.len() as u64 <= contest.game().secret_count() {
                 let guess = match guesser.guess(moves.last().copied()) {
-                    Err(Reason::GaveUp | Reason::Thrown(_)) if liar.has_lied() => return Ok(()),
+                    Err(Reason::GaveUp { .. } | Reason::Thrown(_)) if liar.has_lied() => {
+                        return Ok(());
+                    }
                     guess => guess?,
                 };
                 let Some(clue) = liar.respond(guess) else { return Ok(()) };

@@ -1,6 +1,5 @@
 //! The referee of a keeper's games against the panel.
 
-use super::contest::PANEL_GAMES;
 use super::contest::{ChanceUse, Contest};
 use super::entrant::BuiltIn;
 use super::fault::GamesPlayed;
@@ -52,7 +51,7 @@ struct Smallest(Candidates);
 impl Guesser for Smallest {
     fn guess(&mut self, last: Option<Move>) -> Result<Code, Reason> {
         self.0 = self.0.after_all(last.as_slice());
-        self.0.iter().next().ok_or(Reason::GaveUp)
+        self.0.iter().next().ok_or(Reason::GAVE_UP)
     }
 }
 
@@ -93,7 +92,7 @@ fn judge_native<K: Keeper>(
 
 fn judge(contest: &Contest, keeper: &mut impl Responder, tally: &GameCounter<'_>) -> GamesPlayed {
     let (interrupt, random) = (&contest.interrupt, random_finder(contest));
-    for game in 0..PANEL_GAMES {
+    for game in 0..contest.panel_games() {
         let chance = contest.chance(ChanceUse::Panel, game);
         let (name, mut finder): (_, Box<dyn Guesser>) = match game {
             0 => (

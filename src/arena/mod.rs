@@ -14,7 +14,9 @@ mod referee;
 mod script;
 mod tally;
 
-pub use contest::{Contest, Limits, Terms};
-pub use entrant::{BuiltIn, Entrant, Role};
-pub use protocol::{GAME_VARIABLE, SEED_VARIABLE};
+pub use contest::{Contest, Draw, Limits, Terms};
+pub use entrant::{BuiltIn, Entrant, Role, Solver};
+pub use leaderboard::{Leaderboard, Standing, anonymous_page};
+pub use protocol::GAME_VARIABLE;
+pub use referee::ContestError;
 pub use script::{BackgroundConsole, serve};

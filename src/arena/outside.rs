@@ -10,21 +10,28 @@ use super::contest::Contest;
 use super::entrant::Outsider;
 use super::fault::Reason;
 use super::protocol::{
-    GAME_VARIABLE, GUESSES_VARIABLE, INCONSISTENT, Request, SEED_VARIABLE, THROWN, WORDS_VARIABLE,
+    GAME_VARIABLE, GUESSES_VARIABLE, INCONSISTENT, Request, THROWN, WORDS_VARIABLE,
 };
 use crate::input::BadClue;
-use crate::process::{Command, LineProgram, ProcessError};
+use crate::process::{Command, LineProgram, ProcessError, SEED_VARIABLE};
 use crate::rules::{Clue, Code, Game, GameFile};
 
 /// How much of an illegal answer is quoted.
 const QUOTED_CHARACTERS: usize = 60;
+
+#[derive(Default)]
+struct TimeSpent {
+    answering: Duration,
+    /// The part of that in which it waited for a core.
+    starved: Duration,
+}
 
 /// What all the processes of one entrant share.
 pub struct EntrantSetup<'a> {
     contest: &'a Contest,
     command: Command,
     is_script: bool,
-    spent: Mutex<Duration>,
+    spent: Mutex<TimeSpent>,
     /// Each entrant has its own copy of the game's files, so none can spoil another's.
     _files: TempDir,
 }
@@ -32,8 +39,7 @@ pub struct EntrantSetup<'a> {
 impl<'a> EntrantSetup<'a> {
     pub fn new(contest: &'a Contest, outsider: &Outsider) -> std::io::Result<Self> {
         let (game, terms) = (contest.game(), &contest.terms);
-        let mut command = (outsider.command.clone().with_memory_mib(terms.limits.memory_mib))
-            .with_variable(SEED_VARIABLE, terms.seed.to_string());
+        let mut command = outsider.command.clone().with_memory_mib(terms.limits.memory_mib);
         let mut files =
             vec![(GAME_VARIABLE, "game.json", serde_json::to_string(&GameFile::of(game))?)];
         if game.symbol_codes().is_none() {
@@ -45,7 +51,7 @@ impl<'a> EntrantSetup<'a> {
         for (variable, name, text) in files {
             let path = std::path::absolute(folder.path().join(name))?;
             fs::write(&path, text)?;
-            command = command.with_variable(variable, path);
+            command = command.with_file(variable, &path);
         }
         let is_script = outsider.is_script;
         Ok(Self { contest, command, is_script, spent: Mutex::default(), _files: folder })
@@ -53,20 +59,30 @@ impl<'a> EntrantSetup<'a> {
 
     /// The process starts with the first question, so that a failure to start has a game to blame.
     pub fn start(&self) -> EntrantProcess<'_> {
-        EntrantProcess { setup: self, program: None }
+        self.start_with_seed(self.contest.terms.seed)
     }
 
-    fn charge(&self, time: Duration) -> Result<(), Reason> {
+    pub fn start_with_seed(&self, seed: u64) -> EntrantProcess<'_> {
+        EntrantProcess { setup: self, seed, program: None }
+    }
+
+    fn charge(&self, answering: Duration, starved: Duration) -> Result<(), Reason> {
         let limit = self.contest.terms.limits.all_games;
         let mut spent = self.spent.lock().expect("no holder panics");
-        *spent += time;
-        if *spent > limit { Err(Reason::TooSlow(limit)) } else { Ok(()) }
+        spent.answering += answering;
+        spent.starved += starved;
+        if spent.answering.saturating_sub(spent.starved) > limit {
+            Err(Reason::TooSlow(limit))
+        } else {
+            Ok(())
+        }
     }
 }
 
 /// One process of an entrant.
 pub struct EntrantProcess<'a> {
     setup: &'a EntrantSetup<'a>,
+    seed: u64,
     program: Option<LineProgram>,
 }
 
@@ -79,7 +95,7 @@ impl EntrantProcess<'_> {
             None => self.ask(new_game(&game.name(), game)),
         }?;
         game.parse_guess(&answer).map_err(|cause| match answer.eq_ignore_ascii_case(INCONSISTENT) {
-            true => Reason::GaveUp,
+            true => Reason::GaveUp { last_words: self.last_words() },
             false => Reason::IllegalGuess { answer: shortened(&answer), cause },
         })
     }
@@ -112,19 +128,29 @@ impl EntrantProcess<'_> {
     fn ask(&mut self, request: Request<'_>) -> Result<String, Reason> {
         let setup = self.setup;
         let program = self.program()?;
-        let started = Instant::now();
+        let (started, starved) = (Instant::now(), program.starved());
         let answer = program.ask(&request.to_string(), setup.contest.terms.limits.one_answer)?;
-        setup.charge(started.elapsed())?;
+        setup.charge(started.elapsed(), program.starved() - starved)?;
         match answer.strip_prefix(THROWN).filter(|_| setup.is_script) {
             Some(message) => Err(Reason::Thrown(message.to_owned())),
             None => Ok(answer),
         }
     }
 
+    /// What a script prints is never shown.
+    fn last_words(&self) -> String {
+        let program = self.program.as_ref().filter(|_| !self.setup.is_script);
+        program.map(LineProgram::last_words).unwrap_or_default()
+    }
+
     fn program(&mut self) -> Result<&mut LineProgram, ProcessError> {
         let program = match self.program.take() {
             Some(program) => program,
-            None => LineProgram::start(&self.setup.command, &self.setup.contest.interrupt)?,
+            None => {
+                let command = self.setup.command.clone();
+                let command = command.with_variable(SEED_VARIABLE, self.seed.to_string());
+                LineProgram::start(&command, &self.setup.contest.interrupt)?
+            }
         };
         Ok(self.program.insert(program))
     }

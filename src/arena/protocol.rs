@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-pub const SEED_VARIABLE: &str = "GUESSWORK_SEED";
 pub const WORDS_VARIABLE: &str = "GUESSWORK_WORDS";
 pub const GUESSES_VARIABLE: &str = "GUESSWORK_GUESSES";
 pub const GAME_VARIABLE: &str = "GUESSWORK_GAME";

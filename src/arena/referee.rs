@@ -3,7 +3,7 @@
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 
-use super::contest::{Contest, PANEL_GAMES};
+use super::contest::Contest;
 use super::entrant::{Entrant, Player, Role};
 use super::fault::GamesPlayed;
 use super::leaderboard::{Leaderboard, Standing};
@@ -28,15 +28,25 @@ impl Contest {
         progress: &ProgressBar,
     ) -> Result<Leaderboard, ContestError> {
         progress.set_length(entrants.iter().map(|&(role, _)| self.games_of(role)).sum());
-        let stand = |(role, entrant): &(Role, Entrant)| -> Result<Standing, ContestError> {
-            self.interrupt.check()?;
-            let tally = GameCounter::new(progress, self.games_of(*role));
-            let outcome = self.play(*role, &entrant.player, &tally)?;
-            self.interrupt.check()?;
-            Ok(Standing { role: *role, name: entrant.name.clone(), outcome })
-        };
+        let stand = |(role, entrant): &(Role, Entrant)| self.judge(*role, entrant, progress);
         let standings = entrants.par_iter().with_max_len(1).map(stand).collect::<Result<_, _>>()?;
         Ok(Leaderboard::new(self, standings))
+    }
+
+    pub fn judge(
+        &self,
+        role: Role,
+        entrant: &Entrant,
+        progress: &ProgressBar,
+    ) -> Result<Standing, ContestError> {
+        self.interrupt.check()?;
+        let tally = GameCounter::new(progress, self.games_of(role));
+        let outcome = self.play(role, &entrant.player, &tally)?;
+        self.interrupt.check()?;
+        let is_sampled =
+            role == Role::Keeper || tally.has_own_secrets() || !self.plays_each_secret();
+        let (name, public_name) = (entrant.name.clone(), entrant.public_name.clone());
+        Ok(Standing { role, name, public_name, outcome, is_sampled })
     }
 
     fn play(
@@ -64,7 +74,7 @@ impl Contest {
     fn games_of(&self, role: Role) -> u64 {
         match role {
             Role::Finder => self.secrets.len() as u64,
-            Role::Keeper => PANEL_GAMES as u64,
+            Role::Keeper => self.panel_games() as u64,
         }
     }
 }

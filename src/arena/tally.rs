@@ -1,5 +1,6 @@
 //! The games that one entrant has finished, from whichever thread.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard};
 
 use indicatif::ProgressBar;
@@ -10,11 +11,12 @@ pub struct GameCounter<'a> {
     progress: &'a ProgressBar,
     due: u64,
     finished: Mutex<Histogram>,
+    has_own_secrets: AtomicBool,
 }
 
 impl<'a> GameCounter<'a> {
     pub fn new(progress: &'a ProgressBar, due: u64) -> Self {
-        Self { progress, due, finished: Mutex::default() }
+        Self { progress, due, finished: Mutex::default(), has_own_secrets: AtomicBool::new(false) }
     }
 
     pub fn add(&self, guesses: usize) {
@@ -25,6 +27,15 @@ impl<'a> GameCounter<'a> {
     /// Strikes out the games so far, which will be played again.
     pub fn clear(&self) {
         self.progress.dec(std::mem::take(&mut *self.finished()).secrets());
+    }
+
+    /// Notes that the games are not on the contest's secrets, but on others drawn with replacement.
+    pub fn note_own_secrets(&self) {
+        self.has_own_secrets.store(true, Ordering::Relaxed);
+    }
+
+    pub fn has_own_secrets(&self) -> bool {
+        self.has_own_secrets.load(Ordering::Relaxed)
     }
 
     pub fn histogram(&self) -> Histogram {

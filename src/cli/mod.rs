@@ -41,7 +41,7 @@ Examples:
   guesswork solve mastermind                 prove the best strategy
   guesswork test tests/transcripts           replay terminal logs as tests
   guesswork arena numbers --finder class/    rank a folder of finders
-  guesswork grade bagels --program 'ruby bagels.rb'";
+  guesswork grade ruby-homework --submissions submissions.zip --out marks/";
 
 /// A scriptable REPL for numbers and code-breaking games
 #[derive(Debug, Parser)]

@@ -6,6 +6,7 @@ use serde::de::IgnoredAny;
 
 use super::{Context, Failure};
 use crate::files::{self, Destination};
+use crate::grading::is_an_autograder;
 use crate::transcript::{Commands, Document};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -16,6 +17,7 @@ pub enum OutputKind {
     Html,
     Strategy,
     Recording,
+    Autograder,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -42,6 +44,7 @@ impl OutputKind {
             Self::Html => "a leaderboard page",
             Self::Strategy => "a strategy",
             Self::Recording => "a recording",
+            Self::Autograder => "an autograder",
         }
     }
 
@@ -52,9 +55,11 @@ impl OutputKind {
                 .is_ok_and(|fields| names.iter().all(|&name| fields.contains_key(name)))
         };
         match self {
-            Self::Csv => ["submission,passed,failed", "role,rank,name,"]
-                .iter()
-                .any(|it| text.starts_with(it)),
+            Self::Csv => {
+                ["submission,passed,failed", "role,rank,name,", "name,id,score,max_score,"]
+                    .iter()
+                    .any(|it| text.starts_with(it))
+            }
             Self::JUnit => text.trim_start().starts_with('<') && text.contains("<testsuite"),
             Self::Gradescope => has_fields(&["tests"]) || has_fields(&["score"]),
             Self::Html => text.starts_with("<!DOCTYPE") && text.contains("<title>Leaderboard: "),
@@ -62,6 +67,7 @@ impl OutputKind {
             Self::Recording => [Commands::Guesswork, Commands::Any]
                 .into_iter()
                 .any(|commands| Document::parse(path, text.clone(), commands).is_a_single_run()),
+            Self::Autograder => false,
         }
     }
 }
@@ -96,5 +102,8 @@ pub fn check<'a>(
 }
 
 fn is_replaceable(path: &Path, kind: OutputKind) -> bool {
+    if kind == OutputKind::Autograder && is_an_autograder(path) {
+        return true;
+    }
     files::read_text(path).is_ok_and(|text| text.trim().is_empty() || kind.describes(path, text))
 }

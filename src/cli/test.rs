@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::class::{ClassOptions, Reports, conclude, mark_class, refuse_settings};
+use super::class::{ClassOptions, Reports, Workplaces, conclude, mark_class, refuse_settings};
 use super::context::parse_seconds;
 use super::{Context, Failure, Outcome, outputs};
 use crate::files::FileError;
@@ -19,6 +19,7 @@ const NOTHING_TO_RUN: &str = "found nothing to run: a run starts with a line `$ 
 
 #[derive(Debug, clap::Args)]
 #[command(mut_arg("submissions", |option| option.requires("program")))]
+#[command(mut_arg("sandbox", |option| option.requires("program")))]
 pub struct TestArguments {
     /// Transcripts, Markdown files, or folders of them
     #[arg(value_name = "PATH", required = true)]
@@ -62,10 +63,12 @@ pub fn run(arguments: &TestArguments, context: &Context) -> Outcome {
         });
     };
     refuse_settings(&context.settings)?;
-    let program = program.clone().with_memory_mib(arguments.class.memory.get());
+    let program = program.clone().with_memory_mib(arguments.class.memory_mib());
     let interrupt = &context.interrupt;
     let check = |run: &Run, program: &Command| check_program(run, program, timeout, interrupt);
-    let Some(submissions) = arguments.class.submissions()? else {
+    let Some(submissions) = arguments.class.submissions(context)? else {
+        let workplaces = Workplaces::prepare([&program], None, &arguments.class, context)?;
+        let (program, _copy) = workplaces.place_or_stop(program, Path::new("."))?;
         return test_each(found, arguments, &program.to_string(), context, |document| {
             let faults = faults(document, |run| check(run, &program))?;
             faults.iter().flatten().try_for_each(|fault| report(&document.path, fault, context))?;

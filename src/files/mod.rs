@@ -72,7 +72,8 @@ fn read_all(stream: impl Read, path: &Path, limit: u64) -> Result<Vec<u8>, FileE
     Ok(bytes)
 }
 
-fn decode(bytes: &[u8], path: &Path, encoding: &'static Encoding) -> Result<String, FileError> {
+/// Errors call the text `path`.
+pub fn decode(bytes: &[u8], path: &Path, encoding: &'static Encoding) -> Result<String, FileError> {
     let (text, _, malformed) = encoding.decode(bytes);
     let fault = text.find(if malformed { char::REPLACEMENT_CHARACTER } else { '\0' });
     match fault {

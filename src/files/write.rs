@@ -57,10 +57,14 @@ impl Destination {
 }
 
 /// Replaces a file in one step. A symbolic link is followed and permissions are kept.
-pub fn write_atomically(path: &Path, contents: &str) -> Result<(), FileError> {
+pub fn write_atomically(
+    path: &Path,
+    contents: &(impl AsRef<[u8]> + ?Sized),
+) -> Result<(), FileError> {
+    let contents = contents.as_ref();
     write_with(path, contents, |file| {
         let mut draft = draft_of(file)?;
-        draft.write_all(contents.as_bytes())?;
+        draft.write_all(contents)?;
         draft.as_file().sync_all()?;
         Ok(draft.persist(file).map(drop)?)
     })
@@ -68,12 +72,12 @@ pub fn write_atomically(path: &Path, contents: &str) -> Result<(), FileError> {
 
 /// Adds to the end of a file with one write, so that two writers do not mix their texts.
 pub fn append(path: &Path, contents: &str) -> Result<(), FileError> {
-    write_with(path, contents, |file| write_at_end(file, contents))
+    write_with(path, contents.as_bytes(), |file| write_at_end(file, contents.as_bytes()))
 }
 
 fn write_with(
     path: &Path,
-    contents: &str,
+    contents: &[u8],
     write_file: impl FnOnce(&Path) -> io::Result<()>,
 ) -> Result<(), FileError> {
     let written = Destination::of(path).and_then(|destination| match destination {
@@ -86,12 +90,12 @@ fn write_with(
     written.map_err(FileError::writing(path))
 }
 
-fn write_at_end(path: &Path, contents: &str) -> io::Result<()> {
+fn write_at_end(path: &Path, contents: &[u8]) -> io::Result<()> {
     write_and_flush(File::options().append(true).create(true).open(path)?, contents)
 }
 
-fn write_and_flush(mut stream: impl Write, contents: &str) -> io::Result<()> {
-    stream.write_all(contents.as_bytes()).and_then(|()| stream.flush())
+fn write_and_flush(mut stream: impl Write, contents: &[u8]) -> io::Result<()> {
+    stream.write_all(contents).and_then(|()| stream.flush())
 }
 
 /// An empty file beside `file` that may take its place.

@@ -5,9 +5,10 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::fs::OpenOptionsExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::PathBuf;
 use std::process::{ExitStatus, Stdio};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use nix::errno::Errno;
 use nix::fcntl::{FcntlArg, FdFlag, OFlag, fcntl};
@@ -18,13 +19,17 @@ use nix::sys::resource::{Resource, setrlimit};
 use nix::sys::termios::{self, FlowArg, LocalFlags, OutputFlags, SetArg};
 use nix::unistd::{Pid, setsid, ttyname};
 
+use super::load::{Activity, LoadMeter};
 use super::{Command, Deadline, Exit, ProcessError, Received, Wiring, family};
 use crate::interrupt::Interrupt;
 
 /// How long a wait goes without looking for the program's end or for Ctrl-C.
 const TICK: Duration = Duration::from_millis(2);
-/// Memory in use is measured, since a limit on what is reserved would keep Java from starting.
-const MEMORY_CHECK_INTERVAL: Duration = Duration::from_millis(50);
+/// Of memory and of load. Memory in use is measured, since a limit on what is reserved would keep Java
+/// from starting.
+const MEASURING_INTERVAL: Duration = Duration::from_millis(50);
+/// For each file that a sandboxed program writes.
+const MAX_FILE_BYTES: u64 = 256 << 20;
 const READ_BYTES: usize = 16 << 10;
 /// Wide, so that programs that fit their output to the terminal do not wrap it.
 const WINDOW: Winsize = Winsize { ws_row: 1000, ws_col: 1000, ws_xpixel: 0, ws_ypixel: 0 };
@@ -58,6 +63,8 @@ struct Streams {
     errors: Option<File>,
     /// The program's own side of its terminal, where input can be seen until it is read.
     keyboard: Option<File>,
+    /// The name of that side.
+    terminal: Option<PathBuf>,
 }
 
 pub struct Child {
@@ -66,7 +73,9 @@ pub struct Child {
     exit: Option<Exit>,
     buffer: Vec<u8>,
     memory_mib: u64,
-    next_memory_check: Deadline,
+    last_moment: Option<Instant>,
+    load: LoadMeter,
+    next_measuring: Deadline,
     interrupt: Interrupt,
 }
 
@@ -88,7 +97,9 @@ impl Child {
             exit: None,
             buffer: vec![0; READ_BYTES],
             memory_mib: command.memory_mib,
-            next_memory_check: Deadline::after(MEMORY_CHECK_INTERVAL),
+            last_moment: command.last_moment,
+            load: LoadMeter::new(Instant::now()),
+            next_measuring: Deadline::after(MEASURING_INTERVAL),
             interrupt: interrupt.clone(),
         })
     }
@@ -97,7 +108,8 @@ impl Child {
     pub fn receive(&mut self, deadline: Deadline) -> Result<Received<'_>, ProcessError> {
         loop {
             self.watch()?;
-            let wait = if self.exit.is_some() { Duration::ZERO } else { deadline.left().min(TICK) };
+            let left = deadline.limit.saturating_sub(deadline.used(self.starved()));
+            let wait = if self.exit.is_some() { Duration::ZERO } else { left.min(TICK) };
             let Streams { output, errors, .. } = &mut self.streams;
             let [has_errors, has_output] = ready([errors, output], PollFlags::POLLIN, wait)?;
             if has_errors && let Some(length) = read_or_close(errors, &mut self.buffer) {
@@ -111,7 +123,7 @@ impl Child {
             }
             if self.process.try_wait().map_err(broken)?.is_some() {
                 self.end();
-            } else if deadline.has_passed() {
+            } else if self.is_past(deadline) {
                 return Ok(Received::Nothing);
             }
         }
@@ -156,6 +168,21 @@ impl Child {
         self.flow(FlowArg::TCOON)
     }
 
+    /// How long it has waited for a core, in all.
+    pub fn starved(&self) -> Duration {
+        self.load.starved()
+    }
+
+    pub fn is_reading(&self) -> bool {
+        self.exit.is_none() && family::is_reading(self.id())
+    }
+
+    /// Whether the program takes single keys, as a line editor does, which then echoes them itself.
+    pub fn edits_lines(&self) -> bool {
+        let settings = self.streams.keyboard.iter().flat_map(termios::tcgetattr).next();
+        settings.is_some_and(|settings| !settings.local_flags.contains(LocalFlags::ICANON))
+    }
+
     pub fn is_busy(&self) -> bool {
         self.exit.is_none() && family::is_busy(self.id())
     }
@@ -188,9 +215,14 @@ impl Child {
 
     fn watch(&mut self) -> Result<(), ProcessError> {
         self.interrupt.check()?;
-        if self.exit.is_none() && self.next_memory_check.has_passed() {
-            self.next_memory_check = Deadline::after(MEMORY_CHECK_INTERVAL);
-            if family::resident_mib(self.id()) > self.memory_mib {
+        if self.last_moment.is_some_and(|moment| Instant::now() > moment) {
+            return Err(ProcessError::Overdue);
+        }
+        if self.exit.is_none() && self.next_measuring.has_passed() {
+            self.next_measuring = Deadline::after(MEASURING_INTERVAL);
+            let activity = Activity { is_busy: self.is_busy(), cpu: family::cpu_time(self.id()) };
+            self.load.note(Instant::now(), activity);
+            if family::uses_more_than(self.id(), self.memory_mib) {
                 self.end();
                 return Err(ProcessError::Memory(self.memory_mib));
             }
@@ -205,12 +237,13 @@ impl Drop for Child {
     }
 }
 
-fn spawn(command: &Command, wiring: Wiring) -> io::Result<(std::process::Child, Streams)> {
-    let mut command = command.prepare()?;
+fn spawn(ours: &Command, wiring: Wiring) -> io::Result<(std::process::Child, Streams)> {
+    let mut command = ours.prepare()?;
     let streams = match wiring {
         Wiring::Pipes => connect_pipes(&mut command)?,
         Wiring::Terminal => connect_terminal(&mut command)?,
     };
+    let mut restriction = ours.restriction(streams.terminal.clone())?;
     let confine = move || {
         // In a session of its own, a program that signals its group reaches nobody else.
         setsid()?;
@@ -221,6 +254,11 @@ fn spawn(command: &Command, wiring: Wiring) -> io::Result<(std::process::Child, 
             #[expect(unsafe_code, reason = "binds the program's session to its terminal")]
             // SAFETY: this request takes an integer, and touches no memory.
             Errno::result(unsafe { libc::ioctl(libc::STDIN_FILENO, libc::TIOCSCTTY as _, 0) })?;
+        }
+        if let Some(restriction) = restriction.take() {
+            // A lower limit that is already set cannot be raised, and serves as well.
+            let _ = setrlimit(Resource::RLIMIT_FSIZE, MAX_FILE_BYTES, MAX_FILE_BYTES);
+            restriction.enforce()?;
         }
         Ok(())
     };
@@ -242,6 +280,7 @@ fn connect_pipes(command: &mut std::process::Command) -> io::Result<Streams> {
         output: Some(unblocked(output.into())?),
         errors: Some(unblocked(errors.into())?),
         keyboard: None,
+        terminal: None,
     })
 }
 
@@ -258,13 +297,13 @@ fn connect_terminal(command: &mut std::process::Command) -> io::Result<Streams> 
     termios::tcsetattr(&pair.slave, SetArg::TCSANOW, &settings)?;
     // Opened anew, because a copy would share with the program the flag that keeps it from blocking.
     let flags = OFlag::O_NONBLOCK | OFlag::O_NOCTTY;
-    let keyboard =
-        File::options().read(true).custom_flags(flags.bits()).open(ttyname(&pair.slave)?)?;
+    let name = ttyname(&pair.slave)?;
+    let keyboard = Some(File::options().read(true).custom_flags(flags.bits()).open(&name)?);
     let side = || pair.slave.try_clone().map(Stdio::from);
     command.stdin(side()?).stdout(side()?).stderr(side()?);
     let master = unblocked(pair.master)?;
     let input = Some(master.try_clone()?);
-    Ok(Streams { input, output: Some(master), errors: None, keyboard: Some(keyboard) })
+    Ok(Streams { input, output: Some(master), errors: None, keyboard, terminal: Some(name) })
 }
 
 fn unblocked(stream: OwnedFd) -> io::Result<File> {

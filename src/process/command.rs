@@ -1,11 +1,17 @@
-//! A program to start: its words, folder, environment and memory limit.
+//! A program to start: its words, folder, environment and limits.
 
 use std::ffi::OsString;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
+use std::time::Instant;
+
+use super::java;
+use super::sandbox::{self, Restriction, Sandbox};
 
 pub const DEFAULT_MEMORY_MIB: u64 = 1024;
+/// Holds a number from which a program can seed its generator.
+pub const SEED_VARIABLE: &str = "GUESSWORK_SEED";
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum BadCommand {
@@ -17,6 +23,10 @@ pub enum BadCommand {
     Shell(String),
 }
 
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("there is no program {0} on this machine; install it, or correct the command")]
+pub struct NotInstalled(pub String);
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Command {
     /// Never empty.
@@ -24,6 +34,18 @@ pub struct Command {
     folder: Option<PathBuf>,
     variables: Vec<(&'static str, OsString)>,
     pub(super) memory_mib: u64,
+    /// When the program is ended, whatever it is doing.
+    pub(super) last_moment: Option<Instant>,
+    confinement: Option<Confinement>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+struct Confinement {
+    sandbox: Sandbox,
+    /// The only folder that it can change.
+    home: PathBuf,
+    /// Those that were made for it.
+    files: Vec<PathBuf>,
 }
 
 impl Command {
@@ -46,8 +68,14 @@ impl Command {
     }
 
     fn of(words: impl Iterator<Item = OsString>) -> Self {
-        let words = words.collect();
-        Self { words, folder: None, variables: Vec::new(), memory_mib: DEFAULT_MEMORY_MIB }
+        Self {
+            words: words.collect(),
+            folder: None,
+            variables: Vec::new(),
+            memory_mib: DEFAULT_MEMORY_MIB,
+            last_moment: None,
+            confinement: None,
+        }
     }
 
     pub fn in_folder(self, folder: &Path) -> Self {
@@ -63,8 +91,65 @@ impl Command {
         self
     }
 
-    pub(super) fn program(&self) -> String {
+    /// Like [`Self::with_variable`], for a file that the program must be able to read.
+    pub fn with_file(mut self, variable: &'static str, file: &Path) -> Self {
+        self.confinement.iter_mut().for_each(|it| it.files.push(file.to_owned()));
+        self.with_variable(variable, file)
+    }
+
+    pub fn until(self, last_moment: Option<Instant>) -> Self {
+        Self { last_moment, ..self }
+    }
+
+    pub(super) fn confined(self, sandbox: &Sandbox, home: &Path) -> Self {
+        let (sandbox, home) = (sandbox.clone(), home.to_owned());
+        Self { confinement: Some(Confinement { sandbox, home, files: Vec::new() }), ..self }
+    }
+
+    /// With each argument that is `placeholder` replaced by all of `words`.
+    pub fn filled_in(mut self, placeholder: &str, words: &[PathBuf]) -> Self {
+        while let Some(at) = self.arguments().iter().position(|word| word == placeholder) {
+            self.words.splice(at + 1..=at + 1, words.iter().map(Into::into));
+        }
+        self
+    }
+
+    pub fn program(&self) -> String {
         self.words[0].to_string_lossy().into_owned()
+    }
+
+    pub fn arguments(&self) -> &[OsString] {
+        &self.words[1..]
+    }
+
+    /// The program's file, unless it is named by a path within the folder that it runs in.
+    pub fn find_program(&self) -> Result<Option<PathBuf>, NotInstalled> {
+        let name = Path::new(&self.words[0]);
+        let found = match self.is_guesswork() {
+            true => std::env::current_exe().ok(),
+            false if name.is_relative() && name.components().count() > 1 => return Ok(None),
+            false => which::which(name).ok(),
+        };
+        found.map(Some).ok_or_else(|| NotInstalled(self.program()))
+    }
+
+    /// As in a transcript, `guesswork` is the running one, installed or not.
+    fn is_guesswork(&self) -> bool {
+        self.words[0] == "guesswork"
+    }
+
+    pub(super) fn is_confined(&self) -> bool {
+        self.confinement.is_some()
+    }
+
+    /// `terminal` is the device that the program's streams lead to.
+    pub(super) fn restriction(
+        &self,
+        terminal: Option<PathBuf>,
+    ) -> std::io::Result<Option<Restriction>> {
+        let Some(Confinement { sandbox, home, files }) = &self.confinement else { return Ok(None) };
+        let writable: Vec<PathBuf> = terminal.into_iter().chain([home.clone()]).collect();
+        Restriction::new(&[&sandbox.readable, &files[..]].concat(), &writable).map(Some)
     }
 
     pub(super) fn runs(&self, name: &str) -> bool {
@@ -72,10 +157,22 @@ impl Command {
     }
 
     pub(super) fn prepare(&self) -> std::io::Result<std::process::Command> {
-        // As in a transcript, `guesswork` is the running one, installed or not.
-        let is_ours = self.words[0] == "guesswork";
+        let is_ours = self.is_guesswork();
         let program = if is_ours { std::env::current_exe()? } else { (&self.words[0]).into() };
         let mut command = std::process::Command::new(&program);
+        if let Some(Confinement { home, .. }) = &self.confinement {
+            let inherited = std::env::vars_os().filter(|(name, _)| sandbox::is_inherited(name));
+            command.env_clear().envs(inherited).env("LC_ALL", "C.UTF-8");
+            command.envs([("HOME", home), ("TMPDIR", home)]);
+        }
+        if self.runs("java") || self.runs("javac") {
+            let heap = java::heap_option(self.arguments(), !self.is_confined(), self.memory_mib);
+            // Java takes no notice of TMPDIR.
+            let homes = self.confinement.iter().map(|it| it.home.display());
+            let options = homes.map(|home| format!("-Djava.io.tmpdir={home}")).chain(heap);
+            let prefix = if self.runs("javac") { "-J" } else { "" };
+            command.args(options.map(|option| format!("{prefix}{option}")));
+        }
         if self.runs("irb") {
             // Some versions of irb redraw their line on a dumb terminal too.
             command.args(["--nomultiline", "--nosingleline"]);

@@ -172,7 +172,7 @@ impl Conversation {
         wanted: impl FnOnce() -> String,
         reader: impl FnMut(&str, bool) -> Decision,
     ) -> Heard<String> {
-        let deadline = Deadline::after(self.timeout);
+        let deadline = self.program.deadline(self.timeout);
         let Some(text) = self.program.read(deadline, reader)? else {
             return Err(self.unexpected(wanted(), deadline));
         };
@@ -184,7 +184,7 @@ impl Conversation {
     }
 
     fn unexpected(&mut self, wanted: String, deadline: Deadline) -> ConversationError {
-        let waited = deadline.has_passed().then_some(deadline.limit);
+        let waited = self.program.is_past(deadline).then_some(deadline.limit);
         if waited.is_none() {
             // If it floods now, what it showed first is still the better evidence.
             let _ = self.program.hear_out();

@@ -5,21 +5,52 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::PathBuf;
 use std::sync::OnceLock;
+use std::time::Duration;
 
 use nix::sys::signal::{Signal, kill, killpg};
 use nix::sys::wait::waitpid;
 use nix::unistd::{Pid, getpid, getsid};
 
+/// Linux shows times in hundredths of a second, whatever its own clock does.
+const CLOCK_TICK: Duration = Duration::from_millis(10);
+
 /// Whether this process takes in the orphans of its children, and ends them.
 static ADOPTS: OnceLock<bool> = OnceLock::new();
 
-pub fn resident_mib(head: Pid) -> u64 {
-    let resident_kib = |member: Pid| -> Option<u64> {
-        let status = fs::read_to_string(format!("/proc/{member}/status")).ok()?;
-        let field = status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?;
-        field.split_whitespace().next()?.parse().ok()
+/// Whether the family has more memory in use, with each page that its members share counted once.
+pub fn uses_more_than(head: Pid, mib: u64) -> bool {
+    let members = members(head);
+    let kib_of = |member: &Pid, file: &str, field: &str| -> Option<u64> {
+        let text = fs::read_to_string(format!("/proc/{member}/{file}")).ok()?;
+        let value = text.lines().find_map(|line| line.strip_prefix(field))?;
+        value.split_whitespace().next()?.parse().ok()
     };
-    members(head).into_iter().filter_map(resident_kib).sum::<u64>() >> 10
+    let resident = |member: &Pid| kib_of(member, "status", "VmRSS:");
+    let share = |member: &Pid| kib_of(member, "smaps_rollup", "Pss:").or_else(|| resident(member));
+    // The shares are slow to work out, and never add up to more than what is resident.
+    members.iter().filter_map(resident).sum::<u64>() >> 10 > mib
+        && members.iter().filter_map(share).sum::<u64>() >> 10 > mib
+}
+
+/// That of the members, and of their children that have ended.
+pub fn cpu_time(head: Pid) -> Duration {
+    let ticks = |member: Pid| -> Option<u32> {
+        let stat = fs::read_to_string(format!("/proc/{member}/stat")).ok()?;
+        let times = stat.rsplit_once(") ")?.1.split(' ').skip(11).take(4);
+        times.map(|time| time.parse::<u32>().ok()).sum()
+    };
+    CLOCK_TICK * members(head).into_iter().filter_map(ticks).sum::<u32>()
+}
+
+/// Whether a thread is in a call that reads standard input.
+pub fn is_reading(head: Pid) -> bool {
+    #[cfg(target_os = "linux")]
+    let call = format!("{} 0x0 ", nix::libc::SYS_read);
+    #[cfg(not(target_os = "linux"))]
+    let call = String::new();
+    members(head).into_iter().flat_map(threads).any(|thread| {
+        fs::read_to_string(thread.join("syscall")).is_ok_and(|state| state.starts_with(&call))
+    })
 }
 
 /// Whether any thread is running, or waiting for a core or a disk.

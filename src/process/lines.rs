@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::child::Child;
-use super::{Command, Deadline, Exit, ProcessError, Received, Wiring};
+use super::{Command, Deadline, ProcessError, Received, Wiring};
 use crate::interrupt::Interrupt;
 
 const MAX_ANSWER_BYTES: usize = 1 << 10;
@@ -35,7 +35,7 @@ impl LineProgram {
 
     /// Sends a line and gives the answer, without the spaces around it.
     pub fn ask(&mut self, line: &str, limit: Duration) -> Result<String, ProcessError> {
-        let deadline = Deadline::after(limit);
+        let deadline = self.child.deadline(limit);
         let mut error_bytes = 0;
         self.tell(line, limit)?;
         loop {
@@ -45,14 +45,18 @@ impl LineProgram {
             }
             match self.child.receive(deadline)? {
                 Received::Output(bytes) => self.output.extend(bytes),
-                Received::Errors(_) if deadline.has_passed() => break,
                 Received::Errors(bytes) => {
                     error_bytes += bytes.len();
                     self.errors.extend(bytes);
                     self.errors.drain(..self.errors.len().saturating_sub(LAST_BYTES));
                 }
-                Received::End(exit) => return Err(self.ended(exit)),
+                Received::End(exit) => {
+                    return Err(ProcessError::Ended { exit, last_words: self.last_words() });
+                }
                 Received::Nothing => break,
+            }
+            if self.child.is_past(deadline) && !self.output.contains(&b'\n') {
+                break;
             }
             if self.output.len() > MAX_ANSWER_BYTES {
                 return Err(ProcessError::Flood("1 KiB for an answer"));
@@ -73,10 +77,15 @@ impl LineProgram {
         {}
     }
 
-    fn ended(&self, exit: Exit) -> ProcessError {
+    /// How long it has waited for a core, in all.
+    pub fn starved(&self) -> Duration {
+        self.child.starved()
+    }
+
+    /// The last lines that it wrote to stderr.
+    pub fn last_words(&self) -> String {
         let tail = String::from_utf8_lossy(&self.errors);
         let lines: Vec<&str> = tail.trim().lines().collect();
-        let last_words = lines[lines.len().saturating_sub(LAST_LINES)..].join("\n");
-        ProcessError::Ended { exit, last_words }
+        lines[lines.len().saturating_sub(LAST_LINES)..].join("\n")
     }
 }

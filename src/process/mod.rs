@@ -1,5 +1,6 @@
 //! Other programs: starting them, talking to them within limits, and leaving none of them behind.
 
+mod batch;
 #[cfg(unix)]
 mod child;
 #[cfg(not(unix))]
@@ -9,18 +10,34 @@ mod command;
 mod conversation;
 #[cfg(unix)]
 mod family;
+mod java;
 mod lines;
+#[cfg(unix)]
+mod load;
+mod private_folder;
+mod sandbox;
 mod terminal;
+mod turns;
 
 use std::fmt;
 use std::time::{Duration, Instant};
 
 use crate::interrupt::Interrupted;
+pub use batch::run_to_end;
 pub use child::{end_all, run_unwatched};
-pub use command::{BadCommand, Command, DEFAULT_MEMORY_MIB};
+pub use command::{BadCommand, Command, DEFAULT_MEMORY_MIB, NotInstalled, SEED_VARIABLE};
 pub use conversation::Conversation;
 pub use lines::LineProgram;
+pub use private_folder::{
+    Allowance, CopyError, PrivateFolder, copy_tree, file_name, is_hidden, make_parent,
+    temporary_folder, visible_entries, visible_files,
+};
+pub use sandbox::Sandbox;
 pub use terminal::{Decision, Keystroke, TerminalProgram};
+pub use turns::{KnownPrompts, Patience, TurnProgram, last_line};
+
+/// However busy the machine, a wait lasts at most this many times its limit.
+const MAX_STRETCH: u32 = 10;
 
 /// How a program ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -56,6 +73,14 @@ pub enum ProcessError {
     Silent(Duration),
     #[error("the program did not read its input within the time limit of {} s", .0.as_secs_f64())]
     Deaf(Duration),
+    #[error("the program neither asked for input nor ended within the time limit of {} s", .0.as_secs_f64())]
+    Unanswered(Duration),
+    #[error("the program did not end within the time limit of {} s", .0.as_secs_f64())]
+    Unfinished(Duration),
+    #[error("the program's answers took longer than the time limit of {} s in all", .0.as_secs_f64())]
+    Slow(Duration),
+    #[error("the time for the whole submission has run out")]
+    Overdue,
     #[error("the program used more than the memory limit of {0} MiB")]
     Memory(u64),
     #[error("the program flooded its output: the limit is {0}")]
@@ -70,7 +95,8 @@ pub enum ProcessError {
     Interrupted(#[from] Interrupted),
 }
 
-fn after_colon(text: &str) -> String {
+/// For the end of a message that may quote a program.
+pub fn after_colon(text: &str) -> String {
     if text.is_empty() { String::new() } else { format!(":\n{text}") }
 }
 
@@ -79,11 +105,13 @@ fn after_colon(text: &str) -> String {
 pub struct Deadline {
     started: Instant,
     pub limit: Duration,
+    /// How long the program had waited for a core before. With `None`, such waiting counts as well.
+    starved_before: Option<Duration>,
 }
 
 impl Deadline {
     pub fn after(limit: Duration) -> Self {
-        Self { started: Instant::now(), limit }
+        Self { started: Instant::now(), limit, starved_before: None }
     }
 
     pub fn left(self) -> Duration {
@@ -92,6 +120,24 @@ impl Deadline {
 
     pub fn has_passed(self) -> bool {
         self.left().is_zero()
+    }
+
+    /// The time that counts against a program that has by now waited for a core this long in all.
+    fn used(self, starved: Duration) -> Duration {
+        let excused = self.starved_before.map(|before| starved.saturating_sub(before));
+        let elapsed = self.started.elapsed();
+        elapsed.saturating_sub(excused.unwrap_or_default()).max(elapsed / MAX_STRETCH)
+    }
+}
+
+impl child::Child {
+    /// One that leaves out the time in which the program waits for a core.
+    fn deadline(&self, limit: Duration) -> Deadline {
+        Deadline { starved_before: Some(self.starved()), ..Deadline::after(limit) }
+    }
+
+    fn is_past(&self, deadline: Deadline) -> bool {
+        deadline.used(self.starved()) >= deadline.limit
     }
 }
 

@@ -64,7 +64,8 @@ pub struct TerminalProgram {
 
 impl TerminalProgram {
     pub fn start(command: &Command, interrupt: &Interrupt) -> Result<Self, ProcessError> {
-        let profile = command.runs("guesswork").then(TempDir::new).and_then(Result::ok);
+        let needs_profile = command.runs("guesswork") && !command.is_confined();
+        let profile = needs_profile.then(TempDir::new).and_then(Result::ok);
         let mut command = command.clone();
         if let Some(folder) = profile.as_ref().map(TempDir::path) {
             command = command.with_variable("XDG_CONFIG_HOME", folder);
@@ -85,6 +86,31 @@ impl TerminalProgram {
         &self.output
     }
 
+    /// One that leaves out the time in which the program waits for a core.
+    pub fn deadline(&self, limit: Duration) -> Deadline {
+        self.child.deadline(limit)
+    }
+
+    pub fn is_past(&self, deadline: Deadline) -> bool {
+        self.child.is_past(deadline)
+    }
+
+    pub(super) fn used(&self, deadline: Deadline) -> Duration {
+        deadline.used(self.child.starved())
+    }
+
+    pub(super) fn is_busy(&self) -> bool {
+        self.child.is_busy()
+    }
+
+    pub(super) fn is_reading(&self) -> bool {
+        self.child.is_reading()
+    }
+
+    pub(super) fn edits_lines(&self) -> bool {
+        self.child.edits_lines()
+    }
+
     /// Shows `reader` the output, and whether the program has ended, until it takes some. `None` if it
     /// refuses, or needs more than comes before the end or the deadline.
     pub fn read(
@@ -95,7 +121,7 @@ impl TerminalProgram {
         loop {
             match reader(&self.output, self.exit.is_some()) {
                 Decision::Take(length) => return Ok(Some(self.output.drain(..length).collect())),
-                Decision::NeedsMore if self.exit.is_none() && !deadline.has_passed() => {
+                Decision::NeedsMore if self.exit.is_none() && !self.is_past(deadline) => {
                     self.receive(deadline)?;
                 }
                 Decision::NeedsMore | Decision::Refuse => return Ok(None),
@@ -118,7 +144,7 @@ impl TerminalProgram {
     }
 
     /// Waits for more output. `false` means that none came before the program's end or the deadline.
-    fn receive(&mut self, deadline: Deadline) -> Result<bool, ProcessError> {
+    pub(super) fn receive(&mut self, deadline: Deadline) -> Result<bool, ProcessError> {
         let bytes = match self.child.receive(deadline)? {
             Received::Output(bytes) | Received::Errors(bytes) => bytes,
             Received::End(exit) => {

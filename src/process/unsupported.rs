@@ -45,6 +45,18 @@ impl Child {
         match *self {}
     }
 
+    pub fn starved(&self) -> std::time::Duration {
+        match *self {}
+    }
+
+    pub fn is_reading(&self) -> bool {
+        match *self {}
+    }
+
+    pub fn edits_lines(&self) -> bool {
+        match *self {}
+    }
+
     pub fn is_busy(&self) -> bool {
         match *self {}
     }

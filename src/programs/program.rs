@@ -14,10 +14,10 @@ use crate::script::thrown;
 use crate::script::{Host, Native};
 use crate::script::{mismatch, to_float};
 
-const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
+pub(super) const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// A string, or an array of strings of which any will do.
-type Texts = Dynamic;
+pub(super) type Texts = Dynamic;
 
 #[export_module]
 pub mod program {
@@ -33,13 +33,14 @@ pub mod program {
     #[rhai_fn(name = "spawn", volatile, return_raw)]
     pub fn spawn(context: NativeCallContext, command: &str) -> Native<Program> {
         let command: process::Command = command.parse().map_err(thrown)?;
-        spawn_submission(context, Launch { command, timeout: DEFAULT_TIMEOUT })
+        spawn_submission(context, Launch::new(command, DEFAULT_TIMEOUT))
     }
 
     #[rhai_fn(name = "spawn", volatile, return_raw)]
     pub fn spawn_submission(context: NativeCallContext, command: Launch) -> Native<Program> {
         let interrupt = &Host::of(context.engine()).interrupt;
-        let started = Conversation::start(&command.command, command.timeout, interrupt);
+        let started =
+            Conversation::start(&command.next_command(), command.patience.one_turn, interrupt);
         Ok(RefCell::new(started.map_err(thrown)?).into())
     }
 
@@ -178,7 +179,7 @@ pub mod program {
     }
 }
 
-fn strings(engine: &Engine, texts: Texts) -> Native<Vec<String>> {
+pub(super) fn strings(engine: &Engine, texts: Texts) -> Native<Vec<String>> {
     let texts = if texts.is_array() { texts.cast::<rhai::Array>() } else { vec![texts] };
     if texts.is_empty() {
         return Err(thrown("the array holds no text to expect"));

@@ -1,38 +1,86 @@
 //! The `Submission` that `guesswork grade` gives to a grader.
 
 use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 use std::time::Duration;
 
-use rhai::FnPtr;
 use rhai::plugin::*;
+use rhai::{FnPtr, Map};
 
-use crate::process::Command;
+use crate::chance::Chance;
+use crate::process::{Command, KnownPrompts, Patience, SEED_VARIABLE};
 use crate::report::Check;
-use crate::script::Native;
-use crate::script::as_text;
+use crate::script::{Host, Native, as_text, thrown};
+
+/// What an assignment sets in its graders, by name.
+pub type Parameters = BTreeMap<String, serde_json::Value>;
 
 /// A command with its folder and its limits.
 #[derive(Debug, Clone)]
 pub struct Launch {
-    pub command: Command,
-    pub timeout: Duration,
+    command: Command,
+    pub patience: Patience,
+    pub prompts: KnownPrompts,
+    /// Gives each process a seed of its own.
+    seeds: Option<Rc<RefCell<Chance>>>,
 }
 
-/// A program to grade, and the checks that it has had. Clones share those.
+impl Launch {
+    pub fn new(command: Command, timeout: Duration) -> Self {
+        let (patience, prompts) = (Patience::new(timeout), KnownPrompts::default());
+        Self { command, patience, prompts, seeds: None }
+    }
+
+    pub fn next_command(&self) -> Command {
+        let Some(seeds) = &self.seeds else { return self.command.clone() };
+        let seed = seeds.borrow_mut().below(u32::MAX.into());
+        self.command.clone().with_variable(SEED_VARIABLE, seed.to_string())
+    }
+}
+
+/// Which of a grader's checks run, and how. By default all do, on the script's own chance.
+#[derive(Debug, Clone, Default)]
+pub struct CheckPlan {
+    pub only: Option<BTreeSet<String>>,
+    /// With the name of a check, it fixes the grader's chance and the program's in that check.
+    pub seed: Option<u64>,
+    pub parameters: Parameters,
+}
+
+/// What a run of a grader found, and what the grader offers.
+#[derive(Debug, Default)]
+pub struct GraderRun {
+    pub checks: Vec<Check>,
+    pub check_names: Vec<String>,
+    pub parameter_names: Vec<String>,
+}
+
+/// A program to grade. Clones share the record of its checks.
 #[derive(Debug, Clone)]
 pub struct Submission {
     launch: Launch,
-    checks: Rc<RefCell<Vec<Check>>>,
+    plan: Rc<CheckPlan>,
+    run: Rc<RefCell<GraderRun>>,
 }
 
 impl Submission {
-    pub fn new(command: Command, timeout: Duration) -> Self {
-        Self { launch: Launch { command, timeout }, checks: Rc::default() }
+    pub fn new(launch: Launch, plan: CheckPlan) -> Self {
+        Self { launch, plan: Rc::new(plan), run: Rc::default() }
     }
 
-    pub fn take_checks(&self) -> Vec<Check> {
-        self.checks.take()
+    pub(super) fn take_run(&self) -> GraderRun {
+        self.run.take()
+    }
+
+    /// No check depends on those before it, so leaving one out changes no other.
+    fn launch_for(&self, check: &str, host: &Host) -> Launch {
+        let seeds = self.plan.seed.map(|seed| {
+            *host.chance() = Chance::from_seed(seed).branch(check);
+            Rc::new(RefCell::new(host.chance().branch("program")))
+        });
+        let patience = Patience::new(self.launch.patience.one_turn);
+        Launch { seeds, patience, ..self.launch.clone() }
     }
 }
 
@@ -42,7 +90,8 @@ pub mod submission {
     pub type Command = Launch;
 
     /// Runs one check of a grader, which finds its `submission` in a variable of that name. `body`
-    /// gets the command to spawn, and fails the check by throwing the evidence.
+    /// gets the command to start, and fails the check by throwing the evidence. Any other error in
+    /// it is the grader's own, and stops the grading.
     ///
     /// ```console
     /// $ guesswork grade scripts/graders/example.rhai --program 'guesswork scripts/tour.rhai'
@@ -56,18 +105,59 @@ pub mod submission {
         name: &str,
         body: FnPtr,
     ) -> Native<()> {
-        let error = body.call_raw(&context, None, [Dynamic::from(submission.launch.clone())]).err();
+        submission.run.borrow_mut().check_names.push(name.to_owned());
+        if submission.plan.only.as_ref().is_some_and(|only| !only.contains(name)) {
+            return Ok(());
+        }
+        let launch = submission.launch_for(name, &Host::of(context.engine()));
+        let error = body.call_raw(&context, None, [Dynamic::from(launch)]).err();
         let evidence = match error.as_ref().map(|error| error.unwrap_inner()) {
             None => None,
             Some(EvalAltResult::ErrorRuntime(value, _)) => {
                 Some(as_text(context.engine(), value).unwrap_or_default())
             }
-            // One student's odd output must not end the grading of a class.
-            Some(other) if other.is_catchable() => Some(format!("the grader failed: {other}")),
             Some(_) => return error.map_or(Ok(()), Err),
         };
-        submission.checks.borrow_mut().push(Check::new(name, evidence));
+        submission.run.borrow_mut().checks.push(Check::new(name, evidence));
         Ok(())
+    }
+
+    /// A grader's parameters: these defaults, with the values that the assignment sets in their place.
+    ///
+    /// ```console
+    /// $ guesswork grade scripts/graders/example.rhai --show
+    /// // The least that a grader needs. It grades scripts/tour.rhai.
+    /// const SET = submission.parameters(#{ perfect: 28 });
+    /// ...
+    /// ```
+    #[rhai_fn(volatile, return_raw)]
+    pub fn parameters(submission: Submission, mut defaults: Map) -> Native<Map> {
+        for (name, value) in &mut defaults {
+            submission.run.borrow_mut().parameter_names.push(name.to_string());
+            let Some(given) = submission.plan.parameters.get(name.as_str()) else { continue };
+            let given: Dynamic = serde_json::from_value(given.clone()).map_err(thrown)?;
+            let is_one_of_many = value.is_array() && !given.is_array();
+            let given = if is_one_of_many { Dynamic::from_array(vec![given]) } else { given };
+            if kind_of(&given) != kind_of(value) {
+                return Err(thrown(format!("the parameter {name} must be {}", kind_of(value))));
+            }
+            *value = given;
+        }
+        Ok(defaults)
+    }
+
+    /// Whether the command has `--seed` or `--picks`, so that all its runs make the same choices.
+    ///
+    /// ```console
+    /// $ guesswork grade jotto1 --show
+    /// ...
+    ///     if command.is_seeded || global::WORDS.length == 1 { return; }
+    /// ...
+    /// ```
+    #[rhai_fn(get = "is_seeded")]
+    pub fn is_seeded(command: Command) -> bool {
+        let mut words = command.command.arguments().iter().map(|word| word.to_string_lossy());
+        words.any(|word| word.starts_with("--seed") || word.starts_with("--picks"))
     }
 
     #[rhai_fn(name = "to_string", name = "to_debug")]
@@ -78,5 +168,19 @@ pub mod submission {
     #[rhai_fn(name = "to_string", name = "to_debug")]
     pub fn show_command(command: Command) -> String {
         command.command.to_string()
+    }
+}
+
+/// In the words of a message.
+fn kind_of(value: &Dynamic) -> String {
+    if let Some(items) = value.read_lock::<rhai::Array>() {
+        let kinds: BTreeSet<String> = items.iter().map(kind_of).collect();
+        return format!("{}, or a list of them", Vec::from_iter(kinds).join(" or "));
+    }
+    match value.type_name() {
+        "i64" => "a whole number".to_owned(),
+        "f64" => "a number with a decimal point".to_owned(),
+        "bool" => "true or false".to_owned(),
+        other => format!("a {other}"),
     }
 }

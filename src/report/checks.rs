@@ -1,7 +1,8 @@
 //! Checks that passed or failed: as a class's table, as JUnit XML and as Gradescope's results.
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
-use serde_json::json;
+use serde::Serialize;
+use serde_json::{Value, json};
 
 use super::{Table, one_line, printable};
 
@@ -45,7 +46,7 @@ impl Sheet {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Score {
     pub name: String,
-    pub value: u64,
+    pub value: serde_json::Number,
     pub is_less_better: bool,
 }
 
@@ -98,24 +99,35 @@ pub fn gradescope(sheets: &[Sheet], leaderboard: &[Score]) -> String {
     let tests = sheets.iter().flat_map(|sheet| {
         let prefix = if sheets.len() > 1 { format!("{}: ", sheet.name) } else { String::new() };
         sheet.checks.iter().map(move |check| {
-            json!({
-                "name": one_line(&format!("{prefix}{}", check.name)),
-                "name_format": "text",
-                "score": u8::from(check.has_passed),
-                "max_score": 1,
-                "status": if check.has_passed { "passed" } else { "failed" },
-                "output": printable(&check.output),
-                "output_format": "text",
-            })
+            gradescope_test(
+                &format!("{prefix}{}", check.name),
+                check,
+                u8::from(check.has_passed),
+                1,
+            )
         })
     });
-    let leaderboard = leaderboard.iter().map(|score| {
-        let order = if score.is_less_better { "asc" } else { "desc" };
-        json!({ "name": one_line(&score.name), "value": score.value, "order": order })
-    });
+    let leaderboard = leaderboard.iter().map(gradescope_column);
     let results = json!({
         "tests": tests.collect::<Vec<_>>(),
         "leaderboard": leaderboard.collect::<Vec<_>>(),
     });
     format!("{results:#}\n")
+}
+
+pub fn gradescope_test<N: Serialize>(name: &str, check: &Check, score: N, max_score: N) -> Value {
+    json!({
+        "name": one_line(name),
+        "name_format": "text",
+        "score": score,
+        "max_score": max_score,
+        "status": if check.has_passed { "passed" } else { "failed" },
+        "output": printable(&check.output),
+        "output_format": "text",
+    })
+}
+
+pub fn gradescope_column(score: &Score) -> Value {
+    let order = if score.is_less_better { "asc" } else { "desc" };
+    json!({ "name": one_line(&score.name), "value": score.value, "order": order })
 }

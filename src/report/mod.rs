@@ -1,11 +1,16 @@
 //! Results for people and for other tools. Whatever a graded program said stays plain text in each.
 
 mod checks;
+mod page;
 mod progress;
 mod table;
 mod text;
 
-pub use checks::{Check, FIXED_COLUMNS, Score, Sheet, class_table, gradescope, junit};
+pub use checks::{
+    Check, FIXED_COLUMNS, Score, Sheet, class_table, gradescope, gradescope_column,
+    gradescope_test, junit,
+};
+pub use page::{escaped, is_our_page, page};
 pub use progress::progress_bar;
-pub use table::Table;
-pub use text::{indented, one_line, printable};
+pub use table::{BYTE_ORDER_MARK, Table, never_a_formula, read_rows};
+pub use text::{excerpt, indented, one_line, printable};

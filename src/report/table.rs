@@ -4,6 +4,9 @@ use comfy_table::{CellAlignment, presets};
 
 use super::one_line;
 
+/// Without it, Excel takes a CSV file for one in the local code page.
+pub const BYTE_ORDER_MARK: &str = "\u{feff}";
+
 #[derive(Debug, Clone, Default)]
 pub struct Table {
     pub header: Vec<String>,
@@ -44,13 +47,25 @@ impl Table {
 
     fn holds_numbers(&self, column: usize) -> bool {
         let is_number =
-            |cell: &str| cell.chars().all(|c| c.is_ascii_digit() || "./~+-".contains(c));
+            |cell: &str| cell.chars().all(|c| c.is_ascii_digit() || "./~+-±".contains(c));
         self.rows.iter().all(|cells| is_number(&cells[column]))
     }
 }
 
+/// The cells of a CSV file, and its delimiter: the one of `,`, `;` and tab that splits its first row most.
+pub fn read_rows(text: &str) -> (Vec<Vec<String>>, u8) {
+    let rows = |delimiter: u8| {
+        let mut builder = csv::ReaderBuilder::new();
+        builder.has_headers(false).flexible(true).delimiter(delimiter);
+        builder.from_reader(text.as_bytes()).into_records().flatten()
+    };
+    let width = |&delimiter: &u8| rows(delimiter).next().map(|first| first.len());
+    let delimiter = [b'\t', b';', b','].into_iter().max_by_key(width).unwrap_or(b',');
+    (rows(delimiter).map(|row| row.iter().map(str::to_owned).collect()).collect(), delimiter)
+}
+
 /// Spreadsheets take a leading apostrophe to mean that the rest is text.
-fn never_a_formula(cell: String) -> String {
+pub fn never_a_formula(cell: String) -> String {
     if cell.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{cell}") } else { cell }
 }
 

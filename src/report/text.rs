@@ -1,5 +1,8 @@
 //! Making any text safe to show.
 
+const EXCERPT_LINES: usize = 30;
+const EXCERPT_WIDTH: usize = 200;
+
 /// Escapes whatever a terminal would obey or hide. Line endings stay.
 pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
@@ -23,6 +26,18 @@ pub fn one_line(text: &str) -> String {
 /// Printable lines set in from the margin, so that none of them can pass for a line of the report.
 pub fn indented(text: &str) -> String {
     printable(text).lines().map(|line| format!("  {line}").trim_end().to_owned() + "\n").collect()
+}
+
+/// The start of a program's output, which is enough for a compiler's first errors or a stack trace.
+pub fn excerpt(output: &str) -> String {
+    let shortened = |line: &str| match line.char_indices().nth(EXCERPT_WIDTH) {
+        Some((end, _)) => format!("{}…", &line[..end]),
+        None => line.to_owned(),
+    };
+    let shown =
+        output.lines().take(EXCERPT_LINES).map(|line| shortened(&line.replace('\t', "    ")));
+    let more = output.lines().count().saturating_sub(EXCERPT_LINES);
+    shown.chain((more > 0).then(|| format!("({more} more lines)"))).collect::<Vec<_>>().join("\n")
 }
 
 #[cfg(test)]

@@ -62,6 +62,8 @@ pub struct Host {
     /// The one that the command line will give to the script's game, whose table must suit it.
     pub usual_guess_rule: Cell<GuessRule>,
     pub start_progress: Cell<StartProgress>,
+    /// Whether a contest keeps its entrants from `solve` and the built-in players.
+    pub bars_solver: Cell<bool>,
     /// Of the newest session.
     engine: RefCell<Weak<Engine>>,
     /// Set by `write`, the only function that can leave a line unfinished.
@@ -88,6 +90,7 @@ impl Host {
             usual_guess_rule: Cell::default(),
             memory_limit: Cell::new(MemoryLimit::NONE),
             start_progress: Cell::new(|_, _, _| Box::new(|_| ())),
+            bars_solver: Cell::new(false),
             engine: RefCell::default(),
             is_mid_line: Cell::new(false),
         })
@@ -123,6 +126,13 @@ impl Host {
 
     pub fn dictionary(&self) -> Dictionary {
         self.dictionary.clone().unwrap_or_else(Dictionary::built_in)
+    }
+
+    pub fn check_solver_is_allowed(&self) -> Native<()> {
+        match self.bars_solver.get() {
+            true => Err(thrown("this contest bars `solve` and the built-in finders and keepers")),
+            false => Ok(()),
+        }
     }
 
     /// Uses the console. If it fails, the script ends.

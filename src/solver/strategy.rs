@@ -63,6 +63,18 @@ impl Histogram {
         self.total() as f64 / self.secrets() as f64
     }
 
+    /// If the games are a random sample, the true mean is within this of theirs 19 times in 20.
+    pub fn margin(&self) -> Option<f64> {
+        let (games, mean) = (self.secrets() as f64, self.mean());
+        let square =
+            |(&count, guesses): (&u64, u32)| count as f64 * (f64::from(guesses) - mean).powi(2);
+        let freedom = Some(games - 1.0).filter(|&freedom| freedom > 0.0)?;
+        let variance = self.0.iter().zip(1..).map(square).sum::<f64>() / freedom;
+        // Student's t, to within 1% from five games up.
+        let quantile = 1.96 + 2.4 / freedom + 3.0 / freedom.powi(2);
+        Some(quantile * (variance / games).sqrt())
+    }
+
     pub fn worst(&self) -> u32 {
         self.0.len() as u32
     }
@@ -103,5 +115,18 @@ impl Strategy {
             moves.iter().map(|&Move { guess, clue }| format!("{}={clue}", self.game.spell(guess)));
         let moves = told.collect::<Vec<_>>().join(" ");
         VerifyError::Fails { secret: self.game.spell(secret), moves }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_margin_is_that_of_students_t() {
+        // Ten games with a variance of 10/9, and t = 2.262.
+        let margin = Histogram(vec![0, 0, 0, 5, 0, 5]).margin().unwrap();
+        assert!((margin - 0.754).abs() < 0.002, "{margin}");
+        assert_eq!(Histogram(vec![0, 1]).margin(), None);
     }
 }

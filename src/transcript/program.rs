@@ -18,9 +18,9 @@ pub fn check_program(
     time_limit: Duration,
     interrupt: &Interrupt,
 ) -> Result<Option<Fault>, Interrupted> {
-    let deadline = Deadline::after(time_limit);
     let fault = match TerminalProgram::start(command, interrupt) {
         Ok(program) => {
+            let deadline = program.deadline(time_limit);
             Follower { program, deadline, line: run.line + 1, shown: Vec::new() }.follow(run).err()
         }
         Err(error) => Some(Fault::at(run.line.max(1), Problem::Process(error))),
@@ -113,7 +113,7 @@ impl Follower {
     }
 
     fn fault(&mut self, mut expected: Vec<String>, input: Option<&String>) -> Fault {
-        let is_late = self.deadline.has_passed();
+        let is_late = self.program.is_past(self.deadline);
         if !is_late && let Err(error) = self.program.hear_out() {
             return self.broken(error);
         }

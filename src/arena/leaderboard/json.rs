@@ -29,12 +29,21 @@ struct JsonRow<'a> {
     status: &'static str,
     total: Option<u64>,
     mean: Option<f64>,
+    margin: Option<f64>,
     worst: Option<u32>,
     histogram: Option<&'a [u64]>,
     reason: Option<String>,
     against: Option<String>,
     moves: Option<Vec<Spelled>>,
     contradiction: Option<Vec<Spelled>>,
+    before_liar: Option<OtherGames>,
+}
+
+#[derive(Serialize)]
+struct OtherGames {
+    total: u64,
+    mean: f64,
+    worst: u32,
 }
 
 #[derive(Serialize)]
@@ -75,16 +84,20 @@ impl Leaderboard {
             status: row.standing.status(),
             total: games.map(Histogram::total),
             mean: games.map(Histogram::mean),
+            margin: row.standing.margin(),
             worst: games.map(Histogram::worst),
             histogram: games.map(Histogram::counts),
             reason: fault.map(|fault| printable(&fault.reason.to_string())),
-            against: fault.map(|fault| self.opponent(fault)),
+            against: fault.map(|fault| fault.opponent.name(&self.game)),
             moves: fault.map(|fault| fault.moves.iter().map(spell).collect()),
             contradiction: fault.and_then(|fault| match &fault.reason {
                 Reason::Cheated { contradiction } => {
                     Some(contradiction.iter().map(spell).collect())
                 }
                 _ => None,
+            }),
+            before_liar: fault.and_then(|fault| fault.before_liar.as_ref()).map(|games| {
+                OtherGames { total: games.total(), mean: games.mean(), worst: games.worst() }
             }),
         }
     }

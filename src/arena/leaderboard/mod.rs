@@ -7,28 +7,34 @@ mod text;
 use std::cmp::Reverse;
 
 use super::contest::Contest;
-use super::contest::PANEL_GAMES;
 use super::entrant::Role;
 use super::fault::GamesPlayed;
-use super::fault::{EntrantFault, Opponent, Reason};
+use super::fault::{EntrantFault, Reason};
 use crate::report::{Check, Score, Sheet, Table};
 use crate::rules::Game;
-use crate::solver::{Histogram, Move, proven_optimum};
+use crate::solver::{Histogram, proven_optimum};
+pub use page::anonymous_page;
 
-/// Of a longer game, the middle is left out.
-const MOVES_SHOWN: usize = 12;
 /// The last bar of a histogram also stands for all longer games.
 const MAX_BARS: usize = 14;
 const COLUMNS: [&str; 6] = ["rank", "name", "status", "total", "mean", "worst"];
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Standing {
     pub role: Role,
     pub name: String,
+    pub public_name: String,
     pub outcome: GamesPlayed,
+    /// Whether another seed would give other games.
+    pub(super) is_sampled: bool,
 }
 
 impl Standing {
+    /// Of the mean, for 95% confidence.
+    pub fn margin(&self) -> Option<f64> {
+        self.outcome.as_ref().ok().filter(|_| self.is_sampled)?.margin()
+    }
+
     fn status(&self) -> &'static str {
         match &self.outcome {
             Ok(_) => "ok",
@@ -71,16 +77,21 @@ impl RankedRow {
             figure(|games| games.worst().to_string()),
         ]
     }
+
+    fn margin(&self) -> String {
+        self.standing.margin().map(|margin| format!("{margin:.3}")).unwrap_or_default()
+    }
 }
 
 /// The entrants of one role.
 struct Ranking {
     role: Role,
     rows: Vec<RankedRow>,
+    shows_margins: bool,
 }
 
 impl Ranking {
-    fn new(role: Role, mut standings: Vec<Standing>) -> Self {
+    fn new(contest: &Contest, role: Role, mut standings: Vec<Standing>) -> Self {
         standings.sort_by_key(|standing| Reverse(standing.merit()));
         let mut rows: Vec<RankedRow> = Vec::new();
         for standing in standings {
@@ -88,7 +99,26 @@ impl Ranking {
             let rank = standing.merit().and(equal.map_or(Some(rows.len() + 1), |equal| equal.rank));
             rows.push(RankedRow { rank, standing });
         }
-        Self { role, rows }
+        let shows_margins = (role == Role::Finder || contest.terms.panel.is_some())
+            && rows.iter().any(|row| row.standing.margin().is_some());
+        Self { role, rows, shows_margins }
+    }
+
+    fn columns(&self) -> Vec<&'static str> {
+        self.with_margin(COLUMNS.to_vec(), "margin")
+    }
+
+    fn cells(&self, row: &RankedRow) -> Vec<String> {
+        let margin = row.standing.margin().map(|_| format!("±{}", row.margin()));
+        self.with_margin(row.cells().to_vec(), margin.unwrap_or_default())
+    }
+
+    /// It stands after the mean.
+    fn with_margin<T>(&self, mut cells: Vec<T>, margin: T) -> Vec<T> {
+        if self.shows_margins {
+            cells.insert(cells.len() - 1, margin);
+        }
+        cells
     }
 
     fn title(&self) -> &'static str {
@@ -118,6 +148,9 @@ pub struct Leaderboard {
     seed: u64,
     /// How many each finder played.
     secrets: u64,
+    plays_each_secret: bool,
+    /// How many games each keeper played.
+    panel_games: usize,
     /// The least total that any finder can have on these secrets, where that is proven.
     optimum: Option<u64>,
     finders: Ranking,
@@ -125,28 +158,32 @@ pub struct Leaderboard {
 }
 
 impl Leaderboard {
-    pub(super) fn new(contest: &Contest, standings: Vec<Standing>) -> Self {
+    pub fn new(contest: &Contest, standings: Vec<Standing>) -> Self {
         let (game, secrets) = (contest.game(), contest.secrets.len() as u64);
         let (finders, keepers) = standings.into_iter().partition(|one| one.role == Role::Finder);
         Self {
             game: game.clone(),
             seed: contest.terms.seed,
             secrets,
+            plays_each_secret: contest.plays_each_secret(),
+            panel_games: contest.panel_games(),
             optimum: proven_optimum(game)
-                .filter(|_| secrets == game.secret_count())
+                .filter(|_| contest.plays_each_secret())
                 .map(|optimum| optimum.total),
-            finders: Ranking::new(Role::Finder, finders),
-            keepers: Ranking::new(Role::Keeper, keepers),
+            finders: Ranking::new(contest, Role::Finder, finders),
+            keepers: Ranking::new(contest, Role::Keeper, keepers),
         }
     }
 
     /// For a spreadsheet.
     pub fn to_table(&self) -> Table {
-        let mut table = Table::new(["role"].into_iter().chain(COLUMNS).chain(["reason"]));
+        let mut table = Table::new(["role"].into_iter().chain(COLUMNS).chain(["reason", "margin"]));
         for row in self.rows() {
             let reason = row.fault().map(|fault| fault.reason.to_string()).unwrap_or_default();
             let role = row.standing.role.to_string();
-            table.rows.push([role].into_iter().chain(row.cells()).chain([reason]).collect());
+            table.rows.push(
+                [role].into_iter().chain(row.cells()).chain([reason, row.margin()]).collect(),
+            );
         }
         table
     }
@@ -156,7 +193,7 @@ impl Leaderboard {
         let check = |row: &RankedRow| {
             let [rank, name, status, total, mean, worst] = row.cells();
             let output = match row.fault() {
-                Some(fault) => format!("{status}: {}", self.evidence(fault)),
+                Some(fault) => format!("{status}: {}", fault.evidence(&self.game)),
                 None => format!("rank {rank}, total {total}, mean {mean}, worst {worst}"),
             };
             let name = format!("{} {name}", row.standing.role);
@@ -171,7 +208,7 @@ impl Leaderboard {
     pub fn to_scores(&self) -> Vec<Score> {
         let score = |row: &RankedRow| {
             let Standing { role, name, .. } = &row.standing;
-            let (name, value) = (format!("{role} {name}"), row.games()?.total());
+            let (name, value) = (format!("{role} {name}"), row.games()?.total().into());
             Some(Score { name, value, is_less_better: *role == Role::Finder })
         };
         self.rows().filter_map(score).collect()
@@ -201,47 +238,14 @@ impl Leaderboard {
         let all = self.game.secret_count();
         match (board.role, self.optimum) {
             (Role::Keeper, _) => {
-                format!("{PANEL_GAMES} games against the panel; more guesses are better")
+                format!("{} games against the panel; more guesses are better", self.panel_games)
             }
             (_, Some(total)) => format!(
                 "all {all} secrets; the proven optimum is total {total}, mean {:.3}",
                 total as f64 / all as f64
             ),
-            _ if self.secrets == all => format!("all {all} secrets; fewer guesses are better"),
+            _ if self.plays_each_secret => format!("all {all} secrets; fewer guesses are better"),
             _ => format!("{} of {all} secrets; fewer guesses are better", self.secrets),
         }
-    }
-
-    fn opponent(&self, fault: &EntrantFault) -> String {
-        match fault.opponent {
-            Opponent::Secret(secret) => format!("the secret {}", self.game.spell(secret)),
-            Opponent::Liar => "the liar".to_owned(),
-            Opponent::Finder(name) => format!("the {name} finder"),
-        }
-    }
-
-    /// The reason, and the game that shows it.
-    fn evidence(&self, fault: &EntrantFault) -> String {
-        let mut lines = vec![fault.reason.to_string()];
-        if let Reason::Cheated { contradiction } = &fault.reason {
-            lines.push(format!("these cannot all be true: {}", self.spell(contradiction)));
-        }
-        let (opponent, moves) = (self.opponent(fault), &fault.moves[..]);
-        lines.push(match moves.len() {
-            0 => format!("at the start of the game against {opponent}"),
-            1..=MOVES_SHOWN => format!("the game against {opponent}: {}", self.spell(moves)),
-            count => format!(
-                "the game against {opponent}: {} ({} more) {}",
-                self.spell(&moves[..MOVES_SHOWN / 2]),
-                count - MOVES_SHOWN,
-                self.spell(&moves[count - MOVES_SHOWN / 2..])
-            ),
-        });
-        lines.join("\n")
-    }
-
-    fn spell(&self, moves: &[Move]) -> String {
-        let spell = |played: &Move| format!("{}={}", self.game.spell(played.guess), played.clue);
-        moves.iter().map(spell).collect::<Vec<_>>().join(" ")
     }
 }

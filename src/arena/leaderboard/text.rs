@@ -1,6 +1,6 @@
 //! The leaderboard on a terminal.
 
-use super::{COLUMNS, Leaderboard, Ranking, bars};
+use super::{Leaderboard, Ranking, bars};
 use crate::report::{Table, indented, one_line};
 
 const HEIGHTS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
@@ -14,7 +14,7 @@ impl Leaderboard {
         for row in self.rows() {
             let (Some(fault), standing) = (row.fault(), &row.standing) else { continue };
             let heading = format!("{} {} {}:", standing.role, standing.name, standing.status());
-            text += &format!("\n{}\n{}", one_line(&heading), indented(&self.evidence(fault)));
+            text += &format!("\n{}\n{}", one_line(&heading), indented(&fault.evidence(&self.game)));
         }
         text
     }
@@ -23,7 +23,7 @@ impl Leaderboard {
 /// Each bar stands under its number of guesses.
 fn table(board: &Ranking) -> String {
     let labels = board.bar_labels();
-    let mut table = Table::new(COLUMNS.into_iter().chain([labels.join(" ").as_str()]));
+    let mut table = Table::new(board.columns().into_iter().chain([labels.join(" ").as_str()]));
     for row in &board.rows {
         let bars = row.games().map(|games| bars(games, labels.len())).unwrap_or_default();
         let tallest = bars.iter().copied().max().unwrap_or(1);
@@ -32,7 +32,7 @@ fn table(board: &Ranking) -> String {
             HEIGHTS[height as usize].to_string().repeat(label.len())
         };
         let histogram = bars.iter().zip(&labels).map(draw).collect::<Vec<_>>().join(" ");
-        table.rows.push(row.cells().into_iter().chain([histogram]).collect());
+        table.rows.push(board.cells(row).into_iter().chain([histogram]).collect());
     }
     table.to_text()
 }

@@ -6,7 +6,7 @@ mod snapshots;
 
 use std::io::{self, BufRead, Write};
 
-use super::entrant::Role;
+use super::entrant::{Role, Solver};
 use super::protocol::{Request, THROWN};
 use crate::files::FileError;
 use crate::report::one_line;
@@ -25,9 +25,11 @@ pub fn serve(
     source: Result<Source, FileError>,
     seed: u64,
     game: Game,
+    solver: Solver,
 ) -> io::Result<()> {
     let source = source.map_err(|error| Thrown(error.to_string()));
-    let mut player = source.and_then(|source| ScriptPlayer::load(role, &source, seed, game));
+    let mut player =
+        source.and_then(|source| ScriptPlayer::load(role, &source, seed, game, solver));
     let mut snapshots = Snapshots::default();
     // A keeper is not asked anything until the first guess, so a failed start waits for that.
     let mut started = Ok(());

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rhai::{Array, Dynamic, Map};
 
 use super::BackgroundConsole;
-use crate::arena::entrant::Role;
+use crate::arena::entrant::{Role, Solver};
 use crate::arena::protocol::Request;
 use crate::chance::Chance;
 use crate::interrupt::Interrupt;
@@ -40,10 +40,17 @@ pub struct ScriptPlayer {
 }
 
 impl ScriptPlayer {
-    pub fn load(role: Role, source: &Source, seed: u64, game: Game) -> Result<Self, Thrown> {
+    pub fn load(
+        role: Role,
+        source: &Source,
+        seed: u64,
+        game: Game,
+        solver: Solver,
+    ) -> Result<Self, Thrown> {
         let chance = Chance::from_seed(seed);
         let dictionary = game.has_words().then(|| game.dictionary());
         let host = Host::new(Rc::new(BackgroundConsole), Interrupt::default(), chance, dictionary);
+        host.bars_solver.set(solver == Solver::Barred);
         let topics: Vec<Topic> =
             Topic::OWN.into_iter().filter(|topic| topic.is_confined()).collect();
         let mut session = Session::sandboxed(host.clone(), &topics);

@@ -4,9 +4,10 @@ use std::num::NonZeroU64;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::entrants::{EntrantArgument, enrol};
-use super::{ClassOptions, Reports};
-use crate::arena::{Contest, Limits, Role, Terms};
+use super::aliases::Aliases;
+use super::entrants::{Enrolment, EntrantArgument};
+use super::{ClassOptions, Reports, Workplaces};
+use crate::arena::{Contest, Draw, Limits, Role, Solver, Terms};
 use crate::cli::context::parse_seconds;
 use crate::cli::game::GameArguments;
 use crate::cli::outputs::{self, OutputKind};
@@ -28,6 +29,12 @@ pub struct ArenaArguments {
     /// Play the same N secrets with every finder, instead of all
     #[arg(long, value_name = "N")]
     sample: Option<NonZeroU64>,
+    /// Play N games against each keeper, and show how sure the result is [default: 10]
+    #[arg(long, value_name = "N")]
+    panel: Option<NonZeroU64>,
+    /// Keep scripts from `solve` and the built-in players
+    #[arg(long)]
+    no_solver: bool,
     /// Also have each finder meet a liar, and fail it unless it gives up
     #[arg(long)]
     liar: bool,
@@ -47,6 +54,9 @@ pub struct ArenaArguments {
     /// Write the leaderboard as one self-contained page
     #[arg(long, value_name = "FILE", help_heading = "Reports")]
     html: Option<PathBuf>,
+    /// On that page, show the aliases of FILE, which has a name and an alias on each line
+    #[arg(long, value_name = "FILE", requires = "html", help_heading = "Reports")]
+    aliases: Option<PathBuf>,
     /// Print the results as JSON instead of the leaderboard
     #[arg(long, help_heading = "Reports")]
     json: bool,
@@ -57,18 +67,31 @@ pub fn run(arguments: &ArenaArguments, context: &Context) -> Outcome {
         return Err(Failure::usage("the arena takes no --picks; --seed makes it repeat"));
     }
     let game = arguments.game.game(context)?;
-    let submissions = arguments.class.submissions()?;
+    let submissions = arguments.class.submissions(context)?;
+    let entries = || arguments.finders.iter().chain(&arguments.keepers);
+    let programs = entries().filter_map(|entry| entry.program.as_ref());
+    let mut enrolment = Enrolment {
+        submissions: submissions.as_deref(),
+        solver: if arguments.no_solver { Solver::Barred } else { Solver::Allowed },
+        aliases: arguments.aliases.as_deref().map(Aliases::read).transpose()?,
+        workplaces: Workplaces::prepare(
+            programs,
+            submissions.as_deref(),
+            &arguments.class,
+            context,
+        )?,
+        copies: Vec::new(),
+    };
     let mut entrants = Vec::new();
     for (role, entries) in [(Role::Finder, &arguments.finders), (Role::Keeper, &arguments.keepers)]
     {
-        let enrolled = enrol(entries, role, submissions.as_deref())?;
+        let enrolled = enrolment.enrol(entries, role)?;
         entrants.extend(enrolled.into_iter().map(|entrant| (role, entrant)));
     }
-    let entries = arguments.finders.iter().chain(&arguments.keepers);
-    let inputs = entries.flat_map(|entry| entry.files(submissions.as_deref()));
+    let inputs = entries().flat_map(|entry| entry.files(submissions.as_deref()));
     outputs::check(
         arguments.reports.outputs().chain(OutputKind::Html.if_at(&arguments.html)),
-        inputs.chain(arguments.game.files()),
+        inputs.chain(arguments.game.files()).chain(arguments.aliases.clone()),
         context,
     )?;
 
@@ -80,7 +103,10 @@ pub fn run(arguments: &ArenaArguments, context: &Context) -> Outcome {
     let (table, sheet) = (leaderboard.to_table(), leaderboard.to_sheet());
     arguments.reports.write(&table, &[sheet], &leaderboard.to_scores())?;
     if let Some(path) = &arguments.html {
-        files::write_atomically(path, &leaderboard.to_html())?;
+        let has_aliases = arguments.aliases.is_some();
+        let page =
+            if has_aliases { leaderboard.to_anonymous_html() } else { leaderboard.to_html() };
+        files::write_atomically(path, &page)?;
     }
     context.print(&if arguments.json { leaderboard.to_json() } else { leaderboard.to_text() })
 }
@@ -89,11 +115,13 @@ fn terms(arguments: &ArenaArguments, context: &Context) -> Terms {
     Terms {
         seed: context.seed(),
         sample: arguments.sample.map(NonZeroU64::get),
+        draw: Draw::EachOnce,
+        panel: arguments.panel.map(NonZeroU64::get),
         has_liar: arguments.liar,
         limits: Limits {
             one_answer: arguments.timeout,
             all_games: arguments.time_limit,
-            memory_mib: arguments.class.memory.get(),
+            memory_mib: arguments.class.memory_mib(),
             guesses: arguments.max_guesses.map(NonZeroU64::get),
         },
     }

@@ -1,17 +1,20 @@
 //! From the words after `--finder` and `--keeper` to named entrants, and the process of a script.
 
 use std::collections::HashSet;
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use clap::ValueEnum;
 
-use super::options::{StudentFolder, entries, file_name};
-use crate::arena::{self, BuiltIn, Entrant, GAME_VARIABLE, Role, SEED_VARIABLE};
+use super::aliases::Aliases;
+use super::options::StudentFolder;
+use super::workplace::Workplaces;
+use crate::arena::{self, BuiltIn, Entrant, GAME_VARIABLE, Role, Solver};
 use crate::cli::{Context, Failure, Outcome, Status};
 use crate::files;
-use crate::process::{BadCommand, Command};
+use crate::process::{
+    BadCommand, Command, PrivateFolder, SEED_VARIABLE, file_name, visible_entries,
+};
 use crate::rules::GameFile;
 use crate::script::Source;
 
@@ -28,7 +31,7 @@ const SHIPPED: [(Role, &str, &str); 5] = [
 pub struct EntrantArgument {
     /// As it was typed.
     text: String,
-    program: Option<Command>,
+    pub program: Option<Command>,
 }
 
 impl FromStr for EntrantArgument {
@@ -44,49 +47,91 @@ impl EntrantArgument {
     /// The scripts that it may stand for.
     pub fn files(&self, submissions: Option<&[StudentFolder]>) -> Vec<PathBuf> {
         let path = Path::new(&self.text);
-        let in_folder = entries(path).into_iter().flatten().filter(|file| is_rhai(file));
+        let in_folder = visible_entries(path).into_iter().flatten().filter(|file| is_rhai(file));
         let handed_in = submissions.into_iter().flatten().map(|it| it.folder.join(path));
         in_folder.chain(handed_in).chain([path.to_owned()]).collect()
     }
 }
 
-pub fn enrol(
-    entries: &[EntrantArgument],
-    role: Role,
-    submissions: Option<&[StudentFolder]>,
-) -> Result<Vec<Entrant>, Failure> {
-    let is_ours = |entry: &&EntrantArgument| ours(&entry.text, role).is_some();
-    let has_several = entries.iter().filter(|entry| !is_ours(entry)).count() > 1;
-    let mut entrants = Vec::new();
-    for entry in entries {
-        match (ours(&entry.text, role), submissions, &entry.program) {
-            (Some(entrant), ..) => entrants.push(entrant),
-            (_, None, Some(program)) => {
-                entrants.push(Entrant::program(entry.text.clone(), program.clone()));
-            }
-            (_, None, None) => entrants.extend(scripts_at(Path::new(&entry.text), role)?),
-            (_, Some(submissions), _) => entrants.extend(submissions.iter().map(|submission| {
-                let detail = if has_several { format!(" {}", entry.text) } else { String::new() };
-                let name = format!("{}{detail}", submission.name);
-                match &entry.program {
-                    Some(program) => {
-                        Entrant::program(name, program.clone().in_folder(&submission.folder))
-                    }
-                    None => script(name, role, &submission.folder.join(&entry.text)),
+/// What all entrants are entered with.
+pub struct Enrolment<'a> {
+    pub submissions: Option<&'a [StudentFolder]>,
+    pub solver: Solver,
+    pub aliases: Option<Aliases>,
+    pub workplaces: Workplaces,
+    /// The sandboxed programs' folders, which must last as long as the contest.
+    pub copies: Vec<PrivateFolder>,
+}
+
+impl Enrolment<'_> {
+    pub fn enrol(
+        &mut self,
+        entries: &[EntrantArgument],
+        role: Role,
+    ) -> Result<Vec<Entrant>, Failure> {
+        let is_ours = |entry: &&EntrantArgument| ours(&entry.text, role).is_some();
+        let has_several = entries.iter().filter(|entry| !is_ours(entry)).count() > 1;
+        let mut entrants = Vec::new();
+        for entry in entries {
+            match (ours(&entry.text, role), self.submissions, &entry.program) {
+                (Some(entrant), ..) => entrants.push(entrant),
+                (_, None, Some(program)) => {
+                    let entrant = self.program(entry.text.clone(), program, Path::new("."))?;
+                    let public_name = self.alias(&entry.text)?.unwrap_or("a program".to_owned());
+                    entrants.push(entrant.known_as(public_name));
                 }
-            })),
+                (_, None, None) => {
+                    for (name, path) in scripts_at(Path::new(&entry.text), role)? {
+                        let public_name = self.alias(&name)?.unwrap_or(name.clone());
+                        entrants.push(
+                            Entrant::script(name, role, &path, self.solver).known_as(public_name),
+                        );
+                    }
+                }
+                (_, Some(submissions), program) => {
+                    let detail =
+                        if has_several { format!(" {}", entry.text) } else { String::new() };
+                    for StudentFolder { name: student, folder } in submissions {
+                        let name = format!("{student}{detail}");
+                        let entrant = match program {
+                            Some(program) => self.program(name, program, folder)?,
+                            None => {
+                                Entrant::script(name, role, &folder.join(&entry.text), self.solver)
+                            }
+                        };
+                        let public_detail = if program.is_some() { "" } else { &detail };
+                        let public_name = self.alias(student)?.unwrap_or(student.clone());
+                        entrants.push(entrant.known_as(public_name + public_detail));
+                    }
+                }
+            }
         }
+        number_namesakes(entrants.iter_mut().map(|entrant| &mut entrant.name));
+        number_namesakes(entrants.iter_mut().map(|entrant| &mut entrant.public_name));
+        Ok(entrants)
     }
-    number_namesakes(&mut entrants);
-    Ok(entrants)
+
+    fn program(
+        &mut self,
+        name: String,
+        command: &Command,
+        folder: &Path,
+    ) -> Result<Entrant, Failure> {
+        let (command, copy) = self.workplaces.place_or_stop(command.clone(), folder)?;
+        self.copies.extend(copy);
+        Ok(Entrant::program(name, command))
+    }
+
+    fn alias(&self, name: &str) -> Result<Option<String>, Failure> {
+        self.aliases.as_ref().map(|aliases| aliases.of(name)).transpose()
+    }
 }
 
 fn ours(name: &str, role: Role) -> Option<Entrant> {
     let built_in = BuiltIn::from_str(name, false).ok();
     let built_in = built_in.map(|built_in| Entrant::built_in(name.to_owned(), built_in));
-    built_in.or_else(|| {
-        shipped(role, Path::new(name)).map(|_| script(name.to_owned(), role, Path::new(name)))
-    })
+    let script = |_| Entrant::script(name.to_owned(), role, Path::new(name), Solver::Allowed);
+    built_in.or_else(|| shipped(role, Path::new(name)).map(script))
 }
 
 fn shipped(role: Role, name: &Path) -> Option<&'static str> {
@@ -94,17 +139,17 @@ fn shipped(role: Role, name: &Path) -> Option<&'static str> {
 }
 
 /// A file is named as it was typed, and those of a folder by their own names.
-fn scripts_at(path: &Path, role: Role) -> Result<Vec<Entrant>, Failure> {
+fn scripts_at(path: &Path, role: Role) -> Result<Vec<(String, PathBuf)>, Failure> {
     let shown = path.display();
     if path.is_dir() {
-        let mut files = entries(path)?;
+        let mut files = visible_entries(path)?;
         files.retain(|file| is_rhai(file));
         if files.is_empty() {
             return Err(Failure::new(format!(
                 "{shown} has no .rhai files; for a subfolder of each student, use --submissions"
             )));
         }
-        return Ok(files.iter().map(|file| script(file_name(file), role, file)).collect());
+        return Ok(files.into_iter().map(|file| (file_name(&file), file)).collect());
     }
     if !is_rhai(path) {
         let shipped = SHIPPED.iter().filter(|entry| entry.0 == role).map(|entry| entry.1);
@@ -115,27 +160,22 @@ fn scripts_at(path: &Path, role: Role) -> Result<Vec<Entrant>, Failure> {
         )));
     }
     path.metadata().map_err(|cause| Failure::new(format!("cannot read {shown}: {cause}")))?;
-    Ok(vec![script(shown.to_string(), role, path)])
+    Ok(vec![(shown.to_string(), path.to_owned())])
 }
 
 fn is_rhai(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("rhai"))
 }
 
-fn script(name: String, role: Role, path: &Path) -> Entrant {
-    let words = ["entrant".into(), role.to_string().into(), "--".into(), OsString::from(path)];
-    Entrant::script(name, Command::guesswork(words))
-}
-
-fn number_namesakes(entrants: &mut [Entrant]) {
+fn number_namesakes<'a>(names: impl Iterator<Item = &'a mut String>) {
     let mut taken = HashSet::new();
-    for entrant in entrants {
-        let name = entrant.name.clone();
+    for name in names {
+        let first = name.clone();
         for number in 2.. {
-            if taken.insert(entrant.name.clone()) {
+            if taken.insert(name.clone()) {
                 break;
             }
-            entrant.name = format!("{name} ({number})");
+            *name = format!("{first} ({number})");
         }
     }
 }
@@ -144,11 +184,13 @@ fn number_namesakes(entrants: &mut [Entrant]) {
 pub struct EntrantArguments {
     role: Role,
     script: PathBuf,
+    #[arg(long, default_value = "allowed")]
+    solver: Solver,
 }
 
 /// `guesswork entrant`, which is a program like any other to the referee.
 pub fn serve(arguments: &EntrantArguments, context: &Context) -> Outcome {
-    let EntrantArguments { role, script } = arguments;
+    let EntrantArguments { role, script, solver } = arguments;
     let game_file = std::env::var_os(GAME_VARIABLE)
         .ok_or_else(|| Failure::usage("only the arena starts an entrant"))?;
     let game = serde_json::from_str::<GameFile>(&files::read_text(game_file.as_ref())?)?.read()?;
@@ -157,6 +199,6 @@ pub fn serve(arguments: &EntrantArguments, context: &Context) -> Outcome {
         Some(text) => Ok(Source::new(&script.to_string_lossy(), text)),
         None => Source::read(script),
     };
-    arena::serve(*role, source, seed.unwrap_or_else(|| context.seed()), game)?;
+    arena::serve(*role, source, seed.unwrap_or_else(|| context.seed()), game, *solver)?;
     Ok(Status::SUCCESS)
 }

@@ -4,62 +4,79 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::Duration;
 
-use super::{ClassOptions, Reports, conclude, mark_class};
+use super::assignment::{self, AssignmentOptions};
+use super::{ClassOptions, Reports, Workplaces, conclude, mark_class};
 use crate::arena::BackgroundConsole;
 use crate::cli::context::{Settings, parse_seconds};
 use crate::cli::{Context, Failure, Outcome, outputs};
-use crate::files;
+use crate::grading::{Assignment, built_in_file};
 use crate::process::Command;
-use crate::programs;
-use crate::programs::Submission;
+use crate::programs::{CheckPlan, Grader, GraderError, Launch, Submission};
 use crate::report::{Check, Sheet, indented, one_line};
-use crate::script::{self, Session, Source, on_big_stack};
 
-const GRADERS: [(&str, &str); 5] = [
-    ("bagels", include_str!("../../../scripts/graders/bagels.rhai")),
-    ("jotto1", include_str!("../../../scripts/graders/jotto1.rhai")),
-    ("jotto2", include_str!("../../../scripts/graders/jotto2.rhai")),
-    ("numbers", include_str!("../../../scripts/graders/numbers.rhai")),
-    ("functions", include_str!("../../../scripts/graders/functions.rhai")),
-];
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(5);
 
 #[derive(Debug, clap::Args)]
+#[command(mut_arg("submissions", |option| option.help("Grade each subfolder of DIR; for an assignment, also the zip file that an LMS exports")))]
 pub struct GradeArguments {
-    /// bagels, jotto1, jotto2, numbers, functions, or a Rhai script of your own
-    #[arg(value_name = "GRADER")]
-    grader: PathBuf,
-    /// The program to grade, such as 'ruby bagels.rb'
-    #[arg(long, value_name = "COMMAND", required_unless_present = "show")]
-    program: Option<Command>,
-    /// Fail a check when the program takes longer than S seconds to answer
-    #[arg(long, value_name = "S", default_value = "5", value_parser = parse_seconds)]
-    timeout: Duration,
-    /// Print the grader's script, to copy and change
+    /// An assignment: ruby-homework, java-number-game or a .toml file. With --program, a grader:
+    /// bagels, jotto1, jotto2, numbers, functions or a Rhai script
+    #[arg(value_name = "ASSIGNMENT|GRADER")]
+    pub grader: PathBuf,
+    /// The program for a grader to grade, such as 'ruby bagels.rb'
+    #[arg(long, value_name = "COMMAND")]
+    pub program: Option<Command>,
+    /// Fail a check when the program takes longer than S seconds to answer [default: 5, or the assignment's]
+    #[arg(long, value_name = "S", value_parser = parse_seconds)]
+    pub timeout: Option<Duration>,
+    /// Print the assignment or the grader, to copy and change
     #[arg(long, conflicts_with = "program")]
-    show: bool,
+    pub show: bool,
     #[command(flatten)]
-    class: ClassOptions,
+    pub class: ClassOptions,
     #[command(flatten)]
-    reports: Reports,
-}
-
-#[derive(Debug, Clone)]
-struct Grader {
-    name: String,
-    script: String,
-    timeout: Duration,
+    pub options: AssignmentOptions,
+    #[command(flatten)]
+    pub reports: Reports,
 }
 
 pub fn run(arguments: &GradeArguments, context: &Context) -> Outcome {
-    let (name, script) = (arguments.grader.display().to_string(), read_script(&arguments.grader)?);
-    let Some(program) = &arguments.program else { return context.print(&script) };
-    let grader = Grader { name, script, timeout: arguments.timeout };
-    let program = program.clone().with_memory_mib(arguments.class.memory.get());
+    if let Some(text) = arguments.grader.to_str().and_then(built_in_file).filter(|_| arguments.show)
+    {
+        return context.print(text);
+    }
+    if Assignment::is_named_by(&arguments.grader) {
+        return assignment::run(arguments, context);
+    }
+    let grader = Grader::find(&arguments.grader, Path::new("")).map_err(|error| match error {
+        GraderError::Unknown(_) => Failure::usage(format!(
+            "{error}; the assignments are ruby-homework, java-number-game and .toml files"
+        )),
+        _ => error.into(),
+    })?;
+    if arguments.show {
+        return context.print(&grader.script);
+    }
+    let is_for_an_assignment = arguments.options != AssignmentOptions::default();
+    let Some(program) = arguments.program.as_ref().filter(|_| !is_for_an_assignment) else {
+        return Err(Failure::usage(format!(
+            "{} is a grader, which needs --program and takes none of the options of an assignment, such as ruby-homework",
+            grader.name
+        )));
+    };
+    let timeout = arguments.timeout.unwrap_or(DEFAULT_TIMEOUT);
+    let program = program.clone().with_memory_mib(arguments.class.memory_mib());
     outputs::check(arguments.reports.outputs(), [&arguments.grader], context)?;
     let context = &context.ignoring_closed_output_if(arguments.reports.are_wanted());
+    let grade = |program: Command, context: &Context| -> Result<Vec<Check>, Failure> {
+        let submission = Submission::new(Launch::new(program, timeout), CheckPlan::default());
+        Ok(grader.run(&submission, &context.host()?)?.checks)
+    };
 
-    let Some(submissions) = arguments.class.submissions()? else {
-        let checks = grader.grade(program.clone(), context)?;
+    let Some(submissions) = arguments.class.submissions(context)? else {
+        let workplaces = Workplaces::prepare([&program], None, &arguments.class, context)?;
+        let (program, _copy) = workplaces.place_or_stop(program, Path::new("."))?;
+        let checks = grade(program.clone(), context)?;
         for check in &checks {
             let mark = if check.has_passed { "ok  " } else { "FAIL" };
             context.print(&format!(
@@ -74,47 +91,7 @@ pub fn run(arguments: &GradeArguments, context: &Context) -> Outcome {
     let settings = Settings { seed: Some(context.seed()), ..context.settings.clone() };
     let interrupt = &context.interrupt;
     mark_class(&submissions, &program, &arguments.class, &arguments.reports, context, |program| {
-        let (grader, settings, interrupt) = (grader.clone(), settings.clone(), interrupt.clone());
-        let worker = on_big_stack(move || {
-            grader.grade(
-                program,
-                &Context { settings, ..Context::new(Rc::new(BackgroundConsole), interrupt) },
-            )
-        });
-        worker?.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        let background = Context::new(Rc::new(BackgroundConsole), interrupt.clone());
+        grade(program, &Context { settings: settings.clone(), ..background })
     })
-}
-
-impl Grader {
-    fn grade(&self, program: Command, context: &Context) -> Result<Vec<Check>, Failure> {
-        let submission = Submission::new(program, self.timeout);
-        let mut session = Session::new(context.host()?, &programs::all_topics());
-        session.set_variable("submission", rhai::Dynamic::from(submission.clone()));
-        match session.run_script(&Source::new(&self.name, &self.script)) {
-            Ok(_) => {}
-            Err(script::RunError::Console(error)) => return Err(error.into()),
-            Err(script::RunError::Script(diagnostic)) => {
-                return Err(Failure::new(format!(
-                    "the grader failed\n{}",
-                    diagnostic.render(false).trim_end()
-                )));
-            }
-        }
-        let checks = submission.take_checks();
-        if checks.is_empty() {
-            return Err(Failure::new(format!("{} never calls submission.check", self.name)));
-        }
-        Ok(checks)
-    }
-}
-
-fn read_script(grader: &Path) -> Result<String, Failure> {
-    if let Some((_, script)) = GRADERS.iter().find(|(name, _)| grader.as_os_str() == *name) {
-        return Ok((*script).to_owned());
-    }
-    if grader.extension().is_none() && !grader.is_file() {
-        let (grader, names) = (grader.display(), GRADERS.map(|(name, _)| name).join(", "));
-        return Err(Failure::usage(format!("{grader} is neither a script nor one of {names}")));
-    }
-    Ok(files::read_text(grader)?)
 }

@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 
 use super::options::{ClassOptions, Reports, StudentFolder};
+use super::workplace::Workplaces;
 use crate::cli::{Context, Failure, Outcome, Status};
 use crate::process::Command;
 use crate::report::{self, Check, Sheet, Table, indented, one_line};
@@ -16,10 +17,14 @@ pub fn mark_class(
     context: &Context,
     mark: impl Fn(Command) -> Result<Vec<Check>, Failure> + Sync,
 ) -> Outcome {
+    let workplaces = Workplaces::prepare([command], Some(submissions), class, context)?;
     let length = submissions.len() as u64;
     let progress = report::progress_bar(context.console.screen(), length, "submissions");
     let mark_one = |submission: &StudentFolder| {
-        let checks = mark(command.clone().in_folder(&submission.folder))?;
+        let checks = match workplaces.place(command.clone(), &submission.folder) {
+            Ok((command, _copy)) => mark(command)?,
+            Err(error) => vec![Check::new("can be copied", Some(error.to_string()))],
+        };
         progress.inc(1);
         Ok(Sheet { name: submission.name.clone(), checks })
     };

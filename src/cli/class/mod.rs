@@ -1,20 +1,24 @@
 //! The subcommands for a teacher's class.
 
+mod aliases;
 mod arena;
+mod assignment;
 mod entrants;
 mod grade;
 mod marking;
 mod options;
+mod workplace;
 
 use super::{Context, Outcome};
 pub use marking::{conclude, mark_class};
 pub use options::{ClassOptions, Reports, refuse_settings};
+pub use workplace::Workplaces;
 
 #[derive(Debug, clap::Subcommand)]
 pub enum ClassCommand {
     /// Play finders and keepers, in any language, and rank them
     Arena(Box<arena::ArenaArguments>),
-    /// Grade a student's game or functions by using them
+    /// Grade an assignment for a whole class, or one program by using it
     Grade(Box<grade::GradeArguments>),
     /// Play a Rhai entrant over the arena's protocol
     #[command(hide = true)]

@@ -1,15 +1,15 @@
 //! The options that `test`, `grade` and `arena` share.
 
 use std::num::{NonZeroU64, NonZeroUsize};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::cli::outputs::{OutputFile, OutputKind};
-use crate::cli::{Failure, Settings};
+use crate::cli::{Context, Failure, Settings};
 use crate::files::{self, FileError};
-use crate::process::DEFAULT_MEMORY_MIB;
-use crate::report::{self, Score, Sheet, Table};
+use crate::process::{DEFAULT_MEMORY_MIB, file_name, visible_entries};
+use crate::report::{self, Score, Sheet, Table, one_line};
 
 /// More would only run into the system's limit on open files.
 const MAX_THREADS: usize = 256;
@@ -23,9 +23,15 @@ pub struct ClassOptions {
     /// Programs to run at once [default: one for each core]
     #[arg(long, value_name = "N")]
     threads: Option<NonZeroUsize>,
-    /// Fail a program that uses more than MIB mebibytes of memory
-    #[arg(long, value_name = "MIB", default_value_t = NonZeroU64::new(DEFAULT_MEMORY_MIB).unwrap())]
-    pub memory: NonZeroU64,
+    /// Fail a program that uses more than MIB mebibytes of memory [default: 1024]
+    #[arg(long, value_name = "MIB")]
+    pub memory: Option<NonZeroU64>,
+    /// Run each program in a private copy of its folder, away from other files and the network
+    #[arg(long)]
+    pub sandbox: bool,
+    /// Let sandboxed programs read PATH too, such as a folder of libraries
+    #[arg(long, value_name = "PATH")]
+    pub readable: Vec<PathBuf>,
 }
 
 /// One student's folder.
@@ -36,39 +42,38 @@ pub struct StudentFolder {
 }
 
 impl ClassOptions {
+    pub fn memory_mib(&self) -> u64 {
+        self.memory.map_or(DEFAULT_MEMORY_MIB, NonZeroU64::get)
+    }
+
     pub fn pool(&self) -> Result<ThreadPool, Failure> {
         let threads = self.threads.map_or(0, |threads| threads.get().min(MAX_THREADS));
         Ok(ThreadPoolBuilder::new().num_threads(threads).build()?)
     }
 
     /// `None` without `--submissions`.
-    pub fn submissions(&self) -> Result<Option<Vec<StudentFolder>>, Failure> {
+    pub fn submissions(&self, context: &Context) -> Result<Option<Vec<StudentFolder>>, Failure> {
         let Some(class) = &self.submissions else { return Ok(None) };
-        let folders = entries(class)?.into_iter().filter(|path| path.is_dir());
-        let found: Vec<_> =
-            folders.map(|folder| StudentFolder { name: file_name(&folder), folder }).collect();
+        let (folders, loose): (Vec<_>, Vec<_>) =
+            visible_entries(class)?.into_iter().partition(|it| it.is_dir());
+        let found: Vec<_> = folders
+            .into_iter()
+            .map(|folder| StudentFolder { name: file_name(&folder), folder })
+            .collect();
         if found.is_empty() {
             let class = class.display();
             return Err(Failure::new(format!(
                 "{class} has no subfolders; each submission needs one"
             )));
         }
+        for file in loose {
+            let file = one_line(&file.to_string_lossy());
+            context
+                .console
+                .warn(&format!("warning: {file} is in no subfolder, so it is left out\n"));
+        }
         Ok(Some(found))
     }
-}
-
-/// What a folder holds, in order, but for hidden files and those that macOS adds to an archive.
-pub fn entries(folder: &Path) -> Result<Vec<PathBuf>, FileError> {
-    let listed =
-        folder.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<PathBuf> = listed.map_err(FileError::reading(folder))?;
-    paths.retain(|path| !file_name(path).starts_with('.') && !path.ends_with("__MACOSX"));
-    paths.sort();
-    Ok(paths)
-}
-
-pub fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
 }
 
 #[derive(Debug, clap::Args)]
@@ -82,7 +87,7 @@ pub struct Reports {
     junit: Option<PathBuf>,
     /// Write the results as Gradescope's results.json
     #[arg(long, value_name = "FILE")]
-    gradescope: Option<PathBuf>,
+    pub gradescope: Option<PathBuf>,
 }
 
 impl Reports {
@@ -105,12 +110,24 @@ impl Reports {
         sheets: &[Sheet],
         scores: &[Score],
     ) -> Result<(), FileError> {
+        self.write_with(&|| table.to_csv(), &|| report::junit(sheets), &|| {
+            report::gradescope(sheets, scores)
+        })
+    }
+
+    /// Only those that are wanted are made.
+    pub fn write_with(
+        &self,
+        csv: &dyn Fn() -> String,
+        junit: &dyn Fn() -> String,
+        gradescope: &dyn Fn() -> String,
+    ) -> Result<(), FileError> {
         let write = |path: &Option<PathBuf>, contents: &dyn Fn() -> String| {
             path.iter().try_for_each(|path| files::write_atomically(path, &contents()))
         };
-        write(&self.csv, &|| table.to_csv())?;
-        write(&self.junit, &|| report::junit(sheets))?;
-        write(&self.gradescope, &|| report::gradescope(sheets, scores))
+        write(&self.csv, csv)?;
+        write(&self.junit, junit)?;
+        write(&self.gradescope, gradescope)
     }
 }
 

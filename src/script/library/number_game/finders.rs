@@ -7,7 +7,7 @@ use rhai::{FnPtr, Map};
 
 use super::keepers::Keeping;
 use super::values::{Number, Similarity};
-use super::{AnyInt, expect_game};
+use super::{AnyInt, game_for_a_player};
 use crate::rules::{Clue, Code, Game, Pairs};
 use crate::script::host::thrown;
 use crate::script::integers::mismatch;
@@ -127,7 +127,7 @@ pub mod finders {
     /// ```
     #[rhai_fn(name = "NaiveSecretFinder", volatile, return_raw)]
     pub fn naive(context: NativeCallContext, digits: AnyInt) -> Native<SecretFinder> {
-        let game = expect_game(context.engine(), &digits)?;
+        let game = game_for_a_player(context.engine(), &digits)?;
         Ok(Finding::start(FinderClass::Naive(NaiveFinder::new(&game)), game))
     }
 
@@ -139,7 +139,7 @@ pub mod finders {
     /// ```
     #[rhai_fn(name = "RandomSecretFinder", volatile, return_raw)]
     pub fn random(context: NativeCallContext, digits: AnyInt) -> Native<SecretFinder> {
-        let game = expect_game(context.engine(), &digits)?;
+        let game = game_for_a_player(context.engine(), &digits)?;
         Ok(Finding::start(FinderClass::Random(RandomFinder::new(&game).map_err(thrown)?), game))
     }
 
@@ -151,7 +151,7 @@ pub mod finders {
     /// ```
     #[rhai_fn(name = "FabulousSecretFinder", volatile, return_raw)]
     pub fn fabulous(context: NativeCallContext, digits: AnyInt) -> Native<SecretFinder> {
-        let game = expect_game(context.engine(), &digits)?;
+        let game = game_for_a_player(context.engine(), &digits)?;
         Ok(Finding::start(FinderClass::Fabulous(FabulousFinder::new(&game).map_err(thrown)?), game))
     }
 

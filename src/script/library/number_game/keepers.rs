@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use rhai::plugin::*;
 
 use super::values::{Number, Similarity};
-use super::{AnyInt, NumberOrInt, expect_game};
+use super::{AnyInt, NumberOrInt, game_for_a_player};
 use crate::interrupt::Interrupt;
 use crate::rules::{Clue, Code, Game};
 use crate::script::host::thrown;
@@ -48,7 +48,7 @@ pub mod keepers {
         digits: AnyInt,
         secret: NumberOrInt,
     ) -> Native<SecretKeeper> {
-        let game = expect_game(context.engine(), &digits)?;
+        let game = game_for_a_player(context.engine(), &digits)?;
         let secret = Number::expect(context.engine(), &secret)?.code_in(&game)?;
         Ok(Keeping::start("NaiveSecretKeeper", NaiveKeeper::new(&game, secret), game))
     }
@@ -62,7 +62,7 @@ pub mod keepers {
     /// ```
     #[rhai_fn(name = "RandomSecretKeeper", volatile, return_raw)]
     pub fn random(context: NativeCallContext, digits: AnyInt) -> Native<SecretKeeper> {
-        let game = expect_game(context.engine(), &digits)?;
+        let game = game_for_a_player(context.engine(), &digits)?;
         let keeper = NaiveKeeper::random(&game, &mut Host::of(context.engine()).chance());
         Ok(Keeping::start("RandomSecretKeeper", keeper.map_err(thrown)?, game))
     }
@@ -77,7 +77,7 @@ pub mod keepers {
     /// ```
     #[rhai_fn(name = "FabulousSecretKeeper", volatile, return_raw)]
     pub fn fabulous(context: NativeCallContext, digits: AnyInt) -> Native<SecretKeeper> {
-        let game = expect_game(context.engine(), &digits)?;
+        let game = game_for_a_player(context.engine(), &digits)?;
         let keeper = FabulousKeeper::new(&game).map_err(thrown)?;
         Ok(Keeping::start("FabulousSecretKeeper", keeper, game))
     }

@@ -37,3 +37,8 @@ fn expect_game(engine: &Engine, digits: &AnyInt) -> Native<Game> {
     (digits.to_usize().and_then(game_of))
         .ok_or_else(|| thrown(format!("the number of digits must be from 1 to {DIGITS}")))
 }
+
+fn game_for_a_player(engine: &Engine, digits: &AnyInt) -> Native<Game> {
+    crate::script::Host::of(engine).check_solver_is_allowed()?;
+    expect_game(engine, digits)
+}

@@ -66,6 +66,7 @@ pub mod solve {
 
     #[rhai_fn(name = "solve", volatile, return_raw)]
     pub fn solve_with(context: NativeCallContext, game: Game, options: Map) -> Native<Dynamic> {
+        Host::of(context.engine()).check_solver_is_allowed()?;
         let rule = guess_rule_in(context.engine(), &options)?.unwrap_or(game.guess_rule());
         let game = game.with_guess_rule(rule).map_err(thrown)?;
         let (request, host) =

@@ -1,0 +1,34 @@
+//! The file of `--aliases`: a name and its alias on each line.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use crate::cli::Failure;
+use crate::files;
+use crate::report::read_rows;
+
+pub struct Aliases {
+    path: PathBuf,
+    by_name: HashMap<String, String>,
+}
+
+impl Aliases {
+    pub fn read(path: &Path) -> Result<Self, Failure> {
+        let (rows, _) = read_rows(&files::read_text(path)?);
+        let pair = |row: Vec<String>| {
+            let [name, alias, ..] = &row[..] else { return None };
+            (!alias.trim().is_empty()).then(|| (name.trim().to_owned(), alias.trim().to_owned()))
+        };
+        Ok(Self { path: path.to_owned(), by_name: rows.into_iter().filter_map(pair).collect() })
+    }
+
+    /// A name with no alias is refused, since showing it is what the file is meant to prevent.
+    pub fn of(&self, name: &str) -> Result<String, Failure> {
+        self.by_name.get(name).cloned().ok_or_else(|| {
+            Failure::new(format!(
+                "{} has no alias for {name}; each line is a name, a comma and an alias",
+                self.path.display()
+            ))
+        })
+    }
+}

@@ -1,0 +1,168 @@
+//! `guesswork grade`, when it is given an assignment.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::grade::GradeArguments;
+use super::workplace::warn_of_a_gap;
+use crate::cli::context::parse_seconds;
+use crate::cli::outputs::{self, OutputKind};
+use crate::cli::{Context, Failure, Outcome, Status, words};
+use crate::grading::{
+    Assignment, Class, HandedIn, Isolation, Marker, OutFolder, Overrides, Roster, RosterOptions,
+    write_autograder,
+};
+use crate::report::{self, one_line};
+use crate::rules::Dictionary;
+
+#[derive(Debug, Default, PartialEq, clap::Args)]
+#[command(next_help_heading = "An assignment")]
+pub struct AssignmentOptions {
+    /// Write the gradebook, a page for each student and one for the class into DIR
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// The gradebook as the LMS exports it, to be given back with the marks filled in
+    #[arg(long, value_name = "FILE", requires = "submissions")]
+    roster: Option<PathBuf>,
+    /// The roster's column that takes the marks
+    #[arg(long, value_name = "NAME", requires = "roster")]
+    grade_column: Option<String>,
+    /// Print the marks as JSON
+    #[arg(long)]
+    json: bool,
+    /// Fail the checks that are left when a submission has taken S seconds
+    #[arg(long, value_name = "S", value_parser = parse_seconds)]
+    time_limit: Option<Duration>,
+    /// Let students' programs reach your files and the network
+    #[arg(long, conflicts_with = "sandbox")]
+    no_sandbox: bool,
+    /// Write a zip file to upload to Gradescope as the autograder, and grade nothing
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["submissions", "out", "json", "no_sandbox", "csv", "junit", "gradescope"])]
+    autograder: Option<PathBuf>,
+}
+
+pub fn run(arguments: &GradeArguments, context: &Context) -> Outcome {
+    let GradeArguments { options, class, reports, .. } = arguments;
+    let assignment = Assignment::read(&arguments.grader)?;
+    if arguments.show {
+        return context.print(&assignment.text);
+    }
+    refuse_misfits(arguments, context)?;
+    let assignment = settled(assignment, arguments, context)?;
+    let mut inputs = assignment.inputs();
+    inputs.extend(
+        [&class.submissions, &options.roster, &context.settings.words]
+            .into_iter()
+            .flatten()
+            .cloned(),
+    );
+    outputs::check(
+        reports.outputs().chain(OutputKind::Autograder.if_at(&options.autograder)),
+        &inputs,
+        context,
+    )?;
+    if let Some(path) = &options.autograder {
+        write_autograder(path, &assignment, class.memory.map(Into::into), options.time_limit)?;
+        return context.print(&format!("wrote {}\n", path.display()));
+    }
+    let context = &context.ignoring_closed_output_if(reports.are_wanted() || options.out.is_some());
+
+    let marker = Marker::new(
+        &assignment,
+        isolation(arguments, &inputs, context),
+        options.time_limit,
+        &context.interrupt,
+    )?;
+    let students = match &class.submissions {
+        Some(path) => Class::find(path, &assignment, &context.interrupt)?,
+        None => Class::of_one(HandedIn::of_folder(Path::new("."))),
+    };
+    let roster_options = RosterOptions {
+        grade_column: options.grade_column.as_deref(),
+        encoding: context.settings.encoding.unwrap_or(encoding_rs::UTF_8),
+    };
+    let roster = options
+        .roster
+        .as_ref()
+        .map(|path| Roster::read(path, &roster_options, &assignment, &students));
+    let roster = roster.transpose()?;
+    let out = options
+        .out
+        .as_ref()
+        .map(|path| OutFolder::prepare(path, class.submissions.as_deref(), &inputs));
+    let out = out.transpose()?;
+
+    let progress = report::progress_bar(
+        context.console.screen(),
+        students.submissions.len() as u64,
+        "submissions",
+    );
+    let mut marks = class.pool()?.install(|| marker.mark(&students, &progress))?;
+    drop(progress);
+    roster.iter().for_each(|roster| marks.join(roster));
+    let written = out.map(|out| out.write(&marks, roster.as_ref())).transpose()?;
+    reports.write_with(&|| marks.to_csv(), &|| report::junit(&marks.to_sheets()), &|| {
+        marks.to_gradescope()
+    })?;
+
+    context.console.write(&match (options.json, &class.submissions) {
+        (true, _) => marks.to_json(),
+        (false, Some(_)) => marks.to_summary(),
+        (false, None) => marks.to_feedback(),
+    })?;
+    if let Some(written) = written.filter(|_| !options.json) {
+        let names: Vec<String> = written.iter().map(|path| path.display().to_string()).collect();
+        let column = roster
+            .as_ref()
+            .map(|roster| format!("; the marks are in the column {:?}", roster.grade_column()));
+        context.console.say(&format!(
+            "\nwrote {}{}",
+            one_line(&names.join(", ")),
+            column.unwrap_or_default()
+        ))?;
+    }
+    if let Some(warning) = roster.and_then(|roster| roster.warning(&assignment)) {
+        context.console.warn(&format!("warning: {warning}\n"));
+    }
+    Ok(Status::success_if(class.submissions.is_some() || marks.is_flawless()))
+}
+
+fn refuse_misfits(arguments: &GradeArguments, context: &Context) -> Result<(), Failure> {
+    let complaint = if arguments.program.is_some() {
+        "an assignment has its own commands, so it takes no --program"
+    } else if !context.settings.picks.is_empty() {
+        "an assignment takes no --picks; its seed makes it repeat"
+    } else if arguments.reports.gradescope.is_some() && arguments.class.submissions.is_some() {
+        "--gradescope writes the results of one submission, so it cannot go with --submissions"
+    } else {
+        return Ok(());
+    };
+    Err(Failure::usage(complaint))
+}
+
+fn settled(
+    assignment: Assignment,
+    arguments: &GradeArguments,
+    context: &Context,
+) -> Result<Assignment, Failure> {
+    let dictionary = match (context.own_dictionary()?, assignment.dictionary_path()) {
+        (None, Some(path)) => Some(Dictionary::new(words::read(&path, context)?.words)),
+        (given, _) => given,
+    };
+    let overrides = Overrides {
+        seed: context.settings.seed,
+        timeout: arguments.timeout,
+        memory_mib: arguments.class.memory.map(Into::into),
+        dictionary,
+    };
+    Ok(assignment.settle(overrides, &context.interrupt)?)
+}
+
+fn isolation(arguments: &GradeArguments, inputs: &[PathBuf], context: &Context) -> Isolation {
+    if arguments.options.no_sandbox {
+        return Isolation::CopyOnly;
+    }
+    warn_of_a_gap(context);
+    let private = inputs.iter().chain(&arguments.options.out).cloned().collect();
+    Isolation::Sandbox { readable: arguments.class.readable.clone(), private }
+}

@@ -1,0 +1,86 @@
+//! Where the programs of `test`, `grade` and `arena` run: in their own folder, or in a sandboxed copy.
+
+use std::path::{Path, PathBuf};
+
+use super::options::{ClassOptions, StudentFolder};
+use crate::cli::{Context, Failure};
+use crate::process::{Command, CopyError, PrivateFolder, Sandbox};
+
+/// Files of these kinds are a program's source, so a command that names one needs it to exist.
+const SOURCE_EXTENSIONS: [&str; 8] = ["rb", "py", "js", "java", "rhai", "jar", "sh", "pl"];
+
+pub struct Workplaces {
+    sandbox: Option<Sandbox>,
+}
+
+impl Workplaces {
+    /// Refuses a command that could start for nobody, since that is the teacher's mistake.
+    pub fn prepare<'a>(
+        commands: impl IntoIterator<Item = &'a Command>,
+        submissions: Option<&[StudentFolder]>,
+        class: &ClassOptions,
+        context: &Context,
+    ) -> Result<Self, Failure> {
+        let mut programs = Vec::new();
+        for command in commands {
+            match (command.find_program(), submissions) {
+                (Ok(program), _) => programs.extend(program),
+                (Err(missing), Some(_)) => return Err(missing.into()),
+                (Err(_), None) => {}
+            }
+            submissions.into_iter().try_for_each(|all| refuse_absent_files(command, all))?;
+        }
+        let private: Vec<PathBuf> = class.submissions.iter().cloned().collect();
+        let sandbox = class.sandbox.then(|| Sandbox::new(&programs, &class.readable, &private));
+        if sandbox.is_some() {
+            warn_of_a_gap(context);
+        }
+        Ok(Self { sandbox })
+    }
+
+    /// `command` as it runs for `folder`, and the copy that must last as long.
+    pub fn place(
+        &self,
+        command: Command,
+        folder: &Path,
+    ) -> Result<(Command, Option<PrivateFolder>), CopyError> {
+        let Some(sandbox) = &self.sandbox else { return Ok((command.in_folder(folder), None)) };
+        let copy = PrivateFolder::copy_of(folder)?;
+        Ok((copy.host(command, Some(sandbox)), Some(copy)))
+    }
+
+    /// Like [`Self::place`], with the folder's name in an error.
+    pub fn place_or_stop(
+        &self,
+        command: Command,
+        folder: &Path,
+    ) -> Result<(Command, Option<PrivateFolder>), Failure> {
+        self.place(command, folder).map_err(|error| {
+            Failure::new(format!("cannot copy {} for the sandbox: {error}", folder.display()))
+        })
+    }
+}
+
+pub fn warn_of_a_gap(context: &Context) {
+    Sandbox::gap().into_iter().for_each(|gap| context.console.warn(&format!("warning: {gap}\n")));
+}
+
+fn refuse_absent_files(command: &Command, submissions: &[StudentFolder]) -> Result<(), Failure> {
+    let program = PathBuf::from(command.program());
+    let own_program = Some(program).filter(|_| command.find_program() == Ok(None));
+    let is_source = |path: &PathBuf| {
+        path.extension().is_some_and(|it| SOURCE_EXTENSIONS.iter().any(|known| it == *known))
+            && !path.to_string_lossy().contains([' ', '=', ':', '*'])
+            && !path.to_string_lossy().starts_with('-')
+    };
+    let sources = command.arguments().iter().map(PathBuf::from).filter(is_source);
+    let is_absent = |file: &PathBuf| !submissions.iter().any(|it| it.folder.join(file).exists());
+    match own_program.into_iter().chain(sources).find(is_absent) {
+        Some(file) => Err(Failure::new(format!(
+            "the command names {}, which no submission has; an assignment can add your own files to \
+             each, as `guesswork grade ruby-homework` does",
+            file.display()
+        ))),
+        None => Ok(()),
+    }
+}

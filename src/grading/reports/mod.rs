@@ -1,0 +1,15 @@
+//! A class's marks for a terminal, for other programs, and as a folder of pages with a gradebook.
+
+mod data;
+mod out_folder;
+mod pages;
+mod text;
+
+use super::marks::{MarkedCheck, MarkedPart};
+pub use out_folder::OutFolder;
+
+/// Neighbouring checks that fail with the same evidence, as all do after a failed build, so that it
+/// is shown once.
+fn with_one_cause(part: &MarkedPart) -> impl Iterator<Item = &[MarkedCheck]> {
+    part.checks.chunk_by(|one, next| !one.check.has_passed && one.check.output == next.check.output)
+}

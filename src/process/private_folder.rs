@@ -1,0 +1,153 @@
+//! A temporary folder that a student's program runs in, and copying their files into it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use tempfile::TempDir;
+use walkdir::WalkDir;
+
+use super::{Command, Sandbox};
+use crate::files::FileError;
+
+#[derive(Debug, thiserror::Error)]
+pub enum CopyError {
+    #[error("it has more than the limit of {0} files")]
+    TooManyFiles(u64),
+    #[error("its files are larger than the limit of {} MiB", .0 >> 20)]
+    TooLarge(u64),
+    #[error(transparent)]
+    File(#[from] FileError),
+}
+
+/// How much may still be copied or unpacked.
+#[derive(Debug, Clone, Copy)]
+pub struct Allowance {
+    max_files: u64,
+    max_bytes: u64,
+    files: u64,
+    bytes: u64,
+}
+
+impl Allowance {
+    pub const ONE_SUBMISSION: Self = Self::of(20_000, 256 << 20);
+
+    pub const fn of(max_files: u64, max_bytes: u64) -> Self {
+        Self { max_files, max_bytes, files: 0, bytes: 0 }
+    }
+
+    /// Counts one file of this size.
+    pub fn spend(&mut self, bytes: u64) -> Result<(), CopyError> {
+        self.files += 1;
+        self.bytes = self.bytes.saturating_add(bytes);
+        if self.files > self.max_files {
+            return Err(CopyError::TooManyFiles(self.max_files));
+        }
+        if self.bytes > self.max_bytes { Err(CopyError::TooLarge(self.max_bytes)) } else { Ok(()) }
+    }
+}
+
+/// Whether a name is one that systems and tools add, and no part of anybody's work.
+pub fn is_hidden(name: &std::ffi::OsStr) -> bool {
+    let name = name.to_string_lossy();
+    name.starts_with('.') || ["__MACOSX", "Thumbs.db", "desktop.ini"].contains(&&*name)
+}
+
+pub fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+}
+
+/// What a folder holds, in order, but for what is hidden.
+pub fn visible_entries(folder: &Path) -> Result<Vec<PathBuf>, FileError> {
+    let listed =
+        folder.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<PathBuf> = listed.map_err(FileError::reading(folder))?;
+    paths.retain(|path| !path.file_name().is_some_and(is_hidden));
+    paths.sort();
+    Ok(paths)
+}
+
+/// The ordinary files at or under `root`, in order. Links are left out, since they can lead anywhere.
+pub fn visible_files(root: &Path) -> impl Iterator<Item = Result<PathBuf, FileError>> {
+    let walk = WalkDir::new(root).sort_by_file_name().into_iter();
+    walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.file_name())).filter_map(
+        move |entry| match entry {
+            Ok(entry) => entry.file_type().is_file().then(|| Ok(entry.into_path())),
+            Err(error) => {
+                let path = error.path().unwrap_or(root).to_owned();
+                Some(Err(FileError::Read { path, cause: error.into() }))
+            }
+        },
+    )
+}
+
+/// Copies a file, or the visible files of a folder. The copies can be changed, whatever the originals allow.
+pub fn copy_tree(from: &Path, to: &Path, allowance: &mut Allowance) -> Result<(), CopyError> {
+    for file in visible_files(from) {
+        let file = file?;
+        let within = file.strip_prefix(from).expect("the walk starts there");
+        let copy = if from == file { to.to_owned() } else { to.join(within) };
+        let about = file.metadata().map_err(FileError::reading(&file))?;
+        allowance.spend(about.len())?;
+        make_parent(&copy)?;
+        fs::copy(&file, &copy).map_err(FileError::reading(&file))?;
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::PermissionsExt;
+            let writable = fs::Permissions::from_mode(about.permissions().mode() & 0o700 | 0o600);
+            fs::set_permissions(&copy, writable).map_err(FileError::writing(&copy))?;
+        }
+    }
+    Ok(())
+}
+
+pub fn make_parent(file: &Path) -> Result<(), FileError> {
+    file.parent().into_iter().try_for_each(fs::create_dir_all).map_err(FileError::writing(file))
+}
+
+pub fn temporary_folder() -> Result<TempDir, FileError> {
+    TempDir::with_prefix("guesswork-").map_err(FileError::writing(&std::env::temp_dir()))
+}
+
+/// It is removed when dropped.
+#[derive(Debug)]
+pub struct PrivateFolder {
+    _folder: TempDir,
+    /// The program's home, which holds its folder and its temporary files.
+    home: PathBuf,
+}
+
+impl PrivateFolder {
+    pub fn new() -> Result<Self, FileError> {
+        let folder = temporary_folder()?;
+        let home = folder.path().canonicalize().map_err(FileError::reading(folder.path()))?;
+        let private = Self { _folder: folder, home };
+        fs::create_dir(private.path()).map_err(FileError::writing(&private.home))?;
+        Ok(private)
+    }
+
+    pub fn copy_of(original: &Path) -> Result<Self, CopyError> {
+        let private = Self::new()?;
+        copy_tree(original, &private.path(), &mut { Allowance::ONE_SUBMISSION })?;
+        Ok(private)
+    }
+
+    /// Where the program runs.
+    pub fn path(&self) -> PathBuf {
+        self.home.join("work")
+    }
+
+    /// `command` as it runs here. With a sandbox, this is all that it can change.
+    pub fn host(&self, command: Command, sandbox: Option<&Sandbox>) -> Command {
+        let command = command.in_folder(&self.path());
+        match sandbox {
+            Some(sandbox) => command.confined(sandbox, &self.home),
+            None => command,
+        }
+    }
+
+    /// Takes this folder's name out of a program's messages, so that they are the same on each run.
+    pub fn unnamed_in(&self, text: &str) -> String {
+        let path = self.path().display().to_string();
+        text.replace(&format!("{path}/"), "").replace(&path, ".")
+    }
+}

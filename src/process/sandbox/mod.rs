@@ -1,0 +1,138 @@
+//! Keeping a program to a folder of its own.
+
+#[cfg(target_os = "linux")]
+mod linux;
+#[cfg(not(target_os = "linux"))]
+#[path = "unsupported.rs"]
+mod linux;
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub use linux::Restriction;
+
+/// Where systems keep programs, libraries and their settings.
+const SYSTEM_FOLDERS: [&str; 14] = [
+    "/bin",
+    "/etc",
+    "/lib",
+    "/lib32",
+    "/lib64",
+    "/nix",
+    "/opt",
+    "/proc",
+    "/run/current-system",
+    "/sbin",
+    "/snap",
+    "/sys",
+    "/usr",
+    "/var/lib/gems",
+];
+/// Folders of the home that hold a user's own data and keys beside their `bin`.
+const MIXED_FOLDERS: [&str; 3] = ["", ".local", ".cargo"];
+
+/// What a sandboxed program may read besides its own folder.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Sandbox {
+    pub(super) readable: Arc<[PathBuf]>,
+}
+
+/// What this system cannot keep from a program.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+pub enum SandboxGap {
+    #[error(
+        "there is no sandbox here, which needs Linux with Landlock: each program gets a private \
+         copy, but can read and change whatever you can"
+    )]
+    Files,
+    #[error("the sandbox cannot keep programs from opening connections on this system")]
+    Connections,
+}
+
+impl Sandbox {
+    /// Lets programs read the system, `extra`, and where each of `programs` is installed. The paths
+    /// of `private` stay closed even if they lie inside one of those.
+    pub fn new(programs: &[PathBuf], extra: &[PathBuf], private: &[PathBuf]) -> Self {
+        let roots = (SYSTEM_FOLDERS.iter().map(PathBuf::from))
+            .chain(std::env::current_exe())
+            .chain(std::env::var_os("JAVA_HOME").map(PathBuf::from))
+            .chain(programs.iter().flat_map(|program| installation(program)))
+            .chain(extra.iter().cloned());
+        let own = [std::env::current_dir().ok(), Some(std::env::temp_dir()), std::env::home_dir()];
+        let private = resolved(private.iter().cloned().chain(own.into_iter().flatten()));
+        let readable = resolved(roots).into_iter().flat_map(|root| without(root, &private));
+        Self { readable: readable.collect() }
+    }
+
+    pub fn gap() -> Option<SandboxGap> {
+        linux::gap()
+    }
+}
+
+/// Whether a sandboxed program inherits this variable. The others may hold the user's keys, and
+/// would make a mark depend on who grades.
+pub(super) fn is_inherited(variable: &OsStr) -> bool {
+    let is_for_a_runtime = |name: &str| {
+        ["GEM_", "RBENV_", "PYENV_", "ASDF_"].iter().any(|start| name.starts_with(start))
+            && !name.ends_with("_KEY")
+    };
+    variable.to_str().is_some_and(|name| {
+        matches!(name, "PATH" | "JAVA_HOME" | "LD_LIBRARY_PATH") || is_for_a_runtime(name)
+    })
+}
+
+fn resolved(paths: impl Iterator<Item = PathBuf>) -> Vec<PathBuf> {
+    let mut paths: Vec<PathBuf> = paths.filter_map(|path| path.canonicalize().ok()).collect();
+    paths.sort();
+    paths.dedup();
+    paths
+}
+
+/// The program, and the folder that holds its `bin`, which is where its libraries are.
+fn installation(program: &Path) -> Vec<PathBuf> {
+    let is_mixed = |prefix: &Path| {
+        let home = std::env::home_dir().unwrap_or_default();
+        home.starts_with(prefix) || MIXED_FOLDERS.iter().any(|name| home.join(name) == prefix)
+    };
+    let widen = |file: PathBuf| {
+        let folder = file.parent().filter(|it| it.ends_with("bin") || it.ends_with("shims"));
+        let prefix = folder.and_then(Path::parent).filter(|prefix| !is_mixed(prefix));
+        prefix.map(Path::to_owned).unwrap_or(file)
+    };
+    [program.to_owned()].into_iter().chain(program.canonicalize()).map(widen).collect()
+}
+
+/// Landlock can only allow, so a folder with a private path in it is replaced by its other entries.
+fn without(root: PathBuf, private: &[PathBuf]) -> Vec<PathBuf> {
+    if !private.iter().any(|path| path.starts_with(&root) && *path != root) {
+        return vec![root];
+    }
+    let entries = root.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    let open = entries.filter(|entry| !entry.is_symlink() && !private.contains(entry));
+    open.flat_map(|entry| without(entry, private)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_private_folder_is_cut_out_of_a_readable_one() {
+        let root = tempfile::tempdir().unwrap();
+        let path = |name| root.path().join(name);
+        for folder in ["ruby", "course/class/ada", "course/tools"] {
+            std::fs::create_dir_all(path(folder)).unwrap();
+        }
+        let mut open = without(root.path().to_owned(), &[path("course/class")]);
+        open.sort();
+        assert_eq!(open, [path("course/tools"), path("ruby")]);
+    }
+
+    #[test]
+    fn a_program_brings_its_installation_but_never_the_home() {
+        assert_eq!(installation("/absent/jdk/bin/java".as_ref()), [Path::new("/absent/jdk")]);
+        let in_home = std::env::home_dir().unwrap().join("bin/absent");
+        assert_eq!(installation(&in_home), [in_home]);
+    }
+}
