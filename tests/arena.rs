@@ -123,6 +123,79 @@ fn remembering_secrets_gains_nothing() {
 }
 
 #[test]
+fn a_random_finder_is_not_restarted_and_its_result_has_a_margin() {
+    let random = "
+        append_file(`starts.txt`, `.`);
+        let all = Game(`numbers`, 2).candidates();
+        let left = all;
+        let guess = nil;
+        loop {
+            let words = (gets() ?? exit(0)).split(` `);
+            left = if words[0] == `new` { all } else { left.filter(guess, words[1]) };
+            guess = left[rand(left.length)];
+            puts guess;
+        }
+    ";
+    let folder = Folder::new().with("random.rhai", random);
+    let rows = &results(
+        &folder,
+        "numbers --length 2 --finder smallest",
+        &["cmd:guesswork random.rhai"],
+    )["finders"];
+    // The first, the two that show its chance, and the one that plays.
+    assert_eq!(folder.read("starts.txt"), "....");
+    assert!((0.1..0.5).contains(&row(rows, "random.rhai")["margin"].as_f64().unwrap()), "{rows}");
+    assert!(row(rows, "smallest")["margin"].is_null());
+}
+
+#[test]
+fn a_larger_panel_has_a_smaller_margin() {
+    let honest = |panel| {
+        results(&Folder::new(), "numbers --length 2 --keeper honest --panel", &[panel])["keepers"]
+            [0]
+        .clone()
+    };
+    let (few, many) = (honest("20"), honest("2000"));
+    assert_eq!(
+        many["histogram"].as_array().unwrap().iter().flat_map(Value::as_u64).sum::<u64>(),
+        2000
+    );
+    assert!(many["margin"].as_f64().unwrap() * 5.0 < few["margin"].as_f64().unwrap());
+}
+
+#[test]
+fn scripts_can_be_barred_from_the_solver_and_the_built_in_players() {
+    let using =
+        |code: &str| SMALLEST.replace("fn start(game) {", &format!("fn start(game) {{ {code};"));
+    let folder = Folder::new()
+        .with("solves.rhai", using("solve(game)"))
+        .with("borrows.rhai", using("FabulousSecretFinder(2)"));
+    let rows =
+        &results(&folder, "numbers --length 2 --no-solver --finder . fabulous", &[])["finders"];
+    assert_out(row(rows, "solves.rhai"), "failed", "this contest bars");
+    assert_out(row(rows, "borrows.rhai"), "failed", "this contest bars");
+    assert_eq!(row(rows, "fabulous")["status"], "ok");
+}
+
+#[test]
+fn a_page_names_no_command_and_with_aliases_no_student() {
+    let folder = Folder::new()
+        .with("class/s001/finder.rhai", SMALLEST)
+        .with("class/s002/notes.txt", "")
+        .with("aliases.csv", "name;alias\ns001;Red\ns002;Blue")
+        .with("few.csv", "s001,Red");
+    arena(&folder, "numbers --length 2 --html a.html --finder", &[&program("finder", "forgets")])
+        .output();
+    assert!(!folder.read("a.html").contains("forgets"));
+    let options =
+        "numbers --length 2 --submissions class --finder finder.rhai --html a.html --aliases";
+    arena(&folder, options, &["aliases.csv"]).shows(0, "s001");
+    let page = folder.read("a.html");
+    assert!(page.contains(">Red<") && page.contains(">Blue<") && !page.contains("s00"), "{page}");
+    arena(&folder, options, &["few.csv"]).shows(1, "has no alias for s002");
+}
+
+#[test]
 fn each_fault_of_a_finder_is_its_own() {
     let faults = [
         ("illegal", finder("11"), "\"11\" is not a legal guess: it has 1 twice"),
@@ -192,10 +265,11 @@ fn a_finder_must_give_up_on_a_liar() {
             .replace("{ this.left[0] }", "{ this.left.get(0) ?? 10 }")
             .replace("= this.left[0]", "= this.left.get(0) ?? 10"),
     );
-    let options = "numbers --length 2 --finder credulous.rhai filter random fabulous";
+    let options = "numbers --length 2 --finder credulous.rhai filter random fabulous smallest";
     assert_eq!(row(&results(&folder, options, &[])["finders"], "credulous.rhai")["status"], "ok");
     let rows = &results(&folder, options, &["--liar"])["finders"];
     assert_out(row(rows, "credulous.rhai"), "failed", "never gave up");
+    assert_eq!(row(rows, "credulous.rhai")["before_liar"]["worst"], row(rows, "smallest")["worst"]);
     assert_eq!(["filter", "random", "fabulous"].map(|name| &row(rows, name)["status"]), ["ok"; 3]);
 }
 

@@ -3,6 +3,7 @@
 
 mod common;
 
+use common::marks::{changed, has_program};
 use common::{Folder, ROOT, Ran, guesswork};
 use serde_json::{Value, json};
 
@@ -46,13 +47,13 @@ fn our_own_games_pass() {
 #[test]
 fn mistakes_in_bagels_are_caught() {
     let mistakes = [
-        ("guess-repeats-twice", "gives true clues", "no secret fits:"),
-        ("secret-repeats-twice", "gives true clues", "no secret fits:"),
-        ("picas-first", "gives true clues", "which should read \"clue: fermi"),
-        ("counts-rejected", "counts guesses", "and 1 rejected ones"),
-        ("integer-mean", "prints statistics", "expected: the line \"Guesses/game = "),
-        ("rounded-mean", "prints statistics", "expected: the line \"Guesses/game = "),
-        ("takes-zero", "rejects bad input", "after:    How many digits? «foo»"),
+        ("guess-repeats-twice", "gives true clues", "No secret fits these"),
+        ("secret-repeats-twice", "gives true clues", "No secret fits these"),
+        ("picas-first", "gives true clues", "Each fermi comes before any pica"),
+        ("counts-rejected", "counts guesses", "a rejected one does not"),
+        ("integer-mean", "prints statistics", "their mean, a real number"),
+        ("rounded-mean", "prints statistics", "their mean, a real number"),
+        ("takes-zero", "rejects bad input", "| How many digits? «foo»"),
     ];
     assert_caught("bagels", &[], &mistakes);
 }
@@ -60,10 +61,10 @@ fn mistakes_in_bagels_are_caught() {
 #[test]
 fn mistakes_in_jotto1_are_caught() {
     let mistakes = [
-        ("guess-repeats-twice", "gives true clues", "no word fits:"),
-        ("secret-repeats-twice", "gives true clues", "no word fits:"),
-        ("repeats-once", "gives true clues", "no word fits:"),
-        ("counts-rejected", "counts guesses", "not counting rejected ones"),
+        ("guess-repeats-twice", "gives true clues", "No word fits these"),
+        ("secret-repeats-twice", "gives true clues", "No word fits these"),
+        ("repeats-once", "gives true clues", "No word fits these"),
+        ("counts-rejected", "counts guesses", "a rejected one does not"),
     ];
     assert_caught("jotto1", &WORDS, &mistakes);
 }
@@ -71,11 +72,11 @@ fn mistakes_in_jotto1_are_caught() {
 #[test]
 fn mistakes_in_jotto2_are_caught() {
     let mistakes = [
-        ("guess-repeats-twice", "finds a word", "though"),
-        ("secret-repeats-twice", "finds a word", "though"),
-        ("repeats-once", "finds a word", "though"),
-        ("misses-lies", "reports lies", "expected: the line \"You said "),
-        ("misses-denial", "notices a denied word", "I guessed that word"),
+        ("guess-repeats-twice", "finds a word", "fit"),
+        ("secret-repeats-twice", "finds a word", "fit"),
+        ("repeats-once", "finds a word", "fit"),
+        ("misses-lies", "reports lies", "must report each wrong clue"),
+        ("misses-denial", "notices a denied word", "was told no, and it must say so"),
         ("takes-six", "rejects bad input", "how many jots? «6»"),
     ];
     assert_caught("jotto2", &WORDS, &mistakes);
@@ -85,8 +86,8 @@ fn mistakes_in_jotto2_are_caught() {
 fn mistakes_in_the_number_game_are_caught() {
     let mistakes = [
         ("takes-repeats", "rejects bad input", "«7909»"),
-        ("plus-counts-twice", "gives true clues for a secret that is typed in", "secret:   "),
-        ("changes-secret", "gives true clues for a random secret", "no secret fits:"),
+        ("plus-counts-twice", "gives true clues for a secret that is typed in", "for the secret "),
+        ("changes-secret", "gives true clues for a random secret", "No secret fits these"),
     ];
     assert_caught("numbers", &[], &mistakes);
 }
@@ -101,11 +102,11 @@ fn functions_are_graded_at_the_prompt() {
         let folder = Folder::new().with("config/guesswork/init.rhai", "fn fib(n) { 1 }");
         folder.with("hw.rhai", homework).run(&arguments, "")
     };
-    grade(&correct, "100").shows(0, "6 passed, 0 failed");
-    grade("", "100").shows(1, "does not define a fib of its own").shows(1, "0 passed, 6 failed");
+    grade(&correct, "100").shows(0, "9 passed, 0 failed");
+    grade("", "100").shows(1, "does not define a fib of its own").shows(1, "0 passed, 9 failed");
     for (right, wrong, check) in [
         ("[0, 1]", "[1, 1]", "fib: small numbers"),
-        ("= gets()", "= gets().strip()", "prompt: asks until"),
+        ("= gets()", "= gets().strip()", "prompt: returns the line"),
         ("divisor * divisor != this", "true", "factors: each divisor once"),
     ] {
         grade(&correct.replace(right, wrong), "100").shows(1, &format!("FAIL {check}"));
@@ -139,9 +140,9 @@ fn a_class_is_graded_from_any_folder_and_reported_to_gradescope() {
     assert_eq!(
         rows,
         [
-            "correct,4,0,ok,ok,ok,ok",
-            "integer mean,3,1,ok,ok,ok,FAIL",
-            "markup,0,4,FAIL,FAIL,FAIL,FAIL"
+            "correct,6,0,ok,ok,ok,ok,ok,ok",
+            "integer mean,5,1,ok,ok,ok,ok,FAIL,ok",
+            "markup,0,6,FAIL,FAIL,FAIL,FAIL,FAIL,FAIL"
         ]
     );
     let results: Value = serde_json::from_str(&folder.read("results.json")).unwrap();
@@ -151,7 +152,7 @@ fn a_class_is_graded_from_any_folder_and_reported_to_gradescope() {
     });
     assert_eq!((&results["tests"][0], &results["leaderboard"]), (&first, &json!([])));
     assert_eq!(
-        (&results["tests"][7]["status"], &results["tests"][7]["score"]),
+        (&results["tests"][10]["status"], &results["tests"][10]["score"]),
         (&json!("failed"), &json!(0))
     );
     let junit = folder.read("class.xml");
@@ -183,8 +184,73 @@ fn a_broken_grader_is_a_clear_error() {
         ("absent.rhai", 1, "cannot read absent.rhai"),
         ("idle.rhai", 1, "never calls submission.check"),
         ("typo.rhai", 1, "typo.rhai:1:1"),
-        ("odd.rhai", 1, "FAIL a\n  the grader failed: "),
+        ("odd.rhai", 1, "error: the grader failed"),
     ] {
         folder.run(&["grade", grader, "--program", "guesswork"], "").shows(status, complaint);
+    }
+}
+
+#[test]
+fn the_courses_last_main_is_right_too() {
+    let asks_again = r#"
+        fn ask_secret(digits) {
+            loop {
+                let text = prompt("Enter the secret number: ", "", |s| true);
+                if `${text.to_i()}` == text && text.to_i().is_valid(digits) { return text.to_i(); }
+                puts "That is no valid secret.";
+                digits = prompt("Enter the number of digits: ", "", |s| true).to_i();
+            }
+        }
+        puts "Picked up JAVA_TOOL_OPTIONS: -Dfile.encoding=UTF-8";
+    "#;
+    let program = changed(
+        &fixture("numbers"),
+        r#"ask_number("Enter the secret number: ", digits, ARGS)"#,
+        "ask_secret(digits)",
+    );
+    let program = changed(
+        &program,
+        "\nloop {",
+        r#"prompt("Will you enter guesses manually (y/n)? ", "", |s| true); loop {"#,
+    );
+    let folder =
+        Folder::new().with("main.rhai", format!("{asks_again}{program} puts `Num guesses: 3`;"));
+    let arguments =
+        [&["grade", "numbers", "--program", "guesswork main.rhai"], &PATIENT[..]].concat();
+    folder.run(&arguments, "").shows(0, "4 passed, 0 failed");
+}
+
+#[test]
+fn the_echo_of_a_line_editor_is_not_taken_for_output() {
+    if !has_program("ruby", "a line editor's echo") {
+        return;
+    }
+    // It takes single keys, and draws its prompt again with each.
+    let editor = r#"
+        require 'io/console'
+        loop do
+          line = +''
+          $stdin.raw do
+            print 'Name? '
+            until ["\r", "\n"].include?(key = $stdin.getc) do print "\rName? #{line << key}" end
+            print "\r\n"
+          end
+          puts "Hello, #{line}"
+        end
+    "#;
+    let script = "p = talk(`ruby editor.rb`); for name in [`a`, `bc`, ``] { p.answer(name); p.shows([`Hello, ${name}`], `Name? `) }";
+    Folder::new().with("editor.rb", editor).run(&["-e", script], "").output();
+}
+
+#[test]
+fn a_class_is_not_graded_with_a_command_that_works_for_nobody() {
+    let folder = Folder::new().with("class/a/hw9.rb", "").with("class/loose.rb", "");
+    for (program, complaint) in [
+        ("rubby hw9.rb", "there is no program rubby"),
+        ("guesswork bagels.rb", "names bagels.rb, which no submission has"),
+    ] {
+        let ran =
+            folder.run(&["grade", "bagels", "--submissions", "class", "--program", program], "");
+        ran.shows(1, complaint).shows(1, "loose.rb is in no subfolder");
     }
 }

@@ -156,10 +156,9 @@ fn asks_again(text, question) {
 
 fn refuses(texts, question, rule) {
     for text in texts {
-        this.talk.answer(text);
-        if !this.talk.asks(question) || question == this.guess_question && this.clue() != nil {
-            this.talk.fail(`${rule}, so it must refuse "${text}" and ask again.`);
-        }
+        let demand = `${rule}, so it must refuse "${text}" and ask again.`;
+        this.talk.answer(text, demand);
+        if !this.talk.asks(question) || question == this.guess_question && this.clue() != nil { this.talk.fail(demand); }
     }
 }
 

@@ -3,6 +3,7 @@
 const SET = submission.parameters(#{ large_fibs: [100, 200, 500] });
 const QUESTION = "Is it ok? ";
 const COMPLAINT = "That is not fine";
+const NO_FAILURE = "It must work for any integer of at least 0.";
 
 submission.check("fib: small numbers", |command| {
     let repl = open(command, "fib");
@@ -48,18 +49,18 @@ submission.check("factors: each divisor once, in order", |command| {
     let repl = open(command, "factors");
     for n in [24, 16, 1, 13, 36, 2, 97 * 97] {
         let wanted = n.factors().map(|divisor| `${divisor}`);
-        if repl.factors_of(n, nil) != wanted {
+        if repl.factors_of(n, nil, NO_FAILURE) != wanted {
             repl.talk.fail(`The block gets each divisor once, in increasing order: ${wanted.join(", ")}.`);
         }
     }
     // What 0 gives is left open.
-    repl.factors_of(0, nil);
+    repl.factors_of(0, nil, NO_FAILURE);
 });
 
 submission.check("factors: returns nil", |command| {
     let repl = open(command, "factors");
     for n in [24, 1] {
-        repl.factors_of(n, nil);
+        repl.factors_of(n, nil, NO_FAILURE);
         if repl.value() != "nil" { repl.talk.fail("It must return nil."); }
     }
 });
@@ -67,17 +68,13 @@ submission.check("factors: returns nil", |command| {
 submission.check("factors: tries only up to the square root", |command| {
     let repl = open(command, "factors");
     let rule = "It must try only the numbers up to the square root, and get the larger divisors from those.";
-    let divisors = [];
-    try { divisors = repl.factors_of(10 ** 10, nil); } catch (evidence) { throw `${rule}${"\n"}${evidence}`; }
-    if "5000000000" !in divisors { repl.talk.fail(rule); }
+    if "5000000000" !in repl.factors_of(10 ** 10, nil, rule) { repl.talk.fail(rule); }
 });
 
 submission.check("factors: is lazy", |command| {
     let repl = open(command, "factors");
     let rule = "It must hand each divisor to the block as soon as it finds it.";
-    let divisors = [];
-    try { divisors = repl.factors_of(10 ** 40, 10); } catch (evidence) { throw `${rule}${"\n"}${evidence}`; }
-    if divisors.is_empty() { repl.talk.fail(rule); }
+    if repl.factors_of(10 ** 40, 10, rule).is_empty() { repl.talk.fail(rule); }
 });
 
 // Starts the REPL, and makes sure that the function is the student's and not a built-in one.
@@ -110,11 +107,7 @@ fn holds(condition) {
 }
 
 fn expect_fib(n) {
-    try {
-        this.talk.answer(`fib(${n})`);
-    } catch (evidence) {
-        throw `It must not work out the same number again and again.${"\n"}${evidence}`;
-    }
+    this.talk.answer(`fib(${n})`, "It must be efficient, and so work out no number twice.");
     if this.value() != `${fib(n)}` { this.talk.fail(`The first two are 1, and each other is the sum of the two before: fib(${n}) is ${fib(n)}.`); }
 }
 
@@ -128,8 +121,8 @@ fn call_prompt() {
     if !this.talk.asks(global::QUESTION) { this.talk.fail("It must show the question, and wait for a line."); }
 }
 
-// The divisors that the block gets, until one is at least `enough`.
-fn factors_of(n, enough) {
+// The divisors that the block gets, until one is at least `enough`. Taking too long breaks `rule`.
+fn factors_of(n, enough, rule) {
     let stop = if enough == nil { "" } else if this.is_ruby { `; break if d >= ${enough}` } else { `; if d >= ${enough} { exit(0) }` };
     this.talk.answer(if this.is_ruby {
         `${n}.factors { |d| puts d${stop} }`
@@ -137,7 +130,7 @@ fn factors_of(n, enough) {
         `factors(${n}, |d| { puts d${stop} })`
     } else {
         `${n}.factors(|d| { puts d${stop} })`
-    });
-    if this.talk.prompt != nil && this.value() == nil { this.talk.fail("It must not fail for an integer of at least 0."); }
+    }, rule);
+    if this.talk.prompt != nil && this.value() == nil { this.talk.fail(global::NO_FAILURE); }
     this.talk.lines.filter(|line| numbers_in(line) == [line])
 }

@@ -20,7 +20,8 @@ submission.check("Number: isValid", |command| {
             let repeating = `${number}`.chars();
             let places = (0..length).sample(2).sorted();
             repeating[places[-1]] = repeating[places[0]];
-            for pair in [[number, length], [repeating.join().to_i(), length], [number, length + 1], [random_number(length + 1), length]] {
+            let too_long = [random_number(length + 1), number * 10 + number % 10];
+            for pair in [[number, length], [number, length + 1], [repeating.join().to_i(), length], [too_long[round % 2], length]] {
                 demand(java, `new Number(${pair[0]}).isValid(${pair[1]})`, pair[0].is_valid(pair[1]), rule);
             }
         }

@@ -112,10 +112,9 @@ fn refuses(text) {
 }
 
 fn probe_for(candidate) {
-    let rules = Jotto();
     let words = global::REPEATERS;
     if words.is_empty() { words = global::WORDS; }
-    (0..40).map(|trial| words[rand(words.length)]).max_by(|word| if word == candidate { -1 } else { rules.jots_for(word, candidate) })
+    (0..40).map(|trial| words[rand(words.length)]).max_by(|word| if word == candidate { -1 } else { count_jots(word, candidate) })
 }
 
 // Gives false as soon as no word fits the clues.

@@ -139,7 +139,7 @@ if SET.plays_again {
     submission.check("keeps its dictionary whole", |command| {
         let game = start(command);
         let first = game.guess();
-        let related = WORDS.filter(|word| Jotto().jots_for(word, first) > 0);
+        let related = WORDS.filter(|word| count_jots(word, first) > 0);
         let rule = "It must prune a copy of the dictionary, so that the next game has all the words.";
         game.deny();
         game.talk.answer(0);
@@ -203,8 +203,9 @@ fn asks_again(text, question) {
 
 fn refuses(texts, question, rule) {
     for text in texts {
-        this.talk.answer(text);
-        if !this.is_at(question) { this.talk.fail(`${rule}, so it must refuse "${text}" and ask again.`); }
+        let demand = `${rule}, so it must refuse "${text}" and ask again.`;
+        this.talk.answer(text, demand);
+        if !this.is_at(question) { this.talk.fail(demand); }
     }
 }
 
@@ -238,7 +239,7 @@ fn play(secret, plan) {
         if this.moves.length == global::MAX_GUESSES {
             this.talk.fail(`It must drop each word that cannot be the secret, but it still guesses after ${this.moves.length} clues.`);
         }
-        let jots = Jotto().jots_for(guess, secret);
+        let jots = count_jots(guess, secret);
         let told = #{ guess: guess, jots: jots, said: jots, among: candidates };
         if is_plain(guess) {
             if plain_guesses in (plan.lies_at ?? []) { told.said = if jots == 0 { 1 } else { jots - 1 }; }
@@ -262,7 +263,7 @@ fn play(secret, plan) {
 fn objection(guess) {
     for told in this.moves {
         if told.guess == guess { return `It must drop a word that was wrong, but it guesses ${guess.upcase()} twice.`; }
-        let jots = Jotto().jots_for(told.guess, guess);
+        let jots = count_jots(told.guess, guess);
         if jots != told.said {
             return `Each guess must fit the clues, but ${guess.upcase()} does not: ${told.guess.upcase()} got ${told.said} jot(s) and shares ${jots} with it.`;
         }

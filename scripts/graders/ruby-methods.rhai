@@ -43,14 +43,13 @@ submission.check("jots_for counts the jots", |command| {
     let repl = open(command, "Jotto");
     let words = Game("jotto", SET.length).codes();
     let repeaters = words.filter(|word| word.uniq().length < word.length);
-    let rules = Jotto();
     for round in 0..CALLS {
         let word = if round % 3 > 0 && !repeaters.is_empty() { repeaters[rand(repeaters.length)] } else { words[rand(words.length)] };
-        let other = (0..10).map(|trial| words[rand(words.length)]).max_by(|other| rules.jots_for(word, other));
+        let other = (0..10).map(|trial| words[rand(words.length)]).max_by(|other| count_jots(word, other));
         let pair = [word, other].shuffle();
         repl.answer(`$jotto.jots_for("${pair[0]}".dup, "${pair[1]}".dup)`);
-        if value(repl) != `${rules.jots_for(word, other)}` {
-            repl.fail(`A jot is a pair of equal letters, and each letter is paired at most once: ${word} and ${other} have ${rules.jots_for(word, other)}.`);
+        if value(repl) != `${count_jots(word, other)}` {
+            repl.fail(`A jot is a pair of equal letters, and each letter is paired at most once: ${word} and ${other} have ${count_jots(word, other)}.`);
         }
     }
 });

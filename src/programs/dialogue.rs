@@ -122,6 +122,7 @@ pub mod dialogue {
 
     /// Types a line, and reads until the program waits again or ends. What it showed is then in `text`;
     /// its `prompt` is the last line of that, or `nil` if it has ended, and `lines` are those before.
+    /// If it crashes or takes too long, the evidence starts with `rule`.
     ///
     /// ```console
     /// >> game = talk("guesswork -e Bagels().play()"); game.answer(0);
@@ -132,6 +133,19 @@ pub mod dialogue {
     pub fn answer(context: NativeCallContext, dialogue: Dialogue, line: Dynamic) -> Native<()> {
         let line = as_text(context.engine(), &line).map_err(thrown)?;
         dialogue.borrow_mut().take_turn(Some(&line))
+    }
+
+    #[rhai_fn(name = "answer", volatile, return_raw)]
+    pub fn answer_under_a_rule(
+        context: NativeCallContext,
+        dialogue: Dialogue,
+        line: Dynamic,
+        rule: &str,
+    ) -> Native<()> {
+        answer(context, dialogue, line).map_err(|error| match *error {
+            EvalAltResult::ErrorRuntime(evidence, _) => thrown(format!("{rule}\n{evidence}")),
+            _ => error,
+        })
     }
 
     #[rhai_fn(get = "text", volatile)]

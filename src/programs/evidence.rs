@@ -1,4 +1,4 @@
-//! The few clues that show a program to be wrong.
+//! The clues that a program should give, and the few that show it to be wrong.
 
 use rhai::plugin::*;
 use rhai::{Array, Map};
@@ -15,6 +15,17 @@ const MAX_STARTS: usize = 24;
 
 #[export_module]
 pub mod evidence {
+    /// The jots of two words of any length, as `jots_for` counts them, but with no dictionary.
+    ///
+    /// ```console
+    /// >> count_jots("seep", "pass")
+    /// => 2
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn count_jots(word1: &str, word2: &str) -> Native<i64> {
+        crate::dialogues::jots(word1, word2).map(i64::from).map_err(thrown)
+    }
+
     /// If no secret fits all the moves, a few that contradict each other and would not without any
     /// one of them; otherwise an empty array. Each move is a map with a `guess` and a `clue`.
     ///

@@ -1,6 +1,8 @@
 //! Running the built command as a user would.
 #![allow(dead_code, reason = "each test file uses its own share of these")]
 
+pub mod marks;
+
 use std::fs;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -12,7 +14,7 @@ pub const BINARY: &str = env!("CARGO_BIN_EXE_guesswork");
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 /// Only a hang takes this long, on however slow a machine.
-pub const PATIENCE: Duration = Duration::from_secs(120);
+pub const PATIENCE: Duration = Duration::from_secs(300);
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Ran {
