@@ -1,8 +1,9 @@
-//! Times guesswork beside its peers in one run: `cargo bench -- [language] [solver] [arena]`.
+//! Times guesswork beside its peers in one run: `cargo bench -- [language] [solver] [arena] [grading]`.
 //!
 //! `docs/benchmarks.md` has the method, the variables that name the peers, and the current figures.
 
 mod arena;
+mod grading;
 mod language;
 mod solver;
 mod timing;
@@ -10,8 +11,12 @@ mod timing;
 fn main() {
     let wanted: Vec<String> =
         std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let parts: [(&str, fn()); 3] =
-        [("language", language::run), ("solver", solver::run), ("arena", arena::run)];
+    let parts: [(&str, fn()); 4] = [
+        ("language", language::run),
+        ("solver", solver::run),
+        ("arena", arena::run),
+        ("grading", grading::run),
+    ];
     for (name, run) in parts {
         if wanted.is_empty() || wanted.iter().any(|word| word == name) {
             println!("\n## {name}\n");

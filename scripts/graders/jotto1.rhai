@@ -41,12 +41,16 @@ submission.check("does not let an anagram win", |command| {
     // How likely it is that right work lets all these guesses win, each one among its anagrams.
     let odds = 1.0;
     let examples = [];
+    let secrets = [];
     for round in 0..200 {
+        // A secret that never changes, and has no anagram, will show nothing.
+        if examples.is_empty() && secrets.uniq().length == 1 && (command.is_seeded || round >= 25) { return; }
         let game = start(command);
         let is_found = game.find_secret(0);
         if game.moves.any(|told| told.clue == `${SET.length}`) { return; }
         if !is_found { continue; }
         let last = game.moves[-1];
+        secrets.push(last.guess);
         let anagrams = last.among.partition(last.guess)[`${SET.length}`];
         if anagrams == nil { continue; }
         odds /= anagrams.length + 1;

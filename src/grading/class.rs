@@ -171,6 +171,10 @@ impl Sorter<'_> {
                 && !self.is_provided(&entry)
             {
                 let owner = entry.with_extension("");
+                let name = match &self.assignment.file.files[..] {
+                    [only] if only.extension() == entry.extension() => file_name(only),
+                    _ => name,
+                };
                 self.add(
                     self.shown(&owner),
                     HandedIn::of(Origin::Plain, file_name(&owner), None, piece(&name)),
