@@ -202,14 +202,15 @@ fn a_doubtful_row_or_column_gets_no_mark() {
 fn names_and_output_stay_text_and_only_our_own_files_are_replaced() {
     let folder = course()
         .with("class/=<b>Zoë/hw.rhai", "puts `<script>`")
-        .with("class/left/hw.rhai", RIGHT)
+        .with("class/left/hw.rhai", "(")
         .with("marks/feedback/mine.html", "mine")
         .with("site/index.html", "mine");
     grade(&folder, "small.toml --submissions class --out marks")
-        .shows(0, "1 of 2  answer: prints the answer");
+        .shows(0, "2 of 2  answer: prints the answer")
+        .shows(0, "left has no points for answer.");
     assert_eq!(
         folder.read("marks/gradebook.csv"),
-        "\u{feff}name,id,score,max_score,answer,remark\n'=<b>Zoë,,2.5,10,2.5,\nleft,,10,10,10,\n"
+        "\u{feff}name,id,score,max_score,answer,remark\n'=<b>Zoë,,2.5,10,2.5,\nleft,,0,10,0,\n"
     );
     for page in [folder.read("marks/index.html"), folder.read("marks/feedback/b-zoë.html")] {
         assert!(page.contains("=&lt;b&gt;Zoë") && !page.contains("<script"), "{page}");

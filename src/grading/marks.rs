@@ -170,6 +170,11 @@ impl ClassMarks {
             lines.extend(
                 marks.held_for.iter().map(|reason| format!("{name} has no mark: {reason}.")),
             );
+            // That is often one small cause, such as a typing error, which a teacher may want to forgive.
+            let largest = marks.parts.iter().max_by_key(|part| part.max_score());
+            let lost =
+                largest.filter(|part| part.score() == Points::ZERO && marks.notes.is_empty());
+            lines.extend(lost.map(|part| format!("{name} has no points for {}.", part.name)));
             lines.extend(marks.notes.iter().map(|note| format!("{name}: {note}")));
         }
         lines.extend(self.unplaced.iter().map(|line| format!("{line}.")));

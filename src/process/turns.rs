@@ -14,7 +14,7 @@ const PACE: Duration = Duration::from_millis(2);
 /// taken to wait: soon if it has left a line open, as a prompt does.
 const IDLE_IN_A_LINE: Duration = Duration::from_millis(100);
 const IDLE_AFTER_A_LINE: Duration = Duration::from_millis(1500);
-const MAX_TURN_BYTES: usize = 1 << 20;
+const MAX_TURN_BYTES: usize = 256 << 10;
 /// All the turns of one check may take this many times the limit of one turn.
 const TURNS_OF_PATIENCE: u32 = 24;
 
@@ -105,7 +105,7 @@ impl TurnProgram {
             let has_more = self.program.receive(Deadline::after(PACE))?;
             let output = self.program.output();
             if output.len() > MAX_TURN_BYTES {
-                return Err(ProcessError::Flood("1 MiB for an answer"));
+                return Err(ProcessError::Flood("256 KiB for an answer"));
             }
             if self.program.exit().is_some() || self.is_at_a_known_prompt() {
                 return Ok(());
