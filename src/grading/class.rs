@@ -42,7 +42,7 @@ pub struct Author {
 
 /// A file or a folder of a submission.
 #[derive(Debug)]
-pub struct Piece {
+pub struct Upload {
     pub path: PathBuf,
     /// Where it belongs within the submission.
     pub name: PathBuf,
@@ -54,20 +54,20 @@ pub struct HandedIn {
     pub(super) authors: Vec<Author>,
     pub(super) origin: Origin,
     pub(super) is_late: bool,
-    pub(super) pieces: Vec<Piece>,
+    pub(super) uploads: Vec<Upload>,
 }
 
 impl HandedIn {
     /// One student's own folder.
     pub fn of_folder(folder: &Path) -> Self {
         let name = file_name(&folder.canonicalize().unwrap_or_else(|_| folder.to_owned()));
-        let piece = Piece { path: folder.to_owned(), name: PathBuf::new() };
-        Self::of(Origin::Plain, name, None, piece)
+        let upload = Upload { path: folder.to_owned(), name: PathBuf::new() };
+        Self::of(Origin::Plain, name, None, upload)
     }
 
-    fn of(origin: Origin, name: String, id: Option<&str>, piece: Piece) -> Self {
+    fn of(origin: Origin, name: String, id: Option<&str>, upload: Upload) -> Self {
         let author = Author { name, id: id.map(str::to_owned), email: None };
-        Self { authors: vec![author], origin, is_late: false, pieces: vec![piece] }
+        Self { authors: vec![author], origin, is_late: false, uploads: vec![upload] }
     }
 }
 
@@ -138,13 +138,13 @@ impl Sorter<'_> {
             entries.iter().filter(|entry| self.holds_work(entry)).take(2).count() == 1;
         for entry in entries.into_iter().filter(|entry| *entry != index) {
             let name = file_name(&entry);
-            let piece = |name: &str| Piece { path: entry.clone(), name: name.into() };
+            let upload = |name: &str| Upload { path: entry.clone(), name: name.into() };
             let listed = gradescope.remove(&name).filter(|it| !it.submitters.is_empty());
             let repository = (folder_name.strip_suffix(CLASSROOM_SUFFIX))
                 .and_then(|slug| name.strip_prefix(slug)?.strip_prefix('-'));
             if let Some(GradescopeEntry { submitters: authors }) = listed {
-                let (origin, pieces) = (Origin::Gradescope, vec![piece("")]);
-                self.add(name, HandedIn { authors, origin, is_late: false, pieces });
+                let (origin, uploads) = (Origin::Gradescope, vec![upload("")]);
+                self.add(name, HandedIn { authors, origin, is_late: false, uploads });
             } else if let Some(LmsName { origin, student, id, is_late, file }) =
                 LmsName::parse(&name)
             {
@@ -153,19 +153,19 @@ impl Sorter<'_> {
                     format!("{id:?} {}", if origin == Origin::Moodle { &student } else { "" });
                 self.add(
                     key,
-                    HandedIn { is_late, ..HandedIn::of(origin, student, id, piece(&file)) },
+                    HandedIn { is_late, ..HandedIn::of(origin, student, id, upload(&file)) },
                 );
             } else if let Some(login) = repository.filter(|_| entry.is_dir()) {
                 self.add(
                     name.clone(),
-                    HandedIn::of(Origin::Classroom, login.to_owned(), Some(login), piece("")),
+                    HandedIn::of(Origin::Classroom, login.to_owned(), Some(login), upload("")),
                 );
             } else if entry.is_dir()
                 && (is_an_export(&entry) || has_one_with_work && self.holds_a_class(&entry))
             {
                 self.sort(&entry, &name)?;
             } else if entry.is_dir() {
-                self.add(self.shown(&entry), HandedIn::of(Origin::Plain, name, None, piece("")));
+                self.add(self.shown(&entry), HandedIn::of(Origin::Plain, name, None, upload("")));
             } else if self.holds_work(&entry)
                 && !self.is_expected(&entry)
                 && !self.is_provided(&entry)
@@ -177,7 +177,7 @@ impl Sorter<'_> {
                 };
                 self.add(
                     self.shown(&owner),
-                    HandedIn::of(Origin::Plain, file_name(&owner), None, piece(&name)),
+                    HandedIn::of(Origin::Plain, file_name(&owner), None, upload(&name)),
                 );
             } else {
                 self.unplaced.push(format!(
@@ -200,7 +200,7 @@ impl Sorter<'_> {
         match self.found.get_mut(&(handed_in.origin, key.clone())) {
             Some(earlier) => {
                 earlier.is_late |= handed_in.is_late;
-                earlier.pieces.extend(handed_in.pieces);
+                earlier.uploads.extend(handed_in.uploads);
             }
             None => drop(self.found.insert((handed_in.origin, key), handed_in)),
         }

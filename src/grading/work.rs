@@ -218,8 +218,8 @@ impl FileSearch {
             notes: Vec::new(),
         };
         let mut counted = Allowance::ONE_SUBMISSION;
-        for piece in &handed_in.pieces {
-            search.add(&piece.path, &piece.name, &mut counted)?;
+        for upload in &handed_in.uploads {
+            search.add(&upload.path, &upload.name, &mut counted)?;
         }
         Ok(search)
     }

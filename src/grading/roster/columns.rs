@@ -35,7 +35,7 @@ pub enum RosterFormat {
 }
 
 #[derive(Debug)]
-pub struct Columns {
+pub struct RosterColumns {
     pub format: RosterFormat,
     /// Together they hold a name.
     pub names: Vec<usize>,
@@ -50,7 +50,7 @@ pub struct Columns {
     pub students: Vec<usize>,
 }
 
-impl Columns {
+impl RosterColumns {
     pub fn find(
         rows: &[Vec<String>],
         grade_column: Option<&str>,

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use super::columns::{Columns, RosterFormat, participant_number};
+use super::columns::{RosterColumns, RosterFormat, participant_number};
 use crate::grading::class::{Author, Class};
 use crate::grading::lms_names::{Origin, is_number};
 
@@ -26,7 +26,7 @@ enum StudentKey {
 }
 
 /// One for each author of the class, in order.
-pub fn match_all(rows: &[Vec<String>], columns: &Columns, class: &Class) -> Vec<RosterMatch> {
+pub fn match_all(rows: &[Vec<String>], columns: &RosterColumns, class: &Class) -> Vec<RosterMatch> {
     let mut index: HashMap<StudentKey, BTreeSet<usize>> = HashMap::new();
     for &row in &columns.students {
         for key in keys_of_row(&rows[row], columns) {
@@ -57,7 +57,7 @@ pub fn match_all(rows: &[Vec<String>], columns: &Columns, class: &Class) -> Vec<
     matches.iter().map(unless_shared).collect()
 }
 
-fn keys_of_row(row: &[String], columns: &Columns) -> Vec<StudentKey> {
+fn keys_of_row(row: &[String], columns: &RosterColumns) -> Vec<StudentKey> {
     let cell = |column: usize| Some(row[column].trim().to_lowercase()).filter(|it| !it.is_empty());
     let mut keys = Vec::from_iter(match columns.format {
         RosterFormat::Canvas => cell(columns.ids[0]).map(StudentKey::LmsId),

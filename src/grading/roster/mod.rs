@@ -13,7 +13,7 @@ use super::class::Class;
 use super::marks::ClassMarks;
 use crate::files::{self, FileError};
 use crate::report::{BYTE_ORDER_MARK, never_a_formula, read_rows};
-use columns::{Columns, RosterFormat};
+use columns::{RosterColumns, RosterFormat};
 pub use matching::RosterMatch;
 
 const MAX_BYTES: u64 = 64 << 20;
@@ -42,7 +42,7 @@ pub struct Roster {
     rows: Vec<Vec<String>>,
     delimiter: u8,
     has_byte_order_mark: bool,
-    columns: Columns,
+    columns: RosterColumns,
     /// For each author of the class, in order.
     matches: Vec<RosterMatch>,
 }
@@ -69,7 +69,7 @@ impl Roster {
         let width = rows.iter().map(Vec::len).max().unwrap_or_default();
         rows.iter_mut().for_each(|row| row.resize(width, String::new()));
         let columns =
-            Columns::find(&rows, options.grade_column, assignment, class).map_err(refuse)?;
+            RosterColumns::find(&rows, options.grade_column, assignment, class).map_err(refuse)?;
         if columns.grade == width {
             rows.iter_mut().for_each(|row| row.push(String::new()));
             rows[0][width] =
