@@ -52,7 +52,7 @@ impl GameBuilder {
                 self.preset
             )));
         }
-        let words = || self.words.unwrap_or_else(Dictionary::built_in);
+        let words = |length| self.words.unwrap_or_else(|| Dictionary::of_length(length));
         self.preset.game(&self.variant, words).map(Game).map_err(game_error)
     }
 }

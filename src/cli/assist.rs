@@ -1,104 +1,120 @@
 //! `guesswork assist`
 
-use serde_json::{Value, json};
+use std::num::NonZeroU32;
+use std::path::PathBuf;
 
 use super::game::GameArguments;
-use super::{Context, Failure, Outcome, Status};
-use crate::dialogues::wording::{self, CANDIDATES_SHOWN, GUESSES_SHOWN};
-use crate::dialogues::{BadMove, DialogueError, Situation, Suspect, assist};
+use super::solving::read_strategy;
+use super::{Context, Failure, Outcome, Status, words};
+use crate::dialogues::assist::Assistance;
+use crate::dialogues::wording::CANDIDATES_SHOWN;
+use crate::dialogues::{BadMove, DialogueError, Painter, Palette, Situation, TypedMove};
 use crate::input::BadClue;
 use crate::rules::Game;
-use crate::solver::{Certainty, Suggestion};
 
 #[derive(Debug, clap::Args)]
+#[command(mut_arg("game", |game| game.required(false).required_unless_present("strategy")))]
 pub struct AssistArguments {
     #[command(flatten)]
     game: GameArguments,
-    /// The moves so far, such as 1234=1,2 or crane=GY..G; with none, a terminal gets a dialogue
+    /// The moves so far, such as 1234=1,2 or crane=GY..G, or a share grid and its words; with none, a
+    /// terminal gets a dialogue
     #[arg(value_name = "GUESS=CLUE")]
     moves: Vec<String>,
+    /// The game has N guesses in all [default: 6 in wordle, else no limit]
+    #[arg(long, value_name = "N")]
+    max_guesses: Option<NonZeroU32>,
+    /// List every secret that remains
+    #[arg(long)]
+    all: bool,
+    /// The words of FILE, such as past answers, are not the secret
+    #[arg(long, value_name = "FILE")]
+    exclude: Option<PathBuf>,
+    /// Follow this stored strategy, which also says what the game is
+    #[arg(long, value_name = "FILE")]
+    strategy: Option<PathBuf>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
 }
 
 pub fn run(arguments: &AssistArguments, context: &Context) -> Outcome {
-    let (console, interrupt) = (&*context.console, &context.interrupt);
-    let mut situation = Situation::opening(&arguments.game.game(context)?)?;
-    for (turn, (guess, clue)) in
-        (1..).zip(split_moves(&arguments.moves, &situation.game().clone())?)
+    let mut situation = opening(arguments, context)?;
+    let candidates_shown = if arguments.all { usize::MAX } else { CANDIDATES_SHOWN };
+    let assistance = Assistance { candidates_shown, ..assistance(context) };
+    let words: Vec<String> =
+        arguments.game.first_move().into_iter().chain(&arguments.moves).cloned().collect();
+    for (turn, TypedMove { guess, clue }) in
+        (1..).zip(typed_moves(&words, &situation.game().clone(), context)?)
     {
-        let played =
-            situation.admit_guess(guess).and_then(|guess| Ok(situation.read_clue(guess, &clue)?));
-        situation.play(played.map_err(|error| match error {
+        let clue = clue.ok_or_else(|| {
+            Failure::usage(format!("{guess:?} is not a move; write it as GUESS=CLUE"))
+        })?;
+        situation.enter(&guess, &clue).map_err(|error| match error {
             DialogueError::Move(BadMove::Clue { cause: BadClue::Impossible { .. }, .. }) => {
                 Failure::new(format!("move {turn}, {error}"))
             }
             _ => Failure::usage(format!("move {turn}, {error}")),
-        })?);
+        })?;
     }
     if arguments.json {
-        console.say(&format!("{:#}", as_json(&situation, context)?))?;
-    } else if arguments.moves.is_empty() && console.is_interactive() {
-        assist::converse(&mut situation, console, interrupt)?;
+        context
+            .console
+            .say(&format!("{:#}", situation.to_json(candidates_shown, &context.interrupt)?))?;
+    } else if words.is_empty() && context.console.is_interactive() {
+        assistance.converse(&mut situation)?;
     } else {
-        assist::report(&situation, console, interrupt)?;
+        assistance.report(&situation)?;
     }
     Ok(Status::success_if(!situation.candidates().is_empty()))
 }
 
-/// A clue with spaces may come unquoted, as several arguments.
-fn split_moves<'a>(words: &'a [String], game: &Game) -> Result<Vec<(&'a str, String)>, Failure> {
-    let mut moves: Vec<(&str, String)> = Vec::new();
-    for word in words {
-        match (game.split_move(word).filter(|_| word.contains('=')), moves.last_mut()) {
-            (Some((guess, clue)), _) => moves.push((guess, clue.to_owned())),
-            (None, Some((_, clue))) => clue.extend([" ", word]),
-            (None, None) => {
-                return Err(Failure::usage(format!(
-                    "{word:?} is not a move; write it as GUESS=CLUE"
-                )));
-            }
+fn opening(arguments: &AssistArguments, context: &Context) -> Result<Situation, Failure> {
+    let mut situation = match &arguments.strategy {
+        Some(path) => {
+            let (strategy, _) = read_strategy(path, None, context)?;
+            arguments.game.check_describes(&strategy.game, context)?;
+            Situation::following(strategy, arguments.max_guesses.map(Into::into))?
         }
+        None => {
+            let game = arguments.game.game(context)?;
+            let is_detailed = arguments.json
+                || arguments.all
+                || arguments.exclude.is_some()
+                || arguments.game.has_colours();
+            Situation::coached(&game, context.coaching(&game, arguments.max_guesses, is_detailed))?
+        }
+    };
+    if let Some(path) = &arguments.exclude {
+        if !situation.game().has_words() {
+            return Err(Failure::usage("--exclude is for word games"));
+        }
+        situation.exclude(&words::read(path, context)?.words)?;
     }
-    Ok(moves)
+    Ok(situation)
 }
 
-fn as_json(situation: &Situation, context: &Context) -> Result<Value, Failure> {
-    let (game, candidates) = (situation.game(), situation.candidates());
-    let advice = (!candidates.is_empty())
-        .then(|| situation.advice(GUESSES_SHOWN, &context.interrupt))
-        .transpose()?;
-    let best = advice.as_ref().map_or(&[][..], |advice| advice.best());
-    let is_proven = |next: &Suggestion| next.outlook.certainty == Certainty::Proven;
-    let suggestion = |next: &Suggestion| {
-        json!({
-            "guess": game.spell(next.guess),
-            "total": next.outlook.total,
-            "mean": next.outlook.mean(),
-            "proven": is_proven(next),
-            "candidate": next.is_candidate,
-        })
+fn assistance(context: &Context) -> Assistance<'_> {
+    Assistance {
+        console: &*context.console,
+        painter: Painter { screen: context.console.screen(), palette: Palette::Usual },
+        candidates_shown: CANDIDATES_SHOWN,
+        reads_grids: !context.is_first_release,
+        interrupt: &context.interrupt,
+    }
+}
+
+/// A person is asked for the words that a grid lacks.
+pub fn typed_moves(
+    arguments: &[String],
+    game: &Game,
+    context: &Context,
+) -> Result<Vec<TypedMove>, Failure> {
+    let Some(mut grid) = TypedMove::grid_in(arguments, game) else {
+        return Ok(TypedMove::of_arguments(arguments, game));
     };
-    let suspect = |suspect: &Suspect| {
-        let corrections = suspect
-            .corrections
-            .iter()
-            .map(|it| json!({"clue": it.clue.to_string(), "remaining": it.candidates.len()}));
-        json!({
-            "turn": suspect.turn,
-            "guess": game.spell(suspect.played.guess),
-            "clue": suspect.played.clue.to_string(),
-            "corrections": corrections.collect::<Vec<_>>(),
-        })
-    };
-    Ok(json!({
-        "remaining": candidates.len(),
-        "candidates": wording::some_of(candidates, CANDIDATES_SHOWN),
-        "solved": situation.is_won(),
-        "guess": best.first().map(|next| game.spell(next.guess)),
-        "proven": best.first().is_some_and(is_proven),
-        "guesses": best.iter().map(suggestion).collect::<Vec<_>>(),
-        "suspects": situation.suspects(&context.interrupt)?.iter().map(suspect).collect::<Vec<_>>(),
-    }))
+    if grid.words.len() < grid.rows.len() && context.console.is_interactive() {
+        grid = assistance(context).complete(grid, game.length(), Vec::new(), None)?;
+    }
+    TypedMove::of_grid(grid).map_err(Failure::usage)
 }

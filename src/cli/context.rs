@@ -1,7 +1,7 @@
 //! What every subcommand is given: the console, the interrupt, and the options that all share.
 
 use std::cell::OnceCell;
-use std::num::NonZeroUsize;
+use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::Duration;
@@ -11,11 +11,12 @@ use encoding_rs::Encoding;
 use super::{Failure, Outcome, Status, words};
 use crate::chance::Chance;
 use crate::console::{Console, IgnoringClosedOutput};
+use crate::dialogues::Coaching;
 use crate::interrupt::Interrupt;
 use crate::memory::MemoryLimit;
 use crate::repl::{Profile, Terminal};
 use crate::report::progress_bar;
-use crate::rules::Dictionary;
+use crate::rules::{Dictionary, Game};
 use crate::script::Host;
 
 #[derive(Debug, Clone, Default, clap::Args)]
@@ -55,6 +56,8 @@ pub struct Context {
     pub profile: Option<Profile>,
     /// How many transcripts this command is being replayed within.
     pub replay_depth: usize,
+    /// Whether the games' commands behave as in the first release, so that its transcripts replay.
+    pub is_first_release: bool,
     /// The list of `--words`, read when first asked for.
     pub(super) own_dictionary: OnceCell<Option<Dictionary>>,
 }
@@ -68,6 +71,7 @@ impl Context {
             terminal: None,
             profile: None,
             replay_depth: 0,
+            is_first_release: false,
             own_dictionary: OnceCell::new(),
         }
     }
@@ -79,6 +83,27 @@ impl Context {
             return self.clone();
         }
         Self { console: Rc::new(IgnoringClosedOutput(self.console.clone())), ..self.clone() }
+    }
+
+    pub fn is_on_a_terminal(&self) -> bool {
+        self.console.screen().width.is_some()
+    }
+
+    /// How to advise on a game that is played elsewhere. On a terminal, that is always in detail.
+    pub fn coaching(
+        &self,
+        game: &Game,
+        max_guesses: Option<NonZeroU32>,
+        is_detailed: bool,
+    ) -> Coaching {
+        match self.is_first_release {
+            true => Coaching::default(),
+            false => Coaching::for_real_game(
+                game,
+                max_guesses.map(Into::into),
+                is_detailed || self.is_on_a_terminal(),
+            ),
+        }
     }
 
     /// Writes a command's whole result.

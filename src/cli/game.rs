@@ -7,14 +7,14 @@ use clap::builder::{EnumValueParser, PossibleValue, TypedValueParser};
 
 use super::{Context, Failure, words};
 use crate::programs;
-use crate::rules::{BadGame, Game, GuessRule, Preset, Variant};
+use crate::rules::{BadColours, BadGame, Colour, Dictionary, Game, GuessRule, Preset, Variant};
 use crate::script::{self, Ending, Session, Source};
 
 #[derive(Debug, Clone, clap::Args)]
 pub struct GameArguments {
     /// The game, or a .rhai file whose value is one
-    #[arg(value_name = "GAME", value_parser = GameParser)]
-    game: GameName,
+    #[arg(value_name = "GAME", value_parser = GameParser, required = true)]
+    game: Option<GameName>,
     /// Symbols in a code [default: 4; 3 for bagels, 5 for words]
     #[arg(long, value_name = "N")]
     length: Option<usize>,
@@ -24,6 +24,15 @@ pub struct GameArguments {
     /// The symbols to choose from, such as RGBYOP
     #[arg(long, value_name = "SYMBOLS")]
     alphabet: Option<String>,
+    /// Play with pegs of these colours [default: red,green,blue,yellow,orange,purple]
+    #[arg(long, visible_alias = "colours", value_name = "A,B,...", num_args = 0..=1, value_delimiter = ',', conflicts_with = "alphabet")]
+    colors: Option<Vec<String>>,
+    /// Play with colours, and count an empty hole as one more
+    #[arg(long, conflicts_with = "alphabet")]
+    blank: bool,
+    /// In a word game, use only words with no letter twice
+    #[arg(long, conflicts_with = "repeats")]
+    no_repeats: bool,
     /// In bulls, let a guess repeat a symbol
     #[arg(long)]
     repeats: bool,
@@ -59,22 +68,75 @@ impl GuessRuleArguments {
 impl GameArguments {
     pub fn game(&self, context: &Context) -> Result<Game, Failure> {
         let game = match &self.game {
-            GameName::Preset(preset) => self.of_preset(*preset, context)?,
-            GameName::Script(path) => self.of_script(path, context)?,
+            Some(GameName::Preset(preset)) => self.of_preset(*preset, context)?,
+            Some(GameName::Script(path)) => self.of_script(path, context)?,
+            Some(GameName::Move(_)) | None => {
+                return Err(Failure::usage("name the game first, such as wordle"));
+            }
         };
         self.guess_rule.apply_to(game)
     }
 
     /// The files that the game is read from, besides that of `--words`.
     pub fn files(&self) -> impl Iterator<Item = PathBuf> {
-        let script = if let GameName::Script(path) = &self.game { Some(path) } else { None };
+        let script = if let Some(GameName::Script(path)) = &self.game { Some(path) } else { None };
         script.into_iter().chain(&self.guesses).cloned()
     }
 
     /// The preset, if no option changes it.
     pub fn unchanged_preset(&self) -> Option<Preset> {
-        let GameName::Preset(preset) = self.game else { return None };
+        let Some(GameName::Preset(preset)) = self.game else { return None };
         (!self.changes_codes() && self.guess_rule.chosen().is_none()).then_some(preset)
+    }
+
+    /// What stands in the place of GAME, if it is a move.
+    pub fn first_move(&self) -> Option<&String> {
+        if let Some(GameName::Move(text)) = &self.game { Some(text) } else { None }
+    }
+
+    /// For a command that gets its game elsewhere: all that is said of it here must be true.
+    pub fn check_describes(&self, game: &Game, context: &Context) -> Result<(), Failure> {
+        let has_options = self.changes_codes()
+            || self.guess_rule.chosen().is_some()
+            || context.settings.words.is_some();
+        let agrees = match &self.game {
+            Some(GameName::Preset(preset)) if !has_options => game.preset() == Some(*preset),
+            Some(GameName::Move(_)) | None => !has_options,
+            Some(_) => {
+                let named = self.game(context)?;
+                (named.preset(), named.guess_rule()) == (game.preset(), game.guess_rule())
+                    && named
+                        .secrets()
+                        .map(|it| named.spell(it))
+                        .eq(game.secrets().map(|it| game.spell(it)))
+            }
+        };
+        match agrees {
+            true => Ok(()),
+            false => Err(Failure::usage(
+                "the strategy is for another game; it names its own, so give only the moves",
+            )),
+        }
+    }
+
+    pub fn has_colours(&self) -> bool {
+        self.colors.is_some() || self.blank
+    }
+
+    fn coloured_variant(&self, preset: Preset) -> Result<Variant, BadColours> {
+        if !self.has_colours() {
+            return Ok(self.variant());
+        }
+        let usual = preset
+            .game(&Variant::default(), Dictionary::of_length)
+            .map_or(0, |game| game.symbol_count());
+        let mut alphabet = match self.colors.as_deref() {
+            None | Some([]) => Colour::usual_alphabet(self.symbols.unwrap_or(usual))?,
+            Some(names) => Colour::alphabet_of(names)?,
+        };
+        let symbols = self.symbols.map(|count| count + usize::from(self.blank));
+        alphabet.extend(self.blank.then_some(Colour::BLANK.letter));
+        Ok(Variant { alphabet: Some(alphabet), symbols, ..self.variant() })
     }
 
     fn variant(&self) -> Variant {
@@ -83,7 +145,10 @@ impl GameArguments {
     }
 
     fn changes_codes(&self) -> bool {
-        self.variant() != Variant::default() || self.guesses.is_some()
+        self.variant() != Variant::default()
+            || self.guesses.is_some()
+            || self.has_colours()
+            || self.no_repeats
     }
 
     fn of_preset(&self, preset: Preset, context: &Context) -> Result<Game, Failure> {
@@ -97,23 +162,34 @@ impl GameArguments {
                 "{preset} is played with digits, not with a word list"
             )));
         }
+        if preset.has_words() && self.has_colours() {
+            return Err(Failure::usage(format!("{preset} is played with words, not with colours")));
+        }
+        if !preset.has_words() && self.no_repeats {
+            return Err(Failure::usage(
+                "--no-repeats is for words; for pegs or digits with no repeats, play bulls",
+            ));
+        }
         let more = self.guesses.as_deref().map(|path| words::read(path, context)).transpose()?;
         let own = context.own_dictionary()?;
-        let dictionary = || {
-            let known = own.unwrap_or_else(crate::rules::Dictionary::built_in);
-            more.iter().fold(known, |known, more| known.with_guesses(&more.words))
+        let dictionary = |length| {
+            let known = own.unwrap_or_else(|| Dictionary::of_length(length));
+            let all = more.iter().fold(known, |known, more| known.with_guesses(&more.words));
+            if self.no_repeats { all.without_repeated_letters() } else { all }
         };
-        preset.game(&self.variant(), dictionary).map_err(|error| match error {
-            BadGame::NoWords(_) | BadGame::Letters { .. } => error.into(),
-            _ => Failure::usage(error),
-        })
+        preset.game(&self.coloured_variant(preset).map_err(Failure::usage)?, dictionary).map_err(
+            |error| match error {
+                BadGame::NoWords(_) | BadGame::Letters { .. } => error.into(),
+                _ => Failure::usage(error),
+            },
+        )
     }
 
     fn of_script(&self, path: &Path, context: &Context) -> Result<Game, Failure> {
         let shown = path.display();
         if self.changes_codes() {
             return Err(Failure::usage(format!(
-                "{shown} has its own codes, so it takes no --length, --symbols, --alphabet, --repeats or --guesses"
+                "{shown} has its own codes, so it takes no --length, --symbols, --alphabet, --repeats, --guesses or the like"
             )));
         }
         let host = context.host()?;
@@ -140,6 +216,8 @@ impl GameArguments {
 enum GameName {
     Preset(Preset),
     Script(PathBuf),
+    /// `assist --strategy` needs no game, so its first move stands here.
+    Move(String),
 }
 
 /// Lists and suggests the presets, as clap does for an enum.
@@ -157,6 +235,9 @@ impl TypedValueParser for GameParser {
     ) -> Result<GameName, clap::Error> {
         if Path::new(text).extension().is_some_and(|it| it.eq_ignore_ascii_case("rhai")) {
             return Ok(GameName::Script(text.into()));
+        }
+        if let Some(text) = text.to_str().filter(|text| text.contains('=')) {
+            return Ok(GameName::Move(text.to_owned()));
         }
         EnumValueParser::new().parse_ref(command, argument, text).map(GameName::Preset)
     }

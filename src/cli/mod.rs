@@ -4,6 +4,7 @@ mod assist;
 mod class;
 mod completions;
 mod context;
+mod daily;
 mod failure;
 mod game;
 mod notice;
@@ -36,7 +37,7 @@ Examples:
   guesswork                                  open the prompt
   guesswork -e 'fib(200)'                    print one value
   guesswork scripts/bagels.rhai              run a script
-  guesswork play wordle                      play a game
+  guesswork play wordle --daily              play today's game
   guesswork assist wordle crane=GY..G        get the best next guess
   guesswork solve mastermind                 prove the best strategy
   guesswork test tests/transcripts           replay terminal logs as tests

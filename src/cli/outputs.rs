@@ -16,6 +16,8 @@ pub enum OutputKind {
     Gradescope,
     Html,
     Strategy,
+    StrategyPage,
+    Graph,
     Recording,
     Autograder,
 }
@@ -43,6 +45,8 @@ impl OutputKind {
             Self::Gradescope => "a Gradescope report",
             Self::Html => "a leaderboard page",
             Self::Strategy => "a strategy",
+            Self::StrategyPage => "a strategy's page",
+            Self::Graph => "a graph",
             Self::Recording => "a recording",
             Self::Autograder => "an autograder",
         }
@@ -63,6 +67,10 @@ impl OutputKind {
             Self::JUnit => text.trim_start().starts_with('<') && text.contains("<testsuite"),
             Self::Gradescope => has_fields(&["tests"]) || has_fields(&["score"]),
             Self::Html => text.starts_with("<!DOCTYPE") && text.contains("<title>Leaderboard: "),
+            Self::StrategyPage => {
+                text.starts_with("<!DOCTYPE") && text.contains("<title>Strategy: ")
+            }
+            Self::Graph => text.starts_with("digraph strategy {"),
             Self::Strategy => has_fields(&["format", "game", "tree"]),
             Self::Recording => [Commands::Guesswork, Commands::Any]
                 .into_iter()

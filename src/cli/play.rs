@@ -1,12 +1,17 @@
 //! `guesswork play`
 
+use std::num::NonZeroU32;
+
+use chrono::NaiveDate;
+
 use super::game::GameArguments;
-use super::{Context, Failure, Outcome, Status, run};
-use crate::dialogues::play;
+use super::{Context, Failure, Outcome, Status, daily, run};
+use crate::dialogues::play::{self, Round};
+use crate::dialogues::{Coaching, Painter, Palette};
 use crate::programs;
-use crate::rules::Preset;
+use crate::rules::{Game, Preset};
 use crate::script::{Session, Source};
-use crate::solver::{FabulousFinder, FabulousKeeper, NaiveKeeper};
+use crate::solver::{FabulousKeeper, Keeper, NaiveKeeper};
 
 #[derive(Debug, Clone, Copy, clap::ValueEnum)]
 enum KeeperChoice {
@@ -26,17 +31,34 @@ pub struct PlayArguments {
     /// Keep the secret yourself, and let the computer find it
     #[arg(long)]
     reverse: bool,
+    /// Play today's secret, which is the same for everyone, and keep your results
+    #[arg(long, conflicts_with_all = ["keeper", "reverse", "max_guesses"])]
+    daily: bool,
+    /// With --daily, play the secret of an earlier day
+    #[arg(long, value_name = "YYYY-MM-DD", requires = "daily")]
+    date: Option<NaiveDate>,
+    /// Allow only N guesses [default: no limit]
+    #[arg(long, value_name = "N")]
+    max_guesses: Option<NonZeroU32>,
+    /// The colours of clues
+    #[arg(long, default_value = "usual")]
+    palette: Palette,
 }
 
 pub fn run(arguments: &PlayArguments, context: &Context) -> Outcome {
     let game = arguments.game.game(context)?;
     if let Some(driver) = course_driver(arguments) {
+        if context.is_on_a_terminal() {
+            let command = format!("guesswork play {} --keeper random", game.name());
+            context.console.warn(&format!(
+                "This is the course's own dialogue. For hints and `give up`: {command}\n"
+            ));
+        }
         let mut session = Session::new(context.host()?, &programs::all_topics());
         let questions = include_str!("../../scripts/numbergame_questions.rhai");
         session.provide_module(Source::new("numbergame_questions.rhai", questions));
         return run::conclude(session.run_script(&driver), context);
     }
-    let (console, interrupt) = (&*context.console, &context.interrupt);
     let has_no_choices =
         arguments.reverse || matches!(arguments.keeper, Some(KeeperChoice::Fabulous));
     if has_no_choices && !context.settings.picks.is_empty() {
@@ -44,28 +66,45 @@ pub fn run(arguments: &PlayArguments, context: &Context) -> Outcome {
             "--picks has nothing to fix here: the fabulous players leave nothing to chance",
         ));
     }
-    match arguments.keeper {
-        _ if arguments.reverse => play::find_secret(
-            &game,
-            &mut FabulousFinder::new(&game)?,
-            console,
-            &mut context.chance(),
-            interrupt,
-        )?,
-        Some(KeeperChoice::Fabulous) => {
-            play::keep_secret(&game, &mut FabulousKeeper::new(&game)?, console, interrupt)?
-        }
-        Some(KeeperChoice::Random) | None => {
-            let secret = game.random_secret(&mut context.chance())?;
-            play::keep_secret(&game, &mut NaiveKeeper::new(&game, secret), console, interrupt)?;
-        }
+    let (console, interrupt) = (&*context.console, &context.interrupt);
+    let painter = Painter { screen: console.screen(), palette: arguments.palette };
+    if arguments.reverse {
+        let coaching = context.coaching(&game, arguments.max_guesses, false);
+        play::find_secret(&game, coaching, painter, console, interrupt)?;
+        return Ok(Status::SUCCESS);
     }
+    let takes_rare_words = !context.is_first_release && game.has_built_in_words();
+    let is_detailed = context.is_on_a_terminal() || arguments.game.has_colours();
+    let round = |game: &Game, keeper: Box<dyn Keeper>, max_guesses| Round {
+        game: game.clone(),
+        keeper,
+        coaching: Coaching { max_guesses, weighs_words: false, is_detailed },
+        takes_rare_words,
+        moves: Vec::new(),
+        hints: 0,
+        painter,
+        console,
+        interrupt,
+    };
+    if arguments.daily {
+        return daily::run(&game, arguments.date, &round, context);
+    }
+    let keeper: Box<dyn Keeper> = match arguments.keeper {
+        Some(KeeperChoice::Fabulous) => Box::new(FabulousKeeper::new(&game)?),
+        Some(KeeperChoice::Random) | None => {
+            Box::new(NaiveKeeper::new(&game, game.random_secret(&mut context.chance())?))
+        }
+    };
+    round(&game, keeper, arguments.max_guesses.map(Into::into)).play()?;
     Ok(Status::SUCCESS)
 }
 
 /// The course's own dialogue, for one of its games with no option that changes the game.
 fn course_driver(arguments: &PlayArguments) -> Option<Source> {
-    let is_plain = arguments.keeper.is_none() && !arguments.reverse;
+    let is_plain = arguments.keeper.is_none()
+        && !arguments.reverse
+        && !arguments.daily
+        && arguments.max_guesses.is_none();
     let (name, text) = match arguments.game.unchanged_preset().filter(|_| is_plain)? {
         Preset::Bagels => ("bagels.rhai", include_str!("../../scripts/bagels.rhai")),
         Preset::Jotto => ("jotto1.rhai", include_str!("../../scripts/jotto1.rhai")),

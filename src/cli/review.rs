@@ -1,61 +1,53 @@
 //! `guesswork review`
 
-use serde_json::{Value, json};
+use std::num::NonZeroU32;
 
+use super::assist::typed_moves;
 use super::game::GameArguments;
 use super::{Context, Failure, Outcome};
-use crate::dialogues::wording::counted;
-use crate::dialogues::{Reviewed, Situation, review};
+use crate::dialogues::wording::{counted, percent};
+use crate::dialogues::{DialogueError, GameReview, Reviewed, Situation, review};
 use crate::report::Table;
-use crate::rules::Game;
 use crate::solver::Certainty;
+
+/// A smaller difference in the chance to win is not worth a word.
+const NOTABLE_RISK: f64 = 0.01;
 
 #[derive(Debug, clap::Args)]
 pub struct ReviewArguments {
     #[command(flatten)]
     game: GameArguments,
-    /// The secret of the game
+    /// The secret of the game [default: the last guess, unless it has another clue than the win]
     #[arg(long, value_name = "CODE")]
-    secret: String,
-    /// Your guesses, in order
+    secret: Option<String>,
+    /// Your guesses in order, each with or without =CLUE; or a share grid and its words
     #[arg(value_name = "GUESS", required = true)]
     played: Vec<String>,
+    /// The game has N guesses in all [default: 6 in wordle, else no limit]
+    #[arg(long, value_name = "N")]
+    max_guesses: Option<NonZeroU32>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
 }
 
 pub fn run(arguments: &ReviewArguments, context: &Context) -> Outcome {
-    let mut situation = Situation::opening(&arguments.game.game(context)?)?;
-    for guess in &arguments.played {
-        situation.admit_guess(guess).map_err(Failure::usage)?;
-    }
-    let game = situation.game().clone();
-    let secret = game.parse_secret(&arguments.secret).map_err(|cause| {
-        let hint = if game.has_words() { "; --words FILE gives other secrets" } else { "" };
-        Failure::usage(format!(
-            "{:?} is not a secret in this game: {cause}{hint}",
-            arguments.secret
-        ))
-    })?;
-    let guesses = arguments
-        .played
-        .iter()
-        .map(|guess| game.parse_guess(guess))
-        .collect::<Result<Vec<_>, _>>()?;
-    if let Some(won) =
-        guesses.iter().position(|&guess| guess == secret).filter(|won| won + 1 < guesses.len())
-    {
-        return Err(Failure::usage(format!(
-            "move {} is the secret, so no guess can follow it",
-            won + 1
-        )));
-    }
-    let reviewed = review(situation, secret, &guesses, &context.interrupt)?;
+    let game = arguments.game.game(context)?;
+    let moves = typed_moves(&arguments.played, &game, context)?;
+    let is_detailed =
+        arguments.json || arguments.secret.is_none() || moves.iter().any(|it| it.clue.is_some());
+    let situation =
+        Situation::coached(&game, context.coaching(&game, arguments.max_guesses, is_detailed))?;
+    let reviewed = review(situation, &moves, arguments.secret.as_deref(), &context.interrupt)
+        .map_err(|error| match error {
+            DialogueError::Move(crate::dialogues::BadMove::Illegal(_)) => error.into(),
+            DialogueError::Move(_) | DialogueError::Review(_) => Failure::usage(error),
+            _ => error.into(),
+        })?;
     context.print(&if arguments.json {
-        format!("{:#}\n", as_json(&game, &reviewed))
+        format!("{:#}\n", reviewed.to_json())
     } else {
-        as_text(&game, &reviewed)
+        as_text(&reviewed)
     })
 }
 
@@ -64,17 +56,39 @@ fn signed(guesses: f64) -> String {
     format!("{guesses:+.3}").replace("-0.000", "+0.000")
 }
 
-fn as_text(game: &Game, reviewed: &[Reviewed]) -> String {
+fn verdict(situation: &Situation, it: &Reviewed) -> String {
+    let (best, own) = (it.best.chance_to_win(), it.own.chance_to_win());
+    let best_guess = situation.game().spell(it.best_guess);
+    let is_rough =
+        it.certainty() == Certainty::Estimate && it.before > 1 && situation.coaching().is_detailed;
+    match it.best_guess == it.played.guess {
+        true if is_rough => "none is clearly better".to_owned(),
+        true => "as good as any".to_owned(),
+        false if best - own > NOTABLE_RISK => {
+            format!("{best_guess} wins {} in time, not {}", percent(best), percent(own))
+        }
+        false if it.loss() <= 0.0 => format!("{best_guess} is a little safer"),
+        false => format!("{best_guess} saves {:.3}", it.loss()),
+    }
+}
+
+/// The last few candidates, and the game of best play.
+fn details(GameReview { situation, moves, best_game }: &GameReview) -> String {
+    let few = (1..).zip(moves).filter(|(_, it)| it.remaining.len() > 1);
+    let left = few.map(|(turn, it)| {
+        format!("After move {turn}: {}\n", situation.spell_all(&it.remaining).join(" "))
+    });
+    let best = format!("Best play would have gone: {}\n", situation.spell_all(best_game).join(" "));
+    left.chain((!best_game.is_empty()).then_some(best)).collect()
+}
+
+pub fn as_text(whole: &GameReview) -> String {
+    let (situation, game, reviewed) = (&whole.situation, whole.situation.game(), &whole.moves);
     let mut table = Table::new([
         "move", "guess", "clue", "before", "after", "yours", "best", "luck", "verdict",
     ]);
     for (turn, it) in (1..).zip(reviewed) {
         let rough = if it.certainty() == Certainty::Proven { "" } else { "~" };
-        let verdict = if it.own.total == it.best.total {
-            "as good as any".to_owned()
-        } else {
-            format!("{} saves {:.3}", game.spell(it.best_guess), it.loss())
-        };
         table.rows.push(vec![
             turn.to_string(),
             game.spell(it.played.guess),
@@ -84,13 +98,16 @@ fn as_text(game: &Game, reviewed: &[Reviewed]) -> String {
             format!("{rough}{:.3}", it.own.mean()),
             format!("{rough}{:.3}", it.best.mean()),
             signed(it.luck),
-            verdict,
+            verdict(situation, it),
         ]);
     }
     let (loss, luck): (f64, f64) =
         (reviewed.iter().map(Reviewed::loss).sum(), reviewed.iter().map(|it| it.luck).sum());
     let is_won = reviewed.last().is_some_and(|last| last.played.clue == game.winning_clue());
     let mut lines = vec![table.to_text()];
+    lines.extend(
+        Some(details(whole)).filter(|text| situation.coaching().is_detailed && !text.is_empty()),
+    );
     lines.push("yours, best: the mean number of guesses from that move to the end. luck: guesses that the clue saved.".to_owned());
     if reviewed.iter().any(|it| it.certainty() == Certainty::Estimate) {
         lines.push("~ marks an estimate; the rest is proven.".to_owned());
@@ -104,23 +121,4 @@ fn as_text(game: &Game, reviewed: &[Reviewed]) -> String {
         luck.abs(),
     ));
     lines.join("\n")
-}
-
-fn as_json(game: &Game, reviewed: &[Reviewed]) -> Value {
-    let row = |(turn, it): (usize, &Reviewed)| {
-        json!({
-            "turn": turn,
-            "guess": game.spell(it.played.guess),
-            "clue": it.played.clue.to_string(),
-            "before": it.before,
-            "after": it.after,
-            "mean": it.own.mean(),
-            "best_guess": game.spell(it.best_guess),
-            "best_mean": it.best.mean(),
-            "loss": it.loss(),
-            "luck": it.luck,
-            "proven": it.certainty() == Certainty::Proven,
-        })
-    };
-    json!({"moves": (1..).zip(reviewed).map(row).collect::<Vec<_>>()})
 }

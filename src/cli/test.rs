@@ -15,6 +15,8 @@ use crate::transcript::{self, Commands, Document, Fault, Replay, Run, check_prog
 
 /// A transcript may show `guesswork test`, but one that tests itself must come to an end.
 const MAX_REPLAY_DEPTH: usize = 2;
+/// These have learnt more words, and show more, since the first release.
+const CHANGED_COMMANDS: [&str; 4] = ["assist", "review", "play", "verify"];
 const NOTHING_TO_RUN: &str = "found nothing to run: a run starts with a line `$ guesswork ARGS`";
 
 #[derive(Debug, clap::Args)]
@@ -92,15 +94,18 @@ pub fn run(arguments: &TestArguments, context: &Context) -> Outcome {
 
 /// Replays each command in this process, with a console of its own.
 pub fn replay(time_limit: Duration, context: &Context) -> Result<Replay, Failure> {
-    let replay_depth = context.replay_depth + 1;
+    let (replay_depth, is_first_release) = (context.replay_depth + 1, context.is_first_release);
     if replay_depth > MAX_REPLAY_DEPTH {
         return Err(Failure::new(format!(
             "transcripts test each other more than {MAX_REPLAY_DEPTH} deep"
         )));
     }
     let runner = Arc::new(move |arguments: Vec<String>, console, interrupt| {
-        super::execute(arguments, Context { replay_depth, ..Context::new(console, interrupt) })
-            .code()
+        super::execute(
+            arguments,
+            Context { replay_depth, is_first_release, ..Context::new(console, interrupt) },
+        )
+        .code()
     });
     Ok(Replay { runner, time_limit, interrupt: context.interrupt.clone() })
 }
@@ -142,7 +147,15 @@ fn test_document(
     replay: &Replay,
     context: &Context,
 ) -> Result<Vec<Check>, Failure> {
-    let mut faults = faults(document, |run| replay.check(run))?;
+    let as_first_released =
+        self::replay(replay.time_limit, &Context { is_first_release: true, ..context.clone() })?;
+    let mut faults = faults(document, |run| {
+        let fault = replay.check(run)?;
+        let may_be_old = !arguments.update
+            && run.arguments.split(' ').any(|word| CHANGED_COMMANDS.contains(&word));
+        let is_old = fault.is_some() && may_be_old && as_first_released.check(run)?.is_none();
+        Ok(fault.filter(|_| !is_old))
+    })?;
     let failed: Vec<bool> = faults.iter().map(Option::is_some).collect();
     if !arguments.update {
         faults.iter().flatten().try_for_each(|fault| report(&document.path, fault, context))?;

@@ -29,12 +29,13 @@ pub struct WordsArguments {
 }
 
 pub fn run(arguments: &WordsArguments, context: &Context) -> Outcome {
+    let built_in = || arguments.length.map_or_else(Dictionary::built_in, Dictionary::of_length);
     let file = match arguments.file.as_ref().or(context.settings.words.as_ref()) {
         Some(path) => parse(path, &context.settings)?,
         None if arguments.all => {
-            WordFile { words: Dictionary::built_in().guesses().clone(), ..WordFile::default() }
+            WordFile { words: built_in().guesses().clone(), ..WordFile::default() }
         }
-        None => WordFile { words: Dictionary::built_in().answers().clone(), ..WordFile::default() },
+        None => WordFile { words: built_in().answers().clone(), ..WordFile::default() },
     };
     let words: Vec<&str> = match arguments.length {
         Some(length) => file.words.of_length(length).collect(),

@@ -75,7 +75,7 @@ fn read_digit_count(line: &str) -> Result<usize, String> {
 /// A secret may be far longer than a code, so each digit is a secret of the one-digit game.
 fn choose_secret(digits: usize, chance: &mut Chance) -> Result<String, DialogueError> {
     let variant = Variant { length: Some(1), ..Variant::default() };
-    let game = Preset::Bagels.game(&variant, Dictionary::built_in)?;
+    let game = Preset::Bagels.game(&variant, Dictionary::of_length)?;
     let accept = |pick: &str| {
         if pick.chars().any(|digit| game.parse_secret(&digit.to_string()).is_err()) {
             Err("a secret of Bagels has only the digits 1 to 9".to_owned())

@@ -17,7 +17,7 @@ pub struct Jotto {
 impl Jotto {
     pub fn new(dictionary: Dictionary) -> Result<Self, BadGame> {
         let variant = Variant { length: Some(LENGTH), ..Variant::default() };
-        Ok(Self { game: Preset::Jotto.game(&variant, || dictionary)? })
+        Ok(Self { game: Preset::Jotto.game(&variant, |_| dictionary)? })
     }
 
     pub fn word_count(&self) -> u64 {

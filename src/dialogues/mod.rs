@@ -2,16 +2,24 @@
 
 pub mod assist;
 mod bagels;
+mod coaching;
+pub mod daily;
+mod data;
 mod jotto;
+mod painting;
 pub mod play;
 mod review;
 mod situation;
+mod typed_moves;
 pub mod wording;
 
 pub use bagels::{Bagels, bagels_clue};
+pub use coaching::Coaching;
 pub use jotto::{Jotto, jots};
-pub use review::{Reviewed, review};
+pub use painting::{Painter, Palette};
+pub use review::{BadReview, GameReview, Reviewed, review};
 pub use situation::{BadMove, Situation, Suspect};
+pub use typed_moves::TypedMove;
 
 use crate::chance::BadPick;
 use crate::console::ConsoleError;
@@ -29,6 +37,8 @@ pub enum DialogueError {
     Game(#[from] BadGame),
     #[error(transparent)]
     Move(#[from] BadMove),
+    #[error(transparent)]
+    Review(#[from] BadReview),
     #[error(transparent)]
     Play(#[from] PlayError),
     #[error(transparent)]

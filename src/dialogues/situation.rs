@@ -1,15 +1,21 @@
 //! A game some moves in: what is still possible and, if nothing is, which moves may be wrong.
 
-use super::DialogueError;
+use std::cmp::Reverse;
+use std::rc::Rc;
+
+use super::{Coaching, DialogueError};
 use crate::input::BadClue;
 use crate::interrupt::Interrupt;
-use crate::rules::{BadCode, Clue, Code, Game, IllegalMove};
-use crate::solver::{Advice, Candidates, Move, contradiction};
+use crate::rules::lexicon::{self, Rarity};
+use crate::rules::{BadCode, Clue, Code, Dictionary, Game, IllegalMove, WordList};
+use crate::solver::{Advice, Candidates, Move, Strategy, Tree, contradiction};
 
 #[derive(Debug, thiserror::Error)]
 pub enum BadMove {
     #[error("{text:?} is not a guess in this game: {cause}")]
     Guess { text: String, cause: BadCode },
+    #[error("{text:?} is not a secret in this game: {cause}")]
+    Secret { text: String, cause: BadCode },
     #[error("{guess}: {cause}")]
     Clue { guess: String, cause: BadClue },
     #[error(transparent)]
@@ -38,12 +44,54 @@ pub struct Situation {
     all: Candidates,
     moves: Vec<Move>,
     candidates: Candidates,
+    coaching: Coaching,
+    /// One that the advice follows for as long as the game does.
+    strategy: Option<Rc<Strategy>>,
 }
 
 impl Situation {
     pub fn opening(game: &Game) -> Result<Self, DialogueError> {
         let all = Candidates::all(game)?;
-        Ok(Self { listed: game.clone(), candidates: all.clone(), all, moves: Vec::new() })
+        Ok(Self {
+            listed: game.clone(),
+            candidates: all.clone(),
+            all,
+            moves: Vec::new(),
+            coaching: Coaching::default(),
+            strategy: None,
+        })
+    }
+
+    /// Where words are weighed, every word that a real game might have is a secret.
+    pub fn coached(game: &Game, coaching: Coaching) -> Result<Self, DialogueError> {
+        let possible = || Dictionary::new(lexicon::words_up_to(Rarity::POSSIBLE, game.length()));
+        let wider = coaching
+            .weighs_words
+            .then(|| game.with_words(&possible().with_guesses(game.dictionary().guesses())));
+        Ok(Self { coaching, ..Self::opening(wider.transpose()?.as_ref().unwrap_or(game))? })
+    }
+
+    /// `strategy` must find every secret of its game.
+    pub fn following(strategy: Strategy, max_guesses: Option<u32>) -> Result<Self, DialogueError> {
+        let coaching = Coaching {
+            weighs_words: false,
+            ..Coaching::for_real_game(&strategy.game, max_guesses, true)
+        };
+        let opening = Self::coached(&strategy.game, coaching)?;
+        Ok(Self { strategy: Some(strategy.into()), ..opening })
+    }
+
+    /// Drops these words from the secrets of a word game.
+    pub fn exclude(&mut self, words: &WordList) -> Result<(), DialogueError> {
+        let is_kept =
+            |word: &str| words.words().binary_search_by(|it| it.as_str().cmp(word)).is_err();
+        self.listed =
+            self.listed.with_words(&self.listed.dictionary().with_answers_where(is_kept))?;
+        self.move_to(&self.listed.clone())
+    }
+
+    pub fn coaching(&self) -> Coaching {
+        self.coaching
     }
 
     pub fn game(&self) -> &Game {
@@ -69,9 +117,19 @@ impl Situation {
         self.move_to(&self.listed.clone())
     }
 
+    pub fn start_over(&mut self) -> Result<(), DialogueError> {
+        self.moves.clear();
+        self.move_to(&self.listed.clone())
+    }
+
     /// Plays the same moves in a game with other guesses.
     fn move_to(&mut self, game: &Game) -> Result<(), DialogueError> {
-        let mut moved = Self { listed: self.listed.clone(), ..Self::opening(game)? };
+        let mut moved = Self {
+            listed: self.listed.clone(),
+            coaching: self.coaching,
+            strategy: self.strategy.clone(),
+            ..Self::opening(game)?
+        };
         for played in &self.moves {
             let guess = moved.admit_guess(&self.game().spell(played.guess))?;
             moved.play(Move { guess, ..*played });
@@ -88,10 +146,61 @@ impl Situation {
         {
             self.move_to(&wider)?;
         }
+        self.take_colours_from(text)?;
         Ok(self
             .game()
-            .parse_guess(text)
+            .parse_typed_guess(text)
             .map_err(|cause| BadMove::Guess { text: text.trim().to_owned(), cause })?)
+    }
+
+    /// Goes on in colours if `text` is a guess in them. The codes stay the same.
+    pub fn take_colours_from(&mut self, text: &str) -> Result<(), DialogueError> {
+        if let Some(coloured) =
+            self.game().in_colours_for(text).filter(|it| it.parse_typed_guess(text).is_ok())
+        {
+            self.all = Candidates::all(&coloured)?;
+            (self.candidates, self.listed) = (self.all.after_all(&self.moves), coloured);
+        }
+        Ok(())
+    }
+
+    /// As [`Self::admit_guess`], for a word that has turned out to be the secret.
+    pub fn admit_secret(&mut self, text: &str) -> Result<Code, DialogueError> {
+        if matches!(self.game().parse_secret(text), Err(BadCode::UnknownWord | BadCode::OnlyAGuess))
+            && let Some(wider) = self.listed.with_secret(text)
+        {
+            self.listed = wider;
+            self.move_to(&self.listed.clone())?;
+        }
+        let secret = self.admit_guess(text).and_then(|code| match self.game().is_secret(code) {
+            true => Ok(code),
+            false => {
+                Err(BadMove::Guess { text: text.trim().to_owned(), cause: BadCode::OnlyAGuess }
+                    .into())
+            }
+        });
+        secret.map_err(|error| match error {
+            DialogueError::Move(BadMove::Guess { text, cause }) => {
+                BadMove::Secret { text, cause }.into()
+            }
+            other => other,
+        })
+    }
+
+    /// Plays a move that was made elsewhere. A word that has won is the secret, listed or not.
+    pub fn enter(&mut self, guess: &str, clue: &str) -> Result<(), DialogueError> {
+        let mut code = self.admit_guess(guess)?;
+        let clue = self.read_clue(code, clue)?.clue;
+        let fits = |played: &Move| self.game().score(played.guess, code) == played.clue;
+        if clue == self.game().winning_clue()
+            && self.coaching.is_detailed
+            && self.game().has_words()
+            && self.moves.iter().all(fits)
+        {
+            code = self.admit_secret(guess)?;
+        }
+        self.play(Move { guess: code, clue });
+        Ok(())
     }
 
     pub fn read_clue(&self, guess: Code, text: &str) -> Result<Move, BadMove> {
@@ -107,7 +216,74 @@ impl Situation {
     }
 
     pub fn advice(&self, count: usize, interrupt: &Interrupt) -> Result<Advice, DialogueError> {
-        Ok(Advice::new(&self.candidates, &self.moves, count, interrupt)?)
+        let (candidates, moves) = (&self.candidates, &self.moves);
+        if let Some(((strategy, tree), guess)) = self.stored_rest().zip(self.stored_guess()) {
+            let guesses_for = |secret| {
+                let secret =
+                    self.in_game_of(strategy, secret).expect("the secrets are the strategy's");
+                std::iter::successors(Some(tree), |it| {
+                    it.after(strategy.game.score(it.guess, secret))
+                })
+                .count() as u64
+            };
+            return Ok(Advice::to_follow(candidates, moves, guess, guesses_for)?);
+        }
+        Ok(match self.coaching.aim(moves.len()) {
+            Some(aim) => Advice::for_player(candidates, moves, count, aim, interrupt)?,
+            None => Advice::new(candidates, moves, count, interrupt)?,
+        })
+    }
+
+    /// The strategy's, while the game follows it.
+    pub fn stored_guess(&self) -> Option<Code> {
+        let (strategy, tree) = self.stored_rest()?;
+        if self.game().has_words() {
+            self.game().parse_guess(&strategy.game.spell(tree.guess)).ok()
+        } else {
+            Some(tree.guess)
+        }
+    }
+
+    pub fn has_left_its_strategy(&self) -> bool {
+        self.strategy.is_some() && self.stored_rest().is_none()
+    }
+
+    fn stored_rest(&self) -> Option<(&Strategy, &Tree)> {
+        let strategy = self.strategy.as_deref()?;
+        let rest = self.moves.iter().try_fold(&strategy.tree, |tree, played| {
+            tree.after(played.clue)
+                .filter(|_| self.in_game_of(strategy, played.guess) == Some(tree.guess))
+        });
+        Some((strategy, rest?))
+    }
+
+    /// A word's code changes when others are admitted.
+    fn in_game_of(&self, strategy: &Strategy, code: Code) -> Option<Code> {
+        if self.game().has_words() {
+            strategy.game.parse_guess(&self.game().spell(code)).ok()
+        } else {
+            Some(code)
+        }
+    }
+
+    /// The likeliest, or else some from all over the set, since the first few would all start alike.
+    pub fn some_of(&self, candidates: &Candidates, count: usize) -> Vec<Code> {
+        let count = count.min(candidates.len());
+        if !self.coaching.weighs_words {
+            return (0..count)
+                .map(|index| candidates.get(index * candidates.len() / count))
+                .collect();
+        }
+        let mut all: Vec<Code> = candidates.iter().collect();
+        all.sort_by_cached_key(|&code| Reverse(lexicon::likelihood(&self.game().spell(code))));
+        // Among many that are equally likely, the same holds.
+        let likelihood = |code: &Code| lexicon::likelihood(&self.game().spell(*code));
+        let likeliest = all
+            .chunk_by(|one, next| likelihood(one) == likelihood(next))
+            .next()
+            .map_or(0, <[_]>::len)
+            .max(count);
+        (0..count).map(|index| all[index * likeliest / count]).collect()
     }
 
     /// None unless the clues contradict each other.
@@ -123,9 +299,8 @@ impl Situation {
                 .map(|(clue, candidates)| Correction { clue, candidates })
                 .collect();
             // The likeliest is the smallest slip, and then the clue that most secrets would give.
-            corrections.sort_by_key(|it| {
-                (slip(played.clue, it.clue), std::cmp::Reverse(it.candidates.len()))
-            });
+            corrections
+                .sort_by_key(|it| (slip(played.clue, it.clue), Reverse(it.candidates.len())));
             if !corrections.is_empty() {
                 suspects.push(Suspect { turn: index + 1, played, corrections });
             }

@@ -2,18 +2,19 @@
 
 use std::fmt::Write;
 
-use anstyle::{AnsiColor, Style};
-
 use super::DialogueError;
+use super::painting::Painter;
 use super::situation::{Correction, Situation};
-use crate::console::Screen;
 use crate::interrupt::Interrupt;
-use crate::rules::{Clue, Code, Game, Pattern, Tile};
-use crate::solver::{Advice, Candidates, Certainty, Move};
+use crate::rules::{Code, Game, Pattern};
+use crate::solver::{Advice, Candidates, Certainty, Move, Suggestion};
 
 pub const CANDIDATES_SHOWN: usize = 10;
 pub const GUESSES_SHOWN: usize = 5;
 const CORRECTIONS_SPELLED_OUT: usize = 4;
+const CODES_PER_LINE: usize = 12;
+/// A smaller chance to lose is not worth a word.
+const NOTABLE_RISK: f64 = 0.005;
 const CLUES_PER_LINE: usize = 12;
 const EXAMPLES_PER_CORRECTION: usize = 3;
 
@@ -63,63 +64,50 @@ pub fn guess_rule(game: &Game) -> String {
     }
 }
 
-/// A clue in colour where there is any, and always in words or letters too.
-pub fn clue_line(game: &Game, played: Move, screen: Screen) -> String {
-    let painted = |style: Style, text: &str| {
-        if screen.colour { format!("{style}{text}{style:#}") } else { text.to_owned() }
-    };
-    match played.clue {
-        Clue::Pairs(pairs) => {
-            let pegs = |colour: AnsiColor, peg: &str, count: u16| {
-                painted(colour.on_default().bold(), &peg.repeat(count.into()))
-            };
-            let row = [
-                pegs(AnsiColor::Green, "●", pairs.in_place),
-                pegs(AnsiColor::Yellow, "○", pairs.out_of_place),
-                "·".repeat(game.length() - usize::from(pairs.total())),
-            ];
-            format!(
-                "{}  {} in place, {} out of place",
-                row.concat(),
-                pairs.in_place,
-                pairs.out_of_place
-            )
-        }
-        Clue::Tiles(tiles) => {
-            let word = game.spell(played.guess);
-            let tile = |(letter, tile): (char, Tile)| {
-                let style = match tile {
-                    Tile::Green => AnsiColor::Black.on(AnsiColor::Green),
-                    Tile::Yellow => AnsiColor::Black.on(AnsiColor::Yellow),
-                    Tile::Grey => AnsiColor::BrightWhite.on(AnsiColor::BrightBlack),
-                };
-                painted(style, &format!(" {} ", game.letters().capital(letter)))
-            };
-            format!(
-                "{} {}",
-                word.chars().zip(tiles.iter()).map(tile).collect::<String>(),
-                played.clue
-            )
-        }
-        Clue::Jots(jots) => format!("{jots} jot(s)"),
-        Clue::Win => format!("That is the {}.", if game.has_words() { "word" } else { "secret" }),
-        Clue::Text(text) => text.clone(),
+fn listed(
+    situation: &Situation,
+    candidates: &Candidates,
+    count: usize,
+    painter: Painter,
+) -> String {
+    let more = if candidates.len() > count { " ..." } else { "" };
+    let codes: Vec<String> = situation
+        .some_of(candidates, count)
+        .into_iter()
+        .map(|it| painter.code(situation.game(), it))
+        .collect();
+    let separator = if codes.iter().any(|code| code.contains(' ')) { ", " } else { " " };
+    let lines: Vec<String> =
+        codes.chunks(CODES_PER_LINE).map(|line| line.join(separator)).collect();
+    format!("{}{more}", lines.join("\n  "))
+}
+
+/// What a guess does to the candidates.
+pub struct Groups {
+    pub count: usize,
+    /// The most candidates that can remain.
+    pub largest: usize,
+}
+
+impl Groups {
+    pub fn of(candidates: &Candidates, guess: Code) -> Self {
+        let (counts, win) = (candidates.counts(guess), candidates.game().winning_clue());
+        let largest = counts.iter().filter(|&&(clue, _)| clue != win).map(|&(_, size)| size).max();
+        Self { count: counts.len(), largest: largest.unwrap_or(0) }
     }
 }
 
-/// Spread over the whole set, since the first few would all start alike.
-pub fn some_of(candidates: &Candidates, count: usize) -> Vec<String> {
-    let count = count.min(candidates.len());
-    (0..count)
-        .map(|index| candidates.game().spell(candidates.get(index * candidates.len() / count)))
-        .collect()
+/// Never 0% or 100% for what is not certain.
+pub fn percent(chance: f64) -> String {
+    let rounded = (chance * 100.0).round();
+    format!("{}%", if 0.0 < chance && chance < 1.0 { rounded.clamp(1.0, 99.0) } else { rounded })
 }
 
-fn listed(candidates: &Candidates, count: usize) -> String {
-    let more = if candidates.len() > count { " ..." } else { "" };
-    let codes = some_of(candidates, count);
-    let separator = if codes.iter().any(|code| code.contains(' ')) { ", " } else { " " };
-    format!("{}{more}", codes.join(separator))
+/// Such as `R red, G green`, in a game of colours.
+pub fn colour_legend(game: &Game) -> Option<String> {
+    let names: Vec<String> =
+        game.colours()?.iter().map(|it| format!("{} {}", it.letter, it.names[0])).collect();
+    Some(format!("The colours are {}.", names.join(", ")))
 }
 
 pub fn certainty(certainty: Certainty) -> &'static str {
@@ -133,27 +121,46 @@ pub fn remaining(candidates: &Candidates) -> String {
     counted(candidates.len(), "secret remains", "secrets remain")
 }
 
-pub fn advice(situation: &Situation, advice: &Advice) -> String {
-    let candidates = situation.candidates();
-    let mut text = format!("{}: {}\n", remaining(candidates), listed(candidates, CANDIDATES_SHOWN));
-    let best = advice.outlook().certainty;
-    let _ = writeln!(
-        text,
-        "Best guesses ({}), with the mean number of guesses to finish:",
-        certainty(best)
+/// Lists up to `shown` candidates.
+pub fn advice(situation: &Situation, advice: &Advice, shown: usize, painter: Painter) -> String {
+    let (candidates, coaching) = (situation.candidates(), situation.coaching());
+    let order =
+        if coaching.weighs_words && candidates.len() > 1 { ", the likeliest first" } else { "" };
+    let mut text = format!(
+        "{}{order}: {}\n",
+        remaining(candidates),
+        listed(situation, candidates, shown, painter)
     );
-    for next in advice.best() {
+    if situation.has_left_its_strategy() {
+        text.push_str("The game has left the strategy, so this advice is my own.\n");
+    }
+    let best = advice.outlook().certainty;
+    let heading = match situation.stored_guess() {
+        Some(_) => "The strategy's guess".to_owned(),
+        None => format!("Best guesses ({})", certainty(best)),
+    };
+    let _ = writeln!(text, "{heading}, with the mean number of guesses to finish:");
+    for &Suggestion { guess, is_candidate, outlook } in advice.best() {
+        let Groups { count, largest } = Groups::of(candidates, guess);
         let notes = [
-            (next.is_candidate, "  could be the secret"),
-            (next.outlook.certainty != best, "  (an estimate)"),
+            (
+                coaching.is_detailed && candidates.len() > 1,
+                format!("  {count} groups, at worst {largest} left"),
+            ),
+            (is_candidate, "  could be the secret".to_owned()),
+            (outlook.certainty != best, "  (an estimate)".to_owned()),
+            (
+                1.0 - outlook.chance_to_win() > NOTABLE_RISK,
+                format!("  {} to win in time", percent(outlook.chance_to_win())),
+            ),
         ];
         let notes: String =
-            notes.iter().filter(|(applies, _)| *applies).map(|(_, note)| *note).collect();
+            notes.into_iter().filter(|(applies, _)| *applies).map(|(_, note)| note).collect();
         let _ = writeln!(
             text,
             "  {}  {:.3}{notes}",
-            situation.game().spell(next.guess),
-            next.outlook.mean()
+            painter.code(situation.game(), guess),
+            outlook.mean()
         );
     }
     text
@@ -162,18 +169,25 @@ pub fn advice(situation: &Situation, advice: &Advice) -> String {
 /// For a situation in which no secret remains.
 pub fn contradiction(
     situation: &Situation,
+    painter: Painter,
     interrupt: &Interrupt,
 ) -> Result<String, DialogueError> {
     let game = situation.game();
     let suspects = situation.suspects(interrupt)?;
-    let mut text = "No secret fits these clues.".to_owned();
+    // With words, the clues are more often right than the list is whole.
+    let doubts_the_list = game.has_words() && situation.coaching().is_detailed;
+    let mut text = match (doubts_the_list, suspects.is_empty()) {
+        (true, has_none) => format!(
+            "No known word fits these clues. The secret may be missing from the word list; --words FILE gives another.\n{}",
+            if has_none { "No single correction helps. No word fits even these:\n" } else { "If a clue is wrong, any one of these corrections would make them fit:\n" }
+        ),
+        (false, true) => "No secret fits these clues. No single correction helps, so at least two are wrong.\nThese alone contradict each other:\n".to_owned(),
+        (false, false) => "No secret fits these clues. Any one of these corrections would make them fit:\n".to_owned(),
+    };
     if suspects.is_empty() {
-        text.push_str(" No single correction helps, so at least two are wrong.\nThese alone contradict each other:\n");
         for turn in situation.clashing_turns(interrupt)? {
             let _ = writeln!(text, "  {}", move_at(game, turn, situation.moves()[turn - 1]));
         }
-    } else {
-        text.push_str(" Any one of these corrections would make them fit:\n");
     }
     for suspect in suspects {
         let _ = writeln!(text, "  {}", move_at(game, suspect.turn, suspect.played));
@@ -184,10 +198,10 @@ pub fn contradiction(
                 text,
                 "    {clue} would leave {}: {}",
                 candidates.len(),
-                listed(candidates, EXAMPLES_PER_CORRECTION)
+                listed(situation, candidates, EXAMPLES_PER_CORRECTION, painter)
             );
         }
-        for row in others.chunks(CLUES_PER_LINE) {
+        for row in others.chunks(CLUES_PER_LINE).filter(|_| !doubts_the_list) {
             let _ = writeln!(
                 text,
                 "    or {}",
@@ -195,7 +209,7 @@ pub fn contradiction(
             );
         }
     }
-    if game.has_words() {
+    if game.has_words() && !doubts_the_list {
         text.push_str(
             "The secret may also be missing from the word list; --words FILE gives another.\n",
         );

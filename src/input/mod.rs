@@ -1,7 +1,10 @@
-//! What people type and save: clues in any notation, and word lists as they are published.
+//! What people type and save: guesses and clues in any notation, and word lists as they are published.
 
+mod share_grid;
 mod typed_clue;
+mod typed_guess;
 mod word_file;
 
+pub use share_grid::ShareGrid;
 pub use typed_clue::BadClue;
 pub use word_file::{ListOptions, WordFile};

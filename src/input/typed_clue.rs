@@ -1,15 +1,19 @@
 //! Clues as people type them, on top of the strict syntax of [`ClueRule::parse`].
 
+use super::share_grid::with_squares;
 use crate::rules::{Clue, ClueRule, Code, Game, Pairs, Tile, Tiles, only_one_in_any_case};
 
 /// The labels of two counts, such as `1A2B`: that of the symbols in place, then that of the others.
-const LABELS: [(&str, &str); 7] = [
+const LABELS: [(&str, &str); 10] = [
     ("+", "-"),
     ("a", "b"),
     ("b", "c"),
     ("b", "w"),
     ("bull", "cow"),
     ("black", "white"),
+    ("red", "white"),
+    ("r", "w"),
+    ("in place", "out of place"),
     ("fermi", "pica"),
 ];
 
@@ -44,11 +48,12 @@ impl Game {
         let splits = |sign| text.match_indices(sign).map(|(at, _)| (&text[..at], &text[at + 1..]));
         let mut all = splits('=').chain(splits(' '));
         let is_move = |&(guess, clue): &(&str, &str)| {
-            self.parse_guess(guess).is_ok_and(|guess| self.parse_typed_clue(guess, clue).is_ok())
+            self.parse_typed_guess(guess)
+                .is_ok_and(|guess| self.parse_typed_clue(guess, clue).is_ok())
         };
         (all.clone().find(is_move))
-            .or_else(|| all.clone().find(|(guess, _)| self.parse_guess(guess).is_ok()))
-            .or_else(|| all.next().filter(|_| self.parse_guess(text).is_err()))
+            .or_else(|| all.clone().find(|(guess, _)| self.parse_typed_guess(guess).is_ok()))
+            .or_else(|| all.next().filter(|_| self.parse_typed_guess(text).is_err()))
     }
 
     fn parse_loosely(&self, text: &str) -> Option<Clue> {
@@ -60,7 +65,10 @@ impl Game {
             ClueRule::Tiles => tiles(typed)
                 .filter(|tiles| tiles.len() == self.length())
                 .map(|it| Clue::Tiles(Tiles::new(&it))),
-            ClueRule::Pairs => bagels_words(typed).or_else(|| two_counts(typed)).map(Clue::Pairs),
+            ClueRule::Pairs => bagels_words(typed)
+                .or_else(|| two_counts(typed))
+                .or_else(|| key_pegs(typed))
+                .map(Clue::Pairs),
             ClueRule::Table(table) => only_one_in_any_case(table.texts().iter().copied(), typed)
                 .map(|index| Clue::Text(table.texts()[index])),
         }
@@ -130,7 +138,7 @@ fn jots(text: &str) -> Option<Clue> {
 
 fn tiles(text: &str) -> Option<Vec<Tile>> {
     // Phones add a variation selector to the squares, and turn dots and dashes into other signs.
-    let text = text.replace('…', "...").replace('—', "--");
+    let text = with_squares(text).replace('…', "...").replace('—', "--");
     let marks = text
         .chars()
         .filter(|mark| !mark.is_whitespace() && !matches!(mark, ',' | '\u{fe0e}' | '\u{fe0f}'));
@@ -153,6 +161,29 @@ fn bagels_words(text: &str) -> Option<Pairs> {
     is_clue.then_some(Pairs {
         in_place: u8::try_from(in_place).ok()?.into(),
         out_of_place: u8::try_from(out_of_place).ok()?.into(),
+    })
+}
+
+/// A board's small pegs one by one: `BWW`, `red white`, `●○··`, or `none`. A board has black or red ones
+/// for a symbol in place, and never both.
+fn key_pegs(text: &str) -> Option<Pairs> {
+    let names = [("black", "b"), ("white", "w"), ("red", "r"), ("nothing", "-"), ("none", "-")];
+    // What `play` prints goes on after the pegs with their counts.
+    let pegs = text
+        .split_once("  ")
+        .filter(|(_, counts)| two_counts(counts).is_some())
+        .map_or(text, |it| it.0);
+    let pegs = names.iter().fold(pegs.replace([' ', ',', '\u{fe0f}'], ""), |pegs, (name, peg)| {
+        pegs.replace(name, peg)
+    });
+    let count = |kinds: &str| pegs.chars().filter(|&peg| kinds.contains(peg)).count();
+    let (black, red, white) = (count("bk●⚫"), count("r🔴"), count("w○⚪"));
+    let is_clue = !pegs.is_empty()
+        && black.min(red) == 0
+        && black + red + white + count("·.-_") == pegs.chars().count();
+    is_clue.then_some(Pairs {
+        in_place: u8::try_from(black + red).ok()?.into(),
+        out_of_place: u8::try_from(white).ok()?.into(),
     })
 }
 
@@ -218,12 +249,25 @@ mod tests {
             "1b2w",
             "1B 2C",
             "2 cows, 1 bull",
+            "BWW",
+            "w b w -",
+            "1 red 2 whites",
+            "red, white, white",
+            "●○○·",
+            "●○○·  1 in place, 2 out of place",
             "Fermi pica pico",
             "clue: fermi pica pica",
         ] {
             assert_eq!(read(Preset::Bulls, "1234", text), "1,2", "{text}");
         }
-        for (text, clue) in [("bagels", "0,0"), ("win", "4,0"), ("2A", "2,0"), ("2-", "0,2")] {
+        for (text, clue) in [
+            ("bagels", "0,0"),
+            ("none", "0,0"),
+            ("····", "0,0"),
+            ("win", "4,0"),
+            ("2A", "2,0"),
+            ("2-", "0,2"),
+        ] {
             assert_eq!(read(Preset::Bulls, "1234", text), clue);
         }
         for text in [
@@ -243,7 +287,7 @@ mod tests {
 
     #[test]
     fn what_is_unclear_or_impossible_is_refused() {
-        for text in ["", "12", "2B", "1,2,3", "1-2", "1.2", "fermi bagels", "999,1"] {
+        for text in ["", "12", "2B", "1,2,3", "1-2", "1.2", "fermi bagels", "rb", "999,1"] {
             assert!(read(Preset::Bulls, "1234", text).starts_with("cannot read"), "{text}");
         }
         assert!(read(Preset::Wordle, "crane", "GY.G").starts_with("cannot read"));

@@ -1,4 +1,4 @@
-//! Where a user's own history and init file are kept.
+//! Where a user's own history, init file and daily results are kept.
 
 use std::path::PathBuf;
 
@@ -24,6 +24,10 @@ impl Profile {
 
     pub fn history(&self) -> PathBuf {
         self.data.join("history")
+    }
+
+    pub fn daily_results(&self) -> PathBuf {
+        self.data.join("daily.json")
     }
 
     pub fn init_file(&self) -> PathBuf {

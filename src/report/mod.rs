@@ -3,6 +3,7 @@
 mod checks;
 mod page;
 mod progress;
+mod strategy;
 mod table;
 mod text;
 
@@ -12,5 +13,6 @@ pub use checks::{
 };
 pub use page::{escaped, is_our_page, page};
 pub use progress::progress_bar;
+pub use strategy::StrategyView;
 pub use table::{BYTE_ORDER_MARK, Table, never_a_formula, read_rows};
 pub use text::{excerpt, indented, one_line, printable};

@@ -3,6 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use super::Letters;
+use super::lexicon::{self, Rarity};
 
 /// The built-in lists' licence asks that this go with every copy, binaries included.
 pub const WORDS_NOTICE: &str = include_str!("../../data/SCOWL-Copyright.txt");
@@ -11,7 +12,15 @@ pub const WORDS_NOTICE: &str = include_str!("../../data/SCOWL-Copyright.txt");
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct WordList(Arc<[String]>);
 
+pub fn repeated_letter(word: &str) -> Option<char> {
+    word.char_indices().find(|&(at, letter)| word[..at].contains(letter)).map(|(_, letter)| letter)
+}
+
 impl WordList {
+    fn filtered(&self, keep: impl Fn(&str) -> bool) -> Self {
+        Self(self.0.iter().filter(|word| keep(word)).cloned().collect())
+    }
+
     pub fn words(&self) -> &[String] {
         &self.0
     }
@@ -56,6 +65,27 @@ impl Dictionary {
                 .with_guesses(&include_str!("../../data/guesses.txt").lines().collect())
         });
         BUILT_IN.clone()
+    }
+
+    /// The built-in words of this length, if there are any. Those of five letters are [`Self::built_in`].
+    pub fn of_length(length: usize) -> Self {
+        if length == 5 {
+            return Self::built_in();
+        }
+        Self {
+            answers: lexicon::likely_words(length),
+            guesses: lexicon::words_up_to(Rarity::IN_DICTIONARIES, length),
+        }
+    }
+
+    /// With only those answers that `keep` takes. All its words can still be guessed.
+    pub fn with_answers_where(self, keep: impl Fn(&str) -> bool) -> Self {
+        Self { answers: self.answers.filtered(keep), ..self }
+    }
+
+    pub fn without_repeated_letters(self) -> Self {
+        let is_plain = |word: &str| repeated_letter(word).is_none();
+        Self { answers: self.answers.filtered(is_plain), guesses: self.guesses.filtered(is_plain) }
     }
 
     /// Adds words that may only be guessed.

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::clue_table::{MAX_CELLS, MAX_CLUES};
 use super::codes::{BadCode, Codes, Selection, SymbolCodes, TextCodes, WordCodes};
 use super::{
-    Clue, ClueRule, ClueTable, Code, Dictionary, GuessRule, Letters, Move, Preset, Variant, is_word,
+    Clue, ClueRule, ClueTable, Code, Dictionary, GuessRule, Letters, Move, Preset, Variant,
+    is_word, lexicon,
 };
 use crate::chance::{BadPick, Chance};
 
@@ -74,12 +75,12 @@ impl Game {
     pub fn of_digits(preset: Preset, length: usize, symbols: usize) -> Result<Self, BadGame> {
         let variant =
             Variant { length: Some(length), symbols: Some(symbols), ..Variant::default() };
-        preset.game(&variant, Dictionary::built_in)
+        preset.game(&variant, Dictionary::of_length)
     }
 
     #[cfg(any(test, fuzzing))]
     pub fn of_words(preset: Preset, length: usize, words: &Dictionary) -> Result<Self, BadGame> {
-        preset.game(&Variant { length: Some(length), ..Variant::default() }, || words.clone())
+        preset.game(&Variant { length: Some(length), ..Variant::default() }, |_| words.clone())
     }
 
     /// `table` must have been filled for these codes.
@@ -99,13 +100,60 @@ impl Game {
 
     /// The same word game, in which `word` may be guessed too. `None` if it is not made of letters.
     pub fn with_guess(&self, word: &str) -> Option<Self> {
-        let word =
-            Some(self.letters().fold(word)).filter(|word| is_word(word) && self.has_words())?;
-        let words = WordCodes::new(
-            self.length(),
-            &self.dictionary().with_guesses(&[word].into_iter().collect()),
-        );
-        Some(Self { codes: Codes::Words(words.ok()?).into(), ..self.clone() })
+        let word = [self.as_word(word)?].into_iter().collect();
+        self.with_words(&self.dictionary().with_guesses(&word)).ok()
+    }
+
+    /// As [`Self::with_guess`], but `word` may also be the secret.
+    pub fn with_secret(&self, word: &str) -> Option<Self> {
+        let (word, known) = (self.as_word(word)?, self.dictionary());
+        let secrets = Dictionary::new(known.answers().words().iter().chain([&word]).collect());
+        self.with_words(&secrets.with_guesses(known.guesses())).ok()
+    }
+
+    /// The same word game on another list. Codes of the one mean nothing in the other.
+    pub fn with_words(&self, dictionary: &Dictionary) -> Result<Self, BadGame> {
+        Ok(Self {
+            codes: Codes::Words(WordCodes::new(self.length(), dictionary)?).into(),
+            ..self.clone()
+        })
+    }
+
+    fn as_word(&self, text: &str) -> Option<String> {
+        Some(self.letters().fold(text)).filter(|word| is_word(word) && self.has_words())
+    }
+
+    /// Whether its secrets are the built-in ones, and it has at least as many guesses as those lists.
+    pub fn has_built_in_words(&self) -> bool {
+        self.has_words() && {
+            let ours = Dictionary::of_length(self.length());
+            self.guess_count() >= ours.guesses().words().len() as u64
+                && self.secrets().map(|code| self.spell(code)).eq(ours
+                    .answers()
+                    .words()
+                    .iter()
+                    .map(String::as_str))
+        }
+    }
+
+    /// As [`Self::parse_guess`], but in a word game any word of the right length will do. The code of
+    /// one that is not listed can be scored as a guess, but not always spelled.
+    pub fn parse_any_guess(&self, text: &str) -> Result<Code, BadCode> {
+        match (self.parse_guess(text), &*self.codes, self.as_word(text)) {
+            (Err(BadCode::UnknownWord), Codes::Words(codes), Some(word)) => {
+                codes.parse_unlisted(&word)
+            }
+            (parsed, ..) => parsed,
+        }
+    }
+
+    /// As [`Self::parse_guess`], but any built-in word will do, however rare. The game must have the
+    /// letters a to z.
+    pub fn parse_known_word(&self, text: &str) -> Result<Code, BadCode> {
+        match lexicon::is_known(&self.letters().fold(text)) {
+            true => self.parse_any_guess(text),
+            false => self.parse_guess(text),
+        }
     }
 
     /// The words of a word game.
@@ -139,6 +187,11 @@ impl Game {
     /// `None` where the codes are listed.
     pub fn symbol_codes(&self) -> Option<&SymbolCodes> {
         if let Codes::Symbols(codes) = &*self.codes { Some(codes) } else { None }
+    }
+
+    /// The letters of a word game, ascending.
+    pub fn word_alphabet(&self) -> Option<&[char]> {
+        if let Codes::Words(codes) = &*self.codes { Some(&codes.alphabet) } else { None }
     }
 
     pub fn letters(&self) -> Letters {

@@ -89,7 +89,7 @@ impl GameFile {
             Variant { length: Some(length), symbols: None, alphabet, repeats, guess_rule };
         if !preset.has_words() {
             let symbols = Some(self.symbols.ok_or(BadGameFile::Missing("symbols"))?);
-            return Ok(preset.game(&Variant { symbols, ..variant }, Dictionary::built_in)?);
+            return Ok(preset.game(&Variant { symbols, ..variant }, Dictionary::of_length)?);
         }
         let secrets = self.words.ok_or(BadGameFile::Missing("words"))?.iter().collect();
         let dictionary =
@@ -97,7 +97,7 @@ impl GameFile {
         // Left out silently, such a word would be a secret that nobody checked.
         match dictionary.guesses().words().iter().find(|word| word.chars().count() != length) {
             Some(word) => Err(BadGameFile::Word { word: word.clone(), length }),
-            None => Ok(preset.game(&variant, || dictionary)?),
+            None => Ok(preset.game(&variant, |_| dictionary)?),
         }
     }
 

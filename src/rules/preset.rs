@@ -78,15 +78,24 @@ impl Preset {
         }
     }
 
+    /// How many guesses a player gets in a game that has a limit.
+    pub(crate) fn usual_guesses(self) -> u32 {
+        match self {
+            Self::Wordle => 6,
+            Self::Jotto => 20,
+            Self::Numbers | Self::Bulls | Self::Bagels | Self::Mastermind => 10,
+        }
+    }
+
     pub(crate) fn has_words(self) -> bool {
         self.parts().digits.is_none()
     }
 
-    /// `dictionary` is only called for a word game.
+    /// `dictionary` is only called for a word game, with its length.
     pub(crate) fn game(
         self,
         variant: &Variant,
-        dictionary: impl FnOnce() -> Dictionary,
+        dictionary: impl FnOnce(usize) -> Dictionary,
     ) -> Result<Game, BadGame> {
         let Parts { digits, clue_rule, length, max_length } = self.parts();
         let length = variant.length.unwrap_or(length);
@@ -101,7 +110,7 @@ impl Preset {
             None if variant.symbols.is_some() || variant.alphabet.is_some() => {
                 return Err(BadGame::LettersAreFixed(self));
             }
-            None => Codes::Words(WordCodes::new(length, &dictionary())?),
+            None => Codes::Words(WordCodes::new(length, &dictionary(length))?),
         };
         Game::new(Some(self), codes, clue_rule).with_guess_rule(variant.guess_rule)
     }

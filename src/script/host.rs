@@ -124,8 +124,9 @@ impl Host {
         self.chance.borrow_mut()
     }
 
-    pub fn dictionary(&self) -> Dictionary {
-        self.dictionary.clone().unwrap_or_else(Dictionary::built_in)
+    /// That of `--words`, or the built-in one for words of this length.
+    pub fn dictionary(&self, length: usize) -> Dictionary {
+        self.dictionary.clone().unwrap_or_else(|| Dictionary::of_length(length))
     }
 
     pub fn check_solver_is_allowed(&self) -> Native<()> {

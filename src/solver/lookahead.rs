@@ -20,7 +20,7 @@ fn sample(count: u64, most: usize) -> impl Iterator<Item = u64> {
     })
 }
 
-fn some_of(candidates: &Candidates, most: usize) -> impl Iterator<Item = Code> + '_ {
+pub fn some_of(candidates: &Candidates, most: usize) -> impl Iterator<Item = Code> + '_ {
     sample(candidates.len() as u64, most).map(|index| candidates.get(index as usize))
 }
 

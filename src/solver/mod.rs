@@ -12,22 +12,27 @@ mod position;
 mod samples;
 mod scoring;
 mod search;
+mod selby_tree;
 mod solve;
 mod strategy;
 mod strategy_file;
 mod summary;
 #[cfg(test)]
 mod tests;
+mod weighted;
 mod weights;
 
 pub use crate::rules::Move;
-pub use advice::{Advice, Certainty, Outlook, Suggestion};
+pub use advice::{Advice, Aim, Certainty, Outlook, Suggestion};
 pub use candidates::{Candidates, TooManyCodes, contradiction};
 pub use known::proven_optimum;
 pub use players::{
     FabulousFinder, FabulousKeeper, Finder, Keeper, NaiveFinder, NaiveKeeper, NoSecretFits,
     PlayError, RandomFinder,
 };
-pub use solve::{Method, Objective, Progress, Solution, SolveError, SolveOptions, Stage, solve};
-pub use strategy::{Histogram, Strategy, Tree};
+pub use solve::{
+    Method, Objective, Progress, Solution, SolveError, SolveOptions, Stage, check_size, solve,
+    solve_among,
+};
+pub use strategy::{Histogram, Strategy, Tree, VerifyError};
 pub use summary::{Figures, Summary};

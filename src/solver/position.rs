@@ -30,8 +30,28 @@ impl Position {
         symmetry: &Symmetry,
         guess: Option<Code>,
     ) -> Option<Self> {
+        Self::of_scorings(SCORINGS, candidates, moves, symmetry, guess)
+    }
+
+    /// With room for all guesses of Wordle's opening.
+    pub fn roomy(
+        candidates: &Candidates,
+        moves: &[Move],
+        symmetry: &Symmetry,
+        guess: Option<Code>,
+    ) -> Option<Self> {
+        Self::of_scorings(2 * SCORINGS, candidates, moves, symmetry, guess)
+    }
+
+    fn of_scorings(
+        scorings: u64,
+        candidates: &Candidates,
+        moves: &[Move],
+        symmetry: &Symmetry,
+        guess: Option<Code>,
+    ) -> Option<Self> {
         let (game, size) = (candidates.game(), candidates.len());
-        let affordable = SCORINGS / (size as u64 + SCORINGS_PER_GUESS);
+        let affordable = scorings / (size as u64 + SCORINGS_PER_GUESS);
         let legal = legal_guesses(candidates, moves, affordable);
         let has_every_guess = legal.is_some();
         let (codes, symmetry) = if let Some(legal) = legal {

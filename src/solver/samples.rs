@@ -84,7 +84,7 @@ fn digit_game(
                 repeats,
                 ..Variant::default()
             };
-            kind.game(&variant, Dictionary::built_in).ok()
+            kind.game(&variant, Dictionary::of_length).ok()
         },
     )
 }

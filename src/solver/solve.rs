@@ -9,7 +9,7 @@ use super::search::{
     Board, Cap, CodeId, Cost, Effort, Gauge, Node, Opening, Plan, Rule, Search, Span, Stopped,
     Symmetry,
 };
-use super::{Histogram, Strategy, TooManyCodes};
+use super::{Candidates, Histogram, Strategy, TooManyCodes};
 use crate::interrupt::Interrupt;
 use crate::memory;
 use crate::rules::{Code, Game};
@@ -166,7 +166,35 @@ pub fn solve(
     interrupt: &Interrupt,
     progress: &Progress,
 ) -> Result<Solution, SolveError> {
-    TooManyCodes::check(game, MAX_CODES)?;
+    solve_for(game, game.secrets(), Symmetry::of(game), request, interrupt, progress)
+}
+
+/// As [`solve`], for some of a game's secrets, of which there must be one. Every guess counts as legal
+/// at first.
+pub fn solve_among(
+    candidates: &Candidates,
+    request: &SolveOptions,
+    interrupt: &Interrupt,
+) -> Result<Solution, SolveError> {
+    let game = candidates.game();
+    let is_whole = candidates.len() as u64 == game.secret_count();
+    let symmetry = if is_whole { Symmetry::of(game) } else { Symmetry::default() };
+    solve_for(game, candidates.iter(), symmetry, request, interrupt, &Progress::default())
+}
+
+pub fn check_size(game: &Game) -> Result<(), SolveError> {
+    Ok(TooManyCodes::check(game, MAX_CODES)?)
+}
+
+fn solve_for(
+    game: &Game,
+    secrets: impl Iterator<Item = Code>,
+    symmetry: Symmetry,
+    request: &SolveOptions,
+    interrupt: &Interrupt,
+    progress: &Progress,
+) -> Result<Solution, SolveError> {
+    check_size(game)?;
     let threads =
         request.threads.or(std::thread::available_parallelism().ok()).map_or(1, NonZero::get);
     if request.threads.is_some() && threads > MAX_THREADS {
@@ -179,7 +207,7 @@ pub fn solve(
         .start_handler(|_| memory::count_to_the_end())
         .build()?;
     let board = Board::new(game, game.guesses().collect());
-    let (set, symmetry) = (board.members(game.secrets()), Symmetry::of(game));
+    let set = board.members(secrets);
     let solving = Solving {
         board: &board,
         root: board.root(&set, &symmetry, Cap::NONE),

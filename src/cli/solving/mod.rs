@@ -2,10 +2,12 @@
 
 mod figures;
 mod progress;
+mod show;
 mod solve;
 mod verify;
 
 use super::{Context, Outcome};
+pub use verify::read_strategy;
 
 #[derive(Debug, clap::Subcommand)]
 pub enum SolvingCommand {
@@ -13,11 +15,14 @@ pub enum SolvingCommand {
     Solve(solve::SolveArguments),
     /// Play a strategy file against every secret
     Verify(verify::VerifyArguments),
+    /// Show a strategy file as a tree, a page or a graph
+    Show(show::ShowArguments),
 }
 
 pub fn run(command: SolvingCommand, context: &Context) -> Outcome {
     match command {
         SolvingCommand::Solve(arguments) => solve::run(&arguments, context),
         SolvingCommand::Verify(arguments) => verify::run(&arguments, context),
+        SolvingCommand::Show(arguments) => show::run(&arguments, context),
     }
 }

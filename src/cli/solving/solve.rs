@@ -26,7 +26,7 @@ pub struct SolveArguments {
     /// Allow no secret more than N guesses
     #[arg(long, value_name = "N", value_parser = at_least_one::<NonZero<u32>>)]
     max_guesses: Option<NonZero<u32>>,
-    /// Open with this guess
+    /// Open with this guess; in a word game, any word of the right length
     #[arg(long, value_name = "GUESS")]
     first: Option<String>,
     /// Search on N threads [default: all cores]
@@ -51,7 +51,7 @@ impl SolveArguments {
     fn request(&self, game: &Game) -> Result<SolveOptions, Failure> {
         let opening = |text: &String| {
             let refuse = |fault| Failure::usage(format!("cannot open with {text:?}: {fault}"));
-            game.parse_guess(text).map_err(refuse)
+            game.parse_typed_guess(text).map_err(refuse)
         };
         Ok(SolveOptions {
             objective: self.minimize,
@@ -66,6 +66,8 @@ impl SolveArguments {
 
 pub fn run(arguments: &SolveArguments, context: &Context) -> Outcome {
     let game = arguments.game.game(context)?;
+    let unlisted = arguments.first.as_ref().filter(|first| game.parse_guess(first).is_err());
+    let game = unlisted.and_then(|first| game.with_guess(first)).unwrap_or(game);
     let request = arguments.request(&game)?;
     outputs::check(OutputKind::Strategy.if_at(&arguments.out), arguments.game.files(), context)?;
     let screen = context.console.screen();

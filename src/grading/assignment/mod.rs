@@ -203,7 +203,7 @@ impl Assignment {
     pub(super) fn game_of(&self, contest: &ContestEntry) -> Result<Game, BadGame> {
         let variant =
             Variant { length: contest.length, symbols: contest.symbols, ..Variant::default() };
-        contest.game.game(&variant, || self.dictionary.clone())
+        contest.game.game(&variant, |_| self.dictionary.clone())
     }
 
     /// Runs those of a test's checks that are named, on `command`.

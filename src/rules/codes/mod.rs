@@ -17,6 +17,8 @@ pub enum BadCode {
     Length { found: usize, expected: usize },
     #[error("{found:?} is not one of {symbols}")]
     Symbol { found: char, symbols: String },
+    #[error("{found:?} is none of {colours}")]
+    Colour { found: String, colours: String },
     #[error("it has {0} twice")]
     Repeat(char),
     #[error("it starts with {0}")]

@@ -13,7 +13,7 @@ const MAX_LETTERS: usize = 255;
 #[derive(Debug, PartialEq, Eq)]
 pub struct WordCodes {
     /// Ascending.
-    pub(super) alphabet: Vec<char>,
+    pub alphabet: Vec<char>,
     pub(super) length: usize,
     pub(super) lists: Lists,
     pub(super) letters: Letters,
@@ -45,6 +45,13 @@ impl WordCodes {
             lists,
             letters: Letters::of(dictionary.guesses().of_length(length)),
         })
+    }
+
+    /// Any word of the right length. A letter that no listed word has gets a symbol past the alphabet.
+    pub(in crate::rules) fn parse_unlisted(&self, word: &str) -> Result<Code, BadCode> {
+        let symbol =
+            |letter| Ok(self.alphabet.binary_search(&letter).unwrap_or(self.alphabet.len()));
+        encode(word, self.length, symbol)
     }
 
     pub(super) fn parse_guess(&self, text: &str) -> Result<Code, BadCode> {

@@ -20,7 +20,7 @@ pub mod jotto {
     /// ```
     #[rhai_fn(name = "Jotto", volatile, return_raw)]
     pub fn new(context: NativeCallContext) -> Native<Jotto> {
-        dialogues::Jotto::new(Host::of(context.engine()).dictionary()).map(Rc::new).map_err(thrown)
+        dialogues::Jotto::new(Host::of(context.engine()).dictionary(5)).map(Rc::new).map_err(thrown)
     }
 
     /// Plays one game of Jotto in which you guess the computer's word.

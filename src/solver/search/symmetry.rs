@@ -165,7 +165,7 @@ mod tests {
     use crate::rules::{Dictionary, Preset, Variant};
 
     fn openings(kind: Preset) -> Vec<String> {
-        let game = kind.game(&Variant::default(), Dictionary::built_in).unwrap();
+        let game = kind.game(&Variant::default(), Dictionary::of_length).unwrap();
         let symmetry = Symmetry::of(&game);
         let classes = symmetry.classes(game.secrets());
         game.guesses()

@@ -3,7 +3,7 @@
 use rhai::plugin::*;
 use rhai::{Array, Map};
 
-use super::{AnyCode, expect_guess, spell_all, spelling};
+use super::{AnyCode, expect_any_guess, spell_all, spelling};
 use crate::rules::Game;
 use crate::script::Native;
 use crate::script::host::thrown;
@@ -41,7 +41,7 @@ pub mod candidates {
         Candidates::all(&game).map_err(thrown)
     }
 
-    /// The candidates that would give this clue to this guess.
+    /// The candidates that would give this clue to this guess. In a word game, that may be any word.
     ///
     /// ```console
     /// >> Game("numbers").candidates().filter(1234, "2,2").to_array()
@@ -55,7 +55,7 @@ pub mod candidates {
         clue: AnyClue,
     ) -> Native<Candidates> {
         let (engine, game) = (context.engine(), candidates.game());
-        let guess = expect_guess(engine, game, &guess)?;
+        let guess = expect_any_guess(engine, game, &guess)?;
         let clue = game.parse_typed_clue(guess, &as_text(engine, &clue).map_err(thrown)?);
         Ok(candidates.after(Move { guess, clue: clue.map_err(thrown)? }))
     }
@@ -73,7 +73,7 @@ pub mod candidates {
         guess: AnyCode,
     ) -> Native<Map> {
         let parts =
-            candidates.partition(expect_guess(context.engine(), candidates.game(), &guess)?);
+            candidates.partition(expect_any_guess(context.engine(), candidates.game(), &guess)?);
         Ok(parts
             .into_iter()
             .map(|(clue, part)| (clue.to_string().into(), Dynamic::from(part)))

@@ -48,8 +48,8 @@ pub fn preset_game(engine: &Engine, preset: Preset, options: &Map) -> Native<Gam
         }
         variant.length = Some(length);
     }
-    Ok(preset.game(&variant, || {
-        let known = secrets.map_or_else(|| Host::of(engine).dictionary(), Dictionary::new);
+    Ok(preset.game(&variant, |length| {
+        let known = secrets.map_or_else(|| Host::of(engine).dictionary(length), Dictionary::new);
         guesses.iter().fold(known, Dictionary::with_guesses)
     })?)
 }

@@ -1,5 +1,6 @@
 //! Games, candidate sets and the solver, for scripts.
 
+mod advice;
 mod candidates;
 mod game_options;
 mod games;
@@ -25,6 +26,7 @@ pub fn module() -> Module {
     combine_with_exported_module!(&mut module, "games", games::games);
     combine_with_exported_module!(&mut module, "candidates", candidates::candidates);
     combine_with_exported_module!(&mut module, "solve", solve::solve);
+    combine_with_exported_module!(&mut module, "advice", advice::advice);
     module.set_iterable::<crate::solver::Candidates>();
     module
 }
@@ -41,6 +43,11 @@ fn expect_guess(engine: &Engine, game: &Game, guess: &AnyCode) -> Native<Code> {
     let text = spelling(engine, guess)?;
     (game.parse_guess(&text))
         .map_err(|fault| thrown(format!("{text:?} is not a code of this game: {fault}")))
+}
+
+/// In a word game, any word of the right length will do. Its code is only for scoring.
+fn expect_any_guess(engine: &Engine, game: &Game, guess: &AnyCode) -> Native<Code> {
+    game.parse_any_guess(&spelling(engine, guess)?).or_else(|_| expect_guess(engine, game, guess))
 }
 
 fn expect_count(engine: &Engine, what: &str, count: &AnyInt) -> Native<usize> {

@@ -8,14 +8,14 @@ use rhai::plugin::*;
 
 use super::game_options::guess_rule_in;
 use super::games::expect_name;
-use super::{expect_count, expect_guess};
+use super::{expect_count, expect_guess, spelling};
 use crate::interrupt::Interrupt;
 use crate::rules::Game;
 use crate::script::host::thrown;
 use crate::script::integers::to_float;
 use crate::script::values::inspect::as_text;
 use crate::script::{Host, Native};
-use crate::solver::{self, Method, Objective, Progress, SolveOptions, Summary};
+use crate::solver::{self, Candidates, Method, Objective, SolveOptions, Summary};
 
 fn request(engine: &Engine, game: &Game, options: &Map) -> Native<SolveOptions> {
     let mut request = SolveOptions::default();
@@ -51,6 +51,7 @@ pub mod solve {
     /// The best strategy for a game, as a map with the fields of `guesswork solve --json` and the
     /// strategy's `tree`. A map of options may follow: `minimize`, `method`, `max_guesses`, `first`,
     /// `threads`, `time_limit`, `hard` and `consistent`. A cap that no strategy meets is an error.
+    /// In place of a game, it takes a set of candidates.
     ///
     /// ```console
     /// >> best = solve(Game("bulls", 2));
@@ -58,6 +59,8 @@ pub mod solve {
     /// => [451, true, "01"]
     /// >> solve(Game("mastermind"), #{ method: "knuth" }).histogram
     /// => [1, 6, 62, 533, 694]
+    /// >> solve(Game("mastermind").candidates().filter(1123, "2,2")).total
+    /// => 10
     /// ```
     #[rhai_fn(volatile, return_raw)]
     pub fn solve(context: NativeCallContext, game: Game) -> Native<Dynamic> {
@@ -66,21 +69,54 @@ pub mod solve {
 
     #[rhai_fn(name = "solve", volatile, return_raw)]
     pub fn solve_with(context: NativeCallContext, game: Game, options: Map) -> Native<Dynamic> {
-        Host::of(context.engine()).check_solver_is_allowed()?;
         let rule = guess_rule_in(context.engine(), &options)?.unwrap_or(game.guess_rule());
         let game = game.with_guess_rule(rule).map_err(thrown)?;
-        let (request, host) =
-            (request(context.engine(), &game, &options)?, Host::of(context.engine()));
-        // An interrupted search goes on to complete its strategy, which a script need not wait for.
-        let stop = Interrupt::default();
-        let flag = stop.clone();
-        let solution = host
-            .interrupt
-            .run_detached(move || solver::solve(&game, &request, &flag, &Progress::default()));
-        stop.raise();
-        let solution = solution.map_err(thrown)?.map_err(thrown)?;
-        let mut fields = serde_json::to_value(Summary::new(&request, &solution)).map_err(thrown)?;
-        fields["tree"] = serde_json::to_value(solution.strategy.spelled()).map_err(thrown)?;
-        serde_json::from_value(fields).map_err(thrown)
+        let first = options
+            .get("first")
+            .filter(|it| !it.is_unit())
+            .map(|it| spelling(context.engine(), it))
+            .transpose()?;
+        let game = first.and_then(|first| game.with_guess(&first)).unwrap_or(game);
+        solver::check_size(&game).map_err(thrown)?;
+        solved(context.engine(), Candidates::all(&game).map_err(thrown)?, &options)
     }
+
+    #[rhai_fn(name = "solve", volatile, return_raw)]
+    pub fn solve_set(context: NativeCallContext, candidates: Candidates) -> Native<Dynamic> {
+        solve_set_with(context, candidates, Map::new())
+    }
+
+    #[rhai_fn(name = "solve", volatile, return_raw)]
+    pub fn solve_set_with(
+        context: NativeCallContext,
+        candidates: Candidates,
+        options: Map,
+    ) -> Native<Dynamic> {
+        if candidates.is_empty() {
+            return Err(thrown("there is no candidate to find"));
+        }
+        if guess_rule_in(context.engine(), &options)?.is_some()
+            || !candidates.game().guess_rule().is_any()
+        {
+            return Err(thrown(
+                "under a guess rule the earlier moves matter, and a set has none; use assist",
+            ));
+        }
+        solved(context.engine(), candidates, &options)
+    }
+}
+
+fn solved(engine: &Engine, candidates: Candidates, options: &Map) -> Native<Dynamic> {
+    let (request, host) = (request(engine, candidates.game(), options)?, Host::of(engine));
+    host.check_solver_is_allowed()?;
+    // An interrupted search goes on to complete its strategy, which a script need not wait for.
+    let stop = Interrupt::default();
+    let flag = stop.clone();
+    let solution =
+        host.interrupt.run_detached(move || solver::solve_among(&candidates, &request, &flag));
+    stop.raise();
+    let solution = solution.map_err(thrown)?.map_err(thrown)?;
+    let mut fields = serde_json::to_value(Summary::new(&request, &solution)).map_err(thrown)?;
+    fields["tree"] = serde_json::to_value(solution.strategy.spelled()).map_err(thrown)?;
+    serde_json::from_value(fields).map_err(thrown)
 }

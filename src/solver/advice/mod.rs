@@ -3,13 +3,19 @@
 //! A small position is searched to the end. In a larger one each promising guess is played out by a
 //! one-step rule. Beyond that, the sizes of a guess's cells give the estimate.
 
+mod for_player;
+
+use std::sync::Arc;
+
 use super::players::book;
 use super::position::Position;
 use super::search::{CodeId, Cost, Effort, IMPOSSIBLE, Node, Search, Span, Stopped, Symmetry};
+use super::weighted::WeightedSearch;
 use super::weights::Pace;
 use super::{Candidates, Move, NoSecretFits, PlayError, Tree, lookahead};
 use crate::interrupt::{Interrupt, Interrupted};
 use crate::rules::Code;
+pub use for_player::Aim;
 
 /// No larger set is searched to the end within the work allowed.
 const MAX_SEARCHED: usize = 400;
@@ -30,15 +36,22 @@ pub enum Certainty {
 /// The guesses still needed with the best play, the next one included.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Outlook {
-    /// Summed over the candidates. Guesses with equal totals tie.
+    /// Summed over the candidates, each times its weight. Guesses with equal totals tie.
     pub total: u64,
-    pub candidates: usize,
+    /// That of all candidates. Each has 1, unless some are likelier than others.
+    pub weight: u64,
+    /// The weight of those that are not found within the allowed guesses.
+    pub lost: u64,
     pub certainty: Certainty,
 }
 
 impl Outlook {
     pub fn mean(self) -> f64 {
-        self.total as f64 / self.candidates as f64
+        self.total as f64 / self.weight as f64
+    }
+
+    pub fn chance_to_win(self) -> f64 {
+        1.0 - self.lost as f64 / self.weight as f64
     }
 }
 
@@ -51,9 +64,12 @@ pub struct Suggestion {
 }
 
 /// How a position's guesses were measured, so that one more can be measured alike.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 enum Scale {
     Search,
+    /// A search that tries only a few guesses in each position.
+    Narrow,
+    Weighted(Arc<WeightedSearch>),
     Playout,
     Sizes(Pace),
 }
@@ -63,6 +79,7 @@ pub struct Advice {
     candidates: Candidates,
     moves: Vec<Move>,
     symmetry: Symmetry,
+    aim: Aim,
     scale: Scale,
     best: Vec<Suggestion>,
 }
@@ -77,28 +94,9 @@ impl Advice {
         count: usize,
         interrupt: &Interrupt,
     ) -> Result<Self, PlayError> {
-        if candidates.is_empty() {
-            return Err(NoSecretFits.into());
-        }
-        let (symmetry, count) = (Symmetry::after_all(candidates.game(), moves), count.max(1));
-        let mut advice = Self {
-            candidates: candidates.clone(),
-            moves: moves.to_vec(),
-            symmetry,
-            scale: Scale::Search,
-            best: Vec::new(),
-        };
-        if candidates.len() <= 2 {
-            let total = 2 * candidates.len() as u64 - 1;
-            let suggest = |guess| advice.suggestion(guess, total, Certainty::Proven);
-            advice.best = candidates.iter().map(suggest).collect();
-        } else if let Some(position) = Position::new(candidates, moves, &advice.symmetry, None) {
-            advice.search(&position, count, interrupt);
-        }
-        interrupt.check()?;
-        if advice.best.is_empty() {
-            advice.estimate();
-        }
+        let (mut advice, count) =
+            (Self::without_guesses(candidates, moves, Aim::default())?, count.max(1));
+        advice.rate_guesses(count, interrupt)?;
         advice.consult_book();
         advice.best.sort_by_key(|next| {
             (
@@ -112,6 +110,36 @@ impl Advice {
         advice.add_twins(count);
         advice.best.truncate(count);
         Ok(advice)
+    }
+
+    fn without_guesses(
+        candidates: &Candidates,
+        moves: &[Move],
+        aim: Aim,
+    ) -> Result<Self, NoSecretFits> {
+        if candidates.is_empty() {
+            return Err(NoSecretFits);
+        }
+        let symmetry = Symmetry::after_all(candidates.game(), moves);
+        let (candidates, moves) = (candidates.clone(), moves.to_vec());
+        Ok(Self { candidates, moves, symmetry, aim, scale: Scale::Search, best: Vec::new() })
+    }
+
+    fn rate_guesses(&mut self, count: usize, interrupt: &Interrupt) -> Result<(), Interrupted> {
+        let candidates = &self.candidates;
+        if candidates.len() <= 2 {
+            let total = 2 * candidates.len() as u64 - 1;
+            let suggest = |guess| self.suggestion(guess, total, Certainty::Proven);
+            self.best = candidates.iter().map(suggest).collect();
+        } else if let Some(position) = Position::new(candidates, &self.moves, &self.symmetry, None)
+        {
+            self.search(&position, count, interrupt);
+        }
+        interrupt.check()?;
+        if self.best.is_empty() {
+            self.estimate();
+        }
+        Ok(())
     }
 
     /// Best first, and never empty. If the first is proven, no guess is better.
@@ -132,9 +160,12 @@ impl Advice {
         if let Some(known) = self.best.iter().find(|known| classes.first(known.guess) == first) {
             return Ok(known.outlook);
         }
+        if let Some(outlook) = self.judge_for_player(first, interrupt)? {
+            return Ok(outlook);
+        }
         let (total, certainty) = match self.scale {
             Scale::Sizes(pace) => self.by_sizes(first, pace),
-            Scale::Search | Scale::Playout => (self.measure(first, interrupt))
+            _ => (self.measure(first, interrupt))
                 .unwrap_or_else(|| self.by_sizes(first, Pace::USUAL)),
         };
         interrupt.check()?;
@@ -144,7 +175,7 @@ impl Advice {
     }
 
     fn suggestion(&self, guess: Code, total: u64, certainty: Certainty) -> Suggestion {
-        let outlook = Outlook { total, candidates: self.candidates.len(), certainty };
+        let outlook = Outlook { total, weight: self.candidates.len() as u64, lost: 0, certainty };
         Suggestion { guess, is_candidate: self.candidates.contains(guess), outlook }
     }
 
@@ -155,7 +186,15 @@ impl Advice {
             {
                 let effort = Effort::of_work(SEARCH_WORK, interrupt);
                 // What was found before the work ran out still stands.
-                let _ = search_for_best(&position.search(&effort), root, count, &mut totals);
+                let order =
+                    |guess| self.aim.rarity(&position.board.game, position.board.code(guess));
+                let _ = search_for_best(
+                    &position.search(&effort),
+                    self.capped(root),
+                    count,
+                    order,
+                    &mut totals,
+                );
             }
             if totals.is_empty() {
                 self.scale = Scale::Playout;
@@ -226,8 +265,12 @@ impl Advice {
         position.board.with_table(position.root(), |root| {
             let effort = Effort::of_work(SEARCH_WORK, interrupt);
             if let Scale::Search = self.scale
-                && let Ok(total) =
-                    position.search(&effort).cost_of_guess(root, guess, IMPOSSIBLE, Span::NONE)
+                && let Ok(total) = position.search(&effort).cost_of_guess(
+                    self.capped(root),
+                    guess,
+                    IMPOSSIBLE,
+                    Span::NONE,
+                )
             {
                 return Some((total, self.certainty(&position, total)));
             }
@@ -261,11 +304,12 @@ impl Advice {
     }
 }
 
-/// Puts the best guess first in `totals`, and then the runners-up.
-fn search_for_best(
+/// Puts the best guess first in `totals`, and then the runners-up, of which equals come by their `order`.
+fn search_for_best<Order: Ord>(
     search: &Search,
     root: Node,
     count: usize,
+    order: impl Fn(CodeId) -> Order,
     totals: &mut GuessTotals,
 ) -> Result<(), Stopped> {
     let best = search.least_total(root, IMPOSSIBLE, Span::NONE)?;
@@ -273,7 +317,9 @@ fn search_for_best(
     if count == 1 {
         return Ok(());
     }
-    for rated in search.best_rated(root, IMPOSSIBLE)?.0 {
+    let mut rated_guesses = search.best_rated(root, IMPOSSIBLE)?.0;
+    rated_guesses.sort_by_cached_key(|rated| (rated.weight, order(rated.guess)));
+    for rated in rated_guesses {
         let to_beat = totals.get(count - 1).map_or(IMPOSSIBLE, |&(total, _)| total);
         if rated.bound < to_beat && Some(rated.guess) != best.guess() {
             let total = search.cost_of_guess(root, rated.guess, to_beat, Span::NONE)?;

@@ -1,0 +1,43 @@
+//! How a player is advised.
+
+use crate::rules::{ClueRule, Game, Preset};
+use crate::solver::Aim;
+
+/// By default, as in the first release: with no limit, all secrets equally likely, and few figures.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Coaching {
+    pub max_guesses: Option<u32>,
+    /// Whether the secret may be any known word, and common words are likelier.
+    pub weighs_words: bool,
+    /// Whether guesses are shown with their groups, and only one of those that are equal by symmetry.
+    pub is_detailed: bool,
+}
+
+impl Coaching {
+    /// For a game that is played elsewhere, whose secret is none of our choosing.
+    pub fn for_real_game(game: &Game, max_guesses: Option<u32>, is_detailed: bool) -> Self {
+        let is_wordle = *game.clue_rule() == ClueRule::Tiles;
+        let weighs_words = is_wordle && game.has_built_in_words();
+        Self {
+            is_detailed: is_detailed || weighs_words || max_guesses.is_some(),
+            max_guesses: max_guesses.or(is_wordle.then(|| Preset::Wordle.usual_guesses())),
+            weighs_words,
+        }
+    }
+
+    /// `None` without a limit, and once it is used up.
+    pub fn guesses_left(self, moves_made: usize) -> Option<u32> {
+        self.max_guesses?.checked_sub(moves_made.try_into().ok()?).filter(|&left| left > 0)
+    }
+
+    /// `None` for the default.
+    pub(super) fn aim(self, moves_made: usize) -> Option<Aim> {
+        let Self { weighs_words, .. } = self;
+        let aim = Aim {
+            guesses_left: self.guesses_left(moves_made),
+            weighs_words,
+            prefers_common_words: true,
+        };
+        (self != Self::default()).then_some(aim)
+    }
+}

@@ -1,0 +1,92 @@
+//! Advice and reviews as `--json` prints them and scripts get them. A situation that is not coached in
+//! detail has only the fields of the first release.
+
+use serde_json::{Value, json};
+
+use super::wording::{GUESSES_SHOWN, Groups};
+use super::{DialogueError, GameReview, Reviewed, Situation, Suspect};
+use crate::interrupt::Interrupt;
+use crate::rules::Code;
+use crate::solver::{Certainty, Suggestion};
+
+impl Situation {
+    /// Lists up to `shown` candidates.
+    pub fn to_json(&self, shown: usize, interrupt: &Interrupt) -> Result<Value, DialogueError> {
+        let (game, candidates) = (self.game(), self.candidates());
+        let advice =
+            (!candidates.is_empty()).then(|| self.advice(GUESSES_SHOWN, interrupt)).transpose()?;
+        let best = advice.as_ref().map_or(&[][..], |advice| advice.best());
+        let is_proven = |next: &Suggestion| next.outlook.certainty == Certainty::Proven;
+        let suggestion = |next: &Suggestion| {
+            let groups = Groups::of(candidates, next.guess);
+            let fields = json!({
+                "guess": game.spell(next.guess),
+                "total": (next.outlook.mean() * candidates.len() as f64).round() as u64,
+                "mean": next.outlook.mean(),
+                "proven": is_proven(next),
+                "candidate": next.is_candidate,
+            });
+            self.with_details(fields, json!({"groups": groups.count, "worst": groups.largest, "win_chance": next.outlook.chance_to_win()}))
+        };
+        let suspect = |suspect: &Suspect| {
+            let corrections = suspect
+                .corrections
+                .iter()
+                .map(|it| json!({"clue": it.clue.to_string(), "remaining": it.candidates.len()}));
+            json!({
+                "turn": suspect.turn,
+                "guess": game.spell(suspect.played.guess),
+                "clue": suspect.played.clue.to_string(),
+                "corrections": corrections.collect::<Vec<_>>(),
+            })
+        };
+        let fields = json!({
+            "remaining": candidates.len(),
+            "candidates": self.spell_all(&self.some_of(candidates, shown)),
+            "solved": self.is_won(),
+            "guess": best.first().map(|next| game.spell(next.guess)),
+            "proven": best.first().is_some_and(is_proven),
+            "guesses": best.iter().map(suggestion).collect::<Vec<_>>(),
+            "suspects": self.suspects(interrupt)?.iter().map(suspect).collect::<Vec<_>>(),
+        });
+        let coaching = self.coaching();
+        Ok(self.with_details(fields, json!({"guesses_left": coaching.guesses_left(self.moves().len()), "weighted": coaching.weighs_words})))
+    }
+
+    pub fn spell_all(&self, codes: &[Code]) -> Vec<String> {
+        codes.iter().map(|&code| self.game().spell(code)).collect()
+    }
+
+    fn with_details(&self, mut fields: Value, details: Value) -> Value {
+        if let (Some(fields), Value::Object(details), true) =
+            (fields.as_object_mut(), details, self.coaching().is_detailed)
+        {
+            fields.extend(details);
+        }
+        fields
+    }
+}
+
+impl GameReview {
+    pub fn to_json(&self) -> Value {
+        let (situation, game) = (&self.situation, self.situation.game());
+        let row = |(turn, it): (usize, &Reviewed)| {
+            let fields = json!({
+                "turn": turn,
+                "guess": game.spell(it.played.guess),
+                "clue": it.played.clue.to_string(),
+                "before": it.before,
+                "after": it.after,
+                "mean": it.own.mean(),
+                "best_guess": game.spell(it.best_guess),
+                "best_mean": it.best.mean(),
+                "loss": it.loss(),
+                "luck": it.luck,
+                "proven": it.certainty() == Certainty::Proven,
+            });
+            situation.with_details(fields, json!({"candidates": situation.spell_all(&it.remaining), "win_chance": it.own.chance_to_win()}))
+        };
+        let fields = json!({"moves": (1..).zip(&self.moves).map(row).collect::<Vec<_>>()});
+        situation.with_details(fields, json!({"best_game": situation.spell_all(&self.best_game)}))
+    }
+}
