@@ -57,8 +57,11 @@ fn bad_moves_are_named() {
     guesswork(&["assist", "wordle", "crane"], "").shows(2, "GUESS=CLUE");
     guesswork(&["review", "bulls", "--secret", "1234", "1234", "5678"], "")
         .shows(2, "move 1 is the secret");
-    guesswork(&["review", "wordle", "--secret", "zzzzz", "crane"], "")
-        .shows(2, "not in the word list");
+    guesswork(&["review", "wordle", "--secret", "zz1zz", "crane"], "")
+        .shows(2, "is not a secret in this game");
+    guesswork(&["review", "wordle", "crane=GG...", "crony"], "")
+        .shows(2, "gets GG.G. from the secret crony");
+    guesswork(&["review", "bulls", "1234", "5678=0,0"], "").shows(2, "move 1: 1234 has no clue");
     guesswork(&["play", "bulls", "--length", "11"], "").shows(2, "symbols");
 }
 

@@ -12,5 +12,5 @@ fn a_strategy_of_format_1_verifies() {
 
 #[test]
 fn transcripts_replay_and_seeds_deal_the_same() {
-    guesswork(&["test", "tests/released/0ed3c70"], "").shows(0, "4 passed, 0 failed");
+    guesswork(&["test", "tests/released/0ed3c70"], "").shows(0, "12 passed, 0 failed");
 }

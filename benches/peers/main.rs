@@ -1,7 +1,8 @@
-//! Times guesswork beside its peers in one run: `cargo bench -- [language] [solver] [arena] [grading]`.
+//! Times guesswork beside its peers in one run: `cargo bench -- [language] [solver] [arena] [grading] [advice]`.
 //!
 //! `docs/benchmarks.md` has the method, the variables that name the peers, and the current figures.
 
+mod advice;
 mod arena;
 mod grading;
 mod language;
@@ -11,11 +12,12 @@ mod timing;
 fn main() {
     let wanted: Vec<String> =
         std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let parts: [(&str, fn()); 4] = [
+    let parts: [(&str, fn()); 5] = [
         ("language", language::run),
         ("solver", solver::run),
         ("arena", arena::run),
         ("grading", grading::run),
+        ("advice", advice::run),
     ];
     for (name, run) in parts {
         if wanted.is_empty() || wanted.iter().any(|word| word == name) {

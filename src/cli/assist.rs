@@ -13,13 +13,13 @@ use crate::input::BadClue;
 use crate::rules::Game;
 
 #[derive(Debug, clap::Args)]
-#[command(mut_arg("game", |game| game.required(false).required_unless_present("strategy")))]
+#[command(mut_arg("game", |game| game.index(1).required(false).required_unless_present("strategy")))]
 pub struct AssistArguments {
     #[command(flatten)]
     game: GameArguments,
     /// The moves so far, such as 1234=1,2 or crane=GY..G, or a share grid and its words; with none, a
     /// terminal gets a dialogue
-    #[arg(value_name = "GUESS=CLUE")]
+    #[arg(index = 2, value_name = "GUESS=CLUE")]
     moves: Vec<String>,
     /// The game has N guesses in all [default: 6 in wordle, else no limit]
     #[arg(long, value_name = "N")]

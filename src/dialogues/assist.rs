@@ -171,7 +171,8 @@ impl Assistance<'_> {
         {
             let usual =
                 best.as_ref().filter(|_| grid.rows.len() == 1 && grid.announced_rows.is_none());
-            let question = match (grid.rows.get(grid.words.len()), usual) {
+            let is_whole = grid.rows.len() >= grid.announced_rows.unwrap_or(0);
+            let question = match (grid.rows.get(grid.words.len()).filter(|_| is_whole), usual) {
                 (None, _) => "Next row? ".to_owned(),
                 (Some(row), Some(word)) => format!("Word for {row} (Enter for {word})? "),
                 (Some(row), None) => format!("Word for row {}, {row}? ", grid.words.len() + 1),

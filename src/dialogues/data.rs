@@ -16,6 +16,8 @@ impl Situation {
         let advice =
             (!candidates.is_empty()).then(|| self.advice(GUESSES_SHOWN, interrupt)).transpose()?;
         let best = advice.as_ref().map_or(&[][..], |advice| advice.best());
+        let knows_chances =
+            self.stored_guess().is_none() && advice.as_ref().is_some_and(|it| it.knows_chances());
         let is_proven = |next: &Suggestion| next.outlook.certainty == Certainty::Proven;
         let suggestion = |next: &Suggestion| {
             let groups = Groups::of(candidates, next.guess);
@@ -26,7 +28,7 @@ impl Situation {
                 "proven": is_proven(next),
                 "candidate": next.is_candidate,
             });
-            self.with_details(fields, json!({"groups": groups.count, "worst": groups.largest, "win_chance": next.outlook.chance_to_win()}))
+            self.with_details(fields, json!({"groups": groups.count, "worst": groups.largest, "win_chance": knows_chances.then(|| next.outlook.chance_to_win())}))
         };
         let suspect = |suspect: &Suspect| {
             let corrections = suspect
@@ -84,7 +86,8 @@ impl GameReview {
                 "luck": it.luck,
                 "proven": it.certainty() == Certainty::Proven,
             });
-            situation.with_details(fields, json!({"candidates": situation.spell_all(&it.remaining), "win_chance": it.own.chance_to_win()}))
+            situation
+                .with_details(fields, json!({"candidates": situation.spell_all(&it.remaining)}))
         };
         let fields = json!({"moves": (1..).zip(&self.moves).map(row).collect::<Vec<_>>()});
         situation.with_details(fields, json!({"best_game": situation.spell_all(&self.best_game)}))

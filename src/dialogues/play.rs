@@ -68,9 +68,11 @@ impl Round<'_> {
     /// Reads one line and answers it.
     pub fn take_turn(&mut self) -> Result<Option<RoundEnd>, DialogueError> {
         let line = self.console.ask(&format!("Guess {}? ", self.moves.len() + 1))?;
-        if let Some(coloured) =
-            self.game.in_colours_for(&line).filter(|it| it.parse_typed_guess(&line).is_ok())
-        {
+        if let Some(coloured) = self.game.in_colours_for(&line) {
+            if let Err(cause) = coloured.parse_typed_guess(&line) {
+                self.console.say(&format!("That is not a guess: {cause}."))?;
+                return Ok(None);
+            }
             self.game = coloured;
         }
         let reply = match (fold_case(&line).as_str(), self.read_guess(&line)) {

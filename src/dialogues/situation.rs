@@ -154,10 +154,11 @@ impl Situation {
     }
 
     /// Goes on in colours if `text` is a guess in them. The codes stay the same.
-    pub fn take_colours_from(&mut self, text: &str) -> Result<(), DialogueError> {
-        if let Some(coloured) =
-            self.game().in_colours_for(text).filter(|it| it.parse_typed_guess(text).is_ok())
-        {
+    fn take_colours_from(&mut self, text: &str) -> Result<(), DialogueError> {
+        if let Some(coloured) = self.game().in_colours_for(text) {
+            let refuse = |cause| BadMove::Guess { text: text.trim().to_owned(), cause };
+            coloured.parse_typed_guess(text).map_err(refuse)?;
+            self.coaching.is_detailed = true;
             self.all = Candidates::all(&coloured)?;
             (self.candidates, self.listed) = (self.all.after_all(&self.moves), coloured);
         }

@@ -26,6 +26,7 @@ impl Game {
         let letter = |peg: &str| {
             let initials = colours
                 .iter()
+                .filter(|&&it| it != Colour::BLANK)
                 .filter(|it| it.names[0].get(..1).is_some_and(|it| it.eq_ignore_ascii_case(peg)));
             match (
                 Colour::named(peg).filter(|it| colours.contains(it)),
@@ -83,7 +84,10 @@ mod tests {
             assert_eq!(read("RGYKW_", text), "RRGK", "{text}");
         }
         assert_eq!([read("RGYKW_", "red blank . k"), read("123456", "1 1, 2 2")], ["R__K", "1122"]);
-        assert_eq!(read("RGB", "red red green black"), "\"black\" is none of red, green, blue");
+        assert_eq!(
+            read("RGB", "red red green black"),
+            "\"black\" is none of red, green, blue; --colors names others"
+        );
         assert_eq!(read("RGB", "red red"), "its length is 2, not 4");
     }
 

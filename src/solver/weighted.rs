@@ -11,7 +11,7 @@ use crate::rules::lexicon::{self, Rarity};
 use crate::rules::{Code, Game, Move};
 
 /// Of more candidates, only the likeliest so many are played out.
-const MAX_SECRETS: usize = 3_000;
+pub const MAX_SECRETS: usize = 3_000;
 /// Of more guesses than this, a sample is rated.
 const MAX_GUESSES: u64 = 20_000;
 /// The guesses after the first come from a pool of about this many divided by the secrets.
@@ -22,6 +22,8 @@ const FIRST_GUESSES: std::ops::RangeInclusive<usize> = 12..=40;
 const FIRST_GUESS_SECRETS: usize = 6_000;
 /// In a set of up to this size, the two most promising guesses are played out, and not one.
 const TRIES_TWO: usize = 30;
+/// Among more candidates, some common word does as well as a rare one.
+const FEW: usize = 50;
 /// A lost game counts as so many more guesses. Among likely and rare words, a rare word's loss may be
 /// worth a shorter game; among equals it never is.
 const LOSS_AMONG_WEIGHTED: u64 = 10;
@@ -85,8 +87,21 @@ impl WeightedSearch {
         };
         let (all, mut clues, mut tallies) =
             (Vec::from_iter(0..search.weights.len()), Vec::new(), search.tallies());
+        // Another game may refuse a rare word, so one is suggested only as a leading candidate.
+        let heaviest = search.weights.iter().copied().max().unwrap_or(0);
+        let is_near_the_end = candidates.len() <= FEW || guesses_left == Some(1);
+        let is_a_favourite = |guess| {
+            is_near_the_end
+                && search
+                    .guesses
+                    .binary_search(&guess)
+                    .is_ok_and(|at| 2 * search.weights[at] >= heaviest)
+        };
         let mut ranked = Vec::new();
-        for (rarity, guess) in legal_guesses(candidates, moves, weighs_words) {
+        for (rarity, guess) in legal_guesses(candidates, moves) {
+            if weighs_words && rarity > Some(Rarity::IN_DICTIONARIES) && !is_a_favourite(guess) {
+                continue;
+            }
             interrupt.check()?;
             search.scorer.score_secrets(guess, &search.secrets, &mut clues);
             ranked.extend(
@@ -108,6 +123,10 @@ impl WeightedSearch {
         // With one guess left, only a candidate can win.
         let can_win = |guess: &Code| guesses_left != Some(1) || candidates.contains(*guess);
         search.openers = ranked.into_iter().map(|(.., guess)| guess).filter(can_win).collect();
+        if search.openers.is_empty() {
+            // Only rare words are legal, as can happen in hard mode.
+            search.openers = search.guesses[..all.len()].to_vec();
+        }
         Ok(search)
     }
 
@@ -276,22 +295,12 @@ fn likeliest(candidates: &Candidates, weighs_words: bool) -> (Vec<Code>, Vec<u32
     weighed.into_iter().unzip()
 }
 
-/// With `weighs_words`, a word that cannot be the secret must be one that any game will take.
-fn legal_guesses(
-    candidates: &Candidates,
-    moves: &[Move],
-    weighs_words: bool,
-) -> Vec<(Option<Rarity>, Code)> {
+fn legal_guesses(candidates: &Candidates, moves: &[Move]) -> Vec<(Option<Rarity>, Code)> {
     let game = candidates.game();
     let guesses = match game.guess_count() <= MAX_GUESSES {
         true => game.guesses().filter(|&guess| game.allows(moves, guess)).collect(),
         false => lookahead::some_guesses(candidates, moves, MAX_SECRETS, 2 * MAX_SECRETS),
     };
     let with_rarity = |guess| (game.has_words().then(|| Rarity::of(&game.spell(guess))), guess);
-    let is_usable = |&(rarity, guess): &(Option<Rarity>, Code)| {
-        !weighs_words
-            || rarity <= Some(Rarity::IN_DICTIONARIES)
-            || candidates.len() <= MAX_SECRETS && candidates.contains(guess)
-    };
-    guesses.into_iter().map(with_rarity).filter(is_usable).collect()
+    guesses.into_iter().map(with_rarity).collect()
 }

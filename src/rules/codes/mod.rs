@@ -17,7 +17,7 @@ pub enum BadCode {
     Length { found: usize, expected: usize },
     #[error("{found:?} is not one of {symbols}")]
     Symbol { found: char, symbols: String },
-    #[error("{found:?} is none of {colours}")]
+    #[error("{found:?} is none of {colours}; --colors names others")]
     Colour { found: String, colours: String },
     #[error("it has {0} twice")]
     Repeat(char),

@@ -7,7 +7,7 @@ use crate::rules::lexicon::Rarity;
 use crate::rules::{ClueRule, Code, Game, Move};
 use crate::solver::position::Position;
 use crate::solver::search::{Cap, CodeId, Effort, IMPOSSIBLE, Node, Search, Span, Stopped};
-use crate::solver::weighted::{Playout, WeightedSearch};
+use crate::solver::weighted::{MAX_SECRETS, Playout, WeightedSearch};
 use crate::solver::{Candidates, PlayError};
 
 /// The search of a large position of Wordle: its first guesses, the guesses in each later position,
@@ -52,6 +52,8 @@ impl Advice {
             match (aim.guesses_left, &advice.scale) {
                 (None, _) => advice.consult_book(),
                 (Some(_), Scale::Search) => {}
+                // A sample of equal secrets is found sooner than they all are, so it would mislead.
+                (Some(_), _) if size > MAX_SECRETS => {}
                 (Some(_), _) => advice.weigh(interrupt)?,
             }
         }
@@ -86,6 +88,11 @@ impl Advice {
         let total = candidates.iter().map(guesses_for).sum();
         advice.best = vec![advice.suggestion(guess, total, Certainty::Estimate)];
         Ok(advice)
+    }
+
+    /// False where there is a limit, but the position is too large to tell what it costs.
+    pub fn knows_chances(&self) -> bool {
+        self.aim.guesses_left.is_none() || !matches!(self.scale, Scale::Playout | Scale::Sizes(_))
     }
 
     /// What guesses are ranked by, in guesses: the mean, and a charge for the chance to lose.
