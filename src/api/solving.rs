@@ -46,7 +46,15 @@ pub fn solve(game: &Game, options: &SolveOptions) -> Result<Solution, Error> {
     let SolveOptions { objective, max_guesses, threads, time_limit, .. } = *options;
     let first = options.first.as_deref().map(|guess| game.parse_guess(guess)).transpose()?;
     let method = solver::Method::Exact;
-    let own = solver::SolveOptions { objective, method, max_guesses, first, threads, time_limit };
+    let own = solver::SolveOptions {
+        objective,
+        method,
+        max_guesses,
+        first,
+        threads,
+        time_limit,
+        ..Default::default()
+    };
     let solved = solver::solve(&game.0, &own, &options.interrupt, &Progress::default())
         .map_err(|error| Error::Solve(error.to_string()))?;
     Ok(Solution {

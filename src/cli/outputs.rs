@@ -16,6 +16,7 @@ pub enum OutputKind {
     Gradescope,
     Html,
     Strategy,
+    Checkpoint,
     StrategyPage,
     Graph,
     Recording,
@@ -45,6 +46,7 @@ impl OutputKind {
             Self::Gradescope => "a Gradescope report",
             Self::Html => "a leaderboard page",
             Self::Strategy => "a strategy",
+            Self::Checkpoint => "a checkpoint",
             Self::StrategyPage => "a strategy's page",
             Self::Graph => "a graph",
             Self::Recording => "a recording",
@@ -71,6 +73,7 @@ impl OutputKind {
                 text.starts_with("<!DOCTYPE") && text.contains("<title>Strategy: ")
             }
             Self::Graph => text.starts_with("digraph strategy {"),
+            Self::Checkpoint => text.starts_with(r#"{"checkpoint":"#),
             Self::Strategy => has_fields(&["format", "game", "tree"]),
             Self::Recording => [Commands::Guesswork, Commands::Any]
                 .into_iter()

@@ -2,12 +2,14 @@
 
 mod advice;
 mod candidates;
+mod checkpoint;
 mod known;
 mod lookahead;
 #[cfg(test)]
 mod oracle;
 mod players;
 mod position;
+mod progress;
 #[cfg(test)]
 mod samples;
 mod scoring;
@@ -25,14 +27,16 @@ mod weights;
 pub use crate::rules::Move;
 pub use advice::{Advice, Aim, Certainty, Outlook, Suggestion};
 pub use candidates::{Candidates, TooManyCodes, contradiction};
+pub use checkpoint::Checkpoint;
 pub use known::proven_optimum;
 pub use players::{
     FabulousFinder, FabulousKeeper, Finder, Keeper, NaiveFinder, NaiveKeeper, NoSecretFits,
     PlayError, RandomFinder,
 };
+pub use progress::{Progress, SearchStatus, Stage};
+pub use search::{Journal, Share};
 pub use solve::{
-    Method, Objective, Progress, Solution, SolveError, SolveOptions, Stage, check_size, solve,
-    solve_among,
+    Extent, Method, Objective, Solution, SolveError, SolveOptions, check_size, solve, solve_among,
 };
 pub use strategy::{Histogram, Strategy, Tree, VerifyError};
 pub use summary::{Figures, Summary};

@@ -2,23 +2,26 @@
 
 use std::convert::Infallible;
 use std::num::NonZero;
-use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use super::search::{
-    Board, Cap, CodeId, Cost, Effort, Gauge, Node, Opening, Plan, Rule, Search, Span, Stopped,
+    Board, Cap, CodeId, Cost, Effort, Node, Opening, Plan, Rule, Search, Share, Span, Stopped,
     Symmetry,
 };
-use super::{Candidates, Histogram, Strategy, TooManyCodes};
+use super::{Candidates, Histogram, Progress, Stage, Strategy, TooManyCodes};
 use crate::interrupt::Interrupt;
 use crate::memory;
-use crate::rules::{Code, Game};
+use crate::rules::{ClueRule, Code, Game};
 
 /// Keeps the lists and strategies of a search within a few hundred megabytes.
 pub const MAX_CODES: u64 = 1 << 20;
 pub const MAX_THREADS: usize = 256;
 /// A game of anagrams is searched as many guesses deep as it has words. Unused stack is free.
 const STACK_BYTES: usize = 256 << 20;
+/// Many of Wordle's openings are nearly as good as the best, so this many are tried before the proof,
+/// with so many guesses in each later position.
+const WORDLE_OPENINGS: usize = 12;
+const WORDLE_WIDTH: usize = 4;
 
 /// What a search makes as small as it can.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize)]
@@ -69,6 +72,17 @@ impl Method {
     }
 }
 
+/// How much of a proof of the least total a search does.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Extent {
+    #[default]
+    Whole,
+    /// Its results are in the journal.
+    Share(Share),
+    /// All of it, with a journal that has the results of the shares.
+    Joined,
+}
+
 #[derive(Debug, Clone, Copy, Default)]
 pub struct SolveOptions {
     pub objective: Objective,
@@ -78,6 +92,9 @@ pub struct SolveOptions {
     /// All cores unless given.
     pub threads: Option<NonZero<usize>>,
     pub time_limit: Option<Duration>,
+    /// Whether the strategy must have the least worst case among those of the least total.
+    pub then_worst: bool,
+    pub extent: Extent,
 }
 
 #[derive(Debug, Clone)]
@@ -115,48 +132,6 @@ pub enum SolveError {
     TooManyThreads,
     #[error("cannot start the threads: {0}")]
     Threads(#[from] rayon::ThreadPoolBuildError),
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Stage {
-    #[default]
-    FirstStrategy,
-    /// Looking for any strategy within this many guesses.
-    Within(u32),
-    /// Trying this many guesses in each position.
-    Widening(usize),
-    Proving,
-}
-
-#[derive(Debug, Clone, Copy, Default)]
-pub struct SearchStatus {
-    pub stage: Stage,
-    /// The total and the worst case of the best strategy at the start of the stage.
-    pub best: Option<(u64, u32)>,
-}
-
-/// What another thread may watch while [`solve`] runs.
-#[derive(Debug, Default)]
-pub struct Progress {
-    standing: Mutex<SearchStatus>,
-    gauge: Gauge,
-}
-
-impl Progress {
-    pub fn standing(&self) -> SearchStatus {
-        *self.standing.lock().expect("no holder panics")
-    }
-
-    /// Roughly how much of the stage is done, from 0 to 1.
-    pub fn fraction(&self) -> f64 {
-        self.gauge.fraction()
-    }
-
-    fn begin(&self, stage: Stage, best: &Plan) {
-        let best = Some((best.total, best.worst));
-        *self.standing.lock().expect("no holder panics") = SearchStatus { stage, best };
-        self.gauge.reset();
-    }
 }
 
 /// An interrupt, like the time limit, ends the search with the best strategy so far.
@@ -232,7 +207,16 @@ struct Solving<'a> {
 
 impl Solving<'_> {
     fn search(&self) -> Search<'_> {
-        Search::new(self.board, &self.effort, &self.progress.gauge, &self.estimates).in_parallel()
+        self.search_on_one_thread().in_parallel()
+    }
+
+    fn search_on_one_thread(&self) -> Search<'_> {
+        let search = Search::new(self.board, &self.effort, &self.progress.gauge, &self.estimates);
+        search.with_journal(self.progress.journal.as_ref())
+    }
+
+    fn begin(&self, stage: Stage, best: &Plan) {
+        self.progress.begin(stage, best.total, best.worst);
     }
 
     fn run(&self) -> Result<Solution, SolveError> {
@@ -257,10 +241,11 @@ impl Solving<'_> {
             Objective::Total => floor.total,
             Objective::Worst => floor.worst.into(),
         };
+        self.progress.set_lower_bound(lower_bound);
         let finished = match (method, objective) {
-            (Method::Exact, Objective::Total) => {
-                self.lower_total(root, &mut plan, &mut lower_bound)
-            }
+            (Method::Exact, Objective::Total) => self
+                .lower_total(root, &mut plan, &mut lower_bound)
+                .and_then(|()| self.break_tie(&mut plan, floor.worst)),
             (Method::Exact, Objective::Worst) => self.lower_worst(&mut plan, &mut lower_bound),
             _ => self.effort.spend(0),
         };
@@ -290,7 +275,7 @@ impl Solving<'_> {
     }
 
     fn plan_within(&self, cap: u32, best: &Plan) -> Result<Option<Plan>, Stopped> {
-        self.progress.begin(Stage::Within(cap), best);
+        self.begin(Stage::Within(cap), best);
         let (search, root) = (self.search(), Node { cap: Cap(Some(cap)), ..self.root });
         let opening = match self.first {
             Some(guess) => search.guess_meets_cap(root, guess, Span::ALL)?.then_some(guess),
@@ -317,32 +302,89 @@ impl Solving<'_> {
         lower_bound: &mut Cost,
     ) -> Result<(), Stopped> {
         let opening = if self.first.is_some() { Opening::Fixed } else { Opening::Free };
-        // Narrow searches soon give a good strategy, and so tight budgets for the proof. Where that
-        // is far off, they widen for as long as they gain.
-        let widest = match root.set.len() {
-            ..1000 => 0,
-            1000..6000 => 4,
-            _ => usize::MAX,
-        };
-        let mut width = 2;
-        while width <= widest {
-            self.progress.begin(Stage::Widening(width), plan);
-            let before = plan.total;
-            // A narrow search may also give up for want of a guess that meets the cap.
-            let narrow = self.search().of_width(Some(width));
-            narrow.improve(root, plan, opening, Span::ALL).or_else(|_| self.effort.spend(0))?;
-            if plan.total == before && width >= 4 {
-                break;
-            }
-            width *= 2;
-        }
-        self.progress.begin(Stage::Proving, plan);
+        self.improve_narrowly(root, plan, opening)?;
+        self.begin(Stage::Proving, plan);
         let search = self.search();
+        if let Extent::Share(share) = self.request.extent {
+            return search.prove_share(root, plan, opening, share);
+        }
         let proof = search.improve(root, plan, opening, Span::ALL);
         *lower_bound = match proof {
             Ok(()) => plan.total,
             Err(Stopped) => search.floor_from_memo(root, self.first).max(*lower_bound),
         };
         proof
+    }
+
+    /// Narrow searches soon give a good strategy, and so tight budgets for the proof. Where that is far
+    /// off, they widen for as long as they gain.
+    fn improve_narrowly(
+        &self,
+        root: Node,
+        plan: &mut Plan,
+        opening: Opening,
+    ) -> Result<(), Stopped> {
+        // All shares of a proof must start from one strategy, and threads would vary it.
+        let search = || {
+            if self.request.extent == Extent::Whole {
+                self.search()
+            } else {
+                self.search_on_one_thread()
+            }
+        };
+        // A narrow search may also give up for want of a guess that meets the cap.
+        let unless_stopped = |ended: Result<(), Stopped>| ended.or_else(|_| self.effort.spend(0));
+        let widest = match root.set.len() {
+            ..1000 => 0,
+            1000..6000
+                if opening == Opening::Free && *self.board.game.clue_rule() == ClueRule::Tiles =>
+            {
+                self.begin(Stage::Widening(WORDLE_WIDTH), plan);
+                return unless_stopped(search().try_openings(
+                    root,
+                    plan,
+                    WORDLE_OPENINGS,
+                    WORDLE_WIDTH,
+                ));
+            }
+            1000..6000 => 4,
+            _ => usize::MAX,
+        };
+        let mut width = 2;
+        while width <= widest {
+            self.begin(Stage::Widening(width), plan);
+            let before = plan.total;
+            unless_stopped(search().of_width(Some(width)).improve(root, plan, opening, Span::ALL))?;
+            if plan.total == before && width >= 4 {
+                break;
+            }
+            width *= 2;
+        }
+        Ok(())
+    }
+
+    /// Lowers the worst case of a plan of the least total, for as long as that total allows.
+    fn break_tie(&self, plan: &mut Plan, least_worst: u32) -> Result<(), Stopped> {
+        let is_wanted = self.request.then_worst && !matches!(self.request.extent, Extent::Share(_));
+        while is_wanted && plan.worst > least_worst {
+            let cap = plan.worst - 1;
+            self.begin(Stage::Within(cap), plan);
+            let (search, budget) = (self.search(), plan.total + 1);
+            let shorter =
+                self.board.with_table(Node { cap: Cap(Some(cap)), ..self.root }, |root| {
+                    let opening = match self.first {
+                        Some(guess) => (search.cost_of_guess(root, guess, budget, Span::ALL)?
+                            < budget)
+                            .then_some(guess),
+                        None => Some(search.least_total(root, budget, Span::ALL)?)
+                            .filter(|it| it.cost() < budget)
+                            .and_then(|it| it.guess()),
+                    };
+                    opening.map(|guess| search.cheapest_plan(root, guess)).transpose()
+                });
+            let Some(shorter) = shorter? else { break };
+            *plan = shorter;
+        }
+        Ok(())
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Histogram, Method, Objective, Solution, SolveOptions};
+use super::{Extent, Histogram, Method, Objective, Share, Solution, SolveOptions};
 use crate::rules::{Game, GuessRule};
 
 #[derive(Serialize)]
@@ -54,6 +54,10 @@ pub struct Summary<'a> {
     /// The conditions under which `optimal` and `lower_bound` hold.
     first: Option<String>,
     max_guesses: Option<u32>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    then_worst: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    part: Option<Share>,
     optimal: bool,
     lower_bound: u64,
     stopped: bool,
@@ -69,6 +73,8 @@ impl<'a> Summary<'a> {
             minimize: request.objective,
             first: request.first.map(|guess| game.spell(guess)),
             max_guesses: request.max_guesses.map(Into::into),
+            then_worst: request.then_worst,
+            part: if let Extent::Share(share) = request.extent { Some(share) } else { None },
             optimal: solution.is_optimal(),
             lower_bound: solution.lower_bound,
             stopped: solution.was_stopped,

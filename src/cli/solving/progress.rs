@@ -2,48 +2,56 @@
 
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
 use crate::console::Screen;
-use crate::solver::{Progress, Stage};
+use crate::solver::{Progress, SearchStatus, Stage};
 
 const STEPS: u64 = 1000;
+/// Before this much of a stage is done, its pace says nothing.
+const TELLING_FRACTION: f64 = 0.02;
 const REDRAW: Duration = Duration::from_millis(150);
 
 /// Runs `work` under a bar that is gone when it ends, if the screen can take one.
-pub fn showing<T>(screen: Screen, work: impl FnOnce(&Progress) -> T) -> T {
-    let progress = &Progress::default();
+pub fn showing<T>(screen: Screen, progress: &Progress, work: impl FnOnce() -> T) -> T {
     if !screen.progress {
-        return work(progress);
+        return work();
     }
     thread::scope(|scope| {
         let (_working, ended) = mpsc::channel::<()>();
         scope.spawn(move || {
             let style =
-                ProgressStyle::with_template("{bar:20} {percent:>3}% {elapsed:>3}  {wide_msg}");
+                ProgressStyle::with_template("{bar:10} {percent:>3}% {elapsed:>3}  {wide_msg}");
             let bar = ProgressBar::new(STEPS).with_style(style.expect("the template is valid"));
+            let (mut stage, mut started) = (Stage::FirstStrategy, Instant::now());
             while ended.recv_timeout(REDRAW) == Err(RecvTimeoutError::Timeout) {
-                bar.set_position((progress.fraction() * STEPS as f64) as u64);
-                bar.set_message(message(progress));
+                let (status, done) = (progress.status(), progress.fraction());
+                if status.stage != stage {
+                    (stage, started) = (status.stage, Instant::now());
+                }
+                let left = (done >= TELLING_FRACTION)
+                    .then(|| started.elapsed().mul_f64((1.0 - done) / done));
+                bar.set_position((done * STEPS as f64) as u64);
+                bar.set_message(message(status, left));
             }
             bar.finish_and_clear();
         });
-        work(progress)
+        work()
     })
 }
 
-fn message(progress: &Progress) -> String {
-    let standing = progress.standing();
-    let stage = match standing.stage {
+/// `left` is for the stage.
+fn message(status: SearchStatus, left: Option<Duration>) -> String {
+    let stage = match status.stage {
         Stage::FirstStrategy => "building a strategy".to_owned(),
         Stage::Within(guesses) => format!("trying for {guesses} guesses"),
         Stage::Widening(width) => format!("trying the best {width} guesses"),
         Stage::Proving => "proving".to_owned(),
     };
-    match standing.best {
-        Some((total, worst)) => format!("{stage}; from total {total}, worst {worst}"),
-        None => stage,
-    }
+    let SearchStatus { total, worst, lower_bound, .. } = status;
+    let best = total.map(|total| format!("total {total}, worst {worst}, bound {lower_bound}; "));
+    let left = left.map(|left| format!(", about {:#} left", HumanDuration(left)));
+    format!("{}{stage}{}", best.unwrap_or_default(), left.unwrap_or_default())
 }

@@ -4,6 +4,7 @@ use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::checkpoint::Checkpointing;
 use super::{figures, progress};
 use crate::cli::context::parse_seconds;
 use crate::cli::game::GameArguments;
@@ -11,7 +12,9 @@ use crate::cli::outputs::{self, OutputKind};
 use crate::cli::{Context, Failure, Outcome};
 use crate::files;
 use crate::rules::Game;
-use crate::solver::{Method, Objective, Solution, SolveError, SolveOptions, Summary, solve};
+use crate::solver::{
+    Extent, Method, Objective, Progress, Share, Solution, SolveError, SolveOptions, Summary, solve,
+};
 
 #[derive(Debug, clap::Args)]
 pub struct SolveArguments {
@@ -20,6 +23,9 @@ pub struct SolveArguments {
     /// What to make as small as possible
     #[arg(long, value_name = "WHAT", default_value = "total")]
     minimize: Objective,
+    /// Among the strategies of the least total, find one with the least worst case
+    #[arg(long)]
+    then_worst: bool,
     /// How to choose the guesses
     #[arg(long, default_value = "exact")]
     method: Method,
@@ -35,9 +41,21 @@ pub struct SolveArguments {
     /// Stop after S seconds, as on Ctrl-C, with the best strategy so far
     #[arg(long, value_name = "S", value_parser = parse_seconds)]
     time_limit: Option<Duration>,
+    /// Save the progress to FILE at least every 30 s, and go on from what it has
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
+    /// Do only the Ith of N shares of the proof, for `guesswork join`
+    #[arg(long, value_name = "I/N", requires = "checkpoint", conflicts_with = "out", value_parser = parse_share)]
+    part: Option<Share>,
+    #[command(flatten)]
+    result: ResultOptions,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct ResultOptions {
     /// Write the strategy to FILE, as JSON
     #[arg(long, value_name = "FILE")]
-    out: Option<PathBuf>,
+    pub out: Option<PathBuf>,
     /// Print the figures as one JSON object
     #[arg(long)]
     json: bool,
@@ -47,8 +65,24 @@ fn at_least_one<Count: std::str::FromStr>(text: &str) -> Result<Count, &'static 
     text.parse().or(Err("expected a whole number, at least 1"))
 }
 
+fn parse_share(text: &str) -> Result<Share, &'static str> {
+    let share = text.split_once('/').and_then(|(number, count)| {
+        Some(Share { number: number.parse().ok()?, count: count.parse().ok()? })
+    });
+    share
+        .filter(|it| (1..=it.count).contains(&it.number))
+        .ok_or("expected I/N, such as 2/8, with I from 1 to N")
+}
+
 impl SolveArguments {
     fn request(&self, game: &Game) -> Result<SolveOptions, Failure> {
+        if (self.then_worst || self.part.is_some())
+            && (self.minimize, self.method) != (Objective::Total, Method::Exact)
+        {
+            return Err(Failure::usage(
+                "--then-worst and --part are for an exact search of the least total",
+            ));
+        }
         let opening = |text: &String| {
             let refuse = |fault| Failure::usage(format!("cannot open with {text:?}: {fault}"));
             game.parse_typed_guess(text).map_err(refuse)
@@ -60,6 +94,8 @@ impl SolveArguments {
             first: self.first.as_ref().map(opening).transpose()?,
             threads: self.threads,
             time_limit: self.time_limit,
+            then_worst: self.then_worst,
+            extent: self.part.map_or(Extent::Whole, Extent::Share),
         })
     }
 }
@@ -69,27 +105,73 @@ pub fn run(arguments: &SolveArguments, context: &Context) -> Outcome {
     let unlisted = arguments.first.as_ref().filter(|first| game.parse_guess(first).is_err());
     let game = unlisted.and_then(|first| game.with_guess(first)).unwrap_or(game);
     let request = arguments.request(&game)?;
-    outputs::check(OutputKind::Strategy.if_at(&arguments.out), arguments.game.files(), context)?;
-    let screen = context.console.screen();
-    let solution = progress::showing(screen, |bar| solve(&game, &request, &context.interrupt, bar))
-        .map_err(|error| match error {
+    let files = [
+        OutputKind::Strategy.if_at(&arguments.result.out),
+        OutputKind::Checkpoint.if_at(&arguments.checkpoint),
+    ];
+    outputs::check(files.into_iter().flatten(), arguments.game.files(), context)?;
+    let Some(path) = &arguments.checkpoint else {
+        return arguments.result.deliver(
+            &request,
+            &search(&game, &request, &Progress::default(), context)?,
+            context,
+        );
+    };
+    let checkpointing = Checkpointing { path, game: &game, request: &request };
+    let progress = Progress::with_journal(checkpointing.journal()?);
+    let journal = progress.journal.as_ref().expect("it was given one");
+    let solution =
+        checkpointing.while_saving(journal, || search(&game, &request, &progress, context));
+    let saved = checkpointing.save(journal, solution.as_ref().is_ok_and(|it| !it.was_stopped));
+    let status = arguments.result.deliver(&request, &solution?, context);
+    saved?;
+    status
+}
+
+pub fn search(
+    game: &Game,
+    request: &SolveOptions,
+    progress: &Progress,
+    context: &Context,
+) -> Result<Solution, Failure> {
+    let work = || solve(game, request, &context.interrupt, progress);
+    let solution = progress::showing(context.console.screen(), progress, work).map_err(
+        |error| match error {
             SolveError::TooManyThreads => Failure::usage(error),
             _ => error.into(),
-        })?;
+        },
+    )?;
     // Here Ctrl-C asks for the result, but a transcript's time limit must still end its run.
     if context.replay_depth == 0 {
         context.interrupt.clear();
     }
-    // Neither a closed pipe nor a full disk may cost the other result of a long search.
-    let saved = arguments.out.as_deref().map(|path| -> Result<(), Failure> {
-        Ok(files::write_atomically(path, &solution.strategy.to_json()?)?)
-    });
-    let status = context.print(&match arguments.json {
-        true => serde_json::to_string(&Summary::new(&request, &solution))? + "\n",
-        false => describe(&request, &solution),
-    });
-    saved.transpose()?;
-    status
+    Ok(solution)
+}
+
+impl ResultOptions {
+    pub fn deliver(
+        &self,
+        request: &SolveOptions,
+        solution: &Solution,
+        context: &Context,
+    ) -> Outcome {
+        // Neither a closed pipe nor a full disk may cost the other result of a long search.
+        let saved = self.out.as_deref().map(|path| -> Result<(), Failure> {
+            Ok(files::write_atomically(path, &solution.strategy.to_json()?)?)
+        });
+        let status = context.print(&match (self.json, request.extent) {
+            (true, _) => serde_json::to_string(&Summary::new(request, solution))? + "\n",
+            (false, Extent::Share(Share { number, count })) => match solution.was_stopped {
+                true => format!(
+                    "part {number} of {count} was stopped early; the same command goes on with it\n"
+                ),
+                false => format!("part {number} of {count} is done\n"),
+            },
+            (false, _) => describe(request, solution),
+        });
+        saved.transpose()?;
+        status
+    }
 }
 
 fn describe(request: &SolveOptions, solution: &Solution) -> String {
@@ -105,7 +187,12 @@ fn describe(request: &SolveOptions, solution: &Solution) -> String {
         Objective::Worst => "worst case",
     };
     let proof = if solution.is_optimal() {
-        format!("optimal: no strategy{conditions} has a lower {measure}")
+        let tie = match (request.then_worst, solution.was_stopped) {
+            (false, _) => "",
+            (true, false) => ", or the same with a lower worst case",
+            (true, true) => "; the search for a lower worst case was stopped early",
+        };
+        format!("optimal: no strategy{conditions} has a lower {measure}{tie}")
     } else {
         let ending = if solution.was_stopped { "stopped early" } else { "a one-step rule" };
         format!("{ending}: the least {measure}{conditions} is at least {bound}")

@@ -1,7 +1,7 @@
 //! How far a search has come, for a progress bar.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
 
 const WHOLE: u32 = 100_000;
 
@@ -30,20 +30,33 @@ impl Span {
 }
 
 #[derive(Debug, Default)]
-pub struct Gauge(AtomicU32);
+pub struct Gauge {
+    done: AtomicU32,
+    /// The guesses by which the plan has been improved.
+    saved: AtomicU64,
+}
 
 impl Gauge {
     pub fn finish(&self, span: Span) {
         if !span.is_empty() {
-            self.0.fetch_max(span.start + span.length, Ordering::Relaxed);
+            self.done.fetch_max(span.start + span.length, Ordering::Relaxed);
         }
     }
 
     pub fn reset(&self) {
-        self.0.store(0, Ordering::Relaxed);
+        self.done.store(0, Ordering::Relaxed);
+        self.saved.store(0, Ordering::Relaxed);
+    }
+
+    pub fn save(&self, guesses: u64) {
+        self.saved.fetch_add(guesses, Ordering::Relaxed);
+    }
+
+    pub fn saved(&self) -> u64 {
+        self.saved.load(Ordering::Relaxed)
     }
 
     pub fn fraction(&self) -> f64 {
-        f64::from(self.0.load(Ordering::Relaxed)) / f64::from(WHOLE)
+        f64::from(self.done.load(Ordering::Relaxed)) / f64::from(WHOLE)
     }
 }

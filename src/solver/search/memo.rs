@@ -13,7 +13,8 @@ const SHARDS: usize = 64;
 const SHARD_ENTRIES: usize = 114_688;
 
 /// What is known of a set's cost.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[serde(untagged)]
 pub enum Verdict {
     AtLeast(Cost),
     Exactly(Cost, CodeId),
@@ -35,6 +36,10 @@ impl Verdict {
     /// Whether a search with this budget has nothing left to do.
     pub fn settles(self, budget: Cost) -> bool {
         self.guess().is_some() || self.cost() >= budget
+    }
+
+    pub fn or_stronger(self, other: Self) -> Self {
+        if self.guess().is_none() && other.settles(self.cost()) { other } else { self }
     }
 }
 
@@ -63,9 +68,7 @@ impl Memo {
             shard.extend(entries.drain(SHARD_ENTRIES / 2..));
         }
         let known = shard.entry(key.under(cap)).or_insert(verdict);
-        if known.guess().is_none() && verdict.settles(known.cost()) {
-            *known = verdict;
-        }
+        *known = known.or_stronger(verdict);
         *known
     }
 }

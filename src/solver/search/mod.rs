@@ -7,6 +7,7 @@ mod cell_sizes;
 mod effort;
 mod floor;
 mod gauge;
+mod journal;
 mod legal;
 mod memo;
 mod node;
@@ -15,6 +16,7 @@ mod rated;
 mod rating;
 mod rule;
 mod set_key;
+mod sharing;
 mod symmetry;
 mod total;
 mod worst;
@@ -23,15 +25,21 @@ pub use board::{Board, CodeId, Member};
 pub use bounds::{Cap, Cost, IMPOSSIBLE};
 pub use effort::{Effort, Stopped};
 pub use gauge::{Gauge, Span};
+pub use journal::{Journal, JournalEntry, Share};
+use journal::{Question, Visit};
 pub use legal::Legal;
 use memo::Memo;
 pub use node::Node;
 pub use plan::{Opening, Plan};
 pub use rule::Rule;
+use set_key::SetKey;
 pub use symmetry::Symmetry;
 
 /// A smaller set is not worth handing to another thread. Tests share sets that the oracle can check.
 const SHARED_SIZE: usize = if cfg!(test) { 8 } else { 100 };
+
+/// A smaller set never takes long enough for a journal. Tests note sets that the oracle can check.
+const JOURNALED_SIZE: usize = if cfg!(test) { 4 } else { 25 };
 
 pub struct Search<'a> {
     pub board: &'a Board,
@@ -44,6 +52,7 @@ pub struct Search<'a> {
     is_parallel: bool,
     memo: Memo,
     feasible: Memo,
+    journal: Option<&'a Journal>,
 }
 
 impl<'a> Search<'a> {
@@ -55,11 +64,34 @@ impl<'a> Search<'a> {
         estimates: &'a [u64],
     ) -> Self {
         let (memo, feasible) = (Memo::new(), Memo::new());
-        Self { board, effort, gauge, estimates, width: None, is_parallel: false, memo, feasible }
+        Self {
+            board,
+            effort,
+            gauge,
+            estimates,
+            width: None,
+            is_parallel: false,
+            memo,
+            feasible,
+            journal: None,
+        }
     }
 
     pub fn of_width(self, width: Option<usize>) -> Self {
         Self { width, ..self }
+    }
+
+    pub fn with_journal(self, journal: Option<&'a Journal>) -> Self {
+        Self { journal, ..self }
+    }
+
+    fn visit(&self, question: Question, node: Node, key: SetKey) -> Option<Visit<'a>> {
+        let journal = self.journal.filter(|_| node.set.len() >= JOURNALED_SIZE)?;
+        Some(journal.visit(question, key.under(node.cap)))
+    }
+
+    fn total_question(&self) -> Question {
+        self.width.map_or(Question::Total, Question::NarrowTotal)
     }
 
     /// Uses the threads of the pool that it is called in.

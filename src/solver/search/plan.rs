@@ -36,6 +36,11 @@ impl Plan {
         self.worst = 1 + self.branches.iter().map(|next| next.worst).max().unwrap_or(0);
     }
 
+    /// In the order of the partition's cells.
+    pub(super) fn branch_totals(&self) -> impl Iterator<Item = Cost> {
+        self.branches.iter().map(|next| next.total)
+    }
+
     pub fn histogram(&self) -> Histogram {
         let (mut histogram, mut unvisited) = (Histogram::default(), vec![(self, 1)]);
         while let Some((plan, guesses)) = unvisited.pop() {
@@ -128,6 +133,7 @@ impl Search<'_> {
                 if let Some(guess) = verdict.guess().filter(|_| verdict.cost() < plan.total) {
                     let better = self.cheapest_plan(node, guess)?;
                     if better.total < plan.total {
+                        self.gauge.save(plan.total - better.total);
                         *plan = better;
                     }
                 }
@@ -136,6 +142,30 @@ impl Search<'_> {
             Ok(())
         };
         self.with_table_if_small(node, work)
+    }
+
+    /// Replaces `plan` if one of the `count` most promising openings does better, as far as this search tells.
+    pub fn try_openings(
+        self,
+        root: Node,
+        plan: &mut Plan,
+        count: usize,
+        width: usize,
+    ) -> Result<(), Stopped> {
+        let openings = self.best_rated(root, plan.total)?.0;
+        let narrow = self.of_width(Some(width));
+        narrow.board.with_table(root, |root| {
+            for (index, opening) in openings.iter().take(count).enumerate() {
+                let span = Span::ALL.part(index..index + 1, count);
+                if narrow.cost_of_guess(root, opening.guess, plan.total, span)? < plan.total {
+                    let better = narrow.cheapest_plan(root, opening.guess)?;
+                    narrow.gauge.save(plan.total.saturating_sub(better.total));
+                    *plan = std::cmp::min_by_key(plan.clone(), better, |it| it.total);
+                }
+                narrow.gauge.finish(span);
+            }
+            Ok(())
+        })
     }
 
     fn improve_branches(&self, node: Node, plan: &mut Plan, span: Span) -> Result<(), Stopped> {

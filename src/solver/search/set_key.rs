@@ -4,7 +4,9 @@ use super::bounds::Cap;
 use crate::chance::Chance;
 
 /// The exclusive or of 128 random bits for each of its members.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize,
+)]
 pub struct SetKey(pub(super) [u64; 2]);
 
 impl SetKey {

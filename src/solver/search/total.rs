@@ -8,6 +8,7 @@ use super::board::CodeId;
 use super::bounds::{Cost, IMPOSSIBLE};
 use super::effort::Stopped;
 use super::gauge::Span;
+use super::journal::Visit;
 use super::memo::Verdict;
 use super::node::Node;
 use super::rated::RatedGuess;
@@ -27,17 +28,23 @@ impl Search<'_> {
         if known.settles(budget) {
             return Ok(known);
         }
+        let visit = self.visit(self.total_question(), node, key);
+        if let Some(noted) =
+            visit.as_ref().and_then(|it| it.verdict).filter(|it| it.settles(budget))
+        {
+            return Ok(self.memo.learn(key, node.cap, noted));
+        }
+        let try_all = |node: Node, known, budget| {
+            self.try_guesses(node, known, budget, span, visit.as_ref(), |_, _| true)
+        };
         let verdict = self.board.with_table(node, |node| {
             // A small set often meets its bound, and few guesses are in the running for that.
             if node.set.len() <= SMALL && known.cost() + 1 < budget {
-                known = self.try_guesses(node, known, known.cost() + 1, span)?;
+                known = try_all(node, known, known.cost() + 1)?;
             }
-            if known.settles(budget) {
-                Ok(known)
-            } else {
-                self.try_guesses(node, known, budget, span)
-            }
+            if known.settles(budget) { Ok(known) } else { try_all(node, known, budget) }
         })?;
+        visit.into_iter().for_each(|visit| visit.close(verdict));
         Ok(self.memo.learn(key, node.cap, verdict))
     }
 
@@ -108,23 +115,42 @@ impl Search<'_> {
         Ok(self.memo.learn(key, node.cap, verdict))
     }
 
-    fn try_guesses(
+    /// `is_wanted` gets each guess with its rank. Unless it takes all, the result is no fact about the set.
+    pub(super) fn try_guesses(
         &self,
         node: Node,
         known: Verdict,
         budget: Cost,
         span: Span,
+        visit: Option<&Visit<'_>>,
+        is_wanted: impl Fn(usize, CodeId) -> bool + Sync,
     ) -> Result<Verdict, Stopped> {
         let (rated_guesses, rating) = self.best_rated(node, budget)?;
         let node = Node { branching: rating.branching, ..node };
         let floor = known.cost().max(rating.least_bound);
         let floor = floor.max(node.branching.least_total(node.set.len()));
-        let best = Mutex::new(Verdict::AtLeast(budget));
+        let noted = visit.iter().flat_map(|it| it.guesses.values().copied());
+        let cheapest = noted
+            .filter(|it| it.guess().is_some() && it.cost() < budget)
+            .min_by_key(|it| (it.cost(), it.guess()));
+        let best = Mutex::new(cheapest.unwrap_or(Verdict::AtLeast(budget)));
         let best = || best.lock().expect("no holder panics");
         let enter = |(index, rated): (usize, &RatedGuess)| {
             let (to_beat, span) = (best().cost(), span.part(index..index + 1, rated_guesses.len()));
-            if rated.bound.max(floor) < to_beat {
+            let noted = visit.and_then(|it| it.guesses.get(&rated.guess)).map_or(0, |it| it.cost());
+            if rated.bound.max(floor).max(noted) < to_beat && is_wanted(index, rated.guess) {
                 let cost = self.cost_of_guess(node, rated.guess, to_beat, span)?;
+                if let Some(visit) = visit {
+                    let is_exact = cost < to_beat;
+                    visit.note_guess(
+                        rated.guess,
+                        if is_exact {
+                            Verdict::Exactly(cost, rated.guess)
+                        } else {
+                            Verdict::AtLeast(cost)
+                        },
+                    );
+                }
                 let mut best = best();
                 if cost < best.cost() {
                     *best = Verdict::Exactly(cost, rated.guess);

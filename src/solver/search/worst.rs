@@ -7,6 +7,7 @@ use super::board::CodeId;
 use super::bounds::{Cost, IMPOSSIBLE};
 use super::effort::Stopped;
 use super::gauge::Span;
+use super::journal::{Question, Visit};
 use super::memo::Verdict;
 use super::node::Node;
 use super::rated::RatedGuess;
@@ -27,14 +28,26 @@ impl Search<'_> {
         if let Some(known) = self.feasible.recall(key, node.cap) {
             return Ok(known.guess());
         }
-        let found = self.board.with_table(node, |node| self.first_within_cap(node, span))?;
+        let visit = self.visit(Question::WithinCap, node, key);
+        if let Some(noted) = visit.as_ref().and_then(|it| it.verdict) {
+            return Ok(self.feasible.learn(key, node.cap, noted).guess());
+        }
+        let found = self
+            .board
+            .with_table(node, |node| self.first_within_cap(node, span, visit.as_ref()))?;
         // The size stands in for a cost, so that the memo keeps the large sets.
         let worth = size as Cost;
         let verdict = found.map_or(Verdict::AtLeast(worth), |guess| Verdict::Exactly(worth, guess));
+        visit.into_iter().for_each(|visit| visit.close(verdict));
         Ok(self.feasible.learn(key, node.cap, verdict).guess())
     }
 
-    fn first_within_cap(&self, node: Node, span: Span) -> Result<Option<CodeId>, Stopped> {
+    fn first_within_cap(
+        &self,
+        node: Node,
+        span: Span,
+        visit: Option<&Visit<'_>>,
+    ) -> Result<Option<CodeId>, Stopped> {
         let (size, mut budget) = (node.set.len(), IMPOSSIBLE);
         if !node.cap.allows(3) {
             // The next guess must separate all, which costs twice the size at most.
@@ -48,7 +61,12 @@ impl Search<'_> {
         let node = Node { branching: rating.branching, ..node };
         let attempt = |(index, rated): (usize, &RatedGuess)| {
             let span = span.part(index..index + 1, rated_guesses.len());
-            let works = self.guess_meets_cap(node, rated.guess, span);
+            let has_failed = visit.is_some_and(|it| it.guesses.contains_key(&rated.guess));
+            let works =
+                if has_failed { Ok(false) } else { self.guess_meets_cap(node, rated.guess, span) };
+            if let Some(visit) = visit.filter(|_| !has_failed && works == Ok(false)) {
+                visit.note_guess(rated.guess, Verdict::AtLeast(IMPOSSIBLE));
+            }
             self.gauge.finish(span);
             works.map(|works| works.then_some(rated.guess)).transpose()
         };

@@ -27,6 +27,7 @@ fn request(engine: &Engine, game: &Game, options: &Map) -> Native<SolveOptions> 
             "hard" | "consistent" => {}
             "minimize" => request.objective = expect_name(option, &name()?, &Objective::ALL)?,
             "method" => request.method = expect_name(option, &name()?, &Method::ALL)?,
+            "then_worst" => request.then_worst = crate::script::library::is_truthy(value),
             "first" => request.first = Some(expect_guess(engine, game, value)?),
             "threads" => request.threads = Some(count()?),
             "max_guesses" => {
@@ -38,10 +39,15 @@ fn request(engine: &Engine, game: &Game, options: &Map) -> Native<SolveOptions> 
                 request.time_limit = Duration::try_from_secs_f64(seconds).ok();
             }
             _ => {
-                let known = "minimize, method, max_guesses, first, threads, time_limit, hard and consistent";
+                let known = "minimize, then_worst, method, max_guesses, first, threads, time_limit, hard and consistent";
                 return Err(thrown(format!("solve has no option {option:?}, only {known}")));
             }
         }
+    }
+    if request.then_worst
+        && (request.objective, request.method) != (Objective::Total, Method::Exact)
+    {
+        return Err(thrown("then_worst is for an exact search of the least total"));
     }
     Ok(request)
 }
@@ -49,7 +55,7 @@ fn request(engine: &Engine, game: &Game, options: &Map) -> Native<SolveOptions> 
 #[export_module]
 pub mod solve {
     /// The best strategy for a game, as a map with the fields of `guesswork solve --json` and the
-    /// strategy's `tree`. A map of options may follow: `minimize`, `method`, `max_guesses`, `first`,
+    /// strategy's `tree`. A map of options may follow: `minimize`, `then_worst`, `method`, `max_guesses`, `first`,
     /// `threads`, `time_limit`, `hard` and `consistent`. A cap that no strategy meets is an error.
     /// In place of a game, it takes a set of candidates.
     ///

@@ -1,0 +1,68 @@
+//! What another thread may watch, and save, while a game is being solved.
+
+use std::sync::{Mutex, MutexGuard};
+
+use super::search::{Gauge, Journal};
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Stage {
+    #[default]
+    FirstStrategy,
+    /// Looking for a strategy within this many guesses.
+    Within(u32),
+    /// Trying this many guesses in each position.
+    Widening(usize),
+    Proving,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct SearchStatus {
+    pub stage: Stage,
+    /// The total of the best strategy so far.
+    pub total: Option<u64>,
+    /// Its worst case at the start of the stage.
+    pub worst: u32,
+    /// On what is being minimized.
+    pub lower_bound: u64,
+}
+
+#[derive(Debug, Default)]
+pub struct Progress {
+    status: Mutex<SearchStatus>,
+    pub(super) gauge: Gauge,
+    /// The search reads it and adds to it.
+    pub journal: Option<Journal>,
+}
+
+impl Progress {
+    pub fn with_journal(journal: Journal) -> Self {
+        Self { journal: Some(journal), ..Self::default() }
+    }
+
+    pub fn status(&self) -> SearchStatus {
+        let status = self.lock();
+        SearchStatus {
+            total: status.total.map(|total| total.saturating_sub(self.gauge.saved())),
+            ..*status
+        }
+    }
+
+    /// Roughly how much of the stage is done, from 0 to 1.
+    pub fn fraction(&self) -> f64 {
+        self.gauge.fraction()
+    }
+
+    pub(super) fn begin(&self, stage: Stage, total: u64, worst: u32) {
+        let mut status = self.lock();
+        *status = SearchStatus { stage, total: Some(total), worst, ..*status };
+        self.gauge.reset();
+    }
+
+    pub(super) fn set_lower_bound(&self, bound: u64) {
+        self.lock().lower_bound = bound;
+    }
+
+    fn lock(&self) -> MutexGuard<'_, SearchStatus> {
+        self.status.lock().expect("no holder panics")
+    }
+}
