@@ -253,4 +253,9 @@ fn a_class_is_not_graded_with_a_command_that_works_for_nobody() {
             folder.run(&["grade", "bagels", "--submissions", "class", "--program", program], "");
         ran.shows(1, complaint).shows(1, "loose.rb is in no subfolder");
     }
+    let alone = folder.run(&["grade", "bagels", "--program", "rubby", "--csv", "a.csv"], "");
+    assert!(
+        alone.shows(1, "there is no program rubby").stdout.is_empty()
+            && !folder.path("a.csv").exists()
+    );
 }

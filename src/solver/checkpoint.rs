@@ -7,7 +7,7 @@ use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
 use super::search::{Journal, JournalEntry, Share};
-use super::{Extent, SolveOptions};
+use super::{ProofExtent, SolveOptions};
 use crate::rules::{BadGameFile, Game, GameFile};
 
 /// Raise it when the keys of sets, the order of codes or the meaning of a verdict changes.
@@ -79,7 +79,7 @@ impl Checkpoint {
             first: request.first.map(|guess| game.spell(guess)),
             max_guesses: request.max_guesses,
             then_worst: request.then_worst,
-            part: if let Extent::Share(share) = request.extent { Some(share) } else { None },
+            part: if let ProofExtent::Share(share) = request.extent { Some(share) } else { None },
             finished: is_finished,
             entries: journal.entries(),
         };
@@ -111,7 +111,7 @@ impl Checkpoint {
             .map(|text| game.parse_guess(&text))
             .transpose()
             .or(Err(BadCheckpoint::Damaged))?;
-        let extent = part.map_or(Extent::Whole, Extent::Share);
+        let extent = part.map_or(ProofExtent::Whole, ProofExtent::Share);
         let request =
             SolveOptions { first, max_guesses, then_worst, extent, ..SolveOptions::default() };
         Ok(Self { game, request, is_finished: finished, entries })
@@ -156,10 +156,10 @@ mod tests {
             dropped: Index,
         ) {
             let request = SolveOptions { max_guesses: cap.and_then(NonZero::new), then_worst: true, ..SolveOptions::default() };
-            let share = |number| run(&game, SolveOptions { extent: Extent::Share(Share { number, count }), ..request }, Vec::new());
+            let share = |number| run(&game, SolveOptions { extent: ProofExtent::Share(Share { number, count }), ..request }, Vec::new());
             let mut entries: Vec<JournalEntry> = (1..=count).filter_map(share).flat_map(|(_, entries)| entries).collect();
             entries.truncate(dropped.index(2 * entries.len() + 1));
-            let joined = run(&game, SolveOptions { extent: Extent::Joined, ..request }, entries);
+            let joined = run(&game, SolveOptions { extent: ProofExtent::Joined, ..request }, entries);
 
             let (mut oracle, all) = (Oracle::new(&game), Vec::from_iter(game.secrets()));
             let total = oracle.total(&all, cap);

@@ -36,7 +36,8 @@ pub use players::{
 pub use progress::{Progress, SearchStatus, Stage};
 pub use search::{Journal, Share};
 pub use solve::{
-    Extent, Method, Objective, Solution, SolveError, SolveOptions, check_size, solve, solve_among,
+    Method, Objective, ProofExtent, Solution, SolveError, SolveOptions, check_size, solve,
+    solve_among,
 };
 pub use strategy::{Histogram, Strategy, Tree, VerifyError};
 pub use summary::{Figures, Summary};

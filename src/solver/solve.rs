@@ -74,7 +74,7 @@ impl Method {
 
 /// How much of a proof of the least total a search does.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Extent {
+pub enum ProofExtent {
     #[default]
     Whole,
     /// Its results are in the journal.
@@ -94,7 +94,7 @@ pub struct SolveOptions {
     pub time_limit: Option<Duration>,
     /// Whether the strategy must have the least worst case among those of the least total.
     pub then_worst: bool,
-    pub extent: Extent,
+    pub extent: ProofExtent,
 }
 
 #[derive(Debug, Clone)]
@@ -305,7 +305,7 @@ impl Solving<'_> {
         self.improve_narrowly(root, plan, opening)?;
         self.begin(Stage::Proving, plan);
         let search = self.search();
-        if let Extent::Share(share) = self.request.extent {
+        if let ProofExtent::Share(share) = self.request.extent {
             return search.prove_share(root, plan, opening, share);
         }
         let proof = search.improve(root, plan, opening, Span::ALL);
@@ -326,7 +326,7 @@ impl Solving<'_> {
     ) -> Result<(), Stopped> {
         // All shares of a proof must start from one strategy, and threads would vary it.
         let search = || {
-            if self.request.extent == Extent::Whole {
+            if self.request.extent == ProofExtent::Whole {
                 self.search()
             } else {
                 self.search_on_one_thread()
@@ -365,7 +365,8 @@ impl Solving<'_> {
 
     /// Lowers the worst case of a plan of the least total, for as long as that total allows.
     fn break_tie(&self, plan: &mut Plan, least_worst: u32) -> Result<(), Stopped> {
-        let is_wanted = self.request.then_worst && !matches!(self.request.extent, Extent::Share(_));
+        let is_wanted =
+            self.request.then_worst && !matches!(self.request.extent, ProofExtent::Share(_));
         while is_wanted && plan.worst > least_worst {
             let cap = plan.worst - 1;
             self.begin(Stage::Within(cap), plan);

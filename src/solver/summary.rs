@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Extent, Histogram, Method, Objective, Share, Solution, SolveOptions};
+use super::{Histogram, Method, Objective, ProofExtent, Share, Solution, SolveOptions};
 use crate::rules::{Game, GuessRule};
 
 #[derive(Serialize)]
@@ -74,7 +74,7 @@ impl<'a> Summary<'a> {
             first: request.first.map(|guess| game.spell(guess)),
             max_guesses: request.max_guesses.map(Into::into),
             then_worst: request.then_worst,
-            part: if let Extent::Share(share) = request.extent { Some(share) } else { None },
+            part: if let ProofExtent::Share(share) = request.extent { Some(share) } else { None },
             optimal: solution.is_optimal(),
             lower_bound: solution.lower_bound,
             stopped: solution.was_stopped,

@@ -74,6 +74,7 @@ pub fn run(arguments: &GradeArguments, context: &Context) -> Outcome {
     };
 
     let Some(submissions) = arguments.class.submissions(context)? else {
+        program.find_program()?;
         let workplaces = Workplaces::prepare([&program], None, &arguments.class, context)?;
         let (program, _copy) = workplaces.place_or_stop(program, Path::new("."))?;
         let checks = grade(program.clone(), context)?;

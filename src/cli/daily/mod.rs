@@ -150,8 +150,9 @@ fn share_grid(round: &Round<'_>, date: NaiveDate, record: &DailyRecord) -> Strin
 /// The review knows no more of the secret than a player does.
 fn offer_review(listed: &Game, round: &Round<'_>, context: &Context) -> Outcome {
     let is_wanted = |answer: String| answer.trim().to_lowercase().starts_with('y');
-    let can_ask = !round.moves.is_empty() && context.console.is_interactive();
-    if !can_ask || !context.console.read_line("\nReview the game (y/n)? ")?.is_some_and(is_wanted) {
+    if round.moves.is_empty()
+        || !context.console.read_line("\nReview the game (y/n)? ")?.is_some_and(is_wanted)
+    {
         return Ok(Status::SUCCESS);
     }
     let game = if listed.has_words() { listed } else { &round.game };

@@ -7,7 +7,7 @@ use super::checkpoint;
 use super::solve::{ResultOptions, search};
 use crate::cli::outputs::{self, OutputKind};
 use crate::cli::{Context, Failure, Outcome};
-use crate::solver::{Checkpoint, Extent, Journal, Progress, Share, SolveOptions};
+use crate::solver::{Checkpoint, Journal, Progress, ProofExtent, Share, SolveOptions};
 
 const NUMBERS_SHOWN: usize = 20;
 
@@ -30,7 +30,7 @@ pub fn run(arguments: &JoinArguments, context: &Context) -> Outcome {
     for path in &arguments.parts {
         let Checkpoint { game, request, is_finished, entries } = checkpoint::read(path)?;
         let refuse = |what: &str| Failure::new(format!("{} {what}", path.display()));
-        let Extent::Share(Share { number, count }) = request.extent else {
+        let ProofExtent::Share(Share { number, count }) = request.extent else {
             return Err(refuse("is the checkpoint of a whole search, and not of a --part"));
         };
         let terms = (game, request.first, request.max_guesses, request.then_worst, count);
@@ -57,7 +57,7 @@ pub fn run(arguments: &JoinArguments, context: &Context) -> Outcome {
         max_guesses,
         then_worst,
         threads: arguments.threads,
-        extent: Extent::Joined,
+        extent: ProofExtent::Joined,
         ..SolveOptions::default()
     };
     let solution = search(&game, &request, &Progress::with_journal(journal), context)?;

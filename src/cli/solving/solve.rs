@@ -13,7 +13,8 @@ use crate::cli::{Context, Failure, Outcome};
 use crate::files;
 use crate::rules::Game;
 use crate::solver::{
-    Extent, Method, Objective, Progress, Share, Solution, SolveError, SolveOptions, Summary, solve,
+    Method, Objective, Progress, ProofExtent, Share, Solution, SolveError, SolveOptions, Summary,
+    solve,
 };
 
 #[derive(Debug, clap::Args)]
@@ -95,7 +96,7 @@ impl SolveArguments {
             threads: self.threads,
             time_limit: self.time_limit,
             then_worst: self.then_worst,
-            extent: self.part.map_or(Extent::Whole, Extent::Share),
+            extent: self.part.map_or(ProofExtent::Whole, ProofExtent::Share),
         })
     }
 }
@@ -161,7 +162,7 @@ impl ResultOptions {
         });
         let status = context.print(&match (self.json, request.extent) {
             (true, _) => serde_json::to_string(&Summary::new(request, solution))? + "\n",
-            (false, Extent::Share(Share { number, count })) => match solution.was_stopped {
+            (false, ProofExtent::Share(Share { number, count })) => match solution.was_stopped {
                 true => format!(
                     "part {number} of {count} was stopped early; the same command goes on with it\n"
                 ),

@@ -54,13 +54,13 @@ impl Sandbox {
     /// Lets programs read the system, `extra`, and where each of `programs` is installed. The paths
     /// of `private` stay closed even if they lie inside one of those.
     pub fn new(programs: &[PathBuf], extra: &[PathBuf], private: &[PathBuf]) -> Self {
+        let own = [std::env::current_dir().ok(), Some(std::env::temp_dir()), std::env::home_dir()];
+        let private = resolved(private.iter().cloned().chain(own.into_iter().flatten()));
         let roots = (SYSTEM_FOLDERS.iter().map(PathBuf::from))
             .chain(std::env::current_exe())
             .chain(std::env::var_os("JAVA_HOME").map(PathBuf::from))
-            .chain(programs.iter().flat_map(|program| installation(program)))
+            .chain(programs.iter().flat_map(|program| installation(program, &private)))
             .chain(extra.iter().cloned());
-        let own = [std::env::current_dir().ok(), Some(std::env::temp_dir()), std::env::home_dir()];
-        let private = resolved(private.iter().cloned().chain(own.into_iter().flatten()));
         let readable = resolved(roots).into_iter().flat_map(|root| without(root, &private));
         Self { readable: readable.collect() }
     }
@@ -90,10 +90,12 @@ fn resolved(paths: impl Iterator<Item = PathBuf>) -> Vec<PathBuf> {
 }
 
 /// The program, and the folder that holds its `bin`, which is where its libraries are.
-fn installation(program: &Path) -> Vec<PathBuf> {
+fn installation(program: &Path, private: &[PathBuf]) -> Vec<PathBuf> {
     let is_mixed = |prefix: &Path| {
         let home = std::env::home_dir().unwrap_or_default();
-        home.starts_with(prefix) || MIXED_FOLDERS.iter().any(|name| home.join(name) == prefix)
+        private.iter().any(|path| path == prefix)
+            || home.starts_with(prefix)
+            || MIXED_FOLDERS.iter().any(|name| home.join(name) == prefix)
     };
     let widen = |file: PathBuf| {
         let folder = file.parent().filter(|it| it.ends_with("bin") || it.ends_with("shims"));
@@ -130,9 +132,11 @@ mod tests {
     }
 
     #[test]
-    fn a_program_brings_its_installation_but_never_the_home() {
-        assert_eq!(installation("/absent/jdk/bin/java".as_ref()), [Path::new("/absent/jdk")]);
+    fn a_program_brings_its_installation_but_never_a_private_folder() {
+        let (java, jdk) = (Path::new("/absent/jdk/bin/java"), Path::new("/absent/jdk"));
+        assert_eq!(installation(java, &[]), [jdk]);
+        assert_eq!(installation(java, &[jdk.to_owned()]), [java]);
         let in_home = std::env::home_dir().unwrap().join("bin/absent");
-        assert_eq!(installation(&in_home), [in_home]);
+        assert_eq!(installation(&in_home, &[]), [in_home]);
     }
 }
