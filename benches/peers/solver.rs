@@ -37,6 +37,24 @@ const RACES: [Race; 4] = [
     },
 ];
 
+struct WordleRace {
+    ours: &'static str,
+    selby: &'static str,
+    total: u64,
+    is_proof: bool,
+}
+
+const WORDLE_RACES: [WordleRace; 3] = [
+    WordleRace { ours: "wordle --first salet", selby: "-w salet", total: 7920, is_proof: true },
+    WordleRace {
+        ours: "wordle --first salet --hard --max-guesses 6",
+        selby: "-w salet -H",
+        total: 8122,
+        is_proof: true,
+    },
+    WordleRace { ours: "wordle --time-limit 1.5", selby: "-n10", total: 7920, is_proof: false },
+];
+
 /// The arguments, the field, and the value that must be proven for it.
 const PROOFS: [(&str, &str, u64); 5] = [
     ("mastermind --symbols 7 --minimize worst", "worst", 6),
@@ -108,17 +126,16 @@ fn race_selby() {
     else {
         return;
     };
-    for (option, theirs, total) in [("", &[][..], 7920), (" --hard --max-guesses 6", &["-H"], 8122)]
-    {
-        let work = format!("wordle --first salet{option}");
+    for race in &WORDLE_RACES {
+        let WordleRace { ours: work, total, .. } = *race;
         let (ours, figures) = solve(&format!("{work} --threads 1"), &[&answers, &guesses], 3);
-        assert!(figures["total"] == total && figures["optimal"] == true, "{figures}");
+        assert!(figures["total"] == total && figures["optimal"] == race.is_proof, "{figures}");
         let theirs = peer("SELBY").and_then(|mut selby| {
             selby.arg("-h").arg(answers.path()).arg("-a").arg(guesses.path());
-            best_of(3, selby.args(["-w", "salet"]).args(theirs))
+            best_of(3, selby.args(race.selby.split(' ')))
         });
         assert!(theirs.iter().all(|theirs| theirs.stdout.contains(&total.to_string())));
-        print_row(&work, &figures, &ours, theirs);
+        print_row(work, &figures, &ours, theirs);
     }
 }
 

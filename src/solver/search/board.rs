@@ -33,9 +33,15 @@ pub struct Member {
 /// For each candidate, a row of its clues to every guess.
 pub struct ClueRows {
     pub blocks: Vec<Bytes>,
+    pub guess_count: usize,
 }
 
 impl ClueRows {
+    /// The blocks of a row that hold a guess.
+    pub fn used_blocks(&self) -> usize {
+        self.guess_count.div_ceil(LANES)
+    }
+
     #[inline]
     pub fn clue(&self, secret: Member, guess: CodeId) -> u8 {
         self.blocks.as_flattened()[secret.row as usize * LANES + guess as usize]
@@ -89,6 +95,25 @@ impl Board {
     }
 
     pub fn row_blocks(&self) -> usize {
-        self.codes.len().div_ceil(LANES).next_multiple_of(STRIP)
+        row_blocks(self.codes.len())
     }
+
+    /// A table for `guesses`, and `set` with its rows in it. Clues must fit a byte.
+    pub(super) fn clue_rows(&self, set: &[Member], guesses: &Columns) -> (Vec<Member>, ClueRows) {
+        let (guess_count, width) = (guesses.len(), row_blocks(guesses.len()));
+        let mut blocks = vec![[0; LANES]; set.len() * width];
+        let mut set = set.to_vec();
+        for (index, (member, row)) in set.iter_mut().zip(blocks.chunks_mut(width)).enumerate() {
+            member.row = (index * width) as u32;
+            self.scorer.score_guesses(self.code(member.code), guesses, row);
+            // The padding repeats the last guess, so that no lane splits a set as no guess does.
+            let (real, padding) = row.as_flattened_mut().split_at_mut(guess_count);
+            padding.fill(real[guess_count - 1]);
+        }
+        (set, ClueRows { blocks, guess_count })
+    }
+}
+
+pub fn row_blocks(guess_count: usize) -> usize {
+    guess_count.div_ceil(LANES).next_multiple_of(STRIP)
 }

@@ -1,6 +1,6 @@
 //! A rating with one guess in each lane of a vector, read from a table.
 
-use super::board::{Board, ClueRows, CodeId};
+use super::board::{Board, ClueRows, CodeId, row_blocks};
 use super::bounds::{Branching, Cost, IMPOSSIBLE};
 use super::cell_counts::CellCounts;
 use super::node::Node;
@@ -20,8 +20,8 @@ pub fn is_crowded(size: usize, most: usize) -> bool {
     size / 4 > most
 }
 
-pub fn steps(board: &Board, size: usize) -> usize {
-    board.row_blocks() * (20 + size * size.min(board.scorer.clue_count()) / 3)
+pub fn steps(board: &Board, size: usize, guess_count: usize) -> usize {
+    row_blocks(guess_count) * (20 + size * size.min(board.scorer.clue_count()) / 3)
 }
 
 pub struct CountCellSizes<'a, Listener> {
@@ -68,7 +68,7 @@ impl<Listener: FnMut(RatedGuess, &mut Wanted)> Kernel for CountCellSizes<'_, Lis
         let (mut rows, mut tallies) = ([[0; LANES]; MAX_SIZE], [[0; LANES]; MAX_SIZE]);
         let (mut most_cells, mut most_misses) = (zero, zero);
         let mut least_slack = u8::MAX;
-        for block in 0..self.board.row_blocks() {
+        for block in 0..self.table.used_blocks() {
             if self.wanted.is_over() {
                 break;
             }
@@ -170,7 +170,7 @@ impl<Listener: FnMut(RatedGuess, &mut Wanted)> CountCellSizes<'_, Listener> {
                 bound: 2 * self.node.set.len() as Cost - 1 + Cost::from(slack[lane]),
                 weight,
             };
-            if guess < self.board.codes.len() && self.wanted.takes(&rated) {
+            if guess < self.table.guess_count && self.wanted.takes(&rated) {
                 (self.listener)(rated, &mut self.wanted);
             }
         }

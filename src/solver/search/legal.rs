@@ -9,12 +9,12 @@ use crate::solver::scoring::{ClueId, Columns};
 pub struct Legal {
     /// Ascending.
     pub ids: Vec<CodeId>,
-    columns: Columns,
+    pub(super) columns: Columns,
     pub key: SetKey,
 }
 
 impl Legal {
-    fn of(board: &Board, ids: Vec<CodeId>) -> Self {
+    pub(super) fn of(board: &Board, ids: Vec<CodeId>) -> Self {
         let columns = Columns::new(&board.game, ids.iter().map(|&id| board.code(id)));
         let key = ids.iter().fold(SetKey::default(), |key, &id| key.with(board.guess_key(id)));
         Self { ids, columns, key }

@@ -1,6 +1,6 @@
 //! The positions that a search visits, and their partitions by a guess.
 
-use super::board::{Board, ClueRows, CodeId, Member};
+use super::board::{Board, ClueRows, CodeId, Member, row_blocks};
 use super::bounds::{Branching, Cap};
 use super::gauge::Span;
 use super::legal::{Legal, LegalGroups};
@@ -105,23 +105,17 @@ impl Board {
         work(Node { legal: legal.as_ref(), ..node.child(set, symmetry) })
     }
 
+    pub(super) fn fits_a_table(&self, size: usize, guess_count: usize) -> bool {
+        self.scorer.clue_count() <= 256 && size * row_blocks(guess_count) * LANES <= TABLE_BYTES
+    }
+
     /// Gives `node` a table for the length of `work`, if it has none and one would fit.
     pub fn with_table<T>(&self, node: Node, work: impl FnOnce(Node) -> T) -> T {
-        let width = self.row_blocks();
-        let fits = self.scorer.clue_count() <= 256 && node.set.len() * width * LANES <= TABLE_BYTES;
-        if node.table.is_some() || !fits {
+        if node.table.is_some() || !self.fits_a_table(node.set.len(), self.codes.len()) {
             return work(node);
         }
-        let mut blocks = vec![[0; LANES]; node.set.len() * width];
-        let mut set = node.set.to_vec();
-        for (index, (member, row)) in set.iter_mut().zip(blocks.chunks_mut(width)).enumerate() {
-            member.row = (index * width) as u32;
-            self.scorer.score_guesses(self.code(member.code), &self.columns, row);
-            // The padding repeats the last guess, so that no lane splits a set as no guess does.
-            let (real, padding) = row.as_flattened_mut().split_at_mut(self.codes.len());
-            padding.fill(real[real.len() - 1]);
-        }
-        work(Node { set: &set, table: Some(&ClueRows { blocks }), ..node })
+        let (set, table) = self.clue_rows(node.set, &self.columns);
+        work(Node { set: &set, table: Some(&table), ..node })
     }
 
     pub fn partition(&self, node: Node, guess: CodeId) -> Partition {

@@ -6,6 +6,7 @@ use super::bounds::{Branching, Cost, IMPOSSIBLE};
 use super::cell_counts::{self, CellCounts, CountCells};
 use super::cell_sizes::{self, CountCellSizes};
 use super::effort::Stopped;
+use super::legal::Legal;
 use super::node::Node;
 use super::rated::{RatedGuess, Rating, Wanted};
 use crate::solver::scoring::vector::Kernel;
@@ -20,17 +21,20 @@ impl Search<'_> {
         wanted: Wanted,
         listener: impl FnMut(RatedGuess, &mut Wanted),
     ) -> Result<Rating, Stopped> {
-        let board = self.board;
-        match node
-            .table
-            .filter(|_| node.legal.is_none() && cell_sizes::suits(board, node.set.len()))
+        let (board, size) = (self.board, node.set.len());
+        if let Some(legal) = node.legal
+            && cell_sizes::suits(board, size)
+            && board.fits_a_table(size, legal.ids.len())
         {
+            return self.rate_legal_guesses(node, legal, weights, wanted, listener);
+        }
+        match node.table.filter(|_| node.legal.is_none() && cell_sizes::suits(board, size)) {
             Some(table) => {
-                self.effort.spend(cell_sizes::steps(board, node.set.len()))?;
+                self.effort.spend(cell_sizes::steps(board, size, board.codes.len()))?;
                 // Counting cells pays only where numbers of cells rule guesses out.
                 let capacity = node.branching.capacity(node.cap.after_a_guess());
-                let is_choosy = wanted.bound_below < IMPOSSIBLE
-                    && !cell_sizes::is_crowded(node.set.len(), capacity);
+                let is_choosy =
+                    wanted.bound_below < IMPOSSIBLE && !cell_sizes::is_crowded(size, capacity);
                 let cell_counts = is_choosy.then(|| self.count_cells(node)).flatten();
                 let cell_counts = cell_counts.as_ref();
                 Ok(CountCellSizes { board, node, table, cell_counts, weights, wanted, listener }
@@ -38,6 +42,26 @@ impl Search<'_> {
             }
             None => self.rate_one_by_one(node, weights, wanted, listener),
         }
+    }
+
+    /// The legal guesses are few and scattered over the board, so they get a table of their own.
+    fn rate_legal_guesses(
+        &self,
+        node: Node,
+        legal: &Legal,
+        weights: &[u64],
+        wanted: Wanted,
+        mut listener: impl FnMut(RatedGuess, &mut Wanted),
+    ) -> Result<Rating, Stopped> {
+        let board = self.board;
+        self.effort.spend(2 * cell_sizes::steps(board, node.set.len(), legal.ids.len()))?;
+        let (set, table) = &board.clue_rows(node.set, &legal.columns);
+        let node = Node { set, table: None, ..node };
+        let listener = |rated: RatedGuess, wanted: &mut Wanted| {
+            listener(RatedGuess { guess: legal.ids[rated.guess as usize], ..rated }, wanted);
+        };
+        Ok(CountCellSizes { board, node, table, cell_counts: None, weights, wanted, listener }
+            .dispatch())
     }
 
     /// Like a rating that wants no guess, but quicker and now and then weaker.
@@ -208,6 +232,31 @@ mod tests {
                     assert_eq!(counted, by_one);
                 }
             });
+        }
+
+        #[test]
+        fn counting_the_legal_guesses_agrees_with_rating_one_by_one(
+            choice in 0..3_usize,
+            size in 3..160_usize,
+            step in 1..4_usize,
+            cap in prop::option::of(2..5_u32),
+        ) {
+            let game = game(choice);
+            let board = &Board::new(&game, game.guesses().collect());
+            let legal = &Legal::of(board, (0..board.codes.len() as CodeId).step_by(step).collect());
+            let set = board.members(legal.ids.iter().step_by(2).take(size).map(|&id| board.code(id)));
+            let (effort, gauge, symmetry) = (Effort::default(), Gauge::default(), Symmetry::default());
+            let weights = &Rule::LeastEstimate.weights(size);
+            let (search, wanted) = (Search::new(board, &effort, &gauge, weights), Wanted::ALL);
+            let node = Node { legal: Some(legal), ..board.root(&set, &symmetry, Cap(cap)) };
+            let [mut plain, mut fast] = [const { Vec::new() }; 2];
+            let by_one = search.rate_one_by_one(node, weights, wanted, |next, _| plain.push(next)).unwrap();
+            let counted = search.rate_legal_guesses(node, legal, weights, wanted, |next, _| fast.push(next)).unwrap();
+            prop_assert_eq!(fast, plain);
+            prop_assert_eq!(counted.branching.max(by_one.branching), counted.branching);
+            if cap.is_none() {
+                prop_assert_eq!(counted, by_one);
+            }
         }
     }
 }
