@@ -178,7 +178,7 @@ mod tests {
 
     use super::super::{Board, Cap, Effort, Gauge, Rule, Symmetry};
     use super::*;
-    use crate::rules::{Dictionary, Game, Preset};
+    use crate::rules::{Dictionary, Game, GuessRule, Preset};
     use crate::solver::scoring::vector::Portable;
     use crate::testing::seeded;
 
@@ -241,7 +241,7 @@ mod tests {
             step in 1..4_usize,
             cap in prop::option::of(2..5_u32),
         ) {
-            let game = game(choice);
+            let game = game(choice).with_guess_rule(GuessRule::Consistent).unwrap();
             let board = &Board::new(&game, game.guesses().collect());
             let legal = &Legal::of(board, (0..board.codes.len() as CodeId).step_by(step).collect());
             let set = board.members(legal.ids.iter().step_by(2).take(size).map(|&id| board.code(id)));
