@@ -43,6 +43,9 @@ pub struct Settings {
     /// Stop a script or an entry that takes more than MIB mebibytes [default: 2048]
     #[arg(long, global = true, value_name = "MIB")]
     pub max_memory: Option<NonZeroUsize>,
+    /// Run scripts in Rhai's own evaluator alone, which is much slower and means the same
+    #[arg(long, global = true)]
+    pub no_fast_path: bool,
 }
 
 #[derive(Clone)]
@@ -134,6 +137,7 @@ impl Context {
         );
         let chosen = self.settings.max_memory.map(|mib| MemoryLimit::of_mib(mib.get()));
         host.memory_limit.set(chosen.unwrap_or_else(MemoryLimit::for_this_system));
+        host.uses_fast_path.set(!self.settings.no_fast_path);
         host.start_progress.set(|screen, length, unit| {
             let bar = progress_bar(screen, length, unit);
             Box::new(move |done| bar.set_position(done))

@@ -8,6 +8,7 @@ use std::{io, thread};
 use rhai::{Dynamic, Engine, EvalAltResult, Position};
 
 use super::Native;
+use super::fast_path::Runtime;
 use crate::chance::Chance;
 use crate::console::{Console, ConsoleError, Screen};
 use crate::dialogues::DialogueError;
@@ -64,6 +65,8 @@ pub struct Host {
     pub start_progress: Cell<StartProgress>,
     /// Whether a contest keeps its entrants from `solve` and the built-in players.
     pub bars_solver: Cell<bool>,
+    /// If not, Rhai's evaluator runs all code. It must not change while a session lasts.
+    pub uses_fast_path: Cell<bool>,
     /// Of the newest session.
     engine: RefCell<Weak<Engine>>,
     /// Set by `write`, the only function that can leave a line unfinished.
@@ -91,6 +94,7 @@ impl Host {
             memory_limit: Cell::new(MemoryLimit::NONE),
             start_progress: Cell::new(|_, _, _| Box::new(|_| ())),
             bars_solver: Cell::new(false),
+            uses_fast_path: Cell::new(true),
             engine: RefCell::default(),
             is_mid_line: Cell::new(false),
         })
@@ -108,7 +112,7 @@ impl Host {
 
     /// The host of the engine that called a native function.
     pub fn of(engine: &Engine) -> Rc<Self> {
-        engine.default_tag().read_lock::<Rc<Self>>().expect("every engine is given a host").clone()
+        Runtime::of(engine).host.clone()
     }
 
     pub(super) fn set_engine(&self, engine: &Rc<Engine>) {

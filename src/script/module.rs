@@ -1,6 +1,5 @@
 //! Running a module's code, and what its importers get from it.
 
-use std::cell::OnceCell;
 use std::collections::HashSet;
 use std::rc::Rc;
 
@@ -12,7 +11,7 @@ use rhai::{
 use super::compiler::Surroundings;
 use super::compiler::{Compiled, Compiler};
 use super::names::written_name;
-use super::rewrites::ModuleNames;
+use super::rewrites::{Environment, InModule, ModuleNames};
 use super::tree::{CustomNode, Program, Visitor, free_variable, is_closure_name, node, visit};
 use super::{Native, Source};
 
@@ -28,9 +27,6 @@ pub struct LoadedModule {
     /// The hash of any one of them.
     sample: Option<u64>,
 }
-
-/// The imports and constants of a module, known once its own code has run.
-type Environment = Rc<OnceCell<EncapsulatedEnviron>>;
 
 impl LoadedModule {
     pub fn load(
@@ -172,32 +168,6 @@ impl CustomNode for ModuleCode {
             imports: imports.map(|(name, module)| (name.clone(), module.clone())).collect(),
             constants: global.constants.clone(),
         });
-        result
-    }
-}
-
-/// Around the body of each function of a module.
-struct InModule {
-    environment: Environment,
-    source: ImmutableString,
-}
-
-impl CustomNode for InModule {
-    fn evaluate(&self, context: &mut EvalContext, inputs: &[Expression]) -> Native<Dynamic> {
-        let mut frame = context.new_frame().with_source(self.source.clone());
-        let Some(environment) = self.environment.get() else {
-            return frame.eval_expression_tree(&inputs[0]);
-        };
-        for (name, module) in &environment.imports {
-            frame = frame.with_import(name.clone(), module.clone());
-            if module.contains_indexed_global_functions() {
-                frame = frame.with_new_caching_layer();
-            }
-        }
-        let constants = environment.constants.clone();
-        let outer = std::mem::replace(&mut frame.global_runtime_state_mut().constants, constants);
-        let result = frame.eval_expression_tree(&inputs[0]);
-        frame.global_runtime_state_mut().constants = outer;
         result
     }
 }

@@ -14,6 +14,7 @@ use super::catalog::Catalog;
 use super::compiler::Surroundings;
 use super::compiler::{Compiled, Compiler, EntryState};
 use super::diagnostic::Diagnostic;
+use super::fast_path::Runtime;
 use super::host::{Halt, Host, MAX_CALL_DEPTH};
 use super::imports::Imports;
 use super::library::Topic;
@@ -93,9 +94,9 @@ impl Session {
         let watcher = host.clone();
         engine.on_progress(move |_| watcher.must_stop().then_some(Dynamic::UNIT));
 
-        // Made before the tag is set, which Rhai would otherwise clone for each call of a closure.
+        // Made before the runtime is the engine's tag, which Rhai would clone for each call of a closure.
         let mut global = engine.new_global_runtime_state();
-        engine.set_default_tag(Dynamic::from(host.clone()));
+        Runtime::install(&mut engine, host.clone());
         // Rhai records a constant for `global::` only while some library is not empty.
         let mut functions = Module::new();
         functions.set_var("", ());

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
-use rhai::{AST, Blob, Dynamic, Engine, LexError, ParseError, Position, Token};
+use rhai::{AST, Blob, CustomExpr, Dynamic, Engine, LexError, ParseError, Position, Token};
 
 use super::integers::Int;
 use super::readings::{Reading, Readings};
@@ -17,6 +17,10 @@ const PUTS: &str = "$puts";
 const LITERAL: &str = "$integer";
 /// Rhai's parser got other tokens than the readings were made for. No text is known to do that.
 pub(super) const MISREAD: &str = "this code cannot be read reliably";
+
+pub fn is_puts(custom: &CustomExpr) -> bool {
+    custom.tokens.first().is_some_and(|key| key == PUTS)
+}
 
 #[derive(Debug, Default)]
 pub struct Syntax {

@@ -8,7 +8,7 @@ use super::{Compiler, Surroundings};
 use crate::script::Native;
 use crate::script::integers::mismatch;
 use crate::script::rewrites::ModuleNames;
-use crate::script::tree::{CustomNode, node};
+use crate::script::tree::{CustomNode, ScopeUse, node};
 
 pub fn apply(surroundings: &Surroundings<'_>, expression: &mut Expr) {
     if let Expr::FnCall(call, _) = expression
@@ -29,6 +29,10 @@ struct Eval {
 }
 
 impl CustomNode for Eval {
+    fn scope_use(&self) -> ScopeUse<'_> {
+        ScopeUse::Whole
+    }
+
     fn evaluate(&self, context: &mut EvalContext, inputs: &[Expression]) -> Native<Dynamic> {
         let code = context.eval_expression_tree(&inputs[0])?.flatten();
         let Ok(text) = code.as_immutable_string_ref() else {

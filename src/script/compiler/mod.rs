@@ -94,13 +94,12 @@ impl Compiler {
         for body in program.bodies() {
             each_expression(body, |expression| eval::apply(surroundings, expression));
         }
-        fast_path::apply(&mut program.statements);
+        let runtime = fast_path::Runtime::of(engine);
+        fast_path::apply(&runtime, &mut program.statements);
         let functions = program.functions.into_iter().map(|function| {
-            compiler.nodes.with_body(
-                engine,
-                function.definition,
-                fast_path::function_body(function.body),
-            )
+            fast_path::function(&runtime, function.definition, function.body, |definition, body| {
+                compiler.nodes.with_body(engine, definition, body)
+            })
         });
         Compiled { functions: functions.collect(), code: block_of(program.statements), undeclared }
     }

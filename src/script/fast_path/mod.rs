@@ -1,30 +1,90 @@
-//! Wins back the speed that growing integers cost.
+//! Runs functions, closures and loops without walking Rhai's syntax tree.
 //!
-//! With Rhai's fast operators off, every `+` is looked up like a function. This pass replaces
-//! operators, and the assignments, branches and loops around them, by nodes that work on plain
-//! numbers directly. It is only a short cut: whatever it leaves alone, and whatever a node cannot do,
-//! takes the ordinary way.
+//! [`builder`] turns the tree into [`term`]s, in which each variable is a numbered slot and each
+//! call remembers its function. A term evaluates its operands in Rhai's order and tries a short cut.
+//! If that does not apply, it gives the values to Rhai in a [`template`] of that one operation, so
+//! Rhai decides every unusual case and words nearly every error.
+//!
+//! Rhai copies an array or a map that is passed to a function. Here it is lent, and copied only if
+//! one side changes it: see [`slots`].
 
-mod control;
-mod rewrite;
+mod builder;
+mod callee;
+mod entry;
+mod machine;
+mod mentions;
+mod native;
+mod nodes;
+mod runtime;
+mod slots;
+mod template;
 mod term;
-mod update;
 
 use std::rc::Rc;
 
-use rhai::Stmt;
+use rhai::{Position, ScriptFuncDef, Stmt};
 
-use super::tree::{CustomNode, block_of, visit};
-use rewrite::Rewrite;
-use term::Term;
+use super::tree::{Body, CustomNode, Visitor, block_of, node, visit};
+use builder::Builder;
+pub use callee::Callee;
+use mentions::Mentions;
+pub use runtime::Runtime;
 
-pub fn apply(statements: &mut [Stmt]) {
-    visit(statements, &mut Rewrite);
+/// For statements that Rhai runs: replaces each loop, and the body of each `try`, that it can.
+pub fn apply(runtime: &Runtime, statements: &mut [Stmt]) {
+    if runtime.host.uses_fast_path.get() {
+        visit(statements, &mut Replace(runtime));
+    }
 }
 
-pub fn function_body(mut statements: Vec<Stmt>) -> Rc<dyn CustomNode> {
-    apply(&mut statements);
-    let body: Rc<Term> =
-        rewrite::sequence(&statements).unwrap_or_else(|| Term::Body(block_of(statements)).into());
-    body
+/// `install` makes the definition that Rhai is given, from the node that is its body.
+pub fn function(
+    runtime: &Runtime,
+    definition: ScriptFuncDef,
+    mut body: Vec<Stmt>,
+    install: impl FnOnce(ScriptFuncDef, Rc<dyn CustomNode>) -> ScriptFuncDef,
+) -> ScriptFuncDef {
+    let (compiled, node): (_, Rc<dyn CustomNode>) =
+        if runtime.host.uses_fast_path.get() && !Mentions::of(&mut body).needs_whole_scope {
+            let function = Rc::new(Builder::new(runtime).function(&definition, body));
+            (Some(function.clone()), function)
+        } else {
+            apply(runtime, &mut body);
+            (None, Rc::new(Body(block_of(body))))
+        };
+    let definition = install(definition, node);
+    runtime.define(&definition, compiled);
+    definition
+}
+
+struct Replace<'a>(&'a Runtime);
+
+impl Replace<'_> {
+    fn compiled(&self, statements: &mut [Stmt], position: Position) -> Option<Stmt> {
+        if Mentions::of(statements).needs_whole_scope {
+            return None;
+        }
+        let code = Builder::new(self.0).code(statements.iter_mut().map(std::mem::take).collect());
+        Some(Stmt::Expr(node(code, [], position).into()))
+    }
+}
+
+impl Visitor for Replace<'_> {
+    fn enter_statement(&mut self, statement: &mut Stmt) {
+        let position = statement.position();
+        match statement {
+            Stmt::While(..) | Stmt::Do(..) | Stmt::For(..) => {
+                if let Some(compiled) = self.compiled(std::slice::from_mut(statement), position) {
+                    *statement = compiled;
+                }
+            }
+            Stmt::TryCatch(parts, _) => {
+                let body = parts.body.statements_mut();
+                if let Some(compiled) = self.compiled(body, position) {
+                    *body = [compiled].into_iter().collect();
+                }
+            }
+            _ => {}
+        }
+    }
 }

@@ -1,188 +1,150 @@
 //! A piece of a program that evaluates itself.
 
-use std::rc::Rc;
+use rhai::{Dynamic, EvalAltResult, Position};
 
-use rhai::{Dynamic, EvalContext, Expr, Expression, ImmutableString, Position};
+use super::machine::Machine;
+use super::nodes::Variable;
+use super::slots::Slot;
+use crate::script::integers::mismatch;
 
-use super::control::Control;
-use super::update::Update;
-use crate::numbers::Operator;
-use crate::script::Native;
-use crate::script::integers::Comparison;
-use crate::script::tree::CustomNode;
+pub type Flow<T> = Result<T, Exit>;
 
-#[derive(Debug)]
+/// Why a term gave no value.
+pub enum Exit {
+    Error(Box<EvalAltResult>),
+    /// `return`, `break` or `continue`. Which one is in [`Machine::jump`], to keep this type small.
+    Jump,
+}
+
+impl From<Box<EvalAltResult>> for Exit {
+    fn from(error: Box<EvalAltResult>) -> Self {
+        Self::Error(error)
+    }
+}
+
+/// The commonest operands need no call.
 pub enum Term {
-    Integer(i64),
-    /// By name, and as Rhai's node for when it is not in scope.
-    Variable(ImmutableString, Expr),
-    Binary(Binary),
-    Not(Rc<Term>, Position),
-    Update(Box<Update>),
-    Control(Control),
-    /// A function's statements, whose variables its caller removes.
-    Body(Expr),
-    Other(Expr),
+    Int(i64),
+    Constant(Dynamic),
+    Variable(Variable),
+    Node(Box<dyn Node>),
 }
 
-#[derive(Debug, Clone, Copy)]
-pub enum Operation {
-    Arithmetic(Operator),
-    Comparison(Comparison),
-}
+pub trait Node {
+    /// The value is never shared with a variable, and never marked as constant.
+    fn value(&self, machine: &mut Machine) -> Flow<Dynamic>;
 
-#[derive(Debug)]
-pub struct Binary {
-    pub operation: Operation,
-    pub symbol: &'static str,
-    pub left: Rc<Term>,
-    pub right: Rc<Term>,
-    pub position: Position,
-}
+    /// As a statement, whose value is not needed.
+    fn run(&self, machine: &mut Machine) -> Flow<()> {
+        self.value(machine).map(discard)
+    }
 
-/// Spares plain integers the cost of being built and dropped as [`Dynamic`]s.
-enum Value {
-    Integer(i64),
-    Other(Dynamic),
-}
-
-impl From<Dynamic> for Value {
-    #[inline]
-    fn from(value: Dynamic) -> Self {
-        value.as_int().map_or_else(|_| Self::Other(value.flatten()), Self::Integer)
+    /// As a condition that is written at `position`.
+    fn test(&self, machine: &mut Machine, position: Position) -> Flow<bool> {
+        let value = self.value(machine)?;
+        truth(machine, value, position)
     }
 }
 
-impl From<Value> for Dynamic {
-    #[inline]
-    fn from(value: Value) -> Self {
-        match value {
-            Value::Integer(integer) => integer.into(),
-            Value::Other(other) => other,
-        }
-    }
-}
-
-impl CustomNode for Term {
-    fn evaluate(&self, context: &mut EvalContext, _: &[Expression]) -> Native<Dynamic> {
-        self.run(context)
+impl<N: Node + 'static> From<N> for Term {
+    fn from(node: N) -> Self {
+        Self::Node(Box::new(node))
     }
 }
 
 impl Term {
-    #[inline]
-    pub fn run(&self, context: &mut EvalContext) -> Native<Dynamic> {
+    pub const NIL: Self = Self::Constant(Dynamic::UNIT);
+
+    #[inline(always)]
+    pub fn value(&self, machine: &mut Machine) -> Flow<Dynamic> {
         match self {
-            Self::Update(update) => update.run(context),
-            Self::Control(control) => control.run(context),
-            #[expect(deprecated, reason = "Rhai marks its volatile API this way")]
-            Self::Body(block) => context.eval_expression_tree_raw(&block.into(), false),
-            _ => self.value(context).map(Into::into),
+            Self::Int(integer) => Ok(Dynamic::from_int(*integer)),
+            Self::Constant(constant) => Ok(constant.clone()),
+            Self::Variable(variable) => variable.value(machine),
+            Self::Node(node) => node.value(machine),
         }
     }
 
     #[inline(always)]
-    fn value(&self, context: &mut EvalContext) -> Native<Value> {
+    pub fn run(&self, machine: &mut Machine) -> Flow<()> {
         match self {
-            Self::Integer(integer) => Ok(Value::Integer(*integer)),
-            Self::Variable(name, _)
-                if let Some(Ok(integer)) = context.scope().get(name).map(Dynamic::as_int) =>
-            {
-                Ok(Value::Integer(integer))
-            }
-            Self::Binary(binary) => binary.value(context),
-            _ => self.ordinary_value(context).map(Into::into),
+            Self::Int(_) | Self::Constant(_) => Ok(()),
+            Self::Variable(variable) => variable.value(machine).map(discard),
+            Self::Node(node) => node.run(machine),
         }
     }
 
-    fn ordinary_value(&self, context: &mut EvalContext) -> Native<Dynamic> {
+    #[inline(always)]
+    pub fn test(&self, machine: &mut Machine, position: Position) -> Flow<bool> {
+        if let Self::Node(node) = self {
+            return node.test(machine, position);
+        }
+        let value = self.value(machine)?;
+        truth(machine, value, position)
+    }
+
+    /// Like [`Self::value`], but a variable lends its array or map.
+    #[inline(always)]
+    pub fn argument(&self, machine: &mut Machine) -> Flow<Slot> {
         match self {
-            Self::Variable(_, node) | Self::Other(node) => {
-                context.eval_expression_tree(&node.into())
-            }
-            Self::Not(operand, position) => {
-                let mut operand = operand.run(context)?;
-                operand
-                    .as_bool()
-                    .map(|truth| (!truth).into())
-                    .or_else(|_| call(context, "!", &mut [&mut operand], *position))
-            }
-            _ => self.run(context),
+            Self::Variable(variable) => variable.argument(machine),
+            _ => self.value(machine).map(Slot::own),
         }
     }
 }
 
-impl Binary {
-    fn value(&self, context: &mut EvalContext) -> Native<Value> {
-        let (left, right) = (self.left.value(context)?, self.right.value(context)?);
-        if let (&Value::Integer(left), &Value::Integer(right)) = (&left, &right) {
-            match self.operation {
-                Operation::Comparison(test) => {
-                    return Ok(Value::Other(test.holds(left.cmp(&right)).into()));
-                }
-                Operation::Arithmetic(operator)
-                    if let Some(result) = operator.on_small(left, right) =>
-                {
-                    return Ok(Value::Integer(result));
-                }
-                Operation::Arithmetic(_) => {}
-            }
+#[inline(always)]
+fn truth(machine: &Machine, value: Dynamic, position: Position) -> Flow<bool> {
+    match plain_bool(&value) {
+        Some(truth) => {
+            std::mem::forget(value);
+            Ok(truth)
         }
-        let (mut left, mut right) = (left.into(), right.into());
-        let result = match self.operation {
-            Operation::Arithmetic(operator) => on_floats(operator, &left, &right),
-            Operation::Comparison(test) => {
-                plain_order(&left, &right).map(|order| test.holds(order).into())
-            }
-        };
-        result
-            .map_or_else(
-                || call(context, self.symbol, &mut [&mut left, &mut right], self.position),
-                Ok,
-            )
-            .map(Into::into)
+        None => Err(located(mismatch(machine.engine, "bool", &value), position)),
     }
 }
 
-/// For two floats, or a float and a small integer.
-pub fn on_floats(operator: Operator, left: &Dynamic, right: &Dynamic) -> Option<Dynamic> {
-    let (left, right) = floats(left, right)?;
-    operator.on_floats(left, right).map(Into::into)
+/// Gives an error the position if it has none.
+#[cold]
+pub fn located(mut error: Box<EvalAltResult>, position: Position) -> Exit {
+    if error.position().is_none() {
+        error.set_position(position);
+    }
+    Exit::Error(error)
 }
 
-fn floats(left: &Dynamic, right: &Dynamic) -> Option<(f64, f64)> {
-    match (left.as_float(), right.as_float()) {
-        (Ok(left), Ok(right)) => Some((left, right)),
-        (Ok(left), Err(_)) => Some((left, right.as_int().ok()? as f64)),
-        (Err(_), Ok(right)) => Some((left.as_int().ok()? as f64, right)),
-        (Err(_), Err(_)) => None,
+// The tests of `is_shared` below let the compiler reduce Rhai's accessors to one comparison.
+
+#[inline(always)]
+pub fn plain_int(value: &Dynamic) -> Option<i64> {
+    (!value.is_shared() && value.is_int()).then(|| value.as_int().ok())?
+}
+
+#[inline(always)]
+pub fn plain_bool(value: &Dynamic) -> Option<bool> {
+    (!value.is_shared() && value.is_bool()).then(|| value.as_bool().ok())?
+}
+
+/// Whether the value owns no memory.
+#[inline(always)]
+pub fn is_scalar(value: &Dynamic) -> bool {
+    !value.is_shared()
+        && (value.is_int()
+            || value.is_unit()
+            || value.is_bool()
+            || value.is_char()
+            || value.is_float())
+}
+
+/// Drops a value, without a call if it owns nothing.
+#[inline(always)]
+pub fn discard(value: Dynamic) {
+    if is_scalar(&value) {
+        std::mem::forget(value);
     }
 }
 
-/// The order of two strings, two characters, or two numbers too far apart for the tolerance of floats
-/// to matter.
-fn plain_order(left: &Dynamic, right: &Dynamic) -> Option<std::cmp::Ordering> {
-    if let Some((left, right)) = floats(left, right) {
-        return left
-            .partial_cmp(&right)
-            .filter(|_| (left - right).abs() > 1e-9 * (1.0 + left.abs() + right.abs()));
-    }
-    if let (Ok(left), Ok(right)) = (left.as_char(), right.as_char()) {
-        return Some(left.cmp(&right));
-    }
-    Some(left.as_immutable_string_ref().ok()?.cmp(&*right.as_immutable_string_ref().ok()?))
-}
-
-fn call(
-    context: &mut EvalContext,
-    symbol: &str,
-    operands: &mut [&mut Dynamic],
-    position: Position,
-) -> Native<Dynamic> {
-    context.call_native_fn_raw(symbol, false, operands).map_err(|mut error| {
-        if error.position().is_none() {
-            error.set_position(position);
-        }
-        error
-    })
+#[inline(always)]
+pub fn overwrite(target: &mut Dynamic, value: Dynamic) {
+    discard(std::mem::replace(target, value));
 }

@@ -6,6 +6,7 @@ use rhai::plugin::*;
 use rhai::{Array, FnPtr};
 
 use super::{compare, type_name};
+use crate::script::fast_path::Callee;
 use crate::script::host::thrown;
 use crate::script::{Host, Native};
 
@@ -54,8 +55,9 @@ pub fn order_by_comparer(
     array: &Array,
     comparer: &FnPtr,
 ) -> Native<Array> {
+    let comparer = Callee::new(context, comparer.clone());
     sorted(context, array, |left, right| {
-        let verdict = comparer.call_raw(context, None, [left.clone(), right.clone()])?;
+        let verdict = comparer.call(context, None, [left.clone(), right.clone()])?;
         match verdict.as_bool() {
             Ok(true) => Ok(Ordering::Less),
             Ok(false) => Ok(Ordering::Greater),

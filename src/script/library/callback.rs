@@ -4,12 +4,13 @@ use rhai::{Array, Dynamic, FnPtr, NativeCallContext};
 
 use super::iteration::has_parts;
 use crate::script::Native;
+use crate::script::fast_path::Callee;
 use crate::script::host::thrown;
 use crate::script::integers::type_name;
 
 #[derive(Clone)]
 pub struct Callback {
-    function: FnPtr,
+    function: Callee,
     form: Form,
 }
 
@@ -33,7 +34,7 @@ impl Callback {
             Some(1) => Form::Item,
             Some(count) => Form::Parts(count),
         };
-        Self { function, form }
+        Self { function: Callee::new(context, function), form }
     }
 
     /// For the methods that Rhai's arrays have, where a second parameter gets the item's index.
@@ -54,10 +55,10 @@ impl Callback {
     ) -> Native<Dynamic> {
         let function = &self.function;
         match self.form {
-            Form::Item => function.call_raw(context, None, [item]),
-            Form::ItemAndIndex => function.call_raw(context, None, [item, (index as i64).into()]),
+            Form::Item => function.call(context, None, [item]),
+            Form::ItemAndIndex => function.call(context, None, [item, (index as i64).into()]),
             Form::Parts(count) => match item.try_cast_result::<Array>() {
-                Ok(parts) if parts.len() == count => function.call_raw(context, None, parts),
+                Ok(parts) if parts.len() == count => function.call(context, None, parts),
                 Ok(parts) => Err(thrown(format!(
                     "the closure has {count} parameters, but this item has {} part(s)",
                     parts.len()
@@ -79,10 +80,10 @@ impl Callback {
         index: usize,
     ) -> Native<Dynamic> {
         match self.form {
-            Form::This => self.function.call_raw(context, Some(item), []),
+            Form::This => self.function.call(context, Some(item), []),
             Form::Unknown => {
                 let index = [Dynamic::from_int(index as i64)];
-                self.function.call_raw_with_extra_args(
+                self.function.pointer.call_raw_with_extra_args(
                     context.fn_name(),
                     context,
                     Some(item),

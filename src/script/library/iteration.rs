@@ -121,7 +121,7 @@ pub fn cursor_over(engine: &Engine, mut items: Items<'static>) -> Cursor {
 }
 
 /// Gives the sequence back if its type is none of these.
-fn plain_items(sequence: Sequence) -> Result<Items<'static>, Sequence> {
+pub fn plain_items(sequence: Sequence) -> Result<Items<'static>, Sequence> {
     Ok(if sequence.is_array() {
         owned(sequence.cast::<Array>())
     } else if let Some(range) = BigRange::items_of(&sequence) {

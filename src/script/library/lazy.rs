@@ -9,7 +9,7 @@ use rhai::{
 };
 
 use super::iteration::{Cursor, Sequence, collect, cursor, has_parts, laziness};
-use crate::script::tree::{CustomNode, node};
+use crate::script::tree::{CustomNode, node, node_in, only_input};
 use crate::script::{Host, Native};
 
 /// What `map`, `filter` and their like make of a sequence.
@@ -112,6 +112,10 @@ struct Bound {
 pub fn bind_for_loop(sequence: &mut Expr) {
     let position = sequence.start_position();
     *sequence = node(Bind, [std::mem::take(sequence)], position);
+}
+
+pub fn without_loop_binding(sequence: Expr) -> Expr {
+    if node_in::<Bind>(&sequence).is_some() { only_input(sequence) } else { sequence }
 }
 
 struct Bind;

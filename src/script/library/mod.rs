@@ -32,7 +32,7 @@ use rhai::{Dynamic, Engine, Module, combine_with_exported_module, exported_modul
 
 use super::Host;
 use super::catalog::{Catalog, Signature};
-pub(super) use lazy::bind_for_loop;
+pub(super) use lazy::{Lazy, bind_for_loop, without_loop_binding};
 
 /// A game object. As in Ruby and Java, a copy of the variable is the same game.
 pub type Shared<T> = Rc<RefCell<T>>;

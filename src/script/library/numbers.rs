@@ -6,6 +6,7 @@ use rhai::{Array, FnPtr};
 
 use super::growth::check_length;
 use crate::numbers as exact;
+use crate::script::fast_path::Callee;
 use crate::script::host::thrown;
 use crate::script::integers::{Int, answer, expect_integer};
 use crate::script::{Host, Native};
@@ -41,8 +42,9 @@ pub mod numbers {
     /// ```
     #[rhai_fn(name = "factors", return_raw)]
     pub fn each_factor(context: NativeCallContext, n: AnyInt, action: FnPtr) -> Native<()> {
+        let action = Callee::new(&context, action);
         for divisor in lazy_factors(context.engine(), &n)? {
-            let _ = action.call_raw(&context, None, [Int(divisor.map_err(thrown)?).into()])?;
+            let _ = action.call(&context, None, [Int(divisor.map_err(thrown)?).into()])?;
         }
         Ok(())
     }

@@ -9,7 +9,9 @@ use std::collections::{HashMap, HashSet};
 use rhai::{Dynamic, EvalContext, Expr, Expression, ImmutableString, Stmt};
 
 use crate::script::Native;
-use crate::script::tree::{CustomNode, Program, Visitor, closure_name, free_variable, node, visit};
+use crate::script::tree::{
+    CustomNode, Program, ScopeUse, Visitor, closure_name, free_variable, node, visit,
+};
 
 /// Gives the variables to declare outside functions.
 pub fn apply(program: &mut Program, has_variable: &dyn Fn(&str) -> bool) -> Vec<ImmutableString> {
@@ -146,6 +148,10 @@ impl Visitor for Mentions<'_> {
 struct PassOn(ImmutableString);
 
 impl CustomNode for PassOn {
+    fn scope_use(&self) -> ScopeUse<'_> {
+        ScopeUse::Variable(&self.0)
+    }
+
     fn evaluate(&self, context: &mut EvalContext, _: &[Expression]) -> Native<Dynamic> {
         Ok(context
             .scope()
@@ -157,8 +163,8 @@ impl CustomNode for PassOn {
 }
 
 /// Around the body of a `fn`.
-struct DeclareLocals {
-    names: Vec<ImmutableString>,
+pub struct DeclareLocals {
+    pub names: Vec<ImmutableString>,
     parameters: Vec<ImmutableString>,
 }
 

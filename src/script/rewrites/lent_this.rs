@@ -15,7 +15,7 @@ use rhai::{
 use crate::script::Native;
 use crate::script::names::LOAN;
 use crate::script::tree::{
-    CustomNode, Program, Visitor, closure_constant, closure_name, each_link, node, visit,
+    CustomNode, Program, ScopeUse, Visitor, closure_constant, closure_name, each_link, node, visit,
 };
 
 /// The lent value, shared with its function. It is empty once the call has ended.
@@ -133,6 +133,10 @@ impl Visitor for Lender {
 struct Lend(Loans);
 
 impl CustomNode for Lend {
+    fn scope_use(&self) -> ScopeUse<'_> {
+        ScopeUse::This
+    }
+
     fn evaluate(&self, context: &mut EvalContext, inputs: &[Expression]) -> Native<Dynamic> {
         let was_shared = context.this_ptr().is_some_and(Dynamic::is_shared);
         let loan = Loan::default();
@@ -166,18 +170,25 @@ impl CustomNode for WithLoan {
 }
 
 /// Around the closure's body.
-struct UseLoan;
+pub struct UseLoan;
+
+impl UseLoan {
+    /// `loan` is the closure's extra parameter.
+    pub fn lent_value(loan: &Dynamic) -> Native<Option<Dynamic>> {
+        let lent = loan.read_lock::<Loan>().and_then(|loan| loan.0.borrow().clone());
+        if lent.as_ref().is_some_and(Dynamic::is_locked) {
+            return Err(EvalAltResult::ErrorDataRace("this".to_owned(), Position::NONE).into());
+        }
+        Ok(lent)
+    }
+}
 
 impl CustomNode for UseLoan {
     fn evaluate(&self, context: &mut EvalContext, inputs: &[Expression]) -> Native<Dynamic> {
-        let lent =
-            context.scope().get_value_ref::<Loan>(LOAN).and_then(|loan| loan.0.borrow().clone());
-        let Some(mut this) = lent.filter(|_| context.this_ptr().is_none()) else {
+        let loan = context.scope().get(LOAN).filter(|_| context.this_ptr().is_none());
+        let Some(mut this) = loan.map(Self::lent_value).transpose()?.flatten() else {
             return context.eval_expression_tree(&inputs[0]);
         };
-        if this.is_locked() {
-            return Err(EvalAltResult::ErrorDataRace("this".to_owned(), Position::NONE).into());
-        }
         let (engine, mut scope) = (context.engine(), std::mem::take(context.scope_mut()));
         let global = context.global_runtime_state_mut();
         let result =

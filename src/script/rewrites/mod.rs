@@ -3,7 +3,9 @@
 //! Unlike the fast path they are not optional. Each makes code work that would fail in plain Rhai, or
 //! undoes a side effect of growing integers.
 
+mod conditions;
 mod implicit_let;
+mod in_module;
 mod lent_this;
 mod module_names;
 mod operands;
@@ -18,6 +20,10 @@ use super::library::bind_for_loop;
 use super::library::collections::mark_property;
 use super::names::UNNAMED;
 use super::tree::{Program, Visitor, each_link, visit};
+pub use conditions::without_condition_check;
+pub use implicit_let::DeclareLocals;
+pub use in_module::{Environment, InModule};
+pub use lent_this::UseLoan;
 pub use module_names::{ModuleNames, install};
 pub use slices::is_in_place_method;
 
@@ -48,11 +54,17 @@ impl Visitor for Local<'_> {
         operands::keep_order(expression);
         slices::apply(self.0, expression);
         each_link(expression, &mut mark_property);
+        if let Expr::And(all, _) | Expr::Or(all, _) = expression {
+            all.iter_mut().for_each(conditions::check);
+        }
     }
 
     fn statement(&mut self, statement: &mut Stmt) {
         match statement {
             Stmt::Assignment(assignment) => each_link(&mut assignment.1.lhs, &mut mark_property),
+            Stmt::If(inner, _) | Stmt::While(inner, _) | Stmt::Do(inner, ..) => {
+                conditions::check(&mut inner.expr);
+            }
             Stmt::For(inner, _) => bind_for_loop(&mut inner.2.expr),
             Stmt::Import(import, _) if import.1.is_empty() => mark_unnamed(&mut import.0),
             _ => {}

@@ -7,7 +7,9 @@ mod visit;
 use rhai::{AST, ASTNode, Expr, Module, Position, ScriptFuncDef, Stmt, StmtBlock};
 
 pub use closures::{captures, closure_constant, closure_name};
-pub use node::{CustomNode, Nodes, node, node_in, shared_node};
+pub use node::{
+    Body, CustomNode, Nodes, ScopeUse, any_node_in, node, node_in, only_input, shared_node,
+};
 pub use visit::{Visitor, each_expression, each_link, next_link, operand_before, visit};
 
 pub struct Program {

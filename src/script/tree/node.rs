@@ -12,6 +12,30 @@ const KEY: &str = "guesswork_node";
 
 pub trait CustomNode: Any {
     fn evaluate(&self, context: &mut EvalContext, inputs: &[Expression]) -> Native<Dynamic>;
+
+    fn scope_use(&self) -> ScopeUse<'_> {
+        ScopeUse::None
+    }
+}
+
+/// The variables that a node reaches by itself, and not through its inputs.
+pub enum ScopeUse<'a> {
+    None,
+    Variable(&'a str),
+    This,
+    Whole,
+}
+
+/// A function's statements as a block, whose variables the caller removes.
+pub struct Body(pub Expr);
+
+impl CustomNode for Body {
+    fn evaluate(&self, context: &mut EvalContext, _: &[Expression]) -> Native<Dynamic> {
+        #[expect(deprecated, reason = "Rhai marks its volatile API this way")]
+        let result = context.eval_expression_tree_raw(&(&self.0).into(), false);
+        // A `switch` or a `break` can give a captured variable itself.
+        result.map(Dynamic::flatten)
+    }
 }
 
 /// `inputs` stay part of the tree, where later passes find them.
@@ -38,10 +62,22 @@ pub fn shared_node(
     Expr::Custom(custom.into(), position)
 }
 
-pub fn node_in<T: CustomNode>(expression: &Expr) -> Option<Rc<T>> {
+pub fn any_node_in(expression: &Expr) -> Option<Rc<dyn CustomNode>> {
     let Expr::Custom(custom, _) = expression else { return None };
-    let node: Rc<dyn Any> = custom.state.read_lock::<Rc<dyn CustomNode>>()?.clone();
+    custom.state.read_lock::<Rc<dyn CustomNode>>().map(|node| node.clone())
+}
+
+pub fn node_in<T: CustomNode>(expression: &Expr) -> Option<Rc<T>> {
+    let node: Rc<dyn Any> = any_node_in(expression)?;
     node.downcast().ok()
+}
+
+/// What a node with one input is around.
+pub fn only_input(node: Expr) -> Expr {
+    match node {
+        Expr::Custom(mut custom, _) if custom.inputs.len() == 1 => custom.inputs.remove(0),
+        _ => unreachable!("the node has one input"),
+    }
 }
 
 /// Teaches an engine to evaluate nodes.

@@ -7,6 +7,8 @@ pub trait Visitor {
     fn enter(&mut self, _expression: &mut Expr) {}
     /// A chain such as `a.b[c].d()` counts as one expression, with the parts `a` and `c`.
     fn expression(&mut self, _expression: &mut Expr) {}
+    /// Before the parts of the statement.
+    fn enter_statement(&mut self, _statement: &mut Stmt) {}
     /// The target of an assignment is no expression, but the parts of a chain there are.
     fn statement(&mut self, _statement: &mut Stmt) {}
     fn block(&mut self, _statements: &mut [Stmt]) {}
@@ -68,6 +70,7 @@ fn statement(node: &mut Stmt, visitor: &mut impl Visitor) {
     if let Stmt::FnCall(call, position) = node {
         *node = Stmt::Expr(Expr::FnCall(call.clone(), *position).into());
     }
+    visitor.enter_statement(node);
     match node {
         Stmt::If(inner, _) | Stmt::While(inner, _) => flow(inner, visitor),
         Stmt::For(inner, _) => flow(&mut inner.2, visitor),

@@ -91,10 +91,10 @@ pub mod hashes {
     /// >> "jotto".tally().fetch('z', 0)
     /// => 0
     /// ```
-    #[rhai_fn(return_raw)]
+    #[rhai_fn(pure, return_raw)]
     pub fn fetch(
         context: NativeCallContext,
-        hash: Hash,
+        hash: &mut Hash,
         key: Dynamic,
         fallback: Dynamic,
     ) -> Native<Dynamic> {
@@ -113,8 +113,8 @@ pub mod hashes {
         Ok(hash.remove(&Key::of(context.engine(), &key)?).unwrap_or_default())
     }
 
-    #[rhai_fn(return_raw)]
-    pub fn contains(context: NativeCallContext, hash: Hash, key: Dynamic) -> Native<bool> {
+    #[rhai_fn(pure, return_raw)]
+    pub fn contains(context: NativeCallContext, hash: &mut Hash, key: Dynamic) -> Native<bool> {
         Ok(hash.get(&Key::of(context.engine(), &key)?).is_some())
     }
 

@@ -5,9 +5,11 @@
 
 use std::any::TypeId;
 use std::cell::RefCell;
+use std::rc::Rc;
 
 use rhai::{
-    Array, Dynamic, Engine, EvalAltResult, Expr, ImmutableString, NativeCallContext, Position,
+    Array, Dynamic, Engine, EvalAltResult, Expr, FuncRegistration, ImmutableString, Module,
+    NativeCallContext, Position, RhaiFunc,
 };
 use rustc_hash::FxHashSet;
 
@@ -39,9 +41,24 @@ pub fn install(engine: &mut Engine) {
     engine.register_raw_fn("index$get$", [hash, any], |context, arguments| {
         read(context.engine(), &arguments[0].clone_cast(), arguments[1])
     });
-    engine.register_raw_fn("index$set$", [hash, any, any], |context, arguments| {
-        write(&context, &arguments[0].clone_cast(), arguments[1].take(), arguments[2].take())
-    });
+    // As a pure function it also takes a constant `Hash`, whose entries are not constant.
+    let mut module = Module::new();
+    FuncRegistration::new("index$set$").set_into_module_raw(
+        &mut module,
+        [hash, any, any],
+        RhaiFunc::Method {
+            func: Rc::new(|context: Option<NativeCallContext>, arguments: &mut [&mut Dynamic]| {
+                refuse_property(arguments[1])?;
+                let (key, value) = (arguments[1].take(), arguments[2].take());
+                let context = context.expect("the function asks for its context");
+                write_entry(&context, &arguments[0].clone_cast(), key, value).map(Dynamic::from)
+            }),
+            has_context: true,
+            is_pure: true,
+            is_volatile: true,
+        },
+    );
+    engine.register_global_module(module.into());
     // `hash[key] += []` stores the default, though it has not changed it. For that, an op-assignment
     // must drop the tag, as those of numbers do.
     let untag = |value: &mut Dynamic| {
@@ -73,13 +90,22 @@ fn read(engine: &Engine, hash: &Hash, key: &Dynamic) -> Native<Dynamic> {
     if let Some(value) = hash.get(&Key::of(engine, key)?) {
         return Ok(value);
     }
-    let mut default = fresh(engine, hash.default_value())?;
-    default.set_tag(NOT_STORED);
-    Ok(default.into_shared())
+    missing_entry(engine, hash).map(Dynamic::into_shared)
 }
 
-fn write(context: &NativeCallContext, hash: &Hash, key: Dynamic, value: Dynamic) -> Native<()> {
-    refuse_property(&key)?;
+/// What a key that the hash does not have reads as.
+pub fn missing_entry(engine: &Engine, hash: &Hash) -> Native<Dynamic> {
+    let mut default = fresh(engine, hash.default_value())?;
+    default.set_tag(NOT_STORED);
+    Ok(default)
+}
+
+pub fn write_entry(
+    context: &NativeCallContext,
+    hash: &Hash,
+    key: Dynamic,
+    value: Dynamic,
+) -> Native<()> {
     // Only a value that comes back from `read` is shared, and a stored one was changed in place.
     let is_written_back = value.is_shared();
     if is_written_back && hash.get(&Key::of(context.engine(), &key)?).is_some() {

@@ -9,13 +9,14 @@ use rustc_hash::FxHashMap;
 
 use super::Key;
 use crate::script::Native;
+use crate::script::fast_path::Callee;
 use crate::script::host::thrown;
 use crate::script::library::callback::parameter_count;
 use crate::script::library::growth::check_length;
 use crate::script::names::MEMOIZED;
 
 struct MemoizedFunction {
-    function: FnPtr,
+    function: Callee,
     /// Not counting the first, if that is known.
     parameters: Option<usize>,
     results: RefCell<FxHashMap<Key, Dynamic>>,
@@ -47,7 +48,7 @@ impl MemoizedFunction {
         }
         let mut values = vec![self.clone().pointer()?.into()];
         values.extend(arguments.iter().map(|argument| argument.flatten_clone()));
-        let result = self.function.call_raw(context, None, values)?.flatten();
+        let result = self.function.call(context, None, values)?.flatten();
         let mut results = self.results.borrow_mut();
         check_length(results.len() + 1)?;
         results.insert(key, result.clone());
@@ -73,6 +74,7 @@ pub mod memoize {
                 "the closure's first parameter is itself, and its arguments follow: memoize(|self, n| ...)",
             ));
         }
+        let function = Callee::new(&context, function);
         Rc::new(MemoizedFunction { function, parameters, results: RefCell::default() }).pointer()
     }
 }

@@ -53,9 +53,9 @@ pub mod sets {
         Ok(set.0.remove(&Key::of(context.engine(), &item)?).is_some())
     }
 
-    #[rhai_fn(return_raw)]
-    pub fn contains(context: NativeCallContext, set: Set, item: Dynamic) -> Native<bool> {
-        hashes::contains(context, set.0, item)
+    #[rhai_fn(pure, return_raw)]
+    pub fn contains(context: NativeCallContext, set: &mut Set, item: Dynamic) -> Native<bool> {
+        hashes::contains(context, &mut set.0, item)
     }
 
     #[rhai_fn(name = "len", name = "length", get = "length")]

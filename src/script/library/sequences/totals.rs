@@ -6,9 +6,10 @@ use rhai::{Array, FnPtr};
 use super::AnyInt;
 use crate::bars;
 use crate::numbers::{CompensatedSum, Operator};
+use crate::script::fast_path::Callee;
 use crate::script::host::thrown;
 use crate::script::integers::{self, Int, answer, mismatch, to_float};
-use crate::script::library::callback::Callback;
+use crate::script::library::callback::{Callback, parameter_count};
 use crate::script::library::growth::check_bytes;
 use crate::script::library::histogram;
 use crate::script::library::iteration::{self, Sequence, all_items, refuse_endless};
@@ -125,13 +126,12 @@ pub mod totals {
         let mut all = all_items(&context, items)?.enumerate();
         let Some((_, first)) = all.next() else { return Ok(Dynamic::UNIT) };
         let first = first?;
-        let start = match combined(&context, &combine, Dynamic::UNIT, first.clone(), 0) {
+        let combine = Reducer::new(&context, combine);
+        let start = match combine.call(&context, Dynamic::UNIT, first.clone(), 0) {
             Err(error) if refuses_nil(&error) => first,
             other => other?,
         };
-        all.try_fold(start, |result, (index, item)| {
-            combined(&context, &combine, result, item?, index)
-        })
+        all.try_fold(start, |result, (index, item)| combine.call(&context, result, item?, index))
     }
 
     #[rhai_fn(name = "reduce", pure, return_raw)]
@@ -142,9 +142,8 @@ pub mod totals {
         initial: Dynamic,
     ) -> Native<Dynamic> {
         let mut all = all_items(&context, items)?.enumerate();
-        all.try_fold(initial, |result, (index, item)| {
-            combined(&context, &combine, result, item?, index)
-        })
+        let combine = Reducer::new(&context, combine);
+        all.try_fold(initial, |result, (index, item)| combine.call(&context, result, item?, index))
     }
 
     /// Ruby's form of `reduce`: the initial value comes first, and without one it is the first item.
@@ -159,9 +158,9 @@ pub mod totals {
         items: &mut Sequence,
         combine: FnPtr,
     ) -> Native<Dynamic> {
-        let mut all = all_items(&context, items)?;
+        let (mut all, combine) = (all_items(&context, items)?, Callee::new(&context, combine));
         let Some(first) = all.next() else { return Ok(Dynamic::UNIT) };
-        all.try_fold(first?, |result, item| combine.call_raw(&context, None, [result, item?]))
+        all.try_fold(first?, |result, item| combine.call(&context, None, [result, item?]))
     }
 
     #[rhai_fn(name = "inject", pure, return_raw)]
@@ -171,8 +170,9 @@ pub mod totals {
         initial: Dynamic,
         combine: FnPtr,
     ) -> Native<Dynamic> {
+        let combine = Callee::new(&context, combine);
         all_items(&context, items)?
-            .try_fold(initial, |result, item| combine.call_raw(&context, None, [result, item?]))
+            .try_fold(initial, |result, item| combine.call(&context, None, [result, item?]))
     }
 
     /// The items as one string, with `separator` between them. So are the items of an array among them.
@@ -250,16 +250,39 @@ fn add_up(engine: &Engine, mut terms: impl Iterator<Item = Native<Dynamic>>) -> 
     Ok(exact)
 }
 
-/// As Rhai's own `reduce` calls it: with the item as `this` or as an argument, and perhaps its index.
-fn combined(
-    context: &NativeCallContext,
-    combine: &FnPtr,
-    result: Dynamic,
-    mut item: Dynamic,
-    index: usize,
-) -> Native<Dynamic> {
-    let index = [Dynamic::from_int(index as i64)];
-    combine.call_raw_with_extra_args("reduce", context, Some(&mut item), [result], index, Some(1))
+/// The function that `reduce` is given.
+struct Reducer {
+    function: Callee,
+    takes_result_and_item: bool,
+}
+
+impl Reducer {
+    fn new(context: &NativeCallContext, function: FnPtr) -> Self {
+        let takes_result_and_item =
+            function.is_anonymous() && parameter_count(context, &function) == Some(2);
+        Self { function: Callee::new(context, function), takes_result_and_item }
+    }
+
+    /// As Rhai's own `reduce` calls it: with the item as `this` or as an argument, and perhaps its index.
+    fn call(
+        &self,
+        context: &NativeCallContext,
+        result: Dynamic,
+        mut item: Dynamic,
+        index: usize,
+    ) -> Native<Dynamic> {
+        const NAME: &str = "reduce";
+        // Rhai would first try the other ways, and copy the result for each.
+        if self.takes_result_and_item {
+            return self.function.call(context, None, [result, item]).map_err(|error| {
+                let source = context.call_source().unwrap_or_default().to_owned();
+                EvalAltResult::ErrorInFunctionCall(NAME.into(), source, error, Position::NONE)
+                    .into()
+            });
+        }
+        let (pointer, index) = (&self.function.pointer, [Dynamic::from_int(index as i64)]);
+        pointer.call_raw_with_extra_args(NAME, context, Some(&mut item), [result], index, Some(1))
+    }
 }
 
 fn refuses_nil(error: &EvalAltResult) -> bool {

@@ -1,0 +1,95 @@
+//! Compiled code, and the way into it from Rhai's evaluator.
+
+use rhai::{Dynamic, EvalAltResult, EvalContext, Expression, ImmutableString, Position};
+use scopeguard::guard;
+
+use super::machine::{Global, Jump, Machine};
+use super::runtime::Runtime;
+use super::slots::{Slot, Slots};
+use super::term::{Exit, Term};
+use crate::script::Native;
+use crate::script::tree::CustomNode;
+
+#[derive(Clone)]
+pub struct NamedSlot {
+    pub name: ImmutableString,
+    pub slot: usize,
+}
+
+pub struct Code {
+    pub body: Term,
+    pub slot_count: usize,
+    /// The variables that it uses and does not declare. Parameters are among them.
+    pub outside: Vec<NamedSlot>,
+    pub this: Option<usize>,
+}
+
+pub struct Function {
+    pub name: ImmutableString,
+    /// They have the first slots.
+    pub parameters: usize,
+    pub code: Code,
+}
+
+impl CustomNode for Function {
+    fn evaluate(&self, context: &mut EvalContext, inputs: &[Expression]) -> Native<Dynamic> {
+        self.code.evaluate(context, inputs)
+    }
+}
+
+impl CustomNode for Code {
+    fn evaluate(&self, context: &mut EvalContext, _: &[Expression]) -> Native<Dynamic> {
+        let engine = context.engine();
+        let runtime = Runtime::of(engine);
+        let slots = self.take_variables(context, runtime.take_slots());
+        let mut taken = guard((context, slots), |(context, mut slots)| {
+            self.give_variables(context, &mut slots);
+            runtime.give_slots(slots);
+        });
+        let (context, slots) = &mut *taken;
+        let global = Global::Changeable(context.global_runtime_state_mut());
+        let machine = Machine::new(engine, &runtime, global, std::mem::take(slots));
+        let mut machine = guard(machine, |machine| *slots = machine.slots);
+        self.body.value(&mut machine).map_err(|exit| match exit {
+            Exit::Error(error) => error,
+            Exit::Jump => Box::new(match machine.take_jump() {
+                Jump::Return(value) => EvalAltResult::Return(value, Position::NONE),
+                Jump::Break(value) => EvalAltResult::LoopBreak(true, value, Position::NONE),
+                Jump::Continue => EvalAltResult::LoopBreak(false, Dynamic::UNIT, Position::NONE),
+            }),
+        })
+    }
+}
+
+impl Code {
+    fn take_variables(&self, context: &mut EvalContext, mut slots: Slots) -> Slots {
+        slots.grow(self.slot_count);
+        let scope = context.scope_mut();
+        for NamedSlot { name, slot } in &self.outside {
+            // Rhai lets no constant be moved.
+            let value = scope.get_mut(name).map(Dynamic::take);
+            let value = value.or_else(|| scope.get(name).map(copy_of_constant));
+            slots.set(*slot, value.map_or(Slot::MISSING, Slot::own));
+        }
+        if let Some((slot, this)) = self.this.zip(context.this_ptr_mut()) {
+            slots.set(slot, Slot::own(this.take()));
+        }
+        slots
+    }
+
+    fn give_variables(&self, context: &mut EvalContext, slots: &mut Slots) {
+        slots.truncate(self.slot_count);
+        for NamedSlot { name, slot } in &self.outside {
+            if let Some(variable) = context.scope_mut().get_mut(name) {
+                *variable = slots.at(*slot).take_value();
+            }
+        }
+        if let Some((slot, this)) = self.this.zip(context.this_ptr_mut()) {
+            *this = slots.at(slot).take_value();
+        }
+    }
+}
+
+pub fn copy_of_constant(constant: &Dynamic) -> Dynamic {
+    constant.clone().into_read_only()
+}

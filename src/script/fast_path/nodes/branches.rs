@@ -1,0 +1,173 @@
+//! Blocks, `if`, `&&`, `||`, `??`, and the statements that leave a loop or a function.
+
+use rhai::{ASTFlags, Dynamic, EvalAltResult, Expr, FlowControl, Position};
+
+use crate::script::fast_path::builder::{Builder, Place};
+use crate::script::fast_path::machine::{Jump, Machine};
+use crate::script::fast_path::term::{Flow, Node, Term};
+use crate::script::rewrites::without_condition_check;
+
+pub fn block(first: Box<[Term]>, last: Term, declared: Box<[usize]>) -> Term {
+    if first.is_empty() && declared.is_empty() {
+        return last;
+    }
+    Block { first, last, declared }.into()
+}
+
+struct Block {
+    first: Box<[Term]>,
+    last: Term,
+    declared: Box<[usize]>,
+}
+
+impl Block {
+    #[inline(always)]
+    fn ending<T>(
+        &self,
+        machine: &mut Machine,
+        last: impl FnOnce(&Term, &mut Machine) -> Flow<T>,
+    ) -> Flow<T> {
+        let first = self.first.iter().try_for_each(|statement| statement.run(machine));
+        let result = first.and_then(|()| last(&self.last, machine));
+        self.declared.iter().for_each(|&slot| machine.slots.release(slot));
+        result
+    }
+}
+
+impl Node for Block {
+    fn value(&self, machine: &mut Machine) -> Flow<Dynamic> {
+        self.ending(machine, Term::value)
+    }
+
+    fn run(&self, machine: &mut Machine) -> Flow<()> {
+        self.ending(machine, Term::run)
+    }
+}
+
+pub struct Condition {
+    term: Term,
+    position: Position,
+}
+
+impl Condition {
+    pub fn new(builder: &mut Builder, condition: Expr) -> Self {
+        Self {
+            position: condition.position(),
+            term: builder.term(without_condition_check(condition)),
+        }
+    }
+
+    #[inline(always)]
+    pub fn holds(&self, machine: &mut Machine) -> Flow<bool> {
+        self.term.test(machine, self.position)
+    }
+}
+
+pub fn branch(builder: &mut Builder, parts: FlowControl, place: Place) -> Term {
+    let condition = Condition::new(builder, parts.expr);
+    let [then, otherwise] = [parts.body, parts.branch].map(|block| builder.block(block, place));
+    Branch { condition, then, otherwise }.into()
+}
+
+struct Branch {
+    condition: Condition,
+    then: Term,
+    otherwise: Term,
+}
+
+impl Node for Branch {
+    fn value(&self, machine: &mut Machine) -> Flow<Dynamic> {
+        match self.condition.holds(machine)? {
+            true => self.then.value(machine),
+            false => self.otherwise.value(machine),
+        }
+    }
+
+    fn run(&self, machine: &mut Machine) -> Flow<()> {
+        match self.condition.holds(machine)? {
+            true => self.then.run(machine),
+            false => self.otherwise.run(machine),
+        }
+    }
+}
+
+/// `||` ends at the first `true`, and `&&` at the first `false`.
+pub fn junction(builder: &mut Builder, all: impl IntoIterator<Item = Expr>, ends_at: bool) -> Term {
+    let conditions = all.into_iter().map(|it| Condition::new(builder, it)).collect();
+    Junction { conditions, ends_at }.into()
+}
+
+struct Junction {
+    conditions: Box<[Condition]>,
+    ends_at: bool,
+}
+
+impl Node for Junction {
+    fn value(&self, machine: &mut Machine) -> Flow<Dynamic> {
+        self.test(machine, Position::NONE).map(Dynamic::from)
+    }
+
+    fn test(&self, machine: &mut Machine, _: Position) -> Flow<bool> {
+        for condition in &self.conditions {
+            if condition.holds(machine)? == self.ends_at {
+                return Ok(self.ends_at);
+            }
+        }
+        Ok(!self.ends_at)
+    }
+}
+
+pub fn first_not_nil(builder: &mut Builder, all: impl IntoIterator<Item = Expr>) -> Term {
+    FirstNotNil(all.into_iter().map(|it| builder.term(it)).collect()).into()
+}
+
+struct FirstNotNil(Box<[Term]>);
+
+impl Node for FirstNotNil {
+    fn value(&self, machine: &mut Machine) -> Flow<Dynamic> {
+        let mut values = self.0.iter().map(|term| term.value(machine));
+        values
+            .find(|value| !value.as_ref().is_ok_and(Dynamic::is_unit))
+            .unwrap_or(Ok(Dynamic::UNIT))
+    }
+}
+
+/// `break` or `continue`.
+pub fn leave_round(builder: &mut Builder, value: Option<Box<Expr>>, flags: ASTFlags) -> Term {
+    let value = value.map_or(Term::NIL, |value| builder.term(*value));
+    match flags.contains(ASTFlags::BREAK) {
+        true => Leave(value, Jump::Break).into(),
+        false => Leave(value, |_| Jump::Continue).into(),
+    }
+}
+
+/// `return` or `throw`.
+pub fn leave(
+    builder: &mut Builder,
+    value: Option<Box<Expr>>,
+    flags: ASTFlags,
+    position: Position,
+) -> Term {
+    let value = value.map_or(Term::NIL, |value| builder.term_at(*value, Place::Last));
+    match flags.contains(ASTFlags::BREAK) {
+        true => Throw(value, position).into(),
+        false => Leave(value, Jump::Return).into(),
+    }
+}
+
+struct Leave<ToJump>(Term, ToJump);
+
+impl<ToJump: Fn(Dynamic) -> Jump> Node for Leave<ToJump> {
+    fn value(&self, machine: &mut Machine) -> Flow<Dynamic> {
+        let value = self.0.value(machine)?;
+        machine.start_jump(self.1(value))
+    }
+}
+
+struct Throw(Term, Position);
+
+impl Node for Throw {
+    fn value(&self, machine: &mut Machine) -> Flow<Dynamic> {
+        Err(Box::new(EvalAltResult::ErrorRuntime(self.0.value(machine)?, self.1)).into())
+    }
+}

@@ -1,0 +1,207 @@
+//! A method call in a chain.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use rhai::{
+    ASTFlags, Array, BinaryExpr, Dynamic, Expr, FnCallExpr, FnPtr, ImmutableString, Map, Position,
+};
+
+use crate::script::fast_path::builder::Builder;
+use crate::script::fast_path::callee::{binding_of, compiled};
+use crate::script::fast_path::entry::Function;
+use crate::script::fast_path::machine::{CalledBy, Machine};
+use crate::script::fast_path::native::{Access, Arguments, Miss, NativeSite, Outcome, Purpose};
+use crate::script::fast_path::nodes::calls::{ScriptName, has_race};
+use crate::script::fast_path::runtime::Definition;
+use crate::script::fast_path::slots::Slot;
+use crate::script::fast_path::template::{Operands, Template};
+use crate::script::fast_path::term::{Flow, Term, is_scalar};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    /// `f.call(x)`.
+    Call,
+    Len,
+    Push,
+    Other,
+}
+
+pub struct Method {
+    name: ImmutableString,
+    kind: Kind,
+    script_name: Option<ScriptName>,
+    /// Among the chain's operands.
+    arguments: Range<usize>,
+    position: Position,
+    site: NativeSite,
+    template: Template,
+}
+
+impl Method {
+    pub fn new(
+        builder: &mut Builder,
+        call: &mut FnCallExpr,
+        position: Position,
+        cells: &mut Operands,
+        operands: &mut Vec<Term>,
+    ) -> Self {
+        let first = operands.len();
+        for argument in &mut call.args {
+            let position = argument.position();
+            operands.push(builder.term(cells.replace(argument, position)));
+        }
+        let alone = BinaryExpr {
+            lhs: Expr::ThisPtr(position),
+            rhs: Expr::MethodCall(call.clone().into(), position),
+        };
+        let code = Expr::Dot(alone.into(), ASTFlags::empty(), position);
+        Self {
+            name: call.name.clone(),
+            kind: match (&*call.name, call.args.len()) {
+                ("call", _) => Kind::Call,
+                ("len", 0) => Kind::Len,
+                ("push", 1) => Kind::Push,
+                _ => Kind::Other,
+            },
+            script_name: ScriptName::of(builder, call.hashes),
+            arguments: first..operands.len(),
+            position,
+            site: NativeSite::new(call.name.clone(), position, Purpose::Call),
+            template: Template::on_target(code, cells.part(first..operands.len())),
+        }
+    }
+
+    #[inline(always)]
+    fn definition(&self, machine: &Machine) -> Definition {
+        self.script_name.as_ref().map_or(Definition::None, |name| name.method(machine))
+    }
+
+    #[inline(always)]
+    pub fn is_native_len(&self, machine: &Machine) -> bool {
+        self.kind == Kind::Len && matches!(self.definition(machine), Definition::None)
+    }
+
+    /// `None` if the target is lent and the method may change it.
+    pub fn call(
+        &self,
+        machine: &mut Machine,
+        target: &mut Dynamic,
+        access: Access,
+        place: usize,
+    ) -> Flow<Option<Outcome>> {
+        let arguments = place + self.arguments.start..place + self.arguments.end;
+        let is_lent = matches!(access, Access::Lent | Access::Viewed);
+        let frame = machine.slots.height();
+        let (definition, called_by) = self.find(machine, target);
+        let miss = match definition {
+            Definition::None => {
+                match self.call_native(machine, target, access, arguments.clone()) {
+                    Ok(outcome) => return outcome.map(Some),
+                    Err(miss) => miss,
+                }
+            }
+            // A lent value may stay locked, unless it is a captured variable's.
+            Definition::Compiled(function)
+                if !is_lent
+                    || (access == Access::Lent
+                        && (self.kind == Kind::Call || function.code.this.is_none())) =>
+            {
+                let values = &machine.slots.from(arguments.start)[..arguments.len()];
+                if called_by == CalledBy::Pointer || !has_race(values) {
+                    let this = (self.kind != Kind::Call).then_some(target);
+                    return self.call_script(machine, &function, frame, this, arguments, called_by);
+                }
+                Miss::LeftToRhai
+            }
+            _ => Miss::LeftToRhai,
+        };
+        machine.slots.truncate(frame);
+        if is_lent {
+            return Ok(None);
+        }
+        let template = self.template.fill_from(&mut machine.slots, arguments.start);
+        self.site.ask_rhai(machine, miss, template, Some(target)).map(Some)
+    }
+
+    /// For a function pointer, it also pushes what that has captured.
+    #[inline(always)]
+    fn find(&self, machine: &mut Machine, target: &Dynamic) -> (Definition, CalledBy) {
+        let mut by_pointer = |pointer: Option<&FnPtr>| {
+            let function = pointer.and_then(|pointer| {
+                let binding = binding_of(machine.runtime, pointer);
+                let function = compiled(machine.runtime, binding, pointer, self.arguments.len())?;
+                pointer.iter_curry().for_each(|it| machine.slots.push(Slot::own(it.clone())));
+                Some(function)
+            });
+            (function.map_or(Definition::LeftToRhai, Definition::Compiled), CalledBy::Pointer)
+        };
+        if self.kind == Kind::Call {
+            return by_pointer(target.read_lock::<FnPtr>().as_deref());
+        }
+        let Some(map) = target.read_lock::<Map>() else {
+            return (self.definition(machine), CalledBy::Name);
+        };
+        if let Some(pointer) = map.get(self.name.as_str()).and_then(Dynamic::read_lock::<FnPtr>) {
+            return by_pointer(Some(&pointer).filter(|_| self.name != "curry").map(|it| &**it));
+        }
+        match self.definition(machine) {
+            // If the native function fails, an imported module may have the method.
+            Definition::None if machine.global().num_imports() > 0 => {
+                (Definition::LeftToRhai, CalledBy::Name)
+            }
+            definition => (definition, CalledBy::Name),
+        }
+    }
+
+    fn call_script(
+        &self,
+        machine: &mut Machine,
+        function: &Rc<Function>,
+        frame: usize,
+        this: Option<&mut Dynamic>,
+        arguments: Range<usize>,
+        called_by: CalledBy,
+    ) -> Flow<Option<Outcome>> {
+        for place in arguments {
+            let argument = std::mem::replace(machine.slots.at(place), Slot::MISSING);
+            machine.slots.push(argument);
+        }
+        let value = machine.call(function, frame, this, called_by, self.position)?;
+        Ok(Some(Outcome { value, is_method: false }))
+    }
+
+    #[inline(always)]
+    fn call_native(
+        &self,
+        machine: &mut Machine,
+        target: &mut Dynamic,
+        access: Access,
+        arguments: Range<usize>,
+    ) -> Result<Flow<Outcome>, Miss> {
+        if self.kind == Kind::Push
+            && access == Access::Place
+            && is_scalar(&machine.slots.at(arguments.start).value)
+            && !target.is_read_only()
+            && let Some(mut array) = target.write_lock::<Array>()
+        {
+            array.push(machine.slots.at(arguments.start).take_value());
+            let outcome = Outcome { value: Dynamic::UNIT, is_method: true };
+            return Ok(machine.check(self.position).map(|()| outcome));
+        }
+        // An argument may be borrowed from the target, which is locked.
+        let is_locked = |slot: &Slot| slot.is_lent() && slot.value.is_locked();
+        if machine.slots.from(arguments.start)[..arguments.len()].iter().any(is_locked) {
+            return Err(Miss::NeedsOwnValue);
+        }
+        let mut values = Arguments::new();
+        for place in arguments.clone() {
+            values.push(machine.slots.at(place).take_value());
+        }
+        let outcome = self.site.attempt(machine, Some(target), &mut values, access);
+        if outcome.is_err() {
+            arguments.zip(values).for_each(|(place, value)| machine.slots.at(place).value = value);
+        }
+        outcome
+    }
+}

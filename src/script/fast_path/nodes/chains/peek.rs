@@ -1,0 +1,70 @@
+//! Chains that only look at a value: items, entries, characters and lengths.
+
+use rhai::{Array, Dynamic, ImmutableString, Map};
+
+use super::{Chain, LinkKind};
+use crate::script::fast_path::machine::Machine;
+use crate::script::fast_path::term::plain_int;
+use crate::script::library::collections::{Hash, Key, missing_entry};
+
+impl Chain {
+    /// The value of the links from `at` on. `None` if they could change something, or fail.
+    #[inline]
+    pub(super) fn peek(
+        &self,
+        machine: &Machine,
+        at: usize,
+        target: &Dynamic,
+        place: usize,
+    ) -> Option<Dynamic> {
+        if self.assignment.is_some() {
+            return None;
+        }
+        let is_last = at + 1 == self.links.len();
+        let go_on = |item: &Dynamic| match is_last {
+            true => match plain_int(item) {
+                Some(integer) if item.tag() == 0 => Some(Dynamic::from_int(integer)),
+                _ if item.is_shared() && item.is_locked() => None,
+                _ => Some(item.flatten_clone()),
+            },
+            false => self.peek(machine, at + 1, item, place),
+        };
+        let entry = |map: &Map, key: &str| match map.get(key) {
+            Some(item) => go_on(item),
+            None => is_last.then_some(Dynamic::UNIT),
+        };
+        let length = || Some(Dynamic::from_int(target.read_lock::<Array>()?.len() as i64));
+        match &self.links[at].kind {
+            LinkKind::Index(operand) => {
+                let key = &machine.slots.from(place)[*operand].value;
+                if let Some(array) = target.read_lock::<Array>() {
+                    return go_on(&array[index_in(&array, key)?]);
+                }
+                if let Some(text) = target.read_lock::<ImmutableString>() {
+                    return go_on(&text.chars().nth(plain_int(key)?.try_into().ok()?)?.into());
+                }
+                if let Some(map) = target.read_lock::<Map>() {
+                    return entry(&map, &key.read_lock::<ImmutableString>()?);
+                }
+                let hash = target.read_lock::<Hash>()?;
+                match hash.get(&Key::of(machine.engine, key).ok()?) {
+                    Some(item) => go_on(&item),
+                    None => is_last.then(|| missing_entry(machine.engine, &hash).ok())?,
+                }
+            }
+            LinkKind::Property(name, _) => match target.read_lock::<Map>() {
+                Some(map) => entry(&map, name),
+                None => (is_last && name == "len").then(length)?,
+            },
+            LinkKind::Method(method) => (is_last && method.is_native_len(machine)).then(length)?,
+        }
+    }
+}
+
+/// A negative index counts from the end.
+#[inline(always)]
+pub fn index_in(array: &[Dynamic], index: &Dynamic) -> Option<usize> {
+    let index = plain_int(index)?;
+    let from_start = if index < 0 { index + array.len() as i64 } else { index };
+    usize::try_from(from_start).ok().filter(|&index| index < array.len())
+}

@@ -1,0 +1,244 @@
+//! `while`, `loop`, `do` and `for`.
+
+use std::ops::ControlFlow;
+
+use rhai::{
+    ASTFlags, Array, Dynamic, EvalAltResult, Expr, FlowControl, Ident, NativeCallContext, Position,
+};
+
+use super::branches::Condition;
+use super::operators::Sides;
+use crate::script::fast_path::builder::{Builder, Place};
+use crate::script::fast_path::machine::{Jump, Machine};
+use crate::script::fast_path::slots::Slot;
+use crate::script::fast_path::term::{Exit, Flow, Node, Term, located};
+use crate::script::library::iteration::{cursor, plain_items};
+use crate::script::library::{Lazy, without_loop_binding};
+
+/// How one round of a loop ended.
+enum Round {
+    Finished,
+    Continued,
+    Broken(Dynamic),
+}
+
+struct LoopBody {
+    term: Term,
+    position: Position,
+}
+
+impl LoopBody {
+    fn new(builder: &mut Builder, block: rhai::StmtBlock, position: Position) -> Self {
+        Self { term: builder.block(block, Place::Inner), position }
+    }
+
+    #[inline(always)]
+    fn run(&self, machine: &mut Machine) -> Flow<Round> {
+        machine.check(self.position)?;
+        let height = machine.slots.height();
+        match self.term.run(machine) {
+            Ok(()) => Ok(Round::Finished),
+            Err(Exit::Jump) if !matches!(machine.jump, Jump::Return(_)) => {
+                // The jump may come from among the arguments of a call.
+                machine.slots.truncate(height);
+                Ok(match machine.take_jump() {
+                    Jump::Break(value) => Round::Broken(value),
+                    _ => Round::Continued,
+                })
+            }
+            Err(exit) => Err(exit),
+        }
+    }
+}
+
+pub fn while_loop(builder: &mut Builder, parts: FlowControl, position: Position) -> Term {
+    let is_endless = matches!(parts.expr, Expr::Unit(_) | Expr::BoolConstant(true, _));
+    let condition = (!is_endless).then(|| Condition::new(builder, parts.expr));
+    While { condition, body: LoopBody::new(builder, parts.body, position) }.into()
+}
+
+struct While {
+    condition: Option<Condition>,
+    body: LoopBody,
+}
+
+impl Node for While {
+    fn value(&self, machine: &mut Machine) -> Flow<Dynamic> {
+        loop {
+            if let Some(condition) = &self.condition
+                && !condition.holds(machine)?
+            {
+                return Ok(Dynamic::UNIT);
+            }
+            if let Round::Broken(value) = self.body.run(machine)? {
+                return Ok(value);
+            }
+        }
+    }
+}
+
+pub fn do_loop(
+    builder: &mut Builder,
+    parts: FlowControl,
+    flags: ASTFlags,
+    position: Position,
+) -> Term {
+    let body = LoopBody::new(builder, parts.body, position);
+    let condition = Condition::new(builder, parts.expr);
+    Do { body, condition, ends_at: flags.contains(ASTFlags::NEGATED) }.into()
+}
+
+struct Do {
+    body: LoopBody,
+    condition: Condition,
+    ends_at: bool,
+}
+
+impl Node for Do {
+    fn value(&self, machine: &mut Machine) -> Flow<Dynamic> {
+        loop {
+            match self.body.run(machine)? {
+                Round::Broken(value) => return Ok(value),
+                Round::Finished if self.condition.holds(machine)? == self.ends_at => {
+                    return Ok(Dynamic::UNIT);
+                }
+                // In Rhai, `continue` skips the condition.
+                Round::Finished | Round::Continued => {}
+            }
+        }
+    }
+}
+
+pub fn for_loop(
+    builder: &mut Builder,
+    item: Ident,
+    counter: Option<Ident>,
+    parts: FlowControl,
+    position: Position,
+) -> Term {
+    let sequence_position = parts.expr.position();
+    let sequence = match without_loop_binding(parts.expr) {
+        Expr::FnCall(call, position)
+            if matches!(&*call.name, ".." | "..=") && call.args.len() == 2 =>
+        {
+            let includes_end = call.name == "..=";
+            Sequence::Range { ends: Sides::new(builder, *call, position).into(), includes_end }
+        }
+        other => Sequence::Other(builder.term(other)),
+    };
+    let array = builder.new_slot();
+    let ((counter, item, body), _) = builder.scoped(|builder| {
+        let counter = counter.map(|counter| builder.declare(counter.name));
+        (counter, builder.declare(item.name), LoopBody::new(builder, parts.body, position))
+    });
+    For { sequence, sequence_position, array, counter, item, body }.into()
+}
+
+enum Sequence {
+    Range { ends: Box<Sides>, includes_end: bool },
+    Other(Term),
+}
+
+struct For {
+    sequence: Sequence,
+    sequence_position: Position,
+    /// Holds an array that a variable has lent to the loop.
+    array: usize,
+    counter: Option<usize>,
+    item: usize,
+    body: LoopBody,
+}
+
+impl Node for For {
+    fn value(&self, machine: &mut Machine) -> Flow<Dynamic> {
+        let sequence = match &self.sequence {
+            Sequence::Range { ends, includes_end } => {
+                let range = |start, end: i64| {
+                    let end = (end != i64::MAX).then(|| end + i64::from(*includes_end))?;
+                    Some(ControlFlow::Break(start..end))
+                };
+                match ends.apply(machine, range, |_, _| None, ControlFlow::Continue)? {
+                    ControlFlow::Break(mut range) => {
+                        return self.repeat(machine, |_| Ok(range.next().map(Dynamic::from_int)));
+                    }
+                    ControlFlow::Continue(value) => Slot::own(value),
+                }
+            }
+            Sequence::Other(term) => term.argument(machine)?,
+        };
+        self.go_through(machine, sequence)
+    }
+}
+
+impl For {
+    fn go_through(&self, machine: &mut Machine, mut sequence: Slot) -> Flow<Dynamic> {
+        if sequence.is_lent() && sequence.value.is_array() {
+            machine.slots.set(self.array, sequence);
+            let mut indices = 0..;
+            return self.repeat(machine, |machine| {
+                let array = machine.slots.get(self.array).value.read_lock::<Array>();
+                Ok(array.zip(indices.next()).and_then(|(array, index)| array.get(index).cloned()))
+            });
+        }
+        let (engine, position) = (machine.engine, self.sequence_position);
+        let sequence = sequence.take_value();
+        if sequence.is::<Lazy>() {
+            let mut cursor = cursor(engine, sequence).map_err(|error| located(error, position))?;
+            return self.repeat(machine, |machine| {
+                let item = machine.call_out(0, |global| {
+                    cursor(&NativeCallContext::from((
+                        engine,
+                        "for",
+                        None,
+                        &*global,
+                        Position::NONE,
+                    )))
+                });
+                item.map_err(|error| located(error, position))
+            });
+        }
+        let items = plain_items(sequence)
+            .or_else(|other| machine.runtime.standard_items(engine, other).ok_or(()));
+        let mut items = items.map_err(|()| Box::new(EvalAltResult::ErrorFor(position)))?;
+        self.repeat(machine, |_| items.next().transpose().map_err(|error| located(error, position)))
+    }
+
+    #[inline(always)]
+    fn repeat(
+        &self,
+        machine: &mut Machine,
+        mut next: impl FnMut(&mut Machine) -> Flow<Option<Dynamic>>,
+    ) -> Flow<Dynamic> {
+        let mut rounds = |machine: &mut Machine| {
+            let mut count = 0;
+            while let Some(item) = next(machine)? {
+                if let Some(counter) = self.counter {
+                    set(machine, counter, Dynamic::from_int(count));
+                    count += 1;
+                }
+                set(machine, self.item, if item.is_shared() { item.flatten() } else { item });
+                if let Round::Broken(value) = self.body.run(machine)? {
+                    return Ok(value);
+                }
+            }
+            Ok(Dynamic::UNIT)
+        };
+        let result = rounds(machine);
+        for slot in [self.array, self.item].into_iter().chain(self.counter) {
+            machine.slots.release(slot);
+        }
+        result
+    }
+}
+
+/// All rounds have the same variable, so a closure that has captured it sees each new value.
+#[inline(always)]
+fn set(machine: &mut Machine, slot: usize, value: Dynamic) {
+    let old = machine.slots.get(slot);
+    if old.value.is_shared() && !old.is_lent() {
+        machine.slots.settle();
+        machine.with_value(slot, |_, variable| *variable = value);
+    } else {
+        machine.slots.set(slot, Slot::own(value));
+    }
+}

@@ -1,0 +1,25 @@
+//! A file for each kind of syntax, with the function that builds its term and the code that runs it.
+
+mod assignments;
+mod branches;
+mod calls;
+mod chains;
+mod closures;
+mod literals;
+mod loops;
+mod operators;
+mod rewritten;
+mod switch;
+mod variables;
+
+pub use assignments::{assignment, declaration};
+pub use branches::{block, branch, first_not_nil, junction, leave, leave_round};
+pub use calls::function_call;
+pub use chains::chain;
+pub use closures::{closure, share};
+pub use literals::{array, map, text};
+pub use loops::{do_loop, for_loop, while_loop};
+pub use operators::operator;
+pub use rewritten::rewritten;
+pub use switch::switch;
+pub use variables::{Variable, last_use, qualified_variable};

@@ -1,0 +1,98 @@
+//! The nodes that guesswork's own rewrites and syntax put into the tree.
+
+use std::rc::Rc;
+
+use rhai::{Dynamic, Expr};
+
+use crate::script::fast_path::builder::{Builder, Place};
+use crate::script::fast_path::machine::Machine;
+use crate::script::fast_path::mentions::THIS;
+use crate::script::fast_path::slots::{Slot, State};
+use crate::script::fast_path::template::{Operands, Template};
+use crate::script::fast_path::term::{Flow, Node, Term};
+use crate::script::names::LOAN;
+use crate::script::rewrites::{DeclareLocals, InModule, UseLoan};
+use crate::script::syntax::is_puts;
+use crate::script::tree::{node_in, only_input};
+
+pub fn rewritten(builder: &mut Builder, mut node: Expr, place: Place) -> Term {
+    if let Some(locals) = node_in::<DeclareLocals>(&node) {
+        let slots = locals.names.iter().map(|name| builder.slot(name)).collect();
+        return WithLocals { slots, body: builder.term_at(only_input(node), place) }.into();
+    }
+    if node_in::<UseLoan>(&node).is_some() {
+        let (loan, this) = (builder.slot(LOAN), builder.slot(THIS));
+        return WithLentThis { loan, this, body: builder.term_at(only_input(node), place) }.into();
+    }
+    if let Some(module) = node_in::<InModule>(&node) {
+        return WithModule { module, body: builder.term_at(only_input(node), place) }.into();
+    }
+    if let Expr::Custom(custom, _) = &mut node
+        && is_puts(custom)
+        && let [value] = &mut custom.inputs[..]
+    {
+        let mut operands = Operands::default();
+        let value = builder.operand(&mut operands, value);
+        return Puts { value, template: Template::on_target(node, operands) }.into();
+    }
+    builder.left_to_rhai(node)
+}
+
+struct WithLocals {
+    slots: Box<[usize]>,
+    body: Term,
+}
+
+impl Node for WithLocals {
+    fn value(&self, machine: &mut Machine) -> Flow<Dynamic> {
+        for &slot in &self.slots {
+            machine.slots.get_mut(slot).state = State::Own;
+        }
+        self.body.value(machine)
+    }
+}
+
+struct WithLentThis {
+    loan: usize,
+    this: usize,
+    body: Term,
+}
+
+impl Node for WithLentThis {
+    fn value(&self, machine: &mut Machine) -> Flow<Dynamic> {
+        if machine.slots.get(self.this).state == State::Missing
+            && let Some(this) = UseLoan::lent_value(&machine.slots.get(self.loan).value)?
+        {
+            machine.slots.set(self.this, Slot::own(this));
+        }
+        self.body.value(machine)
+    }
+}
+
+struct WithModule {
+    module: Rc<InModule>,
+    body: Term,
+}
+
+impl Node for WithModule {
+    fn value(&self, machine: &mut Machine) -> Flow<Dynamic> {
+        let outside = self.module.enter(machine.global_mut());
+        let hid_source = std::mem::replace(&mut machine.hides_source, false);
+        let result = self.body.value(machine);
+        machine.hides_source = hid_source;
+        outside.restore(machine.global_mut());
+        result
+    }
+}
+
+struct Puts {
+    value: Term,
+    template: Template,
+}
+
+impl Node for Puts {
+    fn value(&self, machine: &mut Machine) -> Flow<Dynamic> {
+        let value = self.value.value(machine)?;
+        self.template.fill([value]).value(machine)
+    }
+}

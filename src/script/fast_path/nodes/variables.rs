@@ -1,0 +1,132 @@
+//! Reading variables.
+
+use rhai::{Dynamic, Expr, ImmutableString, Namespace, Position};
+
+use crate::script::fast_path::builder::Builder;
+use crate::script::fast_path::entry::NamedSlot;
+use crate::script::fast_path::machine::Machine;
+use crate::script::fast_path::mentions::THIS;
+use crate::script::fast_path::slots::{Slot, State};
+use crate::script::fast_path::template::{Operands, Template};
+use crate::script::fast_path::term::{Flow, Node, Term, is_scalar, plain_int};
+
+/// Or `this`.
+#[derive(Clone)]
+pub struct Variable {
+    pub slot: usize,
+    name: ImmutableString,
+    position: Position,
+}
+
+impl Variable {
+    pub fn new(slot: usize, name: ImmutableString, position: Position) -> Self {
+        Self { slot, name, position }
+    }
+
+    #[inline(always)]
+    pub fn value(&self, machine: &mut Machine) -> Flow<Dynamic> {
+        let value = &machine.slots.get(self.slot).value;
+        match plain_int(value) {
+            Some(integer) if value.tag() == 0 => Ok(Dynamic::from_int(integer)),
+            _ => self.copy(machine),
+        }
+    }
+
+    #[inline(always)]
+    pub fn argument(&self, machine: &mut Machine) -> Flow<Slot> {
+        if !is_scalar(&machine.slots.get(self.slot).value)
+            && let Some(borrower) = machine.slots.lend(self.slot)
+        {
+            return Ok(borrower);
+        }
+        self.value(machine).map(Slot::own)
+    }
+
+    #[inline(never)]
+    fn copy(&self, machine: &mut Machine) -> Flow<Dynamic> {
+        let Slot { value, state } = machine.slots.get(self.slot);
+        if *state == State::Missing || (value.is_shared() && value.is_locked()) {
+            return self.ask_rhai(machine);
+        }
+        let copy = value.flatten_clone();
+        if !is_scalar(&copy) {
+            machine.check(self.position)?;
+        }
+        Ok(copy)
+    }
+
+    /// The name may be that of a function.
+    #[cold]
+    fn ask_rhai(&self, machine: &mut Machine) -> Flow<Dynamic> {
+        let mut template = Template::on_target(Expr::ThisPtr(self.position), Operands::default());
+        if self.name == THIS {
+            template.this = Some(self.slot);
+        } else {
+            let variable = (None, self.name.clone(), Namespace::NONE, 0);
+            template.code = Expr::Variable(variable.into(), None, self.position);
+            template.variables.push(NamedSlot { name: self.name.clone(), slot: self.slot });
+        }
+        template.value(machine)
+    }
+}
+
+/// A variable of a function that is about to return it.
+pub fn last_use(variable: Variable) -> Term {
+    LastUse(variable).into()
+}
+
+struct LastUse(Variable);
+
+impl Node for LastUse {
+    fn value(&self, machine: &mut Machine) -> Flow<Dynamic> {
+        let slot = machine.slots.get_mut(self.0.slot);
+        if slot.is_private() || (slot.state == State::Lender && !slot.value.is_read_only()) {
+            return Ok(slot.take_value());
+        }
+        self.0.value(machine)
+    }
+}
+
+pub fn qualified_variable(builder: &mut Builder, variable: Expr) -> Term {
+    match GlobalConstant::of(&variable) {
+        Some(constant) => {
+            ReadConstant(constant, builder.template(variable, Operands::default())).into()
+        }
+        None => builder.left_to_rhai(variable),
+    }
+}
+
+/// `global::NAME`, which Rhai copies whole for each use.
+pub struct GlobalConstant(ImmutableString);
+
+impl GlobalConstant {
+    const MODULE: &str = "global";
+
+    pub fn of(expression: &Expr) -> Option<Self> {
+        let Expr::Variable(variable, ..) = expression else { return None };
+        let is_global = matches!(&variable.2.path[..], [only] if only.name == Self::MODULE);
+        is_global.then(|| Self(variable.1.clone()))
+    }
+
+    pub fn read<T>(
+        &self,
+        machine: &Machine,
+        read: impl FnOnce(&Dynamic) -> Option<T>,
+    ) -> Option<T> {
+        let global = machine.global();
+        let constants = global.constants.as_ref()?.borrow();
+        read(
+            constants
+                .get(self.0.as_str())
+                .filter(|_| global.find_import(Self::MODULE).is_none())?,
+        )
+    }
+}
+
+struct ReadConstant(GlobalConstant, Template);
+
+impl Node for ReadConstant {
+    fn value(&self, machine: &mut Machine) -> Flow<Dynamic> {
+        self.0.read(machine, |value| Some(value.clone())).map_or_else(|| self.1.value(machine), Ok)
+    }
+}

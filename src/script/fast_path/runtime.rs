@@ -1,0 +1,163 @@
+//! What the fast path keeps for a whole session.
+
+use std::any::TypeId;
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
+
+use rhai::packages::{Package, StandardPackage};
+use rhai::{Caches, Dynamic, Engine, GlobalRuntimeState, ImmutableString, Module, ScriptFuncDef};
+use rustc_hash::FxHashMap;
+
+use super::entry::Function;
+use super::slots::Slots;
+use crate::script::Host;
+use crate::script::library::iteration::Items;
+use crate::script::names::written_name;
+
+/// Stands for a name and a number of parameters, whatever function has them now or later.
+#[derive(Debug, Clone, Copy)]
+pub struct Binding(usize);
+
+#[derive(Clone, Default)]
+pub enum Definition {
+    #[default]
+    None,
+    Compiled(Rc<Function>),
+    LeftToRhai,
+}
+
+#[derive(Default)]
+struct Namesakes {
+    definition: Definition,
+    /// One such as `fn int.half()`, which comes first in a method call.
+    has_typed_method: bool,
+}
+
+/// Rhai's own memory of which function a call means, with the imports that it holds for.
+#[derive(Default)]
+pub struct Lookups {
+    pub caches: Caches,
+    imports: Vec<Rc<Module>>,
+}
+
+pub struct Runtime {
+    pub host: Rc<Host>,
+    functions: RefCell<Vec<Namesakes>>,
+    /// By Rhai's hash of the name and the number of parameters.
+    by_hash: RefCell<FxHashMap<u64, Binding>>,
+    /// The newest function of each name.
+    by_name: RefCell<FxHashMap<ImmutableString, Binding>>,
+    spare_slots: RefCell<Vec<Slots>>,
+    spare_lookups: RefCell<Vec<Lookups>>,
+    /// Has Rhai's standard library as an import, the one way to reach its iterators.
+    standard_library: OnceCell<GlobalRuntimeState>,
+}
+
+impl Runtime {
+    pub fn install(engine: &mut Engine, host: Rc<Host>) {
+        let runtime = Self {
+            host,
+            functions: RefCell::default(),
+            by_hash: RefCell::default(),
+            by_name: RefCell::default(),
+            spare_slots: RefCell::default(),
+            spare_lookups: RefCell::default(),
+            standard_library: OnceCell::new(),
+        };
+        engine.set_default_tag(Dynamic::from(Rc::new(runtime)));
+    }
+
+    pub fn of(engine: &Engine) -> Rc<Self> {
+        engine.default_tag().read_lock::<Rc<Self>>().expect("a session's engine has one").clone()
+    }
+
+    pub(super) fn binding(&self, hash: u64) -> Binding {
+        *self.by_hash.borrow_mut().entry(hash).or_insert_with(|| {
+            let mut functions = self.functions.borrow_mut();
+            functions.push(Namesakes::default());
+            Binding(functions.len() - 1)
+        })
+    }
+
+    pub(super) fn binding_named(&self, name: &str) -> Option<Binding> {
+        self.by_name.borrow().get(name).copied()
+    }
+
+    pub(super) fn define(&self, definition: &ScriptFuncDef, compiled: Option<Rc<Function>>) {
+        self.spare_lookups.take();
+        let binding = |name: &str| {
+            let untyped =
+                ScriptFuncDef { name: name.into(), this_type: None, ..definition.clone() };
+            self.binding(Module::new().set_script_fn(untyped))
+        };
+        if definition.this_type.is_some() {
+            for Binding(index) in [&definition.name, written_name(&definition.name)].map(binding) {
+                self.functions.borrow_mut()[index].has_typed_method = true;
+            }
+            return;
+        }
+        let binding = binding(&definition.name);
+        self.functions.borrow_mut()[binding.0].definition =
+            compiled.map_or(Definition::LeftToRhai, Definition::Compiled);
+        self.by_name.borrow_mut().insert(definition.name.clone(), binding);
+    }
+
+    #[inline]
+    pub(super) fn function(&self, binding: Binding) -> Definition {
+        self.functions.borrow()[binding.0].definition.clone()
+    }
+
+    #[inline]
+    pub(super) fn method(&self, binding: Binding) -> Definition {
+        match &self.functions.borrow()[binding.0] {
+            Namesakes { has_typed_method: true, .. } => Definition::LeftToRhai,
+            namesakes => namesakes.definition.clone(),
+        }
+    }
+
+    #[inline]
+    pub(super) fn take_slots(&self) -> Slots {
+        self.spare_slots.borrow_mut().pop().unwrap_or_default()
+    }
+
+    #[inline]
+    pub(super) fn give_slots(&self, mut slots: Slots) {
+        slots.clear();
+        self.spare_slots.borrow_mut().push(slots);
+    }
+
+    pub(super) fn take_lookups(&self, global: &GlobalRuntimeState) -> Lookups {
+        let modules = global.scan_imports_raw().map(|(_, module)| module);
+        let imports: Vec<_> =
+            modules.filter(|module| module.contains_indexed_global_functions()).cloned().collect();
+        let is_valid = |spare: &Lookups| {
+            spare.imports.iter().map(Rc::as_ptr).eq(imports.iter().map(Rc::as_ptr))
+        };
+        let spare = self.spare_lookups.borrow_mut().pop().filter(is_valid);
+        spare.unwrap_or_else(|| Lookups { caches: Caches::new(), imports })
+    }
+
+    pub(super) fn give_lookups(&self, lookups: Lookups) {
+        self.spare_lookups.borrow_mut().push(lookups);
+    }
+
+    /// The items of a sequence that only Rhai knows, such as `range(0.0, 1.0, 0.1)`.
+    pub(super) fn standard_items(
+        &self,
+        engine: &Engine,
+        sequence: Dynamic,
+    ) -> Option<Items<'static>> {
+        let library = self.standard_library.get_or_init(|| {
+            let mut module = Module::new();
+            StandardPackage::init(&mut module);
+            module.build_index();
+            let mut global = engine.new_global_runtime_state();
+            // The tag is this runtime, which would then never be dropped.
+            global.tag = Dynamic::UNIT;
+            global.push_import("", module);
+            global
+        });
+        let type_id: TypeId = sequence.type_id();
+        library.get_iter(type_id).map(|items| -> Items<'static> { items(sequence) })
+    }
+}

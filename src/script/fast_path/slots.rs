@@ -1,0 +1,198 @@
+//! The variables of all running functions, and the lending of arrays and maps between them.
+//!
+//! A lent value sits in one of Rhai's shared cells, so it is read like any other. Whoever wants to
+//! change it calls [`Slots::make_own`] first, which copies it if somebody else still has it.
+
+use rhai::Dynamic;
+
+use super::term::{discard, is_scalar, overwrite};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum State {
+    /// There is no such variable.
+    Missing,
+    /// If the value is shared, a closure has captured the variable.
+    Own,
+    /// The variable's own value, which it has lent.
+    Lender,
+    /// Borrowed from a lender.
+    Borrower,
+    /// Borrowed from a captured variable. That one changes without asking who else has its value, so
+    /// [`Slots::settle`] must come before any code that could change it.
+    Viewer,
+}
+
+pub struct Slot {
+    pub value: Dynamic,
+    pub state: State,
+}
+
+impl Slot {
+    pub const MISSING: Self = Self { value: Dynamic::UNIT, state: State::Missing };
+
+    #[inline(always)]
+    pub fn own(value: Dynamic) -> Self {
+        Self { value, state: State::Own }
+    }
+
+    #[inline(always)]
+    pub fn is_lent(&self) -> bool {
+        !matches!(self.state, State::Own | State::Missing)
+    }
+
+    /// Whether it exists, and changing its value in place is allowed and seen by nothing else.
+    #[inline(always)]
+    pub fn is_private(&self) -> bool {
+        self.state == State::Own && !self.value.is_shared() && !self.value.is_read_only()
+    }
+
+    #[inline(always)]
+    fn make_own(&mut self) {
+        if self.is_lent() {
+            self.end_loan();
+        }
+    }
+
+    fn end_loan(&mut self) {
+        let is_constant = self.state == State::Lender && self.value.is_read_only();
+        let value = self.value.take().flatten();
+        *self = Self::own(match (is_constant, value.is_read_only()) {
+            (true, false) => value.into_read_only(),
+            (false, true) => value.clone(),
+            _ => value,
+        });
+    }
+
+    #[inline(always)]
+    pub fn take_value(&mut self) -> Dynamic {
+        self.make_own();
+        self.value.take()
+    }
+}
+
+/// Terms number their slots from the start of the running function's frame. Above that frame are the
+/// arguments of calls that are being prepared, which are found by their place in the whole stack.
+#[derive(Default)]
+pub struct Slots {
+    stack: Vec<Slot>,
+    pub frame: usize,
+    /// No viewer is below this place.
+    first_viewer: Option<usize>,
+}
+
+impl Slots {
+    #[inline(always)]
+    pub fn get(&self, slot: usize) -> &Slot {
+        &self.stack[self.frame + slot]
+    }
+
+    #[inline(always)]
+    pub fn get_mut(&mut self, slot: usize) -> &mut Slot {
+        &mut self.stack[self.frame + slot]
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, slot: usize, new: Slot) {
+        self.set_at(self.frame + slot, new);
+    }
+
+    #[inline(always)]
+    pub fn at(&mut self, place: usize) -> &mut Slot {
+        &mut self.stack[place]
+    }
+
+    #[inline(always)]
+    pub fn set_at(&mut self, place: usize, new: Slot) {
+        let slot = &mut self.stack[place];
+        slot.state = new.state;
+        overwrite(&mut slot.value, new.value);
+    }
+
+    #[inline(always)]
+    pub fn from(&self, place: usize) -> &[Slot] {
+        &self.stack[place..]
+    }
+
+    #[inline(always)]
+    pub fn height(&self) -> usize {
+        self.stack.len()
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, slot: Slot) {
+        self.stack.push(slot);
+    }
+
+    /// Adds missing variables up to this height.
+    #[inline(always)]
+    pub fn grow(&mut self, height: usize) {
+        while self.stack.len() < height {
+            self.stack.push(Slot::MISSING);
+        }
+    }
+
+    #[inline(always)]
+    pub fn truncate(&mut self, height: usize) {
+        while self.stack.len() > height
+            && let Some(slot) = self.stack.pop()
+        {
+            discard(slot.value);
+        }
+    }
+
+    /// Frees what a variable holds when its block ends.
+    #[inline(always)]
+    pub fn release(&mut self, slot: usize) {
+        let slot = self.get_mut(slot);
+        if !is_scalar(&slot.value) {
+            *slot = Slot::MISSING;
+        }
+    }
+
+    #[inline(always)]
+    pub fn make_own(&mut self, slot: usize) {
+        self.get_mut(slot).make_own();
+    }
+
+    /// What another slot must hold to borrow this one's value. `None` unless that is an array or a
+    /// map that can be read now.
+    pub fn lend(&mut self, slot: usize) -> Option<Slot> {
+        let frame = self.frame;
+        let slot = &mut self.stack[frame + slot];
+        if !slot.value.is_array() && !slot.value.is_map() {
+            return None;
+        }
+        let state = match slot.state {
+            State::Own if !slot.value.is_shared() => {
+                *slot = Slot { value: slot.value.take().into_shared(), state: State::Lender };
+                State::Borrower
+            }
+            State::Lender | State::Borrower => State::Borrower,
+            State::Own | State::Viewer | State::Missing => {
+                self.first_viewer = Some(self.first_viewer.map_or(frame, |first| first.min(frame)));
+                State::Viewer
+            }
+        };
+        Some(Slot { value: slot.value.clone(), state })
+    }
+
+    /// Gives each viewer a copy of its own.
+    #[inline(always)]
+    pub fn settle(&mut self) {
+        if let Some(first) = self.first_viewer {
+            self.settle_from(first);
+        }
+    }
+
+    fn settle_from(&mut self, first: usize) {
+        self.first_viewer = None;
+        let above = self.stack.iter_mut().skip(first);
+        above.filter(|slot| slot.state == State::Viewer).for_each(Slot::end_loan);
+    }
+
+    /// Keeps the memory for another machine.
+    pub fn clear(&mut self) {
+        self.truncate(0);
+        (self.frame, self.first_viewer) = (0, None);
+    }
+}

@@ -1,0 +1,111 @@
+//! Scripts mean the same with and without the fast path.
+
+mod common;
+
+use std::collections::HashMap;
+
+use common::Folder;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::IndexedRandom;
+use rand::SeedableRng;
+
+const GRAMMAR: &str = include_str!("fixtures/random_programs.txt");
+const NESTING: usize = 4;
+
+const LIBRARY: &str = "const FACTOR = 3;
+    fn total(items) { let sum = 0; for item in items { sum += scaled(item); } items.clear(); sum }
+    fn scaled(n) { n * global::FACTOR }";
+const PRELUDE: &str = r#"import "lib" as lib; import "lib";
+const LIMIT = 2; const TABLE = [3, 1]; const MEMO = Hash(0);
+fn twice(x) { 2 * x } fn same(x) { x } fn grown(x) { x.push(9); x } fn reads_i() { i }
+fn bump() { this += 1; this } fn bump_first() { this[0] += 1 } fn int.typed() { this - 1 }
+fn apply(items, f) { let before = items.len(); try { f.call() } catch { f.call(before) } before + items.sum() }
+fn p0(i, a, h) { a.len() + i } fn q0(a, i, h) { a[0] = i; a.sum() } fn r0(i, h) { this.len() }
+"#;
+
+#[derive(Default)]
+struct Forms {
+    all: Vec<&'static str>,
+    ends: Vec<&'static str>,
+}
+
+struct Writer {
+    forms: HashMap<&'static str, Forms>,
+    random: Xoshiro256PlusPlus,
+}
+
+impl Writer {
+    fn new(seed: u64) -> Self {
+        let mut forms: HashMap<_, Forms> = HashMap::new();
+        for line in GRAMMAR.lines().filter(|line| !line.is_empty() && !line.starts_with("//")) {
+            let (kind, form) = line.split_once(' ').unwrap();
+            let of_kind = forms.entry(kind.trim_end_matches([':', '.'])).or_default();
+            of_kind.all.push(form);
+            of_kind.ends.extend(kind.ends_with('.').then_some(form));
+        }
+        Self { forms, random: Xoshiro256PlusPlus::seed_from_u64(seed) }
+    }
+
+    fn expand(&mut self, form: &str, nesting: usize) -> String {
+        let mut parts = form.split('<');
+        let mut text = parts.next().unwrap().to_owned();
+        for part in parts {
+            match part.split_once('>').filter(|(kind, _)| self.forms.contains_key(kind)) {
+                Some((kind, rest)) => {
+                    let Forms { all, ends } = &self.forms[kind];
+                    let form = *if nesting == 0 { ends } else { all }.choose(&mut self.random).unwrap();
+                    text += &self.expand(form, nesting.saturating_sub(1));
+                    text += rest;
+                }
+                None => text += &format!("<{part}"),
+            }
+        }
+        text
+    }
+
+    /// Entries for the prompt. What an error leaves behind is compared too.
+    fn program(&mut self) -> String {
+        let start = "let i = 1; let a = [3, 1, 2]; let h = Hash(0);";
+        let mut entries = vec![(0, format!("{start} <variables>"))];
+        for level in 1..=2 {
+            let body = "<variables> <guarded> <statement> <show>; <int>";
+            entries.push((level - 1, format!("fn p{level}(i, a, h) {{ {body} }}")));
+            entries.push((level - 1, format!("fn q{level}(a, i, h) {{ {body} }}")));
+            entries.push((level - 1, format!("fn r{level}(i, h) {{ let a = [0]; {body} }}")));
+        }
+        for level in [0, 0, 1, 2] {
+            entries.push((level, "for round in 0..3 { <statement> <guarded> }".to_owned()));
+            entries.push((level, "<show>".to_owned()));
+            let body = "<variables> for round in 0..2 { <guarded> <guarded> } <statement> <show>";
+            entries.push((level, format!("fn run() {{ {start} {body} }} b.run(); b.run()")));
+        }
+        let line = |(level, form): (usize, String)| {
+            self.expand(&form, NESTING).replace('@', &level.to_string()) + "\n"
+        };
+        entries.into_iter().map(line).collect()
+    }
+}
+
+/// The prompt's output and its errors, line by line.
+fn run(folder: &Folder, entries: &str, options: &[&str]) -> Vec<String> {
+    let ran = folder.run(options, entries);
+    ran.stdout.lines().chain(ran.stderr.lines()).map(str::to_owned).collect()
+}
+
+#[test]
+fn random_programs_give_the_same_output_and_errors() {
+    let programs = std::env::var("FAST_PATH_PROGRAMS").map_or(150, |count| count.parse().unwrap());
+    let folder = Folder::new().with("lib.rhai", LIBRARY);
+    let (mut lines, mut errors) = (0, 0);
+    for seed in 0..programs {
+        let entries = PRELUDE.to_owned() + &Writer::new(seed).program();
+        let [fast, plain] = [&[][..], &["--no-fast-path"]].map(|options| run(&folder, &entries, options));
+        let differing = fast.iter().zip(&plain).find(|(fast, plain)| fast != plain);
+        assert_eq!(differing, None, "seed {seed}:\n{entries}");
+        assert_eq!(fast.len(), plain.len(), "seed {seed}:\n{entries}");
+        lines += fast.iter().filter(|line| line.starts_with('[')).count();
+        errors += fast.iter().filter(|line| line.starts_with("error")).count();
+    }
+    assert!(lines > 10 * programs as usize, "too few statements ran: {lines}");
+    assert!(errors > programs as usize, "too few errors came up: {errors}");
+}
