@@ -39,6 +39,7 @@ impl Interrupt {
     }
 
     /// Whether a request stands.
+    #[inline]
     pub fn is_raised(&self) -> bool {
         self.0.is_raised.load(Ordering::Relaxed)
     }

@@ -5,9 +5,9 @@ mod common;
 use std::collections::HashMap;
 
 use common::Folder;
+use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
-use rand::SeedableRng;
 
 const GRAMMAR: &str = include_str!("fixtures/random_programs.txt");
 const NESTING: usize = 4;
@@ -53,7 +53,8 @@ impl Writer {
             match part.split_once('>').filter(|(kind, _)| self.forms.contains_key(kind)) {
                 Some((kind, rest)) => {
                     let Forms { all, ends } = &self.forms[kind];
-                    let form = *if nesting == 0 { ends } else { all }.choose(&mut self.random).unwrap();
+                    let form =
+                        *if nesting == 0 { ends } else { all }.choose(&mut self.random).unwrap();
                     text += &self.expand(form, nesting.saturating_sub(1));
                     text += rest;
                 }
@@ -99,7 +100,8 @@ fn random_programs_give_the_same_output_and_errors() {
     let (mut lines, mut errors) = (0, 0);
     for seed in 0..programs {
         let entries = PRELUDE.to_owned() + &Writer::new(seed).program();
-        let [fast, plain] = [&[][..], &["--no-fast-path"]].map(|options| run(&folder, &entries, options));
+        let [fast, plain] =
+            [&[][..], &["--no-fast-path"]].map(|options| run(&folder, &entries, options));
         let differing = fast.iter().zip(&plain).find(|(fast, plain)| fast != plain);
         assert_eq!(differing, None, "seed {seed}:\n{entries}");
         assert_eq!(fast.len(), plain.len(), "seed {seed}:\n{entries}");

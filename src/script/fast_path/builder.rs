@@ -146,7 +146,9 @@ impl<'a> Builder<'a> {
                 nodes::for_loop(self, parts.0, parts.1, parts.2, position)
             }
             Stmt::BreakLoop(value, flags, _) => nodes::leave_round(self, value, flags),
-            Stmt::Return(value, flags, position) => nodes::leave(self, value, flags, position),
+            Stmt::Return(value, flags, position) => {
+                nodes::leave(self, value, flags, position, place)
+            }
             other => self.left_to_rhai(block_of([other])),
         }
     }
@@ -164,14 +166,14 @@ impl<'a> Builder<'a> {
             };
         }
         match expression {
-            Expr::IntegerConstant(integer, _) => Term::Int(integer),
             Expr::DynamicConstant(..)
+            | Expr::IntegerConstant(..)
             | Expr::BoolConstant(..)
             | Expr::FloatConstant(..)
             | Expr::CharConstant(..)
             | Expr::StringConstant(..)
             | Expr::Unit(_) => {
-                Term::Constant(expression.get_literal_value(None).unwrap_or(Dynamic::UNIT))
+                Term::constant(expression.get_literal_value(None).unwrap_or(Dynamic::UNIT))
             }
             Expr::Variable(..) => nodes::qualified_variable(self, expression),
             Expr::Stmt(block) => self.block(*block, place),

@@ -1,6 +1,6 @@
 //! Calls of a script's function from native code.
 
-use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use rhai::{Dynamic, FnPtr, NativeCallContext};
@@ -8,7 +8,8 @@ use rhai::{Dynamic, FnPtr, NativeCallContext};
 use super::entry::Function;
 use super::machine::{CalledBy, Global, Machine};
 use super::runtime::{Binding, Definition, Runtime};
-use super::slots::Slot;
+use super::slots::Slots;
+use super::value::{Value, fill, transfer};
 use crate::script::Native;
 
 /// A function pointer, looked up once for many calls.
@@ -33,35 +34,89 @@ impl Callee {
         this: Option<&mut Dynamic>,
         mut arguments: impl AsMut<[Dynamic]>,
     ) -> Native<Dynamic> {
-        self.call_with_slice(context, this, arguments.as_mut())
+        let arguments = arguments.as_mut();
+        match compiled(&self.runtime, self.binding, &self.pointer, arguments.len()) {
+            Some(function) => self.run(context, &function, this, |machine| {
+                arguments.iter_mut().for_each(|it| transfer(it, machine.slots.push_own()));
+            }),
+            None => self.pointer.call_raw(context, this, arguments),
+        }
     }
 
-    fn call_with_slice(
+    /// With one argument.
+    #[inline]
+    pub fn call_on_copy(&self, context: &NativeCallContext, item: &Dynamic) -> Native<Dynamic> {
+        match compiled(&self.runtime, self.binding, &self.pointer, 1) {
+            Some(function) => self.run(context, &function, None, |machine| match Value::of(item) {
+                Some(scalar) => machine.push(scalar),
+                None => fill(machine.slots.push_own(), item.clone()),
+            }),
+            None => self.pointer.call_raw(context, None, [item.clone()]),
+        }
+    }
+
+    /// With those that it has captured. `None` unless it is a compiled closure.
+    pub fn closure_parameters(&self) -> Option<usize> {
+        match self.runtime.function(self.binding.filter(|_| self.pointer.is_anonymous())?) {
+            Definition::Compiled(function) => Some(function.parameters),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    fn run(
         &self,
         context: &NativeCallContext,
+        function: &Function,
         this: Option<&mut Dynamic>,
-        arguments: &mut [Dynamic],
+        push_arguments: impl FnOnce(&mut Machine),
     ) -> Native<Dynamic> {
         let runtime = &*self.runtime;
-        let Some(function) = compiled(runtime, self.binding, &self.pointer, arguments.len()) else {
-            return self.pointer.call_raw(context, this, arguments);
-        };
-        let global = Global::CopiedOnChange(Cow::Borrowed(context.global_runtime_state()));
+        let global = Global::CopiedOnChange(context.global_runtime_state(), None);
         let mut machine = Machine::new(context.engine(), runtime, global, runtime.take_slots());
-        for captured in self.pointer.curry() {
-            machine.slots.push(Slot::own(captured.clone()));
-        }
-        for argument in arguments {
-            machine.slots.push(Slot::own(argument.take()));
-        }
-        let result = machine.call(&function, 0, this, CalledBy::Pointer, context.call_position());
+        push_captured(&mut machine.slots, &self.pointer);
+        push_arguments(&mut machine);
+        let result = machine.call(function, 0, this, CalledBy::Pointer, context.call_position());
         runtime.give_slots(std::mem::take(&mut machine.slots));
-        result
+        machine.finish(result)
+    }
+}
+
+/// The closures that one call in the text has met.
+#[derive(Default)]
+pub(super) struct KnownClosures([OnceCell<(FnPtr, Binding)>; 4]);
+
+impl KnownClosures {
+    /// Copies of a closure have their name at the same address, which the stored copy keeps in use.
+    #[inline(always)]
+    pub fn binding_of(&self, runtime: &Runtime, pointer: &FnPtr) -> Option<Binding> {
+        let mut known = self.0.iter().map_while(OnceCell::get);
+        let found = known.find(|(known, _)| std::ptr::eq(known.fn_name(), pointer.fn_name()));
+        found.map(|(_, binding)| *binding).or_else(|| self.learn(runtime, pointer))
+    }
+
+    fn learn(&self, runtime: &Runtime, pointer: &FnPtr) -> Option<Binding> {
+        let binding = binding_of(runtime, pointer)?;
+        if pointer.is_anonymous()
+            && let Some(free) = self.0.iter().find(|known| known.get().is_none())
+        {
+            let mut copy = pointer.clone();
+            copy.set_curry([]);
+            free.get_or_init(|| (copy, binding));
+        }
+        Some(binding)
+    }
+}
+
+#[inline(always)]
+pub(super) fn push_captured(slots: &mut Slots, pointer: &FnPtr) {
+    for captured in pointer.curry() {
+        fill(slots.push_own(), captured.clone());
     }
 }
 
 /// `None` for a pointer that Rhai treats as a call by name, or that holds a native function.
-pub(super) fn binding_of(runtime: &Runtime, pointer: &FnPtr) -> Option<Binding> {
+fn binding_of(runtime: &Runtime, pointer: &FnPtr) -> Option<Binding> {
     // Only its debug form tells whether a pointer is tied to a script's function.
     let is_tied = || {
         pointer.is_anonymous()

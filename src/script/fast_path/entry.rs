@@ -1,12 +1,12 @@
 //! Compiled code, and the way into it from Rhai's evaluator.
 
-use rhai::{Dynamic, EvalAltResult, EvalContext, Expression, ImmutableString, Position};
+use rhai::{Dynamic, EvalContext, Expression, ImmutableString};
 use scopeguard::guard;
 
-use super::machine::{Global, Jump, Machine};
+use super::machine::{Global, Machine};
 use super::runtime::Runtime;
 use super::slots::{Slot, Slots};
-use super::term::{Exit, Term};
+use super::term::Term;
 use crate::script::Native;
 use crate::script::tree::CustomNode;
 
@@ -50,14 +50,8 @@ impl CustomNode for Code {
         let global = Global::Changeable(context.global_runtime_state_mut());
         let machine = Machine::new(engine, &runtime, global, std::mem::take(slots));
         let mut machine = guard(machine, |machine| *slots = machine.slots);
-        self.body.value(&mut machine).map_err(|exit| match exit {
-            Exit::Error(error) => error,
-            Exit::Jump => Box::new(match machine.take_jump() {
-                Jump::Return(value) => EvalAltResult::Return(value, Position::NONE),
-                Jump::Break(value) => EvalAltResult::LoopBreak(true, value, Position::NONE),
-                Jump::Continue => EvalAltResult::LoopBreak(false, Dynamic::UNIT, Position::NONE),
-            }),
-        })
+        let result = self.body.value(&mut machine);
+        machine.finish(result)
     }
 }
 
@@ -69,10 +63,10 @@ impl Code {
             // Rhai lets no constant be moved.
             let value = scope.get_mut(name).map(Dynamic::take);
             let value = value.or_else(|| scope.get(name).map(copy_of_constant));
-            slots.set(*slot, value.map_or(Slot::MISSING, Slot::own));
+            *slots.at(*slot) = value.map_or(Slot::MISSING, Slot::own);
         }
         if let Some((slot, this)) = self.this.zip(context.this_ptr_mut()) {
-            slots.set(slot, Slot::own(this.take()));
+            *slots.at(slot) = Slot::own(this.take());
         }
         slots
     }

@@ -1,28 +1,29 @@
 //! The state of compiled code while it runs, and its calls of compiled functions.
 
-use std::borrow::Cow;
-use std::rc::Rc;
+use std::cell::Cell;
 
 use rhai::{Dynamic, Engine, EvalAltResult, GlobalRuntimeState, Position};
 use scopeguard::guard;
 
 use super::entry::Function;
 use super::runtime::Runtime;
-use super::slots::{Slot, Slots};
-use super::term::{Exit, Flow};
+use super::slots::{Slot, Slots, State};
+use super::term::{Flow, Stop};
+use super::value::{Held, Value, fill};
 use crate::script::Native;
 use crate::script::host::MAX_CALL_DEPTH;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Jump {
-    Return(Dynamic),
-    Break(Dynamic),
+    Return,
+    Break,
     Continue,
 }
 
 pub enum Global<'a> {
     Changeable(&'a mut GlobalRuntimeState),
     /// A native function can only read its state, so a closure that needs more gets a copy.
-    CopiedOnChange(Cow<'a, GlobalRuntimeState>),
+    CopiedOnChange(&'a GlobalRuntimeState, Option<Box<GlobalRuntimeState>>),
 }
 
 /// Rhai forgets which source it is in during a call by name, and not during a call by pointer.
@@ -36,7 +37,11 @@ pub struct Machine<'a> {
     pub engine: &'a Engine,
     pub runtime: &'a Runtime,
     pub slots: Slots,
-    pub jump: Jump,
+    pub held: Held,
+    /// Why the last term stopped: for this error, or else for this jump.
+    error: Cell<Option<Box<EvalAltResult>>>,
+    jump: Cell<Option<Jump>>,
+    jump_value: Cell<Value>,
     global: Global<'a>,
     /// These two reach the global state only in [`Self::call_out`].
     level: usize,
@@ -46,9 +51,18 @@ pub struct Machine<'a> {
 impl<'a> Machine<'a> {
     #[inline]
     pub fn new(engine: &'a Engine, runtime: &'a Runtime, global: Global<'a>, slots: Slots) -> Self {
-        let jump = Jump::Continue;
-        let mut machine =
-            Self { engine, runtime, slots, jump, global, level: 0, hides_source: false };
+        let mut machine = Self {
+            engine,
+            runtime,
+            slots,
+            held: Held::default(),
+            error: Cell::new(None),
+            jump: Cell::new(None),
+            jump_value: Cell::new(Value::NIL),
+            global,
+            level: 0,
+            hides_source: false,
+        };
         machine.level = machine.global().level;
         machine
     }
@@ -57,14 +71,16 @@ impl<'a> Machine<'a> {
     pub fn global(&self) -> &GlobalRuntimeState {
         match &self.global {
             Global::Changeable(global) => global,
-            Global::CopiedOnChange(global) => global,
+            Global::CopiedOnChange(global, copy) => copy.as_deref().unwrap_or(global),
         }
     }
 
     pub fn global_mut(&mut self) -> &mut GlobalRuntimeState {
         match &mut self.global {
             Global::Changeable(global) => global,
-            Global::CopiedOnChange(global) => global.to_mut(),
+            Global::CopiedOnChange(global, copy) => {
+                copy.get_or_insert_with(|| global.clone().into())
+            }
         }
     }
 
@@ -92,16 +108,68 @@ impl<'a> Machine<'a> {
     /// Ends the script if it was interrupted, or is out of memory or stack.
     #[inline(always)]
     pub fn check(&self, position: Position) -> Flow<()> {
-        if self.runtime.host.must_stop() { Err(terminated(position)) } else { Ok(()) }
+        if self.runtime.host.must_stop() { Err(self.terminate(position)) } else { Ok(()) }
     }
 
-    pub fn start_jump<T>(&mut self, jump: Jump) -> Flow<T> {
-        self.jump = jump;
-        Err(Exit::Jump)
+    #[cold]
+    pub fn fail(&self, error: Box<EvalAltResult>) -> Stop {
+        self.error.set(Some(error));
+        self.jump.set(None);
+        Stop
     }
 
-    pub fn take_jump(&mut self) -> Jump {
-        std::mem::replace(&mut self.jump, Jump::Continue)
+    /// Gives the error the position if it has none.
+    #[cold]
+    pub fn fail_at(&self, mut error: Box<EvalAltResult>, position: Position) -> Stop {
+        if error.position().is_none() {
+            error.set_position(position);
+        }
+        self.fail(error)
+    }
+
+    #[inline(always)]
+    pub fn start_jump(&self, jump: Jump, value: Value) -> Stop {
+        self.jump.set(Some(jump));
+        self.jump_value.set(value);
+        Stop
+    }
+
+    /// The value of the jump that has stopped a term, if it is of this kind.
+    #[inline(always)]
+    pub fn end_jump(&self, jump: Jump) -> Option<Value> {
+        (self.jump.get() == Some(jump)).then(|| self.jump_value.get())
+    }
+
+    /// The end of compiled code, as Rhai takes it.
+    #[inline(always)]
+    pub fn finish(&self, result: Flow<Value>) -> Native<Dynamic> {
+        result.map(|value| self.held.take(value)).map_err(|stop| self.take_error(stop))
+    }
+
+    /// Why a term has stopped, as Rhai says it.
+    #[cold]
+    fn take_error(&self, _: Stop) -> Box<EvalAltResult> {
+        let value = || self.held.take(self.jump_value.get());
+        match self.jump.get() {
+            Some(Jump::Return) => EvalAltResult::Return(value(), Position::NONE).into(),
+            Some(jump) => {
+                EvalAltResult::LoopBreak(jump == Jump::Break, value(), Position::NONE).into()
+            }
+            None => self.error.take().expect("a term stops for a jump or an error"),
+        }
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, value: Value) {
+        self.held.fill(value, self.slots.push_own());
+    }
+
+    /// Makes a new variable in the slot.
+    #[inline(always)]
+    pub fn declare(&mut self, slot: usize, value: Value) {
+        let slot = self.slots.get_mut(slot);
+        slot.state = State::Own;
+        self.held.store(value, &mut slot.value);
     }
 
     /// Gives `work` the value of a variable, in place. A shared value is locked meanwhile, as in Rhai,
@@ -121,28 +189,31 @@ impl<'a> Machine<'a> {
         let value = value.take();
         // The guards in this folder keep a session's variables when a native function panics.
         let mut taken = guard((self, value), |(machine, value)| {
-            std::mem::forget(std::mem::replace(&mut machine.slots.at(place).value, value));
+            fill(&mut machine.slots.at(place).value, value);
         });
         let (machine, value) = &mut *taken;
         Some(work(machine, value))
     }
 
     /// Calls a function whose arguments are the slots from `frame` on, and removes them.
-    #[inline]
+    #[inline(always)]
     pub fn call(
         &mut self,
-        function: &Rc<Function>,
+        function: &Function,
         frame: usize,
         this: Option<&mut Dynamic>,
         called_by: CalledBy,
         position: Position,
-    ) -> Native<Dynamic> {
+    ) -> Flow<Value> {
         self.slots.grow(frame + function.code.slot_count);
         let result = match (this, function.code.this) {
             (Some(this), Some(slot)) => {
-                self.slots.set_at(frame + slot, Slot::own(this.take()));
+                let place = frame + slot;
+                let Slot { value, state } = self.slots.at(place);
+                std::mem::swap(value, this);
+                *state = State::Own;
                 let mut machine = guard(&mut *self, |machine| {
-                    *this = machine.slots.at(frame + slot).take_value();
+                    fill(this, machine.slots.at(place).take_value());
                 });
                 machine.enter(function, frame, called_by, position)
             }
@@ -159,7 +230,7 @@ impl<'a> Machine<'a> {
         frame: usize,
         called_by: CalledBy,
         position: Position,
-    ) -> Native<Dynamic> {
+    ) -> Flow<Value> {
         if self.level >= MAX_CALL_DEPTH || self.runtime.host.must_stop() {
             return Err(self.refuse_call(position));
         }
@@ -167,45 +238,36 @@ impl<'a> Machine<'a> {
         self.slots.frame = frame;
         self.hides_source |= called_by == CalledBy::Name;
         self.level += 1;
-        let result = match function.code.body.value(self) {
-            Ok(value) => Ok(value),
-            Err(Exit::Jump) => match self.take_jump() {
-                Jump::Return(value) => Ok(value),
-                _ => unreachable!("the parser allows `break` and `continue` only in loops"),
-            },
-            Err(Exit::Error(error)) => Err(self.error_in(function, error, position)),
-        };
+        let result = function.code.body.value(self).or_else(|stop| {
+            self.end_jump(Jump::Return).ok_or_else(|| self.fail_in(function, stop, position))
+        });
         self.level -= 1;
         (self.slots.frame, self.hides_source) = (outer_frame, hid_source);
         result
     }
 
     #[cold]
-    fn refuse_call(&self, position: Position) -> Box<EvalAltResult> {
+    fn terminate(&self, position: Position) -> Stop {
+        self.fail(EvalAltResult::ErrorTerminated(Dynamic::UNIT, position).into())
+    }
+
+    #[cold]
+    fn refuse_call(&self, position: Position) -> Stop {
         match self.runtime.host.must_stop() {
-            true => EvalAltResult::ErrorTerminated(Dynamic::UNIT, position).into(),
-            false => EvalAltResult::ErrorStackOverflow(position).into(),
+            true => self.terminate(position),
+            false => self.fail(EvalAltResult::ErrorStackOverflow(position).into()),
         }
     }
 
     #[cold]
-    fn error_in(
-        &self,
-        function: &Function,
-        mut error: Box<EvalAltResult>,
-        position: Position,
-    ) -> Box<EvalAltResult> {
+    fn fail_in(&self, function: &Function, stop: Stop, position: Position) -> Stop {
+        let mut error = self.take_error(stop);
         if error.is_system_exception() || matches!(*error, EvalAltResult::Exit(..)) {
             error.set_position(position);
-            return error;
+            return self.fail(error);
         }
         let source = self.global().source().filter(|_| !self.hides_source).unwrap_or_default();
         let name = function.name.to_string();
-        EvalAltResult::ErrorInFunctionCall(name, source.to_owned(), error, position).into()
+        self.fail(EvalAltResult::ErrorInFunctionCall(name, source.into(), error, position).into())
     }
-}
-
-#[cold]
-fn terminated(position: Position) -> Exit {
-    Exit::Error(EvalAltResult::ErrorTerminated(Dynamic::UNIT, position).into())
 }

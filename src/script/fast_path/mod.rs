@@ -19,6 +19,7 @@ mod runtime;
 mod slots;
 mod template;
 mod term;
+mod value;
 
 use std::rc::Rc;
 

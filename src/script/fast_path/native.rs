@@ -14,7 +14,8 @@ use smallvec::SmallVec;
 
 use super::machine::Machine;
 use super::template::Template;
-use super::term::{Flow, is_scalar, located};
+use super::term::Flow;
+use super::value::{Value, is_scalar};
 use crate::script::Native;
 use crate::script::integers::Big;
 use crate::script::library::collections::{Hash, Set};
@@ -57,7 +58,7 @@ pub enum Miss {
 }
 
 pub struct Outcome {
-    pub value: Dynamic,
+    pub value: Value,
     /// Whether the function could change its first argument, which Rhai then writes back.
     pub is_method: bool,
 }
@@ -113,7 +114,7 @@ impl NativeSite {
             None if self.known[COMBINATIONS - 1].get().is_some() => return Err(Miss::LeftToRhai),
             None => return Err(Miss::NewTypes(types().collect())),
         };
-        let Some(first) = first else { return Ok(self.call(machine, function, &mut [])) };
+        let Some(first) = first else { return Ok(self.call_with_none(machine, function)) };
         let is_refused = match access {
             Access::Temporary | Access::Place => false,
             Access::Viewed if function.has_context => true,
@@ -134,17 +135,30 @@ impl NativeSite {
         if !function.takes_constant && first.is_read_only() {
             return Err(Miss::LeftToRhai);
         }
-        Ok(match rest {
-            [] => self.call(machine, function, &mut [first]),
-            [second] => self.call(machine, function, &mut [first, second]),
-            _ => self.call(
-                machine,
-                function,
-                &mut once(first).chain(rest).collect::<SmallVec<[_; 4]>>(),
-            ),
-        })
+        let (mut one, mut two, mut more);
+        let arguments: &mut [&mut Dynamic] = match rest {
+            [] => {
+                one = [first];
+                &mut one
+            }
+            [second] => {
+                two = [first, second];
+                &mut two
+            }
+            _ => {
+                more = Vec::from_iter(once(first).chain(rest));
+                &mut more
+            }
+        };
+        Ok(self.call(machine, function, arguments))
     }
 
+    #[inline(never)]
+    fn call_with_none(&self, machine: &mut Machine, function: &NativeFunction) -> Flow<Outcome> {
+        self.call(machine, function, &mut [])
+    }
+
+    #[inline(always)]
     fn call(
         &self,
         machine: &mut Machine,
@@ -165,7 +179,11 @@ impl NativeSite {
         } else {
             invoke(func, Some(context(machine.global())), arguments)
         };
-        let value = result.map_err(|error| located(error, self.position))?.flatten();
+        let value = match result {
+            Ok(value) if value.is_shared() => machine.held.keep(value.flatten()),
+            Ok(value) => machine.held.keep(value),
+            Err(error) => return Err(machine.fail_at(error, self.position)),
+        };
         machine.check(self.position)?;
         Ok(Outcome { value, is_method: function.is_method })
     }
@@ -202,7 +220,7 @@ impl NativeSite {
         machine: &mut Machine,
         template: &Template,
         target: Option<&mut Dynamic>,
-    ) -> Flow<(Dynamic, Option<NativeFunction>)> {
+    ) -> Flow<(Value, Option<NativeFunction>)> {
         let mut caches = Caches::new();
         // Rhai stores a function only when this filter says that it was looked up before.
         let filter = &mut caches.fn_resolution_cache_mut().bloom_filter;

@@ -5,7 +5,7 @@
 
 use rhai::Dynamic;
 
-use super::term::{discard, is_scalar, overwrite};
+use super::value::{fill, is_scalar, transfer};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum State {
@@ -64,6 +64,16 @@ impl Slot {
     }
 
     #[inline(always)]
+    fn clear(&mut self) {
+        if is_scalar(&self.value) {
+            fill(&mut self.value, Dynamic::UNIT);
+        } else {
+            self.value = Dynamic::UNIT;
+        }
+        self.state = State::Missing;
+    }
+
+    #[inline(always)]
     pub fn take_value(&mut self) -> Dynamic {
         self.make_own();
         self.value.take()
@@ -74,7 +84,9 @@ impl Slot {
 /// arguments of calls that are being prepared, which are found by their place in the whole stack.
 #[derive(Default)]
 pub struct Slots {
+    /// All from `height` on are missing.
     stack: Vec<Slot>,
+    height: usize,
     pub frame: usize,
     /// No viewer is below this place.
     first_viewer: Option<usize>,
@@ -92,51 +104,70 @@ impl Slots {
     }
 
     #[inline(always)]
-    pub fn set(&mut self, slot: usize, new: Slot) {
-        self.set_at(self.frame + slot, new);
-    }
-
-    #[inline(always)]
     pub fn at(&mut self, place: usize) -> &mut Slot {
         &mut self.stack[place]
     }
 
     #[inline(always)]
-    pub fn set_at(&mut self, place: usize, new: Slot) {
-        let slot = &mut self.stack[place];
-        slot.state = new.state;
-        overwrite(&mut slot.value, new.value);
-    }
-
-    #[inline(always)]
     pub fn from(&self, place: usize) -> &[Slot] {
-        &self.stack[place..]
+        &self.stack[place..self.height]
     }
 
     #[inline(always)]
     pub fn height(&self) -> usize {
-        self.stack.len()
+        self.height
     }
 
+    /// Gives the new slot's place.
     #[inline(always)]
-    pub fn push(&mut self, slot: Slot) {
-        self.stack.push(slot);
+    pub fn push_missing(&mut self) -> usize {
+        self.grow(self.height + 1);
+        self.height - 1
     }
 
-    /// Adds missing variables up to this height.
+    /// Gives the new slot's value, which is `nil`.
+    #[inline(always)]
+    pub fn push_own(&mut self) -> &mut Dynamic {
+        let place = self.push_missing();
+        let slot = &mut self.stack[place];
+        slot.state = State::Own;
+        &mut slot.value
+    }
+
+    /// Moves a slot to the top.
+    #[inline(always)]
+    pub fn push_from(&mut self, place: usize) {
+        let top = self.push_missing();
+        if let Ok([source, target]) = self.stack.get_disjoint_mut([place, top]) {
+            transfer(&mut source.value, &mut target.value);
+            target.state = std::mem::replace(&mut source.state, State::Missing);
+        }
+    }
+
+    pub fn pop(&mut self) -> Slot {
+        self.height -= 1;
+        std::mem::replace(&mut self.stack[self.height], Slot::MISSING)
+    }
+
+    /// Adds missing variables up to this height, which must not be below the present one.
     #[inline(always)]
     pub fn grow(&mut self, height: usize) {
-        while self.stack.len() < height {
-            self.stack.push(Slot::MISSING);
+        if height > self.stack.len() {
+            self.allocate(height);
         }
+        self.height = height;
+    }
+
+    #[cold]
+    fn allocate(&mut self, height: usize) {
+        self.stack.resize_with(height, || Slot::MISSING);
     }
 
     #[inline(always)]
     pub fn truncate(&mut self, height: usize) {
-        while self.stack.len() > height
-            && let Some(slot) = self.stack.pop()
-        {
-            discard(slot.value);
+        while self.height > height {
+            self.height -= 1;
+            self.stack[self.height].clear();
         }
     }
 
@@ -145,7 +176,7 @@ impl Slots {
     pub fn release(&mut self, slot: usize) {
         let slot = self.get_mut(slot);
         if !is_scalar(&slot.value) {
-            *slot = Slot::MISSING;
+            slot.clear();
         }
     }
 
@@ -154,13 +185,13 @@ impl Slots {
         self.get_mut(slot).make_own();
     }
 
-    /// What another slot must hold to borrow this one's value. `None` unless that is an array or a
-    /// map that can be read now.
-    pub fn lend(&mut self, slot: usize) -> Option<Slot> {
+    /// Lends a variable's value to the missing slot at `place`, if it is an array or a map that can be
+    /// read now.
+    pub fn lend(&mut self, slot: usize, place: usize) -> bool {
         let frame = self.frame;
         let slot = &mut self.stack[frame + slot];
         if !slot.value.is_array() && !slot.value.is_map() {
-            return None;
+            return false;
         }
         let state = match slot.state {
             State::Own if !slot.value.is_shared() => {
@@ -173,7 +204,10 @@ impl Slots {
                 State::Viewer
             }
         };
-        Some(Slot { value: slot.value.clone(), state })
+        let (value, borrower) = (slot.value.clone(), &mut self.stack[place]);
+        fill(&mut borrower.value, value);
+        borrower.state = state;
+        true
     }
 
     /// Gives each viewer a copy of its own.
@@ -186,7 +220,7 @@ impl Slots {
 
     fn settle_from(&mut self, first: usize) {
         self.first_viewer = None;
-        let above = self.stack.iter_mut().skip(first);
+        let above = self.stack[..self.height].iter_mut().skip(first);
         above.filter(|slot| slot.state == State::Viewer).for_each(Slot::end_loan);
     }
 

@@ -10,6 +10,7 @@ use super::entry::{NamedSlot, copy_of_constant};
 use super::machine::{Jump, Machine};
 use super::slots::{Slots, State};
 use super::term::{Flow, Node};
+use super::value::Value;
 use crate::script::Native;
 use crate::script::tree::{CustomNode, shared_node};
 
@@ -69,7 +70,7 @@ impl Template {
         self.fill((place..place + self.operands.len()).map(|place| slots.at(place).take_value()))
     }
 
-    pub fn run_on(&self, machine: &mut Machine, target: Option<&mut Dynamic>) -> Flow<Dynamic> {
+    pub fn run_on(&self, machine: &mut Machine, target: Option<&mut Dynamic>) -> Flow<Value> {
         let mut lookups = machine.runtime.take_lookups(machine.global());
         let result = self.run_with(machine, target, &mut lookups.caches);
         machine.runtime.give_lookups(lookups);
@@ -81,7 +82,7 @@ impl Template {
         machine: &mut Machine,
         target: Option<&mut Dynamic>,
         caches: &mut Caches,
-    ) -> Flow<Dynamic> {
+    ) -> Flow<Value> {
         machine.slots.settle();
         let (engine, frame) = (machine.engine, machine.slots.frame);
         let scope = self.take_variables(&mut machine.slots);
@@ -102,16 +103,15 @@ impl Template {
             EvalContext::new(engine, global, caches, scope, target.or(this.as_mut()))
                 .eval_expression_tree(&(&self.code).into())
         });
-        match result.map(Dynamic::flatten).map_err(|error| *error) {
-            Ok(value) if value.is_read_only() => Ok(value.clone()),
-            Ok(value) => Ok(value),
-            Err(EvalAltResult::Return(value, _)) => machine.start_jump(Jump::Return(value)),
-            Err(EvalAltResult::LoopBreak(true, value, _)) => {
-                machine.start_jump(Jump::Break(value.flatten()))
-            }
-            Err(EvalAltResult::LoopBreak(false, ..)) => machine.start_jump(Jump::Continue),
-            Err(error) => Err(Box::new(error).into()),
-        }
+        let (jump, value) = match result.map(Dynamic::flatten).map_err(|error| *error) {
+            Ok(value) if value.is_read_only() => return Ok(machine.held.keep(value.clone())),
+            Ok(value) => return Ok(machine.held.keep(value)),
+            Err(EvalAltResult::Return(value, _)) => (Jump::Return, value),
+            Err(EvalAltResult::LoopBreak(true, value, _)) => (Jump::Break, value.flatten()),
+            Err(EvalAltResult::LoopBreak(false, ..)) => (Jump::Continue, Dynamic::UNIT),
+            Err(error) => return Err(machine.fail(error.into())),
+        };
+        Err(machine.start_jump(jump, machine.held.keep(value)))
     }
 
     fn take_variables(&self, slots: &mut Slots) -> Scope<'static> {
@@ -135,7 +135,7 @@ impl Template {
 
 /// A template without operands is a construct that is left to Rhai as a whole.
 impl Node for Template {
-    fn value(&self, machine: &mut Machine) -> Flow<Dynamic> {
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
         self.run_on(machine, None)
     }
 }

@@ -1,6 +1,6 @@
 //! Calling the function that a script has passed, in the way that its parameters ask for.
 
-use rhai::{Array, Dynamic, FnPtr, NativeCallContext};
+use rhai::{Array, Dynamic, EvalAltResult, FnPtr, NativeCallContext, Position};
 
 use super::iteration::has_parts;
 use crate::script::Native;
@@ -28,13 +28,14 @@ enum Form {
 impl Callback {
     /// A function of several parameters gets the parts of each item.
     pub fn new(context: &NativeCallContext, function: FnPtr) -> Self {
+        let function = Callee::new(context, function);
         let form = match parameter_count(context, &function) {
             None => Form::Unknown,
             Some(0) => Form::This,
             Some(1) => Form::Item,
             Some(count) => Form::Parts(count),
         };
-        Self { function: Callee::new(context, function), form }
+        Self { function, form }
     }
 
     /// For the methods that Rhai's arrays have, where a second parameter gets the item's index.
@@ -92,6 +93,7 @@ impl Callback {
                     Some(0),
                 )
             }
+            Form::Item => self.function.call_on_copy(context, item),
             _ => self.call(context, item.clone(), index),
         }
     }
@@ -104,6 +106,99 @@ impl Callback {
         index: usize,
     ) -> Native<bool> {
         verdict(context, &self.call_in_place(context, item, index)?)
+    }
+}
+
+/// A function that is called as Rhai's own methods of arrays call it: with the item as `this` or as an
+/// argument, and perhaps its index. Rhai tries each way in turn, and copies the arguments for each.
+pub struct RhaiCallback {
+    function: Callee,
+    parameters: Option<usize>,
+    method: &'static str,
+}
+
+impl RhaiCallback {
+    pub fn new(context: &NativeCallContext, method: &'static str, function: FnPtr) -> Self {
+        let function = Callee::new(context, function);
+        Self { parameters: parameter_count(context, &function), function, method }
+    }
+
+    /// `so_far` is the result that `reduce` passes before the item.
+    #[inline]
+    pub fn call(
+        &self,
+        context: &NativeCallContext,
+        so_far: Option<Dynamic>,
+        item: &mut Dynamic,
+        index: usize,
+    ) -> Native<Dynamic> {
+        let (function, index) = (&self.function, Dynamic::from_int(index as i64));
+        let (pointer, name) = (&function.pointer, self.method);
+        let result = match (so_far, self.parameters) {
+            (None, Some(1)) => function.call_on_copy(context, item),
+            (None, Some(2)) if pointer.is_anonymous() => {
+                function.call(context, None, [item.clone(), index])
+            }
+            (Some(so_far), Some(2)) if pointer.is_anonymous() => {
+                function.call(context, None, [so_far, item.clone()])
+            }
+            (None, _) => {
+                return pointer.call_raw_with_extra_args(
+                    name,
+                    context,
+                    Some(item),
+                    [],
+                    [index],
+                    Some(0),
+                );
+            }
+            (Some(so_far), _) => {
+                return pointer.call_raw_with_extra_args(
+                    name,
+                    context,
+                    Some(item),
+                    [so_far],
+                    [index],
+                    Some(1),
+                );
+            }
+        };
+        result.map_err(|error| self.failure(context, error))
+    }
+
+    /// The item is `this`, and never an argument.
+    pub fn call_on_this(
+        &self,
+        context: &NativeCallContext,
+        item: &mut Dynamic,
+        index: usize,
+    ) -> Native<Dynamic> {
+        let (function, index) = (&self.function, [Dynamic::from_int(index as i64)]);
+        let result = match self.parameters.filter(|_| function.pointer.is_anonymous()) {
+            Some(0) => function.call(context, Some(item), []),
+            Some(1) => function.call(context, Some(item), index),
+            _ => {
+                let pointer = &function.pointer;
+                return pointer.call_raw_with_extra_args(
+                    self.method,
+                    context,
+                    Some(item),
+                    [],
+                    index,
+                    None,
+                );
+            }
+        };
+        result.map_err(|error| self.failure(context, error))
+    }
+
+    fn failure(
+        &self,
+        context: &NativeCallContext,
+        error: Box<EvalAltResult>,
+    ) -> Box<EvalAltResult> {
+        let source = context.call_source().unwrap_or_default().to_owned();
+        EvalAltResult::ErrorInFunctionCall(self.method.into(), source, error, Position::NONE).into()
     }
 }
 
@@ -120,7 +215,11 @@ pub fn verdict(context: &NativeCallContext, result: &Dynamic) -> Native<bool> {
 }
 
 /// `None` for a native function, and for a name that several functions have.
-pub fn parameter_count(context: &NativeCallContext, function: &FnPtr) -> Option<usize> {
+pub fn parameter_count(context: &NativeCallContext, callee: &Callee) -> Option<usize> {
+    let function = &callee.pointer;
+    if let Some(count) = callee.closure_parameters() {
+        return count.checked_sub(function.curry().len());
+    }
     let all = context.iter_namespaces().flat_map(|library| library.iter_script_fn_info());
     let mut counts =
         all.filter(|(_, _, name, ..)| *name == function.fn_name()).map(|(.., count, _)| count);

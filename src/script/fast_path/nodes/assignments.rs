@@ -3,14 +3,15 @@
 use rhai::{BinaryExpr, Dynamic, Expr, OpAssignment, Position, Stmt};
 
 use super::chains::chain;
-use super::operators::{on_floats, operator_named};
+use super::operators::{Operation, operator_named};
 use crate::numbers::Operator;
 use crate::script::fast_path::builder::Builder;
 use crate::script::fast_path::machine::Machine;
 use crate::script::fast_path::native::{Access, NativeSite, Purpose};
-use crate::script::fast_path::slots::{Slot, State};
+use crate::script::fast_path::slots::State;
 use crate::script::fast_path::template::{Operands, Template};
-use crate::script::fast_path::term::{Flow, Node, Term, discard, overwrite, plain_int};
+use crate::script::fast_path::term::{Flow, Node, Term};
+use crate::script::fast_path::value::{Held, Value, fill, plain_int};
 use crate::script::tree::block_of;
 
 pub fn declaration(slot: usize, value: Term, is_constant: bool) -> Term {
@@ -24,15 +25,14 @@ struct Declaration {
 }
 
 impl Node for Declaration {
-    fn value(&self, machine: &mut Machine) -> Flow<Dynamic> {
-        self.run(machine).map(Dynamic::from)
-    }
-
-    fn run(&self, machine: &mut Machine) -> Flow<()> {
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
         let value = self.value.value(machine)?;
-        let value = if self.is_constant { value.into_read_only() } else { value };
-        machine.slots.set(self.slot, Slot::own(value));
-        Ok(())
+        machine.declare(self.slot, value);
+        if self.is_constant {
+            let variable = &mut machine.slots.get_mut(self.slot).value;
+            *variable = variable.take().into_read_only();
+        }
+        Ok(Value::NIL)
     }
 }
 
@@ -64,22 +64,14 @@ struct Assignment {
 }
 
 impl Node for Assignment {
-    fn value(&self, machine: &mut Machine) -> Flow<Dynamic> {
-        self.run(machine).map(Dynamic::from)
-    }
-
-    fn run(&self, machine: &mut Machine) -> Flow<()> {
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
         // Rhai looks for `this` before it evaluates the value, and for a variable after.
         if self.is_this && machine.slots.get(self.slot).state == State::Missing {
-            return self.template.run(machine);
+            return self.template.value(machine);
         }
-        let mut value = self.value.value(machine)?;
-        let slot = machine.slots.get_mut(self.slot);
-        if slot.is_private() {
-            match self.change.quickly(&mut slot.value, value) {
-                Ok(()) => return Ok(()),
-                Err(unused) => value = unused,
-            }
+        let value = self.value.value(machine)?;
+        if self.change.on_int(&mut machine.slots.get_mut(self.slot).value, value) {
+            return Ok(Value::NIL);
         }
         self.slowly(machine, value)
     }
@@ -87,32 +79,42 @@ impl Node for Assignment {
 
 impl Assignment {
     #[inline(never)]
-    fn slowly(&self, machine: &mut Machine, value: Dynamic) -> Flow<()> {
+    fn slowly(&self, machine: &mut Machine, value: Value) -> Flow<Value> {
         let slot = machine.slots.get_mut(self.slot);
+        if slot.is_private() && self.change.without_call(&machine.held, &mut slot.value, value) {
+            return Ok(Value::NIL);
+        }
+        if slot.value.is_shared()
+            && let Some(mut captured) = slot.value.write_lock::<Dynamic>()
+            && self.change.on_int(&mut captured, value)
+        {
+            return Ok(Value::NIL);
+        }
+        let left_to_rhai =
+            |machine: &mut Machine| self.template.fill([machine.held.take(value)]).value(machine);
         let is_constant =
             slot.value.is_read_only() && !matches!(slot.state, State::Borrower | State::Viewer);
         if slot.state == State::Missing
             || is_constant
             || (slot.value.is_shared() && slot.value.is_locked())
         {
-            return self.template.fill([value]).run(machine);
+            return left_to_rhai(machine);
         }
         if slot.is_lent() && matches!(self.change, Change::Replace) {
-            *slot = Slot::own(value);
-            return Ok(());
+            machine.declare(self.slot, value);
+            return Ok(Value::NIL);
         }
         machine.slots.make_own(self.slot);
         let target = &machine.slots.get(self.slot).value;
         if target.is_shared() && (target.is_array() || target.is_map()) {
             machine.slots.settle();
         }
-        let mut value = Some(value);
-        let change = |machine: &mut Machine, target: &mut Dynamic| {
-            self.change.apply(machine, target, value.take().unwrap_or_default())
-        };
-        machine
-            .with_value(self.slot, change)
-            .unwrap_or_else(|| self.template.fill(value).run(machine))
+        let change =
+            |machine: &mut Machine, target: &mut Dynamic| self.change.apply(machine, target, value);
+        match machine.with_value(self.slot, change) {
+            Some(result) => result.map(|()| Value::NIL),
+            None => left_to_rhai(machine),
+        }
     }
 }
 
@@ -143,38 +145,47 @@ impl Change {
         }))
     }
 
-    /// Gives the value back if the change needs a call.
+    /// Makes the change if it is from one small integer to another, and the target is not constant.
     #[inline(always)]
-    pub fn quickly(&self, target: &mut Dynamic, value: Dynamic) -> Result<(), Dynamic> {
-        match self {
-            Self::Replace => overwrite(target, value),
-            Self::Update(update) => {
-                let sides = plain_int(target).zip(plain_int(&value)).zip(update.operator);
-                match sides.and_then(|((left, right), operator)| operator.on_small(left, right)) {
-                    Some(result) => {
-                        std::mem::forget((std::mem::replace(target, result.into()), value));
-                    }
-                    None => return Err(value),
-                }
+    pub fn on_int(&self, target: &mut Dynamic, value: Value) -> bool {
+        let old = plain_int(target).filter(|_| !target.is_read_only());
+        let new = old.zip(value.as_int()).and_then(|(old, value)| match self {
+            Self::Replace => Some(value),
+            Self::Update(update) if update.operator == Some(Operator::Add) => {
+                old.checked_add(value)
             }
+            Self::Update(update) => update.operator?.on_small(old, value),
+        });
+        new.map(|new| fill(target, Dynamic::from_int(new))).is_some()
+    }
+
+    /// Makes the change if no function is needed. The target must be neither shared nor constant.
+    #[inline(always)]
+    pub fn without_call(&self, held: &Held, target: &mut Dynamic, value: Value) -> bool {
+        if self.on_int(target, value) {
+            return true;
         }
-        Ok(())
+        let new = match self {
+            Self::Replace => Some(value),
+            Self::Update(update) => update
+                .operator
+                .zip(Value::of(target))
+                .and_then(|(operator, old)| Operation::Calculate(operator).on_scalars(old, value)),
+        };
+        new.map(|new| held.store(new, target)).is_some()
     }
 
     /// The target must be neither shared nor constant.
-    pub fn apply(&self, machine: &mut Machine, target: &mut Dynamic, value: Dynamic) -> Flow<()> {
-        let (Err(value), Self::Update(update)) = (self.quickly(target, value), self) else {
+    pub fn apply(&self, machine: &mut Machine, target: &mut Dynamic, value: Value) -> Flow<()> {
+        let (false, Self::Update(update)) = (self.without_call(&machine.held, target, value), self)
+        else {
             return Ok(());
         };
-        if let Some(result) = update.operator.and_then(|it| on_floats(it, target, &value)) {
-            overwrite(target, result);
-            return Ok(());
-        }
-        let mut arguments = [value];
+        let mut arguments = [machine.held.take(value)];
         let outcome = update.site.attempt(machine, Some(target), &mut arguments, Access::Place);
         let outcome = outcome.unwrap_or_else(|miss| {
             update.site.ask_rhai(machine, miss, update.template.fill(arguments), Some(target))
         });
-        outcome.map(|outcome| discard(outcome.value))
+        outcome.map(|outcome| machine.held.discard(outcome.value))
     }
 }

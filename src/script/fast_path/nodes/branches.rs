@@ -1,10 +1,11 @@
 //! Blocks, `if`, `&&`, `||`, `??`, and the statements that leave a loop or a function.
 
-use rhai::{ASTFlags, Dynamic, EvalAltResult, Expr, FlowControl, Position};
+use rhai::{ASTFlags, EvalAltResult, Expr, FlowControl, Position};
 
 use crate::script::fast_path::builder::{Builder, Place};
 use crate::script::fast_path::machine::{Jump, Machine};
 use crate::script::fast_path::term::{Flow, Node, Term};
+use crate::script::fast_path::value::Value;
 use crate::script::rewrites::without_condition_check;
 
 pub fn block(first: Box<[Term]>, last: Term, declared: Box<[usize]>) -> Term {
@@ -20,27 +21,12 @@ struct Block {
     declared: Box<[usize]>,
 }
 
-impl Block {
-    #[inline(always)]
-    fn ending<T>(
-        &self,
-        machine: &mut Machine,
-        last: impl FnOnce(&Term, &mut Machine) -> Flow<T>,
-    ) -> Flow<T> {
+impl Node for Block {
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
         let first = self.first.iter().try_for_each(|statement| statement.run(machine));
-        let result = first.and_then(|()| last(&self.last, machine));
+        let result = first.and_then(|()| self.last.value(machine));
         self.declared.iter().for_each(|&slot| machine.slots.release(slot));
         result
-    }
-}
-
-impl Node for Block {
-    fn value(&self, machine: &mut Machine) -> Flow<Dynamic> {
-        self.ending(machine, Term::value)
-    }
-
-    fn run(&self, machine: &mut Machine) -> Flow<()> {
-        self.ending(machine, Term::run)
     }
 }
 
@@ -76,17 +62,10 @@ struct Branch {
 }
 
 impl Node for Branch {
-    fn value(&self, machine: &mut Machine) -> Flow<Dynamic> {
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
         match self.condition.holds(machine)? {
             true => self.then.value(machine),
             false => self.otherwise.value(machine),
-        }
-    }
-
-    fn run(&self, machine: &mut Machine) -> Flow<()> {
-        match self.condition.holds(machine)? {
-            true => self.then.run(machine),
-            false => self.otherwise.run(machine),
         }
     }
 }
@@ -103,17 +82,13 @@ struct Junction {
 }
 
 impl Node for Junction {
-    fn value(&self, machine: &mut Machine) -> Flow<Dynamic> {
-        self.test(machine, Position::NONE).map(Dynamic::from)
-    }
-
-    fn test(&self, machine: &mut Machine, _: Position) -> Flow<bool> {
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
         for condition in &self.conditions {
             if condition.holds(machine)? == self.ends_at {
-                return Ok(self.ends_at);
+                return Ok(Value::bool(self.ends_at));
             }
         }
-        Ok(!self.ends_at)
+        Ok(Value::bool(!self.ends_at))
     }
 }
 
@@ -124,11 +99,14 @@ pub fn first_not_nil(builder: &mut Builder, all: impl IntoIterator<Item = Expr>)
 struct FirstNotNil(Box<[Term]>);
 
 impl Node for FirstNotNil {
-    fn value(&self, machine: &mut Machine) -> Flow<Dynamic> {
-        let mut values = self.0.iter().map(|term| term.value(machine));
-        values
-            .find(|value| !value.as_ref().is_ok_and(Dynamic::is_unit))
-            .unwrap_or(Ok(Dynamic::UNIT))
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
+        for term in &self.0 {
+            let value = term.dynamic(machine)?;
+            if !value.is_unit() {
+                return Ok(machine.held.keep(value));
+            }
+        }
+        Ok(Value::NIL)
     }
 }
 
@@ -137,7 +115,7 @@ pub fn leave_round(builder: &mut Builder, value: Option<Box<Expr>>, flags: ASTFl
     let value = value.map_or(Term::NIL, |value| builder.term(*value));
     match flags.contains(ASTFlags::BREAK) {
         true => Leave(value, Jump::Break).into(),
-        false => Leave(value, |_| Jump::Continue).into(),
+        false => Leave(value, Jump::Continue).into(),
     }
 }
 
@@ -147,27 +125,30 @@ pub fn leave(
     value: Option<Box<Expr>>,
     flags: ASTFlags,
     position: Position,
+    place: Place,
 ) -> Term {
     let value = value.map_or(Term::NIL, |value| builder.term_at(*value, Place::Last));
     match flags.contains(ASTFlags::BREAK) {
         true => Throw(value, position).into(),
+        false if place == Place::Last => value,
         false => Leave(value, Jump::Return).into(),
     }
 }
 
-struct Leave<ToJump>(Term, ToJump);
+struct Leave(Term, Jump);
 
-impl<ToJump: Fn(Dynamic) -> Jump> Node for Leave<ToJump> {
-    fn value(&self, machine: &mut Machine) -> Flow<Dynamic> {
+impl Node for Leave {
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
         let value = self.0.value(machine)?;
-        machine.start_jump(self.1(value))
+        Err(machine.start_jump(self.1, value))
     }
 }
 
 struct Throw(Term, Position);
 
 impl Node for Throw {
-    fn value(&self, machine: &mut Machine) -> Flow<Dynamic> {
-        Err(Box::new(EvalAltResult::ErrorRuntime(self.0.value(machine)?, self.1)).into())
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
+        let thrown = self.0.dynamic(machine)?;
+        Err(machine.fail(EvalAltResult::ErrorRuntime(thrown, self.1).into()))
     }
 }

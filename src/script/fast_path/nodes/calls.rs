@@ -9,7 +9,8 @@ use crate::script::fast_path::native::{Access, Arguments, Miss, NativeSite, Outc
 use crate::script::fast_path::runtime::{Binding, Definition};
 use crate::script::fast_path::slots::{Slot, State};
 use crate::script::fast_path::template::{Operands, Template};
-use crate::script::fast_path::term::{Flow, Node, Term, is_scalar};
+use crate::script::fast_path::term::{Flow, Node, Term};
+use crate::script::fast_path::value::{Value, is_scalar};
 
 /// The script's function that a call may mean, in place of a native one.
 pub struct ScriptName {
@@ -67,7 +68,7 @@ struct FunctionCall {
 }
 
 impl Node for FunctionCall {
-    fn value(&self, machine: &mut Machine) -> Flow<Dynamic> {
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
         let function = match &self.name {
             _ if self.is_qualified => Definition::LeftToRhai,
             Some(name) => name.function(machine),
@@ -78,29 +79,28 @@ impl Node for FunctionCall {
         };
         let frame = machine.slots.height();
         if self.call.variable.is_some() {
-            machine.slots.push(Slot::MISSING);
+            machine.slots.push_missing();
         }
         for argument in &self.arguments {
-            let argument = argument.argument(machine)?;
-            machine.slots.push(argument);
+            argument.push(machine)?;
         }
         if let Some(variable) = &self.call.variable {
-            let argument = variable.argument(machine)?;
-            machine.slots.set_at(frame, argument);
+            variable.pass(machine, frame)?;
         }
         if has_race(machine.slots.from(frame)) {
             return self.report_race(machine, frame);
         }
-        Ok(machine.call(&function, frame, None, CalledBy::Name, self.position)?)
+        machine.call(&function, frame, None, CalledBy::Name, self.position)
     }
 }
 
 impl FunctionCall {
     #[inline(never)]
-    fn call_other(&self, machine: &mut Machine, is_native: bool) -> Flow<Dynamic> {
+    fn call_other(&self, machine: &mut Machine, is_native: bool) -> Flow<Value> {
         let mut arguments = Arguments::new();
         for argument in &self.arguments {
-            arguments.push(argument.value(machine)?);
+            let value = argument.value(machine)?;
+            arguments.push(machine.held.take(value));
         }
         match is_native {
             true => self.call.finish(machine, &mut arguments),
@@ -109,7 +109,7 @@ impl FunctionCall {
     }
 
     #[cold]
-    fn report_race(&self, machine: &mut Machine, frame: usize) -> Flow<Dynamic> {
+    fn report_race(&self, machine: &mut Machine, frame: usize) -> Flow<Value> {
         let first_operand = frame + usize::from(self.call.variable.is_some());
         self.call.template.fill_from(&mut machine.slots, first_operand);
         machine.slots.truncate(frame);
@@ -141,7 +141,7 @@ impl NativeCall {
         (Self { variable, site, template }, arguments)
     }
 
-    pub fn finish(&self, machine: &mut Machine, arguments: &mut [Dynamic]) -> Flow<Dynamic> {
+    pub fn finish(&self, machine: &mut Machine, arguments: &mut [Dynamic]) -> Flow<Value> {
         let outcome = match (&self.variable, &mut *arguments) {
             (Some(variable), rest) => self.on_variable(machine, variable.slot, rest),
             (None, [first, rest @ ..]) => {

@@ -7,6 +7,7 @@ use crate::script::fast_path::machine::Machine;
 use crate::script::fast_path::slots::State;
 use crate::script::fast_path::template::{Operands, Template};
 use crate::script::fast_path::term::{Flow, Node, Term};
+use crate::script::fast_path::value::Value;
 use crate::script::tree::block_of;
 
 pub fn share(builder: &mut Builder, statement: Stmt) -> Term {
@@ -16,7 +17,7 @@ pub fn share(builder: &mut Builder, statement: Stmt) -> Term {
 struct Share(Template);
 
 impl Node for Share {
-    fn value(&self, machine: &mut Machine) -> Flow<Dynamic> {
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
         for variable in &self.0.variables {
             machine.slots.make_own(variable.slot);
             let slot = machine.slots.get_mut(variable.slot);
@@ -25,7 +26,7 @@ impl Node for Share {
             }
             slot.value = slot.value.take().into_shared();
         }
-        Ok(Dynamic::UNIT)
+        Ok(Value::NIL)
     }
 }
 
@@ -55,7 +56,7 @@ struct Closure {
 }
 
 impl Node for Closure {
-    fn value(&self, machine: &mut Machine) -> Flow<Dynamic> {
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
         let mut pointer = self.pointer.clone();
         for slot in &self.captured {
             pointer.add_curry(match slot.map(|slot| machine.slots.get(slot)) {
@@ -66,6 +67,6 @@ impl Node for Closure {
                 Some(_) => return self.template.value(machine),
             });
         }
-        Ok(pointer.into())
+        Ok(machine.held.keep(pointer.into()))
     }
 }

@@ -2,12 +2,13 @@
 
 use std::fmt::Write;
 
-use rhai::{Array, Dynamic, Expr, Ident, ImmutableString, Map, Position};
+use rhai::{Array, Expr, Ident, ImmutableString, Map, Position};
 
 use crate::script::fast_path::builder::Builder;
 use crate::script::fast_path::machine::Machine;
 use crate::script::fast_path::template::{Operands, Template};
-use crate::script::fast_path::term::{Flow, Node, Term, plain_int};
+use crate::script::fast_path::term::{Flow, Node, Term};
+use crate::script::fast_path::value::Value;
 
 pub fn array(builder: &mut Builder, items: impl IntoIterator<Item = Expr>) -> Term {
     NewArray(items.into_iter().map(|item| builder.term(item)).collect()).into()
@@ -16,12 +17,12 @@ pub fn array(builder: &mut Builder, items: impl IntoIterator<Item = Expr>) -> Te
 struct NewArray(Box<[Term]>);
 
 impl Node for NewArray {
-    fn value(&self, machine: &mut Machine) -> Flow<Dynamic> {
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
         let mut array = Array::with_capacity(self.0.len());
         for item in &self.0 {
-            array.push(item.value(machine)?);
+            array.push(item.dynamic(machine)?);
         }
-        Ok(array.into())
+        Ok(machine.held.keep(array.into()))
     }
 }
 
@@ -41,13 +42,13 @@ struct NewMap {
 }
 
 impl Node for NewMap {
-    fn value(&self, machine: &mut Machine) -> Flow<Dynamic> {
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
         let mut map = self.blank.clone();
         for (key, value) in &self.entries {
             *map.get_mut(key.as_str()).expect("the parser lists every key") =
-                value.value(machine)?;
+                value.dynamic(machine)?;
         }
-        Ok(map.into())
+        Ok(machine.held.keep(map.into()))
     }
 }
 
@@ -72,17 +73,19 @@ struct NewText {
 }
 
 impl Node for NewText {
-    fn value(&self, machine: &mut Machine) -> Flow<Dynamic> {
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
         let mut text = ImmutableString::new();
         let characters = text.make_mut();
         for (term, alone) in &self.parts {
-            let mut part = term.value(machine)?;
-            if let Some(integer) = plain_int(&part) {
+            let part = term.value(machine)?;
+            if let Some(integer) = part.as_int() {
                 write!(characters, "{integer}").expect("a string takes any text");
                 continue;
             }
+            let mut part = machine.held.take(part);
             if !part.is_string() && !part.is_char() {
-                part = alone.fill([part]).value(machine)?;
+                let as_text = alone.fill([part]).value(machine)?;
+                part = machine.held.take(as_text);
             }
             match part.read_lock::<ImmutableString>() {
                 Some(part) => characters.push_str(&part),
@@ -90,6 +93,6 @@ impl Node for NewText {
             }
         }
         machine.check(self.position)?;
-        Ok(text.into())
+        Ok(machine.held.keep(text.into()))
     }
 }

@@ -1,17 +1,17 @@
 //! `while`, `loop`, `do` and `for`.
 
-use std::ops::ControlFlow;
-
 use rhai::{
     ASTFlags, Array, Dynamic, EvalAltResult, Expr, FlowControl, Ident, NativeCallContext, Position,
 };
 
 use super::branches::Condition;
 use super::operators::Sides;
+use crate::script::Native;
 use crate::script::fast_path::builder::{Builder, Place};
 use crate::script::fast_path::machine::{Jump, Machine};
 use crate::script::fast_path::slots::Slot;
-use crate::script::fast_path::term::{Exit, Flow, Node, Term, located};
+use crate::script::fast_path::term::{Flow, Node, Term};
+use crate::script::fast_path::value::Value;
 use crate::script::library::iteration::{cursor, plain_items};
 use crate::script::library::{Lazy, without_loop_binding};
 
@@ -19,7 +19,7 @@ use crate::script::library::{Lazy, without_loop_binding};
 enum Round {
     Finished,
     Continued,
-    Broken(Dynamic),
+    Broken(Value),
 }
 
 struct LoopBody {
@@ -36,18 +36,13 @@ impl LoopBody {
     fn run(&self, machine: &mut Machine) -> Flow<Round> {
         machine.check(self.position)?;
         let height = machine.slots.height();
-        match self.term.run(machine) {
-            Ok(()) => Ok(Round::Finished),
-            Err(Exit::Jump) if !matches!(machine.jump, Jump::Return(_)) => {
-                // The jump may come from among the arguments of a call.
-                machine.slots.truncate(height);
-                Ok(match machine.take_jump() {
-                    Jump::Break(value) => Round::Broken(value),
-                    _ => Round::Continued,
-                })
-            }
-            Err(exit) => Err(exit),
-        }
+        let Err(stop) = self.term.run(machine) else { return Ok(Round::Finished) };
+        let round = (machine.end_jump(Jump::Break).map(Round::Broken))
+            .or_else(|| machine.end_jump(Jump::Continue).map(|_| Round::Continued))
+            .ok_or(stop)?;
+        // The jump may come from among the arguments of a call.
+        machine.slots.truncate(height);
+        Ok(round)
     }
 }
 
@@ -63,12 +58,12 @@ struct While {
 }
 
 impl Node for While {
-    fn value(&self, machine: &mut Machine) -> Flow<Dynamic> {
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
         loop {
             if let Some(condition) = &self.condition
                 && !condition.holds(machine)?
             {
-                return Ok(Dynamic::UNIT);
+                return Ok(Value::NIL);
             }
             if let Round::Broken(value) = self.body.run(machine)? {
                 return Ok(value);
@@ -95,12 +90,12 @@ struct Do {
 }
 
 impl Node for Do {
-    fn value(&self, machine: &mut Machine) -> Flow<Dynamic> {
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
         loop {
             match self.body.run(machine)? {
                 Round::Broken(value) => return Ok(value),
                 Round::Finished if self.condition.holds(machine)? == self.ends_at => {
-                    return Ok(Dynamic::UNIT);
+                    return Ok(Value::NIL);
                 }
                 // In Rhai, `continue` skips the condition.
                 Round::Finished | Round::Continued => {}
@@ -122,7 +117,10 @@ pub fn for_loop(
             if matches!(&*call.name, ".." | "..=") && call.args.len() == 2 =>
         {
             let includes_end = call.name == "..=";
-            Sequence::Range { ends: Sides::new(builder, *call, position).into(), includes_end }
+            Sequence::Range {
+                ends: Sides::new(builder, *call, position, None).into(),
+                includes_end,
+            }
         }
         other => Sequence::Other(builder.term(other)),
     };
@@ -150,40 +148,43 @@ struct For {
 }
 
 impl Node for For {
-    fn value(&self, machine: &mut Machine) -> Flow<Dynamic> {
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
         let sequence = match &self.sequence {
             Sequence::Range { ends, includes_end } => {
-                let range = |start, end: i64| {
-                    let end = (end != i64::MAX).then(|| end + i64::from(*includes_end))?;
-                    Some(ControlFlow::Break(start..end))
-                };
-                match ends.apply(machine, range, |_, _| None, ControlFlow::Continue)? {
-                    ControlFlow::Break(mut range) => {
-                        return self.repeat(machine, |_| Ok(range.next().map(Dynamic::from_int)));
-                    }
-                    ControlFlow::Continue(value) => Slot::own(value),
+                let mut range = None;
+                let value = ends.apply(machine, |start, end| {
+                    range = Some(start..end.checked_add((*includes_end).into())?);
+                    Some(Value::NIL)
+                })?;
+                if let Some(mut range) = range {
+                    return self.repeat(machine, |_| Ok(range.next().map(Value::int)));
                 }
+                Slot::own(machine.held.take(value))
             }
-            Sequence::Other(term) => term.argument(machine)?,
+            Sequence::Other(term) => term.push(machine).map(|()| machine.slots.pop())?,
         };
         self.go_through(machine, sequence)
     }
 }
 
 impl For {
-    fn go_through(&self, machine: &mut Machine, mut sequence: Slot) -> Flow<Dynamic> {
+    fn go_through(&self, machine: &mut Machine, mut sequence: Slot) -> Flow<Value> {
         if sequence.is_lent() && sequence.value.is_array() {
-            machine.slots.set(self.array, sequence);
+            *machine.slots.get_mut(self.array) = sequence;
             let mut indices = 0..;
             return self.repeat(machine, |machine| {
                 let array = machine.slots.get(self.array).value.read_lock::<Array>();
-                Ok(array.zip(indices.next()).and_then(|(array, index)| array.get(index).cloned()))
+                let item = array.as_ref().zip(indices.next()).and_then(|(array, at)| array.get(at));
+                Ok(item.map(|item| {
+                    machine.held.copy(item).unwrap_or_else(|| machine.held.keep(item.clone()))
+                }))
             });
         }
         let (engine, position) = (machine.engine, self.sequence_position);
         let sequence = sequence.take_value();
         if sequence.is::<Lazy>() {
-            let mut cursor = cursor(engine, sequence).map_err(|error| located(error, position))?;
+            let mut cursor =
+                cursor(engine, sequence).map_err(|error| machine.fail_at(error, position))?;
             return self.repeat(machine, |machine| {
                 let item = machine.call_out(0, |global| {
                     cursor(&NativeCallContext::from((
@@ -194,34 +195,41 @@ impl For {
                         Position::NONE,
                     )))
                 });
-                item.map_err(|error| located(error, position))
+                self.next_item(machine, item)
             });
         }
         let items = plain_items(sequence)
             .or_else(|other| machine.runtime.standard_items(engine, other).ok_or(()));
-        let mut items = items.map_err(|()| Box::new(EvalAltResult::ErrorFor(position)))?;
-        self.repeat(machine, |_| items.next().transpose().map_err(|error| located(error, position)))
+        let mut items =
+            items.map_err(|()| machine.fail(EvalAltResult::ErrorFor(position).into()))?;
+        self.repeat(machine, |machine| self.next_item(machine, items.next().transpose()))
+    }
+
+    #[inline(always)]
+    fn next_item(&self, machine: &Machine, item: Native<Option<Dynamic>>) -> Flow<Option<Value>> {
+        let item = item.map_err(|error| machine.fail_at(error, self.sequence_position))?;
+        Ok(item.map(|item| machine.held.keep(if item.is_shared() { item.flatten() } else { item })))
     }
 
     #[inline(always)]
     fn repeat(
         &self,
         machine: &mut Machine,
-        mut next: impl FnMut(&mut Machine) -> Flow<Option<Dynamic>>,
-    ) -> Flow<Dynamic> {
+        mut next: impl FnMut(&mut Machine) -> Flow<Option<Value>>,
+    ) -> Flow<Value> {
         let mut rounds = |machine: &mut Machine| {
             let mut count = 0;
             while let Some(item) = next(machine)? {
                 if let Some(counter) = self.counter {
-                    set(machine, counter, Dynamic::from_int(count));
+                    set(machine, counter, Value::int(count));
                     count += 1;
                 }
-                set(machine, self.item, if item.is_shared() { item.flatten() } else { item });
+                set(machine, self.item, item);
                 if let Round::Broken(value) = self.body.run(machine)? {
                     return Ok(value);
                 }
             }
-            Ok(Dynamic::UNIT)
+            Ok(Value::NIL)
         };
         let result = rounds(machine);
         for slot in [self.array, self.item].into_iter().chain(self.counter) {
@@ -233,12 +241,12 @@ impl For {
 
 /// All rounds have the same variable, so a closure that has captured it sees each new value.
 #[inline(always)]
-fn set(machine: &mut Machine, slot: usize, value: Dynamic) {
+fn set(machine: &mut Machine, slot: usize, value: Value) {
     let old = machine.slots.get(slot);
     if old.value.is_shared() && !old.is_lent() {
         machine.slots.settle();
-        machine.with_value(slot, |_, variable| *variable = value);
+        machine.with_value(slot, |machine, variable| machine.held.store(value, variable));
     } else {
-        machine.slots.set(slot, Slot::own(value));
+        machine.declare(slot, value);
     }
 }

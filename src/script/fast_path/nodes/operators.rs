@@ -2,15 +2,18 @@
 
 use std::cmp::Ordering;
 
-use rhai::{Dynamic, Expr, FnCallExpr, Position};
+use rhai::{Dynamic, Expr, FnCallExpr, ImmutableString, Position};
 
 use super::calls::NativeCall;
 use crate::numbers::Operator;
 use crate::script::fast_path::builder::Builder;
 use crate::script::fast_path::machine::Machine;
-use crate::script::fast_path::term::{Flow, Node, Term, discard, plain_bool, plain_int};
+use crate::script::fast_path::slots::State;
+use crate::script::fast_path::term::{Flow, Node, Term};
+use crate::script::fast_path::value::{Value, discard};
 use crate::script::integers::Comparison;
 use crate::script::tree::copy_of;
+use crate::script::values::equality::plainly_equal;
 
 pub fn operator_named(symbol: &str) -> Option<Operator> {
     named(&Operator::SYMBOLS, symbol)
@@ -28,34 +31,40 @@ pub fn operator(
 ) -> Result<Term, Box<FnCallExpr>> {
     // With the operator fixed in each arm, the compiler makes a node for just that one.
     macro_rules! specialised {
-        ($node:ident, $found:expr, $method:ident, [$($common:path),*]) => {{
-            let sides = Sides::new(builder, call, position);
-            match $found {
-                $($common => $node(sides, $common, move |left, right| $method($common, left, right)).into(),)*
-                #[allow(unreachable_patterns, reason = "one of the two lists is complete")]
-                other => $node(sides, other, move |left, right| $method(other, left, right)).into(),
+        ($operation:expr, [$($common:expr),*]) => {{
+            let sides = Sides::new(builder, call, position, Some($operation));
+            match $operation {
+                $(it if it == $common => Binary(sides, |left, right| $common.on_ints(left, right)).into(),)*
+                other => Binary(sides, move |left, right| other.on_ints(left, right)).into(),
             }
         }};
     }
     use Comparison::{AtLeast, AtMost, Equal, Greater, Less, Unequal};
+    use Operation::{Calculate, Compare};
     use Operator::{Add, Divide, Multiply, Remainder, Subtract};
-    let calculate = Operator::on_small;
-    fn compare(test: Comparison, left: i64, right: i64) -> bool {
-        test.holds(left.cmp(&right))
-    }
     let name = call.name.clone();
     Ok(match &mut call.args[..] {
-        [_, _] if let Some(operator) = operator_named(&name) => {
-            specialised!(
-                Arithmetic,
-                operator,
-                calculate,
-                [Add, Subtract, Multiply, Divide, Remainder]
-            )
-        }
-        [_, _] if let Some(test) = named(&Comparison::SYMBOLS, &name) => {
-            specialised!(Test, test, compare, [Equal, Unequal, Less, AtMost, Greater, AtLeast])
-        }
+        [_, _] if let Some(operator) = operator_named(&name) => specialised!(
+            Calculate(operator),
+            [
+                Calculate(Add),
+                Calculate(Subtract),
+                Calculate(Multiply),
+                Calculate(Divide),
+                Calculate(Remainder)
+            ]
+        ),
+        [_, _] if let Some(test) = named(&Comparison::SYMBOLS, &name) => specialised!(
+            Compare(test),
+            [
+                Compare(Equal),
+                Compare(Unequal),
+                Compare(Less),
+                Compare(AtMost),
+                Compare(Greater),
+                Compare(AtLeast)
+            ]
+        ),
         [operand] if name == "!" || name == "-" => {
             *operand = copy_of(std::mem::take::<Expr>(operand));
             let (call, mut operands) = NativeCall::new(builder, call, position);
@@ -65,129 +74,159 @@ pub fn operator(
     })
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Operation {
+    Calculate(Operator),
+    Compare(Comparison),
+}
+
+/// Each of these gives `None` if the operator's function must be called.
+impl Operation {
+    #[inline(always)]
+    fn on_ints(self, left: i64, right: i64) -> Option<Value> {
+        match self {
+            Self::Calculate(operator) => operator.on_small(left, right).map(Value::int),
+            Self::Compare(test) => Some(Value::bool(test.holds(left.cmp(&right)))),
+        }
+    }
+
+    #[inline(always)]
+    pub fn on_scalars(self, left: Value, right: Value) -> Option<Value> {
+        if let Some((left, right)) = left.as_int().zip(right.as_int()) {
+            return self.on_ints(left, right);
+        }
+        let float = |value: Value| value.as_float().or(value.as_int().map(|it| it as f64));
+        let floats = float(left).zip(float(right));
+        match self {
+            Self::Calculate(operator) => {
+                floats.and_then(|(left, right)| operator.on_floats(left, right)).map(Value::float)
+            }
+            Self::Compare(test) => {
+                let order = match floats {
+                    Some((left, right)) => order_if_far(left, right)?,
+                    None => left.as_character()?.cmp(&right.as_character()?),
+                };
+                Some(Value::bool(test.holds(order)))
+            }
+        }
+    }
+
+    fn on_others(self, left: &Dynamic, right: &Dynamic) -> Option<Value> {
+        let Self::Compare(test) = self else { return None };
+        let order = match test {
+            Comparison::Equal | Comparison::Unequal => match plainly_equal(left, right)? {
+                true => Ordering::Equal,
+                false => Ordering::Less,
+            },
+            _ => {
+                let text = Dynamic::read_lock::<ImmutableString>;
+                text(left)?.as_str().cmp(text(right)?.as_str())
+            }
+        };
+        Some(Value::bool(test.holds(order)))
+    }
+}
+
+/// `None` if the tolerance of floats could matter.
+#[inline(always)]
+fn order_if_far(left: f64, right: f64) -> Option<Ordering> {
+    let is_far = (left - right).abs() > 1e-9 * (1.0 + left.abs() + right.abs());
+    left.partial_cmp(&right).filter(|_| is_far)
+}
+
 /// The two operands of an operator.
 pub struct Sides {
     left: Term,
     right: Term,
+    operation: Option<Operation>,
     call: NativeCall,
 }
 
 impl Sides {
-    pub fn new(builder: &mut Builder, call: FnCallExpr, position: Position) -> Self {
+    pub fn new(
+        builder: &mut Builder,
+        call: FnCallExpr,
+        position: Position,
+        operation: Option<Operation>,
+    ) -> Self {
         let (call, operands) = NativeCall::new(builder, call, position);
         let mut operands = call.variable.clone().map(Term::Variable).into_iter().chain(operands);
         let mut next = || operands.next().expect("the operator has two operands");
-        Self { left: next(), right: next(), call }
+        Self { left: next(), right: next(), operation, call }
     }
 
-    /// Tries the two short cuts, and then calls the operator's function.
     #[inline(always)]
-    pub fn apply<T>(
+    pub fn apply(
         &self,
         machine: &mut Machine,
-        on_ints: impl Fn(i64, i64) -> Option<T>,
-        on_others: impl Fn(&Dynamic, &Dynamic) -> Option<T>,
-        from_result: impl Fn(Dynamic) -> T,
-    ) -> Flow<T> {
-        let left = match quick_int(&self.left, machine) {
-            Some(left) => left,
-            None => {
-                // A variable that the call takes in place is not copied.
-                let left = match self.call.variable {
-                    Some(_) => Dynamic::UNIT,
-                    None => self.left.value(machine)?,
-                };
-                let Some(integer) = plain_int(&left) else {
-                    let right = self.right.value(machine)?;
-                    return self.slowly(machine, [left, right], on_ints, on_others, from_result);
-                };
-                std::mem::forget(left);
-                integer
-            }
+        on_ints: impl FnOnce(i64, i64) -> Option<Value>,
+    ) -> Flow<Value> {
+        let left = match &self.call.variable {
+            Some(variable) => match Value::of(&machine.slots.get(variable.slot).value) {
+                Some(left) if left.as_int().is_some() => left,
+                _ => return self.on_variable(machine, variable.slot),
+            },
+            None => self.left.value(machine)?,
         };
-        let right = match quick_int(&self.right, machine) {
-            Some(right) => right,
-            None => {
-                let right = self.right.value(machine)?;
-                let Some(integer) = plain_int(&right) else {
-                    let values = [left.into(), right];
-                    return self.slowly(machine, values, on_ints, on_others, from_result);
-                };
-                std::mem::forget(right);
-                integer
-            }
-        };
-        match on_ints(left, right) {
+        let Some(left_int) = left.as_int() else { return self.after_left(machine, left) };
+        let right = self.right.value(machine)?;
+        match right.as_int().and_then(|right| on_ints(left_int, right)) {
             Some(result) => Ok(result),
-            None => {
-                self.slowly(machine, [left.into(), right.into()], on_ints, on_others, from_result)
-            }
+            None => self.after_right(machine, left, right),
+        }
+    }
+
+    /// The variable is not copied.
+    #[inline(never)]
+    fn on_variable(&self, machine: &mut Machine, slot: usize) -> Flow<Value> {
+        let right = self.right.value(machine)?;
+        let left = machine.slots.get(slot);
+        let scalar = left.value.read_lock::<Dynamic>().and_then(|left| Value::of(&left));
+        if let Some(result) = scalar.and_then(|left| self.operation?.on_scalars(left, right)) {
+            return Ok(result);
+        }
+        let right = machine.held.take(right);
+        let operation = self.operation.filter(|_| left.state != State::Missing);
+        match operation.and_then(|operation| operation.on_others(&left.value, &right)) {
+            Some(result) => Ok(result),
+            None => self.call.finish(machine, &mut [right]),
         }
     }
 
     #[inline(never)]
-    fn slowly<T>(
-        &self,
-        machine: &mut Machine,
-        mut values: [Dynamic; 2],
-        on_ints: impl Fn(i64, i64) -> Option<T>,
-        on_others: impl Fn(&Dynamic, &Dynamic) -> Option<T>,
-        from_result: impl Fn(Dynamic) -> T,
-    ) -> Flow<T> {
-        let variable = self.call.variable.as_ref();
-        let left = variable.map_or(&values[0], |variable| &machine.slots.get(variable.slot).value);
-        let quick = match plain_int(&values[1]) {
-            // A captured variable.
-            Some(right) if left.is_int() => {
-                left.as_int().ok().and_then(|left| on_ints(left, right))
-            }
-            _ => on_others(left, &values[1]),
-        };
-        if let Some(result) = quick {
+    fn after_left(&self, machine: &mut Machine, left: Value) -> Flow<Value> {
+        if left.is_held() {
+            let left = machine.held.take(left);
+            let right = self.right.dynamic(machine)?;
+            return self.on_dynamics(machine, [left, right]);
+        }
+        let right = self.right.value(machine)?;
+        self.after_right(machine, left, right)
+    }
+
+    /// The left value is not held.
+    #[inline(never)]
+    fn after_right(&self, machine: &mut Machine, left: Value, right: Value) -> Flow<Value> {
+        match self.operation.and_then(|operation| operation.on_scalars(left, right)) {
+            Some(result) => Ok(result),
+            None => self.on_dynamics(machine, [left, right].map(|value| machine.held.take(value))),
+        }
+    }
+
+    fn on_dynamics(&self, machine: &mut Machine, mut values: [Dynamic; 2]) -> Flow<Value> {
+        if let Some(result) = self.operation.and_then(|it| it.on_others(&values[0], &values[1])) {
             values.into_iter().for_each(discard);
             return Ok(result);
         }
-        self.call.finish(machine, &mut values[usize::from(variable.is_some())..]).map(from_result)
+        self.call.finish(machine, &mut values[usize::from(self.call.variable.is_some())..])
     }
 }
 
-#[inline(always)]
-fn quick_int(term: &Term, machine: &Machine) -> Option<i64> {
-    match term {
-        Term::Int(integer) => Some(*integer),
-        Term::Variable(variable) => plain_int(&machine.slots.get(variable.slot).value),
-        _ => None,
-    }
-}
+struct Binary<OnInts>(Sides, OnInts);
 
-struct Arithmetic<OnInts>(Sides, Operator, OnInts);
-
-impl<OnInts: Fn(i64, i64) -> Option<i64>> Node for Arithmetic<OnInts> {
-    fn value(&self, machine: &mut Machine) -> Flow<Dynamic> {
-        self.0.apply(
-            machine,
-            |left, right| self.2(left, right).map(Dynamic::from_int),
-            |left, right| on_floats(self.1, left, right),
-            |result| result,
-        )
-    }
-}
-
-struct Test<OnInts>(Sides, Comparison, OnInts);
-
-impl<OnInts: Fn(i64, i64) -> bool> Node for Test<OnInts> {
-    fn value(&self, machine: &mut Machine) -> Flow<Dynamic> {
-        self.test(machine, Position::NONE).map(Dynamic::from_bool)
-    }
-
-    #[inline]
-    fn test(&self, machine: &mut Machine, _: Position) -> Flow<bool> {
-        self.0.apply(
-            machine,
-            |left, right| Some(self.2(left, right)),
-            |left, right| plain_order(left, right).map(|order| self.1.holds(order)),
-            |result| plain_bool(&result) == Some(true),
-        )
+impl<OnInts: Fn(i64, i64) -> Option<Value>> Node for Binary<OnInts> {
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
+        self.0.apply(machine, &self.1)
     }
 }
 
@@ -199,49 +238,12 @@ struct Prefix {
 }
 
 impl Node for Prefix {
-    fn value(&self, machine: &mut Machine) -> Flow<Dynamic> {
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
         let operand = self.operand.value(machine)?;
         let result = match self.is_not {
-            true => plain_bool(&operand).map(|truth| Dynamic::from_bool(!truth)),
-            false => plain_int(&operand).and_then(i64::checked_neg).map(Dynamic::from_int),
+            true => operand.as_bool().map(|truth| Value::bool(!truth)),
+            false => operand.as_int().and_then(i64::checked_neg).map(Value::int),
         };
-        match result {
-            Some(result) => {
-                std::mem::forget(operand);
-                Ok(result)
-            }
-            None => self.call.finish(machine, &mut [operand]),
-        }
+        result.map_or_else(|| self.call.finish(machine, &mut [machine.held.take(operand)]), Ok)
     }
-}
-
-/// For two floats, or a float and a small integer.
-#[inline]
-pub fn on_floats(operator: Operator, left: &Dynamic, right: &Dynamic) -> Option<Dynamic> {
-    let (left, right) = floats(left, right)?;
-    operator.on_floats(left, right).map(Into::into)
-}
-
-#[inline]
-fn floats(left: &Dynamic, right: &Dynamic) -> Option<(f64, f64)> {
-    let float = |value: &Dynamic| match value.is_float() {
-        true => value.as_float().ok(),
-        false => value.is_int().then(|| value.as_int().ok())?.map(|integer| integer as f64),
-    };
-    (left.is_float() || right.is_float()).then(|| float(left).zip(float(right)))?
-}
-
-/// The order of two strings, two characters, or two numbers too far apart for the tolerance of floats
-/// to matter.
-fn plain_order(left: &Dynamic, right: &Dynamic) -> Option<Ordering> {
-    if left.is_char() && right.is_char() {
-        return Some(left.as_char().cmp(&right.as_char()));
-    }
-    if left.is_string() && right.is_string() {
-        let text = |value| Dynamic::read_lock::<rhai::ImmutableString>(value);
-        return Some(text(left)?.as_str().cmp(text(right)?.as_str()));
-    }
-    let (left, right) = floats(left, right)?;
-    let is_far = (left - right).abs() > 1e-9 * (1.0 + left.abs() + right.abs());
-    left.partial_cmp(&right).filter(|_| is_far)
 }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use rhai::{Dynamic, Expr};
+use rhai::Expr;
 
 use crate::script::fast_path::builder::{Builder, Place};
 use crate::script::fast_path::machine::Machine;
@@ -10,6 +10,7 @@ use crate::script::fast_path::mentions::THIS;
 use crate::script::fast_path::slots::{Slot, State};
 use crate::script::fast_path::template::{Operands, Template};
 use crate::script::fast_path::term::{Flow, Node, Term};
+use crate::script::fast_path::value::Value;
 use crate::script::names::LOAN;
 use crate::script::rewrites::{DeclareLocals, InModule, UseLoan};
 use crate::script::syntax::is_puts;
@@ -44,7 +45,7 @@ struct WithLocals {
 }
 
 impl Node for WithLocals {
-    fn value(&self, machine: &mut Machine) -> Flow<Dynamic> {
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
         for &slot in &self.slots {
             machine.slots.get_mut(slot).state = State::Own;
         }
@@ -59,11 +60,12 @@ struct WithLentThis {
 }
 
 impl Node for WithLentThis {
-    fn value(&self, machine: &mut Machine) -> Flow<Dynamic> {
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
         if machine.slots.get(self.this).state == State::Missing
-            && let Some(this) = UseLoan::lent_value(&machine.slots.get(self.loan).value)?
+            && let Some(this) = UseLoan::lent_value(&machine.slots.get(self.loan).value)
+                .map_err(|error| machine.fail(error))?
         {
-            machine.slots.set(self.this, Slot::own(this));
+            *machine.slots.get_mut(self.this) = Slot::own(this);
         }
         self.body.value(machine)
     }
@@ -75,7 +77,7 @@ struct WithModule {
 }
 
 impl Node for WithModule {
-    fn value(&self, machine: &mut Machine) -> Flow<Dynamic> {
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
         let outside = self.module.enter(machine.global_mut());
         let hid_source = std::mem::replace(&mut machine.hides_source, false);
         let result = self.body.value(machine);
@@ -91,8 +93,8 @@ struct Puts {
 }
 
 impl Node for Puts {
-    fn value(&self, machine: &mut Machine) -> Flow<Dynamic> {
-        let value = self.value.value(machine)?;
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
+        let value = self.value.dynamic(machine)?;
         self.template.fill([value]).value(machine)
     }
 }

@@ -9,6 +9,7 @@ use crate::script::fast_path::builder::{Builder, Place};
 use crate::script::fast_path::machine::Machine;
 use crate::script::fast_path::template::{Operands, Template};
 use crate::script::fast_path::term::{Flow, Node, Term};
+use crate::script::fast_path::value::Value;
 use crate::script::tree::block_of;
 
 /// A range or the default case can have any number of values.
@@ -61,13 +62,13 @@ struct Switch {
 
 impl Switch {
     fn case(&self, machine: &mut Machine) -> Flow<Option<usize>> {
-        let subject = self.subject.value(machine)?;
+        let subject = self.subject.dynamic(machine)?;
         let key = CaseValue::of(&subject);
         if let Some(number) = key.as_ref().and_then(|key| self.numbers.borrow().get(key).copied()) {
             return Ok(number);
         }
         let number = self.numbering.fill([subject]).value(machine)?;
-        let number = number.as_int().ok().map(|number| number as usize);
+        let number = number.as_int().map(|number| number as usize);
         let mut numbers = self.numbers.borrow_mut();
         if numbers.len() < MAX_REMEMBERED {
             numbers.extend(key.map(|key| (key, number)));
@@ -77,7 +78,7 @@ impl Switch {
 }
 
 impl Node for Switch {
-    fn value(&self, machine: &mut Machine) -> Flow<Dynamic> {
-        self.case(machine)?.map_or(Ok(Dynamic::UNIT), |number| self.results[number].value(machine))
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
+        self.case(machine)?.map_or(Ok(Value::NIL), |number| self.results[number].value(machine))
     }
 }

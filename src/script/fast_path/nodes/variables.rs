@@ -8,7 +8,8 @@ use crate::script::fast_path::machine::Machine;
 use crate::script::fast_path::mentions::THIS;
 use crate::script::fast_path::slots::{Slot, State};
 use crate::script::fast_path::template::{Operands, Template};
-use crate::script::fast_path::term::{Flow, Node, Term, is_scalar, plain_int};
+use crate::script::fast_path::term::{Flow, Node, Term};
+use crate::script::fast_path::value::{Value, is_scalar};
 
 /// Or `this`.
 #[derive(Clone)]
@@ -23,41 +24,33 @@ impl Variable {
         Self { slot, name, position }
     }
 
-    #[inline(always)]
-    pub fn value(&self, machine: &mut Machine) -> Flow<Dynamic> {
-        let value = &machine.slots.get(self.slot).value;
-        match plain_int(value) {
-            Some(integer) if value.tag() == 0 => Ok(Dynamic::from_int(integer)),
-            _ => self.copy(machine),
-        }
-    }
-
-    #[inline(always)]
-    pub fn argument(&self, machine: &mut Machine) -> Flow<Slot> {
-        if !is_scalar(&machine.slots.get(self.slot).value)
-            && let Some(borrower) = machine.slots.lend(self.slot)
-        {
-            return Ok(borrower);
-        }
-        self.value(machine).map(Slot::own)
-    }
-
-    #[inline(never)]
-    fn copy(&self, machine: &mut Machine) -> Flow<Dynamic> {
+    pub fn value(&self, machine: &mut Machine) -> Flow<Value> {
         let Slot { value, state } = machine.slots.get(self.slot);
-        if *state == State::Missing || (value.is_shared() && value.is_locked()) {
-            return self.ask_rhai(machine);
+        match machine.held.copy(value).filter(|_| *state != State::Missing) {
+            Some(copy) if copy.is_held() => machine.check(self.position).map(|()| copy),
+            Some(copy) => Ok(copy),
+            None => self.ask_rhai(machine),
         }
-        let copy = value.flatten_clone();
-        if !is_scalar(&copy) {
-            machine.check(self.position)?;
-        }
-        Ok(copy)
+    }
+
+    /// Gives the value to the missing slot at `place`. An array or a map is lent.
+    #[inline(always)]
+    pub fn pass(&self, machine: &mut Machine, place: usize) -> Flow<()> {
+        let value = &machine.slots.get(self.slot).value;
+        let value = match Value::of(value).and_then(Value::as_int) {
+            Some(integer) => Value::int(integer),
+            None if !is_scalar(value) && machine.slots.lend(self.slot, place) => return Ok(()),
+            None => self.value(machine)?,
+        };
+        let slot = machine.slots.at(place);
+        slot.state = State::Own;
+        machine.held.fill(value, &mut slot.value);
+        Ok(())
     }
 
     /// The name may be that of a function.
     #[cold]
-    fn ask_rhai(&self, machine: &mut Machine) -> Flow<Dynamic> {
+    fn ask_rhai(&self, machine: &mut Machine) -> Flow<Value> {
         let mut template = Template::on_target(Expr::ThisPtr(self.position), Operands::default());
         if self.name == THIS {
             template.this = Some(self.slot);
@@ -78,10 +71,13 @@ pub fn last_use(variable: Variable) -> Term {
 struct LastUse(Variable);
 
 impl Node for LastUse {
-    fn value(&self, machine: &mut Machine) -> Flow<Dynamic> {
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
         let slot = machine.slots.get_mut(self.0.slot);
+        if let Some(integer) = Value::of(&slot.value).and_then(Value::as_int) {
+            return Ok(Value::int(integer));
+        }
         if slot.is_private() || (slot.state == State::Lender && !slot.value.is_read_only()) {
-            return Ok(slot.take_value());
+            return Ok(machine.held.keep(slot.take_value()));
         }
         self.0.value(machine)
     }
@@ -126,7 +122,9 @@ impl GlobalConstant {
 struct ReadConstant(GlobalConstant, Template);
 
 impl Node for ReadConstant {
-    fn value(&self, machine: &mut Machine) -> Flow<Dynamic> {
-        self.0.read(machine, |value| Some(value.clone())).map_or_else(|| self.1.value(machine), Ok)
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
+        self.0
+            .read(machine, |value| machine.held.copy(value))
+            .map_or_else(|| self.1.value(machine), Ok)
     }
 }

@@ -68,13 +68,13 @@ pub mod memoize {
     /// ```
     #[rhai_fn(volatile, return_raw)]
     pub fn memoize(context: NativeCallContext, function: FnPtr) -> Native<FnPtr> {
+        let function = Callee::new(&context, function);
         let parameters = parameter_count(&context, &function).map(|count| count.saturating_sub(1));
         if parameters == Some(0) {
             return Err(thrown(
                 "the closure's first parameter is itself, and its arguments follow: memoize(|self, n| ...)",
             ));
         }
-        let function = Callee::new(&context, function);
         Rc::new(MemoizedFunction { function, parameters, results: RefCell::default() }).pointer()
     }
 }

@@ -6,6 +6,7 @@ mod arrangements;
 mod arrays;
 mod groups;
 mod order;
+mod quick_arrays;
 mod search;
 mod selection;
 mod totals;
@@ -13,7 +14,7 @@ mod totals;
 use std::any::TypeId;
 
 use num_traits::{Signed, ToPrimitive};
-use rhai::{Array, Dynamic, Engine, Module, combine_with_exported_module};
+use rhai::{Array, Dynamic, Engine, Module, combine_with_exported_module, exported_module};
 
 use crate::script::Native;
 use crate::script::host::thrown;
@@ -41,6 +42,7 @@ pub fn module() -> Module {
 
 pub fn install(engine: &mut Engine) {
     arrays::install(engine);
+    engine.register_global_module(exported_module!(quick_arrays::quick_arrays).into());
     for name in ARRAY_PROPERTIES {
         engine.register_raw_fn(
             format!("get${name}"),

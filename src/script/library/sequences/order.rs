@@ -8,6 +8,7 @@ use rhai::plugin::*;
 use rhai::{Array, FnPtr};
 
 use super::{AnyInt, expect_count};
+use crate::script::fast_path::Callee;
 use crate::script::host::thrown;
 use crate::script::integers::{Int, natural_order, order_by_comparer, sorted};
 use crate::script::library::callback::{Callback, parameter_count};
@@ -160,7 +161,7 @@ pub fn sort_array_by(
     array: &mut Dynamic,
     function: FnPtr,
 ) -> Native<Dynamic> {
-    let is_key = match parameter_count(context, &function) {
+    let is_key = match parameter_count(context, &Callee::new(context, function.clone())) {
         Some(count) => count < 2,
         None => takes_one(context, array, &function)?,
     };

@@ -9,11 +9,12 @@ use crate::numbers::{CompensatedSum, Operator};
 use crate::script::fast_path::Callee;
 use crate::script::host::thrown;
 use crate::script::integers::{self, Int, answer, mismatch, to_float};
-use crate::script::library::callback::{Callback, parameter_count};
+use crate::script::library::callback::{Callback, RhaiCallback};
 use crate::script::library::growth::check_bytes;
 use crate::script::library::histogram;
 use crate::script::library::iteration::{self, Sequence, all_items, refuse_endless};
 use crate::script::library::ranges::BigRange;
+use crate::script::values::equality::equal;
 use crate::script::values::inspect::as_text;
 use crate::script::{Host, Native};
 
@@ -55,9 +56,7 @@ pub mod totals {
         {
             return Err(thrown("in a string, `count` counts one character"));
         }
-        count_where(&context, items, |item, _| {
-            context.call_native_fn("==", (item.take(), value.clone()))
-        })
+        count_where(&context, items, |item, _| equal(&context, item, &value))
     }
 
     /// The sum of the items, or of what `term` makes of each; 0 if there are none. Floats are added
@@ -126,12 +125,14 @@ pub mod totals {
         let mut all = all_items(&context, items)?.enumerate();
         let Some((_, first)) = all.next() else { return Ok(Dynamic::UNIT) };
         let first = first?;
-        let combine = Reducer::new(&context, combine);
-        let start = match combine.call(&context, Dynamic::UNIT, first.clone(), 0) {
+        let combine = RhaiCallback::new(&context, "reduce", combine);
+        let start = match combine.call(&context, Some(Dynamic::UNIT), &mut first.clone(), 0) {
             Err(error) if refuses_nil(&error) => first,
             other => other?,
         };
-        all.try_fold(start, |result, (index, item)| combine.call(&context, result, item?, index))
+        all.try_fold(start, |result, (index, item)| {
+            combine.call(&context, Some(result), &mut item?, index)
+        })
     }
 
     #[rhai_fn(name = "reduce", pure, return_raw)]
@@ -142,8 +143,10 @@ pub mod totals {
         initial: Dynamic,
     ) -> Native<Dynamic> {
         let mut all = all_items(&context, items)?.enumerate();
-        let combine = Reducer::new(&context, combine);
-        all.try_fold(initial, |result, (index, item)| combine.call(&context, result, item?, index))
+        let combine = RhaiCallback::new(&context, "reduce", combine);
+        all.try_fold(initial, |result, (index, item)| {
+            combine.call(&context, Some(result), &mut item?, index)
+        })
     }
 
     /// Ruby's form of `reduce`: the initial value comes first, and without one it is the first item.
@@ -248,41 +251,6 @@ fn add_up(engine: &Engine, mut terms: impl Iterator<Item = Native<Dynamic>>) -> 
         exact = integers::apply(engine, Operator::Add, &exact, &term)?;
     }
     Ok(exact)
-}
-
-/// The function that `reduce` is given.
-struct Reducer {
-    function: Callee,
-    takes_result_and_item: bool,
-}
-
-impl Reducer {
-    fn new(context: &NativeCallContext, function: FnPtr) -> Self {
-        let takes_result_and_item =
-            function.is_anonymous() && parameter_count(context, &function) == Some(2);
-        Self { function: Callee::new(context, function), takes_result_and_item }
-    }
-
-    /// As Rhai's own `reduce` calls it: with the item as `this` or as an argument, and perhaps its index.
-    fn call(
-        &self,
-        context: &NativeCallContext,
-        result: Dynamic,
-        mut item: Dynamic,
-        index: usize,
-    ) -> Native<Dynamic> {
-        const NAME: &str = "reduce";
-        // Rhai would first try the other ways, and copy the result for each.
-        if self.takes_result_and_item {
-            return self.function.call(context, None, [result, item]).map_err(|error| {
-                let source = context.call_source().unwrap_or_default().to_owned();
-                EvalAltResult::ErrorInFunctionCall(NAME.into(), source, error, Position::NONE)
-                    .into()
-            });
-        }
-        let (pointer, index) = (&self.function.pointer, [Dynamic::from_int(index as i64)]);
-        pointer.call_raw_with_extra_args(NAME, context, Some(&mut item), [result], index, Some(1))
-    }
 }
 
 fn refuses_nil(error: &EvalAltResult) -> bool {

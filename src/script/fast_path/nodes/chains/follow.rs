@@ -7,12 +7,13 @@ use super::{Chain, LinkKind};
 use crate::script::fast_path::machine::Machine;
 use crate::script::fast_path::native::{Access, Miss, NativeSite};
 use crate::script::fast_path::nodes::assignments::Change;
-use crate::script::fast_path::term::{Flow, located};
+use crate::script::fast_path::term::Flow;
+use crate::script::fast_path::value::{Value, plain_int};
 use crate::script::library::collections::{Hash, Key, missing_entry, write_entry};
 
 /// The result of the links up to the next method, or to the end.
 pub struct Step {
-    pub value: Dynamic,
+    pub value: Value,
     pub next_link: usize,
     /// Whether the last of them could change its target.
     pub is_change: bool,
@@ -30,7 +31,7 @@ impl Chain {
     ) -> Flow<Option<Step>> {
         let link = &self.links[at];
         if link.skips_nil && target.is_unit() {
-            return Ok(Some(self.end(Dynamic::UNIT)));
+            return Ok(Some(self.end(Value::NIL)));
         }
         let is_last = at + 1 == self.links.len();
         if is_last && let Some(value) = self.peek(machine, at, target, place) {
@@ -40,8 +41,9 @@ impl Chain {
             LinkKind::Index(operand) => {
                 let key = &machine.slots.at(place + operand).value;
                 if let Some(mut array) = target.write_lock::<Array>() {
-                    if let Some(index) =
-                        index_in(&array, key).filter(|&it| self.can_enter(&array[it]))
+                    if let Some(index) = plain_int(key)
+                        .and_then(|it| index_in(&array, it))
+                        .filter(|&it| self.can_enter(&array[it]))
                     {
                         return self.enter(machine, at, &mut array[index], access, place);
                     }
@@ -85,7 +87,7 @@ impl Chain {
         Ok(Some(self.end(rest.run_on(machine, Some(target))?)))
     }
 
-    fn end(&self, value: Dynamic) -> Step {
+    fn end(&self, value: Value) -> Step {
         Step { value, next_link: self.links.len(), is_change: false }
     }
 
@@ -118,11 +120,11 @@ impl Chain {
                 self.follow(machine, at + 1, item, access, place)
             }
             Some(assignment) => {
-                let value = machine.slots.at(place).take_value();
+                let value = machine.held.keep(machine.slots.at(place).take_value());
                 assignment.change.apply(machine, item, value)?;
-                Ok(Some(self.end(Dynamic::UNIT)))
+                Ok(Some(self.end(Value::NIL)))
             }
-            None => Ok(Some(self.end(item.clone()))),
+            None => Ok(Some(self.end(machine.held.keep(item.clone())))),
         }
     }
 
@@ -141,13 +143,14 @@ impl Chain {
             let key = machine.slots.at(key_place).take_value();
             let context =
                 NativeCallContext::from((engine, "", None, machine.global(), Position::NONE));
-            write_entry(&context, hash, key, value).map_err(|error| located(error, position))?;
+            write_entry(&context, hash, key, value)
+                .map_err(|error| machine.fail_at(error, position))?;
             machine.check(position)
         };
         let change = self.assignment.as_ref().map(|assignment| &assignment.change);
         if let (Some(Change::Replace), []) = (change, &self.links[at + 1..]) {
             let value = machine.slots.at(place).take_value();
-            return write(machine, value).map(|()| Some(self.end(Dynamic::UNIT)));
+            return write(machine, value).map(|()| Some(self.end(Value::NIL)));
         }
         let Ok(key) = Key::of(engine, &machine.slots.at(key_place).value) else { return Ok(None) };
         let stored = hash.get(&key);
@@ -161,9 +164,9 @@ impl Chain {
         let step = match (change, &self.links[at + 1..]) {
             (Some(change), []) => {
                 let Some(mut target) = item.write_lock::<Dynamic>() else { return Ok(None) };
-                let value = machine.slots.at(place).take_value();
+                let value = machine.held.keep(machine.slots.at(place).take_value());
                 change.apply(machine, &mut target, value)?;
-                Some(Step { is_change: true, ..self.end(Dynamic::UNIT) })
+                Some(Step { is_change: true, ..self.end(Value::NIL) })
             }
             (_, [next, more @ ..])
                 if is_in_place || (more.is_empty() && matches!(next.kind, LinkKind::Method(_))) =>

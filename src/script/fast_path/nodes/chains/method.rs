@@ -1,14 +1,14 @@
 //! A method call in a chain.
 
 use std::ops::Range;
-use std::rc::Rc;
 
 use rhai::{
     ASTFlags, Array, BinaryExpr, Dynamic, Expr, FnCallExpr, FnPtr, ImmutableString, Map, Position,
 };
 
+use super::items::plain_array;
 use crate::script::fast_path::builder::Builder;
-use crate::script::fast_path::callee::{binding_of, compiled};
+use crate::script::fast_path::callee::{KnownClosures, compiled, push_captured};
 use crate::script::fast_path::entry::Function;
 use crate::script::fast_path::machine::{CalledBy, Machine};
 use crate::script::fast_path::native::{Access, Arguments, Miss, NativeSite, Outcome, Purpose};
@@ -16,7 +16,8 @@ use crate::script::fast_path::nodes::calls::{ScriptName, has_race};
 use crate::script::fast_path::runtime::Definition;
 use crate::script::fast_path::slots::Slot;
 use crate::script::fast_path::template::{Operands, Template};
-use crate::script::fast_path::term::{Flow, Term, is_scalar};
+use crate::script::fast_path::term::{Flow, Term};
+use crate::script::fast_path::value::{Value, is_scalar, transfer};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
@@ -34,6 +35,7 @@ pub struct Method {
     /// Among the chain's operands.
     arguments: Range<usize>,
     position: Position,
+    closures: KnownClosures,
     site: NativeSite,
     template: Template,
 }
@@ -67,6 +69,7 @@ impl Method {
             script_name: ScriptName::of(builder, call.hashes),
             arguments: first..operands.len(),
             position,
+            closures: KnownClosures::default(),
             site: NativeSite::new(call.name.clone(), position, Purpose::Call),
             template: Template::on_target(code, cells.part(first..operands.len())),
         }
@@ -80,6 +83,66 @@ impl Method {
     #[inline(always)]
     pub fn is_native_len(&self, machine: &Machine) -> bool {
         self.kind == Kind::Len && matches!(self.definition(machine), Definition::None)
+    }
+
+    /// The usual cases of a call that is a whole chain, whose arguments are the slots from `place` on.
+    /// `None` if it has done nothing.
+    #[inline(always)]
+    pub fn on_variable(
+        &self,
+        machine: &mut Machine,
+        slot: usize,
+        place: usize,
+    ) -> Option<Flow<Value>> {
+        if self.kind == Kind::Call {
+            return self.on_closure(machine, slot, place);
+        }
+        let variable = machine.slots.get(slot);
+        match self.definition(machine) {
+            Definition::None if self.kind == Kind::Len => {
+                let length = match plain_array(&variable.value) {
+                    Some(array) => array.len(),
+                    None => variable.value.read_lock::<Array>()?.len(),
+                };
+                Some(Ok(Value::int(length as i64)))
+            }
+            Definition::None if self.kind == Kind::Push && variable.is_private() => {
+                let is_done = machine.with_value(slot, |machine, it| push(machine, it, place))?;
+                is_done.then(|| machine.check(self.position).map(|()| Value::NIL))
+            }
+            Definition::Compiled(function) => self.on_this(machine, &function, slot, place),
+            _ => None,
+        }
+    }
+
+    #[inline(never)]
+    fn on_this(
+        &self,
+        machine: &mut Machine,
+        function: &Function,
+        slot: usize,
+        place: usize,
+    ) -> Option<Flow<Value>> {
+        let variable = machine.slots.get(slot);
+        if !variable.is_private() || variable.value.is_map() || has_race(machine.slots.from(place))
+        {
+            return None;
+        }
+        machine.with_value(slot, |machine, this| {
+            machine.call(function, place, Some(this), CalledBy::Name, self.position)
+        })
+    }
+
+    #[inline(never)]
+    fn on_closure(&self, machine: &mut Machine, slot: usize, place: usize) -> Option<Flow<Value>> {
+        let frame = machine.slots.height();
+        machine.with_value(slot, |machine, target| {
+            let (Definition::Compiled(function), _) = self.find(machine, target) else {
+                return None;
+            };
+            (place..frame).for_each(|place| machine.slots.push_from(place));
+            Some(machine.call(&function, frame, None, CalledBy::Pointer, self.position))
+        })?
     }
 
     /// `None` if the target is lent and the method may change it.
@@ -129,9 +192,9 @@ impl Method {
     fn find(&self, machine: &mut Machine, target: &Dynamic) -> (Definition, CalledBy) {
         let mut by_pointer = |pointer: Option<&FnPtr>| {
             let function = pointer.and_then(|pointer| {
-                let binding = binding_of(machine.runtime, pointer);
+                let binding = self.closures.binding_of(machine.runtime, pointer);
                 let function = compiled(machine.runtime, binding, pointer, self.arguments.len())?;
-                pointer.iter_curry().for_each(|it| machine.slots.push(Slot::own(it.clone())));
+                push_captured(&mut machine.slots, pointer);
                 Some(function)
             });
             (function.map_or(Definition::LeftToRhai, Definition::Compiled), CalledBy::Pointer)
@@ -157,16 +220,13 @@ impl Method {
     fn call_script(
         &self,
         machine: &mut Machine,
-        function: &Rc<Function>,
+        function: &Function,
         frame: usize,
         this: Option<&mut Dynamic>,
         arguments: Range<usize>,
         called_by: CalledBy,
     ) -> Flow<Option<Outcome>> {
-        for place in arguments {
-            let argument = std::mem::replace(machine.slots.at(place), Slot::MISSING);
-            machine.slots.push(argument);
-        }
+        arguments.for_each(|place| machine.slots.push_from(place));
         let value = machine.call(function, frame, this, called_by, self.position)?;
         Ok(Some(Outcome { value, is_method: false }))
     }
@@ -181,12 +241,9 @@ impl Method {
     ) -> Result<Flow<Outcome>, Miss> {
         if self.kind == Kind::Push
             && access == Access::Place
-            && is_scalar(&machine.slots.at(arguments.start).value)
-            && !target.is_read_only()
-            && let Some(mut array) = target.write_lock::<Array>()
+            && push(machine, target, arguments.start)
         {
-            array.push(machine.slots.at(arguments.start).take_value());
-            let outcome = Outcome { value: Dynamic::UNIT, is_method: true };
+            let outcome = Outcome { value: Value::NIL, is_method: true };
             return Ok(machine.check(self.position).map(|()| outcome));
         }
         // An argument may be borrowed from the target, which is locked.
@@ -204,4 +261,17 @@ impl Method {
         }
         outcome
     }
+}
+
+/// Adds the argument at `place` to an array, unless Rhai has something to check first.
+#[inline(always)]
+fn push(machine: &mut Machine, target: &mut Dynamic, place: usize) -> bool {
+    let item = &mut machine.slots.at(place).value;
+    let is_plain =
+        (is_scalar(item) || (!item.is_shared() && item.is_string())) && !target.is_read_only();
+    let Some(mut array) = is_plain.then(|| target.write_lock::<Array>()).flatten() else {
+        return false;
+    };
+    transfer(item, array.push_mut(Dynamic::UNIT));
+    true
 }

@@ -4,6 +4,7 @@
 //! These operands wait on the stack while the links are followed.
 
 mod follow;
+mod items;
 mod method;
 mod peek;
 
@@ -19,6 +20,7 @@ use crate::script::fast_path::native::{Access, NativeSite, Purpose};
 use crate::script::fast_path::slots::{Slot, State};
 use crate::script::fast_path::template::{Operands, Template};
 use crate::script::fast_path::term::{Flow, Node, Term};
+use crate::script::fast_path::value::Value;
 use crate::script::library::collections::Hash;
 use crate::script::tree::{each_link, next_link, operand_before};
 use follow::Step;
@@ -97,7 +99,8 @@ pub fn chain(
     let whole = builder.template(whole_code(&syntax, &assigned), cells);
     let assignment =
         assigned.map(|(kind, value)| Assignment { change: Change::of(&kind), kind, value });
-    Chain { root, links, operands, assignment, syntax, whole }.into()
+    let chain = Chain { root, links, operands, assignment, syntax, whole };
+    items::on_items(chain).unwrap_or_else(|chain| (*chain).into())
 }
 
 impl Link {
@@ -132,11 +135,19 @@ impl Link {
 }
 
 impl Node for Chain {
-    fn value(&self, machine: &mut Machine) -> Flow<Dynamic> {
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
         let place = machine.slots.height();
-        for operand in &self.operands {
-            let operand = operand.argument(machine)?;
-            machine.slots.push(operand);
+        self.resume(machine, place)
+    }
+}
+
+/// In each of these, `place` is where the operands are on the stack.
+impl Chain {
+    /// Evaluates the operands that are not there yet, and then the rest.
+    #[inline(always)]
+    fn resume(&self, machine: &mut Machine, place: usize) -> Flow<Value> {
+        for operand in &self.operands[machine.slots.height() - place..] {
+            operand.push(machine)?;
         }
         let result = match &self.root {
             Root::Variable(slot) => self.on_variable(machine, *slot, place),
@@ -146,15 +157,22 @@ impl Node for Chain {
         machine.slots.truncate(place);
         result
     }
-}
 
-/// In each of these, `place` is where the operands are on the stack.
-impl Chain {
     #[inline(always)]
-    fn on_variable(&self, machine: &mut Machine, slot: usize, place: usize) -> Flow<Dynamic> {
-        if let Some(value) = self.peek(machine, 0, &machine.slots.get(slot).value, place) {
-            return Ok(value);
-        }
+    fn on_variable(&self, machine: &mut Machine, slot: usize, place: usize) -> Flow<Value> {
+        let direct = match &self.links[..] {
+            [Link { kind: LinkKind::Method(method), skips_nil: false, .. }]
+                if self.assignment.is_none() =>
+            {
+                method.on_variable(machine, slot, place)
+            }
+            _ => self.peek(machine, 0, &machine.slots.get(slot).value, place).map(Ok),
+        };
+        direct.unwrap_or_else(|| self.follow_variable(machine, slot, place))
+    }
+
+    #[inline(never)]
+    fn follow_variable(&self, machine: &mut Machine, slot: usize, place: usize) -> Flow<Value> {
         let variable = machine.slots.get(slot);
         if variable.is_lent() && self.assignment.is_none() {
             let access =
@@ -180,12 +198,13 @@ impl Chain {
         machine.with_value(slot, follow).unwrap_or_else(|| self.left_to_rhai(machine, place))
     }
 
+    #[inline(never)]
     fn on_constant(
         &self,
         machine: &mut Machine,
         constant: &GlobalConstant,
         place: usize,
-    ) -> Flow<Dynamic> {
+    ) -> Flow<Value> {
         if let Some(value) = constant.read(machine, |root| self.peek(machine, 0, root, place)) {
             return Ok(value);
         }
@@ -198,13 +217,14 @@ impl Chain {
         }
     }
 
-    fn on_value(&self, machine: &mut Machine, root: &Term, place: usize) -> Flow<Dynamic> {
+    #[inline(never)]
+    fn on_value(&self, machine: &mut Machine, root: &Term, place: usize) -> Flow<Value> {
         if let Term::Constant(root) = root
             && let Some(value) = self.peek(machine, 0, root, place)
         {
             return Ok(value);
         }
-        let mut root = root.value(machine)?;
+        let mut root = root.dynamic(machine)?;
         self.follow_all(machine, &mut root, Access::Temporary, place)
     }
 
@@ -215,24 +235,25 @@ impl Chain {
         root: &mut Dynamic,
         access: Access,
         place: usize,
-    ) -> Flow<Dynamic> {
+    ) -> Flow<Value> {
         let step = self.follow(machine, 0, root, access, place)?;
         self.finish(machine, step.expect("only a lent value is refused"), place)
     }
 
     /// Follows the links after a method, each time from that method's result.
     #[inline]
-    fn finish(&self, machine: &mut Machine, mut step: Step, place: usize) -> Flow<Dynamic> {
+    fn finish(&self, machine: &mut Machine, mut step: Step, place: usize) -> Flow<Value> {
         while step.next_link < self.links.len() {
+            let mut result = machine.held.take(step.value);
             let next =
-                self.follow(machine, step.next_link, &mut step.value, Access::Temporary, place)?;
+                self.follow(machine, step.next_link, &mut result, Access::Temporary, place)?;
             step = next.expect("only a lent value is refused");
         }
         Ok(step.value)
     }
 
     #[cold]
-    fn left_to_rhai(&self, machine: &mut Machine, place: usize) -> Flow<Dynamic> {
+    fn left_to_rhai(&self, machine: &mut Machine, place: usize) -> Flow<Value> {
         self.whole.fill_from(&mut machine.slots, place).value(machine)
     }
 

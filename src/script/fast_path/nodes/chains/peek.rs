@@ -4,7 +4,7 @@ use rhai::{Array, Dynamic, ImmutableString, Map};
 
 use super::{Chain, LinkKind};
 use crate::script::fast_path::machine::Machine;
-use crate::script::fast_path::term::plain_int;
+use crate::script::fast_path::value::{Value, plain_int};
 use crate::script::library::collections::{Hash, Key, missing_entry};
 
 impl Chain {
@@ -16,29 +16,25 @@ impl Chain {
         at: usize,
         target: &Dynamic,
         place: usize,
-    ) -> Option<Dynamic> {
+    ) -> Option<Value> {
         if self.assignment.is_some() {
             return None;
         }
         let is_last = at + 1 == self.links.len();
         let go_on = |item: &Dynamic| match is_last {
-            true => match plain_int(item) {
-                Some(integer) if item.tag() == 0 => Some(Dynamic::from_int(integer)),
-                _ if item.is_shared() && item.is_locked() => None,
-                _ => Some(item.flatten_clone()),
-            },
+            true => machine.held.copy(item),
             false => self.peek(machine, at + 1, item, place),
         };
         let entry = |map: &Map, key: &str| match map.get(key) {
             Some(item) => go_on(item),
-            None => is_last.then_some(Dynamic::UNIT),
+            None => is_last.then_some(Value::NIL),
         };
-        let length = || Some(Dynamic::from_int(target.read_lock::<Array>()?.len() as i64));
+        let length = || Some(Value::int(target.read_lock::<Array>()?.len() as i64));
         match &self.links[at].kind {
             LinkKind::Index(operand) => {
                 let key = &machine.slots.from(place)[*operand].value;
                 if let Some(array) = target.read_lock::<Array>() {
-                    return go_on(&array[index_in(&array, key)?]);
+                    return go_on(&array[index_in(&array, plain_int(key)?)?]);
                 }
                 if let Some(text) = target.read_lock::<ImmutableString>() {
                     return go_on(&text.chars().nth(plain_int(key)?.try_into().ok()?)?.into());
@@ -49,7 +45,9 @@ impl Chain {
                 let hash = target.read_lock::<Hash>()?;
                 match hash.get(&Key::of(machine.engine, key).ok()?) {
                     Some(item) => go_on(&item),
-                    None => is_last.then(|| missing_entry(machine.engine, &hash).ok())?,
+                    None => is_last
+                        .then(|| missing_entry(machine.engine, &hash).ok())?
+                        .map(|default| machine.held.keep(default)),
                 }
             }
             LinkKind::Property(name, _) => match target.read_lock::<Map>() {
@@ -63,8 +61,7 @@ impl Chain {
 
 /// A negative index counts from the end.
 #[inline(always)]
-pub fn index_in(array: &[Dynamic], index: &Dynamic) -> Option<usize> {
-    let index = plain_int(index)?;
+pub fn index_in(array: &[Dynamic], index: i64) -> Option<usize> {
     let from_start = if index < 0 { index + array.len() as i64 } else { index };
     usize::try_from(from_start).ok().filter(|&index| index < array.len())
 }

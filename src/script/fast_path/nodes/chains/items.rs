@@ -1,0 +1,129 @@
+//! `a[i]`, `a[i][j]` and assignments to them, whose indices need not wait on the stack.
+
+use rhai::{Array, Dynamic};
+
+use super::peek::index_in;
+use super::{Chain, LinkKind, Root};
+use crate::script::fast_path::machine::Machine;
+use crate::script::fast_path::nodes::assignments::Change;
+use crate::script::fast_path::slots::State;
+use crate::script::fast_path::term::{Flow, Node, Term};
+use crate::script::fast_path::value::{Held, Value};
+
+/// Gives the chain back if it has another form.
+pub fn on_items(chain: Chain) -> Result<Term, Box<Chain>> {
+    let has_only_indices = chain.links.iter().all(|link| matches!(link.kind, LinkKind::Index(_)));
+    let (Root::Variable(slot), true) = (&chain.root, has_only_indices) else {
+        return Err(chain.into());
+    };
+    let slot = *slot;
+    Ok(match (chain.assignment.is_some(), chain.operands.len()) {
+        (false, 1) => ReadItem::<1> { slot, chain }.into(),
+        (false, 2) => ReadItem::<2> { slot, chain }.into(),
+        (true, 2) => ChangeItem::<2> { slot, chain }.into(),
+        (true, 3) => ChangeItem::<3> { slot, chain }.into(),
+        _ => return Err(chain.into()),
+    })
+}
+
+impl Chain {
+    /// Gives the operands to `attempt`, if none must be held. If that does nothing, the chain goes on
+    /// as any other.
+    #[inline(always)]
+    fn with_operands<const COUNT: usize>(
+        &self,
+        machine: &mut Machine,
+        attempt: impl FnOnce(&mut Machine, [Value; COUNT]) -> Option<Value>,
+    ) -> Flow<Value> {
+        let mut values = [Value::NIL; COUNT];
+        for (done, operand) in self.operands[..COUNT].iter().enumerate() {
+            values[done] = operand.value(machine)?;
+            if values[done].is_held() {
+                let copy = values;
+                return self.resume_after(machine, &copy[..=done]);
+            }
+        }
+        attempt(machine, values).map_or_else(|| self.resume_after(machine, &{ values }), Ok)
+    }
+
+    #[inline(never)]
+    fn resume_after(&self, machine: &mut Machine, operands: &[Value]) -> Flow<Value> {
+        let place = machine.slots.height();
+        operands.iter().for_each(|&operand| machine.push(operand));
+        self.resume(machine, place)
+    }
+}
+
+struct ReadItem<const OPERANDS: usize> {
+    slot: usize,
+    chain: Chain,
+}
+
+impl<const OPERANDS: usize> Node for ReadItem<OPERANDS> {
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
+        self.chain.with_operands::<OPERANDS>(machine, |machine, indices| {
+            let root = &machine.slots.get(self.slot).value;
+            match root.is_shared() {
+                true => read(&machine.held, &*root.read_lock::<Dynamic>()?, &indices),
+                false => read(&machine.held, root, &indices),
+            }
+        })
+    }
+}
+
+#[inline(always)]
+fn read(held: &Held, root: &Dynamic, indices: &[Value]) -> Option<Value> {
+    let array = plain_array(root)?;
+    let item = &array[index_in(&array, indices[0].as_int()?)?];
+    let Some(second) = indices.get(1) else { return held.copy(item) };
+    let row = plain_array(item)?;
+    held.copy(&row[index_in(&row, second.as_int()?)?])
+}
+
+#[inline(always)]
+pub fn plain_array(value: &Dynamic) -> Option<impl std::ops::Deref<Target = Array>> {
+    (!value.is_shared() && value.is_array()).then(|| value.read_lock::<Array>())?
+}
+
+/// The first operand is the assigned value.
+struct ChangeItem<const OPERANDS: usize> {
+    slot: usize,
+    chain: Chain,
+}
+
+impl<const OPERANDS: usize> Node for ChangeItem<OPERANDS> {
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
+        self.chain.with_operands::<OPERANDS>(machine, |machine, operands| {
+            let change = &self.chain.assignment.as_ref()?.change;
+            let root = machine.slots.get_mut(self.slot);
+            let root = (root.state == State::Own).then_some(&mut root.value)?;
+            write(&machine.held, change, root, &operands)
+        })
+    }
+}
+
+#[inline(always)]
+fn write(held: &Held, change: &Change, root: &mut Dynamic, operands: &[Value]) -> Option<Value> {
+    let on_item = |item: &mut Dynamic| {
+        let is_free = !item.is_shared() && !item.is_read_only();
+        let is_done = change.on_int(item, operands[0])
+            || (is_free && change.without_call(held, item, operands[0]));
+        is_done.then_some(Value::NIL)
+    };
+    with_item(root, operands[1], |item| match operands.get(2) {
+        Some(&second) => with_item(item, second, on_item),
+        None => on_item(item),
+    })
+}
+
+#[inline(always)]
+fn with_item(
+    array: &mut Dynamic,
+    index: Value,
+    work: impl FnOnce(&mut Dynamic) -> Option<Value>,
+) -> Option<Value> {
+    let is_free = !array.is_shared() && array.is_array() && !array.is_read_only();
+    let mut array = is_free.then(|| array.write_lock::<Array>())??;
+    let index = index_in(&array, index.as_int()?)?;
+    work(&mut array[index])
+}

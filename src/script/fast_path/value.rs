@@ -1,0 +1,205 @@
+//! What a term gives, in a form that fits in two registers.
+//!
+//! Rhai's `Dynamic` is written in small pieces and moved whole, which stalls the processor each time.
+
+use std::cell::Cell;
+
+use rhai::Dynamic;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Int,
+    Bool,
+    Nil,
+    Float,
+    Character,
+    /// Any other value waits in [`Held`], and must be taken before the next term is evaluated.
+    Held,
+}
+
+/// Never shared with a variable, and never marked as constant.
+#[derive(Clone, Copy)]
+pub struct Value {
+    kind: Kind,
+    bits: i64,
+}
+
+impl Value {
+    pub const NIL: Self = Self { kind: Kind::Nil, bits: 0 };
+
+    #[inline(always)]
+    pub fn int(integer: i64) -> Self {
+        Self { kind: Kind::Int, bits: integer }
+    }
+
+    #[inline(always)]
+    pub fn bool(truth: bool) -> Self {
+        Self { kind: Kind::Bool, bits: truth.into() }
+    }
+
+    #[inline(always)]
+    pub fn float(float: f64) -> Self {
+        Self { kind: Kind::Float, bits: float.to_bits().cast_signed() }
+    }
+
+    #[inline(always)]
+    pub fn character(character: char) -> Self {
+        Self { kind: Kind::Character, bits: u32::from(character).into() }
+    }
+
+    /// `None` for what must be held.
+    #[inline(always)]
+    pub fn of(value: &Dynamic) -> Option<Self> {
+        let untagged = |scalar| (value.tag() == 0).then_some(scalar);
+        if value.is_shared() {
+            None
+        } else if value.is_int() {
+            untagged(Self::int(value.as_int().ok()?))
+        } else if value.is_bool() {
+            untagged(Self::bool(value.as_bool().ok()?))
+        } else if value.is_float() {
+            untagged(Self::float(value.as_float().ok()?))
+        } else if value.is_char() {
+            untagged(Self::character(value.as_char().ok()?))
+        } else if value.is_unit() {
+            untagged(Self::NIL)
+        } else {
+            None
+        }
+    }
+
+    #[inline(always)]
+    pub fn as_int(self) -> Option<i64> {
+        (self.kind == Kind::Int).then_some(self.bits)
+    }
+
+    #[inline(always)]
+    pub fn as_bool(self) -> Option<bool> {
+        (self.kind == Kind::Bool).then_some(self.bits != 0)
+    }
+
+    #[inline(always)]
+    pub fn as_float(self) -> Option<f64> {
+        (self.kind == Kind::Float).then_some(f64::from_bits(self.bits.cast_unsigned()))
+    }
+
+    #[inline(always)]
+    pub fn as_character(self) -> Option<char> {
+        char::from_u32(self.bits as u32).filter(|_| self.kind == Kind::Character)
+    }
+
+    #[inline(always)]
+    pub fn is_held(self) -> bool {
+        self.kind == Kind::Held
+    }
+}
+
+/// Has the last value that did not fit in a [`Value`].
+#[derive(Default)]
+pub struct Held(Cell<Dynamic>);
+
+impl Held {
+    #[inline(always)]
+    pub fn keep(&self, value: Dynamic) -> Value {
+        if let Some(scalar) = Value::of(&value) {
+            std::mem::forget(value);
+            return scalar;
+        }
+        discard(self.0.replace(value));
+        Value { kind: Kind::Held, bits: 0 }
+    }
+
+    /// `None` if the value is shared and locked.
+    #[inline(always)]
+    pub fn copy(&self, value: &Dynamic) -> Option<Value> {
+        Value::of(value).or_else(|| self.copy_other(value))
+    }
+
+    #[inline(never)]
+    fn copy_other(&self, value: &Dynamic) -> Option<Value> {
+        match value.is_shared() {
+            true => self.copy(&*value.read_lock::<Dynamic>()?),
+            false => Some(self.keep(value.clone())),
+        }
+    }
+
+    #[inline(always)]
+    pub fn take(&self, value: Value) -> Dynamic {
+        let mut taken = Dynamic::UNIT;
+        self.store(value, &mut taken);
+        taken
+    }
+
+    #[inline(always)]
+    pub fn discard(&self, value: Value) {
+        if value.is_held() {
+            drop(self.0.take());
+        }
+    }
+
+    #[inline(always)]
+    pub fn store(&self, value: Value, target: &mut Dynamic) {
+        if !is_scalar(target) {
+            drop(target.take());
+        }
+        self.fill(value, target);
+    }
+
+    /// For a target that owns no memory.
+    #[inline(always)]
+    pub fn fill(&self, value: Value, target: &mut Dynamic) {
+        if let Some(integer) = value.as_int() {
+            return fill(target, Dynamic::from_int(integer));
+        }
+        match value.kind {
+            Kind::Bool => fill(target, Dynamic::from_bool(value.bits != 0)),
+            Kind::Held => fill(target, self.0.take()),
+            _ if let Some(float) = value.as_float() => fill(target, Dynamic::from_float(float)),
+            _ if let Some(it) = value.as_character() => fill(target, Dynamic::from_char(it)),
+            _ => fill(target, Dynamic::UNIT),
+        }
+    }
+}
+
+// The tests of `is_shared` here let the compiler reduce Rhai's accessors to one comparison.
+
+#[inline(always)]
+pub fn plain_int(value: &Dynamic) -> Option<i64> {
+    (!value.is_shared() && value.is_int()).then(|| value.as_int().ok())?
+}
+
+/// Whether the value owns no memory.
+#[inline(always)]
+pub fn is_scalar(value: &Dynamic) -> bool {
+    !value.is_shared()
+        && (value.is_int()
+            || value.is_unit()
+            || value.is_bool()
+            || value.is_char()
+            || value.is_float())
+}
+
+/// Drops a value, without a call if it owns nothing.
+#[inline(always)]
+pub fn discard(value: Dynamic) {
+    if is_scalar(&value) {
+        std::mem::forget(value);
+    }
+}
+
+/// For a target that owns no memory.
+#[inline(always)]
+pub fn fill(target: &mut Dynamic, value: Dynamic) {
+    std::mem::forget(std::mem::replace(target, value));
+}
+
+/// Moves a value to a target that owns no memory. The source is left owning none.
+#[inline(always)]
+pub fn transfer(source: &mut Dynamic, target: &mut Dynamic) {
+    match plain_int(source) {
+        Some(integer) if source.tag() == 0 && !source.is_read_only() => {
+            fill(target, Dynamic::from_int(integer));
+        }
+        _ => fill(target, source.take()),
+    }
+}
