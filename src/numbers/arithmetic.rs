@@ -6,7 +6,7 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{FromPrimitive, One, Signed, ToPrimitive, Zero};
 
-use super::{NumberError, check_bits, multiply, patiently};
+use super::{NumberError, check_bits, divide, multiply};
 use crate::interrupt::{Interrupt, Interrupted};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -77,8 +77,8 @@ impl Operator {
             Self::Divide | Self::Remainder if right.is_zero() => {
                 return Err(NumberError::DivisionByZero);
             }
-            Self::Divide => patiently((left, right), interrupt, |left, right| left / right)?,
-            Self::Remainder => patiently((left, right), interrupt, |left, right| left % right)?,
+            Self::Divide => divide(left, right, interrupt)?.0,
+            Self::Remainder => divide(left, right, interrupt)?.1,
             Self::Power => power(left, right, interrupt)?,
             Self::ShiftLeft => shift_left(left, right)?,
             Self::ShiftRight => shift_left(left, &-right)?,
@@ -114,7 +114,8 @@ pub fn floored_division(
     if right.is_zero() {
         return Err(NumberError::DivisionByZero);
     }
-    Ok(patiently((left, right), interrupt, BigInt::div_floor)?)
+    let (quotient, remainder) = divide(left, right, interrupt)?;
+    Ok(quotient - u8::from(remainder.sign() == -right.sign()))
 }
 
 /// Compares without rounding either side. `None` for NaN.

@@ -1,11 +1,11 @@
 //! Integers to and from text, in halves, so that millions of digits are quick and interruptible.
 
 use num_bigint::BigInt;
-use num_integer::Integer;
 use num_traits::{Signed, ToPrimitive};
 
 use super::arithmetic::{log2, raise};
-use super::{NumberError, check_bits, multiply, patiently};
+use super::huge::{Divisor, product};
+use super::{NumberError, QUICK_BITS, check_bits, divide, multiply};
 use crate::interrupt::{Interrupt, Interrupted};
 
 /// Runs this short go to num-bigint in one piece.
@@ -18,22 +18,37 @@ pub fn to_decimal(number: &BigInt, interrupt: &Interrupt) -> Result<String, Inte
     if room <= QUICK_DIGITS {
         return Ok(number.to_string());
     }
+    if number.bits() <= QUICK_BITS {
+        return in_halves(number, room, interrupt);
+    }
+    let (number, flag) = (number.clone(), interrupt.clone());
+    interrupt.run_detached(move || in_halves(&number, room, &flag))?
+}
+
+/// `room` is at least the number of digits.
+fn in_halves(number: &BigInt, room: usize, interrupt: &Interrupt) -> Result<String, Interrupted> {
     // The text is cut into 2^halvings runs of equal length, and each cut needs one power of ten.
     let halvings = room.div_ceil(QUICK_DIGITS).next_power_of_two().ilog2();
     let run = room.div_ceil(1 << halvings);
-    let mut powers = vec![raise(&10.into(), run as u64, interrupt)?];
-    for level in 1..halvings as usize {
-        powers.push(multiply(&powers[level - 1], &powers[level - 1], interrupt)?);
+    let mut powers = Vec::new();
+    let mut power = raise(&10.into(), run as u64, interrupt)?;
+    for _ in 1..halvings {
+        interrupt.check()?;
+        let (square, bits) = (product(&power, &power), power.bits());
+        powers.push(Divisor::new(std::mem::replace(&mut power, square), bits));
     }
+    // The largest divides only once.
+    let step_bits = power.bits() / 2;
+    powers.push(Divisor::new(power, step_bits));
     let mut text = String::with_capacity(run << halvings);
-    write_padded(&number.abs(), &powers, run, &mut text, interrupt)?;
+    write_padded(number.abs(), &powers, run, &mut text, interrupt)?;
     let sign = if number.is_negative() { "-" } else { "" };
     Ok(format!("{sign}{}", text.trim_start_matches('0')))
 }
 
 fn write_padded(
-    number: &BigInt,
-    powers: &[BigInt],
+    number: BigInt,
+    powers: &[Divisor],
     run: usize,
     text: &mut String,
     interrupt: &Interrupt,
@@ -42,9 +57,10 @@ fn write_padded(
         text.push_str(&format!("{number:0run$}"));
         return Ok(());
     };
-    let (high, low) = patiently((number, power), interrupt, BigInt::div_rem)?;
-    write_padded(&high, smaller, run, text, interrupt)?;
-    write_padded(&low, smaller, run, text, interrupt)
+    interrupt.check()?;
+    let (high, low) = power.divide(number);
+    write_padded(high, smaller, run, text, interrupt)?;
+    write_padded(low, smaller, run, text, interrupt)
 }
 
 /// The digits of the magnitude, most significant first. `base` must be at least 2.
@@ -69,7 +85,7 @@ fn push_digits(
         digits.extend(number.to_u64().filter(|&digit| digit != 0 || !digits.is_empty()));
         return Ok(());
     };
-    let (high, low) = patiently((number, power), interrupt, BigInt::div_rem)?;
+    let (high, low) = divide(number, power, interrupt)?;
     push_digits(&high, smaller, digits, interrupt)?;
     push_digits(&low, smaller, digits, interrupt)
 }
@@ -149,7 +165,7 @@ mod tests {
         #[test]
         fn long_numbers_match_num_bigint(
             base in prop::sample::select(vec![10, 10, -10, 7, -3, 2]),
-            exponent in 400u32..30_000,
+            exponent in prop_oneof![400u32..30_000, 30_000u32..150_000],
             offset in -2i32..2,
         ) {
             let interrupt = Interrupt::default();

@@ -6,6 +6,7 @@ mod factorization;
 mod factors;
 mod fib;
 mod floats;
+mod huge;
 mod modulus;
 mod primes;
 mod rational;
@@ -69,7 +70,7 @@ fn check_bits(bits: f64) -> Result<(), NumberError> {
     if bits > MAX_BITS as f64 { Err(NumberError::TooLarge) } else { Ok(()) }
 }
 
-/// Applies one of num-bigint's operations, which cannot poll, without delaying an interrupt.
+/// Applies an operation that cannot poll, without delaying an interrupt.
 fn patiently<T: Send + 'static>(
     (left, right): (&BigInt, &BigInt),
     interrupt: &Interrupt,
@@ -84,5 +85,14 @@ fn patiently<T: Send + 'static>(
 }
 
 fn multiply(left: &BigInt, right: &BigInt, interrupt: &Interrupt) -> Result<BigInt, Interrupted> {
-    patiently((left, right), interrupt, |left, right| left * right)
+    patiently((left, right), interrupt, huge::product)
+}
+
+/// The quotient rounded toward zero, and the remainder.
+fn divide(
+    left: &BigInt,
+    right: &BigInt,
+    interrupt: &Interrupt,
+) -> Result<(BigInt, BigInt), Interrupted> {
+    patiently((left, right), interrupt, huge::divide)
 }
