@@ -164,7 +164,7 @@ impl Host {
     /// Asked before each of a script's operations.
     #[inline]
     pub(super) fn must_stop(&self) -> bool {
-        if self.interrupt.is_raised() || self.is_halted.get() || memory::is_exceeded() {
+        if self.is_stopped() {
             return true;
         }
         let is_full = self.stack_top.get().abs_diff(stack_position()) > self.call_stack_bytes.get();
@@ -172,6 +172,12 @@ impl Host {
             drop(self.stop(Halt::StackFull));
         }
         is_full
+    }
+
+    /// Like [`Self::must_stop`], for a step that needs no more stack than the one before.
+    #[inline]
+    pub(super) fn is_stopped(&self) -> bool {
+        self.interrupt.is_raised() | self.is_halted.get() | memory::is_exceeded()
     }
 
     /// Why the last run was stopped, if it was. The next one starts afresh, but for the interrupt.

@@ -4,11 +4,12 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use rhai::{Dynamic, FnPtr, NativeCallContext};
+use scopeguard::guard;
 
 use super::entry::Function;
 use super::machine::{CalledBy, Global, Machine};
 use super::runtime::{Binding, Definition, Runtime};
-use super::slots::Slots;
+use super::slots::{Slot, Slots};
 use super::value::{Value, fill, transfer};
 use crate::script::Native;
 
@@ -53,6 +54,47 @@ impl Callee {
             }),
             None => self.pointer.call_raw(context, None, [item.clone()]),
         }
+    }
+
+    /// Calls it with each item in turn, and gives `take` the item and the result. Arrays and maps are lent.
+    #[inline]
+    pub fn call_on_each(
+        &self,
+        context: &NativeCallContext,
+        items: &mut [Dynamic],
+        mut take: impl FnMut(&Dynamic, Dynamic) -> Native<()>,
+    ) -> Native<()> {
+        let runtime = &*self.runtime;
+        let Some(function) = compiled(runtime, self.binding, &self.pointer, 1) else {
+            return items.iter().try_for_each(|item| take(item, self.call_on_copy(context, item)?));
+        };
+        let global = Global::CopiedOnChange(context.global_runtime_state(), None);
+        let mut machine = Machine::new(context.engine(), runtime, global, runtime.take_slots());
+        let lender = machine.slots.push_missing();
+        let call = |machine: &mut Machine| {
+            machine.call(&function, lender + 1, None, CalledBy::Pointer, context.call_position())
+        };
+        for item in items {
+            push_captured(&mut machine.slots, &self.pointer);
+            let result = if let Some(scalar) = Value::of(item) {
+                machine.push(scalar);
+                call(&mut machine)
+            } else if !item.is_shared() && (item.is_array() || item.is_map()) {
+                *machine.slots.at(lender) = Slot::own(item.take());
+                let mut machine = guard(&mut machine, |machine| {
+                    *item = machine.slots.at(lender).take_value();
+                });
+                let argument = machine.slots.push_missing();
+                machine.slots.lend(lender, argument);
+                call(&mut machine)
+            } else {
+                fill(machine.slots.push_own(), item.clone());
+                call(&mut machine)
+            };
+            take(item, machine.finish(result)?)?;
+        }
+        runtime.give_slots(std::mem::take(&mut machine.slots));
+        Ok(())
     }
 
     /// With those that it has captured. `None` unless it is a compiled closure.

@@ -10,8 +10,8 @@ use super::runtime::Runtime;
 use super::slots::{Slot, Slots, State};
 use super::term::{Flow, Stop};
 use super::value::{Held, Value, fill};
-use crate::script::Native;
 use crate::script::host::MAX_CALL_DEPTH;
+use crate::script::{Host, Native};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Jump {
@@ -36,6 +36,7 @@ pub enum CalledBy {
 pub struct Machine<'a> {
     pub engine: &'a Engine,
     pub runtime: &'a Runtime,
+    host: &'a Host,
     pub slots: Slots,
     pub held: Held,
     /// Why the last term stopped: for this error, or else for this jump.
@@ -54,6 +55,7 @@ impl<'a> Machine<'a> {
         let mut machine = Self {
             engine,
             runtime,
+            host: &runtime.host,
             slots,
             held: Held::default(),
             error: Cell::new(None),
@@ -105,10 +107,10 @@ impl<'a> Machine<'a> {
         work(&mut global)
     }
 
-    /// Ends the script if it was interrupted, or is out of memory or stack.
+    /// Ends the script if it was interrupted, or is out of memory.
     #[inline(always)]
     pub fn check(&self, position: Position) -> Flow<()> {
-        if self.runtime.host.must_stop() { Err(self.terminate(position)) } else { Ok(()) }
+        if self.host.is_stopped() { Err(self.terminate(position)) } else { Ok(()) }
     }
 
     #[cold]
@@ -231,7 +233,7 @@ impl<'a> Machine<'a> {
         called_by: CalledBy,
         position: Position,
     ) -> Flow<Value> {
-        if self.level >= MAX_CALL_DEPTH || self.runtime.host.must_stop() {
+        if self.level >= MAX_CALL_DEPTH || self.host.must_stop() {
             return Err(self.refuse_call(position));
         }
         let (outer_frame, hid_source) = (self.slots.frame, self.hides_source);
@@ -253,7 +255,7 @@ impl<'a> Machine<'a> {
 
     #[cold]
     fn refuse_call(&self, position: Position) -> Stop {
-        match self.runtime.host.must_stop() {
+        match self.host.must_stop() {
             true => self.terminate(position),
             false => self.fail(EvalAltResult::ErrorStackOverflow(position).into()),
         }

@@ -8,7 +8,8 @@ use std::cell::OnceCell;
 use std::iter::once;
 
 use rhai::{
-    Caches, Dynamic, FnResolutionCacheEntry, ImmutableString, NativeCallContext, Position, RhaiFunc,
+    Array, Caches, Dynamic, FnResolutionCacheEntry, ImmutableString, NativeCallContext, Position,
+    RhaiFunc,
 };
 use smallvec::SmallVec;
 
@@ -27,7 +28,7 @@ const KEYWORDS: [&str; 9] =
     ["Fn", "call", "curry", "debug", "eval", "is_def_fn", "is_shared", "print", "type_of"];
 
 pub type Arguments = SmallVec<[Dynamic; 3]>;
-type Types = SmallVec<[TypeId; 3]>;
+type Types = Box<[TypeId]>;
 
 /// What a function may do with its first argument.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -93,6 +94,7 @@ impl NativeSite {
     }
 
     /// Leaves the arguments as they were if it misses.
+    #[inline(always)]
     pub fn attempt(
         &self,
         machine: &mut Machine,
@@ -100,65 +102,100 @@ impl NativeSite {
         rest: &mut [Dynamic],
         access: Access,
     ) -> Result<Flow<Outcome>, Miss> {
-        let is_locked = |value: &Dynamic| !is_scalar(value) && value.is_locked();
-        let checks_first = |first: &&Dynamic| access == Access::Temporary || first.is_shared();
-        if self.is_keyword
-            || first.as_deref().filter(checks_first).into_iter().chain(&*rest).any(is_locked)
-        {
-            return Err(Miss::LeftToRhai);
+        match (first, rest) {
+            (None, _) => self.attempt_with(machine, &mut [], access),
+            (Some(first), []) => self.attempt_with(machine, &mut [first], access),
+            (Some(first), [second]) => self.attempt_with(machine, &mut [first, second], access),
+            (Some(first), rest) => {
+                let mut all = SmallVec::<[_; 4]>::from_iter(once(first).chain(rest));
+                self.attempt_with(machine, &mut all, access)
+            }
         }
-        let types = || first.as_deref().into_iter().chain(&*rest).map(Dynamic::type_id);
-        let mut known = self.known.iter().map_while(OnceCell::get);
-        let function = match known.find(|known| types().eq(known.types.iter().copied())) {
-            Some(known) => known.function.as_ref().ok_or(Miss::LeftToRhai)?,
-            None if self.known[COMBINATIONS - 1].get().is_some() => return Err(Miss::LeftToRhai),
-            None => return Err(Miss::NewTypes(types().collect())),
+    }
+
+    fn attempt_with(
+        &self,
+        machine: &mut Machine,
+        arguments: &mut [&mut Dynamic],
+        access: Access,
+    ) -> Result<Flow<Outcome>, Miss> {
+        let function = self.function_for(arguments, access)?;
+        let [first, rest @ ..] = arguments else {
+            return Ok(self.call(machine, function, arguments));
         };
-        let Some(first) = first else { return Ok(self.call_with_none(machine, function)) };
         let is_refused = match access {
             Access::Temporary | Access::Place => false,
-            Access::Viewed if function.has_context => true,
+            Access::Viewed
+                if function.has_context
+                    && (may_hold_code(first) || rest.iter().any(|it| may_hold_code(it))) =>
+            {
+                true
+            }
             Access::Lent | Access::Viewed => {
-                function.is_method && (!function.only_reads || rest.iter().any(Dynamic::is_fnptr))
+                function.is_method && (!function.only_reads || rest.iter().any(|it| it.is_fnptr()))
             }
         };
         if is_refused {
             return Err(Miss::NeedsOwnValue);
         }
-        let mut copy;
-        let first = if function.is_method || access == Access::Temporary {
-            first
-        } else {
-            copy = first.clone();
-            &mut copy
-        };
+        if !function.is_method && access != Access::Temporary {
+            return Ok(self.call_on_copy(machine, function, first.clone(), rest));
+        }
         if !function.takes_constant && first.is_read_only() {
             return Err(Miss::LeftToRhai);
         }
-        let (mut one, mut two, mut more);
-        let arguments: &mut [&mut Dynamic] = match rest {
-            [] => {
-                one = [first];
-                &mut one
-            }
-            [second] => {
-                two = [first, second];
-                &mut two
-            }
-            _ => {
-                more = Vec::from_iter(once(first).chain(rest));
-                &mut more
-            }
-        };
         Ok(self.call(machine, function, arguments))
     }
 
-    #[inline(never)]
-    fn call_with_none(&self, machine: &mut Machine, function: &NativeFunction) -> Flow<Outcome> {
-        self.call(machine, function, &mut [])
+    #[inline(always)]
+    fn function_for(
+        &self,
+        arguments: &[&mut Dynamic],
+        access: Access,
+    ) -> Result<&NativeFunction, Miss> {
+        for (place, value) in arguments.iter().enumerate() {
+            let is_checked = place > 0 || access == Access::Temporary || value.is_shared();
+            if is_checked && !is_scalar(value) && value.is_locked() {
+                return Err(Miss::LeftToRhai);
+            }
+        }
+        for known in &self.known {
+            let Some(known) = known.get() else { return Err(self.miss(arguments)) };
+            if known.types.iter().zip(arguments).all(|(id, value)| *id == Dynamic::type_id(value)) {
+                return known.function.as_ref().ok_or(Miss::LeftToRhai);
+            }
+        }
+        Err(Miss::LeftToRhai)
     }
 
-    #[inline(always)]
+    #[cold]
+    fn miss(&self, arguments: &[&mut Dynamic]) -> Miss {
+        match self.is_keyword {
+            true => Miss::LeftToRhai,
+            false => Miss::NewTypes(arguments.iter().map(|it| Dynamic::type_id(it)).collect()),
+        }
+    }
+
+    /// For a function that would take its first argument away.
+    #[inline(never)]
+    fn call_on_copy(
+        &self,
+        machine: &mut Machine,
+        function: &NativeFunction,
+        mut copy: Dynamic,
+        rest: &mut [&mut Dynamic],
+    ) -> Flow<Outcome> {
+        match rest {
+            [] => self.call(machine, function, &mut [&mut copy]),
+            [second] => self.call(machine, function, &mut [&mut copy, second]),
+            _ => {
+                let all = once(&mut copy).chain(rest.iter_mut().map(|it| &mut **it));
+                self.call(machine, function, &mut SmallVec::<[_; 4]>::from_iter(all))
+            }
+        }
+    }
+
+    #[inline]
     fn call(
         &self,
         machine: &mut Machine,
@@ -262,8 +299,13 @@ fn invoke(
 
 #[inline]
 fn may_hold_code(value: &Dynamic) -> bool {
-    let is_data = is_scalar(value)
-        || value.is_string()
-        || (value.is_variant() && (value.is::<Big>() || value.is::<Hash>() || value.is::<Set>()));
+    /// Looking through a longer array could take more time than the call.
+    const MAX_ITEMS: usize = 32;
+    let is_plain = |value: &Dynamic| is_scalar(value) || value.is_string();
+    let is_data = is_plain(value)
+        || (value.is_variant() && (value.is::<Hash>() || value.is::<Set>() || value.is::<Big>()))
+        || value
+            .read_lock::<Array>()
+            .is_some_and(|it| it.len() <= MAX_ITEMS && it.iter().all(is_plain));
     !is_data
 }

@@ -13,6 +13,7 @@ pub type Flow<T> = Result<T, Stop>;
 pub struct Stop;
 
 /// The commonest operands need no call.
+#[repr(u8)]
 pub enum Term {
     Scalar(Value),
     Constant(Dynamic),
@@ -43,20 +44,15 @@ impl Term {
         if let Self::Node(node) = self {
             return node.value(machine);
         }
-        match self.as_int(machine) {
-            Some(integer) => Ok(Value::int(integer)),
-            None => self.other_value(machine),
+        if let Self::Scalar(scalar) = self {
+            return Ok(*scalar);
         }
-    }
-
-    #[inline(always)]
-    fn as_int(&self, machine: &Machine) -> Option<i64> {
-        match self {
-            Self::Variable(variable) => Value::of(&machine.slots.get(variable.slot).value)?,
-            Self::Scalar(scalar) => *scalar,
-            _ => return None,
+        if let Self::Variable(variable) = self
+            && let Some(integer) = variable.as_int(machine)
+        {
+            return Ok(integer);
         }
-        .as_int()
+        self.other_value(machine)
     }
 
     #[inline(never)]

@@ -50,21 +50,13 @@ impl Value {
     /// `None` for what must be held.
     #[inline(always)]
     pub fn of(value: &Dynamic) -> Option<Self> {
-        let untagged = |scalar| (value.tag() == 0).then_some(scalar);
-        if value.is_shared() {
-            None
-        } else if value.is_int() {
-            untagged(Self::int(value.as_int().ok()?))
-        } else if value.is_bool() {
-            untagged(Self::bool(value.as_bool().ok()?))
-        } else if value.is_float() {
-            untagged(Self::float(value.as_float().ok()?))
-        } else if value.is_char() {
-            untagged(Self::character(value.as_char().ok()?))
-        } else if value.is_unit() {
-            untagged(Self::NIL)
-        } else {
-            None
+        match plain_int(value) {
+            Some(integer) if value.tag() == 0 => Some(Self::int(integer)),
+            _ if value.is_shared() || !is_scalar(value) || value.tag() != 0 => None,
+            _ if value.is_bool() => Some(Self::bool(value.as_bool() == Ok(true))),
+            _ if value.is_float() => Some(Self::float(value.as_float().ok()?)),
+            _ if value.is_char() => Some(Self::character(value.as_char().ok()?)),
+            _ => Some(Self::NIL),
         }
     }
 
@@ -151,6 +143,11 @@ impl Held {
         if let Some(integer) = value.as_int() {
             return fill(target, Dynamic::from_int(integer));
         }
+        self.fill_other(value, target);
+    }
+
+    #[inline(never)]
+    fn fill_other(&self, value: Value, target: &mut Dynamic) {
         match value.kind {
             Kind::Bool => fill(target, Dynamic::from_bool(value.bits != 0)),
             Kind::Held => fill(target, self.0.take()),
@@ -165,7 +162,7 @@ impl Held {
 
 #[inline(always)]
 pub fn plain_int(value: &Dynamic) -> Option<i64> {
-    (!value.is_shared() && value.is_int()).then(|| value.as_int().ok())?
+    if !value.is_shared() && value.is_int() { value.as_int().ok() } else { None }
 }
 
 /// Whether the value owns no memory.

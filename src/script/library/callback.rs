@@ -98,6 +98,11 @@ impl Callback {
         }
     }
 
+    /// The function, if its one parameter gets the item.
+    pub fn of_item(&self) -> Option<&Callee> {
+        matches!(self.form, Form::Item).then_some(&self.function)
+    }
+
     /// Calls a function that is a test.
     pub fn holds(
         &self,
@@ -135,7 +140,6 @@ impl RhaiCallback {
         let (function, index) = (&self.function, Dynamic::from_int(index as i64));
         let (pointer, name) = (&function.pointer, self.method);
         let result = match (so_far, self.parameters) {
-            (None, Some(1)) => function.call_on_copy(context, item),
             (None, Some(2)) if pointer.is_anonymous() => {
                 function.call(context, None, [item.clone(), index])
             }
@@ -164,6 +168,23 @@ impl RhaiCallback {
             }
         };
         result.map_err(|error| self.failure(context, error))
+    }
+
+    /// The result for each item.
+    pub fn map(&self, context: &NativeCallContext, items: &mut [Dynamic]) -> Native<Array> {
+        let mut results = Array::with_capacity(items.len());
+        if self.parameters == Some(1) {
+            let keep = |_: &Dynamic, result| {
+                results.push(result);
+                Ok(())
+            };
+            let calls = self.function.call_on_each(context, items, keep);
+            return calls.map(|()| results).map_err(|error| self.failure(context, error));
+        }
+        for (index, item) in items.iter_mut().enumerate() {
+            results.push(self.call(context, None, item, index)?);
+        }
+        Ok(results)
     }
 
     /// The item is `this`, and never an argument.
@@ -203,6 +224,7 @@ impl RhaiCallback {
 }
 
 /// What a test gave. Rhai would take 1 for false and Ruby 0 for true, so only `nil` may stand in.
+#[inline]
 pub fn verdict(context: &NativeCallContext, result: &Dynamic) -> Native<bool> {
     match result.as_bool() {
         Ok(truth) => Ok(truth),

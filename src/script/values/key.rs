@@ -31,11 +31,16 @@ pub enum Key {
 }
 
 impl Key {
+    #[inline]
     pub fn of(engine: &Engine, value: &Dynamic) -> Native<Self> {
-        if let Ok(small) = value.as_int() {
-            return Ok(Self::Int(small));
+        match value.is_int().then(|| value.as_int()) {
+            Some(Ok(small)) => Ok(Self::Int(small)),
+            _ => Self::of_other(engine, value),
         }
-        if let Ok(text) = value.as_immutable_string_ref() {
+    }
+
+    fn of_other(engine: &Engine, value: &Dynamic) -> Native<Self> {
+        if let Some(text) = value.read_lock::<ImmutableString>() {
             return Ok(text.parse().map_or_else(|_| Self::Text(text.clone()), Self::Character));
         }
         if let Some(array) = value.read_lock::<Array>() {

@@ -121,11 +121,10 @@ impl Assignment {
 /// What an assignment does to its target.
 pub enum Change {
     Replace,
-    Update(Box<Update>),
+    Update(Option<Operator>, Box<Update>),
 }
 
 pub struct Update {
-    operator: Option<Operator>,
     site: NativeSite,
     template: Template,
 }
@@ -138,46 +137,47 @@ impl Change {
         let (mut operands, mut value) = (Operands::default(), Expr::default());
         operands.replace(&mut value, Position::NONE);
         let code = assignment_code(kind, Expr::ThisPtr(Position::NONE), value);
-        Self::Update(Box::new(Update {
-            operator: operator_named(symbol),
-            site: NativeSite::new(name.into(), kind.position(), Purpose::Update),
-            template: Template::on_target(code, operands),
-        }))
+        Self::Update(
+            operator_named(symbol),
+            Box::new(Update {
+                site: NativeSite::new(name.into(), kind.position(), Purpose::Update),
+                template: Template::on_target(code, operands),
+            }),
+        )
     }
 
-    /// Makes the change if it is from one small integer to another, and the target is not constant.
+    /// Makes the change if it is `=`, `+=` or `-=` on small integers, and the target is not constant.
     #[inline(always)]
     pub fn on_int(&self, target: &mut Dynamic, value: Value) -> bool {
-        let old = plain_int(target).filter(|_| !target.is_read_only());
-        let new = old.zip(value.as_int()).and_then(|(old, value)| match self {
+        let (Some(old), Some(value)) = (plain_int(target), value.as_int()) else { return false };
+        let new = match self {
+            _ if target.is_read_only() => None,
             Self::Replace => Some(value),
-            Self::Update(update) if update.operator == Some(Operator::Add) => {
-                old.checked_add(value)
-            }
-            Self::Update(update) => update.operator?.on_small(old, value),
-        });
-        new.map(|new| fill(target, Dynamic::from_int(new))).is_some()
+            Self::Update(Some(Operator::Add), _) => old.checked_add(value),
+            Self::Update(Some(Operator::Subtract), _) => old.checked_sub(value),
+            Self::Update(..) => None,
+        };
+        let Some(new) = new else { return false };
+        fill(target, Dynamic::from_int(new));
+        true
     }
 
     /// Makes the change if no function is needed. The target must be neither shared nor constant.
     #[inline(always)]
     pub fn without_call(&self, held: &Held, target: &mut Dynamic, value: Value) -> bool {
-        if self.on_int(target, value) {
-            return true;
-        }
         let new = match self {
             Self::Replace => Some(value),
-            Self::Update(update) => update
-                .operator
-                .zip(Value::of(target))
-                .and_then(|(operator, old)| Operation::Calculate(operator).on_scalars(old, value)),
+            Self::Update(operator, _) => updated(*operator, target, value),
         };
-        new.map(|new| held.store(new, target)).is_some()
+        let Some(new) = new else { return false };
+        held.store(new, target);
+        true
     }
 
     /// The target must be neither shared nor constant.
     pub fn apply(&self, machine: &mut Machine, target: &mut Dynamic, value: Value) -> Flow<()> {
-        let (false, Self::Update(update)) = (self.without_call(&machine.held, target, value), self)
+        let (false, Self::Update(_, update)) =
+            (self.without_call(&machine.held, target, value), self)
         else {
             return Ok(());
         };
@@ -188,4 +188,9 @@ impl Change {
         });
         outcome.map(|outcome| machine.held.discard(outcome.value))
     }
+}
+
+#[inline(never)]
+fn updated(operator: Option<Operator>, target: &Dynamic, value: Value) -> Option<Value> {
+    Operation::Calculate(operator?).on_scalars(Value::of(target)?, value)
 }

@@ -54,13 +54,28 @@ pub fn has_race(arguments: &[Slot]) -> bool {
 pub fn function_call(builder: &mut Builder, call: FnCallExpr, position: Position) -> Term {
     let is_qualified = call.is_qualified();
     let name = ScriptName::of(builder, call.hashes);
+    let on_ints = int_function(&call);
     let (call, arguments) = NativeCall::new(builder, call, position);
-    FunctionCall { name, is_qualified, call, arguments, position }.into()
+    FunctionCall { name, is_qualified, on_ints, call, arguments, position }.into()
+}
+
+/// Takes the first argument and the last.
+type IntFunction = fn(i64, i64) -> Option<i64>;
+
+/// The native functions that are as common as operators, and as simple.
+fn int_function(call: &FnCallExpr) -> Option<IntFunction> {
+    match (&*call.name, call.args.len()) {
+        ("abs", 1) => Some(|number, _| number.checked_abs()),
+        ("min", 2) => Some(|first, second| Some(first.min(second))),
+        ("max", 2) => Some(|first, second| Some(first.max(second))),
+        _ => None,
+    }
 }
 
 struct FunctionCall {
     name: Option<ScriptName>,
     is_qualified: bool,
+    on_ints: Option<IntFunction>,
     call: NativeCall,
     /// Without the first, if that is a variable.
     arguments: Vec<Term>,
@@ -97,15 +112,45 @@ impl Node for FunctionCall {
 impl FunctionCall {
     #[inline(never)]
     fn call_other(&self, machine: &mut Machine, is_native: bool) -> Flow<Value> {
-        let mut arguments = Arguments::new();
-        for argument in &self.arguments {
-            let value = argument.value(machine)?;
-            arguments.push(machine.held.take(value));
+        match &self.arguments[..] {
+            [only] => {
+                let mut arguments = [only.dynamic(machine)?];
+                self.finish(machine, &mut arguments, is_native)
+            }
+            [first, second] => {
+                let mut arguments = [first.dynamic(machine)?, second.dynamic(machine)?];
+                self.finish(machine, &mut arguments, is_native)
+            }
+            all => {
+                let arguments = all.iter().map(|argument| argument.dynamic(machine));
+                let mut arguments = arguments.collect::<Flow<Arguments>>()?;
+                self.finish(machine, &mut arguments, is_native)
+            }
         }
-        match is_native {
-            true => self.call.finish(machine, &mut arguments),
-            false => self.call.template.fill(arguments).value(machine),
+    }
+
+    #[inline(always)]
+    fn finish(
+        &self,
+        machine: &mut Machine,
+        arguments: &mut [Dynamic],
+        is_native: bool,
+    ) -> Flow<Value> {
+        if !is_native {
+            return self.call.template.fill(arguments.iter_mut().map(Dynamic::take)).value(machine);
         }
+        if let Some(on_ints) = self.on_ints
+            && let Some(first) = match &self.call.variable {
+                Some(variable) => variable.as_int(machine),
+                None => Value::of(&arguments[0]),
+            }
+            && let Some(last) = arguments.last().map_or(Some(first), Value::of)
+            && let (Some(first), Some(last)) = (first.as_int(), last.as_int())
+            && let Some(result) = on_ints(first, last)
+        {
+            return Ok(Value::int(result));
+        }
+        self.call.finish(machine, arguments)
     }
 
     #[cold]

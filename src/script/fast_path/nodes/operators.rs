@@ -10,7 +10,7 @@ use crate::script::fast_path::builder::Builder;
 use crate::script::fast_path::machine::Machine;
 use crate::script::fast_path::slots::State;
 use crate::script::fast_path::term::{Flow, Node, Term};
-use crate::script::fast_path::value::{Value, discard};
+use crate::script::fast_path::value::{Value, discard, plain_int};
 use crate::script::integers::Comparison;
 use crate::script::tree::copy_of;
 use crate::script::values::equality::plainly_equal;
@@ -34,8 +34,8 @@ pub fn operator(
         ($operation:expr, [$($common:expr),*]) => {{
             let sides = Sides::new(builder, call, position, Some($operation));
             match $operation {
-                $(it if it == $common => Binary(sides, |left, right| $common.on_ints(left, right)).into(),)*
-                other => Binary(sides, move |left, right| other.on_ints(left, right)).into(),
+                $(it if it == $common => binary(sides, |left, right| $common.on_ints(left, right)),)*
+                other => binary(sides, move |left, right| other.on_ints(left, right)),
             }
         }};
     }
@@ -162,9 +162,9 @@ impl Sides {
         on_ints: impl FnOnce(i64, i64) -> Option<Value>,
     ) -> Flow<Value> {
         let left = match &self.call.variable {
-            Some(variable) => match Value::of(&machine.slots.get(variable.slot).value) {
-                Some(left) if left.as_int().is_some() => left,
-                _ => return self.on_variable(machine, variable.slot),
+            Some(variable) => match variable.as_int(machine) {
+                Some(left) => left,
+                None => return self.on_variable(machine, variable.slot),
             },
             None => self.left.value(machine)?,
         };
@@ -174,6 +174,11 @@ impl Sides {
             Some(result) => Ok(result),
             None => self.after_right(machine, left, right),
         }
+    }
+
+    #[inline(never)]
+    fn slowly(&self, machine: &mut Machine) -> Flow<Value> {
+        self.apply(machine, |_, _| None)
     }
 
     /// The variable is not copied.
@@ -219,6 +224,46 @@ impl Sides {
             return Ok(result);
         }
         self.call.finish(machine, &mut values[usize::from(self.call.variable.is_some())..])
+    }
+}
+
+/// A variable with a variable or a number on its right has a node that needs no other.
+fn binary(sides: Sides, on_ints: impl Fn(i64, i64) -> Option<Value> + 'static) -> Term {
+    let Term::Variable(left) = &sides.left else { return Binary(sides, on_ints).into() };
+    let left = left.slot;
+    match &sides.right {
+        Term::Scalar(right) if let Some(right) = right.as_int() => {
+            OnVariable { left, right: move |_: &Machine| Some(right), on_ints, sides }.into()
+        }
+        Term::Variable(right) => {
+            let slot = right.slot;
+            let right = move |machine: &Machine| plain_int(&machine.slots.get(slot).value);
+            OnVariable { left, right, on_ints, sides }.into()
+        }
+        _ => Binary(sides, on_ints).into(),
+    }
+}
+
+struct OnVariable<Right, OnInts> {
+    left: usize,
+    right: Right,
+    on_ints: OnInts,
+    sides: Sides,
+}
+
+impl<Right, OnInts> Node for OnVariable<Right, OnInts>
+where
+    Right: Fn(&Machine) -> Option<i64>,
+    OnInts: Fn(i64, i64) -> Option<Value>,
+{
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
+        if let Some(left) = plain_int(&machine.slots.get(self.left).value)
+            && let Some(right) = (self.right)(machine)
+            && let Some(result) = (self.on_ints)(left, right)
+        {
+            return Ok(result);
+        }
+        self.sides.slowly(machine)
     }
 }
 

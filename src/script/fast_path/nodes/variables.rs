@@ -9,7 +9,7 @@ use crate::script::fast_path::mentions::THIS;
 use crate::script::fast_path::slots::{Slot, State};
 use crate::script::fast_path::template::{Operands, Template};
 use crate::script::fast_path::term::{Flow, Node, Term};
-use crate::script::fast_path::value::{Value, is_scalar};
+use crate::script::fast_path::value::{Value, is_scalar, plain_int};
 
 /// Or `this`.
 #[derive(Clone)]
@@ -22,6 +22,14 @@ pub struct Variable {
 impl Variable {
     pub fn new(slot: usize, name: ImmutableString, position: Position) -> Self {
         Self { slot, name, position }
+    }
+
+    /// The value, if it is a small integer.
+    #[inline(always)]
+    pub fn as_int(&self, machine: &Machine) -> Option<Value> {
+        let value = &machine.slots.get(self.slot).value;
+        let integer = plain_int(value)?;
+        (value.tag() == 0).then_some(Value::int(integer))
     }
 
     pub fn value(&self, machine: &mut Machine) -> Flow<Value> {
@@ -37,8 +45,8 @@ impl Variable {
     #[inline(always)]
     pub fn pass(&self, machine: &mut Machine, place: usize) -> Flow<()> {
         let value = &machine.slots.get(self.slot).value;
-        let value = match Value::of(value).and_then(Value::as_int) {
-            Some(integer) => Value::int(integer),
+        let value = match self.as_int(machine) {
+            Some(integer) => integer,
             None if !is_scalar(value) && machine.slots.lend(self.slot, place) => return Ok(()),
             None => self.value(machine)?,
         };
@@ -72,10 +80,14 @@ struct LastUse(Variable);
 
 impl Node for LastUse {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
+        self.0.as_int(machine).map_or_else(|| self.take(machine), Ok)
+    }
+}
+
+impl LastUse {
+    #[inline(never)]
+    fn take(&self, machine: &mut Machine) -> Flow<Value> {
         let slot = machine.slots.get_mut(self.0.slot);
-        if let Some(integer) = Value::of(&slot.value).and_then(Value::as_int) {
-            return Ok(Value::int(integer));
-        }
         if slot.is_private() || (slot.state == State::Lender && !slot.value.is_read_only()) {
             return Ok(machine.held.keep(slot.take_value()));
         }

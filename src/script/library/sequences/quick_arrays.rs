@@ -12,12 +12,7 @@ use crate::script::values::equality::equal;
 pub mod quick_arrays {
     #[rhai_fn(pure, return_raw)]
     pub fn map(context: NativeCallContext, array: &mut Array, map: FnPtr) -> Native<Array> {
-        let transform = RhaiCallback::new(&context, "map", map);
-        let mut results = Array::with_capacity(array.len());
-        for (index, item) in array.iter_mut().enumerate() {
-            results.push(transform.call(&context, None, item, index)?);
-        }
-        Ok(results)
+        RhaiCallback::new(&context, "map", map).map(&context, array)
     }
 
     #[rhai_fn(return_raw)]

@@ -11,7 +11,7 @@ use super::{AnyInt, expect_count};
 use crate::script::Native;
 use crate::script::host::thrown;
 use crate::script::integers::{expect_integer, mismatch};
-use crate::script::library::callback::Callback;
+use crate::script::library::callback::{Callback, verdict};
 use crate::script::library::collections::{Key, KeySet};
 use crate::script::library::growth::check_length;
 use crate::script::library::iteration::{self, Cursor, Sequence, collect, cursor};
@@ -56,7 +56,8 @@ pub mod selection {
         items: &mut Sequence,
         test: FnPtr,
     ) -> Native<Sequence> {
-        keep(&context, items, Callback::indexed(&context, test, items), true)
+        let test = Callback::indexed(&context, test, items);
+        keep(&context, items, test, true)
     }
 
     /// The items that `filter` would leave out.
@@ -353,10 +354,23 @@ pub fn filter_map(
 
 fn keep(
     context: &NativeCallContext,
-    items: &Sequence,
+    items: &mut Sequence,
     test: Callback,
     wanted: bool,
 ) -> Native<Sequence> {
+    // The test may read a shared array, so that cannot be locked.
+    if !items.is_shared()
+        && let Some((test, mut array)) = test.of_item().zip(items.write_lock::<Array>())
+    {
+        let mut kept = Array::new();
+        test.call_on_each(context, &mut array, |item, result| {
+            if verdict(context, &result)? == wanted {
+                kept.push(item.clone());
+            }
+            Ok(())
+        })?;
+        return Ok(kept.into());
+    }
     derive(context, items, Derived::Selection, move |source| {
         let test = test.clone();
         filter_map(source, move |context, mut item, index| {

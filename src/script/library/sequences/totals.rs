@@ -79,7 +79,11 @@ pub mod totals {
             });
             return answer(doubled.map(|doubled| doubled / 2));
         }
-        add_up(engine, all_items(&context, items)?)
+        let add_small = |sum: i64, item: &Dynamic| sum.checked_add(item.as_int().ok()?);
+        match items.read_lock::<Array>().and_then(|array| array.iter().try_fold(0, add_small)) {
+            Some(sum) => Ok(sum.into()),
+            None => add_up(engine, all_items(&context, items)?),
+        }
     }
 
     #[rhai_fn(name = "sum", pure, return_raw)]

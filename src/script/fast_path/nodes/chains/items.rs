@@ -1,6 +1,6 @@
 //! `a[i]`, `a[i][j]` and assignments to them, whose indices need not wait on the stack.
 
-use rhai::{Array, Dynamic};
+use rhai::{Array, Dynamic, DynamicReadLock, DynamicWriteLock};
 
 use super::peek::index_in;
 use super::{Chain, LinkKind, Root};
@@ -81,8 +81,8 @@ fn read(held: &Held, root: &Dynamic, indices: &[Value]) -> Option<Value> {
 }
 
 #[inline(always)]
-pub fn plain_array(value: &Dynamic) -> Option<impl std::ops::Deref<Target = Array>> {
-    (!value.is_shared() && value.is_array()).then(|| value.read_lock::<Array>())?
+pub fn plain_array(value: &Dynamic) -> Option<DynamicReadLock<'_, Array>> {
+    if !value.is_shared() && value.is_array() { value.read_lock() } else { None }
 }
 
 /// The first operand is the assigned value.
@@ -104,26 +104,25 @@ impl<const OPERANDS: usize> Node for ChangeItem<OPERANDS> {
 
 #[inline(always)]
 fn write(held: &Held, change: &Change, root: &mut Dynamic, operands: &[Value]) -> Option<Value> {
-    let on_item = |item: &mut Dynamic| {
-        let is_free = !item.is_shared() && !item.is_read_only();
-        let is_done = change.on_int(item, operands[0])
-            || (is_free && change.without_call(held, item, operands[0]));
-        is_done.then_some(Value::NIL)
+    let mut array = changeable_array(root)?;
+    let index = index_in(&array, operands[1].as_int()?)?;
+    let Some(second) = operands.get(2) else {
+        return change_item(held, change, &mut array[index], operands[0]);
     };
-    with_item(root, operands[1], |item| match operands.get(2) {
-        Some(&second) => with_item(item, second, on_item),
-        None => on_item(item),
-    })
+    let mut row = changeable_array(&mut array[index])?;
+    let index = index_in(&row, second.as_int()?)?;
+    change_item(held, change, &mut row[index], operands[0])
 }
 
 #[inline(always)]
-fn with_item(
-    array: &mut Dynamic,
-    index: Value,
-    work: impl FnOnce(&mut Dynamic) -> Option<Value>,
-) -> Option<Value> {
-    let is_free = !array.is_shared() && array.is_array() && !array.is_read_only();
-    let mut array = is_free.then(|| array.write_lock::<Array>())??;
-    let index = index_in(&array, index.as_int()?)?;
-    work(&mut array[index])
+fn changeable_array(value: &mut Dynamic) -> Option<DynamicWriteLock<'_, Array>> {
+    let is_free = !value.is_shared() && value.is_array() && !value.is_read_only();
+    if is_free { value.write_lock() } else { None }
+}
+
+#[inline(always)]
+fn change_item(held: &Held, change: &Change, item: &mut Dynamic, value: Value) -> Option<Value> {
+    let is_done = change.on_int(item, value)
+        || (!item.is_shared() && !item.is_read_only() && change.without_call(held, item, value));
+    is_done.then_some(Value::NIL)
 }

@@ -251,27 +251,41 @@ impl Method {
         if machine.slots.from(arguments.start)[..arguments.len()].iter().any(is_locked) {
             return Err(Miss::NeedsOwnValue);
         }
-        let mut values = Arguments::new();
-        for place in arguments.clone() {
-            values.push(machine.slots.at(place).take_value());
+        let mut attempt = |machine: &mut Machine, values: &mut [Dynamic]| {
+            let outcome = self.site.attempt(machine, Some(target), values, access);
+            if outcome.is_err() {
+                for (place, value) in arguments.clone().zip(values) {
+                    machine.slots.at(place).value = value.take();
+                }
+            }
+            outcome
+        };
+        let mut take = |place| machine.slots.at(place).take_value();
+        match arguments.len() {
+            0 => attempt(machine, &mut []),
+            1 => {
+                let mut values = [take(arguments.start)];
+                attempt(machine, &mut values)
+            }
+            _ => {
+                let mut values: Arguments = arguments.clone().map(take).collect();
+                attempt(machine, &mut values)
+            }
         }
-        let outcome = self.site.attempt(machine, Some(target), &mut values, access);
-        if outcome.is_err() {
-            arguments.zip(values).for_each(|(place, value)| machine.slots.at(place).value = value);
-        }
-        outcome
     }
 }
 
 /// Adds the argument at `place` to an array, unless Rhai has something to check first.
 #[inline(always)]
 fn push(machine: &mut Machine, target: &mut Dynamic, place: usize) -> bool {
-    let item = &mut machine.slots.at(place).value;
-    let is_plain =
-        (is_scalar(item) || (!item.is_shared() && item.is_string())) && !target.is_read_only();
-    let Some(mut array) = is_plain.then(|| target.write_lock::<Array>()).flatten() else {
+    let item = machine.slots.at(place);
+    if target.is_read_only()
+        || item.is_lent()
+        || (!is_scalar(&item.value) && item.value.is_locked())
+    {
         return false;
-    };
-    transfer(item, array.push_mut(Dynamic::UNIT));
+    }
+    let Some(mut array) = target.write_lock::<Array>() else { return false };
+    transfer(&mut item.value, array.push_mut(Dynamic::UNIT));
     true
 }
