@@ -90,7 +90,13 @@ impl Writer {
 /// The prompt's output and its errors, line by line.
 fn run(folder: &Folder, entries: &str, options: &[&str]) -> Vec<String> {
     let ran = folder.run(options, entries);
-    ran.stdout.lines().chain(ran.stderr.lines()).map(str::to_owned).collect()
+    ran.stdout.lines().chain(ran.stderr.lines()).map(without_closure_names).collect()
+}
+
+/// Rhai names a closure by a hash that differs from run to run.
+fn without_closure_names(line: &str) -> String {
+    let parts = line.split("anon$").enumerate();
+    parts.map(|(at, part)| if at == 0 { part } else { &part[16..] }).collect()
 }
 
 #[test]

@@ -1,10 +1,10 @@
-//! The language beside Ruby, PARI/GP and plain Rhai, in wall time for the whole process.
+//! Integers beside Ruby and PARI/GP, in wall time for the whole process.
 
 use std::io::Write;
 use std::process::Command;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use crate::timing::{Timed, best_of, guesswork};
+use crate::timing::{Timed, best_of, guesswork, ruby};
 
 /// Fast doubling, as ours.
 const RUBY_FIB: &str =
@@ -27,8 +27,6 @@ struct Work {
     /// Ruby's trial division would never end on some of the work.
     ruby: Option<&'static str>,
     gp: Option<&'static str>,
-    /// Whether Rhai can run it without guesswork's additions.
-    is_plain_rhai: bool,
 }
 
 const fn numbers(
@@ -38,18 +36,14 @@ const fn numbers(
     ruby: &'static str,
     gp: &'static str,
 ) -> Work {
-    Work { title, runs, rhai, ruby: Some(ruby), gp: Some(gp), is_plain_rhai: false }
-}
-
-const fn plain(title: &'static str, rhai: &'static str, ruby: &'static str) -> Work {
-    Work { title, runs: 7, rhai, ruby: Some(ruby), gp: None, is_plain_rhai: true }
+    Work { title, runs, rhai, ruby: Some(ruby), gp: Some(gp) }
 }
 
 const fn divisors(title: &'static str, rhai: &'static str, gp: &'static str) -> Work {
-    Work { title, runs: 30, rhai, ruby: None, gp: Some(gp), is_plain_rhai: false }
+    Work { title, runs: 30, rhai, ruby: None, gp: Some(gp) }
 }
 
-const WORK: [Work; 13] = [
+const WORK: [Work; 10] = [
     numbers("fib(200)", 30, "fib(200)", "puts fib(200)", "print(fibonacci(200))"),
     numbers(
         "fib(10 ** 6) printed",
@@ -60,10 +54,24 @@ const WORK: [Work; 13] = [
     ),
     numbers(
         "fib(10 ** 7) printed",
-        2,
+        5,
         "fib(10 ** 7)",
         "puts fib(10 ** 7)",
         "print(fibonacci(10^7))",
+    ),
+    numbers(
+        "20 products of two numbers of that size",
+        3,
+        "let a = fib(10 ** 7); (1..=20).sum(|n| (a + n) * (a - n) % 1000003)",
+        "a = fib(10 ** 7); puts (1..20).sum { |n| (a + n) * (a - n) % 1000003 }",
+        "a = fibonacci(10^7); print(sum(n = 1, 20, (a + n) * (a - n) % 1000003))",
+    ),
+    numbers(
+        "20 quotients of that size, by a divisor as long",
+        3,
+        "let a = fib(10 ** 7); let b = a * a; (1..=20).sum(|n| b / (a + n) % 1000003)",
+        "a = fib(10 ** 7); b = a * a; puts (1..20).sum { |n| b / (a + n) % 1000003 }",
+        "a = fibonacci(10^7); b = a * a; print(sum(n = 1, 20, (b \\ (a + n)) % 1000003))",
     ),
     numbers(
         "factors of 10 ** 14",
@@ -84,37 +92,10 @@ const WORK: [Work; 13] = [
         "(3141592653601 * 9182736455467).factors(|d| puts d)",
         "fordiv(3141592653601 * 9182736455467, d, print(d))",
     ),
-    plain(
-        "a million rounds of arithmetic",
-        "let s = 0; for i in 0..1000000 { s = (s + i * i) % 1000003 } s",
-        "s = 0; (0...1000000).each { |i| s = (s + i * i) % 1000003 }; puts s",
-    ),
-    plain(
-        "a while loop with a branch",
-        "let n = 0; let i = 0; while i < 1000000 { if i % 3 == 0 { n += i } i += 1 } n",
-        "n = 0; i = 0; while i < 1000000 do n += i if i % 3 == 0; i += 1 end; puts n",
-    ),
-    plain(
-        "recursion",
-        "fn f(n) { if n < 2 { n } else { f(n - 1) + f(n - 2) } } f(27)",
-        "def f(n) = n < 2 ? n : f(n - 1) + f(n - 2)\nputs f(27)",
-    ),
-    plain(
-        "closures",
-        "let k = 3; let f = |x| x * k + 1; let s = 0; for i in 0..500000 { s += f.call(i) } s",
-        "k = 3; f = ->(x) { x * k + 1 }; s = 0; (0...500000).each { |i| s += f.call(i) }; puts s",
-    ),
-    plain(
-        "map, filter and items",
-        "let a = []; a.pad(1000, 0); for i in 0..300000 { a[i % 1000] += i } \
-         let n = 0; for r in 0..100 { n += a.map(|x| x + r).filter(|x| x % 2 == 0).len() } n",
-        "a = [0] * 1000; (0...300000).each { |i| a[i % 1000] += i }; \
-         n = 0; (0...100).each { |r| n += a.map { |x| x + r }.filter { |x| x % 2 == 0 }.length }; puts n",
-    ),
 ];
 
 pub fn run() {
-    println!("| work | guesswork | Ruby | PARI/GP | plain Rhai |\n|---|---|---|---|---|");
+    println!("| work | guesswork | Ruby | PARI/GP |\n|---|---|---|---|");
     for work in &WORK {
         let [ours, peers @ ..] = race(work);
         let ours = ours.expect("guesswork is built");
@@ -139,18 +120,17 @@ fn milliseconds(time: Duration) -> String {
     format!("{:.1} ms", time.as_secs_f64() * 1e3)
 }
 
-/// The best times of guesswork, Ruby, PARI/GP and plain Rhai. They take turns, so that a slow spell
+/// The best times of guesswork, Ruby and PARI/GP. They take turns, so that a slow spell
 /// of the machine falls on all of them.
-fn race(work: &Work) -> [Option<Timed>; 4] {
+fn race(work: &Work) -> [Option<Timed>; 3] {
     let program = work.ruby.map(|ruby| [RUBY_FIB, RUBY_FACTORS, ruby].join("\n"));
     let round = |_| {
         [
             best_of(1, &mut guesswork(["-e", work.rhai])),
             program
                 .as_ref()
-                .and_then(|program| best_of(1, Command::new("ruby").args(["-e", program]))),
+                .and_then(|program| best_of(1, &mut ruby(["-e", program]))),
             work.gp.and_then(time_gp),
-            work.is_plain_rhai.then(|| time_plain_rhai(work.rhai)),
         ]
     };
     let rounds: Vec<_> = (0..work.runs).map(round).collect();
@@ -163,13 +143,6 @@ fn time_gp(code: &str) -> Option<Timed> {
     let mut script = tempfile::NamedTempFile::new().expect("a temporary file");
     writeln!(script, "{code}; quit").expect("a temporary file");
     best_of(1, Command::new("gp").args(["-q", "-f", "-s", "200000000"]).arg(script.path()))
-}
-
-/// In this process, so without the start-up that the others pay.
-fn time_plain_rhai(code: &str) -> Timed {
-    let started = Instant::now();
-    let value = rhai::Engine::new().eval::<i64>(code).expect("the work is plain Rhai");
-    Timed { wall: started.elapsed(), cpu: Duration::ZERO, stdout: format!("{value}\n") }
 }
 
 /// Each entry defines a function and a variable. The session times itself.

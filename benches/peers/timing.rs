@@ -18,6 +18,13 @@ pub fn guesswork(arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Comm
     command
 }
 
+/// Without the loading of RubyGems, which takes longer than a short job.
+pub fn ruby(arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
+    let mut command = Command::new("ruby");
+    command.arg("--disable-gems").args(arguments);
+    command
+}
+
 /// The quickest of `runs` runs, or `None` if the program is not installed.
 ///
 /// # Panics
