@@ -14,6 +14,7 @@ const NESTING: usize = 4;
 
 const LIBRARY: &str = "const FACTOR = 3;
     fn total(items) { let sum = 0; for item in items { sum += scaled(item); } items.clear(); sum }
+    fn failing(n) { if n > 1 { throw n; } 6 / n }
     fn scaled(n) { n * global::FACTOR }";
 const PRELUDE: &str = r#"import "lib" as lib; import "lib";
 const LIMIT = 2; const TABLE = [3, 1]; const MEMO = Hash(0);

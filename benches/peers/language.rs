@@ -127,9 +127,7 @@ fn race(work: &Work) -> [Option<Timed>; 3] {
     let round = |_| {
         [
             best_of(1, &mut guesswork(["-e", work.rhai])),
-            program
-                .as_ref()
-                .and_then(|program| best_of(1, &mut ruby(["-e", program]))),
+            program.as_ref().and_then(|program| best_of(1, &mut ruby(["-e", program]))),
             work.gp.and_then(time_gp),
         ]
     };

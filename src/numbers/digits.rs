@@ -1,5 +1,7 @@
 //! Integers to and from text, in halves, so that millions of digits are quick and interruptible.
 
+use std::thread;
+
 use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive};
 
@@ -7,6 +9,7 @@ use super::arithmetic::{log2, raise};
 use super::huge::{Divisor, product};
 use super::{NumberError, QUICK_BITS, check_bits, divide, multiply};
 use crate::interrupt::{Interrupt, Interrupted};
+use crate::memory;
 
 /// Runs this short go to num-bigint in one piece.
 const QUICK_DIGITS: usize = 4_000;
@@ -39,9 +42,23 @@ fn in_halves(number: &BigInt, room: usize, interrupt: &Interrupt) -> Result<Stri
     }
     // The largest divides only once.
     let step_bits = power.bits() / 2;
-    powers.push(Divisor::new(power, step_bits));
-    let mut text = String::with_capacity(run << halvings);
-    write_padded(number.abs(), &powers, run, &mut text, interrupt)?;
+    let (high, low) = Divisor::new(power, step_bits).divide(number.abs());
+    let text_of = |half| {
+        let mut text = String::with_capacity(run << powers.len());
+        write_padded(half, &powers, run, &mut text, interrupt).map(|()| text)
+    };
+    let (high, low) = match number.bits() <= QUICK_BITS {
+        true => (text_of(high), text_of(low)),
+        false => thread::scope(|scope| {
+            let high = scope.spawn(|| {
+                memory::count_to_the_end();
+                text_of(high)
+            });
+            let low = text_of(low);
+            (high.join().expect("printing does not panic"), low)
+        }),
+    };
+    let text = [high?, low?].concat();
     let sign = if number.is_negative() { "-" } else { "" };
     Ok(format!("{sign}{}", text.trim_start_matches('0')))
 }

@@ -145,6 +145,7 @@ impl<'a> Builder<'a> {
             Stmt::For(parts, position) => {
                 nodes::for_loop(self, parts.0, parts.1, parts.2, position)
             }
+            Stmt::TryCatch(parts, position) => nodes::try_block(self, parts, position),
             Stmt::BreakLoop(value, flags, _) => nodes::leave_round(self, value, flags),
             Stmt::Return(value, flags, position) => {
                 nodes::leave(self, value, flags, position, place)

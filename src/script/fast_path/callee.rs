@@ -93,7 +93,7 @@ impl Callee {
             };
             take(item, machine.finish(result)?)?;
         }
-        runtime.give_slots(std::mem::take(&mut machine.slots));
+        runtime.give_slots(&mut machine.slots);
         Ok(())
     }
 
@@ -119,24 +119,32 @@ impl Callee {
         push_captured(&mut machine.slots, &self.pointer);
         push_arguments(&mut machine);
         let result = machine.call(function, 0, this, CalledBy::Pointer, context.call_position());
-        runtime.give_slots(std::mem::take(&mut machine.slots));
+        runtime.give_slots(&mut machine.slots);
         machine.finish(result)
     }
 }
 
 /// The closures that one call in the text has met.
 #[derive(Default)]
-pub(super) struct KnownClosures([OnceCell<(FnPtr, Binding)>; 4]);
+pub(super) struct KnownClosures([OnceCell<KnownClosure>; 4]);
+
+struct KnownClosure {
+    /// Copies of a closure have their name at the same address.
+    address: usize,
+    binding: Binding,
+    /// Keeps the address in use.
+    _pointer: FnPtr,
+}
 
 impl KnownClosures {
-    /// Copies of a closure have their name at the same address, which the stored copy keeps in use.
     #[inline(always)]
     pub fn binding_of(&self, runtime: &Runtime, pointer: &FnPtr) -> Option<Binding> {
-        let mut known = self.0.iter().map_while(OnceCell::get);
-        let found = known.find(|(known, _)| std::ptr::eq(known.fn_name(), pointer.fn_name()));
-        found.map(|(_, binding)| *binding).or_else(|| self.learn(runtime, pointer))
+        let address = pointer.fn_name().as_ptr().addr();
+        let found = self.0.iter().map_while(OnceCell::get).find(|known| known.address == address);
+        found.map(|known| known.binding).or_else(|| self.learn(runtime, pointer))
     }
 
+    #[cold]
     fn learn(&self, runtime: &Runtime, pointer: &FnPtr) -> Option<Binding> {
         let binding = binding_of(runtime, pointer)?;
         if pointer.is_anonymous()
@@ -144,7 +152,8 @@ impl KnownClosures {
         {
             let mut copy = pointer.clone();
             copy.set_curry([]);
-            free.get_or_init(|| (copy, binding));
+            let address = copy.fn_name().as_ptr().addr();
+            free.get_or_init(|| KnownClosure { address, binding, _pointer: copy });
         }
         Some(binding)
     }

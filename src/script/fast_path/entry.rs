@@ -44,7 +44,7 @@ impl CustomNode for Code {
         let slots = self.take_variables(context, runtime.take_slots());
         let mut taken = guard((context, slots), |(context, mut slots)| {
             self.give_variables(context, &mut slots);
-            runtime.give_slots(slots);
+            runtime.give_slots(&mut slots);
         });
         let (context, slots) = &mut *taken;
         let global = Global::Changeable(context.global_runtime_state_mut());

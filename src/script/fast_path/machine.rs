@@ -142,6 +142,11 @@ impl<'a> Machine<'a> {
         (self.jump.get() == Some(jump)).then(|| self.jump_value.get())
     }
 
+    /// The error that has stopped a term, if it was no jump.
+    pub fn end_error(&self) -> Option<Box<EvalAltResult>> {
+        self.error.take()
+    }
+
     /// The end of compiled code, as Rhai takes it.
     #[inline(always)]
     pub fn finish(&self, result: Flow<Value>) -> Native<Dynamic> {

@@ -9,7 +9,7 @@ use rhai::{Caches, Dynamic, Engine, GlobalRuntimeState, ImmutableString, Module,
 use rustc_hash::FxHashMap;
 
 use super::entry::Function;
-use super::slots::Slots;
+use super::slots::{Slot, Slots};
 use crate::script::Host;
 use crate::script::library::iteration::Items;
 use crate::script::names::written_name;
@@ -47,7 +47,7 @@ pub struct Runtime {
     by_hash: RefCell<FxHashMap<u64, Binding>>,
     /// The newest function of each name.
     by_name: RefCell<FxHashMap<ImmutableString, Binding>>,
-    spare_slots: RefCell<Vec<Slots>>,
+    spare_slots: RefCell<Vec<Vec<Slot>>>,
     spare_lookups: RefCell<Vec<Lookups>>,
     /// Has Rhai's standard library as an import, the one way to reach its iterators.
     standard_library: OnceCell<GlobalRuntimeState>,
@@ -79,17 +79,19 @@ impl Runtime {
         })
     }
 
+    /// For a function with this name, and as many parameters as the given one.
+    pub(super) fn binding_like(&self, definition: &ScriptFuncDef, name: &str) -> Binding {
+        let untyped = ScriptFuncDef { name: name.into(), this_type: None, ..definition.clone() };
+        self.binding(Module::new().set_script_fn(untyped))
+    }
+
     pub(super) fn binding_named(&self, name: &str) -> Option<Binding> {
         self.by_name.borrow().get(name).copied()
     }
 
     pub(super) fn define(&self, definition: &ScriptFuncDef, compiled: Option<Rc<Function>>) {
         self.spare_lookups.take();
-        let binding = |name: &str| {
-            let untyped =
-                ScriptFuncDef { name: name.into(), this_type: None, ..definition.clone() };
-            self.binding(Module::new().set_script_fn(untyped))
-        };
+        let binding = |name: &str| self.binding_like(definition, name);
         if definition.this_type.is_some() {
             for Binding(index) in [&definition.name, written_name(&definition.name)].map(binding) {
                 self.functions.borrow_mut()[index].has_typed_method = true;
@@ -117,13 +119,12 @@ impl Runtime {
 
     #[inline]
     pub(super) fn take_slots(&self) -> Slots {
-        self.spare_slots.borrow_mut().pop().unwrap_or_default()
+        Slots::new(self.spare_slots.borrow_mut().pop().unwrap_or_default())
     }
 
-    #[inline]
-    pub(super) fn give_slots(&self, mut slots: Slots) {
-        slots.clear();
-        self.spare_slots.borrow_mut().push(slots);
+    #[inline(always)]
+    pub(super) fn give_slots(&self, slots: &mut Slots) {
+        self.spare_slots.borrow_mut().push(slots.take_memory());
     }
 
     pub(super) fn take_lookups(&self, global: &GlobalRuntimeState) -> Lookups {

@@ -93,6 +93,12 @@ pub struct Slots {
 }
 
 impl Slots {
+    /// All slots of the memory must be missing.
+    #[inline(always)]
+    pub fn new(memory: Vec<Slot>) -> Self {
+        Self { stack: memory, ..Self::default() }
+    }
+
     #[inline(always)]
     pub fn get(&self, slot: usize) -> &Slot {
         &self.stack[self.frame + slot]
@@ -224,9 +230,10 @@ impl Slots {
         above.filter(|slot| slot.state == State::Viewer).for_each(Slot::end_loan);
     }
 
-    /// Keeps the memory for another machine.
-    pub fn clear(&mut self) {
+    /// For another machine.
+    #[inline(always)]
+    pub fn take_memory(&mut self) -> Vec<Slot> {
         self.truncate(0);
-        (self.frame, self.first_viewer) = (0, None);
+        std::mem::take(&mut self.stack)
     }
 }

@@ -48,9 +48,9 @@ impl Term {
             return Ok(*scalar);
         }
         if let Self::Variable(variable) = self
-            && let Some(integer) = variable.as_int(machine)
+            && let Some(number) = variable.as_number(machine)
         {
-            return Ok(integer);
+            return Ok(number);
         }
         self.other_value(machine)
     }

@@ -47,6 +47,18 @@ impl Value {
         Self { kind: Kind::Character, bits: u32::from(character).into() }
     }
 
+    /// `None` for all but small integers and floats.
+    #[inline(always)]
+    pub fn of_number(value: &Dynamic) -> Option<Self> {
+        match plain_int(value) {
+            Some(integer) if value.tag() == 0 => Some(Self::int(integer)),
+            _ if !value.is_shared() && value.is_float() && value.tag() == 0 => {
+                Some(Self::float(value.as_float().ok()?))
+            }
+            _ => None,
+        }
+    }
+
     /// `None` for what must be held.
     #[inline(always)]
     pub fn of(value: &Dynamic) -> Option<Self> {
@@ -143,6 +155,9 @@ impl Held {
         if let Some(integer) = value.as_int() {
             return fill(target, Dynamic::from_int(integer));
         }
+        if let Some(float) = value.as_float() {
+            return fill(target, Dynamic::from_float(float));
+        }
         self.fill_other(value, target);
     }
 
@@ -151,7 +166,6 @@ impl Held {
         match value.kind {
             Kind::Bool => fill(target, Dynamic::from_bool(value.bits != 0)),
             Kind::Held => fill(target, self.0.take()),
-            _ if let Some(float) = value.as_float() => fill(target, Dynamic::from_float(float)),
             _ if let Some(it) = value.as_character() => fill(target, Dynamic::from_char(it)),
             _ => fill(target, Dynamic::UNIT),
         }

@@ -33,6 +33,14 @@ fn listed<'a>(
 
 #[export_module]
 pub mod printing {
+    // Rhai's own function, which takes any value, first looks up the name of its type.
+    #[rhai_fn(name = "to_string")]
+    pub fn int_text(number: i64) -> ImmutableString {
+        let mut text = ImmutableString::new();
+        let _ = write!(text.make_mut(), "{number}");
+        text
+    }
+
     #[rhai_fn(name = "print", name = "to_string", name = "debug", name = "to_debug", pure)]
     pub fn array_text(context: NativeCallContext, array: &mut Array) -> String {
         listed(&context, "[", array.iter_mut().map(|item| (None, item)), ']')

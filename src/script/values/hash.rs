@@ -3,10 +3,9 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use hashlink::LinkedHashMap;
 use rhai::{Array, Dynamic, Engine, NativeCallContext};
-use rustc_hash::FxBuildHasher;
 
+use super::entries::{Entries, HashEntry};
 use super::key::Key;
 use super::sizes::check_length;
 use crate::script::Native;
@@ -17,14 +16,8 @@ pub struct Hash(Rc<RefCell<HashContents>>);
 
 #[derive(Debug, Default)]
 struct HashContents {
-    entries: LinkedHashMap<Key, HashEntry, FxBuildHasher>,
+    entries: Entries,
     default: Dynamic,
-}
-
-#[derive(Debug, Clone)]
-pub struct HashEntry {
-    pub key: Dynamic,
-    pub value: Dynamic,
 }
 
 impl HashEntry {
@@ -43,11 +36,11 @@ impl Hash {
     }
 
     pub fn keys(&self) -> Array {
-        self.0.borrow().entries.values().map(|entry| entry.key.clone()).collect()
+        self.0.borrow().entries.iter().map(|entry| entry.key.clone()).collect()
     }
 
     pub fn values(&self) -> Array {
-        self.0.borrow().entries.values().map(|entry| entry.value.flatten_clone()).collect()
+        self.0.borrow().entries.iter().map(|entry| entry.value.flatten_clone()).collect()
     }
 
     pub fn len(&self) -> usize {
@@ -60,7 +53,7 @@ impl Hash {
     }
 
     pub fn entries(&self) -> Vec<HashEntry> {
-        self.0.borrow().entries.values().map(HashEntry::copy).collect()
+        self.0.borrow().entries.iter().map(HashEntry::copy).collect()
     }
 
     pub fn pairs(&self) -> Array {
@@ -68,7 +61,7 @@ impl Hash {
     }
 
     pub fn first(&self) -> Option<HashEntry> {
-        self.0.borrow().entries.front().map(|(_, entry)| entry.copy())
+        self.0.borrow().entries.iter().next().map(HashEntry::copy)
     }
 
     pub fn default_value(&self) -> Dynamic {
@@ -78,6 +71,10 @@ impl Hash {
     /// An array or a map comes as a shared value, through which it can be changed in place.
     pub fn get(&self, key: &Key) -> Option<Dynamic> {
         self.0.borrow().entries.get(key).map(|entry| entry.value.clone())
+    }
+
+    pub fn contains(&self, key: &Key) -> bool {
+        self.0.borrow().entries.get(key).is_some()
     }
 
     pub fn set(&self, engine: &Engine, key: Dynamic, value: Dynamic) -> Native<()> {
@@ -116,7 +113,7 @@ impl Hash {
     }
 
     pub fn clear(&self) {
-        self.0.borrow_mut().entries.clear();
+        self.0.borrow_mut().entries = Entries::default();
     }
 
     pub fn copy(&self, engine: &Engine) -> Native<Self> {
@@ -173,7 +170,7 @@ impl Set {
     pub fn part(&self, engine: &Engine, other: &Self, is_in_other: bool) -> Native<Self> {
         let part = Self::default();
         for item in self.items() {
-            if other.0.get(&Key::of(engine, &item)?).is_some() == is_in_other {
+            if other.0.contains(&Key::of(engine, &item)?) == is_in_other {
                 part.0.set(engine, item, Dynamic::UNIT)?;
             }
         }

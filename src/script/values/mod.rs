@@ -1,5 +1,6 @@
 //! The values that guesswork adds to Rhai's, and how any value is shown.
 
+mod entries;
 pub mod equality;
 pub mod hash;
 pub mod inspect;

@@ -70,7 +70,7 @@ impl Node for Assignment {
             return self.template.value(machine);
         }
         let value = self.value.value(machine)?;
-        if self.change.on_int(&mut machine.slots.get_mut(self.slot).value, value) {
+        if self.change.on_number(&mut machine.slots.get_mut(self.slot).value, value) {
             return Ok(Value::NIL);
         }
         self.slowly(machine, value)
@@ -86,7 +86,7 @@ impl Assignment {
         }
         if slot.value.is_shared()
             && let Some(mut captured) = slot.value.write_lock::<Dynamic>()
-            && self.change.on_int(&mut captured, value)
+            && self.change.on_number(&mut captured, value)
         {
             return Ok(Value::NIL);
         }
@@ -146,9 +146,12 @@ impl Change {
         )
     }
 
-    /// Makes the change if it is `=`, `+=` or `-=` on small integers, and the target is not constant.
+    /// Makes the change if it is a common one on small integers or on floats, and the target is not constant.
     #[inline(always)]
-    pub fn on_int(&self, target: &mut Dynamic, value: Value) -> bool {
+    pub fn on_number(&self, target: &mut Dynamic, value: Value) -> bool {
+        if let Some(value) = value.as_float() {
+            return self.on_float(target, value);
+        }
         let (Some(old), Some(value)) = (plain_int(target), value.as_int()) else { return false };
         let new = match self {
             _ if target.is_read_only() => None,
@@ -160,6 +163,17 @@ impl Change {
         let Some(new) = new else { return false };
         fill(target, Dynamic::from_int(new));
         true
+    }
+
+    #[inline(never)]
+    fn on_float(&self, target: &mut Dynamic, value: f64) -> bool {
+        let Some(old) = Value::of_number(target).and_then(Value::as_float) else { return false };
+        let new = match self {
+            _ if target.is_read_only() => None,
+            Self::Replace => Some(value),
+            Self::Update(operator, _) => operator.and_then(|it| it.on_floats(old, value)),
+        };
+        new.map(|new| fill(target, Dynamic::from_float(new))).is_some()
     }
 
     /// Makes the change if no function is needed. The target must be neither shared nor constant.

@@ -127,11 +127,11 @@ pub fn leave(
     position: Position,
     place: Place,
 ) -> Term {
-    let value = value.map_or(Term::NIL, |value| builder.term_at(*value, Place::Last));
+    let value = value.map_or(Expr::Unit(position), |value| *value);
     match flags.contains(ASTFlags::BREAK) {
-        true => Throw(value, position).into(),
-        false if place == Place::Last => value,
-        false => Leave(value, Jump::Return).into(),
+        true => Throw(builder.term(value), position).into(),
+        false if place == Place::Last => builder.term_at(value, place),
+        false => Leave(builder.term_at(value, Place::Last), Jump::Return).into(),
     }
 }
 

@@ -2,14 +2,16 @@
 
 use rhai::{Dynamic, Expr, FnCallExpr, FnCallHashes, Position};
 
+use super::imported::ImportedName;
 use super::variables::Variable;
 use crate::script::fast_path::builder::Builder;
+use crate::script::fast_path::entry::Function;
 use crate::script::fast_path::machine::{CalledBy, Machine};
 use crate::script::fast_path::native::{Access, Arguments, Miss, NativeSite, Outcome, Purpose};
 use crate::script::fast_path::runtime::{Binding, Definition};
 use crate::script::fast_path::slots::{Slot, State};
 use crate::script::fast_path::template::{Operands, Template};
-use crate::script::fast_path::term::{Flow, Node, Term};
+use crate::script::fast_path::term::{Flow, Node, Stop, Term};
 use crate::script::fast_path::value::{Value, is_scalar};
 
 /// The script's function that a call may mean, in place of a native one.
@@ -54,9 +56,9 @@ pub fn has_race(arguments: &[Slot]) -> bool {
 pub fn function_call(builder: &mut Builder, call: FnCallExpr, position: Position) -> Term {
     let is_qualified = call.is_qualified();
     let name = ScriptName::of(builder, call.hashes);
-    let on_ints = int_function(&call);
+    let (imported, on_ints) = (ImportedName::of(&call), int_function(&call));
     let (call, arguments) = NativeCall::new(builder, call, position);
-    FunctionCall { name, is_qualified, on_ints, call, arguments, position }.into()
+    FunctionCall { name, is_qualified, imported, on_ints, call, arguments, position }.into()
 }
 
 /// Takes the first argument and the last.
@@ -75,6 +77,7 @@ fn int_function(call: &FnCallExpr) -> Option<IntFunction> {
 struct FunctionCall {
     name: Option<ScriptName>,
     is_qualified: bool,
+    imported: Option<ImportedName>,
     on_ints: Option<IntFunction>,
     call: NativeCall,
     /// Without the first, if that is a variable.
@@ -89,9 +92,24 @@ impl Node for FunctionCall {
             Some(name) => name.function(machine),
             None => Definition::None,
         };
-        let Definition::Compiled(function) = function else {
-            return self.call_other(machine, matches!(function, Definition::None));
-        };
+        match function {
+            Definition::Compiled(function) => {
+                self.call_compiled(machine, &function, |_, stop| stop)
+            }
+            Definition::None => self.call_other(machine, true),
+            Definition::LeftToRhai => self.call_imported(machine),
+        }
+    }
+}
+
+impl FunctionCall {
+    #[inline(always)]
+    fn call_compiled(
+        &self,
+        machine: &mut Machine,
+        function: &Function,
+        on_failure: impl FnOnce(&Machine, Stop) -> Stop,
+    ) -> Flow<Value> {
         let frame = machine.slots.height();
         if self.call.variable.is_some() {
             machine.slots.push_missing();
@@ -105,11 +123,24 @@ impl Node for FunctionCall {
         if has_race(machine.slots.from(frame)) {
             return self.report_race(machine, frame);
         }
-        machine.call(&function, frame, None, CalledBy::Name, self.position)
+        let result = machine.call(function, frame, None, CalledBy::Name, self.position);
+        result.map_err(|stop| on_failure(machine, stop))
     }
-}
 
-impl FunctionCall {
+    #[inline(never)]
+    fn call_imported(&self, machine: &mut Machine) -> Flow<Value> {
+        let is_own =
+            |name: &ScriptName| !matches!(machine.runtime.function(name.binding), Definition::None);
+        let is_hidden = !self.is_qualified && self.name.as_ref().is_some_and(is_own);
+        if let Some(name) = self.imported.as_ref().filter(|_| !is_hidden)
+            && let Some((function, module)) = name.find(machine)
+        {
+            let rename = |machine: &Machine, stop| name.rename_error(machine, &module, stop);
+            return self.call_compiled(machine, &function, rename);
+        }
+        self.call_other(machine, false)
+    }
+
     #[inline(never)]
     fn call_other(&self, machine: &mut Machine, is_native: bool) -> Flow<Value> {
         match &self.arguments[..] {
@@ -141,7 +172,7 @@ impl FunctionCall {
         }
         if let Some(on_ints) = self.on_ints
             && let Some(first) = match &self.call.variable {
-                Some(variable) => variable.as_int(machine),
+                Some(variable) => variable.as_number(machine),
                 None => Value::of(&arguments[0]),
             }
             && let Some(last) = arguments.last().map_or(Some(first), Value::of)

@@ -153,7 +153,8 @@ impl Node for For {
             Sequence::Range { ends, includes_end } => {
                 let mut range = None;
                 let value = ends.apply(machine, |start, end| {
-                    range = Some(start..end.checked_add((*includes_end).into())?);
+                    range =
+                        Some(start.as_int()?..end.as_int()?.checked_add((*includes_end).into())?);
                     Some(Value::NIL)
                 })?;
                 if let Some(mut range) = range {

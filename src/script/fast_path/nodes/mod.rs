@@ -3,8 +3,10 @@
 mod assignments;
 mod branches;
 mod calls;
+mod catching;
 mod chains;
 mod closures;
+mod imported;
 mod literals;
 mod loops;
 mod operators;
@@ -15,6 +17,7 @@ mod variables;
 pub use assignments::{assignment, declaration};
 pub use branches::{block, branch, first_not_nil, junction, leave, leave_round};
 pub use calls::function_call;
+pub use catching::try_block;
 pub use chains::chain;
 pub use closures::{closure, share};
 pub use literals::{array, map, text};

@@ -10,7 +10,7 @@ use crate::script::fast_path::builder::Builder;
 use crate::script::fast_path::machine::Machine;
 use crate::script::fast_path::slots::State;
 use crate::script::fast_path::term::{Flow, Node, Term};
-use crate::script::fast_path::value::{Value, discard, plain_int};
+use crate::script::fast_path::value::{Value, discard};
 use crate::script::integers::Comparison;
 use crate::script::tree::copy_of;
 use crate::script::values::equality::plainly_equal;
@@ -34,8 +34,8 @@ pub fn operator(
         ($operation:expr, [$($common:expr),*]) => {{
             let sides = Sides::new(builder, call, position, Some($operation));
             match $operation {
-                $(it if it == $common => binary(sides, |left, right| $common.on_ints(left, right)),)*
-                other => binary(sides, move |left, right| other.on_ints(left, right)),
+                $(it if it == $common => binary(sides, |left, right| $common.on_numbers(left, right)),)*
+                other => binary(sides, move |left, right| other.on_numbers(left, right)),
             }
         }};
     }
@@ -82,33 +82,35 @@ pub enum Operation {
 
 /// Each of these gives `None` if the operator's function must be called.
 impl Operation {
+    /// For two integers or two floats.
     #[inline(always)]
-    fn on_ints(self, left: i64, right: i64) -> Option<Value> {
+    fn on_numbers(self, left: Value, right: Value) -> Option<Value> {
+        if let (Some(left), Some(right)) = (left.as_int(), right.as_int()) {
+            return match self {
+                Self::Calculate(operator) => operator.on_small(left, right).map(Value::int),
+                Self::Compare(test) => Some(Value::bool(test.holds(left.cmp(&right)))),
+            };
+        }
+        let (left, right) = (left.as_float()?, right.as_float()?);
         match self {
-            Self::Calculate(operator) => operator.on_small(left, right).map(Value::int),
-            Self::Compare(test) => Some(Value::bool(test.holds(left.cmp(&right)))),
+            Self::Calculate(operator) => operator.on_floats(left, right).map(Value::float),
+            Self::Compare(test) => Some(Value::bool(test.holds(order_if_far(left, right)?))),
         }
     }
 
     #[inline(always)]
     pub fn on_scalars(self, left: Value, right: Value) -> Option<Value> {
-        if let Some((left, right)) = left.as_int().zip(right.as_int()) {
-            return self.on_ints(left, right);
+        if let (Self::Compare(test), Some(left), Some(right)) =
+            (self, left.as_character(), right.as_character())
+        {
+            return Some(Value::bool(test.holds(left.cmp(&right))));
         }
-        let float = |value: Value| value.as_float().or(value.as_int().map(|it| it as f64));
-        let floats = float(left).zip(float(right));
-        match self {
-            Self::Calculate(operator) => {
-                floats.and_then(|(left, right)| operator.on_floats(left, right)).map(Value::float)
-            }
-            Self::Compare(test) => {
-                let order = match floats {
-                    Some((left, right)) => order_if_far(left, right)?,
-                    None => left.as_character()?.cmp(&right.as_character()?),
-                };
-                Some(Value::bool(test.holds(order)))
-            }
-        }
+        let has_float = left.as_float().or(right.as_float()).is_some();
+        let widened = |value: Value| match value.as_int() {
+            Some(integer) if has_float => Value::float(integer as f64),
+            _ => value,
+        };
+        self.on_numbers(widened(left), widened(right))
     }
 
     fn on_others(self, left: &Dynamic, right: &Dynamic) -> Option<Value> {
@@ -159,18 +161,20 @@ impl Sides {
     pub fn apply(
         &self,
         machine: &mut Machine,
-        on_ints: impl FnOnce(i64, i64) -> Option<Value>,
+        short_cut: impl FnOnce(Value, Value) -> Option<Value>,
     ) -> Flow<Value> {
         let left = match &self.call.variable {
-            Some(variable) => match variable.as_int(machine) {
+            Some(variable) => match variable.as_number(machine) {
                 Some(left) => left,
                 None => return self.on_variable(machine, variable.slot),
             },
             None => self.left.value(machine)?,
         };
-        let Some(left_int) = left.as_int() else { return self.after_left(machine, left) };
+        if left.is_held() {
+            return self.after_held(machine, left);
+        }
         let right = self.right.value(machine)?;
-        match right.as_int().and_then(|right| on_ints(left_int, right)) {
+        match short_cut(left, right) {
             Some(result) => Ok(result),
             None => self.after_right(machine, left, right),
         }
@@ -199,14 +203,10 @@ impl Sides {
     }
 
     #[inline(never)]
-    fn after_left(&self, machine: &mut Machine, left: Value) -> Flow<Value> {
-        if left.is_held() {
-            let left = machine.held.take(left);
-            let right = self.right.dynamic(machine)?;
-            return self.on_dynamics(machine, [left, right]);
-        }
-        let right = self.right.value(machine)?;
-        self.after_right(machine, left, right)
+    fn after_held(&self, machine: &mut Machine, left: Value) -> Flow<Value> {
+        let left = machine.held.take(left);
+        let right = self.right.dynamic(machine)?;
+        self.on_dynamics(machine, [left, right])
     }
 
     /// The left value is not held.
@@ -228,38 +228,38 @@ impl Sides {
 }
 
 /// A variable with a variable or a number on its right has a node that needs no other.
-fn binary(sides: Sides, on_ints: impl Fn(i64, i64) -> Option<Value> + 'static) -> Term {
-    let Term::Variable(left) = &sides.left else { return Binary(sides, on_ints).into() };
+fn binary(sides: Sides, short_cut: impl Fn(Value, Value) -> Option<Value> + 'static) -> Term {
+    let Term::Variable(left) = &sides.left else { return Binary(sides, short_cut).into() };
     let left = left.slot;
     match &sides.right {
-        Term::Scalar(right) if let Some(right) = right.as_int() => {
-            OnVariable { left, right: move |_: &Machine| Some(right), on_ints, sides }.into()
+        &Term::Scalar(right) => {
+            OnVariable { left, right: move |_: &Machine| Some(right), short_cut, sides }.into()
         }
         Term::Variable(right) => {
             let slot = right.slot;
-            let right = move |machine: &Machine| plain_int(&machine.slots.get(slot).value);
-            OnVariable { left, right, on_ints, sides }.into()
+            let right = move |machine: &Machine| Value::of_number(&machine.slots.get(slot).value);
+            OnVariable { left, right, short_cut, sides }.into()
         }
-        _ => Binary(sides, on_ints).into(),
+        _ => Binary(sides, short_cut).into(),
     }
 }
 
-struct OnVariable<Right, OnInts> {
+struct OnVariable<Right, ShortCut> {
     left: usize,
     right: Right,
-    on_ints: OnInts,
+    short_cut: ShortCut,
     sides: Sides,
 }
 
-impl<Right, OnInts> Node for OnVariable<Right, OnInts>
+impl<Right, ShortCut> Node for OnVariable<Right, ShortCut>
 where
-    Right: Fn(&Machine) -> Option<i64>,
-    OnInts: Fn(i64, i64) -> Option<Value>,
+    Right: Fn(&Machine) -> Option<Value>,
+    ShortCut: Fn(Value, Value) -> Option<Value>,
 {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
-        if let Some(left) = plain_int(&machine.slots.get(self.left).value)
+        if let Some(left) = Value::of_number(&machine.slots.get(self.left).value)
             && let Some(right) = (self.right)(machine)
-            && let Some(result) = (self.on_ints)(left, right)
+            && let Some(result) = (self.short_cut)(left, right)
         {
             return Ok(result);
         }
@@ -267,9 +267,9 @@ where
     }
 }
 
-struct Binary<OnInts>(Sides, OnInts);
+struct Binary<ShortCut>(Sides, ShortCut);
 
-impl<OnInts: Fn(i64, i64) -> Option<Value>> Node for Binary<OnInts> {
+impl<ShortCut: Fn(Value, Value) -> Option<Value>> Node for Binary<ShortCut> {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
         self.0.apply(machine, &self.1)
     }

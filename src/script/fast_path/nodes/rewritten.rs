@@ -2,11 +2,12 @@
 
 use std::rc::Rc;
 
-use rhai::Expr;
+use rhai::{Expr, Position};
 
 use crate::script::fast_path::builder::{Builder, Place};
 use crate::script::fast_path::machine::Machine;
 use crate::script::fast_path::mentions::THIS;
+use crate::script::fast_path::native::{Access, NativeSite, Purpose};
 use crate::script::fast_path::slots::{Slot, State};
 use crate::script::fast_path::template::{Operands, Template};
 use crate::script::fast_path::term::{Flow, Node, Term};
@@ -34,7 +35,8 @@ pub fn rewritten(builder: &mut Builder, mut node: Expr, place: Place) -> Term {
     {
         let mut operands = Operands::default();
         let value = builder.operand(&mut operands, value);
-        return Puts { value, template: Template::on_target(node, operands) }.into();
+        let site = NativeSite::new("puts".into(), Position::NONE, Purpose::Call);
+        return Puts { value, site, template: Template::on_target(node, operands) }.into();
     }
     builder.left_to_rhai(node)
 }
@@ -89,12 +91,17 @@ impl Node for WithModule {
 
 struct Puts {
     value: Term,
+    site: NativeSite,
     template: Template,
 }
 
 impl Node for Puts {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
-        let value = self.value.dynamic(machine)?;
-        self.template.fill([value]).value(machine)
+        let mut value = self.value.dynamic(machine)?;
+        let outcome = self.site.attempt(machine, Some(&mut value), &mut [], Access::Temporary);
+        let outcome = outcome.unwrap_or_else(|miss| {
+            self.site.ask_rhai(machine, miss, self.template.fill([value]), None)
+        });
+        outcome.map(|outcome| outcome.value)
     }
 }

@@ -15,19 +15,34 @@ use crate::script::tree::block_of;
 /// A range or the default case can have any number of values.
 const MAX_REMEMBERED: usize = 4096;
 
-#[derive(PartialEq, Eq, Hash)]
-enum CaseValue {
-    Int(i64),
-    Character(char),
-    Text(ImmutableString),
+/// The number of a case, or `None` if no case matches.
+type Case = Option<usize>;
+
+#[derive(Default)]
+struct Remembered {
+    ints: FxHashMap<i64, Case>,
+    characters: FxHashMap<char, Case>,
+    texts: FxHashMap<ImmutableString, Case>,
 }
 
-impl CaseValue {
-    fn of(value: &Dynamic) -> Option<Self> {
-        (value.as_int().map(Self::Int))
-            .or_else(|_| value.as_char().map(Self::Character))
-            .or_else(|_| value.as_immutable_string_ref().map(|text| Self::Text(text.clone())))
-            .ok()
+impl Remembered {
+    #[inline(always)]
+    fn get(&self, subject: &Dynamic) -> Option<Case> {
+        if let Some(text) = subject.read_lock::<ImmutableString>() {
+            self.texts.get(text.as_str()).copied()
+        } else if subject.is_int() {
+            self.ints.get(&subject.as_int().ok()?).copied()
+        } else {
+            self.characters.get(&subject.as_char().ok()?).copied()
+        }
+    }
+
+    fn add(&mut self, subject: &Dynamic, case: Case) {
+        if self.ints.len() + self.characters.len() + self.texts.len() < MAX_REMEMBERED {
+            self.ints.extend(subject.as_int().map(|it| (it, case)));
+            self.characters.extend(subject.as_char().map(|it| (it, case)));
+            self.texts.extend(subject.read_lock::<ImmutableString>().map(|it| (it.clone(), case)));
+        }
     }
 }
 
@@ -49,7 +64,7 @@ pub fn switch(
     });
     let results = results.collect();
     let numbering = Template::on_target(block_of([Stmt::Switch(parts, position)]), operands);
-    Switch { subject, results, numbering, numbers: RefCell::default() }.into()
+    Switch { subject, results, numbering, remembered: RefCell::default() }.into()
 }
 
 struct Switch {
@@ -57,23 +72,25 @@ struct Switch {
     results: Box<[Term]>,
     /// The same `switch`, whose cases give their numbers.
     numbering: Template,
-    numbers: RefCell<FxHashMap<CaseValue, Option<usize>>>,
+    remembered: RefCell<Remembered>,
 }
 
 impl Switch {
-    fn case(&self, machine: &mut Machine) -> Flow<Option<usize>> {
+    fn case(&self, machine: &mut Machine) -> Flow<Case> {
+        if let Term::Variable(variable) = &self.subject
+            && let Some(case) =
+                self.remembered.borrow().get(&machine.slots.get(variable.slot).value)
+        {
+            return Ok(case);
+        }
         let subject = self.subject.dynamic(machine)?;
-        let key = CaseValue::of(&subject);
-        if let Some(number) = key.as_ref().and_then(|key| self.numbers.borrow().get(key).copied()) {
-            return Ok(number);
+        if let Some(case) = self.remembered.borrow().get(&subject) {
+            return Ok(case);
         }
-        let number = self.numbering.fill([subject]).value(machine)?;
-        let number = number.as_int().map(|number| number as usize);
-        let mut numbers = self.numbers.borrow_mut();
-        if numbers.len() < MAX_REMEMBERED {
-            numbers.extend(key.map(|key| (key, number)));
-        }
-        Ok(number)
+        let number = self.numbering.fill([subject.clone()]).value(machine)?;
+        let case = number.as_int().map(|number| number as usize);
+        self.remembered.borrow_mut().add(&subject, case);
+        Ok(case)
     }
 }
 

@@ -9,7 +9,7 @@ use crate::script::fast_path::mentions::THIS;
 use crate::script::fast_path::slots::{Slot, State};
 use crate::script::fast_path::template::{Operands, Template};
 use crate::script::fast_path::term::{Flow, Node, Term};
-use crate::script::fast_path::value::{Value, is_scalar, plain_int};
+use crate::script::fast_path::value::{Value, is_scalar};
 
 /// Or `this`.
 #[derive(Clone)]
@@ -24,12 +24,9 @@ impl Variable {
         Self { slot, name, position }
     }
 
-    /// The value, if it is a small integer.
     #[inline(always)]
-    pub fn as_int(&self, machine: &Machine) -> Option<Value> {
-        let value = &machine.slots.get(self.slot).value;
-        let integer = plain_int(value)?;
-        (value.tag() == 0).then_some(Value::int(integer))
+    pub fn as_number(&self, machine: &Machine) -> Option<Value> {
+        Value::of_number(&machine.slots.get(self.slot).value)
     }
 
     pub fn value(&self, machine: &mut Machine) -> Flow<Value> {
@@ -45,8 +42,8 @@ impl Variable {
     #[inline(always)]
     pub fn pass(&self, machine: &mut Machine, place: usize) -> Flow<()> {
         let value = &machine.slots.get(self.slot).value;
-        let value = match self.as_int(machine) {
-            Some(integer) => integer,
+        let value = match self.as_number(machine) {
+            Some(number) => number,
             None if !is_scalar(value) && machine.slots.lend(self.slot, place) => return Ok(()),
             None => self.value(machine)?,
         };
@@ -80,7 +77,7 @@ struct LastUse(Variable);
 
 impl Node for LastUse {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
-        self.0.as_int(machine).map_or_else(|| self.take(machine), Ok)
+        self.0.as_number(machine).map_or_else(|| self.take(machine), Ok)
     }
 }
 

@@ -115,7 +115,7 @@ pub mod hashes {
 
     #[rhai_fn(pure, return_raw)]
     pub fn contains(context: NativeCallContext, hash: &mut Hash, key: Dynamic) -> Native<bool> {
-        Ok(hash.get(&Key::of(context.engine(), &key)?).is_some())
+        Ok(hash.contains(&Key::of(context.engine(), &key)?))
     }
 
     #[rhai_fn(name = "len", name = "length", get = "length")]

@@ -108,7 +108,7 @@ pub fn write_entry(
 ) -> Native<()> {
     // Only a value that comes back from `read` is shared, and a stored one was changed in place.
     let is_written_back = value.is_shared();
-    if is_written_back && hash.get(&Key::of(context.engine(), &key)?).is_some() {
+    if is_written_back && hash.contains(&Key::of(context.engine(), &key)?) {
         return Ok(());
     }
     let mut value = value.flatten();

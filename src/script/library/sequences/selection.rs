@@ -13,7 +13,7 @@ use crate::script::host::thrown;
 use crate::script::integers::{expect_integer, mismatch};
 use crate::script::library::callback::{Callback, verdict};
 use crate::script::library::collections::{Key, KeySet};
-use crate::script::library::growth::check_length;
+use crate::script::library::growth::{check_length, push_copies};
 use crate::script::library::iteration::{self, Cursor, Sequence, collect, cursor};
 use crate::script::library::lazy::{Derived, Laziness, Lazy, derive};
 use crate::script::library::ranges::BigRange;
@@ -126,6 +126,9 @@ pub mod selection {
     /// ```
     #[rhai_fn(pure, return_raw)]
     pub fn take(context: NativeCallContext, items: &mut Sequence, count: AnyInt) -> Native<Array> {
+        if let Some(array) = items.read_lock::<Array>() {
+            return copy_of(&array[..expect_count(context.engine(), &count)?.min(array.len())]);
+        }
         collect(iteration::items(&context, items)?.take(expect_count(context.engine(), &count)?))
     }
 
@@ -161,6 +164,9 @@ pub mod selection {
         count: AnyInt,
     ) -> Native<Sequence> {
         let count = expect_count(context.engine(), &count)?;
+        if let Some(array) = items.read_lock::<Array>() {
+            return copy_of(&array[count.min(array.len())..]).map(Into::into);
+        }
         derive(&context, items, Derived::Selection, move |source| {
             filter_map(source, move |_, item, index| Ok((index >= count).then_some(item)))
         })
@@ -350,6 +356,11 @@ pub fn filter_map(
         }
         Ok(None)
     })
+}
+
+fn copy_of(items: &[Dynamic]) -> Native<Array> {
+    let mut copy = Array::new();
+    push_copies(&mut copy, items.iter()).map(|()| copy)
 }
 
 fn keep(

@@ -1,17 +1,23 @@
-//! `a[i]`, `a[i][j]` and assignments to them, whose indices need not wait on the stack.
+//! `a.len`, `a[i]`, `a[i][j]` and assignments to the items, whose indices need not wait on the stack.
 
-use rhai::{Array, Dynamic, DynamicReadLock, DynamicWriteLock};
+use rhai::{Array, Dynamic, DynamicReadLock, DynamicWriteLock, ImmutableString};
 
-use super::peek::index_in;
+use super::peek::{character_at, index_in, length};
 use super::{Chain, LinkKind, Root};
 use crate::script::fast_path::machine::Machine;
 use crate::script::fast_path::nodes::assignments::Change;
 use crate::script::fast_path::slots::State;
 use crate::script::fast_path::term::{Flow, Node, Term};
 use crate::script::fast_path::value::{Held, Value};
+use crate::script::library::collections::{Hash, Key};
 
 /// Gives the chain back if it has another form.
 pub fn on_items(chain: Chain) -> Result<Term, Box<Chain>> {
+    if let (Root::Variable(slot), [link], None) = (&chain.root, &chain.links[..], &chain.assignment)
+        && matches!(&link.kind, LinkKind::Property(name, _) if name == "len")
+    {
+        return Ok(Length { slot: *slot, chain }.into());
+    }
     let has_only_indices = chain.links.iter().all(|link| matches!(link.kind, LinkKind::Index(_)));
     let (Root::Variable(slot), true) = (&chain.root, has_only_indices) else {
         return Err(chain.into());
@@ -54,6 +60,17 @@ impl Chain {
     }
 }
 
+struct Length {
+    slot: usize,
+    chain: Chain,
+}
+
+impl Node for Length {
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
+        length(&machine.slots.get(self.slot).value).map_or_else(|| self.chain.value(machine), Ok)
+    }
+}
+
 struct ReadItem<const OPERANDS: usize> {
     slot: usize,
     chain: Chain,
@@ -73,11 +90,24 @@ impl<const OPERANDS: usize> Node for ReadItem<OPERANDS> {
 
 #[inline(always)]
 fn read(held: &Held, root: &Dynamic, indices: &[Value]) -> Option<Value> {
-    let array = plain_array(root)?;
+    let Some(array) = plain_array(root) else { return read_other(held, root, indices) };
     let item = &array[index_in(&array, indices[0].as_int()?)?];
     let Some(second) = indices.get(1) else { return held.copy(item) };
     let row = plain_array(item)?;
     held.copy(&row[index_in(&row, second.as_int()?)?])
+}
+
+/// A character of a string, or an entry that a `Hash` has.
+#[inline(always)]
+fn read_other(held: &Held, root: &Dynamic, indices: &[Value]) -> Option<Value> {
+    #[inline(never)]
+    fn at(held: &Held, root: &Dynamic, index: i64) -> Option<Value> {
+        match root.read_lock::<ImmutableString>() {
+            Some(text) => character_at(&text, index).map(Value::character),
+            None => held.copy(&root.read_lock::<Hash>()?.get(&Key::Int(index))?),
+        }
+    }
+    if let [index] = indices { at(held, root, index.as_int()?) } else { None }
 }
 
 #[inline(always)]
@@ -122,7 +152,7 @@ fn changeable_array(value: &mut Dynamic) -> Option<DynamicWriteLock<'_, Array>> 
 
 #[inline(always)]
 fn change_item(held: &Held, change: &Change, item: &mut Dynamic, value: Value) -> Option<Value> {
-    let is_done = change.on_int(item, value)
+    let is_done = change.on_number(item, value)
         || (!item.is_shared() && !item.is_read_only() && change.without_call(held, item, value));
     is_done.then_some(Value::NIL)
 }

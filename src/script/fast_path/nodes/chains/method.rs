@@ -6,7 +6,7 @@ use rhai::{
     ASTFlags, Array, BinaryExpr, Dynamic, Expr, FnCallExpr, FnPtr, ImmutableString, Map, Position,
 };
 
-use super::items::plain_array;
+use super::peek::length;
 use crate::script::fast_path::builder::Builder;
 use crate::script::fast_path::callee::{KnownClosures, compiled, push_captured};
 use crate::script::fast_path::entry::Function;
@@ -14,7 +14,7 @@ use crate::script::fast_path::machine::{CalledBy, Machine};
 use crate::script::fast_path::native::{Access, Arguments, Miss, NativeSite, Outcome, Purpose};
 use crate::script::fast_path::nodes::calls::{ScriptName, has_race};
 use crate::script::fast_path::runtime::Definition;
-use crate::script::fast_path::slots::Slot;
+use crate::script::fast_path::slots::{Slot, State};
 use crate::script::fast_path::template::{Operands, Template};
 use crate::script::fast_path::term::{Flow, Term};
 use crate::script::fast_path::value::{Value, is_scalar, transfer};
@@ -99,20 +99,32 @@ impl Method {
         }
         let variable = machine.slots.get(slot);
         match self.definition(machine) {
-            Definition::None if self.kind == Kind::Len => {
-                let length = match plain_array(&variable.value) {
-                    Some(array) => array.len(),
-                    None => variable.value.read_lock::<Array>()?.len(),
-                };
-                Some(Ok(Value::int(length as i64)))
+            Definition::None
+                if self.kind == Kind::Len
+                    && let Some(length) = length(&variable.value) =>
+            {
+                Some(Ok(length))
             }
-            Definition::None if self.kind == Kind::Push && variable.is_private() => {
-                let is_done = machine.with_value(slot, |machine, it| push(machine, it, place))?;
-                is_done.then(|| machine.check(self.position).map(|()| Value::NIL))
-            }
+            Definition::None => self.natively(machine, slot, place),
             Definition::Compiled(function) => self.on_this(machine, &function, slot, place),
-            _ => None,
+            Definition::LeftToRhai => None,
         }
+    }
+
+    #[inline(never)]
+    fn natively(&self, machine: &mut Machine, slot: usize, place: usize) -> Option<Flow<Value>> {
+        let variable = machine.slots.get(slot);
+        let access = match variable.state {
+            _ if variable.value.is_map() => return None,
+            State::Own if variable.is_private() => Access::Place,
+            State::Lender | State::Borrower => Access::Lent,
+            _ => return None,
+        };
+        let arguments = place..machine.slots.height();
+        machine.with_value(slot, |machine, target| {
+            let outcome = self.call_native(machine, target, access, arguments).ok()?;
+            Some(outcome.map(|outcome| outcome.value))
+        })?
     }
 
     #[inline(never)]

@@ -2,6 +2,7 @@
 
 use rhai::{Array, Dynamic, ImmutableString, Map};
 
+use super::items::plain_array;
 use super::{Chain, LinkKind};
 use crate::script::fast_path::machine::Machine;
 use crate::script::fast_path::value::{Value, plain_int};
@@ -29,7 +30,7 @@ impl Chain {
             Some(item) => go_on(item),
             None => is_last.then_some(Value::NIL),
         };
-        let length = || Some(Value::int(target.read_lock::<Array>()?.len() as i64));
+        let length = || length(target);
         match &self.links[at].kind {
             LinkKind::Index(operand) => {
                 let key = &machine.slots.from(place)[*operand].value;
@@ -37,7 +38,7 @@ impl Chain {
                     return go_on(&array[index_in(&array, plain_int(key)?)?]);
                 }
                 if let Some(text) = target.read_lock::<ImmutableString>() {
-                    return go_on(&text.chars().nth(plain_int(key)?.try_into().ok()?)?.into());
+                    return go_on(&character_at(&text, plain_int(key)?)?.into());
                 }
                 if let Some(map) = target.read_lock::<Map>() {
                     return entry(&map, &key.read_lock::<ImmutableString>()?);
@@ -64,4 +65,27 @@ impl Chain {
 pub fn index_in(array: &[Dynamic], index: i64) -> Option<usize> {
     let from_start = if index < 0 { index + array.len() as i64 } else { index };
     usize::try_from(from_start).ok().filter(|&index| index < array.len())
+}
+
+/// Of an array or a string.
+#[inline(always)]
+pub fn length(value: &Dynamic) -> Option<Value> {
+    #[inline(never)]
+    fn of_other(value: &Dynamic) -> Option<usize> {
+        match value.read_lock::<Array>() {
+            Some(array) => Some(array.len()),
+            None => Some(value.read_lock::<ImmutableString>()?.chars().count()),
+        }
+    }
+    let length = plain_array(value).map(|array| array.len()).or_else(|| of_other(value))?;
+    Some(Value::int(length as i64))
+}
+
+/// `None` for a negative index too.
+pub fn character_at(text: &str, index: i64) -> Option<char> {
+    let index = usize::try_from(index).ok()?;
+    match text.as_bytes().get(..=index)? {
+        start if start.is_ascii() => Some(start[index].into()),
+        _ => text.chars().nth(index),
+    }
 }
