@@ -11,7 +11,7 @@ use super::{ProofExtent, SolveOptions};
 use crate::rules::{BadGameFile, Game, GameFile};
 
 /// Raise it when the keys of sets, the order of codes or the meaning of a verdict changes.
-const FORMAT: u64 = 1;
+const FORMAT: u64 = 2;
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 #[derive(Debug, thiserror::Error)]

@@ -12,6 +12,8 @@ pub enum Stage {
     Within(u32),
     /// Trying this many guesses in each position.
     Widening(usize),
+    /// Showing that no strategy is much better than the best so far.
+    Bounding,
     Proving,
 }
 

@@ -22,6 +22,12 @@ const STACK_BYTES: usize = 256 << 20;
 /// with so many guesses in each later position.
 const WORDLE_OPENINGS: usize = 12;
 const WORDLE_WIDTH: usize = 4;
+/// A game with this many secrets is not proven in seconds.
+const LONG_PROOF_SECRETS: usize = 6000;
+/// Beyond this many, a proof is so far off that narrow searches are the better use of the time.
+const PROVABLE_SECRETS: usize = 10_000;
+/// For raising the lower bound of such a game, where there is no time limit to take a share of.
+const BOUNDING_TIME: Duration = Duration::from_secs(1);
 
 /// What a search makes as small as it can.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize)]
@@ -183,16 +189,18 @@ fn solve_for(
         .build()?;
     let board = Board::new(game, game.guesses().collect());
     let set = board.members(secrets);
-    let solving = Solving {
-        board: &board,
-        root: board.root(&set, &symmetry, Cap::NONE),
-        first: request.first.map(|guess| board.id(guess)),
-        effort: Effort::until(deadline, interrupt),
-        estimates: Rule::LeastEstimate.weights(set.len()),
-        request,
-        progress,
+    let run = |root: Node| {
+        let first = request.first.map(|guess| board.id(guess));
+        let (effort, estimates) =
+            (Effort::until(deadline, interrupt), Rule::LeastEstimate.weights(set.len()));
+        Solving { board: &board, root, first, effort, estimates, request, progress }.run()
     };
-    pool.install(|| solving.run())
+    let root = board.root(&set, &symmetry, Cap::NONE);
+    // Every stage of a search reads the same table. A one-step rule would use each clue only once.
+    pool.install(|| match request.method {
+        Method::Exact => board.with_root_table(root, run),
+        _ => run(root),
+    })
 }
 
 struct Solving<'a> {
@@ -302,6 +310,7 @@ impl Solving<'_> {
         lower_bound: &mut Cost,
     ) -> Result<(), Stopped> {
         let opening = if self.first.is_some() { Opening::Fixed } else { Opening::Free };
+        self.raise_bound(root, plan, lower_bound);
         self.improve_narrowly(root, plan, opening)?;
         self.begin(Stage::Proving, plan);
         let search = self.search();
@@ -314,6 +323,29 @@ impl Solving<'_> {
             Err(Stopped) => search.floor_from_memo(root, self.first).max(*lower_bound),
         };
         proof
+    }
+
+    /// A proof says nothing of the lower bound until it ends, so a long one starts with searches at low
+    /// budgets, which are quick. They have a memo of their own, so that their timing changes no strategy.
+    fn raise_bound(&self, root: Node, plan: &Plan, lower_bound: &mut Cost) {
+        if root.set.len() < LONG_PROOF_SECRETS || self.request.extent != ProofExtent::Whole {
+            return;
+        }
+        self.begin(Stage::Bounding, plan);
+        let time = self.request.time_limit.map_or(BOUNDING_TIME, |limit| limit / 20);
+        let (effort, gauge) = (self.effort.for_at_most(time), &self.progress.gauge);
+        let search = Search::new(self.board, &effort, gauge, &self.estimates).in_parallel();
+        let (floor, gap) = (*lower_bound, plan.total - *lower_bound);
+        // Each step takes several times as long as the one before, and the last quarter is the proof's.
+        for step in 1..=12 {
+            let Ok(bound) = search.floor_by_search(root, self.first, floor + gap * step / 16)
+            else {
+                return;
+            };
+            *lower_bound = bound.max(*lower_bound);
+            self.progress.set_lower_bound(*lower_bound);
+            gauge.finish(Span::ALL.part(0..step as usize, 12));
+        }
     }
 
     /// Narrow searches soon give a good strategy, and so tight budgets for the proof. Where that is far
@@ -334,11 +366,11 @@ impl Solving<'_> {
         };
         // A narrow search may also give up for want of a guess that meets the cap.
         let unless_stopped = |ended: Result<(), Stopped>| ended.or_else(|_| self.effort.spend(0));
+        let is_wordle = *self.board.game.clue_rule() == ClueRule::Tiles;
         let widest = match root.set.len() {
             ..1000 => 0,
-            1000..6000
-                if opening == Opening::Free && *self.board.game.clue_rule() == ClueRule::Tiles =>
-            {
+            1000..LONG_PROOF_SECRETS if is_wordle && opening == Opening::Fixed => 0,
+            1000..LONG_PROOF_SECRETS if is_wordle => {
                 self.begin(Stage::Widening(WORDLE_WIDTH), plan);
                 return unless_stopped(search().try_openings(
                     root,
@@ -347,7 +379,8 @@ impl Solving<'_> {
                     WORDLE_WIDTH,
                 ));
             }
-            1000..6000 => 4,
+            1000..LONG_PROOF_SECRETS => 2,
+            LONG_PROOF_SECRETS..=PROVABLE_SECRETS => 8,
             _ => usize::MAX,
         };
         let mut width = 2;

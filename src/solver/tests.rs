@@ -8,6 +8,7 @@ use proptest::sample::Index;
 
 use super::oracle::Oracle;
 use super::samples::{small_game, solved};
+use super::search::{Board, Cap, Effort, Gauge, IMPOSSIBLE, Rule, Search, Span, Symmetry};
 use super::*;
 use crate::interrupt::Interrupt;
 use crate::rules::{Code, Dictionary, Game, GuessRule, Preset};
@@ -114,6 +115,39 @@ proptest! {
     }
 
     #[test]
+    fn a_search_at_any_budget_gives_a_true_bound(game in small_game(), cap in prop::option::of(2..6_u32)) {
+        let least = Oracle::new(&game).total(&Vec::from_iter(game.secrets()), cap);
+        let (board, symmetry) = (Board::new(&game, game.guesses().collect()), Symmetry::of(&game));
+        let (set, effort, gauge) = (board.members(game.secrets()), Effort::default(), Gauge::default());
+        let estimates = Rule::LeastEstimate.weights(set.len());
+        let (search, root) = (Search::new(&board, &effort, &gauge, &estimates), board.root(&set, &symmetry, Cap(cap)));
+        for budget in (1..least.unwrap_or(30) + 4).step_by(3) {
+            let bound = search.floor_by_search(root, None, budget).unwrap();
+            prop_assert!(least.map_or(bound >= budget, |least| (least.min(budget)..=least).contains(&bound)));
+        }
+    }
+
+    /// Parts of a game have many sets that are images of each other, and no symmetry to skip them.
+    #[test]
+    fn some_of_a_digit_game_s_secrets_agree_with_the_oracle(
+        (preset, length, symbols) in prop::sample::select(&[(Preset::Numbers, 3, 5), (Preset::Bulls, 3, 5), (Preset::Mastermind, 3, 4), (Preset::Mastermind, 2, 8)]),
+        bits: u64,
+        cap in prop::option::of(3..6_u32),
+    ) {
+        let game = Game::of_digits(preset, length, symbols).unwrap();
+        let (board, symmetry) = (Board::new(&game, game.guesses().collect()), Symmetry::default());
+        let kept = game.secrets().enumerate().filter(|(at, _)| (bits | 1) >> at & 1 == 1);
+        let secrets = Vec::from_iter(kept.map(|(_, secret)| secret));
+        let (set, effort, gauge) = (board.members(secrets.iter().copied()), Effort::default(), Gauge::default());
+        let estimates = Rule::LeastEstimate.weights(set.len());
+        let (search, root) = (Search::new(&board, &effort, &gauge, &estimates), board.root(&set, &symmetry, Cap(cap)));
+        let verdict = search.least_total(root, IMPOSSIBLE, Span::NONE).unwrap();
+        let plan = verdict.guess().map(|guess| search.cheapest_plan(root, guess).unwrap());
+        let least = Oracle::new(&game).total(&secrets, cap);
+        prop_assert_eq!(plan.map(|it| (it.total, verdict.cost())), least.map(|it| (it, it)));
+    }
+
+    #[test]
     fn a_fixed_opening_agrees_with_the_oracle(
         game in small_game(),
         pick: Index,
@@ -208,4 +242,23 @@ fn a_stop_at_any_time_leaves_a_whole_strategy_and_a_true_bound() {
         assert!((found.lower_bound..=found.histogram.total()).contains(&11_228), "{found:?}");
         assert_eq!(found.was_stopped, !found.is_optimal());
     }
+}
+
+#[test]
+fn a_long_proof_starts_by_raising_its_bound() {
+    let game = Game::of_digits(Preset::Mastermind, 4, 9).unwrap();
+    let (interrupt, progress) = (Interrupt::default(), Progress::default());
+    let request =
+        SolveOptions { time_limit: Some(Duration::from_secs(3600)), ..SolveOptions::default() };
+    let by_sizes =
+        run(&game, SolveOptions { method: Method::Parts, ..request }).unwrap().lower_bound;
+    let found = std::thread::scope(|scope| {
+        let solving = scope.spawn(|| solve(&game, &request, &interrupt, &progress));
+        while progress.status().lower_bound <= by_sizes && !solving.is_finished() {
+            std::thread::sleep(Duration::from_millis(5));
+        }
+        interrupt.raise();
+        solving.join().unwrap().unwrap()
+    });
+    assert!((by_sizes + 1..34_666).contains(&found.lower_bound), "{}", found.lower_bound);
 }

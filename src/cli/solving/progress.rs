@@ -48,6 +48,7 @@ fn message(status: SearchStatus, left: Option<Duration>) -> String {
         Stage::FirstStrategy => "building a strategy".to_owned(),
         Stage::Within(guesses) => format!("trying for {guesses} guesses"),
         Stage::Widening(width) => format!("trying the best {width} guesses"),
+        Stage::Bounding => "raising the bound".to_owned(),
         Stage::Proving => "proving".to_owned(),
     };
     let SearchStatus { total, worst, lower_bound, .. } = status;

@@ -59,8 +59,7 @@ impl FabulousKeeper {
             let symmetry = &root.symmetry.after(guess);
             let sets: Vec<_> =
                 replies.iter().map(|reply| position.subset(root, &reply.left)).collect();
-            let after =
-                |reply: &Reply| Legal::after(&position.board, Move { guess, clue: reply.clue });
+            let after = |reply: &Reply| Legal::after(&position.board, guess, reply.left.get(0));
             let legal: Vec<Option<Legal>> = replies.iter().map(after).collect();
             let nodes: Vec<Node> = (sets.iter().zip(&legal))
                 .map(|(set, legal)| Node { legal: legal.as_ref(), ..root.child(set, symmetry) })

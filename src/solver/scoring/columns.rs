@@ -28,6 +28,20 @@ impl Columns {
         columns
     }
 
+    /// The codes at these indexes.
+    pub fn picked(&self, indexes: &[u32]) -> Self {
+        let mut places = vec![[0; LANES]; indexes.len().div_ceil(LANES) * self.length];
+        for (block, indexes) in places.chunks_mut(self.length).zip(indexes.chunks(LANES)) {
+            for (lane, &index) in indexes.iter().enumerate() {
+                let own = &self.places[index as usize / LANES * self.length..][..self.length];
+                for (to, from) in block.iter_mut().zip(own) {
+                    to[lane] = from[index as usize % LANES];
+                }
+            }
+        }
+        Self { length: self.length, count: indexes.len(), places }
+    }
+
     fn push_endings(&mut self, pattern: Pattern, code: &mut [u8], place: usize, allowed: u64) {
         let mut untried = allowed & !u64::from(pattern.bars_leading_zero() && place == 0);
         while untried != 0 {

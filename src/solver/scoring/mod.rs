@@ -1,10 +1,14 @@
 //! Scoring one code against many at once. Tests hold every path here equal to [`Game::score`].
 
+mod blocks;
 mod columns;
+mod sorting;
 mod tally;
 pub mod vector;
 
+pub use blocks::Blocks;
 pub use columns::Columns;
+pub use sorting::LaneSorter;
 pub use tally::{COUNTABLE_CLUES, count_in_each_lane};
 use vector::{Bytes, Kernel, LANES, Vector};
 

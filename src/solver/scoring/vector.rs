@@ -29,6 +29,10 @@ pub trait Vector: Copy {
     fn top_bits(self) -> u32;
     fn sum(self) -> u32;
 
+    /// A hint that `block` will soon be read. It may point anywhere.
+    #[inline(always)]
+    fn prefetch(_block: *const Bytes) {}
+
     /// 255 where a lane is no more than `limit`'s, and 0 elsewhere.
     #[inline(always)]
     fn at_most(self, limit: Self) -> Self {
@@ -157,7 +161,8 @@ mod avx2 {
             #[inline(always)]
             fn $name($($parameter)*) -> $result {
                 // SAFETY: only `run` names this type, and it is called only where AVX2 is present.
-                // The transmutes are between vectors and arrays of integers of one size.
+                // The transmutes are between vectors and arrays of integers of one size, and a prefetch
+                // never faults.
                 unsafe { $body }
             }
         )*};
@@ -184,6 +189,7 @@ mod avx2 {
             };
             high_nibbles(self) -> Self = Self(_mm256_srli_epi16::<4>(self.0)).and(Self::splat(15));
             top_bits(self) -> u32 = _mm256_movemask_epi8(self.0) as u32;
+            prefetch(block: *const Bytes) -> () = _mm_prefetch::<_MM_HINT_T1>(block.cast());
             sum(self) -> u32 = {
                 let quarters = _mm256_sad_epu8(self.0, _mm256_setzero_si256());
                 let [a, b, c, d] = transmute::<__m256i, [u64; 4]>(quarters);

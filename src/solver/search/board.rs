@@ -1,10 +1,14 @@
 //! The codes of one search.
 
+use rayon::prelude::*;
+
+use super::hints::HintTable;
 use super::set_key::SetKey;
+use super::shape::Shapes;
 use crate::chance::Chance;
-use crate::rules::{Code, Demand, Game};
+use crate::rules::{Code, Game, GuessRule};
 use crate::solver::scoring::vector::{Bytes, LANES};
-use crate::solver::scoring::{Columns, Scorer};
+use crate::solver::scoring::{Blocks, Columns, Scorer};
 
 /// Blocks read at a time. Every row of a table has a whole number of strips.
 pub const STRIP: usize = 4;
@@ -18,8 +22,18 @@ pub struct Board {
     /// What may be guessed, ascending.
     pub codes: Vec<Code>,
     pub(super) columns: Columns,
-    /// For each code as a candidate, and then under a guess rule for each as a legal guess.
+    pub(super) shapes: Option<Shapes>,
+    pub(super) guess_index: GuessIndex,
+    /// For each code as a candidate.
     keys: Vec<SetKey>,
+}
+
+/// What it takes to list and name the legal guesses under each guess rule.
+pub enum GuessIndex {
+    Any,
+    Hard(HintTable),
+    /// A key for each code as a guess.
+    Consistent(Vec<SetKey>),
 }
 
 /// A candidate.
@@ -32,7 +46,7 @@ pub struct Member {
 
 /// For each candidate, a row of its clues to every guess.
 pub struct ClueRows {
-    pub blocks: Vec<Bytes>,
+    pub blocks: Blocks,
     pub guess_count: usize,
 }
 
@@ -52,12 +66,20 @@ impl Board {
     /// `codes` must be ascending, and include every candidate.
     pub fn new(game: &Game, codes: Vec<Code>) -> Self {
         let mut chance = Chance::from_seed(0);
-        let key_count = codes.len() * if game.guess_rule().is_any() { 1 } else { 2 };
+        let mut draw_keys = || codes.iter().map(|_| SetKey::draw(&mut chance)).collect();
+        let keys = draw_keys();
+        let guess_index = match game.guess_rule() {
+            GuessRule::Any => GuessIndex::Any,
+            GuessRule::Hard => GuessIndex::Hard(HintTable::new(game, &codes, &mut chance)),
+            GuessRule::Consistent => GuessIndex::Consistent(draw_keys()),
+        };
         Self {
             game: game.clone(),
             scorer: Scorer::new(game),
             columns: Columns::new(game, codes.iter().copied()),
-            keys: (0..key_count).map(|_| SetKey::draw(&mut chance)).collect(),
+            shapes: Shapes::of(game, codes.len()),
+            guess_index,
+            keys,
             codes,
         }
     }
@@ -77,15 +99,6 @@ impl Board {
         candidates.map(|code| Member { code: next_id(code), row: 0 }).collect()
     }
 
-    pub(super) fn guess_key(&self, id: CodeId) -> SetKey {
-        self.keys[self.codes.len() + id as usize]
-    }
-
-    /// What the guess rule asks after `guess` has got the clue that `secret` gives.
-    pub(super) fn demand(&self, guess: Code, secret: CodeId) -> Demand {
-        self.game.guess_rule().demand(guess, self.game.score(guess, self.code(secret)))
-    }
-
     pub(super) fn key(&self, set: &[Member]) -> SetKey {
         set.iter().fold(SetKey::default(), |key, member| key.with(self.keys[member.code as usize]))
     }
@@ -94,24 +107,34 @@ impl Board {
         Columns::new(&self.game, set.iter().map(|member| self.code(member.code)))
     }
 
-    pub fn row_blocks(&self) -> usize {
-        row_blocks(self.codes.len())
-    }
-
     /// A table for `guesses`, and `set` with its rows in it. Clues must fit a byte.
     pub(super) fn clue_rows(&self, set: &[Member], guesses: &Columns) -> (Vec<Member>, ClueRows) {
-        let (guess_count, width) = (guesses.len(), row_blocks(guesses.len()));
-        let mut blocks = vec![[0; LANES]; set.len() * width];
-        let mut set = set.to_vec();
-        for (index, (member, row)) in set.iter_mut().zip(blocks.chunks_mut(width)).enumerate() {
-            member.row = (index * width) as u32;
-            self.scorer.score_guesses(self.code(member.code), guesses, row);
-            // The padding repeats the last guess, so that no lane splits a set as no guess does.
-            let (real, padding) = row.as_flattened_mut().split_at_mut(guess_count);
-            padding.fill(real[guess_count - 1]);
-        }
-        (set, ClueRows { blocks, guess_count })
+        let (set, mut table) = blank_rows(set, guesses.len());
+        let rows = table.blocks.chunks_mut(row_blocks(guesses.len()));
+        rows.zip(&set).for_each(|(row, &member)| self.fill_row(member, guesses, row));
+        (set, table)
     }
+
+    /// [`Self::clue_rows`] for the whole board, on the threads of the pool that it is called in.
+    pub(super) fn clue_rows_in_parallel(&self, set: &[Member]) -> (Vec<Member>, ClueRows) {
+        let (set, mut table) = blank_rows(set, self.codes.len());
+        let rows = table.blocks.par_chunks_mut(row_blocks(self.codes.len()));
+        rows.zip(&set).for_each(|(row, &member)| self.fill_row(member, &self.columns, row));
+        (set, table)
+    }
+
+    fn fill_row(&self, secret: Member, guesses: &Columns, row: &mut [Bytes]) {
+        self.scorer.score_guesses(self.code(secret.code), guesses, row);
+        // The padding repeats the last guess, so that no lane splits a set as no guess does.
+        let (real, padding) = row.as_flattened_mut().split_at_mut(guesses.len());
+        padding.fill(real[guesses.len() - 1]);
+    }
+}
+
+fn blank_rows(set: &[Member], guess_count: usize) -> (Vec<Member>, ClueRows) {
+    let width = row_blocks(guess_count);
+    let placed = set.iter().enumerate().map(|(at, &it)| Member { row: (at * width) as u32, ..it });
+    (placed.collect(), ClueRows { blocks: Blocks::zeroed(set.len() * width), guess_count })
 }
 
 pub fn row_blocks(guess_count: usize) -> usize {

@@ -1,6 +1,6 @@
 //! The quickest rating of every guess: its number of cells, in games of few clues.
 
-use super::board::{Board, ClueRows, Member, STRIP};
+use super::board::{Board, ClueRows, Member, STRIP, row_blocks};
 use super::bounds::Branching;
 use crate::solver::scoring::vector::{Bytes, Kernel, Vector};
 
@@ -32,8 +32,9 @@ impl Kernel for CountCells<'_> {
     fn run<V: Vector>(self) -> CellCounts {
         let (zero, win) = (V::splat(0), usize::from(self.board.scorer.win()));
         let (mut most_cells, mut most_misses, mut least_slack) = (zero, zero, V::splat(u8::MAX));
-        let mut slacks = Vec::with_capacity(self.board.row_blocks() / STRIP);
-        for strip in 0..self.board.row_blocks() / STRIP {
+        let strip_count = row_blocks(self.table.guess_count) / STRIP;
+        let mut slacks = Vec::with_capacity(strip_count);
+        for strip in 0..strip_count {
             let (mut cells, mut wins) = ([zero; STRIP], [zero; STRIP]);
             for first in (0..=win).step_by(16) {
                 let (low, high) = match win {

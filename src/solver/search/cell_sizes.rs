@@ -1,6 +1,6 @@
-//! A rating with one guess in each lane of a vector, read from a table.
+//! A rating with one guess in each lane of a vector, which counts each clue of a game that has few.
 
-use super::board::{Board, ClueRows, CodeId, row_blocks};
+use super::board::{Board, ClueRows, CodeId};
 use super::bounds::{Branching, Cost, IMPOSSIBLE};
 use super::cell_counts::CellCounts;
 use super::node::Node;
@@ -9,19 +9,11 @@ use crate::solver::scoring::vector::{Bytes, Kernel, LANES, Vector};
 use crate::solver::scoring::{COUNTABLE_CLUES, count_in_each_lane};
 
 /// Every count must fit in a lane.
-const MAX_SIZE: usize = 254;
-
-pub fn suits(board: &Board, size: usize) -> bool {
-    size <= if board.scorer.clue_count() <= COUNTABLE_CLUES { MAX_SIZE } else { 160 }
-}
+pub const MAX_SIZE: usize = 254;
 
 /// Whether few guesses are likely to keep every cell of a set this large within `most`.
 pub fn is_crowded(size: usize, most: usize) -> bool {
     size / 4 > most
-}
-
-pub fn steps(board: &Board, size: usize, guess_count: usize) -> usize {
-    row_blocks(guess_count) * (20 + size * size.min(board.scorer.clue_count()) / 3)
 }
 
 pub struct CountCellSizes<'a, Listener> {
@@ -64,8 +56,9 @@ impl<Listener: FnMut(RatedGuess, &mut Wanted)> Kernel for CountCellSizes<'_, Lis
         let mut capacities = branching.capacities().skip(1).map(lane);
         let (two, three) = (capacities.next().unwrap_or(0), capacities.next().unwrap_or(0));
         let capacities = [V::splat(two), V::splat(three)];
-        let is_counted = clue_count <= COUNTABLE_CLUES && size > clue_count;
-        let (mut rows, mut tallies) = ([[0; LANES]; MAX_SIZE], [[0; LANES]; MAX_SIZE]);
+        let (mut rows, mut sizes) = ([[0; LANES]; MAX_SIZE], [[0; LANES]; COUNTABLE_CLUES]);
+        let (rows, sizes, blocks) =
+            (&mut rows[..size], &mut sizes[..clue_count], &*self.table.blocks);
         let (mut most_cells, mut most_misses) = (zero, zero);
         let mut least_slack = u8::MAX;
         for block in 0..self.table.used_blocks() {
@@ -81,41 +74,31 @@ impl<Listener: FnMut(RatedGuess, &mut Wanted)> Kernel for CountCellSizes<'_, Lis
                 }
             }
             for (row, member) in rows.iter_mut().zip(self.node.set) {
-                *row = self.table.blocks[member.row as usize + block];
+                *row = blocks[member.row as usize + block];
             }
             let most = capacity.min(self.wanted.largest_up_to);
-            if is_counted
-                && is_crowded(size, most)
-                && all_exceed(&rows[..size], V::splat(lane(most)))
+            if size > clue_count && is_crowded(size, most) && all_exceed(rows, V::splat(lane(most)))
             {
                 // These guesses go unmeasured, so they may split the set as well as any.
                 most_cells = V::splat(lane(branching.cells));
                 most_misses = V::splat(lane(branching.misses));
                 continue;
             }
-            let shape: BlockSplit<V> = if is_counted {
-                count_clues(&rows[..size], capacities, &mut tallies[..clue_count])
-            } else {
-                rank_members(&rows[..size], lane(clue_count - 1), capacities, &mut tallies[..size])
-            };
-            most_cells = most_cells.max(shape.cells);
-            most_misses = most_misses.max(shape.cells.add(shape.wins));
+            let split = count_clues(rows, capacities, sizes);
+            most_cells = most_cells.max(split.cells);
+            most_misses = most_misses.max(split.cells.add(split.wins));
             let usable =
-                shape.largest.at_most(V::splat(lane(capacity))).without(shape.cells.equals(one));
-            let rough = V::splat(size as u8 + 1).sub(shape.cells).add(shape.wins);
-            let slack = rough.saturating_add(shape.overflow);
+                split.largest.at_most(V::splat(lane(capacity))).without(split.cells.equals(one));
+            let rough = V::splat(size as u8 + 1).sub(split.cells).add(split.wins);
+            let slack = rough.saturating_add(split.overflow);
             let usable_slack = slack.or(usable.equals(zero));
             if V::splat(least_slack).at_most(usable_slack).top_bits() != u32::MAX {
                 least_slack = usable_slack.lowest();
             }
             if room > 0 {
-                let small = shape.largest.at_most(V::splat(lane(self.wanted.largest_up_to)));
+                let small = split.largest.at_most(V::splat(lane(self.wanted.largest_up_to)));
                 let taken = slack.at_most(V::splat(lane(room - 1))).and(small).and(usable);
-                let tallies = match is_counted {
-                    true => Tallies::Sizes(&tallies[..clue_count - 1]),
-                    false => Tallies::Ranks(&tallies[..size]),
-                };
-                self.report(block, taken.top_bits(), shape, slack, tallies);
+                self.report(block, taken.top_bits(), split, slack, &sizes[..clue_count - 1]);
             }
         }
         let (cells, misses) = (most_cells.highest().into(), most_misses.highest().into());
@@ -127,41 +110,25 @@ impl<Listener: FnMut(RatedGuess, &mut Wanted)> Kernel for CountCellSizes<'_, Lis
     }
 }
 
-#[derive(Clone, Copy)]
-enum Tallies<'a> {
-    /// For each clue but the win, the size of its cell.
-    Sizes(&'a [Bytes]),
-    /// For each member, how many before it are in its cell.
-    Ranks(&'a [Bytes]),
-}
-
 impl<Listener: FnMut(RatedGuess, &mut Wanted)> CountCellSizes<'_, Listener> {
+    /// `sizes` has the size of the cell of each clue but the win.
     #[inline(always)]
     fn report<V: Vector>(
         &mut self,
         block: usize,
         mut lanes: u32,
-        shape: BlockSplit<V>,
+        split: BlockSplit<V>,
         slack: V,
-        tallies: Tallies,
+        sizes: &[Bytes],
     ) {
         let (wins, cells, largest) =
-            (shape.wins.bytes(), shape.cells.bytes(), shape.largest.bytes());
+            (split.wins.bytes(), split.cells.bytes(), split.largest.bytes());
         let (slack, weights) = (slack.bytes(), self.weights);
         while lanes != 0 {
             let lane = lanes.trailing_zeros() as usize;
             lanes &= lanes - 1;
             let (guess, is_candidate) = (block * LANES + lane, wins[lane] != 0);
-            let weight = match tallies {
-                Tallies::Sizes(sizes) => {
-                    sizes.iter().map(|of| weights[usize::from(of[lane])]).sum()
-                }
-                Tallies::Ranks(ranks) => {
-                    let ranks = ranks.iter().map(|of| usize::from(of[lane]));
-                    let all: u64 = ranks.map(|rank| weights[rank + 1] - weights[rank]).sum();
-                    all - u64::from(is_candidate) * weights[1]
-                }
-            };
+            let weight = sizes.iter().map(|of| weights[usize::from(of[lane])]).sum();
             let rated = RatedGuess {
                 guess: guess as CodeId,
                 is_candidate,
@@ -198,37 +165,14 @@ fn count_clues<V: Vector>(
     count_in_each_lane::<V>(rows, sizes);
     let zero = V::splat(0);
     let wins = zero.sub(V::load(&sizes[sizes.len() - 1]));
-    let mut shape = BlockSplit { wins, cells: zero, largest: zero, overflow: zero };
+    let mut split = BlockSplit { wins, cells: zero, largest: zero, overflow: zero };
     for size in sizes {
         let size = V::load(size);
-        shape.cells = shape.cells.add(size.min(V::splat(1)));
-        shape.largest = shape.largest.max(size);
+        split.cells = split.cells.add(size.min(V::splat(1)));
+        split.largest = split.largest.max(size);
         for capacity in capacities {
-            shape.overflow = shape.overflow.saturating_add(size.saturating_sub(capacity));
+            split.overflow = split.overflow.saturating_add(size.saturating_sub(capacity));
         }
     }
-    shape
-}
-
-#[inline(always)]
-fn rank_members<V: Vector>(
-    rows: &[Bytes],
-    win: u8,
-    capacities: [V; 2],
-    ranks: &mut [Bytes],
-) -> BlockSplit<V> {
-    let zero = V::splat(0);
-    let mut shape = BlockSplit { wins: zero, cells: zero, largest: zero, overflow: zero };
-    for (index, (row, slot)) in rows.iter().zip(ranks).enumerate() {
-        let (clues, mut rank) = (V::load(row), zero);
-        for earlier in &rows[..index] {
-            rank = rank.sub(clues.equals(V::load(earlier)));
-        }
-        *slot = rank.bytes();
-        shape.wins = shape.wins.or(clues.equals(V::splat(win)));
-        shape.cells = shape.cells.sub(rank.equals(zero));
-        shape.largest = shape.largest.max(rank);
-        shape.overflow = shape.overflow.sub(capacities[0].at_most(rank));
-    }
-    BlockSplit { largest: shape.largest.add(V::splat(1)), ..shape }
+    split
 }

@@ -1,7 +1,7 @@
 //! When a search must stop.
 
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use crate::interrupt::Interrupt;
 
@@ -25,6 +25,18 @@ impl Effort {
     /// For a search on one thread.
     pub fn of_work(steps: u64, interrupt: &Interrupt) -> Self {
         Self { interrupt: interrupt.clone(), deadline: None, work_left: Some(steps.into()) }
+    }
+
+    /// Stops when this does, or after `time` if that is sooner. Its work is not counted.
+    pub fn for_at_most(&self, time: Duration) -> Self {
+        let deadlines = [self.deadline, Instant::now().checked_add(time)];
+        Self::until(deadlines.into_iter().flatten().min(), &self.interrupt)
+    }
+
+    /// The moves of players and advice depend on how far a counted effort goes, and stored games must
+    /// replay. So a search keeps to its plainer means when this is true.
+    pub fn is_counted(&self) -> bool {
+        self.work_left.is_some()
     }
 
     pub fn spend(&self, steps: usize) -> Result<(), Stopped> {

@@ -3,6 +3,8 @@
 use super::Search;
 use super::board::CodeId;
 use super::bounds::{Cost, IMPOSSIBLE};
+use super::effort::Stopped;
+use super::gauge::Span;
 use super::node::Node;
 use super::rated::Wanted;
 
@@ -41,6 +43,19 @@ impl Search<'_> {
             floor.worst = floor.worst.max(1 + rating.branching.least_worst(largest));
         }
         floor
+    }
+
+    /// Shows, if it can, that no strategy has a total under `budget`. Returns the bound that it has shown.
+    pub fn floor_by_search(
+        &self,
+        root: Node,
+        first: Option<CodeId>,
+        budget: Cost,
+    ) -> Result<Cost, Stopped> {
+        match first {
+            Some(guess) => self.cost_of_guess(root, guess, budget, Span::NONE),
+            None => Ok(self.least_total(root, budget, Span::NONE)?.cost()),
+        }
     }
 
     /// A total that no strategy goes below, by what an exact search has learnt so far.

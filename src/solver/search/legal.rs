@@ -1,73 +1,102 @@
 //! The guesses that a guess rule leaves, as the search goes down.
 
-use super::board::{Board, CodeId};
+use std::sync::OnceLock;
+
+use super::board::{Board, CodeId, GuessIndex};
+use super::hints::{HintTable, Hints};
 use super::set_key::SetKey;
-use crate::rules::{Code, Demand, Move};
+use crate::rules::Code;
 use crate::solver::scoring::{ClueId, Columns};
 
 /// Those of a board's codes that may be guessed in one position.
 pub struct Legal {
     /// Ascending.
     pub ids: Vec<CodeId>,
-    pub(super) columns: Columns,
     pub key: SetKey,
+    /// In hard mode.
+    hints: Hints,
+    columns: OnceLock<Columns>,
 }
 
 impl Legal {
-    pub(super) fn of(board: &Board, ids: Vec<CodeId>) -> Self {
-        let columns = Columns::new(&board.game, ids.iter().map(|&id| board.code(id)));
-        let key = ids.iter().fold(SetKey::default(), |key, &id| key.with(board.guess_key(id)));
-        Self { ids, columns, key }
+    pub(super) fn new(ids: Vec<CodeId>, key: SetKey) -> Self {
+        Self { ids, key, hints: Hints::default(), columns: OnceLock::new() }
     }
 
-    /// After one move from a position in which the whole board is legal. `None` with no guess rule.
-    pub fn after(board: &Board, played: Move) -> Option<Self> {
-        let is_allowed = |&id: &CodeId| board.game.allows(&[played], board.code(id));
-        let ids = (0..board.codes.len() as CodeId).filter(is_allowed);
-        (!board.game.guess_rule().is_any()).then(|| Self::of(board, ids.collect()))
+    /// After the clue that `secret` gives to `guess`, in a position in which the whole board is legal.
+    /// `None` if it still is.
+    pub fn after(board: &Board, guess: Code, secret: Code) -> Option<Self> {
+        let mut clues = Vec::new();
+        board.scorer.score_secrets(guess, &Columns::new(&board.game, [secret]), &mut clues);
+        NextLegal::new(board, None, guess).after(clues[0])
+    }
+
+    pub(super) fn columns(&self, board: &Board) -> &Columns {
+        self.columns.get_or_init(|| board.columns.picked(&self.ids))
     }
 }
 
-/// The legal guesses, grouped by the clue that each would give to one guess. Whatever clue that
-/// guess gets, a group stays legal or goes as a whole.
-pub struct LegalGroups {
-    /// For each legal guess, in order, the index of its group.
-    group_of: Vec<ClueId>,
-    groups: Vec<(Demand, SetKey)>,
+/// The legal guesses after each clue to one guess.
+pub enum NextLegal<'a> {
+    All,
+    Hard {
+        table: &'a HintTable,
+        earlier: Hints,
+        guess: Code,
+    },
+    /// A guess stays legal after the one clue that it would itself give.
+    Consistent {
+        earlier: Option<&'a Legal>,
+        clues: Vec<ClueId>,
+        keys: Vec<SetKey>,
+    },
 }
 
-impl LegalGroups {
+impl<'a> NextLegal<'a> {
     /// With no `legal`, the whole board is.
-    pub fn new(board: &Board, legal: Option<&Legal>, guess: Code) -> Self {
-        let mut group_of = Vec::new();
-        let columns = legal.map_or(&board.columns, |legal| &legal.columns);
-        board.scorer.score_secrets(guess, columns, &mut group_of);
-        let (mut groups, mut numbers) = (Vec::new(), vec![None; board.scorer.clue_count()]);
-        for (index, clue) in group_of.iter_mut().enumerate() {
-            let id = id_at(legal, index);
-            *clue = *numbers[usize::from(*clue)].get_or_insert_with(|| {
-                groups.push((board.demand(guess, id), SetKey::default()));
-                groups.len() as ClueId - 1
-            });
-            let key = &mut groups[usize::from(*clue)].1;
-            *key = key.with(board.guess_key(id));
+    pub fn new(board: &'a Board, legal: Option<&'a Legal>, guess: Code) -> Self {
+        match &board.guess_index {
+            GuessIndex::Any => Self::All,
+            GuessIndex::Hard(table) => {
+                Self::Hard { table, earlier: legal.map(|it| it.hints).unwrap_or_default(), guess }
+            }
+            GuessIndex::Consistent(guess_keys) => {
+                let mut clues = Vec::new();
+                let columns = legal.map_or(&board.columns, |legal| legal.columns(board));
+                board.scorer.score_secrets(guess, columns, &mut clues);
+                let mut keys = vec![SetKey::default(); board.scorer.clue_count()];
+                for (index, &clue) in clues.iter().enumerate() {
+                    let key = &mut keys[usize::from(clue)];
+                    *key = key.with(guess_keys[id_at(legal, index) as usize]);
+                }
+                Self::Consistent { earlier: legal, clues, keys }
+            }
         }
-        Self { group_of, groups }
     }
 
-    /// The key of [`Self::meeting`], without listing the guesses.
-    pub fn key(&self, demand: Demand) -> SetKey {
-        let kept = self.groups.iter().filter(|(own, _)| demand.is_met_by(*own));
-        kept.fold(SetKey::default(), |all, &(_, key)| all.with(key))
+    /// The key of [`Self::after`], without listing the guesses.
+    pub fn key(&self, clue: ClueId) -> SetKey {
+        match self {
+            Self::All => SetKey::default(),
+            Self::Hard { table, earlier, guess } => table.after(*earlier, *guess, clue).key,
+            Self::Consistent { keys, .. } => keys[usize::from(clue)],
+        }
     }
 
-    /// `legal` must be the one that the groups were made from.
-    pub fn meeting(&self, demand: Demand, board: &Board, legal: Option<&Legal>) -> Legal {
-        let is_kept: Vec<bool> =
-            self.groups.iter().map(|(own, _)| demand.is_met_by(*own)).collect();
-        let kept =
-            self.group_of.iter().enumerate().filter(|&(_, &group)| is_kept[usize::from(group)]);
-        Legal::of(board, kept.map(|(index, _)| id_at(legal, index)).collect())
+    /// `None` if the whole board is legal.
+    pub fn after(&self, clue: ClueId) -> Option<Legal> {
+        match self {
+            Self::All => None,
+            Self::Hard { table, earlier, guess } => {
+                let hints = table.after(*earlier, *guess, clue);
+                (!hints.is_empty())
+                    .then(|| Legal { hints, ..Legal::new(table.meeting(&hints), hints.key) })
+            }
+            Self::Consistent { earlier, clues, .. } => {
+                let kept = (0..clues.len()).filter(|&index| clues[index] == clue);
+                Some(Legal::new(kept.map(|index| id_at(*earlier, index)).collect(), self.key(clue)))
+            }
+        }
     }
 }
 

@@ -7,6 +7,8 @@ mod cell_sizes;
 mod effort;
 mod floor;
 mod gauge;
+mod guess_cost;
+mod hints;
 mod journal;
 mod legal;
 mod memo;
@@ -16,7 +18,10 @@ mod rated;
 mod rating;
 mod rule;
 mod set_key;
+mod shape;
 mod sharing;
+mod small_sets;
+mod sorted_clues;
 mod symmetry;
 mod total;
 mod worst;
@@ -52,6 +57,8 @@ pub struct Search<'a> {
     is_parallel: bool,
     memo: Memo,
     feasible: Memo,
+    /// By the keys of [`shape::Shape`], with guesses under its renaming.
+    by_shape: Memo,
     journal: Option<&'a Journal>,
 }
 
@@ -73,6 +80,7 @@ impl<'a> Search<'a> {
             is_parallel: false,
             memo,
             feasible,
+            by_shape: Memo::new(),
             journal: None,
         }
     }

@@ -3,15 +3,14 @@
 use super::board::{Board, ClueRows, CodeId, Member, row_blocks};
 use super::bounds::{Branching, Cap};
 use super::gauge::Span;
-use super::legal::{Legal, LegalGroups};
+use super::legal::{Legal, NextLegal};
 use super::set_key::SetKey;
 use super::symmetry::Symmetry;
-use crate::rules::Code;
 use crate::solver::scoring::ClueId;
 use crate::solver::scoring::vector::LANES;
 
 /// The largest table of clues. A set that would need more is scored afresh for each guess.
-const TABLE_BYTES: usize = 32 << 20;
+const TABLE_BYTES: usize = 64 << 20;
 
 /// The search guesses only candidates in a set this small, so its legal guesses do not matter.
 const ALWAYS_BY_CANDIDATES: usize = 2;
@@ -41,21 +40,20 @@ impl<'a> Node<'a> {
 #[derive(Debug, Clone, Copy)]
 pub struct Cell {
     start: u32,
+    clue: ClueId,
     pub size: usize,
     pub key: SetKey,
 }
 
 /// A set sorted by its clues to one guess, without the win.
-pub struct Partition {
+pub struct Partition<'a> {
     members: Vec<Member>,
     /// Largest first.
     pub cells: Vec<Cell>,
-    guess: Code,
-    /// Under a guess rule.
-    legal_groups: Option<LegalGroups>,
+    next_legal: NextLegal<'a>,
 }
 
-impl Partition {
+impl Partition<'_> {
     pub fn members(&self, cell: &Cell) -> &[Member] {
         &self.members[cell.start as usize..][..cell.size]
     }
@@ -99,9 +97,8 @@ impl Board {
         work: impl FnOnce(Node) -> T,
     ) -> T {
         let set = partition.members(cell);
-        let groups = partition.legal_groups.as_ref().filter(|_| cell.size > ALWAYS_BY_CANDIDATES);
-        let legal = groups
-            .map(|it| it.meeting(self.demand(partition.guess, set[0].code), self, node.legal));
+        let needs_legal = cell.size > ALWAYS_BY_CANDIDATES;
+        let legal = needs_legal.then(|| partition.next_legal.after(cell.clue)).flatten();
         work(Node { legal: legal.as_ref(), ..node.child(set, symmetry) })
     }
 
@@ -118,7 +115,16 @@ impl Board {
         work(Node { set: &set, table: Some(&table), ..node })
     }
 
-    pub fn partition(&self, node: Node, guess: CodeId) -> Partition {
+    /// [`Self::with_table`] for a root, filled by the threads of the pool that it is called in.
+    pub fn with_root_table<T>(&self, root: Node, work: impl FnOnce(Node) -> T) -> T {
+        if !self.fits_a_table(root.set.len(), self.codes.len()) {
+            return work(root);
+        }
+        let (set, table) = self.clue_rows_in_parallel(root.set);
+        work(Node { set: &set, table: Some(&table), ..root })
+    }
+
+    pub fn partition<'a>(&'a self, node: Node<'a>, guess: CodeId) -> Partition<'a> {
         let mut clues = Vec::new();
         match node.table {
             Some(table) => {
@@ -142,7 +148,7 @@ impl Board {
         for clue in seen {
             let size = std::mem::replace(&mut slots[usize::from(clue)], start);
             if clue != self.scorer.win() {
-                cells.push(Cell { start, size: size as usize, key: SetKey::default() });
+                cells.push(Cell { start, clue, size: size as usize, key: SetKey::default() });
             }
             start += size;
         }
@@ -152,18 +158,18 @@ impl Board {
             slots[usize::from(clue)] += 1;
         }
         cells.sort_by_key(|cell| std::cmp::Reverse(cell.size));
-        let guess = self.code(guess);
-        let needs_groups = !self.game.guess_rule().is_any()
-            && cells.first().is_some_and(|largest| largest.size > ALWAYS_BY_CANDIDATES);
-        let legal_groups = needs_groups.then(|| LegalGroups::new(self, node.legal, guess));
+        let next_legal = match cells.first() {
+            Some(largest) if largest.size > ALWAYS_BY_CANDIDATES => {
+                NextLegal::new(self, node.legal, self.code(guess))
+            }
+            _ => NextLegal::All,
+        };
         for cell in &mut cells {
-            let set = &members[cell.start as usize..][..cell.size];
-            cell.key = self.key(set);
-            if let Some(groups) = legal_groups.as_ref().filter(|_| cell.size > ALWAYS_BY_CANDIDATES)
-            {
-                cell.key = cell.key.with(groups.key(self.demand(guess, set[0].code)));
+            cell.key = self.key(&members[cell.start as usize..][..cell.size]);
+            if cell.size > ALWAYS_BY_CANDIDATES {
+                cell.key = cell.key.with(next_legal.key(cell.clue));
             }
         }
-        Partition { members, cells, guess, legal_groups }
+        Partition { members, cells, next_legal }
     }
 }

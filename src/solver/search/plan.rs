@@ -1,5 +1,7 @@
 //! Whole strategies, as the search builds and improves them.
 
+use std::sync::Mutex;
+
 use rayon::prelude::*;
 
 use super::board::{Board, CodeId};
@@ -8,6 +10,7 @@ use super::effort::Stopped;
 use super::gauge::Span;
 use super::memo::Verdict;
 use super::node::{Cell, Node};
+use super::total::Hooks;
 use super::{Rule, Search};
 use crate::solver::{Histogram, Tree};
 
@@ -129,14 +132,7 @@ impl Search<'_> {
             plan.add_up();
             below?;
             if opening == Opening::Free {
-                let verdict = self.least_total(node, plan.total, span.part(1..2, 2))?;
-                if let Some(guess) = verdict.guess().filter(|_| verdict.cost() < plan.total) {
-                    let better = self.cheapest_plan(node, guess)?;
-                    if better.total < plan.total {
-                        self.gauge.save(plan.total - better.total);
-                        *plan = better;
-                    }
-                }
+                self.improve_opening(node, plan, span.part(1..2, 2))?;
             }
             self.gauge.finish(span);
             Ok(())
@@ -168,6 +164,28 @@ impl Search<'_> {
         })
     }
 
+    fn improve_opening(&self, node: Node, plan: &mut Plan, span: Span) -> Result<(), Stopped> {
+        let (budget, plan) = (plan.total, Mutex::new(plan));
+        let plan = || plan.lock().expect("no holder panics");
+        let adopt = |node: Node, guess| {
+            let (better, mut plan) = (self.cheapest_plan(node, guess)?, plan());
+            if better.total < plan.total {
+                self.gauge.save(plan.total - better.total);
+                **plan = better;
+            }
+            Ok(())
+        };
+        // An exact search can go on for hours after it has met a better guess, and a stop must not lose that.
+        let hooks = if self.width.is_none() {
+            Hooks { on_better: &adopt, ..Hooks::NONE }
+        } else {
+            Hooks::NONE
+        };
+        let verdict = self.least_total_with(node, budget, span, hooks)?;
+        let is_better = verdict.cost() < plan().total;
+        verdict.guess().filter(|_| is_better).map_or(Ok(()), |guess| adopt(node, guess))
+    }
+
     fn improve_branches(&self, node: Node, plan: &mut Plan, span: Span) -> Result<(), Stopped> {
         let partition = self.board.partition(node, plan.guess);
         let symmetry = &node.symmetry.after(self.board.code(plan.guess));
@@ -192,7 +210,7 @@ impl Search<'_> {
     /// A table pays for one rating only where cell sizes can be counted in vector lanes.
     fn with_table_if_small<T>(&self, node: Node, work: impl FnOnce(Node) -> T) -> T {
         let size = node.set.len();
-        if size > 2 && super::cell_sizes::suits(self.board, size) && self.effort.spend(0).is_ok() {
+        if size > 2 && self.fits_lanes(size) && self.effort.spend(0).is_ok() {
             self.board.with_table(node, work)
         } else {
             work(node)

@@ -1,17 +1,34 @@
 //! Rating every guess for one set: the search's inner loop.
 
 use super::Search;
-use super::board::CodeId;
+use super::board::{Board, ClueRows, CodeId, row_blocks};
 use super::bounds::{Branching, Cost, IMPOSSIBLE};
 use super::cell_counts::{self, CellCounts, CountCells};
 use super::cell_sizes::{self, CountCellSizes};
 use super::effort::Stopped;
-use super::legal::Legal;
 use super::node::Node;
 use super::rated::{RatedGuess, Rating, Wanted};
+use super::sorted_clues::{self, SortClues};
+use crate::solver::scoring::COUNTABLE_CLUES;
 use crate::solver::scoring::vector::Kernel;
 
+/// With many clues, a larger set is rated in lanes only if the work is not counted.
+const COUNTED_LANE_SIZE: usize = 160;
+
+fn steps(board: &Board, size: usize, guess_count: usize) -> usize {
+    row_blocks(guess_count) * (20 + size * size.min(board.scorer.clue_count()) / 3)
+}
+
 impl Search<'_> {
+    /// Whether a set can be rated with a guess in each lane of a vector, given a table.
+    pub(super) fn fits_lanes(&self, size: usize) -> bool {
+        size <= match self.board.scorer.clue_count() {
+            ..=COUNTABLE_CLUES => cell_sizes::MAX_SIZE,
+            _ if self.effort.is_counted() => COUNTED_LANE_SIZE,
+            _ => sorted_clues::MAX_SIZE,
+        }
+    }
+
     /// Tells `listener`, in ascending order, of the wanted guesses that split the set and whose
     /// cells are not too large for the cap. It may skip any that has a smaller equivalent.
     pub(super) fn rate_guesses(
@@ -19,49 +36,59 @@ impl Search<'_> {
         node: Node,
         weights: &[u64],
         wanted: Wanted,
-        listener: impl FnMut(RatedGuess, &mut Wanted),
+        mut listener: impl FnMut(RatedGuess, &mut Wanted),
     ) -> Result<Rating, Stopped> {
         let (board, size) = (self.board, node.set.len());
-        if let Some(legal) = node.legal
-            && cell_sizes::suits(board, size)
-            && board.fits_a_table(size, legal.ids.len())
-        {
-            return self.rate_legal_guesses(node, legal, weights, wanted, listener);
-        }
-        match node.table.filter(|_| node.legal.is_none() && cell_sizes::suits(board, size)) {
-            Some(table) => {
-                self.effort.spend(cell_sizes::steps(board, size, board.codes.len()))?;
-                // Counting cells pays only where numbers of cells rule guesses out.
-                let capacity = node.branching.capacity(node.cap.after_a_guess());
-                let is_choosy =
-                    wanted.bound_below < IMPOSSIBLE && !cell_sizes::is_crowded(size, capacity);
-                let cell_counts = is_choosy.then(|| self.count_cells(node)).flatten();
-                let cell_counts = cell_counts.as_ref();
-                Ok(CountCellSizes { board, node, table, cell_counts, weights, wanted, listener }
-                    .dispatch())
+        match (node.legal, node.table) {
+            _ if !self.fits_lanes(size) => self.rate_one_by_one(node, weights, wanted, listener),
+            // The legal guesses are few and scattered over the board, so they get a table of their own.
+            (Some(legal), _) if board.fits_a_table(size, legal.ids.len()) => {
+                self.effort.spend(2 * steps(board, size, legal.ids.len()))?;
+                let (set, table) = &board.clue_rows(node.set, legal.columns(board));
+                let listener = |rated: RatedGuess, wanted: &mut Wanted| {
+                    listener(
+                        RatedGuess { guess: legal.ids[rated.guess as usize], ..rated },
+                        wanted,
+                    );
+                };
+                Ok(self.rate_in_lanes(
+                    Node { set, table: None, ..node },
+                    table,
+                    weights,
+                    wanted,
+                    listener,
+                ))
             }
-            None => self.rate_one_by_one(node, weights, wanted, listener),
+            (None, Some(table)) => {
+                self.effort.spend(steps(board, size, board.codes.len()))?;
+                Ok(self.rate_in_lanes(node, table, weights, wanted, listener))
+            }
+            _ => self.rate_one_by_one(node, weights, wanted, listener),
         }
     }
 
-    /// The legal guesses are few and scattered over the board, so they get a table of their own.
-    fn rate_legal_guesses(
+    /// Guesses are named by their columns in `table`.
+    fn rate_in_lanes(
         &self,
         node: Node,
-        legal: &Legal,
+        table: &ClueRows,
         weights: &[u64],
         wanted: Wanted,
-        mut listener: impl FnMut(RatedGuess, &mut Wanted),
-    ) -> Result<Rating, Stopped> {
-        let board = self.board;
-        self.effort.spend(2 * cell_sizes::steps(board, node.set.len(), legal.ids.len()))?;
-        let (set, table) = &board.clue_rows(node.set, &legal.columns);
-        let node = Node { set, table: None, ..node };
-        let listener = |rated: RatedGuess, wanted: &mut Wanted| {
-            listener(RatedGuess { guess: legal.ids[rated.guess as usize], ..rated }, wanted);
-        };
-        Ok(CountCellSizes { board, node, table, cell_counts: None, weights, wanted, listener }
-            .dispatch())
+        listener: impl FnMut(RatedGuess, &mut Wanted),
+    ) -> Rating {
+        let (board, size, clue_count) =
+            (self.board, node.set.len(), self.board.scorer.clue_count());
+        // Counting cells pays only where numbers of cells rule guesses out.
+        let capacity = node.branching.capacity(node.cap.after_a_guess());
+        let is_choosy = wanted.bound_below < IMPOSSIBLE && !cell_sizes::is_crowded(size, capacity);
+        let cell_counts = is_choosy.then(|| self.count_cells(node)).flatten();
+        if cell_counts.is_some() || (clue_count <= COUNTABLE_CLUES && size > clue_count) {
+            let cell_counts = cell_counts.as_ref();
+            CountCellSizes { board, node, table, cell_counts, weights, wanted, listener }.dispatch()
+        } else {
+            let win = board.scorer.win() as u8;
+            SortClues { node, table, win, weights, wanted, listener }.dispatch()
+        }
     }
 
     /// Like a rating that wants no guess, but quicker and now and then weaker.
@@ -82,7 +109,7 @@ impl Search<'_> {
         };
         let size = node.set.len();
         let rounds = self.board.scorer.clue_count().div_ceil(16);
-        self.effort.spend(self.board.row_blocks() * (4 + size) * rounds)?;
+        self.effort.spend(row_blocks(self.board.codes.len()) * (4 + size) * rounds)?;
         Ok(Some(Rating { least_bound: 2 * size as Cost - 1 + Cost::from(least_slack), branching }))
     }
 
@@ -153,22 +180,35 @@ impl Search<'_> {
         node: Node,
         budget: Cost,
     ) -> Result<(Vec<RatedGuess>, Rating), Stopped> {
-        let mut rated_guesses = Vec::new();
+        let (mut rated_guesses, mut count) = (Vec::new(), 0);
         let wanted = Wanted { bound_below: budget, ..Wanted::ALL };
-        let rating =
-            self.rate_guesses(node, self.estimates, wanted, |next, _| rated_guesses.push(next))?;
-        if rated_guesses.len() > 1 {
-            self.effort.spend(60 * rated_guesses.len())?;
+        let rating = self.rate_guesses(node, self.estimates, wanted, |next, _| {
+            count += 1;
+            match self.width {
+                Some(width) => keep_lightest(&mut rated_guesses, next, width),
+                None => rated_guesses.push(next),
+            }
+        })?;
+        if count > 1 {
+            self.effort.spend(60 * count)?;
+        }
+        if count > 1 && self.width.is_none() {
             let is_first = self.first_of_class(node);
             rated_guesses.retain(|rated| is_first(rated.guess));
             rated_guesses.sort_unstable_by_key(|rated| (rated.weight, rated.guess));
         }
-        if let Some(width) = self.width {
-            // Equal weights nearly always mean cells of the same sizes; variety serves better.
-            rated_guesses.dedup_by_key(|rated| rated.weight);
-            rated_guesses.truncate(width);
-        }
         Ok((rated_guesses, rating))
+    }
+}
+
+/// Keeps the first guess of each of the `count` least weights, in order. Equal weights nearly always
+/// mean cells of the same sizes, and variety serves a narrow search better.
+fn keep_lightest(kept: &mut Vec<RatedGuess>, next: RatedGuess, count: usize) {
+    if kept.get(count - 1).is_none_or(|last| next.weight < last.weight)
+        && let Err(at) = kept.binary_search_by_key(&next.weight, |it| it.weight)
+    {
+        kept.insert(at, next);
+        kept.truncate(count);
     }
 }
 
@@ -176,7 +216,7 @@ impl Search<'_> {
 mod tests {
     use proptest::prelude::*;
 
-    use super::super::{Board, Cap, Effort, Gauge, Rule, Symmetry};
+    use super::super::{Cap, Effort, Gauge, Legal, Rule, SetKey, Symmetry};
     use super::*;
     use crate::rules::{Dictionary, Game, GuessRule, Preset};
     use crate::solver::scoring::vector::Portable;
@@ -216,21 +256,47 @@ mod tests {
                 let (table, [mut plain, mut fast, mut portable]) = (node.table.unwrap(), [const { Vec::new() }; 3]);
                 let listener = |next, _: &mut _| plain.push(next);
                 let by_one = search.rate_one_by_one(node, weights, wanted, listener).unwrap();
+                let win = board.scorer.win() as u8;
                 let listener = |next, _: &mut _| fast.push(next);
-                let counted = CountCellSizes { board, node, table, cell_counts: None, weights, wanted, listener }.dispatch();
+                let mut ratings = vec![SortClues { node, table, win, weights, wanted, listener }.dispatch()];
                 let listener = |next, _: &mut _| portable.push(next);
-                let counting = CountCellSizes { board, node, table, cell_counts: None, weights, wanted, listener };
-                assert_eq!(counting.run::<Portable>(), counted);
-                assert_eq!((&fast, &portable), (&plain, &plain));
-                assert_eq!(counted.branching.max(by_one.branching), counted.branching);
+                assert_eq!(SortClues { node, table, win, weights, wanted, listener }.run::<Portable>(), ratings[0]);
+                assert_eq!((&std::mem::take(&mut fast), &std::mem::take(&mut portable)), (&plain, &plain));
+                if board.scorer.clue_count() <= COUNTABLE_CLUES {
+                    let listener = |next, _: &mut _| fast.push(next);
+                    ratings.push(CountCellSizes { board, node, table, cell_counts: None, weights, wanted, listener }.dispatch());
+                    let listener = |next, _: &mut _| portable.push(next);
+                    let counting = CountCellSizes { board, node, table, cell_counts: None, weights, wanted, listener };
+                    assert_eq!(counting.run::<Portable>(), ratings[1]);
+                    assert_eq!((&fast, &portable), (&plain, &plain));
+                }
                 if let Some(cell_counts) = search.count_cells(node) {
                     let again = CountCells { board, set: node.set, table }.run::<Portable>();
                     assert_eq!((&again.slacks, again.branching), (&cell_counts.slacks, by_one.branching));
                     assert_eq!(cell_counts.branching, by_one.branching);
                 }
-                if cap.is_none() {
-                    assert_eq!(counted, by_one);
+                for counted in ratings {
+                    assert_eq!(counted.branching.max(by_one.branching), counted.branching);
+                    if cap.is_none() {
+                        assert_eq!(counted, by_one);
+                    }
                 }
+            });
+        }
+
+        #[test]
+        fn sorting_the_clues_of_a_large_set_agrees_with_rating_one_by_one(size in 160..600_usize) {
+            let game = game(2);
+            let board = &Board::new(&game, game.guesses().collect());
+            let set = board.members(game.secrets().take(size));
+            let (effort, gauge, symmetry) = (Effort::default(), Gauge::default(), Symmetry::default());
+            let weights = &Rule::LeastEstimate.weights(size);
+            let (search, wanted) = (Search::new(board, &effort, &gauge, weights), Wanted::ALL);
+            board.with_table(board.root(&set, &symmetry, Cap::NONE), |node| {
+                let [mut plain, mut fast] = [const { Vec::new() }; 2];
+                let by_one = search.rate_one_by_one(node, weights, wanted, |next, _| plain.push(next));
+                assert_eq!(search.rate_guesses(node, weights, wanted, |next, _| fast.push(next)), by_one);
+                assert_eq!(fast, plain);
             });
         }
 
@@ -243,7 +309,7 @@ mod tests {
         ) {
             let game = game(choice).with_guess_rule(GuessRule::Consistent).unwrap();
             let board = &Board::new(&game, game.guesses().collect());
-            let legal = &Legal::of(board, (0..board.codes.len() as CodeId).step_by(step).collect());
+            let legal = &Legal::new((0..board.codes.len() as CodeId).step_by(step).collect(), SetKey::default());
             let set = board.members(legal.ids.iter().step_by(2).take(size).map(|&id| board.code(id)));
             let (effort, gauge, symmetry) = (Effort::default(), Gauge::default(), Symmetry::default());
             let weights = &Rule::LeastEstimate.weights(size);
@@ -251,7 +317,7 @@ mod tests {
             let node = Node { legal: Some(legal), ..board.root(&set, &symmetry, Cap(cap)) };
             let [mut plain, mut fast] = [const { Vec::new() }; 2];
             let by_one = search.rate_one_by_one(node, weights, wanted, |next, _| plain.push(next)).unwrap();
-            let counted = search.rate_legal_guesses(node, legal, weights, wanted, |next, _| fast.push(next)).unwrap();
+            let counted = search.rate_guesses(node, weights, wanted, |next, _| fast.push(next)).unwrap();
             prop_assert_eq!(fast, plain);
             prop_assert_eq!(counted.branching.max(by_one.branching), counted.branching);
             if cap.is_none() {

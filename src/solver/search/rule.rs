@@ -6,7 +6,7 @@ use super::bounds::Cost;
 use super::effort::Stopped;
 use super::node::Node;
 use super::rated::{RatedGuess, Wanted};
-use super::total::SMALL;
+use super::small_sets::SMALL;
 use crate::solver::weights::{Pace, information};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

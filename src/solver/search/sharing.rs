@@ -10,6 +10,7 @@ use super::journal::{Question, Share};
 use super::memo::Verdict;
 use super::node::Node;
 use super::plan::{Opening, Plan};
+use super::total::Hooks;
 
 impl Search<'_> {
     /// Tries to beat `plan` with this share of the second guesses after each clue to its opening, and
@@ -51,8 +52,9 @@ impl Search<'_> {
             return Ok(());
         };
         visit.is_notable = true;
+        let hooks = Hooks { is_wanted: &is_wanted, ..Hooks::NONE };
         let try_them = |node: Node| {
-            self.try_guesses(node, Verdict::AtLeast(0), budget, span, Some(&visit), is_wanted)
+            self.try_guesses(node, Verdict::AtLeast(0), budget, span, Some(&visit), hooks)
         };
         self.board.with_table(node, try_them).map(drop)
     }

@@ -3,7 +3,7 @@
 use crate::rules::{Code, Game};
 use crate::solver::Move;
 
-const MAX_SYMBOLS: usize = 36;
+pub const MAX_SYMBOLS: usize = 36;
 /// Only this many places are permuted, which keeps the list of renamings within 5,040.
 const MAX_MOVED_PLACES: usize = 7;
 const UNNAMED: u8 = u8::MAX;

@@ -1,0 +1,108 @@
+//! Hard mode's demands, one by one: a letter in a place, or a first, second... copy of a letter.
+
+use super::board::CodeId;
+use super::set_key::SetKey;
+use crate::chance::Chance;
+use crate::rules::{Code, Game, Tiles};
+use crate::solver::scoring::ClueId;
+
+const GREY: ClueId = 0;
+const GREEN: ClueId = 2;
+
+/// An index into a [`HintTable`].
+type Hint = u16;
+
+/// All that the clues so far demand of a guess.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Hints {
+    /// The secret meets them all, and a code meets two hints for each of its letters.
+    list: [Hint; 2 * Tiles::MAX_LENGTH],
+    count: usize,
+    /// The same for the same hints, in whatever order they came.
+    pub key: SetKey,
+}
+
+impl Hints {
+    fn list(&self) -> &[Hint] {
+        &self.list[..self.count]
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.count == 0
+    }
+}
+
+/// For each hint, the codes of a board that meet it.
+pub struct HintTable {
+    length: usize,
+    code_count: usize,
+    /// A row for each hint, with a bit for each code.
+    bits: Vec<u64>,
+    keys: Vec<SetKey>,
+}
+
+impl HintTable {
+    pub fn new(game: &Game, codes: &[Code], chance: &mut Chance) -> Self {
+        let (length, width) = (game.length(), codes.len().div_ceil(64));
+        let letters =
+            codes.iter().flat_map(Code::symbols).max().map_or(0, |&it| usize::from(it) + 1);
+        let hint_count = 2 * length * letters;
+        let (mut bits, all_green) =
+            (vec![0; hint_count * width], ClueId::pow(3, length as u32) - 1);
+        for (id, &code) in codes.iter().enumerate() {
+            for_each_hint(length, code, all_green, |hint| {
+                bits[usize::from(hint) * width + id / 64] |= 1 << (id % 64);
+            });
+        }
+        let keys = (0..hint_count).map(|_| SetKey::draw(chance)).collect();
+        Self { length, code_count: codes.len(), bits, keys }
+    }
+
+    /// `hints`, and those of `clue`. One secret must fit them all.
+    pub fn after(&self, mut hints: Hints, guess: Code, clue: ClueId) -> Hints {
+        for_each_hint(self.length, guess, clue, |hint| {
+            if !hints.list().contains(&hint) {
+                hints.list[hints.count] = hint;
+                hints.count += 1;
+                hints.key = hints.key.with(self.keys[usize::from(hint)]);
+            }
+        });
+        hints
+    }
+
+    /// Ascending. There must be a hint.
+    pub fn meeting(&self, hints: &Hints) -> Vec<CodeId> {
+        let width = self.code_count.div_ceil(64);
+        let mut kept = vec![u64::MAX; width];
+        for &hint in hints.list() {
+            let row = &self.bits[usize::from(hint) * width..][..width];
+            kept.iter_mut().zip(row).for_each(|(kept, bits)| *kept &= bits);
+        }
+        let mut ids = Vec::with_capacity(kept.iter().map(|bits| bits.count_ones() as usize).sum());
+        for (first, mut bits) in (0..).step_by(64).zip(kept) {
+            while bits != 0 {
+                ids.push(first + bits.trailing_zeros());
+                bits &= bits - 1;
+            }
+        }
+        ids
+    }
+}
+
+/// A clue's tiles are its digits in base 3, the first place lowest.
+fn for_each_hint(length: usize, guess: Code, mut clue: ClueId, mut take: impl FnMut(Hint)) {
+    let (mut shown, mut shown_count) = ([0; Tiles::MAX_LENGTH], 0);
+    for (place, &letter) in guess.symbols().iter().enumerate() {
+        let (tile, first) = (clue % 3, usize::from(letter) * 2 * length);
+        clue /= 3;
+        if tile == GREEN {
+            take((first + place) as Hint);
+        }
+        if tile != GREY {
+            let copies = shown[..shown_count].iter().filter(|&&other| other == letter).count();
+            take((first + length + copies) as Hint);
+            shown[shown_count] = letter;
+            shown_count += 1;
+        }
+    }
+}
