@@ -10,6 +10,7 @@ mod oracle;
 mod players;
 mod position;
 mod progress;
+mod proof_length;
 #[cfg(test)]
 mod samples;
 mod scoring;

@@ -4,6 +4,7 @@ use std::convert::Infallible;
 use std::num::NonZero;
 use std::time::{Duration, Instant};
 
+use super::proof_length::ProofLength;
 use super::search::{
     Board, Cap, CodeId, Cost, Effort, Node, Opening, Plan, Rule, Search, Share, Span, Stopped,
     Symmetry,
@@ -22,11 +23,7 @@ const STACK_BYTES: usize = 256 << 20;
 /// with so many guesses in each later position.
 const WORDLE_OPENINGS: usize = 12;
 const WORDLE_WIDTH: usize = 4;
-/// A game with this many secrets is not proven in seconds.
-const LONG_PROOF_SECRETS: usize = 6000;
-/// Beyond this many, a proof is so far off that narrow searches are the better use of the time.
-const PROVABLE_SECRETS: usize = 10_000;
-/// For raising the lower bound of such a game, where there is no time limit to take a share of.
+/// For raising the lower bound before a long proof, where there is no time limit to take a share of.
 const BOUNDING_TIME: Duration = Duration::from_secs(1);
 
 /// What a search makes as small as it can.
@@ -223,6 +220,10 @@ impl Solving<'_> {
         search.with_journal(self.progress.journal.as_ref())
     }
 
+    fn proof_length(&self) -> ProofLength {
+        ProofLength::of(self.board.game.clue_rule(), self.root.set.len())
+    }
+
     fn begin(&self, stage: Stage, best: &Plan) {
         self.progress.begin(stage, best.total, best.worst);
     }
@@ -328,7 +329,7 @@ impl Solving<'_> {
     /// A proof says nothing of the lower bound until it ends, so a long one starts with searches at low
     /// budgets, which are quick. They have a memo of their own, so that their timing changes no strategy.
     fn raise_bound(&self, root: Node, plan: &Plan, lower_bound: &mut Cost) {
-        if root.set.len() < LONG_PROOF_SECRETS || self.request.extent != ProofExtent::Whole {
+        if self.proof_length() < ProofLength::Minutes || self.request.extent != ProofExtent::Whole {
             return;
         }
         self.begin(Stage::Bounding, plan);
@@ -367,10 +368,10 @@ impl Solving<'_> {
         // A narrow search may also give up for want of a guess that meets the cap.
         let unless_stopped = |ended: Result<(), Stopped>| ended.or_else(|_| self.effort.spend(0));
         let is_wordle = *self.board.game.clue_rule() == ClueRule::Tiles;
-        let widest = match root.set.len() {
-            ..1000 => 0,
-            1000..LONG_PROOF_SECRETS if is_wordle && opening == Opening::Fixed => 0,
-            1000..LONG_PROOF_SECRETS if is_wordle => {
+        let widest = match self.proof_length() {
+            ProofLength::Instant => 0,
+            ProofLength::Seconds if is_wordle && opening == Opening::Fixed => 0,
+            ProofLength::Seconds if is_wordle => {
                 self.begin(Stage::Widening(WORDLE_WIDTH), plan);
                 return unless_stopped(search().try_openings(
                     root,
@@ -379,9 +380,9 @@ impl Solving<'_> {
                     WORDLE_WIDTH,
                 ));
             }
-            1000..LONG_PROOF_SECRETS => 2,
-            LONG_PROOF_SECRETS..=PROVABLE_SECRETS => 8,
-            _ => usize::MAX,
+            ProofLength::Seconds => 2,
+            ProofLength::Minutes => 8,
+            ProofLength::Hours => usize::MAX,
         };
         let mut width = 2;
         while width <= widest {

@@ -56,3 +56,16 @@ fn message(status: SearchStatus, left: Option<Duration>) -> String {
     let left = left.map(|left| format!(", about {:#} left", HumanDuration(left)));
     format!("{}{stage}{}", best.unwrap_or_default(), left.unwrap_or_default())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_message_has_the_best_total_the_bound_and_the_time_left() {
+        let status =
+            SearchStatus { stage: Stage::Proving, total: Some(7920), worst: 6, lower_bound: 6797 };
+        let shown = message(status, Some(Duration::from_secs(30)));
+        assert_eq!(shown, "total 7920, worst 6, bound 6797; proving, about 30s left");
+    }
+}

@@ -1,12 +1,14 @@
 //! How far a search has come, for a progress bar.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, MutexGuard};
 
 const WHOLE: u32 = 100_000;
 
 /// The stretch of the bar that some part of the search stands for.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Span {
     start: u32,
     length: u32,
@@ -31,20 +33,32 @@ impl Span {
 
 #[derive(Debug, Default)]
 pub struct Gauge {
-    done: AtomicU32,
+    /// The end of each finished stretch by its start. Threads finish them in any order.
+    done: Mutex<BTreeMap<u32, u32>>,
     /// The guesses by which the plan has been improved.
     saved: AtomicU64,
 }
 
 impl Gauge {
+    fn done(&self) -> MutexGuard<'_, BTreeMap<u32, u32>> {
+        self.done.lock().expect("no holder panics")
+    }
+
+    /// `span` may overlap those that are finished.
     pub fn finish(&self, span: Span) {
-        if !span.is_empty() {
-            self.done.fetch_max(span.start + span.length, Ordering::Relaxed);
+        if span.is_empty() {
+            return;
         }
+        let (mut done, mut start, mut end) = (self.done(), span.start, span.start + span.length);
+        while let Some((&from, &to)) = done.range(..=end).next_back().filter(|it| *it.1 >= start) {
+            done.remove(&from);
+            (start, end) = (start.min(from), end.max(to));
+        }
+        done.insert(start, end);
     }
 
     pub fn reset(&self) {
-        self.done.store(0, Ordering::Relaxed);
+        self.done().clear();
         self.saved.store(0, Ordering::Relaxed);
     }
 
@@ -57,6 +71,21 @@ impl Gauge {
     }
 
     pub fn fraction(&self) -> f64 {
-        f64::from(self.done.load(Ordering::Relaxed)) / f64::from(WHOLE)
+        let done: u32 = self.done().iter().map(|(start, end)| end - start).sum();
+        f64::from(done) / f64::from(WHOLE)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn spans_count_once_in_whatever_order_they_finish() {
+        let gauge = Gauge::default();
+        for (eighths, done) in [(7..8, 1), (1..2, 2), (3..4, 3), (0..4, 5), (2..3, 5), (4..7, 8)] {
+            gauge.finish(Span::ALL.part(eighths, 8));
+            assert_eq!(gauge.fraction(), f64::from(done) / 8.0);
+        }
     }
 }

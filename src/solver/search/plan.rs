@@ -14,6 +14,9 @@ use super::total::Hooks;
 use super::{Rule, Search};
 use crate::solver::{Histogram, Tree};
 
+/// Proving the branches of a good guess takes about as long as ruling out this many other guesses.
+const BRANCHES_SHARE: usize = 5;
+
 #[derive(Debug, Clone)]
 pub struct Plan {
     pub guess: CodeId,
@@ -127,17 +130,30 @@ impl Search<'_> {
             return Ok(());
         }
         let work = |node: Node| {
-            let own_share = if opening == Opening::Free { 1 } else { 0 };
-            let below = self.improve_branches(node, plan, span.part(0..1, 1 + own_share));
+            let whole = BRANCHES_SHARE + self.share_of_other_guesses(node, opening, span);
+            let below = self.improve_branches(node, plan, span.part(0..BRANCHES_SHARE, whole));
             plan.add_up();
             below?;
             if opening == Opening::Free {
-                self.improve_opening(node, plan, span.part(1..2, 2))?;
+                self.improve_opening(node, plan, span.part(BRANCHES_SHARE..whole, whole))?;
             }
             self.gauge.finish(span);
             Ok(())
         };
         self.with_table_if_small(node, work)
+    }
+
+    /// Of the progress bar, beside [`BRANCHES_SHARE`]. Only at the root is it worth counting the guesses.
+    fn share_of_other_guesses(&self, node: Node, opening: Opening, span: Span) -> usize {
+        match (opening, self.width) {
+            (Opening::Fixed, _) => 0,
+            (Opening::Free, Some(width)) => width.saturating_mul(2).min(self.board.codes.len()),
+            (Opening::Free, None) if span == Span::ALL => {
+                let is_first = self.first_of_class(node);
+                (1..self.board.codes.len() as CodeId).filter(|&guess| is_first(guess)).count()
+            }
+            (Opening::Free, None) => 7 * BRANCHES_SHARE,
+        }
     }
 
     /// Replaces `plan` if one of the `count` most promising openings does better, as far as this search tells.
