@@ -1,6 +1,6 @@
-//! The solver beside mmstrat and Selby's Wordle solver, in CPU time on one thread.
+//! The solver beside mmstrat, Selby's Wordle solver and an earlier guesswork, in CPU time on one thread.
 //!
-//! The variables `MMSTRAT` and `SELBY` name the peers' binaries, and `WORDLE_ANSWERS` and
+//! The variables `MMSTRAT`, `SELBY` and `EARLIER` name those binaries, and `WORDLE_ANSWERS` and
 //! `WORDLE_GUESSES` the published lists. `SOLVER_LONG` adds the proofs that take minutes.
 
 use std::env;
@@ -12,51 +12,60 @@ use tempfile::NamedTempFile;
 
 use crate::timing::{Timed, best_of, guesswork};
 
+#[derive(Clone, Copy)]
+enum Peer {
+    Mmstrat(&'static str),
+    Selby(&'static str),
+    /// With the same arguments as ours.
+    Earlier,
+}
+
+#[derive(Clone, Copy)]
+enum Total {
+    Proven(u64),
+    /// Within a time limit.
+    Reached(u64),
+    /// A one-step rule's total depends on its tie-breaks.
+    Any,
+}
+
 struct Race {
     ours: &'static str,
-    mmstrat: &'static str,
-    /// Both must reach it; a one-step rule's total depends on its tie-breaks.
-    total: Option<u64>,
-    runs: usize,
+    peer: Peer,
+    total: Total,
+    peer_runs: usize,
 }
 
-const RACES: [Race; 4] = [
-    Race { ours: "mastermind", mmstrat: "-r mm -s optimal", total: Some(5625), runs: 5 },
-    Race {
-        ours: "mastermind --symbols 7",
-        mmstrat: "-r p4c7r -s optimal",
-        total: Some(11228),
-        runs: 1,
-    },
-    Race { ours: "bulls", mmstrat: "-r bc -s optimal", total: Some(26274), runs: 1 },
-    Race {
-        ours: "mastermind --length 5 --symbols 8 --method knuth",
-        mmstrat: "-r p5c8r -s minmax",
-        total: None,
-        runs: 2,
-    },
-];
-
-struct WordleRace {
-    ours: &'static str,
-    selby: &'static str,
-    total: u64,
-    is_proof: bool,
+const fn race(ours: &'static str, peer: Peer, total: Total, peer_runs: usize) -> Race {
+    Race { ours, peer, total, peer_runs }
 }
 
-const WORDLE_RACES: [WordleRace; 3] = [
-    WordleRace { ours: "wordle --first salet", selby: "-w salet", total: 7920, is_proof: true },
-    WordleRace {
-        ours: "wordle --first salet --hard --max-guesses 6",
-        selby: "-w salet -H",
-        total: 8122,
-        is_proof: true,
-    },
-    WordleRace { ours: "wordle --time-limit 1.5", selby: "-n10", total: 7920, is_proof: false },
+const RACES: [Race; 8] = [
+    race("mastermind", Peer::Mmstrat("-r mm -s optimal"), Total::Proven(5625), 5),
+    race("mastermind --symbols 7", Peer::Mmstrat("-r p4c7r -s optimal"), Total::Proven(11228), 1),
+    race("bulls", Peer::Mmstrat("-r bc -s optimal"), Total::Proven(26274), 1),
+    race(
+        "mastermind --length 5 --symbols 8 --method knuth",
+        Peer::Mmstrat("-r p5c8r -s minmax"),
+        Total::Any,
+        2,
+    ),
+    race("wordle --first salet", Peer::Selby("-w salet"), Total::Proven(7920), 5),
+    race(
+        "wordle --first salet --hard --max-guesses 6",
+        Peer::Selby("-w salet -H"),
+        Total::Proven(8122),
+        5,
+    ),
+    race("wordle --time-limit 1", Peer::Selby("-n10"), Total::Reached(7920), 3),
+    race("wordle", Peer::Earlier, Total::Proven(7920), 1),
 ];
 
 /// The arguments, the field, and the value that must be proven for it.
-const PROOFS: [(&str, &str, u64); 5] = [
+const PROOFS: [(&str, &str, u64); 8] = [
+    ("mastermind --symbols 8", "total", 20471),
+    ("mastermind --symbols 9", "total", 34666),
+    ("mastermind --length 5", "total", 36721),
     ("mastermind --symbols 7 --minimize worst", "worst", 6),
     ("bulls --minimize worst", "worst", 7),
     ("numbers --minimize worst", "worst", 7),
@@ -64,79 +73,92 @@ const PROOFS: [(&str, &str, u64); 5] = [
     ("numbers --max-guesses 7", "total", 23283),
 ];
 
+struct WordleLists {
+    answers: NamedTempFile,
+    guesses: NamedTempFile,
+}
+
 pub fn run() {
-    println!("| solve | total | guesswork | peer | ratio |\n|---|---|---|---|---|");
-    let results = RACES.each_ref().map(race_mmstrat);
-    race_selby();
-    println!("\nA ratio is the peer's CPU time over ours.\n");
-    let alone = &results[RACES.iter().position(|race| race.ours == "bulls").expect("listed")];
-    let (shared, figures) = solve("bulls --threads 2", &[], 2);
-    assert_eq!(figures["total"], 26274);
-    println!(
-        "bulls, in wall time: {:.1?} on one thread, {:.1?} on two ({:.2}x), which took {:.1?} of CPU",
-        alone.wall,
-        shared.wall,
-        alone.wall.div_duration_f64(shared.wall),
-        shared.cpu
-    );
+    let lists = plain_list("WORDLE_ANSWERS").zip(plain_list("WORDLE_GUESSES"));
+    let lists = lists.map(|(answers, guesses)| WordleLists { answers, guesses });
+    println!("| solve | total | guesswork | peer | ratio | two threads |\n|---|---|---|---|---|---|");
+    for race in &RACES {
+        match (race.ours.starts_with("wordle"), &lists) {
+            (false, _) => race.run(None),
+            (true, Some(lists)) => race.run(Some(lists)),
+            (true, None) => {}
+        }
+    }
+    println!("\nA ratio is the peer's CPU time over ours. Two threads are beside one, in wall time.\n");
     if env::var_os("SOLVER_LONG").is_some() {
         prove_the_long_results();
     }
     report_memory();
 }
 
-fn solve(arguments: &str, more: &[&NamedTempFile], runs: usize) -> (Timed, Value) {
-    let mut command = guesswork(["solve", "--json"]);
-    command.args(arguments.split(' '));
-    for (option, file) in ["--words", "--guesses"].iter().zip(more) {
-        command.arg(option).arg(file.path());
+impl Race {
+    fn run(&self, lists: Option<&WordleLists>) {
+        let on_threads = |threads: usize| {
+            let arguments = format!("{} --threads {threads}", self.ours);
+            // Only that race takes us more than a second or so.
+            let runs = if matches!(self.peer, Peer::Earlier) { 1 } else { 5 };
+            let (timed, figures) = solve(&arguments, lists, runs);
+            match self.total {
+                Total::Proven(total) => assert!(figures["total"] == total && figures["optimal"] == true),
+                Total::Reached(total) => assert_eq!(figures["total"], total),
+                Total::Any => {}
+            }
+            (timed, figures)
+        };
+        let (ours, figures) = on_threads(1);
+        let gain = match self.total {
+            Total::Reached(_) => "-".to_owned(),
+            _ => format!("{:.1}x", ours.wall.div_duration_f64(on_threads(2).0.wall)),
+        };
+        let theirs = self.peer_command(lists).and_then(|mut peer| best_of(self.peer_runs, &mut peer));
+        let beside = theirs.map_or("- | -".to_owned(), |peer| {
+            if let Total::Proven(total) | Total::Reached(total) = self.total {
+                assert!(peer.stdout.contains(&total.to_string()), "{}", peer.stdout);
+            }
+            format!("{:.2?} | {:.1}x", peer.cpu, peer.cpu.div_duration_f64(ours.cpu))
+        });
+        println!("| `{}` | {} | {:.2?} | {beside} | {gain} |", self.ours, figures["total"], ours.cpu);
     }
+
+    fn peer_command(&self, lists: Option<&WordleLists>) -> Option<Command> {
+        let named = |variable| env::var_os(variable).map(Command::new);
+        let mut command;
+        match self.peer {
+            Peer::Mmstrat(arguments) => {
+                command = named("MMSTRAT")?;
+                command.args(["-S", "-q"]).args(arguments.split(' '));
+            }
+            Peer::Selby(arguments) => {
+                command = named("SELBY")?;
+                command.arg("-h").arg(lists?.answers.path()).arg("-a").arg(lists?.guesses.path());
+                command.args(arguments.split(' '));
+            }
+            Peer::Earlier => {
+                command = solving(named("EARLIER")?, &format!("{} --threads 1", self.ours), lists);
+            }
+        }
+        Some(command)
+    }
+}
+
+fn solving(mut program: Command, arguments: &str, lists: Option<&WordleLists>) -> Command {
+    program.args(["solve", "--json"]).args(arguments.split(' '));
+    if let Some(WordleLists { answers, guesses }) = lists {
+        program.arg("--words").arg(answers.path()).arg("--guesses").arg(guesses.path());
+    }
+    program
+}
+
+fn solve(arguments: &str, lists: Option<&WordleLists>, runs: usize) -> (Timed, Value) {
+    let mut command = solving(guesswork([""; 0]), arguments, lists);
     let timed = best_of(runs, &mut command).expect("guesswork is built");
     let figures = serde_json::from_str(&timed.stdout).expect("--json prints JSON");
     (timed, figures)
-}
-
-fn peer(variable: &str) -> Option<Command> {
-    env::var_os(variable).map(Command::new)
-}
-
-fn print_row(work: &str, figures: &Value, ours: &Timed, peer: Option<Timed>) {
-    let beside = peer.map_or("- | -".to_owned(), |peer| {
-        format!("{:.2?} | {:.1}x", peer.cpu, peer.cpu.div_duration_f64(ours.cpu))
-    });
-    println!("| `{work}` | {} | {:.2?} | {beside} |", figures["total"], ours.cpu);
-}
-
-fn race_mmstrat(race: &Race) -> Timed {
-    let (ours, figures) = solve(&format!("{} --threads 1", race.ours), &[], race.runs);
-    let theirs = peer("MMSTRAT").and_then(|mut mmstrat| {
-        best_of(race.runs, mmstrat.args(["-S", "-q"]).args(race.mmstrat.split(' ')))
-    });
-    if let Some(total) = race.total {
-        assert!(figures["total"] == total && figures["optimal"] == true, "{figures}");
-        assert!(theirs.iter().all(|theirs| theirs.stdout.starts_with(&format!("{total}:"))));
-    }
-    print_row(race.ours, &figures, &ours, theirs);
-    ours
-}
-
-fn race_selby() {
-    let (Some(answers), Some(guesses)) =
-        (plain_list("WORDLE_ANSWERS"), plain_list("WORDLE_GUESSES"))
-    else {
-        return;
-    };
-    for race in &WORDLE_RACES {
-        let WordleRace { ours: work, total, .. } = *race;
-        let (ours, figures) = solve(&format!("{work} --threads 1"), &[&answers, &guesses], 3);
-        assert!(figures["total"] == total && figures["optimal"] == race.is_proof, "{figures}");
-        let theirs = peer("SELBY").and_then(|mut selby| {
-            selby.arg("-h").arg(answers.path()).arg("-a").arg(guesses.path());
-            best_of(3, selby.args(race.selby.split(' ')))
-        });
-        assert!(theirs.iter().all(|theirs| theirs.stdout.contains(&total.to_string())));
-        print_row(work, &figures, &ours, theirs);
-    }
 }
 
 /// A copy with one word to a line and nothing else, which is all that the peer can read.
@@ -149,15 +171,10 @@ fn plain_list(variable: &str) -> Option<NamedTempFile> {
 
 fn prove_the_long_results() {
     for (arguments, field, value) in PROOFS {
-        let (timed, figures) = solve(arguments, &[], 1);
+        let (timed, figures) = solve(&format!("{arguments} --threads 1"), None, 1);
         assert!(figures[field] == value && figures["optimal"] == true, "{figures}");
         println!("{arguments}: {field} {value}, proven in {:.1?} of CPU", timed.cpu);
     }
-    let (_, figures) = solve("bulls --length 5 --time-limit 120", &[], 1);
-    println!(
-        "bulls --length 5, after 120 s: {}, at least {}",
-        figures["total"], figures["lower_bound"]
-    );
 }
 
 #[cfg(target_os = "linux")]
