@@ -4,7 +4,7 @@ mod common;
 
 use std::collections::HashMap;
 
-use common::Folder;
+use common::{Folder, guesswork};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
@@ -21,6 +21,9 @@ const LIMIT = 2; const TABLE = [3, 1]; const MEMO = Hash(0);
 fn twice(x) { 2 * x } fn same(x) { x } fn grown(x) { x.push(9); x } fn reads_i() { i }
 fn bump() { this += 1; this } fn bump_first() { this[0] += 1 } fn int.typed() { this - 1 }
 fn apply(items, f) { let before = items.len(); try { f.call() } catch { f.call(before) } before + items.sum() }
+fn first_sum(rows, i) { grown(rows[i]).sum() + rows[0].len() }
+fn row_sums(rows, other) { let n = 0; for row in rows { n += row.sum() + other[0].len(); } n + pair(rows[0], other[0]) }
+fn rows_and(rows, f) { let n = 0; for row in rows { n += f.call() + row.sum(); } n } fn pair(x, y) { x.len() * 10 + y.len() }
 fn p0(i, a, h) { a.len() + i } fn q0(a, i, h) { a[0] = i; a.sum() } fn r0(i, h) { this.len() }
 "#;
 
@@ -117,4 +120,30 @@ fn random_programs_give_the_same_output_and_errors() {
     }
     assert!(lines > 10 * programs as usize, "too few statements ran: {lines}");
     assert!(errors > programs as usize, "too few errors came up: {errors}");
+}
+
+/// Each holds an array of 1.6 MB in 200 nested calls.
+#[test]
+fn what_is_only_read_is_not_copied() {
+    for code in [
+        "fn f(n, a) { if n == 0 { a.len() } else { f(n - 1, a) + a[0] } } f(200, big)",
+        "fn f(n, g) { if n == 0 { big_of(0, g[0]) } else { f(n - 1, g) + g[0][0] } } f(200, [big])",
+        "fn f(t) { if t.next == nil { t.items.len() } else { f(t.next) + t.depth * 0 } }
+         let t = #{items: big}; for depth in 0..200 { let inner = t; t = #{next: inner, depth: depth}; } f(t)",
+        "fn f(t) { for next in t.all { return f(next) + 0; } t.items.len() }
+         let t = #{items: big, all: []}; for depth in 0..200 { let inner = t; t = #{all: [inner]}; } f(t)",
+    ] {
+        let code = format!("fn big_of(n, a) {{ a.len() }} let big = (0..100000).to_array(); {code}");
+        guesswork(&["--max-memory", "100", "-e", &code], "").shows(0, "100000");
+        guesswork(&["--max-memory", "100", "--no-fast-path", "-e", &code], "").shows(1, "out of memory");
+    }
+}
+
+#[test]
+fn a_lent_item_is_back_in_its_place_after_an_error() {
+    let entries = "fn f(row) { row.push(3); throw 1; } g = [[1], [2]];
+        for n in 0..1 { f(g[1]); }
+        for row in g { f(row); }
+        g\n";
+    guesswork(&[], entries).shows(1, "=> [[1], [2]]\n");
 }

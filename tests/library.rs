@@ -256,7 +256,11 @@ fn fractions_and_huge_numbers_are_exact() {
 fn a_panic_in_a_native_function_is_an_error() {
     // Rhai panics when it is asked for the type of a value that a method has locked.
     let input = "h = Hash([]); h[1].push(1); same = h; f = |x| same[1].len();\nh[1].for_each(|| f.call(this))\n1 + 1\n";
-    guesswork(&[], input).shows(1, "a built-in operation failed").shows(1, "=> 2\n");
+    guesswork(&["--no-fast-path"], input)
+        .shows(1, "a built-in operation failed")
+        .shows(1, "=> 2\n");
+    // The fast path sees the lock first.
+    guesswork(&[], input).shows(1, "data race").shows(1, "=> 2\n");
 }
 
 #[test]

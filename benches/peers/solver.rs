@@ -81,7 +81,9 @@ struct WordleLists {
 pub fn run() {
     let lists = plain_list("WORDLE_ANSWERS").zip(plain_list("WORDLE_GUESSES"));
     let lists = lists.map(|(answers, guesses)| WordleLists { answers, guesses });
-    println!("| solve | total | guesswork | peer | ratio | two threads |\n|---|---|---|---|---|---|");
+    println!(
+        "| solve | total | guesswork | peer | ratio | two threads |\n|---|---|---|---|---|---|"
+    );
     for race in &RACES {
         match (race.ours.starts_with("wordle"), &lists) {
             (false, _) => race.run(None),
@@ -89,7 +91,9 @@ pub fn run() {
             (true, None) => {}
         }
     }
-    println!("\nA ratio is the peer's CPU time over ours. Two threads are beside one, in wall time.\n");
+    println!(
+        "\nA ratio is the peer's CPU time over ours. Two threads are beside one, in wall time.\n"
+    );
     if env::var_os("SOLVER_LONG").is_some() {
         prove_the_long_results();
     }
@@ -104,7 +108,9 @@ impl Race {
             let runs = if matches!(self.peer, Peer::Earlier) { 1 } else { 5 };
             let (timed, figures) = solve(&arguments, lists, runs);
             match self.total {
-                Total::Proven(total) => assert!(figures["total"] == total && figures["optimal"] == true),
+                Total::Proven(total) => {
+                    assert!(figures["total"] == total && figures["optimal"] == true)
+                }
                 Total::Reached(total) => assert_eq!(figures["total"], total),
                 Total::Any => {}
             }
@@ -115,14 +121,18 @@ impl Race {
             Total::Reached(_) => "-".to_owned(),
             _ => format!("{:.1}x", ours.wall.div_duration_f64(on_threads(2).0.wall)),
         };
-        let theirs = self.peer_command(lists).and_then(|mut peer| best_of(self.peer_runs, &mut peer));
+        let theirs =
+            self.peer_command(lists).and_then(|mut peer| best_of(self.peer_runs, &mut peer));
         let beside = theirs.map_or("- | -".to_owned(), |peer| {
             if let Total::Proven(total) | Total::Reached(total) = self.total {
                 assert!(peer.stdout.contains(&total.to_string()), "{}", peer.stdout);
             }
             format!("{:.2?} | {:.1}x", peer.cpu, peer.cpu.div_duration_f64(ours.cpu))
         });
-        println!("| `{}` | {} | {:.2?} | {beside} | {gain} |", self.ours, figures["total"], ours.cpu);
+        println!(
+            "| `{}` | {} | {:.2?} | {beside} | {gain} |",
+            self.ours, figures["total"], ours.cpu
+        );
     }
 
     fn peer_command(&self, lists: Option<&WordleLists>) -> Option<Command> {

@@ -1,8 +1,14 @@
 //! Counting the bytes that the process has allocated.
 
-use std::alloc::{GlobalAlloc, Layout, System};
+#[cfg(not(feature = "cli"))]
+use std::alloc::System as Counted;
+use std::alloc::{GlobalAlloc, Layout};
 use std::cell::Cell;
 use std::sync::atomic::{AtomicIsize, Ordering};
+
+// Scripts make many small values, and with this one they run up to a third quicker.
+#[cfg(feature = "cli")]
+use mimalloc::MiMalloc as Counted;
 
 /// A thread adds to the shared count in steps of this size, so that threads do not wait for each other.
 const STEP_BYTES: usize = 64 << 10;
@@ -14,39 +20,39 @@ thread_local! {
     static COUNT_AT_EXIT: CountAtExit = const { CountAtExit };
 }
 
-/// The system's allocator, with a count. Without it as the `#[global_allocator]`, only the
-/// operations that check their size beforehand are held to a session's memory limit.
+/// An allocator with a count: mimalloc with the feature `cli`, and otherwise the system's. Without it as the
+/// `#[global_allocator]`, only the operations that check their size beforehand are held to a session's memory limit.
 pub struct CountingAllocator;
 
 #[expect(unsafe_code, reason = "a limit on memory needs every allocation counted")]
-// SAFETY: each call is passed on unchanged to the system's allocator, and counting cannot panic.
+// SAFETY: each call is passed on unchanged to the counted allocator, and counting cannot panic.
 unsafe impl GlobalAlloc for CountingAllocator {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         count(layout.size().cast_signed());
-        // SAFETY: the caller's promises are the ones that `System` needs.
-        unsafe { System.alloc(layout) }
+        // SAFETY: the caller's promises are the ones that `Counted` needs.
+        unsafe { Counted.alloc(layout) }
     }
 
     #[inline]
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
         count(layout.size().cast_signed());
         // SAFETY: as in `alloc`.
-        unsafe { System.alloc_zeroed(layout) }
+        unsafe { Counted.alloc_zeroed(layout) }
     }
 
     #[inline]
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
         count(size.cast_signed() - layout.size().cast_signed());
         // SAFETY: as in `alloc`.
-        unsafe { System.realloc(block, layout, size) }
+        unsafe { Counted.realloc(block, layout, size) }
     }
 
     #[inline]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
         count(-layout.size().cast_signed());
         // SAFETY: as in `alloc`.
-        unsafe { System.dealloc(block, layout) }
+        unsafe { Counted.dealloc(block, layout) }
     }
 }
 

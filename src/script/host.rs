@@ -5,10 +5,10 @@ use std::fmt::Display;
 use std::rc::{Rc, Weak};
 use std::{io, thread};
 
-use rhai::{Dynamic, Engine, EvalAltResult, Position};
+use rhai::{Dynamic, DynamicReadLock, Engine, EvalAltResult, Position};
 
 use super::Native;
-use super::fast_path::Runtime;
+use super::direct_calls::DirectCalls;
 use crate::chance::Chance;
 use crate::console::{Console, ConsoleError, Screen};
 use crate::dialogues::DialogueError;
@@ -73,6 +73,19 @@ pub struct Host {
     pub is_mid_line: Cell<bool>,
 }
 
+/// What a native function can reach from its engine.
+#[derive(Clone)]
+pub(super) struct EngineTag {
+    pub host: Rc<Host>,
+    pub direct_calls: Rc<dyn DirectCalls>,
+}
+
+impl EngineTag {
+    pub fn of(engine: &Engine) -> DynamicReadLock<'_, Self> {
+        engine.default_tag().read_lock().expect("a session's engine has one")
+    }
+}
+
 impl Host {
     /// Must be made on a thread from [`on_big_stack`], or else used only within [`Self::on_own_stack`].
     pub fn new(
@@ -112,7 +125,7 @@ impl Host {
 
     /// The host of the engine that called a native function.
     pub fn of(engine: &Engine) -> Rc<Self> {
-        Runtime::of(engine).host.clone()
+        EngineTag::of(engine).host.clone()
     }
 
     pub(super) fn set_engine(&self, engine: &Rc<Engine>) {

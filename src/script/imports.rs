@@ -13,8 +13,9 @@ use rhai::{
 
 use super::compiler::Compiler;
 use super::host::thrown;
-use super::module::{LoadedModule, unique_name};
+use super::module::LoadedModule;
 use super::names::UNNAMED;
+use super::rewrites::ModuleNames;
 use super::{Native, Source};
 use crate::files::FileError;
 
@@ -137,7 +138,7 @@ fn call_imported_method(
     }
     modules.retain(|module| module.get_script_fn(name, arguments.len() - 1).is_some());
     let [module] = modules[..] else { return Ok(None) };
-    unique_name(module, name)
-        .map(|name| context.call_fn_raw(name, true, true, arguments))
+    ModuleNames::of(module)
+        .map(|names| context.call_fn_raw(names.unique(name), true, true, arguments))
         .transpose()
 }

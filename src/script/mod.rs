@@ -1,8 +1,10 @@
 //! The Rhai host: the language's additions, the native functions, and errors that teach.
 
+mod callee;
 mod catalog;
 mod compiler;
 mod diagnostic;
+mod direct_calls;
 mod entry;
 mod fast_path;
 #[cfg(any(test, fuzzing))]

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rhai::{
     AST, Dynamic, EncapsulatedEnviron, Engine, EvalContext, Expression, FnAccess, FnNamespace,
-    GlobalRuntimeState, ImmutableString, Module, Position, Scope, ScriptFuncDef, Stmt,
+    GlobalRuntimeState, Module, Position, Scope, ScriptFuncDef, Stmt,
 };
 
 use super::compiler::Surroundings;
@@ -14,9 +14,6 @@ use super::names::written_name;
 use super::rewrites::{Environment, InModule, ModuleNames};
 use super::tree::{CustomNode, Program, Visitor, free_variable, is_closure_name, node, visit};
 use super::{Native, Source};
-
-/// A variable of each module that holds its [`ModuleNames`]. No script can write the name.
-const NAMES: &str = "$names";
 
 pub struct LoadedModule {
     exports: Rc<Module>,
@@ -81,7 +78,7 @@ impl LoadedModule {
         for function in &module.public {
             exports.set_script_fn(function.clone());
         }
-        exports.set_var(NAMES, names).build_index();
+        exports.set_var(ModuleNames::VARIABLE, names).build_index();
         module.exports = exports.into();
         Ok(module)
     }
@@ -121,11 +118,6 @@ impl LoadedModule {
         exports.build_index();
         exports.into()
     }
-}
-
-/// The name under which the session knows a function that `module` exports.
-pub fn unique_name(module: &Module, name: &str) -> Option<ImmutableString> {
-    Some(module.get_var_value::<Rc<ModuleNames>>(NAMES)?.unique(name))
 }
 
 /// A module may read its importer's variables, such as `ARGS`, but can change only its copies.

@@ -37,8 +37,8 @@ pub use players::{
 pub use progress::{Progress, SearchStatus, Stage};
 pub use search::{Journal, Share};
 pub use solve::{
-    Method, Objective, ProofExtent, Solution, SolveError, SolveOptions, check_size, solve,
-    solve_among,
+    Method, Objective, ProofExtent, Solution, SolveError, SolveOptions, SymmetryUse, check_size,
+    solve, solve_among,
 };
 pub use strategy::{Histogram, Strategy, Tree, VerifyError};
 pub use summary::{Figures, Summary};

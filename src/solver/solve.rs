@@ -75,6 +75,19 @@ impl Method {
     }
 }
 
+/// Which of the two uses of a digit game's symmetry a search makes. Neither changes its result.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum SymmetryUse {
+    #[default]
+    Both,
+    /// Only skip the guesses that are images of others
+    Guesses,
+    /// Only share results between sets that are images of each other
+    Sets,
+    None,
+}
+
 /// How much of a proof of the least total a search does.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum ProofExtent {
@@ -98,6 +111,7 @@ pub struct SolveOptions {
     /// Whether the strategy must have the least worst case among those of the least total.
     pub then_worst: bool,
     pub extent: ProofExtent,
+    pub symmetry: SymmetryUse,
 }
 
 #[derive(Debug, Clone)]
@@ -184,7 +198,12 @@ fn solve_for(
         .stack_size(memory::stack_bytes(STACK_BYTES, threads))
         .start_handler(|_| memory::count_to_the_end())
         .build()?;
-    let board = Board::new(game, game.guesses().collect());
+    let mut board = Board::new(game, game.guesses().collect());
+    if matches!(request.symmetry, SymmetryUse::Guesses | SymmetryUse::None) {
+        board = board.without_shapes();
+    }
+    let skips_guesses = matches!(request.symmetry, SymmetryUse::Both | SymmetryUse::Guesses);
+    let symmetry = if skips_guesses { symmetry } else { Symmetry::default() };
     let set = board.members(secrets);
     let run = |root: Node| {
         let first = request.first.map(|guess| board.id(guess));

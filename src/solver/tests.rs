@@ -245,6 +245,20 @@ fn a_stop_at_any_time_leaves_a_whole_strategy_and_a_true_bound() {
 }
 
 #[test]
+fn every_use_of_symmetry_gives_the_same_total() {
+    use SymmetryUse::{Both, Guesses, None, Sets};
+    for (preset, length, symbols, total) in
+        [(Preset::Mastermind, 3, 6, 854), (Preset::Numbers, 2, 10, 391)]
+    {
+        let game = Game::of_digits(preset, length, symbols).unwrap();
+        for symmetry in [Both, Guesses, Sets, None] {
+            let found = run(&game, SolveOptions { symmetry, ..SolveOptions::default() }).unwrap();
+            assert_eq!((found.histogram.total(), found.lower_bound), (total, total));
+        }
+    }
+}
+
+#[test]
 fn a_long_proof_starts_by_raising_its_bound() {
     let game = Game::of_digits(Preset::Mastermind, 4, 9).unwrap();
     let (interrupt, progress) = (Interrupt::default(), Progress::default());

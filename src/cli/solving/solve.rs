@@ -14,7 +14,7 @@ use crate::files;
 use crate::rules::Game;
 use crate::solver::{
     Method, Objective, Progress, ProofExtent, Share, Solution, SolveError, SolveOptions, Summary,
-    solve,
+    SymmetryUse, solve,
 };
 
 #[derive(Debug, clap::Args)]
@@ -42,6 +42,9 @@ pub struct SolveArguments {
     /// Stop after S seconds, as on Ctrl-C, with the best strategy so far
     #[arg(long, value_name = "S", value_parser = parse_seconds)]
     time_limit: Option<Duration>,
+    /// Use less of a digit game's symmetry, to check a total with a second, slower search
+    #[arg(long, value_name = "USE", default_value = "both", conflicts_with = "checkpoint")]
+    symmetry: SymmetryUse,
     /// Save the progress to FILE at least every 30 s, and go on from what it has
     #[arg(long, value_name = "FILE")]
     checkpoint: Option<PathBuf>,
@@ -97,6 +100,7 @@ impl SolveArguments {
             time_limit: self.time_limit,
             then_worst: self.then_worst,
             extent: self.part.map_or(ProofExtent::Whole, ProofExtent::Share),
+            symmetry: self.symmetry,
         })
     }
 }

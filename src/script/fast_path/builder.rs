@@ -2,8 +2,9 @@
 
 use rhai::{ASTFlags, Dynamic, Expr, ImmutableString, Position, ScriptFuncDef, Stmt};
 
-use super::entry::{Code, Function, NamedSlot};
-use super::mentions::{Mentions, THIS};
+use super::entry::{CompiledCode, CompiledFunction, NamedSlot};
+use super::last_reads::LastReads;
+use super::mentions::{Mentioned, THIS};
 use super::nodes::{self, Variable};
 use super::runtime::Runtime;
 use super::template::{Operands, Template};
@@ -12,7 +13,7 @@ use crate::script::tree::block_of;
 
 /// Whether a function ends with the value, so that a variable may be moved out and not copied.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Place {
+pub enum TermPlace {
     Last,
     Inner,
 }
@@ -24,30 +25,38 @@ pub struct Builder<'a> {
     outside: Vec<NamedSlot>,
     this: Option<usize>,
     slot_count: usize,
+    last_reads: LastReads,
 }
 
 impl<'a> Builder<'a> {
     pub fn new(runtime: &'a Runtime) -> Self {
-        Self { runtime, declared: Vec::new(), outside: Vec::new(), this: None, slot_count: 0 }
+        Self {
+            runtime,
+            declared: Vec::new(),
+            outside: Vec::new(),
+            this: None,
+            slot_count: 0,
+            last_reads: LastReads::default(),
+        }
     }
 
-    pub fn function(mut self, definition: &ScriptFuncDef, body: Vec<Stmt>) -> Function {
+    pub fn function(mut self, definition: &ScriptFuncDef, body: Vec<Stmt>) -> CompiledFunction {
         for name in &definition.params {
             self.declare(name.clone());
         }
         self.outside = self.declared.clone();
-        let body = self.block(body, Place::Last);
+        let body = self.block(body, TermPlace::Last);
         let (name, parameters) = (definition.name.clone(), definition.params.len());
-        Function { name, parameters, code: self.finish(body) }
+        CompiledFunction { name, parameters, code: self.finish(body) }
     }
 
-    pub fn code(mut self, statements: Vec<Stmt>) -> Code {
-        let body = self.block(statements, Place::Inner);
+    pub fn code(mut self, statements: Vec<Stmt>) -> CompiledCode {
+        let body = self.block(statements, TermPlace::Inner);
         self.finish(body)
     }
 
-    fn finish(self, body: Term) -> Code {
-        Code { body, slot_count: self.slot_count, outside: self.outside, this: self.this }
+    fn finish(self, body: Term) -> CompiledCode {
+        CompiledCode { body, slot_count: self.slot_count, outside: self.outside, this: self.this }
     }
 
     pub fn new_slot(&mut self) -> usize {
@@ -58,6 +67,7 @@ impl<'a> Builder<'a> {
     pub fn declare(&mut self, name: ImmutableString) -> usize {
         let slot = self.new_slot();
         self.declared.push(NamedSlot { name, slot });
+        self.last_reads.declare(slot);
         slot
     }
 
@@ -68,13 +78,21 @@ impl<'a> Builder<'a> {
         (built, self.declared.drain(before..).map(|variable| variable.slot).collect())
     }
 
+    /// For all that a loop evaluates again in each round.
+    pub fn repeated<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> T {
+        self.last_reads.loop_depth += 1;
+        let built = build(self);
+        self.last_reads.loop_depth -= 1;
+        built
+    }
+
     pub fn slot(&mut self, name: &str) -> usize {
         let mut known = self.declared.iter().rev().chain(&self.outside);
         let found = match name {
             THIS => self.this,
             _ => known.find(|variable| variable.name == name).map(|variable| variable.slot),
         };
-        found.unwrap_or_else(|| {
+        found.inspect(|&slot| self.last_reads.mention(slot)).unwrap_or_else(|| {
             let slot = self.new_slot();
             match name {
                 THIS => self.this = Some(slot),
@@ -102,7 +120,7 @@ impl<'a> Builder<'a> {
 
     pub fn template(&mut self, code: Expr, operands: Operands) -> Template {
         let mut statements = [Stmt::Expr(code.into())];
-        let Mentions { mut names, .. } = Mentions::of(&mut statements);
+        let Mentioned { mut names, .. } = Mentioned::of(&mut statements);
         super::apply(self.runtime, &mut statements);
         let [Stmt::Expr(code)] = statements else { unreachable!("only loops are replaced") };
         let this = names.extract_if(.., |name| name == THIS).last().map(|_| self.slot(THIS));
@@ -115,17 +133,17 @@ impl<'a> Builder<'a> {
         self.template(code, Operands::default()).into()
     }
 
-    pub fn block(&mut self, statements: impl IntoIterator<Item = Stmt>, place: Place) -> Term {
+    pub fn block(&mut self, statements: impl IntoIterator<Item = Stmt>, place: TermPlace) -> Term {
         let mut statements: Vec<Stmt> = statements.into_iter().collect();
         let Some(last) = statements.pop() else { return Term::NIL };
         let ((first, last), declared) = self.scoped(|builder| {
-            let first = statements.into_iter().map(|it| builder.statement(it, Place::Inner));
+            let first = statements.into_iter().map(|it| builder.statement(it, TermPlace::Inner));
             (first.collect(), builder.statement(last, place))
         });
         nodes::block(first, last, declared)
     }
 
-    fn statement(&mut self, statement: Stmt, place: Place) -> Term {
+    fn statement(&mut self, statement: Stmt, place: TermPlace) -> Term {
         match statement {
             Stmt::Noop(_) => Term::NIL,
             Stmt::Expr(expression) => self.term_at(*expression, place),
@@ -140,8 +158,12 @@ impl<'a> Builder<'a> {
             Stmt::Share(_) => nodes::share(self, statement),
             Stmt::If(parts, _) => nodes::branch(self, *parts, place),
             Stmt::Switch(parts, position) => nodes::switch(self, parts, position, place),
-            Stmt::While(parts, position) => nodes::while_loop(self, *parts, position),
-            Stmt::Do(parts, flags, position) => nodes::do_loop(self, *parts, flags, position),
+            Stmt::While(parts, position) => {
+                self.repeated(|builder| nodes::while_loop(builder, *parts, position))
+            }
+            Stmt::Do(parts, flags, position) => {
+                self.repeated(|builder| nodes::do_loop(builder, *parts, flags, position))
+            }
             Stmt::For(parts, position) => {
                 nodes::for_loop(self, parts.0, parts.1, parts.2, position)
             }
@@ -155,16 +177,13 @@ impl<'a> Builder<'a> {
     }
 
     pub fn term(&mut self, expression: Expr) -> Term {
-        self.term_at(expression, Place::Inner)
+        self.term_at(expression, TermPlace::Inner)
     }
 
-    pub fn term_at(&mut self, expression: Expr, place: Place) -> Term {
-        if let Some(variable) = self.variable(&expression) {
-            let is_own = self.declared.iter().any(|declared| declared.slot == variable.slot);
-            return match place {
-                Place::Last if is_own => nodes::last_use(variable),
-                _ => Term::Variable(variable),
-            };
+    pub fn term_at(&mut self, expression: Expr, place: TermPlace) -> Term {
+        if let Some(mut variable) = self.variable(&expression) {
+            variable.is_last_read = self.last_reads.read(variable.slot, place == TermPlace::Last);
+            return Term::Variable(variable);
         }
         match expression {
             Expr::DynamicConstant(..)

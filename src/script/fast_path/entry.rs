@@ -16,7 +16,7 @@ pub struct NamedSlot {
     pub slot: usize,
 }
 
-pub struct Code {
+pub struct CompiledCode {
     pub body: Term,
     pub slot_count: usize,
     /// The variables that it uses and does not declare. Parameters are among them.
@@ -24,20 +24,20 @@ pub struct Code {
     pub this: Option<usize>,
 }
 
-pub struct Function {
+pub struct CompiledFunction {
     pub name: ImmutableString,
     /// They have the first slots.
     pub parameters: usize,
-    pub code: Code,
+    pub code: CompiledCode,
 }
 
-impl CustomNode for Function {
+impl CustomNode for CompiledFunction {
     fn evaluate(&self, context: &mut EvalContext, inputs: &[Expression]) -> Native<Dynamic> {
         self.code.evaluate(context, inputs)
     }
 }
 
-impl CustomNode for Code {
+impl CustomNode for CompiledCode {
     fn evaluate(&self, context: &mut EvalContext, _: &[Expression]) -> Native<Dynamic> {
         let engine = context.engine();
         let runtime = Runtime::of(engine);
@@ -55,7 +55,7 @@ impl CustomNode for Code {
     }
 }
 
-impl Code {
+impl CompiledCode {
     fn take_variables(&self, context: &mut EvalContext, mut slots: Slots) -> Slots {
         slots.grow(self.slot_count);
         let scope = context.scope_mut();

@@ -5,16 +5,16 @@ use std::cell::Cell;
 use rhai::{Dynamic, Engine, EvalAltResult, GlobalRuntimeState, Position};
 use scopeguard::guard;
 
-use super::entry::Function;
+use super::entry::CompiledFunction;
 use super::runtime::Runtime;
 use super::slots::{Slot, Slots, State};
-use super::term::{Flow, Stop};
+use super::term::{EarlyEnd, Flow};
 use super::value::{Held, Value, fill};
 use crate::script::host::MAX_CALL_DEPTH;
 use crate::script::{Host, Native};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Jump {
+pub enum JumpKind {
     Return,
     Break,
     Continue,
@@ -41,7 +41,7 @@ pub struct Machine<'a> {
     pub held: Held,
     /// Why the last term stopped: for this error, or else for this jump.
     error: Cell<Option<Box<EvalAltResult>>>,
-    jump: Cell<Option<Jump>>,
+    jump: Cell<Option<JumpKind>>,
     jump_value: Cell<Value>,
     global: Global<'a>,
     /// These two reach the global state only in [`Self::call_out`].
@@ -114,15 +114,15 @@ impl<'a> Machine<'a> {
     }
 
     #[cold]
-    pub fn fail(&self, error: Box<EvalAltResult>) -> Stop {
+    pub fn fail(&self, error: Box<EvalAltResult>) -> EarlyEnd {
         self.error.set(Some(error));
         self.jump.set(None);
-        Stop
+        EarlyEnd
     }
 
     /// Gives the error the position if it has none.
     #[cold]
-    pub fn fail_at(&self, mut error: Box<EvalAltResult>, position: Position) -> Stop {
+    pub fn fail_at(&self, mut error: Box<EvalAltResult>, position: Position) -> EarlyEnd {
         if error.position().is_none() {
             error.set_position(position);
         }
@@ -130,15 +130,15 @@ impl<'a> Machine<'a> {
     }
 
     #[inline(always)]
-    pub fn start_jump(&self, jump: Jump, value: Value) -> Stop {
+    pub fn start_jump(&self, jump: JumpKind, value: Value) -> EarlyEnd {
         self.jump.set(Some(jump));
         self.jump_value.set(value);
-        Stop
+        EarlyEnd
     }
 
     /// The value of the jump that has stopped a term, if it is of this kind.
     #[inline(always)]
-    pub fn end_jump(&self, jump: Jump) -> Option<Value> {
+    pub fn end_jump(&self, jump: JumpKind) -> Option<Value> {
         (self.jump.get() == Some(jump)).then(|| self.jump_value.get())
     }
 
@@ -155,12 +155,12 @@ impl<'a> Machine<'a> {
 
     /// Why a term has stopped, as Rhai says it.
     #[cold]
-    fn take_error(&self, _: Stop) -> Box<EvalAltResult> {
+    fn take_error(&self, _: EarlyEnd) -> Box<EvalAltResult> {
         let value = || self.held.take(self.jump_value.get());
         match self.jump.get() {
-            Some(Jump::Return) => EvalAltResult::Return(value(), Position::NONE).into(),
+            Some(JumpKind::Return) => EvalAltResult::Return(value(), Position::NONE).into(),
             Some(jump) => {
-                EvalAltResult::LoopBreak(jump == Jump::Break, value(), Position::NONE).into()
+                EvalAltResult::LoopBreak(jump == JumpKind::Break, value(), Position::NONE).into()
             }
             None => self.error.take().expect("a term stops for a jump or an error"),
         }
@@ -206,7 +206,7 @@ impl<'a> Machine<'a> {
     #[inline(always)]
     pub fn call(
         &mut self,
-        function: &Function,
+        function: &CompiledFunction,
         frame: usize,
         this: Option<&mut Dynamic>,
         called_by: CalledBy,
@@ -233,7 +233,7 @@ impl<'a> Machine<'a> {
     #[inline(always)]
     fn enter(
         &mut self,
-        function: &Function,
+        function: &CompiledFunction,
         frame: usize,
         called_by: CalledBy,
         position: Position,
@@ -246,7 +246,7 @@ impl<'a> Machine<'a> {
         self.hides_source |= called_by == CalledBy::Name;
         self.level += 1;
         let result = function.code.body.value(self).or_else(|stop| {
-            self.end_jump(Jump::Return).ok_or_else(|| self.fail_in(function, stop, position))
+            self.end_jump(JumpKind::Return).ok_or_else(|| self.fail_in(function, stop, position))
         });
         self.level -= 1;
         (self.slots.frame, self.hides_source) = (outer_frame, hid_source);
@@ -254,12 +254,12 @@ impl<'a> Machine<'a> {
     }
 
     #[cold]
-    fn terminate(&self, position: Position) -> Stop {
+    fn terminate(&self, position: Position) -> EarlyEnd {
         self.fail(EvalAltResult::ErrorTerminated(Dynamic::UNIT, position).into())
     }
 
     #[cold]
-    fn refuse_call(&self, position: Position) -> Stop {
+    fn refuse_call(&self, position: Position) -> EarlyEnd {
         match self.host.must_stop() {
             true => self.terminate(position),
             false => self.fail(EvalAltResult::ErrorStackOverflow(position).into()),
@@ -267,7 +267,7 @@ impl<'a> Machine<'a> {
     }
 
     #[cold]
-    fn fail_in(&self, function: &Function, stop: Stop, position: Position) -> Stop {
+    fn fail_in(&self, function: &CompiledFunction, stop: EarlyEnd, position: Position) -> EarlyEnd {
         let mut error = self.take_error(stop);
         if error.is_system_exception() || matches!(*error, EvalAltResult::Exit(..)) {
             error.set_position(position);

@@ -8,19 +8,30 @@ use crate::script::tree::{ScopeUse, Visitor, any_node_in, visit};
 pub const THIS: &str = "this";
 
 #[derive(Default)]
-pub struct Mentions {
+pub struct Mentioned {
     /// Each once.
     pub names: Vec<ImmutableString>,
     /// It may use or declare variables that it does not name, as `eval` and `import` do.
     pub needs_whole_scope: bool,
 }
 
-impl Mentions {
+impl Mentioned {
     /// Also makes Rhai find each variable by its name, and not by the place that the parser worked
     /// out, since the scope that Rhai is given holds only the mentioned ones.
     pub fn of(statements: &mut [Stmt]) -> Self {
         let mut mentions = Self::default();
         visit(statements, &mut mentions);
+        mentions
+    }
+
+    pub fn of_expressions<'a>(expressions: impl IntoIterator<Item = &'a mut Expr>) -> Self {
+        let mut mentions = Self::default();
+        for expression in expressions {
+            let mut statements = [Stmt::Expr(std::mem::take(expression).into())];
+            visit(&mut statements, &mut mentions);
+            let [Stmt::Expr(visited)] = statements else { unreachable!("it is only read") };
+            *expression = *visited;
+        }
         mentions
     }
 
@@ -31,7 +42,7 @@ impl Mentions {
     }
 }
 
-impl Visitor for Mentions {
+impl Visitor for Mentioned {
     fn expression(&mut self, expression: &mut Expr) {
         match expression {
             Expr::Variable(variable, short_place, _) if variable.2.is_empty() => {

@@ -6,15 +6,17 @@
 //! Rhai decides every unusual case and words nearly every error.
 //!
 //! Rhai copies an array or a map that is passed to a function. Here it is lent, and copied only if
-//! one side changes it: see [`slots`].
+//! one side changes it: see [`slots`] and [`item_loans`]. A variable's [`last_reads`] move its value.
 
 mod builder;
-mod callee;
 mod entry;
+mod item_loans;
+mod last_reads;
 mod machine;
 mod mentions;
 mod native;
 mod nodes;
+mod pointers;
 mod runtime;
 mod slots;
 mod template;
@@ -27,8 +29,7 @@ use rhai::{Position, ScriptFuncDef, Stmt};
 
 use super::tree::{Body, CustomNode, Visitor, block_of, node, visit};
 use builder::Builder;
-pub use callee::Callee;
-use mentions::Mentions;
+use mentions::Mentioned;
 pub use runtime::Runtime;
 
 /// For statements that Rhai runs: replaces each loop, and the body of each `try`, that it can.
@@ -46,7 +47,7 @@ pub fn function(
     install: impl FnOnce(ScriptFuncDef, Rc<dyn CustomNode>) -> ScriptFuncDef,
 ) -> ScriptFuncDef {
     let (compiled, node): (_, Rc<dyn CustomNode>) =
-        if runtime.host.uses_fast_path.get() && !Mentions::of(&mut body).needs_whole_scope {
+        if runtime.host.uses_fast_path.get() && !Mentioned::of(&mut body).needs_whole_scope {
             let function = Rc::new(Builder::new(runtime).function(&definition, body));
             (Some(function.clone()), function)
         } else {
@@ -62,7 +63,7 @@ struct Replace<'a>(&'a Runtime);
 
 impl Replace<'_> {
     fn compiled(&self, statements: &mut [Stmt], position: Position) -> Option<Stmt> {
-        if Mentions::of(statements).needs_whole_scope {
+        if Mentioned::of(statements).needs_whole_scope {
             return None;
         }
         let code = Builder::new(self.0).code(statements.iter_mut().map(std::mem::take).collect());

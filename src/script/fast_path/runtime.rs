@@ -1,6 +1,6 @@
 //! What the fast path keeps for a whole session.
 
-use std::any::TypeId;
+use std::any::{Any, TypeId};
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
@@ -8,27 +8,24 @@ use rhai::packages::{Package, StandardPackage};
 use rhai::{Caches, Dynamic, Engine, GlobalRuntimeState, ImmutableString, Module, ScriptFuncDef};
 use rustc_hash::FxHashMap;
 
-use super::entry::Function;
+use super::entry::CompiledFunction;
 use super::slots::{Slot, Slots};
-use crate::script::Host;
+use crate::script::direct_calls::Binding;
+use crate::script::host::{EngineTag, Host};
 use crate::script::library::iteration::Items;
 use crate::script::names::written_name;
 
-/// Stands for a name and a number of parameters, whatever function has them now or later.
-#[derive(Debug, Clone, Copy)]
-pub struct Binding(usize);
-
 #[derive(Clone, Default)]
-pub enum Definition {
+pub enum BoundFunction {
     #[default]
     None,
-    Compiled(Rc<Function>),
+    Compiled(Rc<CompiledFunction>),
     LeftToRhai,
 }
 
 #[derive(Default)]
 struct Namesakes {
-    definition: Definition,
+    definition: BoundFunction,
     /// One such as `fn int.half()`, which comes first in a method call.
     has_typed_method: bool,
 }
@@ -56,7 +53,7 @@ pub struct Runtime {
 impl Runtime {
     pub fn install(engine: &mut Engine, host: Rc<Host>) {
         let runtime = Self {
-            host,
+            host: host.clone(),
             functions: RefCell::default(),
             by_hash: RefCell::default(),
             by_name: RefCell::default(),
@@ -64,11 +61,12 @@ impl Runtime {
             spare_lookups: RefCell::default(),
             standard_library: OnceCell::new(),
         };
-        engine.set_default_tag(Dynamic::from(Rc::new(runtime)));
+        engine.set_default_tag(Dynamic::from(EngineTag { host, direct_calls: Rc::new(runtime) }));
     }
 
     pub fn of(engine: &Engine) -> Rc<Self> {
-        engine.default_tag().read_lock::<Rc<Self>>().expect("a session's engine has one").clone()
+        let runtime: Rc<dyn Any> = EngineTag::of(engine).direct_calls.clone();
+        runtime.downcast().expect("only a runtime is installed")
     }
 
     pub(super) fn binding(&self, hash: u64) -> Binding {
@@ -89,7 +87,11 @@ impl Runtime {
         self.by_name.borrow().get(name).copied()
     }
 
-    pub(super) fn define(&self, definition: &ScriptFuncDef, compiled: Option<Rc<Function>>) {
+    pub(super) fn define(
+        &self,
+        definition: &ScriptFuncDef,
+        compiled: Option<Rc<CompiledFunction>>,
+    ) {
         self.spare_lookups.take();
         let binding = |name: &str| self.binding_like(definition, name);
         if definition.this_type.is_some() {
@@ -100,19 +102,19 @@ impl Runtime {
         }
         let binding = binding(&definition.name);
         self.functions.borrow_mut()[binding.0].definition =
-            compiled.map_or(Definition::LeftToRhai, Definition::Compiled);
+            compiled.map_or(BoundFunction::LeftToRhai, BoundFunction::Compiled);
         self.by_name.borrow_mut().insert(definition.name.clone(), binding);
     }
 
     #[inline]
-    pub(super) fn function(&self, binding: Binding) -> Definition {
+    pub(super) fn function(&self, binding: Binding) -> BoundFunction {
         self.functions.borrow()[binding.0].definition.clone()
     }
 
     #[inline]
-    pub(super) fn method(&self, binding: Binding) -> Definition {
+    pub(super) fn method(&self, binding: Binding) -> BoundFunction {
         match &self.functions.borrow()[binding.0] {
-            Namesakes { has_typed_method: true, .. } => Definition::LeftToRhai,
+            Namesakes { has_typed_method: true, .. } => BoundFunction::LeftToRhai,
             namesakes => namesakes.definition.clone(),
         }
     }

@@ -46,8 +46,15 @@ impl Slot {
         self.state == State::Own && !self.value.is_shared() && !self.value.is_read_only()
     }
 
+    /// Whether [`Self::take_value`] gives what a read of the variable would.
     #[inline(always)]
-    fn make_own(&mut self) {
+    pub fn is_movable(&self) -> bool {
+        let is_lent = matches!(self.state, State::Lender | State::Borrower);
+        self.is_private() || (is_lent && !self.value.is_read_only() && !self.value.is_locked())
+    }
+
+    #[inline(always)]
+    pub fn make_own(&mut self) {
         if self.is_lent() {
             self.end_loan();
         }
@@ -214,6 +221,31 @@ impl Slots {
         fill(&mut borrower.value, value);
         borrower.state = state;
         true
+    }
+
+    /// For a variable that has just lent its value and needs it no more, so that the borrower need not copy it.
+    #[inline]
+    pub fn give_up_loan(&mut self, slot: usize) {
+        let slot = self.get_mut(slot);
+        if slot.is_lent() {
+            *slot = Slot::own(Dynamic::UNIT);
+        }
+    }
+
+    /// Whether the running function can reach the variable's value in no other way.
+    pub fn is_only_holder(&self, slot: usize) -> bool {
+        let Slot { value, state } = self.get(slot);
+        match state {
+            State::Own => !value.is_shared(),
+            State::Missing | State::Viewer => false,
+            // A lock on the value shows which slots have it.
+            State::Lender | State::Borrower => {
+                value.clone().write_lock::<Dynamic>().is_some_and(|_lock| {
+                    let lent = self.from(self.frame).iter().filter(|slot| slot.is_lent());
+                    lent.filter(|slot| slot.value.is_locked()).count() == 1
+                })
+            }
+        }
     }
 
     /// Gives each viewer a copy of its own.

@@ -7,9 +7,9 @@ use rhai::{Caches, Dynamic, EvalAltResult, EvalContext, Expr, Expression, Positi
 use scopeguard::guard;
 
 use super::entry::{NamedSlot, copy_of_constant};
-use super::machine::{Jump, Machine};
+use super::machine::{JumpKind, Machine};
 use super::slots::{Slots, State};
-use super::term::{Flow, Node};
+use super::term::{Evaluate, Flow};
 use super::value::Value;
 use crate::script::Native;
 use crate::script::tree::{CustomNode, shared_node};
@@ -106,9 +106,9 @@ impl Template {
         let (jump, value) = match result.map(Dynamic::flatten).map_err(|error| *error) {
             Ok(value) if value.is_read_only() => return Ok(machine.held.keep(value.clone())),
             Ok(value) => return Ok(machine.held.keep(value)),
-            Err(EvalAltResult::Return(value, _)) => (Jump::Return, value),
-            Err(EvalAltResult::LoopBreak(true, value, _)) => (Jump::Break, value.flatten()),
-            Err(EvalAltResult::LoopBreak(false, ..)) => (Jump::Continue, Dynamic::UNIT),
+            Err(EvalAltResult::Return(value, _)) => (JumpKind::Return, value),
+            Err(EvalAltResult::LoopBreak(true, value, _)) => (JumpKind::Break, value.flatten()),
+            Err(EvalAltResult::LoopBreak(false, ..)) => (JumpKind::Continue, Dynamic::UNIT),
             Err(error) => return Err(machine.fail(error.into())),
         };
         Err(machine.start_jump(jump, machine.held.keep(value)))
@@ -134,7 +134,7 @@ impl Template {
 }
 
 /// A template without operands is a construct that is left to Rhai as a whole.
-impl Node for Template {
+impl Evaluate for Template {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
         self.run_on(machine, None)
     }

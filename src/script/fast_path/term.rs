@@ -7,10 +7,10 @@ use super::nodes::Variable;
 use super::value::Value;
 use crate::script::integers::mismatch;
 
-pub type Flow<T> = Result<T, Stop>;
+pub type Flow<T> = Result<T, EarlyEnd>;
 
 /// An error, `return`, `break` or `continue`. The machine knows which, to keep a result in registers.
-pub struct Stop;
+pub struct EarlyEnd;
 
 /// The commonest operands need no call.
 #[repr(u8)]
@@ -18,14 +18,14 @@ pub enum Term {
     Scalar(Value),
     Constant(Dynamic),
     Variable(Variable),
-    Node(Box<dyn Node>),
+    Node(Box<dyn Evaluate>),
 }
 
-pub trait Node {
+pub trait Evaluate {
     fn value(&self, machine: &mut Machine) -> Flow<Value>;
 }
 
-impl<N: Node + 'static> From<N> for Term {
+impl<N: Evaluate + 'static> From<N> for Term {
     fn from(node: N) -> Self {
         Self::Node(Box::new(node))
     }

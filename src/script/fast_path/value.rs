@@ -7,7 +7,7 @@ use std::cell::Cell;
 use rhai::Dynamic;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Kind {
+enum ValueKind {
     Int,
     Bool,
     Nil,
@@ -20,31 +20,31 @@ enum Kind {
 /// Never shared with a variable, and never marked as constant.
 #[derive(Clone, Copy)]
 pub struct Value {
-    kind: Kind,
+    kind: ValueKind,
     bits: i64,
 }
 
 impl Value {
-    pub const NIL: Self = Self { kind: Kind::Nil, bits: 0 };
+    pub const NIL: Self = Self { kind: ValueKind::Nil, bits: 0 };
 
     #[inline(always)]
     pub fn int(integer: i64) -> Self {
-        Self { kind: Kind::Int, bits: integer }
+        Self { kind: ValueKind::Int, bits: integer }
     }
 
     #[inline(always)]
     pub fn bool(truth: bool) -> Self {
-        Self { kind: Kind::Bool, bits: truth.into() }
+        Self { kind: ValueKind::Bool, bits: truth.into() }
     }
 
     #[inline(always)]
     pub fn float(float: f64) -> Self {
-        Self { kind: Kind::Float, bits: float.to_bits().cast_signed() }
+        Self { kind: ValueKind::Float, bits: float.to_bits().cast_signed() }
     }
 
     #[inline(always)]
     pub fn character(character: char) -> Self {
-        Self { kind: Kind::Character, bits: u32::from(character).into() }
+        Self { kind: ValueKind::Character, bits: u32::from(character).into() }
     }
 
     /// `None` for all but small integers and floats.
@@ -74,27 +74,27 @@ impl Value {
 
     #[inline(always)]
     pub fn as_int(self) -> Option<i64> {
-        (self.kind == Kind::Int).then_some(self.bits)
+        (self.kind == ValueKind::Int).then_some(self.bits)
     }
 
     #[inline(always)]
     pub fn as_bool(self) -> Option<bool> {
-        (self.kind == Kind::Bool).then_some(self.bits != 0)
+        (self.kind == ValueKind::Bool).then_some(self.bits != 0)
     }
 
     #[inline(always)]
     pub fn as_float(self) -> Option<f64> {
-        (self.kind == Kind::Float).then_some(f64::from_bits(self.bits.cast_unsigned()))
+        (self.kind == ValueKind::Float).then_some(f64::from_bits(self.bits.cast_unsigned()))
     }
 
     #[inline(always)]
     pub fn as_character(self) -> Option<char> {
-        char::from_u32(self.bits as u32).filter(|_| self.kind == Kind::Character)
+        char::from_u32(self.bits as u32).filter(|_| self.kind == ValueKind::Character)
     }
 
     #[inline(always)]
     pub fn is_held(self) -> bool {
-        self.kind == Kind::Held
+        self.kind == ValueKind::Held
     }
 }
 
@@ -110,7 +110,7 @@ impl Held {
             return scalar;
         }
         discard(self.0.replace(value));
-        Value { kind: Kind::Held, bits: 0 }
+        Value { kind: ValueKind::Held, bits: 0 }
     }
 
     /// `None` if the value is shared and locked.
@@ -164,8 +164,8 @@ impl Held {
     #[inline(never)]
     fn fill_other(&self, value: Value, target: &mut Dynamic) {
         match value.kind {
-            Kind::Bool => fill(target, Dynamic::from_bool(value.bits != 0)),
-            Kind::Held => fill(target, self.0.take()),
+            ValueKind::Bool => fill(target, Dynamic::from_bool(value.bits != 0)),
+            ValueKind::Held => fill(target, self.0.take()),
             _ if let Some(it) = value.as_character() => fill(target, Dynamic::from_char(it)),
             _ => fill(target, Dynamic::UNIT),
         }

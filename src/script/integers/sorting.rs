@@ -6,7 +6,7 @@ use rhai::plugin::*;
 use rhai::{Array, FnPtr};
 
 use super::{compare, type_name};
-use crate::script::fast_path::Callee;
+use crate::script::callee::Callee;
 use crate::script::host::thrown;
 use crate::script::{Host, Native};
 

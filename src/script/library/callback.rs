@@ -4,7 +4,7 @@ use rhai::{Array, Dynamic, EvalAltResult, FnPtr, NativeCallContext, Position};
 
 use super::iteration::has_parts;
 use crate::script::Native;
-use crate::script::fast_path::Callee;
+use crate::script::callee::Callee;
 use crate::script::host::thrown;
 use crate::script::integers::type_name;
 
@@ -84,7 +84,7 @@ impl Callback {
             Form::This => self.function.call(context, Some(item), []),
             Form::Unknown => {
                 let index = [Dynamic::from_int(index as i64)];
-                self.function.pointer.call_raw_with_extra_args(
+                self.function.pointer().call_raw_with_extra_args(
                     context.fn_name(),
                     context,
                     Some(item),
@@ -138,7 +138,7 @@ impl RhaiCallback {
         index: usize,
     ) -> Native<Dynamic> {
         let (function, index) = (&self.function, Dynamic::from_int(index as i64));
-        let (pointer, name) = (&function.pointer, self.method);
+        let (pointer, name) = (function.pointer(), self.method);
         let result = match (so_far, self.parameters) {
             (None, Some(2)) if pointer.is_anonymous() => {
                 function.call(context, None, [item.clone(), index])
@@ -195,11 +195,11 @@ impl RhaiCallback {
         index: usize,
     ) -> Native<Dynamic> {
         let (function, index) = (&self.function, [Dynamic::from_int(index as i64)]);
-        let result = match self.parameters.filter(|_| function.pointer.is_anonymous()) {
+        let result = match self.parameters.filter(|_| function.pointer().is_anonymous()) {
             Some(0) => function.call(context, Some(item), []),
             Some(1) => function.call(context, Some(item), index),
             _ => {
-                let pointer = &function.pointer;
+                let pointer = function.pointer();
                 return pointer.call_raw_with_extra_args(
                     self.method,
                     context,
@@ -238,7 +238,7 @@ pub fn verdict(context: &NativeCallContext, result: &Dynamic) -> Native<bool> {
 
 /// `None` for a native function, and for a name that several functions have.
 pub fn parameter_count(context: &NativeCallContext, callee: &Callee) -> Option<usize> {
-    let function = &callee.pointer;
+    let function = callee.pointer();
     if let Some(count) = callee.closure_parameters() {
         return count.checked_sub(function.curry().len());
     }

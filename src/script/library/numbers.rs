@@ -6,7 +6,7 @@ use rhai::{Array, FnPtr};
 
 use super::growth::check_length;
 use crate::numbers as exact;
-use crate::script::fast_path::Callee;
+use crate::script::callee::Callee;
 use crate::script::host::thrown;
 use crate::script::integers::{Int, answer, expect_integer};
 use crate::script::{Host, Native};

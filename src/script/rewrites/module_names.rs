@@ -37,6 +37,13 @@ pub struct ModuleNames {
 }
 
 impl ModuleNames {
+    /// Of each module's exports, which holds its names. No script can write it.
+    pub const VARIABLE: &str = "$names";
+
+    pub fn of(exports: &rhai::Module) -> Option<Rc<Self>> {
+        exports.get_var_value(Self::VARIABLE)
+    }
+
     pub fn new(number: usize, program: &Program) -> Self {
         let (hashes, names, closures) = Default::default();
         let mut module = Self { number, hashes, names, closures };

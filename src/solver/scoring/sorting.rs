@@ -36,9 +36,9 @@ impl LaneSorter {
         let groups = self.rows.as_chunks_mut::<GROUP>().0;
         for (group, starts) in groups.iter_mut().zip(starts.chunks(GROUP)) {
             let mut rows = [V::splat(u8::MAX); GROUP];
-            for at in 0..GROUP {
+            for (at, row) in rows.iter_mut().enumerate() {
                 if let Some(&start) = starts.get(at) {
-                    rows[at] = V::load(&blocks[start as usize]);
+                    *row = V::load(&blocks[start as usize]);
                     V::prefetch(blocks.as_ptr().wrapping_add(start as usize + AHEAD));
                 }
             }

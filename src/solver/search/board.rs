@@ -84,6 +84,10 @@ impl Board {
         }
     }
 
+    pub fn without_shapes(self) -> Self {
+        Self { shapes: None, ..self }
+    }
+
     pub fn code(&self, id: CodeId) -> Code {
         self.codes[id as usize]
     }

@@ -57,7 +57,7 @@ pub struct Search<'a> {
     is_parallel: bool,
     memo: Memo,
     feasible: Memo,
-    /// By the keys of [`shape::Shape`], with guesses under its renaming.
+    /// By the keys of [`shape::SetShape`], with guesses under its renaming.
     by_shape: Memo,
     journal: Option<&'a Journal>,
 }

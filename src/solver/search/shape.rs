@@ -13,14 +13,14 @@ use crate::rules::{Code, Game};
 const RENAMED_SIZE: usize = if cfg!(test) { 3 } else { 12 };
 
 /// One image of a set, and the renaming that gives it.
-pub struct Shape {
+pub struct SetShape {
     key: SetKey,
     /// The new name of each.
     places: [u8; Code::MAX_LENGTH],
     symbols: [u8; MAX_SYMBOLS],
 }
 
-impl Shape {
+impl SetShape {
     fn image(&self, code: Code) -> Code {
         let mut image = [0; Code::MAX_LENGTH];
         for (&place, &symbol) in self.places.iter().zip(code.symbols()) {
@@ -40,17 +40,17 @@ impl Shape {
 }
 
 impl Search<'_> {
-    pub(super) fn shape(&self, node: Node) -> Option<Shape> {
+    pub(super) fn shape(&self, node: Node) -> Option<SetShape> {
         let pays = !self.effort.is_counted() && node.set.len() >= RENAMED_SIZE;
         self.board.shapes.filter(|_| pays).map(|shapes| shapes.shape(self.board, node.set))
     }
 
-    pub(super) fn recall_shape(&self, shape: &Shape, cap: Cap) -> Option<Verdict> {
+    pub(super) fn recall_shape(&self, shape: &SetShape, cap: Cap) -> Option<Verdict> {
         let known = self.by_shape.recall(shape.key, cap)?;
         Some(self.renamed(known, |guess| shape.original(guess)))
     }
 
-    pub(super) fn learn_shape(&self, shape: &Shape, cap: Cap, verdict: Verdict) {
+    pub(super) fn learn_shape(&self, shape: &SetShape, cap: Cap, verdict: Verdict) {
         self.by_shape.learn(shape.key, cap, self.renamed(verdict, |guess| shape.image(guess)));
     }
 
@@ -81,7 +81,7 @@ impl Shapes {
         })
     }
 
-    fn shape(self, board: &Board, set: &[Member]) -> Shape {
+    fn shape(self, board: &Board, set: &[Member]) -> SetShape {
         // Sizes that the compiler knows make the tables small and the loops flat.
         match (self.length, self.symbol_count) {
             (4, ..=16) => self.shape_within::<4, 16>(4, board, set),
@@ -98,7 +98,7 @@ impl Shapes {
         length: usize,
         board: &Board,
         set: &[Member],
-    ) -> Shape {
+    ) -> SetShape {
         let codes =
             || set.iter().map(|member| &board.codes[member.code as usize].symbols()[..length]);
         let mut counts = [[0_u32; SYMBOLS]; PLACES];
@@ -132,7 +132,7 @@ impl Shapes {
                 code.iter().map(|&symbol| u64::from(symbols[usize::from(symbol) % SYMBOLS]));
             key.with(SetKey::of_number(digits.zip(units).map(|(digit, unit)| digit * unit).sum()))
         });
-        Shape { key, places: as_bytes(&places), symbols: as_bytes(&symbols) }
+        SetShape { key, places: as_bytes(&places), symbols: as_bytes(&symbols) }
     }
 
     /// A permutation of `0..count` that puts the first `count` marks in order.

@@ -10,7 +10,7 @@ use crate::script::fast_path::machine::Machine;
 use crate::script::fast_path::native::{Access, NativeSite, Purpose};
 use crate::script::fast_path::slots::State;
 use crate::script::fast_path::template::{Operands, Template};
-use crate::script::fast_path::term::{Flow, Node, Term};
+use crate::script::fast_path::term::{Evaluate, Flow, Term};
 use crate::script::fast_path::value::{Held, Value, fill, plain_int};
 use crate::script::tree::block_of;
 
@@ -24,7 +24,7 @@ struct Declaration {
     is_constant: bool,
 }
 
-impl Node for Declaration {
+impl Evaluate for Declaration {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
         let value = self.value.value(machine)?;
         machine.declare(self.slot, value);
@@ -52,10 +52,11 @@ pub fn assignment(builder: &mut Builder, kind: OpAssignment, sides: BinaryExpr) 
     let mut operands = Operands::default();
     let value = builder.operand(&mut operands, &mut rhs);
     let template = builder.template(assignment_code(&kind, lhs, rhs), operands);
-    Assignment { slot: variable.slot, is_this, value, change: Change::of(&kind), template }.into()
+    VariableAssignment { slot: variable.slot, is_this, value, change: Change::of(&kind), template }
+        .into()
 }
 
-struct Assignment {
+struct VariableAssignment {
     slot: usize,
     is_this: bool,
     value: Term,
@@ -63,7 +64,7 @@ struct Assignment {
     template: Template,
 }
 
-impl Node for Assignment {
+impl Evaluate for VariableAssignment {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
         // Rhai looks for `this` before it evaluates the value, and for a variable after.
         if self.is_this && machine.slots.get(self.slot).state == State::Missing {
@@ -77,7 +78,7 @@ impl Node for Assignment {
     }
 }
 
-impl Assignment {
+impl VariableAssignment {
     #[inline(never)]
     fn slowly(&self, machine: &mut Machine, value: Value) -> Flow<Value> {
         let slot = machine.slots.get_mut(self.slot);

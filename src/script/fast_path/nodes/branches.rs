@@ -2,9 +2,9 @@
 
 use rhai::{ASTFlags, EvalAltResult, Expr, FlowControl, Position};
 
-use crate::script::fast_path::builder::{Builder, Place};
-use crate::script::fast_path::machine::{Jump, Machine};
-use crate::script::fast_path::term::{Flow, Node, Term};
+use crate::script::fast_path::builder::{Builder, TermPlace};
+use crate::script::fast_path::machine::{JumpKind, Machine};
+use crate::script::fast_path::term::{Evaluate, Flow, Term};
 use crate::script::fast_path::value::Value;
 use crate::script::rewrites::without_condition_check;
 
@@ -12,16 +12,16 @@ pub fn block(first: Box<[Term]>, last: Term, declared: Box<[usize]>) -> Term {
     if first.is_empty() && declared.is_empty() {
         return last;
     }
-    Block { first, last, declared }.into()
+    BlockTerm { first, last, declared }.into()
 }
 
-struct Block {
+struct BlockTerm {
     first: Box<[Term]>,
     last: Term,
     declared: Box<[usize]>,
 }
 
-impl Node for Block {
+impl Evaluate for BlockTerm {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
         let first = self.first.iter().try_for_each(|statement| statement.run(machine));
         let result = first.and_then(|()| self.last.value(machine));
@@ -49,7 +49,7 @@ impl Condition {
     }
 }
 
-pub fn branch(builder: &mut Builder, parts: FlowControl, place: Place) -> Term {
+pub fn branch(builder: &mut Builder, parts: FlowControl, place: TermPlace) -> Term {
     let condition = Condition::new(builder, parts.expr);
     let [then, otherwise] = [parts.body, parts.branch].map(|block| builder.block(block, place));
     Branch { condition, then, otherwise }.into()
@@ -61,7 +61,7 @@ struct Branch {
     otherwise: Term,
 }
 
-impl Node for Branch {
+impl Evaluate for Branch {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
         match self.condition.holds(machine)? {
             true => self.then.value(machine),
@@ -81,7 +81,7 @@ struct Junction {
     ends_at: bool,
 }
 
-impl Node for Junction {
+impl Evaluate for Junction {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
         for condition in &self.conditions {
             if condition.holds(machine)? == self.ends_at {
@@ -98,7 +98,7 @@ pub fn first_not_nil(builder: &mut Builder, all: impl IntoIterator<Item = Expr>)
 
 struct FirstNotNil(Box<[Term]>);
 
-impl Node for FirstNotNil {
+impl Evaluate for FirstNotNil {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
         for term in &self.0 {
             let value = term.dynamic(machine)?;
@@ -114,8 +114,8 @@ impl Node for FirstNotNil {
 pub fn leave_round(builder: &mut Builder, value: Option<Box<Expr>>, flags: ASTFlags) -> Term {
     let value = value.map_or(Term::NIL, |value| builder.term(*value));
     match flags.contains(ASTFlags::BREAK) {
-        true => Leave(value, Jump::Break).into(),
-        false => Leave(value, Jump::Continue).into(),
+        true => Leave(value, JumpKind::Break).into(),
+        false => Leave(value, JumpKind::Continue).into(),
     }
 }
 
@@ -125,19 +125,19 @@ pub fn leave(
     value: Option<Box<Expr>>,
     flags: ASTFlags,
     position: Position,
-    place: Place,
+    place: TermPlace,
 ) -> Term {
     let value = value.map_or(Expr::Unit(position), |value| *value);
     match flags.contains(ASTFlags::BREAK) {
         true => Throw(builder.term(value), position).into(),
-        false if place == Place::Last => builder.term_at(value, place),
-        false => Leave(builder.term_at(value, Place::Last), Jump::Return).into(),
+        false if place == TermPlace::Last => builder.term_at(value, place),
+        false => Leave(builder.term_at(value, TermPlace::Last), JumpKind::Return).into(),
     }
 }
 
-struct Leave(Term, Jump);
+struct Leave(Term, JumpKind);
 
-impl Node for Leave {
+impl Evaluate for Leave {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
         let value = self.0.value(machine)?;
         Err(machine.start_jump(self.1, value))
@@ -146,7 +146,7 @@ impl Node for Leave {
 
 struct Throw(Term, Position);
 
-impl Node for Throw {
+impl Evaluate for Throw {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
         let thrown = self.0.dynamic(machine)?;
         Err(machine.fail(EvalAltResult::ErrorRuntime(thrown, self.1).into()))

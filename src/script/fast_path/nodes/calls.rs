@@ -1,18 +1,24 @@
 //! Calls such as `f(x, y)`.
 
 use rhai::{Dynamic, Expr, FnCallExpr, FnCallHashes, Position};
+use scopeguard::guard;
+use smallvec::SmallVec;
 
+use super::chains::has_int;
 use super::imported::ImportedName;
 use super::variables::Variable;
+use crate::script::direct_calls::Binding;
 use crate::script::fast_path::builder::Builder;
-use crate::script::fast_path::entry::Function;
+use crate::script::fast_path::entry::CompiledFunction;
+use crate::script::fast_path::item_loans::{ItemPath, RemovedItem, borrower_of, is_lendable};
 use crate::script::fast_path::machine::{CalledBy, Machine};
+use crate::script::fast_path::mentions::Mentioned;
 use crate::script::fast_path::native::{Access, Arguments, Miss, NativeSite, Outcome, Purpose};
-use crate::script::fast_path::runtime::{Binding, Definition};
+use crate::script::fast_path::runtime::BoundFunction;
 use crate::script::fast_path::slots::{Slot, State};
 use crate::script::fast_path::template::{Operands, Template};
-use crate::script::fast_path::term::{Flow, Node, Stop, Term};
-use crate::script::fast_path::value::{Value, is_scalar};
+use crate::script::fast_path::term::{EarlyEnd, Evaluate, Flow, Term};
+use crate::script::fast_path::value::{Value, is_scalar, plain_int};
 
 /// The script's function that a call may mean, in place of a native one.
 pub struct ScriptName {
@@ -27,20 +33,20 @@ impl ScriptName {
     }
 
     #[inline(always)]
-    pub fn function(&self, machine: &Machine) -> Definition {
+    pub fn function(&self, machine: &Machine) -> BoundFunction {
         self.or_imported(machine, machine.runtime.function(self.binding))
     }
 
     #[inline(always)]
-    pub fn method(&self, machine: &Machine) -> Definition {
+    pub fn method(&self, machine: &Machine) -> BoundFunction {
         self.or_imported(machine, machine.runtime.method(self.binding))
     }
 
     #[inline(always)]
-    fn or_imported(&self, machine: &Machine, own: Definition) -> Definition {
+    fn or_imported(&self, machine: &Machine, own: BoundFunction) -> BoundFunction {
         match own {
-            Definition::None if machine.global().contains_qualified_fn(self.hash) => {
-                Definition::LeftToRhai
+            BoundFunction::None if machine.global().contains_qualified_fn(self.hash) => {
+                BoundFunction::LeftToRhai
             }
             own => own,
         }
@@ -53,12 +59,39 @@ pub fn has_race(arguments: &[Slot]) -> bool {
     arguments.iter().any(|slot| !is_scalar(&slot.value) && slot.value.is_locked())
 }
 
-pub fn function_call(builder: &mut Builder, call: FnCallExpr, position: Position) -> Term {
+pub fn function_call(builder: &mut Builder, mut call: FnCallExpr, position: Position) -> Term {
     let is_qualified = call.is_qualified();
     let name = ScriptName::of(builder, call.hashes);
     let (imported, on_ints) = (ImportedName::of(&call), int_function(&call));
+    let is_contains = call.name == "contains" && call.args.len() == 2;
+    let items = item_paths(builder, &mut call.args);
     let (call, arguments) = NativeCall::new(builder, call, position);
-    FunctionCall { name, is_qualified, imported, on_ints, call, arguments, position }.into()
+    FunctionCall {
+        name,
+        is_qualified,
+        imported,
+        on_ints,
+        is_contains,
+        call,
+        arguments,
+        items,
+        position,
+    }
+    .into()
+}
+
+/// One for each of [`FunctionCall::arguments`], or none at all if no argument is an item.
+fn item_paths(builder: &mut Builder, arguments: &mut [Expr]) -> Box<[Option<ItemPath>]> {
+    let first = arguments.first().filter(|first| builder.variable(first).is_some()).cloned();
+    let mut rest = &mut arguments[usize::from(first.is_some())..];
+    let mut paths = Vec::new();
+    while let Some(argument) = rest.split_off_first_mut() {
+        // A first argument that is a variable is read after the others.
+        let later = || Mentioned::of_expressions(rest.iter_mut().chain(&mut first.clone()));
+        let is_item = matches!(argument, Expr::Dot(..) | Expr::Index(..));
+        paths.push(is_item.then(|| ItemPath::of(builder, argument, later)).flatten());
+    }
+    if paths.iter().any(Option::is_some) { paths.into() } else { Box::default() }
 }
 
 /// Takes the first argument and the last.
@@ -79,25 +112,27 @@ struct FunctionCall {
     is_qualified: bool,
     imported: Option<ImportedName>,
     on_ints: Option<IntFunction>,
+    is_contains: bool,
     call: NativeCall,
     /// Without the first, if that is a variable.
     arguments: Vec<Term>,
+    items: Box<[Option<ItemPath>]>,
     position: Position,
 }
 
-impl Node for FunctionCall {
+impl Evaluate for FunctionCall {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
         let function = match &self.name {
-            _ if self.is_qualified => Definition::LeftToRhai,
+            _ if self.is_qualified => BoundFunction::LeftToRhai,
             Some(name) => name.function(machine),
-            None => Definition::None,
+            None => BoundFunction::None,
         };
         match function {
-            Definition::Compiled(function) => {
+            BoundFunction::Compiled(function) => {
                 self.call_compiled(machine, &function, |_, stop| stop)
             }
-            Definition::None => self.call_other(machine, true),
-            Definition::LeftToRhai => self.call_imported(machine),
+            BoundFunction::None => self.call_other(machine, true),
+            BoundFunction::LeftToRhai => self.call_imported(machine),
         }
     }
 }
@@ -107,15 +142,58 @@ impl FunctionCall {
     fn call_compiled(
         &self,
         machine: &mut Machine,
-        function: &Function,
-        on_failure: impl FnOnce(&Machine, Stop) -> Stop,
+        function: &CompiledFunction,
+        on_failure: impl FnOnce(&Machine, EarlyEnd) -> EarlyEnd,
+    ) -> Flow<Value> {
+        match self.items.is_empty() {
+            true => self.push_and_call(machine, function, |_, _| false, on_failure),
+            false => self.call_with_items(machine, function, on_failure),
+        }
+    }
+
+    #[inline(never)]
+    fn call_with_items(
+        &self,
+        machine: &mut Machine,
+        function: &CompiledFunction,
+        on_failure: impl FnOnce(&Machine, EarlyEnd) -> EarlyEnd,
+    ) -> Flow<Value> {
+        let removed = SmallVec::<[RemovedItem; 2]>::new();
+        let mut guarded = guard((machine, removed), |(machine, removed)| {
+            removed.into_iter().for_each(|item| item.put_back(&mut machine.slots));
+        });
+        let (machine, removed) = &mut *guarded;
+        let lend = |machine: &mut Machine, argument: usize| {
+            let path = self.items[argument].as_ref();
+            let Some(mut item) = path.and_then(|it| it.remove(&mut machine.slots, is_lendable))
+            else {
+                return false;
+            };
+            let place = machine.slots.push_missing();
+            *machine.slots.at(place) = borrower_of(&mut item.value);
+            removed.push(item);
+            true
+        };
+        self.push_and_call(machine, function, lend, on_failure)
+    }
+
+    /// `push_otherwise` gets the number of each argument, and tells whether it has pushed it.
+    #[inline(always)]
+    fn push_and_call(
+        &self,
+        machine: &mut Machine,
+        function: &CompiledFunction,
+        mut push_otherwise: impl FnMut(&mut Machine, usize) -> bool,
+        on_failure: impl FnOnce(&Machine, EarlyEnd) -> EarlyEnd,
     ) -> Flow<Value> {
         let frame = machine.slots.height();
         if self.call.variable.is_some() {
             machine.slots.push_missing();
         }
-        for argument in &self.arguments {
-            argument.push(machine)?;
+        for (number, argument) in self.arguments.iter().enumerate() {
+            if !push_otherwise(machine, number) {
+                argument.push(machine)?;
+            }
         }
         if let Some(variable) = &self.call.variable {
             variable.pass(machine, frame)?;
@@ -129,8 +207,9 @@ impl FunctionCall {
 
     #[inline(never)]
     fn call_imported(&self, machine: &mut Machine) -> Flow<Value> {
-        let is_own =
-            |name: &ScriptName| !matches!(machine.runtime.function(name.binding), Definition::None);
+        let is_own = |name: &ScriptName| {
+            !matches!(machine.runtime.function(name.binding), BoundFunction::None)
+        };
         let is_hidden = !self.is_qualified && self.name.as_ref().is_some_and(is_own);
         if let Some(name) = self.imported.as_ref().filter(|_| !is_hidden)
             && let Some((function, module)) = name.find(machine)
@@ -180,6 +259,13 @@ impl FunctionCall {
             && let Some(result) = on_ints(first, last)
         {
             return Ok(Value::int(result));
+        }
+        if self.is_contains
+            && let Some(collection) = &self.call.variable
+            && let Some(wanted) = plain_int(&arguments[0])
+            && let Some(found) = has_int(&machine.slots.get(collection.slot).value, wanted)
+        {
+            return Ok(Value::bool(found));
         }
         self.call.finish(machine, arguments)
     }

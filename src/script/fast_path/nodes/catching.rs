@@ -6,10 +6,10 @@ use std::rc::Rc;
 use rhai::{Dynamic, EvalAltResult, EvalContext, Expression, FlowControl, Position, Stmt};
 
 use crate::script::Native;
-use crate::script::fast_path::builder::{Builder, Place};
+use crate::script::fast_path::builder::{Builder, TermPlace};
 use crate::script::fast_path::machine::Machine;
 use crate::script::fast_path::template::{Operands, Template};
-use crate::script::fast_path::term::{Flow, Node, Term};
+use crate::script::fast_path::term::{Evaluate, Flow, Term};
 use crate::script::fast_path::value::Value;
 use crate::script::tree::{CustomNode, block_of, shared_node};
 
@@ -17,7 +17,7 @@ pub fn try_block(builder: &mut Builder, mut parts: Box<FlowControl>, position: P
     let raise = Rc::new(Raise::default());
     let raising = [Stmt::Expr(shared_node(raise.clone(), [], Position::NONE).into())];
     let block = std::mem::replace(parts.body.statements_mut(), raising.into_iter().collect());
-    let block = builder.block(block, Place::Inner);
+    let block = builder.block(block, TermPlace::Inner);
     let catching =
         builder.template(block_of([Stmt::TryCatch(parts, position)]), Operands::default());
     Try { block, raise, catching }.into()
@@ -39,7 +39,7 @@ struct Try {
     catching: Template,
 }
 
-impl Node for Try {
+impl Evaluate for Try {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
         let height = machine.slots.height();
         self.block.value(machine).or_else(|stop| {

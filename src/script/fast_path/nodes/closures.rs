@@ -6,17 +6,17 @@ use crate::script::fast_path::builder::Builder;
 use crate::script::fast_path::machine::Machine;
 use crate::script::fast_path::slots::State;
 use crate::script::fast_path::template::{Operands, Template};
-use crate::script::fast_path::term::{Flow, Node, Term};
+use crate::script::fast_path::term::{Evaluate, Flow, Term};
 use crate::script::fast_path::value::Value;
 use crate::script::tree::block_of;
 
 pub fn share(builder: &mut Builder, statement: Stmt) -> Term {
-    Share(builder.template(block_of([statement]), Operands::default())).into()
+    ShareVariables(builder.template(block_of([statement]), Operands::default())).into()
 }
 
-struct Share(Template);
+struct ShareVariables(Template);
 
-impl Node for Share {
+impl Evaluate for ShareVariables {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
         for variable in &self.0.variables {
             machine.slots.make_own(variable.slot);
@@ -55,7 +55,7 @@ struct Closure {
     template: Template,
 }
 
-impl Node for Closure {
+impl Evaluate for Closure {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
         let mut pointer = self.pointer.clone();
         for slot in &self.captured {

@@ -7,7 +7,7 @@ use rhai::{Array, Expr, Ident, ImmutableString, Map, Position};
 use crate::script::fast_path::builder::Builder;
 use crate::script::fast_path::machine::Machine;
 use crate::script::fast_path::template::{Operands, Template};
-use crate::script::fast_path::term::{Flow, Node, Term};
+use crate::script::fast_path::term::{Evaluate, Flow, Term};
 use crate::script::fast_path::value::Value;
 
 pub fn array(builder: &mut Builder, items: impl IntoIterator<Item = Expr>) -> Term {
@@ -16,7 +16,7 @@ pub fn array(builder: &mut Builder, items: impl IntoIterator<Item = Expr>) -> Te
 
 struct NewArray(Box<[Term]>);
 
-impl Node for NewArray {
+impl Evaluate for NewArray {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
         let mut array = Array::with_capacity(self.0.len());
         for item in &self.0 {
@@ -41,7 +41,7 @@ struct NewMap {
     blank: Map,
 }
 
-impl Node for NewMap {
+impl Evaluate for NewMap {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
         let mut map = self.blank.clone();
         for (key, value) in &self.entries {
@@ -72,7 +72,7 @@ struct NewText {
     position: Position,
 }
 
-impl Node for NewText {
+impl Evaluate for NewText {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
         let mut text = ImmutableString::new();
         let characters = text.make_mut();

@@ -4,19 +4,25 @@ use rhai::{
     ASTFlags, Array, Dynamic, EvalAltResult, Expr, FlowControl, Ident, NativeCallContext, Position,
 };
 
+use scopeguard::guard;
+
 use super::branches::Condition;
 use super::operators::Sides;
 use crate::script::Native;
-use crate::script::fast_path::builder::{Builder, Place};
-use crate::script::fast_path::machine::{Jump, Machine};
+use crate::script::fast_path::builder::{Builder, TermPlace};
+use crate::script::fast_path::item_loans::{
+    ItemPath, LentItem, RemovedItem, borrower_of, is_lendable,
+};
+use crate::script::fast_path::machine::{JumpKind, Machine};
+use crate::script::fast_path::mentions::Mentioned;
 use crate::script::fast_path::slots::Slot;
-use crate::script::fast_path::term::{Flow, Node, Term};
+use crate::script::fast_path::term::{Evaluate, Flow, Term};
 use crate::script::fast_path::value::Value;
 use crate::script::library::iteration::{cursor, plain_items};
 use crate::script::library::{Lazy, without_loop_binding};
 
 /// How one round of a loop ended.
-enum Round {
+enum RoundEnd {
     Finished,
     Continued,
     Broken(Value),
@@ -29,16 +35,16 @@ struct LoopBody {
 
 impl LoopBody {
     fn new(builder: &mut Builder, block: rhai::StmtBlock, position: Position) -> Self {
-        Self { term: builder.block(block, Place::Inner), position }
+        Self { term: builder.block(block, TermPlace::Inner), position }
     }
 
     #[inline(always)]
-    fn run(&self, machine: &mut Machine) -> Flow<Round> {
+    fn run(&self, machine: &mut Machine) -> Flow<RoundEnd> {
         machine.check(self.position)?;
         let height = machine.slots.height();
-        let Err(stop) = self.term.run(machine) else { return Ok(Round::Finished) };
-        let round = (machine.end_jump(Jump::Break).map(Round::Broken))
-            .or_else(|| machine.end_jump(Jump::Continue).map(|_| Round::Continued))
+        let Err(stop) = self.term.run(machine) else { return Ok(RoundEnd::Finished) };
+        let round = (machine.end_jump(JumpKind::Break).map(RoundEnd::Broken))
+            .or_else(|| machine.end_jump(JumpKind::Continue).map(|_| RoundEnd::Continued))
             .ok_or(stop)?;
         // The jump may come from among the arguments of a call.
         machine.slots.truncate(height);
@@ -57,7 +63,7 @@ struct While {
     body: LoopBody,
 }
 
-impl Node for While {
+impl Evaluate for While {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
         loop {
             if let Some(condition) = &self.condition
@@ -65,7 +71,7 @@ impl Node for While {
             {
                 return Ok(Value::NIL);
             }
-            if let Round::Broken(value) = self.body.run(machine)? {
+            if let RoundEnd::Broken(value) = self.body.run(machine)? {
                 return Ok(value);
             }
         }
@@ -89,16 +95,16 @@ struct Do {
     ends_at: bool,
 }
 
-impl Node for Do {
+impl Evaluate for Do {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
         loop {
             match self.body.run(machine)? {
-                Round::Broken(value) => return Ok(value),
-                Round::Finished if self.condition.holds(machine)? == self.ends_at => {
+                RoundEnd::Broken(value) => return Ok(value),
+                RoundEnd::Finished if self.condition.holds(machine)? == self.ends_at => {
                     return Ok(Value::NIL);
                 }
                 // In Rhai, `continue` skips the condition.
-                Round::Finished | Round::Continued => {}
+                RoundEnd::Finished | RoundEnd::Continued => {}
             }
         }
     }
@@ -108,7 +114,7 @@ pub fn for_loop(
     builder: &mut Builder,
     item: Ident,
     counter: Option<Ident>,
-    parts: FlowControl,
+    mut parts: FlowControl,
     position: Position,
 ) -> Term {
     let sequence_position = parts.expr.position();
@@ -122,19 +128,23 @@ pub fn for_loop(
                 includes_end,
             }
         }
-        other => Sequence::Other(builder.term(other)),
+        mut other => {
+            let in_body = || Mentioned::of(parts.body.statements_mut());
+            Sequence::Other(ItemPath::of(builder, &mut other, in_body), builder.term(other))
+        }
     };
     let array = builder.new_slot();
-    let ((counter, item, body), _) = builder.scoped(|builder| {
+    let build = |builder: &mut Builder| {
         let counter = counter.map(|counter| builder.declare(counter.name));
         (counter, builder.declare(item.name), LoopBody::new(builder, parts.body, position))
-    });
+    };
+    let ((counter, item, body), _) = builder.repeated(|builder| builder.scoped(build));
     For { sequence, sequence_position, array, counter, item, body }.into()
 }
 
 enum Sequence {
     Range { ends: Box<Sides>, includes_end: bool },
-    Other(Term),
+    Other(Option<ItemPath>, Term),
 }
 
 struct For {
@@ -147,7 +157,7 @@ struct For {
     body: LoopBody,
 }
 
-impl Node for For {
+impl Evaluate for For {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
         let sequence = match &self.sequence {
             Sequence::Range { ends, includes_end } => {
@@ -162,13 +172,40 @@ impl Node for For {
                 }
                 Slot::own(machine.held.take(value))
             }
-            Sequence::Other(term) => term.push(machine).map(|()| machine.slots.pop())?,
+            Sequence::Other(Some(path), _)
+                if let Some(array) = path.remove(&mut machine.slots, Dynamic::is_array) =>
+            {
+                return self.lend_each_item(machine, array);
+            }
+            Sequence::Other(_, term) => term.push(machine).map(|()| machine.slots.pop())?,
         };
         self.go_through(machine, sequence)
     }
 }
 
 impl For {
+    #[inline(never)]
+    fn lend_each_item(&self, machine: &mut Machine, array: RemovedItem) -> Flow<Value> {
+        let mut guarded =
+            guard((machine, array), |(machine, array)| array.put_back(&mut machine.slots));
+        let (machine, array) = &mut *guarded;
+        let mut array = array.value.write_lock::<Array>().expect("only an array is removed");
+        let (mut items, mut lent) = (array.iter_mut(), None);
+        self.repeat_with(machine, |machine| {
+            if machine.slots.get(self.item).is_lent() {
+                machine.slots.release(self.item);
+            }
+            lent = None;
+            let Some(item) = items.next() else { return Ok(false) };
+            if is_lendable(item) && !machine.slots.get(self.item).value.is_shared() {
+                *machine.slots.get_mut(self.item) = borrower_of(lent.insert(LentItem(item)).0);
+            } else {
+                set(machine, self.item, copy_of_item(machine, item));
+            }
+            Ok(true)
+        })
+    }
+
     fn go_through(&self, machine: &mut Machine, mut sequence: Slot) -> Flow<Value> {
         if sequence.is_lent() && sequence.value.is_array() {
             *machine.slots.get_mut(self.array) = sequence;
@@ -176,9 +213,7 @@ impl For {
             return self.repeat(machine, |machine| {
                 let array = machine.slots.get(self.array).value.read_lock::<Array>();
                 let item = array.as_ref().zip(indices.next()).and_then(|(array, at)| array.get(at));
-                Ok(item.map(|item| {
-                    machine.held.copy(item).unwrap_or_else(|| machine.held.keep(item.clone()))
-                }))
+                Ok(item.map(|item| copy_of_item(machine, item)))
             });
         }
         let (engine, position) = (machine.engine, self.sequence_position);
@@ -218,15 +253,26 @@ impl For {
         machine: &mut Machine,
         mut next: impl FnMut(&mut Machine) -> Flow<Option<Value>>,
     ) -> Flow<Value> {
+        self.repeat_with(machine, |machine| {
+            Ok(next(machine)?.map(|item| set(machine, self.item, item)).is_some())
+        })
+    }
+
+    /// `set_next` gives the loop's variable its next value, if there is one.
+    #[inline(always)]
+    fn repeat_with(
+        &self,
+        machine: &mut Machine,
+        mut set_next: impl FnMut(&mut Machine) -> Flow<bool>,
+    ) -> Flow<Value> {
         let mut rounds = |machine: &mut Machine| {
             let mut count = 0;
-            while let Some(item) = next(machine)? {
+            while set_next(machine)? {
                 if let Some(counter) = self.counter {
                     set(machine, counter, Value::int(count));
                     count += 1;
                 }
-                set(machine, self.item, item);
-                if let Round::Broken(value) = self.body.run(machine)? {
+                if let RoundEnd::Broken(value) = self.body.run(machine)? {
                     return Ok(value);
                 }
             }
@@ -238,6 +284,11 @@ impl For {
         }
         result
     }
+}
+
+#[inline(always)]
+fn copy_of_item(machine: &Machine, item: &Dynamic) -> Value {
+    machine.held.copy(item).unwrap_or_else(|| machine.held.keep(item.clone()))
 }
 
 /// All rounds have the same variable, so a closure that has captured it sees each new value.

@@ -9,7 +9,7 @@ use crate::numbers::Operator;
 use crate::script::fast_path::builder::Builder;
 use crate::script::fast_path::machine::Machine;
 use crate::script::fast_path::slots::State;
-use crate::script::fast_path::term::{Flow, Node, Term};
+use crate::script::fast_path::term::{Evaluate, Flow, Term};
 use crate::script::fast_path::value::{Value, discard};
 use crate::script::integers::Comparison;
 use crate::script::tree::copy_of;
@@ -68,7 +68,7 @@ pub fn operator(
         [operand] if name == "!" || name == "-" => {
             *operand = copy_of(std::mem::take::<Expr>(operand));
             let (call, mut operands) = NativeCall::new(builder, call, position);
-            Prefix { is_not: name == "!", operand: operands.remove(0), call }.into()
+            PrefixOperator { is_not: name == "!", operand: operands.remove(0), call }.into()
         }
         _ => return Err(call.into()),
     })
@@ -251,7 +251,7 @@ struct OnVariable<Right, ShortCut> {
     sides: Sides,
 }
 
-impl<Right, ShortCut> Node for OnVariable<Right, ShortCut>
+impl<Right, ShortCut> Evaluate for OnVariable<Right, ShortCut>
 where
     Right: Fn(&Machine) -> Option<Value>,
     ShortCut: Fn(Value, Value) -> Option<Value>,
@@ -269,20 +269,20 @@ where
 
 struct Binary<ShortCut>(Sides, ShortCut);
 
-impl<ShortCut: Fn(Value, Value) -> Option<Value>> Node for Binary<ShortCut> {
+impl<ShortCut: Fn(Value, Value) -> Option<Value>> Evaluate for Binary<ShortCut> {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
         self.0.apply(machine, &self.1)
     }
 }
 
 /// `!` or `-`.
-struct Prefix {
+struct PrefixOperator {
     is_not: bool,
     operand: Term,
     call: NativeCall,
 }
 
-impl Node for Prefix {
+impl Evaluate for PrefixOperator {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
         let operand = self.operand.value(machine)?;
         let result = match self.is_not {

@@ -4,20 +4,20 @@ use std::rc::Rc;
 
 use rhai::{Expr, Position};
 
-use crate::script::fast_path::builder::{Builder, Place};
+use crate::script::fast_path::builder::{Builder, TermPlace};
 use crate::script::fast_path::machine::Machine;
 use crate::script::fast_path::mentions::THIS;
 use crate::script::fast_path::native::{Access, NativeSite, Purpose};
 use crate::script::fast_path::slots::{Slot, State};
 use crate::script::fast_path::template::{Operands, Template};
-use crate::script::fast_path::term::{Flow, Node, Term};
+use crate::script::fast_path::term::{Evaluate, Flow, Term};
 use crate::script::fast_path::value::Value;
 use crate::script::names::LOAN;
 use crate::script::rewrites::{DeclareLocals, InModule, UseLoan};
 use crate::script::syntax::is_puts;
 use crate::script::tree::{node_in, only_input};
 
-pub fn rewritten(builder: &mut Builder, mut node: Expr, place: Place) -> Term {
+pub fn rewritten(builder: &mut Builder, mut node: Expr, place: TermPlace) -> Term {
     if let Some(locals) = node_in::<DeclareLocals>(&node) {
         let slots = locals.names.iter().map(|name| builder.slot(name)).collect();
         return WithLocals { slots, body: builder.term_at(only_input(node), place) }.into();
@@ -46,7 +46,7 @@ struct WithLocals {
     body: Term,
 }
 
-impl Node for WithLocals {
+impl Evaluate for WithLocals {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
         for &slot in &self.slots {
             machine.slots.get_mut(slot).state = State::Own;
@@ -61,7 +61,7 @@ struct WithLentThis {
     body: Term,
 }
 
-impl Node for WithLentThis {
+impl Evaluate for WithLentThis {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
         if machine.slots.get(self.this).state == State::Missing
             && let Some(this) = UseLoan::lent_value(&machine.slots.get(self.loan).value)
@@ -78,7 +78,7 @@ struct WithModule {
     body: Term,
 }
 
-impl Node for WithModule {
+impl Evaluate for WithModule {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
         let outside = self.module.enter(machine.global_mut());
         let hid_source = std::mem::replace(&mut machine.hides_source, false);
@@ -95,7 +95,7 @@ struct Puts {
     template: Template,
 }
 
-impl Node for Puts {
+impl Evaluate for Puts {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
         let mut value = self.value.dynamic(machine)?;
         let outcome = self.site.attempt(machine, Some(&mut value), &mut [], Access::Temporary);

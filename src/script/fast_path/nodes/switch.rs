@@ -5,10 +5,10 @@ use std::cell::RefCell;
 use rhai::{Dynamic, Expr, ImmutableString, Position, Stmt, SwitchCasesCollection};
 use rustc_hash::FxHashMap;
 
-use crate::script::fast_path::builder::{Builder, Place};
+use crate::script::fast_path::builder::{Builder, TermPlace};
 use crate::script::fast_path::machine::Machine;
 use crate::script::fast_path::template::{Operands, Template};
-use crate::script::fast_path::term::{Flow, Node, Term};
+use crate::script::fast_path::term::{Evaluate, Flow, Term};
 use crate::script::fast_path::value::Value;
 use crate::script::tree::block_of;
 
@@ -50,7 +50,7 @@ pub fn switch(
     builder: &mut Builder,
     mut parts: Box<(Expr, SwitchCasesCollection)>,
     position: Position,
-    place: Place,
+    place: TermPlace,
 ) -> Term {
     let (subject, cases) = (&mut parts.0, &mut parts.1.expressions);
     if cases.iter().any(|case| !matches!(case.lhs, Expr::BoolConstant(..))) {
@@ -94,7 +94,7 @@ impl Switch {
     }
 }
 
-impl Node for Switch {
+impl Evaluate for Switch {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
         self.case(machine)?.map_or(Ok(Value::NIL), |number| self.results[number].value(machine))
     }

@@ -4,24 +4,26 @@ use rhai::{Dynamic, Expr, ImmutableString, Namespace, Position};
 
 use crate::script::fast_path::builder::Builder;
 use crate::script::fast_path::entry::NamedSlot;
+use crate::script::fast_path::last_reads::IsLastRead;
 use crate::script::fast_path::machine::Machine;
 use crate::script::fast_path::mentions::THIS;
 use crate::script::fast_path::slots::{Slot, State};
 use crate::script::fast_path::template::{Operands, Template};
-use crate::script::fast_path::term::{Flow, Node, Term};
+use crate::script::fast_path::term::{Evaluate, Flow, Term};
 use crate::script::fast_path::value::{Value, is_scalar};
 
 /// Or `this`.
 #[derive(Clone)]
 pub struct Variable {
     pub slot: usize,
-    name: ImmutableString,
+    pub name: ImmutableString,
+    pub is_last_read: IsLastRead,
     position: Position,
 }
 
 impl Variable {
     pub fn new(slot: usize, name: ImmutableString, position: Position) -> Self {
-        Self { slot, name, position }
+        Self { slot, name, is_last_read: IsLastRead::default(), position }
     }
 
     #[inline(always)]
@@ -30,6 +32,10 @@ impl Variable {
     }
 
     pub fn value(&self, machine: &mut Machine) -> Flow<Value> {
+        let slot = machine.slots.get_mut(self.slot);
+        if self.is_last_read.get() && slot.is_movable() {
+            return Ok(machine.held.keep(slot.take_value()));
+        }
         let Slot { value, state } = machine.slots.get(self.slot);
         match machine.held.copy(value).filter(|_| *state != State::Missing) {
             Some(copy) if copy.is_held() => machine.check(self.position).map(|()| copy),
@@ -44,7 +50,12 @@ impl Variable {
         let value = &machine.slots.get(self.slot).value;
         let value = match self.as_number(machine) {
             Some(number) => number,
-            None if !is_scalar(value) && machine.slots.lend(self.slot, place) => return Ok(()),
+            None if !is_scalar(value) && machine.slots.lend(self.slot, place) => {
+                if self.is_last_read.get() {
+                    machine.slots.give_up_loan(self.slot);
+                }
+                return Ok(());
+            }
             None => self.value(machine)?,
         };
         let slot = machine.slots.at(place);
@@ -65,30 +76,6 @@ impl Variable {
             template.variables.push(NamedSlot { name: self.name.clone(), slot: self.slot });
         }
         template.value(machine)
-    }
-}
-
-/// A variable of a function that is about to return it.
-pub fn last_use(variable: Variable) -> Term {
-    LastUse(variable).into()
-}
-
-struct LastUse(Variable);
-
-impl Node for LastUse {
-    fn value(&self, machine: &mut Machine) -> Flow<Value> {
-        self.0.as_number(machine).map_or_else(|| self.take(machine), Ok)
-    }
-}
-
-impl LastUse {
-    #[inline(never)]
-    fn take(&self, machine: &mut Machine) -> Flow<Value> {
-        let slot = machine.slots.get_mut(self.0.slot);
-        if slot.is_private() || (slot.state == State::Lender && !slot.value.is_read_only()) {
-            return Ok(machine.held.keep(slot.take_value()));
-        }
-        self.0.value(machine)
     }
 }
 
@@ -130,7 +117,7 @@ impl GlobalConstant {
 
 struct ReadConstant(GlobalConstant, Template);
 
-impl Node for ReadConstant {
+impl Evaluate for ReadConstant {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
         self.0
             .read(machine, |value| machine.held.copy(value))

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::Key;
 use crate::script::Native;
-use crate::script::fast_path::Callee;
+use crate::script::callee::Callee;
 use crate::script::host::thrown;
 use crate::script::library::callback::parameter_count;
 use crate::script::library::growth::check_length;

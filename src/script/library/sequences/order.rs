@@ -8,7 +8,7 @@ use rhai::plugin::*;
 use rhai::{Array, FnPtr};
 
 use super::{AnyInt, expect_count};
-use crate::script::fast_path::Callee;
+use crate::script::callee::Callee;
 use crate::script::host::thrown;
 use crate::script::integers::{Int, natural_order, order_by_comparer, sorted};
 use crate::script::library::callback::{Callback, parameter_count};

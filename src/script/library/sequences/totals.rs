@@ -6,7 +6,7 @@ use rhai::{Array, FnPtr};
 use super::AnyInt;
 use crate::bars;
 use crate::numbers::{CompensatedSum, Operator};
-use crate::script::fast_path::Callee;
+use crate::script::callee::Callee;
 use crate::script::host::thrown;
 use crate::script::integers::{self, Int, answer, mismatch, to_float};
 use crate::script::library::callback::{Callback, RhaiCallback};

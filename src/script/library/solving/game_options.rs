@@ -6,7 +6,7 @@ use super::expect_count;
 use crate::rules::{
     BadGame, ClueTable, Code, Dictionary, Game, GuessRule, Preset, TextCodes, Variant, WordList,
 };
-use crate::script::fast_path::Callee;
+use crate::script::callee::Callee;
 use crate::script::host::thrown;
 use crate::script::integers::mismatch;
 use crate::script::library::iteration::to_array;

@@ -7,7 +7,7 @@ use super::{Chain, LinkKind, Root};
 use crate::script::fast_path::machine::Machine;
 use crate::script::fast_path::nodes::assignments::Change;
 use crate::script::fast_path::slots::State;
-use crate::script::fast_path::term::{Flow, Node, Term};
+use crate::script::fast_path::term::{Evaluate, Flow, Term};
 use crate::script::fast_path::value::{Held, Value};
 use crate::script::library::collections::{Hash, Key};
 
@@ -65,7 +65,7 @@ struct Length {
     chain: Chain,
 }
 
-impl Node for Length {
+impl Evaluate for Length {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
         length(&machine.slots.get(self.slot).value).map_or_else(|| self.chain.value(machine), Ok)
     }
@@ -76,7 +76,7 @@ struct ReadItem<const OPERANDS: usize> {
     chain: Chain,
 }
 
-impl<const OPERANDS: usize> Node for ReadItem<OPERANDS> {
+impl<const OPERANDS: usize> Evaluate for ReadItem<OPERANDS> {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
         self.chain.with_operands::<OPERANDS>(machine, |machine, indices| {
             let root = &machine.slots.get(self.slot).value;
@@ -121,7 +121,7 @@ struct ChangeItem<const OPERANDS: usize> {
     chain: Chain,
 }
 
-impl<const OPERANDS: usize> Node for ChangeItem<OPERANDS> {
+impl<const OPERANDS: usize> Evaluate for ChangeItem<OPERANDS> {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
         self.chain.with_operands::<OPERANDS>(machine, |machine, operands| {
             let change = &self.chain.assignment.as_ref()?.change;

@@ -6,31 +6,32 @@ use rhai::{
     ASTFlags, Array, BinaryExpr, Dynamic, Expr, FnCallExpr, FnPtr, ImmutableString, Map, Position,
 };
 
-use super::peek::length;
+use super::peek::{has_int, length};
 use crate::script::fast_path::builder::Builder;
-use crate::script::fast_path::callee::{KnownClosures, compiled, push_captured};
-use crate::script::fast_path::entry::Function;
+use crate::script::fast_path::entry::CompiledFunction;
 use crate::script::fast_path::machine::{CalledBy, Machine};
 use crate::script::fast_path::native::{Access, Arguments, Miss, NativeSite, Outcome, Purpose};
 use crate::script::fast_path::nodes::calls::{ScriptName, has_race};
-use crate::script::fast_path::runtime::Definition;
+use crate::script::fast_path::pointers::{KnownClosures, compiled, push_captured};
+use crate::script::fast_path::runtime::BoundFunction;
 use crate::script::fast_path::slots::{Slot, State};
 use crate::script::fast_path::template::{Operands, Template};
 use crate::script::fast_path::term::{Flow, Term};
-use crate::script::fast_path::value::{Value, is_scalar, transfer};
+use crate::script::fast_path::value::{Value, is_scalar, plain_int, transfer};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Kind {
+enum MethodKind {
     /// `f.call(x)`.
     Call,
+    Contains,
     Len,
     Push,
     Other,
 }
 
-pub struct Method {
+pub struct MethodLink {
     name: ImmutableString,
-    kind: Kind,
+    kind: MethodKind,
     script_name: Option<ScriptName>,
     /// Among the chain's operands.
     arguments: Range<usize>,
@@ -40,7 +41,7 @@ pub struct Method {
     template: Template,
 }
 
-impl Method {
+impl MethodLink {
     pub fn new(
         builder: &mut Builder,
         call: &mut FnCallExpr,
@@ -61,10 +62,11 @@ impl Method {
         Self {
             name: call.name.clone(),
             kind: match (&*call.name, call.args.len()) {
-                ("call", _) => Kind::Call,
-                ("len", 0) => Kind::Len,
-                ("push", 1) => Kind::Push,
-                _ => Kind::Other,
+                ("call", _) => MethodKind::Call,
+                ("contains", 1) => MethodKind::Contains,
+                ("len", 0) => MethodKind::Len,
+                ("push", 1) => MethodKind::Push,
+                _ => MethodKind::Other,
             },
             script_name: ScriptName::of(builder, call.hashes),
             arguments: first..operands.len(),
@@ -76,13 +78,13 @@ impl Method {
     }
 
     #[inline(always)]
-    fn definition(&self, machine: &Machine) -> Definition {
-        self.script_name.as_ref().map_or(Definition::None, |name| name.method(machine))
+    fn definition(&self, machine: &Machine) -> BoundFunction {
+        self.script_name.as_ref().map_or(BoundFunction::None, |name| name.method(machine))
     }
 
     #[inline(always)]
     pub fn is_native_len(&self, machine: &Machine) -> bool {
-        self.kind == Kind::Len && matches!(self.definition(machine), Definition::None)
+        self.kind == MethodKind::Len && matches!(self.definition(machine), BoundFunction::None)
     }
 
     /// The usual cases of a call that is a whole chain, whose arguments are the slots from `place` on.
@@ -94,20 +96,27 @@ impl Method {
         slot: usize,
         place: usize,
     ) -> Option<Flow<Value>> {
-        if self.kind == Kind::Call {
+        if self.kind == MethodKind::Call {
             return self.on_closure(machine, slot, place);
         }
         let variable = machine.slots.get(slot);
         match self.definition(machine) {
-            Definition::None
-                if self.kind == Kind::Len
+            BoundFunction::None
+                if self.kind == MethodKind::Len
                     && let Some(length) = length(&variable.value) =>
             {
                 Some(Ok(length))
             }
-            Definition::None => self.natively(machine, slot, place),
-            Definition::Compiled(function) => self.on_this(machine, &function, slot, place),
-            Definition::LeftToRhai => None,
+            BoundFunction::None
+                if self.kind == MethodKind::Contains
+                    && let Some(wanted) = plain_int(&machine.slots.from(place)[0].value)
+                    && let Some(found) = has_int(&variable.value, wanted) =>
+            {
+                Some(Ok(Value::bool(found)))
+            }
+            BoundFunction::None => self.natively(machine, slot, place),
+            BoundFunction::Compiled(function) => self.on_this(machine, &function, slot, place),
+            BoundFunction::LeftToRhai => None,
         }
     }
 
@@ -131,7 +140,7 @@ impl Method {
     fn on_this(
         &self,
         machine: &mut Machine,
-        function: &Function,
+        function: &CompiledFunction,
         slot: usize,
         place: usize,
     ) -> Option<Flow<Value>> {
@@ -149,7 +158,7 @@ impl Method {
     fn on_closure(&self, machine: &mut Machine, slot: usize, place: usize) -> Option<Flow<Value>> {
         let frame = machine.slots.height();
         machine.with_value(slot, |machine, target| {
-            let (Definition::Compiled(function), _) = self.find(machine, target) else {
+            let (BoundFunction::Compiled(function), _) = self.find(machine, target) else {
                 return None;
             };
             (place..frame).for_each(|place| machine.slots.push_from(place));
@@ -170,21 +179,21 @@ impl Method {
         let frame = machine.slots.height();
         let (definition, called_by) = self.find(machine, target);
         let miss = match definition {
-            Definition::None => {
+            BoundFunction::None => {
                 match self.call_native(machine, target, access, arguments.clone()) {
                     Ok(outcome) => return outcome.map(Some),
                     Err(miss) => miss,
                 }
             }
             // A lent value may stay locked, unless it is a captured variable's.
-            Definition::Compiled(function)
+            BoundFunction::Compiled(function)
                 if !is_lent
                     || (access == Access::Lent
-                        && (self.kind == Kind::Call || function.code.this.is_none())) =>
+                        && (self.kind == MethodKind::Call || function.code.this.is_none())) =>
             {
                 let values = &machine.slots.from(arguments.start)[..arguments.len()];
                 if called_by == CalledBy::Pointer || !has_race(values) {
-                    let this = (self.kind != Kind::Call).then_some(target);
+                    let this = (self.kind != MethodKind::Call).then_some(target);
                     return self.call_script(machine, &function, frame, this, arguments, called_by);
                 }
                 Miss::LeftToRhai
@@ -201,7 +210,7 @@ impl Method {
 
     /// For a function pointer, it also pushes what that has captured.
     #[inline(always)]
-    fn find(&self, machine: &mut Machine, target: &Dynamic) -> (Definition, CalledBy) {
+    fn find(&self, machine: &mut Machine, target: &Dynamic) -> (BoundFunction, CalledBy) {
         let mut by_pointer = |pointer: Option<&FnPtr>| {
             let function = pointer.and_then(|pointer| {
                 let binding = self.closures.binding_of(machine.runtime, pointer);
@@ -209,9 +218,9 @@ impl Method {
                 push_captured(&mut machine.slots, pointer);
                 Some(function)
             });
-            (function.map_or(Definition::LeftToRhai, Definition::Compiled), CalledBy::Pointer)
+            (function.map_or(BoundFunction::LeftToRhai, BoundFunction::Compiled), CalledBy::Pointer)
         };
-        if self.kind == Kind::Call {
+        if self.kind == MethodKind::Call {
             return by_pointer(target.read_lock::<FnPtr>().as_deref());
         }
         let Some(map) = target.read_lock::<Map>() else {
@@ -222,8 +231,8 @@ impl Method {
         }
         match self.definition(machine) {
             // If the native function fails, an imported module may have the method.
-            Definition::None if machine.global().num_imports() > 0 => {
-                (Definition::LeftToRhai, CalledBy::Name)
+            BoundFunction::None if machine.global().num_imports() > 0 => {
+                (BoundFunction::LeftToRhai, CalledBy::Name)
             }
             definition => (definition, CalledBy::Name),
         }
@@ -232,7 +241,7 @@ impl Method {
     fn call_script(
         &self,
         machine: &mut Machine,
-        function: &Function,
+        function: &CompiledFunction,
         frame: usize,
         this: Option<&mut Dynamic>,
         arguments: Range<usize>,
@@ -251,7 +260,7 @@ impl Method {
         access: Access,
         arguments: Range<usize>,
     ) -> Result<Flow<Outcome>, Miss> {
-        if self.kind == Kind::Push
+        if self.kind == MethodKind::Push
             && access == Access::Place
             && push(machine, target, arguments.start)
         {
@@ -291,13 +300,11 @@ impl Method {
 #[inline(always)]
 fn push(machine: &mut Machine, target: &mut Dynamic, place: usize) -> bool {
     let item = machine.slots.at(place);
-    if target.is_read_only()
-        || item.is_lent()
-        || (!is_scalar(&item.value) && item.value.is_locked())
-    {
+    if target.is_read_only() || (!is_scalar(&item.value) && item.value.is_locked()) {
         return false;
     }
     let Some(mut array) = target.write_lock::<Array>() else { return false };
+    item.make_own();
     transfer(&mut item.value, array.push_mut(Dynamic::UNIT));
     true
 }

@@ -19,18 +19,19 @@ use crate::script::fast_path::machine::Machine;
 use crate::script::fast_path::native::{Access, NativeSite, Purpose};
 use crate::script::fast_path::slots::{Slot, State};
 use crate::script::fast_path::template::{Operands, Template};
-use crate::script::fast_path::term::{Flow, Node, Term};
+use crate::script::fast_path::term::{Evaluate, Flow, Term};
 use crate::script::fast_path::value::Value;
 use crate::script::library::collections::Hash;
 use crate::script::tree::{each_link, next_link, operand_before};
 use follow::Step;
-use method::Method;
+use method::MethodLink;
+pub use peek::{has_int, index_in};
 
 struct Chain {
     root: Root,
     links: Vec<Link>,
     operands: Vec<Term>,
-    assignment: Option<Assignment>,
+    assignment: Option<ItemAssignment>,
     /// Without the assignment.
     syntax: Expr,
     whole: Template,
@@ -42,7 +43,7 @@ enum Root {
     Value(Term),
 }
 
-struct Assignment {
+struct ItemAssignment {
     change: Change,
     kind: OpAssignment,
     /// The template's first operand.
@@ -62,7 +63,7 @@ enum LinkKind {
     /// By the number of its operand.
     Index(usize),
     Property(ImmutableString, Box<NativeSite>),
-    Method(Box<Method>),
+    Method(Box<MethodLink>),
 }
 
 pub fn chain(
@@ -80,12 +81,12 @@ pub fn chain(
     });
     let root = operand_before(&mut syntax).expect("a chain has a root");
     let root = match (builder.variable(root), GlobalConstant::of(root)) {
-        (Some(variable), _) if !asks_if_shared => Root::Variable(variable.slot),
-        (_, Some(constant)) if !asks_if_shared => Root::Constant(constant),
+        (Some(variable), _) if !asks_if_shared => Ok(Root::Variable(variable.slot)),
+        (_, Some(constant)) if !asks_if_shared => Ok(Root::Constant(constant)),
         _ if asks_if_shared || matches!(root, Expr::Variable(..)) => {
             return builder.left_to_rhai(whole_code(&syntax, &assigned));
         }
-        _ => Root::Value(builder.term(std::mem::take(root))),
+        _ => Err(std::mem::take(root)),
     };
     let mut cells = Operands::default();
     let mut operands =
@@ -96,9 +97,11 @@ pub fn chain(
         links.push(Link::new(builder, link, &mut cells, &mut operands));
         next = next_link(link);
     }
+    // A root that is an expression is built last, since it is evaluated last.
+    let root = root.unwrap_or_else(|expression| Root::Value(builder.term(expression)));
     let whole = builder.template(whole_code(&syntax, &assigned), cells);
     let assignment =
-        assigned.map(|(kind, value)| Assignment { change: Change::of(&kind), kind, value });
+        assigned.map(|(kind, value)| ItemAssignment { change: Change::of(&kind), kind, value });
     let chain = Chain { root, links, operands, assignment, syntax, whole };
     items::on_items(chain).unwrap_or_else(|chain| (*chain).into())
 }
@@ -123,7 +126,7 @@ impl Link {
                 LinkKind::Property(property.2.clone(), getter.into())
             }
             Expr::MethodCall(call, position) if !is_index => {
-                LinkKind::Method(Method::new(builder, call, *position, cells, operands).into())
+                LinkKind::Method(MethodLink::new(builder, call, *position, cells, operands).into())
             }
             index => {
                 operands.push(builder.operand(cells, index));
@@ -134,7 +137,7 @@ impl Link {
     }
 }
 
-impl Node for Chain {
+impl Evaluate for Chain {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
         let place = machine.slots.height();
         self.resume(machine, place)

@@ -81,6 +81,18 @@ pub fn length(value: &Dynamic) -> Option<Value> {
     Some(Value::int(length as i64))
 }
 
+/// What `contains` gives for a `Hash` or an array of small integers.
+#[inline]
+pub fn has_int(collection: &Dynamic, wanted: i64) -> Option<bool> {
+    let Some(array) = collection.read_lock::<Array>() else {
+        return Some(collection.read_lock::<Hash>()?.contains(&Key::Int(wanted)));
+    };
+    match array.iter().map(plain_int).find(|item| item.is_none_or(|item| item == wanted)) {
+        Some(item) => item.map(|_| true),
+        None => Some(false),
+    }
+}
+
 /// `None` for a negative index too.
 pub fn character_at(text: &str, index: i64) -> Option<char> {
     let index = usize::try_from(index).ok()?;

@@ -1,0 +1,61 @@
+//! Finds the reads after which a variable is never used again, so that they can move its value.
+//!
+//! Terms are built in the order in which they are evaluated. So a read is the last if nothing that is
+//! built later names the variable, and it is in no loop that the variable is outside of.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+/// Settled once the whole function is built.
+#[derive(Clone, Default)]
+pub struct IsLastRead(Rc<Cell<bool>>);
+
+impl IsLastRead {
+    fn surely() -> Self {
+        Self(Rc::new(Cell::new(true)))
+    }
+
+    #[inline(always)]
+    pub fn get(&self) -> bool {
+        self.0.get()
+    }
+}
+
+struct Declared {
+    loop_depth: usize,
+    newest_read: IsLastRead,
+}
+
+#[derive(Default)]
+pub struct LastReads {
+    pub loop_depth: usize,
+    by_slot: FxHashMap<usize, Declared>,
+}
+
+impl LastReads {
+    pub fn declare(&mut self, slot: usize) {
+        self.by_slot.insert(
+            slot,
+            Declared { loop_depth: self.loop_depth, newest_read: IsLastRead::default() },
+        );
+    }
+
+    /// For every use of a variable, a read too.
+    pub fn mention(&self, slot: usize) {
+        self.by_slot.get(&slot).inspect(|declared| declared.newest_read.0.set(false));
+    }
+
+    /// `ends_function` if the function returns the value.
+    pub fn read(&mut self, slot: usize, ends_function: bool) -> IsLastRead {
+        match self.by_slot.get_mut(&slot) {
+            Some(_) if ends_function => IsLastRead::surely(),
+            Some(declared) if declared.loop_depth == self.loop_depth => {
+                declared.newest_read = IsLastRead::surely();
+                declared.newest_read.clone()
+            }
+            _ => IsLastRead::default(),
+        }
+    }
+}
