@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 
+use super::code_id::CodeId;
 use super::hints::HintTable;
 use super::set_key::SetKey;
 use super::shape::Shapes;
@@ -12,9 +13,6 @@ use crate::solver::scoring::{Blocks, Columns, Scorer};
 
 /// Blocks read at a time. Every row of a table has a whole number of strips.
 pub const STRIP: usize = 4;
-
-/// A code's place in [`Board::codes`].
-pub type CodeId = u32;
 
 pub struct Board {
     pub game: Game,

@@ -1,8 +1,9 @@
 //! A rating with one guess in each lane of a vector, which counts each clue of a game that has few.
 
-use super::board::{Board, ClueRows, CodeId};
+use super::board::{Board, ClueRows};
 use super::bounds::{Branching, Cost, IMPOSSIBLE};
 use super::cell_counts::CellCounts;
+use super::code_id::CodeId;
 use super::node::Node;
 use super::rated::{RatedGuess, Rating, Wanted};
 use crate::solver::scoring::vector::{Bytes, Kernel, LANES, Vector};

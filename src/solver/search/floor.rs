@@ -1,8 +1,8 @@
 //! The lower bounds that stand when a search is not finished.
 
 use super::Search;
-use super::board::CodeId;
 use super::bounds::{Cost, IMPOSSIBLE};
+use super::code_id::CodeId;
 use super::effort::Stopped;
 use super::gauge::Span;
 use super::node::Node;

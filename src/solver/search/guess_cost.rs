@@ -4,8 +4,8 @@
 use std::cmp::Reverse;
 
 use super::Search;
-use super::board::CodeId;
 use super::bounds::Cost;
+use super::code_id::CodeId;
 use super::effort::Stopped;
 use super::gauge::Span;
 use super::memo::Verdict;

@@ -1,6 +1,6 @@
 //! Hard mode's demands, one by one: a letter in a place, or a first, second... copy of a letter.
 
-use super::board::CodeId;
+use super::code_id::CodeId;
 use super::set_key::SetKey;
 use crate::chance::Chance;
 use crate::rules::{Code, Game, Tiles};

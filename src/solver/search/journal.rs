@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::board::CodeId;
+use super::code_id::CodeId;
 use super::memo::Verdict;
 use super::set_key::SetKey;
 

@@ -2,7 +2,8 @@
 
 use std::sync::OnceLock;
 
-use super::board::{Board, CodeId, GuessIndex};
+use super::board::{Board, GuessIndex};
+use super::code_id::CodeId;
 use super::hints::{HintTable, Hints};
 use super::set_key::SetKey;
 use crate::rules::Code;

@@ -4,8 +4,8 @@ use std::sync::{Mutex, MutexGuard};
 
 use rustc_hash::FxHashMap;
 
-use super::board::CodeId;
 use super::bounds::{Cap, Cost};
+use super::code_id::CodeId;
 use super::set_key::SetKey;
 
 const SHARDS: usize = 64;

@@ -1,7 +1,8 @@
 //! The positions that a search visits, and their partitions by a guess.
 
-use super::board::{Board, ClueRows, CodeId, Member, row_blocks};
+use super::board::{Board, ClueRows, Member, row_blocks};
 use super::bounds::{Branching, Cap};
+use super::code_id::CodeId;
 use super::gauge::Span;
 use super::legal::{Legal, NextLegal};
 use super::set_key::SetKey;

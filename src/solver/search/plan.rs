@@ -4,8 +4,9 @@ use std::sync::Mutex;
 
 use rayon::prelude::*;
 
-use super::board::{Board, CodeId};
+use super::board::Board;
 use super::bounds::{Cost, IMPOSSIBLE};
+use super::code_id::CodeId;
 use super::effort::Stopped;
 use super::gauge::Span;
 use super::memo::Verdict;

@@ -1,7 +1,7 @@
 //! What a rating tells of each guess and of the set.
 
-use super::board::CodeId;
 use super::bounds::{Branching, Cost, IMPOSSIBLE};
+use super::code_id::CodeId;
 
 /// How one guess splits a set.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -1,10 +1,11 @@
 //! Rating every guess for one set: the search's inner loop.
 
 use super::Search;
-use super::board::{Board, ClueRows, CodeId, row_blocks};
+use super::board::{Board, ClueRows, row_blocks};
 use super::bounds::{Branching, Cost, IMPOSSIBLE};
 use super::cell_counts::{self, CellCounts, CountCells};
 use super::cell_sizes::{self, CountCellSizes};
+use super::code_id::CodeId;
 use super::effort::Stopped;
 use super::node::Node;
 use super::rated::{RatedGuess, Rating, Wanted};

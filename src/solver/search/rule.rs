@@ -1,8 +1,8 @@
 //! Choosing a guess by how it splits the candidates, without looking further.
 
 use super::Search;
-use super::board::CodeId;
 use super::bounds::Cost;
+use super::code_id::CodeId;
 use super::effort::Stopped;
 use super::node::Node;
 use super::rated::{RatedGuess, Wanted};

@@ -1,27 +1,19 @@
 //! A name for a set that its images under the game's symmetry usually share.
 
-use super::Search;
-use super::board::{Board, Member};
-use super::bounds::Cap;
-use super::memo::Verdict;
-use super::node::Node;
 use super::set_key::SetKey;
 use super::symmetry::MAX_SYMBOLS;
 use crate::rules::{Code, Game};
 
-/// A smaller set is searched sooner than it is renamed. Tests rename sets that the oracle can check.
-const RENAMED_SIZE: usize = if cfg!(test) { 3 } else { 12 };
-
 /// One image of a set, and the renaming that gives it.
 pub struct SetShape {
-    key: SetKey,
+    pub key: SetKey,
     /// The new name of each.
     places: [u8; Code::MAX_LENGTH],
     symbols: [u8; MAX_SYMBOLS],
 }
 
 impl SetShape {
-    fn image(&self, code: Code) -> Code {
+    pub fn image(&self, code: Code) -> Code {
         let mut image = [0; Code::MAX_LENGTH];
         for (&place, &symbol) in self.places.iter().zip(code.symbols()) {
             image[usize::from(place)] = self.symbols[usize::from(symbol)];
@@ -29,34 +21,13 @@ impl SetShape {
         Code::new(&image[..code.symbols().len()])
     }
 
-    fn original(&self, image: Code) -> Code {
+    pub fn original(&self, image: Code) -> Code {
         let (image, mut code) = (image.symbols(), [0; Code::MAX_LENGTH]);
         for (symbol, &place) in code.iter_mut().zip(&self.places[..image.len()]) {
             let named = self.symbols.iter().position(|&name| name == image[usize::from(place)]);
             *symbol = named.expect("a renaming is a permutation") as u8;
         }
         Code::new(&code[..image.len()])
-    }
-}
-
-impl Search<'_> {
-    pub(super) fn shape(&self, node: Node) -> Option<SetShape> {
-        let pays = !self.effort.is_counted() && node.set.len() >= RENAMED_SIZE;
-        self.board.shapes.filter(|_| pays).map(|shapes| shapes.shape(self.board, node.set))
-    }
-
-    pub(super) fn recall_shape(&self, shape: &SetShape, cap: Cap) -> Option<Verdict> {
-        let known = self.by_shape.recall(shape.key, cap)?;
-        Some(self.renamed(known, |guess| shape.original(guess)))
-    }
-
-    pub(super) fn learn_shape(&self, shape: &SetShape, cap: Cap, verdict: Verdict) {
-        self.by_shape.learn(shape.key, cap, self.renamed(verdict, |guess| shape.image(guess)));
-    }
-
-    fn renamed(&self, verdict: Verdict, rename: impl Fn(Code) -> Code) -> Verdict {
-        let renamed = |guess| self.board.id(rename(self.board.code(guess)));
-        verdict.guess().map_or(verdict, |guess| Verdict::Exactly(verdict.cost(), renamed(guess)))
     }
 }
 
@@ -81,26 +52,22 @@ impl Shapes {
         })
     }
 
-    fn shape(self, board: &Board, set: &[Member]) -> SetShape {
+    pub fn shape<'a>(self, set: impl Iterator<Item = &'a Code> + Clone) -> SetShape {
         // Sizes that the compiler knows make the tables small and the loops flat.
         match (self.length, self.symbol_count) {
-            (4, ..=16) => self.shape_within::<4, 16>(4, board, set),
-            (5, ..=16) => self.shape_within::<5, 16>(5, board, set),
-            (length, _) => {
-                self.shape_within::<{ Code::MAX_LENGTH }, MAX_SYMBOLS>(length, board, set)
-            }
+            (4, ..=16) => self.shape_within::<4, 16>(4, set),
+            (5, ..=16) => self.shape_within::<5, 16>(5, set),
+            (length, _) => self.shape_within::<{ Code::MAX_LENGTH }, MAX_SYMBOLS>(length, set),
         }
     }
 
     #[inline(always)]
-    fn shape_within<const PLACES: usize, const SYMBOLS: usize>(
+    fn shape_within<'a, const PLACES: usize, const SYMBOLS: usize>(
         self,
         length: usize,
-        board: &Board,
-        set: &[Member],
+        set: impl Iterator<Item = &'a Code> + Clone,
     ) -> SetShape {
-        let codes =
-            || set.iter().map(|member| &board.codes[member.code as usize].symbols()[..length]);
+        let codes = || set.clone().map(|code| &code.symbols()[..length]);
         let mut counts = [[0_u32; SYMBOLS]; PLACES];
         for code in codes() {
             for (place, &symbol) in code.iter().enumerate() {
@@ -176,6 +143,7 @@ mod tests {
     use super::*;
     use crate::chance::Chance;
     use crate::rules::Preset;
+    use crate::solver::search::Board;
     use crate::testing::seeded;
 
     proptest! {
@@ -193,7 +161,7 @@ mod tests {
             let mut set = Vec::from_iter((0..size).map(|_| game.secret(chance.below(game.secret_count()))));
             set.sort_unstable();
             set.dedup();
-            let shape = board.shapes.unwrap().shape(&board, &board.members(set.iter().copied()));
+            let shape = board.shapes.unwrap().shape(set.iter());
             let number = |code: Code| code.symbols().iter().rev().fold(0, |sum, &it| sum * symbols as u64 + u64::from(it));
             let keys = set.iter().map(|&secret| SetKey::of_number(number(shape.image(secret))));
             prop_assert_eq!(shape.key, keys.fold(SetKey::default(), SetKey::with));

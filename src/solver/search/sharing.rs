@@ -2,8 +2,8 @@
 //! the journals of all shares then finds that little is left to do.
 
 use super::Search;
-use super::board::CodeId;
 use super::bounds::Cost;
+use super::code_id::CodeId;
 use super::effort::Stopped;
 use super::gauge::Span;
 use super::journal::{Question, Share};

@@ -1,8 +1,8 @@
 //! Sets whose best guess is one of their own candidates.
 
 use super::Search;
-use super::board::CodeId;
 use super::bounds::{Cost, IMPOSSIBLE};
+use super::code_id::CodeId;
 use super::memo::Verdict;
 use super::node::Node;
 

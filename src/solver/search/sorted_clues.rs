@@ -3,8 +3,9 @@
 //! Once a guess's clues are sorted, the number of them that equal the one `d` places earlier is the
 //! sum over its cells of how far each exceeds `d`. Every figure of a rating is such a sum.
 
-use super::board::{ClueRows, CodeId};
+use super::board::ClueRows;
 use super::bounds::{Branching, Cost, IMPOSSIBLE};
+use super::code_id::CodeId;
 use super::node::Node;
 use super::rated::{RatedGuess, Rating, Wanted};
 use crate::solver::scoring::LaneSorter;

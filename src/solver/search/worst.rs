@@ -3,8 +3,8 @@
 use rayon::prelude::*;
 
 use super::Search;
-use super::board::CodeId;
 use super::bounds::{Cost, IMPOSSIBLE};
+use super::code_id::CodeId;
 use super::effort::Stopped;
 use super::gauge::Span;
 use super::journal::{Question, Visit};

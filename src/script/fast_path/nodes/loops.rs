@@ -22,7 +22,7 @@ use crate::script::library::iteration::{cursor, plain_items};
 use crate::script::library::{Lazy, without_loop_binding};
 
 /// How one round of a loop ended.
-enum RoundEnd {
+enum BodyEnd {
     Finished,
     Continued,
     Broken(Value),
@@ -39,12 +39,12 @@ impl LoopBody {
     }
 
     #[inline(always)]
-    fn run(&self, machine: &mut Machine) -> Flow<RoundEnd> {
+    fn run(&self, machine: &mut Machine) -> Flow<BodyEnd> {
         machine.check(self.position)?;
         let height = machine.slots.height();
-        let Err(stop) = self.term.run(machine) else { return Ok(RoundEnd::Finished) };
-        let round = (machine.end_jump(JumpKind::Break).map(RoundEnd::Broken))
-            .or_else(|| machine.end_jump(JumpKind::Continue).map(|_| RoundEnd::Continued))
+        let Err(stop) = self.term.run(machine) else { return Ok(BodyEnd::Finished) };
+        let round = (machine.end_jump(JumpKind::Break).map(BodyEnd::Broken))
+            .or_else(|| machine.end_jump(JumpKind::Continue).map(|_| BodyEnd::Continued))
             .ok_or(stop)?;
         // The jump may come from among the arguments of a call.
         machine.slots.truncate(height);
@@ -71,7 +71,7 @@ impl Evaluate for While {
             {
                 return Ok(Value::NIL);
             }
-            if let RoundEnd::Broken(value) = self.body.run(machine)? {
+            if let BodyEnd::Broken(value) = self.body.run(machine)? {
                 return Ok(value);
             }
         }
@@ -99,12 +99,12 @@ impl Evaluate for Do {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
         loop {
             match self.body.run(machine)? {
-                RoundEnd::Broken(value) => return Ok(value),
-                RoundEnd::Finished if self.condition.holds(machine)? == self.ends_at => {
+                BodyEnd::Broken(value) => return Ok(value),
+                BodyEnd::Finished if self.condition.holds(machine)? == self.ends_at => {
                     return Ok(Value::NIL);
                 }
                 // In Rhai, `continue` skips the condition.
-                RoundEnd::Finished | RoundEnd::Continued => {}
+                BodyEnd::Finished | BodyEnd::Continued => {}
             }
         }
     }
@@ -272,7 +272,7 @@ impl For {
                     set(machine, counter, Value::int(count));
                     count += 1;
                 }
-                if let RoundEnd::Broken(value) = self.body.run(machine)? {
+                if let BodyEnd::Broken(value) = self.body.run(machine)? {
                     return Ok(value);
                 }
             }
