@@ -4,7 +4,7 @@ use std::io::Write;
 use std::process::Command;
 use std::time::Duration;
 
-use crate::timing::{Timed, best_of, guesswork, ruby};
+use crate::timing::{Timed, best_in_turns, best_of, guesswork, ruby};
 
 /// Fast doubling, as ours.
 const RUBY_FIB: &str =
@@ -120,21 +120,17 @@ fn milliseconds(time: Duration) -> String {
     format!("{:.1} ms", time.as_secs_f64() * 1e3)
 }
 
-/// The best times of guesswork, Ruby and PARI/GP. They take turns, so that a slow spell
-/// of the machine falls on all of them.
+/// The best times of guesswork, Ruby and PARI/GP.
 fn race(work: &Work) -> [Option<Timed>; 3] {
     let program = work.ruby.map(|ruby| [RUBY_FIB, RUBY_FACTORS, ruby].join("\n"));
-    let round = |_| {
+    let round = || {
         [
             best_of(1, &mut guesswork(["-e", work.rhai])),
             program.as_ref().and_then(|program| best_of(1, &mut ruby(["-e", program]))),
             work.gp.and_then(time_gp),
         ]
     };
-    let rounds: Vec<_> = (0..work.runs).map(round).collect();
-    std::array::from_fn(|at| {
-        rounds.iter().filter_map(|round| round[at].clone()).min_by_key(|timed| timed.wall)
-    })
+    best_in_turns(work.runs, |timed| timed.wall, round)
 }
 
 fn time_gp(code: &str) -> Option<Timed> {

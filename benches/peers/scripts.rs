@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::timing::{best_of, guesswork, ruby};
+use crate::timing::{best_in_turns, best_of, guesswork, ruby};
 
 const ROUNDS: usize = 5;
 
@@ -28,14 +28,12 @@ fn scripts() -> Vec<PathBuf> {
     scripts
 }
 
-/// The least seconds of guesswork and of Ruby. They take turns, so that a slow spell falls on both.
+/// The least seconds of guesswork and of Ruby.
 fn race(script: &Path) -> Option<[f64; 2]> {
-    let mut least = [f64::INFINITY; 2];
-    for _ in 0..ROUNDS {
-        let ours = best_of(1, &mut guesswork([script]))?;
-        let theirs = best_of(1, &mut ruby([script.with_extension("rb")]))?;
-        assert_eq!(ours.stdout, theirs.stdout, "the results of {} differ", script.display());
-        least = [least[0].min(ours.cpu.as_secs_f64()), least[1].min(theirs.cpu.as_secs_f64())];
-    }
-    Some(least)
+    let commands = || [guesswork([script]), ruby([script.with_extension("rb")])];
+    let round = || commands().map(|mut command| best_of(1, &mut command));
+    let [ours, theirs] = best_in_turns(ROUNDS, |timed| timed.cpu, round);
+    let (ours, theirs) = (ours?, theirs?);
+    assert_eq!(ours.stdout, theirs.stdout, "the results of {} differ", script.display());
+    Some([ours, theirs].map(|timed| timed.cpu.as_secs_f64()))
 }

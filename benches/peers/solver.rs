@@ -20,6 +20,16 @@ enum Peer {
     Earlier,
 }
 
+impl Peer {
+    fn reports(self, total: u64, output: &str) -> bool {
+        match self {
+            Self::Mmstrat(_) => output.starts_with(&format!("{total}:")),
+            Self::Selby(_) => output.contains(&format!("Best first guess score = {total}")),
+            Self::Earlier => output.contains(&format!("\"total\":{total},")),
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 enum Total {
     Proven(u64),
@@ -111,7 +121,9 @@ impl Race {
                 Total::Proven(total) => {
                     assert!(figures["total"] == total && figures["optimal"] == true)
                 }
-                Total::Reached(total) => assert_eq!(figures["total"], total),
+                Total::Reached(total) => {
+                    assert!(figures["total"] == total && figures["optimal"] == false)
+                }
                 Total::Any => {}
             }
             (timed, figures)
@@ -125,7 +137,7 @@ impl Race {
             self.peer_command(lists).and_then(|mut peer| best_of(self.peer_runs, &mut peer));
         let beside = theirs.map_or("- | -".to_owned(), |peer| {
             if let Total::Proven(total) | Total::Reached(total) = self.total {
-                assert!(peer.stdout.contains(&total.to_string()), "{}", peer.stdout);
+                assert!(self.peer.reports(total, &peer.stdout), "{}", peer.stdout);
             }
             format!("{:.2?} | {:.1}x", peer.cpu, peer.cpu.div_duration_f64(ours.cpu))
         });

@@ -34,6 +34,17 @@ pub fn best_of(runs: usize, command: &mut Command) -> Option<Timed> {
     all?.into_iter().min_by_key(|timed| timed.wall)
 }
 
+/// For each program, the run with the least `time`. They take turns, so that a slow spell of the
+/// machine falls on all of them.
+pub fn best_in_turns<const N: usize>(
+    rounds: usize,
+    time: impl Fn(&Timed) -> Duration,
+    round: impl Fn() -> [Option<Timed>; N],
+) -> [Option<Timed>; N] {
+    let rounds: Vec<_> = (0..rounds).map(|_| round()).collect();
+    std::array::from_fn(|at| rounds.iter().filter_map(|round| round[at].clone()).min_by_key(&time))
+}
+
 fn once(command: &mut Command) -> Option<Timed> {
     let (cpu_before, started) = (children_cpu(), Instant::now());
     let output = command.stdin(Stdio::null()).output().ok()?;

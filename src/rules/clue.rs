@@ -58,9 +58,18 @@ impl Tiles {
         Self { number, length: tiles.len() as u8 }
     }
 
+    /// `number` must have no more than `length` digits in base 3.
+    pub fn numbered(number: u16, length: usize) -> Self {
+        Self { number, length: length as u8 }
+    }
+
     pub fn iter(self) -> impl Iterator<Item = Tile> {
-        (0..u32::from(self.length))
-            .map(move |place| Tile::ALL[usize::from(self.number / 3u16.pow(place) % 3)])
+        let mut rest = self.number;
+        (0..self.length).map(move |_| {
+            let tile = Tile::ALL[usize::from(rest % 3)];
+            rest /= 3;
+            tile
+        })
     }
 }
 

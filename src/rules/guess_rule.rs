@@ -44,7 +44,7 @@ impl GuessRule {
     pub(crate) fn demand(self, guess: Code, clue: Clue) -> Demand {
         match (self, clue) {
             (Self::Consistent, _) => Demand::Exactly(clue),
-            (Self::Hard, Clue::Tiles(tiles)) => Demand::Hints(hints(guess.symbols(), tiles)),
+            (Self::Hard, Clue::Tiles(tiles)) => Demand::Hints(hint_bits(guess, tiles)),
             (Self::Any | Self::Hard, _) => Demand::Hints(0),
         }
     }
@@ -60,13 +60,46 @@ impl Demand {
     }
 }
 
-fn hints(letters: &[u8], tiles: Tiles) -> u32 {
-    let (mut greens, mut shown) = (0_u32, 0_u32);
-    for (place, tile) in tiles.iter().enumerate().filter(|&(_, tile)| tile != Tile::Grey) {
-        greens |= u32::from(tile == Tile::Green) << place;
-        let copy =
-            (0..letters.len()).find(|&at| letters[at] == letters[place] && shown >> at & 1 == 0);
-        shown |= 1 << copy.unwrap_or(place);
+/// One thing that hard mode demands of every later guess.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Hint {
+    InPlace {
+        letter: u8,
+        place: usize,
+    },
+    /// The letter comes more often than `earlier` times.
+    Copy {
+        letter: u8,
+        earlier: usize,
+    },
+}
+
+#[inline]
+pub fn for_each_hint(guess: Code, tiles: Tiles, mut take: impl FnMut(Hint)) {
+    let (mut shown, mut shown_count) = ([0; Tiles::MAX_LENGTH], 0);
+    for (place, (&letter, tile)) in guess.symbols().iter().zip(tiles.iter()).enumerate() {
+        if tile == Tile::Green {
+            take(Hint::InPlace { letter, place });
+        }
+        if tile != Tile::Grey {
+            let earlier = shown[..shown_count].iter().filter(|&&other| other == letter).count();
+            take(Hint::Copy { letter, earlier });
+            shown[shown_count] = letter;
+            shown_count += 1;
+        }
     }
-    greens | shown << Tiles::MAX_LENGTH
+}
+
+/// A copy of a letter has the bit of its place in the guess, after those of the greens.
+fn hint_bits(guess: Code, tiles: Tiles) -> u32 {
+    let mut bits = 0;
+    for_each_hint(guess, tiles, |hint| match hint {
+        Hint::InPlace { place, .. } => bits |= 1 << place,
+        Hint::Copy { letter, earlier } => {
+            let mut places = (0..).zip(guess.symbols()).filter(|&(_, &it)| it == letter);
+            let (place, _) = places.nth(earlier).expect("each shown letter is in the guess");
+            bits |= 1 << (Tiles::MAX_LENGTH + place);
+        }
+    });
+    bits
 }

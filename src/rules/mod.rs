@@ -24,7 +24,7 @@ pub use colours::{BadColours, Colour};
 pub use dictionary::{Dictionary, WORDS_NOTICE, WordList, repeated_letter};
 pub use game::{BadGame, Game, IllegalMove};
 pub use game_file::{BadGameFile, GameFile};
-pub use guess_rule::GuessRule;
+pub use guess_rule::{GuessRule, Hint, for_each_hint};
 pub use letters::{Letters, as_written, fold_case, is_word};
 pub use preset::{Preset, Variant};
 pub use score::{TooLong, pairs, typed_pairs};

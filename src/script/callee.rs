@@ -42,6 +42,16 @@ impl Callee {
         self.calls.call_on_copy(context, &self.bound, item)
     }
 
+    /// With two arguments that it cannot change. Those from [`lendable_copy`] are not copied again.
+    #[inline]
+    pub fn call_on_pair(
+        &self,
+        context: &NativeCallContext,
+        items: [&Dynamic; 2],
+    ) -> Native<Dynamic> {
+        self.calls.call_on_pair(context, &self.bound, items)
+    }
+
     /// Calls it with each item in turn, and gives `take` the item and the result. Arrays and maps are lent.
     pub fn call_on_each(
         &self,
@@ -57,4 +67,10 @@ impl Callee {
         let binding = self.bound.binding.filter(|_| self.pointer().is_anonymous())?;
         self.calls.compiled_parameters(binding)
     }
+}
+
+/// An array or a map comes as a shared value, which must be flattened before a script gets it.
+pub fn lendable_copy(item: &Dynamic) -> Dynamic {
+    let copy = item.flatten_clone();
+    if copy.is_array() || copy.is_map() { copy.into_shared() } else { copy }
 }

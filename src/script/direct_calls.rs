@@ -41,6 +41,13 @@ pub trait DirectCalls: Any {
         item: &Dynamic,
     ) -> Native<Dynamic>;
 
+    fn call_on_pair(
+        &self,
+        context: &NativeCallContext,
+        callee: &BoundPointer,
+        items: [&Dynamic; 2],
+    ) -> Native<Dynamic>;
+
     fn call_on_each(
         &self,
         context: &NativeCallContext,

@@ -127,6 +127,12 @@ pub fn borrower_of(value: &mut Dynamic) -> Slot {
 }
 
 #[inline]
+pub fn push_borrower(slots: &mut Slots, value: &mut Dynamic) {
+    let place = slots.push_missing();
+    *slots.at(place) = borrower_of(value);
+}
+
+#[inline]
 fn with_item<T>(
     root: &mut Slot,
     keys: &[ItemKey],

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rhai::{Dynamic, FnPtr, NativeCallContext};
 
 use super::entry::CompiledFunction;
-use super::item_loans::{LentItem, borrower_of, is_lendable};
+use super::item_loans::{LentItem, is_lendable, push_borrower};
 use super::machine::{CalledBy, Global, Machine};
 use super::runtime::{BoundFunction, Runtime};
 use super::slots::Slots;
@@ -59,6 +59,25 @@ impl DirectCalls for Runtime {
         }
     }
 
+    fn call_on_pair(
+        &self,
+        context: &NativeCallContext,
+        BoundPointer { pointer, binding }: &BoundPointer,
+        items: [&Dynamic; 2],
+    ) -> Native<Dynamic> {
+        let Some(function) = compiled(self, *binding, pointer, 2) else {
+            return pointer.call_raw(context, None, items.map(Dynamic::flatten_clone));
+        };
+        self.call_once(context, pointer, &function, None, |machine| {
+            for item in items {
+                match item.is_shared() {
+                    true => push_borrower(&mut machine.slots, &mut item.clone()),
+                    false => push_copy(machine, item),
+                }
+            }
+        })
+    }
+
     fn call_on_each(
         &self,
         context: &NativeCallContext,
@@ -78,8 +97,8 @@ impl DirectCalls for Runtime {
         for item in items {
             push_captured(&mut machine.slots, &callee.pointer);
             let result = if is_lendable(item) {
-                let (lent, argument) = (LentItem(item), machine.slots.push_missing());
-                *machine.slots.at(argument) = borrower_of(lent.0);
+                let lent = LentItem(item);
+                push_borrower(&mut machine.slots, lent.0);
                 call(&mut machine)
             } else {
                 push_copy(&mut machine, item);

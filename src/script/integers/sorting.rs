@@ -6,7 +6,7 @@ use rhai::plugin::*;
 use rhai::{Array, FnPtr};
 
 use super::{compare, type_name};
-use crate::script::callee::Callee;
+use crate::script::callee::{Callee, lendable_copy};
 use crate::script::host::thrown;
 use crate::script::{Host, Native};
 
@@ -56,8 +56,9 @@ pub fn order_by_comparer(
     comparer: &FnPtr,
 ) -> Native<Array> {
     let comparer = Callee::new(context, comparer.clone());
-    sorted(context, array, |left, right| {
-        let verdict = comparer.call(context, None, [left.clone(), right.clone()])?;
+    let items: Array = array.iter().map(lendable_copy).collect();
+    let in_order = sorted(context, &items, |left, right| {
+        let verdict = comparer.call_on_pair(context, [left, right])?;
         match verdict.as_bool() {
             Ok(true) => Ok(Ordering::Less),
             Ok(false) => Ok(Ordering::Greater),
@@ -68,7 +69,10 @@ pub fn order_by_comparer(
                 ))
             }),
         }
-    })
+    })?;
+    // Flattening copies a value that has another holder.
+    drop(items);
+    Ok(in_order.into_iter().map(Dynamic::flatten).collect())
 }
 
 /// Arrays go by their first items that differ, and then by their lengths.

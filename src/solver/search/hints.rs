@@ -3,27 +3,24 @@
 use super::code_id::CodeId;
 use super::set_key::SetKey;
 use crate::chance::Chance;
-use crate::rules::{Code, Game, Tiles};
+use crate::rules::{Code, Game, Hint, Tiles, for_each_hint};
 use crate::solver::scoring::ClueId;
 
-const GREY: ClueId = 0;
-const GREEN: ClueId = 2;
-
 /// An index into a [`HintTable`].
-type Hint = u16;
+type HintId = u16;
 
 /// All that the clues so far demand of a guess.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Hints {
     /// The secret meets them all, and a code meets two hints for each of its letters.
-    list: [Hint; 2 * Tiles::MAX_LENGTH],
+    list: [HintId; 2 * Tiles::MAX_LENGTH],
     count: usize,
     /// The same for the same hints, in whatever order they came.
     pub key: SetKey,
 }
 
 impl Hints {
-    fn list(&self) -> &[Hint] {
+    fn list(&self) -> &[HintId] {
         &self.list[..self.count]
     }
 
@@ -50,7 +47,7 @@ impl HintTable {
         let (mut bits, all_green) =
             (vec![0; hint_count * width], ClueId::pow(3, length as u32) - 1);
         for (id, &code) in codes.iter().enumerate() {
-            for_each_hint(length, code, all_green, |hint| {
+            for_each_id(length, code, all_green, |hint| {
                 bits[usize::from(hint) * width + id / 64] |= 1 << (id % 64);
             });
         }
@@ -60,7 +57,7 @@ impl HintTable {
 
     /// `hints`, and those of `clue`. One secret must fit them all.
     pub fn after(&self, mut hints: Hints, guess: Code, clue: ClueId) -> Hints {
-        for_each_hint(self.length, guess, clue, |hint| {
+        for_each_id(self.length, guess, clue, |hint| {
             if !hints.list().contains(&hint) {
                 hints.list[hints.count] = hint;
                 hints.count += 1;
@@ -89,20 +86,13 @@ impl HintTable {
     }
 }
 
-/// A clue's tiles are its digits in base 3, the first place lowest.
-fn for_each_hint(length: usize, guess: Code, mut clue: ClueId, mut take: impl FnMut(Hint)) {
-    let (mut shown, mut shown_count) = ([0; Tiles::MAX_LENGTH], 0);
-    for (place, &letter) in guess.symbols().iter().enumerate() {
-        let (tile, first) = (clue % 3, usize::from(letter) * 2 * length);
-        clue /= 3;
-        if tile == GREEN {
-            take((first + place) as Hint);
-        }
-        if tile != GREY {
-            let copies = shown[..shown_count].iter().filter(|&&other| other == letter).count();
-            take((first + length + copies) as Hint);
-            shown[shown_count] = letter;
-            shown_count += 1;
-        }
-    }
+/// The id of a clue of tiles is their number.
+fn for_each_id(length: usize, guess: Code, clue: ClueId, mut take: impl FnMut(HintId)) {
+    for_each_hint(guess, Tiles::numbered(clue, length), |hint| {
+        let (letter, offset) = match hint {
+            Hint::InPlace { letter, place } => (letter, place),
+            Hint::Copy { letter, earlier } => (letter, length + earlier),
+        };
+        take((usize::from(letter) * 2 * length + offset) as HintId);
+    });
 }

@@ -10,7 +10,7 @@ use super::variables::Variable;
 use crate::script::direct_calls::Binding;
 use crate::script::fast_path::builder::Builder;
 use crate::script::fast_path::entry::CompiledFunction;
-use crate::script::fast_path::item_loans::{ItemPath, RemovedItem, borrower_of, is_lendable};
+use crate::script::fast_path::item_loans::{ItemPath, RemovedItem, is_lendable, push_borrower};
 use crate::script::fast_path::machine::{CalledBy, Machine};
 use crate::script::fast_path::mentions::Mentioned;
 use crate::script::fast_path::native::{Access, Arguments, Miss, NativeSite, Outcome, Purpose};
@@ -18,7 +18,7 @@ use crate::script::fast_path::runtime::BoundFunction;
 use crate::script::fast_path::slots::{Slot, State};
 use crate::script::fast_path::template::{Operands, Template};
 use crate::script::fast_path::term::{EarlyEnd, Evaluate, Flow, Term};
-use crate::script::fast_path::value::{Value, is_scalar, plain_int};
+use crate::script::fast_path::value::{Value, is_scalar};
 
 /// The script's function that a call may mean, in place of a native one.
 pub struct ScriptName {
@@ -169,8 +169,7 @@ impl FunctionCall {
             else {
                 return false;
             };
-            let place = machine.slots.push_missing();
-            *machine.slots.at(place) = borrower_of(&mut item.value);
+            push_borrower(&mut machine.slots, &mut item.value);
             removed.push(item);
             true
         };
@@ -262,8 +261,7 @@ impl FunctionCall {
         }
         if self.is_contains
             && let Some(collection) = &self.call.variable
-            && let Some(wanted) = plain_int(&arguments[0])
-            && let Some(found) = has_int(&machine.slots.get(collection.slot).value, wanted)
+            && let Some(found) = has_int(&machine.slots.get(collection.slot).value, &arguments[0])
         {
             return Ok(Value::bool(found));
         }

@@ -17,7 +17,7 @@ use crate::script::fast_path::runtime::BoundFunction;
 use crate::script::fast_path::slots::{Slot, State};
 use crate::script::fast_path::template::{Operands, Template};
 use crate::script::fast_path::term::{Flow, Term};
-use crate::script::fast_path::value::{Value, is_scalar, plain_int, transfer};
+use crate::script::fast_path::value::{Value, is_scalar, transfer};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum MethodKind {
@@ -109,8 +109,8 @@ impl MethodLink {
             }
             BoundFunction::None
                 if self.kind == MethodKind::Contains
-                    && let Some(wanted) = plain_int(&machine.slots.from(place)[0].value)
-                    && let Some(found) = has_int(&variable.value, wanted) =>
+                    && let Some(found) =
+                        has_int(&variable.value, &machine.slots.from(place)[0].value) =>
             {
                 Some(Ok(Value::bool(found)))
             }
