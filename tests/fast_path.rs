@@ -150,7 +150,8 @@ fn a_lent_item_is_back_in_its_place_after_an_error() {
 
 #[test]
 fn the_variable_of_a_loop_over_a_constant_can_change() {
-    let code = "const T = [1, 2]; fn f() { let n = 0; for i in global::T { i *= 5; n += i; } n } [f(), T]";
+    let code =
+        "const T = [1, 2]; fn f() { let n = 0; for i in global::T { i *= 5; n += i; } n } [f(), T]";
     for options in [&["-e", code][..], &["--no-fast-path", "-e", code]] {
         guesswork(options, "").shows(0, "[15, [1, 2]]");
     }

@@ -5,7 +5,7 @@ use rhai::{ASTFlags, Dynamic, Expr, ImmutableString, Position, ScriptFuncDef, St
 use super::entry::{CompiledCode, CompiledFunction, NamedSlot};
 use super::last_reads::LastReads;
 use super::mentions::{Mentioned, THIS};
-use super::nodes::{self, Variable};
+use super::nodes::{self, BlockTerm, Variable};
 use super::runtime::Runtime;
 use super::template::{Operands, Template};
 use super::term::Term;
@@ -134,13 +134,21 @@ impl<'a> Builder<'a> {
     }
 
     pub fn block(&mut self, statements: impl IntoIterator<Item = Stmt>, place: TermPlace) -> Term {
+        self.block_term(statements, place).into_term()
+    }
+
+    pub fn block_term(
+        &mut self,
+        statements: impl IntoIterator<Item = Stmt>,
+        place: TermPlace,
+    ) -> BlockTerm {
         let mut statements: Vec<Stmt> = statements.into_iter().collect();
-        let Some(last) = statements.pop() else { return Term::NIL };
+        let last = statements.pop();
         let ((first, last), declared) = self.scoped(|builder| {
             let first = statements.into_iter().map(|it| builder.statement(it, TermPlace::Inner));
-            (first.collect(), builder.statement(last, place))
+            (first.collect(), last.map_or(Term::NIL, |last| builder.statement(last, place)))
         });
-        nodes::block(first, last, declared)
+        BlockTerm { first, last, declared }
     }
 
     fn statement(&mut self, statement: Stmt, place: TermPlace) -> Term {

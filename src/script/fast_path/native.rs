@@ -16,7 +16,7 @@ use smallvec::SmallVec;
 use super::machine::Machine;
 use super::template::Template;
 use super::term::Flow;
-use super::value::{Value, is_scalar};
+use super::value::{Value, is_in_use, is_scalar};
 use crate::script::Native;
 use crate::script::integers::Big;
 use crate::script::library::collections::{Hash, Set};
@@ -155,7 +155,7 @@ impl NativeSite {
     ) -> Result<&NativeFunction, Miss> {
         for (place, value) in arguments.iter().enumerate() {
             let is_checked = place > 0 || access == Access::Temporary || value.is_shared();
-            if is_checked && !is_scalar(value) && value.is_locked() {
+            if is_checked && is_in_use(value) {
                 return Err(Miss::LeftToRhai);
             }
         }

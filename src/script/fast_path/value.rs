@@ -214,3 +214,10 @@ pub fn transfer(source: &mut Dynamic, target: &mut Dynamic) {
         _ => fill(target, source.take()),
     }
 }
+
+/// Whether it is a captured variable that is in use, or a closure with one. Rhai also searches all
+/// through arrays and maps, at each call.
+#[inline(always)]
+pub fn is_in_use(value: &Dynamic) -> bool {
+    (value.is_shared() || value.is_fnptr()) && value.is_locked()
+}

@@ -69,19 +69,23 @@ impl Hash {
     }
 
     /// An array or a map comes as a shared value, through which it can be changed in place.
+    #[inline]
     pub fn get(&self, key: &Key) -> Option<Dynamic> {
         self.0.borrow().entries.get(key).map(|entry| entry.value.clone())
     }
 
+    #[inline]
     pub fn contains(&self, key: &Key) -> bool {
-        self.0.borrow().entries.get(key).is_some()
+        self.0.borrow().entries.contains(key)
     }
 
+    #[inline]
     pub fn set(&self, engine: &Engine, key: Dynamic, value: Dynamic) -> Native<()> {
         self.update(engine, key, |old| *old = value)
     }
 
     /// `change` finds `nil` for a new key.
+    #[inline]
     pub fn update(
         &self,
         engine: &Engine,

@@ -28,8 +28,6 @@ pub enum Key {
     Array(Box<[Key]>),
     /// Of any other type, by its name and its parts.
     Other(Box<(ImmutableString, Key)>),
-    /// No value has this key. It marks the place of a removed entry.
-    Gap(usize),
 }
 
 impl Key {

@@ -2,50 +2,32 @@
 
 use rhai::{ASTFlags, EvalAltResult, Expr, FlowControl, Position};
 
+use super::conditions::Condition;
 use crate::script::fast_path::builder::{Builder, TermPlace};
 use crate::script::fast_path::machine::{JumpKind, Machine};
 use crate::script::fast_path::term::{Evaluate, Flow, Term};
 use crate::script::fast_path::value::Value;
-use crate::script::rewrites::without_condition_check;
 
-pub fn block(first: Box<[Term]>, last: Term, declared: Box<[usize]>) -> Term {
-    if first.is_empty() && declared.is_empty() {
-        return last;
-    }
-    BlockTerm { first, last, declared }.into()
+pub struct BlockTerm {
+    pub first: Box<[Term]>,
+    pub last: Term,
+    pub declared: Box<[usize]>,
 }
 
-struct BlockTerm {
-    first: Box<[Term]>,
-    last: Term,
-    declared: Box<[usize]>,
+impl BlockTerm {
+    pub fn into_term(self) -> Term {
+        if self.first.is_empty() && self.declared.is_empty() { self.last } else { self.into() }
+    }
 }
 
 impl Evaluate for BlockTerm {
+    // Loops hold their block itself, and so save a call in each round.
+    #[inline(always)]
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
         let first = self.first.iter().try_for_each(|statement| statement.run(machine));
         let result = first.and_then(|()| self.last.value(machine));
         self.declared.iter().for_each(|&slot| machine.slots.release(slot));
         result
-    }
-}
-
-pub struct Condition {
-    term: Term,
-    position: Position,
-}
-
-impl Condition {
-    pub fn new(builder: &mut Builder, condition: Expr) -> Self {
-        Self {
-            position: condition.position(),
-            term: builder.term(without_condition_check(condition)),
-        }
-    }
-
-    #[inline(always)]
-    pub fn holds(&self, machine: &mut Machine) -> Flow<bool> {
-        self.term.test(machine, self.position)
     }
 }
 

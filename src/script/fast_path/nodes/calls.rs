@@ -18,7 +18,7 @@ use crate::script::fast_path::runtime::BoundFunction;
 use crate::script::fast_path::slots::{Slot, State};
 use crate::script::fast_path::template::{Operands, Template};
 use crate::script::fast_path::term::{EarlyEnd, Evaluate, Flow, Term};
-use crate::script::fast_path::value::{Value, is_scalar};
+use crate::script::fast_path::value::{Value, is_in_use};
 
 /// The script's function that a call may mean, in place of a native one.
 pub struct ScriptName {
@@ -56,7 +56,7 @@ impl ScriptName {
 /// Whether an argument holds a captured variable that is in use, which Rhai calls a data race.
 #[inline(always)]
 pub fn has_race(arguments: &[Slot]) -> bool {
-    arguments.iter().any(|slot| !is_scalar(&slot.value) && slot.value.is_locked())
+    arguments.iter().any(|slot| is_in_use(&slot.value))
 }
 
 pub fn function_call(builder: &mut Builder, mut call: FnCallExpr, position: Position) -> Term {
@@ -223,12 +223,31 @@ impl FunctionCall {
     fn call_other(&self, machine: &mut Machine, is_native: bool) -> Flow<Value> {
         match &self.arguments[..] {
             [only] => {
-                let mut arguments = [only.dynamic(machine)?];
+                let only = only.value(machine)?;
+                match self.without_call(machine, None, only).filter(|_| is_native) {
+                    Some(result) => Ok(result),
+                    None => self.finish(machine, &mut [machine.held.take(only)], is_native),
+                }
+            }
+            [first, last] => {
+                let first = first.value(machine)?;
+                if first.is_held() {
+                    let mut arguments = [machine.held.take(first), last.dynamic(machine)?];
+                    return self.finish(machine, &mut arguments, is_native);
+                }
+                let last = last.value(machine)?;
+                if is_native && let Some(result) = self.without_call(machine, Some(first), last) {
+                    return Ok(result);
+                }
+                let mut arguments = [machine.held.take(first), machine.held.take(last)];
                 self.finish(machine, &mut arguments, is_native)
             }
-            [first, second] => {
-                let mut arguments = [first.dynamic(machine)?, second.dynamic(machine)?];
-                self.finish(machine, &mut arguments, is_native)
+            [] if is_native
+                && let Some(only) =
+                    self.call.variable.as_ref().and_then(|it| it.as_number(machine))
+                && let Some(result) = self.without_call(machine, None, only) =>
+            {
+                Ok(result)
             }
             all => {
                 let arguments = all.iter().map(|argument| argument.dynamic(machine));
@@ -248,24 +267,22 @@ impl FunctionCall {
         if !is_native {
             return self.call.template.fill(arguments.iter_mut().map(Dynamic::take)).value(machine);
         }
-        if let Some(on_ints) = self.on_ints
-            && let Some(first) = match &self.call.variable {
-                Some(variable) => variable.as_number(machine),
-                None => Value::of(&arguments[0]),
-            }
-            && let Some(last) = arguments.last().map_or(Some(first), Value::of)
-            && let (Some(first), Some(last)) = (first.as_int(), last.as_int())
-            && let Some(result) = on_ints(first, last)
-        {
-            return Ok(Value::int(result));
-        }
-        if self.is_contains
-            && let Some(collection) = &self.call.variable
-            && let Some(found) = has_int(&machine.slots.get(collection.slot).value, &arguments[0])
-        {
-            return Ok(Value::bool(found));
-        }
         self.call.finish(machine, arguments)
+    }
+
+    /// The result for small integers. `first` is the first of two arguments, unless that is a variable.
+    #[inline(always)]
+    fn without_call(&self, machine: &Machine, first: Option<Value>, last: Value) -> Option<Value> {
+        let (last, variable) = (last.as_int()?, self.call.variable.as_ref());
+        if self.is_contains {
+            return has_int(&machine.slots.get(variable?.slot).value, last).map(Value::bool);
+        }
+        let on_ints = self.on_ints?;
+        let first = match variable {
+            Some(variable) => variable.as_number(machine)?.as_int()?,
+            None => first.map_or(Some(last), Value::as_int)?,
+        };
+        on_ints(first, last).map(Value::int)
     }
 
     #[cold]

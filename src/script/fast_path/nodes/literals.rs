@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use rhai::{Array, Expr, Ident, ImmutableString, Map, Position};
+use rhai::{Array, Dynamic, Expr, Ident, ImmutableString, Map, Position};
 
 use crate::script::fast_path::builder::Builder;
 use crate::script::fast_path::machine::Machine;
@@ -20,7 +20,8 @@ impl Evaluate for NewArray {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
         let mut array = Array::with_capacity(self.0.len());
         for item in &self.0 {
-            array.push(item.dynamic(machine)?);
+            let value = item.value(machine)?;
+            machine.held.fill(value, array.push_mut(Dynamic::UNIT));
         }
         Ok(machine.held.keep(array.into()))
     }

@@ -6,7 +6,8 @@ use rhai::{
 
 use scopeguard::guard;
 
-use super::branches::Condition;
+use super::branches::BlockTerm;
+use super::conditions::Condition;
 use super::operators::Sides;
 use crate::script::Native;
 use crate::script::fast_path::builder::{Builder, TermPlace};
@@ -29,20 +30,22 @@ enum BodyEnd {
 }
 
 struct LoopBody {
-    term: Term,
+    block: BlockTerm,
     position: Position,
 }
 
 impl LoopBody {
     fn new(builder: &mut Builder, block: rhai::StmtBlock, position: Position) -> Self {
-        Self { term: builder.block(block, TermPlace::Inner), position }
+        Self { block: builder.block_term(block, TermPlace::Inner), position }
     }
 
     #[inline(always)]
     fn run(&self, machine: &mut Machine) -> Flow<BodyEnd> {
         machine.check(self.position)?;
         let height = machine.slots.height();
-        let Err(stop) = self.term.run(machine) else { return Ok(BodyEnd::Finished) };
+        let Err(stop) = self.block.value(machine).map(|value| machine.held.discard(value)) else {
+            return Ok(BodyEnd::Finished);
+        };
         let round = (machine.end_jump(JumpKind::Break).map(BodyEnd::Broken))
             .or_else(|| machine.end_jump(JumpKind::Continue).map(|_| BodyEnd::Continued))
             .ok_or(stop)?;

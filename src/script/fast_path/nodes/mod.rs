@@ -6,6 +6,7 @@ mod calls;
 mod catching;
 mod chains;
 mod closures;
+mod conditions;
 mod imported;
 mod literals;
 mod loops;
@@ -15,7 +16,7 @@ mod switch;
 mod variables;
 
 pub use assignments::{assignment, declaration};
-pub use branches::{block, branch, first_not_nil, junction, leave, leave_round};
+pub use branches::{BlockTerm, branch, first_not_nil, junction, leave, leave_round};
 pub use calls::function_call;
 pub use catching::try_block;
 pub use chains::{chain, index_in};

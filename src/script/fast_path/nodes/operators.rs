@@ -19,6 +19,10 @@ pub fn operator_named(symbol: &str) -> Option<Operator> {
     named(&Operator::SYMBOLS, symbol)
 }
 
+pub fn comparison_named(symbol: &str) -> Option<Comparison> {
+    named(&Comparison::SYMBOLS, symbol)
+}
+
 fn named<T: Copy>(table: &[(T, &str)], symbol: &str) -> Option<T> {
     table.iter().find(|(_, listed)| *listed == symbol).map(|(found, _)| *found)
 }
@@ -54,7 +58,7 @@ pub fn operator(
                 Calculate(Remainder)
             ]
         ),
-        [_, _] if let Some(test) = named(&Comparison::SYMBOLS, &name) => specialised!(
+        [_, _] if let Some(test) = comparison_named(&name) => specialised!(
             Compare(test),
             [
                 Compare(Equal),

@@ -127,9 +127,22 @@ impl<const OPERANDS: usize> Evaluate for ChangeItem<OPERANDS> {
             let change = &self.chain.assignment.as_ref()?.change;
             let root = machine.slots.get_mut(self.slot);
             let root = (root.state == State::Own).then_some(&mut root.value)?;
+            if let ([value, key], Change::Replace, true) =
+                (&operands[..], change, root.is_variant())
+            {
+                return set_entry(machine, self.slot, key.as_int()?, *value);
+            }
             write(&machine.held, change, root, &operands)
         })
     }
+}
+
+/// Of a `Hash`. The value is not held.
+#[inline(never)]
+fn set_entry(machine: &Machine, slot: usize, key: i64, value: Value) -> Option<Value> {
+    let root = &machine.slots.get(slot).value;
+    let hash = root.read_lock::<Hash>().filter(|_| !root.is_read_only())?;
+    hash.set(machine.engine, key.into(), machine.held.take(value)).ok().map(|()| Value::NIL)
 }
 
 #[inline(always)]

@@ -17,7 +17,7 @@ use crate::script::fast_path::runtime::BoundFunction;
 use crate::script::fast_path::slots::{Slot, State};
 use crate::script::fast_path::template::{Operands, Template};
 use crate::script::fast_path::term::{Flow, Term};
-use crate::script::fast_path::value::{Value, is_scalar, transfer};
+use crate::script::fast_path::value::{Value, is_in_use, plain_int, transfer};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum MethodKind {
@@ -109,8 +109,8 @@ impl MethodLink {
             }
             BoundFunction::None
                 if self.kind == MethodKind::Contains
-                    && let Some(found) =
-                        has_int(&variable.value, &machine.slots.from(place)[0].value) =>
+                    && let Some(wanted) = plain_int(&machine.slots.from(place)[0].value)
+                    && let Some(found) = has_int(&variable.value, wanted) =>
             {
                 Some(Ok(Value::bool(found)))
             }
@@ -300,7 +300,7 @@ impl MethodLink {
 #[inline(always)]
 fn push(machine: &mut Machine, target: &mut Dynamic, place: usize) -> bool {
     let item = machine.slots.at(place);
-    if target.is_read_only() || (!is_scalar(&item.value) && item.value.is_locked()) {
+    if target.is_read_only() || is_in_use(&item.value) {
         return false;
     }
     let Some(mut array) = target.write_lock::<Array>() else { return false };

@@ -83,8 +83,7 @@ pub fn length(value: &Dynamic) -> Option<Value> {
 
 /// What `contains` gives for a `Hash` or an array of small integers.
 #[inline]
-pub fn has_int(collection: &Dynamic, wanted: &Dynamic) -> Option<bool> {
-    let wanted = plain_int(wanted)?;
+pub fn has_int(collection: &Dynamic, wanted: i64) -> Option<bool> {
     let Some(array) = collection.read_lock::<Array>() else {
         return Some(collection.read_lock::<Hash>()?.contains(&Key::Int(wanted)));
     };
