@@ -1,7 +1,8 @@
 //! A scriptable REPL for numbers and code-breaking games, as a library.
 //!
 //! A [`Session`] evaluates entries over your own [`Console`], with your own functions. A [`Game`] can
-//! be given to [`solve`], which finds a [`Strategy`]. None of these touches the standard streams,
+//! be given to [`solve`], which finds a [`Strategy`]. A [`Prompt`], [`replay`] and a [`Board`] are for
+//! front ends such as the page in `web/`. None of these touches the standard streams,
 //! handles a signal or starts a process.
 //!
 //! ```
@@ -33,11 +34,14 @@ mod input;
 mod interrupt;
 mod memory;
 mod numbers;
+mod platform;
+mod repl;
 mod rules;
 mod script;
 mod solver;
 #[cfg(test)]
 mod testing;
+mod transcript;
 
 #[cfg(feature = "cli")]
 mod arena;
@@ -50,24 +54,24 @@ mod process;
 #[cfg(feature = "cli")]
 mod programs;
 #[cfg(feature = "cli")]
-mod repl;
-#[cfg(feature = "cli")]
 mod report;
-#[cfg(feature = "cli")]
-mod transcript;
 
 #[cfg(all(feature = "cli", any(test, fuzzing)))]
 #[expect(missing_docs, reason = "it is no part of a release")]
 pub mod fuzz_targets;
 
 pub use api::{
-    Console, Error, Game, GameBuilder, Session, SessionBuilder, Solution, SolveOptions, Strategy,
-    Value, solve,
+    Board, Completions, Console, Error, Game, GameBuilder, NextEntry, Prompt, PromptOptions,
+    ReplayedRun, Session, SessionBuilder, Solution, SolveOptions, Strategy, TextKind, Value,
+    replay, solve,
 };
 #[cfg(feature = "cli")]
 pub use cli::main;
 pub use interrupt::Interrupt;
 pub use memory::CountingAllocator;
 pub use num_bigint::BigInt;
+#[cfg(target_family = "wasm")]
+pub use platform::Browser;
+pub use repl::Syntax;
 pub use rules::{GuessRule, Preset};
 pub use solver::Objective;

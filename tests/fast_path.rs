@@ -21,7 +21,7 @@ const LIMIT = 2; const TABLE = [3, 1]; const MEMO = Hash(0);
 fn twice(x) { 2 * x } fn same(x) { x } fn grown(x) { x.push(9); x } fn reads_i() { i }
 fn bump() { this += 1; this } fn bump_first() { this[0] += 1 } fn int.typed() { this - 1 }
 fn apply(items, f) { let before = items.len(); try { f.call() } catch { f.call(before) } before + items.sum() }
-fn first_sum(rows, i) { grown(rows[i]).sum() + rows[0].len() }
+fn first_sum(rows, i) { if rows.is_empty() || rows[0].is_empty() { return -1 } grown(rows[i]).sum() + rows[0].len() }
 fn row_sums(rows, other) { let n = 0; for row in rows { n += row.sum() + other[0].len(); } n + pair(rows[0], other[0]) }
 fn rows_and(rows, f) { let n = 0; for row in rows { n += f.call() + row.sum(); } n } fn pair(x, y) { x.len() * 10 + y.len() }
 fn p0(i, a, h) { a.len() + i } fn q0(a, i, h) { a[0] = i; a.sum() } fn r0(i, h) { this.len() }

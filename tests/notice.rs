@@ -12,8 +12,12 @@ use std::process::Command;
 use common::{ROOT, guesswork};
 use serde_json::Value;
 
-const TARGETS: [&str; 3] =
-    ["x86_64-unknown-linux-gnu", "aarch64-apple-darwin", "x86_64-pc-windows-msvc"];
+const TARGETS: [&str; 4] = [
+    "x86_64-unknown-linux-gnu",
+    "aarch64-apple-darwin",
+    "x86_64-pc-windows-msvc",
+    "wasm32-unknown-unknown",
+];
 
 const INTRODUCTION: &str = "\
 The guesswork binary holds Rust's standard library (Copyright The Rust Project Contributors, under the

@@ -100,6 +100,6 @@ impl Game {
     }
 }
 
-fn game_error(error: BadGame) -> Error {
+pub(super) fn game_error(error: BadGame) -> Error {
     Error::Game(error.to_string())
 }

@@ -1,12 +1,18 @@
 //! The public API. Each type stands in front of the crate's own of that name, which may then change.
 
+mod board;
 mod game;
+mod prompt;
+mod replay;
 mod session;
 mod solving;
 mod value;
 
+pub use board::Board;
 pub use game::{Game, GameBuilder};
-pub use session::{Console, Session, SessionBuilder};
+pub use prompt::{Completions, NextEntry, Prompt, PromptOptions};
+pub use replay::{ReplayedRun, replay};
+pub use session::{Console, Session, SessionBuilder, TextKind};
 pub use solving::{Solution, SolveOptions, Strategy, solve};
 pub use value::Value;
 
@@ -38,4 +44,7 @@ pub enum Error {
     /// A strategy cannot be read or written, or fails on some secret.
     #[error("{0}")]
     Strategy(String),
+    /// A log has no run, or a session does not replay.
+    #[error("{0}")]
+    Transcript(String),
 }

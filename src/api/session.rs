@@ -22,6 +22,25 @@ pub trait Console {
 
     /// Shows `prompt`, and reads a line without its line ending. `None` is the end of input.
     fn read_line(&mut self, prompt: &str) -> io::Result<Option<String>>;
+
+    /// Shows text of a [`Prompt`](crate::Prompt)'s own, which a console may set apart from output.
+    fn write_as(&mut self, _kind: TextKind, text: &str) -> io::Result<()> {
+        self.write(text)
+    }
+}
+
+/// What a [`Prompt`](crate::Prompt) shows beside output.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TextKind {
+    /// The lines of an entry that is about to run, without their prompts.
+    Entry,
+    /// A pasted line that a question has taken.
+    Answer,
+    /// An error.
+    Error,
+    /// A warning, or the Rhai for a line of Ruby.
+    Note,
 }
 
 struct CallersConsole(RefCell<Box<dyn Console>>);
@@ -174,7 +193,7 @@ impl Drop for Session {
     }
 }
 
-fn console_error(error: ConsoleError) -> Error {
+pub(super) fn console_error(error: ConsoleError) -> Error {
     match error {
         ConsoleError::Interrupted(_) => Error::Interrupted,
         ConsoleError::OutOfMemory(error) => Error::Script(error.to_string()),

@@ -5,12 +5,13 @@ use std::num::NonZeroU32;
 use chrono::NaiveDate;
 
 use super::game::GameArguments;
-use super::{Context, Failure, Outcome, Status, daily, run};
+use super::{Context, Failure, Outcome, Status, daily};
 use crate::dialogues::play::{self, Round};
 use crate::dialogues::{Coaching, Painter, Palette};
 use crate::programs;
+use crate::repl::{SessionSetup, SourceKind};
 use crate::rules::{Game, Preset};
-use crate::script::{Session, Source};
+use crate::script::Source;
 use crate::solver::{FabulousKeeper, Keeper, NaiveKeeper};
 
 #[derive(Debug, Clone, Copy, clap::ValueEnum)]
@@ -54,10 +55,13 @@ pub fn run(arguments: &PlayArguments, context: &Context) -> Outcome {
                 "This is the course's own dialogue. For hints and `give up`: {command}\n"
             ));
         }
-        let mut session = Session::new(context.host()?, &programs::all_topics());
         let questions = include_str!("../../scripts/numbergame_questions.rhai");
-        session.provide_module(Source::new("numbergame_questions.rhai", questions));
-        return run::conclude(session.run_script(&driver), context);
+        let setup = SessionSetup {
+            topics: programs::all_topics(),
+            arguments: Vec::new(),
+            modules: vec![Source::new("numbergame_questions.rhai", questions)],
+        };
+        return Ok(Status::new(setup.run(context.host()?, &driver, SourceKind::Script)?));
     }
     let has_no_choices =
         arguments.reverse || matches!(arguments.keeper, Some(KeeperChoice::Fabulous));

@@ -5,13 +5,9 @@ use std::num::NonZeroU32;
 use super::assist::typed_moves;
 use super::game::GameArguments;
 use super::{Context, Failure, Outcome};
-use crate::dialogues::wording::{counted, percent};
-use crate::dialogues::{DialogueError, GameReview, Reviewed, Situation, review};
+use crate::dialogues::{DialogueError, GameReview, Situation, review};
 use crate::report::Table;
 use crate::solver::Certainty;
-
-/// A smaller difference in the chance to win is not worth a word.
-const NOTABLE_RISK: f64 = 0.01;
 
 #[derive(Debug, clap::Args)]
 pub struct ReviewArguments {
@@ -56,22 +52,6 @@ fn signed(guesses: f64) -> String {
     format!("{guesses:+.3}").replace("-0.000", "+0.000")
 }
 
-fn verdict(situation: &Situation, it: &Reviewed) -> String {
-    let (best, own) = (it.best.chance_to_win(), it.own.chance_to_win());
-    let best_guess = situation.game().spell(it.best_guess);
-    let is_rough =
-        it.certainty() == Certainty::Estimate && it.before > 1 && situation.coaching().is_detailed;
-    match it.best_guess == it.played.guess {
-        true if is_rough => "none is clearly better".to_owned(),
-        true => "as good as any".to_owned(),
-        false if best - own > NOTABLE_RISK => {
-            format!("{best_guess} wins {} in time, not {}", percent(best), percent(own))
-        }
-        false if it.loss() <= 0.0 => format!("{best_guess} is a little safer"),
-        false => format!("{best_guess} saves {:.3}", it.loss()),
-    }
-}
-
 /// The last few candidates, and the game of best play.
 fn details(GameReview { situation, moves, best_game }: &GameReview) -> String {
     let few = (1..).zip(moves).filter(|(_, it)| it.remaining.len() > 1);
@@ -98,12 +78,9 @@ pub fn as_text(whole: &GameReview) -> String {
             format!("{rough}{:.3}", it.own.mean()),
             format!("{rough}{:.3}", it.best.mean()),
             signed(it.luck),
-            verdict(situation, it),
+            whole.verdict(it),
         ]);
     }
-    let (loss, luck): (f64, f64) =
-        (reviewed.iter().map(Reviewed::loss).sum(), reviewed.iter().map(|it| it.luck).sum());
-    let is_won = reviewed.last().is_some_and(|last| last.played.clue == game.winning_clue());
     let mut lines = vec![table.to_text()];
     lines.extend(
         Some(details(whole)).filter(|text| situation.coaching().is_detailed && !text.is_empty()),
@@ -112,13 +89,6 @@ pub fn as_text(whole: &GameReview) -> String {
     if reviewed.iter().any(|it| it.certainty() == Certainty::Estimate) {
         lines.push("~ marks an estimate; the rest is proven.".to_owned());
     }
-    lines.push(format!(
-        "{} {}. Best play averages {:.3}; your choices cost {loss:.3}, and luck {} {:.3}.\n",
-        if is_won { "Won in" } else { "Not won after" },
-        counted(reviewed.len(), "guess", "guesses"),
-        reviewed[0].best.mean(),
-        if luck < 0.0 { "cost" } else { "saved" },
-        luck.abs(),
-    ));
+    lines.push(whole.summary() + "\n");
     lines.join("\n")
 }

@@ -1,11 +1,12 @@
 //! With no subcommand: a script, `-e`, or the prompt.
 
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use super::{Context, Failure, Outcome, Status};
 use crate::programs;
-use crate::repl::Repl;
-use crate::script::{self, Ending, Session, Source, lexer};
+use crate::repl::{LineEditor, Repl, SessionSetup, SourceKind};
+use crate::script::Source;
 
 const STDIN: &str = "-";
 
@@ -50,40 +51,17 @@ impl RunArguments {
 pub fn run(arguments: &RunArguments, context: &Context) -> Outcome {
     let source = arguments.source(context)?;
     let host = context.host()?;
+    let setup = SessionSetup {
+        topics: programs::all_topics(),
+        arguments: arguments.arguments.clone(),
+        modules: Vec::new(),
+    };
     let Some(source) = source.as_ref().filter(|_| !arguments.interactive) else {
-        let repl = Repl::new(
-            host,
-            &arguments.arguments,
-            context.terminal.clone(),
-            context.profile.clone(),
-        );
+        let editor = context.terminal.clone().map(|terminal| terminal as Rc<dyn LineEditor>);
+        let repl = Repl::new(host, setup, editor, context.profile.clone());
         let status = Status::new(repl.run(source.as_ref())?);
         return Ok(context.interrupt.ending_signal().map_or(status, |_| Status::INTERRUPTED));
     };
-    let mut session = Session::new(host, &programs::all_topics());
-    session.set_arguments(&arguments.arguments);
-    let rhai = arguments.code.as_deref().and_then(|code| session.translate(code));
-    let translated = rhai.map(|rhai| Source::new(source.name(), &rhai));
-    let source = translated.as_ref().unwrap_or(source);
-    let shows_value = arguments.code.is_some() && !lexer::lex(source.text()).ends_statement();
-    let ended = if shows_value { session.run_entry(source) } else { session.run_script(source) };
-    if let (true, Ok(Ending::Value(value))) = (shows_value, &ended)
-        && !value.is_unit()
-    {
-        session.puts(value)?;
-    }
-    conclude(ended, context)
-}
-
-/// The status of a program whose script ended this way.
-pub fn conclude(ended: Result<Ending, script::RunError>, context: &Context) -> Outcome {
-    match ended {
-        Ok(Ending::Value(_)) => Ok(Status::SUCCESS),
-        Ok(Ending::Exit(status)) => Ok(Status::new(status)),
-        Err(script::RunError::Console(error)) => Err(error.into()),
-        Err(script::RunError::Script(diagnostic)) => {
-            context.console.write_error(&diagnostic.render(context.console.screen().error_colour));
-            Ok(Status::FAILURE)
-        }
-    }
+    let kind = if arguments.code.is_some() { SourceKind::Expression } else { SourceKind::Script };
+    Ok(Status::new(setup.run(host, source, kind)?))
 }

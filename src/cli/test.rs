@@ -11,13 +11,14 @@ use crate::files::FileError;
 use crate::interrupt::Interrupted;
 use crate::process::Command;
 use crate::report::{Check, Sheet, printable};
-use crate::transcript::{self, Commands, Document, Fault, Replay, Run, check_program};
+use crate::transcript::{
+    self, Commands, Document, Fault, NOTHING_TO_RUN, Replay, Run, check_program,
+};
 
 /// A transcript may show `guesswork test`, but one that tests itself must come to an end.
 const MAX_REPLAY_DEPTH: usize = 2;
 /// These have learnt more words, and show more, since the first release.
 const CHANGED_COMMANDS: [&str; 4] = ["assist", "review", "play", "verify"];
-const NOTHING_TO_RUN: &str = "found nothing to run: a run starts with a line `$ guesswork ARGS`";
 
 #[derive(Debug, clap::Args)]
 #[command(mut_arg("submissions", |option| option.requires("program")))]

@@ -2,11 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use chrono::{Datelike, NaiveDate};
 use serde::{Deserialize, Serialize};
 
+use super::Palette;
+use super::wording::counted;
 use crate::bars::{self, Bar};
 use crate::chance::Chance;
-use crate::rules::{BadGame, Code, Game, Preset, lexicon};
+use crate::rules::{BadGame, Code, Game, Move, Preset, lexicon};
 
 /// With up to so many secrets, none comes again before all have come.
 const MAX_SHUFFLED: u64 = 100_000;
@@ -35,6 +38,10 @@ pub fn daily_name(game: &Game) -> String {
     let digest =
         game.secrets().fold(Chance::from_seed(0), |chance, code| chance.branch(&game.spell(code)));
     format!("{size} {:08x}", { digest }.below(1 << 32))
+}
+
+pub fn day_number(date: NaiveDate) -> u32 {
+    date.num_days_from_ce().unsigned_abs()
 }
 
 /// `day` counts from 1 January of the year 1. Players compare results, so this must never change.
@@ -66,6 +73,34 @@ pub struct DailyRecord {
 pub enum DailyResult {
     Won,
     Lost,
+}
+
+pub fn share_grid(
+    game: &Game,
+    moves: &[Move],
+    date: NaiveDate,
+    record: &DailyRecord,
+    palette: Palette,
+) -> String {
+    let used = if record.result == Some(DailyResult::Won) {
+        moves.len().to_string()
+    } else {
+        "X".to_owned()
+    };
+    let is_strict = !game.guess_rule().is_any()
+        && (0..moves.len()).all(|turn| game.allows(&moves[..turn], moves[turn].guess));
+    let star = if is_strict { "*" } else { "" };
+    let hints = Some(record.hints as usize)
+        .filter(|&it| it > 0)
+        .map(|it| format!(" with {}", counted(it, "hint", "hints")));
+    let rows: String =
+        moves.iter().map(|played| palette.squares(game, played.clue) + "\n").collect();
+    format!(
+        "guesswork {} {date}{} {used}/{}{star}\n{rows}",
+        game.name(),
+        hints.unwrap_or_default(),
+        record.max_guesses
+    )
 }
 
 /// The games that have ended, the streaks up to `today`, and a histogram of the wins.

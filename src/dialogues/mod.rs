@@ -11,12 +11,13 @@ pub mod play;
 mod review;
 mod situation;
 mod typed_moves;
+mod verdicts;
 pub mod wording;
 
 pub use bagels::{Bagels, bagels_clue};
 pub use coaching::Coaching;
 pub use jotto::{Jotto, jots};
-pub use painting::{Painter, Palette};
+pub use painting::{Painter, Palette, known_letters};
 pub use review::{BadReview, GameReview, Reviewed, review};
 pub use situation::{BadMove, Situation, Suspect};
 pub use typed_moves::TypedMove;

@@ -128,27 +128,13 @@ impl Painter {
         }
     }
 
-    /// What the clues say outright of each letter: in the secret as a capital, and out of it as a dot.
+    /// A letter that is known to be in the secret is a capital, and one that is not in it a dot.
     /// `None` unless a word game is played on a terminal.
     pub fn keyboard(self, game: &Game, moves: &[Move]) -> Option<String> {
         let alphabet = game
             .word_alphabet()
             .filter(|it| it.len() <= MAX_KEYS && self.screen.width.is_some())?;
-        let mut known: BTreeMap<char, Tile> = BTreeMap::new();
-        for played in moves {
-            let tiles: Vec<Tile> = match played.clue {
-                Clue::Tiles(tiles) => tiles.iter().collect(),
-                Clue::Jots(0) => vec![Tile::Grey; game.length()],
-                Clue::Jots(jots) if usize::from(jots) == game.length() => {
-                    vec![Tile::Yellow; game.length()]
-                }
-                _ => Vec::new(),
-            };
-            for (letter, tile) in game.spell(played.guess).chars().zip(tiles) {
-                let best = known.entry(letter).or_insert(tile);
-                *best = std::cmp::max_by_key(*best, tile, |&tile| tile as u8);
-            }
-        }
+        let known = known_letters(game, moves);
         let key = |letter: char| match known.get(&letter) {
             None => format!(" {letter} "),
             Some(Tile::Grey) => " · ".to_owned(),
@@ -167,4 +153,24 @@ impl Painter {
         };
         Some(rows.iter().enumerate().map(line).collect())
     }
+}
+
+/// The best that the clues say outright of each letter.
+pub fn known_letters(game: &Game, moves: &[Move]) -> BTreeMap<char, Tile> {
+    let mut known: BTreeMap<char, Tile> = BTreeMap::new();
+    for played in moves {
+        let tiles: Vec<Tile> = match played.clue {
+            Clue::Tiles(tiles) => tiles.iter().collect(),
+            Clue::Jots(0) => vec![Tile::Grey; game.length()],
+            Clue::Jots(jots) if usize::from(jots) == game.length() => {
+                vec![Tile::Yellow; game.length()]
+            }
+            _ => Vec::new(),
+        };
+        for (letter, tile) in game.spell(played.guess).chars().zip(tiles) {
+            let best = known.entry(letter).or_insert(tile);
+            *best = std::cmp::max_by_key(*best, tile, |&tile| tile as u8);
+        }
+    }
+    known
 }

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use encoding_rs::{Encoding, UTF_8};
 
+use crate::platform;
 pub use write::{Destination, append, write_atomically};
 
 /// Far above any script or transcript, and keeps `/dev/zero` from being read for ever.
@@ -46,7 +47,8 @@ pub fn read_text(path: &Path) -> Result<String, FileError> {
 }
 
 pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
-    read_all(File::open(path).map_err(FileError::reading(path))?, path, limit)
+    let file = platform::check_has_files().and_then(|()| File::open(path));
+    read_all(file.map_err(FileError::reading(path))?, path, limit)
 }
 
 /// Like [`read_text`]. Errors call the stream `name`.

@@ -5,6 +5,7 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use super::FileError;
+use crate::platform;
 
 /// As many as Linux follows.
 const MAX_LINKS: usize = 40;
@@ -31,6 +32,7 @@ impl Destination {
     }
 
     fn of(path: &Path) -> io::Result<Self> {
+        platform::check_has_files()?;
         let mut path = path.to_owned();
         for _ in 0..MAX_LINKS {
             let has_last_slash = path.to_string_lossy().ends_with(std::path::is_separator);

@@ -8,6 +8,7 @@ mod system;
 
 use std::cell::Cell;
 
+use crate::platform::{self, IS_BROWSER};
 pub use allocator::{CountingAllocator, count_to_the_end};
 pub use system::stack_bytes;
 
@@ -25,7 +26,11 @@ thread_local! {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
-#[error("out of memory: the limit is {} MiB, which --max-memory sets", .0.mib)]
+#[error(
+    "out of memory: the limit is {} MiB{}",
+    .0.mib,
+    if IS_BROWSER { " in a browser" } else { ", which --max-memory sets" }
+)]
 pub struct OutOfMemory(MemoryLimit);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -65,6 +70,7 @@ pub fn is_exceeded() -> bool {
 /// For a step that is about to take `bytes` at once.
 pub fn check_room(bytes: usize) -> Result<(), OutOfMemory> {
     if is_exceeded() || allocator::bytes_in_use().saturating_add(bytes) > CEILING.get() {
+        platform::note_difference();
         return Err(OutOfMemory(LIMIT.get()));
     }
     Ok(())
@@ -72,6 +78,7 @@ pub fn check_room(bytes: usize) -> Result<(), OutOfMemory> {
 
 fn note_growth(bytes_in_use: usize) {
     if bytes_in_use > CEILING.get() {
+        platform::note_difference();
         IS_EXCEEDED.set(true);
     }
 }

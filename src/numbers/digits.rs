@@ -10,6 +10,7 @@ use super::huge::{Divisor, product};
 use super::{NumberError, QUICK_BITS, check_bits, divide, multiply};
 use crate::interrupt::{Interrupt, Interrupted};
 use crate::memory;
+use crate::platform::IS_BROWSER;
 
 /// Runs this short go to num-bigint in one piece.
 const QUICK_DIGITS: usize = 4_000;
@@ -47,7 +48,7 @@ fn in_halves(number: &BigInt, room: usize, interrupt: &Interrupt) -> Result<Stri
         let mut text = String::with_capacity(run << powers.len());
         write_padded(half, &powers, run, &mut text, interrupt).map(|()| text)
     };
-    let (high, low) = match number.bits() <= QUICK_BITS {
+    let (high, low) = match number.bits() <= QUICK_BITS || IS_BROWSER {
         true => (text_of(high), text_of(low)),
         false => thread::scope(|scope| {
             let high = scope.spawn(|| {

@@ -8,20 +8,11 @@ use std::time::Instant;
 
 use super::java;
 use super::sandbox::{self, Restriction, Sandbox};
+use crate::input::{BadCommand, split_command};
 
 pub const DEFAULT_MEMORY_MIB: u64 = 1024;
 /// Holds a number from which a program can seed its generator.
 pub const SEED_VARIABLE: &str = "GUESSWORK_SEED";
-
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-pub enum BadCommand {
-    #[error("the command is empty")]
-    Empty,
-    #[error("the command has an unclosed quote")]
-    Quoting,
-    #[error("no shell runs the command, so it cannot use {0}; write sh -c '...' to have one")]
-    Shell(String),
-}
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("there is no program {0} on this machine; install it, or correct the command")]
@@ -52,19 +43,6 @@ impl Command {
     /// This very program, with these arguments.
     pub fn guesswork(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
         Self::of(std::iter::once("guesswork".into()).chain(arguments.into_iter().map(Into::into)))
-    }
-
-    /// Splits a line into words as a shell would, but refuses what only a shell could do.
-    pub fn split(line: &str) -> Result<Vec<String>, BadCommand> {
-        let words = shlex::split(line).ok_or(BadCommand::Quoting)?;
-        let is_operator = |word: &&String| {
-            matches!(word.as_str(), "|" | "<" | ">" | ">>" | "&&" | "||" | ";" | "2>&1")
-                && is_unquoted(word, line)
-        };
-        match words.iter().find(is_operator) {
-            Some(operator) => Err(BadCommand::Shell(operator.clone())),
-            None => Ok(words),
-        }
     }
 
     fn of(words: impl Iterator<Item = OsString>) -> Self {
@@ -187,20 +165,11 @@ impl Command {
 }
 
 /// Whether `word` stands alone somewhere that no quote is open.
-fn is_unquoted(word: &str, line: &str) -> bool {
-    line.match_indices(word).any(|(at, _)| {
-        let (before, after) = (&line[..at], &line[at + word.len()..]);
-        before.ends_with(' ')
-            && (after.is_empty() || after.starts_with(' '))
-            && shlex::split(before).is_some()
-    })
-}
-
 impl FromStr for Command {
     type Err = BadCommand;
 
     fn from_str(line: &str) -> Result<Self, BadCommand> {
-        let words = Self::split(line)?;
+        let words = split_command(line)?;
         if words.is_empty() {
             return Err(BadCommand::Empty);
         }
@@ -225,8 +194,8 @@ mod tests {
 
     #[test]
     fn only_an_unquoted_operator_asks_for_a_shell() {
-        assert_eq!(Command::split("a | b"), Err(BadCommand::Shell("|".into())));
-        assert_eq!(Command::split("a '|' 'b | c'").unwrap(), ["a", "|", "b | c"]);
+        assert_eq!(split_command("a | b"), Err(BadCommand::Shell("|".into())));
+        assert_eq!(split_command("a '|' 'b | c'").unwrap(), ["a", "|", "b | c"]);
     }
 
     proptest! {

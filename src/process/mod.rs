@@ -25,7 +25,7 @@ use std::time::{Duration, Instant};
 use crate::interrupt::Interrupted;
 pub use batch::run_to_end;
 pub use child::{end_all, run_unwatched};
-pub use command::{BadCommand, Command, DEFAULT_MEMORY_MIB, NotInstalled, SEED_VARIABLE};
+pub use command::{Command, DEFAULT_MEMORY_MIB, NotInstalled, SEED_VARIABLE};
 pub use conversation::Conversation;
 pub use lines::LineProgram;
 pub use private_folder::{

@@ -1,18 +1,13 @@
 //! The commands that start with a colon.
 
-use std::io::Write;
 use std::path::Path;
-use std::process;
-use std::time::Instant;
 
 use super::file_names::path;
 use super::history::History;
 use super::saved::{self, Saved};
 use super::{Repl, Stop, help};
-use crate::files::{self, FileError};
-use crate::process::run_unwatched;
-use crate::programs;
-use crate::script::{Layout, Session, Source, closest};
+use crate::platform::{self, IS_BROWSER, Instant};
+use crate::script::{Layout, Source, closest};
 
 /// `:vars` shows this much of each value.
 const VALUE_COLUMNS: usize = 60;
@@ -75,20 +70,6 @@ pub const COMMANDS: [Description; 9] = [
     describe(PromptCommand::Quit, ":quit", "", "leave, as do exit, quit and Ctrl-D"),
 ];
 
-#[derive(Debug, thiserror::Error)]
-enum EditError {
-    #[error(transparent)]
-    File(#[from] FileError),
-    #[error("{0} is built in, so it has no source to edit; for a file of that name, write ./{0}")]
-    BuiltIn(String),
-    #[error("cannot make a file to edit: {0}")]
-    Draft(std::io::Error),
-    #[error("cannot start the editor `{0}`: {1}; set VISUAL or EDITOR")]
-    Start(String, std::io::Error),
-    #[error("the editor failed ({0}), so nothing was run")]
-    Failed(process::ExitStatus),
-}
-
 impl PromptCommand {
     /// The command in `entry` with its argument, or a complaint. `None` for code.
     pub fn parse(
@@ -148,11 +129,17 @@ impl Repl {
                 self.console.write_varying(&time)?;
                 self.console.say("")?;
             }
-            PromptCommand::Edit => self.edit(argument)?,
+            #[cfg(feature = "cli")]
+            PromptCommand::Edit if self.profile.is_some() => self.edit(argument)?,
+            PromptCommand::Edit if IS_BROWSER => {
+                platform::note_difference();
+                self.fail("a browser cannot start an editor; the up arrow brings an entry back");
+            }
+            PromptCommand::Edit => self.fail(":edit cannot be used in a transcript"),
             PromptCommand::Reset => {
-                self.session.replace(Session::new(self.host.clone(), &programs::all_topics()));
+                self.session.replace(self.setup.start(self.host.clone()));
                 self.ran.clear();
-                self.prepare_session()?;
+                self.load_init_file()?;
             }
             PromptCommand::Quit => return Err(Stop::Exit(0)),
         }
@@ -160,7 +147,7 @@ impl Repl {
     }
 
     fn help(&mut self, name: &str) -> Result<(), Stop> {
-        let page = help::page(name, &self.session.borrow());
+        let page = help::page(name, &self.session.borrow(), &self.setup.topics);
         match page {
             Ok(page) => self.console.write(&page)?,
             Err(complaint) => self.fail(&complaint),
@@ -171,7 +158,8 @@ impl Repl {
     fn list_variables(&self) -> Result<(), Stop> {
         let session = self.session.borrow();
         let known = session.vocabulary();
-        let is_own = |name: &str| name != "_" && (name != "ARGS" || !self.arguments.is_empty());
+        let is_own =
+            |name: &str| name != "_" && (name != "ARGS" || !self.setup.arguments.is_empty());
         let mut lines = Vec::new();
         for (name, value) in known.variables().filter(|(name, _)| is_own(name)) {
             let mut shown = session.inspect(value, Layout::BRIEF)?;
@@ -216,63 +204,5 @@ impl Repl {
         self.console.say(&report)?;
         caveats.iter().for_each(|caveat| self.console.warn(&format!("note: {caveat}\n")));
         Ok(())
-    }
-
-    /// A file comes before a function of the same name.
-    fn edit(&mut self, name: &str) -> Result<(), Stop> {
-        if self.profile.is_none() {
-            self.fail(":edit cannot be used in a transcript");
-            return Ok(());
-        }
-        let file = path(name);
-        let functions = self.session.borrow().source_of(name.trim_end_matches("()"));
-        let is_file = file.is_file() || (functions.is_empty() && !name.is_empty());
-        let edited = match name {
-            _ if is_file
-                && !file.exists()
-                && self.session.borrow().vocabulary().is_built_in(name) =>
-            {
-                Err(EditError::BuiltIn(name.to_owned()))
-            }
-            _ if is_file => edit_file(&file),
-            "" => edit_text(&self.last_entry),
-            _ => edit_text(&functions.join("\n\n")),
-        };
-        // Ctrl-C in the editor was meant for the editor.
-        self.host.interrupt.clear();
-        match edited {
-            Ok(text) if is_file => self.load(&Source::new(&file.to_string_lossy(), &text)),
-            Ok(text) => {
-                let entry = self.in_rhai(text.replace("\r\n", "\n").trim_end().to_owned())?;
-                self.remember(&entry);
-                self.evaluate(&entry)
-            }
-            Err(error) => {
-                self.fail(&error.to_string());
-                Ok(())
-            }
-        }
-    }
-}
-
-fn edit_text(text: &str) -> Result<String, EditError> {
-    let mut draft =
-        tempfile::Builder::new().suffix(".rhai").tempfile().map_err(EditError::Draft)?;
-    writeln!(draft, "{text}").map_err(EditError::Draft)?;
-    edit_file(&draft.into_temp_path())
-}
-
-fn edit_file(file: &Path) -> Result<String, EditError> {
-    let chosen = ["VISUAL", "EDITOR"]
-        .iter()
-        .find_map(|name| std::env::var(name).ok().filter(|it| !it.trim().is_empty()));
-    let editor = chosen.unwrap_or_else(|| if cfg!(windows) { "notepad" } else { "vi" }.to_owned());
-    let words = shlex::split(&editor)
-        .filter(|words| !words.is_empty())
-        .unwrap_or_else(|| vec![editor.clone()]);
-    let status = run_unwatched(process::Command::new(&words[0]).args(&words[1..]).arg(file));
-    match status.map_err(|error| EditError::Start(editor, error))? {
-        status if status.success() => Ok(files::read_text(file)?),
-        status => Err(EditError::Failed(status)),
     }
 }

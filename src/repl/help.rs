@@ -4,15 +4,18 @@ use std::fmt::Write;
 
 use super::commands::COMMANDS;
 use super::keywords;
-use crate::programs::all_topics;
+use crate::platform;
+use crate::script::library::Topic;
 use crate::script::{Session, Signature, closest};
 
 const LIST_COLUMNS: usize = 79;
 
 /// The overview for no name, or all that is known of one. The error is a complaint for the user.
-pub fn page(name: &str, session: &Session) -> Result<String, String> {
+pub fn page(name: &str, session: &Session, topics: &[Topic]) -> Result<String, String> {
     if name.is_empty() {
-        return Ok(overview());
+        // Only the command has all topics.
+        platform::note_difference();
+        return Ok(overview(topics));
     }
     if let Some(page) = keywords::page(name) {
         return Ok(page);
@@ -54,7 +57,7 @@ pub fn page(name: &str, session: &Session) -> Result<String, String> {
     Ok(page)
 }
 
-fn overview() -> String {
+fn overview(topics: &[Topic]) -> String {
     let mut page = "Type Rhai to see its value, such as fib(200). Tab completes, and _ is the last result.\n\n".to_owned();
     for command in &COMMANDS {
         let _ = writeln!(
@@ -65,7 +68,7 @@ fn overview() -> String {
         );
     }
     page.push('\n');
-    for topic in all_topics() {
+    for topic in topics {
         page.push_str(&listed(&format!("{}:", topic.title()), &names(&topic.signatures())));
     }
     page + "\nRhai's own functions have help too: try :help array or :help split.\nSo do keywords: try :help for.\n"
@@ -127,10 +130,11 @@ fn for_the_prompt(overloads: &Overloads<'_>) -> String {
     text
 }
 
+#[cfg(feature = "cli")]
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::script::library::Topic;
+    use crate::programs::all_topics;
 
     const INTRODUCTION: &str = "\
 # Reference

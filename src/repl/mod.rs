@@ -1,27 +1,39 @@
 //! The prompt: its loop, its commands, and the terminal that edits its lines.
 
+mod colouring;
 mod commands;
 mod completion;
 mod draft;
+#[cfg(feature = "cli")]
+mod editing;
 mod file_names;
 mod help;
 mod history;
 mod keywords;
+mod line_editor;
 mod profile;
 mod saved;
+mod setup;
+#[cfg(feature = "cli")]
 mod terminal;
 
 use std::cell::RefCell;
+use std::ops::ControlFlow;
 use std::rc::Rc;
 
+pub use colouring::{Syntax, colours};
+pub use commands::code_in;
+pub use completion::{complete, signature};
+pub use draft::EntryDraft;
+pub use line_editor::{INDENT, LineEditor};
 pub use profile::Profile;
+pub use setup::{SessionSetup, SourceKind};
+#[cfg(feature = "cli")]
 pub use terminal::Terminal;
 
 use crate::console::{Console, ConsoleError, RESULT_MARK};
-use crate::programs;
 use crate::script::{Ending, Host, Layout, RunError, Session, Source, lexer};
 use commands::PromptCommand;
-use draft::EntryDraft;
 use history::History;
 use saved::{EntryOutcome, Ran};
 
@@ -37,15 +49,18 @@ impl From<ConsoleError> for Stop {
     }
 }
 
+/// Whether the prompt goes on, or else its exit status.
+pub type Step = ControlFlow<Result<u8, ConsoleError>>;
+
 pub struct Repl {
-    /// Shared with the terminal, which reads it for completion while no entry runs.
+    /// Shared with the editor, which reads it for completion while no entry runs.
     session: Rc<RefCell<Session>>,
     host: Rc<Host>,
     console: Rc<dyn Console>,
-    terminal: Option<Rc<Terminal>>,
+    editor: Option<Rc<dyn LineEditor>>,
     profile: Option<Profile>,
     history: Option<History>,
-    arguments: Vec<String>,
+    setup: SessionSetup,
     entries: usize,
     last_entry: String,
     /// Those of this session, as `:history` lists them where there is no history file.
@@ -58,21 +73,21 @@ impl Repl {
     /// Without a `profile` there is no history and no init file, as in a test.
     pub fn new(
         host: Rc<Host>,
-        arguments: &[String],
-        terminal: Option<Rc<Terminal>>,
+        setup: SessionSetup,
+        editor: Option<Rc<dyn LineEditor>>,
         profile: Option<Profile>,
     ) -> Self {
         Self {
-            session: Rc::new(RefCell::new(Session::new(host.clone(), &programs::all_topics()))),
+            session: Rc::new(RefCell::new(setup.start(host.clone()))),
             console: host.console.clone(),
             host,
             history: profile
                 .as_ref()
-                .filter(|_| terminal.is_some())
+                .filter(|_| editor.is_some())
                 .map(|profile| History::at(profile.history())),
-            terminal,
+            editor,
             profile,
-            arguments: arguments.to_vec(),
+            setup,
             entries: 0,
             last_entry: String::new(),
             typed: Vec::new(),
@@ -83,36 +98,60 @@ impl Repl {
 
     /// Runs `script`, then entries until the input ends, and gives the exit status.
     pub fn run(mut self, script: Option<&Source>) -> Result<u8, ConsoleError> {
-        let mut step = self.open(script);
+        let opened = self.open(script);
+        let mut step = self.settle(opened);
         loop {
-            match step {
-                Ok(()) => {}
-                Err(Stop::Exit(0)) => {
-                    return Ok((self.any_failed && !self.console.is_interactive()).into());
-                }
-                Err(Stop::Exit(status)) => return Ok(status),
-                Err(Stop::Console(error @ (ConsoleError::Closed | ConsoleError::Broken(_)))) => {
-                    return Err(error);
-                }
-                Err(Stop::Console(error)) => self.fail(&error.to_string()),
+            if let ControlFlow::Break(ending) = step {
+                return ending;
             }
-            step = self.next_entry();
+            step = self.take_entry();
         }
     }
 
+    /// Reads one entry, and runs it.
+    pub fn take_entry(&mut self) -> Step {
+        let ended = self.next_entry();
+        self.settle(ended)
+    }
+
+    /// As `:load` does.
+    pub fn take_script(&mut self, script: &Source) -> Step {
+        let ended = self.load(script);
+        self.settle(ended)
+    }
+
+    pub fn session(&self) -> &RefCell<Session> {
+        &self.session
+    }
+
+    fn settle(&mut self, ended: Result<(), Stop>) -> Step {
+        ControlFlow::Break(match ended {
+            Ok(()) => return ControlFlow::Continue(()),
+            Err(Stop::Exit(0)) => Ok((self.any_failed && !self.console.is_interactive()).into()),
+            Err(Stop::Exit(status)) => Ok(status),
+            Err(Stop::Console(error @ (ConsoleError::Closed | ConsoleError::Broken(_)))) => {
+                Err(error)
+            }
+            Err(Stop::Console(error)) => {
+                self.fail(&error.to_string());
+                return ControlFlow::Continue(());
+            }
+        })
+    }
+
     fn open(&mut self, script: Option<&Source>) -> Result<(), Stop> {
-        if let Some(terminal) = &self.terminal {
-            terminal.assist(self.session.clone(), self.history.iter().flat_map(History::entries));
+        if let Some(editor) = &self.editor {
+            editor.assist(self.session.clone());
+            self.history.iter().flat_map(History::entries).for_each(|it| editor.remember(&it));
             let version = env!("CARGO_PKG_VERSION");
             self.console
                 .say(&format!("guesswork {version}. Type :help for help, and Ctrl-D to leave."))?;
         }
-        self.prepare_session()?;
+        self.load_init_file()?;
         script.map_or(Ok(()), |script| self.load(script))
     }
 
-    fn prepare_session(&mut self) -> Result<(), Stop> {
-        self.session.borrow_mut().set_arguments(&self.arguments);
+    fn load_init_file(&mut self) -> Result<(), Stop> {
         match self
             .profile
             .as_ref()
@@ -156,8 +195,8 @@ impl Repl {
 
     fn remember(&mut self, entry: &str) {
         self.typed.push(entry.to_owned());
-        if let Some(terminal) = &self.terminal {
-            terminal.remember(entry);
+        if let Some(editor) = &self.editor {
+            editor.remember(entry);
         }
         if let Some(Err(error)) = self.history.as_ref().map(|history| history.append(entry)) {
             self.history = None;
@@ -169,8 +208,8 @@ impl Repl {
     fn in_rhai(&self, entry: String) -> Result<String, ConsoleError> {
         let Some(code) = commands::code_in(&entry) else { return Ok(entry) };
         let Some(rhai) = self.session.borrow().translate(code) else { return Ok(entry) };
-        if let Some(terminal) = &self.terminal {
-            terminal.show_translation(&rhai)?;
+        if let Some(editor) = &self.editor {
+            editor.show_translation(&rhai)?;
         }
         Ok([&entry[..entry.len() - code.len()], &rhai].concat())
     }
@@ -240,10 +279,10 @@ impl Repl {
                 self.any_failed = true;
                 self.end_line()?;
                 self.console.write_error(&diagnostic.render(self.console.screen().error_colour));
-                if let (Some(terminal), Some(correction)) = (&self.terminal, diagnostic.correction)
+                if let (Some(editor), Some(correction)) = (&self.editor, diagnostic.correction)
                     && !correction.contains('\n')
                 {
-                    terminal.suggest(correction);
+                    editor.suggest(correction);
                 }
                 Ok(None)
             }
@@ -251,14 +290,13 @@ impl Repl {
     }
 
     fn layout(&self, margin: usize) -> Layout {
-        self.console
-            .screen()
-            .width
-            .map_or(Layout::Plain, |width| Layout::Terminal { width, margin })
+        let width = self.editor.as_ref().and_then(|editor| editor.width());
+        let width = width.or(self.console.screen().width);
+        width.map_or(Layout::Plain, |width| Layout::Terminal { width, margin })
     }
 
     /// Prompts and errors start on a line of their own.
-    fn end_line(&self) -> Result<(), ConsoleError> {
+    pub fn end_line(&self) -> Result<(), ConsoleError> {
         if self.host.is_mid_line.take() && self.console.is_interactive() {
             self.console.write("\n")?;
         }

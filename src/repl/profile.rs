@@ -2,8 +2,6 @@
 
 use std::path::PathBuf;
 
-use etcetera::BaseStrategy;
-
 const FOLDER: &str = "guesswork";
 
 #[derive(Debug, Clone)]
@@ -14,7 +12,10 @@ pub struct Profile {
 
 impl Profile {
     /// `None` for a user with no home folder.
+    #[cfg(feature = "cli")]
     pub fn find() -> Option<Self> {
+        use etcetera::BaseStrategy;
+
         let folders = etcetera::choose_base_strategy().ok()?;
         Some(Self {
             data: folders.data_dir().join(FOLDER),

@@ -4,6 +4,7 @@
 use std::sync::OnceLock;
 
 use super::WordList;
+use crate::platform::{Browser, IS_BROWSER};
 
 const SHORTEST: usize = 4;
 /// Each line has a word, its size in SCOWL, and marks: `s` for a plural, `d` for a past tense, and `x`
@@ -57,7 +58,11 @@ fn entries(length: usize) -> &'static [WordEntry] {
         let rarity = Rarity(rest[1..3].parse().expect("a test reads each line"));
         WordEntry { word, rarity, marks: rest[3..].trim() }
     };
-    READ[index].get_or_init(|| FILES[index].lines().map(entry).collect())
+    let text = || match IS_BROWSER {
+        true => &*(Browser::installed().words)(length).leak(),
+        false => FILES[index],
+    };
+    READ[index].get_or_init(|| text().lines().map(entry).collect())
 }
 
 fn find(word: &str) -> Option<&'static WordEntry> {

@@ -16,6 +16,7 @@ use super::ruby::Untranslated;
 use super::values::inspect::{self, Layout};
 use super::vocabulary::Vocabulary;
 use super::{Source, lexer};
+use crate::platform::{self, IS_BROWSER};
 
 /// Of a longer chain of calls, the middle is left out.
 const CALLS_SHOWN: usize = 8;
@@ -220,6 +221,12 @@ fn message(error: &EvalAltResult, known: Vocabulary<'_>) -> String {
             )
         }
         EvalAltResult::ErrorDataTooLarge(message, _) => message.clone(),
+        EvalAltResult::ErrorStackOverflow(_) if IS_BROWSER => {
+            platform::note_difference();
+            format!(
+                "calls are nested too deeply: a browser allows {MAX_CALL_DEPTH} levels, and fewer through functions such as `map`"
+            )
+        }
         EvalAltResult::ErrorStackOverflow(_) => {
             format!("calls are nested too deeply: the limit is {MAX_CALL_DEPTH} levels")
         }

@@ -14,10 +14,13 @@ use crate::console::{Console, ConsoleError, Screen};
 use crate::dialogues::DialogueError;
 use crate::interrupt::{Interrupt, Interrupted};
 use crate::memory::{self, MemoryLimit};
+use crate::platform::{self, IS_BROWSER};
 use crate::rules::{Dictionary, GuessRule};
 
-pub const MAX_CALL_DEPTH: usize = 20_000;
-const STACK_BYTES: usize = 512 << 20;
+pub const MAX_CALL_DEPTH: usize = if IS_BROWSER { 500 } else { 20_000 };
+/// A browser keeps most of each call on a stack of its own, which cannot be measured, and whose end is
+/// fatal. Calls must be refused before that.
+const STACK_BYTES: usize = if IS_BROWSER { 640 << 10 } else { 512 << 20 };
 
 thread_local! {
     /// Of this thread, which has less under `ulimit -v`.
@@ -115,8 +118,8 @@ impl Host {
 
     /// Runs `work` on the calling thread, but on a stack as big as that of [`on_big_stack`].
     pub fn on_own_stack<T>(&self, work: impl FnOnce() -> T) -> T {
-        let bytes = memory::stack_bytes(STACK_BYTES, 1);
-        stacker::grow(bytes, || {
+        let bytes = if IS_BROWSER { STACK_BYTES } else { memory::stack_bytes(STACK_BYTES, 1) };
+        platform::on_new_stack(bytes, || {
             self.stack_top.set(stack_position());
             self.call_stack_bytes.set(bytes / 2);
             work()

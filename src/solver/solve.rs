@@ -2,7 +2,7 @@
 
 use std::convert::Infallible;
 use std::num::NonZero;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::proof_length::ProofLength;
 use super::search::{
@@ -12,6 +12,7 @@ use super::search::{
 use super::{Candidates, Histogram, Progress, Stage, Strategy, TooManyCodes};
 use crate::interrupt::Interrupt;
 use crate::memory;
+use crate::platform::{IS_BROWSER, Instant};
 use crate::rules::{ClueRule, Code, Game};
 
 /// Keeps the lists and strategies of a search within a few hundred megabytes.
@@ -196,8 +197,8 @@ fn solve_for(
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(threads)
         .stack_size(memory::stack_bytes(STACK_BYTES, threads))
-        .start_handler(|_| memory::count_to_the_end())
-        .build()?;
+        .start_handler(|_| memory::count_to_the_end());
+    let pool = if IS_BROWSER { None } else { Some(pool.build()?) };
     let mut board = Board::new(game, game.guesses().collect());
     if matches!(request.symmetry, SymmetryUse::Guesses | SymmetryUse::None) {
         board = board.without_shapes();
@@ -213,10 +214,14 @@ fn solve_for(
     };
     let root = board.root(&set, &symmetry, Cap::NONE);
     // Every stage of a search reads the same table. A one-step rule would use each clue only once.
-    pool.install(|| match request.method {
+    let search = || match request.method {
         Method::Exact => board.with_root_table(root, run),
         _ => run(root),
-    })
+    };
+    match pool {
+        Some(pool) => pool.install(search),
+        None => search(),
+    }
 }
 
 struct Solving<'a> {

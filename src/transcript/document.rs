@@ -9,6 +9,9 @@ use super::markdown::{Fence, console_blocks};
 use super::marks::{Commands, WILDCARD, read_exit_line};
 use crate::files::{self, FileError};
 
+pub const NOTHING_TO_RUN: &str =
+    "found nothing to run: a run starts with a line `$ guesswork ARGS`";
+
 /// One command and what the screen showed after it.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Run {
@@ -55,6 +58,11 @@ impl Document {
     pub fn parse(path: &Path, text: String, commands: Commands) -> Self {
         let find_runs = if is_markdown(path) { runs_in_markdown } else { runs_in_log };
         Self { path: path.to_owned(), runs: find_runs(&text, commands), text }
+    }
+
+    /// A log that is in no file, and is not Markdown.
+    pub fn of_text(text: String) -> Self {
+        Self { path: PathBuf::new(), runs: runs_in_log(&text, Commands::Guesswork), text }
     }
 
     /// A file that holds just this log: as it is, or for Markdown in a `console` block.

@@ -7,7 +7,6 @@ use similar::DiffTag;
 
 use super::marks::{exit_line, read_exit_line};
 use super::matching::{amend, diff, matching_prefixes};
-use crate::process::ProcessError;
 
 const CONTEXT_LINES: usize = 2;
 const MAX_DIFF_LINES: usize = 30;
@@ -36,8 +35,9 @@ pub enum Problem {
     Stalled(Duration),
     #[error("the program ended without reading all that was typed")]
     Unread,
+    #[cfg(feature = "cli")]
     #[error(transparent)]
-    Process(ProcessError),
+    Process(crate::process::ProcessError),
     #[error("the run printed more than the limit of {0} MiB")]
     Flood(usize),
     #[error("the run crashed")]

@@ -2,8 +2,6 @@
 
 use std::time::Duration;
 
-use crate::process::Keystroke;
-
 /// Alone on a line: any number of lines.
 pub const WILDCARD: &str = "...";
 /// Any text within a line. Programs print `...`, `[...]` and `…` themselves, and `«...»` is input.
@@ -52,14 +50,6 @@ impl Typed {
             "^C" => Self::Interrupt,
             _ => read_delay(marked)
                 .map_or_else(|| Self::Line(marked.to_owned()), Self::InterruptAfter),
-        }
-    }
-
-    pub fn key(&self) -> Keystroke<'_> {
-        match self {
-            Self::Line(text) => Keystroke::Line(text),
-            Self::EndOfInput => Keystroke::EndOfInput,
-            Self::Interrupt | Self::InterruptAfter(_) => Keystroke::Interrupt,
         }
     }
 

@@ -1,11 +1,12 @@
 //! Holding lines of output against a transcript's lines, wildcards included.
 
 use std::borrow::Cow;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use similar::{Algorithm, DiffOp, DiffTag};
 
 use super::marks::{Commands, INLINE_WILDCARD, WILDCARD};
+use crate::platform::Instant;
 
 /// After this a diff settles for more changes than it needs.
 const DIFF_PATIENCE: Duration = Duration::from_millis(500);

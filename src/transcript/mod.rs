@@ -6,17 +6,21 @@ mod loosening;
 mod markdown;
 mod marks;
 mod matching;
+#[cfg(feature = "cli")]
 mod program;
 mod record;
+#[cfg(feature = "cli")]
 mod record_program;
 mod replay;
 mod replayer;
 mod timed_interrupt;
 
-pub use document::{Document, Run, find_files};
+pub use document::{Document, NOTHING_TO_RUN, Run, find_files};
 pub use fault::Fault;
 pub use marks::{Commands, DEFAULT_TIME_LIMIT};
+#[cfg(feature = "cli")]
 pub use program::check_program;
 pub use record::Recorder;
+#[cfg(feature = "cli")]
 pub use record_program::record_program;
 pub use replay::Replay;

@@ -10,7 +10,7 @@ use super::fault::{Fault, Problem, check_end};
 use super::marks::{Typed, WILDCARD, exit_line};
 use super::matching::{Matcher, amend};
 use crate::interrupt::{Interrupt, Interrupted};
-use crate::process::{Command, Deadline, Decision, ProcessError, TerminalProgram};
+use crate::process::{Command, Deadline, Decision, Keystroke, ProcessError, TerminalProgram};
 
 pub fn check_program(
     run: &Run,
@@ -149,4 +149,14 @@ impl Follower {
 
 fn blanks_at_end(lines: &[String]) -> usize {
     lines.iter().rev().take_while(|line| line.is_empty()).count()
+}
+
+impl Typed {
+    pub fn key(&self) -> Keystroke<'_> {
+        match self {
+            Self::Line(text) => Keystroke::Line(text),
+            Self::EndOfInput => Keystroke::EndOfInput,
+            Self::Interrupt | Self::InterruptAfter(_) => Keystroke::Interrupt,
+        }
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::marks::{Commands, INLINE_WILDCARD, Typed, closing_line, time_limit_comment};
 use super::replayer::MAX_OUTPUT_MIB;
@@ -10,6 +10,7 @@ use crate::console::{
     CONTINUATION_PROMPT, Completeness, Console, ConsoleError, Draft, ENTRY_PROMPT,
 };
 use crate::interrupt::{Interrupt, Interrupted};
+use crate::platform::Instant;
 
 /// A run that prints more is stopped as by Ctrl-C, while its transcript can still be replayed.
 const MAX_SCREEN_BYTES: usize = (MAX_OUTPUT_MIB << 20) / 2;
@@ -47,6 +48,21 @@ impl Recorder {
         self.count_time();
         let command = format!("{command}{}", time_limit_comment(self.time_taken.get()));
         write_down(&command, Commands::Guesswork, &self.screen.borrow(), status)
+    }
+
+    /// In bytes, of what has been written down so far.
+    pub fn length(&self) -> usize {
+        self.screen.borrow().len()
+    }
+
+    /// Goes back to an earlier [`Self::length`].
+    pub fn truncate(&self, length: usize) {
+        self.screen.borrow_mut().truncate(length);
+    }
+
+    /// Makes the time since the last input or output no part of the run.
+    pub fn resume(&self) {
+        self.last_event.set(Instant::now());
     }
 
     fn count_time(&self) {

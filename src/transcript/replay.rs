@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 use std::sync::{Arc, mpsc};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::document::{Document, Run};
 use super::fault::{Fault, Problem};
@@ -10,8 +10,9 @@ use super::loosening::loosen;
 use super::marks::{Commands, read_time_limit};
 use super::replayer::{Mode, Replayer};
 use crate::console::Console;
-use crate::interrupt::{Interrupt, Interrupted};
-use crate::process::{BadCommand, Command};
+use crate::input::{BadCommand, split_command};
+use crate::interrupt::{Interrupt, Interrupted, Watcher};
+use crate::platform::{IS_BROWSER, Instant};
 use crate::script::on_big_stack;
 
 /// How long a run that was told to stop is waited for.
@@ -73,39 +74,71 @@ impl Replay {
 
     fn play(&self, run: &Run, mode: Mode) -> Result<Result<Vec<String>, Fault>, Interrupted> {
         let failure = |problem| Ok(Err(Fault::at(run.line, problem)));
-        let arguments = match Command::split(&run.arguments) {
+        let arguments = match split_command(&run.arguments) {
             Ok(arguments) => arguments,
             Err(BadCommand::Shell(operator)) => return failure(Problem::Shell(operator)),
             Err(_) => return failure(Problem::Quoting),
         };
         let (stop, expired) = (Interrupt::default(), Interrupt::default());
-        let (sender, receiver) = mpsc::channel();
-        let worker = on_big_stack({
+        let job = {
             let (run, runner, stop, expired) =
                 (run.clone(), self.runner.clone(), stop.clone(), expired.clone());
             move || {
                 let replayer = Rc::new(Replayer::new(&run, mode, expired, stop.clone()));
                 let status = runner(arguments, replayer.clone(), stop);
-                let _ = sender.send(replayer.finish(status));
+                replayer.finish(status)
             }
-        });
-        let worker = match worker {
-            Ok(worker) => worker,
-            Err(error) => return failure(Problem::NoThread(error.to_string())),
         };
+        let end = move || [&expired, &stop].into_iter().for_each(Interrupt::raise);
         let time_limit = self.time_limit.max(read_time_limit(&run.arguments).unwrap_or_default());
+        let outcome = match IS_BROWSER {
+            true => self.on_this_thread(job, end, time_limit)?,
+            false => self.on_new_thread(job, end, time_limit)?,
+        };
+        outcome.map_or_else(failure, Ok)
+    }
+
+    /// Calls `end` once the job has had its time, or is interrupted.
+    fn on_new_thread<T: Send + 'static>(
+        &self,
+        job: impl FnOnce() -> T + Send + 'static,
+        end: impl Fn(),
+        time_limit: Duration,
+    ) -> Result<Result<T, Problem>, Interrupted> {
+        let (sender, receiver) = mpsc::channel();
+        let worker = match on_big_stack(move || drop(sender.send(job()))) {
+            Ok(worker) => worker,
+            Err(error) => return Ok(Err(Problem::NoThread(error.to_string()))),
+        };
         let deadline = Instant::now().checked_add(time_limit);
         let waited = self.interrupt.receive(&receiver, deadline);
         if let Ok(Some(outcome)) = waited {
             // Its stack must be free before the next run takes one.
             let _ = worker.join();
-            return Ok(outcome);
+            return Ok(Ok(outcome));
         }
-        expired.raise();
-        stop.raise();
+        end();
         let _ = receiver.recv_timeout(GRACE);
         waited?;
         let is_late = deadline.is_some_and(|deadline| Instant::now() >= deadline);
-        failure(if is_late { Problem::TimedOut(time_limit) } else { Problem::Crashed })
+        Ok(Err(if is_late { Problem::TimedOut(time_limit) } else { Problem::Crashed }))
+    }
+
+    fn on_this_thread<T>(
+        &self,
+        job: impl FnOnce() -> T,
+        end: impl Fn() + 'static,
+        time_limit: Duration,
+    ) -> Result<Result<T, Problem>, Interrupted> {
+        let (started, interrupt) = (Instant::now(), self.interrupt.clone());
+        let is_late = move || started.elapsed() >= time_limit;
+        let _watcher = Watcher::start(move || {
+            if is_late() || interrupt.is_raised() {
+                end();
+            }
+        });
+        let outcome = job();
+        self.interrupt.check()?;
+        Ok(if is_late() { Err(Problem::TimedOut(time_limit)) } else { Ok(outcome) })
     }
 }

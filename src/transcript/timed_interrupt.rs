@@ -1,13 +1,11 @@
 //! Pressing Ctrl-C in a replay while the program is at work, and does not read.
 
-use std::sync::mpsc::{self, RecvTimeoutError, Sender};
-use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use super::marks::Typed;
 use super::matching::{Matcher, line_matches};
 use crate::console::ENTRY_PROMPT;
-use crate::interrupt::Interrupt;
+use crate::interrupt::{Interrupt, Timer};
 
 /// Follows the output up to a line that ends in `«^C after N s»`, and then starts the clock.
 pub struct TimedInterrupt {
@@ -60,29 +58,5 @@ impl TimedInterrupt {
     /// Once all before the mark has been shown: how many lines that is, with the marked one.
     pub fn lines_shown(&self) -> Option<usize> {
         self.timer.as_ref().and(self.lines_before.furthest()).map(|lines| lines + 1)
-    }
-}
-
-/// Raises an interrupt after a delay, but never once it has been dropped.
-struct Timer(Option<(Sender<()>, JoinHandle<()>)>);
-
-impl Timer {
-    fn start(delay: Duration, interrupt: Interrupt) -> Self {
-        let (sender, cancelled) = mpsc::channel();
-        let waiter = thread::Builder::new().spawn(move || {
-            if cancelled.recv_timeout(delay) == Err(RecvTimeoutError::Timeout) {
-                interrupt.raise();
-            }
-        });
-        Self(waiter.ok().map(|waiter| (sender, waiter)))
-    }
-}
-
-impl Drop for Timer {
-    fn drop(&mut self) {
-        if let Some((sender, waiter)) = self.0.take() {
-            drop(sender);
-            let _ = waiter.join();
-        }
     }
 }

@@ -12,9 +12,8 @@ use super::workplace::Workplaces;
 use crate::arena::{self, BuiltIn, Entrant, GAME_VARIABLE, Role, Solver};
 use crate::cli::{Context, Failure, Outcome, Status};
 use crate::files;
-use crate::process::{
-    BadCommand, Command, PrivateFolder, SEED_VARIABLE, file_name, visible_entries,
-};
+use crate::input::BadCommand;
+use crate::process::{Command, PrivateFolder, SEED_VARIABLE, file_name, visible_entries};
 use crate::rules::GameFile;
 use crate::script::Source;
 

@@ -7,10 +7,10 @@ use chrono::{Datelike, Local, NaiveDate};
 use super::{Context, Failure, Outcome, Status, review};
 use crate::console::ConsoleError;
 use crate::dialogues::daily::{
-    DailyRecord, DailyResult, daily_game, daily_name, daily_secret, statistics, usual_guesses,
+    DailyRecord, DailyResult, daily_game, daily_name, daily_secret, day_number, share_grid,
+    statistics, usual_guesses,
 };
 use crate::dialogues::play::{Round, RoundEnd};
-use crate::dialogues::wording::counted;
 use crate::dialogues::{self, DialogueError, Situation, TypedMove};
 use crate::rules::{Code, Game};
 use crate::solver::{Keeper, NaiveKeeper};
@@ -93,14 +93,10 @@ pub fn run<'a>(
         store.read()?.into_iter().map(|(date, record)| (day_number(date), record)).collect();
     console.write(&format!(
         "\n{}\n{}",
-        share_grid(&round, date, &record),
+        share_grid(&round.game, &round.moves, date, &record, round.painter.palette),
         statistics(&records, day_number(today))
     ))?;
     offer_review(listed, &round, context)
-}
-
-fn day_number(date: NaiveDate) -> u32 {
-    date.num_days_from_ce().unsigned_abs()
 }
 
 /// Pegs are stored as their numbers, so that a game goes on in colours or in digits alike.
@@ -120,31 +116,6 @@ fn read_stored(round: &Round<'_>, stored: &str) -> Option<Code> {
     let symbols: Option<String> =
         stored.chars().map(|it| codes.alphabet().get(it.to_digit(36)? as usize)).collect();
     round.read_guess(&symbols?).ok()
-}
-
-fn share_grid(round: &Round<'_>, date: NaiveDate, record: &DailyRecord) -> String {
-    let (game, moves) = (&round.game, &round.moves);
-    let used = if record.result == Some(DailyResult::Won) {
-        moves.len().to_string()
-    } else {
-        "X".to_owned()
-    };
-    let is_strict = !game.guess_rule().is_any()
-        && (0..moves.len()).all(|turn| game.allows(&moves[..turn], moves[turn].guess));
-    let star = if is_strict { "*" } else { "" };
-    let hints = Some(record.hints as usize)
-        .filter(|&it| it > 0)
-        .map(|it| format!(" with {}", counted(it, "hint", "hints")));
-    let rows: String = moves
-        .iter()
-        .map(|played| round.painter.palette.squares(game, played.clue) + "\n")
-        .collect();
-    format!(
-        "guesswork {} {date}{} {used}/{}{star}\n{rows}",
-        game.name(),
-        hints.unwrap_or_default(),
-        record.max_guesses
-    )
 }
 
 /// The review knows no more of the secret than a player does.

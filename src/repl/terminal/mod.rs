@@ -19,6 +19,7 @@ use rustyline::history::MemHistory;
 use rustyline::{ColorMode, CompletionType, Config, Editor};
 use unicode_width::UnicodeWidthStr;
 
+use super::{INDENT, LineEditor};
 use crate::console::{
     CONTINUATION_PROMPT, Console, ConsoleError, CopiedPrompts, Draft, PlainConsole, Screen,
 };
@@ -28,7 +29,6 @@ use assistant::{Assistant, Typing};
 use entry::EntryEditor;
 use keys::{EndingKey, Keys, LineSetting, Offer, Pressed};
 
-const INDENT: &str = "  ";
 /// A longer line has no colour and no hint, for which it would be drawn again after each key.
 const LONG_LINE_BYTES: usize = 1000;
 const RECALLED_ENTRIES: usize = 20_000;
@@ -74,45 +74,6 @@ impl Terminal {
             offer: Cell::default(),
             editor_took_interrupt: Cell::default(),
         }))
-    }
-
-    /// Completes entries from this session, and recalls these earlier ones.
-    pub(super) fn assist(
-        &self,
-        session: Rc<RefCell<Session>>,
-        history: impl Iterator<Item = String>,
-    ) {
-        if let Some(assistant) = self
-            .editor
-            .as_ref()
-            .map(RefCell::borrow_mut)
-            .as_mut()
-            .and_then(|editor| editor.helper_mut())
-        {
-            assistant.session = Some(session);
-        }
-        history.for_each(|entry| self.remember(&entry));
-    }
-
-    pub(super) fn remember(&self, entry: &str) {
-        if let Some(editor) = &self.editor {
-            // A history in memory cannot fail.
-            let _ = editor.borrow_mut().add_history_entry(entry);
-        }
-    }
-
-    /// Shows the Rhai that runs for a line of Ruby.
-    pub(super) fn show_translation(&self, rhai: &str) -> Result<(), ConsoleError> {
-        if self.editor.is_none() {
-            return Ok(());
-        }
-        let style = if self.screen().colour { highlight::QUIET } else { anstyle::Style::new() };
-        self.say(&format!("{style}// {rhai}{style:#}"))
-    }
-
-    /// Fills in the next entry, for Enter to run or for typing to replace.
-    pub(super) fn suggest(&self, entry: String) {
-        self.offer.set(Some((Offer::Suggestion, entry)));
     }
 
     fn next_pasted(&self) -> Option<String> {
@@ -184,6 +145,34 @@ impl Terminal {
             }
             (_, Err(error)) => Err(ConsoleError::Broken(error.to_string())),
         }
+    }
+}
+
+impl LineEditor for Terminal {
+    fn assist(&self, session: Rc<RefCell<Session>>) {
+        let mut editor = self.editor.as_ref().map(RefCell::borrow_mut);
+        if let Some(assistant) = editor.as_mut().and_then(|editor| editor.helper_mut()) {
+            assistant.session = Some(session);
+        }
+    }
+
+    fn remember(&self, entry: &str) {
+        if let Some(editor) = &self.editor {
+            // A history in memory cannot fail.
+            let _ = editor.borrow_mut().add_history_entry(entry);
+        }
+    }
+
+    fn show_translation(&self, rhai: &str) -> Result<(), ConsoleError> {
+        if self.editor.is_none() {
+            return Ok(());
+        }
+        let style = if self.screen().colour { highlight::QUIET } else { anstyle::Style::new() };
+        self.say(&format!("{style}// {rhai}{style:#}"))
+    }
+
+    fn suggest(&self, entry: String) {
+        self.offer.set(Some((Offer::Suggestion, entry)));
     }
 }
 

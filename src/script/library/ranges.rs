@@ -10,6 +10,7 @@ use rhai::plugin::*;
 
 use super::iteration::{Items, owned};
 use crate::numbers::to_decimal;
+use crate::platform::ValueTag;
 use crate::script::host::thrown;
 use crate::script::integers::{Big, Int, compare, expect_integer, integer, mismatch, to_float};
 use crate::script::{Host, Native};
@@ -18,7 +19,7 @@ type AnyInt = Dynamic;
 
 /// Rhai writes `5..` as a range that ends at the greatest `i64`. One that was given that end is
 /// told apart by this tag.
-const HAS_END: i32 = i32::MIN;
+const HAS_END: ValueTag = ValueTag::MIN;
 
 /// A range with an end beyond 64 bits, or any range while it is being measured.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -2,6 +2,8 @@
 
 mod blocks;
 mod columns;
+#[cfg(target_feature = "simd128")]
+mod simd128;
 mod sorting;
 mod tally;
 pub mod vector;

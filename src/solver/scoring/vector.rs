@@ -1,4 +1,4 @@
-//! Thirty-two bytes at a time, with AVX2 where the processor has it.
+//! Thirty-two bytes at a time, with AVX2 or WebAssembly's vectors where there are such.
 #![allow(unsafe_code, reason = "vector instructions")]
 
 pub const LANES: usize = 32;
@@ -69,6 +69,9 @@ pub trait Kernel: Sized {
             // SAFETY: the processor has just reported both features.
             return unsafe { avx2::run(self) };
         }
+        #[cfg(target_feature = "simd128")]
+        return self.run::<super::simd128::Simd128>();
+        #[cfg(not(target_feature = "simd128"))]
         self.run::<Portable>()
     }
 }

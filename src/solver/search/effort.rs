@@ -1,9 +1,10 @@
 //! When a search must stop.
 
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::interrupt::Interrupt;
+use crate::platform::Instant;
 
 /// The search ran out of time or work, or was interrupted.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 //! about sets, so any mix of journals of one game is sound.
 
 use std::sync::{Mutex, MutexGuard};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::code_id::CodeId;
 use super::memo::Verdict;
 use super::set_key::SetKey;
+use crate::platform::Instant;
 
 /// A position that takes less is worked out again. Tests note every one.
 const NOTABLE_TIME: Duration = Duration::from_millis(if cfg!(test) { 0 } else { 20 });

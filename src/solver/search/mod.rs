@@ -28,6 +28,7 @@ mod symmetry;
 mod total;
 mod worst;
 
+use crate::platform::IS_BROWSER;
 pub use board::{Board, Member};
 pub use bounds::{Cap, Cost, IMPOSSIBLE};
 pub use code_id::CodeId;
@@ -111,6 +112,6 @@ impl<'a> Search<'a> {
     }
 
     fn shares_out(&self, node: Node) -> bool {
-        self.is_parallel && node.set.len() >= SHARED_SIZE
+        !IS_BROWSER && self.is_parallel && node.set.len() >= SHARED_SIZE
     }
 }

@@ -15,11 +15,12 @@ use rustc_hash::FxHashSet;
 
 use super::fresh;
 use super::{Hash, Key};
+use crate::platform::ValueTag;
 use crate::script::Native;
 use crate::script::library::growth::{append_text, growth::append_array};
 
 /// The tag of a copy of the default that nothing has been assigned to.
-const NOT_STORED: i32 = i32::MIN;
+const NOT_STORED: ValueTag = ValueTag::MIN;
 
 thread_local! {
     /// The names of all properties in the code. No string of a script's shares their memory.

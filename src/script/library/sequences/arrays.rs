@@ -84,7 +84,9 @@ mod with_tests {
         let test = Callback::indexed(&context, filter, &Dynamic::UNIT);
         let start =
             if start < 0 { (array.len() as i64).saturating_add(start).max(0) } else { start };
-        for (index, item) in array.iter_mut().enumerate().skip(start as usize) {
+        for (index, item) in
+            array.iter_mut().enumerate().skip(start.try_into().unwrap_or(usize::MAX))
+        {
             if test.holds(&context, item, index)? {
                 return Ok(index as i64);
             }

@@ -9,7 +9,6 @@ use rhai::plugin::*;
 use super::game_options::guess_rule_in;
 use super::games::expect_name;
 use super::{expect_count, expect_guess, spelling};
-use crate::interrupt::Interrupt;
 use crate::rules::Game;
 use crate::script::host::thrown;
 use crate::script::integers::to_float;
@@ -116,11 +115,8 @@ fn solved(engine: &Engine, candidates: Candidates, options: &Map) -> Native<Dyna
     let (request, host) = (request(engine, candidates.game(), options)?, Host::of(engine));
     host.check_solver_is_allowed()?;
     // An interrupted search goes on to complete its strategy, which a script need not wait for.
-    let stop = Interrupt::default();
-    let flag = stop.clone();
     let solution =
-        host.interrupt.run_detached(move || solver::solve_among(&candidates, &request, &flag));
-    stop.raise();
+        host.interrupt.run_stoppable(move |stop| solver::solve_among(&candidates, &request, stop));
     let solution = solution.map_err(thrown)?.map_err(thrown)?;
     let mut fields = serde_json::to_value(Summary::new(&request, &solution)).map_err(thrown)?;
     fields["tree"] = serde_json::to_value(solution.strategy.spelled()).map_err(thrown)?;

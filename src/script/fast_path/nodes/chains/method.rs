@@ -24,6 +24,7 @@ enum MethodKind {
     /// `f.call(x)`.
     Call,
     Contains,
+    IsEmpty,
     Len,
     Push,
     Other,
@@ -64,6 +65,7 @@ impl MethodLink {
             kind: match (&*call.name, call.args.len()) {
                 ("call", _) => MethodKind::Call,
                 ("contains", 1) => MethodKind::Contains,
+                ("is_empty", 0) => MethodKind::IsEmpty,
                 ("len", 0) => MethodKind::Len,
                 ("push", 1) => MethodKind::Push,
                 _ => MethodKind::Other,
@@ -82,9 +84,19 @@ impl MethodLink {
         self.script_name.as_ref().map_or(BoundFunction::None, |name| name.method(machine))
     }
 
+    /// The result of a native method that only looks at the length of its target.
     #[inline(always)]
-    pub fn is_native_len(&self, machine: &Machine) -> bool {
-        self.kind == MethodKind::Len && matches!(self.definition(machine), BoundFunction::None)
+    pub fn by_length(&self, machine: &Machine, target: &Dynamic) -> Option<Value> {
+        matches!(self.definition(machine), BoundFunction::None).then(|| self.of_length(target))?
+    }
+
+    #[inline(always)]
+    fn of_length(&self, target: &Dynamic) -> Option<Value> {
+        match self.kind {
+            MethodKind::Len => length(target),
+            MethodKind::IsEmpty => Some(Value::bool(target.read_lock::<Array>()?.is_empty())),
+            _ => None,
+        }
     }
 
     /// The usual cases of a call that is a whole chain, whose arguments are the slots from `place` on.
@@ -101,11 +113,8 @@ impl MethodLink {
         }
         let variable = machine.slots.get(slot);
         match self.definition(machine) {
-            BoundFunction::None
-                if self.kind == MethodKind::Len
-                    && let Some(length) = length(&variable.value) =>
-            {
-                Some(Ok(length))
+            BoundFunction::None if let Some(result) = self.of_length(&variable.value) => {
+                Some(Ok(result))
             }
             BoundFunction::None
                 if self.kind == MethodKind::Contains

@@ -55,7 +55,7 @@ impl Chain {
                 Some(map) => entry(&map, name),
                 None => (is_last && name == "len").then(length)?,
             },
-            LinkKind::Method(method) => (is_last && method.is_native_len(machine)).then(length)?,
+            LinkKind::Method(method) => is_last.then(|| method.by_length(machine, target))?,
         }
     }
 }

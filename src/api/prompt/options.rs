@@ -1,0 +1,67 @@
+//! What a prompt or a replay starts from.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use rhai::plugin::*;
+
+use crate::chance::Chance;
+use crate::console::Console;
+use crate::interrupt::Interrupt;
+use crate::memory::MemoryLimit;
+use crate::platform::{self, IS_BROWSER};
+use crate::repl::SessionSetup;
+use crate::rules::Dictionary;
+use crate::script::library::Topic;
+use crate::script::{Host, Native, Source, thrown};
+
+/// For a [`Prompt`](crate::Prompt) or a [`replay`](crate::replay). Start from the default, and set what
+/// you need.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct PromptOptions {
+    /// As `--seed`. A replay takes its own from the log.
+    pub seed: Option<u64>,
+    /// As [`SessionBuilder::max_memory`](crate::SessionBuilder::max_memory).
+    pub max_memory: Option<usize>,
+    /// Texts by their paths, which `import` and a log's commands find before any file.
+    pub files: BTreeMap<String, String>,
+    /// Raising it ends the running entry, or the replay.
+    pub interrupt: Interrupt,
+}
+
+impl PromptOptions {
+    pub(crate) fn host(
+        &self,
+        console: Rc<dyn Console>,
+        chance: Chance,
+        words: Option<Dictionary>,
+    ) -> Rc<Host> {
+        let host = Host::new(console, self.interrupt.clone(), chance, words);
+        host.memory_limit.set(self.max_memory.map_or(MemoryLimit::NONE, MemoryLimit::of_mib));
+        host
+    }
+
+    pub(crate) fn setup(&self, arguments: Vec<String>) -> SessionSetup {
+        let refusals = Topic::Added {
+            title: "Only in the guesswork command",
+            module: || exported_module!(refusals),
+        };
+        SessionSetup {
+            topics: Topic::OWN.into_iter().chain([refusals]).collect(),
+            arguments,
+            modules: self.files.iter().map(|(path, text)| Source::new(path, text)).collect(),
+        }
+    }
+}
+
+#[export_module]
+mod refusals {
+    /// Starts another program, which only the guesswork command can do.
+    #[rhai_fn(name = "spawn", name = "talk", volatile, return_raw)]
+    pub fn start(command: &str) -> Native<()> {
+        platform::note_difference();
+        let place = if IS_BROWSER { "a browser" } else { "this prompt" };
+        Err(thrown(format!("cannot start {command}: {place} cannot run other programs")))
+    }
+}

@@ -1,0 +1,75 @@
+//! What differs in a browser, where there is one thread with a small stack, and no file.
+
+use std::cell::Cell;
+use std::io;
+use std::sync::OnceLock;
+use std::time::Duration;
+#[cfg(not(target_family = "wasm"))]
+pub use std::time::Instant;
+
+#[cfg(target_family = "wasm")]
+pub use web_time::Instant;
+
+pub const IS_BROWSER: bool = cfg!(target_family = "wasm");
+
+static BROWSER: OnceLock<Browser> = OnceLock::new();
+
+thread_local! {
+    static HAS_DIFFERED: Cell<bool> = const { Cell::new(false) };
+}
+
+/// What a page does for the library, which in WebAssembly has neither threads nor its larger word lists.
+#[derive(Debug, Clone, Copy)]
+pub struct Browser {
+    /// Called very often during long work, so that the page can raise an
+    /// [`Interrupt`](crate::Interrupt). It may wait for as long as its argument says.
+    pub poll: fn(Duration),
+    /// Gives the text of `data/words/LENGTH.txt`.
+    pub words: fn(usize) -> String,
+}
+
+impl Browser {
+    /// Must come before any other use of the library. Only the first call counts.
+    #[cfg(target_family = "wasm")]
+    pub fn install(self) {
+        BROWSER.get_or_init(|| self);
+    }
+
+    pub(crate) fn installed() -> &'static Self {
+        BROWSER.get().expect("the page has called Browser::install")
+    }
+}
+
+/// To be called for a result that the command would not give, which a transcript must leave out.
+pub fn note_difference() {
+    HAS_DIFFERED.set(true);
+}
+
+pub fn take_difference() -> bool {
+    HAS_DIFFERED.take()
+}
+
+pub fn check_has_files() -> io::Result<()> {
+    if IS_BROWSER {
+        note_difference();
+        return Err(io::Error::new(io::ErrorKind::Unsupported, "a browser has no files by path"));
+    }
+    Ok(())
+}
+
+/// Runs `work` on the calling thread, on a new stack.
+#[cfg(not(target_family = "wasm"))]
+pub fn on_new_stack<T>(bytes: usize, work: impl FnOnce() -> T) -> T {
+    stacker::grow(bytes, work)
+}
+
+#[cfg(target_family = "wasm")]
+pub fn on_new_stack<T>(_: usize, work: impl FnOnce() -> T) -> T {
+    work()
+}
+
+/// The type of a value's tag in Rhai, which does not export it.
+#[cfg(target_pointer_width = "64")]
+pub type ValueTag = i32;
+#[cfg(target_pointer_width = "32")]
+pub type ValueTag = i16;

@@ -1,0 +1,61 @@
+//! Which parts of some code stand out.
+
+use std::ops::Range;
+
+use crate::script::lexer::{self, KEYWORDS, Kind, Token};
+
+/// A part of code that has a colour of its own.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Syntax {
+    /// A comment.
+    Comment,
+    /// A string or a character.
+    Text,
+    /// An integer or a float.
+    Number,
+    /// A word such as `let`.
+    Keyword,
+    /// The name in a call.
+    Function,
+    /// The bracket at the cursor, or its partner.
+    MatchedBracket,
+}
+
+/// In order, by their bytes.
+pub fn colours(code: &str, cursor: Option<usize>) -> Vec<(Range<usize>, Syntax)> {
+    let tokens = lexer::lex(code).tokens;
+    let matched = cursor.and_then(|cursor| brackets_at(&tokens, cursor));
+    let coloured = tokens.iter().enumerate().filter_map(|(index, token)| {
+        let is_called = tokens.get(index + 1).is_some_and(|next| next.text == "(");
+        let syntax = match token.kind {
+            _ if matched.is_some_and(|pair| pair.contains(&index)) => Syntax::MatchedBracket,
+            Kind::Comment => Syntax::Comment,
+            Kind::Text => Syntax::Text,
+            Kind::Number => Syntax::Number,
+            Kind::Word if KEYWORDS.contains(&token.text) => Syntax::Keyword,
+            Kind::Word if is_called || token.text == "puts" => Syntax::Function,
+            _ => return None,
+        };
+        Some((token.span(), syntax))
+    });
+    coloured.collect()
+}
+
+/// Indexes of the pair of brackets that has one just before the cursor, or else under it.
+fn brackets_at(tokens: &[Token<'_>], cursor: usize) -> Option<[usize; 2]> {
+    let mut open = Vec::new();
+    let mut pairs = Vec::new();
+    for (index, token) in tokens.iter().enumerate() {
+        match token.kind {
+            Kind::Open => open.push(index),
+            Kind::Close => pairs.extend(open.pop().map(|opener| [opener, index])),
+            _ => {}
+        }
+    }
+    let touching = |touches: fn(&Token<'_>, usize) -> bool| {
+        pairs.iter().copied().find(|pair| pair.iter().any(|&index| touches(&tokens[index], cursor)))
+    };
+    touching(|token, cursor| token.span().end == cursor)
+        .or_else(|| touching(|token, cursor| token.start == cursor))
+}

@@ -1,0 +1,29 @@
+//! What the prompt asks of a console on which a person edits entries.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use crate::console::ConsoleError;
+use crate::script::Session;
+
+/// One step of an entry's indentation.
+pub const INDENT: &str = "  ";
+
+pub trait LineEditor {
+    /// Completes entries from this session.
+    fn assist(&self, _session: Rc<RefCell<Session>>) {}
+
+    /// Lets this entry be recalled.
+    fn remember(&self, _entry: &str) {}
+
+    /// Shows the Rhai that runs for a line of Ruby.
+    fn show_translation(&self, rhai: &str) -> Result<(), ConsoleError>;
+
+    /// Fills in the next entry, for Enter to run or for typing to replace.
+    fn suggest(&self, entry: String);
+
+    /// The width for results, if it is not the screen's.
+    fn width(&self) -> Option<usize> {
+        None
+    }
+}

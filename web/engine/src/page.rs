@@ -1,0 +1,54 @@
+//! What the worker does for the engine. `src/worker.ts` has the other side.
+
+use std::io;
+use std::time::Duration;
+
+use guesswork::{Browser, Console, Interrupt, TextKind};
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen(js_namespace = page)]
+extern "C" {
+    fn write(kind: &str, text: &str);
+    fn ask(prompt: &str) -> Option<String>;
+    /// Whether Stop was pressed since the last call, or within so many milliseconds.
+    #[wasm_bindgen(js_name = takeStop)]
+    fn take_stop(wait: f64) -> bool;
+    fn words(length: usize) -> String;
+    fn panicked(message: &str);
+}
+
+thread_local! {
+    pub static INTERRUPT: Interrupt = Interrupt::default();
+}
+
+#[wasm_bindgen(start)]
+fn start() {
+    std::panic::set_hook(Box::new(|panic| panicked(panic.payload_as_str().unwrap_or("no reason"))));
+    Browser { poll, words }.install();
+}
+
+fn poll(wait: Duration) {
+    if take_stop(wait.as_secs_f64() * 1000.0) {
+        INTERRUPT.with(Interrupt::raise);
+    }
+}
+
+pub struct PageConsole;
+
+impl Console for PageConsole {
+    fn write(&mut self, text: &str) -> io::Result<()> {
+        write("output", text);
+        Ok(())
+    }
+
+    fn write_as(&mut self, kind: TextKind, text: &str) -> io::Result<()> {
+        write(&format!("{kind:?}").to_lowercase(), text);
+        Ok(())
+    }
+
+    fn read_line(&mut self, prompt: &str) -> io::Result<Option<String>> {
+        let line = ask(prompt);
+        poll(Duration::ZERO);
+        Ok(line)
+    }
+}

@@ -1,0 +1,93 @@
+// Colour and completion for the editors. Both come from the engine.
+
+import {
+  acceptCompletion,
+  autocompletion,
+  type CompletionContext,
+  completionStatus,
+  moveCompletionSelection,
+  startCompletion,
+} from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import type { Extension } from "@codemirror/state";
+import { Decoration, EditorView, keymap } from "@codemirror/view";
+import { colours } from "../generated/engine";
+import { element } from "./dom";
+import type { Completions } from "./protocol";
+
+/** Longer code has no colour, for which all of it is read after each key. */
+const MAX_COLOURED_LENGTH = 50_000;
+
+type Part = { from: number; to: number; syntax: string };
+export type Completer = (code: string) => Promise<Completions | null>;
+
+/** With `after`, the cursor stands between the two. */
+function parts(before: string, after?: string): Part[] {
+  const isShort = before.length + (after?.length ?? 0) <= MAX_COLOURED_LENGTH;
+  return isShort ? JSON.parse(colours(before, after)) : [];
+}
+
+export function coloured(code: string): (Node | string)[] {
+  let shown = 0;
+  const nodes = parts(code).flatMap(({ from, to, syntax }) => {
+    const plain = code.slice(shown, from);
+    shown = to;
+    return [plain, element("span", { class: syntax }, code.slice(from, to))];
+  });
+  return [...nodes, code.slice(shown)];
+}
+
+export function editing(label: string): Extension {
+  return [
+    history(),
+    keymap.of([...defaultKeymap, ...historyKeymap]),
+    EditorView.lineWrapping,
+    EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
+  ];
+}
+
+export function codeSupport(complete: Completer): Extension {
+  const colouring = EditorView.decorations.compute(["doc", "selection"], (state) => {
+    const cursor = state.selection.main.head;
+    const found = parts(state.sliceDoc(0, cursor), state.sliceDoc(cursor));
+    return Decoration.set(
+      found.map(({ from, to, syntax }) => Decoration.mark({ class: syntax }).range(from, to)),
+    );
+  });
+  const source = async ({ state, pos }: CompletionContext) => {
+    const { from } = state.doc.lineAt(pos);
+    const found = await complete(state.sliceDoc(from, pos));
+    const typed = state.sliceDoc(from + (found?.start ?? 0), pos);
+    const words = found?.words.filter((word) => word !== typed) ?? [];
+    return found && { from: from + found.start, options: words.map((label) => ({ label })) };
+  };
+  return [
+    colouring,
+    autocompletion({ override: [source], selectOnOpen: false, icons: false, interactionDelay: 0 }),
+    keymap.of([{ key: "Tab", run: (view) => acceptCompletion(view) || completeWord(view, complete) }]),
+  ];
+}
+
+/** Adds what all completions share, or else goes into their list. False where there is no word. */
+function completeWord(view: EditorView, complete: Completer): boolean {
+  const { doc, selection } = view.state;
+  const [cursor, line] = [selection.main.head, doc.lineAt(selection.main.head)];
+  const code = doc.sliceString(line.from, cursor);
+  if (!selection.main.empty || !/[\w.:]$/.test(code)) return false;
+  void complete(code).then((found) => {
+    const [first, last] = [found?.words.at(0), found?.words.at(-1)];
+    if (!found || !first || !last || view.state.doc !== doc) return;
+    let shared = 0;
+    while (shared < first.length && first[shared] === last[shared]) shared += 1;
+    const insert = first.slice(code.length - found.start, shared);
+    if (insert) view.dispatch(view.state.replaceSelection(insert));
+    else if (completionStatus(view.state) === "active") moveCompletionSelection(true)(view);
+    else startCompletion(view);
+  });
+  return true;
+}
+
+export function replaceText(view: EditorView, insert: string, anchor = insert.length): void {
+  const changes = { from: 0, to: view.state.doc.length, insert };
+  view.dispatch({ changes, selection: { anchor, head: insert.length } });
+}

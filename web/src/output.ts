@@ -1,0 +1,51 @@
+// Gathers a worker's output, so that the page gets a few small messages however much a script prints.
+
+import type { Piece, TextKind } from "./protocol";
+
+const FLUSH_MILLISECONDS = 50;
+const MAX_LINES = 2000;
+const MAX_CHARACTERS = 100_000;
+const DROPPED: Piece = { kind: "note", text: "\n(output is left out here)\n" };
+
+export class Output {
+  private pieces: Piece[] = [];
+  private length = 0;
+  private hasDropped = false;
+  private flushedAt = 0;
+
+  constructor(private readonly send: (pieces: Piece[]) => void) {}
+
+  write(kind: TextKind, text: string): void {
+    const last = this.pieces.at(-1);
+    if (last?.kind === kind && kind !== "entry") last.text += text;
+    else this.pieces.push({ kind, text });
+    this.length += text.length;
+    if (this.length > 4 * MAX_CHARACTERS) this.keepEnd();
+  }
+
+  flushIfDue(): void {
+    if (this.length > 0 && performance.now() - this.flushedAt > FLUSH_MILLISECONDS) this.flush();
+  }
+
+  flush(): void {
+    if (this.length === 0) return;
+    this.keepEnd();
+    this.send(this.hasDropped ? [DROPPED, ...this.pieces] : this.pieces);
+    [this.pieces, this.length, this.hasDropped, this.flushedAt] = [[], 0, false, performance.now()];
+  }
+
+  private keepEnd(): void {
+    let [lines, characters] = [MAX_LINES, MAX_CHARACTERS];
+    const kept: Piece[] = [];
+    for (const { kind, text } of this.pieces.reverse()) {
+      const end = text.slice(-characters).split("\n").slice(-lines);
+      const piece = { kind, text: end.join("\n") };
+      kept.push(piece);
+      lines -= end.length;
+      characters -= piece.text.length;
+      if (lines <= 0 || characters <= 0) break;
+    }
+    this.hasDropped ||= MAX_CHARACTERS - characters < this.length;
+    [this.pieces, this.length] = [kept.reverse(), MAX_CHARACTERS - characters];
+  }
+}

@@ -1,0 +1,23 @@
+import { announce, byId, onClick } from "../dom";
+import { saveFile } from "../files";
+import { Terminal } from "../terminal";
+import type { Tab } from "./tab";
+
+export function promptTab(): Tab {
+  const terminal = new Terminal(byId("prompt-terminal"), {});
+  for (const example of byId("examples").children) {
+    example.addEventListener("click", () => {
+      // Otherwise a game would take the example for an answer.
+      if (terminal.isAsking) terminal.stop();
+      terminal.enter(example.textContent ?? "");
+    });
+  }
+  onClick("save-transcript", async () => {
+    const name = "session.transcript";
+    announce("Replaying the session, to check it…");
+    const text = await terminal.transcript();
+    saveFile({ name, text });
+    announce(`Saved. To run it again: guesswork test ${name}`);
+  });
+  return { show: () => terminal.focus() };
+}

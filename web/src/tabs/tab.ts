@@ -1,0 +1,2 @@
+/** A section of the page. It is made when it is first shown. */
+export type Tab = { show(): void | Promise<void> };

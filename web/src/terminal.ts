@@ -1,0 +1,178 @@
+// A prompt on the page: its log, its line, and the session behind them.
+
+import { button, element } from "./dom";
+import { EntryLine } from "./entry-line";
+import { remember } from "./history";
+import { Log } from "./log";
+import { MAX_ANSWER_LENGTH } from "./mailbox";
+import type { Answer, Command, Completions, Files, Piece } from "./protocol";
+import { Session } from "./session";
+
+export class Terminal {
+  private readonly log = new Log();
+  private readonly line: EntryLine;
+  private readonly screen = element("div", { class: "screen" });
+  private readonly stopButton = button("Stop", () => this.stop(), { disabled: "" });
+  private session: Session;
+  private isBusy = false;
+  /** What was entered before anything asked for it. */
+  private typedAhead: string[] = [];
+  private reply: ((answer: Answer) => void) | null = null;
+
+  constructor(
+    private readonly root: HTMLElement,
+    private files: Files,
+  ) {
+    this.session = this.newSession();
+    this.line = new EntryLine(`${root.id}:line`, {
+      submit: () => this.submit(),
+      stop: () => this.stop(),
+      endInput: () => this.answer({ kind: "end" }),
+      complete: (code) => this.complete(code),
+    });
+    this.screen.append(this.log.element, this.line.element);
+    this.screen.addEventListener("click", () => getSelection()?.isCollapsed && this.focus());
+    const enterButton = button("Enter", () => this.submit());
+    root.classList.add("terminal");
+    root.append(this.screen, element("div", { class: "controls" }, this.stopButton, enterButton));
+  }
+
+  get isAsking(): boolean {
+    return this.reply !== null;
+  }
+
+  focus(): void {
+    this.line.focus();
+  }
+
+  async complete(code: string): Promise<Completions | null> {
+    return this.isBusy ? null : this.session.complete(code);
+  }
+
+  enter(lines: string): void {
+    this.typedAhead.push(lines);
+    this.takeTypedAhead();
+    this.focus();
+  }
+
+  /** Ends whatever runs, and gives the script a session of its own. */
+  runScript(path: string, script: string, files: Files): void {
+    [this.files, this.typedAhead, this.reply] = [files, [], null];
+    this.session.close();
+    this.session = this.newSession();
+    this.log.clear();
+    void this.run({ kind: "load", path, script });
+  }
+
+  async transcript(): Promise<string> {
+    if (this.isBusy) throw new Error("an entry is still running; finish it or stop it first");
+    this.setBusy(true);
+    try {
+      return await this.session.transcript();
+    } finally {
+      this.setBusy(false);
+      this.takeTypedAhead();
+    }
+  }
+
+  /** Drops the entry that is being typed, if none runs. */
+  stop(): void {
+    this.typedAhead = [];
+    if (!this.isBusy) this.line.setText("");
+    else if (!this.answer({ kind: "stop" })) this.session.stop();
+    this.focus();
+  }
+
+  private newSession(): Session {
+    return new Session({ show: (pieces) => this.show(pieces), ask: () => this.ask() }, this.files);
+  }
+
+  private submit(): void {
+    const lines = this.line.text;
+    if (this.isBusy && lines.length > MAX_ANSWER_LENGTH) {
+      this.show([{ kind: "error", text: `error: an answer has at most ${MAX_ANSWER_LENGTH} characters\n` }]);
+      return;
+    }
+    this.line.setText("");
+    this.enter(lines);
+  }
+
+  private takeTypedAhead(): void {
+    const lines = this.reply || !this.isBusy ? this.typedAhead.shift() : undefined;
+    if (lines === undefined) return;
+    if (!this.reply) return void this.run({ kind: "enter", lines });
+    const [text = "", ...rest] = lines.split("\n");
+    if (rest.length > 0) this.typedAhead.unshift(rest.join("\n"));
+    this.answer({ kind: "line", text });
+  }
+
+  private async run(command: Command): Promise<void> {
+    const { session } = this;
+    this.setBusy(true);
+    const ending = await session.run(command);
+    if (session !== this.session) return;
+    this.setBusy(false);
+    if (ending.kind === "exit") {
+      this.show([
+        { kind: "note", text: `The session has ended with status ${ending.status}. This is a new one.\n` },
+      ]);
+      session.close();
+      this.session = this.newSession();
+    } else if (ending.kind === "unfinished") {
+      if (this.typedAhead.length > 0) this.typedAhead[0] = ending.text + this.typedAhead[0];
+      else this.line.setText(ending.text + this.line.text);
+    } else if (ending.kind === "offered" && this.line.text === "" && this.typedAhead.length === 0) {
+      this.line.setText(ending.text, !ending.text.includes("\n"));
+    }
+    this.scrollToEnd();
+    this.takeTypedAhead();
+  }
+
+  private setBusy(isBusy: boolean): void {
+    this.isBusy = isBusy;
+    this.stopButton.disabled = !isBusy;
+    this.root.dataset.state = isBusy ? "running" : "idle";
+    if (isBusy) this.line.expectNothing();
+    else this.line.expectEntry();
+  }
+
+  private ask(): Promise<Answer> {
+    const question = this.log.takeUnfinishedLine();
+    this.root.dataset.state = "asking";
+    this.line.expectAnswer(question);
+    this.scrollToEnd();
+    this.focus();
+    return new Promise((resolve) => {
+      this.reply = (answer) => {
+        const typed = answer.kind === "line" ? answer.text : { stop: "^C", end: "^D" }[answer.kind];
+        this.setBusy(true);
+        this.show([
+          { kind: "output", text: question },
+          { kind: "answer", text: `${typed}\n` },
+        ]);
+        resolve(answer);
+      };
+      this.takeTypedAhead();
+    });
+  }
+
+  /** False if there is no question. */
+  private answer(answer: Answer): boolean {
+    const { reply } = this;
+    this.reply = null;
+    reply?.(answer);
+    return reply !== null;
+  }
+
+  private show(pieces: Piece[]): void {
+    const entries = pieces.filter((piece) => piece.kind === "entry").map((piece) => piece.text.trimEnd());
+    if (entries.length > 0) remember(entries);
+    for (const piece of pieces) this.log.append(piece);
+    this.log.dropOldest();
+    this.scrollToEnd();
+  }
+
+  private scrollToEnd(): void {
+    requestAnimationFrame(() => this.screen.scrollTo(0, this.screen.scrollHeight));
+  }
+}
