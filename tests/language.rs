@@ -431,3 +431,8 @@ fn a_closure_may_use_its_receiver_and_this() {
         ("o = #{n: 0, find: |f| this.n += f.call()}; o.find(|| o.n + 1)", "data race"),
     ]);
 }
+
+#[test]
+fn a_mistyped_name_is_taken_for_the_users_own_function_if_that_is_closer() {
+    check_errors(&[("fn square(n) { n * n } sqare(12)", "did you mean `square`?")]);
+}

@@ -208,7 +208,9 @@ impl Mistake<'_> {
             let method = types
                 .first()
                 .and_then(|first| closest(name, self.known.methods_of(first).map(|it| &it.name)));
-            did_you_mean(method.or_else(|| closest(name, self.known.function_names())))
+            let own = self.known.own_functions().map(|function| function.name);
+            let likely = method.and_then(|method| closest(name, own.chain([method])));
+            did_you_mean(likely.or_else(|| closest(name, self.known.function_names())))
         } else {
             existing(&signatures)
         };

@@ -63,9 +63,18 @@ export function codeSupport(complete: Completer): Extension {
   };
   return [
     colouring,
+    EditorView.inputHandler.of(closeBracket),
     autocompletion({ override: [source], selectOnOpen: false, icons: false, interactionDelay: 0 }),
     keymap.of([{ key: "Tab", run: (view) => acceptCompletion(view) || completeWord(view, complete) }]),
   ];
+}
+
+/** A closing bracket at the start of a line takes back one step of its indentation. */
+function closeBracket(view: EditorView, from: number, to: number, typed: string): boolean {
+  const before = view.state.sliceDoc(view.state.doc.lineAt(from).from, from);
+  if (!/^[)\]}]$/.test(typed) || !/^ {2,}$/.test(before)) return false;
+  view.dispatch({ changes: { from: from - 2, to, insert: typed }, selection: { anchor: from - 1 } });
+  return true;
 }
 
 /** Adds what all completions share, or else goes into their list. False where there is no word. */

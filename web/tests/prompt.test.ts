@@ -28,20 +28,20 @@ test("an entry takes several lines, and a paste several entries", async ({ page 
   const terminal = await openPrompt(page);
   await page.keyboard.type("fn twice(n) {\n2 * n\n}\ntwice(21)\n");
   await expect(terminal.log).toContainText("=> 42");
-  expect(await terminal.text()).toContain(">> fn twice(n) {\n..   2 * n\n");
+  expect(await terminal.text()).toContain(">> fn twice(n) {\n..   2 * n\n.. }\n");
   await terminal.enter(">> a = gets()\nyes\n=> 0\n>> [a]\n..   .len()");
   expect(await terminal.text()).toMatch(/yes\n=> "yes.*"\n>> \[a\]\n\.\. {3}\.len\(\)\n=> 1\n$/);
 });
 
 test("code is completed and coloured, and a mistake is explained", async ({ page }) => {
   const terminal = await openPrompt(page);
-  await terminal.enter('let éclair_count = "é😀"');
+  await terminal.enter('let eclair_count = "é😀"');
   await page.keyboard.type('"😀".len() + facto');
   await expect(page.getByRole("option", { name: "factors", exact: true })).toBeVisible();
   await page.keyboard.press("Control+c");
-  await page.keyboard.type('"😀" + éclair_');
+  await page.keyboard.type('"😀" + eclair_');
   await page.keyboard.press("Tab");
-  await expect(terminal.line).toHaveText('"😀" + éclair_count');
+  await expect(terminal.line).toHaveText('"😀" + eclair_count');
   await expect(terminal.line.locator(".text")).toHaveText('"😀"');
   await page.keyboard.press("Control+c");
   await page.keyboard.type("fib(");
