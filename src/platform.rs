@@ -18,14 +18,14 @@ thread_local! {
     static HAS_DIFFERED: Cell<bool> = const { Cell::new(false) };
 }
 
-/// What a page does for the library, which in WebAssembly has neither threads nor its larger word lists.
+/// What a page does for the library, which in WebAssembly has neither threads nor the files of `data/`.
 #[derive(Debug, Clone, Copy)]
 pub struct Browser {
     /// Called very often during long work, so that the page can raise an
     /// [`Interrupt`](crate::Interrupt). It may wait for as long as its argument says.
     pub poll: fn(Duration),
-    /// Gives the text of `data/words/LENGTH.txt`.
-    pub words: fn(usize) -> String,
+    /// Gives the text of a file of the project's `data/`, such as `words/5.txt`.
+    pub data: fn(&str) -> String,
 }
 
 impl Browser {
@@ -40,6 +40,17 @@ impl Browser {
     }
 }
 
+/// The text of a file of `data/`. It is built in, except in a browser, where each use loads it.
+macro_rules! data_file {
+    ($path:literal) => {
+        match $crate::platform::IS_BROWSER {
+            true => &*($crate::platform::Browser::installed().data)($path).leak(),
+            false => include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/data/", $path)),
+        }
+    };
+}
+pub(crate) use data_file;
+
 /// To be called for a result that the command would not give, which a transcript must leave out.
 pub fn note_difference() {
     HAS_DIFFERED.set(true);
@@ -49,12 +60,10 @@ pub fn take_difference() -> bool {
     HAS_DIFFERED.take()
 }
 
-pub fn check_has_files() -> io::Result<()> {
-    if IS_BROWSER {
-        note_difference();
-        return Err(io::Error::new(io::ErrorKind::Unsupported, "a browser has no files by path"));
-    }
-    Ok(())
+/// Why a browser cannot use a file.
+pub fn no_files() -> io::Error {
+    note_difference();
+    io::Error::new(io::ErrorKind::Unsupported, "a browser has no files by path")
 }
 
 /// Runs `work` on the calling thread, on a new stack.

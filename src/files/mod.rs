@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use encoding_rs::{Encoding, UTF_8};
 
-use crate::platform;
+use crate::platform::{self, IS_BROWSER};
 pub use write::{Destination, append, write_atomically};
 
 /// Far above any script or transcript, and keeps `/dev/zero` from being read for ever.
@@ -47,7 +47,7 @@ pub fn read_text(path: &Path) -> Result<String, FileError> {
 }
 
 pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
-    let file = platform::check_has_files().and_then(|()| File::open(path));
+    let file = if IS_BROWSER { Err(platform::no_files()) } else { File::open(path) };
     read_all(file.map_err(FileError::reading(path))?, path, limit)
 }
 
@@ -62,6 +62,10 @@ pub fn read_text_within(
     limit: u64,
     encoding: &'static Encoding,
 ) -> Result<String, FileError> {
+    // Said here too, so that the tables of the encodings are left out of the page.
+    if IS_BROWSER {
+        return Err(FileError::reading(path)(platform::no_files()));
+    }
     decode(&read_bytes(path, limit)?, path, encoding)
 }
 

@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use super::FileError;
-use crate::platform;
+use crate::platform::{self, IS_BROWSER};
 
 /// As many as Linux follows.
 const MAX_LINKS: usize = 40;
@@ -32,7 +32,9 @@ impl Destination {
     }
 
     fn of(path: &Path) -> io::Result<Self> {
-        platform::check_has_files()?;
+        if IS_BROWSER {
+            return Err(platform::no_files());
+        }
         let mut path = path.to_owned();
         for _ in 0..MAX_LINKS {
             let has_last_slash = path.to_string_lossy().ends_with(std::path::is_separator);

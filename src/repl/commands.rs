@@ -119,6 +119,7 @@ impl Repl {
                 Err(error) => self.fail(&error.to_string()),
             },
             PromptCommand::History => self.list_history(argument)?,
+            PromptCommand::Save if IS_BROWSER => self.fail(&platform::no_files().to_string()),
             PromptCommand::Save => self.save(&path(argument))?,
             PromptCommand::Time => {
                 let started = Instant::now();

@@ -4,6 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use super::Letters;
 use super::lexicon::{self, Rarity};
+use crate::platform::data_file;
 
 /// The built-in lists' licence asks that this go with every copy, binaries included.
 pub const WORDS_NOTICE: &str = include_str!("../../data/SCOWL-Copyright.txt");
@@ -61,8 +62,8 @@ impl Dictionary {
 
     pub fn built_in() -> Self {
         static BUILT_IN: LazyLock<Dictionary> = LazyLock::new(|| {
-            Dictionary::new(include_str!("../../data/answers.txt").lines().collect())
-                .with_guesses(&include_str!("../../data/guesses.txt").lines().collect())
+            Dictionary::new(data_file!("answers.txt").lines().collect())
+                .with_guesses(&data_file!("guesses.txt").lines().collect())
         });
         BUILT_IN.clone()
     }

@@ -4,17 +4,17 @@
 use std::sync::OnceLock;
 
 use super::WordList;
-use crate::platform::{Browser, IS_BROWSER};
+use crate::platform::data_file;
 
 const SHORTEST: usize = 4;
 /// Each line has a word, its size in SCOWL, and marks: `s` for a plural, `d` for a past tense, and `x`
 /// for a word that is never dealt or suggested. The words are in order.
-const FILES: [&str; 5] = [
-    include_str!("../../data/words/4.txt"),
-    include_str!("../../data/words/5.txt"),
-    include_str!("../../data/words/6.txt"),
-    include_str!("../../data/words/7.txt"),
-    include_str!("../../data/words/8.txt"),
+const FILES: [fn() -> &'static str; 5] = [
+    || data_file!("words/4.txt"),
+    || data_file!("words/5.txt"),
+    || data_file!("words/6.txt"),
+    || data_file!("words/7.txt"),
+    || data_file!("words/8.txt"),
 ];
 /// For the words up to each size, a weight that is roughly their share among real games' secrets.
 const WEIGHTS: [(u8, u32); 7] =
@@ -58,11 +58,7 @@ fn entries(length: usize) -> &'static [WordEntry] {
         let rarity = Rarity(rest[1..3].parse().expect("a test reads each line"));
         WordEntry { word, rarity, marks: rest[3..].trim() }
     };
-    let text = || match IS_BROWSER {
-        true => &*(Browser::installed().words)(length).leak(),
-        false => FILES[index],
-    };
-    READ[index].get_or_init(|| text().lines().map(entry).collect())
+    READ[index].get_or_init(|| FILES[index]().lines().map(entry).collect())
 }
 
 fn find(word: &str) -> Option<&'static WordEntry> {

@@ -57,7 +57,7 @@ pub struct WeightedSearch {
     openers: Vec<Code>,
     /// The secrets, and after them the pool.
     guesses: Vec<Code>,
-    /// For each of those, its clue from each secret.
+    /// For each secret, its clue to each of those.
     table: Vec<ClueId>,
 }
 
@@ -85,8 +85,7 @@ impl WeightedSearch {
             guesses: secrets,
             table: Vec::new(),
         };
-        let (all, mut clues, mut tallies) =
-            (Vec::from_iter(0..search.weights.len()), Vec::new(), search.tallies());
+        let (size, mut clues, mut tallies) = (search.weights.len(), Vec::new(), search.tallies());
         // Another game may refuse a rare word, so one is suggested only as a leading candidate.
         let heaviest = search.weights.iter().copied().max().unwrap_or(0);
         let is_near_the_end = candidates.len() <= FEW || guesses_left == Some(1);
@@ -106,28 +105,36 @@ impl WeightedSearch {
             search.scorer.score_secrets(guess, &search.secrets, &mut clues);
             ranked.extend(
                 search
-                    .rate(&clues, &all, guesses_left, &mut tallies)
+                    .rate(clues.iter().copied().zip(&search.weights), guesses_left, &mut tallies)
                     .map(|rating| (rating, rarity, guess)),
             );
         }
         ranked.sort_unstable();
         // The best guesses now share their letters, so half of the pool is spread over the rest.
-        let half = (POOL_SCORINGS / all.len()).max(LEAST_POOL) / 2;
+        let half = (POOL_SCORINGS / size).max(LEAST_POOL) / 2;
         let (best, rest) = ranked.split_at(half.min(ranked.len()));
         let pool = best.iter().chain(rest.iter().step_by(rest.len().div_ceil(half).max(1)));
         search.guesses.extend(pool.map(|&(.., guess)| guess));
-        for &guess in &search.guesses {
-            search.scorer.score_secrets(guess, &search.secrets, &mut clues);
-            search.table.extend(&clues);
-        }
+        search.fill_table();
         // With one guess left, only a candidate can win.
         let can_win = |guess: &Code| guesses_left != Some(1) || candidates.contains(*guess);
         search.openers = ranked.into_iter().map(|(.., guess)| guess).filter(can_win).collect();
         if search.openers.is_empty() {
             // Only rare words are legal, as can happen in hard mode.
-            search.openers = search.guesses[..all.len()].to_vec();
+            search.openers = search.guesses[..size].to_vec();
         }
         Ok(search)
+    }
+
+    fn fill_table(&mut self) {
+        let (width, mut clues) = (self.guesses.len(), Vec::new());
+        self.table = vec![0; width * self.weights.len()];
+        for (place, &guess) in self.guesses.iter().enumerate() {
+            self.scorer.score_secrets(guess, &self.secrets, &mut clues);
+            for (row, &clue) in self.table.chunks_exact_mut(width).zip(&clues) {
+                row[place] = clue;
+            }
+        }
     }
 
     pub fn total_weight(&self) -> u64 {
@@ -156,15 +163,15 @@ impl WeightedSearch {
             Vec::from_iter(0..self.weights.len()),
             Vec::from_iter(self.weights.len()..self.guesses.len()),
         );
-        self.after(first, &clues, &all, &pool, guesses_left, &mut self.tallies())
+        self.after(first, &|secret| clues[secret], &all, &pool, guesses_left, &mut self.tallies())
     }
 
     fn tallies(&self) -> Vec<CellWeight> {
         vec![CellWeight::default(); self.scorer.clue_count()]
     }
 
-    fn clues_to(&self, guess: usize) -> &[ClueId] {
-        &self.table[guess * self.weights.len()..][..self.weights.len()]
+    fn clues_from(&self, secret: usize) -> &[ClueId] {
+        &self.table[secret * self.guesses.len()..][..self.guesses.len()]
     }
 
     fn weight_of(&self, set: &[usize]) -> u64 {
@@ -174,7 +181,7 @@ impl WeightedSearch {
     fn after(
         &self,
         guess: Code,
-        clues: &[ClueId],
+        clue_from: &dyn Fn(usize) -> ClueId,
         set: &[usize],
         pool: &[usize],
         guesses_left: Option<u32>,
@@ -183,10 +190,11 @@ impl WeightedSearch {
         let weight = self.weight_of(set);
         let mut played =
             Playout { guesses: weight, lost: if guesses_left == Some(0) { weight } else { 0 } };
-        let mut missed: Vec<usize> =
-            set.iter().copied().filter(|&it| clues[it] != self.scorer.win()).collect();
-        missed.sort_by_key(|&secret| (clues[secret], Reverse(self.weights[secret])));
-        for cell in missed.chunk_by(|&one, &other| clues[one] == clues[other]) {
+        let mut missed: Vec<(ClueId, usize)> = set.iter().map(|&it| (clue_from(it), it)).collect();
+        missed.retain(|&(clue, _)| clue != self.scorer.win());
+        missed.sort_by_key(|&(clue, secret)| (clue, Reverse(self.weights[secret])));
+        for cell in missed.chunk_by(|one, other| one.0 == other.0) {
+            let cell = &Vec::from_iter(cell.iter().map(|&(_, secret)| secret));
             let legal: Option<Vec<usize>> = (cell.len() > 2 && !self.game.guess_rule().is_any())
                 .then(|| {
                     let made =
@@ -204,7 +212,7 @@ impl WeightedSearch {
         played
     }
 
-    /// `set` has its likeliest secret first.
+    /// `set` has its likelier secrets first.
     fn best(
         &self,
         set: &[usize],
@@ -212,44 +220,77 @@ impl WeightedSearch {
         guesses_left: Option<u32>,
         tallies: &mut [CellWeight],
     ) -> Playout {
-        let likeliest = self.clues_to(set[0]);
+        let to_likeliest = |secret| self.clues_from(secret)[set[0]];
         let is_alone = |(at, &secret): (usize, &usize)| {
-            set[..at].iter().all(|&it| likeliest[it] != likeliest[secret])
+            set[..at].iter().all(|&it| to_likeliest(it) != to_likeliest(secret))
         };
-        let mut leaders = [(u64::MAX, set[0]); 2];
         // Nothing beats the likeliest secret if it tells all others apart, or if this guess is the last.
-        if guesses_left != Some(1) && !set.iter().enumerate().all(is_alone) {
-            for &guess in set.iter().chain(pool) {
-                let Some(rating) = self.rate(self.clues_to(guess), set, guesses_left, tallies)
-                else {
-                    continue;
-                };
-                if rating < leaders[0].0 {
-                    leaders = [(rating, guess), leaders[0]];
-                } else if rating < leaders[1].0 && rating != leaders[0].0 {
-                    leaders[1] = (rating, guess);
-                }
-            }
-        }
+        let leaders = match guesses_left == Some(1) || set.iter().enumerate().all(is_alone) {
+            true => [(u64::MAX, set[0]); 2],
+            false => self.leaders(set, pool, guesses_left, tallies),
+        };
         let tried = if set.len() <= TRIES_TWO && leaders[1].0 < u64::MAX { 2 } else { 1 };
         let play = |&(_, guess): &(u64, usize)| {
-            self.after(self.guesses[guess], self.clues_to(guess), set, pool, guesses_left, tallies)
+            let clue_from = |secret| self.clues_from(secret)[guess];
+            self.after(self.guesses[guess], &clue_from, set, pool, guesses_left, tallies)
         };
         let cost = |played: &Playout| played.guesses + self.loss_cost * played.lost;
         leaders[..tried].iter().map(play).min_by_key(cost).expect("one guess is tried")
     }
 
-    /// About what is left to pay after a guess with these clues; less is better. `None` if it tells
-    /// nothing. `tallies` are empty before and after.
-    fn rate(
+    /// The two least ratings, each with the first guess that has it. In a set that tries only one guess,
+    /// the second is not sought.
+    fn leaders(
         &self,
-        clues: &[ClueId],
         set: &[usize],
+        pool: &[usize],
+        guesses_left: Option<u32>,
+        tallies: &mut [CellWeight],
+    ) -> [(u64, usize); 2] {
+        let rows = Vec::from_iter(set.iter().map(|&it| (self.clues_from(it), &self.weights[it])));
+        // A guess outside the set is rated at least this, and more for each secret that shares its
+        // clue with a likelier one. A secret that is in the pool too has been rated by then.
+        let least = self.weight_of(set) * UNIT;
+        let per_weight = UNIT * (1 + if guesses_left == Some(2) { self.loss_cost } else { 0 });
+        let mut last_guess_with = vec![usize::MAX; tallies.len()];
+        let mut stays_under = |guess: usize, limit: u64| {
+            let mut rating = least;
+            rows.iter().all(|&(clues, &weight)| {
+                let last =
+                    std::mem::replace(&mut last_guess_with[usize::from(clues[guess])], guess);
+                rating += u64::from(last == guess) * u64::from(weight) * per_weight;
+                rating < limit
+            })
+        };
+        let mut leaders = [(u64::MAX, set[0]); 2];
+        for (place, &guess) in set.iter().chain(pool).enumerate() {
+            let limit = leaders[usize::from(set.len() <= TRIES_TWO)].0;
+            if place >= set.len() && limit <= least {
+                break;
+            } else if place >= set.len() && !stays_under(guess, limit) {
+                continue;
+            }
+            let clues = rows.iter().map(|&(clues, weight)| (clues[guess], weight));
+            let Some(rating) = self.rate(clues, guesses_left, tallies) else { continue };
+            if rating < leaders[0].0 {
+                leaders = [(rating, guess), leaders[0]];
+            } else if rating < leaders[1].0 && rating != leaders[0].0 {
+                leaders[1] = (rating, guess);
+            }
+        }
+        leaders
+    }
+
+    /// About what is left to pay after a guess that gets these clues from secrets of these weights; less
+    /// is better. `None` if it tells nothing. `tallies` are empty before and after.
+    fn rate<'a>(
+        &self,
+        clues: impl ExactSizeIterator<Item = (ClueId, &'a u32)> + Clone,
         guesses_left: Option<u32>,
         tallies: &mut [CellWeight],
     ) -> Option<u64> {
-        for &secret in set {
-            let (cell, weight) = (&mut tallies[usize::from(clues[secret])], self.weights[secret]);
+        for (clue, &weight) in clues.clone() {
+            let cell = &mut tallies[usize::from(clue)];
             *cell =
                 CellWeight { weight: cell.weight + weight, heaviest: cell.heaviest.max(weight) };
         }
@@ -272,9 +313,8 @@ impl WeightedSearch {
             cells += 1;
             rating += all + others + excess + self.loss_cost * lost;
         };
-        if set.len() < tallies.len() {
-            set.iter()
-                .for_each(|&secret| add(std::mem::take(&mut tallies[usize::from(clues[secret])])));
+        if clues.len() < tallies.len() {
+            clues.for_each(|(clue, _)| add(std::mem::take(&mut tallies[usize::from(clue)])));
         } else {
             tallies.iter_mut().for_each(|cell| add(std::mem::take(cell)));
         }

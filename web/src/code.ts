@@ -11,7 +11,7 @@ import {
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import type { Extension } from "@codemirror/state";
 import { Decoration, EditorView, keymap } from "@codemirror/view";
-import { colours } from "../generated/engine";
+import { colours } from "../generated/small/engine";
 import { element } from "./dom";
 import type { Completions } from "./protocol";
 

@@ -1,20 +1,8 @@
 // Calls to a worker, which is started when it is first needed.
 
-import initialise from "../generated/engine";
-import engineUrl from "../generated/engine_bg.wasm?url";
+import { bestBuild } from "./builds";
 import { Mailbox } from "./mailbox";
 import type { Calls, FailureKind, FromWorker, Piece, ToWorker } from "./protocol";
-
-let module: WebAssembly.Module;
-
-/** Also starts an instance on the page's own thread, which only colours code. */
-export async function loadEngine(): Promise<void> {
-  const response = await fetch(engineUrl);
-  if (!response.ok) throw new Error(`the server answered ${response.status}`);
-  // Compiling a stream needs a content type that plain servers may not send.
-  module = await WebAssembly.compile(await response.arrayBuffer());
-  await initialise({ module_or_path: module });
-}
 
 export class Failure extends Error {
   constructor(
@@ -30,6 +18,7 @@ type Listener = { onOutput(pieces: Piece[]): void; onQuestion(): void; onEnd(): 
 export class Engine {
   readonly mailbox = crossOriginIsolated ? new Mailbox() : null;
   private worker: Worker | null = null;
+  private module = bestBuild();
   private waiting: { resolve(value: unknown): void; reject(failure: Failure): void }[] = [];
 
   constructor(private readonly listener?: Listener) {}
@@ -47,6 +36,12 @@ export class Engine {
     return new Promise((resolve, reject) => this.waiting.push({ resolve, reject }));
   }
 
+  /** Ends an idle worker if there is a quicker build by now. */
+  upgrade(): this {
+    if (!this.isBusy && this.module !== bestBuild()) this.end();
+    return this;
+  }
+
   /** The next call gets a new worker. */
   end(failure = new Failure("ended", "interrupted")): void {
     this.worker?.terminate();
@@ -57,7 +52,9 @@ export class Engine {
 
   private startWorker(): Worker {
     const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
+    this.module = bestBuild();
     this.mailbox?.clear();
+    const { module } = this;
     worker.postMessage({ kind: "setup", module, mailbox: this.mailbox?.buffer ?? null } satisfies ToWorker);
     worker.addEventListener("message", ({ data }) => worker === this.worker && this.receive(data));
     worker.addEventListener("error", () => this.end(new Failure("crashed", "the engine could not start")));

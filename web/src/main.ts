@@ -1,5 +1,5 @@
+import { loadFirstBuild, loadQuickBuild } from "./builds";
 import { announce, sentence } from "./dom";
-import { loadEngine } from "./engine";
 import { gamesTab } from "./tabs/games";
 import { promptTab } from "./tabs/prompt";
 import { scriptTab } from "./tabs/script";
@@ -32,6 +32,8 @@ async function showTab(): Promise<void> {
     link.ariaCurrent = link.hash === `#${name}` ? "page" : null;
   }
   announce("");
+  // The prompt waits with that for its first result.
+  if (name !== "prompt") void loadQuickBuild();
   const tab = tabs.get(name) ?? (MAKERS.get(name) ?? promptTab)();
   tabs.set(name, tab);
   try {
@@ -46,7 +48,7 @@ async function start(): Promise<void> {
     history.replaceState("isolating", "");
     return location.reload();
   }
-  await loadEngine();
+  await loadFirstBuild();
   addEventListener("hashchange", showTab);
   await showTab();
 }

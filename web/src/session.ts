@@ -1,10 +1,13 @@
 // A prompt's session. It outlives its worker: a new one is given the same seed, entries and answers.
 
+import { loadQuickBuild } from "./builds";
 import { Engine, Failure, freshSeed } from "./engine";
 import type { Answer, Command, Completions, Ending, Files, Piece } from "./protocol";
 
 /** How long a step that cannot be interrupted is waited for. */
 const STOP_MILLISECONDS = 2000;
+/** A session that has worked for longer stays with the build that it has. */
+const UPGRADE_MILLISECONDS = 1000;
 
 type Run = { command: Command; answers: Answer[] };
 type Person = { show(pieces: Piece[]): void; ask(): Promise<Answer> };
@@ -24,6 +27,8 @@ export class Session {
   private answers: Answer[] = [];
   private stopTimer: number | null = null;
   private isClosed = false;
+  /** The milliseconds that the runs would take again. Infinite if they could come out differently. */
+  private timeToRepeat = 0;
 
   constructor(
     private readonly person: Person,
@@ -34,6 +39,8 @@ export class Session {
   }
 
   async run(command: Command): Promise<Ending> {
+    if (this.timeToRepeat < UPGRADE_MILLISECONDS) this.engine.upgrade();
+    const started = performance.now();
     this.answers = [];
     try {
       const ending = await this.runWithAnswers(command);
@@ -47,7 +54,10 @@ export class Session {
       if (!this.isClosed) this.person.show([{ kind: "error", text: `error: ${error.message}\n` }, ...note]);
       return { kind: "empty" };
     } finally {
+      const mayReadClock = command.kind === "load" || command.lines.includes("timestamp");
+      this.timeToRepeat += mayReadClock || this.stopTimer !== null ? Infinity : performance.now() - started;
       this.forgetStop();
+      void loadQuickBuild();
     }
   }
 
@@ -82,7 +92,9 @@ export class Session {
   private async ask(): Promise<Answer> {
     // A stop that crossed the question has answered it already.
     if (this.stopTimer !== null) return new Promise(() => {});
+    const asked = performance.now();
     const answer = await this.person.ask();
+    this.timeToRepeat -= performance.now() - asked;
     this.answers.push(answer);
     return answer;
   }

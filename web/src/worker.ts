@@ -1,15 +1,18 @@
 // Runs the engine, away from the page's own thread. `engine/src/page.rs` calls `page`.
 
-import { Board, initSync, Prompt, replay } from "../generated/engine";
+import { Board, initSync, Prompt, replay } from "../generated/small/engine";
 import { Mailbox } from "./mailbox";
 import { Output } from "./output";
 import type { Answer, Calls, FromWorker, StoredGame, TextKind, ToWorker } from "./protocol";
 
-const WORD_LISTS = import.meta.glob<string>("../../data/words/*.txt", {
-  query: "?url",
-  import: "default",
-  eager: true,
-});
+const DATA_FILES = import.meta.glob<string>(
+  "../../data/{answers.txt,guesses.txt,words/*,number-game/finder-*}",
+  {
+    query: "?url",
+    import: "default",
+    eager: true,
+  },
+);
 
 /** These two unwind the engine, unlike its own plain errors. */
 class Unanswered extends Error {}
@@ -47,15 +50,15 @@ const page = {
     return wasStopped || (mailbox?.takeStop(milliseconds) ?? false);
   },
 
-  words(length: number): string {
+  data(path: string): string {
     const request = new XMLHttpRequest();
-    request.open("GET", WORD_LISTS[`../../data/words/${length}.txt`] ?? "", false);
+    request.open("GET", DATA_FILES[`../../data/${path}`] ?? "", false);
     try {
       request.send();
     } catch {
       // The status is 0 then.
     }
-    if (request.status !== 200) throw new Crash(`the words of ${length} letters could not be loaded`);
+    if (request.status !== 200) throw new Crash(`${path} could not be loaded from the server`);
     return request.responseText;
   },
 

@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { download, guesswork, openPrompt, read, test } from "./page";
+import { download, guesswork, openPrompt, ROOT, read, test } from "./page";
 
 test("the handout's log comes out when it is typed in", async ({ page }) => {
   const terminal = await openPrompt(page);
@@ -104,22 +104,28 @@ test("a flood of output leaves a short log, and can be stopped", async ({ page }
   await expect(terminal.log).toContainText("=> 42");
 });
 
-test("runaway recursion and memory are errors, which keep the session as it is", async ({ page }) => {
-  const terminal = await openPrompt(page);
-  await terminal.enter("fn down(n) { if n == 0 { 0 } else { 1 + down(n - 1) } }");
-  expect(await terminal.enter("down(490)")).toBe("=> 490");
-  const recursions = [
-    "down(-1)",
-    "fn a(n) { [n].map(|x| a(x + 1)) } a(0)",
-    'fn b(n) { eval("1"); b(n + 1) + 1 } b(0)',
-    "fn c(n) { [1, 2].sort_by(|x| c(n)) } c(0)",
-    "fn d() { for i in 0..1 { try { [this].each(|x| x.d()) } catch (e) { throw e } } } 1.d()",
-  ];
-  for (const entry of recursions)
-    expect(await terminal.enter(entry)).toContain("a browser allows 500 levels");
-  expect(await terminal.enter('{ let s = "ab"; loop { s += s } }')).toContain("512 MiB in a browser");
-  expect(await terminal.text()).not.toContain("run again");
-});
+for (const build of ["small", "release"]) {
+  test(`runaway recursion and memory are errors in the ${build} build, which keep the session`, async ({
+    page,
+  }) => {
+    const path = `${ROOT}/web/generated/${build}/engine_bg.wasm`;
+    await page.context().route("**/*.wasm", (route) => route.fulfill({ path }));
+    const terminal = await openPrompt(page);
+    await terminal.enter("fn down(n) { if n == 0 { 0 } else { 1 + down(n - 1) } }");
+    expect(await terminal.enter("down(490)")).toBe("=> 490");
+    const recursions = [
+      "down(-1)",
+      "fn a(n) { [n].map(|x| a(x + 1)) } a(0)",
+      'fn b(n) { eval("1"); b(n + 1) + 1 } b(0)',
+      "fn c(n) { [1, 2].sort_by(|x| c(n)) } c(0)",
+      "fn d() { for i in 0..1 { try { [this].each(|x| x.d()) } catch (e) { throw e } } } 1.d()",
+    ];
+    for (const entry of recursions)
+      expect(await terminal.enter(entry)).toContain("a browser allows 500 levels");
+    expect(await terminal.enter('{ let s = "ab"; loop { s += s } }')).toContain("512 MiB in a browser");
+    expect(await terminal.text()).not.toContain("run again");
+  });
+}
 
 test("a session outlives a crash of the engine", async ({ page }) => {
   const terminal = await openPrompt(page);

@@ -1,26 +1,32 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { expect } from "@playwright/test";
 import axe from "axe-core";
 import { open, openPrompt, ROOT, test } from "./page";
 
-test("under 1.5 MB gzipped is loaded before the first result, and no word list", async ({ page }) => {
-  const folder = `${ROOT}/web/dist`;
-  const files = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((it) =>
-    /\.(?!txt)/.test(it),
-  );
-  expect(files.some((name) => name.endsWith(".wasm"))).toBe(true);
-  const bytes = files.reduce((sum, name) => sum + gzipSync(readFileSync(`${folder}/${name}`)).length, 0);
+test("under 1.5 MB gzipped is loaded before the first result, and the rest when it is needed", async ({
+  page,
+}) => {
+  const loaded = new Set(["isolate.js", "icon.svg"]);
+  page.on("response", (response) => {
+    if (response.ok()) loaded.add(response.url().split("/some/folder/")[1] || "index.html");
+  });
+  const named = (pattern: RegExp) => [...loaded].filter((name) => pattern.test(name));
+  const terminal = await openPrompt(page);
+  await terminal.send("kept = gets()");
+  await expect(terminal.root).toHaveAttribute("data-state", "asking");
+  const sizes = [...loaded].map((name) => gzipSync(readFileSync(`${ROOT}/web/dist/${name}`)).length);
+  const bytes = sizes.reduce((sum, size) => sum + size);
   console.log(`${bytes} bytes gzipped`);
   expect(bytes).toBeLessThan(1_500_000);
+  expect([/wasm$/, /worker/, /txt$/].map((pattern) => named(pattern).length)).toEqual([1, 1, 0]);
 
-  const lists: string[] = [];
-  page.on("request", (request) => request.url().endsWith(".txt") && lists.push(request.url()));
-  const terminal = await openPrompt(page);
-  await terminal.enter("fib(200)");
-  expect(lists).toEqual([]);
+  const firstWorker = page.workers()[0];
+  const kept = await terminal.enter("an answer");
+  await expect.poll(async () => (await terminal.enter("1")) && page.workers()[0] === firstWorker).toBe(false);
+  expect(await terminal.enter("kept")).toBe(kept);
   expect(await terminal.enter('Game("wordle", #{ length: 6 }).secrets().len() > 1000')).toBe("=> true");
-  expect(lists).toEqual([expect.stringContaining("/6-")]);
+  expect([named(/wasm$/).length, named(/txt$/)]).toEqual([2, [expect.stringContaining("/6-")]]);
 });
 
 for (const [colorScheme, width] of [

@@ -10,8 +10,6 @@ use num_bigint::{BigInt, BigUint};
 use rustfft::FftPlanner;
 use rustfft::num_complex::Complex64;
 
-use crate::platform::IS_BROWSER;
-
 /// With a shorter factor, num-bigint is as quick.
 const MIN_BITS: u64 = 25_000;
 /// The largest below 2 ** 64.
@@ -26,8 +24,7 @@ thread_local! {
 }
 
 pub fn product(left: &BigInt, right: &BigInt) -> BigInt {
-    // The transform would add a twentieth to what a page must load.
-    if IS_BROWSER || left.bits().min(right.bits()) < MIN_BITS {
+    if left.bits().min(right.bits()) < MIN_BITS {
         return left * right;
     }
     let sign = left.sign() * right.sign();

@@ -5,15 +5,16 @@ use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
+use crate::platform::data_file;
 use crate::rules::{Clue, Code, Game, Preset};
 use crate::solver::search::Symmetry;
 use crate::solver::{Strategy, Tree};
 
-const FINDERS: [&str; 4] = [
-    include_str!("../../../data/number-game/finder-1.json"),
-    include_str!("../../../data/number-game/finder-2.json"),
-    include_str!("../../../data/number-game/finder-3.json"),
-    include_str!("../../../data/number-game/finder-4.json"),
+const FINDERS: [fn() -> &'static str; 4] = [
+    || data_file!("number-game/finder-1.json"),
+    || data_file!("number-game/finder-2.json"),
+    || data_file!("number-game/finder-3.json"),
+    || data_file!("number-game/finder-4.json"),
 ];
 const KEEPER: &str = include_str!("../../../data/number-game/keeper-4.json");
 
@@ -26,7 +27,7 @@ fn number_game_digits(game: &Game) -> Option<usize> {
 pub fn strategy(game: &Game) -> Option<&'static Tree> {
     static READ: [OnceLock<Strategy>; FINDERS.len()] = [const { OnceLock::new() }; FINDERS.len()];
     let index = number_game_digits(game)? - 1;
-    let read = || Strategy::from_json(FINDERS[index]).expect("a test reads each of them");
+    let read = || Strategy::from_json(FINDERS[index]()).expect("a test reads each of them");
     Some(&READ.get(index)?.get_or_init(read).tree)
 }
 
@@ -58,7 +59,7 @@ mod tests {
     #[test]
     fn the_stored_strategies_find_every_secret_with_the_least_total() {
         for (text, digits) in FINDERS.iter().zip(1..) {
-            let strategy = Strategy::from_json(text).unwrap();
+            let strategy = Strategy::from_json(text()).unwrap();
             assert_eq!(strategy.game, numbers(digits));
             let total = strategy.verify(&Interrupt::default()).unwrap().total();
             assert_eq!(Some(total), proven_optimum(&strategy.game).map(|best| best.total));

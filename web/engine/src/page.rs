@@ -13,7 +13,7 @@ extern "C" {
     /// Whether Stop was pressed since the last call, or within so many milliseconds.
     #[wasm_bindgen(js_name = takeStop)]
     fn take_stop(wait: f64) -> bool;
-    fn words(length: usize) -> String;
+    fn data(path: &str) -> String;
     fn panicked(message: &str);
 }
 
@@ -24,7 +24,7 @@ thread_local! {
 #[wasm_bindgen(start)]
 fn start() {
     std::panic::set_hook(Box::new(|panic| panicked(panic.payload_as_str().unwrap_or("no reason"))));
-    Browser { poll, words }.install();
+    Browser { poll, data }.install();
 }
 
 fn poll(wait: Duration) {

@@ -74,9 +74,10 @@ export function gamesTab(): Tab {
     const wantsReview = view.result !== null && view.moves.length > 0;
     analysis.replaceChildren(wantsAdvice || wantsReview ? element("p", {}, "Thinking…") : "", ...fixed);
     try {
-      if (wantsReview) analysis.replaceChildren(...showReview(await adviser.call("review", game)), ...fixed);
+      if (wantsReview)
+        analysis.replaceChildren(...showReview(await adviser.upgrade().call("review", game)), ...fixed);
       if (!wantsAdvice) return;
-      const advice = await adviser.call("advice", game);
+      const advice = await adviser.upgrade().call("advice", game);
       analysis.replaceChildren(...showAdvice(view, advice, (code) => edit(() => code)), ...fixed);
       const best = advice.guesses[0];
       message.append(` ${remaining(advice)}.${best ? ` Try ${codeInWords(view, best.guess)}.` : ""}`);

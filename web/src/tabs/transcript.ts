@@ -35,7 +35,7 @@ export function transcriptTab(): Tab {
     if (engine.isBusy) return;
     stopButton.disabled = false;
     verdicts.replaceChildren(element("p", {}, "Replaying…"));
-    const replayed = engine.call("replay", log.value, reachableFiles());
+    const replayed = engine.upgrade().call("replay", log.value, reachableFiles());
     verdicts.replaceChildren(
       ...(await replayed.then(report, (error) => [element("p", {}, sentence(error))])),
     );
