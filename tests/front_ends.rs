@@ -87,7 +87,7 @@ fn the_courses_logs_replay_without_the_command() {
     let fault = |log| replay(log, &options).unwrap().remove(0).fault.unwrap_or_default();
     assert_eq!(fault("$ guesswork --seed=1 given.rhai a\na\n"), "");
     assert!(fault("\n>> 1\n=> 2\n").starts_with("line 3: the output differs"));
-    assert!(fault("$ guesswork solve bulls\n").contains("use `guesswork test`"));
+    assert!(fault("$ guesswork solve bulls\n...\n").contains("use `guesswork test`"));
     assert!(matches!(replay("prose", &options), Err(Error::Transcript(_))));
 }
 

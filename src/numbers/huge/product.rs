@@ -5,10 +5,14 @@
 
 use std::cell::RefCell;
 use std::f64::consts::FRAC_PI_2;
+use std::sync::Arc;
 
 use num_bigint::{BigInt, BigUint};
-use rustfft::FftPlanner;
+use rustfft::algorithm::Radix4;
 use rustfft::num_complex::Complex64;
+use rustfft::{Fft, FftDirection, FftPlanner};
+
+use crate::platform::IS_BROWSER;
 
 /// With a shorter factor, num-bigint is as quick.
 const MIN_BITS: u64 = 25_000;
@@ -37,8 +41,8 @@ pub fn product(left: &BigInt, right: &BigInt) -> BigInt {
 /// Cuts the factors into terms of `BITS` bits. `None` if the floats were not precise enough.
 fn by_transform<const BITS: u32>(left: &BigUint, right: &BigUint) -> Option<BigUint> {
     let terms = |factor: &BigUint| (factor.iter_u64_digits().len() + 1) * (64 / BITS) as usize;
-    let length = quick_length((terms(left) + terms(right)).div_ceil(2));
-    let transform = PLANNER.with_borrow_mut(|planner| planner.plan_fft_forward(length));
+    let transform = transform_for((terms(left) + terms(right)).div_ceil(2));
+    let length = transform.len();
     let weights = Weights::new(length);
     let mut scratch = vec![Complex64::ZERO; transform.get_inplace_scratch_len()];
     let mut spectrum = |factor| {
@@ -59,6 +63,15 @@ fn by_transform<const BITS: u32>(left: &BigUint, right: &BigUint) -> Option<BigU
     weights.apply(&mut points);
     let product = number_of::<BITS>(&points)?;
     (residue(left) * residue(right) % CHECK_PRIME == residue(&product)).then_some(product)
+}
+
+fn transform_for(least_length: usize) -> Arc<dyn Fft<f64>> {
+    // The planner has the code of every algorithm, which a page would have to load.
+    if IS_BROWSER {
+        let length = least_length.next_power_of_two().max(Weights::ROW);
+        return Arc::new(Radix4::new(length, FftDirection::Forward));
+    }
+    PLANNER.with_borrow_mut(|planner| planner.plan_fft_forward(quick_length(least_length)))
 }
 
 /// The remainder by [`CHECK_PRIME`], without a division for each limb.

@@ -27,7 +27,7 @@ export function showAdvice(view: BoardView, advice: Advice, choose: (code: strin
   const heading = element("h2", {}, remaining(advice));
   if (advice.remaining === 0) return [heading, ...corrections(view, advice)];
   const choice = (code: string) =>
-    button(code, () => choose(code), { class: "code", "aria-label": codeInWords(view, code) });
+    button(code, () => choose(code), { class: "code", title: codeInWords(view, code) });
   const rows = advice.guesses.map(({ guess, mean, proven, worst, candidate }) => [
     choice(guess),
     `${proven ? "" : "~"}${mean.toFixed(3)}`,

@@ -1,0 +1,107 @@
+//! The commands of a log that can run without the command line.
+
+use std::path::Path;
+use std::rc::Rc;
+
+use crate::api::PromptOptions;
+use crate::chance::Chance;
+use crate::console::{Console, ConsoleError};
+use crate::files::{self, FileError};
+use crate::input::{BadWordFile, ListOptions, WordFile};
+use crate::repl::{Repl, SourceKind};
+use crate::rules::Dictionary;
+use crate::script::Source;
+
+#[derive(Debug, thiserror::Error)]
+pub enum CannotRun {
+    #[error("only the prompt and scripts replay here; for `{0}`, use `guesswork test`")]
+    Unsupported(String),
+    #[error("{0} lacks a valid value")]
+    Value(String),
+    #[error(transparent)]
+    File(#[from] FileError),
+    #[error("cannot use {0}: {1}")]
+    Words(String, BadWordFile),
+    #[error(transparent)]
+    Console(#[from] ConsoleError),
+}
+
+#[derive(Debug, Default)]
+struct ScriptCommand {
+    seed: Option<u64>,
+    picks: Vec<String>,
+    words: Option<String>,
+    code: Option<String>,
+    is_interactive: bool,
+    script: Option<String>,
+    arguments: Vec<String>,
+}
+
+impl ScriptCommand {
+    fn parse(words: Vec<String>) -> Result<Self, CannotRun> {
+        let (mut command, mut words) = (Self::default(), words.into_iter());
+        while let Some(word) = words.next() {
+            let joined = word.split_once('=').filter(|_| word.starts_with("--"));
+            let (name, joined) = joined.map_or((&*word, None), |(name, value)| (name, Some(value)));
+            let invalid = || CannotRun::Value(name.to_owned());
+            let mut value =
+                || joined.map(str::to_owned).or_else(|| words.next()).ok_or_else(invalid);
+            match name {
+                "--seed" => command.seed = Some(value()?.parse().map_err(|_| invalid())?),
+                "--picks" => command.picks.extend(value()?.split(',').map(str::to_owned)),
+                "--words" => command.words = Some(value()?),
+                "-e" | "--eval" => command.code = Some(value()?),
+                "-i" | "--interactive" => command.is_interactive = true,
+                "--" => command.arguments.extend(words.by_ref()),
+                _ if name.starts_with('-') => return Err(CannotRun::Unsupported(word)),
+                _ if command.script.is_some() => command.arguments.push(word),
+                _ if name.contains(['.', '/']) => command.script = Some(word),
+                _ => return Err(CannotRun::Unsupported(word)),
+            }
+        }
+        Ok(command)
+    }
+}
+
+/// A command with its files read.
+pub struct PreparedRun {
+    command: ScriptCommand,
+    source: Option<(Source, SourceKind)>,
+    words: Option<Dictionary>,
+}
+
+impl PreparedRun {
+    pub fn of(words: Vec<String>, options: &PromptOptions) -> Result<Self, CannotRun> {
+        let command = ScriptCommand::parse(words)?;
+        let read = |path: &str| {
+            let given = options.files.get(path.trim_start_matches("./"));
+            given.cloned().map_or_else(|| files::read_text(Path::new(path)), Ok)
+        };
+        let source = match (&command.script, &command.code) {
+            (Some(_), Some(_)) => return Err(CannotRun::Unsupported("-e".to_owned())),
+            (Some(path), None) => Some((Source::new(path, &read(path)?), SourceKind::Script)),
+            (None, code) => code.as_ref().map(|it| (Source::new("-e", it), SourceKind::Expression)),
+        };
+        let words = command.words.clone().map(|path| {
+            let file = WordFile::parse(&read(&path)?, &ListOptions::default());
+            file.map(|it| Dictionary::new(it.words)).map_err(|cause| CannotRun::Words(path, cause))
+        });
+        Ok(Self { command, source, words: words.transpose()? })
+    }
+
+    /// Gives the exit status.
+    pub fn run(
+        self,
+        options: &PromptOptions,
+        console: Rc<dyn Console>,
+    ) -> Result<u8, ConsoleError> {
+        let Self { command, source, words } = self;
+        let chance = Chance::from_seed(command.seed.unwrap_or_else(Chance::fresh_seed));
+        let host = options.host(console, chance.with_picks(command.picks), words);
+        let setup = options.setup(command.arguments);
+        match source {
+            Some((source, kind)) if !command.is_interactive => setup.run(host, &source, kind),
+            _ => Repl::new(host, setup, None, None).run(source.as_ref().map(|it| &it.0)),
+        }
+    }
+}
