@@ -72,6 +72,6 @@ pub use memory::CountingAllocator;
 pub use num_bigint::BigInt;
 #[cfg(target_family = "wasm")]
 pub use platform::Browser;
-pub use repl::Syntax;
+pub use repl::Highlight;
 pub use rules::{GuessRule, Preset};
 pub use solver::Objective;

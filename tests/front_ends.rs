@@ -8,7 +8,7 @@ use std::{fs, io};
 
 use common::{ROOT, guesswork};
 use guesswork::{
-    Board, Console, Error, Game, GuessRule, NextEntry, Preset, Prompt, PromptOptions, Syntax,
+    Board, Console, Error, Game, GuessRule, Highlight, NextEntry, Preset, Prompt, PromptOptions,
     TextKind, replay,
 };
 use serde_json::Value;
@@ -45,13 +45,13 @@ fn a_prompt_gives_each_line_to_whatever_reads_next() {
         screen.0.take(),
         "Entry: a = gets().strip()\nAnswer: pasted\n=> \"pasted\"\nEntry: [a]\n  .len()\n=> 1\n"
     );
-    assert_eq!(prompt.enter("fibb(3)"), Ok(NextEntry::Offered("fib(3)".to_owned())));
+    assert_eq!(prompt.enter("a.size"), Ok(NextEntry::Offered("a.length()".to_owned())));
     assert_eq!(prompt.load("job.rhai", "let answer_text = gets();"), Ok(()));
     assert_eq!(prompt.complete("1 + answer_").words, ["answer_text"]);
     assert_eq!(prompt.enter("exit(3)"), Err(Error::Exit(3)));
     assert_eq!(
         Prompt::colours("let é = 1", None),
-        [(0..3, Syntax::Keyword), (9..10, Syntax::Number)]
+        [(0..3, Highlight::Keyword), (9..10, Highlight::Number)]
     );
 }
 
@@ -95,14 +95,14 @@ fn the_courses_logs_replay_without_the_command() {
 fn a_board_deals_the_commands_secret_and_keeps_it_to_the_end() {
     let game = Game::builder(Preset::Wordle).guess_rule(GuessRule::Hard).build().unwrap();
     let mut board = Board::dealt(&game, 7).unwrap();
-    board.play("SALET", None).unwrap();
+    board.play("SLATE", None).unwrap();
     assert!(json(&board.view(0))["secret"].is_null() && board.review().is_err());
-    assert!(board.play("qqqqq", None).is_err() && board.play("salet", Some("GGGGG")).is_err());
+    assert!(board.play("qqqqq", None).is_err() && board.play("slate", Some("GGGGG")).is_err());
     board.give_up();
     let view = json(&board.view(0));
     let secret = view["secret"].as_str().unwrap();
     guesswork(&["play", "wordle", "--seed", "7"], "give up\n").shows(0, &format!("was {secret}."));
-    assert_eq!(view["moves"][0]["clue"], game.score("salet", secret).unwrap());
+    assert_eq!(view["moves"][0]["clue"], game.score("slate", secret).unwrap());
     assert!(board.play(secret, None).is_err());
     assert!(json(&board.review().unwrap())["summary"].as_str().unwrap().starts_with("Not won"));
 }

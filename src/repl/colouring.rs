@@ -7,7 +7,7 @@ use crate::script::lexer::{self, KEYWORDS, Kind, Token};
 /// A part of code that has a colour of its own.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Syntax {
+pub enum Highlight {
     /// A comment.
     Comment,
     /// A string or a character.
@@ -23,21 +23,21 @@ pub enum Syntax {
 }
 
 /// In order, by their bytes.
-pub fn colours(code: &str, cursor: Option<usize>) -> Vec<(Range<usize>, Syntax)> {
+pub fn colours(code: &str, cursor: Option<usize>) -> Vec<(Range<usize>, Highlight)> {
     let tokens = lexer::lex(code).tokens;
     let matched = cursor.and_then(|cursor| brackets_at(&tokens, cursor));
     let coloured = tokens.iter().enumerate().filter_map(|(index, token)| {
         let is_called = tokens.get(index + 1).is_some_and(|next| next.text == "(");
-        let syntax = match token.kind {
-            _ if matched.is_some_and(|pair| pair.contains(&index)) => Syntax::MatchedBracket,
-            Kind::Comment => Syntax::Comment,
-            Kind::Text => Syntax::Text,
-            Kind::Number => Syntax::Number,
-            Kind::Word if KEYWORDS.contains(&token.text) => Syntax::Keyword,
-            Kind::Word if is_called || token.text == "puts" => Syntax::Function,
+        let highlight = match token.kind {
+            _ if matched.is_some_and(|pair| pair.contains(&index)) => Highlight::MatchedBracket,
+            Kind::Comment => Highlight::Comment,
+            Kind::Text => Highlight::Text,
+            Kind::Number => Highlight::Number,
+            Kind::Word if KEYWORDS.contains(&token.text) => Highlight::Keyword,
+            Kind::Word if is_called || token.text == "puts" => Highlight::Function,
             _ => return None,
         };
-        Some((token.span(), syntax))
+        Some((token.span(), highlight))
     });
     coloured.collect()
 }

@@ -21,7 +21,7 @@ use std::cell::RefCell;
 use std::ops::ControlFlow;
 use std::rc::Rc;
 
-pub use colouring::{Syntax, colours};
+pub use colouring::{Highlight, colours};
 pub use commands::code_in;
 pub use completion::{complete, signature};
 pub use draft::EntryDraft;

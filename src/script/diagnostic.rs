@@ -224,7 +224,7 @@ fn message(error: &EvalAltResult, known: Vocabulary<'_>) -> String {
         EvalAltResult::ErrorStackOverflow(_) if IS_BROWSER => {
             platform::note_difference();
             format!(
-                "calls are nested too deeply: a browser allows {MAX_CALL_DEPTH} levels, and fewer through functions such as `map`"
+                "calls are nested too deeply: a browser allows {MAX_CALL_DEPTH} levels, and about 100 through `map`, `memoize` and their like"
             )
         }
         EvalAltResult::ErrorStackOverflow(_) => {

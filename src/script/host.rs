@@ -19,8 +19,8 @@ use crate::rules::{Dictionary, GuessRule};
 
 pub const MAX_CALL_DEPTH: usize = if IS_BROWSER { 500 } else { 20_000 };
 /// A browser keeps most of each call on a stack of its own, which cannot be measured, and whose end is
-/// fatal. Calls must be refused before that.
-const STACK_BYTES: usize = if IS_BROWSER { 640 << 10 } else { 512 << 20 };
+/// fatal. With this size, most recursions are refused before that in a worker of Chromium.
+const STACK_BYTES: usize = if IS_BROWSER { 960 << 10 } else { 512 << 20 };
 
 thread_local! {
     /// Of this thread, which has less under `ulimit -v`.

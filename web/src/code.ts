@@ -18,7 +18,7 @@ import type { Completions } from "./protocol";
 /** Longer code has no colour, for which all of it is read after each key. */
 const MAX_COLOURED_LENGTH = 50_000;
 
-type Part = { from: number; to: number; syntax: string };
+type Part = { from: number; to: number; highlight: string };
 export type Completer = (code: string) => Promise<Completions | null>;
 
 /** With `after`, the cursor stands between the two. */
@@ -29,10 +29,10 @@ function parts(before: string, after?: string): Part[] {
 
 export function coloured(code: string): (Node | string)[] {
   let shown = 0;
-  const nodes = parts(code).flatMap(({ from, to, syntax }) => {
+  const nodes = parts(code).flatMap(({ from, to, highlight }) => {
     const plain = code.slice(shown, from);
     shown = to;
-    return [plain, element("span", { class: syntax }, code.slice(from, to))];
+    return [plain, element("span", { class: highlight }, code.slice(from, to))];
   });
   return [...nodes, code.slice(shown)];
 }
@@ -51,7 +51,7 @@ export function codeSupport(complete: Completer): Extension {
     const cursor = state.selection.main.head;
     const found = parts(state.sliceDoc(0, cursor), state.sliceDoc(cursor));
     return Decoration.set(
-      found.map(({ from, to, syntax }) => Decoration.mark({ class: syntax }).range(from, to)),
+      found.map(({ from, to, highlight }) => Decoration.mark({ class: highlight }).range(from, to)),
     );
   });
   const source = async ({ state, pos }: CompletionContext) => {

@@ -106,7 +106,11 @@ function describe(error: unknown): FromWorker {
   if (error instanceof Error && error.constructor === Error) {
     return { kind, failure: "refused", message: error.message };
   }
-  return { kind, failure: "crashed", message: `the browser has run out of stack or memory (${error})` };
+  const cause =
+    error instanceof WebAssembly.RuntimeError
+      ? "the engine has failed, probably for lack of memory"
+      : "calls or values are nested too deeply for the browser";
+  return { kind, failure: "crashed", message: `${cause} (${error})` };
 }
 
 addEventListener("message", ({ data }: MessageEvent<ToWorker>) => {

@@ -48,7 +48,8 @@ test("code is completed and coloured, and a mistake is explained", async ({ page
   await expect(page.locator(".signature:visible")).toContainText("fib(n");
   await page.keyboard.press("Control+c");
   expect(await terminal.enter("fibb(10)")).toContain("did you mean");
-  await expect(terminal.line).toHaveText("fib(10)");
+  await terminal.enter("eclair_count.size");
+  await expect(terminal.line).toHaveText("eclair_count.length()");
   expect(await terminal.enter(":help fib")).toContain("Fibonacci");
 });
 
@@ -113,6 +114,8 @@ for (const build of ["small", "release"]) {
     const terminal = await openPrompt(page);
     await terminal.enter("fn down(n) { if n == 0 { 0 } else { 1 + down(n - 1) } }");
     expect(await terminal.enter("down(490)")).toBe("=> 490");
+    const memo = "memoize(|self, n| if n < 2 { n } else { self.call(n - 1) + self.call(n - 2) }).call(100)";
+    expect(await terminal.enter(memo)).toBe("=> 354224848179261915075");
     const recursions = [
       "down(-1)",
       "fn a(n) { [n].map(|x| a(x + 1)) } a(0)",
@@ -131,7 +134,7 @@ test("a session outlives a crash of the engine", async ({ page }) => {
   const terminal = await openPrompt(page);
   const drawn = await terminal.enter("secret = rand(10 ** 9)");
   const deep = "{ let a = []; for i in 0..200000 { a = [take(a)] } }";
-  expect(await terminal.enter(deep)).toContain("out of stack or memory");
+  expect(await terminal.enter(deep)).toContain("nested too deeply for the browser");
   expect(await terminal.enter("secret")).toBe(drawn);
 });
 

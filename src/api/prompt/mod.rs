@@ -13,7 +13,7 @@ use super::session::console_error;
 use super::{Console, Error};
 use crate::chance::Chance;
 use crate::platform;
-use crate::repl::{self, EntryDraft, Repl, Step, Syntax};
+use crate::repl::{self, EntryDraft, Highlight, Repl, Step};
 use crate::script::{Host, Source};
 use crate::transcript::Recorder;
 use console::QueuedConsole;
@@ -103,7 +103,7 @@ impl Prompt {
     }
 
     /// The parts of `code` that have a colour, in order, by their bytes.
-    pub fn colours(code: &str, cursor: Option<usize>) -> Vec<(Range<usize>, Syntax)> {
+    pub fn colours(code: &str, cursor: Option<usize>) -> Vec<(Range<usize>, Highlight)> {
         repl::code_in(code).map_or_else(Vec::new, |_| repl::colours(code, cursor))
     }
 

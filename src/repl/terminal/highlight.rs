@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
 
-use crate::repl::{Syntax, colours};
+use crate::repl::{Highlight, colours};
 
 pub const QUIET: Style = Style::new().dimmed();
 const MATCHED: Style = Style::new().bold().underline();
@@ -16,14 +16,14 @@ pub fn code(earlier: &str, line: &str, cursor: Option<usize>) -> String {
     let parts = colours(&whole, cursor.map(|cursor| earlier.len() + cursor));
     let mut coloured = String::new();
     let mut written = earlier.len();
-    for (span, syntax) in parts.into_iter().filter(|(span, _)| span.end > earlier.len()) {
-        let style = match syntax {
-            Syntax::MatchedBracket => MATCHED,
-            Syntax::Comment => QUIET,
-            Syntax::Text => AnsiColor::Green.on_default(),
-            Syntax::Number => AnsiColor::Cyan.on_default(),
-            Syntax::Keyword => AnsiColor::Magenta.on_default(),
-            Syntax::Function => AnsiColor::Blue.on_default(),
+    for (span, highlight) in parts.into_iter().filter(|(span, _)| span.end > earlier.len()) {
+        let style = match highlight {
+            Highlight::MatchedBracket => MATCHED,
+            Highlight::Comment => QUIET,
+            Highlight::Text => AnsiColor::Green.on_default(),
+            Highlight::Number => AnsiColor::Cyan.on_default(),
+            Highlight::Keyword => AnsiColor::Magenta.on_default(),
+            Highlight::Function => AnsiColor::Blue.on_default(),
         };
         let (start, end) = (span.start.max(written), span.end);
         let _ =

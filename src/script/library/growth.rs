@@ -39,7 +39,7 @@ pub fn append_text(string: &mut ImmutableString, more: &str) -> Native<()> {
     check_bytes(string.len() + more.len()).map(|()| *string += more)
 }
 
-fn wanted(length: i64) -> usize {
+pub fn wanted(length: i64) -> usize {
     length.max(0).try_into().unwrap_or(usize::MAX)
 }
 

@@ -6,7 +6,7 @@ use rhai::Array;
 use rhai::plugin::*;
 
 use super::formatting::{self, Dialect};
-use super::growth::{check_bytes, check_length};
+use super::growth::{check_bytes, check_length, wanted};
 use super::io::io::write;
 use crate::numbers;
 use crate::script::host::thrown;
@@ -40,7 +40,7 @@ fn padding(text: &str, width: i64, filler: &str, share: fn(usize) -> usize) -> N
     if filler.is_empty() {
         return Err(thrown("the filler cannot be empty"));
     }
-    let missing = usize::try_from(width).unwrap_or(0).saturating_sub(text.chars().count());
+    let missing = wanted(width).saturating_sub(text.chars().count());
     check_bytes(missing).map(|()| filler.chars().cycle().take(share(missing)).collect())
 }
 

@@ -47,9 +47,9 @@ pub fn colours(before: &str, after: Option<String>) -> String {
         unit
     };
     let parts = guesswork::Prompt::colours(&code, after.map(|_| before.len()));
-    let parts = parts.into_iter().map(|(span, syntax)| {
+    let parts = parts.into_iter().map(|(span, highlight)| {
         let (from, to) = (advance_to(span.start), advance_to(span.end));
-        json!({"from": from, "to": to, "syntax": format!("{syntax:?}").to_lowercase()})
+        json!({"from": from, "to": to, "highlight": format!("{highlight:?}").to_lowercase()})
     });
     Value::from_iter(parts).to_string()
 }

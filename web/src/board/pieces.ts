@@ -35,7 +35,7 @@ export function cells(view: BoardView, code: string, tiles = ""): HTMLElement {
 }
 
 export function codeInWords(view: BoardView, code: string): string {
-  return [...code].map((symbol) => colourOf(view, symbol) ?? symbol).join(view.clues === "pairs" ? " " : "");
+  return [...code].map((symbol) => colourOf(view, symbol) ?? symbol).join(view.keys[0]?.colour ? " " : "");
 }
 
 export function clueInWords(view: BoardView, { guess, clue }: Move): string {
