@@ -69,12 +69,29 @@ export function codeSupport(complete: Completer): Extension {
   ];
 }
 
-/** A closing bracket at the start of a line takes back one step of its indentation. */
+/** A closing bracket at the start of a line goes under the line that has opened it. */
 function closeBracket(view: EditorView, from: number, to: number, typed: string): boolean {
-  const before = view.state.sliceDoc(view.state.doc.lineAt(from).from, from);
-  if (!/^[)\]}]$/.test(typed) || !/^ {2,}$/.test(before)) return false;
-  view.dispatch({ changes: { from: from - 2, to, insert: typed }, selection: { anchor: from - 1 } });
+  const { doc } = view.state;
+  const start = doc.lineAt(from).from;
+  if (!/^[)\]}]$/.test(typed) || !/^\s+$/.test(doc.sliceString(start, from))) return false;
+  const opener = parts(doc.sliceString(0, from) + typed, "").find((it) => it.highlight === "matchedbracket");
+  if (!opener) return false;
+  const insert = indentation(doc.lineAt(opener.from).text) + typed;
+  view.dispatch({ changes: { from: start, to, insert }, selection: { anchor: start + insert.length } });
   return true;
+}
+
+/** Keeps the indentation, and adds to it after an opening bracket. */
+export function newLine(view: EditorView): boolean {
+  const { from } = view.state.selection.main;
+  const before = view.state.sliceDoc(view.state.doc.lineAt(from).from, from);
+  const step = /[([{]\s*$/.test(before) ? "  " : "";
+  view.dispatch(view.state.replaceSelection(`\n${indentation(before)}${step}`), { scrollIntoView: true });
+  return true;
+}
+
+function indentation(line: string): string {
+  return line.slice(0, line.length - line.trimStart().length);
 }
 
 /** Adds what all completions share, or else goes into their list. False where there is no word. */

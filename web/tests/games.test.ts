@@ -62,8 +62,10 @@ test.describe("on a phone", () => {
     await page.keyboard.type("crane25\n");
     await expect(page.locator("#analysis")).toContainText("No secret fits");
     await expect(page.locator("#analysis li").first()).toContainText("Move 1 as");
-    await tap("Undo");
+    await page.getByRole("button", { name: "Correct it" }).last().tap();
     await expect(page.locator("#analysis h2")).toHaveText(`${advice.remaining} secrets remain`);
+    await tap("Undo");
+    await expect(page.locator("#rows li")).toHaveCount(1);
   });
 
   test("Mastermind is assisted to its end", async ({ page }) => {

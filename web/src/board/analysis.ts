@@ -7,6 +7,7 @@ import { clueInWords, codeInWords } from "./pieces";
 const CORRECTIONS_SHOWN = 3;
 
 type Cell = Node | string;
+type AdviceActions = { choose(code: string): void; correct(turn: number, clue: string): void };
 
 function table(headings: string[], rows: Cell[][]): HTMLElement {
   const row = (cells: Cell[]) => element("tr", {}, ...cells.map((cell) => element("td", {}, cell)));
@@ -23,11 +24,11 @@ export function remaining({ remaining }: Advice): string {
   return remaining === 1 ? "1 secret remains" : `${remaining.toLocaleString("en")} secrets remain`;
 }
 
-export function showAdvice(view: BoardView, advice: Advice, choose: (code: string) => void): HTMLElement[] {
+export function showAdvice(view: BoardView, advice: Advice, actions: AdviceActions): HTMLElement[] {
   const heading = element("h2", {}, remaining(advice));
-  if (advice.remaining === 0) return [heading, ...corrections(view, advice)];
+  if (advice.remaining === 0) return [heading, ...corrections(view, advice, actions)];
   const choice = (code: string) =>
-    button(code, () => choose(code), { class: "code", title: codeInWords(view, code) });
+    button(code, () => actions.choose(code), { class: "code", title: codeInWords(view, code) });
   const rows = advice.guesses.map(({ guess, mean, proven, worst, candidate }) => [
     choice(guess),
     `${proven ? "" : "~"}${mean.toFixed(3)}`,
@@ -49,17 +50,17 @@ export function showAdvice(view: BoardView, advice: Advice, choose: (code: strin
   ];
 }
 
-function corrections(view: BoardView, { suspects }: Advice): HTMLElement[] {
+function corrections(view: BoardView, { suspects }: Advice, actions: AdviceActions): HTMLElement[] {
   const items = suspects.flatMap(({ turn, guess, corrections }) =>
-    corrections
-      .slice(0, CORRECTIONS_SHOWN)
-      .map(({ clue, remaining }) =>
-        element(
-          "li",
-          {},
-          `Move ${turn} as “${clueInWords(view, { guess, clue })}” would leave ${remaining}.`,
-        ),
-      ),
+    corrections.slice(0, CORRECTIONS_SHOWN).map(({ clue, remaining }) => {
+      const text = `Move ${turn} as “${clueInWords(view, { guess, clue })}” would leave ${remaining}. `;
+      return element(
+        "li",
+        {},
+        text,
+        button("Correct it", () => actions.correct(turn, clue)),
+      );
+    }),
   );
   return [
     element(

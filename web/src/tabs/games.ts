@@ -78,7 +78,10 @@ export function gamesTab(): Tab {
         analysis.replaceChildren(...showReview(await adviser.upgrade().call("review", game)), ...fixed);
       if (!wantsAdvice) return;
       const advice = await adviser.upgrade().call("advice", game);
-      analysis.replaceChildren(...showAdvice(view, advice, (code) => edit(() => code)), ...fixed);
+      analysis.replaceChildren(
+        ...showAdvice(view, advice, { choose: (code) => edit(() => code), correct }),
+        ...fixed,
+      );
       const best = advice.guesses[0];
       message.append(` ${remaining(advice)}.${best ? ` Try ${codeInWords(view, best.guess)}.` : ""}`);
     } catch (error) {
@@ -91,6 +94,13 @@ export function gamesTab(): Tab {
     inTurn(() => row?.setGuess(change(row.guess)));
     input.focus({ preventScroll: true });
     byId("open-row").scrollIntoView({ block: "nearest" });
+  }
+
+  function correct(turn: number, clue: string): void {
+    inTurn(() =>
+      go({ ...game, moves: game.moves.map((move, at) => (at + 1 === turn ? { ...move, clue } : move)) }),
+    );
+    input.focus({ preventScroll: true });
   }
 
   function erase(): void {

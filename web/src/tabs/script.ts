@@ -1,7 +1,7 @@
-import { indentWithTab, insertNewlineKeepIndent } from "@codemirror/commands";
+import { indentWithTab } from "@codemirror/commands";
 import { EditorState, Prec } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers } from "@codemirror/view";
-import { codeSupport, editing } from "../code";
+import { codeSupport, editing, newLine } from "../code";
 import { announce, byId, element, onClick } from "../dom";
 import { openFile, projectFiles, saveFile, type TextFile } from "../files";
 import { LINK_MARK, linkTo, scriptIn } from "../link";
@@ -65,7 +65,7 @@ export function scriptTab(): Tab {
     Prec.high(
       keymap.of([
         { key: "Mod-Enter", run },
-        { key: "Enter", run: insertNewlineKeepIndent },
+        { key: "Enter", run: newLine },
       ]),
     ),
     codeSupport((code) => terminal.complete(code)),
