@@ -119,8 +119,8 @@ export class Terminal {
       session.close();
       this.session = this.newSession();
     } else if (ending.kind === "unfinished") {
-      if (this.typedAhead.length > 0) this.typedAhead[0] = ending.text + this.typedAhead[0];
-      else this.line.setText(ending.text + this.line.text);
+      if (this.typedAhead.length > 0) this.typedAhead[0] = continued(ending.text, this.typedAhead[0] ?? "");
+      else this.line.setText(continued(ending.text, this.line.text));
     } else if (ending.kind === "offered" && this.line.text === "" && this.typedAhead.length === 0) {
       this.line.setText(ending.text, !ending.text.includes("\n"));
     }
@@ -175,4 +175,9 @@ export class Terminal {
   private scrollToEnd(): void {
     requestAnimationFrame(() => this.screen.scrollTo(0, this.screen.scrollHeight));
   }
+}
+
+/** A closing bracket that was typed before the indentation came takes back a step of it. */
+function continued(unfinished: string, typed: string): string {
+  return (/^[)\]}]/.test(typed) ? unfinished.replace(/ {2}$/, "") : unfinished) + typed;
 }
