@@ -4,8 +4,10 @@ import quickUrl from "../generated/release/engine_bg.wasm?url";
 import initialise from "../generated/small/engine";
 import smallUrl from "../generated/small/engine_bg.wasm?url";
 
+const PATIENCE_MILLISECONDS = 1000;
+
 let best: WebAssembly.Module;
-let wantsQuick = true;
+let quickBuild: Promise<unknown> | null = null;
 
 export function bestBuild(): WebAssembly.Module {
   return best;
@@ -14,16 +16,18 @@ export function bestBuild(): WebAssembly.Module {
 /** Also starts an instance on the page's own thread, which only colours code. */
 export async function loadFirstBuild(): Promise<void> {
   const cached = await compile(quickUrl, { cache: "only-if-cached", mode: "same-origin" }).catch(() => null);
-  wantsQuick = cached === null;
+  quickBuild = cached && Promise.resolve();
   best = cached ?? (await compile(smallUrl));
   await initialise({ module_or_path: best });
 }
 
-/** Without it everything still works. */
-export async function loadQuickBuild(): Promise<void> {
-  if (!wantsQuick) return;
-  wantsQuick = false;
-  best = await compile(quickUrl).catch(() => best);
+/** Everything works without it, so this waits only for a moment after the first call, and never fails. */
+export function loadQuickBuild(): Promise<unknown> {
+  const load = async () => {
+    best = await compile(quickUrl).catch(() => best);
+  };
+  quickBuild ??= Promise.race([load(), new Promise((resolve) => setTimeout(resolve, PATIENCE_MILLISECONDS))]);
+  return quickBuild;
 }
 
 async function compile(url: string, options?: RequestInit): Promise<WebAssembly.Module> {

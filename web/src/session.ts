@@ -40,7 +40,6 @@ export class Session {
 
   async run(command: Command): Promise<Ending> {
     if (this.timeToRepeat < UPGRADE_MILLISECONDS) this.engine.upgrade();
-    const started = performance.now();
     this.answers = [];
     try {
       const ending = await this.runWithAnswers(command);
@@ -55,7 +54,7 @@ export class Session {
       return { kind: "empty" };
     } finally {
       const mayReadClock = command.kind === "load" || command.lines.includes("timestamp");
-      this.timeToRepeat += mayReadClock || this.stopTimer !== null ? Infinity : performance.now() - started;
+      if (mayReadClock || this.stopTimer !== null) this.timeToRepeat = Infinity;
       this.forgetStop();
       void loadQuickBuild();
     }
@@ -103,12 +102,15 @@ export class Session {
   private async runWithAnswers(command: Command): Promise<Ending> {
     for (;;) {
       await this.start();
+      const started = performance.now();
       try {
         return await this.engine.call("run", command, this.answers, false);
       } catch (error) {
         if (!(error instanceof Failure && error.kind === "unanswered") || this.stopTimer !== null)
           throw error;
         await this.ask();
+      } finally {
+        this.timeToRepeat += performance.now() - started;
       }
     }
   }

@@ -13,8 +13,8 @@ async function choose(page: Page, game: string, mode: string): Promise<void> {
 test("the daily Wordle has the command's secret, survives a reload, and ends in a review", async ({
   page,
 }) => {
-  await page.clock.setFixedTime(new Date(2026, 2, 14, 23, 30));
-  const said = guesswork(["play", "wordle", "--daily", "--date", "2026-03-14"], "give up\n");
+  await page.clock.setFixedTime(new Date(2025, 2, 14, 23, 30));
+  const said = guesswork(["play", "wordle", "--daily", "--date", "2025-03-14"], "give up\n");
   const [, secret] = said.match(/The secret was (\w+)/) ?? [];
   await choose(page, "wordle", "daily");
   await page.keyboard.type("qqqqq\n");
@@ -31,7 +31,7 @@ test("the daily Wordle has the command's secret, survives a reload, and ends in 
     .split("\n")
     .at(-1);
   await expect(page.locator("#analysis")).toContainText(`${summary}`);
-  await expect(page.locator("#analysis pre")).toContainText("guesswork wordle 2026-03-14 3/6");
+  await expect(page.locator("#analysis pre")).toContainText("guesswork wordle 2025-03-14 3/6");
 });
 
 for (const game of ["mastermind", "numbers", "bulls", "bagels", "jotto"]) {

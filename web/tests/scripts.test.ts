@@ -63,6 +63,14 @@ test("a script survives a reload, and a link to another neither runs nor replace
   await expect(page.getByRole("status")).toContainText("cut short or damaged");
 });
 
+test("a link from the first release of the page opens", async ({ page }) => {
+  await open(
+    page,
+    "#script=eJwtiEEKgzAQAO95xZBTAlLas1R_4BdKWw0EajYk66n69wbpZZiZz6Ik7uQia1Znp219LWXEdtgkjXvdqReVR3Segav_e2-CFGZiIjzfKqW65PkaiKHtgdsZkDetzH3zwxzmB2cJH9A",
+  );
+  await expect(editor(page)).toContainText("for d in factors(n) {");
+});
+
 test("a file from Windows is opened, imported and saved", async ({ page }) => {
   await open(page, "#script");
   await upload(page, "tools.rhai", Buffer.from('\ufefffn greet() {\r\n  "héllo"\r\n}\r\n', "utf16le"));

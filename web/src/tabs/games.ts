@@ -3,6 +3,7 @@ import { GameChoice } from "../board/choice";
 import { keyboard } from "../board/keyboard";
 import { OpenRow } from "../board/open-row";
 import { cells, clueBox, codeInWords, legend, moveInWords, playedRow } from "../board/pieces";
+import { loadQuickBuild } from "../builds";
 import { byId, element, onClick, sentence } from "../dom";
 import { Engine, Failure } from "../engine";
 import type { BoardView, StoredGame } from "../protocol";
@@ -73,6 +74,9 @@ export function gamesTab(): Tab {
     const wantsAdvice = view.result === null && (wantsHint || game.keeper.mode === "assist");
     const wantsReview = view.result !== null && view.moves.length > 0;
     analysis.replaceChildren(wantsAdvice || wantsReview ? element("p", {}, "Thinking…") : "", ...fixed);
+    const asked = game;
+    await loadQuickBuild();
+    if (game !== asked) return;
     try {
       if (wantsReview)
         analysis.replaceChildren(...showReview(await adviser.upgrade().call("review", game)), ...fixed);
