@@ -156,3 +156,11 @@ fn the_variable_of_a_loop_over_a_constant_can_change() {
         guesswork(options, "").shows(0, "[15, [1, 2]]");
     }
 }
+
+#[test]
+fn a_captured_text_prints_as_itself() {
+    let code = r#"let s = "%d"; let f = || { puts s; puts format(s, 1); }; f.call();"#;
+    for options in [&["-e", code][..], &["--no-fast-path", "-e", code]] {
+        assert_eq!(guesswork(options, "").output(), "%d\n1\n");
+    }
+}

@@ -213,7 +213,9 @@ fn has_same_tokens(left: &str, right: &str) -> bool {
 
 fn message(error: &EvalAltResult, known: Vocabulary<'_>) -> String {
     match error {
-        EvalAltResult::ErrorRuntime(value, _) if value.is_string() => value.to_string(),
+        EvalAltResult::ErrorRuntime(value, _) if value.is_string() => {
+            value.flatten_clone().to_string()
+        }
         EvalAltResult::ErrorRuntime(value, _) => {
             format!(
                 "thrown: {}",

@@ -33,7 +33,12 @@ pub fn install(engine: &mut Engine) {
 
 fn formatted(context: &NativeCallContext, arguments: &[&mut Dynamic]) -> Native<String> {
     let values: Vec<Dynamic> = arguments[1..].iter().map(|value| value.flatten_clone()).collect();
-    formatting::format(context.engine(), &arguments[0].to_string(), &values, Dialect::RHAI)
+    formatting::format(
+        context.engine(),
+        &arguments[0].flatten_clone().to_string(),
+        &values,
+        Dialect::RHAI,
+    )
 }
 
 fn padding(text: &str, width: i64, filler: &str, share: fn(usize) -> usize) -> Native<String> {

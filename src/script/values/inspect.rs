@@ -48,7 +48,7 @@ pub fn inspect(engine: &Engine, value: &Dynamic, layout: Layout) -> Result<Strin
 /// As [`inspect`], but text stands as it is and `nil` is nothing.
 pub fn as_text(engine: &Engine, value: &Dynamic) -> Result<String, Interrupted> {
     if value.is_string() || value.is_char() || value.is_unit() {
-        return Ok(value.to_string());
+        return Ok(value.flatten_clone().to_string());
     }
     let value = value.flatten_clone();
     if value.is_variant() && !value.is::<Big>() {

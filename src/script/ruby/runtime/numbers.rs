@@ -222,7 +222,7 @@ pub mod numbers {
             return to_float(&value)
                 .ok_or_else(|| mismatch(context.engine(), "a number or a string", &value));
         }
-        let text = value.to_string();
+        let text = value.flatten_clone().to_string();
         let text = text.trim_ascii();
         // Ruby reads the start of any text. Only what is plainly a number, or plainly none, is taken.
         let is_plain = text.bytes().all(|byte| byte.is_ascii_digit() || b"+-.eE".contains(&byte))

@@ -113,7 +113,7 @@ fn inspect(engine: &Engine, value: &Dynamic, depth: usize) -> Native<String> {
     } else if let Ok(float) = value.as_float() {
         Ok(float_text(float))
     } else if value.is_string() || value.is_char() {
-        Ok(quoted(&value.to_string()))
+        Ok(quoted(&value.flatten_clone().to_string()))
     } else if value.is_unit() {
         Ok("nil".to_owned())
     } else if value.is::<Rational>() {
