@@ -158,6 +158,26 @@ fn the_variable_of_a_loop_over_a_constant_can_change() {
 }
 
 #[test]
+fn a_copy_of_a_constant_can_change_and_the_constant_cannot() {
+    let folder = Folder::new().with("lib.rhai", "export const T = [[1], [2]];");
+    for constant in ["global::T", "lib::T"] {
+        for (body, status, shown) in [
+            ("let a = []; a += @; a[-1] += 5; [a, @]", 0, "[[[1], [2, 5]], [[1], [2]]]"),
+            ("let h = Hash(); h[1] = @; h[1][0][0] = 5; h[1]", 0, "[[5], [2]]"),
+            ("let a = [0]; a.push(@); a[1][0].push(5); a", 0, "[0, [[1, 5], [2]]]"),
+            ("@.push(5); @", 1, "constant"),
+        ] {
+            let body = body.replace('@', constant);
+            let code =
+                format!(r#"import "lib" as lib; const T = [[1], [2]]; fn f() {{ {body} }} f()"#);
+            for options in [&["-e", &code][..], &["--no-fast-path", "-e", &code]] {
+                folder.run(options, "").shows(status, shown);
+            }
+        }
+    }
+}
+
+#[test]
 fn a_captured_text_prints_as_itself() {
     let code = r#"let s = "%d"; let f = || { puts s; puts format(s, 1); }; f.call();"#;
     for options in [&["-e", code][..], &["--no-fast-path", "-e", code]] {

@@ -124,8 +124,7 @@ impl CustomNode for Bind {
     fn evaluate(&self, context: &mut EvalContext, inputs: &[Expression]) -> Native<Dynamic> {
         let sequence = context.eval_expression_tree(&inputs[0])?;
         let Some(lazy) = sequence.read_lock::<Lazy>().map(|lazy| lazy.clone()) else {
-            // The items of `global::ITEMS` come marked as constant, unlike those of `ITEMS`.
-            return Ok(if sequence.is_read_only() { sequence.flatten_clone() } else { sequence });
+            return Ok(sequence);
         };
         let engine = Host::of(context.engine()).engine();
         Ok(Dynamic::from(Bound { lazy, engine, global: context.global_runtime_state().clone() }))

@@ -4,6 +4,7 @@
 //! undoes a side effect of growing integers.
 
 mod conditions;
+mod constants;
 mod implicit_let;
 mod in_module;
 mod lent_this;
@@ -21,6 +22,7 @@ use super::library::collections::mark_property;
 use super::names::UNNAMED;
 use super::tree::{Program, Visitor, each_link, visit};
 pub use conditions::without_condition_check;
+pub use constants::ConstantCopy;
 pub use implicit_let::DeclareLocals;
 pub use in_module::{Environment, InModule};
 pub use lent_this::UseLoan;
@@ -42,6 +44,7 @@ pub fn apply(
     lent_this::apply(program);
     for body in program.bodies() {
         visit(body, &mut Local(engine));
+        constants::apply(body);
     }
     undeclared
 }

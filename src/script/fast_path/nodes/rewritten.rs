@@ -13,7 +13,7 @@ use crate::script::fast_path::template::{Operands, Template};
 use crate::script::fast_path::term::{Evaluate, Flow, Term};
 use crate::script::fast_path::value::Value;
 use crate::script::names::LOAN;
-use crate::script::rewrites::{DeclareLocals, InModule, UseLoan};
+use crate::script::rewrites::{ConstantCopy, DeclareLocals, InModule, UseLoan};
 use crate::script::syntax::is_puts;
 use crate::script::tree::{node_in, only_input};
 
@@ -21,6 +21,10 @@ pub fn rewritten(builder: &mut Builder, mut node: Expr, place: TermPlace) -> Ter
     if let Some(locals) = node_in::<DeclareLocals>(&node) {
         let slots = locals.names.iter().map(|name| builder.slot(name)).collect();
         return WithLocals { slots, body: builder.term_at(only_input(node), place) }.into();
+    }
+    if node_in::<ConstantCopy>(&node).is_some() {
+        // A term always gives a copy that can be changed.
+        return builder.term_at(only_input(node), place);
     }
     if node_in::<UseLoan>(&node).is_some() {
         let (loan, this) = (builder.slot(LOAN), builder.slot(THIS));
