@@ -29,10 +29,16 @@ fn start(mut command: Command) -> Child {
     command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
 }
 
-fn status_after(signal: Signal, mut child: Child) -> Option<i32> {
-    let _open = child.stdin.take();
-    kill(Pid::from_raw(child.id() as i32), signal).unwrap();
+#[track_caller]
+fn status(mut child: Child) -> Option<i32> {
+    wait_until(|| child.try_wait().unwrap().is_some());
     child.wait().unwrap().code()
+}
+
+#[track_caller]
+fn status_after(signal: Signal, child: Child) -> Option<i32> {
+    kill(Pid::from_raw(child.id() as i32), signal).unwrap();
+    status(child)
 }
 
 fn process_in(folder: &Folder, file: &str) -> Pid {
@@ -111,7 +117,7 @@ fn a_server_that_the_editor_started_is_left_running() {
     let spawn = |file| format!("spawn(\"sh daemon.sh {file}\").wait()\n");
     let entries = format!("{}1\n:edit\n{}", spawn("first"), spawn("second"));
     child.stdin.take().unwrap().write_all(entries.as_bytes()).unwrap();
-    assert_eq!(child.wait().unwrap().code(), Some(0));
+    assert_eq!(status(child), Some(0));
     let [first, server, second] = ["first", "server", "second"].map(|it| process_in(&folder, it));
     assert_eq!([first, server, second].map(is_alive), [false, true, false]);
     kill(server, Signal::SIGKILL).unwrap();
@@ -125,7 +131,7 @@ fn a_child_from_before_exec_is_left_running() {
     );
     let mut shell = Command::new("sh");
     shell.args(["-c", &line]).current_dir(folder.path(""));
-    assert!(start(shell).wait().unwrap().success());
+    assert_eq!(status(start(shell)), Some(0));
     let server = process_in(&folder, "id");
     assert!(is_alive(server));
     kill(server, Signal::SIGKILL).unwrap();
