@@ -178,6 +178,42 @@ fn a_copy_of_a_constant_can_change_and_the_constant_cannot() {
 }
 
 #[test]
+fn methods_that_read_an_entry_leave_it() {
+    for (entry, links) in [
+        (r#""a b""#, ".split().len()"),
+        (r#""a b""#, ".chars.to_array()"),
+        (r#""a b""#, "?.to_upper().to_chars().len()"),
+        ("123", ".digits().sum()"),
+        ("10 ** 30", ".digits().len()"),
+        ("[1, 2]", ".lazy().map(|x| x).first()"),
+        ("[1, 2]", ".zip([3, 4])[0].len()"),
+        ("[1, 2]", "[0..1].len()"),
+        ("[1, 2].tally()", ".keys().len()"),
+    ] {
+        let code = format!(
+            "let stored = Hash(); stored[1] = {entry}; let missing = Hash({entry}); let rows = [stored];
+             let results = [stored[1]{links}, missing[1]{links}, rows[0][1]{links}];
+             for n in 0..2 {{ results += [stored[1]{links}, missing[n]{links}, rows[0][1]{links}]; }}
+             [stored[1] == {entry}, missing.len(), results.uniq().len()]"
+        );
+        for options in [&["-e", &code][..], &["--no-fast-path", "-e", &code]] {
+            assert_eq!(guesswork(options, "").output(), "[true, 0, 1]\n", "{entry}{links}");
+        }
+    }
+}
+
+#[test]
+fn an_entry_can_be_changed_through_its_fields_and_set_to_nil() {
+    let code =
+        "let h = Hash(#{items: []}); h[1].items.push(5); for n in 2..4 { h[n].items.push(n); }
+                h[3] = nil; h";
+    for options in [&["-e", code][..], &["--no-fast-path", "-e", code]] {
+        guesswork(options, "")
+            .shows(0, r#"{1 => #{"items": [5]}, 2 => #{"items": [2]}, 3 => nil}"#);
+    }
+}
+
+#[test]
 fn a_captured_text_prints_as_itself() {
     let code = r#"let s = "%d"; let f = || { puts s; puts format(s, 1); }; f.call();"#;
     for options in [&["-e", code][..], &["--no-fast-path", "-e", code]] {

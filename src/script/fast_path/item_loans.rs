@@ -12,6 +12,7 @@ use super::mentions::Mentioned;
 use super::nodes::{Variable, index_in};
 use super::slots::{Slot, Slots, State};
 use super::value::plain_int;
+use crate::script::rewrites::untagged_key;
 use crate::script::tree::{each_link, operand_before};
 
 #[derive(Clone)]
@@ -42,6 +43,7 @@ impl ItemPath {
     ) -> Option<Self> {
         let mut keys = Vec::new();
         each_link(expression, &mut |operand| {
+            let operand = untagged_key(operand);
             keys.push(match operand {
                 Expr::Property(name, _) => Some(WrittenKey::Literal(ItemKey::Name(name.2.clone()))),
                 Expr::StringConstant(name, _) => {

@@ -10,6 +10,7 @@ mod in_module;
 mod lent_this;
 mod module_names;
 mod operands;
+mod passed_entries;
 mod receivers;
 mod slices;
 
@@ -27,6 +28,7 @@ pub use implicit_let::DeclareLocals;
 pub use in_module::{Environment, InModule};
 pub use lent_this::UseLoan;
 pub use module_names::{ModuleNames, install};
+pub use passed_entries::untagged_key;
 pub use slices::is_in_place_method;
 
 /// Gives the variables that the caller must declare before the program runs.
@@ -57,6 +59,7 @@ impl Visitor for Local<'_> {
         operands::keep_order(expression);
         slices::apply(self.0, expression);
         each_link(expression, &mut mark_property);
+        passed_entries::tag_keys(expression);
         if let Expr::And(all, _) | Expr::Or(all, _) = expression {
             all.iter_mut().for_each(conditions::check);
         }
@@ -64,7 +67,10 @@ impl Visitor for Local<'_> {
 
     fn statement(&mut self, statement: &mut Stmt) {
         match statement {
-            Stmt::Assignment(assignment) => each_link(&mut assignment.1.lhs, &mut mark_property),
+            Stmt::Assignment(assignment) => {
+                each_link(&mut assignment.1.lhs, &mut mark_property);
+                passed_entries::tag_keys(&mut assignment.1.lhs);
+            }
             Stmt::If(inner, _) | Stmt::While(inner, _) | Stmt::Do(inner, ..) => {
                 conditions::check(&mut inner.expr);
             }

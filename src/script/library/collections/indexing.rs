@@ -22,6 +22,9 @@ use crate::script::library::growth::{append_text, growth::append_array};
 /// The tag of a copy of the default that nothing has been assigned to.
 const NOT_STORED: ValueTag = ValueTag::MIN;
 
+/// The tag of the key in a chain that goes on past the entry, and so assigns nothing to it.
+pub const PASSED_KEY: ValueTag = ValueTag::MIN + 1;
+
 thread_local! {
     /// The names of all properties in the code. No string of a script's shares their memory.
     static PROPERTY_NAMES: RefCell<FxHashSet<ImmutableString>> = RefCell::default();
@@ -104,9 +107,15 @@ pub fn missing_entry(engine: &Engine, hash: &Hash) -> Native<Dynamic> {
 pub fn write_entry(
     context: &NativeCallContext,
     hash: &Hash,
-    key: Dynamic,
+    mut key: Dynamic,
     value: Dynamic,
 ) -> Native<()> {
+    if key.tag() == PASSED_KEY {
+        if value.is_unit() {
+            return Ok(());
+        }
+        key.set_tag(0);
+    }
     // Only a value that comes back from `read` is shared, and a stored one was changed in place.
     let is_written_back = value.is_shared();
     if is_written_back && hash.contains(&Key::of(context.engine(), &key)?) {

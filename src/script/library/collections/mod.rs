@@ -9,7 +9,7 @@ use rhai::{Dynamic, Engine, Module, combine_with_exported_module};
 
 pub use crate::script::values::hash::{Hash, Set, fresh};
 pub use crate::script::values::key::{Key, KeySet};
-pub use indexing::{mark_property, missing_entry, write_entry};
+pub use indexing::{PASSED_KEY, mark_property, missing_entry, write_entry};
 
 pub fn module() -> Module {
     let mut module = Module::new();

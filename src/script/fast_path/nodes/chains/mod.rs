@@ -22,6 +22,7 @@ use crate::script::fast_path::template::{Operands, Template};
 use crate::script::fast_path::term::{Evaluate, Flow, Term};
 use crate::script::fast_path::value::Value;
 use crate::script::library::collections::Hash;
+use crate::script::rewrites::untagged_key;
 use crate::script::tree::{each_link, next_link, operand_before};
 use follow::Step;
 use method::MethodLink;
@@ -129,7 +130,7 @@ impl Link {
                 LinkKind::Method(MethodLink::new(builder, call, *position, cells, operands).into())
             }
             index => {
-                operands.push(builder.operand(cells, index));
+                operands.push(builder.operand(cells, untagged_key(index)));
                 LinkKind::Index(operands.len() - 1)
             }
         };
