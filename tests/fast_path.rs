@@ -103,6 +103,11 @@ fn without_closure_names(line: &str) -> String {
     parts.map(|(at, part)| if at == 0 { part } else { &part[16..] }).collect()
 }
 
+/// The options that run `code` with the fast path, and without it.
+fn both_ways(code: &str) -> [Vec<&str>; 2] {
+    [vec!["-e", code], vec!["--no-fast-path", "-e", code]]
+}
+
 #[test]
 fn random_programs_give_the_same_output_and_errors() {
     let programs = std::env::var("FAST_PATH_PROGRAMS").map_or(150, |count| count.parse().unwrap());
@@ -152,8 +157,8 @@ fn a_lent_item_is_back_in_its_place_after_an_error() {
 fn the_variable_of_a_loop_over_a_constant_can_change() {
     let code =
         "const T = [1, 2]; fn f() { let n = 0; for i in global::T { i *= 5; n += i; } n } [f(), T]";
-    for options in [&["-e", code][..], &["--no-fast-path", "-e", code]] {
-        guesswork(options, "").shows(0, "[15, [1, 2]]");
+    for options in both_ways(code) {
+        guesswork(&options, "").shows(0, "[15, [1, 2]]");
     }
 }
 
@@ -170,8 +175,8 @@ fn a_copy_of_a_constant_can_change_and_the_constant_cannot() {
             let body = body.replace('@', constant);
             let code =
                 format!(r#"import "lib" as lib; const T = [[1], [2]]; fn f() {{ {body} }} f()"#);
-            for options in [&["-e", &code][..], &["--no-fast-path", "-e", &code]] {
-                folder.run(options, "").shows(status, shown);
+            for options in both_ways(&code) {
+                folder.run(&options, "").shows(status, shown);
             }
         }
     }
@@ -196,8 +201,8 @@ fn methods_that_read_an_entry_leave_it() {
              for n in 0..2 {{ results += [stored[1]{links}, missing[n]{links}, rows[0][1]{links}]; }}
              [stored[1] == {entry}, missing.len(), results.uniq().len()]"
         );
-        for options in [&["-e", &code][..], &["--no-fast-path", "-e", &code]] {
-            assert_eq!(guesswork(options, "").output(), "[true, 0, 1]\n", "{entry}{links}");
+        for options in both_ways(&code) {
+            assert_eq!(guesswork(&options, "").output(), "[true, 0, 1]\n", "{entry}{links}");
         }
     }
 }
@@ -207,8 +212,8 @@ fn an_entry_can_be_changed_through_its_fields_and_set_to_nil() {
     let code =
         "let h = Hash(#{items: []}); h[1].items.push(5); for n in 2..4 { h[n].items.push(n); }
                 h[3] = nil; h";
-    for options in [&["-e", code][..], &["--no-fast-path", "-e", code]] {
-        guesswork(options, "")
+    for options in both_ways(code) {
+        guesswork(&options, "")
             .shows(0, r#"{1 => #{"items": [5]}, 2 => #{"items": [2]}, 3 => nil}"#);
     }
 }
@@ -216,7 +221,7 @@ fn an_entry_can_be_changed_through_its_fields_and_set_to_nil() {
 #[test]
 fn a_captured_text_prints_as_itself() {
     let code = r#"let s = "%d"; let f = || { puts s; puts format(s, 1); }; f.call();"#;
-    for options in [&["-e", code][..], &["--no-fast-path", "-e", code]] {
-        assert_eq!(guesswork(options, "").output(), "%d\n1\n");
+    for options in both_ways(code) {
+        assert_eq!(guesswork(&options, "").output(), "%d\n1\n");
     }
 }

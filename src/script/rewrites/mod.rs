@@ -58,8 +58,7 @@ impl Visitor for Local<'_> {
     fn expression(&mut self, expression: &mut Expr) {
         operands::keep_order(expression);
         slices::apply(self.0, expression);
-        each_link(expression, &mut mark_property);
-        passed_entries::tag_keys(expression);
+        mark_for_hashes(expression);
         if let Expr::And(all, _) | Expr::Or(all, _) = expression {
             all.iter_mut().for_each(conditions::check);
         }
@@ -67,10 +66,7 @@ impl Visitor for Local<'_> {
 
     fn statement(&mut self, statement: &mut Stmt) {
         match statement {
-            Stmt::Assignment(assignment) => {
-                each_link(&mut assignment.1.lhs, &mut mark_property);
-                passed_entries::tag_keys(&mut assignment.1.lhs);
-            }
+            Stmt::Assignment(assignment) => mark_for_hashes(&mut assignment.1.lhs),
             Stmt::If(inner, _) | Stmt::While(inner, _) | Stmt::Do(inner, ..) => {
                 conditions::check(&mut inner.expr);
             }
@@ -79,6 +75,12 @@ impl Visitor for Local<'_> {
             _ => {}
         }
     }
+}
+
+/// Rhai does not tell a `Hash` how a chain uses it.
+fn mark_for_hashes(chain: &mut Expr) {
+    each_link(chain, &mut mark_property);
+    passed_entries::tag_keys(chain);
 }
 
 /// Rhai tells a resolver nothing but the path.
