@@ -8,7 +8,7 @@ use std::io::{Read, Write};
 use std::num::NonZeroU16;
 use std::process::{Child, Command};
 use std::sync::mpsc::{self, Receiver};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use common::{BINARY, Folder, PATIENCE};
 use nix::fcntl::{FcntlArg, FdFlag, fcntl};
@@ -426,6 +426,8 @@ fn a_recording_with_ctrl_c_replays() {
     let home = Folder::new();
     let mut prompt = Prompt::start(&home, &["record", "a.transcript"], &[]);
     prompt.types("n = 0; puts \"go\"; loop { n += 1 }\r").ends_with("\ngo");
+    // An instant Ctrl-C can leave `n` at 0 in the recording and its replay, so that it seems not to vary.
+    std::thread::sleep(Duration::from_millis(200));
     prompt.interrupts().ends_with("error: interrupted\n>> ").types("n\r\x04");
     assert_eq!(prompt.child.wait().unwrap().code(), Some(0));
     assert!(home.read("a.transcript").contains("go\n«^C after "));
