@@ -82,6 +82,8 @@ enum TopCommand {
 
 /// Runs the `guesswork` command with this process's arguments and standard streams.
 pub fn main() -> ExitCode {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    crate::memory::use_one_malloc_arena();
     hide_contained_panics();
     signals::leave_suspension_to_the_reader();
     let worker = on_big_stack(|| {

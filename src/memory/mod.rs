@@ -11,6 +11,8 @@ use std::cell::Cell;
 use crate::platform::{self, IS_BROWSER};
 pub use allocator::{CountingAllocator, count_to_the_end};
 pub use system::stack_bytes;
+#[cfg(all(feature = "cli", target_os = "linux", target_env = "gnu"))]
+pub use system::use_one_malloc_arena;
 
 pub const DEFAULT_LIMIT_MIB: usize = 2048;
 /// One step can copy a value and then grow the copy, before the limit is looked at.

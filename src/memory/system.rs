@@ -14,6 +14,15 @@ pub fn stack_bytes(wanted: usize, threads: usize) -> usize {
     wanted.min(share >> 20 << 20).max(MIN_STACK_BYTES)
 }
 
+/// glibc reserves 64 MiB of address space for each thread that calls its allocator, which can leave
+/// no room for stacks under `ulimit -v`. The command allocates with mimalloc, so one arena is enough.
+#[cfg(all(feature = "cli", target_os = "linux", target_env = "gnu"))]
+#[allow(unsafe_code, reason = "process limits")]
+pub fn use_one_malloc_arena() {
+    // SAFETY: the call takes two integers, and only sets a limit inside glibc.
+    unsafe { nix::libc::mallopt(nix::libc::M_ARENA_MAX, 1) };
+}
+
 pub fn spare_bytes() -> usize {
     let limits = [
         spare_address_space(),

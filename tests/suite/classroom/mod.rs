@@ -1,0 +1,9 @@
+//! Grading and ranking students' programs.
+
+mod arena;
+mod exports;
+mod grading;
+mod java_number_game;
+mod programs;
+mod ruby_homework;
+mod sandbox;

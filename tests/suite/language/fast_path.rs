@@ -1,0 +1,225 @@
+//! Scripts mean the same with and without the fast path.
+
+use std::collections::HashMap;
+
+use crate::common::{Folder, guesswork};
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::IndexedRandom;
+
+const GRAMMAR: &str = include_str!("../../fixtures/random_programs.txt");
+const NESTING: usize = 4;
+
+const LIBRARY: &str = "const FACTOR = 3;
+    fn total(items) { let sum = 0; for item in items { sum += scaled(item); } items.clear(); sum }
+    fn failing(n) { if n > 1 { throw n; } 6 / n }
+    fn scaled(n) { n * global::FACTOR }";
+const PRELUDE: &str = r#"import "lib" as lib; import "lib";
+const LIMIT = 2; const TABLE = [3, 1]; const MEMO = Hash(0);
+fn twice(x) { 2 * x } fn same(x) { x } fn grown(x) { x.push(9); x } fn reads_i() { i }
+fn bump() { this += 1; this } fn bump_first() { this[0] += 1 } fn int.typed() { this - 1 }
+fn apply(items, f) { let before = items.len(); try { f.call() } catch { f.call(before) } before + items.sum() }
+fn first_sum(rows, i) { if rows.is_empty() || rows[0].is_empty() { return -1 } grown(rows[i]).sum() + rows[0].len() }
+fn row_sums(rows, other) { let n = 0; for row in rows { n += row.sum() + other[0].len(); } n + pair(rows[0], other[0]) }
+fn rows_and(rows, f) { let n = 0; for row in rows { n += f.call() + row.sum(); } n } fn pair(x, y) { x.len() * 10 + y.len() }
+fn p0(i, a, h) { a.len() + i } fn q0(a, i, h) { a[0] = i; a.sum() } fn r0(i, h) { this.len() }
+"#;
+
+#[derive(Default)]
+struct Forms {
+    all: Vec<&'static str>,
+    ends: Vec<&'static str>,
+}
+
+struct Writer {
+    forms: HashMap<&'static str, Forms>,
+    random: Xoshiro256PlusPlus,
+}
+
+impl Writer {
+    fn new(seed: u64) -> Self {
+        let mut forms: HashMap<_, Forms> = HashMap::new();
+        for line in GRAMMAR.lines().filter(|line| !line.is_empty() && !line.starts_with("//")) {
+            let (kind, form) = line.split_once(' ').unwrap();
+            let of_kind = forms.entry(kind.trim_end_matches([':', '.'])).or_default();
+            of_kind.all.push(form);
+            of_kind.ends.extend(kind.ends_with('.').then_some(form));
+        }
+        Self { forms, random: Xoshiro256PlusPlus::seed_from_u64(seed) }
+    }
+
+    fn expand(&mut self, form: &str, nesting: usize) -> String {
+        let mut parts = form.split('<');
+        let mut text = parts.next().unwrap().to_owned();
+        for part in parts {
+            match part.split_once('>').filter(|(kind, _)| self.forms.contains_key(kind)) {
+                Some((kind, rest)) => {
+                    let Forms { all, ends } = &self.forms[kind];
+                    let form =
+                        *if nesting == 0 { ends } else { all }.choose(&mut self.random).unwrap();
+                    text += &self.expand(form, nesting.saturating_sub(1));
+                    text += rest;
+                }
+                None => text += &format!("<{part}"),
+            }
+        }
+        text
+    }
+
+    /// Entries for the prompt. What an error leaves behind is compared too.
+    fn program(&mut self) -> String {
+        let start = "let i = 1; let a = [3, 1, 2]; let h = Hash(0);";
+        let mut entries = vec![(0, format!("{start} <variables>"))];
+        for level in 1..=2 {
+            let body = "<variables> <guarded> <statement> <show>; <int>";
+            entries.push((level - 1, format!("fn p{level}(i, a, h) {{ {body} }}")));
+            entries.push((level - 1, format!("fn q{level}(a, i, h) {{ {body} }}")));
+            entries.push((level - 1, format!("fn r{level}(i, h) {{ let a = [0]; {body} }}")));
+        }
+        for level in [0, 0, 1, 2] {
+            entries.push((level, "for round in 0..3 { <statement> <guarded> }".to_owned()));
+            entries.push((level, "<show>".to_owned()));
+            let body = "<variables> for round in 0..2 { <guarded> <guarded> } <statement> <show>";
+            entries.push((level, format!("fn run() {{ {start} {body} }} b.run(); b.run()")));
+        }
+        let line = |(level, form): (usize, String)| {
+            self.expand(&form, NESTING).replace('@', &level.to_string()) + "\n"
+        };
+        entries.into_iter().map(line).collect()
+    }
+}
+
+/// The prompt's output and its errors, line by line.
+fn run(folder: &Folder, entries: &str, options: &[&str]) -> Vec<String> {
+    let ran = folder.run(options, entries);
+    ran.stdout.lines().chain(ran.stderr.lines()).map(without_closure_names).collect()
+}
+
+/// Rhai names a closure by a hash that differs from run to run.
+fn without_closure_names(line: &str) -> String {
+    let parts = line.split("anon$").enumerate();
+    parts.map(|(at, part)| if at == 0 { part } else { &part[16..] }).collect()
+}
+
+/// The options that run `code` with the fast path, and without it.
+fn both_ways(code: &str) -> [Vec<&str>; 2] {
+    [vec!["-e", code], vec!["--no-fast-path", "-e", code]]
+}
+
+#[test]
+fn random_programs_give_the_same_output_and_errors() {
+    let programs = std::env::var("FAST_PATH_PROGRAMS").map_or(150, |count| count.parse().unwrap());
+    let folder = Folder::new().with("lib.rhai", LIBRARY);
+    let (mut lines, mut errors) = (0, 0);
+    for seed in 0..programs {
+        let entries = format!("{PRELUDE}{}", Writer::new(seed).program());
+        let [fast, plain] =
+            [&[][..], &["--no-fast-path"]].map(|options| run(&folder, &entries, options));
+        let differing = fast.iter().zip(&plain).find(|(fast, plain)| fast != plain);
+        assert_eq!(differing, None, "seed {seed}:\n{entries}");
+        assert_eq!(fast.len(), plain.len(), "seed {seed}:\n{entries}");
+        lines += fast.iter().filter(|line| line.starts_with('[')).count();
+        errors += fast.iter().filter(|line| line.starts_with("error")).count();
+    }
+    assert!(lines > 10 * programs as usize, "too few statements ran: {lines}");
+    assert!(errors > programs as usize, "too few errors came up: {errors}");
+}
+
+/// Each holds an array of 1.6 MB in 200 nested calls.
+#[test]
+fn what_is_only_read_is_not_copied() {
+    for code in [
+        "fn f(n, a) { if n == 0 { a.len() } else { f(n - 1, a) + a[0] } } f(200, big)",
+        "fn f(n, g) { if n == 0 { big_of(0, g[0]) } else { f(n - 1, g) + g[0][0] } } f(200, [big])",
+        "fn f(t) { if t.next == nil { t.items.len() } else { f(t.next) + t.depth * 0 } }
+         let t = #{items: big}; for depth in 0..200 { let inner = t; t = #{next: inner, depth: depth}; } f(t)",
+        "fn f(t) { for next in t.all { return f(next) + 0; } t.items.len() }
+         let t = #{items: big, all: []}; for depth in 0..200 { let inner = t; t = #{all: [inner]}; } f(t)",
+    ] {
+        let code = format!("fn big_of(n, a) {{ a.len() }} let big = (0..100000).to_array(); {code}");
+        guesswork(&["--max-memory", "100", "-e", &code], "").shows(0, "100000");
+        guesswork(&["--max-memory", "100", "--no-fast-path", "-e", &code], "").shows(1, "out of memory");
+    }
+}
+
+#[test]
+fn a_lent_item_is_back_in_its_place_after_an_error() {
+    let entries = "fn f(row) { row.push(3); throw 1; } g = [[1], [2]];
+        for n in 0..1 { f(g[1]); }
+        for row in g { f(row); }
+        g\n";
+    guesswork(&[], entries).shows(1, "=> [[1], [2]]\n");
+}
+
+#[test]
+fn the_variable_of_a_loop_over_a_constant_can_change() {
+    let code =
+        "const T = [1, 2]; fn f() { let n = 0; for i in global::T { i *= 5; n += i; } n } [f(), T]";
+    for options in both_ways(code) {
+        guesswork(&options, "").shows(0, "[15, [1, 2]]");
+    }
+}
+
+#[test]
+fn a_copy_of_a_constant_can_change_and_the_constant_cannot() {
+    let folder = Folder::new().with("lib.rhai", "export const T = [[1], [2]];");
+    for constant in ["global::T", "lib::T"] {
+        for (body, status, shown) in [
+            ("let a = []; a += @; a[-1] += 5; [a, @]", 0, "[[[1], [2, 5]], [[1], [2]]]"),
+            ("let h = Hash(); h[1] = @; h[1][0][0] = 5; h[1]", 0, "[[5], [2]]"),
+            ("let a = [0]; a.push(@); a[1][0].push(5); a", 0, "[0, [[1, 5], [2]]]"),
+            ("@.push(5); @", 1, "constant"),
+        ] {
+            let body = body.replace('@', constant);
+            let code =
+                format!(r#"import "lib" as lib; const T = [[1], [2]]; fn f() {{ {body} }} f()"#);
+            for options in both_ways(&code) {
+                folder.run(&options, "").shows(status, shown);
+            }
+        }
+    }
+}
+
+#[test]
+fn methods_that_read_an_entry_leave_it() {
+    for (entry, links) in [
+        (r#""a b""#, ".split().len()"),
+        (r#""a b""#, ".chars.to_array()"),
+        (r#""a b""#, "?.to_upper().to_chars().len()"),
+        ("123", ".digits().sum()"),
+        ("10 ** 30", ".digits().len()"),
+        ("[1, 2]", ".lazy().map(|x| x).first()"),
+        ("[1, 2]", ".zip([3, 4])[0].len()"),
+        ("[1, 2]", "[0..1].len()"),
+        ("[1, 2].tally()", ".keys().len()"),
+    ] {
+        let code = format!(
+            "let stored = Hash(); stored[1] = {entry}; let missing = Hash({entry}); let rows = [stored];
+             let results = [stored[1]{links}, missing[1]{links}, rows[0][1]{links}];
+             for n in 0..2 {{ results += [stored[1]{links}, missing[n]{links}, rows[0][1]{links}]; }}
+             [stored[1] == {entry}, missing.len(), results.uniq().len()]"
+        );
+        for options in both_ways(&code) {
+            assert_eq!(guesswork(&options, "").output(), "[true, 0, 1]\n", "{entry}{links}");
+        }
+    }
+}
+
+#[test]
+fn an_entry_can_be_changed_through_its_fields_and_set_to_nil() {
+    let code =
+        "let h = Hash(#{items: []}); h[1].items.push(5); for n in 2..4 { h[n].items.push(n); }
+                h[3] = nil; h";
+    for options in both_ways(code) {
+        guesswork(&options, "")
+            .shows(0, r#"{1 => #{"items": [5]}, 2 => #{"items": [2]}, 3 => nil}"#);
+    }
+}
+
+#[test]
+fn a_captured_text_prints_as_itself() {
+    let code = r#"let s = "%d"; let f = || { puts s; puts format(s, 1); }; f.call();"#;
+    for options in both_ways(code) {
+        assert_eq!(guesswork(&options, "").output(), "%d\n1\n");
+    }
+}

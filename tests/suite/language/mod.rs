@@ -1,0 +1,9 @@
+//! The language and its library.
+
+mod fast_path;
+mod library;
+mod limits;
+mod modules;
+mod rhai;
+mod ruby;
+mod scripts;

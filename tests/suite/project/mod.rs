@@ -1,0 +1,11 @@
+//! What holds for the whole product: its manual, its API, its structure and its users' files.
+
+mod bad_input;
+mod embedding;
+mod examples;
+mod front_ends;
+mod layers;
+mod notice;
+mod outputs;
+mod released;
+mod signals;
