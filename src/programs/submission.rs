@@ -11,7 +11,7 @@ use rhai::{FnPtr, Map};
 use crate::chance::Chance;
 use crate::process::{Command, KnownPrompts, Patience, SEED_VARIABLE};
 use crate::report::Check;
-use crate::script::{Host, Native, as_text, thrown};
+use crate::script::{Callback, Host, Native, as_text, thrown};
 
 /// What an assignment sets in its graders, by name.
 pub type Parameters = BTreeMap<String, serde_json::Value>;
@@ -110,7 +110,8 @@ pub mod submission {
             return Ok(());
         }
         let launch = submission.launch_for(name, &Host::of(context.engine()));
-        let error = body.call_raw(&context, None, [Dynamic::from(launch)]).err();
+        let error =
+            Callback::new(&context, body).call(&context, None, [Dynamic::from(launch)]).err();
         let evidence = match error.as_ref().map(|error| error.unwrap_inner()) {
             None => None,
             Some(EvalAltResult::ErrorRuntime(value, _)) => {

@@ -5,8 +5,10 @@ use std::fmt;
 
 use rhai::{Engine, FuncMetadata, ScriptFuncDef};
 
+use super::facts::{Facts, KEYWORD_FUNCTIONS, is_keyword_function};
 use super::lexer;
 use super::names::{RUBY_PREFIX, UNREACHABLE_TYPES, script_type};
+use super::natives::Natives;
 
 const SEQUENCE_TYPES: [&str; 10] = [
     "sequence",
@@ -38,10 +40,11 @@ pub struct Signature {
     pub is_property: bool,
     /// Markdown, or empty.
     pub doc: String,
+    pub facts: Facts,
 }
 
 impl Signature {
-    fn of_native(metadata: &FuncMetadata) -> Option<Self> {
+    fn of_native(metadata: &FuncMetadata, natives: &Natives) -> Option<Self> {
         let property = metadata.name.strip_prefix("get$");
         let name = property.unwrap_or(&metadata.name);
         let parameters: Option<Vec<Parameter>> = (metadata.params_info.iter())
@@ -50,20 +53,25 @@ impl Signature {
                 let type_name = script_type(rust_type);
                 let is_reachable = !UNREACHABLE_TYPES.contains(&type_name.as_str());
                 is_reachable.then(|| Parameter {
-                    name: name.trim_start_matches('_').to_owned(),
+                    name: name.trim_start_matches("mut ").trim_start_matches('_').to_owned(),
                     type_name: Some(type_name),
                 })
             })
             .collect();
         let parameters = parameters.filter(|parameters| parameters.len() == metadata.num_params)?;
-        let is_listed =
-            name.chars().all(lexer::is_word_character) && !name.starts_with(RUBY_PREFIX);
-        is_listed.then(|| Self {
+        if !name.chars().all(lexer::is_word_character) || name.starts_with(RUBY_PREFIX) {
+            return None;
+        }
+        let types: Vec<&str> = parameters.iter().filter_map(|it| it.type_name.as_deref()).collect();
+        let doc = without_comment_marks(&metadata.comments);
+        let (facts, doc) = Facts::of(natives.function(metadata.hash).as_ref(), &types, &doc);
+        Some(Self {
             name: name.to_owned(),
             parameters,
             returns: Some(script_type(&metadata.return_type)).filter(|returns| returns != "nil"),
             is_property: property.is_some(),
-            doc: without_comment_marks(&metadata.comments),
+            doc,
+            facts,
         })
     }
 
@@ -81,6 +89,7 @@ impl Signature {
             returns: None,
             is_property: false,
             doc: doc.to_owned(),
+            facts: Facts { has_effects: true, ..Facts::default() },
         }
     }
 
@@ -126,11 +135,19 @@ impl fmt::Display for Signature {
 pub struct Catalog(BTreeMap<String, Vec<Signature>>);
 
 impl Catalog {
-    pub fn of(engine: &Engine) -> Self {
+    pub fn of(engine: &Engine, natives: &Natives) -> Self {
         let mut catalog = Self::default();
-        for signature in
-            engine.collect_fn_metadata(None, |info| Signature::of_native(info.metadata), true)
-        {
+        let mut all = engine.collect_fn_metadata(
+            None,
+            |info| Signature::of_native(info.metadata, natives),
+            true,
+        );
+        all.retain(|signature| !is_keyword_function(&signature.name));
+        all.extend(
+            KEYWORD_FUNCTIONS
+                .map(|(name, parameters, doc)| Signature::untyped(name, parameters, doc)),
+        );
+        for signature in all {
             let overloads = catalog.0.entry(signature.name.clone()).or_default();
             match overloads.iter_mut().find(|known| known.takes_the_same_as(&signature)) {
                 // Where one of Rhai's functions is replaced, its description still holds.
@@ -149,6 +166,20 @@ impl Catalog {
 
     pub fn named(&self, name: &str) -> &[Signature] {
         self.0.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    /// The overloads that a call with this many arguments, a method's receiver among them, may mean.
+    pub fn callable(&self, name: &str, arguments: usize) -> impl Iterator<Item = &Signature> {
+        self.named(name)
+            .iter()
+            .filter(move |it| !it.is_property && it.parameters.len() == arguments)
+    }
+
+    /// Whether a method of this name changes its receiver, and none gives a value.
+    pub fn works_in_place(&self, name: &str) -> bool {
+        let overloads = self.named(name);
+        overloads.iter().any(|it| it.facts.changes_receiver)
+            && overloads.iter().all(|it| it.returns.is_none())
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Signature> {

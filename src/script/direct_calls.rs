@@ -1,4 +1,4 @@
-//! What the native functions need of the fast path, which is built on top of them.
+//! What a [`Callback`](super::callback::Callback) needs of the fast path, which is built on top of it.
 
 use std::any::Any;
 
@@ -10,49 +10,21 @@ use super::Native;
 #[derive(Debug, Clone, Copy)]
 pub struct Binding(pub usize);
 
-/// A function pointer, with what has been looked up about it.
-#[derive(Clone)]
-pub struct BoundPointer {
-    pub pointer: FnPtr,
-    pub binding: Option<Binding>,
-}
-
-pub type TakeResult<'a> = dyn FnMut(&Dynamic, Dynamic) -> Native<()> + 'a;
-
-/// [`Callee`](super::callee::Callee) describes the calls.
 pub trait DirectCalls: Any {
-    /// `None` for a pointer that Rhai treats as a call by name, or that holds a native function.
+    /// Gives `None` for a pointer that Rhai treats as a call by name, or that holds a native function.
     fn binding_of(&self, pointer: &FnPtr) -> Option<Binding>;
 
+    /// The number of parameters of a compiled function, with those for what it has captured.
     fn compiled_parameters(&self, binding: Binding) -> Option<usize>;
 
+    /// Gives `None`, and leaves the arguments, unless a compiled function takes them.
+    /// An argument that is a shared value is lent: the function copies it before any change.
     fn call(
         &self,
         context: &NativeCallContext,
-        callee: &BoundPointer,
+        binding: Binding,
+        pointer: &FnPtr,
         this: Option<&mut Dynamic>,
         arguments: &mut [Dynamic],
-    ) -> Native<Dynamic>;
-
-    fn call_on_copy(
-        &self,
-        context: &NativeCallContext,
-        callee: &BoundPointer,
-        item: &Dynamic,
-    ) -> Native<Dynamic>;
-
-    fn call_on_pair(
-        &self,
-        context: &NativeCallContext,
-        callee: &BoundPointer,
-        items: [&Dynamic; 2],
-    ) -> Native<Dynamic>;
-
-    fn call_on_each(
-        &self,
-        context: &NativeCallContext,
-        callee: &BoundPointer,
-        items: &mut [Dynamic],
-        take: &mut TakeResult,
-    ) -> Native<()>;
+    ) -> Option<Native<Dynamic>>;
 }

@@ -9,6 +9,7 @@ use rhai::{Dynamic, DynamicReadLock, Engine, EvalAltResult, Position};
 
 use super::Native;
 use super::direct_calls::DirectCalls;
+use super::natives::Natives;
 use crate::chance::Chance;
 use crate::console::{Console, ConsoleError, Screen};
 use crate::dialogues::DialogueError;
@@ -70,7 +71,7 @@ pub struct Host {
     pub bars_solver: Cell<bool>,
     /// If not, Rhai's evaluator runs all code. It must not change while a session lasts.
     pub uses_fast_path: Cell<bool>,
-    /// Of the newest session.
+    /// The engine of the session that was started last.
     engine: RefCell<Weak<Engine>>,
     /// Set by `write`, the only function that can leave a line unfinished.
     pub is_mid_line: Cell<bool>,
@@ -81,6 +82,7 @@ pub struct Host {
 pub(super) struct EngineTag {
     pub host: Rc<Host>,
     pub direct_calls: Rc<dyn DirectCalls>,
+    pub natives: Rc<Natives>,
 }
 
 impl EngineTag {
@@ -183,11 +185,16 @@ impl Host {
         if self.is_stopped() {
             return true;
         }
-        let is_full = self.stack_top.get().abs_diff(stack_position()) > self.call_stack_bytes.get();
+        let is_full = self.is_stack_full();
         if is_full {
             drop(self.stop(Halt::StackFull));
         }
         is_full
+    }
+
+    #[inline]
+    fn is_stack_full(&self) -> bool {
+        self.stack_top.get().abs_diff(stack_position()) > self.call_stack_bytes.get()
     }
 
     /// Like [`Self::must_stop`], for a step that needs no more stack than the one before.
@@ -209,6 +216,14 @@ impl Host {
         self.is_halted.set(true);
         terminated()
     }
+}
+
+/// For native code that recurses into a value, which may be nested to any depth.
+pub(super) fn check_stack(engine: &Engine) -> Native<()> {
+    if EngineTag::of(engine).host.is_stack_full() {
+        return Err(thrown("this value is nested too deeply, or holds itself"));
+    }
+    Ok(())
 }
 
 /// An error that a script can catch, as its message.

@@ -1,11 +1,12 @@
 //! The Rhai host: the language's additions, the native functions, and errors that teach.
 
-mod callee;
+mod callback;
 mod catalog;
 mod compiler;
 mod diagnostic;
 mod direct_calls;
 mod entry;
+mod facts;
 mod fast_path;
 #[cfg(any(test, fuzzing))]
 pub mod fuzz_targets;
@@ -17,6 +18,7 @@ pub mod lexer;
 pub mod library;
 mod module;
 mod names;
+mod natives;
 pub mod outline;
 mod panics;
 mod place;
@@ -33,6 +35,7 @@ mod variables;
 mod vocabulary;
 mod warnings;
 
+pub use callback::Callback;
 pub use catalog::Signature;
 pub use compiler::EntryState;
 pub use host::{Host, on_big_stack, thrown};

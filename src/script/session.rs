@@ -15,9 +15,10 @@ use super::compiler::Surroundings;
 use super::compiler::{Compiled, Compiler, EntryState};
 use super::diagnostic::Diagnostic;
 use super::fast_path::Runtime;
-use super::host::{Halt, Host, MAX_CALL_DEPTH};
+use super::host::{EngineTag, Halt, Host, MAX_CALL_DEPTH};
 use super::imports::Imports;
 use super::library::Topic;
+use super::natives::Natives;
 use super::values::inspect::{self, Layout};
 use super::variables::Variables;
 use super::vocabulary::Vocabulary;
@@ -69,34 +70,37 @@ impl Session {
 
     /// `extend` may register more functions.
     pub fn extended(host: Rc<Host>, topics: &[Topic], extend: impl FnOnce(&mut Engine)) -> Self {
-        Self::build(host, topics, |engine| {
-            ruby::install(engine);
+        Self::build(host, topics, |engine, natives| {
+            ruby::install(engine, natives);
             extend(engine);
         })
     }
 
     /// A session that cannot import, and has only some of the native functions.
     pub fn sandboxed(host: Rc<Host>, topics: &[Topic]) -> Self {
-        Self::build(host, topics, |engine| {
+        Self::build(host, topics, |engine, _| {
             engine.set_module_resolver(DummyModuleResolver).disable_symbol("import");
         })
     }
 
-    fn build(host: Rc<Host>, topics: &[Topic], adjust: impl FnOnce(&mut Engine)) -> Self {
+    fn build(host: Rc<Host>, topics: &[Topic], adjust: impl FnOnce(&mut Engine, &Natives)) -> Self {
         let mut engine = Engine::new();
         engine.set_max_call_levels(MAX_CALL_DEPTH);
         engine.set_max_expr_depths(MAX_EXPRESSION_DEPTH, MAX_EXPRESSION_DEPTH);
+        // It is made before the engine has a tag, which Rhai would clone for each call of a closure.
+        let mut global = engine.new_global_runtime_state();
+        let natives = Rc::new(Natives::default());
+        let direct_calls = Rc::new(Runtime::new(host.clone()));
+        let tag = EngineTag { host: host.clone(), direct_calls, natives: natives.clone() };
+        engine.set_default_tag(Dynamic::from(tag));
         let compiler = Compiler::install(&mut engine);
         let imports = Imports::install(&mut engine, compiler.clone());
-        integers::install(&mut engine);
-        library::install(&mut engine, &host, topics);
-        adjust(&mut engine);
+        integers::install(&mut engine, &natives);
+        library::install(&mut engine, &natives, &host, topics);
+        adjust(&mut engine, &natives);
         let watcher = host.clone();
         engine.on_progress(move |_| watcher.must_stop().then_some(Dynamic::UNIT));
 
-        // Made before the runtime is the engine's tag, which Rhai would clone for each call of a closure.
-        let mut global = engine.new_global_runtime_state();
-        Runtime::install(&mut engine, host.clone());
         // Rhai records a constant for `global::` only while some library is not empty.
         let mut functions = Module::new();
         functions.set_var("", ());

@@ -5,24 +5,10 @@ use std::cell::OnceCell;
 use rhai::{Dynamic, Engine, FnNamespace, GlobalRuntimeState, Scope, ScriptFuncDef};
 
 use super::catalog::{Catalog, Signature};
+use super::host::EngineTag;
 use super::integers::type_name;
 use super::names::module_number;
 use super::tree::is_closure_name;
-
-/// Functions that Rhai's evaluator handles itself, so that no module describes them.
-const KEYWORD_FUNCTIONS: [(&str, &[&str], &str); 7] = [
-    ("type_of", &["value"], "The name of the value's type."),
-    ("call", &["function", "..."], "Calls a closure or function value: `f.call(1, 2)`."),
-    ("curry", &["function", "..."], "A function value with its first arguments filled in."),
-    ("Fn", &["name"], "The function of that name as a value: `[1, 2].map(Fn(\"fib\"))`."),
-    ("eval", &["code"], "Runs a string as code, with the variables in scope."),
-    ("is_def_var", &["name"], "Whether a variable of that name exists."),
-    (
-        "is_def_fn",
-        &["name", "parameters"],
-        "Whether a script function of that name and arity exists.",
-    ),
-];
 
 #[derive(Clone, Copy)]
 pub struct Vocabulary<'a> {
@@ -34,8 +20,8 @@ pub struct Vocabulary<'a> {
 }
 
 impl<'a> Vocabulary<'a> {
-    fn catalog(self) -> &'a Catalog {
-        self.catalog.get_or_init(|| Catalog::of(self.engine))
+    pub(super) fn catalog(self) -> &'a Catalog {
+        self.catalog.get_or_init(|| Catalog::of(self.engine, &EngineTag::of(self.engine).natives))
     }
 
     /// Newest first.
@@ -88,8 +74,7 @@ impl<'a> Vocabulary<'a> {
     /// Of everything that can be called without a dot, with repeats.
     pub fn function_names(self) -> impl Iterator<Item = String> + 'a {
         let natives = self.catalog().all().filter(|it| !it.is_property).map(|it| it.name.clone());
-        let keywords = KEYWORD_FUNCTIONS.iter().map(|(name, ..)| (*name).to_owned());
-        self.own_functions().map(|it| it.name).chain(natives).chain(keywords)
+        self.own_functions().map(|it| it.name).chain(natives)
     }
 
     /// The user's own come first.
@@ -99,18 +84,12 @@ impl<'a> Vocabulary<'a> {
         signatures.sort_by_key(|it| it.parameters.len());
         signatures.dedup();
         signatures.extend_from_slice(self.catalog().named(name));
-        let keyword = KEYWORD_FUNCTIONS.iter().find(|(keyword, ..)| *keyword == name);
-        signatures.extend(
-            keyword.map(|(name, parameters, doc)| Signature::untyped(name, parameters, doc)),
-        );
         signatures
     }
 
     /// The native methods and properties of a script type. Printing is left out, as all have it.
     pub fn methods_of(self, type_name: &'a str) -> impl Iterator<Item = &'a Signature> {
-        let is_printing = |it: &Signature| {
-            matches!(it.name.as_str(), "to_string" | "to_debug" | "print" | "debug")
-        };
+        let is_printing = |it: &Signature| matches!(it.name.as_str(), "to_string" | "to_debug");
         self.catalog().all().filter(move |it| it.is_method_of(type_name) && !is_printing(it))
     }
 }

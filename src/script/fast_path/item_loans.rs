@@ -107,20 +107,6 @@ impl RemovedItem {
     }
 }
 
-/// An item that stays in its place while it is lent.
-pub struct LentItem<'a>(pub &'a mut Dynamic);
-
-impl Drop for LentItem<'_> {
-    fn drop(&mut self) {
-        *self.0 = self.0.take().flatten();
-    }
-}
-
-#[inline(always)]
-pub fn is_lendable(value: &Dynamic) -> bool {
-    !value.is_shared() && (value.is_array() || value.is_map())
-}
-
 /// Makes the value shared. Flattening it ends the loan.
 #[inline]
 pub fn borrower_of(value: &mut Dynamic) -> Slot {

@@ -55,7 +55,7 @@ impl Visitor for Mentioned {
                     call.capture_parent_scope || matches!(&*call.name, "eval" | "is_def_var");
             }
             _ => match any_node_in(expression).as_ref().map(|node| node.scope_use()) {
-                Some(ScopeUse::Variable(name)) => self.add(name),
+                Some(ScopeUse::Variables(names)) => names.iter().for_each(|name| self.add(name)),
                 Some(ScopeUse::This) => self.add(THIS),
                 Some(ScopeUse::Whole) => self.needs_whole_scope = true,
                 Some(ScopeUse::None) | None => {}

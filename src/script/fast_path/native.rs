@@ -18,14 +18,12 @@ use super::template::Template;
 use super::term::Flow;
 use super::value::{Value, is_in_use, is_scalar};
 use crate::script::Native;
+use crate::script::facts::is_keyword_function;
 use crate::script::integers::Big;
 use crate::script::library::collections::{Hash, Set};
 
 /// The combinations of types that one call in the text remembers.
 const COMBINATIONS: usize = 6;
-/// Rhai does more for these than to call a function.
-const KEYWORDS: [&str; 9] =
-    ["Fn", "call", "curry", "debug", "eval", "is_def_fn", "is_shared", "print", "type_of"];
 
 pub type Arguments = SmallVec<[Dynamic; 3]>;
 type Types = Box<[TypeId]>;
@@ -89,7 +87,7 @@ pub struct NativeSite {
 
 impl NativeSite {
     pub fn new(name: ImmutableString, position: Position, purpose: Purpose) -> Self {
-        let is_keyword = KEYWORDS.contains(&name.as_str());
+        let is_keyword = is_keyword_function(&name);
         Self { name, position, purpose, is_keyword, known: Default::default() }
     }
 

@@ -6,13 +6,13 @@ use std::rc::Rc;
 use rhai::{Dynamic, FnPtr, NativeCallContext};
 
 use super::entry::CompiledFunction;
-use super::item_loans::{LentItem, is_lendable, push_borrower};
+use super::item_loans::push_borrower;
 use super::machine::{CalledBy, Global, Machine};
 use super::runtime::{BoundFunction, Runtime};
 use super::slots::Slots;
-use super::value::{Value, fill, transfer};
+use super::value::{fill, transfer};
 use crate::script::Native;
-use crate::script::direct_calls::{Binding, BoundPointer, DirectCalls, TakeResult};
+use crate::script::direct_calls::{Binding, DirectCalls};
 
 impl DirectCalls for Runtime {
     fn binding_of(&self, pointer: &FnPtr) -> Option<Binding> {
@@ -34,113 +34,25 @@ impl DirectCalls for Runtime {
     fn call(
         &self,
         context: &NativeCallContext,
-        BoundPointer { pointer, binding }: &BoundPointer,
+        binding: Binding,
+        pointer: &FnPtr,
         this: Option<&mut Dynamic>,
         arguments: &mut [Dynamic],
-    ) -> Native<Dynamic> {
-        match compiled(self, *binding, pointer, arguments.len()) {
-            Some(function) => self.call_once(context, pointer, &function, this, |machine| {
-                arguments.iter_mut().for_each(|it| transfer(it, machine.slots.push_own()));
-            }),
-            None => pointer.call_raw(context, this, arguments),
-        }
-    }
-
-    fn call_on_copy(
-        &self,
-        context: &NativeCallContext,
-        BoundPointer { pointer, binding }: &BoundPointer,
-        item: &Dynamic,
-    ) -> Native<Dynamic> {
-        match compiled(self, *binding, pointer, 1) {
-            Some(function) => self
-                .call_once(context, pointer, &function, None, |machine| push_copy(machine, item)),
-            None => pointer.call_raw(context, None, [item.clone()]),
-        }
-    }
-
-    fn call_on_pair(
-        &self,
-        context: &NativeCallContext,
-        BoundPointer { pointer, binding }: &BoundPointer,
-        items: [&Dynamic; 2],
-    ) -> Native<Dynamic> {
-        let Some(function) = compiled(self, *binding, pointer, 2) else {
-            return pointer.call_raw(context, None, items.map(Dynamic::flatten_clone));
-        };
-        self.call_once(context, pointer, &function, None, |machine| {
-            for item in items {
-                match item.is_shared() {
-                    true => push_borrower(&mut machine.slots, &mut item.clone()),
-                    false => push_copy(machine, item),
-                }
-            }
-        })
-    }
-
-    fn call_on_each(
-        &self,
-        context: &NativeCallContext,
-        callee: &BoundPointer,
-        items: &mut [Dynamic],
-        take: &mut TakeResult,
-    ) -> Native<()> {
-        let Some(function) = compiled(self, callee.binding, &callee.pointer, 1) else {
-            return items
-                .iter()
-                .try_for_each(|item| take(item, self.call_on_copy(context, callee, item)?));
-        };
-        let mut machine = self.machine_for(context);
-        let call = |machine: &mut Machine| {
-            machine.call(&function, 0, None, CalledBy::Pointer, context.call_position())
-        };
-        for item in items {
-            push_captured(&mut machine.slots, &callee.pointer);
-            let result = if is_lendable(item) {
-                let lent = LentItem(item);
-                push_borrower(&mut machine.slots, lent.0);
-                call(&mut machine)
-            } else {
-                push_copy(&mut machine, item);
-                call(&mut machine)
-            };
-            take(item, machine.finish(result)?)?;
-        }
-        self.give_slots(&mut machine.slots);
-        Ok(())
-    }
-}
-
-impl Runtime {
-    #[inline(always)]
-    fn machine_for<'a>(&'a self, context: &'a NativeCallContext) -> Machine<'a> {
+    ) -> Option<Native<Dynamic>> {
+        let function = compiled(self, Some(binding), pointer, arguments.len())?;
         let global = Global::CopiedOnChange(context.global_runtime_state(), None);
-        Machine::new(context.engine(), self, global, self.take_slots())
-    }
-
-    #[inline(always)]
-    fn call_once(
-        &self,
-        context: &NativeCallContext,
-        pointer: &FnPtr,
-        function: &CompiledFunction,
-        this: Option<&mut Dynamic>,
-        push_arguments: impl FnOnce(&mut Machine),
-    ) -> Native<Dynamic> {
-        let mut machine = self.machine_for(context);
+        let mut machine = Machine::new(context.engine(), self, global, self.take_slots());
         push_captured(&mut machine.slots, pointer);
-        push_arguments(&mut machine);
-        let result = machine.call(function, 0, this, CalledBy::Pointer, context.call_position());
+        for argument in arguments {
+            if argument.is_shared() {
+                push_borrower(&mut machine.slots, &mut argument.take());
+            } else {
+                transfer(argument, machine.slots.push_own());
+            }
+        }
+        let result = machine.call(&function, 0, this, CalledBy::Pointer, context.call_position());
         self.give_slots(&mut machine.slots);
-        machine.finish(result)
-    }
-}
-
-#[inline(always)]
-fn push_copy(machine: &mut Machine, item: &Dynamic) {
-    match Value::of(item) {
-        Some(scalar) => machine.push(scalar),
-        None => fill(machine.slots.push_own(), item.clone()),
+        Some(machine.finish(result))
     }
 }
 

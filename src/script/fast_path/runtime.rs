@@ -1,18 +1,16 @@
 //! What the fast path keeps for a whole session.
 
-use std::any::{Any, TypeId};
-use std::cell::{OnceCell, RefCell};
+use std::any::Any;
+use std::cell::RefCell;
 use std::rc::Rc;
 
-use rhai::packages::{Package, StandardPackage};
-use rhai::{Caches, Dynamic, Engine, GlobalRuntimeState, ImmutableString, Module, ScriptFuncDef};
+use rhai::{Caches, Engine, GlobalRuntimeState, ImmutableString, Module, ScriptFuncDef};
 use rustc_hash::FxHashMap;
 
 use super::entry::CompiledFunction;
 use super::slots::{Slot, Slots};
 use crate::script::direct_calls::Binding;
 use crate::script::host::{EngineTag, Host};
-use crate::script::library::iteration::Items;
 use crate::script::names::written_name;
 
 #[derive(Clone, Default)]
@@ -46,22 +44,18 @@ pub struct Runtime {
     by_name: RefCell<FxHashMap<ImmutableString, Binding>>,
     spare_slots: RefCell<Vec<Vec<Slot>>>,
     spare_lookups: RefCell<Vec<Lookups>>,
-    /// Has Rhai's standard library as an import, the one way to reach its iterators.
-    standard_library: OnceCell<GlobalRuntimeState>,
 }
 
 impl Runtime {
-    pub fn install(engine: &mut Engine, host: Rc<Host>) {
-        let runtime = Self {
-            host: host.clone(),
+    pub fn new(host: Rc<Host>) -> Self {
+        Self {
+            host,
             functions: RefCell::default(),
             by_hash: RefCell::default(),
             by_name: RefCell::default(),
             spare_slots: RefCell::default(),
             spare_lookups: RefCell::default(),
-            standard_library: OnceCell::new(),
-        };
-        engine.set_default_tag(Dynamic::from(EngineTag { host, direct_calls: Rc::new(runtime) }));
+        }
     }
 
     pub fn of(engine: &Engine) -> Rc<Self> {
@@ -142,25 +136,5 @@ impl Runtime {
 
     pub(super) fn give_lookups(&self, lookups: Lookups) {
         self.spare_lookups.borrow_mut().push(lookups);
-    }
-
-    /// The items of a sequence that only Rhai knows, such as `range(0.0, 1.0, 0.1)`.
-    pub(super) fn standard_items(
-        &self,
-        engine: &Engine,
-        sequence: Dynamic,
-    ) -> Option<Items<'static>> {
-        let library = self.standard_library.get_or_init(|| {
-            let mut module = Module::new();
-            StandardPackage::init(&mut module);
-            module.build_index();
-            let mut global = engine.new_global_runtime_state();
-            // The tag is this runtime, which would then never be dropped.
-            global.tag = Dynamic::UNIT;
-            global.push_import("", module);
-            global
-        });
-        let type_id: TypeId = sequence.type_id();
-        library.get_iter(type_id).map(|items| -> Items<'static> { items(sequence) })
     }
 }

@@ -2,7 +2,7 @@
 
 mod functions;
 mod operators;
-mod sorting;
+mod order;
 
 use std::cmp::Ordering;
 use std::rc::Rc;
@@ -13,9 +13,10 @@ use rhai::{Dynamic, Engine, EvalAltResult, Position, exported_module};
 
 use super::Native;
 use super::names::script_type;
+use super::natives::Natives;
 use crate::numbers::{NumberError, Rational, compare_with_float};
 pub use operators::{Comparison, apply};
-pub use sorting::{natural_order, order_by_comparer, sorted};
+pub use order::natural_order;
 
 /// An integer outside the range of `i64`; never one inside it, so that equal values have one type.
 #[derive(Debug, Clone)]
@@ -30,13 +31,13 @@ impl From<Int> for Dynamic {
     }
 }
 
-pub fn install(engine: &mut Engine) {
+pub fn install(engine: &mut Engine, natives: &Natives) {
     // Rhai's fast operators ignore overloads, and so would overflow.
     engine.set_fast_operators(false);
     engine.register_type_with_name::<Big>("bigint");
     operators::install(engine);
-    engine.register_global_module(exported_module!(functions::functions).into());
-    engine.register_global_module(exported_module!(sorting::sorting).into());
+    order::install(engine);
+    natives.register(engine, exported_module!(functions::functions));
 }
 
 /// The value of either kind of integer.

@@ -16,6 +16,7 @@ pub mod checks {
     /// assertion failed: three
     /// => nil
     /// ```
+    /// @in-ruby
     #[rhai_fn(return_raw)]
     pub fn assert(condition: Dynamic) -> Native<()> {
         if is_truthy(&condition) { Ok(()) } else { Err(thrown("assertion failed")) }
@@ -33,6 +34,7 @@ pub mod checks {
     /// assertion failed: 55 != 56
     /// => nil
     /// ```
+    /// @in-ruby
     #[rhai_fn(return_raw)]
     pub fn assert_eq(context: NativeCallContext, left: Dynamic, right: Dynamic) -> Native<()> {
         assert_eq_with_message(context, left, right, "")

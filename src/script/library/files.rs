@@ -35,6 +35,7 @@ pub mod files {
     /// >> read_lines("data/answers.txt").first(3)
     /// => ["aback", "abash", "abate"]
     /// ```
+    /// @in-ruby
     #[rhai_fn(volatile, return_raw)]
     pub fn read_lines(context: NativeCallContext, path: &str) -> Native<Array> {
         lines(&read_file(context, path)?)

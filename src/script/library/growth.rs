@@ -8,7 +8,7 @@ use rhai::{Array, Blob, Map};
 use crate::memory;
 use crate::script::Native;
 use crate::script::host::thrown;
-pub use crate::script::values::sizes::{MAX_ITEMS, check_bytes, check_length};
+pub use crate::script::values::sizes::{check_bytes, check_length};
 
 /// The values that a copy of `value` makes, besides itself.
 pub fn items_within(value: &Dynamic) -> usize {

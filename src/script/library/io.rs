@@ -7,6 +7,7 @@ use rhai::FnPtr;
 use rhai::plugin::*;
 
 use super::is_truthy;
+use crate::script::callback::Callback;
 use crate::script::host::thrown;
 use crate::script::values::inspect;
 use crate::script::{Host, Native};
@@ -79,6 +80,7 @@ pub mod io {
     /// Age? 21
     /// => "21"
     /// ```
+    /// @in-ruby
     #[rhai_fn(volatile, return_raw)]
     pub fn prompt(
         context: NativeCallContext,
@@ -87,9 +89,10 @@ pub mod io {
         accept: FnPtr,
     ) -> Native<String> {
         let host = Host::of(context.engine());
+        let accept = Callback::new(&context, accept);
         loop {
             let line = host.talk(|console| console.ask(message))?;
-            if is_truthy(&accept.call_raw(&context, None, [line.as_str().into()])?) {
+            if is_truthy(&accept.call(&context, None, [line.as_str().into()])?) {
                 return Ok(line);
             }
             host.talk(|console| console.say(error))?;

@@ -1,60 +1,147 @@
-//! Going through anything that a `for` loop takes.
+//! The one way to go through anything that a `for` loop takes.
 
-use std::any::TypeId;
-use std::ops::{Range, RangeInclusive};
+use std::ops::ControlFlow;
 
-use rhai::{Array, Blob, Dynamic, Engine, ImmutableString, Module, NativeCallContext, Scope};
+use rhai::{Array, Blob, Dynamic, Engine, ImmutableString, NativeCallContext};
 
 use super::collections::{Hash, Set};
-use super::growth::{MAX_ITEMS, check_length};
+use super::growth::check_length;
 use super::lazy::{Laziness, Lazy};
-use super::ranges::{BigRange, StepRange};
+use super::ranges::BigRange;
 use crate::numbers::Factors;
-use crate::script::host::thrown;
+use crate::script::host::{EngineTag, thrown};
 use crate::script::integers::{Int, mismatch};
 use crate::script::{Host, Native};
 use crate::solver::Candidates;
 
 /// Anything that a `for` loop takes.
 pub type Sequence = Dynamic;
-pub type Items<'a> = Box<dyn Iterator<Item = Native<Dynamic>> + 'a>;
-/// Gives the next item. It needs a context, because a lazy sequence calls a script's closures.
-pub type Cursor = Box<dyn FnMut(&NativeCallContext) -> Native<Option<Dynamic>>>;
 
-pub fn install(engine: &mut Engine) {
-    let mut loops = Module::new();
-    for type_id in [
-        TypeId::of::<Range<i64>>(),
-        TypeId::of::<RangeInclusive<i64>>(),
-        TypeId::of::<BigRange>(),
-        TypeId::of::<StepRange>(),
-        TypeId::of::<Factors>(),
-        TypeId::of::<Hash>(),
-        TypeId::of::<Set>(),
-    ] {
-        loops.set_iter_result(type_id, |sequence| {
-            plain_items(sequence).unwrap_or_else(|_| unreachable!("the type is listed"))
-        });
+type NextItem = dyn FnMut(&NativeCallContext) -> Native<Option<Dynamic>>;
+
+/// One pass through a sequence. Each step needs a context, since a lazy sequence calls closures.
+pub struct Items(Box<NextItem>);
+
+impl Items {
+    pub fn new(next: impl FnMut(&NativeCallContext) -> Native<Option<Dynamic>> + 'static) -> Self {
+        Self(Box::new(next))
     }
-    engine.register_global_module(loops.into());
+
+    pub fn of(engine: &Engine, sequence: Sequence) -> Native<Self> {
+        let sequence = sequence.flatten();
+        Ok(if sequence.is_array() {
+            Self::from_values(engine, sequence.cast::<Array>())
+        } else if let Some(items) = BigRange::items_of(engine, &sequence) {
+            items
+        } else if sequence.is_string() {
+            Self::from_values(engine, Vec::from_iter(sequence.cast::<ImmutableString>().chars()))
+        } else if sequence.is_blob() {
+            Self::from_values(engine, sequence.cast::<Blob>().into_iter().map(i64::from))
+        } else if sequence.is::<Hash>() {
+            Self::from_values(engine, sequence.cast::<Hash>().pairs())
+        } else if sequence.is::<Set>() {
+            Self::from_values(engine, sequence.cast::<Set>().items())
+        } else if sequence.is::<Candidates>() {
+            Self::from_values(engine, sequence.cast::<Candidates>())
+        } else if sequence.is::<Lazy>() {
+            sequence.cast::<Lazy>().start(engine)?
+        } else if sequence.is::<Factors>() {
+            let divisors = sequence.cast::<Factors>();
+            Self::from_results(
+                engine,
+                divisors.map(|divisor| Ok(Int(divisor.map_err(thrown)?).into())),
+            )
+        } else {
+            let items = EngineTag::of(engine).natives.standard_items(&sequence);
+            Self::from_results(
+                engine,
+                items.ok_or_else(|| mismatch(engine, "a sequence", &sequence))?,
+            )
+        })
+    }
+
+    pub fn from_values(
+        engine: &Engine,
+        values: impl IntoIterator<Item: Into<Dynamic>, IntoIter: 'static>,
+    ) -> Self {
+        Self::from_results(engine, values.into_iter().map(|value| Ok(value.into())))
+    }
+
+    fn from_results(
+        engine: &Engine,
+        mut results: impl Iterator<Item = Native<Dynamic>> + 'static,
+    ) -> Self {
+        let interrupt = Host::of(engine).interrupt.clone();
+        Self::new(move |_| {
+            interrupt.check().map_err(thrown)?;
+            results.next().transpose()
+        })
+    }
+
+    #[inline]
+    pub fn next(&mut self, context: &NativeCallContext) -> Native<Option<Dynamic>> {
+        self.0(context)
+    }
+
+    pub fn iter(&mut self, context: &NativeCallContext) -> impl Iterator<Item = Native<Dynamic>> {
+        std::iter::from_fn(move || self.next(context).transpose())
+    }
+
+    /// What `change` makes of each item and its index, where it makes something.
+    pub fn filter_map(
+        mut self,
+        mut change: impl FnMut(&NativeCallContext, Dynamic, usize) -> Native<Option<Dynamic>> + 'static,
+    ) -> Self {
+        let mut seen = 0;
+        Self::new(move |context| {
+            while let Some(item) = self.next(context)? {
+                seen += 1;
+                if let Some(result) = change(context, item, seen - 1)? {
+                    return Ok(Some(result));
+                }
+            }
+            Ok(None)
+        })
+    }
 }
 
-/// The items, which an array lends without being copied.
-pub fn items<'a>(context: &'a NativeCallContext, sequence: &'a Sequence) -> Native<Items<'a>> {
-    if let Some(array) = sequence.read_lock::<Array>() {
-        let interrupt = Host::of(context.engine()).interrupt.clone();
-        let item =
-            move |index: usize| interrupt.check().map_err(thrown).map(|()| array[index].clone());
-        return Ok(Box::new((0..length(sequence).unwrap_or(0)).map(item)));
+/// Gives `visit` each item and its index, until it breaks. An array's items are not copied.
+#[inline]
+pub fn visit_items<Found>(
+    context: &NativeCallContext,
+    sequence: &mut Sequence,
+    mut visit: impl FnMut(&mut Dynamic, usize) -> Native<ControlFlow<Found>>,
+) -> Native<Option<Found>> {
+    if let Some(mut array) = sequence.write_lock::<Array>() {
+        let host = Host::of(context.engine());
+        for (index, item) in array.iter_mut().enumerate() {
+            host.interrupt.check().map_err(thrown)?;
+            if let ControlFlow::Break(found) = visit(item, index)? {
+                return Ok(Some(found));
+            }
+        }
+        return Ok(None);
     }
-    let mut cursor = cursor(context.engine(), sequence.flatten_clone())?;
-    Ok(Box::new(std::iter::from_fn(move || cursor(context).transpose())))
+    for (index, item) in Items::of(context.engine(), sequence.clone())?.iter(context).enumerate() {
+        if let ControlFlow::Break(found) = visit(&mut item?, index)? {
+            return Ok(Some(found));
+        }
+    }
+    Ok(None)
 }
 
-/// For work that needs every item.
-pub fn all_items<'a>(context: &'a NativeCallContext, sequence: &'a Sequence) -> Native<Items<'a>> {
+/// Like [`visit_items`], for work that needs every item.
+#[inline]
+pub fn visit_all(
+    context: &NativeCallContext,
+    sequence: &mut Sequence,
+    mut visit: impl FnMut(&mut Dynamic, usize) -> Native<()>,
+) -> Native<()> {
     refuse_endless(context, sequence)?;
-    items(context, sequence)
+    visit_items::<()>(context, sequence, |item, index| {
+        visit(item, index).map(ControlFlow::Continue)
+    })?;
+    Ok(())
 }
 
 pub fn refuse_endless(context: &NativeCallContext, sequence: &Sequence) -> Native<()> {
@@ -68,18 +155,25 @@ pub fn refuse_endless(context: &NativeCallContext, sequence: &Sequence) -> Nativ
 }
 
 pub fn to_array(context: &NativeCallContext, sequence: &Sequence) -> Native<Array> {
-    let all = all_items(context, sequence)?;
+    refuse_endless(context, sequence)?;
     check_length(length(sequence).unwrap_or(0))?;
-    collect(all)
+    collect(Items::of(context.engine(), sequence.flatten_clone())?.iter(context))
 }
 
 pub fn collect(items: impl Iterator<Item = Native<Dynamic>>) -> Native<Array> {
     let mut array = Array::new();
     for item in items {
-        check_length(array.len() + 1)?;
-        array.push(item?);
+        push(&mut array, item?)?;
     }
     Ok(array)
+}
+
+/// Adds to an array that is being made, within the limit on its length.
+#[inline]
+pub fn push(array: &mut Array, item: Dynamic) -> Native<()> {
+    check_length(array.len() + 1)?;
+    array.push(item);
+    Ok(())
 }
 
 /// The number of items of an array or a range with an end.
@@ -96,70 +190,4 @@ pub fn laziness(sequence: &Sequence) -> Laziness {
         None if BigRange::of(sequence).is_some_and(|range| range.is_endless()) => Laziness::Endless,
         None => Laziness::Eager,
     }
-}
-
-/// Whether the items are known to be pairs or other arrays.
-pub fn has_parts(sequence: &Sequence) -> bool {
-    sequence.is::<Hash>() || sequence.read_lock::<Lazy>().is_some_and(|lazy| lazy.has_parts)
-}
-
-pub fn cursor(engine: &Engine, sequence: Sequence) -> Native<Cursor> {
-    if let Some(lazy) = sequence.read_lock::<Lazy>() {
-        return lazy.start(engine);
-    }
-    let items =
-        plain_items(sequence).or_else(|other| collect_with_a_loop(engine, other).map(owned))?;
-    Ok(cursor_over(engine, items))
-}
-
-pub fn cursor_over(engine: &Engine, mut items: Items<'static>) -> Cursor {
-    let interrupt = Host::of(engine).interrupt.clone();
-    Box::new(move |_| {
-        interrupt.check().map_err(thrown)?;
-        items.next().transpose()
-    })
-}
-
-/// Gives the sequence back if its type is none of these.
-pub fn plain_items(sequence: Sequence) -> Result<Items<'static>, Sequence> {
-    Ok(if sequence.is_array() {
-        owned(sequence.cast::<Array>())
-    } else if let Some(range) = BigRange::items_of(&sequence) {
-        range
-    } else if sequence.is_string() {
-        owned(sequence.cast::<ImmutableString>().chars().collect::<Vec<_>>())
-    } else if sequence.is_blob() {
-        owned(sequence.cast::<Blob>().into_iter().map(i64::from))
-    } else if sequence.is::<Hash>() {
-        owned(sequence.cast::<Hash>().pairs())
-    } else if sequence.is::<Set>() {
-        owned(sequence.cast::<Set>().items())
-    } else if sequence.is::<Candidates>() {
-        owned(sequence.cast::<Candidates>())
-    } else if sequence.is::<Factors>() {
-        Box::new(
-            sequence
-                .cast::<Factors>()
-                .map(|divisor| divisor.map(|it| Int(it).into()).map_err(thrown)),
-        )
-    } else {
-        return Err(sequence);
-    })
-}
-
-pub fn owned(items: impl IntoIterator<Item: Into<Dynamic>, IntoIter: 'static>) -> Items<'static> {
-    Box::new(items.into_iter().map(|item| Ok(item.into())))
-}
-
-/// Rhai keeps its other iterators, such as that of `range(0.0, 1.0, 0.1)`, to itself.
-fn collect_with_a_loop(engine: &Engine, sequence: Dynamic) -> Native<Array> {
-    let refusal = mismatch(engine, "a sequence", &sequence);
-    let mut scope = Scope::new();
-    scope.push_dynamic("sequence", sequence);
-    let script = format!(
-        "let all = []; for (x, i) in sequence {{ all.push(x); if i == {MAX_ITEMS} {{ break }} }} all"
-    );
-    let items: Array = engine.eval_with_scope(&mut scope, &script).map_err(|_| refusal)?;
-    check_length(items.len())?;
-    Ok(items)
 }

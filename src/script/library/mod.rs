@@ -2,7 +2,6 @@
 //! and its example is replayed as a test.
 
 mod bagels;
-mod callback;
 mod checks;
 pub(super) mod collections;
 mod files;
@@ -32,7 +31,9 @@ use rhai::{Dynamic, Engine, Module, combine_with_exported_module, exported_modul
 
 use super::Host;
 use super::catalog::{Catalog, Signature};
-pub(super) use lazy::{Lazy, bind_for_loop, without_loop_binding};
+use super::facts::is_keyword_function;
+use super::natives::Natives;
+pub(super) use lazy::Lazy;
 
 /// A game object. As in Ruby and Java, a copy of the variable is the same game.
 pub type Shared<T> = Rc<RefCell<T>>;
@@ -98,10 +99,13 @@ impl Topic {
     /// What the topic's doc comments describe, by name.
     pub fn signatures(self) -> Vec<Signature> {
         let mut engine = Engine::new_raw();
-        engine.register_global_module(self.module().into());
-        let catalog = Catalog::of(&engine);
-        let is_described =
-            |it: &&Signature| catalog.named(&it.name).iter().any(|any| !any.doc.is_empty());
+        let natives = Natives::default();
+        natives.register(&mut engine, self.module());
+        let catalog = Catalog::of(&engine, &natives);
+        let is_described = |it: &&Signature| {
+            !is_keyword_function(&it.name)
+                && catalog.named(&it.name).iter().any(|any| !any.doc.is_empty())
+        };
         catalog.all().filter(is_described).cloned().collect()
     }
 
@@ -128,20 +132,19 @@ impl Topic {
     }
 }
 
-pub fn install(engine: &mut Engine, host: &Rc<Host>, topics: &[Topic]) {
-    engine.register_global_module(exported_module!(json::json).into());
+pub fn install(engine: &mut Engine, natives: &Natives, host: &Rc<Host>, topics: &[Topic]) {
+    natives.register(engine, exported_module!(json::json));
     for topic in topics {
-        engine.register_global_module(topic.module().into());
+        natives.register(engine, topic.module());
     }
-    engine.register_global_module(exported_module!(growth::growth).into());
-    engine.register_global_module(exported_module!(splitting::splitting).into());
-    engine.register_global_module(exported_module!(printing::printing).into());
+    natives.register(engine, exported_module!(growth::growth));
+    natives.register(engine, exported_module!(splitting::splitting));
+    natives.register(engine, exported_module!(printing::printing));
     io::install(engine, host);
     text::install(engine);
     ranges::install(engine);
-    iteration::install(engine);
     lazy::install(engine);
-    sequences::install(engine);
+    sequences::install(engine, natives);
     collections::install(engine);
 }
 

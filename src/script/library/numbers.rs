@@ -6,7 +6,7 @@ use rhai::{Array, FnPtr};
 
 use super::growth::check_length;
 use crate::numbers as exact;
-use crate::script::callee::Callee;
+use crate::script::callback::Callback;
 use crate::script::host::thrown;
 use crate::script::integers::{Int, answer, expect_integer};
 use crate::script::{Host, Native};
@@ -24,6 +24,7 @@ pub mod numbers {
     /// >> fib(100)
     /// => 354224848179261915075
     /// ```
+    /// @in-ruby natural
     #[rhai_fn(return_raw)]
     pub fn fib(context: NativeCallContext, n: AnyInt) -> Native<AnyInt> {
         let engine = context.engine();
@@ -42,7 +43,7 @@ pub mod numbers {
     /// ```
     #[rhai_fn(name = "factors", return_raw)]
     pub fn each_factor(context: NativeCallContext, n: AnyInt, action: FnPtr) -> Native<()> {
-        let action = Callee::new(&context, action);
+        let action = Callback::new(&context, action);
         for divisor in lazy_factors(context.engine(), &n)? {
             let _ = action.call(&context, None, [Int(divisor.map_err(thrown)?).into()])?;
         }
@@ -94,6 +95,7 @@ pub mod numbers {
     /// >> gcd(fib(150), fib(100)) == fib(50)
     /// => true
     /// ```
+    /// @in-ruby natural
     #[rhai_fn(return_raw)]
     pub fn gcd(context: NativeCallContext, a: AnyInt, b: AnyInt) -> Native<AnyInt> {
         let engine = context.engine();
@@ -107,6 +109,7 @@ pub mod numbers {
     /// >> lcm(4, 6)
     /// => 12
     /// ```
+    /// @in-ruby natural
     #[rhai_fn(return_raw)]
     pub fn lcm(context: NativeCallContext, a: AnyInt, b: AnyInt) -> Native<AnyInt> {
         let engine = context.engine();
@@ -120,6 +123,7 @@ pub mod numbers {
     /// >> isqrt(2 * 10 ** 40)
     /// => 141421356237309504880
     /// ```
+    /// @in-ruby natural
     #[rhai_fn(return_raw)]
     pub fn isqrt(context: NativeCallContext, n: AnyInt) -> Native<AnyInt> {
         let engine = context.engine();
@@ -132,6 +136,7 @@ pub mod numbers {
     /// >> factorial(25)
     /// => 15511210043330985984000000
     /// ```
+    /// @in-ruby natural
     #[rhai_fn(return_raw)]
     pub fn factorial(context: NativeCallContext, n: AnyInt) -> Native<AnyInt> {
         let engine = context.engine();
@@ -145,6 +150,7 @@ pub mod numbers {
     /// >> pow_mod(2, 10 ** 30, 1000)
     /// => 376
     /// ```
+    /// @in-ruby natural
     #[rhai_fn(return_raw)]
     pub fn pow_mod(
         context: NativeCallContext,
@@ -164,6 +170,7 @@ pub mod numbers {
     /// >> binomial(40, 20)
     /// => 137846528820
     /// ```
+    /// @in-ruby natural
     #[rhai_fn(return_raw)]
     pub fn binomial(context: NativeCallContext, n: AnyInt, k: AnyInt) -> Native<AnyInt> {
         let engine = context.engine();

@@ -7,6 +7,7 @@ use rhai::plugin::*;
 use crate::numbers as exact;
 use crate::script::host::thrown;
 use crate::script::integers::{Int, answer, expect_integer};
+use crate::script::values::parts::pair;
 use crate::script::{Host, Native};
 
 /// An integer of either size.
@@ -21,6 +22,7 @@ pub mod primes {
     /// >> [is_prime(2 ** 127 - 1), is_prime(2 ** 67 - 1), is_prime(1)]
     /// => [true, false, false]
     /// ```
+    /// @in-ruby
     #[rhai_fn(return_raw)]
     pub fn is_prime(context: NativeCallContext, n: AnyInt) -> Native<bool> {
         let (n, host) = (expect_integer(context.engine(), &n)?, Host::of(context.engine()));
@@ -33,6 +35,7 @@ pub mod primes {
     /// >> next_prime(10 ** 20)
     /// => 100000000000000000039
     /// ```
+    /// @in-ruby natural
     #[rhai_fn(return_raw)]
     pub fn next_prime(context: NativeCallContext, n: AnyInt) -> Native<AnyInt> {
         let engine = context.engine();
@@ -45,6 +48,7 @@ pub mod primes {
     /// >> primes(19)
     /// => [2, 3, 5, 7, 11, 13, 17, 19]
     /// ```
+    /// @in-ruby
     #[rhai_fn(return_raw)]
     pub fn primes(context: NativeCallContext, limit: AnyInt) -> Native<Array> {
         let limit = expect_integer(context.engine(), &limit)?;
@@ -60,18 +64,14 @@ pub mod primes {
     /// >> [factorize(360), factorize(2 ** 67 - 1)]
     /// => [[[2, 3], [3, 2], [5, 1]], [[193707721, 1], [761838257287, 1]]]
     /// ```
+    /// @in-ruby
     #[rhai_fn(return_raw)]
     pub fn factorize(context: NativeCallContext, n: AnyInt) -> Native<Array> {
         let engine = context.engine();
         let primes = exact::factorize(&*expect_integer(engine, &n)?, &Host::of(engine).interrupt);
         let pairs = primes.map_err(thrown)?.into_iter();
         Ok(pairs
-            .map(|(prime, exponent)| {
-                [prime, exponent.into()]
-                    .into_iter()
-                    .map(|it| Into::<Dynamic>::into(Int(it.into())))
-                    .collect()
-            })
+            .map(|(prime, exponent)| pair(Int(prime.into()).into(), Int(exponent.into()).into()))
             .collect())
     }
 
@@ -81,6 +81,7 @@ pub mod primes {
     /// >> totient(36)
     /// => 12
     /// ```
+    /// @in-ruby natural
     #[rhai_fn(return_raw)]
     pub fn totient(context: NativeCallContext, n: AnyInt) -> Native<AnyInt> {
         let engine = context.engine();

@@ -8,7 +8,7 @@ use num_integer::Integer;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 use rhai::plugin::*;
 
-use super::iteration::{Items, owned};
+use super::iteration::Items;
 use crate::numbers::to_decimal;
 use crate::platform::ValueTag;
 use crate::script::host::thrown;
@@ -76,25 +76,31 @@ impl BigRange {
         Ok(Dynamic::from(StepRange(Self { step: self.step * step, ..self })))
     }
 
-    pub fn items_of(value: &Dynamic) -> Option<Items<'static>> {
+    pub fn items_of(engine: &Engine, value: &Dynamic) -> Option<Items> {
         // Most loops are over these, and many are short.
         if let Some(range) = value.read_lock::<Range<i64>>().filter(|range| range.end != i64::MAX) {
-            return Some(owned(range.clone()));
+            return Some(Items::from_values(engine, range.clone()));
         }
         if let Some(range) =
             value.read_lock::<RangeInclusive<i64>>().filter(|range| *range.end() != i64::MAX)
         {
-            return Some(owned(range.clone()));
+            return Some(Items::from_values(engine, range.clone()));
         }
         let range = Self::of(value)?;
         let small = range.start.to_i64().zip(range.step.to_i64());
         let count = range.length().and_then(|length| length.to_u64()).unwrap_or(u64::MAX);
-        Some(owned((0..count).map(move |index| {
-            let item = small.and_then(|(start, step)| {
-                step.checked_mul(index.try_into().ok()?)?.checked_add(start)
-            });
-            item.map_or_else(|| Int(&range.start + &range.step * index).into(), Dynamic::from_int)
-        })))
+        Some(Items::from_values(
+            engine,
+            (0..count).map(move |index| {
+                let item = small.and_then(|(start, step)| {
+                    step.checked_mul(index.try_into().ok()?)?.checked_add(start)
+                });
+                item.map_or_else(
+                    || Int(&range.start + &range.step * index).into(),
+                    Dynamic::from_int,
+                )
+            }),
+        ))
     }
 
     fn contains(&self, number: &Dynamic) -> bool {

@@ -120,6 +120,7 @@ pub mod text {
     /// >> "1,000,000".gsub(",", "")
     /// => "1000000"
     /// ```
+    /// @instead-of replace
     #[rhai_fn(return_raw)]
     pub fn gsub(text: &str, old: &str, new: &str) -> Native<String> {
         check_bytes(text.matches(old).count().saturating_mul(new.len()))
@@ -246,6 +247,7 @@ pub mod text {
     /// >> "  y ".strip()
     /// => "y"
     /// ```
+    /// @instead-of trim
     #[rhai_fn(name = "strip", get = "strip")]
     pub fn strip(text: &str) -> String {
         text.trim().to_owned()

@@ -149,7 +149,7 @@ struct PassOn(ImmutableString);
 
 impl CustomNode for PassOn {
     fn scope_use(&self) -> ScopeUse<'_> {
-        ScopeUse::Variable(&self.0)
+        ScopeUse::Variables(std::slice::from_ref(&self.0))
     }
 
     fn evaluate(&self, context: &mut EvalContext, _: &[Expression]) -> Native<Dynamic> {

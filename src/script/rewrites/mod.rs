@@ -5,6 +5,7 @@
 
 mod conditions;
 mod constants;
+pub mod for_loops;
 mod implicit_let;
 mod in_module;
 mod lent_this;
@@ -18,7 +19,6 @@ use std::rc::Rc;
 
 use rhai::{Engine, Expr, ImmutableString, Stmt};
 
-use super::library::bind_for_loop;
 use super::library::collections::mark_property;
 use super::names::UNNAMED;
 use super::tree::{Program, Visitor, each_link, visit};
@@ -27,9 +27,14 @@ pub use constants::ConstantCopy;
 pub use implicit_let::DeclareLocals;
 pub use in_module::{Environment, InModule};
 pub use lent_this::UseLoan;
-pub use module_names::{ModuleNames, install};
+pub use module_names::ModuleNames;
 pub use passed_entries::untagged_key;
 pub use slices::is_in_place_method;
+
+pub fn install(engine: &mut Engine) {
+    module_names::install(engine);
+    for_loops::install(engine);
+}
 
 /// Gives the variables that the caller must declare before the program runs.
 pub fn apply(
@@ -70,7 +75,10 @@ impl Visitor for Local<'_> {
             Stmt::If(inner, _) | Stmt::While(inner, _) | Stmt::Do(inner, ..) => {
                 conditions::check(&mut inner.expr);
             }
-            Stmt::For(inner, _) => bind_for_loop(&mut inner.2.expr),
+            Stmt::For(inner, _) => {
+                let (item, counter, parts) = &mut **inner;
+                for_loops::apply(item, counter.as_ref(), parts);
+            }
             Stmt::Import(import, _) if import.1.is_empty() => mark_unnamed(&mut import.0),
             _ => {}
         }

@@ -4,7 +4,10 @@ use std::any::Any;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use rhai::{CustomExpr, Dynamic, Engine, EvalContext, Expr, Expression, Position, ScriptFuncDef};
+use rhai::{
+    CustomExpr, Dynamic, Engine, EvalContext, Expr, Expression, ImmutableString, Position,
+    ScriptFuncDef,
+};
 
 use crate::script::Native;
 
@@ -21,7 +24,7 @@ pub trait CustomNode: Any {
 /// The variables that a node reaches by itself, and not through its inputs.
 pub enum ScopeUse<'a> {
     None,
-    Variable(&'a str),
+    Variables(&'a [ImmutableString]),
     This,
     Whole,
 }

@@ -7,6 +7,7 @@ use rhai::{Array, Dynamic, Engine, NativeCallContext};
 
 use super::entries::{Entries, HashEntry};
 use super::key::Key;
+use super::parts::pair;
 use super::sizes::check_length;
 use crate::script::Native;
 
@@ -22,7 +23,7 @@ struct HashContents {
 
 impl HashEntry {
     pub fn into_pair(self) -> Dynamic {
-        vec![self.key, self.value].into()
+        pair(self.key, self.value)
     }
 
     fn copy(&self) -> Self {

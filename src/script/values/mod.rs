@@ -5,4 +5,6 @@ pub mod equality;
 pub mod hash;
 pub mod inspect;
 pub mod key;
+pub mod loans;
+pub mod parts;
 pub mod sizes;

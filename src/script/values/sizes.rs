@@ -17,6 +17,17 @@ pub fn check_length(length: usize) -> Native<()> {
     memory::check_room(length * size_of::<Dynamic>()).map_err(thrown)
 }
 
+/// For a `Hash` or a `Set` that is about to have so many entries.
+pub fn check_entries(count: usize) -> Native<()> {
+    if count > MAX_ITEMS {
+        return Err(thrown(format!(
+            "the Hash or Set is too large: the limit is {MAX_ITEMS} items"
+        )));
+    }
+    // An entry is a key, a value, and a place in the table.
+    memory::check_room(count * 3 * size_of::<Dynamic>()).map_err(thrown)
+}
+
 pub fn check_bytes(bytes: usize) -> Native<()> {
     if bytes > MAX_TEXT_BYTES {
         return Err(thrown(format!(

@@ -84,6 +84,27 @@ fn every_operator_agrees_with_num_bigint() {
     check(&cases);
 }
 
+/// Such a comparison is `false` in Rhai, and an error here.
+fn refuse_unlike_orderings(engine: &mut rhai::Engine) {
+    use std::any::TypeId;
+    let numbers = [TypeId::of::<i64>(), TypeId::of::<f64>()];
+    let texts = [TypeId::of::<rhai::ImmutableString>(), TypeId::of::<char>()];
+    let kinds = [&numbers[..], &texts, &[TypeId::of::<bool>()]];
+    let all = [&kinds.concat()[..], &[TypeId::of::<()>()]].concat();
+    engine.set_fast_operators(false);
+    for (left, right) in all.iter().flat_map(|left| all.iter().map(move |right| (left, right))) {
+        if !kinds.iter().any(|kind| kind.contains(left) && kind.contains(right)) {
+            for symbol in ["<", "<=", ">", ">="] {
+                engine.register_raw_fn::<bool>(
+                    symbol,
+                    [*left, *right],
+                    |_, _| Err("unlike".into()),
+                );
+            }
+        }
+    }
+}
+
 #[test]
 fn whatever_plain_rhai_can_calculate_comes_out_the_same() {
     let atom = prop::sample::select(vec![
@@ -108,6 +129,7 @@ fn whatever_plain_rhai_can_calculate_comes_out_the_same() {
     let (plain, mut strict) = (rhai::Engine::new(), rhai::Engine::new());
     // The optimiser lets through mistakes such as `true && 3`, but only where it can fold them.
     strict.set_optimization_level(rhai::OptimizationLevel::None);
+    refuse_unlike_orderings(&mut strict);
     let cases: Vec<(String, String)> = (samples((update, expression), 10_000).into_iter().enumerate())
         .filter_map(|(index, ((target, sign), value))| {
             let start = "let a = 7; let b = -3; let x = 0.1 * 30.0; let s = \"ab\"; let t = true; let row = [1, 2];";

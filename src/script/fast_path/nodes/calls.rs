@@ -10,7 +10,7 @@ use super::variables::Variable;
 use crate::script::direct_calls::Binding;
 use crate::script::fast_path::builder::Builder;
 use crate::script::fast_path::entry::CompiledFunction;
-use crate::script::fast_path::item_loans::{ItemPath, RemovedItem, is_lendable, push_borrower};
+use crate::script::fast_path::item_loans::{ItemPath, RemovedItem, push_borrower};
 use crate::script::fast_path::machine::{CalledBy, Machine};
 use crate::script::fast_path::mentions::Mentioned;
 use crate::script::fast_path::native::{Access, Arguments, Miss, NativeSite, Outcome, Purpose};
@@ -19,6 +19,7 @@ use crate::script::fast_path::slots::{Slot, State};
 use crate::script::fast_path::template::{Operands, Template};
 use crate::script::fast_path::term::{EarlyEnd, Evaluate, Flow, Term};
 use crate::script::fast_path::value::{Value, is_in_use};
+use crate::script::values::loans::is_lendable;
 
 /// The script's function that a call may mean, in place of a native one.
 pub struct ScriptName {

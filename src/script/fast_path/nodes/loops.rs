@@ -1,7 +1,8 @@
 //! `while`, `loop`, `do` and `for`.
 
 use rhai::{
-    ASTFlags, Array, Dynamic, EvalAltResult, Expr, FlowControl, Ident, NativeCallContext, Position,
+    ASTFlags, Array, Dynamic, Expr, FlowControl, GlobalRuntimeState, Ident, NativeCallContext,
+    Position,
 };
 
 use scopeguard::guard;
@@ -9,18 +10,17 @@ use scopeguard::guard;
 use super::branches::BlockTerm;
 use super::conditions::Condition;
 use super::operators::Sides;
-use crate::script::Native;
 use crate::script::fast_path::builder::{Builder, TermPlace};
-use crate::script::fast_path::item_loans::{
-    ItemPath, LentItem, RemovedItem, borrower_of, is_lendable,
-};
+use crate::script::fast_path::item_loans::{ItemPath, RemovedItem};
 use crate::script::fast_path::machine::{JumpKind, Machine};
 use crate::script::fast_path::mentions::Mentioned;
-use crate::script::fast_path::slots::Slot;
+use crate::script::fast_path::slots::{Slot, State};
 use crate::script::fast_path::term::{Evaluate, Flow, Term};
 use crate::script::fast_path::value::Value;
-use crate::script::library::iteration::{cursor, plain_items};
-use crate::script::library::{Lazy, without_loop_binding};
+use crate::script::library::Lazy;
+use crate::script::rewrites::for_loops::{as_written, copy_if_pair, loop_items};
+use crate::script::values::loans::{LentItem, is_lendable};
+use crate::script::values::parts::{holds_items_with_parts, take_apart};
 
 /// How one round of a loop ended.
 enum BodyEnd {
@@ -117,11 +117,12 @@ pub fn for_loop(
     builder: &mut Builder,
     item: Ident,
     counter: Option<Ident>,
-    mut parts: FlowControl,
+    parts: FlowControl,
     position: Position,
 ) -> Term {
     let sequence_position = parts.expr.position();
-    let sequence = match without_loop_binding(parts.expr) {
+    let mut parts = as_written(parts);
+    let sequence = match parts.expr {
         Expr::FnCall(call, position)
             if matches!(&*call.name, ".." | "..=") && call.args.len() == 2 =>
         {
@@ -176,7 +177,7 @@ impl Evaluate for For {
                 Slot::own(machine.held.take(value))
             }
             Sequence::Other(Some(path), _)
-                if let Some(array) = path.remove(&mut machine.slots, Dynamic::is_array) =>
+                if let Some(array) = path.remove(&mut machine.slots, |it| self.can_borrow(it)) =>
             {
                 return self.lend_each_item(machine, array);
             }
@@ -187,6 +188,11 @@ impl Evaluate for For {
 }
 
 impl For {
+    /// Whether the loop can go through the sequence where it is. Pairs that it takes apart are copied.
+    fn can_borrow(&self, sequence: &Dynamic) -> bool {
+        sequence.is_array() && !(self.counter.is_some() && holds_items_with_parts(sequence))
+    }
+
     #[inline(never)]
     fn lend_each_item(&self, machine: &mut Machine, array: RemovedItem) -> Flow<Value> {
         let mut guarded =
@@ -201,7 +207,8 @@ impl For {
             lent = None;
             let Some(item) = items.next() else { return Ok(false) };
             if is_lendable(item) && !machine.slots.get(self.item).value.is_shared() {
-                *machine.slots.get_mut(self.item) = borrower_of(lent.insert(LentItem(item)).0);
+                let value = lent.insert(LentItem::new(item)).loan();
+                *machine.slots.get_mut(self.item) = Slot { value, state: State::Borrower };
             } else {
                 set(machine, self.item, copy_of_item(machine, item));
             }
@@ -210,7 +217,7 @@ impl For {
     }
 
     fn go_through(&self, machine: &mut Machine, mut sequence: Slot) -> Flow<Value> {
-        if sequence.is_lent() && sequence.value.is_array() {
+        if sequence.is_lent() && self.can_borrow(&sequence.value) {
             *machine.slots.get_mut(self.array) = sequence;
             let mut indices = 0..;
             return self.repeat(machine, |machine| {
@@ -221,33 +228,34 @@ impl For {
         }
         let (engine, position) = (machine.engine, self.sequence_position);
         let sequence = sequence.take_value();
-        if sequence.is::<Lazy>() {
-            let mut cursor =
-                cursor(engine, sequence).map_err(|error| machine.fail_at(error, position))?;
-            return self.repeat(machine, |machine| {
-                let item = machine.call_out(0, |global| {
-                    cursor(&NativeCallContext::from((
-                        engine,
-                        "for",
-                        None,
-                        &*global,
-                        Position::NONE,
-                    )))
-                });
-                self.next_item(machine, item)
-            });
-        }
-        let items = plain_items(sequence)
-            .or_else(|other| machine.runtime.standard_items(engine, other).ok_or(()));
-        let mut items =
-            items.map_err(|()| machine.fail(EvalAltResult::ErrorFor(position).into()))?;
-        self.repeat(machine, |machine| self.next_item(machine, items.next().transpose()))
+        let calls_closures = sequence.is::<Lazy>();
+        let mut items = loop_items(engine, sequence, self.counter.is_some())
+            .map_err(|error| machine.fail_at(error, position))?;
+        self.repeat(machine, |machine| {
+            let mut next = |global: &GlobalRuntimeState| {
+                items.next(&NativeCallContext::from((engine, "for", None, global, Position::NONE)))
+            };
+            let item = match calls_closures {
+                true => machine.call_out(0, |global| next(global)),
+                false => next(machine.global()),
+            };
+            let item = item.map_err(|error| machine.fail_at(error, position))?;
+            Ok(item.map(|item| machine.held.keep(item)))
+        })
     }
 
-    #[inline(always)]
-    fn next_item(&self, machine: &Machine, item: Native<Option<Dynamic>>) -> Flow<Option<Value>> {
-        let item = item.map_err(|error| machine.fail_at(error, self.sequence_position))?;
-        Ok(item.map(|item| machine.held.keep(if item.is_shared() { item.flatten() } else { item })))
+    /// The second variable gets the second part of a pair, and otherwise the number of the round.
+    #[inline(never)]
+    fn set_counter(&self, machine: &mut Machine, counter: usize, round: i64) -> Flow<()> {
+        let Some(pair) = copy_if_pair(&machine.slots.get(self.item).value) else {
+            set(machine, counter, Value::int(round));
+            return Ok(());
+        };
+        let parts = take_apart(machine.engine, pair, 2).map_err(|error| machine.fail(error))?;
+        for (slot, part) in [self.item, counter].into_iter().zip(parts) {
+            set(machine, slot, machine.held.keep(part));
+        }
+        Ok(())
     }
 
     #[inline(always)]
@@ -272,7 +280,7 @@ impl For {
             let mut count = 0;
             while set_next(machine)? {
                 if let Some(counter) = self.counter {
-                    set(machine, counter, Value::int(count));
+                    self.set_counter(machine, counter, count)?;
                     count += 1;
                 }
                 if let BodyEnd::Broken(value) = self.body.run(machine)? {

@@ -6,7 +6,7 @@ use rhai::{Array, Map};
 use super::{Hash, Key};
 use crate::script::Native;
 use crate::script::host::thrown;
-use crate::script::library::iteration::{Sequence, all_items};
+use crate::script::library::iteration::{Sequence, visit_all};
 use crate::script::values::inspect::{Layout, inspect};
 
 #[export_module]
@@ -53,13 +53,12 @@ pub mod hashes {
                 .try_for_each(|(key, value)| hash.set(engine, key.into(), value.clone()))
                 .map(|()| hash);
         }
-        for pair in all_items(&context, pairs)? {
-            let pair =
-                pair?.try_cast::<Array>().and_then(|pair| <[Dynamic; 2]>::try_from(pair).ok());
-            let [key, value] =
-                pair.ok_or_else(|| thrown("each item must be a pair: [key, value]"))?;
-            hash.set(engine, key, value)?;
-        }
+        visit_all(&context, pairs, |pair, _| {
+            match pair.read_lock::<Array>().as_deref().map(Vec::as_slice) {
+                Some([key, value]) => hash.set(engine, key.clone(), value.clone()),
+                _ => Err(thrown("each item must be a pair: [key, value]")),
+            }
+        })?;
         Ok(hash)
     }
 
@@ -108,7 +107,7 @@ pub mod hashes {
     /// >> counts = "jotto".tally(); [counts.delete('o'), counts]
     /// => [2, {'j' => 1, 't' => 2}]
     /// ```
-    #[rhai_fn(name = "delete", name = "remove", pure, return_raw)]
+    #[rhai_fn(name = "delete", name = "remove", pure, volatile, return_raw)]
     pub fn delete(context: NativeCallContext, hash: &mut Hash, key: Dynamic) -> Native<Dynamic> {
         Ok(hash.remove(&Key::of(context.engine(), &key)?).unwrap_or_default())
     }
@@ -133,6 +132,7 @@ pub mod hashes {
         hash.len() == 0
     }
 
+    #[rhai_fn(volatile)]
     pub fn clear(hash: Hash) {
         hash.clear();
     }

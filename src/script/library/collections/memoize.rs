@@ -9,14 +9,13 @@ use rustc_hash::FxHashMap;
 
 use super::Key;
 use crate::script::Native;
-use crate::script::callee::Callee;
+use crate::script::callback::Callback;
 use crate::script::host::thrown;
-use crate::script::library::callback::parameter_count;
 use crate::script::library::growth::check_length;
 use crate::script::names::MEMOIZED;
 
 struct MemoizedFunction {
-    function: Callee,
+    function: Callback,
     /// Not counting the first, if that is known.
     parameters: Option<usize>,
     results: RefCell<FxHashMap<Key, Dynamic>>,
@@ -68,8 +67,8 @@ pub mod memoize {
     /// ```
     #[rhai_fn(volatile, return_raw)]
     pub fn memoize(context: NativeCallContext, function: FnPtr) -> Native<FnPtr> {
-        let function = Callee::new(&context, function);
-        let parameters = parameter_count(&context, &function).map(|count| count.saturating_sub(1));
+        let function = Callback::new(&context, function);
+        let parameters = function.parameters().map(|count| count.saturating_sub(1));
         if parameters == Some(0) {
             return Err(thrown(
                 "the closure's first parameter is itself, and its arguments follow: memoize(|self, n| ...)",

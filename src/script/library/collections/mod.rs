@@ -7,8 +7,11 @@ mod set;
 
 use rhai::{Dynamic, Engine, Module, combine_with_exported_module};
 
+use super::iteration::{self, Sequence};
+use crate::script::Native;
 pub use crate::script::values::hash::{Hash, Set, fresh};
 pub use crate::script::values::key::{Key, KeySet};
+use crate::script::values::sizes::check_entries;
 pub use indexing::{PASSED_KEY, mark_property, missing_entry, write_entry};
 
 pub fn module() -> Module {
@@ -28,4 +31,12 @@ pub fn first_entry(collection: &Dynamic) -> Option<Dynamic> {
     let pair =
         collection.read_lock::<Hash>().and_then(|hash| hash.first()).map(|entry| entry.into_pair());
     pair.or_else(|| Some(collection.read_lock::<Set>()?.0.first()?.key))
+}
+
+/// Refuses at once a range whose items, which all differ, could not fit in a `Hash` or a `Set`.
+pub fn check_distinct(items: &Sequence) -> Native<()> {
+    if items.is_array() {
+        return Ok(());
+    }
+    check_entries(iteration::length(items).unwrap_or(0))
 }

@@ -3,10 +3,10 @@
 use rhai::plugin::*;
 
 use super::hash::hashes;
-use super::{Key, Set};
+use super::{Key, Set, check_distinct};
 use crate::script::Native;
 use crate::script::host::thrown;
-use crate::script::library::iteration::{Sequence, all_items};
+use crate::script::library::iteration::{Sequence, visit_all};
 use crate::script::values::inspect::{Layout, inspect};
 
 #[export_module]
@@ -29,10 +29,12 @@ pub mod sets {
     }
 
     #[rhai_fn(name = "Set", volatile, return_raw)]
-    pub fn of(context: NativeCallContext, items: Sequence) -> Native<Set> {
+    pub fn of(context: NativeCallContext, mut items: Sequence) -> Native<Set> {
         let set = Set::default();
-        all_items(&context, &items)?
-            .try_for_each(|item| set.0.set(context.engine(), item?, Dynamic::UNIT))?;
+        check_distinct(&items)?;
+        visit_all(&context, &mut items, |item, _| {
+            set.0.set(context.engine(), item.take(), Dynamic::UNIT)
+        })?;
         Ok(set)
     }
 
@@ -42,13 +44,13 @@ pub mod sets {
     /// >> seen = Set(); [seen.add([0, 1]), seen.add([0, 1]), seen]
     /// => [true, false, Set[[0, 1]]]
     /// ```
-    #[rhai_fn(pure, return_raw)]
+    #[rhai_fn(pure, volatile, return_raw)]
     pub fn add(context: NativeCallContext, set: &mut Set, item: Dynamic) -> Native<bool> {
         let before = set.0.len();
         set.0.set(context.engine(), item, Dynamic::UNIT).map(|()| set.0.len() > before)
     }
 
-    #[rhai_fn(name = "delete", name = "remove", pure, return_raw)]
+    #[rhai_fn(name = "delete", name = "remove", pure, volatile, return_raw)]
     pub fn delete(context: NativeCallContext, set: &mut Set, item: Dynamic) -> Native<bool> {
         Ok(set.0.remove(&Key::of(context.engine(), &item)?).is_some())
     }
@@ -73,6 +75,7 @@ pub mod sets {
         set.0.len() == 0
     }
 
+    #[rhai_fn(volatile)]
     pub fn clear(set: Set) {
         set.0.clear();
     }

@@ -9,6 +9,7 @@ use super::keepers::Keeping;
 use super::values::{Number, Similarity};
 use super::{AnyInt, game_for_a_player};
 use crate::rules::{Clue, Code, Game, Pairs};
+use crate::script::callback::Callback;
 use crate::script::host::thrown;
 use crate::script::integers::mismatch;
 use crate::script::library::Shared;
@@ -105,7 +106,8 @@ fn ask(context: &NativeCallContext, keeper: &mut AnyKeeper, guess: Code) -> Nati
         None if defines_respond(context) => FnPtr::new("respond")?,
         None => return Err(mismatch(engine, "a keeper, or an object with respond", keeper)),
     };
-    let answer = method.call_raw(context, Some(keeper), [Dynamic::from(number)])?;
+    let answer =
+        Callback::new(context, method).call(context, Some(keeper), [Dynamic::from(number)])?;
     let similarity = answer.read_lock::<Similarity>().map(|similarity| similarity.clue());
     similarity.ok_or_else(|| mismatch(engine, "a Similarity from respond", &answer))
 }

@@ -7,8 +7,9 @@ use rhai::plugin::*;
 
 use super::{AnyInt, expect_count};
 use crate::script::Native;
-use crate::script::library::iteration::{Sequence, cursor_over, owned, to_array};
+use crate::script::library::iteration::{Items, Sequence, to_array};
 use crate::script::library::lazy::{Laziness, Lazy};
+use crate::script::values::parts::with_parts;
 
 #[export_module]
 pub mod arrangements {
@@ -66,7 +67,7 @@ fn choices(
 
 fn arranged(count: usize, items: Array, advance: Advance) -> Lazy {
     let items = Rc::new(items);
-    Lazy::new(Laziness::Eager, true, move |engine| {
+    Lazy::new(Laziness::Eager, move |engine| {
         let (items, mut has_more) = (items.clone(), count <= items.len());
         let mut places: Vec<usize> = (0..items.len()).collect();
         let arrays = std::iter::from_fn(move || {
@@ -77,9 +78,9 @@ fn arranged(count: usize, items: Array, advance: Advance) -> Lazy {
                 .map(|&place| items[place].clone())
                 .collect();
             has_more = advance(&mut places, count);
-            Some(chosen)
+            Some(with_parts(chosen))
         });
-        Ok(cursor_over(engine, owned(arrays)))
+        Ok(Items::from_values(engine, arrays))
     })
 }
 

@@ -5,14 +5,14 @@ use std::collections::VecDeque;
 use rhai::plugin::*;
 use rhai::{Array, FnPtr};
 
-use super::selection::filter_map;
 use super::{AnyInt, expect_count};
+use crate::script::callback::Callback;
 use crate::script::host::thrown;
-use crate::script::library::callback::Callback;
-use crate::script::library::collections::Hash;
+use crate::script::library::collections::{Hash, check_distinct};
 use crate::script::library::growth::check_length;
-use crate::script::library::iteration::{self, Cursor, Sequence, all_items, collect, cursor};
-use crate::script::library::lazy::{Derived, Laziness, Lazy, derive};
+use crate::script::library::iteration::{self, Items, Sequence, collect, visit_all};
+use crate::script::library::lazy::{Laziness, Lazy, derive};
+use crate::script::values::parts::{pair, with_parts};
 use crate::script::{Host, Native};
 
 #[export_module]
@@ -26,11 +26,12 @@ pub mod groups {
     #[rhai_fn(pure, return_raw)]
     pub fn tally(context: NativeCallContext, items: &mut Sequence) -> Native<Hash> {
         let counts = Hash::default();
-        for item in all_items(&context, items)? {
-            counts.update(context.engine(), item?, |count| {
+        check_distinct(items)?;
+        visit_all(&context, items, |item, _| {
+            counts.update(context.engine(), item.clone(), |count| {
                 *count = (count.as_int().unwrap_or(0) + 1).into()
-            })?;
-        }
+            })
+        })?;
         Ok(counts)
     }
 
@@ -43,22 +44,18 @@ pub mod groups {
     #[rhai_fn(pure, return_raw)]
     pub fn group_by(context: NativeCallContext, items: &mut Sequence, key: FnPtr) -> Native<Hash> {
         let (key, groups) = (Callback::new(&context, key), Hash::default());
-        for (index, item) in all_items(&context, items)?.enumerate() {
+        check_length(iteration::length(items).unwrap_or(0))?;
+        visit_all(&context, items, |item, index| {
             check_length(index)?;
-            let mut item = item?;
-            groups.update(
-                context.engine(),
-                key.call_in_place(&context, &mut item, index)?,
-                |group| {
-                    if group.is_unit() {
-                        *group = Array::new().into();
-                    }
-                    if let Ok(mut group) = group.as_array_mut() {
-                        group.push(item);
-                    }
-                },
-            )?;
-        }
+            groups.update(context.engine(), key.on_item(&context, item, index)?, |group| {
+                if group.is_unit() {
+                    *group = Array::new().into();
+                }
+                if let Ok(mut group) = group.as_array_mut() {
+                    group.push(item.clone());
+                }
+            })
+        })?;
         Ok(groups)
     }
 
@@ -73,12 +70,12 @@ pub mod groups {
     #[rhai_fn(return_raw)]
     pub fn zip(context: NativeCallContext, items: Sequence, others: Sequence) -> Native<Sequence> {
         let laziness = iteration::laziness(&items).min(iteration::laziness(&others));
-        let pairs = Lazy::new(laziness, true, move |engine| {
-            let (mut left, mut right) =
-                (cursor(engine, items.clone())?, cursor(engine, others.clone())?);
-            Ok(Box::new(move |context| {
-                let Some(item) = left(context)? else { return Ok(None) };
-                Ok(right(context)?.map(|other| vec![item, other].into()))
+        let pairs = Lazy::new(laziness, move |engine| {
+            let mut left = Items::of(engine, items.clone())?;
+            let mut right = Items::of(engine, others.clone())?;
+            Ok(Items::new(move |context| {
+                let Some(item) = left.next(context)? else { return Ok(None) };
+                Ok(right.next(context)?.map(|other| pair(item, other)))
             }))
         });
         let pairs = Dynamic::from(pairs);
@@ -97,8 +94,8 @@ pub mod groups {
     /// ```
     #[rhai_fn(pure, return_raw)]
     pub fn with_index(context: NativeCallContext, items: &mut Sequence) -> Native<Sequence> {
-        derive(&context, items, Derived::Groups, |source| {
-            filter_map(source, |_, item, index| Ok(Some(vec![item, (index as i64).into()].into())))
+        derive(&context, items, |source| {
+            source.filter_map(|_, item, index| Ok(Some(pair(item, (index as i64).into()))))
         })
     }
 
@@ -120,8 +117,8 @@ pub mod groups {
         let interrupt = &Host::of(context.engine()).interrupt;
         let pairs = items
             .iter()
-            .flat_map(|item| others.iter().map(|other| vec![item.clone(), other.clone()]));
-        collect(pairs.map(|pair| interrupt.check().map(|()| pair.into()).map_err(thrown)))
+            .flat_map(|item| others.iter().map(|other| pair(item.clone(), other.clone())));
+        collect(pairs.map(|pair| interrupt.check().map(|()| pair).map_err(thrown)))
     }
 
     /// The items in arrays of `size`; the last may be shorter. With `action`, calls that with each.
@@ -137,7 +134,7 @@ pub mod groups {
         size: AnyInt,
     ) -> Native<Sequence> {
         let size = expect_size(context.engine(), &size)?;
-        derive(&context, items, Derived::Groups, move |source| slices(source, size))
+        derive(&context, items, move |source| slices(source, size))
     }
 
     #[rhai_fn(name = "each_slice", return_raw)]
@@ -150,7 +147,7 @@ pub mod groups {
         let engine = context.engine();
         call_with_each(
             &context,
-            slices(cursor(engine, items)?, expect_size(engine, &size)?),
+            slices(Items::of(engine, items)?, expect_size(engine, &size)?),
             action,
         )
     }
@@ -170,7 +167,7 @@ pub mod groups {
         size: AnyInt,
     ) -> Native<Sequence> {
         let size = expect_size(context.engine(), &size)?;
-        derive(&context, items, Derived::Groups, move |source| runs(source, size))
+        derive(&context, items, move |source| runs(source, size))
     }
 
     #[rhai_fn(name = "each_cons", return_raw)]
@@ -181,7 +178,11 @@ pub mod groups {
         action: FnPtr,
     ) -> Native<()> {
         let engine = context.engine();
-        call_with_each(&context, runs(cursor(engine, items)?, expect_size(engine, &size)?), action)
+        call_with_each(
+            &context,
+            runs(Items::of(engine, items)?, expect_size(engine, &size)?),
+            action,
+        )
     }
 }
 
@@ -191,27 +192,34 @@ fn expect_size(engine: &Engine, size: &AnyInt) -> Native<usize> {
         .ok_or_else(|| thrown("the size must be at least 1"))
 }
 
-fn slices(mut source: Cursor, size: usize) -> Cursor {
-    Box::new(move |context| {
-        let slice = collect(std::iter::from_fn(|| source(context).transpose()).take(size))?;
-        Ok((!slice.is_empty()).then(|| slice.into()))
+/// Only a pair is taken apart unasked. A longer group is as often a row, which comes with its index.
+fn group(items: Array, size: usize) -> Dynamic {
+    if size == 2 { with_parts(items) } else { items.into() }
+}
+
+fn slices(mut source: Items, size: usize) -> Items {
+    Items::new(move |context| {
+        let slice = collect(source.iter(context).take(size))?;
+        Ok(if slice.is_empty() { None } else { Some(group(slice, size)) })
     })
 }
 
-fn runs(source: Cursor, size: usize) -> Cursor {
+fn runs(source: Items, size: usize) -> Items {
     let mut run = VecDeque::new();
-    filter_map(source, move |_, item, _| {
+    source.filter_map(move |_, item, _| {
         if run.len() == size {
             run.pop_front();
         }
         run.push_back(item);
         check_length(run.len())?;
-        Ok((run.len() == size).then(|| run.iter().cloned().collect()))
+        Ok(if run.len() == size { Some(group(run.iter().cloned().collect(), size)) } else { None })
     })
 }
 
-fn call_with_each(context: &NativeCallContext, mut groups: Cursor, action: FnPtr) -> Native<()> {
+fn call_with_each(context: &NativeCallContext, mut groups: Items, action: FnPtr) -> Native<()> {
     let action = Callback::new(context, action);
-    let mut all = std::iter::from_fn(|| groups(context).transpose()).enumerate();
-    all.try_for_each(|(index, group)| action.call(context, group?, index).map(drop))
+    for (index, group) in groups.iter(context).enumerate() {
+        let _ = action.on_item(context, &mut group?, index)?;
+    }
+    Ok(())
 }

@@ -6,28 +6,23 @@ mod arrangements;
 mod arrays;
 mod groups;
 mod order;
-mod quick_arrays;
+mod properties;
 mod search;
 mod selection;
+mod sorting;
 mod totals;
 
-use std::any::TypeId;
-
 use num_traits::{Signed, ToPrimitive};
-use rhai::{Array, Dynamic, Engine, Module, combine_with_exported_module, exported_module};
+use rhai::{Dynamic, Engine, Module, combine_with_exported_module, exported_module};
 
 use crate::script::Native;
 use crate::script::host::thrown;
 use crate::script::integers::expect_integer;
+use crate::script::natives::Natives;
 pub use selection::slice_bounds;
 
 /// An integer of either size.
 type AnyInt = Dynamic;
-
-/// An array has these without parentheses too, as in Ruby. A range does not, since `(1..10).sum`
-/// would leave out the 10 that a Ruby programmer expects.
-const ARRAY_PROPERTIES: [&str; 11] =
-    ["count", "first", "flatten", "join", "last", "max", "min", "sample", "sum", "tally", "uniq"];
 
 pub fn module() -> Module {
     let mut module = Module::new();
@@ -40,16 +35,11 @@ pub fn module() -> Module {
     module
 }
 
-pub fn install(engine: &mut Engine) {
+pub fn install(engine: &mut Engine, natives: &Natives) {
     arrays::install(engine);
-    engine.register_global_module(exported_module!(quick_arrays::quick_arrays).into());
-    for name in ARRAY_PROPERTIES {
-        engine.register_raw_fn(
-            format!("get${name}"),
-            [TypeId::of::<Array>()],
-            move |context, array| context.call_native_fn_raw(name, true, array),
-        );
-    }
+    natives.register(engine, exported_module!(arrays::arrays));
+    natives.register(engine, exported_module!(properties::properties));
+    natives.register(engine, exported_module!(sorting::sorting));
 }
 
 /// A number of items. All that are too large to count are alike.

@@ -7,13 +7,14 @@ use num_traits::Zero;
 use rhai::plugin::*;
 use rhai::{Array, FnPtr};
 
+use super::sorting::{order_by_comparer, sorted};
 use super::{AnyInt, expect_count};
-use crate::script::callee::Callee;
+use crate::script::callback::Callback;
 use crate::script::host::thrown;
-use crate::script::integers::{Int, natural_order, order_by_comparer, sorted};
-use crate::script::library::callback::{Callback, parameter_count};
-use crate::script::library::iteration::{self, Sequence, all_items, to_array};
+use crate::script::integers::{Int, natural_order};
+use crate::script::library::iteration::{Sequence, to_array, visit_all};
 use crate::script::library::ranges::BigRange;
+use crate::script::values::parts::holds_items_with_parts;
 use crate::script::{Host, Native};
 
 #[export_module]
@@ -24,6 +25,7 @@ pub mod order {
     /// >> ["jotto".sorted().join(), [[2, "a"], [1, "b"]].sorted()]
     /// => ["joott", [[1, "b"], [2, "a"]]]
     /// ```
+    /// @instead-of sort
     #[rhai_fn(name = "sorted", pure, return_raw)]
     pub fn ascending(context: NativeCallContext, items: &mut Sequence) -> Native<Array> {
         sorted(&context, &to_array(&context, items)?, |left, right| {
@@ -32,15 +34,16 @@ pub mod order {
     }
 
     /// A new array of the items in the order of their keys; those with equal keys keep their order. Given
-    /// an array and a closure of two parameters, it is Rhai's `sort_by`, which sorts in place.
+    /// a plain array and a closure of two parameters, it is Rhai's `sort_by`, which sorts in place.
     ///
     /// ```console
     /// >> ["pear", "fig", "apple"].sort_by(|word| -word.length)
     /// => ["apple", "pear", "fig"]
     /// ```
+    /// @changes-receiver
     #[rhai_fn(pure, return_raw)]
     pub fn sort_by(context: NativeCallContext, items: &mut Sequence, key: FnPtr) -> Native<Array> {
-        by_key(&context, items, key)
+        by_key(&context, items, &Callback::new(&context, key))
     }
 
     /// A new array of the items from last to first, or a new string from a string.
@@ -49,6 +52,7 @@ pub mod order {
     /// >> [(1..=3).reversed(), "jotto".reversed()]
     /// => [[3, 2, 1], "ottoj"]
     /// ```
+    /// @instead-of reverse
     #[rhai_fn(pure, return_raw)]
     pub fn reversed(context: NativeCallContext, items: &mut Sequence) -> Native<Sequence> {
         if let Ok(text) = items.as_immutable_string_ref() {
@@ -161,12 +165,13 @@ pub fn sort_array_by(
     array: &mut Dynamic,
     function: FnPtr,
 ) -> Native<Dynamic> {
-    let is_key = match parameter_count(context, &Callee::new(context, function.clone())) {
-        Some(count) => count < 2,
+    let function = Callback::new(context, function);
+    let is_key = match function.parameters() {
+        Some(count) => count != 2 || holds_items_with_parts(array),
         None => takes_one(context, array, &function)?,
     };
     if is_key {
-        return by_key(context, array, function).map(Into::into);
+        return by_key(context, array, &function).map(Into::into);
     }
     if array.is_read_only() {
         return Err(EvalAltResult::ErrorNonPureMethodCallOnConstant(
@@ -181,21 +186,20 @@ pub fn sort_array_by(
 }
 
 /// Whether a native function is not a comparer of the array's items.
-fn takes_one(context: &NativeCallContext, array: &Dynamic, function: &FnPtr) -> Native<bool> {
-    let Some(item) = iteration::items(context, array)?.next().transpose()? else {
+fn takes_one(context: &NativeCallContext, array: &Dynamic, function: &Callback) -> Native<bool> {
+    let Some(item) = array.read_lock::<Array>().and_then(|array| array.first().cloned()) else {
         return Ok(false);
     };
-    let compared = function.call_raw(context, None, [item.clone(), item]);
+    let compared = function.call(context, None, [item.clone(), item]);
     Ok(compared.is_err_and(|error| matches!(*error, EvalAltResult::ErrorFunctionNotFound(..))))
 }
 
-fn by_key(context: &NativeCallContext, items: &Sequence, key: FnPtr) -> Native<Array> {
-    let key = Callback::new(context, key);
+fn by_key(context: &NativeCallContext, items: &Sequence, key: &Callback) -> Native<Array> {
     let mut all = to_array(context, items)?;
     let keys = all
         .iter_mut()
         .enumerate()
-        .map(|(index, item)| Ok((key.call_in_place(context, item, index)?, index)));
+        .map(|(index, item)| Ok((key.on_item(context, item, index)?, index)));
     let keys: Vec<(Dynamic, usize)> = keys.collect::<Native<_>>()?;
     let order = sorted(context, &keys, |(left, _), (right, _)| {
         natural_order(context.engine(), left, right)
@@ -205,7 +209,7 @@ fn by_key(context: &NativeCallContext, items: &Sequence, key: FnPtr) -> Native<A
 
 fn extreme(
     context: &NativeCallContext,
-    items: &Sequence,
+    items: &mut Sequence,
     key: Option<Callback>,
     wanted: Ordering,
 ) -> Native<Dynamic> {
@@ -218,20 +222,19 @@ fn extreme(
         }
     }
     let mut best: Option<(Dynamic, Option<Dynamic>)> = None;
-    for (index, item) in all_items(context, items)?.enumerate() {
-        let mut item = item?;
-        let key =
-            key.as_ref().map(|key| key.call_in_place(context, &mut item, index)).transpose()?;
+    visit_all(context, items, |item, index| {
+        let key = key.as_ref().map(|key| key.on_item(context, item, index)).transpose()?;
         let is_better = |(best, best_key): &(Dynamic, Option<Dynamic>)| {
             natural_order(
                 context.engine(),
-                key.as_ref().unwrap_or(&item),
+                key.as_ref().unwrap_or(item),
                 best_key.as_ref().unwrap_or(best),
             )
         };
         if best.as_ref().map_or(Ok(wanted), is_better)? == wanted {
-            best = Some((item, key));
+            best = Some((item.clone(), key));
         }
-    }
+        Ok(())
+    })?;
     Ok(best.map(|(item, _)| item).unwrap_or_default())
 }

@@ -1,6 +1,7 @@
 //! Finding one item, or a few.
 
 use std::collections::VecDeque;
+use std::ops::ControlFlow;
 
 use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive};
@@ -10,11 +11,11 @@ use rhai::{Array, FnPtr};
 use super::selection::selection::take;
 use super::{AnyInt, expect_count};
 use crate::script::Native;
+use crate::script::callback::Callback;
 use crate::script::integers::{Int, expect_integer};
-use crate::script::library::callback::Callback;
 use crate::script::library::collections::first_entry;
 use crate::script::library::growth::check_length;
-use crate::script::library::iteration::{self, Sequence, all_items, refuse_endless};
+use crate::script::library::iteration::{Sequence, refuse_endless, visit_all, visit_items};
 use crate::script::library::ranges::BigRange;
 
 #[export_module]
@@ -60,10 +61,7 @@ pub mod search {
     /// ```
     #[rhai_fn(pure, return_raw)]
     pub fn first(context: NativeCallContext, items: &mut Sequence) -> Native<Dynamic> {
-        first_entry(items).map_or_else(
-            || iteration::items(&context, items)?.next().unwrap_or(Ok(Dynamic::UNIT)),
-            Ok,
-        )
+        first_entry(items).map_or_else(|| item_at(&context, items, 0), Ok)
     }
 
     #[rhai_fn(name = "first", pure, return_raw)]
@@ -125,29 +123,36 @@ pub mod search {
         if let Some(range) = BigRange::of(items) {
             return Ok(range.item(&index).map_or(Dynamic::UNIT, |item| Int(item).into()));
         }
-        let mut all = iteration::items(&context, items)?.enumerate();
-        let found = all.find(|(place, item)| *place == distance || item.is_err());
-        found.map_or(Ok(Dynamic::UNIT), |(_, item)| item)
+        item_at(&context, items, distance)
     }
+}
+
+/// Gives `nil` if there are too few items.
+fn item_at(context: &NativeCallContext, items: &mut Sequence, wanted: usize) -> Native<Dynamic> {
+    let found = visit_items(context, items, |item, index| {
+        Ok(if index == wanted {
+            ControlFlow::Break(item.clone())
+        } else {
+            ControlFlow::Continue(())
+        })
+    });
+    Ok(found?.unwrap_or_default())
 }
 
 pub fn first_with(
     context: &NativeCallContext,
-    items: &Sequence,
+    items: &mut Sequence,
     test: FnPtr,
     wanted: bool,
 ) -> Native<Option<Dynamic>> {
     let test = Callback::indexed(context, test, items);
-    for (index, item) in iteration::items(context, items)?.enumerate() {
-        let mut item = item?;
-        if test.holds(context, &mut item, index)? == wanted {
-            return Ok(Some(item));
-        }
-    }
-    Ok(None)
+    visit_items(context, items, |item, index| {
+        let is_found = test.holds(context, item, index)? == wanted;
+        Ok(if is_found { ControlFlow::Break(item.clone()) } else { ControlFlow::Continue(()) })
+    })
 }
 
-fn last_items(context: &NativeCallContext, items: &Sequence, count: usize) -> Native<Array> {
+fn last_items(context: &NativeCallContext, items: &mut Sequence, count: usize) -> Native<Array> {
     refuse_endless(context, items)?;
     if let Some(array) = items.read_lock::<Array>() {
         return Ok(array[array.len().saturating_sub(count)..].to_vec());
@@ -164,12 +169,13 @@ fn last_items(context: &NativeCallContext, items: &Sequence, count: usize) -> Na
             .collect());
     }
     let mut back = VecDeque::new();
-    for item in all_items(context, items)? {
-        back.push_back(item?);
+    visit_all(context, items, |item, _| {
+        back.push_back(item.clone());
         check_length(back.len())?;
         if back.len() > count {
             back.pop_front();
         }
-    }
+        Ok(())
+    })?;
     Ok(back.into())
 }

@@ -1,6 +1,6 @@
 //! New sequences from the items of one, in their order.
 
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 
 use num_bigint::BigInt;
 use num_traits::{One, Signed, ToPrimitive};
@@ -9,13 +9,15 @@ use rhai::{Array, Blob, FnPtr};
 
 use super::{AnyInt, expect_count};
 use crate::script::Native;
+use crate::script::callback::Callback;
 use crate::script::host::thrown;
 use crate::script::integers::{expect_integer, mismatch};
-use crate::script::library::callback::{Callback, verdict};
-use crate::script::library::collections::{Key, KeySet};
+use crate::script::library::collections::{Key, KeySet, check_distinct};
 use crate::script::library::growth::{check_length, push_copies};
-use crate::script::library::iteration::{self, Cursor, Sequence, collect, cursor};
-use crate::script::library::lazy::{Derived, Laziness, Lazy, derive};
+use crate::script::library::iteration::{
+    self, Items, Sequence, collect, push, visit_all, visit_items,
+};
+use crate::script::library::lazy::{Laziness, Lazy, derive};
 use crate::script::library::ranges::BigRange;
 
 type AnyRange = Dynamic;
@@ -34,14 +36,17 @@ pub mod selection {
         items: &mut Sequence,
         transform: FnPtr,
     ) -> Native<Sequence> {
-        check_length(iteration::length(items).unwrap_or(0))?;
+        let length = iteration::length(items).unwrap_or(0);
+        check_length(length)?;
         let transform = Callback::indexed(&context, transform, items);
-        derive(&context, items, Derived::Other, move |source| {
-            let transform = transform.clone();
-            filter_map(source, move |context, item, index| {
-                transform.call(context, item, index).map(Some)
-            })
-        })
+        if iteration::laziness(items) == Laziness::Eager {
+            let mut results = Array::with_capacity(length);
+            visit_all(&context, items, |item, index| {
+                push(&mut results, transform.on_item(&context, item, index)?)
+            })?;
+            return Ok(results.into());
+        }
+        derive(&context, items, move |source| mapped(source, transform.clone()))
     }
 
     /// The items for which `test` gives `true`. Any result but `true`, `false` and `nil` is an error.
@@ -86,8 +91,10 @@ pub mod selection {
     #[rhai_fn(pure, return_raw)]
     pub fn each(context: NativeCallContext, items: &mut Sequence, action: FnPtr) -> Native<()> {
         let action = Callback::indexed(&context, action, items);
-        let mut all = iteration::items(&context, items)?.enumerate();
-        all.try_for_each(|(index, item)| action.call(&context, item?, index).map(drop))
+        visit_items::<()>(&context, items, |item, index| {
+            action.on_item(&context, item, index).map(|_| ControlFlow::Continue(()))
+        })
+        .map(drop)
     }
 
     /// The items as an array.
@@ -110,12 +117,9 @@ pub mod selection {
     /// ```
     #[rhai_fn(return_raw)]
     pub fn lazy(context: NativeCallContext, items: Sequence) -> Native<Sequence> {
-        drop(iteration::items(&context, &items)?);
+        drop(Items::of(context.engine(), items.clone())?);
         let laziness = iteration::laziness(&items).max(Laziness::Lazy);
-        let has_parts = iteration::has_parts(&items);
-        Ok(Dynamic::from(Lazy::new(laziness, has_parts, move |engine| {
-            cursor(engine, items.clone())
-        })))
+        Ok(Dynamic::from(Lazy::new(laziness, move |engine| Items::of(engine, items.clone()))))
     }
 
     /// An array of the first `count` items. With no count, `take` is Rhai's, which empties a variable.
@@ -129,7 +133,8 @@ pub mod selection {
         if let Some(array) = items.read_lock::<Array>() {
             return copy_of(&array[..expect_count(context.engine(), &count)?.min(array.len())]);
         }
-        collect(iteration::items(&context, items)?.take(expect_count(context.engine(), &count)?))
+        let count = expect_count(context.engine(), &count)?;
+        collect(Items::of(context.engine(), items.clone())?.iter(&context).take(count))
     }
 
     /// An array of the items before the first for which `test` fails.
@@ -145,10 +150,15 @@ pub mod selection {
         test: FnPtr,
     ) -> Native<Array> {
         let test = Callback::new(&context, test);
-        collect(iteration::items(&context, items)?.enumerate().map_while(|(index, item)| {
-            item.and_then(|mut item| Ok(test.holds(&context, &mut item, index)?.then_some(item)))
-                .transpose()
-        }))
+        let mut taken = Array::new();
+        visit_items(&context, items, |item, index| {
+            if test.holds(&context, item, index)? {
+                push(&mut taken, item.clone()).map(ControlFlow::Continue)
+            } else {
+                Ok(ControlFlow::Break(()))
+            }
+        })?;
+        Ok(taken)
     }
 
     /// The items after the first `count`.
@@ -167,8 +177,8 @@ pub mod selection {
         if let Some(array) = items.read_lock::<Array>() {
             return copy_of(&array[count.min(array.len())..]).map(Into::into);
         }
-        derive(&context, items, Derived::Selection, move |source| {
-            filter_map(source, move |_, item, index| Ok((index >= count).then_some(item)))
+        derive(&context, items, move |source| {
+            source.filter_map(move |_, item, index| Ok((index >= count).then_some(item)))
         })
     }
 
@@ -185,9 +195,9 @@ pub mod selection {
         test: FnPtr,
     ) -> Native<Sequence> {
         let test = Callback::new(&context, test);
-        derive(&context, items, Derived::Selection, move |source| {
+        derive(&context, items, move |source| {
             let (test, mut is_dropping) = (test.clone(), true);
-            filter_map(source, move |context, mut item, index| {
+            source.filter_map(move |context, mut item, index| {
                 is_dropping = is_dropping && test.holds(context, &mut item, index)?;
                 Ok((!is_dropping).then_some(item))
             })
@@ -213,10 +223,9 @@ pub mod selection {
         if stride == 0 {
             return Err(thrown("the step cannot be zero"));
         }
-        derive(&context, items, Derived::Selection, move |source| {
-            filter_map(source, move |_, item, index| {
-                Ok(index.is_multiple_of(stride).then_some(item))
-            })
+        derive(&context, items, move |source| {
+            source
+                .filter_map(move |_, item, index| Ok(index.is_multiple_of(stride).then_some(item)))
         })
     }
 
@@ -226,8 +235,12 @@ pub mod selection {
     /// >> [[3, 1, 3, 2, 1].uniq(), ["a", "A", "b"].uniq(|s| s.upcase())]
     /// => [[3, 1, 2], ["a", "b"]]
     /// ```
+    /// @instead-of dedup
     #[rhai_fn(pure, return_raw)]
     pub fn uniq(context: NativeCallContext, items: &mut Sequence) -> Native<Sequence> {
+        if iteration::laziness(items) == Laziness::Eager {
+            check_distinct(items)?;
+        }
         distinct(&context, items, None)
     }
 
@@ -253,12 +266,8 @@ pub mod selection {
         transform: FnPtr,
     ) -> Native<Sequence> {
         let transform = Callback::new(&context, transform);
-        derive(&context, items, Derived::Other, move |source| {
-            let transform = transform.clone();
-            let results = filter_map(source, move |context, item, index| {
-                transform.call(context, item, index).map(Some)
-            });
-            spread(results, 1, |item| {
+        derive(&context, items, move |source| {
+            spread(mapped(source, transform.clone()), 1, |item| {
                 item.is_array() || item.is::<Lazy>() || BigRange::of(item).is_some()
             })
         })
@@ -282,9 +291,7 @@ pub mod selection {
         depth: AnyInt,
     ) -> Native<Sequence> {
         let depth = expect_count(context.engine(), &depth)?;
-        derive(&context, items, Derived::Other, move |source| {
-            spread(source, depth, Dynamic::is_array)
-        })
+        derive(&context, items, move |source| spread(source, depth, Dynamic::is_array))
     }
 
     /// The part of an array or a string that a range names. `items[1..3]` is the same, for a range that
@@ -342,19 +349,9 @@ pub fn slice_bounds(range: &BigRange, length: usize) -> Option<Range<usize>> {
     Some(start..end.max(start))
 }
 
-pub fn filter_map(
-    mut source: Cursor,
-    mut change: impl FnMut(&NativeCallContext, Dynamic, usize) -> Native<Option<Dynamic>> + 'static,
-) -> Cursor {
-    let mut seen = 0;
-    Box::new(move |context| {
-        while let Some(item) = source(context)? {
-            seen += 1;
-            if let Some(result) = change(context, item, seen - 1)? {
-                return Ok(Some(result));
-            }
-        }
-        Ok(None)
+fn mapped(source: Items, transform: Callback) -> Items {
+    source.filter_map(move |context, mut item, index| {
+        transform.on_item(context, &mut item, index).map(Some)
     })
 }
 
@@ -369,22 +366,19 @@ fn keep(
     test: Callback,
     wanted: bool,
 ) -> Native<Sequence> {
-    // The test may read a shared array, so that cannot be locked.
-    if !items.is_shared()
-        && let Some((test, mut array)) = test.of_item().zip(items.write_lock::<Array>())
-    {
+    if iteration::laziness(items) == Laziness::Eager {
         let mut kept = Array::new();
-        test.call_on_each(context, &mut array, |item, result| {
-            if verdict(context, &result)? == wanted {
-                kept.push(item.clone());
+        visit_all(context, items, |item, index| {
+            if test.holds(context, item, index)? == wanted {
+                push(&mut kept, item.clone())?;
             }
             Ok(())
         })?;
         return Ok(kept.into());
     }
-    derive(context, items, Derived::Selection, move |source| {
+    derive(context, items, move |source| {
         let test = test.clone();
-        filter_map(source, move |context, mut item, index| {
+        source.filter_map(move |context, mut item, index| {
             Ok((test.holds(context, &mut item, index)? == wanted).then_some(item))
         })
     })
@@ -395,11 +389,10 @@ fn distinct(
     items: &Sequence,
     key: Option<Callback>,
 ) -> Native<Sequence> {
-    derive(context, items, Derived::Selection, move |source| {
+    derive(context, items, move |source| {
         let (key, mut seen) = (key.clone(), KeySet::default());
-        filter_map(source, move |context, mut item, index| {
-            let key =
-                key.as_ref().map(|key| key.call_in_place(context, &mut item, index)).transpose()?;
+        source.filter_map(move |context, mut item, index| {
+            let key = key.as_ref().map(|key| key.on_item(context, &mut item, index)).transpose()?;
             Ok(seen
                 .insert(Key::of(context.engine(), key.as_ref().unwrap_or(&item))?)
                 .then_some(item))
@@ -408,13 +401,13 @@ fn distinct(
 }
 
 /// Goes into each item that `is_nested`, down to `depth` levels.
-fn spread(source: Cursor, depth: usize, is_nested: fn(&Dynamic) -> bool) -> Cursor {
+fn spread(source: Items, depth: usize, is_nested: fn(&Dynamic) -> bool) -> Items {
     let mut levels = vec![source];
-    Box::new(move |context| {
+    Items::new(move |context| {
         while let Some(level) = levels.last_mut() {
-            match level(context)? {
+            match level.next(context)? {
                 Some(item) if is_nested(&item) && levels.len() <= depth => {
-                    levels.push(cursor(context.engine(), item)?)
+                    levels.push(Items::of(context.engine(), item)?)
                 }
                 Some(item) => return Ok(Some(item)),
                 None => drop(levels.pop()),

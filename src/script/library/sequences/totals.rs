@@ -6,13 +6,12 @@ use rhai::{Array, FnPtr};
 use super::AnyInt;
 use crate::bars;
 use crate::numbers::{CompensatedSum, Operator};
-use crate::script::callee::Callee;
-use crate::script::host::thrown;
+use crate::script::callback::Callback;
+use crate::script::host::{check_stack, thrown};
 use crate::script::integers::{self, Int, answer, mismatch, to_float};
-use crate::script::library::callback::{Callback, RhaiCallback};
 use crate::script::library::growth::check_bytes;
 use crate::script::library::histogram;
-use crate::script::library::iteration::{self, Sequence, all_items, refuse_endless};
+use crate::script::library::iteration::{self, Sequence, refuse_endless, visit_all};
 use crate::script::library::ranges::BigRange;
 use crate::script::values::equality::equal;
 use crate::script::values::inspect::as_text;
@@ -80,9 +79,11 @@ pub mod totals {
             return answer(doubled.map(|doubled| doubled / 2));
         }
         let add_small = |sum: i64, item: &Dynamic| sum.checked_add(item.as_int().ok()?);
-        match items.read_lock::<Array>().and_then(|array| array.iter().try_fold(0, add_small)) {
+        let small =
+            items.read_lock::<Array>().and_then(|array| array.iter().try_fold(0, add_small));
+        match small {
             Some(sum) => Ok(sum.into()),
-            None => add_up(engine, all_items(&context, items)?),
+            None => add_up(&context, items, |item, _| Ok(item.clone())),
         }
     }
 
@@ -93,10 +94,7 @@ pub mod totals {
         term: FnPtr,
     ) -> Native<Dynamic> {
         let term = Callback::new(&context, term);
-        let terms = all_items(&context, items)?
-            .enumerate()
-            .map(|(index, item)| term.call(&context, item?, index));
-        add_up(context.engine(), terms)
+        add_up(&context, items, |item, index| term.on_item(&context, item, index))
     }
 
     /// The product of the items; 1 if there are none.
@@ -107,10 +105,9 @@ pub mod totals {
     /// ```
     #[rhai_fn(pure, return_raw)]
     pub fn product(context: NativeCallContext, items: &mut Sequence) -> Native<Dynamic> {
-        let multiply = |product, item: Native<Dynamic>| {
-            integers::apply(context.engine(), Operator::Multiply, &product, &item?)
-        };
-        all_items(&context, items)?.try_fold(Dynamic::ONE, multiply)
+        fold(&context, items, Dynamic::ONE, |product, item, _| {
+            integers::apply(context.engine(), Operator::Multiply, &product, item)
+        })
     }
 
     /// Calls `combine` with the result so far and each item, starting from `initial`. With no initial
@@ -126,16 +123,12 @@ pub mod totals {
         items: &mut Sequence,
         combine: FnPtr,
     ) -> Native<Dynamic> {
-        let mut all = all_items(&context, items)?.enumerate();
-        let Some((_, first)) = all.next() else { return Ok(Dynamic::UNIT) };
-        let first = first?;
-        let combine = RhaiCallback::new(&context, "reduce", combine);
-        let start = match combine.call(&context, Some(Dynamic::UNIT), &mut first.clone(), 0) {
-            Err(error) if refuses_nil(&error) => first,
-            other => other?,
-        };
-        all.try_fold(start, |result, (index, item)| {
-            combine.call(&context, Some(result), &mut item?, index)
+        let combine = Callback::indexed(&context, combine, items);
+        fold(&context, items, Dynamic::UNIT, |result, item, index| {
+            match combine.on_item_after(&context, Some(result), item, index) {
+                Err(error) if index == 0 && refuses_nil(&error) => Ok(item.clone()),
+                other => other,
+            }
         })
     }
 
@@ -146,10 +139,9 @@ pub mod totals {
         combine: FnPtr,
         initial: Dynamic,
     ) -> Native<Dynamic> {
-        let mut all = all_items(&context, items)?.enumerate();
-        let combine = RhaiCallback::new(&context, "reduce", combine);
-        all.try_fold(initial, |result, (index, item)| {
-            combine.call(&context, Some(result), &mut item?, index)
+        let combine = Callback::indexed(&context, combine, items);
+        fold(&context, items, initial, |result, item, index| {
+            combine.on_item_after(&context, Some(result), item, index)
         })
     }
 
@@ -165,9 +157,11 @@ pub mod totals {
         items: &mut Sequence,
         combine: FnPtr,
     ) -> Native<Dynamic> {
-        let (mut all, combine) = (all_items(&context, items)?, Callee::new(&context, combine));
-        let Some(first) = all.next() else { return Ok(Dynamic::UNIT) };
-        all.try_fold(first?, |result, item| combine.call(&context, None, [result, item?]))
+        let combine = Callback::new(&context, combine);
+        fold(&context, items, Dynamic::UNIT, |result, item, index| match index {
+            0 => Ok(item.clone()),
+            _ => combine.on_item_after(&context, Some(result), item, index),
+        })
     }
 
     #[rhai_fn(name = "inject", pure, return_raw)]
@@ -177,9 +171,10 @@ pub mod totals {
         initial: Dynamic,
         combine: FnPtr,
     ) -> Native<Dynamic> {
-        let combine = Callee::new(&context, combine);
-        all_items(&context, items)?
-            .try_fold(initial, |result, item| combine.call(&context, None, [result, item?]))
+        let combine = Callback::new(&context, combine);
+        fold(&context, items, initial, |result, item, index| {
+            combine.on_item_after(&context, Some(result), item, index)
+        })
     }
 
     /// The items as one string, with `separator` between them. So are the items of an array among them.
@@ -218,6 +213,7 @@ pub mod totals {
     /// 6  1  #
     /// => nil
     /// ```
+    /// @in-ruby
     #[rhai_fn(name = "histogram", volatile, return_raw)]
     pub fn draw_histogram(context: NativeCallContext, values: Sequence) -> Native<()> {
         refuse_endless(&context, &values)?;
@@ -231,30 +227,55 @@ pub mod totals {
     }
 }
 
-fn count_where(
+fn fold(
     context: &NativeCallContext,
-    items: &Sequence,
-    test: impl Fn(&mut Dynamic, usize) -> Native<bool>,
-) -> Native<i64> {
-    let mut all = all_items(context, items)?.enumerate();
-    all.try_fold(0, |count, (index, item)| Ok(count + i64::from(test(&mut item?, index)?)))
+    items: &mut Sequence,
+    mut result: Dynamic,
+    combine: impl Fn(Dynamic, &mut Dynamic, usize) -> Native<Dynamic>,
+) -> Native<Dynamic> {
+    visit_all(context, items, |item, index| {
+        result = combine(result.take(), item, index)?;
+        Ok(())
+    })?;
+    Ok(result)
 }
 
-/// Exactly, until the first float.
-fn add_up(engine: &Engine, mut terms: impl Iterator<Item = Native<Dynamic>>) -> Native<Dynamic> {
+fn count_where(
+    context: &NativeCallContext,
+    items: &mut Sequence,
+    test: impl Fn(&mut Dynamic, usize) -> Native<bool>,
+) -> Native<i64> {
+    let mut count = 0;
+    visit_all(context, items, |item, index| {
+        count += i64::from(test(item, index)?);
+        Ok(())
+    })?;
+    Ok(count)
+}
+
+/// The sum is exact until the first float.
+fn add_up(
+    context: &NativeCallContext,
+    items: &mut Sequence,
+    term_of: impl Fn(&mut Dynamic, usize) -> Native<Dynamic>,
+) -> Native<Dynamic> {
+    let engine = context.engine();
+    let as_float =
+        |term: &Dynamic| to_float(term).ok_or_else(|| mismatch(engine, "a number", term));
     let mut exact = Dynamic::ZERO;
-    while let Some(term) = terms.next().transpose()? {
-        if term.is_float() {
-            let mut sum = CompensatedSum::default();
-            for term in [Ok(exact), Ok(term)].into_iter().chain(terms) {
-                let term = term?;
-                sum.add(to_float(&term).ok_or_else(|| mismatch(engine, "a number", &term))?);
-            }
-            return Ok(sum.total().into());
+    let mut floats: Option<CompensatedSum> = None;
+    visit_all(context, items, |item, index| {
+        let term = term_of(item, index)?;
+        if floats.is_none() && term.is_float() {
+            floats.insert(CompensatedSum::default()).add(as_float(&exact)?);
         }
-        exact = integers::apply(engine, Operator::Add, &exact, &term)?;
-    }
-    Ok(exact)
+        match &mut floats {
+            Some(floats) => floats.add(as_float(&term)?),
+            None => exact = integers::apply(engine, Operator::Add, &exact, &term)?,
+        }
+        Ok(())
+    })?;
+    Ok(floats.map_or(exact, |floats| floats.total().into()))
 }
 
 fn refuses_nil(error: &EvalAltResult) -> bool {
@@ -272,18 +293,17 @@ fn refuses_nil(error: &EvalAltResult) -> bool {
 fn push_joined(
     context: &NativeCallContext,
     text: &mut String,
-    items: &Sequence,
+    items: &mut Sequence,
     separator: &str,
 ) -> Native<()> {
-    for (index, item) in all_items(context, items)?.enumerate() {
-        let item = item?;
+    check_stack(context.engine())?;
+    visit_all(context, items, |item, index| {
         text.push_str(if index == 0 { "" } else { separator });
         if item.is_array() {
-            push_joined(context, text, &item, separator)?;
+            push_joined(context, text, item, separator)?;
         } else {
-            text.push_str(&as_text(context.engine(), &item).map_err(thrown)?);
+            text.push_str(&as_text(context.engine(), item).map_err(thrown)?);
         }
-        check_bytes(text.len())?;
-    }
-    Ok(())
+        check_bytes(text.len())
+    })
 }

@@ -6,7 +6,7 @@ use super::expect_count;
 use crate::rules::{
     BadGame, ClueTable, Code, Dictionary, Game, GuessRule, Preset, TextCodes, Variant, WordList,
 };
-use crate::script::callee::Callee;
+use crate::script::callback::Callback;
 use crate::script::host::thrown;
 use crate::script::integers::mismatch;
 use crate::script::library::iteration::to_array;
@@ -81,7 +81,7 @@ pub fn custom_game(context: &NativeCallContext, options: &Map) -> Native<Game> {
     let value_of = |code: Code| values[code.number() as usize].clone();
     let show_progress =
         host.start_progress.get()(host.console.screen(), values.len() as u64, "guesses scored");
-    let score = Callee::new(context, score.clone());
+    let score = Callback::new(context, score.clone());
     let table = ClueTable::fill(&codes, &columns, |guess, secret| {
         if secret == columns[0] {
             show_progress(guess.number().into());

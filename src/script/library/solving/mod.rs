@@ -27,7 +27,6 @@ pub fn module() -> Module {
     combine_with_exported_module!(&mut module, "candidates", candidates::candidates);
     combine_with_exported_module!(&mut module, "solve", solve::solve);
     combine_with_exported_module!(&mut module, "advice", advice::advice);
-    module.set_iterable::<crate::solver::Candidates>();
     module
 }
 

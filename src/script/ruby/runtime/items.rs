@@ -1,5 +1,7 @@
 //! Ruby's methods of arrays, hashes and ranges, and those that strings share with them.
 
+use std::ops::ControlFlow;
+
 use num_bigint::BigInt;
 use num_traits::{One, Signed};
 use rhai::plugin::*;
@@ -8,10 +10,11 @@ use rhai::{Array, FnPtr, Map};
 use super::numbers::are_equal;
 use super::text::CharacterSet;
 use crate::script::Native;
+use crate::script::callback::Callback;
 use crate::script::host::thrown;
 use crate::script::integers::{Int, expect_integer, mismatch, to_float};
 use crate::script::library::collections::{Hash, Key, KeySet, Set, fresh};
-use crate::script::library::iteration::{self, Sequence, to_array};
+use crate::script::library::iteration::{Items, Sequence, to_array, visit_all, visit_items};
 use crate::script::library::ranges::BigRange;
 use crate::script::library::sequences::slice_bounds;
 
@@ -33,7 +36,7 @@ pub mod items {
             return Ok(map.get(index.to_string().as_str()).cloned().unwrap_or_default());
         }
         if let Some(function) = items.read_lock::<FnPtr>() {
-            return function.call_raw(&context, None, [index]);
+            return Callback::new(&context, function.clone()).call(&context, None, [index]);
         }
         if let Some(range) = BigRange::of(&index) {
             return part(context.engine(), items, &range);
@@ -187,12 +190,11 @@ pub mod items {
                 .find(part.as_str())
                 .map_or(Dynamic::UNIT, |at| (text[..at].chars().count() as i64).into()));
         }
-        for (index, item) in iteration::items(&context, items)?.enumerate() {
-            if are_equal(&context, &item?, &value)? {
-                return Ok((index as i64).into());
-            }
-        }
-        Ok(Dynamic::UNIT)
+        let found = visit_items(&context, items, |item, index| {
+            let is_found = are_equal(&context, item, &value)?;
+            Ok(if is_found { ControlFlow::Break(index as i64) } else { ControlFlow::Continue(()) })
+        });
+        Ok(found?.map_or(Dynamic::UNIT, Dynamic::from_int))
     }
 
     #[rhai_fn(pure, return_raw)]
@@ -209,8 +211,12 @@ pub mod items {
             )?;
             return Ok(text.chars().filter(|&character| set.contains(character)).count() as i64);
         }
-        let mut all = iteration::all_items(&context, items)?;
-        all.try_fold(0, |count, item| Ok(count + i64::from(are_equal(&context, &item?, &value)?)))
+        let mut count = 0;
+        visit_all(&context, items, |item, _| {
+            count += i64::from(are_equal(&context, item, &value)?);
+            Ok(())
+        })?;
+        Ok(count)
     }
 
     /// `-`, `&` and `|` of arrays.
@@ -263,10 +269,11 @@ pub mod items {
     pub fn ruby_zip(context: NativeCallContext, items: Sequence, others: Array) -> Native<Array> {
         let mut others = others
             .iter()
-            .map(|other| iteration::items(&context, other))
+            .map(|other| Items::of(context.engine(), other.clone()))
             .collect::<Native<Vec<_>>>()?;
         let tuple = |item| {
-            let partners = others.iter_mut().map(|other| other.next().unwrap_or(Ok(Dynamic::UNIT)));
+            let partners =
+                others.iter_mut().map(|other| Ok(other.next(&context)?.unwrap_or_default()));
             std::iter::once(Ok(item)).chain(partners).collect::<Native<Array>>().map(Into::into)
         };
         to_array(&context, &items)?.into_iter().map(tuple).collect()

@@ -1,6 +1,6 @@
 //! The functions that translated lines call where Rhai's own would give another value than Ruby's.
 //!
-//! Each is named `ruby_` and Ruby's name for it. Saved scripts and histories hold these names.
+//! Each is named `ruby_` and Ruby's name for it.
 
 mod items;
 mod numbers;
@@ -9,9 +9,11 @@ mod text;
 
 use rhai::{Engine, exported_module};
 
-pub fn install(engine: &mut Engine) {
-    engine.register_global_module(exported_module!(items::items).into());
-    engine.register_global_module(exported_module!(numbers::numbers).into());
-    engine.register_global_module(exported_module!(output::output).into());
-    engine.register_global_module(exported_module!(text::text).into());
+use crate::script::natives::Natives;
+
+pub fn install(engine: &mut Engine, natives: &Natives) {
+    natives.register(engine, exported_module!(items::items));
+    natives.register(engine, exported_module!(numbers::numbers));
+    natives.register(engine, exported_module!(output::output));
+    natives.register(engine, exported_module!(text::text));
 }

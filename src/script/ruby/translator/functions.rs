@@ -6,6 +6,7 @@ use super::literals::{array_of, prints_alike};
 use super::operators::arithmetic;
 use super::variables::rhai_name;
 use super::{Translator, Want};
+use crate::script::facts::RubyResult;
 use crate::script::library::Topic;
 use crate::script::ruby::code::{Level, RhaiCode};
 use crate::script::ruby::syntax::{Block, Call, Expr, RubyParameter};
@@ -14,11 +15,6 @@ use crate::script::ruby::{Translated, refuse};
 
 /// Ruby has no functions of these topics' names, so a line of Ruby can mean only guesswork's.
 const GAME_TOPICS: [Topic; 4] = [Topic::Bagels, Topic::Jotto, Topic::NumberGame, Topic::Solving];
-/// Those of guesswork's other functions that a line of Ruby may call.
-const INTEGER_FUNCTIONS: [&str; 9] =
-    ["binomial", "factorial", "fib", "gcd", "isqrt", "lcm", "next_prime", "pow_mod", "totient"];
-const OTHER_FUNCTIONS: [&str; 8] =
-    ["assert", "assert_eq", "factorize", "histogram", "is_prime", "primes", "prompt", "read_lines"];
 
 impl Translator<'_> {
     /// Whether a bare name is a call.
@@ -40,6 +36,7 @@ impl Translator<'_> {
         let (arguments, block) = (&call.arguments[..], call.block.as_ref());
         let count = arguments.len() + usize::from(block.is_some());
         let class = name.strip_suffix(".new");
+        let in_ruby = self.known.catalog().named(name).iter().find_map(|it| it.facts.in_ruby);
         Some(match (name, arguments, block) {
             _ if self.has_own_function(name, count) => self.unchanged_call(None, name, call),
             ("puts", _, None) => self.puts(arguments),
@@ -77,8 +74,8 @@ impl Translator<'_> {
                 let path = self.translate(path, Want::Look);
                 path.map(|path| RhaiCode::atom(format!("ruby_read({}).lines()", path.argument()), Type::Text.array()).made_new(u8::MAX))
             }
-            _ if INTEGER_FUNCTIONS.contains(&name) => self.unchanged_call(None, name, call).map(|code| RhaiCode::atom(code.text, Type::Natural)),
-            _ if OTHER_FUNCTIONS.contains(&name) || is_game_function(class.unwrap_or(name)) => {
+            _ if in_ruby == Some(RubyResult::Natural) => self.unchanged_call(None, name, call).map(|code| RhaiCode::atom(code.text, Type::Natural)),
+            _ if in_ruby.is_some() || is_game_function(class.unwrap_or(name)) => {
                 self.unchanged_call(None, class.unwrap_or(name), call)
             }
             _ => return None,

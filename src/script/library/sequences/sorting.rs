@@ -5,9 +5,10 @@ use std::cmp::Ordering;
 use rhai::plugin::*;
 use rhai::{Array, FnPtr};
 
-use super::{compare, type_name};
-use crate::script::callee::{Callee, lendable_copy};
+use crate::script::callback::Callback;
 use crate::script::host::thrown;
+use crate::script::integers::{compare, natural_order, type_name};
+use crate::script::values::loans::is_lendable;
 use crate::script::{Host, Native};
 
 #[export_module]
@@ -46,19 +47,23 @@ pub mod sorting {
         array: &mut Array,
         comparer: FnPtr,
     ) -> Native<Array> {
-        order_by_comparer(&context, array, &comparer)
+        order_by_comparer(&context, array, &Callback::new(&context, comparer))
     }
 }
 
 pub fn order_by_comparer(
     context: &NativeCallContext,
     array: &Array,
-    comparer: &FnPtr,
+    comparer: &Callback,
 ) -> Native<Array> {
-    let comparer = Callee::new(context, comparer.clone());
+    // A shared value is lent to the comparer, which so gets no copy for each comparison.
+    let lendable_copy = |item: &Dynamic| {
+        let copy = item.flatten_clone();
+        if is_lendable(&copy) { copy.into_shared() } else { copy }
+    };
     let items: Array = array.iter().map(lendable_copy).collect();
     let in_order = sorted(context, &items, |left, right| {
-        let verdict = comparer.call_on_pair(context, [left, right])?;
+        let verdict = comparer.call(context, None, [left.clone(), right.clone()])?;
         match verdict.as_bool() {
             Ok(true) => Ok(Ordering::Less),
             Ok(false) => Ok(Ordering::Greater),
@@ -73,38 +78,6 @@ pub fn order_by_comparer(
     // Flattening copies a value that has another holder.
     drop(items);
     Ok(in_order.into_iter().map(Dynamic::flatten).collect())
-}
-
-/// Arrays go by their first items that differ, and then by their lengths.
-pub fn natural_order(engine: &Engine, left: &Dynamic, right: &Dynamic) -> Native<Ordering> {
-    if let Some(order) = compare(left, right) {
-        return Ok(order);
-    }
-    if let (Ok(left), Ok(right)) = (left.as_immutable_string_ref(), right.as_immutable_string_ref())
-    {
-        return Ok(left.cmp(&right));
-    }
-    if let (Ok(left), Ok(right)) = (left.as_char(), right.as_char()) {
-        return Ok(left.cmp(&right));
-    }
-    if let (Ok(left), Ok(right)) = (left.as_bool(), right.as_bool()) {
-        return Ok(left.cmp(&right));
-    }
-    if let (Some(left), Some(right)) = (left.read_lock::<Array>(), right.read_lock::<Array>()) {
-        let mut orders =
-            left.iter().zip(&*right).map(|(left, right)| natural_order(engine, left, right));
-        let differing = orders.find(|order| !matches!(order, Ok(Ordering::Equal)));
-        return differing.unwrap_or(Ok(left.len().cmp(&right.len())));
-    }
-    if [left, right].iter().all(|text| text.is_char() || text.is_string()) {
-        return Ok(left.to_string().cmp(&right.to_string()));
-    }
-    // As in Rhai, `nil` and NaN stay where they are.
-    if (left.is_unit() && right.is_unit()) || (left.is_float() && right.is_float()) {
-        return Ok(Ordering::Equal);
-    }
-    let [left, right] = [left, right].map(|item| type_name(engine, item));
-    Err(thrown(format!("{left} and {right} have no order")))
 }
 
 /// A stable merge sort. The standard library's cannot be left early, and panics if a comparer

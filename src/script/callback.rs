@@ -1,0 +1,209 @@
+//! The one way in which native code calls a function that a script has passed to it.
+
+use std::rc::Rc;
+
+use rhai::{Dynamic, FnPtr, NativeCallContext};
+use smallvec::{SmallVec, smallvec};
+
+use super::Native;
+use super::direct_calls::{Binding, DirectCalls};
+use super::host::{EngineTag, thrown};
+use super::integers::type_name;
+use super::values::loans::LentItem;
+use super::values::parts::{has_parts, holds_items_with_parts, take_apart};
+
+type Arguments = SmallVec<[Dynamic; 3]>;
+
+/// A function pointer, looked up once for many calls.
+#[derive(Clone)]
+pub struct Callback {
+    pointer: FnPtr,
+    binding: Option<Binding>,
+    direct_calls: Rc<dyn DirectCalls>,
+    /// The count is unknown for a native function, and for a name that several functions have.
+    parameters: Option<usize>,
+    /// Whether a parameter after the one for the item gets the item's index.
+    takes_index: bool,
+}
+
+impl Callback {
+    /// A function of several parameters will get the parts of each item.
+    pub fn new(context: &NativeCallContext, pointer: FnPtr) -> Self {
+        let direct_calls = EngineTag::of(context.engine()).direct_calls.clone();
+        let binding = direct_calls.binding_of(&pointer);
+        let declared = match binding {
+            Some(binding) if pointer.is_anonymous() => direct_calls.compiled_parameters(binding),
+            _ => None,
+        };
+        let declared = declared.or_else(|| declared_parameters(context, &pointer));
+        let parameters = declared.and_then(|count| count.checked_sub(pointer.curry().len()));
+        Self { pointer, binding, direct_calls, parameters, takes_index: false }
+    }
+
+    /// For the methods that Rhai's arrays have. There one more parameter gets the item's index, unless
+    /// the items are pairs or other groups that the library has made.
+    pub fn indexed(context: &NativeCallContext, pointer: FnPtr, items: &Dynamic) -> Self {
+        let callback = Self::new(context, pointer);
+        let takes_index = callback.parameters > Some(1) && !holds_items_with_parts(items);
+        Self { takes_index, ..callback }
+    }
+
+    /// The number of arguments that it takes, if that is known.
+    pub fn parameters(&self) -> Option<usize> {
+        self.parameters
+    }
+
+    /// Calls it with exactly these arguments. One that is a shared value is lent, and stays as it is.
+    #[inline]
+    pub fn call(
+        &self,
+        context: &NativeCallContext,
+        mut this: Option<&mut Dynamic>,
+        mut arguments: impl AsMut<[Dynamic]>,
+    ) -> Native<Dynamic> {
+        let arguments = arguments.as_mut();
+        if let Some(binding) = self.binding
+            && let Some(result) = self.direct_calls.call(
+                context,
+                binding,
+                &self.pointer,
+                this.as_deref_mut(),
+                arguments,
+            )
+        {
+            return result;
+        }
+        self.call_through_rhai(context, this, arguments)
+    }
+
+    fn call_through_rhai(
+        &self,
+        context: &NativeCallContext,
+        this: Option<&mut Dynamic>,
+        arguments: &mut [Dynamic],
+    ) -> Native<Dynamic> {
+        let copies: Arguments = arguments.iter_mut().map(|it| it.take().flatten()).collect();
+        self.pointer.call_raw(context, this, copies).map(Dynamic::flatten)
+    }
+
+    /// Calls it with an item of a sequence, in the way that its parameters ask for. A function with no
+    /// parameter gets the item as `this`, and may change it.
+    #[inline]
+    pub fn on_item(
+        &self,
+        context: &NativeCallContext,
+        item: &mut Dynamic,
+        index: usize,
+    ) -> Native<Dynamic> {
+        if self.parameters == Some(1) {
+            let item = LentItem::new(item);
+            return self.call(context, None, [item.loan()]);
+        }
+        self.on_item_after(context, None, item, index)
+    }
+
+    /// Like [`Self::on_item`], with an argument before the item, such as the result so far of `reduce`.
+    pub fn on_item_after(
+        &self,
+        context: &NativeCallContext,
+        first: Option<Dynamic>,
+        item: &mut Dynamic,
+        index: usize,
+    ) -> Native<Dynamic> {
+        let mut arguments = Arguments::from_iter(first);
+        let index = Dynamic::from_int(index as i64);
+        let Some(for_item) = self.parameters.and_then(|all| all.checked_sub(arguments.len()))
+        else {
+            return self.try_each_form(context, arguments.pop(), item, index);
+        };
+        if for_item == 0 {
+            return self.call(context, Some(item), arguments);
+        }
+        let takes_index = for_item == 2 && self.takes_index && !has_parts(item);
+        if for_item > 1 && !takes_index {
+            arguments.extend(take_apart(context.engine(), item.clone(), for_item)?);
+            return self.call(context, None, arguments);
+        }
+        let item = LentItem::new(item);
+        arguments.push(item.loan());
+        if takes_index {
+            arguments.push(index);
+        }
+        self.call(context, None, arguments)
+    }
+
+    /// Calls it as Rhai's `for_each` does: the item is `this`, and a parameter gets its index.
+    pub fn on_this(
+        &self,
+        context: &NativeCallContext,
+        item: &mut Dynamic,
+        index: usize,
+    ) -> Native<Dynamic> {
+        let index = Dynamic::from_int(index as i64);
+        let arguments: Arguments = match self.parameters {
+            Some(0) => smallvec![],
+            Some(_) => smallvec![index],
+            None => {
+                let name = context.fn_name();
+                return self.pointer.call_raw_with_extra_args(
+                    name,
+                    context,
+                    Some(item),
+                    [],
+                    [index],
+                    None,
+                );
+            }
+        };
+        self.call(context, Some(item), arguments)
+    }
+
+    /// Rhai tries the item as `this`, then as an argument, and then with its index.
+    fn try_each_form(
+        &self,
+        context: &NativeCallContext,
+        first: Option<Dynamic>,
+        item: &mut Dynamic,
+        index: Dynamic,
+    ) -> Native<Dynamic> {
+        let (pointer, name, item) = (&self.pointer, context.fn_name(), Some(item));
+        match first {
+            None => pointer.call_raw_with_extra_args(name, context, item, [], [index], Some(0)),
+            Some(first) => {
+                pointer.call_raw_with_extra_args(name, context, item, [first], [index], Some(1))
+            }
+        }
+    }
+
+    /// Calls a function that is a test of an item.
+    #[inline]
+    pub fn holds(
+        &self,
+        context: &NativeCallContext,
+        item: &mut Dynamic,
+        index: usize,
+    ) -> Native<bool> {
+        verdict(context, &self.on_item(context, item, index)?)
+    }
+}
+
+/// What a test gave. Rhai would take 1 for false and Ruby 0 for true, so only `nil` may stand in.
+#[inline]
+pub fn verdict(context: &NativeCallContext, result: &Dynamic) -> Native<bool> {
+    match result.as_bool() {
+        Ok(truth) => Ok(truth),
+        Err(_) if result.is_unit() => Ok(false),
+        Err(_) => Err(thrown(format!(
+            "the test must give true or false, but gave {}; write a comparison, as in `x % 2 == 1`",
+            type_name(context.engine(), result)
+        ))),
+    }
+}
+
+fn declared_parameters(context: &NativeCallContext, pointer: &FnPtr) -> Option<usize> {
+    let all = context.iter_namespaces().flat_map(|library| library.iter_script_fn_info());
+    let mut counts =
+        all.filter(|(_, _, name, ..)| *name == pointer.fn_name()).map(|(.., count, _)| count);
+    let count = counts.next()?;
+    if pointer.is_anonymous() || counts.next().is_none() { Some(count) } else { None }
+}

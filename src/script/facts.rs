@@ -1,0 +1,80 @@
+//! What the rest of the host must know about a native function. All of it comes from the function's
+//! definition: its attributes, its types, and lines of its doc comment that start with `@`.
+//!
+//! | in the definition | fact |
+//! |---|---|
+//! | a first parameter that is `&mut`, without `pure` | it may change its receiver |
+//! | `@changes-receiver` | so may this one, though it is `pure` in order to take constants too |
+//! | `volatile`, or a function or an object among the parameters | it may have other effects |
+//! | `@instead-of NAME` | it gives as a new value what `NAME` does in place |
+//! | `@in-ruby` | a line of Ruby may call it |
+//! | `@in-ruby natural` | the same, and its result is an integer that is not negative |
+
+use rhai::RhaiFunc;
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Facts {
+    pub changes_receiver: bool,
+    pub has_effects: bool,
+    pub instead_of: Option<String>,
+    pub in_ruby: Option<RubyResult>,
+}
+
+/// What a line of Ruby may assume of a function's result.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum RubyResult {
+    Anything,
+    Natural,
+}
+
+impl Facts {
+    /// Also gives the doc comment without its facts. A line that is no known fact stays in it.
+    pub fn of(function: Option<&RhaiFunc>, parameter_types: &[&str], doc: &str) -> (Self, String) {
+        // The methods of a `Hash` and a `Set` that change them say so with `volatile`.
+        let may_run_or_change = |name: &&str| {
+            *name == "function"
+                || (name.starts_with(char::is_uppercase) && !matches!(*name, "Hash" | "Set"))
+        };
+        let mut facts = Self {
+            changes_receiver: function.is_some_and(|it| it.is_method() && !it.is_pure()),
+            has_effects: function.is_none_or(RhaiFunc::is_volatile)
+                || parameter_types.iter().any(may_run_or_change),
+            ..Self::default()
+        };
+        let mut text = Vec::new();
+        for line in doc.lines() {
+            match line {
+                "@changes-receiver" => facts.changes_receiver = true,
+                "@in-ruby" => facts.in_ruby = Some(RubyResult::Anything),
+                "@in-ruby natural" => facts.in_ruby = Some(RubyResult::Natural),
+                _ if let Some(name) = line.strip_prefix("@instead-of ") => {
+                    facts.instead_of = Some(name.to_owned());
+                }
+                _ => text.push(line),
+            }
+        }
+        (facts, text.join("\n"))
+    }
+}
+
+/// The functions that Rhai's evaluator handles itself, with their parameters and their help.
+pub const KEYWORD_FUNCTIONS: [(&str, &[&str], &str); 10] = [
+    ("type_of", &["value"], "The name of the value's type."),
+    ("call", &["function", "..."], "Calls a closure or function value: `f.call(1, 2)`."),
+    ("curry", &["function", "..."], "A function value with its first arguments filled in."),
+    ("Fn", &["name"], "The function of that name as a value: `[1, 2].map(Fn(\"fib\"))`."),
+    ("eval", &["code"], "Runs a string as code, with the variables in scope."),
+    ("is_def_var", &["name"], "Whether a variable of that name exists."),
+    (
+        "is_def_fn",
+        &["name", "parameters"],
+        "Whether a script function of that name and arity exists.",
+    ),
+    ("is_shared", &["variable"], "Whether a closure has captured the variable."),
+    ("print", &["value"], "Prints a value and a line ending."),
+    ("debug", &["value"], "Prints a value as Rhai writes it for debugging."),
+];
+
+pub fn is_keyword_function(name: &str) -> bool {
+    KEYWORD_FUNCTIONS.iter().any(|(keyword, ..)| *keyword == name)
+}
