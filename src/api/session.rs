@@ -13,7 +13,7 @@ use crate::console::{self, ConsoleError};
 use crate::interrupt::Interrupt;
 use crate::memory::MemoryLimit;
 use crate::script::library::Topic;
-use crate::script::{self, Ending, Host, Layout, RunError, Source, thrown};
+use crate::script::{self, Ending, Host, Language, Layout, RunError, Source, SourceKind, thrown};
 
 /// Where a session's `puts` and games write, and where its `gets` and games read.
 pub trait Console {
@@ -138,6 +138,20 @@ impl Session {
         SessionBuilder { console, seed: None, memory_limit, functions: Vec::new() }
     }
 
+    /// Reads all later entries as Ruby, as `:ruby` does.
+    pub fn choose_ruby(&mut self) {
+        self.choose(Language::Ruby);
+    }
+
+    /// Reads all later entries as Rhai, as `:rhai` does.
+    pub fn choose_rhai(&mut self) {
+        self.choose(Language::Rhai);
+    }
+
+    fn choose(&mut self, language: Language) {
+        self.session.as_mut().expect("the session has not been dropped").choose(language);
+    }
+
     /// Runs Rhai, or a line of Ruby, and gives its value.
     pub fn evaluate(&mut self, entry: &str) -> Result<Value, Error> {
         self.run(entry, |session, value| Ok(Value::of(session.engine(), value)))
@@ -162,9 +176,11 @@ impl Session {
         self.entries += 1;
         let session = self.session.as_mut().expect("the session has not been dropped");
         let result = self.host.on_own_stack(|| {
-            let rhai = session.translate(entry);
-            let name = format!("entry {}", self.entries);
-            match session.run_entry(&Source::new(&name, rhai.as_deref().unwrap_or(entry))) {
+            let source = Source::new(&format!("entry {}", self.entries), entry);
+            match session
+                .in_rhai(&source, SourceKind::Expression)
+                .and_then(|rhai| session.run_entry(&rhai))
+            {
                 Ok(Ending::Value(value)) => {
                     let converted = convert(session, &value);
                     self.host

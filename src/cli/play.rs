@@ -9,9 +9,10 @@ use super::{Context, Failure, Outcome, Status, daily};
 use crate::dialogues::play::{self, Round};
 use crate::dialogues::{Coaching, Painter, Palette};
 use crate::programs;
-use crate::repl::{SessionSetup, SourceKind};
+use crate::repl::SessionSetup;
 use crate::rules::{Game, Preset};
 use crate::script::Source;
+use crate::script::SourceKind;
 use crate::solver::{FabulousKeeper, Keeper, NaiveKeeper};
 
 #[derive(Debug, Clone, Copy, clap::ValueEnum)]
@@ -57,6 +58,7 @@ pub fn run(arguments: &PlayArguments, context: &Context) -> Outcome {
         }
         let questions = include_str!("../../scripts/numbergame_questions.rhai");
         let setup = SessionSetup {
+            language: None,
             topics: programs::all_topics(),
             arguments: Vec::new(),
             modules: vec![Source::new("numbergame_questions.rhai", questions)],

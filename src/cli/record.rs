@@ -97,6 +97,7 @@ fn command_line(settings: &Settings, run: &run::RunArguments) -> Result<String, 
         options.into_iter().filter_map(|(name, value)| Some([name.to_owned(), value?])).flatten(),
     );
     words.extend(run.interactive.then(|| "-i".to_owned()));
+    words.extend(run.ruby.then(|| "--ruby".to_owned()));
     words.extend(run.script.as_ref().map(path));
     words.extend((!run.arguments.is_empty()).then(|| "--".to_owned()));
     words.extend(run.arguments.clone());

@@ -5,15 +5,15 @@ use std::rc::Rc;
 
 use super::{Context, Failure, Outcome, Status};
 use crate::programs;
-use crate::repl::{LineEditor, Repl, SessionSetup, SourceKind};
-use crate::script::Source;
+use crate::repl::{LineEditor, Repl, SessionSetup};
+use crate::script::{Language, Source, SourceKind};
 
 const STDIN: &str = "-";
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, clap::Args)]
 #[group(skip)]
 pub struct RunArguments {
-    /// A Rhai script to run, or - for stdin; with none, the prompt opens
+    /// A script to run (Ruby if its name ends in .rb), or - for stdin; with none, the prompt opens
     #[arg(value_name = "SCRIPT", conflicts_with = "code")]
     pub script: Option<PathBuf>,
     /// Run CODE and print its value
@@ -22,6 +22,9 @@ pub struct RunArguments {
     /// Open the prompt after the script, with its variables and functions
     #[arg(short, long)]
     pub interactive: bool,
+    /// Read the script, -e and the prompt's entries as Ruby
+    #[arg(long)]
+    pub ruby: bool,
     /// Give all that follows SCRIPT to the script, guesswork's own options too
     #[arg(long = "script", requires = "script")]
     passes_all: bool,
@@ -55,6 +58,7 @@ pub fn run(arguments: &RunArguments, context: &Context) -> Outcome {
         topics: programs::all_topics(),
         arguments: arguments.arguments.clone(),
         modules: Vec::new(),
+        language: Language::of_run(arguments.ruby, source.as_ref()),
     };
     let Some(source) = source.as_ref().filter(|_| !arguments.interactive) else {
         let editor = context.terminal.clone().map(|terminal| terminal as Rc<dyn LineEditor>);

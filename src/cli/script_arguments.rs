@@ -6,8 +6,8 @@ use clap::{Arg, Command};
 
 const PASS_ALL: &str = "--script";
 const ADDED_BY_CLAP: [&str; 4] = ["-h", "--help", "-V", "--version"];
-/// These take the place of a script, so after one they can only be the script's.
-const INSTEAD_OF_A_SCRIPT: [&str; 3] = ["code", "program", "passes_all"];
+/// These take the place of a script or say how to read it, so after one they can only be the script's.
+const INSTEAD_OF_A_SCRIPT: [&str; 4] = ["code", "program", "passes_all", "ruby"];
 
 /// The same command line, with all that belongs to the script after a `--`.
 pub fn set_apart(arguments: Vec<OsString>, root: &Command) -> Vec<OsString> {

@@ -82,8 +82,10 @@ pub struct CopiedPrompts {
 impl CopiedPrompts {
     /// `prompt` is the one that the line answers.
     pub fn strip<'a>(&self, prompt: &str, line: &'a str) -> &'a str {
+        let unlabelled = ["ruby", "rhai"].iter().find_map(|label| line.strip_prefix(label));
         let after = |mark: &str| {
-            let line = line.trim_start_matches(' ');
+            let line =
+                unlabelled.filter(|_| mark == ENTRY_PROMPT).unwrap_or(line).trim_start_matches(' ');
             line.strip_prefix(mark).or((line == mark.trim_end()).then_some(""))
         };
         if prompt != ENTRY_PROMPT {

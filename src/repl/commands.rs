@@ -7,7 +7,7 @@ use super::history::History;
 use super::saved::{self, Saved};
 use super::{Repl, Stop, help};
 use crate::platform::{self, IS_BROWSER, Instant};
-use crate::script::{Layout, Source, closest};
+use crate::script::{Language, Layout, Source, SourceKind, closest};
 
 /// `:vars` shows this much of each value.
 const VALUE_COLUMNS: usize = 60;
@@ -22,6 +22,7 @@ pub enum PromptCommand {
     Save,
     Time,
     Edit,
+    Choose(Language),
     Reset,
     Quit,
 }
@@ -43,7 +44,7 @@ const fn describe(
     Description { command, name, argument, purpose }
 }
 
-pub const COMMANDS: [Description; 9] = [
+pub const COMMANDS: [Description; 11] = [
     describe(
         PromptCommand::Help,
         ":help",
@@ -66,6 +67,8 @@ pub const COMMANDS: [Description; 9] = [
         "[NAME|FILE]",
         "change the last entry, a function or a file, and run it",
     ),
+    describe(PromptCommand::Choose(Language::Ruby), ":ruby", "", "read all later entries as Ruby"),
+    describe(PromptCommand::Choose(Language::Rhai), ":rhai", "", "read all later entries as Rhai"),
     describe(PromptCommand::Reset, ":reset", "", "forget all variables and functions"),
     describe(PromptCommand::Quit, ":quit", "", "leave, as do exit, quit and Ctrl-D"),
 ];
@@ -123,7 +126,7 @@ impl Repl {
             PromptCommand::Save => self.save(&path(argument))?,
             PromptCommand::Time => {
                 let started = Instant::now();
-                self.evaluate(argument)?;
+                self.evaluate(argument, SourceKind::Entry)?;
                 let time = format!("{:.3?}", started.elapsed());
                 self.end_line()?;
                 self.console.write("time: ")?;
@@ -137,6 +140,7 @@ impl Repl {
                 self.fail("a browser cannot start an editor; the up arrow brings an entry back");
             }
             PromptCommand::Edit => self.fail(":edit cannot be used in a transcript"),
+            PromptCommand::Choose(language) => self.choose(language)?,
             PromptCommand::Reset => {
                 self.session.replace(self.setup.start(self.host.clone()));
                 self.ran.clear();
@@ -190,8 +194,8 @@ impl Repl {
     }
 
     fn save(&mut self, file: &Path) -> Result<(), Stop> {
-        let is_built_in = |name: &str| self.session.borrow().vocabulary().is_built_in(name);
-        let Saved { report, mut caveats } = match saved::save(&self.ran, file, is_built_in) {
+        let saved = saved::save(&self.ran, file, self.session.borrow().vocabulary());
+        let Saved { report, mut caveats } = match saved {
             Ok(saved) => saved,
             Err(error) => {
                 self.fail(&error.to_string());

@@ -5,7 +5,7 @@ use std::cell::{Cell, RefCell};
 use super::commands::code_in;
 use crate::console::{Completeness, Draft};
 use crate::script::lexer::{self, Kind, Scanner, Token};
-use crate::script::{EntryState, Session};
+use crate::script::{EntryState, Language, RubyOutline, Session};
 
 /// Beyond this many lines, an open bracket or a last operator alone makes an entry unfinished.
 const LINES_WORTH_PARSING: usize = 40;
@@ -15,6 +15,7 @@ pub struct EntryDraft<'a> {
     text: String,
     line_count: usize,
     scanner: Scanner,
+    ruby: RubyOutline,
     /// The line of each open bracket, outermost first.
     lines_of_open: Vec<usize>,
     last_code: Option<(Kind, std::ops::Range<usize>)>,
@@ -29,6 +30,7 @@ impl<'a> EntryDraft<'a> {
             text: String::new(),
             line_count: 0,
             scanner: Scanner::default(),
+            ruby: RubyOutline::default(),
             lines_of_open: Vec::new(),
             last_code: None,
             known_state: Cell::new(None),
@@ -46,9 +48,39 @@ impl<'a> EntryDraft<'a> {
 
     fn is_plainly_unfinished(&self) -> bool {
         let is_open = self.scanner.is_in_text() || !self.lines_of_open.is_empty();
-        matches!(self.known_state.get(), Some(EntryState::Unfinished | EntryState::UnfinishedRuby))
+        self.known_state.get() == Some(EntryState::Unfinished)
             || is_open
             || self.last_code().is_some_and(Token::awaits_operand)
+    }
+
+    /// Whether it is read to its end by Ruby's rules, unless it is valid Rhai.
+    fn is_ruby(&self) -> bool {
+        match self.session.borrow().chosen_language() {
+            Some(language) => language == Language::Ruby,
+            None => self.ruby.is_surely_ruby(),
+        }
+    }
+
+    fn completeness_in_ruby(&self) -> Completeness {
+        if self.ruby.has_ended() {
+            // All that a pipe or a paste still holds is data.
+            Completeness::FaultyAndOpen
+        } else if self.ruby.is_unfinished() {
+            Completeness::Unfinished
+        } else {
+            Completeness::Complete
+        }
+    }
+
+    /// For an entry that is not valid Rhai. Whether it could be the start of a construct of Ruby.
+    fn is_unfinished_ruby(&self, code: &str) -> bool {
+        let session = self.session.borrow();
+        let is_open = self.ruby.awaits_end()
+            || (session.has_ruby_run() && self.ruby.is_unfinished() && !self.ruby.is_in_string());
+        is_open
+            && self.ruby.may_be_ruby()
+            && session.chosen_language().is_none()
+            && (self.line_count > 1 || session.has_ruby_run() || session.reads_as_ruby(code))
     }
 
     /// One line with an open `(` or `[` is more likely a slip than the start of something longer.
@@ -67,9 +99,11 @@ impl Draft for EntryDraft<'_> {
     fn push_line(&mut self, line: &str) {
         self.text.extend([if self.line_count > 0 { "\n" } else { "" }, line]);
         self.line_count += 1;
-        let is_in_ruby_block = self.known_state.get() == Some(EntryState::UnfinishedRuby)
-            && !line.contains("end")
-            && !line.contains('}');
+        self.ruby.push_line(if self.line_count == 1 {
+            code_in(line).unwrap_or_default()
+        } else {
+            line
+        });
         if self.scanner.is_in_text() {
             if !self.scanner.may_end_text(&self.text, line) {
                 return;
@@ -84,7 +118,7 @@ impl Draft for EntryDraft<'_> {
                 _ => {}
             }
             self.last_code = Some((token.kind, token.span()));
-            self.known_state.set(self.known_state.get().filter(|_| is_in_ruby_block));
+            self.known_state.set(None);
         }
     }
 
@@ -94,20 +128,34 @@ impl Draft for EntryDraft<'_> {
 
     fn completeness(&self) -> Completeness {
         let Some(code) = code_in(&self.text) else { return Completeness::Complete };
-        if self.line_count > LINES_WORTH_PARSING && self.is_plainly_unfinished() {
+        let session = self.session.borrow();
+        let is_long = self.line_count > LINES_WORTH_PARSING;
+        // Rhai would take these two words for variables.
+        let is_keyword =
+            matches!(code.trim(), "begin" | "__END__") && !session.has_variable(code.trim());
+        let is_ruby = match session.chosen_language() {
+            Some(language) => language == Language::Ruby,
+            None => is_keyword || (self.is_ruby() && (is_long || self.scanner.is_in_text())),
+        };
+        if is_ruby {
+            return self.completeness_in_ruby();
+        }
+        if is_long && self.is_plainly_unfinished() {
             return Completeness::Unfinished;
         }
-        let session = self.session.borrow();
-        let state = session.state_of(code);
+        let state = session.state_in_rhai(code);
         self.known_state.set(Some(state));
         match state {
-            EntryState::Unfinished | EntryState::UnfinishedRuby => Completeness::Unfinished,
-            EntryState::Invalid
-                if self.is_likely_to_go_on() && session.translate(code).is_none() =>
+            EntryState::Unfinished => Completeness::Unfinished,
+            EntryState::Valid => Completeness::Complete,
+            _ if self.is_ruby() => self.completeness_in_ruby(),
+            _ if self.is_unfinished_ruby(code) => Completeness::Unfinished,
+            _ if self.is_likely_to_go_on()
+                && (self.ruby.is_unfinished() || !session.reads_as_ruby(code)) =>
             {
                 Completeness::FaultyAndOpen
             }
-            EntryState::Invalid | EntryState::Valid => Completeness::Complete,
+            _ => Completeness::Complete,
         }
     }
 
@@ -115,6 +163,14 @@ impl Draft for EntryDraft<'_> {
         let Some(last) = self.last_code().filter(|_| code_in(&self.text).is_some()) else {
             return Some(false);
         };
+        // A string that is left open is a slip, unless the next quote in a paste closes it.
+        if let Some(quote @ ('"' | '\'')) = self.ruby.closing_quote()
+            && self.ruby.may_be_ruby()
+            && !self.scanner.is_in_text()
+        {
+            let quotes = line.matches(quote).count();
+            return if quotes == 0 { None } else { Some(quotes % 2 == 1) };
+        }
         let lexed = lexer::lex(line);
         let mut code = lexed.code();
         Some(match code.next()?.text {
@@ -127,6 +183,9 @@ impl Draft for EntryDraft<'_> {
 
     /// A step for each line that has left a bracket open. Inside a string, spaces would be its text.
     fn depth(&self) -> usize {
+        if self.is_ruby() {
+            return self.ruby.depth();
+        }
         if self.scanner.is_in_text() {
             return 0;
         }

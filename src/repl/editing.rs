@@ -8,7 +8,7 @@ use super::file_names::path;
 use super::{Repl, Stop};
 use crate::files::{self, FileError};
 use crate::process::run_unwatched;
-use crate::script::Source;
+use crate::script::{Source, SourceKind};
 
 #[derive(Debug, thiserror::Error)]
 enum EditError {
@@ -46,9 +46,13 @@ impl Repl {
         match edited {
             Ok(text) if is_file => self.load(&Source::new(&file.to_string_lossy(), &text)),
             Ok(text) => {
-                let entry = self.in_rhai(text.replace("\r\n", "\n").trim_end().to_owned())?;
+                let entry = text.replace("\r\n", "\n").trim_end().to_owned();
                 self.remember(&entry);
-                self.evaluate(&entry)
+                // A function is edited as Rhai, whichever language it was typed in.
+                self.evaluate(
+                    &entry,
+                    if name.is_empty() { SourceKind::Entry } else { SourceKind::Script },
+                )
             }
             Err(error) => {
                 self.fail(&error.to_string());

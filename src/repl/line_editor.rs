@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use crate::console::ConsoleError;
-use crate::script::Session;
+use crate::script::{Language, Session};
 
 /// One step of an entry's indentation.
 pub const INDENT: &str = "  ";
@@ -18,6 +18,9 @@ pub trait LineEditor {
 
     /// Shows the Rhai that runs for a line of Ruby.
     fn show_translation(&self, rhai: &str) -> Result<(), ConsoleError>;
+
+    /// Shows that entries are read only in this language from now on.
+    fn show_language(&self, language: Language) -> Result<(), ConsoleError>;
 
     /// Fills in the next entry, for Enter to run or for typing to replace.
     fn suggest(&self, entry: String);

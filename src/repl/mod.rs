@@ -27,12 +27,12 @@ pub use completion::{complete, signature};
 pub use draft::EntryDraft;
 pub use line_editor::{INDENT, LineEditor};
 pub use profile::Profile;
-pub use setup::{SessionSetup, SourceKind};
+pub use setup::SessionSetup;
 #[cfg(feature = "cli")]
 pub use terminal::Terminal;
 
 use crate::console::{Console, ConsoleError, RESULT_MARK};
-use crate::script::{Ending, Host, Layout, RunError, Session, Source, lexer};
+use crate::script::{Ending, Host, Language, Layout, RunError, Session, Source, SourceKind, lexer};
 use commands::PromptCommand;
 use history::History;
 use saved::{EntryOutcome, Ran};
@@ -147,8 +147,18 @@ impl Repl {
             self.console
                 .say(&format!("guesswork {version}. Type :help for help, and Ctrl-D to leave."))?;
         }
+        if let Some(language) = self.setup.language {
+            self.choose(language)?;
+        }
         self.load_init_file()?;
-        script.map_or(Ok(()), |script| self.load(script))
+        script.map_or(Ok(()), |script| self.load(&self.setup.main_script(script)))
+    }
+
+    /// The choice outlasts `:reset`.
+    fn choose(&mut self, language: Language) -> Result<(), ConsoleError> {
+        self.setup.language = Some(language);
+        self.session.borrow_mut().choose(language);
+        self.editor.as_ref().map_or(Ok(()), |editor| editor.show_language(language))
     }
 
     fn load_init_file(&mut self) -> Result<(), Stop> {
@@ -180,7 +190,6 @@ impl Repl {
         if entry.trim().is_empty() {
             return Ok(());
         }
-        let entry = self.in_rhai(entry)?;
         self.remember(&entry);
         let is_variable = |name: &str| self.session.borrow().has_variable(name);
         match PromptCommand::parse(&entry, is_variable) {
@@ -189,7 +198,7 @@ impl Repl {
                 self.fail(&complaint);
                 Ok(())
             }
-            None => self.evaluate(&entry),
+            None => self.evaluate(&entry, SourceKind::Entry),
         }
     }
 
@@ -204,14 +213,13 @@ impl Repl {
         }
     }
 
-    /// The entry with its code in Rhai, if that was a line of Ruby.
-    fn in_rhai(&self, entry: String) -> Result<String, ConsoleError> {
-        let Some(code) = commands::code_in(&entry) else { return Ok(entry) };
-        let Some(rhai) = self.session.borrow().translate(code) else { return Ok(entry) };
-        if let Some(editor) = &self.editor {
-            editor.show_translation(&rhai)?;
+    /// Gives the Rhai to run for a source, or `None` after it has reported why there is none.
+    fn in_rhai(&mut self, source: &Source, kind: SourceKind) -> Result<Option<Source>, Stop> {
+        let rhai = self.session.borrow_mut().in_rhai(source, kind);
+        match rhai {
+            Ok(rhai) => Ok(Some(rhai)),
+            Err(refusal) => self.value_of(Err(refusal)).map(|_| None),
         }
-        Ok([&entry[..entry.len() - code.len()], &rhai].concat())
     }
 
     fn read_entry(&self) -> Result<Option<String>, ConsoleError> {
@@ -219,14 +227,22 @@ impl Repl {
         Ok(self.console.read_entry(&mut draft)?.then(|| draft.into_text()))
     }
 
-    fn evaluate(&mut self, entry: &str) -> Result<(), Stop> {
-        let lexed = lexer::lex(entry);
-        if lexed.code().next().is_none() {
+    fn evaluate(&mut self, entry: &str, kind: SourceKind) -> Result<(), Stop> {
+        let typed = Source::new(&format!("entry {}", self.entries + 1), entry);
+        let rhai = self.in_rhai(&typed, kind)?;
+        let lexed = lexer::lex(rhai.as_ref().map_or(entry, Source::text));
+        if rhai.is_some() && lexed.code().next().is_none() && lexed.open_comment().is_none() {
             return Ok(());
         }
         self.entries += 1;
         entry.clone_into(&mut self.last_entry);
-        let source = Source::new(&format!("entry {}", self.entries), entry);
+        let Some(source) = rhai.clone() else { return Ok(()) };
+        if let Some(editor) = &self.editor
+            && source.is_translated()
+            && self.setup.language.is_none()
+        {
+            editor.show_translation(source.text().trim_start())?;
+        }
         let ended = self.session.borrow_mut().run_entry(&source);
         if entry.contains('\n')
             && matches!(&ended, Err(RunError::Script(error)) if error.is_unparsed)
@@ -253,8 +269,9 @@ impl Repl {
     }
 
     fn load(&mut self, script: &Source) -> Result<(), Stop> {
-        let ended = self.session.borrow_mut().run_script(script);
-        self.note(script.clone(), &ended, EntryOutcome::Worked);
+        let Some(script) = self.in_rhai(script, SourceKind::Script)? else { return Ok(()) };
+        let ended = self.session.borrow_mut().run_script(&script);
+        self.note(script, &ended, EntryOutcome::Worked);
         self.value_of(ended).map(drop)
     }
 

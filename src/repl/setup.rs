@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use crate::console::{Console, ConsoleError};
 use crate::script::library::Topic;
-use crate::script::{Ending, Host, RunError, Session, Source, lexer};
+use crate::script::{Ending, Host, Language, RunError, Session, Source, SourceKind, lexer};
 
 #[derive(Debug, Clone)]
 pub struct SessionSetup {
@@ -13,13 +13,8 @@ pub struct SessionSetup {
     pub arguments: Vec<String>,
     /// Found by `import` before any file of their name.
     pub modules: Vec<Source>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum SourceKind {
-    Script,
-    /// That of `-e`, which may be Ruby, and whose value is printed.
-    Expression,
+    /// The language of all entries, if one is chosen.
+    pub language: Option<Language>,
 }
 
 impl SessionSetup {
@@ -27,7 +22,15 @@ impl SessionSetup {
         let mut session = Session::new(host, &self.topics);
         session.set_arguments(&self.arguments);
         self.modules.iter().for_each(|module| session.provide_module(module.clone()));
+        if let Some(language) = self.language {
+            session.choose(language);
+        }
         session
+    }
+
+    /// The script of the command line, in the language that the command has chosen.
+    pub fn main_script(&self, script: &Source) -> Source {
+        script.clone().written_in(self.language.unwrap_or(script.language()))
     }
 
     /// Gives the exit status.
@@ -38,13 +41,16 @@ impl SessionSetup {
         kind: SourceKind,
     ) -> Result<u8, ConsoleError> {
         let (console, mut session) = (host.console.clone(), self.start(host));
-        let is_expression = kind == SourceKind::Expression;
-        let rhai = is_expression.then(|| session.translate(source.text())).flatten();
-        let translated = rhai.map(|rhai| Source::new(source.name(), &rhai));
-        let source = translated.as_ref().unwrap_or(source);
-        let shows_value = is_expression && !lexer::lex(source.text()).ends_statement();
-        let ended =
-            if shows_value { session.run_entry(source) } else { session.run_script(source) };
+        let rhai = match session.in_rhai(&self.main_script(source), kind) {
+            Ok(rhai) => rhai,
+            Err(refusal) => return conclude(Err(refusal), &*console),
+        };
+        let shows_value = kind != SourceKind::Script && !lexer::lex(rhai.text()).ends_statement();
+        let ended = match kind {
+            SourceKind::Script => session.run_program(&rhai),
+            _ if shows_value => session.run_entry(&rhai),
+            _ => session.run_script(&rhai),
+        };
         if let (true, Ok(Ending::Value(value))) = (shows_value, &ended)
             && !value.is_unit()
         {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use rhai::{Engine, FuncMetadata, ScriptFuncDef};
+use rhai::{Engine, FuncMetadata, RhaiFunc, ScriptFuncDef};
 
 use super::facts::{Facts, KEYWORD_FUNCTIONS, is_keyword_function};
 use super::lexer;
@@ -44,7 +44,7 @@ pub struct Signature {
 }
 
 impl Signature {
-    fn of_native(metadata: &FuncMetadata, natives: &Natives) -> Option<Self> {
+    fn of_native(metadata: &FuncMetadata, function: Option<&RhaiFunc>) -> Option<Self> {
         let property = metadata.name.strip_prefix("get$");
         let name = property.unwrap_or(&metadata.name);
         let parameters: Option<Vec<Parameter>> = (metadata.params_info.iter())
@@ -59,12 +59,9 @@ impl Signature {
             })
             .collect();
         let parameters = parameters.filter(|parameters| parameters.len() == metadata.num_params)?;
-        if !name.chars().all(lexer::is_word_character) || name.starts_with(RUBY_PREFIX) {
-            return None;
-        }
         let types: Vec<&str> = parameters.iter().filter_map(|it| it.type_name.as_deref()).collect();
         let doc = without_comment_marks(&metadata.comments);
-        let (facts, doc) = Facts::of(natives.function(metadata.hash).as_ref(), &types, &doc);
+        let (facts, doc) = Facts::of(name, function, &types, &doc);
         Some(Self {
             name: name.to_owned(),
             parameters,
@@ -137,11 +134,16 @@ pub struct Catalog(BTreeMap<String, Vec<Signature>>);
 impl Catalog {
     pub fn of(engine: &Engine, natives: &Natives) -> Self {
         let mut catalog = Self::default();
-        let mut all = engine.collect_fn_metadata(
+        let metadata = engine.collect_fn_metadata(
             None,
-            |info| Signature::of_native(info.metadata, natives),
+            |info| is_listed(&info.metadata.name).then(|| info.metadata.clone()),
             true,
         );
+        let functions = natives.functions(&Vec::from_iter(metadata.iter().map(|it| it.hash)));
+        let mut all: Vec<Signature> = metadata
+            .iter()
+            .filter_map(|it| Signature::of_native(it, functions.get(&it.hash)))
+            .collect();
         all.retain(|signature| !is_keyword_function(&signature.name));
         all.extend(
             KEYWORD_FUNCTIONS
@@ -175,6 +177,29 @@ impl Catalog {
             .filter(move |it| !it.is_property && it.parameters.len() == arguments)
     }
 
+    /// Whether a native function that such a call may mean changes its receiver.
+    pub fn may_change(&self, name: &str, arguments: usize) -> bool {
+        self.callable(name, arguments).any(|it| it.facts.changes_receiver)
+    }
+
+    /// Whether such a call may mean a native function, and none of them changes its receiver.
+    pub fn only_reads(&self, name: &str, arguments: usize) -> bool {
+        self.callable(name, arguments).next().is_some() && !self.may_change(name, arguments)
+    }
+
+    /// How to get a new value, for a method that [works in place](Self::works_in_place).
+    pub fn instead_of(&self, name: &str) -> String {
+        match self.all().find(|it| !it.is_property && it.facts.instead_of.as_deref() == Some(name))
+        {
+            Some(other) => {
+                let arguments: Vec<&str> =
+                    other.parameters[1..].iter().map(|it| it.name.as_str()).collect();
+                format!("`{}({})` gives a new value", other.name, arguments.join(", "))
+            }
+            None => format!("call `{name}` as a statement of its own"),
+        }
+    }
+
     /// Whether a method of this name changes its receiver, and none gives a value.
     pub fn works_in_place(&self, name: &str) -> bool {
         let overloads = self.named(name);
@@ -185,6 +210,12 @@ impl Catalog {
     pub fn all(&self) -> impl Iterator<Item = &Signature> {
         self.0.values().flatten()
     }
+}
+
+/// Operators, setters and the functions of translated Ruby are not.
+fn is_listed(name: &str) -> bool {
+    let name = name.strip_prefix("get$").unwrap_or(name);
+    name.chars().all(lexer::is_word_character) && !name.starts_with(RUBY_PREFIX)
 }
 
 fn without_comment_marks(comments: &[impl AsRef<str>]) -> String {

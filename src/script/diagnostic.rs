@@ -3,16 +3,16 @@
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Snippet};
-use rhai::{EvalAltResult, ParseErrorType};
+use rhai::{EvalAltResult, ParseError, ParseErrorType, Position};
 
 use super::compiler::Compiler;
-use super::entry::ruby_in_rhai;
+use super::explained::Explained;
 use super::hints::{self, FailedCall, Mistake};
 use super::host::MAX_CALL_DEPTH;
-use super::names::script_type;
-use super::names::written_name;
+use super::names::{script_type, written_name};
 use super::place::{Place, render};
-use super::ruby::Untranslated;
+use super::ruby::{Purpose, Untranslated};
+use super::translating::Translator;
 use super::values::inspect::{self, Layout};
 use super::vocabulary::Vocabulary;
 use super::{Source, lexer};
@@ -32,13 +32,37 @@ pub struct Diagnostic {
     hints: Vec<String>,
     /// The whole source with its line of Ruby in Rhai, if that is what went wrong.
     pub correction: Option<String>,
-    /// Whether the source could not be read, so that none of it has run.
+    /// Whether the source has a syntax error, so that none of it has run.
     pub is_unparsed: bool,
     /// The byte of the source at which its own code failed, if that is known.
     pub failed_at: Option<usize>,
 }
 
 impl Diagnostic {
+    /// For a source that is not run at all.
+    pub(super) fn refusal(
+        message: String,
+        source: &Source,
+        position: Position,
+        hints: Vec<String>,
+    ) -> Box<Self> {
+        let place = Some(Place { source: source.clone(), position });
+        let calls = Vec::new();
+        Box::new(Self {
+            message,
+            place,
+            calls,
+            hints,
+            correction: None,
+            is_unparsed: true,
+            failed_at: None,
+        })
+    }
+
+    pub(super) fn syntax_error(error: &ParseError) -> String {
+        syntax_message(error.err_type())
+    }
+
     pub(super) fn new(
         error: &EvalAltResult,
         outermost: &Source,
@@ -51,16 +75,24 @@ impl Diagnostic {
         let Trace { error, place, calls, in_function } = Trace::of(error, outermost, compiler);
         let mut hints = Mistake { error, place: place.as_ref(), in_function, known }.hints();
         let mut correction = None;
-        if let Some(place) = place.as_ref().filter(|_| may_be_ruby(error)) {
+        if let Some(place) =
+            place.as_ref().filter(|it| may_be_ruby(error) && !it.source.is_translated())
+        {
             let text = place.source.text();
             let is_whole = place.source == *outermost && text.lines().count() <= MAX_RUBY_LINES;
-            let attempt =
-                |span: Range<usize>| (ruby_in_rhai(&text[span.clone()], compiler, known), span);
+            let attempt = |span: Range<usize>| {
+                let translation =
+                    Translator { compiler, known }.translate(&text[span.clone()], Purpose::Value);
+                (translation.map(|it| it.rhai).map_err(|refusal| refusal.why), span)
+            };
             let whole = is_whole
                 .then(|| attempt(0..text.len()))
-                .filter(|(rhai, _)| *rhai != Err(Untranslated::NotRuby));
+                .filter(|(rhai, _)| *rhai != Err(Untranslated::Unreadable));
             let is_syntax_error = matches!(error, EvalAltResult::ErrorParsing(..));
             match whole.unwrap_or_else(|| attempt(place.line_span())) {
+                (Ok(rhai), _) if rhai.is_empty() => {
+                    hints.insert(0, "in Rhai, a comment starts with `//`".to_owned())
+                }
                 (Ok(rhai), span)
                     if is_syntax_error
                         || (is_only_ruby(error, known)
@@ -76,7 +108,9 @@ impl Diagnostic {
                 (Err(_), span) if span.len() < text.len() && place.lacks_semicolon_above(error) => {
                     hints = vec!["the line before needs a `;` at its end".to_owned()];
                 }
-                (Err(Untranslated::Refused(reason)), _) if is_syntax_error => {
+                (Err(Untranslated::Refused(reason) | Untranslated::UnknownName(reason)), _)
+                    if is_syntax_error =>
+                {
                     hints = vec![format!("as Ruby, it cannot run here: {reason}")]
                 }
                 _ => {}
@@ -104,11 +138,10 @@ impl Diagnostic {
     pub fn render(&self, colour: bool) -> String {
         let mut report = Group::with_title(Level::ERROR.primary_title(&self.message));
         if let Some(place) = &self.place {
-            let caret =
-                AnnotationKind::Primary.span(place.offset()..place.offset() + place.token().len());
-            report = report.element(
-                Snippet::source(place.source.text()).path(place.source.name()).annotation(caret),
-            );
+            let (text, span) = place.marked();
+            let caret = AnnotationKind::Primary.span(span);
+            report =
+                report.element(Snippet::source(text).path(place.source.name()).annotation(caret));
         }
         let notes = self.calls.iter().map(|call| Level::NOTE.message(call));
         let hints = self.hints.iter().map(|hint| Level::HELP.message(hint));
@@ -213,6 +246,7 @@ fn has_same_tokens(left: &str, right: &str) -> bool {
 
 fn message(error: &EvalAltResult, known: Vocabulary<'_>) -> String {
     match error {
+        _ if let Some(explained) = Explained::within(error) => explained.message,
         EvalAltResult::ErrorRuntime(value, _) if value.is_string() => {
             value.flatten_clone().to_string()
         }
@@ -234,6 +268,9 @@ fn message(error: &EvalAltResult, known: Vocabulary<'_>) -> String {
         }
         EvalAltResult::ErrorDataRace(what, _) if what == "this" => {
             "`this` is in use by the method that calls the closure".to_owned()
+        }
+        EvalAltResult::ErrorDataRace(..) => {
+            "a closure uses a value while a method is changing it".to_owned()
         }
         EvalAltResult::ErrorFunctionNotFound(call, _) => {
             failed_call(&FailedCall::parse(call), known)
@@ -258,19 +295,21 @@ fn message(error: &EvalAltResult, known: Vocabulary<'_>) -> String {
             format!(
                 "{} cannot be indexed by {}",
                 script_type(value),
-                script_type(index.trim_end_matches(']'))
+                script_type(index.split(']').next().unwrap_or(index))
             )
         }
-        EvalAltResult::ErrorParsing(ParseErrorType::BadInput(rhai::LexError::Runtime(text)), _) => {
-            text.clone()
-        }
-        EvalAltResult::ErrorParsing(cause, _) => {
-            format!("syntax error: {}", in_lower_case(&cause.to_string()))
-        }
+        EvalAltResult::ErrorParsing(cause, _) => syntax_message(cause),
         other => {
             let text = other.to_string();
             in_lower_case(text.strip_suffix(&format!(" ({})", other.position())).unwrap_or(&text))
         }
+    }
+}
+
+fn syntax_message(cause: &ParseErrorType) -> String {
+    match cause {
+        ParseErrorType::BadInput(rhai::LexError::Runtime(text)) => text.clone(),
+        _ => format!("syntax error: {}", in_lower_case(&cause.to_string())),
     }
 }
 

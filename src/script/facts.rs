@@ -5,7 +5,8 @@
 //! |---|---|
 //! | a first parameter that is `&mut`, without `pure` | it may change its receiver |
 //! | `@changes-receiver` | so may this one, though it is `pure` in order to take constants too |
-//! | `volatile`, or a function or an object among the parameters | it may have other effects |
+//! | `volatile` | it has other effects |
+//! | a function or an object among the parameters | it may have other effects through them |
 //! | `@instead-of NAME` | it gives as a new value what `NAME` does in place |
 //! | `@in-ruby` | a line of Ruby may call it |
 //! | `@in-ruby natural` | the same, and its result is an integer that is not negative |
@@ -16,6 +17,7 @@ use rhai::RhaiFunc;
 pub struct Facts {
     pub changes_receiver: bool,
     pub has_effects: bool,
+    pub takes_object: bool,
     pub instead_of: Option<String>,
     pub in_ruby: Option<RubyResult>,
 }
@@ -27,18 +29,27 @@ pub enum RubyResult {
     Natural,
 }
 
+/// Rhai takes the receivers of these as `&mut` without saying that it only reads them.
+const UNMARKED_READERS: [&str; 4] = ["extract", "filter", "get", "map"];
+
 impl Facts {
     /// Also gives the doc comment without its facts. A line that is no known fact stays in it.
-    pub fn of(function: Option<&RhaiFunc>, parameter_types: &[&str], doc: &str) -> (Self, String) {
+    pub fn of(
+        name: &str,
+        function: Option<&RhaiFunc>,
+        parameter_types: &[&str],
+        doc: &str,
+    ) -> (Self, String) {
         // The methods of a `Hash` and a `Set` that change them say so with `volatile`.
         let may_run_or_change = |name: &&str| {
             *name == "function"
                 || (name.starts_with(char::is_uppercase) && !matches!(*name, "Hash" | "Set"))
         };
         let mut facts = Self {
-            changes_receiver: function.is_some_and(|it| it.is_method() && !it.is_pure()),
-            has_effects: function.is_none_or(RhaiFunc::is_volatile)
-                || parameter_types.iter().any(may_run_or_change),
+            changes_receiver: function.is_some_and(|it| it.is_method() && !it.is_pure())
+                && !UNMARKED_READERS.contains(&name),
+            has_effects: function.is_none_or(RhaiFunc::is_volatile),
+            takes_object: parameter_types.iter().any(may_run_or_change),
             ..Self::default()
         };
         let mut text = Vec::new();
@@ -77,4 +88,101 @@ pub const KEYWORD_FUNCTIONS: [(&str, &[&str], &str); 10] = [
 
 pub fn is_keyword_function(name: &str) -> bool {
     KEYWORD_FUNCTIONS.iter().any(|(keyword, ..)| *keyword == name)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use crate::script::fuzz_targets::silent_session;
+    use crate::script::{Ending, Signature, Source};
+
+    fn samples(type_name: &str) -> &'static [&'static str] {
+        match type_name {
+            "array" | "sequence" => &["[3, 1, 1, 2]"],
+            "map" => &["#{a: 1, b: 2}", "#{c: 3}"],
+            "string" => &["\" aB \"", "\"a\""],
+            "blob" => &["\"hello world, and more\".to_blob()"],
+            "any" => &["[3, 1]", "1"],
+            "int" | "number" => &["1", "30"],
+            "float" => &["1.5"],
+            "char" => &["'a'"],
+            "bool" => &["true"],
+            "range" => &["(0..2)", "(0..=1)"],
+            "function" => &[
+                "|x| true",
+                "|x| false",
+                "|x, y| y - x",
+                "|x, y| x != y",
+                "|x, y| x == y",
+                "|| true",
+            ],
+            _ => &[],
+        }
+    }
+
+    /// Each way to give the signature's parameters a sample.
+    fn argument_lists(signature: &Signature) -> Vec<Vec<&'static str>> {
+        let mut lists = vec![Vec::new()];
+        for parameter in &signature.parameters {
+            let samples = samples(parameter.type_name.as_deref().unwrap_or_default());
+            lists = lists
+                .iter()
+                .flat_map(|list| samples.iter().map(move |&it| [&list[..], &[it]].concat()))
+                .collect();
+        }
+        lists
+    }
+
+    #[test]
+    fn exactly_the_functions_that_change_their_receiver_are_known_to() {
+        let mut session = silent_session();
+        let mut signatures: Vec<Signature> =
+            session.vocabulary().catalog().all().cloned().collect();
+        let is_tried = |it: &Signature| {
+            let first = it.parameters.first().and_then(|first| first.type_name.as_deref());
+            let is_value =
+                matches!(first, Some("array" | "sequence" | "map" | "string" | "blob" | "any"));
+            // These would reach outside the test, and none of them takes a receiver.
+            let reaches_outside =
+                it.facts.has_effects && !it.facts.changes_receiver && first == Some("string");
+            is_value && !it.is_property && !reaches_outside
+        };
+        signatures.retain(is_tried);
+        assert!(signatures.len() > 200);
+        let (mut changing, mut known) = (BTreeSet::new(), BTreeSet::new());
+        for signature in signatures {
+            let call = (signature.name.clone(), signature.parameters.len());
+            for arguments in argument_lists(&signature) {
+                let (name, receiver, rest) =
+                    (&signature.name, arguments[0], arguments[1..].join(", "));
+                let code =
+                    format!("let x = {receiver}; let before = x; x.{name}({rest}); x != before");
+                if matches!(session.run_entry(&Source::new("test", &code)), Ok(Ending::Value(value)) if value.as_bool() == Ok(true))
+                {
+                    changing.insert(call.clone());
+                }
+            }
+            if signature.facts.changes_receiver {
+                known.insert(call);
+            }
+        }
+        // `for_each` changes items only through its closure's `this`, and `!=` does not see a tag.
+        changing.extend([("for_each".to_owned(), 2), ("set_tag".to_owned(), 2)]);
+        let wrong: Vec<_> =
+            changing.symmetric_difference(&known).map(|it| (it, known.contains(it))).collect();
+        assert!(wrong.is_empty(), "{wrong:?}");
+    }
+
+    #[test]
+    fn every_fact_in_a_doc_comment_is_understood() {
+        let session = silent_session();
+        let catalog = session.vocabulary().catalog();
+        for signature in catalog.all() {
+            assert!(!signature.doc.lines().any(|line| line.starts_with('@')), "{signature}");
+            if let Some(other) = &signature.facts.instead_of {
+                assert!(catalog.works_in_place(other), "{other}");
+            }
+        }
+    }
 }

@@ -1,35 +1,53 @@
 //! The fuzz targets that need the inside of `script/`.
 
-use std::cell::OnceCell;
 use std::rc::Rc;
 
-use rhai::{Engine, Module, Scope, Token};
+use rhai::Token;
 
-use super::catalog::Catalog;
-use super::compiler::Compiler;
 use super::lexer::{self, Kind, Scanner};
+use super::library::Topic;
 use super::tokens::{RhaiToken, rhai_tokens};
-use super::{Vocabulary, entry, syntax, warnings};
+use super::{Host, Session, syntax, warnings};
+use crate::chance::Chance;
+use crate::console::{Console, ConsoleError};
+use crate::interrupt::Interrupt;
 
-struct Parsers {
-    engine: Engine,
-    compiler: Rc<Compiler>,
-    catalog: OnceCell<Catalog>,
+/// A session that shows nothing, and has no input.
+pub(super) fn silent_session() -> Session {
+    Session::new(
+        Host::new(Rc::new(Silent), Interrupt::default(), Chance::from_seed(0), None),
+        &Topic::OWN,
+    )
+}
+
+struct Silent;
+
+impl Console for Silent {
+    fn write(&self, _: &str) -> Result<(), ConsoleError> {
+        Ok(())
+    }
+
+    fn write_error(&self, _: &str) {}
+
+    fn read_line(&self, _: &str) -> Result<Option<String>, ConsoleError> {
+        Ok(None)
+    }
+
+    fn is_interactive(&self) -> bool {
+        false
+    }
 }
 
 thread_local! {
-    static PARSERS: Parsers = {
-        let mut engine = Engine::new();
-        let compiler = Compiler::install(&mut engine);
-        Parsers { engine, compiler, catalog: OnceCell::new() }
-    };
+    static SESSION: Session = silent_session();
 }
 
 /// Lexes and parses an entry.
 pub fn rhai(text: &str) {
     assert_lexers_agree(text);
-    warnings::warnings(text);
-    PARSERS.with(|Parsers { engine, compiler, .. }| {
+    SESSION.with(|session| {
+        let (engine, compiler) = (session.engine(), session.compiler());
+        warnings::warnings(text, session.vocabulary());
         compiler.state_of(engine, text);
         if let Err(error) = compiler.parse(engine, text) {
             // An error may quote the text, in which a fuzzer soon writes the message itself.
@@ -40,12 +58,7 @@ pub fn rhai(text: &str) {
 
 /// Looks for the Rhai form of an entry in Ruby.
 pub fn ruby(text: &str) {
-    PARSERS.with(|Parsers { engine, compiler, catalog }| {
-        let mut global = engine.new_global_runtime_state();
-        global.lib.push(Module::new().into());
-        let known = Vocabulary { engine, catalog, global: &global, scope: &Scope::new() };
-        let _ = entry::ruby_in_rhai(text, compiler, known);
-    });
+    SESSION.with(|session| session.reads_as_ruby(text));
 }
 
 /// Where Rhai's lexer finds no fault, both must end each bracket, string and character alike.

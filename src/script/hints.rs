@@ -4,12 +4,11 @@
 use rhai::{EvalAltResult, FnPtr};
 
 use super::catalog::Signature;
+use super::explained::Explained;
 use super::lexer::{self, Token};
 use super::names::script_type;
 use super::place::Place;
-use super::rewrites::is_in_place_method;
 use super::vocabulary::{Vocabulary, closest};
-use super::warnings::in_place_hint;
 
 const SIGNATURES_SHOWN: usize = 8;
 const RECURSION_HINT: &str = "a closure cannot name itself; `memoize(|self, n| ... self.call(n - 1) ...)` gives one that calls itself";
@@ -51,15 +50,14 @@ pub struct Mistake<'a> {
 
 impl Mistake<'_> {
     pub fn hints(&self) -> Vec<String> {
-        if let Some(hint) = self.source_of_nil() {
+        if let Some(hint) =
+            Explained::within(self.error).map(|error| error.hint).or_else(|| self.source_of_nil())
+        {
             return vec![hint];
         }
         let hint = match self.error {
             EvalAltResult::ErrorVariableNotFound(name, _) => self.unknown_variable(name),
             EvalAltResult::ErrorFunctionNotFound(call, _) => return self.unknown_function(&FailedCall::parse(call)),
-            EvalAltResult::ErrorMismatchDataType(_, found, _) if script_type(found) == "range" && self.place.is_some_and(|it| it.before().ends_with('[')) => {
-                Some("for a range in a variable, write `items.slice(range)`".to_owned())
-            }
             EvalAltResult::ErrorMismatchDataType(expected, found, _) if expected == "string" && found == "i64" && self.place.is_some_and(|it| it.before().ends_with('[')) => {
                 Some("the keys of `#{}` are strings; a `Hash()` takes numbers and arrays too".to_owned())
             }
@@ -100,8 +98,19 @@ impl Mistake<'_> {
             .map(|it| it.text)
             .collect();
         match tokens[..] {
-            [.., ".", method, "(", ")", "."] if is_in_place_method(method) => {
-                Some(format!("`{method}` works in place and gives nil; {}", in_place_hint(method)))
+            [.., ".", method, "(", ")", "."] if self.known.catalog().works_in_place(method) => {
+                Some(format!(
+                    "`{method}` works in place and gives nil; {}",
+                    self.known.catalog().instead_of(method)
+                ))
+            }
+            [.., "]", "["] | [.., "]"]
+                if matches!(self.error, EvalAltResult::ErrorIndexingType(..)) =>
+            {
+                Some(
+                    "a missing entry is nil; `Hash(Hash())` gives each new key a table of its own"
+                        .to_owned(),
+                )
             }
             _ if matches!(self.error, EvalAltResult::ErrorIndexingType(..)) => Some(
                 "this is nil, as `{}` is; an empty table is `Hash()`, and an empty array `[]`"
@@ -114,13 +123,6 @@ impl Mistake<'_> {
     fn data_race(&self, what: &str) -> String {
         if what == "this" {
             return "a closure cannot use `this` while a method changes it: copy what it needs first, as in `let last = this.last;`".to_owned();
-        }
-        let tokens = self.tokens();
-        let names_itself = tokens.windows(3).any(|at| {
-            at[1] == "=" && at[2] == "|" && tokens.windows(3).any(|it| it == [at[0], ".", "call"])
-        });
-        if names_itself {
-            return RECURSION_HINT.to_owned();
         }
         "a closure cannot use a variable while a method is changing it: make a copy for the closure first".to_owned()
     }

@@ -1,6 +1,6 @@
 //! What native functions reach: the console, chance, the words, and the means to stop a script.
 
-use std::cell::{Cell, RefCell, RefMut};
+use std::cell::{Cell, OnceCell, RefCell, RefMut};
 use std::fmt::Display;
 use std::rc::{Rc, Weak};
 use std::{io, thread};
@@ -8,7 +8,9 @@ use std::{io, thread};
 use rhai::{Dynamic, DynamicReadLock, Engine, EvalAltResult, Position};
 
 use super::Native;
+use super::catalog::Catalog;
 use super::direct_calls::DirectCalls;
+use super::lookups::SpareLookups;
 use super::natives::Natives;
 use crate::chance::Chance;
 use crate::console::{Console, ConsoleError, Screen};
@@ -83,6 +85,14 @@ pub(super) struct EngineTag {
     pub host: Rc<Host>,
     pub direct_calls: Rc<dyn DirectCalls>,
     pub natives: Rc<Natives>,
+    /// It is built when it is first asked for.
+    pub catalog: Rc<OnceCell<Rc<Catalog>>>,
+    pub lookups: Rc<SpareLookups>,
+}
+
+pub(super) fn catalog_of(engine: &Engine) -> Rc<Catalog> {
+    let tag = EngineTag::of(engine);
+    tag.catalog.get_or_init(|| Catalog::of(engine, &tag.natives).into()).clone()
 }
 
 impl EngineTag {

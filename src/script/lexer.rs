@@ -49,6 +49,12 @@ impl<'a> Lexed<'a> {
         self.code().next_back().is_some_and(|last| last.text == ";")
     }
 
+    /// The start of a `/*` that nothing closes.
+    pub fn open_comment(&self) -> Option<usize> {
+        let last = self.tokens.last()?;
+        (self.ends_in_text && last.kind == Kind::Comment).then_some(last.start)
+    }
+
     pub fn code(&self) -> impl DoubleEndedIterator<Item = Token<'a>> + '_ {
         self.tokens.iter().copied().filter(|token| token.kind != Kind::Comment)
     }

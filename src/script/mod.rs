@@ -2,10 +2,11 @@
 
 mod callback;
 mod catalog;
+mod chains;
 mod compiler;
 mod diagnostic;
 mod direct_calls;
-mod entry;
+mod explained;
 mod facts;
 mod fast_path;
 #[cfg(any(test, fuzzing))]
@@ -14,8 +15,11 @@ mod hints;
 mod host;
 mod imports;
 mod integers;
+mod languages;
 pub mod lexer;
 pub mod library;
+mod look_alikes;
+mod lookups;
 mod module;
 mod names;
 mod natives;
@@ -29,6 +33,7 @@ mod session;
 mod source;
 mod syntax;
 mod tokens;
+mod translating;
 mod tree;
 mod values;
 mod variables;
@@ -38,11 +43,14 @@ mod warnings;
 pub use callback::Callback;
 pub use catalog::Signature;
 pub use compiler::EntryState;
+use diagnostic::Diagnostic;
 pub use host::{Host, on_big_stack, thrown};
 pub use integers::{Int, integer, mismatch, to_float};
+pub use languages::SourceKind;
 pub use panics::hide_contained_panics;
+pub use ruby::Outline as RubyOutline;
 pub use session::{Ending, RunError, Session};
-pub use source::Source;
+pub use source::{Language, Source};
 pub use values::inspect::{Layout, as_text};
 pub use vocabulary::{Vocabulary, closest};
 

@@ -11,7 +11,7 @@ use rhai::{
 use super::compiler::Surroundings;
 use super::compiler::{Compiled, Compiler};
 use super::names::written_name;
-use super::rewrites::{Environment, InModule, ModuleNames};
+use super::rewrites::{Environment, InModule, ModuleNames, TopLevel};
 use super::tree::{CustomNode, Program, Visitor, free_variable, is_closure_name, node, visit};
 use super::{Native, Source};
 
@@ -45,8 +45,13 @@ impl LoadedModule {
                 source: source.name().into(),
             });
         }
-        let surroundings =
-            Surroundings { engine, compiler, has_variable: &|_| false, module: Some(&names) };
+        let surroundings = Surroundings {
+            engine,
+            compiler,
+            has_variable: &|_| false,
+            module: Some(&names),
+            top_level: TopLevel::Lasts,
+        };
         let mut compiled = Compiler::finish(program, &surroundings);
         for name in &compiled.undeclared {
             scope.push_dynamic(name.as_str(), Dynamic::UNIT);

@@ -5,45 +5,59 @@ use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use rhai::packages::{Package, StandardPackage};
-use rhai::{Dynamic, Engine, GlobalRuntimeState, Module, RhaiFunc};
+use rhai::{Dynamic, Engine, FnNamespace, GlobalRuntimeState, Module, RhaiFunc};
+use rustc_hash::FxHashMap;
 
 type RhaiItems = Box<dyn Iterator<Item = Result<Dynamic, Box<rhai::EvalAltResult>>>>;
 
 #[derive(Default)]
 pub struct Natives {
     modules: RefCell<Vec<Rc<Module>>>,
-    /// Rhai shows a function or an iterator only in a module that is imported.
-    imported: OnceCell<GlobalRuntimeState>,
+    standard_library: OnceCell<GlobalRuntimeState>,
 }
 
 impl Natives {
     /// The module's functions hide those of the same name and types that were registered before.
-    pub fn register(&self, engine: &mut Engine, mut module: Module) {
-        module.build_index();
+    pub fn register(&self, engine: &mut Engine, module: Module) {
         let module = Rc::new(module);
         engine.register_global_module(module.clone());
         self.modules.borrow_mut().push(module);
     }
 
-    /// Gives `None` for a function that was registered by itself, and not in a module.
-    pub fn function(&self, hash: u64) -> Option<RhaiFunc> {
-        Some(self.imported().get_qualified_fn(hash, false)?.0.into_owned())
+    /// The functions with these hashes. One that was registered by itself, and not in a module, is left out.
+    pub fn functions(&self, hashes: &[u64]) -> FxHashMap<u64, RhaiFunc> {
+        let mut all = Module::new();
+        StandardPackage::init(&mut all);
+        all.register_lazy_functions();
+        for module in self.modules.borrow().iter() {
+            all.merge(module);
+        }
+        for &hash in hashes {
+            #[expect(deprecated, reason = "its successor takes only new functions")]
+            all.update_fn_namespace(hash, FnNamespace::Global);
+        }
+        let global = importing(all);
+        let function =
+            |&hash: &u64| Some((hash, global.get_qualified_fn(hash, true)?.0.into_owned()));
+        hashes.iter().filter_map(function).collect()
     }
 
     /// The items of a sequence that only Rhai knows, such as `range(0.0, 1.0, 0.1)`.
     pub fn standard_items(&self, sequence: &Dynamic) -> Option<RhaiItems> {
+        let global = self.standard_library.get_or_init(|| {
+            let mut module = Module::new();
+            StandardPackage::init(&mut module);
+            importing(module)
+        });
         let type_id: TypeId = sequence.type_id();
-        Some(self.imported().get_iter(type_id)?(sequence.clone()))
+        Some(global.get_iter(type_id)?(sequence.clone()))
     }
+}
 
-    fn imported(&self) -> &GlobalRuntimeState {
-        self.imported.get_or_init(|| {
-            let mut global = Engine::new_raw().new_global_runtime_state();
-            global.push_import("", StandardPackage::new().as_shared_module());
-            for module in self.modules.borrow().iter() {
-                global.push_import("", module.clone());
-            }
-            global
-        })
-    }
+/// Rhai shows a function or an iterator only in a module that is imported.
+fn importing(mut module: Module) -> GlobalRuntimeState {
+    module.build_index();
+    let mut global = Engine::new_raw().new_global_runtime_state();
+    global.push_import("", module);
+    global
 }

@@ -46,8 +46,19 @@ impl Place {
             && matches!(error, EvalAltResult::ErrorParsing(ParseErrorType::MissingToken(token, _), _) if token == ";")
     }
 
+    /// The text that an error shows, and the bytes that it marks.
+    pub fn marked(&self) -> (&str, Range<usize>) {
+        let in_ruby = self.source.ruby_line(self.position.line().unwrap_or(1));
+        in_ruby.unwrap_or_else(|| {
+            (self.source.text(), self.offset()..self.offset() + self.token().len())
+        })
+    }
+
     pub fn describe(&self) -> String {
         let line = self.position.line().unwrap_or(1);
+        if self.source.is_translated() {
+            return format!("{}:{line}", self.source.name());
+        }
         format!("{}:{line}:{}", self.source.name(), self.position.position().unwrap_or(1))
     }
 }

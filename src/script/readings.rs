@@ -19,7 +19,9 @@ pub enum Reading {
     Integer(BigInt),
     /// The greatest `i64` as the end of a range, which Rhai would not tell from no end at all.
     GreatestEnd,
-    /// The missing end of `for n in 1.. { ... }`, where Rhai would take the loop's body for the end.
+    /// The dots of `for n in 1.. { ... }`, where Rhai would take the loop's body for the range's end.
+    /// They reach Rhai as two tokens, `^0`, which are read as this and as [`Self::NoEnd`].
+    EndlessDots,
     NoEnd,
     Refusal(String),
 }
@@ -32,8 +34,7 @@ pub struct Readings {
 }
 
 impl Readings {
-    /// Also gives the text for Rhai, in which zeros stand in for each [`Reading::Integer`] and
-    /// [`Reading::NoEnd`].
+    /// Also gives the text for Rhai, in which zeros stand in for each [`Reading::Integer`].
     pub fn of(text: &str) -> (Self, String) {
         let tokens = rhai_tokens(text);
         let near = |index: usize, step: isize| {
@@ -54,12 +55,9 @@ impl Readings {
             let (before, after) = (near(index, -1), near(index, 1));
             in_loop_header = *token == Token::For || (in_loop_header && *token != Token::LeftBrace);
             let reading = match token {
-                Token::ExclusiveRange
-                    if in_loop_header
-                        && text[*end..].starts_with(' ')
-                        && is_last_block(&tokens[index + 1..]) =>
-                {
-                    for_rhai.replace_range(*end..=*end, "0");
+                Token::ExclusiveRange if in_loop_header && is_last_block(&tokens[index + 1..]) => {
+                    for_rhai.replace_range(*end - 2..*end, "^0");
+                    unused.insert(index + added_tokens, Reading::EndlessDots);
                     added_tokens += 1;
                     Some(Reading::NoEnd)
                 }

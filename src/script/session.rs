@@ -14,15 +14,20 @@ use super::catalog::Catalog;
 use super::compiler::Surroundings;
 use super::compiler::{Compiled, Compiler, EntryState};
 use super::diagnostic::Diagnostic;
+use super::explained::Explained;
 use super::fast_path::Runtime;
 use super::host::{EngineTag, Halt, Host, MAX_CALL_DEPTH};
 use super::imports::Imports;
+use super::languages::{Languages, SourceKind};
 use super::library::Topic;
+use super::lookups::SpareLookups;
 use super::natives::Natives;
+use super::rewrites::TopLevel;
+use super::translating::Translator;
 use super::values::inspect::{self, Layout};
 use super::variables::Variables;
 use super::vocabulary::Vocabulary;
-use super::{Native, Source, entry, integers, library, panics, ruby, warnings};
+use super::{Language, Native, Source, integers, library, panics, ruby, warnings};
 use crate::console::ConsoleError;
 use crate::interrupt::Interrupted;
 
@@ -42,11 +47,14 @@ pub enum RunError {
     Console(ConsoleError),
 }
 
-/// What the last statement gives when it is an assignment, which in Rhai has no value.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Assignments {
-    GiveNil,
-    GiveTheirValue,
+enum RunAs {
+    /// An assignment at its end gives its value, which in Rhai it does not.
+    Entry,
+    /// Its variables may be used afterwards.
+    Script,
+    /// Nothing runs after it.
+    Program,
 }
 
 pub struct Session {
@@ -60,7 +68,8 @@ pub struct Session {
     global: GlobalRuntimeState,
     /// Which function each call resolves to, until the next source defines more.
     caches: Caches,
-    catalog: OnceCell<Catalog>,
+    catalog: OnceCell<Rc<Catalog>>,
+    languages: Languages,
 }
 
 impl Session {
@@ -90,11 +99,19 @@ impl Session {
         // It is made before the engine has a tag, which Rhai would clone for each call of a closure.
         let mut global = engine.new_global_runtime_state();
         let natives = Rc::new(Natives::default());
-        let direct_calls = Rc::new(Runtime::new(host.clone()));
-        let tag = EngineTag { host: host.clone(), direct_calls, natives: natives.clone() };
+        let lookups = Rc::new(SpareLookups::default());
+        let direct_calls = Rc::new(Runtime::new(host.clone(), lookups.clone()));
+        let tag = EngineTag {
+            host: host.clone(),
+            direct_calls,
+            natives: natives.clone(),
+            catalog: Rc::default(),
+            lookups,
+        };
         engine.set_default_tag(Dynamic::from(tag));
         let compiler = Compiler::install(&mut engine);
         let imports = Imports::install(&mut engine, compiler.clone());
+        Explained::install(&mut engine);
         integers::install(&mut engine, &natives);
         library::install(&mut engine, &natives, &host, topics);
         adjust(&mut engine, &natives);
@@ -116,11 +133,17 @@ impl Session {
             global,
             caches: Caches::new(),
             catalog: OnceCell::new(),
+            languages: Languages::default(),
         }
     }
 
     pub fn engine(&self) -> &Engine {
         &self.engine
+    }
+
+    #[cfg(any(test, fuzzing))]
+    pub(super) fn compiler(&self) -> &Compiler {
+        &self.compiler
     }
 
     pub fn host(&self) -> &Rc<Host> {
@@ -149,32 +172,54 @@ impl Session {
         self.set_variable("ARGS", arguments.iter().cloned().collect());
     }
 
-    pub fn state_of(&self, entry: &str) -> EntryState {
-        match self.compiler.state_of(&self.engine, entry) {
-            EntryState::Invalid if ruby::is_unfinished(entry, self.vocabulary()) => {
-                EntryState::UnfinishedRuby
-            }
-            state => state,
-        }
+    /// From now on, entries are read only in this language.
+    pub fn choose(&mut self, language: Language) {
+        self.languages.chosen = Some(language);
     }
 
-    /// The Rhai for an entry that is not valid Rhai, but is Ruby whose meaning is certain.
-    pub fn translate(&self, entry: &str) -> Option<String> {
-        let translated = panics::contain(|| {
-            let is_rhai = self.compiler.parse(&self.engine, entry).is_ok();
-            Ok((!is_rhai)
-                .then(|| entry::ruby_in_rhai(entry, &self.compiler, self.vocabulary()).ok()))
-        });
-        translated.ok()??
+    pub fn chosen_language(&self) -> Option<Language> {
+        self.languages.chosen
+    }
+
+    pub fn has_ruby_run(&self) -> bool {
+        self.languages.has_ruby_run
+    }
+
+    pub fn state_in_rhai(&self, entry: &str) -> EntryState {
+        self.compiler.state_of(&self.engine, entry)
+    }
+
+    /// Whether the text is Ruby as far as it can be read, though it may be unfinished or refused.
+    pub fn reads_as_ruby(&self, text: &str) -> bool {
+        let translator = Translator { compiler: &self.compiler, known: self.vocabulary() };
+        let translation = translator.translate(text, ruby::Purpose::Survey);
+        !translation.is_err_and(|refusal| refusal.why == ruby::Untranslated::Unreadable)
+    }
+
+    /// Gives the Rhai to run for what a user wrote, which is the same source unless it is Ruby.
+    pub fn in_rhai(&mut self, source: &Source, kind: SourceKind) -> Result<Source, RunError> {
+        let mut languages = std::mem::take(&mut self.languages);
+        let read =
+            panics::contain(|| Ok(languages.read(source, kind, &self.compiler, self.vocabulary())));
+        self.languages = languages;
+        read.unwrap_or_else(|panic| {
+            Err(Diagnostic::new(&panic, source, &self.compiler, self.vocabulary()).into())
+        })
+        .map_err(RunError::Script)
     }
 
     pub fn run_script(&mut self, source: &Source) -> Result<Ending, RunError> {
-        self.run(source, Assignments::GiveNil)
+        self.run(source, RunAs::Script)
+    }
+
+    /// Like [`Self::run_script`], for a script after which its variables are never read.
+    pub fn run_program(&mut self, source: &Source) -> Result<Ending, RunError> {
+        self.run(source, RunAs::Program)
     }
 
     /// Like [`Self::run_script`], but an assignment at the end gives its value.
     pub fn run_entry(&mut self, source: &Source) -> Result<Ending, RunError> {
-        self.run(source, Assignments::GiveTheirValue)
+        self.run(source, RunAs::Entry)
     }
 
     pub fn has_variable(&self, name: &str) -> bool {
@@ -225,9 +270,9 @@ impl Session {
         Ok(text?)
     }
 
-    fn run(&mut self, source: &Source, assignments: Assignments) -> Result<Ending, RunError> {
+    fn run(&mut self, source: &Source, run_as: RunAs) -> Result<Ending, RunError> {
         let limit = self.host.memory_limit.get();
-        let (mut result, fits) = limit.apply(|| self.evaluate(source, assignments));
+        let (mut result, fits) = limit.apply(|| self.evaluate(source, run_as));
         if let Err(error) = fits {
             self.host.take_halt();
             let position = result.err().map_or(Position::NONE, |error| error.position());
@@ -266,10 +311,11 @@ impl Session {
         ))))
     }
 
-    fn compile(&self, source: &Source, assignments: Assignments) -> Native<Compiled> {
+    fn compile(&self, source: &Source, run_as: RunAs) -> Native<Compiled> {
         let mut program = self.compiler.parse(&self.engine, source.text())?;
         self.compiler.remember_functions(&program, source);
-        for warning in warnings::warnings(source.text()) {
+        let written = if source.is_translated() { "" } else { source.text() };
+        for warning in warnings::warnings(written, self.vocabulary()) {
             let console = &self.host.console;
             console.warn(&warning.render(source, console.screen().error_colour));
         }
@@ -278,19 +324,24 @@ impl Session {
             Some(Stmt::Assignment(assignment)) => Some(repeatable_part(&assignment.1.lhs).clone()),
             _ => None,
         };
-        let shown = shown.filter(|_| assignments == Assignments::GiveTheirValue);
+        let shown = shown.filter(|_| run_as == RunAs::Entry);
         program.statements.extend(shown.map(|shown| Stmt::Expr(shown.into())));
         let surroundings = Surroundings {
             engine: &self.engine,
             compiler: &self.compiler,
             has_variable: &|name| self.variables.scope.contains(name),
             module: None,
+            top_level: match run_as {
+                _ if source.is_translated() => TopLevel::Unchecked,
+                RunAs::Program => TopLevel::Ends,
+                RunAs::Entry | RunAs::Script => TopLevel::Lasts,
+            },
         };
         Ok(Compiler::finish(program, &surroundings))
     }
 
-    fn evaluate(&mut self, source: &Source, assignments: Assignments) -> Native<Dynamic> {
-        let mut compiled = panics::contain(|| self.compile(source, assignments))?;
+    fn evaluate(&mut self, source: &Source, run_as: RunAs) -> Native<Dynamic> {
+        let mut compiled = panics::contain(|| self.compile(source, run_as))?;
         let before = self.variables.prepare_for(std::mem::take(&mut compiled.undeclared));
         // Changed in place, so that a new entry costs the same however many came before.
         let functions = Rc::make_mut(&mut self.global.lib[0]);

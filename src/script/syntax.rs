@@ -8,7 +8,10 @@ use num_traits::ToPrimitive;
 use rhai::{AST, Blob, CustomExpr, Dynamic, Engine, LexError, ParseError, Position, Token};
 
 use super::integers::Int;
+use super::lexer;
+use super::look_alikes::first_look_alike;
 use super::readings::{Reading, Readings};
+use super::source::position_in;
 use crate::interrupt::Interrupt;
 use crate::numbers::parse_digits;
 
@@ -67,13 +70,24 @@ impl Syntax {
     }
 
     pub fn parse(&self, engine: &Engine, text: &str) -> Result<AST, ParseError> {
-        let (readings, text) = Readings::of(text);
+        // Rhai would drop the rest of the text without a word.
+        if let Some(start) = lexer::lex(text).open_comment() {
+            let error =
+                LexError::Runtime("syntax error: this comment has no `*/` to close it".to_owned());
+            return Err(error.into_err(position_in(text, start)));
+        }
+        let (readings, for_rhai) = Readings::of(text);
         self.readings.replace(readings);
-        let parsed = engine.compile(text);
+        let parsed = engine.compile(for_rhai);
         if !self.readings.take().are_used() && parsed.is_ok() {
             return Err(LexError::Runtime(MISREAD.to_owned()).into_err(Position::NONE));
         }
-        parsed
+        parsed.map_err(|error| match first_look_alike(text) {
+            Some((offset, message)) => {
+                LexError::Runtime(message).into_err(position_in(text, offset))
+            }
+            None => error,
+        })
     }
 
     fn map_token(&self, token: Token) -> Token {
@@ -86,6 +100,7 @@ impl Syntax {
             (Token::IntegerConstant(end), Some(Reading::GreatestEnd)) => {
                 self.computed(&(*end).into())
             }
+            (Token::XOr, Some(Reading::EndlessDots)) => Token::ExclusiveRange,
             (Token::IntegerConstant(0), Some(Reading::NoEnd)) => Token::Unit,
             (_, Some(Reading::Refusal(reason))) => refusal(reason),
             (_, Some(_)) => refusal(MISREAD.to_owned()),

@@ -1,11 +1,12 @@
 //! Every name that a session knows, native or the user's own.
 
 use std::cell::OnceCell;
+use std::rc::Rc;
 
 use rhai::{Dynamic, Engine, FnNamespace, GlobalRuntimeState, Scope, ScriptFuncDef};
 
 use super::catalog::{Catalog, Signature};
-use super::host::EngineTag;
+use super::host::catalog_of;
 use super::integers::type_name;
 use super::names::module_number;
 use super::tree::is_closure_name;
@@ -13,15 +14,15 @@ use super::tree::is_closure_name;
 #[derive(Clone, Copy)]
 pub struct Vocabulary<'a> {
     pub(super) engine: &'a Engine,
-    /// Built when first asked for, which a script that works never does.
-    pub(super) catalog: &'a OnceCell<Catalog>,
+    /// Holds the engine's catalog once it has been asked for.
+    pub(super) catalog: &'a OnceCell<Rc<Catalog>>,
     pub(super) global: &'a GlobalRuntimeState,
     pub(super) scope: &'a Scope<'static>,
 }
 
 impl<'a> Vocabulary<'a> {
     pub(super) fn catalog(self) -> &'a Catalog {
-        self.catalog.get_or_init(|| Catalog::of(self.engine, &EngineTag::of(self.engine).natives))
+        self.catalog.get_or_init(|| catalog_of(self.engine))
     }
 
     /// Newest first.

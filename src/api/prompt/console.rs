@@ -10,6 +10,7 @@ use crate::console::{
 };
 use crate::interrupt::Interrupt;
 use crate::repl::{INDENT, LineEditor};
+use crate::script::Language;
 
 pub struct QueuedConsole {
     callers: RefCell<Box<dyn Console>>,
@@ -126,7 +127,11 @@ impl console::Console for QueuedConsole {
 
 impl LineEditor for QueuedConsole {
     fn show_translation(&self, rhai: &str) -> Result<(), ConsoleError> {
-        self.write_as(TextKind::Note, &format!("// {rhai}\n"))
+        self.write_as(TextKind::Note, &format!("// {}\n", rhai.replace('\n', "\n// ")))
+    }
+
+    fn show_language(&self, language: Language) -> Result<(), ConsoleError> {
+        self.write_as(TextKind::Note, &format!("Entries are now read as {}.\n", language.name()))
     }
 
     fn suggest(&self, entry: String) {

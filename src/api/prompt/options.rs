@@ -50,6 +50,7 @@ impl PromptOptions {
         SessionSetup {
             topics: Topic::OWN.into_iter().chain([refusals]).collect(),
             arguments,
+            language: None,
             modules: self.files.iter().map(|(path, text)| Source::new(path, text)).collect(),
         }
     }

@@ -8,9 +8,9 @@ use crate::chance::Chance;
 use crate::console::{Console, ConsoleError};
 use crate::files::{self, FileError};
 use crate::input::{BadWordFile, ListOptions, WordFile};
-use crate::repl::{Repl, SourceKind};
+use crate::repl::{Repl, SessionSetup};
 use crate::rules::Dictionary;
-use crate::script::Source;
+use crate::script::{Language, Source, SourceKind};
 
 #[derive(Debug, thiserror::Error)]
 pub enum CannotRun {
@@ -33,6 +33,7 @@ struct ScriptCommand {
     words: Option<String>,
     code: Option<String>,
     is_interactive: bool,
+    is_ruby: bool,
     script: Option<String>,
     arguments: Vec<String>,
 }
@@ -52,6 +53,7 @@ impl ScriptCommand {
                 "--words" => command.words = Some(value()?),
                 "-e" | "--eval" => command.code = Some(value()?),
                 "-i" | "--interactive" => command.is_interactive = true,
+                "--ruby" => command.is_ruby = true,
                 "--" => command.arguments.extend(words.by_ref()),
                 _ if name.starts_with('-') => return Err(CannotRun::Unsupported(word)),
                 _ if command.script.is_some() => command.arguments.push(word),
@@ -98,7 +100,10 @@ impl PreparedRun {
         let Self { command, source, words } = self;
         let chance = Chance::from_seed(command.seed.unwrap_or_else(Chance::fresh_seed));
         let host = options.host(console, chance.with_picks(command.picks), words);
-        let setup = options.setup(command.arguments);
+        let setup = SessionSetup {
+            language: Language::of_run(command.is_ruby, source.as_ref().map(|it| &it.0)),
+            ..options.setup(command.arguments)
+        };
         match source {
             Some((source, kind)) if !command.is_interactive => setup.run(host, &source, kind),
             _ => Repl::new(host, setup, None, None).run(source.as_ref().map(|it| &it.0)),

@@ -6,13 +6,13 @@
 mod last_result;
 mod redefinitions;
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use crate::files::{self, Destination, FileError};
-use crate::script::Source;
 use crate::script::lexer::{self, Kind};
 use crate::script::outline::{self, WrittenFunction};
+use crate::script::{Source, Vocabulary};
 use last_result::keeping_result;
 
 const HEADER: &str = "// Saved from the guesswork prompt.\n";
@@ -49,11 +49,7 @@ struct Piece<'a> {
 }
 
 /// Writes the script. A different file that is already there is kept as a backup.
-pub fn save(
-    ran: &[Ran],
-    file: &Path,
-    is_built_in: impl Fn(&str) -> bool,
-) -> Result<Saved, FileError> {
+pub fn save(ran: &[Ran], file: &Path, known: Vocabulary<'_>) -> Result<Saved, FileError> {
     let destination = Destination::check(file)?;
     let codes: Vec<String> = ran.iter().map(|ran| with_imports_for(&ran.source, file)).collect();
     let mut caveats = failures(ran);
@@ -64,14 +60,15 @@ pub fn save(
             format!("{} has a `return`, which would end the whole script", piece.name)
         }),
     );
-    caveats.extend(redefinitions::hidden_built_ins(&pieces, is_built_in));
+    caveats.extend(redefinitions::hidden_built_ins(&pieces, |name| known.is_built_in(name)));
     keep_results(&mut pieces, ran);
     let definitions = redefinitions::definitions(&pieces);
     let body = definitions
         .iter()
         .zip(&pieces)
         .map(|(functions, piece)| format!("{functions}{}", terminated(piece.statements.trim())));
-    let text: String = [HEADER.to_owned()].into_iter().chain(body).collect();
+    let text: String =
+        [HEADER.to_owned()].into_iter().chain(body).chain(exports(&pieces, known)).collect();
 
     let worked = ran.iter().filter(|ran| !matches!(ran.outcome, EntryOutcome::Failed(_))).count();
     let mut report = format!("saved {worked} entries to {}", file.display());
@@ -129,6 +126,24 @@ fn keep_results(pieces: &mut [Piece<'_>], ran: &[Ran]) {
         }
         is_wanted |= reads_result;
     }
+}
+
+/// At the prompt, a change to a copy such as `row = grid[0]` could still be read. Exporting the
+/// variable keeps it so, where a script would call the change lost.
+fn exports(pieces: &[Piece<'_>], known: Vocabulary<'_>) -> BTreeSet<String> {
+    let tokens: Vec<&str> = pieces
+        .iter()
+        .flat_map(|piece| lexer::lex(&piece.statements).tokens)
+        .map(|token| token.text)
+        .collect();
+    let is_container = |name: &str| {
+        let value = known.variable(name).filter(|_| name != "_");
+        value.is_some_and(|value| value.is_array() || value.is_map() || value.is_string())
+    };
+    let copies = tokens.array_windows().filter(|[name, sign, source]| {
+        *sign == "=" && is_container(name) && known.variable(source).is_some()
+    });
+    copies.map(|[name, ..]| format!("export {name};\n")).collect()
 }
 
 /// With those in strings, since `Fn("name")` calls a function too.

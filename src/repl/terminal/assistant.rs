@@ -34,6 +34,8 @@ pub enum Typing {
 pub struct Assistant {
     pub session: Option<Rc<RefCell<Session>>>,
     pub typing: Typing,
+    /// All prompts of an entry are as wide as this one.
+    pub prompt: &'static str,
     keys: Keys,
     screen: Screen,
     /// The last drawing of a line stays on the screen, so it marks no bracket.
@@ -42,7 +44,14 @@ pub struct Assistant {
 
 impl Assistant {
     pub fn new(keys: Keys, screen: Screen) -> Self {
-        Self { session: None, typing: Typing::Answer, keys, screen, is_final: Cell::new(false) }
+        Self {
+            session: None,
+            typing: Typing::Answer,
+            prompt: ENTRY_PROMPT,
+            keys,
+            screen,
+            is_final: Cell::new(false),
+        }
     }
 
     fn session(&self) -> Option<&RefCell<Session>> {
@@ -124,7 +133,7 @@ impl Hinter for Assistant {
     fn hint(&self, line: &str, cursor: usize, _: &Context<'_>) -> Option<ShownText> {
         if let Some(below) = self.below() {
             // The space takes the terminal to the empty row that rustyline counts.
-            let is_full = Size::of_terminal().extent(ENTRY_PROMPT, line).ends_at_margin;
+            let is_full = Size::of_terminal().extent(self.prompt, line).ends_at_margin;
             return Some(ShownText(format!("{}{below}", if is_full { " " } else { "" })));
         }
         let is_wanted = cursor == line.len() && line.len() < LONG_LINE_BYTES && line.contains('(');

@@ -105,10 +105,15 @@ impl<'a> EntryEditor<'a> {
         let below = if setting.has_lines_below { self.window(0).1 } else { 0..0 };
         let below = below.map(|row| format!("\n{}", self.coloured(row))).collect();
         let typing = Typing::Code { earlier, below };
-        let (text, pressed) =
-            self.terminal.edit(prompt_of(row), typing, setting, self.buffer.around_cursor())?;
+        let (text, pressed) = self.terminal.edit(
+            self.terminal.prompt_of(row),
+            typing,
+            setting,
+            self.buffer.around_cursor(),
+        )?;
         let rows_above = if pressed.has_scrolled { 0 } else { self.rows_shown };
-        self.rows_shown = rows_above + Size::of_terminal().extent(prompt_of(row), &text).rows;
+        self.rows_shown =
+            rows_above + Size::of_terminal().extent(self.terminal.prompt_of(row), &text).rows;
         Ok((text, pressed.key, pressed.cursor))
     }
 
@@ -119,7 +124,8 @@ impl<'a> EntryEditor<'a> {
         loop {
             let row = self.buffer.above().len();
             let line = &self.buffer.lines()[row];
-            let line = self.terminal.copied_prompts.strip(prompt_of(row), line).to_owned();
+            let prompt = if row == 0 { ENTRY_PROMPT } else { CONTINUATION_PROMPT };
+            let line = self.terminal.copied_prompts.strip(prompt, line).to_owned();
             self.buffer.replace_line(&line, line.len());
             self.draft.push_line(&line);
             let goes_on = lookahead.continues(self.draft, peek)?
@@ -196,17 +202,13 @@ impl<'a> EntryEditor<'a> {
         let (earlier, line) = (&self.buffer.lines()[..row], &self.buffer.lines()[row]);
         let is_short = earlier.iter().map(String::len).sum::<usize>() < MAX_COLOURED_BYTES;
         if !(self.terminal.screen().colour && is_short) {
-            return format!("{}{line}", prompt_of(row));
+            return format!("{}{line}", self.terminal.prompt_of(row));
         }
         let earlier: String = earlier.iter().flat_map(|line| [line, "\n"]).collect();
-        format!("{}{}", prompt_of(row), highlight::code(&earlier, line, None))
+        format!("{}{}", self.terminal.prompt_of(row), highlight::code(&earlier, line, None))
     }
 
     fn extent(&self, row: usize) -> Extent {
-        Size::of_terminal().extent(prompt_of(row), &self.buffer.lines()[row])
+        Size::of_terminal().extent(self.terminal.prompt_of(row), &self.buffer.lines()[row])
     }
-}
-
-fn prompt_of(row: usize) -> &'static str {
-    if row == 0 { ENTRY_PROMPT } else { CONTINUATION_PROMPT }
 }

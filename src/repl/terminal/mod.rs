@@ -21,10 +21,11 @@ use unicode_width::UnicodeWidthStr;
 
 use super::{INDENT, LineEditor};
 use crate::console::{
-    CONTINUATION_PROMPT, Console, ConsoleError, CopiedPrompts, Draft, PlainConsole, Screen,
+    CONTINUATION_PROMPT, Console, ConsoleError, CopiedPrompts, Draft, ENTRY_PROMPT, PlainConsole,
+    Screen,
 };
 use crate::interrupt::{Interrupt, Interrupted};
-use crate::script::Session;
+use crate::script::{Language, Session};
 use assistant::{Assistant, Typing};
 use entry::EntryEditor;
 use keys::{EndingKey, Keys, LineSetting, Offer, Pressed};
@@ -48,6 +49,8 @@ pub struct Terminal {
     copied_prompts: CopiedPrompts,
     /// What the next entry starts with.
     offer: Cell<Option<(Offer, String)>>,
+    /// The prompt names it.
+    language: Cell<Option<Language>>,
     /// Whether the last Ctrl-C went to the editor. Any other leaves `^C` on the screen.
     editor_took_interrupt: Cell<bool>,
 }
@@ -72,8 +75,20 @@ impl Terminal {
             unfinished_line: RefCell::default(),
             copied_prompts: CopiedPrompts::default(),
             offer: Cell::default(),
+            language: Cell::default(),
             editor_took_interrupt: Cell::default(),
         }))
+    }
+
+    /// The prompt before the line of an entry that has this index.
+    fn prompt_of(&self, row: usize) -> &'static str {
+        match (self.language.get(), row) {
+            (None, 0) => ENTRY_PROMPT,
+            (None, _) => CONTINUATION_PROMPT,
+            (Some(Language::Rhai), 0) => "rhai>> ",
+            (Some(Language::Ruby), 0) => "ruby>> ",
+            (Some(_), _) => "    .. ",
+        }
     }
 
     fn next_pasted(&self) -> Option<String> {
@@ -124,6 +139,7 @@ impl Terminal {
         let mut editor = self.editor.as_ref().expect("only called with an editor").borrow_mut();
         if let Some(assistant) = editor.helper_mut() {
             assistant.typing = typing;
+            assistant.prompt = self.prompt_of(0);
         }
         self.keys.start(setting);
         let read = editor.readline_with_initial(prompt, initial);
@@ -168,7 +184,15 @@ impl LineEditor for Terminal {
             return Ok(());
         }
         let style = if self.screen().colour { highlight::QUIET } else { anstyle::Style::new() };
-        self.say(&format!("{style}// {rhai}{style:#}"))
+        self.say(&format!("{style}// {}{style:#}", rhai.replace('\n', "\n// ")))
+    }
+
+    fn show_language(&self, language: Language) -> Result<(), ConsoleError> {
+        self.language.set(Some(language));
+        if self.editor.is_none() {
+            self.plain.warn(&format!("Entries are now read as {}.\n", language.name()));
+        }
+        Ok(())
     }
 
     fn suggest(&self, entry: String) {

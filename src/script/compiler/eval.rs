@@ -7,7 +7,7 @@ use rhai::{Dynamic, EvalAltResult, EvalContext, Expr, Expression, ParseErrorType
 use super::{Compiler, Surroundings};
 use crate::script::Native;
 use crate::script::integers::mismatch;
-use crate::script::rewrites::ModuleNames;
+use crate::script::rewrites::{ModuleNames, TopLevel};
 use crate::script::tree::{CustomNode, ScopeUse, node};
 
 pub fn apply(surroundings: &Surroundings<'_>, expression: &mut Expr) {
@@ -78,6 +78,7 @@ impl Eval {
             compiler: &self.compiler,
             has_variable: &|_| true,
             module: self.module.as_ref(),
+            top_level: TopLevel::Lasts,
         };
         Compiler::finish(program, &surroundings).run(context)
     }

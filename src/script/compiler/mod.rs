@@ -14,7 +14,7 @@ use rhai::{
 use super::lexer;
 use super::names::{module_number, written_name};
 use super::outline::{self, WrittenFunction};
-use super::rewrites::{self, ModuleNames};
+use super::rewrites::{self, ModuleNames, ScriptMethods, TopLevel};
 use super::source::Source;
 use super::syntax::Syntax;
 use super::tree::{Nodes, Program, block_of, each_expression};
@@ -25,8 +25,6 @@ pub enum EntryState {
     Valid,
     /// A further line could make it valid, or longer in a way that it asks for.
     Unfinished,
-    /// Not Rhai, but Ruby with a block that is still open.
-    UnfinishedRuby,
     Invalid,
 }
 
@@ -43,8 +41,9 @@ pub struct Surroundings<'a> {
     pub engine: &'a Engine,
     pub compiler: &'a Rc<Compiler>,
     pub has_variable: &'a dyn Fn(&str) -> bool,
-    /// Of the module that the program is, or is part of.
+    /// The names of the module that the program is, or is part of.
     pub module: Option<&'a Rc<ModuleNames>>,
+    pub top_level: TopLevel,
 }
 
 pub struct Compiled {
@@ -71,6 +70,7 @@ pub struct Compiler {
     definitions: RefCell<HashMap<ImmutableString, Vec<Definition>>>,
     /// In the order in which they were loaded.
     modules: RefCell<Vec<Source>>,
+    script_methods: ScriptMethods,
 }
 
 impl Compiler {
@@ -81,6 +81,7 @@ impl Compiler {
             nodes: Nodes::install(engine),
             definitions: RefCell::default(),
             modules: RefCell::default(),
+            script_methods: ScriptMethods::default(),
         })
     }
 
@@ -89,8 +90,10 @@ impl Compiler {
     }
 
     pub fn finish(mut program: Program, surroundings: &Surroundings<'_>) -> Compiled {
-        let Surroundings { engine, compiler, has_variable, module } = *surroundings;
-        let undeclared = rewrites::apply(&mut program, engine, has_variable, module);
+        let Surroundings { engine, compiler, has_variable, module, top_level } = *surroundings;
+        let methods = &compiler.script_methods;
+        let undeclared =
+            rewrites::apply(&mut program, engine, has_variable, module, methods, top_level);
         for body in program.bodies() {
             each_expression(body, |expression| eval::apply(surroundings, expression));
         }

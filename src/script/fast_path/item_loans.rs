@@ -12,7 +12,6 @@ use super::mentions::Mentioned;
 use super::nodes::{Variable, index_in};
 use super::slots::{Slot, Slots, State};
 use super::value::plain_int;
-use crate::script::rewrites::untagged_key;
 use crate::script::tree::{each_link, operand_before};
 
 #[derive(Clone)]
@@ -43,7 +42,6 @@ impl ItemPath {
     ) -> Option<Self> {
         let mut keys = Vec::new();
         each_link(expression, &mut |operand| {
-            let operand = untagged_key(operand);
             keys.push(match operand {
                 Expr::Property(name, _) => Some(WrittenKey::Literal(ItemKey::Name(name.2.clone()))),
                 Expr::StringConstant(name, _) => {

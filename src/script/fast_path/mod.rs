@@ -27,16 +27,18 @@ use std::rc::Rc;
 
 use rhai::{Position, ScriptFuncDef, Stmt};
 
+use super::chains;
 use super::tree::{Body, CustomNode, Visitor, block_of, node, visit};
 use builder::Builder;
 use mentions::Mentioned;
 pub use runtime::Runtime;
 
-/// For statements that Rhai runs: replaces each loop, and the body of each `try`, that it can.
+/// Makes statements ready for Rhai to run. Each loop, and the body of each `try`, is compiled if it can be.
 pub fn apply(runtime: &Runtime, statements: &mut [Stmt]) {
     if runtime.host.uses_fast_path.get() {
         visit(statements, &mut Replace(runtime));
     }
+    chains::apply(statements);
 }
 
 /// `install` makes the definition that Rhai is given, from the node that is its body.

@@ -56,12 +56,6 @@ pub enum Miss {
     LeftToRhai,
 }
 
-pub struct Outcome {
-    pub value: Value,
-    /// Whether the function could change its first argument, which Rhai then writes back.
-    pub is_method: bool,
-}
-
 struct Known {
     types: Types,
     /// `None` if Rhai did something else than to call one native function.
@@ -99,7 +93,7 @@ impl NativeSite {
         first: Option<&mut Dynamic>,
         rest: &mut [Dynamic],
         access: Access,
-    ) -> Result<Flow<Outcome>, Miss> {
+    ) -> Result<Flow<Value>, Miss> {
         match (first, rest) {
             (None, _) => self.attempt_with(machine, &mut [], access),
             (Some(first), []) => self.attempt_with(machine, &mut [first], access),
@@ -116,7 +110,7 @@ impl NativeSite {
         machine: &mut Machine,
         arguments: &mut [&mut Dynamic],
         access: Access,
-    ) -> Result<Flow<Outcome>, Miss> {
+    ) -> Result<Flow<Value>, Miss> {
         let function = self.function_for(arguments, access)?;
         let [first, rest @ ..] = arguments else {
             return Ok(self.call(machine, function, arguments));
@@ -182,7 +176,7 @@ impl NativeSite {
         function: &NativeFunction,
         mut copy: Dynamic,
         rest: &mut [&mut Dynamic],
-    ) -> Flow<Outcome> {
+    ) -> Flow<Value> {
         match rest {
             [] => self.call(machine, function, &mut [&mut copy]),
             [second] => self.call(machine, function, &mut [&mut copy, second]),
@@ -199,7 +193,7 @@ impl NativeSite {
         machine: &mut Machine,
         function: &NativeFunction,
         arguments: &mut [&mut Dynamic],
-    ) -> Flow<Outcome> {
+    ) -> Flow<Value> {
         let (engine, FnResolutionCacheEntry { func, source }) = (machine.engine, &function.entry);
         let context = |global| {
             NativeCallContext::from((engine, &*self.name, source.as_deref(), global, self.position))
@@ -220,7 +214,7 @@ impl NativeSite {
             Err(error) => return Err(machine.fail_at(error, self.position)),
         };
         machine.check(self.position)?;
-        Ok(Outcome { value, is_method: function.is_method })
+        Ok(value)
     }
 
     /// Has Rhai make the call, through a template whose operands are filled.
@@ -230,23 +224,13 @@ impl NativeSite {
         miss: Miss,
         template: &Template,
         target: Option<&mut Dynamic>,
-    ) -> Flow<Outcome> {
-        let (value, function) = match miss {
-            Miss::NewTypes(types) => {
-                let (value, function) = self.watch(machine, template, target)?;
-                let is_method = function.as_ref().is_some_and(|function| function.is_method);
-                if let Some(free) = self.known.iter().find(|known| known.get().is_none()) {
-                    free.get_or_init(|| Known { types, function }.into());
-                }
-                return Ok(Outcome { value, is_method });
-            }
-            // A keyword changes nothing, unless it is `call` with a pointer to a native function.
-            _ if target.is_none() || (self.is_keyword && self.name != "call") => {
-                (template.run_on(machine, target)?, None)
-            }
-            _ => self.watch(machine, template, target)?,
-        };
-        Ok(Outcome { value, is_method: function.is_some_and(|function| function.is_method) })
+    ) -> Flow<Value> {
+        let Miss::NewTypes(types) = miss else { return template.run_on(machine, target) };
+        let (value, function) = self.watch(machine, template, target)?;
+        if let Some(free) = self.known.iter().find(|known| known.get().is_none()) {
+            free.get_or_init(|| Known { types, function }.into());
+        }
+        Ok(value)
     }
 
     /// Also gives the function, if Rhai called just one and it is native.

@@ -4,13 +4,14 @@ use std::any::Any;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use rhai::{Caches, Engine, GlobalRuntimeState, ImmutableString, Module, ScriptFuncDef};
+use rhai::{Engine, ImmutableString, Module, ScriptFuncDef};
 use rustc_hash::FxHashMap;
 
 use super::entry::CompiledFunction;
 use super::slots::{Slot, Slots};
 use crate::script::direct_calls::Binding;
 use crate::script::host::{EngineTag, Host};
+use crate::script::lookups::SpareLookups;
 use crate::script::names::written_name;
 
 #[derive(Clone, Default)]
@@ -28,13 +29,6 @@ struct Namesakes {
     has_typed_method: bool,
 }
 
-/// Rhai's own memory of which function a call means, with the imports that it holds for.
-#[derive(Default)]
-pub struct Lookups {
-    pub caches: Caches,
-    imports: Vec<Rc<Module>>,
-}
-
 pub struct Runtime {
     pub host: Rc<Host>,
     functions: RefCell<Vec<Namesakes>>,
@@ -43,18 +37,18 @@ pub struct Runtime {
     /// The newest function of each name.
     by_name: RefCell<FxHashMap<ImmutableString, Binding>>,
     spare_slots: RefCell<Vec<Vec<Slot>>>,
-    spare_lookups: RefCell<Vec<Lookups>>,
+    pub lookups: Rc<SpareLookups>,
 }
 
 impl Runtime {
-    pub fn new(host: Rc<Host>) -> Self {
+    pub fn new(host: Rc<Host>, lookups: Rc<SpareLookups>) -> Self {
         Self {
             host,
             functions: RefCell::default(),
             by_hash: RefCell::default(),
             by_name: RefCell::default(),
             spare_slots: RefCell::default(),
-            spare_lookups: RefCell::default(),
+            lookups,
         }
     }
 
@@ -86,7 +80,7 @@ impl Runtime {
         definition: &ScriptFuncDef,
         compiled: Option<Rc<CompiledFunction>>,
     ) {
-        self.spare_lookups.take();
+        self.lookups.forget();
         let binding = |name: &str| self.binding_like(definition, name);
         if definition.this_type.is_some() {
             for Binding(index) in [&definition.name, written_name(&definition.name)].map(binding) {
@@ -121,20 +115,5 @@ impl Runtime {
     #[inline(always)]
     pub(super) fn give_slots(&self, slots: &mut Slots) {
         self.spare_slots.borrow_mut().push(slots.take_memory());
-    }
-
-    pub(super) fn take_lookups(&self, global: &GlobalRuntimeState) -> Lookups {
-        let modules = global.scan_imports_raw().map(|(_, module)| module);
-        let imports: Vec<_> =
-            modules.filter(|module| module.contains_indexed_global_functions()).cloned().collect();
-        let is_valid = |spare: &Lookups| {
-            spare.imports.iter().map(Rc::as_ptr).eq(imports.iter().map(Rc::as_ptr))
-        };
-        let spare = self.spare_lookups.borrow_mut().pop().filter(is_valid);
-        spare.unwrap_or_else(|| Lookups { caches: Caches::new(), imports })
-    }
-
-    pub(super) fn give_lookups(&self, lookups: Lookups) {
-        self.spare_lookups.borrow_mut().push(lookups);
     }
 }

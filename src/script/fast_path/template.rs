@@ -1,9 +1,6 @@
 //! The way back to Rhai's evaluator, for one operation or one construct.
 
-use std::cell::Cell;
-use std::rc::Rc;
-
-use rhai::{Caches, Dynamic, EvalAltResult, EvalContext, Expr, Expression, Position, Scope};
+use rhai::{Caches, Dynamic, EvalAltResult, EvalContext, Expr, Scope};
 use scopeguard::guard;
 
 use super::entry::{NamedSlot, copy_of_constant};
@@ -11,39 +8,7 @@ use super::machine::{JumpKind, Machine};
 use super::slots::{Slots, State};
 use super::term::{Evaluate, Flow};
 use super::value::Value;
-use crate::script::Native;
-use crate::script::tree::{CustomNode, shared_node};
-
-/// Stands in a template for an operand that has been evaluated.
-#[derive(Default)]
-struct Operand(Cell<Dynamic>);
-
-impl CustomNode for Operand {
-    fn evaluate(&self, _: &mut EvalContext, _: &[Expression]) -> Native<Dynamic> {
-        Ok(self.0.take())
-    }
-}
-
-/// Rhai takes all of an operation's operands before it calls anything, so recursion cannot mix them.
-#[derive(Default, Clone)]
-pub struct Operands(Vec<Rc<Operand>>);
-
-impl Operands {
-    /// Puts the next operand in place of an expression, which it gives.
-    pub fn replace(&mut self, expression: &mut Expr, position: Position) -> Expr {
-        let operand = Rc::new(Operand::default());
-        self.0.push(operand.clone());
-        std::mem::replace(expression, shared_node(operand, [], position))
-    }
-
-    pub fn len(&self) -> usize {
-        self.0.len()
-    }
-
-    pub fn part(&self, range: std::ops::Range<usize>) -> Self {
-        Self(self.0[range].to_vec())
-    }
-}
+pub use crate::script::tree::Operands;
 
 pub struct Template {
     pub code: Expr,
@@ -61,7 +26,7 @@ impl Template {
 
     /// Sets the operands for the next run.
     pub fn fill(&self, values: impl IntoIterator<Item = Dynamic>) -> &Self {
-        self.operands.0.iter().zip(values).for_each(|(operand, value)| operand.0.set(value));
+        self.operands.fill(0, values);
         self
     }
 
@@ -71,9 +36,9 @@ impl Template {
     }
 
     pub fn run_on(&self, machine: &mut Machine, target: Option<&mut Dynamic>) -> Flow<Value> {
-        let mut lookups = machine.runtime.take_lookups(machine.global());
+        let mut lookups = machine.runtime.lookups.take(machine.global());
         let result = self.run_with(machine, target, &mut lookups.caches);
-        machine.runtime.give_lookups(lookups);
+        machine.runtime.lookups.give(lookups);
         result
     }
 

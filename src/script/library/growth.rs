@@ -10,6 +10,18 @@ use crate::script::Native;
 use crate::script::host::thrown;
 pub use crate::script::values::sizes::{check_bytes, check_length};
 
+pub fn install(engine: &mut Engine) {
+    let [array, text] = [TypeId::of::<Array>(), TypeId::of::<ImmutableString>()];
+    engine.register_raw_fn("+=", [array, array], |_, operands| {
+        let more = operands[1].take().cast();
+        growth::append_array(&mut *operands[0].as_array_mut()?, more)
+    });
+    engine.register_raw_fn("+=", [text, text], |_, operands| {
+        let more: ImmutableString = operands[1].take().cast();
+        append_text(&mut *operands[0].as_immutable_string_mut()?, &more)
+    });
+}
+
 /// The values that a copy of `value` makes, besides itself.
 pub fn items_within(value: &Dynamic) -> usize {
     let in_array = value

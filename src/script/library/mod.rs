@@ -140,12 +140,12 @@ pub fn install(engine: &mut Engine, natives: &Natives, host: &Rc<Host>, topics: 
     natives.register(engine, exported_module!(growth::growth));
     natives.register(engine, exported_module!(splitting::splitting));
     natives.register(engine, exported_module!(printing::printing));
+    growth::install(engine);
     io::install(engine, host);
     text::install(engine);
     ranges::install(engine);
     lazy::install(engine);
     sequences::install(engine, natives);
-    collections::install(engine);
 }
 
 /// Ruby's rule: only `false` and `nil` are false.

@@ -17,16 +17,13 @@ use crate::script::names::LOAN;
 use crate::script::tree::{
     CustomNode, Program, ScopeUse, Visitor, closure_constant, closure_name, each_link, node, visit,
 };
-
-/// The lent value, shared with its function. It is empty once the call has ended.
-#[derive(Clone, Default)]
-struct Loan(Rc<RefCell<Option<Dynamic>>>);
+use crate::script::values::loans::LentThis;
 
 /// The loans of one call in the text, which recursion can have under way several times.
-type Loans = Rc<RefCell<Vec<Loan>>>;
+type Loans = Rc<RefCell<Vec<LentThis>>>;
 
 /// The closures that use `this` themselves, or in a closure that they pass on.
-pub fn closures_using_this(program: &mut Program) -> HashSet<ImmutableString> {
+fn closures_using_this(program: &mut Program) -> HashSet<ImmutableString> {
     #[derive(Default)]
     struct Uses {
         this: bool,
@@ -139,7 +136,7 @@ impl CustomNode for Lend {
 
     fn evaluate(&self, context: &mut EvalContext, inputs: &[Expression]) -> Native<Dynamic> {
         let was_shared = context.this_ptr().is_some_and(Dynamic::is_shared);
-        let loan = Loan::default();
+        let loan = LentThis::default();
         loan.0.replace(context.this_ptr_mut().map(|this| {
             *this = this.take().into_shared();
             this.clone()
@@ -175,7 +172,7 @@ pub struct UseLoan;
 impl UseLoan {
     /// `loan` is the closure's extra parameter.
     pub fn lent_value(loan: &Dynamic) -> Native<Option<Dynamic>> {
-        let lent = loan.read_lock::<Loan>().and_then(|loan| loan.0.borrow().clone());
+        let lent = LentThis::value_in(loan);
         if lent.as_ref().is_some_and(Dynamic::is_locked) {
             return Err(EvalAltResult::ErrorDataRace("this".to_owned(), Position::NONE).into());
         }

@@ -9,27 +9,23 @@ pub mod for_loops;
 mod implicit_let;
 mod in_module;
 mod lent_this;
+mod lost_changes;
 mod module_names;
 mod operands;
-mod passed_entries;
-mod receivers;
-mod slices;
 
 use std::rc::Rc;
 
 use rhai::{Engine, Expr, ImmutableString, Stmt};
 
-use super::library::collections::mark_property;
 use super::names::UNNAMED;
-use super::tree::{Program, Visitor, each_link, visit};
+use super::tree::{Program, Visitor, visit};
 pub use conditions::without_condition_check;
 pub use constants::ConstantCopy;
 pub use implicit_let::DeclareLocals;
 pub use in_module::{Environment, InModule};
 pub use lent_this::UseLoan;
+pub use lost_changes::{EitherCall, LostAssignment, ScriptMethods, TopLevel};
 pub use module_names::ModuleNames;
-pub use passed_entries::untagged_key;
-pub use slices::is_in_place_method;
 
 pub fn install(engine: &mut Engine) {
     module_names::install(engine);
@@ -42,28 +38,28 @@ pub fn apply(
     engine: &Engine,
     has_variable: &dyn Fn(&str) -> bool,
     module: Option<&Rc<ModuleNames>>,
+    script_methods: &ScriptMethods,
+    top_level: TopLevel,
 ) -> Vec<ImmutableString> {
     let undeclared = implicit_let::apply(program, has_variable);
-    receivers::apply(program);
+    lost_changes::apply(program, engine, script_methods, top_level);
     if let Some(module) = module {
         module.apply(program, &undeclared);
     }
     lent_this::apply(program);
     for body in program.bodies() {
-        visit(body, &mut Local(engine));
+        visit(body, &mut Local);
         constants::apply(body);
     }
     undeclared
 }
 
 /// The rewrites that look at one expression or statement.
-struct Local<'a>(&'a Engine);
+struct Local;
 
-impl Visitor for Local<'_> {
+impl Visitor for Local {
     fn expression(&mut self, expression: &mut Expr) {
         operands::keep_order(expression);
-        slices::apply(self.0, expression);
-        mark_for_hashes(expression);
         if let Expr::And(all, _) | Expr::Or(all, _) = expression {
             all.iter_mut().for_each(conditions::check);
         }
@@ -71,7 +67,6 @@ impl Visitor for Local<'_> {
 
     fn statement(&mut self, statement: &mut Stmt) {
         match statement {
-            Stmt::Assignment(assignment) => mark_for_hashes(&mut assignment.1.lhs),
             Stmt::If(inner, _) | Stmt::While(inner, _) | Stmt::Do(inner, ..) => {
                 conditions::check(&mut inner.expr);
             }
@@ -83,12 +78,6 @@ impl Visitor for Local<'_> {
             _ => {}
         }
     }
-}
-
-/// Rhai does not tell a `Hash` how a chain uses it.
-fn mark_for_hashes(chain: &mut Expr) {
-    each_link(chain, &mut mark_property);
-    passed_entries::tag_keys(chain);
 }
 
 /// Rhai tells a resolver nothing but the path.

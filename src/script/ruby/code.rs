@@ -2,6 +2,9 @@
 
 use super::types::Type;
 
+/// Stands around the number of a line of Ruby. In a string of the Rhai it would be an escape.
+const LINE_MARK: char = '\0';
+
 /// How tightly a piece holds together, on the scale of Rhai's operators.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Level(u8);
@@ -41,6 +44,11 @@ impl RhaiCode {
 
     pub fn atom(text: impl Into<String>, kind: Type) -> Self {
         Self::new(text, Level::ATOM, kind)
+    }
+
+    /// Says that the next statement comes from this line. [`on_lines_of`] takes it out again.
+    pub fn line(number: usize) -> Self {
+        Self::new(format!("{LINE_MARK}{number}{LINE_MARK}"), Level::STATEMENT, Type::Nil)
     }
 
     pub fn call(function: &str, arguments: &[&Self], kind: Type) -> Self {
@@ -111,4 +119,24 @@ impl RhaiCode {
             && !self.text.contains(" =")
             && self.level > Level::LOOSE
     }
+}
+
+/// Puts each statement on the line that it has in Ruby, so that an error can show that line.
+pub fn on_lines_of(ruby: &str, rhai: &str) -> String {
+    let ruby_lines: Vec<&str> = ruby.split('\n').collect();
+    let mut pieces = rhai.split(LINE_MARK);
+    let mut text = pieces.next().unwrap_or_default().to_owned();
+    let mut line = 1;
+    while let (Some(Ok(number)), Some(code)) =
+        (pieces.next().map(str::parse::<usize>), pieces.next())
+    {
+        if number > line {
+            let indentation = ruby_lines[number - 1].split(|it: char| !it.is_whitespace()).next();
+            text.truncate(text.trim_end_matches(' ').len());
+            text.extend(["\n".repeat(number - line).as_str(), indentation.unwrap_or_default()]);
+            line = number;
+        }
+        text.push_str(code.strip_prefix("; ").unwrap_or(code));
+    }
+    text
 }

@@ -79,10 +79,35 @@ pub struct RubyMethod {
     pub names: &'static str,
     pub rhai: &'static str,
     pub gives: Gives,
+    pub keeps: Keeps,
+    /// A range of floats or of letters answers it from its ends, and not from its items.
+    pub uses_ends: bool,
+    /// On a lazy enumerator, it gives a lazy one.
+    pub stays_lazy: bool,
+    /// It changes a `Hash` or a `Set`, or draws at random.
+    has_effects: bool,
+}
+
+/// What the result of a method may share with its receiver.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Keeps {
+    Nothing,
+    Items,
+    /// A conversion gives the receiver itself, if that has the type already.
+    Receiver,
 }
 
 const fn row(on: On, names: &'static str, rhai: &'static str, gives: Gives) -> RubyMethod {
-    RubyMethod { on, names, rhai, gives }
+    RubyMethod {
+        on,
+        names,
+        rhai,
+        gives,
+        keeps: Keeps::Items,
+        uses_ends: false,
+        stays_lazy: false,
+        has_effects: false,
+    }
 }
 
 const ITEMS: Gives = ArrayOf(&EachItem);
@@ -91,9 +116,9 @@ const GROUPS: Gives = Loop(&ITEMS);
 #[rustfmt::skip]
 const METHODS: &[RubyMethod] = &[
     row(Anything, "nil?", "$r == nil", Bool),
-    row(OnlyIntegers, "to_s", "$r.to_string()", Text),
-    row(Anything, "to_s", "ruby_to_s($r)", Text),
-    row(Anything, "inspect", "ruby_inspect($r)", Text),
+    row(OnlyIntegers, "to_s", "$r.to_string()", Text).converting(),
+    row(Anything, "to_s", "ruby_to_s($r)", Text).converting(),
+    row(Anything, "inspect", "ruby_inspect($r)", Text).looking(),
     row(OnlyTexts, "to_i", "$r.to_i()", Integer),
     row(Anything, "to_i", "ruby_to_i($r)", Integer),
     row(Anything, "to_f", "ruby_to_f($r)", Float),
@@ -102,7 +127,7 @@ const METHODS: &[RubyMethod] = &[
     row(Numbers, "clamp", "ruby_clamp($r, $1, $2)", Unknown),
     row(Lambdas, "call", "call($r)", Unknown),
     row(Lambdas, "call", "call($r, $1)", Unknown),
-    row(OnlyLambdas, "[]", "call($r, $1)", Unknown),
+    row(OnlyLambdas, "[]", "call($r, $1)", Unknown).looking(),
     row(Lambdas, "call", "call($r, $1, $2)", Unknown),
     row(Lambdas, "call", "call($r, $1, $2, $3)", Unknown),
 
@@ -130,7 +155,7 @@ const METHODS: &[RubyMethod] = &[
     row(OnlyNaturals, "digits", "digits($r).reversed()", ArrayOf(&Natural)),
     row(Integers, "digits", "digits(ruby_not_negative($r)).reversed()", ArrayOf(&Natural)),
     row(Integers, "digits", "digits(ruby_not_negative($r), $1).reversed()", ArrayOf(&Natural)),
-    row(Integers, "to_s", "ruby_to_s($r, $1)", Text),
+    row(Integers, "to_s", "ruby_to_s($r, $1)", Text).converting(),
     row(Integers, "chr", "ruby_chr($r)", Text),
     row(Integers, "to_r Rational", "Rational($r)", Unknown),
     row(Integers, "Rational", "Rational($r, $1)", Unknown),
@@ -144,7 +169,7 @@ const METHODS: &[RubyMethod] = &[
     row(Numbers, "abs magnitude", "$r.abs()", Same),
     row(Numbers, "div", "div($r, $1)", Integer),
     row(Numbers, "modulo", "modulo($r, $1)", Unknown),
-    row(Numbers, "divmod", "[div($r, $1), modulo($r, $1)]", ArrayOf(&Unknown)),
+    row(Numbers, "divmod", "ruby_divmod($r, $1)", ArrayOf(&Unknown)),
     row(Numbers, "floor", "div($r, 1)", Integer),
     row(Numbers, "ceil", "-div(-$r, 1)", Integer),
     row(Numbers, "truncate", "ruby_to_i($r)", Integer),
@@ -194,25 +219,25 @@ const METHODS: &[RubyMethod] = &[
     row(Texts, "File.read", "ruby_read($r)", Text),
     row(Texts, "File.readlines IO.readlines", "ruby_lines(ruby_read($r))", ArrayOf(&Text)),
     row(OnlyTexts, "reverse", "$r.reversed()", Text),
-    row(OnlyTexts, "size length", "$r.length()", Natural),
-    row(OnlyTexts, "empty?", "$r.is_empty()", Bool),
-    row(OnlyTexts, "include?", "$r.contains($1)", Bool),
+    row(OnlyTexts, "size length", "$r.length()", Natural).looking(),
+    row(OnlyTexts, "empty?", "$r.is_empty()", Bool).looking(),
+    row(OnlyTexts, "include?", "$r.contains($1)", Bool).looking(),
     row(OnlyTexts, "count", "$r.ruby_count($1)", Natural),
     row(OnlyTexts, "index", "$r.ruby_index($1)", Natural),
-    row(OnlyTexts, "[] slice", "$r.ruby_at($1)", Text),
-    row(OnlyTexts, "[] slice", "$r.ruby_at($1, $2)", Text),
+    row(OnlyTexts, "[] slice", "$r.ruby_at($1)", Text).looking(),
+    row(OnlyTexts, "[] slice", "$r.ruby_at($1, $2)", Text).looking(),
     row(OnlyTexts, "<< concat", "$r += ruby_text($1)", Change(&Receiver)),
 
-    row(OnlyHashes, "[]", "$r[$1]", Unknown),
-    row(OnlyHashes, "include? member?", "$1 in $r", Bool),
-    row(Hashes, "key? has_key?", "$r.contains($1)", Bool),
+    row(OnlyHashes, "[]", "$r[$1]", Unknown).looking(),
+    row(OnlyHashes, "include? member?", "$1 in $r", Bool).looking(),
+    row(Hashes, "key? has_key?", "$r.contains($1)", Bool).looking(),
     row(Hashes, "keys", "$r.keys()", ArrayOf(&Unknown)),
     row(Hashes, "values", "$r.values()", ArrayOf(&Unknown)),
     row(Hashes, "each_key", "$r.keys()", Loop(&Unknown)),
     row(Hashes, "each_value", "$r.values()", Loop(&Unknown)),
     row(Hashes, "each_pair", "$r", Loop(&EachItem)),
     row(Hashes, "fetch", "$r.fetch($1, $2)", Unknown),
-    row(OnlyHashes, "delete", "$r.delete($1)", Unknown),
+    row(OnlyHashes, "delete", "$r.delete($1)", Unknown).with_effects(),
     row(Hashes, "invert", "zip($r.values(), $r.keys()).to_hash()", Hash),
     row(Hashes, "transform_values", "zip($r.keys(), $r.values().map($v)).to_hash()", Hash),
     row(OnlyHashes, "select filter", "$r.filter($p).to_hash()", Hash),
@@ -221,7 +246,7 @@ const METHODS: &[RubyMethod] = &[
     row(Items, "to_set Set.new", "Set($r)", Set),
     row(OnlySets, "<< add", "$r.add($1)", Receiver),
     row(Sets, "add", "$r.add($1)", Receiver),
-    row(Sets, "add?", "if $r.add($1) { $r }", Set),
+    row(Sets, "add?", "if $r.add($1) { $r }", Set).with_effects(),
     row(OnlySets, "delete", "$r.delete($1)", Receiver),
 
     row(OnlyArrays, "<<", "$r.push($1)", Change(&Receiver)),
@@ -236,14 +261,14 @@ const METHODS: &[RubyMethod] = &[
     row(Arrays, "sort!", "$r.sort()", Change(&Receiver)),
     row(Arrays, "reverse!", "$r = $r.reversed()", Change(&Receiver)),
     row(Arrays, "shuffle!", "$r = $r.shuffle()", Change(&Receiver)),
-    row(Arrays, "[] slice at", "$r.ruby_at($1)", Item),
-    row(Arrays, "[] slice", "$r.ruby_at($1, $2)", Same),
+    row(Arrays, "[] slice at", "$r.ruby_at($1)", Item).looking(),
+    row(Arrays, "[] slice", "$r.ruby_at($1, $2)", Same).looking(),
     row(Arrays, "reverse", "$r.reversed()", Same),
     row(Arrays, "join", r#"ruby_join($r, "")"#, Text),
     row(Arrays, "join", "ruby_join($r, $1)", Text),
     row(Arrays, "flatten", "ruby_list($r).flatten()", ArrayOf(&Unknown)),
     row(Arrays, "flatten", "ruby_list($r).flatten($1)", ArrayOf(&Unknown)),
-    row(Arrays, "compact", "ruby_list($r).filter(|x| x != nil)", ITEMS),
+    row(Arrays, "compact", "ruby_list($r).filter(|x| x != nil)", ITEMS).lazily(),
     row(Arrays, "rotate", "ruby_rotate($r, 1)", ITEMS),
     row(Arrays, "rotate", "ruby_rotate($r, $1)", ITEMS),
     row(Arrays, "transpose", "ruby_transpose($r)", ITEMS),
@@ -251,41 +276,41 @@ const METHODS: &[RubyMethod] = &[
     row(Arrays, "permutation", "$r.permutations()", GROUPS),
     row(Arrays, "permutation", "$r.permutations($1)", GROUPS),
     row(Arrays, "combination", "$r.combinations($1)", GROUPS),
-    row(Arrays, "shuffle", "$r.shuffle()", ITEMS),
-    row(Arrays, "sample", "$r.sample()", Item),
-    row(Arrays, "sample", "$r.sample($1)", ITEMS),
-    row(Arrays, "each_index", "0..$r.length()", Loop(&Natural)),
+    row(Arrays, "shuffle", "$r.shuffle()", ITEMS).with_effects(),
+    row(Arrays, "sample", "$r.sample()", Item).with_effects(),
+    row(Arrays, "sample", "$r.sample($1)", ITEMS).with_effects(),
+    row(Arrays, "each_index", "0..$r.length()", Loop(&Natural)).looking(),
 
-    row(OnlyEnumerators, "with_index", "$r.with_index()", Loop(&Indexed)),
-    row(OnlyEnumerators, "with_index", "$r.with_index().map(|pair| [pair[0], pair[1] + $1])", Loop(&ArrayOf(&Unknown))),
-    row(OnlyEnumerators, "first", "$r.first()", Item),
-    row(OnlyArraysOfText, "include? member?", "$r.contains($1)", Bool),
+    row(OnlyEnumerators, "with_index", "$r.with_index()", Loop(&Indexed)).lazily(),
+    row(OnlyEnumerators, "with_index", "$r.with_index().map(|pair| [pair[0], pair[1] + $1])", Loop(&ArrayOf(&Unknown))).lazily(),
+    row(OnlyEnumerators, "first", "$r.first()", Item).by_ends(),
+    row(OnlyArraysOfText, "include? member?", "$r.contains($1)", Bool).looking(),
     row(OnlyArrays, "first", "$r.first()", Item),
     row(OnlyArrays, "last", "$r.last()", Item),
-    row(OnlyLists, "select filter find_all", "$r.filter($t)", ITEMS),
-    row(OnlyLists, "reject", "$r.reject($t)", ITEMS),
-    row(Items, "select filter", "ruby_like($r, $r.filter($p))", Unknown),
-    row(Items, "reject", "ruby_like($r, $r.reject($p))", Unknown),
-    row(Items, "select filter find_all", "ruby_list($r).filter($t)", ITEMS),
-    row(Items, "reject", "ruby_list($r).reject($t)", ITEMS),
-    row(Items, "size length", "$r.length()", Natural),
-    row(Items, "empty?", "$r.length() == 0", Bool),
-    row(Items, "include? member? cover?", "$r.ruby_include($1)", Bool),
+    row(OnlyLists, "select filter find_all", "$r.filter($t)", ITEMS).lazily(),
+    row(OnlyLists, "reject", "$r.reject($t)", ITEMS).lazily(),
+    row(Items, "select filter", "ruby_like($r, $r.filter($p))", Unknown).lazily(),
+    row(Items, "reject", "ruby_like($r, $r.reject($p))", Unknown).lazily(),
+    row(Items, "select filter find_all", "ruby_list($r).filter($t)", ITEMS).lazily(),
+    row(Items, "reject", "ruby_list($r).reject($t)", ITEMS).lazily(),
+    row(Items, "size length", "$r.length()", Natural).looking(),
+    row(Items, "empty?", "$r.length() == 0", Bool).looking(),
+    row(Items, "include? member? cover?", "$r.ruby_include($1)", Bool).looking().by_ends(),
     row(Items, "index find_index", "$r.ruby_index($1)", Natural),
     row(Items, "index find_index", "$r.lazy().map($t).ruby_index(true)", Natural),
     row(Items, "each", "$r", Loop(&EachItem)),
-    row(Items, "each_with_index", "$r.with_index()", Loop(&Indexed)),
+    row(Items, "each_with_index", "$r.with_index()", Loop(&Indexed)).lazily(),
     row(Items, "reverse_each", "$r.reversed()", Loop(&EachItem)),
     row(Items, "each_slice", "$r.each_slice($1)", GROUPS),
     row(Items, "each_cons", "$r.each_cons($1)", GROUPS),
     row(Items, "step", "ruby_range($r).step($1)", Loop(&Integer)),
     row(Items, "lazy", "$r.lazy()", Lazy),
-    row(Items, "to_a force entries", "$r.to_array()", ITEMS),
-    row(Items, "to_h", "$r.to_hash()", Hash),
-    row(Items, "to_h", "$r.map($v).to_hash()", Hash),
-    row(Items, "map collect", "$r.map($v)", ArrayOf(&BlockValue)),
-    row(Items, "flat_map collect_concat", "$r.map($v).flatten(1)", ArrayOf(&Unknown)),
-    row(Items, "filter_map", "$r.map($v).filter(|x| ruby_truthy(x))", ArrayOf(&BlockValue)),
+    row(Items, "to_a force entries", "$r.to_array()", ITEMS).converting(),
+    row(Items, "to_h", "$r.to_hash()", Hash).converting(),
+    row(Items, "to_h", "$r.map($v).to_hash()", Hash).converting(),
+    row(Items, "map collect", "$r.map($v)", ArrayOf(&BlockValue)).lazily(),
+    row(Items, "flat_map collect_concat", "$r.map($v).flatten(1)", ArrayOf(&Unknown)).lazily(),
+    row(Items, "filter_map", "$r.map($v).filter(|x| ruby_truthy(x))", ArrayOf(&BlockValue)).lazily(),
     row(Items, "partition", "ruby_partition($r.to_array(), $r.map($t))", ArrayOf(&ITEMS)),
     row(Items, "find detect", "$r.find($t)", Item),
     row(Items, "all?", "$r.all($t)", Bool),
@@ -298,30 +323,31 @@ const METHODS: &[RubyMethod] = &[
     row(Items, "count", "$r.count()", Natural),
     row(Items, "count", "$r.count($t)", Natural),
     row(Items, "count", "$r.ruby_count($1)", Natural),
-    row(Items, "first", "$r.ruby_first()", Item),
-    row(Items, "last", "$r.ruby_last()", Item),
-    row(Items, "first take", "$r.take($1)", ITEMS),
-    row(Items, "last", "$r.last($1)", ITEMS),
-    row(Items, "drop", "$r.drop($1)", ITEMS),
-    row(Items, "take_while", "$r.take_while($t)", ITEMS),
-    row(Items, "drop_while", "$r.drop_while($t)", ITEMS),
+    row(Items, "first", "$r.ruby_first()", Item).by_ends(),
+    row(Items, "last", "$r.ruby_last()", Item).by_ends(),
+    row(Items, "first", "$r.take($1)", ITEMS),
+    row(Items, "take", "$r.take($1)", ITEMS).lazily(),
+    row(Items, "last", "$r.last($1)", ITEMS).by_ends(),
+    row(Items, "drop", "$r.drop($1)", ITEMS).lazily(),
+    row(Items, "take_while", "$r.take_while($t)", ITEMS).lazily(),
+    row(Items, "drop_while", "$r.drop_while($t)", ITEMS).lazily(),
     row(Items, "sum", "$r.sum()", Sum),
     row(Items, "sum", "$r.sum($v)", Sum),
     row(Items, "sum", "([$1] + $r.to_array()).sum()", Unknown),
     row(Items, "inject reduce", "$r.inject($f)", BlockValue),
     row(Items, "inject reduce", "$r.inject($1, $f)", BlockValue),
-    row(Items, "min", "$r.min()", Item),
-    row(Items, "max", "$r.max()", Item),
-    row(Items, "min", "$r.sorted().take($1)", ITEMS),
-    row(Items, "max", "$r.sorted().reversed().take($1)", ITEMS),
-    row(Items, "minmax", "[$r.min(), $r.max()]", ITEMS),
+    row(Items, "min", "$r.min()", Item).by_ends(),
+    row(Items, "max", "$r.max()", Item).by_ends(),
+    row(Items, "min", "$r.sorted().take($1)", ITEMS).by_ends(),
+    row(Items, "max", "$r.sorted().reversed().take($1)", ITEMS).by_ends(),
+    row(Items, "minmax", "[$r.min(), $r.max()]", ITEMS).by_ends(),
     row(Items, "min_by", "$r.min_by($v)", Item),
     row(Items, "max_by", "$r.max_by($v)", Item),
     row(Items, "sort", "$r.sorted()", ITEMS),
     row(Items, "sort", "$r.to_array().order($c)", ITEMS),
     row(Items, "sort_by", "$r.sort_by($v)", ITEMS),
-    row(Items, "uniq", "$r.uniq()", ITEMS),
-    row(Items, "uniq", "$r.uniq($v)", ITEMS),
+    row(Items, "uniq", "$r.uniq()", ITEMS).lazily(),
+    row(Items, "uniq", "$r.uniq($v)", ITEMS).lazily(),
     row(Items, "tally", "$r.tally()", Hash),
     row(Items, "group_by", "$r.group_by($v)", Hash),
     row(Items, "zip", "ruby_zip($r, [$1])", ArrayOf(&ArrayOf(&Unknown))),
@@ -333,11 +359,27 @@ const METHODS: &[RubyMethod] = &[
     row(Nothing, "Hash.new", "Hash()", Hash),
 ];
 
-/// What a lazy enumerator stays lazy through.
-pub const LAZY_METHODS: &str = "collect compact drop drop_while filter filter_map find_all flat_map map reject select take \
-    take_while uniq with_index each_with_index";
-
 impl RubyMethod {
+    const fn looking(self) -> Self {
+        Self { keeps: Keeps::Nothing, ..self }
+    }
+
+    const fn converting(self) -> Self {
+        Self { keeps: Keeps::Receiver, ..self }
+    }
+
+    const fn by_ends(self) -> Self {
+        Self { uses_ends: true, ..self }
+    }
+
+    const fn lazily(self) -> Self {
+        Self { stays_lazy: true, ..self }
+    }
+
+    const fn with_effects(self) -> Self {
+        Self { has_effects: true, ..self }
+    }
+
     pub fn arguments(&self) -> usize {
         ["$1", "$2", "$3"].iter().filter(|mark| self.rhai.contains(**mark)).count()
     }
@@ -353,8 +395,7 @@ pub fn named(name: &str) -> impl Iterator<Item = &'static RubyMethod> {
 }
 
 pub fn has_effects(name: &str) -> bool {
-    matches!(name, "delete" | "add?" | "sample" | "shuffle")
-        || named(name).any(|method| matches!(method.gives, Change(_) | Receiver))
+    named(name).any(|method| method.has_effects || matches!(method.gives, Change(_) | Receiver))
 }
 
 impl On {

@@ -4,7 +4,9 @@
 //! own operator or method agrees with Ruby's, it calls one of the `ruby_` functions of [`runtime`].
 
 mod code;
+mod earlier;
 mod methods;
+mod outline;
 mod parser;
 mod runtime;
 mod sharing;
@@ -13,21 +15,33 @@ mod translator;
 mod types;
 
 use super::Vocabulary;
+pub use earlier::EarlierEntries;
+pub use outline::Outline;
 pub use runtime::install;
-pub use translator::Translation;
+pub use translator::{Purpose, Translation, rhai_name};
 
 /// Longer entries are not something that a person typed, and keep nesting within the stack.
 const MAX_BYTES: usize = 20_000;
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum Untranslated {
-    #[error("it is not Ruby")]
-    NotRuby,
+    #[error("it has a mistake, or syntax that is not translated")]
+    Unreadable,
     /// A `def`, a block or the like is still open.
     #[error("it is not finished")]
     Unfinished,
+    /// No function of that name is translated, or no such method of that type.
+    #[error("{0}")]
+    UnknownName(String),
     #[error("{0}")]
     Refused(String),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Refusal {
+    pub why: Untranslated,
+    /// It is counted from 1.
+    pub line: usize,
 }
 
 type Translated<T> = Result<T, Untranslated>;
@@ -36,17 +50,24 @@ fn refuse<T>(reason: impl Into<String>) -> Translated<T> {
     Err(Untranslated::Refused(reason.into()))
 }
 
-pub fn translate(text: &str, known: Vocabulary<'_>) -> Translated<Translation> {
-    translator::translate(&parse(text, known)?, known)
-}
-
-pub fn is_unfinished(text: &str, known: Vocabulary<'_>) -> bool {
-    parse(text, known).is_err_and(|reason| reason == Untranslated::Unfinished)
-}
-
-fn parse(text: &str, known: Vocabulary<'_>) -> Translated<syntax::RubyEntry> {
-    if text.len() > MAX_BYTES {
-        return Err(Untranslated::NotRuby);
+pub fn translate(
+    text: &str,
+    purpose: Purpose,
+    known: Vocabulary<'_>,
+) -> Result<Translation, Refusal> {
+    let outline = Outline::of(text);
+    if let Some(refusal) = outline.refusal() {
+        return Err(refusal);
     }
-    parser::parse(text, &|name| known.variable(name).is_some())
+    if outline.code.len() > MAX_BYTES {
+        let why = match outline.is_surely_ruby() {
+            true => Untranslated::Refused(format!("the limit is {MAX_BYTES} bytes")),
+            false => Untranslated::Unreadable,
+        };
+        return Err(Refusal { why, line: 1 });
+    }
+    let entry = parser::parse(&outline.code, &|name| known.variable(name).is_some())?;
+    let mut translation = translator::translate(&entry, purpose, known)?;
+    translation.rhai = code::on_lines_of(&outline.code, &translation.rhai);
+    Ok(translation)
 }

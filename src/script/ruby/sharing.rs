@@ -2,7 +2,7 @@
 //! unless one is changed while something else refers to it, which is what this looks for.
 
 use super::syntax::Expr;
-use super::{Translated, methods, refuse};
+use super::{Refusal, Untranslated, methods};
 
 /// A variable, or with `depth` above 0 the values that many indexes inside it.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -23,6 +23,38 @@ impl SharedPlace {
     pub fn inside(self, levels: u8) -> Self {
         Self { depth: self.depth.saturating_add(levels), ..self }
     }
+
+    /// Whether the other place is this one, or inside it.
+    pub fn holds(&self, other: &Self) -> bool {
+        self.variable == other.variable && self.depth <= other.depth
+    }
+}
+
+/// A change in place to an array or a string.
+#[derive(Debug, Clone)]
+pub struct Change {
+    pub place: SharedPlace,
+    pub line: usize,
+    /// Then it may happen at any later time.
+    pub is_in_lambda: bool,
+}
+
+impl Change {
+    pub fn refusal(&self) -> Refusal {
+        let reason = format!(
+            "`{}` is changed while something else may refer to it; Ruby would change both, and Rhai only its own copy",
+            self.place.variable
+        );
+        Refusal { why: Untranslated::Refused(reason), line: self.line }
+    }
+}
+
+/// What lambdas do to the variables around them, at whatever time they are called.
+#[derive(Debug, Clone, Default)]
+pub struct LambdaEffects {
+    pub changed: Vec<SharedPlace>,
+    /// A variable that a lambda assigns is here too: its old value may still be in use.
+    pub shared: Vec<SharedPlace>,
 }
 
 /// The facts of one entry, or of one `def`.
@@ -31,7 +63,9 @@ pub struct Sharing {
     /// Counts the outermost statements, each of which runs after all of the one before.
     pub time: usize,
     shared: Vec<(SharedPlace, usize)>,
-    changed: Vec<(SharedPlace, usize)>,
+    changed: Vec<(Change, usize)>,
+    /// The parameters of blocks, which hold what their callers do too.
+    parameters: Vec<(SharedPlace, usize)>,
 }
 
 impl Sharing {
@@ -40,8 +74,18 @@ impl Sharing {
         self.shared.push((place, self.time));
     }
 
-    pub fn change(&mut self, place: SharedPlace, time: usize) {
-        self.changed.push((place, time));
+    pub fn add_parameter(&mut self, name: &str) {
+        self.parameters.push((SharedPlace { variable: name.to_owned(), depth: 0 }, self.time));
+    }
+
+    pub fn change(&mut self, change: Change) {
+        self.changed.push((change, self.time));
+    }
+
+    /// What may be shared afterwards, and what is changed.
+    pub fn into_facts(self) -> (Vec<SharedPlace>, Vec<Change>) {
+        let shared = self.shared.into_iter().map(|(place, _)| place);
+        (shared.collect(), self.changed.into_iter().map(|(change, _)| change).collect())
     }
 
     pub fn changes(&self) -> usize {
@@ -50,24 +94,21 @@ impl Sharing {
 
     /// Whether the variable was changed after there were `earlier` changes.
     pub fn is_changed_since(&self, earlier: usize, variable: &str) -> bool {
-        self.changed[earlier..].iter().any(|(place, _)| place.variable == variable)
+        self.changed[earlier..].iter().any(|(change, _)| change.place.variable == variable)
     }
 
-    pub fn check(&self) -> Translated<()> {
-        for (changed, changed_at) in &self.changed {
-            let conflicts = |(shared, shared_at): &(SharedPlace, usize)| {
-                shared.variable == changed.variable
-                    && shared.depth <= changed.depth
-                    && shared_at <= changed_at
+    /// The first change that Ruby would make under another name too.
+    pub fn conflict(&self) -> Option<&Change> {
+        let is_shared = |(change, changed_at): &&(Change, usize)| {
+            let is_earlier = |(shared, shared_at): &(SharedPlace, usize)| {
+                shared.holds(&change.place) && (shared_at <= changed_at || change.is_in_lambda)
             };
-            if self.shared.iter().any(conflicts) {
-                return refuse(format!(
-                    "`{}` is changed while something else may refer to it; Ruby would change both, and Rhai only its own copy",
-                    changed.variable
-                ));
-            }
-        }
-        Ok(())
+            let is_parameter = |(parameter, at): &(SharedPlace, usize)| {
+                parameter.holds(&change.place) && at == changed_at
+            };
+            self.shared.iter().any(is_earlier) || self.parameters.iter().any(is_parameter)
+        };
+        self.changed.iter().find(is_shared).map(|(change, _)| change)
     }
 }
 

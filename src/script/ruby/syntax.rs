@@ -8,6 +8,8 @@ pub struct RubyEntry {
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Expr {
+    /// Stands before a statement that starts a new line, and has that line's number.
+    Line(usize),
     Nil,
     Bool(bool),
     /// As Rhai writes it, with its sign.
@@ -157,7 +159,7 @@ impl Expr {
     pub fn parts(&self) -> Vec<&Self> {
         match self {
             Self::Nil | Self::Bool(_) | Self::Integer(_) | Self::Float(_) => Vec::new(),
-            Self::Text(_) | Self::Symbol(_) | Self::Name(_) => Vec::new(),
+            Self::Text(_) | Self::Symbol(_) | Self::Name(_) | Self::Line(_) => Vec::new(),
             Self::Interpolation(all)
             | Self::Array(all)
             | Self::Sequence(all)

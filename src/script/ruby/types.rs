@@ -36,14 +36,24 @@ pub enum Type {
 }
 
 impl Type {
+    /// Like [`Self::of`], but it does not look into an array.
+    pub fn at_a_glance(value: &Dynamic) -> Self {
+        Self::down_to(value, 0)
+    }
+
     pub fn of(value: &Dynamic) -> Self {
+        Self::down_to(value, MAX_DEPTH + 1)
+    }
+
+    fn down_to(value: &Dynamic, levels: usize) -> Self {
         if let Some(integer) = integer(value) {
             return if integer.is_negative() { Self::Integer } else { Self::Natural };
         }
         if let Some(array) = value.read_lock::<Array>() {
-            let items =
-                (array.len() <= MAX_SAMPLE).then(|| Self::common(array.iter().map(Self::of)));
-            return items.unwrap_or(Self::Unknown).array();
+            if levels == 0 || array.len() > MAX_SAMPLE {
+                return Self::Unknown.array();
+            }
+            return Self::common(array.iter().map(|item| Self::down_to(item, levels - 1))).array();
         }
         match () {
             () if value.is_unit() => Self::Nil,
@@ -121,6 +131,13 @@ impl Type {
 
     pub fn is_enumerator(&self) -> bool {
         matches!(self, Self::Enumerator(_) | Self::Lazy(_))
+    }
+
+    pub fn may_hold_lambda(&self) -> bool {
+        match self {
+            Self::Array(_) | Self::Pair(_) => self.item().may_hold_lambda(),
+            _ => matches!(self, Self::Lambda | Self::Hash | Self::Set | Self::Unknown),
+        }
     }
 
     /// Whether nothing can change such a value.

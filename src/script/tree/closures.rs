@@ -23,12 +23,3 @@ pub fn closure_name(constant: &Expr) -> Option<ImmutableString> {
     let Expr::DynamicConstant(value, _) = constant else { return None };
     value.read_lock::<FnPtr>().filter(|it| it.is_anonymous()).map(|it| it.fn_name().into())
 }
-
-/// The variables that an expression captures, if it makes a closure.
-pub fn captures(expression: &Expr) -> impl Iterator<Item = &ImmutableString> {
-    let shared = match expression {
-        Expr::Stmt(block) if let [Stmt::Share(shared), _] = block.statements() => &shared[..],
-        _ => &[],
-    };
-    shared.iter().map(|(variable, _)| &variable.name)
-}

@@ -1,16 +1,22 @@
 //! Rhai's syntax tree in a form that can be changed.
 
 mod closures;
+mod links;
 mod node;
+mod operands;
 mod visit;
+mod written;
 
 use rhai::{AST, ASTNode, Expr, Module, Position, ScriptFuncDef, Stmt, StmtBlock};
 
-pub use closures::{captures, closure_constant, closure_name};
+pub use closures::{closure_constant, closure_name};
+pub use links::{Link, is_chain, join_chain, split_chain};
 pub use node::{
     Body, CustomNode, Nodes, ScopeUse, any_node_in, node, node_in, only_input, shared_node,
 };
-pub use visit::{Visitor, each_expression, each_link, next_link, operand_before, visit};
+pub use operands::{Operands, assignment_code};
+pub use visit::{Visitor, each_expression, each_link, operand_before, visit};
+pub use written::{written, written_links};
 
 pub struct Program {
     pub statements: Vec<Stmt>,

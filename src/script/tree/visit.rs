@@ -29,9 +29,7 @@ pub fn each_expression(statements: &mut [Stmt], action: impl FnMut(&mut Expr)) {
     visit(statements, &mut Each(action));
 }
 
-/// Rhai nests a chain to the right: the right side of each `.` or `[` is either its own operand, or
-/// the next link with that operand on its left.
-pub fn next_link(link: &mut Expr) -> Option<&mut Expr> {
+fn next_link(link: &mut Expr) -> Option<&mut Expr> {
     match link {
         Expr::Dot(sides, flags, _) | Expr::Index(sides, flags, _)
             if !flags.contains(ASTFlags::BREAK)

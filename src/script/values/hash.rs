@@ -1,14 +1,15 @@
 //! What a script's `Hash` and `Set` hold.
 
 use std::cell::RefCell;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use rhai::{Array, Dynamic, Engine, NativeCallContext};
 
+use super::defaults::{Defaults, PendingEntry, PendingLink};
 use super::entries::{Entries, HashEntry};
 use super::key::Key;
 use super::parts::pair;
-use super::sizes::check_length;
+use super::sizes::check_entries;
 use crate::script::Native;
 
 /// Clones are the same hash.
@@ -18,7 +19,18 @@ pub struct Hash(Rc<RefCell<HashContents>>);
 #[derive(Debug, Default)]
 struct HashContents {
     entries: Entries,
-    default: Dynamic,
+    defaults: Defaults,
+    /// Set while it is part of another hash's copy of its default, which its first change stores.
+    pending_entry: Option<PendingLink>,
+}
+
+#[derive(Debug)]
+pub struct WeakHash(Weak<RefCell<HashContents>>);
+
+impl WeakHash {
+    pub fn holders(&self) -> usize {
+        self.0.strong_count()
+    }
 }
 
 impl HashEntry {
@@ -33,7 +45,16 @@ impl HashEntry {
 
 impl Hash {
     pub fn with_default(default: Dynamic) -> Self {
-        Self(Rc::new(RefCell::new(HashContents { default, ..HashContents::default() })))
+        Self(Rc::new(RefCell::new(HashContents {
+            defaults: Defaults::new(default),
+            ..HashContents::default()
+        })))
+    }
+
+    /// The value itself if it is a `Hash`, or the one that holds the items of a `Set`.
+    pub fn within(value: &Dynamic) -> Option<Self> {
+        let of_set = || value.read_lock::<Set>().map(|set| set.0.clone());
+        value.read_lock::<Self>().map(|hash| hash.clone()).or_else(of_set)
     }
 
     pub fn keys(&self) -> Array {
@@ -65,11 +86,86 @@ impl Hash {
         self.0.borrow().entries.iter().next().map(HashEntry::copy)
     }
 
-    pub fn default_value(&self) -> Dynamic {
-        self.0.borrow().default.clone()
+    pub(super) fn default_value(&self) -> Dynamic {
+        self.0.borrow().defaults.value.clone()
     }
 
-    /// An array or a map comes as a shared value, through which it can be changed in place.
+    /// What `hash[key]` gives. An array or a map may come as a shared value, which must not be changed.
+    #[inline]
+    pub fn read(&self, engine: &Engine, key: &Dynamic) -> Native<Dynamic> {
+        if let Some(value) = self.get(&Key::of(engine, key)?) {
+            return Ok(value);
+        }
+        Ok(self
+            .pending_entry(engine, key)?
+            .map_or_else(|| self.default_value(), |entry| entry.value.clone()))
+    }
+
+    /// Gives `None` if a plain copy of the default will do.
+    pub(super) fn pending_entry(
+        &self,
+        engine: &Engine,
+        key: &Dynamic,
+    ) -> Native<Option<Rc<PendingEntry>>> {
+        let defaults = &self.0.borrow().defaults;
+        if !defaults.holds_tables {
+            return Ok(None);
+        }
+        defaults.pending_entry(engine, self.downgrade(), key).map(Some)
+    }
+
+    pub(super) fn downgrade(&self) -> WeakHash {
+        WeakHash(Rc::downgrade(&self.0))
+    }
+
+    pub(super) fn set_pending_entry(&self, entry: PendingLink) {
+        self.0.borrow_mut().pending_entry = Some(entry);
+    }
+
+    #[inline]
+    pub(super) fn is_pending(&self) -> bool {
+        self.0.borrow().pending_entry.is_some()
+    }
+
+    /// Stores the copy of a default that it is part of.
+    #[inline]
+    pub(super) fn note_change(&self, engine: &Engine) -> Native<()> {
+        let Some(entry) = self.0.borrow_mut().pending_entry.take().and_then(|link| link.upgrade())
+        else {
+            return Ok(());
+        };
+        let Some(owner) = entry.owner.0.upgrade() else { return Ok(()) };
+        let owner = Self(owner);
+        if owner.contains(&Key::of(engine, &entry.key)?) {
+            return Ok(());
+        }
+        owner.set(engine, entry.key.clone(), entry.value.clone())
+    }
+
+    /// Makes a stored value shared, and gives it.
+    #[inline]
+    pub(super) fn share(&self, key: &Key) -> Option<Dynamic> {
+        let mut contents = self.0.borrow_mut();
+        let value = &mut contents.entries.get_mut(key)?.value;
+        *value = value.take().into_shared();
+        Some(value.clone())
+    }
+
+    pub(super) fn unshare(&self, key: &Key) {
+        if let Some(entry) = self.0.borrow_mut().entries.get_mut(key) {
+            entry.value = entry.value.take().flatten();
+        }
+    }
+
+    /// The short cut for a change to a number. `change` tells whether it has made it.
+    #[inline]
+    pub fn change_stored(&self, key: &Key, change: impl FnOnce(&mut Dynamic) -> bool) -> bool {
+        let contents = &mut *self.0.borrow_mut();
+        contents.pending_entry.is_none()
+            && contents.entries.get_mut(key).is_some_and(|entry| change(&mut entry.value))
+    }
+
+    /// An array or a map comes as a shared value, so that it is not copied.
     #[inline]
     pub fn get(&self, key: &Key) -> Option<Dynamic> {
         self.0.borrow().entries.get(key).map(|entry| entry.value.clone())
@@ -94,7 +190,8 @@ impl Hash {
         change: impl FnOnce(&mut Dynamic),
     ) -> Native<()> {
         let hashed = Key::of(engine, &key)?;
-        let entries = &mut self.0.borrow_mut().entries;
+        self.note_change(engine)?;
+        let HashContents { entries, defaults, .. } = &mut *self.0.borrow_mut();
         let change = |value: &mut Dynamic| {
             change(value);
             if value.is_array() || value.is_map() {
@@ -104,28 +201,38 @@ impl Hash {
         match entries.get_mut(&hashed) {
             Some(entry) => change(&mut entry.value),
             None => {
-                check_length(entries.len() + 1)?;
+                check_entries(entries.len() + 1)?;
                 let mut value = Dynamic::UNIT;
                 change(&mut value);
+                defaults.forget(&hashed);
                 entries.insert(hashed, HashEntry { key, value });
             }
         }
         Ok(())
     }
 
-    pub fn remove(&self, key: &Key) -> Option<Dynamic> {
-        self.0.borrow_mut().entries.remove(key).map(|entry| entry.value.flatten())
+    pub fn remove(&self, engine: &Engine, key: &Dynamic) -> Native<Option<Dynamic>> {
+        let key = Key::of(engine, key)?;
+        let Some(entry) = self.0.borrow_mut().entries.remove(&key) else { return Ok(None) };
+        self.note_change(engine)?;
+        Ok(Some(entry.value.flatten()))
     }
 
-    pub fn clear(&self) {
-        self.0.borrow_mut().entries = Entries::default();
+    pub fn clear(&self, engine: &Engine) -> Native<()> {
+        let old = std::mem::take(&mut self.0.borrow_mut().entries);
+        if old.len() == 0 { Ok(()) } else { self.note_change(engine) }
     }
 
-    pub fn copy(&self, engine: &Engine) -> Native<Self> {
+    /// A new hash with the same default and keys, and what `copy_value` makes of each value.
+    pub fn copy_with(
+        &self,
+        engine: &Engine,
+        mut copy_value: impl FnMut(Dynamic) -> Native<Dynamic>,
+    ) -> Native<Self> {
         let copy = Self::with_default(self.default_value());
-        self.entries()
-            .into_iter()
-            .try_for_each(|entry| copy.set(engine, entry.key, entry.value))?;
+        for HashEntry { key, value } in self.entries() {
+            copy.set(engine, key, copy_value(value)?)?;
+        }
         Ok(copy)
     }
 
@@ -149,17 +256,6 @@ impl Hash {
         }
         Ok(true)
     }
-}
-
-/// A value that shares no `Hash` or `Set` of its own with the given one.
-pub fn fresh(engine: &Engine, value: Dynamic) -> Native<Dynamic> {
-    if let Some(hash) = value.read_lock::<Hash>() {
-        return hash.copy(engine).map(Dynamic::from);
-    }
-    if let Some(set) = value.read_lock::<Set>() {
-        return set.0.copy(engine).map(|copy| Dynamic::from(Set(copy)));
-    }
-    Ok(value)
 }
 
 /// Its items are the keys. Clones are the same set.

@@ -5,12 +5,16 @@ use std::rc::Rc;
 use num_bigint::BigInt;
 use rhai::{Array, Blob, Dynamic, Engine, ImmutableString, Map};
 
+use crate::platform::IS_BROWSER;
 use crate::script::Native;
 use crate::script::host::thrown;
 use crate::script::integers::{Big, type_name};
 
 /// The other types whose values cannot change, and are equal if they print alike.
 const PRINTED_TYPES: [&str; 4] = ["Number", "Similarity", "Rational", "range"];
+
+/// A key is hashed, compared and dropped by recursion.
+const MAX_DEPTH: usize = if IS_BROWSER { 200 } else { 10_000 };
 
 pub type KeySet = rustc_hash::FxHashSet<Key>;
 
@@ -35,16 +39,19 @@ impl Key {
     pub fn of(engine: &Engine, value: &Dynamic) -> Native<Self> {
         match value.is_int().then(|| value.as_int()) {
             Some(Ok(small)) => Ok(Self::Int(small)),
-            _ => Self::of_other(engine, value),
+            _ => Self::at_depth(engine, value, 0),
         }
     }
 
-    fn of_other(engine: &Engine, value: &Dynamic) -> Native<Self> {
+    fn at_depth(engine: &Engine, value: &Dynamic, depth: usize) -> Native<Self> {
+        if let Ok(small) = value.as_int() {
+            return Ok(Self::Int(small));
+        }
         if let Some(text) = value.read_lock::<ImmutableString>() {
             return Ok(text.parse().map_or_else(|_| Self::Text(text.clone()), Self::Character));
         }
         if let Some(array) = value.read_lock::<Array>() {
-            return Self::of_all(engine, array.iter());
+            return Self::of_parts(engine, array.iter(), depth);
         }
         let simple = (value.as_char().map(Self::Character).ok())
             .or_else(|| value.as_bool().map(Self::Bool).ok())
@@ -57,7 +64,7 @@ impl Key {
         let type_name = type_name(engine, value);
         let parts = if let Some(map) = value.read_lock::<Map>() {
             let names = map.keys().map(|name| Self::Text(name.into())).collect();
-            Self::Array([Self::Array(names), Self::of_all(engine, map.values())?].into())
+            Self::Array([Self::Array(names), Self::of_parts(engine, map.values(), depth)?].into())
         } else if value.is::<Blob>() || PRINTED_TYPES.contains(&type_name.as_str()) {
             Self::Text(describe(engine, "to_string", value.flatten_clone()).into())
         } else {
@@ -69,7 +76,23 @@ impl Key {
     }
 
     pub fn of_all<'a>(engine: &Engine, values: impl Iterator<Item = &'a Dynamic>) -> Native<Self> {
-        values.map(|value| Self::of(engine, value)).collect::<Native<_>>().map(Self::Array)
+        Self::of_parts(engine, values, 0)
+    }
+
+    fn of_parts<'a>(
+        engine: &Engine,
+        parts: impl Iterator<Item = &'a Dynamic>,
+        depth: usize,
+    ) -> Native<Self> {
+        if depth == MAX_DEPTH {
+            return Err(thrown(format!(
+                "this key is nested too deeply: the limit is {MAX_DEPTH} levels"
+            )));
+        }
+        parts
+            .map(|part| Self::at_depth(engine, part, depth + 1))
+            .collect::<Native<_>>()
+            .map(Self::Array)
     }
 }
 

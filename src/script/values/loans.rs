@@ -1,4 +1,7 @@
-//! Lets a function read an array or a map that is an item of another, without a copy.
+//! Values that a closure may use without a copy: an item of an array, and the `this` of its function.
+
+use std::cell::RefCell;
+use std::rc::Rc;
 
 use rhai::Dynamic;
 
@@ -37,4 +40,15 @@ impl Drop for LentItem<'_> {
 #[inline(always)]
 pub fn is_lendable(value: &Dynamic) -> bool {
     !value.is_shared() && (value.is_array() || value.is_map())
+}
+
+/// The `this` of a function, shared with a closure that it passes on. It is empty once that call has ended.
+#[derive(Clone, Default)]
+pub struct LentThis(pub Rc<RefCell<Option<Dynamic>>>);
+
+impl LentThis {
+    /// The shared value, if `loan` is such a loan and still lasts.
+    pub fn value_in(loan: &Dynamic) -> Option<Dynamic> {
+        loan.read_lock::<Self>()?.0.borrow().clone()
+    }
 }

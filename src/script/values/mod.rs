@@ -1,10 +1,13 @@
 //! The values that guesswork adds to Rhai's, and how any value is shown.
 
+mod defaults;
 mod entries;
 pub mod equality;
 pub mod hash;
 pub mod inspect;
 pub mod key;
 pub mod loans;
+mod open_entry;
 pub mod parts;
+pub mod same;
 pub mod sizes;

@@ -62,9 +62,31 @@ pub fn check(cases: &[(impl AsRef<str>, impl AsRef<str>)]) {
 /// Each piece of code must fail, with an error or a hint that holds its text.
 #[track_caller]
 pub fn check_errors(cases: &[(&str, &str)]) {
-    for (code, complaint) in cases {
-        guesswork(&["-e", code], "").shows(1, complaint);
+    let entries: Vec<&str> = cases.iter().map(|(code, _)| *code).collect();
+    for (screen, (code, complaint)) in screens(&[], &entries).iter().zip(cases) {
+        assert!(
+            screen.contains("error: ") && screen.contains(complaint),
+            "{code}: wanted {complaint:?}, got\n{screen}"
+        );
     }
+}
+
+/// What the prompt shows for each group of entries, errors too. Each group gets a new session, and
+/// all go through one process.
+pub fn screens(options: &[&str], groups: &[impl AsRef<str>]) -> Vec<String> {
+    const END: &str = "end of the group\n";
+    let end_group = |group: &str| format!("{group}\n:reset\nwrite({END:?});\n");
+    let input: String = groups.iter().map(|group| end_group(group.as_ref())).collect();
+    let folder = Folder::new().with("input", input);
+    let screen = fs::File::create(folder.path("screen")).expect("a writable folder");
+    let mut command = folder.command(options);
+    command.stdin(fs::File::open(folder.path("input")).expect("the file exists"));
+    command.stdout(screen.try_clone().expect("a spare descriptor")).stderr(screen);
+    command.status().expect("the binary starts");
+    let screens: Vec<String> =
+        folder.read("screen").split_terminator(END).map(str::to_owned).collect();
+    assert_eq!(screens.len(), groups.len(), "{screens:#?}");
+    screens
 }
 
 fn run_in(folder: PathBuf, home: &Folder, arguments: &[&str], input: &str) -> Ran {

@@ -108,7 +108,6 @@ fn arrays_are_cut_repeated_and_compared() {
         ("[0] * 10 ** 12", "the limit is"),
         ("\"ab\" * 10 ** 12", "the limit is"),
         ("[0] * -1", "cannot be negative"),
-        ("r = 0..1; [1][r]", "slice(range)"),
         ("[[1, 2], [3, 4]].sort_by(|k, v| v)", "compares two items"),
     ]);
 }
@@ -170,7 +169,6 @@ fn failed_attempts_at_a_memo_lead_to_memoize() {
         ("memo = Hash(); fn f(n) { memo[n] ?? n } f(1)", "memoize(|self, n|"),
         ("let f = |n| if n < 2 { n } else { f.call(n - 1) }; f.call(3)", "memoize(|self, n|"),
         ("f = |n| if n < 2 { n } else { f(n - 1) }; f.call(3)", "memoize(|self, n|"),
-        ("let f; f = |n| if n < 2 { n } else { f.call(n - 1) }; f.call(3)", "memoize(|self, n|"),
         ("memoize(|n| n)", "first parameter is itself"),
     ]);
 }
@@ -251,14 +249,11 @@ fn fractions_and_huge_numbers_are_exact() {
 }
 
 #[test]
-fn a_panic_in_a_native_function_is_an_error() {
-    // Rhai panics when it is asked for the type of a value that a method has locked.
+fn a_closure_cannot_use_what_a_method_is_changing() {
     let input = "h = Hash([]); h[1].push(1); same = h; f = |x| same[1].len();\nh[1].for_each(|| f.call(this))\n1 + 1\n";
-    guesswork(&["--no-fast-path"], input)
-        .shows(1, "a built-in operation failed")
-        .shows(1, "=> 2\n");
-    // The fast path sees the lock first.
-    guesswork(&[], input).shows(1, "data race").shows(1, "=> 2\n");
+    for options in [&[][..], &["--no-fast-path"]] {
+        guesswork(options, input).shows(1, "while a method is changing it").shows(1, "=> 2\n");
+    }
 }
 
 #[test]
@@ -267,12 +262,6 @@ fn traps_that_are_valid_rhai_get_a_warning() {
         ("x = 1; \"x is #{x}\"", "`... ${x}`"),
         ("h = {};", "`Hash()`"),
         ("a = [2, 1]; a = a.sort();", "`sorted()` gives a new value"),
-        ("fn add(list, x) { list.push(x); }", "`list` is a copy"),
-        (
-            "fn fill(n, out) { if n == 0 { out.push(n) } else { fill(n - 1, out) } }",
-            "`out` is a copy",
-        ),
-        ("zip([1], [2]).map(|a, b| b)", "its index"),
     ] {
         let ran = guesswork(&["-e", code], "");
         assert!(

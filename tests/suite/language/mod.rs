@@ -1,8 +1,11 @@
 //! The language and its library.
 
+mod border;
+mod comparisons;
 mod fast_path;
 mod library;
 mod limits;
+mod lost_changes;
 mod modules;
 mod rhai;
 mod ruby;

@@ -448,7 +448,10 @@ fn a_closure_may_use_its_receiver_and_this() {
             "fn f() { this.all.push(|| this.k) } o = #{all: [], k: 1}; o.f(); o.all[0].call()",
             "`this` is set only",
         ),
-        ("o = #{n: 0, find: |f| this.n += f.call()}; o.find(|| o.n + 1)", "data race"),
+        (
+            "o = #{n: 0, find: |f| this.n += f.call()}; o.find(|| o.n + 1)",
+            "while a method is changing it",
+        ),
     ]);
 }
 

@@ -98,3 +98,12 @@ fn higher_or_lower_is_solved_by_halving() {
     assert_eq!(solution.strategy.verify().unwrap(), [1, 2, 4]);
     assert_eq!(solution.strategy.guess_after(&["Greater"]).unwrap(), "6");
 }
+
+#[test]
+fn a_panic_in_a_native_function_is_an_error() {
+    let builder = Session::builder(Log::default()).function("fail", |[]| panic!("on purpose"));
+    let mut session = builder.build();
+    let error = session.evaluate("x = 2; [1].map(|n| fail())").unwrap_err().to_string();
+    assert!(error.contains("a built-in operation failed: on purpose"), "{error}");
+    assert_eq!(session.evaluate("x + 1"), Ok(int(3)));
+}

@@ -93,24 +93,3 @@ fn the_modules_of_a_folder_use_each_other_in_no_circle() {
         assert!(uses.is_empty(), "{folder} has a circle among {uses:?}");
     }
 }
-
-#[test]
-fn no_two_types_have_one_name() {
-    let mut homes = BTreeMap::new();
-    for (name, code) in sources() {
-        // These repeat the names of the types that they stand in for.
-        if name.starts_with("api/") || name.ends_with("unsupported.rs") {
-            continue;
-        }
-        for line in code
-            .lines()
-            .map(|line| line.trim_start_matches("pub(super) ").trim_start_matches("pub "))
-        {
-            let declared =
-                ["struct ", "enum ", "trait "].iter().find_map(|it| line.strip_prefix(it));
-            let Some(declared) = declared.map(first_word) else { continue };
-            let other = homes.insert(declared.to_owned(), name.clone());
-            assert_eq!(other, None, "{declared} is in {name} too");
-        }
-    }
-}

@@ -229,13 +229,17 @@ fn output_with_no_line_ending_is_not_erased() {
 }
 
 #[test]
-fn ruby_runs_and_the_history_holds_its_rhai() {
+fn ruby_is_recalled_as_it_was_typed_and_the_prompt_names_a_chosen_language() {
     let home = Folder::new();
     let mut prompt = Prompt::new(&home);
     prompt
         .types("(1..5).map {|n| fib(n)}\r")
         .ends_with("\n// (1..=5).map(|n| fib(n))\n=> [1, 1, 2, 3, 5]\n>> ");
-    prompt.types(UP).ends_with("\n>> (1..=5).map(|n| fib(n))");
+    prompt.types(UP).ends_with("\n>> (1..5).map {|n| fib(n)}");
+    prompt.types("\x03:ruby\r").ends_with("\nruby>> ");
+    prompt.types("def f(n)\r@n = n\rend\r").ends_with("^\nruby>> ");
+    prompt.types("-7 / 2\r").ends_with("\nruby>> -7 / 2\n=> -4\nruby>> ");
+    prompt.types(":rhai\r").ends_with("\nrhai>> ");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! `let`, `x = 1` and `x += 1`.
 
-use rhai::{BinaryExpr, Dynamic, Expr, OpAssignment, Position, Stmt};
+use rhai::{BinaryExpr, Dynamic, Expr, OpAssignment, Position};
 
 use super::chains::chain;
 use super::operators::{Operation, operator_named};
@@ -12,7 +12,7 @@ use crate::script::fast_path::slots::State;
 use crate::script::fast_path::template::{Operands, Template};
 use crate::script::fast_path::term::{Evaluate, Flow, Term};
 use crate::script::fast_path::value::{Held, Value, fill, plain_int};
-use crate::script::tree::block_of;
+use crate::script::tree::assignment_code;
 
 pub fn declaration(slot: usize, value: Term, is_constant: bool) -> Term {
     Declaration { slot, value, is_constant }.into()
@@ -34,10 +34,6 @@ impl Evaluate for Declaration {
         }
         Ok(Value::NIL)
     }
-}
-
-pub fn assignment_code(kind: &OpAssignment, lhs: Expr, rhs: Expr) -> Expr {
-    block_of([Stmt::Assignment((kind.clone(), BinaryExpr { lhs, rhs }).into())])
 }
 
 pub fn assignment(builder: &mut Builder, kind: OpAssignment, sides: BinaryExpr) -> Term {
@@ -201,7 +197,7 @@ impl Change {
         let outcome = outcome.unwrap_or_else(|miss| {
             update.site.ask_rhai(machine, miss, update.template.fill(arguments), Some(target))
         });
-        outcome.map(|outcome| machine.held.discard(outcome.value))
+        outcome.map(|value| machine.held.discard(value))
     }
 }
 

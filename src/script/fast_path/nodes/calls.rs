@@ -13,7 +13,7 @@ use crate::script::fast_path::entry::CompiledFunction;
 use crate::script::fast_path::item_loans::{ItemPath, RemovedItem, push_borrower};
 use crate::script::fast_path::machine::{CalledBy, Machine};
 use crate::script::fast_path::mentions::Mentioned;
-use crate::script::fast_path::native::{Access, Arguments, Miss, NativeSite, Outcome, Purpose};
+use crate::script::fast_path::native::{Access, Arguments, Miss, NativeSite, Purpose};
 use crate::script::fast_path::runtime::BoundFunction;
 use crate::script::fast_path::slots::{Slot, State};
 use crate::script::fast_path::template::{Operands, Template};
@@ -327,11 +327,10 @@ impl NativeCall {
             }
             (None, []) => self.site.attempt(machine, None, &mut [], Access::Temporary),
         };
-        let outcome = outcome.unwrap_or_else(|miss| {
+        outcome.unwrap_or_else(|miss| {
             let template = self.template.fill(arguments.iter_mut().map(Dynamic::take));
             self.site.ask_rhai(machine, miss, template, None)
-        });
-        outcome.map(|outcome| outcome.value)
+        })
     }
 
     fn on_variable(
@@ -339,7 +338,7 @@ impl NativeCall {
         machine: &mut Machine,
         slot: usize,
         rest: &mut [Dynamic],
-    ) -> Result<Flow<Outcome>, Miss> {
+    ) -> Result<Flow<Value>, Miss> {
         let mut in_place = |machine: &mut Machine, access| {
             let attempt = |machine: &mut Machine, first: &mut Dynamic| {
                 self.site.attempt(machine, Some(first), rest, access)

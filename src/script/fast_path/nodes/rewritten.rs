@@ -4,16 +4,20 @@ use std::rc::Rc;
 
 use rhai::{Expr, Position};
 
+use crate::script::direct_calls::Binding;
 use crate::script::fast_path::builder::{Builder, TermPlace};
 use crate::script::fast_path::machine::Machine;
 use crate::script::fast_path::mentions::THIS;
 use crate::script::fast_path::native::{Access, NativeSite, Purpose};
+use crate::script::fast_path::runtime::BoundFunction;
 use crate::script::fast_path::slots::{Slot, State};
 use crate::script::fast_path::template::{Operands, Template};
 use crate::script::fast_path::term::{Evaluate, Flow, Term};
 use crate::script::fast_path::value::Value;
 use crate::script::names::LOAN;
-use crate::script::rewrites::{ConstantCopy, DeclareLocals, InModule, UseLoan};
+use crate::script::rewrites::{
+    ConstantCopy, DeclareLocals, EitherCall, InModule, LostAssignment, UseLoan,
+};
 use crate::script::syntax::is_puts;
 use crate::script::tree::{node_in, only_input};
 
@@ -25,6 +29,19 @@ pub fn rewritten(builder: &mut Builder, mut node: Expr, place: TermPlace) -> Ter
     if node_in::<ConstantCopy>(&node).is_some() {
         // A term always gives a copy that can be changed.
         return builder.term_at(only_input(node), place);
+    }
+    if node_in::<LostAssignment>(&node).is_some_and(|assignment| !assignment.is_lost()) {
+        return builder.term_at(only_input(node), place);
+    }
+    if let Some(either) = node_in::<EitherCall>(&node)
+        && let Expr::Custom(custom, _) = &mut node
+        && let [as_written, as_method] = &mut custom.inputs[..]
+    {
+        // Only one of the two runs, so neither has the last read of a variable.
+        let [as_written, as_method] = builder
+            .repeated(|builder| [as_written, as_method].map(|it| builder.term(std::mem::take(it))));
+        return IfDefined { function: builder.runtime.binding(either.hash), as_written, as_method }
+            .into();
     }
     if node_in::<UseLoan>(&node).is_some() {
         let (loan, this) = (builder.slot(LOAN), builder.slot(THIS));
@@ -43,6 +60,21 @@ pub fn rewritten(builder: &mut Builder, mut node: Expr, place: TermPlace) -> Ter
         return Puts { value, site, template: Template::on_target(node, operands) }.into();
     }
     builder.left_to_rhai(node)
+}
+
+struct IfDefined {
+    function: Binding,
+    as_written: Term,
+    as_method: Term,
+}
+
+impl Evaluate for IfDefined {
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
+        match machine.runtime.function(self.function) {
+            BoundFunction::None => self.as_method.value(machine),
+            _ => self.as_written.value(machine),
+        }
+    }
 }
 
 struct WithLocals {
@@ -103,9 +135,8 @@ impl Evaluate for Puts {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
         let mut value = self.value.dynamic(machine)?;
         let outcome = self.site.attempt(machine, Some(&mut value), &mut [], Access::Temporary);
-        let outcome = outcome.unwrap_or_else(|miss| {
+        outcome.unwrap_or_else(|miss| {
             self.site.ask_rhai(machine, miss, self.template.fill([value]), None)
-        });
-        outcome.map(|outcome| outcome.value)
+        })
     }
 }

@@ -15,7 +15,7 @@ pub mod hashes {
 
     /// An empty table from keys to values, kept in the order of insertion. Keys may be numbers,
     /// strings, characters or arrays of them. A missing key reads as `default`, or as `nil`; each such
-    /// key gets its own copy of the default. Unlike an array, a `Hash` is not copied when it is
+    /// key gets its own copy of the default, which is stored when it is changed. Unlike an array, a `Hash` is not copied when it is
     /// assigned or passed: both names are the same table.
     ///
     /// It has `len()`, `is_empty()`, `in`, `==` and `clear()`, and is a sequence of `[key, value]` pairs.
@@ -109,7 +109,7 @@ pub mod hashes {
     /// ```
     #[rhai_fn(name = "delete", name = "remove", pure, volatile, return_raw)]
     pub fn delete(context: NativeCallContext, hash: &mut Hash, key: Dynamic) -> Native<Dynamic> {
-        Ok(hash.remove(&Key::of(context.engine(), &key)?).unwrap_or_default())
+        Ok(hash.remove(context.engine(), &key)?.unwrap_or_default())
     }
 
     #[rhai_fn(pure, return_raw)]
@@ -132,9 +132,9 @@ pub mod hashes {
         hash.len() == 0
     }
 
-    #[rhai_fn(volatile)]
-    pub fn clear(hash: Hash) {
-        hash.clear();
+    #[rhai_fn(volatile, return_raw)]
+    pub fn clear(context: NativeCallContext, hash: Hash) -> Native<()> {
+        hash.clear(context.engine())
     }
 
     #[rhai_fn(name = "==", return_raw)]

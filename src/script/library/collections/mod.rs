@@ -1,18 +1,16 @@
 //! `Hash`, `Set` and `memoize`.
 
 mod hash;
-mod indexing;
 mod memoize;
 mod set;
 
-use rhai::{Dynamic, Engine, Module, combine_with_exported_module};
+use rhai::{Dynamic, Module, combine_with_exported_module};
 
 use super::iteration::{self, Sequence};
 use crate::script::Native;
-pub use crate::script::values::hash::{Hash, Set, fresh};
+pub use crate::script::values::hash::{Hash, Set};
 pub use crate::script::values::key::{Key, KeySet};
 use crate::script::values::sizes::check_entries;
-pub use indexing::{PASSED_KEY, mark_property, missing_entry, write_entry};
 
 pub fn module() -> Module {
     let mut module = Module::new();
@@ -20,10 +18,6 @@ pub fn module() -> Module {
     combine_with_exported_module!(&mut module, "set", set::sets);
     combine_with_exported_module!(&mut module, "memoize", memoize::memoize);
     module
-}
-
-pub fn install(engine: &mut Engine) {
-    indexing::install(engine);
 }
 
 /// The first item of a `Hash` or a `Set` that has one, without the copy that a loop over it takes.

@@ -3,7 +3,7 @@
 use rhai::plugin::*;
 
 use super::hash::hashes;
-use super::{Key, Set, check_distinct};
+use super::{Set, check_distinct};
 use crate::script::Native;
 use crate::script::host::thrown;
 use crate::script::library::iteration::{Sequence, visit_all};
@@ -52,7 +52,7 @@ pub mod sets {
 
     #[rhai_fn(name = "delete", name = "remove", pure, volatile, return_raw)]
     pub fn delete(context: NativeCallContext, set: &mut Set, item: Dynamic) -> Native<bool> {
-        Ok(set.0.remove(&Key::of(context.engine(), &item)?).is_some())
+        Ok(set.0.remove(context.engine(), &item)?.is_some())
     }
 
     #[rhai_fn(pure, return_raw)]
@@ -75,9 +75,9 @@ pub mod sets {
         set.0.len() == 0
     }
 
-    #[rhai_fn(volatile)]
-    pub fn clear(set: Set) {
-        set.0.clear();
+    #[rhai_fn(volatile, return_raw)]
+    pub fn clear(context: NativeCallContext, set: Set) -> Native<()> {
+        set.0.clear(context.engine())
     }
 
     #[rhai_fn(name = "|", return_raw)]

@@ -19,7 +19,7 @@ use crate::script::Native;
 use crate::script::host::thrown;
 use crate::script::integers::expect_integer;
 use crate::script::natives::Natives;
-pub use selection::slice_bounds;
+pub use selection::{slice_bounds, slice_of};
 
 /// An integer of either size.
 type AnyInt = Dynamic;

@@ -294,8 +294,8 @@ pub mod selection {
         derive(&context, items, move |source| spread(source, depth, Dynamic::is_array))
     }
 
-    /// The part of an array or a string that a range names. `items[1..3]` is the same, for a range that
-    /// is written in place. A negative end counts from the back, and one beyond the back stops there.
+    /// The part of an array or a string that a range names. `items[range]` is the same.
+    /// A negative end counts from the back, and one beyond the back stops there.
     ///
     /// ```console
     /// >> a = [5, 6, 7, 8]; middle = 1..3; [a.slice(middle), a[0..2], a[-2..], a[1..=-2]]
@@ -311,27 +311,39 @@ pub mod selection {
         if items.is_int() {
             return context.call_native_fn("get_bits", (items.clone(), range));
         }
-        let bounds = BigRange::of(&range).filter(|range| range.step.is_one());
-        let bounds = bounds.ok_or_else(|| mismatch(engine, "a range with no step", &range))?;
-        let within = |length| {
-            let start = bounds.start.to_i64().unwrap_or(i64::MIN);
-            slice_bounds(&bounds, length).ok_or(EvalAltResult::ErrorArrayBounds(
-                length,
-                start,
-                Position::NONE,
-            ))
-        };
-        if let Ok(text) = items.as_immutable_string_ref() {
-            let part = within(text.chars().count())?;
-            return Ok(text.chars().skip(part.start).take(part.len()).collect::<String>().into());
+        if BigRange::of(&range).is_none() {
+            return Err(mismatch(engine, "a range with no step", &range));
         }
-        if let Some(bytes) = items.read_lock::<Blob>() {
-            return Ok(Dynamic::from_blob(bytes[within(bytes.len())?].to_vec()));
-        }
-        let array =
-            items.read_lock::<Array>().ok_or_else(|| mismatch(engine, "array or string", items))?;
-        Ok(array[within(array.len())?].to_vec().into())
+        slice_of(engine, items, &range)
+            .unwrap_or_else(|| Err(mismatch(engine, "array or string", items)))
     }
+}
+
+/// Gives `None` unless `items` is an array, a string or a blob, and `index` a range.
+pub fn slice_of(engine: &Engine, items: &Dynamic, index: &Dynamic) -> Option<Native<Dynamic>> {
+    if index.is_int() {
+        return None;
+    }
+    let range = BigRange::of(index)?;
+    let within = |length| {
+        if !range.step.is_one() {
+            return Err(mismatch(engine, "a range with no step", index));
+        }
+        let start = range.start.to_i64().unwrap_or(i64::MIN);
+        slice_bounds(&range, length)
+            .ok_or_else(|| EvalAltResult::ErrorArrayBounds(length, start, Position::NONE).into())
+    };
+    if let Ok(text) = items.as_immutable_string_ref() {
+        let part = within(text.chars().count());
+        return Some(part.map(|part| {
+            text.chars().skip(part.start).take(part.len()).collect::<String>().into()
+        }));
+    }
+    if let Some(bytes) = items.read_lock::<Blob>() {
+        return Some(within(bytes.len()).map(|part| Dynamic::from_blob(bytes[part].to_vec())));
+    }
+    let array = items.read_lock::<Array>()?;
+    Some(within(array.len()).map(|part| array[part].to_vec().into()))
 }
 
 /// The indexes that `range` names among `length` items. `None` if it starts before the first.

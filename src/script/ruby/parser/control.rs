@@ -17,6 +17,10 @@ impl Parser<'_> {
         if !super::is_keyword(word) {
             return self.named();
         }
+        // Only Rhai can have a variable named `begin` or `class`.
+        if self.knows_variable(word) {
+            return Err(Untranslated::Unreadable);
+        }
         self.eat(word);
         self.open_blocks += usize::from(matches!(
             word,
@@ -48,12 +52,12 @@ impl Parser<'_> {
             }
             "yield" => self.bare_arguments().map(Expr::Yield),
             "not" => Ok(Expr::Not(self.expression()?.into())),
-            "class" | "module" => self.refuse_up_to_end(CLASS_HINT),
-            "begin" => self.refuse_up_to_end(
-                "`begin` and `rescue` are `try { ... } catch (error) { ... }` in Rhai",
-            ),
+            "class" | "module" => refuse(CLASS_HINT),
+            "begin" => {
+                refuse("`begin` and `rescue` are `try { ... } catch (error) { ... }` in Rhai")
+            }
             "self" => refuse(CLASS_HINT),
-            _ => Err(Untranslated::NotRuby),
+            _ => Err(Untranslated::Unreadable),
         }
     }
 
@@ -66,21 +70,6 @@ impl Parser<'_> {
         self.expect(closer)?;
         self.open_blocks -= 1;
         Ok(statements)
-    }
-
-    /// Waits for the last `end`, so that the lines before it do not each fail.
-    fn refuse_up_to_end(&self, reason: &str) -> Translated<Expr> {
-        const OPENERS: [&str; 10] =
-            ["begin", "case", "class", "def", "for", "if", "module", "unless", "until", "while"];
-        let mut depth = 0;
-        for statement in self.text.split(['\n', ';']) {
-            let words: Vec<&str> = statement.split_whitespace().collect();
-            let opens =
-                words.first().is_some_and(|first| OPENERS.contains(first)) || words.contains(&"do");
-            let is_one_line_def = words.first() == Some(&"def") && words.contains(&"=");
-            depth += i32::from(opens && !is_one_line_def) - i32::from(words.contains(&"end"));
-        }
-        if depth > 0 { Err(Untranslated::Unfinished) } else { refuse(reason) }
     }
 
     fn named(&mut self) -> Translated<Expr> {
@@ -160,7 +149,8 @@ impl Parser<'_> {
     }
 
     fn end_of_head(&mut self, separator: &str) -> Translated<()> {
-        let has_break = self.eat(";") || self.eat("\n");
+        let has_break = self.rest().starts_with([';', '\n']);
+        self.eat(";");
         if self.eat_word(separator) || has_break { Ok(()) } else { self.unexpected() }
     }
 
@@ -209,7 +199,7 @@ impl Parser<'_> {
 
     fn definition(&mut self) -> Translated<Expr> {
         if self.word() == "self" {
-            return self.refuse_up_to_end(CLASS_HINT);
+            return refuse(CLASS_HINT);
         }
         let name = self.name()?;
         // A method sees no variables from outside.

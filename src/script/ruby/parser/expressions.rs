@@ -260,9 +260,11 @@ impl Parser<'_> {
         };
         self.open_blocks += 1;
         let outer = self.variables.len();
-        self.skip_lines();
-        let mut parameters =
-            if self.eat("|") { self.separated("|", Self::parameter)? } else { Vec::new() };
+        let mut parameters = Vec::new();
+        if self.rest().trim_start().starts_with('|') {
+            self.expect("|")?;
+            parameters = self.separated("|", Self::parameter)?;
+        }
         let has_it = self.knows_variable("it");
         self.variables.extend(["_1".to_owned(), "it".to_owned()]);
         let body = self.body(closer)?;

@@ -59,14 +59,14 @@ impl Parser<'_> {
         {
             Ok(Expr::Integer(format!("{sign}{whole}")).method("to_r", Vec::new()))
         } else {
-            Err(Untranslated::NotRuby)
+            Err(Untranslated::Unreadable)
         }
     }
 
     /// The next character of a string, which must end on its line.
     fn character(&mut self) -> Translated<char> {
         let next = self.text[self.at..].chars().next().filter(|&next| next != '\n');
-        next.inspect(|next| self.at += next.len_utf8()).ok_or(Untranslated::NotRuby)
+        next.inspect(|next| self.at += next.len_utf8()).ok_or(Untranslated::Unreadable)
     }
 
     fn single_quoted(&mut self) -> Translated<Expr> {

@@ -6,19 +6,19 @@ mod literals;
 
 use std::collections::HashSet;
 
+use super::outline::RHAI_WORDS;
 use super::syntax::{Expr, RubyEntry};
-use super::{Translated, Untranslated};
+use super::{Refusal, Translated, Untranslated};
 pub use expressions::binary_operator;
 
 const KEYWORDS: &str = "and begin break case class def do else elsif end ensure false for if in module next nil not or \
     rescue return self then true unless until when while yield";
-/// An entry with one of these is Rhai with a mistake, even if Ruby could read it.
-const RHAI_WORDS: [&str; 7] = ["const", "fn", "import", "let", "switch", "this", "throw"];
 
-pub fn parse(text: &str, is_variable: &dyn Fn(&str) -> bool) -> Translated<RubyEntry> {
+pub fn parse(text: &str, is_variable: &dyn Fn(&str) -> bool) -> Result<RubyEntry, Refusal> {
     let mut parser = Parser {
         text,
         at: 0,
+        line_ends: text.match_indices('\n').map(|(at, _)| at).collect(),
         is_variable,
         variables: Vec::new(),
         plain_statements: HashSet::new(),
@@ -26,16 +26,18 @@ pub fn parse(text: &str, is_variable: &dyn Fn(&str) -> bool) -> Translated<RubyE
         takes_do: true,
         in_condition: false,
     };
-    let statements = parser.statements()?;
-    if !parser.rest().is_empty() || statements.is_empty() {
-        return Err(Untranslated::NotRuby);
-    }
+    let statements = match parser.statements() {
+        Ok(_) if !parser.rest().is_empty() => Err(Untranslated::Unreadable),
+        statements => statements,
+    };
+    let statements = statements.map_err(|why| Refusal { why, line: parser.line() })?;
     Ok(RubyEntry { statements, hides_value: text.trim_end().ends_with(';') })
 }
 
 struct Parser<'a> {
     text: &'a str,
     at: usize,
+    line_ends: Vec<usize>,
     is_variable: &'a dyn Fn(&str) -> bool,
     /// Assigned or declared so far.
     variables: Vec<String>,
@@ -58,6 +60,12 @@ impl<'a> Parser<'a> {
             rest = &rest[rest.find('\n').unwrap_or(rest.len())..];
         }
         rest
+    }
+
+    /// The line of the next token, or at the end that of the last one.
+    fn line(&self) -> usize {
+        let at = (self.text.len() - self.rest().len()).min(self.text.trim_end().len());
+        1 + self.line_ends.partition_point(|&end| end < at)
     }
 
     fn follows_space(&self) -> bool {
@@ -109,7 +117,7 @@ impl<'a> Parser<'a> {
         Err(if self.rest().trim().is_empty() && self.open_blocks > 0 {
             Untranslated::Unfinished
         } else {
-            Untranslated::NotRuby
+            Untranslated::Unreadable
         })
     }
 
@@ -139,7 +147,7 @@ impl<'a> Parser<'a> {
     fn statements(&mut self) -> Translated<Vec<Expr>> {
         let mut all = Vec::new();
         loop {
-            let mut is_separate = all.is_empty();
+            let (mut is_separate, line) = (all.is_empty(), self.line());
             while self.eat("\n") || self.eat(";") {
                 is_separate = true;
             }
@@ -148,6 +156,9 @@ impl<'a> Parser<'a> {
                 || matches!(self.word(), "end" | "else" | "elsif" | "when" | "rescue" | "ensure");
             if is_end || !is_separate {
                 return Ok(all);
+            }
+            if self.line() > line {
+                all.push(Expr::Line(self.line()));
             }
             all.push(self.nested(Self::statement)?);
         }

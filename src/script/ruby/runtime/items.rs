@@ -9,11 +9,13 @@ use rhai::{Array, FnPtr, Map};
 
 use super::numbers::are_equal;
 use super::text::CharacterSet;
+use crate::numbers::Operator;
 use crate::script::Native;
 use crate::script::callback::Callback;
 use crate::script::host::thrown;
-use crate::script::integers::{Int, expect_integer, mismatch, to_float};
-use crate::script::library::collections::{Hash, Key, KeySet, Set, fresh};
+use crate::script::integers::{self, Int, expect_integer, mismatch, to_float};
+use crate::script::library::collections::{Hash, Key, KeySet, Set};
+use crate::script::library::growth::check_length;
 use crate::script::library::iteration::{Items, Sequence, to_array, visit_all, visit_items};
 use crate::script::library::ranges::BigRange;
 use crate::script::library::sequences::slice_bounds;
@@ -28,9 +30,7 @@ pub mod items {
         index: Dynamic,
     ) -> Native<Dynamic> {
         if let Some(hash) = items.read_lock::<Hash>() {
-            return Ok(hash
-                .get(&Key::of(context.engine(), &index)?)
-                .map_or_else(|| hash.default_value(), Dynamic::flatten));
+            return hash.read(context.engine(), &index).map(Dynamic::flatten);
         }
         if let Some(map) = items.read_lock::<Map>() {
             return Ok(map.get(index.to_string().as_str()).cloned().unwrap_or_default());
@@ -82,6 +82,53 @@ pub mod items {
         context.call_native_fn_raw(method, true, &mut [items, &mut item]).map(drop)
     }
 
+    /// `<<`, where its value is used and its left side has no known type.
+    #[rhai_fn(return_raw)]
+    pub fn ruby_shift(
+        context: NativeCallContext,
+        left: Dynamic,
+        right: Dynamic,
+    ) -> Native<Dynamic> {
+        if let Some(set) = left.read_lock::<Set>() {
+            context.call_native_fn::<bool>("add", (set.clone(), right))?;
+            return Ok(left.clone());
+        }
+        if left.is_array() || left.is_string() {
+            return Err(thrown(
+                "Ruby's `<<` would change a value from outside here, which is not translated; use `+` and assign the result",
+            ));
+        }
+        integers::apply(context.engine(), Operator::ShiftLeft, &left, &right)
+    }
+
+    /// `[]=`, which makes an array as long as the index needs.
+    #[rhai_fn(return_raw)]
+    pub fn ruby_set(
+        context: NativeCallContext,
+        items: &mut Sequence,
+        index: Dynamic,
+        value: Dynamic,
+    ) -> Native<()> {
+        let engine = context.engine();
+        if let Some(hash) = items.read_lock::<Hash>() {
+            return hash.set(engine, index, value);
+        }
+        if !items.is_array() {
+            return Err(mismatch(engine, "array or Hash", items));
+        }
+        let index = index.as_int().map_err(|_| mismatch(engine, "int", &index))?;
+        let mut array = items.as_array_mut()?;
+        let from_start = if index < 0 { index + array.len() as i64 } else { index };
+        let at = usize::try_from(from_start)
+            .map_err(|_| thrown(format!("the index {index} is before the array's start")))?;
+        if at >= array.len() {
+            check_length(at.saturating_add(1))?;
+            array.resize(at + 1, Dynamic::UNIT);
+        }
+        array[at] = value;
+        Ok(())
+    }
+
     /// `[]=` on a parameter.
     #[rhai_fn(return_raw)]
     pub fn ruby_store(
@@ -103,7 +150,9 @@ pub mod items {
 
     #[rhai_fn(return_raw)]
     pub fn ruby_dup(context: NativeCallContext, value: Dynamic) -> Native<Dynamic> {
-        fresh(context.engine(), value)
+        let Some(table) = Hash::within(&value) else { return Ok(value) };
+        let copy = table.copy_with(context.engine(), Ok)?;
+        Ok(if value.is::<Set>() { Dynamic::from(Set(copy)) } else { Dynamic::from(copy) })
     }
 
     /// The items, which must not be a `Hash`, since its method of that name means something else.

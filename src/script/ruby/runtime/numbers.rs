@@ -43,6 +43,19 @@ pub mod numbers {
         integers::apply(context.engine(), Operator::Divide, &a, &b)
     }
 
+    /// Of floats, Ruby takes the quotient that fits the remainder, which `div` need not give.
+    #[rhai_fn(return_raw)]
+    pub fn ruby_divmod(context: NativeCallContext, a: Dynamic, b: Dynamic) -> Native<Array> {
+        let remainder: Dynamic = context.call_native_fn("modulo", (a.clone(), b.clone()))?;
+        let quotient = match (remainder.as_float(), to_float(&a), to_float(&b)) {
+            (Ok(rest), Some(a), Some(b)) => {
+                context.call_native_fn("to_int", (((a - rest) / b).round(),))?
+            }
+            _ => div(context, a, b)?,
+        };
+        Ok(vec![quotient, remainder])
+    }
+
     /// `%`, which formats a string.
     #[rhai_fn(return_raw)]
     pub fn ruby_modulo(context: NativeCallContext, a: Dynamic, b: Dynamic) -> Native<Dynamic> {

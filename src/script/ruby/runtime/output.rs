@@ -11,7 +11,7 @@ use crate::script::library::formatting::Dialect;
 use crate::script::library::growth::check_bytes;
 use crate::script::library::io::io::{gets, puts, write};
 use crate::script::library::ranges::BigRange;
-use crate::script::values::inspect::as_text;
+use crate::script::values::inspect::{as_line, as_text};
 use crate::script::{Host, Native};
 
 const MAX_DEPTH: usize = 1_000;
@@ -42,6 +42,19 @@ pub mod output {
         let mut lines = String::new();
         push_lines(context.engine(), &value, &mut lines)?;
         write(context, lines.into())
+    }
+
+    /// `puts`, in an entry that may be Ruby or Rhai.
+    #[rhai_fn(volatile, return_raw)]
+    pub fn ruby_puts_if_alike(context: NativeCallContext, value: Dynamic) -> Native<()> {
+        let in_rhai = as_line(context.engine(), &value).map_err(thrown)?;
+        let mut in_ruby = String::new();
+        if push_lines(context.engine(), &value, &mut in_ruby).is_ok() && in_ruby != in_rhai {
+            return Err(thrown(
+                "Ruby and Rhai print this value differently; choose with `:ruby` or `:rhai`",
+            ));
+        }
+        write(context, in_rhai.into())
     }
 
     #[rhai_fn(return_raw)]

@@ -5,7 +5,7 @@ use super::literals::array_of;
 use super::variables::{ScopeKind, rhai_name};
 use super::{Translator, Want, after};
 use crate::script::ruby::code::{Level, RhaiCode};
-use crate::script::ruby::sharing::{SharedPlace, has_effects};
+use crate::script::ruby::sharing::{Change, SharedPlace, has_effects};
 use crate::script::ruby::syntax::Expr;
 use crate::script::ruby::types::Type;
 use crate::script::ruby::{Translated, refuse};
@@ -115,7 +115,10 @@ impl Translator<'_> {
         let place = match (target, target.as_index()) {
             (Expr::Name(name), _) if !name.contains([':', '?', '!']) => {
                 self.variables.assign(name, &value.kind, self.known);
-                self.sharing.share(SharedPlace { variable: name.clone(), depth: value.own_depth });
+                if self.variables.is_captured(name, self.known) {
+                    self.by_lambdas.shared.push(SharedPlace { variable: name.clone(), depth: 0 });
+                }
+                self.share(SharedPlace { variable: name.clone(), depth: value.own_depth });
                 rhai_name(name)
             }
             (_, Some((receiver, index))) => {
@@ -137,7 +140,14 @@ impl Translator<'_> {
                         Type::Nil,
                     ));
                 }
-                self.record_change(receiver, &container.kind, Some(value));
+                // The items that it grows by are `nil`, which `Bool` does not cover.
+                let item = RhaiCode { kind: value.kind.or(&Type::Nil), ..value.clone() };
+                self.record_change(receiver, &container.kind, Some(&item));
+                // Ruby's array grows to hold the index. With an operator, the item must be there already.
+                if container.kind != Type::Hash && operator.is_none() {
+                    let method = format!("{}.ruby_set", container.text);
+                    return Ok(RhaiCode::call(&method, &[&index, value], Type::Nil));
+                }
                 format!("{}[{}]", container.text, index.argument())
             }
             _ => return refuse("only a variable, or an item of one, can be assigned to"),
@@ -180,7 +190,7 @@ impl Translator<'_> {
     ) {
         let Some(place) = SharedPlace::of(receiver) else { return };
         if let Some(item) = item {
-            self.sharing.share(place.clone().inside(1).inside(item.own_depth));
+            self.share(place.clone().inside(1).inside(item.own_depth));
         }
         if *container == Type::Hash {
             return;
@@ -194,8 +204,10 @@ impl Translator<'_> {
         } else if self.variables.is_in(ScopeKind::Lambda) {
             self.variables.assign(&place.variable, &Type::Unknown, self.known);
         }
-        let time =
-            if self.variables.is_in(ScopeKind::Lambda) { usize::MAX } else { self.sharing.time };
-        self.sharing.change(place, time);
+        if self.variables.is_captured(&place.variable, self.known) {
+            self.by_lambdas.changed.push(place.clone());
+        }
+        let is_in_lambda = self.variables.is_in(ScopeKind::Lambda);
+        self.sharing.change(Change { place, line: self.line, is_in_lambda });
     }
 }

@@ -1,7 +1,7 @@
 //! Blocks, lambdas and definitions.
 
 use super::control::Frame;
-use super::variables::{ScopeKind, rhai_name};
+use super::variables::{ScopeKind, check_distinct, rhai_name};
 use super::{Translator, Want};
 use crate::script::ruby::code::{Level, RhaiCode};
 use crate::script::ruby::sharing::SharedPlace;
@@ -86,7 +86,7 @@ impl Translator<'_> {
             RubyParameter::Parts(parts) => parts,
             RubyParameter::Name(name) => {
                 self.variables.add_parameter(name, kind);
-                self.sharing.share(SharedPlace { variable: name.clone(), depth: 0 });
+                self.sharing.add_parameter(name);
                 return rhai_name(name);
             }
         };
@@ -114,12 +114,17 @@ impl Translator<'_> {
         parameters: &[String],
         body: &[Expr],
     ) -> Translated<RhaiCode> {
+        self.defined.iter().try_for_each(|(other, _)| check_distinct(name, other))?;
+        self.defined.push((name.to_owned(), self.line));
         self.variables.open(ScopeKind::Def);
         let outer = std::mem::take(&mut self.sharing);
         let as_parameter = |name: &String| {
             self.parameter(&RubyParameter::Name(name.clone()), &Type::Unknown, &mut Vec::new())
         };
         let mut names: Vec<String> = parameters.iter().map(as_parameter).collect();
+        for name in parameters {
+            self.sharing.share(SharedPlace { variable: name.clone(), depth: 0 });
+        }
         names.extend(yields(body).then(|| BLOCK.to_owned()));
         let (body, _) =
             self.in_frame(Frame::Function, |translator| translator.outermost(body, Want::Look))?;

@@ -3,20 +3,11 @@
 use super::operators::arithmetic;
 use super::{Translator, Want, after};
 use crate::script::ruby::code::{Level, RhaiCode};
-use crate::script::ruby::methods::{self, Gives, LAZY_METHODS, RubyMethod};
+use crate::script::ruby::methods::{self, Gives, Keeps, RubyMethod};
 use crate::script::ruby::sharing::{SharedPlace, has_assignment, has_effects};
 use crate::script::ruby::syntax::{Block, Call, Expr, RubyParameter};
 use crate::script::ruby::types::Type;
-use crate::script::ruby::{Translated, refuse};
-
-/// These keep nothing of their receiver.
-const LOOKING_METHODS: [&str; 8] =
-    ["[]", "each_index", "empty?", "include?", "inspect", "key?", "length", "size"];
-/// These give their receiver itself, if it has that type already.
-const CONVERSIONS: [&str; 3] = ["to_a", "to_h", "to_s"];
-/// A range of floats or of letters answers these from its ends, and not from its items.
-const METHODS_OF_ENDS: [&str; 8] =
-    ["cover?", "first", "include?", "last", "max", "member?", "min", "minmax"];
+use crate::script::ruby::{Translated, Untranslated, refuse};
 
 impl Translator<'_> {
     pub(super) fn call(&mut self, call: &Call, want: Want) -> Translated<RhaiCode> {
@@ -30,7 +21,8 @@ impl Translator<'_> {
             None => Some(String::new()),
             Some(Expr::Name(name))
                 if name.starts_with(char::is_uppercase)
-                    && self.variables.kind(name, self.known).is_none() =>
+                    && self.variables.kind(name, self.known).is_none()
+                    && !self.is_constant(name) =>
             {
                 Some(format!("{name}.")).filter(|class| !class.contains("::"))
             }
@@ -47,7 +39,7 @@ impl Translator<'_> {
             return match self.function(&name, call) {
                 Some(code) => code,
                 None if is_row => self.method(receiver, &name, arguments, call, want),
-                None => refuse(format!("`{name}` is not translated")),
+                None => Err(Untranslated::UnknownName(format!("`{name}` is not translated"))),
             };
         }
         match (call.receiver.as_deref(), &*call.name, &call.arguments[..], &call.block) {
@@ -91,7 +83,7 @@ impl Translator<'_> {
             };
             takes_block && method.on.takes(kind) && method.arguments() == arguments.len()
         };
-        let is_inexact = match name {
+        let is_inexact = |method: &RubyMethod| match name {
             // An enumerator may not know its size.
             "size" | "length" | "empty?" => kind.is_some_and(Type::is_enumerator),
             // On a value of unknown type it is a shift, unless it is there for its effect.
@@ -100,10 +92,10 @@ impl Translator<'_> {
                     && want != Want::Effect
                     && !receiver.is_some_and(has_assignment)
             }
-            "first" if !arguments.is_empty() => false,
-            _ => is_from_ends && METHODS_OF_ENDS.contains(&name),
+            _ => is_from_ends && method.uses_ends,
         };
-        let Some(method) = methods::named(name).find(fits).filter(|_| !is_inexact) else {
+        let Some(method) = methods::named(name).find(fits).filter(|method| !is_inexact(method))
+        else {
             return self.without_row(subject.as_ref(), name, call);
         };
         let subject = subject.unwrap_or(RhaiCode::atom("nil", Type::Nil));
@@ -112,12 +104,12 @@ impl Translator<'_> {
                 return self.change(method, *gives, receiver, subject, arguments, want);
             }
             (_, Some(receiver))
-                if !LOOKING_METHODS.contains(&name)
+                if method.keeps != Keeps::Nothing
                     && let Some(place) = SharedPlace::of(receiver) =>
             {
-                let is_itself = CONVERSIONS.contains(&name)
+                let is_itself = method.keeps == Keeps::Receiver
                     || (matches!(method.gives, Gives::Loop(_)) && want == Want::Value);
-                self.sharing.share(place.inside(u8::from(!is_itself)));
+                self.share(place.inside(u8::from(!is_itself)));
             }
             _ => {}
         }
@@ -136,20 +128,29 @@ impl Translator<'_> {
         call: &Call,
     ) -> Translated<RhaiCode> {
         if let (Some(left), "<<", [right]) = (subject, name, &call.arguments[..]) {
-            return arithmetic(left, "<<", &self.translate(right, Want::Look)?);
+            let right = self.translate(right, Want::Look)?;
+            if matches!(left.kind, Type::Unknown | Type::Nil) {
+                return Ok(RhaiCode::call("ruby_shift", &[left, &right], Type::Unknown));
+            }
+            return arithmetic(left, "<<", &right);
         }
         if let Some(code) =
             subject.filter(|_| name == call.name).and_then(|subject| self.own_method(subject, call))
         {
             return code;
         }
-        refuse(match subject.filter(|_| methods::named(name).next().is_some()) {
-            Some(subject) => format!(
-                "`{name}` is not translated for {} with these arguments",
-                subject.kind.name()
-            ),
+        let kind = subject.map(|subject| &subject.kind);
+        let reason = match kind.filter(|_| methods::named(name).next().is_some()) {
+            Some(kind) => {
+                format!("`{name}` is not translated for {} with these arguments", kind.name())
+            }
             None => format!("`{name}` is not translated"),
-        })
+        };
+        if methods::named(name).any(|method| method.on.takes(kind)) {
+            refuse(reason)
+        } else {
+            Err(Untranslated::UnknownName(reason))
+        }
     }
 
     fn apply(
@@ -194,7 +195,7 @@ impl Translator<'_> {
             gives => result_type(gives, &subject.kind, closure.as_ref()),
         };
         if matches!(subject.kind, Type::Lazy(_))
-            && LAZY_METHODS.split(' ').any(|lazy| lazy == name)
+            && method.stays_lazy
             && (block.is_none() || closure.is_some())
         {
             kind = Type::Lazy(kind.item().into());
@@ -225,7 +226,7 @@ impl Translator<'_> {
                 RhaiCode::sequence([code].into_iter().chain(gives_receiver.then_some(subject)))
             }
             (Gives::Item | Gives::BlockValue | Gives::Unknown, _) if !is_slice => code,
-            _ if CONVERSIONS.contains(&name)
+            _ if method.keeps == Keeps::Receiver
                 && (code.kind == subject.kind
                     || subject.kind.is_array()
                     || subject.kind == Type::Unknown) =>
@@ -316,7 +317,7 @@ impl Translator<'_> {
         ));
         if gives == Gives::Receiver && want != Want::Effect {
             if let Some(shared) = SharedPlace::of(target).filter(|_| want == Want::Value) {
-                self.sharing.share(shared);
+                self.share(shared);
             }
             let kind = if subject.kind.is_array() {
                 subject.kind.item().or(&item.map_or(Type::Nil, |item| item.kind)).array()

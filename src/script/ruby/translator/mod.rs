@@ -12,13 +12,14 @@ mod variables;
 use std::collections::HashSet;
 
 use super::code::{Level, RhaiCode};
-use super::sharing::{SharedPlace, Sharing};
+use super::sharing::{Change, LambdaEffects, SharedPlace, Sharing};
 use super::syntax::{Expr, RubyEntry};
 use super::types::Type;
-use super::{Translated, refuse};
+use super::{Refusal, Translated, Untranslated, refuse};
 use crate::script::Vocabulary;
 use control::Frame;
 use variables::RubyVariables;
+pub use variables::{check_distinct, rhai_name};
 
 /// Types only grow, and have few levels, so that they settle in far fewer rounds.
 const MAX_ROUNDS: usize = 40;
@@ -28,6 +29,25 @@ pub struct Translation {
     pub rhai: String,
     /// The script functions that it means to call. Any other would hide one that it relies on.
     pub own_functions: HashSet<(String, usize)>,
+    /// The name and the line of each `def`.
+    pub(super) defined: Vec<(String, usize)>,
+    pub(super) shared: Vec<SharedPlace>,
+    pub(super) changes: Vec<Change>,
+    pub(super) by_lambdas: LambdaEffects,
+    pub(super) calls_lambda: bool,
+    /// The variables that its statements give new values.
+    pub assigned: Vec<String>,
+    /// Whether it has a `puts` of a string with `#{...}`.
+    pub prints_interpolation: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    /// The Rhai gives the value of the last statement too.
+    Value,
+    Effects,
+    /// It will not run, so a rough and quick idea of the variables' types is enough.
+    Survey,
 }
 
 /// What the surroundings need of an expression.
@@ -48,46 +68,99 @@ enum Want {
 
 /// The text is written again until the types of its variables no longer change, so that a loop is
 /// translated for all the values that it meets.
-pub fn translate(entry: &RubyEntry, known: Vocabulary<'_>) -> Translated<Translation> {
-    let mut variables = RubyVariables::default();
+pub fn translate(
+    entry: &RubyEntry,
+    purpose: Purpose,
+    known: Vocabulary<'_>,
+) -> Result<Translation, Refusal> {
+    let mut variables = RubyVariables::for_entry(entry, purpose, known);
     for _ in 0..MAX_ROUNDS {
         variables.start_round();
         let mut translator = Translator {
             known,
             entry,
+            line: 1,
             variables: &mut variables,
             sharing: Sharing::default(),
+            by_lambdas: LambdaEffects::default(),
             frames: Vec::new(),
             own_functions: HashSet::new(),
+            defined: Vec::new(),
             made_names: Vec::new(),
         };
-        let rhai = translator.entry();
-        let own_functions = translator.own_functions;
+        let rhai = translator.entry(purpose);
+        let Translator { line, sharing, by_lambdas, own_functions, defined, .. } = translator;
         if !variables.have_changed() {
-            return rhai.map(|rhai| Translation { rhai, own_functions });
+            let rhai = rhai.map_err(|why| Refusal { why, line })?;
+            let (shared, changes) = sharing.into_facts();
+            let assigned = entry.statements.iter().filter_map(assigned_variable).collect();
+            let prints_interpolation = entry.statements.iter().any(prints_interpolation);
+            return Ok(Translation {
+                rhai,
+                own_functions,
+                defined,
+                shared,
+                changes,
+                by_lambdas,
+                calls_lambda: entry.statements.iter().any(calls_lambda),
+                assigned,
+                prints_interpolation,
+            });
         }
     }
-    refuse("it is too involved to translate")
+    Err(Refusal {
+        why: Untranslated::Refused("it is too involved to translate".to_owned()),
+        line: 1,
+    })
+}
+
+fn assigned_variable(statement: &Expr) -> Option<String> {
+    match statement {
+        Expr::Assign { target, operator: None, .. } if let Expr::Name(name) = &**target => {
+            Some(name.clone())
+        }
+        _ => None,
+    }
+}
+
+fn calls_lambda(statement: &Expr) -> bool {
+    statement.contains(&|part| matches!(part, Expr::Call(call) if call.name == "call"))
+}
+
+fn prints_interpolation(statement: &Expr) -> bool {
+    matches!(statement, Expr::Call(call) if matches!(&*call.name, "print" | "puts"))
+        && statement.contains(&|part| matches!(part, Expr::Interpolation(_)))
 }
 
 struct Translator<'a> {
     known: Vocabulary<'a>,
     entry: &'a RubyEntry,
+    /// The line of the statement that is being translated.
+    line: usize,
     variables: &'a mut RubyVariables,
     sharing: Sharing,
+    by_lambdas: LambdaEffects,
     /// The loops, blocks and definition that are open, outermost first.
     frames: Vec<Frame>,
     own_functions: HashSet<(String, usize)>,
+    defined: Vec<(String, usize)>,
     made_names: Vec<String>,
 }
 
 impl Translator<'_> {
-    fn entry(&mut self) -> Translated<String> {
+    fn entry(&mut self, purpose: Purpose) -> Translated<String> {
         let RubyEntry { statements, hides_value } = self.entry;
+        if statements.is_empty() {
+            return Ok(String::new());
+        }
         // The prompt shows the value of an assignment by itself.
         let is_shown = matches!(statements.last(), Some(Expr::Assign { target, operator, .. })
             if matches!(**target, Expr::Name(_)) && !matches!(operator, Some("||" | "&&")));
-        let want = if *hides_value || is_shown { Want::Effect } else { Want::Look };
+        let want = if *hides_value || is_shown || purpose != Purpose::Value {
+            Want::Effect
+        } else {
+            Want::Look
+        };
         let code = self.outermost(statements, want)?;
         Ok(if code.text.is_empty() { "nil".to_owned() } else { code.text }
             + if *hides_value { ";" } else { "" })
@@ -109,7 +182,11 @@ impl Translator<'_> {
                 _ => self.translate(statement, want)?,
             });
         }
-        self.sharing.check()?;
+        if let Some(change) = self.sharing.conflict() {
+            let Refusal { why, line } = change.refusal();
+            self.line = line;
+            return Err(why);
+        }
         Ok(RhaiCode::sequence(all))
     }
 
@@ -140,6 +217,10 @@ impl Translator<'_> {
                 return self.logical(left, operator, right, want);
             }
             Expr::Jump(jump, value) => return self.jump(*jump, value.as_deref()),
+            Expr::Line(line) => {
+                self.line = *line;
+                return Ok(RhaiCode::line(*line));
+            }
 
             Expr::Nil => RhaiCode::atom("nil", Type::Nil),
             Expr::Bool(truth) => RhaiCode::atom(truth.to_string(), Type::Bool),
@@ -187,8 +268,8 @@ impl Translator<'_> {
         }
         if let Some(place) = SharedPlace::of(expression).filter(|_| !code.kind.is_immutable()) {
             match want {
-                Want::Value => self.sharing.share(place),
-                Want::Parts => self.sharing.share(place.inside(1)),
+                Want::Value => self.share(place),
+                Want::Parts => self.share(place.inside(1)),
                 _ => {}
             }
         }
@@ -197,6 +278,19 @@ impl Translator<'_> {
 
     fn all(&mut self, expressions: &[Expr], want: Want) -> Translated<Vec<RhaiCode>> {
         expressions.iter().map(|expression| self.translate(expression, want)).collect()
+    }
+
+    fn share(&mut self, place: SharedPlace) {
+        if self.variables.is_captured(&place.variable, self.known) {
+            self.by_lambdas.shared.push(place.clone());
+        }
+        self.sharing.share(place);
+    }
+
+    /// Whether the entry or the session gives this name a value outside all functions.
+    fn is_constant(&self, name: &str) -> bool {
+        let mut assigned = self.entry.statements.iter().filter_map(assigned_variable);
+        self.known.variable(name).is_some() || assigned.any(|assigned| assigned == name)
     }
 
     /// A name for a variable that the Ruby does not have.

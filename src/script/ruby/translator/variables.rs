@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
-use super::{Translator, Want};
+use super::{Purpose, Translator, Want};
 use crate::script::Vocabulary;
 use crate::script::ruby::code::{Level, RhaiCode};
-use crate::script::ruby::syntax::Call;
+use crate::script::ruby::syntax::{Call, Expr, RubyEntry};
 use crate::script::ruby::types::Type;
-use crate::script::ruby::{Translated, refuse};
+use crate::script::ruby::{Translated, Untranslated, refuse};
 
 /// Scopes are numbered in the order in which they open, which is the same in every round.
 const OUTERMOST: usize = 0;
@@ -32,6 +32,8 @@ struct Scope {
 
 #[derive(Debug, Default)]
 pub struct RubyVariables {
+    /// The types of the session's variables that the entry names, as they are when it starts.
+    earlier: HashMap<String, Type>,
     /// By scope and name. They last from round to round.
     types: HashMap<(usize, String), Type>,
     has_changed: bool,
@@ -40,6 +42,34 @@ pub struct RubyVariables {
 }
 
 impl RubyVariables {
+    pub fn for_entry(entry: &RubyEntry, purpose: Purpose, known: Vocabulary<'_>) -> Self {
+        let type_of = if purpose == Purpose::Survey { Type::at_a_glance } else { Type::of };
+        let mut values = HashMap::new();
+        let mut parts: Vec<&Expr> = entry.statements.iter().collect();
+        while let Some(part) = parts.pop() {
+            if let Expr::Name(name) | Expr::For { variable: name, .. } = part
+                && !values.contains_key(name)
+                && let Some(value) = known.variable(name)
+            {
+                values.insert(name, (type_of(value), value.is_shared()));
+            }
+            parts.extend(part.parts());
+        }
+        // A lambda that the entry calls may give any value to a variable that it has captured.
+        let may_call = values.values().any(|(kind, _)| kind.may_hold_lambda());
+        let earlier = values.into_iter().map(|(name, (kind, is_captured))| {
+            let kind = match kind {
+                _ if !(may_call && is_captured) => kind,
+                Type::Lambda => kind,
+                // The Rhai for an array's methods fails on any other value.
+                Type::Array(_) => Type::Unknown.array(),
+                _ => Type::Unknown,
+            };
+            (name.clone(), kind)
+        });
+        Self { earlier: earlier.collect(), ..Self::default() }
+    }
+
     pub fn start_round(&mut self) {
         (self.has_changed, self.opened) = (false, OUTERMOST);
         self.scopes.clear();
@@ -98,13 +128,20 @@ impl RubyVariables {
         })
     }
 
+    /// Whether the variable belongs outside a lambda that is open.
+    pub fn is_captured(&self, name: &str, known: Vocabulary<'_>) -> bool {
+        let is_inside =
+            |number| self.visible().any(|it| it.kind == ScopeKind::Lambda && it.number > number);
+        self.scope_of(name, known).is_some_and(is_inside)
+    }
+
     /// `None` if there is no such variable.
     pub fn kind(&self, name: &str, known: Vocabulary<'_>) -> Option<Type> {
         let number = self.scope_of(name, known)?;
-        if self.visible().any(|scope| scope.kind == ScopeKind::Lambda && scope.number > number) {
+        if self.is_captured(name, known) {
             return Some(Type::Unknown);
         }
-        let earlier = known.variable(name).filter(|_| number == OUTERMOST).map(Type::of);
+        let earlier = self.earlier.get(name).filter(|_| number == OUTERMOST).cloned();
         Some(Type::common(
             earlier.into_iter().chain(self.types.get(&(number, name.to_owned())).cloned()),
         ))
@@ -156,7 +193,7 @@ impl Translator<'_> {
                 refuse(format!("a `fn` cannot see the constant `{name}`; pass it as an argument"))
             }
             _ if name.starts_with(char::is_uppercase) || name.ends_with(['?', '!']) => {
-                refuse(format!("`{name}` is not translated"))
+                Err(Untranslated::UnknownName(format!("`{name}` is not translated")))
             }
             // Rhai will say that it has no such variable.
             _ => Ok(RhaiCode::atom(rhai_name(name), Type::Unknown)),
@@ -172,4 +209,13 @@ pub fn rhai_name(name: &str) -> String {
         None if name == "_" || rhai::is_valid_function_name(name) => name.to_owned(),
         None => format!("ruby_{}", name.replace('!', "_")),
     }
+}
+
+/// Fails for two functions that Rhai could not tell apart, such as `ok?` and `is_ok`.
+pub fn check_distinct(name: &str, other: &str) -> Translated<()> {
+    let in_rhai = rhai_name(name);
+    if name != other && in_rhai == rhai_name(other) {
+        return refuse(format!("`{name}` and `{other}` would both be `{in_rhai}` in Rhai"));
+    }
+    Ok(())
 }

@@ -132,6 +132,9 @@ impl<const OPERANDS: usize> Evaluate for ChangeItem<OPERANDS> {
             {
                 return set_entry(machine, self.slot, key.as_int()?, *value);
             }
+            if self.chain.is_root_unread {
+                return None;
+            }
             write(&machine.held, change, root, &operands)
         })
     }
@@ -140,8 +143,7 @@ impl<const OPERANDS: usize> Evaluate for ChangeItem<OPERANDS> {
 /// Of a `Hash`. The value is not held.
 #[inline(never)]
 fn set_entry(machine: &Machine, slot: usize, key: i64, value: Value) -> Option<Value> {
-    let root = &machine.slots.get(slot).value;
-    let hash = root.read_lock::<Hash>().filter(|_| !root.is_read_only())?;
+    let hash = machine.slots.get(slot).value.read_lock::<Hash>()?;
     hash.set(machine.engine, key.into(), machine.held.take(value)).ok().map(|()| Value::NIL)
 }
 

@@ -10,7 +10,7 @@ use super::peek::{has_int, length};
 use crate::script::fast_path::builder::Builder;
 use crate::script::fast_path::entry::CompiledFunction;
 use crate::script::fast_path::machine::{CalledBy, Machine};
-use crate::script::fast_path::native::{Access, Arguments, Miss, NativeSite, Outcome, Purpose};
+use crate::script::fast_path::native::{Access, Arguments, Miss, NativeSite, Purpose};
 use crate::script::fast_path::nodes::calls::{ScriptName, has_race};
 use crate::script::fast_path::pointers::{KnownClosures, compiled, push_captured};
 use crate::script::fast_path::runtime::BoundFunction;
@@ -140,8 +140,7 @@ impl MethodLink {
         };
         let arguments = place..machine.slots.height();
         machine.with_value(slot, |machine, target| {
-            let outcome = self.call_native(machine, target, access, arguments).ok()?;
-            Some(outcome.map(|outcome| outcome.value))
+            self.call_native(machine, target, access, arguments).ok()
         })?
     }
 
@@ -166,13 +165,13 @@ impl MethodLink {
     #[inline(never)]
     fn on_closure(&self, machine: &mut Machine, slot: usize, place: usize) -> Option<Flow<Value>> {
         let frame = machine.slots.height();
-        machine.with_value(slot, |machine, target| {
-            let (BoundFunction::Compiled(function), _) = self.find(machine, target) else {
-                return None;
-            };
-            (place..frame).for_each(|place| machine.slots.push_from(place));
-            Some(machine.call(&function, frame, None, CalledBy::Pointer, self.position))
-        })?
+        let find = |machine: &mut Machine, target: &mut Dynamic| self.find(machine, target).0;
+        // The variable is not locked during the call, so a closure can call itself through it.
+        let BoundFunction::Compiled(function) = machine.with_value(slot, find)? else {
+            return None;
+        };
+        (place..frame).for_each(|place| machine.slots.push_from(place));
+        Some(machine.call(&function, frame, None, CalledBy::Pointer, self.position))
     }
 
     /// `None` if the target is lent and the method may change it.
@@ -182,7 +181,7 @@ impl MethodLink {
         target: &mut Dynamic,
         access: Access,
         place: usize,
-    ) -> Flow<Option<Outcome>> {
+    ) -> Flow<Option<Value>> {
         let arguments = place + self.arguments.start..place + self.arguments.end;
         let is_lent = matches!(access, Access::Lent | Access::Viewed);
         let frame = machine.slots.height();
@@ -255,10 +254,9 @@ impl MethodLink {
         this: Option<&mut Dynamic>,
         arguments: Range<usize>,
         called_by: CalledBy,
-    ) -> Flow<Option<Outcome>> {
+    ) -> Flow<Option<Value>> {
         arguments.for_each(|place| machine.slots.push_from(place));
-        let value = machine.call(function, frame, this, called_by, self.position)?;
-        Ok(Some(Outcome { value, is_method: false }))
+        machine.call(function, frame, this, called_by, self.position).map(Some)
     }
 
     #[inline(always)]
@@ -268,13 +266,12 @@ impl MethodLink {
         target: &mut Dynamic,
         access: Access,
         arguments: Range<usize>,
-    ) -> Result<Flow<Outcome>, Miss> {
+    ) -> Result<Flow<Value>, Miss> {
         if self.kind == MethodKind::Push
             && access == Access::Place
             && push(machine, target, arguments.start)
         {
-            let outcome = Outcome { value: Value::NIL, is_method: true };
-            return Ok(machine.check(self.position).map(|()| outcome));
+            return Ok(machine.check(self.position).map(|()| Value::NIL));
         }
         // An argument may be borrowed from the target, which is locked.
         let is_locked = |slot: &Slot| slot.is_lent() && slot.value.is_locked();

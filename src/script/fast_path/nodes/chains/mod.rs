@@ -9,11 +9,13 @@ mod method;
 mod peek;
 
 use std::cell::OnceCell;
+use std::rc::Rc;
 
-use rhai::{ASTFlags, Dynamic, Expr, ImmutableString, OpAssignment, Position};
+use rhai::{Dynamic, Expr, ImmutableString, OpAssignment, Position};
 
-use super::assignments::{Change, assignment_code};
+use super::assignments::Change;
 use super::variables::GlobalConstant;
+use crate::script::chains::{Place, Watch, chain_node, may_reach};
 use crate::script::fast_path::builder::Builder;
 use crate::script::fast_path::machine::Machine;
 use crate::script::fast_path::native::{Access, NativeSite, Purpose};
@@ -22,9 +24,8 @@ use crate::script::fast_path::template::{Operands, Template};
 use crate::script::fast_path::term::{Evaluate, Flow, Term};
 use crate::script::fast_path::value::Value;
 use crate::script::library::collections::Hash;
-use crate::script::rewrites::untagged_key;
-use crate::script::tree::{each_link, next_link, operand_before};
-use follow::Step;
+use crate::script::tree::{self, assignment_code, join_chain, split_chain};
+use follow::{Holder, Step};
 use method::MethodLink;
 pub use peek::{has_int, index_in};
 
@@ -33,8 +34,11 @@ struct Chain {
     links: Vec<Link>,
     operands: Vec<Term>,
     assignment: Option<ItemAssignment>,
-    /// Without the assignment.
-    syntax: Expr,
+    /// The links as Rhai has them, with the operands taken from the template.
+    syntax: Vec<tree::Link>,
+    watch: Option<Rc<Watch>>,
+    /// Whether a change to the root's own value would be lost.
+    is_root_unread: bool,
     whole: Template,
 }
 
@@ -56,8 +60,8 @@ struct Link {
     /// Written with `?`.
     skips_nil: bool,
     position: Position,
-    /// The chain from this link on, with `this` as its root.
-    rest: OnceCell<Template>,
+    /// The chain from this link on, with `this` as its root, for each [`Place`] that this may be in.
+    rest: [OnceCell<Template>; 3],
 }
 
 enum LinkKind {
@@ -69,72 +73,63 @@ enum LinkKind {
 
 pub fn chain(
     builder: &mut Builder,
-    mut syntax: Expr,
+    chain: Expr,
     mut assigned: Option<(OpAssignment, Expr)>,
 ) -> Term {
-    let whole_code = |syntax: &Expr, assigned: &Option<(OpAssignment, Expr)>| match assigned {
-        Some((kind, value)) => assignment_code(kind, syntax.clone(), value.clone()),
-        None => syntax.clone(),
-    };
-    let mut asks_if_shared = false;
-    each_link(&mut syntax, &mut |operand| {
-        asks_if_shared |= matches!(operand, Expr::MethodCall(call, _) if call.name == "is_shared");
-    });
-    let root = operand_before(&mut syntax).expect("a chain has a root");
-    let root = match (builder.variable(root), GlobalConstant::of(root)) {
+    let (mut root_syntax, mut syntax) = split_chain(chain);
+    let whole_code =
+        |root, links: &[tree::Link], assigned: &Option<(OpAssignment, Expr)>| match assigned {
+            Some((kind, value)) => assignment_code(kind, join_chain(root, links), value.clone()),
+            None => join_chain(root, links),
+        };
+    let asks_if_shared =
+        syntax.iter().filter_map(tree::Link::method).any(|call| call.name == "is_shared");
+    let root = match (builder.variable(&root_syntax), GlobalConstant::of(&root_syntax)) {
         (Some(variable), _) if !asks_if_shared => Ok(Root::Variable(variable.slot)),
         (_, Some(constant)) if !asks_if_shared => Ok(Root::Constant(constant)),
-        _ if asks_if_shared || matches!(root, Expr::Variable(..)) => {
-            return builder.left_to_rhai(whole_code(&syntax, &assigned));
+        _ if asks_if_shared || matches!(root_syntax, Expr::Variable(..)) => {
+            return builder.left_to_rhai(whole_code(root_syntax, &syntax, &assigned));
         }
-        _ => Err(std::mem::take(root)),
+        _ => Err(std::mem::take(&mut root_syntax)),
     };
+    let watch = Watch::take_from(&mut syntax);
     let mut cells = Operands::default();
     let mut operands =
         Vec::from_iter(assigned.as_mut().map(|it| builder.operand(&mut cells, &mut it.1)));
-    let mut links = Vec::new();
-    let mut next = Some(&mut syntax);
-    while let Some(link) = next {
-        links.push(Link::new(builder, link, &mut cells, &mut operands));
-        next = next_link(link);
-    }
+    let links =
+        syntax.iter_mut().map(|link| Link::new(builder, link, &mut cells, &mut operands)).collect();
+    syntax.extend(watch.clone().map(Watch::as_link));
     // A root that is an expression is built last, since it is evaluated last.
     let root = root.unwrap_or_else(|expression| Root::Value(builder.term(expression)));
-    let whole = builder.template(whole_code(&syntax, &assigned), cells);
+    let whole = builder.template(whole_code(root_syntax, &syntax, &assigned), cells);
     let assignment =
         assigned.map(|(kind, value)| ItemAssignment { change: Change::of(&kind), kind, value });
-    let chain = Chain { root, links, operands, assignment, syntax, whole };
+    let is_root_unread = watch.as_ref().is_some_and(|watch| watch.loss_at(Place::Root).is_some());
+    let chain = Chain { root, links, operands, assignment, syntax, watch, is_root_unread, whole };
     items::on_items(chain).unwrap_or_else(|chain| (*chain).into())
 }
 
 impl Link {
     fn new(
         builder: &mut Builder,
-        link: &mut Expr,
+        link: &mut tree::Link,
         cells: &mut Operands,
         operands: &mut Vec<Term>,
     ) -> Self {
-        let (flags, position) = (link.options(), link.position());
-        let is_index = matches!(link, Expr::Index(..));
-        let is_last = next_link(link).is_none();
-        let operand = match link {
-            Expr::Dot(sides, ..) | Expr::Index(sides, ..) if is_last => Some(&mut sides.rhs),
-            _ => next_link(link).and_then(operand_before),
-        };
-        let kind = match operand.expect("a link has an operand") {
-            Expr::Property(property, position) if !is_index => {
+        let kind = match &mut link.operand {
+            Expr::Property(property, position) => {
                 let getter = NativeSite::new(property.0.0.clone(), *position, Purpose::Getter);
                 LinkKind::Property(property.2.clone(), getter.into())
             }
-            Expr::MethodCall(call, position) if !is_index => {
+            Expr::MethodCall(call, position) => {
                 LinkKind::Method(MethodLink::new(builder, call, *position, cells, operands).into())
             }
             index => {
-                operands.push(builder.operand(cells, untagged_key(index)));
+                operands.push(builder.operand(cells, index));
                 LinkKind::Index(operands.len() - 1)
             }
         };
-        Self { kind, skips_nil: flags.contains(ASTFlags::NEGATED), position, rest: OnceCell::new() }
+        Self { kind, skips_nil: link.skips_nil, position: link.position, rest: Default::default() }
     }
 }
 
@@ -166,7 +161,8 @@ impl Chain {
     fn on_variable(&self, machine: &mut Machine, slot: usize, place: usize) -> Flow<Value> {
         let direct = match &self.links[..] {
             [Link { kind: LinkKind::Method(method), skips_nil: false, .. }]
-                if self.assignment.is_none() =>
+                if self.assignment.is_none()
+                    && !self.may_lose_change(&machine.slots.get(slot).value) =>
             {
                 method.on_variable(machine, slot, place)
             }
@@ -182,7 +178,7 @@ impl Chain {
             let access =
                 if variable.state == State::Viewer { Access::Viewed } else { Access::Lent };
             let follow = |machine: &mut Machine, root: &mut Dynamic| {
-                self.follow(machine, 0, root, access, place)
+                self.follow(machine, 0, root, Holder { access, place: Place::Root }, place)
             };
             if let Some(Some(step)) = machine.with_value(slot, follow).transpose()? {
                 return self.finish(machine, step, place);
@@ -194,12 +190,30 @@ impl Chain {
             return self.left_to_rhai(machine, place);
         }
         if value.is_shared() {
+            if may_reach(machine.slots.from(place).iter().map(|operand| &operand.value), value) {
+                return self.left_to_rhai(machine, place);
+            }
             machine.slots.settle();
         }
         let follow = |machine: &mut Machine, root: &mut Dynamic| {
-            self.follow_all(machine, root, Access::Place, place)
+            self.follow_own(
+                machine,
+                0,
+                root,
+                Holder { access: Access::Place, place: Place::Root },
+                place,
+            )
         };
-        machine.with_value(slot, follow).unwrap_or_else(|| self.left_to_rhai(machine, place))
+        match machine.with_value(slot, follow) {
+            Some(step) => self.finish(machine, step?, place),
+            None => self.left_to_rhai(machine, place),
+        }
+    }
+
+    /// Whether the short cuts, which know no watch, must be left out for this root.
+    #[inline(always)]
+    fn may_lose_change(&self, root: &Dynamic) -> bool {
+        self.is_root_unread && !root.is_variant()
     }
 
     #[inline(never)]
@@ -216,7 +230,7 @@ impl Chain {
         let is_indexed = matches!(self.links[0].kind, LinkKind::Index(_));
         match constant.read(machine, |root| (is_indexed && root.is::<Hash>()).then(|| root.clone()))
         {
-            Some(mut hash) => self.follow_all(machine, &mut hash, Access::Temporary, place),
+            Some(mut hash) => self.follow_all(machine, &mut hash, place),
             None => self.left_to_rhai(machine, place),
         }
     }
@@ -229,19 +243,20 @@ impl Chain {
             return Ok(value);
         }
         let mut root = root.dynamic(machine)?;
-        self.follow_all(machine, &mut root, Access::Temporary, place)
+        self.follow_all(machine, &mut root, place)
     }
 
+    /// For a root that nothing else holds.
     #[inline]
-    fn follow_all(
-        &self,
-        machine: &mut Machine,
-        root: &mut Dynamic,
-        access: Access,
-        place: usize,
-    ) -> Flow<Value> {
-        let step = self.follow(machine, 0, root, access, place)?;
-        self.finish(machine, step.expect("only a lent value is refused"), place)
+    fn follow_all(&self, machine: &mut Machine, root: &mut Dynamic, place: usize) -> Flow<Value> {
+        let step = self.follow_own(
+            machine,
+            0,
+            root,
+            Holder { access: Access::Temporary, place: Place::Root },
+            place,
+        )?;
+        self.finish(machine, step, place)
     }
 
     /// Follows the links after a method, each time from that method's result.
@@ -249,9 +264,8 @@ impl Chain {
     fn finish(&self, machine: &mut Machine, mut step: Step, place: usize) -> Flow<Value> {
         while step.next_link < self.links.len() {
             let mut result = machine.held.take(step.value);
-            let next =
-                self.follow(machine, step.next_link, &mut result, Access::Temporary, place)?;
-            step = next.expect("only a lent value is refused");
+            let holder = Holder { access: Access::Temporary, place: Place::Result };
+            step = self.follow_own(machine, step.next_link, &mut result, holder, place)?;
         }
         Ok(step.value)
     }
@@ -261,22 +275,11 @@ impl Chain {
         self.whole.fill_from(&mut machine.slots, place).value(machine)
     }
 
-    fn rest(&self, at: usize) -> &Template {
-        self.links[at].rest.get_or_init(|| {
-            let mut syntax = self.syntax.clone();
-            let mut link = &mut syntax;
-            for _ in 0..at {
-                link = next_link(link).expect("each link was found in the syntax");
-            }
-            let root = operand_before(link).expect("a link has a left side");
-            *root = Expr::ThisPtr(root.start_position());
-            let rest = std::mem::take(link);
-            let code = match &self.assignment {
-                Some(assignment) => {
-                    assignment_code(&assignment.kind, rest, assignment.value.clone())
-                }
-                None => rest,
-            };
+    fn rest(&self, at: usize, start: Place) -> &Template {
+        self.links[at].rest[start as usize].get_or_init(|| {
+            let root = Expr::ThisPtr(self.links[at].position);
+            let assigned = self.assignment.as_ref().map(|it| (it.kind.clone(), it.value.clone()));
+            let code = chain_node(root, self.syntax[at..].to_vec(), assigned, start);
             Template::on_target(code, self.whole.operands.clone())
         })
     }

@@ -6,7 +6,7 @@ use super::items::plain_array;
 use super::{Chain, LinkKind};
 use crate::script::fast_path::machine::Machine;
 use crate::script::fast_path::value::{Value, plain_int};
-use crate::script::library::collections::{Hash, Key, missing_entry};
+use crate::script::library::collections::{Hash, Key};
 
 impl Chain {
     /// The value of the links from `at` on. `None` if they could change something, or fail.
@@ -44,12 +44,7 @@ impl Chain {
                     return entry(&map, &key.read_lock::<ImmutableString>()?);
                 }
                 let hash = target.read_lock::<Hash>()?;
-                match hash.get(&Key::of(machine.engine, key).ok()?) {
-                    Some(item) => go_on(&item),
-                    None => is_last
-                        .then(|| missing_entry(machine.engine, &hash).ok())?
-                        .map(|default| machine.held.keep(default)),
-                }
+                go_on(&hash.read(machine.engine, key).ok()?)
             }
             LinkKind::Property(name, _) => match target.read_lock::<Map>() {
                 Some(map) => entry(&map, name),

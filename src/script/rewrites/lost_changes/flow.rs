@@ -1,0 +1,127 @@
+//! A function reduced to the order in which it may read and change its variables.
+
+use std::collections::BTreeSet;
+
+use rhai::ImmutableString;
+
+pub type VariableId = usize;
+pub type AccessId = usize;
+
+/// The properties that lead from a variable to a part of it. An index is `None`.
+pub type Path = Vec<Option<ImmutableString>>;
+
+pub enum Flow {
+    /// A read or a change.
+    Access(AccessId),
+    /// The variable gets a new value, so nothing later sees the old one.
+    Overwrite(VariableId),
+    Sequence(Vec<Flow>),
+    /// One of them runs.
+    Choice(Vec<Flow>),
+    /// It runs any number of times.
+    Loop(Box<Flow>),
+    /// The body of a closure, which a `return` leaves.
+    Closure(Box<Flow>),
+    /// The handler may start at any point of the body.
+    Try {
+        body: Box<Flow>,
+        handler: Box<Flow>,
+    },
+    Break,
+    Continue,
+    Return,
+}
+
+impl Flow {
+    pub const NOTHING: Self = Self::Sequence(Vec::new());
+
+    pub fn maybe(self) -> Self {
+        Self::Choice(vec![self, Self::NOTHING])
+    }
+}
+
+/// The reads that may still come.
+pub type Reads = BTreeSet<AccessId>;
+
+/// The reads that may come after each kind of jump.
+#[derive(Clone, Default)]
+struct Exits {
+    on_break: Reads,
+    on_continue: Reads,
+    on_return: Reads,
+    on_error: Reads,
+}
+
+/// Goes through a flow from its end to its start.
+pub struct Liveness<'a> {
+    /// For each access that is a read, its variable.
+    pub read_variables: &'a [Option<VariableId>],
+    /// Gets each access with the reads that may come after it.
+    pub report: Option<&'a mut dyn FnMut(AccessId, &Reads)>,
+}
+
+impl Liveness<'_> {
+    pub fn run(&mut self, flow: &Flow) {
+        self.before(flow, Reads::new(), &Exits::default());
+    }
+
+    fn before(&mut self, flow: &Flow, mut after: Reads, exits: &Exits) -> Reads {
+        after.extend(&exits.on_error);
+        match flow {
+            Flow::Access(access) => {
+                if let Some(report) = &mut self.report {
+                    report(*access, &after);
+                }
+                if self.read_variables[*access].is_some() {
+                    after.insert(*access);
+                }
+                after
+            }
+            Flow::Overwrite(variable) => {
+                after.retain(|&read| self.read_variables[read] != Some(*variable));
+                after
+            }
+            Flow::Sequence(all) => {
+                all.iter().rfold(after, |after, flow| self.before(flow, after, exits))
+            }
+            Flow::Choice(all) => {
+                all.iter().flat_map(|flow| self.before(flow, after.clone(), exits)).collect()
+            }
+            Flow::Loop(body) => self.before_loop(body, after, exits),
+            Flow::Closure(body) => {
+                let exits = Exits { on_return: after.clone(), ..exits.clone() };
+                self.before(body, after, &exits)
+            }
+            Flow::Try { body, handler } => {
+                let on_error = self.before(handler, after.clone(), exits);
+                self.before(body, after, &Exits { on_error, ..exits.clone() })
+            }
+            Flow::Break => exits.on_break.clone(),
+            Flow::Continue => exits.on_continue.clone(),
+            Flow::Return => exits.on_return.clone(),
+        }
+    }
+
+    /// One silent pass finds what the next round may read. Only then can the body be reported.
+    fn before_loop(&mut self, body: &Flow, after: Reads, exits: &Exits) -> Reads {
+        let mut exits =
+            Exits { on_break: after.clone(), on_continue: after.clone(), ..exits.clone() };
+        let report = self.report.take();
+        let mut before = self.before(body, after.clone(), &exits);
+        before.extend(after);
+        self.report = report;
+        if self.report.is_some() {
+            exits.on_continue = before.clone();
+            self.before(body, before.clone(), &exits);
+        }
+        before
+    }
+}
+
+/// Whether one part may be inside the other. A property beside an index may be any item, as `first` is.
+pub fn overlaps(left: &Path, right: &Path) -> bool {
+    match left.iter().zip(right).find(|(left, right)| left != right) {
+        Some((left, right)) => left.is_none() || right.is_none(),
+        None => true,
+    }
+}
