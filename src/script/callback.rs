@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use rhai::{Dynamic, FnPtr, NativeCallContext};
+use rhai::{Array, Dynamic, FnPtr, NativeCallContext};
 use smallvec::{SmallVec, smallvec};
 
 use super::Native;
@@ -100,6 +100,21 @@ impl Callback {
             return self.call(context, None, [item.loan()]);
         }
         self.on_item_after(context, None, item, index)
+    }
+
+    /// Gives what [`Self::on_item`] does for each item of an array.
+    pub fn on_each(&self, context: &NativeCallContext, items: &mut [Dynamic]) -> Native<Array> {
+        if let Some(binding) = self.binding.filter(|_| self.parameters == Some(1))
+            && let Some(results) =
+                self.direct_calls.call_on_each(context, binding, &self.pointer, items)
+        {
+            return results;
+        }
+        items
+            .iter_mut()
+            .enumerate()
+            .map(|(index, item)| self.on_item(context, item, index))
+            .collect()
     }
 
     /// Like [`Self::on_item`], with an argument before the item, such as the result so far of `reduce`.

@@ -231,7 +231,9 @@ fn is_only_ruby(error: &EvalAltResult, known: Vocabulary<'_>) -> bool {
         }
         EvalAltResult::ErrorFunctionNotFound(call, _) => {
             let call = FailedCall::parse(call);
-            !call.script_types().iter().any(|it| it == "nil") && !call.name.starts_with(['+', '/'])
+            !call.script_types().iter().any(|it| it == "nil")
+                && !call.name.starts_with(['+', '/', '<', '>'])
+                || call.name == "<<"
         }
         _ => true,
     }

@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use rhai::{Dynamic, FnPtr, NativeCallContext};
+use rhai::{Array, Dynamic, FnPtr, NativeCallContext};
 
 use super::Native;
 
@@ -27,4 +27,13 @@ pub trait DirectCalls: Any {
         this: Option<&mut Dynamic>,
         arguments: &mut [Dynamic],
     ) -> Option<Native<Dynamic>>;
+
+    /// Like [`Self::call`] with each item in turn, which is lent, but it sets up only once.
+    fn call_on_each(
+        &self,
+        context: &NativeCallContext,
+        binding: Binding,
+        pointer: &FnPtr,
+        items: &mut [Dynamic],
+    ) -> Option<Native<Array>>;
 }

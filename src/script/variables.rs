@@ -18,6 +18,10 @@ pub struct Before {
 }
 
 impl Variables {
+    pub fn get(&self, name: &str) -> Option<&Dynamic> {
+        if self.declared.contains(name) { self.scope.get(name) } else { None }
+    }
+
     pub fn set(&mut self, name: &str, value: Dynamic) {
         // Rhai searches from the newest variable, so one that is set often stays quick to find.
         let _ = self.scope.remove::<Dynamic>(name);

@@ -3,13 +3,14 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use rhai::{Dynamic, Engine, FnNamespace, GlobalRuntimeState, Scope, ScriptFuncDef};
+use rhai::{Dynamic, Engine, FnNamespace, GlobalRuntimeState, ScriptFuncDef};
 
 use super::catalog::{Catalog, Signature};
 use super::host::catalog_of;
 use super::integers::type_name;
 use super::names::module_number;
 use super::tree::is_closure_name;
+use super::variables::Variables;
 
 #[derive(Clone, Copy)]
 pub struct Vocabulary<'a> {
@@ -17,7 +18,7 @@ pub struct Vocabulary<'a> {
     /// Holds the engine's catalog once it has been asked for.
     pub(super) catalog: &'a OnceCell<Rc<Catalog>>,
     pub(super) global: &'a GlobalRuntimeState,
-    pub(super) scope: &'a Scope<'static>,
+    pub(super) variables: &'a Variables,
 }
 
 impl<'a> Vocabulary<'a> {
@@ -27,11 +28,11 @@ impl<'a> Vocabulary<'a> {
 
     /// Newest first.
     pub fn variables(self) -> impl Iterator<Item = (&'a str, &'a Dynamic)> {
-        self.scope.iter_raw().map(|(name, _, value)| (name, value))
+        self.variables.scope.iter_raw().map(|(name, _, value)| (name, value))
     }
 
     pub fn variable(self, name: &str) -> Option<&'a Dynamic> {
-        self.scope.get(name)
+        self.variables.get(name)
     }
 
     pub fn type_of(self, value: &Dynamic) -> String {

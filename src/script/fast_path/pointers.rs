@@ -3,16 +3,17 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use rhai::{Dynamic, FnPtr, NativeCallContext};
+use rhai::{Array, Dynamic, FnPtr, NativeCallContext};
 
 use super::entry::CompiledFunction;
 use super::item_loans::push_borrower;
 use super::machine::{CalledBy, Global, Machine};
 use super::runtime::{BoundFunction, Runtime};
 use super::slots::Slots;
-use super::value::{fill, transfer};
+use super::value::{fill, plain_int, transfer};
 use crate::script::Native;
 use crate::script::direct_calls::{Binding, DirectCalls};
+use crate::script::values::loans::LentItem;
 
 impl DirectCalls for Runtime {
     fn binding_of(&self, pointer: &FnPtr) -> Option<Binding> {
@@ -44,15 +45,49 @@ impl DirectCalls for Runtime {
         let mut machine = Machine::new(context.engine(), self, global, self.take_slots());
         push_captured(&mut machine.slots, pointer);
         for argument in arguments {
-            if argument.is_shared() {
-                push_borrower(&mut machine.slots, &mut argument.take());
-            } else {
-                transfer(argument, machine.slots.push_own());
-            }
+            push_argument(&mut machine.slots, argument);
         }
         let result = machine.call(&function, 0, this, CalledBy::Pointer, context.call_position());
         self.give_slots(&mut machine.slots);
         Some(machine.finish(result))
+    }
+
+    fn call_on_each(
+        &self,
+        context: &NativeCallContext,
+        binding: Binding,
+        pointer: &FnPtr,
+        items: &mut [Dynamic],
+    ) -> Option<Native<Array>> {
+        let function = compiled(self, Some(binding), pointer, 1)?;
+        let global = Global::CopiedOnChange(context.global_runtime_state(), None);
+        let mut machine = Machine::new(context.engine(), self, global, self.take_slots());
+        let mut results = Array::new();
+        results.resize_with(items.len(), Dynamic::default);
+        for (item, place) in items.iter_mut().zip(&mut results) {
+            push_captured(&mut machine.slots, pointer);
+            let integer = plain_int(item).filter(|_| item.tag() == 0);
+            let item = LentItem::new(item);
+            match integer {
+                Some(integer) => fill(machine.slots.push_own(), Dynamic::from_int(integer)),
+                None => push_argument(&mut machine.slots, &mut item.loan()),
+            }
+            match machine.call(&function, 0, None, CalledBy::Pointer, context.call_position()) {
+                Ok(value) => machine.held.fill(value, place),
+                stopped => return machine.finish(stopped).err().map(Err),
+            }
+        }
+        self.give_slots(&mut machine.slots);
+        Some(Ok(results))
+    }
+}
+
+#[inline(always)]
+fn push_argument(slots: &mut Slots, argument: &mut Dynamic) {
+    if argument.is_shared() {
+        push_borrower(slots, &mut argument.take());
+    } else {
+        transfer(argument, slots.push_own());
     }
 }
 

@@ -83,3 +83,11 @@ fn a_limit_on_address_space_is_kept_to() {
         assert!(screen.contains(shown), "{command}: {screen}");
     }
 }
+
+#[test]
+fn what_a_set_cannot_hold_is_refused() {
+    crate::common::check_errors(&[
+        ("let a = []; for i in 0..1000000 { a = [take(a)]; } Set([a])", "nested too deeply"),
+        ("Set(0..50000001)", "the limit is 50000000 items"),
+    ]);
+}

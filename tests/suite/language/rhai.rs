@@ -459,3 +459,25 @@ fn a_closure_may_use_its_receiver_and_this() {
 fn a_mistyped_name_is_taken_for_the_users_own_function_if_that_is_closer() {
     check_errors(&[("fn square(n) { n * n } sqare(12)", "did you mean `square`?")]);
 }
+
+#[test]
+fn an_endless_range_may_stand_before_a_brace_and_a_range_may_be_an_index() {
+    check(&[
+        ("for n in 1..{ if n > 2 { break n } }", "3"),
+        ("for n in 1..\n{ if n > 2 { break n } }", "3"),
+        ("let r = 0..2; [1, 2, 3][r]", "[1, 2]"),
+    ]);
+}
+
+#[test]
+fn what_would_give_a_wrong_answer_is_an_error_with_its_cause() {
+    crate::common::check_errors(&[
+        ("\"10\" > 9", "cannot apply `>` to string and int"),
+        ("nil < 5", "cannot apply `<` to nil and int"),
+        ("1 \u{2212} 2", "typographic minus"),
+        ("1 +\u{a0}2", "no-break space"),
+        ("puts \u{201c}a\u{201d}", "curly quote"),
+        ("h = Hash(); h[1][2] = 3", "`Hash(Hash())`"),
+    ]);
+    guesswork(&["-e", "puts 1; /* puts 2"], "").shows(1, "no `*/` to close it");
+}

@@ -9,7 +9,7 @@ use rhai::{Array, Blob, FnPtr};
 
 use super::{AnyInt, expect_count};
 use crate::script::Native;
-use crate::script::callback::Callback;
+use crate::script::callback::{Callback, verdict};
 use crate::script::host::thrown;
 use crate::script::integers::{expect_integer, mismatch};
 use crate::script::library::collections::{Key, KeySet, check_distinct};
@@ -39,6 +39,9 @@ pub mod selection {
         let length = iteration::length(items).unwrap_or(0);
         check_length(length)?;
         let transform = Callback::indexed(&context, transform, items);
+        if let Some(mut array) = items.write_lock::<Array>() {
+            return transform.on_each(&context, &mut array).map(Into::into);
+        }
         if iteration::laziness(items) == Laziness::Eager {
             let mut results = Array::with_capacity(length);
             visit_all(&context, items, |item, index| {
@@ -378,8 +381,16 @@ fn keep(
     test: Callback,
     wanted: bool,
 ) -> Native<Sequence> {
+    let mut kept = Array::new();
+    if let Some(mut array) = items.write_lock::<Array>() {
+        for (result, item) in test.on_each(context, &mut array)?.iter().zip(&*array) {
+            if verdict(context, result)? == wanted {
+                kept.push(item.clone());
+            }
+        }
+        return Ok(kept.into());
+    }
     if iteration::laziness(items) == Laziness::Eager {
-        let mut kept = Array::new();
         visit_all(context, items, |item, index| {
             if test.holds(context, item, index)? == wanted {
                 push(&mut kept, item.clone())?;

@@ -119,6 +119,7 @@ pub mod text {
     /// The file as it is, with its line endings and any byte-order mark.
     #[rhai_fn(volatile, return_raw)]
     pub fn ruby_read(context: NativeCallContext, path: &str) -> Native<String> {
+        Host::of(context.engine()).check_reading()?;
         let file = Path::new(path).to_owned();
         let bytes = Host::of(context.engine())
             .interrupt
