@@ -29,6 +29,7 @@ mod bars;
 mod chance;
 mod console;
 mod dialogues;
+mod digest;
 mod files;
 mod input;
 mod interrupt;

@@ -7,12 +7,16 @@ const NO_FAILURE = "It must work for any integer of at least 0.";
 
 submission.check("fib: small numbers", |command| {
     let repl = open(command, "fib");
-    for n in 1..=10 { repl.expect_fib(n); }
+    for n in (1..=10).to_array() + [11 + rand(10)] { repl.expect_fib(n); }
 });
 
 submission.check("fib: large numbers, exactly and in time", |command| {
     let repl = open(command, "fib");
-    for n in SET.large_fibs { repl.expect_fib(n); }
+    // The numbers that are drawn cannot have been stored.
+    let least = SET.large_fibs.min() ?? 100;
+    let most = SET.large_fibs.max() ?? 100;
+    let drawn = (0..3).map(|trial| least + 1 + rand(max(most - least, 20)));
+    for n in SET.large_fibs + drawn { repl.expect_fib(n); }
 });
 
 submission.check("prompt: asks until the answer is accepted", |command| {
@@ -47,7 +51,7 @@ submission.check("prompt: shows the question and the error as given", |command| 
 
 submission.check("factors: each divisor once, in order", |command| {
     let repl = open(command, "factors");
-    for n in [24, 16, 1, 13, 36, 2, 97 * 97] {
+    for n in [24, 16, 1, 13, 36, 2, 97 * 97, 100 + rand(900)] {
         let wanted = n.factors().map(|divisor| `${divisor}`);
         if repl.factors_of(n, nil, NO_FAILURE) != wanted {
             repl.talk.fail(`The block gets each divisor once, in increasing order: ${wanted.join(", ")}.`);
@@ -68,13 +72,23 @@ submission.check("factors: returns nil", |command| {
 submission.check("factors: tries only up to the square root", |command| {
     let repl = open(command, "factors");
     let rule = "It must try only the numbers up to the square root, and get the larger divisors from those.";
-    if "5000000000" !in repl.factors_of(10 ** 10, nil, rule) { repl.talk.fail(rule); }
+    let even = 2 * (10 ** 10 + rand(10 ** 9));
+    if `${even / 2}` !in repl.factors_of(even, nil, rule) { repl.talk.fail(rule); }
+    let prime = prime_from(10 ** 10 + rand(10 ** 9));
+    if `${prime}` !in repl.factors_of(prime, nil, rule) { repl.talk.fail(rule); }
+    if repl.searches_back() {
+        repl.talk.fail("It must remember the partner of each divisor, and not search for the larger ones a second time.");
+    }
 });
 
 submission.check("factors: is lazy", |command| {
-    let repl = open(command, "factors");
     let rule = "It must hand each divisor to the block as soon as it finds it.";
-    if repl.factors_of(10 ** 40, 10, rule).is_empty() { repl.talk.fail(rule); }
+    // Nothing can factorize the second number in time, so its first divisors come only if they are sought first.
+    let hard = 2 * prime_from(10 ** 30 + rand(10 ** 9)) * prime_from(10 ** 35);
+    for (n, enough) in zip([10 ** 40, hard], [10, 2]) {
+        let repl = open(command, "factors");
+        if repl.factors_of(n, enough, rule).is_empty() { repl.talk.fail(rule); }
+    }
 });
 
 // Starts the REPL, and makes sure that the function is the student's and not a built-in one.
@@ -83,16 +97,43 @@ fn open(command, function) {
     // Ruby rounds this quotient down, and Rhai toward zero.
     repl.talk.answer("-7 / 2");
     repl.is_ruby = repl.value() == "-4";
-    if repl.is_ruby { return repl; }
+    if repl.is_ruby {
+        repl.talk.clear_screen();
+        return repl;
+    }
 
     let parameters = if function == "prompt" { 3 } else { 1 };
-    if repl.holds(`is_def_fn("${function}", ${parameters})`) { return repl; }
-    if function == "factors" {
-        if repl.holds(`is_def_fn("int", "factors", 1)`) { return repl; }
-        repl.takes_n = repl.holds(`is_def_fn("factors", 2)`);
+    let is_defined = repl.holds(`is_def_fn("${function}", ${parameters})`);
+    if function == "factors" && !is_defined {
+        is_defined = repl.holds(`is_def_fn("int", "factors", 1)`);
+        repl.takes_n = !is_defined && repl.holds(`is_def_fn("factors", 2)`);
     }
-    if !repl.takes_n { throw `The program does not define a ${function} of its own.`; }
+    if !is_defined && !repl.takes_n { throw `The program does not define a ${function} of its own.`; }
+    repl.talk.clear_screen();
     repl
+}
+
+fn prime_from(n) {
+    (n..).find(|candidate| is_prime(candidate))
+}
+
+// Whether it does as much work between the last two divisors of a product of two primes as between the first two.
+// Ruby's steps are counted. Rhai's are timed, so one good trial of several is enough.
+fn searches_back() {
+    let prime = prime_from(if this.is_ruby { 10000 } else { 200000 } + rand(1000));
+    let n = prime * prime_from(prime + 1);
+    for trial in 0..5 {
+        let note = "|d| at.push(start.elapsed)";
+        this.talk.answer(if this.is_ruby {
+            `steps = 0; at = []; TracePoint.new(:line, :b_call, :c_call) { steps += 1 }.enable { ${n}.factors { at << steps } }; at.size == 4 && 4 * (at[3] - at[2]) > at[1] - at[0] + 400`
+        } else {
+            let probe = if this.takes_n { `factors(${n}, ${note})` } else { `${n}.factors(${note})` };
+            `let start = timestamp(); let at = []; ${probe}; at.len() == 4 && 4 * (at[3] - at[2]) > at[1] - at[0] + 0.002`
+        });
+        if this.value() != "true" { return false; }
+    }
+    this.talk.clear_screen();
+    true
 }
 
 // That of the last entry as it is shown, or nil if the entry has not given one.

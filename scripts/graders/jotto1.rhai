@@ -1,5 +1,5 @@
 // Grades the Jotto in which the program keeps the word, as scripts/jotto1.rhai plays it, with the
-// words of --words. Only the last check demands the exact wording.
+// words of --words. Only one check demands the exact wording.
 
 const SET = submission.parameters(#{
     length: 5,
@@ -9,6 +9,8 @@ const SET = submission.parameters(#{
     unknown_word: "Not in the dictionary...try again",
     clue: "{n} jot(s)",
     play1_won: ["You got it right in {n} guess(es)"],
+    // Whether a command that plays game after game is graded, with the last check.
+    plays_again: false,
 });
 const GAMES = 16;
 // So many guesses of each game repeat a letter, and share many with a candidate.
@@ -89,6 +91,24 @@ submission.check("shows the handout's messages", |command| {
     if !game.guess(WORDS.sample()) { game.talk.shows([SET.clue], SET.ask_guess); }
     won_game(command, []).talk.shows([SET.play1_won], nil);
 });
+
+if SET.plays_again {
+    submission.check("picks a secret for each game", |command| {
+        let game = start(command);
+        let secrets = [];
+        while secrets.length < 25 && global::WORDS.length > 1 {
+            game.moves = [];
+            // Wrong clues are the fault of another check.
+            if !game.find_secret(0) { return; }
+            secrets.push(game.moves[-1].guess);
+            if secrets.uniq(|secret| secret.sorted()).length > 1 { return; }
+            game.talk.answer("");
+        }
+        if !secrets.is_empty() {
+            throw `Each call of play1 must pick a secret, but it was ${secrets[0]} in ${secrets.length} games of one object.`;
+        }
+    });
+}
 
 fn worded(message) {
     message.gsub("{length}", `${global::SET.length}`)

@@ -18,7 +18,11 @@ submission.check("clue_for gives the clue", |command| {
     let repl = open(command, "Bagels");
     let digits = SET.digits.chars();
     let sample = [digits.first(3).join(), digits.first(3).reversed().join()];
-    let form = FORMS.find(|form| clue_words(repl, form, sample) == true_words(sample)) ?? FORMS[0];
+    let clues = FORMS.map(|form| clue_words(repl, form, sample) ?? []);
+    // Wrong work is shown in the first form that it gives any clue for.
+    let fitting = [clues.index_of(|clue| clue == true_words(sample)), clues.index_of(|clue| !clue.is_empty()), 0];
+    let form = FORMS[fitting.find(|index| index >= 0)];
+    repl.clear_screen();
     for round in 0..CALLS {
         // Codes of a few digits are full of repeats.
         let few = digits.sample(2 + round % 4);
@@ -63,6 +67,7 @@ fn open(command, class) {
     let repl = talk(command);
     repl.answer(`($${class.downcase()} = ${class}.new).class`);
     if value(repl) != class { repl.fail(`There must be a class ${class}, whose new takes no arguments.`); }
+    repl.clear_screen();
     repl
 }
 

@@ -10,6 +10,7 @@ use rhai::{Dynamic, Engine};
 use super::{Error, Value};
 use crate::chance::Chance;
 use crate::console::{self, ConsoleError};
+use crate::files::Access;
 use crate::interrupt::Interrupt;
 use crate::memory::MemoryLimit;
 use crate::script::library::Topic;
@@ -71,6 +72,7 @@ pub struct SessionBuilder {
     console: Box<dyn Console>,
     seed: Option<u64>,
     memory_limit: MemoryLimit,
+    access: Access,
     functions: Vec<Registration>,
 }
 
@@ -84,6 +86,11 @@ impl SessionBuilder {
     /// [`CountingAllocator`](crate::CountingAllocator) as the global allocator. By default there is no limit.
     pub fn max_memory(self, mib: usize) -> Self {
         Self { memory_limit: MemoryLimit::of_mib(mib), ..self }
+    }
+
+    /// Lets entries read, write and import files, and read the environment, with this program's rights.
+    pub fn allow_files(self) -> Self {
+        Self { access: Access::Full, ..self }
     }
 
     /// Adds a function of `N` parameters. Its error is thrown, and a script can catch it.
@@ -113,6 +120,7 @@ impl SessionBuilder {
         let chance = Chance::from_seed(self.seed.unwrap_or_else(Chance::fresh_seed));
         let host = Host::new(console, Interrupt::default(), chance, None);
         host.memory_limit.set(self.memory_limit);
+        host.access.replace(self.access);
         let session = script::Session::extended(host.clone(), &Topic::OWN, |engine| {
             self.functions.into_iter().for_each(|register| register(engine));
         });
@@ -122,7 +130,7 @@ impl SessionBuilder {
 
 /// The prompt's language, with variables and functions that last from one entry to the next.
 ///
-/// It has every native function but `spawn`. Scripts can read and write files. An entry runs on the
+/// It has every native function but `spawn`. Files need [`SessionBuilder::allow_files`]. An entry runs on the
 /// calling thread, on a stack of its own, so runaway recursion is an error like any other.
 pub struct Session {
     /// `None` only while it is dropped.
@@ -135,7 +143,13 @@ impl Session {
     /// Begins a session over `console`.
     pub fn builder(console: impl Console + 'static) -> SessionBuilder {
         let (console, memory_limit) = (Box::new(console), MemoryLimit::NONE);
-        SessionBuilder { console, seed: None, memory_limit, functions: Vec::new() }
+        SessionBuilder {
+            console,
+            seed: None,
+            memory_limit,
+            access: Access::None,
+            functions: Vec::new(),
+        }
     }
 
     /// Reads all later entries as Ruby, as `:ruby` does.

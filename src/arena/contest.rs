@@ -4,16 +4,23 @@ use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
-use crate::chance::Chance;
+use crate::chance::{Chance, Seed};
 use crate::interrupt::Interrupt;
 use crate::rules::{Code, Game};
-use crate::solver::{Candidates, FabulousFinder, TooManyCodes};
+use crate::solver::{Candidates, FabulousFinder, Histogram, TooManyCodes, proven_optimum};
 
 /// Sets the referee's chance apart from the entrants'. Any constant but 0 would do.
 const SALT: u64 = u64::from_be_bytes(*b"referee!");
 
 /// The fabulous finder, the smallest-candidate one, and random ones for the rest.
 const PANEL_GAMES: usize = 10;
+
+/// Luck takes a mean so many standard errors below the true one less than once in a million.
+const STANDARD_ERRORS_OF_LUCK: f64 = 5.0;
+/// A margin of 95% is this many standard errors.
+const STANDARD_ERRORS_IN_A_MARGIN: f64 = 1.96;
+/// No game of few symbols has more different clues.
+const MOST_CLUES: f64 = 256.0;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Limits {
@@ -34,7 +41,7 @@ pub enum Draw {
 
 #[derive(Debug, Clone, Copy)]
 pub struct Terms {
-    pub seed: u64,
+    pub seed: Seed,
     /// How many of the secrets are played, if not all.
     pub sample: Option<u64>,
     pub draw: Draw,
@@ -89,6 +96,31 @@ impl Contest {
         self.candidates.game()
     }
 
+    /// Whether a finder that does not know the secrets could not have been so lucky.
+    pub(super) fn is_too_good(&self, games: &Histogram) -> bool {
+        // A finder that always wins at once has no spread, so a spread of one guess is the least.
+        let least_error = (games.secrets() as f64).sqrt().recip();
+        let error = games.margin().unwrap_or_default() / STANDARD_ERRORS_IN_A_MARGIN;
+        games.secrets() > 0
+            && games.mean() + STANDARD_ERRORS_OF_LUCK * error.max(least_error) < self.least_mean()
+    }
+
+    /// The proven optimum. Without one, each guess is taken to tell apart as many secrets as any could.
+    pub(super) fn least_mean(&self) -> f64 {
+        let secrets = self.game().secret_count() as f64;
+        if let Some(optimum) = proven_optimum(self.game()) {
+            return optimum.total as f64 / secrets;
+        }
+        let clues = MOST_CLUES.max(3f64.powi(self.game().length() as i32));
+        let (mut left, mut found_next, mut total) = (secrets, 1.0, 0.0);
+        while left > 0.0 {
+            total += left;
+            left -= found_next;
+            found_next *= clues;
+        }
+        total / secrets
+    }
+
     pub(super) fn panel_games(&self) -> usize {
         self.terms.panel.map_or(PANEL_GAMES, |games| games as usize)
     }
@@ -104,7 +136,7 @@ impl Contest {
 
     /// The chance of one game, which does not depend on what was played before it.
     pub(super) fn chance(&self, stream: ChanceUse, game: usize) -> Chance {
-        let mut streams = Chance::from_seed(self.terms.seed ^ SALT);
+        let mut streams = Chance::from_seed(self.terms.seed.0 ^ SALT);
         let seeds = std::iter::repeat_with(|| streams.below(u64::MAX));
         let first = seeds.take(stream as usize + 1).last().unwrap_or_default();
         Chance::from_seed(first.wrapping_add(game as u64))

@@ -26,6 +26,10 @@ pub enum Reason {
     GaveUp { last_words: String },
     #[error("it never gave up, though no secret fits the clues")]
     Fooled,
+    #[error(
+        "its mean of {mean} guesses in {games} games is too good to be luck, since no strategy averages less than {least}"
+    )]
+    TooGood { games: u64, mean: String, least: String },
     #[error("{0}")]
     Thrown(String),
     #[error("its games took longer than the time limit of {} s", .0.as_secs_f64())]
@@ -49,6 +53,8 @@ impl From<Interrupted> for Reason {
 pub enum Opponent {
     Secret(Code),
     Liar,
+    /// All the secrets together.
+    Chance,
     /// One of the panel, by name.
     Finder(&'static str),
 }
@@ -70,6 +76,9 @@ impl EntrantFault {
             let spell = |played: &Move| format!("{}={}", game.spell(played.guess), played.clue);
             moves.iter().map(spell).collect::<Vec<_>>().join(" ")
         };
+        if self.opponent == Opponent::Chance {
+            return self.reason.to_string();
+        }
         let mut lines = vec![self.reason.to_string()];
         if let Reason::Cheated { contradiction } = &self.reason {
             lines.push(format!("these cannot all be true: {}", spell(contradiction)));
@@ -100,6 +109,7 @@ impl Opponent {
     pub fn name(self, game: &Game) -> String {
         match self {
             Self::Secret(secret) => format!("the secret {}", game.spell(secret)),
+            Self::Chance => "all secrets".to_owned(),
             Self::Liar => "the liar".to_owned(),
             Self::Finder(name) => format!("the {name} finder"),
         }

@@ -10,7 +10,7 @@ use super::liar::Liar;
 use super::outside::{EntrantProcess, EntrantSetup};
 use super::positions::Positions;
 use super::tally::GameCounter;
-use crate::chance::Chance;
+use crate::chance::{Chance, Seed};
 use crate::interrupt::Interrupt;
 use crate::rules::Code;
 use crate::solver::{Finder, Move, NaiveFinder, PlayError, RandomFinder};
@@ -101,7 +101,8 @@ pub fn judge_outsider(
 
 /// Whether two new processes with different seeds play the same secrets differently.
 fn uses_chance(contest: &Contest, setup: &EntrantSetup<'_>) -> bool {
-    let mut pair = [1, 2].map(|step| setup.start_with_seed(contest.terms.seed.wrapping_add(step)));
+    let mut pair =
+        [1, 2].map(|step| setup.start_with_seed(Seed(contest.terms.seed.0.wrapping_add(step))));
     for &secret in contest.secrets.iter().take(PROBING_GAMES) {
         match pair.each_mut().map(|process| find(contest, process, secret)) {
             [Ok(one), Ok(other)] if one == other => {}
@@ -127,6 +128,11 @@ fn judge_in_one_process(
 
 fn finish(contest: &Contest, guesser: impl Guesser, tally: &GameCounter<'_>) -> GamesPlayed {
     let games = tally.histogram();
+    if contest.is_too_good(&games) {
+        let [mean, least] = [games.mean(), contest.least_mean()].map(|mean| format!("{mean:.2}"));
+        return Opponent::Chance
+            .meet(|_| Err(Reason::TooGood { games: games.secrets(), mean, least }));
+    }
     match meet_liar(contest, guesser) {
         Ok(()) => Ok(games),
         Err(fault) => {

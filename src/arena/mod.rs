@@ -12,11 +12,13 @@ mod positions;
 mod protocol;
 mod referee;
 mod script;
+mod standing;
 mod tally;
 
 pub use contest::{Contest, Draw, Limits, Terms};
 pub use entrant::{BuiltIn, Entrant, Role, Solver};
-pub use leaderboard::{Leaderboard, Standing, anonymous_page};
+pub use leaderboard::{Leaderboard, anonymous_page};
 pub use protocol::GAME_VARIABLE;
 pub use referee::ContestError;
 pub use script::{BackgroundConsole, serve};
+pub use standing::{EntrantStatus, PublicResult, Standing};

@@ -12,8 +12,9 @@ use super::fault::Reason;
 use super::protocol::{
     GAME_VARIABLE, GUESSES_VARIABLE, INCONSISTENT, Request, THROWN, WORDS_VARIABLE,
 };
+use crate::chance::Seed;
 use crate::input::BadClue;
-use crate::process::{Command, LineProgram, ProcessError, SEED_VARIABLE};
+use crate::process::{Command, LineProgram, ProcessError};
 use crate::rules::{Clue, Code, Game, GameFile};
 
 /// How much of an illegal answer is quoted.
@@ -62,7 +63,7 @@ impl<'a> EntrantSetup<'a> {
         self.start_with_seed(self.contest.terms.seed)
     }
 
-    pub fn start_with_seed(&self, seed: u64) -> EntrantProcess<'_> {
+    pub fn start_with_seed(&self, seed: Seed) -> EntrantProcess<'_> {
         EntrantProcess { setup: self, seed, program: None }
     }
 
@@ -82,7 +83,7 @@ impl<'a> EntrantSetup<'a> {
 /// One process of an entrant.
 pub struct EntrantProcess<'a> {
     setup: &'a EntrantSetup<'a>,
-    seed: u64,
+    seed: Seed,
     program: Option<LineProgram>,
 }
 
@@ -148,7 +149,12 @@ impl EntrantProcess<'_> {
             Some(program) => program,
             None => {
                 let command = self.setup.command.clone();
-                let command = command.with_variable(SEED_VARIABLE, self.seed.to_string());
+                let seed = if self.setup.is_script {
+                    self.seed.for_script()
+                } else {
+                    self.seed.for_program().into()
+                };
+                let command = command.with_seed(seed);
                 LineProgram::start(&command, &self.setup.contest.interrupt)?
             }
         };

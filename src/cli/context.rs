@@ -12,8 +12,10 @@ use super::{Failure, Outcome, Status, words};
 use crate::chance::Chance;
 use crate::console::{Console, IgnoringClosedOutput};
 use crate::dialogues::Coaching;
+use crate::files::Access;
 use crate::interrupt::Interrupt;
 use crate::memory::MemoryLimit;
+use crate::process::SEED_VARIABLE;
 use crate::repl::{Profile, Terminal};
 use crate::report::progress_bar;
 use crate::rules::{Dictionary, Game};
@@ -48,6 +50,22 @@ pub struct Settings {
     pub no_fast_path: bool,
 }
 
+impl Settings {
+    /// The options for reading a word list, as words of a command line.
+    pub fn list_options(&self) -> Vec<String> {
+        let options = [
+            ("--column", self.column.clone()),
+            ("--skip", self.skip.map(|lines| lines.to_string())),
+            ("--encoding", self.encoding.map(|encoding| encoding.name().to_owned())),
+        ];
+        options
+            .into_iter()
+            .filter_map(|(name, value)| Some([name.to_owned(), value?]))
+            .flatten()
+            .collect()
+    }
+}
+
 #[derive(Clone)]
 pub struct Context {
     pub console: Rc<dyn Console>,
@@ -59,6 +77,7 @@ pub struct Context {
     pub profile: Option<Profile>,
     /// How many transcripts this command is being replayed within.
     pub replay_depth: usize,
+    pub access: Access,
     /// Whether the games' commands behave as in the first release, so that its transcripts replay.
     pub is_first_release: bool,
     /// The list of `--words`, read when first asked for.
@@ -74,6 +93,7 @@ impl Context {
             terminal: None,
             profile: None,
             replay_depth: 0,
+            access: Access::Full,
             is_first_release: false,
             own_dictionary: OnceCell::new(),
         }
@@ -115,9 +135,10 @@ impl Context {
         Ok(Status::SUCCESS)
     }
 
-    /// The user's seed, or a new one on each call.
+    /// The user's seed, that of a grader which runs this program, or a new one on each call.
     pub fn seed(&self) -> u64 {
-        self.settings.seed.unwrap_or_else(Chance::fresh_seed)
+        let graders = || std::env::var(SEED_VARIABLE).ok()?.parse().ok();
+        self.settings.seed.or_else(graders).unwrap_or_else(Chance::fresh_seed)
     }
 
     pub fn chance(&self) -> Chance {
@@ -137,6 +158,7 @@ impl Context {
         );
         let chosen = self.settings.max_memory.map(|mib| MemoryLimit::of_mib(mib.get()));
         host.memory_limit.set(chosen.unwrap_or_else(MemoryLimit::for_this_system));
+        host.access.replace(self.access.clone());
         host.uses_fast_path.set(!self.settings.no_fast_path);
         host.start_progress.set(|screen, length, unit| {
             let bar = progress_bar(screen, length, unit);

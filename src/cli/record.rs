@@ -2,12 +2,14 @@
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::class::refuse_settings;
 use super::context::Settings;
 use super::outputs::{self, OutputKind};
 use super::{Context, Failure, Outcome, Status, run, test};
-use crate::files;
+use crate::files::{self, Access};
 use crate::process::Command;
 use crate::transcript::{Commands, DEFAULT_TIME_LIMIT, Document, Recorder, record_program};
 
@@ -68,9 +70,18 @@ fn record_own(arguments: &RecordArguments, context: &Context) -> Result<(), Fail
 }
 
 fn make_repeatable(document: &Document, context: &Context) -> Result<(), Failure> {
-    let (file, replay) = (document.path.display(), test::replay(DEFAULT_TIME_LIMIT, context)?);
+    let changes_files = Arc::new(AtomicBool::new(false));
+    let read_only = Context { access: Access::ReadOnly(changes_files.clone()), ..context.clone() };
+    let (file, replay) = (document.path.display(), test::replay(DEFAULT_TIME_LIMIT, &read_only)?);
     let Some(recorded) = document.runs.first() else { return Ok(()) };
-    let run = replay.loosened(recorded)?.map_err(|fault| {
+    let replayed = replay.loosened(recorded)?;
+    if changes_files.load(Ordering::Relaxed) {
+        context
+            .console
+            .write_error("it writes files or starts programs, so it was not replayed as a check\n");
+        return Ok(());
+    }
+    let run = replayed.map_err(|fault| {
         Failure::new(format!("{file} is saved, but it does not replay\n{file}:{fault}"))
     })?;
     if run != *recorded {
@@ -86,9 +97,6 @@ fn command_line(settings: &Settings, run: &run::RunArguments) -> Result<String, 
         ("--seed", settings.seed.map(|seed| seed.to_string())),
         ("--picks", (!settings.picks.is_empty()).then(|| settings.picks.join(","))),
         ("--words", settings.words.as_ref().map(path)),
-        ("--column", settings.column.clone()),
-        ("--skip", settings.skip.map(|lines| lines.to_string())),
-        ("--encoding", settings.encoding.map(|encoding| encoding.name().to_owned())),
         ("--max-memory", settings.max_memory.map(|mib| mib.to_string())),
         ("-e", run.code.clone()),
     ];
@@ -96,6 +104,7 @@ fn command_line(settings: &Settings, run: &run::RunArguments) -> Result<String, 
     words.extend(
         options.into_iter().filter_map(|(name, value)| Some([name.to_owned(), value?])).flatten(),
     );
+    words.extend(settings.list_options());
     words.extend(run.interactive.then(|| "-i".to_owned()));
     words.extend(run.ruby.then(|| "--ruby".to_owned()));
     words.extend(run.script.as_ref().map(path));

@@ -70,7 +70,7 @@ pub fn run(arguments: &TestArguments, context: &Context) -> Outcome {
     let interrupt = &context.interrupt;
     let check = |run: &Run, program: &Command| check_program(run, program, timeout, interrupt);
     let Some(submissions) = arguments.class.submissions(context)? else {
-        let workplaces = Workplaces::prepare([&program], None, &arguments.class, context)?;
+        let workplaces = Workplaces::prepare([&program], None, &arguments.class)?;
         let (program, _copy) = workplaces.place_or_stop(program, Path::new("."))?;
         return test_each(found, arguments, &program.to_string(), context, |document| {
             let faults = faults(document, |run| check(run, &program))?;
@@ -101,10 +101,16 @@ pub fn replay(time_limit: Duration, context: &Context) -> Result<Replay, Failure
             "transcripts test each other more than {MAX_REPLAY_DEPTH} deep"
         )));
     }
+    let access = context.access.clone();
     let runner = Arc::new(move |arguments: Vec<String>, console, interrupt| {
         super::execute(
             arguments,
-            Context { replay_depth, is_first_release, ..Context::new(console, interrupt) },
+            Context {
+                replay_depth,
+                is_first_release,
+                access: access.clone(),
+                ..Context::new(console, interrupt)
+            },
         )
         .code()
     });

@@ -23,6 +23,8 @@ pub enum BadReview {
     WrongClue { turn: usize, guess: String, secret: String, truth: String, said: String },
     #[error("no secret fits the clues up to move {0}")]
     Contradiction(usize),
+    #[error("there is no move to review; give your guesses, and with a share grid its rows too")]
+    NoMoves,
 }
 
 #[derive(Debug)]
@@ -75,6 +77,9 @@ pub fn review(
     interrupt: &Interrupt,
 ) -> Result<GameReview, DialogueError> {
     let (moves, secret) = read_game(&mut situation, typed, secret)?;
+    if moves.is_empty() {
+        return Err(BadReview::NoMoves.into());
+    }
     let (opening, is_detailed) = (situation.clone(), situation.coaching().is_detailed);
     let mut reviewed: Vec<Reviewed> = Vec::new();
     let mut best_opener = None;

@@ -1,5 +1,6 @@
 //! Reading users' text files, and replacing them without ever leaving half a file.
 
+mod access;
 mod write;
 
 use std::fs::File;
@@ -9,6 +10,7 @@ use std::path::{Path, PathBuf};
 use encoding_rs::{Encoding, UTF_8};
 
 use crate::platform::{self, IS_BROWSER};
+pub use access::Access;
 pub use write::{Destination, append, write_atomically};
 
 /// Far above any script or transcript, and keeps `/dev/zero` from being read for ever.

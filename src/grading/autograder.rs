@@ -11,9 +11,8 @@ use zip::{ZipArchive, ZipWriter};
 
 use super::archive::has_extension;
 use super::assignment::{Assignment, InnerPath, Provided};
-use super::work::dictionary_text;
 use crate::files::{self, FileError};
-use crate::process::{visible_entries, visible_files};
+use crate::process::{file_name, visible_entries, visible_files};
 use crate::programs::Grader;
 
 /// Gradescope's defaults are 768 MB and ten minutes, and guesswork needs some of each.
@@ -36,35 +35,74 @@ pub enum AutograderError {
     File(#[from] FileError),
 }
 
-/// `memory_mib` and `time_limit` are for a teacher who has given the autograder more than the defaults.
+#[derive(Debug)]
+pub struct AutograderOptions {
+    /// This and the next are for a teacher who has given the autograder more than the defaults.
+    pub memory_mib: Option<u64>,
+    pub time_limit: Option<Duration>,
+    /// The options that the teacher's word list is read with, such as `--column`.
+    pub list_options: Vec<String>,
+}
+
 pub fn write_autograder(
     path: &Path,
     assignment: &Assignment,
-    memory_mib: Option<u64>,
-    time_limit: Option<Duration>,
+    options: AutograderOptions,
 ) -> Result<(), AutograderError> {
     if !cfg!(all(target_os = "linux", target_arch = "x86_64")) {
         return Err(AutograderError::OtherSystem);
     }
-    let options = format!(
-        "--words \"$source/words.txt\" --seed {} --timeout {} --memory {} --time-limit {}",
-        assignment.seed,
+    let mut entries = teachers_files(assignment)?;
+    let AutograderOptions { memory_mib, time_limit, list_options } = options;
+    let mut options = format!(
+        "--timeout {} --memory {} --time-limit {}",
         assignment.timeout.as_secs_f64(),
         memory_mib.unwrap_or(assignment.memory_mib.min(MEMORY_MIB)),
         time_limit.unwrap_or(TIME_LIMIT).as_secs_f64(),
     );
-    let mut entries = teachers_files(assignment)?;
+    if let Some(own) = &assignment.own_dictionary {
+        let name = format!("words/{}", file_name(&own.path));
+        options +=
+            &format!(" --words \"$source\"/{}", quoted([&name].into_iter().chain(&list_options)));
+        entries.insert(name.into(), own.bytes.clone());
+    }
     for (name, script) in SCRIPTS {
         entries.insert(name.into(), filled_in(script, assignment, &options).into());
     }
     entries.insert("assignment/assignment.toml".into(), assignment.text.clone().into());
-    entries.insert("words.txt".into(), dictionary_text(assignment).into());
+    entries.insert("seed".into(), format!("{}\n", assignment.seed.0).into());
+    entries.extend(system_libraries()?);
     let binary = std::env::current_exe()
         .and_then(fs::read)
         .map_err(FileError::reading("guesswork".as_ref()))?;
     entries.insert("guesswork".into(), binary);
     let archive = zipped(&entries).map_err(FileError::writing(path))?;
     Ok(files::write_atomically(path, &archive)?)
+}
+
+/// The loader and the libraries that this program runs with, for an image whose own are too old for it.
+fn system_libraries() -> Result<BTreeMap<PathBuf, Vec<u8>>, AutograderError> {
+    let maps = files::read_text(Path::new("/proc/self/maps"))?;
+    let mapped: BTreeSet<&str> =
+        maps.lines().filter_map(|line| Some(&line[line.find('/')?..])).collect();
+    let mut entries = BTreeMap::new();
+    for path in mapped.into_iter().filter(|path| file_name(path.as_ref()).contains(".so")) {
+        let bytes = files::read_bytes(path.as_ref(), files::MAX_TEXT_BYTES)?;
+        let name = file_name(path.as_ref());
+        let (stem, versions) = name.split_once(".so").unwrap_or((&name, ""));
+        // The loader looks for a library by its name with one number, as in `libm.so.6`.
+        let name = match versions.split('.').nth(1) {
+            _ if stem.starts_with("ld-") => "ld.so".to_owned(),
+            Some(version) => format!("{stem}.so.{version}"),
+            None => name.clone(),
+        };
+        entries.insert(Path::new("lib").join(name), bytes);
+    }
+    Ok(entries)
+}
+
+fn quoted<'a>(words: impl Iterator<Item = &'a String>) -> String {
+    shlex::Quoter::new().allow_nul(true).join(words.map(String::as_str)).unwrap_or_default()
 }
 
 /// Whether an earlier run could have written this file.
@@ -80,12 +118,10 @@ fn filled_in(script: &str, assignment: &Assignment, options: &str) -> String {
     let commands = assignment.commands().filter(|_| !packages.is_empty());
     let programs: BTreeSet<String> = commands.map(|command| command.program()).collect();
     let programs = programs.iter().filter(|name| *name != "guesswork" && !name.contains('/'));
-    let quoted =
-        shlex::Quoter::new().allow_nul(true).join(programs.map(String::as_str)).unwrap_or_default();
     script
         .replace("@OPTIONS@", options)
         .replace("@PACKAGES@", &packages.join(" "))
-        .replace("@PROGRAMS@", &quoted)
+        .replace("@PROGRAMS@", &quoted(programs))
 }
 
 /// By their names in the archive. A grader comes with the scripts beside it, which it may import.

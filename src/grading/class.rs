@@ -54,7 +54,10 @@ pub struct HandedIn {
     pub(super) authors: Vec<Author>,
     pub(super) origin: Origin,
     pub(super) is_late: bool,
+    /// Of several hand-ins, the one with the highest counts.
+    version: u64,
     pub(super) uploads: Vec<Upload>,
+    pub(super) notes: Vec<String>,
 }
 
 impl HandedIn {
@@ -67,7 +70,14 @@ impl HandedIn {
 
     fn of(origin: Origin, name: String, id: Option<&str>, upload: Upload) -> Self {
         let author = Author { name, id: id.map(str::to_owned), email: None };
-        Self { authors: vec![author], origin, is_late: false, uploads: vec![upload] }
+        Self {
+            authors: vec![author],
+            origin,
+            is_late: false,
+            version: 0,
+            uploads: vec![upload],
+            notes: Vec::new(),
+        }
     }
 }
 
@@ -109,6 +119,27 @@ impl Class {
         let mut sorter = Sorter { assignment, root, found: BTreeMap::new(), unplaced };
         let own_name = file_name(&path.canonicalize().unwrap_or_default().with_extension(""));
         sorter.sort(root, &own_name)?;
+        if sorter.is_one_submission() {
+            (sorter.found, sorter.unplaced) = (BTreeMap::new(), Vec::new());
+            let name = if unpacked.is_some() {
+                file_name(path)
+            } else {
+                file_name(&path.canonicalize().unwrap_or_default())
+            };
+            let upload = Upload { path: root.to_owned(), name: PathBuf::new() };
+            let handed_in = match LmsName::parse(&name) {
+                Some(LmsName { origin, student, id, .. }) => {
+                    HandedIn::of(origin, student, id, upload)
+                }
+                None => HandedIn::of(
+                    Origin::Plain,
+                    if unpacked.is_some() { own_name } else { name.clone() },
+                    None,
+                    upload,
+                ),
+            };
+            sorter.add(String::new(), handed_in);
+        }
         let mut submissions: Vec<HandedIn> = sorter.found.into_values().collect();
         submissions.sort_by_cached_key(|it| it.authors[0].name.to_lowercase());
         if submissions.is_empty() {
@@ -130,7 +161,12 @@ impl Sorter<'_> {
     fn sort(&mut self, folder: &Path, folder_name: &str) -> Result<(), ClassError> {
         let index = folder.join(GRADESCOPE_INDEX);
         let mut gradescope: BTreeMap<String, GradescopeEntry> = match index.is_file() {
-            true => serde_norway::from_str(&files::read_text(&index)?)?,
+            true => {
+                // Gradescope writes YAML's mark for the end of a document between the entries of one.
+                let text = files::read_text(&index)?;
+                let lines = text.split_inclusive('\n').filter(|line| line.trim_end() != "...");
+                serde_norway::from_str(&lines.collect::<String>())?
+            }
             false => BTreeMap::new(),
         };
         let entries = visible_entries(folder)?;
@@ -143,17 +179,27 @@ impl Sorter<'_> {
             let repository = (folder_name.strip_suffix(CLASSROOM_SUFFIX))
                 .and_then(|slug| name.strip_prefix(slug)?.strip_prefix('-'));
             if let Some(GradescopeEntry { submitters: authors }) = listed {
-                let (origin, uploads) = (Origin::Gradescope, vec![upload("")]);
-                self.add(name, HandedIn { authors, origin, is_late: false, uploads });
-            } else if let Some(LmsName { origin, student, id, is_late, file }) =
+                let handed_in = HandedIn::of(Origin::Gradescope, name.clone(), None, upload(""));
+                self.add(name, HandedIn { authors, ..handed_in });
+            } else if let Some(LmsName { origin, student, id, is_late, version, file }) =
                 LmsName::parse(&name)
             {
                 // Moodle numbers teams and participants apart, so there the name counts too.
                 let key =
-                    format!("{id:?} {}", if origin == Origin::Moodle { &student } else { "" });
+                    format!("{id:?} {}", if origin == Origin::Canvas { "" } else { &student });
+                // Autolab gives every student's file one name.
+                let file = if origin == Origin::Autolab {
+                    self.expected_name(&entry).unwrap_or(file)
+                } else {
+                    file
+                };
                 self.add(
                     key,
-                    HandedIn { is_late, ..HandedIn::of(origin, student, id, upload(&file)) },
+                    HandedIn {
+                        is_late,
+                        version,
+                        ..HandedIn::of(origin, student, id, upload(&file))
+                    },
                 );
             } else if let Some(login) = repository.filter(|_| entry.is_dir()) {
                 self.add(
@@ -171,10 +217,7 @@ impl Sorter<'_> {
                 && !self.is_provided(&entry)
             {
                 let owner = entry.with_extension("");
-                let name = match &self.assignment.file.files[..] {
-                    [only] if only.extension() == entry.extension() => file_name(only),
-                    _ => name,
-                };
+                let name = self.expected_name(&entry).unwrap_or(name);
                 self.add(
                     self.shown(&owner),
                     HandedIn::of(Origin::Plain, file_name(&owner), None, upload(&name)),
@@ -198,11 +241,43 @@ impl Sorter<'_> {
 
     fn add(&mut self, key: String, handed_in: HandedIn) {
         match self.found.get_mut(&(handed_in.origin, key.clone())) {
+            Some(earlier) if earlier.version != handed_in.version => {
+                if handed_in.version > earlier.version {
+                    *earlier = handed_in;
+                }
+                earlier.notes = vec![format!(
+                    "Graded version {}, the last that was handed in.",
+                    earlier.version
+                )];
+            }
             Some(earlier) => {
                 earlier.is_late |= handed_in.is_late;
                 earlier.uploads.extend(handed_in.uploads);
             }
             None => drop(self.found.insert((handed_in.origin, key), handed_in)),
+        }
+    }
+
+    /// Whether the folder is one student's own: the work starts there, and nobody's lies beside it.
+    fn is_one_submission(&self) -> bool {
+        let expected = &self.assignment.file.files;
+        let is_folder_of_work =
+            |name: &str| expected.iter().any(|path| path.iter().any(|part| part == name));
+        let is_students = |it: &HandedIn| {
+            !is_folder_of_work(&it.authors[0].name)
+                && it.uploads.iter().any(|upload| self.holds_work(&upload.path))
+        };
+        let entries = visible_entries(self.root).unwrap_or_default();
+        entries.iter().any(|entry| {
+            self.is_expected(entry) || (entry.is_dir() && is_folder_of_work(&file_name(entry)))
+        }) && !self.found.values().any(is_students)
+    }
+
+    /// The name of the assignment's only file, if `file` is of its kind.
+    fn expected_name(&self, file: &Path) -> Option<String> {
+        match &self.assignment.file.files[..] {
+            [only] if only.extension() == file.extension() => Some(file_name(only)),
+            _ => None,
         }
     }
 

@@ -10,7 +10,6 @@ use super::marks::{MarkedCheck, StudentMarks};
 use crate::arena::{
     Contest, ContestError, Draw, Entrant, Leaderboard, Limits, Role, Standing, Terms,
 };
-use crate::chance::Chance;
 use crate::interrupt::Interrupt;
 use crate::report::Check;
 use crate::rules::BadGame;
@@ -36,7 +35,7 @@ pub fn prepare(
     let prepare = |entry: &ContestEntry| {
         let games = |role| Some(if entry.role == role { entry.games.into() } else { 0 });
         let terms = Terms {
-            seed: Chance::from_seed(assignment.seed).branch(&entry.name).below(u32::MAX.into()),
+            seed: assignment.seed.branch(&entry.name),
             sample: games(Role::Finder),
             draw: Draw::WithReplacement,
             panel: games(Role::Keeper),
@@ -89,10 +88,11 @@ pub fn leaderboards(contests: &[Contest], students: &[StudentMarks]) -> Vec<Lead
         let Some(alias) = student.alias.as_ref().filter(|&alias| seen.insert(alias)) else {
             continue;
         };
-        for (index, standing) in student.marks.parts.iter().flat_map(|part| &part.standings) {
-            let mut standing = standing.clone();
-            standing.public_name.clone_from(alias);
-            standings[*index].push(standing);
+        for (index, result) in student.marks.parts.iter().flat_map(|part| &part.standings) {
+            // Marks from an earlier form of the assignment may name a contest that is gone.
+            if let Some(standings) = standings.get_mut(*index) {
+                standings.push(result.under_alias(alias));
+            }
         }
     }
     let rank = |(contest, mut standings): (&Contest, Vec<Standing>)| {

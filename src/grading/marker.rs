@@ -1,27 +1,25 @@
 //! Building and checking each submission of a class.
 
-use std::hash::BuildHasher;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use indicatif::ProgressBar;
 use rayon::prelude::*;
-use rustc_hash::FxBuildHasher;
 
 use super::assignment::{
     Assignment, ContestEntry, FILES_PLACEHOLDER, InnerPath, PartEntry, TestEntry,
 };
 use super::class::{Class, HandedIn};
 use super::contests::{self, ContestsError};
-use super::marks::{ClassMarks, MarkedCheck, MarkedPart, Marks};
+use super::dictionary::{self, LetterCase};
+use super::marks::{ClassMarks, MarkedCheck, MarkedPart, Marks, StudentMarks};
 use super::points::Points;
 use super::work::{Work, WorkError, provided_folder};
-use crate::arena::{Contest, Entrant};
+use crate::arena::{Contest, Entrant, EntrantStatus, Leaderboard};
+use crate::digest::digest;
 use crate::files::FileError;
 use crate::interrupt::{Interrupt, Interrupted};
-use crate::process::{
-    Command, Exit, NotInstalled, PrivateFolder, ProcessError, Sandbox, run_to_end,
-};
+use crate::process::{Command, Exit, PrivateFolder, ProcessError, Sandbox, run_to_end};
 use crate::programs::GraderError;
 use crate::report::{Check, excerpt, indented};
 
@@ -30,8 +28,6 @@ const BUILD_TIME_LIMIT: Duration = Duration::from_secs(120);
 /// None of these is a student's fault, so each stops the run.
 #[derive(Debug, thiserror::Error)]
 pub enum MarkingError {
-    #[error(transparent)]
-    NotInstalled(#[from] NotInstalled),
     #[error("the assignment needs `{command}`, which fails here:\n{}{help}", indented(.output))]
     Need { command: String, output: String, help: &'static str },
     #[error("while grading {student}, {error}")]
@@ -42,13 +38,6 @@ pub enum MarkingError {
     File(#[from] FileError),
     #[error(transparent)]
     Interrupted(#[from] Interrupted),
-}
-
-/// How far students' programs are kept from the machine. Each runs in a private copy either way.
-#[derive(Debug)]
-pub enum Isolation {
-    Sandbox { readable: Vec<PathBuf>, private: Vec<PathBuf> },
-    CopyOnly,
 }
 
 pub struct Marker<'a> {
@@ -65,19 +54,10 @@ impl<'a> Marker<'a> {
     /// Makes sure that this machine has what the assignment needs.
     pub fn new(
         assignment: &'a Assignment,
-        isolation: Isolation,
+        sandbox: Option<Sandbox>,
         time_limit: Option<Duration>,
         interrupt: &Interrupt,
     ) -> Result<Self, MarkingError> {
-        let programs: Result<Vec<_>, _> =
-            assignment.commands().map(Command::find_program).collect();
-        let programs: Vec<PathBuf> = programs?.into_iter().flatten().collect();
-        let sandbox = match isolation {
-            Isolation::Sandbox { readable, private } => {
-                Some(Sandbox::new(&programs, &readable, &[private, assignment.inputs()].concat()))
-            }
-            Isolation::CopyOnly => None,
-        };
         let contests = contests::prepare(assignment, interrupt)?;
         let marker =
             Self { assignment, sandbox, time_limit, contests, interrupt: interrupt.clone() };
@@ -102,9 +82,11 @@ impl<'a> Marker<'a> {
         let mark = |handed_in| self.mark_one(handed_in).inspect(|_| progress.inc(1));
         let marks: Result<Vec<Marks>, _> =
             class.submissions.par_iter().with_max_len(1).map(mark).collect();
-        let mut marks = ClassMarks::new(self.assignment, class, marks?);
-        marks.leaderboards = contests::leaderboards(&self.contests, &marks.students);
-        Ok(marks)
+        Ok(ClassMarks::new(self.assignment, class, marks?))
+    }
+
+    pub(super) fn leaderboards(&self, students: &[StudentMarks]) -> Vec<Leaderboard> {
+        contests::leaderboards(&self.contests, students)
     }
 
     fn mark_one(&self, handed_in: &HandedIn) -> Result<Marks, MarkingError> {
@@ -126,6 +108,7 @@ impl<'a> Marker<'a> {
             last_moment,
             last_build: None,
             is_wholly_built: false,
+            held_for: None,
         };
         if !marking.work.present.is_empty() {
             marking.is_wholly_built = marking.build(&marking.work.present.clone())?.is_none();
@@ -133,6 +116,9 @@ impl<'a> Marker<'a> {
         let mut parts = Vec::new();
         for choice in self.assignment.choices() {
             parts.extend(marking.best_of(&choice)?);
+        }
+        if marking.held_for.is_some() {
+            return Ok(Marks { held_for: marking.held_for, ..Marks::default() });
         }
         let Work { mut notes, present, listing, source, .. } = marking.work;
         if present.is_empty() {
@@ -143,7 +129,7 @@ impl<'a> Marker<'a> {
             parts,
             held_for: None,
             notes,
-            fingerprint: FxBuildHasher.hash_one((student, source)),
+            fingerprint: digest(&[student.as_bytes(), source.as_bytes()]),
         })
     }
 
@@ -174,17 +160,48 @@ struct Marking<'a> {
     /// The files that were last built, and the errors if that failed.
     last_build: Option<(Vec<InnerPath>, Option<String>)>,
     is_wholly_built: bool,
+    held_for: Option<String>,
 }
 
 impl Marking<'_> {
     /// Between equal scores, the part that the work names counts, and then the one worth more.
     fn best_of(&mut self, choice: &[usize]) -> Result<Option<MarkedPart>, MarkingError> {
-        let marked: Result<Vec<MarkedPart>, _> =
-            choice.iter().map(|&index| self.mark_part(index)).collect();
+        let marked: Vec<MarkedPart> = choice
+            .iter()
+            .map(|&index| self.mark_in_either_case(index))
+            .collect::<Result<_, _>>()?;
+        let tried = marked.iter().filter(|part| part.score() > Points::ZERO);
+        let tried: Vec<String> =
+            tried.map(|part| format!("{} earns {}", part.name, part.score())).collect();
+        if tried.len() > 1 {
+            self.work
+                .notes
+                .push(format!("Only the best of these parts counts: {}.", tried.join(", ")));
+        }
         let merit = |part: &MarkedPart| {
             (part.score(), self.work.source.contains(&part.name), part.max_score())
         };
-        Ok(marked?.into_iter().max_by_key(merit))
+        Ok(marked.into_iter().max_by_key(merit))
+    }
+
+    /// Work that loses points with the built-in words in lower case is tried with them in capitals.
+    fn mark_in_either_case(&mut self, index: usize) -> Result<MarkedPart, MarkingError> {
+        let assignment = self.marker.assignment;
+        let first = self.mark_part(index)?;
+        let depends_on_case = assignment.own_dictionary.is_none()
+            && assignment.file.parts[index].plays_with_words()
+            && !self.work.list_names.is_empty();
+        if first.score() == first.max_score() || !depends_on_case {
+            return Ok(first);
+        }
+        let (folder, names) = (
+            self.work.folder.path(),
+            [&self.work.list_names[..], &dictionary::given_names(assignment)].concat(),
+        );
+        dictionary::write(&folder, &names, LetterCase::Capitals, assignment)?;
+        let second = self.mark_part(index)?;
+        dictionary::write(&folder, &names, LetterCase::Lower, assignment)?;
+        Ok(if second.score() > first.score() { second } else { first })
     }
 
     fn mark_part(&mut self, index: usize) -> Result<MarkedPart, MarkingError> {
@@ -256,8 +273,11 @@ impl Marking<'_> {
         };
         let entrant = entrant.placed(|command| self.placed(command, files));
         let (check, standing) = contests::mark(entry, &self.marker.contests[index], &entrant)?;
+        if standing.status() == EntrantStatus::Held {
+            self.held_for = Some(format!("in {:?}, {}", entry.name, check.check.output));
+        }
         part.checks.push(check);
-        part.standings.extend(entry.full_at.map(|_| (index, standing)));
+        part.standings.extend(entry.full_at.map(|_| (index, standing.to_public())));
         Ok(())
     }
 

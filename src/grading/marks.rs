@@ -2,11 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
+use serde::{Deserialize, Serialize};
+
 use super::assignment::Assignment;
 use super::class::{Author, Class, HandedIn};
+use super::gradebook::RowKey;
 use super::points::Points;
-use super::roster::{Roster, RosterMatch};
-use crate::arena::{Leaderboard, Standing};
+use crate::arena::PublicResult;
+use crate::chance::Seed;
 use crate::report::Check;
 
 /// An alias is a number of five digits.
@@ -14,7 +17,7 @@ const ALIASES: std::ops::Range<u64> = 10_000..100_000;
 /// With so many submissions and no points, the fault is more likely the teacher's.
 const SUSPICIOUS_ZEROS: usize = 3;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct MarkedCheck {
     pub check: Check,
     pub score: Points,
@@ -28,12 +31,12 @@ impl MarkedCheck {
     }
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct MarkedPart {
     pub name: String,
     pub checks: Vec<MarkedCheck>,
     /// In each contest that ranks, by its index among the assignment's.
-    pub standings: Vec<(usize, Standing)>,
+    pub standings: Vec<(usize, PublicResult)>,
 }
 
 impl MarkedPart {
@@ -52,7 +55,7 @@ impl MarkedPart {
     }
 }
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Marks {
     /// Those that count. There are none if the work is held.
     pub parts: Vec<MarkedPart>,
@@ -77,7 +80,7 @@ impl Marks {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct StudentMarks {
     pub name: String,
     pub id: Option<String>,
@@ -85,12 +88,22 @@ pub struct StudentMarks {
     pub marks: Marks,
     /// On the leaderboard, if they are on one.
     pub alias: Option<String>,
-    pub(super) roster_row: Option<usize>,
+    /// The name in the export, which may be a team's.
+    pub(super) handed_in_as: String,
+    /// Their row of the roster.
+    pub(super) row: Option<RowKey>,
+    /// The fingerprint of the assignment that they were marked by.
+    pub(super) terms: u64,
+    /// What earlier runs gave them. A roster that has one of these did not get it from the teacher.
+    pub(super) earlier_scores: Vec<Points>,
+    /// Their page of feedback, within the folder of `--out`.
+    pub(super) page: Option<String>,
 }
 
+#[derive(Clone)]
 pub struct ClassMarks {
     pub(super) title: String,
-    pub(super) seed: u64,
+    pub(super) seed: Seed,
     pub(super) max_score: Points,
     pub(super) part_names: Vec<String>,
     pub(super) students: Vec<StudentMarks>,
@@ -98,13 +111,16 @@ pub struct ClassMarks {
     pub(super) unplaced: Vec<String>,
     /// Those of the roster who have handed in nothing.
     pub(super) absent: Vec<String>,
-    pub(super) leaderboards: Vec<Leaderboard>,
+    /// More for the teacher to look at.
+    pub(super) remarks: Vec<String>,
+    /// What differs from the earlier marks in the folder of `--out`.
+    pub(super) changes: Vec<String>,
 }
 
 impl ClassMarks {
     /// `marks` are those of the class's submissions, in order.
     pub(super) fn new(assignment: &Assignment, class: &Class, marks: Vec<Marks>) -> Self {
-        let mut taken = HashSet::new();
+        let (terms, mut taken) = (assignment.fingerprint(), HashSet::new());
         let mut students = Vec::new();
         for (HandedIn { authors, is_late, .. }, marks) in class.submissions.iter().zip(marks) {
             let count = ALIASES.end - ALIASES.start;
@@ -118,7 +134,11 @@ impl ClassMarks {
                 is_late: *is_late,
                 marks: marks.clone(),
                 alias: number.map(|number| format!("player {number}")),
-                roster_row: None,
+                handed_in_as: name.clone(),
+                row: None,
+                terms,
+                earlier_scores: Vec::new(),
+                page: None,
             }));
         }
         Self {
@@ -129,26 +149,9 @@ impl ClassMarks {
             students,
             unplaced: class.unplaced.clone(),
             absent: Vec::new(),
-            leaderboards: Vec::new(),
+            remarks: Vec::new(),
+            changes: Vec::new(),
         }
-    }
-
-    /// Gives students the roster's names, which an export may have squeezed or left out.
-    pub fn join(&mut self, roster: &Roster) {
-        for (student, found) in self.students.iter_mut().zip(roster.matches()) {
-            match found {
-                RosterMatch::Row(row) => {
-                    student.name = roster.name_at(*row);
-                    student.id = student.id.take().or_else(|| roster.id_at(*row));
-                    student.roster_row = Some(*row);
-                }
-                RosterMatch::Refused(reason) => self.unplaced.push(format!(
-                    "{} {reason}, so the mark is not in the gradebook",
-                    student.name
-                )),
-            }
-        }
-        self.absent = roster.unclaimed_names();
     }
 
     /// Whether each check that counts has passed.
@@ -177,6 +180,7 @@ impl ClassMarks {
             lines.extend(lost.map(|part| format!("{name} has no points for {}.", part.name)));
             lines.extend(marks.notes.iter().map(|note| format!("{name}: {note}")));
         }
+        lines.extend_from_slice(&self.remarks);
         lines.extend(self.unplaced.iter().map(|line| format!("{line}.")));
         lines.extend(
             self.absent

@@ -10,6 +10,7 @@ use tempfile::TempDir;
 use super::archive::{ArchiveError, has_extension, is_other_archive, is_zip, unpack};
 use super::assignment::{Assignment, InnerPath, Provided};
 use super::class::HandedIn;
+use super::dictionary::{self, LetterCase};
 use super::lms_names::{Origin, is_number};
 use crate::files::FileError;
 use crate::interrupt::{Interrupt, Interrupted};
@@ -17,7 +18,6 @@ use crate::process::{
     Allowance, CopyError, PrivateFolder, copy_tree, file_name, make_parent, temporary_folder,
     visible_files,
 };
-use crate::rules::as_written;
 
 /// Of archives within archives.
 const MAX_NESTING: usize = 4;
@@ -58,6 +58,8 @@ pub struct Work {
     pub present: Vec<InnerPath>,
     /// Their contents.
     pub source: String,
+    /// The names under which they seem to read the word list.
+    pub list_names: Vec<PathBuf>,
     /// What the teacher and the student should know of how the files were read.
     pub notes: Vec<String>,
     /// The first few names of what was handed in.
@@ -110,11 +112,25 @@ impl Work {
                 }
             }
         }
-        let read = |(_, file): &(_, StudentFile)| {
+        let read = |file: &StudentFile| {
             UTF_8.decode(&fs::read(&file.path).unwrap_or_default()).0.into_owned()
         };
+        let folder = layout.folder.path();
+        let is_code =
+            |file: &&StudentFile| expected.iter().any(|it| it.extension() == file.name.extension());
+        let all_code: String = chosen
+            .iter()
+            .map(|(_, file)| file)
+            .chain(search.files.iter().filter(is_code))
+            .map(read)
+            .collect();
+        let list_names = Vec::from_iter(dictionary::names_in(&all_code, assignment, |name| {
+            folder.join(name).exists()
+        }));
+        dictionary::write(&folder, &list_names, LetterCase::Lower, assignment)?;
         Ok(Self {
-            source: chosen.iter().map(read).collect(),
+            source: chosen.iter().map(|(_, file)| read(file)).collect(),
+            list_names,
             present: chosen.into_iter().map(|(name, _)| name.clone()).collect(),
             listing: listed(search.files.iter()),
             notes: search.notes,
@@ -134,18 +150,13 @@ pub fn provided_folder(assignment: &Assignment) -> Result<PrivateFolder, FileErr
                 .map_err(|error| FileError::reading(own)(std::io::Error::other(error)))?,
         }
     }
-    if let Some(name) = &assignment.file.words {
-        write(&folder.path().join(&**name), &dictionary_text(assignment))?;
-    }
+    dictionary::write(
+        &folder.path(),
+        &dictionary::given_names(assignment),
+        LetterCase::Lower,
+        assignment,
+    )?;
     Ok(folder)
-}
-
-/// Students read the file as it is, so it has only the words that the games are played with.
-pub fn dictionary_text(assignment: &Assignment) -> String {
-    let lengths = assignment.word_lengths();
-    let words = assignment.dictionary.answers().words().iter();
-    let playable = words.filter(|word| lengths.contains(&word.chars().count()));
-    playable.map(|word| as_written(word.clone()) + "\n").collect()
 }
 
 fn write(path: &Path, text: &str) -> Result<(), FileError> {
@@ -215,7 +226,7 @@ impl FileSearch {
             is_renamed: handed_in.origin == Origin::Canvas,
             allowance: Allowance::ONE_SUBMISSION,
             unpacked: Vec::new(),
-            notes: Vec::new(),
+            notes: handed_in.notes.clone(),
         };
         let mut counted = Allowance::ONE_SUBMISSION;
         for upload in &handed_in.uploads {

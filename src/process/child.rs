@@ -20,6 +20,7 @@ use nix::sys::termios::{self, FlowArg, LocalFlags, OutputFlags, SetArg};
 use nix::unistd::{Pid, setsid, ttyname};
 
 use super::load::{Activity, LoadMeter};
+use super::sandbox::{MAX_FILE_BYTES, Supervision, Usage, spawn_supervised};
 use super::{Command, Deadline, Exit, ProcessError, Received, Wiring, family};
 use crate::interrupt::Interrupt;
 
@@ -28,8 +29,6 @@ const TICK: Duration = Duration::from_millis(2);
 /// Of memory and of load. Memory in use is measured, since a limit on what is reserved would keep Java
 /// from starting.
 const MEASURING_INTERVAL: Duration = Duration::from_millis(50);
-/// For each file that a sandboxed program writes.
-const MAX_FILE_BYTES: u64 = 256 << 20;
 const READ_BYTES: usize = 16 << 10;
 /// Wide, so that programs that fit their output to the terminal do not wrap it.
 const WINDOW: Winsize = Winsize { ws_row: 1000, ws_col: 1000, ws_xpixel: 0, ws_ypixel: 0 };
@@ -73,6 +72,9 @@ pub struct Child {
     exit: Option<Exit>,
     buffer: Vec<u8>,
     memory_mib: u64,
+    /// The folder of a sandboxed program.
+    home: Option<PathBuf>,
+    _supervision: Option<Supervision>,
     last_moment: Option<Instant>,
     load: LoadMeter,
     next_measuring: Deadline,
@@ -85,10 +87,11 @@ impl Child {
         wiring: Wiring,
         interrupt: &Interrupt,
     ) -> Result<Self, ProcessError> {
+        // Runs that are too short to be measured must not fill the folder either.
+        command.home().map_or(Ok(()), |home| Usage::default().check(home))?;
         let mut living = living();
-        let (process, streams) = spawn(command, wiring).map_err(|cause| ProcessError::Start {
-            program: command.program(),
-            cause: cause.to_string(),
+        let (process, streams, supervision) = spawn(command, wiring).map_err(|cause| {
+            ProcessError::Start { program: command.program(), cause: cause.to_string() }
         })?;
         living.push(Pid::from_raw(process.id().cast_signed()));
         Ok(Self {
@@ -97,6 +100,8 @@ impl Child {
             exit: None,
             buffer: vec![0; READ_BYTES],
             memory_mib: command.memory_mib,
+            home: command.home().map(Into::into),
+            _supervision: supervision,
             last_moment: command.last_moment,
             load: LoadMeter::new(Instant::now()),
             next_measuring: Deadline::after(MEASURING_INTERVAL),
@@ -219,13 +224,19 @@ impl Child {
             return Err(ProcessError::Overdue);
         }
         if self.exit.is_none() && self.next_measuring.has_passed() {
-            self.next_measuring = Deadline::after(MEASURING_INTERVAL);
             let activity = Activity { is_busy: self.is_busy(), cpu: family::cpu_time(self.id()) };
             self.load.note(Instant::now(), activity);
             if family::uses_more_than(self.id(), self.memory_mib) {
                 self.end();
                 return Err(ProcessError::Memory(self.memory_mib));
             }
+            if let Some(Err(excess)) =
+                self.home.as_ref().map(|home| family::usage(self.id()).check(home))
+            {
+                self.end();
+                return Err(excess.into());
+            }
+            self.next_measuring = Deadline::after(MEASURING_INTERVAL);
         }
         Ok(())
     }
@@ -237,7 +248,10 @@ impl Drop for Child {
     }
 }
 
-fn spawn(ours: &Command, wiring: Wiring) -> io::Result<(std::process::Child, Streams)> {
+fn spawn(
+    ours: &Command,
+    wiring: Wiring,
+) -> io::Result<(std::process::Child, Streams, Option<Supervision>)> {
     let mut command = ours.prepare()?;
     let streams = match wiring {
         Wiring::Pipes => connect_pipes(&mut command)?,
@@ -268,7 +282,13 @@ fn spawn(ours: &Command, wiring: Wiring) -> io::Result<(std::process::Child, Str
         command.pre_exec(confine)
     };
     family::start_adopting();
-    Ok((command.spawn()?, streams))
+    match ours.home() {
+        Some(home) => {
+            let (process, supervision) = spawn_supervised(command, home)?;
+            Ok((process, streams, Some(supervision)))
+        }
+        None => Ok((command.spawn()?, streams, None)),
+    }
 }
 
 fn connect_pipes(command: &mut std::process::Command) -> io::Result<Streams> {

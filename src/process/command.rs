@@ -69,6 +69,12 @@ impl Command {
         self
     }
 
+    /// Python orders its sets by a seed too, and takes only 32 bits of one.
+    pub fn with_seed(self, seed: u64) -> Self {
+        self.with_variable(SEED_VARIABLE, seed.to_string())
+            .with_variable("PYTHONHASHSEED", (seed as u32).to_string())
+    }
+
     /// Like [`Self::with_variable`], for a file that the program must be able to read.
     pub fn with_file(mut self, variable: &'static str, file: &Path) -> Self {
         self.confinement.iter_mut().for_each(|it| it.files.push(file.to_owned()));
@@ -116,8 +122,9 @@ impl Command {
         self.words[0] == "guesswork"
     }
 
-    pub(super) fn is_confined(&self) -> bool {
-        self.confinement.is_some()
+    /// The only folder that it can change, if it is sandboxed.
+    pub(super) fn home(&self) -> Option<&Path> {
+        self.confinement.as_ref().map(|confinement| &*confinement.home)
     }
 
     /// `terminal` is the device that the program's streams lead to.
@@ -144,7 +151,7 @@ impl Command {
             command.envs([("HOME", home), ("TMPDIR", home)]);
         }
         if self.runs("java") || self.runs("javac") {
-            let heap = java::heap_option(self.arguments(), !self.is_confined(), self.memory_mib);
+            let heap = java::heap_option(self.arguments(), self.home().is_none(), self.memory_mib);
             // Java takes no notice of TMPDIR.
             let homes = self.confinement.iter().map(|it| it.home.display());
             let options = homes.map(|home| format!("-Djava.io.tmpdir={home}")).chain(heap);
@@ -164,7 +171,6 @@ impl Command {
     }
 }
 
-/// Whether `word` stands alone somewhere that no quote is open.
 impl FromStr for Command {
     type Err = BadCommand;
 

@@ -3,6 +3,7 @@
 
 use std::collections::HashSet;
 use std::fs;
+use std::os::unix::fs::MetadataExt;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::time::Duration;
@@ -10,6 +11,8 @@ use std::time::Duration;
 use nix::sys::signal::{Signal, kill, killpg};
 use nix::sys::wait::waitpid;
 use nix::unistd::{Pid, getpid, getsid};
+
+use super::sandbox::Usage;
 
 /// Linux shows times in hundredths of a second, whatever its own clock does.
 const CLOCK_TICK: Duration = Duration::from_millis(10);
@@ -30,6 +33,22 @@ pub fn uses_more_than(head: Pid, mib: u64) -> bool {
     // The shares are slow to work out, and never add up to more than what is resident.
     members.iter().filter_map(resident).sum::<u64>() >> 10 > mib
         && members.iter().filter_map(share).sum::<u64>() >> 10 > mib
+}
+
+pub fn usage(head: Pid) -> Usage {
+    let members = members(head);
+    let descriptors =
+        members.iter().flat_map(|member| fs::read_dir(format!("/proc/{member}/fd"))).flatten();
+    let open = descriptors.flatten().flat_map(|descriptor| fs::metadata(descriptor.path()));
+    let unnamed: HashSet<(u64, u64)> = open
+        .filter(|file| file.is_file() && file.nlink() == 0)
+        .map(|file| (file.ino(), file.len()))
+        .collect();
+    Usage {
+        processes: members.len(),
+        threads: members.into_iter().flat_map(threads).count(),
+        unnamed_bytes: unnamed.iter().map(|(_, length)| length).sum(),
+    }
 }
 
 /// That of the members, and of their children that have ended.

@@ -83,6 +83,8 @@ pub enum ProcessError {
     Overdue,
     #[error("the program used more than the memory limit of {0} MiB")]
     Memory(u64),
+    #[error("the program {0}")]
+    Excess(#[from] sandbox::Excess),
     #[error("the program flooded its output: the limit is {0}")]
     Flood(&'static str),
     #[error("the program {exit}{}", after_colon(.last_words))]

@@ -9,6 +9,10 @@ use walkdir::WalkDir;
 use super::{Command, Sandbox};
 use crate::files::FileError;
 
+/// Python runs a file of this name as it starts, if it is in a folder of `PYTHONPATH`.
+const PYTHON_SEEDER: (&str, &str) =
+    ("sitecustomize.py", include_str!("../../scripts/assignments/python/sitecustomize.py"));
+
 #[derive(Debug, thiserror::Error)]
 pub enum CopyError {
     #[error("it has more than the limit of {0} files")]
@@ -122,6 +126,8 @@ impl PrivateFolder {
         let home = folder.path().canonicalize().map_err(FileError::reading(folder.path()))?;
         let private = Self { _folder: folder, home };
         fs::create_dir(private.path()).map_err(FileError::writing(&private.home))?;
+        let (name, script) = PYTHON_SEEDER;
+        fs::write(private.home.join(name), script).map_err(FileError::writing(&private.home))?;
         Ok(private)
     }
 
@@ -138,7 +144,14 @@ impl PrivateFolder {
 
     /// `command` as it runs here. With a sandbox, this is all that it can change.
     pub fn host(&self, command: Command, sandbox: Option<&Sandbox>) -> Command {
-        let command = command.in_folder(&self.path());
+        let inherited =
+            std::env::var_os("PYTHONPATH").filter(|_| sandbox.is_none()).unwrap_or_default();
+        let folders =
+            std::env::split_paths(&inherited).filter(|folder| !folder.as_os_str().is_empty());
+        let python_path = std::env::join_paths([self.home.clone()].into_iter().chain(folders));
+        let command = command
+            .in_folder(&self.path())
+            .with_variable("PYTHONPATH", python_path.unwrap_or(inherited.clone()));
         match sandbox {
             Some(sandbox) => command.confined(sandbox, &self.home),
             None => command,

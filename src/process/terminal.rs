@@ -64,7 +64,7 @@ pub struct TerminalProgram {
 
 impl TerminalProgram {
     pub fn start(command: &Command, interrupt: &Interrupt) -> Result<Self, ProcessError> {
-        let needs_profile = command.runs("guesswork") && !command.is_confined();
+        let needs_profile = command.runs("guesswork") && !command.home().is_some();
         let profile = needs_profile.then(TempDir::new).and_then(Result::ok);
         let mut command = command.clone();
         if let Some(folder) = profile.as_ref().map(TempDir::path) {

@@ -107,7 +107,9 @@ pub mod dialogue {
 
     #[rhai_fn(name = "talk", volatile, return_raw)]
     pub fn talk_to_submission(context: NativeCallContext, command: Launch) -> Native<Dialogue> {
-        let interrupt = &Host::of(context.engine()).interrupt;
+        let host = Host::of(context.engine());
+        host.check_changing()?;
+        let interrupt = &host.interrupt;
         let started = TurnProgram::start(
             &command.next_command(),
             command.prompts,
@@ -219,6 +221,20 @@ pub mod dialogue {
     #[rhai_fn(volatile, return_raw)]
     pub fn fail(dialogue: Dialogue, rule: &str) -> Native<()> {
         Err(dialogue.borrow().evidence(rule))
+    }
+
+    /// Leaves all that the program has shown so far out of later evidence, but for its prompt. That
+    /// keeps a grader's own probing from a student's feedback.
+    ///
+    /// ```console
+    /// >> game = talk("guesswork -e Bagels().play()"); game.clear_screen(); game.text
+    /// => "How many digits? "
+    /// ```
+    #[rhai_fn(volatile)]
+    pub fn clear_screen(dialogue: Dialogue) {
+        let mut talk = dialogue.borrow_mut();
+        talk.text = talk.prompt().unwrap_or_default().to_owned();
+        talk.earlier.clear();
     }
 
     /// The numbers in a text, as they are written and without their signs.

@@ -38,7 +38,9 @@ pub mod program {
 
     #[rhai_fn(name = "spawn", volatile, return_raw)]
     pub fn spawn_submission(context: NativeCallContext, command: Launch) -> Native<Program> {
-        let interrupt = &Host::of(context.engine()).interrupt;
+        let host = Host::of(context.engine());
+        host.check_changing()?;
+        let interrupt = &host.interrupt;
         let started =
             Conversation::start(&command.next_command(), command.patience.one_turn, interrupt);
         Ok(RefCell::new(started.map_err(thrown)?).into())

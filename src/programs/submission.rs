@@ -8,8 +8,8 @@ use std::time::Duration;
 use rhai::plugin::*;
 use rhai::{FnPtr, Map};
 
-use crate::chance::Chance;
-use crate::process::{Command, KnownPrompts, Patience, SEED_VARIABLE};
+use crate::chance::{Chance, Seed};
+use crate::process::{Command, KnownPrompts, Patience};
 use crate::report::Check;
 use crate::script::{Callback, Host, Native, as_text, thrown};
 
@@ -34,8 +34,8 @@ impl Launch {
 
     pub fn next_command(&self) -> Command {
         let Some(seeds) = &self.seeds else { return self.command.clone() };
-        let seed = seeds.borrow_mut().below(u32::MAX.into());
-        self.command.clone().with_variable(SEED_VARIABLE, seed.to_string())
+        let seed = Seed(seeds.borrow_mut().below(u64::MAX));
+        self.command.clone().with_seed(seed.for_program().into())
     }
 }
 
@@ -44,7 +44,7 @@ impl Launch {
 pub struct CheckPlan {
     pub only: Option<BTreeSet<String>>,
     /// With the name of a check, it fixes the grader's chance and the program's in that check.
-    pub seed: Option<u64>,
+    pub seed: Option<Seed>,
     pub parameters: Parameters,
 }
 
@@ -76,7 +76,7 @@ impl Submission {
     /// No check depends on those before it, so leaving one out changes no other.
     fn launch_for(&self, check: &str, host: &Host) -> Launch {
         let seeds = self.plan.seed.map(|seed| {
-            *host.chance() = Chance::from_seed(seed).branch(check);
+            *host.chance() = Chance::from_seed(seed.0).branch(check);
             Rc::new(RefCell::new(host.chance().branch("program")))
         });
         let patience = Patience::new(self.launch.patience.one_turn);

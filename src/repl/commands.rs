@@ -114,6 +114,15 @@ pub fn code_in(entry: &str) -> Option<&str> {
 
 impl Repl {
     pub(super) fn obey(&mut self, command: PromptCommand, argument: &str) -> Result<(), Stop> {
+        let allowed = match command {
+            PromptCommand::Load => self.host.access.borrow().check_reading(),
+            PromptCommand::Save => self.host.access.borrow().check_changing(),
+            _ => Ok(()),
+        };
+        if let Err(denied) = allowed {
+            self.fail(&denied.to_string());
+            return Ok(());
+        }
         match command {
             PromptCommand::Help => self.help(argument)?,
             PromptCommand::Vars => self.list_variables()?,

@@ -31,6 +31,11 @@ impl Profile {
         self.data.join("daily.json")
     }
 
+    /// The secret from which a teacher's seeds are made.
+    pub fn class_key(&self) -> PathBuf {
+        self.data.join("class.key")
+    }
+
     pub fn init_file(&self) -> PathBuf {
         self.config.join("init.rhai")
     }

@@ -15,6 +15,7 @@ use super::natives::Natives;
 use crate::chance::Chance;
 use crate::console::{Console, ConsoleError, Screen};
 use crate::dialogues::DialogueError;
+use crate::files::Access;
 use crate::interrupt::{Interrupt, Interrupted};
 use crate::memory::{self, MemoryLimit};
 use crate::platform::{self, IS_BROWSER};
@@ -65,6 +66,7 @@ pub struct Host {
     /// Half of the stack. The rest is for cloning, comparing and dropping deep values, which Rhai
     /// does by recursion.
     call_stack_bytes: Cell<usize>,
+    pub access: RefCell<Access>,
     pub memory_limit: Cell<MemoryLimit>,
     /// The one that the command line will give to the script's game, whose table must suit it.
     pub usual_guess_rule: Cell<GuessRule>,
@@ -118,6 +120,7 @@ impl Host {
             is_halted: Cell::new(false),
             stack_top: Cell::new(stack_position()),
             call_stack_bytes: Cell::new(OWN_STACK_BYTES.get() / 2),
+            access: RefCell::default(),
             usual_guess_rule: Cell::default(),
             memory_limit: Cell::new(MemoryLimit::NONE),
             start_progress: Cell::new(|_, _, _| Box::new(|_| ())),
@@ -159,6 +162,14 @@ impl Host {
     /// That of `--words`, or the built-in one for words of this length.
     pub fn dictionary(&self, length: usize) -> Dictionary {
         self.dictionary.clone().unwrap_or_else(|| Dictionary::of_length(length))
+    }
+
+    pub fn check_reading(&self) -> Native<()> {
+        self.access.borrow().check_reading().map_err(thrown)
+    }
+
+    pub fn check_changing(&self) -> Native<()> {
+        self.access.borrow().check_changing().map_err(thrown)
     }
 
     pub fn check_solver_is_allowed(&self) -> Native<()> {

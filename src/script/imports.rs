@@ -12,7 +12,7 @@ use rhai::{
 };
 
 use super::compiler::Compiler;
-use super::host::thrown;
+use super::host::{Host, thrown};
 use super::module::LoadedModule;
 use super::names::UNNAMED;
 use super::rewrites::ModuleNames;
@@ -70,6 +70,13 @@ impl Imports {
         }
         let built_in =
             self.built_in.borrow().iter().find(|module| Path::new(module.name()) == file).cloned();
+        if built_in.is_none() {
+            Host::of(engine)
+                .access
+                .borrow()
+                .check_reading()
+                .map_err(|denied| refusal(denied.to_string()))?;
+        }
         let source =
             built_in.map_or_else(|| Source::read(&file), Ok).map_err(|error| match error {
                 FileError::Read { cause, .. } if cause.kind() == ErrorKind::NotFound => {

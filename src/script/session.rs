@@ -154,7 +154,7 @@ impl Session {
         Vocabulary {
             engine: &self.engine,
             catalog: &self.catalog,
-            scope: &self.variables.scope,
+            variables: &self.variables,
             global: &self.global,
         }
     }
@@ -223,7 +223,7 @@ impl Session {
     }
 
     pub fn has_variable(&self, name: &str) -> bool {
-        self.variables.scope.contains(name)
+        self.variables.get(name).is_some()
     }
 
     pub fn has_function(&self, name: &str, parameters: usize) -> bool {
@@ -329,7 +329,7 @@ impl Session {
         let surroundings = Surroundings {
             engine: &self.engine,
             compiler: &self.compiler,
-            has_variable: &|name| self.variables.scope.contains(name),
+            has_variable: &|name| self.variables.get(name).is_some(),
             module: None,
             top_level: match run_as {
                 _ if source.is_translated() => TopLevel::Unchecked,

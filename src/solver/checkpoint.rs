@@ -8,18 +8,23 @@ use serde::{Deserialize, Serialize};
 
 use super::search::{Journal, JournalEntry, Share};
 use super::{ProofExtent, SolveOptions};
+use crate::digest::digest;
 use crate::rules::{BadGameFile, Game, GameFile};
 
 /// Raise it when the keys of sets, the order of codes or the meaning of a verdict changes.
-const FORMAT: u64 = 2;
+const FORMAT: u64 = 3;
+/// It differs only in how its checksum is worked out.
+const OLDEST_FORMAT: u64 = 2;
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 #[derive(Debug, thiserror::Error)]
 pub enum BadCheckpoint {
     #[error("it is no checkpoint: {0}")]
     Json(#[from] serde_json::Error),
-    #[error("it is from another version of guesswork ({0}, format {1}), whose search may differ")]
-    Version(String, u64),
+    #[error(
+        "it has format {1}, from guesswork {0}; this one reads the formats {OLDEST_FORMAT} to {FORMAT}"
+    )]
+    Format(String, u64),
     #[error("it has been damaged or changed")]
     Damaged,
     #[error(transparent)]
@@ -51,7 +56,11 @@ impl CheckpointFile {
     fn true_checksum(&self) -> u64 {
         let Self { game, first, max_guesses, then_worst, part, finished, entries, .. } = self;
         let terms = serde_json::to_string(&(game, first, max_guesses, then_worst, part, finished));
-        FxBuildHasher.hash_one((terms.expect("all keys are strings"), entries))
+        let terms = terms.expect("all keys are strings");
+        if self.checkpoint == OLDEST_FORMAT {
+            return FxBuildHasher.hash_one((terms, entries));
+        }
+        digest(&[terms.as_bytes(), &serde_json::to_vec(entries).expect("all keys are strings")])
     }
 }
 
@@ -89,8 +98,8 @@ impl Checkpoint {
 
     pub fn from_json(text: &str) -> Result<Self, BadCheckpoint> {
         let CheckpointHeading { checkpoint, version } = serde_json::from_str(text)?;
-        if (checkpoint, &*version) != (FORMAT, VERSION) {
-            return Err(BadCheckpoint::Version(version, checkpoint));
+        if !(OLDEST_FORMAT..=FORMAT).contains(&checkpoint) {
+            return Err(BadCheckpoint::Format(version, checkpoint));
         }
         let file: CheckpointFile = serde_json::from_str(text)?;
         if file.checksum != file.true_checksum() {

@@ -38,7 +38,7 @@ pub struct Strategy {
 }
 
 /// How many secrets are found with 1, 2, 3... guesses.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Histogram(Vec<u64>);
 
 impl Histogram {

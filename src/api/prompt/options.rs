@@ -7,6 +7,7 @@ use rhai::plugin::*;
 
 use crate::chance::Chance;
 use crate::console::Console;
+use crate::files::Access;
 use crate::interrupt::Interrupt;
 use crate::memory::MemoryLimit;
 use crate::platform::{self, IS_BROWSER};
@@ -26,6 +27,8 @@ pub struct PromptOptions {
     pub max_memory: Option<usize>,
     /// Texts by their paths, which `import` and a log's commands find before any file.
     pub files: BTreeMap<String, String>,
+    /// As [`SessionBuilder::allow_files`](crate::SessionBuilder::allow_files).
+    pub allow_files: bool,
     /// Raising it ends the running entry, or the replay.
     pub interrupt: Interrupt,
 }
@@ -39,7 +42,13 @@ impl PromptOptions {
     ) -> Rc<Host> {
         let host = Host::new(console, self.interrupt.clone(), chance, words);
         host.memory_limit.set(self.max_memory.map_or(MemoryLimit::NONE, MemoryLimit::of_mib));
+        host.access.replace(self.access());
         host
+    }
+
+    /// A browser has no files, and says so in its own words.
+    pub(crate) fn access(&self) -> Access {
+        if self.allow_files || IS_BROWSER { Access::Full } else { Access::None }
     }
 
     pub(crate) fn setup(&self, arguments: Vec<String>) -> SessionSetup {

@@ -76,8 +76,13 @@ impl PreparedRun {
     pub fn of(words: Vec<String>, options: &PromptOptions) -> Result<Self, CannotRun> {
         let command = ScriptCommand::parse(words)?;
         let read = |path: &str| {
-            let given = options.files.get(path.trim_start_matches("./"));
-            given.cloned().map_or_else(|| files::read_text(Path::new(path)), Ok)
+            if let Some(given) = options.files.get(path.trim_start_matches("./")) {
+                return Ok(given.clone());
+            }
+            let denied =
+                |denied| FileError::reading(Path::new(path))(std::io::Error::other(denied));
+            options.access().check_reading().map_err(denied)?;
+            files::read_text(Path::new(path))
         };
         let source = match (&command.script, &command.code) {
             (Some(_), Some(_)) => return Err(CannotRun::Unsupported("-e".to_owned())),

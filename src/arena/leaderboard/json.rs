@@ -59,7 +59,7 @@ impl Leaderboard {
             rule: self.game.guess_rule(),
             length: self.game.length(),
             symbols: self.game.symbol_count(),
-            seed: self.seed,
+            seed: self.seed.0,
             secrets: self.secrets,
             optimum: self.optimum,
             finders: self.entries(&self.finders),
@@ -81,7 +81,7 @@ impl Leaderboard {
         JsonRow {
             rank: row.rank,
             name: printable(&row.standing.name),
-            status: row.standing.status(),
+            status: row.standing.status().name(),
             total: games.map(Histogram::total),
             mean: games.map(Histogram::mean),
             margin: row.standing.margin(),

@@ -8,8 +8,9 @@ use std::cmp::Reverse;
 
 use super::contest::Contest;
 use super::entrant::Role;
-use super::fault::GamesPlayed;
-use super::fault::{EntrantFault, Reason};
+use super::fault::EntrantFault;
+use super::standing::Standing;
+use crate::chance::Seed;
 use crate::report::{Check, Score, Sheet, Table};
 use crate::rules::Game;
 use crate::solver::{Histogram, proven_optimum};
@@ -18,38 +19,6 @@ pub use page::anonymous_page;
 /// The last bar of a histogram also stands for all longer games.
 const MAX_BARS: usize = 14;
 const COLUMNS: [&str; 6] = ["rank", "name", "status", "total", "mean", "worst"];
-
-#[derive(Debug, Clone)]
-pub struct Standing {
-    pub role: Role,
-    pub name: String,
-    pub public_name: String,
-    pub outcome: GamesPlayed,
-    /// Whether another seed would give other games.
-    pub(super) is_sampled: bool,
-}
-
-impl Standing {
-    /// Of the mean, for 95% confidence.
-    pub fn margin(&self) -> Option<f64> {
-        self.outcome.as_ref().ok().filter(|_| self.is_sampled)?.margin()
-    }
-
-    fn status(&self) -> &'static str {
-        match &self.outcome {
-            Ok(_) => "ok",
-            Err(fault) if matches!(fault.reason, Reason::Cheated { .. }) => "cheated",
-            Err(_) => "failed",
-        }
-    }
-
-    /// Greater is better: few guesses for a finder, and many against a keeper.
-    fn merit(&self) -> Option<[i128; 2]> {
-        let sign = if self.role == Role::Finder { -1 } else { 1 };
-        let games = self.outcome.as_ref().ok()?;
-        Some([sign * i128::from(games.total()), sign * i128::from(games.worst())])
-    }
-}
 
 struct RankedRow {
     /// Equal results share a rank. An entrant that is out has none.
@@ -71,7 +40,7 @@ impl RankedRow {
         [
             self.rank.map(|rank| rank.to_string()).unwrap_or_default(),
             self.standing.name.clone(),
-            self.standing.status().to_owned(),
+            self.standing.status().name().to_owned(),
             figure(|games| games.total().to_string()),
             figure(|games| format!("{:.3}", games.mean())),
             figure(|games| games.worst().to_string()),
@@ -145,7 +114,7 @@ fn bars(games: &Histogram, count: usize) -> Vec<u64> {
 
 pub struct Leaderboard {
     game: Game,
-    seed: u64,
+    seed: Seed,
     /// How many each finder played.
     secrets: u64,
     plays_each_secret: bool,
@@ -225,7 +194,7 @@ impl Leaderboard {
     fn title(&self) -> String {
         let (game, seed) = (&self.game, self.seed);
         format!(
-            "{}, length {}, {} symbols{}, seed {seed}",
+            "{}, length {}, {} symbols{}, {seed}",
             game.name(),
             game.length(),
             game.symbol_count(),

@@ -77,7 +77,7 @@ impl Leaderboard {
                 cells.push(format!("<td colspan=\"{width}\"><pre>{text}</pre></td>"));
             }
         }
-        format!("<tr class=\"{}\">{}</tr>\n", row.standing.status(), cells.concat())
+        format!("<tr class=\"{}\">{}</tr>\n", row.standing.status().name(), cells.concat())
     }
 }
 

@@ -13,7 +13,8 @@ impl Leaderboard {
         }
         for row in self.rows() {
             let (Some(fault), standing) = (row.fault(), &row.standing) else { continue };
-            let heading = format!("{} {} {}:", standing.role, standing.name, standing.status());
+            let heading =
+                format!("{} {} {}:", standing.role, standing.name, standing.status().name());
             text += &format!("\n{}\n{}", one_line(&heading), indented(&fault.evidence(&self.game)));
         }
         text

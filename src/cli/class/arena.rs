@@ -6,8 +6,10 @@ use std::time::Duration;
 
 use super::aliases::Aliases;
 use super::entrants::{Enrolment, EntrantArgument};
+use super::key::private_seed;
 use super::{ClassOptions, Reports, Workplaces};
 use crate::arena::{Contest, Draw, Limits, Role, Solver, Terms};
+use crate::chance::Seed;
 use crate::cli::context::parse_seconds;
 use crate::cli::game::GameArguments;
 use crate::cli::outputs::{self, OutputKind};
@@ -74,12 +76,7 @@ pub fn run(arguments: &ArenaArguments, context: &Context) -> Outcome {
         submissions: submissions.as_deref(),
         solver: if arguments.no_solver { Solver::Barred } else { Solver::Allowed },
         aliases: arguments.aliases.as_deref().map(Aliases::read).transpose()?,
-        workplaces: Workplaces::prepare(
-            programs,
-            submissions.as_deref(),
-            &arguments.class,
-            context,
-        )?,
+        workplaces: Workplaces::prepare(programs, submissions.as_deref(), &arguments.class)?,
         copies: Vec::new(),
     };
     let mut entrants = Vec::new();
@@ -95,7 +92,7 @@ pub fn run(arguments: &ArenaArguments, context: &Context) -> Outcome {
         context,
     )?;
 
-    let contest = Contest::new(&game, terms(arguments, context), &context.interrupt)?;
+    let contest = Contest::new(&game, terms(arguments, context)?, &context.interrupt)?;
     let progress = report::progress_bar(context.console.screen(), 0, "games");
     let leaderboard = arguments.class.pool()?.install(|| contest.run(&entrants, &progress))?;
     drop(progress);
@@ -111,9 +108,13 @@ pub fn run(arguments: &ArenaArguments, context: &Context) -> Outcome {
     context.print(&if arguments.json { leaderboard.to_json() } else { leaderboard.to_text() })
 }
 
-fn terms(arguments: &ArenaArguments, context: &Context) -> Terms {
-    Terms {
-        seed: context.seed(),
+fn terms(arguments: &ArenaArguments, context: &Context) -> Result<Terms, Failure> {
+    let seed = match (context.settings.seed, &arguments.class.submissions) {
+        (None, Some(_)) => private_seed("arena")?,
+        _ => Seed(context.seed()),
+    };
+    Ok(Terms {
+        seed,
         sample: arguments.sample.map(NonZeroU64::get),
         draw: Draw::EachOnce,
         panel: arguments.panel.map(NonZeroU64::get),
@@ -124,5 +125,5 @@ fn terms(arguments: &ArenaArguments, context: &Context) -> Terms {
             memory_mib: arguments.class.memory_mib(),
             guesses: arguments.max_guesses.map(NonZeroU64::get),
         },
-    }
+    })
 }

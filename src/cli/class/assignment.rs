@@ -4,13 +4,15 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::grade::GradeArguments;
-use super::workplace::warn_of_a_gap;
+use super::key::private_seed;
+use crate::chance::Seed;
 use crate::cli::context::parse_seconds;
 use crate::cli::outputs::{self, OutputKind};
 use crate::cli::{Context, Failure, Outcome, Status, words};
+use crate::files;
 use crate::grading::{
-    Assignment, Class, HandedIn, Isolation, Marker, OutFolder, Overrides, Roster, RosterOptions,
-    write_autograder,
+    Assignment, AutograderOptions, Class, HandedIn, Marker, OutFolder, Overrides, OwnDictionary,
+    Roster, RosterOptions, write_autograder,
 };
 use crate::report::{self, one_line};
 use crate::rules::Dictionary;
@@ -33,9 +35,9 @@ pub struct AssignmentOptions {
     /// Fail the checks that are left when a submission has taken S seconds
     #[arg(long, value_name = "S", value_parser = parse_seconds)]
     time_limit: Option<Duration>,
-    /// Let students' programs reach your files and the network
-    #[arg(long, conflicts_with = "sandbox")]
-    no_sandbox: bool,
+    /// Read the seed from FILE, where no other program sees it
+    #[arg(long, value_name = "FILE", hide = true)]
+    seed_file: Option<PathBuf>,
     /// Write a zip file to upload to Gradescope as the autograder, and grade nothing
     #[arg(long, value_name = "FILE", conflicts_with_all = ["submissions", "out", "json", "no_sandbox", "csv", "junit", "gradescope"])]
     autograder: Option<PathBuf>,
@@ -62,35 +64,44 @@ pub fn run(arguments: &GradeArguments, context: &Context) -> Outcome {
         context,
     )?;
     if let Some(path) = &options.autograder {
-        write_autograder(path, &assignment, class.memory.map(Into::into), options.time_limit)?;
+        let (memory_mib, time_limit) = (class.memory.map(Into::into), options.time_limit);
+        let list_options = context.settings.list_options();
+        write_autograder(
+            path,
+            &assignment,
+            AutograderOptions { memory_mib, time_limit, list_options },
+        )?;
         return context.print(&format!("wrote {}\n", path.display()));
     }
     let context = &context.ignoring_closed_output_if(reports.are_wanted() || options.out.is_some());
 
-    let marker = Marker::new(
-        &assignment,
-        isolation(arguments, &inputs, context),
-        options.time_limit,
-        &context.interrupt,
-    )?;
+    let programs = assignment.programs()?;
+    let private: Vec<PathBuf> = inputs.iter().chain(&options.out).cloned().collect();
+    let sandbox =
+        if class.no_sandbox { None } else { Some(class.new_sandbox(&programs, &[], &private)?) };
+    let marker = Marker::new(&assignment, sandbox, options.time_limit, &context.interrupt)?;
     let students = match &class.submissions {
         Some(path) => Class::find(path, &assignment, &context.interrupt)?,
         None => Class::of_one(HandedIn::of_folder(Path::new("."))),
     };
-    let roster_options = RosterOptions {
-        grade_column: options.grade_column.as_deref(),
-        encoding: context.settings.encoding.unwrap_or(encoding_rs::UTF_8),
-    };
+    let encoding = context.settings.encoding.unwrap_or(encoding_rs::UTF_8);
+    let roster_options = RosterOptions { grade_column: options.grade_column.as_deref(), encoding };
     let roster = options
         .roster
         .as_ref()
         .map(|path| Roster::read(path, &roster_options, &assignment, &students));
     let roster = roster.transpose()?;
-    let out = options
-        .out
-        .as_ref()
-        .map(|path| OutFolder::prepare(path, class.submissions.as_deref(), &inputs));
-    let out = out.transpose()?;
+    let prepare = |path| {
+        OutFolder::prepare(
+            path,
+            assignment.title(),
+            class.submissions.as_deref(),
+            &inputs,
+            encoding,
+        )
+    };
+    let out = options.out.as_deref().map(prepare).transpose()?;
+    let roster = roster.or_else(|| out.as_ref()?.roster().cloned());
 
     let progress = report::progress_bar(
         context.console.screen(),
@@ -99,8 +110,8 @@ pub fn run(arguments: &GradeArguments, context: &Context) -> Outcome {
     );
     let mut marks = class.pool()?.install(|| marker.mark(&students, &progress))?;
     drop(progress);
-    roster.iter().for_each(|roster| marks.join(roster));
-    let written = out.map(|out| out.write(&marks, roster.as_ref())).transpose()?;
+    roster.iter().for_each(|roster| roster.join(&students, &mut marks));
+    let written = out.map(|out| out.write(&mut marks, roster.as_ref(), &marker)).transpose()?;
     reports.write_with(&|| marks.to_csv(), &|| report::junit(&marks.to_sheets()), &|| {
         marks.to_gradescope()
     })?;
@@ -145,12 +156,19 @@ fn settled(
     arguments: &GradeArguments,
     context: &Context,
 ) -> Result<Assignment, Failure> {
-    let dictionary = match (context.own_dictionary()?, assignment.dictionary_path()) {
-        (None, Some(path)) => Some(Dictionary::new(words::read(&path, context)?.words)),
-        (given, _) => given,
+    let read = |path: PathBuf| -> Result<OwnDictionary, Failure> {
+        let words = Dictionary::new(words::read(&path, context)?.words);
+        Ok(OwnDictionary { words, bytes: files::read_bytes(&path, files::MAX_TEXT_BYTES)?, path })
     };
+    let dictionary = context
+        .settings
+        .words
+        .clone()
+        .or_else(|| assignment.dictionary_path())
+        .map(read)
+        .transpose()?;
     let overrides = Overrides {
-        seed: context.settings.seed,
+        seed: seed_for(&assignment, &arguments.options, context)?,
         timeout: arguments.timeout,
         memory_mib: arguments.class.memory.map(Into::into),
         dictionary,
@@ -158,11 +176,20 @@ fn settled(
     Ok(assignment.settle(overrides, &context.interrupt)?)
 }
 
-fn isolation(arguments: &GradeArguments, inputs: &[PathBuf], context: &Context) -> Isolation {
-    if arguments.options.no_sandbox {
-        return Isolation::CopyOnly;
+fn seed_for(
+    assignment: &Assignment,
+    options: &AssignmentOptions,
+    context: &Context,
+) -> Result<Seed, Failure> {
+    if let Some(path) = &options.seed_file {
+        let seed = files::read_text(path)?.trim().parse();
+        return seed
+            .map(Seed)
+            .map_err(|_| Failure::new(format!("{} holds no seed", path.display())));
     }
-    warn_of_a_gap(context);
-    let private = inputs.iter().chain(&arguments.options.out).cloned().collect();
-    Isolation::Sandbox { readable: arguments.class.readable.clone(), private }
+    let purpose = if options.autograder.is_some() { "autograder" } else { "class" };
+    match context.settings.seed.map(Seed).or(assignment.own_seed()) {
+        Some(seed) => Ok(seed),
+        None => private_seed(&format!("{purpose} {}", assignment.title())),
+    }
 }

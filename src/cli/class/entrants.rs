@@ -13,7 +13,7 @@ use crate::arena::{self, BuiltIn, Entrant, GAME_VARIABLE, Role, Solver};
 use crate::cli::{Context, Failure, Outcome, Status};
 use crate::files;
 use crate::input::BadCommand;
-use crate::process::{Command, PrivateFolder, SEED_VARIABLE, file_name, visible_entries};
+use crate::process::{Command, PrivateFolder, file_name, visible_entries};
 use crate::rules::GameFile;
 use crate::script::Source;
 
@@ -193,11 +193,10 @@ pub fn serve(arguments: &EntrantArguments, context: &Context) -> Outcome {
     let game_file = std::env::var_os(GAME_VARIABLE)
         .ok_or_else(|| Failure::usage("only the arena starts an entrant"))?;
     let game = serde_json::from_str::<GameFile>(&files::read_text(game_file.as_ref())?)?.read()?;
-    let seed = std::env::var(SEED_VARIABLE).ok().and_then(|seed| seed.parse().ok());
     let source = match shipped(*role, script) {
         Some(text) => Ok(Source::new(&script.to_string_lossy(), text)),
         None => Source::read(script),
     };
-    arena::serve(*role, source, seed.unwrap_or_else(|| context.seed()), game, *solver)?;
+    arena::serve(*role, source, context.seed(), game, *solver)?;
     Ok(Status::SUCCESS)
 }

@@ -5,8 +5,10 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use super::assignment::{self, AssignmentOptions};
+use super::key::private_seed;
 use super::{ClassOptions, Reports, Workplaces, conclude, mark_class};
 use crate::arena::BackgroundConsole;
+use crate::chance::Seed;
 use crate::cli::context::{Settings, parse_seconds};
 use crate::cli::{Context, Failure, Outcome, outputs};
 use crate::grading::{Assignment, built_in_file};
@@ -68,16 +70,20 @@ pub fn run(arguments: &GradeArguments, context: &Context) -> Outcome {
     let program = program.clone().with_memory_mib(arguments.class.memory_mib());
     outputs::check(arguments.reports.outputs(), [&arguments.grader], context)?;
     let context = &context.ignoring_closed_output_if(arguments.reports.are_wanted());
-    let grade = |program: Command, context: &Context| -> Result<Vec<Check>, Failure> {
-        let submission = Submission::new(Launch::new(program, timeout), CheckPlan::default());
-        Ok(grader.run(&submission, &context.host()?)?.checks)
-    };
+    let grade =
+        |program: Command, seed: Option<Seed>, context: &Context| -> Result<Vec<Check>, Failure> {
+            let submission = Submission::new(
+                Launch::new(program, timeout),
+                CheckPlan { seed, ..CheckPlan::default() },
+            );
+            Ok(grader.run(&submission, &context.host()?)?.checks)
+        };
 
     let Some(submissions) = arguments.class.submissions(context)? else {
         program.find_program()?;
-        let workplaces = Workplaces::prepare([&program], None, &arguments.class, context)?;
+        let workplaces = Workplaces::prepare([&program], None, &arguments.class)?;
         let (program, _copy) = workplaces.place_or_stop(program, Path::new("."))?;
-        let checks = grade(program.clone(), context)?;
+        let checks = grade(program.clone(), None, context)?;
         for check in &checks {
             let mark = if check.has_passed { "ok  " } else { "FAIL" };
             context.print(&format!(
@@ -89,10 +95,12 @@ pub fn run(arguments: &GradeArguments, context: &Context) -> Outcome {
         return conclude(Sheet { name: program.to_string(), checks }, &arguments.reports, context);
     };
     // Every student meets the same chance.
-    let settings = Settings { seed: Some(context.seed()), ..context.settings.clone() };
+    let seed =
+        context.settings.seed.map_or_else(|| private_seed(&grader.name), |seed| Ok(Seed(seed)))?;
+    let settings = Settings { seed: Some(seed.0), ..context.settings.clone() };
     let interrupt = &context.interrupt;
     mark_class(&submissions, &program, &arguments.class, &arguments.reports, context, |program| {
         let background = Context::new(Rc::new(BackgroundConsole), interrupt.clone());
-        grade(program, &Context { settings: settings.clone(), ..background })
+        grade(program, Some(seed), &Context { settings: settings.clone(), ..background })
     })
 }

@@ -17,7 +17,7 @@ pub fn mark_class(
     context: &Context,
     mark: impl Fn(Command) -> Result<Vec<Check>, Failure> + Sync,
 ) -> Outcome {
-    let workplaces = Workplaces::prepare([command], Some(submissions), class, context)?;
+    let workplaces = Workplaces::prepare([command], Some(submissions), class)?;
     let length = submissions.len() as u64;
     let progress = report::progress_bar(context.console.screen(), length, "submissions");
     let mark_one = |submission: &StudentFolder| {

@@ -5,6 +5,7 @@ mod arena;
 mod assignment;
 mod entrants;
 mod grade;
+mod key;
 mod marking;
 mod options;
 mod workplace;

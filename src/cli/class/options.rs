@@ -8,7 +8,8 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use crate::cli::outputs::{OutputFile, OutputKind};
 use crate::cli::{Context, Failure, Settings};
 use crate::files::{self, FileError};
-use crate::process::{DEFAULT_MEMORY_MIB, file_name, visible_entries};
+use crate::process::{DEFAULT_MEMORY_MIB, Sandbox, file_name, visible_entries};
+use crate::repl::Profile;
 use crate::report::{self, Score, Sheet, Table, one_line};
 
 /// More would only run into the system's limit on open files.
@@ -26,9 +27,12 @@ pub struct ClassOptions {
     /// Fail a program that uses more than MIB mebibytes of memory [default: 1024]
     #[arg(long, value_name = "MIB")]
     pub memory: Option<NonZeroU64>,
-    /// Run each program in a private copy of its folder, away from other files and the network
+    /// Run even a single program in a private copy of its folder, away from other files and the network
     #[arg(long)]
     pub sandbox: bool,
+    /// Let students' programs reach your files and the network
+    #[arg(long, conflicts_with = "sandbox")]
+    pub no_sandbox: bool,
     /// Let sandboxed programs read PATH too, such as a folder of libraries
     #[arg(long, value_name = "PATH")]
     pub readable: Vec<PathBuf>,
@@ -44,6 +48,23 @@ pub struct StudentFolder {
 impl ClassOptions {
     pub fn memory_mib(&self) -> u64 {
         self.memory.map_or(DEFAULT_MEMORY_MIB, NonZeroU64::get)
+    }
+
+    /// A sandbox for these programs, in which `private` and the submissions cannot be read.
+    pub fn new_sandbox(
+        &self,
+        programs: &[PathBuf],
+        readable: &[PathBuf],
+        private: &[PathBuf],
+    ) -> Result<Sandbox, Failure> {
+        let key = Profile::find().map(|profile| profile.class_key());
+        let private: Vec<PathBuf> =
+            private.iter().chain(&self.submissions).chain(&key).cloned().collect();
+        Sandbox::new(programs, &[&self.readable, readable].concat(), &private).map_err(|lack| {
+            Failure::new(format!(
+                "{lack}; --no-sandbox runs the programs with your rights, so use it only in a container or a spare account"
+            ))
+        })
     }
 
     pub fn pool(&self) -> Result<ThreadPool, Failure> {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::options::{ClassOptions, StudentFolder};
-use crate::cli::{Context, Failure};
+use crate::cli::Failure;
 use crate::process::{Command, CopyError, PrivateFolder, Sandbox};
 
 /// Files of these kinds are a program's source, so a command that names one needs it to exist.
@@ -19,10 +19,18 @@ impl Workplaces {
         commands: impl IntoIterator<Item = &'a Command>,
         submissions: Option<&[StudentFolder]>,
         class: &ClassOptions,
-        context: &Context,
     ) -> Result<Self, Failure> {
-        let mut programs = Vec::new();
+        let (mut programs, mut named_files, mut has_commands) = (Vec::new(), Vec::new(), false);
         for command in commands {
+            has_commands = true;
+            // The teacher's own driver, named in full, is meant to be read.
+            named_files.extend(
+                command
+                    .arguments()
+                    .iter()
+                    .map(PathBuf::from)
+                    .filter(|it| it.is_absolute() && it.is_file()),
+            );
             match (command.find_program(), submissions) {
                 (Ok(program), _) => programs.extend(program),
                 (Err(missing), Some(_)) => return Err(missing.into()),
@@ -30,11 +38,12 @@ impl Workplaces {
             }
             submissions.into_iter().try_for_each(|all| refuse_absent_files(command, all))?;
         }
-        let private: Vec<PathBuf> = class.submissions.iter().cloned().collect();
-        let sandbox = class.sandbox.then(|| Sandbox::new(&programs, &class.readable, &private));
-        if sandbox.is_some() {
-            warn_of_a_gap(context);
-        }
+        let is_wanted = class.sandbox || (submissions.is_some() && !class.no_sandbox);
+        let sandbox = if is_wanted && has_commands {
+            Some(class.new_sandbox(&programs, &named_files, &[])?)
+        } else {
+            None
+        };
         Ok(Self { sandbox })
     }
 
@@ -59,10 +68,6 @@ impl Workplaces {
             Failure::new(format!("cannot copy {} for the sandbox: {error}", folder.display()))
         })
     }
-}
-
-pub fn warn_of_a_gap(context: &Context) {
-    Sandbox::gap().into_iter().for_each(|gap| context.console.warn(&format!("warning: {gap}\n")));
 }
 
 fn refuse_absent_files(command: &Command, submissions: &[StudentFolder]) -> Result<(), Failure> {

@@ -10,6 +10,7 @@ use serde::de::{Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use crate::arena::{Role, Solver};
+use crate::chance::Seed;
 use crate::grading::points::Points;
 use crate::process::Command;
 use crate::programs::Parameters;
@@ -34,8 +35,7 @@ pub struct AssignmentFile {
     pub packages: Vec<String>,
     #[serde(default, deserialize_with = "commands")]
     pub build: Vec<Command>,
-    #[serde(default)]
-    pub seed: u64,
+    pub seed: Option<Seed>,
     pub timeout: Option<Seconds>,
     pub memory: Option<NonZeroU64>,
     pub parts: Vec<PartEntry>,
@@ -91,6 +91,11 @@ pub struct ContestEntry {
 }
 
 impl PartEntry {
+    /// The graders of the word games take the words' length as a parameter.
+    pub fn plays_with_words(&self) -> bool {
+        self.parameters.contains_key("length") || self.contests.iter().any(|it| it.game.has_words())
+    }
+
     pub fn max_score(&self) -> Points {
         let of_tests = self.tests.iter().flat_map(|test| &test.points).map(|&(_, points)| points);
         of_tests.chain(self.contests.iter().map(|contest| contest.points)).sum()

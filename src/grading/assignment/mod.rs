@@ -9,13 +9,15 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::Duration;
 
+use super::dictionary::OwnDictionary;
 use super::points::Points;
 use crate::arena::BackgroundConsole;
-use crate::chance::Chance;
+use crate::chance::{Chance, Seed};
+use crate::digest::digest;
 use crate::files::{self, FileError};
 use crate::interrupt::Interrupt;
 use crate::memory::MemoryLimit;
-use crate::process::{Command, DEFAULT_MEMORY_MIB};
+use crate::process::{Command, DEFAULT_MEMORY_MIB, NotInstalled};
 use crate::programs::{CheckPlan, Grader, GraderError, GraderRun, Launch, Submission};
 use crate::rules::{BadGame, Dictionary, Game, Variant};
 use crate::script::Host;
@@ -39,12 +41,13 @@ pub enum AssignmentError {
 }
 
 /// What the command line sets in place of the file.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Overrides {
-    pub seed: Option<u64>,
+    /// The file's own, unless the command line has one.
+    pub seed: Seed,
     pub timeout: Option<Duration>,
     pub memory_mib: Option<u64>,
-    pub dictionary: Option<Dictionary>,
+    pub dictionary: Option<OwnDictionary>,
 }
 
 /// Where one of the teacher's files comes from.
@@ -63,11 +66,12 @@ pub struct Assignment {
     /// The paths in the file start here.
     pub(super) folder: PathBuf,
     pub(super) file: AssignmentFile,
-    pub(super) seed: u64,
+    pub(super) seed: Seed,
     pub(super) timeout: Duration,
     pub(super) memory_mib: u64,
     /// Its words are both the secrets and the guesses, since students get one list.
     pub(super) dictionary: Dictionary,
+    pub(super) own_dictionary: Option<OwnDictionary>,
     pub(super) provided: Vec<(InnerPath, Provided)>,
     pub(super) graders: BTreeMap<PathBuf, Grader>,
 }
@@ -93,10 +97,11 @@ impl Assignment {
             name,
             text,
             folder: path.parent().unwrap_or(Path::new("")).to_owned(),
-            seed: file.seed,
+            seed: file.seed.unwrap_or(Seed(0)),
             timeout: file.timeout.map_or(DEFAULT_TIMEOUT, |seconds| seconds.0),
             memory_mib: file.memory.map_or(DEFAULT_MEMORY_MIB, Into::into),
             dictionary: Dictionary::new(Dictionary::built_in().answers().clone()),
+            own_dictionary: None,
             provided: Vec::new(),
             graders: BTreeMap::new(),
             file,
@@ -105,7 +110,22 @@ impl Assignment {
 
     /// The word list that the file names. The caller reads it, with the options that lists have.
     pub fn dictionary_path(&self) -> Option<PathBuf> {
-        self.file.dictionary.as_ref().map(|path| self.folder.join(path))
+        let provided = self.file.words.as_ref().and_then(|name| self.file.provided.get(name));
+        self.file
+            .dictionary
+            .as_deref()
+            .or(provided.map(Path::new))
+            .map(|path| self.folder.join(path))
+    }
+
+    pub fn own_seed(&self) -> Option<Seed> {
+        self.file.seed
+    }
+
+    /// It changes with the assignment's text, its words or its seed.
+    pub(super) fn fingerprint(&self) -> u64 {
+        let words = self.own_dictionary.as_ref().map_or(&[][..], |own| &own.bytes);
+        digest(&[self.text.as_bytes(), words, &self.seed.0.to_be_bytes()])
     }
 
     /// Finds what the file refers to, and refuses whatever could not work.
@@ -114,10 +134,13 @@ impl Assignment {
         overrides: Overrides,
         interrupt: &Interrupt,
     ) -> Result<Self, AssignmentError> {
-        self.seed = overrides.seed.unwrap_or(self.seed);
+        self.seed = overrides.seed;
         self.timeout = overrides.timeout.unwrap_or(self.timeout);
         self.memory_mib = overrides.memory_mib.unwrap_or(self.memory_mib);
-        self.dictionary = overrides.dictionary.unwrap_or(self.dictionary);
+        if let Some(own) = &overrides.dictionary {
+            self.dictionary = own.words.clone();
+        }
+        self.own_dictionary = overrides.dictionary;
         match self.find_files().and_then(|()| validation::check(&self, interrupt)) {
             Ok(()) => Ok(self),
             Err(mistake) => Err(AssignmentError::Mistake { name: self.name, mistake }),
@@ -179,6 +202,11 @@ impl Assignment {
         self.choices().iter().filter_map(best).sum()
     }
 
+    /// The installed programs that its commands start.
+    pub fn programs(&self) -> Result<Vec<PathBuf>, NotInstalled> {
+        self.commands().filter_map(|command| command.find_program().transpose()).collect()
+    }
+
     pub(super) fn commands(&self) -> impl Iterator<Item = &Command> {
         let tests = self.file.parts.iter().flat_map(|part| &part.tests).map(|test| &test.command);
         let contests = self.contests().filter_map(|contest| contest.command.as_ref());
@@ -215,7 +243,7 @@ impl Assignment {
         checks: impl Iterator<Item = &'a String>,
         interrupt: &Interrupt,
     ) -> Result<GraderRun, GraderError> {
-        let (chance, dictionary) = (Chance::from_seed(self.seed), Some(self.dictionary.clone()));
+        let (chance, dictionary) = (Chance::from_seed(self.seed.0), Some(self.dictionary.clone()));
         let host = Host::new(Rc::new(BackgroundConsole), interrupt.clone(), chance, dictionary);
         host.memory_limit.set(MemoryLimit::for_this_system());
         let plan = CheckPlan {

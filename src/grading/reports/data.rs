@@ -15,6 +15,8 @@ struct JsonClass<'a> {
     students: Vec<JsonStudent<'a>>,
     unplaced: &'a [String],
     absent: &'a [String],
+    remarks: &'a [String],
+    changes: &'a [String],
 }
 
 #[derive(Serialize)]
@@ -74,9 +76,16 @@ impl ClassMarks {
             alias: student.alias.as_deref(),
             parts: student.marks.parts.iter().map(JsonPart::of).collect(),
         });
-        let Self { title, seed, unplaced, absent, .. } = self;
-        let class =
-            JsonClass { title, seed: *seed, students: students.collect(), unplaced, absent };
+        let Self { title, seed, unplaced, absent, remarks, changes, .. } = self;
+        let class = JsonClass {
+            title,
+            seed: seed.0,
+            students: students.collect(),
+            unplaced,
+            absent,
+            remarks,
+            changes,
+        };
         serde_json::to_string(&class).expect("all keys are strings") + "\n"
     }
 
@@ -120,9 +129,8 @@ fn means(marks: &Marks) -> Vec<Score> {
     let standings =
         marks.parts.iter().flat_map(|part| part.standings.iter().map(move |(_, it)| (part, it)));
     let means = standings.filter_map(|(part, standing)| {
-        let value = serde_json::Number::from_f64(
-            (standing.outcome.as_ref().ok()?.mean() * 1e3).round() / 1e3,
-        )?;
+        let value =
+            serde_json::Number::from_f64((standing.games.as_ref()?.mean() * 1e3).round() / 1e3)?;
         let name = format!("{}: guesses per game", part.name);
         Some(Score { name, value, is_less_better: standing.role == Role::Finder })
     });

@@ -2,6 +2,7 @@
 
 mod data;
 mod out_folder;
+mod own_pages;
 mod pages;
 mod text;
 
@@ -9,7 +10,10 @@ use super::marks::{MarkedCheck, MarkedPart};
 pub use out_folder::OutFolder;
 
 /// Neighbouring checks that fail with the same evidence, as all do after a failed build, so that it
-/// is shown once.
+/// is shown once, under the first.
 fn with_one_cause(part: &MarkedPart) -> impl Iterator<Item = &[MarkedCheck]> {
     part.checks.chunk_by(|one, next| !one.check.has_passed && one.check.output == next.check.output)
 }
+
+/// Stands under the later checks of such a run.
+const SAME_CAUSE: &str = "For the same reason.";

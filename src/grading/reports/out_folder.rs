@@ -1,22 +1,27 @@
-//! The folder of `--out`: the gradebook and the pages. Only what an earlier run wrote is replaced.
+//! The folder of `--out`: the gradebook, the pages, and a record of them. A run changes only the
+//! students that it marks, and nothing that the teacher has edited.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use encoding_rs::Encoding;
+use serde::{Deserialize, Serialize};
+
+use super::own_pages::{FEEDBACK, Pages, back_up, is_ours};
 use crate::arena::anonymous_page;
 use crate::files::{self, Destination, FileError};
+use crate::grading::gradebook::{Gradebook, RowKey};
+use crate::grading::marker::Marker;
 use crate::grading::marks::{ClassMarks, StudentMarks};
+use crate::grading::regrading;
 use crate::grading::roster::Roster;
-use crate::process::visible_entries;
-use crate::report::is_our_page;
 
 const GRADEBOOK: &str = "gradebook.csv";
 const CLASS_PAGE: &str = "index.html";
 const LEADERBOARD: &str = "leaderboard.html";
-const FEEDBACK: &str = "feedback";
-/// Leaves room for a number and the extension within the 255 bytes of a file's name.
-const MAX_NAME_CHARACTERS: usize = 56;
+const RECORD: &str = "record.json";
+const RECORD_FORMAT: u32 = 1;
 
 #[derive(Debug, thiserror::Error)]
 pub enum OutError {
@@ -28,17 +33,44 @@ pub enum OutError {
     AmongSubmissions(PathBuf),
     #[error("{} is no page of guesswork's; choose another folder for --out, or remove it", .0.display())]
     Foreign(PathBuf),
+    #[error("{} is no record of marks in format {RECORD_FORMAT}; restore it, or choose another folder for --out", .0.display())]
+    Record(PathBuf),
+    #[error("{} holds the marks of {title:?}; choose another folder for --out", folder.display())]
+    OtherAssignment { folder: PathBuf, title: String },
+    #[error("{0}; save it as CSV in UTF-8, or name its encoding as in --encoding windows-1252")]
+    Encoding(FileError),
+}
+
+/// What the runs so far have written.
+#[derive(Debug, Serialize, Deserialize)]
+struct Record {
+    format: u32,
+    title: String,
+    students: Vec<StudentMarks>,
+    roster: Option<Roster>,
+    /// It is without the teacher's edits, which show as the file's differences from it.
+    gradebook: Option<Gradebook>,
+    /// The gradebook that the folder had before it had a record.
+    unrecorded: Option<Gradebook>,
+    pages: BTreeMap<String, u64>,
 }
 
 #[derive(Debug)]
-pub struct OutFolder(PathBuf);
+pub struct OutFolder {
+    path: PathBuf,
+    record: Record,
+    /// The gradebook may have been saved again in this encoding.
+    encoding: &'static Encoding,
+}
 
 impl OutFolder {
     /// Makes the folder, and refuses now whatever would fail after the grading.
     pub fn prepare(
         path: &Path,
+        title: &str,
         submissions: Option<&Path>,
         inputs: &[PathBuf],
+        encoding: &'static Encoding,
     ) -> Result<Self, OutError> {
         let whole = std::path::absolute(path).map_err(FileError::writing(path))?;
         let nearest =
@@ -56,95 +88,149 @@ impl OutFolder {
         {
             return Err(OutError::Input(gradebook));
         }
-        let mut pages = [CLASS_PAGE, LEADERBOARD].map(|name| path.join(name)).into_iter();
-        if let Some(page) = pages.find(|page| page.exists() && !is_ours(page)) {
-            return Err(OutError::Foreign(page));
+        let record = read_record(path, title)?;
+        let is_foreign = |name: &&str| {
+            path.join(name).exists()
+                && !is_ours(&path.join(name))
+                && !record.pages.contains_key(*name)
+        };
+        if let Some(name) = [CLASS_PAGE, LEADERBOARD].into_iter().find(is_foreign) {
+            return Err(OutError::Foreign(path.join(name)));
         }
         fs::create_dir_all(path.join(FEEDBACK)).map_err(FileError::writing(path))?;
         Destination::check(&gradebook)?;
-        Ok(Self(path.to_owned()))
+        let out = Self { path: path.to_owned(), record, encoding };
+        out.read_gradebook().map(|_| out)
     }
 
-    /// Gives the files that a teacher opens first.
-    pub fn write(
-        &self,
-        marks: &ClassMarks,
-        roster: Option<&Roster>,
-    ) -> Result<Vec<PathBuf>, FileError> {
-        self.write_gradebook(
-            &roster.map_or_else(|| marks.to_csv(), |roster| roster.filled(marks)),
-        )?;
+    /// The roster of the last run, which holds for a run that names none.
+    pub fn roster(&self) -> Option<&Roster> {
+        self.record.roster.as_ref()
+    }
 
-        let earlier = visible_entries(&self.0.join(FEEDBACK))?;
-        let (mut stale, foreign): (HashSet<PathBuf>, HashSet<PathBuf>) =
-            earlier.into_iter().chain([self.0.join(LEADERBOARD)]).partition(|page| is_ours(page));
-        let mut taken: HashSet<String> =
-            foreign.iter().map(|it| it.to_string_lossy().to_lowercase()).collect();
-        let mut write = |name: &str, page: String| {
-            stale.remove(&self.0.join(name));
-            files::write_atomically(&self.0.join(name), &page)
-        };
-        let mut links = Vec::new();
-        for student in &marks.students {
-            let stem = stem_for(student);
-            let names = (1..).map(|number| match number {
-                1 => format!("{FEEDBACK}/{stem}.html"),
-                _ => format!("{FEEDBACK}/{stem}-{number}.html"),
-            });
-            let is_free =
-                |name: &String| taken.insert(self.0.join(name).to_string_lossy().to_lowercase());
-            let link = { names }.find(is_free).expect("the numbers never end");
-            write(&link, marks.feedback_page(student))?;
-            links.push(link);
+    fn read_gradebook(&self) -> Result<Option<String>, OutError> {
+        let path = self.path.join(GRADEBOOK);
+        if !path.exists() {
+            return Ok(None);
         }
-        let leaderboard = (!marks.leaderboards.is_empty()).then_some(LEADERBOARD);
+        let bytes = files::read_bytes(&path, files::MAX_TEXT_BYTES)?;
+        // The option is there for the roster, so a file of ours is still read as it was written.
+        let encoding =
+            if str::from_utf8(&bytes).is_ok() { encoding_rs::UTF_8 } else { self.encoding };
+        files::decode(&bytes, &path, encoding).map(Some).map_err(OutError::Encoding)
+    }
+
+    /// `marks` learns what has changed. Gives the files that a teacher opens first.
+    pub fn write(
+        mut self,
+        marks: &mut ClassMarks,
+        roster: Option<&Roster>,
+        marker: &Marker<'_>,
+    ) -> Result<Vec<PathBuf>, OutError> {
+        // Another run may have ended since this one began.
+        self.record = read_record(&self.path, &marks.title)?;
+        let mut students = std::mem::take(&mut self.record.students);
+        if let Some(roster) = roster {
+            let has_row = roster.has_row();
+            students.iter_mut().for_each(|student| drop(student.row.take_if(|row| !has_row(row))));
+        }
+        marks.changes = regrading::merge(&mut students, &marks.students);
+        Pages { folder: &self.path, written: &mut self.record.pages }.name_all(&mut students)?;
+        marks.absent = roster.map(|roster| roster.absent_from(&students)).unwrap_or_default();
+        let mut class = ClassMarks { students, ..marks.clone() };
+
+        self.write_gradebook(&mut class, roster)?;
+        let mut pages = Pages { folder: &self.path, written: &mut self.record.pages };
+        let mut remarks = Vec::new();
+        for student in &class.students {
+            remarks.extend(pages.write(
+                student.page.as_deref().unwrap_or_default(),
+                &class.feedback_page(student),
+            )?);
+        }
+        let leaderboards = marker.leaderboards(&class.students);
+        let leaderboard = if leaderboards.is_empty() { None } else { Some(LEADERBOARD) };
         if let Some(name) = leaderboard {
-            write(name, anonymous_page(&marks.title, &marks.leaderboards))?;
+            remarks.extend(pages.write(name, &anonymous_page(&class.title, &leaderboards))?);
         }
-        write(CLASS_PAGE, marks.class_page(&links, leaderboard))?;
-        for page in stale {
-            fs::remove_file(&page).map_err(FileError::writing(&page))?;
-        }
+        class.remarks.append(&mut remarks);
+        let remark = pages.write(CLASS_PAGE, &class.class_page(leaderboard))?;
+        marks.remarks = class.remarks.into_iter().chain(remark).collect();
+
+        let record = Record { students: class.students, roster: roster.cloned(), ..self.record };
+        let json = serde_json::to_string_pretty(&record).expect("all keys are strings");
+        files::write_atomically(&self.path.join(RECORD), &(json + "\n"))?;
         Ok([GRADEBOOK, CLASS_PAGE]
             .into_iter()
             .chain(leaderboard)
-            .map(|name| self.0.join(name))
+            .map(|name| self.path.join(name))
             .collect())
     }
 
-    /// A teacher may have added to the earlier one, so it is kept.
-    fn write_gradebook(&self, text: &str) -> Result<(), FileError> {
-        let path = self.0.join(GRADEBOOK);
-        if let Some(earlier) = fs::read(&path).ok().filter(|earlier| earlier != text.as_bytes()) {
-            let mut names = (1..).map(|number| self.0.join(format!("{GRADEBOOK}.{number}.bak")));
-            files::write_atomically(
-                &names.find(|name| !name.exists()).expect("the numbers never end"),
-                &earlier,
-            )?;
+    fn write_gradebook(
+        &mut self,
+        class: &mut ClassMarks,
+        roster: Option<&Roster>,
+    ) -> Result<(), OutError> {
+        let (mut table, recorded): (Gradebook, HashSet<RowKey>) = match roster {
+            Some(roster) => (
+                roster.filled(&class.students, &mut class.remarks),
+                class.students.iter().filter_map(|it| it.row.clone()).collect(),
+            ),
+            None => (class.to_gradebook(), class.to_gradebook().keys().into_iter().collect()),
+        };
+        let present = self.read_gradebook()?;
+        let edited = present.as_ref().and_then(|text| table.read_alike(text));
+        let written = self.record.gradebook.take().and_then(|written| table.alike(written.rows));
+        // A folder from before there were records has only its gradebook to tell of the other students.
+        if self.record.pages.is_empty() {
+            self.record.unrecorded = edited.clone();
         }
-        files::write_atomically(&path, text)
+        if let Some(older) =
+            self.record.unrecorded.as_ref().and_then(|older| table.alike(older.rows.clone()))
+        {
+            table.keep_unrecorded(&older, &recorded);
+        }
+        self.record.gradebook = Some(table.clone());
+        match (&edited, &written) {
+            (Some(edited), Some(written)) => {
+                class.remarks.extend(table.keep_edits(edited, written))
+            }
+            (None, _) if present.is_some() => {
+                class.remarks.push(format!(
+                    "The earlier {GRADEBOOK} has other columns, and is kept as a backup."
+                ));
+            }
+            _ => {}
+        }
+        let (path, text) = (self.path.join(GRADEBOOK), table.to_csv());
+        if fs::read(&path).is_ok_and(|earlier| earlier != text.as_bytes()) {
+            back_up(&path)?;
+        }
+        Ok(files::write_atomically(&path, &text)?)
     }
 }
 
-fn is_ours(page: &Path) -> bool {
-    page.extension().is_some_and(|it| it == "html")
-        && files::read_text(page).is_ok_and(|text| is_our_page(&text))
-}
-
-/// Only letters, digits and hyphens, so that it is safe as a file's name and in a link.
-fn stem_for(student: &StudentMarks) -> String {
-    let id = student.id.iter().filter(|&id| *id != student.name);
-    let texts = [&student.name]
-        .into_iter()
-        .chain(id)
-        .map(|text| text.to_lowercase())
-        .collect::<Vec<_>>()
-        .join(" ");
-    let words: Vec<&str> =
-        texts.split(|it: char| !it.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    if words.is_empty() {
-        "student".to_owned()
-    } else {
-        words.join("-").chars().take(MAX_NAME_CHARACTERS).collect()
+fn read_record(folder: &Path, title: &str) -> Result<Record, OutError> {
+    let path = folder.join(RECORD);
+    if !path.exists() {
+        let (title, pages) = (title.to_owned(), BTreeMap::new());
+        return Ok(Record {
+            format: RECORD_FORMAT,
+            title,
+            students: Vec::new(),
+            roster: None,
+            gradebook: None,
+            unrecorded: None,
+            pages,
+        });
+    }
+    let record: Option<Record> = serde_json::from_str(&files::read_text(&path)?).ok();
+    match record.filter(|record| record.format == RECORD_FORMAT) {
+        Some(record) if record.title == title => Ok(record),
+        Some(record) => {
+            Err(OutError::OtherAssignment { folder: folder.to_owned(), title: record.title })
+        }
+        None => Err(OutError::Record(path)),
     }
 }

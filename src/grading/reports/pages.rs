@@ -1,6 +1,6 @@
 //! The page for each student, and the one for the class.
 
-use super::with_one_cause;
+use super::{SAME_CAUSE, with_one_cause};
 use crate::grading::marks::{ClassMarks, FailureCount, MarkedCheck, MarkedPart, StudentMarks};
 use crate::report::{escaped, page};
 
@@ -34,8 +34,7 @@ impl ClassMarks {
         page(&format!("{}: {}", self.title, student.name), &body)
     }
 
-    /// `links` lead to the students' pages, in order.
-    pub(super) fn class_page(&self, links: &[String], leaderboard: Option<&str>) -> String {
+    pub(super) fn class_page(&self, leaderboard: Option<&str>) -> String {
         let mut body = format!(
             "<h1>{}</h1>\n<p>{}{}</p>\n",
             escaped(&self.title),
@@ -70,7 +69,8 @@ impl ClassMarks {
             "<h2>Students</h2>\n<table>\n<tr><th>name</th>{}</tr>\n",
             cells("th", &table.header[1..])
         );
-        for ((row, link), student) in table.rows.iter().zip(links).zip(&self.students) {
+        for (row, student) in table.rows.iter().zip(&self.students) {
+            let link = student.page.as_deref().unwrap_or_default();
             let alias = student
                 .alias
                 .as_ref()
@@ -105,7 +105,7 @@ impl ClassMarks {
 fn part_section(part: &MarkedPart) -> String {
     let mut rows = String::new();
     for checks in with_one_cause(part) {
-        for MarkedCheck { check, score, max_score } in checks {
+        for (index, MarkedCheck { check, score, max_score }) in checks.iter().enumerate() {
             let (class, status) = match (check.has_passed, score.to_f64() > 0.0) {
                 (true, _) => ("ok", "ok"),
                 (_, true) => ("ok", "partly"),
@@ -116,12 +116,10 @@ fn part_section(part: &MarkedPart) -> String {
                  <td class=\"points\">{score} of {max_score}</td></tr>\n",
                 escaped(&check.name)
             );
-        }
-        if !checks[0].check.output.is_empty() {
-            rows += &format!(
-                "<tr><td></td><td colspan=\"2\">{}</td></tr>\n",
-                evidence(&checks[0].check.output)
-            );
+            if !check.output.is_empty() {
+                let output = if index == 0 { &check.output } else { SAME_CAUSE };
+                rows += &format!("<tr><td></td><td colspan=\"2\">{}</td></tr>\n", evidence(output));
+            }
         }
     }
     format!(

@@ -1,15 +1,31 @@
 //! Marks on a terminal, and as a table.
 
-use super::with_one_cause;
+use super::{SAME_CAUSE, with_one_cause};
 use crate::dialogues::wording::counted;
+use crate::grading::gradebook::Gradebook;
 use crate::grading::marks::{ClassMarks, MarkedCheck, StudentMarks};
-use crate::report::{BYTE_ORDER_MARK, Table, indented, one_line};
+use crate::report::{Table, indented, never_a_formula, one_line};
 
 const FAILURES_SHOWN: usize = 5;
 
 impl ClassMarks {
     pub fn to_csv(&self) -> String {
-        BYTE_ORDER_MARK.to_owned() + self.to_table().to_csv().as_str()
+        self.to_gradebook().to_csv()
+    }
+
+    /// The gradebook of a class that has no roster.
+    pub(super) fn to_gradebook(&self) -> Gradebook {
+        let Table { header, rows } = self.to_table();
+        let as_text =
+            |row: Vec<String>| row.iter().map(|cell| never_a_formula(one_line(cell))).collect();
+        Gradebook {
+            opening: String::new(),
+            rows: [header].into_iter().chain(rows).map(as_text).collect(),
+            delimiter: b',',
+            has_byte_order_mark: true,
+            key_columns: vec![0, 1],
+            grade_column: 2,
+        }
     }
 
     /// A row for each student, and a column for each part.
@@ -46,11 +62,8 @@ impl ClassMarks {
             text +=
                 &indented(&one_line(&format!("{} of {}  {}", count.failed, count.of, count.check)));
         }
-        let attention = self.attention();
-        if !attention.is_empty() {
-            text += "\nLook at these:\n";
-        }
-        attention.iter().fold(text, |text, line| text + indented(&one_line(line)).as_str())
+        text + listed("Look at these", &self.attention()).as_str()
+            + listed("Since the last run", &self.changes).as_str()
     }
 
     /// For a student, with every failure.
@@ -65,14 +78,21 @@ impl ClassMarks {
                     part.max_score()
                 );
                 for checks in with_one_cause(part) {
-                    for MarkedCheck { check, score, max_score } in checks {
+                    for (index, MarkedCheck { check, score, max_score }) in
+                        checks.iter().enumerate()
+                    {
                         let mark = if check.has_passed { "ok  " } else { "FAIL" };
                         text += &format!(
                             "  {mark} {} ({score} of {max_score})\n",
                             one_line(&check.name)
                         );
+                        let is_repeated = index > 0 && !check.output.is_empty();
+                        text += &indented(&indented(if is_repeated {
+                            SAME_CAUSE
+                        } else {
+                            &check.output
+                        }));
                     }
-                    text += &indented(&indented(&checks[0].check.output));
                 }
             }
             text.extend(marks.notes.iter().map(|note| one_line(note) + "\n"));
@@ -87,11 +107,13 @@ impl ClassMarks {
             });
         }
         text + "\n"
+            + listed("Look at these", &self.remarks).as_str()
+            + listed("Since the last run", &self.changes).as_str()
     }
 
     pub(super) fn terms(&self) -> String {
         let students = counted(self.students.len(), "student", "students");
-        format!("{students}, out of {} points, seed {}", self.max_score, self.seed)
+        format!("{students}, out of {} points, {}", self.max_score, self.seed)
     }
 
     /// Without the maximum, which the heading has, and without empty columns.
@@ -110,6 +132,12 @@ impl ClassMarks {
         }
         table
     }
+}
+
+/// Gives nothing if there are no lines.
+fn listed(heading: &str, lines: &[String]) -> String {
+    let list: String = lines.iter().map(|line| indented(&one_line(line))).collect();
+    if list.is_empty() { list } else { format!("\n{heading}:\n{list}") }
 }
 
 impl StudentMarks {

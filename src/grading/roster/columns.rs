@@ -1,9 +1,16 @@
 //! Which system a roster is from, and what its columns hold.
 
+use std::collections::HashSet;
+
+use serde::{Deserialize, Serialize};
+
 use crate::grading::assignment::Assignment;
 use crate::grading::class::Class;
 use crate::grading::lms_names::{Origin, is_number};
+use crate::grading::names::squeezed;
 
+pub const NO_HEADER: &str =
+    "it needs a header such as name, id or email, and a row for each student";
 /// Headers are compared by their letters and digits, in lower case.
 const NAME_HEADERS: [&str; 4] = ["student", "fullname", "name", "studentname"];
 const GIVEN_NAME_HEADERS: [&str; 3] = ["firstname", "givenname", "first"];
@@ -25,16 +32,18 @@ const ID_HEADERS: [&str; 15] = [
     "email",
     "emailaddress",
 ];
+const TEAM_HEADERS: [&str; 3] = ["group", "team", "groupname"];
 const GRADE_HEADERS: [&str; 4] = ["grade", "score", "mark", "points"];
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum RosterFormat {
     Canvas,
     Moodle,
     Other,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct RosterColumns {
     pub format: RosterFormat,
     /// Together they hold a name.
@@ -42,6 +51,7 @@ pub struct RosterColumns {
     /// In a roster of Canvas or Moodle, the first holds the id that its export has.
     pub ids: Vec<usize>,
     pub github_login: Option<usize>,
+    pub team: Option<usize>,
     /// One past the last if it is to be added.
     pub grade: usize,
     /// The row and column of the grade's maximum.
@@ -79,13 +89,25 @@ impl RosterColumns {
         let mut names: Vec<usize> =
             first(&NAME_HEADERS).map_or_else(|| halves.collect(), |it| vec![it]);
         let mut ids = all(&ID_HEADERS);
+        let mut team = first(&TEAM_HEADERS);
         if format == RosterFormat::Moodle {
-            // Its headers are in the teacher's language, but its first columns are always these.
-            names = Vec::from_iter((header.len() > 1).then_some(1));
+            // Its headers are in the teacher's language, so its columns are known by what they hold.
+            let folders: HashSet<String> =
+                class.submissions.iter().map(|it| squeezed(&it.authors[0].name)).collect();
+            let identifier = squeezed(&rows[1][0]);
+            let is_blind = folders
+                .contains(identifier.trim_end_matches(|it: char| it.is_ascii_digit()))
+                || header.get(1).is_none_or(|second| second == "status");
+            names = if is_blind { Vec::new() } else { vec![1] };
+            let names_folders = |&column: &usize| {
+                rows[1..].iter().any(|row| folders.contains(&squeezed(&row[column])))
+            };
+            team =
+                team.or_else(|| (2..header.len()).find(names_folders).filter(|_| is_from_moodle));
             ids.insert(0, 0);
         }
         if names.is_empty() && ids.is_empty() {
-            return Err("no column has a header such as name, id or email".to_owned());
+            return Err(NO_HEADER.to_owned());
         }
         let is_student = |&row: &usize| match format {
             RosterFormat::Canvas => !rows[row][ids[0]].trim().is_empty(),
@@ -98,6 +120,7 @@ impl RosterColumns {
             names,
             ids,
             github_login,
+            team,
             grade: header.len(),
             points_possible: None,
             students,
@@ -117,6 +140,12 @@ impl RosterColumns {
             RosterFormat::Other => None,
         };
         Ok(columns)
+    }
+
+    /// The columns that tell one student's row from another's.
+    pub fn identifying(&self) -> Vec<usize> {
+        let columns = self.ids.first().into_iter().chain(&self.names);
+        columns.copied().collect()
     }
 
     pub fn name_in(&self, row: &[String]) -> String {
@@ -190,15 +219,17 @@ impl RosterColumns {
         }
     }
 
-    /// The last column that has one number with decimals for all students.
+    /// The column that has one number for all students. One with decimals is surer than one without.
     fn moodle_maximum(&self, rows: &[Vec<String>]) -> Option<usize> {
         let first = &rows[*self.students.first()?];
-        (3..first.len()).rfind(|&column| {
-            let has_decimals = first[column]
-                .split_once(['.', ','])
-                .is_some_and(|(whole, rest)| is_number(whole) && is_number(rest));
-            has_decimals && self.students.iter().all(|&row| rows[row][column] == first[column])
-        })
+        let is_maximum = |&column: &usize| {
+            first[column].splitn(2, ['.', ',']).all(is_number)
+                && self.students.iter().all(|&row| rows[row][column] == first[column])
+        };
+        let likeliness = |&column: &usize| {
+            (plain(&rows[0][column]) == "maximumgrade", !is_number(&first[column]))
+        };
+        (3..first.len()).filter(is_maximum).max_by_key(likeliness)
     }
 }
 

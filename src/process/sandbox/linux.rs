@@ -1,54 +1,67 @@
-//! The sandbox on Linux: Landlock for files and signals, and a seccomp filter for connections.
+//! The sandbox on Linux: Landlock for files and signals, and seccomp for the calls that it does not see.
 
 use std::io;
-use std::path::PathBuf;
-use std::sync::LazyLock;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command};
+use std::sync::mpsc::{self, Sender};
+use std::thread;
 
 use landlock::{
     ABI, Access, AccessFs, AccessNet, CompatLevel, Compatible, Ruleset, RulesetAttr,
     RulesetCreated, RulesetCreatedAttr, RulesetError, Scope, path_beneath_rules,
 };
-use nix::libc;
-use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
 
-use super::SandboxGap;
+use super::NoSandbox;
+use super::calls::{FILTERS, Filters};
+use super::supervisor::Listener;
 
 /// The newest whose rights are used. An older kernel enforces those that it knows.
 const VERSION: ABI = ABI::V6;
 const DEVICES: [&str; 5] = ["/dev/null", "/dev/zero", "/dev/random", "/dev/urandom", "/dev/tty"];
-/// On x86-64 each call has a second number, with this bit set.
-const X32_BIT: i64 = 0x4000_0000;
 
-/// Landlock covers only TCP, so this refuses to make any socket. `None` on an unknown processor.
-static NO_SOCKETS: LazyLock<Option<BpfProgram>> = LazyLock::new(|| {
-    let calls = [libc::SYS_socket, libc::SYS_io_uring_setup].map(Into::<i64>::into);
-    let rules =
-        calls.into_iter().flat_map(|call| [(call, Vec::new()), (call | X32_BIT, Vec::new())]);
-    let refusal = SeccompAction::Errno(libc::EACCES.cast_unsigned());
-    let processor = std::env::consts::ARCH.try_into().ok()?;
-    let filter = SeccompFilter::new(rules.collect(), SeccompAction::Allow, refusal, processor);
-    filter.ok()?.try_into().ok()
-});
-
-/// The filter, if this system takes it. Tried on a thread, since it binds only the one that asks.
-static USABLE_FILTER: LazyLock<Option<&'static BpfProgram>> = LazyLock::new(|| {
-    let filter = NO_SOCKETS.as_ref()?;
-    let trial = std::thread::spawn(|| seccompiler::apply_filter(filter).is_ok());
-    trial.join().ok()?.then_some(filter)
-});
-
-pub fn gap() -> Option<SandboxGap> {
+pub fn check_support() -> Result<(), NoSandbox> {
     let strict = Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
-    match strict.handle_access(AccessFs::from_all(ABI::V1)).and_then(Ruleset::create) {
-        Ok(_) => USABLE_FILTER.is_none().then_some(SandboxGap::Connections),
-        Err(_) => Some(SandboxGap::Files),
-    }
+    strict
+        .handle_access(AccessFs::from_all(ABI::V1))
+        .and_then(Ruleset::create)
+        .or(Err(NoSandbox::Landlock))?;
+    // A filter binds the thread that asks for it, so it is tried on one of its own.
+    let trial = thread::spawn(|| Listener::install(&filters()?.supervised).map(drop));
+    if matches!(trial.join(), Ok(Ok(()))) { Ok(()) } else { Err(NoSandbox::Seccomp) }
+}
+
+fn filters() -> io::Result<&'static Filters> {
+    FILTERS.as_ref().ok_or_else(|| io::Error::other(NoSandbox::Seccomp))
+}
+
+/// It must be kept for as long as the program runs.
+pub struct Supervision {
+    _parent: Sender<()>,
+}
+
+/// Starts the program from a thread that is bound to the supervised calls, so that the program is
+/// too. The thread then waits, since a program ends with the thread that started it.
+pub fn spawn_supervised(mut command: Command, home: &Path) -> io::Result<(Child, Supervision)> {
+    let ((started, start), (parent, released)) = (mpsc::channel(), mpsc::channel::<()>());
+    thread::Builder::new().spawn(move || {
+        let listener = filters().and_then(|filters| Listener::install(&filters.supervised));
+        let spawned = listener.and_then(|listener| Ok((command.spawn()?, listener)));
+        // It holds the program's ends of the streams, which would stay open.
+        drop(command);
+        if started.send(spawned).is_ok() {
+            let _ = released.recv();
+        }
+    })?;
+    let (child, listener) = start.recv().map_err(io::Error::other)??;
+    let home = home.to_owned();
+    thread::Builder::new().spawn(move || listener.serve(&home))?;
+    Ok((child, Supervision { _parent: parent }))
 }
 
 /// The rules for one process, made before it is forked.
 pub struct Restriction {
     files: RulesetCreated,
-    sockets: Option<&'static BpfProgram>,
+    calls: &'static Filters,
 }
 
 impl Restriction {
@@ -63,14 +76,16 @@ impl Restriction {
                 .add_rules(path_beneath_rules(DEVICES, AccessFs::from_all(VERSION)))?
                 .add_rules(path_beneath_rules(writable, own_rights()))
         };
-        Ok(Self { files: files().map_err(io::Error::other)?, sockets: *USABLE_FILTER })
+        Ok(Self { files: files().map_err(io::Error::other)?, calls: filters()? })
     }
 
     /// Binds the calling process. It makes plain system calls, and neither allocates nor locks.
     pub fn enforce(self) -> io::Result<()> {
         self.files.restrict_self().map_err(|_| io::Error::last_os_error())?;
-        let filtered = self.sockets.map(|filter| seccompiler::apply_filter(filter)).transpose();
-        filtered.map(drop).map_err(|_| io::Error::last_os_error())
+        let mut filters = self.calls.refusing.iter();
+        filters
+            .try_for_each(|filter| seccompiler::apply_filter(filter))
+            .map_err(|_| io::Error::last_os_error())
     }
 }
 

@@ -1,19 +1,25 @@
 //! Keeping a program to a folder of its own.
 
 #[cfg(target_os = "linux")]
+mod calls;
+#[cfg(target_os = "linux")]
 mod linux;
 #[cfg(not(target_os = "linux"))]
 #[path = "unsupported.rs"]
 mod linux;
+#[cfg(target_os = "linux")]
+mod supervisor;
+mod usage;
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use linux::Restriction;
+pub use linux::{Restriction, Supervision, spawn_supervised};
+pub use usage::{Excess, MAX_FILE_BYTES, Usage};
 
-/// Where systems keep programs, libraries and their settings.
-const SYSTEM_FOLDERS: [&str; 14] = [
+/// Where systems keep programs, libraries and their settings. The rest of `/proc` shows other programs.
+const SYSTEM_FOLDERS: [&str; 20] = [
     "/bin",
     "/etc",
     "/lib",
@@ -21,7 +27,13 @@ const SYSTEM_FOLDERS: [&str; 14] = [
     "/lib64",
     "/nix",
     "/opt",
-    "/proc",
+    "/proc/cgroups",
+    "/proc/cpuinfo",
+    "/proc/filesystems",
+    "/proc/loadavg",
+    "/proc/meminfo",
+    "/proc/stat",
+    "/proc/sys",
     "/run/current-system",
     "/sbin",
     "/snap",
@@ -38,22 +50,24 @@ pub struct Sandbox {
     pub(super) readable: Arc<[PathBuf]>,
 }
 
-/// What this system cannot keep from a program.
+/// What this system lacks for a sandbox.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
-pub enum SandboxGap {
-    #[error(
-        "there is no sandbox here, which needs Linux with Landlock: each program gets a private \
-         copy, but can read and change whatever you can"
-    )]
-    Files,
-    #[error("the sandbox cannot keep programs from opening connections on this system")]
-    Connections,
+pub enum NoSandbox {
+    #[error("the sandbox needs Linux 5.13 or later, with Landlock")]
+    Landlock,
+    #[error("the sandbox needs seccomp filters with a listener, which this system refuses")]
+    Seccomp,
 }
 
 impl Sandbox {
     /// Lets programs read the system, `extra`, and where each of `programs` is installed. The paths
     /// of `private` stay closed even if they lie inside one of those.
-    pub fn new(programs: &[PathBuf], extra: &[PathBuf], private: &[PathBuf]) -> Self {
+    pub fn new(
+        programs: &[PathBuf],
+        extra: &[PathBuf],
+        private: &[PathBuf],
+    ) -> Result<Self, NoSandbox> {
+        linux::check_support()?;
         let own = [std::env::current_dir().ok(), Some(std::env::temp_dir()), std::env::home_dir()];
         let private = resolved(private.iter().cloned().chain(own.into_iter().flatten()));
         let roots = (SYSTEM_FOLDERS.iter().map(PathBuf::from))
@@ -62,11 +76,7 @@ impl Sandbox {
             .chain(programs.iter().flat_map(|program| installation(program, &private)))
             .chain(extra.iter().cloned());
         let readable = resolved(roots).into_iter().flat_map(|root| without(root, &private));
-        Self { readable: readable.collect() }
-    }
-
-    pub fn gap() -> Option<SandboxGap> {
-        linux::gap()
+        Ok(Self { readable: readable.collect() })
     }
 }
 

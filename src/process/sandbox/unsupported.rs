@@ -1,12 +1,19 @@
-//! Stands in for `linux.rs` on other systems, where nothing is enforced.
+//! Stands in for `linux.rs` on other systems, which have no sandbox.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command};
 
-use super::SandboxGap;
+use super::NoSandbox;
 
-pub fn gap() -> Option<SandboxGap> {
-    Some(SandboxGap::Files)
+pub fn check_support() -> Result<(), NoSandbox> {
+    Err(NoSandbox::Landlock)
+}
+
+pub enum Supervision {}
+
+pub fn spawn_supervised(_: Command, _: &Path) -> io::Result<(Child, Supervision)> {
+    Err(io::Error::other(NoSandbox::Landlock))
 }
 
 pub struct Restriction;

@@ -22,6 +22,7 @@ pub mod files {
     /// ```
     #[rhai_fn(volatile, return_raw)]
     pub fn read_file(context: NativeCallContext, path: &str) -> Native<String> {
+        Host::of(context.engine()).check_reading()?;
         let path = Path::new(path).to_owned();
         // A pipe or a terminal may never answer.
         let text =
@@ -48,7 +49,8 @@ pub mod files {
     /// => nil
     /// ```
     #[rhai_fn(volatile, return_raw)]
-    pub fn write_file(path: &str, text: &str) -> Native<()> {
+    pub fn write_file(context: NativeCallContext, path: &str, text: &str) -> Native<()> {
+        Host::of(context.engine()).check_changing()?;
         disk::write_atomically(Path::new(path), text).map_err(thrown)
     }
 
@@ -59,7 +61,8 @@ pub mod files {
     /// => nil
     /// ```
     #[rhai_fn(volatile, return_raw)]
-    pub fn append_file(path: &str, text: &str) -> Native<()> {
+    pub fn append_file(context: NativeCallContext, path: &str, text: &str) -> Native<()> {
+        Host::of(context.engine()).check_changing()?;
         disk::append(Path::new(path), text).map_err(thrown)
     }
 
@@ -70,7 +73,8 @@ pub mod files {
     /// => "words.txt"
     /// ```
     #[rhai_fn(volatile, return_raw)]
-    pub fn env(name: &str) -> Native<Dynamic> {
+    pub fn env(context: NativeCallContext, name: &str) -> Native<Dynamic> {
+        Host::of(context.engine()).check_reading()?;
         match std::env::var(name) {
             Err(std::env::VarError::NotPresent) => Ok(Dynamic::UNIT),
             value => value.map(Into::into).map_err(thrown),

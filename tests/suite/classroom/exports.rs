@@ -2,7 +2,7 @@
 #![cfg(unix)]
 
 use crate::common::marks::{SMALL_ASSIGNMENT, changed, course, graded, scores, student, zipped};
-use crate::common::{Folder, Ran};
+use crate::common::{Folder, ROOT, Ran};
 use serde_json::{Value, json};
 
 const RIGHT: &[u8] = b"puts 42";
@@ -53,7 +53,7 @@ fn a_canvas_export_fills_in_its_gradebook() {
     let class =
         graded(&folder, "small.toml --submissions export.zip --roster roster.csv --out marks");
 
-    assert_eq!(folder.read("marks/gradebook.csv"), roster(["10", "10", "2,5", "0", "", "EX", ""]));
+    assert_eq!(folder.read("marks/gradebook.csv"), roster(["10", "1", "2,5", "0", "", "EX", ""]));
     assert_eq!(
         (student(&class, "Student, Two")["late"].clone(), class["absent"].clone()),
         (json!(true), json!(["Student, Seven"]))
@@ -66,6 +66,7 @@ fn a_canvas_export_fills_in_its_gradebook() {
         "notes.txt is in no student",
         "Graded my_answer.rhai as hw.rhai",
         "Handed in: link.html",
+        "has 1 in the roster, which stays; the work earns 10",
     ] {
         assert!(page.contains(line), "{line}");
     }
@@ -88,6 +89,87 @@ fn a_moodle_export_fills_in_its_worksheet_in_any_language() {
             grade(&folder, "small.toml --submissions export.zip --roster roster.csv --out marks");
         assert_eq!(ran.stderr.contains("is out of 20, and the marks out of 10"), warns, "{ran:?}");
         assert_eq!(folder.read("marks/gradebook.csv"), filled("10", low));
+    }
+}
+
+/// Grades a case of `tests/fixtures/exports`, and gives the summary and the gradebook.
+fn grade_example(submissions: &str, roster: &str) -> (Ran, String) {
+    let (folder, cases) = (Folder::new(), format!("{ROOT}/tests/fixtures/exports"));
+    let [assignment, submissions, roster] = [
+        format!("{ROOT}/scripts/assignments/example.toml"),
+        format!("{cases}/{submissions}"),
+        format!("{cases}/{roster}"),
+    ];
+    let mut arguments = vec!["grade", &assignment, "--submissions", &submissions, "--out", "marks"];
+    if roster.ends_with(".csv") {
+        arguments.extend(["--roster", &roster]);
+    }
+    let ran = folder.run(&arguments, "");
+    ran.shows(0, "wrote marks/gradebook.csv");
+    (ran, folder.read("marks/gradebook.csv"))
+}
+
+#[test]
+fn each_kind_of_export_reaches_the_right_students() {
+    let cases: [(&str, &[&str], &str); 6] = [
+        (
+            "moodle-teams-collide",
+            &[
+                "Aa,Submitted,Blue,5,",
+                "Bb,Submitted,Blue,5,",
+                "Cc,Submitted,Red,0,",
+                "Dd,Submitted,Red,0,",
+            ],
+            "4 students",
+        ),
+        (
+            "moodle-blind",
+            &["11,Submitted for grading,5,", "12,Submitted for grading,0,"],
+            "Participant 13 is on the roster",
+        ),
+        ("moodle-no-decimals", &["Aa,Submitted,5,100"], "is out of 100, and the marks out of 5"),
+        ("canvas-quiz", &["ann,A,5,", "bob,A,0,", "cy,A,0,"], "3 students"),
+        (
+            "canvas-group",
+            &["ann,A,5,", "bob,A,,", "cy,A,0,"],
+            "a teammate with no submission may share that mark",
+        ),
+        ("gradescope-dots", &["Ann Aa,s1,5,", "Bob Bb,s2,0,"], "2 students"),
+    ];
+    for (case, rows, remark) in cases {
+        let roster =
+            if case == "gradescope-dots" { String::new() } else { format!("{case}/roster.csv") };
+        let (ran, gradebook) = grade_example(&format!("{case}/export.zip"), &roster);
+        assert!(rows.iter().all(|row| gradebook.contains(row)), "{case}: {gradebook}");
+        assert_eq!(ran.shows(0, remark).stdout.contains("like a group"), case == "canvas-group");
+    }
+    let (ran, gradebook) = grade_example("autolab/export", "autolab/roster.csv");
+    ran.shows(0, "Graded version 2, the last");
+    assert!(gradebook.ends_with("Kim Example,kim@example.edu,5\n"), "{gradebook}");
+    for (roster, opening) in [
+        ("roster-with-sep-line.csv", "sep=,\n"),
+        ("roster-with-title.csv", "Autumn term,,,\n,,,\n"),
+    ] {
+        let (_, gradebook) = grade_example("../../../scripts/assignments/example-class", roster);
+        let rows = "id,name,email,Fibonacci\ns001,Ann Lee,ann@example.org,5\ns002,Bob Ray,bob@example.org,2\ns003,Cy Doe,cy@example.org,\n";
+        assert_eq!(gradebook, format!("\u{feff}{opening}{rows}"));
+    }
+}
+
+#[test]
+fn evidence_that_disagrees_gives_no_mark() {
+    let moodle = "Identifier,Full name,Grade,Maximum Grade\nParticipant 1,Ann Aa,,10.00\nParticipant 2,Bob Bb,,10.00\n";
+    let canvas = "Student,ID,Section,Homework 9 (7)\n\"Aa, Ann\",1,A,\n\"Bb, Bob\",2,A,\n";
+    for (file, roster) in [
+        ("Bob Bb_1_assignsubmission_file/hw.rhai", moodle),
+        ("Red_1_assignsubmission_file/hw.rhai", moodle),
+        ("bbbob_1_9_hw.rhai", canvas),
+    ] {
+        let folder =
+            course().with("export.zip", zipped(&[(file, RIGHT)])).with("roster.csv", roster);
+        grade(&folder, "small.toml --submissions export.zip --roster roster.csv --out marks")
+            .shows(0, "has no mark: the submission fits the roster's");
+        assert_eq!(folder.read("marks/gradebook.csv"), roster);
     }
 }
 
@@ -213,12 +295,8 @@ fn names_and_output_stay_text_and_only_our_own_files_are_replaced() {
     for page in [folder.read("marks/index.html"), folder.read("marks/feedback/b-zoë.html")] {
         assert!(page.contains("=&lt;b&gt;Zoë") && !page.contains("<script"), "{page}");
     }
-    std::fs::remove_dir_all(folder.path("class/left")).unwrap();
     grade(&folder, "small.toml --submissions class --out marks").output();
-    assert!(
-        !folder.path("marks/feedback/left.html").exists()
-            && folder.read("marks/feedback/mine.html") == "mine"
-    );
+    assert_eq!(folder.read("marks/feedback/mine.html"), "mine");
     grade(&folder, "small.toml --submissions class --out site").shows(1, "no page of guesswork's");
     grade(&folder, "small.toml --submissions class --out class/marks")
         .shows(1, "among the submissions");

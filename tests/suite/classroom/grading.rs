@@ -116,6 +116,12 @@ fn functions_are_graded_at_the_prompt() {
             "while !partners",
             "for divisor in found { action.call(divisor); } while !partners",
         );
+    let searches_back = changed(
+        &correct,
+        "while !partners.is_empty() { action.call(partners.pop()); }",
+        "while divisor > 1 { divisor -= 1; if this % divisor == 0 && divisor * divisor != this { action.call(this / divisor); } }",
+    );
+    grade(&searches_back, "100").shows(1, "remember the partner").shows(1, "8 passed, 1 failed");
     grade(&eager, "1").shows(1, "FAIL factors: is lazy");
 }
 

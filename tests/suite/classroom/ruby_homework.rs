@@ -35,7 +35,7 @@ fn assert_each_costs(game: &str, options: &str, faults: &[Fault<'_>]) {
             changed(&homework(game), fault.right, fault.wrong),
         )
     });
-    let arguments = format!("ruby-homework --submissions class --words few.txt{options}");
+    let arguments = format!("ruby-homework --submissions class --seed 1 --words few.txt{options}");
     assert_costs(&graded(&folder.with("few.txt", few_words()), &arguments), faults);
 }
 
@@ -72,6 +72,35 @@ fn right_work_in_any_style_gets_all_its_points() {
         "utf16 - 90",
     ];
     assert_eq!(scores(&class), wanted, "{class}");
+    assert_eq!(
+        student(&class, "both")["notes"][0],
+        "Only the best of these parts counts: Bagels earns 65, Jotto earns 75."
+    );
+}
+
+#[test]
+fn the_dictionary_is_the_teachers_own_file_or_has_any_name_and_case() {
+    if !has_program("ruby", "the dictionary of the Ruby homework") {
+        return;
+    }
+    let in_capitals =
+        changed(&homework("jotto.rb"), "{ |s| s.length == 5 }", "{ |s| s.length == 5 }.upcase");
+    let folder =
+        Folder::new().with("class/a/hw9.rb", changed(&in_capitals, "words.txt", "./Jotto.dict"));
+    assert_eq!(scores(&graded(&folder, "ruby-homework --submissions class")), ["a - 100"]);
+
+    let list = few_words().to_uppercase().replace('\n', "\r\n");
+    let demands_bytes = format!("File.binread('words.txt') == {list:?} or exit!\n{in_capitals}");
+    let shown = folder.run(&["grade", "ruby-homework", "--show"], "").output();
+    let provides = changed(&shown, "[provided]\n", "[provided]\n\"words.txt\" = \"WORDS\"\n");
+    let folder =
+        folder.with("class/a/hw9.rb", demands_bytes).with("WORDS", list).with("own.toml", provides);
+    for assignment in ["ruby-homework --words WORDS", "own.toml"] {
+        assert_eq!(
+            scores(&graded(&folder, &format!("{assignment} --submissions class"))),
+            ["a - 100"]
+        );
+    }
 }
 
 #[test]
@@ -122,6 +151,27 @@ fn each_fault_in_the_functions_costs_its_own_points() {
                 88.0,
                 &["factors: is lazy"],
                 "as soon as it finds it",
+            ),
+            fault(
+                "    partners = []\n",
+                "require 'prime'; return if self < 1\n prime_division.inject([1]) { |all, (p, n)| all.product((0..n).map { p**_1 }).map { _1 * _2 } }.sort.each { yield _1 }; return\n",
+                88.0,
+                &["factors: is lazy"],
+                "as soon as it finds it",
+            ),
+            fault(
+                "    partners.each { |d| yield d }\n",
+                "return (2..self).each { |d| yield d if self % d == 0 } && nil if partners == [self] && Integer.sqrt(self)**2 != self\n partners.each { |d| yield d }\n",
+                87.0,
+                &["factors: tries only up to the square root"],
+                "square root",
+            ),
+            fault(
+                "    partners.each { |d| yield d }\n",
+                "Integer.sqrt(self).downto(1) { |d| yield self / d if self % d == 0 && d * d != self }\n",
+                87.0,
+                &["factors: tries only up to the square root"],
+                "remember the partner",
             ),
         ],
     );
@@ -240,8 +290,15 @@ fn each_fault_in_jotto_costs_its_own_points() {
                 "secret = @words.sample",
                 "secret = @words.first",
                 97.0,
-                &["play1: picks a random secret"],
+                &["play1: picks a random secret", "play1: picks a secret for each game"],
                 "in 25 runs",
+            ),
+            fault(
+                "secret = @words.sample",
+                "secret = @secret ||= @words.sample",
+                99.0,
+                &["play1: picks a secret for each game"],
+                "games of one object",
             ),
             fault(
                 "@words.include?(guess)",
@@ -426,6 +483,8 @@ fn a_student_checks_their_own_folder_and_finds_it_unchanged() {
     }
     let folder = Folder::new().with("hw9.rb", homework("bagels.rb"));
     folder.run(&["grade", "ruby-homework"], "").shows(0, "Ruby homework: 90 of 100");
+    // The tests keep the user's own data, and so the key, in this folder too.
+    std::fs::remove_dir_all(folder.path("data")).unwrap();
     assert_eq!(folder.path("").read_dir().unwrap().count(), 1);
     let folder = folder.with("hw9.rb", changed(&homework("bagels.rb"), "gets.chomp", "gets.strip"));
     folder

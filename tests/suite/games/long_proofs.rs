@@ -48,13 +48,13 @@ fn a_checkpoint_of_anything_else_is_refused_and_kept() {
         .shows(0, "optimal");
     let saved = folder.read("c.json");
     let folder = folder
-        .with("old.json", saved.replacen(r#""version":""#, r#""version":"0.0."#, 1))
+        .with("later.json", saved.replacen(r#""checkpoint":3"#, r#""checkpoint":4"#, 1))
         .with("changed.json", saved.replace(r#""symbols":7"#, r#""symbols":6"#));
     for (arguments, complaint) in [
         ("solve mastermind --checkpoint c.json", "of another game"),
         (&format!("solve {GAME} --consistent --checkpoint c.json"), "of another game"),
         (&format!("solve {GAME} --part 1/2 --checkpoint c.json"), "of another part"),
-        (&format!("solve {GAME} --checkpoint old.json"), "another version"),
+        (&format!("solve {GAME} --checkpoint later.json"), "format 4"),
         ("solve mastermind --checkpoint changed.json", "damaged or changed"),
         ("solve mastermind --checkpoint notes.txt", "something other than a checkpoint"),
         ("join c.json", "not of a --part"),

@@ -137,3 +137,9 @@ fn a_review_gives_no_verdict_within_the_error_of_an_estimate() {
     }
     assert!(json_of("review wordle fuzzy")["moves"][0]["loss"].as_f64().unwrap() > 0.3);
 }
+
+#[test]
+fn a_review_needs_a_move() {
+    let arguments = ["review", "wordle", "--secret", "smart", "Wordle 1,234 2/6"];
+    crate::common::guesswork(&arguments, "").shows(2, "there is no move to review");
+}

@@ -107,3 +107,26 @@ fn a_panic_in_a_native_function_is_an_error() {
     assert!(error.contains("a built-in operation failed: on purpose"), "{error}");
     assert_eq!(session.evaluate("x + 1"), Ok(int(3)));
 }
+
+#[test]
+fn an_entry_reaches_files_and_the_environment_only_if_its_host_allows_that() {
+    let folder = crate::common::Folder::new().with("a.rhai", "1");
+    let path = folder.path("a.rhai");
+    let entries = [
+        format!("read_file({path:?})"),
+        format!("read_lines({path:?})"),
+        format!("File.read {path:?}"),
+        format!("import {path:?} as a;"),
+        format!("append_file({path:?}, ``)"),
+        format!("write_file({path:?}, `2`)"),
+        "env(`PATH`)".to_owned(),
+    ];
+    for entry in &entries {
+        let error = Session::builder(Log::default()).build().evaluate(entry).unwrap_err();
+        assert!(error.to_string().contains("allow_files"), "{entry}: {error}");
+    }
+    assert_eq!(folder.read("a.rhai"), "1");
+    for entry in &entries {
+        Session::builder(Log::default()).allow_files().build().evaluate(entry).unwrap();
+    }
+}

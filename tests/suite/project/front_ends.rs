@@ -77,7 +77,9 @@ fn the_courses_logs_replay_without_the_command() {
     let logs = fs::read_dir(format!("{ROOT}/tests/transcripts")).unwrap();
     let logs = logs.map(|entry| entry.unwrap().path()).filter(|path| !path.ends_with("words.txt"));
     let log: String = logs.map(|path| fs::read_to_string(path).unwrap()).collect();
-    let runs = replay(&log, &PromptOptions::default()).unwrap();
+    let mut options = PromptOptions::default();
+    options.allow_files = true;
+    let runs = replay(&log, &options).unwrap();
     assert_eq!(Vec::from_iter(runs.into_iter().map(|run| run.fault)), vec![None; 9]);
 
     let mut options = PromptOptions::default();

@@ -192,8 +192,8 @@ fn whatever_is_recorded_replays() {
     for (entries, part) in [
         (":time 1\n", "time: {{...}}\n"),
         (
-            "append_file(\"n\", \"x\"); `seen ${read_file(\"n\")} times`\n",
-            "=> \"seen {{...}} times\"\n",
+            "let start = timestamp(); sleep(0.001); `took ${start.elapsed} seconds`\n",
+            "=> \"took {{...}} seconds\"\n",
         ),
         ("puts \"a\\x00b\\rc\"\nputs \"$ guesswork\"\nputs \"```\"\n", "a{{...}}b{{...}}c\n"),
         ("[1]\n.sum()\n>> 2\nfn f() {\n1 2\n3\n}\n[1,\n", ".. «.sum()»\n=> 1\n>> «2»\n"),
@@ -217,4 +217,13 @@ fn an_update_lengthens_a_fence_that_the_output_would_close() {
     let updated =
         "> ````console\n> $ guesswork -e '\"```\\n$ ls\"'\n> ```\n> ...\n> ````\n\nProse.\n";
     assert_eq!(folder.read("a.md"), updated);
+}
+
+#[test]
+fn a_recording_changes_the_users_files_only_once() {
+    let script = "let lines = read_lines(`todo`); puts lines.shift(); write_file(`todo`, lines.join(\"\\n\"));";
+    let folder = Folder::new().with("next.rhai", script).with("todo", "a\nb\nc\nd");
+    folder.run(&["record", "next.transcript", "next.rhai"], "").shows(0, "was not replayed");
+    assert_eq!(folder.read("todo"), "b\nc\nd");
+    assert!(folder.read("next.transcript").ends_with("\na\n"));
 }

@@ -1,10 +1,16 @@
 //! The one source of randomness: a seed, and picks that overrule the games' next choices.
 
+#[cfg(feature = "cli")]
+mod seed;
+
 use std::collections::VecDeque;
 
 use num_bigint::BigUint;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
+
+#[cfg(feature = "cli")]
+pub use seed::Seed;
 
 /// A pick that the game could not have made.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -31,6 +37,12 @@ impl Chance {
     /// A seed from the operating system, short enough to read and type.
     pub fn fresh_seed() -> u64 {
         rand::random::<u32>().into()
+    }
+
+    /// Bytes from the operating system that nobody can guess.
+    #[cfg(feature = "cli")]
+    pub fn fresh_key() -> [u8; 32] {
+        rand::random()
     }
 
     /// The seed, once anything has been drawn from it.

@@ -1,0 +1,44 @@
+//! What a script may do outside its session: with files, the environment and other programs.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+#[derive(Debug, Clone, Default)]
+pub enum Access {
+    #[default]
+    Full,
+    /// For the replays that check a recording. The flag is set once a change has been refused.
+    ReadOnly(Arc<AtomicBool>),
+    None,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+pub enum AccessDenied {
+    #[error(
+        "this session cannot use files or the environment; its host allows them with `allow_files`"
+    )]
+    NotAllowed,
+    #[error("a replay for a recording changes no file and starts no program")]
+    ReadOnly,
+}
+
+impl Access {
+    pub fn check_reading(&self) -> Result<(), AccessDenied> {
+        match self {
+            Self::Full | Self::ReadOnly(_) => Ok(()),
+            Self::None => Err(AccessDenied::NotAllowed),
+        }
+    }
+
+    /// For writing a file, or starting a program, which could write any.
+    pub fn check_changing(&self) -> Result<(), AccessDenied> {
+        match self {
+            Self::Full => Ok(()),
+            Self::ReadOnly(was_refused) => {
+                was_refused.store(true, Ordering::Relaxed);
+                Err(AccessDenied::ReadOnly)
+            }
+            Self::None => Err(AccessDenied::NotAllowed),
+        }
+    }
+}

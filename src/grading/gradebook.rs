@@ -1,0 +1,204 @@
+//! The table of marks as a CSV file, and keeping what a teacher has changed in it.
+
+use std::collections::{HashMap, HashSet};
+
+use serde::{Deserialize, Serialize};
+
+use crate::report::{BYTE_ORDER_MARK, read_rows};
+
+/// So many lines, such as a title or Excel's `sep=,`, may stand above the header.
+const MAX_OPENING_LINES: usize = 10;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Gradebook {
+    /// The lines above the header, such as a title.
+    pub opening: String,
+    /// The header comes first, and all have its length.
+    pub rows: Vec<Vec<String>>,
+    pub delimiter: u8,
+    pub has_byte_order_mark: bool,
+    /// Their cells say whose row it is.
+    pub key_columns: Vec<usize>,
+    pub grade_column: usize,
+}
+
+/// It stays the same when rows are sorted, or saved again by a spreadsheet.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct RowKey {
+    cells: Vec<String>,
+    /// How many earlier rows have the same cells.
+    namesakes: usize,
+}
+
+/// A header, and how many earlier columns have it too.
+type ColumnKey = (String, usize);
+
+/// A spreadsheet may drop a leading apostrophe or zero, and write a number in its own way.
+fn as_read(cell: &str) -> String {
+    let text = cell.trim().trim_start_matches('\'');
+    let is_number =
+        text.len() < 16 && text.chars().all(|it| it.is_ascii_digit() || ".,".contains(it));
+    match text.replace(',', ".").parse::<f64>() {
+        Ok(number) if is_number => number.to_string(),
+        _ => text.to_owned(),
+    }
+}
+
+pub fn is_same_cell(one: &str, other: &str) -> bool {
+    as_read(one) == as_read(other)
+}
+
+/// The bytes of a file at which its header may start.
+pub fn header_starts(text: &str) -> impl Iterator<Item = usize> {
+    let line_starts = text.match_indices('\n').map(|(at, _)| at + 1);
+    [0].into_iter().chain(line_starts.take(MAX_OPENING_LINES))
+}
+
+fn numbered<T: Clone + Eq + std::hash::Hash>(items: impl Iterator<Item = T>) -> Vec<(T, usize)> {
+    let mut seen: HashMap<T, usize> = HashMap::new();
+    let number = |item: T| {
+        let count = seen.entry(item.clone()).or_default();
+        *count += 1;
+        (item, *count - 1)
+    };
+    items.map(number).collect()
+}
+
+impl Gradebook {
+    pub fn to_csv(&self) -> String {
+        let mark = if self.has_byte_order_mark { BYTE_ORDER_MARK } else { "" };
+        let start = Vec::from([mark, &self.opening].concat());
+        let mut writer = csv::WriterBuilder::new().delimiter(self.delimiter).from_writer(start);
+        self.rows
+            .iter()
+            .for_each(|row| writer.write_record(row).expect("all rows have one length"));
+        String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
+    }
+
+    /// One for each row, the header's too.
+    pub fn keys(&self) -> Vec<RowKey> {
+        let cells = |row: &Vec<String>| {
+            self.key_columns.iter().map(|&column| as_read(&row[column])).collect::<Vec<_>>()
+        };
+        numbered(self.rows.iter().map(cells))
+            .into_iter()
+            .map(|(cells, namesakes)| RowKey { cells, namesakes })
+            .collect()
+    }
+
+    pub fn rows_by_key(&self) -> HashMap<RowKey, usize> {
+        self.keys().into_iter().zip(0..).collect()
+    }
+
+    fn column_keys(&self) -> Vec<ColumnKey> {
+        numbered(self.rows[0].iter().map(|header| as_read(header)))
+    }
+
+    fn column(&self, key: &ColumnKey) -> Option<usize> {
+        self.column_keys().iter().position(|own| own == key)
+    }
+
+    /// Reads a file as a table of the same students. Gives `None` if it lacks the columns that name them.
+    pub fn read_alike(&self, text: &str) -> Option<Self> {
+        header_starts(text).find_map(|start| self.alike(read_rows(&text[start..]).0))
+    }
+
+    /// Like [`Self::read_alike`], for rows that start with their header.
+    pub fn alike(&self, mut rows: Vec<Vec<String>>) -> Option<Self> {
+        let width = rows.iter().map(Vec::len).max()?;
+        rows.iter_mut().for_each(|row| row.resize(width, String::new()));
+        let (own_columns, other) = (self.column_keys(), Self { rows, ..self.clone() });
+        let key_columns = self
+            .key_columns
+            .iter()
+            .map(|&column| other.column(&own_columns[column]))
+            .collect::<Option<_>>()?;
+        Some(Self { key_columns, ..other })
+    }
+
+    fn row_for(
+        &mut self,
+        key: &RowKey,
+        rows: &mut HashMap<RowKey, usize>,
+        from: (&Self, usize),
+    ) -> usize {
+        *rows.entry(key.clone()).or_insert_with(|| {
+            let (other, index) = from;
+            let mut row = vec![String::new(); self.rows[0].len()];
+            for (&own, &theirs) in self.key_columns.iter().zip(&other.key_columns) {
+                row[own].clone_from(&other.rows[index][theirs]);
+            }
+            self.rows.push(row);
+            self.rows.len() - 1
+        })
+    }
+
+    fn column_for(&mut self, key: &ColumnKey, header: &str) -> usize {
+        self.column(key).unwrap_or_else(|| {
+            self.rows.iter_mut().for_each(|row| row.push(String::new()));
+            let column = self.rows[0].len() - 1;
+            header.clone_into(&mut self.rows[0][column]);
+            column
+        })
+    }
+
+    /// Takes over the cells of `other` for which `takes` holds, with their rows and columns. Gives a
+    /// line for each mark that is replaced so.
+    fn take_cells(
+        &mut self,
+        other: &Self,
+        takes: impl Fn(&RowKey, &ColumnKey, &str) -> bool,
+    ) -> Vec<String> {
+        let (mut rows, columns, mut lines) = (self.rows_by_key(), other.column_keys(), Vec::new());
+        for (index, key) in other.keys().iter().enumerate().skip(1) {
+            for ((column, header), cell) in
+                columns.iter().zip(&other.rows[0]).zip(&other.rows[index])
+            {
+                if !takes(key, column, cell) {
+                    continue;
+                }
+                let (row, column) =
+                    (self.row_for(key, &mut rows, (other, index)), self.column_for(column, header));
+                let own = std::mem::replace(&mut self.rows[row][column], cell.clone());
+                if column == self.grade_column && !own.is_empty() && !is_same_cell(&own, cell) {
+                    let whose: Vec<&str> =
+                        self.key_columns.iter().map(|&it| self.rows[row][it].trim()).collect();
+                    lines.push(format!(
+                        "{} has {cell:?} in the gradebook, which stays; the work earns {own}.",
+                        whose.join(" ").trim()
+                    ));
+                }
+            }
+        }
+        lines
+    }
+
+    /// Keeps what an older gradebook has for students of whom there is no record.
+    pub fn keep_unrecorded(&mut self, older: &Self, recorded: &HashSet<RowKey>) {
+        let (own, rows) = (self.clone(), self.rows_by_key());
+        let own_columns: HashMap<ColumnKey, usize> =
+            own.column_keys().into_iter().zip(0..).collect();
+        self.take_cells(older, |row, column, cell| {
+            let is_blank = rows
+                .get(row)
+                .zip(own_columns.get(column))
+                .is_none_or(|(&row, &column)| own.rows[row][column].is_empty());
+            let has_no_column = !own_columns.contains_key(column);
+            !cell.is_empty() && is_blank && (has_no_column || !recorded.contains(row))
+        });
+    }
+
+    /// Keeps each cell that is not as it was `written`. Gives a line for each such mark.
+    pub fn keep_edits(&mut self, edited: &Self, written: &Self) -> Vec<String> {
+        let rows = written.rows_by_key();
+        let columns: HashMap<ColumnKey, usize> =
+            written.column_keys().into_iter().zip(0..).collect();
+        self.take_cells(edited, |row, column, cell| {
+            let old = rows
+                .get(row)
+                .zip(columns.get(column))
+                .map_or("", |(&row, &column)| &written.rows[row][column]);
+            !is_same_cell(old, cell)
+        })
+    }
+}

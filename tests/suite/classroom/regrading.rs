@@ -1,0 +1,132 @@
+//! A second run into one folder changes only the students that it marks, and nothing of the teacher's.
+#![cfg(unix)]
+
+use std::fs;
+
+use crate::common::marks::{changed, course, zipped};
+use crate::common::{Folder, ROOT, Ran};
+
+const ROSTER: &str = "Student,ID,Section,Homework 9 (7),Comment\n\"Aa, Ann\",1,A,,\n\"Bb, Bob\",2,A,,\n\"Cc, Cy\",3,A,,\n";
+
+fn grade(folder: &Folder, arguments: &str) -> Ran {
+    let line = format!("grade small.toml --out marks --submissions {arguments}");
+    folder.run(&Vec::from_iter(line.split(' ')), "")
+}
+
+fn marked_class(options: &str) -> Folder {
+    let export = zipped(&[
+        ("aaann_1_9_hw.rhai", b"puts 42"),
+        ("bbbob_2_9_hw.rhai", b"puts 41"),
+        ("cccy_3_9_hw.rhai", b"puts 41"),
+    ]);
+    let folder = course().with("export.zip", export).with("roster.csv", ROSTER);
+    grade(&folder, &format!("export.zip{options}")).output();
+    folder
+}
+
+fn edit(folder: &Folder, name: &str, old: &str, new: &str) {
+    fs::write(folder.path(name), changed(&folder.read(name), old, new)).unwrap();
+}
+
+#[test]
+fn one_student_is_marked_again_however_the_work_is_given() {
+    for (file, submissions) in [
+        ("again/bbbob_2_10_hw.rhai", "again --roster roster.csv"),
+        ("again/Bob Bb/hw.rhai", "again"),
+        ("2/hw.rhai", "2"),
+    ] {
+        let folder = marked_class(" --roster roster.csv").with(file, "puts 42");
+        let (before, others) =
+            (folder.read("marks/gradebook.csv"), folder.read("marks/feedback/cc-cy-3.html"));
+        let ran = grade(&folder, submissions);
+        ran.shows(0, "Bb, Bob had 2.5, and now has 10.").shows(0, "kept: 2 students");
+        assert!(!ran.stdout.contains("has no submission"), "{ran:?}");
+        assert_eq!(folder.read("marks/gradebook.csv"), changed(&before, "2,A,2.5", "2,A,10"));
+        assert_eq!(folder.read("marks/feedback/cc-cy-3.html"), others);
+        assert!(folder.read("marks/feedback/bb-bob-2.html").contains("<b>10</b>"));
+        assert_eq!(folder.read("marks/index.html").matches("href=\"feedback/").count(), 3);
+        assert_eq!(folder.path("marks/feedback").read_dir().unwrap().count(), 3);
+    }
+}
+
+#[test]
+fn without_a_roster_a_student_is_known_by_name_or_id() {
+    let folder =
+        marked_class("").with("again/3/hw.rhai", "puts 42").with("again/Di/hw.rhai", "puts 42");
+    grade(&folder, "again")
+        .shows(0, "cccy had 2.5, and now has 10.")
+        .shows(0, "Di is new, with 10.");
+    let rows = "aaann,1,10,10,10,\nbbbob,2,2.5,10,2.5,\ncccy,3,10,10,10,\nDi,,10,10,10,\n";
+    assert!(folder.read("marks/gradebook.csv").ends_with(rows));
+}
+
+#[test]
+fn what_the_teacher_has_edited_stays_and_the_difference_is_listed() {
+    let folder = marked_class(" --roster roster.csv").with("again/2/hw.rhai", "puts 42");
+    // A spreadsheet saves it with other delimiters, decimals and line endings, and in another order.
+    let saved = "Student;ID;Section;Homework 9 (7);Comment;Seen\r\nCc, Cy;3;A;2,50;Come and see me;\r\nBb, Bob;2;A;7;;\r\nAa, Ann;1;A;10;;yes\r\n";
+    fs::write(folder.path("marks/gradebook.csv"), saved).unwrap();
+    edit(&folder, "marks/feedback/bb-bob-2.html", "</h1>", "</h1>Well tried.");
+    for _ in 0..2 {
+        let ran = grade(&folder, "again");
+        ran.shows(0, "has \"7\" in the gradebook, which stays; the work earns 10.")
+            .shows(0, "the new page is bb-bob-2.new.html");
+        let rows = "Comment,Seen\n\"Aa, Ann\",1,A,10,,yes\n\"Bb, Bob\",2,A,7,,\n\"Cc, Cy\",3,A,2.5,Come and see me,\n";
+        assert!(
+            folder.read("marks/gradebook.csv").ends_with(rows),
+            "{}",
+            folder.read("marks/gradebook.csv")
+        );
+        assert!(folder.read("marks/feedback/bb-bob-2.html").contains("Well tried."));
+        assert!(folder.read("marks/feedback/bb-bob-2.new.html").contains("<b>10</b>"));
+    }
+}
+
+#[test]
+fn a_roster_that_has_our_earlier_mark_gets_the_new_one() {
+    let folder = marked_class(" --roster roster.csv").with("again/2/hw.rhai", "puts 42");
+    fs::write(
+        folder.path("roster.csv"),
+        changed(&folder.read("marks/gradebook.csv"), "3,A,2.5", "3,A,6"),
+    )
+    .unwrap();
+    for options in [" --roster roster.csv", ""] {
+        grade(&folder, &format!("again{options}"))
+            .shows(0, "Cc, Cy has 6 in the roster, which stays");
+        assert!(folder.read("marks/gradebook.csv").ends_with("2,A,10,\n\"Cc, Cy\",3,A,6,\n"));
+    }
+}
+
+#[test]
+fn a_folder_of_another_assignment_is_refused() {
+    let folder = marked_class("");
+    edit(&folder, "small.toml", "Homework 9", "Homework 10");
+    grade(&folder, "export.zip").shows(1, "holds the marks of \"Homework 9\"");
+}
+
+#[test]
+fn a_released_folder_keeps_its_other_students() {
+    let mut folder = Folder::new()
+        .with("s002/hw.rhai", "fn fib(n) { 0 }")
+        .with("s001/hw.rhai", "fn fib(n) { 0 }");
+    for name in ["gradebook.csv", "index.html", "feedback/s001.html", "feedback/s002.html"] {
+        folder = folder.with(
+            &format!("marks/{name}"),
+            fs::read(format!("{ROOT}/tests/released/fac6ba9/marks/{name}")).unwrap(),
+        );
+    }
+    let (assignment, page) = (
+        format!("{ROOT}/scripts/assignments/example.toml"),
+        folder.read("marks/feedback/s001.html"),
+    );
+    let grade = |student| {
+        folder.run(&["grade", &assignment, "--out", "marks", "--submissions", student], "").output()
+    };
+    for _ in 0..2 {
+        grade("s002");
+        assert!(folder.read("marks/gradebook.csv").ends_with("s002,,0,5,0,\ns001,,5,5,5,\n"));
+        assert_eq!(folder.read("marks/feedback/s001.html"), page);
+    }
+    grade("s001");
+    assert!(folder.read("marks/gradebook.csv").ends_with("s001,,0,5,0,\n"));
+}
