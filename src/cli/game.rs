@@ -33,6 +33,9 @@ pub struct GameArguments {
     /// In a word game, use only words with no letter twice
     #[arg(long, conflicts_with = "repeats")]
     no_repeats: bool,
+    /// In a word game, count a letter with an accent as the plain letter
+    #[arg(long)]
+    ignore_accents: bool,
     /// In bulls, let a guess repeat a symbol
     #[arg(long)]
     repeats: bool,
@@ -149,6 +152,7 @@ impl GameArguments {
             || self.guesses.is_some()
             || self.has_colours()
             || self.no_repeats
+            || self.ignore_accents
     }
 
     fn of_preset(&self, preset: Preset, context: &Context) -> Result<Game, Failure> {
@@ -170,11 +174,15 @@ impl GameArguments {
                 "--no-repeats is for words; for pegs or digits with no repeats, play bulls",
             ));
         }
+        if !preset.has_words() && self.ignore_accents {
+            return Err(Failure::usage("--ignore-accents is for words"));
+        }
         let more = self.guesses.as_deref().map(|path| words::read(path, context)).transpose()?;
         let own = context.own_dictionary()?;
         let dictionary = |length| {
             let known = own.unwrap_or_else(|| Dictionary::of_length(length));
             let all = more.iter().fold(known, |known, more| known.with_guesses(&more.words));
+            let all = if self.ignore_accents { all.without_accents() } else { all };
             if self.no_repeats { all.without_repeated_letters() } else { all }
         };
         preset.game(&self.coloured_variant(preset).map_err(Failure::usage)?, dictionary).map_err(

@@ -2,8 +2,8 @@
 
 use std::sync::{Arc, LazyLock};
 
-use super::Letters;
 use super::lexicon::{self, Rarity};
+use super::{Letters, without_accent};
 use crate::platform::data_file;
 
 /// The built-in lists' licence asks that this go with every copy, binaries included.
@@ -87,6 +87,15 @@ impl Dictionary {
     pub fn without_repeated_letters(self) -> Self {
         let is_plain = |word: &str| repeated_letter(word).is_none();
         Self { answers: self.answers.filtered(is_plain), guesses: self.guesses.filtered(is_plain) }
+    }
+
+    /// Words that differ only in their accents become one.
+    pub fn without_accents(self) -> Self {
+        let plain = |list: &WordList| -> WordList {
+            let words = list.words().iter();
+            words.map(|word| word.chars().map(without_accent).collect::<String>()).collect()
+        };
+        Self { answers: plain(&self.answers), guesses: plain(&self.guesses) }
     }
 
     /// Adds words that may only be guessed.

@@ -1,12 +1,13 @@
 //! A game: its codes, its clue rule and its guess rule.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::clue_table::{MAX_CELLS, MAX_CLUES};
 use super::codes::{BadCode, Codes, Selection, SymbolCodes, TextCodes, WordCodes};
 use super::{
-    Clue, ClueRule, ClueTable, Code, Dictionary, GuessRule, Letters, Move, Preset, Variant,
-    is_word, lexicon,
+    Clue, ClueRule, ClueTable, Code, Dictionary, GuessRule, Hint, Letters, Move, Preset, Tiles,
+    Variant, for_each_hint, is_word, lexicon, without_accent,
 };
 use crate::chance::{BadPick, Chance};
 
@@ -194,6 +195,10 @@ impl Game {
         if let Codes::Words(codes) = &*self.codes { Some(&codes.alphabet) } else { None }
     }
 
+    pub fn has_accents(&self) -> bool {
+        self.word_alphabet().unwrap_or_default().iter().any(|&it| without_accent(it) != it)
+    }
+
     pub fn letters(&self) -> Letters {
         self.codes.letters()
     }
@@ -282,14 +287,44 @@ impl Game {
         let Some(earlier) = moves.iter().find(|&&earlier| !self.allows(&[earlier], guess)) else {
             return Ok(());
         };
-        let reason = match self.guess_rule {
-            GuessRule::Hard => {
-                "it must keep each green in its place, and use each yellow".to_owned()
+        let reason = match (self.guess_rule, earlier.clue) {
+            (GuessRule::Hard, Clue::Tiles(tiles)) => {
+                self.hints_ignored(earlier.guess, tiles, guess)
             }
             _ => format!("as the secret it would have given {}", self.score(earlier.guess, guess)),
         };
         let earlier = format!("{}={}", self.spell(earlier.guess), earlier.clue);
         Err(IllegalMove { rule: self.guess_rule.name(), guess: self.spell(guess), earlier, reason })
+    }
+
+    /// Says which of the hints that `earlier` got are missing from `guess`.
+    fn hints_ignored(&self, earlier: Code, tiles: Tiles, guess: Code) -> String {
+        let alphabet = self.word_alphabet().expect("only words get tiles");
+        let shown = |letter: u8| self.letters().capital(alphabet[usize::from(letter)]);
+        let count = |letter| guess.symbols().iter().filter(|&&other| other == letter).count();
+        let mut places = Vec::new();
+        let mut copies = BTreeMap::new();
+        for_each_hint(earlier, tiles, |hint| match hint {
+            Hint::InPlace { letter, place } if guess.symbols()[place] != letter => {
+                places.push((place, letter));
+            }
+            Hint::Copy { letter, earlier } if count(letter) <= earlier => {
+                copies.insert(letter, earlier + 1);
+            }
+            _ => {}
+        });
+        let mut reasons = Vec::new();
+        for &(place, letter) in &places {
+            reasons.push(format!("letter {} must be {}", place + 1, shown(letter)));
+        }
+        for (letter, times) in copies {
+            if times > 1 {
+                reasons.push(format!("it must have {} {times} times", shown(letter)));
+            } else if places.iter().all(|&(_, named)| named != letter) {
+                reasons.push(format!("it must have {}", shown(letter)));
+            }
+        }
+        reasons.join(", and ")
     }
 
     pub fn spell(&self, code: Code) -> String {

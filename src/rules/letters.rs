@@ -3,10 +3,15 @@
 //! Lower-casing alone does not tell: Greek has two small sigmas, Turkish pairs I with ı and İ with i,
 //! and the capital of ß is often two letters.
 
+use std::ops::RangeInclusive;
+
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 /// A list is Turkish if at least one word in this many has ı or İ. A loan word or a name is not enough.
 const TURKISH_SHARE: usize = 50;
+
+/// The combining marks of the Latin, Greek and Cyrillic alphabets.
+const ACCENTS: RangeInclusive<char> = '\u{300}'..='\u{36f}';
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Letters {
@@ -69,6 +74,16 @@ impl Letters {
 /// For text that belongs to no word list.
 pub fn fold_case(text: &str) -> String {
     Letters::Usual.fold(text)
+}
+
+/// A small letter without its accent. Those who ignore accents still tell ñ from n, and й from и.
+pub fn without_accent(letter: char) -> char {
+    if letter.is_ascii() || matches!(letter, 'ñ' | 'й') {
+        return letter;
+    }
+    let mut parts = letter.nfd();
+    let base = parts.next().unwrap_or(letter);
+    if parts.all(|mark| ACCENTS.contains(&mark)) { base } else { letter }
 }
 
 /// A folded word as it is written: a Greek one ends in ς.

@@ -19,6 +19,8 @@ const FILES: [fn() -> &'static str; 5] = [
 /// For the words up to each size, a weight that is roughly their share among real games' secrets.
 const WEIGHTS: [(u8, u32); 7] =
     [(20, 4000), (35, 3600), (40, 2800), (50, 1600), (60, 520), (70, 100), (80, 16)];
+/// Below this weight are the plurals, and the words that ordinary dictionaries lack.
+const LEAST_LIKELY: u32 = 100;
 const PAST_TENSES_ARE_RARER_BY: u32 = 12;
 const PLURALS_ARE_RARER_BY: u32 = 250;
 
@@ -81,6 +83,11 @@ pub fn likelihood(word: &str) -> u32 {
         })
     };
     find(word).and_then(weigh).unwrap_or(0).max(1)
+}
+
+/// Whether real games almost never have this secret.
+pub fn is_unlikely(word: &str) -> bool {
+    likelihood(word) < LEAST_LIKELY
 }
 
 pub fn words_up_to(rarity: Rarity, length: usize) -> WordList {

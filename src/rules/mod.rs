@@ -25,6 +25,6 @@ pub use dictionary::{Dictionary, WORDS_NOTICE, WordList, repeated_letter};
 pub use game::{BadGame, Game, IllegalMove};
 pub use game_file::{BadGameFile, GameFile};
 pub use guess_rule::{GuessRule, Hint, for_each_hint};
-pub use letters::{Letters, as_written, fold_case, is_word};
+pub use letters::{Letters, as_written, fold_case, is_word, without_accent};
 pub use preset::{Preset, Variant};
 pub use score::{TooLong, pairs, typed_pairs};

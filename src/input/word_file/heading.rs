@@ -26,6 +26,13 @@ pub fn count(rows: &[Row]) -> Result<usize, BadWordFile> {
             break;
         }
         headings = index + 1;
+        // The rows of a table follow its header, however odd the first of them is.
+        if row.cells.len() > 1
+            && is_header(row, below)
+            && row.cells.iter().any(|cell| is_name_for_words(cell))
+        {
+            break;
+        }
     }
     Ok(headings)
 }
@@ -39,6 +46,9 @@ fn is_header(row: &Row, below: &[Row]) -> bool {
     let (list, names_words) =
         (list_in(below), row.cells.iter().any(|cell| is_name_for_words(cell)));
     if share(list, Row::has_number) > 0.8 {
+        if row.cells.iter().any(|cell| is_missing_value(cell)) {
+            return false;
+        }
         return !row.has_number() && (names_words || row.tokens().count() > 1);
     }
     let is_one_of_the_list =
@@ -47,6 +57,11 @@ fn is_header(row: &Row, below: &[Row]) -> bool {
         && row.cells.len() > 1
         && row.cells.len() == list[0].cells.len()
         && !is_one_of_the_list
+}
+
+/// What a spreadsheet has in place of a count that is not known.
+fn is_missing_value(cell: &str) -> bool {
+    ["n/a", "#n/a", "na", "nan", "null", "none", "-", "?"].contains(&cell.to_lowercase().as_str())
 }
 
 fn is_title(row: &Row, below: &[Row]) -> Result<bool, BadWordFile> {

@@ -11,6 +11,8 @@ use table::ListLayout;
 
 /// How many rows decide what kind of file it is.
 const SAMPLE_ROWS: usize = 200;
+/// Published lists put one of these after a word that is new, rare or disputed.
+const MARKS: [char; 8] = ['+', '*', '%', '!', '^', '&', '~', '†'];
 const SKIPPED_SHOWN: usize = 3;
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -32,6 +34,10 @@ pub enum BadWordFile {
         "line {line}, {text:?}, could be a title or words; --skip {line} leaves it out, and --skip {} keeps it", line - 1
     )]
     TitleOrWords { line: usize, text: String },
+    #[error(
+        "it is source code whose entries have fields; save the array alone, as JSON or with a word on each line"
+    )]
+    FieldsInCode,
     #[error("it has no column {0:?}")]
     NoColumn(String),
 }
@@ -76,10 +82,7 @@ impl WordFile {
             // Hunspell: a count, and then each word with its flags.
             lines.for_each(|line| reader.take(line.split(['/', '\t']).next().unwrap_or(line)));
         } else if opens_array(first) || lines.clone().take(SAMPLE_ROWS).any(opens_array) {
-            let quoted = [first].into_iter().chain(lines).flat_map(|line| {
-                line.split("//").next().unwrap_or(line).split(['"', '\'']).skip(1).step_by(2)
-            });
-            quoted.for_each(|entry| reader.take(entry));
+            reader.take_source_code([first].into_iter().chain(lines))?;
         } else {
             reader.take_rows(text, options)?;
         }
@@ -132,6 +135,26 @@ impl ListReader {
         Ok(())
     }
 
+    /// Where an array holds objects, the quoted texts are names of fields and other values too.
+    fn take_source_code<'a>(
+        &mut self,
+        lines: impl Iterator<Item = &'a str>,
+    ) -> Result<(), BadWordFile> {
+        let code: Vec<&str> = lines.map(|line| line.split("//").next().unwrap_or(line)).collect();
+        let mut has_fields = false;
+        for line in &code {
+            for (index, part) in line.split(['"', '\'']).enumerate() {
+                if index % 2 == 1 {
+                    self.take(part);
+                } else {
+                    let value = part.rsplit_once(" = ").map_or(part, |(_, value)| value);
+                    has_fields |= value.contains(':') || value.contains("=>");
+                }
+            }
+        }
+        if has_fields { Err(BadWordFile::FieldsInCode) } else { Ok(()) }
+    }
+
     fn take_loose(&mut self, cells: &[&str], one_per_line: Option<table::Single>) {
         if let [only] = cells
             && !only.contains(rows::is_separator)
@@ -173,10 +196,13 @@ fn opens_array(line: &str) -> bool {
     line.split_once('=').is_some_and(|(_, value)| value.trim_start().starts_with(['[', '{']))
 }
 
-/// Without the marks and counts that some lists join to a word, as in `cider*12`.
+/// Without the marks and counts that some lists join to a word, as in `abase+` and `cider*12`.
 fn without_marks(entry: &str) -> &str {
     let marked = entry.split_once(['*', '+']).filter(|(_, counts)| is_number(counts));
-    marked.map_or(entry, |(word, _)| word)
+    match marked {
+        Some((word, _)) => word,
+        None => entry.strip_suffix(MARKS).filter(|word| is_word(word)).unwrap_or(entry),
+    }
 }
 
 /// Without the spaces, seen or unseen, and the quotes around it.

@@ -176,3 +176,30 @@ proptest! {
         prop_assert_eq!(words(&list.join(&separator)), expected.words());
     }
 }
+
+#[test]
+fn a_first_row_without_its_count_is_no_header() {
+    let rows = "berry,95\ncider,40\ndance,12\n";
+    for top in [
+        "word,count\napple,n/a\n",
+        "word,count\napple,unknown\n",
+        "word,count\napple,\n",
+        "apple,n/a\n",
+    ] {
+        assert_eq!(words(&format!("{top}{rows}")), ["apple", "berry", "cider", "dance"], "{top}");
+    }
+}
+
+#[test]
+fn the_names_of_fields_in_source_code_are_never_words() {
+    for entry in [r#"{ "word": "plant", "index": 1 }"#, "{ word: 'plant', hint: 'green' }"] {
+        let code = format!("const days = [\n  {entry},\n  {entry}\n];\n");
+        assert_eq!(parse(&code).unwrap_err(), BadWordFile::FieldsInCode);
+    }
+    assert_eq!(words("const WORDS: string[] = [\n'plant', 'river'\n];"), ["plant", "river"]);
+}
+
+#[test]
+fn a_mark_after_a_word_is_dropped() {
+    assert_eq!(words("aback\nabase+\nabate*\nabbey%\nc++\n"), ["aback", "abase", "abate", "abbey"]);
+}

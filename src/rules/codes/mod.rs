@@ -25,6 +25,8 @@ pub enum BadCode {
     LeadingZero(char),
     #[error("it is not in the word list")]
     UnknownWord,
+    #[error("it could be {}; type its accents", .0.join(" or "))]
+    Accents(Vec<String>),
     #[error("it is not among the game's codes")]
     UnknownCode,
     #[error("it may be guessed, but is never the secret")]

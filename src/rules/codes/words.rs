@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::{BadCode, Lists, encode};
-use crate::rules::{BadGame, Code, Dictionary, Letters, WordList};
+use super::{BadCode, Lists, encode, spell};
+use crate::rules::{BadGame, Code, Dictionary, Letters, WordList, without_accent};
 
 /// A symbol is one byte.
 const MAX_LETTERS: usize = 255;
@@ -56,11 +56,37 @@ impl WordCodes {
 
     pub(super) fn parse_guess(&self, text: &str) -> Result<Code, BadCode> {
         let word = self.letters.fold(text);
+        match self.parse_listed(&word) {
+            Err(BadCode::UnknownWord) => self.parse_with_other_accents(&word),
+            parsed => parsed,
+        }
+    }
+
+    /// Takes `arbol` for `árbol`, if no other word fits. A list without accents takes `árbol` for `arbol`.
+    fn parse_with_other_accents(&self, word: &str) -> Result<Code, BadCode> {
+        let plain: Vec<char> = self.alphabet.iter().copied().map(without_accent).collect();
+        if plain == self.alphabet {
+            return self.parse_listed(&word.chars().map(without_accent).collect::<String>());
+        }
+        let fits = |code: &&Code| {
+            code.symbols().iter().zip(word.chars()).all(|(&symbol, typed)| {
+                typed == self.alphabet[usize::from(symbol)] || typed == plain[usize::from(symbol)]
+            })
+        };
+        let found: Vec<Code> = self.lists.guesses.iter().filter(fits).copied().collect();
+        match found[..] {
+            [] => Err(BadCode::UnknownWord),
+            [only] => Ok(only),
+            _ => Err(BadCode::Accents(found.iter().map(|&it| spell(&self.alphabet, it)).collect())),
+        }
+    }
+
+    fn parse_listed(&self, word: &str) -> Result<Code, BadCode> {
         let read = |word: &str| code_of(word, &self.alphabet, self.length);
         // Korean is typed in syllables, and listed in syllables or in jamo.
         let in_other_form =
             || [word.nfd().to_string(), word.nfc().to_string()].iter().find_map(|it| read(it).ok());
-        let code = read(&word).or_else(|fault| in_other_form().ok_or(fault))?;
+        let code = read(word).or_else(|fault| in_other_form().ok_or(fault))?;
         self.lists.guesses.binary_search(&code).map(|_| code).or(Err(BadCode::UnknownWord))
     }
 }

@@ -81,3 +81,31 @@ fn every_command_says_when_much_of_a_list_is_left_out() {
         assert_eq!(folder.run(&[line, &["--words", "plain"]].concat(), "").stderr, "");
     }
 }
+
+#[test]
+fn accents_may_be_left_off_where_one_word_fits_or_be_ignored() {
+    let folder = Folder::new().with("es.txt", "árbol\nabeja\naroma\ncalló\ncállo\nseñor\nsenos\n");
+    let run = |words: &str, input: &str| {
+        let words = format!("{words} --words es.txt");
+        folder.run(&words.split(' ').collect::<Vec<_>>(), input)
+    };
+    run("play wordle --picks árbol", "callo\narbol\n")
+        .shows(0, "it could be calló or cállo")
+        .shows(0, "You found it in 1 guess.");
+    run("assist wordle arbol=GG.Y.", "").shows(1, "--ignore-accents");
+    run("assist wordle --ignore-accents árbol=GG.Y.", "").shows(0, "1 secret remains: aroma");
+    run("assist wordle --ignore-accents senos=GG.G.", "").shows(0, "1 secret remains: señor");
+}
+
+#[test]
+fn clipped_words_are_known_and_unlikely_ones_are_doubted() {
+    let assist = |moves: &[&str]| Folder::new().run(&[&["assist", "wordle"], moves].concat(), "");
+    for (word, rotated) in
+        [("admin", "dmina"), ("cyber", "yberc"), ("intro", "ntroi"), ("morph", "orphm")]
+    {
+        let nearly = format!("{}q=GGGG.", &word[..4]);
+        let advice = assist(&[&format!("{rotated}=YYYYY"), &nearly]).output();
+        assert!(advice.starts_with(&format!("1 secret remains: {word}\nBest")), "{advice}");
+    }
+    assist(&["mohrq=GGGG."]).shows(0, "remains: mohrs\nOnly very unlikely words remain");
+}

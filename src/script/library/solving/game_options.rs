@@ -13,8 +13,17 @@ use crate::script::library::iteration::to_array;
 use crate::script::values::inspect::as_text;
 use crate::script::{Host, Native};
 
-const PRESET_OPTIONS: [&str; 8] =
-    ["length", "symbols", "alphabet", "repeats", "hard", "consistent", "secrets", "guesses"];
+const PRESET_OPTIONS: [&str; 9] = [
+    "length",
+    "symbols",
+    "alphabet",
+    "repeats",
+    "hard",
+    "consistent",
+    "secrets",
+    "guesses",
+    "ignore_accents",
+];
 const CUSTOM_OPTIONS: [&str; 4] = ["secrets", "guesses", "score", "consistent"];
 
 impl From<BadGame> for Box<rhai::EvalAltResult> {
@@ -37,7 +46,8 @@ pub fn preset_game(engine: &Engine, preset: Preset, options: &Map) -> Native<Gam
     };
     let words = |name| given(options, name).map(|words| expect_words(engine, &words)).transpose();
     let (secrets, guesses) = (words("secrets")?, words("guesses")?);
-    if !preset.has_words() && (secrets.is_some() || guesses.is_some()) {
+    let ignores_accents = is_set(engine, options, "ignore_accents")?;
+    if !preset.has_words() && (secrets.is_some() || guesses.is_some() || ignores_accents) {
         return Err(thrown(format!("{preset} is played with digits, not with words")));
     }
     if let Some(secrets) = secrets.as_ref().filter(|_| variant.length.is_none()) {
@@ -51,7 +61,8 @@ pub fn preset_game(engine: &Engine, preset: Preset, options: &Map) -> Native<Gam
     }
     Ok(preset.game(&variant, |length| {
         let known = secrets.map_or_else(|| Host::of(engine).dictionary(length), Dictionary::new);
-        guesses.iter().fold(known, Dictionary::with_guesses)
+        let all = guesses.iter().fold(known, Dictionary::with_guesses);
+        if ignores_accents { all.without_accents() } else { all }
     })?)
 }
 
