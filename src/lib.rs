@@ -62,9 +62,9 @@ mod report;
 pub mod fuzz_targets;
 
 pub use api::{
-    Board, Completions, Console, Error, Game, GameBuilder, NextEntry, Prompt, PromptOptions,
-    ReplayedRun, Session, SessionBuilder, Solution, SolveOptions, Strategy, TextKind, Value,
-    replay, solve,
+    Board, Completions, Console, DailyResults, Error, Game, GameBuilder, NextEntry, Prompt,
+    PromptOptions, ReplayedRun, Session, SessionBuilder, Solution, SolveOptions, Strategy,
+    TextKind, Value, replay, replay_script, solve,
 };
 #[cfg(feature = "cli")]
 pub use cli::main;

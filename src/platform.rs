@@ -12,10 +12,15 @@ pub use web_time::Instant;
 
 pub const IS_BROWSER: bool = cfg!(target_family = "wasm");
 
+const STACK_STEP_BYTES: usize = 8 << 10;
+/// Up to here every browser has room, so shallow recursions pay for no trial.
+const FIRST_STACK_STEP: usize = 4;
+
 static BROWSER: OnceLock<Browser> = OnceLock::new();
 
 thread_local! {
     static HAS_DIFFERED: Cell<bool> = const { Cell::new(false) };
+    static TRIED_STACK_STEP: Cell<usize> = const { Cell::new(FIRST_STACK_STEP) };
 }
 
 /// What a page does for the library, which in WebAssembly has neither threads nor the files of `data/`.
@@ -26,6 +31,8 @@ pub struct Browser {
     pub poll: fn(Duration),
     /// Gives the text of a file of the project's `data/`, such as `words/5.txt`.
     pub data: fn(&str) -> String,
+    /// Tells whether the browser's own stack has room for about 100 KiB more.
+    pub has_stack_left: fn() -> bool,
 }
 
 impl Browser {
@@ -60,10 +67,31 @@ pub fn take_difference() -> bool {
     HAS_DIFFERED.take()
 }
 
-/// Why a browser cannot use a file.
-pub fn no_files() -> io::Error {
+/// A browser reads only the files that the page gives it.
+pub fn no_such_file() -> io::Error {
     note_difference();
-    io::Error::new(io::ErrorKind::Unsupported, "a browser has no files by path")
+    io::Error::new(io::ErrorKind::NotFound, "there is no such file among your scripts")
+}
+
+pub fn cannot_write() -> io::Error {
+    note_difference();
+    io::Error::new(io::ErrorKind::Unsupported, "a browser cannot write files")
+}
+
+/// A browser keeps most of each call on a stack of its own, whose size it does not tell. So whenever
+/// ours has grown by a step, to `used` bytes, the page tries whether that one still has room.
+pub fn is_browsers_stack_full(used: usize) -> bool {
+    let (step, tried) = (used / STACK_STEP_BYTES, TRIED_STACK_STEP.get());
+    if step > tried {
+        if !(Browser::installed().has_stack_left)() {
+            return true;
+        }
+        TRIED_STACK_STEP.set(step);
+    } else if step + 1 < tried {
+        // The next recursion may have larger frames, so it is tried anew.
+        TRIED_STACK_STEP.set(FIRST_STACK_STEP.max(step + 1));
+    }
+    false
 }
 
 /// Runs `work` on the calling thread, on a new stack.

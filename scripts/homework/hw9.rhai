@@ -1,5 +1,6 @@
 // The whole Ruby homework in Rhai, with none of guesswork's own games or functions for it.
 // The drivers beside this file use it with `import "hw9";`.
+// Each random choice asks `next_pick` first, so that `--picks` can hold the games to the handout's logs.
 
 /// The nth Fibonacci number.
 fn fib(n) {
@@ -54,7 +55,7 @@ private fn bagels_clue(guess, answer) {
 private fn play_bagels() {
     puts "Welcome to the game of Bagels";
     let size = prompt("How many digits? ", "Enter a positive integer", |line| line.to_i() > 0).to_i();
-    let answer = (0..size).map(|place| 1 + rand(9)).join();
+    let answer = next_pick() ?? (0..size).map(|place| 1 + rand(9)).join();
     for count in 1.. {
         let guess = prompt("Your guess? ", `Please enter a ${size}-digit number`, |line| line.length == size);
         if guess == answer {
@@ -86,7 +87,7 @@ private fn ask_word(question) {
 
 private fn keep_word() {
     puts "Welcome to Jotto. I'll let you try to guess my 5-letter word.";
-    let secret = this.words.sample();
+    let secret = next_pick() ?? this.words.sample();
     let count = 0;
     loop {
         let guess = ask_word("Your guess? ");
@@ -105,7 +106,7 @@ private fn find_word() {
     let left = this.words;
     let clues = Hash();
     while !left.is_empty() {
-        let guess = left.sample();
+        let guess = next_pick() ?? left.sample();
         puts `I guess ${guess.upcase()}`;
         if agrees("Am I right? ") { return puts `I got it right in ${clues.length + 1} guess(es)` }
         let jots = prompt("Okay, how many jots? ", "between 0 and 5 please", |line| line.to_i() in 0..=5).to_i();

@@ -2,7 +2,8 @@
 
 use super::Error;
 use crate::rules::{
-    self, BadGame, ClueTable, Code, Dictionary, GuessRule, Preset, TextCodes, Variant, WordList,
+    self, BadGame, ClueTable, Code, Colour, Dictionary, GuessRule, Preset, TextCodes, Variant,
+    WordList,
 };
 
 /// Codes, a clue rule and a guess rule. Cheap to clone.
@@ -29,6 +30,16 @@ impl GameBuilder {
     pub fn alphabet(mut self, symbols: &str) -> Self {
         self.variant.alphabet = Some(symbols.to_owned());
         self
+    }
+
+    /// As `--colors --symbols COUNT`, and with `has_blank` as `--blank` too.
+    pub fn colours(self, count: usize, has_blank: bool) -> Result<Self, Error> {
+        let alphabet = Colour::usual_alphabet(count);
+        let mut alphabet = alphabet.map_err(|cause| Error::Game(cause.to_string()))?;
+        if has_blank {
+            alphabet.push(Colour::BLANK.letter);
+        }
+        Ok(self.alphabet(&alphabet))
     }
 
     /// As `--hard` and `--consistent`.

@@ -1,6 +1,7 @@
 //! The public API. Each type stands in front of the crate's own of that name, which may then change.
 
 mod board;
+mod daily;
 mod game;
 mod prompt;
 mod replay;
@@ -9,9 +10,10 @@ mod solving;
 mod value;
 
 pub use board::Board;
+pub use daily::DailyResults;
 pub use game::{Game, GameBuilder};
 pub use prompt::{Completions, NextEntry, Prompt, PromptOptions};
-pub use replay::{ReplayedRun, replay};
+pub use replay::{ReplayedRun, replay, replay_script};
 pub use session::{Console, Session, SessionBuilder, TextKind};
 pub use solving::{Solution, SolveOptions, Strategy, solve};
 pub use value::Value;
@@ -44,6 +46,9 @@ pub enum Error {
     /// A strategy cannot be read or written, or fails on some secret.
     #[error("{0}")]
     Strategy(String),
+    /// The text of daily results cannot be read, or holds a game that the board cannot play.
+    #[error("{0}")]
+    Daily(String),
     /// A log has no run, or a session does not replay.
     #[error("{0}")]
     Transcript(String),

@@ -27,11 +27,20 @@ pub struct Chance {
     seed: u64,
     generator: Xoshiro256PlusPlus,
     picks: VecDeque<String>,
+    /// Whether nobody chose the seed, so that another run would draw other values.
+    is_fresh: bool,
 }
 
 impl Chance {
     pub fn from_seed(seed: u64) -> Self {
-        Self { seed, generator: Xoshiro256PlusPlus::seed_from_u64(seed), picks: VecDeque::new() }
+        let generator = Xoshiro256PlusPlus::seed_from_u64(seed);
+        Self { seed, generator, picks: VecDeque::new(), is_fresh: false }
+    }
+
+    /// The chance of a run with these options `--seed` and `--picks`.
+    pub fn of_run(seed: Option<u64>, picks: Vec<String>) -> Self {
+        let seeded = Self::from_seed(seed.unwrap_or_else(Self::fresh_seed));
+        Self { picks: picks.into(), is_fresh: seed.is_none(), ..seeded }
     }
 
     /// A seed from the operating system, short enough to read and type.
@@ -50,9 +59,26 @@ impl Chance {
         Some(self.seed).filter(|&seed| self.generator != Xoshiro256PlusPlus::seed_from_u64(seed))
     }
 
-    pub fn with_picks(mut self, picks: impl IntoIterator<Item = String>) -> Self {
-        self.picks = picks.into_iter().collect();
-        self
+    pub fn next_pick(&mut self) -> Option<String> {
+        self.picks.pop_front().map(|pick| pick.trim().to_owned())
+    }
+
+    pub fn unused_picks(&self) -> impl Iterator<Item = &str> {
+        self.picks.iter().map(String::as_str)
+    }
+
+    /// Why the run so far may differ from a log of it, if chance could be the cause.
+    pub fn cause_of_difference(&self) -> Option<&'static str> {
+        self.used_seed()?;
+        if !self.picks.is_empty() {
+            Some(
+                "the script drew at random, and left picks unused; its own game takes one with next_pick()",
+            )
+        } else if self.is_fresh {
+            Some("the run made random choices, which may be why; --picks or --seed fixes them")
+        } else {
+            None
+        }
     }
 
     /// A source of its own for each name, which does not depend on what has been drawn from this one.
@@ -68,9 +94,9 @@ impl Chance {
         accept: impl FnOnce(&str) -> Result<T, Reason>,
         draw: impl FnOnce(&mut Self) -> T,
     ) -> Result<T, BadPick> {
-        match self.picks.pop_front() {
+        match self.next_pick() {
             Some(pick) => {
-                accept(pick.trim()).map_err(|reason| BadPick { reason: reason.to_string(), pick })
+                accept(&pick).map_err(|reason| BadPick { reason: reason.to_string(), pick })
             }
             None => Ok(draw(self)),
         }
@@ -114,7 +140,7 @@ mod tests {
 
     #[test]
     fn picks_come_first_and_use_no_chance() {
-        let mut picked = Chance::from_seed(3).with_picks(["7".to_owned()]);
+        let mut picked = Chance::of_run(Some(3), vec!["7".to_owned()]);
         let mut next = || picked.pick_or_draw(str::parse::<u64>, |chance| chance.below(1000));
         assert_eq!(next(), Ok(7));
         assert_eq!(next(), Ok(Chance::from_seed(3).below(1000)));

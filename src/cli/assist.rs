@@ -8,7 +8,7 @@ use super::solving::read_strategy;
 use super::{Context, Failure, Outcome, Status, words};
 use crate::dialogues::assist::Assistance;
 use crate::dialogues::wording::CANDIDATES_SHOWN;
-use crate::dialogues::{BadMove, DialogueError, Painter, Palette, Situation, TypedMove};
+use crate::dialogues::{BadMove, Coaching, DialogueError, Painter, Palette, Situation, TypedMove};
 use crate::input::BadClue;
 use crate::rules::Game;
 
@@ -70,19 +70,16 @@ pub fn run(arguments: &AssistArguments, context: &Context) -> Outcome {
 }
 
 fn opening(arguments: &AssistArguments, context: &Context) -> Result<Situation, Failure> {
+    let max_guesses = arguments.max_guesses.map(Into::into);
     let mut situation = match &arguments.strategy {
         Some(path) => {
             let (strategy, _) = read_strategy(path, None, context)?;
             arguments.game.check_describes(&strategy.game, context)?;
-            Situation::following(strategy, arguments.max_guesses.map(Into::into))?
+            Situation::following(strategy, max_guesses)?
         }
         None => {
             let game = arguments.game.game(context)?;
-            let is_detailed = arguments.json
-                || arguments.all
-                || arguments.exclude.is_some()
-                || arguments.game.has_colours();
-            Situation::coached(&game, context.coaching(&game, arguments.max_guesses, is_detailed))?
+            Situation::coached(&game, Coaching::for_real_game(&game, max_guesses))?
         }
     };
     if let Some(path) = &arguments.exclude {
@@ -99,7 +96,6 @@ fn assistance(context: &Context) -> Assistance<'_> {
         console: &*context.console,
         painter: Painter { screen: context.console.screen(), palette: Palette::Usual },
         candidates_shown: CANDIDATES_SHOWN,
-        reads_grids: !context.is_first_release,
         interrupt: &context.interrupt,
     }
 }

@@ -1,7 +1,7 @@
 //! What every subcommand is given: the console, the interrupt, and the options that all share.
 
 use std::cell::OnceCell;
-use std::num::{NonZeroU32, NonZeroUsize};
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::Duration;
@@ -11,14 +11,13 @@ use encoding_rs::Encoding;
 use super::{Failure, Outcome, Status, words};
 use crate::chance::Chance;
 use crate::console::{Console, IgnoringClosedOutput};
-use crate::dialogues::Coaching;
 use crate::files::Access;
 use crate::interrupt::Interrupt;
 use crate::memory::MemoryLimit;
 use crate::process::SEED_VARIABLE;
 use crate::repl::{Profile, Terminal};
 use crate::report::progress_bar;
-use crate::rules::{Dictionary, Game};
+use crate::rules::Dictionary;
 use crate::script::Host;
 
 #[derive(Debug, Clone, Default, clap::Args)]
@@ -78,8 +77,6 @@ pub struct Context {
     /// How many transcripts this command is being replayed within.
     pub replay_depth: usize,
     pub access: Access,
-    /// Whether the games' commands behave as in the first release, so that its transcripts replay.
-    pub is_first_release: bool,
     /// The list of `--words`, read when first asked for.
     pub(super) own_dictionary: OnceCell<Option<Dictionary>>,
 }
@@ -94,7 +91,6 @@ impl Context {
             profile: None,
             replay_depth: 0,
             access: Access::Full,
-            is_first_release: false,
             own_dictionary: OnceCell::new(),
         }
     }
@@ -112,23 +108,6 @@ impl Context {
         self.console.screen().width.is_some()
     }
 
-    /// How to advise on a game that is played elsewhere. On a terminal, that is always in detail.
-    pub fn coaching(
-        &self,
-        game: &Game,
-        max_guesses: Option<NonZeroU32>,
-        is_detailed: bool,
-    ) -> Coaching {
-        match self.is_first_release {
-            true => Coaching::default(),
-            false => Coaching::for_real_game(
-                game,
-                max_guesses.map(Into::into),
-                is_detailed || self.is_on_a_terminal(),
-            ),
-        }
-    }
-
     /// Writes a command's whole result.
     pub fn print(&self, text: &str) -> Outcome {
         self.console.write(text)?;
@@ -137,12 +116,15 @@ impl Context {
 
     /// The user's seed, that of a grader which runs this program, or a new one on each call.
     pub fn seed(&self) -> u64 {
-        let graders = || std::env::var(SEED_VARIABLE).ok()?.parse().ok();
-        self.settings.seed.or_else(graders).unwrap_or_else(Chance::fresh_seed)
+        self.chosen_seed().unwrap_or_else(Chance::fresh_seed)
+    }
+
+    fn chosen_seed(&self) -> Option<u64> {
+        self.settings.seed.or_else(|| std::env::var(SEED_VARIABLE).ok()?.parse().ok())
     }
 
     pub fn chance(&self) -> Chance {
-        Chance::from_seed(self.seed()).with_picks(self.settings.picks.clone())
+        Chance::of_run(self.chosen_seed(), self.settings.picks.clone())
     }
 
     pub fn dictionary(&self) -> Result<Dictionary, Failure> {

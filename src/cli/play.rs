@@ -6,14 +6,15 @@ use chrono::NaiveDate;
 
 use super::game::GameArguments;
 use super::{Context, Failure, Outcome, Status, daily};
-use crate::dialogues::play::{self, Round};
-use crate::dialogues::{Coaching, Painter, Palette};
+use crate::dialogues::play::{self, RoundDialogue};
+use crate::dialogues::{Coaching, Painter, Palette, Round, Secret};
+use crate::files::GivenFiles;
 use crate::programs;
 use crate::repl::SessionSetup;
-use crate::rules::{Game, Preset};
+use crate::rules::Preset;
 use crate::script::Source;
 use crate::script::SourceKind;
-use crate::solver::{FabulousKeeper, Keeper, NaiveKeeper};
+use crate::solver::FabulousKeeper;
 
 #[derive(Debug, Clone, Copy, clap::ValueEnum)]
 enum KeeperChoice {
@@ -57,13 +58,11 @@ pub fn run(arguments: &PlayArguments, context: &Context) -> Outcome {
             ));
         }
         let questions = include_str!("../../scripts/numbergame_questions.rhai");
-        let setup = SessionSetup {
-            language: None,
-            topics: programs::all_topics(),
-            arguments: Vec::new(),
-            modules: vec![Source::new("numbergame_questions.rhai", questions)],
-        };
-        return Ok(Status::new(setup.run(context.host()?, &driver, SourceKind::Script)?));
+        let setup =
+            SessionSetup { language: None, topics: programs::all_topics(), arguments: Vec::new() };
+        let host = context.host()?;
+        host.given_files.replace(GivenFiles::new([("numbergame_questions.rhai", questions)]));
+        return Ok(Status::new(setup.run(host, &driver, SourceKind::Script)?));
     }
     let has_no_choices =
         arguments.reverse || matches!(arguments.keeper, Some(KeeperChoice::Fabulous));
@@ -74,34 +73,23 @@ pub fn run(arguments: &PlayArguments, context: &Context) -> Outcome {
     }
     let (console, interrupt) = (&*context.console, &context.interrupt);
     let painter = Painter { screen: console.screen(), palette: arguments.palette };
+    let max_guesses = arguments.max_guesses.map(Into::into);
     if arguments.reverse {
-        let coaching = context.coaching(&game, arguments.max_guesses, false);
+        let coaching = Coaching::for_real_game(&game, max_guesses);
         play::find_secret(&game, coaching, painter, console, interrupt)?;
         return Ok(Status::SUCCESS);
     }
-    let takes_rare_words = !context.is_first_release && game.has_built_in_words();
-    let is_detailed = context.is_on_a_terminal() || arguments.game.has_colours();
-    let round = |game: &Game, keeper: Box<dyn Keeper>, max_guesses| Round {
-        game: game.clone(),
-        keeper,
-        coaching: Coaching { max_guesses, weighs_words: false, is_detailed },
-        takes_rare_words,
-        moves: Vec::new(),
-        hints: 0,
-        painter,
-        console,
-        interrupt,
-    };
+    let dialogue = RoundDialogue { painter, console, interrupt };
     if arguments.daily {
-        return daily::run(&game, arguments.date, &round, context);
+        return daily::run(&game, arguments.date, dialogue, context);
     }
-    let keeper: Box<dyn Keeper> = match arguments.keeper {
-        Some(KeeperChoice::Fabulous) => Box::new(FabulousKeeper::new(&game)?),
+    let secret = match arguments.keeper {
+        Some(KeeperChoice::Fabulous) => Secret::Open(FabulousKeeper::new(&game)?.into()),
         Some(KeeperChoice::Random) | None => {
-            Box::new(NaiveKeeper::new(&game, game.random_secret(&mut context.chance())?))
+            Secret::Fixed(game.random_secret(&mut context.chance())?)
         }
     };
-    round(&game, keeper, arguments.max_guesses.map(Into::into)).play()?;
+    dialogue.play(&mut Round::new(game, secret, max_guesses))?;
     Ok(Status::SUCCESS)
 }
 

@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 use super::assist::typed_moves;
 use super::game::GameArguments;
 use super::{Context, Failure, Outcome};
-use crate::dialogues::{DialogueError, GameReview, Situation, review};
+use crate::dialogues::{Coaching, DialogueError, GameReview, Situation, review};
 use crate::report::Table;
 use crate::solver::Certainty;
 
@@ -30,10 +30,8 @@ pub struct ReviewArguments {
 pub fn run(arguments: &ReviewArguments, context: &Context) -> Outcome {
     let game = arguments.game.game(context)?;
     let moves = typed_moves(&arguments.played, &game, context)?;
-    let is_detailed =
-        arguments.json || arguments.secret.is_none() || moves.iter().any(|it| it.clue.is_some());
-    let situation =
-        Situation::coached(&game, context.coaching(&game, arguments.max_guesses, is_detailed))?;
+    let coaching = Coaching::for_real_game(&game, arguments.max_guesses.map(Into::into));
+    let situation = Situation::coached(&game, coaching)?;
     let reviewed = review(situation, &moves, arguments.secret.as_deref(), &context.interrupt)
         .map_err(|error| match error {
             DialogueError::Move(crate::dialogues::BadMove::Illegal(_)) => error.into(),
@@ -63,7 +61,7 @@ fn details(GameReview { situation, moves, best_game }: &GameReview) -> String {
 }
 
 pub fn as_text(whole: &GameReview) -> String {
-    let (situation, game, reviewed) = (&whole.situation, whole.situation.game(), &whole.moves);
+    let (game, reviewed) = (whole.situation.game(), &whole.moves);
     let mut table = Table::new([
         "move", "guess", "clue", "before", "after", "yours", "best", "luck", "verdict",
     ]);
@@ -82,9 +80,7 @@ pub fn as_text(whole: &GameReview) -> String {
         ]);
     }
     let mut lines = vec![table.to_text()];
-    lines.extend(
-        Some(details(whole)).filter(|text| situation.coaching().is_detailed && !text.is_empty()),
-    );
+    lines.extend(Some(details(whole)).filter(|text| !text.is_empty()));
     lines.push("yours, best: the mean number of guesses from that move to the end. luck: guesses that the clue saved.".to_owned());
     if reviewed.iter().any(|it| it.certainty() == Certainty::Estimate) {
         lines.push("~ marks an estimate; the rest is proven.".to_owned());

@@ -57,7 +57,6 @@ pub fn run(arguments: &RunArguments, context: &Context) -> Outcome {
     let setup = SessionSetup {
         topics: programs::all_topics(),
         arguments: arguments.arguments.clone(),
-        modules: Vec::new(),
         language: Language::of_run(arguments.ruby, source.as_ref()),
     };
     let Some(source) = source.as_ref().filter(|_| !arguments.interactive) else {

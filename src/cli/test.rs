@@ -17,8 +17,6 @@ use crate::transcript::{
 
 /// A transcript may show `guesswork test`, but one that tests itself must come to an end.
 const MAX_REPLAY_DEPTH: usize = 2;
-/// These have learnt more words, and show more, since the first release.
-const CHANGED_COMMANDS: [&str; 4] = ["assist", "review", "play", "verify"];
 
 #[derive(Debug, clap::Args)]
 #[command(mut_arg("submissions", |option| option.requires("program")))]
@@ -95,7 +93,7 @@ pub fn run(arguments: &TestArguments, context: &Context) -> Outcome {
 
 /// Replays each command in this process, with a console of its own.
 pub fn replay(time_limit: Duration, context: &Context) -> Result<Replay, Failure> {
-    let (replay_depth, is_first_release) = (context.replay_depth + 1, context.is_first_release);
+    let replay_depth = context.replay_depth + 1;
     if replay_depth > MAX_REPLAY_DEPTH {
         return Err(Failure::new(format!(
             "transcripts test each other more than {MAX_REPLAY_DEPTH} deep"
@@ -105,12 +103,7 @@ pub fn replay(time_limit: Duration, context: &Context) -> Result<Replay, Failure
     let runner = Arc::new(move |arguments: Vec<String>, console, interrupt| {
         super::execute(
             arguments,
-            Context {
-                replay_depth,
-                is_first_release,
-                access: access.clone(),
-                ..Context::new(console, interrupt)
-            },
+            Context { replay_depth, access: access.clone(), ..Context::new(console, interrupt) },
         )
         .code()
     });
@@ -154,15 +147,7 @@ fn test_document(
     replay: &Replay,
     context: &Context,
 ) -> Result<Vec<Check>, Failure> {
-    let as_first_released =
-        self::replay(replay.time_limit, &Context { is_first_release: true, ..context.clone() })?;
-    let mut faults = faults(document, |run| {
-        let fault = replay.check(run)?;
-        let may_be_old = !arguments.update
-            && run.arguments.split(' ').any(|word| CHANGED_COMMANDS.contains(&word));
-        let is_old = fault.is_some() && may_be_old && as_first_released.check(run)?.is_none();
-        Ok(fault.filter(|_| !is_old))
-    })?;
+    let mut faults = faults(document, |run| replay.check(run))?;
     let failed: Vec<bool> = faults.iter().map(Option::is_some).collect();
     if !arguments.update {
         faults.iter().flatten().try_for_each(|fault| report(&document.path, fault, context))?;

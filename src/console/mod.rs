@@ -71,6 +71,9 @@ pub trait Console {
     /// Tells a person something beside the dialogue, which is therefore no part of any transcript.
     fn warn(&self, _text: &str) {}
 
+    /// Tells a replay what could be the cause, should the run differ from its transcript.
+    fn explain_difference(&self, _cause: &'static str) {}
+
     /// Writes `prompt` and reads a line, without its line ending. `None` is the end of input.
     fn read_line(&self, prompt: &str) -> Result<Option<String>, ConsoleError>;
 

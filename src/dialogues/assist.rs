@@ -14,8 +14,6 @@ pub struct Assistance<'a> {
     pub console: &'a dyn Console,
     pub painter: Painter,
     pub candidates_shown: usize,
-    /// Without it, a row of squares is a clue like any other, as in the first release.
-    pub reads_grids: bool,
     pub interrupt: &'a Interrupt,
 }
 
@@ -49,8 +47,7 @@ impl Assistance<'_> {
                 break;
             };
             let line = line.trim();
-            let is_a_guess =
-                situation.game().parse_guess(line).is_ok() && situation.coaching().is_detailed;
+            let is_a_guess = situation.game().parse_guess(line).is_ok();
             let complaint = match line.to_lowercase().split_whitespace().collect::<Vec<_>>()[..] {
                 [] => continue,
                 ["quit" | "exit"] | ["give", "up"] => break,
@@ -81,13 +78,10 @@ impl Assistance<'_> {
         ))?;
         self.console
             .say("A clue alone is for the first guess listed. Also: undo, undo N, quit.")?;
-        if situation.coaching().is_detailed {
-            let grids = (*game.clue_rule() == ClueRule::Tiles)
-                .then(|| "You can paste a share grid.".to_owned());
-            grids
-                .or(wording::colour_legend(game))
-                .iter()
-                .try_for_each(|line| self.console.say(line))?;
+        if *game.clue_rule() == ClueRule::Tiles {
+            self.console.say("You can paste a share grid.")?;
+        } else if let Some(legend) = wording::colour_legend(game) {
+            self.console.say(&legend)?;
         }
         Ok(())
     }
@@ -100,8 +94,8 @@ impl Assistance<'_> {
         best: Option<Code>,
     ) -> Result<(), DialogueError> {
         let (game, mut next) = (situation.game(), situation.clone());
-        let reads_grids = self.reads_grids && *game.clue_rule() == ClueRule::Tiles;
-        let grid = ShareGrid::parse(line, game.length()).filter(|_| reads_grids);
+        let has_tiles = *game.clue_rule() == ClueRule::Tiles;
+        let grid = if has_tiles { ShareGrid::parse(line, game.length()) } else { None };
         // The letters of some pegs also spell clues.
         let is_in_colours = game.in_colours_for(line).is_some()
             || game.colours().is_some() && game.parse_typed_guess(line).is_ok();

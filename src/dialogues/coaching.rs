@@ -3,23 +3,19 @@
 use crate::rules::{ClueRule, Game, Preset};
 use crate::solver::Aim;
 
-/// By default, as in the first release: with no limit, all secrets equally likely, and few figures.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Coaching {
     pub max_guesses: Option<u32>,
     /// Whether the secret may be any known word, and common words are likelier.
     pub weighs_words: bool,
-    /// Whether guesses are shown with their groups, and only one of those that are equal by symmetry.
-    pub is_detailed: bool,
 }
 
 impl Coaching {
     /// For a game that is played elsewhere, whose secret is none of our choosing.
-    pub fn for_real_game(game: &Game, max_guesses: Option<u32>, is_detailed: bool) -> Self {
+    pub fn for_real_game(game: &Game, max_guesses: Option<u32>) -> Self {
         let is_wordle = *game.clue_rule() == ClueRule::Tiles;
         let weighs_words = is_wordle && game.has_built_in_words();
         Self {
-            is_detailed: is_detailed || weighs_words || max_guesses.is_some(),
             max_guesses: max_guesses.or(is_wordle.then(|| Preset::Wordle.usual_guesses())),
             weighs_words,
         }
@@ -30,14 +26,11 @@ impl Coaching {
         self.max_guesses?.checked_sub(moves_made.try_into().ok()?).filter(|&left| left > 0)
     }
 
-    /// `None` for the default.
-    pub(super) fn aim(self, moves_made: usize) -> Option<Aim> {
-        let Self { weighs_words, .. } = self;
-        let aim = Aim {
+    pub(super) fn aim(self, moves_made: usize) -> Aim {
+        Aim {
             guesses_left: self.guesses_left(moves_made),
-            weighs_words,
+            weighs_words: self.weighs_words,
             prefers_common_words: true,
-        };
-        (self != Self::default()).then_some(aim)
+        }
     }
 }

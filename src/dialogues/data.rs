@@ -1,5 +1,4 @@
-//! Advice and reviews as `--json` prints them and scripts get them. A situation that is not coached in
-//! detail has only the fields of the first release.
+//! Advice and reviews as `--json` prints them and scripts get them.
 
 use serde_json::{Value, json};
 
@@ -21,14 +20,16 @@ impl Situation {
         let is_proven = |next: &Suggestion| next.outlook.certainty == Certainty::Proven;
         let suggestion = |next: &Suggestion| {
             let groups = Groups::of(candidates, next.guess);
-            let fields = json!({
+            json!({
                 "guess": game.spell(next.guess),
                 "total": (next.outlook.mean() * candidates.len() as f64).round() as u64,
                 "mean": next.outlook.mean(),
                 "proven": is_proven(next),
                 "candidate": next.is_candidate,
-            });
-            self.with_details(fields, json!({"groups": groups.count, "worst": groups.largest, "win_chance": knows_chances.then(|| next.outlook.chance_to_win())}))
+                "groups": groups.count,
+                "worst": groups.largest,
+                "win_chance": if knows_chances { Some(next.outlook.chance_to_win()) } else { None },
+            })
         };
         let suspect = |suspect: &Suspect| {
             let corrections = suspect
@@ -42,7 +43,7 @@ impl Situation {
                 "corrections": corrections.collect::<Vec<_>>(),
             })
         };
-        let fields = json!({
+        Ok(json!({
             "remaining": candidates.len(),
             "candidates": self.spell_all(&self.some_of(candidates, shown)),
             "solved": self.is_won(),
@@ -50,22 +51,14 @@ impl Situation {
             "proven": best.first().is_some_and(is_proven),
             "guesses": best.iter().map(suggestion).collect::<Vec<_>>(),
             "suspects": self.suspects(interrupt)?.iter().map(suspect).collect::<Vec<_>>(),
-        });
-        let coaching = self.coaching();
-        Ok(self.with_details(fields, json!({"guesses_left": coaching.guesses_left(self.moves().len()), "weighted": coaching.weighs_words})))
+            "guesses_left": self.coaching().guesses_left(self.moves().len()),
+            "weighted": self.coaching().weighs_words,
+            "unlikely": self.has_only_unlikely_words(),
+        }))
     }
 
     pub fn spell_all(&self, codes: &[Code]) -> Vec<String> {
         codes.iter().map(|&code| self.game().spell(code)).collect()
-    }
-
-    fn with_details(&self, mut fields: Value, details: Value) -> Value {
-        if let (Some(fields), Value::Object(details), true) =
-            (fields.as_object_mut(), details, self.coaching().is_detailed)
-        {
-            fields.extend(details);
-        }
-        fields
     }
 }
 
@@ -73,7 +66,7 @@ impl GameReview {
     pub fn to_json(&self) -> Value {
         let (situation, game) = (&self.situation, self.situation.game());
         let row = |(turn, it): (usize, &Reviewed)| {
-            let fields = json!({
+            json!({
                 "turn": turn,
                 "guess": game.spell(it.played.guess),
                 "clue": it.played.clue.to_string(),
@@ -85,11 +78,12 @@ impl GameReview {
                 "loss": it.loss(),
                 "luck": it.luck,
                 "proven": it.certainty() == Certainty::Proven,
-            });
-            situation
-                .with_details(fields, json!({"candidates": situation.spell_all(&it.remaining)}))
+                "candidates": situation.spell_all(&it.remaining),
+            })
         };
-        let fields = json!({"moves": (1..).zip(&self.moves).map(row).collect::<Vec<_>>()});
-        situation.with_details(fields, json!({"best_game": situation.spell_all(&self.best_game)}))
+        json!({
+            "moves": (1..).zip(&self.moves).map(row).collect::<Vec<_>>(),
+            "best_game": situation.spell_all(&self.best_game),
+        })
     }
 }

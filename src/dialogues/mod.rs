@@ -9,6 +9,7 @@ mod jotto;
 mod painting;
 pub mod play;
 mod review;
+mod round;
 mod situation;
 mod typed_moves;
 mod verdicts;
@@ -19,6 +20,7 @@ pub use coaching::Coaching;
 pub use jotto::{Jotto, jots};
 pub use painting::{Painter, Palette, known_letters};
 pub use review::{BadReview, GameReview, Reviewed, review};
+pub use round::{Round, RoundEnd, Secret};
 pub use situation::{BadMove, Situation, Suspect};
 pub use typed_moves::TypedMove;
 

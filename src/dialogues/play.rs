@@ -1,6 +1,7 @@
 //! Any game between a person and the computer, either way round.
 
 use super::painting::Painter;
+use super::round::{Round, RoundEnd};
 use super::situation::Situation;
 use super::wording::{self, counted};
 use super::{Coaching, DialogueError};
@@ -8,151 +9,122 @@ use crate::chance::Chance;
 use crate::console::Console;
 use crate::interrupt::Interrupt;
 use crate::rules::{BadCode, Code, Game, fold_case};
-use crate::solver::{FabulousFinder, Finder, Keeper, Move};
+use crate::solver::{FabulousFinder, Finder, Move};
 
 /// Two words, so that it is no guess in any game.
 const GIVE_UP: &str = "give up";
 
+/// What came of one line that the person typed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum RoundEnd {
-    Won,
-    OutOfGuesses,
-    GaveUp,
+pub enum Turn {
+    Taken,
     /// The person has typed `quit`.
     Left,
 }
 
-/// A game in which the person guesses.
-pub struct Round<'a> {
-    pub game: Game,
-    pub keeper: Box<dyn Keeper>,
-    /// Its limit on guesses is the game's.
-    pub coaching: Coaching,
-    /// Whether every built-in word may be guessed, however rare.
-    pub takes_rare_words: bool,
-    pub moves: Vec<Move>,
-    pub hints: u32,
+/// Plays a [`Round`] over a console.
+#[derive(Clone, Copy)]
+pub struct RoundDialogue<'a> {
     pub painter: Painter,
     pub console: &'a dyn Console,
     pub interrupt: &'a Interrupt,
 }
 
-impl Round<'_> {
-    pub fn play(&mut self) -> Result<(), DialogueError> {
-        self.introduce()?;
-        loop {
-            if let Some(end) = self.take_turn()? {
-                return self.conclude(end);
+impl RoundDialogue<'_> {
+    pub fn play(self, round: &mut Round) -> Result<(), DialogueError> {
+        self.introduce(round)?;
+        while round.end().is_none() {
+            if self.take_turn(round)? == Turn::Left {
+                round.give_up();
             }
         }
+        self.conclude(round)
     }
 
-    pub fn introduce(&self) -> Result<(), DialogueError> {
-        let limit = self
-            .coaching
-            .max_guesses
-            .map(|most| format!(" You have {}.", counted(most as usize, "guess", "guesses")));
-        self.console.say(&format!(
-            "Find my secret: {}.{}",
-            wording::kind_of_secret(&self.game),
-            limit.unwrap_or_default()
-        ))?;
-        if let Some(legend) =
-            wording::colour_legend(&self.game).filter(|_| self.coaching.is_detailed)
-        {
+    pub fn introduce(self, round: &Round) -> Result<(), DialogueError> {
+        let limit = match round.max_guesses {
+            Some(most) => format!(" You have {}.", counted(most as usize, "guess", "guesses")),
+            None => String::new(),
+        };
+        self.console
+            .say(&format!("Find my secret: {}.{limit}", wording::kind_of_secret(&round.game)))?;
+        if let Some(legend) = wording::colour_legend(&round.game) {
             self.console.say(&legend)?;
         }
         Ok(self.console.say(&format!("Type ? for a hint, or {GIVE_UP}."))?)
     }
 
     /// Reads one line and answers it.
-    pub fn take_turn(&mut self) -> Result<Option<RoundEnd>, DialogueError> {
-        let line = self.console.ask(&format!("Guess {}? ", self.moves.len() + 1))?;
-        if let Some(coloured) = self.game.in_colours_for(&line) {
+    pub fn take_turn(self, round: &mut Round) -> Result<Turn, DialogueError> {
+        let line = self.console.ask(&format!("Guess {}? ", round.moves().len() + 1))?;
+        if let Some(coloured) = round.game.in_colours_for(&line) {
             if let Err(cause) = coloured.parse_typed_guess(&line) {
                 self.console.say(&format!("That is not a guess: {cause}."))?;
-                return Ok(None);
+                return Ok(Turn::Taken);
             }
-            self.game = coloured;
+            round.game = coloured;
         }
-        let reply = match (fold_case(&line).as_str(), self.read_guess(&line)) {
-            (_, Ok(guess)) => match self.game.check_move(&self.moves, guess) {
+        match (fold_case(&line).as_str(), round.read_guess(&line)) {
+            (_, Ok(guess)) => match round.game.check_move(round.moves(), guess) {
                 Ok(()) => {
-                    self.make(guess)?;
-                    return self.show_keyboard();
+                    let played = round.play(guess, self.interrupt)?;
+                    self.show_moves(round, &[played])?;
                 }
-                Err(cause) => format!("Sorry, {cause}."),
+                Err(cause) => self.console.say(&format!("Sorry, {cause}."))?,
             },
-            ("?", _) => self.hint()?,
-            ("help" | "??", _) => self.help(),
-            (GIVE_UP, _) => return Ok(Some(RoundEnd::GaveUp)),
-            ("quit", _) => return Ok(Some(RoundEnd::Left)),
-            (_, Err(cause)) => format!("That is not a guess: {cause}."),
-        };
-        self.console.say(&reply)?;
-        Ok(None)
-    }
-
-    pub fn read_guess(&self, text: &str) -> Result<Code, BadCode> {
-        let rare = self.takes_rare_words.then(|| self.game.parse_known_word(text).ok()).flatten();
-        rare.map_or_else(|| self.game.parse_typed_guess(text), Ok)
-    }
-
-    /// Plays a guess, and shows its clue.
-    pub fn make(&mut self, guess: Code) -> Result<(), DialogueError> {
-        let played = Move { guess, clue: self.keeper.respond(guess, self.interrupt)? };
-        self.moves.push(played);
-        Ok(self.console.say(&self.painter.clue_line(&self.game, played))?)
-    }
-
-    /// Unless the moves have ended the game, which it then returns.
-    pub fn show_keyboard(&self) -> Result<Option<RoundEnd>, DialogueError> {
-        if self.moves.last().is_some_and(|last| last.clue == self.game.winning_clue()) {
-            return Ok(Some(RoundEnd::Won));
+            ("?", _) => self.console.say(&self.hint(round)?)?,
+            ("help" | "??", _) => self.console.say(&help(&round.game))?,
+            (GIVE_UP, _) => round.give_up(),
+            ("quit", _) => return Ok(Turn::Left),
+            (_, Err(cause)) => self.console.say(&format!("That is not a guess: {cause}."))?,
         }
-        if self.coaching.max_guesses.is_some_and(|most| self.moves.len() >= most as usize) {
-            return Ok(Some(RoundEnd::OutOfGuesses));
-        }
-        let keyboard =
-            self.painter.keyboard(&self.game, &self.moves).filter(|_| !self.moves.is_empty());
-        self.console.write(&keyboard.unwrap_or_default())?;
-        Ok(None)
+        Ok(Turn::Taken)
     }
 
-    pub fn conclude(&self, end: RoundEnd) -> Result<(), DialogueError> {
-        let secret = self.painter.code(&self.game, self.keeper.reveal());
-        Ok(self.console.say(&match end {
-            RoundEnd::Won => {
-                format!("You found it in {}.", counted(self.moves.len(), "guess", "guesses"))
+    /// Shows the clues of these moves and then, if the game goes on, the keyboard.
+    pub fn show_moves(self, round: &Round, moves: &[Move]) -> Result<(), DialogueError> {
+        for &played in moves {
+            self.console.say(&self.painter.clue_line(&round.game, played))?;
+        }
+        if round.end().is_none() && !moves.is_empty() {
+            let keyboard = self.painter.keyboard(&round.game, round.moves());
+            self.console.write(&keyboard.unwrap_or_default())?;
+        }
+        Ok(())
+    }
+
+    pub fn conclude(self, round: &Round) -> Result<(), DialogueError> {
+        let secret = self.painter.code(&round.game, round.secret());
+        Ok(self.console.say(&match round.end() {
+            Some(RoundEnd::Won) => {
+                format!("You found it in {}.", counted(round.moves().len(), "guess", "guesses"))
             }
-            RoundEnd::OutOfGuesses => format!("That was your last guess. The secret was {secret}."),
-            RoundEnd::GaveUp | RoundEnd::Left => format!("The secret was {secret}."),
+            Some(RoundEnd::OutOfGuesses) => {
+                format!("That was your last guess. The secret was {secret}.")
+            }
+            Some(RoundEnd::GaveUp) | None => format!("The secret was {secret}."),
         })?)
     }
 
-    fn help(&self) -> String {
-        let game = &self.game;
-        let lines = [
-            Some(format!("Type a guess: {}.", wording::kind_of_secret(game))),
-            wording::colour_legend(game),
-            Some(format!("Its clue will be like {}.", game.clue_example())),
-            Some(format!("Also: ? for a hint, ?? for this help, {GIVE_UP}, quit.")),
-        ];
-        lines.into_iter().flatten().collect::<Vec<_>>().join("\n")
-    }
-
-    fn hint(&mut self) -> Result<String, DialogueError> {
+    fn hint(self, round: &mut Round) -> Result<String, DialogueError> {
         // A game can be too large for hints and still be played.
-        let mut situation = match Situation::coached(&self.game, self.coaching) {
+        let situation = match round.situation() {
             Err(DialogueError::TooManyCodes(limit)) => return Ok(format!("No hint: {limit}.")),
-            opening => opening?,
+            situation => situation?,
         };
-        self.moves.iter().for_each(|&played| situation.play(played));
-        let best =
-            self.painter.code(&self.game, situation.advice(1, self.interrupt)?.best()[0].guess);
-        self.hints += 1;
-        Ok(format!("{}. Try {best}.", wording::remaining(situation.candidates())))
+        let best = situation.advice(1, self.interrupt)?.best()[0].guess;
+        round.count_hint();
+        let remaining = wording::remaining(situation.candidates());
+        Ok(format!("{remaining}. Try {}.", self.painter.code(situation.game(), best)))
     }
+}
+
+fn help(game: &Game) -> String {
+    let mut lines = vec![format!("Type a guess: {}.", wording::kind_of_secret(game))];
+    lines.extend(wording::colour_legend(game));
+    lines.push(format!("Its clue will be like {}.", game.clue_example()));
+    lines.push(format!("Also: ? for a hint, ?? for this help, {GIVE_UP}, quit."));
+    lines.join("\n")
 }
 
 /// The computer guesses.

@@ -80,14 +80,13 @@ pub fn review(
     if moves.is_empty() {
         return Err(BadReview::NoMoves.into());
     }
-    let (opening, is_detailed) = (situation.clone(), situation.coaching().is_detailed);
+    let opening = situation.clone();
     let mut reviewed: Vec<Reviewed> = Vec::new();
     let mut best_opener = None;
     for (turn, played) in (1..).zip(moves) {
         let advice = situation.advice(1, interrupt)?;
         let (own, leader) = (advice.judge(played.guess, interrupt)?, advice.best()[0]);
-        let is_sure = !is_detailed
-            || [own, leader.outlook].iter().all(|it| it.certainty == Certainty::Proven);
+        let is_sure = [own, leader.outlook].iter().all(|it| it.certainty == Certainty::Proven);
         // In a small position, a playout is as good as exact.
         let is_small = situation.candidates().len() <= FEW && !situation.coaching().weighs_words;
         let error = if is_sure || is_small { 0.0 } else { ERROR_OF_AN_ESTIMATE };
@@ -121,7 +120,7 @@ pub fn review(
     if let Some(last) = reviewed.last_mut().filter(|_| !situation.is_won()) {
         last.luck -= situation.advice(1, interrupt)?.outlook().mean();
     }
-    let best_game = match secret.zip(best_opener).filter(|_| is_detailed) {
+    let best_game = match secret.zip(best_opener) {
         Some((secret, opener)) => best_game(opening, opener, secret, interrupt)?,
         None => Vec::new(),
     };

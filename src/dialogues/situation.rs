@@ -50,32 +50,32 @@ pub struct Situation {
 }
 
 impl Situation {
-    pub fn opening(game: &Game) -> Result<Self, DialogueError> {
+    fn new(game: &Game, coaching: Coaching) -> Result<Self, DialogueError> {
         let all = Candidates::all(game)?;
         Ok(Self {
             listed: game.clone(),
             candidates: all.clone(),
             all,
             moves: Vec::new(),
-            coaching: Coaching::default(),
+            coaching,
             strategy: None,
         })
     }
 
     /// Where words are weighed, every word that a real game might have is a secret.
     pub fn coached(game: &Game, coaching: Coaching) -> Result<Self, DialogueError> {
-        let possible = || Dictionary::new(lexicon::words_up_to(Rarity::POSSIBLE, game.length()));
-        let wider = coaching
-            .weighs_words
-            .then(|| game.with_words(&possible().with_guesses(game.dictionary().guesses())));
-        Ok(Self { coaching, ..Self::opening(wider.transpose()?.as_ref().unwrap_or(game))? })
+        if !coaching.weighs_words {
+            return Self::new(game, coaching);
+        }
+        let possible = Dictionary::new(lexicon::words_up_to(Rarity::POSSIBLE, game.length()));
+        Self::new(&game.with_words(&possible.with_guesses(game.dictionary().guesses()))?, coaching)
     }
 
     /// `strategy` must find every secret of its game.
     pub fn following(strategy: Strategy, max_guesses: Option<u32>) -> Result<Self, DialogueError> {
         let coaching = Coaching {
             weighs_words: false,
-            ..Coaching::for_real_game(&strategy.game, max_guesses, true)
+            ..Coaching::for_real_game(&strategy.game, max_guesses)
         };
         let opening = Self::coached(&strategy.game, coaching)?;
         Ok(Self { strategy: Some(strategy.into()), ..opening })
@@ -126,9 +126,8 @@ impl Situation {
     fn move_to(&mut self, game: &Game) -> Result<(), DialogueError> {
         let mut moved = Self {
             listed: self.listed.clone(),
-            coaching: self.coaching,
             strategy: self.strategy.clone(),
-            ..Self::opening(game)?
+            ..Self::new(game, self.coaching)?
         };
         for played in &self.moves {
             let guess = moved.admit_guess(&self.game().spell(played.guess))?;
@@ -158,7 +157,6 @@ impl Situation {
         if let Some(coloured) = self.game().in_colours_for(text) {
             let refuse = |cause| BadMove::Guess { text: text.trim().to_owned(), cause };
             coloured.parse_typed_guess(text).map_err(refuse)?;
-            self.coaching.is_detailed = true;
             self.all = Candidates::all(&coloured)?;
             (self.candidates, self.listed) = (self.all.after_all(&self.moves), coloured);
         }
@@ -194,7 +192,6 @@ impl Situation {
         let clue = self.read_clue(code, clue)?.clue;
         let fits = |played: &Move| self.game().score(played.guess, code) == played.clue;
         if clue == self.game().winning_clue()
-            && self.coaching.is_detailed
             && self.game().has_words()
             && self.moves.iter().all(fits)
         {
@@ -209,6 +206,14 @@ impl Situation {
         let clue = self.game().parse_typed_clue(guess, text);
         clue.map(|clue| Move { guess, clue })
             .map_err(|cause| BadMove::Clue { guess: self.game().spell(guess), cause })
+    }
+
+    /// Whether it is likelier that our lists lack the secret than that it is one of the candidates.
+    pub fn has_only_unlikely_words(&self) -> bool {
+        self.coaching.weighs_words
+            && !self.candidates.is_empty()
+            && !self.is_won()
+            && self.candidates.iter().all(|code| lexicon::is_unlikely(&self.game().spell(code)))
     }
 
     pub fn is_won(&self) -> bool {
@@ -229,10 +234,7 @@ impl Situation {
             };
             return Ok(Advice::to_follow(candidates, moves, guess, guesses_for)?);
         }
-        Ok(match self.coaching.aim(moves.len()) {
-            Some(aim) => Advice::for_player(candidates, moves, count, aim, interrupt)?,
-            None => Advice::new(candidates, moves, count, interrupt)?,
-        })
+        Ok(Advice::for_player(candidates, moves, count, self.coaching.aim(moves.len()), interrupt)?)
     }
 
     /// The strategy's, while the game follows it.
@@ -294,9 +296,15 @@ impl Situation {
         for (index, &played) in self.moves.iter().enumerate().filter(|_| self.candidates.is_empty())
         {
             interrupt.check()?;
+            // Under a guess rule, a clue that would have forbidden a later guess is no correction.
             let cells = before.after_all(&self.moves[index + 1..]).partition(played.guess);
             let mut corrections: Vec<Correction> = cells
                 .into_iter()
+                .filter(|&(clue, _)| {
+                    let corrected = [Move { clue, ..played }];
+                    let mut later = self.moves[index + 1..].iter();
+                    later.all(|later| self.game().allows(&corrected, later.guess))
+                })
                 .map(|(clue, candidates)| Correction { clue, candidates })
                 .collect();
             // The likeliest is the smallest slip, and then the clue that most secrets would give.

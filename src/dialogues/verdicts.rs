@@ -12,9 +12,7 @@ impl GameReview {
         let situation = &self.situation;
         let (best, own) = (it.best.chance_to_win(), it.own.chance_to_win());
         let best_guess = situation.game().spell(it.best_guess);
-        let is_rough = it.certainty() == Certainty::Estimate
-            && it.before > 1
-            && situation.coaching().is_detailed;
+        let is_rough = it.certainty() == Certainty::Estimate && it.before > 1;
         match it.best_guess == it.played.guess {
             true if is_rough => "none is clearly better".to_owned(),
             true => "as good as any".to_owned(),

@@ -11,6 +11,8 @@ use crate::solver::{Advice, Candidates, Certainty, Move, Suggestion};
 
 pub const CANDIDATES_SHOWN: usize = 10;
 pub const GUESSES_SHOWN: usize = 5;
+const ONLY_UNLIKELY_WORDS: &str =
+    "Only very unlikely words remain, so the secret may be one that our lists lack.";
 const CORRECTIONS_SPELLED_OUT: usize = 4;
 const CODES_PER_LINE: usize = 12;
 /// A smaller chance to lose is not worth a word.
@@ -131,6 +133,9 @@ pub fn advice(situation: &Situation, advice: &Advice, shown: usize, painter: Pai
         remaining(candidates),
         listed(situation, candidates, shown, painter)
     );
+    if situation.has_only_unlikely_words() {
+        let _ = writeln!(text, "{ONLY_UNLIKELY_WORDS}");
+    }
     if situation.has_left_its_strategy() {
         text.push_str("The game has left the strategy, so this advice is my own.\n");
     }
@@ -143,10 +148,7 @@ pub fn advice(situation: &Situation, advice: &Advice, shown: usize, painter: Pai
     for &Suggestion { guess, is_candidate, outlook } in advice.best() {
         let Groups { count, largest } = Groups::of(candidates, guess);
         let notes = [
-            (
-                coaching.is_detailed && candidates.len() > 1,
-                format!("  {count} groups, at worst {largest} left"),
-            ),
+            (candidates.len() > 1, format!("  {count} groups, at worst {largest} left")),
             (is_candidate, "  could be the secret".to_owned()),
             (outlook.certainty != best, "  (an estimate)".to_owned()),
             (
@@ -175,7 +177,7 @@ pub fn contradiction(
     let game = situation.game();
     let suspects = situation.suspects(interrupt)?;
     // With words, the clues are more often right than the list is whole.
-    let doubts_the_list = game.has_words() && situation.coaching().is_detailed;
+    let doubts_the_list = game.has_words();
     let mut text = match (doubts_the_list, suspects.is_empty()) {
         (true, has_none) => format!(
             "No known word fits these clues. The secret may be missing from the word list; --words FILE gives another.\n{}",
@@ -209,10 +211,8 @@ pub fn contradiction(
             );
         }
     }
-    if game.has_words() && !doubts_the_list {
-        text.push_str(
-            "The secret may also be missing from the word list; --words FILE gives another.\n",
-        );
+    if game.has_accents() {
+        text.push_str("If the game ignores accents, so does --ignore-accents.\n");
     }
     Ok(text)
 }

@@ -1,6 +1,7 @@
 //! Reading users' text files, and replacing them without ever leaving half a file.
 
 mod access;
+mod given;
 mod write;
 
 use std::fs::File;
@@ -10,7 +11,8 @@ use std::path::{Path, PathBuf};
 use encoding_rs::{Encoding, UTF_8};
 
 use crate::platform::{self, IS_BROWSER};
-pub use access::Access;
+pub use access::{Access, AccessDenied};
+pub use given::{GivenFiles, simplified};
 pub use write::{Destination, append, write_atomically};
 
 /// Far above any script or transcript, and keeps `/dev/zero` from being read for ever.
@@ -31,6 +33,8 @@ pub enum FileError {
     TooLarge { path: PathBuf, limit: u64 },
     #[error("{} has changed since it was read, so it is left as it is; run the command again", .0.display())]
     Changed(PathBuf),
+    #[error(transparent)]
+    Denied(#[from] AccessDenied),
 }
 
 impl FileError {
@@ -49,7 +53,7 @@ pub fn read_text(path: &Path) -> Result<String, FileError> {
 }
 
 pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
-    let file = if IS_BROWSER { Err(platform::no_files()) } else { File::open(path) };
+    let file = if IS_BROWSER { Err(platform::no_such_file()) } else { File::open(path) };
     read_all(file.map_err(FileError::reading(path))?, path, limit)
 }
 
@@ -66,7 +70,7 @@ pub fn read_text_within(
 ) -> Result<String, FileError> {
     // Said here too, so that the tables of the encodings are left out of the page.
     if IS_BROWSER {
-        return Err(FileError::reading(path)(platform::no_files()));
+        return Err(FileError::reading(path)(platform::no_such_file()));
     }
     decode(&read_bytes(path, limit)?, path, encoding)
 }

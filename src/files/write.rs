@@ -33,7 +33,7 @@ impl Destination {
 
     fn of(path: &Path) -> io::Result<Self> {
         if IS_BROWSER {
-            return Err(platform::no_files());
+            return Err(platform::cannot_write());
         }
         let mut path = path.to_owned();
         for _ in 0..MAX_LINKS {

@@ -7,7 +7,7 @@ use super::history::History;
 use super::saved::{self, Saved};
 use super::{Repl, Stop, help};
 use crate::platform::{self, IS_BROWSER, Instant};
-use crate::script::{Language, Layout, Source, SourceKind, closest};
+use crate::script::{Language, Layout, SourceKind, closest};
 
 /// `:vars` shows this much of each value.
 const VALUE_COLUMNS: usize = 60;
@@ -44,7 +44,7 @@ const fn describe(
     Description { command, name, argument, purpose }
 }
 
-pub const COMMANDS: [Description; 11] = [
+pub static COMMANDS: [Description; 11] = [
     describe(
         PromptCommand::Help,
         ":help",
@@ -72,6 +72,12 @@ pub const COMMANDS: [Description; 11] = [
     describe(PromptCommand::Reset, ":reset", "", "forget all variables and functions"),
     describe(PromptCommand::Quit, ":quit", "", "leave, as do exit, quit and Ctrl-D"),
 ];
+
+/// The commands that work on this platform.
+pub fn available() -> impl Iterator<Item = &'static Description> {
+    let needs_files = |command| matches!(command, PromptCommand::Save | PromptCommand::Edit);
+    COMMANDS.iter().filter(move |it| !(IS_BROWSER && needs_files(it.command)))
+}
 
 impl PromptCommand {
     /// The command in `entry` with its argument, or a complaint. `None` for code.
@@ -114,24 +120,15 @@ pub fn code_in(entry: &str) -> Option<&str> {
 
 impl Repl {
     pub(super) fn obey(&mut self, command: PromptCommand, argument: &str) -> Result<(), Stop> {
-        let allowed = match command {
-            PromptCommand::Load => self.host.access.borrow().check_reading(),
-            PromptCommand::Save => self.host.access.borrow().check_changing(),
-            _ => Ok(()),
-        };
-        if let Err(denied) = allowed {
-            self.fail(&denied.to_string());
-            return Ok(());
-        }
         match command {
             PromptCommand::Help => self.help(argument)?,
             PromptCommand::Vars => self.list_variables()?,
-            PromptCommand::Load => match Source::read(&path(argument)) {
+            PromptCommand::Load => match self.host.read_source(&path(argument)) {
                 Ok(script) => self.load(&script)?,
                 Err(error) => self.fail(&error.to_string()),
             },
             PromptCommand::History => self.list_history(argument)?,
-            PromptCommand::Save if IS_BROWSER => self.fail(&platform::no_files().to_string()),
+            PromptCommand::Save if IS_BROWSER => self.fail(&platform::cannot_write().to_string()),
             PromptCommand::Save => self.save(&path(argument))?,
             PromptCommand::Time => {
                 let started = Instant::now();
@@ -203,6 +200,11 @@ impl Repl {
     }
 
     fn save(&mut self, file: &Path) -> Result<(), Stop> {
+        let allowed = self.host.access.borrow().check_changing();
+        if let Err(denied) = allowed {
+            self.fail(&denied.to_string());
+            return Ok(());
+        }
         let saved = saved::save(&self.ran, file, self.session.borrow().vocabulary());
         let Saved { report, mut caveats } = match saved {
             Ok(saved) => saved,

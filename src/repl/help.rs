@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::commands::COMMANDS;
+use super::commands::{self, COMMANDS};
 use super::keywords;
 use crate::platform;
 use crate::script::library::Topic;
@@ -59,7 +59,7 @@ pub fn page(name: &str, session: &Session, topics: &[Topic]) -> Result<String, S
 
 fn overview(topics: &[Topic]) -> String {
     let mut page = "Type Rhai to see its value, such as fib(200). Tab completes, and _ is the last result.\n\n".to_owned();
-    for command in &COMMANDS {
+    for command in commands::available() {
         let _ = writeln!(
             page,
             "  {:18}{}",

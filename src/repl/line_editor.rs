@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use crate::console::ConsoleError;
-use crate::script::{Language, Session};
+use crate::script::{Language, Layout, Session};
 
 /// One step of an entry's indentation.
 pub const INDENT: &str = "  ";
@@ -25,8 +25,8 @@ pub trait LineEditor {
     /// Fills in the next entry, for Enter to run or for typing to replace.
     fn suggest(&self, entry: String);
 
-    /// The width for results, if it is not the screen's.
-    fn width(&self) -> Option<usize> {
+    /// How results are laid out, if not to fit the screen.
+    fn layout(&self) -> Option<Layout> {
         None
     }
 }

@@ -102,6 +102,7 @@ impl Repl {
         let mut step = self.settle(opened);
         loop {
             if let ControlFlow::Break(ending) = step {
+                self.host.report_on_chance(ending == Ok(0));
                 return ending;
             }
             step = self.take_entry();
@@ -307,8 +308,10 @@ impl Repl {
     }
 
     fn layout(&self, margin: usize) -> Layout {
-        let width = self.editor.as_ref().and_then(|editor| editor.width());
-        let width = width.or(self.console.screen().width);
+        if let Some(layout) = self.editor.as_ref().and_then(|editor| editor.layout()) {
+            return layout;
+        }
+        let width = self.console.screen().width;
         width.map_or(Layout::Plain, |width| Layout::Terminal { width, margin })
     }
 

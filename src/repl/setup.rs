@@ -11,8 +11,6 @@ pub struct SessionSetup {
     pub topics: Vec<Topic>,
     /// `ARGS`
     pub arguments: Vec<String>,
-    /// Found by `import` before any file of their name.
-    pub modules: Vec<Source>,
     /// The language of all entries, if one is chosen.
     pub language: Option<Language>,
 }
@@ -21,7 +19,6 @@ impl SessionSetup {
     pub fn start(&self, host: Rc<Host>) -> Session {
         let mut session = Session::new(host, &self.topics);
         session.set_arguments(&self.arguments);
-        self.modules.iter().for_each(|module| session.provide_module(module.clone()));
         if let Some(language) = self.language {
             session.choose(language);
         }
@@ -35,6 +32,17 @@ impl SessionSetup {
 
     /// Gives the exit status.
     pub fn run(
+        &self,
+        host: Rc<Host>,
+        source: &Source,
+        kind: SourceKind,
+    ) -> Result<u8, ConsoleError> {
+        let status = self.evaluate(host.clone(), source, kind);
+        host.report_on_chance(status == Ok(0));
+        status
+    }
+
+    fn evaluate(
         &self,
         host: Rc<Host>,
         source: &Source,

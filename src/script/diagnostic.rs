@@ -259,10 +259,13 @@ fn message(error: &EvalAltResult, known: Vocabulary<'_>) -> String {
             )
         }
         EvalAltResult::ErrorDataTooLarge(message, _) => message.clone(),
+        EvalAltResult::ErrorModuleNotFound(path, _) => {
+            format!("module not found: {}", path.trim_start_matches(super::names::UNNAMED))
+        }
         EvalAltResult::ErrorStackOverflow(_) if IS_BROWSER => {
             platform::note_difference();
             format!(
-                "calls are nested too deeply: a browser allows {MAX_CALL_DEPTH} levels, and about 100 through `map`, `memoize` and their like"
+                "calls are nested too deeply: a browser allows {MAX_CALL_DEPTH} levels, and fewer in a large function or through `map` and its like"
             )
         }
         EvalAltResult::ErrorStackOverflow(_) => {

@@ -2,29 +2,29 @@
 
 use std::cell::{Cell, OnceCell, RefCell, RefMut};
 use std::fmt::Display;
+use std::path::Path;
 use std::rc::{Rc, Weak};
 use std::{io, thread};
 
 use rhai::{Dynamic, DynamicReadLock, Engine, EvalAltResult, Position};
 
-use super::Native;
 use super::catalog::Catalog;
 use super::direct_calls::DirectCalls;
 use super::lookups::SpareLookups;
 use super::natives::Natives;
+use super::{Native, Source};
 use crate::chance::Chance;
 use crate::console::{Console, ConsoleError, Screen};
 use crate::dialogues::DialogueError;
-use crate::files::Access;
+use crate::files::{Access, FileError, GivenFiles};
 use crate::interrupt::{Interrupt, Interrupted};
 use crate::memory::{self, MemoryLimit};
 use crate::platform::{self, IS_BROWSER};
 use crate::rules::{Dictionary, GuessRule};
 
 pub const MAX_CALL_DEPTH: usize = if IS_BROWSER { 500 } else { 20_000 };
-/// A browser keeps most of each call on a stack of its own, which cannot be measured, and whose end is
-/// fatal. With this size, most recursions are refused before that in a worker of Chromium.
-const STACK_BYTES: usize = if IS_BROWSER { 960 << 10 } else { 512 << 20 };
+/// For a browser, `web/.cargo/config.toml` makes room for this much.
+const STACK_BYTES: usize = if IS_BROWSER { 2 << 20 } else { 512 << 20 };
 
 thread_local! {
     /// Of this thread, which has less under `ulimit -v`.
@@ -67,6 +67,7 @@ pub struct Host {
     /// does by recursion.
     call_stack_bytes: Cell<usize>,
     pub access: RefCell<Access>,
+    pub given_files: RefCell<GivenFiles>,
     pub memory_limit: Cell<MemoryLimit>,
     /// The one that the command line will give to the script's game, whose table must suit it.
     pub usual_guess_rule: Cell<GuessRule>,
@@ -121,6 +122,7 @@ impl Host {
             stack_top: Cell::new(stack_position()),
             call_stack_bytes: Cell::new(OWN_STACK_BYTES.get() / 2),
             access: RefCell::default(),
+            given_files: RefCell::default(),
             usual_guess_rule: Cell::default(),
             memory_limit: Cell::new(MemoryLimit::NONE),
             start_progress: Cell::new(|_, _, _| Box::new(|_| ())),
@@ -162,6 +164,26 @@ impl Host {
     /// That of `--words`, or the built-in one for words of this length.
     pub fn dictionary(&self, length: usize) -> Dictionary {
         self.dictionary.clone().unwrap_or_else(|| Dictionary::of_length(length))
+    }
+
+    pub fn read_source(&self, path: &Path) -> Result<Source, FileError> {
+        let text = self.given_files.borrow().read(path, &self.access.borrow())?;
+        Ok(Source::new(&path.to_string_lossy(), &text))
+    }
+
+    /// At the end of a run, tells of picks that nothing took, and of chance that a log cannot repeat.
+    pub fn report_on_chance(&self, has_succeeded: bool) {
+        let chance = self.chance.borrow();
+        if let Some(cause) = chance.cause_of_difference() {
+            self.console.explain_difference(cause);
+        }
+        let unused: Vec<&str> = chance.unused_picks().collect();
+        if has_succeeded && !unused.is_empty() {
+            self.console.warn(&format!(
+                "warning: these picks were not used: {}\nA script's own game takes one with next_pick().\n",
+                unused.join(", ")
+            ));
+        }
     }
 
     pub fn check_reading(&self) -> Native<()> {
@@ -215,7 +237,8 @@ impl Host {
 
     #[inline]
     fn is_stack_full(&self) -> bool {
-        self.stack_top.get().abs_diff(stack_position()) > self.call_stack_bytes.get()
+        let used = self.stack_top.get().abs_diff(stack_position());
+        used > self.call_stack_bytes.get() || (IS_BROWSER && platform::is_browsers_stack_full(used))
     }
 
     /// Like [`Self::must_stop`], for a step that needs no more stack than the one before.

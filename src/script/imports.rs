@@ -11,13 +11,13 @@ use rhai::{
     Position, Scope,
 };
 
+use super::Native;
 use super::compiler::Compiler;
 use super::host::{Host, thrown};
 use super::module::LoadedModule;
 use super::names::UNNAMED;
 use super::rewrites::ModuleNames;
-use super::{Native, Source};
-use crate::files::FileError;
+use crate::files::{self, FileError};
 
 /// Clones share their modules.
 #[derive(Clone)]
@@ -25,21 +25,15 @@ pub struct Imports {
     compiler: Rc<Compiler>,
     /// `None` while a module's own code is running.
     loaded: Rc<RefCell<HashMap<PathBuf, Option<Rc<LoadedModule>>>>>,
-    /// Modules that are part of the binary, and come before any file of their name.
-    built_in: Rc<RefCell<Vec<Source>>>,
 }
 
 impl Imports {
     pub fn install(engine: &mut Engine, compiler: Rc<Compiler>) -> Self {
-        let imports = Self { compiler, loaded: Rc::default(), built_in: Rc::default() };
+        let imports = Self { compiler, loaded: Rc::default() };
         engine.set_module_resolver(imports.clone());
         #[expect(deprecated, reason = "Rhai marks its volatile API this way")]
         engine.on_missing_function(call_imported_method);
         imports
-    }
-
-    pub fn provide(&self, module: Source) {
-        self.built_in.borrow_mut().push(module);
     }
 
     /// Makes the next `import` of each file read it again.
@@ -57,7 +51,7 @@ impl Imports {
     ) -> Native<Rc<LoadedModule>> {
         let folder = global.source().and_then(|importer| Path::new(importer).parent());
         let file = folder.unwrap_or(Path::new("")).join(path).with_extension("rhai");
-        let identity = file.canonicalize().unwrap_or_else(|_| file.clone());
+        let identity = file.canonicalize().unwrap_or_else(|_| files::simplified(&file));
         let refusal = |message: String| {
             let mut error = thrown(message);
             error.set_position(at);
@@ -68,22 +62,12 @@ impl Imports {
                 .clone()
                 .ok_or_else(|| refusal(format!("{} imports itself in a circle", file.display())));
         }
-        let built_in =
-            self.built_in.borrow().iter().find(|module| Path::new(module.name()) == file).cloned();
-        if built_in.is_none() {
-            Host::of(engine)
-                .access
-                .borrow()
-                .check_reading()
-                .map_err(|denied| refusal(denied.to_string()))?;
-        }
-        let source =
-            built_in.map_or_else(|| Source::read(&file), Ok).map_err(|error| match error {
-                FileError::Read { cause, .. } if cause.kind() == ErrorKind::NotFound => {
-                    EvalAltResult::ErrorModuleNotFound(file.display().to_string(), at).into()
-                }
-                other => refusal(other.to_string()),
-            })?;
+        let source = Host::of(engine).read_source(&file).map_err(|error| match error {
+            FileError::Read { cause, .. } if cause.kind() == ErrorKind::NotFound => {
+                EvalAltResult::ErrorModuleNotFound(file.display().to_string(), at).into()
+            }
+            other => refusal(other.to_string()),
+        })?;
         self.loaded.borrow_mut().insert(identity.clone(), None);
         let module =
             LoadedModule::load(engine, &self.compiler, global, scope, &source).map(Rc::new);

@@ -163,11 +163,6 @@ impl Session {
         self.variables.set(name, value);
     }
 
-    /// Lets a built-in script import another, which is named as its file would be.
-    pub fn provide_module(&self, module: Source) {
-        self.imports.provide(module);
-    }
-
     pub fn set_arguments(&mut self, arguments: &[String]) {
         self.set_variable("ARGS", arguments.iter().cloned().collect());
     }

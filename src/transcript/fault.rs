@@ -61,11 +61,12 @@ pub struct Fault {
     pub problem: Problem,
     /// Lines that start with `-` for the transcript, `+` for the program, or a space for both.
     pub diff: Vec<String>,
+    pub possible_cause: Option<&'static str>,
 }
 
 impl Fault {
     pub fn at(line: usize, problem: Problem) -> Self {
-        Self { line, problem, diff: Vec::new() }
+        Self { line, problem, diff: Vec::new(), possible_cause: None }
     }
 
     /// At the first difference of two stretches of screen, of which `expected` starts at `line`.
@@ -85,14 +86,15 @@ impl Fault {
             shown.truncate(MAX_DIFF_LINES);
             shown.push("  (and more)".to_owned());
         }
-        Self { line: line + same, problem, diff: shown }
+        Self { line: line + same, problem, diff: shown, possible_cause: None }
     }
 }
 
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}: {}", self.line, self.problem)?;
-        self.diff.iter().try_for_each(|line| write!(f, "\n  {line}"))
+        self.diff.iter().try_for_each(|line| write!(f, "\n  {line}"))?;
+        self.possible_cause.iter().try_for_each(|cause| write!(f, "\n  note: {cause}"))
     }
 }
 

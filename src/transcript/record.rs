@@ -46,18 +46,18 @@ impl Recorder {
     /// The transcript of a run that began with `command` and ended with `status`.
     pub fn transcript(&self, command: &str, status: u8) -> String {
         self.count_time();
+        self.transcript_of(&self.screen.borrow(), command, status)
+    }
+
+    /// As [`Self::transcript`], for parts of the screen that were taken earlier.
+    pub fn transcript_of(&self, screen: &str, command: &str, status: u8) -> String {
         let command = format!("{command}{}", time_limit_comment(self.time_taken.get()));
-        write_down(&command, Commands::Guesswork, &self.screen.borrow(), status)
+        write_down(&command, Commands::Guesswork, screen, status)
     }
 
-    /// In bytes, of what has been written down so far.
-    pub fn length(&self) -> usize {
-        self.screen.borrow().len()
-    }
-
-    /// Goes back to an earlier [`Self::length`].
-    pub fn truncate(&self, length: usize) {
-        self.screen.borrow_mut().truncate(length);
+    /// Takes what has been written down so far.
+    pub fn take_screen(&self) -> String {
+        self.screen.take()
     }
 
     /// Makes the time since the last input or output no part of the run.

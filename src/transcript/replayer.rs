@@ -3,7 +3,7 @@
 //! Output is checked a stretch at a time, from one read to the next. That is what keeps a wildcard
 //! from ever standing for a read.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 
 use super::document::Run;
@@ -39,6 +39,7 @@ pub struct Replayer {
     expired: Interrupt,
     /// The run's own, for a transcript that presses Ctrl-C.
     interrupt: Interrupt,
+    possible_cause: Cell<Option<&'static str>>,
 }
 
 struct ReplayState {
@@ -89,13 +90,14 @@ impl Replayer {
             fault: None,
         };
         state.expect_interrupt(&interrupt);
-        Self { state: RefCell::new(state), expired, interrupt }
+        Self { state: RefCell::new(state), expired, interrupt, possible_cause: Cell::default() }
     }
 
     /// The screen as it should be, now that the program has ended with `status`.
     pub fn finish(&self, status: u8) -> Result<Vec<String>, Fault> {
         let mut state = self.state.borrow_mut();
-        state.fault.take().map_or_else(|| state.finish(status), Err)
+        let screen = state.fault.take().map_or_else(|| state.finish(status), Err);
+        screen.map_err(|fault| Fault { possible_cause: self.possible_cause.get(), ..fault })
     }
 
     /// Runs a step unless the replay is over, which the program then learns as a closed console.
@@ -184,6 +186,10 @@ impl Console for Replayer {
     fn write_error(&self, text: &str) {
         self.press_if_due();
         let _ = self.show(text);
+    }
+
+    fn explain_difference(&self, cause: &'static str) {
+        self.possible_cause.set(Some(cause));
     }
 
     fn read_line(&self, prompt: &str) -> Result<Option<String>, ConsoleError> {

@@ -10,7 +10,7 @@ use crate::console::{
 };
 use crate::interrupt::Interrupt;
 use crate::repl::{INDENT, LineEditor};
-use crate::script::Language;
+use crate::script::{Language, Layout};
 
 pub struct QueuedConsole {
     callers: RefCell<Box<dyn Console>>,
@@ -76,6 +76,12 @@ impl QueuedConsole {
         false
     }
 
+    /// Takes the lines that nothing has read, unless they are all blank.
+    pub fn take_lines(&self) -> Option<String> {
+        let text = Vec::from(self.lines.take()).join("\n");
+        if text.trim().is_empty() { None } else { Some(text) }
+    }
+
     fn next_line(&self) -> Option<String> {
         self.lines.borrow_mut().pop_front()
     }
@@ -138,8 +144,8 @@ impl LineEditor for QueuedConsole {
         self.next_entry.set(NextEntry::Offered(entry));
     }
 
-    /// Huge results are shortened, and wrapping is left to the caller.
-    fn width(&self) -> Option<usize> {
-        Some(usize::MAX)
+    /// Wrapping is left to the caller.
+    fn layout(&self) -> Option<Layout> {
+        Some(Layout::Page)
     }
 }

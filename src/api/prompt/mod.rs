@@ -2,13 +2,14 @@
 
 mod console;
 mod options;
+mod recording;
 
+use std::collections::BTreeMap;
 use std::ops::{ControlFlow, Range};
 use std::rc::Rc;
 
 pub use options::PromptOptions;
 
-use super::replay::repeatable;
 use super::session::console_error;
 use super::{Console, Error};
 use crate::chance::Chance;
@@ -17,10 +18,7 @@ use crate::repl::{self, EntryDraft, Highlight, Repl, Step};
 use crate::script::{Host, Source};
 use crate::transcript::Recorder;
 use console::QueuedConsole;
-
-/// An entry that prints more is left out of the transcript.
-const MAX_RECORDED_ENTRY_BYTES: usize = 1 << 20;
-const MAX_RECORDED_BYTES: usize = 16 << 20;
+use recording::Recording;
 
 /// What the line editor should hold after [`Prompt::enter`].
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -33,6 +31,8 @@ pub enum NextEntry {
     Unfinished(String),
     /// A correction of the entry that failed, or that entry to be mended.
     Offered(String),
+    /// The lines that [`Prompt::enter_first`] has not run.
+    Waiting(String),
 }
 
 /// What could follow some code.
@@ -53,22 +53,41 @@ pub struct Prompt {
     repl: Option<Repl>,
     host: Rc<Host>,
     console: Rc<QueuedConsole>,
-    recorder: Rc<Recorder>,
-    seed: u64,
+    recording: Recording,
+    /// The recordings of the sessions before the last restart.
+    earlier: Vec<Recording>,
     options: PromptOptions,
-    left_out: usize,
 }
 
 impl Prompt {
     /// Starts a session over `console`.
     pub fn new(console: impl Console + 'static, options: &PromptOptions) -> Self {
-        let seed = options.seed.unwrap_or_else(Chance::fresh_seed);
         let console = Rc::new(QueuedConsole::new(Box::new(console), options.interrupt.clone()));
+        Self::start(console, options.clone())
+    }
+
+    fn start(console: Rc<QueuedConsole>, options: PromptOptions) -> Self {
+        let seed = options.seed.unwrap_or_else(Chance::fresh_seed);
         let recorder = Rc::new(Recorder::new(console.clone(), options.interrupt.clone()));
         let host = options.host(recorder.clone(), Chance::from_seed(seed), None);
         let repl = Repl::new(host.clone(), options.setup(Vec::new()), Some(console.clone()), None);
-        let options = options.clone();
-        Self { repl: Some(repl), host, console, recorder, seed, options, left_out: 0 }
+        let recording = Recording::new(recorder, seed);
+        Self { repl: Some(repl), host, console, recording, earlier: Vec::new(), options }
+    }
+
+    /// Starts a new session, as after `exit`. The transcript keeps the old one as a run of its own.
+    pub fn restart(&mut self) {
+        let mut next = Self::start(self.console.clone(), self.options.clone());
+        next.earlier = std::mem::take(&mut self.earlier);
+        let unused = Recording::new(self.recording.recorder.clone(), 0);
+        next.earlier.push(std::mem::replace(&mut self.recording, unused));
+        *self = next;
+    }
+
+    /// Replaces [`PromptOptions::files`] for the entries that follow.
+    pub fn set_files(&mut self, files: BTreeMap<String, String>) {
+        self.options.files = files;
+        self.host.given_files.replace(self.options.given_files());
     }
 
     /// Takes typed or pasted lines. Each goes to whatever reads next: an entry, or its question. An
@@ -76,10 +95,19 @@ impl Prompt {
     pub fn enter(&mut self, lines: &str) -> Result<NextEntry, Error> {
         self.options.interrupt.clear();
         self.console.set_lines(Some(lines));
-        while !self.options.interrupt.is_raised() && self.has_entry() {
-            self.record(Repl::take_entry)?;
-        }
+        while !self.options.interrupt.is_raised() && self.run_next_entry()? {}
         Ok(self.console.next_entry.take())
+    }
+
+    /// As [`Self::enter`], but runs only the first entry, and gives the rest as [`NextEntry::Waiting`].
+    pub fn enter_first(&mut self, lines: &str) -> Result<NextEntry, Error> {
+        self.options.interrupt.clear();
+        self.console.set_lines(Some(lines));
+        self.run_next_entry()?;
+        Ok(match self.console.take_lines() {
+            Some(rest) if !self.options.interrupt.is_raised() => NextEntry::Waiting(rest),
+            _ => self.console.next_entry.take(),
+        })
     }
 
     /// Runs a script as `:load` would. Its imports start from the folder in `path`. The transcript
@@ -87,7 +115,7 @@ impl Prompt {
     pub fn load(&mut self, path: &str, script: &str) -> Result<(), Error> {
         self.options.interrupt.clear();
         self.console.set_lines(None);
-        self.record(|repl| {
+        self.record(path, |repl| {
             platform::note_difference();
             repl.take_script(&Source::new(path, script))
         })
@@ -102,52 +130,83 @@ impl Prompt {
         Completions { start: found.start, words: found.words, signature }
     }
 
+    /// The names of the session's variables and functions, in alphabetical order.
+    pub fn names(&self) -> Vec<String> {
+        let session = self.repl().session().borrow();
+        let known = session.vocabulary();
+        let variables = known.variables().map(|(name, _)| name.to_owned());
+        let variables = variables.filter(|name| name != "_" && name != "ARGS");
+        let mut names: Vec<String> =
+            variables.chain(known.own_functions().map(|it| it.name)).collect();
+        names.sort();
+        names.dedup();
+        names
+    }
+
     /// The parts of `code` that have a colour, in order, by their bytes.
     pub fn colours(code: &str, cursor: Option<usize>) -> Vec<(Range<usize>, Highlight)> {
         repl::code_in(code).map_or_else(Vec::new, |_| repl::colours(code, cursor))
     }
 
-    /// The session as `guesswork record` would save it. For that it is replayed, and output that
-    /// differs becomes a wildcard. Entries that the command would answer differently are left out.
+    /// The session as a transcript that `guesswork test` passes. It is replayed for that, without
+    /// [`PromptOptions::files`]. Entries that then show something else are left out, and named at the top.
     pub fn transcript(&self) -> Result<String, Error> {
         self.options.interrupt.clear();
-        self.recorder.resume();
-        let log = self.recorder.transcript(&format!("guesswork --seed {}", self.seed), 0);
-        let preface = match self.left_out {
-            0 => String::new(),
-            count => format!(
-                "Entries left out, as too long or answered differently by the command: {count}\n\n"
-            ),
-        };
-        Ok(preface + repeatable(log, &self.options)?.as_str())
+        let options = PromptOptions { files: BTreeMap::new(), ..self.options.clone() };
+        let (mut runs, mut left_out) = (Vec::new(), Vec::new());
+        for recording in self.earlier.iter().chain([&self.recording]) {
+            if !recording.is_empty() || runs.is_empty() {
+                let run = recording.check(&options)?;
+                runs.push(run.text);
+                left_out.extend(run.left_out);
+            }
+        }
+        if !left_out.is_empty() {
+            let titles = left_out.join("\n  - ");
+            runs.insert(
+                0,
+                format!("Left out, since the command would not show the same:\n  - {titles}\n"),
+            );
+        }
+        Ok(runs.join("\n"))
     }
 
     fn repl(&self) -> &Repl {
         self.repl.as_ref().expect("the prompt has not been dropped")
     }
 
-    fn has_entry(&self) -> bool {
+    /// False if no whole entry is left.
+    fn run_next_entry(&mut self) -> Result<bool, Error> {
         let mut draft = EntryDraft::new(self.repl().session());
-        self.host.on_own_stack(|| self.console.prepare_entry(&mut draft))
+        if !self.host.on_own_stack(|| self.console.prepare_entry(&mut draft)) {
+            return Ok(false);
+        }
+        let typed = draft.into_text();
+        self.record(&typed, Repl::take_entry).map(|()| true)
     }
 
-    fn record(&mut self, run: impl FnOnce(&mut Repl) -> Step) -> Result<(), Error> {
+    fn record(&mut self, typed: &str, run: impl FnOnce(&mut Repl) -> Step) -> Result<(), Error> {
         let repl = self.repl.as_mut().expect("the prompt has not been dropped");
-        let before = self.recorder.length();
-        self.recorder.resume();
+        self.recording.recorder.resume();
         platform::take_difference();
         let step = self.host.on_own_stack(|| {
             let step = run(repl);
             repl.end_line().map_or_else(|error| ControlFlow::Break(Err(error)), |()| step)
         });
-        let limit = MAX_RECORDED_BYTES.min(before + MAX_RECORDED_ENTRY_BYTES);
-        if platform::take_difference() || self.recorder.length() > limit || step.is_break() {
-            self.recorder.truncate(before);
-            self.left_out += 1;
-        }
+        let is_repeatable = !platform::take_difference();
         match step {
-            ControlFlow::Continue(()) => Ok(()),
-            ControlFlow::Break(ended) => Err(ended.map_or_else(console_error, Error::Exit)),
+            ControlFlow::Continue(()) => {
+                self.recording.add(typed, is_repeatable, None);
+                Ok(())
+            }
+            ControlFlow::Break(Ok(status)) => {
+                self.recording.add(typed, is_repeatable, Some(status));
+                Err(Error::Exit(status))
+            }
+            ControlFlow::Break(Err(error)) => {
+                self.recording.add(typed, false, None);
+                Err(console_error(error))
+            }
         }
     }
 }

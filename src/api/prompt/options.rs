@@ -7,14 +7,14 @@ use rhai::plugin::*;
 
 use crate::chance::Chance;
 use crate::console::Console;
-use crate::files::Access;
+use crate::files::{Access, GivenFiles};
 use crate::interrupt::Interrupt;
 use crate::memory::MemoryLimit;
 use crate::platform::{self, IS_BROWSER};
 use crate::repl::SessionSetup;
 use crate::rules::Dictionary;
 use crate::script::library::Topic;
-use crate::script::{Host, Native, Source, thrown};
+use crate::script::{Host, Native, thrown};
 
 /// For a [`Prompt`](crate::Prompt) or a [`replay`](crate::replay). Start from the default, and set what
 /// you need.
@@ -25,7 +25,7 @@ pub struct PromptOptions {
     pub seed: Option<u64>,
     /// As [`SessionBuilder::max_memory`](crate::SessionBuilder::max_memory).
     pub max_memory: Option<usize>,
-    /// Texts by their paths, which `import` and a log's commands find before any file.
+    /// Texts by their paths, which `import`, `read_file`, `:load` and a log's commands find before any file.
     pub files: BTreeMap<String, String>,
     /// As [`SessionBuilder::allow_files`](crate::SessionBuilder::allow_files).
     pub allow_files: bool,
@@ -43,7 +43,12 @@ impl PromptOptions {
         let host = Host::new(console, self.interrupt.clone(), chance, words);
         host.memory_limit.set(self.max_memory.map_or(MemoryLimit::NONE, MemoryLimit::of_mib));
         host.access.replace(self.access());
+        host.given_files.replace(self.given_files());
         host
+    }
+
+    pub(crate) fn given_files(&self) -> GivenFiles {
+        GivenFiles::new(self.files.iter().map(|(path, text)| (path.as_str(), text.as_str())))
     }
 
     /// A browser has no files, and says so in its own words.
@@ -60,7 +65,6 @@ impl PromptOptions {
             topics: Topic::OWN.into_iter().chain([refusals]).collect(),
             arguments,
             language: None,
-            modules: self.files.iter().map(|(path, text)| Source::new(path, text)).collect(),
         }
     }
 }

@@ -3,10 +3,11 @@
 use std::path::Path;
 use std::rc::Rc;
 
+use super::Substitute;
 use crate::api::PromptOptions;
 use crate::chance::Chance;
 use crate::console::{Console, ConsoleError};
-use crate::files::{self, FileError};
+use crate::files::FileError;
 use crate::input::{BadWordFile, ListOptions, WordFile};
 use crate::repl::{Repl, SessionSetup};
 use crate::rules::Dictionary;
@@ -73,17 +74,23 @@ pub struct PreparedRun {
 }
 
 impl PreparedRun {
-    pub fn of(words: Vec<String>, options: &PromptOptions) -> Result<Self, CannotRun> {
-        let command = ScriptCommand::parse(words)?;
-        let read = |path: &str| {
-            if let Some(given) = options.files.get(path.trim_start_matches("./")) {
-                return Ok(given.clone());
+    pub fn of(
+        words: Vec<String>,
+        substitute: Option<&Substitute>,
+        options: &PromptOptions,
+    ) -> Result<Self, CannotRun> {
+        let mut command = ScriptCommand::parse(words)?;
+        if let Some(Substitute { script, picks }) = substitute
+            && command.code.is_none()
+        {
+            command.is_interactive |= command.script.is_none();
+            command.script = Some(script.clone());
+            if !picks.is_empty() {
+                command.picks.clone_from(picks);
             }
-            let denied =
-                |denied| FileError::reading(Path::new(path))(std::io::Error::other(denied));
-            options.access().check_reading().map_err(denied)?;
-            files::read_text(Path::new(path))
-        };
+        }
+        let files = options.given_files();
+        let read = |path: &str| files.read(Path::new(path), &options.access());
         let source = match (&command.script, &command.code) {
             (Some(_), Some(_)) => return Err(CannotRun::Unsupported("-e".to_owned())),
             (Some(path), None) => Some((Source::new(path, &read(path)?), SourceKind::Script)),
@@ -96,6 +103,10 @@ impl PreparedRun {
         Ok(Self { command, source, words: words.transpose()? })
     }
 
+    pub fn script(&self) -> Option<String> {
+        self.command.script.clone()
+    }
+
     /// Gives the exit status.
     pub fn run(
         self,
@@ -103,8 +114,7 @@ impl PreparedRun {
         console: Rc<dyn Console>,
     ) -> Result<u8, ConsoleError> {
         let Self { command, source, words } = self;
-        let chance = Chance::from_seed(command.seed.unwrap_or_else(Chance::fresh_seed));
-        let host = options.host(console, chance.with_picks(command.picks), words);
+        let host = options.host(console, Chance::of_run(command.seed, command.picks), words);
         let setup = SessionSetup {
             language: Language::of_run(command.is_ruby, source.as_ref().map(|it| &it.0)),
             ..options.setup(command.arguments)

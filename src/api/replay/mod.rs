@@ -1,14 +1,16 @@
 //! Replaying a log of the prompt or of a script, without the command.
 
 mod command;
+mod handout;
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use super::{Error, PromptOptions};
 use crate::console::{Console, ENTRY_PROMPT};
 use crate::input::split_command;
-use crate::transcript::{DEFAULT_TIME_LIMIT, Document, Fault, NOTHING_TO_RUN, Replay};
+use crate::transcript::{DEFAULT_TIME_LIMIT, Document, Fault, NOTHING_TO_RUN, Replay, Run};
 use command::PreparedRun;
 
 /// One run of a log.
@@ -19,8 +21,18 @@ pub struct ReplayedRun {
     pub line: usize,
     /// As the log has it.
     pub command: String,
+    /// The path of the script that ran, if one did.
+    pub script: Option<String>,
     /// Its line, its cause and the lines that differ, as `guesswork test` shows them. `None` if it passed.
     pub fault: Option<String>,
+}
+
+/// The script that a log is held to, whatever its commands name.
+#[derive(Debug, Clone)]
+struct Substitute {
+    script: String,
+    /// If there are any, they replace the log's own.
+    picks: Vec<String>,
 }
 
 /// Does what `guesswork test` does for a log that is not Markdown. A log that starts with `>> ` needs no
@@ -30,45 +42,71 @@ pub fn replay(log: &str, options: &PromptOptions) -> Result<Vec<ReplayedRun>, Er
     let log = log.trim_start_matches('\u{feff}');
     let mut runs = Document::of_text(log.to_owned()).runs;
     if runs.is_empty() && log.trim_start().starts_with(ENTRY_PROMPT) {
-        runs = Document::of_text(format!("$ guesswork\n{}", log.trim_start())).runs;
-        runs[0].line = log[..log.len() - log.trim_start().len()].matches('\n').count();
+        runs = handout::runs_in(log, &BTreeMap::new());
     }
+    replay_runs(&runs, None, options)
+}
+
+/// As [`replay`], but with `script` in place of the one that each command names. At a prompt, it is
+/// loaded first. The log may also be a handout's, with commands such as `attu1% ruby bagels.rb` or none.
+///
+/// With no `picks`, a run has those of its command. A handout's run has those of a transcript in
+/// [`PromptOptions::files`] that shows the same lines.
+pub fn replay_script(
+    log: &str,
+    script: &str,
+    picks: &[String],
+    options: &PromptOptions,
+) -> Result<Vec<ReplayedRun>, Error> {
+    let log = log.trim_start_matches('\u{feff}');
+    let mut runs = Document::of_text(log.to_owned()).runs;
+    if runs.is_empty() {
+        runs = handout::runs_in(log, &options.files);
+    }
+    let substitute = Substitute { script: script.to_owned(), picks: picks.to_vec() };
+    replay_runs(&runs, Some(substitute), options)
+}
+
+fn replay_runs(
+    runs: &[Run],
+    substitute: Option<Substitute>,
+    options: &PromptOptions,
+) -> Result<Vec<ReplayedRun>, Error> {
     if runs.is_empty() {
         return Err(Error::Transcript(NOTHING_TO_RUN.to_owned()));
     }
-    let replay = replayer(options);
-    let replayed = runs.iter().map(|run| {
+    let replay = replayer(substitute.clone(), options);
+    let replay_run = |run: &Run| {
         let (line, command) = (run.line.max(1), format!("guesswork{}", run.arguments));
-        // In the run's output, a wildcard could hide this.
-        let words = split_command(&run.arguments).ok();
-        let fault = match words.and_then(|words| PreparedRun::of(words, options).err()) {
-            Some(cause) => Some(format!("line {line}: {cause}")),
-            None => replay.check(run).map_err(|_| Error::Interrupted)?.as_ref().map(describe),
+        // In the run's output, a wildcard could hide that its command cannot run.
+        let words = split_command(&run.arguments).unwrap_or_default();
+        let (script, fault) = match PreparedRun::of(words, substitute.as_ref(), options) {
+            Err(cause) => (None, Some(format!("line {line}: {cause}"))),
+            Ok(prepared) => {
+                let fault = replay.check(run).map_err(|_| Error::Interrupted)?;
+                (prepared.script(), fault.as_ref().map(describe))
+            }
         };
-        Ok(ReplayedRun { line, command, fault })
-    });
-    replayed.collect()
+        Ok(ReplayedRun { line, command, script, fault })
+    };
+    runs.iter().map(replay_run).collect()
 }
 
-/// A recording of one run, with wildcards for what differs from run to run.
-pub(super) fn repeatable(log: String, options: &PromptOptions) -> Result<String, Error> {
-    let document = Document::of_text(log);
-    let loosened = replayer(options).loosened(&document.runs[0]).map_err(|_| Error::Interrupted)?;
-    let run = loosened.map_err(|fault| {
-        Error::Transcript(format!("the session does not replay; {}", describe(&fault)))
-    })?;
-    Ok(document.text_with(&[run]))
+/// Replays a transcript of one run.
+pub(super) fn first_fault(log: &str, options: &PromptOptions) -> Result<Option<Fault>, Error> {
+    let document = Document::of_text(log.to_owned());
+    replayer(None, options).check(&document.runs[0]).map_err(|_| Error::Interrupted)
 }
 
 fn describe(fault: &Fault) -> String {
     format!("line {fault}")
 }
 
-fn replayer(options: &PromptOptions) -> Replay {
+fn replayer(substitute: Option<Substitute>, options: &PromptOptions) -> Replay {
     let (options, interrupt) = (options.clone(), options.interrupt.clone());
     let runner = Arc::new(move |words: Vec<String>, console: Rc<dyn Console>, interrupt| {
         let options = PromptOptions { interrupt, ..options.clone() };
-        let prepared = PreparedRun::of(words, &options);
+        let prepared = PreparedRun::of(words, substitute.as_ref(), &options);
         let ended = prepared.and_then(|it| Ok(it.run(&options, console.clone())?));
         ended.unwrap_or_else(|error| {
             console.complain(&error.to_string());

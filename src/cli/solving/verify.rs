@@ -32,8 +32,7 @@ pub fn run(arguments: &VerifyArguments, context: &Context) -> Outcome {
     let (strategy, histogram) =
         read_strategy(&arguments.file, Some(&arguments.guess_rule), context)?;
     let game = &strategy.game;
-    let in_hard_mode =
-        game.clone().with_guess_rule(GuessRule::Hard).ok().filter(|_| !context.is_first_release);
+    let in_hard_mode = game.clone().with_guess_rule(GuessRule::Hard).ok();
     let breach = in_hard_mode.map(|game| {
         match (Strategy { game, ..strategy.clone() }).verify(&context.interrupt) {
             Ok(_) => Ok(None),

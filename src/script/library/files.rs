@@ -7,6 +7,7 @@ use rhai::plugin::*;
 
 use super::text::text::lines;
 use crate::files as disk;
+use crate::platform;
 use crate::script::host::thrown;
 use crate::script::values::inspect;
 use crate::script::{Host, Native};
@@ -22,11 +23,10 @@ pub mod files {
     /// ```
     #[rhai_fn(volatile, return_raw)]
     pub fn read_file(context: NativeCallContext, path: &str) -> Native<String> {
-        Host::of(context.engine()).check_reading()?;
-        let path = Path::new(path).to_owned();
+        let (host, path) = (Host::of(context.engine()), Path::new(path).to_owned());
+        let (given, access) = (host.given_files.borrow().clone(), host.access.borrow().clone());
         // A pipe or a terminal may never answer.
-        let text =
-            Host::of(context.engine()).interrupt.run_detached(move || disk::read_text(&path));
+        let text = host.interrupt.run_detached(move || given.read(&path, &access));
         Ok(text.map_err(thrown)?.map_err(thrown)?.replace("\r\n", "\n"))
     }
 
@@ -75,6 +75,7 @@ pub mod files {
     #[rhai_fn(volatile, return_raw)]
     pub fn env(context: NativeCallContext, name: &str) -> Native<Dynamic> {
         Host::of(context.engine()).check_reading()?;
+        platform::note_difference();
         match std::env::var(name) {
             Err(std::env::VarError::NotPresent) => Ok(Dynamic::UNIT),
             value => value.map(Into::into).map_err(thrown),

@@ -11,6 +11,9 @@ use crate::script::host::thrown;
 use crate::script::integers::{Int, answer, expect_integer};
 use crate::script::{Host, Native};
 
+/// The divisors are found only when they are asked for, so showing all of them could take for ever.
+const DIVISORS_SHOWN: usize = 100;
+
 /// An integer of either size.
 type AnyInt = Dynamic;
 
@@ -64,9 +67,17 @@ pub mod numbers {
         lazy_factors(context.engine(), &n)
     }
 
-    #[rhai_fn(name = "to_string", name = "to_debug", pure)]
-    pub fn show_factors(_factors: &mut Factors) -> String {
-        "#<Factors>".to_owned()
+    #[rhai_fn(name = "to_string", name = "to_debug", pure, return_raw)]
+    pub fn show_factors(factors: &mut Factors) -> Native<String> {
+        let mut shown = Vec::new();
+        for divisor in factors.clone() {
+            if shown.len() == DIVISORS_SHOWN {
+                shown.push("...".to_owned());
+                break;
+            }
+            shown.push(divisor.map_err(thrown)?.to_string());
+        }
+        Ok(format!("Factors[{}]", shown.join(", ")))
     }
 
     /// A random integer from 0 to `n - 1`. `--seed` makes it repeatable.
@@ -87,6 +98,18 @@ pub mod numbers {
             None => host.chance().below_big(bound.magnitude()).into(),
         };
         Ok(Int(draw).into())
+    }
+
+    /// The next of the picks that `--picks` gives, as a string, or `nil` if none is left. With it, a game
+    /// of your own can be held to a log.
+    ///
+    /// ```console
+    /// >> next_pick() ?? ["crane"].sample()
+    /// => "crane"
+    /// ```
+    #[rhai_fn(volatile)]
+    pub fn next_pick(context: NativeCallContext) -> Dynamic {
+        Host::of(context.engine()).chance().next_pick().map_or(Dynamic::UNIT, Into::into)
     }
 
     /// The greatest common divisor, which is never negative.

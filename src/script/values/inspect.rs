@@ -18,7 +18,8 @@ use crate::script::names::written_name;
 const MAX_DEPTH: usize = 40;
 /// A terminal is shown about a screenful of a result.
 const SCREEN_CHARACTERS: usize = 2_000;
-const SCREEN_BITS: u64 = 6_600;
+const PAGE_CHARACTERS: usize = 50_000;
+const BITS_IN_TEN_DIGITS: u64 = 33;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Layout {
@@ -26,6 +27,8 @@ pub enum Layout {
     Plain,
     /// Shortened if huge, and wrapped to `width` after `margin` columns of the first line.
     Terminal { width: usize, margin: usize },
+    /// On one line, and shortened only beyond what a page can scroll through.
+    Page,
 }
 
 impl Layout {
@@ -34,12 +37,14 @@ impl Layout {
 }
 
 pub fn inspect(engine: &Engine, value: &Dynamic, layout: Layout) -> Result<String, Interrupted> {
-    let (width, margin, room) = match layout {
+    let (width, margin, limit) = match layout {
         Layout::Plain => (usize::MAX, 0, None),
         Layout::Terminal { width, margin } => (width, margin, Some(SCREEN_CHARACTERS)),
+        Layout::Page => (usize::MAX, 0, Some(PAGE_CHARACTERS)),
     };
     let interrupt = Host::of(engine).interrupt.clone();
-    let shape = Inspector { engine, interrupt, room, within: Vec::new() }.shape(value)?;
+    let shape =
+        Inspector { engine, interrupt, limit, room: limit, within: Vec::new() }.shape(value)?;
     let mut text = String::new();
     shape.write(&mut text, margin, width);
     Ok(text)
@@ -84,7 +89,9 @@ pub fn quoted(text: &str, quote: char) -> String {
 struct Inspector<'a> {
     engine: &'a Engine,
     interrupt: Interrupt,
-    /// Roughly the characters left to show, when the result may be shortened.
+    /// Roughly the characters to show, when the result may be shortened.
+    limit: Option<usize>,
+    /// What is left of the limit.
     room: Option<usize>,
     /// The addresses of the arrays and maps being shown, to notice one inside itself.
     within: Vec<usize>,
@@ -156,16 +163,18 @@ impl Inspector<'_> {
     }
 
     fn atom(&self, value: &Dynamic) -> Result<String, Interrupted> {
-        let may_shorten = self.room.is_some();
         if let Some(big) = value.read_lock::<Big>() {
-            if !may_shorten || big.0.bits() <= SCREEN_BITS {
+            if self
+                .limit
+                .is_none_or(|digits| big.0.bits() <= digits as u64 * BITS_IN_TEN_DIGITS / 10)
+            {
                 return to_decimal(&big.0, &self.interrupt);
             }
             let ends = abridge(&big.0, &self.interrupt)?;
             return Ok(format!("{}...{} ({} digits)", ends.head, ends.tail, ends.digits));
         }
         if let Ok(text) = value.as_immutable_string_ref() {
-            return Ok(match text.char_indices().nth(SCREEN_CHARACTERS).filter(|_| may_shorten) {
+            return Ok(match self.limit.and_then(|limit| text.char_indices().nth(limit)) {
                 Some((cut, _)) => format!(
                     "{}... ({} characters)",
                     quoted(&text[..cut], '"'),

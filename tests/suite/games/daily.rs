@@ -83,3 +83,14 @@ fn results_that_cannot_be_read_are_left_alone() {
         assert_eq!(folder.read(RESULTS), text);
     }
 }
+
+#[test]
+fn a_hint_counts_once_and_agrees_with_the_review() {
+    let arguments = ["play", "wordle", "--daily", "--date", "2025-03-14"];
+    let screen = Folder::new().run(&arguments, "crane\n?\n?\nbacon\ny\n").output();
+    let before_hint = screen.split_once(" secrets remain").unwrap().0;
+    let hinted = before_hint.rsplit(' ').next().unwrap();
+    let reviewed = screen.lines().find(|line| line.trim_start().starts_with("1  crane")).unwrap();
+    assert_eq!(reviewed.split_whitespace().nth(4), Some(hinted), "{screen}");
+    assert!(screen.contains("with 1 hint 2/6"), "{screen}");
+}

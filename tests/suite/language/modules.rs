@@ -75,3 +75,8 @@ fn an_import_with_no_name_gives_the_functions() {
     folder.run(&["-e", "import \"lib\"; NAME"], "").shows(1, "`lib::NAME`");
     folder.run(&["-e", "import \"lib\" as l; helper()"], "").shows(1, "write `l::helper`");
 }
+
+#[test]
+fn a_missing_module_is_named_as_it_was_written() {
+    Folder::new().run(&["-e", r#"import "lost""#], "").shows(1, "module not found: lost\n");
+}

@@ -79,3 +79,20 @@ fn a_dash_runs_the_input_as_one_script() {
         .run(&["record", "a.transcript", "-"], "puts 1;\nputs 2\n")
         .shows(0, "1\n2\nsaved");
 }
+
+#[test]
+fn the_homework_takes_picks_and_a_log_that_fails_by_chance_says_so() {
+    let read = |path: &str| std::fs::read_to_string(format!("{ROOT}/{path}")).unwrap();
+    let (library, log) =
+        (read("scripts/homework/hw9.rhai"), read("tests/transcripts/bagels.transcript"));
+    let folder = Folder::new()
+        .with("scripts/bagels.rhai", read("scripts/homework/bagels.rhai"))
+        .with("scripts/hw9.rhai", &library)
+        .with("picked.transcript", &log)
+        .with("unpicked.transcript", log.replace("--picks 132,683,194,542,777 ", ""));
+    folder.run(&["test", "picked.transcript"], "").shows(0, "1 passed");
+    folder.run(&["test", "unpicked.transcript"], "").shows(1, "the run made random choices");
+    let folder = folder.with("scripts/hw9.rhai", library.replace("next_pick() ?? ", ""));
+    folder.run(&["test", "picked.transcript"], "").shows(1, "takes one with next_pick()");
+    folder.run(&["--picks", "a,b", "-e", "next_pick()"], "").shows(0, "picks were not used: b\n");
+}

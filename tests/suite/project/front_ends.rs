@@ -7,7 +7,7 @@ use std::{fs, io};
 use crate::common::{ROOT, guesswork};
 use guesswork::{
     Board, Console, Error, Game, GuessRule, Highlight, NextEntry, Preset, Prompt, PromptOptions,
-    TextKind, replay,
+    TextKind, replay, replay_script,
 };
 use serde_json::Value;
 
@@ -58,16 +58,17 @@ fn the_command_passes_a_prompts_transcript() {
     let mut prompt = Prompt::new(Screen::default(), &PromptOptions::default());
     let entries = [
         "[rand(10 ** 9), gets()]",
+        "nosuch",
         ":help",
         r#"spawn("true")"#,
         "fib(10 ** 5)",
-        "nosuch",
         "6 *\n7",
     ];
     entries.iter().for_each(|entry| drop(prompt.enter(entry).unwrap()));
     let (transcript, file) =
         (prompt.transcript().unwrap(), tempfile::NamedTempFile::new().unwrap());
-    assert!(transcript.contains("command: 2\n") && transcript.ends_with("=> 42\n"), "{transcript}");
+    assert!(transcript.contains(":\n  - :help\n  - spawn(\"true\")\n\n$ "), "{transcript}");
+    assert!(transcript.ends_with("=> 42\n") && !transcript.contains("..."), "{transcript}");
     fs::write(&file, transcript).unwrap();
     guesswork(&["test", file.path().to_str().unwrap()], "").shows(0, "1 passed, 0 failed");
 }
@@ -89,6 +90,47 @@ fn the_courses_logs_replay_without_the_command() {
     assert!(fault("\n>> 1\n=> 2\n").starts_with("line 3: the output differs"));
     assert!(fault("$ guesswork solve bulls\n...\n").contains("use `guesswork test`"));
     assert!(matches!(replay("prose", &options), Err(Error::Transcript(_))));
+}
+
+#[test]
+fn a_script_is_held_to_a_handouts_log_with_the_picks_of_a_known_transcript() {
+    let read = |path: &str| fs::read_to_string(format!("{ROOT}/{path}")).unwrap();
+    let mut options = PromptOptions::default();
+    for name in ["bagels.rhai", "hw9.rhai"] {
+        options.files.insert(name.to_owned(), read(&format!("scripts/homework/{name}")));
+    }
+    let transcript = read("tests/transcripts/bagels.transcript");
+    let body = transcript.split_once('\n').unwrap().1;
+    let fault = |log: &str, picks: &str, options: &PromptOptions| {
+        let picks: Vec<String> = picks.split_terminator(',').map(str::to_owned).collect();
+        let run = replay_script(log, "bagels.rhai", &picks, options).unwrap().remove(0);
+        assert_eq!(run.script.as_deref(), Some("bagels.rhai"));
+        run.fault.unwrap_or_default()
+    };
+    let printed = format!("attu1% ruby bagels.rb\n{body}attu1%\n");
+    assert!(fault(&printed, "", &options).contains("note: the run made random choices"));
+    for log in [&printed, &format!("\n{body}"), &format!("C:\\hw> ruby bagels.rb\n{body}")] {
+        assert_eq!(fault(log, "132,683,194,542,777", &options), "");
+    }
+    options.files.insert("bagels.transcript".to_owned(), transcript.clone());
+    assert_eq!(fault(&printed, "", &options), "");
+}
+
+#[test]
+fn a_transcript_leaves_out_what_a_replay_shows_otherwise() {
+    let mut options = PromptOptions::default();
+    options.seed = Some(1);
+    options.files.insert("a.txt".to_owned(), "text".to_owned());
+    let mut prompt = Prompt::new(Screen::default(), &options);
+    let rest = prompt.enter_first("a = read_file(`./a.txt`)\nb = 2\n[a, b]\nb + 1");
+    assert_eq!(rest, Ok(NextEntry::Waiting("b = 2\n[a, b]\nb + 1".to_owned())));
+    prompt.enter("b = 2\n[a, b]\nb + 1").unwrap();
+    assert_eq!(prompt.names(), ["a", "b"]);
+    assert_eq!(
+        prompt.transcript().unwrap(),
+        "Left out, since the command would not show the same:\n  - a = read_file(`./a.txt`)\n  - [a, b]\n\n\
+         $ guesswork --seed 1\n>> «b = 2»\n=> 2\n>> «b + 1»\n=> 3\n"
+    );
 }
 
 #[test]

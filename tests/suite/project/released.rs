@@ -9,8 +9,29 @@ fn a_strategy_of_format_1_verifies() {
 }
 
 #[test]
+fn a_strategy_of_format_2_verifies() {
+    guesswork(&["verify", "tests/released/fac6ba9/strategy.json"], "").shows(0, "total    549");
+}
+
+#[test]
+fn daily_results_of_format_1_go_on_with_the_same_secrets() {
+    let stored = std::fs::read(format!("{ROOT}/tests/released/fac6ba9/daily.json")).unwrap();
+    let folder = Folder::new().with("data/guesswork/daily.json", stored);
+    let play = |game, input| folder.run(&["play", game, "--daily", "--date", "2025-03-14"], input);
+    play("wordle", "bacon\n").shows(0, "with 1 hint 2/6").shows(0, "Played 2, won 2.");
+    play("mastermind", "").shows(0, "The secret was 1316.");
+}
+
+#[test]
 fn transcripts_replay_and_seeds_deal_the_same() {
-    guesswork(&["test", "tests/released/0ed3c70"], "").shows(0, "12 passed, 0 failed");
+    let folder = ["seeds", "session", "advice"].into_iter().fold(Folder::new(), |folder, name| {
+        let stored = std::fs::read(format!("{ROOT}/tests/released/0ed3c70/{name}.transcript"));
+        folder.with(&format!("{name}.transcript"), stored.unwrap())
+    });
+    // Advice shows more than it did, so its transcripts need the update that the changelog names.
+    let advice = folder.path("advice.transcript");
+    guesswork(&["test", "--update", advice.to_str().unwrap()], "").shows(0, "updated");
+    guesswork(&["test", folder.path("").to_str().unwrap()], "").shows(0, "12 passed, 0 failed");
 }
 
 #[test]

@@ -21,7 +21,7 @@ fn opening(engine: &Engine, game: &Game, options: &Map, own: &str) -> Native<Sit
     let most =
         options.get("max_guesses").map(|it| expect_count(engine, "max_guesses", it)).transpose()?;
     let most = most.map(|most| u32::try_from(most).unwrap_or(u32::MAX));
-    Situation::coached(game, Coaching::for_real_game(game, most, true)).map_err(thrown)
+    Situation::coached(game, Coaching::for_real_game(game, most)).map_err(thrown)
 }
 
 /// Each is `"GUESS=CLUE"`, `[guess, clue]`, a map with those two, or a guess alone.

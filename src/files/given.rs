@@ -1,0 +1,40 @@
+//! Texts that stand in for files: the page's scripts, and the modules that are built into the command.
+
+use std::collections::BTreeMap;
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use super::{Access, FileError};
+
+/// Cheap to clone.
+#[derive(Debug, Clone, Default)]
+pub struct GivenFiles(Arc<BTreeMap<PathBuf, String>>);
+
+impl GivenFiles {
+    pub fn new<'a>(texts_by_path: impl IntoIterator<Item = (&'a str, &'a str)>) -> Self {
+        let entry = |(path, text): (&str, &str)| (simplified(Path::new(path)), text.to_owned());
+        Self(Arc::new(texts_by_path.into_iter().map(entry).collect()))
+    }
+
+    /// The given text, or else that of the real file.
+    pub fn read(&self, path: &Path, access: &Access) -> Result<String, FileError> {
+        if let Some(text) = self.0.get(&simplified(path)) {
+            return Ok(text.clone());
+        }
+        access.check_reading()?;
+        super::read_text(path)
+    }
+}
+
+/// Resolves `.` and `..` without asking the system, which does not know these files.
+pub fn simplified(path: &Path) -> PathBuf {
+    let mut simple = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if simple.file_name().is_some() => drop(simple.pop()),
+            _ => simple.push(part),
+        }
+    }
+    simple
+}
