@@ -10,10 +10,11 @@ import {
 } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import type { Extension } from "@codemirror/state";
-import { Decoration, EditorView, keymap } from "@codemirror/view";
-import { colours } from "../generated/small/engine";
+import { Decoration, EditorView, keymap, ViewPlugin } from "@codemirror/view";
+import { colours } from "../generated/engine";
 import { element } from "./dom";
 import type { Completions } from "./protocol";
+import { engineModule, isEngineLoaded } from "./wasm";
 
 /** Longer code has no colour, for which all of it is read after each key. */
 const MAX_COLOURED_LENGTH = 50_000;
@@ -24,7 +25,7 @@ export type Completer = (code: string) => Promise<Completions | null>;
 /** With `after`, the cursor stands between the two. */
 function parts(before: string, after?: string): Part[] {
   const isShort = before.length + (after?.length ?? 0) <= MAX_COLOURED_LENGTH;
-  return isShort ? JSON.parse(colours(before, after)) : [];
+  return isShort && isEngineLoaded() ? JSON.parse(colours(before, after)) : [];
 }
 
 export function coloured(code: string): (Node | string)[] {
@@ -46,7 +47,19 @@ export function editing(label: string): Extension {
   ];
 }
 
-export function codeSupport(complete: Completer): Extension {
+/** What was typed before the engine came gets its colours then. */
+const colourWhenLoaded = ViewPlugin.define((view) => {
+  if (!isEngineLoaded()) {
+    engineModule().then(
+      () => view.dispatch({ selection: view.state.selection }),
+      () => {},
+    );
+  }
+  return {};
+});
+
+/** Without `activateOnTyping`, only Tab opens the list of completions. */
+export function codeSupport(complete: Completer, activateOnTyping: boolean): Extension {
   const colouring = EditorView.decorations.compute(["doc", "selection"], (state) => {
     const cursor = state.selection.main.head;
     const found = parts(state.sliceDoc(0, cursor), state.sliceDoc(cursor));
@@ -63,8 +76,15 @@ export function codeSupport(complete: Completer): Extension {
   };
   return [
     colouring,
+    colourWhenLoaded,
     EditorView.inputHandler.of(closeBracket),
-    autocompletion({ override: [source], selectOnOpen: false, icons: false, interactionDelay: 0 }),
+    autocompletion({
+      override: [source],
+      activateOnTyping,
+      selectOnOpen: false,
+      icons: false,
+      interactionDelay: 0,
+    }),
     keymap.of([{ key: "Tab", run: (view) => acceptCompletion(view) || completeWord(view, complete) }]),
   ];
 }
@@ -95,7 +115,7 @@ function indentation(line: string): string {
 }
 
 /** Adds what all completions share, or else goes into their list. False where there is no word. */
-function completeWord(view: EditorView, complete: Completer): boolean {
+export function completeWord(view: EditorView, complete: Completer): boolean {
   const { doc, selection } = view.state;
   const [cursor, line] = [selection.main.head, doc.lineAt(selection.main.head)];
   const code = doc.sliceString(line.from, cursor);

@@ -43,6 +43,11 @@ export function announce(message: string): void {
   byId("status").textContent = message;
 }
 
+/** Copies what is selected. Unlike the clipboard's own interface, this also works over plain HTTP. */
+export function copySelection(): boolean {
+  return document.execCommand("copy");
+}
+
 /** The engine's messages are written to follow `error: `. */
 export function sentence(error: unknown): string {
   const message = error instanceof Error ? error.message : String(error);

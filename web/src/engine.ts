@@ -1,8 +1,10 @@
 // Calls to a worker, which is started when it is first needed.
 
-import { bestBuild } from "./builds";
 import { Mailbox } from "./mailbox";
 import type { Calls, FailureKind, FromWorker, Piece, ToWorker } from "./protocol";
+import { engineModule } from "./wasm";
+
+const NO_WORKER = "the engine could not start; check the network and try again, or reload the page";
 
 export class Failure extends Error {
   constructor(
@@ -18,7 +20,6 @@ type Listener = { onOutput(pieces: Piece[]): void; onQuestion(): void; onEnd(): 
 export class Engine {
   readonly mailbox = crossOriginIsolated ? new Mailbox() : null;
   private worker: Worker | null = null;
-  private module = bestBuild();
   private waiting: { resolve(value: unknown): void; reject(failure: Failure): void }[] = [];
 
   constructor(private readonly listener?: Listener) {}
@@ -32,14 +33,12 @@ export class Engine {
     ...parameters: Parameters<Calls[Name]>
   ): Promise<ReturnType<Calls[Name]>> {
     this.worker ??= this.startWorker();
-    this.worker.postMessage({ kind: "call", name, parameters } satisfies ToWorker);
+    const [worker, mailbox] = [this.worker, this.mailbox?.buffer ?? null];
+    engineModule().then(
+      (module) => worker.postMessage({ module, mailbox, name, parameters } satisfies ToWorker),
+      (error) => worker === this.worker && this.end(new Failure("crashed", error.message)),
+    );
     return new Promise((resolve, reject) => this.waiting.push({ resolve, reject }));
-  }
-
-  /** Ends an idle worker if there is a quicker build by now. */
-  upgrade(): this {
-    if (!this.isBusy && this.module !== bestBuild()) this.end();
-    return this;
   }
 
   /** The next call gets a new worker. */
@@ -52,12 +51,12 @@ export class Engine {
 
   private startWorker(): Worker {
     const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
-    this.module = bestBuild();
     this.mailbox?.clear();
-    const { module } = this;
-    worker.postMessage({ kind: "setup", module, mailbox: this.mailbox?.buffer ?? null } satisfies ToWorker);
     worker.addEventListener("message", ({ data }) => worker === this.worker && this.receive(data));
-    worker.addEventListener("error", () => this.end(new Failure("crashed", "the engine could not start")));
+    worker.addEventListener(
+      "error",
+      () => worker === this.worker && this.end(new Failure("crashed", NO_WORKER)),
+    );
     return worker;
   }
 
@@ -69,8 +68,4 @@ export class Engine {
       this.waiting.shift()?.reject(new Failure("refused", message.message));
     else this.end(new Failure(message.failure, message.message));
   }
-}
-
-export function freshSeed(): number {
-  return crypto.getRandomValues(new Uint32Array(1))[0] ?? 0;
 }

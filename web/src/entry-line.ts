@@ -1,8 +1,8 @@
 // The line at which entries and answers are typed.
 
 import { Compartment, type Extension, Prec } from "@codemirror/state";
-import { EditorView, keymap, lineNumbers } from "@codemirror/view";
-import { type Completer, codeSupport, editing, replaceText } from "./code";
+import { EditorView, keymap, lineNumbers, tooltips } from "@codemirror/view";
+import { type Completer, codeSupport, completeWord, editing, replaceText } from "./code";
 import { element } from "./dom";
 import { Recall } from "./history";
 import { load, store } from "./storage";
@@ -32,7 +32,11 @@ export class EntryLine {
         if (this.view.state.doc === state.doc) this.signature.textContent = found?.signature ?? "";
       });
     });
-    const extensions = [this.purpose.of([]), Prec.high(this.keys()), editing("Entry"), onChange];
+    // The list of completions stays inside the screen, so that it covers no button.
+    const inScreen = tooltips({
+      tooltipSpace: () => (this.element.parentElement ?? this.element).getBoundingClientRect(),
+    });
+    const extensions = [this.purpose.of([]), Prec.high(this.keys()), editing("Entry"), inScreen, onChange];
     this.view = new EditorView({ doc, selection: { anchor: doc.length }, extensions, parent: this.element });
     this.element.append(this.signature);
     this.expectEntry();
@@ -51,9 +55,21 @@ export class EntryLine {
     this.view.focus();
   }
 
+  /** As the up arrow does. */
+  recallEarlier(): void {
+    this.step(-1);
+    this.focus();
+  }
+
+  /** As Tab does. */
+  complete(): void {
+    this.focus();
+    completeWord(this.view, this.actions.complete);
+  }
+
   expectEntry(): void {
     const prompts = lineNumbers({ formatNumber: (line) => (line === 1 ? ">>" : "..") });
-    this.expect("", [prompts, codeSupport(this.actions.complete)]);
+    this.expect("", [prompts, codeSupport(this.actions.complete, false)]);
   }
 
   expectAnswer(question: string): void {

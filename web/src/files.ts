@@ -17,9 +17,9 @@ export const PROJECT_FILES: Files = Object.fromEntries(
 
 export type TextFile = { name: string; text: string };
 
-export function projectFiles(pattern: RegExp): TextFile[] {
+export function projectFiles(pattern: RegExp): (TextFile & { path: string })[] {
   const matching = Object.entries(PROJECT_FILES).filter(([path]) => pattern.test(path));
-  return matching.map(([path, text]) => ({ name: path.slice(path.lastIndexOf("/") + 1), text }));
+  return matching.map(([path, text]) => ({ path, name: path.slice(path.lastIndexOf("/") + 1), text }));
 }
 
 /** Never settles if the user chooses none. */
@@ -46,6 +46,6 @@ export async function openFile(): Promise<TextFile> {
 
 export function saveFile({ name, text }: TextFile): void {
   const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
-  element("a", { href, download: name }).click();
+  element("a", { href, download: name.split("/").at(-1) ?? name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -2,6 +2,7 @@
 
 import { coloured } from "./code";
 import { element } from "./dom";
+import { withLinks } from "./places";
 import type { Piece } from "./protocol";
 
 /** Beyond these the oldest text goes, so that the page stays quick. */
@@ -17,7 +18,9 @@ export class Log {
   append({ kind, text }: Piece): void {
     if (text === "") return;
     const prompted = () => `>> ${text.slice(0, -1).replaceAll("\n", "\n.. ")}\n`;
-    const span = element("span", { class: kind }, ...(kind === "entry" ? coloured(prompted()) : [text]));
+    const span = element("span", { class: kind });
+    if (kind === "entry") span.append(...coloured(prompted()));
+    else span.append(...(kind === "error" ? withLinks(text) : [text]));
     const goesOn = this.isMidLine && (kind === "output" || kind === "answer");
     let block = this.blocks.at(-1);
     if (!block || !goesOn || block.characters > MAX_CHARACTERS / 10) {

@@ -8,17 +8,24 @@ export type Files = Record<string, string>;
 export type Command = { kind: "enter"; lines: string } | { kind: "load"; path: string; script: string };
 export type Answer = { kind: "line"; text: string } | { kind: "end" } | { kind: "stop" };
 export type Ending =
-  { kind: "empty" } | { kind: "unfinished" | "offered"; text: string } | { kind: "exit"; status: number };
+  | { kind: "empty" }
+  | { kind: "unfinished" | "offered" | "waiting"; text: string }
+  | { kind: "exit"; status: number };
+/** All that a session holds. Its `memory` is null if it is too large to copy. */
+export type Snapshot = { memory: ArrayBuffer | null; names: string[] };
 export type Completions = { start: number; words: string[]; signature: string | null };
-export type ReplayedRun = { line: number; command: string; fault: string | null };
+export type ReplayedRun = { line: number; command: string; script: string | null; fault: string | null };
 
 export type Mode = "play" | "daily" | "assist";
+export type StoredMove = { guess: string; clue?: string };
 export type StoredGame = {
   preset: string;
   length: number;
+  /** Mastermind has this unless it has six colours and no blank. */
+  pegs?: { colours: number; hasBlank: boolean };
   isHard: boolean;
   keeper: { mode: "play"; seed: number } | { mode: "daily"; date: string } | { mode: "assist" };
-  moves: { guess: string; clue?: string }[];
+  moves: StoredMove[];
   hints: number;
   isGivenUp: boolean;
 };
@@ -40,30 +47,54 @@ export type Advice = {
   remaining: number;
   candidates: string[];
   weighted: boolean;
-  guesses: { guess: string; mean: number; proven: boolean; candidate: boolean; worst: number }[];
+  unlikely: boolean;
+  guesses: {
+    guess: string;
+    mean: number;
+    proven: boolean;
+    candidate: boolean;
+    worst: number;
+    win_chance: number | null;
+  }[];
   suspects: (Move & { turn: number; corrections: { clue: string; remaining: number }[] })[];
 };
 export type Review = {
-  moves: (Move & { before: number; after: number; luck: number; verdict: string })[];
+  moves: (Move & { before: number; after: number; luck: number; proven: boolean; verdict: string })[];
   best_game: string[];
   summary: string;
 };
 
+export type Statistics = {
+  played: number;
+  won: number;
+  streak: number;
+  longest_streak: number;
+  wins_by_guesses: number[];
+};
+
 export type Calls = {
-  start(seed: number, files: Files): void;
-  /** Nothing is shown until the `answers` are used up, and nothing at all if it `isRepeated`. */
-  run(command: Command, answers: Answer[], isRepeated: boolean): Ending;
+  /** Opens a new session, or goes on with the one in `memory`. */
+  start(memory: ArrayBuffer | null): { snapshot: Snapshot };
+  /** Nothing is shown until the `answers` are used up. */
+  run(command: Command, files: Files, answers: Answer[]): { ending: Ending; snapshot: Snapshot };
   complete(code: string): Completions;
   transcript(): string;
-  replay(log: string, files: Files): ReplayedRun[];
+  replay(log: string, files: Files, script: string | null, picks: string[]): ReplayedRun[];
   view(game: StoredGame): BoardView;
   advice(game: StoredGame): Advice;
   review(game: StoredGame): Review;
+  /** In these three, `results` is the text of the command's `daily.json`. */
+  resumeDaily(game: StoredGame, results: string | null): StoredGame;
+  keepDaily(game: StoredGame, results: string | null): string;
+  statistics(game: StoredGame, results: string | null, today: string): Statistics;
 };
 
-export type ToWorker =
-  | { kind: "setup"; module: WebAssembly.Module; mailbox: SharedArrayBuffer | null }
-  | { kind: "call"; name: keyof Calls; parameters: unknown[] };
+export type ToWorker = {
+  module: WebAssembly.Module;
+  mailbox: SharedArrayBuffer | null;
+  name: keyof Calls;
+  parameters: unknown[];
+};
 
 /** After any but a refusal, the worker cannot be used again. */
 export type FailureKind = "refused" | "crashed" | "unanswered" | "ended";

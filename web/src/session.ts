@@ -1,62 +1,45 @@
-// A prompt's session. It outlives its worker: a new one is given the same seed, entries and answers.
+// A prompt's session. It outlives its worker: a new one gets the memory as it was after the last entry.
 
-import { loadQuickBuild } from "./builds";
-import { Engine, Failure, freshSeed } from "./engine";
-import type { Answer, Command, Completions, Ending, Files, Piece } from "./protocol";
+import { Engine, Failure } from "./engine";
+import type { Answer, Command, Completions, Ending, Files, Piece, Snapshot } from "./protocol";
 
 /** How long a step that cannot be interrupted is waited for. */
 const STOP_MILLISECONDS = 2000;
-/** A session that has worked for longer stays with the build that it has. */
-const UPGRADE_MILLISECONDS = 1000;
 
-type Run = { command: Command; answers: Answer[] };
 type Person = { show(pieces: Piece[]): void; ask(): Promise<Answer> };
 
 export class Session {
-  private readonly seed = freshSeed();
   private readonly engine = new Engine({
     onOutput: (pieces) => this.person.show(pieces),
     onQuestion: async () => this.engine.mailbox?.send(await this.ask()),
-    onEnd: () => {
-      this.started = null;
-    },
+    onEnd: () => this.forgetWorker(),
   });
   private started: Promise<void> | null = null;
-  /** Those that ran to their end. */
-  private runs: Run[] = [];
+  /** Null until the session has started. */
+  private snapshot: Snapshot | null = null;
+  /** What the running command has been given. */
   private answers: Answer[] = [];
   private stopTimer: number | null = null;
   private isClosed = false;
-  /** The milliseconds that the runs would take again. Infinite if they could come out differently. */
-  private timeToRepeat = 0;
 
-  constructor(
-    private readonly person: Person,
-    private readonly files: Files,
-  ) {
+  constructor(private readonly person: Person) {
     // A failure comes again, and is reported, with the first entry.
     this.start().catch(() => {});
   }
 
-  async run(command: Command): Promise<Ending> {
-    if (this.timeToRepeat < UPGRADE_MILLISECONDS) this.engine.upgrade();
+  async run(command: Command, files: Files): Promise<Ending> {
     this.answers = [];
     try {
-      const ending = await this.runWithAnswers(command);
-      if (this.stopTimer === null) this.runs.push({ command, answers: this.answers });
-      return ending;
+      return await this.runWithAnswers(command, files);
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
-      const kept =
-        "The session goes on: its earlier entries will run again unseen, except any that were stopped.\n";
-      const note: Piece[] = this.runs.length > 0 ? [{ kind: "note", text: kept }] : [];
-      if (!this.isClosed) this.person.show([{ kind: "error", text: `error: ${error.message}\n` }, ...note]);
+      this.show("error", `error: ${error.message}`);
+      if (error.kind !== "refused" && this.snapshot?.memory) {
+        this.show("note", "The engine had to start again. All variables are as they were before this ran.");
+      }
       return { kind: "empty" };
     } finally {
-      const mayReadClock = command.kind === "load" || command.lines.includes("timestamp");
-      if (mayReadClock || this.stopTimer !== null) this.timeToRepeat = Infinity;
       this.forgetStop();
-      void loadQuickBuild();
     }
   }
 
@@ -82,6 +65,21 @@ export class Session {
     this.engine.end();
   }
 
+  private show(kind: Piece["kind"], line: string): void {
+    if (!this.isClosed) this.person.show([{ kind, text: `${line}\n` }]);
+  }
+
+  private forgetWorker(): void {
+    this.started = null;
+    if (!this.snapshot || this.snapshot.memory) return;
+    const names = this.snapshot.names.join(", ") || "none";
+    this.snapshot = null;
+    this.show(
+      "note",
+      `The engine had to start again, and the session was too large to keep. Lost: ${names}.`,
+    );
+  }
+
   private forgetStop(): void {
     window.clearTimeout(this.stopTimer ?? undefined);
     this.stopTimer = null;
@@ -91,50 +89,31 @@ export class Session {
   private async ask(): Promise<Answer> {
     // A stop that crossed the question has answered it already.
     if (this.stopTimer !== null) return new Promise(() => {});
-    const asked = performance.now();
     const answer = await this.person.ask();
-    this.timeToRepeat -= performance.now() - asked;
     this.answers.push(answer);
     return answer;
   }
 
   /** Without a mailbox a worker cannot wait for an answer, so each one starts the command again. */
-  private async runWithAnswers(command: Command): Promise<Ending> {
+  private async runWithAnswers(command: Command, files: Files): Promise<Ending> {
     for (;;) {
       await this.start();
-      const started = performance.now();
       try {
-        return await this.engine.call("run", command, this.answers, false);
+        const { ending, snapshot } = await this.engine.call("run", command, files, this.answers);
+        this.snapshot = snapshot;
+        return ending;
       } catch (error) {
-        if (!(error instanceof Failure && error.kind === "unanswered") || this.stopTimer !== null)
-          throw error;
+        const isQuestion = error instanceof Failure && error.kind === "unanswered";
+        if (!isQuestion || this.stopTimer !== null || !this.snapshot) throw error;
         await this.ask();
-      } finally {
-        this.timeToRepeat += performance.now() - started;
       }
     }
   }
 
   private start(): Promise<void> {
-    this.started ??= this.repeatRuns();
+    this.started ??= this.engine.call("start", this.snapshot?.memory ?? null).then(({ snapshot }) => {
+      this.snapshot = snapshot;
+    });
     return this.started;
-  }
-
-  private async repeatRuns(): Promise<void> {
-    await this.engine.call("start", this.seed, this.files);
-    try {
-      for (const { command, answers } of this.runs) {
-        await this.engine.call("run", command, answers, true);
-        if (this.stopTimer !== null) throw new Error("interrupted");
-      }
-    } catch {
-      this.runs = [];
-      this.engine.end();
-      if (!this.isClosed)
-        this.person.show([
-          { kind: "note", text: "The earlier entries did not run again, so their variables are gone.\n" },
-        ]);
-      throw new Failure("ended", "the entry has not run");
-    }
   }
 }

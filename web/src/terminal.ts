@@ -2,27 +2,31 @@
 
 import { button, element } from "./dom";
 import { EntryLine } from "./entry-line";
+import { folderOf, reachableFiles } from "./folder";
 import { remember } from "./history";
 import { Log } from "./log";
 import { MAX_ANSWER_LENGTH } from "./mailbox";
-import type { Answer, Command, Completions, Files, Piece } from "./protocol";
+import type { Answer, Command, Completions, Piece } from "./protocol";
 import { Session } from "./session";
+import { engineModule, isEngineLoaded } from "./wasm";
 
 export class Terminal {
   private readonly log = new Log();
   private readonly line: EntryLine;
   private readonly screen = element("div", { class: "screen" });
-  private readonly stopButton = button("Stop", () => this.stop(), { disabled: "" });
+  /** Shows the entries that wait for the engine to load. */
+  private readonly waiting = element("div", { class: "waiting note" });
   private session: Session;
+  /** The folder of the script that ran last, whose files are found first. */
+  private folder = "";
   private isBusy = false;
+  /** Whether the running entry was told to stop, which drops the rest of its paste too. */
+  private isStopped = false;
   /** What was entered before anything asked for it. */
   private typedAhead: string[] = [];
   private reply: ((answer: Answer) => void) | null = null;
 
-  constructor(
-    private readonly root: HTMLElement,
-    private files: Files,
-  ) {
+  constructor(private readonly root: HTMLElement) {
     this.session = this.newSession();
     this.line = new EntryLine(`${root.id}:line`, {
       submit: () => this.submit(),
@@ -30,11 +34,18 @@ export class Terminal {
       endInput: () => this.answer({ kind: "end" }),
       complete: (code) => this.complete(code),
     });
-    this.screen.append(this.log.element, this.line.element);
+    this.screen.append(this.log.element, this.waiting, this.line.element);
     this.screen.addEventListener("click", () => getSelection()?.isCollapsed && this.focus());
-    const enterButton = button("Enter", () => this.submit());
+    const controls = [
+      button("↑", () => this.line.recallEarlier(), { "aria-label": "Earlier entry" }),
+      button("Tab", () => this.line.complete(), { "aria-label": "Complete with Tab" }),
+      button("Stop", () => this.stop(), { title: "Stops the entry that runs, or drops the one being typed" }),
+      button("Enter", () => this.submit()),
+    ];
+    // The line keeps the focus, so that a phone's keyboard stays open.
+    for (const control of controls) control.addEventListener("mousedown", (event) => event.preventDefault());
     root.classList.add("terminal");
-    root.append(this.screen, element("div", { class: "controls" }, this.stopButton, enterButton));
+    root.append(this.screen, element("div", { class: "controls" }, ...controls));
   }
 
   get isAsking(): boolean {
@@ -56,8 +67,8 @@ export class Terminal {
   }
 
   /** Ends whatever runs, and gives the script a session of its own. */
-  runScript(path: string, script: string, files: Files): void {
-    [this.files, this.typedAhead, this.reply] = [files, [], null];
+  runScript(path: string, script: string): void {
+    [this.folder, this.typedAhead, this.reply] = [folderOf(path), [], null];
     this.session.close();
     this.session = this.newSession();
     this.log.clear();
@@ -77,14 +88,20 @@ export class Terminal {
 
   /** Drops the entry that is being typed, if none runs. */
   stop(): void {
-    this.typedAhead = [];
     if (!this.isBusy) this.line.setText("");
-    else if (!this.answer({ kind: "stop" })) this.session.stop();
+    this.interrupt();
     this.focus();
   }
 
+  /** Stops what runs or waits, and leaves the line as it is. */
+  interrupt(): void {
+    [this.typedAhead, this.isStopped] = [[], true];
+    this.waiting.textContent = "";
+    if (this.isBusy && !this.answer({ kind: "stop" })) this.session.stop();
+  }
+
   private newSession(): Session {
-    return new Session({ show: (pieces) => this.show(pieces), ask: () => this.ask() }, this.files);
+    return new Session({ show: (pieces) => this.show(pieces), ask: () => this.ask() });
   }
 
   private submit(): void {
@@ -97,7 +114,20 @@ export class Terminal {
     this.enter(lines);
   }
 
+  private async awaitEngine(): Promise<void> {
+    const entries = this.typedAhead.map((lines) => `>> ${lines}\n`).join("");
+    this.waiting.textContent = `${entries}This will run once the engine has loaded.`;
+    try {
+      await engineModule();
+      this.waiting.textContent = "";
+      this.takeTypedAhead();
+    } catch {
+      this.waiting.textContent = `${entries}The engine could not be loaded. Enter tries again.`;
+    }
+  }
+
   private takeTypedAhead(): void {
+    if (!isEngineLoaded() && this.typedAhead.length > 0) return void this.awaitEngine();
     const lines = this.reply || !this.isBusy ? this.typedAhead.shift() : undefined;
     if (lines === undefined) return;
     if (!this.reply) return void this.run({ kind: "enter", lines });
@@ -108,16 +138,17 @@ export class Terminal {
 
   private async run(command: Command): Promise<void> {
     const { session } = this;
+    this.isStopped = false;
     this.setBusy(true);
-    const ending = await session.run(command);
+    const ending = await session.run(command, reachableFiles(this.folder));
     if (session !== this.session) return;
     this.setBusy(false);
     if (ending.kind === "exit") {
       this.show([
         { kind: "note", text: `The session has ended with status ${ending.status}. This is a new one.\n` },
       ]);
-      session.close();
-      this.session = this.newSession();
+    } else if (ending.kind === "waiting" && !this.isStopped) {
+      this.typedAhead.unshift(ending.text);
     } else if (ending.kind === "unfinished") {
       if (this.typedAhead.length > 0) this.typedAhead[0] = continued(ending.text, this.typedAhead[0] ?? "");
       else this.line.setText(continued(ending.text, this.line.text));
@@ -130,7 +161,6 @@ export class Terminal {
 
   private setBusy(isBusy: boolean): void {
     this.isBusy = isBusy;
-    this.stopButton.disabled = !isBusy;
     this.root.dataset.state = isBusy ? "running" : "idle";
     if (isBusy) this.line.expectNothing();
     else this.line.expectEntry();

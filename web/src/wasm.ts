@@ -1,38 +1,30 @@
-// The engine's two builds: a small one to start with, and a quick one that is loaded when it is in use.
+// The engine's compiled code, which all workers share.
 
-import quickUrl from "../generated/release/engine_bg.wasm?url";
-import initialise from "../generated/small/engine";
-import smallUrl from "../generated/small/engine_bg.wasm?url";
+import initialise from "../generated/engine";
+import url from "../generated/engine_bg.wasm?url";
 
-const PATIENCE_MILLISECONDS = 1000;
+let loading: Promise<WebAssembly.Module> | null = null;
+let isLoaded = false;
 
-let best: WebAssembly.Module;
-let quickBuild: Promise<unknown> | null = null;
-
-export function bestBuild(): WebAssembly.Module {
-  return best;
+export function isEngineLoaded(): boolean {
+  return isLoaded;
 }
 
-/** Also starts an instance on the page's own thread, which only colours code. */
-export async function loadFirstBuild(): Promise<void> {
-  const cached = await compile(quickUrl, { cache: "only-if-cached", mode: "same-origin" }).catch(() => null);
-  quickBuild = cached && Promise.resolve();
-  best = cached ?? (await compile(smallUrl));
-  await initialise({ module_or_path: best });
+/** After a failure, the next call tries again. */
+export function engineModule(): Promise<WebAssembly.Module> {
+  loading ??= load().catch(() => {
+    loading = null;
+    throw new Error("the engine could not be loaded; check the network and try again, or reload the page");
+  });
+  return loading;
 }
 
-/** Everything works without it, so this waits only for a moment after the first call, and never fails. */
-export function loadQuickBuild(): Promise<unknown> {
-  const load = async () => {
-    best = await compile(quickUrl).catch(() => best);
-  };
-  quickBuild ??= Promise.race([load(), new Promise((resolve) => setTimeout(resolve, PATIENCE_MILLISECONDS))]);
-  return quickBuild;
-}
-
-async function compile(url: string, options?: RequestInit): Promise<WebAssembly.Module> {
-  const response = await fetch(url, options);
-  if (!response.ok) throw new Error(`the server answered ${response.status}`);
+async function load(): Promise<WebAssembly.Module> {
+  const response = await fetch(url);
   // Compiling a stream needs a content type that plain servers may not send.
-  return WebAssembly.compile(await response.arrayBuffer());
+  const module = await WebAssembly.compile(await response.arrayBuffer());
+  // The instance on the page's own thread only colours code.
+  await initialise({ module_or_path: module });
+  isLoaded = true;
+  return module;
 }

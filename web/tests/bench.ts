@@ -53,7 +53,6 @@ for (const [game, typed] of POSITIONS) {
     await page.getByLabel("Mode", { exact: true }).selectOption("assist");
     await page.waitForFunction(() => document.querySelector("#analysis h2"));
     if (typed) {
-      await page.getByLabel("Your guess").focus();
       await page.keyboard.type(typed);
       started = performance.now();
       await page.waitForFunction(

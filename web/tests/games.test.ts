@@ -1,14 +1,6 @@
-import { expect, type Page } from "@playwright/test";
-import { guesswork, open, test } from "./page";
-
-const message = (page: Page) => page.locator("#game-message");
-
-async function choose(page: Page, game: string, mode: string): Promise<void> {
-  await open(page, "#games");
-  await page.getByLabel("Game", { exact: true }).selectOption(game);
-  await page.getByLabel("Mode", { exact: true }).selectOption(mode);
-  await page.getByLabel("Your guess").focus();
-}
+import { mkdirSync, writeFileSync } from "node:fs";
+import { expect } from "@playwright/test";
+import { answerDialog, choose, guesswork, message, open, press, test } from "./page";
 
 test("the daily Wordle has the command's secret, survives a reload, and ends in a review", async ({
   page,
@@ -32,6 +24,105 @@ test("the daily Wordle has the command's secret, survives a reload, and ends in 
     .at(-1);
   await expect(page.locator("#analysis")).toContainText(`${summary}`);
   await expect(page.locator("#analysis pre")).toContainText("guesswork wordle 2025-03-14 3/6");
+});
+
+test("a daily game survives midnight, and each day counts as in the command", async ({ page }) => {
+  await page.clock.install({ time: new Date(2025, 2, 13, 23, 58) });
+  await choose(page, "wordle", "daily");
+  await page.keyboard.type("crane\n");
+  await expect(message(page)).toContainText("Guess 2 of 6");
+  await expect(page.getByRole("button", { name: "Today's game" })).toBeDisabled();
+  await page.clock.fastForward("05:00");
+  await expect(page.getByRole("button", { name: "Today's game" })).toBeEnabled();
+  await page.reload();
+  await expect(page.locator("#game-description")).toContainText("2025-03-13");
+  await page.keyboard.type("vista\n");
+  await expect(page.locator("#analysis")).toContainText("Played 1, won 1. Streak 1, longest 1.");
+  await press(page, "Today's game");
+  await page.keyboard.type("fuzzy\ncrane\n");
+  for (let count = 0; count < 2; count += 1) await press(page, "Hint");
+  await expect(page.locator("#analysis h2")).toContainText("secrets remain");
+  const remaining = Number.parseInt((await page.locator("#analysis h2").textContent()) ?? "", 10);
+  await page.keyboard.type("bacon\n");
+  await expect(page.locator("#analysis")).toContainText("Played 2, won 2. Streak 2, longest 2.");
+  await expect(page.locator(".histogram li")).toHaveText(["0", "1", "1"]);
+  await expect(page.locator("#analysis pre")).toContainText("2025-03-14 with 1 hint 3/6");
+  await expect(page.locator("#analysis tbody")).toContainText(`${remaining} → 1`);
+  await press(page, "Copy result");
+  await expect(page.locator("#analysis")).toContainText("Copied.");
+
+  const folder = test.info().outputPath("data/guesswork");
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(`${folder}/daily.json`, await page.evaluate(() => localStorage["guesswork:daily"]));
+  const said = guesswork(["play", "wordle", "--daily", "--date", "2025-03-14"], "n\n");
+  expect(said).toContain(await page.locator("#analysis pre").textContent());
+  expect(said).toContain("Played 2, won 2.");
+});
+
+test("of two tabs, the first to move counts", async ({ page, context }) => {
+  await context.clock.setFixedTime(new Date(2025, 2, 14, 12));
+  await choose(page, "wordle", "daily");
+  const [follower, deaf] = [await context.newPage(), await context.newPage()];
+  // This one stands for a tab that the browser had frozen.
+  await deaf.addInitScript(() => addEventListener("storage", (event) => event.stopImmediatePropagation()));
+  for (const tab of [follower, deaf]) {
+    await open(tab, "#games");
+    await expect(message(tab)).toContainText("Guess 1 of 6");
+  }
+  await page.keyboard.type("bacon\n");
+  await expect(message(follower)).toContainText("Found in 1 guess");
+  await deaf.keyboard.type("crane\n");
+  await expect(message(deaf)).toContainText("Found in 1 guess. It has gone on in another tab.");
+});
+
+test("hard mode stays chosen, and its refusal names the letter and the place", async ({ page }) => {
+  await choose(page, "wordle", "play");
+  await page.keyboard.type("fuzzy\n");
+  await expect(page.locator("#rows li")).toHaveCount(1);
+  const mode = page.getByLabel("Mode", { exact: true });
+  await mode.selectOption("assist");
+  await page.getByLabel("Hard mode").check();
+  await mode.selectOption("play");
+  await expect(page.getByLabel("Hard mode")).not.toBeChecked();
+  await mode.selectOption("assist");
+  await expect(page.getByLabel("Hard mode")).toBeChecked();
+  await page.keyboard.type("crane255\nsolid\n");
+  await expect(message(page)).toContainText("letter 5 must be E, and it must have R");
+});
+
+test("a board takes eight colours and blanks, and estimates and risks are marked", async ({ page }) => {
+  await choose(page, "mastermind", "assist");
+  await page.getByLabel("Colours").selectOption("8");
+  await page.getByLabel("Blanks").check();
+  await page.keyboard.type("wk_r\n");
+  const advice = guesswork(["assist", "mastermind", "--symbols", "8", "--blank", "WK_R=0,0", "--json"]);
+  await expect(page.locator("#analysis h2")).toHaveText(`${JSON.parse(advice).remaining} secrets remain`);
+  await expect(page.locator("#rows li")).toHaveText([/^white black blank red: /]);
+
+  await choose(page, "wordle", "assist");
+  await page.keyboard.type("fuzzy\nmummy\nvivid\ncocoa\n");
+  await expect(page.locator("#rows li")).toHaveCount(4);
+  const [best] = JSON.parse(
+    guesswork([
+      "assist",
+      "wordle",
+      ..."fuzzy mummy vivid cocoa".split(" ").map((it) => `${it}=.....`),
+      "--json",
+    ]),
+  ).guesses;
+  await expect(page.locator("#analysis tbody tr").first()).toContainText(
+    `${Math.round(100 * best.win_chance)}%`,
+  );
+
+  await choose(page, "bulls", "assist");
+  await page.keyboard.type("0123\n4567");
+  await expect(page.locator("#guess")).toHaveValue("4567");
+  await page.getByLabel("In place", { exact: true }).selectOption("4");
+  await press(page, "Enter");
+  const { moves } = JSON.parse(guesswork(["review", "bulls", "0123", "4567", "--json"]));
+  const marks = moves.map(({ proven }: { proven: boolean }) => (proven ? /^[^~]/ : /^~/));
+  await expect(page.locator("#analysis h2")).toHaveText("Review");
+  await expect(page.locator("#analysis td:nth-child(3)")).toHaveText(marks);
 });
 
 for (const game of ["mastermind", "numbers", "bulls", "bagels", "jotto"]) {
@@ -61,11 +152,44 @@ test.describe("on a phone", () => {
     await expect(page.locator("#analysis td button").first()).toHaveText(advice.guess);
     await page.keyboard.type("crane25\n");
     await expect(page.locator("#analysis")).toContainText("No secret fits");
-    await expect(page.locator("#analysis li").first()).toContainText("Move 1 as");
-    await page.getByRole("button", { name: "Correct it" }).last().tap();
+    await page.getByRole("button", { name: /^Correct move 2/ }).tap();
     await expect(page.locator("#analysis h2")).toHaveText(`${advice.remaining} secrets remain`);
     await tap("Undo");
     await expect(page.locator("#rows li")).toHaveCount(1);
+
+    const remainingAfter = (move: string) =>
+      `${JSON.parse(guesswork(["assist", "wordle", move, "--json"])).remaining} secrets remain`;
+    await tap(/^Move 1, Letter 2/);
+    await expect(page.locator("#analysis h2")).toHaveText(remainingAfter("crane=.G..G"));
+    await tap("Type move 1 again");
+    for (const key of ["Erase", "Erase", "t", "e, in place", "Enter"]) await tap(key);
+    await expect(page.locator("#rows li")).toHaveText([/^crate: /]);
+    await expect(page.locator("#analysis h2")).toHaveText(remainingAfter("crate=.G..G"));
+  });
+
+  test("no button moves during a game, and giving up asks first", async ({ page }) => {
+    await page.clock.setFixedTime(new Date(2025, 2, 14, 12));
+    await choose(page, "bulls", "daily");
+    await expect(message(page)).toContainText("Guess 1 of 10");
+    const places = () =>
+      page
+        .locator("#keys button, #table .bar button")
+        .evaluateAll((all) => all.map((it) => it.getBoundingClientRect().y + scrollY));
+    const before = await places();
+    await page.keyboard.type("0011\n");
+    await expect(message(page)).toContainText("not a guess");
+    expect(await places()).toEqual(before);
+    for (let count = 0; count < 4; count += 1) await page.keyboard.press("Backspace");
+    const asked = answerDialog(page, false);
+    await press(page, "Give up");
+    expect(await asked).toContain("Give up");
+    await expect(page.getByRole("button", { name: "Give up" })).toBeEnabled();
+    await page.keyboard.type("0123\n".repeat(7));
+    await expect(message(page)).toContainText("Guess 8 of 10");
+    void answerDialog(page, true);
+    await press(page, "Give up");
+    await expect(message(page)).toContainText("The secret was");
+    expect(await places()).toEqual(before);
   });
 
   test("Mastermind is assisted to its end", async ({ page }) => {
@@ -75,6 +199,7 @@ test.describe("on a phone", () => {
       ["RGBY", "4", "0"],
     ] as const) {
       await page.keyboard.type(guess);
+      await expect(page.locator("#guess")).toHaveValue(guess);
       await page.getByLabel("In place", { exact: true }).selectOption(inPlace);
       await page.getByLabel("Out of place", { exact: true }).selectOption(outOfPlace);
       await page.getByRole("button", { name: "Enter" }).tap();

@@ -7,6 +7,10 @@ import { test as base, expect, type Locator, type Page } from "@playwright/test"
 
 export const ROOT = resolve(import.meta.dirname, "../..");
 
+/** Its frames are large, so it fills a browser's stack long before the limit on calls. */
+export const RUNAWAY_QUEENS =
+  "fn queens(row) { let t = 0; for i in 0..8 { for j in 0..8 { if i != j { t += queens(row + 1); } } } t }";
+
 /** Fails on an uncaught error, and on a request to anywhere else. */
 export const test = base.extend({
   page: async ({ page, baseURL }, use) => {
@@ -36,6 +40,34 @@ export async function open(page: Page, address = "./"): Promise<void> {
   await expect(page.locator("section:visible")).toHaveCount(1);
 }
 
+export function press(page: Page, name: string): Promise<void> {
+  return page.getByRole("button", { name, exact: true }).click();
+}
+
+/** Answers the next dialog: with a text, with yes, or with no. Gives its question. */
+export function answerDialog(page: Page, answer: string | boolean): Promise<string> {
+  return new Promise((resolve) => {
+    page.once("dialog", async (dialog) => {
+      await (answer === false ? dialog.dismiss() : dialog.accept(answer === true ? undefined : answer));
+      resolve(dialog.message());
+    });
+  });
+}
+
+export function message(page: Page): Locator {
+  return page.locator("#game-message");
+}
+
+/** It leaves the focus in the menu, as a person's click does. */
+export async function choose(page: Page, game: string, mode: string, site = ""): Promise<void> {
+  await open(page, `${site}#games`);
+  for (const [label, option] of Object.entries({ Game: game, Mode: mode })) {
+    const menu = page.getByLabel(label, { exact: true });
+    await menu.focus();
+    await menu.selectOption(option);
+  }
+}
+
 export async function download(page: Page, buttonName: string): Promise<string> {
   const started = page.waitForEvent("download");
   await page.getByRole("button", { name: buttonName, exact: true }).click();
@@ -47,7 +79,7 @@ export async function download(page: Page, buttonName: string): Promise<string> 
 
 export async function upload(page: Page, name: string, buffer: Buffer): Promise<void> {
   const chooser = page.waitForEvent("filechooser");
-  await page.getByRole("button", { name: "Open" }).click();
+  await page.getByRole("button", { name: "Open", exact: true }).click();
   await (await chooser).setFiles({ name, mimeType: "text/plain", buffer });
 }
 
@@ -79,6 +111,7 @@ export class Terminal {
   }
 
   async settle(timeout?: number): Promise<void> {
+    await expect(this.root.locator(".waiting")).toBeEmpty();
     await expect(this.root).not.toHaveAttribute("data-state", "running", { timeout });
   }
 
@@ -87,8 +120,8 @@ export class Terminal {
   }
 }
 
-export async function openPrompt(page: Page): Promise<Terminal> {
-  await open(page);
+export async function openPrompt(page: Page, address = "./"): Promise<Terminal> {
+  await open(page, address);
   const terminal = new Terminal(page);
   await expect(terminal.line).toBeFocused();
   return terminal;

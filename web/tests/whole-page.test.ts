@@ -1,32 +1,17 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { expect } from "@playwright/test";
 import axe from "axe-core";
 import { open, openPrompt, ROOT, test } from "./page";
 
-test("under 1.5 MB gzipped is loaded before the first result, and the rest when it is needed", async ({
-  page,
-}) => {
-  const loaded = new Set(["isolate.js", "icon.svg"]);
-  page.on("response", (response) => {
-    if (response.ok()) loaded.add(response.url().split("/some/folder/")[1] || "index.html");
-  });
-  const named = (pattern: RegExp) => [...loaded].filter((name) => pattern.test(name));
-  const terminal = await openPrompt(page);
-  await terminal.send("kept = gets()");
-  await expect(terminal.root).toHaveAttribute("data-state", "asking");
-  const sizes = [...loaded].map((name) => gzipSync(readFileSync(`${ROOT}/web/dist/${name}`)).length);
+test("the page and its one engine are under 2.5 MB gzipped, without the word lists", () => {
+  const paths = readdirSync(`${ROOT}/web/dist`, { recursive: true, encoding: "utf8" });
+  const needed = paths.filter((path) => /\.(html|css|js|wasm)$/.test(path));
+  const sizes = needed.map((path) => gzipSync(readFileSync(`${ROOT}/web/dist/${path}`)).length);
   const bytes = sizes.reduce((sum, size) => sum + size);
   console.log(`${bytes} bytes gzipped`);
-  expect(bytes).toBeLessThan(1_500_000);
-  expect([/wasm$/, /worker/, /txt$/].map((pattern) => named(pattern).length)).toEqual([1, 1, 0]);
-
-  const firstWorker = page.workers()[0];
-  const kept = await terminal.enter("an answer");
-  await expect.poll(async () => (await terminal.enter("1")) && page.workers()[0] === firstWorker).toBe(false);
-  expect(await terminal.enter("kept")).toBe(kept);
-  expect(await terminal.enter('Game("wordle", #{ length: 6 }).secrets().len() > 1000')).toBe("=> true");
-  expect([named(/wasm$/).length, named(/txt$/)]).toEqual([2, [expect.stringContaining("/6-")]]);
+  expect(needed.filter((path) => path.endsWith(".wasm"))).toHaveLength(1);
+  expect(bytes).toBeLessThan(2_500_000);
 });
 
 for (const [colorScheme, width] of [
@@ -54,7 +39,6 @@ for (const [colorScheme, width] of [
     await check();
     await open(page, "#games");
     await page.getByLabel("Mode", { exact: true }).selectOption("assist");
-    await page.getByLabel("Your guess").focus();
     await page.keyboard.type("crane255\nso");
     await expect(page.locator("#rows li")).toHaveCount(1);
     await expect(page.locator("#analysis table")).toBeVisible();

@@ -4,7 +4,7 @@ mod board;
 mod page;
 mod prompt;
 
-use guesswork::{CountingAllocator, Interrupt, PromptOptions};
+use guesswork::{CountingAllocator, Interrupt, PromptOptions, ReplayedRun};
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
 
@@ -14,13 +14,24 @@ const MAX_MEMORY_MIB: usize = 512;
 #[global_allocator]
 static ALLOCATOR: CountingAllocator = CountingAllocator;
 
-/// `files` is an object of texts by their paths.
+/// `files` is an object of texts by their paths. With a `script`, the log is held to that one.
 #[wasm_bindgen]
-pub fn replay(log: &str, files: &str) -> Result<String, JsError> {
-    let runs = guesswork::replay(log, &options(files)?)?;
-    let rows =
-        runs.iter().map(|it| json!({"line": it.line, "command": it.command, "fault": it.fault}));
-    Ok(Value::from_iter(rows).to_string())
+pub fn replay(
+    log: &str,
+    files: &str,
+    script: Option<String>,
+    picks: &str,
+) -> Result<String, JsError> {
+    let options = options(files)?;
+    let runs = match script {
+        Some(script) => {
+            let picks: Vec<String> = serde_json::from_str(picks)?;
+            guesswork::replay_script(log, &script, &picks, &options)
+        }
+        None => guesswork::replay(log, &options),
+    };
+    let row = |ReplayedRun { line, command, script, fault, .. }| json!({"line": line, "command": command, "script": script, "fault": fault});
+    Ok(Value::from_iter(runs?.into_iter().map(row)).to_string())
 }
 
 fn options(files: &str) -> Result<PromptOptions, JsError> {

@@ -14,6 +14,9 @@ extern "C" {
     #[wasm_bindgen(js_name = takeStop)]
     fn take_stop(wait: f64) -> bool;
     fn data(path: &str) -> String;
+    /// Calls [`descend`], and tells whether that overflows the stack.
+    #[wasm_bindgen(js_name = hasStackLeft)]
+    fn has_stack_left() -> bool;
     fn panicked(message: &str);
 }
 
@@ -24,7 +27,13 @@ thread_local! {
 #[wasm_bindgen(start)]
 fn start() {
     std::panic::set_hook(Box::new(|panic| panicked(panic.payload_as_str().unwrap_or("no reason"))));
-    Browser { poll, data }.install();
+    Browser { poll, data, has_stack_left }.install();
+}
+
+/// Takes some of the browser's stack for each level. The rotation keeps the compiler from making it a loop.
+#[wasm_bindgen]
+pub fn descend(levels: u32) -> u32 {
+    if levels == 0 { 0 } else { descend(levels - 1).rotate_left(1) ^ levels }
 }
 
 fn poll(wait: Duration) {

@@ -1,43 +1,58 @@
 //! The prompt. Places in a text count UTF-16 units, as JavaScript does.
 
-use guesswork::{Error, NextEntry};
+use std::cell::RefCell;
+
+use guesswork::{Error, NextEntry, Prompt};
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
 
 use crate::page::PageConsole;
 
-#[wasm_bindgen]
-pub struct Prompt(guesswork::Prompt);
-
-#[wasm_bindgen]
-impl Prompt {
-    #[wasm_bindgen(constructor)]
-    pub fn new(seed: u32, files: &str) -> Result<Self, JsError> {
-        let mut options = crate::options(files)?;
-        options.seed = Some(seed.into());
-        Ok(Self(guesswork::Prompt::new(PageConsole, &options)))
-    }
-
-    pub fn enter(&mut self, lines: &str) -> Result<String, JsError> {
-        describe(self.0.enter(lines))
-    }
-
-    pub fn load(&mut self, path: &str, script: &str) -> Result<String, JsError> {
-        describe(self.0.load(path, script).map(|()| NextEntry::Empty))
-    }
-
-    pub fn complete(&self, code: &str) -> String {
-        let found = self.0.complete(code);
-        let start = units(&code[..found.start]);
-        json!({"start": start, "words": found.words, "signature": found.signature}).to_string()
-    }
-
-    pub fn transcript(&self) -> Result<String, JsError> {
-        Ok(self.0.transcript()?)
-    }
+thread_local! {
+    /// It is kept here, and not in JavaScript, so that a copy of the memory holds the whole session.
+    static PROMPT: RefCell<Option<Prompt>> = const { RefCell::new(None) };
 }
 
-/// Of `before` and `after` together, which meet at the cursor if there is one.
+fn with_prompt<T>(use_prompt: impl FnOnce(&mut Prompt) -> T) -> T {
+    PROMPT
+        .with_borrow_mut(|prompt| use_prompt(prompt.as_mut().expect("the prompt has been opened")))
+}
+
+#[wasm_bindgen(js_name = openPrompt)]
+pub fn open_prompt() -> Result<(), JsError> {
+    PROMPT.set(Some(Prompt::new(PageConsole, &crate::options("{}")?)));
+    Ok(())
+}
+
+/// Runs the first entry of `lines`.
+#[wasm_bindgen]
+pub fn enter(lines: &str, files: &str) -> Result<String, JsError> {
+    run(files, |prompt| prompt.enter_first(lines))
+}
+
+#[wasm_bindgen]
+pub fn load(path: &str, script: &str, files: &str) -> Result<String, JsError> {
+    run(files, |prompt| prompt.load(path, script).map(|()| NextEntry::Empty))
+}
+
+#[wasm_bindgen]
+pub fn complete(code: &str) -> String {
+    let found = with_prompt(|prompt| prompt.complete(code));
+    let start = units(&code[..found.start]);
+    json!({"start": start, "words": found.words, "signature": found.signature}).to_string()
+}
+
+#[wasm_bindgen]
+pub fn names() -> String {
+    json!(with_prompt(|prompt| prompt.names())).to_string()
+}
+
+#[wasm_bindgen]
+pub fn transcript() -> Result<String, JsError> {
+    Ok(with_prompt(|prompt| prompt.transcript())?)
+}
+
+/// Gives the coloured parts of `before` and `after` together, which meet at the cursor if there is one.
 #[wasm_bindgen]
 pub fn colours(before: &str, after: Option<String>) -> String {
     let code = [before, after.as_deref().unwrap_or_default()].concat();
@@ -46,7 +61,7 @@ pub fn colours(before: &str, after: Option<String>) -> String {
         (byte, unit) = (next, unit + units(&code[byte..next]));
         unit
     };
-    let parts = guesswork::Prompt::colours(&code, after.map(|_| before.len()));
+    let parts = Prompt::colours(&code, after.map(|_| before.len()));
     let parts = parts.into_iter().map(|(span, highlight)| {
         let (from, to) = (advance_to(span.start), advance_to(span.end));
         json!({"from": from, "to": to, "highlight": format!("{highlight:?}").to_lowercase()})
@@ -54,15 +69,26 @@ pub fn colours(before: &str, after: Option<String>) -> String {
     Value::from_iter(parts).to_string()
 }
 
-fn describe(ending: Result<NextEntry, Error>) -> Result<String, JsError> {
-    let fields = match ending {
-        Ok(NextEntry::Unfinished(text)) => json!({"kind": "unfinished", "text": text}),
-        Ok(NextEntry::Offered(text)) => json!({"kind": "offered", "text": text}),
-        Ok(_) => json!({"kind": "empty"}),
-        Err(Error::Exit(status)) => json!({"kind": "exit", "status": status}),
-        Err(error) => return Err(error.into()),
-    };
-    Ok(fields.to_string())
+fn run(
+    files: &str,
+    command: impl FnOnce(&mut Prompt) -> Result<NextEntry, Error>,
+) -> Result<String, JsError> {
+    let files = serde_json::from_str(files)?;
+    with_prompt(|prompt| {
+        prompt.set_files(files);
+        let ending = match command(prompt) {
+            Ok(NextEntry::Unfinished(text)) => json!({"kind": "unfinished", "text": text}),
+            Ok(NextEntry::Offered(text)) => json!({"kind": "offered", "text": text}),
+            Ok(NextEntry::Waiting(text)) => json!({"kind": "waiting", "text": text}),
+            Ok(_) => json!({"kind": "empty"}),
+            Err(Error::Exit(status)) => {
+                prompt.restart();
+                json!({"kind": "exit", "status": status})
+            }
+            Err(error) => return Err(error.into()),
+        };
+        Ok(ending.to_string())
+    })
 }
 
 fn units(text: &str) -> usize {

@@ -1,9 +1,9 @@
-// Which game is on the board, and the stored game for each choice.
+// The menus that say which game is on the board.
 
 import { byId } from "../dom";
-import { freshSeed } from "../engine";
 import type { Mode, StoredGame } from "../protocol";
 import { load, store } from "../storage";
+import { today } from "./dates";
 
 /** The lengths on offer, the usual one first. */
 const LENGTHS: Record<string, number[]> = {
@@ -14,48 +14,63 @@ const LENGTHS: Record<string, number[]> = {
   bulls: [4, 2, 3, 5],
   bagels: [3, 2, 4],
 };
+const USUAL_COLOURS = 6;
 
-type Choice = { preset: string; mode: Mode; length: number; isHard: boolean };
+type Choice = {
+  preset: string;
+  mode: Mode;
+  length: number;
+  isHard: boolean;
+  colours: number;
+  hasBlank: boolean;
+};
+
+const FIRST_CHOICE: Choice = {
+  preset: "wordle",
+  mode: "play",
+  length: 5,
+  isHard: false,
+  colours: USUAL_COLOURS,
+  hasBlank: false,
+};
 
 export class GameChoice {
-  private choice = load<Choice>("game:choice", { preset: "wordle", mode: "play", length: 5, isHard: false });
+  private readonly choice: Choice = { ...FIRST_CHOICE, ...load("game:choice", {}) };
   private readonly form = byId<HTMLFormElement>("game-choice");
   private readonly hard: HTMLInputElement = this.form.hard;
+  private readonly date: HTMLInputElement = this.form.date;
 
-  constructor(onChange: () => void) {
+  /** `onChange` gets the date if it is that which was chosen. */
+  constructor(onChange: (date?: string) => void) {
     this.fillForm();
-    this.form.addEventListener("change", () => {
-      const preset: string = this.form.preset.value;
-      const length =
-        preset === this.choice.preset ? Number(this.form.size.value) : (LENGTHS[preset]?.[0] ?? 0);
-      this.choice = { preset, length, mode: this.form.mode.value, isHard: this.hard.checked };
+    this.form.addEventListener("submit", (event) => event.preventDefault());
+    this.form.addEventListener("change", ({ target }) => {
+      if (target === this.date) {
+        if (this.date.validity.valid) onChange(this.date.value);
+        return;
+      }
+      this.readForm(target);
       store("game:choice", this.choice);
       this.fillForm();
       onChange();
     });
   }
 
-  /** One that has begun keeps its guess rule, and yesterday's daily game is over. */
-  storedGame(): StoredGame {
-    const fresh = this.newGame();
-    const game = load(storageKey(fresh), fresh);
-    const isOld = game.keeper.mode === "daily" && game.keeper.date !== today();
-    if (isOld) return fresh;
-    return game.moves.length > 0 ? game : { ...game, isHard: fresh.isHard };
-  }
-
-  newGame(): StoredGame {
-    const { preset, length, mode, isHard } = this.choice;
+  /** The chosen game before its first move. */
+  newGame(date = today()): StoredGame {
+    const { preset, length, mode, isHard, colours, hasBlank } = this.choice;
+    const [seed = 0] = crypto.getRandomValues(new Uint32Array(1));
     const keepers = {
-      play: { mode: "play", seed: freshSeed() },
-      daily: { mode: "daily", date: today() },
+      play: { mode: "play", seed },
+      daily: { mode: "daily", date },
       assist: { mode: "assist" },
     } as const;
-    const keeper = keepers[mode];
+    const hasOtherPegs = preset === "mastermind" && (colours !== USUAL_COLOURS || hasBlank);
     return {
       preset,
       length,
-      keeper,
+      pegs: hasOtherPegs ? { colours, hasBlank } : undefined,
+      keeper: keepers[mode],
       isHard: isHard && preset === "wordle",
       moves: [],
       hints: 0,
@@ -63,28 +78,32 @@ export class GameChoice {
     };
   }
 
-  keep(game: StoredGame): void {
-    store(storageKey(game), game);
-    this.hard.disabled = game.moves.length > 0;
-    if (game.preset === "wordle") this.hard.checked = game.isHard;
+  /** A game that has begun keeps its guess rule, whatever was chosen since. */
+  showRulesOf({ moves, isHard, keeper }: StoredGame): void {
+    this.hard.disabled = moves.length > 0;
+    this.hard.checked = isHard;
+    this.date.max = today();
+    if (keeper.mode === "daily" && this.date.value !== keeper.date) this.date.value = keeper.date;
+  }
+
+  private readForm(changed: EventTarget | null): void {
+    const { choice, form } = this;
+    const preset: string = form.preset.value;
+    choice.length = preset === choice.preset ? Number(form.size.value) : (LENGTHS[preset]?.[0] ?? 0);
+    [choice.preset, choice.mode] = [preset, form.mode.value];
+    [choice.colours, choice.hasBlank] = [Number(form.colours.value), form.blank.checked];
+    if (changed === this.hard) choice.isHard = this.hard.checked;
   }
 
   private fillForm(): void {
-    const { preset, mode, length, isHard } = this.choice;
+    const { form } = this;
+    const { preset, mode, length, colours, hasBlank } = this.choice;
     const lengths = (LENGTHS[preset] ?? []).toSorted();
-    this.form.size.replaceChildren(...lengths.map((it) => new Option(`Length ${it}`, String(it))));
-    [this.form.preset.value, this.form.mode.value, this.form.size.value] = [preset, mode, length];
-    this.hard.checked = isHard;
+    form.size.replaceChildren(...lengths.map((it) => new Option(`Length ${it}`, String(it))));
+    [form.preset.value, form.mode.value, form.size.value] = [preset, mode, length];
+    [form.colours.value, form.blank.checked] = [colours, hasBlank];
     byId("hard-mode").hidden = preset !== "wordle";
+    byId("blanks").hidden = form.colours.hidden = preset !== "mastermind";
+    this.date.hidden = mode !== "daily";
   }
-}
-
-function storageKey({ preset, length, keeper }: StoredGame): string {
-  return `game:${preset}:${length}:${keeper.mode}`;
-}
-
-/** The local date, as the command takes it. */
-function today(): string {
-  const now = new Date();
-  return new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
 }

@@ -55,16 +55,30 @@ export function clueBox(view: BoardView, ...content: (Node | string)[]): Node | 
   return view.clues === "tiles" ? "" : element("span", { class: "clue" }, ...content);
 }
 
-export function playedRow(view: BoardView, move: Move): HTMLElement {
+/** Black and white pegs. They are drawn, since a black circle of text is white in dark mode. */
+export function marks(inPlace: number, outOfPlace: number): HTMLElement[] {
+  const some = (length: number, name: string) =>
+    Array.from({ length }, () => element("span", { class: `mark ${name}`, "aria-hidden": "true" }));
+  return [...some(inPlace, "black"), ...some(outOfPlace, "white")];
+}
+
+export function drawnMove(view: BoardView, move: Move): HTMLElement {
   const [inPlace = 0, outOfPlace = 0] = move.clue.split(",").map(Number);
-  const signs =
-    view.clues === "pairs" ? "●".repeat(inPlace) + "○".repeat(outOfPlace) || "none" : clueInWords(view, move);
+  const pegs = inPlace + outOfPlace > 0 ? marks(inPlace, outOfPlace) : ["none"];
+  return element(
+    "span",
+    { class: "row", "aria-hidden": "true" },
+    cells(view, move.guess, view.clues === "tiles" ? move.clue : ""),
+    clueBox(view, ...(view.clues === "pairs" ? pegs : [clueInWords(view, move)])),
+  );
+}
+
+export function playedRow(view: BoardView, move: Move): HTMLElement {
   return element(
     "li",
-    { class: "row" },
+    {},
     element("span", { class: "unseen" }, moveInWords(view, move)),
-    cells(view, move.guess, view.clues === "tiles" ? move.clue : ""),
-    clueBox(view, element("span", { "aria-hidden": "true" }, signs)),
+    drawnMove(view, move),
   );
 }
 
@@ -78,9 +92,10 @@ export function legend(view: BoardView): HTMLElement {
     );
   const items = {
     tiles: [tile("G"), tile("Y"), tile(".")],
-    pairs: ["● one is in place", "○ one is in the secret, but out of place"].map((text) =>
-      element("li", {}, text),
-    ),
+    pairs: [
+      element("li", {}, ...marks(1, 0), "Black: one is in place"),
+      element("li", {}, ...marks(0, 1), "White: one is in the secret, but out of place"),
+    ],
     jots: [element("li", {}, "A clue counts the letters that a guess shares with the secret, in any place.")],
   };
   return element("ul", { class: "legend" }, ...items[view.clues]);

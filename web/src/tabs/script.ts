@@ -1,125 +1,149 @@
-import { indentWithTab } from "@codemirror/commands";
-import { EditorState, Prec } from "@codemirror/state";
-import { EditorView, keymap, lineNumbers } from "@codemirror/view";
-import { codeSupport, editing, newLine } from "../code";
-import { announce, byId, element, onClick } from "../dom";
-import { openFile, projectFiles, saveFile, type TextFile } from "../files";
-import { LINK_MARK, linkTo, scriptIn } from "../link";
-import { ownScripts, reachableFiles, removeScript, storeScript, unusedName } from "../scripts";
+import { announce, byId, copySelection, element, onClick } from "../dom";
+import { Editor } from "../editor";
+import { openFile, PROJECT_FILES, projectFiles, saveFile, type TextFile } from "../files";
+import * as folder from "../folder";
+import { addFilesIn, isLink, linkTo, withImports } from "../link";
+import { placeIn } from "../places";
 import { load, store } from "../storage";
 import { Terminal } from "../terminal";
 import type { Tab } from "./tab";
 
 const OWN = "Your scripts";
-const DRIVERS = "The courses";
-const STARTERS: Record<string, TextFile[]> = {
-  [DRIVERS]: projectFiles(/^scripts\/(?!.*_questions)[^/]*$/),
-  // The others read files.
+/** A starter becomes one of the user's own scripts with its first change. */
+const STARTERS = {
+  "The courses": projectFiles(/^scripts\/(?!.*_questions)[^/]*$/),
+  // The others take arguments.
   Examples: projectFiles(/^scripts\/examples\//).filter(({ text }) => !text.includes("ARGS")),
 };
+const FIRST_PATH = "scripts/tour.rhai";
 
-/** A starter becomes one of the user's own scripts with its first change. */
-type Choice = { group: string; name: string };
-const FIRST_CHOICE: Choice = { group: DRIVERS, name: "tour.rhai" };
+type MenuItem = { group: string; name: string; path: string };
+
+function menuItems(): MenuItem[] {
+  const starters = Object.entries(STARTERS).flatMap(([group, files]) =>
+    files.map(({ name, path }) => ({ group, name, path })),
+  );
+  return [...folder.ownNames().map((name) => ({ group: OWN, name, path: name })), ...starters];
+}
+
+/** Null if the user cancels. */
+function askForName(question: string, suggestion: string): string | null {
+  const typed = prompt(question, suggestion)?.trim();
+  if (!typed) return null;
+  const name = /\.\w+$/.test(typed) ? typed : `${typed}.rhai`;
+  if (!folder.isFileName(name)) throw new Error(`a file cannot be called ${name}`);
+  if (name === suggestion && folder.ownText(name) !== null) return null;
+  if (folder.ownText(name) !== null) throw new Error(`you already have a file called ${name}`);
+  return name;
+}
 
 export function scriptTab(): Tab {
-  const terminal = new Terminal(byId("script-terminal"), reachableFiles());
+  const terminal = new Terminal(byId("script-terminal"));
   const [menu, linkField] = [byId<HTMLSelectElement>("scripts"), byId<HTMLInputElement>("script-link")];
-  const view = new EditorView({ parent: byId("script-editor") });
-  const groups = (): Record<string, TextFile[]> => ({ [OWN]: ownScripts(), ...STARTERS });
-  const storedText = ({ group, name }: Choice) => groups()[group]?.find((it) => it.name === name)?.text;
-  const shown = (): TextFile => ({ name: choice.name, text: view.state.doc.toString() });
-  let choice = FIRST_CHOICE;
+  const editor = new Editor(byId("script-editor"), {
+    run,
+    onEdit,
+    complete: (code) => terminal.complete(code),
+  });
+  const isOwn = () => folder.ownText(editor.path) !== null;
+  const shown = (): TextFile => ({
+    name: isOwn() ? editor.path : editor.path.slice(folder.folderOf(editor.path).length),
+    text: editor.text,
+  });
 
-  function run(): boolean {
+  function run(): void {
     announce("");
-    terminal.runScript(choice.name, shown().text, reachableFiles());
-    return true;
+    terminal.runScript(editor.path, editor.text);
   }
 
-  function choose(chosen: Choice): void {
-    choice = chosen;
-    store("script:choice", choice);
-    const lists = Object.entries(groups()).filter(([, scripts]) => scripts.length > 0);
-    const option = (group: string, { name }: TextFile) => new Option(name, JSON.stringify({ group, name }));
+  function onEdit(text: string): void {
+    if (!isOwn()) editor.path = folder.unusedName(shown().name);
+    folder.storeEdit({ name: editor.path, text });
+  }
+
+  /** Shows the first starter if there is no such file. */
+  function edit(wanted: string): void {
+    const textOf = (path: string) => folder.ownText(path) ?? PROJECT_FILES[path];
+    const path = textOf(wanted) === undefined ? FIRST_PATH : wanted;
+    editor.show(path, textOf(path) ?? "");
+    const items = menuItems();
+    const groups = Map.groupBy(items, ({ group }) => group);
     menu.replaceChildren(
-      ...lists.map(([label, scripts]) =>
-        element("optgroup", { label }, ...scripts.map((it) => option(label, it))),
+      ...[...groups].map(([label, files]) =>
+        element("optgroup", { label }, ...files.map((it) => new Option(it.name, it.path))),
       ),
     );
-    menu.value = JSON.stringify(choice);
-    byId("remove-script").hidden = choice.group !== OWN;
+    menu.value = path;
+    const item = items.find((it) => it.path === path);
+    if (item) store("script:choice", { group: item.group, name: item.name });
+    for (const id of ["rename-script", "remove-script"]) byId<HTMLButtonElement>(id).disabled = !isOwn();
     linkField.hidden = true;
   }
 
-  const onChange = EditorView.updateListener.of(({ docChanged, startState }) => {
-    if (!docChanged) return;
-    // A script that another tab has changed is not overwritten.
-    const isOurs = choice.group === OWN && storedText(choice) === startState.doc.toString();
-    const name = isOurs ? choice.name : unusedName(choice.name);
-    storeScript({ ...shown(), name });
-    if (isOurs) linkField.hidden = true;
-    else choose({ group: OWN, name });
-  });
-  const extensions = [
-    Prec.high(
-      keymap.of([
-        { key: "Mod-Enter", run },
-        { key: "Enter", run: newLine },
-      ]),
-    ),
-    codeSupport((code) => terminal.complete(code)),
-    keymap.of([indentWithTab]),
-    lineNumbers(),
-    editing("Script"),
-    onChange,
-  ];
-
-  function edit(wanted: Choice): void {
-    choose(storedText(wanted) === undefined ? FIRST_CHOICE : wanted);
-    view.setState(EditorState.create({ doc: storedText(choice), extensions }));
+  function add(file: TextFile): void {
+    folder.storeFile(file);
+    edit(file.name);
+    editor.focus();
   }
 
-  function add({ name, text }: TextFile): void {
-    const script = ownScripts().find((it) => it.text === text) ?? { name: unusedName(name), text };
-    storeScript(script);
-    edit({ group: OWN, name: script.name });
-  }
-
-  edit(load("script:choice", FIRST_CHOICE));
-  menu.addEventListener("change", () => edit(JSON.parse(menu.value)));
+  const last = load<Partial<MenuItem>>("script:choice", {});
+  edit(menuItems().find((it) => it.group === last.group && it.name === last.name)?.path ?? FIRST_PATH);
+  // An editor cannot be changed while it reports an edit of its own.
+  folder.onFolderChange(() => queueMicrotask(() => edit(editor.path)));
+  menu.addEventListener("change", () => edit(menu.value));
   onClick("run-script", run);
   onClick("new-script", () => {
-    add({ name: "script.rhai", text: "" });
-    view.focus();
+    const name = askForName("A name for the new file:", folder.unusedName("script.rhai"));
+    if (name) add({ name, text: "" });
   });
-  onClick("open-script", async () => add(await openFile()));
+  onClick("open-script", async () => {
+    const { name, text } = await openFile();
+    const isFree = [null, text].includes(folder.ownText(name));
+    const chosen =
+      isFree || confirm(`Replace your ${name} with the one that you have opened?`)
+        ? name
+        : askForName("Then give the opened file another name:", folder.unusedName(name));
+    if (chosen) add({ name: chosen, text });
+  });
   onClick("save-script", () => saveFile(shown()));
+  onClick("rename-script", () => {
+    const [name, newName] = [editor.path, askForName(`A new name for ${editor.path}:`, editor.path)];
+    if (!newName) return;
+    editor.path = newName;
+    folder.renameFile(name, newName);
+  });
   onClick("remove-script", () => {
-    if (!confirm(`Remove ${choice.name} from this browser?`)) return;
-    removeScript(choice.name);
-    edit(FIRST_CHOICE);
+    const { path, text } = editor;
+    if (!confirm(`Remove ${path} from this browser?`)) return;
+    if (folder.ownText(path) !== text)
+      throw new Error(`${path} has just changed in another tab, so it stays`);
+    folder.removeFile(path);
     menu.focus();
   });
   onClick("share-script", async () => {
-    linkField.value = await linkTo(shown().text);
+    const files = withImports(shown());
+    linkField.value = await linkTo(files);
     linkField.hidden = false;
     linkField.select();
-    announce("This link holds the whole script.");
-    // Where copying is not allowed, the link stays selected.
-    await navigator.clipboard?.writeText(linkField.value).then(
-      () => announce("The link is copied."),
-      () => {},
-    );
+    const holds = `It holds ${files.map(({ name }) => name).join(", ")}.`;
+    announce(`${copySelection() ? "The link is copied." : "Copy this link."} ${holds}`);
   });
 
   return {
     async show() {
-      if (!location.hash.startsWith(LINK_MARK)) return view.focus();
-      const fragment = location.hash;
+      const [fragment, place] = [location.hash, placeIn(location.hash)];
       history.replaceState(null, "", "#script");
-      add({ name: "shared.rhai", text: (await scriptIn(fragment)).replace(/\r\n?/g, "\n") });
-      announce("This script came in a link. It will not run until you press Run.");
+      if (place) {
+        edit(place.path);
+        editor.goTo(place.line, place.column);
+      } else if (isLink(fragment)) {
+        const names = await addFilesIn(fragment);
+        edit(names[0] ?? FIRST_PATH);
+        announce(`The link has brought ${names.join(", ")}. It will not run until you press Run.`);
+      } else {
+        editor.focus();
+      }
     },
+    stop: () => terminal.interrupt(),
   };
 }
