@@ -25,35 +25,21 @@
 )]
 
 mod api;
-mod bars;
-mod chance;
-mod console;
-mod dialogues;
-mod digest;
-mod files;
-mod input;
-mod interrupt;
-mod memory;
+mod games;
+mod language;
+mod library;
 mod numbers;
-mod platform;
 mod repl;
-mod rules;
-mod script;
-mod solver;
-#[cfg(test)]
-mod testing;
+mod ruby;
+mod support;
 mod transcript;
 
 #[cfg(feature = "cli")]
-mod arena;
+mod classroom;
 #[cfg(feature = "cli")]
 mod cli;
 #[cfg(feature = "cli")]
-mod grading;
-#[cfg(feature = "cli")]
 mod process;
-#[cfg(feature = "cli")]
-mod programs;
 #[cfg(feature = "cli")]
 mod report;
 
@@ -68,11 +54,11 @@ pub use api::{
 };
 #[cfg(feature = "cli")]
 pub use cli::main;
-pub use interrupt::Interrupt;
-pub use memory::CountingAllocator;
+pub use games::rules::{GuessRule, Preset};
+pub use games::solver::Objective;
 pub use num_bigint::BigInt;
-#[cfg(target_family = "wasm")]
-pub use platform::Browser;
 pub use repl::Highlight;
-pub use rules::{GuessRule, Preset};
-pub use solver::Objective;
+pub use support::interrupt::Interrupt;
+pub use support::memory::CountingAllocator;
+#[cfg(target_family = "wasm")]
+pub use support::platform::Browser;

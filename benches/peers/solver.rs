@@ -1,6 +1,6 @@
-//! The solver beside mmstrat, Selby's Wordle solver and an earlier guesswork, in CPU time on one thread.
+//! The solver beside mmstrat and Selby's Wordle solver, in CPU time on one thread.
 //!
-//! The variables `MMSTRAT`, `SELBY` and `EARLIER` name those binaries, and `WORDLE_ANSWERS` and
+//! The variables `MMSTRAT` and `SELBY` name those binaries, and `WORDLE_ANSWERS` and
 //! `WORDLE_GUESSES` the published lists. `SOLVER_LONG` adds the proofs that take minutes.
 
 use std::env;
@@ -16,8 +16,8 @@ use crate::timing::{Timed, best_of, guesswork};
 enum Peer {
     Mmstrat(&'static str),
     Selby(&'static str),
-    /// With the same arguments as ours.
-    Earlier,
+    /// The proof is timed alone.
+    None,
 }
 
 impl Peer {
@@ -25,7 +25,7 @@ impl Peer {
         match self {
             Self::Mmstrat(_) => output.starts_with(&format!("{total}:")),
             Self::Selby(_) => output.contains(&format!("Best first guess score = {total}")),
-            Self::Earlier => output.contains(&format!("\"total\":{total},")),
+            Self::None => false,
         }
     }
 }
@@ -68,7 +68,7 @@ const RACES: [Race; 8] = [
         5,
     ),
     race("wordle --time-limit 1", Peer::Selby("-n10"), Total::Reached(7920), 3),
-    race("wordle", Peer::Earlier, Total::Proven(7920), 1),
+    race("wordle", Peer::None, Total::Proven(7920), 1),
 ];
 
 /// The arguments, the field, and the value that must be proven for it.
@@ -115,7 +115,7 @@ impl Race {
         let on_threads = |threads: usize| {
             let arguments = format!("{} --threads {threads}", self.ours);
             // Only that race takes us more than a second or so.
-            let runs = if matches!(self.peer, Peer::Earlier) { 1 } else { 5 };
+            let runs = if matches!(self.peer, Peer::None) { 1 } else { 5 };
             let (timed, figures) = solve(&arguments, lists, runs);
             match self.total {
                 Total::Proven(total) => {
@@ -160,9 +160,7 @@ impl Race {
                 command.arg("-h").arg(lists?.answers.path()).arg("-a").arg(lists?.guesses.path());
                 command.args(arguments.split(' '));
             }
-            Peer::Earlier => {
-                command = solving(named("EARLIER")?, &format!("{} --threads 1", self.ours), lists);
-            }
+            Peer::None => return None,
         }
         Some(command)
     }

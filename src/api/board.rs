@@ -5,13 +5,13 @@ use serde_json::{Value, json};
 
 use super::game::game_error;
 use super::{Error, Game};
-use crate::chance::Chance;
-use crate::dialogues::daily::{self, DailyResult};
-use crate::dialogues::{
+use crate::games::dialogues::daily::{self, DailyResult};
+use crate::games::dialogues::{
     self, Coaching, Palette, Round, Secret, Situation, TypedMove, known_letters, wording,
 };
-use crate::interrupt::Interrupt;
-use crate::rules::{self, ClueRule, Move};
+use crate::games::rules::{self, ClueRule, Move};
+use crate::support::chance::Chance;
+use crate::support::interrupt::Interrupt;
 
 /// A game in progress. Mastermind is played in its usual colours. What it tells is JSON, whose fields
 /// `docs/embedding.md` lists.

@@ -4,8 +4,8 @@ use chrono::NaiveDate;
 
 use super::board::{Play, parse_date};
 use super::{Board, Error};
-use crate::dialogues::Round;
-use crate::dialogues::daily::{self, BadResults};
+use crate::games::dialogues::Round;
+use crate::games::dialogues::daily::{self, BadResults};
 
 /// Every day's game of every kind. Its text is that of the command's `daily.json`.
 #[derive(Debug, Clone, Default)]

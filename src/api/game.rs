@@ -1,7 +1,7 @@
 //! Games, with codes and clues as text.
 
 use super::Error;
-use crate::rules::{
+use crate::games::rules::{
     self, BadGame, ClueTable, Code, Colour, Dictionary, GuessRule, Preset, TextCodes, Variant,
     WordList,
 };

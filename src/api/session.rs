@@ -8,13 +8,14 @@ use std::rc::Rc;
 use rhai::{Dynamic, Engine};
 
 use super::{Error, Value};
-use crate::chance::Chance;
-use crate::console::{self, ConsoleError};
-use crate::files::Access;
-use crate::interrupt::Interrupt;
-use crate::memory::MemoryLimit;
-use crate::script::library::Topic;
-use crate::script::{self, Ending, Host, Language, Layout, RunError, Source, SourceKind, thrown};
+use crate::language::{Ending, Host, Language, Layout, RunError, Source, thrown};
+use crate::library::Topic;
+use crate::ruby::{MixedSession, SourceKind};
+use crate::support::chance::Chance;
+use crate::support::console::{self, ConsoleError};
+use crate::support::files::Access;
+use crate::support::interrupt::Interrupt;
+use crate::support::memory::MemoryLimit;
 
 /// Where a session's `puts` and games write, and where its `gets` and games read.
 pub trait Console {
@@ -121,7 +122,7 @@ impl SessionBuilder {
         let host = Host::new(console, Interrupt::default(), chance, None);
         host.memory_limit.set(self.memory_limit);
         host.access.replace(self.access);
-        let session = script::Session::extended(host.clone(), &Topic::OWN, |engine| {
+        let session = MixedSession::extended(host.clone(), &Topic::OWN, |engine| {
             self.functions.into_iter().for_each(|register| register(engine));
         });
         Session { session: Some(session), host, entries: 0 }
@@ -134,7 +135,7 @@ impl SessionBuilder {
 /// calling thread, on a stack of its own, so runaway recursion is an error like any other.
 pub struct Session {
     /// `None` only while it is dropped.
-    session: Option<script::Session>,
+    session: Option<MixedSession>,
     host: Rc<Host>,
     entries: usize,
 }
@@ -185,7 +186,7 @@ impl Session {
     fn run<T>(
         &mut self,
         entry: &str,
-        convert: impl FnOnce(&script::Session, &Dynamic) -> Result<T, ConsoleError>,
+        convert: impl FnOnce(&MixedSession, &Dynamic) -> Result<T, ConsoleError>,
     ) -> Result<T, Error> {
         self.entries += 1;
         let session = self.session.as_mut().expect("the session has not been dropped");

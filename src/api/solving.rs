@@ -4,8 +4,8 @@ use std::num::NonZero;
 use std::time::Duration;
 
 use super::{Error, Game};
-use crate::interrupt::Interrupt;
-use crate::solver::{self, Objective, Progress};
+use crate::games::solver::{self, Objective, Progress};
+use crate::support::interrupt::Interrupt;
 
 /// The options of `guesswork solve`. Start from the default, and set what you need.
 #[derive(Debug, Clone, Default)]

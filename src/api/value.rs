@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use num_bigint::BigInt;
 use rhai::{Array, Dynamic, Engine, Map};
 
-use crate::script::{Int, as_text, integer};
+use crate::language::{Int, as_text, integer};
 
 /// A caller drops and compares values by recursion, on a stack of unknown size.
 const MAX_DEPTH: usize = 100;

@@ -6,11 +6,13 @@ use std::path::PathBuf;
 use super::game::GameArguments;
 use super::solving::read_strategy;
 use super::{Context, Failure, Outcome, Status, words};
-use crate::dialogues::assist::Assistance;
-use crate::dialogues::wording::CANDIDATES_SHOWN;
-use crate::dialogues::{BadMove, Coaching, DialogueError, Painter, Palette, Situation, TypedMove};
-use crate::input::BadClue;
-use crate::rules::Game;
+use crate::games::dialogues::assist::Assistance;
+use crate::games::dialogues::wording::CANDIDATES_SHOWN;
+use crate::games::dialogues::{
+    BadMove, Coaching, DialogueError, Painter, Palette, Situation, TypedMove,
+};
+use crate::games::input::BadClue;
+use crate::games::rules::Game;
 
 #[derive(Debug, clap::Args)]
 #[command(mut_arg("game", |game| game.index(1).required(false).required_unless_present("strategy")))]

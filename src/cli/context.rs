@@ -9,16 +9,16 @@ use std::time::Duration;
 use encoding_rs::Encoding;
 
 use super::{Failure, Outcome, Status, words};
-use crate::chance::Chance;
-use crate::console::{Console, IgnoringClosedOutput};
-use crate::files::Access;
-use crate::interrupt::Interrupt;
-use crate::memory::MemoryLimit;
+use crate::games::rules::Dictionary;
+use crate::language::Host;
 use crate::process::SEED_VARIABLE;
 use crate::repl::{Profile, Terminal};
 use crate::report::progress_bar;
-use crate::rules::Dictionary;
-use crate::script::Host;
+use crate::support::chance::Chance;
+use crate::support::console::{Console, IgnoringClosedOutput};
+use crate::support::files::Access;
+use crate::support::interrupt::Interrupt;
+use crate::support::memory::MemoryLimit;
 
 #[derive(Debug, Clone, Default, clap::Args)]
 #[command(next_help_heading = "Chance, words and memory")]

@@ -4,7 +4,7 @@ use std::error::Error;
 use std::fmt::Display;
 
 use super::Context;
-use crate::console::ConsoleError;
+use crate::support::console::ConsoleError;
 
 pub type Outcome = Result<Status, Failure>;
 

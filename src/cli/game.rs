@@ -6,9 +6,12 @@ use std::path::{Path, PathBuf};
 use clap::builder::{EnumValueParser, PossibleValue, TypedValueParser};
 
 use super::{Context, Failure, words};
-use crate::programs;
-use crate::rules::{BadColours, BadGame, Colour, Dictionary, Game, GuessRule, Preset, Variant};
-use crate::script::{self, Ending, Session, Source};
+use crate::classroom::graders;
+use crate::games::rules::{
+    BadColours, BadGame, Colour, Dictionary, Game, GuessRule, Preset, Variant,
+};
+use crate::language::{self, Ending, Source};
+use crate::ruby::MixedSession;
 
 #[derive(Debug, Clone, clap::Args)]
 pub struct GameArguments {
@@ -203,11 +206,11 @@ impl GameArguments {
         let host = context.host()?;
         host.usual_guess_rule.set(self.guess_rule.chosen().unwrap_or_default());
         let value =
-            match Session::new(host, &programs::all_topics()).run_entry(&Source::read(path)?) {
+            match MixedSession::new(host, &graders::all_topics()).run_entry(&Source::read(path)?) {
                 Ok(Ending::Value(value)) => value.try_cast(),
                 Ok(Ending::Exit(_)) => None,
-                Err(script::RunError::Console(error)) => return Err(error.into()),
-                Err(script::RunError::Script(diagnostic)) => {
+                Err(language::RunError::Console(error)) => return Err(error.into()),
+                Err(language::RunError::Script(diagnostic)) => {
                     let diagnostic = diagnostic.render(false);
                     return Err(Failure::new(diagnostic.trim_end().trim_start_matches("error: ")));
                 }

@@ -26,9 +26,9 @@ use std::rc::Rc;
 
 use clap::{CommandFactory, Parser};
 
-use crate::console::{Console, PlainConsole};
+use crate::language::{closest, hide_contained_panics, on_big_stack};
 use crate::repl::{Profile, Terminal};
-use crate::script::{closest, hide_contained_panics, on_big_stack};
+use crate::support::console::{Console, PlainConsole};
 use context::{Context, Settings};
 use failure::{Failure, Outcome, Status};
 
@@ -83,7 +83,7 @@ enum TopCommand {
 /// Runs the `guesswork` command with this process's arguments and standard streams.
 pub fn main() -> ExitCode {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    crate::memory::use_one_malloc_arena();
+    crate::support::memory::use_one_malloc_arena();
     hide_contained_panics();
     signals::leave_suspension_to_the_reader();
     let worker = on_big_stack(|| {

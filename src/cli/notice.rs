@@ -1,7 +1,7 @@
 //! `guesswork notice`: what must go with every copy of the binary.
 
 use super::{Context, Outcome};
-use crate::rules::WORDS_NOTICE;
+use crate::games::rules::WORDS_NOTICE;
 
 pub fn run(context: &Context) -> Outcome {
     let parts = [

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use serde::de::IgnoredAny;
 
 use super::{Context, Failure};
-use crate::files::{self, Destination};
-use crate::grading::is_an_autograder;
+use crate::classroom::assignments::is_an_autograder;
+use crate::support::files::{self, Destination};
 use crate::transcript::{Commands, Document};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

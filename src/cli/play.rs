@@ -6,15 +6,15 @@ use chrono::NaiveDate;
 
 use super::game::GameArguments;
 use super::{Context, Failure, Outcome, Status, daily};
-use crate::dialogues::play::{self, RoundDialogue};
-use crate::dialogues::{Coaching, Painter, Palette, Round, Secret};
-use crate::files::GivenFiles;
-use crate::programs;
+use crate::classroom::graders;
+use crate::games::dialogues::play::{self, RoundDialogue};
+use crate::games::dialogues::{Coaching, Painter, Palette, Round, Secret};
+use crate::games::rules::Preset;
+use crate::games::solver::FabulousKeeper;
+use crate::language::Source;
 use crate::repl::SessionSetup;
-use crate::rules::Preset;
-use crate::script::Source;
-use crate::script::SourceKind;
-use crate::solver::FabulousKeeper;
+use crate::ruby::SourceKind;
+use crate::support::files::GivenFiles;
 
 #[derive(Debug, Clone, Copy, clap::ValueEnum)]
 enum KeeperChoice {
@@ -59,7 +59,7 @@ pub fn run(arguments: &PlayArguments, context: &Context) -> Outcome {
         }
         let questions = include_str!("../../scripts/numbergame_questions.rhai");
         let setup =
-            SessionSetup { language: None, topics: programs::all_topics(), arguments: Vec::new() };
+            SessionSetup { language: None, topics: graders::all_topics(), arguments: Vec::new() };
         let host = context.host()?;
         host.given_files.replace(GivenFiles::new([("numbergame_questions.rhai", questions)]));
         return Ok(Status::new(setup.run(host, &driver, SourceKind::Script)?));

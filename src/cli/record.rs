@@ -9,8 +9,8 @@ use super::class::refuse_settings;
 use super::context::Settings;
 use super::outputs::{self, OutputKind};
 use super::{Context, Failure, Outcome, Status, run, test};
-use crate::files::{self, Access};
 use crate::process::Command;
+use crate::support::files::{self, Access};
 use crate::transcript::{Commands, DEFAULT_TIME_LIMIT, Document, Recorder, record_program};
 
 #[derive(Debug, clap::Args)]

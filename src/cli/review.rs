@@ -5,9 +5,9 @@ use std::num::NonZeroU32;
 use super::assist::typed_moves;
 use super::game::GameArguments;
 use super::{Context, Failure, Outcome};
-use crate::dialogues::{Coaching, DialogueError, GameReview, Situation, review};
+use crate::games::dialogues::{Coaching, DialogueError, GameReview, Situation, review};
+use crate::games::solver::Certainty;
 use crate::report::Table;
-use crate::solver::Certainty;
 
 #[derive(Debug, clap::Args)]
 pub struct ReviewArguments {
@@ -34,7 +34,7 @@ pub fn run(arguments: &ReviewArguments, context: &Context) -> Outcome {
     let situation = Situation::coached(&game, coaching)?;
     let reviewed = review(situation, &moves, arguments.secret.as_deref(), &context.interrupt)
         .map_err(|error| match error {
-            DialogueError::Move(crate::dialogues::BadMove::Illegal(_)) => error.into(),
+            DialogueError::Move(crate::games::dialogues::BadMove::Illegal(_)) => error.into(),
             DialogueError::Move(_) | DialogueError::Review(_) => Failure::usage(error),
             _ => error.into(),
         })?;

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::{Context, Failure, Outcome, Status};
-use crate::programs;
+use crate::classroom::graders;
+use crate::language::{Language, Source};
 use crate::repl::{LineEditor, Repl, SessionSetup};
-use crate::script::{Language, Source, SourceKind};
+use crate::ruby::SourceKind;
 
 const STDIN: &str = "-";
 
@@ -55,7 +56,7 @@ pub fn run(arguments: &RunArguments, context: &Context) -> Outcome {
     let source = arguments.source(context)?;
     let host = context.host()?;
     let setup = SessionSetup {
-        topics: programs::all_topics(),
+        topics: graders::all_topics(),
         arguments: arguments.arguments.clone(),
         language: Language::of_run(arguments.ruby, source.as_ref()),
     };

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::Status;
-use crate::interrupt::Interrupt;
+use crate::support::interrupt::Interrupt;
 
 /// Pressed again after being ignored for this long, Ctrl-C does end the process.
 const PATIENCE: Duration = Duration::from_secs(3);

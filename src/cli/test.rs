@@ -7,10 +7,10 @@ use std::time::Duration;
 use super::class::{ClassOptions, Reports, Workplaces, conclude, mark_class, refuse_settings};
 use super::context::parse_seconds;
 use super::{Context, Failure, Outcome, outputs};
-use crate::files::FileError;
-use crate::interrupt::Interrupted;
 use crate::process::Command;
 use crate::report::{Check, Sheet, printable};
+use crate::support::files::FileError;
+use crate::support::interrupt::Interrupted;
 use crate::transcript::{
     self, Commands, Document, Fault, NOTHING_TO_RUN, Replay, Run, check_program,
 };

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use super::context::Settings;
 use super::{Context, Failure, Outcome, Status};
-use crate::dialogues::wording::counted;
-use crate::files::{self, FileError};
-use crate::input::{ListOptions, WordFile};
-use crate::rules::{Dictionary, as_written};
+use crate::games::dialogues::wording::counted;
+use crate::games::input::{ListOptions, WordFile};
+use crate::games::rules::{Dictionary, as_written};
+use crate::support::files::{self, FileError};
 
 /// Several million words, with their counts.
 const MAX_BYTES: u64 = 64 << 20;

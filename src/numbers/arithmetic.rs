@@ -7,7 +7,7 @@ use num_integer::Integer;
 use num_traits::{FromPrimitive, One, Signed, ToPrimitive, Zero};
 
 use super::{NumberError, check_bits, divide, multiply};
-use crate::interrupt::{Interrupt, Interrupted};
+use crate::support::interrupt::{Interrupt, Interrupted};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Operator {

@@ -8,9 +8,9 @@ use num_traits::{Signed, ToPrimitive};
 use super::arithmetic::{log2, raise};
 use super::huge::{Divisor, product};
 use super::{NumberError, QUICK_BITS, check_bits, divide, multiply};
-use crate::interrupt::{Interrupt, Interrupted};
-use crate::memory;
-use crate::platform::IS_BROWSER;
+use crate::support::interrupt::{Interrupt, Interrupted};
+use crate::support::memory;
+use crate::support::platform::IS_BROWSER;
 
 /// Runs this short go to num-bigint in one piece.
 const QUICK_DIGITS: usize = 4_000;
@@ -168,7 +168,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::testing::seeded;
+    use crate::support::testing::seeded;
 
     proptest! {
         #![proptest_config(seeded(40))]

@@ -8,7 +8,7 @@ use num_traits::{One, Signed, Zero};
 
 use super::splitting::split;
 use super::{NumberError, is_prime};
-use crate::interrupt::{Interrupt, Interrupted};
+use crate::support::interrupt::{Interrupt, Interrupted};
 
 /// Smaller primes are found by division.
 const TRIAL_BOUND: u32 = 1 << 10;
@@ -134,7 +134,7 @@ mod tests {
 
     use super::*;
     use crate::numbers::next_prime;
-    use crate::testing::seeded;
+    use crate::support::testing::seeded;
 
     proptest! {
         #![proptest_config(seeded(150))]

@@ -8,7 +8,7 @@ use num_traits::{One, ToPrimitive};
 
 use super::NumberError;
 use super::factorization::{Factorization, PrimePowers};
-use crate::interrupt::Interrupt;
+use crate::support::interrupt::Interrupt;
 
 /// Trial division goes this far before the prime factors are looked for.
 const FIRST_TRIALS: u64 = 1 << 10;

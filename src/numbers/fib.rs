@@ -4,7 +4,7 @@ use num_bigint::BigInt;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
 use super::{NumberError, check_bits, multiply};
-use crate::interrupt::Interrupt;
+use crate::support::interrupt::Interrupt;
 
 /// The base-2 logarithm of the golden ratio.
 const BITS_PER_STEP: f64 = 0.694_241_913_630_617_3;

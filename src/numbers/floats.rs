@@ -6,7 +6,7 @@ use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive};
 
 use super::{NumberError, isqrt};
-use crate::interrupt::Interrupt;
+use crate::support::interrupt::Interrupt;
 
 /// Floats that differ by one part in 2^52 or less are equal. `None` for NaN.
 #[inline]

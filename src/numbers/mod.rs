@@ -27,7 +27,7 @@ pub use rational::Rational;
 pub use theory::{binomial, factorial, gcd, isqrt, lcm, mod_inverse, pow_mod};
 pub use to_i::{to_i, to_i_clamped};
 
-use crate::interrupt::{Interrupt, Interrupted};
+use crate::support::interrupt::{Interrupt, Interrupted};
 
 /// The largest integer: about 30 million digits, 14 times the length of fib(10 ** 7).
 pub const MAX_BITS: u64 = 100_000_000;

@@ -162,7 +162,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::testing::seeded;
+    use crate::support::testing::seeded;
 
     fn numbers() -> impl Strategy<Value = BigUint> {
         let word = prop_oneof![Just(u32::MAX), Just(0), any::<u32>()];

@@ -5,7 +5,7 @@ use num_traits::{ToPrimitive, Zero};
 
 use super::NumberError;
 use super::modulus::{Modulus, with_modulus};
-use crate::interrupt::{Interrupt, Interrupted};
+use crate::support::interrupt::{Interrupt, Interrupted};
 
 /// The test takes a multiplication for each bit, so that one of this size runs for hours.
 pub const MAX_TESTED_BITS: u64 = 1_000_000;

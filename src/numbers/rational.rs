@@ -7,7 +7,7 @@ use num_integer::Integer;
 use num_traits::{Float, One, Signed, ToPrimitive, Zero};
 
 use super::{NumberError, Operator, floored_division, gcd};
-use crate::interrupt::Interrupt;
+use crate::support::interrupt::Interrupt;
 
 /// In lowest terms, with a positive denominator.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -160,7 +160,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::testing::seeded;
+    use crate::support::testing::seeded;
 
     fn ratio(numerator: i64, denominator: i64) -> Option<Rational> {
         Rational::new(&numerator.into(), &denominator.into(), &Interrupt::default()).ok()

@@ -6,7 +6,7 @@ use num_traits::One;
 
 use super::modulus::{Modulus, with_modulus};
 use super::{NumberError, primes};
-use crate::interrupt::Interrupt;
+use crate::support::interrupt::Interrupt;
 
 /// Steps of the rho method between two greatest common divisors.
 const RHO_BATCH: u64 = 128;

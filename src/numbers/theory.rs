@@ -5,7 +5,7 @@ use num_integer::Integer;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
 use super::{NumberError, Operator, QUICK_BITS, check_bits, multiply, patiently};
-use crate::interrupt::{Interrupt, Interrupted};
+use crate::support::interrupt::{Interrupt, Interrupted};
 
 /// Up to this size num-bigint's own `modpow` ends within milliseconds.
 const QUICK_MODULUS_BITS: u64 = 4096;
@@ -141,7 +141,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::testing::seeded;
+    use crate::support::testing::seeded;
 
     fn numbers(max_exponent: u32) -> impl Strategy<Value = BigInt> {
         (-9i32..10, 0..max_exponent, -2i32..3)

@@ -3,7 +3,7 @@
 use num_bigint::BigInt;
 
 use super::{NumberError, parse_digits};
-use crate::interrupt::Interrupt;
+use crate::support::interrupt::Interrupt;
 
 pub fn to_i(text: &str, interrupt: &Interrupt) -> Result<BigInt, NumberError> {
     parse_digits(&leading_integer(text), 10, interrupt)

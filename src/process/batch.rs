@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{Command, Decision, Exit, Keystroke, ProcessError, TerminalProgram};
-use crate::interrupt::Interrupt;
+use crate::support::interrupt::Interrupt;
 
 #[derive(Debug)]
 pub struct Finished {

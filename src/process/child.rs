@@ -22,7 +22,7 @@ use nix::unistd::{Pid, setsid, ttyname};
 use super::load::{Activity, LoadMeter};
 use super::sandbox::{MAX_FILE_BYTES, Supervision, Usage, spawn_supervised};
 use super::{Command, Deadline, Exit, ProcessError, Received, Wiring, family};
-use crate::interrupt::Interrupt;
+use crate::support::interrupt::Interrupt;
 
 /// How long a wait goes without looking for the program's end or for Ctrl-C.
 const TICK: Duration = Duration::from_millis(2);

@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use super::java;
 use super::sandbox::{self, Restriction, Sandbox};
-use crate::input::{BadCommand, split_command};
+use crate::games::input::{BadCommand, split_command};
 
 pub const DEFAULT_MEMORY_MIB: u64 = 1024;
 /// Holds a number from which a program can seed its generator.
@@ -196,7 +196,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::testing::seeded;
+    use crate::support::testing::seeded;
 
     #[test]
     fn only_an_unquoted_operator_asks_for_a_shell() {

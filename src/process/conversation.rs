@@ -4,7 +4,7 @@ use std::fmt;
 use std::time::Duration;
 
 use super::{Command, Deadline, Decision, Exit, Keystroke, ProcessError, TerminalProgram};
-use crate::interrupt::Interrupt;
+use crate::support::interrupt::Interrupt;
 
 const QUOTED_LINES: usize = 2;
 const QUOTED_CHARACTERS: usize = 200;

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::child::Child;
 use super::{Command, Deadline, ProcessError, Received, Wiring};
-use crate::interrupt::Interrupt;
+use crate::support::interrupt::Interrupt;
 
 const MAX_ANSWER_BYTES: usize = 1 << 10;
 const MAX_ERROR_BYTES: usize = 1 << 20;

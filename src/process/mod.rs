@@ -22,7 +22,7 @@ mod turns;
 use std::fmt;
 use std::time::{Duration, Instant};
 
-use crate::interrupt::Interrupted;
+use crate::support::interrupt::Interrupted;
 pub use batch::run_to_end;
 pub use child::{end_all, run_unwatched};
 pub use command::{Command, DEFAULT_MEMORY_MIB, NotInstalled, SEED_VARIABLE};

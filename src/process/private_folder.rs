@@ -7,7 +7,7 @@ use tempfile::TempDir;
 use walkdir::WalkDir;
 
 use super::{Command, Sandbox};
-use crate::files::FileError;
+use crate::support::files::FileError;
 
 /// Python runs a file of this name as it starts, if it is in a folder of `PYTHONPATH`.
 const PYTHON_SEEDER: (&str, &str) =

@@ -8,7 +8,7 @@ use tempfile::TempDir;
 
 use super::child::Child;
 use super::{Command, Deadline, Exit, ProcessError, Received, Wiring};
-use crate::interrupt::Interrupt;
+use crate::support::interrupt::Interrupt;
 
 /// The least that any Unix terminal holds of a line that has not been read.
 const MAX_LINE_BYTES: usize = 1000;

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use super::{Command, Deadline, Exit, Keystroke, ProcessError, TerminalProgram};
-use crate::interrupt::Interrupt;
+use crate::support::interrupt::Interrupt;
 
 /// How often a silent program is looked at.
 const PACE: Duration = Duration::from_millis(2);

@@ -1,7 +1,7 @@
 //! Stands in for `child.rs` where there is no Unix: no program can be started.
 
 use super::{Command, Deadline, ProcessError, Received, Wiring};
-use crate::interrupt::Interrupt;
+use crate::support::interrupt::Interrupt;
 
 pub fn end_all() {}
 

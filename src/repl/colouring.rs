@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::script::lexer::{self, KEYWORDS, Kind, Token};
+use crate::language::syntax::lexer::{self, KEYWORDS, Kind, Token};
 
 /// A part of code that has a colour of its own.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -6,8 +6,9 @@ use super::file_names::path;
 use super::history::History;
 use super::saved::{self, Saved};
 use super::{Repl, Stop, help};
-use crate::platform::{self, IS_BROWSER, Instant};
-use crate::script::{Language, Layout, SourceKind, closest};
+use crate::language::{Language, Layout, closest};
+use crate::ruby::SourceKind;
+use crate::support::platform::{self, IS_BROWSER, Instant};
 
 /// `:vars` shows this much of each value.
 const VALUE_COLUMNS: usize = 60;

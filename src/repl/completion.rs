@@ -3,8 +3,8 @@
 use rhai::{Array, Dynamic, Map};
 
 use super::commands::COMMANDS;
-use crate::script::Vocabulary;
-use crate::script::lexer::{self, KEYWORDS, Kind, Token};
+use crate::language::Vocabulary;
+use crate::language::syntax::lexer::{self, KEYWORDS, Kind, Token};
 
 /// The words that could replace `line[start..]`.
 #[derive(Debug, Default, PartialEq, Eq)]

@@ -3,19 +3,20 @@
 use std::cell::{Cell, RefCell};
 
 use super::commands::code_in;
-use crate::console::{Completeness, Draft};
-use crate::script::lexer::{self, Kind, Scanner, Token};
-use crate::script::{EntryState, Language, RubyOutline, Session};
+use crate::language::syntax::lexer::{self, Kind, Scanner, Token};
+use crate::language::{EntryState, Language};
+use crate::ruby::{MixedSession, Outline};
+use crate::support::console::{Completeness, Draft};
 
 /// Beyond this many lines, an open bracket or a last operator alone makes an entry unfinished.
 const LINES_WORTH_PARSING: usize = 40;
 
 pub struct EntryDraft<'a> {
-    session: &'a RefCell<Session>,
+    session: &'a RefCell<MixedSession>,
     text: String,
     line_count: usize,
     scanner: Scanner,
-    ruby: RubyOutline,
+    ruby: Outline,
     /// The line of each open bracket, outermost first.
     lines_of_open: Vec<usize>,
     last_code: Option<(Kind, std::ops::Range<usize>)>,
@@ -24,13 +25,13 @@ pub struct EntryDraft<'a> {
 }
 
 impl<'a> EntryDraft<'a> {
-    pub fn new(session: &'a RefCell<Session>) -> Self {
+    pub fn new(session: &'a RefCell<MixedSession>) -> Self {
         Self {
             session,
             text: String::new(),
             line_count: 0,
             scanner: Scanner::default(),
-            ruby: RubyOutline::default(),
+            ruby: Outline::default(),
             lines_of_open: Vec::new(),
             last_code: None,
             known_state: Cell::new(None),

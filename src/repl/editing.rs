@@ -6,9 +6,10 @@ use std::process;
 
 use super::file_names::path;
 use super::{Repl, Stop};
-use crate::files::{self, FileError};
+use crate::language::Source;
 use crate::process::run_unwatched;
-use crate::script::{Source, SourceKind};
+use crate::ruby::SourceKind;
+use crate::support::files::{self, FileError};
 
 #[derive(Debug, thiserror::Error)]
 enum EditError {

@@ -4,9 +4,9 @@ use std::fmt::Write;
 
 use super::commands::{self, COMMANDS};
 use super::keywords;
-use crate::platform;
-use crate::script::library::Topic;
-use crate::script::{Session, Signature, closest};
+use crate::language::{Session, Signature, closest};
+use crate::library::Topic;
+use crate::support::platform;
 
 const LIST_COLUMNS: usize = 79;
 
@@ -134,7 +134,7 @@ fn for_the_prompt(overloads: &Overloads<'_>) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::programs::all_topics;
+    use crate::classroom::graders::all_topics;
 
     const INTRODUCTION: &str = "\
 # Reference

@@ -7,7 +7,7 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::PathBuf;
 
-use crate::files::FileError;
+use crate::support::files::FileError;
 
 /// How much of the file's end is read back, so that an old history does not slow the start.
 const RECALLED_BYTES: u64 = 1 << 20;

@@ -3,15 +3,16 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use crate::console::ConsoleError;
-use crate::script::{Language, Layout, Session};
+use crate::language::{Language, Layout};
+use crate::ruby::MixedSession;
+use crate::support::console::ConsoleError;
 
 /// One step of an entry's indentation.
 pub const INDENT: &str = "  ";
 
 pub trait LineEditor {
     /// Completes entries from this session.
-    fn assist(&self, _session: Rc<RefCell<Session>>) {}
+    fn assist(&self, _session: Rc<RefCell<MixedSession>>) {}
 
     /// Lets this entry be recalled.
     fn remember(&self, _entry: &str) {}

@@ -31,8 +31,10 @@ pub use setup::SessionSetup;
 #[cfg(feature = "cli")]
 pub use terminal::Terminal;
 
-use crate::console::{Console, ConsoleError, RESULT_MARK};
-use crate::script::{Ending, Host, Language, Layout, RunError, Session, Source, SourceKind, lexer};
+use crate::language::syntax::lexer;
+use crate::language::{Ending, Host, Language, Layout, RunError, Source};
+use crate::ruby::{MixedSession, SourceKind};
+use crate::support::console::{Console, ConsoleError, RESULT_MARK};
 use commands::PromptCommand;
 use history::History;
 use saved::{EntryOutcome, Ran};
@@ -54,7 +56,7 @@ pub type Step = ControlFlow<Result<u8, ConsoleError>>;
 
 pub struct Repl {
     /// Shared with the editor, which reads it for completion while no entry runs.
-    session: Rc<RefCell<Session>>,
+    session: Rc<RefCell<MixedSession>>,
     host: Rc<Host>,
     console: Rc<dyn Console>,
     editor: Option<Rc<dyn LineEditor>>,
@@ -121,7 +123,7 @@ impl Repl {
         self.settle(ended)
     }
 
-    pub fn session(&self) -> &RefCell<Session> {
+    pub fn session(&self) -> &RefCell<MixedSession> {
         &self.session
     }
 

@@ -2,9 +2,11 @@
 
 use std::rc::Rc;
 
-use crate::console::{Console, ConsoleError};
-use crate::script::library::Topic;
-use crate::script::{Ending, Host, Language, RunError, Session, Source, SourceKind, lexer};
+use crate::language::syntax::lexer;
+use crate::language::{Ending, Host, Language, RunError, Source};
+use crate::library::Topic;
+use crate::ruby::{MixedSession, SourceKind};
+use crate::support::console::{Console, ConsoleError};
 
 #[derive(Debug, Clone)]
 pub struct SessionSetup {
@@ -16,8 +18,8 @@ pub struct SessionSetup {
 }
 
 impl SessionSetup {
-    pub fn start(&self, host: Rc<Host>) -> Session {
-        let mut session = Session::new(host, &self.topics);
+    pub fn start(&self, host: Rc<Host>) -> MixedSession {
+        let mut session = MixedSession::new(host, &self.topics);
         session.set_arguments(&self.arguments);
         if let Some(language) = self.language {
             session.choose(language);

@@ -3,9 +3,9 @@
 use std::fmt::Write;
 
 use super::{escaped, one_line, page};
-use crate::dialogues::wording::{self, counted};
-use crate::rules::{Clue, Code, Game, Tile};
-use crate::solver::{Histogram, Strategy, Tree};
+use crate::games::dialogues::wording::{self, counted};
+use crate::games::rules::{Clue, Code, Game, Tile};
+use crate::games::solver::{Histogram, Strategy, Tree};
 
 /// The opening and the guess after each of its clues fit a sheet of paper.
 const PRINTED_DEPTH: usize = 2;

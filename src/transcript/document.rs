@@ -7,7 +7,7 @@ use walkdir::WalkDir;
 
 use super::markdown::{Fence, console_blocks};
 use super::marks::{Commands, WILDCARD, read_exit_line};
-use crate::files::{self, FileError};
+use crate::support::files::{self, FileError};
 
 pub const NOTHING_TO_RUN: &str =
     "found nothing to run: a run starts with a line `$ guesswork ARGS`";
@@ -211,7 +211,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::testing::seeded;
+    use crate::support::testing::seeded;
 
     proptest! {
         #![proptest_config(seeded(1000))]

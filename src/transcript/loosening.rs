@@ -42,9 +42,9 @@ fn loosen_line(old: &str, new: &str) -> String {
 mod tests {
     use proptest::prelude::*;
 
-    use super::super::matching::matching_prefixes;
     use super::*;
-    use crate::testing::seeded;
+    use crate::support::testing::seeded;
+    use crate::transcript::matching::matching_prefixes;
 
     proptest! {
         #![proptest_config(seeded(2000))]

@@ -30,7 +30,7 @@ impl Typed {
         }
         let rest = line.strip_prefix(prompt)?;
         // The indentation of code is typed too, but elsewhere a space belongs to the prompt.
-        let may_indent = prompt.ends_with(crate::console::CONTINUATION_PROMPT);
+        let may_indent = prompt.ends_with(crate::support::console::CONTINUATION_PROMPT);
         match rest.strip_prefix('«').and_then(|rest| rest.strip_suffix('»')) {
             Some(marked) => Some(Self::from_mark(marked)),
             None if line == WILDCARD || (rest.starts_with(' ') && !may_indent) => None,

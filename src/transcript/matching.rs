@@ -6,7 +6,7 @@ use std::time::Duration;
 use similar::{Algorithm, DiffOp, DiffTag};
 
 use super::marks::{Commands, INLINE_WILDCARD, WILDCARD};
-use crate::platform::Instant;
+use crate::support::platform::Instant;
 
 /// After this a diff settles for more changes than it needs.
 const DIFF_PATIENCE: Duration = Duration::from_millis(500);
@@ -165,7 +165,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::testing::seeded;
+    use crate::support::testing::seeded;
 
     fn describes(expected: &[String], output: &[String]) -> bool {
         match expected.split_first() {

@@ -9,8 +9,8 @@ use super::document::Run;
 use super::fault::{Fault, Problem, check_end};
 use super::marks::{Typed, WILDCARD, exit_line};
 use super::matching::{Matcher, amend};
-use crate::interrupt::{Interrupt, Interrupted};
 use crate::process::{Command, Deadline, Decision, Keystroke, ProcessError, TerminalProgram};
+use crate::support::interrupt::{Interrupt, Interrupted};
 
 pub fn check_program(
     run: &Run,

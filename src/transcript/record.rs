@@ -6,11 +6,11 @@ use std::time::Duration;
 
 use super::marks::{Commands, INLINE_WILDCARD, Typed, closing_line, time_limit_comment};
 use super::replayer::MAX_OUTPUT_MIB;
-use crate::console::{
+use crate::support::console::{
     CONTINUATION_PROMPT, Completeness, Console, ConsoleError, Draft, ENTRY_PROMPT,
 };
-use crate::interrupt::{Interrupt, Interrupted};
-use crate::platform::Instant;
+use crate::support::interrupt::{Interrupt, Interrupted};
+use crate::support::platform::Instant;
 
 /// A run that prints more is stopped as by Ctrl-C, while its transcript can still be replayed.
 const MAX_SCREEN_BYTES: usize = (MAX_OUTPUT_MIB << 20) / 2;

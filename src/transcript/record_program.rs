@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use super::marks::{Commands, Typed};
 use super::record::write_down;
-use crate::console::{Console, ConsoleError};
-use crate::interrupt::Interrupt;
 use crate::process::{Command, Deadline, ProcessError, TerminalProgram};
+use crate::support::console::{Console, ConsoleError};
+use crate::support::interrupt::Interrupt;
 
 /// How often output is passed on, and typed lines looked for.
 const TICK: Duration = Duration::from_millis(20);

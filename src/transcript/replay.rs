@@ -9,11 +9,11 @@ use super::fault::{Fault, Problem};
 use super::loosening::loosen;
 use super::marks::{Commands, read_time_limit};
 use super::replayer::{Mode, Replayer};
-use crate::console::Console;
-use crate::input::{BadCommand, split_command};
-use crate::interrupt::{Interrupt, Interrupted, Watcher};
-use crate::platform::{IS_BROWSER, Instant};
-use crate::script::on_big_stack;
+use crate::games::input::{BadCommand, split_command};
+use crate::language::on_big_stack;
+use crate::support::console::Console;
+use crate::support::interrupt::{Interrupt, Interrupted, Watcher};
+use crate::support::platform::{IS_BROWSER, Instant};
 
 /// How long a run that was told to stop is waited for.
 const GRACE: Duration = Duration::from_secs(1);

@@ -11,10 +11,10 @@ use super::fault::{Fault, Problem, check_end};
 use super::marks::{Typed, closing_line};
 use super::matching::{amend, diff, matching_prefixes};
 use super::timed_interrupt::TimedInterrupt;
-use crate::console::{
+use crate::support::console::{
     CONTINUATION_PROMPT, Completeness, Console, ConsoleError, Draft, ENTRY_PROMPT, read_by_lines,
 };
-use crate::interrupt::{Interrupt, Interrupted};
+use crate::support::interrupt::{Interrupt, Interrupted};
 
 pub const MAX_OUTPUT_MIB: usize = 64;
 

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use super::marks::Typed;
 use super::matching::{Matcher, line_matches};
-use crate::console::ENTRY_PROMPT;
-use crate::interrupt::{Interrupt, Timer};
+use crate::support::console::ENTRY_PROMPT;
+use crate::support::interrupt::{Interrupt, Timer};
 
 /// Follows the output up to a line that ends in `«^C after N s»`, and then starts the clock.
 pub struct TimedInterrupt {

@@ -13,6 +13,7 @@ test("Firefox runs the prompt, a stop and a game, and reloads with no network", 
   try {
     const page = await browser.newPage();
     // The page reloads itself once, and cannot be read meanwhile.
+    // biome-ignore lint/performance/useDomNodeTextContent: only what is in sight must count
     const shown = () => page.evaluate(() => document.body.innerText).catch(() => "");
     const see = (text: string | RegExp) => expect.poll(shown).toMatch(text);
     await page.goto(site.url);

@@ -4,13 +4,13 @@ use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 
 use crate::api::{Console, NextEntry, TextKind};
-use crate::console::{
+use crate::language::{Language, Layout};
+use crate::repl::{INDENT, LineEditor};
+use crate::support::console::{
     self, CONTINUATION_PROMPT, Completeness, ConsoleError, CopiedPrompts, Draft, ENTRY_PROMPT,
     Lookahead,
 };
-use crate::interrupt::Interrupt;
-use crate::repl::{INDENT, LineEditor};
-use crate::script::{Language, Layout};
+use crate::support::interrupt::Interrupt;
 
 pub struct QueuedConsole {
     callers: RefCell<Box<dyn Console>>,

@@ -12,10 +12,10 @@ pub use options::PromptOptions;
 
 use super::session::console_error;
 use super::{Console, Error};
-use crate::chance::Chance;
-use crate::platform;
+use crate::language::{Host, Source};
 use crate::repl::{self, EntryDraft, Highlight, Repl, Step};
-use crate::script::{Host, Source};
+use crate::support::chance::Chance;
+use crate::support::platform;
 use crate::transcript::Recorder;
 use console::QueuedConsole;
 use recording::Recording;

@@ -5,16 +5,16 @@ use std::rc::Rc;
 
 use rhai::plugin::*;
 
-use crate::chance::Chance;
-use crate::console::Console;
-use crate::files::{Access, GivenFiles};
-use crate::interrupt::Interrupt;
-use crate::memory::MemoryLimit;
-use crate::platform::{self, IS_BROWSER};
+use crate::games::rules::Dictionary;
+use crate::language::{Host, Native, thrown};
+use crate::library::Topic;
 use crate::repl::SessionSetup;
-use crate::rules::Dictionary;
-use crate::script::library::Topic;
-use crate::script::{Host, Native, thrown};
+use crate::support::chance::Chance;
+use crate::support::console::Console;
+use crate::support::files::{Access, GivenFiles};
+use crate::support::interrupt::Interrupt;
+use crate::support::memory::MemoryLimit;
+use crate::support::platform::{self, IS_BROWSER};
 
 /// For a [`Prompt`](crate::Prompt) or a [`replay`](crate::replay). Start from the default, and set what
 /// you need.

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use crate::api::replay::first_fault;
 use crate::api::{Error, PromptOptions};
-use crate::platform::IS_BROWSER;
+use crate::support::platform::IS_BROWSER;
 use crate::transcript::Recorder;
 
 /// An entry that prints more is left out of the transcript.

@@ -5,13 +5,14 @@ use std::rc::Rc;
 
 use super::Substitute;
 use crate::api::PromptOptions;
-use crate::chance::Chance;
-use crate::console::{Console, ConsoleError};
-use crate::files::FileError;
-use crate::input::{BadWordFile, ListOptions, WordFile};
+use crate::games::input::{BadWordFile, ListOptions, WordFile};
+use crate::games::rules::Dictionary;
+use crate::language::{Language, Source};
 use crate::repl::{Repl, SessionSetup};
-use crate::rules::Dictionary;
-use crate::script::{Language, Source, SourceKind};
+use crate::ruby::SourceKind;
+use crate::support::chance::Chance;
+use crate::support::console::{Console, ConsoleError};
+use crate::support::files::FileError;
 
 #[derive(Debug, thiserror::Error)]
 pub enum CannotRun {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::console::ENTRY_PROMPT;
+use crate::support::console::ENTRY_PROMPT;
 use crate::transcript::{Document, Run};
 
 const PROGRAMS: [&str; 7] = ["ruby", "irb", "java", "python", "python3", "node", "guesswork"];

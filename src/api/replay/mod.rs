@@ -8,8 +8,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::{Error, PromptOptions};
-use crate::console::{Console, ENTRY_PROMPT};
-use crate::input::split_command;
+use crate::games::input::split_command;
+use crate::support::console::{Console, ENTRY_PROMPT};
 use crate::transcript::{DEFAULT_TIME_LIMIT, Document, Fault, NOTHING_TO_RUN, Replay, Run};
 use command::PreparedRun;
 

@@ -8,13 +8,14 @@ use super::aliases::Aliases;
 use super::entrants::{Enrolment, EntrantArgument};
 use super::key::private_seed;
 use super::{ClassOptions, Reports, Workplaces};
-use crate::arena::{Contest, Draw, Limits, Role, Solver, Terms};
-use crate::chance::Seed;
+use crate::classroom::arena::{Contest, Draw, Limits, Role, Solver, Terms};
 use crate::cli::context::parse_seconds;
 use crate::cli::game::GameArguments;
 use crate::cli::outputs::{self, OutputKind};
 use crate::cli::{Context, Failure, Outcome};
-use crate::{files, report};
+use crate::report;
+use crate::support::chance::Seed;
+use crate::support::files;
 
 #[derive(Debug, clap::Args)]
 #[command(group = clap::ArgGroup::new("entrants").required(true).multiple(true))]

@@ -5,17 +5,17 @@ use std::time::Duration;
 
 use super::grade::GradeArguments;
 use super::key::private_seed;
-use crate::chance::Seed;
-use crate::cli::context::parse_seconds;
-use crate::cli::outputs::{self, OutputKind};
-use crate::cli::{Context, Failure, Outcome, Status, words};
-use crate::files;
-use crate::grading::{
+use crate::classroom::assignments::{
     Assignment, AutograderOptions, Class, HandedIn, Marker, OutFolder, Overrides, OwnDictionary,
     Roster, RosterOptions, write_autograder,
 };
+use crate::cli::context::parse_seconds;
+use crate::cli::outputs::{self, OutputKind};
+use crate::cli::{Context, Failure, Outcome, Status, words};
+use crate::games::rules::Dictionary;
 use crate::report::{self, one_line};
-use crate::rules::Dictionary;
+use crate::support::chance::Seed;
+use crate::support::files;
 
 #[derive(Debug, Default, PartialEq, clap::Args)]
 #[command(next_help_heading = "An assignment")]

@@ -9,13 +9,13 @@ use clap::ValueEnum;
 use super::aliases::Aliases;
 use super::options::StudentFolder;
 use super::workplace::Workplaces;
-use crate::arena::{self, BuiltIn, Entrant, GAME_VARIABLE, Role, Solver};
+use crate::classroom::arena::{self, BuiltIn, Entrant, GAME_VARIABLE, Role, Solver};
 use crate::cli::{Context, Failure, Outcome, Status};
-use crate::files;
-use crate::input::BadCommand;
+use crate::games::input::BadCommand;
+use crate::games::rules::GameFile;
+use crate::language::Source;
 use crate::process::{Command, PrivateFolder, file_name, visible_entries};
-use crate::rules::GameFile;
-use crate::script::Source;
+use crate::support::files;
 
 /// The scripts of scripts/finders and scripts/keepers, which can be entered by name from any folder.
 const SHIPPED: [(Role, &str, &str); 5] = [

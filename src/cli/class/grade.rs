@@ -7,14 +7,14 @@ use std::time::Duration;
 use super::assignment::{self, AssignmentOptions};
 use super::key::private_seed;
 use super::{ClassOptions, Reports, Workplaces, conclude, mark_class};
-use crate::arena::BackgroundConsole;
-use crate::chance::Seed;
+use crate::classroom::arena::BackgroundConsole;
+use crate::classroom::assignments::{Assignment, built_in_file};
+use crate::classroom::graders::{CheckPlan, Grader, GraderError, Launch, Submission};
 use crate::cli::context::{Settings, parse_seconds};
 use crate::cli::{Context, Failure, Outcome, outputs};
-use crate::grading::{Assignment, built_in_file};
 use crate::process::Command;
-use crate::programs::{CheckPlan, Grader, GraderError, Launch, Submission};
 use crate::report::{Check, Sheet, indented, one_line};
+use crate::support::chance::Seed;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(5);
 

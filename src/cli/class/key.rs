@@ -4,10 +4,10 @@ use std::fs;
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
-use crate::chance::{Chance, Seed};
 use crate::cli::Failure;
-use crate::files::{self, FileError};
 use crate::repl::Profile;
+use crate::support::chance::{Chance, Seed};
+use crate::support::files::{self, FileError};
 
 /// A shorter key has been cut off, and could be guessed.
 const MIN_KEY_CHARACTERS: usize = 32;

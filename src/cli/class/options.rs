@@ -7,10 +7,10 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::cli::outputs::{OutputFile, OutputKind};
 use crate::cli::{Context, Failure, Settings};
-use crate::files::{self, FileError};
 use crate::process::{DEFAULT_MEMORY_MIB, Sandbox, file_name, visible_entries};
 use crate::repl::Profile;
 use crate::report::{self, Score, Sheet, Table, one_line};
+use crate::support::files::{self, FileError};
 
 /// More would only run into the system's limit on open files.
 const MAX_THREADS: usize = 256;

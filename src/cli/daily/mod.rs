@@ -5,11 +5,11 @@ mod store;
 use chrono::{Datelike, Local, NaiveDate};
 
 use super::{Context, Failure, Outcome, Status, review};
-use crate::console::ConsoleError;
-use crate::dialogues::daily::{DailyRecord, daily_round, share_grid};
-use crate::dialogues::play::{RoundDialogue, Turn};
-use crate::dialogues::{DialogueError, Round};
-use crate::rules::Game;
+use crate::games::dialogues::daily::{DailyRecord, daily_round, share_grid};
+use crate::games::dialogues::play::{RoundDialogue, Turn};
+use crate::games::dialogues::{DialogueError, Round};
+use crate::games::rules::Game;
+use crate::support::console::ConsoleError;
 use store::DailyStore;
 
 pub fn run(

@@ -4,8 +4,8 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use crate::cli::Failure;
-use crate::dialogues::daily::{BadResults, DailyResults};
-use crate::files::{self, FileError};
+use crate::games::dialogues::daily::{BadResults, DailyResults};
+use crate::support::files::{self, FileError};
 
 pub struct DailyStore {
     /// Without one, as in a replay, results last only for this run.

@@ -6,9 +6,9 @@ use std::thread;
 use std::time::Duration;
 
 use crate::cli::Failure;
-use crate::files::{self, FileError};
-use crate::rules::Game;
-use crate::solver::{Checkpoint, Journal, SolveOptions};
+use crate::games::rules::Game;
+use crate::games::solver::{Checkpoint, Journal, SolveOptions};
+use crate::support::files::{self, FileError};
 
 /// The first save comes soon, so that a short run that is killed keeps something too.
 const FIRST_INTERVAL: Duration = Duration::from_secs(2);

@@ -1,9 +1,9 @@
 //! A strategy's figures, for people.
 
-use crate::bars::{self, Bar};
-use crate::dialogues::wording;
-use crate::rules::Game;
-use crate::solver::Histogram;
+use crate::games::dialogues::wording;
+use crate::games::rules::Game;
+use crate::games::solver::Histogram;
+use crate::support::bars::{self, Bar};
 
 /// The game and the figures, then `more` lines with the same margin, then the histogram.
 pub fn describe(game: &Game, histogram: &Histogram, more: &[(&str, String)]) -> String {

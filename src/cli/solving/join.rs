@@ -7,7 +7,7 @@ use super::checkpoint;
 use super::solve::{ResultOptions, search};
 use crate::cli::outputs::{self, OutputKind};
 use crate::cli::{Context, Failure, Outcome};
-use crate::solver::{Checkpoint, Journal, Progress, ProofExtent, Share, SolveOptions};
+use crate::games::solver::{Checkpoint, Journal, Progress, ProofExtent, Share, SolveOptions};
 
 const NUMBERS_SHOWN: usize = 20;
 

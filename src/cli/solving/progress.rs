@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
-use crate::console::Screen;
-use crate::solver::{Progress, SearchStatus, Stage};
+use crate::games::solver::{Progress, SearchStatus, Stage};
+use crate::support::console::Screen;
 
 const STEPS: u64 = 1000;
 /// Before this much of a stage is done, its pace says nothing.

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use super::read_strategy;
 use crate::cli::outputs::{self, OutputKind};
 use crate::cli::{Context, Outcome, Status};
-use crate::files;
 use crate::report::StrategyView;
+use crate::support::files;
 
 #[derive(Debug, clap::Args)]
 pub struct ShowArguments {

@@ -10,12 +10,12 @@ use crate::cli::context::parse_seconds;
 use crate::cli::game::GameArguments;
 use crate::cli::outputs::{self, OutputKind};
 use crate::cli::{Context, Failure, Outcome};
-use crate::files;
-use crate::rules::Game;
-use crate::solver::{
+use crate::games::rules::Game;
+use crate::games::solver::{
     Method, Objective, Progress, ProofExtent, Share, Solution, SolveError, SolveOptions, Summary,
     SymmetryUse, solve,
 };
+use crate::support::files;
 
 #[derive(Debug, clap::Args)]
 pub struct SolveArguments {

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use super::figures;
 use crate::cli::game::GuessRuleArguments;
 use crate::cli::{Context, Failure, Outcome};
-use crate::files;
-use crate::rules::{Game, GuessRule};
-use crate::solver::{Figures, Histogram, Strategy, VerifyError};
+use crate::games::rules::{Game, GuessRule};
+use crate::games::solver::{Figures, Histogram, Strategy, VerifyError};
+use crate::support::files;
 
 #[derive(Debug, clap::Args)]
 pub struct VerifyArguments {

@@ -99,7 +99,7 @@ mod tests {
 
     use super::*;
     use crate::numbers::huge::samples::long_integer;
-    use crate::testing::seeded;
+    use crate::support::testing::seeded;
 
     proptest! {
         #![proptest_config(seeded(60))]

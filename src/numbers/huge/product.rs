@@ -12,7 +12,7 @@ use rustfft::algorithm::Radix4;
 use rustfft::num_complex::Complex64;
 use rustfft::{Fft, FftDirection, FftPlanner};
 
-use crate::platform::IS_BROWSER;
+use crate::support::platform::IS_BROWSER;
 
 /// With a shorter factor, num-bigint is as quick.
 const MIN_BITS: u64 = 25_000;
@@ -169,7 +169,7 @@ mod tests {
 
     use super::*;
     use crate::numbers::huge::samples::long_integer;
-    use crate::testing::seeded;
+    use crate::support::testing::seeded;
 
     proptest! {
         #![proptest_config(seeded(60))]

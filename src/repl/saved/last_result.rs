@@ -1,7 +1,7 @@
 //! `_` in a saved script.
 
-use crate::script::lexer::{self, Kind, Token};
-use crate::script::outline::{functions, outer_tokens};
+use crate::language::syntax::lexer::{self, Kind, Token};
+use crate::language::syntax::outline::{functions, outer_tokens};
 
 /// The same code, with the value of its last statement put into `_`.
 pub fn keeping_result(code: &str) -> String {

@@ -9,10 +9,10 @@ mod redefinitions;
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-use crate::files::{self, Destination, FileError};
-use crate::script::lexer::{self, Kind};
-use crate::script::outline::{self, WrittenFunction};
-use crate::script::{Source, Vocabulary};
+use crate::language::syntax::lexer::{self, Kind};
+use crate::language::syntax::outline::{self, WrittenFunction};
+use crate::language::{Source, Vocabulary};
+use crate::support::files::{self, Destination, FileError};
 use last_result::keeping_result;
 
 const HEADER: &str = "// Saved from the guesswork prompt.\n";

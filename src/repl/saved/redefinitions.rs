@@ -6,8 +6,8 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::{Piece, words_in};
-use crate::script::lexer::is_word_character;
-use crate::script::outline::WrittenFunction;
+use crate::language::syntax::lexer::is_word_character;
+use crate::language::syntax::outline::WrittenFunction;
 
 struct Version<'a> {
     piece: usize,

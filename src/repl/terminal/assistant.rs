@@ -13,10 +13,10 @@ use rustyline::{Context, Helper};
 use super::keys::Keys;
 use super::layout::Size;
 use super::{LONG_LINE_BYTES, highlight};
-use crate::console::{ENTRY_PROMPT, Screen};
 use crate::repl::commands::code_in;
 use crate::repl::{completion, file_names};
-use crate::script::Session;
+use crate::ruby::MixedSession;
+use crate::support::console::{ENTRY_PROMPT, Screen};
 
 /// What the line being edited is.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -32,7 +32,7 @@ pub enum Typing {
 }
 
 pub struct Assistant {
-    pub session: Option<Rc<RefCell<Session>>>,
+    pub session: Option<Rc<RefCell<MixedSession>>>,
     pub typing: Typing,
     /// All prompts of an entry are as wide as this one.
     pub prompt: &'static str,
@@ -54,7 +54,7 @@ impl Assistant {
         }
     }
 
-    fn session(&self) -> Option<&RefCell<Session>> {
+    fn session(&self) -> Option<&RefCell<MixedSession>> {
         self.session.as_deref().filter(|_| self.typing != Typing::Answer)
     }
 

@@ -10,7 +10,7 @@ use super::buffer::Buffer;
 use super::keys::{EndingKey, LineEdit, LineSetting, Offer};
 use super::layout::{Extent, Size};
 use super::{INDENT, Terminal, highlight};
-use crate::console::{
+use crate::support::console::{
     CONTINUATION_PROMPT, Completeness, Console, ConsoleError, Draft, ENTRY_PROMPT, Lookahead,
 };
 

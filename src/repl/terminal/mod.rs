@@ -20,12 +20,13 @@ use rustyline::{ColorMode, CompletionType, Config, Editor};
 use unicode_width::UnicodeWidthStr;
 
 use super::{INDENT, LineEditor};
-use crate::console::{
+use crate::language::Language;
+use crate::ruby::MixedSession;
+use crate::support::console::{
     CONTINUATION_PROMPT, Console, ConsoleError, CopiedPrompts, Draft, ENTRY_PROMPT, PlainConsole,
     Screen,
 };
-use crate::interrupt::{Interrupt, Interrupted};
-use crate::script::{Language, Session};
+use crate::support::interrupt::{Interrupt, Interrupted};
 use assistant::{Assistant, Typing};
 use entry::EntryEditor;
 use keys::{EndingKey, Keys, LineSetting, Offer, Pressed};
@@ -165,7 +166,7 @@ impl Terminal {
 }
 
 impl LineEditor for Terminal {
-    fn assist(&self, session: Rc<RefCell<Session>>) {
+    fn assist(&self, session: Rc<RefCell<MixedSession>>) {
         let mut editor = self.editor.as_ref().map(RefCell::borrow_mut);
         if let Some(assistant) = editor.as_mut().and_then(|editor| editor.helper_mut()) {
             assistant.session = Some(session);

@@ -1,4 +1,4 @@
-//! `solve` and `verify`, as a user runs them. The search itself is tested in `src/solver`.
+//! `solve` and `verify`, as a user runs them. The search itself is tested in `src/games/solver`.
 
 use crate::common::{Folder, guesswork};
 use serde_json::{Value, json};
@@ -36,7 +36,7 @@ fn the_file_has_the_documented_form() {
     let folder = Folder::new();
     folder.run(&words("solve mastermind --length 1 --symbols 2 --out s.json"), "").output();
     let expected = json!({
-        "format": 1,
+        "format": 2,
         "game": {"kind": "mastermind", "length": 1, "symbols": 2},
         "tree": {"guess": "1", "clues": {"0,0": {"guess": "2", "clues": {}}}},
     });

@@ -7,7 +7,10 @@ use std::path::Path;
 use walkdir::WalkDir;
 
 /// These serve the tests and the binary, and are on no layer.
-const OUTSIDE_THE_MAP: [&str; 4] = ["lib", "main", "testing", "fuzz_targets"];
+const OUTSIDE_THE_MAP: [&str; 3] = ["lib", "main", "fuzz_targets"];
+
+/// A tree of terms and the machine that runs it call each other, so their files must too.
+const RECURSIVE_BY_NATURE: &str = "language/fast_path/";
 
 fn first_word(text: &str) -> &str {
     text.split(|it: char| !it.is_alphanumeric() && it != '_').next().unwrap()
@@ -63,7 +66,9 @@ fn no_part_uses_one_below_it() {
 #[test]
 fn the_modules_of_a_folder_use_each_other_in_no_circle() {
     let sources = sources();
-    for folder in ["arena/", "script/", "solver/search/"] {
+    let folders = sources.iter().filter_map(|(name, _)| name.strip_suffix("mod.rs"));
+    let (mut circles, mut use_count) = (Vec::new(), 0);
+    for folder in folders.filter(|folder| !folder.starts_with(RECURSIVE_BY_NATURE)) {
         let own =
             sources.iter().filter_map(|(name, code)| Some((name.strip_prefix(folder)?, code)));
         let (root, files): (Vec<_>, Vec<_>) = own.partition(|(name, _)| *name == "mod.rs");
@@ -84,12 +89,15 @@ fn the_modules_of_a_folder_use_each_other_in_no_circle() {
             let others = used.filter_map(|it| homes.get(it)).filter(|&&it| it != first_word(name));
             uses.entry(first_word(name)).or_default().extend(others);
         }
-        assert!(uses.values().any(|used| !used.is_empty()));
+        use_count += uses.values().map(BTreeSet::len).sum::<usize>();
         while let Some((&free, _)) =
             uses.iter().find(|(_, used)| used.iter().all(|it| !uses.contains_key(it)))
         {
             uses.remove(free);
         }
-        assert!(uses.is_empty(), "{folder} has a circle among {uses:?}");
+        if !uses.is_empty() {
+            circles.push(format!("{folder} has a circle among {uses:?}"));
+        }
     }
+    assert!(use_count > 100 && circles.is_empty(), "{circles:#?}");
 }

@@ -1,0 +1,66 @@
+//! Checks that a finder follows one strategy, and so makes no use of earlier games.
+//!
+//! If it always answers the same clues with the same guess, then whenever it is in a position for
+//! the first time, none of the secrets that it has met fits that position: its game would have led
+//! through there. So memory tells it nothing, and later it is bound to its first choice.
+
+use std::collections::BTreeMap;
+
+use crate::games::rules::{Clue, Code, Game};
+use crate::games::solver::Move;
+
+/// The finder answered the same clues with another guess than before.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct ChangedGuess;
+
+enum StrategyNode {
+    /// With the secrets that will lead here.
+    Unvisited(Vec<Code>),
+    /// Leaves out the clues of a single secret, which only one game will see.
+    Visited { guess: Code, next: Vec<(Clue, usize)> },
+}
+
+pub struct Positions<'a> {
+    game: &'a Game,
+    positions: Vec<StrategyNode>,
+}
+
+impl<'a> Positions<'a> {
+    /// Each of `secrets` may be played once.
+    pub fn new(game: &'a Game, secrets: &[Code]) -> Self {
+        Self { game, positions: vec![StrategyNode::Unvisited(secrets.to_vec())] }
+    }
+
+    /// Takes in a game, finished or not.
+    pub fn check(&mut self, moves: &[Move]) -> Result<(), ChangedGuess> {
+        let mut at = 0;
+        for played in moves {
+            if let StrategyNode::Unvisited(secrets) = &mut self.positions[at] {
+                let secrets = std::mem::take(secrets);
+                self.positions[at] = self.visit(secrets, played.guess);
+            }
+            let StrategyNode::Visited { guess, next } = &self.positions[at] else { break };
+            if *guess != played.guess {
+                return Err(ChangedGuess);
+            }
+            let Some(&(_, position)) = next.iter().find(|(clue, _)| *clue == played.clue) else {
+                break;
+            };
+            at = position;
+        }
+        Ok(())
+    }
+
+    fn visit(&mut self, secrets: Vec<Code>, guess: Code) -> StrategyNode {
+        let mut parts: BTreeMap<Clue, Vec<Code>> = BTreeMap::new();
+        for secret in secrets {
+            parts.entry(self.game.score(guess, secret)).or_default().push(secret);
+        }
+        let shared = parts.into_iter().filter(|(_, secrets)| secrets.len() > 1);
+        let next = shared.map(|(clue, secrets)| {
+            self.positions.push(StrategyNode::Unvisited(secrets));
+            (clue, self.positions.len() - 1)
+        });
+        StrategyNode::Visited { guess, next: next.collect() }
+    }
+}

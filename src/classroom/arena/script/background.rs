@@ -1,0 +1,28 @@
+//! The console of a script that works in the background.
+
+use std::io::{self, Write};
+
+use crate::report::printable;
+use crate::support::console::{Console, ConsoleError};
+
+/// Has no input, and prints to where errors go, so that a stray `puts` disturbs nothing.
+pub struct BackgroundConsole;
+
+impl Console for BackgroundConsole {
+    fn write(&self, text: &str) -> Result<(), ConsoleError> {
+        self.write_error(text);
+        Ok(())
+    }
+
+    fn write_error(&self, text: &str) {
+        let _ = io::stderr().write_all(printable(text).as_bytes());
+    }
+
+    fn read_line(&self, _prompt: &str) -> Result<Option<String>, ConsoleError> {
+        Ok(None)
+    }
+
+    fn is_interactive(&self) -> bool {
+        false
+    }
+}

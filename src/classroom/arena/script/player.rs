@@ -1,0 +1,173 @@
+//! An entrant's script in a sandbox, with its `this`.
+
+use std::any::TypeId;
+use std::rc::Rc;
+
+use rhai::{Array, Dynamic, Map};
+
+use super::BackgroundConsole;
+use crate::classroom::arena::entrant::{Role, Solver};
+use crate::classroom::arena::protocol::Request;
+use crate::games::rules::{Game, Preset};
+use crate::games::solver::Candidates;
+use crate::language::{Ending, Host, RunError, Session, Source};
+use crate::library::{self, Topic};
+use crate::support::chance::Chance;
+use crate::support::interrupt::Interrupt;
+use rhai::module_resolvers::DummyModuleResolver;
+
+/// Turns the protocol's text into script values and back.
+const VALUES: &str = include_str!("values.rhai");
+
+/// Whatever went wrong in a script, in one line.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Thrown(pub String);
+
+/// All that a finder's next guess can depend on.
+pub struct PlayerState {
+    this: Dynamic,
+    chance: Chance,
+}
+
+pub struct ScriptPlayer {
+    role: Role,
+    session: Session,
+    this: Dynamic,
+    game: Game,
+    /// As it was when the script had been loaded.
+    first_chance: Chance,
+    /// The types whose copies share nothing that can change.
+    value_types: Vec<TypeId>,
+}
+
+impl ScriptPlayer {
+    pub fn load(
+        role: Role,
+        source: &Source,
+        seed: u64,
+        game: Game,
+        solver: Solver,
+    ) -> Result<Self, Thrown> {
+        let chance = Chance::from_seed(seed);
+        let dictionary = game.has_words().then(|| game.dictionary());
+        let host = Host::new(Rc::new(BackgroundConsole), Interrupt::default(), chance, dictionary);
+        host.bars_solver.set(solver == Solver::Barred);
+        let topics: Vec<Topic> =
+            Topic::OWN.into_iter().filter(|topic| topic.is_confined()).collect();
+        let mut session = Session::new(host.clone(), |engine, natives| {
+            library::install(engine, natives, &host, &topics);
+            engine.set_module_resolver(DummyModuleResolver).disable_symbol("import");
+        });
+        drop(value(session.run_script(source))?);
+        let required: &[_] = match role {
+            Role::Finder => &[("make_a_guess", ""), ("process", "clue")],
+            Role::Keeper => &[("respond", "guess")],
+        };
+        for (name, parameter) in required {
+            if !session.has_function(name, usize::from(!parameter.is_empty())) {
+                return Err(Thrown(format!("a {role} must define fn {name}({parameter})")));
+            }
+        }
+        let samples = value(session.run_script(&Source::new("the arena", VALUES)))?.cast::<Array>();
+        let value_types = samples
+            .iter()
+            .map(Dynamic::type_id)
+            .chain([TypeId::of::<Game>(), TypeId::of::<Candidates>()])
+            .collect();
+        let first_chance = host.chance().clone();
+        Ok(Self { role, session, this: Dynamic::UNIT, game, first_chance, value_types })
+    }
+
+    /// Starts a game, or tells a finder a clue.
+    pub fn hear(&mut self, request: Request<'_>) -> Result<(), Thrown> {
+        match request {
+            Request::New { .. } => self.start(),
+            Request::Clue(clue) => {
+                let clue = self.typed("arena_similarity", clue)?;
+                self.call("process", Some(clue)).map(drop)
+            }
+            Request::Guess(guess) => self.respond(guess).map(drop),
+        }
+    }
+
+    pub fn guess(&mut self) -> Result<String, Thrown> {
+        let guess = self.call("make_a_guess", None)?;
+        self.text(guess)
+    }
+
+    pub fn respond(&mut self, guess: &str) -> Result<String, Thrown> {
+        let guess = self.typed("arena_number", guess)?;
+        let clue = self.call("respond", Some(guess))?;
+        self.text(clue)
+    }
+
+    /// A copy of the state and its size in values, unless it is over `room` or cannot be copied.
+    pub fn snapshot(&self, room: usize) -> Option<(PlayerState, usize)> {
+        let mut left = room;
+        self.measure(&self.this, &mut left)?;
+        let chance = self.session.host().chance().clone();
+        Some((PlayerState { this: self.this.clone(), chance }, room - left))
+    }
+
+    pub fn restore(&mut self, state: &PlayerState) {
+        self.this = state.this.clone();
+        *self.session.host().chance() = state.chance.clone();
+    }
+
+    fn start(&mut self) -> Result<(), Thrown> {
+        self.this = Map::new().into();
+        // A keeper draws on, to have another secret in each game.
+        if self.role == Role::Finder {
+            *self.session.host().chance() = self.first_chance.clone();
+        }
+        if self.session.has_function("start", 1) {
+            drop(self.call("start", Some(Dynamic::from(self.game.clone())))?);
+        }
+        Ok(())
+    }
+
+    fn call(&mut self, name: &str, mut argument: Option<Dynamic>) -> Result<Dynamic, Thrown> {
+        value(self.session.call_method(name, &mut self.this, argument.as_mut_slice()))
+    }
+
+    /// The Number Game has classes for its guesses and clues. In all others they are strings.
+    fn typed(&mut self, class: &str, text: &str) -> Result<Dynamic, Thrown> {
+        let is_decimal = self.game.preset() == Some(Preset::Numbers)
+            && self.game.symbol_count() <= 10
+            && self.game.variant().alphabet.is_none();
+        if !is_decimal {
+            return Ok(text.into());
+        }
+        value(self.session.call_method(class, &mut text.into(), &mut []))
+    }
+
+    fn text(&mut self, mut answer: Dynamic) -> Result<String, Thrown> {
+        Ok(value(self.session.call_method("arena_text", &mut answer, &mut []))?.to_string())
+    }
+
+    fn measure(&self, value: &Dynamic, left: &mut usize) -> Option<()> {
+        *left = left.checked_sub(1).filter(|_| !value.is_shared())?;
+        if let Ok(items) = value.as_array_ref() {
+            return items.iter().try_for_each(|item| self.measure(item, left));
+        }
+        if let Ok(fields) = value.as_map_ref() {
+            return fields.values().try_for_each(|field| self.measure(field, left));
+        }
+        if let Ok(text) = value.as_immutable_string_ref() {
+            *left = left.checked_sub(text.len() / size_of::<Dynamic>())?;
+        }
+        if let Some(candidates) = value.read_lock::<Candidates>() {
+            *left = left.checked_sub(candidates.len())?;
+        }
+        self.value_types.contains(&value.type_id()).then_some(())
+    }
+}
+
+fn value(ended: Result<Ending, RunError>) -> Result<Dynamic, Thrown> {
+    match ended {
+        Ok(Ending::Value(value)) => Ok(value),
+        Ok(Ending::Exit(_)) => Err(Thrown("the script called exit".to_owned())),
+        Err(RunError::Script(diagnostic)) => Err(Thrown(diagnostic.summary())),
+        Err(RunError::Console(error)) => Err(Thrown(error.to_string())),
+    }
+}

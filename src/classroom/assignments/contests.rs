@@ -1,0 +1,104 @@
+//! An assignment's contests in the arena, and the points for a result.
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use indicatif::ProgressBar;
+
+use super::definition::{Assignment, ContestEntry};
+use super::marks::{MarkedCheck, StudentMarks};
+use crate::classroom::arena::{
+    Contest, ContestError, Draw, Entrant, Leaderboard, Limits, Role, Standing, Terms,
+};
+use crate::games::rules::BadGame;
+use crate::games::solver::TooManyCodes;
+use crate::report::Check;
+use crate::support::interrupt::Interrupt;
+
+/// Enough for a finder that searches for seconds in each of a few hundred games.
+const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(900);
+
+#[derive(Debug, thiserror::Error)]
+pub enum ContestsError {
+    #[error(transparent)]
+    Game(#[from] BadGame),
+    #[error("a contest's game is too large: {0}")]
+    TooLarge(#[from] TooManyCodes),
+    #[error(transparent)]
+    Arena(#[from] ContestError),
+}
+
+pub fn prepare(
+    assignment: &Assignment,
+    interrupt: &Interrupt,
+) -> Result<Vec<Contest>, ContestsError> {
+    let prepare = |entry: &ContestEntry| {
+        let games = |role| Some(if entry.role == role { entry.games.into() } else { 0 });
+        let terms = Terms {
+            seed: assignment.seed.branch(&entry.name),
+            sample: games(Role::Finder),
+            draw: Draw::WithReplacement,
+            panel: games(Role::Keeper),
+            has_liar: entry.liar,
+            limits: Limits {
+                one_answer: assignment.timeout,
+                all_games: entry.time_limit.map_or(DEFAULT_TIME_LIMIT, |seconds| seconds.0),
+                memory_mib: assignment.memory_mib,
+                guesses: None,
+            },
+        };
+        Ok(Contest::new(&assignment.game_of(entry)?, terms, interrupt)?)
+    };
+    assignment.contests().map(prepare).collect()
+}
+
+pub fn mark(
+    entry: &ContestEntry,
+    contest: &Contest,
+    entrant: &Entrant,
+) -> Result<(MarkedCheck, Standing), ContestsError> {
+    let standing = contest.judge(entry.role, entrant, &ProgressBar::hidden())?;
+    let check = |evidence| MarkedCheck::new(Check::new(&entry.name, evidence), entry.points);
+    let marked = match (&standing.outcome, entry.full_at.zip(entry.zero_at)) {
+        (Err(fault), _) => check(Some(fault.evidence(contest.game()))),
+        (Ok(_), None) => check(None),
+        (Ok(games), Some((full, zero))) => {
+            // The luck of the draw never costs points: the better end of the interval counts.
+            let (mean, margin) = (games.mean(), standing.margin().unwrap_or_default());
+            let counted = mean + margin.copysign(full - zero);
+            let score = entry.points.share((counted - zero) / (full - zero));
+            let output = format!(
+                "Its {} games took {mean:.2} ± {margin:.2} guesses on average, so {counted:.2} counts. \
+                 A mean of {full} earns all the points, and one of {zero} none.",
+                games.secrets()
+            );
+            let check =
+                Check { name: entry.name.clone(), has_passed: score == entry.points, output };
+            MarkedCheck { check, score, max_score: entry.points }
+        }
+    };
+    Ok((marked, standing))
+}
+
+/// One for each contest that ranks anybody, with the students' aliases.
+pub fn leaderboards(contests: &[Contest], students: &[StudentMarks]) -> Vec<Leaderboard> {
+    let mut standings = vec![Vec::new(); contests.len()];
+    let mut seen = HashSet::new();
+    for student in students {
+        let Some(alias) = student.alias.as_ref().filter(|&alias| seen.insert(alias)) else {
+            continue;
+        };
+        for (index, result) in student.marks.parts.iter().flat_map(|part| &part.standings) {
+            // Marks from an earlier form of the assignment may name a contest that is gone.
+            if let Some(standings) = standings.get_mut(*index) {
+                standings.push(result.under_alias(alias));
+            }
+        }
+    }
+    let rank = |(contest, mut standings): (&Contest, Vec<Standing>)| {
+        // Equal results must not stand in the order of the real names.
+        standings.sort_by(|one, other| one.public_name.cmp(&other.public_name));
+        (!standings.is_empty()).then(|| Leaderboard::new(contest, standings))
+    };
+    contests.iter().zip(standings).filter_map(rank).collect()
+}

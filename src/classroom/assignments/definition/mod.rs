@@ -1,0 +1,257 @@
+//! An assignment, read and checked, so that a teacher's mistake shows before any work is marked.
+
+mod built_in;
+mod file;
+mod validation;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::time::Duration;
+
+use super::dictionary::OwnDictionary;
+use super::points::Points;
+use crate::classroom::arena::BackgroundConsole;
+use crate::classroom::graders::{CheckPlan, Grader, GraderError, GraderRun, Launch, Submission};
+use crate::games::rules::{BadGame, Dictionary, Game, Variant};
+use crate::language::Host;
+use crate::process::{Command, DEFAULT_MEMORY_MIB, NotInstalled};
+use crate::support::chance::{Chance, Seed};
+use crate::support::digest::digest;
+use crate::support::files::{self, FileError};
+use crate::support::interrupt::Interrupt;
+use crate::support::memory::MemoryLimit;
+pub use built_in::built_in_file;
+use built_in::{BUILT_IN_PREFIX, built_in_assignment};
+pub use file::{AssignmentFile, ContestEntry, InnerPath, PartEntry, TestEntry};
+
+/// In a command, the student's files that it is about.
+pub const FILES_PLACEHOLDER: &str = "{files}";
+const USUAL_WORD_LENGTH: usize = 5;
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(5);
+
+#[derive(Debug, thiserror::Error)]
+pub enum AssignmentError {
+    #[error(transparent)]
+    File(#[from] FileError),
+    #[error("{name}: {}", error.to_string().trim_end())]
+    Syntax { name: String, error: toml::de::Error },
+    #[error("{name}: {mistake}")]
+    Mistake { name: String, mistake: String },
+}
+
+/// What the command line sets in place of the file.
+#[derive(Debug)]
+pub struct Overrides {
+    /// The file's own, unless the command line has one.
+    pub seed: Seed,
+    pub timeout: Option<Duration>,
+    pub memory_mib: Option<u64>,
+    pub dictionary: Option<OwnDictionary>,
+}
+
+/// Where one of the teacher's files comes from.
+#[derive(Debug)]
+pub enum Provided {
+    BuiltIn(&'static str),
+    /// A file or a folder.
+    Own(PathBuf),
+}
+
+#[derive(Debug)]
+pub struct Assignment {
+    /// As the command line has it.
+    name: String,
+    pub text: String,
+    /// The paths in the file start here.
+    pub(super) folder: PathBuf,
+    pub(super) file: AssignmentFile,
+    pub(super) seed: Seed,
+    pub(super) timeout: Duration,
+    pub(super) memory_mib: u64,
+    /// Its words are both the secrets and the guesses, since students get one list.
+    pub(super) dictionary: Dictionary,
+    pub(super) own_dictionary: Option<OwnDictionary>,
+    pub(super) provided: Vec<(InnerPath, Provided)>,
+    pub(super) graders: BTreeMap<PathBuf, Grader>,
+}
+
+impl Assignment {
+    pub fn is_named_by(name: &Path) -> bool {
+        name.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+            || name.to_str().and_then(built_in_assignment).is_some()
+    }
+
+    /// [`Self::settle`] completes it.
+    pub fn read(path: &Path) -> Result<Self, AssignmentError> {
+        let name = path.display().to_string();
+        let text = match built_in_assignment(&name) {
+            Some(text) => text.to_owned(),
+            None => files::read_text(path)?,
+        };
+        let file: AssignmentFile = match toml::from_str(&text) {
+            Ok(file) => file,
+            Err(error) => return Err(AssignmentError::Syntax { name, error }),
+        };
+        Ok(Self {
+            name,
+            text,
+            folder: path.parent().unwrap_or(Path::new("")).to_owned(),
+            seed: file.seed.unwrap_or(Seed(0)),
+            timeout: file.timeout.map_or(DEFAULT_TIMEOUT, |seconds| seconds.0),
+            memory_mib: file.memory.map_or(DEFAULT_MEMORY_MIB, Into::into),
+            dictionary: Dictionary::new(Dictionary::built_in().answers().clone()),
+            own_dictionary: None,
+            provided: Vec::new(),
+            graders: BTreeMap::new(),
+            file,
+        })
+    }
+
+    /// The word list that the file names. The caller reads it, with the options that lists have.
+    pub fn dictionary_path(&self) -> Option<PathBuf> {
+        let provided = self.file.words.as_ref().and_then(|name| self.file.provided.get(name));
+        self.file
+            .dictionary
+            .as_deref()
+            .or(provided.map(Path::new))
+            .map(|path| self.folder.join(path))
+    }
+
+    pub fn own_seed(&self) -> Option<Seed> {
+        self.file.seed
+    }
+
+    /// It changes with the assignment's text, its words or its seed.
+    pub(super) fn fingerprint(&self) -> u64 {
+        let words = self.own_dictionary.as_ref().map_or(&[][..], |own| &own.bytes);
+        digest(&[self.text.as_bytes(), words, &self.seed.0.to_be_bytes()])
+    }
+
+    /// Finds what the file refers to, and refuses whatever could not work.
+    pub fn settle(
+        mut self,
+        overrides: Overrides,
+        interrupt: &Interrupt,
+    ) -> Result<Self, AssignmentError> {
+        self.seed = overrides.seed;
+        self.timeout = overrides.timeout.unwrap_or(self.timeout);
+        self.memory_mib = overrides.memory_mib.unwrap_or(self.memory_mib);
+        if let Some(own) = &overrides.dictionary {
+            self.dictionary = own.words.clone();
+        }
+        self.own_dictionary = overrides.dictionary;
+        match self.find_files().and_then(|()| validation::check(&self, interrupt)) {
+            Ok(()) => Ok(self),
+            Err(mistake) => Err(AssignmentError::Mistake { name: self.name, mistake }),
+        }
+    }
+
+    fn find_files(&mut self) -> Result<(), String> {
+        for (name, source) in &self.file.provided {
+            let path = self.folder.join(source);
+            let provided = match built_in_file(source) {
+                Some(text) => Provided::BuiltIn(text),
+                None if !source.starts_with(BUILT_IN_PREFIX) && path.exists() => {
+                    Provided::Own(path)
+                }
+                None => return Err(format!("there is no file {source} to provide")),
+            };
+            self.provided.push((name.clone(), provided));
+        }
+        for test in self.file.parts.iter().flat_map(|part| &part.tests) {
+            let grader =
+                Grader::find(&test.grader, &self.folder).map_err(|error| error.to_string())?;
+            self.graders.insert(test.grader.clone(), grader);
+        }
+        Ok(())
+    }
+
+    pub fn title(&self) -> &str {
+        &self.file.title
+    }
+
+    /// The teacher's files, which no student's program may read and no output may replace.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        let provided = self.file.provided.values().map(|source| self.folder.join(source));
+        let graders = self.graders.keys().map(|grader| self.folder.join(grader));
+        let own = [PathBuf::from(&self.name), self.folder.clone()];
+        provided.chain(graders).chain(self.dictionary_path()).chain(own).collect()
+    }
+
+    /// The indexes of the parts, with those of one choice together.
+    pub(super) fn choices(&self) -> Vec<Vec<usize>> {
+        let parts = &self.file.parts;
+        let mut choices: Vec<Vec<usize>> = Vec::new();
+        for (index, part) in parts.iter().enumerate() {
+            let is_its_own = |others: &&mut Vec<usize>| {
+                part.choice.is_some() && parts[others[0]].choice == part.choice
+            };
+            match choices.iter_mut().find(is_its_own) {
+                Some(others) => others.push(index),
+                None => choices.push(vec![index]),
+            }
+        }
+        choices
+    }
+
+    /// With the part of each choice that is worth most.
+    pub(super) fn max_score(&self) -> Points {
+        let best =
+            |choice: &Vec<usize>| choice.iter().map(|&at| self.file.parts[at].max_score()).max();
+        self.choices().iter().filter_map(best).sum()
+    }
+
+    /// The installed programs that its commands start.
+    pub fn programs(&self) -> Result<Vec<PathBuf>, NotInstalled> {
+        self.commands().filter_map(|command| command.find_program().transpose()).collect()
+    }
+
+    pub(super) fn commands(&self) -> impl Iterator<Item = &Command> {
+        let tests = self.file.parts.iter().flat_map(|part| &part.tests).map(|test| &test.command);
+        let contests = self.contests().filter_map(|contest| contest.command.as_ref());
+        self.file.needs.iter().chain(&self.file.build).chain(tests).chain(contests)
+    }
+
+    pub(super) fn contests(&self) -> impl Iterator<Item = &ContestEntry> {
+        self.file.parts.iter().flat_map(|part| &part.contests)
+    }
+
+    /// Those that the parts and contests play with, or else the usual one.
+    pub(super) fn word_lengths(&self) -> Vec<usize> {
+        let of_parts =
+            self.file.parts.iter().filter_map(|part| part.parameters.get("length")?.as_u64());
+        let of_contests =
+            self.contests().filter(|it| it.game.has_words()).filter_map(|it| it.length);
+        let lengths: Vec<usize> =
+            of_parts.map(|length| length as usize).chain(of_contests).collect();
+        if lengths.is_empty() { vec![USUAL_WORD_LENGTH] } else { lengths }
+    }
+
+    pub(super) fn game_of(&self, contest: &ContestEntry) -> Result<Game, BadGame> {
+        let variant =
+            Variant { length: contest.length, symbols: contest.symbols, ..Variant::default() };
+        contest.game.game(&variant, |_| self.dictionary.clone())
+    }
+
+    /// Runs those of a test's checks that are named, on `command`.
+    pub(super) fn run_grader<'a>(
+        &self,
+        part: &PartEntry,
+        test: &TestEntry,
+        command: Command,
+        checks: impl Iterator<Item = &'a String>,
+        interrupt: &Interrupt,
+    ) -> Result<GraderRun, GraderError> {
+        let (chance, dictionary) = (Chance::from_seed(self.seed.0), Some(self.dictionary.clone()));
+        let host = Host::new(Rc::new(BackgroundConsole), interrupt.clone(), chance, dictionary);
+        host.memory_limit.set(MemoryLimit::for_this_system());
+        let plan = CheckPlan {
+            only: Some(checks.cloned().collect()),
+            seed: Some(self.seed),
+            parameters: part.parameters.clone(),
+        };
+        let submission = Submission::new(Launch::new(command, self.timeout), plan);
+        self.graders[&test.grader].run(&submission, &host)
+    }
+}

@@ -1,0 +1,105 @@
+//! The word list that is put beside a student's work.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::archive::has_extension;
+use super::definition::{Assignment, InnerPath};
+use crate::games::rules::{Dictionary, as_written};
+use crate::process::make_parent;
+use crate::support::files::FileError;
+
+const LIST_EXTENSIONS: [&str; 7] = ["txt", "text", "dat", "dic", "dict", "list", "lst"];
+const LIST_WORDS: [&str; 3] = ["word", "dict", "jotto"];
+
+/// The teacher's own list. Students get its file as it is.
+#[derive(Debug)]
+pub struct OwnDictionary {
+    pub words: Dictionary,
+    pub path: PathBuf,
+    pub bytes: Vec<u8>,
+}
+
+/// The handout leaves open in which of these the built-in list is written.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum LetterCase {
+    Lower,
+    Capitals,
+}
+
+/// The names under which the teacher gives the list. A `provided` file keeps its place.
+pub fn given_names(assignment: &Assignment) -> Vec<PathBuf> {
+    let Some(name) = &assignment.file.words else { return Vec::new() };
+    let own_name = assignment.own_dictionary.as_ref().and_then(|own| own.path.file_name());
+    let names = [name.to_path_buf()].into_iter().chain(own_name.map(PathBuf::from));
+    names.filter(|name| is_free(name, assignment)).collect()
+}
+
+/// The strings in a program that look like the name of a word list, since the handout gives none.
+pub fn names_in(
+    source: &str,
+    assignment: &Assignment,
+    is_handed_in: impl Fn(&Path) -> bool,
+) -> BTreeSet<PathBuf> {
+    let is_list = |name: &InnerPath| {
+        let text = name.to_string_lossy().to_lowercase();
+        let is_plain = text.chars().all(|it| it.is_ascii_alphanumeric() || "._-/".contains(it));
+        let is_source =
+            assignment.file.files.iter().any(|file| file.extension() == name.extension());
+        let has_list_extension = LIST_EXTENSIONS.iter().any(|it| has_extension(name, it));
+        let says_so = LIST_WORDS.iter().any(|word| text.contains(word));
+        is_plain
+            && !is_source
+            && text.len() < 100
+            && (says_so || (has_list_extension && !is_handed_in(name)))
+    };
+    let strings = source.split(['"', '\'']).filter(|_| assignment.file.words.is_some());
+    // In `"#{__dir__}/words.txt"`, the name follows the folder.
+    let names = strings.map(|text| text.rsplit_once("}/").map_or(text, |(_, name)| name));
+    let names = names.filter_map(|name| InnerPath::try_from(PathBuf::from(name)).ok());
+    names
+        .filter(is_list)
+        .map(|name| name.to_path_buf())
+        .filter(|name| is_free(name, assignment))
+        .collect()
+}
+
+fn is_free(name: &Path, assignment: &Assignment) -> bool {
+    let mut taken = assignment.file.files.iter().chain(assignment.file.provided.keys());
+    !taken.any(|other| other.starts_with(name) || name.starts_with(&**other))
+}
+
+/// Writes the list under each of the names that no folder or other file is in the way of.
+pub fn write(
+    folder: &Path,
+    names: &[PathBuf],
+    case: LetterCase,
+    assignment: &Assignment,
+) -> Result<(), FileError> {
+    let bytes = match (&assignment.own_dictionary, case) {
+        (Some(own), _) => own.bytes.clone(),
+        (None, LetterCase::Lower) => built_in_text(assignment).into_bytes(),
+        (None, LetterCase::Capitals) => built_in_text(assignment).to_uppercase().into_bytes(),
+    };
+    for name in names {
+        let path = folder.join(name);
+        // A student's program may have put a link there, which must not be followed.
+        let is_in_the_way = |above: &Path| above.is_symlink() || above.is_file();
+        if path.is_dir() || path.ancestors().skip(1).any(is_in_the_way) {
+            continue;
+        }
+        make_parent(&path)?;
+        let _ = fs::remove_file(&path);
+        fs::write(&path, &bytes).map_err(FileError::writing(&path))?;
+    }
+    Ok(())
+}
+
+/// Students read the file as it is, so it has only the words that the games are played with.
+fn built_in_text(assignment: &Assignment) -> String {
+    let lengths = assignment.word_lengths();
+    let words = assignment.dictionary.answers().words().iter();
+    let playable = words.filter(|word| lengths.contains(&word.chars().count()));
+    playable.map(|word| as_written(word.clone()) + "\n").collect()
+}

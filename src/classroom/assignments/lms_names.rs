@@ -1,0 +1,155 @@
+//! The names that Canvas, Moodle and Autolab give to what a student hands in.
+
+/// The system that an export comes from, which says what its ids mean.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Origin {
+    Canvas,
+    Moodle,
+    Gradescope,
+    Autolab,
+    Classroom,
+    /// Folders or files that the teacher has named.
+    Plain,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct LmsName<'a> {
+    pub origin: Origin,
+    pub student: String,
+    pub id: Option<&'a str>,
+    pub is_late: bool,
+    /// Autolab numbers a student's hand-ins from 1.
+    pub version: u64,
+    /// The student's own name for the file. It is empty for a folder of Moodle's.
+    pub file: String,
+}
+
+impl<'a> LmsName<'a> {
+    pub fn parse(name: &'a str) -> Option<Self> {
+        [Self::of_moodle, Self::of_autolab, Self::of_canvas_quiz, Self::of_canvas]
+            .iter()
+            .find_map(|read| read(name))
+    }
+
+    /// `Full name_17_assignsubmission_file`, with `_` and the file's name if there are no folders.
+    fn of_moodle(name: &'a str) -> Option<Self> {
+        let (owner, rest) = name.split_once("_assignsubmission_")?;
+        let (student, id) = match owner.rsplit_once('_') {
+            Some((student, id)) if is_number(id) => (student, Some(id)),
+            _ => (owner, None),
+        };
+        let file = rest.split_once('_').map(|(_, file)| file).unwrap_or_default();
+        let (student, file) = (student.to_owned(), file.to_owned());
+        Some(Self { origin: Origin::Moodle, student, id, is_late: false, version: 0, file })
+    }
+
+    /// `login@example.edu_2_handin.rb`.
+    fn of_autolab(name: &'a str) -> Option<Self> {
+        let (email, rest) =
+            name.split_at(name.find('@').and_then(|at| Some(at + name[at..].find('_')?))?);
+        let (version, file) = rest[1..].split_once('_')?;
+        let (student, version, file) = (email.to_owned(), version.parse().ok()?, file.to_owned());
+        Some(Self { origin: Origin::Autolab, student, id: None, is_late: false, version, file })
+    }
+
+    /// `last_first17_question_5001_4097_hw9.rb`.
+    fn of_canvas_quiz(name: &'a str) -> Option<Self> {
+        let (owner, rest) = name.split_once("_question_")?;
+        let (student, id) =
+            owner.split_at(owner.trim_end_matches(|it: char| it.is_ascii_digit()).len());
+        let [question, file_id, file] = rest.splitn(3, '_').collect::<Vec<_>>()[..] else {
+            return None;
+        };
+        // In an assignment's export, a file may have `_question_` in its own name.
+        if ![id, question, file_id].into_iter().all(is_number)
+            || student.ends_with('_')
+            || student.split('_').any(is_number)
+        {
+            return None;
+        }
+        let (student, file) = (student.to_owned(), file.to_owned());
+        Some(Self {
+            origin: Origin::Canvas,
+            student,
+            id: Some(id),
+            is_late: false,
+            version: 0,
+            file,
+        })
+    }
+
+    /// `lastfirst_LATE_17_4097_hw9.rb`, `lastfirst_17_text.html` or `LATE_anon_x7Qa_4097_hw9.rb`.
+    fn of_canvas(name: &'a str) -> Option<Self> {
+        let fields: Vec<&str> = name.split('_').collect();
+        let is_id_at = |at: usize| {
+            let is_anonymous = matches!(fields[..at], ["anon"] | ["LATE", "anon"]);
+            let has_a_file = match fields[at + 1..] {
+                ["text.html" | "link.html"] => true,
+                [file_id, _, ..] => is_number(file_id),
+                _ => false,
+            };
+            has_a_file && (is_anonymous || is_number(fields[at]))
+        };
+        let at = (1..fields.len()).find(|&at| is_id_at(at))?;
+        let words: Vec<&str> = fields[..at].iter().copied().filter(|&it| it != "LATE").collect();
+        let student = match words.join("_") {
+            unnamed if unnamed.is_empty() || unnamed == "anon" => format!("student {}", fields[at]),
+            student => student,
+        };
+        let file = fields[(at + 2).min(fields.len() - 1)..].join("_");
+        Some(Self {
+            origin: Origin::Canvas,
+            student,
+            id: Some(fields[at]),
+            is_late: words.len() < at,
+            version: 0,
+            file,
+        })
+    }
+}
+
+pub fn is_number(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|it| it.is_ascii_digit())
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::support::testing::seeded;
+
+    fn read(name: &str) -> Option<String> {
+        let LmsName { student, id, is_late, file, .. } = LmsName::parse(name)?;
+        Some(format!("{student}|{}|{is_late}|{file}", id.unwrap_or("none")))
+    }
+
+    #[test]
+    fn each_form_gives_the_student_and_the_file() {
+        for (name, parts) in [
+            ("teama_17_4097_hw9-1.rb", "teama|17|false|hw9-1.rb"),
+            ("team_a_LATE_17_4097_my_1_2_hw.zip", "team_a|17|true|my_1_2_hw.zip"),
+            ("aa_ann17_question_5_6_hw9.rb", "aa_ann|17|false|hw9.rb"),
+            ("ann_17_4097_hw9_question_1_2_b.rb", "ann|17|false|hw9_question_1_2_b.rb"),
+            ("a_b@example.edu_2_my_hw.rb", "a_b@example.edu|none|false|my_hw.rb"),
+            ("_17_link.html", "student 17|17|false|link.html"),
+            ("LATE_anon_x7Qa_4097_hw9.rb", "student x7Qa|x7Qa|true|hw9.rb"),
+            ("Team É_17_assignsubmission_file", "Team É|17|false|"),
+            ("Team É_17_assignsubmission_file_", "Team É|17|false|"),
+            ("Team_17_assignsubmission_file_my_hw9.rb", "Team|17|false|my_hw9.rb"),
+            ("Default team_assignsubmission_onlinetext", "Default team|none|false|"),
+        ] {
+            assert_eq!(read(name).as_deref(), Some(parts));
+        }
+        assert_eq!(["hw9.rb", "team_17_hw9.rb", "17_18"].map(read), [None, None, None]);
+    }
+
+    proptest! {
+        #![proptest_config(seeded(1000))]
+
+        #[test]
+        fn a_file_of_canvas_keeps_any_name(student in "[b-z]{1,5}", file in "[a-z0-9_. é]{1,12}") {
+            prop_assert_eq!(read(&format!("{student}_5_6_{file}")), Some(format!("{student}|5|false|{file}")));
+        }
+    }
+}

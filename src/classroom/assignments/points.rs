@@ -1,0 +1,84 @@
+//! Points, in hundredths, so that sums are exact.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize, Serializer};
+
+/// For one check. It keeps every sum far within 64 bits.
+const MAX_POINTS: f64 = 1e6;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(try_from = "f64")]
+pub struct Points(u64);
+
+impl Points {
+    pub const ZERO: Self = Self(0);
+
+    /// A share below 0 or above 1 counts as that end.
+    pub fn share(self, share: f64) -> Self {
+        Self((self.0 as f64 * share.clamp(0.0, 1.0)).round() as u64)
+    }
+
+    pub fn to_f64(self) -> f64 {
+        self.0 as f64 / 100.0
+    }
+}
+
+impl TryFrom<f64> for Points {
+    type Error = &'static str;
+
+    fn try_from(points: f64) -> Result<Self, Self::Error> {
+        let hundredths = (points * 100.0).round();
+        if (0.0..=MAX_POINTS).contains(&points) && (points * 100.0 - hundredths).abs() < 1e-6 {
+            return Ok(Self(hundredths as u64));
+        }
+        Err("points are from 0 to a million, with at most two decimals")
+    }
+}
+
+impl std::iter::Sum for Points {
+    fn sum<All: Iterator<Item = Self>>(all: All) -> Self {
+        Self(all.map(|points| points.0).sum())
+    }
+}
+
+impl fmt::Display for Points {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.to_f64().fmt(f)
+    }
+}
+
+impl Serialize for Points {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.0 % 100 {
+            0 => serializer.serialize_u64(self.0 / 100),
+            _ => serializer.serialize_f64(self.to_f64()),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::support::testing::seeded;
+
+    #[test]
+    fn sums_are_exact_and_odd_points_are_refused() {
+        let sum: Points = [0.1, 0.2].into_iter().map(|it| Points::try_from(it).unwrap()).sum();
+        assert_eq!((sum.to_string(), Points(1500).to_string()), ("0.3".into(), "15".into()));
+        assert!([-1.0, 0.125, f64::NAN, 1e9].iter().all(|&it| Points::try_from(it).is_err()));
+    }
+
+    proptest! {
+        #![proptest_config(seeded(1000))]
+
+        #[test]
+        fn points_read_back_and_a_share_stays_within_them(all in 0..100_000_000u64, share in -1.0..2.0) {
+            let points = Points(all);
+            prop_assert_eq!(Points::try_from(points.to_string().parse::<f64>().unwrap()), Ok(points));
+            prop_assert!(points.share(share) <= points);
+        }
+    }
+}

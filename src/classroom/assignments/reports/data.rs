@@ -1,0 +1,140 @@
+//! Marks for other programs: as JSON, as JUnit's sheets, and as Gradescope's results.
+
+use serde::Serialize;
+use serde_json::json;
+
+use crate::classroom::arena::Role;
+use crate::classroom::assignments::marks::{
+    ClassMarks, MarkedCheck, MarkedPart, Marks, StudentMarks,
+};
+use crate::classroom::assignments::points::Points;
+use crate::report::{Check, Score, Sheet, gradescope_column, gradescope_test, printable};
+
+#[derive(Serialize)]
+struct JsonClass<'a> {
+    title: &'a str,
+    seed: u64,
+    students: Vec<JsonStudent<'a>>,
+    unplaced: &'a [String],
+    absent: &'a [String],
+    remarks: &'a [String],
+    changes: &'a [String],
+}
+
+#[derive(Serialize)]
+struct JsonStudent<'a> {
+    name: &'a str,
+    id: Option<&'a str>,
+    score: Option<Points>,
+    max_score: Points,
+    late: bool,
+    held_for: Option<&'a str>,
+    notes: &'a [String],
+    alias: Option<&'a str>,
+    parts: Vec<JsonPart<'a>>,
+}
+
+#[derive(Serialize)]
+struct JsonPart<'a> {
+    name: &'a str,
+    score: Points,
+    max_score: Points,
+    checks: Vec<JsonCheck<'a>>,
+}
+
+#[derive(Serialize)]
+struct JsonCheck<'a> {
+    name: &'a str,
+    passed: bool,
+    score: Points,
+    max_score: Points,
+    output: String,
+}
+
+impl<'a> JsonPart<'a> {
+    fn of(part: &'a MarkedPart) -> Self {
+        let check = |marked: &'a MarkedCheck| JsonCheck {
+            name: &marked.check.name,
+            passed: marked.check.has_passed,
+            score: marked.score,
+            max_score: marked.max_score,
+            output: printable(&marked.check.output),
+        };
+        let checks = part.checks.iter().map(check).collect();
+        Self { name: &part.name, score: part.score(), max_score: part.max_score(), checks }
+    }
+}
+
+impl ClassMarks {
+    pub fn to_json(&self) -> String {
+        let students = self.students.iter().map(|student| JsonStudent {
+            name: &student.name,
+            id: student.id.as_deref(),
+            score: student.marks.score(),
+            max_score: self.max_score,
+            late: student.is_late,
+            held_for: student.marks.held_for.as_deref(),
+            notes: &student.marks.notes,
+            alias: student.alias.as_deref(),
+            parts: student.marks.parts.iter().map(JsonPart::of).collect(),
+        });
+        let Self { title, seed, unplaced, absent, remarks, changes, .. } = self;
+        let class = JsonClass {
+            title,
+            seed: seed.0,
+            students: students.collect(),
+            unplaced,
+            absent,
+            remarks,
+            changes,
+        };
+        serde_json::to_string(&class).expect("all keys are strings") + "\n"
+    }
+
+    pub fn to_sheets(&self) -> Vec<Sheet> {
+        let sheet = |StudentMarks { name, marks, .. }: &StudentMarks| {
+            let checks = marks.checks().map(|(part, marked)| Check {
+                name: part.full_name(marked),
+                ..marked.check.clone()
+            });
+            let held = marks
+                .held_for
+                .iter()
+                .map(|reason| Check::new("can be graded", Some(reason.clone())));
+            Sheet { name: name.clone(), checks: checks.chain(held).collect() }
+        };
+        self.students.iter().map(sheet).collect()
+    }
+
+    /// Those of the first student, who on Gradescope is the only one.
+    pub fn to_gradescope(&self) -> String {
+        let marks = &self.students[0].marks;
+        let test = |(part, marked): (&MarkedPart, &MarkedCheck)| {
+            gradescope_test(&part.full_name(marked), &marked.check, marked.score, marked.max_score)
+        };
+        let held = marks
+            .held_for
+            .iter()
+            .map(|reason| format!("This cannot be graded: {reason}. Hand it in again."));
+        let results = json!({
+            "score": marks.score().unwrap_or_default(),
+            "output": printable(&held.chain(marks.notes.clone()).collect::<Vec<_>>().join("\n")),
+            "output_format": "text",
+            "tests": marks.checks().map(test).collect::<Vec<_>>(),
+            "leaderboard": means(marks).iter().map(gradescope_column).collect::<Vec<_>>(),
+        });
+        format!("{results:#}\n")
+    }
+}
+
+fn means(marks: &Marks) -> Vec<Score> {
+    let standings =
+        marks.parts.iter().flat_map(|part| part.standings.iter().map(move |(_, it)| (part, it)));
+    let means = standings.filter_map(|(part, standing)| {
+        let value =
+            serde_json::Number::from_f64((standing.games.as_ref()?.mean() * 1e3).round() / 1e3)?;
+        let name = format!("{}: guesses per game", part.name);
+        Some(Score { name, value, is_less_better: standing.role == Role::Finder })
+    });
+    means.collect()
+}

@@ -1,0 +1,98 @@
+//! Writing pages into a folder in which a teacher may have edited the earlier ones.
+
+use std::collections::{BTreeMap, HashSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::classroom::assignments::marks::StudentMarks;
+use crate::process::{file_name, visible_entries};
+use crate::report::is_our_page;
+use crate::support::digest::digest;
+use crate::support::files::{self, FileError};
+
+pub const FEEDBACK: &str = "feedback";
+/// Leaves room for a number and the extension within the 255 bytes of a file's name.
+const MAX_NAME_CHARACTERS: usize = 56;
+
+pub struct Pages<'a> {
+    pub folder: &'a Path,
+    /// The digest of each page as it was last written, by its name.
+    pub written: &'a mut BTreeMap<String, u64>,
+}
+
+impl Pages<'_> {
+    /// Gives each student who has no page the name of one that is free.
+    pub fn name_all(&self, students: &mut [StudentMarks]) -> Result<(), FileError> {
+        let entries = visible_entries(&self.folder.join(FEEDBACK))?;
+        let foreign = entries
+            .iter()
+            .filter(|page| !is_ours(page))
+            .map(|page| format!("{FEEDBACK}/{}", file_name(page)));
+        let named = students.iter().filter_map(|student| student.page.clone());
+        let mut taken: HashSet<String> =
+            foreign.chain(named).map(|name| name.to_lowercase()).collect();
+        for student in students.iter_mut().filter(|student| student.page.is_none()) {
+            let stem = stem_for(student);
+            let mut names = (1..).map(|number| match number {
+                1 => format!("{FEEDBACK}/{stem}.html"),
+                _ => format!("{FEEDBACK}/{stem}-{number}.html"),
+            });
+            student.page = names.find(|name| taken.insert(name.clone()));
+        }
+        Ok(())
+    }
+
+    /// An edited page stays, and the new one goes beside it. Gives a line that says so.
+    pub fn write(&mut self, name: &str, page: &str) -> Result<Option<String>, FileError> {
+        let (path, new) = (self.folder.join(name), digest(&[page.as_bytes()]));
+        let present = fs::read(&path).ok().map(|bytes| digest(&[&bytes]));
+        match (present, self.written.insert(name.to_owned(), new)) {
+            (Some(present), _) if present == new => return Ok(None),
+            (Some(present), Some(old)) if present != old => {
+                let beside = path.with_extension("new.html");
+                if old == new && !beside.exists() {
+                    return Ok(Some(format!("{name} has been edited, and stays.")));
+                }
+                files::write_atomically(&beside, page)?;
+                return Ok(Some(format!(
+                    "{name} has been edited, and stays; the new page is {}.",
+                    file_name(&beside)
+                )));
+            }
+            // Without a record of the page, an edit cannot be told from an older mark.
+            (Some(_), None) => back_up(&path)?,
+            _ => {}
+        }
+        files::write_atomically(&path, page).map(|()| None)
+    }
+}
+
+/// Copies a file to the first free name of `FILE.1.bak`, `FILE.2.bak` and so on.
+pub fn back_up(path: &Path) -> Result<(), FileError> {
+    let mut names = (1..).map(|number| path.with_added_extension(format!("{number}.bak")));
+    let name: PathBuf = names.find(|name| !name.exists()).expect("the numbers never end");
+    files::write_atomically(&name, &fs::read(path).map_err(FileError::reading(path))?)
+}
+
+pub fn is_ours(page: &Path) -> bool {
+    page.extension().is_some_and(|it| it == "html")
+        && files::read_text(page).is_ok_and(|text| is_our_page(&text))
+}
+
+/// Only letters, digits and hyphens, so that it is safe as a file's name and in a link.
+fn stem_for(student: &StudentMarks) -> String {
+    let id = student.id.iter().filter(|&id| *id != student.name);
+    let texts = [&student.name]
+        .into_iter()
+        .chain(id)
+        .map(|text| text.to_lowercase())
+        .collect::<Vec<_>>()
+        .join(" ");
+    let words: Vec<&str> =
+        texts.split(|it: char| !it.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    if words.is_empty() {
+        "student".to_owned()
+    } else {
+        words.join("-").chars().take(MAX_NAME_CHARACTERS).collect()
+    }
+}

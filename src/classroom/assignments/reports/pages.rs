@@ -1,0 +1,154 @@
+//! The page for each student, and the one for the class.
+
+use super::{SAME_CAUSE, with_one_cause};
+use crate::classroom::assignments::marks::{
+    ClassMarks, FailureCount, MarkedCheck, MarkedPart, StudentMarks,
+};
+use crate::report::{escaped, page};
+
+const FAILURES_SHOWN: usize = 15;
+
+impl ClassMarks {
+    /// It holds nothing of any other student, so it can be sent as it is.
+    pub(super) fn feedback_page(&self, student: &StudentMarks) -> String {
+        let marks = &student.marks;
+        let total = match (&marks.held_for, marks.score()) {
+            (Some(reason), _) => format!("No mark yet: {}.", escaped(reason)),
+            (_, score) => {
+                format!("<b>{}</b> of {} points", score.unwrap_or_default(), self.max_score)
+            }
+        };
+        let alias =
+            student.alias.iter().map(|alias| format!("On the leaderboard you are {alias}."));
+        let notes: String = marks
+            .notes
+            .iter()
+            .cloned()
+            .chain(alias)
+            .map(|note| format!("<p>{}</p>\n", escaped(&note)))
+            .collect();
+        let body = format!(
+            "<h1>{}</h1>\n<p>{}</p>\n<div class=\"mark\">{total}</div>\n{notes}{}",
+            escaped(&student.name),
+            escaped(&self.title),
+            marks.parts.iter().map(part_section).collect::<String>()
+        );
+        page(&format!("{}: {}", self.title, student.name), &body)
+    }
+
+    pub(super) fn class_page(&self, leaderboard: Option<&str>) -> String {
+        let mut body = format!(
+            "<h1>{}</h1>\n<p>{}{}</p>\n",
+            escaped(&self.title),
+            escaped(&self.figures()),
+            {
+                leaderboard
+                    .map(|link| {
+                        format!(" <a href=\"{link}\">The leaderboard</a> has only aliases.")
+                    })
+                    .unwrap_or_default()
+            }
+        );
+        let attention: String =
+            self.attention().iter().map(|line| format!("<li>{}</li>\n", escaped(line))).collect();
+        if !attention.is_empty() {
+            body += &format!("<h2>Look at these</h2>\n<ul>\n{attention}</ul>\n");
+        }
+        let failures: String =
+            self.failures().iter().take(FAILURES_SHOWN).map(failure_row).collect();
+        if !failures.is_empty() {
+            body += &format!("<h2>Most often failed</h2>\n<table>\n{failures}</table>\n");
+        }
+
+        let table = self.to_shown_table();
+        let cells = |tag: &str, texts: &[String]| -> String {
+            texts
+                .iter()
+                .map(|text| format!("<{tag} class=\"points\">{}</{tag}>", escaped(text)))
+                .collect()
+        };
+        body += &format!(
+            "<h2>Students</h2>\n<table>\n<tr><th>name</th>{}</tr>\n",
+            cells("th", &table.header[1..])
+        );
+        for (row, student) in table.rows.iter().zip(&self.students) {
+            let link = student.page.as_deref().unwrap_or_default();
+            let alias = student
+                .alias
+                .as_ref()
+                .map(|alias| format!(" <small>{alias}</small>"))
+                .unwrap_or_default();
+            let name = format!("<a href=\"{}\">{}</a>{alias}", escaped(link), escaped(&row[0]));
+            body += &format!("<tr><td class=\"name\">{name}</td>{}</tr>\n", cells("td", &row[1..]));
+        }
+        page(&self.title, &(body + "</table>\n"))
+    }
+
+    fn figures(&self) -> String {
+        let mut scores: Vec<f64> =
+            self.students.iter().filter_map(|it| Some(it.marks.score()?.to_f64())).collect();
+        scores.sort_by(f64::total_cmp);
+        let (count, terms) = (scores.len(), self.terms());
+        if count == 0 {
+            return format!("{terms}.");
+        }
+        let (mean, median) = (
+            scores.iter().sum::<f64>() / count as f64,
+            scores[(count - 1) / 2].midpoint(scores[count / 2]),
+        );
+        format!(
+            "{terms}. Mean {mean:.1}, median {median:.1}, from {} to {}.",
+            scores[0],
+            scores[count - 1]
+        )
+    }
+}
+
+fn part_section(part: &MarkedPart) -> String {
+    let mut rows = String::new();
+    for checks in with_one_cause(part) {
+        for (index, MarkedCheck { check, score, max_score }) in checks.iter().enumerate() {
+            let (class, status) = match (check.has_passed, score.to_f64() > 0.0) {
+                (true, _) => ("ok", "ok"),
+                (_, true) => ("ok", "partly"),
+                _ => ("failed", "failed"),
+            };
+            rows += &format!(
+                "<tr class=\"{class}\"><td class=\"status\">{status}</td><td class=\"check\">{}</td>\
+                 <td class=\"points\">{score} of {max_score}</td></tr>\n",
+                escaped(&check.name)
+            );
+            if !check.output.is_empty() {
+                let output = if index == 0 { &check.output } else { SAME_CAUSE };
+                rows += &format!("<tr><td></td><td colspan=\"2\">{}</td></tr>\n", evidence(output));
+            }
+        }
+    }
+    format!(
+        "<h2>{}: {} of {}</h2>\n<table>\n{rows}</table>\n",
+        escaped(&part.name),
+        part.score(),
+        part.max_score()
+    )
+}
+
+/// Lines that quote the screen start with a bar.
+fn evidence(output: &str) -> String {
+    let lines: Vec<&str> = output.lines().collect();
+    let block = |lines: &[&str]| {
+        let texts: Vec<&str> =
+            lines.iter().map(|line| line.strip_prefix("| ").unwrap_or(line)).collect();
+        let class = if lines[0].starts_with("| ") { "screen" } else { "rule" };
+        format!("<pre class=\"{class}\">{}</pre>", escaped(&texts.join("\n")))
+    };
+    lines.chunk_by(|one, next| one.starts_with("| ") == next.starts_with("| ")).map(block).collect()
+}
+
+fn failure_row(FailureCount { check, failed, of }: &FailureCount) -> String {
+    format!(
+        "<tr><td class=\"check\">{}</td><td class=\"points\">{failed} of {of}</td>\
+         <td><div class=\"share\"><i style=\"width:{}%\"></i></div></td></tr>\n",
+        escaped(check),
+        (failed * 100).div_ceil(*of)
+    )
+}

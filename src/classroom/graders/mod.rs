@@ -1,0 +1,28 @@
+//! Other programs, for scripts that grade them.
+
+mod dialogue;
+mod evidence;
+mod grader;
+mod program;
+mod submission;
+mod wording;
+
+use rhai::{Module, combine_with_exported_module};
+
+use crate::library::Topic;
+pub use grader::{Grader, GraderError};
+pub use submission::{CheckPlan, GraderRun, Launch, Parameters, Submission};
+
+/// The script host's own topics, and this one.
+pub fn all_topics() -> Vec<Topic> {
+    Topic::OWN.into_iter().chain([Topic::Added { title: "Other programs", module }]).collect()
+}
+
+fn module() -> Module {
+    let mut module = Module::new();
+    combine_with_exported_module!(&mut module, "program", program::program);
+    combine_with_exported_module!(&mut module, "dialogue", dialogue::dialogue);
+    combine_with_exported_module!(&mut module, "submission", submission::submission);
+    combine_with_exported_module!(&mut module, "evidence", evidence::evidence);
+    module
+}

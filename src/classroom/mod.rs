@@ -1,0 +1,5 @@
+//! What a teacher uses: graders, contests between programs, and assignments for a whole class.
+
+pub mod arena;
+pub mod assignments;
+pub mod graders;

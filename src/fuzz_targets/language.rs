@@ -1,0 +1,121 @@
+//! The fuzz targets that need the inside of `script/`.
+
+use std::rc::Rc;
+
+use rhai::Token;
+
+use crate::language::Host;
+use crate::language::diagnostics::warnings;
+use crate::language::syntax::additions;
+use crate::language::syntax::lexer::{self, Kind, Scanner};
+use crate::language::syntax::tokens::{RhaiToken, rhai_tokens};
+use crate::library::Topic;
+use crate::ruby::MixedSession;
+use crate::support::chance::Chance;
+use crate::support::console::{Console, ConsoleError};
+use crate::support::interrupt::Interrupt;
+
+/// A session that shows nothing, and has no input.
+pub fn silent_session() -> MixedSession {
+    MixedSession::new(
+        Host::new(Rc::new(Silent), Interrupt::default(), Chance::from_seed(0), None),
+        &Topic::OWN,
+    )
+}
+
+struct Silent;
+
+impl Console for Silent {
+    fn write(&self, _: &str) -> Result<(), ConsoleError> {
+        Ok(())
+    }
+
+    fn write_error(&self, _: &str) {}
+
+    fn read_line(&self, _: &str) -> Result<Option<String>, ConsoleError> {
+        Ok(None)
+    }
+
+    fn is_interactive(&self) -> bool {
+        false
+    }
+}
+
+thread_local! {
+    static SESSION: MixedSession = silent_session();
+}
+
+/// Lexes and parses an entry.
+pub fn rhai(text: &str) {
+    assert_lexers_agree(text);
+    SESSION.with(|session| {
+        let (engine, compiler) = (session.engine(), session.compiler());
+        warnings::warnings(text, session.vocabulary());
+        compiler.state_of(engine, text);
+        if let Err(error) = compiler.parse(engine, text) {
+            // An error may quote the text, in which a fuzzer soon writes the message itself.
+            assert!(
+                !error.to_string().contains(additions::MISREAD)
+                    || text.contains(additions::MISREAD)
+            );
+        }
+    });
+}
+
+/// Looks for the Rhai form of an entry in Ruby.
+pub fn ruby(text: &str) {
+    SESSION.with(|session| session.reads_as_ruby(text));
+}
+
+/// Where Rhai's lexer finds no fault, both must end each bracket, string and character alike.
+fn assert_lexers_agree(text: &str) {
+    let mut scanner = Scanner::default();
+    while scanner.next_token(text).is_some() {}
+    if scanner.has_stray_bracket() {
+        return;
+    }
+    let tokens = lexer::lex(text).tokens;
+    let mut expected = Vec::new();
+    for RhaiToken { token, end } in rhai_tokens(text) {
+        match token {
+            Token::LexError(_) => return,
+            Token::Reserved(symbol) if symbol.contains(['(', ')', '#', '$']) => return,
+            Token::Unit => expected.extend([end - 1, end]),
+            Token::LeftParen | Token::LeftBracket | Token::QuestionBracket => expected.push(end),
+            Token::LeftBrace | Token::MapStart => expected.push(end),
+            Token::RightParen | Token::RightBracket | Token::RightBrace => expected.push(end),
+            Token::StringConstant(_) | Token::CharConstant(_) => expected.push(end),
+            _ => {}
+        }
+    }
+    // Rhai has an empty string after a last `}`.
+    expected.dedup();
+    let ends = tokens.iter().enumerate().filter(|(index, token)| match token.kind {
+        Kind::Open | Kind::Close => true,
+        Kind::Text => tokens.get(index + 1).is_none_or(|next| next.text != "${"),
+        _ => false,
+    });
+    assert_eq!(ends.map(|(_, token)| token.span().end).collect::<Vec<_>>(), expected, "{text:?}");
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::support::testing::seeded;
+
+    const PIECES: [&str; 28] = [
+        "a", "1", "e", " ", "\n", "\"", "\"", "'", "`", "`", "${", "$", "#", "#\"", "\"#", "#{",
+        "{", "}", "}", "(", ")", "[", "]", "/*", "*/", "//", "\\", ".",
+    ];
+
+    proptest! {
+        #![proptest_config(seeded(50_000))]
+
+        #[test]
+        fn the_two_lexers_agree(pieces in prop::collection::vec(prop::sample::select(&PIECES[..]), 0..10)) {
+            assert_lexers_agree(&pieces.concat());
+        }
+    }
+}

@@ -1,0 +1,228 @@
+//! Word lists as people publish them: lines, tables or JSON, with titles, counts and comments.
+
+mod heading;
+mod json;
+mod rows;
+mod table;
+
+use crate::games::rules::{WordList, is_word};
+use rows::{Row, Rows};
+use table::ListLayout;
+
+/// How many rows decide what kind of file it is.
+const SAMPLE_ROWS: usize = 200;
+/// Published lists put one of these after a word that is new, rare or disputed.
+const MARKS: [char; 8] = ['+', '*', '%', '!', '^', '&', '~', '†'];
+const SKIPPED_SHOWN: usize = 3;
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum BadWordFile {
+    #[error("it has no words")]
+    Empty,
+    #[error("it starts like JSON, but is not: {0}")]
+    Json(String),
+    #[error("it holds several lists ({}); choose one with --column", .0.join(", "))]
+    SeveralLists(Vec<String>),
+    #[error("its entries have several texts ({}); choose one with --column", .0.join(", "))]
+    SeveralFields(Vec<String>),
+    #[error(
+        "columns {} and {} could both hold the words; choose one with --column",
+        .0 + 1, .1 + 1
+    )]
+    SeveralColumns(usize, usize),
+    #[error(
+        "line {line}, {text:?}, could be a title or words; --skip {line} leaves it out, and --skip {} keeps it", line - 1
+    )]
+    TitleOrWords { line: usize, text: String },
+    #[error(
+        "it is source code whose entries have fields; save the array alone, as JSON or with a word on each line"
+    )]
+    FieldsInCode,
+    #[error("it has no column {0:?}")]
+    NoColumn(String),
+}
+
+/// What the user says about a file, where the rules for reading one are not enough.
+#[derive(Debug, Clone, Default)]
+pub struct ListOptions {
+    /// A name, or a number from 1.
+    pub column: Option<String>,
+    /// The lines before the list. With it, nothing else is taken for a title.
+    pub skip: Option<usize>,
+}
+
+/// What a file holds, and what was passed over.
+#[derive(Debug, Default)]
+pub struct WordFile {
+    pub words: WordList,
+    pub duplicates: usize,
+    /// Titles and header rows.
+    pub headings: Vec<String>,
+    /// Whether one of them is more than the header of a column.
+    pub has_title: bool,
+    /// Entries that are not words, and the first few of them.
+    pub skipped: usize,
+    pub skipped_examples: Vec<String>,
+}
+
+impl WordFile {
+    pub fn parse(text: &str, options: &ListOptions) -> Result<Self, BadWordFile> {
+        let skipped = text.split_inclusive('\n').take(options.skip.unwrap_or(0));
+        let text = &text[skipped.map(str::len).sum()..];
+        let mut reader = ListReader::default();
+        let mut lines =
+            text.lines().map(str::trim).filter(|line| !line.is_empty() && !is_remark(line));
+        let first = lines.next().unwrap_or_default();
+        let mut sample = lines.clone().take(SAMPLE_ROWS);
+        if first.starts_with(['[', '{']) {
+            json::entries(text, options.column.as_deref())?
+                .iter()
+                .for_each(|entry| reader.take(entry));
+        } else if first.parse::<u32>().is_ok() && sample.any(|line| line.contains('/')) {
+            // Hunspell: a count, and then each word with its flags.
+            lines.for_each(|line| reader.take(line.split(['/', '\t']).next().unwrap_or(line)));
+        } else if opens_array(first) || lines.clone().take(SAMPLE_ROWS).any(opens_array) {
+            reader.take_source_code([first].into_iter().chain(lines))?;
+        } else {
+            reader.take_rows(text, options)?;
+        }
+        let words: WordList = reader.words.iter().collect();
+        if words.words().is_empty() {
+            return Err(BadWordFile::Empty);
+        }
+        Ok(Self { duplicates: reader.words.len() - words.words().len(), words, ..reader.file })
+    }
+}
+
+#[derive(Default)]
+struct ListReader {
+    words: Vec<String>,
+    file: WordFile,
+}
+
+impl ListReader {
+    fn take_rows(&mut self, text: &str, options: &ListOptions) -> Result<(), BadWordFile> {
+        let rows = Rows::of(text);
+        let sample = rows.sample(SAMPLE_ROWS);
+        let name = options.column.as_deref().filter(|column| column.parse::<usize>().is_err());
+        let headings = match (name, options.skip) {
+            (Some(name), _) => 1 + table::find_header(&sample, name)?.0,
+            (None, Some(_)) => 0,
+            (None, None) => heading::count(&sample)?,
+        };
+        let (above, body) = sample.split_at(headings);
+        self.file.headings = above.iter().map(|row| row.text()).collect();
+        let layout = match &options.column {
+            Some(column) => ListLayout::chosen(&sample, column)?,
+            None => ListLayout::of(above.last(), body)?,
+        };
+        let is_header = |row: &&Row| {
+            matches!(layout, ListLayout::Column(_)) || table::is_name_for_words(&row.text())
+        };
+        self.file.has_title = above.len() > above.last().filter(is_header).iter().len();
+        rows.for_each(headings, |cells| match layout {
+            ListLayout::Column(column) => self.take(cells.get(column).unwrap_or(&"")),
+            ListLayout::Loose { one_per_line } => self.take_loose(cells, one_per_line),
+        });
+        // A spreadsheet's last row may add up the counts. As a word, it would be written as the others are.
+        if let (ListLayout::Column(_), [.., before, last]) = (layout, &self.words[..])
+            && ["Total", "TOTAL", "Totals", "Sum", "SUM"].contains(&last.as_str())
+            && before.starts_with(char::is_lowercase)
+        {
+            let total = self.words.pop();
+            self.file.headings.extend(total);
+        }
+        Ok(())
+    }
+
+    /// Where an array holds objects, the quoted texts are names of fields and other values too.
+    fn take_source_code<'a>(
+        &mut self,
+        lines: impl Iterator<Item = &'a str>,
+    ) -> Result<(), BadWordFile> {
+        let code: Vec<&str> = lines.map(|line| line.split("//").next().unwrap_or(line)).collect();
+        let mut has_fields = false;
+        for line in &code {
+            for (index, part) in line.split(['"', '\'']).enumerate() {
+                if index % 2 == 1 {
+                    self.take(part);
+                } else {
+                    let value = part.rsplit_once(" = ").map_or(part, |(_, value)| value);
+                    has_fields |= value.contains(':') || value.contains("=>");
+                }
+            }
+        }
+        if has_fields { Err(BadWordFile::FieldsInCode) } else { Ok(()) }
+    }
+
+    fn take_loose(&mut self, cells: &[&str], one_per_line: Option<table::Single>) {
+        if let [only] = cells
+            && !only.contains(rows::is_separator)
+        {
+            return self.take(only);
+        }
+        let tokens: Vec<&str> = rows::tokens(cells).collect();
+        let is_heading = tokens.last().is_some_and(|last| last.ends_with(':'));
+        if is_heading || one_per_line.is_some_and(|single| single.is_phrase(&tokens)) {
+            return self.skip(&tokens.join(" "));
+        }
+        tokens.into_iter().for_each(|token| self.take(token));
+    }
+
+    fn take(&mut self, entry: &str) {
+        let entry = without_marks(bare(entry));
+        if is_word(entry) {
+            self.words.push(entry.to_owned());
+        } else if !entry.is_empty() && !is_number(entry) {
+            self.skip(entry);
+        }
+    }
+
+    fn skip(&mut self, entry: &str) {
+        self.file.skipped += 1;
+        if self.file.skipped_examples.len() < SKIPPED_SHOWN {
+            self.file.skipped_examples.push(entry.chars().take(40).collect());
+        }
+    }
+}
+
+/// A comment on a line of its own, or the fence of a Markdown block.
+fn is_remark(line: &str) -> bool {
+    ["#", "//", "```"].iter().any(|mark| line.trim_start().starts_with(mark))
+}
+
+/// As in `const words = [`, in the source of a program.
+fn opens_array(line: &str) -> bool {
+    line.split_once('=').is_some_and(|(_, value)| value.trim_start().starts_with(['[', '{']))
+}
+
+/// Without the marks and counts that some lists join to a word, as in `abase+` and `cider*12`.
+fn without_marks(entry: &str) -> &str {
+    let marked = entry.split_once(['*', '+']).filter(|(_, counts)| is_number(counts));
+    match marked {
+        Some((word, _)) => word,
+        None => entry.strip_suffix(MARKS).filter(|word| is_word(word)).unwrap_or(entry),
+    }
+}
+
+/// Without the spaces, seen or unseen, and the quotes around it.
+fn bare(entry: &str) -> &str {
+    let entry = entry.trim_matches(|it: char| {
+        it.is_whitespace() || matches!(it, '\u{200b}' | '\u{feff}' | '\x1a')
+    });
+    let pairs = [('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’')];
+    pairs
+        .iter()
+        .find_map(|&(open, close)| entry.strip_prefix(open)?.strip_suffix(close))
+        .unwrap_or(entry)
+}
+
+/// A count, a rank, a share or a date, however it is written.
+fn is_number(entry: &str) -> bool {
+    let is_part =
+        |it: char| it.is_ascii_digit() || it.is_whitespace() || "+-.,'_%eE():/".contains(it);
+    entry.contains(|it: char| it.is_ascii_digit()) && entry.chars().all(is_part)
+}
+
+#[cfg(test)]
+mod tests;

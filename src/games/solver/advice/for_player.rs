@@ -1,0 +1,263 @@
+//! Advice for a person: within the guesses that are left, by how likely the words are, and with common
+//! words before rare ones.
+
+use super::{Advice, Certainty, GuessTotals, MAX_SEARCHED, Outlook, Scale, Suggestion};
+use crate::games::rules::lexicon::Rarity;
+use crate::games::rules::{ClueRule, Code, Game, Move};
+use crate::games::solver::position::Position;
+use crate::games::solver::search::{Cap, CodeId, Effort, IMPOSSIBLE, Node, Search, Span, Stopped};
+use crate::games::solver::weighted::{MAX_SECRETS, Playout, WeightedSearch};
+use crate::games::solver::{Candidates, PlayError};
+use crate::support::interrupt::{Interrupt, Interrupted};
+
+/// The search of a large position of Wordle: its first guesses, the guesses in each later position,
+/// and its work.
+const NARROW_OPENERS: usize = 12;
+const NARROW_WIDTH: usize = 4;
+const NARROW_WORK: u64 = 4_000_000_000;
+/// So many guesses are sought at least, so that a common one is among the equals.
+const LEAST_COUNT: usize = 5;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Aim {
+    /// The next one included. It is never 0.
+    pub guesses_left: Option<u32>,
+    /// Whether a word is as likely as it is in real games, or all are equally so.
+    pub weighs_words: bool,
+    pub prefers_common_words: bool,
+}
+
+impl Aim {
+    pub(super) fn rarity(self, game: &Game, guess: Code) -> Option<Rarity> {
+        (self.prefers_common_words && game.has_words()).then(|| Rarity::of(&game.spell(guess)))
+    }
+}
+
+impl Advice {
+    /// As [`Self::new`], with only one of the guesses that are equal by symmetry.
+    pub fn for_player(
+        candidates: &Candidates,
+        moves: &[Move],
+        count: usize,
+        aim: Aim,
+        interrupt: &Interrupt,
+    ) -> Result<Self, PlayError> {
+        let mut advice = Self::without_guesses(candidates, moves, aim)?;
+        let (game, size) = (candidates.game(), candidates.len());
+        if aim.weighs_words || aim.guesses_left == Some(1) && size > 1 {
+            advice.weigh(interrupt)?;
+        } else if size <= MAX_SEARCHED || !advice.search_narrowly(interrupt) {
+            let sought = if game.has_words() { count.max(LEAST_COUNT) } else { count.max(1) };
+            advice.rate_guesses(sought, interrupt)?;
+            match (aim.guesses_left, &advice.scale) {
+                (None, _) => advice.consult_book(),
+                (Some(_), Scale::Search) => {}
+                // A sample of equal secrets is found sooner than they all are, so it would mislead.
+                (Some(_), _) if size > MAX_SECRETS => {}
+                (Some(_), _) => advice.weigh(interrupt)?,
+            }
+        }
+        let mut best = std::mem::take(&mut advice.best);
+        best.sort_by_key(|&Suggestion { guess, is_candidate, outlook }| {
+            (
+                advice.cost(outlook),
+                outlook.certainty != Certainty::Proven,
+                !is_candidate,
+                aim.rarity(game, guess),
+                guess,
+            )
+        });
+        let (classes, mut seen) = (advice.symmetry.classes(candidates.iter()), Vec::new());
+        for next in best {
+            if seen.len() < count.max(1) && !seen.contains(&classes.first(next.guess)) {
+                seen.push(classes.first(next.guess));
+                advice.best.push(next);
+            }
+        }
+        Ok(advice)
+    }
+
+    /// Advice that has only this guess, for which `guesses_for` gives the length of each secret's game.
+    pub fn to_follow(
+        candidates: &Candidates,
+        moves: &[Move],
+        guess: Code,
+        guesses_for: impl Fn(Code) -> u64,
+    ) -> Result<Self, PlayError> {
+        let mut advice = Self::without_guesses(candidates, moves, Aim::default())?;
+        let total = candidates.iter().map(guesses_for).sum();
+        advice.best = vec![advice.suggestion(guess, total, Certainty::Estimate)];
+        Ok(advice)
+    }
+
+    /// False where there is a limit, but the position is too large to tell what it costs.
+    pub fn knows_chances(&self) -> bool {
+        self.aim.guesses_left.is_none() || !matches!(self.scale, Scale::Playout | Scale::Sizes(_))
+    }
+
+    /// What guesses are ranked by, in guesses: the mean, and a charge for the chance to lose.
+    pub fn mean_cost(&self, outlook: Outlook) -> f64 {
+        self.cost(outlook) as f64 / outlook.weight as f64
+    }
+
+    fn cost(&self, outlook: Outlook) -> u64 {
+        match &self.scale {
+            Scale::Weighted(search) => outlook.total + search.loss_cost * outlook.lost,
+            _ => outlook.total + outlook.weight.pow(2) * outlook.lost,
+        }
+    }
+
+    pub(super) fn capped<'a>(&self, root: Node<'a>) -> Node<'a> {
+        // No set needs more guesses than it has members, after a first one that may be wasted.
+        Node {
+            cap: Cap(self.aim.guesses_left.filter(|&left| left as usize <= root.set.len())),
+            ..root
+        }
+    }
+
+    /// `None` where the guess is measured as in any other advice.
+    pub(super) fn judge_for_player(
+        &self,
+        guess: Code,
+        interrupt: &Interrupt,
+    ) -> Result<Option<Outlook>, Interrupted> {
+        let search = match &self.scale {
+            Scale::Weighted(search) => search.clone(),
+            Scale::Narrow | Scale::Search if self.aim.guesses_left.is_some() => {
+                let measured = match self.scale {
+                    Scale::Narrow => self
+                        .narrow_totals(Some(guess), interrupt)
+                        .map(|it| (it[0].0, Certainty::Estimate)),
+                    _ => self.measure(guess, interrupt),
+                };
+                if let Some((total, certainty)) = measured.filter(|&(total, _)| total < IMPOSSIBLE)
+                {
+                    return Ok(Some(Outlook { total, certainty, ..self.outlook() }));
+                }
+                self.weighted_search(interrupt)?.into()
+            }
+            _ => return Ok(None),
+        };
+        Ok(Some(self.played_out(&search, guess)))
+    }
+
+    fn weighted_search(&self, interrupt: &Interrupt) -> Result<WeightedSearch, Interrupted> {
+        WeightedSearch::new(
+            &self.candidates,
+            &self.moves,
+            self.aim.weighs_words,
+            self.aim.guesses_left,
+            interrupt,
+        )
+    }
+
+    fn played_out(&self, search: &WeightedSearch, guess: Code) -> Outlook {
+        let Playout { guesses, lost } = search.play_out(guess, self.aim.guesses_left);
+        Outlook {
+            total: guesses,
+            weight: search.total_weight(),
+            lost,
+            certainty: Certainty::Estimate,
+        }
+    }
+
+    fn weigh(&mut self, interrupt: &Interrupt) -> Result<(), Interrupted> {
+        let search = self.weighted_search(interrupt)?;
+        let classes = self.symmetry.classes(self.candidates.iter());
+        let is_few =
+            self.candidates.len() <= 2 && !self.aim.weighs_words || self.candidates.len() == 1;
+        let mut openers = search.openers(|guess| {
+            classes.is_first(guess) && (!is_few || self.candidates.contains(guess))
+        });
+        if openers.is_empty() {
+            openers = search.openers(|_| true);
+        }
+        let suggest = |guess| {
+            interrupt.check()?;
+            Ok(Suggestion {
+                guess,
+                is_candidate: self.candidates.contains(guess),
+                outlook: self.played_out(&search, guess),
+            })
+        };
+        self.best = openers.into_iter().map(suggest).collect::<Result<_, _>>()?;
+        self.scale = Scale::Weighted(search.into());
+        Ok(())
+    }
+
+    /// Gives whether it has found guesses. Only Wordle's large positions are shallow enough for it.
+    fn search_narrowly(&mut self, interrupt: &Interrupt) -> bool {
+        let is_wordle = *self.candidates.game().clue_rule() == ClueRule::Tiles;
+        let totals =
+            is_wordle.then(|| self.narrow_totals(None, interrupt)).flatten().unwrap_or_default();
+        let possible = totals.into_iter().filter(|&(total, _)| total < IMPOSSIBLE);
+        self.best = possible
+            .map(|(total, guess)| self.suggestion(guess, total, Certainty::Estimate))
+            .collect();
+        self.scale = if self.best.is_empty() { Scale::Search } else { Scale::Narrow };
+        !self.best.is_empty()
+    }
+
+    /// Of one guess, or of the most promising ones. `None` if the work runs out.
+    fn narrow_totals(&self, only: Option<Code>, interrupt: &Interrupt) -> Option<Vec<(u64, Code)>> {
+        let position = Position::roomy(&self.candidates, &self.moves, &self.symmetry, only)?;
+        let (board, effort) = (&position.board, Effort::of_work(NARROW_WORK, interrupt));
+        let totals = board.with_table(self.capped(position.root()), |root| {
+            narrow_totals(position.search(&effort), root, only.map(|guess| board.id(guess)))
+        });
+        Some(totals.ok()?.into_iter().map(|(total, guess)| (total, board.code(guess))).collect())
+    }
+}
+
+fn narrow_totals(
+    search: Search<'_>,
+    root: Node<'_>,
+    only: Option<CodeId>,
+) -> Result<GuessTotals, Stopped> {
+    let openers: Vec<CodeId> = match only {
+        Some(guess) => vec![guess],
+        None => search
+            .best_rated(root, IMPOSSIBLE)?
+            .0
+            .iter()
+            .take(NARROW_OPENERS)
+            .map(|it| it.guess)
+            .collect(),
+    };
+    let search = search.of_width(Some(NARROW_WIDTH));
+    openers
+        .into_iter()
+        .map(|guess| Ok((search.cost_of_guess(root, guess, IMPOSSIBLE, Span::NONE)?, guess)))
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::games::solver::oracle::Oracle;
+    use crate::games::solver::samples::small_game;
+    use crate::support::testing::seeded;
+
+    proptest! {
+        #![proptest_config(seeded(80))]
+
+        #[test]
+        fn advice_within_a_limit_is_the_exhaustive_search_s_or_owns_up_to_a_loss(game in small_game(), left in 1..5_u32) {
+            let (all, interrupt) = (Candidates::all(&game).unwrap(), Interrupt::default());
+            let aim = Aim { guesses_left: Some(left), prefers_common_words: true, ..Aim::default() };
+            let advice = Advice::for_player(&all, &[], 3, aim, &interrupt).unwrap();
+            let (mut oracle, set) = (Oracle::new(&game), Vec::from_iter(all.iter()));
+            let mut least = None;
+            for guess in oracle.legal() {
+                let (outlook, total) = (advice.judge(guess, &interrupt).unwrap(), oracle.total_after(guess, &set, Some(left)));
+                prop_assert_eq!(Some(outlook.total).filter(|_| outlook.lost == 0), total);
+                least = least.into_iter().chain(total).min();
+            }
+            let Suggestion { outlook, is_candidate, .. } = advice.best()[0];
+            prop_assert_eq!(Some(outlook.total).filter(|_| outlook.lost == 0), least);
+            prop_assert!(left > 1 || is_candidate && outlook.lost + 1 == outlook.weight);
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! A position in the middle of a game, set up for a search with a fixed amount of work.
+
+use super::search::{Board, Cap, Effort, Gauge, Member, Node, Rule, Search, Symmetry};
+use super::{Candidates, lookahead};
+use crate::games::rules::{Code, GuessRule, Move};
+
+/// One rating of a position takes about this many scorings at most.
+const SCORINGS: u64 = 32_000_000;
+/// Listing a guess costs as much as scoring it this many times.
+const SCORINGS_PER_GUESS: u64 = 180;
+/// No more guesses than this are gone through to find the legal ones.
+const MAX_FILTERED: u64 = 1 << 20;
+const SAMPLED_GUESSES: u64 = 8_000;
+
+pub struct Position {
+    pub board: Board,
+    /// Whether every legal guess is on the board. If not, a search proves next to nothing.
+    pub has_every_guess: bool,
+    set: Vec<Member>,
+    symmetry: Symmetry,
+    estimates: Vec<u64>,
+    gauge: Gauge,
+}
+
+impl Position {
+    /// `None` if there are too many candidates. A legal `guess` is on the board in any case.
+    pub fn new(
+        candidates: &Candidates,
+        moves: &[Move],
+        symmetry: &Symmetry,
+        guess: Option<Code>,
+    ) -> Option<Self> {
+        Self::of_scorings(SCORINGS, candidates, moves, symmetry, guess)
+    }
+
+    /// With room for all guesses of Wordle's opening.
+    pub fn roomy(
+        candidates: &Candidates,
+        moves: &[Move],
+        symmetry: &Symmetry,
+        guess: Option<Code>,
+    ) -> Option<Self> {
+        Self::of_scorings(2 * SCORINGS, candidates, moves, symmetry, guess)
+    }
+
+    fn of_scorings(
+        scorings: u64,
+        candidates: &Candidates,
+        moves: &[Move],
+        symmetry: &Symmetry,
+        guess: Option<Code>,
+    ) -> Option<Self> {
+        let (game, size) = (candidates.game(), candidates.len());
+        let affordable = scorings / (size as u64 + SCORINGS_PER_GUESS);
+        let legal = legal_guesses(candidates, moves, affordable);
+        let has_every_guess = legal.is_some();
+        let (codes, symmetry) = if let Some(legal) = legal {
+            (legal, symmetry.clone())
+        } else {
+            let outside = affordable.checked_sub(2 * size as u64)?.min(SAMPLED_GUESSES);
+            let mut codes = lookahead::some_guesses(candidates, moves, size, outside as usize);
+            if let Some((Err(at), guess)) = guess.map(|guess| (codes.binary_search(&guess), guess))
+            {
+                codes.insert(at, guess);
+            }
+            (codes, Symmetry::default())
+        };
+        let board = Board::new(game, codes);
+        let (set, estimates) =
+            (board.members(candidates.iter()), Rule::LeastEstimate.weights(size));
+        Some(Self { board, has_every_guess, set, symmetry, estimates, gauge: Gauge::default() })
+    }
+
+    pub fn search<'a>(&'a self, effort: &'a Effort) -> Search<'a> {
+        Search::new(&self.board, effort, &self.gauge, &self.estimates)
+    }
+
+    /// The members of `root` that are among `part`.
+    pub fn subset(&self, root: Node, part: &Candidates) -> Vec<Member> {
+        let is_in = |member: &Member| part.contains(self.board.code(member.code));
+        root.set.iter().copied().filter(is_in).collect()
+    }
+
+    pub fn root(&self) -> Node<'_> {
+        self.board.root(&self.set, &self.symmetry, Cap::NONE)
+    }
+}
+
+/// All of them, unless they are more than `most` or would take long to find.
+fn legal_guesses(candidates: &Candidates, moves: &[Move], most: u64) -> Option<Vec<Code>> {
+    let game = candidates.game();
+    let legal: Vec<Code> = match game.guess_rule() {
+        GuessRule::Any if game.guess_count() > most => return None,
+        GuessRule::Consistent if game.guess_count() == game.secret_count() => {
+            candidates.iter().take(most as usize + 1).collect()
+        }
+        _ if game.guess_count() > MAX_FILTERED => return None,
+        _ => game.guesses().filter(|&guess| game.allows(moves, guess)).collect(),
+    };
+    (legal.len() as u64 <= most).then_some(legal)
+}

@@ -1,0 +1,144 @@
+//! The codes of one search.
+
+use rayon::prelude::*;
+
+use super::code_id::CodeId;
+use super::hints::HintTable;
+use super::set_key::SetKey;
+use super::shape::Shapes;
+use crate::games::rules::{Code, Game, GuessRule};
+use crate::games::solver::scoring::vector::{Bytes, LANES};
+use crate::games::solver::scoring::{Blocks, Columns, Scorer};
+use crate::support::chance::Chance;
+
+/// Blocks read at a time. Every row of a table has a whole number of strips.
+pub const STRIP: usize = 4;
+
+pub struct Board {
+    pub game: Game,
+    pub scorer: Scorer,
+    /// What may be guessed, ascending.
+    pub codes: Vec<Code>,
+    pub(super) columns: Columns,
+    pub(super) shapes: Option<Shapes>,
+    pub(super) guess_index: GuessIndex,
+    /// For each code as a candidate.
+    keys: Vec<SetKey>,
+}
+
+/// What it takes to list and name the legal guesses under each guess rule.
+pub enum GuessIndex {
+    Any,
+    Hard(HintTable),
+    /// A key for each code as a guess.
+    Consistent(Vec<SetKey>),
+}
+
+/// A candidate.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Member {
+    pub code: CodeId,
+    /// The block of its node's table at which its row starts.
+    pub row: u32,
+}
+
+/// For each candidate, a row of its clues to every guess.
+pub struct ClueRows {
+    pub blocks: Blocks,
+    pub guess_count: usize,
+}
+
+impl ClueRows {
+    /// The blocks of a row that hold a guess.
+    pub fn used_blocks(&self) -> usize {
+        self.guess_count.div_ceil(LANES)
+    }
+
+    #[inline]
+    pub fn clue(&self, secret: Member, guess: CodeId) -> u8 {
+        self.blocks.as_flattened()[secret.row as usize * LANES + guess as usize]
+    }
+}
+
+impl Board {
+    /// `codes` must be ascending, and include every candidate.
+    pub fn new(game: &Game, codes: Vec<Code>) -> Self {
+        let mut chance = Chance::from_seed(0);
+        let mut draw_keys = || codes.iter().map(|_| SetKey::draw(&mut chance)).collect();
+        let keys = draw_keys();
+        let guess_index = match game.guess_rule() {
+            GuessRule::Any => GuessIndex::Any,
+            GuessRule::Hard => GuessIndex::Hard(HintTable::new(game, &codes, &mut chance)),
+            GuessRule::Consistent => GuessIndex::Consistent(draw_keys()),
+        };
+        Self {
+            game: game.clone(),
+            scorer: Scorer::new(game),
+            columns: Columns::new(game, codes.iter().copied()),
+            shapes: Shapes::of(game, codes.len()),
+            guess_index,
+            keys,
+            codes,
+        }
+    }
+
+    pub fn without_shapes(self) -> Self {
+        Self { shapes: None, ..self }
+    }
+
+    pub fn code(&self, id: CodeId) -> Code {
+        self.codes[id as usize]
+    }
+
+    pub fn id(&self, code: Code) -> CodeId {
+        self.codes.binary_search(&code).expect("the code is on the board") as CodeId
+    }
+
+    /// `candidates` must be ascending.
+    pub fn members(&self, candidates: impl Iterator<Item = Code>) -> Vec<Member> {
+        let mut ids = 0..self.codes.len() as CodeId;
+        let mut next_id = |code| ids.find(|&id| self.code(id) == code).expect("it is on the board");
+        candidates.map(|code| Member { code: next_id(code), row: 0 }).collect()
+    }
+
+    pub(super) fn key(&self, set: &[Member]) -> SetKey {
+        set.iter().fold(SetKey::default(), |key, member| key.with(self.keys[member.code as usize]))
+    }
+
+    pub fn columns(&self, set: &[Member]) -> Columns {
+        Columns::new(&self.game, set.iter().map(|member| self.code(member.code)))
+    }
+
+    /// A table for `guesses`, and `set` with its rows in it. Clues must fit a byte.
+    pub(super) fn clue_rows(&self, set: &[Member], guesses: &Columns) -> (Vec<Member>, ClueRows) {
+        let (set, mut table) = blank_rows(set, guesses.len());
+        let rows = table.blocks.chunks_mut(row_blocks(guesses.len()));
+        rows.zip(&set).for_each(|(row, &member)| self.fill_row(member, guesses, row));
+        (set, table)
+    }
+
+    /// [`Self::clue_rows`] for the whole board, on the threads of the pool that it is called in.
+    pub(super) fn clue_rows_in_parallel(&self, set: &[Member]) -> (Vec<Member>, ClueRows) {
+        let (set, mut table) = blank_rows(set, self.codes.len());
+        let rows = table.blocks.par_chunks_mut(row_blocks(self.codes.len()));
+        rows.zip(&set).for_each(|(row, &member)| self.fill_row(member, &self.columns, row));
+        (set, table)
+    }
+
+    fn fill_row(&self, secret: Member, guesses: &Columns, row: &mut [Bytes]) {
+        self.scorer.score_guesses(self.code(secret.code), guesses, row);
+        // The padding repeats the last guess, so that no lane splits a set as no guess does.
+        let (real, padding) = row.as_flattened_mut().split_at_mut(guesses.len());
+        padding.fill(real[guesses.len() - 1]);
+    }
+}
+
+fn blank_rows(set: &[Member], guess_count: usize) -> (Vec<Member>, ClueRows) {
+    let width = row_blocks(guess_count);
+    let placed = set.iter().enumerate().map(|(at, &it)| Member { row: (at * width) as u32, ..it });
+    (placed.collect(), ClueRows { blocks: Blocks::zeroed(set.len() * width), guess_count })
+}
+
+pub fn row_blocks(guess_count: usize) -> usize {
+    guess_count.div_ceil(LANES).next_multiple_of(STRIP)
+}

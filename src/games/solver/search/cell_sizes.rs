@@ -1,0 +1,179 @@
+//! A rating with one guess in each lane of a vector, which counts each clue of a game that has few.
+
+use super::board::{Board, ClueRows};
+use super::bounds::{Branching, Cost, IMPOSSIBLE};
+use super::cell_counts::CellCounts;
+use super::code_id::CodeId;
+use super::node::Node;
+use super::rated::{RatedGuess, Rating, Wanted};
+use crate::games::solver::scoring::vector::{Bytes, Kernel, LANES, Vector};
+use crate::games::solver::scoring::{COUNTABLE_CLUES, count_in_each_lane};
+
+/// Every count must fit in a lane.
+pub const MAX_SIZE: usize = 254;
+
+/// Whether few guesses are likely to keep every cell of a set this large within `most`.
+pub fn is_crowded(size: usize, most: usize) -> bool {
+    size / 4 > most
+}
+
+pub struct CountCellSizes<'a, Listener> {
+    pub board: &'a Board,
+    pub node: Node<'a>,
+    pub table: &'a ClueRows,
+    pub cell_counts: Option<&'a CellCounts>,
+    pub weights: &'a [u64],
+    pub wanted: Wanted,
+    pub listener: Listener,
+}
+
+/// How each guess of a block splits the set.
+#[derive(Clone, Copy)]
+struct BlockSplit<V> {
+    /// 255 for a candidate.
+    wins: V,
+    /// Counting the win.
+    cells: V,
+    largest: V,
+    /// The secrets that their cells cannot find with two more guesses, plus those with three.
+    overflow: V,
+}
+
+fn lane(count: impl TryInto<u8>) -> u8 {
+    count.try_into().unwrap_or(u8::MAX)
+}
+
+impl<Listener: FnMut(RatedGuess, &mut Wanted)> Kernel for CountCellSizes<'_, Listener> {
+    type Output = Rating;
+
+    /// A guess's bound is `2 * size - 1` plus its slack, which is what the lanes hold.
+    #[inline(always)]
+    fn run<V: Vector>(mut self) -> Rating {
+        let (size, clue_count) = (self.node.set.len(), self.board.scorer.clue_count());
+        let (zero, one, perfect) = (V::splat(0), V::splat(1), 2 * size as Cost - 1);
+        let branching =
+            self.cell_counts.map_or(self.node.branching, |cell_counts| cell_counts.branching);
+        let capacity = branching.capacity(self.node.cap.after_a_guess());
+        let mut capacities = branching.capacities().skip(1).map(lane);
+        let (two, three) = (capacities.next().unwrap_or(0), capacities.next().unwrap_or(0));
+        let capacities = [V::splat(two), V::splat(three)];
+        let (mut rows, mut sizes) = ([[0; LANES]; MAX_SIZE], [[0; LANES]; COUNTABLE_CLUES]);
+        let (rows, sizes, blocks) =
+            (&mut rows[..size], &mut sizes[..clue_count], &*self.table.blocks);
+        let (mut most_cells, mut most_misses) = (zero, zero);
+        let mut least_slack = u8::MAX;
+        for block in 0..self.table.used_blocks() {
+            if self.wanted.is_over() {
+                break;
+            }
+            let room = self.wanted.bound_below.saturating_sub(perfect);
+            if let Some(cell_counts) = self.cell_counts {
+                // Only a wanted guess matters, or one that might have the least slack.
+                let matters = V::splat(lane(room).max(least_slack).saturating_sub(1));
+                if V::load(&cell_counts.slacks[block]).at_most(matters).top_bits() == 0 {
+                    continue;
+                }
+            }
+            for (row, member) in rows.iter_mut().zip(self.node.set) {
+                *row = blocks[member.row as usize + block];
+            }
+            let most = capacity.min(self.wanted.largest_up_to);
+            if size > clue_count && is_crowded(size, most) && all_exceed(rows, V::splat(lane(most)))
+            {
+                // These guesses go unmeasured, so they may split the set as well as any.
+                most_cells = V::splat(lane(branching.cells));
+                most_misses = V::splat(lane(branching.misses));
+                continue;
+            }
+            let split = count_clues(rows, capacities, sizes);
+            most_cells = most_cells.max(split.cells);
+            most_misses = most_misses.max(split.cells.add(split.wins));
+            let usable =
+                split.largest.at_most(V::splat(lane(capacity))).without(split.cells.equals(one));
+            let rough = V::splat(size as u8 + 1).sub(split.cells).add(split.wins);
+            let slack = rough.saturating_add(split.overflow);
+            let usable_slack = slack.or(usable.equals(zero));
+            if V::splat(least_slack).at_most(usable_slack).top_bits() != u32::MAX {
+                least_slack = usable_slack.lowest();
+            }
+            if room > 0 {
+                let small = split.largest.at_most(V::splat(lane(self.wanted.largest_up_to)));
+                let taken = slack.at_most(V::splat(lane(room - 1))).and(small).and(usable);
+                self.report(block, taken.top_bits(), split, slack, &sizes[..clue_count - 1]);
+            }
+        }
+        let (cells, misses) = (most_cells.highest().into(), most_misses.highest().into());
+        let branching =
+            if self.cell_counts.is_some() { branching } else { Branching { cells, misses } };
+        let fits_no_cap = size > branching.capacity(self.node.cap);
+        let least_bound = if fits_no_cap { IMPOSSIBLE } else { perfect + Cost::from(least_slack) };
+        Rating { least_bound, branching }
+    }
+}
+
+impl<Listener: FnMut(RatedGuess, &mut Wanted)> CountCellSizes<'_, Listener> {
+    /// `sizes` has the size of the cell of each clue but the win.
+    #[inline(always)]
+    fn report<V: Vector>(
+        &mut self,
+        block: usize,
+        mut lanes: u32,
+        split: BlockSplit<V>,
+        slack: V,
+        sizes: &[Bytes],
+    ) {
+        let (wins, cells, largest) =
+            (split.wins.bytes(), split.cells.bytes(), split.largest.bytes());
+        let (slack, weights) = (slack.bytes(), self.weights);
+        while lanes != 0 {
+            let lane = lanes.trailing_zeros() as usize;
+            lanes &= lanes - 1;
+            let (guess, is_candidate) = (block * LANES + lane, wins[lane] != 0);
+            let weight = sizes.iter().map(|of| weights[usize::from(of[lane])]).sum();
+            let rated = RatedGuess {
+                guess: guess as CodeId,
+                is_candidate,
+                cells: cells[lane].into(),
+                largest: largest[lane].into(),
+                bound: 2 * self.node.set.len() as Cost - 1 + Cost::from(slack[lane]),
+                weight,
+            };
+            if guess < self.table.guess_count && self.wanted.takes(&rated) {
+                (self.listener)(rated, &mut self.wanted);
+            }
+        }
+    }
+}
+
+/// Whether every guess of a block has a cell of more than `most` among the first eight clues, which
+/// are the common ones.
+#[inline(always)]
+fn all_exceed<V: Vector>(rows: &[Bytes], most: V) -> bool {
+    let (mut sizes, mut largest) = ([[0; LANES]; 8], V::splat(0));
+    count_in_each_lane::<V>(rows, &mut sizes);
+    for size in &sizes {
+        largest = largest.max(V::load(size));
+    }
+    largest.at_most(most).top_bits() == 0
+}
+
+#[inline(always)]
+fn count_clues<V: Vector>(
+    rows: &[Bytes],
+    capacities: [V; 2],
+    sizes: &mut [Bytes],
+) -> BlockSplit<V> {
+    count_in_each_lane::<V>(rows, sizes);
+    let zero = V::splat(0);
+    let wins = zero.sub(V::load(&sizes[sizes.len() - 1]));
+    let mut split = BlockSplit { wins, cells: zero, largest: zero, overflow: zero };
+    for size in sizes {
+        let size = V::load(size);
+        split.cells = split.cells.add(size.min(V::splat(1)));
+        split.largest = split.largest.max(size);
+        for capacity in capacities {
+            split.overflow = split.overflow.saturating_add(size.saturating_sub(capacity));
+        }
+    }
+    split
+}

@@ -1,0 +1,46 @@
+//! When a search must stop.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+use crate::support::interrupt::Interrupt;
+use crate::support::platform::Instant;
+
+/// The search ran out of time or work, or was interrupted.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Stopped;
+
+#[derive(Debug, Default)]
+pub struct Effort {
+    interrupt: Interrupt,
+    deadline: Option<Instant>,
+    /// In steps of about a nanosecond, but counted, so that a run repeats on any machine.
+    work_left: Option<AtomicU64>,
+}
+
+impl Effort {
+    pub fn until(deadline: Option<Instant>, interrupt: &Interrupt) -> Self {
+        Self { interrupt: interrupt.clone(), deadline, work_left: None }
+    }
+
+    /// For a search on one thread.
+    pub fn of_work(steps: u64, interrupt: &Interrupt) -> Self {
+        Self { interrupt: interrupt.clone(), deadline: None, work_left: Some(steps.into()) }
+    }
+
+    /// Stops when this does, or after `time` if that is sooner. Its work is not counted.
+    pub fn for_at_most(&self, time: Duration) -> Self {
+        let deadlines = [self.deadline, Instant::now().checked_add(time)];
+        Self::until(deadlines.into_iter().flatten().min(), &self.interrupt)
+    }
+
+    pub fn spend(&self, steps: usize) -> Result<(), Stopped> {
+        let is_spent = self.work_left.as_ref().is_some_and(|work| {
+            let left = work.load(Ordering::Relaxed).saturating_sub(steps as u64);
+            work.store(left, Ordering::Relaxed);
+            left == 0
+        });
+        let is_late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        if is_spent || is_late || self.interrupt.is_raised() { Err(Stopped) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,155 @@
+//! The least total after one guess: its cells' bounds are raised, by the quickest means first, until
+//! they are exact or add up to the budget.
+
+use std::cmp::Reverse;
+
+use super::Search;
+use super::bounds::Cost;
+use super::code_id::CodeId;
+use super::effort::Stopped;
+use super::gauge::Span;
+use super::memo::Verdict;
+use super::node::{Cell, Node, Partition};
+use super::symmetry::Symmetry;
+
+/// Up to this size, trying the candidates is quicker than asking the memo.
+const TINY: usize = 7;
+
+/// A cell whose total is not yet known.
+struct OpenCell<'a> {
+    cell: &'a Cell,
+    bound: Cost,
+    /// Whether the bound is from its size alone.
+    is_new: bool,
+    is_exact: bool,
+}
+
+impl OpenCell<'_> {
+    /// Returns what the bound has gained.
+    fn raise(&mut self, verdict: Verdict) -> Cost {
+        let gain = verdict.cost().saturating_sub(self.bound);
+        self.bound += gain;
+        self.is_exact = verdict.guess().is_some();
+        gain
+    }
+}
+
+impl Search<'_> {
+    /// The least total that starts with `guess` if it is under `budget`, or a bound that is not.
+    pub fn cost_of_guess(
+        &self,
+        node: Node,
+        guess: CodeId,
+        budget: Cost,
+        span: Span,
+    ) -> Result<Cost, Stopped> {
+        self.effort.spend(200 + 20 * node.set.len())?;
+        let partition = self.board.partition(node, guess);
+        let (mut sum, mut open) = self.recall_cells(node, &partition);
+        if sum >= budget {
+            return Ok(sum);
+        }
+        // A quick bound tells most, for its price, about a set with as many members as cells.
+        open.sort_by_key(|it| it.cell.size.abs_diff(node.branching.cells + 2));
+        for it in &mut open {
+            if it.is_new && node.table.is_some() && self.fits_lanes(it.cell.size) {
+                let room = budget - (sum - it.bound);
+                sum += it.raise(self.quick_bound(node, (&partition, it.cell), room)?);
+            }
+            if sum >= budget {
+                return Ok(sum);
+            }
+        }
+        open.retain(|it| !it.is_exact);
+        open.sort_by_key(|it| Reverse(it.cell.size));
+        let symmetry = node.symmetry.after(self.board.code(guess));
+        let search = |it: &OpenCell, gain: Cost, span| {
+            let search = |child: Node| self.least_total(child, it.bound + gain, span);
+            self.board.with_child(node, (&partition, it.cell), &symmetry, search)
+        };
+        sum += raise_in_shares(&mut open, budget - sum, search)?;
+        for it in &mut open {
+            if sum < budget && !it.is_exact {
+                sum += it.raise(search(it, budget - sum, partition.share(it.cell, span))?);
+            }
+        }
+        Ok(sum)
+    }
+
+    /// The guess's bound by the sizes of its cells and the memo, and the cells that those leave open.
+    fn recall_cells<'a>(&self, node: Node, partition: &'a Partition) -> (Cost, Vec<OpenCell<'a>>) {
+        // The cells' symmetry is worked out only for a full search, which few guesses get.
+        let plain = Symmetry::default();
+        let mut sum = node.set.len() as Cost;
+        let mut open = Vec::with_capacity(partition.cells.len());
+        for cell in &partition.cells {
+            let is_tiny = (3..=TINY).contains(&cell.size) && node.table.is_some();
+            let child = node.child(partition.members(cell), &plain);
+            let known = if is_tiny { None } else { self.known(child, cell.key) };
+            let by_size = node.branching.least_total(cell.size);
+            let bound = known.map_or(by_size, |known| known.cost().max(by_size));
+            sum += bound;
+            if known.and_then(Verdict::guess).is_none() {
+                open.push(OpenCell { cell, bound, is_new: known.is_none(), is_exact: false });
+            }
+        }
+        (sum, open)
+    }
+
+    /// What can be learnt about a cell without trying any guess.
+    fn quick_bound(
+        &self,
+        parent: Node,
+        (partition, cell): (&Partition, &Cell),
+        budget: Cost,
+    ) -> Result<Verdict, Stopped> {
+        let plain = Symmetry::default();
+        let node = parent.child(partition.members(cell), &plain);
+        let mut verdict = self.by_candidates(node);
+        if cell.size <= TINY {
+            if verdict.settles(budget) {
+                return Ok(verdict);
+            } else if let Some(known) = self.memo.recall(cell.key, node.cap) {
+                return Ok(known);
+            }
+        }
+        if verdict.guess().is_none() {
+            if verdict.cost() >= budget {
+                return Ok(verdict);
+            }
+            let shape = self.shape(node);
+            if let Some(alike) = shape.as_ref().and_then(|it| self.recall_shape(it, node.cap)) {
+                return Ok(self.memo.learn(cell.key, node.cap, alike));
+            }
+            let rate = |child: Node| self.quick_rating(child);
+            let rating = self.board.with_child(parent, (partition, cell), &plain, rate)?;
+            let by_size = rating.branching.least_total(cell.size);
+            verdict = Verdict::AtLeast(verdict.cost().max(rating.least_bound).max(by_size));
+            shape.inspect(|shape| self.learn_shape(shape, node.cap, verdict));
+        }
+        Ok(self.memo.learn(cell.key, node.cap, verdict))
+    }
+}
+
+/// Asks each cell, from the smallest up, for a share of what the sum is `lacking`, and returns the gain.
+/// The work on a cell grows steeply with its budget, so this is quicker than asking one cell for all.
+fn raise_in_shares(
+    open: &mut [OpenCell],
+    lacking: Cost,
+    search: impl Fn(&OpenCell, Cost, Span) -> Result<Verdict, Stopped>,
+) -> Result<Cost, Stopped> {
+    let mut members: Cost = open.iter().map(|it| it.cell.size as Cost).sum();
+    let mut gained = 0;
+    for it in open.iter_mut().rev() {
+        let (left, size) = (lacking.saturating_sub(gained), it.cell.size as Cost);
+        // A guess with this much room will meet its budget, and so needs exact totals.
+        if left == 0 || left > 4 * members {
+            break;
+        }
+        // A seventh more than its due makes up for the cells that fall short.
+        let share = (8 * left * size).div_ceil(7 * members).min(left);
+        gained += it.raise(search(it, share, Span::NONE)?);
+        members -= size;
+    }
+    Ok(gained)
+}

@@ -1,0 +1,134 @@
+//! What a search has spent time on, so that another run need not. Like the memo, it holds only facts
+//! about sets, so any mix of journals of one game is sound.
+
+use std::sync::{Mutex, MutexGuard};
+use std::time::Duration;
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::code_id::CodeId;
+use super::memo::Verdict;
+use super::set_key::SetKey;
+use crate::support::platform::Instant;
+
+/// A position that takes less is worked out again. Tests note every one.
+const NOTABLE_TIME: Duration = Duration::from_millis(if cfg!(test) { 0 } else { 20 });
+
+/// What a search asks of its sets.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Question {
+    Total,
+    WithinCap,
+    /// The total with only so many guesses tried in each position, which proves nothing.
+    NarrowTotal(usize),
+}
+
+/// A position's verdict or, while it is being searched, those of its guesses so far.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct JournalEntry {
+    question: Question,
+    /// With its cap.
+    set: SetKey,
+    verdict: Option<Verdict>,
+    guesses: Vec<(CodeId, Verdict)>,
+}
+
+impl JournalEntry {
+    pub fn guess_ids(&self) -> impl Iterator<Item = CodeId> {
+        let verdicts = self.verdict.into_iter().chain(self.guesses.iter().map(|it| it.1));
+        verdicts.filter_map(Verdict::guess).chain(self.guesses.iter().map(|it| it.0))
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Journal(Mutex<FxHashMap<(Question, SetKey), JournalEntry>>);
+
+/// One of several shares of a proof.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Share {
+    /// From 1.
+    pub number: usize,
+    pub count: usize,
+}
+
+impl Journal {
+    fn lock(&self) -> MutexGuard<'_, FxHashMap<(Question, SetKey), JournalEntry>> {
+        self.0.lock().expect("no holder panics")
+    }
+
+    /// In a fixed order.
+    pub fn entries(&self) -> Vec<JournalEntry> {
+        let mut entries: Vec<JournalEntry> = self.lock().values().cloned().collect();
+        entries.sort_unstable_by_key(|entry| (entry.question, entry.set.0));
+        entries
+    }
+
+    pub fn add(&self, entries: Vec<JournalEntry>) {
+        for JournalEntry { question, set, verdict, guesses } in entries {
+            self.change(question, set, |entry| {
+                entry.verdict =
+                    [entry.verdict, verdict].into_iter().flatten().reduce(Verdict::or_stronger);
+                entry.guesses.extend(guesses);
+            });
+        }
+    }
+
+    fn change(&self, question: Question, set: SetKey, change: impl FnOnce(&mut JournalEntry)) {
+        let blank = || JournalEntry { question, set, verdict: None, guesses: Vec::new() };
+        change(self.lock().entry((question, set)).or_insert_with(blank));
+    }
+
+    pub(super) fn visit(&self, question: Question, set: SetKey) -> Visit<'_> {
+        let entry = self.lock().get(&(question, set)).cloned();
+        let (is_notable, verdict) = (entry.is_some(), entry.as_ref().and_then(|it| it.verdict));
+        let mut guesses: FxHashMap<CodeId, Verdict> = FxHashMap::default();
+        for (guess, verdict) in entry.into_iter().flat_map(|it| it.guesses) {
+            guesses
+                .entry(guess)
+                .and_modify(|known| *known = known.or_stronger(verdict))
+                .or_insert(verdict);
+        }
+        Visit {
+            journal: self,
+            question,
+            set,
+            started: Instant::now(),
+            is_notable,
+            verdict,
+            guesses,
+        }
+    }
+}
+
+/// The search of one position, with what the journal knew of it at the start.
+pub struct Visit<'a> {
+    journal: &'a Journal,
+    question: Question,
+    set: SetKey,
+    started: Instant,
+    /// Whether it is noted however little time it takes.
+    pub is_notable: bool,
+    pub verdict: Option<Verdict>,
+    pub guesses: FxHashMap<CodeId, Verdict>,
+}
+
+impl Visit<'_> {
+    fn note(&self, change: impl FnOnce(&mut JournalEntry)) {
+        if self.is_notable || self.started.elapsed() >= NOTABLE_TIME {
+            self.journal.change(self.question, self.set, change);
+        }
+    }
+
+    pub fn note_guess(&self, guess: CodeId, verdict: Verdict) {
+        self.note(|entry| entry.guesses.push((guess, verdict)));
+    }
+
+    pub fn close(self, verdict: Verdict) {
+        self.note(|entry| {
+            entry.verdict = Some(entry.verdict.map_or(verdict, |known| known.or_stronger(verdict)));
+            entry.guesses = Vec::new();
+        });
+    }
+}

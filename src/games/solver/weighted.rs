@@ -1,0 +1,346 @@
+//! Playing out guesses where some secrets are likelier than others, or where not all can be found in
+//! time. Nothing here is a proof.
+
+use std::cmp::Reverse;
+
+use super::scoring::{ClueId, Columns, Scorer};
+use super::weights::{Pace, UNIT};
+use super::{Candidates, lookahead};
+use crate::games::rules::lexicon::{self, Rarity};
+use crate::games::rules::{Code, Game, Move};
+use crate::support::interrupt::{Interrupt, Interrupted};
+
+/// Of more candidates, only the likeliest so many are played out.
+pub const MAX_SECRETS: usize = 3_000;
+/// Of more guesses than this, a sample is rated.
+const MAX_GUESSES: u64 = 20_000;
+/// The guesses after the first come from a pool of about this many divided by the secrets.
+const POOL_SCORINGS: usize = 1_000_000;
+const LEAST_POOL: usize = 1_500;
+/// So many first guesses are played out, and fewer in a large position.
+const FIRST_GUESSES: std::ops::RangeInclusive<usize> = 12..=40;
+const FIRST_GUESS_SECRETS: usize = 6_000;
+/// In a set of up to this size, the two most promising guesses are played out, and not one.
+const TRIES_TWO: usize = 30;
+/// Among more candidates, some common word does as well as a rare one.
+const FEW: usize = 50;
+/// A lost game counts as so many more guesses. Among likely and rare words, a rare word's loss may be
+/// worth a shorter game; among equals it never is.
+const LOSS_AMONG_WEIGHTED: u64 = 10;
+const LOSS_AMONG_EQUALS: u64 = 10_000;
+
+/// Both are summed over the secrets, each times its weight.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Playout {
+    pub guesses: u64,
+    /// The secrets that are found only after the last allowed guess.
+    pub lost: u64,
+}
+
+/// The secrets of one clue.
+#[derive(Debug, Clone, Copy, Default)]
+struct CellWeight {
+    weight: u32,
+    heaviest: u32,
+}
+
+#[derive(Debug)]
+pub struct WeightedSearch {
+    game: Game,
+    scorer: Scorer,
+    secrets: Columns,
+    weights: Vec<u32>,
+    pub loss_cost: u64,
+    /// By the size of a set of equals: the guesses per secret beyond two, in [`UNIT`]s.
+    excess: Vec<u64>,
+    /// The most promising first.
+    openers: Vec<Code>,
+    /// The secrets, and after them the pool.
+    guesses: Vec<Code>,
+    /// For each secret, its clue to each of those.
+    table: Vec<ClueId>,
+}
+
+impl WeightedSearch {
+    pub fn new(
+        candidates: &Candidates,
+        moves: &[Move],
+        weighs_words: bool,
+        guesses_left: Option<u32>,
+        interrupt: &Interrupt,
+    ) -> Result<Self, Interrupted> {
+        let game = candidates.game();
+        let (secrets, weights) = likeliest(candidates, weighs_words);
+        let excess = |size: usize| {
+            ((Pace::USUAL.total(size) + UNIT) / size.max(1) as u64).saturating_sub(2 * UNIT)
+        };
+        let mut search = Self {
+            game: game.clone(),
+            scorer: Scorer::new(game),
+            secrets: Columns::new(game, secrets.iter().copied()),
+            loss_cost: if weighs_words { LOSS_AMONG_WEIGHTED } else { LOSS_AMONG_EQUALS },
+            excess: (0..=secrets.len()).map(excess).collect(),
+            weights,
+            openers: Vec::new(),
+            guesses: secrets,
+            table: Vec::new(),
+        };
+        let (size, mut clues, mut tallies) = (search.weights.len(), Vec::new(), search.tallies());
+        // Another game may refuse a rare word, so one is suggested only as a leading candidate.
+        let heaviest = search.weights.iter().copied().max().unwrap_or(0);
+        let is_near_the_end = candidates.len() <= FEW || guesses_left == Some(1);
+        let is_a_favourite = |guess| {
+            is_near_the_end
+                && search
+                    .guesses
+                    .binary_search(&guess)
+                    .is_ok_and(|at| 2 * search.weights[at] >= heaviest)
+        };
+        let mut ranked = Vec::new();
+        for (rarity, guess) in legal_guesses(candidates, moves) {
+            if weighs_words && rarity > Some(Rarity::IN_DICTIONARIES) && !is_a_favourite(guess) {
+                continue;
+            }
+            interrupt.check()?;
+            search.scorer.score_secrets(guess, &search.secrets, &mut clues);
+            ranked.extend(
+                search
+                    .rate(clues.iter().copied().zip(&search.weights), guesses_left, &mut tallies)
+                    .map(|rating| (rating, rarity, guess)),
+            );
+        }
+        ranked.sort_unstable();
+        // The best guesses now share their letters, so half of the pool is spread over the rest.
+        let half = (POOL_SCORINGS / size).max(LEAST_POOL) / 2;
+        let (best, rest) = ranked.split_at(half.min(ranked.len()));
+        let pool = best.iter().chain(rest.iter().step_by(rest.len().div_ceil(half).max(1)));
+        search.guesses.extend(pool.map(|&(.., guess)| guess));
+        search.fill_table();
+        // With one guess left, only a candidate can win.
+        let can_win = |guess: &Code| guesses_left != Some(1) || candidates.contains(*guess);
+        search.openers = ranked.into_iter().map(|(.., guess)| guess).filter(can_win).collect();
+        if search.openers.is_empty() {
+            // Only rare words are legal, as can happen in hard mode.
+            search.openers = search.guesses[..size].to_vec();
+        }
+        Ok(search)
+    }
+
+    fn fill_table(&mut self) {
+        let (width, mut clues) = (self.guesses.len(), Vec::new());
+        self.table = vec![0; width * self.weights.len()];
+        for (place, &guess) in self.guesses.iter().enumerate() {
+            self.scorer.score_secrets(guess, &self.secrets, &mut clues);
+            for (row, &clue) in self.table.chunks_exact_mut(width).zip(&clues) {
+                row[place] = clue;
+            }
+        }
+    }
+
+    pub fn total_weight(&self) -> u64 {
+        self.weights.iter().map(|&weight| u64::from(weight)).sum()
+    }
+
+    /// The guesses that are worth playing out, of those that `is_wanted` takes.
+    pub fn openers(&self, is_wanted: impl Fn(Code) -> bool) -> Vec<Code> {
+        let count = (FIRST_GUESS_SECRETS / self.weights.len())
+            .clamp(*FIRST_GUESSES.start(), *FIRST_GUESSES.end());
+        let wanted = || self.openers.iter().copied().filter(|&guess| is_wanted(guess));
+        let mut openers: Vec<Code> = wanted().take(count).collect();
+        let secrets = &self.guesses[..self.weights.len()];
+        openers
+            .extend(wanted().filter(|guess| secrets.binary_search(guess).is_ok()).take(count / 4));
+        openers.sort_unstable();
+        openers.dedup();
+        openers
+    }
+
+    /// `first` need not be in the pool.
+    pub fn play_out(&self, first: Code, guesses_left: Option<u32>) -> Playout {
+        let mut clues = Vec::new();
+        self.scorer.score_secrets(first, &self.secrets, &mut clues);
+        let (all, pool) = (
+            Vec::from_iter(0..self.weights.len()),
+            Vec::from_iter(self.weights.len()..self.guesses.len()),
+        );
+        self.after(first, &|secret| clues[secret], &all, &pool, guesses_left, &mut self.tallies())
+    }
+
+    fn tallies(&self) -> Vec<CellWeight> {
+        vec![CellWeight::default(); self.scorer.clue_count()]
+    }
+
+    fn clues_from(&self, secret: usize) -> &[ClueId] {
+        &self.table[secret * self.guesses.len()..][..self.guesses.len()]
+    }
+
+    fn weight_of(&self, set: &[usize]) -> u64 {
+        set.iter().map(|&secret| u64::from(self.weights[secret])).sum()
+    }
+
+    fn after(
+        &self,
+        guess: Code,
+        clue_from: &dyn Fn(usize) -> ClueId,
+        set: &[usize],
+        pool: &[usize],
+        guesses_left: Option<u32>,
+        tallies: &mut [CellWeight],
+    ) -> Playout {
+        let weight = self.weight_of(set);
+        let mut played =
+            Playout { guesses: weight, lost: if guesses_left == Some(0) { weight } else { 0 } };
+        let mut missed: Vec<(ClueId, usize)> = set.iter().map(|&it| (clue_from(it), it)).collect();
+        missed.retain(|&(clue, _)| clue != self.scorer.win());
+        missed.sort_by_key(|&(clue, secret)| (clue, Reverse(self.weights[secret])));
+        for cell in missed.chunk_by(|one, other| one.0 == other.0) {
+            let cell = &Vec::from_iter(cell.iter().map(|&(_, secret)| secret));
+            let legal: Option<Vec<usize>> = (cell.len() > 2 && !self.game.guess_rule().is_any())
+                .then(|| {
+                    let made =
+                        [Move { guess, clue: self.game.score(guess, self.guesses[cell[0]]) }];
+                    pool.iter()
+                        .copied()
+                        .filter(|&it| self.game.allows(&made, self.guesses[it]))
+                        .collect()
+                });
+            let left = guesses_left.and_then(|left| left.checked_sub(1));
+            let rest = self.best(cell, legal.as_deref().unwrap_or(pool), left, tallies);
+            played =
+                Playout { guesses: played.guesses + rest.guesses, lost: played.lost + rest.lost };
+        }
+        played
+    }
+
+    /// `set` has its likelier secrets first.
+    fn best(
+        &self,
+        set: &[usize],
+        pool: &[usize],
+        guesses_left: Option<u32>,
+        tallies: &mut [CellWeight],
+    ) -> Playout {
+        let to_likeliest = |secret| self.clues_from(secret)[set[0]];
+        let is_alone = |(at, &secret): (usize, &usize)| {
+            set[..at].iter().all(|&it| to_likeliest(it) != to_likeliest(secret))
+        };
+        // Nothing beats the likeliest secret if it tells all others apart, or if this guess is the last.
+        let leaders = match guesses_left == Some(1) || set.iter().enumerate().all(is_alone) {
+            true => [(u64::MAX, set[0]); 2],
+            false => self.leaders(set, pool, guesses_left, tallies),
+        };
+        let tried = if set.len() <= TRIES_TWO && leaders[1].0 < u64::MAX { 2 } else { 1 };
+        let play = |&(_, guess): &(u64, usize)| {
+            let clue_from = |secret| self.clues_from(secret)[guess];
+            self.after(self.guesses[guess], &clue_from, set, pool, guesses_left, tallies)
+        };
+        let cost = |played: &Playout| played.guesses + self.loss_cost * played.lost;
+        leaders[..tried].iter().map(play).min_by_key(cost).expect("one guess is tried")
+    }
+
+    /// The two least ratings, each with the first guess that has it. In a set that tries only one guess,
+    /// the second is not sought.
+    fn leaders(
+        &self,
+        set: &[usize],
+        pool: &[usize],
+        guesses_left: Option<u32>,
+        tallies: &mut [CellWeight],
+    ) -> [(u64, usize); 2] {
+        let rows = Vec::from_iter(set.iter().map(|&it| (self.clues_from(it), &self.weights[it])));
+        // A guess outside the set is rated at least this, and more for each secret that shares its
+        // clue with a likelier one. A secret that is in the pool too has been rated by then.
+        let least = self.weight_of(set) * UNIT;
+        let per_weight = UNIT * (1 + if guesses_left == Some(2) { self.loss_cost } else { 0 });
+        let mut last_guess_with = vec![usize::MAX; tallies.len()];
+        let mut stays_under = |guess: usize, limit: u64| {
+            let mut rating = least;
+            rows.iter().all(|&(clues, &weight)| {
+                let last =
+                    std::mem::replace(&mut last_guess_with[usize::from(clues[guess])], guess);
+                rating += u64::from(last == guess) * u64::from(weight) * per_weight;
+                rating < limit
+            })
+        };
+        let mut leaders = [(u64::MAX, set[0]); 2];
+        for (place, &guess) in set.iter().chain(pool).enumerate() {
+            let limit = leaders[usize::from(set.len() <= TRIES_TWO)].0;
+            if place >= set.len() && limit <= least {
+                break;
+            } else if place >= set.len() && !stays_under(guess, limit) {
+                continue;
+            }
+            let clues = rows.iter().map(|&(clues, weight)| (clues[guess], weight));
+            let Some(rating) = self.rate(clues, guesses_left, tallies) else { continue };
+            if rating < leaders[0].0 {
+                leaders = [(rating, guess), leaders[0]];
+            } else if rating < leaders[1].0 && rating != leaders[0].0 {
+                leaders[1] = (rating, guess);
+            }
+        }
+        leaders
+    }
+
+    /// About what is left to pay after a guess that gets these clues from secrets of these weights; less
+    /// is better. `None` if it tells nothing. `tallies` are empty before and after.
+    fn rate<'a>(
+        &self,
+        clues: impl ExactSizeIterator<Item = (ClueId, &'a u32)> + Clone,
+        guesses_left: Option<u32>,
+        tallies: &mut [CellWeight],
+    ) -> Option<u64> {
+        for (clue, &weight) in clues.clone() {
+            let cell = &mut tallies[usize::from(clue)];
+            *cell =
+                CellWeight { weight: cell.weight + weight, heaviest: cell.heaviest.max(weight) };
+        }
+        let mut cells = 2 * usize::from(
+            std::mem::take(&mut tallies[usize::from(self.scorer.win())]).weight > 0,
+        );
+        let mut rating = 0;
+        let mut add = |CellWeight { weight, heaviest }: CellWeight| {
+            if weight == 0 {
+                return;
+            }
+            let excess = u64::from(weight) * self.excess[(weight / heaviest) as usize];
+            let (all, others) = (u64::from(weight) * UNIT, u64::from(weight - heaviest) * UNIT);
+            let lost = match guesses_left {
+                Some(1) => all,
+                Some(2) => others,
+                Some(3) => excess,
+                _ => 0,
+            };
+            cells += 1;
+            rating += all + others + excess + self.loss_cost * lost;
+        };
+        if clues.len() < tallies.len() {
+            clues.for_each(|(clue, _)| add(std::mem::take(&mut tallies[usize::from(clue)])));
+        } else {
+            tallies.iter_mut().for_each(|cell| add(std::mem::take(cell)));
+        }
+        (cells > 1).then_some(rating)
+    }
+}
+
+/// Ascending, with their weights.
+fn likeliest(candidates: &Candidates, weighs_words: bool) -> (Vec<Code>, Vec<u32>) {
+    if !weighs_words {
+        return lookahead::some_of(candidates, MAX_SECRETS).map(|secret| (secret, 1)).unzip();
+    }
+    let weigh = |secret| (secret, lexicon::likelihood(&candidates.game().spell(secret)));
+    let mut weighed: Vec<(Code, u32)> = candidates.iter().map(weigh).collect();
+    weighed.sort_by_key(|&(_, weight)| Reverse(weight));
+    weighed.truncate(MAX_SECRETS);
+    weighed.sort_unstable();
+    weighed.into_iter().unzip()
+}
+
+fn legal_guesses(candidates: &Candidates, moves: &[Move]) -> Vec<(Option<Rarity>, Code)> {
+    let game = candidates.game();
+    let guesses = match game.guess_count() <= MAX_GUESSES {
+        true => game.guesses().filter(|&guess| game.allows(moves, guess)).collect(),
+        false => lookahead::some_guesses(candidates, moves, MAX_SECRETS, 2 * MAX_SECRETS),
+    };
+    let with_rarity = |guess| (game.has_words().then(|| Rarity::of(&game.spell(guess))), guess);
+    guesses.into_iter().map(with_rarity).collect()
+}

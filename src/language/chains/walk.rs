@@ -1,0 +1,284 @@
+//! Finds where a chain must be cut, and goes from each piece to the next.
+
+use rhai::{Array, Dynamic, EvalAltResult, EvalContext, Expr, ImmutableString, Map, Position};
+
+use super::Chain;
+use super::captured::{holds, may_hold_code, may_reach};
+use super::piece::Target;
+use super::watch::Place;
+use crate::language::Native;
+use crate::language::host::catalog_of;
+use crate::language::values::hash::Hash;
+use crate::language::values::same::is_same;
+use crate::language::values::slices::slice_of;
+
+/// One evaluation of a chain.
+pub struct Walk<'a> {
+    pub chain: &'a Chain,
+    pub operands: Vec<Dynamic>,
+}
+
+/// What is found by following items of arrays and maps, which changes nothing.
+enum Stop {
+    /// A link with `?` meets `nil`.
+    Nil,
+    /// The link with this number is an index of the hash.
+    Entry(Hash, usize),
+    /// A range has cut this part out, and the link with this number comes next.
+    Part(Dynamic, usize),
+    /// Rhai must evaluate the links before `end`.
+    Rhai {
+        end: usize,
+        /// Whether the last of them works on a plain value, and not on an object such as a game.
+        is_in_value: bool,
+        /// A copy of the receiver of a method, if one was asked for.
+        receiver: Option<Dynamic>,
+    },
+}
+
+/// A value, and the number of the link that goes on from it.
+struct Step {
+    value: Dynamic,
+    next: usize,
+}
+
+impl Walk<'_> {
+    /// `root` is the value of a root that is no variable.
+    pub fn run(&mut self, context: &mut EvalContext, root: Option<Dynamic>) -> Native<Dynamic> {
+        let mut step = match root {
+            Some(mut root) => self.step(context, Target::Value(&mut root), 0, self.chain.start)?,
+            None => self.step(context, Target::Variable, 0, self.chain.start)?,
+        };
+        while step.next < self.chain.links.len() {
+            step = self.step(context, Target::Value(&mut step.value), step.next, Place::Result)?;
+        }
+        Ok(step.value)
+    }
+
+    fn step(
+        &mut self,
+        context: &mut EvalContext,
+        mut target: Target<'_>,
+        at: usize,
+        place: Place,
+    ) -> Native<Step> {
+        let last = self.chain.links.len();
+        let needs_copy = self
+            .value_of(context, &target)
+            .is_some_and(|start| self.needs_copy(context, start, at, place));
+        match self.stop(context, &target, at, needs_copy)? {
+            Stop::Nil => Ok(Step { value: Dynamic::UNIT, next: last }),
+            Stop::Part(value, next) => Ok(Step { value, next }),
+            Stop::Entry(hash, index) => {
+                let position = self.chain.links[index].position;
+                self.enter(context, &hash, index).map_err(|error| with_position(error, position))
+            }
+            Stop::Rhai { end, receiver: Some(copy), .. } => {
+                Ok(Step { value: self.call_on_copy(context, copy, end - 1)?.flatten(), next: end })
+            }
+            Stop::Rhai { end, is_in_value, .. } => {
+                let value = if end == last && is_in_value {
+                    self.evaluate_watched(context, &mut target, at, place)?
+                } else {
+                    self.chain.evaluate_piece(context, &mut target, at..end, &mut self.operands)?
+                };
+                Ok(Step { value: value.flatten(), next: end })
+            }
+        }
+    }
+
+    fn stop(
+        &self,
+        context: &EvalContext,
+        target: &Target<'_>,
+        at: usize,
+        copies_receiver: bool,
+    ) -> Native<Stop> {
+        match self.value_of(context, target) {
+            Some(value) => self.find_stop(context, value, at, copies_receiver),
+            None => Ok(self.up_to_method(at)),
+        }
+    }
+
+    fn value_of<'v>(
+        &self,
+        context: &'v EvalContext,
+        target: &'v Target<'_>,
+    ) -> Option<&'v Dynamic> {
+        match (target, &self.chain.variable) {
+            (Target::Value(value), _) => Some(value),
+            (Target::Variable, Some(Expr::Variable(variable, ..))) => {
+                context.scope().get(&variable.1)
+            }
+            (Target::Variable, _) => context.this_ptr(),
+        }
+    }
+
+    fn find_stop(
+        &self,
+        context: &EvalContext,
+        value: &Dynamic,
+        at: usize,
+        copies_receiver: bool,
+    ) -> Native<Stop> {
+        let Some(link) = self.chain.links.get(at) else {
+            return Ok(Stop::Rhai { end: at, is_in_value: true, receiver: None });
+        };
+        let Some(value) = value.read_lock::<Dynamic>() else { return Ok(self.up_to_method(at)) };
+        if link.skips_nil && value.is_unit() {
+            return Ok(Stop::Nil);
+        }
+        let index =
+            if link.is_index { self.operands.get(self.chain.operands[at].start) } else { None };
+        if let Some(map) = value.read_lock::<Map>()
+            && link.method().is_none()
+        {
+            let name = index.and_then(|index| Some(index.read_lock::<ImmutableString>()?.clone()));
+            let item = name.as_ref().or(link.property()).and_then(|name| map.get(name.as_str()));
+            return self.find_stop(
+                context,
+                item.unwrap_or(&Dynamic::UNIT),
+                at + 1,
+                copies_receiver,
+            );
+        }
+        let Some(index) = index else {
+            let receiver = (copies_receiver && link.method().is_some()).then(|| value.clone());
+            return Ok(Stop::Rhai { end: at + 1, is_in_value: !value.is_variant(), receiver });
+        };
+        if let Some(hash) = value.read_lock::<Hash>() {
+            return Ok(Stop::Entry(hash.clone(), at));
+        }
+        if let Some(array) = value.read_lock::<Array>()
+            && let Some(item) = index.as_int().ok().and_then(|index| item_at(&array, index))
+        {
+            return self.find_stop(context, item, at + 1, copies_receiver);
+        }
+        if !self.changes_part(context, &value, at)
+            && let Some(part) = slice_of(context.engine(), &value, index)
+        {
+            let position = link.operand.position();
+            return Ok(Stop::Part(part.map_err(|error| with_position(error, position))?, at + 1));
+        }
+        Ok(self.up_to_method(at))
+    }
+
+    /// Only Rhai's own index writes a changed part of a string back.
+    fn changes_part(&self, context: &EvalContext, value: &Dynamic, at: usize) -> bool {
+        match self.chain.links.get(at + 1) {
+            None => self.chain.assignment.is_some(),
+            Some(next) => next.method().is_some_and(|call| {
+                value.is_string()
+                    && catalog_of(context.engine()).may_change(&call.name, call.args.len() + 1)
+            }),
+        }
+    }
+
+    /// For links that lead into no array or map: the characters of a string, or an error.
+    fn up_to_method(&self, at: usize) -> Stop {
+        let end = self.next_method(at).map_or(self.chain.links.len(), |method| method + 1);
+        Stop::Rhai { end, is_in_value: true, receiver: None }
+    }
+
+    fn next_method(&self, at: usize) -> Option<usize> {
+        (at..self.chain.links.len()).find(|&number| self.chain.links[number].method().is_some())
+    }
+
+    /// Goes on with the entry that the link numbered `index` names.
+    fn enter(&mut self, context: &mut EvalContext, hash: &Hash, index: usize) -> Native<Step> {
+        let (engine, next) = (context.engine(), index + 1);
+        let key = self.operands[self.chain.operands[index].start].take();
+        let assignment = self.chain.assignment.as_ref().map(|(kind, _)| kind);
+        if next == self.chain.links.len() {
+            match assignment {
+                None => return Ok(Step { value: hash.read(engine, &key)?.flatten(), next }),
+                Some(kind) if !kind.is_op_assignment() => {
+                    hash.set(engine, key, self.operands[0].take())?;
+                    return Ok(Step { value: Dynamic::UNIT, next });
+                }
+                Some(_) => {}
+            }
+        }
+        let mut entry = hash.open(engine, key)?;
+        let step = self.step(context, Target::Value(&mut entry.value), next, Place::Entry);
+        let is_assigned = assignment.is_some() && step.is_ok();
+        entry.close(engine, is_assigned).and(step)
+    }
+
+    /// Evaluates the links from `at` to the end, and refuses a change of theirs that is lost.
+    fn evaluate_watched(
+        &mut self,
+        context: &mut EvalContext,
+        target: &mut Target<'_>,
+        at: usize,
+        place: Place,
+    ) -> Native<Dynamic> {
+        let chain = self.chain;
+        let links = at..chain.links.len();
+        let Some((watch, loss)) =
+            chain.watch.as_deref().and_then(|watch| Some((watch, watch.loss_at(place)?)))
+        else {
+            return chain.evaluate_piece(context, target, links, &mut self.operands);
+        };
+        let before = self.stop(context, target, at, true)?;
+        let value = chain.evaluate_piece(context, target, links, &mut self.operands)?;
+        let is_lost = match (before, self.stop(context, target, at, true)?) {
+            (
+                Stop::Rhai { receiver: Some(before), .. },
+                Stop::Rhai { receiver: Some(after), .. },
+            ) => watch.is_lost(context.engine(), [&before, &after], &value)?,
+            _ => chain.assignment.is_some(),
+        };
+        if is_lost { Err(watch.error(loss)) } else { Ok(value) }
+    }
+
+    /// Whether the next method could not run while `start` is locked.
+    fn needs_copy(&self, context: &EvalContext, start: &Dynamic, at: usize, place: Place) -> bool {
+        let Some(method) = self.next_method(at).filter(|_| start.is_shared()) else { return false };
+        let Some(call) = self.chain.links[method].method() else { return false };
+        let arguments = &self.operands[self.chain.operands[method].clone()];
+        if (call.name == "call" && start.is_fnptr()) || holds(arguments, start) {
+            return true;
+        }
+        // A closure gets to an entry through its `Hash`, which no lock shows.
+        let is_reached = match place {
+            Place::Entry => arguments.iter().any(may_hold_code),
+            _ => may_reach(arguments, start),
+        };
+        is_reached && catalog_of(context.engine()).only_reads(&call.name, call.args.len() + 1)
+    }
+
+    /// The closures that the method calls see the variable, and so the method must not change it.
+    fn call_on_copy(
+        &mut self,
+        context: &mut EvalContext,
+        mut copy: Dynamic,
+        method: usize,
+    ) -> Native<Dynamic> {
+        let before = copy.clone();
+        let value = self.chain.evaluate_piece(
+            context,
+            &mut Target::Value(&mut copy),
+            method..method + 1,
+            &mut self.operands,
+        )?;
+        if !is_same(context.engine(), &before, &copy)? {
+            let position = self.chain.links[method].operand.position();
+            return Err(EvalAltResult::ErrorDataRace(String::new(), position).into());
+        }
+        Ok(value)
+    }
+}
+
+/// A negative index counts from the end.
+fn item_at(array: &Array, index: i64) -> Option<&Dynamic> {
+    let from_start = if index < 0 { index + array.len() as i64 } else { index };
+    array.get(usize::try_from(from_start).ok()?)
+}
+
+fn with_position(mut error: Box<EvalAltResult>, position: Position) -> Box<EvalAltResult> {
+    if error.position().is_none() {
+        error.set_position(position);
+    }
+    error
+}

@@ -1,0 +1,89 @@
+//! The check, while a script runs, that a change is not made to a copy which nothing reads.
+//!
+//! Only the text tells that nothing reads a variable, and only the run tells that the change went into
+//! its own value and not into a `Hash`, a `Set` or a game. A watch carries the first to the second.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use rhai::{Dynamic, Engine, EvalAltResult, EvalContext, Expression, Position};
+
+use crate::language::Native;
+use crate::language::explained::Explained;
+use crate::language::tree::{CustomNode, Link, node_in, shared_node};
+use crate::language::values::same::is_same;
+
+/// Where the value is that a piece of a chain works on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Place {
+    /// In the root of the chain.
+    Root,
+    /// In an entry of a `Hash`, where every change is kept.
+    Entry,
+    /// In what a method, a property or a range has given.
+    Result,
+}
+
+/// Watches the last method of a chain, or the assignment to it.
+#[derive(Debug)]
+pub struct Watch {
+    /// The error for a change to the root. It is set if that is a copy which nothing reads.
+    pub root: OnceCell<Explained>,
+    /// The error for a change to a result, unless that may be a new object.
+    pub result: Option<Explained>,
+    /// Whether a function returns the method's value. Then the call is made for that, unless it is `nil`.
+    pub is_returned: bool,
+    pub position: Position,
+}
+
+impl Watch {
+    /// A watch travels through the tree as one more link, so that its chain stays a chain.
+    pub fn as_link(self: Rc<Self>) -> Link {
+        let position = self.position;
+        Link {
+            operand: shared_node(self, [], position),
+            is_index: true,
+            skips_nil: false,
+            position,
+        }
+    }
+
+    pub fn take_from(links: &mut Vec<Link>) -> Option<Rc<Self>> {
+        let watch = node_in::<Self>(&links.last()?.operand)?;
+        links.pop();
+        Some(watch)
+    }
+
+    /// The error for a change at this place, if that would be lost.
+    #[inline]
+    pub fn loss_at(&self, place: Place) -> Option<&Explained> {
+        match place {
+            Place::Root => self.root.get(),
+            Place::Entry => None,
+            Place::Result => self.result.as_ref(),
+        }
+    }
+
+    pub fn error(&self, loss: &Explained) -> Box<EvalAltResult> {
+        loss.clone().into_error(self.position)
+    }
+
+    /// Whether a method that gave `value` has changed its receiver, and was called for nothing else.
+    pub fn is_lost(
+        &self,
+        engine: &Engine,
+        [before, after]: [&Dynamic; 2],
+        value: &Dynamic,
+    ) -> Native<bool> {
+        if self.is_returned && !value.is_unit() {
+            return Ok(false);
+        }
+        Ok(!is_same(engine, before, after)?)
+    }
+}
+
+impl CustomNode for Watch {
+    fn evaluate(&self, _: &mut EvalContext, _: &[Expression]) -> Native<Dynamic> {
+        unreachable!("a watch is taken from its chain before that runs")
+    }
+}

@@ -1,0 +1,310 @@
+//! What to tell someone whose code failed: the name they meant, the signatures that exist, or the
+//! trap they fell into.
+
+use rhai::{EvalAltResult, FnPtr};
+
+use super::place::Place;
+use crate::language::catalog::Signature;
+use crate::language::explained::Explained;
+use crate::language::names::script_type;
+use crate::language::syntax::lexer::{self, Token};
+use crate::language::vocabulary::{Vocabulary, closest};
+
+const SIGNATURES_SHOWN: usize = 8;
+const RECURSION_HINT: &str = "a closure cannot name itself; `memoize(|self, n| ... self.call(n - 1) ...)` gives one that calls itself";
+pub const RANGE_HINT: &str = "`a..b` leaves out b, and `a..=b` includes it";
+
+/// A call that matched no function, from Rhai's text for it, such as `fib (f64, i64)`.
+pub struct FailedCall<'a> {
+    pub name: &'a str,
+    /// As Rhai names them.
+    argument_types: Vec<&'a str>,
+}
+
+impl<'a> FailedCall<'a> {
+    pub fn parse(text: &'a str) -> Self {
+        let (name, types) = text.split_once(" (").unwrap_or((text, ")"));
+        let types = types.strip_suffix(')').unwrap_or(types);
+        Self { name, argument_types: types.split(", ").filter(|name| !name.is_empty()).collect() }
+    }
+
+    pub fn script_types(&self) -> Vec<String> {
+        self.argument_types.iter().map(|name| script_type(name)).collect()
+    }
+}
+
+/// The type and the name in Rhai's message about a property that a value does not have.
+pub fn missing_property(message: &str) -> Option<(String, &str)> {
+    let mut quoted = message.split('\'').skip(1).step_by(2);
+    let name = quoted.next().filter(|_| message.contains(" is not registered for type "))?;
+    Some((script_type(quoted.next()?), name))
+}
+
+pub struct Mistake<'a> {
+    pub error: &'a EvalAltResult,
+    pub place: Option<&'a Place>,
+    /// Whether it happened in the body of a `fn`.
+    pub in_function: bool,
+    pub known: Vocabulary<'a>,
+}
+
+impl Mistake<'_> {
+    pub fn hints(&self) -> Vec<String> {
+        if let Some(hint) =
+            Explained::within(self.error).map(|error| error.hint).or_else(|| self.source_of_nil())
+        {
+            return vec![hint];
+        }
+        let hint = match self.error {
+            EvalAltResult::ErrorVariableNotFound(name, _) => self.unknown_variable(name),
+            EvalAltResult::ErrorFunctionNotFound(call, _) => return self.unknown_function(&FailedCall::parse(call)),
+            EvalAltResult::ErrorMismatchDataType(expected, found, _) if expected == "string" && found == "i64" && self.place.is_some_and(|it| it.before().ends_with('[')) => {
+                Some("the keys of `#{}` are strings; a `Hash()` takes numbers and arrays too".to_owned())
+            }
+            EvalAltResult::ErrorUnboundThis(_) => Some(
+                "`this` is set only when a function is called as a method, `object.name()`, and in the closures that it writes as arguments".to_owned(),
+            ),
+            EvalAltResult::ErrorMismatchDataType(..) => self.word().and_then(|name| existing(&self.known.signatures(name))),
+            EvalAltResult::ErrorDotExpr(message, _) => {
+                missing_property(message).and_then(|(type_name, name)| self.unknown_member(&type_name, name))
+            }
+            EvalAltResult::ErrorDataRace(what, _) => Some(self.data_race(what)),
+            EvalAltResult::ErrorParsing(..) => self.ruby_keyword(),
+            // Where a count is one short, the range on that line is the usual cause.
+            EvalAltResult::ErrorArrayBounds(..) | EvalAltResult::ErrorRuntime(..) => {
+                let is_count = !matches!(self.error, EvalAltResult::ErrorRuntime(..)) || matches!(self.word(), Some("assert" | "assert_eq"));
+                (is_count && self.line().iter().any(|token| token.text == "..")).then(|| RANGE_HINT.to_owned())
+            }
+            _ => None,
+        };
+        hint.into_iter().collect()
+    }
+
+    /// For an error about `nil`, the trap in the same text that is likely to have made it.
+    fn source_of_nil(&self) -> Option<String> {
+        let is_about_nil = match self.error {
+            EvalAltResult::ErrorFunctionNotFound(call, _) => {
+                FailedCall::parse(call).argument_types.contains(&"()")
+            }
+            EvalAltResult::ErrorMismatchDataType(_, found, _)
+            | EvalAltResult::ErrorIndexingType(found, _) => found.starts_with("()"),
+            EvalAltResult::ErrorDotExpr(message, _) => {
+                missing_property(message).is_some_and(|(type_name, _)| type_name == "nil")
+            }
+            _ => false,
+        };
+        let tokens: Vec<&str> = lexer::lex(self.place.filter(|_| is_about_nil)?.before())
+            .code()
+            .map(|it| it.text)
+            .collect();
+        match tokens[..] {
+            [.., ".", method, "(", ")", "."] if self.known.catalog().works_in_place(method) => {
+                Some(format!(
+                    "`{method}` works in place and gives nil; {}",
+                    self.known.catalog().instead_of(method)
+                ))
+            }
+            [.., "]", "["] | [.., "]"]
+                if matches!(self.error, EvalAltResult::ErrorIndexingType(..)) =>
+            {
+                Some(
+                    "a missing entry is nil; `Hash(Hash())` gives each new key a table of its own"
+                        .to_owned(),
+                )
+            }
+            _ if matches!(self.error, EvalAltResult::ErrorIndexingType(..)) => Some(
+                "this is nil, as `{}` is; an empty table is `Hash()`, and an empty array `[]`"
+                    .to_owned(),
+            ),
+            _ => None,
+        }
+    }
+
+    fn data_race(&self, what: &str) -> String {
+        if what == "this" {
+            return "a closure cannot use `this` while a method changes it: copy what it needs first, as in `let last = this.last;`".to_owned();
+        }
+        "a closure cannot use a variable while a method is changing it: make a copy for the closure first".to_owned()
+    }
+
+    fn tokens(&self) -> Vec<&str> {
+        lexer::lex(self.place.map_or("", |place| place.source.text()))
+            .code()
+            .map(|token| token.text)
+            .collect()
+    }
+
+    fn in_module(&self, name: &str) -> Option<String> {
+        Some(match self.known.module_with(name)? {
+            "" => format!(
+                "an import with no name gives only functions that Rhai lacks; write `import \"...\" as lib;` and `lib::{name}`"
+            ),
+            alias => format!("it is in a module: write `{alias}::{name}`"),
+        })
+    }
+
+    fn unknown_variable(&self, name: &str) -> Option<String> {
+        let tokens = self.tokens();
+        let is_assigned = |value: &[&str]| {
+            tokens.windows(3).any(|at| at[..2] == [name, "="] && value.contains(&at[2]))
+        };
+        if self.in_function
+            && (self.known.variable(name).is_some() || is_assigned(&["Hash", "#{", "["]))
+        {
+            let is_table = self.known.variable(name).is_none_or(|value| {
+                matches!(&*self.known.type_of(value), "Hash" | "map" | "array")
+            });
+            let memo = if is_table {
+                "; to remember a function's results, use `memoize(|self, n| ...)`"
+            } else {
+                ""
+            };
+            return Some(format!(
+                "a `fn` cannot see outer variables: pass `{name}` as an argument, or use a closure{memo}"
+            ));
+        }
+        if is_assigned(&["|", "||", "memoize"]) {
+            return Some(RECURSION_HINT.to_owned());
+        }
+        if name == "Math" {
+            return Some("Rhai's functions need no `Math.`: write `sqrt(x)`, or `isqrt(n)` for the root rounded down".to_owned());
+        }
+        if let Some(hint) = self.in_module(name) {
+            return Some(hint);
+        }
+        if let Some(function) = self.known.signatures(name).iter().find(|it| !it.is_property) {
+            return Some(match function.parameters.len() {
+                0 => format!("`{name}` is a function: call it as `{name}()`"),
+                _ => format!(
+                    "`{name}` is a function: call it as `{name}(...)`, or pass it on as `Fn(\"{name}\")`"
+                ),
+            });
+        }
+        // Parameters and local variables are gone by now, but they are still in the text.
+        let text = self.place.map_or("", |place| place.source.text());
+        let tokens: Vec<Token<'_>> = lexer::lex(text).code().collect();
+        let written = tokens.windows(2).filter(|pair| {
+            pair[0].kind == lexer::Kind::Word
+                && pair[1].text != "("
+                && !lexer::KEYWORDS.contains(&pair[0].text)
+        });
+        let variables = self.known.variables().map(|(name, _)| name).filter(|name| *name != "_");
+        did_you_mean(closest(
+            name,
+            variables.chain(written.map(|pair| pair[0].text)).chain(["nil", "true", "false"]),
+        ))
+    }
+
+    fn unknown_function(&self, call: &FailedCall<'_>) -> Vec<String> {
+        let (name, types) = (call.name, call.script_types());
+        let signatures = self.known.signatures(name);
+        let hint = if self.is_closure(name) && self.is_inside_own_closure(name) {
+            Some(RECURSION_HINT.to_owned())
+        } else if self.is_closure(name) {
+            Some(format!("`{name}` holds a closure: call it as `{name}.call(...)`"))
+        } else if name.starts_with("anon$") {
+            Some("the closure has another number of parameters than it is given".to_owned())
+        } else if let Some(hint) = self.in_module(name) {
+            Some(hint)
+        } else if signatures.is_empty() {
+            let method = types
+                .first()
+                .and_then(|first| closest(name, self.known.methods_of(first).map(|it| &it.name)));
+            let own = self.known.own_functions().map(|function| function.name);
+            let likely = method.and_then(|method| closest(name, own.chain([method])));
+            did_you_mean(likely.or_else(|| closest(name, self.known.function_names())))
+        } else {
+            existing(&signatures)
+        };
+        let is_too_big = call.argument_types.contains(&"bigint")
+            && signatures.iter().any(|it| {
+                it.parameters.iter().map(|it| it.type_name.as_ref()).eq(types.iter().map(Some))
+            });
+        hint.into_iter()
+            .chain(is_too_big.then(|| format!("an int given to `{name}` must fit in 64 bits")))
+            .collect()
+    }
+
+    fn unknown_member(&self, type_name: &str, name: &str) -> Option<String> {
+        let members = || self.known.methods_of(type_name).map(|it| &it.name);
+        if members().any(|member| member == name) {
+            let is_property = self
+                .known
+                .signatures(name)
+                .iter()
+                .any(|it| it.is_property && it.is_method_of(type_name));
+            return (!is_property).then(|| format!("`{name}` is a method: call it as `.{name}()`"));
+        }
+        did_you_mean(closest(name, members()))
+    }
+
+    /// Whether the error is in the statement that assigns a closure to `name`.
+    fn is_inside_own_closure(&self, name: &str) -> bool {
+        let before = lexer::lex(self.place.map_or("", Place::before));
+        let tokens: Vec<Token<'_>> = before.code().collect();
+        let start = tokens.windows(3).rposition(|at| {
+            at[0].text == name && at[1].text == "=" && matches!(at[2].text, "|" | "memoize")
+        });
+        start.is_some_and(|start| {
+            let first_open =
+                before.open.iter().map(|open| open.start).find(|&open| open > tokens[start].start);
+            tokens[start..]
+                .iter()
+                .take_while(|it| first_open.is_none_or(|open| it.start < open))
+                .all(|it| it.text != ";")
+        })
+    }
+
+    fn is_closure(&self, name: &str) -> bool {
+        let tokens = self.tokens();
+        let is_assigned_one =
+            |at: &[&str]| at[0] == name && at[1] == "=" && matches!(at[2], "|" | "||");
+        let is_parameter = |at: &[&str]| {
+            at[1] == name && matches!(at[0], "(" | "," | "|") && matches!(at[2], ")" | "," | "|")
+        };
+        self.known.variable(name).is_some_and(|value| value.is::<FnPtr>())
+            || tokens.windows(3).any(|at| is_assigned_one(at) || is_parameter(at))
+    }
+
+    fn ruby_keyword(&self) -> Option<String> {
+        let hint = self.line().iter().find_map(|token| match token.text {
+            "def" => Some("a function is written `fn name(a, b) { ... }`"),
+            "end" | "then" => Some("a block is written in braces: `if x > 0 { ... }`"),
+            "class" => Some(
+                "Rhai has no classes: a method is a `fn` that uses `this`, and an object is a map",
+            ),
+            "elsif" => Some("`elsif` is written `else if`"),
+            "unless" => Some("`unless x` is written `if !x`"),
+            "require" | "require_relative" => {
+                Some("another file is used with `import \"name\" as name;`")
+            }
+            _ => None,
+        });
+        hint.map(str::to_owned)
+    }
+
+    fn line(&self) -> Vec<Token<'_>> {
+        self.place.map(|place| lexer::lex(place.line()).code().collect()).unwrap_or_default()
+    }
+
+    fn word(&self) -> Option<&str> {
+        self.place.map(Place::token)
+    }
+}
+
+fn did_you_mean(name: Option<String>) -> Option<String> {
+    name.map(|name| format!("did you mean `{name}`?"))
+}
+
+fn existing(signatures: &[Signature]) -> Option<String> {
+    let name = &signatures.first()?.name;
+    let mut lines: Vec<String> =
+        signatures.iter().take(SIGNATURES_SHOWN).map(Signature::to_string).collect();
+    if signatures.len() > SIGNATURES_SHOWN {
+        lines.push(format!("and more: see `:help {name}`"));
+    }
+    Some(match &lines[..] {
+        [only] => format!("it is {only}"),
+        _ => format!("these exist:\n{}", lines.join("\n")),
+    })
+}

@@ -1,0 +1,277 @@
+//! Rhai's errors, turned into messages with the source line and the calls that led there.
+
+pub mod hints;
+pub mod place;
+pub mod warnings;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Snippet};
+use rhai::{EvalAltResult, ParseError, ParseErrorType, Position};
+
+use super::Source;
+use super::compiler::Compiler;
+use super::explained::Explained;
+use super::host::MAX_CALL_DEPTH;
+use super::names::{script_type, written_name};
+use super::syntax::lexer;
+use super::values::inspect::{self, Layout};
+use super::vocabulary::Vocabulary;
+use crate::support::platform::{self, IS_BROWSER};
+use hints::{FailedCall, Mistake};
+use place::{Place, render};
+
+/// Of a longer chain of calls, the middle is left out.
+const CALLS_SHOWN: usize = 8;
+
+/// Changes the hints and the correction for a mistake in the source that was run, or in one that it uses.
+pub type AddHints = fn(&mut Diagnostic, &Mistake<'_>, &Compiler);
+
+#[derive(Debug)]
+pub struct Diagnostic {
+    message: String,
+    place: Option<Place>,
+    /// Innermost first.
+    calls: Vec<String>,
+    pub hints: Vec<String>,
+    /// Whether the error is in the source that was run, and not in one that it uses.
+    pub is_in_own_source: bool,
+    /// The whole source with its mistake corrected, if a hint knows how.
+    pub correction: Option<String>,
+    /// Whether the source has a syntax error, so that none of it has run.
+    pub is_unparsed: bool,
+    /// The byte of the source at which its own code failed, if that is known.
+    pub failed_at: Option<usize>,
+}
+
+impl Diagnostic {
+    /// For a source that is not run at all.
+    pub fn refusal(
+        message: String,
+        source: &Source,
+        position: Position,
+        hints: Vec<String>,
+    ) -> Box<Self> {
+        let place = Some(Place { source: source.clone(), position });
+        let calls = Vec::new();
+        Box::new(Self {
+            message,
+            place,
+            calls,
+            hints,
+            is_in_own_source: true,
+            correction: None,
+            is_unparsed: true,
+            failed_at: None,
+        })
+    }
+
+    pub fn syntax_error(error: &ParseError) -> String {
+        syntax_message(error.err_type())
+    }
+
+    pub fn new(
+        error: &EvalAltResult,
+        outermost: &Source,
+        compiler: &Compiler,
+        known: Vocabulary<'_>,
+        add_hints: AddHints,
+    ) -> Self {
+        let is_unparsed = matches!(error, EvalAltResult::ErrorParsing(..));
+        // Other errors keep their place in the function that they happened in.
+        let failed_at = outermost.offset_of(error.position()).filter(|_| error.is_catchable());
+        let Trace { error, place, calls, in_function } = Trace::of(error, outermost, compiler);
+        let mistake = Mistake { error, place: place.as_ref(), in_function, known };
+        let mut diagnostic = Self {
+            message: message(error, known),
+            place: place.clone(),
+            calls,
+            hints: mistake.hints(),
+            is_in_own_source: place.as_ref().is_some_and(|place| place.source == *outermost),
+            correction: None,
+            is_unparsed,
+            failed_at,
+        };
+        add_hints(&mut diagnostic, &mistake, compiler);
+        diagnostic
+    }
+
+    /// The message and its place, in one line.
+    pub fn summary(&self) -> String {
+        self.place.as_ref().map_or_else(
+            || self.message.clone(),
+            |place| format!("{}: {}", place.describe(), self.message),
+        )
+    }
+
+    pub fn render(&self, colour: bool) -> String {
+        let mut report = Group::with_title(Level::ERROR.primary_title(&self.message));
+        if let Some(place) = &self.place {
+            let (text, span) = place.marked();
+            let caret = AnnotationKind::Primary.span(span);
+            report =
+                report.element(Snippet::source(text).path(place.source.name()).annotation(caret));
+        }
+        let notes = self.calls.iter().map(|call| Level::NOTE.message(call));
+        let hints = self.hints.iter().map(|hint| Level::HELP.message(hint));
+        render(report.elements(notes).elements(hints), colour)
+    }
+}
+
+/// The innermost error, and the way to it.
+struct Trace<'a> {
+    error: &'a EvalAltResult,
+    place: Option<Place>,
+    calls: Vec<String>,
+    in_function: bool,
+}
+
+impl<'a> Trace<'a> {
+    fn of(error: &'a EvalAltResult, outermost: &Source, compiler: &Compiler) -> Self {
+        let mut trace = Self { error, place: None, calls: Vec::new(), in_function: false };
+        let mut source = outermost.clone();
+        loop {
+            let position = trace.error.position();
+            if !position.is_none() {
+                trace.place = Some(Place { source: source.clone(), position });
+            }
+            let (call, callee, inner) = match trace.error {
+                EvalAltResult::ErrorInFunctionCall(name, module, inner, _) => {
+                    // Rhai's `map` and its like report themselves around the closure that they call.
+                    let is_native = inner.position() == position
+                        && !matches!(**inner, EvalAltResult::ErrorRuntime(..));
+                    let callee = compiler.source_of_function(name, module, inner.position().line());
+                    let is_closure = name.starts_with("anon$");
+                    trace.in_function |= callee.is_some() && !is_closure;
+                    let call = format!(
+                        "in {}, called",
+                        if is_closure { "a closure" } else { written_name(name) }
+                    );
+                    (
+                        call,
+                        callee.filter(|callee| !is_native || is_closure || *callee == source),
+                        inner,
+                    )
+                }
+                EvalAltResult::ErrorInModule(name, inner, _) => {
+                    (format!("in {name}, imported"), compiler.source_of_module(name), inner)
+                }
+                _ => break,
+            };
+            if let Some(callee) = callee {
+                trace.calls.extend(
+                    trace.place.as_ref().map(|place| format!("{call} at {}", place.describe())),
+                );
+                source = callee;
+            }
+            trace.error = inner;
+        }
+        if let EvalAltResult::ErrorDataRace(message, _) = trace.error
+            && trace.place.is_none()
+        {
+            // Rhai gives no position for this one, but names the method.
+            let method = message.rsplit('\'').nth(1).unwrap_or_default();
+            let position =
+                source.text().find(&format!(".{method}(")).map(|dot| source.position_of(dot + 1));
+            trace.place = position.map(|position| Place { source, position });
+        }
+        trace.calls.reverse();
+        if trace.calls.len() > CALLS_SHOWN + 1 {
+            let hidden = CALLS_SHOWN / 2..trace.calls.len() - CALLS_SHOWN / 2;
+            trace.calls.splice(hidden.clone(), [format!("{} more calls", hidden.len())]);
+        }
+        trace
+    }
+}
+
+fn message(error: &EvalAltResult, known: Vocabulary<'_>) -> String {
+    match error {
+        _ if let Some(explained) = Explained::within(error) => explained.message,
+        EvalAltResult::ErrorRuntime(value, _) if value.is_string() => {
+            value.flatten_clone().to_string()
+        }
+        EvalAltResult::ErrorRuntime(value, _) => {
+            format!(
+                "thrown: {}",
+                inspect::inspect(known.engine, value, Layout::BRIEF).unwrap_or_default()
+            )
+        }
+        EvalAltResult::ErrorDataTooLarge(message, _) => message.clone(),
+        EvalAltResult::ErrorModuleNotFound(path, _) => {
+            format!("module not found: {}", path.trim_start_matches(super::names::UNNAMED))
+        }
+        EvalAltResult::ErrorStackOverflow(_) if IS_BROWSER => {
+            platform::note_difference();
+            format!(
+                "calls are nested too deeply: a browser allows {MAX_CALL_DEPTH} levels, and fewer in a large function or through `map` and its like"
+            )
+        }
+        EvalAltResult::ErrorStackOverflow(_) => {
+            format!("calls are nested too deeply: the limit is {MAX_CALL_DEPTH} levels")
+        }
+        EvalAltResult::ErrorDataRace(what, _) if what == "this" => {
+            "`this` is in use by the method that calls the closure".to_owned()
+        }
+        EvalAltResult::ErrorDataRace(..) => {
+            "a closure uses a value while a method is changing it".to_owned()
+        }
+        EvalAltResult::ErrorFunctionNotFound(call, _) => {
+            failed_call(&FailedCall::parse(call), known)
+        }
+        EvalAltResult::ErrorMismatchDataType(expected, found, _)
+        | EvalAltResult::ErrorMismatchOutputType(expected, found, _) => {
+            match (script_type(expected), script_type(found)) {
+                (expected, found) if expected == found => {
+                    format!("this {found} must fit in 64 bits")
+                }
+                (expected, found) => format!("expected {expected}, found {found}"),
+            }
+        }
+        EvalAltResult::ErrorDotExpr(text, _)
+            if let Some((type_name, name)) = hints::missing_property(text) =>
+        {
+            let access = if text.contains("setter") { " that can be set" } else { "" };
+            format!("{type_name} has no property `{name}`{access}")
+        }
+        EvalAltResult::ErrorIndexingType(types, _) => {
+            let (value, index) = types.split_once(" [").unwrap_or((types, "any"));
+            format!(
+                "{} cannot be indexed by {}",
+                script_type(value),
+                script_type(index.split(']').next().unwrap_or(index))
+            )
+        }
+        EvalAltResult::ErrorParsing(cause, _) => syntax_message(cause),
+        other => {
+            let text = other.to_string();
+            in_lower_case(text.strip_suffix(&format!(" ({})", other.position())).unwrap_or(&text))
+        }
+    }
+}
+
+fn syntax_message(cause: &ParseErrorType) -> String {
+    match cause {
+        ParseErrorType::BadInput(rhai::LexError::Runtime(text)) => text.clone(),
+        _ => format!("syntax error: {}", in_lower_case(&cause.to_string())),
+    }
+}
+
+fn failed_call(call: &FailedCall<'_>, known: Vocabulary<'_>) -> String {
+    let (name, types) = (written_name(call.name), call.script_types());
+    if name.starts_with("anon$") {
+        "cannot call this closure".to_owned()
+    } else if !name.starts_with(lexer::is_word_character) {
+        format!("cannot apply `{name}` to {}", types.join(" and "))
+    } else if known.signatures(name).is_empty() {
+        format!("function not found: {name}")
+    } else {
+        format!("wrong arguments: {name}({})", types.join(", "))
+    }
+}
+
+/// Rhai starts its messages with a capital.
+fn in_lower_case(text: &str) -> String {
+    let mut characters = text.chars();
+    characters
+        .next()
+        .map(|first| first.to_lowercase().chain(characters).collect())
+        .unwrap_or_default()
+}

@@ -1,0 +1,230 @@
+//! Turns Rhai's syntax into terms, and gives each variable its slot.
+
+use rhai::{ASTFlags, Dynamic, Expr, ImmutableString, Position, ScriptFuncDef, Stmt};
+
+use super::entry::{CompiledCode, CompiledFunction, NamedSlot};
+use super::last_reads::LastReads;
+use super::mentions::{Mentioned, THIS};
+use super::nodes::{self, BlockTerm, Variable};
+use super::runtime::Runtime;
+use super::template::{Operands, Template};
+use super::term::Term;
+use crate::language::tree::block_of;
+
+/// Whether a function ends with the value, so that a variable may be moved out and not copied.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum TermPlace {
+    Last,
+    Inner,
+}
+
+pub struct Builder<'a> {
+    pub runtime: &'a Runtime,
+    /// Parameters, and the variables of the open blocks. The newest is last.
+    declared: Vec<NamedSlot>,
+    outside: Vec<NamedSlot>,
+    this: Option<usize>,
+    slot_count: usize,
+    last_reads: LastReads,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(runtime: &'a Runtime) -> Self {
+        Self {
+            runtime,
+            declared: Vec::new(),
+            outside: Vec::new(),
+            this: None,
+            slot_count: 0,
+            last_reads: LastReads::default(),
+        }
+    }
+
+    pub fn function(mut self, definition: &ScriptFuncDef, body: Vec<Stmt>) -> CompiledFunction {
+        for name in &definition.params {
+            self.declare(name.clone());
+        }
+        self.outside = self.declared.clone();
+        let body = self.block(body, TermPlace::Last);
+        let (name, parameters) = (definition.name.clone(), definition.params.len());
+        CompiledFunction { name, parameters, code: self.finish(body) }
+    }
+
+    pub fn code(mut self, statements: Vec<Stmt>) -> CompiledCode {
+        let body = self.block(statements, TermPlace::Inner);
+        self.finish(body)
+    }
+
+    fn finish(self, body: Term) -> CompiledCode {
+        CompiledCode { body, slot_count: self.slot_count, outside: self.outside, this: self.this }
+    }
+
+    pub fn new_slot(&mut self) -> usize {
+        self.slot_count += 1;
+        self.slot_count - 1
+    }
+
+    pub fn declare(&mut self, name: ImmutableString) -> usize {
+        let slot = self.new_slot();
+        self.declared.push(NamedSlot { name, slot });
+        self.last_reads.declare(slot);
+        slot
+    }
+
+    /// Also gives the slots of the variables that `build` declares, which then go out of sight.
+    pub fn scoped<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> (T, Box<[usize]>) {
+        let before = self.declared.len();
+        let built = build(self);
+        (built, self.declared.drain(before..).map(|variable| variable.slot).collect())
+    }
+
+    /// For all that a loop evaluates again in each round.
+    pub fn repeated<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> T {
+        self.last_reads.loop_depth += 1;
+        let built = build(self);
+        self.last_reads.loop_depth -= 1;
+        built
+    }
+
+    pub fn slot(&mut self, name: &str) -> usize {
+        let mut known = self.declared.iter().rev().chain(&self.outside);
+        let found = match name {
+            THIS => self.this,
+            _ => known.find(|variable| variable.name == name).map(|variable| variable.slot),
+        };
+        found.inspect(|&slot| self.last_reads.mention(slot)).unwrap_or_else(|| {
+            let slot = self.new_slot();
+            match name {
+                THIS => self.this = Some(slot),
+                _ => self.outside.push(NamedSlot { name: name.into(), slot }),
+            }
+            slot
+        })
+    }
+
+    /// `None` unless the expression is `this` or a variable outside any module.
+    pub fn variable(&mut self, expression: &Expr) -> Option<Variable> {
+        let name = match expression {
+            Expr::Variable(variable, ..) if variable.2.is_empty() => variable.1.clone(),
+            Expr::ThisPtr(_) => THIS.into(),
+            _ => return None,
+        };
+        Some(Variable::new(self.slot(&name), name, expression.position()))
+    }
+
+    /// Gives the term for an operand, and leaves its place in the syntax to a template.
+    pub fn operand(&mut self, operands: &mut Operands, expression: &mut Expr) -> Term {
+        let position = expression.start_position();
+        self.term(operands.replace(expression, position))
+    }
+
+    pub fn template(&mut self, code: Expr, operands: Operands) -> Template {
+        let mut statements = [Stmt::Expr(code.into())];
+        let Mentioned { mut names, .. } = Mentioned::of(&mut statements);
+        super::apply(self.runtime, &mut statements);
+        let [Stmt::Expr(code)] = statements else { unreachable!("only loops are replaced") };
+        let this = names.extract_if(.., |name| name == THIS).last().map(|_| self.slot(THIS));
+        let variables = names.into_iter().map(|name| NamedSlot { slot: self.slot(&name), name });
+        Template { variables: variables.collect(), code: *code, operands, this }
+    }
+
+    /// For what has no term of its own.
+    pub fn left_to_rhai(&mut self, code: Expr) -> Term {
+        self.template(code, Operands::default()).into()
+    }
+
+    pub fn block(&mut self, statements: impl IntoIterator<Item = Stmt>, place: TermPlace) -> Term {
+        self.block_term(statements, place).into_term()
+    }
+
+    pub fn block_term(
+        &mut self,
+        statements: impl IntoIterator<Item = Stmt>,
+        place: TermPlace,
+    ) -> BlockTerm {
+        let mut statements: Vec<Stmt> = statements.into_iter().collect();
+        let last = statements.pop();
+        let ((first, last), declared) = self.scoped(|builder| {
+            let first = statements.into_iter().map(|it| builder.statement(it, TermPlace::Inner));
+            (first.collect(), last.map_or(Term::NIL, |last| builder.statement(last, place)))
+        });
+        BlockTerm { first, last, declared }
+    }
+
+    fn statement(&mut self, statement: Stmt, place: TermPlace) -> Term {
+        match statement {
+            Stmt::Noop(_) => Term::NIL,
+            Stmt::Expr(expression) => self.term_at(*expression, place),
+            Stmt::FnCall(call, position) => self.term(Expr::FnCall(call, position)),
+            Stmt::Block(block) => self.block(*block, place),
+            Stmt::Var(variable, flags, _) => {
+                let value = self.term(variable.1);
+                let slot = self.declare(variable.0.name);
+                nodes::declaration(slot, value, flags.contains(ASTFlags::CONSTANT))
+            }
+            Stmt::Assignment(assignment) => nodes::assignment(self, assignment.0, assignment.1),
+            Stmt::Share(_) => nodes::share(self, statement),
+            Stmt::If(parts, _) => nodes::branch(self, *parts, place),
+            Stmt::Switch(parts, position) => nodes::switch(self, parts, position, place),
+            Stmt::While(parts, position) => {
+                self.repeated(|builder| nodes::while_loop(builder, *parts, position))
+            }
+            Stmt::Do(parts, flags, position) => {
+                self.repeated(|builder| nodes::do_loop(builder, *parts, flags, position))
+            }
+            Stmt::For(parts, position) => {
+                nodes::for_loop(self, parts.0, parts.1, parts.2, position)
+            }
+            Stmt::TryCatch(parts, position) => nodes::try_block(self, parts, position),
+            Stmt::BreakLoop(value, flags, _) => nodes::leave_round(self, value, flags),
+            Stmt::Return(value, flags, position) => {
+                nodes::leave(self, value, flags, position, place)
+            }
+            other => self.left_to_rhai(block_of([other])),
+        }
+    }
+
+    pub fn term(&mut self, expression: Expr) -> Term {
+        self.term_at(expression, TermPlace::Inner)
+    }
+
+    pub fn term_at(&mut self, expression: Expr, place: TermPlace) -> Term {
+        if let Some(mut variable) = self.variable(&expression) {
+            variable.is_last_read = self.last_reads.read(variable.slot, place == TermPlace::Last);
+            return Term::Variable(variable);
+        }
+        match expression {
+            Expr::DynamicConstant(..)
+            | Expr::IntegerConstant(..)
+            | Expr::BoolConstant(..)
+            | Expr::FloatConstant(..)
+            | Expr::CharConstant(..)
+            | Expr::StringConstant(..)
+            | Expr::Unit(_) => {
+                Term::constant(expression.get_literal_value(None).unwrap_or(Dynamic::UNIT))
+            }
+            Expr::Variable(..) => nodes::qualified_variable(self, expression),
+            Expr::Stmt(block) => self.block(*block, place),
+            Expr::Array(items, _) => nodes::array(self, items),
+            Expr::Map(map, _) => nodes::map(self, map.0, map.1),
+            Expr::InterpolatedString(parts, position) => nodes::text(self, parts, position),
+            Expr::And(all, _) => nodes::junction(self, *all, false),
+            Expr::Or(all, _) => nodes::junction(self, *all, true),
+            Expr::Coalesce(all, _) => nodes::first_not_nil(self, *all),
+            Expr::FnCall(call, position) => self.call(*call, position),
+            Expr::Dot(..) | Expr::Index(..) => nodes::chain(self, expression, None),
+            Expr::Custom(..) => nodes::rewritten(self, expression, place),
+            other => self.left_to_rhai(other),
+        }
+    }
+
+    fn call(&mut self, call: rhai::FnCallExpr, position: Position) -> Term {
+        match &*call.name {
+            // These take a variable itself, and not its value.
+            "call" | "is_shared" => self.left_to_rhai(Expr::FnCall(call.into(), position)),
+            "curry" => nodes::closure(self, call, position),
+            _ => nodes::operator(self, call, position)
+                .unwrap_or_else(|call| nodes::function_call(self, *call, position)),
+        }
+    }
+}

@@ -1,0 +1,280 @@
+//! The state of compiled code while it runs, and its calls of compiled functions.
+
+use std::cell::Cell;
+
+use rhai::{Dynamic, Engine, EvalAltResult, GlobalRuntimeState, Position};
+use scopeguard::guard;
+
+use super::entry::CompiledFunction;
+use super::runtime::Runtime;
+use super::slots::{Slot, Slots, State};
+use super::term::{EarlyEnd, Flow};
+use super::value::{Held, Value, fill};
+use crate::language::host::MAX_CALL_DEPTH;
+use crate::language::{Host, Native};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum JumpKind {
+    Return,
+    Break,
+    Continue,
+}
+
+pub enum Global<'a> {
+    Changeable(&'a mut GlobalRuntimeState),
+    /// A native function can only read its state, so a closure that needs more gets a copy.
+    CopiedOnChange(&'a GlobalRuntimeState, Option<Box<GlobalRuntimeState>>),
+}
+
+/// Rhai forgets which source it is in during a call by name, and not during a call by pointer.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum CalledBy {
+    Name,
+    Pointer,
+}
+
+pub struct Machine<'a> {
+    pub engine: &'a Engine,
+    pub runtime: &'a Runtime,
+    host: &'a Host,
+    pub slots: Slots,
+    pub held: Held,
+    /// Why the last term stopped: for this error, or else for this jump.
+    error: Cell<Option<Box<EvalAltResult>>>,
+    jump: Cell<Option<JumpKind>>,
+    jump_value: Cell<Value>,
+    global: Global<'a>,
+    /// These two reach the global state only in [`Self::call_out`].
+    level: usize,
+    pub hides_source: bool,
+}
+
+impl<'a> Machine<'a> {
+    #[inline]
+    pub fn new(engine: &'a Engine, runtime: &'a Runtime, global: Global<'a>, slots: Slots) -> Self {
+        let mut machine = Self {
+            engine,
+            runtime,
+            host: &runtime.host,
+            slots,
+            held: Held::default(),
+            error: Cell::new(None),
+            jump: Cell::new(None),
+            jump_value: Cell::new(Value::NIL),
+            global,
+            level: 0,
+            hides_source: false,
+        };
+        machine.level = machine.global().level;
+        machine
+    }
+
+    #[inline]
+    pub fn global(&self) -> &GlobalRuntimeState {
+        match &self.global {
+            Global::Changeable(global) => global,
+            Global::CopiedOnChange(global, copy) => copy.as_deref().unwrap_or(global),
+        }
+    }
+
+    pub fn global_mut(&mut self) -> &mut GlobalRuntimeState {
+        match &mut self.global {
+            Global::Changeable(global) => global,
+            Global::CopiedOnChange(global, copy) => {
+                copy.get_or_insert_with(|| global.clone().into())
+            }
+        }
+    }
+
+    /// Around anything that may run script code outside this machine. Rhai counts a native function
+    /// as one more level of calls.
+    pub fn call_out<T>(
+        &mut self,
+        levels: usize,
+        work: impl FnOnce(&mut GlobalRuntimeState) -> T,
+    ) -> T {
+        self.slots.settle();
+        let (level, hides_source) = (self.level + levels, self.hides_source);
+        let global = self.global_mut();
+        let outer_level = std::mem::replace(&mut global.level, level);
+        let hidden = hides_source.then(|| global.source.take());
+        let mut global = guard(global, |global| {
+            global.level = outer_level;
+            if let Some(source) = hidden {
+                global.source = source;
+            }
+        });
+        work(&mut global)
+    }
+
+    /// Ends the script if it was interrupted, or is out of memory.
+    #[inline(always)]
+    pub fn check(&self, position: Position) -> Flow<()> {
+        if self.host.is_stopped() { Err(self.terminate(position)) } else { Ok(()) }
+    }
+
+    #[cold]
+    pub fn fail(&self, error: Box<EvalAltResult>) -> EarlyEnd {
+        self.error.set(Some(error));
+        self.jump.set(None);
+        EarlyEnd
+    }
+
+    /// Gives the error the position if it has none.
+    #[cold]
+    pub fn fail_at(&self, mut error: Box<EvalAltResult>, position: Position) -> EarlyEnd {
+        if error.position().is_none() {
+            error.set_position(position);
+        }
+        self.fail(error)
+    }
+
+    #[inline(always)]
+    pub fn start_jump(&self, jump: JumpKind, value: Value) -> EarlyEnd {
+        self.jump.set(Some(jump));
+        self.jump_value.set(value);
+        EarlyEnd
+    }
+
+    /// The value of the jump that has stopped a term, if it is of this kind.
+    #[inline(always)]
+    pub fn end_jump(&self, jump: JumpKind) -> Option<Value> {
+        (self.jump.get() == Some(jump)).then(|| self.jump_value.get())
+    }
+
+    /// The error that has stopped a term, if it was no jump.
+    pub fn end_error(&self) -> Option<Box<EvalAltResult>> {
+        self.error.take()
+    }
+
+    /// The end of compiled code, as Rhai takes it.
+    #[inline(always)]
+    pub fn finish(&self, result: Flow<Value>) -> Native<Dynamic> {
+        result.map(|value| self.held.take(value)).map_err(|stop| self.take_error(stop))
+    }
+
+    /// Why a term has stopped, as Rhai says it.
+    #[cold]
+    fn take_error(&self, _: EarlyEnd) -> Box<EvalAltResult> {
+        let value = || self.held.take(self.jump_value.get());
+        match self.jump.get() {
+            Some(JumpKind::Return) => EvalAltResult::Return(value(), Position::NONE).into(),
+            Some(jump) => {
+                EvalAltResult::LoopBreak(jump == JumpKind::Break, value(), Position::NONE).into()
+            }
+            None => self.error.take().expect("a term stops for a jump or an error"),
+        }
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, value: Value) {
+        self.held.fill(value, self.slots.push_own());
+    }
+
+    /// Makes a new variable in the slot.
+    #[inline(always)]
+    pub fn declare(&mut self, slot: usize, value: Value) {
+        let slot = self.slots.get_mut(slot);
+        slot.state = State::Own;
+        self.held.store(value, &mut slot.value);
+    }
+
+    /// Gives `work` the value of a variable, in place. A shared value is locked meanwhile, as in Rhai,
+    /// and the result is `None` if it is locked already.
+    #[inline]
+    pub fn with_value<T>(
+        &mut self,
+        slot: usize,
+        work: impl FnOnce(&mut Self, &mut Dynamic) -> T,
+    ) -> Option<T> {
+        let place = self.slots.frame + slot;
+        let value = &mut self.slots.at(place).value;
+        if value.is_shared() {
+            let mut cell = value.clone();
+            return cell.write_lock::<Dynamic>().map(|mut value| work(self, &mut value));
+        }
+        let value = value.take();
+        // The guards in this folder keep a session's variables when a native function panics.
+        let mut taken = guard((self, value), |(machine, value)| {
+            fill(&mut machine.slots.at(place).value, value);
+        });
+        let (machine, value) = &mut *taken;
+        Some(work(machine, value))
+    }
+
+    /// Calls a function whose arguments are the slots from `frame` on, and removes them.
+    #[inline(always)]
+    pub fn call(
+        &mut self,
+        function: &CompiledFunction,
+        frame: usize,
+        this: Option<&mut Dynamic>,
+        called_by: CalledBy,
+        position: Position,
+    ) -> Flow<Value> {
+        self.slots.grow(frame + function.code.slot_count);
+        let result = match (this, function.code.this) {
+            (Some(this), Some(slot)) => {
+                let place = frame + slot;
+                let Slot { value, state } = self.slots.at(place);
+                std::mem::swap(value, this);
+                *state = State::Own;
+                let mut machine = guard(&mut *self, |machine| {
+                    fill(this, machine.slots.at(place).take_value());
+                });
+                machine.enter(function, frame, called_by, position)
+            }
+            _ => self.enter(function, frame, called_by, position),
+        };
+        self.slots.truncate(frame);
+        result
+    }
+
+    #[inline(always)]
+    fn enter(
+        &mut self,
+        function: &CompiledFunction,
+        frame: usize,
+        called_by: CalledBy,
+        position: Position,
+    ) -> Flow<Value> {
+        if self.level >= MAX_CALL_DEPTH || self.host.must_stop() {
+            return Err(self.refuse_call(position));
+        }
+        let (outer_frame, hid_source) = (self.slots.frame, self.hides_source);
+        self.slots.frame = frame;
+        self.hides_source |= called_by == CalledBy::Name;
+        self.level += 1;
+        let result = function.code.body.value(self).or_else(|stop| {
+            self.end_jump(JumpKind::Return).ok_or_else(|| self.fail_in(function, stop, position))
+        });
+        self.level -= 1;
+        (self.slots.frame, self.hides_source) = (outer_frame, hid_source);
+        result
+    }
+
+    #[cold]
+    fn terminate(&self, position: Position) -> EarlyEnd {
+        self.fail(EvalAltResult::ErrorTerminated(Dynamic::UNIT, position).into())
+    }
+
+    #[cold]
+    fn refuse_call(&self, position: Position) -> EarlyEnd {
+        match self.host.must_stop() {
+            true => self.terminate(position),
+            false => self.fail(EvalAltResult::ErrorStackOverflow(position).into()),
+        }
+    }
+
+    #[cold]
+    fn fail_in(&self, function: &CompiledFunction, stop: EarlyEnd, position: Position) -> EarlyEnd {
+        let mut error = self.take_error(stop);
+        if error.is_system_exception() || matches!(*error, EvalAltResult::Exit(..)) {
+            error.set_position(position);
+            return self.fail(error);
+        }
+        let source = self.global().source().filter(|_| !self.hides_source).unwrap_or_default();
+        let name = function.name.to_string();
+        self.fail(EvalAltResult::ErrorInFunctionCall(name, source.into(), error, position).into())
+    }
+}

@@ -1,0 +1,79 @@
+//! Which variables a piece of syntax can reach.
+
+use rhai::{Expr, ImmutableString, Stmt};
+
+use crate::language::tree::{ScopeUse, Visitor, any_node_in, visit};
+
+/// The name of the slot that holds `this`. It is a keyword, so no variable has it.
+pub const THIS: &str = "this";
+
+#[derive(Default)]
+pub struct Mentioned {
+    /// Each once.
+    pub names: Vec<ImmutableString>,
+    /// It may use or declare variables that it does not name, as `eval` and `import` do.
+    pub needs_whole_scope: bool,
+}
+
+impl Mentioned {
+    /// Also makes Rhai find each variable by its name, and not by the place that the parser worked
+    /// out, since the scope that Rhai is given holds only the mentioned ones.
+    pub fn of(statements: &mut [Stmt]) -> Self {
+        let mut mentions = Self::default();
+        visit(statements, &mut mentions);
+        mentions
+    }
+
+    pub fn of_expressions<'a>(expressions: impl IntoIterator<Item = &'a mut Expr>) -> Self {
+        let mut mentions = Self::default();
+        for expression in expressions {
+            let mut statements = [Stmt::Expr(std::mem::take(expression).into())];
+            visit(&mut statements, &mut mentions);
+            let [Stmt::Expr(visited)] = statements else { unreachable!("it is only read") };
+            *expression = *visited;
+        }
+        mentions
+    }
+
+    fn add(&mut self, name: &str) {
+        if self.names.iter().all(|known| known != name) {
+            self.names.push(name.into());
+        }
+    }
+}
+
+impl Visitor for Mentioned {
+    fn expression(&mut self, expression: &mut Expr) {
+        match expression {
+            Expr::Variable(variable, short_place, _) if variable.2.is_empty() => {
+                (variable.0, *short_place) = (None, None);
+                self.add(&variable.1);
+            }
+            Expr::ThisPtr(_) => self.add(THIS),
+            Expr::FnCall(call, _) => {
+                self.needs_whole_scope |=
+                    call.capture_parent_scope || matches!(&*call.name, "eval" | "is_def_var");
+            }
+            _ => match any_node_in(expression).as_ref().map(|node| node.scope_use()) {
+                Some(ScopeUse::Variables(names)) => names.iter().for_each(|name| self.add(name)),
+                Some(ScopeUse::This) => self.add(THIS),
+                Some(ScopeUse::Whole) => self.needs_whole_scope = true,
+                Some(ScopeUse::None) | None => {}
+            },
+        }
+    }
+
+    fn statement(&mut self, statement: &mut Stmt) {
+        match statement {
+            Stmt::Assignment(assignment) => self.expression(&mut assignment.1.lhs),
+            Stmt::Share(shared) => {
+                for (variable, place) in shared.iter_mut() {
+                    *place = None;
+                    self.add(&variable.name);
+                }
+            }
+            Stmt::Import(..) | Stmt::Export(..) => self.needs_whole_scope = true,
+            _ => {}
+        }
+    }
+}

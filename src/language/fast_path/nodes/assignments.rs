@@ -1,0 +1,207 @@
+//! `let`, `x = 1` and `x += 1`.
+
+use rhai::{BinaryExpr, Dynamic, Expr, OpAssignment, Position};
+
+use super::chains::chain;
+use super::operators::{Operation, operator_named};
+use crate::language::fast_path::builder::Builder;
+use crate::language::fast_path::machine::Machine;
+use crate::language::fast_path::native::{Access, NativeSite, Purpose};
+use crate::language::fast_path::slots::State;
+use crate::language::fast_path::template::{Operands, Template};
+use crate::language::fast_path::term::{Evaluate, Flow, Term};
+use crate::language::fast_path::value::{Held, Value, fill, plain_int};
+use crate::language::tree::assignment_code;
+use crate::numbers::Operator;
+
+pub fn declaration(slot: usize, value: Term, is_constant: bool) -> Term {
+    Declaration { slot, value, is_constant }.into()
+}
+
+struct Declaration {
+    slot: usize,
+    value: Term,
+    is_constant: bool,
+}
+
+impl Evaluate for Declaration {
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
+        let value = self.value.value(machine)?;
+        machine.declare(self.slot, value);
+        if self.is_constant {
+            let variable = &mut machine.slots.get_mut(self.slot).value;
+            *variable = variable.take().into_read_only();
+        }
+        Ok(Value::NIL)
+    }
+}
+
+pub fn assignment(builder: &mut Builder, kind: OpAssignment, sides: BinaryExpr) -> Term {
+    let BinaryExpr { lhs, mut rhs } = sides;
+    if matches!(lhs, Expr::Dot(..) | Expr::Index(..)) {
+        return chain(builder, lhs, Some((kind, rhs)));
+    }
+    let Some(variable) = builder.variable(&lhs) else {
+        return builder.left_to_rhai(assignment_code(&kind, lhs, rhs));
+    };
+    let is_this = matches!(lhs, Expr::ThisPtr(_));
+    let mut operands = Operands::default();
+    let value = builder.operand(&mut operands, &mut rhs);
+    let template = builder.template(assignment_code(&kind, lhs, rhs), operands);
+    VariableAssignment { slot: variable.slot, is_this, value, change: Change::of(&kind), template }
+        .into()
+}
+
+struct VariableAssignment {
+    slot: usize,
+    is_this: bool,
+    value: Term,
+    change: Change,
+    template: Template,
+}
+
+impl Evaluate for VariableAssignment {
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
+        // Rhai looks for `this` before it evaluates the value, and for a variable after.
+        if self.is_this && machine.slots.get(self.slot).state == State::Missing {
+            return self.template.value(machine);
+        }
+        let value = self.value.value(machine)?;
+        if self.change.on_number(&mut machine.slots.get_mut(self.slot).value, value) {
+            return Ok(Value::NIL);
+        }
+        self.slowly(machine, value)
+    }
+}
+
+impl VariableAssignment {
+    #[inline(never)]
+    fn slowly(&self, machine: &mut Machine, value: Value) -> Flow<Value> {
+        let slot = machine.slots.get_mut(self.slot);
+        if slot.is_private() && self.change.without_call(&machine.held, &mut slot.value, value) {
+            return Ok(Value::NIL);
+        }
+        if slot.value.is_shared()
+            && let Some(mut captured) = slot.value.write_lock::<Dynamic>()
+            && self.change.on_number(&mut captured, value)
+        {
+            return Ok(Value::NIL);
+        }
+        let left_to_rhai =
+            |machine: &mut Machine| self.template.fill([machine.held.take(value)]).value(machine);
+        let is_constant =
+            slot.value.is_read_only() && !matches!(slot.state, State::Borrower | State::Viewer);
+        if slot.state == State::Missing
+            || is_constant
+            || (slot.value.is_shared() && slot.value.is_locked())
+        {
+            return left_to_rhai(machine);
+        }
+        if slot.is_lent() && matches!(self.change, Change::Replace) {
+            machine.declare(self.slot, value);
+            return Ok(Value::NIL);
+        }
+        machine.slots.make_own(self.slot);
+        let target = &machine.slots.get(self.slot).value;
+        if target.is_shared() && (target.is_array() || target.is_map()) {
+            machine.slots.settle();
+        }
+        let change =
+            |machine: &mut Machine, target: &mut Dynamic| self.change.apply(machine, target, value);
+        match machine.with_value(self.slot, change) {
+            Some(result) => result.map(|()| Value::NIL),
+            None => left_to_rhai(machine),
+        }
+    }
+}
+
+/// What an assignment does to its target.
+pub enum Change {
+    Replace,
+    Update(Option<Operator>, Box<Update>),
+}
+
+pub struct Update {
+    site: NativeSite,
+    template: Template,
+}
+
+impl Change {
+    pub fn of(kind: &OpAssignment) -> Self {
+        let Some((_, _, _, name, _, symbol)) = kind.get_op_assignment_info() else {
+            return Self::Replace;
+        };
+        let (mut operands, mut value) = (Operands::default(), Expr::default());
+        operands.replace(&mut value, Position::NONE);
+        let code = assignment_code(kind, Expr::ThisPtr(Position::NONE), value);
+        Self::Update(
+            operator_named(symbol),
+            Box::new(Update {
+                site: NativeSite::new(name.into(), kind.position(), Purpose::Update),
+                template: Template::on_target(code, operands),
+            }),
+        )
+    }
+
+    /// Makes the change if it is a common one on small integers or on floats, and the target is not constant.
+    #[inline(always)]
+    pub fn on_number(&self, target: &mut Dynamic, value: Value) -> bool {
+        if let Some(value) = value.as_float() {
+            return self.on_float(target, value);
+        }
+        let (Some(old), Some(value)) = (plain_int(target), value.as_int()) else { return false };
+        let new = match self {
+            _ if target.is_read_only() => None,
+            Self::Replace => Some(value),
+            Self::Update(Some(Operator::Add), _) => old.checked_add(value),
+            Self::Update(Some(Operator::Subtract), _) => old.checked_sub(value),
+            Self::Update(..) => None,
+        };
+        let Some(new) = new else { return false };
+        fill(target, Dynamic::from_int(new));
+        true
+    }
+
+    #[inline(never)]
+    fn on_float(&self, target: &mut Dynamic, value: f64) -> bool {
+        let Some(old) = Value::of_number(target).and_then(Value::as_float) else { return false };
+        let new = match self {
+            _ if target.is_read_only() => None,
+            Self::Replace => Some(value),
+            Self::Update(operator, _) => operator.and_then(|it| it.on_floats(old, value)),
+        };
+        new.map(|new| fill(target, Dynamic::from_float(new))).is_some()
+    }
+
+    /// Makes the change if no function is needed. The target must be neither shared nor constant.
+    #[inline(always)]
+    pub fn without_call(&self, held: &Held, target: &mut Dynamic, value: Value) -> bool {
+        let new = match self {
+            Self::Replace => Some(value),
+            Self::Update(operator, _) => updated(*operator, target, value),
+        };
+        let Some(new) = new else { return false };
+        held.store(new, target);
+        true
+    }
+
+    /// The target must be neither shared nor constant.
+    pub fn apply(&self, machine: &mut Machine, target: &mut Dynamic, value: Value) -> Flow<()> {
+        let (false, Self::Update(_, update)) =
+            (self.without_call(&machine.held, target, value), self)
+        else {
+            return Ok(());
+        };
+        let mut arguments = [machine.held.take(value)];
+        let outcome = update.site.attempt(machine, Some(target), &mut arguments, Access::Place);
+        let outcome = outcome.unwrap_or_else(|miss| {
+            update.site.ask_rhai(machine, miss, update.template.fill(arguments), Some(target))
+        });
+        outcome.map(|value| machine.held.discard(value))
+    }
+}
+
+#[inline(never)]
+fn updated(operator: Option<Operator>, target: &Dynamic, value: Value) -> Option<Value> {
+    Operation::Calculate(operator?).on_scalars(Value::of(target)?, value)
+}

@@ -1,0 +1,136 @@
+//! Blocks, `if`, `&&`, `||`, `??`, and the statements that leave a loop or a function.
+
+use rhai::{ASTFlags, EvalAltResult, Expr, FlowControl, Position};
+
+use super::conditions::Condition;
+use crate::language::fast_path::builder::{Builder, TermPlace};
+use crate::language::fast_path::machine::{JumpKind, Machine};
+use crate::language::fast_path::term::{Evaluate, Flow, Term};
+use crate::language::fast_path::value::Value;
+
+pub struct BlockTerm {
+    pub first: Box<[Term]>,
+    pub last: Term,
+    pub declared: Box<[usize]>,
+}
+
+impl BlockTerm {
+    pub fn into_term(self) -> Term {
+        if self.first.is_empty() && self.declared.is_empty() { self.last } else { self.into() }
+    }
+}
+
+impl Evaluate for BlockTerm {
+    // Loops hold their block itself, and so save a call in each round.
+    #[inline(always)]
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
+        let first = self.first.iter().try_for_each(|statement| statement.run(machine));
+        let result = first.and_then(|()| self.last.value(machine));
+        self.declared.iter().for_each(|&slot| machine.slots.release(slot));
+        result
+    }
+}
+
+pub fn branch(builder: &mut Builder, parts: FlowControl, place: TermPlace) -> Term {
+    let condition = Condition::new(builder, parts.expr);
+    let [then, otherwise] = [parts.body, parts.branch].map(|block| builder.block(block, place));
+    Branch { condition, then, otherwise }.into()
+}
+
+struct Branch {
+    condition: Condition,
+    then: Term,
+    otherwise: Term,
+}
+
+impl Evaluate for Branch {
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
+        match self.condition.holds(machine)? {
+            true => self.then.value(machine),
+            false => self.otherwise.value(machine),
+        }
+    }
+}
+
+/// `||` ends at the first `true`, and `&&` at the first `false`.
+pub fn junction(builder: &mut Builder, all: impl IntoIterator<Item = Expr>, ends_at: bool) -> Term {
+    let conditions = all.into_iter().map(|it| Condition::new(builder, it)).collect();
+    Junction { conditions, ends_at }.into()
+}
+
+struct Junction {
+    conditions: Box<[Condition]>,
+    ends_at: bool,
+}
+
+impl Evaluate for Junction {
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
+        for condition in &self.conditions {
+            if condition.holds(machine)? == self.ends_at {
+                return Ok(Value::bool(self.ends_at));
+            }
+        }
+        Ok(Value::bool(!self.ends_at))
+    }
+}
+
+pub fn first_not_nil(builder: &mut Builder, all: impl IntoIterator<Item = Expr>) -> Term {
+    FirstNotNil(all.into_iter().map(|it| builder.term(it)).collect()).into()
+}
+
+struct FirstNotNil(Box<[Term]>);
+
+impl Evaluate for FirstNotNil {
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
+        for term in &self.0 {
+            let value = term.dynamic(machine)?;
+            if !value.is_unit() {
+                return Ok(machine.held.keep(value));
+            }
+        }
+        Ok(Value::NIL)
+    }
+}
+
+/// `break` or `continue`.
+pub fn leave_round(builder: &mut Builder, value: Option<Box<Expr>>, flags: ASTFlags) -> Term {
+    let value = value.map_or(Term::NIL, |value| builder.term(*value));
+    match flags.contains(ASTFlags::BREAK) {
+        true => Leave(value, JumpKind::Break).into(),
+        false => Leave(value, JumpKind::Continue).into(),
+    }
+}
+
+/// `return` or `throw`.
+pub fn leave(
+    builder: &mut Builder,
+    value: Option<Box<Expr>>,
+    flags: ASTFlags,
+    position: Position,
+    place: TermPlace,
+) -> Term {
+    let value = value.map_or(Expr::Unit(position), |value| *value);
+    match flags.contains(ASTFlags::BREAK) {
+        true => Throw(builder.term(value), position).into(),
+        false if place == TermPlace::Last => builder.term_at(value, place),
+        false => Leave(builder.term_at(value, TermPlace::Last), JumpKind::Return).into(),
+    }
+}
+
+struct Leave(Term, JumpKind);
+
+impl Evaluate for Leave {
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
+        let value = self.0.value(machine)?;
+        Err(machine.start_jump(self.1, value))
+    }
+}
+
+struct Throw(Term, Position);
+
+impl Evaluate for Throw {
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
+        let thrown = self.0.dynamic(machine)?;
+        Err(machine.fail(EvalAltResult::ErrorRuntime(thrown, self.1).into()))
+    }
+}

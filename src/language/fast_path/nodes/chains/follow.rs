@@ -1,0 +1,260 @@
+//! Following a chain's links into a value that they may change.
+
+use std::rc::Rc;
+
+use rhai::{Array, Dynamic, ImmutableString, Map};
+
+use super::peek::index_in;
+use super::{Chain, LinkKind};
+use crate::language::chains::{Place, Watch, may_hold_code};
+use crate::language::fast_path::machine::Machine;
+use crate::language::fast_path::native::{Access, Miss, NativeSite};
+use crate::language::fast_path::nodes::assignments::Change;
+use crate::language::fast_path::term::Flow;
+use crate::language::fast_path::value::{Value, plain_int};
+use crate::language::host::catalog_of;
+use crate::language::tree::Link;
+use crate::language::values::hash::Hash;
+use crate::language::values::key::Key;
+use crate::language::values::slices::slice_of;
+
+/// The result of the links up to the next method, or to the end.
+pub struct Step {
+    pub value: Value,
+    pub next_link: usize,
+}
+
+/// What holds the target of a link.
+#[derive(Clone, Copy)]
+pub struct Holder {
+    pub access: Access,
+    pub place: Place,
+}
+
+impl Chain {
+    /// For a target that is not lent.
+    #[inline]
+    pub(super) fn follow_own(
+        &self,
+        machine: &mut Machine,
+        at: usize,
+        target: &mut Dynamic,
+        holder: Holder,
+        place: usize,
+    ) -> Flow<Step> {
+        Ok(self.follow(machine, at, target, holder, place)?.expect("only a lent value is refused"))
+    }
+
+    /// `None` if the target is lent and the links may change it. Then nothing has happened yet.
+    pub(super) fn follow(
+        &self,
+        machine: &mut Machine,
+        at: usize,
+        target: &mut Dynamic,
+        holder: Holder,
+        place: usize,
+    ) -> Flow<Option<Step>> {
+        let access = holder.access;
+        let link = &self.links[at];
+        if link.skips_nil && target.is_unit() {
+            return Ok(Some(self.end(Value::NIL)));
+        }
+        let is_last = at + 1 == self.links.len();
+        if is_last && let Some(value) = self.peek(machine, at, target, place) {
+            return Ok(Some(self.end(value)));
+        }
+        let may_lose_change =
+            |watch: &Rc<Watch>| watch.loss_at(holder.place).is_some() && !target.is_variant();
+        match &link.kind {
+            _ if is_last && self.watch.as_ref().is_some_and(may_lose_change) => {}
+            LinkKind::Index(operand) => {
+                let key = &machine.slots.from(place)[*operand].value;
+                // Only Rhai writes a changed part of a string back.
+                if !key.is_int()
+                    && self.assignment.is_none()
+                    && !(target.is_string() && self.may_change_after(machine, at))
+                    && let Some(Ok(part)) = slice_of(machine.engine, target, key)
+                {
+                    return Ok(Some(Step { value: machine.held.keep(part), next_link: at + 1 }));
+                }
+                if let Some(mut array) = target.write_lock::<Array>() {
+                    if let Some(index) = plain_int(key)
+                        .and_then(|it| index_in(&array, it))
+                        .filter(|&it| self.can_enter(&array[it]))
+                    {
+                        return self.enter(machine, at, &mut array[index], holder, place);
+                    }
+                } else if let Some(name) = key.read_lock::<ImmutableString>().map(|it| it.clone())
+                    && let Some(mut map) = target.write_lock::<Map>()
+                    && let Some(item) = self.entry_of(&mut map, &name, is_last)
+                {
+                    return self.enter(machine, at, item, holder, place);
+                }
+                let hash = target.read_lock::<Hash>().map(|hash| hash.clone());
+                if let Some(hash) = hash
+                    && access != Access::Viewed
+                    && let Some(step) =
+                        self.enter_hash(machine, at, &hash, place + operand, place)?
+                {
+                    return Ok(Some(step));
+                }
+            }
+            LinkKind::Property(name, getter) => {
+                if let Some(mut map) = target.write_lock::<Map>() {
+                    if let Some(item) = self.entry_of(&mut map, name, is_last) {
+                        return self.enter(machine, at, item, holder, place);
+                    }
+                } else if is_last && self.assignment.is_none() {
+                    return self.get(machine, getter, target, holder);
+                }
+            }
+            LinkKind::Method(method) => {
+                let value = method.call(machine, target, access, place)?;
+                return Ok(value.map(|value| Step { value, next_link: at + 1 }));
+            }
+        }
+        if matches!(access, Access::Lent | Access::Viewed) {
+            return Ok(None);
+        }
+        let rest = self.rest(at, holder.place).fill_from(&mut machine.slots, place);
+        Ok(Some(self.end(rest.run_on(machine, Some(target))?)))
+    }
+
+    fn end(&self, value: Value) -> Step {
+        Step { value, next_link: self.links.len() }
+    }
+
+    /// Whether the next link is a method that may change its receiver.
+    fn may_change_after(&self, machine: &Machine, at: usize) -> bool {
+        let call = self.syntax.get(at + 1).and_then(Link::method);
+        call.is_some_and(|call| {
+            catalog_of(machine.engine).may_change(&call.name, call.args.len() + 1)
+        })
+    }
+
+    #[inline(always)]
+    fn can_enter(&self, item: &Dynamic) -> bool {
+        !item.is_shared() && (self.assignment.is_none() || !item.is_read_only())
+    }
+
+    /// An assignment to a new key adds it.
+    fn entry_of<'m>(&self, map: &'m mut Map, key: &str, is_last: bool) -> Option<&'m mut Dynamic> {
+        if is_last && self.assignment.is_some() && !map.contains_key(key) {
+            map.insert(key.into(), Dynamic::UNIT);
+        }
+        map.get_mut(key).filter(|item| self.can_enter(item))
+    }
+
+    /// Goes on with the item that link `at` has found.
+    #[inline(always)]
+    fn enter(
+        &self,
+        machine: &mut Machine,
+        at: usize,
+        item: &mut Dynamic,
+        holder: Holder,
+        place: usize,
+    ) -> Flow<Option<Step>> {
+        match &self.assignment {
+            _ if at + 1 < self.links.len() => {
+                let access =
+                    if holder.access == Access::Temporary { Access::Place } else { holder.access };
+                self.follow(machine, at + 1, item, Holder { access, ..holder }, place)
+            }
+            Some(assignment) => {
+                let value = machine.held.keep(machine.slots.at(place).take_value());
+                assignment.change.apply(machine, item, value)?;
+                Ok(Some(self.end(Value::NIL)))
+            }
+            None => Ok(Some(self.end(machine.held.keep(item.clone())))),
+        }
+    }
+
+    /// Goes on with the entry that link `at` names. Gives `None` if it has done nothing.
+    fn enter_hash(
+        &self,
+        machine: &mut Machine,
+        at: usize,
+        hash: &Hash,
+        key_place: usize,
+        place: usize,
+    ) -> Flow<Option<Step>> {
+        let (engine, position) = (machine.engine, self.links[at].position);
+        let is_last = at + 1 == self.links.len();
+        let change = self.assignment.as_ref().map(|assignment| &assignment.change);
+        match change {
+            Some(Change::Replace) if is_last => {
+                let [key, value] =
+                    [key_place, place].map(|place| machine.slots.at(place).take_value());
+                hash.set(engine, key, value).map_err(|error| machine.fail_at(error, position))?;
+                return machine.check(position).map(|()| Some(self.end(Value::NIL)));
+            }
+            Some(change)
+                if is_last && self.change_number(machine, hash, change, key_place, place) =>
+            {
+                return Ok(Some(self.end(Value::NIL)));
+            }
+            // A closure among the operands could use the entry, and so may need a copy of it.
+            None if is_last
+                || machine.slots.from(key_place).iter().any(|it| may_hold_code(&it.value)) =>
+            {
+                return Ok(None);
+            }
+            _ => {}
+        }
+        let key = machine.slots.at(key_place).value.flatten_clone();
+        let Ok(mut entry) = hash.open(engine, key) else { return Ok(None) };
+        machine.slots.settle();
+        let step = match (entry.value.write_lock::<Dynamic>(), change) {
+            (None, _) => Ok(None),
+            (Some(mut target), Some(change)) if is_last => {
+                let value = machine.held.keep(machine.slots.at(place).take_value());
+                change.apply(machine, &mut target, value).map(|()| Some(self.end(Value::NIL)))
+            }
+            (Some(mut target), _) => self.follow(
+                machine,
+                at + 1,
+                &mut target,
+                Holder { access: Access::Place, place: Place::Entry },
+                place,
+            ),
+        };
+        let is_assigned = change.is_some() && matches!(step, Ok(Some(_)));
+        entry.close(engine, is_assigned).map_err(|error| machine.fail_at(error, position))?;
+        machine.check(position).and(step)
+    }
+
+    /// Tells whether it has made the change, which it does for a stored number, as in `counts[key] += 1`.
+    #[inline]
+    fn change_number(
+        &self,
+        machine: &mut Machine,
+        hash: &Hash,
+        change: &Change,
+        key_place: usize,
+        place: usize,
+    ) -> bool {
+        let Some(value) = Value::of_number(&machine.slots.at(place).value) else { return false };
+        let key = Key::of(machine.engine, &machine.slots.at(key_place).value);
+        key.is_ok_and(|key| hash.change_stored(&key, |stored| change.on_number(stored, value)))
+    }
+
+    /// A property that is the last link.
+    fn get(
+        &self,
+        machine: &mut Machine,
+        getter: &NativeSite,
+        target: &mut Dynamic,
+        Holder { access, place }: Holder,
+    ) -> Flow<Option<Step>> {
+        let outcome = match getter.attempt(machine, Some(target), &mut [], access) {
+            Ok(outcome) => outcome,
+            Err(Miss::NeedsOwnValue) => return Ok(None),
+            Err(_) if matches!(access, Access::Lent | Access::Viewed) => return Ok(None),
+            Err(miss) => {
+                getter.ask_rhai(machine, miss, self.rest(self.links.len() - 1, place), Some(target))
+            }
+        };
+        Ok(Some(self.end(outcome?)))
+    }
+}

@@ -1,0 +1,174 @@
+//! `a.len`, `a[i]`, `a[i][j]` and assignments to the items, whose indices need not wait on the stack.
+
+use rhai::{Array, Dynamic, DynamicReadLock, DynamicWriteLock, ImmutableString};
+
+use super::peek::{character_at, index_in, length};
+use super::{Chain, LinkKind, Root};
+use crate::language::fast_path::machine::Machine;
+use crate::language::fast_path::nodes::assignments::Change;
+use crate::language::fast_path::slots::State;
+use crate::language::fast_path::term::{Evaluate, Flow, Term};
+use crate::language::fast_path::value::{Held, Value};
+use crate::language::values::hash::Hash;
+use crate::language::values::key::Key;
+
+/// Gives the chain back if it has another form.
+pub fn on_items(chain: Chain) -> Result<Term, Box<Chain>> {
+    if let (Root::Variable(slot), [link], None) = (&chain.root, &chain.links[..], &chain.assignment)
+        && matches!(&link.kind, LinkKind::Property(name, _) if name == "len")
+    {
+        return Ok(Length { slot: *slot, chain }.into());
+    }
+    let has_only_indices = chain.links.iter().all(|link| matches!(link.kind, LinkKind::Index(_)));
+    let (Root::Variable(slot), true) = (&chain.root, has_only_indices) else {
+        return Err(chain.into());
+    };
+    let slot = *slot;
+    Ok(match (chain.assignment.is_some(), chain.operands.len()) {
+        (false, 1) => ReadItem::<1> { slot, chain }.into(),
+        (false, 2) => ReadItem::<2> { slot, chain }.into(),
+        (true, 2) => ChangeItem::<2> { slot, chain }.into(),
+        (true, 3) => ChangeItem::<3> { slot, chain }.into(),
+        _ => return Err(chain.into()),
+    })
+}
+
+impl Chain {
+    /// Gives the operands to `attempt`, if none must be held. If that does nothing, the chain goes on
+    /// as any other.
+    #[inline(always)]
+    fn with_operands<const COUNT: usize>(
+        &self,
+        machine: &mut Machine,
+        attempt: impl FnOnce(&mut Machine, [Value; COUNT]) -> Option<Value>,
+    ) -> Flow<Value> {
+        let mut values = [Value::NIL; COUNT];
+        for (done, operand) in self.operands[..COUNT].iter().enumerate() {
+            values[done] = operand.value(machine)?;
+            if values[done].is_held() {
+                let copy = values;
+                return self.resume_after(machine, &copy[..=done]);
+            }
+        }
+        attempt(machine, values).map_or_else(|| self.resume_after(machine, &{ values }), Ok)
+    }
+
+    #[inline(never)]
+    fn resume_after(&self, machine: &mut Machine, operands: &[Value]) -> Flow<Value> {
+        let place = machine.slots.height();
+        operands.iter().for_each(|&operand| machine.push(operand));
+        self.resume(machine, place)
+    }
+}
+
+struct Length {
+    slot: usize,
+    chain: Chain,
+}
+
+impl Evaluate for Length {
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
+        length(&machine.slots.get(self.slot).value).map_or_else(|| self.chain.value(machine), Ok)
+    }
+}
+
+struct ReadItem<const OPERANDS: usize> {
+    slot: usize,
+    chain: Chain,
+}
+
+impl<const OPERANDS: usize> Evaluate for ReadItem<OPERANDS> {
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
+        self.chain.with_operands::<OPERANDS>(machine, |machine, indices| {
+            let root = &machine.slots.get(self.slot).value;
+            match root.is_shared() {
+                true => read(&machine.held, &*root.read_lock::<Dynamic>()?, &indices),
+                false => read(&machine.held, root, &indices),
+            }
+        })
+    }
+}
+
+#[inline(always)]
+fn read(held: &Held, root: &Dynamic, indices: &[Value]) -> Option<Value> {
+    let Some(array) = plain_array(root) else { return read_other(held, root, indices) };
+    let item = &array[index_in(&array, indices[0].as_int()?)?];
+    let Some(second) = indices.get(1) else { return held.copy(item) };
+    let row = plain_array(item)?;
+    held.copy(&row[index_in(&row, second.as_int()?)?])
+}
+
+/// A character of a string, or an entry that a `Hash` has.
+#[inline(always)]
+fn read_other(held: &Held, root: &Dynamic, indices: &[Value]) -> Option<Value> {
+    #[inline(never)]
+    fn at(held: &Held, root: &Dynamic, index: i64) -> Option<Value> {
+        match root.read_lock::<ImmutableString>() {
+            Some(text) => character_at(&text, index).map(Value::character),
+            None => held.copy(&root.read_lock::<Hash>()?.get(&Key::Int(index))?),
+        }
+    }
+    if let [index] = indices { at(held, root, index.as_int()?) } else { None }
+}
+
+#[inline(always)]
+pub fn plain_array(value: &Dynamic) -> Option<DynamicReadLock<'_, Array>> {
+    if !value.is_shared() && value.is_array() { value.read_lock() } else { None }
+}
+
+/// The first operand is the assigned value.
+struct ChangeItem<const OPERANDS: usize> {
+    slot: usize,
+    chain: Chain,
+}
+
+impl<const OPERANDS: usize> Evaluate for ChangeItem<OPERANDS> {
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
+        self.chain.with_operands::<OPERANDS>(machine, |machine, operands| {
+            let change = &self.chain.assignment.as_ref()?.change;
+            let root = machine.slots.get_mut(self.slot);
+            let root = (root.state == State::Own).then_some(&mut root.value)?;
+            if let ([value, key], Change::Replace, true) =
+                (&operands[..], change, root.is_variant())
+            {
+                return set_entry(machine, self.slot, key.as_int()?, *value);
+            }
+            if self.chain.is_root_unread {
+                return None;
+            }
+            write(&machine.held, change, root, &operands)
+        })
+    }
+}
+
+/// Of a `Hash`. The value is not held.
+#[inline(never)]
+fn set_entry(machine: &Machine, slot: usize, key: i64, value: Value) -> Option<Value> {
+    let hash = machine.slots.get(slot).value.read_lock::<Hash>()?;
+    hash.set(machine.engine, key.into(), machine.held.take(value)).ok().map(|()| Value::NIL)
+}
+
+#[inline(always)]
+fn write(held: &Held, change: &Change, root: &mut Dynamic, operands: &[Value]) -> Option<Value> {
+    let mut array = changeable_array(root)?;
+    let index = index_in(&array, operands[1].as_int()?)?;
+    let Some(second) = operands.get(2) else {
+        return change_item(held, change, &mut array[index], operands[0]);
+    };
+    let mut row = changeable_array(&mut array[index])?;
+    let index = index_in(&row, second.as_int()?)?;
+    change_item(held, change, &mut row[index], operands[0])
+}
+
+#[inline(always)]
+fn changeable_array(value: &mut Dynamic) -> Option<DynamicWriteLock<'_, Array>> {
+    let is_free = !value.is_shared() && value.is_array() && !value.is_read_only();
+    if is_free { value.write_lock() } else { None }
+}
+
+#[inline(always)]
+fn change_item(held: &Held, change: &Change, item: &mut Dynamic, value: Value) -> Option<Value> {
+    let is_done = change.on_number(item, value)
+        || (!item.is_shared() && !item.is_read_only() && change.without_call(held, item, value));
+    is_done.then_some(Value::NIL)
+}

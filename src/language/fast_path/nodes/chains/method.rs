@@ -1,0 +1,316 @@
+//! A method call in a chain.
+
+use std::ops::Range;
+
+use rhai::{
+    ASTFlags, Array, BinaryExpr, Dynamic, Expr, FnCallExpr, FnPtr, ImmutableString, Map, Position,
+};
+
+use super::peek::{has_int, length};
+use crate::language::fast_path::builder::Builder;
+use crate::language::fast_path::entry::CompiledFunction;
+use crate::language::fast_path::machine::{CalledBy, Machine};
+use crate::language::fast_path::native::{Access, Arguments, Miss, NativeSite, Purpose};
+use crate::language::fast_path::nodes::calls::{ScriptName, has_race};
+use crate::language::fast_path::pointers::{KnownClosures, compiled, push_captured};
+use crate::language::fast_path::runtime::BoundFunction;
+use crate::language::fast_path::slots::{Slot, State};
+use crate::language::fast_path::template::{Operands, Template};
+use crate::language::fast_path::term::{Flow, Term};
+use crate::language::fast_path::value::{Value, is_in_use, plain_int, transfer};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum MethodKind {
+    /// `f.call(x)`.
+    Call,
+    Contains,
+    IsEmpty,
+    Len,
+    Push,
+    Other,
+}
+
+pub struct MethodLink {
+    name: ImmutableString,
+    kind: MethodKind,
+    script_name: Option<ScriptName>,
+    /// Among the chain's operands.
+    arguments: Range<usize>,
+    position: Position,
+    closures: KnownClosures,
+    site: NativeSite,
+    template: Template,
+}
+
+impl MethodLink {
+    pub fn new(
+        builder: &mut Builder,
+        call: &mut FnCallExpr,
+        position: Position,
+        cells: &mut Operands,
+        operands: &mut Vec<Term>,
+    ) -> Self {
+        let first = operands.len();
+        for argument in &mut call.args {
+            let position = argument.position();
+            operands.push(builder.term(cells.replace(argument, position)));
+        }
+        let alone = BinaryExpr {
+            lhs: Expr::ThisPtr(position),
+            rhs: Expr::MethodCall(call.clone().into(), position),
+        };
+        let code = Expr::Dot(alone.into(), ASTFlags::empty(), position);
+        Self {
+            name: call.name.clone(),
+            kind: match (&*call.name, call.args.len()) {
+                ("call", _) => MethodKind::Call,
+                ("contains", 1) => MethodKind::Contains,
+                ("is_empty", 0) => MethodKind::IsEmpty,
+                ("len", 0) => MethodKind::Len,
+                ("push", 1) => MethodKind::Push,
+                _ => MethodKind::Other,
+            },
+            script_name: ScriptName::of(builder, call.hashes),
+            arguments: first..operands.len(),
+            position,
+            closures: KnownClosures::default(),
+            site: NativeSite::new(call.name.clone(), position, Purpose::Call),
+            template: Template::on_target(code, cells.part(first..operands.len())),
+        }
+    }
+
+    #[inline(always)]
+    fn definition(&self, machine: &Machine) -> BoundFunction {
+        self.script_name.as_ref().map_or(BoundFunction::None, |name| name.method(machine))
+    }
+
+    /// The result of a native method that only looks at the length of its target.
+    #[inline(always)]
+    pub fn by_length(&self, machine: &Machine, target: &Dynamic) -> Option<Value> {
+        matches!(self.definition(machine), BoundFunction::None).then(|| self.of_length(target))?
+    }
+
+    #[inline(always)]
+    fn of_length(&self, target: &Dynamic) -> Option<Value> {
+        match self.kind {
+            MethodKind::Len => length(target),
+            MethodKind::IsEmpty => Some(Value::bool(target.read_lock::<Array>()?.is_empty())),
+            _ => None,
+        }
+    }
+
+    /// The usual cases of a call that is a whole chain, whose arguments are the slots from `place` on.
+    /// `None` if it has done nothing.
+    #[inline(always)]
+    pub fn on_variable(
+        &self,
+        machine: &mut Machine,
+        slot: usize,
+        place: usize,
+    ) -> Option<Flow<Value>> {
+        if self.kind == MethodKind::Call {
+            return self.on_closure(machine, slot, place);
+        }
+        let variable = machine.slots.get(slot);
+        match self.definition(machine) {
+            BoundFunction::None if let Some(result) = self.of_length(&variable.value) => {
+                Some(Ok(result))
+            }
+            BoundFunction::None
+                if self.kind == MethodKind::Contains
+                    && let Some(wanted) = plain_int(&machine.slots.from(place)[0].value)
+                    && let Some(found) = has_int(&variable.value, wanted) =>
+            {
+                Some(Ok(Value::bool(found)))
+            }
+            BoundFunction::None => self.natively(machine, slot, place),
+            BoundFunction::Compiled(function) => self.on_this(machine, &function, slot, place),
+            BoundFunction::LeftToRhai => None,
+        }
+    }
+
+    #[inline(never)]
+    fn natively(&self, machine: &mut Machine, slot: usize, place: usize) -> Option<Flow<Value>> {
+        let variable = machine.slots.get(slot);
+        let access = match variable.state {
+            _ if variable.value.is_map() => return None,
+            State::Own if variable.is_private() => Access::Place,
+            State::Lender | State::Borrower => Access::Lent,
+            _ => return None,
+        };
+        let arguments = place..machine.slots.height();
+        machine.with_value(slot, |machine, target| {
+            self.call_native(machine, target, access, arguments).ok()
+        })?
+    }
+
+    #[inline(never)]
+    fn on_this(
+        &self,
+        machine: &mut Machine,
+        function: &CompiledFunction,
+        slot: usize,
+        place: usize,
+    ) -> Option<Flow<Value>> {
+        let variable = machine.slots.get(slot);
+        if !variable.is_private() || variable.value.is_map() || has_race(machine.slots.from(place))
+        {
+            return None;
+        }
+        machine.with_value(slot, |machine, this| {
+            machine.call(function, place, Some(this), CalledBy::Name, self.position)
+        })
+    }
+
+    #[inline(never)]
+    fn on_closure(&self, machine: &mut Machine, slot: usize, place: usize) -> Option<Flow<Value>> {
+        let frame = machine.slots.height();
+        let find = |machine: &mut Machine, target: &mut Dynamic| self.find(machine, target).0;
+        // The variable is not locked during the call, so a closure can call itself through it.
+        let BoundFunction::Compiled(function) = machine.with_value(slot, find)? else {
+            return None;
+        };
+        (place..frame).for_each(|place| machine.slots.push_from(place));
+        Some(machine.call(&function, frame, None, CalledBy::Pointer, self.position))
+    }
+
+    /// `None` if the target is lent and the method may change it.
+    pub fn call(
+        &self,
+        machine: &mut Machine,
+        target: &mut Dynamic,
+        access: Access,
+        place: usize,
+    ) -> Flow<Option<Value>> {
+        let arguments = place + self.arguments.start..place + self.arguments.end;
+        let is_lent = matches!(access, Access::Lent | Access::Viewed);
+        let frame = machine.slots.height();
+        let (definition, called_by) = self.find(machine, target);
+        let miss = match definition {
+            BoundFunction::None => {
+                match self.call_native(machine, target, access, arguments.clone()) {
+                    Ok(outcome) => return outcome.map(Some),
+                    Err(miss) => miss,
+                }
+            }
+            // A lent value may stay locked, unless it is a captured variable's.
+            BoundFunction::Compiled(function)
+                if !is_lent
+                    || (access == Access::Lent
+                        && (self.kind == MethodKind::Call || function.code.this.is_none())) =>
+            {
+                let values = &machine.slots.from(arguments.start)[..arguments.len()];
+                if called_by == CalledBy::Pointer || !has_race(values) {
+                    let this = (self.kind != MethodKind::Call).then_some(target);
+                    return self.call_script(machine, &function, frame, this, arguments, called_by);
+                }
+                Miss::LeftToRhai
+            }
+            _ => Miss::LeftToRhai,
+        };
+        machine.slots.truncate(frame);
+        if is_lent {
+            return Ok(None);
+        }
+        let template = self.template.fill_from(&mut machine.slots, arguments.start);
+        self.site.ask_rhai(machine, miss, template, Some(target)).map(Some)
+    }
+
+    /// For a function pointer, it also pushes what that has captured.
+    #[inline(always)]
+    fn find(&self, machine: &mut Machine, target: &Dynamic) -> (BoundFunction, CalledBy) {
+        let mut by_pointer = |pointer: Option<&FnPtr>| {
+            let function = pointer.and_then(|pointer| {
+                let binding = self.closures.binding_of(machine.runtime, pointer);
+                let function = compiled(machine.runtime, binding, pointer, self.arguments.len())?;
+                push_captured(&mut machine.slots, pointer);
+                Some(function)
+            });
+            (function.map_or(BoundFunction::LeftToRhai, BoundFunction::Compiled), CalledBy::Pointer)
+        };
+        if self.kind == MethodKind::Call {
+            return by_pointer(target.read_lock::<FnPtr>().as_deref());
+        }
+        let Some(map) = target.read_lock::<Map>() else {
+            return (self.definition(machine), CalledBy::Name);
+        };
+        if let Some(pointer) = map.get(self.name.as_str()).and_then(Dynamic::read_lock::<FnPtr>) {
+            return by_pointer(Some(&pointer).filter(|_| self.name != "curry").map(|it| &**it));
+        }
+        match self.definition(machine) {
+            // If the native function fails, an imported module may have the method.
+            BoundFunction::None if machine.global().num_imports() > 0 => {
+                (BoundFunction::LeftToRhai, CalledBy::Name)
+            }
+            definition => (definition, CalledBy::Name),
+        }
+    }
+
+    fn call_script(
+        &self,
+        machine: &mut Machine,
+        function: &CompiledFunction,
+        frame: usize,
+        this: Option<&mut Dynamic>,
+        arguments: Range<usize>,
+        called_by: CalledBy,
+    ) -> Flow<Option<Value>> {
+        arguments.for_each(|place| machine.slots.push_from(place));
+        machine.call(function, frame, this, called_by, self.position).map(Some)
+    }
+
+    #[inline(always)]
+    fn call_native(
+        &self,
+        machine: &mut Machine,
+        target: &mut Dynamic,
+        access: Access,
+        arguments: Range<usize>,
+    ) -> Result<Flow<Value>, Miss> {
+        if self.kind == MethodKind::Push
+            && access == Access::Place
+            && push(machine, target, arguments.start)
+        {
+            return Ok(machine.check(self.position).map(|()| Value::NIL));
+        }
+        // An argument may be borrowed from the target, which is locked.
+        let is_locked = |slot: &Slot| slot.is_lent() && slot.value.is_locked();
+        if machine.slots.from(arguments.start)[..arguments.len()].iter().any(is_locked) {
+            return Err(Miss::NeedsOwnValue);
+        }
+        let mut attempt = |machine: &mut Machine, values: &mut [Dynamic]| {
+            let outcome = self.site.attempt(machine, Some(target), values, access);
+            if outcome.is_err() {
+                for (place, value) in arguments.clone().zip(values) {
+                    machine.slots.at(place).value = value.take();
+                }
+            }
+            outcome
+        };
+        let mut take = |place| machine.slots.at(place).take_value();
+        match arguments.len() {
+            0 => attempt(machine, &mut []),
+            1 => {
+                let mut values = [take(arguments.start)];
+                attempt(machine, &mut values)
+            }
+            _ => {
+                let mut values: Arguments = arguments.clone().map(take).collect();
+                attempt(machine, &mut values)
+            }
+        }
+    }
+}
+
+/// Adds the argument at `place` to an array, unless Rhai has something to check first.
+#[inline(always)]
+fn push(machine: &mut Machine, target: &mut Dynamic, place: usize) -> bool {
+    let item = machine.slots.at(place);
+    if target.is_read_only() || is_in_use(&item.value) {
+        return false;
+    }
+    let Some(mut array) = target.write_lock::<Array>() else { return false };
+    item.make_own();
+    transfer(&mut item.value, array.push_mut(Dynamic::UNIT));
+    true
+}

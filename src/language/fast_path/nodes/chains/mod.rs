@@ -1,0 +1,286 @@
+//! Chains such as `a[i].b.c(x)`, and assignments to them.
+//!
+//! As in Rhai, the assigned value is evaluated first, then every index and argument, then the root.
+//! These operands wait on the stack while the links are followed.
+
+mod follow;
+mod items;
+mod method;
+mod peek;
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use rhai::{Dynamic, Expr, ImmutableString, OpAssignment, Position};
+
+use super::assignments::Change;
+use super::variables::GlobalConstant;
+use crate::language::chains::{Place, Watch, chain_node, may_reach};
+use crate::language::fast_path::builder::Builder;
+use crate::language::fast_path::machine::Machine;
+use crate::language::fast_path::native::{Access, NativeSite, Purpose};
+use crate::language::fast_path::slots::{Slot, State};
+use crate::language::fast_path::template::{Operands, Template};
+use crate::language::fast_path::term::{Evaluate, Flow, Term};
+use crate::language::fast_path::value::Value;
+use crate::language::tree::{self, assignment_code, join_chain, split_chain};
+use crate::language::values::hash::Hash;
+use follow::{Holder, Step};
+use method::MethodLink;
+pub use peek::{has_int, index_in};
+
+struct Chain {
+    root: Root,
+    links: Vec<Link>,
+    operands: Vec<Term>,
+    assignment: Option<ItemAssignment>,
+    /// The links as Rhai has them, with the operands taken from the template.
+    syntax: Vec<tree::Link>,
+    watch: Option<Rc<Watch>>,
+    /// Whether a change to the root's own value would be lost.
+    is_root_unread: bool,
+    whole: Template,
+}
+
+enum Root {
+    Variable(usize),
+    Constant(GlobalConstant),
+    Value(Term),
+}
+
+struct ItemAssignment {
+    change: Change,
+    kind: OpAssignment,
+    /// The template's first operand.
+    value: Expr,
+}
+
+struct Link {
+    kind: LinkKind,
+    /// Written with `?`.
+    skips_nil: bool,
+    position: Position,
+    /// The chain from this link on, with `this` as its root, for each [`Place`] that this may be in.
+    rest: [OnceCell<Template>; 3],
+}
+
+enum LinkKind {
+    /// By the number of its operand.
+    Index(usize),
+    Property(ImmutableString, Box<NativeSite>),
+    Method(Box<MethodLink>),
+}
+
+pub fn chain(
+    builder: &mut Builder,
+    chain: Expr,
+    mut assigned: Option<(OpAssignment, Expr)>,
+) -> Term {
+    let (mut root_syntax, mut syntax) = split_chain(chain);
+    let whole_code =
+        |root, links: &[tree::Link], assigned: &Option<(OpAssignment, Expr)>| match assigned {
+            Some((kind, value)) => assignment_code(kind, join_chain(root, links), value.clone()),
+            None => join_chain(root, links),
+        };
+    let asks_if_shared =
+        syntax.iter().filter_map(tree::Link::method).any(|call| call.name == "is_shared");
+    let root = match (builder.variable(&root_syntax), GlobalConstant::of(&root_syntax)) {
+        (Some(variable), _) if !asks_if_shared => Ok(Root::Variable(variable.slot)),
+        (_, Some(constant)) if !asks_if_shared => Ok(Root::Constant(constant)),
+        _ if asks_if_shared || matches!(root_syntax, Expr::Variable(..)) => {
+            return builder.left_to_rhai(whole_code(root_syntax, &syntax, &assigned));
+        }
+        _ => Err(std::mem::take(&mut root_syntax)),
+    };
+    let watch = Watch::take_from(&mut syntax);
+    let mut cells = Operands::default();
+    let mut operands =
+        Vec::from_iter(assigned.as_mut().map(|it| builder.operand(&mut cells, &mut it.1)));
+    let links =
+        syntax.iter_mut().map(|link| Link::new(builder, link, &mut cells, &mut operands)).collect();
+    syntax.extend(watch.clone().map(Watch::as_link));
+    // A root that is an expression is built last, since it is evaluated last.
+    let root = root.unwrap_or_else(|expression| Root::Value(builder.term(expression)));
+    let whole = builder.template(whole_code(root_syntax, &syntax, &assigned), cells);
+    let assignment =
+        assigned.map(|(kind, value)| ItemAssignment { change: Change::of(&kind), kind, value });
+    let is_root_unread = watch.as_ref().is_some_and(|watch| watch.loss_at(Place::Root).is_some());
+    let chain = Chain { root, links, operands, assignment, syntax, watch, is_root_unread, whole };
+    items::on_items(chain).unwrap_or_else(|chain| (*chain).into())
+}
+
+impl Link {
+    fn new(
+        builder: &mut Builder,
+        link: &mut tree::Link,
+        cells: &mut Operands,
+        operands: &mut Vec<Term>,
+    ) -> Self {
+        let kind = match &mut link.operand {
+            Expr::Property(property, position) => {
+                let getter = NativeSite::new(property.0.0.clone(), *position, Purpose::Getter);
+                LinkKind::Property(property.2.clone(), getter.into())
+            }
+            Expr::MethodCall(call, position) => {
+                LinkKind::Method(MethodLink::new(builder, call, *position, cells, operands).into())
+            }
+            index => {
+                operands.push(builder.operand(cells, index));
+                LinkKind::Index(operands.len() - 1)
+            }
+        };
+        Self { kind, skips_nil: link.skips_nil, position: link.position, rest: Default::default() }
+    }
+}
+
+impl Evaluate for Chain {
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
+        let place = machine.slots.height();
+        self.resume(machine, place)
+    }
+}
+
+/// In each of these, `place` is where the operands are on the stack.
+impl Chain {
+    /// Evaluates the operands that are not there yet, and then the rest.
+    #[inline(always)]
+    fn resume(&self, machine: &mut Machine, place: usize) -> Flow<Value> {
+        for operand in &self.operands[machine.slots.height() - place..] {
+            operand.push(machine)?;
+        }
+        let result = match &self.root {
+            Root::Variable(slot) => self.on_variable(machine, *slot, place),
+            Root::Constant(constant) => self.on_constant(machine, constant, place),
+            Root::Value(term) => self.on_value(machine, term, place),
+        };
+        machine.slots.truncate(place);
+        result
+    }
+
+    #[inline(always)]
+    fn on_variable(&self, machine: &mut Machine, slot: usize, place: usize) -> Flow<Value> {
+        let direct = match &self.links[..] {
+            [Link { kind: LinkKind::Method(method), skips_nil: false, .. }]
+                if self.assignment.is_none()
+                    && !self.may_lose_change(&machine.slots.get(slot).value) =>
+            {
+                method.on_variable(machine, slot, place)
+            }
+            _ => self.peek(machine, 0, &machine.slots.get(slot).value, place).map(Ok),
+        };
+        direct.unwrap_or_else(|| self.follow_variable(machine, slot, place))
+    }
+
+    #[inline(never)]
+    fn follow_variable(&self, machine: &mut Machine, slot: usize, place: usize) -> Flow<Value> {
+        let variable = machine.slots.get(slot);
+        if variable.is_lent() && self.assignment.is_none() {
+            let access =
+                if variable.state == State::Viewer { Access::Viewed } else { Access::Lent };
+            let follow = |machine: &mut Machine, root: &mut Dynamic| {
+                self.follow(machine, 0, root, Holder { access, place: Place::Root }, place)
+            };
+            if let Some(Some(step)) = machine.with_value(slot, follow).transpose()? {
+                return self.finish(machine, step, place);
+            }
+        }
+        machine.slots.make_own(slot);
+        let Slot { value, state } = machine.slots.get(slot);
+        if *state == State::Missing || (self.assignment.is_some() && value.is_read_only()) {
+            return self.left_to_rhai(machine, place);
+        }
+        if value.is_shared() {
+            if may_reach(machine.slots.from(place).iter().map(|operand| &operand.value), value) {
+                return self.left_to_rhai(machine, place);
+            }
+            machine.slots.settle();
+        }
+        let follow = |machine: &mut Machine, root: &mut Dynamic| {
+            self.follow_own(
+                machine,
+                0,
+                root,
+                Holder { access: Access::Place, place: Place::Root },
+                place,
+            )
+        };
+        match machine.with_value(slot, follow) {
+            Some(step) => self.finish(machine, step?, place),
+            None => self.left_to_rhai(machine, place),
+        }
+    }
+
+    /// Whether the short cuts, which know no watch, must be left out for this root.
+    #[inline(always)]
+    fn may_lose_change(&self, root: &Dynamic) -> bool {
+        self.is_root_unread && !root.is_variant()
+    }
+
+    #[inline(never)]
+    fn on_constant(
+        &self,
+        machine: &mut Machine,
+        constant: &GlobalConstant,
+        place: usize,
+    ) -> Flow<Value> {
+        if let Some(value) = constant.read(machine, |root| self.peek(machine, 0, root, place)) {
+            return Ok(value);
+        }
+        // The entries of a constant `Hash` are not constant.
+        let is_indexed = matches!(self.links[0].kind, LinkKind::Index(_));
+        match constant.read(machine, |root| (is_indexed && root.is::<Hash>()).then(|| root.clone()))
+        {
+            Some(mut hash) => self.follow_all(machine, &mut hash, place),
+            None => self.left_to_rhai(machine, place),
+        }
+    }
+
+    #[inline(never)]
+    fn on_value(&self, machine: &mut Machine, root: &Term, place: usize) -> Flow<Value> {
+        if let Term::Constant(root) = root
+            && let Some(value) = self.peek(machine, 0, root, place)
+        {
+            return Ok(value);
+        }
+        let mut root = root.dynamic(machine)?;
+        self.follow_all(machine, &mut root, place)
+    }
+
+    /// For a root that nothing else holds.
+    #[inline]
+    fn follow_all(&self, machine: &mut Machine, root: &mut Dynamic, place: usize) -> Flow<Value> {
+        let step = self.follow_own(
+            machine,
+            0,
+            root,
+            Holder { access: Access::Temporary, place: Place::Root },
+            place,
+        )?;
+        self.finish(machine, step, place)
+    }
+
+    /// Follows the links after a method, each time from that method's result.
+    #[inline]
+    fn finish(&self, machine: &mut Machine, mut step: Step, place: usize) -> Flow<Value> {
+        while step.next_link < self.links.len() {
+            let mut result = machine.held.take(step.value);
+            let holder = Holder { access: Access::Temporary, place: Place::Result };
+            step = self.follow_own(machine, step.next_link, &mut result, holder, place)?;
+        }
+        Ok(step.value)
+    }
+
+    #[cold]
+    fn left_to_rhai(&self, machine: &mut Machine, place: usize) -> Flow<Value> {
+        self.whole.fill_from(&mut machine.slots, place).value(machine)
+    }
+
+    fn rest(&self, at: usize, start: Place) -> &Template {
+        self.links[at].rest[start as usize].get_or_init(|| {
+            let root = Expr::ThisPtr(self.links[at].position);
+            let assigned = self.assignment.as_ref().map(|it| (it.kind.clone(), it.value.clone()));
+            let code = chain_node(root, self.syntax[at..].to_vec(), assigned, start);
+            Template::on_target(code, self.whole.operands.clone())
+        })
+    }
+}

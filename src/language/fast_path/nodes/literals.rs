@@ -1,0 +1,99 @@
+//! Arrays, maps and strings that are written with expressions in them.
+
+use std::fmt::Write;
+
+use rhai::{Array, Dynamic, Expr, Ident, ImmutableString, Map, Position};
+
+use crate::language::fast_path::builder::Builder;
+use crate::language::fast_path::machine::Machine;
+use crate::language::fast_path::template::{Operands, Template};
+use crate::language::fast_path::term::{Evaluate, Flow, Term};
+use crate::language::fast_path::value::Value;
+
+pub fn array(builder: &mut Builder, items: impl IntoIterator<Item = Expr>) -> Term {
+    NewArray(items.into_iter().map(|item| builder.term(item)).collect()).into()
+}
+
+struct NewArray(Box<[Term]>);
+
+impl Evaluate for NewArray {
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
+        let mut array = Array::with_capacity(self.0.len());
+        for item in &self.0 {
+            let value = item.value(machine)?;
+            machine.held.fill(value, array.push_mut(Dynamic::UNIT));
+        }
+        Ok(machine.held.keep(array.into()))
+    }
+}
+
+/// `blank` has the keys already.
+pub fn map(
+    builder: &mut Builder,
+    entries: impl IntoIterator<Item = (Ident, Expr)>,
+    blank: Map,
+) -> Term {
+    let entries = entries.into_iter().map(|(key, value)| (key.name, builder.term(value)));
+    NewMap { entries: entries.collect(), blank }.into()
+}
+
+struct NewMap {
+    entries: Box<[(ImmutableString, Term)]>,
+    blank: Map,
+}
+
+impl Evaluate for NewMap {
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
+        let mut map = self.blank.clone();
+        for (key, value) in &self.entries {
+            *map.get_mut(key.as_str()).expect("the parser lists every key") =
+                value.dynamic(machine)?;
+        }
+        Ok(machine.held.keep(map.into()))
+    }
+}
+
+pub fn text(
+    builder: &mut Builder,
+    parts: impl IntoIterator<Item = Expr>,
+    position: Position,
+) -> Term {
+    let part = |mut part: Expr| {
+        let (mut operands, at) = (Operands::default(), part.position());
+        let term = builder.term(operands.replace(&mut part, at));
+        let alone = Expr::InterpolatedString([part].into_iter().collect(), position);
+        (term, Template::on_target(alone, operands))
+    };
+    NewText { parts: parts.into_iter().map(part).collect(), position }.into()
+}
+
+struct NewText {
+    /// Each with a string of that part alone.
+    parts: Box<[(Term, Template)]>,
+    position: Position,
+}
+
+impl Evaluate for NewText {
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
+        let mut text = ImmutableString::new();
+        let characters = text.make_mut();
+        for (term, alone) in &self.parts {
+            let part = term.value(machine)?;
+            if let Some(integer) = part.as_int() {
+                write!(characters, "{integer}").expect("a string takes any text");
+                continue;
+            }
+            let mut part = machine.held.take(part);
+            if !part.is_string() && !part.is_char() {
+                let as_text = alone.fill([part]).value(machine)?;
+                part = machine.held.take(as_text);
+            }
+            match part.read_lock::<ImmutableString>() {
+                Some(part) => characters.push_str(&part),
+                None => characters.extend(part.as_char()),
+            }
+        }
+        machine.check(self.position)?;
+        Ok(machine.held.keep(text.into()))
+    }
+}

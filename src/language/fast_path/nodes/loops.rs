@@ -1,0 +1,315 @@
+//! `while`, `loop`, `do` and `for`.
+
+use rhai::{
+    ASTFlags, Array, Dynamic, Expr, FlowControl, GlobalRuntimeState, Ident, NativeCallContext,
+    Position,
+};
+
+use scopeguard::guard;
+
+use super::branches::BlockTerm;
+use super::conditions::Condition;
+use super::operators::Sides;
+use crate::language::fast_path::builder::{Builder, TermPlace};
+use crate::language::fast_path::item_loans::{ItemPath, RemovedItem};
+use crate::language::fast_path::machine::{JumpKind, Machine};
+use crate::language::fast_path::mentions::Mentioned;
+use crate::language::fast_path::slots::{Slot, State};
+use crate::language::fast_path::term::{Evaluate, Flow, Term};
+use crate::language::fast_path::value::Value;
+use crate::language::rewrites::for_loops::{as_written, copy_if_pair, loop_items};
+use crate::language::values::lazy::Lazy;
+use crate::language::values::loans::{LentItem, is_lendable};
+use crate::language::values::parts::{holds_items_with_parts, take_apart};
+
+/// How one round of a loop ended.
+enum BodyEnd {
+    Finished,
+    Continued,
+    Broken(Value),
+}
+
+struct LoopBody {
+    block: BlockTerm,
+    position: Position,
+}
+
+impl LoopBody {
+    fn new(builder: &mut Builder, block: rhai::StmtBlock, position: Position) -> Self {
+        Self { block: builder.block_term(block, TermPlace::Inner), position }
+    }
+
+    #[inline(always)]
+    fn run(&self, machine: &mut Machine) -> Flow<BodyEnd> {
+        machine.check(self.position)?;
+        let height = machine.slots.height();
+        let Err(stop) = self.block.value(machine).map(|value| machine.held.discard(value)) else {
+            return Ok(BodyEnd::Finished);
+        };
+        let round = (machine.end_jump(JumpKind::Break).map(BodyEnd::Broken))
+            .or_else(|| machine.end_jump(JumpKind::Continue).map(|_| BodyEnd::Continued))
+            .ok_or(stop)?;
+        // The jump may come from among the arguments of a call.
+        machine.slots.truncate(height);
+        Ok(round)
+    }
+}
+
+pub fn while_loop(builder: &mut Builder, parts: FlowControl, position: Position) -> Term {
+    let is_endless = matches!(parts.expr, Expr::Unit(_) | Expr::BoolConstant(true, _));
+    let condition = (!is_endless).then(|| Condition::new(builder, parts.expr));
+    While { condition, body: LoopBody::new(builder, parts.body, position) }.into()
+}
+
+struct While {
+    condition: Option<Condition>,
+    body: LoopBody,
+}
+
+impl Evaluate for While {
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
+        loop {
+            if let Some(condition) = &self.condition
+                && !condition.holds(machine)?
+            {
+                return Ok(Value::NIL);
+            }
+            if let BodyEnd::Broken(value) = self.body.run(machine)? {
+                return Ok(value);
+            }
+        }
+    }
+}
+
+pub fn do_loop(
+    builder: &mut Builder,
+    parts: FlowControl,
+    flags: ASTFlags,
+    position: Position,
+) -> Term {
+    let body = LoopBody::new(builder, parts.body, position);
+    let condition = Condition::new(builder, parts.expr);
+    Do { body, condition, ends_at: flags.contains(ASTFlags::NEGATED) }.into()
+}
+
+struct Do {
+    body: LoopBody,
+    condition: Condition,
+    ends_at: bool,
+}
+
+impl Evaluate for Do {
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
+        loop {
+            match self.body.run(machine)? {
+                BodyEnd::Broken(value) => return Ok(value),
+                BodyEnd::Finished if self.condition.holds(machine)? == self.ends_at => {
+                    return Ok(Value::NIL);
+                }
+                // In Rhai, `continue` skips the condition.
+                BodyEnd::Finished | BodyEnd::Continued => {}
+            }
+        }
+    }
+}
+
+pub fn for_loop(
+    builder: &mut Builder,
+    item: Ident,
+    counter: Option<Ident>,
+    parts: FlowControl,
+    position: Position,
+) -> Term {
+    let sequence_position = parts.expr.position();
+    let mut parts = as_written(parts);
+    let sequence = match parts.expr {
+        Expr::FnCall(call, position)
+            if matches!(&*call.name, ".." | "..=") && call.args.len() == 2 =>
+        {
+            let includes_end = call.name == "..=";
+            Sequence::Range {
+                ends: Sides::new(builder, *call, position, None).into(),
+                includes_end,
+            }
+        }
+        mut other => {
+            let in_body = || Mentioned::of(parts.body.statements_mut());
+            Sequence::Other(ItemPath::of(builder, &mut other, in_body), builder.term(other))
+        }
+    };
+    let array = builder.new_slot();
+    let build = |builder: &mut Builder| {
+        let counter = counter.map(|counter| builder.declare(counter.name));
+        (counter, builder.declare(item.name), LoopBody::new(builder, parts.body, position))
+    };
+    let ((counter, item, body), _) = builder.repeated(|builder| builder.scoped(build));
+    For { sequence, sequence_position, array, counter, item, body }.into()
+}
+
+enum Sequence {
+    Range { ends: Box<Sides>, includes_end: bool },
+    Other(Option<ItemPath>, Term),
+}
+
+struct For {
+    sequence: Sequence,
+    sequence_position: Position,
+    /// Holds an array that a variable has lent to the loop.
+    array: usize,
+    counter: Option<usize>,
+    item: usize,
+    body: LoopBody,
+}
+
+impl Evaluate for For {
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
+        let sequence = match &self.sequence {
+            Sequence::Range { ends, includes_end } => {
+                let mut range = None;
+                let value = ends.apply(machine, |start, end| {
+                    range =
+                        Some(start.as_int()?..end.as_int()?.checked_add((*includes_end).into())?);
+                    Some(Value::NIL)
+                })?;
+                if let Some(mut range) = range {
+                    return self.repeat(machine, |_| Ok(range.next().map(Value::int)));
+                }
+                Slot::own(machine.held.take(value))
+            }
+            Sequence::Other(Some(path), _)
+                if let Some(array) = path.remove(&mut machine.slots, |it| self.can_borrow(it)) =>
+            {
+                return self.lend_each_item(machine, array);
+            }
+            Sequence::Other(_, term) => term.push(machine).map(|()| machine.slots.pop())?,
+        };
+        self.go_through(machine, sequence)
+    }
+}
+
+impl For {
+    /// Whether the loop can go through the sequence where it is. Pairs that it takes apart are copied.
+    fn can_borrow(&self, sequence: &Dynamic) -> bool {
+        sequence.is_array() && !(self.counter.is_some() && holds_items_with_parts(sequence))
+    }
+
+    #[inline(never)]
+    fn lend_each_item(&self, machine: &mut Machine, array: RemovedItem) -> Flow<Value> {
+        let mut guarded =
+            guard((machine, array), |(machine, array)| array.put_back(&mut machine.slots));
+        let (machine, array) = &mut *guarded;
+        let mut array = array.value.write_lock::<Array>().expect("only an array is removed");
+        let (mut items, mut lent) = (array.iter_mut(), None);
+        self.repeat_with(machine, |machine| {
+            if machine.slots.get(self.item).is_lent() {
+                machine.slots.release(self.item);
+            }
+            lent = None;
+            let Some(item) = items.next() else { return Ok(false) };
+            if is_lendable(item) && !machine.slots.get(self.item).value.is_shared() {
+                let value = lent.insert(LentItem::new(item)).loan();
+                *machine.slots.get_mut(self.item) = Slot { value, state: State::Borrower };
+            } else {
+                set(machine, self.item, copy_of_item(machine, item));
+            }
+            Ok(true)
+        })
+    }
+
+    fn go_through(&self, machine: &mut Machine, mut sequence: Slot) -> Flow<Value> {
+        if sequence.is_lent() && self.can_borrow(&sequence.value) {
+            *machine.slots.get_mut(self.array) = sequence;
+            let mut indices = 0..;
+            return self.repeat(machine, |machine| {
+                let array = machine.slots.get(self.array).value.read_lock::<Array>();
+                let item = array.as_ref().zip(indices.next()).and_then(|(array, at)| array.get(at));
+                Ok(item.map(|item| copy_of_item(machine, item)))
+            });
+        }
+        let (engine, position) = (machine.engine, self.sequence_position);
+        let sequence = sequence.take_value();
+        let calls_closures = sequence.is::<Lazy>();
+        let mut items = loop_items(engine, sequence, self.counter.is_some())
+            .map_err(|error| machine.fail_at(error, position))?;
+        self.repeat(machine, |machine| {
+            let mut next = |global: &GlobalRuntimeState| {
+                items.next(&NativeCallContext::from((engine, "for", None, global, Position::NONE)))
+            };
+            let item = match calls_closures {
+                true => machine.call_out(0, |global| next(global)),
+                false => next(machine.global()),
+            };
+            let item = item.map_err(|error| machine.fail_at(error, position))?;
+            Ok(item.map(|item| machine.held.keep(item)))
+        })
+    }
+
+    /// The second variable gets the second part of a pair, and otherwise the number of the round.
+    #[inline(never)]
+    fn set_counter(&self, machine: &mut Machine, counter: usize, round: i64) -> Flow<()> {
+        let Some(pair) = copy_if_pair(&machine.slots.get(self.item).value) else {
+            set(machine, counter, Value::int(round));
+            return Ok(());
+        };
+        let parts = take_apart(machine.engine, pair, 2).map_err(|error| machine.fail(error))?;
+        for (slot, part) in [self.item, counter].into_iter().zip(parts) {
+            set(machine, slot, machine.held.keep(part));
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn repeat(
+        &self,
+        machine: &mut Machine,
+        mut next: impl FnMut(&mut Machine) -> Flow<Option<Value>>,
+    ) -> Flow<Value> {
+        self.repeat_with(machine, |machine| {
+            Ok(next(machine)?.map(|item| set(machine, self.item, item)).is_some())
+        })
+    }
+
+    /// `set_next` gives the loop's variable its next value, if there is one.
+    #[inline(always)]
+    fn repeat_with(
+        &self,
+        machine: &mut Machine,
+        mut set_next: impl FnMut(&mut Machine) -> Flow<bool>,
+    ) -> Flow<Value> {
+        let mut rounds = |machine: &mut Machine| {
+            let mut count = 0;
+            while set_next(machine)? {
+                if let Some(counter) = self.counter {
+                    self.set_counter(machine, counter, count)?;
+                    count += 1;
+                }
+                if let BodyEnd::Broken(value) = self.body.run(machine)? {
+                    return Ok(value);
+                }
+            }
+            Ok(Value::NIL)
+        };
+        let result = rounds(machine);
+        for slot in [self.array, self.item].into_iter().chain(self.counter) {
+            machine.slots.release(slot);
+        }
+        result
+    }
+}
+
+#[inline(always)]
+fn copy_of_item(machine: &Machine, item: &Dynamic) -> Value {
+    machine.held.copy(item).unwrap_or_else(|| machine.held.keep(item.clone()))
+}
+
+/// All rounds have the same variable, so a closure that has captured it sees each new value.
+#[inline(always)]
+fn set(machine: &mut Machine, slot: usize, value: Value) {
+    let old = machine.slots.get(slot);
+    if old.value.is_shared() && !old.is_lent() {
+        machine.slots.settle();
+        machine.with_value(slot, |machine, variable| machine.held.store(value, variable));
+    } else {
+        machine.declare(slot, value);
+    }
+}

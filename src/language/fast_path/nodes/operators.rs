@@ -1,0 +1,298 @@
+//! Operators. Plain numbers, characters and strings need no call.
+
+use std::cmp::Ordering;
+
+use rhai::{Dynamic, Expr, FnCallExpr, ImmutableString, Position};
+
+use super::calls::NativeCall;
+use crate::language::fast_path::builder::Builder;
+use crate::language::fast_path::machine::Machine;
+use crate::language::fast_path::slots::State;
+use crate::language::fast_path::term::{Evaluate, Flow, Term};
+use crate::language::fast_path::value::{Value, discard};
+use crate::language::integers::Comparison;
+use crate::language::tree::copy_of;
+use crate::language::values::equality::plainly_equal;
+use crate::numbers::Operator;
+
+pub fn operator_named(symbol: &str) -> Option<Operator> {
+    named(&Operator::SYMBOLS, symbol)
+}
+
+pub fn comparison_named(symbol: &str) -> Option<Comparison> {
+    named(&Comparison::SYMBOLS, symbol)
+}
+
+fn named<T: Copy>(table: &[(T, &str)], symbol: &str) -> Option<T> {
+    table.iter().find(|(_, listed)| *listed == symbol).map(|(found, _)| *found)
+}
+
+/// Gives the call back if it is none of the operators here.
+pub fn operator(
+    builder: &mut Builder,
+    mut call: FnCallExpr,
+    position: Position,
+) -> Result<Term, Box<FnCallExpr>> {
+    // With the operator fixed in each arm, the compiler makes a node for just that one.
+    macro_rules! specialised {
+        ($operation:expr, [$($common:expr),*]) => {{
+            let sides = Sides::new(builder, call, position, Some($operation));
+            match $operation {
+                $(it if it == $common => binary(sides, |left, right| $common.on_numbers(left, right)),)*
+                other => binary(sides, move |left, right| other.on_numbers(left, right)),
+            }
+        }};
+    }
+    use Comparison::{AtLeast, AtMost, Equal, Greater, Less, Unequal};
+    use Operation::{Calculate, Compare};
+    use Operator::{Add, Divide, Multiply, Remainder, Subtract};
+    let name = call.name.clone();
+    Ok(match &mut call.args[..] {
+        [_, _] if let Some(operator) = operator_named(&name) => specialised!(
+            Calculate(operator),
+            [
+                Calculate(Add),
+                Calculate(Subtract),
+                Calculate(Multiply),
+                Calculate(Divide),
+                Calculate(Remainder)
+            ]
+        ),
+        [_, _] if let Some(test) = comparison_named(&name) => specialised!(
+            Compare(test),
+            [
+                Compare(Equal),
+                Compare(Unequal),
+                Compare(Less),
+                Compare(AtMost),
+                Compare(Greater),
+                Compare(AtLeast)
+            ]
+        ),
+        [operand] if name == "!" || name == "-" => {
+            *operand = copy_of(std::mem::take::<Expr>(operand));
+            let (call, mut operands) = NativeCall::new(builder, call, position);
+            PrefixOperator { is_not: name == "!", operand: operands.remove(0), call }.into()
+        }
+        _ => return Err(call.into()),
+    })
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Operation {
+    Calculate(Operator),
+    Compare(Comparison),
+}
+
+/// Each of these gives `None` if the operator's function must be called.
+impl Operation {
+    /// For two integers or two floats.
+    #[inline(always)]
+    fn on_numbers(self, left: Value, right: Value) -> Option<Value> {
+        if let (Some(left), Some(right)) = (left.as_int(), right.as_int()) {
+            return match self {
+                Self::Calculate(operator) => operator.on_small(left, right).map(Value::int),
+                Self::Compare(test) => Some(Value::bool(test.holds(left.cmp(&right)))),
+            };
+        }
+        let (left, right) = (left.as_float()?, right.as_float()?);
+        match self {
+            Self::Calculate(operator) => operator.on_floats(left, right).map(Value::float),
+            Self::Compare(test) => Some(Value::bool(test.holds(order_if_far(left, right)?))),
+        }
+    }
+
+    #[inline(always)]
+    pub fn on_scalars(self, left: Value, right: Value) -> Option<Value> {
+        if let (Self::Compare(test), Some(left), Some(right)) =
+            (self, left.as_character(), right.as_character())
+        {
+            return Some(Value::bool(test.holds(left.cmp(&right))));
+        }
+        let has_float = left.as_float().or(right.as_float()).is_some();
+        let widened = |value: Value| match value.as_int() {
+            Some(integer) if has_float => Value::float(integer as f64),
+            _ => value,
+        };
+        self.on_numbers(widened(left), widened(right))
+    }
+
+    fn on_others(self, left: &Dynamic, right: &Dynamic) -> Option<Value> {
+        let Self::Compare(test) = self else { return None };
+        let order = match test {
+            Comparison::Equal | Comparison::Unequal => match plainly_equal(left, right)? {
+                true => Ordering::Equal,
+                false => Ordering::Less,
+            },
+            _ => {
+                let text = Dynamic::read_lock::<ImmutableString>;
+                text(left)?.as_str().cmp(text(right)?.as_str())
+            }
+        };
+        Some(Value::bool(test.holds(order)))
+    }
+}
+
+/// `None` if the tolerance of floats could matter.
+#[inline(always)]
+fn order_if_far(left: f64, right: f64) -> Option<Ordering> {
+    let is_far = (left - right).abs() > 1e-9 * (1.0 + left.abs() + right.abs());
+    left.partial_cmp(&right).filter(|_| is_far)
+}
+
+/// The two operands of an operator.
+pub struct Sides {
+    left: Term,
+    right: Term,
+    operation: Option<Operation>,
+    call: NativeCall,
+}
+
+impl Sides {
+    pub fn new(
+        builder: &mut Builder,
+        call: FnCallExpr,
+        position: Position,
+        operation: Option<Operation>,
+    ) -> Self {
+        let (call, operands) = NativeCall::new(builder, call, position);
+        let mut operands = call.variable.clone().map(Term::Variable).into_iter().chain(operands);
+        let mut next = || operands.next().expect("the operator has two operands");
+        Self { left: next(), right: next(), operation, call }
+    }
+
+    #[inline(always)]
+    pub fn apply(
+        &self,
+        machine: &mut Machine,
+        short_cut: impl FnOnce(Value, Value) -> Option<Value>,
+    ) -> Flow<Value> {
+        let left = match &self.call.variable {
+            Some(variable) => match variable.as_number(machine) {
+                Some(left) => left,
+                None => return self.on_variable(machine, variable.slot),
+            },
+            None => self.left.value(machine)?,
+        };
+        if left.is_held() {
+            return self.after_held(machine, left);
+        }
+        let right = self.right.value(machine)?;
+        match short_cut(left, right) {
+            Some(result) => Ok(result),
+            None => self.after_right(machine, left, right),
+        }
+    }
+
+    #[inline(never)]
+    fn slowly(&self, machine: &mut Machine) -> Flow<Value> {
+        self.apply(machine, |_, _| None)
+    }
+
+    /// The variable is not copied.
+    #[inline(never)]
+    fn on_variable(&self, machine: &mut Machine, slot: usize) -> Flow<Value> {
+        let right = self.right.value(machine)?;
+        let left = machine.slots.get(slot);
+        let scalar = left.value.read_lock::<Dynamic>().and_then(|left| Value::of(&left));
+        if let Some(result) = scalar.and_then(|left| self.operation?.on_scalars(left, right)) {
+            return Ok(result);
+        }
+        let right = machine.held.take(right);
+        let operation = self.operation.filter(|_| left.state != State::Missing);
+        match operation.and_then(|operation| operation.on_others(&left.value, &right)) {
+            Some(result) => Ok(result),
+            None => self.call.finish(machine, &mut [right]),
+        }
+    }
+
+    #[inline(never)]
+    fn after_held(&self, machine: &mut Machine, left: Value) -> Flow<Value> {
+        let left = machine.held.take(left);
+        let right = self.right.dynamic(machine)?;
+        self.on_dynamics(machine, [left, right])
+    }
+
+    /// The left value is not held.
+    #[inline(never)]
+    fn after_right(&self, machine: &mut Machine, left: Value, right: Value) -> Flow<Value> {
+        match self.operation.and_then(|operation| operation.on_scalars(left, right)) {
+            Some(result) => Ok(result),
+            None => self.on_dynamics(machine, [left, right].map(|value| machine.held.take(value))),
+        }
+    }
+
+    fn on_dynamics(&self, machine: &mut Machine, mut values: [Dynamic; 2]) -> Flow<Value> {
+        if let Some(result) = self.operation.and_then(|it| it.on_others(&values[0], &values[1])) {
+            values.into_iter().for_each(discard);
+            return Ok(result);
+        }
+        self.call.finish(machine, &mut values[usize::from(self.call.variable.is_some())..])
+    }
+}
+
+/// A variable with a variable or a number on its right has a node that needs no other.
+fn binary(sides: Sides, short_cut: impl Fn(Value, Value) -> Option<Value> + 'static) -> Term {
+    let Term::Variable(left) = &sides.left else { return Binary(sides, short_cut).into() };
+    let left = left.slot;
+    match &sides.right {
+        &Term::Scalar(right) => {
+            OnVariable { left, right: move |_: &Machine| Some(right), short_cut, sides }.into()
+        }
+        Term::Variable(right) => {
+            let slot = right.slot;
+            let right = move |machine: &Machine| Value::of_number(&machine.slots.get(slot).value);
+            OnVariable { left, right, short_cut, sides }.into()
+        }
+        _ => Binary(sides, short_cut).into(),
+    }
+}
+
+struct OnVariable<Right, ShortCut> {
+    left: usize,
+    right: Right,
+    short_cut: ShortCut,
+    sides: Sides,
+}
+
+impl<Right, ShortCut> Evaluate for OnVariable<Right, ShortCut>
+where
+    Right: Fn(&Machine) -> Option<Value>,
+    ShortCut: Fn(Value, Value) -> Option<Value>,
+{
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
+        if let Some(left) = Value::of_number(&machine.slots.get(self.left).value)
+            && let Some(right) = (self.right)(machine)
+            && let Some(result) = (self.short_cut)(left, right)
+        {
+            return Ok(result);
+        }
+        self.sides.slowly(machine)
+    }
+}
+
+struct Binary<ShortCut>(Sides, ShortCut);
+
+impl<ShortCut: Fn(Value, Value) -> Option<Value>> Evaluate for Binary<ShortCut> {
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
+        self.0.apply(machine, &self.1)
+    }
+}
+
+/// `!` or `-`.
+struct PrefixOperator {
+    is_not: bool,
+    operand: Term,
+    call: NativeCall,
+}
+
+impl Evaluate for PrefixOperator {
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
+        let operand = self.operand.value(machine)?;
+        let result = match self.is_not {
+            true => operand.as_bool().map(|truth| Value::bool(!truth)),
+            false => operand.as_int().and_then(i64::checked_neg).map(Value::int),
+        };
+        result.map_or_else(|| self.call.finish(machine, &mut [machine.held.take(operand)]), Ok)
+    }
+}

@@ -1,0 +1,142 @@
+//! The nodes that guesswork's own rewrites and syntax put into the tree.
+
+use std::rc::Rc;
+
+use rhai::{Expr, Position};
+
+use crate::language::direct_calls::Binding;
+use crate::language::fast_path::builder::{Builder, TermPlace};
+use crate::language::fast_path::machine::Machine;
+use crate::language::fast_path::mentions::THIS;
+use crate::language::fast_path::native::{Access, NativeSite, Purpose};
+use crate::language::fast_path::runtime::BoundFunction;
+use crate::language::fast_path::slots::{Slot, State};
+use crate::language::fast_path::template::{Operands, Template};
+use crate::language::fast_path::term::{Evaluate, Flow, Term};
+use crate::language::fast_path::value::Value;
+use crate::language::names::LOAN;
+use crate::language::rewrites::{
+    ConstantCopy, DeclareLocals, EitherCall, InModule, LostAssignment, UseLoan,
+};
+use crate::language::syntax::additions::is_puts;
+use crate::language::tree::{node_in, only_input};
+
+pub fn rewritten(builder: &mut Builder, mut node: Expr, place: TermPlace) -> Term {
+    if let Some(locals) = node_in::<DeclareLocals>(&node) {
+        let slots = locals.names.iter().map(|name| builder.slot(name)).collect();
+        return WithLocals { slots, body: builder.term_at(only_input(node), place) }.into();
+    }
+    if node_in::<ConstantCopy>(&node).is_some() {
+        // A term always gives a copy that can be changed.
+        return builder.term_at(only_input(node), place);
+    }
+    if node_in::<LostAssignment>(&node).is_some_and(|assignment| !assignment.is_lost()) {
+        return builder.term_at(only_input(node), place);
+    }
+    if let Some(either) = node_in::<EitherCall>(&node)
+        && let Expr::Custom(custom, _) = &mut node
+        && let [as_written, as_method] = &mut custom.inputs[..]
+    {
+        // Only one of the two runs, so neither has the last read of a variable.
+        let [as_written, as_method] = builder
+            .repeated(|builder| [as_written, as_method].map(|it| builder.term(std::mem::take(it))));
+        return IfDefined { function: builder.runtime.binding(either.hash), as_written, as_method }
+            .into();
+    }
+    if node_in::<UseLoan>(&node).is_some() {
+        let (loan, this) = (builder.slot(LOAN), builder.slot(THIS));
+        return WithLentThis { loan, this, body: builder.term_at(only_input(node), place) }.into();
+    }
+    if let Some(module) = node_in::<InModule>(&node) {
+        return WithModule { module, body: builder.term_at(only_input(node), place) }.into();
+    }
+    if let Expr::Custom(custom, _) = &mut node
+        && is_puts(custom)
+        && let [value] = &mut custom.inputs[..]
+    {
+        let mut operands = Operands::default();
+        let value = builder.operand(&mut operands, value);
+        let site = NativeSite::new("puts".into(), Position::NONE, Purpose::Call);
+        return Puts { value, site, template: Template::on_target(node, operands) }.into();
+    }
+    builder.left_to_rhai(node)
+}
+
+struct IfDefined {
+    function: Binding,
+    as_written: Term,
+    as_method: Term,
+}
+
+impl Evaluate for IfDefined {
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
+        match machine.runtime.function(self.function) {
+            BoundFunction::None => self.as_method.value(machine),
+            _ => self.as_written.value(machine),
+        }
+    }
+}
+
+struct WithLocals {
+    slots: Box<[usize]>,
+    body: Term,
+}
+
+impl Evaluate for WithLocals {
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
+        for &slot in &self.slots {
+            machine.slots.get_mut(slot).state = State::Own;
+        }
+        self.body.value(machine)
+    }
+}
+
+struct WithLentThis {
+    loan: usize,
+    this: usize,
+    body: Term,
+}
+
+impl Evaluate for WithLentThis {
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
+        if machine.slots.get(self.this).state == State::Missing
+            && let Some(this) = UseLoan::lent_value(&machine.slots.get(self.loan).value)
+                .map_err(|error| machine.fail(error))?
+        {
+            *machine.slots.get_mut(self.this) = Slot::own(this);
+        }
+        self.body.value(machine)
+    }
+}
+
+struct WithModule {
+    module: Rc<InModule>,
+    body: Term,
+}
+
+impl Evaluate for WithModule {
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
+        let outside = self.module.enter(machine.global_mut());
+        let hid_source = std::mem::replace(&mut machine.hides_source, false);
+        let result = self.body.value(machine);
+        machine.hides_source = hid_source;
+        outside.restore(machine.global_mut());
+        result
+    }
+}
+
+struct Puts {
+    value: Term,
+    site: NativeSite,
+    template: Template,
+}
+
+impl Evaluate for Puts {
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
+        let mut value = self.value.dynamic(machine)?;
+        let outcome = self.site.attempt(machine, Some(&mut value), &mut [], Access::Temporary);
+        outcome.unwrap_or_else(|miss| {
+            self.site.ask_rhai(machine, miss, self.template.fill([value]), None)
+        })
+    }
+}

@@ -1,0 +1,151 @@
+//! Calls through a function pointer, above all those that native functions make.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use rhai::{Array, Dynamic, FnPtr, NativeCallContext};
+
+use super::entry::CompiledFunction;
+use super::item_loans::push_borrower;
+use super::machine::{CalledBy, Global, Machine};
+use super::runtime::{BoundFunction, Runtime};
+use super::slots::Slots;
+use super::value::{fill, plain_int, transfer};
+use crate::language::Native;
+use crate::language::direct_calls::{Binding, DirectCalls};
+use crate::language::values::loans::LentItem;
+
+impl DirectCalls for Runtime {
+    fn binding_of(&self, pointer: &FnPtr) -> Option<Binding> {
+        // Only its debug form tells whether a pointer is tied to a script's function.
+        let is_tied = || {
+            pointer.is_anonymous()
+                || (!pointer.is_curried() && format!("{pointer:?}").starts_with("Fn*"))
+        };
+        self.binding_named(pointer.fn_name()).filter(|_| is_tied())
+    }
+
+    fn compiled_parameters(&self, binding: Binding) -> Option<usize> {
+        match self.function(binding) {
+            BoundFunction::Compiled(function) => Some(function.parameters),
+            _ => None,
+        }
+    }
+
+    fn call(
+        &self,
+        context: &NativeCallContext,
+        binding: Binding,
+        pointer: &FnPtr,
+        this: Option<&mut Dynamic>,
+        arguments: &mut [Dynamic],
+    ) -> Option<Native<Dynamic>> {
+        let function = compiled(self, Some(binding), pointer, arguments.len())?;
+        let global = Global::CopiedOnChange(context.global_runtime_state(), None);
+        let mut machine = Machine::new(context.engine(), self, global, self.take_slots());
+        push_captured(&mut machine.slots, pointer);
+        for argument in arguments {
+            push_argument(&mut machine.slots, argument);
+        }
+        let result = machine.call(&function, 0, this, CalledBy::Pointer, context.call_position());
+        self.give_slots(&mut machine.slots);
+        Some(machine.finish(result))
+    }
+
+    fn call_on_each(
+        &self,
+        context: &NativeCallContext,
+        binding: Binding,
+        pointer: &FnPtr,
+        items: &mut [Dynamic],
+    ) -> Option<Native<Array>> {
+        let function = compiled(self, Some(binding), pointer, 1)?;
+        let global = Global::CopiedOnChange(context.global_runtime_state(), None);
+        let mut machine = Machine::new(context.engine(), self, global, self.take_slots());
+        let mut results = Array::new();
+        results.resize_with(items.len(), Dynamic::default);
+        for (item, place) in items.iter_mut().zip(&mut results) {
+            push_captured(&mut machine.slots, pointer);
+            let integer = plain_int(item).filter(|_| item.tag() == 0);
+            let item = LentItem::new(item);
+            match integer {
+                Some(integer) => fill(machine.slots.push_own(), Dynamic::from_int(integer)),
+                None => push_argument(&mut machine.slots, &mut item.loan()),
+            }
+            match machine.call(&function, 0, None, CalledBy::Pointer, context.call_position()) {
+                Ok(value) => machine.held.fill(value, place),
+                stopped => return machine.finish(stopped).err().map(Err),
+            }
+        }
+        self.give_slots(&mut machine.slots);
+        Some(Ok(results))
+    }
+}
+
+#[inline(always)]
+fn push_argument(slots: &mut Slots, argument: &mut Dynamic) {
+    if argument.is_shared() {
+        push_borrower(slots, &mut argument.take());
+    } else {
+        transfer(argument, slots.push_own());
+    }
+}
+
+/// The closures that one call in the text has met.
+#[derive(Default)]
+pub(super) struct KnownClosures([OnceCell<KnownClosure>; 4]);
+
+struct KnownClosure {
+    /// Copies of a closure have their name at the same address.
+    address: usize,
+    binding: Binding,
+    /// Keeps the address in use.
+    _pointer: FnPtr,
+}
+
+impl KnownClosures {
+    #[inline(always)]
+    pub fn binding_of(&self, runtime: &Runtime, pointer: &FnPtr) -> Option<Binding> {
+        let address = pointer.fn_name().as_ptr().addr();
+        let found = self.0.iter().map_while(OnceCell::get).find(|known| known.address == address);
+        found.map(|known| known.binding).or_else(|| self.learn(runtime, pointer))
+    }
+
+    #[cold]
+    fn learn(&self, runtime: &Runtime, pointer: &FnPtr) -> Option<Binding> {
+        let binding = runtime.binding_of(pointer)?;
+        if pointer.is_anonymous()
+            && let Some(free) = self.0.iter().find(|known| known.get().is_none())
+        {
+            let mut copy = pointer.clone();
+            copy.set_curry([]);
+            let address = copy.fn_name().as_ptr().addr();
+            free.get_or_init(|| KnownClosure { address, binding, _pointer: copy });
+        }
+        Some(binding)
+    }
+}
+
+#[inline(always)]
+pub(super) fn push_captured(slots: &mut Slots, pointer: &FnPtr) {
+    for captured in pointer.curry() {
+        fill(slots.push_own(), captured.clone());
+    }
+}
+
+#[inline]
+pub(super) fn compiled(
+    runtime: &Runtime,
+    binding: Option<Binding>,
+    pointer: &FnPtr,
+    arguments: usize,
+) -> Option<Rc<CompiledFunction>> {
+    match runtime.function(binding?) {
+        BoundFunction::Compiled(function)
+            if function.parameters == pointer.curry().len() + arguments =>
+        {
+            Some(function)
+        }
+        _ => None,
+    }
+}

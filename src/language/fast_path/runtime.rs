@@ -1,0 +1,119 @@
+//! What the fast path keeps for a whole session.
+
+use std::any::Any;
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use rhai::{Engine, ImmutableString, Module, ScriptFuncDef};
+use rustc_hash::FxHashMap;
+
+use super::entry::CompiledFunction;
+use super::slots::{Slot, Slots};
+use crate::language::direct_calls::Binding;
+use crate::language::host::{EngineTag, Host};
+use crate::language::lookups::SpareLookups;
+use crate::language::names::written_name;
+
+#[derive(Clone, Default)]
+pub enum BoundFunction {
+    #[default]
+    None,
+    Compiled(Rc<CompiledFunction>),
+    LeftToRhai,
+}
+
+#[derive(Default)]
+struct Namesakes {
+    definition: BoundFunction,
+    /// One such as `fn int.half()`, which comes first in a method call.
+    has_typed_method: bool,
+}
+
+pub struct Runtime {
+    pub host: Rc<Host>,
+    functions: RefCell<Vec<Namesakes>>,
+    /// By Rhai's hash of the name and the number of parameters.
+    by_hash: RefCell<FxHashMap<u64, Binding>>,
+    /// The newest function of each name.
+    by_name: RefCell<FxHashMap<ImmutableString, Binding>>,
+    spare_slots: RefCell<Vec<Vec<Slot>>>,
+    pub lookups: Rc<SpareLookups>,
+}
+
+impl Runtime {
+    pub fn new(host: Rc<Host>, lookups: Rc<SpareLookups>) -> Self {
+        Self {
+            host,
+            functions: RefCell::default(),
+            by_hash: RefCell::default(),
+            by_name: RefCell::default(),
+            spare_slots: RefCell::default(),
+            lookups,
+        }
+    }
+
+    pub fn of(engine: &Engine) -> Rc<Self> {
+        let runtime: Rc<dyn Any> = EngineTag::of(engine).direct_calls.clone();
+        runtime.downcast().expect("only a runtime is installed")
+    }
+
+    pub(super) fn binding(&self, hash: u64) -> Binding {
+        *self.by_hash.borrow_mut().entry(hash).or_insert_with(|| {
+            let mut functions = self.functions.borrow_mut();
+            functions.push(Namesakes::default());
+            Binding(functions.len() - 1)
+        })
+    }
+
+    /// For a function with this name, and as many parameters as the given one.
+    pub(super) fn binding_like(&self, definition: &ScriptFuncDef, name: &str) -> Binding {
+        let untyped = ScriptFuncDef { name: name.into(), this_type: None, ..definition.clone() };
+        self.binding(Module::new().set_script_fn(untyped))
+    }
+
+    pub(super) fn binding_named(&self, name: &str) -> Option<Binding> {
+        self.by_name.borrow().get(name).copied()
+    }
+
+    pub(super) fn define(
+        &self,
+        definition: &ScriptFuncDef,
+        compiled: Option<Rc<CompiledFunction>>,
+    ) {
+        self.lookups.forget();
+        let binding = |name: &str| self.binding_like(definition, name);
+        if definition.this_type.is_some() {
+            for Binding(index) in [&definition.name, written_name(&definition.name)].map(binding) {
+                self.functions.borrow_mut()[index].has_typed_method = true;
+            }
+            return;
+        }
+        let binding = binding(&definition.name);
+        self.functions.borrow_mut()[binding.0].definition =
+            compiled.map_or(BoundFunction::LeftToRhai, BoundFunction::Compiled);
+        self.by_name.borrow_mut().insert(definition.name.clone(), binding);
+    }
+
+    #[inline]
+    pub(super) fn function(&self, binding: Binding) -> BoundFunction {
+        self.functions.borrow()[binding.0].definition.clone()
+    }
+
+    #[inline]
+    pub(super) fn method(&self, binding: Binding) -> BoundFunction {
+        match &self.functions.borrow()[binding.0] {
+            Namesakes { has_typed_method: true, .. } => BoundFunction::LeftToRhai,
+            namesakes => namesakes.definition.clone(),
+        }
+    }
+
+    #[inline]
+    pub(super) fn take_slots(&self) -> Slots {
+        Slots::new(self.spare_slots.borrow_mut().pop().unwrap_or_default())
+    }
+
+    #[inline(always)]
+    pub(super) fn give_slots(&self, slots: &mut Slots) {
+        self.spare_slots.borrow_mut().push(slots.take_memory());
+    }
+}

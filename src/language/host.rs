@@ -1,0 +1,286 @@
+//! What native functions reach: the console, chance, the words, and the means to stop a script.
+
+use std::cell::{Cell, OnceCell, RefCell, RefMut};
+use std::fmt::Display;
+use std::path::Path;
+use std::rc::{Rc, Weak};
+use std::{io, thread};
+
+use rhai::{Dynamic, DynamicReadLock, Engine, EvalAltResult, Position};
+
+use super::catalog::Catalog;
+use super::direct_calls::DirectCalls;
+use super::lookups::SpareLookups;
+use super::natives::Natives;
+use super::{Native, Source};
+use crate::games::dialogues::DialogueError;
+use crate::games::rules::{Dictionary, GuessRule};
+use crate::support::chance::Chance;
+use crate::support::console::{Console, ConsoleError, Screen};
+use crate::support::files::{Access, FileError, GivenFiles};
+use crate::support::interrupt::{Interrupt, Interrupted};
+use crate::support::memory::{self, MemoryLimit};
+use crate::support::platform::{self, IS_BROWSER};
+
+pub const MAX_CALL_DEPTH: usize = if IS_BROWSER { 500 } else { 20_000 };
+/// For a browser, `web/.cargo/config.toml` makes room for this much.
+const STACK_BYTES: usize = if IS_BROWSER { 2 << 20 } else { 512 << 20 };
+
+thread_local! {
+    /// Of this thread, which has less under `ulimit -v`.
+    static OWN_STACK_BYTES: Cell<usize> = const { Cell::new(STACK_BYTES) };
+}
+
+/// Starts a thread with the stack that a [`super::Session`] counts on.
+pub fn on_big_stack<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> io::Result<thread::JoinHandle<T>> {
+    let bytes = memory::stack_bytes(STACK_BYTES, 1);
+    thread::Builder::new().stack_size(bytes).spawn(move || {
+        OWN_STACK_BYTES.set(bytes);
+        memory::count_to_the_end();
+        work()
+    })
+}
+
+/// Why a script must end, whatever `try` it is in.
+#[derive(Debug, Clone)]
+pub enum Halt {
+    Console(ConsoleError),
+    StackFull,
+}
+
+/// Shows a bar of so many steps of this name. The result takes the steps done, and holds the bar.
+pub type StartProgress = fn(Screen, u64, &'static str) -> Box<dyn Fn(u64)>;
+
+pub struct Host {
+    pub console: Rc<dyn Console>,
+    pub interrupt: Interrupt,
+    chance: RefCell<Chance>,
+    /// `None` stands for the built-in lists, which cost a script nothing until it plays.
+    dictionary: Option<Dictionary>,
+    /// Stays set, because Rhai's `map` and its like turn a termination into a catchable error.
+    halt: RefCell<Option<Halt>>,
+    is_halted: Cell<bool>,
+    stack_top: Cell<usize>,
+    /// Half of the stack. The rest is for cloning, comparing and dropping deep values, which Rhai
+    /// does by recursion.
+    call_stack_bytes: Cell<usize>,
+    pub access: RefCell<Access>,
+    pub given_files: RefCell<GivenFiles>,
+    pub memory_limit: Cell<MemoryLimit>,
+    /// The one that the command line will give to the script's game, whose table must suit it.
+    pub usual_guess_rule: Cell<GuessRule>,
+    pub start_progress: Cell<StartProgress>,
+    /// Whether a contest keeps its entrants from `solve` and the built-in players.
+    pub bars_solver: Cell<bool>,
+    /// If not, Rhai's evaluator runs all code. It must not change while a session lasts.
+    pub uses_fast_path: Cell<bool>,
+    /// The engine of the session that was started last.
+    engine: RefCell<Weak<Engine>>,
+    /// Set by `write`, the only function that can leave a line unfinished.
+    pub is_mid_line: Cell<bool>,
+}
+
+/// What a native function can reach from its engine.
+#[derive(Clone)]
+pub struct EngineTag {
+    pub host: Rc<Host>,
+    pub direct_calls: Rc<dyn DirectCalls>,
+    pub natives: Rc<Natives>,
+    /// It is built when it is first asked for.
+    pub catalog: Rc<OnceCell<Rc<Catalog>>>,
+    pub lookups: Rc<SpareLookups>,
+}
+
+pub fn catalog_of(engine: &Engine) -> Rc<Catalog> {
+    let tag = EngineTag::of(engine);
+    tag.catalog.get_or_init(|| Catalog::of(engine, &tag.natives).into()).clone()
+}
+
+impl EngineTag {
+    pub fn of(engine: &Engine) -> DynamicReadLock<'_, Self> {
+        engine.default_tag().read_lock().expect("a session's engine has one")
+    }
+}
+
+impl Host {
+    /// Must be made on a thread from [`on_big_stack`], or else used only within [`Self::on_own_stack`].
+    pub fn new(
+        console: Rc<dyn Console>,
+        interrupt: Interrupt,
+        chance: Chance,
+        dictionary: Option<Dictionary>,
+    ) -> Rc<Self> {
+        Rc::new(Self {
+            console,
+            interrupt,
+            chance: RefCell::new(chance),
+            dictionary,
+            halt: RefCell::new(None),
+            is_halted: Cell::new(false),
+            stack_top: Cell::new(stack_position()),
+            call_stack_bytes: Cell::new(OWN_STACK_BYTES.get() / 2),
+            access: RefCell::default(),
+            given_files: RefCell::default(),
+            usual_guess_rule: Cell::default(),
+            memory_limit: Cell::new(MemoryLimit::NONE),
+            start_progress: Cell::new(|_, _, _| Box::new(|_| ())),
+            bars_solver: Cell::new(false),
+            uses_fast_path: Cell::new(true),
+            engine: RefCell::default(),
+            is_mid_line: Cell::new(false),
+        })
+    }
+
+    /// Runs `work` on the calling thread, but on a stack as big as that of [`on_big_stack`].
+    pub fn on_own_stack<T>(&self, work: impl FnOnce() -> T) -> T {
+        let bytes = if IS_BROWSER { STACK_BYTES } else { memory::stack_bytes(STACK_BYTES, 1) };
+        platform::on_new_stack(bytes, || {
+            self.stack_top.set(stack_position());
+            self.call_stack_bytes.set(bytes / 2);
+            work()
+        })
+    }
+
+    /// The host of the engine that called a native function.
+    pub fn of(engine: &Engine) -> Rc<Self> {
+        EngineTag::of(engine).host.clone()
+    }
+
+    pub fn set_engine(&self, engine: &Rc<Engine>) {
+        self.engine.replace(Rc::downgrade(engine));
+    }
+
+    pub fn engine(&self) -> Rc<Engine> {
+        self.engine.borrow().upgrade().expect("only a session runs scripts")
+    }
+
+    /// Must be released before any script code runs.
+    pub fn chance(&self) -> RefMut<'_, Chance> {
+        self.chance.borrow_mut()
+    }
+
+    /// That of `--words`, or the built-in one for words of this length.
+    pub fn dictionary(&self, length: usize) -> Dictionary {
+        self.dictionary.clone().unwrap_or_else(|| Dictionary::of_length(length))
+    }
+
+    pub fn read_source(&self, path: &Path) -> Result<Source, FileError> {
+        let text = self.given_files.borrow().read(path, &self.access.borrow())?;
+        Ok(Source::new(&path.to_string_lossy(), &text))
+    }
+
+    /// At the end of a run, tells of picks that nothing took, and of chance that a log cannot repeat.
+    pub fn report_on_chance(&self, has_succeeded: bool) {
+        let chance = self.chance.borrow();
+        if let Some(cause) = chance.cause_of_difference() {
+            self.console.explain_difference(cause);
+        }
+        let unused: Vec<&str> = chance.unused_picks().collect();
+        if has_succeeded && !unused.is_empty() {
+            self.console.warn(&format!(
+                "warning: these picks were not used: {}\nA script's own game takes one with next_pick().\n",
+                unused.join(", ")
+            ));
+        }
+    }
+
+    pub fn check_reading(&self) -> Native<()> {
+        self.access.borrow().check_reading().map_err(thrown)
+    }
+
+    pub fn check_changing(&self) -> Native<()> {
+        self.access.borrow().check_changing().map_err(thrown)
+    }
+
+    pub fn check_solver_is_allowed(&self) -> Native<()> {
+        match self.bars_solver.get() {
+            true => Err(thrown("this contest bars `solve` and the built-in finders and keepers")),
+            false => Ok(()),
+        }
+    }
+
+    /// Uses the console. If it fails, the script ends.
+    pub fn talk<T>(&self, talk: impl FnOnce(&dyn Console) -> Result<T, ConsoleError>) -> Native<T> {
+        if self.must_stop() {
+            return Err(terminated());
+        }
+        self.is_mid_line.set(false);
+        talk(&*self.console).map_err(|error| self.stop(Halt::Console(error)))
+    }
+
+    /// Runs one of the games' dialogues.
+    pub fn play<T>(
+        &self,
+        dialogue: impl FnOnce(&dyn Console, &mut Chance) -> Result<T, DialogueError>,
+    ) -> Native<T> {
+        self.is_mid_line.set(false);
+        dialogue(&*self.console, &mut self.chance()).map_err(|error| match error {
+            DialogueError::Console(error) => self.stop(Halt::Console(error)),
+            other => thrown(other),
+        })
+    }
+
+    /// Asked before each of a script's operations.
+    #[inline]
+    pub fn must_stop(&self) -> bool {
+        if self.is_stopped() {
+            return true;
+        }
+        let is_full = self.is_stack_full();
+        if is_full {
+            drop(self.stop(Halt::StackFull));
+        }
+        is_full
+    }
+
+    #[inline]
+    fn is_stack_full(&self) -> bool {
+        let used = self.stack_top.get().abs_diff(stack_position());
+        used > self.call_stack_bytes.get() || (IS_BROWSER && platform::is_browsers_stack_full(used))
+    }
+
+    /// Like [`Self::must_stop`], for a step that needs no more stack than the one before.
+    #[inline]
+    pub fn is_stopped(&self) -> bool {
+        self.interrupt.is_raised() | self.is_halted.get() | memory::is_exceeded()
+    }
+
+    /// Why the last run was stopped, if it was. The next one starts afresh, but for the interrupt.
+    pub fn take_halt(&self) -> Option<Halt> {
+        self.is_halted.set(false);
+        let interrupted = self.interrupt.is_raised().then(|| Halt::Console(Interrupted.into()));
+        self.halt.take().or(interrupted)
+    }
+
+    #[cold]
+    fn stop(&self, halt: Halt) -> Box<EvalAltResult> {
+        self.halt.borrow_mut().get_or_insert(halt);
+        self.is_halted.set(true);
+        terminated()
+    }
+}
+
+/// For native code that recurses into a value, which may be nested to any depth.
+pub fn check_stack(engine: &Engine) -> Native<()> {
+    if EngineTag::of(engine).host.is_stack_full() {
+        return Err(thrown("this value is nested too deeply, or holds itself"));
+    }
+    Ok(())
+}
+
+/// An error that a script can catch, as its message.
+pub fn thrown(error: impl Display) -> Box<EvalAltResult> {
+    error.to_string().into()
+}
+
+fn terminated() -> Box<EvalAltResult> {
+    EvalAltResult::ErrorTerminated(Dynamic::UNIT, Position::NONE).into()
+}
+
+#[inline]
+fn stack_position() -> usize {
+    let marker = 0u8;
+    std::ptr::from_ref(std::hint::black_box(&marker)).addr()
+}

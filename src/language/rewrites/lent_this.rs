@@ -1,0 +1,197 @@
+//! `this` in a closure, as in `this.left.filter(|c| score(c, this.last) == clue)`.
+//!
+//! Rhai's closures do not capture `this`. One that is written as an argument is lent the `this` of
+//! its function while that call lasts, and uses it whenever its caller gives it none.
+
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+use rhai::{
+    Caches, Dynamic, EvalAltResult, EvalContext, Expr, Expression, FnPtr, ImmutableString,
+    Position, Stmt,
+};
+
+use crate::language::Native;
+use crate::language::names::LOAN;
+use crate::language::tree::{
+    CustomNode, Program, ScopeUse, Visitor, closure_constant, closure_name, each_link, node, visit,
+};
+use crate::language::values::loans::LentThis;
+
+/// The loans of one call in the text, which recursion can have under way several times.
+type Loans = Rc<RefCell<Vec<LentThis>>>;
+
+/// The closures that use `this` themselves, or in a closure that they pass on.
+fn closures_using_this(program: &mut Program) -> HashSet<ImmutableString> {
+    #[derive(Default)]
+    struct Uses {
+        this: bool,
+        closures: Vec<ImmutableString>,
+    }
+    impl Visitor for Uses {
+        fn expression(&mut self, expression: &mut Expr) {
+            self.this |= matches!(expression, Expr::ThisPtr(_));
+            each_closure_argument(expression, &mut |constant| {
+                self.closures.extend(closure_name(constant))
+            });
+        }
+
+        fn statement(&mut self, statement: &mut Stmt) {
+            self.this |=
+                matches!(statement, Stmt::Assignment(it) if matches!(it.1.lhs, Expr::ThisPtr(_)));
+        }
+    }
+    let mut others = Vec::new();
+    for closure in program.functions.iter_mut().filter(|function| function.is_closure()) {
+        let mut uses = Uses::default();
+        visit(&mut closure.body, &mut uses);
+        others.push((closure.definition.name.clone(), uses));
+    }
+    let mut found = HashSet::new();
+    while let more = Vec::from_iter(others.extract_if(.., |(_, uses)| {
+        uses.this || uses.closures.iter().any(|closure| found.contains(closure))
+    })) && !more.is_empty()
+    {
+        found.extend(more.into_iter().map(|(name, _)| name));
+    }
+    found
+}
+
+pub fn apply(program: &mut Program) {
+    let using_this = closures_using_this(program);
+    if using_this.is_empty() {
+        return;
+    }
+    let closures = program.functions.iter().filter(|it| using_this.contains(&it.definition.name));
+    let pointers = closures.map(|closure| {
+        let mut definition = closure.definition.clone();
+        add_loan_parameter(&mut definition);
+        (closure.definition.name.clone(), FnPtr::from(definition))
+    });
+    let mut lender = Lender { pointers: pointers.collect() };
+    let mut borrowers = Vec::new();
+    for function in &mut program.functions {
+        visit(&mut function.body, &mut lender);
+        if using_this.contains(&function.definition.name) {
+            let mut borrower = function.clone();
+            add_loan_parameter(&mut borrower.definition);
+            borrower.wrap_body(UseLoan);
+            borrowers.push(borrower);
+        }
+    }
+    program.functions.extend(borrowers);
+}
+
+/// It comes first, since Rhai finds a variable by its distance from the last.
+fn add_loan_parameter(definition: &mut rhai::ScriptFuncDef) {
+    definition.name += LOAN;
+    definition.params.insert(0, LOAN.into());
+}
+
+fn each_closure_argument(call: &mut Expr, action: &mut impl FnMut(&mut Expr)) {
+    let mut arguments = |call: &mut rhai::FnCallExpr| {
+        call.args.iter_mut().filter_map(closure_constant).for_each(&mut *action);
+    };
+    match call {
+        Expr::FnCall(call, _) if call.name != "curry" => arguments(call),
+        Expr::Dot(..) | Expr::Index(..) => each_link(call, &mut |operand| {
+            if let Expr::MethodCall(call, _) = operand {
+                arguments(call);
+            }
+        }),
+        _ => {}
+    }
+}
+
+struct Lender {
+    /// For each closure that uses `this`, its form with the extra parameter.
+    pointers: HashMap<ImmutableString, FnPtr>,
+}
+
+impl Visitor for Lender {
+    fn expression(&mut self, call: &mut Expr) {
+        let loans = Loans::default();
+        each_closure_argument(call, &mut |constant| {
+            if let Some(pointer) = closure_name(constant).and_then(|name| self.pointers.get(&name))
+            {
+                let closure = WithLoan { pointer: pointer.clone(), loans: loans.clone() };
+                *constant = node(closure, [], constant.position());
+            }
+        });
+        if Rc::strong_count(&loans) > 1 {
+            let position = call.start_position();
+            *call = node(Lend(loans), [std::mem::take(call)], position);
+        }
+    }
+}
+
+/// Around the call.
+struct Lend(Loans);
+
+impl CustomNode for Lend {
+    fn scope_use(&self) -> ScopeUse<'_> {
+        ScopeUse::This
+    }
+
+    fn evaluate(&self, context: &mut EvalContext, inputs: &[Expression]) -> Native<Dynamic> {
+        let was_shared = context.this_ptr().is_some_and(Dynamic::is_shared);
+        let loan = LentThis::default();
+        loan.0.replace(context.this_ptr_mut().map(|this| {
+            *this = this.take().into_shared();
+            this.clone()
+        }));
+        self.0.borrow_mut().push(loan.clone());
+        let result = context.eval_expression_tree(&inputs[0]);
+        self.0.borrow_mut().pop();
+        loan.0.take();
+        if let Some(this) = context.this_ptr_mut().filter(|_| !was_shared) {
+            *this = this.take().flatten();
+        }
+        result
+    }
+}
+
+/// In place of the closure's constant.
+struct WithLoan {
+    pointer: FnPtr,
+    loans: Loans,
+}
+
+impl CustomNode for WithLoan {
+    fn evaluate(&self, _: &mut EvalContext, _: &[Expression]) -> Native<Dynamic> {
+        let mut pointer = self.pointer.clone();
+        pointer.add_curry(Dynamic::from(self.loans.borrow().last().cloned().unwrap_or_default()));
+        Ok(pointer.into())
+    }
+}
+
+/// Around the closure's body.
+pub struct UseLoan;
+
+impl UseLoan {
+    /// `loan` is the closure's extra parameter.
+    pub fn lent_value(loan: &Dynamic) -> Native<Option<Dynamic>> {
+        let lent = LentThis::value_in(loan);
+        if lent.as_ref().is_some_and(Dynamic::is_locked) {
+            return Err(EvalAltResult::ErrorDataRace("this".to_owned(), Position::NONE).into());
+        }
+        Ok(lent)
+    }
+}
+
+impl CustomNode for UseLoan {
+    fn evaluate(&self, context: &mut EvalContext, inputs: &[Expression]) -> Native<Dynamic> {
+        let loan = context.scope().get(LOAN).filter(|_| context.this_ptr().is_none());
+        let Some(mut this) = loan.map(Self::lent_value).transpose()?.flatten() else {
+            return context.eval_expression_tree(&inputs[0]);
+        };
+        let (engine, mut scope) = (context.engine(), std::mem::take(context.scope_mut()));
+        let global = context.global_runtime_state_mut();
+        let result =
+            EvalContext::new(engine, global, &mut Caches::new(), &mut scope, Some(&mut this))
+                .eval_expression_tree(&inputs[0]);
+        *context.scope_mut() = scope;
+        result
+    }
+}

@@ -1,0 +1,148 @@
+//! What a call may do, as far as its name tells.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+
+use rhai::{Engine, Expr, ImmutableString, Stmt};
+
+use crate::language::catalog::Signature;
+use crate::language::host::catalog_of;
+use crate::language::tree::{Program, Visitor, each_link, operand_before, visit};
+
+/// The script functions of a session, by name, and whether one of that name may change its `this`.
+#[derive(Debug, Default)]
+pub struct ScriptMethods(RefCell<HashMap<ImmutableString, bool>>);
+
+impl ScriptMethods {
+    pub fn learn(&self, program: &mut Program, engine: &Engine) {
+        let mut uses = Vec::new();
+        for function in &mut program.functions {
+            let mut found = UsesOfThis::default();
+            visit(&mut function.body, &mut found);
+            uses.push((function.definition.name.clone(), function.is_closure(), found));
+        }
+        // A closure may change the `this` of the function that writes it, so it counts for all of them.
+        let (closures, functions): (Vec<_>, Vec<_>) =
+            uses.iter().partition(|(_, is_closure, _)| *is_closure);
+        let mut known = self.0.borrow_mut();
+        for (name, ..) in &functions {
+            known.entry(name.clone()).or_default();
+        }
+        loop {
+            let changes = |uses: &UsesOfThis| {
+                let may_change = |(name, arguments): &(ImmutableString, usize)| match known
+                    .get(name)
+                {
+                    Some(true) => true,
+                    _ if catalog_of(engine).may_change(name, arguments + 1) => true,
+                    known => known.is_none() && !catalog_of(engine).only_reads(name, arguments + 1),
+                };
+                uses.is_assigned || uses.methods.iter().any(may_change)
+            };
+            let is_changed_by_closure = closures.iter().any(|(.., uses)| changes(uses));
+            let newly_found = functions.iter().filter(|(name, _, uses)| {
+                !known[name] && (changes(uses) || (is_changed_by_closure && uses.has_closure))
+            });
+            let newly_found: Vec<_> = newly_found.map(|(name, ..)| (name.clone(), true)).collect();
+            if newly_found.is_empty() {
+                return;
+            }
+            known.extend(newly_found);
+        }
+    }
+}
+
+#[derive(Default)]
+struct UsesOfThis {
+    is_assigned: bool,
+    /// The first method of each chain that starts at `this`, with its number of arguments.
+    methods: Vec<(ImmutableString, usize)>,
+    has_closure: bool,
+}
+
+impl Visitor for UsesOfThis {
+    fn expression(&mut self, expression: &mut Expr) {
+        self.has_closure |=
+            matches!(expression, Expr::DynamicConstant(value, _) if value.is_fnptr());
+        if let Expr::FnCall(call, _) = expression
+            && !call.is_operator_call()
+            && let [Expr::ThisPtr(_), others @ ..] = &call.args[..]
+        {
+            self.methods.push((call.name.clone(), others.len()));
+        }
+        if matches!(operand_before(expression), Some(Expr::ThisPtr(_))) {
+            let mut first = None;
+            each_link(expression, &mut |operand| {
+                if let Expr::MethodCall(call, _) = operand {
+                    first.get_or_insert((call.name.clone(), call.args.len()));
+                }
+            });
+            self.methods.extend(first);
+        }
+    }
+
+    fn statement(&mut self, statement: &mut Stmt) {
+        if let Stmt::Assignment(assignment) = statement {
+            let target = &mut assignment.1.lhs;
+            self.is_assigned |= matches!(target, Expr::ThisPtr(_))
+                || matches!(operand_before(target), Some(Expr::ThisPtr(_)));
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Method {
+    /// Only native functions have the name, and this holds for at least one of them.
+    Native {
+        changes_receiver: bool,
+        has_effects: bool,
+        gives: Gives,
+    },
+    Script {
+        changes_this: bool,
+    },
+    /// It may be a closure in a map, or a function that is defined later.
+    Unknown,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Gives {
+    Nil,
+    /// A value of any type, which is an item of what it was given, as with `last` and `fetch`.
+    Item,
+    NewValue,
+}
+
+#[derive(Clone, Copy)]
+pub struct Methods<'a> {
+    pub engine: &'a Engine,
+    pub script_methods: &'a ScriptMethods,
+}
+
+impl Methods<'_> {
+    /// A method's receiver counts among the `arguments`.
+    pub fn named(self, name: &str, arguments: usize) -> Method {
+        if let Some(&changes_this) = self.script_methods.0.borrow().get(name) {
+            return Method::Script { changes_this };
+        }
+        let catalog = catalog_of(self.engine);
+        let overloads: Vec<&Signature> = catalog.callable(name, arguments).collect();
+        if overloads.is_empty() || name == "call" {
+            return Method::Unknown;
+        }
+        let changes_receiver = overloads.iter().any(|it| it.facts.changes_receiver);
+        let gives = if overloads.iter().all(|it| it.returns.is_none()) {
+            Gives::Nil
+        } else if !changes_receiver
+            && overloads.iter().any(|it| it.returns.as_deref() == Some("any"))
+        {
+            Gives::Item
+        } else {
+            Gives::NewValue
+        };
+        // A name such as `len`, which plain values have too, only looks at an object.
+        let has_effects = overloads.iter().any(|it| it.facts.has_effects)
+            || overloads.iter().all(|it| it.facts.takes_object);
+        Method::Native { changes_receiver, has_effects, gives }
+    }
+}

@@ -1,0 +1,133 @@
+//! Ties a module's code to the module's own functions.
+//!
+//! Rhai looks a function up by name wherever it is called, so a module could reach its importer's
+//! function of the same name, and a closure or `Fn` that left the module could reach nothing. Each
+//! function of a module gets a name that is unique in the session, and the module's code uses that.
+
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+use rhai::{
+    Dynamic, Engine, EvalContext, Expr, Expression, FnCallExpr, FnCallHashes, FnPtr,
+    ImmutableString, Module, ScriptFuncDef,
+};
+
+use crate::language::Native;
+use crate::language::names::{MODULE_SEPARATOR, written_name};
+use crate::language::tree::{CustomNode, Program, each_expression, free_variable, node};
+
+/// A script sees a function's written name.
+pub fn install(engine: &mut Engine) {
+    for name in ["name", "get$name"] {
+        engine.register_fn(name, |function: FnPtr| written_name(function.fn_name()).to_owned());
+    }
+    engine.register_fn("to_string", |function: FnPtr| {
+        format!("Fn({})", written_name(function.fn_name()))
+    });
+}
+
+#[derive(Debug)]
+pub struct ModuleNames {
+    /// Counts the modules loaded in the session.
+    number: usize,
+    /// Rhai's hash of each unique name, by the written name and the number of parameters.
+    hashes: HashMap<(ImmutableString, usize), u64>,
+    names: HashSet<ImmutableString>,
+    closures: HashMap<ImmutableString, FnPtr>,
+}
+
+impl ModuleNames {
+    /// Of each module's exports, which holds its names. No script can write it.
+    pub const VARIABLE: &str = "$names";
+
+    pub fn of(exports: &rhai::Module) -> Option<Rc<Self>> {
+        exports.get_var_value(Self::VARIABLE)
+    }
+
+    pub fn new(number: usize, program: &Program) -> Self {
+        let (hashes, names, closures) = Default::default();
+        let mut module = Self { number, hashes, names, closures };
+        for function in &program.functions {
+            let name = function.definition.name.clone();
+            let renamed = ScriptFuncDef {
+                name: module.unique(&name),
+                this_type: None,
+                ..function.definition.clone()
+            };
+            if function.is_closure() {
+                module.closures.insert(name, renamed.into());
+            } else {
+                module.names.insert(name.clone());
+                module
+                    .hashes
+                    .insert((name, renamed.params.len()), Module::new().set_script_fn(renamed));
+            }
+        }
+        module
+    }
+
+    pub fn unique(&self, name: &str) -> ImmutableString {
+        format!("{name}{MODULE_SEPARATOR}{}", self.number).into()
+    }
+
+    /// `variables` are those that the module declares without `let`.
+    pub fn apply(self: &Rc<Self>, program: &mut Program, variables: &[ImmutableString]) {
+        for function in &mut program.functions {
+            function.definition.name = self.unique(&function.definition.name);
+        }
+        for body in program.bodies() {
+            each_expression(body, |expression| match expression {
+                Expr::FnCall(call, _) | Expr::MethodCall(call, _) if !call.is_qualified() => {
+                    self.redirect(call)
+                }
+                Expr::DynamicConstant(value, _) => {
+                    value.deep_scan(|part| self.rename_pointer(part))
+                }
+                _ if let Some(name) = free_variable(expression)
+                    && self.names.contains(name)
+                    && !variables.contains(name)
+                    && let Ok(pointer) = FnPtr::new(self.unique(name)) =>
+                {
+                    *expression =
+                        Expr::DynamicConstant(Box::new(pointer.into()), expression.position());
+                }
+                _ => {}
+            });
+        }
+    }
+
+    /// The call keeps its written name, which also finds a map's method or a native function.
+    fn redirect(self: &Rc<Self>, call: &mut FnCallExpr) {
+        if let Some(&hash) = self.hashes.get(&(call.name.clone(), call.args.len())) {
+            call.hashes = FnCallHashes::from_script_and_native(hash, call.hashes.native());
+        }
+        if let ("Fn", [name]) | ("is_def_fn", [.., name, _]) =
+            (call.name.as_str(), &mut call.args[..])
+        {
+            let position = name.position();
+            *name = node(OwnName(self.clone()), [std::mem::take(name)], position);
+        }
+    }
+
+    fn rename_pointer(&self, value: &mut Dynamic) {
+        let Some(mut pointer) = value.write_lock::<FnPtr>() else { return };
+        let name = pointer.fn_name();
+        let named = || self.names.get(name).and_then(|name| FnPtr::new(self.unique(name)).ok());
+        if let Some(mut renamed) = self.closures.get(name).cloned().or_else(named) {
+            renamed.set_curry(pointer.iter_curry().cloned());
+            *pointer = renamed;
+        }
+    }
+}
+
+/// Around a function's name that is known only at run time.
+struct OwnName(Rc<ModuleNames>);
+
+impl CustomNode for OwnName {
+    fn evaluate(&self, context: &mut EvalContext, inputs: &[Expression]) -> Native<Dynamic> {
+        let name = context.eval_expression_tree(&inputs[0])?;
+        let own = name.as_immutable_string_ref().ok().filter(|name| self.0.names.contains(&**name));
+        let unique = own.map(|name| self.0.unique(&name));
+        Ok(unique.map_or(name, Into::into))
+    }
+}

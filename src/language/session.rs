@@ -1,0 +1,342 @@
+//! One engine with the variables, functions and imports that last from one source to the next.
+
+use std::cell::OnceCell;
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use rhai::{
+    ASTNode, Caches, Dynamic, Engine, EvalAltResult, EvalContext, Expr, GlobalRuntimeState, Ident,
+    Module, Namespace, Position, Scope, Stmt,
+};
+
+use super::catalog::Catalog;
+use super::compiler::{Compiled, Compiler, EntryState, Surroundings};
+use super::diagnostics::{AddHints, Diagnostic, warnings};
+use super::explained::Explained;
+use super::fast_path::Runtime;
+use super::host::{EngineTag, Halt, Host, MAX_CALL_DEPTH};
+use super::imports::Imports;
+use super::lookups::SpareLookups;
+use super::natives::Natives;
+use super::rewrites::TopLevel;
+use super::values::inspect::{self, Layout};
+use super::variables::Variables;
+use super::vocabulary::Vocabulary;
+use super::{Native, Source, integers, panics};
+use crate::support::console::ConsoleError;
+use crate::support::interrupt::Interrupted;
+
+const MAX_EXPRESSION_DEPTH: usize = 5_000;
+
+/// How a source ended, when it ended well.
+#[derive(Debug)]
+pub enum Ending {
+    Value(Dynamic),
+    /// It called `exit`. An integer given to that is the status, and any other value means 0.
+    Exit(u8),
+}
+
+#[derive(Debug)]
+pub enum RunError {
+    Script(Box<Diagnostic>),
+    Console(ConsoleError),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum RunAs {
+    /// An assignment at its end gives its value, which in Rhai it does not.
+    Entry,
+    /// Its variables may be used afterwards.
+    Script,
+    /// Nothing runs after it.
+    Program,
+}
+
+pub struct Session {
+    /// Shared with `for` loops over lazy sequences, which call closures from outside Rhai's reach.
+    engine: Rc<Engine>,
+    host: Rc<Host>,
+    compiler: Rc<Compiler>,
+    imports: Imports,
+    variables: Variables,
+    /// Holds the imports and, as its one library, every function defined so far.
+    global: GlobalRuntimeState,
+    /// Which function each call resolves to, until the next source defines more.
+    caches: Caches,
+    catalog: OnceCell<Rc<Catalog>>,
+    add_hints: AddHints,
+}
+
+impl Session {
+    /// `install` registers the native functions.
+    pub fn new(host: Rc<Host>, install: impl FnOnce(&mut Engine, &Natives)) -> Self {
+        let mut engine = Engine::new();
+        engine.set_max_call_levels(MAX_CALL_DEPTH);
+        engine.set_max_expr_depths(MAX_EXPRESSION_DEPTH, MAX_EXPRESSION_DEPTH);
+        // It is made before the engine has a tag, which Rhai would clone for each call of a closure.
+        let mut global = engine.new_global_runtime_state();
+        let natives = Rc::new(Natives::default());
+        let lookups = Rc::new(SpareLookups::default());
+        let direct_calls = Rc::new(Runtime::new(host.clone(), lookups.clone()));
+        let tag = EngineTag {
+            host: host.clone(),
+            direct_calls,
+            natives: natives.clone(),
+            catalog: Rc::default(),
+            lookups,
+        };
+        engine.set_default_tag(Dynamic::from(tag));
+        let compiler = Compiler::install(&mut engine);
+        let imports = Imports::install(&mut engine, compiler.clone());
+        Explained::install(&mut engine);
+        integers::install(&mut engine, &natives);
+        install(&mut engine, &natives);
+        let watcher = host.clone();
+        engine.on_progress(move |_| watcher.must_stop().then_some(Dynamic::UNIT));
+
+        // Rhai records a constant for `global::` only while some library is not empty.
+        let mut functions = Module::new();
+        functions.set_var("", ());
+        global.lib.push(functions.into());
+        let engine = Rc::new(engine);
+        host.set_engine(&engine);
+        Self {
+            engine,
+            host,
+            compiler,
+            imports,
+            variables: Variables::default(),
+            global,
+            caches: Caches::new(),
+            catalog: OnceCell::new(),
+            add_hints: |_, _, _| (),
+        }
+    }
+
+    pub fn engine(&self) -> &Engine {
+        &self.engine
+    }
+
+    pub fn compiler(&self) -> &Compiler {
+        &self.compiler
+    }
+
+    pub fn host(&self) -> &Rc<Host> {
+        &self.host
+    }
+
+    pub fn vocabulary(&self) -> Vocabulary<'_> {
+        Vocabulary {
+            engine: &self.engine,
+            catalog: &self.catalog,
+            variables: &self.variables,
+            global: &self.global,
+        }
+    }
+
+    pub fn set_variable(&mut self, name: &str, value: Dynamic) {
+        self.variables.set(name, value);
+    }
+
+    pub fn set_arguments(&mut self, arguments: &[String]) {
+        self.set_variable("ARGS", arguments.iter().cloned().collect());
+    }
+
+    /// Lets a layer above the language add its own hints to each error.
+    pub fn set_hints(&mut self, add_hints: AddHints) {
+        self.add_hints = add_hints;
+    }
+
+    pub fn state_in_rhai(&self, entry: &str) -> EntryState {
+        self.compiler.state_of(&self.engine, entry)
+    }
+
+    pub fn run_script(&mut self, source: &Source) -> Result<Ending, RunError> {
+        self.run(source, RunAs::Script)
+    }
+
+    /// Like [`Self::run_script`], for a script after which its variables are never read.
+    pub fn run_program(&mut self, source: &Source) -> Result<Ending, RunError> {
+        self.run(source, RunAs::Program)
+    }
+
+    /// Like [`Self::run_script`], but an assignment at the end gives its value.
+    pub fn run_entry(&mut self, source: &Source) -> Result<Ending, RunError> {
+        self.run(source, RunAs::Entry)
+    }
+
+    pub fn has_variable(&self, name: &str) -> bool {
+        self.variables.get(name).is_some()
+    }
+
+    pub fn has_function(&self, name: &str, parameters: usize) -> bool {
+        self.global.lib[0].get_script_fn(name, parameters).is_some()
+    }
+
+    /// The text of each of the user's functions of this name, with its doc comment.
+    pub fn source_of(&self, name: &str) -> Vec<String> {
+        let own = self.vocabulary().own_functions().filter(|function| function.name == name);
+        let counts: BTreeSet<usize> = own.map(|function| function.parameters.len()).collect();
+        counts.into_iter().filter_map(|count| self.compiler.text_of_function(name, count)).collect()
+    }
+
+    /// Calls a script's function as a method of `this`.
+    pub fn call_method(
+        &mut self,
+        name: &str,
+        this: &mut Dynamic,
+        arguments: &mut [Dynamic],
+    ) -> Result<Ending, RunError> {
+        let mut arguments: Vec<&mut Dynamic> = std::iter::once(this).chain(arguments).collect();
+        let mut scope = Scope::new();
+        let mut context =
+            EvalContext::new(&self.engine, &mut self.global, &mut self.caches, &mut scope, None);
+        let result = panics::contain(|| context.call_fn_raw(name, true, true, &mut arguments));
+        self.conclude(result, || Source::new(name, ""))
+    }
+
+    /// A value as the prompt shows it.
+    pub fn inspect(&self, value: &Dynamic, layout: Layout) -> Result<String, ConsoleError> {
+        self.within_limit(|| inspect::inspect(&self.engine, value, layout))
+    }
+
+    pub fn puts(&self, value: &Dynamic) -> Result<(), ConsoleError> {
+        self.host.console.write(&self.within_limit(|| inspect::as_line(&self.engine, value))?)
+    }
+
+    fn within_limit(
+        &self,
+        show: impl FnOnce() -> Result<String, Interrupted>,
+    ) -> Result<String, ConsoleError> {
+        let (text, fits) = self.host.memory_limit.get().apply(show);
+        fits?;
+        Ok(text?)
+    }
+
+    fn run(&mut self, source: &Source, run_as: RunAs) -> Result<Ending, RunError> {
+        let limit = self.host.memory_limit.get();
+        let (mut result, fits) = limit.apply(|| self.evaluate(source, run_as));
+        if let Err(error) = fits {
+            self.host.take_halt();
+            let position = result.err().map_or(Position::NONE, |error| error.position());
+            result = Err(EvalAltResult::ErrorDataTooLarge(error.to_string(), position).into());
+        }
+        self.conclude(result, || source.clone())
+    }
+
+    fn conclude(
+        &self,
+        result: Native<Dynamic>,
+        source: impl FnOnce() -> Source,
+    ) -> Result<Ending, RunError> {
+        let error = match (self.host.take_halt(), result.map_err(|error| *error)) {
+            (Some(Halt::Console(error)), _) => return Err(RunError::Console(error)),
+            (Some(Halt::StackFull), result) => EvalAltResult::ErrorStackOverflow(
+                result.err().map_or(Position::NONE, |error| error.position()),
+            ),
+            (None, Ok(value) | Err(EvalAltResult::Return(value, _))) => {
+                return Ok(Ending::Value(value.flatten()));
+            }
+            (None, Err(error)) => match error.unwrap_inner() {
+                EvalAltResult::Exit(value, _) => {
+                    let status =
+                        value.as_int().map_or(0, |status| status.try_into().unwrap_or(u8::MAX));
+                    return Ok(Ending::Exit(status));
+                }
+                _ => error,
+            },
+        };
+        Err(RunError::Script(self.diagnose(&error, &source())))
+    }
+
+    pub fn diagnose(&self, error: &EvalAltResult, source: &Source) -> Box<Diagnostic> {
+        Box::new(Diagnostic::new(error, source, &self.compiler, self.vocabulary(), self.add_hints))
+    }
+
+    fn compile(&self, source: &Source, run_as: RunAs) -> Native<Compiled> {
+        let mut program = self.compiler.parse(&self.engine, source.text())?;
+        self.compiler.remember_functions(&program, source);
+        let written = if source.is_translated() { "" } else { source.text() };
+        for warning in warnings::warnings(written, self.vocabulary()) {
+            let console = &self.host.console;
+            console.warn(&warning.render(source, console.screen().error_colour));
+        }
+        let shown = match program.statements.last() {
+            Some(Stmt::Var(variable, ..)) => Some(variable_named(&variable.0)),
+            Some(Stmt::Assignment(assignment)) => Some(repeatable_part(&assignment.1.lhs).clone()),
+            _ => None,
+        };
+        let shown = shown.filter(|_| run_as == RunAs::Entry);
+        program.statements.extend(shown.map(|shown| Stmt::Expr(shown.into())));
+        let surroundings = Surroundings {
+            engine: &self.engine,
+            compiler: &self.compiler,
+            has_variable: &|name| self.variables.get(name).is_some(),
+            module: None,
+            top_level: match run_as {
+                _ if source.is_translated() => TopLevel::Unchecked,
+                RunAs::Program => TopLevel::Ends,
+                RunAs::Entry | RunAs::Script => TopLevel::Lasts,
+            },
+        };
+        Ok(Compiler::finish(program, &surroundings))
+    }
+
+    fn evaluate(&mut self, source: &Source, run_as: RunAs) -> Native<Dynamic> {
+        let mut compiled = panics::contain(|| self.compile(source, run_as))?;
+        let before = self.variables.prepare_for(std::mem::take(&mut compiled.undeclared));
+        // Changed in place, so that a new entry costs the same however many came before.
+        let functions = Rc::make_mut(&mut self.global.lib[0]);
+        for function in std::mem::take(&mut compiled.functions) {
+            functions.set_script_fn(function);
+        }
+        self.global.source = Some(source.name().into());
+        self.imports.forget();
+        self.caches = Caches::new();
+        let imports = self.global.num_imports();
+        let constants = self.global.constants.get_or_insert_default().clone();
+        let mut context = EvalContext::new(
+            &self.engine,
+            &mut self.global,
+            &mut self.caches,
+            &mut self.variables.scope,
+            None,
+        );
+        let mut has_panicked = true;
+        let result = panics::contain(|| {
+            let result = compiled.run(&mut context);
+            has_panicked = false;
+            result
+        });
+        // These are still as they were inside the module that the panic happened in.
+        if has_panicked {
+            self.global.truncate_imports(imports);
+            self.global.constants = Some(constants);
+        }
+        self.global.always_search_scope = false;
+        self.variables.drop_shadowed(&before);
+        if result.is_err() {
+            self.variables.drop_unassigned(&before);
+        }
+        result
+    }
+}
+
+fn variable_named(name: &Ident) -> Expr {
+    Expr::Variable((None, name.name.clone(), Namespace::NONE, 0).into(), None, name.pos)
+}
+
+/// The target of an assignment if reading it again has no effects, or else its variable.
+fn repeatable_part(target: &Expr) -> &Expr {
+    let has_no_call = target.walk(&mut Vec::new(), &mut |path: &[ASTNode<'_>]| match path.last() {
+        Some(ASTNode::Expr(Expr::FnCall(call, _) | Expr::MethodCall(call, _))) => {
+            call.is_operator_call() || call.name == "len"
+        }
+        Some(ASTNode::Expr(Expr::Stmt(_))) => false,
+        _ => true,
+    });
+    match target {
+        Expr::Dot(chain, ..) | Expr::Index(chain, ..) if !has_no_call => &chain.lhs,
+        _ => target,
+    }
+}

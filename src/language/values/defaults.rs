@@ -1,0 +1,111 @@
+//! What a key that a `Hash` does not have reads as.
+//!
+//! Each such key gets its own copy of the default. If that holds a `Hash` or a `Set`, a script can keep
+//! it and change it at any later time, as in `let s = h[k]; s.add(1)`. So that copy is remembered
+//! as a pending entry, and its first change stores it.
+
+use std::cell::RefCell;
+use std::rc::{Rc, Weak};
+
+use rhai::{Array, Dynamic, Engine, Map};
+use rustc_hash::FxHashMap;
+
+use super::hash::{Hash, Set, WeakHash};
+use super::key::Key;
+use crate::language::Native;
+use crate::language::host::check_stack;
+
+/// A copy of the default that nothing has changed yet.
+#[derive(Debug)]
+pub struct PendingEntry {
+    pub owner: WeakHash,
+    pub key: Dynamic,
+    /// A shared value, or a `Hash` or a `Set`.
+    pub value: Dynamic,
+    tables: Vec<WeakHash>,
+}
+
+#[derive(Debug, Default)]
+pub struct Defaults {
+    pub value: Dynamic,
+    pub holds_tables: bool,
+    pending: RefCell<FxHashMap<Key, Rc<PendingEntry>>>,
+}
+
+impl Defaults {
+    pub fn new(value: Dynamic) -> Self {
+        Self { holds_tables: holds_tables(&value), value, pending: RefCell::default() }
+    }
+
+    pub fn pending_entry(
+        &self,
+        engine: &Engine,
+        owner: WeakHash,
+        key: &Dynamic,
+    ) -> Native<Rc<PendingEntry>> {
+        let hashed = Key::of(engine, key)?;
+        if let Some(entry) = self.pending.borrow().get(&hashed) {
+            return Ok(entry.clone());
+        }
+        let mut tables = Vec::new();
+        let value = deep_copy(engine, &self.value, &mut tables)?.into_shared();
+        let weak_tables = tables.iter().map(Hash::downgrade).collect();
+        let entry = Rc::new(PendingEntry { owner, key: key.clone(), value, tables: weak_tables });
+        for table in tables {
+            table.set_pending_entry(Rc::downgrade(&entry));
+        }
+        let mut pending = self.pending.borrow_mut();
+        // Reading many missing keys must not fill the memory.
+        if pending.len() == pending.capacity() {
+            pending.retain(|_, entry| {
+                Rc::strong_count(entry) > 1 || entry.tables.iter().any(|table| table.holders() > 1)
+            });
+            let kept = pending.len();
+            pending.reserve(kept);
+        }
+        pending.insert(hashed, entry.clone());
+        Ok(entry)
+    }
+
+    /// For a key that is stored, after which its copy of the default belongs to no entry.
+    #[inline]
+    pub fn forget(&self, key: &Key) {
+        if self.holds_tables {
+            self.pending.borrow_mut().remove(key);
+        }
+    }
+}
+
+pub type PendingLink = Weak<PendingEntry>;
+
+fn holds_tables(value: &Dynamic) -> bool {
+    Hash::within(value).is_some()
+        || value.read_lock::<Array>().is_some_and(|array| array.iter().any(holds_tables))
+        || value.read_lock::<Map>().is_some_and(|map| map.values().any(holds_tables))
+}
+
+/// `tables` gets each new `Hash`, and that of each new `Set`.
+fn deep_copy(engine: &Engine, value: &Dynamic, tables: &mut Vec<Hash>) -> Native<Dynamic> {
+    check_stack(engine)?;
+    let mut copy = value.flatten_clone();
+    if let Some(table) = Hash::within(value) {
+        let table = table.copy_with(engine, |item| deep_copy(engine, &item, tables))?;
+        tables.push(table.clone());
+        return Ok(if value.is::<Set>() {
+            Dynamic::from(Set(table))
+        } else {
+            Dynamic::from(table)
+        });
+    }
+    if let Some(mut array) = copy.write_lock::<Array>() {
+        for item in array.iter_mut() {
+            *item = deep_copy(engine, item, tables)?;
+        }
+    }
+    if let Some(mut map) = copy.write_lock::<Map>() {
+        for item in map.values_mut() {
+            *item = deep_copy(engine, item, tables)?;
+        }
+    }
+    Ok(copy)
+}

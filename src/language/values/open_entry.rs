@@ -1,0 +1,67 @@
+//! An entry of a `Hash` while a chain works on it, as in `h[k].push(1)` and `h[k].n += 1`.
+
+use std::rc::Rc;
+
+use rhai::{Dynamic, Engine, EvalAltResult, Position};
+
+use super::defaults::PendingEntry;
+use super::hash::Hash;
+use super::key::Key;
+use super::same::is_same;
+use crate::language::Native;
+
+#[must_use]
+pub struct OpenEntry<'a> {
+    /// A shared value, which a stored entry holds too, so that it is changed in place.
+    pub value: Dynamic,
+    hash: &'a Hash,
+    key: Dynamic,
+    hashed: Key,
+    /// The value as it was, if a change must be noticed because it stores an entry.
+    before: Option<Dynamic>,
+    is_stored: bool,
+    /// Keeps the copy of the default from being forgotten meanwhile.
+    pending: Option<Rc<PendingEntry>>,
+}
+
+impl Hash {
+    pub fn open(&self, engine: &Engine, key: Dynamic) -> Native<OpenEntry<'_>> {
+        let hashed = Key::of(engine, &key)?;
+        let stored = self.share(&hashed);
+        let is_stored = stored.is_some();
+        let pending = if is_stored { None } else { self.pending_entry(engine, &key)? };
+        let value = match (stored, &pending) {
+            (Some(value), _) => value,
+            (None, Some(pending)) => pending.value.clone(),
+            (None, None) => self.default_value().into_shared(),
+        };
+        let before = (!is_stored || self.is_pending()).then(|| value.flatten_clone());
+        Ok(OpenEntry { value, hash: self, key, hashed, before, is_stored, pending })
+    }
+}
+
+impl OpenEntry<'_> {
+    /// Stores a new entry if it was assigned to, or has changed.
+    pub fn close(self, engine: &Engine, is_assigned: bool) -> Native<()> {
+        let Self { value, hash, key, hashed, before, is_stored, pending } = self;
+        let is_changed = match &before {
+            Some(before) => is_assigned || !is_same(engine, before, &value)?,
+            None => false,
+        };
+        if is_stored || (pending.is_some() && hash.contains(&hashed)) {
+            if !value.is_array() && !value.is_map() {
+                drop(value);
+                hash.unshare(&hashed);
+            }
+            return if is_changed { hash.note_change(engine) } else { Ok(()) };
+        }
+        if !is_changed {
+            return Ok(());
+        }
+        // A closure has stored the same key meanwhile, and one of the two changes would be lost.
+        if hash.contains(&hashed) {
+            return Err(EvalAltResult::ErrorDataRace(String::new(), Position::NONE).into());
+        }
+        hash.set(engine, key, value.flatten())
+    }
+}

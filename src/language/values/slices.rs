@@ -1,0 +1,53 @@
+//! The part of an array, a string or a blob that a range names.
+
+use std::ops::Range;
+
+use num_bigint::BigInt;
+use num_traits::{One, Signed, ToPrimitive};
+use rhai::{Array, Blob, Dynamic, Engine, EvalAltResult, Position};
+
+use super::ranges::BigRange;
+use crate::language::Native;
+use crate::language::integers::mismatch;
+
+/// Gives `None` unless `items` is an array, a string or a blob, and `index` a range.
+pub fn slice_of(engine: &Engine, items: &Dynamic, index: &Dynamic) -> Option<Native<Dynamic>> {
+    if index.is_int() {
+        return None;
+    }
+    let range = BigRange::of(index)?;
+    let within = |length| {
+        if !range.step.is_one() {
+            return Err(mismatch(engine, "a range with no step", index));
+        }
+        let start = range.start.to_i64().unwrap_or(i64::MIN);
+        slice_bounds(&range, length)
+            .ok_or_else(|| EvalAltResult::ErrorArrayBounds(length, start, Position::NONE).into())
+    };
+    if let Ok(text) = items.as_immutable_string_ref() {
+        let part = within(text.chars().count());
+        return Some(part.map(|part| {
+            text.chars().skip(part.start).take(part.len()).collect::<String>().into()
+        }));
+    }
+    if let Some(bytes) = items.read_lock::<Blob>() {
+        return Some(within(bytes.len()).map(|part| Dynamic::from_blob(bytes[part].to_vec())));
+    }
+    let array = items.read_lock::<Array>()?;
+    Some(within(array.len()).map(|part| array[part].to_vec().into()))
+}
+
+/// The indexes that `range` names among `length` items. `None` if it starts before the first.
+pub fn slice_bounds(range: &BigRange, length: usize) -> Option<Range<usize>> {
+    let from_front =
+        |index: &BigInt| if index.is_negative() { index + length } else { index.clone() };
+    let clamped = |index: BigInt| index.clamp(0.into(), length.into()).to_usize().unwrap_or(length);
+    let start = clamped(
+        Some(from_front(&range.start)).filter(|start| !start.is_negative() || length == 0)?,
+    );
+    let end = range
+        .end
+        .as_ref()
+        .map_or(length, |end| clamped(from_front(end) + u8::from(range.includes_end)));
+    Some(start..end.max(start))
+}

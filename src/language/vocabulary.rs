@@ -1,0 +1,114 @@
+//! Every name that a session knows, native or the user's own.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use rhai::{Dynamic, Engine, FnNamespace, GlobalRuntimeState, ScriptFuncDef};
+
+use super::catalog::{Catalog, Signature};
+use super::host::catalog_of;
+use super::integers::type_name;
+use super::names::module_number;
+use super::tree::is_closure_name;
+use super::variables::Variables;
+
+#[derive(Clone, Copy)]
+pub struct Vocabulary<'a> {
+    pub engine: &'a Engine,
+    /// Holds the engine's catalog once it has been asked for.
+    pub catalog: &'a OnceCell<Rc<Catalog>>,
+    pub global: &'a GlobalRuntimeState,
+    pub variables: &'a Variables,
+}
+
+impl<'a> Vocabulary<'a> {
+    pub fn catalog(self) -> &'a Catalog {
+        self.catalog.get_or_init(|| catalog_of(self.engine))
+    }
+
+    /// Newest first.
+    pub fn variables(self) -> impl Iterator<Item = (&'a str, &'a Dynamic)> {
+        self.variables.scope.iter_raw().map(|(name, _, value)| (name, value))
+    }
+
+    pub fn variable(self, name: &str) -> Option<&'a Dynamic> {
+        self.variables.get(name)
+    }
+
+    pub fn type_of(self, value: &Dynamic) -> String {
+        type_name(self.engine, value)
+    }
+
+    pub fn own_functions(self) -> impl Iterator<Item = Signature> + 'a {
+        self.own_definitions().map(Signature::of_script)
+    }
+
+    /// With those of `import "name";`.
+    fn own_definitions(self) -> impl Iterator<Item = &'a ScriptFuncDef> {
+        let written = self.global.lib[0].iter_script_fn_info();
+        let imported =
+            self.global.iter_imports().flat_map(|(_, module)| module.iter_script_fn_info());
+        let all =
+            written.chain(imported.filter(|(namespace, ..)| *namespace == FnNamespace::Global));
+        all.map(|(.., definition)| &**definition)
+            .filter(|it| !is_closure_name(&it.name) && module_number(&it.name).is_none())
+    }
+
+    pub fn has_own_function(self, name: &str, parameters: usize) -> bool {
+        self.own_definitions().any(|it| it.name == name && it.params.len() == parameters)
+    }
+
+    pub fn is_built_in(self, name: &str) -> bool {
+        !self.catalog().named(name).is_empty()
+    }
+
+    /// The name given to an imported module that has a function or variable of this name. It is empty
+    /// after an `import` with no `as`.
+    pub fn module_with(self, name: &str) -> Option<&'a str> {
+        let mut modules = self.global.iter_imports();
+        let (alias, _) = modules.find(|(_, module)| {
+            module.contains_var(name)
+                || module.iter_script_fn_info().any(|(_, _, own, ..)| own == name)
+        })?;
+        Some(alias)
+    }
+
+    /// Of everything that can be called without a dot, with repeats.
+    pub fn function_names(self) -> impl Iterator<Item = String> + 'a {
+        let natives = self.catalog().all().filter(|it| !it.is_property).map(|it| it.name.clone());
+        self.own_functions().map(|it| it.name).chain(natives)
+    }
+
+    /// The user's own come first.
+    pub fn signatures(self, name: &str) -> Vec<Signature> {
+        let own = self.own_definitions().filter(|it| it.name == name);
+        let mut signatures: Vec<Signature> = own.map(Signature::of_script).collect();
+        signatures.sort_by_key(|it| it.parameters.len());
+        signatures.dedup();
+        signatures.extend_from_slice(self.catalog().named(name));
+        signatures
+    }
+
+    /// The native methods and properties of a script type. Printing is left out, as all have it.
+    pub fn methods_of(self, type_name: &'a str) -> impl Iterator<Item = &'a Signature> {
+        let is_printing = |it: &Signature| matches!(it.name.as_str(), "to_string" | "to_debug");
+        self.catalog().all().filter(move |it| it.is_method_of(type_name) && !is_printing(it))
+    }
+}
+
+/// The known name that is most like a mistyped one, if any is close.
+pub fn closest<Name: AsRef<str>>(
+    typed: &str,
+    known: impl IntoIterator<Item = Name>,
+) -> Option<String> {
+    let allowed =
+        typed.chars().count().div_ceil(4).min(typed.len() - usize::from(!typed.is_empty()));
+    let lower = typed.to_lowercase();
+    let scored = known.into_iter().filter(|name| name.as_ref() != typed).map(|name| {
+        (
+            strsim::damerau_levenshtein(&lower, &name.as_ref().to_lowercase()),
+            name.as_ref().to_owned(),
+        )
+    });
+    scored.filter(|(distance, _)| *distance <= allowed).min().map(|(_, name)| name)
+}

@@ -1,0 +1,116 @@
+//! Checks before the steps that could ask for far more memory than a session's limit, all at once.
+//!
+//! Rhai's own size limits measure a whole array after every call, which makes filling one quadratic.
+
+use rhai::plugin::*;
+use rhai::{Array, Blob, Map};
+
+use crate::language::Native;
+use crate::language::host::thrown;
+use crate::language::values::sizes::{check_bytes, check_length};
+use crate::support::memory;
+
+pub fn install(engine: &mut Engine) {
+    let [array, text] = [TypeId::of::<Array>(), TypeId::of::<ImmutableString>()];
+    engine.register_raw_fn("+=", [array, array], |_, operands| {
+        let more = operands[1].take().cast();
+        growth::append_array(&mut *operands[0].as_array_mut()?, more)
+    });
+    engine.register_raw_fn("+=", [text, text], |_, operands| {
+        let more: ImmutableString = operands[1].take().cast();
+        append_text(&mut *operands[0].as_immutable_string_mut()?, &more)
+    });
+}
+
+/// The values that a copy of `value` makes, besides itself.
+pub fn items_within(value: &Dynamic) -> usize {
+    let in_array = value
+        .read_lock::<Array>()
+        .map(|array| array.iter().map(|item| 1 + items_within(item)).sum());
+    in_array
+        .or_else(|| {
+            value
+                .read_lock::<Map>()
+                .map(|map| map.values().map(|item| 1 + items_within(item)).sum())
+        })
+        .unwrap_or(0)
+}
+
+/// What a copy takes cannot be told beforehand, so the limit is looked at after each.
+pub fn push_copies<'a>(array: &mut Array, items: impl Iterator<Item = &'a Dynamic>) -> Native<()> {
+    let length = array.len();
+    array.reserve(items.size_hint().0);
+    array.extend(items.take_while(|_| !memory::is_exceeded()).cloned());
+    memory::check_room(0).map_err(thrown).inspect_err(|_| {
+        array.truncate(length);
+        array.shrink_to_fit();
+    })
+}
+
+pub fn append_text(string: &mut ImmutableString, more: &str) -> Native<()> {
+    check_bytes(string.len() + more.len()).map(|()| *string += more)
+}
+
+pub fn wanted(length: i64) -> usize {
+    length.max(0).try_into().unwrap_or(usize::MAX)
+}
+
+#[export_module]
+pub mod growth {
+    #[rhai_fn(name = "pad", return_raw)]
+    pub fn pad_array(array: &mut Array, len: i64, item: Dynamic) -> Native<()> {
+        let each = items_within(&item) + 1;
+        check_length(wanted(len).saturating_mul(each))?;
+        let missing = wanted(len).saturating_sub(array.len());
+        push_copies(array, std::iter::repeat_n(&item, missing))
+    }
+
+    #[rhai_fn(name = "pad", return_raw)]
+    pub fn pad_with_character(
+        string: &mut ImmutableString,
+        len: i64,
+        character: char,
+    ) -> Native<()> {
+        pad_with_text(string, len, character.encode_utf8(&mut [0; 4]))
+    }
+
+    #[rhai_fn(name = "pad", return_raw)]
+    pub fn pad_with_text(string: &mut ImmutableString, len: i64, padding: &str) -> Native<()> {
+        check_bytes(wanted(len))?;
+        let missing = wanted(len).saturating_sub(string.chars().count());
+        string.make_mut().extend(padding.chars().cycle().take(missing));
+        Ok(())
+    }
+
+    #[rhai_fn(name = "pad", return_raw)]
+    pub fn pad_blob(blob: &mut Blob, len: i64, value: i64) -> Native<()> {
+        check_bytes(wanted(len))?;
+        blob.resize(wanted(len).max(blob.len()), value as u8);
+        Ok(())
+    }
+
+    #[rhai_fn(name = "blob", return_raw)]
+    pub fn zeroed_blob(len: i64) -> Native<Blob> {
+        filled_blob(len, 0)
+    }
+
+    #[rhai_fn(name = "blob", return_raw)]
+    pub fn filled_blob(len: i64, value: i64) -> Native<Blob> {
+        check_bytes(wanted(len)).map(|()| vec![value as u8; wanted(len)])
+    }
+
+    #[rhai_fn(name = "append", return_raw)]
+    pub fn append_array(array: &mut Array, new_array: Array) -> Native<()> {
+        check_length(array.len() + new_array.len()).map(|()| array.extend(new_array))
+    }
+
+    #[rhai_fn(name = "+", return_raw)]
+    pub fn join_arrays(mut array: Array, new_array: Array) -> Native<Array> {
+        append_array(&mut array, new_array).map(|()| array)
+    }
+
+    #[rhai_fn(name = "+", return_raw)]
+    pub fn join_texts(mut string: ImmutableString, more: &str) -> Native<ImmutableString> {
+        append_text(&mut string, more).map(|()| string)
+    }
+}

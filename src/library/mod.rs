@@ -1,0 +1,149 @@
+//! The native functions, by topic. Each doc comment is what `:help` and the reference page show,
+//! and its example is replayed as a test.
+
+mod checks;
+pub mod collections;
+mod files;
+pub mod formatting;
+pub mod games;
+pub mod growth;
+mod histogram;
+pub mod io;
+mod json;
+mod numbers;
+mod primes;
+mod printing;
+pub mod reals;
+pub mod sequences;
+mod splitting;
+mod text;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use rhai::{Dynamic, Engine, Module, combine_with_exported_module, exported_module};
+
+use crate::language::Host;
+use crate::language::catalog::{Catalog, Signature};
+use crate::language::facts::is_keyword_function;
+use crate::language::natives::Natives;
+use crate::language::values::{lazy, ranges};
+use games::{bagels, jotto, number_game, solving};
+
+/// A game object. As in Ruby and Java, a copy of the variable is the same game.
+pub type Shared<T> = Rc<RefCell<T>>;
+
+/// A group of native functions: a heading of the reference page, and what a sandbox may leave out.
+#[derive(Debug, Clone, Copy)]
+pub enum Topic {
+    Numbers,
+    InputAndOutput,
+    Files,
+    Text,
+    Sequences,
+    Collections,
+    Checks,
+    Bagels,
+    Jotto,
+    NumberGame,
+    Solving,
+    /// One that needs more than a script host has, such as child processes.
+    Added {
+        title: &'static str,
+        module: fn() -> Module,
+    },
+}
+
+impl Topic {
+    pub const OWN: [Self; 11] = [
+        Self::Numbers,
+        Self::InputAndOutput,
+        Self::Files,
+        Self::Text,
+        Self::Sequences,
+        Self::Collections,
+        Self::Checks,
+        Self::Bagels,
+        Self::Jotto,
+        Self::NumberGame,
+        Self::Solving,
+    ];
+
+    /// Whether its functions reach nothing outside the script, so that an arena entrant may have them.
+    pub fn is_confined(self) -> bool {
+        !matches!(self, Self::Files | Self::Added { .. })
+    }
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Numbers => "Numbers",
+            Self::InputAndOutput => "Input and output",
+            Self::Text => "Text",
+            Self::Files => "Files",
+            Self::Sequences => "Sequences",
+            Self::Collections => "Hashes, sets and memos",
+            Self::Checks => "Checks",
+            Self::Bagels => "Bagels",
+            Self::Jotto => "Jotto",
+            Self::NumberGame => "The Number Game",
+            Self::Solving => "Games and the solver",
+            Self::Added { title, .. } => title,
+        }
+    }
+
+    /// What the topic's doc comments describe, by name.
+    pub fn signatures(self) -> Vec<Signature> {
+        let mut engine = Engine::new_raw();
+        let natives = Natives::default();
+        natives.register(&mut engine, self.module());
+        let catalog = Catalog::of(&engine, &natives);
+        let is_described = |it: &&Signature| {
+            !is_keyword_function(&it.name)
+                && catalog.named(&it.name).iter().any(|any| !any.doc.is_empty())
+        };
+        catalog.all().filter(is_described).cloned().collect()
+    }
+
+    fn module(self) -> Module {
+        match self {
+            Self::Numbers => {
+                let mut module = exported_module!(numbers::numbers);
+                combine_with_exported_module!(&mut module, "primes", primes::primes);
+                combine_with_exported_module!(&mut module, "reals", reals::reals);
+                module
+            }
+            Self::Files => exported_module!(files::files),
+            Self::Collections => collections::module(),
+            Self::InputAndOutput => exported_module!(io::io),
+            Self::Text => exported_module!(text::text),
+            Self::Sequences => sequences::module(),
+            Self::Checks => exported_module!(checks::checks),
+            Self::Bagels => exported_module!(bagels::bagels),
+            Self::Jotto => exported_module!(jotto::jotto),
+            Self::NumberGame => number_game::module(),
+            Self::Solving => solving::module(),
+            Self::Added { module, .. } => module(),
+        }
+    }
+}
+
+pub fn install(engine: &mut Engine, natives: &Natives, host: &Rc<Host>, topics: &[Topic]) {
+    natives.register(engine, exported_module!(json::json));
+    for topic in topics {
+        natives.register(engine, topic.module());
+    }
+    natives.register(engine, exported_module!(growth::growth));
+    natives.register(engine, exported_module!(splitting::splitting));
+    natives.register(engine, exported_module!(printing::printing));
+    growth::install(engine);
+    io::install(engine, host);
+    text::install(engine);
+    ranges::install(engine);
+    lazy::install(engine);
+    sequences::install(engine, natives);
+}
+
+/// Ruby's rule: only `false` and `nil` are false.
+pub fn is_truthy(value: &Dynamic) -> bool {
+    !value.is_unit() && value.as_bool() != Ok(false)
+}

@@ -1,0 +1,51 @@
+//! Ruby's methods for anything that a `for` loop takes.
+//!
+//! The sequence is passed as `&mut`, though never changed, because Rhai copies any other argument.
+
+mod arrangements;
+mod arrays;
+mod groups;
+mod order;
+mod properties;
+mod search;
+mod selection;
+mod sorting;
+mod totals;
+
+use num_traits::{Signed, ToPrimitive};
+use rhai::{Dynamic, Engine, Module, combine_with_exported_module, exported_module};
+
+use crate::language::Native;
+use crate::language::host::thrown;
+use crate::language::integers::expect_integer;
+use crate::language::natives::Natives;
+
+/// An integer of either size.
+type AnyInt = Dynamic;
+
+pub fn module() -> Module {
+    let mut module = Module::new();
+    combine_with_exported_module!(&mut module, "arrangements", arrangements::arrangements);
+    combine_with_exported_module!(&mut module, "groups", groups::groups);
+    combine_with_exported_module!(&mut module, "order", order::order);
+    combine_with_exported_module!(&mut module, "search", search::search);
+    combine_with_exported_module!(&mut module, "selection", selection::selection);
+    combine_with_exported_module!(&mut module, "totals", totals::totals);
+    module
+}
+
+pub fn install(engine: &mut Engine, natives: &Natives) {
+    arrays::install(engine);
+    natives.register(engine, exported_module!(arrays::arrays));
+    natives.register(engine, exported_module!(properties::properties));
+    natives.register(engine, exported_module!(sorting::sorting));
+}
+
+/// A number of items. All that are too large to count are alike.
+pub fn expect_count(engine: &Engine, count: &AnyInt) -> Native<usize> {
+    let count = expect_integer(engine, count)?;
+    if count.is_negative() {
+        return Err(thrown("the count cannot be negative"));
+    }
+    Ok(count.to_usize().unwrap_or(usize::MAX))
+}

@@ -1,0 +1,221 @@
+//! Ruby's variables: which scope each belongs to, and the type that covers all its values.
+
+use std::collections::HashMap;
+
+use super::{Purpose, Translator, Want};
+use crate::language::Vocabulary;
+use crate::ruby::code::{Level, RhaiCode};
+use crate::ruby::syntax::{Call, Expr, RubyEntry};
+use crate::ruby::types::Type;
+use crate::ruby::{Translated, Untranslated, refuse};
+
+/// Scopes are numbered in the order in which they open, which is the same in every round.
+const OUTERMOST: usize = 0;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ScopeKind {
+    Block,
+    /// It may run when the variables around it have any values.
+    Lambda,
+    /// It sees no variables around it.
+    Def,
+}
+
+#[derive(Debug)]
+struct Scope {
+    number: usize,
+    kind: ScopeKind,
+    /// Its parameters, and then the variables that it assigns first.
+    names: Vec<String>,
+    parameters: usize,
+}
+
+#[derive(Debug, Default)]
+pub struct RubyVariables {
+    /// The types of the session's variables that the entry names, as they are when it starts.
+    earlier: HashMap<String, Type>,
+    /// By scope and name. They last from round to round.
+    types: HashMap<(usize, String), Type>,
+    has_changed: bool,
+    scopes: Vec<Scope>,
+    opened: usize,
+}
+
+impl RubyVariables {
+    pub fn for_entry(entry: &RubyEntry, purpose: Purpose, known: Vocabulary<'_>) -> Self {
+        let type_of = if purpose == Purpose::Survey { Type::at_a_glance } else { Type::of };
+        let mut values = HashMap::new();
+        let mut parts: Vec<&Expr> = entry.statements.iter().collect();
+        while let Some(part) = parts.pop() {
+            if let Expr::Name(name) | Expr::For { variable: name, .. } = part
+                && !values.contains_key(name)
+                && let Some(value) = known.variable(name)
+            {
+                values.insert(name, (type_of(value), value.is_shared()));
+            }
+            parts.extend(part.parts());
+        }
+        // A lambda that the entry calls may give any value to a variable that it has captured.
+        let may_call = values.values().any(|(kind, _)| kind.may_hold_lambda());
+        let earlier = values.into_iter().map(|(name, (kind, is_captured))| {
+            let kind = match kind {
+                _ if !(may_call && is_captured) => kind,
+                Type::Lambda => kind,
+                // The Rhai for an array's methods fails on any other value.
+                Type::Array(_) => Type::Unknown.array(),
+                _ => Type::Unknown,
+            };
+            (name.clone(), kind)
+        });
+        Self { earlier: earlier.collect(), ..Self::default() }
+    }
+
+    pub fn start_round(&mut self) {
+        (self.has_changed, self.opened) = (false, OUTERMOST);
+        self.scopes.clear();
+        self.open(ScopeKind::Block);
+    }
+
+    pub fn have_changed(&self) -> bool {
+        self.has_changed
+    }
+
+    pub fn open(&mut self, kind: ScopeKind) {
+        self.scopes.push(Scope { number: self.opened, kind, names: Vec::new(), parameters: 0 });
+        self.opened += 1;
+    }
+
+    /// Gives the variables that the scope assigned first.
+    pub fn close(&mut self) -> Vec<String> {
+        self.scopes
+            .pop()
+            .map(|mut scope| scope.names.split_off(scope.parameters))
+            .unwrap_or_default()
+    }
+
+    /// Must come before any assignment in the scope.
+    pub fn add_parameter(&mut self, name: &str, kind: &Type) {
+        let Some(scope) = self.scopes.last_mut() else { return };
+        scope.names.push(name.to_owned());
+        scope.parameters += 1;
+        let number = scope.number;
+        self.widen(number, name, kind);
+    }
+
+    pub fn is_parameter(&self, name: &str) -> bool {
+        self.visible().find_map(|scope| {
+            Some(scope.names.iter().position(|it| it == name)? < scope.parameters)
+        }) == Some(true)
+    }
+
+    pub fn is_in(&self, kind: ScopeKind) -> bool {
+        self.scopes.iter().any(|scope| scope.kind == kind)
+    }
+
+    /// Innermost first.
+    fn visible(&self) -> impl Iterator<Item = &Scope> {
+        let start = self.scopes.iter().rposition(|scope| scope.kind == ScopeKind::Def).unwrap_or(0);
+        self.scopes[start..].iter().rev()
+    }
+
+    fn scope_of(&self, name: &str, known: Vocabulary<'_>) -> Option<usize> {
+        let own = self
+            .visible()
+            .find(|scope| scope.names.iter().any(|it| it == name))
+            .map(|scope| scope.number);
+        own.or_else(|| {
+            (!self.is_in(ScopeKind::Def) && known.variable(name).is_some()).then_some(OUTERMOST)
+        })
+    }
+
+    /// Whether the variable belongs outside a lambda that is open.
+    pub fn is_captured(&self, name: &str, known: Vocabulary<'_>) -> bool {
+        let is_inside =
+            |number| self.visible().any(|it| it.kind == ScopeKind::Lambda && it.number > number);
+        self.scope_of(name, known).is_some_and(is_inside)
+    }
+
+    /// `None` if there is no such variable.
+    pub fn kind(&self, name: &str, known: Vocabulary<'_>) -> Option<Type> {
+        let number = self.scope_of(name, known)?;
+        if self.is_captured(name, known) {
+            return Some(Type::Unknown);
+        }
+        let earlier = self.earlier.get(name).filter(|_| number == OUTERMOST).cloned();
+        Some(Type::common(
+            earlier.into_iter().chain(self.types.get(&(number, name.to_owned())).cloned()),
+        ))
+    }
+
+    pub fn assign(&mut self, name: &str, kind: &Type, known: Vocabulary<'_>) {
+        let number = self.scope_of(name, known).or_else(|| {
+            let innermost = self.scopes.last_mut()?;
+            innermost.names.push(name.to_owned());
+            Some(innermost.number)
+        });
+        // A variable that is assigned only in a branch may be `nil`, which `Bool` does not cover.
+        self.widen(number.unwrap_or(OUTERMOST), name, &kind.or(&Type::Nil));
+    }
+
+    /// The number that the next scope will get.
+    pub fn next_scope(&self) -> usize {
+        self.opened
+    }
+
+    /// Gives the type that now covers all values of the variable.
+    pub fn widen(&mut self, scope: usize, name: &str, kind: &Type) -> Type {
+        let key = (scope, name.to_owned());
+        let widened = self.types.get(&key).map_or_else(|| kind.clone(), |old| old.or(kind));
+        self.has_changed |= self.types.insert(key, widened.clone()).as_ref() != Some(&widened);
+        widened
+    }
+}
+
+impl Translator<'_> {
+    pub(super) fn name(&mut self, name: &str, want: Want) -> Translated<RhaiCode> {
+        if let Some(kind) = self.variables.kind(name, self.known) {
+            return Ok(RhaiCode::atom(rhai_name(name), kind));
+        }
+        match name {
+            "Float::INFINITY" => Ok(RhaiCode::new("1.0 / 0.0", Level::LOOSE, Type::Float)),
+            "Math::PI" => Ok(RhaiCode::atom("PI()", Type::Float)),
+            "Math::E" => Ok(RhaiCode::atom("E()", Type::Float)),
+            _ if self.is_function(name) => {
+                let call = Call {
+                    receiver: None,
+                    name: name.to_owned(),
+                    arguments: Vec::new(),
+                    block: None,
+                };
+                self.call(&call, want)
+            }
+            _ if name.starts_with(char::is_uppercase) && self.variables.is_in(ScopeKind::Def) => {
+                refuse(format!("a `fn` cannot see the constant `{name}`; pass it as an argument"))
+            }
+            _ if name.starts_with(char::is_uppercase) || name.ends_with(['?', '!']) => {
+                Err(Untranslated::UnknownName(format!("`{name}` is not translated")))
+            }
+            // Rhai will say that it has no such variable.
+            _ => Ok(RhaiCode::atom(rhai_name(name), Type::Unknown)),
+        }
+    }
+}
+
+/// A name that Rhai takes: `prime?` is `is_prime`.
+pub fn rhai_name(name: &str) -> String {
+    match name.strip_suffix('?') {
+        Some(stem) if stem.starts_with("is_") => stem.to_owned(),
+        Some(stem) => format!("is_{stem}"),
+        None if name == "_" || rhai::is_valid_function_name(name) => name.to_owned(),
+        None => format!("ruby_{}", name.replace('!', "_")),
+    }
+}
+
+/// Fails for two functions that Rhai could not tell apart, such as `ok?` and `is_ok`.
+pub fn check_distinct(name: &str, other: &str) -> Translated<()> {
+    let in_rhai = rhai_name(name);
+    if name != other && in_rhai == rhai_name(other) {
+        return refuse(format!("`{name}` and `{other}` would both be `{in_rhai}` in Rhai"));
+    }
+    Ok(())
+}

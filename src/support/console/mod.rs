@@ -1,0 +1,138 @@
+//! The one way to talk to a person. A pipe, a terminal and a transcript are all consoles.
+
+mod entry;
+mod ignoring_closed;
+#[cfg(feature = "cli")]
+mod plain;
+
+use std::io;
+use std::task::Poll;
+
+use super::interrupt::Interrupted;
+use super::memory::OutOfMemory;
+pub use entry::{
+    CONTINUATION_PROMPT, Completeness, CopiedPrompts, Draft, ENTRY_PROMPT, Lookahead, RESULT_MARK,
+    read_by_lines,
+};
+pub use ignoring_closed::IgnoringClosedOutput;
+#[cfg(feature = "cli")]
+pub use plain::PlainConsole;
+
+/// Why a dialogue cannot go on.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum ConsoleError {
+    #[error("end of input")]
+    EndOfInput,
+    #[error(transparent)]
+    Interrupted(#[from] Interrupted),
+    /// What was to be shown is too large.
+    #[error(transparent)]
+    OutOfMemory(#[from] OutOfMemory),
+    /// Nobody is listening any more, as after `| head -1`, so the program ends without a word.
+    #[error("the output is closed")]
+    Closed,
+    #[error("cannot use the console: {0}")]
+    Broken(String),
+}
+
+impl From<io::Error> for ConsoleError {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::BrokenPipe => Self::Closed,
+            _ => Self::Broken(error.to_string()),
+        }
+    }
+}
+
+/// What the output can show.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Screen {
+    /// In columns, when the output is a terminal.
+    pub width: Option<usize>,
+    pub colour: bool,
+    /// Whether errors may be coloured; they can go elsewhere than the output.
+    pub error_colour: bool,
+    /// Whether errors go to a terminal on which a progress bar can be redrawn.
+    pub progress: bool,
+}
+
+pub trait Console {
+    /// Once the output is closed, every write says so, an empty one too.
+    fn write(&self, text: &str) -> Result<(), ConsoleError>;
+
+    /// Writes what differs from run to run, such as a time. A recording has a wildcard for it.
+    fn write_varying(&self, text: &str) -> Result<(), ConsoleError> {
+        self.write(text)
+    }
+
+    /// Writes to where errors go, which is the last resort, so it cannot fail.
+    fn write_error(&self, text: &str);
+
+    /// Tells a person something beside the dialogue, which is therefore no part of any transcript.
+    fn warn(&self, _text: &str) {}
+
+    /// Tells a replay what could be the cause, should the run differ from its transcript.
+    fn explain_difference(&self, _cause: &'static str) {}
+
+    /// Writes `prompt` and reads a line, without its line ending. `None` is the end of input.
+    fn read_line(&self, prompt: &str) -> Result<Option<String>, ConsoleError>;
+
+    /// Like [`Self::read_line`] with no prompt and no line editor, but does not wait for a person.
+    fn poll_line(&self) -> Poll<Result<Option<String>, ConsoleError>> {
+        Poll::Ready(self.read_line(""))
+    }
+
+    /// Reads an entry of the prompt into `draft`. False at the end of input.
+    fn read_entry(&self, draft: &mut dyn Draft) -> Result<bool, ConsoleError> {
+        let goes_on = |draft: &dyn Draft| Ok(draft.completeness() == Completeness::Unfinished);
+        read_by_lines(draft, |prompt| self.read_line(prompt), goes_on)
+    }
+
+    /// Starts the next entry with this text, where entries can be edited.
+    fn reopen_entry(&self, _entry: &str) {}
+
+    /// The rest of the input, as the text of a file.
+    fn read_to_end(&self) -> Result<String, ConsoleError> {
+        let lines = std::iter::from_fn(|| self.read_line("").transpose());
+        lines.map(|line| Ok(line? + "\n")).collect()
+    }
+
+    /// Whether the input comes from a person at a keyboard, or from the transcript of one.
+    fn is_interactive(&self) -> bool;
+
+    fn screen(&self) -> Screen {
+        Screen::default()
+    }
+
+    fn say(&self, line: &str) -> Result<(), ConsoleError> {
+        self.write(&format!("{line}\n"))
+    }
+
+    /// Reports an error in one line.
+    fn complain(&self, message: &str) {
+        let red = anstyle::AnsiColor::BrightRed.on_default().bold();
+        let style = if self.screen().error_colour { red } else { anstyle::Style::new() };
+        self.write_error(&format!("{style}error{style:#}: {message}\n"));
+    }
+
+    /// Like [`Self::read_line`], for a question that needs an answer.
+    fn ask(&self, prompt: &str) -> Result<String, ConsoleError> {
+        self.read_line(prompt)?.ok_or(ConsoleError::EndOfInput)
+    }
+}
+
+impl dyn Console + '_ {
+    /// Asks until `accept` takes the answer, saying each complaint that it returns.
+    pub fn ask_until<T, Complaint: AsRef<str>>(
+        &self,
+        prompt: &str,
+        mut accept: impl FnMut(&str) -> Result<T, Complaint>,
+    ) -> Result<T, ConsoleError> {
+        loop {
+            match accept(self.ask(prompt)?.trim()) {
+                Ok(answer) => return Ok(answer),
+                Err(complaint) => self.say(complaint.as_ref())?,
+            }
+        }
+    }
+}

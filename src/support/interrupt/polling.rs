@@ -1,0 +1,46 @@
+//! In a browser no other thread can raise a flag, so the work itself asks the page now and then.
+
+use std::cell::{Cell, RefCell};
+use std::rc::{Rc, Weak};
+use std::time::Duration;
+
+use crate::support::platform::Browser;
+
+/// A poll leaves WebAssembly, which costs as much as several of a script's steps.
+const LOOKS_PER_POLL: u32 = 64;
+
+thread_local! {
+    static LOOKS_LEFT: Cell<u32> = const { Cell::new(LOOKS_PER_POLL) };
+    static WATCHERS: RefCell<Vec<Weak<dyn Fn()>>> = const { RefCell::new(Vec::new()) };
+}
+
+/// A function that is called at each poll, until this is dropped.
+pub struct Watcher {
+    _function: Rc<dyn Fn()>,
+}
+
+impl Watcher {
+    pub fn start(function: impl Fn() + 'static) -> Self {
+        let function: Rc<dyn Fn()> = Rc::new(function);
+        WATCHERS.with_borrow_mut(|watchers| {
+            watchers.retain(|watcher| watcher.strong_count() > 0);
+            watchers.push(Rc::downgrade(&function));
+        });
+        Self { _function: function }
+    }
+}
+
+#[inline]
+pub fn count_look() {
+    match LOOKS_LEFT.get() {
+        0 => poll(Duration::ZERO),
+        left => LOOKS_LEFT.set(left - 1),
+    }
+}
+
+#[cold]
+pub fn poll(wait: Duration) {
+    LOOKS_LEFT.set(LOOKS_PER_POLL);
+    (Browser::installed().poll)(wait);
+    WATCHERS.with_borrow(|all| all.iter().filter_map(Weak::upgrade).for_each(|watcher| watcher()));
+}

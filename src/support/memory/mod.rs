@@ -1,0 +1,86 @@
+//! The limit on a session's memory, and how much the system can spare.
+//!
+//! An allocator cannot refuse without aborting the process. So it only notes that the limit is
+//! passed, and the script stops at its next step.
+
+mod allocator;
+mod system;
+
+use std::cell::Cell;
+
+use super::platform::{self, IS_BROWSER};
+pub use allocator::{CountingAllocator, count_to_the_end};
+pub use system::stack_bytes;
+#[cfg(all(feature = "cli", target_os = "linux", target_env = "gnu"))]
+pub use system::use_one_malloc_arena;
+
+pub const DEFAULT_LIMIT_MIB: usize = 2048;
+/// One step can copy a value and then grow the copy, before the limit is looked at.
+const PEAK_PER_LIMIT: usize = 4;
+/// What an entry may still take when the variables are over the limit, so that it can free them.
+const SLACK_BYTES: usize = 16 << 20;
+
+thread_local! {
+    /// The bytes in use that the script on this thread may reach.
+    static CEILING: Cell<usize> = const { Cell::new(usize::MAX) };
+    static LIMIT: Cell<MemoryLimit> = const { Cell::new(MemoryLimit::NONE) };
+    static IS_EXCEEDED: Cell<bool> = const { Cell::new(false) };
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[error(
+    "out of memory: the limit is {} MiB{}",
+    .0.mib,
+    if IS_BROWSER { " in a browser" } else { ", which --max-memory sets" }
+)]
+pub struct OutOfMemory(MemoryLimit);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct MemoryLimit {
+    mib: usize,
+}
+
+impl MemoryLimit {
+    pub const NONE: Self = Self { mib: usize::MAX };
+
+    pub fn of_mib(mib: usize) -> Self {
+        Self { mib }
+    }
+
+    /// The default, or less where the system would end the process before the limit could.
+    pub fn for_this_system() -> Self {
+        Self { mib: DEFAULT_LIMIT_MIB.min((system::spare_bytes() / PEAK_PER_LIMIT) >> 20) }
+    }
+
+    /// Runs `work` under the limit. With the error comes what the work gave when it was stopped.
+    pub fn apply<T>(self, work: impl FnOnce() -> T) -> (T, Result<(), OutOfMemory>) {
+        let ceiling = self.mib.saturating_mul(1 << 20).max(allocator::bytes_in_use() + SLACK_BYTES);
+        let outer = (CEILING.replace(ceiling), LIMIT.replace(self));
+        let result = work();
+        CEILING.set(outer.0);
+        LIMIT.set(outer.1);
+        (result, if IS_EXCEEDED.take() { Err(OutOfMemory(self)) } else { Ok(()) })
+    }
+}
+
+/// Once true, this stays so until the work under the limit has ended.
+#[inline]
+pub fn is_exceeded() -> bool {
+    IS_EXCEEDED.get()
+}
+
+/// For a step that is about to take `bytes` at once.
+pub fn check_room(bytes: usize) -> Result<(), OutOfMemory> {
+    if is_exceeded() || allocator::bytes_in_use().saturating_add(bytes) > CEILING.get() {
+        platform::note_difference();
+        return Err(OutOfMemory(LIMIT.get()));
+    }
+    Ok(())
+}
+
+fn note_growth(bytes_in_use: usize) {
+    if bytes_in_use > CEILING.get() {
+        platform::note_difference();
+        IS_EXCEEDED.set(true);
+    }
+}

@@ -1,0 +1,12 @@
+//! What every other part stands on: chance, interrupts, memory, files and the console.
+
+pub mod bars;
+pub mod chance;
+pub mod console;
+pub mod digest;
+pub mod files;
+pub mod interrupt;
+pub mod memory;
+pub mod platform;
+#[cfg(test)]
+pub mod testing;

@@ -1,0 +1,112 @@
+//! What differs in a browser, where there is one thread with a small stack, and no file.
+
+use std::cell::Cell;
+use std::io;
+use std::sync::OnceLock;
+use std::time::Duration;
+#[cfg(not(target_family = "wasm"))]
+pub use std::time::Instant;
+
+#[cfg(target_family = "wasm")]
+pub use web_time::Instant;
+
+pub const IS_BROWSER: bool = cfg!(target_family = "wasm");
+
+const STACK_STEP_BYTES: usize = 8 << 10;
+/// Up to here every browser has room, so shallow recursions pay for no trial.
+const FIRST_STACK_STEP: usize = 4;
+
+static BROWSER: OnceLock<Browser> = OnceLock::new();
+
+thread_local! {
+    static HAS_DIFFERED: Cell<bool> = const { Cell::new(false) };
+    static TRIED_STACK_STEP: Cell<usize> = const { Cell::new(FIRST_STACK_STEP) };
+}
+
+/// What a page does for the library, which in WebAssembly has neither threads nor the files of `data/`.
+#[derive(Debug, Clone, Copy)]
+pub struct Browser {
+    /// Called very often during long work, so that the page can raise an
+    /// [`Interrupt`](crate::Interrupt). It may wait for as long as its argument says.
+    pub poll: fn(Duration),
+    /// Gives the text of a file of the project's `data/`, such as `words/5.txt`.
+    pub data: fn(&str) -> String,
+    /// Tells whether the browser's own stack has room for about 100 KiB more.
+    pub has_stack_left: fn() -> bool,
+}
+
+impl Browser {
+    /// Must come before any other use of the library. Only the first call counts.
+    #[cfg(target_family = "wasm")]
+    pub fn install(self) {
+        BROWSER.get_or_init(|| self);
+    }
+
+    pub(crate) fn installed() -> &'static Self {
+        BROWSER.get().expect("the page has called Browser::install")
+    }
+}
+
+/// The text of a file of `data/`. It is built in, except in a browser, where each use loads it.
+macro_rules! data_file {
+    ($path:literal) => {
+        match $crate::support::platform::IS_BROWSER {
+            true => &*($crate::support::platform::Browser::installed().data)($path).leak(),
+            false => include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/data/", $path)),
+        }
+    };
+}
+pub(crate) use data_file;
+
+/// To be called for a result that the command would not give, which a transcript must leave out.
+pub fn note_difference() {
+    HAS_DIFFERED.set(true);
+}
+
+pub fn take_difference() -> bool {
+    HAS_DIFFERED.take()
+}
+
+/// A browser reads only the files that the page gives it.
+pub fn no_such_file() -> io::Error {
+    note_difference();
+    io::Error::new(io::ErrorKind::NotFound, "there is no such file among your scripts")
+}
+
+pub fn cannot_write() -> io::Error {
+    note_difference();
+    io::Error::new(io::ErrorKind::Unsupported, "a browser cannot write files")
+}
+
+/// A browser keeps most of each call on a stack of its own, whose size it does not tell. So whenever
+/// ours has grown by a step, to `used` bytes, the page tries whether that one still has room.
+pub fn is_browsers_stack_full(used: usize) -> bool {
+    let (step, tried) = (used / STACK_STEP_BYTES, TRIED_STACK_STEP.get());
+    if step > tried {
+        if !(Browser::installed().has_stack_left)() {
+            return true;
+        }
+        TRIED_STACK_STEP.set(step);
+    } else if step + 1 < tried {
+        // The next recursion may have larger frames, so it is tried anew.
+        TRIED_STACK_STEP.set(FIRST_STACK_STEP.max(step + 1));
+    }
+    false
+}
+
+/// Runs `work` on the calling thread, on a new stack.
+#[cfg(not(target_family = "wasm"))]
+pub fn on_new_stack<T>(bytes: usize, work: impl FnOnce() -> T) -> T {
+    stacker::grow(bytes, work)
+}
+
+#[cfg(target_family = "wasm")]
+pub fn on_new_stack<T>(_: usize, work: impl FnOnce() -> T) -> T {
+    work()
+}
+
+/// The type of a value's tag in Rhai, which does not export it.
+#[cfg(target_pointer_width = "64")]
+pub type ValueTag = i32;
+#[cfg(target_pointer_width = "32")]
+pub type ValueTag = i16;
