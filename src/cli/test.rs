@@ -4,11 +4,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::class::{ClassOptions, Reports, Workplaces, conclude, mark_class, refuse_settings};
+use super::class::{
+    ClassOptions, Examination, Reports, Workplaces, conclude, examine_class, refuse_settings,
+};
 use super::context::parse_seconds;
 use super::{Context, Failure, Outcome, outputs};
+use crate::classroom::assignments::{Examiner, transcript_checks};
 use crate::process::Command;
 use crate::report::{Check, Sheet, printable};
+use crate::support::chance::Seed;
 use crate::support::files::FileError;
 use crate::support::interrupt::Interrupted;
 use crate::transcript::{
@@ -73,7 +77,7 @@ pub fn run(arguments: &TestArguments, context: &Context) -> Outcome {
         return test_each(found, arguments, &program.to_string(), context, |document| {
             let faults = faults(document, |run| check(run, &program))?;
             faults.iter().flatten().try_for_each(|fault| report(&document.path, fault, context))?;
-            Ok(checks(document, &faults))
+            Ok(transcript_checks(document, &faults))
         });
     };
 
@@ -82,13 +86,10 @@ pub fn run(arguments: &TestArguments, context: &Context) -> Outcome {
     if documents.iter().all(|document| document.runs.is_empty()) {
         return Err(Failure::new(NOTHING_TO_RUN));
     }
-    mark_class(&submissions, &program, &arguments.class, &arguments.reports, context, |program| {
-        let mut all = Vec::new();
-        for document in &documents {
-            all.extend(checks(document, &faults(document, |run| check(run, &program))?));
-        }
-        Ok(all)
-    })
+    let examiner = Examiner::Transcripts(documents);
+    // Transcripts leave nothing to chance, so any seed will do.
+    let examination = Examination { examiner, command: program, seed: Seed(0), timeout };
+    examine_class(examination, &submissions, &arguments.class, &arguments.reports, context)
 }
 
 /// Replays each command in this process, with a console of its own.
@@ -163,7 +164,7 @@ fn test_document(
             Err(fault) => report(&document.path, &fault, context)?,
         }
     }
-    Ok(checks(document, &faults))
+    Ok(transcript_checks(document, &faults))
 }
 
 fn faults(
@@ -171,16 +172,6 @@ fn faults(
     check: impl Fn(&Run) -> Result<Option<Fault>, Interrupted>,
 ) -> Result<Vec<Option<Fault>>, Interrupted> {
     document.runs.iter().map(check).collect()
-}
-
-/// A run is named by its file, and by its line too where the file has several.
-fn checks(document: &Document, faults: &[Option<Fault>]) -> Vec<Check> {
-    let path = document.path.display();
-    let check = |(run, fault): (&Run, &Option<Fault>)| {
-        let name = if faults.len() > 1 { format!("{path}:{}", run.line) } else { path.to_string() };
-        Check::new(name, fault.as_ref().map(|fault| format!("{path}:{fault}")))
-    };
-    document.runs.iter().zip(faults).map(check).collect()
 }
 
 fn report(path: &Path, fault: &Fault, context: &Context) -> Result<(), Failure> {

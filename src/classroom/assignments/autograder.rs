@@ -132,7 +132,7 @@ fn teachers_files(assignment: &Assignment) -> Result<BTreeMap<PathBuf, Vec<u8>>,
             paths.extend(visible_files(path).collect::<Result<Vec<_>, _>>()?);
         }
     }
-    for name in assignment.graders.keys().filter(|name| Grader::built_in(name).is_none()) {
+    for name in assignment.examiners.keys().filter(|name| Grader::built_in(name).is_none()) {
         let script = assignment.folder.join(name);
         let folder =
             script.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));

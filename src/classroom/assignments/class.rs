@@ -64,6 +64,10 @@ impl HandedIn {
     /// One student's own folder.
     pub fn of_folder(folder: &Path) -> Self {
         let name = file_name(&folder.canonicalize().unwrap_or_else(|_| folder.to_owned()));
+        Self::of_student(name, folder)
+    }
+
+    pub fn of_student(name: String, folder: &Path) -> Self {
         let upload = Upload { path: folder.to_owned(), name: PathBuf::new() };
         Self::of(Origin::Plain, name, None, upload)
     }
@@ -96,8 +100,8 @@ struct GradescopeEntry {
 }
 
 impl Class {
-    pub fn of_one(submission: HandedIn) -> Self {
-        Self { submissions: vec![submission], unplaced: Vec::new(), _unpacked: None }
+    pub fn of(submissions: Vec<HandedIn>) -> Self {
+        Self { submissions, unplaced: Vec::new(), _unpacked: None }
     }
 
     pub fn find(

@@ -121,7 +121,7 @@ impl<'a> Marker<'a> {
             return Ok(Marks { held_for: marking.held_for, ..Marks::default() });
         }
         let Work { mut notes, present, listing, source, .. } = marking.work;
-        if present.is_empty() {
+        if present.is_empty() && !self.assignment.takes_whole_folder() {
             notes.push(format!("No expected file was found. Handed in: {listing}."));
         }
         notes.dedup();
@@ -236,11 +236,22 @@ impl Marking<'_> {
             None => {
                 let (command, interrupt) =
                     (self.placed(test.command.clone(), files), &self.marker.interrupt);
-                let run = assignment.run_grader(part, test, command, names, interrupt);
+                let only = if assignment.has_point_for_each_check() {
+                    None
+                } else {
+                    Some(names.cloned().collect())
+                };
+                let run = assignment.examine(part, test, command, only, interrupt);
                 interrupt.check()?;
                 run.map_err(blame)?.checks
             }
         };
+        if assignment.has_point_for_each_check() {
+            return Ok(checks
+                .into_iter()
+                .map(|check| MarkedCheck::new(check, Points::ONE))
+                .collect());
+        }
         let mark = |(name, points): &(String, Points)| {
             let found = checks.iter().find(|check: &&Check| check.name == *name);
             let check = found.ok_or_else(|| blame(GraderError::LeftOut(name.clone())))?.clone();

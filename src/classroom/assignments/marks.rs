@@ -43,7 +43,11 @@ impl MarkedPart {
     /// That of one of its checks, among those of all parts.
     pub fn full_name(&self, marked: &MarkedCheck) -> String {
         let (prefix, name) = (format!("{}: ", self.name), &marked.check.name);
-        if name.starts_with(&prefix) { name.clone() } else { prefix + name.as_str() }
+        if self.name.is_empty() || name.starts_with(&prefix) {
+            name.clone()
+        } else {
+            prefix + name.as_str()
+        }
     }
 
     pub fn score(&self) -> Points {

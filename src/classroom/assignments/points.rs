@@ -13,6 +13,7 @@ pub struct Points(u64);
 
 impl Points {
     pub const ZERO: Self = Self(0);
+    pub const ONE: Self = Self(100);
 
     /// A share below 0 or above 1 counts as that end.
     pub fn share(self, share: f64) -> Self {

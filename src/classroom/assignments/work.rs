@@ -72,6 +72,16 @@ impl Work {
         assignment: &Assignment,
         interrupt: &Interrupt,
     ) -> Result<Self, WorkError> {
+        if assignment.takes_whole_folder() {
+            return Ok(Self {
+                folder: PrivateFolder::copy_of(&handed_in.uploads[0].path)?,
+                present: Vec::new(),
+                source: String::new(),
+                list_names: Vec::new(),
+                notes: Vec::new(),
+                listing: String::new(),
+            });
+        }
         let mut search = FileSearch::of(handed_in)?;
         let expected = &assignment.file.files;
         for _ in 0..MAX_NESTING {

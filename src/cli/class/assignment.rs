@@ -5,14 +5,14 @@ use std::time::Duration;
 
 use super::grade::GradeArguments;
 use super::key::private_seed;
+use super::marking::{mark, read_dictionary};
 use crate::classroom::assignments::{
-    Assignment, AutograderOptions, Class, HandedIn, Marker, OutFolder, Overrides, OwnDictionary,
-    Roster, RosterOptions, write_autograder,
+    Assignment, AutograderOptions, Class, HandedIn, Marker, OutFolder, Overrides, Roster,
+    RosterOptions, write_autograder,
 };
 use crate::cli::context::parse_seconds;
 use crate::cli::outputs::{self, OutputKind};
-use crate::cli::{Context, Failure, Outcome, Status, words};
-use crate::games::rules::Dictionary;
+use crate::cli::{Context, Failure, Outcome, Status};
 use crate::report::{self, one_line};
 use crate::support::chance::Seed;
 use crate::support::files;
@@ -82,7 +82,7 @@ pub fn run(arguments: &GradeArguments, context: &Context) -> Outcome {
     let marker = Marker::new(&assignment, sandbox, options.time_limit, &context.interrupt)?;
     let students = match &class.submissions {
         Some(path) => Class::find(path, &assignment, &context.interrupt)?,
-        None => Class::of_one(HandedIn::of_folder(Path::new("."))),
+        None => Class::of(vec![HandedIn::of_folder(Path::new("."))]),
     };
     let encoding = context.settings.encoding.unwrap_or(encoding_rs::UTF_8);
     let roster_options = RosterOptions { grade_column: options.grade_column.as_deref(), encoding };
@@ -103,13 +103,7 @@ pub fn run(arguments: &GradeArguments, context: &Context) -> Outcome {
     let out = options.out.as_deref().map(prepare).transpose()?;
     let roster = roster.or_else(|| out.as_ref()?.roster().cloned());
 
-    let progress = report::progress_bar(
-        context.console.screen(),
-        students.submissions.len() as u64,
-        "submissions",
-    );
-    let mut marks = class.pool()?.install(|| marker.mark(&students, &progress))?;
-    drop(progress);
+    let mut marks = mark(&marker, &students, class, context)?;
     roster.iter().for_each(|roster| roster.join(&students, &mut marks));
     let written = out.map(|out| out.write(&mut marks, roster.as_ref(), &marker)).transpose()?;
     reports.write_with(&|| marks.to_csv(), &|| report::junit(&marks.to_sheets()), &|| {
@@ -156,17 +150,8 @@ fn settled(
     arguments: &GradeArguments,
     context: &Context,
 ) -> Result<Assignment, Failure> {
-    let read = |path: PathBuf| -> Result<OwnDictionary, Failure> {
-        let words = Dictionary::new(words::read(&path, context)?.words);
-        Ok(OwnDictionary { words, bytes: files::read_bytes(&path, files::MAX_TEXT_BYTES)?, path })
-    };
-    let dictionary = context
-        .settings
-        .words
-        .clone()
-        .or_else(|| assignment.dictionary_path())
-        .map(read)
-        .transpose()?;
+    let list = context.settings.words.clone().or_else(|| assignment.dictionary_path());
+    let dictionary = list.map(|path| read_dictionary(path, context)).transpose()?;
     let overrides = Overrides {
         seed: seed_for(&assignment, &arguments.options, context)?,
         timeout: arguments.timeout,

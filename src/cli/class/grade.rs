@@ -1,19 +1,17 @@
 //! `guesswork grade`
 
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 use std::time::Duration;
 
 use super::assignment::{self, AssignmentOptions};
 use super::key::private_seed;
-use super::{ClassOptions, Reports, Workplaces, conclude, mark_class};
-use crate::classroom::arena::BackgroundConsole;
-use crate::classroom::assignments::{Assignment, built_in_file};
+use super::{ClassOptions, Examination, Reports, Workplaces, conclude, examine_class};
+use crate::classroom::assignments::{Assignment, Examiner, built_in_file};
 use crate::classroom::graders::{CheckPlan, Grader, GraderError, Launch, Submission};
-use crate::cli::context::{Settings, parse_seconds};
+use crate::cli::context::parse_seconds;
 use crate::cli::{Context, Failure, Outcome, outputs};
 use crate::process::Command;
-use crate::report::{Check, Sheet, indented, one_line};
+use crate::report::{Sheet, indented, one_line};
 use crate::support::chance::Seed;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(5);
@@ -70,20 +68,13 @@ pub fn run(arguments: &GradeArguments, context: &Context) -> Outcome {
     let program = program.clone().with_memory_mib(arguments.class.memory_mib());
     outputs::check(arguments.reports.outputs(), [&arguments.grader], context)?;
     let context = &context.ignoring_closed_output_if(arguments.reports.are_wanted());
-    let grade =
-        |program: Command, seed: Option<Seed>, context: &Context| -> Result<Vec<Check>, Failure> {
-            let submission = Submission::new(
-                Launch::new(program, timeout),
-                CheckPlan { seed, ..CheckPlan::default() },
-            );
-            Ok(grader.run(&submission, &context.host()?)?.checks)
-        };
-
     let Some(submissions) = arguments.class.submissions(context)? else {
         program.find_program()?;
         let workplaces = Workplaces::prepare([&program], None, &arguments.class)?;
         let (program, _copy) = workplaces.place_or_stop(program, Path::new("."))?;
-        let checks = grade(program.clone(), None, context)?;
+        let submission =
+            Submission::new(Launch::new(program.clone(), timeout), CheckPlan::default());
+        let checks = grader.run(&submission, &context.host()?)?.checks;
         for check in &checks {
             let mark = if check.has_passed { "ok  " } else { "FAIL" };
             context.print(&format!(
@@ -97,10 +88,7 @@ pub fn run(arguments: &GradeArguments, context: &Context) -> Outcome {
     // Every student meets the same chance.
     let seed =
         context.settings.seed.map_or_else(|| private_seed(&grader.name), |seed| Ok(Seed(seed)))?;
-    let settings = Settings { seed: Some(seed.0), ..context.settings.clone() };
-    let interrupt = &context.interrupt;
-    mark_class(&submissions, &program, &arguments.class, &arguments.reports, context, |program| {
-        let background = Context::new(Rc::new(BackgroundConsole), interrupt.clone());
-        grade(program, Some(seed), &Context { settings: settings.clone(), ..background })
-    })
+    let examination =
+        Examination { examiner: Examiner::Grader(grader), command: program, seed, timeout };
+    examine_class(examination, &submissions, &arguments.class, &arguments.reports, context)
 }

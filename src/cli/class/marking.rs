@@ -1,37 +1,66 @@
-//! Running checks in each submission, and showing the sheets that come of it.
+//! Marking a class, and showing the checks of a lone grader or of transcripts.
 
-use rayon::prelude::*;
+use std::path::PathBuf;
+use std::time::Duration;
 
 use super::options::{ClassOptions, Reports, StudentFolder};
 use super::workplace::Workplaces;
-use crate::cli::{Context, Failure, Outcome, Status};
+use crate::classroom::assignments::{
+    Assignment, Class, ClassMarks, Examiner, HandedIn, Marker, Overrides, OwnDictionary,
+};
+use crate::cli::{Context, Failure, Outcome, Status, words};
+use crate::games::rules::Dictionary;
 use crate::process::Command;
-use crate::report::{self, Check, Sheet, Table, indented, one_line};
+use crate::report::{self, Sheet, Table, indented, one_line};
+use crate::support::chance::Seed;
+use crate::support::files;
 
-/// Checks the program of each submission, and shows the evidence and then the class's table.
-pub fn mark_class(
+/// What `grade GRADER` and `test` run in each student's folder.
+pub struct Examination {
+    pub examiner: Examiner,
+    pub command: Command,
+    pub seed: Seed,
+    pub timeout: Duration,
+}
+
+/// Marks on as many threads as the options say, with a progress bar.
+pub fn mark(
+    marker: &Marker<'_>,
+    students: &Class,
+    class: &ClassOptions,
+    context: &Context,
+) -> Result<ClassMarks, Failure> {
+    let count = students.submissions.len() as u64;
+    let progress = report::progress_bar(context.console.screen(), count, "submissions");
+    Ok(class.pool()?.install(|| marker.mark(students, &progress))?)
+}
+
+pub fn read_dictionary(path: PathBuf, context: &Context) -> Result<OwnDictionary, Failure> {
+    let words = Dictionary::new(words::read(&path, context)?.words);
+    Ok(OwnDictionary { words, bytes: files::read_bytes(&path, files::MAX_TEXT_BYTES)?, path })
+}
+
+/// Marks the examination as an assignment, and shows the evidence and then the class's table.
+pub fn examine_class(
+    Examination { examiner, command, seed, timeout }: Examination,
     submissions: &[StudentFolder],
-    command: &Command,
     class: &ClassOptions,
     reports: &Reports,
     context: &Context,
-    mark: impl Fn(Command) -> Result<Vec<Check>, Failure> + Sync,
 ) -> Outcome {
-    let workplaces = Workplaces::prepare([command], Some(submissions), class)?;
-    let length = submissions.len() as u64;
-    let progress = report::progress_bar(context.console.screen(), length, "submissions");
-    let mark_one = |submission: &StudentFolder| {
-        let checks = match workplaces.place(command.clone(), &submission.folder) {
-            Ok((command, _copy)) => mark(command)?,
-            Err(error) => vec![Check::new("can be copied", Some(error.to_string()))],
-        };
-        progress.inc(1);
-        Ok(Sheet { name: submission.name.clone(), checks })
+    let sandbox = Workplaces::prepare([&command], Some(submissions), class)?.sandbox;
+    let list = context.settings.words.clone();
+    let overrides = Overrides {
+        seed,
+        timeout: Some(timeout),
+        memory_mib: Some(class.memory_mib()),
+        dictionary: list.map(|path| read_dictionary(path, context)).transpose()?,
     };
-    let sheets: Result<Vec<Sheet>, Failure> =
-        class.pool()?.install(|| submissions.par_iter().with_max_len(1).map(mark_one).collect());
-    drop(progress);
-    let sheets = sheets?;
+    let assignment = Assignment::of_examiner(examiner, command, overrides);
+    let marker = Marker::new(&assignment, sandbox, None, &context.interrupt)?;
+    let handed_in = |it: &StudentFolder| HandedIn::of_student(it.name.clone(), &it.folder);
+    let students = Class::of(submissions.iter().map(handed_in).collect());
+    let sheets = mark(&marker, &students, class, context)?.to_sheets();
     let table = report::class_table(&sheets);
     reports.write(&table, &sheets, &[])?;
 

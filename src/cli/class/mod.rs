@@ -11,7 +11,7 @@ mod options;
 mod workplace;
 
 use super::{Context, Outcome};
-pub use marking::{conclude, mark_class};
+pub use marking::{Examination, conclude, examine_class};
 pub use options::{ClassOptions, Reports, refuse_settings};
 pub use workplace::Workplaces;
 

@@ -10,7 +10,7 @@ use crate::process::{Command, CopyError, PrivateFolder, Sandbox};
 const SOURCE_EXTENSIONS: [&str; 8] = ["rb", "py", "js", "java", "rhai", "jar", "sh", "pl"];
 
 pub struct Workplaces {
-    sandbox: Option<Sandbox>,
+    pub sandbox: Option<Sandbox>,
 }
 
 impl Workplaces {

@@ -16,10 +16,11 @@ use crate::games::rules::Preset;
 use crate::process::Command;
 use crate::support::chance::Seed;
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct AssignmentFile {
     pub title: String,
+    /// With none, which no file may say, each student's whole folder is their work.
     pub files: Vec<InnerPath>,
     #[serde(default)]
     pub text_files: Vec<String>,

@@ -10,9 +10,12 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use super::dictionary::OwnDictionary;
+use super::examiner::{Examiner, transcript_checks};
 use super::points::Points;
 use crate::classroom::arena::BackgroundConsole;
-use crate::classroom::graders::{CheckPlan, Grader, GraderError, GraderRun, Launch, Submission};
+use crate::classroom::graders::{
+    CheckPlan, Grader, GraderError, GraderRun, Launch, Parameters, Submission,
+};
 use crate::games::rules::{BadGame, Dictionary, Game, Variant};
 use crate::language::Host;
 use crate::process::{Command, DEFAULT_MEMORY_MIB, NotInstalled};
@@ -21,6 +24,7 @@ use crate::support::digest::digest;
 use crate::support::files::{self, FileError};
 use crate::support::interrupt::Interrupt;
 use crate::support::memory::MemoryLimit;
+use crate::transcript::check_program;
 pub use built_in::built_in_file;
 use built_in::{BUILT_IN_PREFIX, built_in_assignment};
 pub use file::{AssignmentFile, ContestEntry, InnerPath, PartEntry, TestEntry};
@@ -73,7 +77,7 @@ pub struct Assignment {
     pub(super) dictionary: Dictionary,
     pub(super) own_dictionary: Option<OwnDictionary>,
     pub(super) provided: Vec<(InnerPath, Provided)>,
-    pub(super) graders: BTreeMap<PathBuf, Grader>,
+    pub(super) examiners: BTreeMap<PathBuf, Examiner>,
 }
 
 impl Assignment {
@@ -93,19 +97,48 @@ impl Assignment {
             Ok(file) => file,
             Err(error) => return Err(AssignmentError::Syntax { name, error }),
         };
-        Ok(Self {
-            name,
-            text,
-            folder: path.parent().unwrap_or(Path::new("")).to_owned(),
+        let folder = path.parent().unwrap_or(Path::new("")).to_owned();
+        Ok(Self { name, text, folder, ..Self::of_file(file) })
+    }
+
+    /// Makes the assignment that a lone grader, or some transcripts, stand for. It runs `command` in each
+    /// student's whole folder, and gives a point for each check.
+    pub fn of_examiner(examiner: Examiner, command: Command, overrides: Overrides) -> Self {
+        let test = TestEntry {
+            name: None,
+            grader: PathBuf::new(),
+            command,
+            files: None,
+            points: Vec::new(),
+        };
+        let part = PartEntry {
+            name: String::new(),
+            choice: None,
+            parameters: Parameters::default(),
+            tests: vec![test],
+            contests: Vec::new(),
+        };
+        let mut assignment =
+            Self::of_file(AssignmentFile { parts: vec![part], ..Default::default() });
+        assignment.examiners.insert(PathBuf::new(), examiner);
+        assignment.apply(overrides);
+        assignment
+    }
+
+    fn of_file(file: AssignmentFile) -> Self {
+        Self {
+            name: String::new(),
+            text: String::new(),
+            folder: PathBuf::new(),
             seed: file.seed.unwrap_or(Seed(0)),
             timeout: file.timeout.map_or(DEFAULT_TIMEOUT, |seconds| seconds.0),
             memory_mib: file.memory.map_or(DEFAULT_MEMORY_MIB, Into::into),
             dictionary: Dictionary::new(Dictionary::built_in().answers().clone()),
             own_dictionary: None,
             provided: Vec::new(),
-            graders: BTreeMap::new(),
+            examiners: BTreeMap::new(),
             file,
-        })
+        }
     }
 
     /// The word list that the file names. The caller reads it, with the options that lists have.
@@ -134,6 +167,14 @@ impl Assignment {
         overrides: Overrides,
         interrupt: &Interrupt,
     ) -> Result<Self, AssignmentError> {
+        self.apply(overrides);
+        match self.find_files().and_then(|()| validation::check(&self, interrupt)) {
+            Ok(()) => Ok(self),
+            Err(mistake) => Err(AssignmentError::Mistake { name: self.name, mistake }),
+        }
+    }
+
+    fn apply(&mut self, overrides: Overrides) {
         self.seed = overrides.seed;
         self.timeout = overrides.timeout.unwrap_or(self.timeout);
         self.memory_mib = overrides.memory_mib.unwrap_or(self.memory_mib);
@@ -141,10 +182,16 @@ impl Assignment {
             self.dictionary = own.words.clone();
         }
         self.own_dictionary = overrides.dictionary;
-        match self.find_files().and_then(|()| validation::check(&self, interrupt)) {
-            Ok(()) => Ok(self),
-            Err(mistake) => Err(AssignmentError::Mistake { name: self.name, mistake }),
-        }
+    }
+
+    /// Whether it names no files, since it was made by [`Self::of_examiner`].
+    pub(super) fn takes_whole_folder(&self) -> bool {
+        self.file.files.is_empty()
+    }
+
+    /// Whether its one test lists no points, since it was made by [`Self::of_examiner`].
+    pub(super) fn has_point_for_each_check(&self) -> bool {
+        self.takes_whole_folder()
     }
 
     fn find_files(&mut self) -> Result<(), String> {
@@ -162,7 +209,7 @@ impl Assignment {
         for test in self.file.parts.iter().flat_map(|part| &part.tests) {
             let grader =
                 Grader::find(&test.grader, &self.folder).map_err(|error| error.to_string())?;
-            self.graders.insert(test.grader.clone(), grader);
+            self.examiners.insert(test.grader.clone(), Examiner::Grader(grader));
         }
         Ok(())
     }
@@ -174,7 +221,7 @@ impl Assignment {
     /// The teacher's files, which no student's program may read and no output may replace.
     pub fn inputs(&self) -> Vec<PathBuf> {
         let provided = self.file.provided.values().map(|source| self.folder.join(source));
-        let graders = self.graders.keys().map(|grader| self.folder.join(grader));
+        let graders = self.examiners.keys().map(|grader| self.folder.join(grader));
         let own = [PathBuf::from(&self.name), self.folder.clone()];
         provided.chain(graders).chain(self.dictionary_path()).chain(own).collect()
     }
@@ -234,24 +281,37 @@ impl Assignment {
         contest.game.game(&variant, |_| self.dictionary.clone())
     }
 
-    /// Runs those of a test's checks that are named, on `command`.
-    pub(super) fn run_grader<'a>(
+    /// Runs a test's checks on `command`: those that are named, or else all.
+    pub(super) fn examine(
         &self,
         part: &PartEntry,
         test: &TestEntry,
         command: Command,
-        checks: impl Iterator<Item = &'a String>,
+        only: Option<Vec<String>>,
         interrupt: &Interrupt,
     ) -> Result<GraderRun, GraderError> {
-        let (chance, dictionary) = (Chance::from_seed(self.seed.0), Some(self.dictionary.clone()));
+        let grader = match &self.examiners[&test.grader] {
+            Examiner::Grader(grader) => grader,
+            Examiner::Transcripts(documents) => {
+                let mut run = GraderRun::default();
+                for document in documents {
+                    let check = |it| check_program(it, &command, self.timeout, interrupt);
+                    // The caller notices an interrupt, and then drops the run.
+                    let faults: Vec<_> =
+                        document.runs.iter().map_while(|it| check(it).ok()).collect();
+                    run.checks.extend(transcript_checks(document, &faults));
+                }
+                return Ok(run);
+            }
+        };
+        // A lone grader hands out no word list, so it plays with all the built-in ones.
+        let has_one_list = self.own_dictionary.is_some() || !self.takes_whole_folder();
+        let dictionary = if has_one_list { Some(self.dictionary.clone()) } else { None };
+        let chance = Chance::from_seed(self.seed.0);
         let host = Host::new(Rc::new(BackgroundConsole), interrupt.clone(), chance, dictionary);
         host.memory_limit.set(MemoryLimit::for_this_system());
-        let plan = CheckPlan {
-            only: Some(checks.cloned().collect()),
-            seed: Some(self.seed),
-            parameters: part.parameters.clone(),
-        };
-        let submission = Submission::new(Launch::new(command, self.timeout), plan);
-        self.graders[&test.grader].run(&submission, &host)
+        let only = only.map(FromIterator::from_iter);
+        let plan = CheckPlan { only, seed: Some(self.seed), parameters: part.parameters.clone() };
+        grader.run(&Submission::new(Launch::new(command, self.timeout), plan), &host)
     }
 }

@@ -78,7 +78,8 @@ fn check_part(
     let mut parameters = Vec::new();
     for test in &part.tests {
         check_files(assignment, test.files.iter().flatten())?;
-        let offered = assignment.run_grader(part, test, test.command.clone(), [].iter(), interrupt);
+        let offered =
+            assignment.examine(part, test, test.command.clone(), Some(Vec::new()), interrupt);
         let offered = offered.map_err(|error| error.to_string())?;
         let owner = format!("the grader {}", test.grader.display());
         for (name, _) in &test.points {
