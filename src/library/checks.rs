@@ -1,4 +1,4 @@
-//! Assertions, for scripts that test.
+//! `assert` and `assert_eq`, for scripts that are tests.
 
 use rhai::plugin::*;
 

@@ -1,4 +1,4 @@
-//! Files, the environment, and the stream for errors.
+//! Functions that read and write files, read environment variables, and print to standard error.
 
 use std::path::Path;
 
@@ -24,7 +24,7 @@ pub mod files {
     pub fn read_file(context: NativeCallContext, path: &str) -> Native<String> {
         let (host, path) = (Host::of(context.engine()), Path::new(path).to_owned());
         let (given, access) = (host.given_files.borrow().clone(), host.access.borrow().clone());
-        // A pipe or a terminal may never answer.
+        // The read runs on its own thread, because a pipe or a terminal may never answer.
         let text = host.interrupt.run_detached(move || given.read(&path, &access));
         Ok(text.map_err(thrown)?.map_err(thrown)?.replace("\r\n", "\n"))
     }

@@ -13,7 +13,7 @@ use crate::language::values::inspect::{self, Layout};
 use crate::language::{Host, Native};
 use crate::numbers::{Operator, Rational, to_decimal};
 
-/// The most that Rust's own formatting takes as a precision.
+/// The limit for a width or a precision. Rust's own formatting takes no precision much above it.
 const MAX_WIDTH: usize = 65_000;
 
 /// How `%s` and `%p` spell a value.
@@ -60,6 +60,7 @@ pub fn format(
     Ok(text)
 }
 
+/// One `%` directive of a template, such as `%-8.2f`.
 struct Directive {
     flags: String,
     width: usize,
@@ -69,7 +70,7 @@ struct Directive {
 
 /// A number before it is padded.
 struct Numeral {
-    /// The sign and the base.
+    /// The sign, and the mark of the base, such as `0x`.
     prefix: String,
     digits: String,
     /// What the flag `0` pads with, if it applies.
@@ -80,8 +81,11 @@ impl Directive {
     fn read(characters: &mut Peekable<Chars<'_>>) -> Native<Self> {
         let flags =
             std::iter::from_fn(|| characters.next_if(|flag| "-+0 ,#".contains(*flag))).collect();
-        let width = number(characters)?;
-        let precision = characters.next_if_eq(&'.').map(|_| number(characters)).transpose()?;
+        let width = read_number(characters)?;
+        let precision = match characters.next_if_eq(&'.') {
+            Some(_) => Some(read_number(characters)?),
+            None => None,
+        };
         let conversion = characters.next().ok_or_else(|| {
             thrown("the template ends inside a % directive; write %% for a percent sign")
         })?;
@@ -108,10 +112,13 @@ impl Directive {
             }
         };
         if self.has(',') {
-            digits = grouped(&digits);
+            digits = group_thousands(&digits);
         }
-        if let Some(filler) = filler.filter(|_| self.has('0') && !self.has('-')) {
-            digits = filled(&digits, self.width.saturating_sub(prefix.len()), filler);
+        if let Some(filler) = filler
+            && self.has('0')
+            && !self.has('-')
+        {
+            digits = fill_left(&digits, self.width.saturating_sub(prefix.len()), filler);
         }
         let text = prefix + digits.as_str();
         let is_upper =
@@ -137,15 +144,16 @@ impl Directive {
             2 => "0b",
             _ => "",
         };
-        let filler = |filler| self.precision.is_none().then_some(filler);
+        let filler = |filler| if self.precision.is_none() { Some(filler) } else { None };
         if number.is_negative() && radix != 10 && self.sign(false).is_empty() {
-            // Two's complement, where the dots stand for endless repeats of the highest digit.
+            // The number is written in two's complement, where the dots stand for endless repeats
+            // of the highest digit.
             let highest = char::from_digit(radix - 1, radix).unwrap_or('1');
             let complement = (BigInt::from(1) << (number.bits() + 1).next_multiple_of(12)) + number;
             let digits =
                 format!("{highest}{}", complement.to_str_radix(radix).trim_start_matches(highest));
             let base = if radix == 8 && self.has('#') { "0" } else { base };
-            let digits = filled(&digits, least.saturating_sub(2), highest);
+            let digits = fill_left(&digits, least.saturating_sub(2), highest);
             return Ok(Numeral { prefix: format!("{base}.."), digits, filler: filler(highest) });
         }
         let mut digits = match radix {
@@ -153,7 +161,7 @@ impl Directive {
             10 => to_decimal(&number.abs(), &Host::of(engine).interrupt).map_err(thrown)?,
             _ => number.magnitude().to_str_radix(radix),
         };
-        digits = filled(&digits, least, '0');
+        digits = fill_left(&digits, least, '0');
         if radix == 8 && self.has('#') && !digits.starts_with('0') {
             digits.insert(0, '0');
         }
@@ -182,7 +190,7 @@ impl Directive {
             }
             ('f', _) => format!("{:.places$}", float.abs()),
             ('e' | 'E', _) => scientific(float.abs(), places, 0),
-            _ => self.shortest(float.abs(), places.max(1)),
+            _ => self.general_form(float.abs(), places.max(1)),
         };
         if self.has('#') && !digits.contains('.') && (self.conversion != 'f' || value.is_float()) {
             digits.insert(digits.find('e').unwrap_or(digits.len()), '.');
@@ -190,13 +198,14 @@ impl Directive {
         Ok(Numeral { prefix, digits, filler: Some('0') })
     }
 
-    /// `%g`, with this many significant digits.
-    fn shortest(&self, number: f64, significant: usize) -> String {
+    /// Formats a number for `%g`, with this many significant digits.
+    fn general_form(&self, number: f64, significant: usize) -> String {
         let text = scientific(number, significant - 1, 0);
         let exponent: i64 = text.rsplit('e').next().and_then(|it| it.parse().ok()).unwrap_or(0);
-        let text = match (-4..significant as i64).contains(&exponent) {
-            true => format!("{number:.*}", (significant as i64 - 1 - exponent) as usize),
-            false => text,
+        let text = if (-4..significant as i64).contains(&exponent) {
+            format!("{number:.*}", (significant as i64 - 1 - exponent) as usize)
+        } else {
+            text
         };
         let (mantissa, exponent) = text.split_at(text.find('e').unwrap_or(text.len()));
         if self.has('#') || !mantissa.contains('.') {
@@ -211,7 +220,7 @@ impl Directive {
     }
 }
 
-fn number(characters: &mut Peekable<Chars<'_>>) -> Native<usize> {
+fn read_number(characters: &mut Peekable<Chars<'_>>) -> Native<usize> {
     let digits: String = std::iter::once('0')
         .chain(std::iter::from_fn(|| characters.next_if(char::is_ascii_digit)))
         .collect();
@@ -230,7 +239,7 @@ fn character(engine: &Engine, value: &Dynamic) -> Native<char> {
         .ok_or_else(|| mismatch(engine, "a character", value))
 }
 
-/// Rounded toward zero.
+/// Returns the number rounded toward zero, or `None` if the value is no finite number.
 fn whole_part(value: &Dynamic) -> Option<BigInt> {
     let of_fraction = || value.read_lock::<Rational>().map(|it| it.numerator() / it.denominator());
     integer(value)
@@ -239,24 +248,25 @@ fn whole_part(value: &Dynamic) -> Option<BigInt> {
         .or_else(|| BigInt::from_f64(value.as_float().ok()?))
 }
 
-/// The magnitude, with `places` after the point.
+/// Writes the number without its sign, rounded to `places` digits after the point.
 fn exact_decimal(engine: &Engine, number: &Rational, places: usize) -> Native<String> {
     let interrupt = &Host::of(engine).interrupt;
     let scale = Rational::from(BigInt::from(10).pow(places as u32));
     let scaled = number.apply(Operator::Multiply, &scale, interrupt).map_err(thrown)?;
     let rounded = scaled.unwrap_or(scale).round(interrupt).map_err(thrown)?;
     let mut digits =
-        filled(&to_decimal(&rounded.abs(), interrupt).map_err(thrown)?, places + 1, '0');
+        fill_left(&to_decimal(&rounded.abs(), interrupt).map_err(thrown)?, places + 1, '0');
     if places > 0 {
         digits.insert(digits.len() - places, '.');
     }
     Ok(digits)
 }
 
-fn filled(digits: &str, width: usize, filler: char) -> String {
+fn fill_left(digits: &str, width: usize, filler: char) -> String {
     std::iter::repeat_n(filler, width.saturating_sub(digits.len())).chain(digits.chars()).collect()
 }
 
+/// Writes the number as C's `%e` does, with `more_exponent` added to its exponent.
 fn scientific(number: f64, places: usize, more_exponent: i64) -> String {
     let text = format!("{number:.places$e}");
     match text
@@ -268,8 +278,8 @@ fn scientific(number: f64, places: usize, more_exponent: i64) -> String {
     }
 }
 
-/// With a comma between each three digits before the point.
-fn grouped(digits: &str) -> String {
+/// Puts commas between the thousands of the digits before the point.
+fn group_thousands(digits: &str) -> String {
     let whole = digits.bytes().take_while(u8::is_ascii_digit).count();
     let mut grouped = String::new();
     for (at, digit) in digits.chars().enumerate() {

@@ -1,4 +1,5 @@
-//! Checks before the steps that could ask for far more memory than a session's limit, all at once.
+//! Replacements for those of Rhai's functions and operators that could ask, in one step, for far
+//! more memory than a session's limit. Each checks the size first.
 //!
 //! Rhai's own size limits measure a whole array after every call, which makes filling one quadratic.
 
@@ -22,21 +23,19 @@ pub fn install(engine: &mut Engine) {
     });
 }
 
-/// The values that a copy of `value` makes, besides itself.
+/// Counts the values inside `value`, at any depth, which a copy of it would have to make.
 pub fn items_within(value: &Dynamic) -> usize {
-    let in_array = value
-        .read_lock::<Array>()
-        .map(|array| array.iter().map(|item| 1 + items_within(item)).sum());
-    in_array
-        .or_else(|| {
-            value
-                .read_lock::<Map>()
-                .map(|map| map.values().map(|item| 1 + items_within(item)).sum())
-        })
-        .unwrap_or(0)
+    if let Some(array) = value.read_lock::<Array>() {
+        array.iter().map(|item| 1 + items_within(item)).sum()
+    } else if let Some(map) = value.read_lock::<Map>() {
+        map.values().map(|item| 1 + items_within(item)).sum()
+    } else {
+        0
+    }
 }
 
-/// What a copy takes cannot be told beforehand, so the limit is looked at after each.
+/// Appends a copy of each item, or none if memory runs out. The size of a copy is not known
+/// beforehand, so the limit is checked after each one.
 pub fn push_copies<'a>(array: &mut Array, items: impl Iterator<Item = &'a Dynamic>) -> Native<()> {
     let length = array.len();
     array.reserve(items.size_hint().0);
@@ -51,7 +50,8 @@ pub fn append_text(string: &mut ImmutableString, more: &str) -> Native<()> {
     check_bytes(string.len() + more.len()).map(|()| *string += more)
 }
 
-pub fn wanted(length: i64) -> usize {
+/// Converts a length that a script asks for. A negative one counts as 0.
+pub fn requested_length(length: i64) -> usize {
     length.max(0).try_into().unwrap_or(usize::MAX)
 }
 
@@ -60,8 +60,8 @@ pub mod growth {
     #[rhai_fn(name = "pad", return_raw)]
     pub fn pad_array(array: &mut Array, len: i64, item: Dynamic) -> Native<()> {
         let each = items_within(&item) + 1;
-        check_length(wanted(len).saturating_mul(each))?;
-        let missing = wanted(len).saturating_sub(array.len());
+        check_length(requested_length(len).saturating_mul(each))?;
+        let missing = requested_length(len).saturating_sub(array.len());
         push_copies(array, std::iter::repeat_n(&item, missing))
     }
 
@@ -76,16 +76,16 @@ pub mod growth {
 
     #[rhai_fn(name = "pad", return_raw)]
     pub fn pad_with_text(string: &mut ImmutableString, len: i64, padding: &str) -> Native<()> {
-        check_bytes(wanted(len))?;
-        let missing = wanted(len).saturating_sub(string.chars().count());
+        check_bytes(requested_length(len))?;
+        let missing = requested_length(len).saturating_sub(string.chars().count());
         string.make_mut().extend(padding.chars().cycle().take(missing));
         Ok(())
     }
 
     #[rhai_fn(name = "pad", return_raw)]
     pub fn pad_blob(blob: &mut Blob, len: i64, value: i64) -> Native<()> {
-        check_bytes(wanted(len))?;
-        blob.resize(wanted(len).max(blob.len()), value as u8);
+        check_bytes(requested_length(len))?;
+        blob.resize(requested_length(len).max(blob.len()), value as u8);
         Ok(())
     }
 
@@ -96,7 +96,7 @@ pub mod growth {
 
     #[rhai_fn(name = "blob", return_raw)]
     pub fn filled_blob(len: i64, value: i64) -> Native<Blob> {
-        check_bytes(wanted(len)).map(|()| vec![value as u8; wanted(len)])
+        check_bytes(requested_length(len)).map(|()| vec![value as u8; requested_length(len)])
     }
 
     #[rhai_fn(name = "append", return_raw)]

@@ -12,9 +12,10 @@ use crate::language::values::inspect::as_text;
 use crate::language::values::iteration::to_array;
 use crate::support::bars::Bar;
 
-/// With more different numbers than this, each row stands for a stretch of them.
+/// With more different numbers than this, they are grouped into bins.
 const MAX_NUMBER_ROWS: usize = 40;
-const STRETCHES: f64 = 20.0;
+/// The range of the numbers is at most this many bins wide.
+const MAX_BINS: f64 = 20.0;
 
 pub fn rows(context: &NativeCallContext, values: &Dynamic) -> Native<Vec<Bar>> {
     let engine = context.engine();
@@ -61,16 +62,17 @@ pub fn rows(context: &NativeCallContext, values: &Dynamic) -> Native<Vec<Bar>> {
             .map(|run| Ok(Bar { label: label(&run[0])?, count: run.len() as u64 }))
             .collect();
     }
-    stretches(&all)
+    bins(&all)
 }
 
-/// Rows of equal width, which is 1, 2 or 5 times a power of ten. `sorted` holds only numbers.
-fn stretches(sorted: &[Dynamic]) -> Native<Vec<Bar>> {
+/// Groups numbers into bins of equal width, which is 1, 2 or 5 times a power of ten. `sorted` must
+/// hold only numbers.
+fn bins(sorted: &[Dynamic]) -> Native<Vec<Bar>> {
     let numbers: Vec<f64> = sorted.iter().filter_map(to_float).collect();
     let (least, most) = (numbers[0], numbers[numbers.len() - 1]);
-    let magnitude = ((most - least) / STRETCHES).log10().floor();
+    let magnitude = ((most - least) / MAX_BINS).log10().floor();
     let widths = [1.0, 2.0, 5.0, 10.0].map(|factor| factor * 10f64.powf(magnitude));
-    let width = widths.into_iter().find(|width| (most - least) / width <= STRETCHES);
+    let width = widths.into_iter().find(|width| (most - least) / width <= MAX_BINS);
     let width = width.filter(|width| width.is_normal() && (most / width).abs() < 1e15);
     let width = width
         .ok_or_else(|| thrown("these numbers are too large to be grouped; scale them first"))?;

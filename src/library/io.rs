@@ -1,4 +1,5 @@
-//! Talking to the person, through the host's console.
+//! Input and output through the host's console: `prompt`, `gets`, `puts` and `write`. `sleep` is
+//! here too.
 
 use std::rc::Rc;
 use std::time::Duration;
@@ -12,6 +13,7 @@ use crate::language::host::thrown;
 use crate::language::values::inspect;
 use crate::language::{Host, Native};
 
+/// Sends the output of Rhai's `print` and `debug` to the host's console.
 pub fn install(engine: &mut Engine, host: &Rc<Host>) {
     // Neither callback can return an error, but a failure stays with the host and ends the script.
     let (for_print, for_debug) = (host.clone(), host.clone());

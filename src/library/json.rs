@@ -16,7 +16,7 @@ use crate::language::{Host, Native};
 use crate::numbers::{Rational, parse_digits};
 
 const MAX_READ_DEPTH: usize = 128;
-/// Only a value that holds itself is likely to be deeper.
+/// The deepest nesting that is written. Only a value that holds itself is likely to be deeper.
 const MAX_WRITTEN_DEPTH: usize = 1_000;
 
 #[export_module]
@@ -82,8 +82,12 @@ fn write(engine: &Engine, value: &Dynamic, depth: usize, json: &mut String) -> N
         |brackets: [char; 2], entries: &mut dyn Iterator<Item = (Option<String>, &Dynamic)>| {
             json.push(brackets[0]);
             for (index, (name, value)) in entries.enumerate() {
-                json.extend((index > 0).then_some(','));
-                json.extend(name.map(|name| format!("{}:", serde_json::Value::from(name))));
+                if index > 0 {
+                    json.push(',');
+                }
+                if let Some(name) = name {
+                    json.push_str(&format!("{}:", serde_json::Value::from(name)));
+                }
                 write(engine, value, depth + 1, json)?;
             }
             json.push(brackets[1]);

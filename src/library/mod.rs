@@ -1,5 +1,13 @@
-//! The native functions, by topic. Each doc comment is what `:help` and the reference page show,
-//! and its example is replayed as a test.
+//! The native functions that scripts call, with a file or a folder for each topic.
+//!
+//! - `fib` and `factors` are in `numbers.rs`, beside `primes.rs` and `reals.rs`.
+//! - `prompt`, `puts` and `gets` are in `io.rs`, beside `files.rs` and `text.rs`.
+//! - `Bagels`, `Jotto`, the Number Game's classes, `Game` and `solve` are in `games/`.
+//! - `map`, `sum` and their like are in `sequences/`, and `Hash` and `Set` in `collections/`.
+//!
+//! Adding a function takes only its topic's file: write it in the `#[export_module]` there. Its doc
+//! comment is what `:help` shows, and its example is replayed as a test. The reference pages are
+//! generated from those comments by `UPDATE_REFERENCE=1 cargo test --lib reference`.
 
 mod checks;
 pub mod collections;
@@ -30,7 +38,8 @@ use crate::language::natives::Natives;
 use crate::language::values::{lazy, ranges};
 use games::{bagels, jotto, number_game, solving};
 
-/// A game object. As in Ruby and Java, a copy of the variable is the same game.
+/// A game object that is held by reference: as in Ruby and Java, a copy of the variable is the same
+/// game.
 pub type Shared<T> = Rc<RefCell<T>>;
 
 /// A group of native functions: a heading of the reference page, and what a sandbox may leave out.
@@ -47,7 +56,8 @@ pub enum Topic {
     Jotto,
     NumberGame,
     Solving,
-    /// One that needs more than a script host has, such as child processes.
+    /// A topic that another part defines, because it needs more than a script host has, such as
+    /// child processes.
     Added {
         title: &'static str,
         module: fn() -> Module,
@@ -55,6 +65,7 @@ pub enum Topic {
 }
 
 impl Topic {
+    /// The topics that this folder defines.
     pub const OWN: [Self; 11] = [
         Self::Numbers,
         Self::InputAndOutput,
@@ -91,7 +102,7 @@ impl Topic {
         }
     }
 
-    /// What the topic's doc comments describe, by name.
+    /// Returns the signatures of the topic's documented functions, in the order of their names.
     pub fn signatures(self) -> Vec<Signature> {
         let mut engine = Engine::new_raw();
         let natives = Natives::default();
@@ -127,6 +138,7 @@ impl Topic {
     }
 }
 
+/// Registers the functions of `topics`, and those that every script has whatever its topics.
 pub fn install(engine: &mut Engine, natives: &Natives, host: &Rc<Host>, topics: &[Topic]) {
     natives.register(engine, exported_module!(json::json));
     for topic in topics {
@@ -143,7 +155,7 @@ pub fn install(engine: &mut Engine, natives: &Natives, host: &Rc<Host>, topics: 
     sequences::install(engine, natives);
 }
 
-/// Ruby's rule: only `false` and `nil` are false.
+/// Applies Ruby's rule of truth, by which only `false` and `nil` are false.
 pub fn is_truthy(value: &Dynamic) -> bool {
     !value.is_unit() && value.as_bool() != Ok(false)
 }

@@ -1,4 +1,5 @@
-//! Functions of integers.
+//! Functions of integers: `fib` and `factors`, and also `gcd`, `factorial`, `digits`, `rand` and
+//! their like. The arithmetic itself is in [`crate::numbers`].
 
 use num_traits::{Signed, ToPrimitive};
 use rhai::plugin::*;
@@ -11,7 +12,8 @@ use crate::language::values::sizes::check_length;
 use crate::language::{Host, Native};
 use crate::numbers as exact;
 
-/// The divisors are found only when they are asked for, so showing all of them could take for ever.
+/// The most divisors that a `Factors` value shows. They are found only when they are asked for, so
+/// showing all of them could take for ever.
 const DIVISORS_SHOWN: usize = 100;
 
 /// An integer of either size.

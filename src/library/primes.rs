@@ -1,4 +1,4 @@
-//! Primes, and what follows from a number's prime factors.
+//! `is_prime`, `primes`, `factorize` and the other functions that rest on prime numbers.
 
 use num_traits::{Signed, ToPrimitive};
 use rhai::Array;

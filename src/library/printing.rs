@@ -1,4 +1,5 @@
-//! Arrays and maps as Rhai writes them into strings, but so that Ctrl-C and the memory limit stop it.
+//! Replacements for Rhai's functions that turn an array or a map into a string. They give the same
+//! text, but Ctrl-C and the memory limit can stop them.
 //!
 //! Strings are shared, so a small array can have a text of any size.
 
@@ -9,8 +10,9 @@ use rhai::{Array, Map};
 
 use crate::language::Host;
 
-/// Cut short once the script must stop. After an error, Rhai would write the whole value itself.
-fn listed<'a>(
+/// Writes the entries between brackets. Once the script must stop, it cuts the text short and does
+/// not fail, because after an error Rhai would write the whole value itself.
+fn write_entries<'a>(
     context: &NativeCallContext,
     opening: &str,
     entries: impl Iterator<Item = (Option<&'a str>, &'a mut Dynamic)>,
@@ -20,7 +22,9 @@ fn listed<'a>(
     let mut text = opening.to_owned();
     for (index, (key, value)) in entries.enumerate().take_while(|_| !host.must_stop()) {
         text.push_str(if index > 0 { ", " } else { "" });
-        let _ = key.map(|key| write!(text, "{key:?}: "));
+        if let Some(key) = key {
+            let _ = write!(text, "{key:?}: ");
+        }
         let _ = match context.call_native_fn_raw("to_debug", true, &mut [value]) {
             Ok(shown) => write!(text, "{shown}"),
             Err(_) if host.must_stop() => break,
@@ -43,11 +47,16 @@ pub mod printing {
 
     #[rhai_fn(name = "print", name = "to_string", name = "debug", name = "to_debug", pure)]
     pub fn array_text(context: NativeCallContext, array: &mut Array) -> String {
-        listed(&context, "[", array.iter_mut().map(|item| (None, item)), ']')
+        write_entries(&context, "[", array.iter_mut().map(|item| (None, item)), ']')
     }
 
     #[rhai_fn(name = "print", name = "to_string", name = "debug", name = "to_debug", pure)]
     pub fn map_text(context: NativeCallContext, map: &mut Map) -> String {
-        listed(&context, "#{", map.iter_mut().map(|(key, item)| (Some(key.as_str()), item)), '}')
+        write_entries(
+            &context,
+            "#{",
+            map.iter_mut().map(|(key, item)| (Some(key.as_str()), item)),
+            '}',
+        )
     }
 }

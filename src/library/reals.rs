@@ -118,7 +118,7 @@ pub mod reals {
     #[rhai_fn(return_raw)]
     pub fn sqrt(context: NativeCallContext, n: AnyNumber) -> Native<f64> {
         let interrupt = &Host::of(context.engine()).interrupt;
-        of_parts(
+        apply_to_number(
             context.engine(),
             &n,
             |part| exact::sqrt(part, interrupt),
@@ -151,7 +151,7 @@ pub mod reals {
 
     #[rhai_fn(name = "log", return_raw)]
     pub fn log_to_base(context: NativeCallContext, n: AnyNumber, base: AnyNumber) -> Native<f64> {
-        // With these, a power of the base has a whole logarithm.
+        // `log2` and `log10` give an exact whole number for a power of their base.
         let log = match base.as_int() {
             Ok(2) => f64::log2,
             Ok(10) => f64::log10,
@@ -221,13 +221,20 @@ pub mod reals {
     }
 }
 
-pub fn logarithm(engine: &Engine, number: &AnyNumber, log: fn(f64) -> f64) -> Native<f64> {
-    of_parts(engine, number, |part| exact::logarithm(part, log), |top, bottom| top - bottom, log)
+fn logarithm(engine: &Engine, number: &AnyNumber, log: fn(f64) -> f64) -> Native<f64> {
+    apply_to_number(
+        engine,
+        number,
+        |part| exact::logarithm(part, log),
+        |top, bottom| top - bottom,
+        log,
+    )
 }
 
-/// A function of any number. For a fraction that no float comes near, `combine` gets the results for
-/// the numerator and the denominator.
-fn of_parts(
+/// Applies a function such as `sqrt` to a number of any type. For a fraction that is negative, or
+/// that no float comes near, it is applied to the numerator and the denominator, and `combine`
+/// joins the two results.
+fn apply_to_number(
     engine: &Engine,
     number: &AnyNumber,
     of_integer: impl Fn(&BigInt) -> Result<f64, NumberError>,
@@ -238,12 +245,12 @@ fn of_parts(
     if let Some(integer) = integer(number) {
         return of_integer(&integer).map_err(thrown);
     }
-    match number.read_lock::<Rational>().filter(|_| !float.is_normal() || float < 0.0) {
-        Some(fraction) => {
+    match number.read_lock::<Rational>() {
+        Some(fraction) if !float.is_normal() || float < 0.0 => {
             let [top, bottom] = [fraction.numerator(), fraction.denominator()]
                 .map(|part| of_integer(part).map_err(thrown));
             Ok(combine(top?, bottom?))
         }
-        None => Ok(of_float(float)),
+        _ => Ok(of_float(float)),
     }
 }

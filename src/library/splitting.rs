@@ -8,7 +8,7 @@ use crate::language::Native;
 use crate::language::values::iteration::collect;
 use crate::language::values::sizes::{check_bytes, check_length};
 
-/// As in Rhai, an empty string is its own only piece.
+/// Collects the pieces into an array. As in Rhai, an empty string gives one empty piece.
 fn pieces<'a>(string: &str, pieces: impl Iterator<Item = &'a str>) -> Native<Array> {
     if string.is_empty() {
         return Ok(vec!["".into()]);

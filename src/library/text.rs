@@ -1,4 +1,4 @@
-//! Working with text, by Ruby's names.
+//! Functions of strings, such as `format`, `to_i` and `upcase`, under Ruby's names.
 
 use std::any::TypeId;
 
@@ -6,7 +6,7 @@ use rhai::Array;
 use rhai::plugin::*;
 
 use super::formatting::{self, Dialect};
-use super::growth::wanted;
+use super::growth::requested_length;
 use super::io::io::write;
 use crate::language::host::thrown;
 use crate::language::integers::answer;
@@ -19,6 +19,8 @@ type AnyInt = Dynamic;
 /// The most values that `format` takes.
 const MAX_FORMAT_VALUES: usize = 10;
 
+/// Registers `format` and `printf` for each number of values but one. The forms with one value are
+/// in the module below, where they carry the help.
 pub fn install(engine: &mut Engine) {
     for count in (0..=MAX_FORMAT_VALUES).filter(|&count| count != 1) {
         let mut types = vec![TypeId::of::<ImmutableString>()];
@@ -42,11 +44,13 @@ fn formatted(context: &NativeCallContext, arguments: &[&mut Dynamic]) -> Native<
     )
 }
 
+/// Returns the padding for one side of `text`. `share` says how many of the missing characters go
+/// on that side.
 fn padding(text: &str, width: i64, filler: &str, share: fn(usize) -> usize) -> Native<String> {
     if filler.is_empty() {
         return Err(thrown("the filler cannot be empty"));
     }
-    let missing = wanted(width).saturating_sub(text.chars().count());
+    let missing = requested_length(width).saturating_sub(text.chars().count());
     check_bytes(missing).map(|()| filler.chars().cycle().take(share(missing)).collect())
 }
 

@@ -48,10 +48,10 @@ pub mod hashes {
     pub fn to_hash(context: NativeCallContext, pairs: &mut Sequence) -> Native<Hash> {
         let (engine, hash) = (context.engine(), Hash::default());
         if let Some(map) = pairs.read_lock::<Map>() {
-            return map
-                .iter()
-                .try_for_each(|(key, value)| hash.set(engine, key.into(), value.clone()))
-                .map(|()| hash);
+            for (key, value) in map.iter() {
+                hash.set(engine, key.into(), value.clone())?;
+            }
+            return Ok(hash);
         }
         visit_all(&context, pairs, |pair, _| {
             match pair.read_lock::<Array>().as_deref().map(Vec::as_slice) {

@@ -16,7 +16,8 @@ use crate::language::values::sizes::check_length;
 
 struct MemoizedFunction {
     function: Callback,
-    /// Not counting the first, if that is known.
+    /// How many parameters the function has after the first, which is the function itself. It is
+    /// `None` if the number is not known.
     parameters: Option<usize>,
     results: RefCell<FxHashMap<Key, Dynamic>>,
 }

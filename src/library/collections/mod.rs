@@ -19,15 +19,18 @@ pub fn module() -> Module {
     module
 }
 
-/// The first item of a `Hash` or a `Set` that has one, without the copy that a loop over it takes.
+/// Returns the first item of a `Hash` or a `Set`, without copying the collection as a loop would.
+/// Returns `None` if it is empty, or is any other value.
 pub fn first_entry(collection: &Dynamic) -> Option<Dynamic> {
-    let pair =
-        collection.read_lock::<Hash>().and_then(|hash| hash.first()).map(|entry| entry.into_pair());
-    pair.or_else(|| Some(collection.read_lock::<Set>()?.0.first()?.key))
+    if let Some(hash) = collection.read_lock::<Hash>() {
+        return Some(hash.first()?.into_pair());
+    }
+    Some(collection.read_lock::<Set>()?.0.first()?.key)
 }
 
-/// Refuses at once a range whose items, which all differ, could not fit in a `Hash` or a `Set`.
-pub fn check_distinct(items: &Sequence) -> Native<()> {
+/// Fails early for a range that is too long for a `Hash` or a `Set`. A range's items all differ, so
+/// each would need an entry; an array's items may repeat, so an array always passes.
+pub fn check_room_for_keys(items: &Sequence) -> Native<()> {
     if items.is_array() {
         return Ok(());
     }

@@ -2,7 +2,7 @@
 
 use rhai::plugin::*;
 
-use super::check_distinct;
+use super::check_room_for_keys;
 use super::hash::hashes;
 use crate::language::Native;
 use crate::language::host::thrown;
@@ -31,7 +31,7 @@ pub mod sets {
     #[rhai_fn(name = "Set", volatile, return_raw)]
     pub fn of(context: NativeCallContext, mut items: Sequence) -> Native<Set> {
         let set = Set::default();
-        check_distinct(&items)?;
+        check_room_for_keys(&items)?;
         visit_all(&context, &mut items, |item, _| {
             set.0.set(context.engine(), item.take(), Dynamic::UNIT)
         })?;

@@ -52,7 +52,8 @@ pub mod arrangements {
     }
 }
 
-/// Changes the places of all items, of which the first `count` are chosen. False after the last.
+/// Steps to the next arrangement, and returns false after the last. `places` holds indexes of the
+/// items, of which the first `count` are the chosen ones.
 type Advance = fn(places: &mut [usize], count: usize) -> bool;
 
 fn choices(
@@ -71,12 +72,11 @@ fn arranged(count: usize, items: Array, advance: Advance) -> Lazy {
         let (items, mut has_more) = (items.clone(), count <= items.len());
         let mut places: Vec<usize> = (0..items.len()).collect();
         let arrays = std::iter::from_fn(move || {
-            let chosen: Array = places
-                .get(..count)
-                .filter(|_| has_more)?
-                .iter()
-                .map(|&place| items[place].clone())
-                .collect();
+            if !has_more {
+                return None;
+            }
+            let chosen: Array =
+                places.get(..count)?.iter().map(|&place| items[place].clone()).collect();
             has_more = advance(&mut places, count);
             Some(with_parts(chosen))
         });
@@ -84,7 +84,9 @@ fn arranged(count: usize, items: Array, advance: Advance) -> Lazy {
     })
 }
 
-/// The places that are not chosen stay in ascending order.
+/// Steps to the next permutation. From the last chosen place backwards, it looks for one that can
+/// be swapped with the next greater index after it. The indexes that are not chosen stay in
+/// ascending order.
 fn next_permutation(places: &mut [usize], count: usize) -> bool {
     for at in (0..count).rev() {
         let (current, later) = (places[at], &places[at + 1..]);
@@ -98,10 +100,13 @@ fn next_permutation(places: &mut [usize], count: usize) -> bool {
     false
 }
 
+/// Steps to the next combination: the last index that can grow does, and those after it follow on.
 fn next_combination(places: &mut [usize], count: usize) -> bool {
     let spare = places.len() - count;
     let Some(at) = (0..count).rev().find(|&at| places[at] < at + spare) else { return false };
     let first = places[at] + 1;
-    places[at..count].iter_mut().zip(first..).for_each(|(place, next)| *place = next);
+    for (place, next) in places[at..count].iter_mut().zip(first..) {
+        *place = next;
+    }
     true
 }

@@ -68,8 +68,10 @@ pub mod arrays {
     #[rhai_fn(return_raw)]
     pub fn for_each(context: NativeCallContext, array: &mut Array, map: FnPtr) -> Native<()> {
         let action = Callback::new(&context, map);
-        let mut all = array.iter_mut().enumerate();
-        all.try_for_each(|(index, item)| action.on_this(&context, item, index).map(drop))
+        for (index, item) in array.iter_mut().enumerate() {
+            let _ = action.on_this(&context, item, index)?;
+        }
+        Ok(())
     }
 
     #[rhai_fn(pure, return_raw)]
@@ -243,7 +245,7 @@ fn indexed(context: &NativeCallContext, function: FnPtr, array: &mut Array) -> C
     as_sequence(array, |items| Callback::indexed(context, function, items))
 }
 
-/// The items with their indexes. A negative `start` counts from the back.
+/// Returns the items from `start` on, with their indexes. A negative `start` counts from the back.
 fn items_from(array: &mut Array, start: i64) -> impl Iterator<Item = (usize, &mut Dynamic)> {
     let start = if start < 0 { (array.len() as i64).saturating_add(start).max(0) } else { start };
     array.iter_mut().enumerate().skip(start.try_into().unwrap_or(usize::MAX))

@@ -1,4 +1,4 @@
-//! The items in pairs, runs and groups.
+//! Functions that put a sequence's items into pairs, runs and groups, such as `zip` and `tally`.
 
 use std::collections::VecDeque;
 
@@ -14,7 +14,7 @@ use crate::language::values::lazy::{Laziness, Lazy, derive};
 use crate::language::values::parts::{pair, with_parts};
 use crate::language::values::sizes::check_length;
 use crate::language::{Host, Native};
-use crate::library::collections::check_distinct;
+use crate::library::collections::check_room_for_keys;
 
 #[export_module]
 pub mod groups {
@@ -27,7 +27,7 @@ pub mod groups {
     #[rhai_fn(pure, return_raw)]
     pub fn tally(context: NativeCallContext, items: &mut Sequence) -> Native<Hash> {
         let counts = Hash::default();
-        check_distinct(items)?;
+        check_room_for_keys(items)?;
         visit_all(&context, items, |item, _| {
             counts.update(context.engine(), item.clone(), |count| {
                 *count = (count.as_int().unwrap_or(0) + 1).into()
@@ -188,12 +188,14 @@ pub mod groups {
 }
 
 fn expect_size(engine: &Engine, size: &AnyInt) -> Native<usize> {
-    Some(expect_count(engine, size)?)
-        .filter(|&size| size > 0)
-        .ok_or_else(|| thrown("the size must be at least 1"))
+    match expect_count(engine, size)? {
+        0 => Err(thrown("the size must be at least 1")),
+        size => Ok(size),
+    }
 }
 
-/// Only a pair is taken apart unasked. A longer group is as often a row, which comes with its index.
+/// Makes the value for a group. Only a pair is marked to be spread over a closure's parameters. A
+/// longer group is just as often a row, which a closure of two parameters expects with its index.
 fn group(items: Array, size: usize) -> Dynamic {
     if size == 2 { with_parts(items) } else { items.into() }
 }

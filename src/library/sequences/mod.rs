@@ -41,7 +41,7 @@ pub fn install(engine: &mut Engine, natives: &Natives) {
     natives.register(engine, exported_module!(sorting::sorting));
 }
 
-/// A number of items. All that are too large to count are alike.
+/// Reads a number of items. One that is too large for a `usize` becomes `usize::MAX`.
 pub fn expect_count(engine: &Engine, count: &AnyInt) -> Native<usize> {
     let count = expect_integer(engine, count)?;
     if count.is_negative() {

@@ -1,4 +1,4 @@
-//! The items in another order, and the least and greatest of them.
+//! Functions that reorder a sequence's items or pick one out, such as `sorted`, `sample` and `max`.
 
 use std::cmp::Ordering;
 
@@ -159,7 +159,8 @@ pub mod order {
     }
 }
 
-/// `sort_by` on an array, which is Rhai's if the function compares two items.
+/// Runs `sort_by` on an array. If the function compares two items, the array is sorted in place, as
+/// in Rhai. Otherwise the function gives keys, and the result is a new array.
 pub fn sort_array_by(
     context: &NativeCallContext,
     array: &mut Dynamic,
@@ -185,7 +186,7 @@ pub fn sort_array_by(
     Ok(Dynamic::UNIT)
 }
 
-/// Whether a native function is not a comparer of the array's items.
+/// Checks whether a native function takes one item and not two, by trying it with two.
 fn takes_one(context: &NativeCallContext, array: &Dynamic, function: &Callback) -> Native<bool> {
     let Some(item) = array.read_lock::<Array>().and_then(|array| array.first().cloned()) else {
         return Ok(false);
@@ -207,13 +208,17 @@ fn by_key(context: &NativeCallContext, items: &Sequence, key: &Callback) -> Nati
     Ok(order.into_iter().map(|(_, index)| all[index].take()).collect())
 }
 
+/// Returns the first of the least items if `wanted` is `Less`, or of the greatest if it is
+/// `Greater`.
 fn extreme(
     context: &NativeCallContext,
     items: &mut Sequence,
     key: Option<Callback>,
     wanted: Ordering,
 ) -> Native<Dynamic> {
-    if let Some(range) = BigRange::of(items).filter(|_| key.is_none()) {
+    if let Some(range) = BigRange::of(items)
+        && key.is_none()
+    {
         let is_first = range.step.cmp(&BigInt::zero()) != wanted;
         if let Some(place) =
             if is_first { Some(BigInt::zero()) } else { range.length().map(|length| length - 1) }

@@ -1,6 +1,7 @@
-//! What an array has without parentheses too, as in Ruby.
+//! The methods of an array that can be called without parentheses too, as in Ruby.
 //!
-//! A range does not, since `(1..10).sum` would leave out the 10 that a Ruby programmer expects.
+//! A range has no such properties, since `(1..10).sum` would leave out the 10 that a Ruby
+//! programmer expects.
 
 use rhai::Array;
 use rhai::plugin::*;

@@ -1,4 +1,4 @@
-//! Finding one item, or a few.
+//! Functions that find one item of a sequence or a few, such as `find`, `any` and `first`.
 
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
@@ -61,7 +61,10 @@ pub mod search {
     /// ```
     #[rhai_fn(pure, return_raw)]
     pub fn first(context: NativeCallContext, items: &mut Sequence) -> Native<Dynamic> {
-        first_entry(items).map_or_else(|| item_at(&context, items, 0), Ok)
+        match first_entry(items) {
+            Some(item) => Ok(item),
+            None => item_at(&context, items, 0),
+        }
     }
 
     #[rhai_fn(name = "first", pure, return_raw)]
@@ -114,11 +117,10 @@ pub mod search {
         }
         if index.is_negative() {
             let back = last_items(&context, items, distance)?;
-            return Ok(back
-                .first()
-                .filter(|_| back.len() == distance)
-                .cloned()
-                .unwrap_or_default());
+            if back.len() != distance {
+                return Ok(Dynamic::UNIT);
+            }
+            return Ok(back.first().cloned().unwrap_or_default());
         }
         if let Some(range) = BigRange::of(items) {
             return Ok(range.item(&index).map_or(Dynamic::UNIT, |item| Int(item).into()));
@@ -127,7 +129,7 @@ pub mod search {
     }
 }
 
-/// Gives `nil` if there are too few items.
+/// Returns the item at the index `wanted`, or `nil` if there are too few items.
 fn item_at(context: &NativeCallContext, items: &mut Sequence, wanted: usize) -> Native<Dynamic> {
     let found = visit_items(context, items, |item, index| {
         Ok(if index == wanted {
@@ -139,6 +141,7 @@ fn item_at(context: &NativeCallContext, items: &mut Sequence, wanted: usize) -> 
     Ok(found?.unwrap_or_default())
 }
 
+/// Returns the first item for which `test` gives `wanted`.
 pub fn first_with(
     context: &NativeCallContext,
     items: &mut Sequence,

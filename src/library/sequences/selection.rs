@@ -1,4 +1,5 @@
-//! New sequences from the items of one, in their order.
+//! Functions that make a new sequence from the items of another and keep their order, such as
+//! `map`, `filter` and `take`.
 
 use std::ops::ControlFlow;
 
@@ -18,7 +19,7 @@ use crate::language::values::lazy::{Laziness, Lazy, derive};
 use crate::language::values::ranges::BigRange;
 use crate::language::values::sizes::check_length;
 use crate::language::values::slices::slice_of;
-use crate::library::collections::check_distinct;
+use crate::library::collections::check_room_for_keys;
 use crate::library::growth::push_copies;
 
 type AnyRange = Dynamic;
@@ -243,7 +244,7 @@ pub mod selection {
     #[rhai_fn(pure, return_raw)]
     pub fn uniq(context: NativeCallContext, items: &mut Sequence) -> Native<Sequence> {
         if iteration::laziness(items) == Laziness::Eager {
-            check_distinct(items)?;
+            check_room_for_keys(items)?;
         }
         distinct(&context, items, None)
     }
@@ -334,6 +335,7 @@ fn copy_of(items: &[Dynamic]) -> Native<Array> {
     push_copies(&mut copy, items.iter()).map(|()| copy)
 }
 
+/// Returns the items for which `test` gives `wanted`.
 fn keep(
     context: &NativeCallContext,
     items: &mut Sequence,
@@ -382,7 +384,7 @@ fn distinct(
     })
 }
 
-/// Goes into each item that `is_nested`, down to `depth` levels.
+/// Replaces each item that `is_nested` by its own items, down to `depth` levels.
 fn spread(source: Items, depth: usize, is_nested: fn(&Dynamic) -> bool) -> Items {
     let mut levels = vec![source];
     Items::new(move |context| {

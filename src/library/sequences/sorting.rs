@@ -56,7 +56,8 @@ pub fn order_by_comparer(
     array: &Array,
     comparer: &Callback,
 ) -> Native<Array> {
-    // A shared value is lent to the comparer, which so gets no copy for each comparison.
+    // Each item is made a shared value, so that the comparer borrows it and no comparison copies
+    // it.
     let lendable_copy = |item: &Dynamic| {
         let copy = item.flatten_clone();
         if is_lendable(&copy) { copy.into_shared() } else { copy }

@@ -1,4 +1,4 @@
-//! One value from all the items.
+//! Functions that make one result from all items, such as `count`, `sum`, `reduce` and `join`.
 
 use rhai::plugin::*;
 use rhai::{Array, FnPtr};
@@ -30,8 +30,10 @@ pub mod totals {
         if let Some(length) = BigRange::of(items).and_then(|range| range.length()) {
             return Ok(Int(length).into());
         }
-        let counted = iteration::length(items).map(|length| Ok(length as i64));
-        counted.unwrap_or_else(|| count_where(&context, items, |_, _| Ok(true))).map(Into::into)
+        match iteration::length(items) {
+            Some(length) => Ok((length as i64).into()),
+            None => count_where(&context, items, |_, _| Ok(true)).map(Into::into),
+        }
     }
 
     #[rhai_fn(name = "count", pure, return_raw)]
@@ -253,7 +255,7 @@ fn count_where(
     Ok(count)
 }
 
-/// The sum is exact until the first float.
+/// Adds up what `term_of` makes of each item. The sum is exact until the first float.
 fn add_up(
     context: &NativeCallContext,
     items: &mut Sequence,
@@ -278,6 +280,8 @@ fn add_up(
     Ok(floats.map_or(exact, |floats| floats.total().into()))
 }
 
+/// Checks whether an error came from using `nil` where another value is needed. Rhai spells it
+/// `()`.
 fn refuses_nil(error: &EvalAltResult) -> bool {
     match error.unwrap_inner() {
         EvalAltResult::ErrorFunctionNotFound(call, _) => {

@@ -1,11 +1,12 @@
-//! The three finders.
+//! The Number Game's finder classes: `NaiveSecretFinder`, `RandomSecretFinder` and
+//! `FabulousSecretFinder`.
 
 use std::cell::RefCell;
 
 use rhai::plugin::*;
 use rhai::{FnPtr, Map};
 
-use super::keepers::Keeping;
+use super::keepers::KeeperState;
 use super::values::{Number, Similarity};
 use super::{AnyInt, game_for_a_player};
 use crate::games::rules::{Clue, Code, Game, Pairs};
@@ -29,17 +30,18 @@ enum FinderClass {
     Fabulous(FabulousFinder),
 }
 
-pub struct Finding {
+pub struct FinderState {
     class: FinderClass,
     game: Game,
     /// The guess that waits for its clue.
     pending: Option<Code>,
     guesses: u64,
-    /// To say which clues contradict each other. The naive finder, which never would, keeps none.
+    /// The moves so far, kept in order to say which clues contradict each other. The naive finder
+    /// never reports a contradiction, so it keeps none.
     moves: Vec<Move>,
 }
 
-impl Finding {
+impl FinderState {
     fn start(class: FinderClass, game: Game) -> Shared<Self> {
         RefCell::new(Self { class, game, pending: None, guesses: 0, moves: Vec::new() }).into()
     }
@@ -54,7 +56,7 @@ impl Finding {
 
     fn guess(&mut self, host: &Host) -> Native<Code> {
         if let (FinderClass::Naive(finder), Some(guess)) = (&mut self.class, self.pending) {
-            // Being asked again is all that it needs to hear.
+            // The naive finder needs no clue: being asked again shows that its guess was wrong.
             let clue = Clue::Pairs(Pairs { in_place: 0, out_of_place: 0 });
             finder.learn(Move { guess, clue }).map_err(thrown)?;
         }
@@ -69,7 +71,10 @@ impl Finding {
 
     fn learn(&mut self, played: Move, host: &Host) -> Native<()> {
         if self.finder().learn(played).is_err() {
-            return Err(thrown(format!("{NO_NUMBER_FITS}: {}", self.at_odds_with(played, host)?)));
+            return Err(thrown(format!(
+                "{NO_NUMBER_FITS}: {}",
+                self.describe_contradiction(played, host)?
+            )));
         }
         self.pending = None;
         if !matches!(self.class, FinderClass::Naive(_)) {
@@ -78,7 +83,8 @@ impl Finding {
         Ok(())
     }
 
-    fn at_odds_with(&self, last: Move, host: &Host) -> Native<String> {
+    /// Lists a few clues that contradict each other, from the moves so far and `last`.
+    fn describe_contradiction(&self, last: Move, host: &Host) -> Native<String> {
         let moves = [&self.moves[..], &[last]].concat();
         let all = Candidates::all(&self.game).map_err(thrown)?;
         let few = contradiction(&all, &moves, &host.interrupt).map_err(thrown)?;
@@ -89,9 +95,10 @@ impl Finding {
     }
 }
 
+/// Gets the clue for a guess from a built-in keeper, or from a script's `respond`.
 fn ask(context: &NativeCallContext, keeper: &mut AnyKeeper, guess: Code) -> Native<Clue> {
     let (engine, number) = (context.engine(), Number::of(guess));
-    if let Some(keeper) = keeper.read_lock::<Shared<Keeping>>() {
+    if let Some(keeper) = keeper.read_lock::<Shared<KeeperState>>() {
         let mut keeper = keeper.borrow_mut();
         let (digits, guessed) = (keeper.game.length(), guess.symbols().len());
         if digits != guessed {
@@ -119,7 +126,7 @@ fn defines_respond(context: &NativeCallContext) -> bool {
 
 #[export_module]
 pub mod finders {
-    pub type SecretFinder = Shared<Finding>;
+    pub type SecretFinder = Shared<FinderState>;
 
     /// A finder that tries all numbers in order.
     ///
@@ -130,7 +137,7 @@ pub mod finders {
     #[rhai_fn(name = "NaiveSecretFinder", volatile, return_raw)]
     pub fn naive(context: NativeCallContext, digits: AnyInt) -> Native<SecretFinder> {
         let game = game_for_a_player(context.engine(), &digits)?;
-        Ok(Finding::start(FinderClass::Naive(NaiveFinder::new(&game)), game))
+        Ok(FinderState::start(FinderClass::Naive(NaiveFinder::new(&game)), game))
     }
 
     /// A finder that guesses a random number that is still possible. `--picks` fixes its guesses.
@@ -142,7 +149,7 @@ pub mod finders {
     #[rhai_fn(name = "RandomSecretFinder", volatile, return_raw)]
     pub fn random(context: NativeCallContext, digits: AnyInt) -> Native<SecretFinder> {
         let game = game_for_a_player(context.engine(), &digits)?;
-        Ok(Finding::start(FinderClass::Random(RandomFinder::new(&game).map_err(thrown)?), game))
+        Ok(FinderState::start(FinderClass::Random(RandomFinder::new(&game).map_err(thrown)?), game))
     }
 
     /// The finder that needs the fewest guesses: up to 4 digits, no finder has a lower mean.
@@ -154,7 +161,10 @@ pub mod finders {
     #[rhai_fn(name = "FabulousSecretFinder", volatile, return_raw)]
     pub fn fabulous(context: NativeCallContext, digits: AnyInt) -> Native<SecretFinder> {
         let game = game_for_a_player(context.engine(), &digits)?;
-        Ok(Finding::start(FinderClass::Fabulous(FabulousFinder::new(&game).map_err(thrown)?), game))
+        Ok(FinderState::start(
+            FinderClass::Fabulous(FabulousFinder::new(&game).map_err(thrown)?),
+            game,
+        ))
     }
 
     /// The finder's next guess.
@@ -217,7 +227,7 @@ pub mod finders {
 
     #[rhai_fn(name = "to_string", name = "to_debug")]
     pub fn show(finder: SecretFinder) -> String {
-        let Finding { class, game, guesses, .. } = &*finder.borrow();
+        let FinderState { class, game, guesses, .. } = &*finder.borrow();
         let (name, candidates) = match class {
             FinderClass::Naive(_) => ("Naive", None),
             FinderClass::Random(finder) => ("Random", Some(finder.candidates())),

@@ -1,4 +1,5 @@
-//! The three keepers.
+//! The Number Game's keeper classes: `NaiveSecretKeeper`, `RandomSecretKeeper` and
+//! `FabulousSecretKeeper`.
 
 use std::cell::RefCell;
 
@@ -13,14 +14,14 @@ use crate::language::{Host, Native};
 use crate::library::Shared;
 use crate::support::interrupt::Interrupt;
 
-pub struct Keeping {
+pub struct KeeperState {
     class: &'static str,
     pub game: Game,
     keeper: Box<dyn Keeper>,
     guesses: i64,
 }
 
-impl Keeping {
+impl KeeperState {
     fn start(class: &'static str, keeper: impl Keeper + 'static, game: Game) -> Shared<Self> {
         RefCell::new(Self { class, game, keeper: Box::new(keeper), guesses: 0 }).into()
     }
@@ -34,7 +35,7 @@ impl Keeping {
 
 #[export_module]
 pub mod keepers {
-    pub type SecretKeeper = Shared<Keeping>;
+    pub type SecretKeeper = Shared<KeeperState>;
 
     /// A keeper of the secret that you give it.
     ///
@@ -50,7 +51,7 @@ pub mod keepers {
     ) -> Native<SecretKeeper> {
         let game = game_for_a_player(context.engine(), &digits)?;
         let secret = Number::expect(context.engine(), &secret)?.code_in(&game)?;
-        Ok(Keeping::start("NaiveSecretKeeper", NaiveKeeper::new(&game, secret), game))
+        Ok(KeeperState::start("NaiveSecretKeeper", NaiveKeeper::new(&game, secret), game))
     }
 
     /// A keeper of a random secret. `--picks` fixes it.
@@ -64,7 +65,7 @@ pub mod keepers {
     pub fn random(context: NativeCallContext, digits: AnyInt) -> Native<SecretKeeper> {
         let game = game_for_a_player(context.engine(), &digits)?;
         let keeper = NaiveKeeper::random(&game, &mut Host::of(context.engine()).chance());
-        Ok(Keeping::start("RandomSecretKeeper", keeper.map_err(thrown)?, game))
+        Ok(KeeperState::start("RandomSecretKeeper", keeper.map_err(thrown)?, game))
     }
 
     /// A keeper that fixes no secret and holds out as long as it can, yet never gives clues that no
@@ -79,7 +80,7 @@ pub mod keepers {
     pub fn fabulous(context: NativeCallContext, digits: AnyInt) -> Native<SecretKeeper> {
         let game = game_for_a_player(context.engine(), &digits)?;
         let keeper = FabulousKeeper::new(&game).map_err(thrown)?;
-        Ok(Keeping::start("FabulousSecretKeeper", keeper, game))
+        Ok(KeeperState::start("FabulousSecretKeeper", keeper, game))
     }
 
     /// The keeper's clue for a guess. An invalid guess is an error, and is not counted.
@@ -113,7 +114,7 @@ pub mod keepers {
 
     #[rhai_fn(name = "to_string", name = "to_debug")]
     pub fn show(keeper: SecretKeeper) -> String {
-        let Keeping { class, game, guesses, .. } = &*keeper.borrow();
+        let KeeperState { class, game, guesses, .. } = &*keeper.borrow();
         format!("#<{class} digits: {}, guesses: {guesses}>", game.length())
     }
 }

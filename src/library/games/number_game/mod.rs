@@ -38,6 +38,7 @@ fn expect_game(engine: &Engine, digits: &AnyInt) -> Native<Game> {
         .ok_or_else(|| thrown(format!("the number of digits must be from 1 to {DIGITS}")))
 }
 
+/// Returns the game for a built-in finder or keeper. Fails if the script may not use the solver.
 fn game_for_a_player(engine: &Engine, digits: &AnyInt) -> Native<Game> {
     crate::language::Host::of(engine).check_solver_is_allowed()?;
     expect_game(engine, digits)

@@ -11,7 +11,7 @@ use crate::language::Native;
 use crate::language::host::thrown;
 use crate::language::integers::{Big, expect_integer, integer, mismatch};
 
-/// Any integer that a script calls a number, valid or not.
+/// An integer that a script uses as a secret or a guess. It need not be a valid one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Number(i64);
 
@@ -195,7 +195,8 @@ pub mod values {
     }
 }
 
-/// Numbers compare with each other and with integers; left out, a comparison is silently false.
+/// Registers the comparisons of a `Number` with a `Number` or an integer, and of a `Similarity`
+/// with a string. Rhai makes a comparison that is not registered silently false.
 pub fn add_comparisons(module: &mut Module) {
     type Test = fn(&i64, &i64) -> bool;
     let comparisons: [(&str, Test); 6] = [

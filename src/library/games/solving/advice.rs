@@ -12,8 +12,9 @@ use crate::language::values::inspect::as_text;
 use crate::language::{Host, Native};
 use crate::library::is_truthy;
 
-/// `own` is the option that only this function has.
-fn opening(engine: &Engine, game: &Game, options: &Map, own: &str) -> Native<Situation> {
+/// Checks the options, and returns the situation before the first move. `own` is the option that
+/// the calling function takes besides `max_guesses`.
+fn starting_situation(engine: &Engine, game: &Game, options: &Map, own: &str) -> Native<Situation> {
     Host::of(engine).check_solver_is_allowed()?;
     if let Some(other) = options.keys().find(|name| *name != own && *name != "max_guesses") {
         return Err(thrown(format!("there is no option {other:?}, only max_guesses and {own}")));
@@ -24,7 +25,8 @@ fn opening(engine: &Engine, game: &Game, options: &Map, own: &str) -> Native<Sit
     Situation::coached(game, Coaching::for_real_game(game, most)).map_err(thrown)
 }
 
-/// Each is `"GUESS=CLUE"`, `[guess, clue]`, a map with those two, or a guess alone.
+/// Reads a script's moves. A move is `"GUESS=CLUE"`, `[guess, clue]`, a map with those two, or a
+/// guess alone.
 fn typed_moves(engine: &Engine, game: &Game, moves: &Array) -> Native<Vec<TypedMove>> {
     let typed = |item: &Dynamic| {
         let of_map = item
@@ -69,7 +71,7 @@ pub mod advice {
         options: Map,
     ) -> Native<Dynamic> {
         let engine = context.engine();
-        let mut situation = opening(engine, &game, &options, "all")?;
+        let mut situation = starting_situation(engine, &game, &options, "all")?;
         for TypedMove { guess, clue } in typed_moves(engine, &game, &moves)? {
             let clue = clue.ok_or_else(|| thrown(format!("{guess} has no clue")))?;
             situation.enter(&guess, &clue).map_err(thrown)?;
@@ -103,8 +105,10 @@ pub mod advice {
         options: Map,
     ) -> Native<Dynamic> {
         let engine = context.engine();
-        let (situation, moves) =
-            (opening(engine, &game, &options, "secret")?, typed_moves(engine, &game, &moves)?);
+        let (situation, moves) = (
+            starting_situation(engine, &game, &options, "secret")?,
+            typed_moves(engine, &game, &moves)?,
+        );
         let secret = options.get("secret").map(|it| spelling(engine, it)).transpose()?;
         let reviewed =
             dialogues::review(situation, &moves, secret.as_deref(), &Host::of(engine).interrupt);

@@ -13,7 +13,7 @@ use crate::language::values::inspect::as_text;
 /// A clue as a string, a count of jots, or a `Similarity`.
 type AnyClue = Dynamic;
 
-/// What a `for` loop goes through.
+/// A script's `for` loop gets each candidate as a string.
 impl IntoIterator for solver::Candidates {
     type Item = String;
     type IntoIter = Box<dyn Iterator<Item = String>>;

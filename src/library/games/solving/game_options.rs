@@ -50,7 +50,9 @@ pub fn preset_game(engine: &Engine, preset: Preset, options: &Map) -> Native<Gam
     if !preset.has_words() && (secrets.is_some() || guesses.is_some() || ignores_accents) {
         return Err(thrown(format!("{preset} is played with digits, not with words")));
     }
-    if let Some(secrets) = secrets.as_ref().filter(|_| variant.length.is_none()) {
+    if let Some(secrets) = &secrets
+        && variant.length.is_none()
+    {
         let first = secrets.words().first().ok_or(BadGame::NoSecrets)?;
         let length = first.chars().count();
         let mut all = secrets.words().iter().chain(guesses.iter().flat_map(WordList::words));
@@ -66,6 +68,7 @@ pub fn preset_game(engine: &Engine, preset: Preset, options: &Map) -> Native<Gam
     })?)
 }
 
+/// Makes a game from a script's own codes, by calling its `score` for every pair of them.
 pub fn custom_game(context: &NativeCallContext, options: &Map) -> Native<Game> {
     check_names(options, &CUSTOM_OPTIONS)?;
     let (engine, host) = (context.engine(), Host::of(context.engine()));
@@ -109,7 +112,8 @@ pub fn custom_game(context: &NativeCallContext, options: &Map) -> Native<Game> {
     Ok(Game::of_table(codes, table).with_guess_rule(rule.unwrap_or_default())?)
 }
 
-/// `None` if neither `hard` nor `consistent` is true.
+/// Returns the guess rule that the options ask for, or `None` if neither `hard` nor `consistent` is
+/// true.
 pub fn guess_rule_in(engine: &Engine, options: &Map) -> Native<Option<GuessRule>> {
     match (is_set(engine, options, "hard")?, is_set(engine, options, "consistent")?) {
         (true, true) => Err(thrown("choose either hard or consistent")),
@@ -128,6 +132,7 @@ fn check_names(options: &Map, known: &[&str]) -> Native<()> {
     }
 }
 
+/// Returns an option's value, unless it is missing or `nil`.
 fn given(options: &Map, name: &str) -> Option<Dynamic> {
     options.get(name).map(Dynamic::flatten_clone).filter(|value| !value.is_unit())
 }

@@ -13,7 +13,7 @@ use crate::language::Native;
 use crate::language::host::thrown;
 use crate::language::values::inspect::as_text;
 
-/// One of the words that the command line takes for an option.
+/// Returns the choice that `name` stands for. The names are those that the command line takes.
 pub fn expect_name<Choice: Copy + Debug>(
     what: &str,
     name: &str,

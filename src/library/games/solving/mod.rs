@@ -30,6 +30,7 @@ pub fn module() -> Module {
     module
 }
 
+/// Returns the text of a code that a script has given.
 fn spelling(engine: &Engine, code: &AnyCode) -> Native<String> {
     if code.is_string() || code.is_variant() || integer(code).is_some() {
         as_text(engine, code).map_err(thrown)
@@ -44,7 +45,8 @@ fn expect_guess(engine: &Engine, game: &Game, guess: &AnyCode) -> Native<Code> {
         .map_err(|fault| thrown(format!("{text:?} is not a code of this game: {fault}")))
 }
 
-/// In a word game, any word of the right length will do. Its code is only for scoring.
+/// Reads a guess, which in a word game may be any word of the right length. The code that it
+/// returns is good only for scoring.
 fn expect_any_guess(engine: &Engine, game: &Game, guess: &AnyCode) -> Native<Code> {
     game.parse_any_guess(&spelling(engine, guess)?).or_else(|_| expect_guess(engine, game, guess))
 }

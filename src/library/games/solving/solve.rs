@@ -1,4 +1,4 @@
-//! `solve`.
+//! The `solve` function and its options.
 
 use std::num::NonZero;
 use std::time::Duration;
@@ -16,7 +16,7 @@ use crate::language::integers::to_float;
 use crate::language::values::inspect::as_text;
 use crate::language::{Host, Native};
 
-fn request(engine: &Engine, game: &Game, options: &Map) -> Native<SolveOptions> {
+fn read_options(engine: &Engine, game: &Game, options: &Map) -> Native<SolveOptions> {
     let mut request = SolveOptions::default();
     for (option, value) in options.iter().filter(|(_, value)| !value.is_unit()) {
         let not_positive = || thrown(format!("{option} must be a positive number"));
@@ -83,7 +83,7 @@ pub mod solve {
             .transpose()?;
         let game = first.and_then(|first| game.with_guess(&first)).unwrap_or(game);
         solver::check_size(&game).map_err(thrown)?;
-        solved(context.engine(), Candidates::all(&game).map_err(thrown)?, &options)
+        run_solver(context.engine(), Candidates::all(&game).map_err(thrown)?, &options)
     }
 
     #[rhai_fn(name = "solve", volatile, return_raw)]
@@ -107,12 +107,12 @@ pub mod solve {
                 "under a guess rule the earlier moves matter, and a set has none; use assist",
             ));
         }
-        solved(context.engine(), candidates, &options)
+        run_solver(context.engine(), candidates, &options)
     }
 }
 
-fn solved(engine: &Engine, candidates: Candidates, options: &Map) -> Native<Dynamic> {
-    let (request, host) = (request(engine, candidates.game(), options)?, Host::of(engine));
+fn run_solver(engine: &Engine, candidates: Candidates, options: &Map) -> Native<Dynamic> {
+    let (request, host) = (read_options(engine, candidates.game(), options)?, Host::of(engine));
     host.check_solver_is_allowed()?;
     // An interrupted search goes on to complete its strategy, which a script need not wait for.
     let solution =
