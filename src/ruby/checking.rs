@@ -15,7 +15,8 @@ pub struct Translator<'a> {
 }
 
 impl Translator<'_> {
-    /// Gives the Rhai that does exactly what this Ruby would.
+    /// Gives the Rhai that does exactly what this Ruby would. It refuses Rhai that does not parse,
+    /// or in which one of the user's names would hide another.
     pub fn translate(self, text: &str, purpose: Purpose) -> Result<Translation, Refusal> {
         let Self { compiler, known } = self;
         let translation = ruby::translate(text, purpose, known)?;

@@ -2,7 +2,8 @@
 
 use super::types::Type;
 
-/// Stands around the number of a line of Ruby. In a string of the Rhai it would be an escape.
+/// The mark on both sides of the number of a line of Ruby. It cannot occur in a string of the Rhai,
+/// where it would be written as an escape.
 const LINE_MARK: char = '\0';
 
 /// How tightly a piece holds together, on the scale of Rhai's operators.
@@ -10,14 +11,14 @@ const LINE_MARK: char = '\0';
 pub struct Level(u8);
 
 impl Level {
-    /// Several, with `;` between them.
+    /// Several statements, with `;` between them.
     pub const STATEMENTS: Self = Self(0);
-    /// One that is no expression, such as an assignment.
+    /// One statement that is no expression, such as an assignment.
     pub const STATEMENT: Self = Self(1);
-    /// `if`, a closure, or `puts x`.
+    /// An expression that needs parentheses to be an operand: `if`, a closure, or `puts x`.
     pub const LOOSE: Self = Self(2);
     pub const UNARY: Self = Self(220);
-    /// Fit to stand before a dot.
+    /// An expression that can stand before a dot.
     pub const ATOM: Self = Self(u8::MAX);
 
     fn of(operator: &str) -> Self {
@@ -67,7 +68,7 @@ impl RhaiCode {
         Self::new(format!("{left}{space}{operator}{space}{right}"), level, kind)
     }
 
-    /// The statements in turn, with the value of the last.
+    /// Joins statements, so that they run in turn and have the value of the last.
     pub fn sequence(all: impl IntoIterator<Item = Self>) -> Self {
         let mut all: Vec<Self> = all.into_iter().filter(|code| !code.text.is_empty()).collect();
         let Some(last) = all.pop() else { return Self::atom("", Type::Nil) };
@@ -78,7 +79,8 @@ impl RhaiCode {
         Self { text: texts.join("; "), level: Level::STATEMENTS, ..last }
     }
 
-    /// A new value, whose parts may be those of another.
+    /// Marks the value as newly made, so that nothing else refers to it. Its parts may still be
+    /// shared; `parts_own_depth` is their [`Self::own_depth`].
     pub fn made_new(self, parts_own_depth: u8) -> Self {
         let parts = if self.kind.item().is_immutable() || self.kind == Type::Text {
             u8::MAX
@@ -88,7 +90,7 @@ impl RhaiCode {
         Self { own_depth: self.own_depth.max(parts.saturating_add(1)), ..self }
     }
 
-    /// In a block of its own, so that its variables end with it.
+    /// Puts the code in a block of its own, so that its variables end with it.
     pub fn in_block(self) -> Self {
         Self { text: self.braced(), level: Level::LOOSE, ..self }
     }
@@ -97,7 +99,7 @@ impl RhaiCode {
         if self.text.is_empty() { "{}".to_owned() } else { format!("{{ {} }}", self.text) }
     }
 
-    /// For a place that needs at least `level`.
+    /// Returns the text for a place that needs at least `level`, in brackets if it has less.
     pub fn within(&self, level: Level) -> String {
         match self.level {
             _ if self.text.is_empty() => "nil".to_owned(),

@@ -22,7 +22,7 @@ pub struct EarlierEntries {
     /// For each variable, the least depth at which something else may refer to its value.
     shared: HashMap<String, u8>,
     by_lambdas: LambdaEffects,
-    /// Ruby's name of each function, by its name in Rhai.
+    /// Maps each function's name in Rhai to its name in Ruby.
     functions: HashMap<String, String>,
 }
 
@@ -73,8 +73,9 @@ impl EarlierEntries {
             .extend(entry.defined.iter().map(|(name, _)| (rhai_name(name), name.clone())));
     }
 
-    /// An earlier entry may have stored a variable's value elsewhere. If it did, the two are still
-    /// equal, so a value with no equal is free to change.
+    /// Finds a change that `entry` makes to a value that an earlier entry may have stored elsewhere
+    /// too. If it was stored, the two copies are still equal, so a value with no equal is free to
+    /// change.
     pub fn shared_change(
         &mut self,
         entry: &Translation,
@@ -100,56 +101,61 @@ impl EarlierEntries {
         None
     }
 
-    /// After a change that Rhai made to one copy alone, the copies are no longer one value.
+    /// Notes that Rhai has changed this variable's copy alone, so that it shares its value with no
+    /// other.
     pub fn separate(&mut self, variable: &str) {
         self.shared.remove(variable);
     }
 }
 
-/// The variables that hold an array or a string which is at `place`, and also somewhere else.
+/// Returns the variables that hold an array or a string which is at `place`, and also somewhere
+/// else.
 fn holders_of_equals(place: &SharedPlace, known: Vocabulary<'_>) -> Vec<String> {
-    let mut census = Census::default();
+    let mut index = ValueIndex::default();
     let mut variables: Vec<_> =
         known.variables().filter(|(name, _)| *name != LAST_RESULT).collect();
     // What is inside a `Hash` is counted under the first variable that leads to it.
     variables.sort_by_key(|(name, _)| *name != place.variable);
     for (name, value) in variables {
-        census.count(name, value, 0);
+        index.add(name, value, 0);
     }
     let is_at_place = |&(name, depth): &(&str, usize)| {
         name == place.variable && depth == usize::from(place.depth)
     };
-    let groups = census.places.values().filter(|all| all.len() > 1 && all.iter().any(is_at_place));
+    let groups = index.places.values().filter(|all| all.len() > 1 && all.iter().any(is_at_place));
     let names: HashSet<&str> = groups.flatten().map(|(name, _)| *name).collect();
     names.into_iter().map(str::to_owned).collect()
 }
 
 /// Where each array and string stands, by a hash of its contents.
 #[derive(Default)]
-struct Census<'a> {
+struct ValueIndex<'a> {
     places: HashMap<u64, Vec<(&'a str, usize)>>,
-    /// A `Hash` is shared in Rhai too, so a second way to it leads to no copies.
+    /// The addresses of the tables seen so far. A `Hash` is shared in Rhai too, so a second way to
+    /// it leads to no copies.
     tables: HashSet<usize>,
 }
 
-impl<'a> Census<'a> {
-    /// Gives the hash of the value.
-    fn count(&mut self, variable: &'a str, value: &Dynamic, depth: usize) -> u64 {
+impl<'a> ValueIndex<'a> {
+    /// Records each array and string in the value, and returns the value's hash.
+    fn add(&mut self, variable: &'a str, value: &Dynamic, depth: usize) -> u64 {
         let hash = if depth > MAX_DEPTH {
             return 0;
         } else if let Some(items) = value.read_lock::<Array>() {
             let mut hasher = FxHasher::default();
             items.len().hash(&mut hasher);
-            items.iter().for_each(|item| self.count(variable, item, depth + 1).hash(&mut hasher));
+            for item in items.iter() {
+                self.add(variable, item, depth + 1).hash(&mut hasher);
+            }
             hasher.finish()
         } else if let Ok(text) = value.as_immutable_string_ref() {
             FxBuildHasher.hash_one(text.as_str())
         } else if let Some(table) = Hash::within(value) {
             if self.tables.insert(table.address()) {
                 for entry in table.entries() {
-                    self.count(variable, &entry.value, depth + 1);
+                    self.add(variable, &entry.value, depth + 1);
                     if entry.key.is_array() {
-                        self.count(variable, &entry.key, depth + 1);
+                        self.add(variable, &entry.key, depth + 1);
                     }
                 }
             }

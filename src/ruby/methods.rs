@@ -9,8 +9,8 @@ use super::types::Type;
 use Gives::*;
 use On::*;
 
-/// The receivers of a row. A receiver of unknown type takes the first row that is not an `Only`, so
-/// for any other type that row must give Ruby's value too, or an error.
+/// The receivers that a row of the table applies to. A receiver of unknown type takes the first row
+/// that is not an `Only`, so for any other type that row must give Ruby's value too, or an error.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum On {
     Anything,
@@ -20,7 +20,7 @@ pub enum On {
     Arrays,
     Hashes,
     Sets,
-    /// Whatever is `Enumerable`.
+    /// Any value that is `Enumerable` in Ruby.
     Items,
     Lambdas,
     OnlyNaturals,
@@ -38,6 +38,7 @@ pub enum On {
     Nothing,
 }
 
+/// The type of a method's result.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Gives {
     Unknown,
@@ -53,7 +54,7 @@ pub enum Gives {
     Same,
     /// One of the receiver's items, or `nil`.
     Item,
-    /// The receiver's item itself, inside one of the three below.
+    /// An item of the receiver, which is never missing. It is used inside `ArrayOf` and `Loop`.
     EachItem,
     /// An item in a pair with its index.
     Indexed,
@@ -72,19 +73,21 @@ pub enum Gives {
     Receiver,
 }
 
+/// One row of the table of methods.
 #[derive(Debug)]
 pub struct RubyMethod {
     pub on: On,
-    /// With spaces between them.
+    /// The method's names in Ruby, with spaces between them.
     pub names: &'static str,
     pub rhai: &'static str,
     pub gives: Gives,
     pub keeps: Keeps,
-    /// A range of floats or of letters answers it from its ends, and not from its items.
+    /// Whether a range of floats or of letters answers the method from its ends, and not from its
+    /// items.
     pub uses_ends: bool,
-    /// On a lazy enumerator, it gives a lazy one.
+    /// Whether the method gives a lazy enumerator when it is called on one.
     pub stays_lazy: bool,
-    /// It changes a `Hash` or a `Set`, or draws at random.
+    /// Whether the method changes a `Hash` or a `Set`, or draws at random.
     has_effects: bool,
 }
 
@@ -118,7 +121,7 @@ const METHODS: &[RubyMethod] = &[
     row(Anything, "nil?", "$r == nil", Bool),
     row(OnlyIntegers, "to_s", "$r.to_string()", Text).converting(),
     row(Anything, "to_s", "ruby_to_s($r)", Text).converting(),
-    row(Anything, "inspect", "ruby_inspect($r)", Text).looking(),
+    row(Anything, "inspect", "ruby_inspect($r)", Text).keeping_nothing(),
     row(OnlyTexts, "to_i", "$r.to_i()", Integer),
     row(Anything, "to_i", "ruby_to_i($r)", Integer),
     row(Anything, "to_f", "ruby_to_f($r)", Float),
@@ -127,7 +130,7 @@ const METHODS: &[RubyMethod] = &[
     row(Numbers, "clamp", "ruby_clamp($r, $1, $2)", Unknown),
     row(Lambdas, "call", "call($r)", Unknown),
     row(Lambdas, "call", "call($r, $1)", Unknown),
-    row(OnlyLambdas, "[]", "call($r, $1)", Unknown).looking(),
+    row(OnlyLambdas, "[]", "call($r, $1)", Unknown).keeping_nothing(),
     row(Lambdas, "call", "call($r, $1, $2)", Unknown),
     row(Lambdas, "call", "call($r, $1, $2, $3)", Unknown),
 
@@ -219,18 +222,18 @@ const METHODS: &[RubyMethod] = &[
     row(Texts, "File.read", "ruby_read($r)", Text),
     row(Texts, "File.readlines IO.readlines", "ruby_lines(ruby_read($r))", ArrayOf(&Text)),
     row(OnlyTexts, "reverse", "$r.reversed()", Text),
-    row(OnlyTexts, "size length", "$r.length()", Natural).looking(),
-    row(OnlyTexts, "empty?", "$r.is_empty()", Bool).looking(),
-    row(OnlyTexts, "include?", "$r.contains($1)", Bool).looking(),
+    row(OnlyTexts, "size length", "$r.length()", Natural).keeping_nothing(),
+    row(OnlyTexts, "empty?", "$r.is_empty()", Bool).keeping_nothing(),
+    row(OnlyTexts, "include?", "$r.contains($1)", Bool).keeping_nothing(),
     row(OnlyTexts, "count", "$r.ruby_count($1)", Natural),
     row(OnlyTexts, "index", "$r.ruby_index($1)", Natural),
-    row(OnlyTexts, "[] slice", "$r.ruby_at($1)", Text).looking(),
-    row(OnlyTexts, "[] slice", "$r.ruby_at($1, $2)", Text).looking(),
+    row(OnlyTexts, "[] slice", "$r.ruby_at($1)", Text).keeping_nothing(),
+    row(OnlyTexts, "[] slice", "$r.ruby_at($1, $2)", Text).keeping_nothing(),
     row(OnlyTexts, "<< concat", "$r += ruby_text($1)", Change(&Receiver)),
 
-    row(OnlyHashes, "[]", "$r[$1]", Unknown).looking(),
-    row(OnlyHashes, "include? member?", "$1 in $r", Bool).looking(),
-    row(Hashes, "key? has_key?", "$r.contains($1)", Bool).looking(),
+    row(OnlyHashes, "[]", "$r[$1]", Unknown).keeping_nothing(),
+    row(OnlyHashes, "include? member?", "$1 in $r", Bool).keeping_nothing(),
+    row(Hashes, "key? has_key?", "$r.contains($1)", Bool).keeping_nothing(),
     row(Hashes, "keys", "$r.keys()", ArrayOf(&Unknown)),
     row(Hashes, "values", "$r.values()", ArrayOf(&Unknown)),
     row(Hashes, "each_key", "$r.keys()", Loop(&Unknown)),
@@ -261,8 +264,8 @@ const METHODS: &[RubyMethod] = &[
     row(Arrays, "sort!", "$r.sort()", Change(&Receiver)),
     row(Arrays, "reverse!", "$r = $r.reversed()", Change(&Receiver)),
     row(Arrays, "shuffle!", "$r = $r.shuffle()", Change(&Receiver)),
-    row(Arrays, "[] slice at", "$r.ruby_at($1)", Item).looking(),
-    row(Arrays, "[] slice", "$r.ruby_at($1, $2)", Same).looking(),
+    row(Arrays, "[] slice at", "$r.ruby_at($1)", Item).keeping_nothing(),
+    row(Arrays, "[] slice", "$r.ruby_at($1, $2)", Same).keeping_nothing(),
     row(Arrays, "reverse", "$r.reversed()", Same),
     row(Arrays, "join", r#"ruby_join($r, "")"#, Text),
     row(Arrays, "join", "ruby_join($r, $1)", Text),
@@ -279,12 +282,12 @@ const METHODS: &[RubyMethod] = &[
     row(Arrays, "shuffle", "$r.shuffle()", ITEMS).with_effects(),
     row(Arrays, "sample", "$r.sample()", Item).with_effects(),
     row(Arrays, "sample", "$r.sample($1)", ITEMS).with_effects(),
-    row(Arrays, "each_index", "0..$r.length()", Loop(&Natural)).looking(),
+    row(Arrays, "each_index", "0..$r.length()", Loop(&Natural)).keeping_nothing(),
 
     row(OnlyEnumerators, "with_index", "$r.with_index()", Loop(&Indexed)).lazily(),
     row(OnlyEnumerators, "with_index", "$r.with_index().map(|pair| [pair[0], pair[1] + $1])", Loop(&ArrayOf(&Unknown))).lazily(),
     row(OnlyEnumerators, "first", "$r.first()", Item).by_ends(),
-    row(OnlyArraysOfText, "include? member?", "$r.contains($1)", Bool).looking(),
+    row(OnlyArraysOfText, "include? member?", "$r.contains($1)", Bool).keeping_nothing(),
     row(OnlyArrays, "first", "$r.first()", Item),
     row(OnlyArrays, "last", "$r.last()", Item),
     row(OnlyLists, "select filter find_all", "$r.filter($t)", ITEMS).lazily(),
@@ -293,9 +296,9 @@ const METHODS: &[RubyMethod] = &[
     row(Items, "reject", "ruby_like($r, $r.reject($p))", Unknown).lazily(),
     row(Items, "select filter find_all", "ruby_list($r).filter($t)", ITEMS).lazily(),
     row(Items, "reject", "ruby_list($r).reject($t)", ITEMS).lazily(),
-    row(Items, "size length", "$r.length()", Natural).looking(),
-    row(Items, "empty?", "$r.length() == 0", Bool).looking(),
-    row(Items, "include? member? cover?", "$r.ruby_include($1)", Bool).looking().by_ends(),
+    row(Items, "size length", "$r.length()", Natural).keeping_nothing(),
+    row(Items, "empty?", "$r.length() == 0", Bool).keeping_nothing(),
+    row(Items, "include? member? cover?", "$r.ruby_include($1)", Bool).keeping_nothing().by_ends(),
     row(Items, "index find_index", "$r.ruby_index($1)", Natural),
     row(Items, "index find_index", "$r.lazy().map($t).ruby_index(true)", Natural),
     row(Items, "each", "$r", Loop(&EachItem)),
@@ -360,7 +363,7 @@ const METHODS: &[RubyMethod] = &[
 ];
 
 impl RubyMethod {
-    const fn looking(self) -> Self {
+    const fn keeping_nothing(self) -> Self {
         Self { keeps: Keeps::Nothing, ..self }
     }
 
@@ -384,7 +387,7 @@ impl RubyMethod {
         ["$1", "$2", "$3"].iter().filter(|mark| self.rhai.contains(**mark)).count()
     }
 
-    /// The letter after the `$` of its block.
+    /// Returns the letter after the `$` that stands for the block, if the method takes one.
     pub fn block(&self) -> Option<char> {
         "vtpefc".chars().find(|letter| self.rhai.contains(&format!("${letter}")))
     }
@@ -399,7 +402,7 @@ pub fn has_effects(name: &str) -> bool {
 }
 
 impl On {
-    /// `None` stands for no receiver.
+    /// Checks whether a row applies to a receiver of this type. `None` stands for no receiver.
     pub fn takes(self, receiver: Option<&Type>) -> bool {
         let Some(kind) = receiver else { return self == Nothing };
         let is_list = kind.is_array() || kind.is_enumerator() || matches!(kind, Type::Range(_));

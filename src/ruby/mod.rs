@@ -1,4 +1,4 @@
-//! Lines of Ruby, written in Rhai so that they give exactly Ruby's values, or else refused.
+//! Translates lines of Ruby into Rhai that gives exactly Ruby's values, or else refuses them.
 //!
 //! The translator works out what it can of each value's type. Where that does not show that Rhai's
 //! own operator or method agrees with Ruby's, it calls one of the `ruby_` functions of [`runtime`].
@@ -25,9 +25,11 @@ pub use outline::Outline;
 pub use session::MixedSession;
 pub use translator::{Purpose, Translation, rhai_name};
 
-/// Longer entries are not something that a person typed, and keep nesting within the stack.
+/// The longest text that is translated. No person types a longer entry, and the limit keeps nesting
+/// within the stack.
 const MAX_BYTES: usize = 20_000;
 
+/// Why a text has no translation.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum Untranslated {
     #[error("it has a mistake, or syntax that is not translated")]
@@ -45,7 +47,7 @@ pub enum Untranslated {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Refusal {
     pub why: Untranslated,
-    /// It is counted from 1.
+    /// The line of the Ruby, counted from 1.
     pub line: usize,
 }
 
@@ -65,9 +67,10 @@ pub fn translate(
         return Err(refusal);
     }
     if outline.code.len() > MAX_BYTES {
-        let why = match outline.is_surely_ruby() {
-            true => Untranslated::Refused(format!("the limit is {MAX_BYTES} bytes")),
-            false => Untranslated::Unreadable,
+        let why = if outline.is_surely_ruby() {
+            Untranslated::Refused(format!("the limit is {MAX_BYTES} bytes"))
+        } else {
+            Untranslated::Unreadable
         };
         return Err(Refusal { why, line: 1 });
     }

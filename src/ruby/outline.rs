@@ -1,4 +1,4 @@
-//! Where a construct of Ruby ends, told from its tokens alone, so that one which cannot be
+//! Finds where a construct of Ruby ends from its tokens alone, so that one which cannot be
 //! translated is still read to its end and refused whole.
 
 use std::collections::VecDeque;
@@ -12,12 +12,12 @@ pub const RHAI_WORDS: [&str; 7] = ["const", "fn", "import", "let", "switch", "th
 const CORE_CLASSES: [&str; 8] =
     ["Array", "Enumerable", "Hash", "Integer", "Kernel", "Numeric", "Object", "String"];
 
-/// What waits to be closed.
+/// A construct that has been opened and not yet closed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Open {
     /// The line of an `if`, a `while` or the like, on which a `do` opens nothing new.
     Head,
-    /// It waits for its `end`.
+    /// The body of a construct, which waits for its `end`.
     Body,
     /// A `class` or `module` of the user's own, whose methods hide no built-in function.
     Class,
@@ -32,7 +32,7 @@ struct Quote {
     interpolates: bool,
 }
 
-/// Takes the lines of a text one at a time.
+/// What is known of a text's structure and language. It takes the lines one at a time.
 #[derive(Debug, Default)]
 pub struct Outline {
     open: Vec<Open>,
@@ -47,14 +47,16 @@ pub struct Outline {
     refusal: Option<Refusal>,
     /// The text, with empty lines for `=begin` comments and without what follows `__END__`.
     pub code: String,
-    /// The names that it gives to functions and classes.
+    /// The names that the text gives to functions and classes.
     pub defined: Vec<String>,
 }
 
 impl Outline {
     pub fn of(text: &str) -> Self {
         let mut outline = Self::default();
-        text.split('\n').for_each(|line| outline.push_line(line));
+        for line in text.split('\n') {
+            outline.push_line(line);
+        }
         outline
     }
 
@@ -126,7 +128,7 @@ impl Outline {
         if self.is_in_string() || !self.terminators.is_empty() { 0 } else { self.open.len().max(1) }
     }
 
-    /// The first heredoc or string of several lines.
+    /// Returns the refusal for the text's first heredoc or string of several lines.
     pub(super) fn refusal(&self) -> Option<Refusal> {
         self.refusal.clone()
     }
@@ -243,7 +245,8 @@ impl Outline {
         self.open.push(Open::Text(Quote { opener, closer, interpolates }));
     }
 
-    /// `%w[`, `%q(` and their like, after the `%`.
+    /// Opens a literal such as `%w[` or `%q(`, and gives the length of its opening. `rest` starts
+    /// after the `%`.
     fn take_percent_literal(&mut self, rest: &str) -> Option<usize> {
         let after_letter = rest.strip_prefix(['w', 'W', 'i', 'I', 'q', 'Q', 'r'])?;
         let opener = after_letter.chars().next().filter(|&it| "([{<|!/".contains(it))?;
@@ -300,8 +303,8 @@ impl Outline {
                 self.follows_operand = false;
                 return word.len();
             }
-            // In Rhai the last two are good names for variables.
             "do" => Open::Body,
+            // In Rhai these two are good names for variables.
             "begin" | "case"
                 if !after.trim_start().starts_with(|it| "=.,)]+-*/%<>".contains(it)) =>
             {
@@ -341,7 +344,7 @@ impl Outline {
         }
     }
 
-    /// Takes the name too, which may be a keyword or an operator.
+    /// Gives the length of `def` and the name after it, which may be a keyword or an operator.
     fn take_def(&mut self, rest: &str) -> usize {
         let named = rest["def".len()..].trim_start();
         let after = named.trim_start_matches(|it: char| !it.is_whitespace() && !"(;".contains(it));

@@ -11,7 +11,8 @@ use super::{Purpose, Untranslated, hints, runtime};
 use crate::language::{Host, Language, RunError, Session, Source, panics};
 use crate::library::{self, Topic};
 
-/// It runs Rhai like any [`Session`]. What a user wrote goes through [`Self::in_rhai`] first.
+/// A [`Session`] that also takes Ruby. It runs only Rhai, so what a user wrote goes through
+/// [`Self::in_rhai`] first.
 pub struct MixedSession {
     session: Session,
     languages: Languages,
@@ -22,7 +23,7 @@ impl MixedSession {
         Self::extended(host, topics, |_| ())
     }
 
-    /// `extend` may register more functions.
+    /// Starts a session in which `extend` may register more functions.
     pub fn extended(host: Rc<Host>, topics: &[Topic], extend: impl FnOnce(&mut Engine)) -> Self {
         let mut session = Session::new(host.clone(), |engine, natives| {
             library::install(engine, natives, &host, topics);
@@ -33,7 +34,7 @@ impl MixedSession {
         Self { session, languages: Languages::default() }
     }
 
-    /// From now on, entries are read only in this language.
+    /// Makes all later entries be read only in this language.
     pub fn choose(&mut self, language: Language) {
         self.languages.chosen = Some(language);
     }
@@ -49,7 +50,7 @@ impl MixedSession {
     /// Whether the text is Ruby as far as it can be read, though it may be unfinished or refused.
     pub fn reads_as_ruby(&self, text: &str) -> bool {
         let translator = Translator { compiler: self.compiler(), known: self.vocabulary() };
-        let translation = translator.translate(text, Purpose::Survey);
+        let translation = translator.translate(text, Purpose::Analysis);
         !translation.is_err_and(|refusal| refusal.why == Untranslated::Unreadable)
     }
 

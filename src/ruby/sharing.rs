@@ -4,7 +4,8 @@
 use super::syntax::Expr;
 use super::{Refusal, Untranslated, methods};
 
-/// A variable, or with `depth` above 0 the values that many indexes inside it.
+/// A variable if `depth` is 0, and else the values that are `depth` indexes inside it. For example,
+/// `a[i][j]` is `a` at depth 2.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct SharedPlace {
     pub variable: String,
@@ -35,7 +36,7 @@ impl SharedPlace {
 pub struct Change {
     pub place: SharedPlace,
     pub line: usize,
-    /// Then it may happen at any later time.
+    /// Whether the change is inside a lambda, and so may happen at any later time.
     pub is_in_lambda: bool,
 }
 
@@ -53,23 +54,24 @@ impl Change {
 #[derive(Debug, Clone, Default)]
 pub struct LambdaEffects {
     pub changed: Vec<SharedPlace>,
-    /// A variable that a lambda assigns is here too: its old value may still be in use.
+    /// The places that a lambda may share. A variable that it assigns is here too, since its old
+    /// value may still be in use.
     pub shared: Vec<SharedPlace>,
 }
 
-/// The facts of one entry, or of one `def`.
+/// What one entry, or one `def`, shares and changes, and when.
 #[derive(Debug, Default)]
 pub struct Sharing {
-    /// Counts the outermost statements, each of which runs after all of the one before.
+    /// The index of the current outermost statement. Each runs after all of the one before.
     pub time: usize,
     shared: Vec<(SharedPlace, usize)>,
     changed: Vec<(Change, usize)>,
-    /// The parameters of blocks, which hold what their callers do too.
+    /// The parameters of blocks, whose values their callers hold too.
     parameters: Vec<(SharedPlace, usize)>,
 }
 
 impl Sharing {
-    /// From now on, something else may refer to what is at this place or inside it.
+    /// Notes that from here on something else may refer to what is at this place or inside it.
     pub fn share(&mut self, place: SharedPlace) {
         self.shared.push((place, self.time));
     }
@@ -82,7 +84,7 @@ impl Sharing {
         self.changed.push((change, self.time));
     }
 
-    /// What may be shared afterwards, and what is changed.
+    /// Returns the places that may be shared afterwards, and the changes.
     pub fn into_facts(self) -> (Vec<SharedPlace>, Vec<Change>) {
         let shared = self.shared.into_iter().map(|(place, _)| place);
         (shared.collect(), self.changed.into_iter().map(|(change, _)| change).collect())

@@ -2,17 +2,17 @@
 
 pub struct RubyEntry {
     pub statements: Vec<Expr>,
-    /// It ends with `;`.
+    /// Whether the entry ends with `;`, so that its value is not shown.
     pub hides_value: bool,
 }
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Expr {
-    /// Stands before a statement that starts a new line, and has that line's number.
+    /// A marker before a statement that starts a new line. It holds that line's number.
     Line(usize),
     Nil,
     Bool(bool),
-    /// As Rhai writes it, with its sign.
+    /// An integer as Rhai writes it, with its sign.
     Integer(String),
     Float(String),
     Text(String),
@@ -36,7 +36,7 @@ pub enum Expr {
         left: Box<Expr>,
         right: Box<Expr>,
     },
-    /// `operator` is that of `+=` and its like.
+    /// An assignment. For `+=` and its like, `operator` is the part before the `=`.
     Assign {
         target: Box<Expr>,
         operator: Option<&'static str>,
@@ -46,7 +46,7 @@ pub enum Expr {
         targets: Vec<Expr>,
         values: Vec<Expr>,
     },
-    /// An index is a call of `[]`.
+    /// A call of a function or a method. An index is a call of `[]`.
     Call(Call),
     Sequence(Vec<Expr>),
     If {
@@ -97,7 +97,7 @@ pub struct Block {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum RubyParameter {
     Name(String),
-    /// `(a, b)`, for the parts of an array.
+    /// A pattern such as `(a, b)`, which takes an array apart.
     Parts(Vec<RubyParameter>),
 }
 
@@ -131,7 +131,7 @@ impl Expr {
         )
     }
 
-    /// Without the parentheses around it.
+    /// Returns the expression without the parentheses around it.
     pub fn bare(&self) -> &Self {
         match self {
             Self::Sequence(all) if all.len() == 1 => all[0].bare(),
@@ -186,19 +186,5 @@ impl Expr {
             }
             Self::Jump(_, value) => value.as_deref().into_iter().collect(),
         }
-    }
-}
-
-impl Block {
-    /// `{ |x| x.name }`, or `{ |a, b| a.name(b) }` for two parameters.
-    pub fn of_symbol(name: &str, parameters: &[&str]) -> Self {
-        let mut values = parameters.iter().map(|name| Expr::Name((*name).to_owned()));
-        let receiver = values.next().unwrap_or(Expr::Nil);
-        let body = match (super::parser::binary_operator(name), values.next()) {
-            (Some(operator), Some(right)) => Expr::binary(receiver, operator, right),
-            (_, argument) => receiver.method(name, argument.into_iter().collect()),
-        };
-        let parameters = parameters.iter().map(|name| RubyParameter::Name((*name).to_owned()));
-        Self { parameters: parameters.collect(), body: vec![body] }
     }
 }

@@ -11,10 +11,10 @@ use crate::language::values::ranges::BigRange;
 const MAX_SAMPLE: usize = 100_000;
 const MAX_DEPTH: usize = 4;
 
-/// A value of any type but `Bool` may also be `nil`.
+/// The type of a Ruby value. A value of any type but `Bool` may also be `nil`.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Type {
-    /// Always `nil`, or never there, like the items of an empty array.
+    /// A value that is always `nil`, or is never there, like an item of an empty array.
     Nil,
     Bool,
     /// An integer that is not negative.
@@ -23,7 +23,7 @@ pub enum Type {
     Float,
     Text,
     Array(Box<Type>),
-    /// An array of two.
+    /// An array of two items.
     Pair(Box<[Type; 2]>),
     Range(Box<Type>),
     /// Ruby's `Enumerator`, for which Rhai has some other sequence.
@@ -36,8 +36,8 @@ pub enum Type {
 }
 
 impl Type {
-    /// Like [`Self::of`], but it does not look into an array.
-    pub fn at_a_glance(value: &Dynamic) -> Self {
+    /// Returns a value's type without looking at the items of an array.
+    pub fn of_shallow(value: &Dynamic) -> Self {
         Self::down_to(value, 0)
     }
 
@@ -55,16 +55,24 @@ impl Type {
             }
             return Self::common(array.iter().map(|item| Self::down_to(item, levels - 1))).array();
         }
-        match () {
-            () if value.is_unit() => Self::Nil,
-            () if value.is_bool() => Self::Bool,
-            () if value.is_float() => Self::Float,
-            () if value.is_string() => Self::Text,
-            () if value.is::<Hash>() => Self::Hash,
-            () if value.is::<Set>() => Self::Set,
-            () if value.is::<FnPtr>() => Self::Lambda,
-            () if BigRange::of(value).is_some() => Self::Range(Self::Integer.into()),
-            () => Self::Unknown,
+        if value.is_unit() {
+            Self::Nil
+        } else if value.is_bool() {
+            Self::Bool
+        } else if value.is_float() {
+            Self::Float
+        } else if value.is_string() {
+            Self::Text
+        } else if value.is::<Hash>() {
+            Self::Hash
+        } else if value.is::<Set>() {
+            Self::Set
+        } else if value.is::<FnPtr>() {
+            Self::Lambda
+        } else if BigRange::of(value).is_some() {
+            Self::Range(Self::Integer.into())
+        } else {
+            Self::Unknown
         }
     }
 
@@ -77,12 +85,12 @@ impl Type {
         if is_shallow { Self::Pair([first, second].into()) } else { Self::Unknown.array() }
     }
 
-    /// The type that covers all of them.
+    /// Returns the type that covers all of `types`.
     pub fn common(types: impl IntoIterator<Item = Self>) -> Self {
         types.into_iter().reduce(|left, right| left.or(&right)).unwrap_or(Self::Nil)
     }
 
-    /// The type that covers both.
+    /// Returns the type that covers both this one and `other`.
     pub fn or(&self, other: &Self) -> Self {
         match (self, other) {
             _ if self == other => self.clone(),
@@ -95,7 +103,7 @@ impl Type {
         }
     }
 
-    /// Of what a loop over it gets.
+    /// Returns the type of the items that a loop over such a value gets.
     pub fn item(&self) -> Self {
         match self {
             Self::Array(item) | Self::Range(item) | Self::Enumerator(item) | Self::Lazy(item) => {
@@ -108,7 +116,7 @@ impl Type {
         }
     }
 
-    /// Of the part with this index, which may be missing.
+    /// Returns the type of the item at this index, which may be missing.
     pub fn part(&self, index: usize) -> Self {
         match self {
             Self::Pair(parts) => parts.get(index).cloned().unwrap_or(Self::Nil),
@@ -153,7 +161,7 @@ impl Type {
         }
     }
 
-    /// For messages.
+    /// Returns the type's name as messages give it.
     pub fn name(&self) -> &'static str {
         match self {
             Self::Nil => "nil",

@@ -4,7 +4,8 @@ use rhai::{Expr, Stmt};
 
 use crate::language::tree::{Link, Program, is_chain, split_chain};
 
-/// The functions of translated Ruby where Rhai's own spelling gives the same value, or an error.
+/// Functions that translated Ruby calls, each with the Rhai operator that gives either the same
+/// value or an error.
 const SPELLINGS: [(&str, &str); 5] = [
     ("ruby_add", "+"),
     ("ruby_at", "[]"),
@@ -26,7 +27,7 @@ impl Meaning {
         program.statements.iter().map(Self::of_statement).collect()
     }
 
-    /// The value that a program prints, if that is all it does.
+    /// Returns the value that a program prints, if that is all it does.
     pub fn printed(program: &[Self]) -> Option<&Self> {
         match program {
             [Self::Call(name, values)] if name == "puts" || name == "ruby_puts" => values.first(),
@@ -83,6 +84,7 @@ impl Meaning {
         })
     }
 
+    /// Applies one link of a chain, which is a method, a property or an index, as a call.
     fn linked(self, link: &Link) -> Option<Self> {
         let (name, arguments) = match (link.method(), link.property()) {
             (Some(call), _) => (call.name.as_str(), Self::of_all(&call.args)?),

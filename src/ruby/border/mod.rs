@@ -1,4 +1,5 @@
-//! Which language a text is in. Where that is in doubt and would matter, the text does not run.
+//! Decides which language a text is in. Where that is in doubt and would matter, the text does not
+//! run.
 //!
 //! | the text | is read as |
 //! |---|---|
@@ -30,12 +31,13 @@ const CHOOSE: &str =
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum SourceKind {
     Script,
-    /// That of `-e`, whose value is printed.
+    /// The argument of `-e`, whose value is printed.
     Expression,
-    /// One of the prompt, which may be a line of a program that is pasted or piped.
+    /// An entry at the prompt, which may be a line of a program that is pasted or piped.
     Entry,
 }
 
+/// The Rhai to run, or the reason why nothing may run.
 type Read = Result<Source, Box<Diagnostic>>;
 
 /// What a session knows of the languages that its user writes.
@@ -78,11 +80,11 @@ impl Languages {
                     self.run_as_ruby(source, translation, None)?
                 }
                 Ok(program) if self.has_ruby_run => {
-                    self.if_unambiguous(source, &program, translator)?
+                    self.read_after_ruby(source, &program, translator)?
                 }
-                Ok(_) => self.before_any_ruby(source, kind, translator)?,
-                Err(_) if language.is_some() => self.mistaken_rhai(source),
-                Err(error) => self.if_ruby(source, &error, translator)?,
+                Ok(_) => self.read_before_ruby(source, kind, translator)?,
+                Err(_) if language.is_some() => self.note_faulty_rhai(source),
+                Err(error) => self.read_invalid_rhai(source, &error, translator)?,
             },
         };
         self.refused.check(&rhai, known).map(|()| rhai)
@@ -113,7 +115,9 @@ impl Languages {
             Err(Refusal { why, line }) => {
                 let outline = Outline::of(source.text());
                 self.has_ruby_run |= outline.is_surely_ruby();
-                outline.defined.iter().for_each(|name| self.refused.add(name, source));
+                for name in &outline.defined {
+                    self.refused.add(name, source);
+                }
                 let position = Position::new(line.try_into().unwrap_or(u16::MAX), 0);
                 let message = format!("this Ruby cannot run here: {why}");
                 Err(Diagnostic::refusal(
@@ -126,8 +130,8 @@ impl Languages {
         }
     }
 
-    /// For an entry that is not valid Rhai.
-    fn if_ruby(
+    /// Reads an entry that is not valid Rhai: as Ruby if it could be that, and else as faulty Rhai.
+    fn read_invalid_rhai(
         &mut self,
         source: &Source,
         error: &rhai::ParseError,
@@ -140,7 +144,7 @@ impl Languages {
                 matches!(why, Untranslated::Refused(_) | Untranslated::UnknownName(_));
             let may_be_ruby = outline.may_be_ruby() && (is_readable || self.has_ruby_run);
             if !outline.is_surely_ruby() && !may_be_ruby {
-                return Ok(self.mistaken_rhai(source));
+                return Ok(self.note_faulty_rhai(source));
             }
         }
         let mut words = lexer::lex(source.text()).tokens.into_iter();
@@ -157,11 +161,13 @@ impl Languages {
             ));
         }
         let hint = format!("as Rhai, it has a {}", Diagnostic::syntax_error(error));
-        self.run_as_ruby(source, translation, Some(hint).filter(|_| !outline.is_surely_ruby()))
+        let hint = if outline.is_surely_ruby() { None } else { Some(hint) };
+        self.run_as_ruby(source, translation, hint)
     }
 
-    /// Its syntax error is reported when it is run.
-    fn mistaken_rhai(&mut self, source: &Source) -> Source {
+    /// Notes that the functions of a faulty Rhai source are refused, and returns the source. Its
+    /// syntax error is reported when it is run.
+    fn note_faulty_rhai(&mut self, source: &Source) -> Source {
         for [keyword, name] in outline::outer_tokens(source.text()).array_windows() {
             if keyword.text == "fn" {
                 self.refused.add(name.text, source);
@@ -170,14 +176,15 @@ impl Languages {
         source.clone()
     }
 
-    /// Valid Rhai runs as Rhai. It may yet be the start of a Ruby program, so what it shares is noted.
-    fn before_any_ruby(
+    /// Reads valid Rhai before any Ruby has run. It runs as Rhai, but it may yet be the start of a
+    /// Ruby program, so the values that it would share in Ruby are noted.
+    fn read_before_ruby(
         &mut self,
         source: &Source,
         kind: SourceKind,
         translator: Translator<'_>,
     ) -> Read {
-        let Ok(as_ruby) = translator.translate(source.text(), Purpose::Survey) else {
+        let Ok(as_ruby) = translator.translate(source.text(), Purpose::Analysis) else {
             return Ok(source.clone());
         };
         if as_ruby.prints_interpolation && kind == SourceKind::Entry {
@@ -193,8 +200,8 @@ impl Languages {
         Ok(source.clone())
     }
 
-    /// For valid Rhai, after Ruby has run.
-    fn if_unambiguous(
+    /// Reads valid Rhai after Ruby has run. It is refused if it could mean something else in Ruby.
+    fn read_after_ruby(
         &mut self,
         source: &Source,
         program: &Program,

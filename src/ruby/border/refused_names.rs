@@ -8,7 +8,7 @@ use crate::ruby::rhai_name;
 
 #[derive(Debug, Default)]
 pub struct RefusedNames {
-    /// Each name as it was typed, and the source that defined it, by its name in Rhai.
+    /// Maps a function's name in Rhai to its name as it was typed and the name of its source.
     definitions: HashMap<String, (String, String)>,
 }
 
@@ -17,7 +17,7 @@ impl RefusedNames {
         self.definitions.insert(rhai_name(name), (name.to_owned(), source.name().to_owned()));
     }
 
-    /// Fails if `source` uses such a name, and neither it nor the session defines that name now.
+    /// Fails if `source` uses a refused name that neither it nor the session has defined since.
     pub fn check(&self, source: &Source, known: Vocabulary<'_>) -> Result<(), Box<Diagnostic>> {
         if self.definitions.is_empty() {
             return Ok(());

@@ -1,4 +1,4 @@
-//! What starts with a keyword, a name or a bracket.
+//! Parses the expressions that start with a keyword, a name or a bracket.
 
 use super::Parser;
 use crate::ruby::sharing::has_effects;
@@ -61,7 +61,8 @@ impl Parser<'_> {
         }
     }
 
-    /// The statements of a construct that counts among the open blocks, and the token that closes it.
+    /// Parses the statements of an open block and the token that closes it. The caller has counted
+    /// the block in `open_blocks`.
     pub(super) fn body(&mut self, closer: &str) -> Translated<Vec<Expr>> {
         let statements = self.statements()?;
         if matches!(self.word(), "rescue" | "ensure") {
@@ -123,7 +124,7 @@ impl Parser<'_> {
         Ok(Expr::Lambda(Block { parameters, body }))
     }
 
-    /// With or without parentheses.
+    /// Parses a list of parameters, with or without parentheses.
     fn parameters(&mut self) -> Translated<Vec<RubyParameter>> {
         if self.eat("(") {
             return self.separated(")", Self::parameter);
@@ -138,7 +139,7 @@ impl Parser<'_> {
         Ok(all)
     }
 
-    /// The condition or the items of a construct, and what parts them from its body.
+    /// Parses the condition or the items of a construct, and the separator before its body.
     fn head(&mut self, separator: &str) -> Translated<Expr> {
         let outer = (self.takes_do, self.in_condition);
         (self.takes_do, self.in_condition) = (separator != "do", true);
@@ -171,10 +172,10 @@ impl Parser<'_> {
         }
     }
 
-    /// Becomes a chain of `if`, in which the subject is evaluated for each test.
+    /// Parses a `case` into a chain of `if`, in which the subject is evaluated for each test.
     fn case(&mut self) -> Translated<Expr> {
         let has_subject = !self.rest().starts_with(['\n', ';']) && self.word() != "when";
-        let subject = has_subject.then(|| self.condition()).transpose()?;
+        let subject = if has_subject { Some(self.condition()?) } else { None };
         if subject.as_ref().is_some_and(has_effects) {
             return refuse("put the subject of this `case` into a variable first");
         }

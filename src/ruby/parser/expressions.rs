@@ -1,4 +1,4 @@
-//! Operators and calls.
+//! Parses operators, calls and blocks.
 
 use super::{Parser, is_keyword};
 use crate::ruby::syntax::{Block, Call, Expr, RubyParameter};
@@ -6,7 +6,8 @@ use crate::ruby::{Translated, refuse};
 
 const RANGE_LEVEL: u8 = 1;
 const POWER_LEVEL: u8 = 11;
-/// With Ruby's precedence. Each comes before the shorter ones that it starts with.
+/// The binary operators, with their precedence in Ruby. Each comes before the shorter ones that it
+/// starts with.
 const OPERATORS: [(&str, u8); 23] = [
     ("...", RANGE_LEVEL),
     ("..", RANGE_LEVEL),
@@ -41,8 +42,23 @@ pub fn binary_operator(symbol: &str) -> Option<&'static str> {
         .map(|(operator, _)| *operator)
 }
 
+impl Block {
+    /// Makes the block that `&:name` stands for: `{ |x| x.name }`, or `{ |a, b| a.name(b) }` for
+    /// two parameters.
+    pub fn of_symbol(name: &str, parameters: &[&str]) -> Self {
+        let mut values = parameters.iter().map(|name| Expr::Name((*name).to_owned()));
+        let receiver = values.next().unwrap_or(Expr::Nil);
+        let body = match (binary_operator(name), values.next()) {
+            (Some(operator), Some(right)) => Expr::binary(receiver, operator, right),
+            (_, argument) => receiver.method(name, argument.into_iter().collect()),
+        };
+        let parameters = parameters.iter().map(|name| RubyParameter::Name((*name).to_owned()));
+        Self { parameters: parameters.collect(), body: vec![body] }
+    }
+}
+
 impl Parser<'_> {
-    /// With `and`, `or` and `not`.
+    /// Parses an expression that may have `and`, `or` and `not`.
     pub(super) fn condition(&mut self) -> Translated<Expr> {
         let mut left = self.negation()?;
         while let word @ ("and" | "or") = self.word() {
@@ -96,6 +112,7 @@ impl Parser<'_> {
         OPERATORS.into_iter().find(|(operator, _)| self.rest().starts_with(operator))
     }
 
+    /// Parses operands and the operators between them whose precedence is at least `least`.
     fn binary(&mut self, least: u8) -> Translated<Expr> {
         let mut left = self.unary()?;
         if self.rest().starts_with("=~") {
@@ -196,7 +213,7 @@ impl Parser<'_> {
         }
     }
 
-    /// After the name of a function or method.
+    /// Parses the arguments and the block that follow the name of a function or method.
     pub(super) fn call(&mut self, receiver: Option<Expr>, name: String) -> Translated<Expr> {
         let has_parentheses = !self.follows_space() && self.eat("(");
         let is_command = !has_parentheses && self.starts_bare_argument();
@@ -221,7 +238,7 @@ impl Parser<'_> {
         Ok(Expr::Call(Call { receiver: receiver.map(Box::new), name, arguments, block }))
     }
 
-    /// The arguments of `puts a, b`, if there are any.
+    /// Parses arguments that have no parentheses, as in `puts a, b`, if there are any.
     pub(super) fn bare_arguments(&mut self) -> Translated<Vec<Expr>> {
         if !self.starts_bare_argument() {
             return Ok(Vec::new());
@@ -251,12 +268,14 @@ impl Parser<'_> {
     }
 
     pub(super) fn block(&mut self) -> Translated<Option<Block>> {
-        let is_rhais =
+        let is_rhai_brace =
             self.in_condition && !self.rest().trim_start_matches(['{', ' ']).starts_with('|');
-        let closer = match () {
-            () if !is_rhais && self.eat("{") => "}",
-            () if self.takes_do && self.eat_word("do") => "end",
-            () => return Ok(None),
+        let closer = if !is_rhai_brace && self.eat("{") {
+            "}"
+        } else if self.takes_do && self.eat_word("do") {
+            "end"
+        } else {
+            return Ok(None);
         };
         self.open_blocks += 1;
         let outer = self.variables.len();

@@ -1,4 +1,4 @@
-//! Numbers, strings and symbols.
+//! Parses numbers, strings and symbols.
 
 use super::{Parser, binary_operator};
 use crate::ruby::syntax::Expr;
@@ -23,7 +23,7 @@ impl Parser<'_> {
         }
     }
 
-    /// After its colon.
+    /// Parses a symbol whose colon has been taken.
     pub(super) fn symbol(&mut self) -> Translated<Expr> {
         let operator = (1..=3).rev().find_map(|length| binary_operator(self.rest().get(..length)?));
         match operator.unwrap_or(self.word()) {
@@ -32,7 +32,7 @@ impl Parser<'_> {
         }
     }
 
-    /// With its sign, if that comes first.
+    /// Parses a number, with its minus sign if one comes first.
     pub(super) fn number(&mut self) -> Translated<Expr> {
         let sign = if self.eat("-") { "-" } else { "" };
         let token = crate::language::syntax::lexer::number(self.rest());
@@ -63,7 +63,7 @@ impl Parser<'_> {
         }
     }
 
-    /// The next character of a string, which must end on its line.
+    /// Takes the next character of a string, which must end on its line.
     fn character(&mut self) -> Translated<char> {
         let next = self.text[self.at..].chars().next().filter(|&next| next != '\n');
         next.inspect(|next| self.at += next.len_utf8()).ok_or(Untranslated::Unreadable)
@@ -133,7 +133,7 @@ impl Parser<'_> {
         })
     }
 
-    /// `%w[a b]`.
+    /// Parses a list of words, such as `%w[a b]`.
     fn words(&mut self) -> Translated<Expr> {
         let rest = self.rest();
         let closer = [("%w[", ']'), ("%w(", ')'), ("%w{", '}')]

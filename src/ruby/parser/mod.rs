@@ -9,7 +9,7 @@ use std::collections::HashSet;
 use super::outline::RHAI_WORDS;
 use super::syntax::{Expr, RubyEntry};
 use super::{Refusal, Translated, Untranslated};
-pub use expressions::binary_operator;
+use expressions::binary_operator;
 
 const KEYWORDS: &str = "and begin break case class def do else elsif end ensure false for if in module next nil not or \
     rescue return self then true unless until when while yield";
@@ -39,21 +39,23 @@ struct Parser<'a> {
     at: usize,
     line_ends: Vec<usize>,
     is_variable: &'a dyn Fn(&str) -> bool,
-    /// Assigned or declared so far.
+    /// The variables that have been assigned or declared so far.
     variables: Vec<String>,
-    /// Where statements start that were tried as `a, b = ...` and are none. Trying again would double
-    /// the time with each level of nesting.
+    /// The offsets of the statements that were tried as `a, b = ...` and are something else. Trying
+    /// them again would double the time with each level of nesting.
     plain_statements: HashSet<usize>,
-    /// Each waits for its `end` or `}`.
+    /// How many blocks wait for their `end` or `}`.
     open_blocks: usize,
-    /// False where a `do` belongs to a loop or to a call further out.
+    /// Whether a `do` here starts a block. It does not where it belongs to a loop or to a call
+    /// further out.
     takes_do: bool,
-    /// There a `{` with no `|` after it is taken for Rhai's.
+    /// Whether a condition is being parsed, in which a `{` with no `|` after it is taken for
+    /// Rhai's.
     in_condition: bool,
 }
 
 impl<'a> Parser<'a> {
-    /// From the next character that is neither a space nor in a comment.
+    /// Returns the text from the next character that is neither a space nor in a comment.
     fn rest(&self) -> &'a str {
         let mut rest = self.text[self.at..].trim_start_matches([' ', '\t']);
         if rest.starts_with('#') && !rest.starts_with("#{") {
@@ -87,7 +89,7 @@ impl<'a> Parser<'a> {
         while self.eat("\n") {}
     }
 
-    /// The name or keyword that comes next, or nothing.
+    /// Returns the name or keyword that comes next, or an empty string.
     fn word(&self) -> &'a str {
         let rest = self.rest();
         if !rest.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_') {
@@ -121,7 +123,7 @@ impl<'a> Parser<'a> {
         })
     }
 
-    /// A name that is no keyword.
+    /// Takes a name that is no keyword.
     fn name(&mut self) -> Translated<String> {
         let word = self.word();
         if word.is_empty() || is_keyword(word) || RHAI_WORDS.contains(&word) {
@@ -143,7 +145,7 @@ impl<'a> Parser<'a> {
         result
     }
 
-    /// Up to the first token that cannot start one.
+    /// Parses statements, up to the first token that cannot start one.
     fn statements(&mut self) -> Translated<Vec<Expr>> {
         let mut all = Vec::new();
         loop {
@@ -185,7 +187,7 @@ impl<'a> Parser<'a> {
         Ok(statement)
     }
 
-    /// `a, b = b, a`. Takes nothing if that is not what comes.
+    /// Parses an assignment such as `a, b = b, a`. It takes nothing if something else comes.
     fn assignment_of_many(&mut self) -> Translated<Option<Expr>> {
         let start = self.at;
         if self.plain_statements.contains(&start) {
@@ -218,7 +220,7 @@ impl<'a> Parser<'a> {
         Some(target)
     }
 
-    /// Expressions with commas between them.
+    /// Parses expressions with commas between them.
     fn list(&mut self) -> Translated<Vec<Expr>> {
         let mut all = vec![self.argument()?];
         while self.eat(",") {
@@ -228,7 +230,7 @@ impl<'a> Parser<'a> {
         Ok(all)
     }
 
-    /// A list, which may be empty, and the bracket that closes it.
+    /// Parses a list, which may be empty, and the bracket that closes it.
     fn enclosed(&mut self, closer: &str) -> Translated<Vec<Expr>> {
         self.separated(closer, Self::argument)
     }

@@ -74,11 +74,14 @@ pub mod items {
         items: &mut Sequence,
         mut item: Dynamic,
     ) -> Native<()> {
-        let method = match () {
-            () if items.is_array() => "push",
-            () if items.is::<Set>() => "add",
-            () if items.is_string() && (item.is_string() || item.is_char()) => "+=",
-            () => return Err(mismatch(context.engine(), "array, string or Set", items)),
+        let method = if items.is_array() {
+            "push"
+        } else if items.is::<Set>() {
+            "add"
+        } else if items.is_string() && (item.is_string() || item.is_char()) {
+            "+="
+        } else {
+            return Err(mismatch(context.engine(), "array, string or Set", items));
         };
         context.call_native_fn_raw(method, true, &mut [items, &mut item]).map(drop)
     }
@@ -192,20 +195,19 @@ pub mod items {
     /// A range gives its start, even if it has no items.
     #[rhai_fn(pure, return_raw)]
     pub fn ruby_first(context: NativeCallContext, items: &mut Sequence) -> Native<Dynamic> {
-        BigRange::of(items).map_or_else(
-            || context.call_native_fn_raw("first", true, &mut [items]),
-            |range| Ok(Int(range.start).into()),
-        )
+        match BigRange::of(items) {
+            Some(range) => Ok(Int(range.start).into()),
+            None => context.call_native_fn_raw("first", true, &mut [items]),
+        }
     }
 
     /// A range gives its end, even if it leaves that out.
     #[rhai_fn(pure, return_raw)]
     pub fn ruby_last(context: NativeCallContext, items: &mut Sequence) -> Native<Dynamic> {
-        let end = BigRange::of(items).and_then(|range| range.end);
-        end.map_or_else(
-            || context.call_native_fn_raw("last", true, &mut [items]),
-            |end| Ok(Int(end).into()),
-        )
+        match BigRange::of(items).and_then(|range| range.end) {
+            Some(end) => Ok(Int(end).into()),
+            None => context.call_native_fn_raw("last", true, &mut [items]),
+        }
     }
 
     #[rhai_fn(pure, return_raw)]
@@ -280,14 +282,17 @@ pub mod items {
         let key = |item: &Dynamic| Key::of(context.engine(), item);
         let in_right: KeySet = right.iter().map(key).collect::<Native<_>>()?;
         let (mut seen, mut result) = (KeySet::default(), Array::new());
-        for item in left.iter().chain(right.iter().filter(|_| operator == "|")) {
+        let added = if operator == "|" { &right[..] } else { &[] };
+        for item in left.iter().chain(added) {
             let key = key(item)?;
             let is_kept = match operator {
                 "-" => !in_right.contains(&key),
                 "&" => in_right.contains(&key) && seen.insert(key),
                 _ => seen.insert(key),
             };
-            result.extend(is_kept.then(|| item.clone()));
+            if is_kept {
+                result.push(item.clone());
+            }
         }
         Ok(result)
     }
@@ -330,10 +335,11 @@ pub mod items {
     }
 }
 
-/// `nil` if the range starts outside the items.
+/// Returns the part of an array or a string that a range names, or `nil` if the range starts
+/// outside it.
 fn part(engine: &Engine, items: &Sequence, range: &BigRange) -> Native<Dynamic> {
     let bounds = |length: usize| {
-        slice_bounds(range, length).filter(|_| range.start.magnitude() <= &length.into())
+        if range.start.magnitude() <= &length.into() { slice_bounds(range, length) } else { None }
     };
     if let Ok(text) = items.as_immutable_string_ref() {
         let part = bounds(text.chars().count())

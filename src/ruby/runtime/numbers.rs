@@ -78,12 +78,14 @@ pub mod numbers {
         {
             return Err(thrown("in Ruby this power is a complex number"));
         }
-        let inverted = integer(&exponent).filter(|exponent| exponent.is_negative());
+        let negative_exponent = integer(&exponent).filter(|exponent| exponent.is_negative());
         // The powers of 1 and -1 stay integers.
-        if let Some(exponent) = inverted.as_ref().filter(|_| matches!(base.as_int(), Ok(1 | -1))) {
+        if let Some(exponent) = &negative_exponent
+            && matches!(base.as_int(), Ok(1 | -1))
+        {
             return Ok(if exponent.bit(0) { base } else { Dynamic::ONE });
         }
-        let as_fraction = fraction(&base).filter(|_| inverted.is_some());
+        let as_fraction = if negative_exponent.is_some() { fraction(&base) } else { None };
         integers::apply(
             context.engine(),
             Operator::Power,
@@ -195,11 +197,14 @@ pub mod numbers {
 
     #[rhai_fn(return_raw)]
     pub fn ruby_to_i(context: NativeCallContext, value: Dynamic) -> Native<Dynamic> {
-        match () {
-            () if value.is_unit() => Ok(Dynamic::ZERO),
-            () if value.is_string() || value.is_char() => context.call_native_fn("to_i", (value,)),
-            () if integer(&value).is_some() => Ok(value),
-            () => context.call_native_fn("to_int", (value,)),
+        if value.is_unit() {
+            Ok(Dynamic::ZERO)
+        } else if value.is_string() || value.is_char() {
+            context.call_native_fn("to_i", (value,))
+        } else if integer(&value).is_some() {
+            Ok(value)
+        } else {
+            context.call_native_fn("to_int", (value,))
         }
     }
 
@@ -226,7 +231,8 @@ pub mod numbers {
         let digits =
             crate::numbers::digits(&number, base as u64, &host.interrupt).map_err(thrown)?;
         let digits = digits.into_iter().filter_map(|digit| char::from_digit(digit as u32, 36));
-        Ok(number.is_negative().then_some('-').into_iter().chain(digits).collect())
+        let sign = if number.is_negative() { "-" } else { "" };
+        Ok(sign.chars().chain(digits).collect())
     }
 
     #[rhai_fn(return_raw)]
@@ -251,7 +257,7 @@ pub mod numbers {
     }
 }
 
-/// Ruby turns a fraction into a float to compare it with one.
+/// Compares two numbers as Ruby does, which turns a fraction into a float to compare it with one.
 fn compare_numbers(a: &Dynamic, b: &Dynamic) -> Option<Ordering> {
     if (a.is::<Rational>() && b.is_float()) || (a.is_float() && b.is::<Rational>()) {
         return to_float(a)?.partial_cmp(&to_float(b)?);
@@ -259,7 +265,7 @@ fn compare_numbers(a: &Dynamic, b: &Dynamic) -> Option<Ordering> {
     compare(a, b)
 }
 
-/// `==` with no tolerance.
+/// Applies Ruby's `==`, which unlike Rhai's has no tolerance for floats.
 pub fn are_equal(context: &NativeCallContext, a: &Dynamic, b: &Dynamic) -> Native<bool> {
     if let (Some(a), Some(b)) = (a.read_lock::<Array>(), b.read_lock::<Array>()) {
         let mut verdicts = a.iter().zip(&*b).map(|(a, b)| are_equal(context, a, b));
@@ -267,7 +273,8 @@ pub fn are_equal(context: &NativeCallContext, a: &Dynamic, b: &Dynamic) -> Nativ
             && verdicts.find(|verdict| !matches!(verdict, Ok(true))).unwrap_or(Ok(true))?);
     }
     if let (Some(ours), Some(theirs)) = (a.read_lock::<Hash>(), b.read_lock::<Hash>()) {
-        // Through the engine, which ends the recursion of a hash that holds itself.
+        // The values are compared through the engine, which ends the recursion of a hash that holds
+        // itself.
         return ours.equals_by(context, &theirs, "ruby_equal");
     }
     match (to_float(a), to_float(b)) {

@@ -70,7 +70,10 @@ pub mod output {
 
 fn push_lines(engine: &Engine, value: &Dynamic, lines: &mut String) -> Native<()> {
     if let Some(items) = value.read_lock::<Array>() {
-        return items.iter().try_for_each(|item| push_lines(engine, item, lines));
+        for item in items.iter() {
+            push_lines(engine, item, lines)?;
+        }
+        return Ok(());
     }
     let text = to_s(engine, value)?;
     lines.extend([text.as_str(), if text.ends_with('\n') { "" } else { "\n" }]);
@@ -93,7 +96,7 @@ fn to_s(engine: &Engine, value: &Dynamic) -> Native<String> {
     inspect(engine, value, 0)
 }
 
-/// As in Ruby 3.1. Later versions put spaces around a hash's `=>`.
+/// Writes a value as `inspect` does in Ruby 3.1. Later versions put spaces around a hash's `=>`.
 fn inspect(engine: &Engine, value: &Dynamic, depth: usize) -> Native<String> {
     Host::of(engine).interrupt.check().map_err(thrown)?;
     if depth > MAX_DEPTH {

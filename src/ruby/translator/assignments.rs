@@ -3,7 +3,7 @@
 use super::blocks::{as_parts, part};
 use super::literals::array_of;
 use super::variables::{ScopeKind, rhai_name};
-use super::{Translator, Want, after};
+use super::{Translator, Want, with_bindings};
 use crate::ruby::code::{Level, RhaiCode};
 use crate::ruby::sharing::{Change, SharedPlace, has_effects};
 use crate::ruby::syntax::Expr;
@@ -63,7 +63,7 @@ impl Translator<'_> {
         if has_effects(target) {
             return refuse("put the index into a variable first");
         }
-        Ok(RhaiCode::sequence([statement, self.translate(target, Want::Look)?]))
+        Ok(RhaiCode::sequence([statement, self.translate(target, Want::Read)?]))
     }
 
     pub(super) fn assignment_of_many(
@@ -101,11 +101,14 @@ impl Translator<'_> {
         for (index, target) in targets.iter().enumerate() {
             statements.push(self.store(target, parts.get(index).unwrap_or(&nil), None)?);
         }
-        statements.extend((want != Want::Effect).then_some(RhaiCode { own_depth: 0, ..whole }));
-        Ok(after(bindings, RhaiCode::sequence(statements)))
+        if want != Want::Effect {
+            statements.push(RhaiCode { own_depth: 0, ..whole });
+        }
+        Ok(with_bindings(bindings, RhaiCode::sequence(statements)))
     }
 
-    /// `operator` is the one that `value` applies to the target, if it does.
+    /// Writes the statement that stores `value` in `target`. If `value` applies an operator to the
+    /// target, that is `operator`, and the statement is shortened to `+=` or its like.
     pub(super) fn store(
         &mut self,
         target: &Expr,
@@ -163,13 +166,13 @@ impl Translator<'_> {
         Ok(RhaiCode::new(text, Level::STATEMENT, Type::Nil))
     }
 
-    /// A variable or an item inside one, written so that Rhai can change it.
+    /// Translates a variable, or an item inside one, so that Rhai can change it.
     pub(super) fn place(&mut self, expression: &Expr) -> Translated<RhaiCode> {
         match (expression.bare(), expression.bare().as_index()) {
-            (name @ Expr::Name(_), _) => self.translate(name, Want::Look),
+            (name @ Expr::Name(_), _) => self.translate(name, Want::Read),
             (_, Some((receiver, index))) if !has_effects(index) => {
                 let (container, index) =
-                    (self.place(receiver)?, self.translate(index, Want::Look)?);
+                    (self.place(receiver)?, self.translate(index, Want::Read)?);
                 if matches!(index.kind, Type::Range(_)) || container.kind == Type::Text {
                     return refuse("a part that is cut out cannot be changed");
                 }

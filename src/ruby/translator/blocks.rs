@@ -13,7 +13,8 @@ use crate::ruby::{Translated, refuse};
 const BLOCK: &str = "ruby_block";
 
 impl Translator<'_> {
-    /// A closure of one parameter for each of `given`. Its type is that of what it gives.
+    /// Translates a block into a closure with one parameter for each type in `given`. The code's
+    /// type is that of the closure's result.
     pub(super) fn closure(
         &mut self,
         block: &Block,
@@ -31,7 +32,8 @@ impl Translator<'_> {
         Ok(RhaiCode::new(closure(&names, body).text, Level::LOOSE, Type::Lambda))
     }
 
-    /// The names for the values that the block is given, and its statements.
+    /// Translates a block's body. Returns the names for the values that it is given, and its
+    /// statements.
     pub(super) fn block_body(
         &mut self,
         block: &Block,
@@ -75,7 +77,8 @@ impl Translator<'_> {
         Ok((names, body))
     }
 
-    /// Gives the name of the whole. `statements` gets those that take it apart.
+    /// Declares a parameter, and returns its name in Rhai. For a pattern such as `(a, b)`, the
+    /// statements that take the value apart are added to `statements`.
     fn parameter(
         &mut self,
         parameter: &RubyParameter,
@@ -114,7 +117,9 @@ impl Translator<'_> {
         parameters: &[String],
         body: &[Expr],
     ) -> Translated<RhaiCode> {
-        self.defined.iter().try_for_each(|(other, _)| check_distinct(name, other))?;
+        for (other, _) in &self.defined {
+            check_distinct(name, other)?;
+        }
         self.defined.push((name.to_owned(), self.line));
         self.variables.open(ScopeKind::Def);
         let outer = std::mem::take(&mut self.sharing);
@@ -125,9 +130,11 @@ impl Translator<'_> {
         for name in parameters {
             self.sharing.share(SharedPlace { variable: name.clone(), depth: 0 });
         }
-        names.extend(yields(body).then(|| BLOCK.to_owned()));
+        if yields(body) {
+            names.push(BLOCK.to_owned());
+        }
         let (body, _) =
-            self.in_frame(Frame::Function, |translator| translator.outermost(body, Want::Look))?;
+            self.in_frame(Frame::Function, |translator| translator.outermost(body, Want::Read))?;
         self.sharing = outer;
         let body = RhaiCode::sequence(declarations(self.variables.close()).chain([body]));
         let text = format!("fn {}({}) {}", rhai_name(name), names.join(", "), body.braced());
@@ -150,7 +157,8 @@ pub fn yields(body: &[Expr]) -> bool {
     body.iter().any(|statement| statement.contains(&|part| matches!(part, Expr::Yield(_))))
 }
 
-/// A value that is no array stands for an array of itself.
+/// Returns code for the value as an array to take apart. A value that is no array becomes an array
+/// of one.
 pub fn as_parts(value: &RhaiCode) -> RhaiCode {
     if value.kind.is_array() {
         value.clone()

@@ -1,7 +1,7 @@
-//! Calls of the methods in the table.
+//! Translates calls of the methods in the table of `methods.rs`.
 
 use super::operators::arithmetic;
-use super::{Translator, Want, after};
+use super::{Translator, Want, with_bindings};
 use crate::ruby::code::{Level, RhaiCode};
 use crate::ruby::methods::{self, Gives, Keeps, RubyMethod};
 use crate::ruby::sharing::{SharedPlace, has_assignment, has_effects};
@@ -12,7 +12,7 @@ use crate::ruby::{Translated, Untranslated, refuse};
 impl Translator<'_> {
     pub(super) fn call(&mut self, call: &Call, want: Want) -> Translated<RhaiCode> {
         if let Some(simpler) = simplified(call) {
-            return self.translate(&simpler, if want == Want::Test { Want::Look } else { want });
+            return self.translate(&simpler, if want == Want::Test { Want::Read } else { want });
         }
         if call.arguments.iter().any(has_assignment) {
             return refuse("move the assignment out of the call");
@@ -24,7 +24,11 @@ impl Translator<'_> {
                     && self.variables.kind(name, self.known).is_none()
                     && !self.is_constant(name) =>
             {
-                Some(format!("{name}.")).filter(|class| !class.contains("::"))
+                if name.contains("::") {
+                    None
+                } else {
+                    Some(format!("{name}."))
+                }
             }
             Some(_) => None,
         };
@@ -53,6 +57,7 @@ impl Translator<'_> {
         }
     }
 
+    /// Translates a call by the first row of the table that fits its receiver, arguments and block.
     fn method(
         &mut self,
         receiver: Option<&Expr>,
@@ -62,11 +67,14 @@ impl Translator<'_> {
         want: Want,
     ) -> Translated<RhaiCode> {
         // Rhai evaluates a method's arguments before its receiver.
-        if let Some(receiver) = receiver.filter(|receiver| {
-            SharedPlace::of(receiver).is_none() && !receiver.is_literal() && name != "<<"
-        }) && arguments.iter().any(|argument| {
-            has_effects(argument) || (has_effects(receiver) && !argument.is_literal())
-        }) {
+        if let Some(receiver) = receiver
+            && SharedPlace::of(receiver).is_none()
+            && !receiver.is_literal()
+            && name != "<<"
+            && arguments.iter().any(|argument| {
+                has_effects(argument) || (has_effects(receiver) && !argument.is_literal())
+            })
+        {
             return refuse(format!("put the receiver of `{name}` into a variable first"));
         }
         let block = call.block.as_ref();
@@ -86,7 +94,7 @@ impl Translator<'_> {
         let is_inexact = |method: &RubyMethod| match name {
             // An enumerator may not know its size.
             "size" | "length" | "empty?" => kind.is_some_and(Type::is_enumerator),
-            // On a value of unknown type it is a shift, unless it is there for its effect.
+            // On a value of unknown type `<<` is a shift, unless it is there for its effect.
             "<<" => {
                 matches!(kind, Some(Type::Unknown | Type::Nil))
                     && want != Want::Effect
@@ -115,12 +123,17 @@ impl Translator<'_> {
         }
         let changes = self.sharing.changes();
         let code = self.apply(method, name, subject, arguments, block, want)?;
-        if let Some(receiver) = receiver.filter(|_| block.is_some() && name != "each_index") {
+        if let Some(receiver) = receiver
+            && block.is_some()
+            && name != "each_index"
+        {
             self.check_not_changed(receiver, changes)?;
         }
         Ok(code)
     }
 
+    /// Translates a call that no row fits, if it is `<<` or a method of a game or of the script.
+    /// Any other is refused.
     fn without_row(
         &mut self,
         subject: Option<&RhaiCode>,
@@ -128,23 +141,24 @@ impl Translator<'_> {
         call: &Call,
     ) -> Translated<RhaiCode> {
         if let (Some(left), "<<", [right]) = (subject, name, &call.arguments[..]) {
-            let right = self.translate(right, Want::Look)?;
+            let right = self.translate(right, Want::Read)?;
             if matches!(left.kind, Type::Unknown | Type::Nil) {
                 return Ok(RhaiCode::call("ruby_shift", &[left, &right], Type::Unknown));
             }
             return arithmetic(left, "<<", &right);
         }
-        if let Some(code) =
-            subject.filter(|_| name == call.name).and_then(|subject| self.own_method(subject, call))
+        if let Some(subject) = subject
+            && name == call.name
+            && let Some(code) = self.own_method(subject, call)
         {
             return code;
         }
         let kind = subject.map(|subject| &subject.kind);
-        let reason = match kind.filter(|_| methods::named(name).next().is_some()) {
-            Some(kind) => {
+        let reason = match kind {
+            Some(kind) if methods::named(name).next().is_some() => {
                 format!("`{name}` is not translated for {} with these arguments", kind.name())
             }
-            None => format!("`{name}` is not translated"),
+            _ => format!("`{name}` is not translated"),
         };
         if methods::named(name).any(|method| method.on.takes(kind)) {
             refuse(reason)
@@ -153,6 +167,8 @@ impl Translator<'_> {
         }
     }
 
+    /// Fills in a row's Rhai and works out the type of its result. A value that the Rhai needs
+    /// twice is put into a variable first.
     fn apply(
         &mut self,
         method: &RubyMethod,
@@ -222,9 +238,8 @@ impl Translator<'_> {
                 }
                 whole
             }
-            (Gives::Receiver, _) => {
-                RhaiCode::sequence([code].into_iter().chain(gives_receiver.then_some(subject)))
-            }
+            (Gives::Receiver, _) if gives_receiver => RhaiCode::sequence([code, subject]),
+            (Gives::Receiver, _) => RhaiCode::sequence([code]),
             (Gives::Item | Gives::BlockValue | Gives::Unknown, _) if !is_slice => code,
             _ if method.keeps == Keeps::Receiver
                 && (code.kind == subject.kind
@@ -239,9 +254,10 @@ impl Translator<'_> {
             _ if is_slice && !matches!(values[0].kind, Type::Range(_)) => code,
             _ => code.made_new(0),
         };
-        Ok(after(bindings, code))
+        Ok(with_bindings(bindings, code))
     }
 
+    /// Translates a block into the kind of closure that the row's `mark` asks for.
     fn block_for(
         &mut self,
         mark: char,
@@ -258,9 +274,9 @@ impl Translator<'_> {
         match mark {
             'v' => self.closure(block, &[item], Want::Value),
             'e' => self.closure(block, &[item], Want::Effect),
-            'c' => self.closure(block, &[item.clone(), item], Want::Look),
+            'c' => self.closure(block, &[item.clone(), item], Want::Read),
             'f' => {
-                // The block gets what it gave, so that type is kept like a variable's.
+                // The block gets its own last result, so that type is widened like a variable's.
                 let start =
                     first_argument.map_or_else(|| item.clone(), |initial| initial.kind.clone());
                 let slot = self.variables.next_scope();
@@ -273,7 +289,8 @@ impl Translator<'_> {
         }
     }
 
-    /// A method that changes its receiver, which must therefore be a variable or part of one.
+    /// Translates a method that changes its receiver, which must therefore be a variable or part of
+    /// one.
     fn change(
         &mut self,
         method: &RubyMethod,
@@ -302,11 +319,11 @@ impl Translator<'_> {
             return refuse("only a variable, or an item of one, can be changed");
         };
         let values = self.all(arguments, Want::Value)?;
-        let item =
-            values.first().filter(|_| gives == Gives::Receiver).map(|value| match method.names {
-                "concat" => RhaiCode::atom("", value.kind.item()),
-                _ => value.clone(),
-            });
+        let item = match values.first() {
+            _ if gives != Gives::Receiver => None,
+            Some(value) if method.names == "concat" => Some(RhaiCode::atom("", value.kind.item())),
+            value => value.cloned(),
+        };
         self.record_change(target, &subject.kind, item.as_ref());
         statements.push(fill(
             method.rhai,
@@ -316,7 +333,9 @@ impl Translator<'_> {
             result_type(gives, &subject.kind, None),
         ));
         if gives == Gives::Receiver && want != Want::Effect {
-            if let Some(shared) = SharedPlace::of(target).filter(|_| want == Want::Value) {
+            if want == Want::Value
+                && let Some(shared) = SharedPlace::of(target)
+            {
                 self.share(shared);
             }
             let kind = if subject.kind.is_array() {
@@ -327,11 +346,11 @@ impl Translator<'_> {
             let own_depth = u8::from(!bindings.is_empty());
             statements.push(RhaiCode { own_depth, ..RhaiCode::atom(place.text, kind) });
         }
-        Ok(after(bindings, RhaiCode::sequence(statements)))
+        Ok(with_bindings(bindings, RhaiCode::sequence(statements)))
     }
 }
 
-/// The same call in terms of others.
+/// Rewrites a call in terms of simpler ones, if it has such a form.
 fn simplified(call: &Call) -> Option<Expr> {
     let receiver = call.receiver.as_deref()?.clone();
     let with = |receiver: Expr, name: &str, arguments: &[Expr], block: Option<Block>| {
@@ -407,7 +426,7 @@ fn result_type(gives: Gives, receiver: &Type, closure: Option<&RhaiCode>) -> Typ
     }
 }
 
-/// A row's Rhai, with each mark replaced.
+/// Returns a row's Rhai, with each `$` mark replaced by its code.
 fn fill(
     rhai: &str,
     receiver: &RhaiCode,
@@ -431,7 +450,7 @@ fn fill(
     RhaiCode::new(text, level_of(rhai), kind)
 }
 
-/// By what stands outside all its brackets.
+/// Finds how tightly a row's Rhai holds together, from what stands outside all its brackets.
 fn level_of(rhai: &str) -> Level {
     let mut depth = 0;
     let is_outside = |character: &char| {
@@ -439,11 +458,15 @@ fn level_of(rhai: &str) -> Level {
         depth == 0
     };
     let outside: String = rhai.chars().filter(is_outside).collect();
-    match () {
-        () if outside.contains(';') => Level::STATEMENTS,
-        () if outside.contains(" = ") || outside.contains("+=") => Level::STATEMENT,
-        () if outside.contains(' ') || outside.contains("..") => Level::LOOSE,
-        () if outside.starts_with(['!', '-']) => Level::UNARY,
-        () => Level::ATOM,
+    if outside.contains(';') {
+        Level::STATEMENTS
+    } else if outside.contains(" = ") || outside.contains("+=") {
+        Level::STATEMENT
+    } else if outside.contains(' ') || outside.contains("..") {
+        Level::LOOSE
+    } else if outside.starts_with(['!', '-']) {
+        Level::UNARY
+    } else {
+        Level::ATOM
     }
 }

@@ -1,6 +1,6 @@
 //! Branches, loops and jumps.
 
-use super::{Translator, Want, after};
+use super::{Translator, Want, with_bindings};
 use crate::ruby::code::{Level, RhaiCode};
 use crate::ruby::syntax::{Block, Expr, Jump};
 use crate::ruby::types::Type;
@@ -55,7 +55,8 @@ impl Translator<'_> {
         ))
     }
 
-    /// Its variable, and those that its body assigns, belong to the surroundings.
+    /// Translates a `for` loop. Its variable, and those that its body assigns, belong to the
+    /// surroundings.
     pub(super) fn for_loop(
         &mut self,
         variable: &str,
@@ -76,10 +77,11 @@ impl Translator<'_> {
             self.in_frame(frame, |translator| translator.statements(body, Want::Effect))?.0;
         self.check_not_changed(items, changes)?;
         let code = for_loop(&item.text, &sequence, &RhaiCode::sequence([assignment, statements]));
-        Ok(after(bindings, with_value(code, &sequence, has_break(body), want)))
+        Ok(with_bindings(bindings, with_value(code, &sequence, has_break(body), want)))
     }
 
-    /// `each` and its like. `result` is what the method gives if nothing breaks out of it.
+    /// Translates `each` and its like. `result` is what the method gives if nothing breaks out of
+    /// it.
     pub(super) fn loop_with_block(
         &mut self,
         sequence: &RhaiCode,
@@ -126,7 +128,7 @@ impl Translator<'_> {
             }
             (Jump::Break, Some(frame)) if is_loop(frame) => ("break", Want::Value),
             (Jump::Next, Some(Frame::Block { want, .. })) => ("return", *want),
-            (Jump::Next | Jump::Return, Some(Frame::Function)) => ("return", Want::Look),
+            (Jump::Next | Jump::Return, Some(Frame::Function)) => ("return", Want::Read),
             (_, None) => {
                 return refuse("there is nothing here for `break`, `next` or `return` to leave");
             }
@@ -140,9 +142,10 @@ impl Translator<'_> {
         let value = self.translate(value.unwrap_or(&Expr::Nil), want)?;
         let statement = |text: String| RhaiCode::new(text, Level::STATEMENT, Type::Nil);
         Ok(match frame.map(|at| &mut self.frames[at]) {
-            _ if want == Want::Effect => RhaiCode::sequence(
-                has_value.then_some(value).into_iter().chain([statement(keyword.to_owned())]),
-            ),
+            _ if want == Want::Effect && has_value => {
+                RhaiCode::sequence([value, statement(keyword.to_owned())])
+            }
+            _ if want == Want::Effect => statement(keyword.to_owned()),
             Some(Frame::ForLoop { .. }) => statement(format!("break [{}]", value.argument())),
             frame => {
                 if let Some(Frame::Block { gives, .. }) = frame {
@@ -168,17 +171,16 @@ impl Translator<'_> {
         Ok((code, self.frames.pop().unwrap_or(Frame::Function)))
     }
 
-    /// Ruby's loop would see a change of what it goes through, and Rhai's goes through a copy.
+    /// Refuses a loop whose body changes the items that it goes through. Ruby's loop would see the
+    /// change, and Rhai's goes through a copy.
     pub(super) fn check_not_changed(
         &self,
         mut items: &Expr,
         earlier_changes: usize,
     ) -> Translated<()> {
         while let Expr::Call(call) = items.bare()
-            && let Some(receiver) = call
-                .receiver
-                .as_deref()
-                .filter(|_| !matches!(&*call.name, "dup" | "length" | "size"))
+            && let Some(receiver) = call.receiver.as_deref()
+            && !matches!(&*call.name, "dup" | "length" | "size")
         {
             items = receiver;
         }
@@ -199,6 +201,8 @@ fn for_loop(variable: &str, sequence: &RhaiCode, body: &RhaiCode) -> RhaiCode {
     )
 }
 
+/// Gives a loop the value that it has in Ruby, if one is wanted: that of its `break`, or else
+/// `result`.
 fn with_value(code: RhaiCode, result: &RhaiCode, breaks: bool, want: Want) -> RhaiCode {
     match want {
         Want::Effect => code,

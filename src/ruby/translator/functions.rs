@@ -31,7 +31,8 @@ impl Translator<'_> {
             || self.known.has_own_function(&rhai_name(name), count)
     }
 
-    /// A call with no receiver, where `name` may have a class before it, as in `Array.new`.
+    /// Translates a call with no receiver, or returns `None` if the function is not known here.
+    /// `name` may have a class before it, as in `Array.new`.
     pub(super) fn function(&mut self, name: &str, call: &Call) -> Option<Translated<RhaiCode>> {
         let (arguments, block) = (&call.arguments[..], call.block.as_ref());
         let count = arguments.len() + usize::from(block.is_some());
@@ -42,18 +43,18 @@ impl Translator<'_> {
             ("puts", _, None) => self.puts(arguments),
             ("print", _, None) => self.concatenation(arguments).map(|text| RhaiCode::call("write", &[&text], Type::Nil)),
             ("p", [], None) => Ok(RhaiCode::atom("nil", Type::Nil)),
-            ("p", _, None) => self.all(arguments, Want::Look).map(|values| match &values[..] {
+            ("p", _, None) => self.all(arguments, Want::Read).map(|values| match &values[..] {
                 [only] => RhaiCode::call("ruby_p", &[only], only.kind.clone()),
                 _ => RhaiCode::atom(format!("{}.map(|x| ruby_p(x))", array_of(&values).text), Type::Unknown.array()),
             }),
-            ("format" | "sprintf" | "printf", [_, ..], None) => self.all(arguments, Want::Look).map(|values| {
+            ("format" | "sprintf" | "printf", [_, ..], None) => self.all(arguments, Want::Read).map(|values| {
                 let text = RhaiCode::call("ruby_modulo", &[&values[0], &array_of(&values[1..])], Type::Text);
                 if name == "printf" { RhaiCode::call("write", &[&text], Type::Nil) } else { text }
             }),
             ("gets", [], None) => Ok(RhaiCode::atom("ruby_gets()", Type::Text)),
             ("exit", [], None) => Ok(RhaiCode::atom("exit()", Type::Nil)),
             ("raise", [message @ (Expr::Text(_) | Expr::Interpolation(_))], None) => {
-                let message = self.translate(message, Want::Look);
+                let message = self.translate(message, Want::Read);
                 message.map(|message| RhaiCode::new(format!("throw {}", message.argument()), Level::STATEMENT, Type::Nil))
             }
             ("require", [Expr::Text(library)], None) if library == "prime" || library == "set" => Ok(RhaiCode::atom("true", Type::Bool)),
@@ -65,13 +66,15 @@ impl Translator<'_> {
                 let filled = [Expr::Array(vec![item.clone()]), size.clone()];
                 self.all(&filled, Want::Value).and_then(|filled| arithmetic(&filled[0], "*", &filled[1]))
             }
-            ("Hash.new", [default], None) => self.translate(default, Want::Value).and_then(|default| match default.kind.is_immutable() {
-                true => Ok(RhaiCode::call("Hash", &[&default], Type::Hash).made_new(u8::MAX)),
-                false => refuse("Ruby's keys would share this default; Rhai's `Hash(default)` gives each its own copy"),
+            ("Hash.new", [default], None) => self.translate(default, Want::Value).and_then(|default| {
+                if !default.kind.is_immutable() {
+                    return refuse("Ruby's keys would share this default; Rhai's `Hash(default)` gives each its own copy");
+                }
+                Ok(RhaiCode::call("Hash", &[&default], Type::Hash).made_new(u8::MAX))
             }),
             ("Hash.new", _, Some(_)) => refuse("Rhai has `Hash([])`, which gives each key its own array, and `memoize`"),
             ("File.readlines", [path, Expr::Hash(options)], None) if options[..] == [[Expr::Symbol("chomp".to_owned()), Expr::Bool(true)]] => {
-                let path = self.translate(path, Want::Look);
+                let path = self.translate(path, Want::Read);
                 path.map(|path| RhaiCode::atom(format!("ruby_read({}).lines()", path.argument()), Type::Text.array()).made_new(u8::MAX))
             }
             _ if in_ruby == Some(RubyResult::Natural) => self.unchanged_call(None, name, call).map(|code| RhaiCode::atom(code.text, Type::Natural)),
@@ -82,7 +85,8 @@ impl Translator<'_> {
         })
     }
 
-    /// A method of a game, or one of the script's own.
+    /// Translates a call of a game's method or of one of the script's own, or returns `None` for
+    /// any other.
     pub(super) fn own_method(
         &mut self,
         receiver: &RhaiCode,
@@ -91,7 +95,7 @@ impl Translator<'_> {
         let count = call.arguments.len() + usize::from(call.block.is_some());
         let is_own = self.known.has_own_function(&call.name, count)
             || (receiver.kind == Type::Unknown && is_game_function(&call.name));
-        is_own.then(|| self.unchanged_call(Some(receiver), &call.name, call))
+        if is_own { Some(self.unchanged_call(Some(receiver), &call.name, call)) } else { None }
     }
 
     fn unchanged_call(
@@ -117,7 +121,7 @@ impl Translator<'_> {
     }
 
     fn puts(&mut self, arguments: &[Expr]) -> Translated<RhaiCode> {
-        Ok(match &self.all(arguments, Want::Look)?[..] {
+        Ok(match &self.all(arguments, Want::Read)?[..] {
             [] => RhaiCode::atom("puts()", Type::Nil),
             [only] if prints_alike(&only.kind) => RhaiCode::new(
                 format!("puts {}", only.within(Level::LOOSE)),
@@ -131,7 +135,8 @@ impl Translator<'_> {
         })
     }
 
-    /// `each_with_object`, whose block changes a variable where Ruby's changes its second parameter.
+    /// Translates `each_with_object`. The Rhai block changes a variable where Ruby's changes its
+    /// second parameter.
     pub(super) fn each_with_object(
         &mut self,
         receiver: &Expr,
@@ -162,7 +167,7 @@ impl Translator<'_> {
             parameters: Vec::new(),
             body: vec![Expr::assign(memo.clone(), object.clone()), each, memo],
         };
-        let (_, code) = self.block_body(&whole, &[], Want::Look, Frame::Loop)?;
+        let (_, code) = self.block_body(&whole, &[], Want::Read, Frame::Loop)?;
         Ok(code.in_block())
     }
 }

@@ -8,7 +8,7 @@ use crate::ruby::types::Type;
 use crate::ruby::{Translated, refuse};
 
 impl Translator<'_> {
-    /// The pieces as one string.
+    /// Joins the pieces into one string: in backticks if they allow it, and else with `+`.
     pub(super) fn concatenation(&mut self, pieces: &[Expr]) -> Translated<RhaiCode> {
         let pieces: Vec<&Expr> =
             pieces.iter().filter(|piece| **piece != Expr::Text(String::new())).collect();
@@ -25,7 +25,7 @@ impl Translator<'_> {
                     RhaiCode::atom(quoted(text, '"').replace("#{", "\\x23{"), Type::Text)
                 }
                 _ => {
-                    let code = self.translate(piece, Want::Look)?;
+                    let code = self.translate(piece, Want::Read)?;
                     let code = if prints_alike(&code.kind) {
                         code
                     } else {
@@ -35,13 +35,13 @@ impl Translator<'_> {
                     code
                 }
             };
-            let start = sum.or_else(|| {
-                (!matches!(piece, Expr::Text(_))).then(|| RhaiCode::atom("\"\"", Type::Text))
+            sum = Some(match sum {
+                Some(start) => RhaiCode::binary(&start, "+", &code, Type::Text),
+                None if matches!(piece, Expr::Text(_)) => code,
+                None => {
+                    RhaiCode::binary(&RhaiCode::atom("\"\"", Type::Text), "+", &code, Type::Text)
+                }
             });
-            sum = Some(start.map_or_else(
-                || code.clone(),
-                |start| RhaiCode::binary(&start, "+", &code, Type::Text),
-            ));
         }
         let code = if fits_backticks {
             RhaiCode::atom(format!("`{backticks}`"), Type::Text)
@@ -100,10 +100,10 @@ impl Translator<'_> {
         end: Option<&Expr>,
         includes_end: bool,
     ) -> Translated<RhaiCode> {
-        let start = self.translate(start, Want::Look)?;
+        let start = self.translate(start, Want::Read)?;
         let end = end
             .filter(|end| **end != Expr::Nil && **end != Expr::Name("Float::INFINITY".to_owned()));
-        let end = end.map(|end| self.translate(end, Want::Look)).transpose()?;
+        let end = end.map(|end| self.translate(end, Want::Read)).transpose()?;
         let item = if start.kind == Type::Natural { Type::Natural } else { Type::Integer };
         let dots = if includes_end { "..=" } else { ".." };
         match end {
@@ -113,7 +113,8 @@ impl Translator<'_> {
                 &[&start, &end],
                 Type::Enumerator(Type::Text.into()),
             )),
-            // Only its items are Ruby's, so it counts as an enumerator.
+            // A range that ends at a float has Ruby's items but not its ends, so it counts as an
+            // enumerator.
             Some(end) if end.kind == Type::Float => {
                 let end = if includes_end {
                     format!("div({}, 1)", end.argument())

@@ -1,4 +1,4 @@
-//! From Ruby's tree to Rhai's text.
+//! Turns Ruby's syntax tree into Rhai's text.
 
 mod assignments;
 mod blocks;
@@ -21,13 +21,15 @@ use control::Frame;
 use variables::RubyVariables;
 pub use variables::{check_distinct, rhai_name};
 
-/// Types only grow, and have few levels, so that they settle in far fewer rounds.
+/// The most times that an entry is translated. Types only widen and have few levels, so they settle
+/// in far fewer rounds.
 const MAX_ROUNDS: usize = 40;
 
 #[derive(Debug)]
 pub struct Translation {
     pub rhai: String,
-    /// The script functions that it means to call. Any other would hide one that it relies on.
+    /// The script functions that the Rhai means to call, each with its number of arguments. Any
+    /// other script function that it called would be hiding a built-in one that it relies on.
     pub own_functions: HashSet<(String, usize)>,
     /// The name and the line of each `def`.
     pub(super) defined: Vec<(String, usize)>,
@@ -35,39 +37,42 @@ pub struct Translation {
     pub(super) changes: Vec<Change>,
     pub(super) by_lambdas: LambdaEffects,
     pub(super) calls_lambda: bool,
-    /// The variables that its statements give new values.
+    /// The variables to which the entry's outermost statements give new values.
     pub assigned: Vec<String>,
-    /// Whether it has a `puts` of a string with `#{...}`.
+    /// Whether the entry has a `puts` or a `print` of a string with `#{...}`.
     pub prints_interpolation: bool,
 }
 
+/// What a translation is made for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
     /// The Rhai gives the value of the last statement too.
     Value,
+    /// The Rhai need only have the Ruby's effects.
     Effects,
-    /// It will not run, so a rough and quick idea of the variables' types is enough.
-    Survey,
+    /// The Rhai will not run, so a rough and quick idea of the variables' types is enough.
+    Analysis,
 }
 
 /// What the surroundings need of an expression.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Want {
+    /// They need only its effects.
     Effect,
-    /// Its value, which they may keep.
+    /// They need its value, and may keep it.
     Value,
-    /// Its value, of which they may keep only parts.
+    /// They need its value, and may keep only parts of it.
     Parts,
-    /// Its value, of which they keep nothing.
-    Look,
-    /// Its value, which may be an enumerator, to call a method on.
+    /// They need its value, and keep nothing of it.
+    Read,
+    /// They call a method on its value, which may be an enumerator.
     Receiver,
-    /// A `bool`, by Ruby's rule of truth.
+    /// They need a `bool`, by Ruby's rule of truth.
     Test,
 }
 
-/// The text is written again until the types of its variables no longer change, so that a loop is
-/// translated for all the values that it meets.
+/// Translates an entry. It is translated again until the types of its variables stop changing, so
+/// that a loop is translated for all the values that it meets.
 pub fn translate(
     entry: &RubyEntry,
     purpose: Purpose,
@@ -159,14 +164,15 @@ impl Translator<'_> {
         let want = if *hides_value || is_shown || purpose != Purpose::Value {
             Want::Effect
         } else {
-            Want::Look
+            Want::Read
         };
         let code = self.outermost(statements, want)?;
         Ok(if code.text.is_empty() { "nil".to_owned() } else { code.text }
             + if *hides_value { ";" } else { "" })
     }
 
-    /// The statements of the entry, or of a `def`.
+    /// Translates the statements of the entry or of a `def`, and refuses them if they change a
+    /// shared value.
     fn outermost(&mut self, statements: &[Expr], want: Want) -> Translated<RhaiCode> {
         let mut all = Vec::new();
         for (index, statement) in statements.iter().enumerate() {
@@ -175,9 +181,11 @@ impl Translator<'_> {
             all.push(match statement {
                 Expr::Def { name, parameters, body } if self.frames.is_empty() => {
                     let definition = self.definition(name, parameters, body)?;
-                    let nil = (want != Want::Effect && index > 0)
-                        .then(|| RhaiCode::atom("nil", Type::Nil));
-                    RhaiCode::sequence([definition].into_iter().chain(nil))
+                    if want != Want::Effect && index > 0 {
+                        RhaiCode::sequence([definition, RhaiCode::atom("nil", Type::Nil)])
+                    } else {
+                        definition
+                    }
                 }
                 _ => self.translate(statement, want)?,
             });
@@ -207,7 +215,7 @@ impl Translator<'_> {
     }
 
     fn translate(&mut self, expression: &Expr, want: Want) -> Translated<RhaiCode> {
-        // These pass the wish on to their parts.
+        // The arms that return early pass `want` on to their parts.
         let code = match expression {
             Expr::Sequence(statements) => return self.statements(statements, want),
             Expr::If { condition, then, otherwise } => {
@@ -266,7 +274,9 @@ impl Translator<'_> {
         if code.kind.is_enumerator() && !matches!(want, Want::Receiver | Want::Effect) {
             return refuse("its value is an enumerator; add `.to_a`");
         }
-        if let Some(place) = SharedPlace::of(expression).filter(|_| !code.kind.is_immutable()) {
+        if let Some(place) = SharedPlace::of(expression)
+            && !code.kind.is_immutable()
+        {
             match want {
                 Want::Value => self.share(place),
                 Want::Parts => self.share(place.inside(1)),
@@ -293,7 +303,7 @@ impl Translator<'_> {
         self.known.variable(name).is_some() || assigned.any(|assigned| assigned == name)
     }
 
-    /// A name for a variable that the Ruby does not have.
+    /// Makes up a name for a variable, which differs from every name in the Ruby.
     fn make_name(&mut self, stem: &str) -> String {
         let is_free =
             |name: &String| {
@@ -331,8 +341,8 @@ fn truth_of(code: RhaiCode) -> RhaiCode {
     }
 }
 
-/// `code` after the statements that make its variables.
-fn after(mut bindings: Vec<RhaiCode>, code: RhaiCode) -> RhaiCode {
+/// Puts `code` in a block, after the statements that make its variables.
+fn with_bindings(mut bindings: Vec<RhaiCode>, code: RhaiCode) -> RhaiCode {
     if bindings.is_empty() {
         return code;
     }

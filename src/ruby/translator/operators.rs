@@ -1,6 +1,6 @@
 //! Ruby's operators, as Rhai's own where the types show that the two agree.
 
-use super::{Translator, Want, after, truth_of};
+use super::{Translator, Want, truth_of, with_bindings};
 use crate::ruby::code::{Level, RhaiCode};
 use crate::ruby::sharing::has_assignment;
 use crate::ruby::syntax::{Call, Expr};
@@ -9,12 +9,12 @@ use crate::ruby::{Translated, refuse};
 
 impl Translator<'_> {
     pub(super) fn negative(&mut self, operand: &Expr) -> Translated<RhaiCode> {
-        let operand = self.translate(operand, Want::Look)?;
+        let operand = self.translate(operand, Want::Read)?;
         let kind = if operand.kind.is_integer() { Type::Integer } else { operand.kind.clone() };
         Ok(RhaiCode::new(format!("-{}", operand.within(Level::ATOM)), Level::UNARY, kind))
     }
 
-    /// `&&` and `||`, which in Ruby give one of their operands.
+    /// Translates `&&` and `||`, which in Ruby give one of their operands.
     pub(super) fn logical(
         &mut self,
         left: &Expr,
@@ -53,7 +53,10 @@ impl Translator<'_> {
             then.braced(),
             otherwise.braced()
         );
-        Ok(after(bindings, RhaiCode { own_depth, ..RhaiCode::new(text, Level::LOOSE, kind) }))
+        Ok(with_bindings(
+            bindings,
+            RhaiCode { own_depth, ..RhaiCode::new(text, Level::LOOSE, kind) },
+        ))
     }
 
     pub(super) fn binary(
@@ -76,7 +79,7 @@ impl Translator<'_> {
             return self.call(&call, want);
         }
         let is_test = matches!(operator, "==" | "!=" | "===" | "<" | "<=" | ">" | ">=" | "<=>");
-        let use_of_operands = if is_test { Want::Look } else { Want::Parts };
+        let use_of_operands = if is_test { Want::Read } else { Want::Parts };
         let left =
             self.translate(left, if operator == "===" { Want::Receiver } else { use_of_operands })?;
         let right = self.translate(right, use_of_operands)?;

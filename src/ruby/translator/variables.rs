@@ -9,15 +9,16 @@ use crate::ruby::syntax::{Call, Expr, RubyEntry};
 use crate::ruby::types::Type;
 use crate::ruby::{Translated, Untranslated, refuse};
 
-/// Scopes are numbered in the order in which they open, which is the same in every round.
+/// The number of the outermost scope. Scopes are numbered in the order in which they open, which is
+/// the same in every round.
 const OUTERMOST: usize = 0;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum ScopeKind {
     Block,
-    /// It may run when the variables around it have any values.
+    /// A lambda may run when the variables around it have any values.
     Lambda,
-    /// It sees no variables around it.
+    /// A `def` sees no variables around it.
     Def,
 }
 
@@ -25,7 +26,7 @@ pub enum ScopeKind {
 struct Scope {
     number: usize,
     kind: ScopeKind,
-    /// Its parameters, and then the variables that it assigns first.
+    /// The scope's parameters, and then the variables that are first assigned in it.
     names: Vec<String>,
     parameters: usize,
 }
@@ -34,7 +35,8 @@ struct Scope {
 pub struct RubyVariables {
     /// The types of the session's variables that the entry names, as they are when it starts.
     earlier: HashMap<String, Type>,
-    /// By scope and name. They last from round to round.
+    /// The type of each variable, by the number of its scope and its name. These last from round to
+    /// round.
     types: HashMap<(usize, String), Type>,
     has_changed: bool,
     scopes: Vec<Scope>,
@@ -43,7 +45,7 @@ pub struct RubyVariables {
 
 impl RubyVariables {
     pub fn for_entry(entry: &RubyEntry, purpose: Purpose, known: Vocabulary<'_>) -> Self {
-        let type_of = if purpose == Purpose::Survey { Type::at_a_glance } else { Type::of };
+        let type_of = if purpose == Purpose::Analysis { Type::of_shallow } else { Type::of };
         let mut values = HashMap::new();
         let mut parts: Vec<&Expr> = entry.statements.iter().collect();
         while let Some(part) = parts.pop() {
@@ -85,7 +87,7 @@ impl RubyVariables {
         self.opened += 1;
     }
 
-    /// Gives the variables that the scope assigned first.
+    /// Closes the innermost scope, and gives the variables that were first assigned in it.
     pub fn close(&mut self) -> Vec<String> {
         self.scopes
             .pop()
@@ -93,7 +95,7 @@ impl RubyVariables {
             .unwrap_or_default()
     }
 
-    /// Must come before any assignment in the scope.
+    /// Adds a parameter to the innermost scope. This must come before any assignment in the scope.
     pub fn add_parameter(&mut self, name: &str, kind: &Type) {
         let Some(scope) = self.scopes.last_mut() else { return };
         scope.names.push(name.to_owned());
@@ -112,20 +114,20 @@ impl RubyVariables {
         self.scopes.iter().any(|scope| scope.kind == kind)
     }
 
-    /// Innermost first.
+    /// Returns the scopes whose variables can be seen from here, innermost first.
     fn visible(&self) -> impl Iterator<Item = &Scope> {
         let start = self.scopes.iter().rposition(|scope| scope.kind == ScopeKind::Def).unwrap_or(0);
         self.scopes[start..].iter().rev()
     }
 
     fn scope_of(&self, name: &str, known: Vocabulary<'_>) -> Option<usize> {
-        let own = self
-            .visible()
-            .find(|scope| scope.names.iter().any(|it| it == name))
-            .map(|scope| scope.number);
-        own.or_else(|| {
-            (!self.is_in(ScopeKind::Def) && known.variable(name).is_some()).then_some(OUTERMOST)
-        })
+        if let Some(scope) = self.visible().find(|scope| scope.names.iter().any(|it| it == name)) {
+            Some(scope.number)
+        } else if !self.is_in(ScopeKind::Def) && known.variable(name).is_some() {
+            Some(OUTERMOST)
+        } else {
+            None
+        }
     }
 
     /// Whether the variable belongs outside a lambda that is open.
@@ -135,13 +137,13 @@ impl RubyVariables {
         self.scope_of(name, known).is_some_and(is_inside)
     }
 
-    /// `None` if there is no such variable.
+    /// Returns the variable's type, or `None` if there is no such variable.
     pub fn kind(&self, name: &str, known: Vocabulary<'_>) -> Option<Type> {
         let number = self.scope_of(name, known)?;
         if self.is_captured(name, known) {
             return Some(Type::Unknown);
         }
-        let earlier = self.earlier.get(name).filter(|_| number == OUTERMOST).cloned();
+        let earlier = if number == OUTERMOST { self.earlier.get(name).cloned() } else { None };
         Some(Type::common(
             earlier.into_iter().chain(self.types.get(&(number, name.to_owned())).cloned()),
         ))
@@ -162,7 +164,7 @@ impl RubyVariables {
         self.opened
     }
 
-    /// Gives the type that now covers all values of the variable.
+    /// Widens the variable's type to cover `kind` too, and returns the result.
     pub fn widen(&mut self, scope: usize, name: &str, kind: &Type) -> Type {
         let key = (scope, name.to_owned());
         let widened = self.types.get(&key).map_or_else(|| kind.clone(), |old| old.or(kind));
@@ -201,7 +203,7 @@ impl Translator<'_> {
     }
 }
 
-/// A name that Rhai takes: `prime?` is `is_prime`.
+/// Turns a Ruby name into one that Rhai takes: `prime?` becomes `is_prime`.
 pub fn rhai_name(name: &str) -> String {
     match name.strip_suffix('?') {
         Some(stem) if stem.starts_with("is_") => stem.to_owned(),
