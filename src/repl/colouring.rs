@@ -1,4 +1,4 @@
-//! Which parts of some code stand out.
+//! Finds the parts of some code that get a colour.
 
 use std::ops::Range;
 
@@ -22,7 +22,7 @@ pub enum Highlight {
     MatchedBracket,
 }
 
-/// In order, by their bytes.
+/// Returns the byte range and the kind of each coloured part of `code`, in order.
 pub fn colours(code: &str, cursor: Option<usize>) -> Vec<(Range<usize>, Highlight)> {
     let tokens = lexer::lex(code).tokens;
     let matched = cursor.and_then(|cursor| brackets_at(&tokens, cursor));
@@ -42,7 +42,8 @@ pub fn colours(code: &str, cursor: Option<usize>) -> Vec<(Range<usize>, Highligh
     coloured.collect()
 }
 
-/// Indexes of the pair of brackets that has one just before the cursor, or else under it.
+/// Returns the indexes of the pair of brackets that has one just before the cursor, or else under
+/// it.
 fn brackets_at(tokens: &[Token<'_>], cursor: usize) -> Option<[usize; 2]> {
     let mut open = Vec::new();
     let mut pairs = Vec::new();

@@ -13,7 +13,7 @@ pub struct Completions {
     pub words: Vec<String>,
 }
 
-/// `line` ends at the cursor.
+/// Finds the words that could complete `line`, which ends at the cursor.
 pub fn complete(line: &str, known: Vocabulary<'_>) -> Completions {
     let lexed = lexer::lex(line);
     let mut tokens = lexed.tokens;
@@ -51,10 +51,10 @@ pub fn signature(line: &str, known: Vocabulary<'_>) -> Option<String> {
     let (name, before) =
         lexed.tokens[..at].split_last().filter(|(name, _)| name.kind == Kind::Word)?;
     let is_method = before.last().is_some_and(|dot| dot.text == ".");
-    let receiver = before
-        .split_last()
-        .filter(|_| is_method)
-        .and_then(|(_, receiver)| receiver_of(receiver, known));
+    let receiver = match before.split_last() {
+        Some((_, receiver)) if is_method => receiver_of(receiver, known),
+        _ => None,
+    };
     let mut depth = 0;
     let commas = lexed.tokens[at + 1..].iter().filter(|token| {
         depth += i32::from(token.kind == Kind::Open) - i32::from(token.kind == Kind::Close);
@@ -94,11 +94,11 @@ fn members(tokens: &[Token<'_>], known: Vocabulary<'_>) -> Vec<String> {
 /// What stands before a dot.
 struct Receiver {
     type_name: String,
-    /// Known for a variable and for what is inside it.
+    /// The value itself, if it is an array or a map that is in a variable or inside one.
     value: Option<Dynamic>,
 }
 
-/// Of the value that `tokens` end with.
+/// Works out the type of the value that `tokens` end with, without running them.
 fn receiver_of(tokens: &[Token<'_>], known: Vocabulary<'_>) -> Option<Receiver> {
     let typed = |type_name: &str| Some(Receiver { type_name: type_name.to_owned(), value: None });
     let holding = |value: &Dynamic| {
@@ -106,7 +106,7 @@ fn receiver_of(tokens: &[Token<'_>], known: Vocabulary<'_>) -> Option<Receiver> 
         let is_collection = value.is_map() || value.is_array();
         Some(Receiver {
             type_name: known.type_of(value),
-            value: is_collection.then(|| value.clone()),
+            value: if is_collection { Some(value.clone()) } else { None },
         })
     };
     let returned = |name: &str, owner: Option<Receiver>| {

@@ -54,7 +54,7 @@ impl<'a> EntryDraft<'a> {
             || self.last_code().is_some_and(Token::awaits_operand)
     }
 
-    /// Whether it is read to its end by Ruby's rules, unless it is valid Rhai.
+    /// Whether Ruby's rules decide where the entry ends, unless it is valid Rhai.
     fn is_ruby(&self) -> bool {
         match self.session.borrow().chosen_language() {
             Some(language) => language == Language::Ruby,
@@ -73,7 +73,7 @@ impl<'a> EntryDraft<'a> {
         }
     }
 
-    /// For an entry that is not valid Rhai. Whether it could be the start of a construct of Ruby.
+    /// Checks whether an entry that is not valid Rhai could be the start of a construct of Ruby.
     fn is_unfinished_ruby(&self, code: &str) -> bool {
         let session = self.session.borrow();
         let is_open = self.ruby.awaits_end()
@@ -84,7 +84,8 @@ impl<'a> EntryDraft<'a> {
             && (self.line_count > 1 || session.has_ruby_run() || session.reads_as_ruby(code))
     }
 
-    /// One line with an open `(` or `[` is more likely a slip than the start of something longer.
+    /// Checks whether a faulty entry with an open bracket is likely to have more lines. One line
+    /// with an open `(` or `[` is more likely a slip than the start of something longer.
     fn is_likely_to_go_on(&self) -> bool {
         let mut open = self.scanner.open_brackets(&self.text);
         !self.scanner.has_stray_bracket()
@@ -182,7 +183,8 @@ impl Draft for EntryDraft<'_> {
         })
     }
 
-    /// A step for each line that has left a bracket open. Inside a string, spaces would be its text.
+    /// Counts a step of indentation for each line that has left a bracket open. Inside a string
+    /// there is none, since the spaces would become its text.
     fn depth(&self) -> usize {
         if self.is_ruby() {
             return self.ruby.depth();

@@ -26,7 +26,8 @@ enum EditError {
 }
 
 impl Repl {
-    /// A file comes before a function of the same name.
+    /// Edits the file or the function called `name`, or the last entry if `name` is empty, and runs
+    /// the result. A file comes before a function of the same name.
     pub(super) fn edit(&mut self, name: &str) -> Result<(), Stop> {
         let file = path(name);
         let functions = self.session.borrow().source_of(name.trim_end_matches("()"));

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf, is_separator};
 
-/// The name may be in quotes, start with `~/`, or have a shell's `\` before each space.
+/// Turns a typed name into a path. The name may be in quotes, start with `~/`, or have a shell's
+/// `\` before each space.
 pub fn path(typed: &str) -> PathBuf {
     let name = typed
         .strip_prefix(['"', '\''])
@@ -17,7 +18,7 @@ pub fn path(typed: &str) -> PathBuf {
     }
 }
 
-/// Where the last part of `typed` starts, and the names that could stand there.
+/// Returns the offset of the last part of `typed`, and the names that could stand there.
 pub fn complete(typed: &str) -> (usize, Vec<String>) {
     let after_quote = usize::from(typed.starts_with(['"', '\'']));
     let start = typed.rfind(is_separator).map_or(after_quote, |at| at + 1);

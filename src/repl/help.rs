@@ -10,10 +10,11 @@ use crate::support::platform;
 
 const LIST_COLUMNS: usize = 79;
 
-/// The overview for no name, or all that is known of one. The error is a complaint for the user.
+/// Returns all that is known of `name`, or the overview if it is empty. The error is a message for
+/// the user.
 pub fn page(name: &str, session: &Session, topics: &[Topic]) -> Result<String, String> {
     if name.is_empty() {
-        // Only the command has all topics.
+        // The overview differs in a browser, because only the installed command has all topics.
         platform::note_difference();
         return Ok(overview(topics));
     }
@@ -81,6 +82,7 @@ fn names<'a>(signatures: impl IntoIterator<Item = &'a Signature>) -> Vec<&'a str
     names
 }
 
+/// Writes the names after a heading, wrapped into lines.
 fn listed(heading: &str, names: &[&str]) -> String {
     let mut lines = vec![heading.to_owned()];
     for name in names {
@@ -98,7 +100,8 @@ struct Overloads<'a> {
     doc: &'a str,
 }
 
-/// An overload with no description of its own joins the first that has one.
+/// Groups signatures by their description. An overload with none of its own joins the first that
+/// has one.
 fn overloads(signatures: &[Signature]) -> Vec<Overloads<'_>> {
     let first_doc = signatures.iter().map(|it| it.doc.as_str()).find(|doc| !doc.is_empty());
     let mut groups: Vec<Overloads<'_>> = Vec::new();

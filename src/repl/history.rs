@@ -22,7 +22,8 @@ impl History {
         Self { path }
     }
 
-    /// Oldest first. A file that cannot be read has none, and a damaged line is passed over.
+    /// Returns the recent entries, oldest first. A file that cannot be read has none, and a damaged
+    /// line is passed over.
     pub fn entries(&self) -> Vec<String> {
         let recent = self.recent_bytes().unwrap_or_default();
         recent
@@ -44,7 +45,9 @@ impl History {
     }
 
     fn try_append(&self, entry: &str) -> io::Result<()> {
-        self.path.parent().map(fs::create_dir_all).transpose()?;
+        if let Some(folder) = self.path.parent() {
+            fs::create_dir_all(folder)?;
+        }
         let mut options = OpenOptions::new();
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);

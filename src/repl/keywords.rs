@@ -1,6 +1,6 @@
 //! What `:help` says of the language's keywords.
 
-/// The keywords that an entry explains, what they do, and an example with its value.
+/// Each row has some keywords, what they do, an example, and the example's value.
 const KEYWORD_HELP: [(&[&str], &str, &str, &str); 17] = [
     (&["let"], "Declares a variable. A plain assignment does too.", "let n = 6; n * 7", "42"),
     (&["const"], "Declares a variable that cannot change.", "const SIZE = 4; SIZE", "4"),

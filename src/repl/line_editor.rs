@@ -11,7 +11,7 @@ use crate::support::console::ConsoleError;
 pub const INDENT: &str = "  ";
 
 pub trait LineEditor {
-    /// Completes entries from this session.
+    /// Gives the editor the session from which it completes entries.
     fn assist(&self, _session: Rc<RefCell<MixedSession>>) {}
 
     /// Lets this entry be recalled.
@@ -20,13 +20,13 @@ pub trait LineEditor {
     /// Shows the Rhai that runs for a line of Ruby.
     fn show_translation(&self, rhai: &str) -> Result<(), ConsoleError>;
 
-    /// Shows that entries are read only in this language from now on.
+    /// Shows that all later entries are read only in this language.
     fn show_language(&self, language: Language) -> Result<(), ConsoleError>;
 
     /// Fills in the next entry, for Enter to run or for typing to replace.
     fn suggest(&self, entry: String);
 
-    /// How results are laid out, if not to fit the screen.
+    /// Returns the layout of results, or `None` if they are to fit the screen.
     fn layout(&self) -> Option<Layout> {
         None
     }

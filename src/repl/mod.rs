@@ -12,6 +12,7 @@ mod history;
 mod keywords;
 mod line_editor;
 mod profile;
+mod run_command;
 mod saved;
 mod setup;
 #[cfg(feature = "cli")]
@@ -37,7 +38,7 @@ use crate::ruby::{MixedSession, SourceKind};
 use crate::support::console::{Console, ConsoleError, RESULT_MARK};
 use commands::PromptCommand;
 use history::History;
-use saved::{EntryOutcome, Ran};
+use saved::{EntryOutcome, ExecutedSource};
 
 /// Why the loop does not go on to the next entry.
 enum Stop {
@@ -55,7 +56,7 @@ impl From<ConsoleError> for Stop {
 pub type Step = ControlFlow<Result<u8, ConsoleError>>;
 
 pub struct Repl {
-    /// Shared with the editor, which reads it for completion while no entry runs.
+    /// The session is shared with the editor, which reads it for completion while no entry runs.
     session: Rc<RefCell<MixedSession>>,
     host: Rc<Host>,
     console: Rc<dyn Console>,
@@ -65,14 +66,14 @@ pub struct Repl {
     setup: SessionSetup,
     entries: usize,
     last_entry: String,
-    /// Those of this session, as `:history` lists them where there is no history file.
+    /// The entries of this session, which `:history` lists where there is no history file.
     typed: Vec<String>,
-    ran: Vec<Ran>,
+    ran: Vec<ExecutedSource>,
     any_failed: bool,
 }
 
 impl Repl {
-    /// Without a `profile` there is no history and no init file, as in a test.
+    /// Makes a prompt. Without a `profile` there is no history and no init file, as in a test.
     pub fn new(
         host: Rc<Host>,
         setup: SessionSetup,
@@ -83,10 +84,10 @@ impl Repl {
             session: Rc::new(RefCell::new(setup.start(host.clone()))),
             console: host.console.clone(),
             host,
-            history: profile
-                .as_ref()
-                .filter(|_| editor.is_some())
-                .map(|profile| History::at(profile.history())),
+            history: match &profile {
+                Some(profile) if editor.is_some() => Some(History::at(profile.history())),
+                _ => None,
+            },
             editor,
             profile,
             setup,
@@ -101,7 +102,7 @@ impl Repl {
     /// Runs `script`, then entries until the input ends, and gives the exit status.
     pub fn run(mut self, script: Option<&Source>) -> Result<u8, ConsoleError> {
         let opened = self.open(script);
-        let mut step = self.settle(opened);
+        let mut step = self.step_after(opened);
         loop {
             if let ControlFlow::Break(ending) = step {
                 self.host.report_on_chance(ending == Ok(0));
@@ -114,20 +115,21 @@ impl Repl {
     /// Reads one entry, and runs it.
     pub fn take_entry(&mut self) -> Step {
         let ended = self.next_entry();
-        self.settle(ended)
+        self.step_after(ended)
     }
 
-    /// As `:load` does.
+    /// Runs a script, as `:load` does.
     pub fn take_script(&mut self, script: &Source) -> Step {
         let ended = self.load(script);
-        self.settle(ended)
+        self.step_after(ended)
     }
 
     pub fn session(&self) -> &RefCell<MixedSession> {
         &self.session
     }
 
-    fn settle(&mut self, ended: Result<(), Stop>) -> Step {
+    /// Decides from the way that an entry ended whether the prompt goes on.
+    fn step_after(&mut self, ended: Result<(), Stop>) -> Step {
         ControlFlow::Break(match ended {
             Ok(()) => return ControlFlow::Continue(()),
             Err(Stop::Exit(0)) => Ok((self.any_failed && !self.console.is_interactive()).into()),
@@ -145,7 +147,11 @@ impl Repl {
     fn open(&mut self, script: Option<&Source>) -> Result<(), Stop> {
         if let Some(editor) = &self.editor {
             editor.assist(self.session.clone());
-            self.history.iter().flat_map(History::entries).for_each(|it| editor.remember(&it));
+            if let Some(history) = &self.history {
+                for entry in history.entries() {
+                    editor.remember(&entry);
+                }
+            }
             let version = env!("CARGO_PKG_VERSION");
             self.console
                 .say(&format!("guesswork {version}. Type :help for help, and Ctrl-D to leave."))?;
@@ -154,27 +160,30 @@ impl Repl {
             self.choose(language)?;
         }
         self.load_init_file()?;
-        script.map_or(Ok(()), |script| self.load(&self.setup.main_script(script)))
+        match script {
+            Some(script) => self.load(&self.setup.main_script(script)),
+            None => Ok(()),
+        }
     }
 
-    /// The choice outlasts `:reset`.
+    /// Chooses the language of all later entries. The choice outlasts `:reset`.
     fn choose(&mut self, language: Language) -> Result<(), ConsoleError> {
         self.setup.language = Some(language);
         self.session.borrow_mut().choose(language);
-        self.editor.as_ref().map_or(Ok(()), |editor| editor.show_language(language))
+        match &self.editor {
+            Some(editor) => editor.show_language(language),
+            None => Ok(()),
+        }
     }
 
     fn load_init_file(&mut self) -> Result<(), Stop> {
-        match self
-            .profile
-            .as_ref()
-            .map(Profile::init_file)
-            .filter(|file| file.exists())
-            .map(|file| Source::read(&file))
+        if let Some(file) = self.profile.as_ref().map(Profile::init_file)
+            && file.exists()
         {
-            Some(Ok(init)) => self.load(&init)?,
-            Some(Err(error)) => self.fail(&error.to_string()),
-            None => {}
+            match Source::read(&file) {
+                Ok(init) => self.load(&init)?,
+                Err(error) => self.fail(&error.to_string()),
+            }
         }
         Ok(())
     }
@@ -196,7 +205,7 @@ impl Repl {
         self.remember(&entry);
         let is_variable = |name: &str| self.session.borrow().has_variable(name);
         match PromptCommand::parse(&entry, is_variable) {
-            Some(Ok((command, argument))) => self.obey(command, argument),
+            Some(Ok((command, argument))) => self.run_command(command, argument),
             Some(Err(complaint)) => {
                 self.fail(&complaint);
                 Ok(())
@@ -221,13 +230,13 @@ impl Repl {
         let rhai = self.session.borrow_mut().in_rhai(source, kind);
         match rhai {
             Ok(rhai) => Ok(Some(rhai)),
-            Err(refusal) => self.value_of(Err(refusal)).map(|_| None),
+            Err(refusal) => self.value_or_report(Err(refusal)).map(|_| None),
         }
     }
 
     fn read_entry(&self) -> Result<Option<String>, ConsoleError> {
         let mut draft = EntryDraft::new(&self.session);
-        Ok(self.console.read_entry(&mut draft)?.then(|| draft.into_text()))
+        if self.console.read_entry(&mut draft)? { Ok(Some(draft.into_text())) } else { Ok(None) }
     }
 
     fn evaluate(&mut self, entry: &str, kind: SourceKind) -> Result<(), Stop> {
@@ -253,14 +262,17 @@ impl Repl {
             self.console.reopen_entry(entry);
         }
         let has_result = matches!(&ended, Ok(Ending::Value(value)) if !value.is_unit());
-        self.note(
+        self.record_run(
             source,
             &ended,
             if has_result { EntryOutcome::GaveResult } else { EntryOutcome::Worked },
         );
-        let Some(value) = self.value_of(ended)? else { return Ok(()) };
-        let shown = (!lexed.ends_statement())
-            .then(|| self.session.borrow().inspect(&value, self.layout(RESULT_MARK.len())));
+        let Some(value) = self.value_or_report(ended)? else { return Ok(()) };
+        let shown = if lexed.ends_statement() {
+            None
+        } else {
+            Some(self.session.borrow().inspect(&value, self.layout(RESULT_MARK.len())))
+        };
         if !value.is_unit() {
             self.session.borrow_mut().set_variable("_", value);
         }
@@ -274,23 +286,31 @@ impl Repl {
     fn load(&mut self, script: &Source) -> Result<(), Stop> {
         let Some(script) = self.in_rhai(script, SourceKind::Script)? else { return Ok(()) };
         let ended = self.session.borrow_mut().run_script(&script);
-        self.note(script, &ended, EntryOutcome::Worked);
-        self.value_of(ended).map(drop)
+        self.record_run(script, &ended, EntryOutcome::Worked);
+        self.value_or_report(ended).map(drop)
     }
 
-    /// Keeps for `:save` what has run.
-    fn note(&mut self, source: Source, ended: &Result<Ending, RunError>, success: EntryOutcome) {
+    /// Records a source that has run, for `:save`. `success` is its outcome if it had no error.
+    fn record_run(
+        &mut self,
+        source: Source,
+        ended: &Result<Ending, RunError>,
+        success: EntryOutcome,
+    ) {
         let outcome = match ended {
             Ok(_) => success,
             Err(RunError::Script(error)) if error.is_unparsed => return,
             Err(RunError::Script(error)) => EntryOutcome::Failed(error.failed_at.unwrap_or(0)),
             Err(RunError::Console(_)) => EntryOutcome::Failed(0),
         };
-        self.ran.push(Ran { source, outcome });
+        self.ran.push(ExecutedSource { source, outcome });
     }
 
-    /// `None` after an error, which it reports.
-    fn value_of(&mut self, ended: Result<Ending, RunError>) -> Result<Option<rhai::Dynamic>, Stop> {
+    /// Returns the value of a run, or reports its error and returns `None`.
+    fn value_or_report(
+        &mut self,
+        ended: Result<Ending, RunError>,
+    ) -> Result<Option<rhai::Dynamic>, Stop> {
         match ended {
             Ok(Ending::Value(value)) => Ok(Some(value)),
             Ok(Ending::Exit(status)) => Err(Stop::Exit(status)),
@@ -317,7 +337,8 @@ impl Repl {
         width.map_or(Layout::Plain, |width| Layout::Terminal { width, margin })
     }
 
-    /// Prompts and errors start on a line of their own.
+    /// Ends a line of output that a script left open, so that a prompt or an error starts on its
+    /// own line.
     pub fn end_line(&self) -> Result<(), ConsoleError> {
         if self.host.is_mid_line.take() && self.console.is_interactive() {
             self.console.write("\n")?;

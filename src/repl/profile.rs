@@ -11,7 +11,7 @@ pub struct Profile {
 }
 
 impl Profile {
-    /// `None` for a user with no home folder.
+    /// Finds the user's folders, or returns `None` for a user with no home folder.
     #[cfg(feature = "cli")]
     pub fn find() -> Option<Self> {
         use etcetera::BaseStrategy;
@@ -31,7 +31,7 @@ impl Profile {
         self.data.join("daily.json")
     }
 
-    /// The secret from which a teacher's seeds are made.
+    /// Returns the file with the secret from which a teacher's seeds are made.
     pub fn class_key(&self) -> PathBuf {
         self.data.join("class.key")
     }

@@ -11,7 +11,7 @@ use crate::support::console::{Console, ConsoleError};
 #[derive(Debug, Clone)]
 pub struct SessionSetup {
     pub topics: Vec<Topic>,
-    /// `ARGS`
+    /// The arguments that a script sees as `ARGS`.
     pub arguments: Vec<String>,
     /// The language of all entries, if one is chosen.
     pub language: Option<Language>,
@@ -32,7 +32,7 @@ impl SessionSetup {
         script.clone().written_in(self.language.unwrap_or(script.language()))
     }
 
-    /// Gives the exit status.
+    /// Runs one source in a new session, and gives the exit status.
     pub fn run(
         &self,
         host: Rc<Host>,
@@ -61,7 +61,8 @@ impl SessionSetup {
             _ if shows_value => session.run_entry(&rhai),
             _ => session.run_script(&rhai),
         };
-        if let (true, Ok(Ending::Value(value))) = (shows_value, &ended)
+        if shows_value
+            && let Ok(Ending::Value(value)) = &ended
             && !value.is_unit()
         {
             session.puts(value)?;
@@ -70,7 +71,7 @@ impl SessionSetup {
     }
 }
 
-/// The status of a program whose script ended this way.
+/// Reports the script's error, if it had one, and returns the program's exit status.
 fn conclude(ended: Result<Ending, RunError>, console: &dyn Console) -> Result<u8, ConsoleError> {
     match ended {
         Ok(Ending::Value(_)) => Ok(0),

@@ -1,9 +1,9 @@
-//! `_` in a saved script.
+//! Makes a saved script set `_`, as the prompt does after each result.
 
 use crate::language::syntax::lexer::{self, Kind, Token};
 use crate::language::syntax::outline::{functions, outer_tokens};
 
-/// The same code, with the value of its last statement put into `_`.
+/// Returns the same code, with the value of its last statement put into `_`.
 pub fn keeping_result(code: &str) -> String {
     let mut tokens = outer_tokens(code);
     tokens.retain(|token| token.kind != Kind::Comment);

@@ -19,7 +19,7 @@ const HEADER: &str = "// Saved from the guesswork prompt.\n";
 
 /// An entry or a loaded script that has run, at least in part.
 #[derive(Debug)]
-pub struct Ran {
+pub struct ExecutedSource {
     pub source: Source,
     pub outcome: EntryOutcome,
 }
@@ -27,29 +27,33 @@ pub struct Ran {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum EntryOutcome {
     Worked,
-    /// It worked, and its value became `_`.
+    /// The entry worked, and its value became `_`.
     GaveResult,
-    /// At this byte, or at 0 if that is not known.
+    /// The entry failed at this byte offset, which is 0 if the place is not known.
     Failed(usize),
 }
 
 #[derive(Debug)]
 pub struct Saved {
     pub report: String,
-    /// Where the script may not do what the session did.
+    /// Notes on where the script may not do what the session did.
     pub caveats: Vec<String>,
 }
 
 /// What is kept of one source.
 struct Piece<'a> {
     name: &'a str,
-    /// Without its functions, which exist from the start of the source wherever they are written.
+    /// The source without its functions, which exist from its start wherever they are written.
     statements: String,
     functions: Vec<(WrittenFunction<'a>, &'a str)>,
 }
 
 /// Writes the script. A different file that is already there is kept as a backup.
-pub fn save(ran: &[Ran], file: &Path, known: Vocabulary<'_>) -> Result<Saved, FileError> {
+pub fn save(
+    ran: &[ExecutedSource],
+    file: &Path,
+    known: Vocabulary<'_>,
+) -> Result<Saved, FileError> {
     let destination = Destination::check(file)?;
     let codes: Vec<String> = ran.iter().map(|ran| with_imports_for(&ran.source, file)).collect();
     let mut caveats = failures(ran);
@@ -84,7 +88,7 @@ pub fn save(ran: &[Ran], file: &Path, known: Vocabulary<'_>) -> Result<Saved, Fi
 }
 
 impl<'a> Piece<'a> {
-    fn of(ran: &'a Ran, code: &'a str) -> Self {
+    fn of(ran: &'a ExecutedSource, code: &'a str) -> Self {
         let end = match ran.outcome {
             EntryOutcome::Failed(offset) => {
                 // Rewritten imports are longer, but they are as many tokens.
@@ -108,16 +112,20 @@ impl<'a> Piece<'a> {
     }
 }
 
-fn failures(ran: &[Ran]) -> Vec<String> {
+fn failures(ran: &[ExecutedSource]) -> Vec<String> {
     let failed = ran.iter().filter(|ran| matches!(ran.outcome, EntryOutcome::Failed(_)));
     let names: Vec<&str> = failed.map(|ran| ran.source.name()).collect();
-    let caveat =
-        format!("the statement that failed, and all after it, is left out of {}", names.join(", "));
-    Vec::from_iter((!names.is_empty()).then_some(caveat))
+    if names.is_empty() {
+        return Vec::new();
+    }
+    vec![format!(
+        "the statement that failed, and all after it, is left out of {}",
+        names.join(", ")
+    )]
 }
 
 /// Puts into `_` each result that a later entry reads.
-fn keep_results(pieces: &mut [Piece<'_>], ran: &[Ran]) {
+fn keep_results(pieces: &mut [Piece<'_>], ran: &[ExecutedSource]) {
     let mut is_wanted = false;
     for (piece, ran) in pieces.iter_mut().zip(ran).rev() {
         let reads_result = words_in(&piece.statements).contains("_");
@@ -128,8 +136,9 @@ fn keep_results(pieces: &mut [Piece<'_>], ran: &[Ran]) {
     }
 }
 
-/// At the prompt, a change to a copy such as `row = grid[0]` could still be read. Exporting the
-/// variable keeps it so, where a script would call the change lost.
+/// Returns an `export` for each variable that holds a copy, such as `row = grid[0]`. At the prompt
+/// a change to the copy could still be read. Exporting the variable keeps it so, where a script
+/// would call the change lost.
 fn exports(pieces: &[Piece<'_>], known: Vocabulary<'_>) -> BTreeSet<String> {
     let tokens: Vec<&str> = pieces
         .iter()
@@ -137,8 +146,10 @@ fn exports(pieces: &[Piece<'_>], known: Vocabulary<'_>) -> BTreeSet<String> {
         .map(|token| token.text)
         .collect();
     let is_container = |name: &str| {
-        let value = known.variable(name).filter(|_| name != "_");
-        value.is_some_and(|value| value.is_array() || value.is_map() || value.is_string())
+        name != "_"
+            && known
+                .variable(name)
+                .is_some_and(|value| value.is_array() || value.is_map() || value.is_string())
     };
     let copies = tokens.array_windows().filter(|[name, sign, source]| {
         *sign == "=" && is_container(name) && known.variable(source).is_some()
@@ -146,7 +157,8 @@ fn exports(pieces: &[Piece<'_>], known: Vocabulary<'_>) -> BTreeSet<String> {
     copies.map(|[name, ..]| format!("export {name};\n")).collect()
 }
 
-/// With those in strings, since `Fn("name")` calls a function too.
+/// Returns the words in the code, with those in its strings, since `Fn("name")` calls a function
+/// too.
 fn words_in(code: &str) -> HashSet<&str> {
     let words = |text| str::split(text, |character| !lexer::is_word_character(character));
     lexer::lex(code).code().flat_map(|token| words(token.text)).collect()
@@ -169,12 +181,15 @@ fn may_return(statements: &str) -> bool {
         }
         closure_depth = closure_depth
             .filter(|&outside| depth > outside || (depth == outside && token.text != ";"));
-        closure_depth = closure_depth.or(matches!(token.text, "|" | "||").then_some(depth));
+        if closure_depth.is_none() && matches!(token.text, "|" | "||") {
+            closure_depth = Some(depth);
+        }
         token.text == "return" && closure_depth.is_none()
     })
 }
 
-/// An `import` starts from its own file's folder. Where `file` has another, the path is written in full.
+/// Returns the source's text with imports that work from `file`. An `import` starts from its own
+/// file's folder, so where `file` is in another, the path is written in full.
 fn with_imports_for(source: &Source, file: &Path) -> String {
     let folder_of = |file: &Path| file.parent()?.join(".").canonicalize().ok();
     let mut code = source.text().to_owned();
@@ -184,8 +199,10 @@ fn with_imports_for(source: &Source, file: &Path) -> String {
     let prefix = folder.join("").to_string_lossy().replace('\\', "\\\\").replace('"', "\\\"");
     let tokens: Vec<_> = lexer::lex(source.text()).code().collect();
     for [keyword, path] in tokens.array_windows().rev() {
-        let literal = path.text.strip_prefix('"').filter(|_| keyword.text == "import");
-        if literal.is_some_and(|literal| Path::new(literal).is_relative()) {
+        if keyword.text == "import"
+            && let Some(literal) = path.text.strip_prefix('"')
+            && Path::new(literal).is_relative()
+        {
             code.insert_str(path.start + 1, &prefix);
         }
     }

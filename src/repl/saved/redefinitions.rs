@@ -9,14 +9,15 @@ use super::{Piece, words_in};
 use crate::language::syntax::lexer::is_word_character;
 use crate::language::syntax::outline::WrittenFunction;
 
+/// One definition of a function.
 struct Version<'a> {
     piece: usize,
     function: &'a WrittenFunction<'a>,
-    /// That the function is written in.
+    /// The code that the function is written in.
     code: &'a str,
 }
 
-/// For each piece, what must stand before its statements.
+/// Returns, for each piece, the definitions that must stand before its statements.
 pub fn definitions(pieces: &[Piece<'_>]) -> Vec<String> {
     let reached = first_reached(pieces);
     let mut written = vec![Vec::new(); pieces.len()];
@@ -44,7 +45,7 @@ pub fn definitions(pieces: &[Piece<'_>]) -> Vec<String> {
             written[old.piece]
                 .push((old.function.start, format!("const {constant} = {version};\n")));
         }
-        written[*piece].push((function.start, switching(&needed, last, &constant)));
+        written[*piece].push((function.start, dispatching_function(&needed, last, &constant)));
     }
     let in_order = |mut texts: Vec<(usize, String)>| {
         texts.sort_by_key(|(start, _)| *start);
@@ -53,7 +54,7 @@ pub fn definitions(pieces: &[Piece<'_>]) -> Vec<String> {
     written.into_iter().map(in_order).collect()
 }
 
-/// What to tell of each function that takes the place of a built-in one that was used before.
+/// Returns a caveat for each function that takes the place of a built-in one that was used before.
 pub fn hidden_built_ins(pieces: &[Piece<'_>], is_built_in: impl Fn(&str) -> bool) -> Vec<String> {
     let reached = first_reached(pieces);
     let caveat = |((name, _), all): ((&str, usize), Vec<Version<'_>>)| {
@@ -77,7 +78,8 @@ fn by_signature<'a>(pieces: &'a [Piece<'a>]) -> BTreeMap<(&'a str, usize), Vec<V
     all
 }
 
-/// For each word, the first piece by which a statement has named it, or a function that leads to it.
+/// Maps each word to the index of the first piece whose statements can reach it: by naming it, or
+/// by naming a function that leads to it.
 fn first_reached<'a>(pieces: &'a [Piece<'a>]) -> BTreeMap<&'a str, usize> {
     let mut reached = BTreeMap::new();
     let mut words_of_unreached: BTreeMap<&str, HashSet<&str>> = BTreeMap::new();
@@ -103,7 +105,8 @@ fn plain_name(name: &str) -> &str {
     name.rsplit('.').next().unwrap_or(name)
 }
 
-fn switching(versions: &[&Version<'_>], last: &Version<'_>, constant: &str) -> String {
+/// Writes one function that holds all the versions, and runs the one that `constant` names.
+fn dispatching_function(versions: &[&Version<'_>], last: &Version<'_>, constant: &str) -> String {
     let Version { function, code, .. } = last;
     let is_alike = versions.iter().all(|it| it.function.parameters == function.parameters);
     let parameters: Vec<String> = (1..)
@@ -113,8 +116,12 @@ fn switching(versions: &[&Version<'_>], last: &Version<'_>, constant: &str) -> S
         )
         .collect();
     let case = |(version, it): (usize, &&Version<'_>)| {
-        let renamed = it.function.parameters.iter().zip(&parameters).filter(|_| !is_alike);
-        let lets: String = renamed.map(|(own, given)| format!(" let {own} = {given};")).collect();
+        let lets: String = if is_alike {
+            String::new()
+        } else {
+            let renamed = it.function.parameters.iter().zip(&parameters);
+            renamed.map(|(own, given)| format!(" let {own} = {given};")).collect()
+        };
         format!("    {version} => {{{lets}{},\n", &it.function.body[1..])
     };
     format!(

@@ -21,12 +21,13 @@ use crate::support::console::{ENTRY_PROMPT, Screen};
 /// What the line being edited is.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Typing {
-    /// To a program's question, while the session is busy running it.
+    /// An answer to a program's question, typed while the session is busy running that program.
     Answer,
     Code {
-        /// The entry's lines before it, unless they are too long to colour it by.
+        /// The entry's lines before this one, or `None` if they are too long to read for its
+        /// colours.
         earlier: Option<String>,
-        /// The entry's lines after it, as they are to be shown.
+        /// The entry's lines after this one, as they are to be shown.
         below: String,
     },
 }
@@ -34,11 +35,12 @@ pub enum Typing {
 pub struct Assistant {
     pub session: Option<Rc<RefCell<MixedSession>>>,
     pub typing: Typing,
-    /// All prompts of an entry are as wide as this one.
+    /// The entry's first prompt. All its other prompts are as wide.
     pub prompt: &'static str,
     keys: Keys,
     screen: Screen,
-    /// The last drawing of a line stays on the screen, so it marks no bracket.
+    /// Whether the line is being drawn for the last time. That drawing stays on the screen, so it
+    /// marks no bracket.
     is_final: Cell<bool>,
 }
 
@@ -55,7 +57,7 @@ impl Assistant {
     }
 
     fn session(&self) -> Option<&RefCell<MixedSession>> {
-        self.session.as_deref().filter(|_| self.typing != Typing::Answer)
+        if self.typing == Typing::Answer { None } else { self.session.as_deref() }
     }
 
     fn below(&self) -> Option<&str> {
@@ -65,10 +67,10 @@ impl Assistant {
         }
     }
 
-    /// The lines before `line`, if that is to have colour.
+    /// Returns the lines before `line`, or `None` if `line` is to have no colour.
     fn earlier(&self, line: &str) -> Option<&str> {
         let Typing::Code { earlier, .. } = &self.typing else { return None };
-        earlier.as_deref().filter(|_| self.screen.colour && line.len() < LONG_LINE_BYTES)
+        if self.screen.colour && line.len() < LONG_LINE_BYTES { earlier.as_deref() } else { None }
     }
 }
 
@@ -114,7 +116,7 @@ impl Completer for Assistant {
     }
 }
 
-/// Text to read, which no key inserts.
+/// A hint that is only shown, and that no key inserts.
 pub struct ShownText(String);
 
 impl Hint for ShownText {
@@ -137,8 +139,12 @@ impl Hinter for Assistant {
             return Some(ShownText(format!("{}{below}", if is_full { " " } else { "" })));
         }
         let is_wanted = cursor == line.len() && line.len() < LONG_LINE_BYTES && line.contains('(');
-        let session = self.session().filter(|_| is_wanted)?;
-        // Written as a comment, so that it cannot be taken for input where there is no colour.
+        if !is_wanted {
+            return None;
+        }
+        let session = self.session()?;
+        // The hint is written as a comment, so that it cannot be taken for input where there is no
+        // colour.
         completion::signature(code_in(line)?, session.borrow().vocabulary())
             .map(|it| ShownText(format!("  // {it}")))
     }
@@ -146,11 +152,12 @@ impl Hinter for Assistant {
 
 impl Highlighter for Assistant {
     fn highlight<'l>(&self, line: &'l str, cursor: usize) -> Cow<'l, str> {
-        match self.earlier(line).filter(|_| code_in(line).is_some()) {
-            Some(earlier) => {
-                highlight::code(earlier, line, (!self.is_final.get()).then_some(cursor)).into()
+        match self.earlier(line) {
+            Some(earlier) if code_in(line).is_some() => {
+                let cursor = if self.is_final.get() { None } else { Some(cursor) };
+                highlight::code(earlier, line, cursor).into()
             }
-            None => line.into(),
+            _ => line.into(),
         }
     }
 

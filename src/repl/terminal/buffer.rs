@@ -4,15 +4,15 @@ use super::keys::LineEdit;
 
 #[derive(Debug)]
 pub struct Buffer {
-    /// Never empty.
+    /// There is always at least one line.
     lines: Vec<String>,
     row: usize,
-    /// In bytes.
+    /// The cursor's offset in its line, in bytes.
     column: usize,
 }
 
 impl Buffer {
-    /// With the cursor at the end.
+    /// Makes a buffer of `text`, with the cursor at the end.
     pub fn of(text: &str) -> Self {
         let mut buffer = Self { lines: vec![String::new()], row: 0, column: 0 };
         buffer.replace_line(text, text.len());
@@ -57,7 +57,7 @@ impl Buffer {
         self.lines.insert(self.row, format!("{indentation}{}", rest.trim_start_matches(' ')));
     }
 
-    /// The line that an edit leads to must be there.
+    /// Makes an edit. The line that it leads to must exist.
     pub fn apply(&mut self, edit: LineEdit) {
         let (before, after) = self.around_cursor();
         // From the end of a line, the cursor goes to the end of the next.

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::assistant::Typing;
 use super::buffer::Buffer;
-use super::keys::{EndingKey, LineEdit, LineSetting, Offer};
+use super::keys::{EndingKey, LineEdit, LineSetting, Prefill};
 use super::layout::{Extent, Size};
 use super::{INDENT, Terminal, highlight};
 use crate::support::console::{
@@ -16,15 +16,16 @@ use crate::support::console::{
 
 /// After more code than this a line has no colour, which would take reading all of it for each key.
 const MAX_COLOURED_BYTES: usize = 8 << 10;
-/// What a syntax error takes, which must stay in sight above an entry that is to be mended.
+/// The rows that a syntax error takes. They must stay in sight above an entry that is to be
+/// corrected.
 const ERROR_ROWS: usize = 9;
 
 pub struct EntryEditor<'a> {
     terminal: &'a Terminal,
-    /// Between two reads it holds the lines above the cursor's.
+    /// Between two reads, the draft holds the lines above the cursor's.
     draft: &'a mut dyn Draft,
     buffer: Buffer,
-    /// Of the screen, from the entry's first to the terminal's cursor.
+    /// How many rows of the screen lie between the entry's first row and the terminal's cursor.
     rows_shown: usize,
 }
 
@@ -33,12 +34,12 @@ impl<'a> EntryEditor<'a> {
         Self { terminal, draft, buffer: Buffer::of(""), rows_shown: 0 }
     }
 
-    /// Fills the draft. False at the end of input.
+    /// Reads an entry into the draft. Returns false at the end of input.
     pub fn read(mut self) -> Result<bool, ConsoleError> {
-        let (mut offer, text) = self.terminal.offer.take().unzip();
+        let (mut prefill, text) = self.terminal.prefill.take().unzip();
         if let Some(line) = self.terminal.next_pasted() {
             self.buffer = Buffer::of(&line);
-            offer = None;
+            prefill = None;
             if self.end_line(false)? {
                 return Ok(true);
             }
@@ -48,11 +49,11 @@ impl<'a> EntryEditor<'a> {
             self.show_lines_above(ERROR_ROWS)?;
         }
         loop {
-            let is_offered = offer.is_some();
-            let (text, key, cursor) = self.read_line(offer.take())?;
+            let is_prefilled = prefill.is_some();
+            let (text, key, cursor) = self.read_line(prefill.take())?;
             match key {
                 EndingKey::EndOfInput | EndingKey::Interrupt => {
-                    return Ok(!is_offered && !self.buffer.above().is_empty());
+                    return Ok(!is_prefilled && !self.buffer.above().is_empty());
                 }
                 EndingKey::Enter if self.buffer.below().is_empty() => {
                     let mut lines = text.lines().map(str::to_owned);
@@ -90,18 +91,21 @@ impl<'a> EntryEditor<'a> {
 
     fn read_line(
         &mut self,
-        offer: Option<Offer>,
+        prefill: Option<Prefill>,
     ) -> Result<(String, EndingKey, usize), ConsoleError> {
         let row = self.buffer.above().len();
         let setting = LineSetting {
             is_entry: true,
             has_lines_above: row > 0,
             has_lines_below: !self.buffer.below().is_empty(),
-            offer,
+            prefill,
         };
         let earlier = self.draft.lines();
-        let earlier = (earlier.len() < MAX_COLOURED_BYTES)
-            .then(|| format!("{earlier}{}", if row > 0 { "\n" } else { "" }));
+        let earlier = if earlier.len() < MAX_COLOURED_BYTES {
+            Some(format!("{earlier}{}", if row > 0 { "\n" } else { "" }))
+        } else {
+            None
+        };
         let below = if setting.has_lines_below { self.window(0).1 } else { 0..0 };
         let below = below.map(|row| format!("\n{}", self.coloured(row))).collect();
         let typing = Typing::Code { earlier, below };
@@ -117,7 +121,8 @@ impl<'a> EntryEditor<'a> {
         Ok((text, pressed.key, pressed.cursor))
     }
 
-    /// Takes the last line, and those of a paste that belong to the entry. True if that ends it.
+    /// Takes the last line, and those of a paste that belong to the entry. Returns true if that
+    /// ends the entry.
     fn end_line(&mut self, is_blank: bool) -> Result<bool, ConsoleError> {
         let mut lookahead = Lookahead::default();
         let peek = |distance| Ok(self.terminal.peek_pasted_code(distance));
@@ -152,11 +157,15 @@ impl<'a> EntryEditor<'a> {
         self.buffer.split(&INDENT.repeat(self.draft.depth().saturating_sub(closes.into())));
     }
 
-    /// With so many of the buffer's lines, and then `last` unless it is empty.
+    /// Refills the draft with the buffer's first `count` lines, and then `last` unless it is empty.
     fn fill_draft(&mut self, count: usize, last: &str) {
         self.draft.clear();
-        let lines = self.buffer.lines()[..count].iter().map(String::as_str);
-        lines.chain((!last.is_empty()).then_some(last)).for_each(|line| self.draft.push_line(line));
+        for line in &self.buffer.lines()[..count] {
+            self.draft.push_line(line);
+        }
+        if !last.is_empty() {
+            self.draft.push_line(last);
+        }
     }
 
     /// Erases the entry from the screen, and prints it again up to the cursor's line.

@@ -9,8 +9,8 @@ use crate::repl::{Highlight, colours};
 pub const QUIET: Style = Style::new().dimmed();
 const MATCHED: Style = Style::new().bold().underline();
 
-/// `line` in colour, with the bracket at the cursor and its partner marked. The `earlier` lines
-/// decide whether it starts inside a string or a comment.
+/// Returns `line` in colour, with the bracket at the cursor and its partner marked. The `earlier`
+/// lines decide whether it starts inside a string or a comment.
 pub fn code(earlier: &str, line: &str, cursor: Option<usize>) -> String {
     let whole = format!("{earlier}{line}");
     let parts = colours(&whole, cursor.map(|cursor| earlier.len() + cursor));

@@ -18,7 +18,7 @@ pub enum EndingKey {
     Edit(LineEdit),
 }
 
-/// What reaches beyond the line that rustyline holds, to the other lines of an entry.
+/// An edit that reaches beyond the line that rustyline holds, to the other lines of an entry.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum LineEdit {
     Up,
@@ -36,15 +36,16 @@ pub struct LineSetting {
     pub is_entry: bool,
     pub has_lines_above: bool,
     pub has_lines_below: bool,
-    pub offer: Option<Offer>,
+    pub prefill: Option<Prefill>,
 }
 
 /// Text that was filled in, and that no key has touched. Ctrl-D leaves as if it were not there.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Offer {
-    /// Typing replaces it.
+pub enum Prefill {
+    /// A suggested entry, which typing replaces.
     Suggestion,
-    Mending,
+    /// An entry that had a syntax error, and is shown again to be corrected.
+    Correction,
 }
 
 /// How the reading of a line went.
@@ -52,7 +53,7 @@ pub enum Offer {
 pub struct Pressed {
     pub key: EndingKey,
     pub cursor: usize,
-    /// Typed at the end of the line, and not yet given to rustyline.
+    /// The text that was typed at the end of the line, and not yet given to rustyline.
     pub held_back: String,
     /// Whether the screen has changed in other ways, so that earlier lines are no longer just above.
     pub has_scrolled: bool,
@@ -65,7 +66,7 @@ struct KeyState {
     replacement: Option<String>,
 }
 
-/// Clones share their state.
+/// The handler that sees each key before rustyline acts on it. Clones share their state.
 #[derive(Debug, Clone, Default)]
 pub struct Keys(Arc<Mutex<KeyState>>);
 
@@ -82,8 +83,9 @@ impl Keys {
         self.state().pressed.has_scrolled = true;
     }
 
-    /// What the line up to the cursor is to become. It is offered as the only completion, since no
-    /// other command of rustyline's both replaces text and leaves the cursor after it.
+    /// Takes the text that the line up to the cursor is to become. It is offered as the only
+    /// completion, since no other command of rustyline's both replaces text and leaves the cursor
+    /// after it.
     pub fn take_replacement(&self) -> Option<String> {
         self.state().replacement.take()
     }
@@ -104,16 +106,16 @@ impl ConditionalEventHandler for Keys {
         let (before, after) = context.line().split_at(context.pos());
         let (mut state, key) = (self.state(), *event.get(0)?);
         state.pressed.cursor = before.len();
-        let offer = state.setting.offer.take();
+        let prefill = state.setting.prefill.take();
         (state.gather_burst(key, before, after))
-            .or_else(|| state.end_or_replace(key, before, after, offer))
+            .or_else(|| state.end_or_replace(key, before, after, prefill))
             .or_else(|| state.cross_lines(key, before, after))
     }
 }
 
 impl KeyState {
-    /// rustyline draws the whole line again for each row that it grows by. So a long line that is
-    /// pasted key by key is handed to it in large pieces.
+    /// Gathers the keys of a long line that is pasted key by key, and hands them to rustyline in
+    /// large pieces. rustyline draws the whole line again for each row that it grows by.
     fn gather_burst(&mut self, key: KeyEvent, before: &str, after: &str) -> Option<Cmd> {
         if before.len() < LONG_LINE_BYTES || !after.is_empty() {
             return None;
@@ -135,7 +137,7 @@ impl KeyState {
         let gathered = std::mem::take(held_back);
         let is_this_key =
             matches!(key, KeyEvent(KeyCode::Char(typed), _) if gathered == typed.to_string());
-        (!is_this_key).then_some(Cmd::Insert(1, gathered))
+        if is_this_key { None } else { Some(Cmd::Insert(1, gathered)) }
     }
 
     fn end_or_replace(
@@ -143,14 +145,14 @@ impl KeyState {
         key: KeyEvent,
         before: &str,
         after: &str,
-        offer: Option<Offer>,
+        prefill: Option<Prefill>,
     ) -> Option<Cmd> {
         let is_indentation = !before.is_empty() && before.bytes().all(|byte| byte == b' ');
         let is_blank = before.trim().is_empty() && after.trim().is_empty();
         match key {
             KeyEvent(KeyCode::Char('C'), Modifiers::CTRL) => self.end_with(EndingKey::Interrupt),
             KeyEvent(KeyCode::Char('D'), Modifiers::CTRL)
-                if offer.is_some() || (is_blank && !self.setting.has_lines_below) =>
+                if prefill.is_some() || (is_blank && !self.setting.has_lines_below) =>
             {
                 self.end_with(EndingKey::EndOfInput)
             }
@@ -158,7 +160,9 @@ impl KeyState {
                 self.pressed.has_scrolled = true;
                 None
             }
-            KeyEvent(KeyCode::Char(typed), Modifiers::NONE) if offer == Some(Offer::Suggestion) => {
+            KeyEvent(KeyCode::Char(typed), Modifiers::NONE)
+                if prefill == Some(Prefill::Suggestion) =>
+            {
                 self.replacement = Some(typed.to_string());
                 Some(Cmd::Complete)
             }
@@ -176,7 +180,8 @@ impl KeyState {
         }
     }
 
-    /// What rustyline holds has several lines itself after a paste or a recall, and it moves in those.
+    /// Handles a key that crosses to another line of the entry. After a paste or a recall,
+    /// rustyline's own text has several lines, and moves within those are left to it.
     fn cross_lines(&mut self, key: KeyEvent, before: &str, after: &str) -> Option<Cmd> {
         use KeyCode::{Backspace, Char, Delete, Down, Enter, Left, Right, Up};
         let LineSetting { is_entry, has_lines_above: above, has_lines_below: below, .. } =
@@ -209,8 +214,8 @@ impl KeyState {
         self.end_with(EndingKey::Edit(edit))
     }
 
-    /// Every key ends the line in the ordinary way, because on an error rustyline drops whatever was
-    /// typed ahead.
+    /// Ends the reading of the line, and notes which key did so. The line is always accepted,
+    /// because on an error rustyline drops whatever was typed ahead.
     fn end_with(&mut self, key: EndingKey) -> Option<Cmd> {
         self.pressed.key = key;
         Some(Cmd::AcceptLine)

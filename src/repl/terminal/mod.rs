@@ -29,7 +29,7 @@ use crate::support::console::{
 use crate::support::interrupt::{Interrupt, Interrupted};
 use assistant::{Assistant, Typing};
 use entry::EntryEditor;
-use keys::{EndingKey, Keys, LineSetting, Offer, Pressed};
+use keys::{EndingKey, Keys, LineSetting, Prefill, Pressed};
 
 /// A longer line has no colour and no hint, for which it would be drawn again after each key.
 const LONG_LINE_BYTES: usize = 1000;
@@ -40,7 +40,7 @@ const DUMB_TERMINALS: [&str; 3] = ["dumb", "cons25", "emacs"];
 pub struct Terminal {
     plain: PlainConsole,
     interrupt: Interrupt,
-    /// `None` on a terminal that cannot move its cursor.
+    /// The line editor, or `None` on a terminal that cannot move its cursor.
     editor: Option<RefCell<Editor<Assistant, MemHistory>>>,
     keys: Keys,
     /// The rest of a paste, which is handed out a line at a time to whoever reads next.
@@ -48,16 +48,16 @@ pub struct Terminal {
     /// What was written since the last line ending. rustyline would erase it.
     unfinished_line: RefCell<String>,
     copied_prompts: CopiedPrompts,
-    /// What the next entry starts with.
-    offer: Cell<Option<(Offer, String)>>,
-    /// The prompt names it.
+    /// The text that the next entry starts with.
+    prefill: Cell<Option<(Prefill, String)>>,
+    /// The chosen language, which the prompt names.
     language: Cell<Option<Language>>,
     /// Whether the last Ctrl-C went to the editor. Any other leaves `^C` on the screen.
     editor_took_interrupt: Cell<bool>,
 }
 
 impl Terminal {
-    /// `None` unless both the input and the output are a terminal.
+    /// Opens the terminal, or returns `None` unless both the input and the output are one.
     pub fn open(interrupt: &Interrupt) -> Option<Rc<Self>> {
         if !io::stdin().is_terminal() || !io::stdout().is_terminal() {
             return None;
@@ -75,7 +75,7 @@ impl Terminal {
             pasted: RefCell::default(),
             unfinished_line: RefCell::default(),
             copied_prompts: CopiedPrompts::default(),
-            offer: Cell::default(),
+            prefill: Cell::default(),
             language: Cell::default(),
             editor_took_interrupt: Cell::default(),
         }))
@@ -105,7 +105,8 @@ impl Terminal {
         if self.unfinished_line.borrow().is_empty() { Ok(()) } else { self.write("\n") }
     }
 
-    /// Where there is no editor, the terminal leaves the cursor after a Ctrl-C or a Ctrl-D.
+    /// Reads without the editor. The terminal then leaves the cursor just after a Ctrl-C or a
+    /// Ctrl-D, so this ends the line.
     fn read_unedited<T>(
         &self,
         read: impl FnOnce(&PlainConsole) -> Result<Option<T>, ConsoleError>,
@@ -123,11 +124,11 @@ impl Terminal {
         let (text, pressed) =
             self.edit(prompt, Typing::Answer, LineSetting::default(), ("", ""))?;
         self.pasted.borrow_mut().extend(text.lines().map(str::to_owned));
-        Ok(Some(self.next_pasted().unwrap_or_default())
-            .filter(|_| pressed.key != EndingKey::EndOfInput))
+        let line = self.next_pasted().unwrap_or_default();
+        Ok(if pressed.key == EndingKey::EndOfInput { None } else { Some(line) })
     }
 
-    /// One read by rustyline, starting with this text before and after the cursor.
+    /// Lets rustyline read once. `initial` is the text that starts out before and after the cursor.
     fn edit(
         &self,
         prompt: &str,
@@ -197,7 +198,7 @@ impl LineEditor for Terminal {
     }
 
     fn suggest(&self, entry: String) {
-        self.offer.set(Some((Offer::Suggestion, entry)));
+        self.prefill.set(Some((Prefill::Suggestion, entry)));
     }
 }
 
@@ -279,7 +280,7 @@ impl Console for Terminal {
     }
 
     fn reopen_entry(&self, entry: &str) {
-        self.offer.set(Some((Offer::Mending, entry.to_owned())));
+        self.prefill.set(Some((Prefill::Correction, entry.to_owned())));
     }
 
     fn is_interactive(&self) -> bool {

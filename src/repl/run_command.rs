@@ -1,0 +1,127 @@
+//! Carrying out the commands that start with a colon.
+
+use std::path::Path;
+
+use super::commands::PromptCommand;
+use super::file_names::path;
+use super::history::History;
+use super::saved::{self, Saved};
+use super::{Repl, Stop, help};
+use crate::language::Layout;
+use crate::ruby::SourceKind;
+use crate::support::platform::{self, IS_BROWSER, Instant};
+
+/// `:vars` shows this much of each value.
+const VALUE_COLUMNS: usize = 60;
+const LISTED_ENTRIES: usize = 20;
+
+impl Repl {
+    pub(super) fn run_command(
+        &mut self,
+        command: PromptCommand,
+        argument: &str,
+    ) -> Result<(), Stop> {
+        match command {
+            PromptCommand::Help => self.help(argument)?,
+            PromptCommand::Vars => self.list_variables()?,
+            PromptCommand::Load => match self.host.read_source(&path(argument)) {
+                Ok(script) => self.load(&script)?,
+                Err(error) => self.fail(&error.to_string()),
+            },
+            PromptCommand::History => self.list_history(argument)?,
+            PromptCommand::Save if IS_BROWSER => self.fail(&platform::cannot_write().to_string()),
+            PromptCommand::Save => self.save(&path(argument))?,
+            PromptCommand::Time => {
+                let started = Instant::now();
+                self.evaluate(argument, SourceKind::Entry)?;
+                let time = format!("{:.3?}", started.elapsed());
+                self.end_line()?;
+                self.console.write("time: ")?;
+                self.console.write_varying(&time)?;
+                self.console.say("")?;
+            }
+            #[cfg(feature = "cli")]
+            PromptCommand::Edit if self.profile.is_some() => self.edit(argument)?,
+            PromptCommand::Edit if IS_BROWSER => {
+                platform::note_difference();
+                self.fail("a browser cannot start an editor; the up arrow brings an entry back");
+            }
+            PromptCommand::Edit => self.fail(":edit cannot be used in a transcript"),
+            PromptCommand::Choose(language) => self.choose(language)?,
+            PromptCommand::Reset => {
+                self.session.replace(self.setup.start(self.host.clone()));
+                self.ran.clear();
+                self.load_init_file()?;
+            }
+            PromptCommand::Quit => return Err(Stop::Exit(0)),
+        }
+        Ok(())
+    }
+
+    fn help(&mut self, name: &str) -> Result<(), Stop> {
+        let page = help::page(name, &self.session.borrow(), &self.setup.topics);
+        match page {
+            Ok(page) => self.console.write(&page)?,
+            Err(complaint) => self.fail(&complaint),
+        }
+        Ok(())
+    }
+
+    fn list_variables(&self) -> Result<(), Stop> {
+        let session = self.session.borrow();
+        let known = session.vocabulary();
+        let is_own =
+            |name: &str| name != "_" && (name != "ARGS" || !self.setup.arguments.is_empty());
+        let mut lines = Vec::new();
+        for (name, value) in known.variables().filter(|(name, _)| is_own(name)) {
+            let mut shown = session.inspect(value, Layout::BRIEF)?;
+            if let Some((cut, _)) = shown.char_indices().nth(VALUE_COLUMNS) {
+                shown.replace_range(cut.., "...");
+            }
+            lines.push(format!("{name}: {} = {shown}\n", known.type_of(value)));
+        }
+        lines.sort();
+        let mut functions: Vec<String> =
+            known.own_functions().map(|function| format!("fn {function}\n")).collect();
+        functions.sort();
+        let listing = [lines, functions].concat().concat();
+        Ok(self.console.write(if listing.is_empty() { "No variables yet.\n" } else { &listing })?)
+    }
+
+    fn list_history(&self, wanted: &str) -> Result<(), Stop> {
+        let mut entries =
+            self.history.as_ref().map_or_else(|| self.typed.clone(), History::entries);
+        entries.retain(|entry| !entry.trim_start().starts_with(":history"));
+        let count = wanted.parse().ok();
+        entries.retain(|entry| count.is_some() || entry.contains(wanted));
+        let listed = &entries[entries.len().saturating_sub(count.unwrap_or(LISTED_ENTRIES))..];
+        // The entries are indented, so that a transcript cannot take them for input.
+        let indented = |entry: &String| format!("  {}\n", entry.replace('\n', "\n  "));
+        Ok(self.console.write(&listed.iter().map(indented).collect::<String>())?)
+    }
+
+    fn save(&mut self, file: &Path) -> Result<(), Stop> {
+        let allowed = self.host.access.borrow().check_changing();
+        if let Err(denied) = allowed {
+            self.fail(&denied.to_string());
+            return Ok(());
+        }
+        let saved = saved::save(&self.ran, file, self.session.borrow().vocabulary());
+        let Saved { report, mut caveats } = match saved {
+            Ok(saved) => saved,
+            Err(error) => {
+                self.fail(&error.to_string());
+                return Ok(());
+            }
+        };
+        let seed = self.host.chance().used_seed();
+        if let Some(seed) = seed {
+            caveats.push(format!("for the same random choices, run it with --seed {seed}"));
+        }
+        self.console.say(&report)?;
+        for caveat in &caveats {
+            self.console.warn(&format!("note: {caveat}\n"));
+        }
+        Ok(())
+    }
+}
