@@ -15,29 +15,29 @@ pub const NOTHING_TO_RUN: &str =
 /// One command and what the screen showed after it.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Run {
-    /// Of the command, counted from 1.
+    /// The line of the command in the file, counted from 1.
     pub line: usize,
     pub arguments: String,
-    /// Without trailing spaces.
+    /// The lines that follow the command, without trailing spaces.
     pub screen: Vec<String>,
-    /// In Markdown.
+    /// The fence of the block that holds the run, if the file is Markdown.
     fence: Option<Fence>,
 }
 
 impl Run {
-    /// The same command at the same place, with another screen.
+    /// Returns the same command at the same place, with another screen.
     pub fn showing(&self, screen: Vec<String>) -> Self {
         Self { screen, ..self.clone() }
     }
 
-    /// The screen up to its exit line, and the rest from there on.
+    /// Splits the screen into the lines before its exit line, and the rest from there on.
     pub fn split_at_exit(&self) -> (&[String], &[String]) {
         let last = self.screen.iter().rposition(|line| !line.is_empty());
         let exit = last.filter(|&last| read_exit_line(&self.screen[last]).is_some());
         self.screen.split_at(exit.unwrap_or(self.screen.len()))
     }
 
-    /// Indexes of the file's lines.
+    /// Returns the indexes of the file's lines that hold the screen.
     fn screen_lines(&self) -> Range<usize> {
         self.line..self.line + self.screen.len()
     }
@@ -60,12 +60,12 @@ impl Document {
         Self { path: path.to_owned(), runs: find_runs(&text, commands), text }
     }
 
-    /// A log that is in no file, and is not Markdown.
+    /// Parses a log that is in no file, and is not Markdown.
     pub fn of_text(text: String) -> Self {
         Self { path: PathBuf::new(), runs: runs_in_log(&text, Commands::Guesswork), text }
     }
 
-    /// A file that holds just this log: as it is, or for Markdown in a `console` block.
+    /// Makes a document that holds just this log: as it is, or for Markdown in a `console` block.
     pub fn of_log(path: &Path, log: String, commands: Commands) -> Self {
         if !is_markdown(path) {
             return Self::parse(path, log, commands);
@@ -101,7 +101,8 @@ impl Document {
         }
     }
 
-    /// The file's text with the screens of `runs`, which stand for its own, one for one.
+    /// Returns the file's text with the screens of `runs`, which stand for its own runs, one for
+    /// one.
     pub fn text_with(&self, runs: &[Run]) -> String {
         let ending = if self.text.contains("\r\n") { "\r\n" } else { "\n" };
         let mut lines: Vec<String> = self.text.split_inclusive('\n').map(str::to_owned).collect();
@@ -110,7 +111,9 @@ impl Document {
         }
         let changed = self.runs.iter().zip(runs).filter(|(old, new)| old != new);
         for (_, new) in changed.clone() {
-            new.fence.iter().for_each(|fence| fence.make_room_for(&new.screen, &mut lines));
+            if let Some(fence) = &new.fence {
+                fence.make_room_for(&new.screen, &mut lines);
+            }
         }
         for (old, new) in changed.rev() {
             let written = |line: &String| {
@@ -127,7 +130,8 @@ impl Document {
     }
 }
 
-/// A named file as it is, and the transcripts and Markdown files under a folder, in order.
+/// Returns `path` itself if it is a file, or else the transcripts and Markdown files under it, in
+/// order.
 pub fn find_files(path: &Path) -> Result<Vec<PathBuf>, FileError> {
     let is_hidden =
         |entry: &walkdir::DirEntry| entry.file_name().to_string_lossy().starts_with('.');
@@ -178,7 +182,8 @@ fn is_any_command(line: &str) -> bool {
     line.starts_with("$ ")
 }
 
-/// Lines before the first run are prose. In Markdown, so are those from another command to the next run.
+/// Splits a log into its runs. Lines before the first run are prose. In Markdown, so are those from
+/// another command to the next run.
 fn split_runs(
     text: &str,
     first_line: usize,

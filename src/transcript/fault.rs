@@ -11,7 +11,7 @@ use super::matching::{amend, diff, matching_prefixes};
 const CONTEXT_LINES: usize = 2;
 const MAX_DIFF_LINES: usize = 30;
 const MAX_DIFF_COLUMNS: usize = 200;
-/// What is shown before a difference that lies beyond those columns.
+/// How many columns are shown before a difference that lies beyond [`MAX_DIFF_COLUMNS`].
 const CONTEXT_COLUMNS: usize = 30;
 /// The first letter that is not Latin, but may look like one.
 const GREEK: char = '\u{370}';
@@ -39,7 +39,7 @@ pub enum Problem {
     #[error(transparent)]
     Process(crate::process::ProcessError),
     #[error("the run printed more than the limit of {0} MiB")]
-    Flood(usize),
+    TooMuchOutput(usize),
     #[error("the run crashed")]
     Crashed,
     #[error("cannot start a thread for the run: {0}")]
@@ -56,7 +56,7 @@ pub enum Problem {
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Fault {
-    /// In the file, counted from 1.
+    /// The line in the file, counted from 1.
     pub line: usize,
     pub problem: Problem,
     /// Lines that start with `-` for the transcript, `+` for the program, or a space for both.
@@ -69,7 +69,8 @@ impl Fault {
         Self { line, problem, diff: Vec::new(), possible_cause: None }
     }
 
-    /// At the first difference of two stretches of screen, of which `expected` starts at `line`.
+    /// Makes a fault at the first difference of two stretches of screen. `expected` starts at
+    /// `line`.
     pub fn between(line: usize, problem: Problem, expected: &[String], actual: &[String]) -> Self {
         let same =
             expected.iter().zip(actual).take_while(|(expected, actual)| expected == actual).count();
@@ -77,9 +78,9 @@ impl Fault {
         for operation in similar::group_diff_ops(diff(expected, actual), CONTEXT_LINES).concat() {
             let (old, new) = (&expected[operation.old_range()], &actual[operation.new_range()]);
             if operation.tag() == DiffTag::Equal {
-                shown.extend(signed(' ', old, &[]));
+                shown.extend(diff_lines(' ', old, &[]));
             } else {
-                shown.extend(signed('-', old, new).chain(signed('+', new, old)));
+                shown.extend(diff_lines('-', old, new).chain(diff_lines('+', new, old)));
             }
         }
         if shown.len() > MAX_DIFF_LINES {
@@ -93,12 +94,18 @@ impl Fault {
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}: {}", self.line, self.problem)?;
-        self.diff.iter().try_for_each(|line| write!(f, "\n  {line}"))?;
-        self.possible_cause.iter().try_for_each(|cause| write!(f, "\n  note: {cause}"))
+        for line in &self.diff {
+            write!(f, "\n  {line}")?;
+        }
+        if let Some(cause) = self.possible_cause {
+            write!(f, "\n  note: {cause}")?;
+        }
+        Ok(())
     }
 }
 
-/// Holds a program's last output and its status to the lines from `line` on, and to the exit line.
+/// Checks a program's last output against `expected`, which starts at `line`, and its status
+/// against the exit line in `ending`.
 pub fn check_end(
     line: usize,
     expected: &[String],
@@ -119,8 +126,9 @@ pub fn check_end(
     Err(Fault::between(line, problem, &expected, &actual))
 }
 
-/// `others` are the lines that stand in their place on the other side.
-fn signed(sign: char, lines: &[String], others: &[String]) -> impl Iterator<Item = String> {
+/// Writes one side of a change, with `sign` before each line. `others` are the lines that stand in
+/// their place on the other side.
+fn diff_lines(sign: char, lines: &[String], others: &[String]) -> impl Iterator<Item = String> {
     let count = MAX_DIFF_LINES / 3;
     let more = lines.len().checked_sub(count).filter(|&more| more > 0);
     let others = &others[..count.min(others.len())];
@@ -136,7 +144,8 @@ fn near_difference(line: &str, others: &[String]) -> String {
         (same, other.clone().nth(same))
     };
     let (same, counterpart) = others.iter().map(shared).max().unwrap_or_default();
-    let look_alike = counterpart.is_some_and(|it| it.is_ascii_alphabetic()).then_some(same);
+    let look_alike =
+        if counterpart.is_some_and(|it| it.is_ascii_alphabetic()) { Some(same) } else { None };
     if same < MAX_DIFF_COLUMNS {
         return visible(line.chars(), look_alike);
     }
@@ -163,6 +172,8 @@ fn visible(mut line: impl Iterator<Item = char>, look_alike: Option<usize>) -> S
             _ => shown.extend(character.escape_debug()),
         }
     }
-    shown.extend(line.next().map(|_| '…'));
+    if line.next().is_some() {
+        shown.push('…');
+    }
     shown
 }

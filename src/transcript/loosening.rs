@@ -5,7 +5,7 @@ use similar::DiffTag;
 use super::marks::{INLINE_WILDCARD, Typed, WILDCARD, read_exit_line};
 use super::matching::diff;
 
-/// Lines that describe both screens. Input and the exit status stay as `recorded` has them.
+/// Returns lines that describe both screens. Input and the exit status stay as `recorded` has them.
 pub fn loosen(recorded: &[String], replayed: &[String]) -> Vec<String> {
     let is_fixed =
         |line: &String| Typed::marked_in(line).is_some() || read_exit_line(line).is_some();
@@ -23,7 +23,8 @@ pub fn loosen(recorded: &[String], replayed: &[String]) -> Vec<String> {
     lines
 }
 
-/// Whole words give way, since two times may begin with the same digits by chance.
+/// Puts wildcards where two lines differ. They replace whole words, since two timings may begin
+/// with the same digits by chance.
 fn loosen_line(old: &str, new: &str) -> String {
     let [old, new] = [old, new].map(|line| line.split(' ').collect::<Vec<_>>());
     if old.len() == new.len() {

@@ -6,9 +6,9 @@ const FENCE_SIGNS: [char; 2] = ['`', '~'];
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Fence {
-    /// The index of its line in the file.
+    /// The index of the opening fence's line in the file.
     pub opening: usize,
-    /// `None` for a block that is never closed.
+    /// The index of the closing fence's line, or `None` for a block that is never closed.
     closing: Option<usize>,
     /// What stands before each line of the block, inside a list or quotation.
     pub margin: String,
@@ -33,7 +33,7 @@ fn signs_in(line: &str) -> &str {
     &row[..row.len() - row.trim_start_matches(|sign| row.starts_with(sign)).len()]
 }
 
-/// Each with its text, which has no margin.
+/// Returns each `console` block's fence and its text, without the margin.
 pub fn console_blocks(text: &str) -> Vec<(Fence, String)> {
     // Markdown would count a carriage return alone as a line, and lose a last line of spaces.
     let text: String = text.lines().map(|line| line.replace('\r', " ") + "\n").collect();

@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
-/// Alone on a line: any number of lines.
+/// Alone on a line, this stands for any number of lines.
 pub const WILDCARD: &str = "...";
-/// Any text within a line. Programs print `...`, `[...]` and `…` themselves, and `«...»` is input.
+/// This stands for any text within a line. No shorter mark would do: programs print `...`, `[...]`
+/// and `…` themselves, and `«...»` is input.
 pub const INLINE_WILDCARD: &str = "{{...}}";
 
 pub const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(10);
@@ -18,7 +19,7 @@ pub enum Typed {
     Line(String),
     EndOfInput,
     Interrupt,
-    /// Ctrl-C, this long after the output before it, to a program that is at work.
+    /// A Ctrl-C to a program that is at work, pressed this long after the output before it.
     InterruptAfter(Duration),
 }
 
@@ -55,7 +56,7 @@ impl Typed {
 
     pub fn mark(&self) -> String {
         match self {
-            // With marks, it would be read as a key.
+            // Text such as `^D` is left unmarked, since with marks it would be read as a key.
             Self::Line(text) if Self::from_mark(text) != *self => text.clone(),
             Self::Line(text) => format!("«{text}»"),
             Self::EndOfInput => "«^D»".to_owned(),
@@ -73,7 +74,8 @@ fn read_seconds(text: &str) -> Option<Duration> {
     Duration::try_from_secs_f64(text.parse().ok()?).ok()
 }
 
-/// What a command needs after it if its run has taken this long.
+/// Returns the comment that raises the time limit for a run that took this long, or an empty string
+/// if the default is enough.
 pub fn time_limit_comment(time_taken: Duration) -> String {
     match time_taken * SLOWNESS_ALLOWED {
         limit if limit > DEFAULT_TIME_LIMIT => {
@@ -88,7 +90,7 @@ pub fn read_time_limit(arguments: &str) -> Option<Duration> {
 }
 
 pub fn exit_line(status: u8) -> Option<String> {
-    (status != 0).then(|| format!("[exit {status}]"))
+    if status == 0 { None } else { Some(format!("[exit {status}]")) }
 }
 
 /// The exit line to write after a screen. A status of 0 is spelled out only where the screen's own
@@ -106,7 +108,7 @@ pub fn read_exit_line(line: &str) -> Option<u8> {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Commands {
     Guesswork,
-    /// Every `$ COMMAND`, since another program will stand in for it.
+    /// Every `$ COMMAND` starts a run, since another program will stand in for it.
     Any,
 }
 
@@ -122,8 +124,8 @@ impl Commands {
         }
     }
 
-    /// A line of output as a transcript can hold it. One that would start a run becomes a wildcard,
-    /// and so does a character that a text file cannot have inside a line.
+    /// Returns a line of output as a transcript can hold it. One that would start a run becomes a
+    /// wildcard, and so does a character that a text file cannot have inside a line.
     pub fn output_line(self, line: &str) -> String {
         match line.trim_end() {
             line if self.arguments(line).is_some() => WILDCARD.to_owned(),

@@ -1,4 +1,4 @@
-//! Holding lines of output against a transcript's lines, wildcards included.
+//! Matching lines of output against a transcript's lines, wildcards included.
 
 use std::borrow::Cow;
 use std::time::Duration;
@@ -8,10 +8,11 @@ use similar::{Algorithm, DiffOp, DiffTag};
 use super::marks::{Commands, INLINE_WILDCARD, WILDCARD};
 use crate::support::platform::Instant;
 
-/// After this a diff settles for more changes than it needs.
-const DIFF_PATIENCE: Duration = Duration::from_millis(500);
+/// After this long, a diff settles for more changes than it needs.
+const DIFF_TIME_LIMIT: Duration = Duration::from_millis(500);
 
-/// For each changed line, which keeps the time for many such lines in proportion.
+/// How many old lines with a wildcard are tried for each changed line. The limit keeps the time in
+/// proportion when there are many such lines.
 const PATTERNS_TRIED: usize = 8;
 
 pub fn line_matches(expected: &str, line: &str) -> bool {
@@ -33,10 +34,11 @@ pub fn line_matches(expected: &str, line: &str) -> bool {
 /// after the last such one need following.
 pub struct Matcher<'a> {
     expected: Cow<'a, [String]>,
-    /// For each wildcard that has been reached: the index after it, and the lines of output until then.
+    /// The wildcards that have been reached. Each has the index of the line after it, and the
+    /// number of lines of output until then.
     wildcards: Vec<(usize, usize)>,
-    /// Each `n` from the last of them on for which `expected[..n]` describes exactly the output so
-    /// far, in increasing order.
+    /// The values of `n` for which `expected[..n]` describes exactly the output so far, in
+    /// increasing order. Only those from the last reached wildcard on are kept.
     reached: Vec<usize>,
     steps: usize,
 }
@@ -79,7 +81,7 @@ impl<'a> Matcher<'a> {
             || self.reached.iter().any(|&at| self.expected.get(at).is_some_and(begins))
     }
 
-    /// A wildcard may stand for no lines at all.
+    /// Moves past the wildcards that come next, since a wildcard may stand for no lines at all.
     fn pass_wildcards(&mut self) {
         while let Some(at) = self.furthest()
             && self.expected.get(at).is_some_and(|line| line == WILDCARD)
@@ -90,13 +92,15 @@ impl<'a> Matcher<'a> {
     }
 }
 
-/// Each `n` for which `expected[..n]` describes exactly `output`, from the greatest down.
+/// Yields each `n` for which `expected[..n]` describes exactly `output`, from the greatest down.
 pub fn matching_prefixes<'a>(
     expected: &'a [String],
     output: &'a [String],
 ) -> impl Iterator<Item = usize> + 'a {
     let mut matcher = Matcher::new(expected);
-    output.iter().for_each(|line| matcher.step(line));
+    for line in output {
+        matcher.step(line);
+    }
     let Matcher { wildcards, reached, .. } = matcher;
     let count = wildcards.len();
     let before_wildcard = move |index: usize| {
@@ -115,11 +119,12 @@ pub fn diff(old: &[String], new: &[String]) -> Vec<DiffOp> {
         Algorithm::Myers,
         old,
         new,
-        Some(Instant::now() + DIFF_PATIENCE),
+        Some(Instant::now() + DIFF_TIME_LIMIT),
     )
 }
 
-/// Lines that describe `output`, as like `expected` as they can be and with its wildcards.
+/// Returns lines that describe `output`. They stay as close to `expected` as they can, and keep its
+/// wildcards.
 pub fn amend(expected: &[String], output: &[String]) -> Vec<String> {
     if matching_prefixes(expected, output).next() == Some(expected.len()) {
         return expected.to_vec();
@@ -129,9 +134,9 @@ pub fn amend(expected: &[String], output: &[String]) -> Vec<String> {
     for operation in diff(expected, output) {
         let (old, new) = (&expected[operation.old_range()], &output[operation.new_range()]);
         let wildcard = old.iter().position(is_wildcard).zip(old.iter().rev().position(is_wildcard));
-        match wildcard.filter(|_| operation.tag() != DiffTag::Equal) {
+        match wildcard {
             // As many lines are spelled out on each side of the wildcard as were before.
-            Some((before, after)) => {
+            Some((before, after)) if operation.tag() != DiffTag::Equal => {
                 let (head, rest) = new.split_at(before.min(new.len()));
                 amended.extend(keeping_patterns(old, head));
                 amended.push(WILDCARD);
@@ -140,13 +145,13 @@ pub fn amend(expected: &[String], output: &[String]) -> Vec<String> {
                     &rest[rest.len().saturating_sub(after)..],
                 ));
             }
-            None => amended.extend(keeping_patterns(old, new)),
+            _ => amended.extend(keeping_patterns(old, new)),
         }
     }
     amended.into_iter().map(|line| Commands::Guesswork.output_line(line)).collect()
 }
 
-/// The new lines, but with an old line that has a wildcard in place of one that it still describes.
+/// Yields the new lines. Where an old line with a wildcard still describes one, it takes its place.
 fn keeping_patterns<'a>(old: &'a [String], new: &'a [String]) -> impl Iterator<Item = &'a str> {
     let patterns: Vec<&String> = old.iter().filter(|line| line.contains(INLINE_WILDCARD)).collect();
     let mut next = 0;

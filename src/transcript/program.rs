@@ -1,4 +1,4 @@
-//! Holding another program to a transcript whose input is marked.
+//! Checking another program against a transcript whose input is marked.
 //!
 //! A line is typed as soon as all that stands before it has been shown. The terminal keeps it until
 //! the program reads, so when that happens never matters.
@@ -21,22 +21,25 @@ pub fn check_program(
     let fault = match TerminalProgram::start(command, interrupt) {
         Ok(program) => {
             let deadline = program.deadline(time_limit);
-            Follower { program, deadline, line: run.line + 1, shown: Vec::new() }.follow(run).err()
+            ProgramChecker { program, deadline, line: run.line + 1, shown: Vec::new() }
+                .follow(run)
+                .err()
         }
         Err(error) => Some(Fault::at(run.line.max(1), Problem::Process(error))),
     };
     interrupt.check().map(|()| fault)
 }
 
-struct Follower {
+struct ProgramChecker {
     program: TerminalProgram,
     deadline: Deadline,
-    /// Where the stretch since the last input begins in the file, and what it has shown.
+    /// The line of the file at which the stretch of output since the last input begins.
     line: usize,
+    /// The lines that the program has shown in that stretch.
     shown: Vec<String>,
 }
 
-impl Follower {
+impl ProgramChecker {
     fn follow(&mut self, run: &Run) -> Result<(), Fault> {
         let (screen, ending) = run.split_at_exit();
         let mut stretch: Vec<String> = Vec::new();
@@ -57,7 +60,7 @@ impl Follower {
             pressed.map_err(|error| Fault::at(line, Problem::Process(error)))?;
             // With no prompt to show where a wildcard ends, it goes on after the input.
             let is_open = prompt.is_empty() && stretch.last().is_some_and(|last| last == WILDCARD);
-            stretch = is_open.then(|| WILDCARD.to_owned()).into_iter().collect();
+            stretch = if is_open { vec![WILDCARD.to_owned()] } else { Vec::new() };
             self.line = line + 1 - stretch.len();
             self.shown.clear();
         }
@@ -86,7 +89,7 @@ impl Follower {
     fn read_stretch(&mut self, expected: &[String], prompt: Option<&str>) -> Result<bool, Fault> {
         let mut matcher = Matcher::new(expected);
         while let Some(matched) = matcher.furthest() {
-            let due = prompt.filter(|_| matched == expected.len());
+            let due = if matched == expected.len() { prompt } else { None };
             let mut is_prompt = false;
             let read = self.program.read(self.deadline, |output, _| {
                 let prompt_end = due.filter(|&prompt| output.starts_with(prompt)).map(str::len);
@@ -120,17 +123,19 @@ impl Follower {
         let exit = self.program.exit();
         let last_line = self.program.output().rsplit('\n').next().unwrap_or_default().to_owned();
         let mut shown = self.take_shown();
-        let waits_at = (exit.is_none() && !last_line.is_empty()).then(|| shown.pop()).flatten();
+        let waits_at = if exit.is_none() && !last_line.is_empty() { shown.pop() } else { None };
         let mut actual = amend(&expected, &shown);
         let problem = match exit {
             None if is_late => Problem::Stalled(self.deadline.limit),
             Some(_) if expected.starts_with(&actual) => Problem::LeftOver,
             _ => Problem::Mismatch,
         };
-        actual.extend(waits_at.map(|_| match input {
-            Some(input) if Typed::after(&last_line, input).is_some() => input.clone(),
-            _ => format!("{last_line}«the program waits here»"),
-        }));
+        if waits_at.is_some() {
+            actual.push(match input {
+                Some(input) if Typed::after(&last_line, input).is_some() => input.clone(),
+                _ => format!("{last_line}«the program waits here»"),
+            });
+        }
         actual.extend(exit.and_then(|exit| exit_line(exit.status())));
         expected.extend(input.cloned());
         Fault::between(self.line, problem, &expected, &actual)

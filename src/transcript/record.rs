@@ -14,11 +14,12 @@ use crate::support::platform::Instant;
 
 /// A run that prints more is stopped as by Ctrl-C, while its transcript can still be replayed.
 const MAX_SCREEN_BYTES: usize = (MAX_OUTPUT_MIB << 20) / 2;
-/// A replay presses Ctrl-C after half of the time that the person took, so that it comes in time on a
-/// quicker machine too, and after at most this long.
+/// The longest that a replay waits before it presses Ctrl-C. It otherwise waits half of the time
+/// that the person took, so that the key comes in time on a quicker machine too.
 const MAX_INTERRUPT_DELAY: Duration = Duration::from_millis(500);
 
-/// Passes everything on to another console. Its screen has no colour and no width, as in a replay.
+/// A console that records a run, and passes everything on to another console. Its screen has no
+/// colour and no width, as in a replay.
 pub struct Recorder {
     live: Rc<dyn Console>,
     interrupt: Interrupt,
@@ -27,7 +28,7 @@ pub struct Recorder {
     has_marked_interrupt: Cell<bool>,
     /// When the program last wrote, or was given input.
     last_event: Cell<Instant>,
-    /// What the run has taken, without the time that it waited for a person.
+    /// The time that the run has taken, without the time that it waited for a person.
     time_taken: Cell<Duration>,
 }
 
@@ -49,10 +50,10 @@ impl Recorder {
         self.transcript_of(&self.screen.borrow(), command, status)
     }
 
-    /// As [`Self::transcript`], for parts of the screen that were taken earlier.
+    /// Returns the transcript of `screen`, which is made of parts that were taken earlier.
     pub fn transcript_of(&self, screen: &str, command: &str, status: u8) -> String {
         let command = format!("{command}{}", time_limit_comment(self.time_taken.get()));
-        write_down(&command, Commands::Guesswork, screen, status)
+        format_transcript(&command, Commands::Guesswork, screen, status)
     }
 
     /// Takes what has been written down so far.
@@ -60,7 +61,7 @@ impl Recorder {
         self.screen.take()
     }
 
-    /// Makes the time since the last input or output no part of the run.
+    /// Leaves the time since the last input or output out of the run's time.
     pub fn resume(&self) {
         self.last_event.set(Instant::now());
     }
@@ -75,7 +76,7 @@ impl Recorder {
         self.last_event.set(Instant::now());
     }
 
-    /// Marks a Ctrl-C that came while the program was at work. True if there was a new one.
+    /// Marks a Ctrl-C that came while the program was at work. Returns true if there was a new one.
     fn mark_interrupt(&self) -> bool {
         let is_raised = self.interrupt.is_raised();
         let is_new = !self.has_marked_interrupt.replace(is_raised) && is_raised;
@@ -88,7 +89,8 @@ impl Recorder {
         is_new
     }
 
-    /// As in a replay, the write that a Ctrl-C comes before or during fails, and is left out.
+    /// Writes `text`, and records it as `recorded`. As in a replay, the write fails and is left out
+    /// if a Ctrl-C comes before or during it.
     fn write_as(&self, text: &str, recorded: &str) -> Result<(), ConsoleError> {
         if self.screen.borrow().len() + text.len() > MAX_SCREEN_BYTES {
             self.interrupt.raise();
@@ -100,7 +102,8 @@ impl Recorder {
         Ok(())
     }
 
-    /// A terminal that is gone is written down as the end of input.
+    /// Reads input, and marks a Ctrl-C or the end of input. A terminal that is gone is written down
+    /// as the end of input.
     fn read<T>(
         &self,
         prompt: &str,
@@ -125,7 +128,12 @@ impl Recorder {
     }
 }
 
-pub(super) fn write_down(command: &str, commands: Commands, screen: &str, status: u8) -> String {
+pub(super) fn format_transcript(
+    command: &str,
+    commands: Commands,
+    screen: &str,
+    status: u8,
+) -> String {
     let lines = screen.lines().map(|line| commands.output_line(line));
     let lines = std::iter::once(format!("$ {command}"))
         .chain(lines)

@@ -4,27 +4,30 @@ use std::task::Poll;
 use std::time::Duration;
 
 use super::marks::{Commands, Typed};
-use super::record::write_down;
+use super::record::format_transcript;
 use crate::process::{Command, Deadline, ProcessError, TerminalProgram};
 use crate::support::console::{Console, ConsoleError};
 use crate::support::interrupt::Interrupt;
 
 /// How often output is passed on, and typed lines looked for.
 const TICK: Duration = Duration::from_millis(20);
-const PATIENCE: Duration = Duration::from_secs(3);
+/// How long a program that stays busy is waited for, before it is offered input anyway, or is ended
+/// after a signal.
+const MAX_WAIT: Duration = Duration::from_secs(3);
 const MAX_READS_AFTER_END: usize = 3;
 
 #[derive(Debug, thiserror::Error)]
 pub enum RecordError {
     #[error("the program goes on reading after the end of input")]
-    Insatiable,
+    ReadsAfterEnd,
     #[error(transparent)]
     Process(#[from] ProcessError),
     #[error(transparent)]
     Console(#[from] ConsoleError),
 }
 
-/// The transcript of a run. The first Ctrl-C goes to the program, and a second one ends it.
+/// Runs a program and returns its transcript. The first Ctrl-C goes to the program, and a second
+/// one ends it.
 pub fn record_program(
     command: &Command,
     command_line: &str,
@@ -34,12 +37,12 @@ pub fn record_program(
     let mut program = TerminalProgram::start(command, &Interrupt::default())?;
     let (mut screen, mut waiting) = (String::new(), None);
     let (mut reads_after_end, mut was_interrupted) = (0, false);
-    let mut patience = Deadline::after(PATIENCE);
+    let mut wait_deadline = Deadline::after(MAX_WAIT);
     let exit = loop {
         // A program that reads ahead on a thread must not be offered more while it is at work,
         // but one that is always at work must get its input in the end.
-        let is_ready = program.settle(TICK)? || patience.has_passed();
-        let is_overdue = interrupt.ending_signal().is_some() && patience.has_passed();
+        let is_ready = program.settle(TICK)? || wait_deadline.has_passed();
+        let is_overdue = interrupt.ending_signal().is_some() && wait_deadline.has_passed();
         let typed = if was_interrupted && (interrupt.is_raised() || is_overdue) {
             program.end();
             None
@@ -61,17 +64,17 @@ pub fn record_program(
         screen.push_str(&output);
         if let Some(typed) = typed {
             screen.extend([&typed.mark(), "\n"]);
-            patience = Deadline::after(PATIENCE);
+            wait_deadline = Deadline::after(MAX_WAIT);
             reads_after_end += usize::from(typed == Typed::EndOfInput);
         }
         if let Some(exit) = program.exit() {
             break exit;
         }
         if reads_after_end > MAX_READS_AFTER_END {
-            return Err(RecordError::Insatiable);
+            return Err(RecordError::ReadsAfterEnd);
         }
     };
-    Ok(write_down(command_line, Commands::Any, &screen, exit.status()))
+    Ok(format_transcript(command_line, Commands::Any, &screen, exit.status()))
 }
 
 fn next_typed(console: &dyn Console) -> Option<Typed> {

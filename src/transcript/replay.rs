@@ -35,7 +35,8 @@ impl Replay {
         Ok(self.play(run, Mode::Check)?.err())
     }
 
-    /// The text that makes the failed runs pass. `failed` has a flag for each of the document's runs.
+    /// Returns the document's text, changed so that the failed runs pass. `failed` has a flag for
+    /// each of the document's runs.
     pub fn update(
         &self,
         document: &Document,
@@ -59,7 +60,7 @@ impl Replay {
         Ok(Ok(text))
     }
 
-    /// The screen of a fresh recording, with wildcards for what differs when it is replayed.
+    /// Returns a fresh recording with wildcards for what differs when it is replayed.
     pub fn loosened(&self, recording: &Run) -> Result<Result<Run, Fault>, Interrupted> {
         let mut run = recording.clone();
         for _ in 0..MAX_LOOSENINGS {
@@ -89,16 +90,21 @@ impl Replay {
                 replayer.finish(status)
             }
         };
-        let end = move || [&expired, &stop].into_iter().for_each(Interrupt::raise);
+        let end = move || {
+            expired.raise();
+            stop.raise();
+        };
         let time_limit = self.time_limit.max(read_time_limit(&run.arguments).unwrap_or_default());
-        let outcome = match IS_BROWSER {
-            true => self.on_this_thread(job, end, time_limit)?,
-            false => self.on_new_thread(job, end, time_limit)?,
+        let outcome = if IS_BROWSER {
+            self.on_this_thread(job, end, time_limit)?
+        } else {
+            self.on_new_thread(job, end, time_limit)?
         };
         outcome.map_or_else(failure, Ok)
     }
 
-    /// Calls `end` once the job has had its time, or is interrupted.
+    /// Runs the job on a thread of its own, and calls `end` once it has had its time or is
+    /// interrupted.
     fn on_new_thread<T: Send + 'static>(
         &self,
         job: impl FnOnce() -> T + Send + 'static,

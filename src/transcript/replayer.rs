@@ -27,7 +27,7 @@ pub enum Mode {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Asker {
+enum Reader {
     Program,
     /// A transcript may simply stop at the REPL's prompt.
     Repl,
@@ -35,9 +35,9 @@ enum Asker {
 
 pub struct Replayer {
     state: RefCell<ReplayState>,
-    /// Raised when the time is up. Unlike the run's own interrupt, nothing ever clears it.
+    /// This is raised when the time is up. Unlike the run's own interrupt, nothing ever clears it.
     expired: Interrupt,
-    /// The run's own, for a transcript that presses Ctrl-C.
+    /// The run's own interrupt, which is raised where the transcript presses Ctrl-C.
     interrupt: Interrupt,
     possible_cause: Cell<Option<&'static str>>,
 }
@@ -45,23 +45,26 @@ pub struct Replayer {
 struct ReplayState {
     mode: Mode,
     first_line: usize,
-    /// Without the exit line and the blank lines after it, which are the `ending`.
+    /// The transcript's screen, without the exit line and the blank lines after it, which are the
+    /// `ending`.
     expected: Vec<String>,
     ending: Vec<String>,
-    /// How many expected lines are dealt with, and what they should say.
+    /// How many expected lines have been dealt with.
     done: usize,
+    /// What those lines should say.
     amended: Vec<String>,
-    /// Written since the last read.
+    /// The text that was written since the last read.
     output: String,
     written: usize,
     prompts: BTreeSet<String>,
     /// Whether anything but the REPL has read.
     was_asked: bool,
-    /// Indexes of the expected lines that an update would change or remove.
+    /// The indexes of the expected lines that an update would change or remove.
     replaced: Vec<usize>,
-    /// Those among them for which fewer lines come.
+    /// The indexes in `replaced` that belong to a change which leaves fewer lines than it had.
     dropped: Vec<usize>,
-    /// Spares most transcripts the search for one after each read.
+    /// Whether the transcript has a timed Ctrl-C at all. This spares most transcripts the search
+    /// for one after each read.
     has_timed_interrupts: bool,
     timed_interrupt: Option<TimedInterrupt>,
     fault: Option<Fault>,
@@ -93,7 +96,7 @@ impl Replayer {
         Self { state: RefCell::new(state), expired, interrupt, possible_cause: Cell::default() }
     }
 
-    /// The screen as it should be, now that the program has ended with `status`.
+    /// Returns the screen as it should be, once the program has ended with `status`.
     pub fn finish(&self, status: u8) -> Result<Vec<String>, Fault> {
         let mut state = self.state.borrow_mut();
         let screen = state.fault.take().map_or_else(|| state.finish(status), Err);
@@ -115,7 +118,7 @@ impl Replayer {
         })
     }
 
-    fn read(&self, prompt: &str, reader: Asker) -> Result<Option<String>, ConsoleError> {
+    fn read(&self, prompt: &str, reader: Reader) -> Result<Option<String>, ConsoleError> {
         let typed = self.step(|state| {
             let typed = state.read(prompt, reader)?;
             state.expect_interrupt(&self.interrupt);
@@ -151,11 +154,13 @@ impl Replayer {
             if state.written > MAX_OUTPUT_MIB << 20 {
                 return Err(Fault::at(
                     state.first_line + state.done,
-                    Problem::Flood(MAX_OUTPUT_MIB),
+                    Problem::TooMuchOutput(MAX_OUTPUT_MIB),
                 ));
             }
             state.output.push_str(text);
-            if let Some(timed) = state.timed_interrupt.as_mut().filter(|_| !text.is_empty()) {
+            if let Some(timed) = &mut state.timed_interrupt
+                && !text.is_empty()
+            {
                 timed.follow(&state.output, &self.interrupt);
             }
             Ok(())
@@ -193,14 +198,14 @@ impl Console for Replayer {
     }
 
     fn read_line(&self, prompt: &str) -> Result<Option<String>, ConsoleError> {
-        self.read(prompt, Asker::Program)
+        self.read(prompt, Reader::Program)
     }
 
     fn read_entry(&self, draft: &mut dyn Draft) -> Result<bool, ConsoleError> {
         let goes_on = |draft: &dyn Draft| {
             Ok(self.continues(draft) || draft.completeness() == Completeness::Unfinished)
         };
-        read_by_lines(draft, |prompt| self.read(prompt, Asker::Repl), goes_on)
+        read_by_lines(draft, |prompt| self.read(prompt, Reader::Repl), goes_on)
     }
 
     fn is_interactive(&self) -> bool {
@@ -218,22 +223,25 @@ impl ReplayState {
         if self.has_timed_interrupts {
             self.timed_interrupt = TimedInterrupt::first_in(self.rest());
         }
-        self.timed_interrupt.iter_mut().for_each(|timed| timed.follow(&self.output, interrupt));
+        if let Some(timed) = &mut self.timed_interrupt {
+            timed.follow(&self.output, interrupt);
+        }
     }
 
-    /// How many of the remaining lines are more than the blank ones that separate runs.
+    /// Counts the remaining lines, without the blank ones at the end that only separate runs.
     fn rest_length(&self) -> usize {
         let blanks =
             self.rest().iter().rev().take_while(|line| line.is_empty() && self.ending.is_empty());
         self.rest().len() - blanks.count()
     }
 
-    fn read(&mut self, prompt: &str, reader: Asker) -> Result<Typed, Fault> {
+    /// Matches the output since the last read, and returns what the transcript types at `prompt`.
+    fn read(&mut self, prompt: &str, reader: Reader) -> Result<Typed, Fault> {
         let shown = std::mem::take(&mut self.output) + prompt;
         let (finished, line_start) = shown.split_at(shown.rfind('\n').map_or(0, |at| at + 1));
         let output = screen_lines(finished);
         self.prompts.insert(line_start.to_owned());
-        self.was_asked |= reader == Asker::Program;
+        self.was_asked |= reader == Reader::Program;
 
         let typed_at = |at: usize| Some((at, Typed::after(line_start, self.rest().get(at)?)?));
         // The longest match wins: with a wildcard, a shorter one could take output for input.
@@ -247,7 +255,7 @@ impl ReplayState {
         let input = self.find_input(line_start, &output);
         // With no entry left to type, any difference is one of the last entry's output.
         let is_over = input.is_none() && (self.mode == Mode::Update || matched.is_none());
-        if reader == Asker::Repl && (is_last || is_over) {
+        if reader == Reader::Repl && (is_last || is_over) {
             self.output = shown[..shown.len() - prompt.len()].to_owned();
             return Ok(Typed::EndOfInput);
         }
@@ -274,13 +282,15 @@ impl ReplayState {
         }
     }
 
-    /// The next line that holds input, when the output before it has changed.
+    /// Finds the next line that holds input, for when the output before it has changed.
     fn find_input(&self, prompt: &str, output: &[String]) -> Option<(usize, Typed)> {
-        let is_telling =
+        let is_prompt_distinctive =
             !prompt.trim().is_empty() && !output.iter().any(|line| line.starts_with(prompt));
         self.rest().iter().enumerate().find_map(|(at, line)| {
-            let unmarked = || Typed::after(prompt, line).filter(|_| is_telling);
-            Some((at, unmarked().or_else(|| Some(Typed::marked_in(line)?.1))?))
+            if is_prompt_distinctive && let Some(typed) = Typed::after(prompt, line) {
+                return Some((at, typed));
+            }
+            Some((at, Typed::marked_in(line)?.1))
         })
     }
 
@@ -341,9 +351,9 @@ impl ReplayState {
         self.done += length;
     }
 
-    /// A line that an update must not touch, because a person may have typed part of it. The program
-    /// may no longer show the prompt, so any answer to a question counts. So does a `Name: value`
-    /// that would vanish from a dialogue in which no input is marked.
+    /// Finds a line that an update would change but must not, because a person may have typed part
+    /// of it. The program may have stopped showing the prompt, so any answer to a question counts.
+    /// So does a `Name: value` that would vanish from a dialogue in which no input is marked.
     fn lost_input(&self) -> Option<usize> {
         let answers = |line: &str| {
             let follows = |prompt: &String| !prompt.trim().is_empty() && line.starts_with(prompt);

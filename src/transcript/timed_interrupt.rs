@@ -13,14 +13,15 @@ pub struct TimedInterrupt {
     /// What the marked line shows before its mark.
     line_start: String,
     delay: Duration,
-    /// How much of the output has been followed, and how much looked at for a line ending.
+    /// How many bytes of the output have been matched, as whole lines.
     followed: usize,
+    /// How many bytes of the output have been searched for a line ending.
     searched: usize,
     timer: Option<Timer>,
 }
 
 impl TimedInterrupt {
-    /// The one that comes before any other input in `expected`, if there is one.
+    /// Returns the timed Ctrl-C that comes before any other input in `expected`, if there is one.
     pub fn first_in(expected: &[String]) -> Option<Self> {
         let has_input =
             |line: &String| line.starts_with(ENTRY_PROMPT) || Typed::marked_in(line).is_some();
@@ -38,13 +39,14 @@ impl TimedInterrupt {
         })
     }
 
-    /// `output` is all that was written since the last input.
+    /// Matches new output, and starts the clock if it reaches the mark. `output` is all that was
+    /// written since the last input.
     pub fn follow(&mut self, output: &str, interrupt: &Interrupt) {
         if let Some(last) = output[self.searched..].rfind('\n') {
             let end = self.searched + last + 1;
-            output[self.followed..end]
-                .lines()
-                .for_each(|line| self.lines_before.step(line.trim_end()));
+            for line in output[self.followed..end].lines() {
+                self.lines_before.step(line.trim_end());
+            }
             self.followed = end;
         }
         self.searched = output.len();
@@ -55,7 +57,8 @@ impl TimedInterrupt {
         }
     }
 
-    /// Once all before the mark has been shown: how many lines that is, with the marked one.
+    /// Returns the number of lines up to and including the marked one, once all before the mark has
+    /// been shown.
     pub fn lines_shown(&self) -> Option<usize> {
         self.timer.as_ref().and(self.lines_before.furthest()).map(|lines| lines + 1)
     }
