@@ -39,7 +39,8 @@ impl Operator {
         (Self::Xor, "^"),
     ];
 
-    /// The quick way. `None` leaves the answer, or the error, to [`Self::on_big`].
+    /// Applies the operator to small integers. `None` means that [`Self::on_big`] must give the
+    /// answer or the error.
     #[inline]
     pub fn on_small(self, left: i64, right: i64) -> Option<i64> {
         match self {
@@ -59,8 +60,8 @@ impl Operator {
         }
     }
 
-    /// As in Rhai, `/` rounds toward zero, `%` has the sign of its left side, and a negative shift
-    /// goes the other way.
+    /// Applies the operator to integers of any size. As in Rhai, `/` rounds toward zero, `%` has
+    /// the sign of its left side, and a negative shift goes the other way.
     pub fn on_big(
         self,
         left: &BigInt,
@@ -90,7 +91,7 @@ impl Operator {
         Ok(result)
     }
 
-    /// `None` for the operators that work on bits.
+    /// Applies the operator to floats, or returns `None` if it works on bits.
     #[inline]
     pub fn on_floats(self, left: f64, right: f64) -> Option<f64> {
         match self {
@@ -105,7 +106,7 @@ impl Operator {
     }
 }
 
-/// The quotient, rounded down.
+/// Returns the quotient, rounded down.
 pub fn floored_division(
     left: &BigInt,
     right: &BigInt,
@@ -118,7 +119,7 @@ pub fn floored_division(
     Ok(quotient - u8::from(remainder.sign() == -right.sign()))
 }
 
-/// Compares without rounding either side. `None` for NaN.
+/// Compares without rounding either side. It returns `None` for NaN.
 pub fn compare_with_float(integer: &BigInt, float: f64) -> Option<Ordering> {
     match BigInt::from_f64(float) {
         Some(whole) => Some(integer.cmp(&whole).then(0.0.partial_cmp(&float.fract())?)),
@@ -141,7 +142,7 @@ fn power(base: &BigInt, exponent: &BigInt, interrupt: &Interrupt) -> Result<BigI
     Ok(raise(base, exponent, interrupt)?)
 }
 
-/// `base ** exponent`, whatever its size.
+/// Returns `base ** exponent`, with no check of its size.
 pub(super) fn raise(
     base: &BigInt,
     exponent: u64,
@@ -160,7 +161,7 @@ pub(super) fn raise(
     Ok(result << (twos * exponent))
 }
 
-/// Of the magnitude.
+/// Returns the base-2 logarithm of the number's magnitude.
 pub(super) fn log2(number: &BigInt) -> f64 {
     let dropped = number.bits().saturating_sub(64);
     (number.magnitude() >> dropped).to_f64().map_or(0.0, f64::log2) + dropped as f64

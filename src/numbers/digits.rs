@@ -1,4 +1,5 @@
-//! Integers to and from text, in halves, so that millions of digits are quick and interruptible.
+//! Converts integers to and from text. A long one is split into halves again and again, so that
+//! millions of digits are quick and can be interrupted.
 
 use std::thread;
 
@@ -12,7 +13,7 @@ use crate::support::interrupt::{Interrupt, Interrupted};
 use crate::support::memory;
 use crate::support::platform::IS_BROWSER;
 
-/// Runs this short go to num-bigint in one piece.
+/// A run of at most this many digits is converted by num-bigint in one piece.
 const QUICK_DIGITS: usize = 4_000;
 /// How many digits an abridged integer keeps at each end.
 const END_DIGITS: usize = 24;
@@ -29,7 +30,8 @@ pub fn to_decimal(number: &BigInt, interrupt: &Interrupt) -> Result<String, Inte
     interrupt.run_detached(move || in_halves(&number, room, &flag))?
 }
 
-/// `room` is at least the number of digits.
+/// Writes `number` in decimal by dividing it by powers of ten. `room` must be at least its number
+/// of digits.
 fn in_halves(number: &BigInt, room: usize, interrupt: &Interrupt) -> Result<String, Interrupted> {
     // The text is cut into 2^halvings runs of equal length, and each cut needs one power of ten.
     let halvings = room.div_ceil(QUICK_DIGITS).next_power_of_two().ilog2();
@@ -41,23 +43,25 @@ fn in_halves(number: &BigInt, room: usize, interrupt: &Interrupt) -> Result<Stri
         let (square, bits) = (product(&power, &power), power.bits());
         powers.push(Divisor::new(std::mem::replace(&mut power, square), bits));
     }
-    // The largest divides only once.
+    // The largest power is used for only one division, so a reciprocal of half the precision is
+    // cheaper.
     let step_bits = power.bits() / 2;
     let (high, low) = Divisor::new(power, step_bits).divide(number.abs());
     let text_of = |half| {
         let mut text = String::with_capacity(run << powers.len());
         write_padded(half, &powers, run, &mut text, interrupt).map(|()| text)
     };
-    let (high, low) = match number.bits() <= QUICK_BITS || IS_BROWSER {
-        true => (text_of(high), text_of(low)),
-        false => thread::scope(|scope| {
+    let (high, low) = if number.bits() <= QUICK_BITS || IS_BROWSER {
+        (text_of(high), text_of(low))
+    } else {
+        thread::scope(|scope| {
             let high = scope.spawn(|| {
                 memory::count_to_the_end();
                 text_of(high)
             });
             let low = text_of(low);
             (high.join().expect("printing does not panic"), low)
-        }),
+        })
     };
     let text = [high?, low?].concat();
     let sign = if number.is_negative() { "-" } else { "" };
@@ -81,7 +85,7 @@ fn write_padded(
     write_padded(low, smaller, run, text, interrupt)
 }
 
-/// The digits of the magnitude, most significant first. `base` must be at least 2.
+/// Returns the digits of the magnitude, most significant first. `base` must be at least 2.
 pub fn digits(number: &BigInt, base: u64, interrupt: &Interrupt) -> Result<Vec<u64>, Interrupted> {
     let mut powers = vec![BigInt::from(base)];
     while let Some(last) = powers.last().filter(|last| 2 * last.bits() <= number.bits() + 1) {
@@ -92,7 +96,8 @@ pub fn digits(number: &BigInt, base: u64, interrupt: &Interrupt) -> Result<Vec<u
     Ok(if digits.is_empty() { vec![0] } else { digits })
 }
 
-/// `number` is below the square of the last power. Zeros at the very start are left out.
+/// Appends the digits of `number`, which must be below the square of the last power. Zeros at the
+/// very start are left out.
 fn push_digits(
     number: &BigInt,
     powers: &[BigInt],
@@ -100,7 +105,11 @@ fn push_digits(
     interrupt: &Interrupt,
 ) -> Result<(), Interrupted> {
     let Some((power, smaller)) = powers.split_last() else {
-        digits.extend(number.to_u64().filter(|&digit| digit != 0 || !digits.is_empty()));
+        if let Some(digit) = number.to_u64()
+            && (digit != 0 || !digits.is_empty())
+        {
+            digits.push(digit);
+        }
         return Ok(());
     };
     let (high, low) = divide(number, power, interrupt)?;
@@ -116,12 +125,13 @@ pub struct Abridged {
     pub digits: usize,
 }
 
-/// Far quicker than [`to_decimal`]. The number must have at least 100 digits.
+/// Returns the first and last digits of a number, far quicker than [`to_decimal`] gives them all.
+/// The number must have at least 100 digits.
 pub fn abridge(number: &BigInt, interrupt: &Interrupt) -> Result<Abridged, Interrupted> {
     let hidden = digit_estimate(number) - END_DIGITS;
     let ten = BigInt::from(10);
     let scale = raise(&ten, hidden as u64, interrupt)?;
-    // Schoolbook division is linear for so short a quotient, which the cut keeps it to.
+    // The quotient is short, so the leading bits of both numbers give it, or one too many.
     let cut = scale.bits().saturating_sub(512);
     let mut head = (number.abs() >> cut) / (&scale >> cut);
     if &head * &scale > number.abs() {
@@ -137,7 +147,7 @@ pub fn abridge(number: &BigInt, interrupt: &Interrupt) -> Result<Abridged, Inter
     })
 }
 
-/// Within one of the number of decimal digits.
+/// Returns the number of decimal digits, to within one.
 fn digit_estimate(number: &BigInt) -> usize {
     (log2(number) * std::f64::consts::LOG10_2) as usize + 1
 }

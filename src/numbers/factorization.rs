@@ -10,9 +10,10 @@ use super::splitting::split;
 use super::{NumberError, is_prime};
 use crate::support::interrupt::{Interrupt, Interrupted};
 
-/// Smaller primes are found by division.
+/// Primes below this are found by trial division.
 const TRIAL_BOUND: u32 = 1 << 10;
-/// One root or common divisor of a longer number would keep Ctrl-C waiting.
+/// The size of the longest number that is split. One root or common divisor of a longer one would
+/// keep Ctrl-C waiting.
 pub const MAX_SPLIT_BITS: u64 = 20_000;
 
 /// Each prime with its exponent.
@@ -36,7 +37,10 @@ impl Factorization {
     /// Divides out the small primes. `number` must be positive.
     pub fn start(number: &BigUint, interrupt: &Interrupt) -> Result<Self, Interrupted> {
         let twos = number.trailing_zeros().unwrap_or(0);
-        let mut primes = PrimePowers::from_iter((twos > 0).then(|| (2u8.into(), twos)));
+        let mut primes = PrimePowers::new();
+        if twos > 0 {
+            primes.insert(2u8.into(), twos);
+        }
         let mut rest = number >> twos;
         for divisor in (3..TRIAL_BOUND).step_by(2) {
             interrupt.check()?;
@@ -47,8 +51,11 @@ impl Factorization {
                 primes.insert(divisor.into(), divide_out(&mut rest, &divisor.into(), interrupt)?);
             }
         }
-        let parts = (!rest.is_one()).then_some(Part { number: rest, exponent: 1, attempts: 0 });
-        Ok(Self { primes, parts: parts.into_iter().collect() })
+        let mut parts = Vec::new();
+        if !rest.is_one() {
+            parts.push(Part { number: rest, exponent: 1, attempts: 0 });
+        }
+        Ok(Self { primes, parts })
     }
 
     /// Does one more piece of the work, and gives the primes if that was the last.
@@ -74,7 +81,7 @@ impl Factorization {
         };
         self.parts.pop();
         self.parts.extend(parts);
-        Ok(self.parts.is_empty().then_some(&self.primes))
+        Ok(if self.parts.is_empty() { Some(&self.primes) } else { None })
     }
 }
 
@@ -87,13 +94,14 @@ pub fn factorize(number: &BigInt, interrupt: &Interrupt) -> Result<PrimePowers, 
     Ok(factorization.primes)
 }
 
-/// How many of the integers from 1 to `number` have no common divisor with it.
+/// Counts the integers from 1 to `number` that have no common divisor with it.
 pub fn totient(number: &BigInt, interrupt: &Interrupt) -> Result<BigInt, NumberError> {
     let primes = factorize(number, interrupt)?.into_keys().map(BigInt::from);
     Ok(primes.fold(number.clone(), |count, prime| count / &prime * (prime - 1)))
 }
 
-/// Divides by `prime` as often as it goes, and says how often. Squares keep that quick for 10^100000.
+/// Divides `number` by `prime` as often as it goes, and returns how often. It recurses on the
+/// square of `prime`, which keeps a number such as 10^100000 quick.
 fn divide_out(
     number: &mut BigUint,
     prime: &BigUint,
@@ -113,7 +121,8 @@ fn divide_out(
     Ok(1 + 2 * pairs + u64::from(is_odd_one_left))
 }
 
-/// The root and its degree, for a perfect power with no small prime.
+/// Returns the root and its degree, if `number` is a perfect power. It must have no prime below
+/// [`TRIAL_BOUND`].
 fn as_power(
     number: &BigUint,
     interrupt: &Interrupt,

@@ -12,11 +12,12 @@ use crate::support::interrupt::Interrupt;
 
 /// Trial division goes this far before the prime factors are looked for.
 const FIRST_TRIALS: u64 = 1 << 10;
-/// After each step of the factorization, trial division goes on by this share of its way so far. A
-/// number that cannot be factorized so still gives its small divisors.
+/// After each step of the factorization, the bound of trial division grows by one part in this
+/// many. So even a number that cannot be factorized gives its small divisors.
 const TRIAL_GROWTH: u64 = 16;
 
-/// Tries 1, 2, 3..., and takes the remaining divisors from the prime factors once those are known.
+/// An iterator over the divisors of a number. It tries 1, 2, 3..., and takes the remaining divisors
+/// from the prime factors once those are known.
 #[derive(Debug, Clone)]
 pub struct Factors {
     number: BigUint,
@@ -63,7 +64,7 @@ impl Factors {
             };
             match factorization.step(&self.interrupt) {
                 Ok(Some(primes)) => {
-                    self.stage = FactorsStage::Products(Products::from(primes, *next))
+                    self.stage = FactorsStage::Products(Products::new(primes, *next))
                 }
                 Ok(None) | Err(NumberError::TooLargeToSplit) => {
                     *end += (*end / TRIAL_GROWTH).min(1 << 24);
@@ -92,7 +93,7 @@ fn divides(trial: u64, number: &BigUint) -> bool {
 struct Products {
     primes: Vec<(BigUint, u64)>,
     waiting: BinaryHeap<Reverse<Product>>,
-    /// Smaller products were found by trial.
+    /// The least product to give. The smaller ones were found by trial division.
     least: BigUint,
 }
 
@@ -105,7 +106,7 @@ struct Product {
 }
 
 impl Products {
-    fn from(primes: &PrimePowers, least: u64) -> Self {
+    fn new(primes: &PrimePowers, least: u64) -> Self {
         let one = Product { value: BigUint::one(), greatest: 0, exponent: 0 };
         Self {
             primes: primes.clone().into_iter().collect(),

@@ -15,7 +15,7 @@ pub fn fib(n: &BigInt, interrupt: &Interrupt) -> Result<BigInt, NumberError> {
     }
     let n = n.to_u64().ok_or(NumberError::TooLarge)?;
     check_bits(n as f64 * BITS_PER_STEP)?;
-    // F(k) and F(k + 1), where k is the bits of n read so far.
+    // These are F(k) and F(k + 1), where k is the number that the bits of n read so far make.
     let (mut this, mut next) = (BigInt::zero(), BigInt::one());
     let doubled = |this: &BigInt, next: &BigInt| multiply(this, &(next * 2 - this), interrupt);
     // Cassini's identity turns F(k)^2 + F(k + 1)^2 into a single product.

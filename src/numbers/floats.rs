@@ -8,14 +8,15 @@ use num_traits::{Signed, ToPrimitive};
 use super::{NumberError, isqrt};
 use crate::support::interrupt::Interrupt;
 
-/// Floats that differ by one part in 2^52 or less are equal. `None` for NaN.
+/// Compares two floats, and counts them as equal if they differ by one part in 2^52 or less. It
+/// returns `None` for NaN.
 #[inline]
 pub fn compare_with_tolerance(left: f64, right: f64) -> Option<Ordering> {
     let is_close = (left - right).abs() / left.abs().max(right.abs()) <= f64::EPSILON;
     if is_close { Some(Ordering::Equal) } else { left.partial_cmp(&right) }
 }
 
-/// The square root of an integer, which may itself be too large for a float.
+/// Returns the square root of an integer, which may itself be too large for a float.
 pub fn sqrt(number: &BigInt, interrupt: &Interrupt) -> Result<f64, NumberError> {
     if number.is_negative() {
         return Err(NumberError::Negative("sqrt"));
@@ -36,8 +37,8 @@ pub fn logarithm(number: &BigInt, log: fn(f64) -> f64) -> Result<f64, NumberErro
     Ok(log((number >> dropped).to_f64().unwrap_or(f64::NAN)) + dropped as f64 * log(2.0))
 }
 
-/// To `places` after the point, with halves away from zero. A float that is the nearest one to a
-/// half, such as 2.675, counts as that half.
+/// Rounds to `places` digits after the point, with halves away from zero. A float that is the
+/// nearest one to a half, such as 2.675, counts as that half.
 pub fn round_to(float: f64, places: u32) -> f64 {
     let scale = 10f64.powi(places.min(400) as i32);
     let scaled = float.abs() * scale;

@@ -1,4 +1,5 @@
-//! Exact integers and fractions: arithmetic within a size limit, and number theory. No I/O.
+//! Exact integers and fractions: arithmetic within a size limit, and number theory. Nothing here
+//! does I/O.
 
 mod arithmetic;
 mod digits;
@@ -29,7 +30,7 @@ pub use to_i::{to_i, to_i_clamped};
 
 use crate::support::interrupt::{Interrupt, Interrupted};
 
-/// The largest integer: about 30 million digits, 14 times the length of fib(10 ** 7).
+/// The size of the largest integer: about 30 million digits, 14 times the length of fib(10 ** 7).
 pub const MAX_BITS: u64 = 100_000_000;
 
 /// Up to this size a multiplication or division takes a few milliseconds.
@@ -70,8 +71,9 @@ fn check_bits(bits: f64) -> Result<(), NumberError> {
     if bits > MAX_BITS as f64 { Err(NumberError::TooLarge) } else { Ok(()) }
 }
 
-/// Applies an operation that cannot poll, without delaying an interrupt.
-fn patiently<T: Send + 'static>(
+/// Applies an operation that cannot check for interrupts itself. A slow one runs on another thread,
+/// which an interrupt abandons.
+fn interruptibly<T: Send + 'static>(
     (left, right): (&BigInt, &BigInt),
     interrupt: &Interrupt,
     operation: fn(&BigInt, &BigInt) -> T,
@@ -85,14 +87,14 @@ fn patiently<T: Send + 'static>(
 }
 
 fn multiply(left: &BigInt, right: &BigInt, interrupt: &Interrupt) -> Result<BigInt, Interrupted> {
-    patiently((left, right), interrupt, huge::product)
+    interruptibly((left, right), interrupt, huge::product)
 }
 
-/// The quotient rounded toward zero, and the remainder.
+/// Returns the quotient rounded toward zero, and the remainder.
 fn divide(
     left: &BigInt,
     right: &BigInt,
     interrupt: &Interrupt,
 ) -> Result<(BigInt, BigInt), Interrupted> {
-    patiently((left, right), interrupt, huge::divide)
+    interruptibly((left, right), interrupt, huge::divide)
 }

@@ -6,7 +6,7 @@ pub trait Modulus {
     type Residue: Clone + PartialEq;
 
     fn residue(&self, number: &BigUint) -> Self::Residue;
-    /// A number that has the same common divisor with the modulus as the residue has.
+    /// Returns a number that has the same common divisor with the modulus as the residue has.
     fn multiple_of(&self, residue: &Self::Residue) -> BigUint;
     fn add(&self, left: &Self::Residue, right: &Self::Residue) -> Self::Residue;
     fn subtract(&self, left: &Self::Residue, right: &Self::Residue) -> Self::Residue;
@@ -36,6 +36,7 @@ macro_rules! with_modulus {
 }
 pub(super) use with_modulus;
 
+/// A modulus of any length, whose residues are ordinary big integers.
 pub struct Unbounded<'a>(pub &'a BigUint);
 
 impl Modulus for Unbounded<'_> {
@@ -66,7 +67,7 @@ impl Modulus for Unbounded<'_> {
 pub struct Montgomery<'a, const WORDS: usize> {
     number: &'a BigUint,
     words: [u64; WORDS],
-    /// -1 / number, modulo 2^64.
+    /// The value of -1 / number, modulo 2^64.
     negated_inverse: u64,
 }
 
@@ -80,7 +81,7 @@ impl<'a, const WORDS: usize> Montgomery<'a, WORDS> {
         Self { number, words, negated_inverse: inverse.wrapping_neg() }
     }
 
-    /// For a value below twice the modulus, whose top bit is `overflowed`.
+    /// Reduces a value that is below twice the modulus. `overflowed` is the bit above its words.
     #[inline]
     fn reduced(&self, value: [u64; WORDS], overflowed: bool) -> [u64; WORDS] {
         let (less, borrowed) = difference(&value, &self.words);

@@ -1,4 +1,4 @@
-//! Telling primes, and listing them.
+//! Tests numbers for primality, and lists primes.
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::{ToPrimitive, Zero};
@@ -7,17 +7,19 @@ use super::NumberError;
 use super::modulus::{Modulus, with_modulus};
 use crate::support::interrupt::{Interrupt, Interrupted};
 
-/// The test takes a multiplication for each bit, so that one of this size runs for hours.
+/// The size of the largest number that is tested. The test takes a multiplication for each bit, so
+/// at this size it runs for hours.
 pub const MAX_TESTED_BITS: u64 = 1_000_000;
 /// There are 46 million primes up to here, which still fit in an array.
 pub const MAX_SIEVED: u64 = 900_000_000;
-/// The numbers sieved at a time, so that they stay in the processor's cache.
+/// How many numbers are sieved at a time, so that they stay in the processor's cache.
 const SEGMENT: u64 = 1 << 17;
 const TRIAL_DIVISORS: [u8; 25] = [
     2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53, 59, 61, 67, 71, 73, 79, 83, 89, 97,
 ];
 
-/// The Baillie-PSW test. It is proven below 2^64, and no composite is known to pass it.
+/// Checks `number` by the Baillie-PSW test. That is proven below 2^64, and no composite is known to
+/// pass it.
 pub fn is_prime(number: &BigUint, interrupt: &Interrupt) -> Result<bool, NumberError> {
     let small = number.to_u64();
     let divides = |divisor: &u8| match small {
@@ -36,7 +38,7 @@ pub fn is_prime(number: &BigUint, interrupt: &Interrupt) -> Result<bool, NumberE
     Ok(with_modulus!(number, passes_both_tests(number, interrupt))?)
 }
 
-/// The least prime above `number`.
+/// Returns the least prime above `number`.
 pub fn next_prime(number: &BigInt, interrupt: &Interrupt) -> Result<BigInt, NumberError> {
     let mut candidate = number.to_biguint().unwrap_or_default() + 1u8;
     while !is_prime(&candidate, interrupt)? {
@@ -46,7 +48,7 @@ pub fn next_prime(number: &BigInt, interrupt: &Interrupt) -> Result<BigInt, Numb
     Ok(candidate.into())
 }
 
-/// All primes up to and including `limit`.
+/// Lists all primes up to and including `limit`, by a segmented sieve.
 pub fn primes(limit: u64, interrupt: &Interrupt) -> Result<Vec<u32>, NumberError> {
     if limit > MAX_SIEVED {
         return Err(NumberError::TooManyPrimes);
@@ -81,7 +83,7 @@ fn passes_both_tests(
         && passes_lucas(modulus, number, interrupt)?)
 }
 
-/// To base 2.
+/// Runs the Miller-Rabin test to base 2.
 fn passes_miller_rabin(
     modulus: &impl Modulus,
     number: &BigUint,
@@ -104,7 +106,8 @@ fn passes_miller_rabin(
     Ok(false)
 }
 
-/// The extra strong test, on the sequence V(k + 1) = P V(k) - V(k - 1). `number` is not a square.
+/// Runs the extra strong Lucas test, on the sequence V(k + 1) = P V(k) - V(k - 1). `number` must
+/// not be a square.
 fn passes_lucas(
     modulus: &impl Modulus,
     number: &BigUint,
@@ -122,7 +125,7 @@ fn passes_lucas(
     let doubled = |v: &_| modulus.subtract(&modulus.square(v), &two);
     let even = number + 1u8;
     let twos = even.trailing_zeros().unwrap_or(0);
-    // V(k) and V(k + 1), where k is the bits of `even` read so far.
+    // These are V(k) and V(k + 1), where k is the number that the bits of `even` read so far make.
     let (mut this, mut next) = (two.clone(), p.clone());
     for bit in (twos..even.bits()).rev() {
         interrupt.check()?;
@@ -144,7 +147,7 @@ fn passes_lucas(
     Ok(false)
 }
 
-/// The Jacobi symbol (top / odd).
+/// Returns the Jacobi symbol (top / odd).
 fn jacobi(mut top: u64, odd: &BigUint) -> i8 {
     // The symbol repeats with this period.
     let mut bottom = (odd % (4 * top)).to_u64().unwrap_or(1);
@@ -191,7 +194,8 @@ mod tests {
         }
     }
 
-    /// OEIS A217719, which shows that this is the test whose record is known.
+    /// The numbers are OEIS A217719. Matching them shows that this is the published Lucas test, so
+    /// what is known of Baillie-PSW holds for it.
     #[test]
     fn the_lucas_test_has_its_published_pseudoprimes() {
         let passes = |number: &u32| {

@@ -9,7 +9,7 @@ use num_traits::{Float, One, Signed, ToPrimitive, Zero};
 use super::{NumberError, Operator, floored_division, gcd};
 use crate::support::interrupt::Interrupt;
 
-/// In lowest terms, with a positive denominator.
+/// A fraction in lowest terms, with a positive denominator.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Rational {
     numerator: BigInt,
@@ -52,15 +52,15 @@ impl Rational {
         floored_division(&self.numerator, &self.denominator, interrupt)
     }
 
-    /// Halves go away from zero.
+    /// Rounds to the nearest integer, with halves away from zero.
     pub fn round(&self, interrupt: &Interrupt) -> Result<BigInt, NumberError> {
         let raised = self.numerator.abs() * 2 + &self.denominator;
         Ok(Operator::Divide.on_big(&raised, &(&self.denominator * 2), interrupt)?
             * self.numerator.signum())
     }
 
-    /// `None` for the operators that work on bits, and for a power whose exponent is not whole. As for
-    /// integers, `%` has the sign of its left side.
+    /// Applies `operator`. It returns `None` for the operators that work on bits, and for a power
+    /// whose exponent is not whole. As for integers, `%` has the sign of its left side.
     pub fn apply(
         &self,
         operator: Operator,
@@ -112,9 +112,9 @@ impl Rational {
         })
     }
 
-    /// The nearest float, even where both parts are too large for one.
+    /// Returns the nearest float, even where both parts are too large for one.
     pub fn to_float(&self) -> f64 {
-        // A quotient of 64 bits or so, whose last bit tells whether anything was left.
+        // The quotient has about 64 bits, and its last bit is set if the division left a remainder.
         let shift = 64 + self.denominator.bits() as i64 - self.numerator.bits() as i64;
         let (quotient, remainder) = (self.numerator.magnitude() << shift.max(0))
             .div_rem(&(self.denominator.magnitude() << (-shift).max(0)));
@@ -124,7 +124,8 @@ impl Rational {
         if self.numerator.is_negative() { -magnitude } else { magnitude }
     }
 
-    /// The exact value of a float, not in lowest terms and so only fit to be compared.
+    /// Returns the exact value of a float. It is not in lowest terms, and so is only fit to be
+    /// compared.
     fn of_finite(float: f64) -> Self {
         let (mantissa, exponent, sign) = float.integer_decode();
         Self {
@@ -133,7 +134,7 @@ impl Rational {
         }
     }
 
-    /// Compares without rounding either side. `None` for NaN.
+    /// Compares without rounding either side. It returns `None` for NaN.
     pub fn compare_with_float(&self, float: f64) -> Option<Ordering> {
         if float.is_finite() {
             Some(self.cmp(&Self::of_finite(float)))

@@ -8,14 +8,15 @@ use super::modulus::{Modulus, with_modulus};
 use super::{NumberError, primes};
 use crate::support::interrupt::Interrupt;
 
-/// Steps of the rho method between two greatest common divisors.
+/// How many steps the rho method takes between two greatest common divisors.
 const RHO_BATCH: u64 = 128;
-/// 2 * 3 * 5 * 7, so that few remainders can belong to a prime.
+/// The stride of a curve's second stage. It is 2 * 3 * 5 * 7, so that few remainders by it can
+/// belong to a prime.
 const GIANT_STEP: u64 = 210;
 /// With this ratio of the two bounds, a curve's two stages take about as long.
 const SECOND_STAGE_RATIO: u64 = 50;
 
-/// A divisor other than 1 and the number, or `None`. Later attempts work harder.
+/// Makes one attempt to find a divisor other than 1 and the number. Later attempts work harder.
 pub fn split(
     number: &BigUint,
     attempt: u64,
@@ -30,10 +31,11 @@ pub fn split(
     } else {
         with_modulus!(number, elliptic_curve(number, attempt, interrupt))?
     };
-    Ok(Some(divisor).filter(|divisor| !divisor.is_one() && divisor != number))
+    Ok(if divisor.is_one() || divisor == *number { None } else { Some(divisor) })
 }
 
-/// Pollard's rho method, with Brent's search for a cycle of up to `longest` steps.
+/// Looks for a divisor by Pollard's rho method, with Brent's search for a cycle of up to `longest`
+/// steps. It returns 1 or the number itself if it fails.
 fn rho<M: Modulus>(
     modulus: &M,
     number: &BigUint,
@@ -71,7 +73,8 @@ fn rho<M: Modulus>(
     Ok(BigUint::one())
 }
 
-/// Lenstra's method, on one of Suyama's curves.
+/// Looks for a divisor by Lenstra's elliptic curve method, on one of Suyama's curves. It returns 1
+/// or the number itself if it fails.
 fn elliptic_curve<M: Modulus>(
     modulus: &M,
     number: &BigUint,
@@ -108,7 +111,7 @@ struct Point<Residue> {
 /// The Montgomery curve y^2 = x^3 + a x^2 + x.
 struct Curve<'a, M: Modulus> {
     modulus: &'a M,
-    /// (a + 2) / 4.
+    /// The value of (a + 2) / 4.
     shape: M::Residue,
     interrupt: &'a Interrupt,
 }
@@ -125,7 +128,7 @@ impl<M: Modulus> Curve<'_, M> {
         }
     }
 
-    /// Without y, a sum can be found only from the difference of the same two points.
+    /// Adds two points. Without y, their sum can be found only from their difference.
     fn add(
         &self,
         left: &Point<M::Residue>,
@@ -141,6 +144,7 @@ impl<M: Modulus> Curve<'_, M> {
         }
     }
 
+    /// Multiplies a point by `count`, with Montgomery's ladder.
     fn times(
         &self,
         point: &Point<M::Residue>,
@@ -158,7 +162,9 @@ impl<M: Modulus> Curve<'_, M> {
         Ok(this)
     }
 
-    /// A product that a prime divides if the point's order there is one more prime above `bound`.
+    /// Runs the second stage, by baby steps and giant steps. A prime divides the result if the
+    /// order of `point` modulo that prime is itself a prime from `bound` to [`SECOND_STAGE_RATIO`]
+    /// times `bound`.
     fn second_stage(
         &self,
         point: &Point<M::Residue>,

@@ -4,13 +4,14 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
-use super::{NumberError, Operator, QUICK_BITS, check_bits, multiply, patiently};
+use super::{NumberError, Operator, QUICK_BITS, check_bits, interruptibly, multiply};
 use crate::support::interrupt::{Interrupt, Interrupted};
 
 /// Up to this size num-bigint's own `modpow` ends within milliseconds.
 const QUICK_MODULUS_BITS: u64 = 4096;
 
-/// Never negative. Stein's method, with a division wherever one number is far the longer.
+/// Returns the greatest common divisor, which is never negative. It uses Stein's method, with a
+/// division wherever one number is far longer than the other.
 pub fn gcd(left: &BigInt, right: &BigInt, interrupt: &Interrupt) -> Result<BigInt, NumberError> {
     if let (Some(left), Some(right)) = (left.magnitude().to_u64(), right.magnitude().to_u64()) {
         return Ok(left.gcd(&right).into());
@@ -35,7 +36,7 @@ pub fn gcd(left: &BigInt, right: &BigInt, interrupt: &Interrupt) -> Result<BigIn
     Ok(odd << left_twos.min(right_twos))
 }
 
-/// Never negative.
+/// Returns the least common multiple, which is never negative.
 pub fn lcm(left: &BigInt, right: &BigInt, interrupt: &Interrupt) -> Result<BigInt, NumberError> {
     if left.is_zero() || right.is_zero() {
         return Ok(BigInt::zero());
@@ -44,7 +45,7 @@ pub fn lcm(left: &BigInt, right: &BigInt, interrupt: &Interrupt) -> Result<BigIn
     Ok(Operator::Multiply.on_big(&share, right, interrupt)?.abs())
 }
 
-/// The square root, rounded down.
+/// Returns the square root, rounded down.
 pub fn isqrt(number: &BigInt, interrupt: &Interrupt) -> Result<BigInt, NumberError> {
     if number.is_negative() {
         return Err(NumberError::Negative("isqrt"));
@@ -67,12 +68,12 @@ pub fn factorial(n: &BigInt, interrupt: &Interrupt) -> Result<BigInt, NumberErro
         return Err(NumberError::Negative("factorial"));
     }
     let n = n.to_u64().ok_or(NumberError::TooLarge)?;
-    // Stirling's estimate.
+    // Stirling's formula estimates the size of the result.
     check_bits(n as f64 * (n as f64 / std::f64::consts::E).log2())?;
     Ok(product(&BigInt::one(), n, interrupt)?)
 }
 
-/// The ways to choose `k` of `n` things, which is 0 unless `k` is from 0 to `n`.
+/// Counts the ways to choose `k` of `n` things, which is 0 unless `k` is from 0 to `n`.
 pub fn binomial(n: &BigInt, k: &BigInt, interrupt: &Interrupt) -> Result<BigInt, NumberError> {
     if n.is_negative() {
         return Err(NumberError::Negative("binomial"));
@@ -86,7 +87,8 @@ pub fn binomial(n: &BigInt, k: &BigInt, interrupt: &Interrupt) -> Result<BigInt,
     Operator::Divide.on_big(&arrangements, &product(&BigInt::one(), k, interrupt)?, interrupt)
 }
 
-/// Of `count` integers from `first`, in halves, because balanced multiplications are the quick ones.
+/// Multiplies `count` consecutive integers from `first`. It works in halves, because multiplication
+/// is quickest for factors of about the same size.
 fn product(first: &BigInt, count: u64, interrupt: &Interrupt) -> Result<BigInt, Interrupted> {
     if count <= 1 || (count <= 16 && first.bits() <= 64) {
         return Ok((0..count).map(|offset| first + offset).product());
@@ -99,7 +101,7 @@ fn product(first: &BigInt, count: u64, interrupt: &Interrupt) -> Result<BigInt, 
     )
 }
 
-/// The number from 0 to `modulus - 1` whose product with `number` leaves 1.
+/// Returns the number from 0 to `modulus - 1` whose product with `number` leaves the remainder 1.
 pub fn mod_inverse(
     number: &BigInt,
     modulus: &BigInt,
@@ -108,10 +110,11 @@ pub fn mod_inverse(
     if !modulus.is_positive() {
         return Err(NumberError::NotPositive("the modulus"));
     }
-    patiently((number, modulus), interrupt, BigInt::modinv)?.ok_or(NumberError::NoInverse)
+    interruptibly((number, modulus), interrupt, BigInt::modinv)?.ok_or(NumberError::NoInverse)
 }
 
-/// `base ** exponent`, reduced to lie between 0 and `modulus`, on the side of the modulus's sign.
+/// Returns `base ** exponent`, reduced to lie between 0 and `modulus`, on the side of the modulus's
+/// sign.
 pub fn pow_mod(
     base: &BigInt,
     exponent: &BigInt,

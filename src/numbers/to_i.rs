@@ -9,13 +9,14 @@ pub fn to_i(text: &str, interrupt: &Interrupt) -> Result<BigInt, NumberError> {
     parse_digits(&leading_integer(text), 10, interrupt)
 }
 
-/// For a count that is checked against a range, where all huge numbers are alike.
+/// Reads an integer as [`to_i`] does, but clamps it to an `i64`. This suits a count that is checked
+/// against a range, where all huge numbers are alike.
 pub fn to_i_clamped(text: &str) -> i64 {
     let integer = leading_integer(text);
     integer.parse().unwrap_or(if integer.starts_with('-') { i64::MIN } else { i64::MAX })
 }
 
-/// A sign and at least one digit.
+/// Returns the integer at the start of `text` as an optional sign and at least one digit.
 fn leading_integer(text: &str) -> String {
     let text = text.trim_start_matches([' ', '\t', '\n', '\x0b', '\x0c', '\r']);
     let mut integer = String::from(if text.starts_with('-') { "-0" } else { "0" });

@@ -9,10 +9,10 @@ use super::product;
 
 /// With a shorter divisor, num-bigint is as quick.
 const MIN_BITS: u64 = 40_000;
-/// Bits beyond those that an estimate needs.
+/// The extra bits of precision that an estimate keeps beyond those that it needs.
 const GUARD_BITS: u64 = 8;
 
-/// The quotient rounded toward zero, and the remainder.
+/// Returns the quotient rounded toward zero, and the remainder.
 pub fn divide(dividend: &BigInt, divisor: &BigInt) -> (BigInt, BigInt) {
     if divisor.bits() < MIN_BITS {
         return dividend.div_rem(divisor);
@@ -28,20 +28,23 @@ pub fn divide(dividend: &BigInt, divisor: &BigInt) -> (BigInt, BigInt) {
 /// A positive number that is prepared for many divisions.
 pub struct Divisor {
     number: BigInt,
-    /// Close to `2 ** (precision + number.bits()) / number`. `None` for a short number.
+    /// An approximation of `2 ** (precision + number.bits()) / number`, or `None` for a short
+    /// number.
     reciprocal: Option<BigInt>,
     precision: u64,
 }
 
 impl Divisor {
-    /// Each step of a division finds `step_bits` of the quotient, or as many as the number has.
+    /// Prepares `number`. Each step of a division by it finds `step_bits` of the quotient, or as
+    /// many bits as the number has if those are fewer.
     pub fn new(number: BigInt, step_bits: u64) -> Self {
         let precision = step_bits.min(number.bits()) + 4 * GUARD_BITS;
-        let reciprocal = (number.bits() >= MIN_BITS).then(|| reciprocal(&number, precision));
+        let reciprocal =
+            if number.bits() >= MIN_BITS { Some(reciprocal(&number, precision)) } else { None };
         Self { number, reciprocal, precision }
     }
 
-    /// The dividend must not be negative.
+    /// Returns the quotient and the remainder. The dividend must not be negative.
     pub fn divide(&self, dividend: BigInt) -> (BigInt, BigInt) {
         let Some(reciprocal) = &self.reciprocal else { return dividend.div_rem(&self.number) };
         let excess = |rest: &BigInt| rest.bits().saturating_sub(self.number.bits());
@@ -72,7 +75,7 @@ impl Divisor {
     }
 }
 
-/// Close to `2 ** (precision + number.bits()) / number`, by Newton's method.
+/// Approximates `2 ** (precision + number.bits()) / number`, by Newton's method.
 fn reciprocal(number: &BigInt, precision: u64) -> BigInt {
     let number = leading(number, precision);
     if precision < MIN_BITS / 2 {
@@ -85,7 +88,7 @@ fn reciprocal(number: &BigInt, precision: u64) -> BigInt {
     (rough << (precision - half)) + correction
 }
 
-/// The number, shifted to have this many bits.
+/// Returns the number, shifted to have this many bits.
 fn leading(number: &BigInt, bits: u64) -> BigInt {
     match number.bits().checked_sub(bits) {
         Some(dropped) => number >> dropped,

@@ -13,7 +13,8 @@ mod samples {
     use rand::rngs::Xoshiro256PlusPlus;
     use rand::{RngExt, SeedableRng};
 
-    /// Never zero. Its bytes are random, or all alike, or in runs that make long carries.
+    /// Generates integers that are never zero. Their bytes are random, or all alike, or in runs
+    /// that make long carries.
     pub fn long_integer() -> impl Strategy<Value = BigInt> {
         let bytes =
             prop::sample::select(vec![&[][..], &[], &[0], &[0xff], &[0, 0xff], &[0x7f, 0x80]]);

@@ -16,14 +16,15 @@ use crate::support::platform::IS_BROWSER;
 
 /// With a shorter factor, num-bigint is as quick.
 const MIN_BITS: u64 = 25_000;
-/// The largest below 2 ** 64.
+/// The largest prime below 2 ** 64.
 const CHECK_PRIME: u128 = (1 << 64) - 59;
 const MAX_ROUNDING: f64 = 0.25;
 /// Adding this to a float below 2 ** 51 leaves the nearest integer in its last bits.
 const ROUNDER: f64 = (3u64 << 51) as f64;
 
 thread_local! {
-    /// Remembers each length. Long work has a thread of its own, so only short ones are kept for long.
+    /// The planner keeps a plan for each length that it is asked for. Long work has a thread of its
+    /// own, so only short plans are kept for long.
     static PLANNER: RefCell<FftPlanner<f64>> = RefCell::new(FftPlanner::new());
 }
 
@@ -38,7 +39,8 @@ pub fn product(left: &BigInt, right: &BigInt) -> BigInt {
     BigInt::from_biguint(sign, magnitude.unwrap_or_else(|| left * right))
 }
 
-/// Cuts the factors into terms of `BITS` bits. `None` if the floats were not precise enough.
+/// Multiplies by cutting the factors into terms of `BITS` bits. It returns `None` if the floats
+/// were not precise enough.
 fn by_transform<const BITS: u32>(left: &BigUint, right: &BigUint) -> Option<BigUint> {
     let terms = |factor: &BigUint| (factor.iter_u64_digits().len() + 1) * (64 / BITS) as usize;
     let transform = transform_for((terms(left) + terms(right)).div_ceil(2));
@@ -62,7 +64,8 @@ fn by_transform<const BITS: u32>(left: &BigUint, right: &BigUint) -> Option<BigU
     transform.process_with_scratch(&mut points, &mut scratch);
     weights.apply(&mut points);
     let product = number_of::<BITS>(&points)?;
-    (residue(left) * residue(right) % CHECK_PRIME == residue(&product)).then_some(product)
+    let has_right_residue = residue(left) * residue(right) % CHECK_PRIME == residue(&product);
+    if has_right_residue { Some(product) } else { None }
 }
 
 fn transform_for(least_length: usize) -> Arc<dyn Fft<f64>> {
@@ -74,7 +77,7 @@ fn transform_for(least_length: usize) -> Arc<dyn Fft<f64>> {
     PLANNER.with_borrow_mut(|planner| planner.plan_fft_forward(quick_length(least_length)))
 }
 
-/// The remainder by [`CHECK_PRIME`], without a division for each limb.
+/// Returns the remainder by [`CHECK_PRIME`], without a division for each limb.
 fn residue(number: &BigUint) -> u128 {
     const BASE: u128 = (1 << 64) % CHECK_PRIME;
     let add_limb = |sum: u128, limb| {
@@ -83,15 +86,16 @@ fn residue(number: &BigUint) -> u128 {
     number.iter_u64_digits().rev().fold(0, add_limb) % CHECK_PRIME
 }
 
-/// The next length that has only small prime factors, and that is a multiple of [`Weights::ROW`].
+/// Returns the next length that has only small prime factors, and that is a multiple of
+/// [`Weights::ROW`].
 fn quick_length(least: usize) -> usize {
     let lengths = [1, 3, 5, 7, 9, 27]
         .map(|odd| odd * least.div_ceil(odd).next_power_of_two().max(Weights::ROW));
     lengths.into_iter().fold(usize::MAX, usize::min)
 }
 
-/// The low terms are the real parts, and the high terms the imaginary ones. Terms are signed, so that
-/// the sums in a product stay small.
+/// Cuts a factor into terms. The low terms become the real parts of the points, and the high terms
+/// the imaginary parts. Terms are signed, so that the sums in a product stay small.
 fn points_of<const BITS: u32>(factor: &BigUint, length: usize) -> Vec<Complex64> {
     let per_limb = (64 / BITS) as usize;
     let mut points = vec![Complex64::ZERO; length];
@@ -112,7 +116,8 @@ fn points_of<const BITS: u32>(factor: &BigUint, length: usize) -> Vec<Complex64>
     points
 }
 
-/// From the conjugates of the terms, each times the length. `None` if one is far from an integer.
+/// Puts a number together from `points`, which hold the conjugates of its terms, each times the
+/// length. It returns `None` if a term is far from an integer.
 fn number_of<const BITS: u32>(points: &[Complex64]) -> Option<BigUint> {
     let per_digit = (32 / BITS) as usize;
     let scale = 1.0 / points.len() as f64;
@@ -135,11 +140,12 @@ fn number_of<const BITS: u32>(points: &[Complex64]) -> Option<BigUint> {
     };
     gather(|point| point.re);
     gather(|point| -point.im);
-    (is_close && carry == 0).then(|| BigUint::new(digits))
+    if is_close && carry == 0 { Some(BigUint::new(digits)) } else { None }
 }
 
-/// Point `k` is turned by `k / length` of a right angle. A term that wraps around the end of a cyclic
-/// product then lands in the imaginary part, which halves the length.
+/// The weights of a right-angle convolution, which turn point `k` by `k / length` of a right angle.
+/// A term that wraps around the end of a cyclic product then lands in the imaginary part, which
+/// halves the length.
 struct Weights {
     in_row: Vec<Complex64>,
     of_row: Vec<Complex64>,
