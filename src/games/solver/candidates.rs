@@ -21,7 +21,7 @@ impl TooManyCodes {
     }
 }
 
-/// Some of a game's secrets, in ascending order. Cheap to clone.
+/// Some of a game's secrets, in ascending order. It is cheap to clone.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Candidates {
     game: Game,
@@ -29,7 +29,8 @@ pub struct Candidates {
 }
 
 impl Candidates {
-    /// Keeps a set within 120 MB, and any one operation on it short enough not to need polling.
+    /// The most codes that a game may have. This keeps a set within 120 MB, and any one operation
+    /// on it too short to need a check for interrupts.
     pub const LIMIT: u64 = 10_000_000;
 
     pub fn all(game: &Game) -> Result<Self, TooManyCodes> {
@@ -67,7 +68,7 @@ impl Candidates {
         range.start < self.len() && self.get(range.start) == code
     }
 
-    /// Those that would have given this clue to this guess.
+    /// Returns the candidates that would have given this clue to this guess.
     pub fn after(&self, played: Move) -> Self {
         let ids = self.clue_ids(played.guess);
         let cells = self.cells(played.guess, &ids);
@@ -80,13 +81,15 @@ impl Candidates {
         moves.iter().fold(self.clone(), |left, &played| left.after(played))
     }
 
-    /// How many would give each clue to `guess`, in the order of the clues, the win included.
+    /// Returns how many candidates would give each clue to `guess`, in the order of the clues, the
+    /// win included.
     pub fn counts(&self, guess: Code) -> Vec<(Clue, usize)> {
         let cells = self.cells(guess, &self.clue_ids(guess));
         cells.into_iter().map(|cell| (cell.clue, cell.size)).collect()
     }
 
-    /// Those that would give each clue to `guess`, in the order of the clues, the win included.
+    /// Returns the candidates that would give each clue to `guess`, in the order of the clues, the
+    /// win included.
     pub fn partition(&self, guess: Code) -> Vec<(Clue, Self)> {
         let ids = self.clue_ids(guess);
         let mut members = vec![Vec::new(); Scorer::new(&self.game).clue_count()];
@@ -131,8 +134,8 @@ struct ClueGroup {
     size: usize,
 }
 
-/// If no candidate fits all of `moves`, the indexes, ascending, of a few that contradict each other
-/// and would not without any one of them.
+/// Finds a few moves that contradict each other, and would not if any one of them were left out. It
+/// returns their indexes in ascending order, or `None` if some candidate fits all of `moves`.
 pub fn contradiction(
     candidates: &Candidates,
     moves: &[Move],

@@ -11,9 +11,10 @@ use super::{ProofExtent, SolveOptions};
 use crate::games::rules::{BadGameFile, Game, GameFile};
 use crate::support::digest::digest;
 
-/// Raise it when the keys of sets, the order of codes or the meaning of a verdict changes.
+/// The format that is written. Raise it when the keys of sets, the order of codes or the meaning of
+/// a verdict changes.
 const FORMAT: u64 = 3;
-/// It differs only in how its checksum is worked out.
+/// The oldest format that is read. It differs only in how its checksum is worked out.
 const OLDEST_FORMAT: u64 = 2;
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -41,7 +42,7 @@ struct CheckpointHeading {
 struct CheckpointFile {
     checkpoint: u64,
     version: String,
-    /// Of all else, since a wrong bound would give a wrong proof in silence.
+    /// A checksum of the fields below, since a damaged bound would silently give a wrong proof.
     checksum: u64,
     game: GameFile,
     first: Option<String>,
@@ -67,7 +68,7 @@ impl CheckpointFile {
 #[derive(Debug)]
 pub struct Checkpoint {
     pub game: Game,
-    /// Its opening, cap, tie-break and extent. The rest has the defaults.
+    /// The search's opening, cap, tie-break and extent. The other options have their defaults.
     pub request: SolveOptions,
     pub is_finished: bool,
     pub entries: Vec<JournalEntry>,

@@ -2,14 +2,16 @@
 
 use crate::games::rules::{Game, Preset};
 
-/// The two are reached by different strategies where no one strategy reaches both.
+/// The least total and the least worst case of a game. It may take a different strategy to reach
+/// each.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Optimum {
     pub total: u64,
     pub worst: u32,
 }
 
-/// Preset, length, symbols, least total and least worst case, each as `guesswork solve` proved it.
+/// Each row has a preset, a length, a number of symbols, and the least total and least worst case
+/// that `guesswork solve` proved.
 const OPTIMA: &[(Preset, usize, usize, u64, u32)] = &[
     (Preset::Numbers, 1, 10, 45, 9),
     (Preset::Numbers, 2, 10, 391, 6),

@@ -11,7 +11,8 @@ const SAMPLED_GUESSES: usize = 3_000;
 /// How many of the guesses that do best on the sample are then tried on every candidate.
 const FINALISTS: usize = 6;
 
-/// All of `0..count`, or `most` of them, one from each equal stretch; the same on every run.
+/// Yields all of `0..count`, or else `most` numbers, one from each equal stretch. The sample is the
+/// same on every run.
 fn sample(count: u64, most: usize) -> impl Iterator<Item = u64> {
     let (taken, mut chance) = (count.min(most as u64), Chance::from_seed(0));
     (0..taken).map(move |stretch| {
@@ -24,8 +25,9 @@ pub fn some_of(candidates: &Candidates, most: usize) -> impl Iterator<Item = Cod
     sample(candidates.len() as u64, most).map(|index| candidates.get(index as usize))
 }
 
-/// Legal guesses worth a try, ascending: `inside` candidates at most, and about `outside` others. Half of
-/// those are near misses, since in a long game a guess from anywhere tells little.
+/// Returns legal guesses that are worth a try, in ascending order: at most `inside` candidates, and
+/// about `outside` other codes. In a game of digits, half of the others are candidates with a few
+/// symbols swapped, since late in a long game an arbitrary guess tells little.
 pub fn some_guesses(
     candidates: &Candidates,
     moves: &[Move],
@@ -34,7 +36,7 @@ pub fn some_guesses(
 ) -> Vec<Code> {
     let (game, mut chance) = (candidates.game(), Chance::from_seed(0));
     let pattern = game.symbol_codes().map(|codes| codes.guesses);
-    let near = pattern.map_or(0, |_| outside / 2);
+    let near = if pattern.is_some() { outside / 2 } else { 0 };
     let mut guesses: Vec<Code> = some_of(candidates, inside).collect();
     guesses.extend(sample(game.guess_count(), outside - near).map(|index| game.guess(index)));
     for _ in 0..near {
@@ -54,7 +56,8 @@ pub fn some_guesses(
     guesses
 }
 
-/// The few guesses that tell the most about a sample of the candidates, and the pace that they set.
+/// Returns the few guesses that tell the most about a sample of the candidates, and the pace that
+/// the best of them suggests.
 pub fn finalists(candidates: &Candidates, moves: &[Move]) -> (Vec<Code>, Pace) {
     let secrets = Columns::new(candidates.game(), some_of(candidates, SAMPLED_SECRETS));
     let unknown: Vec<u64> = (0..=secrets.len()).map(information).collect();
@@ -72,11 +75,11 @@ pub fn finalists(candidates: &Candidates, moves: &[Move]) -> (Vec<Code>, Pace) {
             .collect();
     ranked.sort_unstable();
     let size = secrets.len() as u64;
-    let pace = Pace::telling(log2(size) - ranked[0].0 / size);
+    let pace = Pace::from_bits(log2(size) - ranked[0].0 / size);
     (ranked.into_iter().take(FINALISTS).map(|(_, guess)| guess).collect(), pace)
 }
 
-/// About the total that follows `guess`, from the sizes of its cells alone.
+/// Estimates the total that starts with `guess`, from the sizes of its cells alone.
 pub fn estimate(candidates: &Candidates, guess: Code, pace: Pace) -> u64 {
     let win = candidates.game().winning_clue();
     let misses = candidates.counts(guess).into_iter().filter(|&(clue, _)| clue != win);

@@ -1,12 +1,22 @@
 //! Finders, keepers and the search for the best strategy. Nothing here does I/O.
+//!
+//! These words are used throughout:
+//!
+//! - A *candidate* is a secret that fits the clues so far, and a *set* is a set of candidates.
+//! - A guess splits a set into *cells*, one for each clue. The cells other than the win are
+//!   *misses*.
+//! - The *total* of a set is the sum, over its candidates, of the guesses that a strategy needs.
+//! - A *cap* is a limit on the number of guesses for any one secret.
 
 mod advice;
+mod book;
 mod candidates;
 mod checkpoint;
 mod known;
 mod lookahead;
 #[cfg(test)]
 mod oracle;
+mod play_error;
 mod players;
 mod position;
 mod progress;
@@ -30,9 +40,9 @@ pub use advice::{Advice, Aim, Certainty, Outlook, Suggestion};
 pub use candidates::{Candidates, TooManyCodes, contradiction};
 pub use checkpoint::Checkpoint;
 pub use known::proven_optimum;
+pub use play_error::{NoSecretFits, PlayError};
 pub use players::{
-    FabulousFinder, FabulousKeeper, Finder, Keeper, NaiveFinder, NaiveKeeper, NoSecretFits,
-    PlayError, RandomFinder,
+    FabulousFinder, FabulousKeeper, Finder, Keeper, NaiveFinder, NaiveKeeper, RandomFinder,
 };
 pub use progress::{Progress, SearchStatus, Stage};
 pub use search::{Journal, Share};

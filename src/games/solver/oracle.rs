@@ -1,4 +1,5 @@
-//! A plain exhaustive search to hold the solver to: no bounds, no symmetry and no fast scoring.
+//! A plain exhaustive search, with no bounds, symmetry or fast scoring. The tests compare the
+//! solver with it.
 
 use std::collections::BTreeMap;
 
@@ -6,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::games::rules::{Clue, Code, Game, GuessRule, Move, Tile};
 
-/// One bit for each of a game's secrets, of which there may be 64.
+/// A set with one bit for each of a game's secrets, of which there may be at most 64.
 type SecretBits = u64;
 
 pub struct Oracle {
@@ -19,7 +20,8 @@ pub struct Oracle {
     totals: Totals,
 }
 
-/// The guesses are part of the key only where a rule changes them.
+/// The least total by set, cap and legal guesses. The guesses are left empty unless a guess rule
+/// changes them.
 type Totals = FxHashMap<(SecretBits, Option<u32>, Vec<Code>), Option<u64>>;
 
 impl Oracle {
@@ -36,7 +38,7 @@ impl Oracle {
         Self { game: game.clone(), cells, secrets, legal, totals: Totals::default() }
     }
 
-    /// Later questions are about the position after these moves.
+    /// Makes later questions refer to the position after these moves.
     pub fn set_moves(&mut self, moves: &[Move]) {
         let is_legal =
             |&guess: &Code| moves.iter().all(|&earlier| may_follow(&self.game, earlier, guess));
@@ -47,7 +49,7 @@ impl Oracle {
         self.legal.clone()
     }
 
-    /// The least total within `cap` guesses, if there is a strategy within them.
+    /// Returns the least total within `cap` guesses, or `None` if no strategy meets the cap.
     pub fn total(&mut self, codes: &[Code], cap: Option<u32>) -> Option<u64> {
         let (set, legal) = (self.set_of(codes), self.legal());
         self.trial().best(set, &legal, cap)
@@ -71,7 +73,7 @@ impl Oracle {
     }
 }
 
-/// The guess rules as the manual words them, which is not how `rules` works them out.
+/// Checks the guess rules as the manual words them, independently of how `rules` works them out.
 fn may_follow(game: &Game, earlier: Move, guess: Code) -> bool {
     match (game.guess_rule(), earlier.clue) {
         (GuessRule::Consistent, clue) => game.score(earlier.guess, guess) == clue,

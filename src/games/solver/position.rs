@@ -1,14 +1,14 @@
 //! A position in the middle of a game, set up for a search with a fixed amount of work.
 
-use super::search::{Board, Cap, Effort, Gauge, Member, Node, Rule, Search, Symmetry};
+use super::search::{Board, Cap, Effort, Member, Node, ProgressMeter, Rule, Search, Symmetry};
 use super::{Candidates, lookahead};
 use crate::games::rules::{Code, GuessRule, Move};
 
-/// One rating of a position takes about this many scorings at most.
+/// A board has only as many guesses as can be rated with about this many scorings.
 const SCORINGS: u64 = 32_000_000;
-/// Listing a guess costs as much as scoring it this many times.
+/// Putting a guess on the board costs as much as scoring it this many times.
 const SCORINGS_PER_GUESS: u64 = 180;
-/// No more guesses than this are gone through to find the legal ones.
+/// At most this many guesses are checked one by one to find the legal ones.
 const MAX_FILTERED: u64 = 1 << 20;
 const SAMPLED_GUESSES: u64 = 8_000;
 
@@ -19,11 +19,12 @@ pub struct Position {
     set: Vec<Member>,
     symmetry: Symmetry,
     estimates: Vec<u64>,
-    gauge: Gauge,
+    meter: ProgressMeter,
 }
 
 impl Position {
-    /// `None` if there are too many candidates. A legal `guess` is on the board in any case.
+    /// Sets up a position, or returns `None` if there are too many candidates. `guess`, which must
+    /// be legal, is put on the board even if the other guesses are sampled.
     pub fn new(
         candidates: &Candidates,
         moves: &[Move],
@@ -33,7 +34,7 @@ impl Position {
         Self::of_scorings(SCORINGS, candidates, moves, symmetry, guess)
     }
 
-    /// With room for all guesses of Wordle's opening.
+    /// Sets up a position as [`Self::new`] does, but with room for all guesses of Wordle's opening.
     pub fn roomy(
         candidates: &Candidates,
         moves: &[Move],
@@ -59,7 +60,8 @@ impl Position {
         } else {
             let outside = affordable.checked_sub(2 * size as u64)?.min(SAMPLED_GUESSES);
             let mut codes = lookahead::some_guesses(candidates, moves, size, outside as usize);
-            if let Some((Err(at), guess)) = guess.map(|guess| (codes.binary_search(&guess), guess))
+            if let Some(guess) = guess
+                && let Err(at) = codes.binary_search(&guess)
             {
                 codes.insert(at, guess);
             }
@@ -68,14 +70,21 @@ impl Position {
         let board = Board::new(game, codes);
         let (set, estimates) =
             (board.members(candidates.iter()), Rule::LeastEstimate.weights(size));
-        Some(Self { board, has_every_guess, set, symmetry, estimates, gauge: Gauge::default() })
+        Some(Self {
+            board,
+            has_every_guess,
+            set,
+            symmetry,
+            estimates,
+            meter: ProgressMeter::default(),
+        })
     }
 
     pub fn search<'a>(&'a self, effort: &'a Effort) -> Search<'a> {
-        Search::new(&self.board, effort, &self.gauge, &self.estimates)
+        Search::new(&self.board, effort, &self.meter, &self.estimates)
     }
 
-    /// The members of `root` that are among `part`.
+    /// Returns the members of `root` that are in `part`.
     pub fn subset(&self, root: Node, part: &Candidates) -> Vec<Member> {
         let is_in = |member: &Member| part.contains(self.board.code(member.code));
         root.set.iter().copied().filter(is_in).collect()
@@ -86,7 +95,8 @@ impl Position {
     }
 }
 
-/// All of them, unless they are more than `most` or would take long to find.
+/// Returns all legal guesses, or `None` if there are more than `most` or they would take long to
+/// find.
 fn legal_guesses(candidates: &Candidates, moves: &[Move], most: u64) -> Option<Vec<Code>> {
     let game = candidates.game();
     let legal: Vec<Code> = match game.guess_rule() {
@@ -97,5 +107,5 @@ fn legal_guesses(candidates: &Candidates, moves: &[Move], most: u64) -> Option<V
         _ if game.guess_count() > MAX_FILTERED => return None,
         _ => game.guesses().filter(|&guess| game.allows(moves, guess)).collect(),
     };
-    (legal.len() as u64 <= most).then_some(legal)
+    if legal.len() as u64 <= most { Some(legal) } else { None }
 }

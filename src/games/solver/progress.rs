@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, MutexGuard};
 
-use super::search::{Gauge, Journal};
+use super::search::{Journal, ProgressMeter};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Stage {
@@ -22,17 +22,17 @@ pub struct SearchStatus {
     pub stage: Stage,
     /// The total of the best strategy so far.
     pub total: Option<u64>,
-    /// Its worst case at the start of the stage.
+    /// The worst case of the best strategy at the start of the stage.
     pub worst: u32,
-    /// On what is being minimized.
+    /// A lower bound on the figure that is being minimized.
     pub lower_bound: u64,
 }
 
 #[derive(Debug, Default)]
 pub struct Progress {
     status: Mutex<SearchStatus>,
-    pub(super) gauge: Gauge,
-    /// The search reads it and adds to it.
+    pub(super) meter: ProgressMeter,
+    /// The journal, which the search reads and adds to.
     pub journal: Option<Journal>,
 }
 
@@ -44,20 +44,20 @@ impl Progress {
     pub fn status(&self) -> SearchStatus {
         let status = self.lock();
         SearchStatus {
-            total: status.total.map(|total| total.saturating_sub(self.gauge.saved())),
+            total: status.total.map(|total| total.saturating_sub(self.meter.saved())),
             ..*status
         }
     }
 
-    /// Roughly how much of the stage is done, from 0 to 1.
+    /// Returns roughly how much of the stage is done, from 0 to 1.
     pub fn fraction(&self) -> f64 {
-        self.gauge.fraction()
+        self.meter.fraction()
     }
 
     pub(super) fn begin(&self, stage: Stage, total: u64, worst: u32) {
         let mut status = self.lock();
         *status = SearchStatus { stage, total: Some(total), worst, ..*status };
-        self.gauge.reset();
+        self.meter.reset();
     }
 
     pub(super) fn set_lower_bound(&self, bound: u64) {

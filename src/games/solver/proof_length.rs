@@ -1,4 +1,5 @@
-//! About how long a proof of the least total takes, which decides what is done before it.
+//! A rough estimate of how long a proof of the least total takes, which decides what is done before
+//! it.
 
 use crate::games::rules::ClueRule;
 

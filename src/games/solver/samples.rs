@@ -16,7 +16,7 @@ pub fn numbers(length: usize) -> Game {
     Game::of_digits(Preset::Numbers, length, 10).unwrap()
 }
 
-/// A proven and verified solution, or `None` if no strategy meets the cap.
+/// Returns a proven and verified solution, or `None` if no strategy meets the cap.
 pub fn solved(game: &Game, objective: Objective, cap: Option<u32>) -> Option<Solution> {
     let (max_guesses, interrupt) = (cap.and_then(NonZero::new), Interrupt::default());
     let request = SolveOptions {
@@ -36,12 +36,12 @@ pub fn solved(game: &Game, objective: Objective, cap: Option<u32>) -> Option<Sol
     }
 }
 
-/// Of every kind and length, and mostly too large to list.
+/// Generates games of every kind and length, most of them too large to list.
 pub fn any_game() -> impl Strategy<Value = Game> {
     prop_oneof![digit_game(1..=12, 1..=35), word_game(1..=10, 60), custom_game(400)]
 }
 
-/// Small enough to try every strategy.
+/// Generates games that are small enough to try every strategy.
 pub fn small_game() -> impl Strategy<Value = Game> {
     let digits = digit_game(1..=5, 1..=9)
         .prop_filter("small", |game| game.secret_count() <= 64 && game.guess_count() <= 125);
@@ -51,7 +51,7 @@ pub fn small_game() -> impl Strategy<Value = Game> {
         .prop_map(|(game, rule)| game.clone().with_guess_rule(rule).unwrap_or(game))
 }
 
-/// Its clues are drawn at random, and follow no rule at all.
+/// Generates custom games whose clues are drawn at random, and follow no rule at all.
 fn custom_game(most_clues: u64) -> impl Strategy<Value = Game> {
     (1..14_usize, 0..10_usize, 1..=most_clues, any::<u64>()).prop_map(
         |(secrets, more, clues, seed)| {

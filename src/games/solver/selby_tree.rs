@@ -4,7 +4,7 @@
 use super::{Strategy, Tree};
 use crate::games::rules::{BadGame, Clue, Dictionary, Game, Preset, Variant, is_word};
 
-/// As in a strategy file.
+/// The most guesses in one game, which is the same as in a strategy file.
 const MAX_DEPTH: usize = 63;
 
 #[derive(Debug, thiserror::Error)]
@@ -28,7 +28,8 @@ impl Strategy {
         fields.next().is_some_and(is_word) && fields.next().and_then(numbered_clue).is_some()
     }
 
-    /// Its secrets are `secrets` if given, and otherwise the words that it wins with.
+    /// Reads such a tree. The game's secrets are `secrets` if that is given, and otherwise the
+    /// words that the tree wins with.
     pub fn from_selby_tree(text: &str, secrets: Option<Dictionary>) -> Result<Self, BadTree> {
         let mut games: Vec<TreeLine<'_>> = Vec::new();
         for (number, line) in lines(text) {
@@ -62,10 +63,11 @@ fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
         .filter(|(_, line)| !line.is_empty() && !line.starts_with('#'))
 }
 
+/// Splits a field such as `BYBBG2` into its clue and the number of its guess.
 fn numbered_clue(field: &str) -> Option<(&str, usize)> {
     let (clue, number) = field.split_at(field.find(|it| !matches!(it, 'B' | 'Y' | 'G'))?);
-    Some((clue, number.parse().ok()?))
-        .filter(|&(clue, number)| !clue.is_empty() && (1..=MAX_DEPTH).contains(&number))
+    let number = number.parse().ok()?;
+    if !clue.is_empty() && (1..=MAX_DEPTH).contains(&number) { Some((clue, number)) } else { None }
 }
 
 fn moves_of<'a>(
@@ -98,7 +100,8 @@ fn moves_of<'a>(
     if is_won { Ok(moves) } else { Err("it does not end with a win") }
 }
 
-/// `games` agree in their first `depth` moves, and each has one more.
+/// Builds the subtree of `games`, which must agree in their first `depth` moves and each have at
+/// least one more.
 fn tree_of(game: &Game, games: &[TreeLine<'_>], depth: usize) -> Result<Tree, BadTree> {
     let word = games[0].moves[depth].0;
     let mut branches: Vec<(Clue, Tree)> = Vec::new();

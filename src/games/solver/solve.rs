@@ -15,16 +15,19 @@ use crate::support::interrupt::Interrupt;
 use crate::support::memory;
 use crate::support::platform::{IS_BROWSER, Instant};
 
-/// Keeps the lists and strategies of a search within a few hundred megabytes.
+/// The most codes that a game may have, which keeps the lists and strategies of a search within a
+/// few hundred megabytes.
 pub const MAX_CODES: u64 = 1 << 20;
 pub const MAX_THREADS: usize = 256;
 /// A game of anagrams is searched as many guesses deep as it has words. Unused stack is free.
 const STACK_BYTES: usize = 256 << 20;
-/// Many of Wordle's openings are nearly as good as the best, so this many are tried before the proof,
-/// with so many guesses in each later position.
+/// Many of Wordle's openings are nearly as good as the best, so this many are tried before the
+/// proof.
 const WORDLE_OPENINGS: usize = 12;
+/// How many guesses are tried in each position after those openings.
 const WORDLE_WIDTH: usize = 4;
-/// For raising the lower bound before a long proof, where there is no time limit to take a share of.
+/// The time spent on raising the lower bound before a long proof, if there is no time limit to take
+/// a share of.
 const BOUNDING_TIME: Duration = Duration::from_secs(1);
 
 /// What a search makes as small as it can.
@@ -94,9 +97,9 @@ pub enum SymmetryUse {
 pub enum ProofExtent {
     #[default]
     Whole,
-    /// Its results are in the journal.
+    /// One share of the proof, which leaves its results in the journal.
     Share(Share),
-    /// All of it, with a journal that has the results of the shares.
+    /// The whole proof, with a journal that has the results of the shares.
     Joined,
 }
 
@@ -106,7 +109,7 @@ pub struct SolveOptions {
     pub method: Method,
     pub max_guesses: Option<NonZero<u32>>,
     pub first: Option<Code>,
-    /// All cores unless given.
+    /// The number of threads. The default is one for each core.
     pub threads: Option<NonZero<usize>>,
     pub time_limit: Option<Duration>,
     /// Whether the strategy must have the least worst case among those of the least total.
@@ -152,7 +155,8 @@ pub enum SolveError {
     Threads(#[from] rayon::ThreadPoolBuildError),
 }
 
-/// An interrupt, like the time limit, ends the search with the best strategy so far.
+/// Finds a strategy for `game`. An interrupt, like the time limit, ends the search with the best
+/// strategy so far.
 pub fn solve(
     game: &Game,
     request: &SolveOptions,
@@ -162,8 +166,8 @@ pub fn solve(
     solve_for(game, game.secrets(), Symmetry::of(game), request, interrupt, progress)
 }
 
-/// As [`solve`], for some of a game's secrets, of which there must be one. Every guess counts as legal
-/// at first.
+/// Finds a strategy for some of a game's secrets, of which there must be at least one. Every guess
+/// counts as legal at first.
 pub fn solve_among(
     candidates: &Candidates,
     request: &SolveOptions,
@@ -240,7 +244,7 @@ impl Solving<'_> {
     }
 
     fn search_on_one_thread(&self) -> Search<'_> {
-        let search = Search::new(self.board, &self.effort, &self.progress.gauge, &self.estimates);
+        let search = Search::new(self.board, &self.effort, &self.progress.meter, &self.estimates);
         search.with_journal(self.progress.journal.as_ref())
     }
 
@@ -257,11 +261,11 @@ impl Solving<'_> {
         // No set needs more guesses than it has members, after a first one that may be wasted.
         let cap = max_guesses.map(NonZero::get).filter(|&cap| cap as usize <= self.root.set.len());
         let root = Node { cap: Cap(cap), ..self.root };
-        let floor = self.search().floor(self.root, self.first);
+        let bounds = self.search().lower_bounds(self.root, self.first);
         let mut plan = self.plan_by(method.rule());
         if let Some(cap) = cap.filter(|&cap| plan.worst > cap) {
             let within = match method {
-                _ if cap < floor.worst => None,
+                _ if cap < bounds.worst => None,
                 Method::Exact => {
                     self.plan_within(cap, &plan).or(Err(SolveError::StoppedOverCap(cap)))?
                 }
@@ -271,14 +275,14 @@ impl Solving<'_> {
             plan = within.ok_or_else(|| self.cap_unmet(cap))?;
         }
         let mut lower_bound = match objective {
-            Objective::Total => floor.total,
-            Objective::Worst => floor.worst.into(),
+            Objective::Total => bounds.total,
+            Objective::Worst => bounds.worst.into(),
         };
         self.progress.set_lower_bound(lower_bound);
         let finished = match (method, objective) {
             (Method::Exact, Objective::Total) => self
                 .lower_total(root, &mut plan, &mut lower_bound)
-                .and_then(|()| self.break_tie(&mut plan, floor.worst)),
+                .and_then(|()| self.break_tie(&mut plan, bounds.worst)),
             (Method::Exact, Objective::Worst) => self.lower_worst(&mut plan, &mut lower_bound),
             _ => self.effort.spend(0),
         };
@@ -293,10 +297,15 @@ impl Solving<'_> {
         SolveError::CapUnmet { cap, opening }
     }
 
-    /// Once stopped it guesses candidates blindly, which takes no time and still finds them all.
+    /// Builds a plan by a one-step rule. After a stop it guesses arbitrary candidates, which takes
+    /// no time and still finds them all.
     fn plan_by(&self, rule: Rule) -> Plan {
         let search = self.search();
-        let own = (rule != Rule::LeastEstimate).then(|| rule.weights(self.root.set.len()));
+        let own = if rule == Rule::LeastEstimate {
+            None
+        } else {
+            Some(rule.weights(self.root.set.len()))
+        };
         let weights = own.as_ref().unwrap_or(&self.estimates);
         let choose = |node: Node| {
             let blind = node.set[node.set.len() / 2].code;
@@ -311,7 +320,8 @@ impl Solving<'_> {
         self.begin(Stage::Within(cap), best);
         let (search, root) = (self.search(), Node { cap: Cap(Some(cap)), ..self.root });
         let opening = match self.first {
-            Some(guess) => search.guess_meets_cap(root, guess, Span::ALL)?.then_some(guess),
+            Some(guess) if search.guess_meets_cap(root, guess, Span::ALL)? => Some(guess),
+            Some(_) => None,
             None => search.within_cap(root, Span::ALL)?,
         };
         let choose = |node: Node| search.within_cap(node, Span::NONE)?.ok_or(Stopped);
@@ -345,36 +355,38 @@ impl Solving<'_> {
         let proof = search.improve(root, plan, opening, Span::ALL);
         *lower_bound = match proof {
             Ok(()) => plan.total,
-            Err(Stopped) => search.floor_from_memo(root, self.first).max(*lower_bound),
+            Err(Stopped) => search.bound_from_memo(root, self.first).max(*lower_bound),
         };
         proof
     }
 
-    /// A proof says nothing of the lower bound until it ends, so a long one starts with searches at low
-    /// budgets, which are quick. They have a memo of their own, so that their timing changes no strategy.
+    /// Raises the lower bound before a long proof, by quick searches at low budgets, since the
+    /// proof itself gives no bound until it ends. These searches have a memo of their own, so that
+    /// their timing changes no strategy.
     fn raise_bound(&self, root: Node, plan: &Plan, lower_bound: &mut Cost) {
         if self.proof_length() < ProofLength::Minutes || self.request.extent != ProofExtent::Whole {
             return;
         }
         self.begin(Stage::Bounding, plan);
         let time = self.request.time_limit.map_or(BOUNDING_TIME, |limit| limit / 20);
-        let (effort, gauge) = (self.effort.for_at_most(time), &self.progress.gauge);
-        let search = Search::new(self.board, &effort, gauge, &self.estimates).in_parallel();
+        let (effort, meter) = (self.effort.for_at_most(time), &self.progress.meter);
+        let search = Search::new(self.board, &effort, meter, &self.estimates).in_parallel();
         let (floor, gap) = (*lower_bound, plan.total - *lower_bound);
-        // Each step takes several times as long as the one before, and the last quarter is the proof's.
+        // Each step takes several times as long as the one before, and the last quarter of the gap
+        // is left to the proof.
         for step in 1..=12 {
-            let Ok(bound) = search.floor_by_search(root, self.first, floor + gap * step / 16)
+            let Ok(bound) = search.bound_by_search(root, self.first, floor + gap * step / 16)
             else {
                 return;
             };
             *lower_bound = bound.max(*lower_bound);
             self.progress.set_lower_bound(*lower_bound);
-            gauge.finish(Span::ALL.part(0..step as usize, 12));
+            meter.finish(Span::ALL.part(0..step as usize, 12));
         }
     }
 
-    /// Narrow searches soon give a good strategy, and so tight budgets for the proof. Where that is far
-    /// off, they widen for as long as they gain.
+    /// Improves the plan by narrow searches, which soon give a good strategy and so tight budgets
+    /// for the proof. If the proof will take hours, they widen for as long as they gain.
     fn improve_narrowly(
         &self,
         root: Node,
@@ -432,12 +444,14 @@ impl Solving<'_> {
             let shorter =
                 self.board.with_table(Node { cap: Cap(Some(cap)), ..self.root }, |root| {
                     let opening = match self.first {
-                        Some(guess) => (search.cost_of_guess(root, guess, budget, Span::ALL)?
-                            < budget)
-                            .then_some(guess),
-                        None => Some(search.least_total(root, budget, Span::ALL)?)
-                            .filter(|it| it.cost() < budget)
-                            .and_then(|it| it.guess()),
+                        Some(guess) => {
+                            let cost = search.cost_of_guess(root, guess, budget, Span::ALL)?;
+                            if cost < budget { Some(guess) } else { None }
+                        }
+                        None => {
+                            let verdict = search.least_total(root, budget, Span::ALL)?;
+                            if verdict.cost() < budget { verdict.guess() } else { None }
+                        }
                     };
                     opening.map(|guess| search.cheapest_plan(root, guess)).transpose()
                 });

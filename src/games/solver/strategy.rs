@@ -7,7 +7,7 @@ use crate::support::interrupt::{Interrupt, Interrupted};
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Tree {
     pub guess: Code,
-    /// In the order of the clues.
+    /// The subtree after each clue, sorted by clue.
     branches: Vec<(Clue, Tree)>,
 }
 
@@ -63,14 +63,18 @@ impl Histogram {
         self.total() as f64 / self.secrets() as f64
     }
 
-    /// If the games are a random sample, the true mean is within this of theirs 19 times in 20.
+    /// Returns the 95% margin of error of the mean, if the games are a random sample. It is `None`
+    /// for fewer than two games.
     pub fn margin(&self) -> Option<f64> {
         let (games, mean) = (self.secrets() as f64, self.mean());
         let square =
             |(&count, guesses): (&u64, u32)| count as f64 * (f64::from(guesses) - mean).powi(2);
-        let freedom = Some(games - 1.0).filter(|&freedom| freedom > 0.0)?;
+        let freedom = games - 1.0;
+        if freedom <= 0.0 {
+            return None;
+        }
         let variance = self.0.iter().zip(1..).map(square).sum::<f64>() / freedom;
-        // Student's t, to within 1% from five games up.
+        // This approximates the quantile of Student's t, to within 1% from five games up.
         let quantile = 1.96 + 2.4 / freedom + 3.0 / freedom.powi(2);
         Some(quantile * (variance / games).sqrt())
     }

@@ -51,7 +51,7 @@ struct File {
     tree: TreeEntry,
 }
 
-/// Read first, since another format may differ in everything else.
+/// The field that is read first, since another format may differ in everything else.
 #[derive(Deserialize)]
 #[serde(expecting = "an object with format, game and tree")]
 struct Heading {

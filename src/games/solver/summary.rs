@@ -51,7 +51,7 @@ pub struct Summary<'a> {
     opening: String,
     method: Method,
     minimize: Objective,
-    /// The conditions under which `optimal` and `lower_bound` hold.
+    /// This and `max_guesses` are the conditions under which `optimal` and `lower_bound` hold.
     first: Option<String>,
     max_guesses: Option<u32>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]

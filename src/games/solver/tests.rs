@@ -1,4 +1,4 @@
-//! The solver held to the exhaustive search, and to published results.
+//! Tests that compare the solver with the exhaustive search, and with published results.
 
 use std::num::NonZero;
 use std::time::Duration;
@@ -8,7 +8,7 @@ use proptest::sample::Index;
 
 use super::oracle::Oracle;
 use super::samples::{small_game, solved};
-use super::search::{Board, Cap, Effort, Gauge, IMPOSSIBLE, Rule, Search, Span, Symmetry};
+use super::search::{Board, Cap, Effort, IMPOSSIBLE, ProgressMeter, Rule, Search, Span, Symmetry};
 use super::*;
 use crate::games::rules::{Code, Dictionary, Game, GuessRule, Preset};
 use crate::support::interrupt::Interrupt;
@@ -118,11 +118,11 @@ proptest! {
     fn a_search_at_any_budget_gives_a_true_bound(game in small_game(), cap in prop::option::of(2..6_u32)) {
         let least = Oracle::new(&game).total(&Vec::from_iter(game.secrets()), cap);
         let (board, symmetry) = (Board::new(&game, game.guesses().collect()), Symmetry::of(&game));
-        let (set, effort, gauge) = (board.members(game.secrets()), Effort::default(), Gauge::default());
+        let (set, effort, meter) = (board.members(game.secrets()), Effort::default(), ProgressMeter::default());
         let estimates = Rule::LeastEstimate.weights(set.len());
-        let (search, root) = (Search::new(&board, &effort, &gauge, &estimates), board.root(&set, &symmetry, Cap(cap)));
+        let (search, root) = (Search::new(&board, &effort, &meter, &estimates), board.root(&set, &symmetry, Cap(cap)));
         for budget in (1..least.unwrap_or(30) + 4).step_by(3) {
-            let bound = search.floor_by_search(root, None, budget).unwrap();
+            let bound = search.bound_by_search(root, None, budget).unwrap();
             prop_assert!(least.map_or(bound >= budget, |least| (least.min(budget)..=least).contains(&bound)));
         }
     }
@@ -138,9 +138,9 @@ proptest! {
         let (board, symmetry) = (Board::new(&game, game.guesses().collect()), Symmetry::default());
         let kept = game.secrets().enumerate().filter(|(at, _)| (bits | 1) >> at & 1 == 1);
         let secrets = Vec::from_iter(kept.map(|(_, secret)| secret));
-        let (set, effort, gauge) = (board.members(secrets.iter().copied()), Effort::default(), Gauge::default());
+        let (set, effort, meter) = (board.members(secrets.iter().copied()), Effort::default(), ProgressMeter::default());
         let estimates = Rule::LeastEstimate.weights(set.len());
-        let (search, root) = (Search::new(&board, &effort, &gauge, &estimates), board.root(&set, &symmetry, Cap(cap)));
+        let (search, root) = (Search::new(&board, &effort, &meter, &estimates), board.root(&set, &symmetry, Cap(cap)));
         let verdict = search.least_total(root, IMPOSSIBLE, Span::NONE).unwrap();
         let plan = verdict.guess().map(|guess| search.cheapest_plan(root, guess).unwrap());
         let least = Oracle::new(&game).total(&secrets, cap);

@@ -1,5 +1,9 @@
-//! Playing out guesses where some secrets are likelier than others, or where not all can be found in
+//! Plays out guesses where some secrets are likelier than others, or where not all can be found in
 //! time. Nothing here is a proof.
+//!
+//! A playout makes the given first guess. In each cell it then rates a pool of guesses, and goes on
+//! with the best one or two. Its cost is the weighted number of guesses, plus a penalty for each
+//! secret that is found too late.
 
 use std::cmp::Reverse;
 
@@ -10,26 +14,27 @@ use crate::games::rules::lexicon::{self, Rarity};
 use crate::games::rules::{Code, Game, Move};
 use crate::support::interrupt::{Interrupt, Interrupted};
 
-/// Of more candidates, only the likeliest so many are played out.
+/// If there are more candidates than this, only this many are played out: the likeliest, or a
+/// sample.
 pub const MAX_SECRETS: usize = 3_000;
-/// Of more guesses than this, a sample is rated.
+/// In a game with more guesses than this, only a sample of them is rated.
 const MAX_GUESSES: u64 = 20_000;
 /// The guesses after the first come from a pool of about this many divided by the secrets.
 const POOL_SCORINGS: usize = 1_000_000;
 const LEAST_POOL: usize = 1_500;
-/// So many first guesses are played out, and fewer in a large position.
+/// The range of how many first guesses are played out. A larger position gets fewer.
 const FIRST_GUESSES: std::ops::RangeInclusive<usize> = 12..=40;
 const FIRST_GUESS_SECRETS: usize = 6_000;
 /// In a set of up to this size, the two most promising guesses are played out, and not one.
 const TRIES_TWO: usize = 30;
-/// Among more candidates, some common word does as well as a rare one.
+/// With more candidates than this, some common word does as well as a rare one.
 const FEW: usize = 50;
-/// A lost game counts as so many more guesses. Among likely and rare words, a rare word's loss may be
-/// worth a shorter game; among equals it never is.
+/// A lost game counts as this many more guesses. Where words are weighed, losing on a rare word may
+/// be worth a shorter game on the others. Where all are equally likely, it never is.
 const LOSS_AMONG_WEIGHTED: u64 = 10;
 const LOSS_AMONG_EQUALS: u64 = 10_000;
 
-/// Both are summed over the secrets, each times its weight.
+/// The result of a playout. Both figures are sums over the secrets, each times its weight.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Playout {
     pub guesses: u64,
@@ -37,7 +42,7 @@ pub struct Playout {
     pub lost: u64,
 }
 
-/// The secrets of one clue.
+/// The weights of the secrets that give one clue.
 #[derive(Debug, Clone, Copy, Default)]
 struct CellWeight {
     weight: u32,
@@ -51,13 +56,14 @@ pub struct WeightedSearch {
     secrets: Columns,
     weights: Vec<u32>,
     pub loss_cost: u64,
-    /// By the size of a set of equals: the guesses per secret beyond two, in [`UNIT`]s.
+    /// The guesses per secret beyond two that a set of equally likely secrets needs, in [`UNIT`]s,
+    /// by its size.
     excess: Vec<u64>,
-    /// The most promising first.
+    /// The possible first guesses, with the most promising first.
     openers: Vec<Code>,
     /// The secrets, and after them the pool.
     guesses: Vec<Code>,
-    /// For each secret, its clue to each of those.
+    /// A row for each secret, with its clue to each of `guesses`.
     table: Vec<ClueId>,
 }
 
@@ -103,14 +109,14 @@ impl WeightedSearch {
             }
             interrupt.check()?;
             search.scorer.score_secrets(guess, &search.secrets, &mut clues);
-            ranked.extend(
-                search
-                    .rate(clues.iter().copied().zip(&search.weights), guesses_left, &mut tallies)
-                    .map(|rating| (rating, rarity, guess)),
-            );
+            let weighted_clues = clues.iter().copied().zip(&search.weights);
+            if let Some(rating) = search.rate(weighted_clues, guesses_left, &mut tallies) {
+                ranked.push((rating, rarity, guess));
+            }
         }
         ranked.sort_unstable();
-        // The best guesses now share their letters, so half of the pool is spread over the rest.
+        // The best first guesses have much the same letters, so half of the pool is spread over the
+        // rest.
         let half = (POOL_SCORINGS / size).max(LEAST_POOL) / 2;
         let (best, rest) = ranked.split_at(half.min(ranked.len()));
         let pool = best.iter().chain(rest.iter().step_by(rest.len().div_ceil(half).max(1)));
@@ -141,7 +147,7 @@ impl WeightedSearch {
         self.weights.iter().map(|&weight| u64::from(weight)).sum()
     }
 
-    /// The guesses that are worth playing out, of those that `is_wanted` takes.
+    /// Returns the first guesses that are worth playing out, among those that `is_wanted` accepts.
     pub fn openers(&self, is_wanted: impl Fn(Code) -> bool) -> Vec<Code> {
         let count = (FIRST_GUESS_SECRETS / self.weights.len())
             .clamp(*FIRST_GUESSES.start(), *FIRST_GUESSES.end());
@@ -155,7 +161,7 @@ impl WeightedSearch {
         openers
     }
 
-    /// `first` need not be in the pool.
+    /// Plays out the game that starts with `first`, which need not be in the pool.
     pub fn play_out(&self, first: Code, guesses_left: Option<u32>) -> Playout {
         let mut clues = Vec::new();
         self.scorer.score_secrets(first, &self.secrets, &mut clues);
@@ -178,6 +184,7 @@ impl WeightedSearch {
         set.iter().map(|&secret| u64::from(self.weights[secret])).sum()
     }
 
+    /// Plays out `set` after `guess`. `clue_from` gives each secret's clue to that guess.
     fn after(
         &self,
         guess: Code,
@@ -195,15 +202,13 @@ impl WeightedSearch {
         missed.sort_by_key(|&(clue, secret)| (clue, Reverse(self.weights[secret])));
         for cell in missed.chunk_by(|one, other| one.0 == other.0) {
             let cell = &Vec::from_iter(cell.iter().map(|&(_, secret)| secret));
-            let legal: Option<Vec<usize>> = (cell.len() > 2 && !self.game.guess_rule().is_any())
-                .then(|| {
-                    let made =
-                        [Move { guess, clue: self.game.score(guess, self.guesses[cell[0]]) }];
-                    pool.iter()
-                        .copied()
-                        .filter(|&it| self.game.allows(&made, self.guesses[it]))
-                        .collect()
-                });
+            let legal: Option<Vec<usize>> = if cell.len() > 2 && !self.game.guess_rule().is_any() {
+                let made = [Move { guess, clue: self.game.score(guess, self.guesses[cell[0]]) }];
+                let is_legal = |&it: &usize| self.game.allows(&made, self.guesses[it]);
+                Some(pool.iter().copied().filter(is_legal).collect())
+            } else {
+                None
+            };
             let left = guesses_left.and_then(|left| left.checked_sub(1));
             let rest = self.best(cell, legal.as_deref().unwrap_or(pool), left, tallies);
             played =
@@ -212,7 +217,8 @@ impl WeightedSearch {
         played
     }
 
-    /// `set` has its likelier secrets first.
+    /// Plays out `set` with its best one or two guesses, and returns the better result. `set` must
+    /// have its likelier secrets first.
     fn best(
         &self,
         set: &[usize],
@@ -225,9 +231,10 @@ impl WeightedSearch {
             set[..at].iter().all(|&it| to_likeliest(it) != to_likeliest(secret))
         };
         // Nothing beats the likeliest secret if it tells all others apart, or if this guess is the last.
-        let leaders = match guesses_left == Some(1) || set.iter().enumerate().all(is_alone) {
-            true => [(u64::MAX, set[0]); 2],
-            false => self.leaders(set, pool, guesses_left, tallies),
+        let leaders = if guesses_left == Some(1) || set.iter().enumerate().all(is_alone) {
+            [(u64::MAX, set[0]); 2]
+        } else {
+            self.leaders(set, pool, guesses_left, tallies)
         };
         let tried = if set.len() <= TRIES_TWO && leaders[1].0 < u64::MAX { 2 } else { 1 };
         let play = |&(_, guess): &(u64, usize)| {
@@ -238,8 +245,8 @@ impl WeightedSearch {
         leaders[..tried].iter().map(play).min_by_key(cost).expect("one guess is tried")
     }
 
-    /// The two least ratings, each with the first guess that has it. In a set that tries only one guess,
-    /// the second is not sought.
+    /// Returns the two least ratings, each with the first guess that has it. In a set too large to
+    /// try two guesses, the second is not reliable.
     fn leaders(
         &self,
         set: &[usize],
@@ -281,8 +288,8 @@ impl WeightedSearch {
         leaders
     }
 
-    /// About what is left to pay after a guess that gets these clues from secrets of these weights; less
-    /// is better. `None` if it tells nothing. `tallies` are empty before and after.
+    /// Estimates the cost that remains after a guess that gets these clues from secrets of these
+    /// weights, or returns `None` if the guess tells nothing. `tallies` are empty before and after.
     fn rate<'a>(
         &self,
         clues: impl ExactSizeIterator<Item = (ClueId, &'a u32)> + Clone,
@@ -318,11 +325,11 @@ impl WeightedSearch {
         } else {
             tallies.iter_mut().for_each(|cell| add(std::mem::take(cell)));
         }
-        (cells > 1).then_some(rating)
+        if cells > 1 { Some(rating) } else { None }
     }
 }
 
-/// Ascending, with their weights.
+/// Returns the secrets to play out, in ascending order, and their weights.
 fn likeliest(candidates: &Candidates, weighs_words: bool) -> (Vec<Code>, Vec<u32>) {
     if !weighs_words {
         return lookahead::some_of(candidates, MAX_SECRETS).map(|secret| (secret, 1)).unzip();
@@ -337,10 +344,14 @@ fn likeliest(candidates: &Candidates, weighs_words: bool) -> (Vec<Code>, Vec<u32
 
 fn legal_guesses(candidates: &Candidates, moves: &[Move]) -> Vec<(Option<Rarity>, Code)> {
     let game = candidates.game();
-    let guesses = match game.guess_count() <= MAX_GUESSES {
-        true => game.guesses().filter(|&guess| game.allows(moves, guess)).collect(),
-        false => lookahead::some_guesses(candidates, moves, MAX_SECRETS, 2 * MAX_SECRETS),
+    let guesses = if game.guess_count() <= MAX_GUESSES {
+        game.guesses().filter(|&guess| game.allows(moves, guess)).collect()
+    } else {
+        lookahead::some_guesses(candidates, moves, MAX_SECRETS, 2 * MAX_SECRETS)
     };
-    let with_rarity = |guess| (game.has_words().then(|| Rarity::of(&game.spell(guess))), guess);
+    let with_rarity = |guess| {
+        let rarity = if game.has_words() { Some(Rarity::of(&game.spell(guess))) } else { None };
+        (rarity, guess)
+    };
     guesses.into_iter().map(with_rarity).collect()
 }

@@ -2,14 +2,15 @@
 
 use std::sync::LazyLock;
 
-/// The weight of one guess, or of one bit.
+/// The fixed-point unit, which stands for one guess or one bit.
 pub const UNIT: u64 = 1 << 20;
 
 /// Up to about this size a set takes two guesses a secret; beyond it, more by the logarithm.
 const KNEE: u64 = 18;
 static KNEE_DOUBLINGS: LazyLock<u64> = LazyLock::new(|| log2(KNEE));
 
-/// The base-2 logarithm of a positive number, in [`UNIT`]s.
+/// Returns the base-2 logarithm of a positive number, in [`UNIT`]s. Each squaring gives one more
+/// bit of it.
 pub fn log2(number: u64) -> u64 {
     let whole = number.ilog2();
     let mut rest = (u128::from(number) << 62) >> whole;
@@ -21,7 +22,7 @@ pub fn log2(number: u64) -> u64 {
     })
 }
 
-/// The bits that a cell leaves unknown, summed over its secrets.
+/// Returns the bits that a cell leaves unknown, summed over its secrets.
 pub fn information(size: usize) -> u64 {
     size as u64 * log2(size.max(1) as u64)
 }
@@ -31,15 +32,16 @@ pub fn information(size: usize) -> u64 {
 pub struct Pace(u64);
 
 impl Pace {
-    /// Fitted to Bulls and Cows, and good enough to rank the guesses of any game.
+    /// A pace that is fitted to Bulls and Cows, and is good enough to rank the guesses of any game.
     pub const USUAL: Self = Self(UNIT * 39 / 100);
 
-    /// Where a good guess tells `bits`, in [`UNIT`]s; later guesses tell a little less.
-    pub fn telling(bits: u64) -> Self {
+    /// Returns the pace of a game in which a good guess tells `bits`, in [`UNIT`]s. It allows for
+    /// later guesses telling a little less.
+    pub fn from_bits(bits: u64) -> Self {
         Self(UNIT * UNIT * 11 / 10 / bits.max(UNIT / 8))
     }
 
-    /// About the total that a set of this size needs, in [`UNIT`]s.
+    /// Estimates the total that a set of this size needs, in [`UNIT`]s.
     pub fn total(self, size: usize) -> u64 {
         let size = size as u64;
         if size <= 2 {

@@ -1,7 +1,7 @@
 //! Advice for a person: within the guesses that are left, by how likely the words are, and with common
 //! words before rare ones.
 
-use super::{Advice, Certainty, GuessTotals, MAX_SEARCHED, Outlook, Scale, Suggestion};
+use super::{Advice, Certainty, Evaluation, GuessTotals, MAX_SEARCHED, Outlook, Suggestion};
 use crate::games::rules::lexicon::Rarity;
 use crate::games::rules::{ClueRule, Code, Game, Move};
 use crate::games::solver::position::Position;
@@ -10,31 +10,39 @@ use crate::games::solver::weighted::{MAX_SECRETS, Playout, WeightedSearch};
 use crate::games::solver::{Candidates, PlayError};
 use crate::support::interrupt::{Interrupt, Interrupted};
 
-/// The search of a large position of Wordle: its first guesses, the guesses in each later position,
-/// and its work.
+/// The limits of the narrow search in a large position of Wordle: how many first guesses it tries,
+/// how many guesses in each later position, and how much work it may do.
 const NARROW_OPENERS: usize = 12;
 const NARROW_WIDTH: usize = 4;
 const NARROW_WORK: u64 = 4_000_000_000;
-/// So many guesses are sought at least, so that a common one is among the equals.
+/// In a word game at least this many guesses are rated, so that a common word is among those that
+/// tie.
 const LEAST_COUNT: usize = 5;
 
+/// What a player wants from the advice.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Aim {
-    /// The next one included. It is never 0.
+    /// The guesses that the player has left, the next one included. It is never 0.
     pub guesses_left: Option<u32>,
-    /// Whether a word is as likely as it is in real games, or all are equally so.
+    /// Whether each word is as likely as it is in real games. If not, all words are equally likely.
     pub weighs_words: bool,
     pub prefers_common_words: bool,
 }
 
 impl Aim {
+    /// Returns the rarity by which tied guesses are ordered, if common words are preferred.
     pub(super) fn rarity(self, game: &Game, guess: Code) -> Option<Rarity> {
-        (self.prefers_common_words && game.has_words()).then(|| Rarity::of(&game.spell(guess)))
+        if self.prefers_common_words && game.has_words() {
+            Some(Rarity::of(&game.spell(guess)))
+        } else {
+            None
+        }
     }
 }
 
 impl Advice {
-    /// As [`Self::new`], with only one of the guesses that are equal by symmetry.
+    /// Looks for the best `count` guesses for `aim`. Of the guesses that are equal by symmetry,
+    /// only one is listed.
     pub fn for_player(
         candidates: &Candidates,
         moves: &[Move],
@@ -49,10 +57,11 @@ impl Advice {
         } else if size <= MAX_SEARCHED || !advice.search_narrowly(interrupt) {
             let sought = if game.has_words() { count.max(LEAST_COUNT) } else { count.max(1) };
             advice.rate_guesses(sought, interrupt)?;
-            match (aim.guesses_left, &advice.scale) {
+            match (aim.guesses_left, &advice.evaluation) {
                 (None, _) => advice.consult_book(),
-                (Some(_), Scale::Search) => {}
-                // A sample of equal secrets is found sooner than they all are, so it would mislead.
+                (Some(_), Evaluation::Search) => {}
+                // Only a sample of the secrets would be played out. It is found sooner than the
+                // whole set, so its chances would mislead.
                 (Some(_), _) if size > MAX_SECRETS => {}
                 (Some(_), _) => advice.weigh(interrupt)?,
             }
@@ -69,15 +78,16 @@ impl Advice {
         });
         let (classes, mut seen) = (advice.symmetry.classes(candidates.iter()), Vec::new());
         for next in best {
-            if seen.len() < count.max(1) && !seen.contains(&classes.first(next.guess)) {
-                seen.push(classes.first(next.guess));
+            if seen.len() < count.max(1) && !seen.contains(&classes.representative(next.guess)) {
+                seen.push(classes.representative(next.guess));
                 advice.best.push(next);
             }
         }
         Ok(advice)
     }
 
-    /// Advice that has only this guess, for which `guesses_for` gives the length of each secret's game.
+    /// Makes advice that has only `guess`. `guesses_for` gives the length of the game for each
+    /// secret.
     pub fn to_follow(
         candidates: &Candidates,
         moves: &[Move],
@@ -90,19 +100,22 @@ impl Advice {
         Ok(advice)
     }
 
-    /// False where there is a limit, but the position is too large to tell what it costs.
+    /// Whether the chances to win are known. They are not if guesses are limited and the position
+    /// is too large to tell what the limit costs.
     pub fn knows_chances(&self) -> bool {
-        self.aim.guesses_left.is_none() || !matches!(self.scale, Scale::Playout | Scale::Sizes(_))
+        self.aim.guesses_left.is_none()
+            || !matches!(self.evaluation, Evaluation::Playout | Evaluation::Sizes(_))
     }
 
-    /// What guesses are ranked by, in guesses: the mean, and a charge for the chance to lose.
+    /// Returns the figure by which guesses are ranked: the mean number of guesses, plus a penalty
+    /// for the chance to lose.
     pub fn mean_cost(&self, outlook: Outlook) -> f64 {
         self.cost(outlook) as f64 / outlook.weight as f64
     }
 
     fn cost(&self, outlook: Outlook) -> u64 {
-        match &self.scale {
-            Scale::Weighted(search) => outlook.total + search.loss_cost * outlook.lost,
+        match &self.evaluation {
+            Evaluation::Weighted(search) => outlook.total + search.loss_cost * outlook.lost,
             _ => outlook.total + outlook.weight.pow(2) * outlook.lost,
         }
     }
@@ -115,17 +128,18 @@ impl Advice {
         }
     }
 
-    /// `None` where the guess is measured as in any other advice.
+    /// Judges `guess` with the player's weights or limit. It returns `None` if the guess is to be
+    /// measured as in any other advice.
     pub(super) fn judge_for_player(
         &self,
         guess: Code,
         interrupt: &Interrupt,
     ) -> Result<Option<Outlook>, Interrupted> {
-        let search = match &self.scale {
-            Scale::Weighted(search) => search.clone(),
-            Scale::Narrow | Scale::Search if self.aim.guesses_left.is_some() => {
-                let measured = match self.scale {
-                    Scale::Narrow => self
+        let search = match &self.evaluation {
+            Evaluation::Weighted(search) => search.clone(),
+            Evaluation::Narrow | Evaluation::Search if self.aim.guesses_left.is_some() => {
+                let measured = match self.evaluation {
+                    Evaluation::Narrow => self
                         .narrow_totals(Some(guess), interrupt)
                         .map(|it| (it[0].0, Certainty::Estimate)),
                     _ => self.measure(guess, interrupt),
@@ -161,13 +175,14 @@ impl Advice {
         }
     }
 
+    /// Finds the best guesses by playing them out with a [`WeightedSearch`].
     fn weigh(&mut self, interrupt: &Interrupt) -> Result<(), Interrupted> {
         let search = self.weighted_search(interrupt)?;
         let classes = self.symmetry.classes(self.candidates.iter());
         let is_few =
             self.candidates.len() <= 2 && !self.aim.weighs_words || self.candidates.len() == 1;
         let mut openers = search.openers(|guess| {
-            classes.is_first(guess) && (!is_few || self.candidates.contains(guess))
+            classes.is_representative(guess) && (!is_few || self.candidates.contains(guess))
         });
         if openers.is_empty() {
             openers = search.openers(|_| true);
@@ -181,24 +196,30 @@ impl Advice {
             })
         };
         self.best = openers.into_iter().map(suggest).collect::<Result<_, _>>()?;
-        self.scale = Scale::Weighted(search.into());
+        self.evaluation = Evaluation::Weighted(search.into());
         Ok(())
     }
 
-    /// Gives whether it has found guesses. Only Wordle's large positions are shallow enough for it.
+    /// Runs a narrow search, and returns whether it found any guess. Only Wordle's large positions
+    /// are shallow enough for it.
     fn search_narrowly(&mut self, interrupt: &Interrupt) -> bool {
         let is_wordle = *self.candidates.game().clue_rule() == ClueRule::Tiles;
-        let totals =
-            is_wordle.then(|| self.narrow_totals(None, interrupt)).flatten().unwrap_or_default();
+        let totals = if is_wordle {
+            self.narrow_totals(None, interrupt).unwrap_or_default()
+        } else {
+            Vec::new()
+        };
         let possible = totals.into_iter().filter(|&(total, _)| total < IMPOSSIBLE);
         self.best = possible
             .map(|(total, guess)| self.suggestion(guess, total, Certainty::Estimate))
             .collect();
-        self.scale = if self.best.is_empty() { Scale::Search } else { Scale::Narrow };
+        self.evaluation =
+            if self.best.is_empty() { Evaluation::Search } else { Evaluation::Narrow };
         !self.best.is_empty()
     }
 
-    /// Of one guess, or of the most promising ones. `None` if the work runs out.
+    /// Returns the totals that a narrow search finds for the guess `only`, or else for the most
+    /// promising guesses. It is `None` if the work runs out.
     fn narrow_totals(&self, only: Option<Code>, interrupt: &Interrupt) -> Option<Vec<(u64, Code)>> {
         let position = Position::roomy(&self.candidates, &self.moves, &self.symmetry, only)?;
         let (board, effort) = (&position.board, Effort::of_work(NARROW_WORK, interrupt));

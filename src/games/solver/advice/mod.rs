@@ -7,19 +7,18 @@ mod for_player;
 
 use std::sync::Arc;
 
-use super::players::book;
 use super::position::Position;
 use super::search::{CodeId, Cost, Effort, IMPOSSIBLE, Node, Search, Span, Stopped, Symmetry};
 use super::weighted::WeightedSearch;
 use super::weights::Pace;
-use super::{Candidates, Move, NoSecretFits, PlayError, Tree, lookahead};
+use super::{Candidates, Move, NoSecretFits, PlayError, Tree, book, lookahead};
 use crate::games::rules::Code;
 use crate::support::interrupt::{Interrupt, Interrupted};
 pub use for_player::Aim;
 
-/// No larger set is searched to the end within the work allowed.
+/// A larger set cannot be searched to the end within the work allowed.
 const MAX_SEARCHED: usize = 400;
-/// In a game of no more codes than this, such as Mastermind, any set may be.
+/// In a game with at most this many codes, such as Mastermind, a set of any size is searched.
 const SMALL_GAME: u64 = 1_500;
 const SEARCH_WORK: u64 = 150_000_000;
 const PLAYOUT_WORK: u64 = 250_000_000;
@@ -34,11 +33,12 @@ pub enum Certainty {
 /// The guesses still needed with the best play, the next one included.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Outlook {
-    /// Summed over the candidates, each times its weight. Guesses with equal totals tie.
+    /// The sum over the candidates of each one's guesses times its weight. Guesses with equal
+    /// totals tie.
     pub total: u64,
-    /// That of all candidates. Each has 1, unless some are likelier than others.
+    /// The weight of all candidates. Each weighs 1, unless some are likelier than others.
     pub weight: u64,
-    /// The weight of those that are not found within the allowed guesses.
+    /// The weight of the candidates that are not found within the allowed guesses.
     pub lost: u64,
     pub certainty: Certainty,
 }
@@ -63,12 +63,16 @@ pub struct Suggestion {
 
 /// How a position's guesses were measured, so that one more can be measured alike.
 #[derive(Debug, Clone)]
-enum Scale {
+enum Evaluation {
+    /// An exact search.
     Search,
     /// A search that tries only a few guesses in each position.
     Narrow,
+    /// Playouts that heed how likely each secret is, and the limit on guesses.
     Weighted(Arc<WeightedSearch>),
+    /// Playouts by a one-step rule.
     Playout,
+    /// An estimate from the sizes of each guess's cells.
     Sizes(Pace),
 }
 
@@ -78,7 +82,7 @@ pub struct Advice {
     moves: Vec<Move>,
     symmetry: Symmetry,
     aim: Aim,
-    scale: Scale,
+    evaluation: Evaluation,
     best: Vec<Suggestion>,
 }
 
@@ -119,7 +123,14 @@ impl Advice {
         }
         let symmetry = Symmetry::after_all(candidates.game(), moves);
         let (candidates, moves) = (candidates.clone(), moves.to_vec());
-        Ok(Self { candidates, moves, symmetry, aim, scale: Scale::Search, best: Vec::new() })
+        Ok(Self {
+            candidates,
+            moves,
+            symmetry,
+            aim,
+            evaluation: Evaluation::Search,
+            best: Vec::new(),
+        })
     }
 
     fn rate_guesses(&mut self, count: usize, interrupt: &Interrupt) -> Result<(), Interrupted> {
@@ -139,29 +150,32 @@ impl Advice {
         Ok(())
     }
 
-    /// Best first, and never empty. If the first is proven, no guess is better.
+    /// Returns the suggestions, best first. There is always one. If the first is proven, no guess
+    /// is better.
     pub fn best(&self) -> &[Suggestion] {
         &self.best
     }
 
-    /// For the position itself.
+    /// Returns the outlook of the position, which is that of its best guess.
     pub fn outlook(&self) -> Outlook {
         self.best[0].outlook
     }
 
-    /// For any legal guess, on the scale of [`Self::best`]. It can beat the best only if that is an
-    /// estimate.
+    /// Measures any legal guess in the same way as those of [`Self::best`]. It can beat the best
+    /// only if that is an estimate.
     pub fn judge(&self, guess: Code, interrupt: &Interrupt) -> Result<Outlook, Interrupted> {
         let classes = self.symmetry.classes(self.candidates.iter());
-        let first = classes.first(guess);
-        if let Some(known) = self.best.iter().find(|known| classes.first(known.guess) == first) {
+        let first = classes.representative(guess);
+        if let Some(known) =
+            self.best.iter().find(|known| classes.representative(known.guess) == first)
+        {
             return Ok(known.outlook);
         }
         if let Some(outlook) = self.judge_for_player(first, interrupt)? {
             return Ok(outlook);
         }
-        let (total, certainty) = match self.scale {
-            Scale::Sizes(pace) => self.by_sizes(first, pace),
+        let (total, certainty) = match self.evaluation {
+            Evaluation::Sizes(pace) => self.by_sizes(first, pace),
             _ => (self.measure(first, interrupt))
                 .unwrap_or_else(|| self.by_sizes(first, Pace::USUAL)),
         };
@@ -194,7 +208,7 @@ impl Advice {
                 );
             }
             if totals.is_empty() {
-                self.scale = Scale::Playout;
+                self.evaluation = Evaluation::Playout;
                 let effort = Effort::of_work(PLAYOUT_WORK, interrupt);
                 let _ = play_out_best(&position.search(&effort), root, &mut totals);
             }
@@ -205,17 +219,21 @@ impl Advice {
         self.best = totals.into_iter().map(suggest).collect();
     }
 
-    /// Every part of a strategy of least total is one too, so while a game follows a stored strategy,
-    /// its guess is proven however large the position.
+    /// Adds the guess of the built-in strategy, if the game has followed it and no guess is proven
+    /// yet. Every part of a strategy of least total has the least total too, so that guess is
+    /// proven however large the position.
     fn consult_book(&mut self) {
         let follow = |tree: &'static Tree, played: &Move| {
-            tree.after(played.clue).filter(|_| tree.guess == played.guess)
+            if tree.guess == played.guess { tree.after(played.clue) } else { None }
         };
         let stored = book::strategy(self.candidates.game())
             .and_then(|root| self.moves.iter().try_fold(root, follow));
         let is_estimate =
             self.best.iter().all(|next| next.outlook.certainty == Certainty::Estimate);
-        let Some(stored) = stored.filter(|_| is_estimate) else { return };
+        let Some(stored) = stored else { return };
+        if !is_estimate {
+            return;
+        }
         let game = self.candidates.game();
         let guesses_for = |secret| {
             std::iter::successors(Some(stored), |tree| tree.after(game.score(tree.guess, secret)))
@@ -223,16 +241,21 @@ impl Advice {
         };
         let total = self.candidates.iter().map(guesses_for).sum();
         let classes = self.symmetry.classes(self.candidates.iter());
-        self.best.retain(|other| classes.first(other.guess) != classes.first(stored.guess));
-        self.best.iter_mut().for_each(|other| other.outlook.total = other.outlook.total.max(total));
+        self.best.retain(|other| {
+            classes.representative(other.guess) != classes.representative(stored.guess)
+        });
+        for other in &mut self.best {
+            other.outlook.total = other.outlook.total.max(total);
+        }
         self.best.push(self.suggestion(stored.guess, total, Certainty::Proven));
     }
 
-    /// Only a candidate can do better than twice the size, and they are all on every board.
+    /// Says whether a searched total is proven. If the board lacks some guesses, a total of at most
+    /// twice the size still is: only a candidate can do better, and every board has all candidates.
     fn certainty(&self, position: &Position, total: Cost) -> Certainty {
         let is_sure = position.has_every_guess || total <= 2 * self.candidates.len() as Cost;
-        match self.scale {
-            Scale::Search if is_sure => Certainty::Proven,
+        match self.evaluation {
+            Evaluation::Search if is_sure => Certainty::Proven,
             _ => Certainty::Estimate,
         }
     }
@@ -241,7 +264,7 @@ impl Advice {
         let (finalists, pace) = lookahead::finalists(&self.candidates, &self.moves);
         let classes = self.symmetry.classes(self.candidates.iter());
         let mut firsts: Vec<Code> =
-            finalists.into_iter().map(|guess| classes.first(guess)).collect();
+            finalists.into_iter().map(|guess| classes.representative(guess)).collect();
         firsts.sort_unstable();
         firsts.dedup();
         let suggest = |guess| {
@@ -249,7 +272,7 @@ impl Advice {
             self.suggestion(guess, total, certainty)
         };
         self.best = firsts.into_iter().map(suggest).collect();
-        self.scale = Scale::Sizes(pace);
+        self.evaluation = Evaluation::Sizes(pace);
     }
 
     fn by_sizes(&self, guess: Code, pace: Pace) -> (Cost, Certainty) {
@@ -261,7 +284,7 @@ impl Advice {
         let guess = position.board.id(guess);
         position.board.with_table(position.root(), |root| {
             let effort = Effort::of_work(SEARCH_WORK, interrupt);
-            if let Scale::Search = self.scale
+            if let Evaluation::Search = self.evaluation
                 && let Ok(total) = position.search(&effort).cost_of_guess(
                     self.capped(root),
                     guess,
@@ -277,7 +300,8 @@ impl Advice {
     }
 }
 
-/// Puts the best guess first in `totals`, and then the runners-up, of which equals come by their `order`.
+/// Puts the best guess first in `totals`, and then the runners-up. `order` decides between
+/// runners-up that tie.
 fn search_for_best<Order: Ord>(
     search: &Search,
     root: Node,

@@ -4,20 +4,24 @@ use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
 
-use super::{Finder, NoSecretFits, PlayError, book, narrowed};
+use super::{Finder, narrowed};
 use crate::games::rules::{Code, Game};
-use crate::games::solver::{Advice, Candidates, Move, TooManyCodes, Tree};
+use crate::games::solver::{
+    Advice, Candidates, Move, NoSecretFits, PlayError, TooManyCodes, Tree, book,
+};
 use crate::support::chance::Chance;
 use crate::support::interrupt::Interrupt;
 
-/// Uses no chance: the same moves always get the same guess.
+/// A finder that follows a stored strategy or the best advice. It uses no chance, so the same moves
+/// always get the same guess.
 #[derive(Debug, Clone)]
 pub struct FabulousFinder {
     candidates: Candidates,
     moves: Vec<Move>,
     /// The rest of a stored strategy, for as long as the game follows it.
     stored: Option<&'static Tree>,
-    /// Shared with clones, so that playing every secret thinks about each position once.
+    /// The guess that was chosen after each list of moves. Clones share it, so that playing every
+    /// secret works out each position once.
     decided: Arc<Mutex<FxHashMap<Vec<Move>, Code>>>,
 }
 

@@ -2,17 +2,17 @@
 
 use std::cmp::Reverse;
 
-use super::{Keeper, book};
+use super::Keeper;
 use crate::games::rules::{Clue, Code, Game};
 use crate::games::solver::position::Position;
 use crate::games::solver::search::{Cap, Effort, Legal, Node, Search, Span, Stopped, Symmetry};
-use crate::games::solver::{Candidates, Move, TooManyCodes};
+use crate::games::solver::{Candidates, Move, TooManyCodes, book};
 use crate::support::interrupt::{Interrupt, Interrupted};
 
-/// What one clue may spend on doing better than the keeper has already made sure of.
+/// The work that one reply may spend on making the game longer than is already assured.
 const WORK: u64 = 200_000_000;
 
-/// Fixes no secret, yet gives only clues that some secret fits. Uses no chance.
+/// A keeper that fixes no secret, yet gives only clues that some secret fits. It uses no chance.
 #[derive(Debug, Clone)]
 pub struct FabulousKeeper {
     candidates: Candidates,
@@ -41,7 +41,7 @@ impl FabulousKeeper {
         Ok(Self { candidates, symmetry, moves: Vec::new(), assured: 0 })
     }
 
-    /// The clue for `guess`, and the guesses that any finder is proven to need after it.
+    /// Returns the clue for `guess`, and how many guesses any finder is proven to need after it.
     fn choose(&self, guess: Code, work: u64, interrupt: &Interrupt) -> (Clue, u32) {
         let win = self.candidates.game().winning_clue();
         let counts = self.candidates.counts(guess).into_iter();
@@ -49,9 +49,13 @@ impl FabulousKeeper {
         let Some((largest, size)) = misses.min_by_key(|&(_, size)| Reverse(size)) else {
             return (win, 0);
         };
-        let position =
-            (size > 1).then(|| Position::new(&self.candidates, &self.moves, &self.symmetry, None));
-        let Some(position) = position.flatten() else { return (largest, 0) };
+        if size <= 1 {
+            return (largest, 0);
+        }
+        let Some(position) = Position::new(&self.candidates, &self.moves, &self.symmetry, None)
+        else {
+            return (largest, 0);
+        };
         let parts = self.candidates.partition(guess).into_iter().filter(|&(clue, _)| clue != win);
         let mut replies: Vec<Reply> = parts.map(|(clue, left)| Reply { clue, left }).collect();
         replies.sort_by_key(|reply| Reverse(reply.left.len()));
@@ -64,21 +68,22 @@ impl FabulousKeeper {
             let nodes: Vec<Node> = (sets.iter().zip(&legal))
                 .map(|(set, legal)| Node { legal: legal.as_ref(), ..root.child(set, symmetry) })
                 .collect();
-            // What was promised is kept at any price: it has been proven once, so the price is known.
+            // Finding a reply that keeps the assured length has no limit on its work. An earlier
+            // search has proven that length, so this one is affordable too.
             let unlimited = Effort::until(None, interrupt);
             let owed = self.assured.saturating_sub(1).max(1);
             let kept = first_needing(&position.search(&unlimited), &nodes, 0..nodes.len(), owed);
             let mut choice = kept.ok().flatten().unwrap_or(Choice { reply: 0, guesses: 1 });
             let effort = Effort::of_work(work, interrupt);
-            // The choice stands as far as it has come when the work runs out.
-            let _ = better(&position.search(&effort), &nodes, &replies, &mut choice);
+            // If the work runs out, the best choice so far stands.
+            let _ = improve_choice(&position.search(&effort), &nodes, &replies, &mut choice);
             choice
         });
         (replies[reply].clue, if position.has_every_guess { guesses } else { 0 })
     }
 }
 
-/// The first of `order` after which every finder needs at least this many guesses.
+/// Returns the first reply in `order` after which every finder needs at least this many guesses.
 fn first_needing(
     search: &Search,
     nodes: &[Node],
@@ -94,8 +99,9 @@ fn first_needing(
     Ok(None)
 }
 
-/// Moves `choice` to a reply that lasts longest, and among those to the hardest on a weak finder.
-fn better(
+/// Moves `choice` to a reply that lasts longest. Among those it takes the hardest for a finder that
+/// always guesses the smallest candidate.
+fn improve_choice(
     search: &Search,
     nodes: &[Node],
     replies: &[Reply],
@@ -107,27 +113,31 @@ fn better(
         *choice = longer;
     }
     let mut order: Vec<usize> = from(choice).collect();
-    order.sort_by_cached_key(|&reply| Reverse(against_the_smallest(&replies[reply].left)));
+    order.sort_by_cached_key(|&reply| Reverse(worst_case_of_smallest_first(&replies[reply].left)));
     let harder = order.into_iter().take_while(|&reply| reply != choice.reply);
     *choice = first_needing(search, nodes, harder, choice.guesses)?.unwrap_or(*choice);
     Ok(())
 }
 
-/// The most guesses that a finder can be made to need if it always tries the smallest candidate.
-fn against_the_smallest(candidates: &Candidates) -> usize {
+/// Returns the most guesses that a finder can be made to need if it always tries the smallest
+/// candidate.
+fn worst_case_of_smallest_first(candidates: &Candidates) -> usize {
     if candidates.len() <= 2 {
         return candidates.len();
     }
     let (win, parts) = (candidates.game().winning_clue(), candidates.partition(candidates.get(0)));
     let misses = parts.iter().filter(|(clue, _)| *clue != win);
-    1 + misses.map(|(_, left)| against_the_smallest(left)).max().unwrap_or(0)
+    1 + misses.map(|(_, left)| worst_case_of_smallest_first(left)).max().unwrap_or(0)
 }
 
 impl Keeper for FabulousKeeper {
     fn respond(&mut self, guess: Code, interrupt: &Interrupt) -> Result<Clue, Interrupted> {
-        let stored = self.moves.is_empty().then(|| book::first_clue(self.candidates.game(), guess));
-        let (clue, assured) =
-            stored.flatten().unwrap_or_else(|| self.choose(guess, WORK, interrupt));
+        let stored = if self.moves.is_empty() {
+            book::first_clue(self.candidates.game(), guess)
+        } else {
+            None
+        };
+        let (clue, assured) = stored.unwrap_or_else(|| self.choose(guess, WORK, interrupt));
         interrupt.check()?;
         self.candidates = self.candidates.after(Move { guess, clue });
         self.moves.push(Move { guess, clue });
@@ -163,7 +173,7 @@ mod tests {
             (game.spell(guess), book::OpeningClue { clue: clue.to_string(), guesses_left })
         };
         let table: BTreeMap<_, _> =
-            game.guesses().filter(|&guess| classes.is_first(guess)).map(entry).collect();
+            game.guesses().filter(|&guess| classes.is_representative(guess)).map(entry).collect();
         serde_json::to_string_pretty(&table).unwrap() + "\n"
     }
 

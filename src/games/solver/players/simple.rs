@@ -1,8 +1,8 @@
 //! The players that do not look ahead.
 
-use super::{Finder, Keeper, NoSecretFits, PlayError, narrowed};
+use super::{Finder, Keeper, narrowed};
 use crate::games::rules::{BadCode, Clue, Code, Game};
-use crate::games::solver::{Candidates, Move, TooManyCodes};
+use crate::games::solver::{Candidates, Move, NoSecretFits, PlayError, TooManyCodes};
 use crate::support::chance::{BadPick, Chance};
 use crate::support::interrupt::{Interrupt, Interrupted};
 
@@ -18,7 +18,7 @@ impl NaiveKeeper {
         Self { game: game.clone(), secret }
     }
 
-    /// The random keeper.
+    /// Makes a keeper with a random secret.
     pub fn random(game: &Game, chance: &mut Chance) -> Result<Self, BadPick> {
         Ok(Self::new(game, game.random_secret(chance)?))
     }
@@ -48,7 +48,7 @@ impl NaiveFinder {
     }
 
     fn next_secret(&self) -> Option<Code> {
-        (self.next < self.game.secret_count()).then(|| self.game.secret(self.next))
+        if self.next < self.game.secret_count() { Some(self.game.secret(self.next)) } else { None }
     }
 }
 
@@ -71,7 +71,7 @@ impl Finder for NaiveFinder {
     }
 }
 
-/// Guesses any candidate.
+/// Guesses a random candidate.
 #[derive(Debug, Clone)]
 pub struct RandomFinder {
     candidates: Candidates,

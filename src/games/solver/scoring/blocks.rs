@@ -7,7 +7,7 @@ use super::vector::{Bytes, LANES};
 const CACHE_LINE: usize = 64;
 
 pub struct Blocks {
-    /// From `start` on, it holds the blocks and no more.
+    /// The blocks fill this from `start` to its end. The bytes before `start` are padding.
     bytes: Vec<u8>,
     start: usize,
 }

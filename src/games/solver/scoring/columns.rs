@@ -18,17 +18,17 @@ impl Columns {
         columns
     }
 
-    /// The same as listing [`Game::secrets`], without its divisions for each code.
+    /// Lists the same codes as [`Game::secrets`], but without dividing to find each one.
     pub fn of_secrets(game: &Game) -> Self {
         let Some(codes) = game.symbol_codes() else { return Self::new(game, game.secrets()) };
         let mut columns = Self::new(game, []);
         columns.places.reserve((game.secret_count() as usize).div_ceil(LANES) * game.length());
         let symbols = (1 << game.symbol_count()) - 1;
-        columns.push_endings(codes.secrets, &mut [0; Code::MAX_LENGTH], 0, symbols);
+        columns.push_completions(codes.secrets, &mut [0; Code::MAX_LENGTH], 0, symbols);
         columns
     }
 
-    /// The codes at these indexes.
+    /// Returns the codes at these indexes.
     pub fn picked(&self, indexes: &[u32]) -> Self {
         let mut places = vec![[0; LANES]; indexes.len().div_ceil(LANES) * self.length];
         for (block, indexes) in places.chunks_mut(self.length).zip(indexes.chunks(LANES)) {
@@ -42,7 +42,9 @@ impl Columns {
         Self { length: self.length, count: indexes.len(), places }
     }
 
-    fn push_endings(&mut self, pattern: Pattern, code: &mut [u8], place: usize, allowed: u64) {
+    /// Pushes, in ascending order, every code that starts with `code[..place]`. `allowed` has a bit
+    /// for each symbol that may still be used.
+    fn push_completions(&mut self, pattern: Pattern, code: &mut [u8], place: usize, allowed: u64) {
         let mut untried = allowed & !u64::from(pattern.bars_leading_zero() && place == 0);
         while untried != 0 {
             code[place] = untried.trailing_zeros() as u8;
@@ -51,7 +53,7 @@ impl Columns {
                 self.push(&code[..self.length]);
             } else {
                 let used = u64::from(pattern.is_distinct()) << code[place];
-                self.push_endings(pattern, code, place + 1, allowed & !used);
+                self.push_completions(pattern, code, place + 1, allowed & !used);
             }
         }
     }
@@ -87,7 +89,7 @@ impl Columns {
         (0..self.count).map(|index| self.get(index))
     }
 
-    /// The last block is padded with lanes that mean nothing.
+    /// Returns the blocks. The last is padded with lanes that mean nothing.
     pub fn blocks(&self) -> std::slice::ChunksExact<'_, Bytes> {
         self.places.chunks_exact(self.length)
     }

@@ -1,4 +1,5 @@
-//! Scoring one code against many at once. Tests hold every path here equal to [`Game::score`].
+//! Scores one code against many at once, with vector instructions. Tests check that every path here
+//! agrees with [`Game::score`].
 
 mod blocks;
 mod columns;
@@ -16,7 +17,7 @@ use vector::{Bytes, Kernel, LANES, Vector};
 
 use crate::games::rules::{ClueRule, ClueTable, Code, Game};
 
-/// A clue as a small number. The win has the highest.
+/// A clue as a small number. The win has the highest number.
 pub type ClueId = u16;
 
 /// How many of Wordle's tiles fit in a byte, and how many values they take.
@@ -31,11 +32,12 @@ pub struct Scorer {
     rule: ClueRule,
     win: ClueId,
     length: usize,
-    /// No code repeats a symbol, and one table of 16 covers the alphabet.
-    has_small_sets: bool,
+    /// Whether no code repeats a symbol and the alphabet has at most 16. Shared symbols can then be
+    /// counted with one table look-up for each place.
+    counts_by_look_up: bool,
 }
 
-/// Which side of the scoring the single code stands on; tiles and tables tell them apart.
+/// Whether the single code is the guess or the secret. This matters only for tiles and tables.
 #[derive(Clone, Copy)]
 enum Side {
     Guess,
@@ -52,7 +54,7 @@ impl Scorer {
             ClueRule::Pairs => ClueId::from(TRIANGLE[length]) + length as ClueId,
             ClueRule::Table(table) => table.texts().len() as ClueId,
         };
-        Self { rule, win, length, has_small_sets: is_distinct && game.symbol_count() <= 16 }
+        Self { rule, win, length, counts_by_look_up: is_distinct && game.symbol_count() <= 16 }
     }
 
     pub fn win(&self) -> ClueId {
@@ -78,7 +80,7 @@ impl Scorer {
     }
 }
 
-/// Where a block of clues goes. `high` counts in units of [`TILE_VALUES`].
+/// A place to store one block of clues. Each clue is `low + high * TILE_VALUES`.
 trait ClueBlock {
     fn fill(&mut self, low: Bytes, high: Bytes);
     fn set(&mut self, lane: usize, clue: ClueId);
@@ -108,6 +110,7 @@ impl ClueBlock for [ClueId; LANES] {
     }
 }
 
+/// The kernel that scores `one` against each of `many`, and writes the clues to `blocks`.
 struct Scoring<'a, B> {
     scorer: &'a Scorer,
     one: Code,
@@ -151,8 +154,9 @@ impl<B: ClueBlock> Scoring<'_, B> {
         }
     }
 
+    /// Returns a vector for each place of the single code, with that place's symbol in every lane.
     #[inline(always)]
-    fn spread<V: Vector>(&self) -> [V; Code::MAX_LENGTH] {
+    fn splat_places<V: Vector>(&self) -> [V; Code::MAX_LENGTH] {
         let mut places = [V::splat(0); Code::MAX_LENGTH];
         for (place, &symbol) in places.iter_mut().zip(self.one.symbols()) {
             *place = V::splat(symbol);
@@ -162,11 +166,11 @@ impl<B: ClueBlock> Scoring<'_, B> {
 
     #[inline(always)]
     fn pairs<V: Vector>(self, length: usize) {
-        let (one, zero) = (self.spread::<V>(), V::splat(0));
+        let (one, zero) = (self.splat_places::<V>(), V::splat(0));
         let symbols = self.one.symbols();
         let counts_jots = matches!(self.scorer.rule, ClueRule::Jots);
         let mut is_present = [0; 16];
-        // Each different symbol, and how often it stands in the code.
+        // The tallies hold each different symbol, and how often it stands in the code.
         let (mut tallies, mut different) = ([(zero, zero); Code::MAX_LENGTH], 0);
         for (place, symbol) in symbols.iter().enumerate() {
             is_present[usize::from(symbol & 15)] = 1;
@@ -182,7 +186,7 @@ impl<B: ClueBlock> Scoring<'_, B> {
             for place in 0..length {
                 in_place = in_place.sub(V::load(&block[place]).equals(one[place]));
             }
-            if self.scorer.has_small_sets {
+            if self.scorer.counts_by_look_up {
                 for place in block {
                     shared = shared.add(V::load(place).look_up(&is_present));
                 }
@@ -195,9 +199,10 @@ impl<B: ClueBlock> Scoring<'_, B> {
                     shared = shared.add(found.min(times));
                 }
             }
-            let ids = match counts_jots {
-                true => shared.sub(in_place.equals(V::splat(length as u8))),
-                false => shared.look_up(&TRIANGLE).add(in_place),
+            let ids = if counts_jots {
+                shared.sub(in_place.equals(V::splat(length as u8)))
+            } else {
+                shared.look_up(&TRIANGLE).add(in_place)
             };
             clues.fill(ids.bytes(), [0; LANES]);
         }
@@ -205,7 +210,7 @@ impl<B: ClueBlock> Scoring<'_, B> {
 
     #[inline(always)]
     fn tiles<V: Vector>(self, length: usize) {
-        let (one, zero) = (self.spread::<V>(), V::splat(0));
+        let (one, zero) = (self.splat_places::<V>(), V::splat(0));
         let (mut other, mut green) = (one, one);
         for (block, clues) in self.many.blocks().zip(self.blocks) {
             for place in 0..length {
@@ -218,7 +223,8 @@ impl<B: ClueBlock> Scoring<'_, B> {
             };
             let mut halves = [zero; 2];
             for place in (0..length).rev() {
-                // Yellow if the secret has more of this letter, greens aside, than came before it.
+                // A tile is yellow if, leaving out the greens, the secret has more copies of its
+                // letter than the guess has before this place.
                 let (mut hidden, mut before) = (zero, zero);
                 for at in 0..length {
                     hidden = hidden.sub(secret[at].equals(guess[place]).without(green[at]));

@@ -3,9 +3,10 @@
 use super::Blocks;
 use super::vector::{Bytes, Vector};
 
-/// Rows that are sorted in registers. Two such groups fill the sixteen of AVX2.
+/// This many rows are sorted in registers. Two such groups fill the sixteen registers of AVX2.
 const GROUP: usize = 8;
-/// The processor follows few rows by itself, so each is fetched this many blocks ahead.
+/// The processor prefetches only a few rows by itself, so each row is fetched this many blocks
+/// ahead.
 const AHEAD: usize = 4;
 
 /// Puts each pair of rows in order.
@@ -18,9 +19,10 @@ macro_rules! order {
 /// Room to sort a fixed number of rows in, again and again.
 pub struct LaneSorter {
     count: usize,
-    /// The last is padded with rows of 255, which stay at the end.
+    /// The rows being sorted. The last group is padded with rows of 255, which stay at the end.
     rows: Blocks,
-    /// A network that sorts single rows also sorts sorted groups, if each step merges two of them.
+    /// The pairs of groups to merge, in order. A network that sorts single rows also sorts sorted
+    /// groups, if each of its steps merges two of them.
     merges: Vec<(usize, usize)>,
 }
 
@@ -30,7 +32,8 @@ impl LaneSorter {
         Self { count, rows: Blocks::zeroed(groups * GROUP), merges: odd_even_network(groups) }
     }
 
-    /// The rows `blocks[start]` for each of `starts`, of which there must be as many as it has room for.
+    /// Sorts each lane of the rows `blocks[start]`, one for each of `starts`. There must be as many
+    /// of those as the sorter was made for.
     #[inline(always)]
     pub fn sort<V: Vector>(&mut self, blocks: &[Bytes], starts: &[u32]) -> &[Bytes] {
         let groups = self.rows.as_chunks_mut::<GROUP>().0;
@@ -65,7 +68,8 @@ impl LaneSorter {
     }
 }
 
-/// Batcher's merge sort: the pairs to put in order, one after another.
+/// Returns the network of Batcher's odd-even merge sort: the pairs to put in order, one after
+/// another.
 fn odd_even_network(count: usize) -> Vec<(usize, usize)> {
     let mut pairs = Vec::new();
     for level in 0..count.next_power_of_two().ilog2() {

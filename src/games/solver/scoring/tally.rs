@@ -4,13 +4,14 @@ use super::vector::{Bytes, Kernel, LANES, Vector};
 use super::{ClueId, Columns, Scorer, Scoring, Side};
 use crate::games::rules::Code;
 
-/// Counts go to several tables in turn, so that equal clues in a row do not wait for each other.
+/// Counts go to this many tables in turn, so that the increments for a run of equal clues do not
+/// wait for each other.
 const TABLES: usize = 4;
 
 /// With up to this many clues, it pays to count each of them in every lane.
 pub const COUNTABLE_CLUES: usize = 48;
 
-/// Room to count in, kept from guess to guess.
+/// Counts the sizes of a guess's cells. It keeps its buffers from one guess to the next.
 pub struct SizeCounter<'a> {
     scorer: &'a Scorer,
     clues: Vec<ClueId>,
@@ -19,14 +20,16 @@ pub struct SizeCounter<'a> {
     misses: Vec<usize>,
 }
 
+/// How one guess splits a set of secrets.
 pub struct Split<'a> {
+    /// Whether the guess is one of the secrets.
     pub wins: bool,
-    /// The sizes of the other cells.
+    /// The sizes of the cells other than the win.
     pub misses: &'a [usize],
 }
 
 impl Scorer {
-    /// Roughly the nanoseconds that a split of this many secrets takes.
+    /// Returns roughly how many nanoseconds it takes to split this many secrets.
     pub fn steps(&self, secrets: usize) -> usize {
         100 + if self.clue_count() <= COUNTABLE_CLUES {
             secrets * self.length / 7
@@ -78,7 +81,9 @@ impl SizeCounter<'_> {
                 self.counts[usize::from(clue)][table] += 1;
             }
         }
-        rest.iter().for_each(|&clue| self.counts[usize::from(clue)][0] += 1);
+        for &clue in rest {
+            self.counts[usize::from(clue)][0] += 1;
+        }
     }
 
     fn count_in_lanes(&mut self, guess: Code, secrets: &Columns) {

@@ -1,4 +1,8 @@
-//! The codes of one search.
+//! The board: the codes that one search may guess, and the tables of clues between them.
+//!
+//! The search refers to a code by its index on the board. A table has a row for each candidate with
+//! a byte for each guess, so one vector instruction handles the clues of 32 guesses. The padding of
+//! a row repeats its last guess, so a lane of padding never changes a maximum or a minimum.
 
 use rayon::prelude::*;
 
@@ -11,18 +15,18 @@ use crate::games::solver::scoring::vector::{Bytes, LANES};
 use crate::games::solver::scoring::{Blocks, Columns, Scorer};
 use crate::support::chance::Chance;
 
-/// Blocks read at a time. Every row of a table has a whole number of strips.
+/// How many blocks are read at a time. Every row of a table has a whole number of such strips.
 pub const STRIP: usize = 4;
 
 pub struct Board {
     pub game: Game,
     pub scorer: Scorer,
-    /// What may be guessed, ascending.
+    /// The codes that may be guessed, in ascending order.
     pub codes: Vec<Code>,
     pub(super) columns: Columns,
     pub(super) shapes: Option<Shapes>,
     pub(super) guess_index: GuessIndex,
-    /// For each code as a candidate.
+    /// The random key of each code as a member of a set of candidates.
     keys: Vec<SetKey>,
 }
 
@@ -34,7 +38,7 @@ pub enum GuessIndex {
     Consistent(Vec<SetKey>),
 }
 
-/// A candidate.
+/// A candidate, as a member of a set in the search.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Member {
     pub code: CodeId,
@@ -42,14 +46,14 @@ pub struct Member {
     pub row: u32,
 }
 
-/// For each candidate, a row of its clues to every guess.
+/// A table with a row for each candidate, which holds its clue to every guess.
 pub struct ClueRows {
     pub blocks: Blocks,
     pub guess_count: usize,
 }
 
 impl ClueRows {
-    /// The blocks of a row that hold a guess.
+    /// Returns how many blocks of a row hold a guess. The rest are padding.
     pub fn used_blocks(&self) -> usize {
         self.guess_count.div_ceil(LANES)
     }
@@ -61,7 +65,7 @@ impl ClueRows {
 }
 
 impl Board {
-    /// `codes` must be ascending, and include every candidate.
+    /// Makes a board of `codes`, which must be ascending and include every candidate.
     pub fn new(game: &Game, codes: Vec<Code>) -> Self {
         let mut chance = Chance::from_seed(0);
         let mut draw_keys = || codes.iter().map(|_| SetKey::draw(&mut chance)).collect();
@@ -94,7 +98,7 @@ impl Board {
         self.codes.binary_search(&code).expect("the code is on the board") as CodeId
     }
 
-    /// `candidates` must be ascending.
+    /// Makes a set of `candidates`, which must be ascending.
     pub fn members(&self, candidates: impl Iterator<Item = Code>) -> Vec<Member> {
         let mut ids = 0..self.codes.len() as CodeId;
         let mut next_id = |code| ids.find(|&id| self.code(id) == code).expect("it is on the board");
@@ -109,15 +113,19 @@ impl Board {
         Columns::new(&self.game, set.iter().map(|member| self.code(member.code)))
     }
 
-    /// A table for `guesses`, and `set` with its rows in it. Clues must fit a byte.
+    /// Builds a table of the clues to `guesses`, and returns it with a copy of `set` whose members
+    /// point to their rows. Clues must fit a byte.
     pub(super) fn clue_rows(&self, set: &[Member], guesses: &Columns) -> (Vec<Member>, ClueRows) {
         let (set, mut table) = blank_rows(set, guesses.len());
         let rows = table.blocks.chunks_mut(row_blocks(guesses.len()));
-        rows.zip(&set).for_each(|(row, &member)| self.fill_row(member, guesses, row));
+        for (row, &member) in rows.zip(&set) {
+            self.fill_row(member, guesses, row);
+        }
         (set, table)
     }
 
-    /// [`Self::clue_rows`] for the whole board, on the threads of the pool that it is called in.
+    /// Does the work of [`Self::clue_rows`] for the whole board, on the threads of the current
+    /// pool.
     pub(super) fn clue_rows_in_parallel(&self, set: &[Member]) -> (Vec<Member>, ClueRows) {
         let (set, mut table) = blank_rows(set, self.codes.len());
         let rows = table.blocks.par_chunks_mut(row_blocks(self.codes.len()));
@@ -127,7 +135,8 @@ impl Board {
 
     fn fill_row(&self, secret: Member, guesses: &Columns, row: &mut [Bytes]) {
         self.scorer.score_guesses(self.code(secret.code), guesses, row);
-        // The padding repeats the last guess, so that no lane splits a set as no guess does.
+        // The padding repeats the last guess, so that every lane splits a set as some real guess
+        // does.
         let (real, padding) = row.as_flattened_mut().split_at_mut(guesses.len());
         padding.fill(real[guesses.len() - 1]);
     }

@@ -1,4 +1,10 @@
-//! What the size of a set alone says about its cost. `docs/solver-method.md` has the proofs.
+//! Lower bounds on the cost of a set from its size alone.
+//!
+//! If no guess splits a set into more than so many cells, then only so many of its secrets can be
+//! found within one guess, within two, and so on. These numbers are the *capacities*. Each secret
+//! beyond a capacity costs one more guess, and a set larger than the capacity of its cap cannot
+//! meet that cap. The cells of a subset are parts of the set's cells, so the same capacities hold
+//! for every subset. `docs/solver-method.md` has the proofs.
 
 /// A total of guesses.
 pub type Cost = u64;
@@ -22,12 +28,12 @@ impl Cap {
     }
 }
 
-/// The most that any guess splits a set, and so any of its subsets.
+/// The most cells into which any guess splits a set, and so any of its subsets.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Branching {
-    /// Cells, counting the win.
+    /// The most cells, counting the win.
     pub cells: usize,
-    /// Cells other than the win.
+    /// The most cells other than the win.
     pub misses: usize,
 }
 
@@ -36,7 +42,8 @@ impl Branching {
         Self { cells: self.cells.max(other.cells), misses: self.misses.max(other.misses) }
     }
 
-    /// The most secrets that can be found with 1, 2, 3... guesses.
+    /// Yields the most secrets that can be found with 1, 2, 3... guesses. A guess finds at most one
+    /// secret, and each of its other cells has one guess fewer left.
     pub fn capacities(self) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(1_usize), move |&found| {
             let with_a_win = self.misses.saturating_mul(found).saturating_add(1);
@@ -44,6 +51,7 @@ impl Branching {
         })
     }
 
+    /// Returns the size of the largest set that could be solved within `cap`.
     pub fn capacity(self, cap: Cap) -> usize {
         match cap.0 {
             None => usize::MAX,
@@ -52,12 +60,14 @@ impl Branching {
         }
     }
 
-    /// Each secret costs one guess, and one more for each capacity that it does not fit in.
+    /// Returns a lower bound on the total of a set of this size. Each secret costs one guess, and
+    /// one more for each capacity that it does not fit in.
     pub fn least_total(self, size: usize) -> Cost {
         let beyond = self.capacities().take_while(|&found| found < size).map(|found| size - found);
         (size + beyond.sum::<usize>()) as Cost
     }
 
+    /// Returns a lower bound on the worst case of a set of this size.
     pub fn least_worst(self, size: usize) -> u32 {
         1 + self.capacities().take_while(|&found| found < size).count() as u32
     }

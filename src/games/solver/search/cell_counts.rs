@@ -1,10 +1,15 @@
-//! The quickest rating of every guess: its number of cells, in games of few clues.
+//! The quickest rating of every guess, for games with few clues: it counts only how many cells the
+//! guess makes.
+//!
+//! Each clue becomes a bit, and the OR of a set's rows has a bit for each cell. A cell of `k`
+//! candidates costs at least `2k - 1`, so the number of cells gives a lower bound for the guess.
+//! That bound alone settles most small sets.
 
 use super::board::{Board, ClueRows, Member, STRIP, row_blocks};
 use super::bounds::Branching;
 use crate::games::solver::scoring::vector::{Bytes, Kernel, Vector};
 
-/// Beyond this, counting cells is no quicker than counting their sizes.
+/// With more clues than this, counting cells is no quicker than counting their sizes.
 pub const MAX_CLUES: usize = 32;
 
 /// The bit of each of sixteen clues, in two bytes.
@@ -13,12 +18,13 @@ const HIGH: [u8; 16] = [0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 4, 8, 16, 32, 64, 128];
 
 pub struct CountCells<'a> {
     pub board: &'a Board,
-    /// Of at most 254.
+    /// The candidates, of which there must be at most 254.
     pub set: &'a [Member],
     pub table: &'a ClueRows,
 }
 
-/// A guess's slack is how much more than `2 * size - 1` it must cost.
+/// The result of [`CountCells`]. A guess's *slack* is how much more than `2 * size - 1` it must
+/// cost.
 pub struct CellCounts {
     pub branching: Branching,
     pub slacks: Vec<Bytes>,
@@ -68,8 +74,8 @@ impl Kernel for CountCells<'_> {
 }
 
 impl CountCells<'_> {
-    /// The bits of the sixteen clues from `first` that each guess of a strip gets. `None` says that
-    /// there are no other clues.
+    /// Returns, for each guess of a strip, a bit for each of the sixteen clues from `first` that it
+    /// gets from some candidate. `first` is `None` in a game with no more than sixteen clues.
     #[inline(always)]
     fn clues_seen<V: Vector>(&self, strip: usize, first: Option<u8>) -> ([V; STRIP], [V; STRIP]) {
         let strips = self.table.blocks.as_chunks::<STRIP>().0;

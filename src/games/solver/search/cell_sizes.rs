@@ -1,4 +1,8 @@
-//! A rating with one guess in each lane of a vector, which counts each clue of a game that has few.
+//! Rates 32 guesses at a time, one in each lane of a vector, in a game with few clues.
+//!
+//! It counts how many candidates give each clue, and adds up the size bounds of those cells. The
+//! sum leaves out the capacities beyond three guesses and saturates at 255. Both only lower it, so
+//! it is still a lower bound.
 
 use super::board::{Board, ClueRows};
 use super::bounds::{Branching, Cost, IMPOSSIBLE};
@@ -9,7 +13,7 @@ use super::rated::{RatedGuess, Rating, Wanted};
 use crate::games::solver::scoring::vector::{Bytes, Kernel, LANES, Vector};
 use crate::games::solver::scoring::{COUNTABLE_CLUES, count_in_each_lane};
 
-/// Every count must fit in a lane.
+/// The size of the largest set that can be rated here, since every count must fit in a byte.
 pub const MAX_SIZE: usize = 254;
 
 /// Whether few guesses are likely to keep every cell of a set this large within `most`.
@@ -30,15 +34,17 @@ pub struct CountCellSizes<'a, Listener> {
 /// How each guess of a block splits the set.
 #[derive(Clone, Copy)]
 struct BlockSplit<V> {
-    /// 255 for a candidate.
+    /// 255 where the guess is a candidate, and 0 elsewhere.
     wins: V,
-    /// Counting the win.
+    /// The number of cells, counting the win.
     cells: V,
     largest: V,
-    /// The secrets that their cells cannot find with two more guesses, plus those with three.
+    /// The secrets that their cells cannot find within two more guesses, plus those that they
+    /// cannot find within three.
     overflow: V,
 }
 
+/// Converts a count to the value of a lane, saturating at 255.
 fn lane(count: impl TryInto<u8>) -> u8 {
     count.try_into().unwrap_or(u8::MAX)
 }
@@ -46,7 +52,8 @@ fn lane(count: impl TryInto<u8>) -> u8 {
 impl<Listener: FnMut(RatedGuess, &mut Wanted)> Kernel for CountCellSizes<'_, Listener> {
     type Output = Rating;
 
-    /// A guess's bound is `2 * size - 1` plus its slack, which is what the lanes hold.
+    /// Rates every guess. A guess's bound is `2 * size - 1` plus its slack, and the lanes hold the
+    /// slacks.
     #[inline(always)]
     fn run<V: Vector>(mut self) -> Rating {
         let (size, clue_count) = (self.node.set.len(), self.board.scorer.clue_count());
@@ -112,7 +119,8 @@ impl<Listener: FnMut(RatedGuess, &mut Wanted)> Kernel for CountCellSizes<'_, Lis
 }
 
 impl<Listener: FnMut(RatedGuess, &mut Wanted)> CountCellSizes<'_, Listener> {
-    /// `sizes` has the size of the cell of each clue but the win.
+    /// Passes the wanted guesses among the set bits of `lanes` to the listener. `sizes` has the
+    /// size of the cell of each clue but the win.
     #[inline(always)]
     fn report<V: Vector>(
         &mut self,
@@ -145,7 +153,7 @@ impl<Listener: FnMut(RatedGuess, &mut Wanted)> CountCellSizes<'_, Listener> {
     }
 }
 
-/// Whether every guess of a block has a cell of more than `most` among the first eight clues, which
+/// Checks whether every guess of a block has a cell of more than `most` among the first eight clues, which
 /// are the common ones.
 #[inline(always)]
 fn all_exceed<V: Vector>(rows: &[Bytes], most: V) -> bool {

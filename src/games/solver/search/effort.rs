@@ -1,4 +1,8 @@
-//! When a search must stop.
+//! The limits at which a search must stop: an interrupt, a deadline, or an amount of work.
+//!
+//! The search reports its work as it goes, and unwinds with [`Stopped`] once a limit is reached.
+//! Work is counted and not timed, so a search that is limited by work stops at the same point on
+//! every machine.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
@@ -14,7 +18,8 @@ pub struct Stopped;
 pub struct Effort {
     interrupt: Interrupt,
     deadline: Option<Instant>,
-    /// In steps of about a nanosecond, but counted, so that a run repeats on any machine.
+    /// The steps that may still be taken, if they are limited. A step is about a nanosecond of
+    /// work.
     work_left: Option<AtomicU64>,
 }
 
@@ -23,17 +28,19 @@ impl Effort {
         Self { interrupt: interrupt.clone(), deadline, work_left: None }
     }
 
-    /// For a search on one thread.
+    /// Makes a limit of so many steps of work. The count is exact only for a search on one thread.
     pub fn of_work(steps: u64, interrupt: &Interrupt) -> Self {
         Self { interrupt: interrupt.clone(), deadline: None, work_left: Some(steps.into()) }
     }
 
-    /// Stops when this does, or after `time` if that is sooner. Its work is not counted.
+    /// Returns a limit with the same interrupt and deadline, which also stops after `time`. It does
+    /// not count work.
     pub fn for_at_most(&self, time: Duration) -> Self {
         let deadlines = [self.deadline, Instant::now().checked_add(time)];
         Self::until(deadlines.into_iter().flatten().min(), &self.interrupt)
     }
 
+    /// Counts `steps` of work, and fails if any limit has been reached.
     pub fn spend(&self, steps: usize) -> Result<(), Stopped> {
         let is_spent = self.work_left.as_ref().is_some_and(|work| {
             let left = work.load(Ordering::Relaxed).saturating_sub(steps as u64);

@@ -1,5 +1,14 @@
-//! The least total after one guess: its cells' bounds are raised, by the quickest means first, until
-//! they are exact or add up to the budget.
+//! Finds the least total that starts with one given guess.
+//!
+//! That total is the size of the set plus the totals of the guess's cells. Each cell starts with a
+//! lower bound, and four passes raise the bounds, the quickest pass first:
+//!
+//! 1. the cell's size, and the memo;
+//! 2. a rating of the guesses in the cell;
+//! 3. a search of the cell for its share of what the sum still lacks of the budget;
+//! 4. a full search of the cell, with all the budget that the other cells leave.
+//!
+//! The sum is a lower bound throughout, so the guess is dropped as soon as it reaches the budget.
 
 use std::cmp::Reverse;
 
@@ -7,12 +16,12 @@ use super::Search;
 use super::bounds::Cost;
 use super::code_id::CodeId;
 use super::effort::Stopped;
-use super::gauge::Span;
 use super::memo::Verdict;
 use super::node::{Cell, Node, Partition};
+use super::progress_meter::Span;
 use super::symmetry::Symmetry;
 
-/// Up to this size, trying the candidates is quicker than asking the memo.
+/// For a cell of up to this size, trying its candidates is quicker than asking the memo.
 const TINY: usize = 7;
 
 /// A cell whose total is not yet known.
@@ -25,7 +34,7 @@ struct OpenCell<'a> {
 }
 
 impl OpenCell<'_> {
-    /// Returns what the bound has gained.
+    /// Raises the bound to that of `verdict`, and returns by how much it rose.
     fn raise(&mut self, verdict: Verdict) -> Cost {
         let gain = verdict.cost().saturating_sub(self.bound);
         self.bound += gain;
@@ -35,7 +44,8 @@ impl OpenCell<'_> {
 }
 
 impl Search<'_> {
-    /// The least total that starts with `guess` if it is under `budget`, or a bound that is not.
+    /// Returns the least total that starts with `guess` if that is under `budget`. Otherwise it
+    /// returns a lower bound of at least `budget`.
     pub fn cost_of_guess(
         &self,
         node: Node,
@@ -49,7 +59,8 @@ impl Search<'_> {
         if sum >= budget {
             return Ok(sum);
         }
-        // A quick bound tells most, for its price, about a set with as many members as cells.
+        // A quick bound gains most for its work on a set with about as many members as a guess has
+        // cells, so those go first.
         open.sort_by_key(|it| it.cell.size.abs_diff(node.branching.cells + 2));
         for it in &mut open {
             if it.is_new && node.table.is_some() && self.fits_lanes(it.cell.size) {
@@ -70,13 +81,14 @@ impl Search<'_> {
         sum += raise_in_shares(&mut open, budget - sum, search)?;
         for it in &mut open {
             if sum < budget && !it.is_exact {
-                sum += it.raise(search(it, budget - sum, partition.share(it.cell, span))?);
+                sum += it.raise(search(it, budget - sum, partition.span_of(it.cell, span))?);
             }
         }
         Ok(sum)
     }
 
-    /// The guess's bound by the sizes of its cells and the memo, and the cells that those leave open.
+    /// Returns the guess's bound from the sizes of its cells and the memo, and the cells whose
+    /// totals are still unknown.
     fn recall_cells<'a>(&self, node: Node, partition: &'a Partition) -> (Cost, Vec<OpenCell<'a>>) {
         // The cells' symmetry is worked out only for a full search, which few guesses get.
         let plain = Symmetry::default();
@@ -96,7 +108,7 @@ impl Search<'_> {
         (sum, open)
     }
 
-    /// What can be learnt about a cell without trying any guess.
+    /// Returns what can be learnt about a cell without searching below any guess.
     fn quick_bound(
         &self,
         parent: Node,
@@ -125,14 +137,18 @@ impl Search<'_> {
             let rating = self.board.with_child(parent, (partition, cell), &plain, rate)?;
             let by_size = rating.branching.least_total(cell.size);
             verdict = Verdict::AtLeast(verdict.cost().max(rating.least_bound).max(by_size));
-            shape.inspect(|shape| self.learn_shape(shape, node.cap, verdict));
+            if let Some(shape) = &shape {
+                self.learn_shape(shape, node.cap, verdict);
+            }
         }
         Ok(self.memo.learn(cell.key, node.cap, verdict))
     }
 }
 
-/// Asks each cell, from the smallest up, for a share of what the sum is `lacking`, and returns the gain.
-/// The work on a cell grows steeply with its budget, so this is quicker than asking one cell for all.
+/// Searches each cell, from the smallest up, with a budget that is its share by size of `lacking`,
+/// and returns by how much the bounds rose. `lacking` is how far their sum is below the guess's
+/// budget. The work on a cell grows steeply with its budget, so this is quicker than asking one
+/// cell for all of it.
 fn raise_in_shares(
     open: &mut [OpenCell],
     lacking: Cost,
@@ -146,7 +162,8 @@ fn raise_in_shares(
         if left == 0 || left > 4 * members {
             break;
         }
-        // A seventh more than its due makes up for the cells that fall short.
+        // Each cell is asked for a seventh more than its share, to make up for the cells that fall
+        // short.
         let share = (8 * left * size).div_ceil(7 * members).min(left);
         gained += it.raise(search(it, share, Span::NONE)?);
         members -= size;

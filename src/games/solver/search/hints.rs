@@ -1,4 +1,9 @@
-//! Hard mode's demands, one by one: a letter in a place, or a first, second... copy of a letter.
+//! Finds the guesses that are legal in hard mode.
+//!
+//! Each clue is broken into hints: a letter in a place, or a first, second... copy of a letter. A
+//! guess is legal if it meets every hint so far. Each hint has a bit set of the guesses that meet
+//! it, so the legal guesses are the intersection of those sets. The hints alone decide which
+//! guesses are legal, so their keys can stand for those guesses in the memo.
 
 use super::code_id::CodeId;
 use super::set_key::SetKey;
@@ -12,10 +17,11 @@ type HintId = u16;
 /// All that the clues so far demand of a guess.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Hints {
-    /// The secret meets them all, and a code meets two hints for each of its letters.
+    /// The hints so far. They always fit, since the secret meets them all, and a code meets only
+    /// two hints for each of its letters.
     list: [HintId; 2 * Tiles::MAX_LENGTH],
     count: usize,
-    /// The same for the same hints, in whatever order they came.
+    /// A key that is the same for the same hints, in whatever order they came.
     pub key: SetKey,
 }
 
@@ -29,7 +35,7 @@ impl Hints {
     }
 }
 
-/// For each hint, the codes of a board that meet it.
+/// A table of which codes of a board meet each hint.
 pub struct HintTable {
     length: usize,
     code_count: usize,
@@ -55,7 +61,7 @@ impl HintTable {
         Self { length, code_count: codes.len(), bits, keys }
     }
 
-    /// `hints`, and those of `clue`. One secret must fit them all.
+    /// Returns `hints` with those of `clue` added. Some secret must fit them all.
     pub fn after(&self, mut hints: Hints, guess: Code, clue: ClueId) -> Hints {
         for_each_id(self.length, guess, clue, |hint| {
             if !hints.list().contains(&hint) {
@@ -67,7 +73,7 @@ impl HintTable {
         hints
     }
 
-    /// Ascending. There must be a hint.
+    /// Returns the codes that meet all of `hints`, in ascending order. `hints` must not be empty.
     pub fn meeting(&self, hints: &Hints) -> Vec<CodeId> {
         let width = self.code_count.div_ceil(64);
         let mut kept = vec![u64::MAX; width];
@@ -86,7 +92,7 @@ impl HintTable {
     }
 }
 
-/// The id of a clue of tiles is their number.
+/// Calls `take` with each hint of a clue. The id of a clue of tiles is the number of its [`Tiles`].
 fn for_each_id(length: usize, guess: Code, clue: ClueId, mut take: impl FnMut(HintId)) {
     for_each_hint(guess, Tiles::numbered(clue, length), |hint| {
         let (letter, offset) = match hint {

@@ -1,5 +1,8 @@
-//! What a search has spent time on, so that another run need not. Like the memo, it holds only facts
-//! about sets, so any mix of journals of one game is sound.
+//! Records the results that took a search long, so that another run can skip them. A checkpoint is
+//! a saved journal.
+//!
+//! An entry is a fact about a set, as in the memo, and is filed under the question that it answers.
+//! So any mix of journals of one game is sound, and a narrow search's results never enter a proof.
 
 use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
@@ -12,7 +15,7 @@ use super::memo::Verdict;
 use super::set_key::SetKey;
 use crate::support::platform::Instant;
 
-/// A position that takes less is worked out again. Tests note every one.
+/// A position that takes less time is not recorded. In tests every position is.
 const NOTABLE_TIME: Duration = Duration::from_millis(if cfg!(test) { 0 } else { 20 });
 
 /// What a search asks of its sets.
@@ -21,15 +24,16 @@ const NOTABLE_TIME: Duration = Duration::from_millis(if cfg!(test) { 0 } else { 
 pub enum Question {
     Total,
     WithinCap,
-    /// The total with only so many guesses tried in each position, which proves nothing.
+    /// The total with only this many guesses tried in each position, which proves nothing.
     NarrowTotal(usize),
 }
 
-/// A position's verdict or, while it is being searched, those of its guesses so far.
+/// A position's verdict or, while it is still being searched, the verdicts of the guesses tried so
+/// far.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct JournalEntry {
     question: Question,
-    /// With its cap.
+    /// The key of the set, combined with its cap.
     set: SetKey,
     verdict: Option<Verdict>,
     guesses: Vec<(CodeId, Verdict)>,
@@ -48,7 +52,7 @@ pub struct Journal(Mutex<FxHashMap<(Question, SetKey), JournalEntry>>);
 /// One of several shares of a proof.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Share {
-    /// From 1.
+    /// Which share this is, counted from 1.
     pub number: usize,
     pub count: usize,
 }
@@ -58,7 +62,7 @@ impl Journal {
         self.0.lock().expect("no holder panics")
     }
 
-    /// In a fixed order.
+    /// Returns all entries, in an order that is the same on every run.
     pub fn entries(&self) -> Vec<JournalEntry> {
         let mut entries: Vec<JournalEntry> = self.lock().values().cloned().collect();
         entries.sort_unstable_by_key(|entry| (entry.question, entry.set.0));
@@ -108,7 +112,7 @@ pub struct Visit<'a> {
     question: Question,
     set: SetKey,
     started: Instant,
-    /// Whether it is noted however little time it takes.
+    /// Whether the position is recorded however little time it takes.
     pub is_notable: bool,
     pub verdict: Option<Verdict>,
     pub guesses: FxHashMap<CodeId, Verdict>,

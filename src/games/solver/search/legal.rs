@@ -1,4 +1,8 @@
-//! The guesses that a guess rule leaves, as the search goes down.
+//! Tracks which guesses a guess rule leaves legal as the search goes down.
+//!
+//! Under a guess rule, the cost of a set also depends on its legal guesses, so they have a key that
+//! becomes part of the set's key in the memo. The legal guesses only shrink and always include the
+//! candidates. A lower bound that was worked out over more guesses therefore still holds.
 
 use std::sync::OnceLock;
 
@@ -9,12 +13,12 @@ use super::set_key::SetKey;
 use crate::games::rules::Code;
 use crate::games::solver::scoring::{ClueId, Columns};
 
-/// Those of a board's codes that may be guessed in one position.
+/// The codes of a board that may be guessed in one position.
 pub struct Legal {
-    /// Ascending.
+    /// The legal guesses, in ascending order.
     pub ids: Vec<CodeId>,
     pub key: SetKey,
-    /// In hard mode.
+    /// The hints so far. They are empty except in hard mode.
     hints: Hints,
     columns: OnceLock<Columns>,
 }
@@ -24,8 +28,8 @@ impl Legal {
         Self { ids, key, hints: Hints::default(), columns: OnceLock::new() }
     }
 
-    /// After the clue that `secret` gives to `guess`, in a position in which the whole board is legal.
-    /// `None` if it still is.
+    /// Returns the guesses that are legal after the clue that `secret` gives to `guess`, in a
+    /// position in which the whole board was legal. It is `None` if the whole board still is.
     pub fn after(board: &Board, guess: Code, secret: Code) -> Option<Self> {
         let mut clues = Vec::new();
         board.scorer.score_secrets(guess, &Columns::new(&board.game, [secret]), &mut clues);
@@ -54,7 +58,8 @@ pub enum NextLegal<'a> {
 }
 
 impl<'a> NextLegal<'a> {
-    /// With no `legal`, the whole board is.
+    /// Prepares for the clues to `guess`. `legal` has the guesses that were legal before it, or is
+    /// `None` if the whole board was.
     pub fn new(board: &'a Board, legal: Option<&'a Legal>, guess: Code) -> Self {
         match &board.guess_index {
             GuessIndex::Any => Self::All,
@@ -75,7 +80,7 @@ impl<'a> NextLegal<'a> {
         }
     }
 
-    /// The key of [`Self::after`], without listing the guesses.
+    /// Returns the key of the guesses that are legal after `clue`, without listing them.
     pub fn key(&self, clue: ClueId) -> SetKey {
         match self {
             Self::All => SetKey::default(),
@@ -84,14 +89,16 @@ impl<'a> NextLegal<'a> {
         }
     }
 
-    /// `None` if the whole board is legal.
+    /// Returns the guesses that are legal after `clue`, or `None` if the whole board is.
     pub fn after(&self, clue: ClueId) -> Option<Legal> {
         match self {
             Self::All => None,
             Self::Hard { table, earlier, guess } => {
                 let hints = table.after(*earlier, *guess, clue);
-                (!hints.is_empty())
-                    .then(|| Legal { hints, ..Legal::new(table.meeting(&hints), hints.key) })
+                if hints.is_empty() {
+                    return None;
+                }
+                Some(Legal { hints, ..Legal::new(table.meeting(&hints), hints.key) })
             }
             Self::Consistent { earlier, clues, .. } => {
                 let kept = (0..clues.len()).filter(|&index| clues[index] == clue);

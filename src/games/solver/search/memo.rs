@@ -1,4 +1,8 @@
-//! What the search has learnt about the sets that it has met.
+//! The memo: what the search has learnt about the sets that it has met.
+//!
+//! For a set, its legal guesses and a cap, it holds either the exact total with its guess or a
+//! lower bound. Both are facts about the set, whatever budget or earlier guesses led to them, so
+//! all threads can share them. Forgetting an entry costs only time.
 
 use std::sync::{Mutex, MutexGuard};
 
@@ -9,14 +13,17 @@ use super::code_id::CodeId;
 use super::set_key::SetKey;
 
 const SHARDS: usize = 64;
-/// As many as a table of 131,072 slots takes without growing. All shards full are 264 MiB.
+/// The most entries that a hash table of 131,072 slots takes without growing. With all shards full,
+/// a memo takes 264 MiB.
 const SHARD_ENTRIES: usize = 114_688;
 
 /// What is known of a set's cost.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 #[serde(untagged)]
 pub enum Verdict {
+    /// A lower bound.
     AtLeast(Cost),
+    /// The exact cost, and a guess that reaches it.
     Exactly(Cost, CodeId),
 }
 
@@ -38,11 +45,14 @@ impl Verdict {
         self.guess().is_some() || self.cost() >= budget
     }
 
+    /// Returns the verdict that says more: an exact one, or else the higher bound.
     pub fn or_stronger(self, other: Self) -> Self {
         if self.guess().is_none() && other.settles(self.cost()) { other } else { self }
     }
 }
 
+/// Verdicts by the keys of their sets. It has several shards, so that threads seldom wait for a
+/// lock.
 pub struct Memo([Mutex<FxHashMap<SetKey, Verdict>>; SHARDS]);
 
 impl Memo {
@@ -62,7 +72,8 @@ impl Memo {
     pub fn learn(&self, key: SetKey, cap: Cap, verdict: Verdict) -> Verdict {
         let mut shard = self.shard(key);
         if shard.len() >= SHARD_ENTRIES {
-            // The cheaper half is the quicker to work out again. A fresh table has no tombstones.
+            // The sets of lower cost are the quicker to work out again, so that half is dropped.
+            // Draining the table also clears its tombstones.
             let mut entries: Vec<_> = shard.drain().collect();
             entries.select_nth_unstable_by_key(SHARD_ENTRIES / 2, |(_, known)| known.cost());
             shard.extend(entries.drain(SHARD_ENTRIES / 2..));

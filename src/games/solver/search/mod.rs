@@ -1,4 +1,14 @@
-//! The search for the best guess. `docs/solver-method.md` explains it, and why it is sound.
+//! The search for the best guess, by depth-first branch and bound.
+//!
+//! The total of a set is its size plus the least, over all guesses, of the totals of the guess's
+//! cells. Each call gets a *budget*. It returns the exact total if that is under the budget, and
+//! otherwise a lower bound of at least the budget. Guesses are cut off only by lower bounds and by
+//! symmetry, so the result of a search without a width is a proof. `docs/solver-method.md` explains
+//! why each bound is sound.
+//!
+//! Start with `total.rs` and `guess_cost.rs`, which call each other. `rating.rs` gives them the
+//! guesses to try, `worst.rs` searches for a strategy within a cap, and `plan.rs` builds whole
+//! strategies.
 
 mod board;
 mod bounds;
@@ -6,15 +16,15 @@ mod cell_counts;
 mod cell_sizes;
 mod code_id;
 mod effort;
-mod floor;
-mod gauge;
 mod guess_cost;
 mod hints;
 mod journal;
 mod legal;
+mod lower_bounds;
 mod memo;
 mod node;
 mod plan;
+mod progress_meter;
 mod rated;
 mod rating;
 mod rule;
@@ -33,58 +43,61 @@ pub use board::{Board, Member};
 pub use bounds::{Cap, Cost, IMPOSSIBLE};
 pub use code_id::CodeId;
 pub use effort::{Effort, Stopped};
-pub use gauge::{Gauge, Span};
 pub use journal::{Journal, JournalEntry, Share};
 use journal::{Question, Visit};
 pub use legal::Legal;
 use memo::Memo;
 pub use node::Node;
 pub use plan::{Opening, Plan};
+pub use progress_meter::{ProgressMeter, Span};
 pub use rule::Rule;
 use set_key::SetKey;
 pub use symmetry::Symmetry;
 
-/// A smaller set is not worth handing to another thread. Tests share sets that the oracle can check.
-const SHARED_SIZE: usize = if cfg!(test) { 8 } else { 100 };
+/// A smaller set is not worth handing to other threads. Tests use a size that the oracle can check.
+const MIN_PARALLEL_SIZE: usize = if cfg!(test) { 8 } else { 100 };
 
-/// A smaller set never takes long enough for a journal. Tests note sets that the oracle can check.
-const JOURNALED_SIZE: usize = if cfg!(test) { 4 } else { 25 };
+/// A smaller set never takes long enough to be worth a journal entry. Tests use a size that the
+/// oracle can check.
+const MIN_JOURNALED_SIZE: usize = if cfg!(test) { 4 } else { 25 };
 
 pub struct Search<'a> {
     pub board: &'a Board,
     pub effort: &'a Effort,
-    gauge: &'a Gauge,
+    meter: &'a ProgressMeter,
     /// The weights of [`Rule::LeastEstimate`].
     estimates: &'a [u64],
-    /// How many guesses are tried for each set. With a limit, no verdict is a proof.
+    /// How many guesses are tried for each set, if not all. A search with a width is *narrow*, and
+    /// none of its verdicts is a proof.
     width: Option<usize>,
     is_parallel: bool,
+    /// What is known of the totals of sets.
     memo: Memo,
-    feasible: Memo,
-    /// By the keys of [`shape::SetShape`], with guesses under its renaming.
-    by_shape: Memo,
+    /// Whether sets can be solved within their caps.
+    cap_memo: Memo,
+    /// What is known of totals by the keys of [`shape::SetShape`]. Its guesses are stored renamed.
+    shape_memo: Memo,
     journal: Option<&'a Journal>,
 }
 
 impl<'a> Search<'a> {
-    /// An exact search on the calling thread.
+    /// Makes an exact search that runs on the calling thread.
     pub fn new(
         board: &'a Board,
         effort: &'a Effort,
-        gauge: &'a Gauge,
+        meter: &'a ProgressMeter,
         estimates: &'a [u64],
     ) -> Self {
-        let (memo, feasible) = (Memo::new(), Memo::new());
         Self {
             board,
             effort,
-            gauge,
+            meter,
             estimates,
             width: None,
             is_parallel: false,
-            memo,
-            feasible,
-            by_shape: Memo::new(),
+            memo: Memo::new(),
+            cap_memo: Memo::new(),
+            shape_memo: Memo::new(),
             journal: None,
         }
     }
@@ -98,20 +111,22 @@ impl<'a> Search<'a> {
     }
 
     fn visit(&self, question: Question, node: Node, key: SetKey) -> Option<Visit<'a>> {
-        let journal = self.journal.filter(|_| node.set.len() >= JOURNALED_SIZE)?;
-        Some(journal.visit(question, key.under(node.cap)))
+        if node.set.len() < MIN_JOURNALED_SIZE {
+            return None;
+        }
+        Some(self.journal?.visit(question, key.under(node.cap)))
     }
 
     fn total_question(&self) -> Question {
         self.width.map_or(Question::Total, Question::NarrowTotal)
     }
 
-    /// Uses the threads of the pool that it is called in.
+    /// Makes the search use the threads of the current pool.
     pub fn in_parallel(self) -> Self {
         Self { is_parallel: rayon::current_num_threads() > 1, ..self }
     }
 
-    fn shares_out(&self, node: Node) -> bool {
-        !IS_BROWSER && self.is_parallel && node.set.len() >= SHARED_SIZE
+    fn uses_threads(&self, node: Node) -> bool {
+        !IS_BROWSER && self.is_parallel && node.set.len() >= MIN_PARALLEL_SIZE
     }
 }

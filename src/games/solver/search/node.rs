@@ -1,16 +1,22 @@
 //! The positions that a search visits, and their partitions by a guess.
+//!
+//! A node borrows its candidates, its table of clues and its legal guesses from the calls above it,
+//! so it is cheap to copy. It also inherits their branching, which holds for every subset. A
+//! partition groups the candidates into cells by a counting sort on their clues, which keeps each
+//! cell ascending.
 
 use super::board::{Board, ClueRows, Member, row_blocks};
 use super::bounds::{Branching, Cap};
 use super::code_id::CodeId;
-use super::gauge::Span;
 use super::legal::{Legal, NextLegal};
+use super::progress_meter::Span;
 use super::set_key::SetKey;
 use super::symmetry::Symmetry;
 use crate::games::solver::scoring::ClueId;
 use crate::games::solver::scoring::vector::LANES;
 
-/// The largest table of clues. A set that would need more is scored afresh for each guess.
+/// The size of the largest table of clues. A set that would need more is scored afresh for each
+/// guess.
 const TABLE_BYTES: usize = 64 << 20;
 
 /// The search guesses only candidates in a set this small, so its legal guesses do not matter.
@@ -19,10 +25,10 @@ const ALWAYS_BY_CANDIDATES: usize = 2;
 /// A position in the search.
 #[derive(Clone, Copy)]
 pub struct Node<'a> {
-    /// Ascending, and never empty.
+    /// The candidates, in ascending order. There is always at least one.
     pub set: &'a [Member],
     pub table: Option<&'a ClueRows>,
-    /// `None` if the whole board is.
+    /// The legal guesses, or `None` if the whole board is legal.
     pub legal: Option<&'a Legal>,
     pub symmetry: &'a Symmetry,
     pub branching: Branching,
@@ -30,8 +36,8 @@ pub struct Node<'a> {
 }
 
 impl<'a> Node<'a> {
-    /// One guess on, with these candidates left. It keeps the legal guesses that it had, which is
-    /// right only for lower bounds; [`Board::with_child`] gives a node to search.
+    /// Returns the node one guess later, with `set` left. It keeps this node's legal guesses, which
+    /// is right only for lower bounds. [`Board::with_child`] gives a node that can be searched.
     pub fn child(self, set: &'a [Member], symmetry: &'a Symmetry) -> Self {
         Self { set, symmetry, cap: self.cap.after_a_guess(), ..self }
     }
@@ -49,7 +55,7 @@ pub struct Cell {
 /// A set sorted by its clues to one guess, without the win.
 pub struct Partition<'a> {
     members: Vec<Member>,
-    /// Largest first.
+    /// The cells, with the largest first.
     pub cells: Vec<Cell>,
     next_legal: NextLegal<'a>,
 }
@@ -59,8 +65,9 @@ impl Partition<'_> {
         &self.members[cell.start as usize..][..cell.size]
     }
 
-    /// The part of `span` that a cell stands for; the work on it grows faster than its size.
-    pub fn share(&self, cell: &Cell, span: Span) -> Span {
+    /// Returns the part of `span` that a cell stands for. The work on a cell grows faster than its
+    /// size.
+    pub fn span_of(&self, cell: &Cell, span: Span) -> Span {
         if span.is_empty() {
             return span;
         }
@@ -84,12 +91,13 @@ impl Board {
         }
     }
 
-    /// Names the node's candidates and legal guesses, on which alone its cost depends.
+    /// Returns the key of the node's candidates and legal guesses. Its cost depends only on these
+    /// and its cap.
     pub fn node_key(&self, node: Node) -> SetKey {
         self.key(node.set).with(node.legal.map_or_else(SetKey::default, |legal| legal.key))
     }
 
-    /// The position in one cell of `node`'s partition, for the length of `work`.
+    /// Calls `work` with the position in one cell of `node`'s partition.
     pub fn with_child<T>(
         &self,
         node: Node,
@@ -99,7 +107,7 @@ impl Board {
     ) -> T {
         let set = partition.members(cell);
         let needs_legal = cell.size > ALWAYS_BY_CANDIDATES;
-        let legal = needs_legal.then(|| partition.next_legal.after(cell.clue)).flatten();
+        let legal = if needs_legal { partition.next_legal.after(cell.clue) } else { None };
         work(Node { legal: legal.as_ref(), ..node.child(set, symmetry) })
     }
 
@@ -107,7 +115,7 @@ impl Board {
         self.scorer.clue_count() <= 256 && size * row_blocks(guess_count) * LANES <= TABLE_BYTES
     }
 
-    /// Gives `node` a table for the length of `work`, if it has none and one would fit.
+    /// Calls `work` with `node`, after giving it a table of clues if it has none and one would fit.
     pub fn with_table<T>(&self, node: Node, work: impl FnOnce(Node) -> T) -> T {
         if node.table.is_some() || !self.fits_a_table(node.set.len(), self.codes.len()) {
             return work(node);
@@ -116,7 +124,8 @@ impl Board {
         work(Node { set: &set, table: Some(&table), ..node })
     }
 
-    /// [`Self::with_table`] for a root, filled by the threads of the pool that it is called in.
+    /// Does as [`Self::with_table`] does for a root, and fills the table on the threads of the
+    /// current pool.
     pub fn with_root_table<T>(&self, root: Node, work: impl FnOnce(Node) -> T) -> T {
         if !self.fits_a_table(root.set.len(), self.codes.len()) {
             return work(root);
@@ -136,7 +145,8 @@ impl Board {
                 self.scorer.score_secrets(self.code(guess), &self.columns(node.set), &mut clues)
             }
         }
-        // First the size of each clue's cell, then where its next member goes.
+        // Each slot first holds the size of a clue's cell, and then the index at which its next
+        // member goes.
         let mut slots = vec![0_u32; self.scorer.clue_count()];
         let mut seen = Vec::with_capacity(node.branching.cells.min(clues.len()));
         for &clue in &clues {

@@ -1,4 +1,9 @@
-//! Whole strategies, as the search builds and improves them.
+//! Plans: whole strategies in the form in which the search builds and improves them.
+//!
+//! A plan is improved from its leaves up. The total of each subtree is the budget for the search
+//! that might replace it, and a subtree is replaced only by a cheaper one. So the plan is a
+//! complete strategy whenever the search stops, and it has the least total once an exact search has
+//! finished.
 
 use std::sync::Mutex;
 
@@ -8,9 +13,9 @@ use super::board::Board;
 use super::bounds::{Cost, IMPOSSIBLE};
 use super::code_id::CodeId;
 use super::effort::Stopped;
-use super::gauge::Span;
 use super::memo::Verdict;
 use super::node::{Cell, Node};
+use super::progress_meter::Span;
 use super::total::Hooks;
 use super::{Rule, Search};
 use crate::games::solver::{Histogram, Tree};
@@ -26,7 +31,7 @@ pub struct Plan {
     size: usize,
     /// Any one of the candidates, from which the clue that leads here can be worked out.
     witness: CodeId,
-    /// In the order of the partition's cells.
+    /// The plan for each cell, in the order of the partition's cells.
     branches: Vec<Plan>,
 }
 
@@ -43,7 +48,7 @@ impl Plan {
         self.worst = 1 + self.branches.iter().map(|next| next.worst).max().unwrap_or(0);
     }
 
-    /// In the order of the partition's cells.
+    /// Yields the total of each branch, in the order of the partition's cells.
     pub(super) fn branch_totals(&self) -> impl Iterator<Item = Cost> {
         self.branches.iter().map(|next| next.total)
     }
@@ -75,7 +80,8 @@ pub enum Opening {
 }
 
 impl Search<'_> {
-    /// The plan that starts with `first`, if given, and leaves every other guess to `choose`.
+    /// Builds the plan that starts with `first`, if that is given, and leaves every other guess to
+    /// `choose`.
     pub fn plan<E: Send>(
         &self,
         node: Node,
@@ -92,26 +98,27 @@ impl Search<'_> {
             let symmetry = &node.symmetry.after(self.board.code(guess));
             let branch = |cell: &Cell| {
                 let plan =
-                    |child: Node| self.plan(child, None, partition.share(cell, span), choose);
+                    |child: Node| self.plan(child, None, partition.span_of(cell, span), choose);
                 self.board.with_child(node, (&partition, cell), symmetry, plan)
             };
-            let branches: Result<_, E> = match self.shares_out(node) {
-                true => partition.cells.par_iter().map(branch).collect(),
-                false => partition.cells.iter().map(branch).collect(),
+            let branches: Result<_, E> = if self.uses_threads(node) {
+                partition.cells.par_iter().map(branch).collect()
+            } else {
+                partition.cells.iter().map(branch).collect()
             };
-            self.gauge.finish(span);
+            self.meter.finish(span);
             Ok(Plan::new(node, guess, branches?))
         };
         self.with_table_if_small(node, grow)
     }
 
-    /// The total if `first` is followed by the most promising guess in every position.
+    /// Returns the total if `first` is followed by the most promising guess in every position.
     pub fn play_out(&self, node: Node, first: CodeId) -> Result<Cost, Stopped> {
         let choose = |node: Node| self.guess_by(Rule::LeastEstimate, self.estimates, node);
         Ok(self.plan(node, Some(first), Span::NONE, &choose)?.total)
     }
 
-    /// The plan behind a total that [`Self::least_total`] has found, mostly from the memo.
+    /// Builds the plan behind a total that [`Self::least_total`] has found, mostly from the memo.
     pub fn cheapest_plan(&self, node: Node, first: CodeId) -> Result<Plan, Stopped> {
         self.plan(node, Some(first), Span::NONE, &|node| {
             self.least_total(node, IMPOSSIBLE, Span::NONE)?.guess().ok_or(Stopped)
@@ -138,26 +145,30 @@ impl Search<'_> {
             if opening == Opening::Free {
                 self.improve_opening(node, plan, span.part(BRANCHES_SHARE..whole, whole))?;
             }
-            self.gauge.finish(span);
+            self.meter.finish(span);
             Ok(())
         };
         self.with_table_if_small(node, work)
     }
 
-    /// Of the progress bar, beside [`BRANCHES_SHARE`]. Only at the root is it worth counting the guesses.
+    /// Returns how much of the progress bar the other guesses get, where the plan's own branches
+    /// get [`BRANCHES_SHARE`]. Only at the root is it worth counting the guesses.
     fn share_of_other_guesses(&self, node: Node, opening: Opening, span: Span) -> usize {
         match (opening, self.width) {
             (Opening::Fixed, _) => 0,
             (Opening::Free, Some(width)) => width.saturating_mul(2).min(self.board.codes.len()),
             (Opening::Free, None) if span == Span::ALL => {
-                let is_first = self.first_of_class(node);
-                (1..self.board.codes.len() as CodeId).filter(|&guess| is_first(guess)).count()
+                let is_representative = self.representatives(node);
+                (1..self.board.codes.len() as CodeId)
+                    .filter(|&guess| is_representative(guess))
+                    .count()
             }
             (Opening::Free, None) => 7 * BRANCHES_SHARE,
         }
     }
 
-    /// Replaces `plan` if one of the `count` most promising openings does better, as far as this search tells.
+    /// Replaces `plan` if a search of this `width` finds a better one among the `count` most
+    /// promising openings.
     pub fn try_openings(
         self,
         root: Node,
@@ -172,10 +183,10 @@ impl Search<'_> {
                 let span = Span::ALL.part(index..index + 1, count);
                 if narrow.cost_of_guess(root, opening.guess, plan.total, span)? < plan.total {
                     let better = narrow.cheapest_plan(root, opening.guess)?;
-                    narrow.gauge.save(plan.total.saturating_sub(better.total));
+                    narrow.meter.save(plan.total.saturating_sub(better.total));
                     *plan = std::cmp::min_by_key(plan.clone(), better, |it| it.total);
                 }
-                narrow.gauge.finish(span);
+                narrow.meter.finish(span);
             }
             Ok(())
         })
@@ -187,7 +198,7 @@ impl Search<'_> {
         let adopt = |node: Node, guess| {
             let (better, mut plan) = (self.cheapest_plan(node, guess)?, plan());
             if better.total < plan.total {
-                self.gauge.save(plan.total - better.total);
+                self.meter.save(plan.total - better.total);
                 **plan = better;
             }
             Ok(())
@@ -200,7 +211,10 @@ impl Search<'_> {
         };
         let verdict = self.least_total_with(node, budget, span, hooks)?;
         let is_better = verdict.cost() < plan().total;
-        verdict.guess().filter(|_| is_better).map_or(Ok(()), |guess| adopt(node, guess))
+        match verdict.guess() {
+            Some(guess) if is_better => adopt(node, guess),
+            _ => Ok(()),
+        }
     }
 
     fn improve_branches(&self, node: Node, plan: &mut Plan, span: Span) -> Result<(), Stopped> {
@@ -209,7 +223,7 @@ impl Search<'_> {
         let mut branches = partition.cells.iter().zip(&mut plan.branches);
         let improve = |(cell, branch): (&Cell, &mut Plan)| {
             self.board.with_child(node, (&partition, cell), symmetry, |child| {
-                self.improve(child, branch, Opening::Free, partition.share(cell, span))
+                self.improve(child, branch, Opening::Free, partition.span_of(cell, span))
             })?;
             self.memo.learn(
                 cell.key,
@@ -218,13 +232,15 @@ impl Search<'_> {
             );
             Ok(())
         };
-        match self.shares_out(node) {
-            true => branches.par_bridge().try_for_each(improve),
-            false => branches.try_for_each(improve),
+        if self.uses_threads(node) {
+            branches.par_bridge().try_for_each(improve)
+        } else {
+            branches.try_for_each(improve)
         }
     }
 
-    /// A table pays for one rating only where cell sizes can be counted in vector lanes.
+    /// Calls `work` with `node`, and gives it a table only if its guesses can be rated in vector
+    /// lanes. Otherwise a table would not pay for a single rating.
     fn with_table_if_small<T>(&self, node: Node, work: impl FnOnce(Node) -> T) -> T {
         let size = node.set.len();
         if size > 2 && self.fits_lanes(size) && self.effort.spend(0).is_ok() {

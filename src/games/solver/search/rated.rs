@@ -1,4 +1,5 @@
-//! What a rating tells of each guess and of the set.
+//! The inputs and results of a rating, which measures how each guess splits a set. `rating.rs` does
+//! the work.
 
 use super::bounds::{Branching, Cost, IMPOSSIBLE};
 use super::code_id::CodeId;
@@ -8,8 +9,9 @@ use super::code_id::CodeId;
 pub struct RatedGuess {
     pub guess: CodeId,
     pub is_candidate: bool,
-    /// Counting the win.
+    /// The number of cells, counting the win.
     pub cells: usize,
+    /// The size of the largest cell.
     pub largest: usize,
     /// No strategy that starts with this guess costs less.
     pub bound: Cost,
@@ -17,7 +19,7 @@ pub struct RatedGuess {
     pub weight: u64,
 }
 
-/// Which guesses are worth hearing of. The listener may tighten this as it goes.
+/// Which guesses a rating passes to its listener. The listener may tighten this as it goes.
 #[derive(Debug, Clone, Copy)]
 pub struct Wanted {
     pub bound_below: Cost,
@@ -40,9 +42,10 @@ impl Wanted {
     }
 }
 
+/// What a rating has found out about the set as a whole.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Rating {
-    /// At most the bound of every guess that splits the set within its cap.
+    /// A lower bound for every guess that splits the set within its cap, and so for the set.
     pub least_bound: Cost,
     pub branching: Branching,
 }

@@ -1,4 +1,11 @@
-//! Rating every guess for one set: the search's inner loop.
+//! Rates every guess for one set, by the sizes of its cells. This is the search's inner loop.
+//!
+//! A guess costs at least the size of the set plus the size bounds of its cells, and the set costs
+//! at least the least of that over all guesses. A guess that leaves the set whole is never needed,
+//! and one with a cell too large for the cap cannot succeed, so both are left out.
+//!
+//! This file chooses the quickest way to rate a set: `cell_counts.rs`, `cell_sizes.rs`,
+//! `sorted_clues.rs`, or one guess at a time. Tests check that they agree.
 
 use super::Search;
 use super::board::{Board, ClueRows, row_blocks};
@@ -13,6 +20,7 @@ use super::sorted_clues::{self, SortClues};
 use crate::games::solver::scoring::COUNTABLE_CLUES;
 use crate::games::solver::scoring::vector::Kernel;
 
+/// Returns the work of one rating in vector lanes.
 fn steps(board: &Board, size: usize, guess_count: usize) -> usize {
     row_blocks(guess_count) * (20 + size * size.min(board.scorer.clue_count()) / 3)
 }
@@ -26,8 +34,8 @@ impl Search<'_> {
         }
     }
 
-    /// Tells `listener`, in ascending order, of the wanted guesses that split the set and whose
-    /// cells are not too large for the cap. It may skip any that has a smaller equivalent.
+    /// Calls `listener`, in ascending order, with each wanted guess that splits the set and has no
+    /// cell too large for the cap. It may skip a guess that is symmetric to a smaller one.
     pub(super) fn rate_guesses(
         &self,
         node: Node,
@@ -64,7 +72,7 @@ impl Search<'_> {
         }
     }
 
-    /// Guesses are named by their columns in `table`.
+    /// Rates the guesses of `table`. The listener gets each guess as its column in that table.
     fn rate_in_lanes(
         &self,
         node: Node,
@@ -77,8 +85,9 @@ impl Search<'_> {
             (self.board, node.set.len(), self.board.scorer.clue_count());
         // Counting cells pays only where numbers of cells rule guesses out.
         let capacity = node.branching.capacity(node.cap.after_a_guess());
-        let is_choosy = wanted.bound_below < IMPOSSIBLE && !cell_sizes::is_crowded(size, capacity);
-        let cell_counts = is_choosy.then(|| self.count_cells(node)).flatten();
+        let bounds_rule_out =
+            wanted.bound_below < IMPOSSIBLE && !cell_sizes::is_crowded(size, capacity);
+        let cell_counts = if bounds_rule_out { self.count_cells(node) } else { None };
         if cell_counts.is_some() || (clue_count <= COUNTABLE_CLUES && size > clue_count) {
             let cell_counts = cell_counts.as_ref();
             CountCellSizes { board, node, table, cell_counts, weights, wanted, listener }.dispatch()
@@ -88,18 +97,20 @@ impl Search<'_> {
         }
     }
 
-    /// Like a rating that wants no guess, but quicker and now and then weaker.
+    /// Rates the set without listing any guess. This is quicker than a full rating, and its bound
+    /// is sometimes weaker.
     pub(super) fn quick_rating(&self, node: Node) -> Result<Rating, Stopped> {
         let size = node.set.len();
         // Until a cell can outgrow what two guesses find, only the number of cells counts.
         let is_small = size <= 3 * node.branching.cells && node.cap.allows(4);
-        match if is_small { self.rating_from_cell_counts(node)? } else { None } {
-            Some(rating) => Ok(rating),
-            None => self.rate_guesses(node, self.estimates, Wanted::NONE, |_, _| ()),
+        if is_small && let Some(rating) = self.rating_from_cell_counts(node)? {
+            return Ok(rating);
         }
+        self.rate_guesses(node, self.estimates, Wanted::NONE, |_, _| ())
     }
 
-    /// A rating from the numbers of cells alone, where those are quick to count.
+    /// Rates the set by the numbers of cells alone, or returns `None` where those are not quick to
+    /// count.
     pub(super) fn rating_from_cell_counts(&self, node: Node) -> Result<Option<Rating>, Stopped> {
         let Some(CellCounts { branching, least_slack, .. }) = self.count_cells(node) else {
             return Ok(None);
@@ -111,9 +122,10 @@ impl Search<'_> {
     }
 
     fn count_cells(&self, node: Node) -> Option<CellCounts> {
-        let table =
-            node.table.filter(|_| self.board.scorer.clue_count() <= cell_counts::MAX_CLUES)?;
-        Some(CountCells { board: self.board, set: node.set, table }.dispatch())
+        if self.board.scorer.clue_count() > cell_counts::MAX_CLUES {
+            return None;
+        }
+        Some(CountCells { board: self.board, set: node.set, table: node.table? }.dispatch())
     }
 
     fn rate_one_by_one(
@@ -124,7 +136,7 @@ impl Search<'_> {
         mut listener: impl FnMut(RatedGuess, &mut Wanted),
     ) -> Result<Rating, Stopped> {
         let (board, size) = (self.board, node.set.len());
-        let (secrets, is_first) = (board.columns(node.set), self.first_of_class(node));
+        let (secrets, is_representative) = (board.columns(node.set), self.representatives(node));
         let capacity = node.branching.capacity(node.cap.after_a_guess());
         let bounds: Vec<Cost> = (0..=size).map(|size| node.branching.least_total(size)).collect();
         let mut rating =
@@ -135,7 +147,7 @@ impl Search<'_> {
             (0..guess_count).map(|at| node.legal.map_or(at as CodeId, |legal| legal.ids[at]));
         self.effort.spend(10 * guess_count)?;
         let mut unpaid = 0;
-        for guess in guesses.filter(|&guess| is_first(guess)) {
+        for guess in guesses.filter(|&guess| is_representative(guess)) {
             if wanted.is_over() {
                 break;
             }
@@ -165,13 +177,17 @@ impl Search<'_> {
         Ok(rating)
     }
 
-    pub(super) fn first_of_class<'a>(&'a self, node: Node<'a>) -> impl Fn(CodeId) -> bool + 'a {
+    /// Returns a test for the guesses that must be tried in `node`. A guess that fails it is
+    /// symmetric to a smaller one.
+    pub(super) fn representatives<'a>(&'a self, node: Node<'a>) -> impl Fn(CodeId) -> bool + 'a {
         let board = self.board;
         let classes = node.symmetry.classes(node.set.iter().map(|member| board.code(member.code)));
-        move |guess| classes.is_first(board.code(guess))
+        move |guess| classes.is_representative(board.code(guess))
     }
 
-    /// The guesses whose bound is under `budget`, one of each class, the most promising first.
+    /// Returns the guesses whose bound is under `budget`, the most promising first, and the set's
+    /// rating. An exact search leaves out symmetric guesses, and a narrow one keeps only as many as
+    /// its width.
     pub fn best_rated(
         &self,
         node: Node,
@@ -190,16 +206,17 @@ impl Search<'_> {
             self.effort.spend(60 * count)?;
         }
         if count > 1 && self.width.is_none() {
-            let is_first = self.first_of_class(node);
-            rated_guesses.retain(|rated| is_first(rated.guess));
+            let is_representative = self.representatives(node);
+            rated_guesses.retain(|rated| is_representative(rated.guess));
             rated_guesses.sort_unstable_by_key(|rated| (rated.weight, rated.guess));
         }
         Ok((rated_guesses, rating))
     }
 }
 
-/// Keeps the first guess of each of the `count` least weights, in order. Equal weights nearly always
-/// mean cells of the same sizes, and variety serves a narrow search better.
+/// Adds `next` to `kept`, which holds the first guess of each of the `count` least weights, in
+/// order. Equal weights nearly always mean cells of the same sizes, and variety serves a narrow
+/// search better.
 fn keep_lightest(kept: &mut Vec<RatedGuess>, next: RatedGuess, count: usize) {
     if kept.get(count - 1).is_none_or(|last| next.weight < last.weight)
         && let Err(at) = kept.binary_search_by_key(&next.weight, |it| it.weight)
@@ -213,13 +230,14 @@ fn keep_lightest(kept: &mut Vec<RatedGuess>, next: RatedGuess, count: usize) {
 mod tests {
     use proptest::prelude::*;
 
-    use super::super::{Cap, Effort, Gauge, Legal, Rule, SetKey, Symmetry};
+    use super::super::{Cap, Effort, Legal, ProgressMeter, Rule, SetKey, Symmetry};
     use super::*;
     use crate::games::rules::{Dictionary, Game, GuessRule, Preset};
     use crate::games::solver::scoring::vector::Portable;
     use crate::support::testing::seeded;
 
-    /// With few clues, with two rounds of them, and with too many to count.
+    /// Returns a game with few clues, one whose clues take two rounds to count, or one with too
+    /// many to count.
     fn game(choice: usize) -> Game {
         match choice {
             0 => Game::of_digits(Preset::Numbers, 4, 7),
@@ -246,9 +264,9 @@ mod tests {
             let game = game(choice);
             let board = &Board::new(&game, game.guesses().collect());
             let set = board.members(game.secrets().step_by(step).take(size));
-            let (effort, gauge, symmetry) = (Effort::default(), Gauge::default(), Symmetry::default());
+            let (effort, meter, symmetry) = (Effort::default(), ProgressMeter::default(), Symmetry::default());
             let weights = &Rule::LeastEstimate.weights(size);
-            let (search, wanted) = (Search::new(board, &effort, &gauge, weights), Wanted::ALL);
+            let (search, wanted) = (Search::new(board, &effort, &meter, weights), Wanted::ALL);
             board.with_table(board.root(&set, &symmetry, Cap(cap)), |node| {
                 let (table, [mut plain, mut fast, mut portable]) = (node.table.unwrap(), [const { Vec::new() }; 3]);
                 let listener = |next, _: &mut _| plain.push(next);
@@ -286,9 +304,9 @@ mod tests {
             let game = game(2);
             let board = &Board::new(&game, game.guesses().collect());
             let set = board.members(game.secrets().take(size));
-            let (effort, gauge, symmetry) = (Effort::default(), Gauge::default(), Symmetry::default());
+            let (effort, meter, symmetry) = (Effort::default(), ProgressMeter::default(), Symmetry::default());
             let weights = &Rule::LeastEstimate.weights(size);
-            let (search, wanted) = (Search::new(board, &effort, &gauge, weights), Wanted::ALL);
+            let (search, wanted) = (Search::new(board, &effort, &meter, weights), Wanted::ALL);
             board.with_table(board.root(&set, &symmetry, Cap::NONE), |node| {
                 let [mut plain, mut fast] = [const { Vec::new() }; 2];
                 let by_one = search.rate_one_by_one(node, weights, wanted, |next, _| plain.push(next));
@@ -308,9 +326,9 @@ mod tests {
             let board = &Board::new(&game, game.guesses().collect());
             let legal = &Legal::new((0..board.codes.len() as CodeId).step_by(step).collect(), SetKey::default());
             let set = board.members(legal.ids.iter().step_by(2).take(size).map(|&id| board.code(id)));
-            let (effort, gauge, symmetry) = (Effort::default(), Gauge::default(), Symmetry::default());
+            let (effort, meter, symmetry) = (Effort::default(), ProgressMeter::default(), Symmetry::default());
             let weights = &Rule::LeastEstimate.weights(size);
-            let (search, wanted) = (Search::new(board, &effort, &gauge, weights), Wanted::ALL);
+            let (search, wanted) = (Search::new(board, &effort, &meter, weights), Wanted::ALL);
             let node = Node { legal: Some(legal), ..board.root(&set, &symmetry, Cap(cap)) };
             let [mut plain, mut fast] = [const { Vec::new() }; 2];
             let by_one = search.rate_one_by_one(node, weights, wanted, |next, _| plain.push(next)).unwrap();

@@ -1,4 +1,7 @@
-//! Choosing a guess by how it splits the candidates, without looking further.
+//! One-step rules, which choose a guess by the sizes of its cells and look no further.
+//!
+//! A rule proves nothing. It gives the search its first strategy and the order in which to try
+//! guesses. The methods other than the exact one use nothing but a rule.
 
 use super::Search;
 use super::bounds::Cost;
@@ -20,7 +23,7 @@ pub enum Rule {
 }
 
 impl Rule {
-    /// The weight of a cell of each size up to `largest`.
+    /// Returns the weight of a cell of each size up to `largest`.
     pub fn weights(self, largest: usize) -> Vec<u64> {
         let weight = |size| match self {
             Self::SmallestLargestCell | Self::MostCells => 0,
@@ -31,7 +34,8 @@ impl Rule {
         (0..=largest).map(weight).collect()
     }
 
-    /// Lower is better. Ties go to a candidate, then to the smallest guess.
+    /// Returns a key by which the better guess is the lower. Ties go to a candidate, and then to
+    /// the smallest guess, which is rated first.
     fn rank(self, rated: &RatedGuess) -> (u64, bool) {
         let score = match self {
             Self::SmallestLargestCell => rated.largest as u64,
@@ -44,14 +48,15 @@ impl Rule {
 }
 
 impl Search<'_> {
-    /// `weights` must be the rule's own. The cap is not heeded.
+    /// Returns the guess that `rule` chooses, without regard to the cap. `weights` must be the
+    /// rule's own.
     pub fn guess_by(&self, rule: Rule, weights: &[u64], node: Node) -> Result<CodeId, Stopped> {
         let size = node.set.len();
         if size <= 2 {
             return Ok(node.set[0].code);
         }
         let node = Node { cap: super::Cap::NONE, ..node };
-        // Every rule would choose it.
+        // Every rule would choose a candidate that separates all the others.
         if let Some(guess) = self.separating_candidate(node) {
             return Ok(guess);
         }

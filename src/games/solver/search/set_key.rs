@@ -1,9 +1,13 @@
-//! The name of a set of codes.
+//! The key by which the memo and the journal know a set of codes.
+//!
+//! Each code has 128 random bits, and a set's key is the exclusive or of those of its members, as
+//! in Zobrist hashing. Keys are compared in place of sets. In a search that meets a billion sets,
+//! the odds that two of them share a key are below one in 10^20.
 
 use super::bounds::Cap;
 use crate::support::chance::Chance;
 
-/// The exclusive or of 128 random bits for each of its members.
+/// The exclusive or of 128 random bits for each member of a set.
 #[derive(
     Debug, Clone, Copy, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize,
 )]
@@ -14,7 +18,7 @@ impl SetKey {
         Self([chance.below(u64::MAX), chance.below(u64::MAX)])
     }
 
-    /// Bits that pass for random, for a member that has no drawn ones.
+    /// Hashes `number` to bits that pass for random, for a member that has no drawn key.
     #[inline]
     pub fn of_number(number: u64) -> Self {
         let mix = |seed: u64| {
@@ -31,6 +35,7 @@ impl SetKey {
         Self([self.0[0] ^ other.0[0], self.0[1] ^ other.0[1]])
     }
 
+    /// Combines the key with a cap, since a set has a cost for each cap.
     pub fn under(self, cap: Cap) -> Self {
         self.with(Self([0, cap.0.map_or(0, |guesses| u64::from(guesses) + 1)]))
     }

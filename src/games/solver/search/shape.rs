@@ -1,4 +1,10 @@
-//! A name for a set that its images under the game's symmetry usually share.
+//! Renames the places and symbols of a set into a standard order, so that symmetric sets usually
+//! get the same key.
+//!
+//! A renaming keeps every clue, so a set and its renamed *image* cost the same. The order comes
+//! from hashes of how the set uses each place and symbol. Ties in it may give two symmetric sets
+//! different keys, which costs only time. Sets that are not symmetric do not share a key, since it
+//! is made from the renamed members.
 
 use super::set_key::SetKey;
 use super::symmetry::MAX_SYMBOLS;
@@ -7,12 +13,14 @@ use crate::games::rules::{Code, Game};
 /// One image of a set, and the renaming that gives it.
 pub struct SetShape {
     pub key: SetKey,
-    /// The new name of each.
+    /// The new index of each place.
     places: [u8; Code::MAX_LENGTH],
+    /// The new name of each symbol.
     symbols: [u8; MAX_SYMBOLS],
 }
 
 impl SetShape {
+    /// Applies the renaming to `code`.
     pub fn image(&self, code: Code) -> Code {
         let mut image = [0; Code::MAX_LENGTH];
         for (&place, &symbol) in self.places.iter().zip(code.symbols()) {
@@ -21,6 +29,7 @@ impl SetShape {
         Code::new(&image[..code.symbols().len()])
     }
 
+    /// Undoes the renaming of `image`.
     pub fn original(&self, image: Code) -> Code {
         let (image, mut code) = (image.symbols(), [0; Code::MAX_LENGTH]);
         for (symbol, &place) in code.iter_mut().zip(&self.places[..image.len()]) {
@@ -42,10 +51,13 @@ pub struct Shapes {
 }
 
 impl Shapes {
-    /// `None` unless every renaming of a legal guess is legal in every position.
+    /// Returns `None` unless every renaming of a legal guess is legal in every position.
     pub fn of(game: &Game, guess_count: usize) -> Option<Self> {
         let codes = game.symbol_codes()?;
-        (game.guess_rule().is_any() && guess_count as u64 == game.guess_count()).then(|| Self {
+        if !game.guess_rule().is_any() || guess_count as u64 != game.guess_count() {
+            return None;
+        }
+        Some(Self {
             length: game.length(),
             symbol_count: game.symbol_count(),
             bars_leading_zero: codes.secrets.bars_leading_zero(),
@@ -74,7 +86,7 @@ impl Shapes {
                 counts[place][usize::from(symbol) % SYMBOLS] += 1;
             }
         }
-        // A mark sums up how something is used, and no renaming changes it.
+        // A mark is a hash of how a place or a symbol is used, which no renaming changes.
         let by_count = counts.map(|row| row.map(scramble));
         let (of_symbols, mut marks) = (column_sums(&by_count), [[0_u32; SYMBOLS]; PLACES]);
         for code in codes() {
@@ -102,10 +114,11 @@ impl Shapes {
         SetShape { key, places: as_bytes(&places), symbols: as_bytes(&symbols) }
     }
 
-    /// A permutation of `0..count` that puts the first `count` marks in order.
+    /// Returns the rank of each of the first `count` marks among them, which is a permutation of
+    /// `0..count`.
     #[inline(always)]
     fn ranks<const N: usize>(self, marks: &[u32; N], count: usize) -> [u32; N] {
-        // The low bits make them all differ.
+        // Each mark gets its index as its low bits, so that no two are equal.
         let mut distinct: [u32; N] = std::array::from_fn(|at| marks[at] & !127 | 64 | at as u32);
         if self.bars_leading_zero {
             distinct[0] = 0;

@@ -1,15 +1,18 @@
-//! One share of a proof. It leaves its results in the journal, and concludes nothing: a search with
-//! the journals of all shares then finds that little is left to do.
+//! Does one share of a proof that is split between several runs.
+//!
+//! A share tries only some of the guesses, so it concludes nothing about their sets. It records the
+//! verdict of each guess in the journal. A whole search with the journals of all shares then finds
+//! little left to do, and does any work that is missing.
 
 use super::Search;
 use super::bounds::Cost;
 use super::code_id::CodeId;
 use super::effort::Stopped;
-use super::gauge::Span;
 use super::journal::{Question, Share};
 use super::memo::Verdict;
 use super::node::Node;
 use super::plan::{Opening, Plan};
+use super::progress_meter::Span;
 use super::total::Hooks;
 
 impl Search<'_> {
@@ -26,9 +29,10 @@ impl Search<'_> {
         let partition = self.board.partition(root, plan.guess);
         let symmetry = &root.symmetry.after(self.board.code(plan.guess));
         for (turn, (cell, total)) in partition.cells.iter().zip(plan.branch_totals()).enumerate() {
-            // The favourite costs most, so each cell gives it to another share.
+            // The most promising guess takes the most work, so each cell gives it to a different
+            // share.
             let is_ours = |rank: usize, _| (rank + turn) % share.count + 1 == share.number;
-            let span = partition.share(cell, Span::ALL.part(0..1, spans));
+            let span = partition.span_of(cell, Span::ALL.part(0..1, spans));
             self.board.with_child(root, (&partition, cell), symmetry, |child| {
                 self.try_some(child, total, span, is_ours)
             })?;
@@ -41,6 +45,8 @@ impl Search<'_> {
         }
     }
 
+    /// Tries the guesses that `is_wanted` accepts by their rank and id, and records their verdicts
+    /// in the journal.
     fn try_some(
         &self,
         node: Node,

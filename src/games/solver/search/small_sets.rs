@@ -1,4 +1,8 @@
-//! Sets whose best guess is one of their own candidates.
+//! Settles small sets by trying only their own candidates as the guess.
+//!
+//! The first guess finds at most one secret, so no set of `n` costs less than `2n - 1`. Only a
+//! candidate that gives all the others different clues reaches that. If there is none, the set
+//! costs at least `2n`, and a candidate that leaves a single pair reaches that.
 
 use super::Search;
 use super::bounds::{Cost, IMPOSSIBLE};
@@ -10,16 +14,17 @@ use super::node::Node;
 pub const SMALL: usize = 24;
 
 impl Search<'_> {
-    /// A candidate that separates all the others is best. Failing that no guess costs under twice
-    /// the size, so one that leaves a single pair is best.
+    /// Returns the exact cost of a set that one of its candidates settles, and otherwise a lower
+    /// bound.
     pub(super) fn by_candidates(&self, node: Node) -> Verdict {
         let size = node.set.len();
         if size > node.branching.capacity(node.cap) {
             return Verdict::AtLeast(IMPOSSIBLE);
         }
         let (by_size, twice) = (node.branching.least_total(size), 2 * size as Cost);
-        let Some(table) = node.table.filter(|_| by_size <= twice && size <= SMALL) else {
-            return Verdict::AtLeast(by_size);
+        let table = match node.table {
+            Some(table) if by_size <= twice && size <= SMALL => table,
+            _ => return Verdict::AtLeast(by_size),
         };
         let mut verdict = Verdict::AtLeast(twice);
         for guess in node.set {
@@ -42,9 +47,11 @@ impl Search<'_> {
         verdict
     }
 
-    /// The first candidate that separates all the others, where that is quick to tell.
+    /// Returns the first candidate that separates all the others, where that is quick to tell.
     pub(super) fn separating_candidate(&self, node: Node) -> Option<CodeId> {
-        let verdict = self.by_candidates(node);
-        verdict.guess().filter(|_| verdict.cost() < 2 * node.set.len() as Cost)
+        match self.by_candidates(node) {
+            Verdict::Exactly(cost, guess) if cost < 2 * node.set.len() as Cost => Some(guess),
+            _ => None,
+        }
     }
 }

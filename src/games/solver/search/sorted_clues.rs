@@ -1,7 +1,10 @@
-//! A rating with one guess in each lane of a vector, for sets that have few candidates to a clue.
+//! Rates 32 guesses at a time, one in each lane of a vector, by sorting their clues. This suits
+//! sets that have few candidates for each clue.
 //!
 //! Once a guess's clues are sorted, the number of them that equal the one `d` places earlier is the
-//! sum over its cells of how far each exceeds `d`. Every figure of a rating is such a sum.
+//! sum over its cells of how far each exceeds `d`. The number of cells, the test against the cap
+//! and the size bounds all follow from such sums. The capacities beyond three guesses are left out,
+//! which only lowers a bound.
 
 use super::board::ClueRows;
 use super::bounds::{Branching, Cost, IMPOSSIBLE};
@@ -11,7 +14,8 @@ use super::rated::{RatedGuess, Rating, Wanted};
 use crate::games::solver::scoring::LaneSorter;
 use crate::games::solver::scoring::vector::{Bytes, Kernel, LANES, Vector};
 
-/// Four times the size must fit a [`Counts`].
+/// The size of the largest set that can be rated here. Four times the size must fit a lane of
+/// [`Counts`].
 pub const MAX_SIZE: usize = 8192;
 
 /// A number for each guess of a block.
@@ -32,7 +36,7 @@ pub struct SortClues<'a, Listener> {
 /// How each guess of a block splits the set.
 struct SortedBlock<'a> {
     rows: &'a [Bytes],
-    /// Counting the win.
+    /// The number of cells, counting the win.
     cells: Counts,
     /// By how much each bound exceeds `2 * size - 1`.
     slacks: Counts,
@@ -93,7 +97,8 @@ impl<Listener: FnMut(RatedGuess, &mut Wanted)> Kernel for SortClues<'_, Listener
 }
 
 impl<Listener: FnMut(RatedGuess, &mut Wanted)> SortClues<'_, Listener> {
-    /// `ranks` is room for how many clues before each one are equal to it.
+    /// Passes the wanted guesses of a block to the listener. `ranks` is a buffer, which is filled
+    /// with how many clues before each one are equal to it.
     #[inline(always)]
     fn report(&mut self, block: usize, sorted: &SortedBlock, ranks: &mut Vec<Counts>) {
         let (rows, size) = (sorted.rows, sorted.rows.len());
@@ -130,7 +135,7 @@ impl<Listener: FnMut(RatedGuess, &mut Wanted)> SortClues<'_, Listener> {
     }
 }
 
-/// For each lane of sorted rows, the sum over its cells of how far each exceeds `size`.
+/// Returns, for each lane of sorted rows, the sum over its cells of how far each exceeds `size`.
 #[inline(always)]
 fn excess<V: Vector>(rows: &[Bytes], size: usize) -> Counts {
     let mut sums = [0; LANES];

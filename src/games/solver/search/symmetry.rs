@@ -1,4 +1,10 @@
-//! Guesses that differ only by a renaming of places and symbols which the candidates cannot tell.
+//! Finds symmetric guesses, so that the search tries only one of them.
+//!
+//! A renaming of places and symbols that maps legal codes to legal codes keeps every clue. If it
+//! also maps the candidates to themselves, a guess and its renamed *image* cost the same. The
+//! renamings used here leave every earlier guess as it is, and may also swap symbols that no guess
+//! has used or that no candidate has. A guess is skipped only if it has a smaller image, so the
+//! smallest guess of each class is always tried, even where the list of renamings is incomplete.
 
 use crate::games::rules::{Code, Game};
 use crate::games::solver::Move;
@@ -11,7 +17,7 @@ const UNNAMED: u8 = u8::MAX;
 /// One bit for each symbol.
 type Symbols = u64;
 
-/// Place `p` of a code's image has `symbols[code[places[p]]]`.
+/// A permutation of places and symbols. Place `p` of a code's image has `symbols[code[places[p]]]`.
 #[derive(Debug, Clone, Copy)]
 struct Renaming {
     places: [u8; Code::MAX_LENGTH],
@@ -22,14 +28,17 @@ struct Renaming {
 #[derive(Debug, Clone, Default)]
 pub struct Symmetry {
     renamings: Vec<Renaming>,
-    /// Those that are alike if no candidate has them. A guess rule can still tell them apart.
+    /// The symbols that may be swapped if no candidate has them. There are none under a guess rule,
+    /// which can still tell them apart.
     alike_if_absent: Symbols,
-    /// Those that the rules treat alike and no guess has used, which may be permuted at will.
+    /// The symbols that the rules treat alike and that no guess has used. They may be permuted at
+    /// will.
     unused: Symbols,
 }
 
 impl Symmetry {
-    /// Before the first guess. It holds only if every legal guess is on the board.
+    /// Returns the symmetry before the first guess. It holds only if every legal guess is on the
+    /// board.
     pub fn of(game: &Game) -> Self {
         let Some(codes) = game.symbol_codes() else { return Self::default() };
         let special = usize::from(codes.secrets.bars_leading_zero());
@@ -66,7 +75,8 @@ impl Symmetry {
         Self { renamings, unused: self.unused & !symbols_of(guess), ..*self }
     }
 
-    /// `renaming`, with the names for unused symbols that make `guess` its own image, if any do.
+    /// Extends `renaming` with names for the unused symbols, so that it maps `guess` to itself. It
+    /// returns `None` if no names do that.
     fn extended_to_fix(&self, renaming: &Renaming, guess: &[u8]) -> Option<Renaming> {
         let mut extended = *renaming;
         let (mut unnamed, mut names) = (self.unused, self.unused);
@@ -107,14 +117,15 @@ pub struct Classes<'a> {
 }
 
 impl Classes<'_> {
-    /// True of the smallest guess of every class, and of few others.
-    pub fn is_first(&self, guess: Code) -> bool {
+    /// Checks that `guess` has no smaller image. This is true of the smallest guess of every class,
+    /// and of few others.
+    pub fn is_representative(&self, guess: Code) -> bool {
         let own = guess.symbols().iter().copied();
         !self.renamings.iter().any(|renaming| self.image(renaming, &guess).lt(own.clone()))
     }
 
-    /// The smallest image of `guess`.
-    pub fn first(&self, guess: Code) -> Code {
+    /// Returns the smallest image of `guess`.
+    pub fn representative(&self, guess: Code) -> Code {
         self.renamings.iter().fold(guess, |least, renaming| {
             if self.image(renaming, &guess).lt(least.symbols().iter().copied()) {
                 Code::new(&self.image(renaming, &guess).collect::<Vec<u8>>())
@@ -124,7 +135,8 @@ impl Classes<'_> {
         })
     }
 
-    /// Interchangeable symbols are named in the order that they come.
+    /// Yields the symbols of the image of `guess`. Interchangeable symbols get the lowest free
+    /// names, in the order in which they come.
     fn image(&self, renaming: &Renaming, guess: &Code) -> impl Iterator<Item = u8> {
         let (mut spare, mut names) = (self.interchangeable, [UNNAMED; MAX_SYMBOLS]);
         let guess = guess.symbols();
@@ -159,7 +171,7 @@ mod tests {
         let symmetry = Symmetry::of(&game);
         let classes = symmetry.classes(game.secrets());
         game.guesses()
-            .filter(|&guess| classes.is_first(guess))
+            .filter(|&guess| classes.is_representative(guess))
             .map(|guess| game.spell(guess))
             .collect()
     }

@@ -1,4 +1,9 @@
-//! The least total, by depth-first branch and bound.
+//! Finds the least total of a set, by depth-first branch and bound.
+//!
+//! The memos and the journal are asked first. If they do not settle the set, its guesses are rated
+//! and tried, the most promising first. The best total so far is the budget for the next guess, and
+//! a guess whose lower bound is not under it is skipped, since it cannot do better. If no guess
+//! comes in under the caller's budget, that budget is a lower bound for the set.
 
 use std::sync::Mutex;
 
@@ -8,10 +13,10 @@ use super::Search;
 use super::bounds::{Cost, IMPOSSIBLE};
 use super::code_id::CodeId;
 use super::effort::Stopped;
-use super::gauge::Span;
 use super::journal::Visit;
 use super::memo::Verdict;
 use super::node::Node;
+use super::progress_meter::Span;
 use super::rated::RatedGuess;
 use super::set_key::SetKey;
 use super::small_sets::SMALL;
@@ -19,9 +24,10 @@ use super::small_sets::SMALL;
 /// How the caller of a position's search takes part in it.
 #[derive(Clone, Copy)]
 pub(super) struct Hooks<'a> {
-    /// Gets each guess with its rank. Unless it takes all, the result is no fact about the set.
+    /// Decides from a guess's rank and id whether it is tried. Unless it accepts all guesses, the
+    /// result is not a fact about the set.
     pub is_wanted: &'a (dyn Fn(usize, CodeId) -> bool + Sync),
-    /// Gets each guess that is the best so far.
+    /// The search calls this with each guess that is the best so far.
     pub on_better: &'a (dyn Fn(Node, CodeId) -> Result<(), Stopped> + Sync),
 }
 
@@ -30,12 +36,13 @@ impl Hooks<'_> {
 }
 
 impl Search<'_> {
-    /// The least total if it is under `budget`; if not, perhaps only a bound that is not under it.
+    /// Returns the least total if it is under `budget`. Otherwise the result may be only a lower
+    /// bound of at least `budget`.
     pub fn least_total(&self, node: Node, budget: Cost, span: Span) -> Result<Verdict, Stopped> {
         self.least_total_with(node, budget, span, Hooks::NONE)
     }
 
-    /// `hooks` must want every guess.
+    /// Does the work of [`Self::least_total`], with `hooks` that must accept every guess.
     pub(super) fn least_total_with(
         &self,
         node: Node,
@@ -56,8 +63,8 @@ impl Search<'_> {
             }
         }
         let visit = self.visit(self.total_question(), node, key);
-        if let Some(noted) =
-            visit.as_ref().and_then(|it| it.verdict).filter(|it| it.settles(budget))
+        if let Some(noted) = visit.as_ref().and_then(|it| it.verdict)
+            && noted.settles(budget)
         {
             return Ok(self.memo.learn(key, node.cap, noted));
         }
@@ -65,17 +72,23 @@ impl Search<'_> {
             self.try_guesses(node, known, budget, span, visit.as_ref(), hooks)
         };
         let verdict = self.board.with_table(node, |node| {
-            // A small set often meets its bound, and few guesses are in the running for that.
+            // A small set often costs exactly its bound. Few guesses can reach that, so it is tried
+            // first.
             if node.set.len() <= SMALL && known.cost() + 1 < budget {
                 known = try_all(node, known, known.cost() + 1)?;
             }
             if known.settles(budget) { Ok(known) } else { try_all(node, known, budget) }
         })?;
-        visit.into_iter().for_each(|visit| visit.close(verdict));
-        shape.inspect(|shape| self.learn_shape(shape, node.cap, verdict));
+        if let Some(visit) = visit {
+            visit.close(verdict);
+        }
+        if let Some(shape) = &shape {
+            self.learn_shape(shape, node.cap, verdict);
+        }
         Ok(self.memo.learn(key, node.cap, verdict))
     }
 
+    /// Returns what the size of the set or the memo says about its total.
     pub(super) fn known(&self, node: Node, key: SetKey) -> Option<Verdict> {
         match node.set.len() {
             size if size > node.branching.capacity(node.cap) => Some(Verdict::AtLeast(IMPOSSIBLE)),
@@ -84,6 +97,8 @@ impl Search<'_> {
         }
     }
 
+    /// Tries each guess that might cost less than `budget`, and returns the best of them or a lower
+    /// bound. `known` is a lower bound that holds already.
     pub(super) fn try_guesses(
         &self,
         node: Node,
@@ -130,13 +145,15 @@ impl Search<'_> {
                     (hooks.on_better)(node, rated.guess)?;
                 }
             }
-            self.gauge.finish(span);
+            self.meter.finish(span);
             Ok(())
         };
         let mut untried = rated_guesses.iter().enumerate();
-        if self.shares_out(node) {
-            // The favourite goes first and alone, to leave the others a tight budget.
-            untried.next().map(enter).transpose()?;
+        if self.uses_threads(node) {
+            // The most promising guess goes first and alone, to leave the others a tight budget.
+            if let Some(favourite) = untried.next() {
+                enter(favourite)?;
+            }
             untried.par_bridge().try_for_each(enter)?;
         } else {
             untried.try_for_each(enter)?;

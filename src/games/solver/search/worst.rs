@@ -1,4 +1,9 @@
-//! Whether a set can be solved within its cap.
+//! Finds out whether a set can be solved within its cap, whatever the total.
+//!
+//! A guess succeeds if each of its cells can be solved with one guess fewer. The search ends at the
+//! first guess that does. It skips only symmetric guesses, those that leave the set whole, and
+//! those with a cell too large for the guesses left, so a failure proves that the cap cannot be
+//! met.
 
 use rayon::prelude::*;
 
@@ -6,14 +11,15 @@ use super::Search;
 use super::bounds::{Cost, IMPOSSIBLE};
 use super::code_id::CodeId;
 use super::effort::Stopped;
-use super::gauge::Span;
 use super::journal::{Question, Visit};
 use super::memo::Verdict;
 use super::node::Node;
+use super::progress_meter::Span;
 use super::rated::RatedGuess;
 
 impl Search<'_> {
-    /// The most promising guess that solves the set within its cap, whatever the threads do.
+    /// Returns the most promising guess that solves the set within its cap, if there is one. The
+    /// choice does not depend on the timing of threads.
     pub fn within_cap(&self, node: Node, span: Span) -> Result<Option<CodeId>, Stopped> {
         let size = node.set.len();
         if size > node.branching.capacity(node.cap) {
@@ -25,12 +31,12 @@ impl Search<'_> {
             return Ok(Some(guess));
         }
         let key = self.board.node_key(node);
-        if let Some(known) = self.feasible.recall(key, node.cap) {
+        if let Some(known) = self.cap_memo.recall(key, node.cap) {
             return Ok(known.guess());
         }
         let visit = self.visit(Question::WithinCap, node, key);
         if let Some(noted) = visit.as_ref().and_then(|it| it.verdict) {
-            return Ok(self.feasible.learn(key, node.cap, noted).guess());
+            return Ok(self.cap_memo.learn(key, node.cap, noted).guess());
         }
         let found = self
             .board
@@ -38,8 +44,10 @@ impl Search<'_> {
         // The size stands in for a cost, so that the memo keeps the large sets.
         let worth = size as Cost;
         let verdict = found.map_or(Verdict::AtLeast(worth), |guess| Verdict::Exactly(worth, guess));
-        visit.into_iter().for_each(|visit| visit.close(verdict));
-        Ok(self.feasible.learn(key, node.cap, verdict).guess())
+        if let Some(visit) = visit {
+            visit.close(verdict);
+        }
+        Ok(self.cap_memo.learn(key, node.cap, verdict).guess())
     }
 
     fn first_within_cap(
@@ -50,7 +58,7 @@ impl Search<'_> {
     ) -> Result<Option<CodeId>, Stopped> {
         let (size, mut budget) = (node.set.len(), IMPOSSIBLE);
         if !node.cap.allows(3) {
-            // The next guess must separate all, which costs twice the size at most.
+            // The next guess must separate all candidates, which costs at most twice the size.
             budget = 2 * size as Cost + 1;
             if self.rating_from_cell_counts(node)?.is_some_and(|brief| brief.branching.cells < size)
             {
@@ -64,22 +72,32 @@ impl Search<'_> {
             let has_failed = visit.is_some_and(|it| it.guesses.contains_key(&rated.guess));
             let works =
                 if has_failed { Ok(false) } else { self.guess_meets_cap(node, rated.guess, span) };
-            if let Some(visit) = visit.filter(|_| !has_failed && works == Ok(false)) {
+            if let Some(visit) = visit
+                && !has_failed
+                && works == Ok(false)
+            {
                 visit.note_guess(rated.guess, Verdict::AtLeast(IMPOSSIBLE));
             }
-            self.gauge.finish(span);
-            works.map(|works| works.then_some(rated.guess)).transpose()
+            self.meter.finish(span);
+            match works {
+                Ok(true) => Some(Ok(rated.guess)),
+                Ok(false) => None,
+                Err(stopped) => Some(Err(stopped)),
+            }
         };
         let mut untried = rated_guesses.iter().enumerate();
         let favourite = untried.next().and_then(attempt);
-        let rest = || match self.shares_out(node) {
-            true => rated_guesses
-                .par_iter()
-                .enumerate()
-                .skip(1)
-                .by_exponential_blocks()
-                .find_map_first(attempt),
-            false => untried.find_map(attempt),
+        let rest = || {
+            if self.uses_threads(node) {
+                rated_guesses
+                    .par_iter()
+                    .enumerate()
+                    .skip(1)
+                    .by_exponential_blocks()
+                    .find_map_first(attempt)
+            } else {
+                untried.find_map(attempt)
+            }
         };
         favourite.or_else(rest).transpose()
     }
@@ -89,7 +107,7 @@ impl Search<'_> {
         let partition = self.board.partition(node, guess);
         let symmetry = &node.symmetry.after(self.board.code(guess));
         for cell in &partition.cells {
-            let search = |child: Node| self.within_cap(child, partition.share(cell, span));
+            let search = |child: Node| self.within_cap(child, partition.span_of(cell, span));
             if self.board.with_child(node, (&partition, cell), symmetry, search)?.is_none() {
                 return Ok(false);
             }

@@ -1,27 +1,33 @@
-//! The lower bounds that stand when a search is not finished.
+//! The lower bounds on a whole game that can be reported when its search is not finished.
+//!
+//! Every strategy starts with some opening, so the least bound over all openings holds for the
+//! game. An opening's bound is the size of the set plus the bounds of its cells, which come from
+//! their sizes, from the memo, or from a search with a low budget.
 
 use super::Search;
 use super::bounds::{Cost, IMPOSSIBLE};
 use super::code_id::CodeId;
 use super::effort::Stopped;
-use super::gauge::Span;
 use super::node::Node;
+use super::progress_meter::Span;
 use super::rated::Wanted;
 
-/// More openings than this would take too long to go through after a stop.
+/// If the openings times the candidates exceed this, going through them after a stop would take too
+/// long.
 const MAX_OPENING_WORK: usize = 4_000_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Floor {
+pub struct LowerBounds {
     pub total: Cost,
     pub worst: u32,
 }
 
 impl Search<'_> {
-    /// From the sizes of the cells of every opening, or of `first` alone.
-    pub fn floor(&self, root: Node, first: Option<CodeId>) -> Floor {
+    /// Returns the bounds that follow from the sizes of the cells of every opening, or of `first`
+    /// alone.
+    pub fn lower_bounds(&self, root: Node, first: Option<CodeId>) -> LowerBounds {
         let size = root.set.len();
-        let mut floor = Floor {
+        let mut bounds = LowerBounds {
             total: root.branching.least_total(size),
             worst: root.branching.least_worst(size),
         };
@@ -29,9 +35,9 @@ impl Search<'_> {
         if let Some(guess) = first {
             let cells = self.board.partition(root, guess).cells;
             let below = cells.iter().map(|cell| root.branching.least_total(cell.size));
-            floor.total = floor.total.max(size as Cost + below.sum::<Cost>());
+            bounds.total = bounds.total.max(size as Cost + below.sum::<Cost>());
             if let Some(cell) = cells.first() {
-                floor.worst = floor.worst.max(1 + root.branching.least_worst(cell.size));
+                bounds.worst = bounds.worst.max(1 + root.branching.least_worst(cell.size));
             }
         } else if size > 2
             && let Ok(rating) =
@@ -39,14 +45,14 @@ impl Search<'_> {
                     largest = largest.min(opening.largest);
                 })
         {
-            floor.total = rating.branching.least_total(size).max(rating.least_bound);
-            floor.worst = floor.worst.max(1 + rating.branching.least_worst(largest));
+            bounds.total = rating.branching.least_total(size).max(rating.least_bound);
+            bounds.worst = bounds.worst.max(1 + rating.branching.least_worst(largest));
         }
-        floor
+        bounds
     }
 
     /// Shows, if it can, that no strategy has a total under `budget`. Returns the bound that it has shown.
-    pub fn floor_by_search(
+    pub fn bound_by_search(
         &self,
         root: Node,
         first: Option<CodeId>,
@@ -58,14 +64,14 @@ impl Search<'_> {
         }
     }
 
-    /// A total that no strategy goes below, by what an exact search has learnt so far.
-    pub fn floor_from_memo(&self, root: Node, first: Option<CodeId>) -> Cost {
-        let is_first = self.first_of_class(root);
+    /// Returns a total that no strategy goes below, from what an exact search has learnt so far.
+    pub fn bound_from_memo(&self, root: Node, first: Option<CodeId>) -> Cost {
+        let is_representative = self.representatives(root);
         let openings: Vec<CodeId> = match first {
             Some(guess) => vec![guess],
-            None => {
-                (0..self.board.codes.len() as CodeId).filter(|&guess| is_first(guess)).collect()
-            }
+            None => (0..self.board.codes.len() as CodeId)
+                .filter(|&guess| is_representative(guess))
+                .collect(),
         };
         if openings.len() * root.set.len() > MAX_OPENING_WORK {
             return 0;

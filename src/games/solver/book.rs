@@ -5,9 +5,9 @@ use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
+use super::search::Symmetry;
+use super::{Strategy, Tree};
 use crate::games::rules::{Clue, Code, Game, Preset};
-use crate::games::solver::search::Symmetry;
-use crate::games::solver::{Strategy, Tree};
 use crate::support::platform::data_file;
 
 const FINDERS: [fn() -> &'static str; 4] = [
@@ -16,14 +16,14 @@ const FINDERS: [fn() -> &'static str; 4] = [
     || data_file!("number-game/finder-3.json"),
     || data_file!("number-game/finder-4.json"),
 ];
-const KEEPER: &str = include_str!("../../../../data/number-game/keeper-4.json");
+const KEEPER: &str = include_str!("../../../data/number-game/keeper-4.json");
 
 fn number_game_digits(game: &Game) -> Option<usize> {
-    (Game::of_digits(Preset::Numbers, game.length(), 10).as_ref() == Ok(game))
-        .then(|| game.length())
+    let is_number_game = Game::of_digits(Preset::Numbers, game.length(), 10).as_ref() == Ok(game);
+    if is_number_game { Some(game.length()) } else { None }
 }
 
-/// A strategy of the least total.
+/// Returns a stored strategy of the least total, if `game` has one.
 pub fn strategy(game: &Game) -> Option<&'static Tree> {
     static READ: [OnceLock<Strategy>; FINDERS.len()] = [const { OnceLock::new() }; FINDERS.len()];
     let index = number_game_digits(game)? - 1;
@@ -39,12 +39,15 @@ pub struct OpeningClue {
     pub guesses_left: u32,
 }
 
-/// The clue that holds out longest against a first guess, and for how many more guesses.
+/// Returns the clue that holds out longest against a first guess, and how many more guesses any
+/// finder needs after it.
 pub fn first_clue(game: &Game, guess: Code) -> Option<(Clue, u32)> {
-    number_game_digits(game).filter(|&digits| digits == 4)?;
+    if number_game_digits(game) != Some(4) {
+        return None;
+    }
     let table: BTreeMap<String, OpeningClue> =
         serde_json::from_str(KEEPER).expect("a test reads it");
-    let first = Symmetry::of(game).classes(game.secrets()).first(guess);
+    let first = Symmetry::of(game).classes(game.secrets()).representative(guess);
     let entry = table.get(&game.spell(first))?;
     Some((game.parse_typed_clue(guess, &entry.clue).ok()?, entry.guesses_left))
 }

@@ -1,4 +1,8 @@
-//! How far a search has come, for a progress bar.
+//! Measures how far a search has come, for a progress bar.
+//!
+//! Each part of the search is given a span of the bar, divides it among its own parts, and reports
+//! it when it is finished. Spans may finish in any order and overlap, and each point counts once.
+//! Nothing here affects the result of a search.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -22,6 +26,7 @@ impl Span {
         self.length == 0
     }
 
+    /// Divides this span into `of` equal pieces, and returns those in the range `part`.
     pub fn part(self, part: Range<usize>, of: usize) -> Self {
         if self.is_empty() {
             return self;
@@ -32,19 +37,19 @@ impl Span {
 }
 
 #[derive(Debug, Default)]
-pub struct Gauge {
+pub struct ProgressMeter {
     /// The end of each finished stretch by its start. Threads finish them in any order.
     done: Mutex<BTreeMap<u32, u32>>,
     /// The guesses by which the plan has been improved.
     saved: AtomicU64,
 }
 
-impl Gauge {
+impl ProgressMeter {
     fn done(&self) -> MutexGuard<'_, BTreeMap<u32, u32>> {
         self.done.lock().expect("no holder panics")
     }
 
-    /// `span` may overlap those that are finished.
+    /// Marks `span` as finished. It may overlap spans that are finished already.
     pub fn finish(&self, span: Span) {
         if span.is_empty() {
             return;
@@ -82,10 +87,10 @@ mod tests {
 
     #[test]
     fn spans_count_once_in_whatever_order_they_finish() {
-        let gauge = Gauge::default();
+        let meter = ProgressMeter::default();
         for (eighths, done) in [(7..8, 1), (1..2, 2), (3..4, 3), (0..4, 5), (2..3, 5), (4..7, 8)] {
-            gauge.finish(Span::ALL.part(eighths, 8));
-            assert_eq!(gauge.fraction(), f64::from(done) / 8.0);
+            meter.finish(Span::ALL.part(eighths, 8));
+            assert_eq!(meter.fraction(), f64::from(done) / 8.0);
         }
     }
 }
