@@ -1,4 +1,4 @@
-//! Help, move by move, with a game that is played elsewhere.
+//! The `assist` dialogue: advice, move by move, on a game that is played elsewhere.
 
 use super::painting::Painter;
 use super::situation::Situation;
@@ -35,7 +35,7 @@ impl Assistance<'_> {
         Ok(Some(advice.best()[0].guess))
     }
 
-    /// Goes on until the game is won or the person leaves.
+    /// Reads moves and gives advice until the game is won or the person leaves.
     pub fn converse(self, situation: &mut Situation) -> Result<(), DialogueError> {
         let console = self.console;
         self.explain(situation)?;
@@ -86,7 +86,8 @@ impl Assistance<'_> {
         Ok(())
     }
 
-    /// Changes nothing unless all that was typed is good.
+    /// Plays the move or the share grid on one typed line. `situation` changes only if all of it is
+    /// valid.
     fn enter(
         self,
         situation: &mut Situation,
@@ -99,8 +100,11 @@ impl Assistance<'_> {
         // The letters of some pegs also spell clues.
         let is_in_colours = game.in_colours_for(line).is_some()
             || game.colours().is_some() && game.parse_typed_guess(line).is_ok();
-        let alone =
-            best.filter(|_| !is_in_colours).map(|best| (best, situation.read_clue(best, line)));
+        // A clue that is typed alone answers the best guess.
+        let alone = match best {
+            Some(best) if !is_in_colours => Some((best, situation.read_clue(best, line))),
+            _ => None,
+        };
         match (grid, alone) {
             (Some(grid), _) => self.enter_grid(&mut next, grid, best)?,
             (_, Some((best, clue)))
@@ -131,7 +135,8 @@ impl Assistance<'_> {
         Ok(())
     }
 
-    /// A grid with its header is the whole game, so the rows of moves that are known are passed over.
+    /// Plays the rows of a share grid. A grid with a header holds the whole game, so it replaces
+    /// the moves so far, and their words are not asked for again.
     fn enter_grid(
         self,
         situation: &mut Situation,
@@ -145,10 +150,14 @@ impl Assistance<'_> {
         if grid.announced_rows.is_some() {
             situation.start_over()?;
         }
-        grid.words.iter().zip(&grid.rows).try_for_each(|(word, row)| situation.enter(word, row))
+        for (word, row) in grid.words.iter().zip(&grid.rows) {
+            situation.enter(word, row)?;
+        }
+        Ok(())
     }
 
-    /// Asks for a word for each row. The rest of a pasted grid arrives as the answers, and joins it.
+    /// Asks for the word of each row of `grid`. When a grid is pasted, its later lines arrive as
+    /// the answers to these questions, and are added to it.
     pub fn complete(
         self,
         mut grid: ShareGrid,
@@ -163,10 +172,11 @@ impl Assistance<'_> {
         while grid.words.len() < grid.rows.len().max(1)
             || grid.rows.len() < grid.announced_rows.unwrap_or(0)
         {
-            let usual =
-                best.as_ref().filter(|_| grid.rows.len() == 1 && grid.announced_rows.is_none());
+            let is_single_row = grid.rows.len() == 1 && grid.announced_rows.is_none();
+            let usual = if is_single_row { best.as_ref() } else { None };
             let is_whole = grid.rows.len() >= grid.announced_rows.unwrap_or(0);
-            let question = match (grid.rows.get(grid.words.len()).filter(|_| is_whole), usual) {
+            let next_row = if is_whole { grid.rows.get(grid.words.len()) } else { None };
+            let question = match (next_row, usual) {
                 (None, _) => "Next row? ".to_owned(),
                 (Some(row), Some(word)) => format!("Word for {row} (Enter for {word})? "),
                 (Some(row), None) => format!("Word for row {}, {row}? ", grid.words.len() + 1),
@@ -189,7 +199,7 @@ impl Assistance<'_> {
     }
 }
 
-/// Returns a complaint if there is no such turn.
+/// Takes back the move of this turn, or returns a complaint if there is no such turn.
 fn undo(situation: &mut Situation, turn: Option<usize>) -> Result<Option<String>, DialogueError> {
     let Some(turn) = turn.filter(|turn| (1..=situation.moves().len()).contains(turn)) else {
         return Ok(Some("There is no such move to undo.".to_owned()));

@@ -53,7 +53,7 @@ impl Bagels {
     }
 }
 
-/// The whole line, such as `clue: fermi pica`.
+/// Returns the line that answers a guess, such as `clue: fermi pica`.
 pub fn bagels_clue(guess: &str, secret: &str) -> Result<String, DialogueError> {
     let pairs = typed_pairs(guess, secret)?;
     let words = match pairs.total() {
@@ -72,7 +72,8 @@ fn read_digit_count(line: &str) -> Result<usize, String> {
     }
 }
 
-/// A secret may be far longer than a code, so each digit is a secret of the one-digit game.
+/// Draws the secret one digit at a time, since it may be far longer than a
+/// [`Code`](crate::games::rules::Code).
 fn choose_secret(digits: usize, chance: &mut Chance) -> Result<String, DialogueError> {
     let variant = Variant { length: Some(1), ..Variant::default() };
     let game = Preset::Bagels.game(&variant, Dictionary::of_length)?;

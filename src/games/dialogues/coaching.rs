@@ -1,4 +1,4 @@
-//! How a player is advised.
+//! The settings under which a player is advised.
 
 use crate::games::rules::{ClueRule, Game, Preset};
 use crate::games::solver::Aim;
@@ -11,17 +11,16 @@ pub struct Coaching {
 }
 
 impl Coaching {
-    /// For a game that is played elsewhere, whose secret is none of our choosing.
+    /// Returns the settings for a game that is played elsewhere, whose secret may be outside our
+    /// lists.
     pub fn for_real_game(game: &Game, max_guesses: Option<u32>) -> Self {
         let is_wordle = *game.clue_rule() == ClueRule::Tiles;
         let weighs_words = is_wordle && game.has_built_in_words();
-        Self {
-            max_guesses: max_guesses.or(is_wordle.then(|| Preset::Wordle.usual_guesses())),
-            weighs_words,
-        }
+        let usual_limit = if is_wordle { Some(Preset::Wordle.usual_guesses()) } else { None };
+        Self { max_guesses: max_guesses.or(usual_limit), weighs_words }
     }
 
-    /// `None` without a limit, and once it is used up.
+    /// Returns how many guesses remain, or `None` if there is no limit or it is used up.
     pub fn guesses_left(self, moves_made: usize) -> Option<u32> {
         self.max_guesses?.checked_sub(moves_made.try_into().ok()?).filter(|&left| left > 0)
     }

@@ -9,11 +9,11 @@ use crate::games::solver::{Certainty, Suggestion};
 use crate::support::interrupt::Interrupt;
 
 impl Situation {
-    /// Lists up to `shown` candidates.
+    /// Returns the situation and the advice as JSON, with up to `shown` candidates.
     pub fn to_json(&self, shown: usize, interrupt: &Interrupt) -> Result<Value, DialogueError> {
         let (game, candidates) = (self.game(), self.candidates());
         let advice =
-            (!candidates.is_empty()).then(|| self.advice(GUESSES_SHOWN, interrupt)).transpose()?;
+            if candidates.is_empty() { None } else { Some(self.advice(GUESSES_SHOWN, interrupt)?) };
         let best = advice.as_ref().map_or(&[][..], |advice| advice.best());
         let knows_chances =
             self.stored_guess().is_none() && advice.as_ref().is_some_and(|it| it.knows_chances());

@@ -26,7 +26,7 @@ impl Jotto {
         self.game.guess_count()
     }
 
-    /// The person finds the computer's word.
+    /// Plays a game in which the person finds the computer's word.
     pub fn keep_secret(
         &self,
         console: &dyn Console,
@@ -49,7 +49,7 @@ impl Jotto {
         Ok(())
     }
 
-    /// The computer finds the person's word.
+    /// Plays a game in which the computer finds the person's word.
     pub fn find_secret(
         &self,
         console: &dyn Console,
@@ -103,9 +103,8 @@ impl Jotto {
     }
 
     fn five_letters(&self, line: &str) -> Result<String, &'static str> {
-        Some(self.game.letters().fold(line))
-            .filter(|word| word.chars().count() == LENGTH)
-            .ok_or(WRONG_LENGTH)
+        let word = self.game.letters().fold(line);
+        if word.chars().count() == LENGTH { Ok(word) } else { Err(WRONG_LENGTH) }
     }
 
     fn capitals(&self, word: Code) -> String {
@@ -122,7 +121,7 @@ impl Jotto {
         }
     }
 
-    /// `secret` may be no word of the dictionary.
+    /// Names each answer that does not fit `secret`, which need not be in the dictionary.
     fn report_lies(
         &self,
         console: &dyn Console,
@@ -145,11 +144,14 @@ impl Jotto {
         if lies.is_empty() {
             console.say("Congratulations, you stumped me.")?;
         }
-        Ok(lies.iter().try_for_each(|lie| console.say(lie))?)
+        for lie in &lies {
+            console.say(lie)?;
+        }
+        Ok(())
     }
 }
 
-/// Pairs of equal letters, wherever they stand.
+/// Counts the pairs of equal letters in two words, wherever they stand.
 pub fn jots(first: &str, second: &str) -> Result<u16, DialogueError> {
     Ok(typed_pairs(first, second)?.total())
 }

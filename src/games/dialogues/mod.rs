@@ -1,4 +1,4 @@
-//! The dialogues of the games, each over a console.
+//! The dialogues of the games, which talk to the player through a console.
 
 pub mod assist;
 mod bagels;

@@ -1,4 +1,5 @@
-//! Clues, pegs and the keyboard in colour. Each says the same in letters or signs too.
+//! Shows clues, pegs and the keyboard in colour. Letters or signs always carry the same
+//! information, for screens without colour.
 
 use std::collections::BTreeMap;
 
@@ -9,7 +10,7 @@ use crate::support::console::Screen;
 
 const KEYBOARD: [&str; 3] = ["qwertyuiop", "asdfghjkl", "zxcvbnm"];
 const KEYS_IN_A_ROW: usize = 12;
-/// Of a larger alphabet no keyboard is shown.
+/// No keyboard is shown for an alphabet with more letters than this.
 const MAX_KEYS: usize = 48;
 const ORANGE: Ansi256Color = Ansi256Color(208);
 const LIGHT_BLUE: Ansi256Color = Ansi256Color(75);
@@ -36,7 +37,7 @@ impl Palette {
         }
     }
 
-    /// A row of a share grid. It gives nothing of the guess away.
+    /// Returns the row of a share grid for `clue`. It gives nothing of the guess away.
     pub fn squares(self, game: &Game, clue: Clue) -> String {
         let square = |tile| match (tile, self) {
             (Tile::Green, Self::Usual) => '🟩',
@@ -77,7 +78,7 @@ impl Painter {
         self.painted(ink.on(self.palette.colour(tile)), text)
     }
 
-    /// In a game of colours, each letter stands on its own.
+    /// Spells `code`. In a game of colours, each letter is shown on a background of its colour.
     pub fn code(self, game: &Game, code: Code) -> String {
         let Some(colours) = game.colours() else { return game.spell(code) };
         let peg = |&symbol: &u8| {
@@ -128,21 +129,23 @@ impl Painter {
         }
     }
 
-    /// A letter that is known to be in the secret is a capital, and one that is not in it a dot.
-    /// `None` unless a word game is played on a terminal.
+    /// Draws the keyboard, or returns `None` unless a word game is played on a terminal. A letter
+    /// that is known to be in the secret is a capital, and one that is not in it is a dot.
     pub fn keyboard(self, game: &Game, moves: &[Move]) -> Option<String> {
-        let alphabet = game
-            .word_alphabet()
-            .filter(|it| it.len() <= MAX_KEYS && self.screen.width.is_some())?;
+        let alphabet = game.word_alphabet()?;
+        if alphabet.len() > MAX_KEYS || self.screen.width.is_none() {
+            return None;
+        }
         let known = known_letters(game, moves);
         let key = |letter: char| match known.get(&letter) {
             None => format!(" {letter} "),
             Some(Tile::Grey) => " · ".to_owned(),
             Some(&tile) => self.tile(tile, &format!(" {} ", game.letters().capital(letter))),
         };
-        let rows: Vec<String> = match alphabet.iter().all(char::is_ascii_lowercase) {
-            true => KEYBOARD.map(str::to_owned).into(),
-            false => alphabet.chunks(KEYS_IN_A_ROW).map(String::from_iter).collect(),
+        let rows: Vec<String> = if alphabet.iter().all(char::is_ascii_lowercase) {
+            KEYBOARD.map(str::to_owned).into()
+        } else {
+            alphabet.chunks(KEYS_IN_A_ROW).map(String::from_iter).collect()
         };
         let line = |(row, letters): (usize, &String)| {
             format!(
@@ -155,7 +158,8 @@ impl Painter {
     }
 }
 
-/// The best that the clues say outright of each letter.
+/// Returns the best tile that each guessed letter has got. Nothing is deduced from several clues
+/// together.
 pub fn known_letters(game: &Game, moves: &[Move]) -> BTreeMap<char, Tile> {
     let mut known: BTreeMap<char, Tile> = BTreeMap::new();
     for played in moves {

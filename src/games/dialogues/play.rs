@@ -1,4 +1,4 @@
-//! Any game between a person and the computer, either way round.
+//! The `play` dialogue: any game between a person and the computer, with either of them guessing.
 
 use super::painting::Painter;
 use super::round::{Round, RoundEnd};
@@ -6,12 +6,12 @@ use super::situation::Situation;
 use super::wording::{self, counted};
 use super::{Coaching, DialogueError};
 use crate::games::rules::{BadCode, Code, Game, fold_case};
-use crate::games::solver::{FabulousFinder, Finder, Move};
+use crate::games::solver::{FabulousFinder, Finder, Move, PlayError};
 use crate::support::chance::Chance;
 use crate::support::console::Console;
 use crate::support::interrupt::Interrupt;
 
-/// Two words, so that it is no guess in any game.
+/// The command to give up. It has two words, so that it is not a guess in any game.
 const GIVE_UP: &str = "give up";
 
 /// What came of one line that the person typed.
@@ -127,7 +127,7 @@ fn help(game: &Game) -> String {
     lines.join("\n")
 }
 
-/// The computer guesses.
+/// Plays a game in which the computer guesses the person's secret.
 pub fn find_secret(
     game: &Game,
     coaching: Coaching,
@@ -143,8 +143,8 @@ pub fn find_secret(
         if situation.candidates().is_empty() {
             console.write(&wording::contradiction(&situation, painter, interrupt)?)?;
             match name_wrong_clues(&mut situation, console)? {
-                Aftermath::Over => return Ok(()),
-                Aftermath::Undone => continue,
+                AfterContradiction::Over => return Ok(()),
+                AfterContradiction::Undone => continue,
             }
         }
         let (guess, turn) =
@@ -174,7 +174,7 @@ pub fn find_secret(
         .say(&format!("I found it in {}.", counted(situation.moves().len(), "guess", "guesses")))?)
 }
 
-/// `fresh` has made no move.
+/// Chooses the computer's next guess. `fresh` must be a finder that has made no move.
 fn next_guess(
     situation: &Situation,
     fresh: &FabulousFinder,
@@ -184,32 +184,31 @@ fn next_guess(
         return Ok(situation.advice(1, interrupt)?.best()[0].guess);
     }
     let mut finder = fresh.clone();
-    situation
-        .moves()
-        .iter()
-        .try_for_each(|&played| finder.learn(played))
-        .map_err(crate::games::solver::PlayError::from)?;
+    for &played in situation.moves() {
+        finder.learn(played).map_err(PlayError::from)?;
+    }
     // This finder uses no chance.
     Ok(finder.guess(&mut Chance::from_seed(0), interrupt)?)
 }
 
-/// How the question for the secret has ended.
-enum Aftermath {
+/// What follows once the person's clues have contradicted each other.
+enum AfterContradiction {
     Over,
     Undone,
 }
 
+/// Asks for the person's secret, and says which of their clues it would not have given.
 fn name_wrong_clues(
     situation: &mut Situation,
     console: &dyn Console,
-) -> Result<Aftermath, DialogueError> {
-    // The lie is reported already, so no answer is an answer too.
+) -> Result<AfterContradiction, DialogueError> {
+    // The contradiction has been reported already, so an empty answer just ends the game.
     while let Some(line) =
         console.read_line("What was your secret? ")?.filter(|line| !line.trim().is_empty())
     {
         if fold_case(&line) == "undo" && situation.game().parse_guess(&line).is_err() {
             situation.take_back(situation.moves().len())?;
-            return Ok(Aftermath::Undone);
+            return Ok(AfterContradiction::Undone);
         }
         match situation.admit_guess(&line) {
             Ok(secret) if !situation.game().gives_clues(secret) => {
@@ -231,5 +230,5 @@ fn name_wrong_clues(
             Err(error) => return Err(error),
         }
     }
-    Ok(Aftermath::Over)
+    Ok(AfterContradiction::Over)
 }

@@ -6,11 +6,11 @@ use crate::games::rules::Code;
 use crate::games::solver::{Certainty, Move, Outlook};
 use crate::support::interrupt::Interrupt;
 
-/// Two estimates that differ by less, in guesses, tell nothing of which guess is better.
+/// Two estimates that differ by fewer guesses than this do not tell which guess is better.
 const ERROR_OF_AN_ESTIMATE: f64 = 0.03;
-/// So few candidates are listed.
+/// The remaining candidates are listed if there are at most this many.
 const FEW: usize = 6;
-/// Best play is followed for at most so many guesses.
+/// The game with the best play is followed for at most this many guesses.
 const MAX_BEST_GAME: usize = 30;
 
 #[derive(Debug, thiserror::Error)]
@@ -29,31 +29,35 @@ pub enum BadReview {
 
 #[derive(Debug)]
 pub struct GameReview {
-    /// At the end of the game.
+    /// The situation at the end of the game.
     pub situation: Situation,
     pub moves: Vec<Reviewed>,
-    /// What following the advice would have guessed. It is empty if the secret is not known.
+    /// The guesses of a player who follows the advice. It is empty if the secret is not known.
     pub best_game: Vec<Code>,
 }
 
+/// The review of one move.
 #[derive(Debug)]
 pub struct Reviewed {
     pub played: Move,
+    /// The number of candidates before the move.
     pub before: usize,
+    /// The number of candidates after the move.
     pub after: usize,
-    /// Those that are left, if they are few.
+    /// The candidates after the move, or none if they are too many to list.
     pub remaining: Vec<Code>,
-    /// The guesses to the end, this one included, with this guess and with the best one.
+    /// The guesses needed to finish, this one included, with the guess that was played.
     pub own: Outlook,
+    /// The guesses needed to finish with the best guess.
     pub best: Outlook,
-    /// The guess that was played, if none is better.
+    /// The best guess, which is the one that was played if none is clearly better.
     pub best_guess: Code,
-    /// The guesses that this clue saved, beside the average clue to the same guess.
+    /// The guesses that this clue saved, compared with the average clue to the same guess.
     pub luck: f64,
 }
 
 impl Reviewed {
-    /// The guesses that the move costs on average, beyond the best one.
+    /// Returns how many more guesses the move costs on average than the best one.
     pub fn loss(&self) -> f64 {
         self.own.mean() - self.best.mean()
     }
@@ -67,9 +71,11 @@ impl Reviewed {
     }
 }
 
-/// Without `secret`, the last guess is the secret unless it has another clue than the win.
+/// Reviews each move of a game. If `secret` is `None`, the last guess is taken as the secret,
+/// unless it has a clue other than the win.
 ///
-/// The opening's best mean, plus all losses, minus all luck, is the length of a game that was won.
+/// The length of a game that was won equals the opening's best mean, plus all losses, minus all
+/// luck.
 pub fn review(
     mut situation: Situation,
     typed: &[TypedMove],
@@ -91,9 +97,10 @@ pub fn review(
         let is_small = situation.candidates().len() <= FEW && !situation.coaching().weighs_words;
         let error = if is_sure || is_small { 0.0 } else { ERROR_OF_AN_ESTIMATE };
         let (best, best_guess) =
-            match advice.mean_cost(own) <= advice.mean_cost(leader.outlook) + error {
-                true => (Outlook { certainty: leader.outlook.certainty, ..own }, played.guess),
-                false => (leader.outlook, leader.guess),
+            if advice.mean_cost(own) <= advice.mean_cost(leader.outlook) + error {
+                (Outlook { certainty: leader.outlook.certainty, ..own }, played.guess)
+            } else {
+                (leader.outlook, leader.guess)
             };
         best_opener = best_opener.or(Some(best_guess));
         if let Some(previous) = reviewed.last_mut() {
@@ -117,7 +124,9 @@ pub fn review(
             luck: own.mean() - 1.0,
         });
     }
-    if let Some(last) = reviewed.last_mut().filter(|_| !situation.is_won()) {
+    if !situation.is_won()
+        && let Some(last) = reviewed.last_mut()
+    {
         last.luck -= situation.advice(1, interrupt)?.outlook().mean();
     }
     let best_game = match secret.zip(best_opener) {
@@ -127,7 +136,8 @@ pub fn review(
     Ok(GameReview { situation, moves: reviewed, best_game })
 }
 
-/// Admits all words first, since that changes their codes.
+/// Parses the typed moves and the secret. All words are admitted to the game first, since admitting
+/// a word changes the codes of the others.
 fn read_game(
     situation: &mut Situation,
     typed: &[TypedMove],
@@ -139,10 +149,16 @@ fn read_game(
         let is_win = |clue: &String| {
             situation.game().parse_typed_clue(code, clue) == Ok(situation.game().winning_clue())
         };
-        secret = clue.as_ref().is_none_or(is_win).then_some(guess);
+        if clue.as_ref().is_none_or(is_win) {
+            secret = Some(guess);
+        }
     }
-    secret.map(|text| situation.admit_secret(text)).transpose()?;
-    typed.iter().try_for_each(|it| situation.admit_guess(&it.guess).map(drop))?;
+    if let Some(text) = secret {
+        situation.admit_secret(text)?;
+    }
+    for it in typed {
+        situation.admit_guess(&it.guess)?;
+    }
     let secret = secret.map(|text| situation.admit_secret(text)).transpose()?;
 
     let mut replay = situation.clone();
@@ -156,8 +172,8 @@ fn read_game(
         let said =
             clue.as_ref().map(|clue| replay.read_clue(guess, clue)).transpose()?.map(|it| it.clue);
         let truth = secret.map(|secret| game.score(guess, secret));
-        if let Some(((said, truth), secret)) =
-            said.zip(truth).filter(|(said, truth)| said != truth).zip(secret)
+        if let (Some(said), Some(truth), Some(secret)) = (said, truth, secret)
+            && said != truth
         {
             let [guess, secret] = [guess, secret].map(|code| game.spell(code));
             return Err(BadReview::WrongClue {
@@ -176,6 +192,7 @@ fn read_game(
     Ok((replay.moves().to_vec(), secret))
 }
 
+/// Returns the guesses of a player who starts with `opener` and then follows the advice.
 fn best_game(
     mut situation: Situation,
     opener: Code,
@@ -183,8 +200,9 @@ fn best_game(
     interrupt: &Interrupt,
 ) -> Result<Vec<Code>, DialogueError> {
     let mut guesses = vec![opener];
-    while let Some(&guess) =
-        guesses.last().filter(|&&last| last != secret && guesses.len() < MAX_BEST_GAME)
+    while let Some(&guess) = guesses.last()
+        && guess != secret
+        && guesses.len() < MAX_BEST_GAME
     {
         situation.play(Move { guess, clue: situation.game().score(guess, secret) });
         guesses.push(situation.advice(1, interrupt)?.best()[0].guess);

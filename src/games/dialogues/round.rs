@@ -15,7 +15,7 @@ pub enum RoundEnd {
 #[derive(Debug, Clone)]
 pub enum Secret {
     Fixed(Code),
-    /// The keeper dodges for as long as it can.
+    /// No secret is fixed: the keeper gives the clues that make the game last longest.
     Open(Box<FabulousKeeper>),
 }
 
@@ -27,7 +27,8 @@ pub struct Round {
     pub max_guesses: Option<u32>,
     /// Whether every built-in word may be guessed, however rare.
     takes_rare_words: bool,
-    /// If the player is not told which words are dealt, the game that hints and the review assume.
+    /// The game that hints and the review assume, if the player is not told which words can be
+    /// dealt.
     assumed_game: Option<Game>,
     moves: Vec<Move>,
     pub hints: u32,
@@ -51,7 +52,8 @@ impl Round {
         }
     }
 
-    /// Makes hints and the review know no more of the secret than they would in `listed` played elsewhere.
+    /// Makes hints and the review assume only what a player of `listed` would know, and not which
+    /// words the secret was dealt from.
     pub fn assuming(self, listed: &Game) -> Self {
         if !listed.has_words() {
             return self;
@@ -64,7 +66,7 @@ impl Round {
         &self.moves
     }
 
-    /// A secret that fits all clues so far.
+    /// Returns a secret that fits all clues so far.
     pub fn secret(&self) -> Code {
         match &self.secret {
             Secret::Fixed(secret) => *secret,
@@ -72,7 +74,7 @@ impl Round {
         }
     }
 
-    /// `None` while the game goes on.
+    /// Returns how the round ended, or `None` while it goes on.
     pub fn end(&self) -> Option<RoundEnd> {
         if self.moves.last().is_some_and(|last| last.clue == self.game.winning_clue()) {
             Some(RoundEnd::Won)
@@ -92,7 +94,8 @@ impl Round {
         }
     }
 
-    /// The guess rule is not checked here, since a stored game may have been begun under another.
+    /// Plays `guess`. The guess rule is not checked here, since a stored game may have been begun
+    /// under another rule.
     pub fn play(&mut self, guess: Code, interrupt: &Interrupt) -> Result<Move, Interrupted> {
         let clue = match &mut self.secret {
             Secret::Fixed(secret) => self.game.score(guess, *secret),
@@ -106,14 +109,14 @@ impl Round {
         self.is_given_up = true;
     }
 
-    /// Asking again before the next move costs nothing, since the hint is the same.
+    /// Counts a hint. Asking again before the next move is free, since the hint is the same.
     pub fn count_hint(&mut self) {
         if self.hinted_after.replace(self.moves.len()) != Some(self.moves.len()) {
             self.hints += 1;
         }
     }
 
-    /// What the player knows after the moves so far.
+    /// Returns what the player knows after the moves so far.
     pub fn situation(&self) -> Result<Situation, DialogueError> {
         let mut situation = self.opening(self.max_guesses)?;
         for played in &self.moves {

@@ -1,4 +1,4 @@
-//! A game some moves in: what is still possible and, if nothing is, which moves may be wrong.
+//! A game in progress: which secrets are still possible and, if none is, which moves may be wrong.
 
 use std::cmp::Reverse;
 use std::rc::Rc;
@@ -25,7 +25,7 @@ pub enum BadMove {
 /// A move whose correction alone would make all clues fit.
 #[derive(Debug)]
 pub struct Suspect {
-    /// From 1.
+    /// The number of the move, counted from 1.
     pub turn: usize,
     pub played: Move,
     pub corrections: Vec<Correction>,
@@ -39,13 +39,13 @@ pub struct Correction {
 
 #[derive(Debug, Clone)]
 pub struct Situation {
-    /// Without the words that were admitted as guesses.
+    /// The game without the unlisted words that were admitted as guesses.
     listed: Game,
     all: Candidates,
     moves: Vec<Move>,
     candidates: Candidates,
     coaching: Coaching,
-    /// One that the advice follows for as long as the game does.
+    /// A stored strategy, which the advice follows for as long as the game does.
     strategy: Option<Rc<Strategy>>,
 }
 
@@ -62,7 +62,8 @@ impl Situation {
         })
     }
 
-    /// Where words are weighed, every word that a real game might have is a secret.
+    /// Starts a game. If `coaching` weighs words, every word that a real game might use is a
+    /// possible secret.
     pub fn coached(game: &Game, coaching: Coaching) -> Result<Self, DialogueError> {
         if !coaching.weighs_words {
             return Self::new(game, coaching);
@@ -71,7 +72,7 @@ impl Situation {
         Self::new(&game.with_words(&possible.with_guesses(game.dictionary().guesses()))?, coaching)
     }
 
-    /// `strategy` must find every secret of its game.
+    /// Starts a game whose advice follows `strategy`, which must find every secret of its game.
     pub fn following(strategy: Strategy, max_guesses: Option<u32>) -> Result<Self, DialogueError> {
         let coaching = Coaching {
             weighs_words: false,
@@ -87,7 +88,7 @@ impl Situation {
             |word: &str| words.words().binary_search_by(|it| it.as_str().cmp(word)).is_err();
         self.listed =
             self.listed.with_words(&self.listed.dictionary().with_answers_where(is_kept))?;
-        self.move_to(&self.listed.clone())
+        self.replay_in(&self.listed.clone())
     }
 
     pub fn coaching(&self) -> Coaching {
@@ -111,19 +112,19 @@ impl Situation {
         self.moves.push(played);
     }
 
-    /// `turn` counts from 1, and must have been played.
+    /// Removes the move of `turn`, which counts from 1 and must have been played.
     pub fn take_back(&mut self, turn: usize) -> Result<(), DialogueError> {
         self.moves.remove(turn - 1);
-        self.move_to(&self.listed.clone())
+        self.replay_in(&self.listed.clone())
     }
 
     pub fn start_over(&mut self) -> Result<(), DialogueError> {
         self.moves.clear();
-        self.move_to(&self.listed.clone())
+        self.replay_in(&self.listed.clone())
     }
 
-    /// Plays the same moves in a game with other guesses.
-    fn move_to(&mut self, game: &Game) -> Result<(), DialogueError> {
+    /// Switches to `game`, which may have other words, and plays the same moves in it.
+    fn replay_in(&mut self, game: &Game) -> Result<(), DialogueError> {
         let mut moved = Self {
             listed: self.listed.clone(),
             strategy: self.strategy.clone(),
@@ -143,7 +144,7 @@ impl Situation {
         if self.game().parse_guess(text) == Err(BadCode::UnknownWord)
             && let Some(wider) = self.game().with_guess(text)
         {
-            self.move_to(&wider)?;
+            self.replay_in(&wider)?;
         }
         self.take_colours_from(text)?;
         Ok(self
@@ -152,7 +153,8 @@ impl Situation {
             .map_err(|cause| BadMove::Guess { text: text.trim().to_owned(), cause })?)
     }
 
-    /// Goes on in colours if `text` is a guess in them. The codes stay the same.
+    /// Switches the game from digits to colours if `text` is a guess in colours. The codes stay the
+    /// same.
     fn take_colours_from(&mut self, text: &str) -> Result<(), DialogueError> {
         if let Some(coloured) = self.game().in_colours_for(text) {
             let refuse = |cause| BadMove::Guess { text: text.trim().to_owned(), cause };
@@ -163,20 +165,20 @@ impl Situation {
         Ok(())
     }
 
-    /// As [`Self::admit_guess`], for a word that has turned out to be the secret.
+    /// Reads a word that has turned out to be the secret. An unlisted word becomes a possible
+    /// secret, which can change the codes of all others.
     pub fn admit_secret(&mut self, text: &str) -> Result<Code, DialogueError> {
         if matches!(self.game().parse_secret(text), Err(BadCode::UnknownWord | BadCode::OnlyAGuess))
             && let Some(wider) = self.listed.with_secret(text)
         {
             self.listed = wider;
-            self.move_to(&self.listed.clone())?;
+            self.replay_in(&self.listed.clone())?;
         }
-        let secret = self.admit_guess(text).and_then(|code| match self.game().is_secret(code) {
-            true => Ok(code),
-            false => {
-                Err(BadMove::Guess { text: text.trim().to_owned(), cause: BadCode::OnlyAGuess }
-                    .into())
+        let secret = self.admit_guess(text).and_then(|code| {
+            if self.game().is_secret(code) {
+                return Ok(code);
             }
+            Err(BadMove::Guess { text: text.trim().to_owned(), cause: BadCode::OnlyAGuess }.into())
         });
         secret.map_err(|error| match error {
             DialogueError::Move(BadMove::Guess { text, cause }) => {
@@ -237,7 +239,7 @@ impl Situation {
         Ok(Advice::for_player(candidates, moves, count, self.coaching.aim(moves.len()), interrupt)?)
     }
 
-    /// The strategy's, while the game follows it.
+    /// Returns the stored strategy's next guess, if the game has followed the strategy so far.
     pub fn stored_guess(&self) -> Option<Code> {
         let (strategy, tree) = self.stored_rest()?;
         if self.game().has_words() {
@@ -251,16 +253,23 @@ impl Situation {
         self.strategy.is_some() && self.stored_rest().is_none()
     }
 
+    /// Returns the stored strategy and its subtree for this position, if the game has followed it
+    /// so far.
     fn stored_rest(&self) -> Option<(&Strategy, &Tree)> {
         let strategy = self.strategy.as_deref()?;
-        let rest = self.moves.iter().try_fold(&strategy.tree, |tree, played| {
-            tree.after(played.clue)
-                .filter(|_| self.in_game_of(strategy, played.guess) == Some(tree.guess))
-        });
-        Some((strategy, rest?))
+        let mut rest = &strategy.tree;
+        for played in &self.moves {
+            let next = rest.after(played.clue)?;
+            if self.in_game_of(strategy, played.guess) != Some(rest.guess) {
+                return None;
+            }
+            rest = next;
+        }
+        Some((strategy, rest))
     }
 
-    /// A word's code changes when others are admitted.
+    /// Converts `code` to the strategy's game. A word's code differs there once other words have
+    /// been admitted here.
     fn in_game_of(&self, strategy: &Strategy, code: Code) -> Option<Code> {
         if self.game().has_words() {
             strategy.game.parse_guess(&self.game().spell(code)).ok()
@@ -269,7 +278,8 @@ impl Situation {
         }
     }
 
-    /// The likeliest, or else some from all over the set, since the first few would all start alike.
+    /// Picks up to `count` candidates to show. These are the likeliest if words are weighed.
+    /// Otherwise they come from all over the set, since the first few would all start alike.
     pub fn some_of(&self, candidates: &Candidates, count: usize) -> Vec<Code> {
         let count = count.min(candidates.len());
         if !self.coaching.weighs_words {
@@ -279,7 +289,7 @@ impl Situation {
         }
         let mut all: Vec<Code> = candidates.iter().collect();
         all.sort_by_cached_key(|&code| Reverse(lexicon::likelihood(&self.game().spell(code))));
-        // Among many that are equally likely, the same holds.
+        // If more than `count` words tie as the likeliest, the picks are spread over all of those.
         let likelihood = |code: &Code| lexicon::likelihood(&self.game().spell(*code));
         let likeliest = all
             .chunk_by(|one, next| likelihood(one) == likelihood(next))
@@ -289,12 +299,15 @@ impl Situation {
         (0..count).map(|index| all[index * likeliest / count]).collect()
     }
 
-    /// None unless the clues contradict each other.
+    /// Returns the moves whose clues may be wrong. The list is empty unless the clues contradict
+    /// each other.
     pub fn suspects(&self, interrupt: &Interrupt) -> Result<Vec<Suspect>, DialogueError> {
+        if !self.candidates.is_empty() {
+            return Ok(Vec::new());
+        }
         let mut suspects = Vec::new();
         let mut before = self.all.clone();
-        for (index, &played) in self.moves.iter().enumerate().filter(|_| self.candidates.is_empty())
-        {
+        for (index, &played) in self.moves.iter().enumerate() {
             interrupt.check()?;
             // Under a guess rule, a clue that would have forbidden a later guess is no correction.
             let cells = before.after_all(&self.moves[index + 1..]).partition(played.guess);
@@ -307,9 +320,11 @@ impl Situation {
                 })
                 .map(|(clue, candidates)| Correction { clue, candidates })
                 .collect();
-            // The likeliest is the smallest slip, and then the clue that most secrets would give.
-            corrections
-                .sort_by_key(|it| (slip(played.clue, it.clue), Reverse(it.candidates.len())));
+            // The likeliest correction is the closest to what was said, and then the one that most
+            // secrets would give.
+            corrections.sort_by_key(|it| {
+                (clue_distance(played.clue, it.clue), Reverse(it.candidates.len()))
+            });
             if !corrections.is_empty() {
                 suspects.push(Suspect { turn: index + 1, played, corrections });
             }
@@ -318,15 +333,15 @@ impl Situation {
         Ok(suspects)
     }
 
-    /// The turns, from 1, of a few clues that cannot all be true.
+    /// Returns the turns, counted from 1, of a few clues that cannot all be true.
     pub fn clashing_turns(&self, interrupt: &Interrupt) -> Result<Vec<usize>, DialogueError> {
         let indexes = contradiction(&self.all, &self.moves, interrupt)?;
         Ok(indexes.into_iter().flatten().map(|index| index + 1).collect())
     }
 }
 
-/// How many pegs or tiles apart two clues are.
-fn slip(said: Clue, meant: Clue) -> usize {
+/// Returns by how many pegs or tiles two clues differ.
+fn clue_distance(said: Clue, meant: Clue) -> usize {
     match (said, meant) {
         (Clue::Pairs(said), Clue::Pairs(meant)) => {
             (said.in_place.abs_diff(meant.in_place) + said.total().abs_diff(meant.total())).into()

@@ -18,14 +18,14 @@ pub struct WordsDoNotFitGrid {
 }
 
 impl TypedMove {
-    /// The grid among `arguments`, if they have one in place of moves.
+    /// Returns the share grid in `arguments`, if they hold one instead of moves.
     pub fn grid_in(arguments: &[String], game: &Game) -> Option<ShareGrid> {
         let has_moves = arguments.iter().any(|it| it.contains('=') && !it.contains("://"));
         // A header that has lost its quotes is still one line.
         let lines = arguments.split_inclusive(|it| it.contains('/')).map(|line| line.join(" "));
         let text = lines.collect::<Vec<_>>().join("\n");
-        ShareGrid::parse(&text, game.length())
-            .filter(|_| !has_moves && *game.clue_rule() == ClueRule::Tiles)
+        let grid = ShareGrid::parse(&text, game.length())?;
+        if !has_moves && *game.clue_rule() == ClueRule::Tiles { Some(grid) } else { None }
     }
 
     pub fn of_grid(
@@ -41,16 +41,18 @@ impl TypedMove {
             .collect())
     }
 
-    /// Pegs and clues with spaces in them may come unquoted, as several arguments.
+    /// Groups arguments into moves. Pegs and clues with spaces in them may come unquoted, as
+    /// several arguments.
     pub fn of_arguments(arguments: &[String], game: &Game) -> Vec<Self> {
         let is_guess = |text: &str| {
             game.parse_any_guess(text).or_else(|_| game.parse_typed_guess(text)).is_ok()
                 || game.in_colours_for(text).is_some()
         };
         let split = |word: &str| {
-            game.split_move(word)
-                .filter(|_| word.contains('='))
-                .map(|(guess, clue)| (guess.to_owned(), clue.to_owned()))
+            if !word.contains('=') {
+                return None;
+            }
+            game.split_move(word).map(|(guess, clue)| (guess.to_owned(), clue.to_owned()))
         };
         let mut moves: Vec<Self> = Vec::new();
         let mut rest = arguments;

@@ -4,7 +4,7 @@ use super::wording::{counted, percent};
 use super::{GameReview, Reviewed};
 use crate::games::solver::Certainty;
 
-/// A smaller difference in the chance to win is not worth a word.
+/// A smaller difference in the chance to win is not mentioned.
 const NOTABLE_RISK: f64 = 0.01;
 
 impl GameReview {
@@ -24,7 +24,7 @@ impl GameReview {
         }
     }
 
-    /// The game must have a move.
+    /// Sums up the game in two sentences. The game must have at least one move.
     pub fn summary(&self) -> String {
         let (moves, win) = (&self.moves, self.situation.game().winning_clue());
         let loss: f64 = moves.iter().map(Reviewed::loss).sum();

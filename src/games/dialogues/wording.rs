@@ -1,4 +1,4 @@
-//! How codes, clues, advice and contradictions are put to a player.
+//! The text in which codes, clues, advice and contradictions are shown to a player.
 
 use std::fmt::Write;
 
@@ -15,7 +15,7 @@ const ONLY_UNLIKELY_WORDS: &str =
     "Only very unlikely words remain, so the secret may be one that our lists lack.";
 const CORRECTIONS_SPELLED_OUT: usize = 4;
 const CODES_PER_LINE: usize = 12;
-/// A smaller chance to lose is not worth a word.
+/// A smaller chance to lose is not mentioned.
 const NOTABLE_RISK: f64 = 0.005;
 const CLUES_PER_LINE: usize = 12;
 const EXAMPLES_PER_CORRECTION: usize = 3;
@@ -57,7 +57,8 @@ pub fn kind_of_secret(game: &Game) -> String {
     codes + guess_rule(game).as_str()
 }
 
-/// To follow the description of a game: `, hard mode` or the like, or nothing.
+/// Returns a suffix for the description of a game, such as `, hard mode`. It is empty if any guess
+/// is legal.
 pub fn guess_rule(game: &Game) -> String {
     if game.guess_rule().is_any() {
         String::new()
@@ -84,7 +85,7 @@ fn listed(
     format!("{}{more}", lines.join("\n  "))
 }
 
-/// What a guess does to the candidates.
+/// How a guess splits the candidates into groups by their clue.
 pub struct Groups {
     pub count: usize,
     /// The most candidates that can remain.
@@ -99,13 +100,13 @@ impl Groups {
     }
 }
 
-/// Never 0% or 100% for what is not certain.
+/// Formats a chance as a percentage. Only a certainty is shown as 0% or 100%.
 pub fn percent(chance: f64) -> String {
     let rounded = (chance * 100.0).round();
     format!("{}%", if 0.0 < chance && chance < 1.0 { rounded.clamp(1.0, 99.0) } else { rounded })
 }
 
-/// Such as `R red, G green`, in a game of colours.
+/// Returns a sentence that names the letters of a game of colours, such as `R red, G green`.
 pub fn colour_legend(game: &Game) -> Option<String> {
     let names: Vec<String> =
         game.colours()?.iter().map(|it| format!("{} {}", it.letter, it.names[0])).collect();
@@ -123,7 +124,7 @@ pub fn remaining(candidates: &Candidates) -> String {
     counted(candidates.len(), "secret remains", "secrets remain")
 }
 
-/// Lists up to `shown` candidates.
+/// Formats the advice, after a list of up to `shown` candidates.
 pub fn advice(situation: &Situation, advice: &Advice, shown: usize, painter: Painter) -> String {
     let (candidates, coaching) = (situation.candidates(), situation.coaching());
     let order =
@@ -147,17 +148,19 @@ pub fn advice(situation: &Situation, advice: &Advice, shown: usize, painter: Pai
     let _ = writeln!(text, "{heading}, with the mean number of guesses to finish:");
     for &Suggestion { guess, is_candidate, outlook } in advice.best() {
         let Groups { count, largest } = Groups::of(candidates, guess);
-        let notes = [
-            (candidates.len() > 1, format!("  {count} groups, at worst {largest} left")),
-            (is_candidate, "  could be the secret".to_owned()),
-            (outlook.certainty != best, "  (an estimate)".to_owned()),
-            (
-                1.0 - outlook.chance_to_win() > NOTABLE_RISK,
-                format!("  {} to win in time", percent(outlook.chance_to_win())),
-            ),
-        ];
-        let notes: String =
-            notes.into_iter().filter(|(applies, _)| *applies).map(|(_, note)| note).collect();
+        let mut notes = String::new();
+        if candidates.len() > 1 {
+            let _ = write!(notes, "  {count} groups, at worst {largest} left");
+        }
+        if is_candidate {
+            notes.push_str("  could be the secret");
+        }
+        if outlook.certainty != best {
+            notes.push_str("  (an estimate)");
+        }
+        if 1.0 - outlook.chance_to_win() > NOTABLE_RISK {
+            let _ = write!(notes, "  {} to win in time", percent(outlook.chance_to_win()));
+        }
         let _ = writeln!(
             text,
             "  {}  {:.3}{notes}",
@@ -168,7 +171,7 @@ pub fn advice(situation: &Situation, advice: &Advice, shown: usize, painter: Pai
     text
 }
 
-/// For a situation in which no secret remains.
+/// Explains a situation in which no secret remains, and suggests corrections.
 pub fn contradiction(
     situation: &Situation,
     painter: Painter,
@@ -176,7 +179,7 @@ pub fn contradiction(
 ) -> Result<String, DialogueError> {
     let game = situation.game();
     let suspects = situation.suspects(interrupt)?;
-    // With words, the clues are more often right than the list is whole.
+    // In a word game, a secret that is missing from the list is likelier than a wrong clue.
     let doubts_the_list = game.has_words();
     let mut text = match (doubts_the_list, suspects.is_empty()) {
         (true, has_none) => format!(
@@ -203,7 +206,10 @@ pub fn contradiction(
                 listed(situation, candidates, EXAMPLES_PER_CORRECTION, painter)
             );
         }
-        for row in others.chunks(CLUES_PER_LINE).filter(|_| !doubts_the_list) {
+        if doubts_the_list {
+            continue;
+        }
+        for row in others.chunks(CLUES_PER_LINE) {
             let _ = writeln!(
                 text,
                 "    or {}",
@@ -221,7 +227,7 @@ fn move_at(game: &Game, turn: usize, played: Move) -> String {
     format!("move {turn}, {}={}", game.spell(played.guess), played.clue)
 }
 
-/// A line for each clue that `secret` would not have given.
+/// Returns a line for each clue that `secret` would not have given.
 pub fn wrong_clues(situation: &Situation, secret: Code) -> Vec<String> {
     let game = situation.game();
     let wrong = (1..)

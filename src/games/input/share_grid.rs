@@ -1,6 +1,6 @@
 //! The grid of coloured squares that Wordle gives its players to share.
 
-/// As chat programs spell the squares.
+/// The names by which chat programs spell the squares.
 const SQUARE_NAMES: [(&str, &str); 12] = [
     (":large_green_square:", "🟩"),
     (":green_square:", "🟩"),
@@ -17,6 +17,7 @@ const SQUARE_NAMES: [(&str, &str); 12] = [
 ];
 const SQUARES: [char; 6] = ['🟩', '🟨', '🟧', '🟦', '⬛', '⬜'];
 
+/// Replaces the names of squares in `text` with the squares themselves.
 pub fn with_squares(text: &str) -> String {
     SQUARE_NAMES.iter().fold(text.to_owned(), |text, (name, square)| text.replace(name, square))
 }
@@ -24,15 +25,16 @@ pub fn with_squares(text: &str) -> String {
 /// Some lines of a grid, and what was typed around them.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct ShareGrid {
-    /// As its header says, if it has one.
+    /// The number of rows that the grid's header gives, if it has a header.
     pub announced_rows: Option<usize>,
     pub rows: Vec<String>,
-    /// Those of the game's length that stand outside the header.
+    /// The words of the game's length that stand outside the header.
     pub words: Vec<String>,
 }
 
 impl ShareGrid {
-    /// `None` if it has neither a header nor squares. The last row is short if squares are missing.
+    /// Reads a grid, or returns `None` if `text` has neither a header nor squares. The last row is
+    /// short if squares are missing.
     pub fn parse(text: &str, length: usize) -> Option<Self> {
         let (text, mut grid) = (with_squares(text), Self::default());
         for line in text.lines() {
@@ -43,16 +45,19 @@ impl ShareGrid {
             let rest = fields[header_end.map_or(0, |at| at + 1)..].join(" ");
             let squares: Vec<char> = rest.chars().filter(|it| SQUARES.contains(it)).collect();
             grid.rows.extend(squares.chunks(length).map(String::from_iter));
-            let words = rest
-                .split(|it: char| !it.is_alphabetic())
-                .filter(|word| word.chars().count() == length);
-            grid.words.extend(words.filter(|_| !line.contains("://")).map(str::to_owned));
+            if !line.contains("://") {
+                let words = rest
+                    .split(|it: char| !it.is_alphabetic())
+                    .filter(|word| word.chars().count() == length);
+                grid.words.extend(words.map(str::to_owned));
+            }
         }
-        Some(grid).filter(|grid| grid.announced_rows.is_some() || !grid.rows.is_empty())
+        if grid.announced_rows.is_none() && grid.rows.is_empty() { None } else { Some(grid) }
     }
 }
 
-/// Such as `4/6`, or `X/6*` after a loss in hard mode.
+/// Returns the number of rows that a header's score stands for. A score is like `4/6`, or `X/6*`
+/// after a loss in hard mode.
 fn rows_in_score(field: &str) -> Option<usize> {
     let (used, most) = field.trim_end_matches('*').split_once('/')?;
     let most: u8 = most.parse().ok()?;

@@ -3,7 +3,8 @@
 use super::share_grid::with_squares;
 use crate::games::rules::{Clue, ClueRule, Code, Game, Pairs, Tile, Tiles, only_one_in_any_case};
 
-/// The labels of two counts, such as `1A2B`: that of the symbols in place, then that of the others.
+/// The ways to label the two counts of a clue, as in `1A2B`. The first label is for the symbols in
+/// place, and the second for those out of place.
 const LABELS: [(&str, &str); 10] = [
     ("+", "-"),
     ("a", "b"),
@@ -43,7 +44,8 @@ impl Game {
         }
     }
 
-    /// `GUESS=CLUE` or `GUESS CLUE`. In a custom game either part may hold such a sign itself.
+    /// Splits `GUESS=CLUE` or `GUESS CLUE` into its two parts. In a custom game either part may
+    /// itself hold `=` or a space, so every place to split is tried.
     pub fn split_move<'a>(&self, text: &'a str) -> Option<(&'a str, &'a str)> {
         let splits = |sign| text.match_indices(sign).map(|(at, _)| (&text[..at], &text[at + 1..]));
         let mut all = splits('=').chain(splits(' '));
@@ -53,7 +55,7 @@ impl Game {
         };
         (all.clone().find(is_move))
             .or_else(|| all.clone().find(|(guess, _)| self.parse_typed_guess(guess).is_ok()))
-            .or_else(|| all.next().filter(|_| self.parse_typed_guess(text).is_err()))
+            .or_else(|| if self.parse_typed_guess(text).is_err() { all.next() } else { None })
     }
 
     fn parse_loosely(&self, text: &str) -> Option<Clue> {
@@ -88,16 +90,14 @@ impl Game {
 
     fn why_impossible(&self, guess: Code, clue: Clue) -> Option<String> {
         let length = self.length() as u16;
-        let one_place_left = "with all others in place, the last has nowhere else to be";
         match clue {
-            Clue::Jots(jots) => {
-                (jots > length).then(|| format!("a word has only {length} letters"))
-            }
+            Clue::Jots(jots) if jots > length => Some(format!("a word has only {length} letters")),
             Clue::Pairs(pairs) if pairs.total() > length => {
                 Some(format!("a code has only {length} places"))
             }
-            Clue::Pairs(pairs) => (pairs.in_place + 1 == length && pairs.out_of_place == 1)
-                .then(|| one_place_left.to_owned()),
+            Clue::Pairs(pairs) if pairs.in_place + 1 == length && pairs.out_of_place == 1 => {
+                Some("with all others in place, the last has nowhere else to be".to_owned())
+            }
             Clue::Tiles(tiles) => {
                 let open: Vec<(u8, Tile)> = guess
                     .symbols()
@@ -110,22 +110,23 @@ impl Game {
                     open.iter().enumerate().filter(|(_, (_, tile))| *tile == Tile::Yellow);
                 yellows.find_map(|(at, &(letter, _))| {
                     let elsewhere = open.iter().filter(|(other, _)| *other != letter).count();
+                    let wanted =
+                        open.iter().filter(|&&tile| tile == (letter, Tile::Yellow)).count();
                     if open[..at].contains(&(letter, Tile::Grey)) {
                         Some("a letter that comes twice turns yellow from the left".to_owned())
+                    } else if wanted > elsewhere {
+                        Some("a yellow letter has nowhere else to be".to_owned())
                     } else {
-                        let wanted =
-                            open.iter().filter(|&&tile| tile == (letter, Tile::Yellow)).count();
-                        (wanted > elsewhere)
-                            .then(|| "a yellow letter has nowhere else to be".to_owned())
+                        None
                     }
                 })
             }
-            Clue::Win | Clue::Text(_) => None,
+            Clue::Jots(_) | Clue::Pairs(_) | Clue::Win | Clue::Text(_) => None,
         }
     }
 }
 
-/// Small enough that two of them can be added.
+/// Parses a count of at most 255, so that the sum of two cannot overflow.
 fn count(digits: &str) -> Option<u16> {
     digits.parse::<u8>().ok().map(u16::from)
 }
@@ -158,17 +159,20 @@ fn bagels_words(text: &str) -> Option<Pairs> {
     let (in_place, out_of_place) = (said(&["fermi"]), said(&["pica", "pico"]));
     let is_clue =
         words == ["bagels"] || (!words.is_empty() && in_place + out_of_place == words.len());
-    is_clue.then_some(Pairs {
+    if !is_clue {
+        return None;
+    }
+    Some(Pairs {
         in_place: u8::try_from(in_place).ok()?.into(),
         out_of_place: u8::try_from(out_of_place).ok()?.into(),
     })
 }
 
-/// A board's small pegs one by one: `BWW`, `red white`, `●○··`, or `none`. A board has black or red ones
-/// for a symbol in place, and never both.
+/// Parses a board's key pegs, listed one by one: `BWW`, `red white`, `●○··`, or `none`. A board
+/// marks a symbol in place with a black peg or a red one, so a clue cannot have both.
 fn key_pegs(text: &str) -> Option<Pairs> {
     let names = [("black", "b"), ("white", "w"), ("red", "r"), ("nothing", "-"), ("none", "-")];
-    // What `play` prints goes on after the pegs with their counts.
+    // A clue that is copied from `play` has the two counts after its pegs.
     let pegs = text
         .split_once("  ")
         .filter(|(_, counts)| two_counts(counts).is_some())
@@ -181,13 +185,17 @@ fn key_pegs(text: &str) -> Option<Pairs> {
     let is_clue = !pegs.is_empty()
         && black.min(red) == 0
         && black + red + white + count("·.-_") == pegs.chars().count();
-    is_clue.then_some(Pairs {
+    if !is_clue {
+        return None;
+    }
+    Some(Pairs {
         in_place: u8::try_from(black + red).ok()?.into(),
         out_of_place: u8::try_from(white).ok()?.into(),
     })
 }
 
-/// `1,2`, `1 2`, `1+ 2-`, `+1 -2`, `1A2B`, `2 cows 1 bull`, or one count whose label leaves no doubt.
+/// Parses `1,2`, `1 2`, `1+ 2-`, `+1 -2`, `1A2B`, `2 cows 1 bull`, or a single count whose label
+/// leaves no doubt.
 fn two_counts(text: &str) -> Option<Pairs> {
     let text = text.trim_matches(['(', ')']).replace(['−', '–'], "-");
     let numbers = text.split(|it: char| !it.is_ascii_digit()).filter(|digits| !digits.is_empty());

@@ -11,16 +11,18 @@ impl Game {
         }
     }
 
-    /// The same game in colours, if `text` is no guess in this one but has only the names of colours.
+    /// Returns the same game in colours, if `text` is not a guess in this game but names a colour
+    /// for each place.
     pub fn in_colours_for(&self, text: &str) -> Option<Self> {
         let is_a_colour =
             |peg: &&str| peg.chars().all(char::is_alphabetic) && Colour::named(peg).is_some();
         let pegs = pegs(text);
         let has_colours = pegs.len() == self.length() && pegs.iter().all(is_a_colour);
-        self.in_usual_colours().filter(|_| has_colours && self.parse_typed_guess(text).is_err())
+        let coloured = self.in_usual_colours()?;
+        if has_colours && self.parse_typed_guess(text).is_err() { Some(coloured) } else { None }
     }
 
-    /// The symbols that `text` names, side by side.
+    /// Returns the symbols that `text` names, with nothing between them.
     fn pegs_in(&self, text: &str) -> Result<String, BadCode> {
         let Some(colours) = self.colours() else { return Ok(pegs(text).concat()) };
         let letter = |peg: &str| {
@@ -42,25 +44,31 @@ impl Game {
         pegs(text).into_iter().map(letter).collect()
     }
 
+    /// Returns the error for an unlisted word. A repeated letter is blamed if the list is long and
+    /// none of its words has one.
     fn why_unlisted(&self, text: &str) -> BadCode {
         let repeat = repeated_letter(&self.letters().fold(text));
         let has_no_repeats = || {
             self.guess_count() > 100
                 && self.guesses().all(|it| repeated_letter(&self.spell(it)).is_none())
         };
-        repeat.filter(|_| has_no_repeats()).map_or(BadCode::UnknownWord, BadCode::Repeat)
+        match repeat {
+            Some(letter) if has_no_repeats() => BadCode::Repeat(letter),
+            _ => BadCode::UnknownWord,
+        }
     }
 }
 
-/// Each is a colour's name or one character.
+/// Splits `text` into pegs, each of which is a colour's name or one character.
 fn pegs(text: &str) -> Vec<&str> {
     fn split(word: &str) -> Vec<&str> {
         let has_others = word
             .chars()
             .any(|it| !it.is_ascii_digit() && Colour::named(it.encode_utf8(&mut [0; 4])).is_none());
-        match Colour::named(word).is_some() || has_others && word.len() > 4 {
-            true => vec![word],
-            false => word.split_inclusive(|_| true).collect(),
+        if Colour::named(word).is_some() || has_others && word.len() > 4 {
+            vec![word]
+        } else {
+            word.split_inclusive(|_| true).collect()
         }
     }
     text.split([' ', ',', '\t']).flat_map(split).collect()

@@ -11,7 +11,7 @@ pub struct Move {
     pub clue: Clue,
 }
 
-/// Equal symbols of two codes, each symbol in at most one pair.
+/// The numbers of pairs of equal symbols in two codes. Each symbol is in at most one pair.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Pairs {
     pub in_place: u16,
@@ -19,7 +19,7 @@ pub struct Pairs {
 }
 
 impl Pairs {
-    /// All pairs, wherever they stand: Jotto's jots.
+    /// Returns the number of pairs in any place, which Jotto calls jots.
     pub fn total(self) -> u16 {
         self.in_place + self.out_of_place
     }
@@ -33,7 +33,7 @@ pub enum Tile {
 }
 
 impl Tile {
-    /// In the order of their values.
+    /// Every tile, in the order of its value as a digit.
     pub const ALL: [Self; 3] = [Self::Grey, Self::Yellow, Self::Green];
 
     pub fn mark(self) -> char {
@@ -52,7 +52,7 @@ impl Tiles {
     /// The most tiles whose number fits in 16 bits.
     pub const MAX_LENGTH: usize = 10;
 
-    /// `tiles` must be no longer than [`Self::MAX_LENGTH`].
+    /// Packs `tiles`, of which there must be at most [`Self::MAX_LENGTH`].
     pub fn new(tiles: &[Tile]) -> Self {
         let number = tiles.iter().rev().fold(0, |number, &tile| number * 3 + tile as u16);
         Self { number, length: tiles.len() as u8 }
@@ -73,15 +73,17 @@ impl Tiles {
     }
 }
 
-/// Displays as the key used in files and arguments: `1,2`, `3`, `win` or `GY..G`.
+/// The answer to a guess. It displays as it is written in files and arguments: `1,2`, `3`, `win` or
+/// `GY..G`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Clue {
     Pairs(Pairs),
     Jots(u16),
-    /// The win, where no other clue could say it: in Jotto an anagram has full jots too.
+    /// The win, in games where no other clue means it. In Jotto, for example, an anagram has full
+    /// jots too.
     Win,
     Tiles(Tiles),
-    /// Of a custom game.
+    /// A clue of a custom game.
     Text(&'static String),
 }
 

@@ -34,7 +34,7 @@ impl ClueRule {
         }
     }
 
-    /// The strict syntax: a clue exactly as it is displayed.
+    /// Parses a clue that is written exactly as it is displayed.
     pub fn parse(&self, text: &str, length: usize) -> Option<Clue> {
         let count = |digits: &str| digits.parse::<u8>().ok().map(u16::from);
         let clue = match self {
@@ -47,10 +47,13 @@ impl ClueRule {
             Self::Tiles => {
                 let tile = |mark| Tile::ALL.into_iter().find(|tile| tile.mark() == mark);
                 let tiles: Vec<Tile> = text.chars().map(tile).collect::<Option<_>>()?;
-                Clue::Tiles((tiles.len() == length).then(|| Tiles::new(&tiles))?)
+                if tiles.len() != length {
+                    return None;
+                }
+                Clue::Tiles(Tiles::new(&tiles))
             }
             Self::Table(table) => Clue::Text(table.texts().iter().find(|clue| **clue == text)?),
         };
-        Some(clue).filter(|clue| clue.to_string() == text)
+        if clue.to_string() == text { Some(clue) } else { None }
     }
 }

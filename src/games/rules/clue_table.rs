@@ -5,25 +5,24 @@ use std::sync::{Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
+use super::bad_game::{MAX_CELLS, MAX_CLUES};
 use super::codes::TextCodes;
 use super::{BadGame, Clue, Code, GuessRule};
-
-/// Such a table takes 200 MB, in memory and in a strategy file.
-pub const MAX_CELLS: u64 = 100_000_000;
-pub const MAX_CLUES: usize = 1000;
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct ClueTable {
     texts: Vec<&'static String>,
-    /// For each code, its column if it has one.
+    /// The column of each code, if it has one.
     columns: Vec<Option<u32>>,
     width: usize,
-    /// Indexes into `texts`. Where the guess is the secret, this is what the rule calls the win.
+    /// Indexes into `texts`, row by row. Where the guess is the secret, the cell has the rule's own
+    /// text for the win.
     cells: Vec<u16>,
 }
 
 impl ClueTable {
-    /// The codes that need a column. A consistent guess is judged as if it were the secret.
+    /// Returns the codes that need a column. These are the secrets or, with consistent guesses, all
+    /// codes, since a guess is then checked by scoring it as the secret.
     pub fn column_codes(codes: &TextCodes, guess_rule: GuessRule) -> Result<Vec<Code>, BadGame> {
         let rows = codes.texts().len();
         let columns = match guess_rule {
@@ -64,7 +63,7 @@ impl ClueTable {
                     }
                     None => {
                         TextCodes::check_typable("clue", text)?;
-                        let (kept, number) = (keep_for_good(text), table.texts.len() as u16);
+                        let (kept, number) = (intern(text), table.texts.len() as u16);
                         table.texts.push(kept);
                         numbers.insert(kept, number);
                         number
@@ -92,13 +91,14 @@ impl ClueTable {
         self.cells.chunks(self.width)
     }
 
-    /// An index into [`Self::texts`], by the numbers of two codes. `None` if the secret has no column.
+    /// Returns the index into [`Self::texts`] of the clue for two codes, given by their numbers. It
+    /// is `None` if the secret has no column.
     #[inline]
     pub fn cell(&self, guess: u32, secret: u32) -> Option<u16> {
         Some(self.cells[guess as usize * self.width + self.columns[secret as usize]? as usize])
     }
 
-    /// `secret` must have a column.
+    /// Returns the clue for `guess`. `secret` must have a column.
     pub(super) fn clue(&self, guess: Code, secret: Code) -> Clue {
         let cell = self.cell(guess.number(), secret.number()).expect("every secret has a column");
         Clue::Text(self.texts[usize::from(cell)])
@@ -112,14 +112,15 @@ impl ClueTable {
     }
 }
 
-/// Clues are copied freely, so their texts are never freed. Each different one is kept once.
-fn keep_for_good(text: &str) -> &'static String {
+/// Returns a copy of `text` that is never freed, so that a clue can be `Copy`. Equal texts share
+/// one copy.
+fn intern(text: &str) -> &'static String {
     static KEPT: Mutex<BTreeSet<&'static String>> = Mutex::new(BTreeSet::new());
     let (mut kept, text) = (KEPT.lock().unwrap_or_else(PoisonError::into_inner), text.to_owned());
-    let known = kept.get(&text).copied();
-    known.unwrap_or_else(|| {
-        let text: &'static String = Box::leak(Box::new(text));
-        kept.insert(text);
-        text
-    })
+    if let Some(&known) = kept.get(&text) {
+        return known;
+    }
+    let text: &'static String = Box::leak(Box::new(text));
+    kept.insert(text);
+    text
 }

@@ -1,6 +1,7 @@
 //! A secret or a guess.
 
-/// A row of symbols, each an index into its game's alphabet; or a number, where codes are any texts.
+/// A row of symbols, each an index into its game's alphabet. In a custom game, whose codes are any
+/// texts, it holds the number of a text instead.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Code {
     symbols: [u8; Self::MAX_LENGTH],
@@ -22,7 +23,7 @@ impl Code {
         Self::new(&number.to_be_bytes())
     }
 
-    /// Of a code from [`Self::numbered`].
+    /// Returns the number of a code that [`Self::numbered`] made.
     #[inline]
     pub fn number(&self) -> u32 {
         u32::from_be_bytes(std::array::from_fn(|place| self.symbols[place]))

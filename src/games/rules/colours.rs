@@ -5,9 +5,9 @@ use super::{ClueRule, Dictionary, Game, Preset, Variant};
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Colour {
     pub letter: char,
-    /// The first is the usual one.
+    /// The colour's names, with the usual one first.
     pub names: &'static [&'static str],
-    /// Among a terminal's 256.
+    /// The colour's number among the 256 of a terminal.
     pub shade: u8,
 }
 
@@ -48,7 +48,7 @@ impl Colour {
         COLOURS.into_iter().find(|colour| colour.letter == letter)
     }
 
-    /// By its name or its letter, in any case.
+    /// Finds a colour by its name or its letter, in any letter case.
     pub fn named(text: &str) -> Option<Self> {
         let lower = text.trim().to_lowercase();
         let is_named = |colour: &Self| {
@@ -57,7 +57,7 @@ impl Colour {
         COLOURS.into_iter().find(is_named)
     }
 
-    /// The letters of these colours.
+    /// Returns the letters of the colours with these names.
     pub fn alphabet_of(names: &[String]) -> Result<String, BadColours> {
         let letter = |name: &String| {
             Self::named(name).map(|it| it.letter).ok_or_else(|| BadColours::Unknown(name.clone()))
@@ -66,23 +66,30 @@ impl Colour {
     }
 
     pub fn usual_alphabet(count: usize) -> Result<String, BadColours> {
-        let colours =
-            COLOURS.get(..count).filter(|_| count < COLOURS.len()).ok_or(BadColours::TooMany)?;
-        Ok(colours.iter().map(|colour| colour.letter).collect())
+        if count >= COLOURS.len() {
+            return Err(BadColours::TooMany);
+        }
+        Ok(COLOURS[..count].iter().map(|colour| colour.letter).collect())
     }
 }
 
 impl Game {
-    /// In the order of its alphabet, if it is played in colour.
+    /// Returns the colour of each symbol of the alphabet, if the game is played in colour.
     pub fn colours(&self) -> Option<Vec<Colour>> {
-        let codes = self.symbol_codes().filter(|_| *self.clue_rule() == ClueRule::Pairs)?;
+        if *self.clue_rule() != ClueRule::Pairs {
+            return None;
+        }
+        let codes = self.symbol_codes()?;
         codes.alphabet().iter().map(|&letter| Colour::of_letter(letter)).collect()
     }
 
-    /// Mastermind with the usual colours in place of its digits. Its codes stay the same.
+    /// Returns this game with the usual colours in place of its digits, if it is Mastermind. Its
+    /// codes stay the same.
     pub fn in_usual_colours(&self) -> Option<Self> {
-        let variant = Some(self.variant())
-            .filter(|it| it.alphabet.is_none() && self.preset() == Some(Preset::Mastermind))?;
+        let variant = self.variant();
+        if variant.alphabet.is_some() || self.preset() != Some(Preset::Mastermind) {
+            return None;
+        }
         let alphabet = Some(Colour::usual_alphabet(self.symbol_count()).ok()?);
         Preset::Mastermind.game(&Variant { alphabet, ..variant }, Dictionary::of_length).ok()
     }

@@ -3,50 +3,15 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::clue_table::{MAX_CELLS, MAX_CLUES};
 use super::codes::{BadCode, Codes, Selection, SymbolCodes, TextCodes, WordCodes};
 use super::{
-    Clue, ClueRule, ClueTable, Code, Dictionary, GuessRule, Hint, Letters, Move, Preset, Tiles,
-    Variant, for_each_hint, is_word, lexicon, without_accent,
+    BadGame, Clue, ClueRule, ClueTable, Code, Dictionary, GuessRule, Hint, Letters, Move, Preset,
+    Tiles, for_each_hint, is_word, lexicon, without_accent,
 };
 use crate::support::chance::{BadPick, Chance};
 
 /// The name of every game that is not a preset.
 pub const CUSTOM: &str = "custom";
-
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-pub enum BadGame {
-    #[error("the length of {preset} must be from 1 to {max}, not {length}")]
-    Length { preset: Preset, length: usize, max: usize },
-    #[error("{preset} needs from {min} to {max} symbols at this length, not {symbols}")]
-    Symbols { preset: Preset, symbols: usize, min: usize, max: usize },
-    #[error("cannot use the alphabet: {0}")]
-    Alphabet(String),
-    #[error("{0} takes its letters from its words")]
-    LettersAreFixed(Preset),
-    #[error("repeats in guesses are an option of bulls, not of {0}")]
-    Repeats(Preset),
-    #[error("hard mode needs Wordle's tiles; any game can be played with consistent guesses")]
-    HardWithoutTiles,
-    #[error("for consistent guesses, this game must be made with `consistent: true`")]
-    ConsistentWithoutClues,
-    #[error("the word list has no word of {0} letters")]
-    NoWords(usize),
-    #[error("the words use {found} different letters; the limit is {max}")]
-    Letters { found: usize, max: usize },
-    #[error("a game needs a secret")]
-    NoSecrets,
-    #[error("the {what} {text:?} is not one line of text with no spaces around it")]
-    Untypable { what: &'static str, text: String },
-    #[error("the game needs a table of {0} clues; the limit is {MAX_CELLS}")]
-    TooManyCells(u64),
-    #[error("the game has too many different clues: the limit is {MAX_CLUES}")]
-    TooManyClues,
-    #[error(
-        "the guess {guess:?} gets the clue \"win\" from {secret:?}, but only the secret itself wins"
-    )]
-    FalseWin { guess: String, secret: String },
-}
 
 /// A guess that the guess rule forbids.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -58,10 +23,11 @@ pub struct IllegalMove {
     reason: String,
 }
 
-/// Cheap to clone.
+/// The rules of one game. It is cheap to clone.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Game {
-    /// Only a name. Nothing about play may depend on it.
+    /// The preset that the game was made from. It only gives the game its name, and nothing about
+    /// play may depend on it.
     preset: Option<Preset>,
     codes: Arc<Codes>,
     clue_rule: ClueRule,
@@ -73,18 +39,7 @@ impl Game {
         Self { preset, codes: codes.into(), clue_rule, guess_rule: GuessRule::Any }
     }
 
-    pub fn of_digits(preset: Preset, length: usize, symbols: usize) -> Result<Self, BadGame> {
-        let variant =
-            Variant { length: Some(length), symbols: Some(symbols), ..Variant::default() };
-        preset.game(&variant, Dictionary::of_length)
-    }
-
-    #[cfg(any(test, fuzzing))]
-    pub fn of_words(preset: Preset, length: usize, words: &Dictionary) -> Result<Self, BadGame> {
-        preset.game(&Variant { length: Some(length), ..Variant::default() }, |_| words.clone())
-    }
-
-    /// `table` must have been filled for these codes.
+    /// Makes a custom game. `table` must have been filled for these codes.
     pub fn of_table(codes: TextCodes, table: ClueTable) -> Self {
         Self::new(None, Codes::Texts(codes), ClueRule::Table(table.into()))
     }
@@ -99,20 +54,23 @@ impl Game {
         }
     }
 
-    /// The same word game, in which `word` may be guessed too. `None` if it is not made of letters.
+    /// Returns the same word game, in which `word` may be guessed too. It is `None` if `word` is
+    /// not made of letters.
     pub fn with_guess(&self, word: &str) -> Option<Self> {
         let word = [self.as_word(word)?].into_iter().collect();
         self.with_words(&self.dictionary().with_guesses(&word)).ok()
     }
 
-    /// As [`Self::with_guess`], but `word` may also be the secret.
+    /// Returns the same word game, in which `word` may be both a guess and the secret. It is `None`
+    /// if `word` is not made of letters.
     pub fn with_secret(&self, word: &str) -> Option<Self> {
         let (word, known) = (self.as_word(word)?, self.dictionary());
         let secrets = Dictionary::new(known.answers().words().iter().chain([&word]).collect());
         self.with_words(&secrets.with_guesses(known.guesses())).ok()
     }
 
-    /// The same word game on another list. Codes of the one mean nothing in the other.
+    /// Returns the same word game with another dictionary. The codes of one game mean nothing in
+    /// the other.
     pub fn with_words(&self, dictionary: &Dictionary) -> Result<Self, BadGame> {
         Ok(Self {
             codes: Codes::Words(WordCodes::new(self.length(), dictionary)?).into(),
@@ -121,24 +79,23 @@ impl Game {
     }
 
     fn as_word(&self, text: &str) -> Option<String> {
-        Some(self.letters().fold(text)).filter(|word| is_word(word) && self.has_words())
+        let word = self.letters().fold(text);
+        if is_word(&word) && self.has_words() { Some(word) } else { None }
     }
 
     /// Whether its secrets are the built-in ones, and it has at least as many guesses as those lists.
     pub fn has_built_in_words(&self) -> bool {
-        self.has_words() && {
-            let ours = Dictionary::of_length(self.length());
-            self.guess_count() >= ours.guesses().words().len() as u64
-                && self.secrets().map(|code| self.spell(code)).eq(ours
-                    .answers()
-                    .words()
-                    .iter()
-                    .map(String::as_str))
+        if !self.has_words() {
+            return false;
         }
+        let built_in = Dictionary::of_length(self.length());
+        let answers = built_in.answers().words().iter().map(String::as_str);
+        self.guess_count() >= built_in.guesses().words().len() as u64
+            && self.secrets().map(|code| self.spell(code)).eq(answers)
     }
 
-    /// As [`Self::parse_guess`], but in a word game any word of the right length will do. The code of
-    /// one that is not listed can be scored as a guess, but not always spelled.
+    /// Parses a guess, and in a word game accepts any word of the right length. The code of an
+    /// unlisted word can be scored as a guess, but cannot always be spelled.
     pub fn parse_any_guess(&self, text: &str) -> Result<Code, BadCode> {
         match (self.parse_guess(text), &*self.codes, self.as_word(text)) {
             (Err(BadCode::UnknownWord), Codes::Words(codes), Some(word)) => {
@@ -148,16 +105,17 @@ impl Game {
         }
     }
 
-    /// As [`Self::parse_guess`], but any built-in word will do, however rare. The game must have the
-    /// letters a to z.
+    /// Parses a guess, and accepts any built-in word, however rare. The game must have the letters
+    /// a to z.
     pub fn parse_known_word(&self, text: &str) -> Result<Code, BadCode> {
-        match lexicon::is_known(&self.letters().fold(text)) {
-            true => self.parse_any_guess(text),
-            false => self.parse_guess(text),
+        if lexicon::is_known(&self.letters().fold(text)) {
+            self.parse_any_guess(text)
+        } else {
+            self.parse_guess(text)
         }
     }
 
-    /// The words of a word game.
+    /// Returns the words of a word game.
     pub fn dictionary(&self) -> Dictionary {
         let secrets = Dictionary::new(self.secrets().map(|code| self.spell(code)).collect());
         secrets.with_guesses(&self.guesses().map(|code| self.spell(code)).collect())
@@ -171,12 +129,6 @@ impl Game {
         self.preset.map_or(CUSTOM.to_owned(), |preset| preset.to_string())
     }
 
-    /// The options that give this game from its preset. A custom game has only a guess rule.
-    pub fn variant(&self) -> Variant {
-        let custom = Variant { guess_rule: self.guess_rule, ..Variant::default() };
-        self.preset.map_or(custom, |preset| preset.variant_of(self))
-    }
-
     pub fn clue_rule(&self) -> &ClueRule {
         &self.clue_rule
     }
@@ -185,12 +137,13 @@ impl Game {
         self.guess_rule
     }
 
-    /// `None` where the codes are listed.
+    /// Returns the pattern and alphabet of the codes, or `None` if the codes are listed words or
+    /// texts.
     pub fn symbol_codes(&self) -> Option<&SymbolCodes> {
         if let Codes::Symbols(codes) = &*self.codes { Some(codes) } else { None }
     }
 
-    /// The letters of a word game, ascending.
+    /// Returns the letters of a word game, in ascending order.
     pub fn word_alphabet(&self) -> Option<&[char]> {
         if let Codes::Words(codes) = &*self.codes { Some(&codes.alphabet) } else { None }
     }
@@ -207,17 +160,18 @@ impl Game {
         matches!(*self.codes, Codes::Words(_))
     }
 
-    /// In characters. In a custom game, that of the longest code.
+    /// Returns the length of a code in characters. In a custom game, it is that of the longest
+    /// code.
     pub fn length(&self) -> usize {
         self.codes.length()
     }
 
-    /// How many different characters the codes use.
+    /// Returns how many different characters the codes use.
     pub fn symbol_count(&self) -> usize {
         self.codes.symbol_count()
     }
 
-    /// The length of every [`Code::symbols`].
+    /// Returns the length of every [`Code::symbols`] in this game.
     pub fn code_width(&self) -> usize {
         if let Codes::Texts(_) = *self.codes { Code::NUMBER_WIDTH } else { self.length() }
     }
@@ -230,12 +184,12 @@ impl Game {
         self.codes.count(Selection::Guesses)
     }
 
-    /// The secret at `index` in ascending order; `index` must be below the count.
+    /// Returns the secret at `index` in ascending order. `index` must be below the count.
     pub fn secret(&self, index: u64) -> Code {
         self.codes.get(Selection::Secrets, index)
     }
 
-    /// As [`Self::secret`], among all that may be the first guess.
+    /// Returns the code at `index` in ascending order, among all that may be the first guess.
     pub fn guess(&self, index: u64) -> Code {
         self.codes.get(Selection::Guesses, index)
     }
@@ -282,7 +236,7 @@ impl Game {
         self.guess_rule.is_any() || moves.iter().all(allows)
     }
 
-    /// As [`Self::allows`], with the reason.
+    /// Checks the guess rule as [`Self::allows`] does, and says why a guess is refused.
     pub fn check_move(&self, moves: &[Move], guess: Code) -> Result<(), IllegalMove> {
         let Some(earlier) = moves.iter().find(|&&earlier| !self.allows(&[earlier], guess)) else {
             return Ok(());
@@ -337,9 +291,8 @@ impl Game {
     }
 
     pub fn parse_secret(&self, text: &str) -> Result<Code, BadCode> {
-        Some(self.parse_guess(text)?)
-            .filter(|&code| self.is_secret(code))
-            .ok_or(BadCode::OnlyAGuess)
+        let code = self.parse_guess(text)?;
+        if self.is_secret(code) { Ok(code) } else { Err(BadCode::OnlyAGuess) }
     }
 }
 

@@ -89,7 +89,8 @@ impl GameFile {
         let secrets = self.words.ok_or(BadGameFile::Missing("words"))?.iter().collect();
         let dictionary =
             Dictionary::new(secrets).with_guesses(&self.guesses.iter().flatten().collect());
-        // Left out silently, such a word would be a secret that nobody checked.
+        // If a word of another length were left out silently, it would be a secret that nobody
+        // checked.
         match dictionary.guesses().words().iter().find(|word| word.chars().count() != length) {
             Some(word) => Err(BadGameFile::Word { word: word.clone(), length }),
             None => Ok(preset.game(&variant, |_| dictionary)?),

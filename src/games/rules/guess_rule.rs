@@ -19,7 +19,7 @@ pub enum GuessRule {
     Consistent,
 }
 
-/// What a rule heeds in a clue.
+/// What a guess rule demands of later guesses because of one clue.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Demand {
     /// A bit for each green, and one for each first, second... copy of a letter that is shown.
@@ -32,7 +32,7 @@ impl GuessRule {
         *self == Self::Any
     }
 
-    /// For people; empty for any guess.
+    /// Returns the rule's name for messages. It is empty for [`Self::Any`].
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Any => "",
@@ -51,7 +51,8 @@ impl GuessRule {
 }
 
 impl Demand {
-    /// `own` comes from the same earlier guess, scored against the new one.
+    /// Checks whether a new guess meets this demand. `own` is the demand of the clue that the same
+    /// earlier guess would get if the new guess were the secret.
     pub fn is_met_by(self, own: Self) -> bool {
         match (self, own) {
             (Self::Hints(wanted), Self::Hints(kept)) => wanted & !kept == 0,
@@ -90,7 +91,8 @@ pub fn for_each_hint(guess: Code, tiles: Tiles, mut take: impl FnMut(Hint)) {
     }
 }
 
-/// A copy of a letter has the bit of its place in the guess, after those of the greens.
+/// Packs the hints of a clue into bits. A green has the bit of its place. The nth copy of a letter
+/// has the bit of that copy's place in the guess, shifted past the bits of the greens.
 fn hint_bits(guess: Code, tiles: Tiles) -> u32 {
     let mut bits = 0;
     for_each_hint(guess, tiles, |hint| match hint {

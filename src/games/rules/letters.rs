@@ -13,11 +13,12 @@ const TURKISH_SHARE: usize = 50;
 /// The combining marks of the Latin, Greek and Cyrillic alphabets.
 const ACCENTS: RangeInclusive<char> = '\u{300}'..='\u{36f}';
 
+/// The rules by which a language pairs its small letters and capitals.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Letters {
     #[default]
     Usual,
-    /// Also those of Azerbaijani.
+    /// The rules of Turkish and Azerbaijani.
     Turkish,
 }
 
@@ -32,7 +33,8 @@ impl Letters {
         if turkish > 0 && turkish * TURKISH_SHARE >= all { Self::Turkish } else { Self::Usual }
     }
 
-    /// The spelling under which words are compared: one small character for each letter, with its accent.
+    /// Returns the spelling under which words are compared: one small character for each letter,
+    /// with its accent.
     pub fn fold(self, text: &str) -> String {
         let text = text.trim();
         if text.is_ascii() && self == Self::Usual {
@@ -49,7 +51,7 @@ impl Letters {
         with_accents_joined(&lower.replace("i\u{307}", "i"))
     }
 
-    /// One character, which folds back to `letter`.
+    /// Returns the capital of `letter` as one character, which folds back to `letter`.
     pub fn capital(self, letter: char) -> char {
         match letter {
             'i' if self == Self::Turkish => 'İ',
@@ -71,12 +73,13 @@ impl Letters {
     }
 }
 
-/// For text that belongs to no word list.
+/// Folds text that belongs to no word list, by the usual rules.
 pub fn fold_case(text: &str) -> String {
     Letters::Usual.fold(text)
 }
 
-/// A small letter without its accent. Those who ignore accents still tell ñ from n, and й from и.
+/// Removes the accent from a small letter. It keeps ñ and й, which even people who ignore accents
+/// tell from n and и.
 pub fn without_accent(letter: char) -> char {
     if letter.is_ascii() || matches!(letter, 'ñ' | 'й') {
         return letter;
@@ -86,7 +89,7 @@ pub fn without_accent(letter: char) -> char {
     if parts.all(|mark| ACCENTS.contains(&mark)) { base } else { letter }
 }
 
-/// A folded word as it is written: a Greek one ends in ς.
+/// Returns a folded word as it is written, which for Greek means with a final ς.
 pub fn as_written(mut word: String) -> String {
     if word.ends_with('σ') && word.chars().count() > 1 {
         word.pop();
@@ -95,7 +98,7 @@ pub fn as_written(mut word: String) -> String {
     word
 }
 
-/// As Unicode's NFC, except that Korean jamo stay letters of their own, where that would join them.
+/// Normalizes `text` to Unicode's NFC, except that Korean jamo are not joined into syllables.
 fn with_accents_joined(text: &str) -> String {
     if is_nfc(text) {
         return text.to_owned();

@@ -16,7 +16,8 @@ const FILES: [fn() -> &'static str; 5] = [
     || data_file!("words/7.txt"),
     || data_file!("words/8.txt"),
 ];
-/// For the words up to each size, a weight that is roughly their share among real games' secrets.
+/// Pairs of a SCOWL size and the weight of the words up to that size, which is roughly their share
+/// among the secrets of real games.
 const WEIGHTS: [(u8, u32); 7] =
     [(20, 4000), (35, 3600), (40, 2800), (50, 1600), (60, 520), (70, 100), (80, 16)];
 /// Below this weight are the plurals, and the words that ordinary dictionaries lack.
@@ -30,13 +31,13 @@ pub struct Rarity(u8);
 
 impl Rarity {
     const EVERYDAY: Self = Self(35);
-    /// Up to here a word is in ordinary dictionaries, so any game will take it as a guess.
+    /// A word up to this rarity is in ordinary dictionaries, so any game will take it as a guess.
     pub const IN_DICTIONARIES: Self = Self(70);
-    /// Up to here it may be the secret of a game that is played elsewhere.
+    /// A word up to this rarity may be the secret of a game that is played elsewhere.
     pub const POSSIBLE: Self = Self(80);
     const UNKNOWN: Self = Self(u8::MAX);
 
-    /// A word that is never suggested counts as unknown.
+    /// Looks up the rarity of `word`. A word that is never suggested counts as unknown.
     pub fn of(word: &str) -> Self {
         find(word)
             .filter(|entry| !entry.marks.contains('x'))
@@ -72,7 +73,7 @@ pub fn is_known(word: &str) -> bool {
     find(word).is_some()
 }
 
-/// In proportion to the chance that a real game has this secret. It is never 0.
+/// Returns a weight in proportion to the chance that a real game has this secret. It is never 0.
 pub fn likelihood(word: &str) -> u32 {
     let weigh = |entry: &WordEntry| {
         let &(_, weight) = WEIGHTS.iter().find(|&&(size, _)| entry.rarity.0 <= size)?;
@@ -94,7 +95,8 @@ pub fn words_up_to(rarity: Rarity, length: usize) -> WordList {
     entries(length).iter().filter(|entry| entry.rarity <= rarity).map(|entry| entry.word).collect()
 }
 
-/// Everyday words in their plain form. Daily games are dealt from these, so the list must not change.
+/// Returns the everyday words in their plain form. Daily games are dealt from these, so the list
+/// must not change.
 pub fn likely_words(length: usize) -> WordList {
     let likely = entries(length)
         .iter()

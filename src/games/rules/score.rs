@@ -10,8 +10,8 @@ impl TooLong {
     pub const LIMIT: usize = 10_000;
 }
 
-/// Pairs equal symbols, each at most once: those in the same place first, then the others from the
-/// left. Reports the place in the guess of each pair.
+/// Pairs equal symbols, each at most once: first those in the same place, then the others from the
+/// left. It calls `paired` with the place in the guess of each pair.
 fn pair_up<T: PartialEq>(guess: &[T], secret: &[T], mut paired: impl FnMut(usize, Tile)) {
     // Codes are scored by the million, so only the long secrets of Bagels may allocate.
     let (mut short, mut long) = ([false; Code::MAX_LENGTH], Vec::new());
@@ -46,7 +46,7 @@ pub fn pairs<T: PartialEq>(guess: &[T], secret: &[T]) -> Pairs {
     pairs
 }
 
-/// Scores two rows of any symbols, which need be no codes of a game. It ignores letter case, and
+/// Scores two rows of any symbols, which need not be codes of a game. It ignores letter case, and
 /// spaces around them.
 pub fn typed_pairs(guess: &str, secret: &str) -> Result<Pairs, TooLong> {
     let letters = Letters::of([guess, secret].into_iter());

@@ -1,11 +1,13 @@
 //! The daily game: one secret for everyone on a date.
 
+mod record;
 mod results;
 mod statistics;
 
 use chrono::{Datelike, NaiveDate};
 
-pub use results::{BadResults, DailyRecord, DailyResult, DailyResults};
+pub use record::{DailyRecord, DailyResult};
+pub use results::{BadResults, DailyResults};
 pub use statistics::Statistics;
 
 use super::wording::counted;
@@ -13,17 +15,18 @@ use super::{Palette, Round, RoundEnd, Secret};
 use crate::games::rules::{BadGame, Code, Game, Preset, lexicon};
 use crate::support::chance::Chance;
 
-/// With up to so many secrets, none comes again before all have come.
+/// In a game with at most this many secrets, no secret repeats until all have been used.
 const MAX_SHUFFLED: u64 = 100_000;
 
-/// The round of a date, before its first move.
+/// Returns the round for `date`, before its first move.
 pub fn daily_round(listed: &Game, date: NaiveDate) -> Result<Round, BadGame> {
     let game = daily_game(listed)?;
     let (secret, max_guesses) = (daily_secret(&game, day_number(date)), usual_guesses(&game));
     Ok(Round::new(game, Secret::Fixed(secret), Some(max_guesses)).assuming(listed))
 }
 
-/// The game that is dealt from. Of the built-in words, it has only the likely ones as secrets.
+/// Returns the game from which daily secrets are dealt. If `game` has the built-in words, only the
+/// likely ones remain secrets.
 fn daily_game(game: &Game) -> Result<Game, BadGame> {
     if !game.has_built_in_words() {
         return Ok(game.clone());
@@ -38,7 +41,8 @@ pub fn usual_guesses(game: &Game) -> u32 {
     game.preset().unwrap_or(Preset::Mastermind).usual_guesses()
 }
 
-/// Tells games with different secrets apart. The guess rule and the spelling of symbols are no part of it.
+/// Returns a name that differs between games with different secrets. It does not depend on the
+/// guess rule or on how symbols are spelled.
 fn daily_name(game: &Game) -> String {
     let size = format!("{} {}", game.name(), game.length());
     if game.symbol_codes().is_some() {
@@ -53,7 +57,8 @@ fn day_number(date: NaiveDate) -> u32 {
     date.num_days_from_ce().unsigned_abs()
 }
 
-/// `day` counts from 1 January of the year 1. Players compare results, so this must never change.
+/// Returns the secret of a day, counted from 1 January of the year 1. Players compare results, so
+/// the secret of a day must never change.
 fn daily_secret(game: &Game, day: u32) -> Code {
     let (count, day) = (game.secret_count(), u64::from(day));
     let chance_of = |number| Chance::from_seed(number).branch(&daily_name(game));
@@ -67,7 +72,7 @@ fn daily_secret(game: &Game, day: u32) -> Code {
     game.secret(order[(day % count) as usize])
 }
 
-/// What a player posts of a round that is over. It gives no guess away.
+/// Returns the text that a player posts about a finished round. It gives no guess away.
 pub fn share_grid(round: &Round, date: NaiveDate, palette: Palette) -> String {
     let (game, moves) = (&round.game, round.moves());
     let is_won = round.end() == Some(RoundEnd::Won);

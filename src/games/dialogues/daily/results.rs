@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 
-use super::{Statistics, daily_name, day_number, usual_guesses};
-use crate::games::dialogues::{Round, RoundEnd};
-use crate::games::rules::{Code, Game};
+use super::record::read_stored;
+use super::{DailyRecord, DailyResult, Statistics, daily_name, day_number};
+use crate::games::dialogues::Round;
 use crate::support::interrupt::Interrupt;
 
 const FORMAT: u64 = 1;
@@ -25,25 +25,8 @@ pub enum BadResults {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct DailyResults {
     format: u64,
-    /// Listed by the game's daily name, and then by date.
+    /// The records, by the game's daily name and then by date.
     games: BTreeMap<String, BTreeMap<NaiveDate, DailyRecord>>,
-}
-
-/// One day's game, as it is stored.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct DailyRecord {
-    pub guesses: Vec<String>,
-    pub max_guesses: u32,
-    pub hints: u32,
-    /// `None` while the game goes on.
-    pub result: Option<DailyResult>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum DailyResult {
-    Won,
-    Lost,
 }
 
 impl Default for DailyResults {
@@ -65,7 +48,7 @@ impl DailyResults {
         serde_json::to_string(self).expect("each key is a text") + "\n"
     }
 
-    /// Makes the stored moves of `date` in a round that has none yet.
+    /// Plays the stored moves of `date` in `round`, which must have no moves yet.
     pub fn resume(&self, mut round: Round, date: NaiveDate) -> Result<Round, BadResults> {
         let days = self.games.get(&daily_name(&round.game));
         let Some(record) = days.and_then(|days| days.get(&date)) else { return Ok(round) };
@@ -91,36 +74,4 @@ impl DailyResults {
         let records = days.map(|(&date, record)| (day_number(date), record)).collect();
         Statistics::of(&records, day_number(today))
     }
-}
-
-impl DailyRecord {
-    pub fn of(round: &Round) -> Self {
-        Self {
-            guesses: round.moves().iter().map(|it| spell_stored(&round.game, it.guess)).collect(),
-            max_guesses: round.max_guesses.unwrap_or_else(|| usual_guesses(&round.game)),
-            hints: round.hints,
-            result: round.end().map(DailyResult::from),
-        }
-    }
-}
-
-impl From<RoundEnd> for DailyResult {
-    fn from(end: RoundEnd) -> Self {
-        if end == RoundEnd::Won { Self::Won } else { Self::Lost }
-    }
-}
-
-/// Pegs are stored as their numbers, so that a game goes on in colours or in digits alike.
-fn spell_stored(game: &Game, guess: Code) -> String {
-    if game.symbol_codes().is_none() {
-        return game.spell(guess);
-    }
-    guess.symbols().iter().filter_map(|&symbol| char::from_digit(symbol.into(), 36)).collect()
-}
-
-fn read_stored(round: &Round, stored: &str) -> Option<Code> {
-    let Some(codes) = round.game.symbol_codes() else { return round.read_guess(stored).ok() };
-    let symbols: Option<String> =
-        stored.chars().map(|it| codes.alphabet().get(it.to_digit(36)? as usize)).collect();
-    round.read_guess(&symbols?).ok()
 }

@@ -1,4 +1,4 @@
-//! What a player's daily results add up to.
+//! A player's wins and streaks in the daily game.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -10,7 +10,7 @@ use crate::support::bars::{self, Bar};
 
 #[derive(Debug, Serialize)]
 pub struct Statistics {
-    /// The games that have ended.
+    /// The number of games that have ended.
     played: usize,
     won: usize,
     streak: usize,
@@ -20,7 +20,7 @@ pub struct Statistics {
 }
 
 impl Statistics {
-    /// The records are listed by the numbers of their days.
+    /// Adds up `records`, whose keys are day numbers.
     pub(super) fn of(records: &BTreeMap<u32, &DailyRecord>, today: u32) -> Self {
         let is_won = |day: &u32| records[day].result == Some(DailyResult::Won);
         let days_won: Vec<u32> = records.keys().copied().filter(is_won).collect();

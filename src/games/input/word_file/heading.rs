@@ -1,16 +1,16 @@
 //! The lines at the top of a list that are not part of it. `docs/words.md` has these rules as a table.
 
 use super::rows::Row;
-use super::table::{common_length, is_name_for_words, share};
+use super::table::{common_length, fraction_of, is_name_for_words};
 use super::{BadWordFile, without_marks};
 
 const MAX_HEADINGS: usize = 10;
 /// Fewer words than this may have one length by chance.
-const TELLING_WORDS: usize = 10;
+const MIN_WORDS_TO_JUDGE: usize = 10;
 const TITLE_WORDS: [&str; 8] =
     ["list", "lists", "letter", "letters", "wordle", "jotto", "vocabulary", "title"];
 
-/// How many of the first rows are titles or a header.
+/// Returns how many of the first rows are titles or a header.
 pub fn count(rows: &[Row]) -> Result<usize, BadWordFile> {
     if let [only] = rows {
         let is_header =
@@ -45,7 +45,7 @@ fn is_marked_title(row: &Row, next: &Row) -> bool {
 fn is_header(row: &Row, below: &[Row]) -> bool {
     let (list, names_words) =
         (list_in(below), row.cells.iter().any(|cell| is_name_for_words(cell)));
-    if share(list, Row::has_number) > 0.8 {
+    if fraction_of(list, Row::has_number) > 0.8 {
         if row.cells.iter().any(|cell| is_missing_value(cell)) {
             return false;
         }
@@ -59,11 +59,13 @@ fn is_header(row: &Row, below: &[Row]) -> bool {
         && !is_one_of_the_list
 }
 
-/// What a spreadsheet has in place of a count that is not known.
+/// Checks whether `cell` is what a spreadsheet writes for a count that is not known.
 fn is_missing_value(cell: &str) -> bool {
     ["n/a", "#n/a", "na", "nan", "null", "none", "-", "?"].contains(&cell.to_lowercase().as_str())
 }
 
+/// Decides whether `row` is a title, by how it differs from the list below it in length, letter
+/// case, words per line and order. It fails if the row could as well be a title as words.
 fn is_title(row: &Row, below: &[Row]) -> Result<bool, BadWordFile> {
     let list = list_in(below);
     let listed = || list.iter().flat_map(Row::words);
@@ -75,17 +77,17 @@ fn is_title(row: &Row, below: &[Row]) -> Result<bool, BadWordFile> {
         row.words().any(|word| word.contains(case)) && !listed().any(|word| word.contains(case))
     });
     let is_one_word =
-        texts().count() == 1 && (!row.has_number() || share(list, Row::has_number) > 0.0);
-    let has_other_shape = !is_one_word && share(list, |row| row.words().count() <= 1) > 0.8;
+        texts().count() == 1 && (!row.has_number() || fraction_of(list, Row::has_number) > 0.0);
+    let has_other_shape = !is_one_word && fraction_of(list, |row| row.words().count() <= 1) > 0.8;
     let is_title_word =
         |word: &str| !is_one_word && TITLE_WORDS.contains(&word.to_lowercase().as_str());
     if !row.words().any(|word| is_name_for_words(word) || is_title_word(word)) {
         let all_below = || below.iter().flat_map(Row::words);
-        let is_even = all_below().count() >= if has_other_case { 3 } else { TELLING_WORDS }
+        let is_uniform = all_below().count() >= if has_other_case { 3 } else { MIN_WORDS_TO_JUDGE }
             && (!is_one_word || common_length(all_below()).is_some());
         let is_set_apart =
             (has_other_shape || (has_other_case && !is_one_word)) && below[0].line > row.line + 1;
-        return Ok(if length.is_some() { has_other_length && is_even } else { is_set_apart });
+        return Ok(if length.is_some() { has_other_length && is_uniform } else { is_set_apart });
     }
     if has_other_length || has_other_case || has_other_shape {
         return Ok(true);
@@ -96,14 +98,16 @@ fn is_title(row: &Row, below: &[Row]) -> Result<bool, BadWordFile> {
     if is_sorted(Some(row)) || row.has_number() || (length.is_some() && !is_one_word) {
         return Ok(false);
     }
-    let is_out_of_order = is_sorted(None) && (length.is_none() || below.len() >= TELLING_WORDS);
+    let is_out_of_order =
+        is_sorted(None) && (length.is_none() || below.len() >= MIN_WORDS_TO_JUDGE);
     if is_out_of_order || (length.is_none() && row.text().eq_ignore_ascii_case("word")) {
         return Ok(true);
     }
     Err(BadWordFile::TitleOrWords { line: row.line, text: row.text() })
 }
 
-/// The later rows, since the next few may be headings too.
+/// Returns the rows that are surely part of the list. It skips the next few, which may be headings
+/// too.
 fn list_in(below: &[Row]) -> &[Row] {
     &below[(below.len() / 2).min(MAX_HEADINGS)..]
 }

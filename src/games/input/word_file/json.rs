@@ -5,7 +5,8 @@ use serde_json::{Map, Value};
 use super::table::named_for_words;
 use super::{BadWordFile, is_remark};
 
-/// With a `column`, only what stands under keys of that name.
+/// Returns the entries of the list in `text`. If `column` is given, only the values under keys of
+/// that name count.
 pub fn entries(text: &str, column: Option<&str>) -> Result<Vec<String>, BadWordFile> {
     let uncommented: Vec<&str> =
         text.lines().map(|line| if is_remark(line) { "" } else { line }).collect();
@@ -15,7 +16,9 @@ pub fn entries(text: &str, column: Option<&str>) -> Result<Vec<String>, BadWordF
     let mut values = values.map_err(|error| BadWordFile::Json(error.to_string()))?;
     if let Some(column) = column {
         let mut found = Vec::new();
-        values.iter_mut().for_each(|value| take_named(value, column, &mut found));
+        for value in &mut values {
+            take_named(value, column, &mut found);
+        }
         if found.is_empty() {
             return Err(BadWordFile::NoColumn(column.to_owned()));
         }
@@ -58,7 +61,8 @@ fn list(value: Value) -> Result<Vec<String>, BadWordFile> {
     }
 }
 
-/// An object either wraps the list, perhaps beside a description, or has the words as its keys.
+/// Returns the list in an object. The object either wraps the list, perhaps beside a description,
+/// or has the words as its keys.
 fn list_within(mut fields: Map<String, Value>) -> Result<Vec<String>, BadWordFile> {
     let lists: Vec<String> =
         fields.iter().filter(|(_, value)| holds_list(value)).map(|(key, _)| key.clone()).collect();
@@ -70,8 +74,8 @@ fn list_within(mut fields: Map<String, Value>) -> Result<Vec<String>, BadWordFil
         .map(|(key, _)| key.clone());
     match (&lists[..], named) {
         ([], _)
-            if let Some(inner) =
-                inner.filter(|_| !fields.values().all(Value::is_object) || fields.len() == 1) =>
+            if let Some(inner) = inner
+                && (!fields.values().all(Value::is_object) || fields.len() == 1) =>
         {
             list(fields[&inner].take())
         }

@@ -45,9 +45,9 @@ pub enum BadWordFile {
 /// What the user says about a file, where the rules for reading one are not enough.
 #[derive(Debug, Clone, Default)]
 pub struct ListOptions {
-    /// A name, or a number from 1.
+    /// The column that holds the words: its name, or its number counted from 1.
     pub column: Option<String>,
-    /// The lines before the list. With it, nothing else is taken for a title.
+    /// The number of lines before the list. If it is given, no other line is taken for a title.
     pub skip: Option<usize>,
 }
 
@@ -56,12 +56,13 @@ pub struct ListOptions {
 pub struct WordFile {
     pub words: WordList,
     pub duplicates: usize,
-    /// Titles and header rows.
+    /// The titles and header rows that were left out.
     pub headings: Vec<String>,
-    /// Whether one of them is more than the header of a column.
+    /// Whether any of the headings is more than the header of a column.
     pub has_title: bool,
-    /// Entries that are not words, and the first few of them.
+    /// The number of entries that are not words.
     pub skipped: usize,
+    /// The first few entries that are not words.
     pub skipped_examples: Vec<String>,
 }
 
@@ -75,12 +76,14 @@ impl WordFile {
         let first = lines.next().unwrap_or_default();
         let mut sample = lines.clone().take(SAMPLE_ROWS);
         if first.starts_with(['[', '{']) {
-            json::entries(text, options.column.as_deref())?
-                .iter()
-                .for_each(|entry| reader.take(entry));
+            for entry in json::entries(text, options.column.as_deref())? {
+                reader.take(&entry);
+            }
         } else if first.parse::<u32>().is_ok() && sample.any(|line| line.contains('/')) {
-            // Hunspell: a count, and then each word with its flags.
-            lines.for_each(|line| reader.take(line.split(['/', '\t']).next().unwrap_or(line)));
+            // A Hunspell dictionary has a count, and then each word with its flags.
+            for line in lines {
+                reader.take(line.split(['/', '\t']).next().unwrap_or(line));
+            }
         } else if opens_array(first) || lines.clone().take(SAMPLE_ROWS).any(opens_array) {
             reader.take_source_code([first].into_iter().chain(lines))?;
         } else {
@@ -116,15 +119,17 @@ impl ListReader {
             Some(column) => ListLayout::chosen(&sample, column)?,
             None => ListLayout::of(above.last(), body)?,
         };
-        let is_header = |row: &&Row| {
+        let is_header = |row: &Row| {
             matches!(layout, ListLayout::Column(_)) || table::is_name_for_words(&row.text())
         };
-        self.file.has_title = above.len() > above.last().filter(is_header).iter().len();
+        let header_rows = usize::from(above.last().is_some_and(is_header));
+        self.file.has_title = above.len() > header_rows;
         rows.for_each(headings, |cells| match layout {
             ListLayout::Column(column) => self.take(cells.get(column).unwrap_or(&"")),
             ListLayout::Loose { one_per_line } => self.take_loose(cells, one_per_line),
         });
-        // A spreadsheet's last row may add up the counts. As a word, it would be written as the others are.
+        // A spreadsheet's last row may be the sum of its counts. A capital gives it away, where the
+        // word before it has none.
         if let (ListLayout::Column(_), [.., before, last]) = (layout, &self.words[..])
             && ["Total", "TOTAL", "Totals", "Sum", "SUM"].contains(&last.as_str())
             && before.starts_with(char::is_lowercase)
@@ -135,7 +140,8 @@ impl ListReader {
         Ok(())
     }
 
-    /// Where an array holds objects, the quoted texts are names of fields and other values too.
+    /// Takes the quoted texts of a program's array. An array of objects is refused, since its
+    /// quoted texts include the names of fields and other values.
     fn take_source_code<'a>(
         &mut self,
         lines: impl Iterator<Item = &'a str>,
@@ -155,7 +161,7 @@ impl ListReader {
         if has_fields { Err(BadWordFile::FieldsInCode) } else { Ok(()) }
     }
 
-    fn take_loose(&mut self, cells: &[&str], one_per_line: Option<table::Single>) {
+    fn take_loose(&mut self, cells: &[&str], one_per_line: Option<table::OnePerLine>) {
         if let [only] = cells
             && !only.contains(rows::is_separator)
         {
@@ -166,7 +172,9 @@ impl ListReader {
         if is_heading || one_per_line.is_some_and(|single| single.is_phrase(&tokens)) {
             return self.skip(&tokens.join(" "));
         }
-        tokens.into_iter().for_each(|token| self.take(token));
+        for token in tokens {
+            self.take(token);
+        }
     }
 
     fn take(&mut self, entry: &str) {
@@ -186,17 +194,17 @@ impl ListReader {
     }
 }
 
-/// A comment on a line of its own, or the fence of a Markdown block.
+/// Checks whether `line` is a comment, or the fence of a Markdown block.
 fn is_remark(line: &str) -> bool {
     ["#", "//", "```"].iter().any(|mark| line.trim_start().starts_with(mark))
 }
 
-/// As in `const words = [`, in the source of a program.
+/// Checks whether `line` starts an array in the source of a program, as `const words = [` does.
 fn opens_array(line: &str) -> bool {
     line.split_once('=').is_some_and(|(_, value)| value.trim_start().starts_with(['[', '{']))
 }
 
-/// Without the marks and counts that some lists join to a word, as in `abase+` and `cider*12`.
+/// Strips the marks and counts that some lists join to a word, as in `abase+` and `cider*12`.
 fn without_marks(entry: &str) -> &str {
     let marked = entry.split_once(['*', '+']).filter(|(_, counts)| is_number(counts));
     match marked {
@@ -205,7 +213,7 @@ fn without_marks(entry: &str) -> &str {
     }
 }
 
-/// Without the spaces, seen or unseen, and the quotes around it.
+/// Strips the spaces, visible or not, and the quotes around an entry.
 fn bare(entry: &str) -> &str {
     let entry = entry.trim_matches(|it: char| {
         it.is_whitespace() || matches!(it, '\u{200b}' | '\u{feff}' | '\x1a')
@@ -217,7 +225,7 @@ fn bare(entry: &str) -> &str {
         .unwrap_or(entry)
 }
 
-/// A count, a rank, a share or a date, however it is written.
+/// Checks whether `entry` is a count, a rank, a share or a date, however it is written.
 fn is_number(entry: &str) -> bool {
     let is_part =
         |it: char| it.is_ascii_digit() || it.is_whitespace() || "+-.,'_%eE():/".contains(it);

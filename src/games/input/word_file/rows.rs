@@ -3,14 +3,14 @@
 use super::{bare, is_number, is_word, without_marks};
 
 const DELIMITERS: [char; 4] = ['\t', ';', '|', ','];
-/// The lines that decide the delimiter.
+/// How many lines decide the delimiter.
 const SAMPLE_LINES: usize = 200;
 
 pub fn is_separator(character: char) -> bool {
     character.is_whitespace() || DELIMITERS.contains(&character)
 }
 
-/// The cells cut up further, at every space and delimiter.
+/// Splits cells further, at every space and delimiter.
 pub fn tokens(cells: &[impl AsRef<str>]) -> impl Iterator<Item = &str> {
     cells
         .iter()
@@ -44,9 +44,9 @@ impl Row {
 }
 
 pub struct Rows {
-    /// With comments blanked out, so that lines keep their numbers.
+    /// The text with its comments blanked out, so that lines keep their numbers.
     text: String,
-    /// With none, cells are separated by spaces.
+    /// The character between cells, or `None` if spaces separate them.
     delimiter: Option<char>,
 }
 
@@ -94,15 +94,17 @@ impl Rows {
         });
     }
 
-    /// Gives each row that is not empty with its line number, for as long as `visitor` asks for more.
+    /// Calls `visitor` with the line number and cells of each row that is not empty, until it
+    /// returns false.
     fn visit(&self, mut visitor: impl FnMut(usize, &[&str]) -> bool) {
         let mut visit = |line, cells: &[&str]| {
             cells.iter().all(|cell| cell.trim().is_empty()) || visitor(line, cells)
         };
         // Quotes matter only in a table, and there only when they come in pairs.
-        let Some(delimiter) = self.delimiter.filter(|_| {
-            self.text.contains('"') && self.text.matches('"').count().is_multiple_of(2)
-        }) else {
+        let quotes = self.text.matches('"').count();
+        let has_quoted_cells = quotes > 0 && quotes.is_multiple_of(2);
+        let csv_delimiter = if has_quoted_cells { self.delimiter } else { None };
+        let Some(delimiter) = csv_delimiter else {
             let mut cells = Vec::new();
             for (line, text) in (1..).zip(self.text.lines()) {
                 cells.clear();
@@ -132,7 +134,8 @@ impl Rows {
     }
 }
 
-/// `#` starts a comment, unless it is part of an entry such as `c#`, is in quotes, or heads a column.
+/// Strips a comment from `line`. `#` starts one, unless it is part of an entry such as `c#`, is in
+/// quotes, or heads a column.
 fn without_comment(line: &str) -> &str {
     let start = line.trim_start();
     let is_quoted_comment = start.starts_with("\"#") && !start.starts_with("\"#\"");

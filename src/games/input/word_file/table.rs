@@ -27,30 +27,35 @@ const NAMES: [&str; 17] = [
     "wort",
 ];
 /// Fewer rows than this say nothing about a column.
-const TELLING_ROWS: usize = 8;
+const MIN_ROWS_TO_JUDGE: usize = 8;
 
 pub fn is_name_for_words(name: &str) -> bool {
     NAMES.contains(&name.to_lowercase().as_str())
 }
 
-/// Of `names`, the only one that is a name for words, or else the only one that is `word`.
+/// Returns the index of the only one of `names` that is in [`NAMES`], or else of the only one that
+/// is `word` or `words`.
 pub fn named_for_words<'a>(names: impl Iterator<Item = &'a str> + Clone) -> Option<usize> {
     [&NAMES[..], &NAMES[..2]].into_iter().find_map(|known| {
         let mut named = names
             .clone()
             .enumerate()
             .filter(|(_, name)| known.contains(&name.to_lowercase().as_str()));
-        named.next().filter(|_| named.next().is_none()).map(|(index, _)| index)
+        match (named.next(), named.next()) {
+            (Some((index, _)), None) => Some(index),
+            _ => None,
+        }
     })
 }
 
-/// The length of the words, if they all have the same.
+/// Returns the length of the words, if they all have the same one.
 pub fn common_length<'a>(words: impl Iterator<Item = &'a str>) -> Option<usize> {
     let mut lengths = words.map(|word| fold_case(word).chars().count());
-    lengths.next().filter(|&first| lengths.all(|length| length == first))
+    let first = lengths.next()?;
+    if lengths.all(|length| length == first) { Some(first) } else { None }
 }
 
-pub fn share(rows: &[Row], holds: impl Fn(&Row) -> bool) -> f64 {
+pub fn fraction_of(rows: &[Row], holds: impl Fn(&Row) -> bool) -> f64 {
     rows.iter().filter(|row| holds(row)).count() as f64 / rows.len().max(1) as f64
 }
 
@@ -59,17 +64,18 @@ pub enum ListLayout {
     Column(usize),
     /// Every word counts, wherever it stands.
     Loose {
-        one_per_line: Option<Single>,
+        one_per_line: Option<OnePerLine>,
     },
 }
 
 /// A list that has one word on nearly every line.
 #[derive(Debug, Clone, Copy)]
-pub struct Single {
+pub struct OnePerLine {
+    /// The length of the words, if they all have the same one.
     length: Option<usize>,
 }
 
-impl Single {
+impl OnePerLine {
     /// Whether a line is something like `ice cream` or `End of list`, and not more of the list.
     pub fn is_phrase(self, tokens: &[&str]) -> bool {
         let texts = || {
@@ -82,7 +88,7 @@ impl Single {
     }
 }
 
-/// The first row with a cell of this name, and that cell's column.
+/// Returns the row and the column of the first cell that holds `name`.
 pub fn find_header(rows: &[Row], name: &str) -> Result<(usize, usize), BadWordFile> {
     let column_in =
         |row: &Row| row.cells.iter().position(|cell| fold_case(cell) == fold_case(name));
@@ -91,7 +97,8 @@ pub fn find_header(rows: &[Row], name: &str) -> Result<(usize, usize), BadWordFi
 }
 
 impl ListLayout {
-    /// `column` is a name, or a number from 1.
+    /// Returns the layout for a column that the user chose, by its name or by its number counted
+    /// from 1.
     pub fn chosen(rows: &[Row], column: &str) -> Result<Self, BadWordFile> {
         match column.parse::<usize>() {
             Ok(number) if number > 0 && rows.iter().any(|row| row.cells.len() >= number) => {
@@ -102,19 +109,22 @@ impl ListLayout {
         }
     }
 
+    /// Works out the layout from the header, if there is one, and the rows below it.
     pub fn of(header: Option<&Row>, body: &[Row]) -> Result<Self, BadWordFile> {
         let width = body.iter().map(|row| row.cells.len()).max().unwrap_or(0);
         let is_single = |row: &Row| row.words().count() <= 1;
-        if share(body, |row| row.cells.len() > 1) < 0.5 {
+        if fraction_of(body, |row| row.cells.len() > 1) < 0.5 {
             let length =
                 common_length(body.iter().filter(|row| is_single(row)).flat_map(Row::words));
-            let is_one_per_line = body.len() >= TELLING_ROWS && share(body, is_single) >= 0.85;
-            return Ok(Self::Loose { one_per_line: is_one_per_line.then_some(Single { length }) });
+            let is_one_per_line =
+                body.len() >= MIN_ROWS_TO_JUDGE && fraction_of(body, is_single) >= 0.85;
+            let one_per_line = if is_one_per_line { Some(OnePerLine { length }) } else { None };
+            return Ok(Self::Loose { one_per_line });
         }
         let columns: Vec<Column<'_>> =
             (0..width.min(64)).map(|index| Column::of(body, index)).collect();
-        let header =
-            header.filter(|header| share(body, |row| row.cells.len() == header.cells.len()) >= 0.5);
+        let header = header
+            .filter(|header| fraction_of(body, |row| row.cells.len() == header.cells.len()) >= 0.5);
         let named =
             header.and_then(|header| named_for_words(header.cells.iter().map(String::as_str)));
         let wordy: Vec<usize> = (0..columns.len())
@@ -122,15 +132,17 @@ impl ListLayout {
             .collect();
         let is_grid = common_length(body.iter().flat_map(Row::words)).is_some()
             && wordy.len() == columns.len();
-        if let Some(named) = named.filter(|named| wordy.contains(named) && !(is_grid && width > 2))
+        if let Some(named) = named
+            && wordy.contains(&named)
+            && !(is_grid && width > 2)
         {
             return Ok(Self::Column(named));
         }
         let is_table =
             columns.iter().any(|column| 2 * column.others > body.len() || column.is_repetitive());
-        let even: Vec<usize> =
-            wordy.iter().copied().filter(|&index| columns[index].is_even()).collect();
-        match (&wordy[..], &even[..]) {
+        let like_game_words: Vec<usize> =
+            wordy.iter().copied().filter(|&index| columns[index].is_like_game_words()).collect();
+        match (&wordy[..], &like_game_words[..]) {
             ([only], _) if is_table => Ok(Self::Column(*only)),
             ([_, _, ..], [only]) if !is_grid => Ok(Self::Column(*only)),
             ([first, second, ..], _)
@@ -145,7 +157,7 @@ impl ListLayout {
 
 struct Column<'a> {
     words: Vec<&'a str>,
-    /// Cells with a number or a phrase.
+    /// The number of cells that hold a number or a phrase.
     others: usize,
 }
 
@@ -156,15 +168,15 @@ impl<'a> Column<'a> {
         Self { words: cells().filter(|cell| is_word(cell)).collect(), others }
     }
 
-    /// Like parts of speech.
+    /// Checks whether the column repeats a few words, as a column of parts of speech does.
     fn is_repetitive(&self) -> bool {
-        self.words.len() >= TELLING_ROWS
+        self.words.len() >= MIN_ROWS_TO_JUDGE
             && 2 * self.words.iter().collect::<HashSet<_>>().len() <= self.words.len()
     }
 
-    /// Like the words of a game.
-    fn is_even(&self) -> bool {
-        self.words.len() >= TELLING_ROWS
+    /// Checks whether the column has many different words of one length.
+    fn is_like_game_words(&self) -> bool {
+        self.words.len() >= MIN_ROWS_TO_JUDGE
             && !self.is_repetitive()
             && common_length(self.words.iter().copied()).is_some()
     }

@@ -40,7 +40,7 @@ pub enum Codes {
     Texts(TextCodes),
 }
 
-/// Every secret may be guessed.
+/// One of a game's two sets of codes. The guesses include all the secrets.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Selection {
     Secrets,
@@ -73,7 +73,7 @@ impl Codes {
         }
     }
 
-    /// In ascending order; `index` must be below the count.
+    /// Returns the code at `index` in ascending order. `index` must be below the count.
     pub fn get(&self, selection: Selection, index: u64) -> Code {
         match self {
             Self::Symbols(codes) => codes.get(selection, index),
@@ -83,7 +83,7 @@ impl Codes {
         }
     }
 
-    /// `guess` must be one of the codes.
+    /// Checks whether `guess`, which must be one of the codes, can be the secret.
     pub fn is_secret(&self, guess: Code) -> bool {
         match self {
             Self::Symbols(codes) => codes.check(codes.secrets, guess).is_ok(),
@@ -113,7 +113,7 @@ impl Codes {
         if let Self::Words(codes) = self { codes.letters } else { Letters::Usual }
     }
 
-    /// In characters. Of texts, the longest.
+    /// Returns the length of a code in characters. For texts, it is that of the longest.
     pub fn length(&self) -> usize {
         match self {
             Self::Symbols(SymbolCodes { length, .. })
@@ -122,7 +122,7 @@ impl Codes {
         }
     }
 
-    /// The different characters in all spellings.
+    /// Returns how many different characters the codes use.
     pub fn symbol_count(&self) -> usize {
         match self {
             Self::Symbols(codes) => codes.alphabet().len(),
@@ -136,7 +136,7 @@ fn spell(alphabet: &[char], code: Code) -> String {
     code.symbols().iter().map(|&symbol| alphabet[usize::from(symbol)]).collect()
 }
 
-/// `symbol_of` gives each character's place in the alphabet.
+/// Converts `text` to a code. `symbol_of` gives each character's place in the alphabet.
 fn encode(
     text: &str,
     length: usize,

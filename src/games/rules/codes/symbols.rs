@@ -1,4 +1,5 @@
-//! Every row of symbols that follows a pattern. These are counted and indexed without being listed.
+//! Codes that are all the rows of symbols that follow a pattern. They are counted and indexed
+//! without being listed.
 
 use super::{BadCode, Selection, encode};
 use crate::games::rules::{BadGame, Code};
@@ -24,7 +25,7 @@ impl Pattern {
         self.barred_at(length - 1) + 1
     }
 
-    /// How many symbols cannot stand at `place`, whatever stands before it.
+    /// Returns how many symbols cannot stand at `place`, whatever stands before it.
     fn barred_at(self, place: usize) -> usize {
         match self {
             Self::Any => 0,
@@ -43,7 +44,8 @@ pub struct SymbolCodes {
 }
 
 impl SymbolCodes {
-    /// The alphabet must be large enough for the patterns, and all secrets must follow `guesses` too.
+    /// Checks the symbols of `alphabet`. The caller must make sure that it is large enough for the
+    /// patterns, and that all secrets follow `guesses` too.
     pub fn new(
         alphabet: &str,
         length: usize,
@@ -55,7 +57,7 @@ impl SymbolCodes {
             if alphabet[..index].contains(symbol) {
                 return Err(BadGame::Alphabet(format!("it has {symbol} twice")));
             }
-            // These stand between a guess and its clue, and between picks.
+            // These characters separate a guess from its clue, and one pick from the next.
             if symbol.is_whitespace() || symbol.is_control() || matches!(symbol, '=' | ',') {
                 return Err(BadGame::Alphabet(format!("{symbol:?} cannot be a symbol")));
             }
@@ -67,7 +69,7 @@ impl SymbolCodes {
         &self.alphabet
     }
 
-    /// Such as `1 to 6`, or `RGBYOP`.
+    /// Describes the alphabet, as in `1 to 6` or `RGBYOP`.
     pub fn describe_alphabet(&self) -> String {
         let values: Option<Vec<u32>> = self.alphabet.iter().map(|it| it.to_digit(36)).collect();
         match values.filter(|values| values.array_windows().all(|&[a, b]| a + 1 == b)) {
@@ -80,6 +82,8 @@ impl SymbolCodes {
         (0..self.length).map(|place| self.choices_at(self.pattern(selection), place)).product()
     }
 
+    /// Returns the code at `index`, by reading the index as a number whose digit at each place is
+    /// the choice of symbol there.
     pub(super) fn get(&self, selection: Selection, index: u64) -> Code {
         let (pattern, mut symbols, mut rest) =
             (self.pattern(selection), [0; Code::MAX_LENGTH], index);
@@ -89,7 +93,8 @@ impl SymbolCodes {
         }
         symbols[0] += u8::from(pattern.bars_leading_zero());
         if pattern.is_distinct() {
-            // Each place so far counts among the symbols that earlier places left unused.
+            // Each digit so far is a rank among the symbols that earlier places left unused. This
+            // turns the ranks into symbols.
             for place in (0..self.length).rev() {
                 for later in place + 1..self.length {
                     symbols[later] += u8::from(symbols[later] >= symbols[place]);
@@ -99,7 +104,7 @@ impl SymbolCodes {
         Code::new(&symbols[..self.length])
     }
 
-    /// Letter case counts only where the alphabet has both.
+    /// Parses a guess. Letter case matters only for a letter that the alphabet has in both cases.
     pub(super) fn parse_guess(&self, text: &str) -> Result<Code, BadCode> {
         let symbol_of = |typed: char| {
             let is_alike = |symbol: &char| symbol.to_lowercase().eq(typed.to_lowercase());
@@ -121,9 +126,11 @@ impl SymbolCodes {
             return Err(BadCode::LeadingZero(self.alphabet[0]));
         }
         let repeat = (1..self.length).find(|&place| symbols[..place].contains(&symbols[place]));
-        match repeat.filter(|_| pattern.is_distinct()) {
-            Some(place) => Err(BadCode::Repeat(self.alphabet[usize::from(symbols[place])])),
-            None => Ok(()),
+        match repeat {
+            Some(place) if pattern.is_distinct() => {
+                Err(BadCode::Repeat(self.alphabet[usize::from(symbols[place])]))
+            }
+            _ => Ok(()),
         }
     }
 

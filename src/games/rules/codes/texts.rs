@@ -7,7 +7,7 @@ use crate::games::rules::{BadGame, Code};
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct TextCodes {
-    /// Ascending.
+    /// The text of every code, in ascending order.
     texts: Vec<String>,
     pub(super) lists: Lists,
     pub(super) length: usize,
@@ -15,14 +15,16 @@ pub struct TextCodes {
 }
 
 impl TextCodes {
-    /// Repeats count once.
+    /// Numbers the secrets and the further guesses. A text that is given twice counts once.
     pub fn new(secrets: &[String], more_guesses: &[String]) -> Result<Self, BadGame> {
         if secrets.is_empty() {
             return Err(BadGame::NoSecrets);
         }
         let texts =
             Vec::from_iter(BTreeSet::from_iter(secrets.iter().chain(more_guesses).cloned()));
-        texts.iter().try_for_each(|text| Self::check_typable("code", text))?;
+        for text in &texts {
+            Self::check_typable("code", text)?;
+        }
         let secrets = BTreeSet::from_iter(secrets);
         let guesses: Vec<Code> = (0..texts.len() as u32).map(Code::numbered).collect();
         let is_secret = |code: &Code| secrets.contains(&texts[code.number() as usize]);
@@ -34,7 +36,7 @@ impl TextCodes {
         })
     }
 
-    /// Codes and clues are typed on a line, and sent as one.
+    /// Checks that a code or a clue can be typed, and sent to a program, as one line.
     pub fn check_typable(what: &'static str, text: &str) -> Result<(), BadGame> {
         if text.is_empty() || text.trim() != text || text.contains(char::is_control) {
             return Err(BadGame::Untypable { what, text: text.to_owned() });
@@ -61,12 +63,15 @@ impl TextCodes {
     }
 }
 
-/// The index of the one text that differs from `typed` in letter case at most.
+/// Returns the index of the only text that equals `typed` if letter case is ignored.
 pub fn only_one_in_any_case<'a>(
     texts: impl Iterator<Item = &'a String>,
     typed: &str,
 ) -> Option<usize> {
     let lower = typed.to_lowercase();
     let mut alike = texts.enumerate().filter(|(_, text)| text.to_lowercase() == lower);
-    alike.next().filter(|_| alike.next().is_none()).map(|(index, _)| index)
+    match (alike.next(), alike.next()) {
+        (Some((index, _)), None) => Some(index),
+        _ => None,
+    }
 }

@@ -7,12 +7,12 @@ use unicode_normalization::UnicodeNormalization;
 use super::{BadCode, Lists, encode, spell};
 use crate::games::rules::{BadGame, Code, Dictionary, Letters, WordList, without_accent};
 
-/// A symbol is one byte.
+/// The size of the largest alphabet, since a symbol is one byte.
 const MAX_LETTERS: usize = 255;
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct WordCodes {
-    /// Ascending.
+    /// The letters that the words use, in ascending order.
     pub alphabet: Vec<char>,
     pub(super) length: usize,
     pub(super) lists: Lists,
@@ -47,7 +47,8 @@ impl WordCodes {
         })
     }
 
-    /// Any word of the right length. A letter that no listed word has gets a symbol past the alphabet.
+    /// Parses any word of the right length. A letter that no listed word has gets a symbol past the
+    /// end of the alphabet.
     pub(in crate::games::rules) fn parse_unlisted(&self, word: &str) -> Result<Code, BadCode> {
         let symbol =
             |letter| Ok(self.alphabet.binary_search(&letter).unwrap_or(self.alphabet.len()));
