@@ -13,13 +13,13 @@ use crate::games::rules::{self, ClueRule, Move};
 use crate::support::chance::Chance;
 use crate::support::interrupt::Interrupt;
 
-/// A game in progress. Mastermind is played in its usual colours. What it tells is JSON, whose fields
-/// `docs/embedding.md` lists.
+/// A game in progress. Mastermind is played in its usual colours. Views, advice and reviews are
+/// JSON, whose fields `docs/embedding.md` lists.
 #[derive(Debug, Clone)]
-pub struct Board(pub(super) Play);
+pub struct Board(pub(super) BoardState);
 
 #[derive(Debug, Clone)]
-pub(super) enum Play {
+pub(super) enum BoardState {
     Assisted {
         opening: Box<Situation>,
         now: Box<Situation>,
@@ -32,42 +32,43 @@ pub(super) enum Play {
 }
 
 impl Board {
-    /// For a game that is played elsewhere: each move comes with its clue.
+    /// Starts a board for a game that is played elsewhere, so each move comes with its clue.
     pub fn assisted(game: &Game) -> Result<Self, Error> {
         let game = in_colours(game);
         let opening = Situation::coached(&game, Coaching::for_real_game(&game, None));
         let opening = Box::new(opening.map_err(refused)?);
-        Ok(Self(Play::Assisted { now: opening.clone(), opening }))
+        Ok(Self(BoardState::Assisted { now: opening.clone(), opening }))
     }
 
-    /// Against the secret that `guesswork play --keeper random --seed` deals.
+    /// Starts a game against the secret that `guesswork play --keeper random --seed` deals.
     pub fn dealt(game: &Game, seed: u64) -> Result<Self, Error> {
         let game = in_colours(game);
         let secret = game.random_secret(&mut Chance::from_seed(seed)).map_err(refused)?;
         let max_guesses = Some(daily::usual_guesses(&game));
         let round = Round::new(game.clone(), Secret::Fixed(secret), max_guesses).assuming(&game);
-        Ok(Self(Play::Dealt { round, date: None }))
+        Ok(Self(BoardState::Dealt { round, date: None }))
     }
 
-    /// Against the secret of `guesswork play --daily` on a date such as `2026-01-31`.
+    /// Starts a game against the secret of `guesswork play --daily` on a date such as `2026-01-31`.
     pub fn daily(game: &Game, date: &str) -> Result<Self, Error> {
         let date = parse_date(date)?;
         let round = daily::daily_round(&in_colours(game), date).map_err(game_error)?;
-        Ok(Self(Play::Dealt { round, date: Some(date) }))
+        Ok(Self(BoardState::Dealt { round, date: Some(date) }))
     }
 
-    /// Makes a move. It has a clue on an assisted board, and on no other. An error changes nothing.
+    /// Makes a move. `clue` must be given on an assisted board, and on no other. An error changes
+    /// nothing.
     pub fn play(&mut self, guess: &str, clue: Option<&str>) -> Result<(), Error> {
         if self.result().is_some() {
             return Err(Error::Code("the game is over".to_owned()));
         }
         match (&mut self.0, clue) {
-            (Play::Assisted { now, .. }, Some(clue)) => {
+            (BoardState::Assisted { now, .. }, Some(clue)) => {
                 let mut next = now.clone();
                 next.enter(guess, clue).map_err(|error| Error::Code(error.to_string()))?;
                 *now = next;
             }
-            (Play::Dealt { round, .. }, None) => {
+            (BoardState::Dealt { round, .. }, None) => {
                 let guess = round.read_guess(guess);
                 let guess =
                     guess.map_err(|cause| Error::Code(format!("that is not a guess: {cause}")))?;
@@ -82,16 +83,17 @@ impl Board {
 
     /// Ends a game against a secret as lost, unless it is over.
     pub fn give_up(&mut self) {
-        if let Play::Dealt { round, .. } = &mut self.0 {
+        if let BoardState::Dealt { round, .. } = &mut self.0 {
             round.give_up();
         }
     }
 
-    /// What there is to draw. `hints` is how often the player has asked for advice.
+    /// Returns JSON with all that is needed to draw the board. `hints` is how often the player has
+    /// asked for advice.
     pub fn view(&self, hints: u32) -> String {
         let (game, moves) = match &self.0 {
-            Play::Assisted { now, .. } => (now.game(), now.moves()),
-            Play::Dealt { round, .. } => (&round.game, round.moves()),
+            BoardState::Assisted { now, .. } => (now.game(), now.moves()),
+            BoardState::Dealt { round, .. } => (&round.game, round.moves()),
         };
         let (known, colours) = (known_letters(game, moves), game.colours());
         let symbols = game.symbol_codes().map(|it| it.alphabet()).or(game.word_alphabet());
@@ -116,7 +118,7 @@ impl Board {
             "secret": null,
             "share_grid": null,
         });
-        if let Play::Dealt { round, date } = &self.0 {
+        if let BoardState::Dealt { round, date } = &self.0 {
             view["max_guesses"] = round.max_guesses.into();
             if round.end().is_some() {
                 let mut round = round.clone();
@@ -129,22 +131,23 @@ impl Board {
         view.to_string()
     }
 
-    /// As `guesswork assist --json`, with up to so many candidates listed.
+    /// Returns the JSON of `guesswork assist --json`, with at most `candidates` of the candidates
+    /// listed.
     pub fn advice(&self, candidates: usize) -> Result<String, Error> {
         let situation: &Situation = match &self.0 {
-            Play::Assisted { now, .. } => now,
-            Play::Dealt { round, .. } => &round.situation().map_err(refused)?,
+            BoardState::Assisted { now, .. } => now,
+            BoardState::Dealt { round, .. } => &round.situation().map_err(refused)?,
         };
         let advice = situation.to_json(candidates, &Interrupt::default());
         Ok(advice.map_err(refused)?.to_string())
     }
 
-    /// As `guesswork review --json`, with each move's `verdict` and a `summary`. It is refused while
-    /// it could give a secret away.
+    /// Returns the JSON of `guesswork review --json`, with each move's `verdict` and a `summary`.
+    /// It is refused while it could give a secret away.
     pub fn review(&self) -> Result<String, Error> {
         let interrupt = Interrupt::default();
         let review = match &self.0 {
-            Play::Assisted { opening, now } => {
+            BoardState::Assisted { opening, now } => {
                 let typed = |it: &Move| TypedMove {
                     guess: now.game().spell(it.guess),
                     clue: Some(it.clue.to_string()),
@@ -152,8 +155,10 @@ impl Board {
                 let moves: Vec<TypedMove> = now.moves().iter().map(typed).collect();
                 dialogues::review(Situation::clone(opening), &moves, None, &interrupt)
             }
-            Play::Dealt { round, .. } if round.end().is_some() => round.review(&interrupt),
-            Play::Dealt { .. } => return Err(refused("only a game that is over can be reviewed")),
+            BoardState::Dealt { round, .. } if round.end().is_some() => round.review(&interrupt),
+            BoardState::Dealt { .. } => {
+                return Err(refused("only a game that is over can be reviewed"));
+            }
         };
         let review = review.map_err(refused)?;
         let mut fields = review.to_json();
@@ -166,9 +171,9 @@ impl Board {
 
     fn result(&self) -> Option<DailyResult> {
         match &self.0 {
-            Play::Assisted { now, .. } if now.is_won() => Some(DailyResult::Won),
-            Play::Assisted { .. } => None,
-            Play::Dealt { round, .. } => round.end().map(DailyResult::from),
+            BoardState::Assisted { now, .. } if now.is_won() => Some(DailyResult::Won),
+            BoardState::Assisted { .. } => None,
+            BoardState::Dealt { round, .. } => round.end().map(DailyResult::from),
         }
     }
 }

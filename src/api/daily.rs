@@ -2,12 +2,13 @@
 
 use chrono::NaiveDate;
 
-use super::board::{Play, parse_date};
+use super::board::{BoardState, parse_date};
 use super::{Board, Error};
 use crate::games::dialogues::Round;
 use crate::games::dialogues::daily::{self, BadResults};
 
-/// Every day's game of every kind. Its text is that of the command's `daily.json`.
+/// A player's results in all daily games, of every kind. Its text is that of the command's
+/// `daily.json`.
 #[derive(Debug, Clone, Default)]
 pub struct DailyResults(daily::DailyResults);
 
@@ -17,20 +18,21 @@ impl DailyResults {
         daily::DailyResults::parse(text).map(Self).map_err(unreadable)
     }
 
-    /// The text to store.
+    /// Returns the text to store.
     pub fn to_json(&self) -> String {
         self.0.to_json()
     }
 
-    /// Gives a daily board that has no move yet with the stored moves of its day, and the hints that were taken.
+    /// Takes a daily board with no moves yet. Returns it with the stored moves of its day, together
+    /// with the number of hints that were taken.
     pub fn resume(&self, board: &Board) -> Result<(Board, u32), Error> {
         let (round, date) = daily_round(board)?;
         let round = self.0.resume(round.clone(), date).map_err(unreadable)?;
         let hints = round.hints;
-        Ok((Board(Play::Dealt { round, date: Some(date) }), hints))
+        Ok((Board(BoardState::Dealt { round, date: Some(date) }), hints))
     }
 
-    /// Makes a daily board the game of its day.
+    /// Stores a daily board as the game of its day.
     pub fn keep(&mut self, board: &Board, hints: u32) -> Result<(), Error> {
         let (round, date) = daily_round(board)?;
         let mut round = round.clone();
@@ -39,8 +41,8 @@ impl DailyResults {
         Ok(())
     }
 
-    /// For the kind of game on a daily board, a JSON object with `played`, `won`, `streak`,
-    /// `longest_streak` and `wins_by_guesses`.
+    /// Returns the statistics for the kind of game on a daily board, as a JSON object with
+    /// `played`, `won`, `streak`, `longest_streak` and `wins_by_guesses`.
     pub fn statistics(&self, board: &Board, today: &str) -> Result<String, Error> {
         let statistics = self.0.statistics(daily_round(board)?.0, parse_date(today)?);
         Ok(serde_json::json!(statistics).to_string())
@@ -49,7 +51,7 @@ impl DailyResults {
 
 fn daily_round(board: &Board) -> Result<(&Round, NaiveDate), Error> {
     match &board.0 {
-        Play::Dealt { round, date: Some(date) } => Ok((round, *date)),
+        BoardState::Dealt { round, date: Some(date) } => Ok((round, *date)),
         _ => Err(Error::Daily("this board has no daily game".to_owned())),
     }
 }

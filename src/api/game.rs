@@ -6,11 +6,11 @@ use crate::games::rules::{
     WordList,
 };
 
-/// Codes, a clue rule and a guess rule. Cheap to clone.
+/// A game: its codes, its clue rule and its guess rule. It is cheap to clone.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Game(pub(super) rules::Game);
 
-/// What may be changed in a [`Preset`], as on the command line.
+/// Builds a variant of a [`Preset`], with the same options as the command line.
 #[derive(Debug, Clone)]
 #[must_use]
 pub struct GameBuilder {
@@ -20,19 +20,20 @@ pub struct GameBuilder {
 }
 
 impl GameBuilder {
-    /// As `--length`.
+    /// Sets the number of symbols in a code, as `--length` does.
     pub fn length(mut self, length: usize) -> Self {
         self.variant.length = Some(length);
         self
     }
 
-    /// As `--alphabet`: the symbols of a digit game.
+    /// Sets the symbols of a digit game, as `--alphabet` does.
     pub fn alphabet(mut self, symbols: &str) -> Self {
         self.variant.alphabet = Some(symbols.to_owned());
         self
     }
 
-    /// As `--colors --symbols COUNT`, and with `has_blank` as `--blank` too.
+    /// Plays with the first `count` usual colours, as `--colors --symbols COUNT` does. `has_blank`
+    /// adds the empty hole, as `--blank` does.
     pub fn colours(self, count: usize, has_blank: bool) -> Result<Self, Error> {
         let alphabet = Colour::usual_alphabet(count);
         let mut alphabet = alphabet.map_err(|cause| Error::Game(cause.to_string()))?;
@@ -42,13 +43,14 @@ impl GameBuilder {
         Ok(self.alphabet(&alphabet))
     }
 
-    /// As `--hard` and `--consistent`.
+    /// Sets which guesses are legal, as `--hard` and `--consistent` do.
     pub fn guess_rule(mut self, rule: GuessRule) -> Self {
         self.variant.guess_rule = rule;
         self
     }
 
-    /// As `--words` and `--guesses`. Only words of the game's length are used.
+    /// Sets the secrets and the further guesses of a word game, as `--words` and `--guesses` do.
+    /// Only words of the game's length are used.
     pub fn words(mut self, secrets: &[&str], more_guesses: &[&str]) -> Self {
         let more: WordList = more_guesses.iter().collect();
         self.words = Some(Dictionary::new(secrets.iter().collect()).with_guesses(&more));
@@ -69,13 +71,13 @@ impl GameBuilder {
 }
 
 impl Game {
-    /// Begins with a built-in game.
+    /// Returns a builder that starts from a built-in game.
     pub fn builder(preset: Preset) -> GameBuilder {
         GameBuilder { preset, variant: Variant::default(), words: None }
     }
 
-    /// A game of your own. `score` gives the clue for a guess and a secret, and is called once for each
-    /// pair. Only the secret itself wins.
+    /// Makes a game of your own. `score` gives the clue for a guess and a secret, and is called
+    /// once for each pair. Only the secret itself wins.
     pub fn custom(
         secrets: &[&str],
         more_guesses: &[&str],
@@ -92,12 +94,13 @@ impl Game {
         game.with_guess_rule(rule).map(Self).map_err(game_error)
     }
 
-    /// Every secret, in ascending order.
+    /// Returns every secret, in ascending order.
     pub fn secrets(&self) -> impl Iterator<Item = String> + '_ {
         self.0.secrets().map(|code| self.0.spell(code))
     }
 
-    /// The clue as files and the arena write it, such as `1,2` or `GY..G`.
+    /// Returns the clue for a guess and a secret, as files and the arena write it, such as `1,2` or
+    /// `GY..G`.
     pub fn score(&self, guess: &str, secret: &str) -> Result<String, Error> {
         let code = self.0.parse_secret(secret);
         let code =

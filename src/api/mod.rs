@@ -1,9 +1,11 @@
-//! The public API. Each type stands in front of the crate's own of that name, which may then change.
+//! The public API. Its types wrap the crate's own types of the same names, which are then free to
+//! change.
 
 mod board;
 mod daily;
 mod game;
 mod prompt;
+mod prompt_options;
 mod replay;
 mod session;
 mod solving;
@@ -12,7 +14,8 @@ mod value;
 pub use board::Board;
 pub use daily::DailyResults;
 pub use game::{Game, GameBuilder};
-pub use prompt::{Completions, NextEntry, Prompt, PromptOptions};
+pub use prompt::{Completions, NextEntry, Prompt};
+pub use prompt_options::PromptOptions;
 pub use replay::{ReplayedRun, replay, replay_script};
 pub use session::{Console, Session, SessionBuilder, TextKind};
 pub use solving::{Solution, SolveOptions, Strategy, solve};

@@ -25,13 +25,14 @@ pub trait Console {
     /// Shows `prompt`, and reads a line without its line ending. `None` is the end of input.
     fn read_line(&mut self, prompt: &str) -> io::Result<Option<String>>;
 
-    /// Shows text of a [`Prompt`](crate::Prompt)'s own, which a console may set apart from output.
+    /// Shows text that comes from a [`Prompt`](crate::Prompt) and is not a script's output, so that
+    /// a console can style it. By default it calls [`Self::write`].
     fn write_as(&mut self, _kind: TextKind, text: &str) -> io::Result<()> {
         self.write(text)
     }
 }
 
-/// What a [`Prompt`](crate::Prompt) shows beside output.
+/// The kinds of text that a [`Prompt`](crate::Prompt) shows apart from a script's output.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum TextKind {
@@ -123,7 +124,9 @@ impl SessionBuilder {
         host.memory_limit.set(self.memory_limit);
         host.access.replace(self.access);
         let session = MixedSession::extended(host.clone(), &Topic::OWN, |engine| {
-            self.functions.into_iter().for_each(|register| register(engine));
+            for register in self.functions {
+                register(engine);
+            }
         });
         Session { session: Some(session), host, entries: 0 }
     }
@@ -134,7 +137,7 @@ impl SessionBuilder {
 /// It has every native function but `spawn`. Files need [`SessionBuilder::allow_files`]. An entry runs on the
 /// calling thread, on a stack of its own, so runaway recursion is an error like any other.
 pub struct Session {
-    /// `None` only while it is dropped.
+    /// This is `None` only while the session is being dropped.
     session: Option<MixedSession>,
     host: Rc<Host>,
     entries: usize,
@@ -172,13 +175,13 @@ impl Session {
         self.run(entry, |session, value| Ok(Value::of(session.engine(), value)))
     }
 
-    /// Like [`Self::evaluate`], but gives the value as the prompt shows it.
+    /// Runs an entry like [`Self::evaluate`], but returns the value as the prompt shows it.
     pub fn inspect(&mut self, entry: &str) -> Result<String, Error> {
         self.run(entry, |session, value| session.inspect(value, Layout::Plain))
     }
 
-    /// Raising this ends the running entry, or else the next one, and keeps the session. It is cleared
-    /// when that entry returns [`Error::Interrupted`].
+    /// Returns the session's interrupt. Raising it ends the running entry, or else the next one,
+    /// and keeps the session. It is cleared when that entry returns [`Error::Interrupted`].
     pub fn interrupt(&self) -> Interrupt {
         self.host.interrupt.clone()
     }
@@ -218,7 +221,7 @@ impl Session {
 }
 
 impl Drop for Session {
-    /// Rhai drops nested values by recursion.
+    /// Rhai drops nested values by recursion, so this needs the session's big stack.
     fn drop(&mut self) {
         self.host.on_own_stack(|| drop(self.session.take()));
     }

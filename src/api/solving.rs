@@ -11,17 +11,17 @@ use crate::support::interrupt::Interrupt;
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct SolveOptions {
-    /// As `--minimize`.
+    /// What to make as small as possible, as with `--minimize`.
     pub objective: Objective,
-    /// No secret may take more guesses.
+    /// The most guesses that any secret may take.
     pub max_guesses: Option<NonZero<u32>>,
     /// The opening guess.
     pub first: Option<String>,
-    /// One for each core, unless given.
+    /// The number of threads. The default is one for each core.
     pub threads: Option<NonZero<usize>>,
-    /// Ends the search with the best strategy so far.
+    /// After this time, the search ends with the best strategy so far.
     pub time_limit: Option<Duration>,
-    /// Raising it does the same.
+    /// Raising this interrupt ends the search with the best strategy so far.
     pub interrupt: Interrupt,
 }
 
@@ -29,7 +29,7 @@ pub struct SolveOptions {
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Solution {
-    /// It finds every secret.
+    /// The best strategy that was found. It finds every secret.
     pub strategy: Strategy,
     /// The sum of its guesses over all secrets.
     pub total: u64,
@@ -76,18 +76,18 @@ impl Strategy {
         solver::Strategy::from_json(text).map(Self).map_err(strategy_error)
     }
 
-    /// The text of a strategy file.
+    /// Returns the text of a strategy file.
     pub fn to_json(&self) -> Result<String, Error> {
         self.0.to_json().map_err(strategy_error)
     }
 
-    /// The game that it plays.
+    /// Returns the game that the strategy plays.
     pub fn game(&self) -> Game {
         Game(self.0.game.clone())
     }
 
-    /// The guess after these clues, written as [`Game::score`] gives them. `None` after a win, or if
-    /// no secret gives them.
+    /// Returns the guess after these clues, which are written as [`Game::score`] gives them.
+    /// Returns `None` after a win, or if no secret gives these clues.
     pub fn guess_after(&self, clues: &[&str]) -> Option<String> {
         let (game, mut tree) = (&self.0.game, &self.0.tree);
         for &text in clues {

@@ -7,16 +7,17 @@ use rhai::{Array, Dynamic, Engine, Map};
 
 use crate::language::{Int, as_text, integer};
 
-/// A caller drops and compares values by recursion, on a stack of unknown size.
+/// Values are copied only to this depth, because a caller drops and compares values by recursion,
+/// on a stack of unknown size.
 const MAX_DEPTH: usize = 100;
 
 /// A copy of a script's value.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub enum Value {
-    /// `nil`
+    /// The value `nil`.
     Nil,
-    /// `true` or `false`
+    /// A boolean.
     Bool(bool),
     /// An integer of any size.
     Int(BigInt),
@@ -28,8 +29,8 @@ pub enum Value {
     Array(Vec<Value>),
     /// A map, as in `#{ name: 1 }`.
     Map(BTreeMap<String, Value>),
-    /// Any other value, or one inside over 100 arrays and maps, as it prints. A script gets it back
-    /// as a string.
+    /// The printed form of any other value, or of an array or map that is nested in 100 others. A
+    /// script gets it back as a string.
     Other(String),
 }
 
@@ -40,9 +41,13 @@ impl Value {
 
     fn within(engine: &Engine, value: &Dynamic, depth: usize) -> Self {
         let text = || as_text(engine, value).unwrap_or_default();
-        if let Some(array) = value.read_lock::<Array>().filter(|_| depth > 0) {
+        if depth > 0
+            && let Some(array) = value.read_lock::<Array>()
+        {
             Self::Array(array.iter().map(|item| Self::within(engine, item, depth - 1)).collect())
-        } else if let Some(map) = value.read_lock::<Map>().filter(|_| depth > 0) {
+        } else if depth > 0
+            && let Some(map) = value.read_lock::<Map>()
+        {
             Self::Map(
                 map.iter()
                     .map(|(name, item)| (name.to_string(), Self::within(engine, item, depth - 1)))

@@ -102,7 +102,7 @@ fn assistance(context: &Context) -> Assistance<'_> {
     }
 }
 
-/// A person is asked for the words that a grid lacks.
+/// Parses the moves on a command line. A person is asked for the words that a grid lacks.
 pub fn typed_moves(
     arguments: &[String],
     game: &Game,

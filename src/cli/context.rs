@@ -1,14 +1,11 @@
 //! What every subcommand is given: the console, the interrupt, and the options that all share.
 
 use std::cell::OnceCell;
-use std::num::NonZeroUsize;
-use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::Duration;
 
-use encoding_rs::Encoding;
-
-use super::{Failure, Outcome, Status, words};
+pub use super::settings::Settings;
+use super::{Failure, Outcome, Status, word_list};
 use crate::games::rules::Dictionary;
 use crate::language::Host;
 use crate::process::SEED_VARIABLE;
@@ -19,51 +16,6 @@ use crate::support::console::{Console, IgnoringClosedOutput};
 use crate::support::files::Access;
 use crate::support::interrupt::Interrupt;
 use crate::support::memory::MemoryLimit;
-
-#[derive(Debug, Clone, Default, clap::Args)]
-#[command(next_help_heading = "Chance, words and memory")]
-pub struct Settings {
-    /// Make the same random choices on every run
-    #[arg(long, global = true, value_name = "N")]
-    pub seed: Option<u64>,
-    /// Fix the games' next random choices: a secret, or the computer's guess
-    #[arg(long, global = true, value_name = "A,B,...", value_delimiter = ',')]
-    pub picks: Vec<String>,
-    /// Play with these words instead of the built-in lists
-    #[arg(long, global = true, value_name = "FILE")]
-    pub words: Option<PathBuf>,
-    /// In a word list, read this column or JSON field: its name, or its number from 1
-    #[arg(long, global = true, value_name = "NAME")]
-    pub column: Option<String>,
-    /// In a word list, leave out the first N lines, and take no other for a title
-    #[arg(long, global = true, value_name = "N")]
-    pub skip: Option<usize>,
-    /// Read a word list in this encoding, such as latin1 or windows-1251 [default: UTF-8]
-    #[arg(long, global = true, value_name = "NAME", value_parser = parse_encoding)]
-    pub encoding: Option<&'static Encoding>,
-    /// Stop a script or an entry that takes more than MIB mebibytes [default: 2048]
-    #[arg(long, global = true, value_name = "MIB")]
-    pub max_memory: Option<NonZeroUsize>,
-    /// Run scripts in Rhai's own evaluator alone, which is much slower and means the same
-    #[arg(long, global = true)]
-    pub no_fast_path: bool,
-}
-
-impl Settings {
-    /// The options for reading a word list, as words of a command line.
-    pub fn list_options(&self) -> Vec<String> {
-        let options = [
-            ("--column", self.column.clone()),
-            ("--skip", self.skip.map(|lines| lines.to_string())),
-            ("--encoding", self.encoding.map(|encoding| encoding.name().to_owned())),
-        ];
-        options
-            .into_iter()
-            .filter_map(|(name, value)| Some([name.to_owned(), value?]))
-            .flatten()
-            .collect()
-    }
-}
 
 #[derive(Clone)]
 pub struct Context {
@@ -95,8 +47,9 @@ impl Context {
         }
     }
 
-    /// With `writes_files`, a closed output does not stop the command. In a replay it always does,
-    /// since that is how a transcript ends its run.
+    /// Returns a context in which a closed output does not stop the command, if `writes_files` is
+    /// set. In a replay a closed output always stops it, since that is how a transcript ends its
+    /// run.
     pub fn ignoring_closed_output_if(&self, writes_files: bool) -> Self {
         if !writes_files || self.replay_depth > 0 {
             return self.clone();
@@ -114,7 +67,8 @@ impl Context {
         Ok(Status::SUCCESS)
     }
 
-    /// The user's seed, that of a grader which runs this program, or a new one on each call.
+    /// Returns the seed of `--seed`, or else the seed from a grader that runs this program, or else
+    /// a new one on each call.
     pub fn seed(&self) -> u64 {
         self.chosen_seed().unwrap_or_else(Chance::fresh_seed)
     }
@@ -149,26 +103,25 @@ impl Context {
         Ok(host)
     }
 
-    /// That of `--words`.
+    /// Returns the dictionary of `--words`, if that option was given.
     pub fn own_dictionary(&self) -> Result<Option<Dictionary>, Failure> {
         if let Some(known) = self.own_dictionary.get() {
             return Ok(known.clone());
         }
-        let file =
-            self.settings.words.as_deref().map(|path| words::read(path, self)).transpose()?;
-        Ok(self.own_dictionary.get_or_init(|| file.map(|file| Dictionary::new(file.words))).clone())
+        let dictionary = match &self.settings.words {
+            Some(path) => {
+                Some(Dictionary::new(word_list::read(path, &self.settings, &*self.console)?.words))
+            }
+            None => None,
+        };
+        Ok(self.own_dictionary.get_or_init(|| dictionary).clone())
     }
 }
 
-/// For an option that takes a time in seconds.
+/// Parses the value of an option that takes a time in seconds.
 pub fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.parse().ok().filter(|&seconds| seconds > 0.0);
     seconds
         .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
         .ok_or("expected a positive number of seconds")
-}
-
-fn parse_encoding(name: &str) -> Result<&'static Encoding, &'static str> {
-    let found = Encoding::for_label_no_replacement(name.as_bytes());
-    found.ok_or("expected the name of an encoding, such as latin1, iso-8859-2 or windows-1251")
 }

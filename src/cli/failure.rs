@@ -3,8 +3,8 @@
 use std::error::Error;
 use std::fmt::Display;
 
-use super::Context;
-use crate::support::console::ConsoleError;
+use crate::support::console::{Console, ConsoleError};
+use crate::support::interrupt::Interrupt;
 
 pub type Outcome = Result<Status, Failure>;
 
@@ -22,7 +22,7 @@ impl Status {
         Self(code)
     }
 
-    /// What shells report for a program ended by this signal.
+    /// Returns what shells report for a program ended by this signal.
     pub fn after_signal(signal: u8) -> Self {
         Self(128 | signal)
     }
@@ -40,7 +40,7 @@ impl Status {
 #[derive(Debug)]
 pub struct Failure {
     status: Status,
-    /// For when the output was closed, so that nobody is there to tell.
+    /// The status to exit with if the output was closed, in which case no message is shown.
     if_output_closed: Status,
     message: String,
 }
@@ -54,22 +54,23 @@ impl Failure {
         }
     }
 
-    /// The command line itself is wrong.
+    /// Makes the failure for a command line that is itself wrong.
     pub fn usage(message: impl Display) -> Self {
         Self { status: Status::USAGE, ..Self::new(message) }
     }
 
-    /// For a command whose status is a verdict: being cut short is no pass.
+    /// Keeps the failing status even if the output was closed. A command whose status is a verdict
+    /// needs this, since being cut short is no pass.
     pub fn even_if_output_closed(self) -> Self {
         Self { if_output_closed: self.status, ..self }
     }
 
-    pub fn report(self, context: &Context) -> Status {
-        if context.console.write("") == Err(ConsoleError::Closed) {
+    pub fn report(self, console: &dyn Console, interrupt: &Interrupt) -> Status {
+        if console.write("") == Err(ConsoleError::Closed) {
             return self.if_output_closed;
         }
-        context.console.complain(&self.message);
-        if context.interrupt.is_raised() { Status::INTERRUPTED } else { self.status }
+        console.complain(&self.message);
+        if interrupt.is_raised() { Status::INTERRUPTED } else { self.status }
     }
 }
 

@@ -61,7 +61,13 @@ pub struct GuessRuleArguments {
 
 impl GuessRuleArguments {
     fn chosen(&self) -> Option<GuessRule> {
-        self.hard.then_some(GuessRule::Hard).or(self.consistent.then_some(GuessRule::Consistent))
+        if self.hard {
+            Some(GuessRule::Hard)
+        } else if self.consistent {
+            Some(GuessRule::Consistent)
+        } else {
+            None
+        }
     }
 
     /// With neither option, the game keeps its own rule.
@@ -83,24 +89,24 @@ impl GameArguments {
         self.guess_rule.apply_to(game)
     }
 
-    /// The files that the game is read from, besides that of `--words`.
+    /// Returns the files that the game is read from, besides that of `--words`.
     pub fn files(&self) -> impl Iterator<Item = PathBuf> {
         let script = if let Some(GameName::Script(path)) = &self.game { Some(path) } else { None };
         script.into_iter().chain(&self.guesses).cloned()
     }
 
-    /// The preset, if no option changes it.
+    /// Returns the preset, if no option changes it.
     pub fn unchanged_preset(&self) -> Option<Preset> {
         let Some(GameName::Preset(preset)) = self.game else { return None };
-        (!self.changes_codes() && self.guess_rule.chosen().is_none()).then_some(preset)
+        if self.changes_codes() || self.guess_rule.chosen().is_some() { None } else { Some(preset) }
     }
 
-    /// What stands in the place of GAME, if it is a move.
+    /// Returns what stands in the place of GAME, if it is a move.
     pub fn first_move(&self) -> Option<&String> {
         if let Some(GameName::Move(text)) = &self.game { Some(text) } else { None }
     }
 
-    /// For a command that gets its game elsewhere: all that is said of it here must be true.
+    /// Checks that these arguments agree with `game`, which the command got from a strategy file.
     pub fn check_describes(&self, game: &Game, context: &Context) -> Result<(), Failure> {
         let has_options = self.changes_codes()
             || self.guess_rule.chosen().is_some()
@@ -141,7 +147,9 @@ impl GameArguments {
             Some(names) => Colour::alphabet_of(names)?,
         };
         let symbols = self.symbols.map(|count| count + usize::from(self.blank));
-        alphabet.extend(self.blank.then_some(Colour::BLANK.letter));
+        if self.blank {
+            alphabet.push(Colour::BLANK.letter);
+        }
         Ok(Variant { alphabet: Some(alphabet), symbols, ..self.variant() })
     }
 
@@ -184,7 +192,10 @@ impl GameArguments {
         let own = context.own_dictionary()?;
         let dictionary = |length| {
             let known = own.unwrap_or_else(|| Dictionary::of_length(length));
-            let all = more.iter().fold(known, |known, more| known.with_guesses(&more.words));
+            let all = match &more {
+                Some(more) => known.with_guesses(&more.words),
+                None => known,
+            };
             let all = if self.ignore_accents { all.without_accents() } else { all };
             if self.no_repeats { all.without_repeated_letters() } else { all }
         };

@@ -14,9 +14,11 @@ mod record;
 mod review;
 mod run;
 mod script_arguments;
+mod settings;
 mod signals;
 mod solving;
 mod test;
+mod word_list;
 mod words;
 
 use std::ffi::OsString;
@@ -29,8 +31,9 @@ use clap::{CommandFactory, Parser};
 use crate::language::{closest, hide_contained_panics, on_big_stack};
 use crate::repl::{Profile, Terminal};
 use crate::support::console::{Console, PlainConsole};
-use context::{Context, Settings};
+use context::Context;
 use failure::{Failure, Outcome, Status};
+use settings::Settings;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -115,7 +118,7 @@ pub fn main() -> ExitCode {
 
 fn execute(arguments: impl IntoIterator<Item = impl Into<OsString>>, context: Context) -> Status {
     let arguments = arguments.into_iter().map(Into::into).collect();
-    let arguments = script_arguments::set_apart(arguments, &CommandLine::command());
+    let arguments = script_arguments::separate(arguments, &CommandLine::command());
     let outcome =
         match CommandLine::try_parse_from(["guesswork".into()].into_iter().chain(arguments)) {
             Ok(line) => dispatch(
@@ -125,7 +128,7 @@ fn execute(arguments: impl IntoIterator<Item = impl Into<OsString>>, context: Co
             ),
             Err(error) => show_usage(&error, &*context.console),
         };
-    outcome.unwrap_or_else(|failure| failure.report(&context))
+    outcome.unwrap_or_else(|failure| failure.report(&*context.console, &context.interrupt))
 }
 
 fn dispatch(command: Option<TopCommand>, run: &run::RunArguments, context: &Context) -> Outcome {

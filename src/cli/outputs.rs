@@ -34,7 +34,7 @@ impl OutputKind {
         OutputFile { kind: self, path }
     }
 
-    /// For an option that may be left out.
+    /// Returns the output file of an option, if the option was given.
     pub fn if_at(self, path: &Option<PathBuf>) -> Option<OutputFile<'_>> {
         path.as_deref().map(|path| self.at(path))
     }
@@ -54,7 +54,7 @@ impl OutputKind {
         }
     }
 
-    /// Whether an earlier run could have written `text`.
+    /// Checks whether an earlier run could have written `text`.
     fn describes(self, path: &Path, text: String) -> bool {
         let has_fields = |names: &[&str]| {
             serde_json::from_str::<std::collections::HashMap<String, IgnoredAny>>(&text)

@@ -93,13 +93,17 @@ pub fn run(arguments: &PlayArguments, context: &Context) -> Outcome {
     Ok(Status::SUCCESS)
 }
 
-/// The course's own dialogue, for one of its games with no option that changes the game.
+/// Returns the script of the course's own dialogue, for one of its games with no option that
+/// changes the game.
 fn course_driver(arguments: &PlayArguments) -> Option<Source> {
     let is_plain = arguments.keeper.is_none()
         && !arguments.reverse
         && !arguments.daily
         && arguments.max_guesses.is_none();
-    let (name, text) = match arguments.game.unchanged_preset().filter(|_| is_plain)? {
+    if !is_plain {
+        return None;
+    }
+    let (name, text) = match arguments.game.unchanged_preset()? {
         Preset::Bagels => ("bagels.rhai", include_str!("../../scripts/bagels.rhai")),
         Preset::Jotto => ("jotto1.rhai", include_str!("../../scripts/jotto1.rhai")),
         Preset::Numbers => ("numbergame.rhai", include_str!("../../scripts/numbergame.rhai")),

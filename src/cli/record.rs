@@ -6,8 +6,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::class::refuse_settings;
-use super::context::Settings;
 use super::outputs::{self, OutputKind};
+use super::settings::Settings;
 use super::{Context, Failure, Outcome, Status, run, test};
 use crate::process::Command;
 use crate::support::files::{self, Access};
@@ -49,7 +49,9 @@ fn record_other(file: &Path, program: &Command, context: &Context) -> Result<(),
 fn record_own(arguments: &RecordArguments, context: &Context) -> Result<(), Failure> {
     let file = &arguments.file;
     // A mistyped path must not cost an older recording.
-    arguments.run.script_file().map(files::read_text).transpose()?;
+    if let Some(script) = arguments.run.script_file() {
+        files::read_text(script)?;
+    }
     context.dictionary()?;
     let settings = Settings { seed: Some(context.seed()), ..context.settings.clone() };
     let command = command_line(&settings, &arguments.run)?;
@@ -57,8 +59,8 @@ fn record_own(arguments: &RecordArguments, context: &Context) -> Result<(), Fail
     let recorder = Rc::new(Recorder::new(context.console.clone(), context.interrupt.clone()));
     let recorded =
         Context { settings, ..Context::new(recorder.clone(), context.interrupt.clone()) };
-    let status =
-        run::run(&arguments.run, &recorded).unwrap_or_else(|failure| failure.report(&recorded));
+    let status = run::run(&arguments.run, &recorded)
+        .unwrap_or_else(|failure| failure.report(&*recorded.console, &recorded.interrupt));
     context.interrupt.clear();
     let is_ending = context.interrupt.ending_signal().is_some();
     // A replay leaves the prompt as if its input had ended.
@@ -93,9 +95,10 @@ fn make_repeatable(document: &Document, context: &Context) -> Result<(), Failure
 
 fn command_line(settings: &Settings, run: &run::RunArguments) -> Result<String, Failure> {
     let path = |path: &PathBuf| path.to_string_lossy().into_owned();
+    let picks = if settings.picks.is_empty() { None } else { Some(settings.picks.join(",")) };
     let options = [
         ("--seed", settings.seed.map(|seed| seed.to_string())),
-        ("--picks", (!settings.picks.is_empty()).then(|| settings.picks.join(","))),
+        ("--picks", picks),
         ("--words", settings.words.as_ref().map(path)),
         ("--max-memory", settings.max_memory.map(|mib| mib.to_string())),
         ("-e", run.code.clone()),
@@ -105,10 +108,16 @@ fn command_line(settings: &Settings, run: &run::RunArguments) -> Result<String, 
         options.into_iter().filter_map(|(name, value)| Some([name.to_owned(), value?])).flatten(),
     );
     words.extend(settings.list_options());
-    words.extend(run.interactive.then(|| "-i".to_owned()));
-    words.extend(run.ruby.then(|| "--ruby".to_owned()));
+    if run.interactive {
+        words.push("-i".to_owned());
+    }
+    if run.ruby {
+        words.push("--ruby".to_owned());
+    }
     words.extend(run.script.as_ref().map(path));
-    words.extend((!run.arguments.is_empty()).then(|| "--".to_owned()));
+    if !run.arguments.is_empty() {
+        words.push("--".to_owned());
+    }
     words.extend(run.arguments.clone());
     on_one_line(shlex::try_join(words.iter().map(String::as_str))?)
 }

@@ -45,19 +45,23 @@ pub fn run(arguments: &ReviewArguments, context: &Context) -> Outcome {
     })
 }
 
-/// With no minus sign on what rounds to zero.
+/// Formats a number with its sign, but with no minus sign on what rounds to zero.
 fn signed(guesses: f64) -> String {
     format!("{guesses:+.3}").replace("-0.000", "+0.000")
 }
 
-/// The last few candidates, and the game of best play.
+/// Lists the candidates after each move that left only a few, and how best play would have gone.
 fn details(GameReview { situation, moves, best_game }: &GameReview) -> String {
     let few = (1..).zip(moves).filter(|(_, it)| it.remaining.len() > 1);
     let left = few.map(|(turn, it)| {
         format!("After move {turn}: {}\n", situation.spell_all(&it.remaining).join(" "))
     });
-    let best = format!("Best play would have gone: {}\n", situation.spell_all(best_game).join(" "));
-    left.chain((!best_game.is_empty()).then_some(best)).collect()
+    let mut text: String = left.collect();
+    if !best_game.is_empty() {
+        let best = situation.spell_all(best_game).join(" ");
+        text += &format!("Best play would have gone: {best}\n");
+    }
+    text
 }
 
 pub fn as_text(whole: &GameReview) -> String {
@@ -80,7 +84,10 @@ pub fn as_text(whole: &GameReview) -> String {
         ]);
     }
     let mut lines = vec![table.to_text()];
-    lines.extend(Some(details(whole)).filter(|text| !text.is_empty()));
+    let details = details(whole);
+    if !details.is_empty() {
+        lines.push(details);
+    }
     lines.push("yours, best: the mean number of guesses from that move to the end. luck: guesses that the clue saved.".to_owned());
     if reviewed.iter().any(|it| it.certainty() == Certainty::Estimate) {
         lines.push("~ marks an estimate; the rest is proven.".to_owned());

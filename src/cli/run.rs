@@ -60,12 +60,15 @@ pub fn run(arguments: &RunArguments, context: &Context) -> Outcome {
         arguments: arguments.arguments.clone(),
         language: Language::of_run(arguments.ruby, source.as_ref()),
     };
-    let Some(source) = source.as_ref().filter(|_| !arguments.interactive) else {
-        let editor = context.terminal.clone().map(|terminal| terminal as Rc<dyn LineEditor>);
-        let repl = Repl::new(host, setup, editor, context.profile.clone());
-        let status = Status::new(repl.run(source.as_ref())?);
-        return Ok(context.interrupt.ending_signal().map_or(status, |_| Status::INTERRUPTED));
-    };
-    let kind = if arguments.code.is_some() { SourceKind::Expression } else { SourceKind::Script };
-    Ok(Status::new(setup.run(host, source, kind)?))
+    if !arguments.interactive
+        && let Some(source) = &source
+    {
+        let kind =
+            if arguments.code.is_some() { SourceKind::Expression } else { SourceKind::Script };
+        return Ok(Status::new(setup.run(host, source, kind)?));
+    }
+    let editor = context.terminal.clone().map(|terminal| terminal as Rc<dyn LineEditor>);
+    let repl = Repl::new(host, setup, editor, context.profile.clone());
+    let status = Status::new(repl.run(source.as_ref())?);
+    Ok(if context.interrupt.ending_signal().is_some() { Status::INTERRUPTED } else { status })
 }

@@ -9,8 +9,8 @@ const ADDED_BY_CLAP: [&str; 4] = ["-h", "--help", "-V", "--version"];
 /// These take the place of a script or say how to read it, so after one they can only be the script's.
 const INSTEAD_OF_A_SCRIPT: [&str; 4] = ["code", "program", "passes_all", "ruby"];
 
-/// The same command line, with all that belongs to the script after a `--`.
-pub fn set_apart(arguments: Vec<OsString>, root: &Command) -> Vec<OsString> {
+/// Returns the same command line, with all that belongs to the script after a `--`.
+pub fn separate(arguments: Vec<OsString>, root: &Command) -> Vec<OsString> {
     let (mut command, mut files_before_script) = (root, 0);
     let (mut own, mut rest) = (Vec::new(), arguments.into_iter());
     loop {
@@ -53,7 +53,7 @@ fn option_named<'a>(word: &OsStr, commands: [&'a Command; 2]) -> Option<&'a Arg>
     })
 }
 
-/// How many of the next words are the value of this option.
+/// Returns how many of the next words are the value of this option.
 fn values_after(word: &OsStr, commands: [&Command; 2]) -> usize {
     // Of several short options in one word, as in `-ie`, only the last can take the next word.
     let last_of_several =

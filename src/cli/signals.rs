@@ -5,10 +5,11 @@ use std::time::{Duration, Instant};
 use super::Status;
 use crate::support::interrupt::Interrupt;
 
-/// Pressed again after being ignored for this long, Ctrl-C does end the process.
-const PATIENCE: Duration = Duration::from_secs(3);
+/// If an interrupt has been ignored for this long, another Ctrl-C does end the process.
+const FORCED_EXIT_DELAY: Duration = Duration::from_secs(3);
 
-/// To be called on the thread that reads the keyboard.
+/// Installs the handlers, and returns the flag that they raise. It must be called on the thread
+/// that reads the keyboard.
 pub fn watch() -> Interrupt {
     let interrupt = Interrupt::default();
     let flag = interrupt.clone();
@@ -21,7 +22,7 @@ pub fn watch() -> Interrupt {
         if !flag.is_raised() {
             raised_at = Instant::now();
             flag.raise();
-        } else if raised_at.elapsed() > PATIENCE {
+        } else if raised_at.elapsed() > FORCED_EXIT_DELAY {
             exit_at_once(Status::INTERRUPTED);
         }
     });
@@ -32,8 +33,9 @@ pub fn watch() -> Interrupt {
     interrupt
 }
 
-/// Keeps Ctrl-Z from the calling thread and those that it starts, but for the one that calls [`watch`].
-/// If another thread took it, rustyline would set the terminal up again before the process had stopped.
+/// Blocks Ctrl-Z in the calling thread and those that it starts, except for the one that calls
+/// [`watch`]. If another thread took it, rustyline would set the terminal up again before the
+/// process had stopped.
 pub fn leave_suspension_to_the_reader() {
     #[cfg(unix)]
     let _ = suspension().thread_block();
@@ -52,11 +54,11 @@ fn exit_at_once(status: Status) -> ! {
 #[cfg(unix)]
 mod ending {
     use std::time::{Duration, Instant};
-    use std::{fs, io, thread};
+    use std::{io, thread};
 
     use nix::sys::pthread::{pthread_kill, pthread_self};
     use nix::sys::signal::Signal;
-    use signal_hook::consts::{SIGHUP, SIGTERM};
+    use signal_hook::consts::SIGTERM;
     use signal_hook::iterator::Signals;
 
     use super::{Interrupt, Status};
@@ -82,11 +84,20 @@ mod ending {
         thread::Builder::new().spawn(watcher).map(drop)
     }
 
-    /// A run under `nohup` must go on. Only Linux can tell, so elsewhere SIGHUP is left alone.
+    /// Returns SIGHUP, unless it is ignored: a run under `nohup` must go on.
+    #[cfg(target_os = "linux")]
     fn hang_up_unless_ignored() -> Option<i32> {
-        let status = fs::read_to_string("/proc/self/status").ok()?;
-        let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"))?;
-        let ignored = u128::from_str_radix(mask.trim(), 16).ok()?;
-        (ignored & 1 << (SIGHUP - 1) == 0).then_some(SIGHUP)
+        use procfs::FromRead;
+        use signal_hook::consts::SIGHUP;
+
+        let status = procfs::process::Status::from_file("/proc/self/status").ok()?;
+        let is_ignored = status.sigign & (1 << (SIGHUP - 1)) != 0;
+        if is_ignored { None } else { Some(SIGHUP) }
+    }
+
+    /// Only Linux shows whether SIGHUP is ignored, so elsewhere the signal is left alone.
+    #[cfg(not(target_os = "linux"))]
+    fn hang_up_unless_ignored() -> Option<i32> {
+        None
     }
 }

@@ -26,27 +26,29 @@ use crate::support::interrupt::Interrupt;
 
 /// How long a wait goes without looking for the program's end or for Ctrl-C.
 const TICK: Duration = Duration::from_millis(2);
-/// Of memory and of load. Memory in use is measured, since a limit on what is reserved would keep Java
-/// from starting.
+/// How often memory and load are measured. Memory in use is measured, since a limit on what is
+/// reserved would keep Java from starting.
 const MEASURING_INTERVAL: Duration = Duration::from_millis(50);
 const READ_BYTES: usize = 16 << 10;
-/// Wide, so that programs that fit their output to the terminal do not wrap it.
+/// The terminal is wide, so that programs that fit their output to the terminal do not wrap it.
 const WINDOW: Winsize = Winsize { ws_row: 1000, ws_col: 1000, ws_xpixel: 0, ws_ypixel: 0 };
 
-/// The children that have not been waited for. Held while one starts, so that it is never taken for
-/// an orphan and never inherits the terminal of another.
+/// The children that have not been waited for. The lock is held while a child starts, so that the
+/// child is never taken for an orphan and never inherits the terminal of another.
 static LIVING: Mutex<Vec<Pid>> = Mutex::new(Vec::new());
 
 fn living() -> MutexGuard<'static, Vec<Pid>> {
     LIVING.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// For when this process must end at once, with no time to drop its children.
+/// Ends all children. It is for when this process must exit at once, with no time to drop them.
 pub fn end_all() {
     let living = living();
-    living.iter().for_each(|&child| family::end(child));
+    for &child in living.iter() {
+        family::end(child);
+    }
     family::end_orphans(&living);
-    // Kept, so that no other thread starts a program in the meantime.
+    // The lock is never released, so that no other thread starts a program in the meantime.
     std::mem::forget(living);
 }
 
@@ -88,7 +90,9 @@ impl Child {
         interrupt: &Interrupt,
     ) -> Result<Self, ProcessError> {
         // Runs that are too short to be measured must not fill the folder either.
-        command.home().map_or(Ok(()), |home| Usage::default().check(home))?;
+        if let Some(home) = command.home() {
+            Usage::default().check(home)?;
+        }
         let mut living = living();
         let (process, streams, supervision) = spawn(command, wiring).map_err(|cause| {
             ProcessError::Start { program: command.program(), cause: cause.to_string() }
@@ -112,7 +116,7 @@ impl Child {
     /// Waits for output or for the program's end. What is there already comes even past the deadline.
     pub fn receive(&mut self, deadline: Deadline) -> Result<Received<'_>, ProcessError> {
         loop {
-            self.watch()?;
+            self.check_limits()?;
             let left = deadline.limit.saturating_sub(deadline.used(self.starved()));
             let wait = if self.exit.is_some() { Duration::ZERO } else { left.min(TICK) };
             let Streams { output, errors, .. } = &mut self.streams;
@@ -134,15 +138,20 @@ impl Child {
         }
     }
 
-    /// Input for a program that has closed its end is dropped: what it writes will tell the rest.
+    /// Writes to the program's input. If the program has closed it, the bytes are dropped with no
+    /// error, since its output will show what happened.
     pub fn send(&mut self, mut bytes: &[u8], deadline: Deadline) -> Result<(), ProcessError> {
-        while let Some(input) = self.streams.input.as_mut().filter(|_| !bytes.is_empty()) {
+        while !bytes.is_empty()
+            && let Some(input) = &mut self.streams.input
+        {
             match input.write(bytes) {
                 Ok(written) => bytes = &bytes[written..],
-                Err(error) if !is_passing(&error) => self.close_input(),
-                Err(_) if deadline.has_passed() => return Err(ProcessError::Deaf(deadline.limit)),
+                Err(error) if !is_transient(&error) => self.close_input(),
+                Err(_) if deadline.has_passed() => {
+                    return Err(ProcessError::InputNotRead(deadline.limit));
+                }
                 Err(_) => {
-                    self.watch()?;
+                    self.check_limits()?;
                     ready([&self.streams.input], PollFlags::POLLOUT, TICK)?;
                 }
             }
@@ -154,7 +163,7 @@ impl Child {
         self.streams.input = None;
     }
 
-    /// Whether input waits on the terminal, unread.
+    /// Checks whether the terminal holds input that the program has not read.
     pub fn has_unread_input(&self) -> Result<bool, ProcessError> {
         Ok(ready([&self.streams.keyboard], PollFlags::POLLIN, Duration::ZERO)? == [true])
     }
@@ -173,7 +182,7 @@ impl Child {
         self.flow(FlowArg::TCOON)
     }
 
-    /// How long it has waited for a core, in all.
+    /// Returns how long the program has waited for a core, in all.
     pub fn starved(&self) -> Duration {
         self.load.starved()
     }
@@ -182,10 +191,12 @@ impl Child {
         self.exit.is_none() && family::is_reading(self.id())
     }
 
-    /// Whether the program takes single keys, as a line editor does, which then echoes them itself.
+    /// Checks whether the program takes single keys, as a line editor does, which then echoes them
+    /// itself.
     pub fn edits_lines(&self) -> bool {
-        let settings = self.streams.keyboard.iter().flat_map(termios::tcgetattr).next();
-        settings.is_some_and(|settings| !settings.local_flags.contains(LocalFlags::ICANON))
+        let Some(keyboard) = &self.streams.keyboard else { return false };
+        termios::tcgetattr(keyboard)
+            .is_ok_and(|settings| !settings.local_flags.contains(LocalFlags::ICANON))
     }
 
     pub fn is_busy(&self) -> bool {
@@ -214,11 +225,12 @@ impl Child {
     }
 
     fn flow(&self, flow: FlowArg) -> Result<(), ProcessError> {
-        let mut keyboard = self.streams.keyboard.iter();
-        keyboard.try_for_each(|keyboard| termios::tcflow(keyboard, flow)).map_err(broken)
+        let Some(keyboard) = &self.streams.keyboard else { return Ok(()) };
+        termios::tcflow(keyboard, flow).map_err(broken)
     }
 
-    fn watch(&mut self) -> Result<(), ProcessError> {
+    /// Fails on an interrupt, or if the program has passed a limit. It also measures the load.
+    fn check_limits(&mut self) -> Result<(), ProcessError> {
         self.interrupt.check()?;
         if self.last_moment.is_some_and(|moment| Instant::now() > moment) {
             return Err(ProcessError::Overdue);
@@ -230,8 +242,8 @@ impl Child {
                 self.end();
                 return Err(ProcessError::Memory(self.memory_mib));
             }
-            if let Some(Err(excess)) =
-                self.home.as_ref().map(|home| family::usage(self.id()).check(home))
+            if let Some(home) = &self.home
+                && let Err(excess) = family::usage(self.id()).check(home)
             {
                 self.end();
                 return Err(excess.into());
@@ -296,9 +308,9 @@ fn connect_pipes(command: &mut std::process::Command) -> io::Result<Streams> {
         (io::pipe()?, io::pipe()?, io::pipe()?);
     command.stdin(stdin).stdout(stdout).stderr(stderr);
     Ok(Streams {
-        input: Some(unblocked(input.into())?),
-        output: Some(unblocked(output.into())?),
-        errors: Some(unblocked(errors.into())?),
+        input: Some(non_blocking(input.into())?),
+        output: Some(non_blocking(output.into())?),
+        errors: Some(non_blocking(errors.into())?),
         keyboard: None,
         terminal: None,
     })
@@ -315,23 +327,25 @@ fn connect_terminal(command: &mut std::process::Command) -> io::Result<Streams> 
     settings.local_flags.insert(LocalFlags::NOFLSH);
     settings.output_flags.remove(OutputFlags::OPOST);
     termios::tcsetattr(&pair.slave, SetArg::TCSANOW, &settings)?;
-    // Opened anew, because a copy would share with the program the flag that keeps it from blocking.
+    // The terminal is opened again by name, because a copy would share with the program the flag
+    // that keeps it from blocking.
     let flags = OFlag::O_NONBLOCK | OFlag::O_NOCTTY;
     let name = ttyname(&pair.slave)?;
     let keyboard = Some(File::options().read(true).custom_flags(flags.bits()).open(&name)?);
     let side = || pair.slave.try_clone().map(Stdio::from);
     command.stdin(side()?).stdout(side()?).stderr(side()?);
-    let master = unblocked(pair.master)?;
+    let master = non_blocking(pair.master)?;
     let input = Some(master.try_clone()?);
     Ok(Streams { input, output: Some(master), errors: None, keyboard, terminal: Some(name) })
 }
 
-fn unblocked(stream: OwnedFd) -> io::Result<File> {
+fn non_blocking(stream: OwnedFd) -> io::Result<File> {
     fcntl(&stream, FcntlArg::F_SETFL(OFlag::O_NONBLOCK))?;
     Ok(stream.into())
 }
 
-/// Which of the streams can be used, or have been closed at the other end.
+/// Waits up to `wait`, and returns which of the streams can be used, or have been closed at the
+/// other end.
 fn ready<const N: usize>(
     streams: [&Option<File>; N],
     wanted: PollFlags,
@@ -352,13 +366,13 @@ fn ready<const N: usize>(
 fn read_or_close(stream: &mut Option<File>, buffer: &mut [u8]) -> Option<usize> {
     match stream.as_mut()?.read(buffer) {
         Ok(length @ 1..) => return Some(length),
-        Err(error) if is_passing(&error) => {}
+        Err(error) if is_transient(&error) => {}
         _ => *stream = None,
     }
     None
 }
 
-fn is_passing(error: &io::Error) -> bool {
+fn is_transient(error: &io::Error) -> bool {
     matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted)
 }
 

@@ -20,7 +20,7 @@ pub struct NotInstalled(pub String);
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Command {
-    /// Never empty.
+    /// The program and its arguments, so there is always at least one word.
     words: Vec<OsString>,
     folder: Option<PathBuf>,
     variables: Vec<(&'static str, OsString)>,
@@ -33,14 +33,14 @@ pub struct Command {
 #[derive(Debug, Clone, PartialEq, Eq)]
 struct Confinement {
     sandbox: Sandbox,
-    /// The only folder that it can change.
+    /// The only folder that the program can change.
     home: PathBuf,
-    /// Those that were made for it.
+    /// The files that were made for the program, which it may read.
     files: Vec<PathBuf>,
 }
 
 impl Command {
-    /// This very program, with these arguments.
+    /// Returns a command that runs this same executable, with these arguments.
     pub fn guesswork(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
         Self::of(std::iter::once("guesswork".into()).chain(arguments.into_iter().map(Into::into)))
     }
@@ -69,15 +69,18 @@ impl Command {
         self
     }
 
-    /// Python orders its sets by a seed too, and takes only 32 bits of one.
+    /// Passes a seed in the environment. Python's order of sets depends on a seed too, of only 32
+    /// bits.
     pub fn with_seed(self, seed: u64) -> Self {
         self.with_variable(SEED_VARIABLE, seed.to_string())
             .with_variable("PYTHONHASHSEED", (seed as u32).to_string())
     }
 
-    /// Like [`Self::with_variable`], for a file that the program must be able to read.
+    /// Sets a variable to the path of a file, and lets a sandboxed program read that file.
     pub fn with_file(mut self, variable: &'static str, file: &Path) -> Self {
-        self.confinement.iter_mut().for_each(|it| it.files.push(file.to_owned()));
+        if let Some(confinement) = &mut self.confinement {
+            confinement.files.push(file.to_owned());
+        }
         self.with_variable(variable, file)
     }
 
@@ -90,7 +93,7 @@ impl Command {
         Self { confinement: Some(Confinement { sandbox, home, files: Vec::new() }), ..self }
     }
 
-    /// With each argument that is `placeholder` replaced by all of `words`.
+    /// Replaces each argument that is `placeholder` with all of `words`.
     pub fn filled_in(mut self, placeholder: &str, words: &[PathBuf]) -> Self {
         while let Some(at) = self.arguments().iter().position(|word| word == placeholder) {
             self.words.splice(at + 1..=at + 1, words.iter().map(Into::into));
@@ -106,7 +109,8 @@ impl Command {
         &self.words[1..]
     }
 
-    /// The program's file, unless it is named by a path within the folder that it runs in.
+    /// Finds the program's file. Returns `None` for a relative path such as `./run`, which depends
+    /// on the folder that the program runs in.
     pub fn find_program(&self) -> Result<Option<PathBuf>, NotInstalled> {
         let name = Path::new(&self.words[0]);
         let found = match self.is_guesswork() {
@@ -117,17 +121,18 @@ impl Command {
         found.map(Some).ok_or_else(|| NotInstalled(self.program()))
     }
 
-    /// As in a transcript, `guesswork` is the running one, installed or not.
+    /// As in a transcript, the word `guesswork` means the running executable, installed or not.
     fn is_guesswork(&self) -> bool {
         self.words[0] == "guesswork"
     }
 
-    /// The only folder that it can change, if it is sandboxed.
+    /// Returns the only folder that the program can change, if it is sandboxed.
     pub(super) fn home(&self) -> Option<&Path> {
         self.confinement.as_ref().map(|confinement| &*confinement.home)
     }
 
-    /// `terminal` is the device that the program's streams lead to.
+    /// Builds the rules for a sandboxed program. `terminal` is the device that the program's
+    /// streams lead to.
     pub(super) fn restriction(
         &self,
         terminal: Option<PathBuf>,

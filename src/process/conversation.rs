@@ -50,11 +50,9 @@ impl fmt::Display for Unexpected {
     }
 }
 
-type Heard<T> = Result<T, ConversationError>;
-
 pub struct Conversation {
     program: TerminalProgram,
-    /// For each wait.
+    /// The time limit of each wait.
     pub timeout: Duration,
     /// What has been read of the screen's current line.
     line: String,
@@ -62,7 +60,11 @@ pub struct Conversation {
 }
 
 impl Conversation {
-    pub fn start(command: &Command, timeout: Duration, interrupt: &Interrupt) -> Heard<Self> {
+    pub fn start(
+        command: &Command,
+        timeout: Duration,
+        interrupt: &Interrupt,
+    ) -> Result<Self, ConversationError> {
         let program = TerminalProgram::start(command, interrupt)?;
         Ok(Self { program, timeout, line: String::new(), last_typed: None })
     }
@@ -71,15 +73,15 @@ impl Conversation {
         self.program.exit()
     }
 
-    pub fn press(&mut self, key: Keystroke<'_>) -> Heard<()> {
+    pub fn press(&mut self, key: Keystroke<'_>) -> Result<(), ConversationError> {
         self.program.press(key, Deadline::after(self.timeout))?;
         let typed = if let Keystroke::Line(line) = key { line } else { "^D" };
         self.last_typed = Some(format!("{}«{typed}»", std::mem::take(&mut self.line)));
         Ok(())
     }
 
-    /// The output up to the end of whichever of `texts` is complete first.
-    pub fn expect(&mut self, texts: &[String]) -> Heard<String> {
+    /// Reads up to the end of whichever of `texts` is complete first.
+    pub fn expect(&mut self, texts: &[String]) -> Result<String, ConversationError> {
         let longest = texts.iter().map(String::len).max().unwrap_or(0);
         let mut from = 0;
         self.read(
@@ -95,8 +97,8 @@ impl Conversation {
         )
     }
 
-    /// The first of `texts` that the output goes on with.
-    pub fn expect_next(&mut self, texts: &[String]) -> Heard<String> {
+    /// Reads the shortest of `texts` that comes next in the output, with nothing before it.
+    pub fn expect_next(&mut self, texts: &[String]) -> Result<String, ConversationError> {
         self.read(
             || any_of(texts),
             |output, _| match texts
@@ -112,8 +114,8 @@ impl Conversation {
         )
     }
 
-    /// Spaces at the end of the line make no difference.
-    pub fn expect_line(&mut self, line: &str) -> Heard<()> {
+    /// Reads the next line, which must be `line`. Spaces at its end make no difference.
+    pub fn expect_line(&mut self, line: &str) -> Result<(), ConversationError> {
         let reader = |output: &str, has_ended| {
             let start = output.split('\n').next().unwrap_or_default();
             let is_whole = start.len() < output.len() || has_ended;
@@ -126,8 +128,9 @@ impl Conversation {
         self.read(|| format!("the line {line:?}"), reader).map(drop)
     }
 
-    /// Blank lines before the end make no difference.
-    pub fn expect_end(&mut self) -> Heard<()> {
+    /// Waits for the program to end with status 0 and no more output. Blank lines make no
+    /// difference.
+    pub fn expect_end(&mut self) -> Result<(), ConversationError> {
         let wanted = || "the end, with status 0".to_owned();
         self.read(wanted, |output, has_ended| match output.trim_start() {
             "" if has_ended => Decision::Take(output.len()),
@@ -140,38 +143,39 @@ impl Conversation {
         }
     }
 
-    /// `None` once the program has ended and all its output is read.
-    pub fn read_line(&mut self) -> Heard<Option<String>> {
+    /// Returns the next line, or `None` once the program has ended and all its output is read.
+    pub fn read_line(&mut self) -> Result<Option<String>, ConversationError> {
         let line = self.read(
             || "a line".to_owned(),
-            |output, has_ended| {
-                let end =
-                    output.find('\n').map(|end| end + 1).or(has_ended.then_some(output.len()));
-                end.map_or(Decision::NeedsMore, Decision::Take)
+            |output, has_ended| match output.find('\n') {
+                Some(end) => Decision::Take(end + 1),
+                None if has_ended => Decision::Take(output.len()),
+                None => Decision::NeedsMore,
             },
         )?;
         Ok(line.lines().next().map(str::to_owned))
     }
 
-    /// The output stays to be read.
-    pub fn wait(&mut self) -> Heard<Exit> {
+    /// Waits for the program to end, and leaves its output unread.
+    pub fn wait(&mut self) -> Result<Exit, ConversationError> {
         let reader =
             |_: &str, has_ended| if has_ended { Decision::Take(0) } else { Decision::NeedsMore };
         self.read(|| "the end".to_owned(), reader)?;
         Ok(self.exit().expect("the reader has seen the end"))
     }
 
-    pub fn kill(&mut self) -> Heard<()> {
+    pub fn kill(&mut self) -> Result<(), ConversationError> {
         self.program.end();
         self.wait().map(drop)
     }
 
-    /// As [`TerminalProgram::read`]; a failure says what was `wanted`.
+    /// Calls [`TerminalProgram::read`], and turns a failure into an error that says what was
+    /// `wanted`.
     pub fn read(
         &mut self,
         wanted: impl FnOnce() -> String,
         reader: impl FnMut(&str, bool) -> Decision,
-    ) -> Heard<String> {
+    ) -> Result<String, ConversationError> {
         let deadline = self.program.deadline(self.timeout);
         let Some(text) = self.program.read(deadline, reader)? else {
             return Err(self.unexpected(wanted(), deadline));
@@ -184,7 +188,7 @@ impl Conversation {
     }
 
     fn unexpected(&mut self, wanted: String, deadline: Deadline) -> ConversationError {
-        let waited = self.program.is_past(deadline).then_some(deadline.limit);
+        let waited = if self.program.is_past(deadline) { Some(deadline.limit) } else { None };
         if waited.is_none() {
             // If it floods now, what it showed first is still the better evidence.
             let _ = self.program.hear_out();

@@ -2,24 +2,27 @@
 
 use std::ffi::OsString;
 
-/// The rest of the limit is for the machine itself.
+/// The heap's share of the memory limit. The rest is for the virtual machine itself.
 const HEAP_PERCENT: u64 = 60;
 const OPTION_VARIABLES: [&str; 3] = ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"];
 
-/// Left alone, Java sizes its heap by the host's memory, and on a large host lets garbage pass any
-/// limit. A heap that the user has sized is left as it is.
+/// Returns the option that sizes the heap. Left alone, Java sizes its heap by the host's memory,
+/// and on a large host lets garbage pass any limit. A heap that the user has sized is left as it
+/// is.
 pub fn heap_option(
     arguments: &[OsString],
     inherits_variables: bool,
     memory_mib: u64,
 ) -> Option<String> {
-    let inherited =
-        OPTION_VARIABLES.iter().filter(|_| inherits_variables).flat_map(std::env::var_os);
+    let variables: &[&str] = if inherits_variables { &OPTION_VARIABLES } else { &[] };
+    let inherited = variables.iter().flat_map(std::env::var_os);
     let sizes_heap = |options: OsString| {
         ["-Xmx", "-Xms", "RAM"].iter().any(|name| options.to_string_lossy().contains(name))
     };
-    let is_sized = arguments.iter().cloned().chain(inherited).any(sizes_heap);
-    (!is_sized).then(|| format!("-Xmx{}m", memory_mib.saturating_mul(HEAP_PERCENT) / 100))
+    if arguments.iter().cloned().chain(inherited).any(sizes_heap) {
+        return None;
+    }
+    Some(format!("-Xmx{}m", memory_mib.saturating_mul(HEAP_PERCENT) / 100))
 }
 
 #[cfg(test)]

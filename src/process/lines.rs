@@ -8,17 +8,17 @@ use crate::support::interrupt::Interrupt;
 
 const MAX_ANSWER_BYTES: usize = 1 << 10;
 const MAX_ERROR_BYTES: usize = 1 << 20;
-/// How much of its errors is shown for a program that crashed.
+/// For a program that crashed, at most this many lines and bytes of its stderr are shown.
 const LAST_LINES: usize = 8;
 const LAST_BYTES: usize = 2 << 10;
 /// The time that a program gets to end by itself at the end of its input.
-const FAREWELL: Duration = Duration::from_millis(200);
+const EXIT_GRACE: Duration = Duration::from_millis(200);
 
 pub struct LineProgram {
     child: Child,
-    /// Written, but not yet taken as an answer.
+    /// Output that has not yet been taken as an answer.
     output: Vec<u8>,
-    /// The last that it wrote to stderr.
+    /// The last bytes that the program wrote to stderr.
     errors: Vec<u8>,
 }
 
@@ -71,18 +71,18 @@ impl LineProgram {
     /// Ends the input, and then the program.
     pub fn dismiss(mut self) {
         self.child.close_input();
-        let deadline = Deadline::after(FAREWELL);
+        let deadline = Deadline::after(EXIT_GRACE);
         while let Ok(Received::Output(_) | Received::Errors(_)) = self.child.receive(deadline)
             && !deadline.has_passed()
         {}
     }
 
-    /// How long it has waited for a core, in all.
+    /// Returns how long the program has waited for a core, in all.
     pub fn starved(&self) -> Duration {
         self.child.starved()
     }
 
-    /// The last lines that it wrote to stderr.
+    /// Returns the last lines that the program wrote to stderr.
     pub fn last_words(&self) -> String {
         let tail = String::from_utf8_lossy(&self.errors);
         let lines: Vec<&str> = tail.trim().lines().collect();

@@ -17,7 +17,7 @@ pub struct Activity {
 pub struct LoadMeter {
     last_look: Instant,
     last: Activity,
-    /// Summed over the stretches that began and ended with the program busy.
+    /// The total time of the stretches that began and ended with the program busy.
     busy: Duration,
     cpu_while_busy: Duration,
     starved: Duration,
@@ -35,14 +35,15 @@ impl LoadMeter {
             self.busy += stretch;
             self.cpu_while_busy +=
                 activity.cpu.saturating_sub(self.last.cpu).min(stretch + COUNTING_STEP);
-            // What several threads gain on the clock is not saved up against later waiting.
+            // Several threads can use more CPU time than has passed. That surplus must not hide
+            // later waiting.
             self.cpu_while_busy = self.cpu_while_busy.min(self.busy - self.starved + COUNTING_STEP);
             self.starved = self.starved.max(self.busy.saturating_sub(self.cpu_while_busy));
         }
         (self.last_look, self.last) = (now, activity);
     }
 
-    /// It never shrinks.
+    /// Returns the total time spent waiting for a core, which never decreases.
     pub fn starved(&self) -> Duration {
         self.starved
     }

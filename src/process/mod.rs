@@ -34,7 +34,7 @@ pub use private_folder::{
 };
 pub use sandbox::Sandbox;
 pub use terminal::{Decision, Keystroke, TerminalProgram};
-pub use turns::{KnownPrompts, Patience, TurnProgram, last_line};
+pub use turns::{KnownPrompts, TimeBudget, TurnProgram, last_line};
 
 /// However busy the machine, a wait lasts at most this many times its limit.
 const MAX_STRETCH: u32 = 10;
@@ -47,7 +47,7 @@ pub enum Exit {
 }
 
 impl Exit {
-    /// As a shell reports it.
+    /// Returns the exit status as a shell reports it.
     pub fn status(self) -> u8 {
         match self {
             Self::Status(status) => status,
@@ -72,7 +72,7 @@ pub enum ProcessError {
     #[error("the program was silent for the time limit of {} s", .0.as_secs_f64())]
     Silent(Duration),
     #[error("the program did not read its input within the time limit of {} s", .0.as_secs_f64())]
-    Deaf(Duration),
+    InputNotRead(Duration),
     #[error("the program neither asked for input nor ended within the time limit of {} s", .0.as_secs_f64())]
     Unanswered(Duration),
     #[error("the program did not end within the time limit of {} s", .0.as_secs_f64())]
@@ -84,7 +84,7 @@ pub enum ProcessError {
     #[error("the program used more than the memory limit of {0} MiB")]
     Memory(u64),
     #[error("the program {0}")]
-    Excess(#[from] sandbox::Excess),
+    LimitExceeded(#[from] sandbox::LimitExceeded),
     #[error("the program flooded its output: the limit is {0}")]
     Flood(&'static str),
     #[error("the program {exit}{}", after_colon(.last_words))]
@@ -97,7 +97,8 @@ pub enum ProcessError {
     Interrupted(#[from] Interrupted),
 }
 
-/// For the end of a message that may quote a program.
+/// Returns a colon and then `text` on a new line, or nothing if `text` is empty. It ends a message
+/// that may quote a program.
 pub fn after_colon(text: &str) -> String {
     if text.is_empty() { String::new() } else { format!(":\n{text}") }
 }
@@ -107,7 +108,8 @@ pub fn after_colon(text: &str) -> String {
 pub struct Deadline {
     started: Instant,
     pub limit: Duration,
-    /// How long the program had waited for a core before. With `None`, such waiting counts as well.
+    /// How long the program had waited for a core when this wait began. If it is `None`, time spent
+    /// waiting for a core counts against the program too.
     starved_before: Option<Duration>,
 }
 
@@ -124,7 +126,8 @@ impl Deadline {
         self.left().is_zero()
     }
 
-    /// The time that counts against a program that has by now waited for a core this long in all.
+    /// Returns the time that counts against the program. `starved` is how long it has waited for a
+    /// core since it started.
     fn used(self, starved: Duration) -> Duration {
         let excused = self.starved_before.map(|before| starved.saturating_sub(before));
         let elapsed = self.started.elapsed();
@@ -133,7 +136,7 @@ impl Deadline {
 }
 
 impl child::Child {
-    /// One that leaves out the time in which the program waits for a core.
+    /// Returns a deadline that leaves out the time in which the program waits for a core.
     fn deadline(&self, limit: Duration) -> Deadline {
         Deadline { starved_before: Some(self.starved()), ..Deadline::after(limit) }
     }
@@ -156,7 +159,7 @@ enum Received<'a> {
     Output(&'a [u8]),
     /// On a terminal, errors are output too.
     Errors(&'a [u8]),
-    /// It has ended, and all that it wrote has been received.
+    /// The child has ended, and all that it wrote has been received.
     End(Exit),
     Nothing,
 }

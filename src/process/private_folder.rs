@@ -50,7 +50,7 @@ impl Allowance {
     }
 }
 
-/// Whether a name is one that systems and tools add, and no part of anybody's work.
+/// Checks whether a name is one that systems and editors add, and no part of anybody's work.
 pub fn is_hidden(name: &std::ffi::OsStr) -> bool {
     let name = name.to_string_lossy();
     name.starts_with('.') || ["__MACOSX", "Thumbs.db", "desktop.ini"].contains(&&*name)
@@ -60,7 +60,7 @@ pub fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
 }
 
-/// What a folder holds, in order, but for what is hidden.
+/// Returns the entries of a folder that are not hidden, sorted.
 pub fn visible_entries(folder: &Path) -> Result<Vec<PathBuf>, FileError> {
     let listed =
         folder.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
@@ -70,7 +70,8 @@ pub fn visible_entries(folder: &Path) -> Result<Vec<PathBuf>, FileError> {
     Ok(paths)
 }
 
-/// The ordinary files at or under `root`, in order. Links are left out, since they can lead anywhere.
+/// Returns the visible ordinary files at or under `root`, sorted. Links are left out, since they
+/// can lead anywhere.
 pub fn visible_files(root: &Path) -> impl Iterator<Item = Result<PathBuf, FileError>> {
     let walk = WalkDir::new(root).sort_by_file_name().into_iter();
     walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.file_name())).filter_map(
@@ -105,14 +106,15 @@ pub fn copy_tree(from: &Path, to: &Path, allowance: &mut Allowance) -> Result<()
 }
 
 pub fn make_parent(file: &Path) -> Result<(), FileError> {
-    file.parent().into_iter().try_for_each(fs::create_dir_all).map_err(FileError::writing(file))
+    let Some(parent) = file.parent() else { return Ok(()) };
+    fs::create_dir_all(parent).map_err(FileError::writing(file))
 }
 
 pub fn temporary_folder() -> Result<TempDir, FileError> {
     TempDir::with_prefix("guesswork-").map_err(FileError::writing(&std::env::temp_dir()))
 }
 
-/// It is removed when dropped.
+/// A temporary folder for one program, which is removed when this is dropped.
 #[derive(Debug)]
 pub struct PrivateFolder {
     _folder: TempDir,
@@ -137,15 +139,15 @@ impl PrivateFolder {
         Ok(private)
     }
 
-    /// Where the program runs.
+    /// Returns the folder that the program runs in.
     pub fn path(&self) -> PathBuf {
         self.home.join("work")
     }
 
-    /// `command` as it runs here. With a sandbox, this is all that it can change.
+    /// Makes `command` run in this folder. With a sandbox, it can change nothing outside its home.
     pub fn host(&self, command: Command, sandbox: Option<&Sandbox>) -> Command {
-        let inherited =
-            std::env::var_os("PYTHONPATH").filter(|_| sandbox.is_none()).unwrap_or_default();
+        let inherited = if sandbox.is_none() { std::env::var_os("PYTHONPATH") } else { None };
+        let inherited = inherited.unwrap_or_default();
         let folders =
             std::env::split_paths(&inherited).filter(|folder| !folder.as_os_str().is_empty());
         let python_path = std::env::join_paths([self.home.clone()].into_iter().chain(folders));

@@ -10,19 +10,19 @@ use super::child::Child;
 use super::{Command, Deadline, Exit, ProcessError, Received, Wiring};
 use crate::support::interrupt::Interrupt;
 
-/// The least that any Unix terminal holds of a line that has not been read.
+/// Every Unix terminal can hold an unread line of this length.
 const MAX_LINE_BYTES: usize = 1000;
 const MAX_OUTPUT_BYTES: usize = 16 << 20;
 /// How often an offer is renewed, and a busy program looked at. No result depends on it.
-const PACE: Duration = Duration::from_millis(2);
+const POLL_INTERVAL: Duration = Duration::from_millis(2);
 
 /// How long a program that has already failed may go on, so that whole lines can be quoted.
-const LAST_WORDS: Duration = Duration::from_secs(1);
+const GRACE_AFTER_FAILURE: Duration = Duration::from_secs(1);
 
 /// What a reader makes of the output so far.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Decision {
-    /// It wants this many bytes.
+    /// The reader takes this many bytes.
     Take(usize),
     NeedsMore,
     Refuse,
@@ -54,7 +54,8 @@ pub struct TerminalProgram {
     child: Child,
     colours: StripBytes,
     decoder: Decoder,
-    /// Shown but not yet taken, with no colours and no carriage returns. Input is not echoed.
+    /// The output that has not been taken yet, with no colours and no carriage returns. Input is
+    /// not echoed.
     output: String,
     received_bytes: usize,
     exit: Option<Exit>,
@@ -64,8 +65,8 @@ pub struct TerminalProgram {
 
 impl TerminalProgram {
     pub fn start(command: &Command, interrupt: &Interrupt) -> Result<Self, ProcessError> {
-        let needs_profile = command.runs("guesswork") && !command.home().is_some();
-        let profile = needs_profile.then(TempDir::new).and_then(Result::ok);
+        let needs_profile = command.runs("guesswork") && command.home().is_none();
+        let profile = if needs_profile { TempDir::new().ok() } else { None };
         let mut command = command.clone();
         if let Some(folder) = profile.as_ref().map(TempDir::path) {
             command = command.with_variable("XDG_CONFIG_HOME", folder);
@@ -86,7 +87,7 @@ impl TerminalProgram {
         &self.output
     }
 
-    /// One that leaves out the time in which the program waits for a core.
+    /// Returns a deadline that leaves out the time in which the program waits for a core.
     pub fn deadline(&self, limit: Duration) -> Deadline {
         self.child.deadline(limit)
     }
@@ -111,8 +112,8 @@ impl TerminalProgram {
         self.child.edits_lines()
     }
 
-    /// Shows `reader` the output, and whether the program has ended, until it takes some. `None` if it
-    /// refuses, or needs more than comes before the end or the deadline.
+    /// Shows `reader` the output, and whether the program has ended, until it takes some. Returns
+    /// `None` if it refuses, or needs more than comes before the end or the deadline.
     pub fn read(
         &mut self,
         deadline: Deadline,
@@ -131,14 +132,14 @@ impl TerminalProgram {
 
     /// Lets the program finish what it is saying, which is evidence after a failed [`Self::read`].
     pub fn hear_out(&mut self) -> Result<(), ProcessError> {
-        self.settle(LAST_WORDS).map(drop)
+        self.settle(GRACE_AFTER_FAILURE).map(drop)
     }
 
     pub fn take_all(&mut self) -> String {
         std::mem::take(&mut self.output)
     }
 
-    /// How the program ended, once all its output has been received.
+    /// Returns how the program ended, once all its output has been received.
     pub fn exit(&self) -> Option<Exit> {
         self.exit
     }
@@ -173,19 +174,19 @@ impl TerminalProgram {
         let mut calm_looks = 0;
         while calm_looks < 2 && self.exit.is_none() && !deadline.has_passed() {
             let is_busy = self.child.is_busy();
-            let is_calm = !self.receive(Deadline::after(PACE))? && !is_busy;
+            let is_calm = !self.receive(Deadline::after(POLL_INTERVAL))? && !is_busy;
             calm_looks = if is_calm { calm_looks + 1 } else { 0 };
         }
         Ok(calm_looks == 2)
     }
 
-    /// Types, whether or not the program is reading yet.
+    /// Types `key`, whether or not the program is reading yet.
     pub fn press(&mut self, key: Keystroke<'_>, deadline: Deadline) -> Result<(), ProcessError> {
         self.child.send(&key.bytes()?, deadline)
     }
 
-    /// Types only if the program reads now, and says whether it did. If so, the output ends exactly
-    /// where it read: the input is there only while the program's writes are held up.
+    /// Types `key` only if the program is reading, and returns whether it was. If so, the output
+    /// ends exactly where it read: the input is there only while the program's writes are held up.
     pub fn offer(&mut self, key: Keystroke<'_>) -> Result<bool, ProcessError> {
         let bytes = key.bytes()?;
         self.child.hold_output()?;
@@ -205,7 +206,7 @@ impl TerminalProgram {
 
     fn offer_while_held(&mut self, bytes: &[u8], key: Keystroke<'_>) -> Result<bool, ProcessError> {
         self.child.send(bytes, Deadline::after(Duration::MAX))?;
-        while self.receive(Deadline::after(PACE))? {}
+        while self.receive(Deadline::after(POLL_INTERVAL))? {}
         while self.child.has_unread_input()? {
             match self.child.take_back_input() {
                 Some(length) if length == bytes.len() || key == Keystroke::EndOfInput => {
@@ -218,7 +219,7 @@ impl TerminalProgram {
                     break;
                 }
                 // The program is in the middle of reading it.
-                None => drop(self.receive(Deadline::after(PACE))?),
+                None => drop(self.receive(Deadline::after(POLL_INTERVAL))?),
             }
         }
         Ok(true)

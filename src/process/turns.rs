@@ -9,21 +9,21 @@ use super::{Command, Deadline, Exit, Keystroke, ProcessError, TerminalProgram};
 use crate::support::interrupt::Interrupt;
 
 /// How often a silent program is looked at.
-const PACE: Duration = Duration::from_millis(2);
-/// Some runtimes wait for input in a way that looks like sleep. One that stays idle this long is
-/// taken to wait: soon if it has left a line open, as a prompt does.
+const POLL_INTERVAL: Duration = Duration::from_millis(2);
+/// Some runtimes wait for input in a way that looks like sleep. So a program that stays idle this
+/// long is taken to be waiting. The time is short if it has left a line open, as a prompt does.
 const IDLE_IN_A_LINE: Duration = Duration::from_millis(100);
 const IDLE_AFTER_A_LINE: Duration = Duration::from_millis(1500);
 const MAX_TURN_BYTES: usize = 256 << 10;
 /// All the turns of one check may take this many times the limit of one turn.
-const TURNS_OF_PATIENCE: u32 = 24;
+const TURNS_PER_BUDGET: u32 = 24;
 
 /// The lines at which a submission has been seen to wait. Meeting one again ends a turn at once.
 #[derive(Debug, Clone, Default)]
 pub struct KnownPrompts(Rc<RefCell<Vec<String>>>);
 
 impl KnownPrompts {
-    /// A program whose prompts all differ gains nothing from more.
+    /// No more prompts are kept, since a program whose prompts all differ would gain nothing.
     const MAX: usize = 64;
 
     fn learn(&self, output: &str) {
@@ -41,19 +41,19 @@ impl KnownPrompts {
 
 /// The time limits of the programs of one check. Clones share what has been used.
 #[derive(Debug, Clone)]
-pub struct Patience {
+pub struct TimeBudget {
     pub one_turn: Duration,
     used: Rc<Cell<Duration>>,
 }
 
-impl Patience {
+impl TimeBudget {
     pub fn new(one_turn: Duration) -> Self {
         Self { one_turn, used: Rc::default() }
     }
 
     fn spend(&self, time: Duration) -> Result<(), ProcessError> {
         self.used.set(self.used.get() + time);
-        let limit = self.one_turn.saturating_mul(TURNS_OF_PATIENCE);
+        let limit = self.one_turn.saturating_mul(TURNS_PER_BUDGET);
         if self.used.get() > limit { Err(ProcessError::Slow(limit)) } else { Ok(()) }
     }
 }
@@ -61,32 +61,34 @@ impl Patience {
 pub struct TurnProgram {
     program: TerminalProgram,
     prompts: KnownPrompts,
-    patience: Patience,
+    time_budget: TimeBudget,
 }
 
 impl TurnProgram {
     pub fn start(
         command: &Command,
         prompts: KnownPrompts,
-        patience: Patience,
+        time_budget: TimeBudget,
         interrupt: &Interrupt,
     ) -> Result<Self, ProcessError> {
-        Ok(Self { program: TerminalProgram::start(command, interrupt)?, prompts, patience })
+        Ok(Self { program: TerminalProgram::start(command, interrupt)?, prompts, time_budget })
     }
 
     pub fn exit(&self) -> Option<Exit> {
         self.program.exit()
     }
 
-    /// Types `line`, if there is one, and gives what is shown until the program waits or ends. That
-    /// is given after an error too, as evidence.
+    /// Types `line`, if there is one, and gives what is shown until the program waits or ends. The
+    /// output is returned after an error too, as evidence.
     pub fn turn(&mut self, line: Option<&str>) -> (String, Result<(), ProcessError>) {
-        let deadline = self.program.deadline(self.patience.one_turn);
+        let deadline = self.program.deadline(self.time_budget.one_turn);
         let echoes = self.program.edits_lines();
-        let typed =
-            line.iter().try_for_each(|it| self.program.press(Keystroke::Line(it), deadline));
+        let typed = match line {
+            Some(line) => self.program.press(Keystroke::Line(line), deadline),
+            None => Ok(()),
+        };
         let waited = typed.and_then(|()| self.wait_for_turn(deadline));
-        let in_time = waited.and_then(|()| self.patience.spend(self.program.used(deadline)));
+        let in_time = waited.and_then(|()| self.time_budget.spend(self.program.used(deadline)));
         let output = self.program.take_all();
         let shown = match output.split_once('\n') {
             Some((_echo, rest)) if echoes && line.is_some() => rest,
@@ -98,11 +100,12 @@ impl TurnProgram {
     fn wait_for_turn(&mut self, deadline: Deadline) -> Result<(), ProcessError> {
         let mut idle_since = Instant::now();
         loop {
-            // Looked at first, so that all that it wrote before is then received.
-            let is_reading = idle_since.elapsed() >= PACE
+            // This is checked first, so that all that the program wrote before it read is then
+            // received.
+            let is_reading = idle_since.elapsed() >= POLL_INTERVAL
                 && !self.program.has_unread_input()?
                 && self.program.is_reading();
-            let has_more = self.program.receive(Deadline::after(PACE))?;
+            let has_more = self.program.receive(Deadline::after(POLL_INTERVAL))?;
             let output = self.program.output();
             if output.len() > MAX_TURN_BYTES {
                 return Err(ProcessError::Flood("256 KiB for an answer"));
@@ -131,12 +134,12 @@ impl TurnProgram {
     }
 }
 
-/// The last line that is not blank, with all that follows it.
+/// Returns the last line that is not blank, with all that follows it.
 pub fn last_line(output: &str) -> &str {
     &output[output.trim_end().rfind('\n').map_or(0, |end| end + 1)..]
 }
 
-/// Whether a line is a banner or a warning of Java, Ruby or Node, and so not the student's.
+/// Checks whether a line is a banner or a warning of Java, Ruby or Node, and so not the student's.
 fn is_from_a_runtime(line: &str) -> bool {
     let banners =
         ["Picked up JAVA_TOOL_OPTIONS", "Picked up _JAVA_OPTIONS", "NOTE: Picked up JDK_"];

@@ -50,10 +50,10 @@ pub struct Score {
     pub is_less_better: bool,
 }
 
-/// Those of [`class_table`] that come before the checks.
+/// The columns of [`class_table`] that come before the checks.
 pub const FIXED_COLUMNS: [&str; 3] = ["submission", "passed", "failed"];
 
-/// A row for each sheet, and a column for each check.
+/// Returns a table with a row for each sheet, and a column for each check.
 pub fn class_table(sheets: &[Sheet]) -> Table {
     let names = sheets.iter().map(|sheet| &sheet.checks).max_by_key(|checks| checks.len());
     let names: Vec<&str> = names.into_iter().flatten().map(|check| check.name.as_str()).collect();
@@ -94,7 +94,7 @@ fn test_case(sheet: &Sheet, check: &Check) -> TestCase {
     case
 }
 
-/// Each check is worth one point.
+/// Returns Gradescope's results as JSON. Each check is worth one point.
 pub fn gradescope(sheets: &[Sheet], leaderboard: &[Score]) -> String {
     let tests = sheets.iter().flat_map(|sheet| {
         let prefix = if sheets.len() > 1 { format!("{}: ", sheet.name) } else { String::new() };

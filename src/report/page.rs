@@ -4,7 +4,7 @@ use super::printable;
 
 const GENERATOR: &str = r#"<meta name="generator" content="guesswork">"#;
 
-/// `title` is text, and `body` is HTML.
+/// Returns a whole page. `title` is plain text, and `body` is HTML.
 pub fn page(title: &str, body: &str) -> String {
     let (title, style) = (escaped(title), include_str!("page.css"));
     format!(

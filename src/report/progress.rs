@@ -4,7 +4,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::support::console::Screen;
 
-/// A bar that is gone once dropped, and is never drawn unless the screen can take it.
+/// Returns a bar that is gone once dropped, and is never drawn unless the screen can take it.
 pub fn progress_bar(screen: Screen, length: u64, unit: &'static str) -> ProgressBar {
     if !screen.progress {
         return ProgressBar::hidden();

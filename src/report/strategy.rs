@@ -7,24 +7,25 @@ use crate::games::dialogues::wording::{self, counted};
 use crate::games::rules::{Clue, Code, Game, Tile};
 use crate::games::solver::{Histogram, Strategy, Tree};
 
-/// The opening and the guess after each of its clues fit a sheet of paper.
+/// How many guesses deep a page prints by default. The opening and the guess after each of its
+/// clues fit a sheet of paper.
 const PRINTED_DEPTH: usize = 2;
 
 /// A position of the strategy.
-struct Fork {
+struct Position {
     guess: Code,
     secrets: usize,
-    /// The guesses from here, this one included, that its hardest secret takes.
+    /// How many guesses the hardest secret takes from here, this one included.
     worst: usize,
-    branches: Vec<(Clue, Fork)>,
+    branches: Vec<(Clue, Position)>,
 }
 
-impl Fork {
+impl Position {
     /// Branches that no secret reaches are left out.
     fn of(game: &Game, tree: &Tree, secrets: &[Code]) -> Self {
         let mut by_clue: Vec<(Clue, Code)> =
             secrets.iter().map(|&secret| (game.score(tree.guess, secret), secret)).collect();
-        // Tiles read from the left, as a player looks for them.
+        // Tiles are sorted from the left, which is how a player looks for them.
         by_clue.sort_by_cached_key(|&(clue, _)| match clue {
             Clue::Tiles(tiles) => (tiles.iter().map(|tile| tile as u8).collect(), clue),
             _ => (Vec::new(), clue),
@@ -40,15 +41,13 @@ impl Fork {
         Self { guess: tree.guess, secrets: secrets.len(), worst, branches }
     }
 
-    /// Nothing for a guess that is sure to win.
+    /// Describes the position in numbers. Returns `None` for a guess that is sure to win.
     fn figures(&self) -> Option<String> {
-        (self.worst > 1).then(|| {
-            format!(
-                "{}, at most {} guesses",
-                counted(self.secrets, "secret", "secrets"),
-                self.worst
-            )
-        })
+        if self.worst <= 1 {
+            return None;
+        }
+        let secrets = counted(self.secrets, "secret", "secrets");
+        Some(format!("{secrets}, at most {} guesses", self.worst))
     }
 
     fn branches_within(&self, depth: usize) -> &[(Clue, Self)] {
@@ -59,7 +58,7 @@ impl Fork {
 pub struct StrategyView<'a> {
     game: &'a Game,
     histogram: &'a Histogram,
-    root: Fork,
+    root: Position,
 }
 
 impl<'a> StrategyView<'a> {
@@ -68,7 +67,7 @@ impl<'a> StrategyView<'a> {
         Self {
             game,
             histogram,
-            root: Fork::of(game, &strategy.tree, &Vec::from_iter(game.secrets())),
+            root: Position::of(game, &strategy.tree, &Vec::from_iter(game.secrets())),
         }
     }
 
@@ -78,10 +77,11 @@ impl<'a> StrategyView<'a> {
         text
     }
 
-    fn write_lines(&self, fork: &Fork, margin: &str, depth: usize, text: &mut String) {
-        let figures = fork.figures().map(|figures| format!("  ({figures})")).unwrap_or_default();
-        let _ = writeln!(text, "{}{figures}", one_line(&self.game.spell(fork.guess)));
-        let branches = fork.branches_within(depth);
+    fn write_lines(&self, position: &Position, margin: &str, depth: usize, text: &mut String) {
+        let figures =
+            position.figures().map(|figures| format!("  ({figures})")).unwrap_or_default();
+        let _ = writeln!(text, "{}{figures}", one_line(&self.game.spell(position.guess)));
+        let branches = position.branches_within(depth);
         for (number, (clue, next)) in (1..).zip(branches) {
             let (corner, below) =
                 if number == branches.len() { ("└─", "   ") } else { ("├─", "│  ") };
@@ -96,17 +96,17 @@ impl<'a> StrategyView<'a> {
         };
         let mut text = "digraph strategy {\n  rankdir=LR;\n  node [shape=box, fontname=monospace];\n  edge [fontname=monospace];\n".to_owned();
         let (mut unvisited, mut count) = (vec![(&self.root, 0, depth.unwrap_or(usize::MAX))], 0);
-        while let Some((fork, number, depth)) = unvisited.pop() {
-            let secrets = fork
+        while let Some((position, number, depth)) = unvisited.pop() {
+            let secrets = position
                 .figures()
-                .map(|_| format!("\\n{}", counted(fork.secrets, "secret", "secrets")));
+                .map(|_| format!("\\n{}", counted(position.secrets, "secret", "secrets")));
             let _ = writeln!(
                 text,
                 "  {number} [label=\"{}{}\"];",
-                quoted(&self.game.spell(fork.guess)),
+                quoted(&self.game.spell(position.guess)),
                 secrets.unwrap_or_default()
             );
-            for (clue, next) in fork.branches_within(depth) {
+            for (clue, next) in position.branches_within(depth) {
                 count += 1;
                 let _ = writeln!(
                     text,
@@ -143,11 +143,11 @@ impl<'a> StrategyView<'a> {
     }
 
     /// The clues of one guess share a name, so that opening one closes the others.
-    fn write_choices(&self, fork: &Fork, groups: &mut usize, html: &mut String) {
+    fn write_choices(&self, position: &Position, groups: &mut usize, html: &mut String) {
         *groups += 1;
         let group = *groups;
-        for (clue, next) in &fork.branches {
-            let row = self.row_html(fork.guess, *clue, next);
+        for (clue, next) in &position.branches {
+            let row = self.row_html(position.guess, *clue, next);
             match next.figures() {
                 Some(figures) => {
                     let _ = writeln!(
@@ -162,15 +162,15 @@ impl<'a> StrategyView<'a> {
         }
     }
 
-    fn write_sheet(&self, fork: &Fork, depth: usize, html: &mut String) {
-        for (clue, next) in fork.branches_within(depth) {
-            let _ = write!(html, "<div>{}", self.row_html(fork.guess, *clue, next));
+    fn write_sheet(&self, position: &Position, depth: usize, html: &mut String) {
+        for (clue, next) in position.branches_within(depth) {
+            let _ = write!(html, "<div>{}", self.row_html(position.guess, *clue, next));
             self.write_sheet(next, depth - 1, html);
             html.push_str("</div>\n");
         }
     }
 
-    fn row_html(&self, guess: Code, clue: Clue, next: &Fork) -> String {
+    fn row_html(&self, guess: Code, clue: Clue, next: &Position) -> String {
         let shown = match clue {
             Clue::Tiles(tiles) => {
                 let tile = |(letter, tile): (char, Tile)| {

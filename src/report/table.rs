@@ -4,7 +4,7 @@ use comfy_table::{CellAlignment, presets};
 
 use super::one_line;
 
-/// Without it, Excel takes a CSV file for one in the local code page.
+/// Without this mark, Excel takes a CSV file for one in the local code page.
 pub const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 #[derive(Debug, Clone, Default)]
@@ -52,7 +52,8 @@ impl Table {
     }
 }
 
-/// The cells of a CSV file, and its delimiter: the one of `,`, `;` and tab that splits its first row most.
+/// Returns the cells of a CSV file, and its delimiter: the one of `,`, `;` and tab that splits its
+/// first row most.
 pub fn read_rows(text: &str) -> (Vec<Vec<String>>, u8) {
     let rows = |delimiter: u8| {
         let mut builder = csv::ReaderBuilder::new();
@@ -64,7 +65,8 @@ pub fn read_rows(text: &str) -> (Vec<Vec<String>>, u8) {
     (rows(delimiter).map(|row| row.iter().map(str::to_owned).collect()).collect(), delimiter)
 }
 
-/// Spreadsheets take a leading apostrophe to mean that the rest is text.
+/// Keeps a cell from being run as a formula. Spreadsheets take a leading apostrophe to mean that
+/// the rest is text.
 pub fn never_a_formula(cell: String) -> String {
     if cell.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{cell}") } else { cell }
 }

@@ -18,17 +18,18 @@ pub fn printable(text: &str) -> String {
     shown
 }
 
-/// Like [`printable`], with line endings escaped too.
+/// Escapes what [`printable`] does, and line endings too.
 pub fn one_line(text: &str) -> String {
     printable(text).replace('\n', "\\n")
 }
 
-/// Printable lines set in from the margin, so that none of them can pass for a line of the report.
+/// Escapes and indents the lines of `text`, so that none of them can pass for a line of the report.
 pub fn indented(text: &str) -> String {
     printable(text).lines().map(|line| format!("  {line}").trim_end().to_owned() + "\n").collect()
 }
 
-/// The start of a program's output, which is enough for a compiler's first errors or a stack trace.
+/// Returns the start of a program's output, which is enough for a compiler's first errors or a
+/// stack trace.
 pub fn excerpt(output: &str) -> String {
     let shortened = |line: &str| match line.char_indices().nth(EXCERPT_WIDTH) {
         Some((end, _)) => format!("{}…", &line[..end]),
@@ -37,7 +38,11 @@ pub fn excerpt(output: &str) -> String {
     let shown =
         output.lines().take(EXCERPT_LINES).map(|line| shortened(&line.replace('\t', "    ")));
     let more = output.lines().count().saturating_sub(EXCERPT_LINES);
-    shown.chain((more > 0).then(|| format!("({more} more lines)"))).collect::<Vec<_>>().join("\n")
+    let mut lines: Vec<String> = shown.collect();
+    if more > 0 {
+        lines.push(format!("({more} more lines)"));
+    }
+    lines.join("\n")
 }
 
 #[cfg(test)]

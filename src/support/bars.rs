@@ -11,7 +11,7 @@ pub struct Bar {
     pub count: u64,
 }
 
-/// A line for each bar. No count but zero has an empty bar.
+/// Draws a line for each bar. Only a count of zero has an empty bar.
 pub fn draw(bars: &[Bar]) -> String {
     let most = bars.iter().map(|bar| bar.count).max().unwrap_or(0);
     let label_width = bars.iter().map(|bar| bar.label.width()).max().unwrap_or(0);

@@ -1,8 +1,8 @@
-//! One hash for all that is stored or must stay secret. It is the same in every release.
+//! The hash for everything that is stored or must stay secret. It is the same in every release.
 
 use sha2::{Digest, Sha256};
 
-/// The first 64 bits of the SHA-256 of the parts, each after its length.
+/// Returns the first 64 bits of the SHA-256 of the parts. Each part is preceded by its length.
 pub fn digest(parts: &[&[u8]]) -> u64 {
     let mut hasher = Sha256::new();
     for part in parts {

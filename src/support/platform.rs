@@ -13,7 +13,7 @@ pub use web_time::Instant;
 pub const IS_BROWSER: bool = cfg!(target_family = "wasm");
 
 const STACK_STEP_BYTES: usize = 8 << 10;
-/// Up to here every browser has room, so shallow recursions pay for no trial.
+/// Every browser has room for this many steps, so shallow recursions skip the check.
 const FIRST_STACK_STEP: usize = 4;
 
 static BROWSER: OnceLock<Browser> = OnceLock::new();
@@ -26,7 +26,7 @@ thread_local! {
 /// What a page does for the library, which in WebAssembly has neither threads nor the files of `data/`.
 #[derive(Debug, Clone, Copy)]
 pub struct Browser {
-    /// Called very often during long work, so that the page can raise an
+    /// The library calls this very often during long work, so that the page can raise an
     /// [`Interrupt`](crate::Interrupt). It may wait for as long as its argument says.
     pub poll: fn(Duration),
     /// Gives the text of a file of the project's `data/`, such as `words/5.txt`.
@@ -36,7 +36,8 @@ pub struct Browser {
 }
 
 impl Browser {
-    /// Must come before any other use of the library. Only the first call counts.
+    /// Installs these functions. This must come before any other use of the library, and only the
+    /// first call counts.
     #[cfg(target_family = "wasm")]
     pub fn install(self) {
         BROWSER.get_or_init(|| self);
@@ -47,7 +48,8 @@ impl Browser {
     }
 }
 
-/// The text of a file of `data/`. It is built in, except in a browser, where each use loads it.
+/// Gives the text of a file of `data/`. It is built in, except in a browser, where each use loads
+/// it.
 macro_rules! data_file {
     ($path:literal) => {
         match $crate::support::platform::IS_BROWSER {
@@ -58,16 +60,19 @@ macro_rules! data_file {
 }
 pub(crate) use data_file;
 
-/// To be called for a result that the command would not give, which a transcript must leave out.
+/// Notes that the running entry has a result that the command would not give, so that a transcript
+/// leaves the entry out.
 pub fn note_difference() {
     HAS_DIFFERED.set(true);
 }
 
+/// Returns whether [`note_difference`] has been called since the last call of this function.
 pub fn take_difference() -> bool {
     HAS_DIFFERED.take()
 }
 
-/// A browser reads only the files that the page gives it.
+/// Returns the error for reading a file in a browser, which has only the files that the page gives
+/// it.
 pub fn no_such_file() -> io::Error {
     note_difference();
     io::Error::new(io::ErrorKind::NotFound, "there is no such file among your scripts")
@@ -78,8 +83,9 @@ pub fn cannot_write() -> io::Error {
     io::Error::new(io::ErrorKind::Unsupported, "a browser cannot write files")
 }
 
-/// A browser keeps most of each call on a stack of its own, whose size it does not tell. So whenever
-/// ours has grown by a step, to `used` bytes, the page tries whether that one still has room.
+/// A browser keeps most of each call on a stack of its own, whose size it does not tell. So
+/// whenever ours has grown by a step, to `used` bytes, the page tests whether the browser's stack
+/// still has room.
 pub fn is_browsers_stack_full(used: usize) -> bool {
     let (step, tried) = (used / STACK_STEP_BYTES, TRIED_STACK_STEP.get());
     if step > tried {

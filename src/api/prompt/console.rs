@@ -13,19 +13,19 @@ use crate::support::console::{
 use crate::support::interrupt::Interrupt;
 
 pub struct QueuedConsole {
-    callers: RefCell<Box<dyn Console>>,
+    inner: RefCell<Box<dyn Console>>,
     interrupt: Interrupt,
     lines: RefCell<VecDeque<String>>,
     copied_prompts: CopiedPrompts,
-    /// What the prompt is about to read.
+    /// The entry that the prompt is about to read.
     entry: Cell<String>,
     pub next_entry: Cell<NextEntry>,
 }
 
 impl QueuedConsole {
-    pub fn new(callers: Box<dyn Console>, interrupt: Interrupt) -> Self {
+    pub fn new(inner: Box<dyn Console>, interrupt: Interrupt) -> Self {
         Self {
-            callers: RefCell::new(callers),
+            inner: RefCell::new(inner),
             interrupt,
             lines: RefCell::default(),
             copied_prompts: CopiedPrompts::default(),
@@ -41,7 +41,8 @@ impl QueuedConsole {
         self.lines.replace(lines.collect());
     }
 
-    /// Takes the lines of one entry. False if none is left, or if the last is unfinished.
+    /// Takes the lines of one entry. Returns false if no entry is left, or if the last is
+    /// unfinished.
     pub fn prepare_entry(&self, draft: &mut dyn Draft) -> bool {
         let mut lookahead = Lookahead::default();
         let peek = |distance: usize| {
@@ -87,13 +88,13 @@ impl QueuedConsole {
     }
 
     fn write_as(&self, kind: TextKind, text: &str) -> Result<(), ConsoleError> {
-        Ok(self.callers.borrow_mut().write_as(kind, text)?)
+        Ok(self.inner.borrow_mut().write_as(kind, text)?)
     }
 }
 
 impl console::Console for QueuedConsole {
     fn write(&self, text: &str) -> Result<(), ConsoleError> {
-        Ok(self.callers.borrow_mut().write(text)?)
+        Ok(self.inner.borrow_mut().write(text)?)
     }
 
     fn write_error(&self, text: &str) {
@@ -111,14 +112,16 @@ impl console::Console for QueuedConsole {
             self.write_as(TextKind::Answer, &format!("{line}\n"))?;
             return Ok(Some(line));
         }
-        let line = self.callers.borrow_mut().read_line(prompt)?;
+        let line = self.inner.borrow_mut().read_line(prompt)?;
         self.interrupt.check()?;
         Ok(line)
     }
 
     fn read_entry(&self, draft: &mut dyn Draft) -> Result<bool, ConsoleError> {
         let entry = self.entry.take();
-        entry.split('\n').for_each(|line| draft.push_line(line));
+        for line in entry.split('\n') {
+            draft.push_line(line);
+        }
         self.write_as(TextKind::Entry, &(entry + "\n")).map(|()| true)
     }
 

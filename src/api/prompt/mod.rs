@@ -1,17 +1,14 @@
 //! The prompt, for a front end that has its own line editor.
 
 mod console;
-mod options;
 mod recording;
 
 use std::collections::BTreeMap;
 use std::ops::{ControlFlow, Range};
 use std::rc::Rc;
 
-pub use options::PromptOptions;
-
 use super::session::console_error;
-use super::{Console, Error};
+use super::{Console, Error, PromptOptions};
 use crate::language::{Host, Source};
 use crate::repl::{self, EntryDraft, Highlight, Repl, Step};
 use crate::support::chance::Chance;
@@ -24,32 +21,32 @@ use recording::Recording;
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum NextEntry {
-    /// Nothing.
+    /// The editor should be empty.
     #[default]
     Empty,
     /// An entry that needs more lines, with the indentation of the next one. It has not run.
     Unfinished(String),
-    /// A correction of the entry that failed, or that entry to be mended.
+    /// A correction of the entry that failed, or that entry itself for the user to correct.
     Offered(String),
     /// The lines that [`Prompt::enter_first`] has not run.
     Waiting(String),
 }
 
-/// What could follow some code.
+/// The ways to complete some code, as [`Prompt::complete`] returns them.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Completions {
-    /// The byte from which each of the words could replace the code.
+    /// The byte offset from which each of the words would replace the rest of the code.
     pub start: usize,
-    /// In alphabetical order.
+    /// The possible words, in alphabetical order.
     pub words: Vec<String>,
-    /// Of the call that the code ends inside.
+    /// The signature of the function being called, if the code ends inside a call.
     pub signature: Option<String>,
 }
 
 /// The command's prompt: results after `=>`, errors, `:help` and the other commands, and completion.
 pub struct Prompt {
-    /// `None` only while it is dropped.
+    /// This is `None` only while the prompt is being dropped.
     repl: Option<Repl>,
     host: Rc<Host>,
     console: Rc<QueuedConsole>,
@@ -90,8 +87,9 @@ impl Prompt {
         self.host.given_files.replace(self.options.given_files());
     }
 
-    /// Takes typed or pasted lines. Each goes to whatever reads next: an entry, or its question. An
-    /// entry's own errors are shown on the console; `exit` gives [`Error::Exit`].
+    /// Takes typed or pasted lines. Each line goes to whatever reads next: the prompt, or a
+    /// question that an entry asks. An entry's own errors are shown on the console; `exit` gives
+    /// [`Error::Exit`].
     pub fn enter(&mut self, lines: &str) -> Result<NextEntry, Error> {
         self.options.interrupt.clear();
         self.console.set_lines(Some(lines));
@@ -99,7 +97,8 @@ impl Prompt {
         Ok(self.console.next_entry.take())
     }
 
-    /// As [`Self::enter`], but runs only the first entry, and gives the rest as [`NextEntry::Waiting`].
+    /// Takes lines like [`Self::enter`], but runs only the first entry. The remaining lines are
+    /// returned as [`NextEntry::Waiting`].
     pub fn enter_first(&mut self, lines: &str) -> Result<NextEntry, Error> {
         self.options.interrupt.clear();
         self.console.set_lines(Some(lines));
@@ -121,7 +120,7 @@ impl Prompt {
         })
     }
 
-    /// `code` ends at the cursor. None of it is run.
+    /// Returns the completions for `code`, which is the text before the cursor. None of it is run.
     pub fn complete(&self, code: &str) -> Completions {
         let session = self.repl().session().borrow();
         let found = repl::complete(code, session.vocabulary());
@@ -130,7 +129,7 @@ impl Prompt {
         Completions { start: found.start, words: found.words, signature }
     }
 
-    /// The names of the session's variables and functions, in alphabetical order.
+    /// Returns the names of the session's variables and functions, in alphabetical order.
     pub fn names(&self) -> Vec<String> {
         let session = self.repl().session().borrow();
         let known = session.vocabulary();
@@ -143,13 +142,14 @@ impl Prompt {
         names
     }
 
-    /// The parts of `code` that have a colour, in order, by their bytes.
+    /// Returns the byte ranges of `code` that have a colour, in order.
     pub fn colours(code: &str, cursor: Option<usize>) -> Vec<(Range<usize>, Highlight)> {
-        repl::code_in(code).map_or_else(Vec::new, |_| repl::colours(code, cursor))
+        if repl::code_in(code).is_some() { repl::colours(code, cursor) } else { Vec::new() }
     }
 
-    /// The session as a transcript that `guesswork test` passes. It is replayed for that, without
-    /// [`PromptOptions::files`]. Entries that then show something else are left out, and named at the top.
+    /// Returns the session as a transcript that `guesswork test` passes. To make sure of that, the
+    /// session is replayed without [`PromptOptions::files`]. Entries that then show something else
+    /// are left out, and are named at the top.
     pub fn transcript(&self) -> Result<String, Error> {
         self.options.interrupt.clear();
         let options = PromptOptions { files: BTreeMap::new(), ..self.options.clone() };
@@ -175,7 +175,7 @@ impl Prompt {
         self.repl.as_ref().expect("the prompt has not been dropped")
     }
 
-    /// False if no whole entry is left.
+    /// Runs one entry. Returns false if no whole entry is left.
     fn run_next_entry(&mut self) -> Result<bool, Error> {
         let mut draft = EntryDraft::new(self.repl().session());
         if !self.host.on_own_stack(|| self.console.prepare_entry(&mut draft)) {
@@ -212,7 +212,7 @@ impl Prompt {
 }
 
 impl Drop for Prompt {
-    /// Rhai drops nested values by recursion.
+    /// Rhai drops nested values by recursion, so this needs the session's big stack.
     fn drop(&mut self) {
         self.host.on_own_stack(|| drop(self.repl.take()));
     }

@@ -1,4 +1,5 @@
-//! A session's entries with what each showed, and the transcript of those that the command repeats.
+//! A session's entries with what each showed, and a transcript of the entries that the command
+//! would show the same way.
 
 use std::rc::Rc;
 
@@ -10,10 +11,11 @@ use crate::transcript::Recorder;
 /// An entry that prints more is left out of the transcript.
 const MAX_ENTRY_BYTES: usize = 1 << 20;
 const MAX_BYTES: usize = 16 << 20;
-/// Each entry that differs costs one replay. After so many, all that follows is left out too.
+/// Each entry that differs costs one replay. After this many replays, all that follows is left out
+/// too.
 const MAX_REPLAYS: usize = 30;
 const MAX_TITLE_CHARACTERS: usize = 70;
-/// A browser's results of these may differ from the command's in the last digit.
+/// In a browser, the results of these functions may differ from the command's in the last digit.
 const INEXACT_FUNCTIONS: [&str; 17] = [
     "sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "asinh", "acosh", "atanh",
     "exp", "ln", "log", "log10", "hypot",
@@ -33,7 +35,7 @@ pub struct Recording {
 struct Entry {
     /// The start of what was typed.
     title: String,
-    /// `None` if the command is known to show something else.
+    /// What the entry showed, or `None` if the command is known to show something else.
     screen: Option<String>,
 }
 
@@ -100,8 +102,8 @@ impl Recording {
     }
 }
 
-/// The entry that is to blame for a difference at this line of the run. One at the line where an entry is
-/// typed comes from the output of the entry before it.
+/// Finds the entry that is to blame for a difference at this line of the run. A difference on the
+/// line where an entry is typed comes from the output of the entry before it.
 fn entry_at(screens: &[Option<&str>], line: usize) -> Option<usize> {
     // The command is line 1.
     let (mut first_line, mut found) = (2, None);

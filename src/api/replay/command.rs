@@ -44,8 +44,10 @@ impl ScriptCommand {
     fn parse(words: Vec<String>) -> Result<Self, CannotRun> {
         let (mut command, mut words) = (Self::default(), words.into_iter());
         while let Some(word) = words.next() {
-            let joined = word.split_once('=').filter(|_| word.starts_with("--"));
-            let (name, joined) = joined.map_or((&*word, None), |(name, value)| (name, Some(value)));
+            let (name, joined) = match word.split_once('=') {
+                Some((name, value)) if word.starts_with("--") => (name, Some(value)),
+                _ => (&*word, None),
+            };
             let invalid = || CannotRun::Value(name.to_owned());
             let mut value =
                 || joined.map(str::to_owned).or_else(|| words.next()).ok_or_else(invalid);
@@ -108,7 +110,7 @@ impl PreparedRun {
         self.command.script.clone()
     }
 
-    /// Gives the exit status.
+    /// Runs the command, and returns its exit status.
     pub fn run(
         self,
         options: &PromptOptions,

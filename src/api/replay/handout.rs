@@ -6,11 +6,12 @@ use crate::support::console::ENTRY_PROMPT;
 use crate::transcript::{Document, Run};
 
 const PROGRAMS: [&str; 7] = ["ruby", "irb", "java", "python", "python3", "node", "guesswork"];
-/// The chosen script takes the place of this one.
+/// A placeholder in a command, which the caller's script replaces.
 const SOME_SCRIPT: &str = " script.rhai";
 const PROMPT_ENDS: [&str; 4] = ["% ", "$ ", "> ", "# "];
 
-/// A run that one of the transcripts in `files` also shows takes its command, and so its picks.
+/// Splits a handout's log into runs. If a transcript in `files` shows the same lines as a run, the
+/// run takes that transcript's command, and so its picks.
 pub fn runs_in(log: &str, files: &BTreeMap<String, String>) -> Vec<Run> {
     let transcripts = files.iter().filter(|(path, _)| path.ends_with(".transcript"));
     let known: Vec<Run> =
@@ -30,7 +31,8 @@ pub fn runs_in(log: &str, files: &BTreeMap<String, String>) -> Vec<Run> {
     runs
 }
 
-/// The lines keep their numbers. A log with no command is one run, from line 0.
+/// Starts a run at each shell command. The lines keep their numbers. A log with no command is one
+/// run, from line 0.
 fn split_at_commands(log: &str) -> Vec<Run> {
     let Some(prompt) = log.lines().find_map(shell_prompt) else {
         let runs = Document::of_text(format!("$ guesswork\n{log}")).runs;
@@ -47,7 +49,7 @@ fn split_at_commands(log: &str) -> Vec<Run> {
     Document::of_text(lines.collect::<Vec<_>>().join("\n")).runs
 }
 
-/// The start of a line such as `attu1% ruby bagels.rb`, up to the program.
+/// Returns the start of a line such as `attu1% ruby bagels.rb`, up to the program.
 fn shell_prompt(line: &str) -> Option<&str> {
     let end = PROMPT_ENDS.iter().filter_map(|end| Some(line.find(end)? + end.len())).min()?;
     let program = line[end..].split_whitespace().next()?;

@@ -19,19 +19,20 @@ use command::PreparedRun;
 pub struct ReplayedRun {
     /// The line of its command, counted from 1.
     pub line: usize,
-    /// As the log has it.
+    /// The command, as the log has it.
     pub command: String,
     /// The path of the script that ran, if one did.
     pub script: Option<String>,
-    /// Its line, its cause and the lines that differ, as `guesswork test` shows them. `None` if it passed.
+    /// The fault as `guesswork test` shows it: its line, its cause and the lines that differ. It is
+    /// `None` if the run passed.
     pub fault: Option<String>,
 }
 
-/// The script that a log is held to, whatever its commands name.
+/// The script that a log is checked against, whatever its commands name.
 #[derive(Debug, Clone)]
 struct Substitute {
     script: String,
-    /// If there are any, they replace the log's own.
+    /// These picks replace the log's own, unless there are none.
     picks: Vec<String>,
 }
 
@@ -47,11 +48,12 @@ pub fn replay(log: &str, options: &PromptOptions) -> Result<Vec<ReplayedRun>, Er
     replay_runs(&runs, None, options)
 }
 
-/// As [`replay`], but with `script` in place of the one that each command names. At a prompt, it is
-/// loaded first. The log may also be a handout's, with commands such as `attu1% ruby bagels.rb` or none.
+/// Replays a log like [`replay`], but with `script` in place of the one that each command names. At
+/// a prompt, it is loaded first. The log may also be a handout's, with commands such as
+/// `attu1% ruby bagels.rb` or none.
 ///
-/// With no `picks`, a run has those of its command. A handout's run has those of a transcript in
-/// [`PromptOptions::files`] that shows the same lines.
+/// If `picks` is empty, each run uses the picks of its command. A handout's run uses the picks of a
+/// transcript in [`PromptOptions::files`] that shows the same lines.
 pub fn replay_script(
     log: &str,
     script: &str,
@@ -78,7 +80,8 @@ fn replay_runs(
     let replay = replayer(substitute.clone(), options);
     let replay_run = |run: &Run| {
         let (line, command) = (run.line.max(1), format!("guesswork{}", run.arguments));
-        // In the run's output, a wildcard could hide that its command cannot run.
+        // The command is checked first, since a wildcard in the run's output could hide that it
+        // cannot run.
         let words = split_command(&run.arguments).unwrap_or_default();
         let (script, fault) = match PreparedRun::of(words, substitute.as_ref(), options) {
             Err(cause) => (None, Some(format!("line {line}: {cause}"))),

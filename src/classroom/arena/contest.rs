@@ -12,14 +12,15 @@ use crate::support::interrupt::Interrupt;
 /// Sets the referee's chance apart from the entrants'. Any constant but 0 would do.
 const SALT: u64 = u64::from_be_bytes(*b"referee!");
 
-/// The fabulous finder, the smallest-candidate one, and random ones for the rest.
+/// How many games a keeper plays by default: one against the fabulous finder, one against the
+/// finder that guesses the smallest candidate, and the rest against random ones.
 const PANEL_GAMES: usize = 10;
 
-/// Luck takes a mean so many standard errors below the true one less than once in a million.
+/// Luck takes a mean this many standard errors below the true one less than once in a million.
 const STANDARD_ERRORS_OF_LUCK: f64 = 5.0;
 /// A margin of 95% is this many standard errors.
 const STANDARD_ERRORS_IN_A_MARGIN: f64 = 1.96;
-/// No game of few symbols has more different clues.
+/// No game with short codes has more different clues than this.
 const MOST_CLUES: f64 = 256.0;
 
 #[derive(Debug, Clone, Copy)]
@@ -27,7 +28,7 @@ pub struct Limits {
     pub one_answer: Duration,
     pub all_games: Duration,
     pub memory_mib: u64,
-    /// For a finder, in one game. The number of secrets is a limit too.
+    /// The most guesses that a finder may make in one game. The number of secrets is a limit too.
     pub guesses: Option<u64>,
 }
 
@@ -66,9 +67,10 @@ pub struct Contest {
     pub(super) interrupt: Interrupt,
     /// Every secret of the game.
     pub(super) candidates: Candidates,
-    /// Those that the finders play, in the order of play.
+    /// The secrets that the finders play, in the order of play.
     pub(super) secrets: Vec<Code>,
-    /// Its clones share their thinking, so there is one for the whole contest.
+    /// Clones of this finder share the guesses that they have worked out, so there is one for the
+    /// whole contest.
     pub(super) fabulous: FabulousFinder,
 }
 
@@ -96,7 +98,8 @@ impl Contest {
         self.candidates.game()
     }
 
-    /// Whether a finder that does not know the secrets could not have been so lucky.
+    /// Checks whether the games are too good to be the luck of a finder that does not know the
+    /// secrets.
     pub(super) fn is_too_good(&self, games: &Histogram) -> bool {
         // A finder that always wins at once has no spread, so a spread of one guess is the least.
         let least_error = (games.secrets() as f64).sqrt().recip();
@@ -105,7 +108,9 @@ impl Contest {
             && games.mean() + STANDARD_ERRORS_OF_LUCK * error.max(least_error) < self.least_mean()
     }
 
-    /// The proven optimum. Without one, each guess is taken to tell apart as many secrets as any could.
+    /// Returns a lower bound on any strategy's mean. It is the proven optimum if there is one.
+    /// Otherwise each guess is assumed to split the secrets into as many groups as there can be
+    /// clues.
     pub(super) fn least_mean(&self) -> f64 {
         let secrets = self.game().secret_count() as f64;
         if let Some(optimum) = proven_optimum(self.game()) {
@@ -134,7 +139,7 @@ impl Contest {
         (0..count).map(|_| game.secret(chance.below(game.secret_count()))).collect()
     }
 
-    /// The chance of one game, which does not depend on what was played before it.
+    /// Returns the chance for one game, which does not depend on what was played before it.
     pub(super) fn chance(&self, stream: ChanceUse, game: usize) -> Chance {
         let mut streams = Chance::from_seed(self.terms.seed.0 ^ SALT);
         let seeds = std::iter::repeat_with(|| streams.below(u64::MAX));
@@ -143,7 +148,8 @@ impl Contest {
     }
 }
 
-/// The start of a Fisher-Yates shuffle, which stores only the places that it has disturbed.
+/// Returns the first `count` secrets of a Fisher-Yates shuffle, which stores only the places that
+/// it has disturbed.
 fn shuffled(game: &Game, count: u64, chance: &mut Chance) -> Vec<Code> {
     let mut moved = FxHashMap::default();
     let mut draw = |place: u64| {

@@ -1,4 +1,4 @@
-//! Who takes part.
+//! The entrants of a contest: built-in players, scripts and other programs.
 
 use std::ffi::OsString;
 use std::fmt;
@@ -43,7 +43,7 @@ pub enum Solver {
 #[derive(Debug, Clone)]
 pub struct Entrant {
     pub name: String,
-    /// On a page, which others see too.
+    /// The name to show on a page, which other students see too.
     pub public_name: String,
     pub(super) player: Player,
 }
@@ -58,7 +58,8 @@ pub(super) enum Player {
 #[derive(Debug, Clone)]
 pub(super) struct Outsider {
     pub command: Command,
-    /// A script's process is ours, and tells what the script threw.
+    /// Whether the entrant is a script. Its process is then guesswork, which reports what the
+    /// script threw.
     pub is_script: bool,
 }
 
@@ -71,7 +72,7 @@ impl Entrant {
         Self::new(name, Player::BuiltIn(built_in))
     }
 
-    /// Its process ends up in [`super::serve`].
+    /// Makes an entrant of a script. Its child process runs [`super::serve`].
     pub fn script(name: String, role: Role, path: &Path, solver: Solver) -> Self {
         let solver = format!("--solver={solver:?}").to_lowercase();
         let words = ["entrant".into(), role.to_string(), solver, "--".into()].map(OsString::from);
@@ -87,7 +88,8 @@ impl Entrant {
         Self { public_name, ..self }
     }
 
-    /// With its command, if it has one, made to run elsewhere or under other limits.
+    /// Passes the entrant's command, if it has one, through `place`, which can set its folder or
+    /// limits.
     pub fn placed(mut self, place: impl FnOnce(Command) -> Command) -> Self {
         if let Player::Outside(outsider) = &mut self.player {
             outsider.command = place(outsider.command.clone());

@@ -7,7 +7,7 @@ use crate::games::solver::{Histogram, Move};
 use crate::process::{ProcessError, after_colon};
 use crate::support::interrupt::Interrupted;
 
-/// Of a longer game, the middle is left out.
+/// Evidence shows at most this many moves. In a longer game, the middle is left out.
 const MOVES_SHOWN: usize = 12;
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -53,9 +53,9 @@ impl From<Interrupted> for Reason {
 pub enum Opponent {
     Secret(Code),
     Liar,
-    /// All the secrets together.
-    Chance,
-    /// One of the panel, by name.
+    /// The fault is in all the games together, and not in one of them.
+    AllSecrets,
+    /// A finder of the panel, with its name.
     Finder(&'static str),
 }
 
@@ -70,13 +70,13 @@ pub struct EntrantFault {
 }
 
 impl EntrantFault {
-    /// The reason, and the game that shows it.
+    /// Describes the reason, and the game that shows it.
     pub fn evidence(&self, game: &Game) -> String {
         let spell = |moves: &[Move]| {
             let spell = |played: &Move| format!("{}={}", game.spell(played.guess), played.clue);
             moves.iter().map(spell).collect::<Vec<_>>().join(" ")
         };
-        if self.opponent == Opponent::Chance {
+        if self.opponent == Opponent::AllSecrets {
             return self.reason.to_string();
         }
         let mut lines = vec![self.reason.to_string()];
@@ -94,10 +94,10 @@ impl EntrantFault {
                 spell(&moves[count - MOVES_SHOWN / 2..])
             ),
         });
-        lines.extend(self.before_liar.iter().map(|games| {
+        if let Some(games) = &self.before_liar {
             let (total, mean, worst) = (games.total(), games.mean(), games.worst());
-            format!("its other games: total {total}, mean {mean:.3}, worst {worst}")
-        }));
+            lines.push(format!("its other games: total {total}, mean {mean:.3}, worst {worst}"));
+        }
         lines.join("\n")
     }
 }
@@ -109,14 +109,14 @@ impl Opponent {
     pub fn name(self, game: &Game) -> String {
         match self {
             Self::Secret(secret) => format!("the secret {}", game.spell(secret)),
-            Self::Chance => "all secrets".to_owned(),
+            Self::AllSecrets => "all secrets".to_owned(),
             Self::Liar => "the liar".to_owned(),
             Self::Finder(name) => format!("the {name} finder"),
         }
     }
 
     /// Plays a game that notes its moves, which are the evidence if it goes wrong.
-    pub fn meet<T>(
+    pub fn play_against<T>(
         self,
         game: impl FnOnce(&mut Vec<Move>) -> Result<T, Reason>,
     ) -> Result<T, Box<EntrantFault>> {

@@ -5,24 +5,24 @@ use rayon::prelude::*;
 use super::contest::{ChanceUse, Contest, Draw};
 use super::entrant::BuiltIn;
 use super::fault::{EntrantFault, GamesPlayed, Opponent, Reason};
+use super::game_counter::GameCounter;
 use super::liar::Liar;
 use super::outside::{EntrantProcess, EntrantSetup};
 use super::positions::Positions;
-use super::tally::GameCounter;
 use crate::games::rules::Code;
 use crate::games::solver::{Finder, Move, NaiveFinder, PlayError, RandomFinder};
 use crate::support::chance::{Chance, Seed};
 use crate::support::interrupt::Interrupt;
 
-/// So many games show whether a finder's guesses depend on chance.
+/// This many games are played to see whether a finder's guesses depend on chance.
 const PROBING_GAMES: usize = 20;
 
 /// A finder as the referee sees it.
 pub trait Guesser {
-    /// The guess after `last`, which is `None` at the start of a game.
+    /// Returns the guess after `last`, which is `None` at the start of a game.
     fn guess(&mut self, last: Option<Move>) -> Result<Code, Reason>;
 
-    /// There will be no more games.
+    /// Tells the finder that there will be no more games.
     fn leave(self)
     where
         Self: Sized,
@@ -50,9 +50,9 @@ pub struct BuiltInFinder<'a, F> {
 impl<F: Finder> Guesser for BuiltInFinder<'_, F> {
     fn guess(&mut self, last: Option<Move>) -> Result<Code, Reason> {
         self.interrupt.check()?;
-        last.into_iter()
-            .try_for_each(|last| self.finder.learn(last))
-            .map_err(|_| Reason::GAVE_UP)?;
+        if let Some(last) = last {
+            self.finder.learn(last).map_err(|_| Reason::GAVE_UP)?;
+        }
         self.finder.guess(&mut self.chance, self.interrupt).map_err(|error| match error {
             PlayError::Interrupted(interrupted) => interrupted.into(),
             _ => Reason::GAVE_UP,
@@ -60,11 +60,15 @@ impl<F: Finder> Guesser for BuiltInFinder<'_, F> {
     }
 }
 
-pub fn judge_built_in(contest: &Contest, finder: BuiltIn, tally: &GameCounter<'_>) -> GamesPlayed {
+pub fn judge_built_in(
+    contest: &Contest,
+    finder: BuiltIn,
+    counter: &GameCounter<'_>,
+) -> GamesPlayed {
     match finder {
-        BuiltIn::Naive => judge_native(contest, &NaiveFinder::new(contest.game()), tally),
-        BuiltIn::Random => judge_native(contest, &random_finder(contest), tally),
-        BuiltIn::Fabulous => judge_native(contest, &contest.fabulous, tally),
+        BuiltIn::Naive => judge_native(contest, &NaiveFinder::new(contest.game()), counter),
+        BuiltIn::Random => judge_native(contest, &random_finder(contest), counter),
+        BuiltIn::Fabulous => judge_native(contest, &contest.fabulous, counter),
     }
 }
 
@@ -74,36 +78,36 @@ pub fn judge_built_in(contest: &Contest, finder: BuiltIn, tally: &GameCounter<'_
 pub fn judge_outsider(
     contest: &Contest,
     setup: &EntrantSetup<'_>,
-    tally: &GameCounter<'_>,
+    counter: &GameCounter<'_>,
 ) -> GamesPlayed {
     if contest.terms.draw == Draw::WithReplacement {
-        return judge_in_one_process(contest, setup, &contest.secrets, tally);
+        return judge_in_one_process(contest, setup, &contest.secrets, counter);
     }
     let mut positions = Positions::new(contest.game(), &contest.secrets);
     let mut process = setup.start();
     for &secret in &contest.secrets {
-        let game = find(contest, &mut process, secret);
+        let game = play_game(contest, &mut process, secret);
         if positions.check(game.as_ref().unwrap_or_else(|fault| &fault.moves)).is_err() {
             process.leave();
-            tally.clear();
+            counter.clear();
             if !uses_chance(contest, setup) {
-                return judge_afresh(contest, tally, |_| setup.start());
+                return judge_afresh(contest, counter, |_| setup.start());
             }
-            tally.note_own_secrets();
+            counter.note_own_secrets();
             let secrets = contest.drawn_with_replacement(contest.secrets.len() as u64);
-            return judge_in_one_process(contest, setup, &secrets, tally);
+            return judge_in_one_process(contest, setup, &secrets, counter);
         }
-        tally.add(game?.len());
+        counter.add(game?.len());
     }
-    finish(contest, process, tally)
+    finish(contest, process, counter)
 }
 
-/// Whether two new processes with different seeds play the same secrets differently.
+/// Checks whether two new processes with different seeds play the same secrets differently.
 fn uses_chance(contest: &Contest, setup: &EntrantSetup<'_>) -> bool {
     let mut pair =
         [1, 2].map(|step| setup.start_with_seed(Seed(contest.terms.seed.0.wrapping_add(step))));
     for &secret in contest.secrets.iter().take(PROBING_GAMES) {
-        match pair.each_mut().map(|process| find(contest, process, secret)) {
+        match pair.each_mut().map(|process| play_game(contest, process, secret)) {
             [Ok(one), Ok(other)] if one == other => {}
             [Err(one), Err(other)] => return one.moves != other.moves,
             _ => return true,
@@ -116,26 +120,27 @@ fn judge_in_one_process(
     contest: &Contest,
     setup: &EntrantSetup<'_>,
     secrets: &[Code],
-    tally: &GameCounter<'_>,
+    counter: &GameCounter<'_>,
 ) -> GamesPlayed {
     let mut process = setup.start();
     for &secret in secrets {
-        tally.add(find(contest, &mut process, secret)?.len());
+        counter.add(play_game(contest, &mut process, secret)?.len());
     }
-    finish(contest, process, tally)
+    finish(contest, process, counter)
 }
 
-fn finish(contest: &Contest, guesser: impl Guesser, tally: &GameCounter<'_>) -> GamesPlayed {
-    let games = tally.histogram();
+/// Checks that the result is not too good to be luck, and then plays the liar.
+fn finish(contest: &Contest, guesser: impl Guesser, counter: &GameCounter<'_>) -> GamesPlayed {
+    let games = counter.histogram();
     if contest.is_too_good(&games) {
         let [mean, least] = [games.mean(), contest.least_mean()].map(|mean| format!("{mean:.2}"));
-        return Opponent::Chance
-            .meet(|_| Err(Reason::TooGood { games: games.secrets(), mean, least }));
+        return Opponent::AllSecrets
+            .play_against(|_| Err(Reason::TooGood { games: games.secrets(), mean, least }));
     }
-    match meet_liar(contest, guesser) {
+    match play_liar(contest, guesser) {
         Ok(()) => Ok(games),
         Err(fault) => {
-            let before_liar = Some(games).filter(|games| games.secrets() > 0);
+            let before_liar = if games.secrets() > 0 { Some(games) } else { None };
             Err(Box::new(EntrantFault { before_liar, ..*fault }))
         }
     }
@@ -148,9 +153,9 @@ pub fn random_finder(contest: &Contest) -> RandomFinder {
 fn judge_native(
     contest: &Contest,
     finder: &(impl Finder + Clone + Sync),
-    tally: &GameCounter<'_>,
+    counter: &GameCounter<'_>,
 ) -> GamesPlayed {
-    judge_afresh(contest, tally, |game| BuiltInFinder {
+    judge_afresh(contest, counter, |game| BuiltInFinder {
         finder: finder.clone(),
         chance: contest.chance(ChanceUse::RandomFinder, game),
         interrupt: &contest.interrupt,
@@ -160,26 +165,28 @@ fn judge_native(
 /// Plays each game with a guesser of its own. Of several faults it gives the earliest game's.
 fn judge_afresh<G: Guesser>(
     contest: &Contest,
-    tally: &GameCounter<'_>,
+    counter: &GameCounter<'_>,
     guesser_for: impl Fn(usize) -> G + Sync,
 ) -> GamesPlayed {
     let fault = contest.secrets.par_iter().enumerate().find_map_first(|(game, &secret)| {
         let mut guesser = guesser_for(game);
-        let played = find(contest, &mut guesser, secret).map(|moves| tally.add(moves.len()));
+        let played = play_game(contest, &mut guesser, secret).map(|moves| counter.add(moves.len()));
         played.map(|()| guesser.leave()).err()
     });
-    fault.map_or(Ok(()), Err)?;
-    finish(contest, guesser_for(contest.secrets.len()), tally)
+    if let Some(fault) = fault {
+        return Err(fault);
+    }
+    finish(contest, guesser_for(contest.secrets.len()), counter)
 }
 
-fn find(
+fn play_game(
     contest: &Contest,
     guesser: &mut impl Guesser,
     secret: Code,
 ) -> Result<Vec<Move>, Box<EntrantFault>> {
     let game = contest.game();
     let limit = contest.terms.limits.guesses.unwrap_or(u64::MAX).min(game.secret_count());
-    Opponent::Secret(secret).meet(|moves| {
+    Opponent::Secret(secret).play_against(|moves| {
         while (moves.len() as u64) < limit {
             let guess = guesser.guess(moves.last().copied())?;
             game.check_move(moves, guess)?;
@@ -192,11 +199,12 @@ fn find(
     })
 }
 
-/// The last game, if the contest has a liar. The finder may notice the lie as late as it likes.
-fn meet_liar(contest: &Contest, mut guesser: impl Guesser) -> Result<(), Box<EntrantFault>> {
+/// Plays one last game, if the contest has a liar. The finder may notice the lie as late as it
+/// likes.
+fn play_liar(contest: &Contest, mut guesser: impl Guesser) -> Result<(), Box<EntrantFault>> {
     if contest.terms.has_liar {
         let mut liar = Liar::new(&contest.candidates);
-        Opponent::Liar.meet(|moves| {
+        Opponent::Liar.play_against(|moves| {
             while moves.len() as u64 <= contest.game().secret_count() {
                 let guess = match guesser.guess(moves.last().copied()) {
                     Err(Reason::GaveUp { .. } | Reason::Thrown(_)) if liar.has_lied() => {

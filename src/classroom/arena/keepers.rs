@@ -4,8 +4,8 @@ use super::contest::{ChanceUse, Contest};
 use super::entrant::BuiltIn;
 use super::fault::{GamesPlayed, Opponent, Reason};
 use super::finders::{BuiltInFinder, Guesser, random_finder};
+use super::game_counter::GameCounter;
 use super::outside::{EntrantProcess, EntrantSetup};
-use super::tally::GameCounter;
 use crate::games::rules::{Clue, Code};
 use crate::games::solver::{Candidates, FabulousKeeper, Keeper, Move, NaiveKeeper, contradiction};
 use crate::support::interrupt::Interrupt;
@@ -27,13 +27,13 @@ impl Responder for EntrantProcess<'_> {
 }
 
 /// A built-in keeper, made anew for each game.
-struct Renewed<'a, K> {
+struct BuiltInKeeper<'a, K> {
     keeper: K,
     renew: &'a dyn Fn(usize) -> K,
     interrupt: &'a Interrupt,
 }
 
-impl<K: Keeper> Responder for Renewed<'_, K> {
+impl<K: Keeper> Responder for BuiltInKeeper<'_, K> {
     fn begin(&mut self, game: usize) -> Result<(), Reason> {
         self.keeper = (self.renew)(game);
         Ok(())
@@ -45,27 +45,31 @@ impl<K: Keeper> Responder for Renewed<'_, K> {
 }
 
 /// The finder that always guesses the smallest candidate.
-struct Smallest(Candidates);
+struct SmallestFinder(Candidates);
 
-impl Guesser for Smallest {
+impl Guesser for SmallestFinder {
     fn guess(&mut self, last: Option<Move>) -> Result<Code, Reason> {
         self.0 = self.0.after_all(last.as_slice());
         self.0.iter().next().ok_or(Reason::GAVE_UP)
     }
 }
 
-pub fn judge_built_in(contest: &Contest, keeper: BuiltIn, tally: &GameCounter<'_>) -> GamesPlayed {
+pub fn judge_built_in(
+    contest: &Contest,
+    keeper: BuiltIn,
+    counter: &GameCounter<'_>,
+) -> GamesPlayed {
     let honest = |game| {
         let index = contest.chance(ChanceUse::Keeper, game).below(contest.game().secret_count());
         NaiveKeeper::new(contest.game(), contest.game().secret(index))
     };
     match keeper {
-        BuiltIn::Naive => judge_native(contest, &|_| honest(0), tally),
-        BuiltIn::Random => judge_native(contest, &honest, tally),
+        BuiltIn::Naive => judge_native(contest, &|_| honest(0), counter),
+        BuiltIn::Random => judge_native(contest, &honest, counter),
         BuiltIn::Fabulous => {
             let fresh = FabulousKeeper::new(contest.game());
             let fresh = fresh.expect("the contest holds as many candidates");
-            judge_native(contest, &|_| fresh.clone(), tally)
+            judge_native(contest, &|_| fresh.clone(), counter)
         }
     }
 }
@@ -73,10 +77,10 @@ pub fn judge_built_in(contest: &Contest, keeper: BuiltIn, tally: &GameCounter<'_
 pub fn judge_outsider(
     contest: &Contest,
     setup: &EntrantSetup<'_>,
-    tally: &GameCounter<'_>,
+    counter: &GameCounter<'_>,
 ) -> GamesPlayed {
     let mut process = setup.start();
-    let histogram = judge(contest, &mut process, tally)?;
+    let histogram = judge(contest, &mut process, counter)?;
     process.dismiss();
     Ok(histogram)
 }
@@ -84,12 +88,16 @@ pub fn judge_outsider(
 fn judge_native<K: Keeper>(
     contest: &Contest,
     renew: &dyn Fn(usize) -> K,
-    tally: &GameCounter<'_>,
+    counter: &GameCounter<'_>,
 ) -> GamesPlayed {
-    judge(contest, &mut Renewed { keeper: renew(0), renew, interrupt: &contest.interrupt }, tally)
+    judge(
+        contest,
+        &mut BuiltInKeeper { keeper: renew(0), renew, interrupt: &contest.interrupt },
+        counter,
+    )
 }
 
-fn judge(contest: &Contest, keeper: &mut impl Responder, tally: &GameCounter<'_>) -> GamesPlayed {
+fn judge(contest: &Contest, keeper: &mut impl Responder, counter: &GameCounter<'_>) -> GamesPlayed {
     let (interrupt, random) = (&contest.interrupt, random_finder(contest));
     for game in 0..contest.panel_games() {
         let chance = contest.chance(ChanceUse::Panel, game);
@@ -98,19 +106,20 @@ fn judge(contest: &Contest, keeper: &mut impl Responder, tally: &GameCounter<'_>
                 "fabulous",
                 Box::new(BuiltInFinder { finder: contest.fabulous.clone(), chance, interrupt }),
             ),
-            1 => ("smallest", Box::new(Smallest(contest.candidates.clone()))),
+            1 => ("smallest", Box::new(SmallestFinder(contest.candidates.clone()))),
             _ => ("random", Box::new(BuiltInFinder { finder: random.clone(), chance, interrupt })),
         };
-        tally.add(Opponent::Finder(name).meet(|moves| {
+        counter.add(Opponent::Finder(name).play_against(|moves| {
             keeper.begin(game)?;
-            hold_out(contest, keeper, &mut *finder, moves)
+            play_game(contest, keeper, &mut *finder, moves)
         })?);
     }
-    Ok(tally.histogram())
+    Ok(counter.histogram())
 }
 
-/// The guesses that the finder needs. The game ends, since each of its guesses rules out a candidate.
-fn hold_out(
+/// Plays one game, and returns how many guesses the finder needed. The game ends, since each of its
+/// guesses rules out a candidate.
+fn play_game(
     contest: &Contest,
     keeper: &mut impl Responder,
     finder: &mut dyn Guesser,

@@ -17,7 +17,8 @@ impl<'a> Liar<'a> {
         self.left.is_empty()
     }
 
-    /// The clue that leaves the fewest candidates. `None` if the game's one secret was guessed.
+    /// Returns the clue that leaves the fewest candidates, or `None` if the game's only secret was
+    /// guessed.
     pub fn respond(&mut self, guess: Code) -> Option<Clue> {
         let win = self.all.game().winning_clue();
         let counts = self.left.counts(guess);

@@ -4,6 +4,7 @@ mod contest;
 mod entrant;
 mod fault;
 mod finders;
+mod game_counter;
 mod keepers;
 mod leaderboard;
 mod liar;
@@ -13,7 +14,6 @@ mod protocol;
 mod referee;
 mod script;
 mod standing;
-mod tally;
 
 pub use contest::{Contest, Draw, Limits, Terms};
 pub use entrant::{BuiltIn, Entrant, Role, Solver};

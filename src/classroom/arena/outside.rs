@@ -1,4 +1,4 @@
-//! An entrant in a child process, behind the same two questions as a built-in one.
+//! An entrant in a child process, which is asked for guesses or clues like a built-in one.
 
 use std::fs;
 use std::sync::Mutex;
@@ -23,7 +23,7 @@ const QUOTED_CHARACTERS: usize = 60;
 #[derive(Default)]
 struct TimeSpent {
     answering: Duration,
-    /// The part of that in which it waited for a core.
+    /// The part of `answering` in which the entrant waited for a core.
     starved: Duration,
 }
 
@@ -88,7 +88,8 @@ pub struct EntrantProcess<'a> {
 }
 
 impl EntrantProcess<'_> {
-    /// A finder's guess after this clue, or its first one in a new game.
+    /// Asks a finder for its guess after this clue or, with no clue, for its first one in a new
+    /// game.
     pub fn guess_after(&mut self, clue: Option<Clue>) -> Result<Code, Reason> {
         let game = self.setup.contest.game();
         let answer = match clue {
@@ -113,7 +114,7 @@ impl EntrantProcess<'_> {
         let spelled = game.spell(guess);
         let answer = self.ask(Request::Guess(&spelled))?;
         match game.parse_typed_clue(guess, &answer) {
-            // One that no secret could give is a lie like any other.
+            // A clue that no secret could give is a lie like any other.
             Ok(clue) | Err(BadClue::Impossible { clue, .. }) => Ok(clue),
             Err(BadClue::Unreadable { example, .. }) => {
                 Err(Reason::IllegalClue { answer: shortened(&answer), guess: spelled, example })
@@ -121,9 +122,11 @@ impl EntrantProcess<'_> {
         }
     }
 
-    /// Ends the input, which a process that is merely dropped never sees.
+    /// Closes the process's input, so that it can end by itself. Dropping it would kill it at once.
     pub fn dismiss(self) {
-        self.program.into_iter().for_each(LineProgram::dismiss);
+        if let Some(program) = self.program {
+            program.dismiss();
+        }
     }
 
     fn ask(&mut self, request: Request<'_>) -> Result<String, Reason> {
@@ -132,16 +135,18 @@ impl EntrantProcess<'_> {
         let (started, starved) = (Instant::now(), program.starved());
         let answer = program.ask(&request.to_string(), setup.contest.terms.limits.one_answer)?;
         setup.charge(started.elapsed(), program.starved() - starved)?;
-        match answer.strip_prefix(THROWN).filter(|_| setup.is_script) {
-            Some(message) => Err(Reason::Thrown(message.to_owned())),
-            None => Ok(answer),
+        match answer.strip_prefix(THROWN) {
+            Some(message) if setup.is_script => Err(Reason::Thrown(message.to_owned())),
+            _ => Ok(answer),
         }
     }
 
-    /// What a script prints is never shown.
+    /// Returns the end of a program's stderr. What a script prints is never shown.
     fn last_words(&self) -> String {
-        let program = self.program.as_ref().filter(|_| !self.setup.is_script);
-        program.map(LineProgram::last_words).unwrap_or_default()
+        match &self.program {
+            Some(program) if !self.setup.is_script => program.last_words(),
+            _ => String::new(),
+        }
     }
 
     fn program(&mut self) -> Result<&mut LineProgram, ProcessError> {

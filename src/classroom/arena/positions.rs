@@ -14,9 +14,10 @@ use crate::games::solver::Move;
 pub struct ChangedGuess;
 
 enum StrategyNode {
-    /// With the secrets that will lead here.
+    /// No game has reached this position yet. It holds the secrets that will lead here.
     Unvisited(Vec<Code>),
-    /// Leaves out the clues of a single secret, which only one game will see.
+    /// The finder has guessed here. `next` leaves out each clue that only one secret gives, since
+    /// only one game will see it.
     Visited { guess: Code, next: Vec<(Clue, usize)> },
 }
 
@@ -31,7 +32,7 @@ impl<'a> Positions<'a> {
         Self { game, positions: vec![StrategyNode::Unvisited(secrets.to_vec())] }
     }
 
-    /// Takes in a game, finished or not.
+    /// Records a game, finished or not, and fails if it departs from the earlier games' strategy.
     pub fn check(&mut self, moves: &[Move]) -> Result<(), ChangedGuess> {
         let mut at = 0;
         for played in moves {

@@ -8,7 +8,7 @@ pub const GAME_VARIABLE: &str = "GUESSWORK_GAME";
 
 /// A finder's answer when no secret fits the clues.
 pub const INCONSISTENT: &str = "inconsistent";
-/// Starts the answer for a script that threw, before the message. Programs cannot use it.
+/// When a script throws, its answer is this prefix and the message. Other programs cannot use it.
 pub const THROWN: &str = "thrown ";
 
 /// A line from the referee.

@@ -6,10 +6,10 @@ use rayon::prelude::*;
 use super::contest::Contest;
 use super::entrant::{Entrant, Player, Role};
 use super::fault::GamesPlayed;
+use super::game_counter::GameCounter;
 use super::leaderboard::Leaderboard;
 use super::outside::EntrantSetup;
 use super::standing::Standing;
-use super::tally::GameCounter;
 use super::{finders, keepers};
 use crate::support::interrupt::Interrupted;
 
@@ -41,11 +41,11 @@ impl Contest {
         progress: &ProgressBar,
     ) -> Result<Standing, ContestError> {
         self.interrupt.check()?;
-        let tally = GameCounter::new(progress, self.games_of(role));
-        let outcome = self.play(role, &entrant.player, &tally)?;
+        let counter = GameCounter::new(progress, self.games_of(role));
+        let outcome = self.play(role, &entrant.player, &counter)?;
         self.interrupt.check()?;
         let is_sampled =
-            role == Role::Keeper || tally.has_own_secrets() || !self.plays_each_secret();
+            role == Role::Keeper || counter.has_own_secrets() || !self.plays_each_secret();
         let (name, public_name) = (entrant.name.clone(), entrant.public_name.clone());
         Ok(Standing { role, name, public_name, outcome, is_sampled })
     }
@@ -54,20 +54,20 @@ impl Contest {
         &self,
         role: Role,
         player: &Player,
-        tally: &GameCounter<'_>,
+        counter: &GameCounter<'_>,
     ) -> std::io::Result<GamesPlayed> {
         Ok(match (role, player) {
             (Role::Finder, Player::BuiltIn(finder)) => {
-                finders::judge_built_in(self, *finder, tally)
+                finders::judge_built_in(self, *finder, counter)
             }
             (Role::Keeper, Player::BuiltIn(keeper)) => {
-                keepers::judge_built_in(self, *keeper, tally)
+                keepers::judge_built_in(self, *keeper, counter)
             }
             (Role::Finder, Player::Outside(finder)) => {
-                finders::judge_outsider(self, &EntrantSetup::new(self, finder)?, tally)
+                finders::judge_outsider(self, &EntrantSetup::new(self, finder)?, counter)
             }
             (Role::Keeper, Player::Outside(keeper)) => {
-                keepers::judge_outsider(self, &EntrantSetup::new(self, keeper)?, tally)
+                keepers::judge_outsider(self, &EntrantSetup::new(self, keeper)?, counter)
             }
         })
     }

@@ -53,16 +53,19 @@ impl PublicResult {
         } else {
             Reason::GAVE_UP
         };
-        let outcome = Opponent::Chance.meet(|_| self.games.clone().ok_or(reason));
+        let outcome = Opponent::AllSecrets.play_against(|_| self.games.clone().ok_or(reason));
         let (name, public_name) = (alias.to_owned(), alias.to_owned());
         Standing { role: self.role, name, public_name, outcome, is_sampled: self.is_sampled }
     }
 }
 
 impl Standing {
-    /// The margin of the mean, for 95% confidence.
+    /// Returns the margin of error of the mean, for 95% confidence.
     pub fn margin(&self) -> Option<f64> {
-        self.outcome.as_ref().ok().filter(|_| self.is_sampled)?.margin()
+        match &self.outcome {
+            Ok(games) if self.is_sampled => games.margin(),
+            _ => None,
+        }
     }
 
     pub fn status(&self) -> EntrantStatus {
@@ -83,7 +86,8 @@ impl Standing {
         }
     }
 
-    /// Greater is better: few guesses for a finder, and many against a keeper.
+    /// Returns the key to rank by, where greater is better: few guesses for a finder, and many
+    /// against a keeper.
     pub(super) fn merit(&self) -> Option<[i128; 2]> {
         let sign = if self.role == Role::Finder { -1 } else { 1 };
         let games = self.outcome.as_ref().ok()?;

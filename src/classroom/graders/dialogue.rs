@@ -14,7 +14,7 @@ use crate::library::Shared;
 use crate::process::{Exit, TurnProgram, last_line};
 use crate::report::excerpt;
 
-/// Evidence has so many lines from before the last turn.
+/// Evidence shows this many lines from before the last turn.
 const EARLIER_LINES: usize = 8;
 
 pub struct Talk {
@@ -44,9 +44,9 @@ impl Talk {
         Err(self.evidence(&fault))
     }
 
-    /// `None` once the program has ended.
+    /// Returns the line at which the program waits, or `None` once it has ended.
     fn prompt(&self) -> Option<&str> {
-        self.program.exit().is_none().then(|| last_line(&self.text))
+        if self.program.exit().is_none() { Some(last_line(&self.text)) } else { None }
     }
 
     fn before_prompt(&self) -> &str {
@@ -56,7 +56,7 @@ impl Talk {
         }
     }
 
-    /// The rule that was broken, and the end of the screen.
+    /// Returns an error with the rule that was broken, and the end of the screen.
     fn evidence(&self, rule: &str) -> Box<EvalAltResult> {
         let earlier = self.earlier.iter().map(|line| format!("{line}\n")).collect::<String>();
         let screen = [excerpt(&earlier), excerpt(&self.text)];
@@ -113,7 +113,7 @@ pub mod dialogue {
         let started = TurnProgram::start(
             &command.next_command(),
             command.prompts,
-            command.patience,
+            command.time_budget,
             interrupt,
         );
         let program = started.map_err(thrown)?;
@@ -206,7 +206,7 @@ pub mod dialogue {
     ) -> Native<()> {
         let engine = context.engine();
         let lines: Native<Vec<_>> = lines.into_iter().map(|line| strings(engine, line)).collect();
-        let prompt = (!prompt.is_unit()).then(|| as_text(engine, &prompt)).transpose();
+        let prompt = if prompt.is_unit() { Ok(None) } else { as_text(engine, &prompt).map(Some) };
         dialogue.borrow().compare(&lines?, prompt.map_err(thrown)?.as_deref())
     }
 

@@ -43,7 +43,8 @@ pub mod evidence {
     }
 }
 
-/// Which moves are needed depends on their order, so the search starts from several of them.
+/// Returns the indices of a small set of moves that contradict each other. Which moves are needed
+/// depends on their order, so the search starts from several of them.
 fn fewest(
     all: &Candidates,
     moves: &[Move],

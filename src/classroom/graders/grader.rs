@@ -47,7 +47,7 @@ impl Grader {
         Some(Self { name: name.to_owned(), script: script.to_owned() })
     }
 
-    /// A built-in one, or else the script of this name in `folder`.
+    /// Returns the built-in grader of this name, or else the script of this name in `folder`.
     pub fn find(name: &Path, folder: &Path) -> Result<Self, GraderError> {
         if let Some(grader) = Self::built_in(name) {
             return Ok(grader);

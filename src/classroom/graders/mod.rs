@@ -13,7 +13,7 @@ use crate::library::Topic;
 pub use grader::{Grader, GraderError};
 pub use submission::{CheckPlan, GraderRun, Launch, Parameters, Submission};
 
-/// The script host's own topics, and this one.
+/// Returns the library's own topics, and the one for running other programs.
 pub fn all_topics() -> Vec<Topic> {
     Topic::OWN.into_iter().chain([Topic::Added { title: "Other programs", module }]).collect()
 }

@@ -38,7 +38,7 @@ pub mod program {
         host.check_changing()?;
         let interrupt = &host.interrupt;
         let started =
-            Conversation::start(&command.next_command(), command.patience.one_turn, interrupt);
+            Conversation::start(&command.next_command(), command.time_budget.one_turn, interrupt);
         Ok(RefCell::new(started.map_err(thrown)?).into())
     }
 

@@ -9,7 +9,7 @@ use rhai::plugin::*;
 use rhai::{FnPtr, Map};
 
 use crate::language::{Callback, Host, Native, as_text, thrown};
-use crate::process::{Command, KnownPrompts, Patience};
+use crate::process::{Command, KnownPrompts, TimeBudget};
 use crate::report::Check;
 use crate::support::chance::{Chance, Seed};
 
@@ -20,7 +20,7 @@ pub type Parameters = BTreeMap<String, serde_json::Value>;
 #[derive(Debug, Clone)]
 pub struct Launch {
     command: Command,
-    pub patience: Patience,
+    pub time_budget: TimeBudget,
     pub prompts: KnownPrompts,
     /// Gives each process a seed of its own.
     seeds: Option<Rc<RefCell<Chance>>>,
@@ -28,8 +28,8 @@ pub struct Launch {
 
 impl Launch {
     pub fn new(command: Command, timeout: Duration) -> Self {
-        let (patience, prompts) = (Patience::new(timeout), KnownPrompts::default());
-        Self { command, patience, prompts, seeds: None }
+        let (time_budget, prompts) = (TimeBudget::new(timeout), KnownPrompts::default());
+        Self { command, time_budget, prompts, seeds: None }
     }
 
     pub fn next_command(&self) -> Command {
@@ -43,7 +43,8 @@ impl Launch {
 #[derive(Debug, Clone, Default)]
 pub struct CheckPlan {
     pub only: Option<BTreeSet<String>>,
-    /// With the name of a check, it fixes the grader's chance and the program's in that check.
+    /// Together with the name of a check, this seed fixes the grader's chance and the program's in
+    /// that check.
     pub seed: Option<Seed>,
     pub parameters: Parameters,
 }
@@ -73,14 +74,15 @@ impl Submission {
         self.run.take()
     }
 
-    /// No check depends on those before it, so leaving one out changes no other.
+    /// Gives a check its own seeds and time budget. No check depends on those before it, so leaving
+    /// one out changes no other.
     fn launch_for(&self, check: &str, host: &Host) -> Launch {
         let seeds = self.plan.seed.map(|seed| {
             *host.chance() = Chance::from_seed(seed.0).branch(check);
             Rc::new(RefCell::new(host.chance().branch("program")))
         });
-        let patience = Patience::new(self.launch.patience.one_turn);
-        Launch { seeds, patience, ..self.launch.clone() }
+        let time_budget = TimeBudget::new(self.launch.time_budget.one_turn);
+        Launch { seeds, time_budget, ..self.launch.clone() }
     }
 }
 
@@ -172,7 +174,7 @@ pub mod submission {
     }
 }
 
-/// In the words of a message.
+/// Names the type of a value, for an error message.
 fn kind_of(value: &Dynamic) -> String {
     if let Some(items) = value.read_lock::<rhai::Array>() {
         let kinds: BTreeSet<String> = items.iter().map(kind_of).collect();

@@ -3,7 +3,7 @@
 /// Stands for any number in a message.
 const ANY_NUMBER: &str = "{n}";
 
-/// Whether `line` is `message` to the character.
+/// Checks whether `line` is exactly `message`, in which `{n}` stands for any number.
 pub fn is_exactly(line: &str, message: &str) -> bool {
     let Some((start, rest)) = message.split_once(ANY_NUMBER) else { return line == message };
     let after = line.strip_prefix(start).unwrap_or_default();
@@ -11,7 +11,8 @@ pub fn is_exactly(line: &str, message: &str) -> bool {
     length > 0 && is_exactly(&after[length..], rest)
 }
 
-/// Whether `text` ends with `question`, whatever the spaces, capitals, punctuation and numbers.
+/// Checks whether `text` ends with `question`, whatever the spaces, capitals, punctuation and
+/// numbers.
 pub fn ends_loosely_with(text: &str, question: &str) -> bool {
     match letters(question) {
         wanted if wanted.is_empty() => {
@@ -25,7 +26,7 @@ pub fn contains_loosely(text: &str, message: &str) -> bool {
     letters(text).contains(&letters(message))
 }
 
-/// As they are written, without signs.
+/// Returns the numbers in `text` as they are written, without signs.
 pub fn numbers_in(text: &str) -> Vec<&str> {
     let (mut numbers, mut rest) = (Vec::new(), text);
     while let Some(start) = rest.find(|it: char| it.is_ascii_digit()) {
@@ -36,7 +37,7 @@ pub fn numbers_in(text: &str) -> Vec<&str> {
     numbers
 }
 
-/// Of the digits at the start, with their decimals.
+/// Returns the length of the number at the start of `text`, with its decimals.
 fn number_length(text: &str) -> usize {
     let digits = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();
     let whole = digits(text);

@@ -8,7 +8,7 @@ use crate::games::dialogues::daily::{BadResults, DailyResults};
 use crate::support::files::{self, FileError};
 
 pub struct DailyStore {
-    /// Without one, as in a replay, results last only for this run.
+    /// The file of results. Without one, as in a replay, results last only for this run.
     path: Option<PathBuf>,
     unsaved: DailyResults,
 }
@@ -50,7 +50,9 @@ impl DailyStore {
 /// The results themselves are replaced on each change, so the lock is on a file beside them.
 fn lock(path: &Path) -> Result<File, FileError> {
     let locked = || {
-        path.parent().into_iter().try_for_each(fs::create_dir_all)?;
+        if let Some(folder) = path.parent() {
+            fs::create_dir_all(folder)?;
+        }
         let file = File::options().create(true).append(true).open(path.with_extension("lock"))?;
         file.lock().map(|()| file)
     };

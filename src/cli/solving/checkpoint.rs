@@ -27,7 +27,7 @@ pub struct Checkpointing<'a> {
 }
 
 impl Checkpointing<'_> {
-    /// An empty one if there is no file yet.
+    /// Returns the journal to go on from, which is empty if there is no file yet.
     pub fn journal(self) -> Result<Journal, Failure> {
         let journal = Journal::default();
         if self.path.metadata().is_ok_and(|file| file.len() > 0) {
@@ -56,7 +56,8 @@ impl Checkpointing<'_> {
         )
     }
 
-    /// A save that fails here does not stop the search; the last one reports its failure.
+    /// Runs `work`, and saves the journal at intervals. A save that fails here does not stop the
+    /// search; the last one reports its failure.
     pub fn while_saving<T>(self, journal: &Journal, work: impl FnOnce() -> T) -> T {
         thread::scope(|scope| {
             let (_working, ended) = mpsc::channel::<()>();

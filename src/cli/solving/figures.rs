@@ -5,7 +5,7 @@ use crate::games::rules::Game;
 use crate::games::solver::Histogram;
 use crate::support::bars::{self, Bar};
 
-/// The game and the figures, then `more` lines with the same margin, then the histogram.
+/// Shows the game and the figures, then `more` lines with the same margin, then the histogram.
 pub fn describe(game: &Game, histogram: &Histogram, more: &[(&str, String)]) -> String {
     let (variant, length, guesses) = (game.variant(), game.length(), game.guess_count());
     let size = match (variant.alphabet, variant.symbols) {

@@ -40,7 +40,9 @@ pub fn run(arguments: &JoinArguments, context: &Context) -> Outcome {
                 arguments.parts[0].display()
             )));
         }
-        finished.extend(is_finished.then_some(number));
+        if is_finished {
+            finished.push(number);
+        }
         journal.add(entries);
     }
     let (game, first, max_guesses, then_worst, count) = proof.expect("clap demands a file");

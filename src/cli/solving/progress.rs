@@ -10,12 +10,12 @@ use crate::games::solver::{Progress, SearchStatus, Stage};
 use crate::support::console::Screen;
 
 const STEPS: u64 = 1000;
-/// Before this much of a stage is done, its pace says nothing.
-const TELLING_FRACTION: f64 = 0.02;
+/// The time left is estimated only once this much of a stage is done.
+const MIN_FRACTION_FOR_ESTIMATE: f64 = 0.02;
 const REDRAW: Duration = Duration::from_millis(150);
 
 /// Runs `work` under a bar that is gone when it ends, if the screen can take one.
-pub fn showing<T>(screen: Screen, progress: &Progress, work: impl FnOnce() -> T) -> T {
+pub fn with_bar<T>(screen: Screen, progress: &Progress, work: impl FnOnce() -> T) -> T {
     if !screen.progress {
         return work();
     }
@@ -31,8 +31,11 @@ pub fn showing<T>(screen: Screen, progress: &Progress, work: impl FnOnce() -> T)
                 if status.stage != stage {
                     (stage, started) = (status.stage, Instant::now());
                 }
-                let left = (done >= TELLING_FRACTION)
-                    .then(|| started.elapsed().mul_f64((1.0 - done) / done));
+                let left = if done >= MIN_FRACTION_FOR_ESTIMATE {
+                    Some(started.elapsed().mul_f64((1.0 - done) / done))
+                } else {
+                    None
+                };
                 bar.set_position((done * STEPS as f64) as u64);
                 bar.set_message(message(status, left));
             }
@@ -42,7 +45,7 @@ pub fn showing<T>(screen: Screen, progress: &Progress, work: impl FnOnce() -> T)
     })
 }
 
-/// `left` is for the stage.
+/// Returns the text beside the bar. `left` is the time left in the current stage.
 fn message(status: SearchStatus, left: Option<Duration>) -> String {
     let stage = match status.stage {
         Stage::FirstStrategy => "building a strategy".to_owned(),

@@ -140,7 +140,7 @@ pub fn search(
     context: &Context,
 ) -> Result<Solution, Failure> {
     let work = || solve(game, request, &context.interrupt, progress);
-    let solution = progress::showing(context.console.screen(), progress, work).map_err(
+    let solution = progress::with_bar(context.console.screen(), progress, work).map_err(
         |error| match error {
             SolveError::TooManyThreads => Failure::usage(error),
             _ => error.into(),

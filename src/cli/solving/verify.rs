@@ -56,7 +56,8 @@ pub fn run(arguments: &VerifyArguments, context: &Context) -> Outcome {
     context.print(&figures::describe(game, &histogram, &lines))
 }
 
-/// A strategy that finds every secret, and how many guesses it takes.
+/// Reads a strategy and verifies that it finds every secret. Returns it with how many guesses it
+/// takes.
 pub fn read_strategy(
     path: &Path,
     guess_rule: Option<&GuessRuleArguments>,

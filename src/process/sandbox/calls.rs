@@ -19,16 +19,18 @@ const SYS_FILE_SETATTR: c_long = 469;
 const FS_IOC_FSSETXATTR: u64 = 0x401c_5820;
 const SOCKET_TYPE_MASK: u64 = 0xf;
 
-/// Without a rule, a call matches whatever its arguments are.
+/// The rules for each system call, by its number. Without a rule, a call matches whatever its
+/// arguments are.
 type Calls = BTreeMap<i64, Vec<SeccompRule>>;
 
 pub struct Filters {
     pub refusing: [BpfProgram; 3],
-    /// It hands the calls that change a file's mode, times or length to [`super::supervisor`].
+    /// The filter that hands the calls that change a file's mode, times or length to
+    /// [`super::supervisor`].
     pub supervised: BpfProgram,
 }
 
-/// `None` on a processor that seccompiler does not know.
+/// The compiled filters, or `None` on a processor that seccompiler does not know.
 pub static FILTERS: LazyLock<Option<Filters>> = LazyLock::new(|| {
     let error = |number: i32| SeccompAction::Errno(number.cast_unsigned());
     let refusing = [
@@ -53,7 +55,7 @@ fn always(calls: &[c_long]) -> Calls {
     calls.iter().map(|&call| (call, Vec::new())).collect()
 }
 
-/// Matches when an argument has this value in the bits of the mask.
+/// Returns a rule that matches when an argument has this value in the bits of the mask.
 fn argument_is(index: u8, mask: u64, value: u64) -> Option<SeccompRule> {
     let condition =
         SeccompCondition::new(index, SeccompCmpArgLen::Dword, SeccompCmpOp::MaskedEq(mask), value);
@@ -101,7 +103,8 @@ fn forbidden() -> Option<Calls> {
     Some(calls)
 }
 
-/// A program that finds these missing does without them, or uses an older call.
+/// Returns the calls that are made to look unimplemented. A program that finds these missing does
+/// without them, or uses an older call.
 fn missing() -> Calls {
     always(&[
         libc::SYS_io_uring_setup,
@@ -138,7 +141,7 @@ fn supervised() -> Calls {
     ])
 }
 
-/// Loads the number of the call, and refuses it if it has the bit.
+/// Returns a filter that refuses any call whose number has [`X32_BIT`] set.
 fn without_x32() -> BpfProgram {
     let instruction = |code: u32, k: u32, if_not: u8| seccompiler::sock_filter {
         code: code as u16,

@@ -15,7 +15,8 @@ use super::NoSandbox;
 use super::calls::{FILTERS, Filters};
 use super::supervisor::Listener;
 
-/// The newest whose rights are used. An older kernel enforces those that it knows.
+/// The newest version of Landlock whose rights are used. An older kernel enforces those that it
+/// knows.
 const VERSION: ABI = ABI::V6;
 const DEVICES: [&str; 5] = ["/dev/null", "/dev/zero", "/dev/random", "/dev/urandom", "/dev/tty"];
 
@@ -34,7 +35,7 @@ fn filters() -> io::Result<&'static Filters> {
     FILTERS.as_ref().ok_or_else(|| io::Error::other(NoSandbox::Seccomp))
 }
 
-/// It must be kept for as long as the program runs.
+/// Keeps alive the thread that started a program. It must be kept for as long as the program runs.
 pub struct Supervision {
     _parent: Sender<()>,
 }
@@ -46,7 +47,7 @@ pub fn spawn_supervised(mut command: Command, home: &Path) -> io::Result<(Child,
     thread::Builder::new().spawn(move || {
         let listener = filters().and_then(|filters| Listener::install(&filters.supervised));
         let spawned = listener.and_then(|listener| Ok((command.spawn()?, listener)));
-        // It holds the program's ends of the streams, which would stay open.
+        // The command holds the program's ends of the streams, which would stay open.
         drop(command);
         if started.send(spawned).is_ok() {
             let _ = released.recv();
@@ -82,14 +83,15 @@ impl Restriction {
     /// Binds the calling process. It makes plain system calls, and neither allocates nor locks.
     pub fn enforce(self) -> io::Result<()> {
         self.files.restrict_self().map_err(|_| io::Error::last_os_error())?;
-        let mut filters = self.calls.refusing.iter();
-        filters
-            .try_for_each(|filter| seccompiler::apply_filter(filter))
-            .map_err(|_| io::Error::last_os_error())
+        for filter in &self.calls.refusing {
+            seccompiler::apply_filter(filter).map_err(|_| io::Error::last_os_error())?;
+        }
+        Ok(())
     }
 }
 
-/// A device made in its own folder would give a program of root's the whole disk.
+/// Returns a program's rights in its own folder. It may not make a device there, which would give a
+/// program that runs as root the whole disk.
 fn own_rights() -> landlock::BitFlags<AccessFs> {
     AccessFs::from_all(VERSION) & !(AccessFs::MakeBlock | AccessFs::MakeChar)
 }

@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use linux::{Restriction, Supervision, spawn_supervised};
-pub use usage::{Excess, MAX_FILE_BYTES, Usage};
+pub use usage::{LimitExceeded, MAX_FILE_BYTES, Usage};
 
 /// Where systems keep programs, libraries and their settings. The rest of `/proc` shows other programs.
 const SYSTEM_FOLDERS: [&str; 20] = [
@@ -80,8 +80,8 @@ impl Sandbox {
     }
 }
 
-/// Whether a sandboxed program inherits this variable. The others may hold the user's keys, and
-/// would make a mark depend on who grades.
+/// Checks whether a sandboxed program inherits this variable. The others may hold the user's keys,
+/// and would make a mark depend on who grades.
 pub(super) fn is_inherited(variable: &OsStr) -> bool {
     let is_for_a_runtime = |name: &str| {
         ["GEM_", "RBENV_", "PYENV_", "ASDF_"].iter().any(|start| name.starts_with(start))
@@ -99,7 +99,8 @@ fn resolved(paths: impl Iterator<Item = PathBuf>) -> Vec<PathBuf> {
     paths
 }
 
-/// The program, and the folder that holds its `bin`, which is where its libraries are.
+/// Returns what must be readable to run a program. That is the folder above its `bin`, where its
+/// libraries are, or only the program if that folder may hold private data.
 fn installation(program: &Path, private: &[PathBuf]) -> Vec<PathBuf> {
     let is_mixed = |prefix: &Path| {
         let home = std::env::home_dir().unwrap_or_default();
@@ -115,7 +116,8 @@ fn installation(program: &Path, private: &[PathBuf]) -> Vec<PathBuf> {
     [program.to_owned()].into_iter().chain(program.canonicalize()).map(widen).collect()
 }
 
-/// Landlock can only allow, so a folder with a private path in it is replaced by its other entries.
+/// Returns paths that cover `root` except for `private`. Landlock can only allow, so a folder with
+/// a private path in it is replaced by its other entries.
 fn without(root: PathBuf, private: &[PathBuf]) -> Vec<PathBuf> {
     if !private.iter().any(|path| path.starts_with(&root) && *path != root) {
         return vec![root];

@@ -23,7 +23,7 @@ use super::usage::MAX_FILE_BYTES;
 
 const MAX_PATH_BYTES: usize = 4096;
 
-/// Where the stopped calls arrive.
+/// The descriptor on which the kernel reports each call that it has stopped.
 pub struct Listener(OwnedFd);
 
 impl Listener {
@@ -48,7 +48,7 @@ impl Listener {
         }
     }
 
-    /// Returns once nothing that is bound to the filter is left.
+    /// Answers stopped calls until nothing that is bound to the filter is left.
     pub fn serve(self, home: &Path) {
         loop {
             let mut polled = [PollFd::new(self.0.as_fd(), PollFlags::POLLIN)];
@@ -61,7 +61,8 @@ impl Listener {
         }
     }
 
-    /// Either request fails only if the program has been ended or interrupted, and then wants no answer.
+    /// Receives one stopped call, performs it and answers it. Either `ioctl` fails only if the
+    /// program has been ended or interrupted, and then wants no answer.
     fn answer_one(&self, home: &Path) {
         let data = libc::seccomp_data { nr: 0, arch: 0, instruction_pointer: 0, args: [0; 6] };
         let mut call = libc::seccomp_notif { id: 0, pid: 0, flags: 0, data };
@@ -87,7 +88,7 @@ impl Listener {
 }
 
 struct Caller<'a> {
-    /// Its folder under `/proc`.
+    /// The calling process's folder under `/proc`.
     process: PathBuf,
     home: &'a Path,
 }
@@ -125,8 +126,9 @@ impl Caller<'_> {
         }
     }
 
-    /// The file that a descriptor and the address of a path name. It stays the one that was checked,
-    /// whatever the program renames meanwhile.
+    /// Opens the file that the caller names by a descriptor and the address of a path, if it is in
+    /// the caller's home. The handle stays on the file that was checked, whatever the program
+    /// renames meanwhile.
     fn own_file(&self, descriptor: u64, address: u64) -> io::Result<File> {
         let file = File::options()
             .read(true)

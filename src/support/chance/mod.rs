@@ -37,26 +37,27 @@ impl Chance {
         Self { seed, generator, picks: VecDeque::new(), is_fresh: false }
     }
 
-    /// The chance of a run with these options `--seed` and `--picks`.
+    /// Makes the source for a run, from its options `--seed` and `--picks`.
     pub fn of_run(seed: Option<u64>, picks: Vec<String>) -> Self {
         let seeded = Self::from_seed(seed.unwrap_or_else(Self::fresh_seed));
         Self { picks: picks.into(), is_fresh: seed.is_none(), ..seeded }
     }
 
-    /// A seed from the operating system, short enough to read and type.
+    /// Returns a seed from the operating system, short enough to read and type.
     pub fn fresh_seed() -> u64 {
         rand::random::<u32>().into()
     }
 
-    /// Bytes from the operating system that nobody can guess.
+    /// Returns bytes from the operating system that nobody can guess.
     #[cfg(feature = "cli")]
     pub fn fresh_key() -> [u8; 32] {
         rand::random()
     }
 
-    /// The seed, once anything has been drawn from it.
+    /// Returns the seed, if anything has been drawn from it.
     pub fn used_seed(&self) -> Option<u64> {
-        Some(self.seed).filter(|&seed| self.generator != Xoshiro256PlusPlus::seed_from_u64(seed))
+        let is_unused = self.generator == Xoshiro256PlusPlus::seed_from_u64(self.seed);
+        if is_unused { None } else { Some(self.seed) }
     }
 
     pub fn next_pick(&mut self) -> Option<String> {
@@ -67,7 +68,7 @@ impl Chance {
         self.picks.iter().map(String::as_str)
     }
 
-    /// Why the run so far may differ from a log of it, if chance could be the cause.
+    /// Explains why the run so far may differ from a log of it, if chance could be the cause.
     pub fn cause_of_difference(&self) -> Option<&'static str> {
         self.used_seed()?;
         if !self.picks.is_empty() {
@@ -81,7 +82,8 @@ impl Chance {
         }
     }
 
-    /// A source of its own for each name, which does not depend on what has been drawn from this one.
+    /// Derives a separate source for `name`. It does not depend on what has been drawn from this
+    /// one.
     pub fn branch(&self, name: &str) -> Self {
         let mix =
             |seed: u64, byte: u8| Self::from_seed(seed ^ u64::from(byte)).generator.next_u64();
@@ -102,9 +104,9 @@ impl Chance {
         }
     }
 
-    /// Each of `0..bound` is equally likely; `bound` must be positive.
+    /// Draws uniformly from `0..bound`. The bound must be positive.
     pub fn below(&mut self, bound: u64) -> u64 {
-        // Draws under this would make the low remainders more likely.
+        // Draws below `biased` are rejected, since they would make the low remainders more likely.
         let biased = bound.wrapping_neg() % bound;
         loop {
             let draw = self.generator.next_u64();
@@ -114,7 +116,7 @@ impl Chance {
         }
     }
 
-    /// Like [`Self::below`], for a bound of any size.
+    /// Draws uniformly from `0..bound`, for a bound of any size.
     pub fn below_big(&mut self, bound: &BigUint) -> BigUint {
         let spare_bits = bound.bits().next_multiple_of(64) - bound.bits();
         loop {
@@ -128,7 +130,7 @@ impl Chance {
         }
     }
 
-    /// One of `items`, which must not be empty.
+    /// Draws one of `items`, which must not be empty.
     pub fn choose<'a, T>(&mut self, items: &'a [T]) -> &'a T {
         &items[self.below(items.len() as u64) as usize]
     }

@@ -5,14 +5,14 @@ use std::fmt;
 use super::Chance;
 use crate::support::digest::digest;
 
-/// Seeds from here on are private: too long to search for, and never shown on a page.
+/// Seeds of at least this value are private: too long to search for, and never shown on a page.
 const LEAST_PRIVATE: u64 = 1 << 63;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Seed(pub u64);
 
 impl Seed {
-    /// A private seed for each purpose, from which the key cannot be worked out.
+    /// Derives a private seed for `purpose`. The key cannot be worked out from it.
     pub fn from_key(key: &[u8], purpose: &str) -> Self {
         Self(digest(&[key, purpose.as_bytes()]) | LEAST_PRIVATE)
     }
@@ -21,7 +21,7 @@ impl Seed {
         self.0 >= LEAST_PRIVATE
     }
 
-    /// A seed for each name, which is private if this one is.
+    /// Derives a seed for `name`, which is private if this one is.
     pub fn branch(self, name: &str) -> Self {
         if self.is_private() {
             Self::from_key(&self.0.to_be_bytes(), name)
@@ -30,12 +30,13 @@ impl Seed {
         }
     }
 
-    /// What a student's program is given. It says nothing of this seed.
+    /// Returns the seed to give to a student's program. It reveals nothing of this seed.
     pub fn for_program(self) -> u32 {
         digest(&[b"program", &self.0.to_be_bytes()]) as u32
     }
 
-    /// What an entrant in Rhai draws from. It cannot read the number, and a short one is no secret.
+    /// Returns the seed for an entrant in Rhai. A seed that is not private is passed on as it is:
+    /// the script cannot read the number, and it is no secret anyway.
     pub fn for_script(self) -> u64 {
         if self.is_private() { self.for_program().into() } else { self.0 }
     }

@@ -23,13 +23,15 @@ pub trait Draft {
     fn push_line(&mut self, line: &str);
     fn clear(&mut self);
     fn completeness(&self) -> Completeness;
-    /// Whether `line` can only be more of this entry, as `else` is. `None` for a line with no code.
+    /// Checks whether `line` can only continue this entry, as `else` does. Returns `None` for a
+    /// line with no code.
     fn is_continued_by(&self, line: &str) -> Option<bool>;
-    /// How many steps the next line is indented.
+    /// Returns how many steps the next line is indented.
     fn depth(&self) -> usize;
 }
 
-/// Reads a line after each prompt for as long as the entry `goes_on`. False at the end of input.
+/// Reads a line after each prompt for as long as the entry `goes_on`. Returns false at the end of
+/// input.
 pub fn read_by_lines(
     draft: &mut dyn Draft,
     mut read_line: impl FnMut(&'static str) -> Result<Option<String>, ConsoleError>,
@@ -44,7 +46,7 @@ pub fn read_by_lines(
     Ok(true)
 }
 
-/// Finds out whether the next line with code is more of an entry, and looks at no line twice.
+/// Finds out whether the next line with code continues an entry, and looks at no line twice.
 #[derive(Debug, Default)]
 pub struct Lookahead {
     lines_without_code: usize,
@@ -52,7 +54,8 @@ pub struct Lookahead {
 }
 
 impl Lookahead {
-    /// To be called once after each line. `peek` gives a coming line by its distance, if it is there.
+    /// Checks whether the entry continues, and must be called once after each line. `peek(n)`
+    /// returns the coming line at index `n`, if it has arrived.
     pub fn continues(
         &mut self,
         draft: &dyn Draft,
@@ -80,16 +83,16 @@ pub struct CopiedPrompts {
 }
 
 impl CopiedPrompts {
-    /// `prompt` is the one that the line answers.
+    /// Returns `line` without its copied prompt. `prompt` is the prompt that the line answers.
     pub fn strip<'a>(&self, prompt: &str, line: &'a str) -> &'a str {
         let unlabelled = ["ruby", "rhai"].iter().find_map(|label| line.strip_prefix(label));
         let after = |mark: &str| {
-            let line =
-                unlabelled.filter(|_| mark == ENTRY_PROMPT).unwrap_or(line).trim_start_matches(' ');
-            line.strip_prefix(mark).or((line == mark.trim_end()).then_some(""))
+            let line = if mark == ENTRY_PROMPT { unlabelled.unwrap_or(line) } else { line };
+            let line = line.trim_start_matches(' ');
+            if line == mark.trim_end() { Some("") } else { line.strip_prefix(mark) }
         };
         if prompt != ENTRY_PROMPT {
-            return after(prompt).filter(|_| self.is_in_log.get()).unwrap_or(line);
+            return if self.is_in_log.get() { after(prompt).unwrap_or(line) } else { line };
         }
         if self.is_in_log.get() && after(RESULT_MARK).is_some() {
             return "";

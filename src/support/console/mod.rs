@@ -47,7 +47,7 @@ impl From<io::Error> for ConsoleError {
 /// What the output can show.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Screen {
-    /// In columns, when the output is a terminal.
+    /// The width in columns, if the output is a terminal.
     pub width: Option<usize>,
     pub colour: bool,
     /// Whether errors may be coloured; they can go elsewhere than the output.
@@ -57,7 +57,7 @@ pub struct Screen {
 }
 
 pub trait Console {
-    /// Once the output is closed, every write says so, an empty one too.
+    /// Writes to the output. Once that is closed, every write fails, even an empty one.
     fn write(&self, text: &str) -> Result<(), ConsoleError>;
 
     /// Writes what differs from run to run, such as a time. A recording has a wildcard for it.
@@ -68,7 +68,7 @@ pub trait Console {
     /// Writes to where errors go, which is the last resort, so it cannot fail.
     fn write_error(&self, text: &str);
 
-    /// Tells a person something beside the dialogue, which is therefore no part of any transcript.
+    /// Shows a person a note that is outside the dialogue, and so is in no transcript.
     fn warn(&self, _text: &str) {}
 
     /// Tells a replay what could be the cause, should the run differ from its transcript.
@@ -77,12 +77,12 @@ pub trait Console {
     /// Writes `prompt` and reads a line, without its line ending. `None` is the end of input.
     fn read_line(&self, prompt: &str) -> Result<Option<String>, ConsoleError>;
 
-    /// Like [`Self::read_line`] with no prompt and no line editor, but does not wait for a person.
+    /// Reads a line with no prompt and no line editor, without waiting for a person.
     fn poll_line(&self) -> Poll<Result<Option<String>, ConsoleError>> {
         Poll::Ready(self.read_line(""))
     }
 
-    /// Reads an entry of the prompt into `draft`. False at the end of input.
+    /// Reads an entry of the prompt into `draft`. Returns false at the end of input.
     fn read_entry(&self, draft: &mut dyn Draft) -> Result<bool, ConsoleError> {
         let goes_on = |draft: &dyn Draft| Ok(draft.completeness() == Completeness::Unfinished);
         read_by_lines(draft, |prompt| self.read_line(prompt), goes_on)
@@ -91,13 +91,13 @@ pub trait Console {
     /// Starts the next entry with this text, where entries can be edited.
     fn reopen_entry(&self, _entry: &str) {}
 
-    /// The rest of the input, as the text of a file.
+    /// Reads the rest of the input, as the text of a file.
     fn read_to_end(&self) -> Result<String, ConsoleError> {
         let lines = std::iter::from_fn(|| self.read_line("").transpose());
         lines.map(|line| Ok(line? + "\n")).collect()
     }
 
-    /// Whether the input comes from a person at a keyboard, or from the transcript of one.
+    /// Returns whether the input comes from a person at a keyboard, or from the transcript of one.
     fn is_interactive(&self) -> bool;
 
     fn screen(&self) -> Screen {
@@ -115,7 +115,7 @@ pub trait Console {
         self.write_error(&format!("{style}error{style:#}: {message}\n"));
     }
 
-    /// Like [`Self::read_line`], for a question that needs an answer.
+    /// Reads the answer to a question. The end of input is an error.
     fn ask(&self, prompt: &str) -> Result<String, ConsoleError> {
         self.read_line(prompt)?.ok_or(ConsoleError::EndOfInput)
     }

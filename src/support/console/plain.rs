@@ -18,7 +18,8 @@ use super::{
 use crate::support::files;
 use crate::support::interrupt::Interrupt;
 
-/// Room for the longest integer, while input with no line ending cannot fill the memory.
+/// This leaves room for the longest integer, but keeps input with no line ending from filling the
+/// memory.
 const MAX_LINE_BYTES: u64 = 64 << 20;
 
 /// A terminal takes seconds over millions of digits, so Ctrl-C is looked for between pieces.
@@ -121,8 +122,9 @@ impl Console for PlainConsole {
     fn screen(&self) -> Screen {
         let is_dumb = std::env::var_os("TERM").is_some_and(|term| term == "dumb");
         let size = terminal_size::terminal_size_of(io::stdout());
+        let width = size.map_or(80, |(width, _)| width.0.into());
         Screen {
-            width: io::stdout().is_terminal().then(|| size.map_or(80, |(width, _)| width.0.into())),
+            width: if io::stdout().is_terminal() { Some(width) } else { None },
             colour: AutoStream::choice(&io::stdout()) != ColorChoice::Never,
             error_colour: AutoStream::choice(&io::stderr()) != ColorChoice::Never,
             progress: io::stderr().is_terminal() && !is_dumb,
@@ -130,8 +132,8 @@ impl Console for PlainConsole {
     }
 }
 
-/// Reads on a thread, because a blocked read would not notice Ctrl-C, and only when asked, because
-/// another program, such as an editor, may need the input in between.
+/// Reads standard input on a thread, because a blocked read would not notice Ctrl-C. It reads only
+/// when asked, because another program, such as an editor, may need the input in between.
 struct Reader {
     requests: Sender<()>,
     /// Each batch is one line and all that arrived with it; an empty one is the end of input.
@@ -140,7 +142,7 @@ struct Reader {
     lines: VecDeque<String>,
     /// What came after `lines`, if it was the end of input or an error.
     ending: Option<io::Result<()>>,
-    /// `None` for a file, which needs no deadline.
+    /// How long `peek` waits. It is `None` when the input is a file, which needs no deadline.
     lookahead_wait: Option<Duration>,
 }
 
@@ -152,7 +154,8 @@ impl Reader {
             let mut stdin = BufReader::new(io::stdin());
             asked.iter().try_for_each(|()| sender.send(next_batch(&mut stdin))).is_ok()
         });
-        let lookahead_wait = (!Path::new("/dev/stdin").is_file()).then_some(LOOKAHEAD_WAIT);
+        let lookahead_wait =
+            if Path::new("/dev/stdin").is_file() { None } else { Some(LOOKAHEAD_WAIT) };
         Self {
             requests,
             batches,
@@ -173,7 +176,7 @@ impl Reader {
         Ok(self.lines.pop_front())
     }
 
-    /// It does not wait, so no interrupt concerns it.
+    /// Returns the next line if it has arrived. This never waits, so it needs no interrupt.
     fn poll(&mut self) -> Poll<Result<Option<String>, ConsoleError>> {
         let never_raised = Interrupt::default();
         if self.lines.is_empty() {
@@ -226,6 +229,9 @@ fn next_line(input: &mut impl BufRead) -> io::Result<Option<String>> {
         let limit = MAX_LINE_BYTES >> 20;
         return Err(io::Error::other(format!("a line of input is over the limit of {limit} MiB")));
     }
+    if bytes.is_empty() {
+        return Ok(None);
+    }
     let (text, _) = encoding_rs::UTF_8.decode_with_bom_removal(&bytes);
-    Ok((!bytes.is_empty()).then(|| text.lines().next().unwrap_or_default().to_owned()))
+    Ok(Some(text.lines().next().unwrap_or_default().to_owned()))
 }

@@ -7,7 +7,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 pub enum Access {
     #[default]
     Full,
-    /// For the replays that check a recording. The flag is set once a change has been refused.
+    /// Files can be read but not changed, as in the replays that check a recording. The flag is set
+    /// once a change has been refused.
     ReadOnly(Arc<AtomicBool>),
     None,
 }
@@ -30,7 +31,7 @@ impl Access {
         }
     }
 
-    /// For writing a file, or starting a program, which could write any.
+    /// Checks the right to write a file, or to start a program, which could write any file.
     pub fn check_changing(&self) -> Result<(), AccessDenied> {
         match self {
             Self::Full => Ok(()),

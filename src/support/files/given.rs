@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::{Access, FileError};
 
-/// Cheap to clone.
+/// Texts by the paths that they stand in for. It is cheap to clone.
 #[derive(Debug, Clone, Default)]
 pub struct GivenFiles(Arc<BTreeMap<PathBuf, String>>);
 
@@ -16,7 +16,7 @@ impl GivenFiles {
         Self(Arc::new(texts_by_path.into_iter().map(entry).collect()))
     }
 
-    /// The given text, or else that of the real file.
+    /// Returns the text given for `path`, or else reads the real file.
     pub fn read(&self, path: &Path, access: &Access) -> Result<String, FileError> {
         if let Some(text) = self.0.get(&simplified(path)) {
             return Ok(text.clone());

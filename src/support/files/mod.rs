@@ -15,7 +15,8 @@ pub use access::{Access, AccessDenied};
 pub use given::{GivenFiles, simplified};
 pub use write::{Destination, append, write_atomically};
 
-/// Far above any script or transcript, and keeps `/dev/zero` from being read for ever.
+/// The size limit of a text file. It is far above any script or transcript, and keeps `/dev/zero`
+/// from being read for ever.
 pub const MAX_TEXT_BYTES: u64 = 256 << 20;
 
 #[derive(Debug, thiserror::Error)]
@@ -47,7 +48,7 @@ impl FileError {
     }
 }
 
-/// The text of a file, without its byte-order mark.
+/// Returns the text of a file, without its byte-order mark.
 pub fn read_text(path: &Path) -> Result<String, FileError> {
     read_text_within(path, MAX_TEXT_BYTES, UTF_8)
 }
@@ -57,18 +58,18 @@ pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
     read_all(file.map_err(FileError::reading(path))?, path, limit)
 }
 
-/// Like [`read_text`]. Errors call the stream `name`.
+/// Reads a stream as [`read_text`] reads a file. Errors refer to the stream as `name`.
 pub fn read_text_from(stream: impl Read, name: &Path) -> Result<String, FileError> {
     decode(&read_all(stream, name, MAX_TEXT_BYTES)?, name, UTF_8)
 }
 
-/// A byte-order mark overrules `encoding`.
+/// Reads a text file of at most `limit` bytes. A byte-order mark overrules `encoding`.
 pub fn read_text_within(
     path: &Path,
     limit: u64,
     encoding: &'static Encoding,
 ) -> Result<String, FileError> {
-    // Said here too, so that the tables of the encodings are left out of the page.
+    // `read_bytes` checks this too, but returning here keeps the encodings' tables out of the page.
     if IS_BROWSER {
         return Err(FileError::reading(path)(platform::no_such_file()));
     }
@@ -84,7 +85,7 @@ fn read_all(stream: impl Read, path: &Path, limit: u64) -> Result<Vec<u8>, FileE
     Ok(bytes)
 }
 
-/// Errors call the text `path`.
+/// Decodes the bytes of a text file. `path` is only used in errors.
 pub fn decode(bytes: &[u8], path: &Path, encoding: &'static Encoding) -> Result<String, FileError> {
     let (text, _, malformed) = encoding.decode(bytes);
     let fault = text.find(if malformed { char::REPLACEMENT_CHARACTER } else { '\0' });

@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use super::FileError;
 use crate::support::platform::{self, IS_BROWSER};
 
-/// As many as Linux follows.
+/// The most symbolic links that are followed in a row, which is Linux's limit too.
 const MAX_LINKS: usize = 40;
 
-/// What a path to write to leads to.
+/// Where the bytes that are written to a path end up.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Destination {
     /// An ordinary file, which need not exist, with all links resolved.
@@ -26,7 +26,7 @@ impl Destination {
     pub fn check(path: &Path) -> Result<Self, FileError> {
         let destination = Self::of(path).map_err(FileError::writing(path))?;
         if let Self::File(file) = &destination {
-            draft_of(file).map_err(FileError::writing(path))?;
+            temporary_file_beside(file).map_err(FileError::writing(path))?;
         }
         Ok(destination)
     }
@@ -38,8 +38,10 @@ impl Destination {
         let mut path = path.to_owned();
         for _ in 0..MAX_LINKS {
             let has_last_slash = path.to_string_lossy().ends_with(std::path::is_separator);
-            let name = path.file_name().filter(|_| !path.is_dir() && !has_last_slash);
-            let name = name.ok_or(ErrorKind::IsADirectory)?;
+            let name = match path.file_name() {
+                Some(name) if !path.is_dir() && !has_last_slash => name,
+                _ => return Err(ErrorKind::IsADirectory.into()),
+            };
             let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
             let folder = folder.unwrap_or(Path::new(".")).canonicalize()?;
             if Path::new("/dev/fd").canonicalize().is_ok_and(|open_files| open_files == folder) {
@@ -67,10 +69,10 @@ pub fn write_atomically(
 ) -> Result<(), FileError> {
     let contents = contents.as_ref();
     write_with(path, contents, |file| {
-        let mut draft = draft_of(file)?;
-        draft.write_all(contents)?;
-        draft.as_file().sync_all()?;
-        Ok(draft.persist(file).map(drop)?)
+        let mut temporary = temporary_file_beside(file)?;
+        temporary.write_all(contents)?;
+        temporary.as_file().sync_all()?;
+        Ok(temporary.persist(file).map(drop)?)
     })
 }
 
@@ -86,7 +88,8 @@ fn write_with(
 ) -> Result<(), FileError> {
     let written = Destination::of(path).and_then(|destination| match destination {
         Destination::File(file) => write_file(&file),
-        // Opened anew, these would not share their position with the rest of the output.
+        // If these streams were opened again by name, they would not share their position with the
+        // rest of the output.
         Destination::StandardOutput => write_and_flush(io::stdout(), contents),
         Destination::StandardError => write_and_flush(io::stderr(), contents),
         Destination::Stream => write_at_end(path, contents),
@@ -102,8 +105,8 @@ fn write_and_flush(mut stream: impl Write, contents: &[u8]) -> io::Result<()> {
     stream.write_all(contents).and_then(|()| stream.flush())
 }
 
-/// An empty file beside `file` that may take its place.
-fn draft_of(file: &Path) -> io::Result<tempfile::NamedTempFile> {
+/// Creates an empty file that can be renamed over `file`, and has the same permissions.
+fn temporary_file_beside(file: &Path) -> io::Result<tempfile::NamedTempFile> {
     let permissions = fs::metadata(file).ok().map(|existing| existing.permissions());
     // Renaming over a file needs no right to write to it, so that is checked here.
     if let Some(permissions) = &permissions {
@@ -112,9 +115,11 @@ fn draft_of(file: &Path) -> io::Result<tempfile::NamedTempFile> {
         }
         File::options().append(true).open(file)?;
     }
-    // Opened like any new file, so that the umask decides who may read it.
-    let draft = tempfile::Builder::new()
-        .make_in(file.parent().unwrap_or(file), |draft| File::create_new(draft))?;
-    permissions.map(|permissions| draft.as_file().set_permissions(permissions)).transpose()?;
-    Ok(draft)
+    // It is opened like any new file, so that the umask decides who may read it.
+    let temporary = tempfile::Builder::new()
+        .make_in(file.parent().unwrap_or(file), |temporary| File::create_new(temporary))?;
+    if let Some(permissions) = permissions {
+        temporary.as_file().set_permissions(permissions)?;
+    }
+    Ok(temporary)
 }

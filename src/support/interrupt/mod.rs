@@ -29,7 +29,7 @@ pub struct Interrupt(Arc<Flags>);
 #[derive(Debug, Default)]
 struct Flags {
     is_raised: AtomicBool,
-    /// 0 for none.
+    /// The number of the signal that has asked the process to end, or 0 if none has.
     ending_signal: AtomicU8,
 }
 
@@ -44,11 +44,11 @@ impl Interrupt {
         self.0.is_raised.store(false, Ordering::Relaxed);
     }
 
-    /// Whether a request stands.
+    /// Returns whether the work has been asked to stop.
     #[inline]
     pub fn is_raised(&self) -> bool {
         if IS_BROWSER {
-            polling::count_look();
+            polling::count_check();
         }
         self.0.is_raised.load(Ordering::Relaxed)
     }
@@ -59,12 +59,15 @@ impl Interrupt {
         self.raise();
     }
 
-    /// Stays when the flag is cleared.
+    /// Returns the signal that was given to [`Self::end`]. Clearing the flag does not reset it.
     pub(crate) fn ending_signal(&self) -> Option<u8> {
-        Some(self.0.ending_signal.load(Ordering::SeqCst)).filter(|&signal| signal != 0)
+        match self.0.ending_signal.load(Ordering::SeqCst) {
+            0 => None,
+            signal => Some(signal),
+        }
     }
 
-    /// Also stops the work of a script that has passed its memory limit.
+    /// Fails if the flag is raised, or if this thread's script has passed its memory limit.
     pub(crate) fn check(&self) -> Result<(), Interrupted> {
         if self.is_raised() || memory::is_exceeded() { Err(Interrupted) } else { Ok(()) }
     }
@@ -121,7 +124,8 @@ impl Interrupt {
         Ok(self.receive(&receiver, None)?.expect("the worker sends before it ends"))
     }
 
-    /// As [`Self::run_detached`], for work that polls the flag which it is given, but is slow to end.
+    /// Runs work that polls the flag which it is given, but is slow to end. Like
+    /// [`Self::run_detached`], this returns at once after an interrupt.
     pub(crate) fn run_stoppable<T: Send + 'static>(
         &self,
         work: impl FnOnce(&Self) -> T + Send + 'static,
@@ -134,7 +138,7 @@ impl Interrupt {
     }
 }
 
-/// Until the next look at the flag.
+/// Returns how long to wait before the flag is checked again.
 fn time_to_wait(deadline: Option<Instant>) -> Duration {
     let left = deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
     left.map_or(POLL_INTERVAL, |left| left.min(POLL_INTERVAL))

@@ -6,11 +6,12 @@ use std::time::Duration;
 
 use crate::support::platform::Browser;
 
-/// A poll leaves WebAssembly, which costs as much as several of a script's steps.
-const LOOKS_PER_POLL: u32 = 64;
+/// The page is polled once in this many checks of the flag. A poll leaves WebAssembly, which costs
+/// as much as several of a script's steps.
+const CHECKS_PER_POLL: u32 = 64;
 
 thread_local! {
-    static LOOKS_LEFT: Cell<u32> = const { Cell::new(LOOKS_PER_POLL) };
+    static CHECKS_LEFT: Cell<u32> = const { Cell::new(CHECKS_PER_POLL) };
     static WATCHERS: RefCell<Vec<Weak<dyn Fn()>>> = const { RefCell::new(Vec::new()) };
 }
 
@@ -31,16 +32,20 @@ impl Watcher {
 }
 
 #[inline]
-pub fn count_look() {
-    match LOOKS_LEFT.get() {
+pub fn count_check() {
+    match CHECKS_LEFT.get() {
         0 => poll(Duration::ZERO),
-        left => LOOKS_LEFT.set(left - 1),
+        left => CHECKS_LEFT.set(left - 1),
     }
 }
 
 #[cold]
 pub fn poll(wait: Duration) {
-    LOOKS_LEFT.set(LOOKS_PER_POLL);
+    CHECKS_LEFT.set(CHECKS_PER_POLL);
     (Browser::installed().poll)(wait);
-    WATCHERS.with_borrow(|all| all.iter().filter_map(Weak::upgrade).for_each(|watcher| watcher()));
+    WATCHERS.with_borrow(|all| {
+        for watcher in all.iter().filter_map(Weak::upgrade) {
+            watcher();
+        }
+    });
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::{Interrupt, Watcher};
 use crate::support::platform::{IS_BROWSER, Instant};
 
-/// It raises nothing once it has been dropped.
+/// Raises an interrupt after a delay, unless it is dropped first.
 pub struct Timer {
     waiter: Option<(Sender<()>, JoinHandle<()>)>,
     _watcher: Option<Watcher>,
@@ -18,8 +18,10 @@ impl Timer {
         if IS_BROWSER {
             let (started, pending) = (Instant::now(), std::cell::Cell::new(Some(interrupt)));
             let watcher = Watcher::start(move || {
-                if started.elapsed() >= delay {
-                    pending.take().inspect(Interrupt::raise);
+                if started.elapsed() >= delay
+                    && let Some(interrupt) = pending.take()
+                {
+                    interrupt.raise();
                 }
             });
             return Self { waiter: None, _watcher: Some(watcher) };

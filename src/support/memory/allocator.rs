@@ -6,7 +6,7 @@ use std::alloc::{GlobalAlloc, Layout};
 use std::cell::Cell;
 use std::sync::atomic::{AtomicIsize, Ordering};
 
-// Scripts make many small values, and with this one they run up to a third quicker.
+// Scripts make many small values, and with mimalloc they run up to a third quicker.
 #[cfg(feature = "cli")]
 use mimalloc::MiMalloc as Counted;
 
@@ -20,8 +20,11 @@ thread_local! {
     static COUNT_AT_EXIT: CountAtExit = const { CountAtExit };
 }
 
-/// An allocator with a count: mimalloc with the feature `cli`, and otherwise the system's. Without it as the
-/// `#[global_allocator]`, only the operations that check their size beforehand are held to a session's memory limit.
+/// An allocator that counts the bytes in use. It wraps mimalloc with the feature `cli`, and
+/// otherwise the system's allocator.
+///
+/// Unless it is the `#[global_allocator]`, a session's memory limit holds only for the operations
+/// that check their size beforehand.
 pub struct CountingAllocator;
 
 #[expect(unsafe_code, reason = "a limit on memory needs every allocation counted")]
@@ -60,8 +63,8 @@ pub fn bytes_in_use() -> usize {
     BYTES_IN_USE.load(Ordering::Relaxed).try_into().unwrap_or(0)
 }
 
-/// Makes the calling thread hand in the rest of its count when it ends. Short threads that return
-/// what they allocate would otherwise add up to a false count.
+/// Makes the calling thread add the rest of its count to the shared one when it ends. Short threads
+/// that return what they allocate would otherwise add up to a false count.
 pub fn count_to_the_end() {
     let _ = COUNT_AT_EXIT.try_with(|_| {});
 }
@@ -71,12 +74,12 @@ fn count(change: isize) {
     let uncounted = UNCOUNTED.get().wrapping_add(change);
     UNCOUNTED.set(uncounted);
     if uncounted.unsigned_abs() > STEP_BYTES {
-        hand_in();
+        flush_count();
     }
 }
 
 #[cold]
-fn hand_in() {
+fn flush_count() {
     let change = UNCOUNTED.take();
     BYTES_IN_USE.fetch_add(change, Ordering::Relaxed);
     if change > 0 {
@@ -88,6 +91,6 @@ struct CountAtExit;
 
 impl Drop for CountAtExit {
     fn drop(&mut self) {
-        hand_in();
+        flush_count();
     }
 }

@@ -15,7 +15,8 @@ pub use system::stack_bytes;
 pub use system::use_one_malloc_arena;
 
 pub const DEFAULT_LIMIT_MIB: usize = 2048;
-/// One step can copy a value and then grow the copy, before the limit is looked at.
+/// Memory in use can peak at this many times the limit, because one step can copy a value and then
+/// grow the copy, before the limit is looked at.
 const PEAK_PER_LIMIT: usize = 4;
 /// What an entry may still take when the variables are over the limit, so that it can free them.
 const SLACK_BYTES: usize = 16 << 20;
@@ -47,12 +48,14 @@ impl MemoryLimit {
         Self { mib }
     }
 
-    /// The default, or less where the system would end the process before the limit could.
+    /// Returns the default limit, or less where the system would end the process before the limit
+    /// could.
     pub fn for_this_system() -> Self {
         Self { mib: DEFAULT_LIMIT_MIB.min((system::spare_bytes() / PEAK_PER_LIMIT) >> 20) }
     }
 
-    /// Runs `work` under the limit. With the error comes what the work gave when it was stopped.
+    /// Runs `work` under the limit. Returns the work's result, together with an error if it passed
+    /// the limit.
     pub fn apply<T>(self, work: impl FnOnce() -> T) -> (T, Result<(), OutOfMemory>) {
         let ceiling = self.mib.saturating_mul(1 << 20).max(allocator::bytes_in_use() + SLACK_BYTES);
         let outer = (CEILING.replace(ceiling), LIMIT.replace(self));
@@ -63,13 +66,14 @@ impl MemoryLimit {
     }
 }
 
-/// Once true, this stays so until the work under the limit has ended.
+/// Checks whether the limit has been passed. Once true, this stays so until the work under the
+/// limit has ended.
 #[inline]
 pub fn is_exceeded() -> bool {
     IS_EXCEEDED.get()
 }
 
-/// For a step that is about to take `bytes` at once.
+/// Fails if taking `bytes` more at once would pass the limit.
 pub fn check_room(bytes: usize) -> Result<(), OutOfMemory> {
     if is_exceeded() || allocator::bytes_in_use().saturating_add(bytes) > CEILING.get() {
         platform::note_difference();

@@ -1,13 +1,14 @@
 //! What the system lets this process have, as Linux shows it. Elsewhere no limit is known.
 
-use std::fs;
+#[cfg(target_os = "linux")]
+use linux::{known_limits, spare_address_space};
 
 /// Under `ulimit -v`, new stacks take at most this part of the address space that is left.
 const STACK_SHARE: usize = 8;
 const MIN_STACK_BYTES: usize = 2 << 20;
 
-/// The size for each of `threads` stacks. Without a limit on address space it is `wanted`, since only
-/// the part of a stack that is used costs memory.
+/// Returns the size for each of `threads` stacks. Without a limit on address space it is `wanted`,
+/// since only the part of a stack that is used costs memory.
 pub fn stack_bytes(wanted: usize, threads: usize) -> usize {
     let share = spare_address_space().map_or(wanted, |spare| spare / STACK_SHARE / threads);
     // Some systems want whole pages.
@@ -23,26 +24,53 @@ pub fn use_one_malloc_arena() {
     unsafe { nix::libc::mallopt(nix::libc::M_ARENA_MAX, 1) };
 }
 
+/// Returns the tightest of the system's limits on this process's memory.
 pub fn spare_bytes() -> usize {
-    let limits = [
-        spare_address_space(),
-        number_after("/proc/self/limits", "Max data size").map(less_what_is_mapped),
-        number_after("/proc/meminfo", "MemTotal:").map(|kib| kib.saturating_mul(1 << 10)),
-        // A container's.
-        number_after("/sys/fs/cgroup/memory.max", ""),
-    ];
-    limits.into_iter().flatten().min().unwrap_or(usize::MAX)
+    known_limits().into_iter().flatten().min().unwrap_or(usize::MAX)
 }
 
+#[cfg(not(target_os = "linux"))]
+fn known_limits() -> [Option<usize>; 0] {
+    []
+}
+
+#[cfg(not(target_os = "linux"))]
 fn spare_address_space() -> Option<usize> {
-    number_after("/proc/self/limits", "Max address space").map(less_what_is_mapped)
+    None
 }
 
-fn less_what_is_mapped(limit: usize) -> usize {
-    limit.saturating_sub(number_after("/proc/self/status", "VmSize:").unwrap_or(0) << 10)
-}
+#[cfg(target_os = "linux")]
+mod linux {
+    use procfs::process::{Limit, LimitValue, Limits, Stat};
+    use procfs::{Current, FromRead, Meminfo};
 
-fn number_after(file: &str, label: &str) -> Option<usize> {
-    let text = fs::read_to_string(file).ok()?;
-    text.lines().find_map(|line| line.strip_prefix(label))?.split_whitespace().next()?.parse().ok()
+    pub fn known_limits() -> [Option<usize>; 4] {
+        let limits = own_limits();
+        [
+            limits.as_ref().and_then(|limits| spare_under(limits.max_address_space)),
+            limits.as_ref().and_then(|limits| spare_under(limits.max_data_size)),
+            Meminfo::current().ok().and_then(|memory| memory.mem_total.try_into().ok()),
+            container_limit(),
+        ]
+    }
+
+    pub fn spare_address_space() -> Option<usize> {
+        spare_under(own_limits()?.max_address_space)
+    }
+
+    fn own_limits() -> Option<Limits> {
+        Limits::from_file("/proc/self/limits").ok()
+    }
+
+    /// Returns what is left of a limit after all that this process has mapped.
+    fn spare_under(limit: Limit) -> Option<usize> {
+        let LimitValue::Value(limit) = limit.soft_limit else { return None };
+        let mapped_bytes = Stat::from_file("/proc/self/stat").map_or(0, |stat| stat.vsize);
+        limit.saturating_sub(mapped_bytes).try_into().ok()
+    }
+
+    /// The file is read directly, because procfs does not cover `/sys`. With no limit it says `max`.
+    fn container_limit() -> Option<usize> {
+        std::fs::read_to_string("/sys/fs/cgroup/memory.max").ok()?.trim().parse().ok()
+    }
 }

@@ -68,8 +68,8 @@ impl Leaderboard {
         serde_json::to_string(&results).expect("all keys are strings") + "\n"
     }
 
-    fn entries<'a>(&self, board: &'a Ranking) -> Vec<JsonRow<'a>> {
-        board.rows.iter().map(|row| self.entry(row)).collect()
+    fn entries<'a>(&self, ranking: &'a Ranking) -> Vec<JsonRow<'a>> {
+        ranking.rows.iter().map(|row| self.entry(row)).collect()
     }
 
     fn entry<'a>(&self, row: &'a RankedRow) -> JsonRow<'a> {

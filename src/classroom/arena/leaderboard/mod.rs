@@ -82,7 +82,7 @@ impl Ranking {
         self.with_margin(row.cells().to_vec(), margin.unwrap_or_default())
     }
 
-    /// It stands after the mean.
+    /// Inserts the margin after the mean, if this ranking shows margins.
     fn with_margin<T>(&self, mut cells: Vec<T>, margin: T) -> Vec<T> {
         if self.shows_margins {
             cells.insert(cells.len() - 1, margin);
@@ -94,7 +94,7 @@ impl Ranking {
         if self.role == Role::Finder { "Finders" } else { "Keepers" }
     }
 
-    /// What each bar of the board's histograms stands for.
+    /// Returns the number of guesses that each bar of the histograms stands for.
     fn bar_labels(&self) -> Vec<String> {
         let worst =
             self.rows.iter().filter_map(RankedRow::games).map(|games| games.counts().len()).max();
@@ -115,7 +115,7 @@ fn bars(games: &Histogram, count: usize) -> Vec<u64> {
 pub struct Leaderboard {
     game: Game,
     seed: Seed,
-    /// How many each finder played.
+    /// How many secrets each finder played.
     secrets: u64,
     plays_each_secret: bool,
     /// How many games each keeper played.
@@ -136,15 +136,16 @@ impl Leaderboard {
             secrets,
             plays_each_secret: contest.plays_each_secret(),
             panel_games: contest.panel_games(),
-            optimum: proven_optimum(game)
-                .filter(|_| contest.plays_each_secret())
-                .map(|optimum| optimum.total),
+            optimum: match proven_optimum(game) {
+                Some(optimum) if contest.plays_each_secret() => Some(optimum.total),
+                _ => None,
+            },
             finders: Ranking::new(contest, Role::Finder, finders),
             keepers: Ranking::new(contest, Role::Keeper, keepers),
         }
     }
 
-    /// For a spreadsheet.
+    /// Returns all rows as one table, for a spreadsheet.
     pub fn to_table(&self) -> Table {
         let mut table = Table::new(["role"].into_iter().chain(COLUMNS).chain(["reason", "margin"]));
         for row in self.rows() {
@@ -157,7 +158,7 @@ impl Leaderboard {
         table
     }
 
-    /// A check for each entrant, which it passes by finishing its games.
+    /// Returns a check for each entrant, which it passes by finishing its games.
     pub fn to_sheet(&self) -> Sheet {
         let check = |row: &RankedRow| {
             let [rank, name, status, total, mean, worst] = row.cells();
@@ -183,12 +184,12 @@ impl Leaderboard {
         self.rows().filter_map(score).collect()
     }
 
-    fn boards(&self) -> impl Iterator<Item = &Ranking> {
-        [&self.finders, &self.keepers].into_iter().filter(|board| !board.rows.is_empty())
+    fn rankings(&self) -> impl Iterator<Item = &Ranking> {
+        [&self.finders, &self.keepers].into_iter().filter(|ranking| !ranking.rows.is_empty())
     }
 
     fn rows(&self) -> impl Iterator<Item = &RankedRow> {
-        self.boards().flat_map(|board| &board.rows)
+        self.rankings().flat_map(|ranking| &ranking.rows)
     }
 
     fn title(&self) -> String {
@@ -202,10 +203,10 @@ impl Leaderboard {
         )
     }
 
-    /// What the board's entrants played, and how they are ranked.
-    fn caption(&self, board: &Ranking) -> String {
+    /// Says what the ranking's entrants played, and how they are ranked.
+    fn caption(&self, ranking: &Ranking) -> String {
         let all = self.game.secret_count();
-        match (board.role, self.optimum) {
+        match (ranking.role, self.optimum) {
             (Role::Keeper, _) => {
                 format!("{} games against the panel; more guesses are better", self.panel_games)
             }

@@ -4,7 +4,7 @@ use super::{Leaderboard, RankedRow, Ranking, bars};
 use crate::games::solver::Histogram;
 use crate::report::{escaped, page};
 
-/// Of a row's cells.
+/// The indices, among a row's cells, of the name and of the first figure.
 const NAME_CELL: usize = 1;
 const FIRST_FIGURE: usize = 3;
 
@@ -15,7 +15,7 @@ enum Evidence {
     Withheld,
 }
 
-/// A page of several contests, whose entrants have aliases.
+/// Returns a page of several contests, whose entrants have aliases.
 pub fn anonymous_page(title: &str, leaderboards: &[Leaderboard]) -> String {
     let sections = leaderboards.iter().map(|leaderboard| leaderboard.sections(Evidence::Withheld));
     headed(title, &sections.collect::<String>())
@@ -36,35 +36,35 @@ impl Leaderboard {
     }
 
     fn sections(&self, evidence: Evidence) -> String {
-        self.boards().map(|board| self.section(board, evidence)).collect()
+        self.rankings().map(|ranking| self.section(ranking, evidence)).collect()
     }
 
-    fn section(&self, board: &Ranking, evidence: Evidence) -> String {
-        let labels = board.bar_labels();
+    fn section(&self, ranking: &Ranking, evidence: Evidence) -> String {
+        let labels = ranking.bar_labels();
         let head = |column| format!("<th class=\"{column}\">{column}</th>");
-        let heads: String = board.columns().into_iter().map(head).collect();
+        let heads: String = ranking.columns().into_iter().map(head).collect();
         let axis: String = labels.iter().map(|label| format!("<span>{label}</span>")).collect();
-        let rows = board.rows.iter().map(|row| self.table_row(board, row, &labels, evidence));
+        let rows = ranking.rows.iter().map(|row| self.table_row(ranking, row, &labels, evidence));
         format!(
             "<h2>{}</h2>\n<p>{}</p>\n<table>\n<thead><tr>{heads}\
              <th>games by guesses<div class=\"axis\">{axis}</div></th></tr></thead>\n\
              <tbody>\n{}</tbody>\n</table>\n",
-            board.title(),
-            escaped(&self.caption(board)),
+            ranking.title(),
+            escaped(&self.caption(ranking)),
             rows.collect::<String>(),
         )
     }
 
     fn table_row(
         &self,
-        board: &Ranking,
+        ranking: &Ranking,
         row: &RankedRow,
         labels: &[String],
         evidence: Evidence,
     ) -> String {
-        let mut texts = board.cells(row);
+        let mut texts = ranking.cells(row);
         texts[NAME_CELL].clone_from(&row.standing.public_name);
-        let mut cells: Vec<String> = (board.columns().iter().zip(&texts))
+        let mut cells: Vec<String> = (ranking.columns().iter().zip(&texts))
             .map(|(column, cell)| format!("<td class=\"{column}\">{}</td>", escaped(cell)))
             .collect();
         match &row.standing.outcome {
@@ -72,8 +72,10 @@ impl Leaderboard {
             Err(fault) => {
                 // The evidence takes the place of the figures and the chart.
                 let width = cells.drain(FIRST_FIGURE..).len() + 1;
-                let text = (evidence == Evidence::Shown).then(|| fault.evidence(&self.game));
-                let text = escaped(&text.unwrap_or_default());
+                let text = match evidence {
+                    Evidence::Shown => escaped(&fault.evidence(&self.game)),
+                    Evidence::Withheld => String::new(),
+                };
                 cells.push(format!("<td colspan=\"{width}\"><pre>{text}</pre></td>"));
             }
         }
@@ -85,8 +87,8 @@ fn chart(games: &Histogram, labels: &[String]) -> String {
     let bars = bars(games, labels.len());
     let tallest = bars.iter().copied().max().unwrap_or(1);
     let draw = |(&count, label): (&u64, &String)| {
-        let (percent, shown) = ((count * 100).div_ceil(tallest), (count > 0).then_some(count));
-        let shown = shown.map(|count| count.to_string()).unwrap_or_default();
+        let percent = (count * 100).div_ceil(tallest);
+        let shown = if count > 0 { count.to_string() } else { String::new() };
         format!(
             "<span title=\"{label} guesses: {count}\">{shown}<i style=\"--height:{percent}\"></i></span>"
         )

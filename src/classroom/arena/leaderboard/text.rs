@@ -8,8 +8,9 @@ const HEIGHTS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇'
 impl Leaderboard {
     pub fn to_text(&self) -> String {
         let mut text = self.title() + "\n";
-        for board in self.boards() {
-            text += &format!("\n{}: {}\n{}", board.title(), self.caption(board), table(board));
+        for ranking in self.rankings() {
+            text +=
+                &format!("\n{}: {}\n{}", ranking.title(), self.caption(ranking), table(ranking));
         }
         for row in self.rows() {
             let (Some(fault), standing) = (row.fault(), &row.standing) else { continue };
@@ -21,11 +22,11 @@ impl Leaderboard {
     }
 }
 
-/// Each bar stands under its number of guesses.
-fn table(board: &Ranking) -> String {
-    let labels = board.bar_labels();
-    let mut table = Table::new(board.columns().into_iter().chain([labels.join(" ").as_str()]));
-    for row in &board.rows {
+/// Draws a ranking with its histograms. Each bar stands under its number of guesses.
+fn table(ranking: &Ranking) -> String {
+    let labels = ranking.bar_labels();
+    let mut table = Table::new(ranking.columns().into_iter().chain([labels.join(" ").as_str()]));
+    for row in &ranking.rows {
         let bars = row.games().map(|games| bars(games, labels.len())).unwrap_or_default();
         let tallest = bars.iter().copied().max().unwrap_or(1);
         let draw = |(&games, label): (&u64, &String)| {
@@ -33,7 +34,7 @@ fn table(board: &Ranking) -> String {
             HEIGHTS[height as usize].to_string().repeat(label.len())
         };
         let histogram = bars.iter().zip(&labels).map(draw).collect::<Vec<_>>().join(" ");
-        table.rows.push(board.cells(row).into_iter().chain([histogram]).collect());
+        table.rows.push(ranking.cells(row).into_iter().chain([histogram]).collect());
     }
     table.to_text()
 }

@@ -5,7 +5,8 @@ use std::io::{self, Write};
 use crate::report::printable;
 use crate::support::console::{Console, ConsoleError};
 
-/// Has no input, and prints to where errors go, so that a stray `puts` disturbs nothing.
+/// A console that has no input, and prints to where errors go, so that a stray `puts` disturbs
+/// nothing.
 pub struct BackgroundConsole;
 
 impl Console for BackgroundConsole {

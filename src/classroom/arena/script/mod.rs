@@ -44,7 +44,7 @@ pub fn serve(
                 started.clone().and(player).and_then(|player| player.respond(guess))
             }
             (Role::Keeper, _) => {
-                started = player.and_then(|player| player.hear(request));
+                started = player.and_then(|player| player.handle(request));
                 continue;
             }
         };

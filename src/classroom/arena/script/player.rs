@@ -3,6 +3,7 @@
 use std::any::TypeId;
 use std::rc::Rc;
 
+use rhai::module_resolvers::DummyModuleResolver;
 use rhai::{Array, Dynamic, Map};
 
 use super::BackgroundConsole;
@@ -14,9 +15,8 @@ use crate::language::{Ending, Host, RunError, Session, Source};
 use crate::library::{self, Topic};
 use crate::support::chance::Chance;
 use crate::support::interrupt::Interrupt;
-use rhai::module_resolvers::DummyModuleResolver;
 
-/// Turns the protocol's text into script values and back.
+/// A script that turns the protocol's text into script values and back.
 const VALUES: &str = include_str!("values.rhai");
 
 /// Whatever went wrong in a script, in one line.
@@ -34,7 +34,7 @@ pub struct ScriptPlayer {
     session: Session,
     this: Dynamic,
     game: Game,
-    /// As it was when the script had been loaded.
+    /// The state of chance just after the script was loaded.
     first_chance: Chance,
     /// The types whose copies share nothing that can change.
     value_types: Vec<TypeId>,
@@ -49,7 +49,7 @@ impl ScriptPlayer {
         solver: Solver,
     ) -> Result<Self, Thrown> {
         let chance = Chance::from_seed(seed);
-        let dictionary = game.has_words().then(|| game.dictionary());
+        let dictionary = if game.has_words() { Some(game.dictionary()) } else { None };
         let host = Host::new(Rc::new(BackgroundConsole), Interrupt::default(), chance, dictionary);
         host.bars_solver.set(solver == Solver::Barred);
         let topics: Vec<Topic> =
@@ -79,7 +79,7 @@ impl ScriptPlayer {
     }
 
     /// Starts a game, or tells a finder a clue.
-    pub fn hear(&mut self, request: Request<'_>) -> Result<(), Thrown> {
+    pub fn handle(&mut self, request: Request<'_>) -> Result<(), Thrown> {
         match request {
             Request::New { .. } => self.start(),
             Request::Clue(clue) => {
@@ -101,7 +101,8 @@ impl ScriptPlayer {
         self.text(clue)
     }
 
-    /// A copy of the state and its size in values, unless it is over `room` or cannot be copied.
+    /// Returns a copy of the state and its size in values, unless it is over `room` or cannot be
+    /// copied.
     pub fn snapshot(&self, room: usize) -> Option<(PlayerState, usize)> {
         let mut left = room;
         self.measure(&self.this, &mut left)?;
@@ -116,7 +117,7 @@ impl ScriptPlayer {
 
     fn start(&mut self) -> Result<(), Thrown> {
         self.this = Map::new().into();
-        // A keeper draws on, to have another secret in each game.
+        // A keeper's chance is not reset, so that it has another secret in each game.
         if self.role == Role::Finder {
             *self.session.host().chance() = self.first_chance.clone();
         }
@@ -130,7 +131,8 @@ impl ScriptPlayer {
         value(self.session.call_method(name, &mut self.this, argument.as_mut_slice()))
     }
 
-    /// The Number Game has classes for its guesses and clues. In all others they are strings.
+    /// Converts a guess or a clue to a script's value. The Number Game has classes for them, and in
+    /// all other games they are strings.
     fn typed(&mut self, class: &str, text: &str) -> Result<Dynamic, Thrown> {
         let is_decimal = self.game.preset() == Some(Preset::Numbers)
             && self.game.symbol_count() <= 10
@@ -145,8 +147,13 @@ impl ScriptPlayer {
         Ok(value(self.session.call_method("arena_text", &mut answer, &mut []))?.to_string())
     }
 
+    /// Subtracts the size of `value` from `left`. Returns `None` if it is too large, or if a copy
+    /// of it could share something that changes.
     fn measure(&self, value: &Dynamic, left: &mut usize) -> Option<()> {
-        *left = left.checked_sub(1).filter(|_| !value.is_shared())?;
+        if value.is_shared() {
+            return None;
+        }
+        *left = left.checked_sub(1)?;
         if let Ok(items) = value.as_array_ref() {
             return items.iter().try_for_each(|item| self.measure(item, left));
         }
@@ -159,7 +166,7 @@ impl ScriptPlayer {
         if let Some(candidates) = value.read_lock::<Candidates>() {
             *left = left.checked_sub(candidates.len())?;
         }
-        self.value_types.contains(&value.type_id()).then_some(())
+        if self.value_types.contains(&value.type_id()) { Some(()) } else { None }
     }
 }
 

@@ -7,7 +7,8 @@
 use super::player::{PlayerState, ScriptPlayer, Thrown};
 use crate::classroom::arena::protocol::Request;
 
-/// About 100 MB. Beyond it, new positions are worked out in each game.
+/// The snapshots hold at most this many values, or about 100 MB. Beyond that, new positions are
+/// worked out in each game.
 const MAX_VALUES: usize = 2_000_000;
 /// What a position costs besides its `this`, in values.
 const OVERHEAD: usize = 8;
@@ -15,15 +16,16 @@ const OVERHEAD: usize = 8;
 struct Snapshot {
     guess: String,
     state: PlayerState,
-    /// By the request that leads there.
+    /// The indices of the next positions, each with the clue that leads there.
     next: Vec<(String, usize)>,
 }
 
 #[derive(Default)]
 pub struct Snapshots {
-    /// The first is the start of a game. A process plays only one kind of game.
+    /// The first position is the start of a game. A process plays only one kind of game.
     positions: Vec<Snapshot>,
-    /// `None` once the game has left the positions that are kept.
+    /// The index of the game's position, or `None` once the game has left the positions that are
+    /// kept.
     current: Option<usize>,
     values: usize,
 }
@@ -41,7 +43,8 @@ impl Snapshots {
                     .and_then(|from| self.positions[from].next.iter().find(|next| next.0 == clue));
                 (next.map(|next| next.1), from.map(|from| (from, clue)))
             }
-            _ => ((!self.positions.is_empty()).then_some(0), None),
+            _ if self.positions.is_empty() => (None, None),
+            _ => (Some(0), None),
         };
         if let Some(known) = known {
             self.current = Some(known);
@@ -50,7 +53,7 @@ impl Snapshots {
         if let Some((parent, _)) = parent {
             player.restore(&self.positions[parent].state);
         }
-        player.hear(request)?;
+        player.handle(request)?;
         let guess = player.guess()?;
 
         let is_reachable = parent.is_some() || matches!(request, Request::New { .. });

@@ -16,20 +16,23 @@ use crate::support::interrupt::Interrupt;
 use crate::support::memory::MemoryLimit;
 use crate::support::platform::{self, IS_BROWSER};
 
-/// For a [`Prompt`](crate::Prompt) or a [`replay`](crate::replay). Start from the default, and set what
-/// you need.
+/// The options of a [`Prompt`](crate::Prompt) or a [`replay`](crate::replay). Start from the
+/// default, and set what you need.
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct PromptOptions {
-    /// As `--seed`. A replay takes its own from the log.
+    /// The seed of random choices, as with `--seed`. A replay takes its seed from the log instead.
     pub seed: Option<u64>,
-    /// As [`SessionBuilder::max_memory`](crate::SessionBuilder::max_memory).
+    /// The memory limit in mebibytes; see
+    /// [`SessionBuilder::max_memory`](crate::SessionBuilder::max_memory).
     pub max_memory: Option<usize>,
-    /// Texts by their paths, which `import`, `read_file`, `:load` and a log's commands find before any file.
+    /// Texts that stand in for files, by their paths. `import`, `read_file`, `:load` and a log's
+    /// commands look here before they look for a real file.
     pub files: BTreeMap<String, String>,
-    /// As [`SessionBuilder::allow_files`](crate::SessionBuilder::allow_files).
+    /// Whether real files may be used; see
+    /// [`SessionBuilder::allow_files`](crate::SessionBuilder::allow_files).
     pub allow_files: bool,
-    /// Raising it ends the running entry, or the replay.
+    /// Raising this interrupt ends the running entry, or the replay.
     pub interrupt: Interrupt,
 }
 
@@ -51,7 +54,7 @@ impl PromptOptions {
         GivenFiles::new(self.files.iter().map(|(path, text)| (path.as_str(), text.as_str())))
     }
 
-    /// A browser has no files, and says so in its own words.
+    /// Access is not denied in a browser, which has no files and has its own errors to say so.
     pub(crate) fn access(&self) -> Access {
         if self.allow_files || IS_BROWSER { Access::Full } else { Access::None }
     }

@@ -24,7 +24,7 @@ impl<'a> GameCounter<'a> {
         self.progress.inc(1);
     }
 
-    /// Strikes out the games so far, which will be played again.
+    /// Discards the games so far, which will be played again.
     pub fn clear(&self) {
         self.progress.dec(std::mem::take(&mut *self.finished()).secrets());
     }
@@ -48,7 +48,7 @@ impl<'a> GameCounter<'a> {
 }
 
 impl Drop for GameCounter<'_> {
-    /// The games of an entrant that is out are over too.
+    /// Counts the unplayed games of an entrant that is out, so that the bar reaches its end.
     fn drop(&mut self) {
         self.progress.inc(self.due - self.finished().secrets());
     }
