@@ -15,7 +15,7 @@ use crate::games::solver::TooManyCodes;
 use crate::report::Check;
 use crate::support::interrupt::Interrupt;
 
-/// Enough for a finder that searches for seconds in each of a few hundred games.
+/// This is enough for a finder that searches for seconds in each of a few hundred games.
 const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(900);
 
 #[derive(Debug, thiserror::Error)]
@@ -52,6 +52,8 @@ pub fn prepare(
     assignment.contests().map(prepare).collect()
 }
 
+/// Plays one entrant's games. A contest with `full_at` and `zero_at` gives points in proportion to
+/// the mean number of guesses, and any other gives all or none.
 pub fn mark(
     entry: &ContestEntry,
     contest: &Contest,
@@ -80,7 +82,7 @@ pub fn mark(
     Ok((marked, standing))
 }
 
-/// One for each contest that ranks anybody, with the students' aliases.
+/// Makes a leaderboard, under the students' aliases, for each contest that ranks anybody.
 pub fn leaderboards(contests: &[Contest], students: &[StudentMarks]) -> Vec<Leaderboard> {
     let mut standings = vec![Vec::new(); contests.len()];
     let mut seen = HashSet::new();
@@ -98,7 +100,7 @@ pub fn leaderboards(contests: &[Contest], students: &[StudentMarks]) -> Vec<Lead
     let rank = |(contest, mut standings): (&Contest, Vec<Standing>)| {
         // Equal results must not stand in the order of the real names.
         standings.sort_by(|one, other| one.public_name.cmp(&other.public_name));
-        (!standings.is_empty()).then(|| Leaderboard::new(contest, standings))
+        if standings.is_empty() { None } else { Some(Leaderboard::new(contest, standings)) }
     };
     contests.iter().zip(standings).filter_map(rank).collect()
 }

@@ -4,31 +4,23 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::archive::has_extension;
 use super::definition::{Assignment, InnerPath};
-use crate::games::rules::{Dictionary, as_written};
+use super::lms::file_names::has_extension;
+use crate::games::rules::as_written;
 use crate::process::make_parent;
 use crate::support::files::FileError;
 
 const LIST_EXTENSIONS: [&str; 7] = ["txt", "text", "dat", "dic", "dict", "list", "lst"];
 const LIST_WORDS: [&str; 3] = ["word", "dict", "jotto"];
 
-/// The teacher's own list. Students get its file as it is.
-#[derive(Debug)]
-pub struct OwnDictionary {
-    pub words: Dictionary,
-    pub path: PathBuf,
-    pub bytes: Vec<u8>,
-}
-
-/// The handout leaves open in which of these the built-in list is written.
+/// The case in which the built-in list is written. The handout leaves it open.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum LetterCase {
     Lower,
     Capitals,
 }
 
-/// The names under which the teacher gives the list. A `provided` file keeps its place.
+/// Returns the names under which the teacher gives the list. A `provided` file keeps its place.
 pub fn given_names(assignment: &Assignment) -> Vec<PathBuf> {
     let Some(name) = &assignment.file.words else { return Vec::new() };
     let own_name = assignment.own_dictionary.as_ref().and_then(|own| own.path.file_name());
@@ -36,12 +28,15 @@ pub fn given_names(assignment: &Assignment) -> Vec<PathBuf> {
     names.filter(|name| is_free(name, assignment)).collect()
 }
 
-/// The strings in a program that look like the name of a word list, since the handout gives none.
+/// Finds the strings in a program that look like the name of a word list, since the handout gives none.
 pub fn names_in(
     source: &str,
     assignment: &Assignment,
     is_handed_in: impl Fn(&Path) -> bool,
 ) -> BTreeSet<PathBuf> {
+    if assignment.file.words.is_none() {
+        return BTreeSet::new();
+    }
     let is_list = |name: &InnerPath| {
         let text = name.to_string_lossy().to_lowercase();
         let is_plain = text.chars().all(|it| it.is_ascii_alphanumeric() || "._-/".contains(it));
@@ -54,7 +49,7 @@ pub fn names_in(
             && text.len() < 100
             && (says_so || (has_list_extension && !is_handed_in(name)))
     };
-    let strings = source.split(['"', '\'']).filter(|_| assignment.file.words.is_some());
+    let strings = source.split(['"', '\'']);
     // In `"#{__dir__}/words.txt"`, the name follows the folder.
     let names = strings.map(|text| text.rsplit_once("}/").map_or(text, |(_, name)| name));
     let names = names.filter_map(|name| InnerPath::try_from(PathBuf::from(name)).ok());
@@ -65,12 +60,13 @@ pub fn names_in(
         .collect()
 }
 
+/// Checks that `name` clashes with no file that is handed in or provided.
 fn is_free(name: &Path, assignment: &Assignment) -> bool {
     let mut taken = assignment.file.files.iter().chain(assignment.file.provided.keys());
     !taken.any(|other| other.starts_with(name) || name.starts_with(&**other))
 }
 
-/// Writes the list under each of the names that no folder or other file is in the way of.
+/// Writes the list under each name, unless a folder has that name, or a file or a link is on its path.
 pub fn write(
     folder: &Path,
     names: &[PathBuf],

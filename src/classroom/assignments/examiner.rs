@@ -7,7 +7,7 @@ use crate::transcript::{Document, Fault};
 #[derive(Debug)]
 pub enum Examiner {
     Grader(Grader),
-    /// Each run of these is one check.
+    /// Each run in these transcripts is one check.
     Transcripts(Vec<Document>),
 }
 

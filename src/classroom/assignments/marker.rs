@@ -6,12 +6,12 @@ use std::time::{Duration, Instant};
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 
-use super::class::{Class, HandedIn};
 use super::contests::{self, ContestsError};
 use super::definition::{
     Assignment, ContestEntry, FILES_PLACEHOLDER, InnerPath, PartEntry, TestEntry,
 };
 use super::dictionary::{self, LetterCase};
+use super::lms::class::{Class, HandedIn};
 use super::marks::{ClassMarks, MarkedCheck, MarkedPart, Marks, StudentMarks};
 use super::points::Points;
 use super::work::{Work, WorkError, provided_folder};
@@ -43,9 +43,9 @@ pub enum MarkingError {
 pub struct Marker<'a> {
     assignment: &'a Assignment,
     sandbox: Option<Sandbox>,
-    /// For each submission.
+    /// The time that each submission may take.
     time_limit: Option<Duration>,
-    /// One for each of the assignment's.
+    /// The prepared contests, in the assignment's order.
     contests: Vec<Contest>,
     interrupt: Interrupt,
 }
@@ -77,7 +77,7 @@ impl<'a> Marker<'a> {
         Ok(marker)
     }
 
-    /// Works on the current rayon pool, and counts the submissions on `progress`.
+    /// Marks the submissions on the current rayon pool, and counts them on `progress`.
     pub fn mark(&self, class: &Class, progress: &ProgressBar) -> Result<ClassMarks, MarkingError> {
         let mark = |handed_in| self.mark_one(handed_in).inspect(|_| progress.inc(1));
         let marks: Result<Vec<Marks>, _> =
@@ -91,7 +91,7 @@ impl<'a> Marker<'a> {
 
     fn mark_one(&self, handed_in: &HandedIn) -> Result<Marks, MarkingError> {
         self.interrupt.check()?;
-        let last_moment = self.time_limit.and_then(|limit| Instant::now().checked_add(limit));
+        let deadline = self.time_limit.and_then(|limit| Instant::now().checked_add(limit));
         let work = match Work::lay_out(handed_in, self.assignment, &self.interrupt) {
             Ok(work) => work,
             Err(WorkError::Unclear(reason)) => {
@@ -105,7 +105,7 @@ impl<'a> Marker<'a> {
             marker: self,
             student,
             work,
-            last_moment,
+            deadline,
             last_build: None,
             is_wholly_built: false,
             held_for: None,
@@ -137,7 +137,7 @@ impl<'a> Marker<'a> {
         folder.host(command.with_memory_mib(self.assignment.memory_mib), self.sandbox.as_ref())
     }
 
-    /// What a command says, if it fails.
+    /// Runs a command, and returns what it says if it fails.
     fn failure_of(&self, command: &Command) -> Result<Option<String>, Interrupted> {
         Ok(match run_to_end(command, BUILD_TIME_LIMIT, &self.interrupt) {
             Ok(finished) if finished.exit == Exit::Status(0) => None,
@@ -156,7 +156,7 @@ struct Marking<'a> {
     marker: &'a Marker<'a>,
     student: &'a str,
     work: Work,
-    last_moment: Option<Instant>,
+    deadline: Option<Instant>,
     /// The files that were last built, and the errors if that failed.
     last_build: Option<(Vec<InnerPath>, Option<String>)>,
     is_wholly_built: bool,
@@ -164,7 +164,8 @@ struct Marking<'a> {
 }
 
 impl Marking<'_> {
-    /// Between equal scores, the part that the work names counts, and then the one worth more.
+    /// Marks each part of a choice, and returns the best. Between equal scores, a part whose name is
+    /// in the student's code wins, and then the one that is worth more.
     fn best_of(&mut self, choice: &[usize]) -> Result<Option<MarkedPart>, MarkingError> {
         let marked: Vec<MarkedPart> = choice
             .iter()
@@ -214,7 +215,7 @@ impl Marking<'_> {
         }
         let earlier_contests: usize = parts[..index].iter().map(|part| part.contests.len()).sum();
         for (index, entry) in (earlier_contests..).zip(&part.contests) {
-            self.enter(index, entry, &mut marked)?;
+            self.enter_contest(index, entry, &mut marked)?;
         }
         for MarkedCheck { check, .. } in &mut marked.checks {
             check.output = self.work.folder.unnamed_in(&check.output);
@@ -262,7 +263,8 @@ impl Marking<'_> {
         test.points.iter().map(mark).collect()
     }
 
-    fn enter(
+    /// Enters the work in the assignment's contest at `index`, and adds the result to `part`.
+    fn enter_contest(
         &mut self,
         index: usize,
         entry: &ContestEntry,
@@ -288,11 +290,14 @@ impl Marking<'_> {
             self.held_for = Some(format!("in {:?}, {}", entry.name, check.check.output));
         }
         part.checks.push(check);
-        part.standings.extend(entry.full_at.map(|_| (index, standing.to_public())));
+        if entry.full_at.is_some() {
+            part.standings.push((index, standing.to_public()));
+        }
         Ok(())
     }
 
-    /// Why nothing that needs these files can run. After a failed build of all, they are built alone.
+    /// Returns the reason, if a test that needs these files cannot run. When the whole submission has
+    /// failed to build, these files are built on their own.
     fn obstacle(&mut self, files: &[InnerPath]) -> Result<Option<String>, Interrupted> {
         match files.iter().find(|file| !self.work.present.contains(file)) {
             Some(file) => Ok(Some(format!(
@@ -305,9 +310,11 @@ impl Marking<'_> {
         }
     }
 
-    /// The errors, if no command builds these files.
+    /// Tries the build commands in turn. Returns the errors if none of them builds these files.
     fn build(&mut self, files: &[InnerPath]) -> Result<Option<String>, Interrupted> {
-        if let Some((_, errors)) = self.last_build.as_ref().filter(|(last, _)| last == files) {
+        if let Some((last, errors)) = &self.last_build
+            && last == files
+        {
             return Ok(errors.clone());
         }
         let mut failures = Vec::new();
@@ -324,7 +331,7 @@ impl Marking<'_> {
             };
             failures.push(failure);
         }
-        // The command that suits the work best has the least to say.
+        // The shortest errors are shown, since they come from the command that suits the work best.
         let errors = failures.iter().min_by_key(|output| output.len()).map(|output| {
             let quoted: String =
                 excerpt(output).lines().map(|line| format!("\n| {line}")).collect();
@@ -336,7 +343,7 @@ impl Marking<'_> {
 
     fn placed(&self, command: Command, files: &[InnerPath]) -> Command {
         let files: Vec<PathBuf> = files.iter().map(|file| file.to_path_buf()).collect();
-        let command = command.filled_in(FILES_PLACEHOLDER, &files).until(self.last_moment);
+        let command = command.filled_in(FILES_PLACEHOLDER, &files).until(self.deadline);
         self.marker.placed(command, &self.work.folder)
     }
 }

@@ -4,9 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::class::{Author, Class, HandedIn};
 use super::definition::Assignment;
-use super::gradebook::RowKey;
+use super::lms::class::{Author, Class, HandedIn};
+use super::lms::gradebook::RowKey;
 use super::points::Points;
 use crate::classroom::arena::PublicResult;
 use crate::report::Check;
@@ -14,7 +14,7 @@ use crate::support::chance::Seed;
 
 /// An alias is a number of five digits.
 const ALIASES: std::ops::Range<u64> = 10_000..100_000;
-/// With so many submissions and no points, the fault is more likely the teacher's.
+/// If at least this many students all have no points, the fault is more likely the teacher's.
 const SUSPICIOUS_ZEROS: usize = 3;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -25,7 +25,7 @@ pub struct MarkedCheck {
 }
 
 impl MarkedCheck {
-    /// With all the points or none.
+    /// Gives all the points to a check that has passed, and none to one that has failed.
     pub fn new(check: Check, max_score: Points) -> Self {
         Self { score: if check.has_passed { max_score } else { Points::ZERO }, max_score, check }
     }
@@ -35,12 +35,12 @@ impl MarkedCheck {
 pub struct MarkedPart {
     pub name: String,
     pub checks: Vec<MarkedCheck>,
-    /// In each contest that ranks, by its index among the assignment's.
+    /// The result in each contest that ranks, with the contest's index in the assignment.
     pub standings: Vec<(usize, PublicResult)>,
 }
 
 impl MarkedPart {
-    /// That of one of its checks, among those of all parts.
+    /// Returns a check's name with this part's name before it, to tell it from other parts' checks.
     pub fn full_name(&self, marked: &MarkedCheck) -> String {
         let (prefix, name) = (format!("{}: ", self.name), &marked.check.name);
         if self.name.is_empty() || name.starts_with(&prefix) {
@@ -61,18 +61,22 @@ impl MarkedPart {
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Marks {
-    /// Those that count. There are none if the work is held.
+    /// The parts that count. There are none if the work is held.
     pub parts: Vec<MarkedPart>,
     /// Why the work has no mark until a person has looked at it.
     pub held_for: Option<String>,
     pub notes: Vec<String>,
-    /// Follows from the work itself, so that an alias stays the same and no classmate can work it out.
+    /// A digest of the student's name and code. The alias is made from it, so that it stays the same
+    /// and no classmate can work it out.
     pub(super) fingerprint: u64,
 }
 
 impl Marks {
     pub fn score(&self) -> Option<Points> {
-        self.held_for.is_none().then(|| self.parts.iter().map(MarkedPart::score).sum())
+        if self.held_for.is_some() {
+            return None;
+        }
+        Some(self.parts.iter().map(MarkedPart::score).sum())
     }
 
     pub fn checks(&self) -> impl Iterator<Item = (&MarkedPart, &MarkedCheck)> {
@@ -90,17 +94,17 @@ pub struct StudentMarks {
     pub id: Option<String>,
     pub is_late: bool,
     pub marks: Marks,
-    /// On the leaderboard, if they are on one.
+    /// The student's name on the leaderboards, if they are on one.
     pub alias: Option<String>,
     /// The name in the export, which may be a team's.
     pub(super) handed_in_as: String,
-    /// Their row of the roster.
+    /// The student's row of the roster.
     pub(super) row: Option<RowKey>,
     /// The fingerprint of the assignment that they were marked by.
     pub(super) terms: u64,
-    /// What earlier runs gave them. A roster that has one of these did not get it from the teacher.
+    /// The scores that earlier runs gave. A roster that has one of these did not get it from the teacher.
     pub(super) earlier_scores: Vec<Points>,
-    /// Their page of feedback, within the folder of `--out`.
+    /// The student's page of feedback, within the folder of `--out`.
     pub(super) page: Option<String>,
 }
 
@@ -111,11 +115,11 @@ pub struct ClassMarks {
     pub(super) max_score: Points,
     pub(super) part_names: Vec<String>,
     pub(super) students: Vec<StudentMarks>,
-    /// What belongs to no student, or to none of the roster, each with the reason.
+    /// A line for each thing that belongs to no student, or to nobody on the roster, with the reason.
     pub(super) unplaced: Vec<String>,
-    /// Those of the roster who have handed in nothing.
+    /// The students on the roster who have handed in nothing.
     pub(super) absent: Vec<String>,
-    /// More for the teacher to look at.
+    /// Other things that the teacher should look at.
     pub(super) remarks: Vec<String>,
     /// What differs from the earlier marks in the folder of `--out`.
     pub(super) changes: Vec<String>,
@@ -127,11 +131,10 @@ impl ClassMarks {
         let (terms, mut taken) = (assignment.fingerprint(), HashSet::new());
         let mut students = Vec::new();
         for (HandedIn { authors, is_late, .. }, marks) in class.submissions.iter().zip(marks) {
-            let count = ALIASES.end - ALIASES.start;
-            let first = marks.fingerprint % count;
-            let mut numbers = (first..ALIASES.end).map(|number| ALIASES.start + number);
+            // Every submission takes a number, but only a ranked one shows it.
+            let number = take_alias_number(marks.fingerprint, &mut taken);
             let is_ranked = marks.parts.iter().any(|part| !part.standings.is_empty());
-            let number = numbers.find(|&number| taken.insert(number)).filter(|_| is_ranked);
+            let number = if is_ranked { number } else { None };
             students.extend(authors.iter().map(|Author { name, id, .. }| StudentMarks {
                 name: name.clone(),
                 id: id.clone(),
@@ -158,14 +161,14 @@ impl ClassMarks {
         }
     }
 
-    /// Whether each check that counts has passed.
+    /// Checks whether each check that counts has passed.
     pub fn is_flawless(&self) -> bool {
         self.students.iter().all(|StudentMarks { marks, .. }| {
             marks.held_for.is_none() && marks.checks().all(|(_, marked)| marked.check.has_passed)
         })
     }
 
-    /// What a teacher should look at before the marks go out, a line for each.
+    /// Returns a line for each thing that a teacher should look at before the marks go out.
     pub(super) fn attention(&self) -> Vec<String> {
         let mut lines = Vec::new();
         let is_zero = |student: &StudentMarks| student.marks.score() == Some(Points::ZERO);
@@ -174,14 +177,17 @@ impl ClassMarks {
                 .push("Nobody has any points: try the assignment on your own solution.".to_owned());
         }
         for StudentMarks { name, marks, .. } in &self.students {
-            lines.extend(
-                marks.held_for.iter().map(|reason| format!("{name} has no mark: {reason}.")),
-            );
-            // That is often one small cause, such as a typing error, which a teacher may want to forgive.
-            let largest = marks.parts.iter().max_by_key(|part| part.max_score());
-            let lost =
-                largest.filter(|part| part.score() == Points::ZERO && marks.notes.is_empty());
-            lines.extend(lost.map(|part| format!("{name} has no points for {}.", part.name)));
+            if let Some(reason) = &marks.held_for {
+                lines.push(format!("{name} has no mark: {reason}."));
+            }
+            // A zero for the largest part often has one small cause, such as a typing error, which a
+            // teacher may want to forgive.
+            if let Some(largest) = marks.parts.iter().max_by_key(|part| part.max_score())
+                && largest.score() == Points::ZERO
+                && marks.notes.is_empty()
+            {
+                lines.push(format!("{name} has no points for {}.", largest.name));
+            }
             lines.extend(marks.notes.iter().map(|note| format!("{name}: {note}")));
         }
         lines.extend_from_slice(&self.remarks);
@@ -194,7 +200,7 @@ impl ClassMarks {
         lines
     }
 
-    /// The checks that anybody failed, the most often failed first.
+    /// Returns the checks that anybody failed, the most often failed first.
     pub(super) fn failures(&self) -> Vec<FailureCount> {
         let mut counts: Vec<FailureCount> = Vec::new();
         let mut places = HashMap::new();
@@ -212,10 +218,17 @@ impl ClassMarks {
     }
 }
 
+/// Takes the first free number, counting up from the one that `fingerprint` picks.
+fn take_alias_number(fingerprint: u64, taken: &mut HashSet<u64>) -> Option<u64> {
+    let first = fingerprint % (ALIASES.end - ALIASES.start);
+    let mut numbers = (first..ALIASES.end).map(|number| ALIASES.start + number);
+    numbers.find(|&number| taken.insert(number))
+}
+
 #[derive(Debug)]
 pub struct FailureCount {
     pub check: String,
     pub failed: usize,
-    /// The students for whom the check counts.
+    /// The number of students for whom the check counts.
     pub of: usize,
 }

@@ -1,28 +1,26 @@
 //! Assignments: from what a class has handed in to marks, feedback and a gradebook.
+//!
+//! `definition` reads the assignment, and `lms` finds each student's submission in an export. `work`
+//! lays a submission out in a private folder, where `marker` builds it and runs its checks. `roster`
+//! matches the resulting `marks` with the rows of the teacher's gradebook, and `reports` writes them out.
 
-mod archive;
-mod autograder;
-mod class;
 mod contests;
 pub mod definition;
 mod dictionary;
 mod examiner;
-mod gradebook;
-mod lms_names;
+mod lms;
 mod marker;
 mod marks;
-mod names;
 mod points;
 mod regrading;
 mod reports;
 mod roster;
 mod work;
 
-pub use autograder::{AutograderOptions, is_an_autograder, write_autograder};
-pub use class::{Class, HandedIn};
-pub use definition::{Assignment, Overrides, built_in_file};
-pub use dictionary::OwnDictionary;
+pub use definition::{Assignment, Overrides, OwnDictionary, built_in_file};
 pub use examiner::{Examiner, transcript_checks};
+pub use lms::autograder::{AutograderOptions, is_an_autograder, write_autograder};
+pub use lms::class::{Class, HandedIn};
 pub use marker::Marker;
 pub use marks::ClassMarks;
 pub use reports::OutFolder;

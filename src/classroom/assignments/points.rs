@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize, Serializer};
 
-/// For one check. It keeps every sum far within 64 bits.
+/// The most points for one check. The limit keeps every sum far within 64 bits.
 const MAX_POINTS: f64 = 1e6;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
@@ -15,7 +15,7 @@ impl Points {
     pub const ZERO: Self = Self(0);
     pub const ONE: Self = Self(100);
 
-    /// A share below 0 or above 1 counts as that end.
+    /// Returns this share of the points. The share is clamped to the range from 0 to 1.
     pub fn share(self, share: f64) -> Self {
         Self((self.0 as f64 * share.clamp(0.0, 1.0)).round() as u64)
     }

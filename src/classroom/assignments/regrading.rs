@@ -2,13 +2,14 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::gradebook::RowKey;
+use super::lms::gradebook::RowKey;
+use super::lms::student_names::squeezed;
 use super::marks::StudentMarks;
-use super::names::squeezed;
 use super::points::Points;
 use crate::games::dialogues::wording::counted;
 
-/// `class` gets the `newer` marks. Gives a line for each change, and one for those that stay.
+/// Puts the `newer` marks into `class`. A student is recognized by their row of the roster, or else by
+/// a name that fits exactly one. Returns a line for each change, and one for the marks that stay.
 pub fn merge(class: &mut Vec<StudentMarks>, newer: &[StudentMarks]) -> Vec<String> {
     let earlier_count = class.len();
     let by_row: HashMap<RowKey, usize> =
@@ -28,7 +29,7 @@ pub fn merge(class: &mut Vec<StudentMarks>, newer: &[StudentMarks]) -> Vec<Strin
         let mut possible: Vec<usize> = namesakes
             .difference(&replaced)
             .copied()
-            .filter(|&at| may_be_one(&class[at], student))
+            .filter(|&at| may_be_same_student(&class[at], student))
             .collect();
         if possible.len() > 1 {
             possible.retain(|&at| class[at].handed_in_as == student.handed_in_as);
@@ -74,8 +75,8 @@ pub fn merge(class: &mut Vec<StudentMarks>, newer: &[StudentMarks]) -> Vec<Strin
     lines
 }
 
-/// Namesakes differ in their rows of the roster, or in their ids.
-fn may_be_one(earlier: &StudentMarks, newer: &StudentMarks) -> bool {
+/// Checks whether two namesakes may be the same student, going by their rows of the roster and ids.
+fn may_be_same_student(earlier: &StudentMarks, newer: &StudentMarks) -> bool {
     let has_two_rows = earlier.row.is_some() && newer.row.is_some() && earlier.row != newer.row;
     let has_two_ids = earlier.id.is_some() && newer.id.is_some() && earlier.id != newer.id;
     !has_two_rows
@@ -83,13 +84,18 @@ fn may_be_one(earlier: &StudentMarks, newer: &StudentMarks) -> bool {
             || (earlier.handed_in_as == newer.handed_in_as && earlier.name != newer.name))
 }
 
-/// Gives a line if the mark changes. What only the export of the whole class knew stays.
+/// Replaces a student's marks, and returns a line if the score changes. It keeps what only the export
+/// of the whole class knew: the name, the id, and that the same work was late.
 fn replace(earlier: &mut StudentMarks, newer: &StudentMarks) -> Option<String> {
     let (old, new) = (earlier.marks.score(), newer.marks.score());
     let mut student = newer.clone();
     student.page = earlier.page.take();
     student.earlier_scores = std::mem::take(&mut earlier.earlier_scores);
-    student.earlier_scores.extend(old.filter(|_| old != new));
+    if old != new
+        && let Some(old) = old
+    {
+        student.earlier_scores.push(old);
+    }
     if student.row.is_none() && student.id.is_none() {
         (student.name, student.id) = (earlier.name.clone(), earlier.id.take());
     }

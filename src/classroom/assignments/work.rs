@@ -7,19 +7,19 @@ use std::path::{Path, PathBuf};
 use encoding_rs::UTF_8;
 use tempfile::TempDir;
 
-use super::archive::{ArchiveError, has_extension, is_other_archive, is_zip, unpack};
-use super::class::HandedIn;
 use super::definition::{Assignment, InnerPath, Provided};
 use super::dictionary::{self, LetterCase};
-use super::lms_names::{Origin, is_number};
+use super::lms::archive::{ArchiveError, is_other_archive, is_zip, unpack};
+use super::lms::class::HandedIn;
+use super::lms::file_names::{Origin, has_extension, is_a_name_for, without_number};
 use crate::process::{
     Allowance, CopyError, PrivateFolder, copy_tree, file_name, make_parent, temporary_folder,
     visible_files,
 };
-use crate::support::files::FileError;
+use crate::support::files::{self, FileError};
 use crate::support::interrupt::{Interrupt, Interrupted};
 
-/// Of archives within archives.
+/// The most levels of zip files within zip files that are unpacked.
 const MAX_NESTING: usize = 4;
 const NAMES_SHOWN: usize = 8;
 
@@ -46,19 +46,33 @@ impl From<CopyError> for WorkError {
 
 #[derive(Debug, Clone)]
 struct StudentFile {
-    /// Within the submission, where an archive counts as a folder.
+    /// The file's path within the submission, where an archive counts as a folder.
     name: PathBuf,
+    /// Where the file is on this machine.
     path: PathBuf,
+}
+
+impl StudentFile {
+    /// Returns the file's text, which is empty if the file cannot be read.
+    fn text(&self) -> String {
+        UTF_8.decode(&fs::read(&self.path).unwrap_or_default()).0.into_owned()
+    }
+}
+
+/// One of the assignment's files, with the student's file that is graded as it.
+struct ChosenFile<'a> {
+    expected: &'a InnerPath,
+    file: StudentFile,
 }
 
 /// A submission in its private folder, beside the teacher's files.
 pub struct Work {
     pub folder: PrivateFolder,
-    /// Those of the expected files that are there.
+    /// The expected files that the student has handed in.
     pub present: Vec<InnerPath>,
-    /// Their contents.
+    /// The text of those files, joined.
     pub source: String,
-    /// The names under which they seem to read the word list.
+    /// The names under which the student's code seems to read the word list.
     pub list_names: Vec<PathBuf>,
     /// What the teacher and the student should know of how the files were read.
     pub notes: Vec<String>,
@@ -67,6 +81,7 @@ pub struct Work {
 }
 
 impl Work {
+    /// Finds the assignment's files in a submission, and copies them into a new private folder.
     pub fn lay_out(
         handed_in: &HandedIn,
         assignment: &Assignment,
@@ -83,73 +98,36 @@ impl Work {
             });
         }
         let mut search = FileSearch::of(handed_in)?;
-        let expected = &assignment.file.files;
-        for _ in 0..MAX_NESTING {
-            if !expected
-                .iter()
-                .all(|name| search.files.iter().any(|file| is_a_name_for(&file.name, name)))
-            {
-                search.unpack_archives(interrupt)?;
-            }
-        }
-        let mut chosen = Vec::new();
-        for name in expected {
-            chosen.extend(search.choose(name, assignment)?.map(|file| (name, file)));
-        }
-        let packed =
-            search.files.iter().find(|file| is_zip(&file.name) || is_other_archive(&file.name));
-        if let Some(archive) = packed.filter(|_| chosen.is_empty()) {
-            return Err(WorkError::Unclear(format!(
-                "{} cannot be opened: only zip files are, up to {MAX_NESTING} within each other",
-                archive.name.display()
-            )));
-        }
+        search.unpack_until_found(&assignment.file.files, interrupt)?;
+        let chosen = search.choose_all(assignment)?;
+        let folder = FileLayout::fill(assignment, &chosen, &search)?;
 
-        let mut layout = FileLayout {
-            folder: provided_folder(assignment)?,
-            assignment,
-            allowance: Allowance::ONE_SUBMISSION,
-        };
-        chosen.iter().try_for_each(|(name, file)| layout.place(file, name))?;
-        let roots: BTreeSet<_> =
-            chosen.iter().map(|(name, file)| roots_of(&file.name, name)).collect();
-        for (from, to) in roots {
-            for file in &search.files {
-                let Ok(within) = file.name.strip_prefix(&from) else { continue };
-                layout.place(file, &to.join(within))?;
-                if let Some(name) = without_number(within).filter(|_| search.is_renamed) {
-                    layout.place(file, &to.join(name))?;
-                }
-            }
-        }
-        let read = |file: &StudentFile| {
-            UTF_8.decode(&fs::read(&file.path).unwrap_or_default()).0.into_owned()
-        };
-        let folder = layout.folder.path();
-        let is_code =
-            |file: &&StudentFile| expected.iter().any(|it| it.extension() == file.name.extension());
-        let all_code: String = chosen
-            .iter()
-            .map(|(_, file)| file)
-            .chain(search.files.iter().filter(is_code))
-            .map(read)
-            .collect();
-        let list_names = Vec::from_iter(dictionary::names_in(&all_code, assignment, |name| {
-            folder.join(name).exists()
-        }));
-        dictionary::write(&folder, &list_names, LetterCase::Lower, assignment)?;
+        let path = folder.path();
+        let code = all_code(&chosen, &search.files, assignment);
+        let is_handed_in = |name: &Path| path.join(name).exists();
+        let list_names = Vec::from_iter(dictionary::names_in(&code, assignment, is_handed_in));
+        dictionary::write(&path, &list_names, LetterCase::Lower, assignment)?;
         Ok(Self {
-            source: chosen.iter().map(|(_, file)| read(file)).collect(),
+            source: chosen.iter().map(|it| it.file.text()).collect(),
             list_names,
-            present: chosen.into_iter().map(|(name, _)| name.clone()).collect(),
+            present: chosen.iter().map(|it| it.expected.clone()).collect(),
             listing: listed(search.files.iter()),
             notes: search.notes,
-            folder: layout.folder,
+            folder,
         })
     }
 }
 
-/// A new private folder with the teacher's files in it.
+/// Joins the text of the chosen files and of every file that has an expected file's extension.
+fn all_code(chosen: &[ChosenFile<'_>], files: &[StudentFile], assignment: &Assignment) -> String {
+    let expected = &assignment.file.files;
+    let is_code =
+        |file: &&StudentFile| expected.iter().any(|it| it.extension() == file.name.extension());
+    let chosen = chosen.iter().map(|it| &it.file);
+    chosen.chain(files.iter().filter(is_code)).map(StudentFile::text).collect()
+}
+
+/// Makes a private folder with the teacher's files in it.
 pub fn provided_folder(assignment: &Assignment) -> Result<PrivateFolder, FileError> {
     let folder = PrivateFolder::new()?;
     for (name, provided) in &assignment.provided {
@@ -174,57 +152,45 @@ fn write(path: &Path, text: &str) -> Result<(), FileError> {
     fs::write(path, text).map_err(FileError::writing(path))
 }
 
-/// Whether `file` has the name of `expected`, but for capitals, an added `.txt`, and what an LMS or a
-/// desktop adds to a second copy.
-pub fn is_a_name_for(file: &Path, expected: &Path) -> bool {
-    let [name, wanted] = [file, expected].map(|path| file_name(path).to_lowercase());
-    let (stem, extension) = wanted.split_at(wanted.rfind('.').unwrap_or(wanted.len()));
-    let added = [&name[..], name.trim_end_matches(".txt")]
-        .into_iter()
-        .find_map(|name| name.strip_prefix(stem)?.strip_suffix(extension));
-    added.is_some_and(|added| {
-        let mut words = added.split(['-', ' ', '(', ')']);
-        let is_part_of_a_uuid =
-            |word: &str| added.len() > 32 && word.chars().all(|it| it.is_ascii_hexdigit());
-        words.next() == Some("")
-            && words.all(|word| {
-                matches!(word, "" | "copy") || is_number(word) || is_part_of_a_uuid(word)
-            })
-    })
-}
-
-/// `Helper.java` for `Helper-1.java`.
-fn without_number(file: &Path) -> Option<PathBuf> {
-    let (stem, number) = file.file_stem()?.to_str()?.rsplit_once('-')?;
-    let name = format!("{stem}.{}", file.extension()?.to_str()?);
-    is_number(number).then(|| file.with_file_name(name))
-}
-
-/// How many of the folders around `file` are named as those around `expected`.
+/// Counts the folders around `file`, from the innermost, that are named like those around `expected`.
 fn matching_folders(file: &Path, expected: &Path) -> usize {
     let pairs = file.iter().rev().zip(expected.iter().rev()).skip(1);
     pairs.take_while(|(own, wanted)| own.eq_ignore_ascii_case(wanted)).count()
 }
 
-/// The student's folder whose files come along with `file`, and where they go.
+/// Returns the student's folder whose files come along with `file`, and the folder that they go to.
+/// For `hw/src/Main.java` as `src/Main.java`, these are `hw` and the top of the private folder.
 fn roots_of(file: &Path, expected: &Path) -> (PathBuf, PathBuf) {
     let levels = 1 + matching_folders(file, expected);
     let above = |path: &Path| path.ancestors().nth(levels).unwrap_or(Path::new("")).to_owned();
     (above(file), above(expected))
 }
 
+/// Lists the first few names, for a message.
 fn listed<'a>(files: impl Iterator<Item = &'a StudentFile>) -> String {
     let mut names: Vec<String> =
         files.take(NAMES_SHOWN + 1).map(|it| it.name.display().to_string()).collect();
-    names.iter_mut().skip(NAMES_SHOWN).for_each(|more| *more = "and more".to_owned());
+    if let Some(one_too_many) = names.get_mut(NAMES_SHOWN) {
+        *one_too_many = "and more".to_owned();
+    }
     if names.is_empty() { "nothing".to_owned() } else { names.join(", ") }
 }
 
+/// Drops each file that lies in a subfolder of another's folder, since such a copy is a backup.
+fn without_backups<'a>(mut files: Vec<&'a StudentFile>, expected: &Path) -> Vec<&'a StudentFile> {
+    let root_of = |file: &StudentFile| roots_of(&file.name, expected).0;
+    let roots: BTreeSet<PathBuf> = files.iter().map(|file| root_of(file)).collect();
+    files.retain(|file| !root_of(file).ancestors().skip(1).any(|above| roots.contains(above)));
+    files
+}
+
+/// The files of one submission, among which the expected ones are looked for.
 struct FileSearch {
     files: Vec<StudentFile>,
     /// Whether the LMS numbers a file whose name it has seen before, so that a number may mark the newer.
     is_renamed: bool,
     allowance: Allowance,
+    /// The folders of the unpacked archives, which must last as long as `files`.
     unpacked: Vec<TempDir>,
     notes: Vec<String>,
 }
@@ -245,6 +211,7 @@ impl FileSearch {
         Ok(search)
     }
 
+    /// Adds the files at or below `root`, which has this `name` within the submission.
     fn add(&mut self, root: &Path, name: &Path, counted: &mut Allowance) -> Result<(), CopyError> {
         for path in visible_files(root) {
             let path = path?;
@@ -255,6 +222,24 @@ impl FileSearch {
         Ok(())
     }
 
+    /// Unpacks zip files, a level at a time, for as long as an expected file is missing.
+    fn unpack_until_found(
+        &mut self,
+        expected: &[InnerPath],
+        interrupt: &Interrupt,
+    ) -> Result<(), WorkError> {
+        for _ in 0..MAX_NESTING {
+            let is_found =
+                |name: &InnerPath| self.files.iter().any(|file| is_a_name_for(&file.name, name));
+            if expected.iter().all(is_found) {
+                break;
+            }
+            self.unpack_archives(interrupt)?;
+        }
+        Ok(())
+    }
+
+    /// Replaces each zip file with the files in it.
     fn unpack_archives(&mut self, interrupt: &Interrupt) -> Result<(), WorkError> {
         let archives: Vec<StudentFile> =
             self.files.extract_if(.., |file| is_zip(&file.name)).collect();
@@ -279,43 +264,70 @@ impl FileSearch {
         Ok(())
     }
 
-    /// The file that stands for `expected`. Of several that differ, one must clearly be meant.
+    /// Chooses a file for each of the assignment's that was handed in. If there is none, but an
+    /// archive is still packed, the work may be in there, so a person must look.
+    fn choose_all<'a>(
+        &mut self,
+        assignment: &'a Assignment,
+    ) -> Result<Vec<ChosenFile<'a>>, WorkError> {
+        let mut chosen = Vec::new();
+        for expected in &assignment.file.files {
+            if let Some(file) = self.choose(expected, assignment)? {
+                chosen.push(ChosenFile { expected, file });
+            }
+        }
+        let is_packed = |file: &&StudentFile| is_zip(&file.name) || is_other_archive(&file.name);
+        if chosen.is_empty()
+            && let Some(archive) = self.files.iter().find(is_packed)
+        {
+            return Err(WorkError::Unclear(format!(
+                "{} cannot be opened: only zip files are, up to {MAX_NESTING} within each other",
+                archive.name.display()
+            )));
+        }
+        Ok(chosen)
+    }
+
+    /// Returns the files that are named like `expected`. If there is none and the assignment has only
+    /// one file, any file with its extension may be it, unless it is named like one of the teacher's.
+    fn possible_files(&self, expected: &Path, assignment: &Assignment) -> Vec<&StudentFile> {
+        let named: Vec<&StudentFile> =
+            self.files.iter().filter(|it| is_a_name_for(&it.name, expected)).collect();
+        if !named.is_empty() || assignment.file.files.len() != 1 {
+            return named;
+        }
+        let extension = expected.extension().unwrap_or_default().to_string_lossy();
+        let is_provided =
+            |file: &Path| assignment.provided.iter().any(|(name, _)| is_a_name_for(file, name));
+        self.files
+            .iter()
+            .filter(|it| has_extension(&it.name, &extension) && !is_provided(&it.name))
+            .collect()
+    }
+
+    /// Ranks how well `file` fits `expected`: first by the folders around it, then by an exact name.
+    fn rank(&self, file: &StudentFile, expected: &Path) -> (usize, bool) {
+        let is_exact =
+            !self.is_renamed && file_name(&file.name).eq_ignore_ascii_case(&file_name(expected));
+        (matching_folders(&file.name, expected), is_exact)
+    }
+
+    /// Chooses the file to grade as `expected`. It is an error if the files that fit best differ.
     fn choose(
         &mut self,
         expected: &Path,
         assignment: &Assignment,
     ) -> Result<Option<StudentFile>, WorkError> {
-        let mut named: Vec<&StudentFile> =
-            self.files.iter().filter(|it| is_a_name_for(&it.name, expected)).collect();
-        if named.is_empty() && assignment.file.files.len() == 1 {
-            let extension = expected.extension().unwrap_or_default().to_string_lossy();
-            let is_provided =
-                |file: &Path| assignment.provided.iter().any(|(name, _)| is_a_name_for(file, name));
-            named.extend(
-                self.files
-                    .iter()
-                    .filter(|it| has_extension(&it.name, &extension) && !is_provided(&it.name)),
-            );
-        }
-        let rank = |file: &StudentFile| {
-            let is_exact = !self.is_renamed
-                && file_name(&file.name).eq_ignore_ascii_case(&file_name(expected));
-            (matching_folders(&file.name, expected), is_exact)
+        let possible = self.possible_files(expected, assignment);
+        let Some(top) = possible.iter().map(|file| self.rank(file, expected)).max() else {
+            return Ok(None);
         };
-        let Some(top) = named.iter().map(|file| rank(file)).max() else { return Ok(None) };
-        let ranked: Vec<&StudentFile> =
-            named.iter().copied().filter(|file| rank(file) == top).collect();
-        let roots: BTreeSet<PathBuf> =
-            ranked.iter().map(|file| roots_of(&file.name, expected).0).collect();
-        // A copy in a subfolder of another is a backup.
-        let is_outermost = |file: &&StudentFile| {
-            !roots_of(&file.name, expected).0.ancestors().skip(1).any(|above| roots.contains(above))
-        };
-        let best: Vec<&StudentFile> = ranked.into_iter().filter(is_outermost).collect();
+        let top_ranked = possible.iter().copied().filter(|file| self.rank(file, expected) == top);
+        let best = without_backups(top_ranked.collect(), expected);
         let chosen = best[0].clone();
+
         let contents =
-            crate::support::files::read_bytes(&chosen.path, crate::support::files::MAX_TEXT_BYTES)
-                .map_err(CopyError::from)?;
+            files::read_bytes(&chosen.path, files::MAX_TEXT_BYTES).map_err(CopyError::from)?;
         let differs = |file: &&StudentFile| {
             !file.path.metadata().is_ok_and(|it| it.len() == contents.len() as u64)
                 || !fs::read(&file.path).is_ok_and(|other| other == contents)
@@ -327,7 +339,7 @@ impl FileSearch {
                 "several files could be {wanted}, and they differ: {names}"
             )));
         }
-        let others: Vec<&StudentFile> = named.into_iter().filter(differs).collect();
+        let others: Vec<&StudentFile> = possible.into_iter().filter(differs).collect();
         if !others.is_empty() {
             self.notes.push(format!("Graded {taken}, and not {}.", listed(others.into_iter())));
         } else if !is_a_name_for(&chosen.name, expected) {
@@ -337,6 +349,7 @@ impl FileSearch {
     }
 }
 
+/// A private folder, while a student's files are copied into it.
 struct FileLayout<'a> {
     folder: PrivateFolder,
     assignment: &'a Assignment,
@@ -344,7 +357,51 @@ struct FileLayout<'a> {
 }
 
 impl FileLayout<'_> {
-    /// What is placed first stays, so the teacher's files are never replaced.
+    /// Makes a folder with the teacher's files, the chosen files under their expected names, and the
+    /// student's other files around them.
+    fn fill(
+        assignment: &Assignment,
+        chosen: &[ChosenFile<'_>],
+        search: &FileSearch,
+    ) -> Result<PrivateFolder, WorkError> {
+        let mut layout = FileLayout {
+            folder: provided_folder(assignment)?,
+            assignment,
+            allowance: Allowance::ONE_SUBMISSION,
+        };
+        for ChosenFile { expected, file } in chosen {
+            layout.place(file, expected)?;
+        }
+        let roots: BTreeSet<_> =
+            chosen.iter().map(|it| roots_of(&it.file.name, it.expected)).collect();
+        for (from, to) in roots {
+            layout.place_folder(search, &from, &to)?;
+        }
+        Ok(layout.folder)
+    }
+
+    /// Copies the files below the student's folder `from` to `to`. A file that the LMS may have
+    /// numbered is also copied under its name without the number.
+    fn place_folder(
+        &mut self,
+        search: &FileSearch,
+        from: &Path,
+        to: &Path,
+    ) -> Result<(), WorkError> {
+        for file in &search.files {
+            let Ok(within) = file.name.strip_prefix(from) else { continue };
+            self.place(file, &to.join(within))?;
+            if search.is_renamed
+                && let Some(name) = without_number(within)
+            {
+                self.place(file, &to.join(name))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Copies a file to `name`, with the assignment's replacements in its text. What is placed first
+    /// stays, so the teacher's files are never replaced.
     fn place(&mut self, file: &StudentFile, name: &Path) -> Result<(), WorkError> {
         let target = self.folder.path().join(name);
         if target.exists() || target.ancestors().any(Path::is_file) || is_zip(name) {
@@ -354,38 +411,12 @@ impl FileLayout<'_> {
         let settings = &self.assignment.file;
         if settings.text_files.iter().any(|extension| has_extension(name, extension)) {
             let bytes = fs::read(&target).map_err(FileError::reading(&target))?;
-            let text = UTF_8.decode(&bytes).0.into_owned();
-            write(
-                &target,
-                &settings.replace.iter().fold(text, |text, (old, new)| text.replace(old, new)),
-            )?;
+            let mut text = UTF_8.decode(&bytes).0.into_owned();
+            for (old, new) in &settings.replace {
+                text = text.replace(old, new);
+            }
+            write(&target, &text)?;
         }
         Ok(())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_name_may_have_what_systems_add_to_it() {
-        let is_hw9 = |name: &&str| is_a_name_for(name.as_ref(), "hw9.rb".as_ref());
-        let uuid = "hw9-0b1f6c1e-52a4-4f0e-9d5b-3c2f1a7e8d90.rb";
-        let right = [
-            "a/HW9.RB",
-            "hw9-1.rb",
-            "hw9 (2).rb",
-            "hw9(1).rb",
-            "hw9 copy 2.rb",
-            "hw9.rb.txt",
-            uuid,
-        ];
-        assert!(right.iter().all(is_hw9));
-        assert!(
-            !["hw90.rb", "hw9_test.rb", "hw9-bad.rb", "myhw9.rb", "hw9.rb~", "hw9.txt"]
-                .iter()
-                .any(is_hw9)
-        );
     }
 }

@@ -1,6 +1,6 @@
 //! The assignments that are part of the binary, and their drivers and adapters.
 
-/// Starts the name of such a file in an assignment.
+/// In an assignment, the name of a built-in file starts with this prefix.
 pub const BUILT_IN_PREFIX: &str = "builtin:";
 
 macro_rules! files {
@@ -28,7 +28,7 @@ const FILES: [(&str, &str); 16] = files![
     "java/javac.options",
 ];
 
-/// `name` starts with the prefix.
+/// Returns the text of a built-in file, given a name such as `builtin:ruby/call.rb`.
 pub fn built_in_file(name: &str) -> Option<&'static str> {
     let name = name.strip_prefix(BUILT_IN_PREFIX)?;
     FILES.iter().find(|(known, _)| *known == name).map(|&(_, text)| text)

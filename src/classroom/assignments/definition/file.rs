@@ -20,7 +20,8 @@ use crate::support::chance::Seed;
 #[serde(deny_unknown_fields)]
 pub struct AssignmentFile {
     pub title: String,
-    /// With none, which no file may say, each student's whole folder is their work.
+    /// The files that a student hands in. If there are none, which a TOML file may not say, each
+    /// student's whole folder is their work.
     pub files: Vec<InnerPath>,
     #[serde(default)]
     pub text_files: Vec<String>,
@@ -58,7 +59,7 @@ pub struct PartEntry {
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct TestEntry {
-    /// Stands before the name of each check.
+    /// The test's name is put before the name of each of its checks.
     pub name: Option<String>,
     pub grader: PathBuf,
     #[serde(deserialize_with = "command")]
@@ -164,6 +165,7 @@ fn commands<'a, D: Deserializer<'a>>(deserializer: D) -> Result<Vec<Command>, D:
     lines.iter().map(|line| line.parse().map_err(D::Error::custom)).collect()
 }
 
+/// Reads a table of checks and their points, keeping the file's order.
 fn in_order<'a, D: Deserializer<'a>>(deserializer: D) -> Result<Vec<(String, Points)>, D::Error> {
     struct InOrder;
 

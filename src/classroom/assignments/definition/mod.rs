@@ -9,7 +9,6 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::Duration;
 
-use super::dictionary::OwnDictionary;
 use super::examiner::{Examiner, transcript_checks};
 use super::points::Points;
 use crate::classroom::arena::BackgroundConsole;
@@ -29,7 +28,7 @@ pub use built_in::built_in_file;
 use built_in::{BUILT_IN_PREFIX, built_in_assignment};
 pub use file::{AssignmentFile, ContestEntry, InnerPath, PartEntry, TestEntry};
 
-/// In a command, the student's files that it is about.
+/// In a command, this stands for the student's files that the command builds or runs.
 pub const FILES_PLACEHOLDER: &str = "{files}";
 const USUAL_WORD_LENGTH: usize = 5;
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(5);
@@ -47,11 +46,19 @@ pub enum AssignmentError {
 /// What the command line sets in place of the file.
 #[derive(Debug)]
 pub struct Overrides {
-    /// The file's own, unless the command line has one.
+    /// The seed to mark with. The caller has chosen it, and it may be the file's own.
     pub seed: Seed,
     pub timeout: Option<Duration>,
     pub memory_mib: Option<u64>,
     pub dictionary: Option<OwnDictionary>,
+}
+
+/// The teacher's own word list. Students get its file as it is.
+#[derive(Debug)]
+pub struct OwnDictionary {
+    pub words: Dictionary,
+    pub path: PathBuf,
+    pub bytes: Vec<u8>,
 }
 
 /// Where one of the teacher's files comes from.
@@ -64,7 +71,7 @@ pub enum Provided {
 
 #[derive(Debug)]
 pub struct Assignment {
-    /// As the command line has it.
+    /// The assignment's name or path, as it was typed.
     name: String,
     pub text: String,
     /// The paths in the file start here.
@@ -86,7 +93,7 @@ impl Assignment {
             || name.to_str().and_then(built_in_assignment).is_some()
     }
 
-    /// [`Self::settle`] completes it.
+    /// Parses the assignment's file. It is ready for marking only after [`Self::settle`].
     pub fn read(path: &Path) -> Result<Self, AssignmentError> {
         let name = path.display().to_string();
         let text = match built_in_assignment(&name) {
@@ -141,7 +148,8 @@ impl Assignment {
         }
     }
 
-    /// The word list that the file names. The caller reads it, with the options that lists have.
+    /// Returns the path of the word list that the file names.
+    /// The caller reads it, with the options that lists have.
     pub fn dictionary_path(&self) -> Option<PathBuf> {
         let provided = self.file.words.as_ref().and_then(|name| self.file.provided.get(name));
         self.file
@@ -155,7 +163,7 @@ impl Assignment {
         self.file.seed
     }
 
-    /// It changes with the assignment's text, its words or its seed.
+    /// Returns a digest that changes with the assignment's text, its words or its seed.
     pub(super) fn fingerprint(&self) -> u64 {
         let words = self.own_dictionary.as_ref().map_or(&[][..], |own| &own.bytes);
         digest(&[self.text.as_bytes(), words, &self.seed.0.to_be_bytes()])
@@ -184,12 +192,14 @@ impl Assignment {
         self.own_dictionary = overrides.dictionary;
     }
 
-    /// Whether it names no files, since it was made by [`Self::of_examiner`].
+    /// Checks whether the assignment names no files, which means that it was made by
+    /// [`Self::of_examiner`].
     pub(super) fn takes_whole_folder(&self) -> bool {
         self.file.files.is_empty()
     }
 
-    /// Whether its one test lists no points, since it was made by [`Self::of_examiner`].
+    /// Checks whether each check earns one point, as in an assignment that was made by
+    /// [`Self::of_examiner`].
     pub(super) fn has_point_for_each_check(&self) -> bool {
         self.takes_whole_folder()
     }
@@ -218,7 +228,7 @@ impl Assignment {
         &self.file.title
     }
 
-    /// The teacher's files, which no student's program may read and no output may replace.
+    /// Returns the teacher's files, which no student's program may read and no output may replace.
     pub fn inputs(&self) -> Vec<PathBuf> {
         let provided = self.file.provided.values().map(|source| self.folder.join(source));
         let graders = self.examiners.keys().map(|grader| self.folder.join(grader));
@@ -226,15 +236,15 @@ impl Assignment {
         provided.chain(graders).chain(self.dictionary_path()).chain(own).collect()
     }
 
-    /// The indexes of the parts, with those of one choice together.
+    /// Groups the indexes of the parts by their `choice`. A part without one is a group of its own.
     pub(super) fn choices(&self) -> Vec<Vec<usize>> {
         let parts = &self.file.parts;
         let mut choices: Vec<Vec<usize>> = Vec::new();
         for (index, part) in parts.iter().enumerate() {
-            let is_its_own = |others: &&mut Vec<usize>| {
+            let is_same_choice = |others: &&mut Vec<usize>| {
                 part.choice.is_some() && parts[others[0]].choice == part.choice
             };
-            match choices.iter_mut().find(is_its_own) {
+            match choices.iter_mut().find(is_same_choice) {
                 Some(others) => others.push(index),
                 None => choices.push(vec![index]),
             }
@@ -242,14 +252,14 @@ impl Assignment {
         choices
     }
 
-    /// With the part of each choice that is worth most.
+    /// Adds up the points, counting for each choice the part that is worth most.
     pub(super) fn max_score(&self) -> Points {
         let best =
             |choice: &Vec<usize>| choice.iter().map(|&at| self.file.parts[at].max_score()).max();
         self.choices().iter().filter_map(best).sum()
     }
 
-    /// The installed programs that its commands start.
+    /// Finds the installed programs that the assignment's commands start.
     pub fn programs(&self) -> Result<Vec<PathBuf>, NotInstalled> {
         self.commands().filter_map(|command| command.find_program().transpose()).collect()
     }
@@ -264,7 +274,7 @@ impl Assignment {
         self.file.parts.iter().flat_map(|part| &part.contests)
     }
 
-    /// Those that the parts and contests play with, or else the usual one.
+    /// Returns the lengths of the words that the parts and contests play with, or else the usual one.
     pub(super) fn word_lengths(&self) -> Vec<usize> {
         let of_parts =
             self.file.parts.iter().filter_map(|part| part.parameters.get("length")?.as_u64());
@@ -281,7 +291,7 @@ impl Assignment {
         contest.game.game(&variant, |_| self.dictionary.clone())
     }
 
-    /// Runs a test's checks on `command`: those that are named, or else all.
+    /// Runs a test's checks on `command`: those that `only` names, or else all.
     pub(super) fn examine(
         &self,
         part: &PartEntry,

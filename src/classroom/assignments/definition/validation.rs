@@ -11,7 +11,7 @@ use crate::support::interrupt::Interrupt;
 
 const MAX_GAMES: u32 = 1_000_000;
 
-/// The first mistake, in words.
+/// Checks an assignment. The error describes its first mistake.
 pub fn check(assignment: &Assignment, interrupt: &Interrupt) -> Result<(), String> {
     let file = &assignment.file;
     if file.files.is_empty() || file.parts.is_empty() {
@@ -29,12 +29,15 @@ pub fn check(assignment: &Assignment, interrupt: &Interrupt) -> Result<(), Strin
     if file.replace.contains_key("") {
         return Err("`replace` cannot replace an empty text".to_owned());
     }
-    assignment.commands().try_for_each(|command| check_command(assignment, command))?;
+    for command in assignment.commands() {
+        check_command(assignment, command)?;
+    }
     let mut names = BTreeSet::new();
     for part in &file.parts {
-        let checked = match names.insert(&part.name) {
-            true => check_part(assignment, part, interrupt),
-            false => Err("two parts have this name".to_owned()),
+        let checked = if names.insert(&part.name) {
+            check_part(assignment, part, interrupt)
+        } else {
+            Err("two parts have this name".to_owned())
         };
         checked.map_err(|mistake| format!("in the part {:?}: {mistake}", part.name))?;
     }
@@ -47,7 +50,8 @@ fn check_command(assignment: &Assignment, command: &Command) -> Result<(), Strin
     let known: Vec<&Path> =
         file.files.iter().chain(file.provided.keys()).chain(&file.words).map(|it| &**it).collect();
     let words = command.arguments().iter().map(|word| word.to_string_lossy().into_owned());
-    let own_program = Some(command.program()).filter(|_| command.find_program() == Ok(None));
+    let own_program =
+        if command.find_program() == Ok(None) { Some(command.program()) } else { None };
     for word in words.chain(own_program.clone()) {
         let path = Path::new(word.trim_start_matches('@').trim_start_matches("./"));
         let is_of_a_known_kind =
@@ -78,6 +82,7 @@ fn check_part(
     let mut parameters = Vec::new();
     for test in &part.tests {
         check_files(assignment, test.files.iter().flatten())?;
+        // Asked for no checks, a grader only reports the checks and parameters that it has.
         let offered =
             assignment.examine(part, test, test.command.clone(), Some(Vec::new()), interrupt);
         let offered = offered.map_err(|error| error.to_string())?;
@@ -93,10 +98,11 @@ fn check_part(
     for name in part.parameters.keys() {
         expect_among(name, &parameters, "its graders", "parameter")?;
     }
-    part.contests.iter().try_for_each(|contest| {
+    for contest in &part.contests {
         let checked = check_contest(assignment, contest);
-        checked.map_err(|mistake| format!("the contest {:?} {mistake}", contest.name))
-    })
+        checked.map_err(|mistake| format!("the contest {:?} {mistake}", contest.name))?;
+    }
+    Ok(())
 }
 
 fn expect_among(name: &String, known: &[String], owner: &str, kind: &str) -> Result<(), String> {

@@ -106,7 +106,7 @@ impl ClassMarks {
         self.students.iter().map(sheet).collect()
     }
 
-    /// Those of the first student, who on Gradescope is the only one.
+    /// Returns Gradescope's results for the first student, who on Gradescope is the only one.
     pub fn to_gradescope(&self) -> String {
         let marks = &self.students[0].marks;
         let test = |(part, marked): (&MarkedPart, &MarkedCheck)| {

@@ -9,11 +9,11 @@ mod text;
 use super::marks::{MarkedCheck, MarkedPart};
 pub use out_folder::OutFolder;
 
-/// Neighbouring checks that fail with the same evidence, as all do after a failed build, so that it
-/// is shown once, under the first.
+/// Groups neighbouring checks that fail with the same evidence, as all do after a failed build, so that
+/// the evidence is shown once, under the first.
 fn with_one_cause(part: &MarkedPart) -> impl Iterator<Item = &[MarkedCheck]> {
     part.checks.chunk_by(|one, next| !one.check.has_passed && one.check.output == next.check.output)
 }
 
-/// Stands under the later checks of such a run.
+/// This is shown in place of the evidence under the later checks of such a group.
 const SAME_CAUSE: &str = "For the same reason.";

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::own_pages::{FEEDBACK, Pages, back_up, is_ours};
 use crate::classroom::arena::anonymous_page;
-use crate::classroom::assignments::gradebook::{Gradebook, RowKey};
+use crate::classroom::assignments::lms::gradebook::{Gradebook, RowKey};
 use crate::classroom::assignments::marker::Marker;
 use crate::classroom::assignments::marks::{ClassMarks, StudentMarks};
 use crate::classroom::assignments::regrading;
@@ -48,7 +48,7 @@ struct Record {
     title: String,
     students: Vec<StudentMarks>,
     roster: Option<Roster>,
-    /// It is without the teacher's edits, which show as the file's differences from it.
+    /// The gradebook without the teacher's edits, which are found by comparing the file with it.
     gradebook: Option<Gradebook>,
     /// The gradebook that the folder had before it had a record.
     unrecorded: Option<Gradebook>,
@@ -103,7 +103,7 @@ impl OutFolder {
         out.read_gradebook().map(|_| out)
     }
 
-    /// The roster of the last run, which holds for a run that names none.
+    /// Returns the roster of the last run, which is used by a run that names none.
     pub fn roster(&self) -> Option<&Roster> {
         self.record.roster.as_ref()
     }
@@ -114,13 +114,14 @@ impl OutFolder {
             return Ok(None);
         }
         let bytes = files::read_bytes(&path, files::MAX_TEXT_BYTES)?;
-        // The option is there for the roster, so a file of ours is still read as it was written.
+        // `--encoding` is meant for the roster, so a gradebook that is valid UTF-8 is read as that.
         let encoding =
             if str::from_utf8(&bytes).is_ok() { encoding_rs::UTF_8 } else { self.encoding };
         files::decode(&bytes, &path, encoding).map(Some).map_err(OutError::Encoding)
     }
 
-    /// `marks` learns what has changed. Gives the files that a teacher opens first.
+    /// Merges `marks` with the recorded ones, writes the folder, and notes in `marks` what has changed.
+    /// Returns the files that a teacher opens first.
     pub fn write(
         mut self,
         marks: &mut ClassMarks,
@@ -132,7 +133,11 @@ impl OutFolder {
         let mut students = std::mem::take(&mut self.record.students);
         if let Some(roster) = roster {
             let has_row = roster.has_row();
-            students.iter_mut().for_each(|student| drop(student.row.take_if(|row| !has_row(row))));
+            for student in &mut students {
+                if student.row.as_ref().is_some_and(|row| !has_row(row)) {
+                    student.row = None;
+                }
+            }
         }
         marks.changes = regrading::merge(&mut students, &marks.students);
         Pages { folder: &self.path, written: &mut self.record.pages }.name_all(&mut students)?;
@@ -182,7 +187,7 @@ impl OutFolder {
         let present = self.read_gradebook()?;
         let edited = present.as_ref().and_then(|text| table.read_alike(text));
         let written = self.record.gradebook.take().and_then(|written| table.alike(written.rows));
-        // A folder from before there were records has only its gradebook to tell of the other students.
+        // A folder without a record has only its gradebook to tell of the other students.
         if self.record.pages.is_empty() {
             self.record.unrecorded = edited.clone();
         }

@@ -11,7 +11,7 @@ use crate::support::digest::digest;
 use crate::support::files::{self, FileError};
 
 pub const FEEDBACK: &str = "feedback";
-/// Leaves room for a number and the extension within the 255 bytes of a file's name.
+/// This leaves room for a number and the extension within the 255 bytes of a file's name.
 const MAX_NAME_CHARACTERS: usize = 56;
 
 pub struct Pages<'a> {
@@ -42,7 +42,8 @@ impl Pages<'_> {
         Ok(())
     }
 
-    /// An edited page stays, and the new one goes beside it. Gives a line that says so.
+    /// Writes a page. If the teacher has edited the earlier one, that stays and the new one goes beside
+    /// it, and the result is a line that says so.
     pub fn write(&mut self, name: &str, page: &str) -> Result<Option<String>, FileError> {
         let (path, new) = (self.folder.join(name), digest(&[page.as_bytes()]));
         let present = fs::read(&path).ok().map(|bytes| digest(&[&bytes]));
@@ -79,7 +80,8 @@ pub fn is_ours(page: &Path) -> bool {
         && files::read_text(page).is_ok_and(|text| is_our_page(&text))
 }
 
-/// Only letters, digits and hyphens, so that it is safe as a file's name and in a link.
+/// Names a student's page with only letters, digits and hyphens, which are safe in a file's name and
+/// in a link.
 fn stem_for(student: &StudentMarks) -> String {
     let id = student.id.iter().filter(|&id| *id != student.name);
     let texts = [&student.name]

@@ -9,7 +9,7 @@ use crate::report::{escaped, page};
 const FAILURES_SHOWN: usize = 15;
 
 impl ClassMarks {
-    /// It holds nothing of any other student, so it can be sent as it is.
+    /// Makes a student's page. It holds nothing of any other student, so it can be sent as it is.
     pub(super) fn feedback_page(&self, student: &StudentMarks) -> String {
         let marks = &student.marks;
         let total = match (&marks.held_for, marks.score()) {
@@ -37,17 +37,14 @@ impl ClassMarks {
     }
 
     pub(super) fn class_page(&self, leaderboard: Option<&str>) -> String {
+        let link = match leaderboard {
+            Some(link) => format!(" <a href=\"{link}\">The leaderboard</a> has only aliases."),
+            None => String::new(),
+        };
         let mut body = format!(
-            "<h1>{}</h1>\n<p>{}{}</p>\n",
+            "<h1>{}</h1>\n<p>{}{link}</p>\n",
             escaped(&self.title),
-            escaped(&self.figures()),
-            {
-                leaderboard
-                    .map(|link| {
-                        format!(" <a href=\"{link}\">The leaderboard</a> has only aliases.")
-                    })
-                    .unwrap_or_default()
-            }
+            escaped(&self.figures())
         );
         let attention: String =
             self.attention().iter().map(|line| format!("<li>{}</li>\n", escaped(line))).collect();
@@ -132,7 +129,7 @@ fn part_section(part: &MarkedPart) -> String {
     )
 }
 
-/// Lines that quote the screen start with a bar.
+/// Turns a check's output into HTML. Lines that start with a bar quote the program's screen.
 fn evidence(output: &str) -> String {
     let lines: Vec<&str> = output.lines().collect();
     let block = |lines: &[&str]| {

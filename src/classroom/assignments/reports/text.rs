@@ -1,7 +1,7 @@
 //! Marks on a terminal, and as a table.
 
 use super::{SAME_CAUSE, with_one_cause};
-use crate::classroom::assignments::gradebook::Gradebook;
+use crate::classroom::assignments::lms::gradebook::Gradebook;
 use crate::classroom::assignments::marks::{ClassMarks, MarkedCheck, StudentMarks};
 use crate::games::dialogues::wording::counted;
 use crate::report::{Table, indented, never_a_formula, one_line};
@@ -13,7 +13,7 @@ impl ClassMarks {
         self.to_gradebook().to_csv()
     }
 
-    /// The gradebook of a class that has no roster.
+    /// Makes the gradebook of a class that has no roster.
     pub(super) fn to_gradebook(&self) -> Gradebook {
         let Table { header, rows } = self.to_table();
         let as_text =
@@ -28,7 +28,7 @@ impl ClassMarks {
         }
     }
 
-    /// A row for each student, and a column for each part.
+    /// Makes a table with a row for each student, and a column for each part.
     fn to_table(&self) -> Table {
         let parts = self.part_names.iter().map(String::as_str);
         let mut table = Table::new(
@@ -47,7 +47,7 @@ impl ClassMarks {
         table
     }
 
-    /// For the teacher.
+    /// Returns the teacher's summary of the class.
     pub fn to_summary(&self) -> String {
         let mut text = format!(
             "{}\n\n{}",
@@ -66,7 +66,7 @@ impl ClassMarks {
             + listed("Since the last run", &self.changes).as_str()
     }
 
-    /// For a student, with every failure.
+    /// Returns a student's feedback, which shows every failure.
     pub fn to_feedback(&self) -> String {
         let mut text = String::new();
         for StudentMarks { marks, .. } in &self.students {
@@ -116,25 +116,24 @@ impl ClassMarks {
         format!("{students}, out of {} points, {}", self.max_score, self.seed)
     }
 
-    /// Without the maximum, which the heading has, and without empty columns.
+    /// Returns the table without its empty columns, and without the maximum, which the heading has.
     pub(super) fn to_shown_table(&self) -> Table {
         let mut table = self.to_table();
         for column in (1..table.header.len()).rev() {
             if table.header[column] == "max_score"
                 || table.rows.iter().all(|row| row[column].is_empty())
             {
-                table
-                    .rows
-                    .iter_mut()
-                    .chain([&mut table.header])
-                    .for_each(|row| drop(row.remove(column)));
+                table.header.remove(column);
+                for row in &mut table.rows {
+                    row.remove(column);
+                }
             }
         }
         table
     }
 }
 
-/// Gives nothing if there are no lines.
+/// Lists the lines under a heading. The text is empty if there are no lines.
 fn listed(heading: &str, lines: &[String]) -> String {
     let list: String = lines.iter().map(|line| indented(&one_line(line))).collect();
     if list.is_empty() { list } else { format!("\n{heading}:\n{list}") }
@@ -142,12 +141,13 @@ fn listed(heading: &str, lines: &[String]) -> String {
 
 impl StudentMarks {
     fn remark(&self) -> String {
-        let remarks = [(self.is_late, "late"), (self.marks.held_for.is_some(), "no mark")];
-        remarks
-            .iter()
-            .filter(|(applies, _)| *applies)
-            .map(|(_, remark)| *remark)
-            .collect::<Vec<_>>()
-            .join(", ")
+        let mut remarks = Vec::new();
+        if self.is_late {
+            remarks.push("late");
+        }
+        if self.marks.held_for.is_some() {
+            remarks.push("no mark");
+        }
+        remarks.join(", ")
     }
 }

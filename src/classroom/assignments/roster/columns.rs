@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
-use crate::classroom::assignments::class::Class;
 use crate::classroom::assignments::definition::Assignment;
-use crate::classroom::assignments::lms_names::{Origin, is_number};
-use crate::classroom::assignments::names::squeezed;
+use crate::classroom::assignments::lms::class::Class;
+use crate::classroom::assignments::lms::file_names::{Origin, is_number};
+use crate::classroom::assignments::lms::student_names::squeezed;
 
 pub const NO_HEADER: &str =
     "it needs a header such as name, id or email, and a row for each student";
@@ -46,13 +46,13 @@ pub enum RosterFormat {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct RosterColumns {
     pub format: RosterFormat,
-    /// Together they hold a name.
+    /// The columns that together hold a student's name.
     pub names: Vec<usize>,
-    /// In a roster of Canvas or Moodle, the first holds the id that its export has.
+    /// The columns that hold ids. For Canvas or Moodle, the first holds the id that its export has.
     pub ids: Vec<usize>,
     pub github_login: Option<usize>,
     pub team: Option<usize>,
-    /// One past the last if it is to be added.
+    /// The column for the marks. It is one past the last column if it is to be added.
     pub grade: usize,
     /// The row and column of the grade's maximum.
     pub points_possible: Option<(usize, usize)>,
@@ -91,7 +91,7 @@ impl RosterColumns {
         let mut ids = all(&ID_HEADERS);
         let mut team = first(&TEAM_HEADERS);
         if format == RosterFormat::Moodle {
-            // Its headers are in the teacher's language, so its columns are known by what they hold.
+            // Moodle's headers are in the teacher's language, so its columns are known by what they hold.
             let folders: HashSet<String> =
                 class.submissions.iter().map(|it| squeezed(&it.authors[0].name)).collect();
             let identifier = squeezed(&rows[1][0]);
@@ -102,8 +102,9 @@ impl RosterColumns {
             let names_folders = |&column: &usize| {
                 rows[1..].iter().any(|row| folders.contains(&squeezed(&row[column])))
             };
-            team =
-                team.or_else(|| (2..header.len()).find(names_folders).filter(|_| is_from_moodle));
+            if team.is_none() && is_from_moodle {
+                team = (2..header.len()).find(names_folders);
+            }
             ids.insert(0, 0);
         }
         if names.is_empty() && ids.is_empty() {
@@ -142,7 +143,7 @@ impl RosterColumns {
         Ok(columns)
     }
 
-    /// The columns that tell one student's row from another's.
+    /// Returns the columns that tell one student's row from another's.
     pub fn identifying(&self) -> Vec<usize> {
         let columns = self.ids.first().into_iter().chain(&self.names);
         columns.copied().collect()
@@ -177,6 +178,8 @@ impl RosterColumns {
         }
     }
 
+    /// Guesses the column for the marks: one that is named like the assignment, or else the only empty
+    /// column of marks, or else a new one. Moodle's worksheet always has its own.
     fn likely_grade(&self, rows: &[Vec<String>], assignment: &Assignment) -> Result<usize, String> {
         let header = &rows[0];
         let stems = assignment.file.files.iter().filter_map(|file| file.file_stem()?.to_str());
@@ -219,7 +222,8 @@ impl RosterColumns {
         }
     }
 
-    /// The column that has one number for all students. One with decimals is surer than one without.
+    /// Finds the column of the maximum grade, which has the same number for all students. The English
+    /// header is the surest sign, and after it a number with decimals.
     fn moodle_maximum(&self, rows: &[Vec<String>]) -> Option<usize> {
         let first = &rows[*self.students.first()?];
         let is_maximum = |&column: &usize| {
@@ -233,16 +237,17 @@ impl RosterColumns {
     }
 }
 
-/// `17` for `Participant 17`, in any language.
+/// Returns `17` for `Participant 17`, in any language.
 pub fn participant_number(identifier: &str) -> Option<&str> {
     let number = identifier.trim().trim_start_matches(|it: char| !it.is_ascii_digit());
-    (is_number(number) && identifier.trim().chars().count() > number.len() + 1).then_some(number)
+    let has_a_word = identifier.trim().chars().count() > number.len() + 1;
+    if is_number(number) && has_a_word { Some(number) } else { None }
 }
 
-/// `Homework 9` for `Homework 9 (4097)`.
+/// Returns `Homework 9` for `Homework 9 (4097)`.
 fn canvas_title(header: &str) -> Option<&str> {
     let (title, id) = header.trim().strip_suffix(')')?.rsplit_once(" (")?;
-    is_number(id).then_some(title)
+    if is_number(id) { Some(title) } else { None }
 }
 
 fn plain(header: &str) -> String {

@@ -3,9 +3,9 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::columns::{RosterColumns, RosterFormat, participant_number};
-use crate::classroom::assignments::class::{Author, Class};
-use crate::classroom::assignments::lms_names::{Origin, is_number};
-use crate::classroom::assignments::names::{spellings, squeezed};
+use crate::classroom::assignments::lms::class::{Author, Class};
+use crate::classroom::assignments::lms::file_names::{Origin, is_number};
+use crate::classroom::assignments::lms::student_names::{spellings, squeezed};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum RosterMatch {
@@ -16,7 +16,7 @@ pub enum RosterMatch {
     Refused(Doubt),
 }
 
-/// Each message follows the student's name.
+/// Why a submission belongs to no row. Each message is printed after the student's name.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum Doubt {
     #[error("is not on the roster")]
@@ -57,7 +57,7 @@ struct Index<'a> {
     by_key: HashMap<StudentKey, Rows>,
 }
 
-/// One for each author of the class, in order.
+/// Returns a match for each author of the class, in order. A row that two of them claim goes to neither.
 pub fn match_all(rows: &[Vec<String>], columns: &RosterColumns, class: &Class) -> Vec<RosterMatch> {
     let mut index = Index { rows, columns, by_key: HashMap::new() };
     for &row in &columns.students {
@@ -70,7 +70,9 @@ pub fn match_all(rows: &[Vec<String>], columns: &RosterColumns, class: &Class) -
     let mut matches: Vec<RosterMatch> =
         authors.map(|(origin, author)| index.find(author, origin)).collect();
     let mut claims = vec![0; rows.len()];
-    matches.iter().flat_map(RosterMatch::rows).for_each(|&row| claims[row] += 1);
+    for &row in matches.iter().flat_map(RosterMatch::rows) {
+        claims[row] += 1;
+    }
     for found in &mut matches {
         if found.rows().iter().any(|&row| claims[row] > 1) {
             *found = RosterMatch::Refused(Doubt::SameRow);
@@ -124,7 +126,8 @@ impl Index<'_> {
         }
     }
 
-    /// A folder has a participant's name and number, or a team's, and the two are numbered apart.
+    /// Matches a folder of Moodle's. It has the name and number of a participant or of a team, and a
+    /// team may have the same number as a participant.
     fn find_in_moodle(
         &self,
         author: &Author,
@@ -132,9 +135,13 @@ impl Index<'_> {
         by_name: Option<&Rows>,
     ) -> RosterMatch {
         let name = squeezed(&author.name);
-        let participant =
-            by_number.filter(|_| self.columns.format == RosterFormat::Moodle).and_then(Rows::first);
-        // Blind marking has the word of the identifier for a name, and older versions put a group before it.
+        let participant = if self.columns.format == RosterFormat::Moodle {
+            by_number.and_then(Rows::first)
+        } else {
+            None
+        };
+        // In blind marking, the name is the word of the identifier, such as `Participant`. Older
+        // versions of Moodle put the group before a student's name.
         let is_theirs = |row: usize| {
             let own_name = squeezed(&self.columns.name_in(&self.rows[row]));
             let identifier = squeezed(&self.rows[row][0]);
@@ -156,18 +163,22 @@ impl Index<'_> {
         }
     }
 
-    /// A repository is named for its assignment and a login, with a number after a clash.
+    /// Finds the login in a repository's name, which is the assignment and a login, with a number
+    /// after a clash. Only a plain folder still has the assignment in its name.
     fn find_repository(&self, name: &str, origin: Origin) -> Option<&Rows> {
         let unnumbered =
             name.rsplit_once('-').filter(|(_, number)| is_number(number)).map(|(rest, _)| rest);
-        let mut logins = [name].into_iter().chain(unnumbered).flat_map(|whole| {
-            let ends = whole.match_indices('-').filter(|_| origin == Origin::Plain);
-            [whole].into_iter().chain(ends.map(|(at, _)| &whole[at + 1..]))
-        });
-        logins.find_map(|login| self.get(StudentKey::GithubLogin(login.to_owned())))
+        let mut logins = Vec::new();
+        for whole in [name].into_iter().chain(unnumbered) {
+            logins.push(whole);
+            if origin == Origin::Plain {
+                logins.extend(whole.match_indices('-').map(|(at, _)| &whole[at + 1..]));
+            }
+        }
+        logins.into_iter().find_map(|login| self.get(StudentKey::GithubLogin(login.to_owned())))
     }
 
-    /// The one row that all the evidence allows. Evidence that fits no row says nothing.
+    /// Finds the one row that all the evidence allows. Evidence that fits no row is ignored.
     fn agreed<'r>(&self, evidence: impl IntoIterator<Item = Option<&'r Rows>>) -> RosterMatch {
         let mut evidence = evidence.into_iter().flatten();
         let Some(mut rows) = evidence.next().cloned() else {
@@ -192,7 +203,8 @@ impl Index<'_> {
         RosterMatch::Refused(Doubt::Disagreement(name(one), name(other)))
     }
 
-    /// An export may drop the letters that have accents, and an anonymous one has only a number.
+    /// Checks whether `name` may be that of the student in `row`. An export may drop the letters that
+    /// have accents, and an anonymous one has only a number.
     fn is_named(&self, row: usize, name: &str) -> bool {
         let own_name = self.columns.name_in(&self.rows[row]);
         let without_accented: String = own_name.chars().filter(char::is_ascii).collect();
@@ -211,7 +223,9 @@ fn keys_of_row(row: &[String], columns: &RosterColumns) -> Vec<StudentKey> {
         RosterFormat::Other => None,
     });
     for id in columns.ids.iter().filter_map(|&column| cell(column)) {
-        keys.extend(id.split_once('@').map(|(login, _)| StudentKey::Id(login.to_owned())));
+        if let Some((login, _)) = id.split_once('@') {
+            keys.push(StudentKey::Id(login.to_owned()));
+        }
         keys.push(StudentKey::Id(id));
     }
     keys.extend(columns.github_login.and_then(cell).map(StudentKey::GithubLogin));

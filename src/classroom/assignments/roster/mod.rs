@@ -9,9 +9,9 @@ use std::path::{Path, PathBuf};
 use encoding_rs::Encoding;
 use serde::{Deserialize, Serialize};
 
-use super::class::Class;
 use super::definition::Assignment;
-use super::gradebook::{Gradebook, RowKey, header_starts, is_same_cell};
+use super::lms::class::Class;
+use super::lms::gradebook::{Gradebook, RowKey, header_starts, is_same_cell};
 use super::marks::{ClassMarks, StudentMarks};
 use crate::report::{never_a_formula, read_rows};
 use crate::support::files::{self, FileError};
@@ -91,10 +91,14 @@ impl Roster {
             return Err(columns::NO_HEADER.to_owned());
         }
         let width = rows.iter().map(Vec::len).max().unwrap_or_default();
-        rows.iter_mut().for_each(|row| row.resize(width, String::new()));
+        for row in &mut rows {
+            row.resize(width, String::new());
+        }
         let columns = RosterColumns::find(&rows, grade_column, assignment, class)?;
         if columns.grade == width {
-            rows.iter_mut().for_each(|row| row.push(String::new()));
+            for row in &mut rows {
+                row.push(String::new());
+            }
             rows[0][width] = never_a_formula(grade_column.unwrap_or(assignment.title()).to_owned());
             if let Some((row, _)) = columns.points_possible {
                 rows[row][width] = assignment.max_score().to_string();
@@ -121,9 +125,12 @@ impl Roster {
         let (row, column) = self.columns.points_possible?;
         let possible: f64 = self.table.rows[row][column].trim().replace(',', ".").parse().ok()?;
         let (column, ours) = (self.grade_column(), assignment.max_score());
-        (possible != ours.to_f64()).then(|| {
-            format!("the column {column:?} is out of {possible}, and the marks out of {ours}; they are not scaled")
-        })
+        if possible == ours.to_f64() {
+            return None;
+        }
+        Some(format!(
+            "the column {column:?} is out of {possible}, and the marks out of {ours}; they are not scaled"
+        ))
     }
 
     fn matches(&self, class: &Class) -> Vec<RosterMatch> {
@@ -147,12 +154,11 @@ impl Roster {
         {
             let handed_in_as = student.name.clone();
             for &row in found.rows() {
-                let own_id = student.id.clone().filter(|_| !matches!(found, RosterMatch::Team(_)));
-                let (name, id, row) = (
-                    self.name_at(row),
-                    own_id.or_else(|| self.id_at(row)),
-                    Some(keys[row].clone()),
-                );
+                let id = match found {
+                    RosterMatch::Team(_) => self.id_at(row),
+                    _ => student.id.clone().or_else(|| self.id_at(row)),
+                };
+                let (name, row) = (self.name_at(row), Some(keys[row].clone()));
                 marks.students.push(StudentMarks { name, id, row, ..student.clone() });
             }
             match found {
@@ -180,7 +186,7 @@ impl Roster {
         move |key| rows.contains_key(key)
     }
 
-    /// The names of those who have no submission among these.
+    /// Returns the names on the roster that have no submission among `students`.
     pub(super) fn absent_from(&self, students: &[StudentMarks]) -> Vec<String> {
         let mut rows: HashMap<RowKey, usize> = self.table.rows_by_key();
         for key in students.iter().filter_map(|student| student.row.as_ref()) {
@@ -191,8 +197,9 @@ impl Roster {
         absent.map(|&row| self.name_at(row)).collect()
     }
 
-    /// Every other cell stays as it is, since the LMS reads some of them back. So does a mark that
-    /// is the teacher's own, for which `differences` gets a line.
+    /// Returns the roster with the marks filled in. Every other cell stays as it is, since the LMS
+    /// reads some of them back. So does a mark that is the teacher's own, for which
+    /// `differences` gets a line.
     pub(super) fn filled(
         &self,
         students: &[StudentMarks],

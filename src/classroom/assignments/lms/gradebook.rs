@@ -6,23 +6,23 @@ use serde::{Deserialize, Serialize};
 
 use crate::report::{BYTE_ORDER_MARK, read_rows};
 
-/// So many lines, such as a title or Excel's `sep=,`, may stand above the header.
+/// At most this many lines, such as a title or Excel's `sep=,`, may stand above the header.
 const MAX_OPENING_LINES: usize = 10;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Gradebook {
     /// The lines above the header, such as a title.
     pub opening: String,
-    /// The header comes first, and all have its length.
+    /// The header comes first, and every row has its length.
     pub rows: Vec<Vec<String>>,
     pub delimiter: u8,
     pub has_byte_order_mark: bool,
-    /// Their cells say whose row it is.
+    /// The columns whose cells say whose row it is.
     pub key_columns: Vec<usize>,
     pub grade_column: usize,
 }
 
-/// It stays the same when rows are sorted, or saved again by a spreadsheet.
+/// Identifies a row. It stays the same when rows are sorted, or saved again by a spreadsheet.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct RowKey {
     cells: Vec<String>,
@@ -33,8 +33,9 @@ pub struct RowKey {
 /// A header, and how many earlier columns have it too.
 type ColumnKey = (String, usize);
 
-/// A spreadsheet may drop a leading apostrophe or zero, and write a number in its own way.
-fn as_read(cell: &str) -> String {
+/// Normalizes a cell for comparison, since a spreadsheet may drop a leading apostrophe or zero, and
+/// write a number in its own way.
+fn normalized(cell: &str) -> String {
     let text = cell.trim().trim_start_matches('\'');
     let is_number =
         text.len() < 16 && text.chars().all(|it| it.is_ascii_digit() || ".,".contains(it));
@@ -45,15 +46,16 @@ fn as_read(cell: &str) -> String {
 }
 
 pub fn is_same_cell(one: &str, other: &str) -> bool {
-    as_read(one) == as_read(other)
+    normalized(one) == normalized(other)
 }
 
-/// The bytes of a file at which its header may start.
+/// Returns the byte offsets at which the header of a file may start.
 pub fn header_starts(text: &str) -> impl Iterator<Item = usize> {
     let line_starts = text.match_indices('\n').map(|(at, _)| at + 1);
     [0].into_iter().chain(line_starts.take(MAX_OPENING_LINES))
 }
 
+/// Pairs each item with the number of equal items before it.
 fn numbered<T: Clone + Eq + std::hash::Hash>(items: impl Iterator<Item = T>) -> Vec<(T, usize)> {
     let mut seen: HashMap<T, usize> = HashMap::new();
     let number = |item: T| {
@@ -69,16 +71,16 @@ impl Gradebook {
         let mark = if self.has_byte_order_mark { BYTE_ORDER_MARK } else { "" };
         let start = Vec::from([mark, &self.opening].concat());
         let mut writer = csv::WriterBuilder::new().delimiter(self.delimiter).from_writer(start);
-        self.rows
-            .iter()
-            .for_each(|row| writer.write_record(row).expect("all rows have one length"));
+        for row in &self.rows {
+            writer.write_record(row).expect("all rows have one length");
+        }
         String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
     }
 
-    /// One for each row, the header's too.
+    /// Returns the key of each row, including the header.
     pub fn keys(&self) -> Vec<RowKey> {
         let cells = |row: &Vec<String>| {
-            self.key_columns.iter().map(|&column| as_read(&row[column])).collect::<Vec<_>>()
+            self.key_columns.iter().map(|&column| normalized(&row[column])).collect::<Vec<_>>()
         };
         numbered(self.rows.iter().map(cells))
             .into_iter()
@@ -91,7 +93,7 @@ impl Gradebook {
     }
 
     fn column_keys(&self) -> Vec<ColumnKey> {
-        numbered(self.rows[0].iter().map(|header| as_read(header)))
+        numbered(self.rows[0].iter().map(|header| normalized(header)))
     }
 
     fn column(&self, key: &ColumnKey) -> Option<usize> {
@@ -103,10 +105,13 @@ impl Gradebook {
         header_starts(text).find_map(|start| self.alike(read_rows(&text[start..]).0))
     }
 
-    /// Like [`Self::read_alike`], for rows that start with their header.
+    /// Takes `rows`, which start with their header, as a table of the same students. Gives `None` if
+    /// they lack the columns that name the students.
     pub fn alike(&self, mut rows: Vec<Vec<String>>) -> Option<Self> {
         let width = rows.iter().map(Vec::len).max()?;
-        rows.iter_mut().for_each(|row| row.resize(width, String::new()));
+        for row in &mut rows {
+            row.resize(width, String::new());
+        }
         let (own_columns, other) = (self.column_keys(), Self { rows, ..self.clone() });
         let key_columns = self
             .key_columns
@@ -116,7 +121,8 @@ impl Gradebook {
         Some(Self { key_columns, ..other })
     }
 
-    fn row_for(
+    /// Finds the row with this key, or adds one with the key cells of the row `from` of another table.
+    fn find_or_add_row(
         &mut self,
         key: &RowKey,
         rows: &mut HashMap<RowKey, usize>,
@@ -133,9 +139,11 @@ impl Gradebook {
         })
     }
 
-    fn column_for(&mut self, key: &ColumnKey, header: &str) -> usize {
+    fn find_or_add_column(&mut self, key: &ColumnKey, header: &str) -> usize {
         self.column(key).unwrap_or_else(|| {
-            self.rows.iter_mut().for_each(|row| row.push(String::new()));
+            for row in &mut self.rows {
+                row.push(String::new());
+            }
             let column = self.rows[0].len() - 1;
             header.clone_into(&mut self.rows[0][column]);
             column
@@ -143,7 +151,7 @@ impl Gradebook {
     }
 
     /// Takes over the cells of `other` for which `takes` holds, with their rows and columns. Gives a
-    /// line for each mark that is replaced so.
+    /// line for each mark that this replaces.
     fn take_cells(
         &mut self,
         other: &Self,
@@ -157,8 +165,10 @@ impl Gradebook {
                 if !takes(key, column, cell) {
                     continue;
                 }
-                let (row, column) =
-                    (self.row_for(key, &mut rows, (other, index)), self.column_for(column, header));
+                let (row, column) = (
+                    self.find_or_add_row(key, &mut rows, (other, index)),
+                    self.find_or_add_column(column, header),
+                );
                 let own = std::mem::replace(&mut self.rows[row][column], cell.clone());
                 if column == self.grade_column && !own.is_empty() && !is_same_cell(&own, cell) {
                     let whose: Vec<&str> =
@@ -188,7 +198,8 @@ impl Gradebook {
         });
     }
 
-    /// Keeps each cell that is not as it was `written`. Gives a line for each such mark.
+    /// Keeps each cell of `edited` that differs from what was `written`. Gives a line for each mark
+    /// that such a cell replaces.
     pub fn keep_edits(&mut self, edited: &Self, written: &Self) -> Vec<String> {
         let rows = written.rows_by_key();
         let columns: HashMap<ColumnKey, usize> =

@@ -9,8 +9,8 @@ use std::time::Duration;
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
-use super::archive::has_extension;
-use super::definition::{Assignment, InnerPath, Provided};
+use super::file_names::has_extension;
+use crate::classroom::assignments::definition::{Assignment, InnerPath, Provided};
 use crate::classroom::graders::Grader;
 use crate::process::{file_name, visible_entries, visible_files};
 use crate::support::files::{self, FileError};
@@ -19,8 +19,8 @@ use crate::support::files::{self, FileError};
 const MEMORY_MIB: u64 = 600;
 const TIME_LIMIT: Duration = Duration::from_secs(480);
 const SCRIPTS: [(&str, &str); 2] = [
-    ("setup.sh", include_str!("../../../scripts/assignments/gradescope/setup.sh")),
-    ("run_autograder", include_str!("../../../scripts/assignments/gradescope/run_autograder")),
+    ("setup.sh", include_str!("../../../../scripts/assignments/gradescope/setup.sh")),
+    ("run_autograder", include_str!("../../../../scripts/assignments/gradescope/run_autograder")),
 ];
 
 #[derive(Debug, thiserror::Error)]
@@ -37,7 +37,7 @@ pub enum AutograderError {
 
 #[derive(Debug)]
 pub struct AutograderOptions {
-    /// This and the next are for a teacher who has given the autograder more than the defaults.
+    /// The limits of memory and time are set by a teacher who has raised Gradescope's defaults.
     pub memory_mib: Option<u64>,
     pub time_limit: Option<Duration>,
     /// The options that the teacher's word list is read with, such as `--column`.
@@ -80,7 +80,8 @@ pub fn write_autograder(
     Ok(files::write_atomically(path, &archive)?)
 }
 
-/// The loader and the libraries that this program runs with, for an image whose own are too old for it.
+/// Reads the loader and the libraries that this program runs with, since those of Gradescope's image
+/// may be too old for it.
 fn system_libraries() -> Result<BTreeMap<PathBuf, Vec<u8>>, AutograderError> {
     let maps = files::read_text(Path::new("/proc/self/maps"))?;
     let mapped: BTreeSet<&str> =
@@ -105,7 +106,7 @@ fn quoted<'a>(words: impl Iterator<Item = &'a String>) -> String {
     shlex::Quoter::new().allow_nul(true).join(words.map(String::as_str)).unwrap_or_default()
 }
 
-/// Whether an earlier run could have written this file.
+/// Checks whether an earlier run could have written this file.
 pub fn is_an_autograder(path: &Path) -> bool {
     let archive = fs::File::open(path).ok().and_then(|file| ZipArchive::new(file).ok());
     archive.is_some_and(|it| {
@@ -115,8 +116,10 @@ pub fn is_an_autograder(path: &Path) -> bool {
 
 fn filled_in(script: &str, assignment: &Assignment, options: &str) -> String {
     let packages = &assignment.file.packages;
-    let commands = assignment.commands().filter(|_| !packages.is_empty());
-    let programs: BTreeSet<String> = commands.map(|command| command.program()).collect();
+    let mut programs: BTreeSet<String> = BTreeSet::new();
+    if !packages.is_empty() {
+        programs.extend(assignment.commands().map(|command| command.program()));
+    }
     let programs = programs.iter().filter(|name| *name != "guesswork" && !name.contains('/'));
     script
         .replace("@OPTIONS@", options)
@@ -124,7 +127,8 @@ fn filled_in(script: &str, assignment: &Assignment, options: &str) -> String {
         .replace("@PROGRAMS@", &quoted(programs))
 }
 
-/// By their names in the archive. A grader comes with the scripts beside it, which it may import.
+/// Reads the teacher's files, keyed by their names in the archive. A grader comes with the scripts
+/// beside it, which it may import.
 fn teachers_files(assignment: &Assignment) -> Result<BTreeMap<PathBuf, Vec<u8>>, AutograderError> {
     let mut paths = Vec::new();
     for (_, provided) in &assignment.provided {

@@ -7,6 +7,7 @@ use std::path::Path;
 use zip::ZipArchive;
 use zip::result::ZipError;
 
+use super::file_names::has_extension;
 use crate::process::{Allowance, CopyError, is_hidden, make_parent};
 use crate::support::files::FileError;
 use crate::support::interrupt::{Interrupt, Interrupted};
@@ -27,20 +28,17 @@ pub enum ArchiveError {
     Interrupted(#[from] Interrupted),
 }
 
-pub fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
-}
-
 pub fn is_zip(path: &Path) -> bool {
     has_extension(path, "zip")
 }
 
-/// One that cannot be unpacked here.
+/// Checks whether `path` names a kind of archive that cannot be unpacked here.
 pub fn is_other_archive(path: &Path) -> bool {
     OTHER_ARCHIVES.iter().any(|extension| has_extension(path, extension))
 }
 
-/// Gives the names of the entries that it refuses: links, and those that lead outside `folder`.
+/// Unpacks `zip` into `folder`. Returns the names of the entries that it refuses: links, and those
+/// that lead outside `folder`.
 pub fn unpack(
     zip: &Path,
     folder: &Path,
@@ -54,10 +52,13 @@ pub fn unpack(
         interrupt.check()?;
         let mut entry = archive.by_index(index)?;
         let shown = entry.name()?.into_owned();
-        let Some(name) = entry.enclosed_name().filter(|_| !entry.is_symlink()) else {
-            allowance.spend(0)?;
-            refused.push(shown);
-            continue;
+        let name = match entry.enclosed_name() {
+            Some(name) if !entry.is_symlink() => name,
+            _ => {
+                allowance.spend(0)?;
+                refused.push(shown);
+                continue;
+            }
         };
         if name.iter().any(is_hidden) {
             continue;

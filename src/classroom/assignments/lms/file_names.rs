@@ -1,4 +1,9 @@
-//! The names that Canvas, Moodle and Autolab give to what a student hands in.
+//! The names that Canvas, Moodle and Autolab give to what a student hands in, and what they add
+//! to the name of a second copy.
+
+use std::path::{Path, PathBuf};
+
+use crate::process::file_name;
 
 /// The system that an export comes from, which says what its ids mean.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -7,11 +12,13 @@ pub enum Origin {
     Moodle,
     Gradescope,
     Autolab,
+    /// GitHub Classroom.
     Classroom,
     /// Folders or files that the teacher has named.
     Plain,
 }
 
+/// What the name of a file or a folder in an export says.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct LmsName<'a> {
     pub origin: Origin,
@@ -31,7 +38,7 @@ impl<'a> LmsName<'a> {
             .find_map(|read| read(name))
     }
 
-    /// `Full name_17_assignsubmission_file`, with `_` and the file's name if there are no folders.
+    /// Parses `Full name_17_assignsubmission_file`, with `_` and the file's name if there are no folders.
     fn of_moodle(name: &'a str) -> Option<Self> {
         let (owner, rest) = name.split_once("_assignsubmission_")?;
         let (student, id) = match owner.rsplit_once('_') {
@@ -43,16 +50,16 @@ impl<'a> LmsName<'a> {
         Some(Self { origin: Origin::Moodle, student, id, is_late: false, version: 0, file })
     }
 
-    /// `login@example.edu_2_handin.rb`.
+    /// Parses `login@example.edu_2_handin.rb`.
     fn of_autolab(name: &'a str) -> Option<Self> {
-        let (email, rest) =
-            name.split_at(name.find('@').and_then(|at| Some(at + name[at..].find('_')?))?);
+        let at_sign = name.find('@')?;
+        let (email, rest) = name.split_at(at_sign + name[at_sign..].find('_')?);
         let (version, file) = rest[1..].split_once('_')?;
         let (student, version, file) = (email.to_owned(), version.parse().ok()?, file.to_owned());
         Some(Self { origin: Origin::Autolab, student, id: None, is_late: false, version, file })
     }
 
-    /// `last_first17_question_5001_4097_hw9.rb`.
+    /// Parses `last_first17_question_5001_4097_hw9.rb`.
     fn of_canvas_quiz(name: &'a str) -> Option<Self> {
         let (owner, rest) = name.split_once("_question_")?;
         let (student, id) =
@@ -78,7 +85,7 @@ impl<'a> LmsName<'a> {
         })
     }
 
-    /// `lastfirst_LATE_17_4097_hw9.rb`, `lastfirst_17_text.html` or `LATE_anon_x7Qa_4097_hw9.rb`.
+    /// Parses `lastfirst_LATE_17_4097_hw9.rb`, `lastfirst_17_text.html` or `LATE_anon_x7Qa_4097_hw9.rb`.
     fn of_canvas(name: &'a str) -> Option<Self> {
         let fields: Vec<&str> = name.split('_').collect();
         let is_id_at = |at: usize| {
@@ -106,6 +113,36 @@ impl<'a> LmsName<'a> {
             file,
         })
     }
+}
+
+/// Checks whether `file` has the name of `expected`, ignoring capitals, an added `.txt`, and what an
+/// LMS or a desktop adds to a second copy.
+pub fn is_a_name_for(file: &Path, expected: &Path) -> bool {
+    let [name, wanted] = [file, expected].map(|path| file_name(path).to_lowercase());
+    let (stem, extension) = wanted.split_at(wanted.rfind('.').unwrap_or(wanted.len()));
+    let added = [&name[..], name.trim_end_matches(".txt")]
+        .into_iter()
+        .find_map(|name| name.strip_prefix(stem)?.strip_suffix(extension));
+    added.is_some_and(|added| {
+        let mut words = added.split(['-', ' ', '(', ')']);
+        let is_part_of_a_uuid =
+            |word: &str| added.len() > 32 && word.chars().all(|it| it.is_ascii_hexdigit());
+        words.next() == Some("")
+            && words.all(|word| {
+                matches!(word, "" | "copy") || is_number(word) || is_part_of_a_uuid(word)
+            })
+    })
+}
+
+/// Returns `Helper.java` for `Helper-1.java`, and `None` for a name without a number.
+pub fn without_number(file: &Path) -> Option<PathBuf> {
+    let (stem, number) = file.file_stem()?.to_str()?.rsplit_once('-')?;
+    let name = format!("{stem}.{}", file.extension()?.to_str()?);
+    if is_number(number) { Some(file.with_file_name(name)) } else { None }
+}
+
+pub fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 
 pub fn is_number(text: &str) -> bool {
@@ -142,6 +179,27 @@ mod tests {
             assert_eq!(read(name).as_deref(), Some(parts));
         }
         assert_eq!(["hw9.rb", "team_17_hw9.rb", "17_18"].map(read), [None, None, None]);
+    }
+
+    #[test]
+    fn a_name_may_have_what_systems_add_to_it() {
+        let is_hw9 = |name: &&str| is_a_name_for(name.as_ref(), "hw9.rb".as_ref());
+        let uuid = "hw9-0b1f6c1e-52a4-4f0e-9d5b-3c2f1a7e8d90.rb";
+        let right = [
+            "a/HW9.RB",
+            "hw9-1.rb",
+            "hw9 (2).rb",
+            "hw9(1).rb",
+            "hw9 copy 2.rb",
+            "hw9.rb.txt",
+            uuid,
+        ];
+        assert!(right.iter().all(is_hw9));
+        assert!(
+            !["hw90.rb", "hw9_test.rb", "hw9-bad.rb", "myhw9.rb", "hw9.rb~", "hw9.txt"]
+                .iter()
+                .any(is_hw9)
+        );
     }
 
     proptest! {

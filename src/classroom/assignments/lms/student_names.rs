@@ -3,8 +3,8 @@
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-/// In lower case and without accents, since exports drop or keep them as they please.
-pub fn words_of(name: &str) -> Vec<String> {
+/// Splits a name into words in lower case. Accents are dropped, since only some exports keep them.
+fn words_of(name: &str) -> Vec<String> {
     let plain: String =
         name.nfd().filter(|&it| !is_combining_mark(it)).flat_map(char::to_lowercase).collect();
     plain
@@ -14,12 +14,12 @@ pub fn words_of(name: &str) -> Vec<String> {
         .collect()
 }
 
-/// The words of a name with nothing between them, as Canvas writes it.
+/// Joins the words of a name with nothing between them, as Canvas writes it.
 pub fn squeezed(name: &str) -> String {
     words_of(name).concat()
 }
 
-/// The squeezed name with each of its words first, since the family name may stand first or last.
+/// Returns each rotation of the name's words, squeezed, since the family name may stand first or last.
 pub fn spellings(name: &str) -> Vec<String> {
     let words = words_of(name);
     (0..words.len()).map(|first| [&words[first..], &words[..first]].concat().concat()).collect()
