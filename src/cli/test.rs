@@ -55,7 +55,7 @@ pub fn run(arguments: &TestArguments, context: &Context) -> Outcome {
     let context =
         &context.ignoring_closed_output_if(arguments.update || arguments.reports.are_wanted());
     let commands = if arguments.program.is_some() { Commands::Any } else { Commands::Guesswork };
-    // Each is read only when its turn comes, so that an update starts from its latest text.
+    // Each file is read only when its turn comes, so that an update starts from its latest text.
     let found = paths.into_iter().map(|path| {
         let path = path?;
         Document::read(&path, commands).map_err(|error| Unreadable { path, error })
@@ -73,10 +73,12 @@ pub fn run(arguments: &TestArguments, context: &Context) -> Outcome {
     let check = |run: &Run, program: &Command| check_program(run, program, timeout, interrupt);
     let Some(submissions) = arguments.class.submissions(context)? else {
         let workplaces = Workplaces::prepare([&program], None, &arguments.class)?;
-        let (program, _copy) = workplaces.place_or_stop(program, Path::new("."))?;
+        let (program, _copy) = workplaces.place(program, Path::new("."))?;
         return test_each(found, arguments, &program.to_string(), context, |document| {
             let faults = faults(document, |run| check(run, &program))?;
-            faults.iter().flatten().try_for_each(|fault| report(&document.path, fault, context))?;
+            for fault in faults.iter().flatten() {
+                report(&document.path, fault, context)?;
+            }
             Ok(transcript_checks(document, &faults))
         });
     };
@@ -92,7 +94,7 @@ pub fn run(arguments: &TestArguments, context: &Context) -> Outcome {
     examine_class(examination, &submissions, &arguments.class, &arguments.reports, context)
 }
 
-/// Replays each command in this process, with a console of its own.
+/// Makes a [`Replay`] that runs each command in this process, with a console of its own.
 pub fn replay(time_limit: Duration, context: &Context) -> Result<Replay, Failure> {
     let replay_depth = context.replay_depth + 1;
     if replay_depth > MAX_REPLAY_DEPTH {
@@ -151,7 +153,9 @@ fn test_document(
     let mut faults = faults(document, |run| replay.check(run))?;
     let failed: Vec<bool> = faults.iter().map(Option::is_some).collect();
     if !arguments.update {
-        faults.iter().flatten().try_for_each(|fault| report(&document.path, fault, context))?;
+        for fault in faults.iter().flatten() {
+            report(&document.path, fault, context)?;
+        }
     } else if failed.contains(&true) {
         match replay.update(document, &failed)? {
             Ok(text) => match document.save(&text) {

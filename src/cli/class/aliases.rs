@@ -15,11 +15,15 @@ pub struct Aliases {
 impl Aliases {
     pub fn read(path: &Path) -> Result<Self, Failure> {
         let (rows, _) = read_rows(&files::read_text(path)?);
-        let pair = |row: Vec<String>| {
-            let [name, alias, ..] = &row[..] else { return None };
-            (!alias.trim().is_empty()).then(|| (name.trim().to_owned(), alias.trim().to_owned()))
-        };
-        Ok(Self { path: path.to_owned(), by_name: rows.into_iter().filter_map(pair).collect() })
+        let mut by_name = HashMap::new();
+        for row in rows {
+            if let [name, alias, ..] = &row[..]
+                && !alias.trim().is_empty()
+            {
+                by_name.insert(name.trim().to_owned(), alias.trim().to_owned());
+            }
+        }
+        Ok(Self { path: path.to_owned(), by_name })
     }
 
     /// A name with no alias is refused, since showing it is what the file is meant to prevent.

@@ -28,7 +28,7 @@ const SHIPPED: [(Role, &str, &str); 5] = [
 
 #[derive(Debug, Clone)]
 pub struct EntrantArgument {
-    /// As it was typed.
+    /// The argument as it was typed.
     text: String,
     pub program: Option<Command>,
 }
@@ -43,7 +43,7 @@ impl FromStr for EntrantArgument {
 }
 
 impl EntrantArgument {
-    /// The scripts that it may stand for.
+    /// Returns the scripts that the argument may stand for.
     pub fn files(&self, submissions: Option<&[StudentFolder]>) -> Vec<PathBuf> {
         let path = Path::new(&self.text);
         let in_folder = visible_entries(path).into_iter().flatten().filter(|file| is_rhai(file));
@@ -52,7 +52,7 @@ impl EntrantArgument {
     }
 }
 
-/// What all entrants are entered with.
+/// Turns the arguments into entrants, with the settings that they all share.
 pub struct Enrolment<'a> {
     pub submissions: Option<&'a [StudentFolder]>,
     pub solver: Solver,
@@ -68,11 +68,11 @@ impl Enrolment<'_> {
         entries: &[EntrantArgument],
         role: Role,
     ) -> Result<Vec<Entrant>, Failure> {
-        let is_ours = |entry: &&EntrantArgument| ours(&entry.text, role).is_some();
-        let has_several = entries.iter().filter(|entry| !is_ours(entry)).count() > 1;
+        let is_built_in = |entry: &&EntrantArgument| built_in_entrant(&entry.text, role).is_some();
+        let has_several = entries.iter().filter(|entry| !is_built_in(entry)).count() > 1;
         let mut entrants = Vec::new();
         for entry in entries {
-            match (ours(&entry.text, role), self.submissions, &entry.program) {
+            match (built_in_entrant(&entry.text, role), self.submissions, &entry.program) {
                 (Some(entrant), ..) => entrants.push(entrant),
                 (_, None, Some(program)) => {
                     let entrant = self.program(entry.text.clone(), program, Path::new("."))?;
@@ -116,7 +116,7 @@ impl Enrolment<'_> {
         command: &Command,
         folder: &Path,
     ) -> Result<Entrant, Failure> {
-        let (command, copy) = self.workplaces.place_or_stop(command.clone(), folder)?;
+        let (command, copy) = self.workplaces.place(command.clone(), folder)?;
         self.copies.extend(copy);
         Ok(Entrant::program(name, command))
     }
@@ -126,18 +126,22 @@ impl Enrolment<'_> {
     }
 }
 
-fn ours(name: &str, role: Role) -> Option<Entrant> {
-    let built_in = BuiltIn::from_str(name, false).ok();
-    let built_in = built_in.map(|built_in| Entrant::built_in(name.to_owned(), built_in));
-    let script = |_| Entrant::script(name.to_owned(), role, Path::new(name), Solver::Allowed);
-    built_in.or_else(|| shipped(role, Path::new(name)).map(script))
+fn built_in_entrant(name: &str, role: Role) -> Option<Entrant> {
+    if let Ok(built_in) = BuiltIn::from_str(name, false) {
+        return Some(Entrant::built_in(name.to_owned(), built_in));
+    }
+    if shipped(role, Path::new(name)).is_some() {
+        return Some(Entrant::script(name.to_owned(), role, Path::new(name), Solver::Allowed));
+    }
+    None
 }
 
 fn shipped(role: Role, name: &Path) -> Option<&'static str> {
     SHIPPED.iter().find(|entry| entry.0 == role && name.as_os_str() == entry.1).map(|entry| entry.2)
 }
 
-/// A file is named as it was typed, and those of a folder by their own names.
+/// Returns the scripts at `path` with their entrants' names. A single file is named as it was typed,
+/// and the files of a folder by their own names.
 fn scripts_at(path: &Path, role: Role) -> Result<Vec<(String, PathBuf)>, Failure> {
     let shown = path.display();
     if path.is_dir() {
@@ -187,7 +191,7 @@ pub struct EntrantArguments {
     solver: Solver,
 }
 
-/// `guesswork entrant`, which is a program like any other to the referee.
+/// Runs `guesswork entrant`, which plays a script. To the referee it is a program like any other.
 pub fn serve(arguments: &EntrantArguments, context: &Context) -> Outcome {
     let EntrantArguments { role, script, solver } = arguments;
     let game_file = std::env::var_os(GAME_VARIABLE)

@@ -12,7 +12,7 @@ use crate::support::files::{self, FileError};
 /// A shorter key has been cut off, and could be guessed.
 const MIN_KEY_CHARACTERS: usize = 32;
 
-/// The same seed on every run of this user's. The key is made when it is first needed.
+/// Returns a seed that is the same on each of this user's runs. The key is made when it is first needed.
 pub fn private_seed(purpose: &str) -> Result<Seed, Failure> {
     let no_key =
         |cause: String| Failure::new(format!("{cause}; to grade without your key, give a --seed"));
@@ -31,7 +31,8 @@ pub fn private_seed(purpose: &str) -> Result<Seed, Failure> {
     Ok(Seed::from_key(key.trim().as_bytes(), purpose))
 }
 
-/// Only its owner can read a temporary file. Of two runs that start at once, the first one's key stays.
+/// Writes a new key by way of a temporary file, which only its owner can read. If two runs start at
+/// once, the first one's key stays.
 fn create(path: &Path) -> io::Result<()> {
     let folder = path.parent().unwrap_or(path);
     fs::create_dir_all(folder)?;

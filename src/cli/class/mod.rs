@@ -2,7 +2,6 @@
 
 mod aliases;
 mod arena;
-mod assignment;
 mod entrants;
 mod grade;
 mod key;

@@ -12,7 +12,7 @@ use crate::repl::Profile;
 use crate::report::{self, Score, Sheet, Table, one_line};
 use crate::support::files::{self, FileError};
 
-/// More would only run into the system's limit on open files.
+/// More threads would only run into the system's limit on open files.
 const MAX_THREADS: usize = 256;
 
 #[derive(Debug, clap::Args)]
@@ -50,7 +50,7 @@ impl ClassOptions {
         self.memory.map_or(DEFAULT_MEMORY_MIB, NonZeroU64::get)
     }
 
-    /// A sandbox for these programs, in which `private` and the submissions cannot be read.
+    /// Makes a sandbox for these programs, in which `private` and the submissions cannot be read.
     pub fn new_sandbox(
         &self,
         programs: &[PathBuf],
@@ -72,7 +72,7 @@ impl ClassOptions {
         Ok(ThreadPoolBuilder::new().num_threads(threads).build()?)
     }
 
-    /// `None` without `--submissions`.
+    /// Lists the students' folders, or returns `None` without `--submissions`.
     pub fn submissions(&self, context: &Context) -> Result<Option<Vec<StudentFolder>>, Failure> {
         let Some(class) = &self.submissions else { return Ok(None) };
         let (folders, loose): (Vec<_>, Vec<_>) =
@@ -136,15 +136,16 @@ impl Reports {
         })
     }
 
-    /// Only those that are wanted are made.
+    /// Writes the reports that were asked for, and calls only their functions.
     pub fn write_with(
         &self,
         csv: &dyn Fn() -> String,
         junit: &dyn Fn() -> String,
         gradescope: &dyn Fn() -> String,
     ) -> Result<(), FileError> {
-        let write = |path: &Option<PathBuf>, contents: &dyn Fn() -> String| {
-            path.iter().try_for_each(|path| files::write_atomically(path, &contents()))
+        let write = |path: &Option<PathBuf>, contents: &dyn Fn() -> String| match path {
+            Some(path) => files::write_atomically(path, &contents()),
+            None => Ok(()),
         };
         write(&self.csv, csv)?;
         write(&self.junit, junit)?;
@@ -152,7 +153,7 @@ impl Reports {
     }
 }
 
-/// Options that another program would never hear of must not seem to work.
+/// Refuses the options that do not reach another program, so that they do not seem to work.
 pub fn refuse_settings(settings: &Settings) -> Result<(), Failure> {
     if settings.seed.is_some() || !settings.picks.is_empty() || settings.words.is_some() {
         return Err(Failure::usage(

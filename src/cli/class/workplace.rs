@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::options::{ClassOptions, StudentFolder};
 use crate::cli::Failure;
-use crate::process::{Command, CopyError, PrivateFolder, Sandbox};
+use crate::process::{Command, PrivateFolder, Sandbox};
 
 /// Files of these kinds are a program's source, so a command that names one needs it to exist.
 const SOURCE_EXTENSIONS: [&str; 8] = ["rb", "py", "js", "java", "rhai", "jar", "sh", "pl"];
@@ -23,7 +23,7 @@ impl Workplaces {
         let (mut programs, mut named_files, mut has_commands) = (Vec::new(), Vec::new(), false);
         for command in commands {
             has_commands = true;
-            // The teacher's own driver, named in full, is meant to be read.
+            // A file that is named by its absolute path is the teacher's driver, so it must be readable.
             named_files.extend(
                 command
                     .arguments()
@@ -36,7 +36,9 @@ impl Workplaces {
                 (Err(missing), Some(_)) => return Err(missing.into()),
                 (Err(_), None) => {}
             }
-            submissions.into_iter().try_for_each(|all| refuse_absent_files(command, all))?;
+            if let Some(submissions) = submissions {
+                refuse_absent_files(command, submissions)?;
+            }
         }
         let is_wanted = class.sandbox || (submissions.is_some() && !class.no_sandbox);
         let sandbox = if is_wanted && has_commands {
@@ -47,32 +49,24 @@ impl Workplaces {
         Ok(Self { sandbox })
     }
 
-    /// `command` as it runs for `folder`, and the copy that must last as long.
+    /// Sets `command` up to run in `folder`, or with a sandbox in a private copy of it. The caller must
+    /// keep that copy for as long as the command runs.
     pub fn place(
         &self,
         command: Command,
         folder: &Path,
-    ) -> Result<(Command, Option<PrivateFolder>), CopyError> {
-        let Some(sandbox) = &self.sandbox else { return Ok((command.in_folder(folder), None)) };
-        let copy = PrivateFolder::copy_of(folder)?;
-        Ok((copy.host(command, Some(sandbox)), Some(copy)))
-    }
-
-    /// Like [`Self::place`], with the folder's name in an error.
-    pub fn place_or_stop(
-        &self,
-        command: Command,
-        folder: &Path,
     ) -> Result<(Command, Option<PrivateFolder>), Failure> {
-        self.place(command, folder).map_err(|error| {
+        let Some(sandbox) = &self.sandbox else { return Ok((command.in_folder(folder), None)) };
+        let copy = PrivateFolder::copy_of(folder).map_err(|error| {
             Failure::new(format!("cannot copy {} for the sandbox: {error}", folder.display()))
-        })
+        })?;
+        Ok((copy.host(command, Some(sandbox)), Some(copy)))
     }
 }
 
 fn refuse_absent_files(command: &Command, submissions: &[StudentFolder]) -> Result<(), Failure> {
     let program = PathBuf::from(command.program());
-    let own_program = Some(program).filter(|_| command.find_program() == Ok(None));
+    let own_program = if command.find_program() == Ok(None) { Some(program) } else { None };
     let is_source = |path: &PathBuf| {
         path.extension().is_some_and(|it| SOURCE_EXTENSIONS.iter().any(|known| it == *known))
             && !path.to_string_lossy().contains([' ', '=', ':', '*'])

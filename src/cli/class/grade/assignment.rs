@@ -1,47 +1,19 @@
 //! `guesswork grade`, when it is given an assignment.
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-use super::grade::GradeArguments;
-use super::key::private_seed;
-use super::marking::{mark, read_dictionary};
+use super::arguments::{AssignmentOptions, GradeArguments};
 use crate::classroom::assignments::{
-    Assignment, AutograderOptions, Class, HandedIn, Marker, OutFolder, Overrides, Roster,
-    RosterOptions, write_autograder,
+    Assignment, AutograderOptions, Class, ClassMarks, HandedIn, Marker, OutFolder, Overrides,
+    Roster, RosterOptions, write_autograder,
 };
-use crate::cli::context::parse_seconds;
+use crate::cli::class::key::private_seed;
+use crate::cli::class::marking::{mark, read_dictionary};
 use crate::cli::outputs::{self, OutputKind};
 use crate::cli::{Context, Failure, Outcome, Status};
 use crate::report::{self, one_line};
 use crate::support::chance::Seed;
 use crate::support::files;
-
-#[derive(Debug, Default, PartialEq, clap::Args)]
-#[command(next_help_heading = "An assignment")]
-pub struct AssignmentOptions {
-    /// Write the gradebook, a page for each student and one for the class into DIR
-    #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
-    /// The gradebook as the LMS exports it, to be given back with the marks filled in
-    #[arg(long, value_name = "FILE", requires = "submissions")]
-    roster: Option<PathBuf>,
-    /// The roster's column that takes the marks
-    #[arg(long, value_name = "NAME", requires = "roster")]
-    grade_column: Option<String>,
-    /// Print the marks as JSON
-    #[arg(long)]
-    json: bool,
-    /// Fail the checks that are left when a submission has taken S seconds
-    #[arg(long, value_name = "S", value_parser = parse_seconds)]
-    time_limit: Option<Duration>,
-    /// Read the seed from FILE, where no other program sees it
-    #[arg(long, value_name = "FILE", hide = true)]
-    seed_file: Option<PathBuf>,
-    /// Write a zip file to upload to Gradescope as the autograder, and grade nothing
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["submissions", "out", "json", "no_sandbox", "csv", "junit", "gradescope"])]
-    autograder: Option<PathBuf>,
-}
 
 pub fn run(arguments: &GradeArguments, context: &Context) -> Outcome {
     let GradeArguments { options, class, reports, .. } = arguments;
@@ -49,7 +21,7 @@ pub fn run(arguments: &GradeArguments, context: &Context) -> Outcome {
     if arguments.show {
         return context.print(&assignment.text);
     }
-    refuse_misfits(arguments, context)?;
+    refuse_conflicting_options(arguments, context)?;
     let assignment = settled(assignment, arguments, context)?;
     let mut inputs = assignment.inputs();
     inputs.extend(
@@ -74,65 +46,80 @@ pub fn run(arguments: &GradeArguments, context: &Context) -> Outcome {
         return context.print(&format!("wrote {}\n", path.display()));
     }
     let context = &context.ignoring_closed_output_if(reports.are_wanted() || options.out.is_some());
+    grade(&assignment, &inputs, arguments, context)
+}
 
+/// Marks the class, or else the current folder, and writes the reports. The roster and the folder of
+/// `--out` are checked first, so that a mistake in them shows before the long marking.
+fn grade(
+    assignment: &Assignment,
+    inputs: &[PathBuf],
+    arguments: &GradeArguments,
+    context: &Context,
+) -> Outcome {
+    let GradeArguments { options, class, reports, .. } = arguments;
     let programs = assignment.programs()?;
     let private: Vec<PathBuf> = inputs.iter().chain(&options.out).cloned().collect();
     let sandbox =
         if class.no_sandbox { None } else { Some(class.new_sandbox(&programs, &[], &private)?) };
-    let marker = Marker::new(&assignment, sandbox, options.time_limit, &context.interrupt)?;
+    let marker = Marker::new(assignment, sandbox, options.time_limit, &context.interrupt)?;
     let students = match &class.submissions {
-        Some(path) => Class::find(path, &assignment, &context.interrupt)?,
+        Some(path) => Class::find(path, assignment, &context.interrupt)?,
         None => Class::of(vec![HandedIn::of_folder(Path::new("."))]),
     };
     let encoding = context.settings.encoding.unwrap_or(encoding_rs::UTF_8);
     let roster_options = RosterOptions { grade_column: options.grade_column.as_deref(), encoding };
-    let roster = options
-        .roster
-        .as_ref()
-        .map(|path| Roster::read(path, &roster_options, &assignment, &students));
-    let roster = roster.transpose()?;
-    let prepare = |path| {
-        OutFolder::prepare(
-            path,
-            assignment.title(),
-            class.submissions.as_deref(),
-            &inputs,
-            encoding,
-        )
+    let roster = match &options.roster {
+        Some(path) => Some(Roster::read(path, &roster_options, assignment, &students)?),
+        None => None,
     };
-    let out = options.out.as_deref().map(prepare).transpose()?;
+    let submissions = class.submissions.as_deref();
+    let out = match &options.out {
+        Some(path) => {
+            Some(OutFolder::prepare(path, assignment.title(), submissions, inputs, encoding)?)
+        }
+        None => None,
+    };
     let roster = roster.or_else(|| out.as_ref()?.roster().cloned());
 
     let mut marks = mark(&marker, &students, class, context)?;
-    roster.iter().for_each(|roster| roster.join(&students, &mut marks));
+    if let Some(roster) = &roster {
+        roster.join(&students, &mut marks);
+    }
     let written = out.map(|out| out.write(&mut marks, roster.as_ref(), &marker)).transpose()?;
     reports.write_with(&|| marks.to_csv(), &|| report::junit(&marks.to_sheets()), &|| {
         marks.to_gradescope()
     })?;
 
-    context.console.write(&match (options.json, &class.submissions) {
-        (true, _) => marks.to_json(),
-        (false, Some(_)) => marks.to_summary(),
-        (false, None) => marks.to_feedback(),
-    })?;
-    if let Some(written) = written.filter(|_| !options.json) {
+    context.console.write(&shown(&marks, arguments))?;
+    if !options.json
+        && let Some(written) = written
+    {
         let names: Vec<String> = written.iter().map(|path| path.display().to_string()).collect();
-        let column = roster
-            .as_ref()
-            .map(|roster| format!("; the marks are in the column {:?}", roster.grade_column()));
-        context.console.say(&format!(
-            "\nwrote {}{}",
-            one_line(&names.join(", ")),
-            column.unwrap_or_default()
-        ))?;
+        let column = match &roster {
+            Some(roster) => format!("; the marks are in the column {:?}", roster.grade_column()),
+            None => String::new(),
+        };
+        context.console.say(&format!("\nwrote {}{column}", one_line(&names.join(", "))))?;
     }
-    if let Some(warning) = roster.and_then(|roster| roster.warning(&assignment)) {
+    if let Some(warning) = roster.and_then(|roster| roster.warning(assignment)) {
         context.console.warn(&format!("warning: {warning}\n"));
     }
     Ok(Status::success_if(class.submissions.is_some() || marks.is_flawless()))
 }
 
-fn refuse_misfits(arguments: &GradeArguments, context: &Context) -> Result<(), Failure> {
+fn shown(marks: &ClassMarks, arguments: &GradeArguments) -> String {
+    match (arguments.options.json, &arguments.class.submissions) {
+        (true, _) => marks.to_json(),
+        (false, Some(_)) => marks.to_summary(),
+        (false, None) => marks.to_feedback(),
+    }
+}
+
+fn refuse_conflicting_options(
+    arguments: &GradeArguments,
+    context: &Context,
+) -> Result<(), Failure> {
     let complaint = if arguments.program.is_some() {
         "an assignment has its own commands, so it takes no --program"
     } else if !context.settings.picks.is_empty() {
