@@ -1,4 +1,4 @@
-//! The fuzz targets that need the inside of `script/`.
+//! The fuzz targets for Rhai and Ruby code, which need a session.
 
 use std::rc::Rc;
 
@@ -15,7 +15,7 @@ use crate::support::chance::Chance;
 use crate::support::console::{Console, ConsoleError};
 use crate::support::interrupt::Interrupt;
 
-/// A session that shows nothing, and has no input.
+/// Returns a session that prints nothing and has no input.
 pub fn silent_session() -> MixedSession {
     MixedSession::new(
         Host::new(Rc::new(Silent), Interrupt::default(), Chance::from_seed(0), None),
@@ -67,7 +67,8 @@ pub fn ruby(text: &str) {
     SESSION.with(|session| session.reads_as_ruby(text));
 }
 
-/// Where Rhai's lexer finds no fault, both must end each bracket, string and character alike.
+/// Checks that our lexer and Rhai's end each bracket, string and character literal at the same
+/// byte. A text in which either finds a fault is skipped.
 fn assert_lexers_agree(text: &str) {
     let mut scanner = Scanner::default();
     while scanner.next_token(text).is_some() {}
@@ -88,7 +89,7 @@ fn assert_lexers_agree(text: &str) {
             _ => {}
         }
     }
-    // Rhai has an empty string after a last `}`.
+    // Rhai's lexer gives an empty string token after a `}` that ends the text.
     expected.dedup();
     let ends = tokens.iter().enumerate().filter(|(index, token)| match token.kind {
         Kind::Open | Kind::Close => true,

@@ -12,7 +12,7 @@ use crate::support::interrupt::Interrupt;
 use crate::transcript::{Commands, Document};
 pub use language::{rhai, ruby};
 
-/// Of a larger game, a strategy is only read.
+/// A strategy for a game with more secrets than this is read, but not verified.
 const MAX_VERIFIED_SECRETS: u64 = 1000;
 
 pub fn transcript(text: &str) {

@@ -9,7 +9,7 @@ use super::Native;
 use super::direct_calls::{Binding, DirectCalls};
 use super::host::{EngineTag, thrown};
 use super::integers::type_name;
-use super::values::loans::LentItem;
+use super::values::loans::BorrowedItem;
 use super::values::parts::{has_parts, holds_items_with_parts, take_apart};
 
 type Arguments = SmallVec<[Dynamic; 3]>;
@@ -20,14 +20,15 @@ pub struct Callback {
     pointer: FnPtr,
     binding: Option<Binding>,
     direct_calls: Rc<dyn DirectCalls>,
-    /// The count is unknown for a native function, and for a name that several functions have.
+    /// The number of parameters. It is unknown for a native function, and for a name that several
+    /// functions share.
     parameters: Option<usize>,
     /// Whether a parameter after the one for the item gets the item's index.
     takes_index: bool,
 }
 
 impl Callback {
-    /// A function of several parameters will get the parts of each item.
+    /// Makes a callback that, if it has several parameters, gets the parts of each item.
     pub fn new(context: &NativeCallContext, pointer: FnPtr) -> Self {
         let direct_calls = EngineTag::of(context.engine()).direct_calls.clone();
         let binding = direct_calls.binding_of(&pointer);
@@ -40,20 +41,22 @@ impl Callback {
         Self { pointer, binding, direct_calls, parameters, takes_index: false }
     }
 
-    /// For the methods that Rhai's arrays have. There one more parameter gets the item's index, unless
-    /// the items are pairs or other groups that the library has made.
+    /// Makes a callback for a method that Rhai's own arrays have too. As in Rhai, an extra
+    /// parameter gets the item's index, unless the items are pairs or other groups that the library
+    /// has made.
     pub fn indexed(context: &NativeCallContext, pointer: FnPtr, items: &Dynamic) -> Self {
         let callback = Self::new(context, pointer);
         let takes_index = callback.parameters > Some(1) && !holds_items_with_parts(items);
         Self { takes_index, ..callback }
     }
 
-    /// The number of arguments that it takes, if that is known.
+    /// Returns the number of arguments that the function takes, if that is known.
     pub fn parameters(&self) -> Option<usize> {
         self.parameters
     }
 
-    /// Calls it with exactly these arguments. One that is a shared value is lent, and stays as it is.
+    /// Calls the function with exactly these arguments. An argument that is a shared value is only
+    /// borrowed, so the function cannot change it.
     #[inline]
     pub fn call(
         &self,
@@ -86,8 +89,8 @@ impl Callback {
         self.pointer.call_raw(context, this, copies).map(Dynamic::flatten)
     }
 
-    /// Calls it with an item of a sequence, in the way that its parameters ask for. A function with no
-    /// parameter gets the item as `this`, and may change it.
+    /// Calls the function with an item of a sequence, in the way that its parameters ask for. A
+    /// function with no parameter gets the item as `this`, and may change it.
     #[inline]
     pub fn on_item(
         &self,
@@ -96,15 +99,16 @@ impl Callback {
         index: usize,
     ) -> Native<Dynamic> {
         if self.parameters == Some(1) {
-            let item = LentItem::new(item);
+            let item = BorrowedItem::new(item);
             return self.call(context, None, [item.loan()]);
         }
         self.on_item_after(context, None, item, index)
     }
 
-    /// Gives what [`Self::on_item`] does for each item of an array.
+    /// Calls [`Self::on_item`] for each item of an array, and returns the results.
     pub fn on_each(&self, context: &NativeCallContext, items: &mut [Dynamic]) -> Native<Array> {
-        if let Some(binding) = self.binding.filter(|_| self.parameters == Some(1))
+        if let Some(binding) = self.binding
+            && self.parameters == Some(1)
             && let Some(results) =
                 self.direct_calls.call_on_each(context, binding, &self.pointer, items)
         {
@@ -117,7 +121,8 @@ impl Callback {
             .collect()
     }
 
-    /// Like [`Self::on_item`], with an argument before the item, such as the result so far of `reduce`.
+    /// Works like [`Self::on_item`], but passes `first` before the item. For `reduce`, that is the
+    /// result so far.
     pub fn on_item_after(
         &self,
         context: &NativeCallContext,
@@ -139,7 +144,7 @@ impl Callback {
             arguments.extend(take_apart(context.engine(), item.clone(), for_item)?);
             return self.call(context, None, arguments);
         }
-        let item = LentItem::new(item);
+        let item = BorrowedItem::new(item);
         arguments.push(item.loan());
         if takes_index {
             arguments.push(index);
@@ -147,7 +152,8 @@ impl Callback {
         self.call(context, None, arguments)
     }
 
-    /// Calls it as Rhai's `for_each` does: the item is `this`, and a parameter gets its index.
+    /// Calls the function as Rhai's `for_each` does: the item is `this`, and a parameter gets its
+    /// index.
     pub fn on_this(
         &self,
         context: &NativeCallContext,
@@ -173,7 +179,8 @@ impl Callback {
         self.call(context, Some(item), arguments)
     }
 
-    /// Rhai tries the item as `this`, then as an argument, and then with its index.
+    /// Calls a function whose parameters are unknown. Rhai tries the item as `this`, then as an
+    /// argument, and then together with its index.
     fn try_each_form(
         &self,
         context: &NativeCallContext,
@@ -190,7 +197,7 @@ impl Callback {
         }
     }
 
-    /// Calls a function that is a test of an item.
+    /// Calls the function as a predicate, and returns whether the item passes.
     #[inline]
     pub fn holds(
         &self,
@@ -202,7 +209,8 @@ impl Callback {
     }
 }
 
-/// What a test gave. Rhai would take 1 for false and Ruby 0 for true, so only `nil` may stand in.
+/// Converts a predicate's result to a `bool`. `nil` counts as false. Any other type is an error,
+/// because Rhai would take 1 for false and Ruby would take 0 for true.
 #[inline]
 pub fn verdict(context: &NativeCallContext, result: &Dynamic) -> Native<bool> {
     match result.as_bool() {

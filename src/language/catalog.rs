@@ -1,4 +1,5 @@
-//! What functions exist, in the words of scripts: for `:help`, completion, hints and the reference.
+//! The list of native functions, with the type names that scripts use. It feeds `:help`,
+//! completion, hints and the reference.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -6,9 +7,9 @@ use std::fmt;
 use rhai::{Engine, FuncMetadata, RhaiFunc, ScriptFuncDef};
 
 use super::facts::{Facts, KEYWORD_FUNCTIONS, is_keyword_function};
-use super::names::{RUBY_PREFIX, UNREACHABLE_TYPES, script_type};
+use super::names::{RUBY_PREFIX, UNREACHABLE_TYPES, is_word_character, script_type};
 use super::natives::Natives;
-use super::syntax::lexer;
+use super::rhai_quirks::GETTER_PREFIX;
 
 const SEQUENCE_TYPES: [&str; 10] = [
     "sequence",
@@ -26,7 +27,7 @@ const SEQUENCE_TYPES: [&str; 10] = [
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Parameter {
     pub name: String,
-    /// A script's own functions declare none.
+    /// The type is `None` in a script's own function, which declares no types.
     pub type_name: Option<String>,
 }
 
@@ -36,29 +37,32 @@ pub struct Signature {
     pub name: String,
     pub parameters: Vec<Parameter>,
     pub returns: Option<String>,
-    /// Read without parentheses, as in `text.length`.
+    /// Whether it is read without parentheses, as in `text.length`.
     pub is_property: bool,
-    /// Markdown, or empty.
+    /// The help text in Markdown. It may be empty.
     pub doc: String,
     pub facts: Facts,
 }
 
 impl Signature {
+    /// Returns `None` for an overload that no script can call, or whose parameters are not
+    /// described.
     fn of_native(metadata: &FuncMetadata, function: Option<&RhaiFunc>) -> Option<Self> {
-        let property = metadata.name.strip_prefix("get$");
+        let property = metadata.name.strip_prefix(GETTER_PREFIX);
         let name = property.unwrap_or(&metadata.name);
-        let parameters: Option<Vec<Parameter>> = (metadata.params_info.iter())
-            .map(|info| {
-                let (name, rust_type) = info.split_once(':')?;
-                let type_name = script_type(rust_type);
-                let is_reachable = !UNREACHABLE_TYPES.contains(&type_name.as_str());
-                is_reachable.then(|| Parameter {
-                    name: name.trim_start_matches("mut ").trim_start_matches('_').to_owned(),
-                    type_name: Some(type_name),
-                })
-            })
-            .collect();
-        let parameters = parameters.filter(|parameters| parameters.len() == metadata.num_params)?;
+        let mut parameters = Vec::new();
+        for info in &metadata.params_info {
+            let (name, rust_type) = info.split_once(':')?;
+            let type_name = script_type(rust_type);
+            if UNREACHABLE_TYPES.contains(&type_name.as_str()) {
+                return None;
+            }
+            let name = name.trim_start_matches("mut ").trim_start_matches('_').to_owned();
+            parameters.push(Parameter { name, type_name: Some(type_name) });
+        }
+        if parameters.len() != metadata.num_params {
+            return None;
+        }
         let types: Vec<&str> = parameters.iter().filter_map(|it| it.type_name.as_deref()).collect();
         let doc = without_comment_marks(&metadata.comments);
         let (facts, doc) = Facts::of(name, function, &types, &doc);
@@ -90,7 +94,7 @@ impl Signature {
         }
     }
 
-    /// Whether it can stand after a dot on a value of this script type.
+    /// Whether the function can be called as a method on a value of this script type.
     pub fn is_method_of(&self, type_name: &str) -> bool {
         match self.parameters.first().and_then(|first| first.type_name.as_deref()) {
             Some("sequence") => SEQUENCE_TYPES.contains(&type_name),
@@ -123,7 +127,10 @@ impl fmt::Display for Signature {
                 self.parameters.iter().map(typed).collect::<Vec<_>>().join(", ")
             )?,
         }
-        self.returns.iter().try_for_each(|returns| write!(f, " -> {returns}"))
+        if let Some(returns) = &self.returns {
+            write!(f, " -> {returns}")?;
+        }
+        Ok(())
     }
 }
 
@@ -170,24 +177,27 @@ impl Catalog {
         self.0.get(name).map_or(&[], Vec::as_slice)
     }
 
-    /// The overloads that a call with this many arguments, a method's receiver among them, may mean.
+    /// Returns the overloads that a call may mean. A method's receiver counts as one of the
+    /// `arguments`.
     pub fn callable(&self, name: &str, arguments: usize) -> impl Iterator<Item = &Signature> {
         self.named(name)
             .iter()
             .filter(move |it| !it.is_property && it.parameters.len() == arguments)
     }
 
-    /// Whether a native function that such a call may mean changes its receiver.
+    /// Whether any of the [callable](Self::callable) overloads changes its receiver.
     pub fn may_change(&self, name: &str, arguments: usize) -> bool {
         self.callable(name, arguments).any(|it| it.facts.changes_receiver)
     }
 
-    /// Whether such a call may mean a native function, and none of them changes its receiver.
+    /// Whether there are [callable](Self::callable) overloads, and none of them changes its
+    /// receiver.
     pub fn only_reads(&self, name: &str, arguments: usize) -> bool {
         self.callable(name, arguments).next().is_some() && !self.may_change(name, arguments)
     }
 
-    /// How to get a new value, for a method that [works in place](Self::works_in_place).
+    /// Returns a hint on what to write instead of a method that [works in
+    /// place](Self::works_in_place), in order to get a new value.
     pub fn instead_of(&self, name: &str) -> String {
         match self.all().find(|it| !it.is_property && it.facts.instead_of.as_deref() == Some(name))
         {
@@ -212,10 +222,11 @@ impl Catalog {
     }
 }
 
-/// Operators, setters and the functions of translated Ruby are not.
+/// Whether the catalog lists a function. It leaves out operators, setters and the functions that
+/// only translated Ruby calls.
 fn is_listed(name: &str) -> bool {
-    let name = name.strip_prefix("get$").unwrap_or(name);
-    name.chars().all(lexer::is_word_character) && !name.starts_with(RUBY_PREFIX)
+    let name = name.strip_prefix(GETTER_PREFIX).unwrap_or(name);
+    name.chars().all(is_word_character) && !name.starts_with(RUBY_PREFIX)
 }
 
 fn without_comment_marks(comments: &[impl AsRef<str>]) -> String {

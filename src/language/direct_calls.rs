@@ -1,4 +1,6 @@
-//! What a [`Callback`](super::callback::Callback) needs of the fast path, which is built on top of it.
+//! The interface through which a [`Callback`](super::callback::Callback) calls compiled functions.
+//! It is a trait because the fast path depends on this part of the host, and not the other way
+//! round.
 
 use std::any::Any;
 
@@ -6,19 +8,23 @@ use rhai::{Array, Dynamic, FnPtr, NativeCallContext};
 
 use super::Native;
 
-/// Stands for a name and a number of parameters, whatever function has them now or later.
+/// An id for a function name and a number of parameters. It stays valid when the function is
+/// redefined.
 #[derive(Debug, Clone, Copy)]
 pub struct Binding(pub usize);
 
 pub trait DirectCalls: Any {
-    /// Gives `None` for a pointer that Rhai treats as a call by name, or that holds a native function.
+    /// Returns `None` for a pointer that Rhai treats as a call by name, or that holds a native
+    /// function.
     fn binding_of(&self, pointer: &FnPtr) -> Option<Binding>;
 
-    /// The number of parameters of a compiled function, with those for what it has captured.
+    /// Returns the number of parameters of a compiled function, including those for captured
+    /// variables.
     fn compiled_parameters(&self, binding: Binding) -> Option<usize>;
 
-    /// Gives `None`, and leaves the arguments, unless a compiled function takes them.
-    /// An argument that is a shared value is lent: the function copies it before any change.
+    /// Calls the compiled function. If there is none for these arguments, it returns `None` and
+    /// leaves them untouched. An argument that is a shared value is borrowed: the function copies
+    /// it before any change.
     fn call(
         &self,
         context: &NativeCallContext,
@@ -28,7 +34,8 @@ pub trait DirectCalls: Any {
         arguments: &mut [Dynamic],
     ) -> Option<Native<Dynamic>>;
 
-    /// Like [`Self::call`] with each item in turn, which is lent, but it sets up only once.
+    /// Works like [`Self::call`] on each item in turn, but sets up the machine only once. The items
+    /// are borrowed.
     fn call_on_each(
         &self,
         context: &NativeCallContext,

@@ -9,7 +9,7 @@ pub struct Explained {
 }
 
 impl Explained {
-    /// A script that catches one can print it as its message.
+    /// Registers the type, so that a script that catches such an error can print its message.
     pub fn install(engine: &mut Engine) {
         engine.register_type_with_name::<Self>("error");
         for name in ["to_string", "to_debug"] {

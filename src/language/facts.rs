@@ -22,7 +22,7 @@ pub struct Facts {
     pub in_ruby: Option<RubyResult>,
 }
 
-/// What a line of Ruby may assume of a function's result.
+/// What the translator of Ruby may assume about a function's result.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum RubyResult {
     Anything,
@@ -33,7 +33,8 @@ pub enum RubyResult {
 const UNMARKED_READERS: [&str; 4] = ["extract", "filter", "get", "map"];
 
 impl Facts {
-    /// Also gives the doc comment without its facts. A line that is no known fact stays in it.
+    /// Returns a function's facts, and its doc comment without the lines that state them. An `@`
+    /// line that is no known fact stays in the comment.
     pub fn of(
         name: &str,
         function: Option<&RhaiFunc>,
@@ -121,7 +122,7 @@ mod tests {
         }
     }
 
-    /// Each way to give the signature's parameters a sample.
+    /// Returns every combination of sample arguments for the signature.
     fn argument_lists(signature: &Signature) -> Vec<Vec<&'static str>> {
         let mut lists = vec![Vec::new()];
         for parameter in &signature.parameters {

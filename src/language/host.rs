@@ -10,7 +10,7 @@ use rhai::{Dynamic, DynamicReadLock, Engine, EvalAltResult, Position};
 
 use super::catalog::Catalog;
 use super::direct_calls::DirectCalls;
-use super::lookups::SpareLookups;
+use super::lookups::LookupCachePool;
 use super::natives::Natives;
 use super::{Native, Source};
 use crate::games::dialogues::DialogueError;
@@ -23,11 +23,11 @@ use crate::support::memory::{self, MemoryLimit};
 use crate::support::platform::{self, IS_BROWSER};
 
 pub const MAX_CALL_DEPTH: usize = if IS_BROWSER { 500 } else { 20_000 };
-/// For a browser, `web/.cargo/config.toml` makes room for this much.
+/// The size of a session's stack. For a browser, `web/.cargo/config.toml` reserves it.
 const STACK_BYTES: usize = if IS_BROWSER { 2 << 20 } else { 512 << 20 };
 
 thread_local! {
-    /// Of this thread, which has less under `ulimit -v`.
+    /// The size of this thread's stack, which is less than `STACK_BYTES` under `ulimit -v`.
     static OWN_STACK_BYTES: Cell<usize> = const { Cell::new(STACK_BYTES) };
 }
 
@@ -50,7 +50,8 @@ pub enum Halt {
     StackFull,
 }
 
-/// Shows a bar of so many steps of this name. The result takes the steps done, and holds the bar.
+/// Starts a progress bar, given the number of steps and what a step is called. The closure that it
+/// returns owns the bar, and is called with the number of steps done.
 pub type StartProgress = fn(Screen, u64, &'static str) -> Box<dyn Fn(u64)>;
 
 pub struct Host {
@@ -59,26 +60,29 @@ pub struct Host {
     chance: RefCell<Chance>,
     /// `None` stands for the built-in lists, which cost a script nothing until it plays.
     dictionary: Option<Dictionary>,
-    /// Stays set, because Rhai's `map` and its like turn a termination into a catchable error.
+    /// Why the script must end. It stays set, because Rhai's `map` and its like turn a termination
+    /// into an error that `try` can catch.
     halt: RefCell<Option<Halt>>,
     is_halted: Cell<bool>,
     stack_top: Cell<usize>,
-    /// Half of the stack. The rest is for cloning, comparing and dropping deep values, which Rhai
-    /// does by recursion.
+    /// How much stack calls may use, which is half of it. The rest is for cloning, comparing and
+    /// dropping deep values, which Rhai does by recursion.
     call_stack_bytes: Cell<usize>,
     pub access: RefCell<Access>,
     pub given_files: RefCell<GivenFiles>,
     pub memory_limit: Cell<MemoryLimit>,
-    /// The one that the command line will give to the script's game, whose table must suit it.
+    /// The guess rule that the command line will apply to the script's game. The game's clue table
+    /// must suit it.
     pub usual_guess_rule: Cell<GuessRule>,
     pub start_progress: Cell<StartProgress>,
     /// Whether a contest keeps its entrants from `solve` and the built-in players.
     pub bars_solver: Cell<bool>,
-    /// If not, Rhai's evaluator runs all code. It must not change while a session lasts.
+    /// Whether the fast path is on. If it is off, Rhai's evaluator runs all code. This must not
+    /// change while a session lasts.
     pub uses_fast_path: Cell<bool>,
     /// The engine of the session that was started last.
     engine: RefCell<Weak<Engine>>,
-    /// Set by `write`, the only function that can leave a line unfinished.
+    /// Whether the output ends in the middle of a line. Only `write` can leave it so.
     pub is_mid_line: Cell<bool>,
 }
 
@@ -88,9 +92,9 @@ pub struct EngineTag {
     pub host: Rc<Host>,
     pub direct_calls: Rc<dyn DirectCalls>,
     pub natives: Rc<Natives>,
-    /// It is built when it is first asked for.
+    /// The catalog is built when it is first asked for.
     pub catalog: Rc<OnceCell<Rc<Catalog>>>,
-    pub lookups: Rc<SpareLookups>,
+    pub lookups: Rc<LookupCachePool>,
 }
 
 pub fn catalog_of(engine: &Engine) -> Rc<Catalog> {
@@ -105,7 +109,8 @@ impl EngineTag {
 }
 
 impl Host {
-    /// Must be made on a thread from [`on_big_stack`], or else used only within [`Self::on_own_stack`].
+    /// Makes a host. The caller must be on a thread from [`on_big_stack`], or else use the host
+    /// only within [`Self::on_own_stack`].
     pub fn new(
         console: Rc<dyn Console>,
         interrupt: Interrupt,
@@ -143,7 +148,7 @@ impl Host {
         })
     }
 
-    /// The host of the engine that called a native function.
+    /// Returns the host of the engine that called a native function.
     pub fn of(engine: &Engine) -> Rc<Self> {
         EngineTag::of(engine).host.clone()
     }
@@ -156,12 +161,13 @@ impl Host {
         self.engine.borrow().upgrade().expect("only a session runs scripts")
     }
 
-    /// Must be released before any script code runs.
+    /// Borrows the source of chance. The borrow must end before any script code runs.
     pub fn chance(&self) -> RefMut<'_, Chance> {
         self.chance.borrow_mut()
     }
 
-    /// That of `--words`, or the built-in one for words of this length.
+    /// Returns the dictionary given with `--words`, or else the built-in one for words of this
+    /// length.
     pub fn dictionary(&self, length: usize) -> Dictionary {
         self.dictionary.clone().unwrap_or_else(|| Dictionary::of_length(length))
     }
@@ -171,7 +177,8 @@ impl Host {
         Ok(Source::new(&path.to_string_lossy(), &text))
     }
 
-    /// At the end of a run, tells of picks that nothing took, and of chance that a log cannot repeat.
+    /// Reports, at the end of a run, any picks that were not used, and any use of chance that a log
+    /// cannot repeat.
     pub fn report_on_chance(&self, has_succeeded: bool) {
         let chance = self.chance.borrow();
         if let Some(cause) = chance.cause_of_difference() {
@@ -195,10 +202,10 @@ impl Host {
     }
 
     pub fn check_solver_is_allowed(&self) -> Native<()> {
-        match self.bars_solver.get() {
-            true => Err(thrown("this contest bars `solve` and the built-in finders and keepers")),
-            false => Ok(()),
+        if self.bars_solver.get() {
+            return Err(thrown("this contest bars `solve` and the built-in finders and keepers"));
         }
+        Ok(())
     }
 
     /// Uses the console. If it fails, the script ends.
@@ -222,7 +229,7 @@ impl Host {
         })
     }
 
-    /// Asked before each of a script's operations.
+    /// Whether the script must end. This is checked before each of its operations.
     #[inline]
     pub fn must_stop(&self) -> bool {
         if self.is_stopped() {
@@ -241,17 +248,21 @@ impl Host {
         used > self.call_stack_bytes.get() || (IS_BROWSER && platform::is_browsers_stack_full(used))
     }
 
-    /// Like [`Self::must_stop`], for a step that needs no more stack than the one before.
+    /// Works like [`Self::must_stop`] without checking the stack. It suits a step that needs no
+    /// more stack than the one before.
     #[inline]
     pub fn is_stopped(&self) -> bool {
         self.interrupt.is_raised() | self.is_halted.get() | memory::is_exceeded()
     }
 
-    /// Why the last run was stopped, if it was. The next one starts afresh, but for the interrupt.
+    /// Returns why the last run was stopped, if it was, and resets that for the next run. The
+    /// interrupt stays raised.
     pub fn take_halt(&self) -> Option<Halt> {
         self.is_halted.set(false);
-        let interrupted = self.interrupt.is_raised().then(|| Halt::Console(Interrupted.into()));
-        self.halt.take().or(interrupted)
+        match self.halt.take() {
+            None if self.interrupt.is_raised() => Some(Halt::Console(Interrupted.into())),
+            halt => halt,
+        }
     }
 
     #[cold]
@@ -262,7 +273,8 @@ impl Host {
     }
 }
 
-/// For native code that recurses into a value, which may be nested to any depth.
+/// Fails if the stack is full. Native code that recurses into a value must call this, since values
+/// can be nested to any depth.
 pub fn check_stack(engine: &Engine) -> Native<()> {
     if EngineTag::of(engine).host.is_stack_full() {
         return Err(thrown("this value is nested too deeply, or holds itself"));
@@ -270,7 +282,7 @@ pub fn check_stack(engine: &Engine) -> Native<()> {
     Ok(())
 }
 
-/// An error that a script can catch, as its message.
+/// Makes an error that a script can catch. The script gets the message as a string.
 pub fn thrown(error: impl Display) -> Box<EvalAltResult> {
     error.to_string().into()
 }

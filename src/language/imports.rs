@@ -1,4 +1,5 @@
-//! `import`, relative to the importing file, through the same compiler as every other source.
+//! The `import` statement. A path is relative to the importing file, and the module goes through
+//! the same compiler as every other source.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -19,11 +20,11 @@ use super::names::UNNAMED;
 use super::rewrites::ModuleNames;
 use crate::support::files::{self, FileError};
 
-/// Clones share their modules.
+/// Loads modules and caches them. Clones share the cache.
 #[derive(Clone)]
 pub struct Imports {
     compiler: Rc<Compiler>,
-    /// `None` while a module's own code is running.
+    /// The modules by their paths. An entry is `None` while that module's own code is running.
     loaded: Rc<RefCell<HashMap<PathBuf, Option<Rc<LoadedModule>>>>>,
 }
 
@@ -120,7 +121,7 @@ fn call_imported_method(
     if !is_method_call || !arguments[0].is_map() {
         return Ok(None);
     }
-    // Newest first: a module that was imported again hides its older self.
+    // The imports come newest first, so a module that was imported again hides its older version.
     let mut modules: Vec<&Module> = Vec::new();
     for (_, module) in context.iter_imports() {
         if modules.iter().all(|newer| newer.id() != module.id()) {

@@ -1,22 +1,23 @@
-//! Rhai's memory of which function each call means, for code that starts Rhai's evaluator by itself.
+//! A pool of Rhai's function lookup caches, for code that starts Rhai's evaluator by itself.
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
 use rhai::{Caches, GlobalRuntimeState, Module};
 
-/// The caches hold only among the same imports.
-pub struct Lookups {
+/// Rhai's caches, and the imports that they were filled under. They are valid only under the same
+/// imports.
+pub struct LookupCache {
     pub caches: Caches,
     imports: Vec<Rc<Module>>,
 }
 
-/// Holds the lookups that no evaluation is using. Nested evaluations each need their own.
+/// Holds the caches that no evaluation is using. Nested evaluations each need their own.
 #[derive(Default)]
-pub struct SpareLookups(RefCell<Vec<Lookups>>);
+pub struct LookupCachePool(RefCell<Vec<LookupCache>>);
 
-impl SpareLookups {
-    pub fn take(&self, global: &GlobalRuntimeState) -> Lookups {
+impl LookupCachePool {
+    pub fn take(&self, global: &GlobalRuntimeState) -> LookupCache {
         let modules = global.scan_imports_raw().map(|(_, module)| module);
         let imports: Vec<_> =
             modules.filter(|module| module.contains_indexed_global_functions()).cloned().collect();
@@ -26,15 +27,16 @@ impl SpareLookups {
             {
                 spare
             }
-            _ => Lookups { caches: Caches::new(), imports },
+            _ => LookupCache { caches: Caches::new(), imports },
         }
     }
 
-    pub fn give(&self, lookups: Lookups) {
+    pub fn give(&self, lookups: LookupCache) {
         self.0.borrow_mut().push(lookups);
     }
 
-    /// A new function may hide one that was found before.
+    /// Empties the pool. This is needed when a function is defined, since it may hide one that was
+    /// cached.
     pub fn forget(&self) {
         self.0.borrow_mut().clear();
     }

@@ -18,6 +18,7 @@ pub mod names;
 pub mod natives;
 pub mod panics;
 pub mod rewrites;
+pub mod rhai_quirks;
 pub mod session;
 pub mod source;
 pub mod syntax;

@@ -8,19 +8,20 @@ use rhai::{
     GlobalRuntimeState, Module, Position, Scope, ScriptFuncDef, Stmt,
 };
 
-use super::compiler::{Compiled, Compiler, Surroundings};
+use super::compiler::{CompileContext, Compiled, Compiler};
 use super::names::written_name;
 use super::rewrites::{Environment, InModule, ModuleNames, TopLevel};
-use super::tree::{CustomNode, Program, Visitor, free_variable, is_closure_name, node, visit};
+use super::rhai_quirks::is_closure_name;
+use super::tree::{CustomNode, Program, Visitor, free_variable, node, visit};
 use super::{Native, Source};
 
 pub struct LoadedModule {
     exports: Rc<Module>,
     /// The exported functions, by their written names.
     public: Vec<Rc<ScriptFuncDef>>,
-    /// All its functions, by their unique names.
+    /// All the module's functions, by their unique names.
     functions: Module,
-    /// The hash of any one of them.
+    /// The hash of any one of those functions, which shows whether a library already has them all.
     sample: Option<u64>,
 }
 
@@ -44,14 +45,14 @@ impl LoadedModule {
                 source: source.name().into(),
             });
         }
-        let surroundings = Surroundings {
+        let compile_context = CompileContext {
             engine,
             compiler,
             has_variable: &|_| false,
             module: Some(&names),
             top_level: TopLevel::Lasts,
         };
-        let mut compiled = Compiler::finish(program, &surroundings);
+        let mut compiled = Compiler::finish(program, &compile_context);
         for name in &compiled.undeclared {
             scope.push_dynamic(name.as_str(), Dynamic::UNIT);
         }
@@ -87,7 +88,8 @@ impl LoadedModule {
         Ok(module)
     }
 
-    /// Rhai looks for a closure's function in the first library, wherever the closure is called.
+    /// Adds the module's functions to the first library, because Rhai looks for a closure's
+    /// function there, wherever the closure is called.
     pub fn add_functions_to(&self, global: &mut GlobalRuntimeState) {
         if self.sample.is_some_and(|hash| !global.lib[0].contains_fn(hash)) {
             Rc::make_mut(&mut global.lib[0]).merge(&self.functions);
@@ -98,8 +100,9 @@ impl LoadedModule {
         self.exports.clone()
     }
 
-    /// For `import "name";`, which gives the functions without a prefix. Rhai's own functions keep
-    /// their meaning, and guesswork's give way, so that a library may have its own `fib`.
+    /// Returns the exports for `import "name";`, which makes the functions callable without a
+    /// prefix. They cannot hide Rhai's own functions. They do hide guesswork's, so that a library
+    /// may have its own `fib`.
     pub fn with_global_names(&self) -> Rc<Module> {
         let standard: HashSet<(String, usize)> = Engine::new()
             .collect_fn_metadata(
@@ -124,7 +127,8 @@ impl LoadedModule {
     }
 }
 
-/// A module may read its importer's variables, such as `ARGS`, but can change only its copies.
+/// Copies those of the importer's variables that the module names. A module may so read `ARGS`, for
+/// example, but cannot change the original.
 fn copies_of_mentioned(program: &mut Program, importer: &Scope<'_>) -> Scope<'static> {
     struct Copies<'a, 'b>(&'a Scope<'b>, Scope<'static>);
     impl Visitor for Copies<'_, '_> {
@@ -147,7 +151,7 @@ fn copies_of_mentioned(program: &mut Program, importer: &Scope<'_>) -> Scope<'st
     copies.1
 }
 
-/// The statements of a module.
+/// Runs a module's statements, and then records its imports and constants for its functions.
 struct ModuleCode {
     compiled: Compiled,
     environment: Environment,

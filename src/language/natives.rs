@@ -1,4 +1,5 @@
-//! Registers the modules of native functions, and keeps a way to what an engine hides of them.
+//! Registers the modules of native functions, and gives access to the functions and iterators that
+//! an engine keeps private.
 
 use std::any::TypeId;
 use std::cell::{OnceCell, RefCell};
@@ -17,14 +18,16 @@ pub struct Natives {
 }
 
 impl Natives {
-    /// The module's functions hide those of the same name and types that were registered before.
+    /// Registers a module. Its functions hide any of the same name and types that were registered
+    /// before.
     pub fn register(&self, engine: &mut Engine, module: Module) {
         let module = Rc::new(module);
         engine.register_global_module(module.clone());
         self.modules.borrow_mut().push(module);
     }
 
-    /// The functions with these hashes. One that was registered by itself, and not in a module, is left out.
+    /// Returns the functions with these hashes. One that was registered by itself, and not in a
+    /// module, is left out.
     pub fn functions(&self, hashes: &[u64]) -> FxHashMap<u64, RhaiFunc> {
         let mut all = Module::new();
         StandardPackage::init(&mut all);
@@ -42,7 +45,7 @@ impl Natives {
         hashes.iter().filter_map(function).collect()
     }
 
-    /// The items of a sequence that only Rhai knows, such as `range(0.0, 1.0, 0.1)`.
+    /// Returns the items of a sequence that only Rhai knows, such as `range(0.0, 1.0, 0.1)`.
     pub fn standard_items(&self, sequence: &Dynamic) -> Option<RhaiItems> {
         let global = self.standard_library.get_or_init(|| {
             let mut module = Module::new();
@@ -54,7 +57,8 @@ impl Natives {
     }
 }
 
-/// Rhai shows a function or an iterator only in a module that is imported.
+/// Returns a state in which the module is imported, since Rhai hands out functions and iterators
+/// only from imported modules.
 fn importing(mut module: Module) -> GlobalRuntimeState {
     module.build_index();
     let mut global = Engine::new_raw().new_global_runtime_state();

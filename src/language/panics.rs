@@ -20,7 +20,8 @@ pub fn hide_contained_panics() {
     }));
 }
 
-/// The caller must restore whatever `work` leaves half changed.
+/// Runs `work`, and turns a panic into an error. The caller must restore whatever `work` leaves
+/// half changed.
 pub fn contain<T>(work: impl FnOnce() -> Native<T>) -> Native<T> {
     let was_contained = IS_CONTAINED.replace(true);
     let result = panic::catch_unwind(AssertUnwindSafe(work));

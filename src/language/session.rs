@@ -6,23 +6,23 @@ use std::rc::Rc;
 
 use rhai::{
     ASTNode, Caches, Dynamic, Engine, EvalAltResult, EvalContext, Expr, GlobalRuntimeState, Ident,
-    Module, Namespace, Position, Scope, Stmt,
+    Namespace, Position, Scope, Stmt,
 };
 
 use super::catalog::Catalog;
-use super::compiler::{Compiled, Compiler, EntryState, Surroundings};
+use super::compiler::{CompileContext, Compiled, Compiler, EntryState};
 use super::diagnostics::{AddHints, Diagnostic, warnings};
 use super::explained::Explained;
 use super::fast_path::Runtime;
 use super::host::{EngineTag, Halt, Host, MAX_CALL_DEPTH};
 use super::imports::Imports;
-use super::lookups::SpareLookups;
+use super::lookups::LookupCachePool;
 use super::natives::Natives;
 use super::rewrites::TopLevel;
 use super::values::inspect::{self, Layout};
 use super::variables::Variables;
 use super::vocabulary::Vocabulary;
-use super::{Native, Source, integers, panics};
+use super::{Native, Source, integers, panics, rhai_quirks};
 use crate::support::console::ConsoleError;
 use crate::support::interrupt::Interrupted;
 
@@ -32,7 +32,7 @@ const MAX_EXPRESSION_DEPTH: usize = 5_000;
 #[derive(Debug)]
 pub enum Ending {
     Value(Dynamic),
-    /// It called `exit`. An integer given to that is the status, and any other value means 0.
+    /// The source called `exit`. An integer argument is the status, and any other value means 0.
     Exit(u8),
 }
 
@@ -44,16 +44,18 @@ pub enum RunError {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum RunAs {
-    /// An assignment at its end gives its value, which in Rhai it does not.
+    /// The source is an entry at the prompt. Unlike in Rhai, an assignment at its end gives its
+    /// value.
     Entry,
-    /// Its variables may be used afterwards.
+    /// The source is a script whose variables may be used afterwards.
     Script,
-    /// Nothing runs after it.
+    /// The source is a script after which nothing else runs.
     Program,
 }
 
 pub struct Session {
-    /// Shared with `for` loops over lazy sequences, which call closures from outside Rhai's reach.
+    /// The engine is shared with `for` loops over lazy sequences, which call closures where Rhai
+    /// gives them no context.
     engine: Rc<Engine>,
     host: Rc<Host>,
     compiler: Rc<Compiler>,
@@ -61,7 +63,8 @@ pub struct Session {
     variables: Variables,
     /// Holds the imports and, as its one library, every function defined so far.
     global: GlobalRuntimeState,
-    /// Which function each call resolves to, until the next source defines more.
+    /// Rhai's cache of which function each call means. It is reset for each source, which may
+    /// define more.
     caches: Caches,
     catalog: OnceCell<Rc<Catalog>>,
     add_hints: AddHints,
@@ -73,10 +76,11 @@ impl Session {
         let mut engine = Engine::new();
         engine.set_max_call_levels(MAX_CALL_DEPTH);
         engine.set_max_expr_depths(MAX_EXPRESSION_DEPTH, MAX_EXPRESSION_DEPTH);
-        // It is made before the engine has a tag, which Rhai would clone for each call of a closure.
+        // This state is made before the engine has a tag, which Rhai would otherwise clone for each
+        // call of a closure.
         let mut global = engine.new_global_runtime_state();
         let natives = Rc::new(Natives::default());
-        let lookups = Rc::new(SpareLookups::default());
+        let lookups = Rc::new(LookupCachePool::default());
         let direct_calls = Rc::new(Runtime::new(host.clone(), lookups.clone()));
         let tag = EngineTag {
             host: host.clone(),
@@ -92,12 +96,9 @@ impl Session {
         integers::install(&mut engine, &natives);
         install(&mut engine, &natives);
         let watcher = host.clone();
-        engine.on_progress(move |_| watcher.must_stop().then_some(Dynamic::UNIT));
+        engine.on_progress(move |_| if watcher.must_stop() { Some(Dynamic::UNIT) } else { None });
 
-        // Rhai records a constant for `global::` only while some library is not empty.
-        let mut functions = Module::new();
-        functions.set_var("", ());
-        global.lib.push(functions.into());
+        global.lib.push(rhai_quirks::non_empty_library().into());
         let engine = Rc::new(engine);
         host.set_engine(&engine);
         Self {
@@ -155,12 +156,12 @@ impl Session {
         self.run(source, RunAs::Script)
     }
 
-    /// Like [`Self::run_script`], for a script after which its variables are never read.
+    /// Runs a script whose variables are never read afterwards.
     pub fn run_program(&mut self, source: &Source) -> Result<Ending, RunError> {
         self.run(source, RunAs::Program)
     }
 
-    /// Like [`Self::run_script`], but an assignment at the end gives its value.
+    /// Runs an entry from the prompt. An assignment at its end gives its value.
     pub fn run_entry(&mut self, source: &Source) -> Result<Ending, RunError> {
         self.run(source, RunAs::Entry)
     }
@@ -173,7 +174,7 @@ impl Session {
         self.global.lib[0].get_script_fn(name, parameters).is_some()
     }
 
-    /// The text of each of the user's functions of this name, with its doc comment.
+    /// Returns the text of each of the user's functions of this name, with its doc comment.
     pub fn source_of(&self, name: &str) -> Vec<String> {
         let own = self.vocabulary().own_functions().filter(|function| function.name == name);
         let counts: BTreeSet<usize> = own.map(|function| function.parameters.len()).collect();
@@ -192,10 +193,10 @@ impl Session {
         let mut context =
             EvalContext::new(&self.engine, &mut self.global, &mut self.caches, &mut scope, None);
         let result = panics::contain(|| context.call_fn_raw(name, true, true, &mut arguments));
-        self.conclude(result, || Source::new(name, ""))
+        self.outcome_of(result, || Source::new(name, ""))
     }
 
-    /// A value as the prompt shows it.
+    /// Returns a value's text as the prompt shows it.
     pub fn inspect(&self, value: &Dynamic, layout: Layout) -> Result<String, ConsoleError> {
         self.within_limit(|| inspect::inspect(&self.engine, value, layout))
     }
@@ -221,10 +222,10 @@ impl Session {
             let position = result.err().map_or(Position::NONE, |error| error.position());
             result = Err(EvalAltResult::ErrorDataTooLarge(error.to_string(), position).into());
         }
-        self.conclude(result, || source.clone())
+        self.outcome_of(result, || source.clone())
     }
 
-    fn conclude(
+    fn outcome_of(
         &self,
         result: Native<Dynamic>,
         source: impl FnOnce() -> Source,
@@ -266,9 +267,12 @@ impl Session {
             Some(Stmt::Assignment(assignment)) => Some(repeatable_part(&assignment.1.lhs).clone()),
             _ => None,
         };
-        let shown = shown.filter(|_| run_as == RunAs::Entry);
-        program.statements.extend(shown.map(|shown| Stmt::Expr(shown.into())));
-        let surroundings = Surroundings {
+        if let Some(shown) = shown
+            && run_as == RunAs::Entry
+        {
+            program.statements.push(Stmt::Expr(shown.into()));
+        }
+        let compile_context = CompileContext {
             engine: &self.engine,
             compiler: &self.compiler,
             has_variable: &|name| self.variables.get(name).is_some(),
@@ -279,13 +283,14 @@ impl Session {
                 RunAs::Entry | RunAs::Script => TopLevel::Lasts,
             },
         };
-        Ok(Compiler::finish(program, &surroundings))
+        Ok(Compiler::finish(program, &compile_context))
     }
 
     fn evaluate(&mut self, source: &Source, run_as: RunAs) -> Native<Dynamic> {
         let mut compiled = panics::contain(|| self.compile(source, run_as))?;
         let before = self.variables.prepare_for(std::mem::take(&mut compiled.undeclared));
-        // Changed in place, so that a new entry costs the same however many came before.
+        // The library is changed in place, so that a new entry costs the same however many came
+        // before.
         let functions = Rc::make_mut(&mut self.global.lib[0]);
         for function in std::mem::take(&mut compiled.functions) {
             functions.set_script_fn(function);
@@ -308,7 +313,7 @@ impl Session {
             has_panicked = false;
             result
         });
-        // These are still as they were inside the module that the panic happened in.
+        // A panic inside a module leaves that module's imports and constants in place.
         if has_panicked {
             self.global.truncate_imports(imports);
             self.global.constants = Some(constants);
@@ -326,7 +331,8 @@ fn variable_named(name: &Ident) -> Expr {
     Expr::Variable((None, name.name.clone(), Namespace::NONE, 0).into(), None, name.pos)
 }
 
-/// The target of an assignment if reading it again has no effects, or else its variable.
+/// Returns the target of an assignment if reading it again has no effects, or else the target's
+/// variable.
 fn repeatable_part(target: &Expr) -> &Expr {
     let has_no_call = target.walk(&mut Vec::new(), &mut |path: &[ASTNode<'_>]| match path.last() {
         Some(ASTNode::Expr(Expr::FnCall(call, _) | Expr::MethodCall(call, _))) => {

@@ -22,7 +22,8 @@ impl Language {
         }
     }
 
-    /// What a command chooses by its `--ruby`, or by the name of its script.
+    /// Returns Ruby if the command has `--ruby` or its script is in Ruby, and `None` if nothing
+    /// chooses a language.
     pub fn of_run(has_ruby_option: bool, script: Option<&Source>) -> Option<Self> {
         let is_ruby =
             has_ruby_option || script.is_some_and(|script| script.language() == Self::Ruby);
@@ -44,14 +45,14 @@ impl Source {
     /// Imports are resolved from the folder in `name`, which is the current one if it has none.
     pub fn new(name: &str, text: &str) -> Self {
         let text = text.replace("\r\n", "\n");
-        // The line itself stays, so that errors count lines as an editor does.
+        // The shebang's line ending stays, so that errors count lines as an editor does.
         let shebang =
             if text.starts_with("#!") { text.find('\n').unwrap_or(text.len()) } else { 0 };
         let language = if name.ends_with(".rb") { Language::Ruby } else { Language::Rhai };
         Self { name: name.into(), text: text[shebang..].into(), language, ruby: None }
     }
 
-    /// The same source in this language, whatever its name.
+    /// Marks the source as written in this language, whatever its file name says.
     pub fn written_in(self, language: Language) -> Self {
         Self { language, ..self }
     }
@@ -60,7 +61,8 @@ impl Source {
         self.language
     }
 
-    /// A source with the Rhai for this one's Ruby. Its errors show the Ruby.
+    /// Returns a source that holds `rhai`, the translation of this source's Ruby. Its errors show
+    /// the Ruby.
     pub fn translated(&self, rhai: &str) -> Self {
         let (name, ruby) = (self.name.clone(), Some(self.text.clone()));
         Self { name, text: rhai.into(), language: Language::Rhai, ruby }
@@ -70,7 +72,8 @@ impl Source {
         self.ruby.is_some()
     }
 
-    /// The text as its author wrote it, with the bytes of one of its lines, without indentation.
+    /// Returns the original Ruby of a translated source, and the byte range of one of its lines
+    /// without the indentation.
     pub fn ruby_line(&self, number: usize) -> Option<(&str, Range<usize>)> {
         let ruby = self.ruby.as_deref()?;
         let span = line_span(ruby, number)?;
@@ -89,7 +92,8 @@ impl Source {
         &self.text
     }
 
-    /// The byte at one of Rhai's positions, or the end of its line if it lies beyond that.
+    /// Returns the byte offset of one of Rhai's positions. A column beyond the end of its line
+    /// gives that end.
     pub fn offset_of(&self, position: Position) -> Option<usize> {
         let line = line_span(&self.text, position.line()?)?;
         let column = position.position().unwrap_or(1) - 1;
@@ -102,7 +106,7 @@ impl Source {
     }
 }
 
-/// The bytes of a line, counted from 1, without its line ending.
+/// Returns the byte range of a line without its line ending. Lines count from 1.
 fn line_span(text: &str, number: usize) -> Option<Range<usize>> {
     let mut lines = text.split('\n');
     let start = lines.by_ref().take(number - 1).map(|line| line.len() + 1).sum();

@@ -9,7 +9,7 @@ use super::catalog::{Catalog, Signature};
 use super::host::catalog_of;
 use super::integers::type_name;
 use super::names::module_number;
-use super::tree::is_closure_name;
+use super::rhai_quirks::is_closure_name;
 use super::variables::Variables;
 
 #[derive(Clone, Copy)]
@@ -26,7 +26,7 @@ impl<'a> Vocabulary<'a> {
         self.catalog.get_or_init(|| catalog_of(self.engine))
     }
 
-    /// Newest first.
+    /// Returns the variables, newest first.
     pub fn variables(self) -> impl Iterator<Item = (&'a str, &'a Dynamic)> {
         self.variables.scope.iter_raw().map(|(name, _, value)| (name, value))
     }
@@ -43,7 +43,7 @@ impl<'a> Vocabulary<'a> {
         self.own_definitions().map(Signature::of_script)
     }
 
-    /// With those of `import "name";`.
+    /// Returns the user's own functions, including those that came from `import "name";`.
     fn own_definitions(self) -> impl Iterator<Item = &'a ScriptFuncDef> {
         let written = self.global.lib[0].iter_script_fn_info();
         let imported =
@@ -62,8 +62,8 @@ impl<'a> Vocabulary<'a> {
         !self.catalog().named(name).is_empty()
     }
 
-    /// The name given to an imported module that has a function or variable of this name. It is empty
-    /// after an `import` with no `as`.
+    /// Returns the alias of an imported module that has a function or variable of this name. The
+    /// alias is empty after an `import` with no `as`.
     pub fn module_with(self, name: &str) -> Option<&'a str> {
         let mut modules = self.global.iter_imports();
         let (alias, _) = modules.find(|(_, module)| {
@@ -73,13 +73,13 @@ impl<'a> Vocabulary<'a> {
         Some(alias)
     }
 
-    /// Of everything that can be called without a dot, with repeats.
+    /// Returns the name of everything that can be called without a dot. A name may be repeated.
     pub fn function_names(self) -> impl Iterator<Item = String> + 'a {
         let natives = self.catalog().all().filter(|it| !it.is_property).map(|it| it.name.clone());
         self.own_functions().map(|it| it.name).chain(natives)
     }
 
-    /// The user's own come first.
+    /// Returns every overload of this name, the user's own first.
     pub fn signatures(self, name: &str) -> Vec<Signature> {
         let own = self.own_definitions().filter(|it| it.name == name);
         let mut signatures: Vec<Signature> = own.map(Signature::of_script).collect();
@@ -89,14 +89,15 @@ impl<'a> Vocabulary<'a> {
         signatures
     }
 
-    /// The native methods and properties of a script type. Printing is left out, as all have it.
+    /// Returns the native methods and properties of a script type. The printing methods are left
+    /// out, since every type has them.
     pub fn methods_of(self, type_name: &'a str) -> impl Iterator<Item = &'a Signature> {
         let is_printing = |it: &Signature| matches!(it.name.as_str(), "to_string" | "to_debug");
         self.catalog().all().filter(move |it| it.is_method_of(type_name) && !is_printing(it))
     }
 }
 
-/// The known name that is most like a mistyped one, if any is close.
+/// Returns the known name that is most like a mistyped one, if any is close.
 pub fn closest<Name: AsRef<str>>(
     typed: &str,
     known: impl IntoIterator<Item = Name>,

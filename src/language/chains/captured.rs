@@ -5,12 +5,13 @@
 use rhai::{Array, Dynamic, FnPtr, Map};
 
 use crate::language::names::MEMOIZED;
+use crate::language::rhai_quirks::while_locked;
 use crate::language::values::lazy::Lazy;
-use crate::language::values::loans::LentThis;
+use crate::language::values::loans::BorrowedThis;
 
-/// Looking through a longer array or a larger map could take more time than the call.
+/// Only this many items are searched, since searching more could take longer than the call.
 const MAX_ITEMS: usize = 32;
-/// Closures can capture each other in a circle.
+/// The search stops at this depth, since closures can capture each other in a circle.
 const MAX_DEPTH: usize = 4;
 
 /// Whether the value is a function, or a sequence that calls one.
@@ -20,23 +21,21 @@ pub fn may_hold_code(value: &Dynamic) -> bool {
 }
 
 /// Whether one of the arguments has captured the shared value itself.
-pub fn holds<'a>(arguments: impl IntoIterator<Item = &'a Dynamic>, shared: &Dynamic) -> bool {
+pub fn have_captured<'a>(
+    arguments: impl IntoIterator<Item = &'a Dynamic>,
+    shared: &Dynamic,
+) -> bool {
     while_locked(shared, || arguments.into_iter().any(|it| it.is_fnptr() && it.is_locked()))
 }
 
-/// Whether one of the arguments may get to the shared value, also by way of other closures.
+/// Whether one of the arguments may reach the shared value, directly or through other closures.
 pub fn may_reach<'a>(arguments: impl IntoIterator<Item = &'a Dynamic>, shared: &Dynamic) -> bool {
     let mut code = arguments.into_iter().filter(|it| may_hold_code(it)).peekable();
     code.peek().is_some() && while_locked(shared, || code.any(|it| leads_to_lock(it, MAX_DEPTH)))
 }
 
-/// Rhai does not tell whether two shared values are the same, but a lock on one shows in the other.
-fn while_locked(shared: &Dynamic, test: impl FnOnce() -> bool) -> bool {
-    let mut cell = shared.clone();
-    let lock = cell.write_lock::<Dynamic>();
-    lock.is_some() && test()
-}
-
+/// Whether a locked value may be reached from this one. It assumes so for a memoized function and
+/// for a lazy sequence, whose captures cannot be seen.
 fn leads_to_lock(value: &Dynamic, depth: usize) -> bool {
     let Some(value) = value.read_lock::<Dynamic>() else { return true };
     let leads = |inner: &Dynamic| depth > 0 && leads_to_lock(inner, depth - 1);
@@ -49,5 +48,5 @@ fn leads_to_lock(value: &Dynamic, depth: usize) -> bool {
     if let Some(map) = value.read_lock::<Map>() {
         return map.values().take(MAX_ITEMS).filter(|item| item.is_fnptr()).any(leads);
     }
-    value.is::<Lazy>() || LentThis::value_in(&value).is_some_and(|this| this.is_locked())
+    value.is::<Lazy>() || BorrowedThis::value_in(&value).is_some_and(|this| this.is_locked())
 }

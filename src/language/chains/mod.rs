@@ -21,7 +21,8 @@ use piece::Pieces;
 use walk::Walk;
 pub use watch::{Place, Watch};
 
-/// Must be the last change to statements that Rhai will run, since it hides their chains.
+/// Replaces each chain by a node that evaluates it. This must be the last change to statements that
+/// Rhai will run, since later passes could not see the chains.
 pub fn apply(statements: &mut [Stmt]) {
     visit(statements, &mut Replace);
 }
@@ -47,8 +48,9 @@ impl Visitor for Replace {
     }
 }
 
-/// The node's inputs are the operands in the order of their evaluation, and then the root.
-/// `start` tells where the root is, if these links are only the rest of a chain.
+/// Makes the node for a chain. Its inputs are the operands in the order of their evaluation, and
+/// then the root. `start` tells where the root is kept, which matters if these links are only the
+/// tail of a longer chain.
 pub fn chain_node(
     root: Expr,
     mut links: Vec<Link>,
@@ -94,7 +96,7 @@ pub fn chain_node(
 struct Chain {
     /// The root, if it is a variable or `this`. Any other is the last input.
     variable: Option<Expr>,
-    /// Their operands, and the assigned value, are taken from `cells`.
+    /// The links read their operands from `cells`, and so does the assignment.
     links: Vec<Link>,
     /// The numbers of each link's operands. An assigned value has the number 0.
     operands: Vec<Range<usize>>,

@@ -18,12 +18,14 @@ pub enum Target<'a> {
     Value(&'a mut Dynamic),
 }
 
-/// The syntax of the pieces that have been needed, by their links and whether they start at the variable.
+/// A cache of the syntax trees of pieces. The key is the range of links, and whether the piece
+/// starts at the variable.
 #[derive(Default)]
 pub struct Pieces(RefCell<Vec<((Range<usize>, bool), Rc<Expr>)>>);
 
 impl Chain {
-    /// Evaluates the links, and the assignment if they are the last. It takes their operands, but for the indexes.
+    /// Evaluates some links, and the assignment too if they are the last. Their arguments are moved
+    /// out of `operands`, and their indexes are copied.
     pub(super) fn evaluate_piece(
         &self,
         context: &mut EvalContext,

@@ -3,7 +3,7 @@
 use rhai::{Array, Dynamic, EvalAltResult, EvalContext, Expr, ImmutableString, Map, Position};
 
 use super::Chain;
-use super::captured::{holds, may_hold_code, may_reach};
+use super::captured::{have_captured, may_hold_code, may_reach};
 use super::piece::Target;
 use super::watch::Place;
 use crate::language::Native;
@@ -18,13 +18,14 @@ pub struct Walk<'a> {
     pub operands: Vec<Dynamic>,
 }
 
-/// What is found by following items of arrays and maps, which changes nothing.
-enum Stop {
+/// Where the next piece of a chain ends. It is found by following the items of arrays and maps,
+/// which changes nothing.
+enum PieceEnd {
     /// A link with `?` meets `nil`.
     Nil,
-    /// The link with this number is an index of the hash.
+    /// The link with this number indexes a `Hash`.
     Entry(Hash, usize),
-    /// A range has cut this part out, and the link with this number comes next.
+    /// A range has selected this slice, and the link with this number comes next.
     Part(Dynamic, usize),
     /// Rhai must evaluate the links before `end`.
     Rhai {
@@ -43,7 +44,7 @@ struct Step {
 }
 
 impl Walk<'_> {
-    /// `root` is the value of a root that is no variable.
+    /// Evaluates the chain. `root` is the root's value, unless the root is a variable.
     pub fn run(&mut self, context: &mut EvalContext, root: Option<Dynamic>) -> Native<Dynamic> {
         let mut step = match root {
             Some(mut root) => self.step(context, Target::Value(&mut root), 0, self.chain.start)?,
@@ -66,17 +67,17 @@ impl Walk<'_> {
         let needs_copy = self
             .value_of(context, &target)
             .is_some_and(|start| self.needs_copy(context, start, at, place));
-        match self.stop(context, &target, at, needs_copy)? {
-            Stop::Nil => Ok(Step { value: Dynamic::UNIT, next: last }),
-            Stop::Part(value, next) => Ok(Step { value, next }),
-            Stop::Entry(hash, index) => {
+        match self.piece_end(context, &target, at, needs_copy)? {
+            PieceEnd::Nil => Ok(Step { value: Dynamic::UNIT, next: last }),
+            PieceEnd::Part(value, next) => Ok(Step { value, next }),
+            PieceEnd::Entry(hash, index) => {
                 let position = self.chain.links[index].position;
                 self.enter(context, &hash, index).map_err(|error| with_position(error, position))
             }
-            Stop::Rhai { end, receiver: Some(copy), .. } => {
+            PieceEnd::Rhai { end, receiver: Some(copy), .. } => {
                 Ok(Step { value: self.call_on_copy(context, copy, end - 1)?.flatten(), next: end })
             }
-            Stop::Rhai { end, is_in_value, .. } => {
+            PieceEnd::Rhai { end, is_in_value, .. } => {
                 let value = if end == last && is_in_value {
                     self.evaluate_watched(context, &mut target, at, place)?
                 } else {
@@ -87,15 +88,15 @@ impl Walk<'_> {
         }
     }
 
-    fn stop(
+    fn piece_end(
         &self,
         context: &EvalContext,
         target: &Target<'_>,
         at: usize,
         copies_receiver: bool,
-    ) -> Native<Stop> {
+    ) -> Native<PieceEnd> {
         match self.value_of(context, target) {
-            Some(value) => self.find_stop(context, value, at, copies_receiver),
+            Some(value) => self.find_piece_end(context, value, at, copies_receiver),
             None => Ok(self.up_to_method(at)),
         }
     }
@@ -114,19 +115,19 @@ impl Walk<'_> {
         }
     }
 
-    fn find_stop(
+    fn find_piece_end(
         &self,
         context: &EvalContext,
         value: &Dynamic,
         at: usize,
         copies_receiver: bool,
-    ) -> Native<Stop> {
+    ) -> Native<PieceEnd> {
         let Some(link) = self.chain.links.get(at) else {
-            return Ok(Stop::Rhai { end: at, is_in_value: true, receiver: None });
+            return Ok(PieceEnd::Rhai { end: at, is_in_value: true, receiver: None });
         };
         let Some(value) = value.read_lock::<Dynamic>() else { return Ok(self.up_to_method(at)) };
         if link.skips_nil && value.is_unit() {
-            return Ok(Stop::Nil);
+            return Ok(PieceEnd::Nil);
         }
         let index =
             if link.is_index { self.operands.get(self.chain.operands[at].start) } else { None };
@@ -135,7 +136,7 @@ impl Walk<'_> {
         {
             let name = index.and_then(|index| Some(index.read_lock::<ImmutableString>()?.clone()));
             let item = name.as_ref().or(link.property()).and_then(|name| map.get(name.as_str()));
-            return self.find_stop(
+            return self.find_piece_end(
                 context,
                 item.unwrap_or(&Dynamic::UNIT),
                 at + 1,
@@ -143,27 +144,32 @@ impl Walk<'_> {
             );
         }
         let Some(index) = index else {
-            let receiver = (copies_receiver && link.method().is_some()).then(|| value.clone());
-            return Ok(Stop::Rhai { end: at + 1, is_in_value: !value.is_variant(), receiver });
+            let receiver =
+                if copies_receiver && link.method().is_some() { Some(value.clone()) } else { None };
+            return Ok(PieceEnd::Rhai { end: at + 1, is_in_value: !value.is_variant(), receiver });
         };
         if let Some(hash) = value.read_lock::<Hash>() {
-            return Ok(Stop::Entry(hash.clone(), at));
+            return Ok(PieceEnd::Entry(hash.clone(), at));
         }
         if let Some(array) = value.read_lock::<Array>()
             && let Some(item) = index.as_int().ok().and_then(|index| item_at(&array, index))
         {
-            return self.find_stop(context, item, at + 1, copies_receiver);
+            return self.find_piece_end(context, item, at + 1, copies_receiver);
         }
         if !self.changes_part(context, &value, at)
             && let Some(part) = slice_of(context.engine(), &value, index)
         {
             let position = link.operand.position();
-            return Ok(Stop::Part(part.map_err(|error| with_position(error, position))?, at + 1));
+            return Ok(PieceEnd::Part(
+                part.map_err(|error| with_position(error, position))?,
+                at + 1,
+            ));
         }
         Ok(self.up_to_method(at))
     }
 
-    /// Only Rhai's own index writes a changed part of a string back.
+    /// Whether the slice that link `at` selects may be changed afterwards. Only Rhai's own indexing
+    /// writes a changed part of a string back.
     fn changes_part(&self, context: &EvalContext, value: &Dynamic, at: usize) -> bool {
         match self.chain.links.get(at + 1) {
             None => self.chain.assignment.is_some(),
@@ -174,17 +180,18 @@ impl Walk<'_> {
         }
     }
 
-    /// For links that lead into no array or map: the characters of a string, or an error.
-    fn up_to_method(&self, at: usize) -> Stop {
+    /// Leaves the links up to the next method to Rhai. This is for links that lead into no array or
+    /// map, but to the characters of a string or to an error.
+    fn up_to_method(&self, at: usize) -> PieceEnd {
         let end = self.next_method(at).map_or(self.chain.links.len(), |method| method + 1);
-        Stop::Rhai { end, is_in_value: true, receiver: None }
+        PieceEnd::Rhai { end, is_in_value: true, receiver: None }
     }
 
     fn next_method(&self, at: usize) -> Option<usize> {
         (at..self.chain.links.len()).find(|&number| self.chain.links[number].method().is_some())
     }
 
-    /// Goes on with the entry that the link numbered `index` names.
+    /// Continues the chain inside the `Hash` entry that the link numbered `index` selects.
     fn enter(&mut self, context: &mut EvalContext, hash: &Hash, index: usize) -> Native<Step> {
         let (engine, next) = (context.engine(), index + 1);
         let key = self.operands[self.chain.operands[index].start].take();
@@ -220,12 +227,12 @@ impl Walk<'_> {
         else {
             return chain.evaluate_piece(context, target, links, &mut self.operands);
         };
-        let before = self.stop(context, target, at, true)?;
+        let before = self.piece_end(context, target, at, true)?;
         let value = chain.evaluate_piece(context, target, links, &mut self.operands)?;
-        let is_lost = match (before, self.stop(context, target, at, true)?) {
+        let is_lost = match (before, self.piece_end(context, target, at, true)?) {
             (
-                Stop::Rhai { receiver: Some(before), .. },
-                Stop::Rhai { receiver: Some(after), .. },
+                PieceEnd::Rhai { receiver: Some(before), .. },
+                PieceEnd::Rhai { receiver: Some(after), .. },
             ) => watch.is_lost(context.engine(), [&before, &after], &value)?,
             _ => chain.assignment.is_some(),
         };
@@ -234,13 +241,16 @@ impl Walk<'_> {
 
     /// Whether the next method could not run while `start` is locked.
     fn needs_copy(&self, context: &EvalContext, start: &Dynamic, at: usize, place: Place) -> bool {
-        let Some(method) = self.next_method(at).filter(|_| start.is_shared()) else { return false };
+        if !start.is_shared() {
+            return false;
+        }
+        let Some(method) = self.next_method(at) else { return false };
         let Some(call) = self.chain.links[method].method() else { return false };
         let arguments = &self.operands[self.chain.operands[method].clone()];
-        if (call.name == "call" && start.is_fnptr()) || holds(arguments, start) {
+        if (call.name == "call" && start.is_fnptr()) || have_captured(arguments, start) {
             return true;
         }
-        // A closure gets to an entry through its `Hash`, which no lock shows.
+        // A closure would reach an entry through its `Hash`, which no lock can reveal.
         let is_reached = match place {
             Place::Entry => arguments.iter().any(may_hold_code),
             _ => may_reach(arguments, start),
@@ -248,7 +258,8 @@ impl Walk<'_> {
         is_reached && catalog_of(context.engine()).only_reads(&call.name, call.args.len() + 1)
     }
 
-    /// The closures that the method calls see the variable, and so the method must not change it.
+    /// Calls a method on a copy of its receiver. The closures that it calls still see the original,
+    /// so a change to the copy is reported as a data race.
     fn call_on_copy(
         &mut self,
         context: &mut EvalContext,
@@ -270,7 +281,7 @@ impl Walk<'_> {
     }
 }
 
-/// A negative index counts from the end.
+/// Returns the item at an index. A negative index counts from the end.
 fn item_at(array: &Array, index: i64) -> Option<&Dynamic> {
     let from_start = if index < 0 { index + array.len() as i64 } else { index };
     array.get(usize::try_from(from_start).ok()?)

@@ -1,7 +1,8 @@
 //! The check, while a script runs, that a change is not made to a copy which nothing reads.
 //!
-//! Only the text tells that nothing reads a variable, and only the run tells that the change went into
-//! its own value and not into a `Hash`, a `Set` or a game. A watch carries the first to the second.
+//! Only the source text shows that nothing reads a variable. Only the run shows whether a change
+//! went into the variable's own value, or into a shared `Hash`, `Set` or game. A [`Watch`] carries
+//! what the compiler found in the text to the run.
 
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -16,11 +17,11 @@ use crate::language::values::same::is_same;
 /// Where the value is that a piece of a chain works on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Place {
-    /// In the root of the chain.
+    /// The value is in the root of the chain.
     Root,
-    /// In an entry of a `Hash`, where every change is kept.
+    /// The value is in an entry of a `Hash`, where every change is kept.
     Entry,
-    /// In what a method, a property or a range has given.
+    /// The value is in the temporary result of a method, a property or a range.
     Result,
 }
 
@@ -29,15 +30,18 @@ pub enum Place {
 pub struct Watch {
     /// The error for a change to the root. It is set if that is a copy which nothing reads.
     pub root: OnceCell<Explained>,
-    /// The error for a change to a result, unless that may be a new object.
+    /// The error for a change to a temporary result. It is `None` if that result may be a new
+    /// object.
     pub result: Option<Explained>,
-    /// Whether a function returns the method's value. Then the call is made for that, unless it is `nil`.
+    /// Whether a function returns the method's value. If that value is not `nil`, the call has a
+    /// purpose besides its change.
     pub is_returned: bool,
     pub position: Position,
 }
 
 impl Watch {
-    /// A watch travels through the tree as one more link, so that its chain stays a chain.
+    /// Wraps the watch as an extra link. It travels through the tree that way, so that later passes
+    /// still see a chain.
     pub fn as_link(self: Rc<Self>) -> Link {
         let position = self.position;
         Link {
@@ -54,7 +58,7 @@ impl Watch {
         Some(watch)
     }
 
-    /// The error for a change at this place, if that would be lost.
+    /// Returns the error for a change at this place, if such a change would be lost.
     #[inline]
     pub fn loss_at(&self, place: Place) -> Option<&Explained> {
         match place {

@@ -4,20 +4,21 @@ use std::rc::Rc;
 
 use rhai::{Dynamic, EvalAltResult, EvalContext, Expr, Expression, ParseErrorType, Position};
 
-use super::{Compiler, Surroundings};
+use super::{CompileContext, Compiler};
 use crate::language::Native;
 use crate::language::integers::mismatch;
 use crate::language::rewrites::{ModuleNames, TopLevel};
 use crate::language::tree::{CustomNode, ScopeUse, node};
 
-pub fn apply(surroundings: &Surroundings<'_>, expression: &mut Expr) {
+pub fn apply(compile_context: &CompileContext<'_>, expression: &mut Expr) {
     if let Expr::FnCall(call, _) = expression
         && call.name == "eval"
         && !call.is_qualified()
         && let [code] = &mut call.args[..]
     {
         let position = code.start_position();
-        let (compiler, module) = (surroundings.compiler.clone(), surroundings.module.cloned());
+        let (compiler, module) =
+            (compile_context.compiler.clone(), compile_context.module.cloned());
         *expression = node(Eval { compiler, module, position }, [std::mem::take(code)], position);
     }
 }
@@ -45,7 +46,8 @@ impl CustomNode for Eval {
         };
         let before = sizes(context);
         let result = self.run(context, text.trim());
-        // The places that the parser worked out for variables no longer hold.
+        // The indices that the parser worked out for variables are wrong once the scope has
+        // changed.
         if sizes(context) != before {
             context.global_runtime_state_mut().always_search_scope = true;
         }
@@ -73,13 +75,13 @@ impl Eval {
         if !program.functions.is_empty() {
             return Err(ParseErrorType::WrongFnDefinition.into());
         }
-        let surroundings = Surroundings {
+        let compile_context = CompileContext {
             engine,
             compiler: &self.compiler,
             has_variable: &|_| true,
             module: self.module.as_ref(),
             top_level: TopLevel::Lasts,
         };
-        Compiler::finish(program, &surroundings).run(context)
+        Compiler::finish(program, &compile_context).run(context)
     }
 }

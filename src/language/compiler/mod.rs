@@ -23,7 +23,7 @@ use super::{Native, fast_path};
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum EntryState {
     Valid,
-    /// A further line could make it valid, or longer in a way that it asks for.
+    /// The entry needs a further line: it is cut short, or it ends in an operator or a doc comment.
     Unfinished,
     Invalid,
 }
@@ -36,8 +36,8 @@ struct Definition {
     lines: std::ops::RangeInclusive<usize>,
 }
 
-/// What a program is compiled among.
-pub struct Surroundings<'a> {
+/// What the compiler must know about the place where a program will run.
+pub struct CompileContext<'a> {
     pub engine: &'a Engine,
     pub compiler: &'a Rc<Compiler>,
     pub has_variable: &'a dyn Fn(&str) -> bool,
@@ -55,7 +55,7 @@ pub struct Compiled {
 }
 
 impl Compiled {
-    /// Leaves the variables that the code declares in the scope.
+    /// Runs the code, and leaves the variables that it declares in the scope.
     pub fn run(&self, context: &mut EvalContext) -> Native<Dynamic> {
         #[expect(deprecated, reason = "Rhai marks its volatile API this way")]
         context.eval_expression_tree_raw(&(&self.code).into(), false)
@@ -66,9 +66,10 @@ impl Compiled {
 pub struct Compiler {
     syntax: Rc<Syntax>,
     nodes: Rc<Nodes>,
-    /// Rhai's errors name a function and a position, but not the text that the position is in.
+    /// Where each function is written. Rhai's errors name a function and a position, but not the
+    /// text that the position is in.
     definitions: RefCell<HashMap<ImmutableString, Vec<Definition>>>,
-    /// In the order in which they were loaded.
+    /// The sources of the modules, in the order in which they were loaded.
     modules: RefCell<Vec<Source>>,
     script_methods: ScriptMethods,
 }
@@ -89,13 +90,14 @@ impl Compiler {
         self.syntax.parse(engine, text).map(|ast| Program::of(&ast))
     }
 
-    pub fn finish(mut program: Program, surroundings: &Surroundings<'_>) -> Compiled {
-        let Surroundings { engine, compiler, has_variable, module, top_level } = *surroundings;
+    /// Applies the rewrites and the fast path to a parsed program.
+    pub fn finish(mut program: Program, compile_context: &CompileContext<'_>) -> Compiled {
+        let CompileContext { engine, compiler, has_variable, module, top_level } = *compile_context;
         let methods = &compiler.script_methods;
         let undeclared =
             rewrites::apply(&mut program, engine, has_variable, module, methods, top_level);
         for body in program.bodies() {
-            each_expression(body, |expression| eval::apply(surroundings, expression));
+            each_expression(body, |expression| eval::apply(compile_context, expression));
         }
         let runtime = fast_path::Runtime::of(engine);
         fast_path::apply(&runtime, &mut program.statements);
@@ -151,8 +153,8 @@ impl Compiler {
         }
     }
 
-    /// The text of the function that an error at `line` happened in. Of several with that name it
-    /// prefers one from `module`, then the newest that spans the line.
+    /// Returns the source of the function in which an error at `line` happened. Among several of
+    /// that name it prefers one that spans the line, then one from `module`, then the newest.
     pub fn source_of_function(
         &self,
         name: &str,
@@ -166,15 +168,19 @@ impl Compiler {
         let best = definitions.get(written_name(name))?.iter().max_by_key(|definition| {
             let spans_line = line.is_some_and(|line| definition.lines.contains(&line));
             let home = definition.source.name();
-            // A function that a module exports is called from that module, and no other is.
-            let place =
-                self.source_of_module(home).map_or(1, |_| if home == module { 2 } else { 0 });
+            // Only a module's exported functions are reported as called from that module.
+            let place = match self.source_of_module(home) {
+                Some(_) if home == module => 2,
+                None => 1,
+                Some(_) => 0,
+            };
             (spans_line, place)
         });
         best.map(|definition| definition.source.clone())
     }
 
-    /// The newest definition outside modules, or else the newest.
+    /// Returns the text of a function's newest definition outside modules, or else of its newest
+    /// one.
     pub fn text_of_function(&self, name: &str, parameters: usize) -> Option<String> {
         let definitions = self.definitions.borrow();
         let namesakes = definitions.get(name)?.iter().filter(|it| it.parameters == parameters);
@@ -191,7 +197,7 @@ impl Compiler {
             .map(|function| code[function.span].to_owned())
     }
 
-    /// Gives the module's number.
+    /// Records a module's source, and returns the module's number.
     pub fn remember_module(&self, source: &Source) -> usize {
         let mut modules = self.modules.borrow_mut();
         modules.push(source.clone());
@@ -203,7 +209,7 @@ impl Compiler {
     }
 }
 
-/// Such a comment belongs to the function that follows it.
+/// Whether the comment is a doc comment, which must be followed by a function.
 fn is_doc_comment(comment: &str) -> bool {
     comment.starts_with("///") && !comment.starts_with("////")
 }

@@ -6,7 +6,9 @@ use rhai::{EvalAltResult, FnPtr};
 use super::place::Place;
 use crate::language::catalog::Signature;
 use crate::language::explained::Explained;
-use crate::language::names::script_type;
+pub use crate::language::rhai_quirks::errors::FailedCall;
+use crate::language::rhai_quirks::errors::{MissingProperty, is_about_nil};
+use crate::language::rhai_quirks::is_closure_name;
 use crate::language::syntax::lexer::{self, Token};
 use crate::language::vocabulary::{Vocabulary, closest};
 
@@ -14,36 +16,10 @@ const SIGNATURES_SHOWN: usize = 8;
 const RECURSION_HINT: &str = "a closure cannot name itself; `memoize(|self, n| ... self.call(n - 1) ...)` gives one that calls itself";
 pub const RANGE_HINT: &str = "`a..b` leaves out b, and `a..=b` includes it";
 
-/// A call that matched no function, from Rhai's text for it, such as `fib (f64, i64)`.
-pub struct FailedCall<'a> {
-    pub name: &'a str,
-    /// As Rhai names them.
-    argument_types: Vec<&'a str>,
-}
-
-impl<'a> FailedCall<'a> {
-    pub fn parse(text: &'a str) -> Self {
-        let (name, types) = text.split_once(" (").unwrap_or((text, ")"));
-        let types = types.strip_suffix(')').unwrap_or(types);
-        Self { name, argument_types: types.split(", ").filter(|name| !name.is_empty()).collect() }
-    }
-
-    pub fn script_types(&self) -> Vec<String> {
-        self.argument_types.iter().map(|name| script_type(name)).collect()
-    }
-}
-
-/// The type and the name in Rhai's message about a property that a value does not have.
-pub fn missing_property(message: &str) -> Option<(String, &str)> {
-    let mut quoted = message.split('\'').skip(1).step_by(2);
-    let name = quoted.next().filter(|_| message.contains(" is not registered for type "))?;
-    Some((script_type(quoted.next()?), name))
-}
-
 pub struct Mistake<'a> {
     pub error: &'a EvalAltResult,
     pub place: Option<&'a Place>,
-    /// Whether it happened in the body of a `fn`.
+    /// Whether the error happened in the body of a `fn`.
     pub in_function: bool,
     pub known: Vocabulary<'a>,
 }
@@ -64,39 +40,30 @@ impl Mistake<'_> {
             EvalAltResult::ErrorUnboundThis(_) => Some(
                 "`this` is set only when a function is called as a method, `object.name()`, and in the closures that it writes as arguments".to_owned(),
             ),
-            EvalAltResult::ErrorMismatchDataType(..) => self.word().and_then(|name| existing(&self.known.signatures(name))),
+            EvalAltResult::ErrorMismatchDataType(..) => self.word().and_then(|name| list_signatures(&self.known.signatures(name))),
             EvalAltResult::ErrorDotExpr(message, _) => {
-                missing_property(message).and_then(|(type_name, name)| self.unknown_member(&type_name, name))
+                MissingProperty::parse(message).and_then(|it| self.unknown_member(&it.type_name, it.name))
             }
             EvalAltResult::ErrorDataRace(what, _) => Some(self.data_race(what)),
             EvalAltResult::ErrorParsing(..) => self.ruby_keyword(),
-            // Where a count is one short, the range on that line is the usual cause.
+            // When a count is off by one, a range on the same line is the usual cause.
             EvalAltResult::ErrorArrayBounds(..) | EvalAltResult::ErrorRuntime(..) => {
                 let is_count = !matches!(self.error, EvalAltResult::ErrorRuntime(..)) || matches!(self.word(), Some("assert" | "assert_eq"));
-                (is_count && self.line().iter().any(|token| token.text == "..")).then(|| RANGE_HINT.to_owned())
+                let has_range = self.line().iter().any(|token| token.text == "..");
+                if is_count && has_range { Some(RANGE_HINT.to_owned()) } else { None }
             }
             _ => None,
         };
         hint.into_iter().collect()
     }
 
-    /// For an error about `nil`, the trap in the same text that is likely to have made it.
+    /// For an error about `nil`, returns a hint on the mistake in the same text that probably made
+    /// the `nil`.
     fn source_of_nil(&self) -> Option<String> {
-        let is_about_nil = match self.error {
-            EvalAltResult::ErrorFunctionNotFound(call, _) => {
-                FailedCall::parse(call).argument_types.contains(&"()")
-            }
-            EvalAltResult::ErrorMismatchDataType(_, found, _)
-            | EvalAltResult::ErrorIndexingType(found, _) => found.starts_with("()"),
-            EvalAltResult::ErrorDotExpr(message, _) => {
-                missing_property(message).is_some_and(|(type_name, _)| type_name == "nil")
-            }
-            _ => false,
-        };
-        let tokens: Vec<&str> = lexer::lex(self.place.filter(|_| is_about_nil)?.before())
-            .code()
-            .map(|it| it.text)
-            .collect();
+        if !is_about_nil(self.error) {
+            return None;
+        }
+        let tokens: Vec<&str> = lexer::lex(self.place?.before()).code().map(|it| it.text).collect();
         match tokens[..] {
             [.., ".", method, "(", ")", "."] if self.known.catalog().works_in_place(method) => {
                 Some(format!(
@@ -202,7 +169,7 @@ impl Mistake<'_> {
             Some(RECURSION_HINT.to_owned())
         } else if self.is_closure(name) {
             Some(format!("`{name}` holds a closure: call it as `{name}.call(...)`"))
-        } else if name.starts_with("anon$") {
+        } else if is_closure_name(name) {
             Some("the closure has another number of parameters than it is given".to_owned())
         } else if let Some(hint) = self.in_module(name) {
             Some(hint)
@@ -214,15 +181,17 @@ impl Mistake<'_> {
             let likely = method.and_then(|method| closest(name, own.chain([method])));
             did_you_mean(likely.or_else(|| closest(name, self.known.function_names())))
         } else {
-            existing(&signatures)
+            list_signatures(&signatures)
         };
         let is_too_big = call.argument_types.contains(&"bigint")
             && signatures.iter().any(|it| {
                 it.parameters.iter().map(|it| it.type_name.as_ref()).eq(types.iter().map(Some))
             });
-        hint.into_iter()
-            .chain(is_too_big.then(|| format!("an int given to `{name}` must fit in 64 bits")))
-            .collect()
+        let mut hints = Vec::from_iter(hint);
+        if is_too_big {
+            hints.push(format!("an int given to `{name}` must fit in 64 bits"));
+        }
+        hints
     }
 
     fn unknown_member(&self, type_name: &str, name: &str) -> Option<String> {
@@ -233,7 +202,10 @@ impl Mistake<'_> {
                 .signatures(name)
                 .iter()
                 .any(|it| it.is_property && it.is_method_of(type_name));
-            return (!is_property).then(|| format!("`{name}` is a method: call it as `.{name}()`"));
+            if is_property {
+                return None;
+            }
+            return Some(format!("`{name}` is a method: call it as `.{name}()`"));
         }
         did_you_mean(closest(name, members()))
     }
@@ -296,7 +268,7 @@ fn did_you_mean(name: Option<String>) -> Option<String> {
     name.map(|name| format!("did you mean `{name}`?"))
 }
 
-fn existing(signatures: &[Signature]) -> Option<String> {
+fn list_signatures(signatures: &[Signature]) -> Option<String> {
     let name = &signatures.first()?.name;
     let mut lines: Vec<String> =
         signatures.iter().take(SIGNATURES_SHOWN).map(Signature::to_string).collect();

@@ -12,14 +12,18 @@ use super::compiler::Compiler;
 use super::explained::Explained;
 use super::host::MAX_CALL_DEPTH;
 use super::names::{script_type, written_name};
+use super::rhai_quirks::errors::{
+    FailedCall, MissingProperty, function_in_data_race, indexing_types, text_without_position,
+};
+use super::rhai_quirks::is_closure_name;
 use super::syntax::lexer;
 use super::values::inspect::{self, Layout};
 use super::vocabulary::Vocabulary;
 use crate::support::platform::{self, IS_BROWSER};
-use hints::{FailedCall, Mistake};
+use hints::Mistake;
 use place::{Place, render};
 
-/// Of a longer chain of calls, the middle is left out.
+/// A message shows this many calls, and leaves out the middle of a longer chain.
 const CALLS_SHOWN: usize = 8;
 
 /// Changes the hints and the correction for a mistake in the source that was run, or in one that it uses.
@@ -29,7 +33,7 @@ pub type AddHints = fn(&mut Diagnostic, &Mistake<'_>, &Compiler);
 pub struct Diagnostic {
     message: String,
     place: Option<Place>,
-    /// Innermost first.
+    /// The calls that led to the error, innermost first.
     calls: Vec<String>,
     pub hints: Vec<String>,
     /// Whether the error is in the source that was run, and not in one that it uses.
@@ -43,7 +47,7 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
-    /// For a source that is not run at all.
+    /// Makes the diagnostic for a source that is refused before it runs.
     pub fn refusal(
         message: String,
         source: &Source,
@@ -76,8 +80,10 @@ impl Diagnostic {
         add_hints: AddHints,
     ) -> Self {
         let is_unparsed = matches!(error, EvalAltResult::ErrorParsing(..));
-        // Other errors keep their place in the function that they happened in.
-        let failed_at = outermost.offset_of(error.position()).filter(|_| error.is_catchable());
+        // An error that cannot be caught keeps its position within the function that it happened
+        // in.
+        let failed_at =
+            if error.is_catchable() { outermost.offset_of(error.position()) } else { None };
         let Trace { error, place, calls, in_function } = Trace::of(error, outermost, compiler);
         let mistake = Mistake { error, place: place.as_ref(), in_function, known };
         let mut diagnostic = Self {
@@ -94,7 +100,7 @@ impl Diagnostic {
         diagnostic
     }
 
-    /// The message and its place, in one line.
+    /// Returns the message and its place in one line.
     pub fn summary(&self) -> String {
         self.place.as_ref().map_or_else(
             || self.message.clone(),
@@ -116,7 +122,7 @@ impl Diagnostic {
     }
 }
 
-/// The innermost error, and the way to it.
+/// The innermost error, and the calls that led to it.
 struct Trace<'a> {
     error: &'a EvalAltResult,
     place: Option<Place>,
@@ -139,7 +145,7 @@ impl<'a> Trace<'a> {
                     let is_native = inner.position() == position
                         && !matches!(**inner, EvalAltResult::ErrorRuntime(..));
                     let callee = compiler.source_of_function(name, module, inner.position().line());
-                    let is_closure = name.starts_with("anon$");
+                    let is_closure = is_closure_name(name);
                     trace.in_function |= callee.is_some() && !is_closure;
                     let call = format!(
                         "in {}, called",
@@ -157,9 +163,9 @@ impl<'a> Trace<'a> {
                 _ => break,
             };
             if let Some(callee) = callee {
-                trace.calls.extend(
-                    trace.place.as_ref().map(|place| format!("{call} at {}", place.describe())),
-                );
+                if let Some(place) = &trace.place {
+                    trace.calls.push(format!("{call} at {}", place.describe()));
+                }
                 source = callee;
             }
             trace.error = inner;
@@ -168,7 +174,7 @@ impl<'a> Trace<'a> {
             && trace.place.is_none()
         {
             // Rhai gives no position for this one, but names the method.
-            let method = message.rsplit('\'').nth(1).unwrap_or_default();
+            let method = function_in_data_race(message);
             let position =
                 source.text().find(&format!(".{method}(")).map(|dot| source.position_of(dot + 1));
             trace.place = position.map(|position| Place { source, position });
@@ -226,24 +232,18 @@ fn message(error: &EvalAltResult, known: Vocabulary<'_>) -> String {
             }
         }
         EvalAltResult::ErrorDotExpr(text, _)
-            if let Some((type_name, name)) = hints::missing_property(text) =>
+            if let Some(MissingProperty { type_name, name, is_setter }) =
+                MissingProperty::parse(text) =>
         {
-            let access = if text.contains("setter") { " that can be set" } else { "" };
+            let access = if is_setter { " that can be set" } else { "" };
             format!("{type_name} has no property `{name}`{access}")
         }
         EvalAltResult::ErrorIndexingType(types, _) => {
-            let (value, index) = types.split_once(" [").unwrap_or((types, "any"));
-            format!(
-                "{} cannot be indexed by {}",
-                script_type(value),
-                script_type(index.split(']').next().unwrap_or(index))
-            )
+            let (value, index) = indexing_types(types);
+            format!("{value} cannot be indexed by {index}")
         }
         EvalAltResult::ErrorParsing(cause, _) => syntax_message(cause),
-        other => {
-            let text = other.to_string();
-            in_lower_case(text.strip_suffix(&format!(" ({})", other.position())).unwrap_or(&text))
-        }
+        other => in_lower_case(&text_without_position(other)),
     }
 }
 
@@ -256,7 +256,7 @@ fn syntax_message(cause: &ParseErrorType) -> String {
 
 fn failed_call(call: &FailedCall<'_>, known: Vocabulary<'_>) -> String {
     let (name, types) = (written_name(call.name), call.script_types());
-    if name.starts_with("anon$") {
+    if is_closure_name(name) {
         "cannot call this closure".to_owned()
     } else if !name.starts_with(lexer::is_word_character) {
         format!("cannot apply `{name}` to {}", types.join(" and "))
@@ -267,7 +267,7 @@ fn failed_call(call: &FailedCall<'_>, known: Vocabulary<'_>) -> String {
     }
 }
 
-/// Rhai starts its messages with a capital.
+/// Lowers the first letter, since Rhai starts its messages with a capital.
 fn in_lower_case(text: &str) -> String {
     let mut characters = text.chars();
     characters

@@ -15,7 +15,8 @@ pub struct Place {
 }
 
 impl Place {
-    /// An error at the end of the text is placed right after its last token.
+    /// Returns the place's byte offset. An error at the end of the text is placed right after the
+    /// last token.
     pub fn offset(&self) -> usize {
         let end = self.source.text().trim_end().len();
         self.source.offset_of(self.position).unwrap_or(end).min(end)
@@ -27,7 +28,7 @@ impl Place {
             ..before.len() + after.find('\n').unwrap_or(after.len())
     }
 
-    /// The text of the source before it.
+    /// Returns the source text before this place.
     pub fn before(&self) -> &str {
         &self.source.text()[..self.offset()]
     }
@@ -47,7 +48,7 @@ impl Place {
             && matches!(error, EvalAltResult::ErrorParsing(ParseErrorType::MissingToken(token, _), _) if token == ";")
     }
 
-    /// The text that an error shows, and the bytes that it marks.
+    /// Returns the text that an error shows, and the byte range that it marks.
     pub fn marked(&self) -> (&str, Range<usize>) {
         let in_ruby = self.source.ruby_line(self.position.line().unwrap_or(1));
         in_ruby.unwrap_or_else(|| {

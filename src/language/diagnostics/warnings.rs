@@ -1,4 +1,4 @@
-//! Valid Rhai that someone who comes from Ruby or Python rarely means.
+//! Warnings about valid Rhai that someone who comes from Ruby or Python rarely means.
 
 use std::ops::Range;
 
@@ -48,7 +48,9 @@ impl<'a> Tokens<'a> {
         for (at, token) in all.iter().enumerate() {
             if token.kind == Kind::Open {
                 open.push(at);
-            } else if let Some(opener) = open.pop_if(|_| token.kind == Kind::Close) {
+            } else if token.kind == Kind::Close
+                && let Some(opener) = open.pop()
+            {
                 (partners[opener], partners[at]) = (Some(at), Some(opener));
             }
         }
@@ -59,9 +61,9 @@ impl<'a> Tokens<'a> {
         self.all.get(at.wrapping_add_signed(step)).map_or("", |token| token.text)
     }
 
-    /// The index of the `)` of the call whose name is at `at`.
+    /// Returns the index of the `)` of the call whose name is at `at`.
     fn end_of_call(&self, at: usize) -> Option<usize> {
-        self.partners.get(at + 1).copied()?.filter(|_| self.text(at, 1) == "(")
+        if self.text(at, 1) == "(" { self.partners[at + 1] } else { None }
     }
 
     fn warn(
@@ -88,16 +90,17 @@ impl<'a> Tokens<'a> {
     }
 
     fn empty_block(&self, at: usize) -> Option<Warning> {
-        ([-1, 0, 1].map(|step| self.text(at, step)) == ["=", "{", "}"]).then(|| {
-            self.warn(
-                at,
-                "`{}` is an empty block, whose value is nil",
-                "an empty table is `Hash()`, and an empty object `#{}`",
-            )
-        })?
+        if [-1, 0, 1].map(|step| self.text(at, step)) != ["=", "{", "}"] {
+            return None;
+        }
+        self.warn(
+            at,
+            "`{}` is an empty block, whose value is nil",
+            "an empty table is `Hash()`, and an empty object `#{}`",
+        )
     }
 
-    /// `a = a.sort()`.
+    /// Warns of `a = a.sort()`, which assigns `nil`.
     fn result_in_place(&self, at: usize) -> Option<Warning> {
         let method = self.text(at, 0);
         if self.text(at, -1) != "." {
@@ -115,16 +118,17 @@ impl<'a> Tokens<'a> {
         }
         let is_defined =
             || self.all.windows(2).any(|pair| pair[0].text == "fn" && pair[1].text == method);
-        (self.text(start, -1) == "="
+        let assigns_nil = self.text(start, -1) == "="
             && matches!(self.text(end, 1), ";" | "" | "}")
             && self.known.catalog().works_in_place(method)
-            && !is_defined())
-        .then(|| {
-            self.warn(
-                at,
-                format!("`{method}` works in place and gives nil"),
-                self.known.catalog().instead_of(method),
-            )
-        })?
+            && !is_defined();
+        if !assigns_nil {
+            return None;
+        }
+        self.warn(
+            at,
+            format!("`{method}` works in place and gives nil"),
+            self.known.catalog().instead_of(method),
+        )
     }
 }

@@ -7,7 +7,7 @@ use super::last_reads::LastReads;
 use super::mentions::{Mentioned, THIS};
 use super::nodes::{self, BlockTerm, Variable};
 use super::runtime::Runtime;
-use super::template::{Operands, Template};
+use super::slow_path::{Operands, SlowPath};
 use super::term::Term;
 use crate::language::tree::block_of;
 
@@ -20,7 +20,7 @@ pub enum TermPlace {
 
 pub struct Builder<'a> {
     pub runtime: &'a Runtime,
-    /// Parameters, and the variables of the open blocks. The newest is last.
+    /// The parameters, and the variables of the open blocks. The newest is last.
     declared: Vec<NamedSlot>,
     outside: Vec<NamedSlot>,
     this: Option<usize>,
@@ -71,14 +71,15 @@ impl<'a> Builder<'a> {
         slot
     }
 
-    /// Also gives the slots of the variables that `build` declares, which then go out of sight.
+    /// Runs `build` in a new scope. Also returns the slots of the variables that it declares, which
+    /// then go out of scope.
     pub fn scoped<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> (T, Box<[usize]>) {
         let before = self.declared.len();
         let built = build(self);
         (built, self.declared.drain(before..).map(|variable| variable.slot).collect())
     }
 
-    /// For all that a loop evaluates again in each round.
+    /// Runs `build` for code that a loop evaluates again in each round.
     pub fn repeated<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> T {
         self.last_reads.loop_depth += 1;
         let built = build(self);
@@ -86,23 +87,27 @@ impl<'a> Builder<'a> {
         built
     }
 
+    /// Returns the slot of a variable, and records the mention. A name that is not declared gets a
+    /// new slot, as a variable from outside.
     pub fn slot(&mut self, name: &str) -> usize {
         let mut known = self.declared.iter().rev().chain(&self.outside);
         let found = match name {
             THIS => self.this,
             _ => known.find(|variable| variable.name == name).map(|variable| variable.slot),
         };
-        found.inspect(|&slot| self.last_reads.mention(slot)).unwrap_or_else(|| {
-            let slot = self.new_slot();
-            match name {
-                THIS => self.this = Some(slot),
-                _ => self.outside.push(NamedSlot { name: name.into(), slot }),
-            }
-            slot
-        })
+        if let Some(slot) = found {
+            self.last_reads.mention(slot);
+            return slot;
+        }
+        let slot = self.new_slot();
+        match name {
+            THIS => self.this = Some(slot),
+            _ => self.outside.push(NamedSlot { name: name.into(), slot }),
+        }
+        slot
     }
 
-    /// `None` unless the expression is `this` or a variable outside any module.
+    /// Returns `None` unless the expression is `this` or a variable with no module prefix.
     pub fn variable(&mut self, expression: &Expr) -> Option<Variable> {
         let name = match expression {
             Expr::Variable(variable, ..) if variable.2.is_empty() => variable.1.clone(),
@@ -112,25 +117,27 @@ impl<'a> Builder<'a> {
         Some(Variable::new(self.slot(&name), name, expression.position()))
     }
 
-    /// Gives the term for an operand, and leaves its place in the syntax to a template.
+    /// Returns the term for an operand, and leaves a placeholder in the syntax for the slow path.
     pub fn operand(&mut self, operands: &mut Operands, expression: &mut Expr) -> Term {
         let position = expression.start_position();
         self.term(operands.replace(expression, position))
     }
 
-    pub fn template(&mut self, code: Expr, operands: Operands) -> Template {
+    pub fn slow_path(&mut self, code: Expr, operands: Operands) -> SlowPath {
         let mut statements = [Stmt::Expr(code.into())];
-        let Mentioned { mut names, .. } = Mentioned::of(&mut statements);
+        let Mentioned { mut names, .. } = Mentioned::collect_and_unindex(&mut statements);
         super::apply(self.runtime, &mut statements);
         let [Stmt::Expr(code)] = statements else { unreachable!("only loops are replaced") };
-        let this = names.extract_if(.., |name| name == THIS).last().map(|_| self.slot(THIS));
+        let this = if names.iter().any(|name| name == THIS) { Some(self.slot(THIS)) } else { None };
+        names.retain(|name| name != THIS);
         let variables = names.into_iter().map(|name| NamedSlot { slot: self.slot(&name), name });
-        Template { variables: variables.collect(), code: *code, operands, this }
+        SlowPath { variables: variables.collect(), code: *code, operands, this }
     }
 
-    /// For what has no term of its own.
+    /// Makes a term that has Rhai evaluate the code. This is for syntax that has no term of its
+    /// own.
     pub fn left_to_rhai(&mut self, code: Expr) -> Term {
-        self.template(code, Operands::default()).into()
+        self.slow_path(code, Operands::default()).into()
     }
 
     pub fn block(&mut self, statements: impl IntoIterator<Item = Stmt>, place: TermPlace) -> Term {
@@ -176,9 +183,9 @@ impl<'a> Builder<'a> {
                 nodes::for_loop(self, parts.0, parts.1, parts.2, position)
             }
             Stmt::TryCatch(parts, position) => nodes::try_block(self, parts, position),
-            Stmt::BreakLoop(value, flags, _) => nodes::leave_round(self, value, flags),
+            Stmt::BreakLoop(value, flags, _) => nodes::break_or_continue(self, value, flags),
             Stmt::Return(value, flags, position) => {
-                nodes::leave(self, value, flags, position, place)
+                nodes::return_or_throw(self, value, flags, position, place)
             }
             other => self.left_to_rhai(block_of([other])),
         }

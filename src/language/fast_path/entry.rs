@@ -19,14 +19,14 @@ pub struct NamedSlot {
 pub struct CompiledCode {
     pub body: Term,
     pub slot_count: usize,
-    /// The variables that it uses and does not declare. Parameters are among them.
+    /// The variables that the code uses and does not declare, including the parameters.
     pub outside: Vec<NamedSlot>,
     pub this: Option<usize>,
 }
 
 pub struct CompiledFunction {
     pub name: ImmutableString,
-    /// They have the first slots.
+    /// The number of parameters, which have the first slots.
     pub parameters: usize,
     pub code: CompiledCode,
 }

@@ -34,7 +34,8 @@ pub struct ItemPath {
 }
 
 impl ItemPath {
-    /// `meanwhile` tells what the code that runs during the loan can reach.
+    /// Returns the path if the expression is one, and if the code that runs during the loan does
+    /// not name its variable. `meanwhile` returns what that code names.
     pub fn of(
         builder: &mut Builder,
         expression: &mut Expr,
@@ -54,12 +55,9 @@ impl ItemPath {
             });
         });
         let keys: Box<[_]> = keys.into_iter().collect::<Option<_>>()?;
-        let root = builder.variable(if keys.is_empty() {
-            expression
-        } else {
-            operand_before(expression)?
-        })?;
-        (!meanwhile().names.contains(&root.name)).then_some(Self { root, keys })
+        let root = if keys.is_empty() { expression } else { operand_before(expression)? };
+        let root = builder.variable(root)?;
+        if meanwhile().names.contains(&root.name) { None } else { Some(Self { root, keys }) }
     }
 
     /// Takes the item out, if that is safe and it is of the wanted kind.
@@ -92,7 +90,7 @@ impl ItemPath {
 #[must_use]
 pub struct RemovedItem {
     pub value: Dynamic,
-    /// Of the variable, in the whole stack.
+    /// The index of the container's variable in the whole stack.
     place: usize,
     keys: ItemKeys,
 }
@@ -105,17 +103,17 @@ impl RemovedItem {
     }
 }
 
-/// Makes the value shared. Flattening it ends the loan.
+/// Makes the value shared, and returns a slot that borrows it. Flattening the value ends the loan.
 #[inline]
-pub fn borrower_of(value: &mut Dynamic) -> Slot {
+pub fn borrowing_slot(value: &mut Dynamic) -> Slot {
     *value = value.take().into_shared();
-    Slot { value: value.clone(), state: State::Borrower }
+    Slot { value: value.clone(), state: State::Borrowed }
 }
 
 #[inline]
-pub fn push_borrower(slots: &mut Slots, value: &mut Dynamic) {
+pub fn push_borrowed(slots: &mut Slots, value: &mut Dynamic) {
     let place = slots.push_missing();
-    *slots.at(place) = borrower_of(value);
+    *slots.at(place) = borrowing_slot(value);
 }
 
 #[inline]

@@ -8,7 +8,8 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-/// Settled once the whole function is built.
+/// Whether a read is its variable's last. The answer is final only once the whole function is
+/// built.
 #[derive(Clone, Default)]
 pub struct IsLastRead(Rc<Cell<bool>>);
 
@@ -42,12 +43,15 @@ impl LastReads {
         );
     }
 
-    /// For every use of a variable, a read too.
+    /// Records a use of a variable, so that its previous read is not the last. This must be called
+    /// for reads too.
     pub fn mention(&self, slot: usize) {
-        self.by_slot.get(&slot).inspect(|declared| declared.newest_read.0.set(false));
+        if let Some(declared) = self.by_slot.get(&slot) {
+            declared.newest_read.0.set(false);
+        }
     }
 
-    /// `ends_function` if the function returns the value.
+    /// Records a read. `ends_function` is true if the function returns the value.
     pub fn read(&mut self, slot: usize, ends_function: bool) -> IsLastRead {
         match self.by_slot.get_mut(&slot) {
             Some(_) if ends_function => IsLastRead::surely(),

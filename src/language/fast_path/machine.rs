@@ -22,11 +22,13 @@ pub enum JumpKind {
 
 pub enum Global<'a> {
     Changeable(&'a mut GlobalRuntimeState),
-    /// A native function can only read its state, so a closure that needs more gets a copy.
+    /// A native function has read-only access to the state, so a closure that must change it gets a
+    /// copy.
     CopiedOnChange(&'a GlobalRuntimeState, Option<Box<GlobalRuntimeState>>),
 }
 
-/// Rhai forgets which source it is in during a call by name, and not during a call by pointer.
+/// How a function is called. Rhai forgets which source it is in during a call by name, but not
+/// during a call by pointer.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum CalledBy {
     Name,
@@ -44,7 +46,8 @@ pub struct Machine<'a> {
     jump: Cell<Option<JumpKind>>,
     jump_value: Cell<Value>,
     global: Global<'a>,
-    /// These two reach the global state only in [`Self::call_out`].
+    /// The call depth. It and `hides_source` are written to the global state only in
+    /// [`Self::call_out`].
     level: usize,
     pub hides_source: bool,
 }
@@ -86,18 +89,18 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// Around anything that may run script code outside this machine. Rhai counts a native function
-    /// as one more level of calls.
+    /// Runs `work`, which may run script code outside this machine. `levels` is added to the call
+    /// depth, since Rhai counts a native function as one more level.
     pub fn call_out<T>(
         &mut self,
         levels: usize,
         work: impl FnOnce(&mut GlobalRuntimeState) -> T,
     ) -> T {
-        self.slots.settle();
+        self.slots.copy_captured_borrows();
         let (level, hides_source) = (self.level + levels, self.hides_source);
         let global = self.global_mut();
         let outer_level = std::mem::replace(&mut global.level, level);
-        let hidden = hides_source.then(|| global.source.take());
+        let hidden = if hides_source { Some(global.source.take()) } else { None };
         let mut global = guard(global, |global| {
             global.level = outer_level;
             if let Some(source) = hidden {
@@ -120,7 +123,7 @@ impl<'a> Machine<'a> {
         EarlyEnd
     }
 
-    /// Gives the error the position if it has none.
+    /// Fails with the error, and gives it the position if it has none.
     #[cold]
     pub fn fail_at(&self, mut error: Box<EvalAltResult>, position: Position) -> EarlyEnd {
         if error.position().is_none() {
@@ -136,24 +139,24 @@ impl<'a> Machine<'a> {
         EarlyEnd
     }
 
-    /// The value of the jump that has stopped a term, if it is of this kind.
+    /// Returns the value of the jump that has stopped a term, if the jump is of this kind.
     #[inline(always)]
     pub fn end_jump(&self, jump: JumpKind) -> Option<Value> {
-        (self.jump.get() == Some(jump)).then(|| self.jump_value.get())
+        if self.jump.get() == Some(jump) { Some(self.jump_value.get()) } else { None }
     }
 
-    /// The error that has stopped a term, if it was no jump.
+    /// Takes the error that has stopped a term. Returns `None` after a jump.
     pub fn end_error(&self) -> Option<Box<EvalAltResult>> {
         self.error.take()
     }
 
-    /// The end of compiled code, as Rhai takes it.
+    /// Converts the result of compiled code to the form that Rhai expects.
     #[inline(always)]
     pub fn finish(&self, result: Flow<Value>) -> Native<Dynamic> {
         result.map(|value| self.held.take(value)).map_err(|stop| self.take_error(stop))
     }
 
-    /// Why a term has stopped, as Rhai says it.
+    /// Returns why a term has stopped, as one of Rhai's errors.
     #[cold]
     fn take_error(&self, _: EarlyEnd) -> Box<EvalAltResult> {
         let value = || self.held.take(self.jump_value.get());
@@ -273,7 +276,8 @@ impl<'a> Machine<'a> {
             error.set_position(position);
             return self.fail(error);
         }
-        let source = self.global().source().filter(|_| !self.hides_source).unwrap_or_default();
+        let source =
+            if self.hides_source { "" } else { self.global().source().unwrap_or_default() };
         let name = function.name.to_string();
         self.fail(EvalAltResult::ErrorInFunctionCall(name, source.into(), error, position).into())
     }

@@ -9,22 +9,25 @@ pub const THIS: &str = "this";
 
 #[derive(Default)]
 pub struct Mentioned {
-    /// Each once.
+    /// The names of the variables, without repeats.
     pub names: Vec<ImmutableString>,
-    /// It may use or declare variables that it does not name, as `eval` and `import` do.
+    /// Whether the code may use or declare variables that it does not name, as `eval` and `import`
+    /// do.
     pub needs_whole_scope: bool,
 }
 
 impl Mentioned {
-    /// Also makes Rhai find each variable by its name, and not by the place that the parser worked
-    /// out, since the scope that Rhai is given holds only the mentioned ones.
-    pub fn of(statements: &mut [Stmt]) -> Self {
+    /// Collects the variables that the statements name, and clears the scope indices that the
+    /// parser gave them. Rhai then finds each by its name, as it must, since the scope that it is
+    /// given holds only these variables.
+    pub fn collect_and_unindex(statements: &mut [Stmt]) -> Self {
         let mut mentions = Self::default();
         visit(statements, &mut mentions);
         mentions
     }
 
-    pub fn of_expressions<'a>(expressions: impl IntoIterator<Item = &'a mut Expr>) -> Self {
+    /// Does what [`Self::collect_and_unindex`] does, for expressions.
+    pub fn collect_and_unindex_in<'a>(expressions: impl IntoIterator<Item = &'a mut Expr>) -> Self {
         let mut mentions = Self::default();
         for expression in expressions {
             let mut statements = [Stmt::Expr(std::mem::take(expression).into())];

@@ -1,12 +1,13 @@
 //! Runs functions, closures and loops without walking Rhai's syntax tree.
 //!
 //! [`builder`] turns the tree into [`term`]s, in which each variable is a numbered slot and each
-//! call remembers its function. A term evaluates its operands in Rhai's order and tries a short cut.
-//! If that does not apply, it gives the values to Rhai in a [`template`] of that one operation, so
-//! Rhai decides every unusual case and words nearly every error.
+//! call remembers its function. A term evaluates its operands in Rhai's order and tries a short
+//! cut. If that does not apply, it takes the [`slow_path`]: it gives the values to Rhai, which does
+//! that one operation. So Rhai decides every unusual case and words nearly every error.
 //!
-//! Rhai copies an array or a map that is passed to a function. Here it is lent, and copied only if
-//! one side changes it: see [`slots`] and [`item_loans`]. A variable's [`last_reads`] move its value.
+//! Rhai copies an array or a map that is passed to a function. Here it is borrowed, and copied only
+//! if one side changes it: see [`slots`] and [`item_loans`]. A variable's [`last_reads`] move its
+//! value.
 
 mod builder;
 mod entry;
@@ -19,7 +20,7 @@ mod nodes;
 mod pointers;
 mod runtime;
 mod slots;
-mod template;
+mod slow_path;
 mod term;
 mod value;
 
@@ -41,21 +42,23 @@ pub fn apply(runtime: &Runtime, statements: &mut [Stmt]) {
     chains::apply(statements);
 }
 
-/// `install` makes the definition that Rhai is given, from the node that is its body.
+/// Compiles a function if it can be, and registers it. `install` makes the definition that Rhai is
+/// given, from the node that is its body.
 pub fn function(
     runtime: &Runtime,
     definition: ScriptFuncDef,
     mut body: Vec<Stmt>,
     install: impl FnOnce(ScriptFuncDef, Rc<dyn CustomNode>) -> ScriptFuncDef,
 ) -> ScriptFuncDef {
-    let (compiled, node): (_, Rc<dyn CustomNode>) =
-        if runtime.host.uses_fast_path.get() && !Mentioned::of(&mut body).needs_whole_scope {
-            let function = Rc::new(Builder::new(runtime).function(&definition, body));
-            (Some(function.clone()), function)
-        } else {
-            apply(runtime, &mut body);
-            (None, Rc::new(Body(block_of(body))))
-        };
+    let (compiled, node): (_, Rc<dyn CustomNode>) = if runtime.host.uses_fast_path.get()
+        && !Mentioned::collect_and_unindex(&mut body).needs_whole_scope
+    {
+        let function = Rc::new(Builder::new(runtime).function(&definition, body));
+        (Some(function.clone()), function)
+    } else {
+        apply(runtime, &mut body);
+        (None, Rc::new(Body(block_of(body))))
+    };
     let definition = install(definition, node);
     runtime.define(&definition, compiled);
     definition
@@ -65,7 +68,7 @@ struct Replace<'a>(&'a Runtime);
 
 impl Replace<'_> {
     fn compiled(&self, statements: &mut [Stmt], position: Position) -> Option<Stmt> {
-        if Mentioned::of(statements).needs_whole_scope {
+        if Mentioned::collect_and_unindex(statements).needs_whole_scope {
             return None;
         }
         let code = Builder::new(self.0).code(statements.iter_mut().map(std::mem::take).collect());

@@ -8,22 +8,22 @@ use std::cell::OnceCell;
 use std::iter::once;
 
 use rhai::{
-    Array, Caches, Dynamic, FnResolutionCacheEntry, ImmutableString, NativeCallContext, Position,
-    RhaiFunc,
+    Array, Dynamic, FnResolutionCacheEntry, ImmutableString, NativeCallContext, Position, RhaiFunc,
 };
 use smallvec::SmallVec;
 
 use super::machine::Machine;
-use super::template::Template;
+use super::slow_path::SlowPath;
 use super::term::Flow;
 use super::value::{Value, is_in_use, is_scalar};
 use crate::language::Native;
 use crate::language::facts::is_keyword_function;
 use crate::language::integers::Big;
+use crate::language::rhai_quirks::{is_declared_pure, recording_caches, take_lookups};
 use crate::language::values::hash::{Hash, Set};
 
-/// The combinations of types that one call in the text remembers.
-const COMBINATIONS: usize = 6;
+/// How many combinations of argument types one call site remembers.
+const MAX_COMBINATIONS: usize = 6;
 
 pub type Arguments = SmallVec<[Dynamic; 3]>;
 type Types = Box<[TypeId]>;
@@ -31,21 +31,22 @@ type Types = Box<[TypeId]>;
 /// What a function may do with its first argument.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Access {
-    /// Anything, since nothing else needs the value.
+    /// The function may do anything, since nothing else needs the value.
     Temporary,
-    /// Change it, but not take it.
+    /// The function may change the value, but not take it.
     Place,
-    /// Only read it.
-    Lent,
-    /// Only read it, and run no script code, which could reach it through a captured variable.
-    Viewed,
+    /// The function may only read the value.
+    Borrowed,
+    /// The function may only read the value. It must also run no script code, which could reach the
+    /// value through the captured variable.
+    BorrowedFromCaptured,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
     Call,
     Getter,
-    /// Such as `+=`.
+    /// An op-assignment, such as `+=`.
     Update,
 }
 
@@ -56,9 +57,9 @@ pub enum Miss {
     LeftToRhai,
 }
 
-struct Known {
+struct KnownCall {
     types: Types,
-    /// `None` if Rhai did something else than to call one native function.
+    /// This is `None` if Rhai did anything other than call one native function.
     function: Option<NativeFunction>,
 }
 
@@ -70,13 +71,13 @@ struct NativeFunction {
     only_reads: bool,
 }
 
-/// One call in the text.
+/// One call site, with the function that it has called for each combination of argument types.
 pub struct NativeSite {
     name: ImmutableString,
     position: Position,
     purpose: Purpose,
     is_keyword: bool,
-    known: [OnceCell<Box<Known>>; COMBINATIONS],
+    known: [OnceCell<Box<KnownCall>>; MAX_COMBINATIONS],
 }
 
 impl NativeSite {
@@ -85,7 +86,7 @@ impl NativeSite {
         Self { name, position, purpose, is_keyword, known: Default::default() }
     }
 
-    /// Leaves the arguments as they were if it misses.
+    /// Tries to call the function directly. After a miss, the arguments are as they were.
     #[inline(always)]
     pub fn attempt(
         &self,
@@ -117,13 +118,13 @@ impl NativeSite {
         };
         let is_refused = match access {
             Access::Temporary | Access::Place => false,
-            Access::Viewed
+            Access::BorrowedFromCaptured
                 if function.has_context
                     && (may_hold_code(first) || rest.iter().any(|it| may_hold_code(it))) =>
             {
                 true
             }
-            Access::Lent | Access::Viewed => {
+            Access::Borrowed | Access::BorrowedFromCaptured => {
                 function.is_method && (!function.only_reads || rest.iter().any(|it| it.is_fnptr()))
             }
         };
@@ -168,7 +169,8 @@ impl NativeSite {
         }
     }
 
-    /// For a function that would take its first argument away.
+    /// Calls the function on a copy of its first argument, because it would take that argument
+    /// away.
     #[inline(never)]
     fn call_on_copy(
         &self,
@@ -217,47 +219,43 @@ impl NativeSite {
         Ok(value)
     }
 
-    /// Has Rhai make the call, through a template whose operands are filled.
+    /// Has Rhai make the call, and remembers the function if the types are new. The slow path's
+    /// operands must be filled already.
     pub fn ask_rhai(
         &self,
         machine: &mut Machine,
         miss: Miss,
-        template: &Template,
+        slow_path: &SlowPath,
         target: Option<&mut Dynamic>,
     ) -> Flow<Value> {
-        let Miss::NewTypes(types) = miss else { return template.run_on(machine, target) };
-        let (value, function) = self.watch(machine, template, target)?;
+        let Miss::NewTypes(types) = miss else { return slow_path.run_on(machine, target) };
+        let (value, function) = self.run_and_find_function(machine, slow_path, target)?;
         if let Some(free) = self.known.iter().find(|known| known.get().is_none()) {
-            free.get_or_init(|| Known { types, function }.into());
+            free.get_or_init(|| KnownCall { types, function }.into());
         }
         Ok(value)
     }
 
-    /// Also gives the function, if Rhai called just one and it is native.
-    fn watch(
+    /// Runs the slow path. Also returns the function that Rhai called, if it called just one and
+    /// that is native.
+    fn run_and_find_function(
         &self,
         machine: &mut Machine,
-        template: &Template,
+        slow_path: &SlowPath,
         target: Option<&mut Dynamic>,
     ) -> Flow<(Value, Option<NativeFunction>)> {
-        let mut caches = Caches::new();
-        // Rhai stores a function only when this filter says that it was looked up before.
-        let filter = &mut caches.fn_resolution_cache_mut().bloom_filter;
-        for bit in 0..8 * size_of_val(filter) as u64 {
-            filter.mark(bit);
-        }
-        let value = template.run_with(machine, target, &mut caches)?;
-        let lookups = std::mem::take(&mut caches.fn_resolution_cache_mut().dict);
-        // A call looks for a script's function first. Anything else looks twice only to try another way.
+        let mut caches = recording_caches();
+        let value = slow_path.run_with(machine, target, &mut caches)?;
+        let lookups = take_lookups(caches);
+        // A plain call makes two lookups, since it looks for a script's function first. A getter or
+        // an update makes a second only if Rhai tried another way.
         let is_direct = self.purpose == Purpose::Call || lookups.len() == 1;
-        let function = match <[_; 1]>::try_from(Vec::from_iter(lookups.into_values().flatten())) {
+        let function = match <[_; 1]>::try_from(Vec::from_iter(lookups.into_iter().flatten())) {
             Ok([entry]) if is_direct && !entry.func.is_script() => Some(NativeFunction {
                 is_method: entry.func.is_method(),
                 has_context: entry.func.has_context(),
                 takes_constant: entry.func.is_pure(),
-                // Rhai calls a registered closure pure whatever it does. Only a plugin says so itself.
-                only_reads: self.purpose == Purpose::Getter
-                    || (entry.func.is_plugin_fn() && entry.func.is_pure()),
+                only_reads: self.purpose == Purpose::Getter || is_declared_pure(&entry.func),
                 entry,
             }),
             _ => None,
@@ -281,7 +279,7 @@ fn invoke(
 
 #[inline]
 fn may_hold_code(value: &Dynamic) -> bool {
-    /// Looking through a longer array could take more time than the call.
+    /// A longer array is not searched, since that could take more time than the call.
     const MAX_ITEMS: usize = 32;
     let is_plain = |value: &Dynamic| is_scalar(value) || value.is_string();
     let is_data = is_plain(value)

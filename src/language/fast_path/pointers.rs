@@ -6,23 +6,22 @@ use std::rc::Rc;
 use rhai::{Array, Dynamic, FnPtr, NativeCallContext};
 
 use super::entry::CompiledFunction;
-use super::item_loans::push_borrower;
+use super::item_loans::push_borrowed;
 use super::machine::{CalledBy, Global, Machine};
 use super::runtime::{BoundFunction, Runtime};
 use super::slots::Slots;
 use super::value::{fill, plain_int, transfer};
 use crate::language::Native;
 use crate::language::direct_calls::{Binding, DirectCalls};
-use crate::language::values::loans::LentItem;
+use crate::language::rhai_quirks::{is_tied_to_script, name_address};
+use crate::language::values::loans::BorrowedItem;
 
 impl DirectCalls for Runtime {
     fn binding_of(&self, pointer: &FnPtr) -> Option<Binding> {
-        // Only its debug form tells whether a pointer is tied to a script's function.
-        let is_tied = || {
-            pointer.is_anonymous()
-                || (!pointer.is_curried() && format!("{pointer:?}").starts_with("Fn*"))
-        };
-        self.binding_named(pointer.fn_name()).filter(|_| is_tied())
+        let binding = self.binding_named(pointer.fn_name())?;
+        let is_tied =
+            pointer.is_anonymous() || (!pointer.is_curried() && is_tied_to_script(pointer));
+        if is_tied { Some(binding) } else { None }
     }
 
     fn compiled_parameters(&self, binding: Binding) -> Option<usize> {
@@ -66,8 +65,11 @@ impl DirectCalls for Runtime {
         results.resize_with(items.len(), Dynamic::default);
         for (item, place) in items.iter_mut().zip(&mut results) {
             push_captured(&mut machine.slots, pointer);
-            let integer = plain_int(item).filter(|_| item.tag() == 0);
-            let item = LentItem::new(item);
+            let integer = match plain_int(item) {
+                Some(integer) if item.tag() == 0 => Some(integer),
+                _ => None,
+            };
+            let item = BorrowedItem::new(item);
             match integer {
                 Some(integer) => fill(machine.slots.push_own(), Dynamic::from_int(integer)),
                 None => push_argument(&mut machine.slots, &mut item.loan()),
@@ -85,28 +87,28 @@ impl DirectCalls for Runtime {
 #[inline(always)]
 fn push_argument(slots: &mut Slots, argument: &mut Dynamic) {
     if argument.is_shared() {
-        push_borrower(slots, &mut argument.take());
+        push_borrowed(slots, &mut argument.take());
     } else {
         transfer(argument, slots.push_own());
     }
 }
 
-/// The closures that one call in the text has met.
+/// The closures that one call site has met.
 #[derive(Default)]
 pub(super) struct KnownClosures([OnceCell<KnownClosure>; 4]);
 
 struct KnownClosure {
-    /// Copies of a closure have their name at the same address.
+    /// The address of the closure's name, which all its copies share.
     address: usize,
     binding: Binding,
-    /// Keeps the address in use.
+    /// This copy keeps the name alive, so that no other name can get its address.
     _pointer: FnPtr,
 }
 
 impl KnownClosures {
     #[inline(always)]
     pub fn binding_of(&self, runtime: &Runtime, pointer: &FnPtr) -> Option<Binding> {
-        let address = pointer.fn_name().as_ptr().addr();
+        let address = name_address(pointer);
         let found = self.0.iter().map_while(OnceCell::get).find(|known| known.address == address);
         found.map(|known| known.binding).or_else(|| self.learn(runtime, pointer))
     }
@@ -119,7 +121,7 @@ impl KnownClosures {
         {
             let mut copy = pointer.clone();
             copy.set_curry([]);
-            let address = copy.fn_name().as_ptr().addr();
+            let address = name_address(&copy);
             free.get_or_init(|| KnownClosure { address, binding, _pointer: copy });
         }
         Some(binding)

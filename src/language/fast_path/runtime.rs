@@ -11,7 +11,7 @@ use super::entry::CompiledFunction;
 use super::slots::{Slot, Slots};
 use crate::language::direct_calls::Binding;
 use crate::language::host::{EngineTag, Host};
-use crate::language::lookups::SpareLookups;
+use crate::language::lookups::LookupCachePool;
 use crate::language::names::written_name;
 
 #[derive(Clone, Default)]
@@ -23,25 +23,25 @@ pub enum BoundFunction {
 }
 
 #[derive(Default)]
-struct Namesakes {
+struct BindingEntry {
     definition: BoundFunction,
-    /// One such as `fn int.half()`, which comes first in a method call.
+    /// Whether there is a typed method such as `fn int.half()`, which a method call tries first.
     has_typed_method: bool,
 }
 
 pub struct Runtime {
     pub host: Rc<Host>,
-    functions: RefCell<Vec<Namesakes>>,
-    /// By Rhai's hash of the name and the number of parameters.
+    functions: RefCell<Vec<BindingEntry>>,
+    /// The bindings, by Rhai's hash of the name and the number of parameters.
     by_hash: RefCell<FxHashMap<u64, Binding>>,
     /// The newest function of each name.
     by_name: RefCell<FxHashMap<ImmutableString, Binding>>,
     spare_slots: RefCell<Vec<Vec<Slot>>>,
-    pub lookups: Rc<SpareLookups>,
+    pub lookups: Rc<LookupCachePool>,
 }
 
 impl Runtime {
-    pub fn new(host: Rc<Host>, lookups: Rc<SpareLookups>) -> Self {
+    pub fn new(host: Rc<Host>, lookups: Rc<LookupCachePool>) -> Self {
         Self {
             host,
             functions: RefCell::default(),
@@ -60,12 +60,13 @@ impl Runtime {
     pub(super) fn binding(&self, hash: u64) -> Binding {
         *self.by_hash.borrow_mut().entry(hash).or_insert_with(|| {
             let mut functions = self.functions.borrow_mut();
-            functions.push(Namesakes::default());
+            functions.push(BindingEntry::default());
             Binding(functions.len() - 1)
         })
     }
 
-    /// For a function with this name, and as many parameters as the given one.
+    /// Returns the binding for a function with this name, and as many parameters as `definition`
+    /// has.
     pub(super) fn binding_like(&self, definition: &ScriptFuncDef, name: &str) -> Binding {
         let untyped = ScriptFuncDef { name: name.into(), this_type: None, ..definition.clone() };
         self.binding(Module::new().set_script_fn(untyped))
@@ -102,8 +103,8 @@ impl Runtime {
     #[inline]
     pub(super) fn method(&self, binding: Binding) -> BoundFunction {
         match &self.functions.borrow()[binding.0] {
-            Namesakes { has_typed_method: true, .. } => BoundFunction::LeftToRhai,
-            namesakes => namesakes.definition.clone(),
+            BindingEntry { has_typed_method: true, .. } => BoundFunction::LeftToRhai,
+            entry => entry.definition.clone(),
         }
     }
 

@@ -1,25 +1,28 @@
 //! The variables of all running functions, and the lending of arrays and maps between them.
 //!
-//! A lent value sits in one of Rhai's shared cells, so it is read like any other. Whoever wants to
-//! change it calls [`Slots::make_own`] first, which copies it if somebody else still has it.
+//! A borrowed value sits in one of Rhai's shared cells, so it is read like any other. Code that
+//! wants to change it calls [`Slots::make_own`] first, which copies it if another slot still has
+//! it.
 
 use rhai::Dynamic;
 
 use super::value::{fill, is_scalar, transfer};
+use crate::language::rhai_quirks::while_locked;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum State {
     /// There is no such variable.
     Missing,
-    /// If the value is shared, a closure has captured the variable.
+    /// The variable owns its value. If the value is shared, a closure has captured the variable.
     Own,
-    /// The variable's own value, which it has lent.
-    Lender,
-    /// Borrowed from a lender.
-    Borrower,
-    /// Borrowed from a captured variable. That one changes without asking who else has its value, so
-    /// [`Slots::settle`] must come before any code that could change it.
-    Viewer,
+    /// The variable owns its value, and has lent it to other slots.
+    Lent,
+    /// The value is borrowed from another variable, or from an item of one.
+    Borrowed,
+    /// The value is borrowed from a captured variable. A closure changes that variable without
+    /// checking for borrowers, so [`Slots::copy_captured_borrows`] must come before any code that
+    /// could change it.
+    BorrowedFromCaptured,
 }
 
 pub struct Slot {
@@ -35,12 +38,14 @@ impl Slot {
         Self { value, state: State::Own }
     }
 
+    /// Whether the slot is on either side of a loan.
     #[inline(always)]
-    pub fn is_lent(&self) -> bool {
+    pub fn is_on_loan(&self) -> bool {
         !matches!(self.state, State::Own | State::Missing)
     }
 
-    /// Whether it exists, and changing its value in place is allowed and seen by nothing else.
+    /// Whether the variable exists, and its value may be changed in place without anything else
+    /// seeing that.
     #[inline(always)]
     pub fn is_private(&self) -> bool {
         self.state == State::Own && !self.value.is_shared() && !self.value.is_read_only()
@@ -49,19 +54,20 @@ impl Slot {
     /// Whether [`Self::take_value`] gives what a read of the variable would.
     #[inline(always)]
     pub fn is_movable(&self) -> bool {
-        let is_lent = matches!(self.state, State::Lender | State::Borrower);
-        self.is_private() || (is_lent && !self.value.is_read_only() && !self.value.is_locked())
+        let is_plain_loan = matches!(self.state, State::Lent | State::Borrowed);
+        self.is_private()
+            || (is_plain_loan && !self.value.is_read_only() && !self.value.is_locked())
     }
 
     #[inline(always)]
     pub fn make_own(&mut self) {
-        if self.is_lent() {
+        if self.is_on_loan() {
             self.end_loan();
         }
     }
 
     fn end_loan(&mut self) {
-        let is_constant = self.state == State::Lender && self.value.is_read_only();
+        let is_constant = self.state == State::Lent && self.value.is_read_only();
         let value = self.value.take().flatten();
         *self = Self::own(match (is_constant, value.is_read_only()) {
             (true, false) => value.into_read_only(),
@@ -91,16 +97,16 @@ impl Slot {
 /// arguments of calls that are being prepared, which are found by their place in the whole stack.
 #[derive(Default)]
 pub struct Slots {
-    /// All from `height` on are missing.
+    /// Every slot from `height` on is missing.
     stack: Vec<Slot>,
     height: usize,
     pub frame: usize,
-    /// No viewer is below this place.
-    first_viewer: Option<usize>,
+    /// No slot below this place is borrowed from a captured variable.
+    first_captured_borrow: Option<usize>,
 }
 
 impl Slots {
-    /// All slots of the memory must be missing.
+    /// Makes an empty stack that reuses `memory`, in which every slot must be missing.
     #[inline(always)]
     pub fn new(memory: Vec<Slot>) -> Self {
         Self { stack: memory, ..Self::default() }
@@ -131,14 +137,14 @@ impl Slots {
         self.height
     }
 
-    /// Gives the new slot's place.
+    /// Pushes a missing slot, and returns its place.
     #[inline(always)]
     pub fn push_missing(&mut self) -> usize {
         self.grow(self.height + 1);
         self.height - 1
     }
 
-    /// Gives the new slot's value, which is `nil`.
+    /// Pushes a slot that owns `nil`, and returns its value.
     #[inline(always)]
     pub fn push_own(&mut self) -> &mut Dynamic {
         let place = self.push_missing();
@@ -198,8 +204,8 @@ impl Slots {
         self.get_mut(slot).make_own();
     }
 
-    /// Lends a variable's value to the missing slot at `place`, if it is an array or a map that can be
-    /// read now.
+    /// Lends a variable's value to the missing slot at `place`, if it is an array or a map that can
+    /// be read now. Returns whether it has done so.
     pub fn lend(&mut self, slot: usize, place: usize) -> bool {
         let frame = self.frame;
         let slot = &mut self.stack[frame + slot];
@@ -208,13 +214,14 @@ impl Slots {
         }
         let state = match slot.state {
             State::Own if !slot.value.is_shared() => {
-                *slot = Slot { value: slot.value.take().into_shared(), state: State::Lender };
-                State::Borrower
+                *slot = Slot { value: slot.value.take().into_shared(), state: State::Lent };
+                State::Borrowed
             }
-            State::Lender | State::Borrower => State::Borrower,
-            State::Own | State::Viewer | State::Missing => {
-                self.first_viewer = Some(self.first_viewer.map_or(frame, |first| first.min(frame)));
-                State::Viewer
+            State::Lent | State::Borrowed => State::Borrowed,
+            State::Own | State::BorrowedFromCaptured | State::Missing => {
+                self.first_captured_borrow =
+                    Some(self.first_captured_borrow.map_or(frame, |first| first.min(frame)));
+                State::BorrowedFromCaptured
             }
         };
         let (value, borrower) = (slot.value.clone(), &mut self.stack[place]);
@@ -223,11 +230,12 @@ impl Slots {
         true
     }
 
-    /// For a variable that has just lent its value and needs it no more, so that the borrower need not copy it.
+    /// Empties a variable that has just lent its value and needs it no more, so that the borrower
+    /// need not copy it.
     #[inline]
     pub fn give_up_loan(&mut self, slot: usize) {
         let slot = self.get_mut(slot);
-        if slot.is_lent() {
+        if slot.is_on_loan() {
             *slot = Slot::own(Dynamic::UNIT);
         }
     }
@@ -237,32 +245,30 @@ impl Slots {
         let Slot { value, state } = self.get(slot);
         match state {
             State::Own => !value.is_shared(),
-            State::Missing | State::Viewer => false,
+            State::Missing | State::BorrowedFromCaptured => false,
             // A lock on the value shows which slots have it.
-            State::Lender | State::Borrower => {
-                value.clone().write_lock::<Dynamic>().is_some_and(|_lock| {
-                    let lent = self.from(self.frame).iter().filter(|slot| slot.is_lent());
-                    lent.filter(|slot| slot.value.is_locked()).count() == 1
-                })
-            }
+            State::Lent | State::Borrowed => while_locked(value, || {
+                let lent = self.from(self.frame).iter().filter(|slot| slot.is_on_loan());
+                lent.filter(|slot| slot.value.is_locked()).count() == 1
+            }),
         }
     }
 
-    /// Gives each viewer a copy of its own.
+    /// Gives a copy of its own to each slot that borrows from a captured variable.
     #[inline(always)]
-    pub fn settle(&mut self) {
-        if let Some(first) = self.first_viewer {
-            self.settle_from(first);
+    pub fn copy_captured_borrows(&mut self) {
+        if let Some(first) = self.first_captured_borrow {
+            self.copy_captured_borrows_from(first);
         }
     }
 
-    fn settle_from(&mut self, first: usize) {
-        self.first_viewer = None;
+    fn copy_captured_borrows_from(&mut self, first: usize) {
+        self.first_captured_borrow = None;
         let above = self.stack[..self.height].iter_mut().skip(first);
-        above.filter(|slot| slot.state == State::Viewer).for_each(Slot::end_loan);
+        above.filter(|slot| slot.state == State::BorrowedFromCaptured).for_each(Slot::end_loan);
     }
 
-    /// For another machine.
+    /// Empties the stack, and returns its memory for another machine to reuse.
     #[inline(always)]
     pub fn take_memory(&mut self) -> Vec<Slot> {
         self.truncate(0);

@@ -9,10 +9,12 @@ use crate::language::integers::mismatch;
 
 pub type Flow<T> = Result<T, EarlyEnd>;
 
-/// An error, `return`, `break` or `continue`. The machine knows which, to keep a result in registers.
+/// A term was ended by an error, `return`, `break` or `continue`. The machine stores which, so that
+/// a [`Flow`] fits in registers.
 pub struct EarlyEnd;
 
-/// The commonest operands need no call.
+/// A compiled expression or statement. Constants and variables are variants of their own, so that
+/// the commonest operands need no virtual call.
 #[repr(u8)]
 pub enum Term {
     Scalar(Value),
@@ -70,13 +72,13 @@ impl Term {
         self.value(machine).map(|value| machine.held.take(value))
     }
 
-    /// As a statement, whose value is not needed.
+    /// Evaluates the term as a statement, whose value is not needed.
     #[inline(always)]
     pub fn run(&self, machine: &mut Machine) -> Flow<()> {
         self.value(machine).map(|value| machine.held.discard(value))
     }
 
-    /// As a condition that is written at `position`.
+    /// Evaluates the term as a condition that is written at `position`.
     #[inline(always)]
     pub fn test(&self, machine: &mut Machine, position: Position) -> Flow<bool> {
         let value = self.value(machine)?;

@@ -17,7 +17,7 @@ enum ValueKind {
     Held,
 }
 
-/// Never shared with a variable, and never marked as constant.
+/// The result of a term. It is never shared with a variable, and never marked as constant.
 #[derive(Clone, Copy)]
 pub struct Value {
     kind: ValueKind,
@@ -47,7 +47,7 @@ impl Value {
         Self { kind: ValueKind::Character, bits: u32::from(character).into() }
     }
 
-    /// `None` for all but small integers and floats.
+    /// Returns `None` for all but small integers and floats.
     #[inline(always)]
     pub fn of_number(value: &Dynamic) -> Option<Self> {
         match plain_int(value) {
@@ -59,7 +59,7 @@ impl Value {
         }
     }
 
-    /// `None` for what must be held.
+    /// Returns `None` for a value that must be kept in [`Held`].
     #[inline(always)]
     pub fn of(value: &Dynamic) -> Option<Self> {
         match plain_int(value) {
@@ -74,22 +74,26 @@ impl Value {
 
     #[inline(always)]
     pub fn as_int(self) -> Option<i64> {
-        (self.kind == ValueKind::Int).then_some(self.bits)
+        if self.kind == ValueKind::Int { Some(self.bits) } else { None }
     }
 
     #[inline(always)]
     pub fn as_bool(self) -> Option<bool> {
-        (self.kind == ValueKind::Bool).then_some(self.bits != 0)
+        if self.kind == ValueKind::Bool { Some(self.bits != 0) } else { None }
     }
 
     #[inline(always)]
     pub fn as_float(self) -> Option<f64> {
-        (self.kind == ValueKind::Float).then_some(f64::from_bits(self.bits.cast_unsigned()))
+        if self.kind == ValueKind::Float {
+            Some(f64::from_bits(self.bits.cast_unsigned()))
+        } else {
+            None
+        }
     }
 
     #[inline(always)]
     pub fn as_character(self) -> Option<char> {
-        char::from_u32(self.bits as u32).filter(|_| self.kind == ValueKind::Character)
+        if self.kind == ValueKind::Character { char::from_u32(self.bits as u32) } else { None }
     }
 
     #[inline(always)]
@@ -98,7 +102,7 @@ impl Value {
     }
 }
 
-/// Has the last value that did not fit in a [`Value`].
+/// Holds the last value that did not fit in a [`Value`].
 #[derive(Default)]
 pub struct Held(Cell<Dynamic>);
 
@@ -113,7 +117,7 @@ impl Held {
         Value { kind: ValueKind::Held, bits: 0 }
     }
 
-    /// `None` if the value is shared and locked.
+    /// Copies a value. Returns `None` if it is shared and locked.
     #[inline(always)]
     pub fn copy(&self, value: &Dynamic) -> Option<Value> {
         Value::of(value).or_else(|| self.copy_other(value))
@@ -149,7 +153,7 @@ impl Held {
         self.fill(value, target);
     }
 
-    /// For a target that owns no memory.
+    /// Works like [`Self::store`] for a target that owns no memory, and so need not be dropped.
     #[inline(always)]
     pub fn fill(&self, value: Value, target: &mut Dynamic) {
         if let Some(integer) = value.as_int() {
@@ -198,7 +202,7 @@ pub fn discard(value: Dynamic) {
     }
 }
 
-/// For a target that owns no memory.
+/// Overwrites a target without dropping it. The target must own no memory.
 #[inline(always)]
 pub fn fill(target: &mut Dynamic, value: Dynamic) {
     std::mem::forget(std::mem::replace(target, value));
@@ -215,8 +219,8 @@ pub fn transfer(source: &mut Dynamic, target: &mut Dynamic) {
     }
 }
 
-/// Whether it is a captured variable that is in use, or a closure with one. Rhai also searches all
-/// through arrays and maps, at each call.
+/// Whether the value is a captured variable that is locked, or a closure with one. Unlike Rhai's
+/// check at each call, this does not search through arrays and maps.
 #[inline(always)]
 pub fn is_in_use(value: &Dynamic) -> bool {
     (value.is_shared() || value.is_fnptr()) && value.is_locked()

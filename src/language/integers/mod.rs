@@ -40,7 +40,7 @@ pub fn install(engine: &mut Engine, natives: &Natives) {
     natives.register(engine, exported_module!(functions::functions));
 }
 
-/// The value of either kind of integer.
+/// Returns the value of a small or a big integer.
 pub fn integer(value: &Dynamic) -> Option<Rc<BigInt>> {
     match value.as_int() {
         Ok(small) => Some(Rc::new(small.into())),
@@ -48,18 +48,19 @@ pub fn integer(value: &Dynamic) -> Option<Rc<BigInt>> {
     }
 }
 
-/// The value of an integer or a `Rational`.
+/// Returns the value of an integer or a `Rational`.
 pub fn fraction(value: &Dynamic) -> Option<Rational> {
     let whole = || integer(value).map(|integer| Rc::unwrap_or_clone(integer).into());
     value.read_lock::<Rational>().map(|fraction| fraction.clone()).or_else(whole)
 }
 
-/// As messages and the reference have it.
+/// Returns the name of a value's type as messages and the reference spell it.
 pub fn type_name(engine: &Engine, value: &Dynamic) -> String {
     script_type(engine.map_type_name(value.type_name()))
 }
 
-/// For a parameter that takes an integer of any size, and so is declared as [`Dynamic`].
+/// Returns an integer argument, or a type error. A parameter that takes integers of any size must
+/// be declared as [`Dynamic`], so Rhai does not check it.
 pub fn expect_integer(engine: &Engine, value: &Dynamic) -> Native<Rc<BigInt>> {
     integer(value).ok_or_else(|| mismatch(engine, "int", value))
 }
@@ -69,20 +70,20 @@ pub fn mismatch(engine: &Engine, expected: &str, found: &Dynamic) -> Box<EvalAlt
     EvalAltResult::ErrorMismatchDataType(expected.to_owned(), found, Position::NONE).into()
 }
 
-/// The result of a calculation, for a script.
+/// Converts the result of a calculation to a script's value or error.
 pub fn answer(result: Result<BigInt, NumberError>) -> Native<Dynamic> {
     result
         .map(|integer| Int(integer).into())
         .map_err(|error| EvalAltResult::ErrorArithmetic(error.to_string(), Position::NONE).into())
 }
 
-/// The nearest float to any number.
+/// Returns the nearest float to a number of any type.
 pub fn to_float(value: &Dynamic) -> Option<f64> {
     let of_fraction = || value.read_lock::<Rational>().map(|fraction| fraction.to_float());
     value.as_float().ok().or_else(of_fraction).or_else(|| integer(value)?.to_f64())
 }
 
-/// Orders any two numbers exactly. `None` for NaN, and for what is not a number.
+/// Orders any two numbers exactly. Returns `None` for NaN, and for what is not a number.
 pub fn compare(left: &Dynamic, right: &Dynamic) -> Option<Ordering> {
     if let (Ok(left), Ok(right)) = (left.as_int(), right.as_int()) {
         return Some(left.cmp(&right));

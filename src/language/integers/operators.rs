@@ -58,9 +58,14 @@ pub fn install(engine: &mut Engine) {
         with_ratio.chain([[ratio, ratio]]).chain(big_and_float).collect();
 
     for (operator, symbol) in Operator::SYMBOLS {
+        let mut pairs = with_big.to_vec();
+        pairs.push([small, small]);
         let takes_floats = operator.on_floats(1.0, 1.0).is_some();
-        let floats = beyond_rhai.iter().copied().chain(with_float).filter(|_| takes_floats);
-        for types in with_big.into_iter().chain([[small, small]]).chain(floats) {
+        if takes_floats {
+            pairs.extend(&beyond_rhai);
+            pairs.extend(with_float);
+        }
+        for types in pairs {
             engine.register_raw_fn(symbol, types, move |context, operands| {
                 apply(context.engine(), operator, operands[0], operands[1])
             });
@@ -74,7 +79,7 @@ pub fn install(engine: &mut Engine) {
     for (comparison, symbol) in Comparison::SYMBOLS {
         for types in with_big.into_iter().chain(beyond_rhai.iter().copied()).chain(with_float) {
             engine.register_raw_fn(symbol, types, move |_, operands| {
-                Ok(test(comparison, operands[0], operands[1]))
+                Ok(comparison_holds(comparison, operands[0], operands[1]))
             });
         }
     }
@@ -129,10 +134,12 @@ pub fn apply(
     result.map(Into::into).ok_or_else(|| mismatch(engine, "int", right))
 }
 
-/// Rhai's own tolerance of floats is absolute near zero, and fails beside infinity.
-fn test(comparison: Comparison, left: &Dynamic, right: &Dynamic) -> bool {
+/// Compares two numbers. It replaces Rhai's comparison, whose tolerance for floats is absolute near
+/// zero and fails beside infinity.
+fn comparison_holds(comparison: Comparison, left: &Dynamic, right: &Dynamic) -> bool {
     let as_plain_float = |operand: &Dynamic| match operand.as_int() {
-        Ok(small) => (small.unsigned_abs() < DISTINCT_AS_FLOATS).then_some(small as f64),
+        Ok(small) if small.unsigned_abs() < DISTINCT_AS_FLOATS => Some(small as f64),
+        Ok(_) => None,
         Err(_) => operand.as_float().ok(),
     };
     let order = match (as_plain_float(left), as_plain_float(right)) {

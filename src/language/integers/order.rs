@@ -9,6 +9,7 @@ use rhai::{Array, Blob, Dynamic, Engine, EvalAltResult, FnPtr, ImmutableString, 
 use super::{Comparison, compare, type_name};
 use crate::language::Native;
 use crate::language::host::{check_stack, thrown};
+use crate::language::rhai_quirks::errors::FailedCall;
 
 /// Makes `<` and its like an error for values that have no order, where Rhai's would give `false`.
 pub fn install(engine: &mut Engine) {
@@ -54,12 +55,12 @@ fn order_for(engine: &Engine, symbol: &str, left: &Dynamic, right: &Dynamic) -> 
     }
     plain_order(left, right).ok_or_else(|| {
         let [left, right] = [left, right].map(|operand| engine.map_type_name(operand.type_name()));
-        EvalAltResult::ErrorFunctionNotFound(format!("{symbol} ({left}, {right})"), Position::NONE)
-            .into()
+        let call = FailedCall { name: symbol, argument_types: vec![left, right] };
+        EvalAltResult::ErrorFunctionNotFound(call.text(), Position::NONE).into()
     })
 }
 
-/// The order of two numbers, two texts or two truth values.
+/// Orders two numbers, two texts or two booleans.
 fn plain_order(left: &Dynamic, right: &Dynamic) -> Option<Ordering> {
     if let Some(order) = compare(left, right) {
         return Some(order);
@@ -80,7 +81,8 @@ fn plain_order(left: &Dynamic, right: &Dynamic) -> Option<Ordering> {
     None
 }
 
-/// Arrays go by their first items that differ, and then by their lengths.
+/// Orders two values for sorting. Arrays are ordered by their first items that differ, and then by
+/// their lengths.
 pub fn natural_order(engine: &Engine, left: &Dynamic, right: &Dynamic) -> Native<Ordering> {
     if let Some(order) = plain_order(left, right) {
         return Ok(order);

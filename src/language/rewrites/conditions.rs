@@ -1,5 +1,5 @@
-//! A condition that is no `bool`. Rhai's own error names a Rust type, which for a captured variable
-//! is not even the value's.
+//! Gives a clear error for a condition that is not a `bool`. Rhai's own error names a Rust type,
+//! which for a captured variable is not even the value's type.
 
 use rhai::{Dynamic, EvalContext, Expr, Expression};
 

@@ -30,7 +30,8 @@ impl Visitor for CopyConstants {
     }
 }
 
-/// `global::TABLE.push(1)` must be an error, and not change a copy.
+/// Removes the copy from the root of a chain, because `global::TABLE.push(1)` must be an error and
+/// not change a copy.
 fn keep_constant_root(chain: &mut Expr) {
     if let Some(root) = operand_before(chain)
         && node_in::<ConstantCopy>(root).is_some()

@@ -1,4 +1,4 @@
-//! Gives Rhai's `for` the items that every other part goes through, and takes pairs apart.
+//! Makes Rhai's `for` iterate through [`Items`], as the library does, and take pairs apart.
 
 use std::any::TypeId;
 use std::cell::Cell;
@@ -16,7 +16,7 @@ use crate::language::{Host, Native};
 
 type RhaiItems = Box<dyn Iterator<Item = Native<Dynamic>>>;
 
-/// The items of one loop, as a value that Rhai can be told how to go through.
+/// The items of one loop, wrapped in a type for which Rhai has an iterator registered.
 #[derive(Clone)]
 struct LoopItems(Rc<Cell<Option<RhaiItems>>>);
 
@@ -38,7 +38,7 @@ pub fn apply(item: &Ident, counter: Option<&Ident>, parts: &mut FlowControl) {
     }
 }
 
-/// The loop as it was written, for the fast path, which uses [`loop_items`] by itself.
+/// Undoes [`apply`] for the fast path, which calls [`loop_items`] by itself.
 pub fn as_written(mut parts: FlowControl) -> FlowControl {
     if let Some(start) = node_in::<StartLoop>(&parts.expr) {
         parts.expr = only_input(parts.expr);
@@ -49,7 +49,8 @@ pub fn as_written(mut parts: FlowControl) -> FlowControl {
     parts
 }
 
-/// In a loop with two variables, the items that [`has_parts`] holds for must be taken apart.
+/// Returns the items of a loop. If the loop has two variables, the caller must take apart each item
+/// for which [`has_parts`] is true.
 pub fn loop_items(engine: &Engine, sequence: Sequence, has_counter: bool) -> Native<Items> {
     let are_pairs = has_counter && holds_items_with_parts(&sequence);
     let items = Items::of(engine, sequence)?;
@@ -64,13 +65,14 @@ pub fn loop_items(engine: &Engine, sequence: Sequence, has_counter: bool) -> Nat
     }))
 }
 
-/// The pair that a loop's first variable holds, which a closure may have captured.
+/// Returns a copy of the pair in a loop's first variable, if it holds one. A closure may have
+/// captured that variable.
 pub fn copy_if_pair(variable: &Dynamic) -> Option<Dynamic> {
     let item = variable.read_lock::<Dynamic>()?;
     if has_parts(&item) { Some(item.clone()) } else { None }
 }
 
-/// Stands around the sequence of a loop.
+/// Wraps the sequence of a loop, and turns it into [`LoopItems`].
 struct StartLoop {
     has_counter: bool,
 }
@@ -94,7 +96,8 @@ impl CustomNode for StartLoop {
     }
 }
 
-/// The first statement of a loop with two variables, whose names it holds.
+/// The first statement of a loop with two variables. It holds their names, and gives each its part
+/// of a pair.
 struct SplitPair([ImmutableString; 2]);
 
 impl CustomNode for SplitPair {

@@ -1,4 +1,4 @@
-//! `x = 0` without `let`.
+//! Lets a script write `x = 0` without `let`.
 //!
 //! A variable whose first mention is a plain assignment belongs to the script, `fn` or closure that
 //! mentions it, unless the closure can capture one of that name. A variable that is read first stays
@@ -13,7 +13,8 @@ use crate::language::tree::{
     CustomNode, Program, ScopeUse, Visitor, closure_name, free_variable, node, visit,
 };
 
-/// Gives the variables to declare outside functions.
+/// Declares the implicit variables of each function, and returns those that the caller must declare
+/// for the code outside functions.
 pub fn apply(program: &mut Program, has_variable: &dyn Fn(&str) -> bool) -> Vec<ImmutableString> {
     let mut closures = Closures::default();
     for function in program.functions.iter_mut().filter(|function| function.is_closure()) {
@@ -21,13 +22,20 @@ pub fn apply(program: &mut Program, has_variable: &dyn Fn(&str) -> bool) -> Vec<
             .bodies
             .insert(function.definition.name.clone(), std::mem::take(&mut function.body));
     }
-    let mut outermost =
-        Mentions::of(&mut program.statements, &mut closures, Enclosure::Outside(has_variable))
-            .assigned;
+    let mut outermost = Mentions::scan_and_fix_captures(
+        &mut program.statements,
+        &mut closures,
+        Enclosure::Outside(has_variable),
+    )
+    .assigned;
     outermost.retain(|name| !has_variable(name));
     for function in program.functions.iter_mut().filter(|function| !function.is_closure()) {
-        let names = Mentions::of(&mut function.body, &mut closures, Enclosure::Outside(&|_| false))
-            .assigned;
+        let names = Mentions::scan_and_fix_captures(
+            &mut function.body,
+            &mut closures,
+            Enclosure::Outside(&|_| false),
+        )
+        .assigned;
         if !names.is_empty() {
             let parameters = function.definition.params.to_vec();
             function.wrap_body(DeclareLocals { names, parameters });
@@ -51,7 +59,7 @@ impl Closures {
         if !self.locals.contains_key(closure) {
             let mut body = self.bodies.remove(closure).unwrap_or_default();
             let Mentions { assigned, passed_on, .. } =
-                Mentions::of(&mut body, self, Enclosure::Closure);
+                Mentions::scan_and_fix_captures(&mut body, self, Enclosure::Closure);
             self.bodies.insert(closure.clone(), body);
             self.locals.insert(closure.clone(), [assigned, passed_on].concat());
         }
@@ -70,16 +78,20 @@ struct Mentions<'a> {
     closures: &'a mut Closures,
     place: Enclosure<'a>,
     seen: HashSet<ImmutableString>,
-    /// First mentioned as the target of an assignment.
+    /// The variables whose first mention is as the target of an assignment.
     assigned: Vec<ImmutableString>,
-    /// First mentioned as a variable that an inner closure sets.
+    /// The variables whose first mention is in an inner closure that sets them.
     passed_on: Vec<ImmutableString>,
-    /// `eval` may have declared anything.
+    /// Whether an `eval` came earlier, which may have declared any variable.
     follows_eval: bool,
 }
 
 impl<'a> Mentions<'a> {
-    fn of(body: &mut [Stmt], closures: &'a mut Closures, place: Enclosure<'a>) -> Self {
+    fn scan_and_fix_captures(
+        body: &mut [Stmt],
+        closures: &'a mut Closures,
+        place: Enclosure<'a>,
+    ) -> Self {
         let (seen, assigned, passed_on) = Default::default();
         let mut mentions = Self { closures, place, seen, assigned, passed_on, follows_eval: false };
         visit(body, &mut mentions);
@@ -92,10 +104,10 @@ impl Visitor for Mentions<'_> {
     fn enter(&mut self, expression: &mut Expr) {
         let Expr::FnCall(call, _) = expression else { return };
         self.follows_eval |= call.name == "eval";
-        let is_curry = call.name == "curry" && !self.follows_eval;
-        let Some(closure) = call.args.first().and_then(closure_name).filter(|_| is_curry) else {
+        if call.name != "curry" || self.follows_eval {
             return;
-        };
+        }
+        let Some(closure) = call.args.first().and_then(closure_name) else { return };
         let locals = self.closures.locals_of(&closure);
         for captured in &mut call.args[1..] {
             let is_own =
@@ -113,7 +125,9 @@ impl Visitor for Mentions<'_> {
     }
 
     fn expression(&mut self, expression: &mut Expr) {
-        self.seen.extend(free_variable(expression).cloned());
+        if let Some(name) = free_variable(expression) {
+            self.seen.insert(name.clone());
+        }
     }
 
     fn statement(&mut self, statement: &mut Stmt) {
@@ -126,6 +140,7 @@ impl Visitor for Mentions<'_> {
         }
     }
 
+    /// Stops sharing the variables that [`Self::enter`] has removed from a closure's captures.
     fn block(&mut self, statements: &mut [Stmt]) {
         for at in 1..statements.len() {
             if let [Stmt::Share(shared), Stmt::Expr(curry)] = &mut statements[at - 1..=at]
@@ -144,7 +159,8 @@ impl Visitor for Mentions<'_> {
     }
 }
 
-/// What a closure has captured is shared, and what is its own is not.
+/// Passes a variable on to an inner closure if the outer closure has captured it, and `nil`
+/// otherwise. A captured variable is known by being shared.
 struct PassOn(ImmutableString);
 
 impl CustomNode for PassOn {
@@ -162,7 +178,7 @@ impl CustomNode for PassOn {
     }
 }
 
-/// Around the body of a `fn`.
+/// Wraps the body of a `fn`, and declares the variables that it assigns without `let`.
 pub struct DeclareLocals {
     pub names: Vec<ImmutableString>,
     parameters: Vec<ImmutableString>,

@@ -14,7 +14,7 @@ use crate::language::tree::CustomNode;
 /// The imports and constants of a module, known once its own code has run.
 pub type Environment = Rc<OnceCell<EncapsulatedEnviron>>;
 
-/// Around the body of each function of a module.
+/// Wraps the body of each function of a module.
 pub struct InModule {
     pub environment: Environment,
     pub source: ImmutableString,
@@ -22,26 +22,27 @@ pub struct InModule {
 
 type Constants = Option<Rc<RefCell<BTreeMap<ImmutableString, Dynamic>>>>;
 
-/// What the caller had.
-pub struct Outside {
+/// The caller's source, imports and constants, which are restored after the call.
+pub struct CallerState {
     source: Option<ImmutableString>,
     imports: usize,
-    /// `None` while the module's own code is running, whose constants are in place.
+    /// This is `None` while the module's own code is running, since its constants are then in place
+    /// already.
     constants: Option<Constants>,
 }
 
 impl InModule {
-    pub fn enter(&self, global: &mut GlobalRuntimeState) -> Outside {
+    pub fn enter(&self, global: &mut GlobalRuntimeState) -> CallerState {
         let (source, imports) = (global.source.replace(self.source.clone()), global.num_imports());
         let constants = self.environment.get().map(|environment| {
             global.extend(environment.imports.iter().cloned());
             std::mem::replace(&mut global.constants, environment.constants.clone())
         });
-        Outside { source, imports, constants }
+        CallerState { source, imports, constants }
     }
 }
 
-impl Outside {
+impl CallerState {
     pub fn restore(self, global: &mut GlobalRuntimeState) {
         global.source = self.source;
         global.truncate_imports(self.imports);

@@ -3,12 +3,12 @@
 //! Unlike the fast path they are not optional. Each makes code work that would fail in plain Rhai, or
 //! undoes a side effect of growing integers.
 
+mod borrowed_this;
 mod conditions;
 mod constants;
 pub mod for_loops;
 mod implicit_let;
 mod in_module;
-mod lent_this;
 mod lost_changes;
 mod module_names;
 mod operands;
@@ -19,12 +19,12 @@ use rhai::{Engine, Expr, ImmutableString, Stmt};
 
 use super::names::UNNAMED;
 use super::tree::{Program, Visitor, visit};
+pub use borrowed_this::UseBorrowedThis;
 pub use conditions::without_condition_check;
 pub use constants::ConstantCopy;
 pub use implicit_let::DeclareLocals;
 pub use in_module::{Environment, InModule};
-pub use lent_this::UseLoan;
-pub use lost_changes::{EitherCall, LostAssignment, ScriptMethods, TopLevel};
+pub use lost_changes::{CallOrMethod, LostAssignment, ScriptMethods, TopLevel};
 pub use module_names::ModuleNames;
 
 pub fn install(engine: &mut Engine) {
@@ -32,7 +32,8 @@ pub fn install(engine: &mut Engine) {
     for_loops::install(engine);
 }
 
-/// Gives the variables that the caller must declare before the program runs.
+/// Applies all rewrites, and returns the variables that the caller must declare before the program
+/// runs.
 pub fn apply(
     program: &mut Program,
     engine: &Engine,
@@ -46,18 +47,18 @@ pub fn apply(
     if let Some(module) = module {
         module.apply(program, &undeclared);
     }
-    lent_this::apply(program);
+    borrowed_this::apply(program);
     for body in program.bodies() {
-        visit(body, &mut Local);
+        visit(body, &mut LocalRewrites);
         constants::apply(body);
     }
     undeclared
 }
 
 /// The rewrites that look at one expression or statement.
-struct Local;
+struct LocalRewrites;
 
-impl Visitor for Local {
+impl Visitor for LocalRewrites {
     fn expression(&mut self, expression: &mut Expr) {
         operands::keep_order(expression);
         if let Expr::And(all, _) | Expr::Or(all, _) = expression {
@@ -80,7 +81,7 @@ impl Visitor for Local {
     }
 }
 
-/// Rhai tells a resolver nothing but the path.
+/// Marks the path of an `import` with no `as`, since Rhai tells a resolver nothing but the path.
 fn mark_unnamed(path: &mut Expr) {
     let position = path.start_position();
     let parts = [Expr::StringConstant(UNNAMED.into(), position), std::mem::take(path)];

@@ -14,11 +14,13 @@ use rhai::{
 
 use crate::language::Native;
 use crate::language::names::{MODULE_SEPARATOR, written_name};
+use crate::language::rhai_quirks::GETTER_PREFIX;
 use crate::language::tree::{CustomNode, Program, each_expression, free_variable, node};
 
-/// A script sees a function's written name.
+/// Registers the functions that show a function pointer's name, so that a script sees the written
+/// name.
 pub fn install(engine: &mut Engine) {
-    for name in ["name", "get$name"] {
+    for name in ["name".to_owned(), format!("{GETTER_PREFIX}name")] {
         engine.register_fn(name, |function: FnPtr| written_name(function.fn_name()).to_owned());
     }
     engine.register_fn("to_string", |function: FnPtr| {
@@ -28,7 +30,7 @@ pub fn install(engine: &mut Engine) {
 
 #[derive(Debug)]
 pub struct ModuleNames {
-    /// Counts the modules loaded in the session.
+    /// The module's number among those loaded in the session.
     number: usize,
     /// Rhai's hash of each unique name, by the written name and the number of parameters.
     hashes: HashMap<(ImmutableString, usize), u64>,
@@ -37,7 +39,8 @@ pub struct ModuleNames {
 }
 
 impl ModuleNames {
-    /// Of each module's exports, which holds its names. No script can write it.
+    /// The variable among a module's exports that holds its `ModuleNames`. No script can write the
+    /// name.
     pub const VARIABLE: &str = "$names";
 
     pub fn of(exports: &rhai::Module) -> Option<Rc<Self>> {
@@ -70,7 +73,8 @@ impl ModuleNames {
         format!("{name}{MODULE_SEPARATOR}{}", self.number).into()
     }
 
-    /// `variables` are those that the module declares without `let`.
+    /// Renames the module's functions and their uses. `variables` are the names that the module
+    /// declares without `let`.
     pub fn apply(self: &Rc<Self>, program: &mut Program, variables: &[ImmutableString]) {
         for function in &mut program.functions {
             function.definition.name = self.unique(&function.definition.name);
@@ -96,7 +100,8 @@ impl ModuleNames {
         }
     }
 
-    /// The call keeps its written name, which also finds a map's method or a native function.
+    /// Points a call at the module's own function by changing its hash. The call keeps its written
+    /// name, by which Rhai also finds a map's method or a native function.
     fn redirect(self: &Rc<Self>, call: &mut FnCallExpr) {
         if let Some(&hash) = self.hashes.get(&(call.name.clone(), call.args.len())) {
             call.hashes = FnCallHashes::from_script_and_native(hash, call.hashes.native());
@@ -120,7 +125,8 @@ impl ModuleNames {
     }
 }
 
-/// Around a function's name that is known only at run time.
+/// Wraps a function name that is known only at run time, and makes it unique if the module has that
+/// function.
 struct OwnName(Rc<ModuleNames>);
 
 impl CustomNode for OwnName {

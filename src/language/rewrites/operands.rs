@@ -1,4 +1,5 @@
-//! With its fast operators off, Rhai reads the `x` of `x + f()` only after it has called `f`.
+//! Keeps operands in their written order. With its fast operators off, Rhai would read the `x` of
+//! `x + f()` only after it has called `f`.
 
 use rhai::Expr;
 

@@ -9,16 +9,18 @@ use rhai::{AST, Blob, CustomExpr, Dynamic, Engine, LexError, ParseError, Positio
 
 use super::lexer;
 use super::look_alikes::first_look_alike;
-use super::overrides::{Reading, Readings};
+use super::overrides::{TokenOverride, TokenOverrides};
 use crate::language::integers::Int;
+use crate::language::rhai_quirks::END_OF_TEXT;
 use crate::language::source::position_in;
 use crate::numbers::parse_digits;
 use crate::support::interrupt::Interrupt;
 
-/// Keys of custom syntax that no script can type.
+/// The keys of the custom syntax. No script can type them.
 const PUTS: &str = "$puts";
 const LITERAL: &str = "$integer";
-/// Rhai's parser got other tokens than the readings were made for. No text is known to do that.
+/// The error for when Rhai's parser gets other tokens than the overrides were made for. No text is
+/// known to cause it.
 pub const MISREAD: &str = "this code cannot be read reliably";
 
 pub fn is_puts(custom: &CustomExpr) -> bool {
@@ -27,8 +29,8 @@ pub fn is_puts(custom: &CustomExpr) -> bool {
 
 #[derive(Debug, Default)]
 pub struct Syntax {
-    /// For the text being parsed.
-    readings: RefCell<Readings>,
+    /// The overrides for the text that is being parsed.
+    overrides: RefCell<TokenOverrides>,
     /// Carries a literal from the lexer to the parser, which takes it before lexing on. It travels as
     /// bytes because Rhai names a closure by a hash of its body, and cannot hash a custom type.
     literal: RefCell<Blob>,
@@ -52,8 +54,8 @@ impl Syntax {
         engine.register_custom_syntax_with_state_raw(
             PUTS,
             |parsed, next, _| {
-                let is_bare = matches!(next, ";" | "}" | ")" | "," | "{EOF}");
-                Ok((parsed.len() == 1 && !is_bare).then(|| "$expr$".into()))
+                let is_bare = matches!(next, ";" | "}" | ")" | "," | END_OF_TEXT);
+                Ok(if parsed.len() == 1 && !is_bare { Some("$expr$".into()) } else { None })
             },
             false,
             |context, inputs, _| {
@@ -70,16 +72,16 @@ impl Syntax {
     }
 
     pub fn parse(&self, engine: &Engine, text: &str) -> Result<AST, ParseError> {
-        // Rhai would drop the rest of the text without a word.
+        // After an unclosed comment, Rhai would silently drop the rest of the text.
         if let Some(start) = lexer::lex(text).open_comment() {
             let error =
                 LexError::Runtime("syntax error: this comment has no `*/` to close it".to_owned());
             return Err(error.into_err(position_in(text, start)));
         }
-        let (readings, for_rhai) = Readings::of(text);
-        self.readings.replace(readings);
+        let (overrides, for_rhai) = TokenOverrides::find(text);
+        self.overrides.replace(overrides);
         let parsed = engine.compile(for_rhai);
-        if !self.readings.take().are_used() && parsed.is_ok() {
+        if !self.overrides.take().are_all_used() && parsed.is_ok() {
             return Err(LexError::Runtime(MISREAD.to_owned()).into_err(Position::NONE));
         }
         parsed.map_err(|error| match first_look_alike(text) {
@@ -92,16 +94,18 @@ impl Syntax {
 
     fn map_token(&self, token: Token) -> Token {
         let refusal = |reason| Token::LexError(LexError::Runtime(reason).into());
-        match (&token, self.readings.borrow_mut().next()) {
-            (Token::Identifier(_) | Token::Underscore, Some(Reading::Name(name))) => {
+        match (&token, self.overrides.borrow_mut().for_next_token()) {
+            (Token::Identifier(_) | Token::Underscore, Some(TokenOverride::Name(name))) => {
                 Token::Identifier(Box::new(name.into()))
             }
-            (Token::IntegerConstant(0), Some(Reading::Integer(integer))) => self.literal(&integer),
-            (Token::IntegerConstant(end), Some(Reading::GreatestEnd)) => {
+            (Token::IntegerConstant(0), Some(TokenOverride::Integer(integer))) => {
+                self.literal(&integer)
+            }
+            (Token::IntegerConstant(end), Some(TokenOverride::GreatestEnd)) => {
                 self.computed(&(*end).into())
             }
-            (Token::XOr, Some(Reading::EndlessDots)) => Token::ExclusiveRange,
-            (Token::IntegerConstant(0), Some(Reading::NoEnd)) => Token::Unit,
+            (Token::XOr, Some(TokenOverride::EndlessDots)) => Token::ExclusiveRange,
+            (Token::IntegerConstant(0), Some(TokenOverride::NoEnd)) => Token::Unit,
             (_, Some(_)) => refusal(MISREAD.to_owned()),
             (Token::Identifier(word), _) if **word == "puts" => {
                 Token::Custom(Box::new(PUTS.into()))
@@ -127,7 +131,8 @@ impl Syntax {
         self.computed(integer)
     }
 
-    /// A literal that Rhai does not take for a constant.
+    /// Returns a token for a literal that is evaluated at run time, so that Rhai does not take it
+    /// for a constant.
     fn computed(&self, integer: &BigInt) -> Token {
         self.literal.replace(integer.to_signed_bytes_le());
         Token::Custom(Box::new(LITERAL.into()))

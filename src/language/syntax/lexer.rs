@@ -4,6 +4,8 @@
 
 use std::ops::Range;
 
+pub use crate::language::names::is_word_character;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
     Comment,
@@ -49,10 +51,10 @@ impl<'a> Lexed<'a> {
         self.code().next_back().is_some_and(|last| last.text == ";")
     }
 
-    /// The start of a `/*` that nothing closes.
+    /// Returns the start of a `/*` that nothing closes.
     pub fn open_comment(&self) -> Option<usize> {
         let last = self.tokens.last()?;
-        (self.ends_in_text && last.kind == Kind::Comment).then_some(last.start)
+        if self.ends_in_text && last.kind == Kind::Comment { Some(last.start) } else { None }
     }
 
     pub fn code(&self) -> impl DoubleEndedIterator<Item = Token<'a>> + '_ {
@@ -66,25 +68,24 @@ pub const KEYWORDS: [&str; 27] = [
     "throw", "true", "try", "until", "while",
 ];
 
-/// Longest first.
+/// The symbols of several characters, longest first.
 const LONG_SYMBOLS: [&str; 27] = [
     "..=", "...", "**=", "<<=", ">>=", "..", "**", "<<", ">>", "==", "!=", "<=", ">=", "&&", "||",
     "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "=>", "::", "?.", "??",
 ];
 
-/// Around a raw string. Counting without a limit would take a long row of `#` quadratic time.
+/// The most `#` around a raw string. Without a limit, a long row of `#` would take quadratic time.
 const MAX_HASHES: usize = 255;
-
-pub fn is_word_character(character: char) -> bool {
-    character.is_alphanumeric() || character == '_'
-}
 
 pub fn lex(source: &str) -> Lexed<'_> {
     let mut scanner = Scanner::default();
     let mut tokens: Vec<Token<'_>> = std::iter::from_fn(|| scanner.next_token(source)).collect();
-    let rest = Token { kind: Kind::Text, text: &source[scanner.start..], start: scanner.start };
-    let open_text = scanner.open_text.filter(|_| !rest.text.is_empty());
-    tokens.extend(open_text.map(|kind| Token { kind, ..rest }));
+    let rest = &source[scanner.start..];
+    if let Some(kind) = scanner.open_text
+        && !rest.is_empty()
+    {
+        tokens.push(Token { kind, text: rest, start: scanner.start });
+    }
     Lexed {
         tokens,
         open: scanner.open_brackets(source).collect(),
@@ -92,7 +93,7 @@ pub fn lex(source: &str) -> Lexed<'_> {
     }
 }
 
-/// Goes through a source, to which lines may be added between calls.
+/// An incremental lexer. Lines may be added to the source between calls.
 #[derive(Debug, Default)]
 pub struct Scanner {
     start: usize,
@@ -105,7 +106,7 @@ pub struct Scanner {
 }
 
 impl Scanner {
-    /// `None` at the end, and at a string or comment that is left open.
+    /// Returns `None` at the end, and at a string or comment that is left open.
     pub fn next_token<'a>(&mut self, source: &'a str) -> Option<Token<'a>> {
         if !self.resumes_text {
             self.start = source.len() - source[self.start..].trim_start().len();
@@ -116,7 +117,7 @@ impl Scanner {
             "" => return None,
             _ => first_token(rest),
         };
-        self.open_text = length.is_none().then_some(kind);
+        self.open_text = if length.is_none() { Some(kind) } else { None };
         let token = Token { kind, text: &rest[..length?], start: self.start };
         (self.start, self.resumes_text) = (token.span().end, false);
         match kind {
@@ -137,9 +138,11 @@ impl Scanner {
         self.open_text.is_some()
     }
 
-    /// False if the open string or comment surely goes on after `line`, which spares reading it again.
+    /// Returns false if the open string or comment surely goes on after `line`, which saves reading
+    /// it again.
     pub fn may_end_text(&self, source: &str, line: &str) -> bool {
-        match source.as_bytes().get(self.start).filter(|_| !self.resumes_text) {
+        let opener = if self.resumes_text { None } else { source.as_bytes().get(self.start) };
+        match opener {
             None | Some(b'`') => line.contains('`') || line.contains("${"),
             Some(b'/') => line.contains("*/"),
             Some(b'#') => line.contains("\"#"),
@@ -149,7 +152,7 @@ impl Scanner {
         }
     }
 
-    /// Outermost first.
+    /// Returns the brackets that are still open, outermost first.
     pub fn open_brackets<'a>(&self, source: &'a str) -> impl Iterator<Item = Token<'a>> {
         let token = |span: &Range<usize>| Token {
             kind: Kind::Open,
@@ -165,7 +168,8 @@ impl Scanner {
     }
 }
 
-/// The kind and length of the token that `rest` starts with. No length means that it is left open.
+/// Returns the kind and length of the token that `rest` starts with. The length is `None` if the
+/// token is left open.
 fn first_token(rest: &str) -> (Kind, Option<usize>) {
     let first = rest.chars().next().unwrap_or_default();
     let hashes = rest.bytes().take(MAX_HASHES).take_while(|&byte| byte == b'#').count();
@@ -196,7 +200,7 @@ fn word(rest: &str) -> usize {
     rest.len() - rest.trim_start_matches(is_word_character).len()
 }
 
-/// The length of the number that `rest` starts with.
+/// Returns the length of the number that `rest` starts with.
 pub fn number(rest: &str) -> usize {
     let mut length = word(rest);
     loop {
@@ -223,7 +227,8 @@ fn block_comment(rest: &str) -> Option<usize> {
     }
 }
 
-/// A quote that is never closed ends with its line, unless a backslash continues it.
+/// Returns the length of a quoted literal. One that is never closed ends with its line, unless a
+/// backslash continues it.
 fn quoted(rest: &str, quote: char) -> Option<usize> {
     let mut characters = rest.char_indices().skip(1);
     while let Some((at, character)) = characters.next() {
@@ -239,7 +244,8 @@ fn quoted(rest: &str, quote: char) -> Option<usize> {
     Some(rest.len())
 }
 
-/// Up to the next `${`, or past the closing backtick.
+/// Returns the length of backtick text, which ends before the next `${` or after the closing
+/// backtick.
 fn backtick_text(rest: &str, from: usize) -> Option<usize> {
     let bytes = rest.as_bytes();
     let mut at = from;

@@ -2,7 +2,7 @@
 
 use super::lexer::{self, Kind};
 
-/// Each with its name, and what to type instead.
+/// Each look-alike, its name, and what to type instead.
 const LOOK_ALIKES: [(char, &str, &str); 27] = [
     ('\u{a0}', "a no-break space", "a plain space"),
     ('\u{202f}', "a narrow no-break space", "a plain space"),
@@ -33,7 +33,8 @@ const LOOK_ALIKES: [(char, &str, &str); 27] = [
     ('，', "a full-width comma", "`,`"),
 ];
 
-/// The first look-alike outside strings and comments: where it is, and the message about it.
+/// Finds the first look-alike outside strings and comments. Returns its offset and the message
+/// about it.
 pub fn first_look_alike(code: &str) -> Option<(usize, String)> {
     let tokens = lexer::lex(code).tokens;
     let texts: Vec<_> =

@@ -6,18 +6,19 @@ use super::lexer::{self, Kind, Token};
 
 #[derive(Debug, Clone)]
 pub struct WrittenFunction<'a> {
-    /// With the type before it, as in `int.double`.
+    /// The name includes any type before it, as in `int.double`.
     pub name: &'a str,
     pub parameters: Vec<&'a str>,
-    /// With its braces.
+    /// The body includes its braces.
     pub body: &'a str,
-    /// With its doc comment, which may stand before nothing else.
+    /// The bytes of the whole function. They include its doc comment, which is valid only before a
+    /// function.
     pub span: Range<usize>,
-    /// Where `fn` is.
+    /// The offset of the keyword `fn`.
     pub start: usize,
 }
 
-/// The tokens outside all brackets, with the outermost brackets themselves.
+/// Returns the tokens outside all brackets, and the outermost brackets themselves.
 pub fn outer_tokens(code: &str) -> Vec<Token<'_>> {
     let mut depth = 0usize;
     let is_outer = |token: &Token<'_>| {
@@ -53,7 +54,7 @@ pub fn functions(code: &str) -> Vec<WrittenFunction<'_>> {
     (0..tokens.len()).filter(|&at| tokens[at].text == "fn").filter_map(function).collect()
 }
 
-/// The end of the last statement that surely ends before `offset`.
+/// Returns the end of the last statement that surely ends before `offset`.
 pub fn end_of_statement_before(code: &str, offset: usize) -> usize {
     let mut tokens = outer_tokens(code);
     tokens.retain(|token| token.kind != Kind::Comment && token.start <= offset);

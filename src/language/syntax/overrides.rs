@@ -1,4 +1,7 @@
-//! What only the text or the neighbours can tell about a token, found before Rhai's parser runs.
+//! Finds the tokens that must be read otherwise than Rhai's lexer reads them.
+//!
+//! Rhai lets us change one token at a time, and shows neither its text nor its neighbours. So the
+//! text is lexed once beforehand, and each override is stored under the index of its token.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -12,29 +15,31 @@ use crate::numbers::parse_digits;
 use crate::support::interrupt::Interrupt;
 
 #[derive(Debug)]
-pub enum Reading {
+pub enum TokenOverride {
     /// An ordinary name: `puts` where it is not the command, or `_` where it is not a default case.
     Name(&'static str),
     /// A literal in base 2, 8 or 16, which Rhai would wrap if it is long and refuse if it is negative.
     Integer(BigInt),
     /// The greatest `i64` as the end of a range, which Rhai would not tell from no end at all.
     GreatestEnd,
-    /// The dots of `for n in 1.. { ... }`, where Rhai would take the loop's body for the range's end.
-    /// They reach Rhai as two tokens, `^0`, which are read as this and as [`Self::NoEnd`].
+    /// The dots of `for n in 1.. { ... }`, where Rhai would take the loop's body for the range's
+    /// end. The dots are replaced by the two tokens `^0`. This override turns the `^` back into
+    /// dots, and [`Self::NoEnd`] turns the `0` into `()`.
     EndlessDots,
     NoEnd,
 }
 
-/// By the number of tokens before each.
+/// The overrides for one text, by the index of their tokens.
 #[derive(Debug, Default)]
-pub struct Readings {
-    unused: HashMap<usize, Reading>,
+pub struct TokenOverrides {
+    unused: HashMap<usize, TokenOverride>,
     tokens_seen: usize,
 }
 
-impl Readings {
-    /// Also gives the text for Rhai, in which zeros stand in for each [`Reading::Integer`].
-    pub fn of(text: &str) -> (Self, String) {
+impl TokenOverrides {
+    /// Finds the overrides. Also returns the text that Rhai must parse, in which zeros stand in for
+    /// each [`TokenOverride::Integer`].
+    pub fn find(text: &str) -> (Self, String) {
         let tokens = rhai_tokens(text);
         let near = |index: usize, step: isize| {
             tokens.get(index.wrapping_add_signed(step)).map_or(&Token::EOF, |it| &it.token)
@@ -53,12 +58,12 @@ impl Readings {
         for (index, RhaiToken { token, end }) in tokens.iter().enumerate() {
             let (before, after) = (near(index, -1), near(index, 1));
             in_loop_header = *token == Token::For || (in_loop_header && *token != Token::LeftBrace);
-            let reading = match token {
+            let found = match token {
                 Token::ExclusiveRange if in_loop_header && is_last_block(&tokens[index + 1..]) => {
                     for_rhai.replace_range(*end - 2..*end, "^0");
-                    unused.insert(index + added_tokens, Reading::EndlessDots);
+                    unused.insert(index + added_tokens, TokenOverride::EndlessDots);
                     added_tokens += 1;
-                    Some(Reading::NoEnd)
+                    Some(TokenOverride::NoEnd)
                 }
                 _ if is_puts(token) => {
                     let is_name = defines_puts
@@ -68,15 +73,15 @@ impl Readings {
                             Token::Colon | Token::Period | Token::Equals | Token::DoubleColon
                         )
                         || text[*end..].starts_with('(');
-                    is_name.then_some(Reading::Name("puts"))
+                    if is_name { Some(TokenOverride::Name("puts")) } else { None }
                 }
-                Token::Underscore if *after != Token::DoubleArrow => Some(Reading::Name("_")),
+                Token::Underscore if *after != Token::DoubleArrow => Some(TokenOverride::Name("_")),
                 // A case of `switch` must stay a constant.
                 Token::IntegerConstant(i64::MAX)
                     if matches!(before, Token::ExclusiveRange | Token::InclusiveRange)
                         && !matches!(after, Token::DoubleArrow | Token::Pipe | Token::If) =>
                 {
-                    Some(Reading::GreatestEnd)
+                    Some(TokenOverride::GreatestEnd)
                 }
                 // An unclosed string may end in what looks like a literal.
                 Token::LexError(error) if !matches!(**error, LexError::MalformedNumber(_)) => None,
@@ -90,23 +95,26 @@ impl Readings {
                         if text[start..span.start].ends_with('-') {
                             for_rhai.replace_range(span.start - 1..span.start, " ");
                         }
-                        Reading::Integer(integer)
+                        TokenOverride::Integer(integer)
                     })
                 }
                 _ => None,
             };
-            unused.extend(reading.map(|reading| (index + added_tokens, reading)));
+            if let Some(found) = found {
+                unused.insert(index + added_tokens, found);
+            }
         }
         (Self { unused, tokens_seen: 0 }, for_rhai)
     }
 
-    /// To be called once for each token.
-    pub fn next(&mut self) -> Option<Reading> {
+    /// Returns the override for the next token, if it has one. This must be called once for each
+    /// token.
+    pub fn for_next_token(&mut self) -> Option<TokenOverride> {
         self.tokens_seen += 1;
         self.unused.remove(&(self.tokens_seen - 1))
     }
 
-    pub fn are_used(&self) -> bool {
+    pub fn are_all_used(&self) -> bool {
         self.unused.is_empty()
     }
 }
@@ -126,7 +134,8 @@ fn is_last_block(tokens: &[RhaiToken]) -> bool {
         && !after.nth(1).is_some_and(goes_on)
 }
 
-/// The literal that `within` ends with, and its digits. A sign within it belongs to the literal.
+/// Returns the byte range and the value of the literal in base 2, 8 or 16 that `within` ends with.
+/// A minus sign inside `within` belongs to the value.
 fn prefixed_integer(text: &str, within: Range<usize>) -> Option<(Range<usize>, BigInt)> {
     let before = text[within.clone()].trim_end_matches(is_word_character);
     let span = within.start + before.len()..within.end;

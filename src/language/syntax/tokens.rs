@@ -8,11 +8,12 @@ use rhai::{InputStream, Position, Token, TokenizeState, get_next_token};
 #[derive(Debug)]
 pub struct RhaiToken {
     pub token: Token,
-    /// The byte after its last.
+    /// The byte offset just after the token.
     pub end: usize,
 }
 
-/// Ends after the first error that Rhai's parser would stop at.
+/// Lexes a text as Rhai's parser would. The list ends after the first error that the parser would
+/// stop at.
 pub fn rhai_tokens(text: &str) -> Vec<RhaiToken> {
     let mut stream = TokenStream { text, offset: 0 };
     let mut state = TokenizeState::default();

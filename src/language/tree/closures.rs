@@ -3,7 +3,7 @@
 
 use rhai::{Expr, FnPtr, ImmutableString, Stmt};
 
-/// The constant in an expression that makes a closure.
+/// Returns the constant inside an expression that makes a closure.
 pub fn closure_constant(expression: &mut Expr) -> Option<&mut Expr> {
     if closure_name(expression).is_some() {
         return Some(expression);
@@ -18,7 +18,7 @@ pub fn closure_constant(expression: &mut Expr) -> Option<&mut Expr> {
     }
 }
 
-/// The name of the function, if `constant` is that of a closure.
+/// Returns the name of the closure's function, if `constant` is a closure's constant.
 pub fn closure_name(constant: &Expr) -> Option<ImmutableString> {
     let Expr::DynamicConstant(value, _) = constant else { return None };
     value.read_lock::<FnPtr>().filter(|it| it.is_anonymous()).map(|it| it.fn_name().into())

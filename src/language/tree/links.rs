@@ -30,7 +30,7 @@ impl Link {
         }
     }
 
-    /// The index, or the arguments of the method.
+    /// Returns the index, or the arguments of the method.
     pub fn operands_mut(&mut self) -> &mut [Expr] {
         match &mut self.operand {
             Expr::MethodCall(call, _) => &mut call.args,
@@ -44,7 +44,7 @@ pub fn is_chain(expression: &Expr) -> bool {
     matches!(expression, Expr::Dot(..) | Expr::Index(..))
 }
 
-/// Gives the root and the links. An expression that is no chain is a root with no links.
+/// Returns the root and the links. An expression that is no chain is a root with no links.
 pub fn split_chain(chain: Expr) -> (Expr, Vec<Link>) {
     let mut operands = Vec::new();
     let mut links = Vec::new();
@@ -71,7 +71,7 @@ pub fn split_chain(chain: Expr) -> (Expr, Vec<Link>) {
     (root, links)
 }
 
-/// The opposite of [`split_chain`].
+/// Builds a chain from its root and links, which is the opposite of [`split_chain`].
 pub fn join_chain(root: Expr, links: &[Link]) -> Expr {
     let Some((first, rest)) = links.split_first() else { return root };
     let sides = BinaryExpr { lhs: root, rhs: join_chain(first.operand.clone(), rest) };

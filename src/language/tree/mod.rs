@@ -7,8 +7,9 @@ mod operands;
 mod visit;
 mod written;
 
-use rhai::{AST, ASTNode, Expr, Module, Position, ScriptFuncDef, Stmt, StmtBlock};
+use rhai::{AST, Expr, Position, ScriptFuncDef, Stmt, StmtBlock};
 
+use super::rhai_quirks::{is_closure_name, statements_of};
 pub use closures::{closure_constant, closure_name};
 pub use links::{Link, is_chain, join_chain, split_chain};
 pub use node::{
@@ -20,31 +21,24 @@ pub use written::{written, written_links};
 
 pub struct Program {
     pub statements: Vec<Stmt>,
-    /// Closures too: Rhai makes each a function, whose first parameters are what it captures.
+    /// The functions include closures. Rhai makes each closure a function whose first parameters
+    /// are what it captures.
     pub functions: Vec<Function>,
 }
 
 #[derive(Clone)]
 pub struct Function {
-    /// Its own body is the one that was parsed, which still tells where the function is written.
+    /// The body inside this definition stays as it was parsed, and so still tells where the
+    /// function is written.
     pub definition: ScriptFuncDef,
     pub body: Vec<Stmt>,
 }
 
 impl Program {
     pub fn of(ast: &AST) -> Self {
-        let function = |definition: &rhai::Shared<ScriptFuncDef>| {
-            // Rhai does not export the type of a function's body, so it is read by walking it.
-            let mut alone = Module::new();
-            alone.set_script_fn(definition.clone());
-            let mut body = Vec::new();
-            AST::new_from_module(alone).walk(&mut |path: &[ASTNode<'_>]| {
-                if let [ASTNode::Stmt(statement)] = path {
-                    body.push(Stmt::clone(statement));
-                }
-                true
-            });
-            Function { definition: ScriptFuncDef::clone(definition), body }
+        let function = |definition: &rhai::Shared<ScriptFuncDef>| Function {
+            definition: ScriptFuncDef::clone(definition),
+            body: statements_of(definition),
         };
         Self {
             statements: ast.statements().to_vec(),
@@ -52,7 +46,7 @@ impl Program {
         }
     }
 
-    /// The statements outside functions, and then those of each function.
+    /// Returns the statements outside functions, and then those of each function.
     pub fn bodies(&mut self) -> impl Iterator<Item = &mut Vec<Stmt>> {
         let functions = self.functions.iter_mut().map(|function| &mut function.body);
         std::iter::once(&mut self.statements).chain(functions)
@@ -71,21 +65,18 @@ impl Function {
     }
 }
 
-pub fn is_closure_name(name: &str) -> bool {
-    name.starts_with("anon$")
-}
-
 pub fn block_of(statements: impl IntoIterator<Item = Stmt>) -> Expr {
     Expr::Stmt(StmtBlock::new(statements, Position::NONE, Position::NONE).into())
 }
 
-/// The same value, which Rhai can no longer take for a variable to use in place.
+/// Wraps an expression in a block, so that Rhai copies a variable's value and does not use it in
+/// place.
 pub fn copy_of(expression: Expr) -> Expr {
     let position = expression.position();
     Expr::Stmt(StmtBlock::new([Stmt::Expr(expression.into())], position, position).into())
 }
 
-/// The name of a variable that no `let` or parameter of the same function has declared.
+/// Returns the name of a variable, if no `let` or parameter of the same function has declared it.
 pub fn free_variable(expression: &Expr) -> Option<&rhai::ImmutableString> {
     match expression {
         Expr::Variable(variable, None, _) if variable.0.is_none() && variable.2.is_empty() => {

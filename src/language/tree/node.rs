@@ -10,6 +10,7 @@ use rhai::{
 };
 
 use crate::language::Native;
+use crate::language::rhai_quirks::with_compiled_body;
 
 const KEY: &str = "guesswork_node";
 
@@ -41,7 +42,8 @@ impl CustomNode for Body {
     }
 }
 
-/// `inputs` stay part of the tree, where later passes find them.
+/// Makes an expression that `node` evaluates. The `inputs` stay part of the tree, where later
+/// passes find them.
 pub fn node(
     node: impl CustomNode,
     inputs: impl IntoIterator<Item = Expr>,
@@ -75,7 +77,7 @@ pub fn node_in<T: CustomNode>(expression: &Expr) -> Option<Rc<T>> {
     node.downcast().ok()
 }
 
-/// What a node with one input is around.
+/// Unwraps a node that has one input, and returns that input.
 pub fn only_input(node: Expr) -> Expr {
     match node {
         Expr::Custom(mut custom, _) if custom.inputs.len() == 1 => custom.inputs.remove(0),
@@ -109,7 +111,7 @@ impl Nodes {
         nodes
     }
 
-    /// Only Rhai's parser can make a function's body, so it is given a stub around the node.
+    /// Returns the definition with the node as its body.
     pub fn with_body(
         &self,
         engine: &Engine,
@@ -117,8 +119,6 @@ impl Nodes {
         body: Rc<dyn CustomNode>,
     ) -> ScriptFuncDef {
         *self.body.borrow_mut() = Dynamic::from(body);
-        let stub = engine.compile(format!("fn stub() {{ {KEY} }}")).expect("the stub is valid");
-        let stub = stub.iter_fn_def().next().expect("the stub is a function");
-        ScriptFuncDef { body: stub.body.clone(), ..definition }
+        with_compiled_body(engine, definition, KEY)
     }
 }

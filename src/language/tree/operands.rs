@@ -19,12 +19,13 @@ impl CustomNode for Operand {
     }
 }
 
-/// Rhai takes all of an operation's operands before it calls anything, so recursion cannot mix them.
+/// The placeholders for the operands of one operation. Rhai takes all their values before it calls
+/// anything, so a recursive call cannot overwrite one that is still needed.
 #[derive(Default, Clone)]
 pub struct Operands(Vec<Rc<Operand>>);
 
 impl Operands {
-    /// Puts the next operand in place of an expression, which it gives.
+    /// Replaces an expression by the next placeholder, and returns the expression.
     pub fn replace(&mut self, expression: &mut Expr, position: Position) -> Expr {
         let operand = Rc::new(Operand::default());
         self.0.push(operand.clone());

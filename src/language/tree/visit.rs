@@ -3,19 +3,23 @@
 use rhai::{ASTFlags, Expr, FlowControl, Stmt};
 
 pub trait Visitor {
-    /// Before the parts of the expression.
+    /// Runs before the parts of the expression are visited.
     fn enter(&mut self, _expression: &mut Expr) {}
-    /// A chain such as `a.b[c].d()` counts as one expression, with the parts `a` and `c`.
+    /// Runs after the parts of the expression are visited. A chain such as `a.b[c].d()` counts as
+    /// one expression, with the parts `a` and `c`.
     fn expression(&mut self, _expression: &mut Expr) {}
-    /// Before the parts of the statement.
+    /// Runs before the parts of the statement are visited.
     fn enter_statement(&mut self, _statement: &mut Stmt) {}
-    /// The target of an assignment is no expression, but the parts of a chain there are.
+    /// Runs after the parts of the statement are visited. The target of an assignment is not
+    /// visited as an expression, but if it is a chain, its parts are.
     fn statement(&mut self, _statement: &mut Stmt) {}
     fn block(&mut self, _statements: &mut [Stmt]) {}
 }
 
 pub fn visit(statements: &mut [Stmt], visitor: &mut impl Visitor) {
-    statements.iter_mut().for_each(|it| statement(it, visitor));
+    for it in statements.iter_mut() {
+        statement(it, visitor);
+    }
     visitor.block(statements);
 }
 
@@ -41,7 +45,7 @@ fn next_link(link: &mut Expr) -> Option<&mut Expr> {
     }
 }
 
-/// The left side of a link: the root of the chain, or the operand of the link before.
+/// Returns the left side of a link: the root of the chain, or the operand of the link before.
 pub fn operand_before(link: &mut Expr) -> Option<&mut Expr> {
     match link {
         Expr::Dot(sides, ..) | Expr::Index(sides, ..) => Some(&mut sides.lhs),
@@ -53,7 +57,9 @@ pub fn operand_before(link: &mut Expr) -> Option<&mut Expr> {
 pub fn each_link(chain: &mut Expr, action: &mut impl FnMut(&mut Expr)) {
     match next_link(chain) {
         Some(next) => {
-            operand_before(next).map(&mut *action);
+            if let Some(operand) = operand_before(next) {
+                action(operand);
+            }
             each_link(next, action);
         }
         None => {
@@ -107,7 +113,9 @@ fn flow(flow: &mut FlowControl, visitor: &mut impl Visitor) {
 }
 
 fn expressions<'a>(all: impl IntoIterator<Item = &'a mut Expr>, visitor: &mut impl Visitor) {
-    all.into_iter().for_each(|it| expression(it, visitor));
+    for it in all {
+        expression(it, visitor);
+    }
 }
 
 fn expression(node: &mut Expr, visitor: &mut impl Visitor) {

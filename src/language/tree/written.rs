@@ -4,7 +4,7 @@ use rhai::Expr;
 
 use super::links::{Link, is_chain, split_chain};
 
-/// What is not simple is written as `...`.
+/// Returns an expression as text. Anything that is not simple is written as `...`.
 pub fn written(expression: &Expr) -> String {
     match expression {
         Expr::Variable(variable, ..) => variable.1.to_string(),

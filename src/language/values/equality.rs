@@ -1,14 +1,16 @@
-//! `==` from native code, without Rhai's search for the operator's function where that is not needed.
+//! Equality for native code. It skips Rhai's search for the `==` function where it can.
 
 use rhai::{Array, Dynamic, EvalAltResult, ImmutableString, NativeCallContext};
 
 use crate::language::Native;
+use crate::language::rhai_quirks::errors::FailedCall;
 
-/// `None` unless the two are integers, strings, characters or truth values of one type, or arrays of such.
+/// Compares two integers, strings, characters or booleans of one type, or arrays of those. Returns
+/// `None` for anything else.
 #[inline]
 pub fn plainly_equal(left: &Dynamic, right: &Dynamic) -> Option<bool> {
     if left.is_int() {
-        return right.is_int().then(|| left.as_int() == right.as_int());
+        return if right.is_int() { Some(left.as_int() == right.as_int()) } else { None };
     }
     others_equal(left, right)
 }
@@ -32,7 +34,8 @@ fn others_equal(left: &Dynamic, right: &Dynamic) -> Option<bool> {
     verdicts.find(|&verdict| verdict != Some(true)).unwrap_or(Some(true))
 }
 
-/// As Rhai compares the items of arrays: values of two types that have no `==` are different.
+/// Compares two values as Rhai compares the items of arrays: if their types differ and have no
+/// `==`, they are unequal.
 #[inline]
 pub fn equal(context: &NativeCallContext, left: &Dynamic, right: &Dynamic) -> Native<bool> {
     plainly_equal(left, right).map_or_else(|| ask_rhai(context, left, right), Ok)
@@ -43,7 +46,7 @@ fn ask_rhai(context: &NativeCallContext, left: &Dynamic, right: &Dynamic) -> Nat
         Ok(verdict) => Ok(verdict.as_bool() == Ok(true)),
         Err(error) => match *error {
             EvalAltResult::ErrorFunctionNotFound(ref call, _)
-                if call.starts_with("==") && left.type_id() != right.type_id() =>
+                if FailedCall::parse(call).name == "==" && left.type_id() != right.type_id() =>
             {
                 Ok(false)
             }

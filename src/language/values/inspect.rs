@@ -22,16 +22,17 @@ const BITS_IN_TEN_DIGITS: u64 = 33;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Layout {
-    /// Whole, on one line.
+    /// The value is shown whole, on one line.
     Plain,
-    /// Shortened if huge, and wrapped to `width` after `margin` columns of the first line.
+    /// The value is shortened if it is huge, and wrapped to `width`. Its first line starts after
+    /// `margin` columns.
     Terminal { width: usize, margin: usize },
-    /// On one line, and shortened only beyond what a page can scroll through.
+    /// The value is on one line, and is shortened only beyond what a web page can scroll through.
     Page,
 }
 
 impl Layout {
-    /// For a value inside a message.
+    /// The layout for a value inside a message.
     pub const BRIEF: Self = Self::Terminal { width: usize::MAX, margin: 0 };
 }
 
@@ -49,7 +50,7 @@ pub fn inspect(engine: &Engine, value: &Dynamic, layout: Layout) -> Result<Strin
     Ok(text)
 }
 
-/// As [`inspect`], but text stands as it is and `nil` is nothing.
+/// Returns a value as plain text. Unlike with [`inspect`], text is not quoted and `nil` is empty.
 pub fn as_text(engine: &Engine, value: &Dynamic) -> Result<String, Interrupted> {
     if value.is_string() || value.is_char() || value.is_unit() {
         return Ok(value.flatten_clone().to_string());
@@ -61,7 +62,7 @@ pub fn as_text(engine: &Engine, value: &Dynamic) -> Result<String, Interrupted> 
     inspect(engine, &value, Layout::Plain)
 }
 
-/// What `puts` writes. As in Ruby, text that ends its own line gets no second line ending.
+/// Returns what `puts` writes. As in Ruby, text that ends its own line gets no second line ending.
 pub fn as_line(engine: &Engine, value: &Dynamic) -> Result<String, Interrupted> {
     let mut text = as_text(engine, value)?;
     if !text.ends_with('\n') {
@@ -70,7 +71,8 @@ pub fn as_line(engine: &Engine, value: &Dynamic) -> Result<String, Interrupted> 
     Ok(text)
 }
 
-/// A literal that reads back as `text`, and holds nothing that a terminal would obey.
+/// Returns a literal that reads back as `text`, with no control characters that a terminal would
+/// obey.
 pub fn quoted(text: &str, quote: char) -> String {
     let mut literal = String::from(quote);
     for character in text.chars() {
@@ -88,7 +90,7 @@ pub fn quoted(text: &str, quote: char) -> String {
 struct Inspector<'a> {
     engine: &'a Engine,
     interrupt: Interrupt,
-    /// Roughly the characters to show, when the result may be shortened.
+    /// Roughly how many characters to show, if the result may be shortened.
     limit: Option<usize>,
     /// What is left of the limit.
     room: Option<usize>,

@@ -10,10 +10,11 @@ use crate::language::host::thrown;
 use crate::language::integers::{Big, type_name};
 use crate::support::platform::IS_BROWSER;
 
-/// The other types whose values cannot change, and are equal if they print alike.
+/// These types are keys by their printed text, since their values cannot change and are equal if
+/// they print alike.
 const PRINTED_TYPES: [&str; 4] = ["Number", "Similarity", "Rational", "range"];
 
-/// A key is hashed, compared and dropped by recursion.
+/// Nesting is limited because a key is hashed, compared and dropped by recursion.
 const MAX_DEPTH: usize = if IS_BROWSER { 200 } else { 10_000 };
 
 pub type KeySet = rustc_hash::FxHashSet<Key>;
@@ -24,23 +25,25 @@ pub enum Key {
     Bool(bool),
     Int(i64),
     Big(Rc<BigInt>),
-    /// By its bits, so 1.0 is another key than 1.
+    /// The bits of a float. So 1.0 is a different key from 1.
     Float(u64),
-    /// A string of one character too, since `==` takes the two for equal.
+    /// A character, or a string of one character, since `==` finds the two equal.
     Character(char),
     Text(ImmutableString),
     Array(Box<[Key]>),
-    /// Of any other type, by its name and its parts.
+    /// A value of any other type, as the type's name and the value's parts.
     Other(Box<(ImmutableString, Key)>),
 }
 
 impl Key {
     #[inline]
     pub fn of(engine: &Engine, value: &Dynamic) -> Native<Self> {
-        match value.is_int().then(|| value.as_int()) {
-            Some(Ok(small)) => Ok(Self::Int(small)),
-            _ => Self::at_depth(engine, value, 0),
+        if value.is_int()
+            && let Ok(small) = value.as_int()
+        {
+            return Ok(Self::Int(small));
         }
+        Self::at_depth(engine, value, 0)
     }
 
     fn at_depth(engine: &Engine, value: &Dynamic, depth: usize) -> Native<Self> {
@@ -53,13 +56,20 @@ impl Key {
         if let Some(array) = value.read_lock::<Array>() {
             return Self::of_parts(engine, array.iter(), depth);
         }
-        let simple = (value.as_char().map(Self::Character).ok())
-            .or_else(|| value.as_bool().map(Self::Bool).ok())
-            .or_else(|| value.as_float().map(|float| Self::Float(float.to_bits())).ok())
-            .or_else(|| value.read_lock::<Big>().map(|big| Self::Big(big.0.clone())))
-            .or_else(|| value.is_unit().then_some(Self::Nil));
-        if let Some(key) = simple {
-            return Ok(key);
+        if let Ok(character) = value.as_char() {
+            return Ok(Self::Character(character));
+        }
+        if let Ok(truth) = value.as_bool() {
+            return Ok(Self::Bool(truth));
+        }
+        if let Ok(float) = value.as_float() {
+            return Ok(Self::Float(float.to_bits()));
+        }
+        if let Some(big) = value.read_lock::<Big>() {
+            return Ok(Self::Big(big.0.clone()));
+        }
+        if value.is_unit() {
+            return Ok(Self::Nil);
         }
         let type_name = type_name(engine, value);
         let parts = if let Some(map) = value.read_lock::<Map>() {
@@ -96,7 +106,8 @@ impl Key {
     }
 }
 
-/// What one of the script's printing functions gives for a value.
+/// Returns the text that the script function `to_string` or `to_debug` gives for a value, or else
+/// the name of its type.
 pub fn describe(engine: &Engine, function: &str, value: Dynamic) -> String {
     let type_name = engine.map_type_name(value.type_name()).to_owned();
     engine.eval_fn_call::<ImmutableString>(function, None, (value,)).map_or(type_name, Into::into)

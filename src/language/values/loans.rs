@@ -5,33 +5,34 @@ use std::rc::Rc;
 
 use rhai::Dynamic;
 
-/// An item that stays in its place while it is lent. Meanwhile an array or a map is a shared value.
-pub struct LentItem<'a> {
+/// An item that is borrowed while it stays in its array. Until this is dropped, an item that is an
+/// array or a map is a shared value.
+pub struct BorrowedItem<'a> {
     item: &'a mut Dynamic,
-    is_lent: bool,
+    is_borrowed: bool,
 }
 
-impl<'a> LentItem<'a> {
+impl<'a> BorrowedItem<'a> {
     #[inline(always)]
     pub fn new(item: &'a mut Dynamic) -> Self {
-        let is_lent = is_lendable(item);
-        if is_lent {
+        let is_borrowed = is_lendable(item);
+        if is_borrowed {
             *item = item.take().into_shared();
         }
-        Self { item, is_lent }
+        Self { item, is_borrowed }
     }
 
-    /// The shared value, or a copy of an item that is not worth lending.
+    /// Returns the shared value, or a copy of an item that is too small to be worth borrowing.
     #[inline(always)]
     pub fn loan(&self) -> Dynamic {
         self.item.clone()
     }
 }
 
-impl Drop for LentItem<'_> {
+impl Drop for BorrowedItem<'_> {
     #[inline(always)]
     fn drop(&mut self) {
-        if self.is_lent {
+        if self.is_borrowed {
             *self.item = self.item.take().flatten();
         }
     }
@@ -44,10 +45,10 @@ pub fn is_lendable(value: &Dynamic) -> bool {
 
 /// The `this` of a function, shared with a closure that it passes on. It is empty once that call has ended.
 #[derive(Clone, Default)]
-pub struct LentThis(pub Rc<RefCell<Option<Dynamic>>>);
+pub struct BorrowedThis(pub Rc<RefCell<Option<Dynamic>>>);
 
-impl LentThis {
-    /// The shared value, if `loan` is such a loan and still lasts.
+impl BorrowedThis {
+    /// Returns the shared `this`, if `loan` is a `BorrowedThis` whose call has not ended.
     pub fn value_in(loan: &Dynamic) -> Option<Dynamic> {
         loan.read_lock::<Self>()?.0.borrow().clone()
     }

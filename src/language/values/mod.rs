@@ -1,13 +1,10 @@
 //! The values that guesswork adds to Rhai's, and how any value is shown.
 
-mod defaults;
-mod entries;
 pub mod equality;
 pub mod hash;
 pub mod inspect;
 pub mod iteration;
 pub mod key;
-pub mod lazy;
 pub mod loans;
 mod open_entry;
 pub mod parts;
@@ -15,3 +12,5 @@ pub mod ranges;
 pub mod same;
 pub mod sizes;
 pub mod slices;
+
+pub use iteration::lazy;

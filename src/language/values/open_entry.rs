@@ -4,8 +4,7 @@ use std::rc::Rc;
 
 use rhai::{Dynamic, Engine, EvalAltResult, Position};
 
-use super::defaults::PendingEntry;
-use super::hash::Hash;
+use super::hash::{Hash, PendingEntry};
 use super::key::Key;
 use super::same::is_same;
 use crate::language::Native;
@@ -17,7 +16,8 @@ pub struct OpenEntry<'a> {
     hash: &'a Hash,
     key: Dynamic,
     hashed: Key,
-    /// The value as it was, if a change must be noticed because it stores an entry.
+    /// The value as it was, for noticing a change. It is kept only if a change would store a new
+    /// entry, here or in an outer hash.
     before: Option<Dynamic>,
     is_stored: bool,
     /// Keeps the copy of the default from being forgotten meanwhile.
@@ -35,7 +35,8 @@ impl Hash {
             (None, Some(pending)) => pending.value.clone(),
             (None, None) => self.default_value().into_shared(),
         };
-        let before = (!is_stored || self.is_pending()).then(|| value.flatten_clone());
+        let before =
+            if !is_stored || self.is_pending() { Some(value.flatten_clone()) } else { None };
         Ok(OpenEntry { value, hash: self, key, hashed, before, is_stored, pending })
     }
 }

@@ -5,12 +5,12 @@ use std::ops::{Range, RangeInclusive};
 
 use num_bigint::BigInt;
 use num_integer::Integer;
-use num_traits::{One, Signed, ToPrimitive, Zero};
+use num_traits::{One, Signed, Zero};
 use rhai::plugin::*;
 
-use super::iteration::Items;
 use crate::language::host::thrown;
 use crate::language::integers::{Big, Int, compare, expect_integer, integer, mismatch, to_float};
+use crate::language::rhai_quirks::{GETTER_PREFIX, MARK, OPEN_RANGE_END};
 use crate::language::{Host, Native};
 use crate::numbers::to_decimal;
 use crate::support::platform::ValueTag;
@@ -19,7 +19,7 @@ type AnyInt = Dynamic;
 
 /// Rhai writes `5..` as a range that ends at the greatest `i64`. One that was given that end is
 /// told apart by this tag.
-const HAS_END: ValueTag = ValueTag::MIN;
+const HAS_END: ValueTag = MARK;
 
 /// A range with an end beyond 64 bits, or any range while it is being measured.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -27,11 +27,12 @@ pub struct BigRange {
     pub start: BigInt,
     pub end: Option<BigInt>,
     pub includes_end: bool,
-    /// Never 0.
+    /// The step is never 0.
     pub step: BigInt,
 }
 
-/// What `range(from, to, step)` and `step` give. Rhai's own loses its last item near the end of `i64`.
+/// The result of `range(from, to, step)` and `step`. Rhai's own type for this loses its last item
+/// near the end of `i64`.
 #[derive(Debug, Clone)]
 pub struct StepRange(BigRange);
 
@@ -39,18 +40,24 @@ impl BigRange {
     pub fn of(value: &Dynamic) -> Option<Self> {
         let small = |start: i64, end: i64, includes_end| Self {
             start: start.into(),
-            end: (end != i64::MAX || value.tag() == HAS_END).then(|| end.into()),
+            end: if end != OPEN_RANGE_END || value.tag() == HAS_END {
+                Some(end.into())
+            } else {
+                None
+            },
             includes_end,
             step: BigInt::one(),
         };
-        (value.read_lock::<Range<i64>>().map(|range| small(range.start, range.end, false)))
-            .or_else(|| {
-                value
-                    .read_lock::<RangeInclusive<i64>>()
-                    .map(|range| small(*range.start(), *range.end(), true))
-            })
-            .or_else(|| value.read_lock::<Self>().map(|range| range.clone()))
-            .or_else(|| value.read_lock::<StepRange>().map(|range| range.0.clone()))
+        if let Some(range) = value.read_lock::<Range<i64>>() {
+            return Some(small(range.start, range.end, false));
+        }
+        if let Some(range) = value.read_lock::<RangeInclusive<i64>>() {
+            return Some(small(*range.start(), *range.end(), true));
+        }
+        if let Some(range) = value.read_lock::<Self>() {
+            return Some(range.clone());
+        }
+        value.read_lock::<StepRange>().map(|range| range.0.clone())
     }
 
     pub fn is_endless(&self) -> bool {
@@ -63,10 +70,10 @@ impl BigRange {
         Some(distance.div_ceil(&self.step.abs()).max(BigInt::zero()))
     }
 
-    /// The item after `skipped` others.
+    /// Returns the item that comes after `skipped` others.
     pub fn item(&self, skipped: &BigInt) -> Option<BigInt> {
         let exists = !skipped.is_negative() && self.length().is_none_or(|length| *skipped < length);
-        exists.then(|| &self.start + skipped * &self.step)
+        if exists { Some(&self.start + skipped * &self.step) } else { None }
     }
 
     pub fn stepped(self, step: &BigInt) -> Native<Dynamic> {
@@ -74,33 +81,6 @@ impl BigRange {
             return Err(thrown("the step cannot be zero"));
         }
         Ok(Dynamic::from(StepRange(Self { step: self.step * step, ..self })))
-    }
-
-    pub fn items_of(engine: &Engine, value: &Dynamic) -> Option<Items> {
-        // Most loops are over these, and many are short.
-        if let Some(range) = value.read_lock::<Range<i64>>().filter(|range| range.end != i64::MAX) {
-            return Some(Items::from_values(engine, range.clone()));
-        }
-        if let Some(range) =
-            value.read_lock::<RangeInclusive<i64>>().filter(|range| *range.end() != i64::MAX)
-        {
-            return Some(Items::from_values(engine, range.clone()));
-        }
-        let range = Self::of(value)?;
-        let small = range.start.to_i64().zip(range.step.to_i64());
-        let count = range.length().and_then(|length| length.to_u64()).unwrap_or(u64::MAX);
-        Some(Items::from_values(
-            engine,
-            (0..count).map(move |index| {
-                let item = small.and_then(|(start, step)| {
-                    step.checked_mul(index.try_into().ok()?)?.checked_add(start)
-                });
-                item.map_or_else(
-                    || Int(&range.start + &range.step * index).into(),
-                    Dynamic::from_int,
-                )
-            }),
-        ))
     }
 
     fn contains(&self, number: &Dynamic) -> bool {
@@ -135,7 +115,7 @@ impl BigRange {
     }
 }
 
-/// `end` is `nil` for a range with no end.
+/// Makes a range. `end` is `nil` for a range with no end.
 fn new_range(
     engine: &Engine,
     start: &Dynamic,
@@ -145,7 +125,7 @@ fn new_range(
     if let (Ok(start), Ok(end)) = (start.as_int(), end.as_int()) {
         let mut range =
             if includes_end { Dynamic::from(start..=end) } else { Dynamic::from(start..end) };
-        if end == i64::MAX {
+        if end == OPEN_RANGE_END {
             range.set_tag(HAS_END);
         }
         return Ok(range);
@@ -190,7 +170,7 @@ pub fn install(engine: &mut Engine) {
                 contains(context.engine(), values[0], values[1])
             });
         }
-        for name in ["length", "get$length"] {
+        for name in ["length".to_owned(), format!("{GETTER_PREFIX}length")] {
             engine.register_raw_fn(name, [range], |context, values| {
                 length(context.engine(), values[0])
             });
@@ -214,12 +194,12 @@ pub fn install(engine: &mut Engine) {
 }
 
 fn contains(engine: &Engine, range: &Dynamic, value: &Dynamic) -> Native<bool> {
-    if let Some(small) = value.as_int().ok().filter(|&small| small != i64::MAX) {
-        let open = range.read_lock::<Range<i64>>().map(|range| range.contains(&small));
-        if let Some(answer) = open.or_else(|| {
-            range.read_lock::<RangeInclusive<i64>>().map(|range| range.contains(&small))
-        }) {
-            return Ok(answer);
+    if let Some(small) = value.as_int().ok().filter(|&small| small != OPEN_RANGE_END) {
+        if let Some(range) = range.read_lock::<Range<i64>>() {
+            return Ok(range.contains(&small));
+        }
+        if let Some(range) = range.read_lock::<RangeInclusive<i64>>() {
+            return Ok(range.contains(&small));
         }
     }
     to_float(value).ok_or_else(|| mismatch(engine, "a number", value))?;

@@ -1,4 +1,5 @@
-//! Whether a value is as it was. Unlike `==`, this does not look into what is shared.
+//! Checks whether a value is unchanged. Unlike `==`, this does not look inside shared objects such
+//! as a `Hash`.
 
 use rhai::{Array, Blob, Dynamic, Engine, FnPtr, Map};
 

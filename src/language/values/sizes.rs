@@ -6,7 +6,7 @@ use crate::language::Native;
 use crate::language::host::thrown;
 use crate::support::memory;
 
-/// Such an array takes 800 MB.
+/// The most items in an array, a `Hash` or a `Set`. An array of this length takes 800 MB.
 pub const MAX_ITEMS: usize = 50_000_000;
 const MAX_TEXT_BYTES: usize = 500_000_000;
 
@@ -17,7 +17,7 @@ pub fn check_length(length: usize) -> Native<()> {
     memory::check_room(length * size_of::<Dynamic>()).map_err(thrown)
 }
 
-/// For a `Hash` or a `Set` that is about to have so many entries.
+/// Checks that a `Hash` or a `Set` may grow to this many entries.
 pub fn check_entries(count: usize) -> Native<()> {
     if count > MAX_ITEMS {
         return Err(thrown(format!(

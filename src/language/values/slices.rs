@@ -10,7 +10,8 @@ use super::ranges::BigRange;
 use crate::language::Native;
 use crate::language::integers::mismatch;
 
-/// Gives `None` unless `items` is an array, a string or a blob, and `index` a range.
+/// Returns `items[index]`, or `None` unless `items` is an array, a string or a blob, and `index` is
+/// a range.
 pub fn slice_of(engine: &Engine, items: &Dynamic, index: &Dynamic) -> Option<Native<Dynamic>> {
     if index.is_int() {
         return None;
@@ -37,14 +38,17 @@ pub fn slice_of(engine: &Engine, items: &Dynamic, index: &Dynamic) -> Option<Nat
     Some(within(array.len()).map(|part| array[part].to_vec().into()))
 }
 
-/// The indexes that `range` names among `length` items. `None` if it starts before the first.
+/// Returns the indexes that `range` selects among `length` items, or `None` if it starts before the
+/// first.
 pub fn slice_bounds(range: &BigRange, length: usize) -> Option<Range<usize>> {
     let from_front =
         |index: &BigInt| if index.is_negative() { index + length } else { index.clone() };
     let clamped = |index: BigInt| index.clamp(0.into(), length.into()).to_usize().unwrap_or(length);
-    let start = clamped(
-        Some(from_front(&range.start)).filter(|start| !start.is_negative() || length == 0)?,
-    );
+    let start = from_front(&range.start);
+    if start.is_negative() && length > 0 {
+        return None;
+    }
+    let start = clamped(start);
     let end = range
         .end
         .as_ref()

@@ -8,7 +8,7 @@ use crate::language::fast_path::builder::Builder;
 use crate::language::fast_path::machine::Machine;
 use crate::language::fast_path::native::{Access, NativeSite, Purpose};
 use crate::language::fast_path::slots::State;
-use crate::language::fast_path::template::{Operands, Template};
+use crate::language::fast_path::slow_path::{Operands, SlowPath};
 use crate::language::fast_path::term::{Evaluate, Flow, Term};
 use crate::language::fast_path::value::{Held, Value, fill, plain_int};
 use crate::language::tree::assignment_code;
@@ -47,8 +47,8 @@ pub fn assignment(builder: &mut Builder, kind: OpAssignment, sides: BinaryExpr) 
     let is_this = matches!(lhs, Expr::ThisPtr(_));
     let mut operands = Operands::default();
     let value = builder.operand(&mut operands, &mut rhs);
-    let template = builder.template(assignment_code(&kind, lhs, rhs), operands);
-    VariableAssignment { slot: variable.slot, is_this, value, change: Change::of(&kind), template }
+    let slow_path = builder.slow_path(assignment_code(&kind, lhs, rhs), operands);
+    VariableAssignment { slot: variable.slot, is_this, value, change: Change::of(&kind), slow_path }
         .into()
 }
 
@@ -57,26 +57,26 @@ struct VariableAssignment {
     is_this: bool,
     value: Term,
     change: Change,
-    template: Template,
+    slow_path: SlowPath,
 }
 
 impl Evaluate for VariableAssignment {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
         // Rhai looks for `this` before it evaluates the value, and for a variable after.
         if self.is_this && machine.slots.get(self.slot).state == State::Missing {
-            return self.template.value(machine);
+            return self.slow_path.value(machine);
         }
         let value = self.value.value(machine)?;
         if self.change.on_number(&mut machine.slots.get_mut(self.slot).value, value) {
             return Ok(Value::NIL);
         }
-        self.slowly(machine, value)
+        self.without_short_cut(machine, value)
     }
 }
 
 impl VariableAssignment {
     #[inline(never)]
-    fn slowly(&self, machine: &mut Machine, value: Value) -> Flow<Value> {
+    fn without_short_cut(&self, machine: &mut Machine, value: Value) -> Flow<Value> {
         let slot = machine.slots.get_mut(self.slot);
         if slot.is_private() && self.change.without_call(&machine.held, &mut slot.value, value) {
             return Ok(Value::NIL);
@@ -88,23 +88,23 @@ impl VariableAssignment {
             return Ok(Value::NIL);
         }
         let left_to_rhai =
-            |machine: &mut Machine| self.template.fill([machine.held.take(value)]).value(machine);
-        let is_constant =
-            slot.value.is_read_only() && !matches!(slot.state, State::Borrower | State::Viewer);
+            |machine: &mut Machine| self.slow_path.fill([machine.held.take(value)]).value(machine);
+        let is_constant = slot.value.is_read_only()
+            && !matches!(slot.state, State::Borrowed | State::BorrowedFromCaptured);
         if slot.state == State::Missing
             || is_constant
             || (slot.value.is_shared() && slot.value.is_locked())
         {
             return left_to_rhai(machine);
         }
-        if slot.is_lent() && matches!(self.change, Change::Replace) {
+        if slot.is_on_loan() && matches!(self.change, Change::Replace) {
             machine.declare(self.slot, value);
             return Ok(Value::NIL);
         }
         machine.slots.make_own(self.slot);
         let target = &machine.slots.get(self.slot).value;
         if target.is_shared() && (target.is_array() || target.is_map()) {
-            machine.slots.settle();
+            machine.slots.copy_captured_borrows();
         }
         let change =
             |machine: &mut Machine, target: &mut Dynamic| self.change.apply(machine, target, value);
@@ -123,7 +123,7 @@ pub enum Change {
 
 pub struct Update {
     site: NativeSite,
-    template: Template,
+    slow_path: SlowPath,
 }
 
 impl Change {
@@ -138,12 +138,13 @@ impl Change {
             operator_named(symbol),
             Box::new(Update {
                 site: NativeSite::new(name.into(), kind.position(), Purpose::Update),
-                template: Template::on_target(code, operands),
+                slow_path: SlowPath::on_target(code, operands),
             }),
         )
     }
 
-    /// Makes the change if it is a common one on small integers or on floats, and the target is not constant.
+    /// Makes the change if it is a common one on small integers or on floats, and the target is not
+    /// constant. Returns whether it has made it.
     #[inline(always)]
     pub fn on_number(&self, target: &mut Dynamic, value: Value) -> bool {
         if let Some(value) = value.as_float() {
@@ -170,7 +171,9 @@ impl Change {
             Self::Replace => Some(value),
             Self::Update(operator, _) => operator.and_then(|it| it.on_floats(old, value)),
         };
-        new.map(|new| fill(target, Dynamic::from_float(new))).is_some()
+        let Some(new) = new else { return false };
+        fill(target, Dynamic::from_float(new));
+        true
     }
 
     /// Makes the change if no function is needed. The target must be neither shared nor constant.
@@ -185,17 +188,16 @@ impl Change {
         true
     }
 
-    /// The target must be neither shared nor constant.
+    /// Makes any change. The target must be neither shared nor constant.
     pub fn apply(&self, machine: &mut Machine, target: &mut Dynamic, value: Value) -> Flow<()> {
-        let (false, Self::Update(_, update)) =
-            (self.without_call(&machine.held, target, value), self)
-        else {
+        if self.without_call(&machine.held, target, value) {
             return Ok(());
-        };
+        }
+        let Self::Update(_, update) = self else { return Ok(()) };
         let mut arguments = [machine.held.take(value)];
         let outcome = update.site.attempt(machine, Some(target), &mut arguments, Access::Place);
         let outcome = outcome.unwrap_or_else(|miss| {
-            update.site.ask_rhai(machine, miss, update.template.fill(arguments), Some(target))
+            update.site.ask_rhai(machine, miss, update.slow_path.fill(arguments), Some(target))
         });
         outcome.map(|value| machine.held.discard(value))
     }

@@ -52,7 +52,7 @@ impl Evaluate for Branch {
     }
 }
 
-/// `||` ends at the first `true`, and `&&` at the first `false`.
+/// Builds `||`, which ends at the first `true`, or `&&`, which ends at the first `false`.
 pub fn junction(builder: &mut Builder, all: impl IntoIterator<Item = Expr>, ends_at: bool) -> Term {
     let conditions = all.into_iter().map(|it| Condition::new(builder, it)).collect();
     Junction { conditions, ends_at }.into()
@@ -92,17 +92,15 @@ impl Evaluate for FirstNotNil {
     }
 }
 
-/// `break` or `continue`.
-pub fn leave_round(builder: &mut Builder, value: Option<Box<Expr>>, flags: ASTFlags) -> Term {
+pub fn break_or_continue(builder: &mut Builder, value: Option<Box<Expr>>, flags: ASTFlags) -> Term {
     let value = value.map_or(Term::NIL, |value| builder.term(*value));
     match flags.contains(ASTFlags::BREAK) {
-        true => Leave(value, JumpKind::Break).into(),
-        false => Leave(value, JumpKind::Continue).into(),
+        true => Jump(value, JumpKind::Break).into(),
+        false => Jump(value, JumpKind::Continue).into(),
     }
 }
 
-/// `return` or `throw`.
-pub fn leave(
+pub fn return_or_throw(
     builder: &mut Builder,
     value: Option<Box<Expr>>,
     flags: ASTFlags,
@@ -113,13 +111,13 @@ pub fn leave(
     match flags.contains(ASTFlags::BREAK) {
         true => Throw(builder.term(value), position).into(),
         false if place == TermPlace::Last => builder.term_at(value, place),
-        false => Leave(builder.term_at(value, TermPlace::Last), JumpKind::Return).into(),
+        false => Jump(builder.term_at(value, TermPlace::Last), JumpKind::Return).into(),
     }
 }
 
-struct Leave(Term, JumpKind);
+struct Jump(Term, JumpKind);
 
-impl Evaluate for Leave {
+impl Evaluate for Jump {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
         let value = self.0.value(machine)?;
         Err(machine.start_jump(self.1, value))

@@ -10,13 +10,13 @@ use super::variables::Variable;
 use crate::language::direct_calls::Binding;
 use crate::language::fast_path::builder::Builder;
 use crate::language::fast_path::entry::CompiledFunction;
-use crate::language::fast_path::item_loans::{ItemPath, RemovedItem, push_borrower};
+use crate::language::fast_path::item_loans::{ItemPath, RemovedItem, push_borrowed};
 use crate::language::fast_path::machine::{CalledBy, Machine};
 use crate::language::fast_path::mentions::Mentioned;
 use crate::language::fast_path::native::{Access, Arguments, Miss, NativeSite, Purpose};
 use crate::language::fast_path::runtime::BoundFunction;
 use crate::language::fast_path::slots::{Slot, State};
-use crate::language::fast_path::template::{Operands, Template};
+use crate::language::fast_path::slow_path::{Operands, SlowPath};
 use crate::language::fast_path::term::{EarlyEnd, Evaluate, Flow, Term};
 use crate::language::fast_path::value::{Value, is_in_use};
 use crate::language::values::loans::is_lendable;
@@ -29,7 +29,10 @@ pub struct ScriptName {
 
 impl ScriptName {
     pub fn of(builder: &Builder, hashes: FnCallHashes) -> Option<Self> {
-        let hash = (!hashes.is_native_only()).then(|| hashes.script())?;
+        if hashes.is_native_only() {
+            return None;
+        }
+        let hash = hashes.script();
         Some(Self { binding: builder.runtime.binding(hash), hash })
     }
 
@@ -56,7 +59,7 @@ impl ScriptName {
 
 /// Whether an argument holds a captured variable that is in use, which Rhai calls a data race.
 #[inline(always)]
-pub fn has_race(arguments: &[Slot]) -> bool {
+pub fn has_data_race(arguments: &[Slot]) -> bool {
     arguments.iter().any(|slot| is_in_use(&slot.value))
 }
 
@@ -81,24 +84,25 @@ pub fn function_call(builder: &mut Builder, mut call: FnCallExpr, position: Posi
     .into()
 }
 
-/// One for each of [`FunctionCall::arguments`], or none at all if no argument is an item.
+/// Returns a path or `None` for each of [`FunctionCall::arguments`]. The list is empty if no
+/// argument is an item.
 fn item_paths(builder: &mut Builder, arguments: &mut [Expr]) -> Box<[Option<ItemPath>]> {
     let first = arguments.first().filter(|first| builder.variable(first).is_some()).cloned();
     let mut rest = &mut arguments[usize::from(first.is_some())..];
     let mut paths = Vec::new();
     while let Some(argument) = rest.split_off_first_mut() {
         // A first argument that is a variable is read after the others.
-        let later = || Mentioned::of_expressions(rest.iter_mut().chain(&mut first.clone()));
+        let later = || Mentioned::collect_and_unindex_in(rest.iter_mut().chain(&mut first.clone()));
         let is_item = matches!(argument, Expr::Dot(..) | Expr::Index(..));
-        paths.push(is_item.then(|| ItemPath::of(builder, argument, later)).flatten());
+        paths.push(if is_item { ItemPath::of(builder, argument, later) } else { None });
     }
     if paths.iter().any(Option::is_some) { paths.into() } else { Box::default() }
 }
 
-/// Takes the first argument and the last.
+/// A function of the first and the last argument, which are the same if there is only one.
 type IntFunction = fn(i64, i64) -> Option<i64>;
 
-/// The native functions that are as common as operators, and as simple.
+/// Returns a short cut for the native functions that are as common and as simple as operators.
 fn int_function(call: &FnCallExpr) -> Option<IntFunction> {
     match (&*call.name, call.args.len()) {
         ("abs", 1) => Some(|number, _| number.checked_abs()),
@@ -115,7 +119,7 @@ struct FunctionCall {
     on_ints: Option<IntFunction>,
     is_contains: bool,
     call: NativeCall,
-    /// Without the first, if that is a variable.
+    /// The arguments, without the first if that is a variable.
     arguments: Vec<Term>,
     items: Box<[Option<ItemPath>]>,
     position: Position,
@@ -170,14 +174,15 @@ impl FunctionCall {
             else {
                 return false;
             };
-            push_borrower(&mut machine.slots, &mut item.value);
+            push_borrowed(&mut machine.slots, &mut item.value);
             removed.push(item);
             true
         };
         self.push_and_call(machine, function, lend, on_failure)
     }
 
-    /// `push_otherwise` gets the number of each argument, and tells whether it has pushed it.
+    /// Pushes the arguments and calls the function. `push_otherwise` gets the number of each
+    /// argument first, and returns whether it has pushed that argument itself.
     #[inline(always)]
     fn push_and_call(
         &self,
@@ -198,7 +203,7 @@ impl FunctionCall {
         if let Some(variable) = &self.call.variable {
             variable.pass(machine, frame)?;
         }
-        if has_race(machine.slots.from(frame)) {
+        if has_data_race(machine.slots.from(frame)) {
             return self.report_race(machine, frame);
         }
         let result = machine.call(function, frame, None, CalledBy::Name, self.position);
@@ -211,7 +216,8 @@ impl FunctionCall {
             !matches!(machine.runtime.function(name.binding), BoundFunction::None)
         };
         let is_hidden = !self.is_qualified && self.name.as_ref().is_some_and(is_own);
-        if let Some(name) = self.imported.as_ref().filter(|_| !is_hidden)
+        if !is_hidden
+            && let Some(name) = &self.imported
             && let Some((function, module)) = name.find(machine)
         {
             let rename = |machine: &Machine, stop| name.rename_error(machine, &module, stop);
@@ -225,10 +231,10 @@ impl FunctionCall {
         match &self.arguments[..] {
             [only] => {
                 let only = only.value(machine)?;
-                match self.without_call(machine, None, only).filter(|_| is_native) {
-                    Some(result) => Ok(result),
-                    None => self.finish(machine, &mut [machine.held.take(only)], is_native),
+                if is_native && let Some(result) = self.without_call(machine, None, only) {
+                    return Ok(result);
                 }
+                self.finish(machine, &mut [machine.held.take(only)], is_native)
             }
             [first, last] => {
                 let first = first.value(machine)?;
@@ -266,12 +272,17 @@ impl FunctionCall {
         is_native: bool,
     ) -> Flow<Value> {
         if !is_native {
-            return self.call.template.fill(arguments.iter_mut().map(Dynamic::take)).value(machine);
+            return self
+                .call
+                .slow_path
+                .fill(arguments.iter_mut().map(Dynamic::take))
+                .value(machine);
         }
         self.call.finish(machine, arguments)
     }
 
-    /// The result for small integers. `first` is the first of two arguments, unless that is a variable.
+    /// Returns the result if a short cut for small integers applies. `first` is the first of two
+    /// arguments, unless that is a variable.
     #[inline(always)]
     fn without_call(&self, machine: &Machine, first: Option<Value>, last: Value) -> Option<Value> {
         let (last, variable) = (last.as_int()?, self.call.variable.as_ref());
@@ -289,22 +300,23 @@ impl FunctionCall {
     #[cold]
     fn report_race(&self, machine: &mut Machine, frame: usize) -> Flow<Value> {
         let first_operand = frame + usize::from(self.call.variable.is_some());
-        self.call.template.fill_from(&mut machine.slots, first_operand);
+        self.call.slow_path.fill_from(&mut machine.slots, first_operand);
         machine.slots.truncate(frame);
-        self.call.template.value(machine)
+        self.call.slow_path.value(machine)
     }
 }
 
 /// A call of a native function or an operator.
 pub struct NativeCall {
-    /// Rhai reads a first argument that is a variable after the others, and passes it in place.
+    /// The first argument, if it is a variable. Rhai reads it after the others, and passes it in
+    /// place.
     pub variable: Option<Variable>,
     site: NativeSite,
-    template: Template,
+    slow_path: SlowPath,
 }
 
 impl NativeCall {
-    /// Also gives the arguments that the caller must evaluate.
+    /// Builds the call, and also returns the arguments that the caller must evaluate.
     pub fn new(
         builder: &mut Builder,
         mut call: FnCallExpr,
@@ -315,8 +327,8 @@ impl NativeCall {
         let others = call.args.iter_mut().skip(usize::from(variable.is_some()));
         let arguments = others.map(|argument| builder.operand(&mut operands, argument)).collect();
         let site = NativeSite::new(call.name.clone(), position, Purpose::Call);
-        let template = builder.template(Expr::FnCall(call.into(), position), operands);
-        (Self { variable, site, template }, arguments)
+        let slow_path = builder.slow_path(Expr::FnCall(call.into(), position), operands);
+        (Self { variable, site, slow_path }, arguments)
     }
 
     pub fn finish(&self, machine: &mut Machine, arguments: &mut [Dynamic]) -> Flow<Value> {
@@ -328,8 +340,8 @@ impl NativeCall {
             (None, []) => self.site.attempt(machine, None, &mut [], Access::Temporary),
         };
         outcome.unwrap_or_else(|miss| {
-            let template = self.template.fill(arguments.iter_mut().map(Dynamic::take));
-            self.site.ask_rhai(machine, miss, template, None)
+            let slow_path = self.slow_path.fill(arguments.iter_mut().map(Dynamic::take));
+            self.site.ask_rhai(machine, miss, slow_path, None)
         })
     }
 
@@ -349,8 +361,8 @@ impl NativeCall {
         let access = match variable.state {
             State::Missing => return Err(Miss::LeftToRhai),
             State::Own if variable.is_private() => Access::Place,
-            State::Lender | State::Borrower => Access::Lent,
-            State::Own | State::Viewer => Access::Viewed,
+            State::Lent | State::Borrowed => Access::Borrowed,
+            State::Own | State::BorrowedFromCaptured => Access::BorrowedFromCaptured,
         };
         match in_place(machine, access) {
             Err(Miss::NeedsOwnValue) => machine.slots.make_own(slot),

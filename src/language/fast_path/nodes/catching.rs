@@ -8,7 +8,7 @@ use rhai::{Dynamic, EvalAltResult, EvalContext, Expression, FlowControl, Positio
 use crate::language::Native;
 use crate::language::fast_path::builder::{Builder, TermPlace};
 use crate::language::fast_path::machine::Machine;
-use crate::language::fast_path::template::{Operands, Template};
+use crate::language::fast_path::slow_path::{Operands, SlowPath};
 use crate::language::fast_path::term::{Evaluate, Flow, Term};
 use crate::language::fast_path::value::Value;
 use crate::language::tree::{CustomNode, block_of, shared_node};
@@ -19,7 +19,7 @@ pub fn try_block(builder: &mut Builder, mut parts: Box<FlowControl>, position: P
     let block = std::mem::replace(parts.body.statements_mut(), raising.into_iter().collect());
     let block = builder.block(block, TermPlace::Inner);
     let catching =
-        builder.template(block_of([Stmt::TryCatch(parts, position)]), Operands::default());
+        builder.slow_path(block_of([Stmt::TryCatch(parts, position)]), Operands::default());
     Try { block, raise, catching }.into()
 }
 
@@ -36,7 +36,7 @@ struct Try {
     block: Term,
     raise: Rc<Raise>,
     /// The same `try`, whose block only raises the error.
-    catching: Template,
+    catching: SlowPath,
 }
 
 impl Evaluate for Try {

@@ -5,16 +5,16 @@ use rhai::{Dynamic, Expr, FnCallExpr, FnPtr, Position, Stmt};
 use crate::language::fast_path::builder::Builder;
 use crate::language::fast_path::machine::Machine;
 use crate::language::fast_path::slots::State;
-use crate::language::fast_path::template::{Operands, Template};
+use crate::language::fast_path::slow_path::{Operands, SlowPath};
 use crate::language::fast_path::term::{Evaluate, Flow, Term};
 use crate::language::fast_path::value::Value;
 use crate::language::tree::block_of;
 
 pub fn share(builder: &mut Builder, statement: Stmt) -> Term {
-    ShareVariables(builder.template(block_of([statement]), Operands::default())).into()
+    ShareVariables(builder.slow_path(block_of([statement]), Operands::default())).into()
 }
 
-struct ShareVariables(Template);
+struct ShareVariables(SlowPath);
 
 impl Evaluate for ShareVariables {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
@@ -41,18 +41,18 @@ pub fn closure(builder: &mut Builder, call: FnCallExpr, position: Position) -> T
         }
         _ => None,
     };
-    let template = builder.template(Expr::FnCall(call.into(), position), Operands::default());
+    let slow_path = builder.slow_path(Expr::FnCall(call.into(), position), Operands::default());
     match parts {
-        Some((pointer, captured)) => Closure { pointer, captured, template }.into(),
-        None => template.into(),
+        Some((pointer, captured)) => Closure { pointer, captured, slow_path }.into(),
+        None => slow_path.into(),
     }
 }
 
 struct Closure {
     pointer: FnPtr,
-    /// `None` for a variable that is the closure's own.
+    /// The slot of each captured variable, or `None` for a variable that is the closure's own.
     captured: Box<[Option<usize>]>,
-    template: Template,
+    slow_path: SlowPath,
 }
 
 impl Evaluate for Closure {
@@ -64,7 +64,7 @@ impl Evaluate for Closure {
                 Some(slot) if slot.state == State::Own && !slot.value.is_locked() => {
                     slot.value.clone()
                 }
-                Some(_) => return self.template.value(machine),
+                Some(_) => return self.slow_path.value(machine),
             });
         }
         Ok(machine.held.keep(pointer.into()))

@@ -12,7 +12,7 @@ use crate::language::fast_path::value::plain_int;
 use crate::language::rewrites::without_condition_check;
 
 pub struct Condition {
-    /// Tried first, since it needs no call.
+    /// This test is tried first, since it needs no call.
     int_test: Option<IntTest>,
     term: Term,
     position: Position,
@@ -38,7 +38,7 @@ impl Condition {
 struct IntTest {
     left: usize,
     right: IntOperand,
-    /// If the left side is less, equal or greater.
+    /// The results for when the left side is less, equal and greater.
     results: [bool; 3],
 }
 
@@ -64,7 +64,7 @@ impl IntTest {
         })
     }
 
-    /// `None` unless both sides are small integers.
+    /// Returns `None` unless both sides are small integers.
     #[inline(always)]
     fn holds(&self, machine: &Machine) -> Option<bool> {
         let left = plain_int(&machine.slots.get(self.left).value)?;

@@ -14,7 +14,7 @@ use crate::language::rewrites::ModuleNames;
 
 enum CallPrefix {
     Module(ImmutableString),
-    /// With Rhai's hash of the call.
+    /// The call has no prefix. This is Rhai's hash of it.
     None(u64),
 }
 
@@ -37,7 +37,7 @@ impl ImportedName {
         Some(Self { prefix, name, arguments, last: RefCell::default() })
     }
 
-    /// The function, and its module. `None` unless it is compiled.
+    /// Returns the function and its module, or `None` unless the function is compiled.
     pub fn find(&self, machine: &Machine) -> Option<(Rc<CompiledFunction>, Rc<Module>)> {
         let (_, module) =
             machine.global().iter_imports_raw().find(|(name, module)| match &self.prefix {
@@ -56,7 +56,10 @@ impl ImportedName {
 
     fn binding(&self, machine: &Machine, module: &Module) -> Option<Binding> {
         let definition = module.get_script_fn(&self.name, self.arguments)?;
-        let names = ModuleNames::of(module).filter(|_| definition.this_type.is_none())?;
+        if definition.this_type.is_some() {
+            return None;
+        }
+        let names = ModuleNames::of(module)?;
         Some(machine.runtime.binding_like(definition, &names.unique(&self.name)))
     }
 

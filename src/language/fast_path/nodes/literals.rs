@@ -6,7 +6,7 @@ use rhai::{Array, Dynamic, Expr, Ident, ImmutableString, Map, Position};
 
 use crate::language::fast_path::builder::Builder;
 use crate::language::fast_path::machine::Machine;
-use crate::language::fast_path::template::{Operands, Template};
+use crate::language::fast_path::slow_path::{Operands, SlowPath};
 use crate::language::fast_path::term::{Evaluate, Flow, Term};
 use crate::language::fast_path::value::Value;
 
@@ -27,7 +27,7 @@ impl Evaluate for NewArray {
     }
 }
 
-/// `blank` has the keys already.
+/// Builds a map literal. `blank` is a map that already has all the keys.
 pub fn map(
     builder: &mut Builder,
     entries: impl IntoIterator<Item = (Ident, Expr)>,
@@ -62,14 +62,14 @@ pub fn text(
         let (mut operands, at) = (Operands::default(), part.position());
         let term = builder.term(operands.replace(&mut part, at));
         let alone = Expr::InterpolatedString([part].into_iter().collect(), position);
-        (term, Template::on_target(alone, operands))
+        (term, SlowPath::on_target(alone, operands))
     };
     NewText { parts: parts.into_iter().map(part).collect(), position }.into()
 }
 
 struct NewText {
-    /// Each with a string of that part alone.
-    parts: Box<[(Term, Template)]>,
+    /// Each part, and a slow path that turns that part alone into a string.
+    parts: Box<[(Term, SlowPath)]>,
     position: Position,
 }
 

@@ -9,7 +9,7 @@ use scopeguard::guard;
 
 use super::branches::BlockTerm;
 use super::conditions::Condition;
-use super::operators::Sides;
+use super::operators::BinaryOperation;
 use crate::language::fast_path::builder::{Builder, TermPlace};
 use crate::language::fast_path::item_loans::{ItemPath, RemovedItem};
 use crate::language::fast_path::machine::{JumpKind, Machine};
@@ -19,7 +19,7 @@ use crate::language::fast_path::term::{Evaluate, Flow, Term};
 use crate::language::fast_path::value::Value;
 use crate::language::rewrites::for_loops::{as_written, copy_if_pair, loop_items};
 use crate::language::values::lazy::Lazy;
-use crate::language::values::loans::{LentItem, is_lendable};
+use crate::language::values::loans::{BorrowedItem, is_lendable};
 use crate::language::values::parts::{holds_items_with_parts, take_apart};
 
 /// How one round of a loop ended.
@@ -57,7 +57,7 @@ impl LoopBody {
 
 pub fn while_loop(builder: &mut Builder, parts: FlowControl, position: Position) -> Term {
     let is_endless = matches!(parts.expr, Expr::Unit(_) | Expr::BoolConstant(true, _));
-    let condition = (!is_endless).then(|| Condition::new(builder, parts.expr));
+    let condition = if is_endless { None } else { Some(Condition::new(builder, parts.expr)) };
     While { condition, body: LoopBody::new(builder, parts.body, position) }.into()
 }
 
@@ -128,12 +128,12 @@ pub fn for_loop(
         {
             let includes_end = call.name == "..=";
             Sequence::Range {
-                ends: Sides::new(builder, *call, position, None).into(),
+                ends: BinaryOperation::new(builder, *call, position, None).into(),
                 includes_end,
             }
         }
         mut other => {
-            let in_body = || Mentioned::of(parts.body.statements_mut());
+            let in_body = || Mentioned::collect_and_unindex(parts.body.statements_mut());
             Sequence::Other(ItemPath::of(builder, &mut other, in_body), builder.term(other))
         }
     };
@@ -147,7 +147,7 @@ pub fn for_loop(
 }
 
 enum Sequence {
-    Range { ends: Box<Sides>, includes_end: bool },
+    Range { ends: Box<BinaryOperation>, includes_end: bool },
     Other(Option<ItemPath>, Term),
 }
 
@@ -201,14 +201,14 @@ impl For {
         let mut array = array.value.write_lock::<Array>().expect("only an array is removed");
         let (mut items, mut lent) = (array.iter_mut(), None);
         self.repeat_with(machine, |machine| {
-            if machine.slots.get(self.item).is_lent() {
+            if machine.slots.get(self.item).is_on_loan() {
                 machine.slots.release(self.item);
             }
             lent = None;
             let Some(item) = items.next() else { return Ok(false) };
             if is_lendable(item) && !machine.slots.get(self.item).value.is_shared() {
-                let value = lent.insert(LentItem::new(item)).loan();
-                *machine.slots.get_mut(self.item) = Slot { value, state: State::Borrower };
+                let value = lent.insert(BorrowedItem::new(item)).loan();
+                *machine.slots.get_mut(self.item) = Slot { value, state: State::Borrowed };
             } else {
                 set(machine, self.item, copy_of_item(machine, item));
             }
@@ -217,7 +217,7 @@ impl For {
     }
 
     fn go_through(&self, machine: &mut Machine, mut sequence: Slot) -> Flow<Value> {
-        if sequence.is_lent() && self.can_borrow(&sequence.value) {
+        if sequence.is_on_loan() && self.can_borrow(&sequence.value) {
             *machine.slots.get_mut(self.array) = sequence;
             let mut indices = 0..;
             return self.repeat(machine, |machine| {
@@ -244,7 +244,8 @@ impl For {
         })
     }
 
-    /// The second variable gets the second part of a pair, and otherwise the number of the round.
+    /// Sets the loop's second variable to the second part of a pair, or else to the number of the
+    /// round.
     #[inline(never)]
     fn set_counter(&self, machine: &mut Machine, counter: usize, round: i64) -> Flow<()> {
         let Some(pair) = copy_if_pair(&machine.slots.get(self.item).value) else {
@@ -269,7 +270,8 @@ impl For {
         })
     }
 
-    /// `set_next` gives the loop's variable its next value, if there is one.
+    /// Runs the loop. `set_next` gives the loop's variable its next value, and returns false if
+    /// there is none.
     #[inline(always)]
     fn repeat_with(
         &self,
@@ -302,12 +304,13 @@ fn copy_of_item(machine: &Machine, item: &Dynamic) -> Value {
     machine.held.copy(item).unwrap_or_else(|| machine.held.keep(item.clone()))
 }
 
-/// All rounds have the same variable, so a closure that has captured it sees each new value.
+/// Sets a loop's variable. All rounds share it, so a closure that has captured it sees each new
+/// value.
 #[inline(always)]
 fn set(machine: &mut Machine, slot: usize, value: Value) {
     let old = machine.slots.get(slot);
-    if old.value.is_shared() && !old.is_lent() {
-        machine.slots.settle();
+    if old.value.is_shared() && !old.is_on_loan() {
+        machine.slots.copy_captured_borrows();
         machine.with_value(slot, |machine, variable| machine.held.store(value, variable));
     } else {
         machine.declare(slot, value);

@@ -16,7 +16,9 @@ mod switch;
 mod variables;
 
 pub use assignments::{assignment, declaration};
-pub use branches::{BlockTerm, branch, first_not_nil, junction, leave, leave_round};
+pub use branches::{
+    BlockTerm, branch, break_or_continue, first_not_nil, junction, return_or_throw,
+};
 pub use calls::function_call;
 pub use catching::try_block;
 pub use chains::{chain, index_in};

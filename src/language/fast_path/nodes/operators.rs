@@ -27,7 +27,8 @@ fn named<T: Copy>(table: &[(T, &str)], symbol: &str) -> Option<T> {
     table.iter().find(|(_, listed)| *listed == symbol).map(|(found, _)| *found)
 }
 
-/// Gives the call back if it is none of the operators here.
+/// Builds the term for an operator. Returns the call as the error if it is none of the operators
+/// here.
 pub fn operator(
     builder: &mut Builder,
     mut call: FnCallExpr,
@@ -36,7 +37,7 @@ pub fn operator(
     // With the operator fixed in each arm, the compiler makes a node for just that one.
     macro_rules! specialised {
         ($operation:expr, [$($common:expr),*]) => {{
-            let sides = Sides::new(builder, call, position, Some($operation));
+            let sides = BinaryOperation::new(builder, call, position, Some($operation));
             match $operation {
                 $(it if it == $common => binary(sides, |left, right| $common.on_numbers(left, right)),)*
                 other => binary(sides, move |left, right| other.on_numbers(left, right)),
@@ -84,9 +85,9 @@ pub enum Operation {
     Compare(Comparison),
 }
 
-/// Each of these gives `None` if the operator's function must be called.
+/// Each of these methods returns `None` if the operator's function must be called.
 impl Operation {
-    /// For two integers or two floats.
+    /// Applies the operation to two integers or two floats.
     #[inline(always)]
     fn on_numbers(self, left: Value, right: Value) -> Option<Value> {
         if let (Some(left), Some(right)) = (left.as_int(), right.as_int()) {
@@ -133,22 +134,22 @@ impl Operation {
     }
 }
 
-/// `None` if the tolerance of floats could matter.
+/// Orders two floats, or returns `None` if they are so close that the tolerance could matter.
 #[inline(always)]
 fn order_if_far(left: f64, right: f64) -> Option<Ordering> {
     let is_far = (left - right).abs() > 1e-9 * (1.0 + left.abs() + right.abs());
-    left.partial_cmp(&right).filter(|_| is_far)
+    if is_far { left.partial_cmp(&right) } else { None }
 }
 
 /// The two operands of an operator.
-pub struct Sides {
+pub struct BinaryOperation {
     left: Term,
     right: Term,
     operation: Option<Operation>,
     call: NativeCall,
 }
 
-impl Sides {
+impl BinaryOperation {
     pub fn new(
         builder: &mut Builder,
         call: FnCallExpr,
@@ -185,11 +186,11 @@ impl Sides {
     }
 
     #[inline(never)]
-    fn slowly(&self, machine: &mut Machine) -> Flow<Value> {
+    fn without_short_cut(&self, machine: &mut Machine) -> Flow<Value> {
         self.apply(machine, |_, _| None)
     }
 
-    /// The variable is not copied.
+    /// Applies the operator with a variable on the left, without copying that variable.
     #[inline(never)]
     fn on_variable(&self, machine: &mut Machine, slot: usize) -> Flow<Value> {
         let right = self.right.value(machine)?;
@@ -199,11 +200,13 @@ impl Sides {
             return Ok(result);
         }
         let right = machine.held.take(right);
-        let operation = self.operation.filter(|_| left.state != State::Missing);
-        match operation.and_then(|operation| operation.on_others(&left.value, &right)) {
-            Some(result) => Ok(result),
-            None => self.call.finish(machine, &mut [right]),
+        if left.state != State::Missing
+            && let Some(operation) = self.operation
+            && let Some(result) = operation.on_others(&left.value, &right)
+        {
+            return Ok(result);
         }
+        self.call.finish(machine, &mut [right])
     }
 
     #[inline(never)]
@@ -213,7 +216,7 @@ impl Sides {
         self.on_dynamics(machine, [left, right])
     }
 
-    /// The left value is not held.
+    /// Finishes the operation once both sides are evaluated. The left value must not be held.
     #[inline(never)]
     fn after_right(&self, machine: &mut Machine, left: Value, right: Value) -> Flow<Value> {
         match self.operation.and_then(|operation| operation.on_scalars(left, right)) {
@@ -231,8 +234,12 @@ impl Sides {
     }
 }
 
-/// A variable with a variable or a number on its right has a node that needs no other.
-fn binary(sides: Sides, short_cut: impl Fn(Value, Value) -> Option<Value> + 'static) -> Term {
+/// Makes the node for a binary operator. A variable with a variable or a number on its right gets a
+/// node that reads both directly.
+fn binary(
+    sides: BinaryOperation,
+    short_cut: impl Fn(Value, Value) -> Option<Value> + 'static,
+) -> Term {
     let Term::Variable(left) = &sides.left else { return Binary(sides, short_cut).into() };
     let left = left.slot;
     match &sides.right {
@@ -252,7 +259,7 @@ struct OnVariable<Right, ShortCut> {
     left: usize,
     right: Right,
     short_cut: ShortCut,
-    sides: Sides,
+    sides: BinaryOperation,
 }
 
 impl<Right, ShortCut> Evaluate for OnVariable<Right, ShortCut>
@@ -267,11 +274,11 @@ where
         {
             return Ok(result);
         }
-        self.sides.slowly(machine)
+        self.sides.without_short_cut(machine)
     }
 }
 
-struct Binary<ShortCut>(Sides, ShortCut);
+struct Binary<ShortCut>(BinaryOperation, ShortCut);
 
 impl<ShortCut: Fn(Value, Value) -> Option<Value>> Evaluate for Binary<ShortCut> {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
@@ -279,7 +286,7 @@ impl<ShortCut: Fn(Value, Value) -> Option<Value>> Evaluate for Binary<ShortCut> 
     }
 }
 
-/// `!` or `-`.
+/// The operator `!` or a unary `-`.
 struct PrefixOperator {
     is_not: bool,
     operand: Term,

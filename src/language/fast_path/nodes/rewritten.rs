@@ -11,12 +11,12 @@ use crate::language::fast_path::mentions::THIS;
 use crate::language::fast_path::native::{Access, NativeSite, Purpose};
 use crate::language::fast_path::runtime::BoundFunction;
 use crate::language::fast_path::slots::{Slot, State};
-use crate::language::fast_path::template::{Operands, Template};
+use crate::language::fast_path::slow_path::{Operands, SlowPath};
 use crate::language::fast_path::term::{Evaluate, Flow, Term};
 use crate::language::fast_path::value::Value;
-use crate::language::names::LOAN;
+use crate::language::names::THIS_PARAMETER;
 use crate::language::rewrites::{
-    ConstantCopy, DeclareLocals, EitherCall, InModule, LostAssignment, UseLoan,
+    CallOrMethod, ConstantCopy, DeclareLocals, InModule, LostAssignment, UseBorrowedThis,
 };
 use crate::language::syntax::additions::is_puts;
 use crate::language::tree::{node_in, only_input};
@@ -33,7 +33,7 @@ pub fn rewritten(builder: &mut Builder, mut node: Expr, place: TermPlace) -> Ter
     if node_in::<LostAssignment>(&node).is_some_and(|assignment| !assignment.is_lost()) {
         return builder.term_at(only_input(node), place);
     }
-    if let Some(either) = node_in::<EitherCall>(&node)
+    if let Some(either) = node_in::<CallOrMethod>(&node)
         && let Expr::Custom(custom, _) = &mut node
         && let [as_written, as_method] = &mut custom.inputs[..]
     {
@@ -43,9 +43,10 @@ pub fn rewritten(builder: &mut Builder, mut node: Expr, place: TermPlace) -> Ter
         return IfDefined { function: builder.runtime.binding(either.hash), as_written, as_method }
             .into();
     }
-    if node_in::<UseLoan>(&node).is_some() {
-        let (loan, this) = (builder.slot(LOAN), builder.slot(THIS));
-        return WithLentThis { loan, this, body: builder.term_at(only_input(node), place) }.into();
+    if node_in::<UseBorrowedThis>(&node).is_some() {
+        let (loan, this) = (builder.slot(THIS_PARAMETER), builder.slot(THIS));
+        return WithBorrowedThis { loan, this, body: builder.term_at(only_input(node), place) }
+            .into();
     }
     if let Some(module) = node_in::<InModule>(&node) {
         return WithModule { module, body: builder.term_at(only_input(node), place) }.into();
@@ -57,7 +58,7 @@ pub fn rewritten(builder: &mut Builder, mut node: Expr, place: TermPlace) -> Ter
         let mut operands = Operands::default();
         let value = builder.operand(&mut operands, value);
         let site = NativeSite::new("puts".into(), Position::NONE, Purpose::Call);
-        return Puts { value, site, template: Template::on_target(node, operands) }.into();
+        return Puts { value, site, slow_path: SlowPath::on_target(node, operands) }.into();
     }
     builder.left_to_rhai(node)
 }
@@ -91,16 +92,16 @@ impl Evaluate for WithLocals {
     }
 }
 
-struct WithLentThis {
+struct WithBorrowedThis {
     loan: usize,
     this: usize,
     body: Term,
 }
 
-impl Evaluate for WithLentThis {
+impl Evaluate for WithBorrowedThis {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
         if machine.slots.get(self.this).state == State::Missing
-            && let Some(this) = UseLoan::lent_value(&machine.slots.get(self.loan).value)
+            && let Some(this) = UseBorrowedThis::borrowed_value(&machine.slots.get(self.loan).value)
                 .map_err(|error| machine.fail(error))?
         {
             *machine.slots.get_mut(self.this) = Slot::own(this);
@@ -128,7 +129,7 @@ impl Evaluate for WithModule {
 struct Puts {
     value: Term,
     site: NativeSite,
-    template: Template,
+    slow_path: SlowPath,
 }
 
 impl Evaluate for Puts {
@@ -136,7 +137,7 @@ impl Evaluate for Puts {
         let mut value = self.value.dynamic(machine)?;
         let outcome = self.site.attempt(machine, Some(&mut value), &mut [], Access::Temporary);
         outcome.unwrap_or_else(|miss| {
-            self.site.ask_rhai(machine, miss, self.template.fill([value]), None)
+            self.site.ask_rhai(machine, miss, self.slow_path.fill([value]), None)
         })
     }
 }

@@ -7,12 +7,12 @@ use rustc_hash::FxHashMap;
 
 use crate::language::fast_path::builder::{Builder, TermPlace};
 use crate::language::fast_path::machine::Machine;
-use crate::language::fast_path::template::{Operands, Template};
+use crate::language::fast_path::slow_path::{Operands, SlowPath};
 use crate::language::fast_path::term::{Evaluate, Flow, Term};
 use crate::language::fast_path::value::Value;
 use crate::language::tree::block_of;
 
-/// A range or the default case can have any number of values.
+/// The cache is limited, since a range or the default case can match any number of values.
 const MAX_REMEMBERED: usize = 4096;
 
 /// The number of a case, or `None` if no case matches.
@@ -38,10 +38,15 @@ impl Remembered {
     }
 
     fn add(&mut self, subject: &Dynamic, case: Case) {
-        if self.ints.len() + self.characters.len() + self.texts.len() < MAX_REMEMBERED {
-            self.ints.extend(subject.as_int().map(|it| (it, case)));
-            self.characters.extend(subject.as_char().map(|it| (it, case)));
-            self.texts.extend(subject.read_lock::<ImmutableString>().map(|it| (it.clone(), case)));
+        if self.ints.len() + self.characters.len() + self.texts.len() >= MAX_REMEMBERED {
+            return;
+        }
+        if let Ok(integer) = subject.as_int() {
+            self.ints.insert(integer, case);
+        } else if let Ok(character) = subject.as_char() {
+            self.characters.insert(character, case);
+        } else if let Some(text) = subject.read_lock::<ImmutableString>() {
+            self.texts.insert(text.clone(), case);
         }
     }
 }
@@ -63,7 +68,7 @@ pub fn switch(
         builder.term_at(result, place)
     });
     let results = results.collect();
-    let numbering = Template::on_target(block_of([Stmt::Switch(parts, position)]), operands);
+    let numbering = SlowPath::on_target(block_of([Stmt::Switch(parts, position)]), operands);
     Switch { subject, results, numbering, remembered: RefCell::default() }.into()
 }
 
@@ -71,7 +76,7 @@ struct Switch {
     subject: Term,
     results: Box<[Term]>,
     /// The same `switch`, whose cases give their numbers.
-    numbering: Template,
+    numbering: SlowPath,
     remembered: RefCell<Remembered>,
 }
 

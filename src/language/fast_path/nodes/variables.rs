@@ -8,11 +8,11 @@ use crate::language::fast_path::last_reads::IsLastRead;
 use crate::language::fast_path::machine::Machine;
 use crate::language::fast_path::mentions::THIS;
 use crate::language::fast_path::slots::{Slot, State};
-use crate::language::fast_path::template::{Operands, Template};
+use crate::language::fast_path::slow_path::{Operands, SlowPath};
 use crate::language::fast_path::term::{Evaluate, Flow, Term};
 use crate::language::fast_path::value::{Value, is_scalar};
 
-/// Or `this`.
+/// A use of a variable, or of `this`.
 #[derive(Clone)]
 pub struct Variable {
     pub slot: usize,
@@ -37,7 +37,8 @@ impl Variable {
             return Ok(machine.held.keep(slot.take_value()));
         }
         let Slot { value, state } = machine.slots.get(self.slot);
-        match machine.held.copy(value).filter(|_| *state != State::Missing) {
+        match machine.held.copy(value) {
+            _ if *state == State::Missing => self.ask_rhai(machine),
             Some(copy) if copy.is_held() => machine.check(self.position).map(|()| copy),
             Some(copy) => Ok(copy),
             None => self.ask_rhai(machine),
@@ -64,25 +65,26 @@ impl Variable {
         Ok(())
     }
 
-    /// The name may be that of a function.
+    /// Has Rhai read a variable that is missing or locked. The name may turn out to be a
+    /// function's.
     #[cold]
     fn ask_rhai(&self, machine: &mut Machine) -> Flow<Value> {
-        let mut template = Template::on_target(Expr::ThisPtr(self.position), Operands::default());
+        let mut slow_path = SlowPath::on_target(Expr::ThisPtr(self.position), Operands::default());
         if self.name == THIS {
-            template.this = Some(self.slot);
+            slow_path.this = Some(self.slot);
         } else {
             let variable = (None, self.name.clone(), Namespace::NONE, 0);
-            template.code = Expr::Variable(variable.into(), None, self.position);
-            template.variables.push(NamedSlot { name: self.name.clone(), slot: self.slot });
+            slow_path.code = Expr::Variable(variable.into(), None, self.position);
+            slow_path.variables.push(NamedSlot { name: self.name.clone(), slot: self.slot });
         }
-        template.value(machine)
+        slow_path.value(machine)
     }
 }
 
 pub fn qualified_variable(builder: &mut Builder, variable: Expr) -> Term {
     match GlobalConstant::of(&variable) {
         Some(constant) => {
-            ReadConstant(constant, builder.template(variable, Operands::default())).into()
+            ReadConstant(constant, builder.slow_path(variable, Operands::default())).into()
         }
         None => builder.left_to_rhai(variable),
     }
@@ -97,7 +99,7 @@ impl GlobalConstant {
     pub fn of(expression: &Expr) -> Option<Self> {
         let Expr::Variable(variable, ..) = expression else { return None };
         let is_global = matches!(&variable.2.path[..], [only] if only.name == Self::MODULE);
-        is_global.then(|| Self(variable.1.clone()))
+        if is_global { Some(Self(variable.1.clone())) } else { None }
     }
 
     pub fn read<T>(
@@ -107,15 +109,15 @@ impl GlobalConstant {
     ) -> Option<T> {
         let global = machine.global();
         let constants = global.constants.as_ref()?.borrow();
-        read(
-            constants
-                .get(self.0.as_str())
-                .filter(|_| global.find_import(Self::MODULE).is_none())?,
-        )
+        let constant = constants.get(self.0.as_str())?;
+        if global.find_import(Self::MODULE).is_some() {
+            return None;
+        }
+        read(constant)
     }
 }
 
-struct ReadConstant(GlobalConstant, Template);
+struct ReadConstant(GlobalConstant, SlowPath);
 
 impl Evaluate for ReadConstant {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {

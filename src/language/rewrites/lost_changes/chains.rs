@@ -11,7 +11,7 @@ use super::flow::{Flow, Path};
 use super::hints::{Origin, lost_in_result};
 use super::lowering::{Lowering, Use};
 use super::methods::{Gives, Method};
-use super::verdicts::{Change, ChangeKind, Event, Reading};
+use super::verdicts::{Change, ChangeKind, Event, ReadKind};
 use crate::language::Native;
 use crate::language::chains::{Place, Watch};
 use crate::language::tree::{
@@ -24,14 +24,16 @@ impl Lowering<'_> {
         self.methods.named(&call.name, call.args.len() + 1)
     }
 
-    /// The text of an expression that is a variable, or an item of one.
+    /// Returns the text of an expression, if it is a variable or an item of one.
     pub(super) fn source_of(&self, expression: &Expr) -> Option<String> {
         let (root, links) = split_chain(expression.clone());
         let is_place = matches!(root, Expr::Variable(..) | Expr::ThisPtr(_));
-        (is_place && links.iter().all(|link| link.method().is_none())).then(|| written(expression))
+        let has_no_method = links.iter().all(|link| link.method().is_none());
+        if is_place && has_no_method { Some(written(expression)) } else { None }
     }
 
-    /// What a variable that is given this value is a copy of. Gives `None` for a new value.
+    /// Returns what a variable is a copy of once it is given this value, or `None` if the value is
+    /// new.
     pub(super) fn origin_of(&self, value: &Expr) -> Option<Rc<Origin>> {
         if !matches!(value, Expr::Variable(..) | Expr::ThisPtr(_)) && !is_chain(value) {
             return None;
@@ -43,7 +45,7 @@ impl Lowering<'_> {
             .rev()
             .find_map(|link| link.method().map(|it| self.method(it)));
         let is_item = matches!(last_method, Some(Method::Native { gives: Gives::Item, .. }));
-        (source.is_some() || is_item).then(|| Origin::Value { source }.into())
+        if source.is_some() || is_item { Some(Origin::Value { source }.into()) } else { None }
     }
 
     pub(super) fn assignment(&mut self, statement: &mut Stmt) -> Flow {
@@ -85,7 +87,7 @@ impl Lowering<'_> {
             let kind = if adds_items { ChangeKind::Certain } else { ChangeKind::Whole };
             Change { origin, watch, kind, place: String::new(), action }
         });
-        let mut flows = vec![value, self.access(variable, Path::new(), Reading::No, change)];
+        let mut flows = vec![value, self.access(variable, Path::new(), ReadKind::NotRead, change)];
         if !kind.is_op_assignment() {
             flows.push(Flow::Overwrite(variable));
             self.findings.variables[variable].origin = origin;
@@ -111,7 +113,7 @@ impl Lowering<'_> {
                 place,
                 action,
             };
-            flows.push(self.change(&root, path_of(&links), Reading::No, change));
+            flows.push(self.change(&root, path_of(&links), ReadKind::NotRead, change));
         }
         links.push(watch.as_link());
         *target = join_chain(root, &links);
@@ -122,7 +124,7 @@ impl Lowering<'_> {
         &mut self,
         root: &Expr,
         path: Path,
-        reading: Reading,
+        read_kind: ReadKind,
         change: impl FnOnce(Rc<Origin>) -> Change,
     ) -> Flow {
         let Some(variable) = self.variable(root) else {
@@ -133,7 +135,7 @@ impl Lowering<'_> {
         if change.is_none() {
             self.note(Event::Reaches(variable));
         }
-        self.access(variable, path, reading, change)
+        self.access(variable, path, read_kind, change)
     }
 
     fn operands(&mut self, links: &mut [Link]) -> Flow {
@@ -175,7 +177,8 @@ impl Lowering<'_> {
         let has_effects = |(_, method): &(usize, Method)| {
             !matches!(method, Method::Native { has_effects: false, .. })
         };
-        // A native method of the copy itself can have effects only if that is shared, and then no change is lost.
+        // The effects of a first method that changes the copy are ignored. It has some only if the
+        // copy is a shared value, and then no change is lost.
         let first_is_on_copy = methods.first().is_some_and(|(_, method)| {
             matches!(method, Method::Native { changes_receiver: true, .. })
         });
@@ -191,16 +194,16 @@ impl Lowering<'_> {
             (Some(watch), [(_, method)])
                 if matches!(root, Expr::Variable(..) | Expr::ThisPtr(_)) =>
             {
-                let (reading, kind) = match method {
+                let (read_kind, kind) = match method {
                     Method::Native { changes_receiver: true, .. }
                         if !has_closure && (gives_nil || usage == Use::Discarded) =>
                     {
-                        (Reading::No, ChangeKind::Certain)
+                        (ReadKind::NotRead, ChangeKind::Certain)
                     }
-                    Method::Script { .. } => (Reading::PassedOn, ChangeKind::Certain),
-                    _ => (Reading::Yes, ChangeKind::Possible),
+                    Method::Script { .. } => (ReadKind::PassedOn, ChangeKind::Certain),
+                    _ => (ReadKind::Direct, ChangeKind::Possible),
                 };
-                self.change(&root, path, reading, |origin| Change {
+                self.change(&root, path, read_kind, |origin| Change {
                     origin,
                     watch: watch.clone(),
                     kind,
@@ -216,7 +219,7 @@ impl Lowering<'_> {
                 self.access(
                     variable,
                     path,
-                    if is_script { Reading::PassedOn } else { Reading::Yes },
+                    if is_script { ReadKind::PassedOn } else { ReadKind::Direct },
                     None,
                 )
             }
@@ -227,12 +230,15 @@ impl Lowering<'_> {
                 self.expression(&mut root, Use::Used)
             }
         };
-        links.extend(watch.map(Watch::as_link));
+        if let Some(watch) = watch {
+            links.push(watch.as_link());
+        }
         *chain = join_chain(root, &links);
         Flow::Sequence(vec![operands, receiver])
     }
 
-    /// Gives `None` if the chain's last method cannot lose a change.
+    /// Makes the watch for a chain's last method, or returns `None` if that method cannot lose a
+    /// change.
     fn watch_for(
         &self,
         root: &Expr,
@@ -263,7 +269,7 @@ impl Lowering<'_> {
             is_change || earlier.is_none_or(|call| gives_item(self.method(call)));
         let watch = Watch {
             root: OnceCell::new(),
-            result: is_result_a_copy.then(loss),
+            result: if is_result_a_copy { Some(loss()) } else { None },
             is_returned: usage == Use::Returned,
             position: method.operand.position(),
         };
@@ -296,7 +302,7 @@ impl Lowering<'_> {
         {
             let mut as_method = as_method(call, *position);
             let flow = self.chain(&mut as_method, usage);
-            let (either, position) = (EitherCall { hash: call.hashes.script() }, *position);
+            let (either, position) = (CallOrMethod { hash: call.hashes.script() }, *position);
             *expression = node(either, [std::mem::take(expression), as_method], position);
             return flow;
         }
@@ -317,12 +323,12 @@ impl Lowering<'_> {
         for (index, argument) in call.args.iter_mut().enumerate() {
             let flow = match self.variable(argument) {
                 Some(variable) => {
-                    let reading = match function {
-                        _ if is_recursion && variable == index => Reading::PassedToItself,
-                        Method::Native { .. } => Reading::Yes,
-                        _ => Reading::PassedOn,
+                    let read_kind = match function {
+                        _ if is_recursion && variable == index => ReadKind::PassedToItself,
+                        Method::Native { .. } => ReadKind::Direct,
+                        _ => ReadKind::PassedOn,
                     };
-                    self.access(variable, Path::new(), reading, None)
+                    self.access(variable, Path::new(), read_kind, None)
                 }
                 None => self.expression(argument, Use::Used),
             };
@@ -357,20 +363,22 @@ fn as_method(call: &FnCallExpr, position: Position) -> Expr {
     join_chain(root, &links)
 }
 
-/// Stands for `push(rows[i], x)`, where Rhai would change a copy. Its second input is `rows[i].push(x)`,
-/// and its first the call as it was written, for a function of that name that is defined later.
-pub struct EitherCall {
+/// Replaces a call such as `push(rows[i], x)`, in which Rhai would change a copy. It runs its
+/// second input, `rows[i].push(x)`. If a script defines a function of that name later, it runs its
+/// first input, which is the call as written.
+pub struct CallOrMethod {
     pub hash: u64,
 }
 
-impl CustomNode for EitherCall {
+impl CustomNode for CallOrMethod {
     fn evaluate(&self, context: &mut EvalContext, inputs: &[Expression]) -> Native<Dynamic> {
         let is_defined = context.iter_namespaces().any(|library| library.contains_fn(self.hash));
         context.eval_expression_tree(&inputs[usize::from(!is_defined)])
     }
 }
 
-/// Stands around the value that is assigned to a whole variable which holds a copy.
+/// Wraps the value that is assigned to a whole variable which holds a copy. It raises the error if
+/// that assignment is lost.
 pub struct LostAssignment(Rc<Watch>);
 
 impl LostAssignment {

@@ -16,9 +16,9 @@ pub enum Flow {
     /// The variable gets a new value, so nothing later sees the old one.
     Overwrite(VariableId),
     Sequence(Vec<Flow>),
-    /// One of them runs.
+    /// Exactly one of these flows runs.
     Choice(Vec<Flow>),
-    /// It runs any number of times.
+    /// This flow runs any number of times.
     Loop(Box<Flow>),
     /// The body of a closure, which a `return` leaves.
     Closure(Box<Flow>),
@@ -52,11 +52,12 @@ struct Exits {
     on_error: Reads,
 }
 
-/// Goes through a flow from its end to its start.
+/// A liveness analysis. It goes through a flow from its end to its start, and tracks which reads
+/// may still come.
 pub struct Liveness<'a> {
     /// For each access that is a read, its variable.
     pub read_variables: &'a [Option<VariableId>],
-    /// Gets each access with the reads that may come after it.
+    /// This is called for each access, with the reads that may come after it.
     pub report: Option<&'a mut dyn FnMut(AccessId, &Reads)>,
 }
 
@@ -65,6 +66,8 @@ impl Liveness<'_> {
         self.before(flow, Reads::new(), &Exits::default());
     }
 
+    /// Returns the reads that may come from the start of `flow` on, given those that may come after
+    /// it.
     fn before(&mut self, flow: &Flow, mut after: Reads, exits: &Exits) -> Reads {
         after.extend(&exits.on_error);
         match flow {
@@ -102,7 +105,8 @@ impl Liveness<'_> {
         }
     }
 
-    /// One silent pass finds what the next round may read. Only then can the body be reported.
+    /// Goes through a loop's body twice. The first pass reports nothing, and finds what the next
+    /// round may read. The second pass reports.
     fn before_loop(&mut self, body: &Flow, after: Reads, exits: &Exits) -> Reads {
         let mut exits =
             Exits { on_break: after.clone(), on_continue: after.clone(), ..exits.clone() };
@@ -118,7 +122,8 @@ impl Liveness<'_> {
     }
 }
 
-/// Whether one part may be inside the other. A property beside an index may be any item, as `first` is.
+/// Whether one of two parts of a variable may be inside the other. A property and an index may name
+/// the same item, as `first` and `[0]` do.
 pub fn overlaps(left: &Path, right: &Path) -> bool {
     match left.iter().zip(right).find(|(left, right)| left != right) {
         Some((left, right)) => left.is_none() || right.is_none(),

@@ -2,7 +2,6 @@
 
 use rhai::ImmutableString;
 
-use super::verdicts::Change;
 use crate::language::explained::Explained;
 use crate::language::tree::{Link, written, written_links};
 
@@ -17,9 +16,9 @@ pub enum Origin {
     Value { source: Option<String> },
 }
 
-pub fn lost_in_variable(name: &str, Change { origin, place, action, .. }: &Change) -> Explained {
-    let change = format!("{place}{action}");
-    let (what, hint) = match &**origin {
+/// Returns the error for a change to a variable. `change` is the text after its name, such as `.n += 1`.
+pub fn lost_in_variable(name: &str, origin: &Origin, change: &str) -> Explained {
+    let (what, hint) = match origin {
         Origin::Argument { function } => (
             "the argument",
             format!(
@@ -54,7 +53,8 @@ pub fn lost_in_variable(name: &str, Change { origin, place, action, .. }: &Chang
     }
 }
 
-/// For a change to what a method, a property or a range gives. `path` leads from `root` to what is changed.
+/// Returns the error for a change to the temporary result of a method, a property or a range.
+/// `path` leads from `root` to what is changed.
 pub fn lost_in_result(root: &str, path: &[Link], action: &str) -> Explained {
     let as_index = |link: &Link| {
         let arguments = link.method().map_or(&[][..], |call| &call.args);

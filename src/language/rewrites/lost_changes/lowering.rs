@@ -8,7 +8,7 @@ use rhai::{ASTFlags, Expr, FlowControl, ImmutableString, ScriptFuncDef, Stmt};
 use super::flow::{Flow, Path, VariableId};
 use super::hints::Origin;
 use super::methods::Methods;
-use super::verdicts::{Access, Body, Change, Event, Findings, Reading, Variable};
+use super::verdicts::{Access, Body, Change, Event, Findings, ReadKind, Variable};
 use crate::language::rewrites::{DeclareLocals, InModule};
 use crate::language::tree::{closure_constant, closure_name, is_chain, node_in};
 
@@ -16,37 +16,39 @@ use crate::language::tree::{closure_constant, closure_name, is_chain, node_in};
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Use {
     Discarded,
-    /// It is the value of a function, whose caller may or may not want one.
+    /// The value is a function's result, which its caller may or may not use.
     Returned,
     Used,
 }
 
 pub struct Closure {
-    /// Those for what it captures come first.
+    /// The parameters for captured variables come first.
     pub parameters: Vec<ImmutableString>,
     pub body: Vec<Stmt>,
     pub is_done: bool,
 }
 
-/// The work on one function, or on the statements outside all functions.
+/// The state while one function is lowered, or the statements outside all functions.
 pub struct Lowering<'a> {
     pub methods: Methods<'a>,
     closures: &'a mut HashMap<ImmutableString, Closure>,
     pub findings: Findings,
     /// The variables that can be named, with the newest last.
     visible: Vec<VariableId>,
-    /// Those that were declared by an assignment, which end only with the function.
+    /// The variables that an assignment has declared. They last until the function ends.
     implicit: HashMap<ImmutableString, VariableId>,
-    /// If not, the variables outside all blocks outlast the statements, and are not followed.
+    /// Whether the variables outside all blocks end with these statements. If they last longer,
+    /// they are not tracked.
     owns_variables: bool,
     depth: usize,
-    /// The name and the number of parameters, if it is a `fn`.
+    /// The name and the number of parameters, if a `fn` is being lowered.
     pub function: Option<(ImmutableString, usize)>,
     /// For each open loop, the first variable that it declares or may declare.
     loops: Vec<VariableId>,
     /// The first variable that a `return` ends, and what becomes of its value.
     returns: (VariableId, Use),
-    /// `eval` and `f!()` can read any variable.
+    /// Whether the code cannot be analysed, as when it uses `eval` or `f!()`, which can read any
+    /// variable.
     pub is_opaque: bool,
 }
 
@@ -76,12 +78,12 @@ impl<'a> Lowering<'a> {
         let origin = Rc::new(Origin::Argument { function: definition.name.clone() });
         let flow = self
             .body(&definition.params, origin, true, |lowering| lowering.block(body, Use::Returned));
-        self.conclude(&flow);
+        self.mark_lost_changes(&flow);
     }
 
-    pub fn conclude(self, flow: &Flow) {
+    pub fn mark_lost_changes(self, flow: &Flow) {
         if !self.is_opaque {
-            self.findings.conclude(flow);
+            self.findings.mark_lost_changes(flow);
         }
     }
 
@@ -90,7 +92,7 @@ impl<'a> Lowering<'a> {
         declared.or_else(|| self.implicit.get(name)).copied()
     }
 
-    /// Gives `None` unless the expression is a variable that is followed.
+    /// Returns `None` unless the expression is a variable that is tracked.
     pub fn variable(&self, expression: &Expr) -> Option<VariableId> {
         match expression {
             Expr::Variable(variable, ..) if variable.2.is_empty() => {
@@ -116,7 +118,7 @@ impl<'a> Lowering<'a> {
         Flow::Overwrite(variable)
     }
 
-    /// For the first assignment to a variable that has no `let`.
+    /// Declares a variable that has no `let`, at its first assignment.
     pub fn declare_implicitly(&mut self, name: &ImmutableString) -> Option<VariableId> {
         if !self.owns_variables {
             return None;
@@ -130,11 +132,11 @@ impl<'a> Lowering<'a> {
         &mut self,
         variable: VariableId,
         path: Path,
-        reading: Reading,
+        read_kind: ReadKind,
         change: Option<Change>,
     ) -> Flow {
         let id = self.findings.accesses.len();
-        self.findings.accesses.push(Access { variable, path, reading, change });
+        self.findings.accesses.push(Access { variable, path, read_kind, change });
         self.note(Event::Access(id));
         Flow::Access(id)
     }
@@ -143,7 +145,8 @@ impl<'a> Lowering<'a> {
         self.findings.events.push(event);
     }
 
-    /// The body of a function, a closure or a loop, with the copies that it is given.
+    /// Lowers the body of a function, a closure or a loop. `names` are its parameters or loop
+    /// variables, which hold copies.
     fn body(
         &mut self,
         names: &[ImmutableString],
@@ -241,8 +244,10 @@ impl<'a> Lowering<'a> {
             }
             Stmt::BreakLoop(value, flags, _) => {
                 let is_break = flags.contains(ASTFlags::BREAK);
-                let value = value.as_mut().map_or(Flow::NOTHING, |value| self.given_out(value));
-                // The loop's own variable is outlasted by a `break`, and not by a `continue`.
+                let value =
+                    value.as_mut().map_or(Flow::NOTHING, |value| self.escaping_value(value));
+                // A `break` has an effect beyond the loop's own variable, and a `continue` does
+                // not.
                 match self.loops.last().and_then(|first| first.checked_sub(is_break.into())) {
                     Some(variable) => self.note(Event::Reaches(variable)),
                     None => self.note(Event::Effect),
@@ -252,7 +257,7 @@ impl<'a> Lowering<'a> {
             // After a `throw`, only a handler reads anything, and `Flow::Try` sees to that.
             Stmt::Return(value, flags, _) if flags.contains(ASTFlags::BREAK) => {
                 self.note(Event::Effect);
-                value.as_mut().map_or(Flow::NOTHING, |value| self.given_out(value))
+                value.as_mut().map_or(Flow::NOTHING, |value| self.escaping_value(value))
             }
             Stmt::Return(value, ..) => {
                 let (first_variable, usage) = self.returns;
@@ -271,15 +276,16 @@ impl<'a> Lowering<'a> {
                     self.visible.iter().chain(self.implicit.values()).copied().collect::<Vec<_>>();
                 let reads = all
                     .into_iter()
-                    .map(|variable| self.access(variable, Path::new(), Reading::Yes, None));
+                    .map(|variable| self.access(variable, Path::new(), ReadKind::Direct, None));
                 let reads = Flow::Sequence(reads.collect());
-                Flow::Sequence(vec![self.given_out(&mut import.0), reads])
+                Flow::Sequence(vec![self.escaping_value(&mut import.0), reads])
             }
             _ => Flow::NOTHING,
         }
     }
 
-    /// `while` and `do` are alike here: the condition may come before the body, and after it.
+    /// Lowers a `while` or a `do`. They are treated alike: the condition may come before the body,
+    /// and after it.
     fn conditional_loop(&mut self, parts: &mut FlowControl) -> Flow {
         self.loops.push(self.findings.variables.len());
         let condition = self.expression(&mut parts.expr, Use::Used);
@@ -288,7 +294,7 @@ impl<'a> Lowering<'a> {
         Flow::Loop(Flow::Choice(vec![condition, body]).into())
     }
 
-    fn given_out(&mut self, value: &mut Expr) -> Flow {
+    fn escaping_value(&mut self, value: &mut Expr) -> Flow {
         self.note(Event::Effect);
         self.expression(value, Use::Used)
     }
@@ -321,7 +327,7 @@ impl<'a> Lowering<'a> {
             self.note(Event::Effect);
         }
         if let Some(variable) = self.variable(expression) {
-            return self.access(variable, Path::new(), Reading::Yes, None);
+            return self.access(variable, Path::new(), ReadKind::Direct, None);
         }
         match expression {
             Expr::FnCall(call, _) => self.all(&mut call.args),
@@ -346,7 +352,8 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    /// A closure that may be called at any later time. Its body is a function of its own.
+    /// Lowers a closure that may be called at any later time. Its body is analysed as a function of
+    /// its own.
     fn stored_closure(&mut self, expression: &mut Expr) -> Flow {
         self.note(Event::Effect);
         let curried = curried_values(expression).map_or(Flow::NOTHING, |values| {
@@ -359,11 +366,12 @@ impl<'a> Lowering<'a> {
         });
         let mut inner = Lowering::new(self.methods, self.closures, false);
         let flow = inner.closure_body(expression, Use::Returned);
-        inner.conclude(&flow);
+        inner.mark_lost_changes(&flow);
         curried
     }
 
-    /// A closure that is called only while the call that it is written in lasts, as that of `each` is.
+    /// Lowers a closure that is called only during the call that it is an argument of, such as that
+    /// of `each`.
     pub fn called_closure(&mut self, expression: &mut Expr) -> Flow {
         Flow::Loop(Flow::Closure(self.closure_body(expression, Use::Discarded).into()).into())
     }
@@ -402,7 +410,7 @@ impl<'a> Lowering<'a> {
     }
 }
 
-/// What an expression that makes a closure gives it to capture.
+/// Returns the captured values in an expression that makes a closure.
 fn curried_values(closure: &mut Expr) -> Option<&mut [Expr]> {
     match closure {
         Expr::Stmt(block) => match block.statements_mut().last_mut()? {

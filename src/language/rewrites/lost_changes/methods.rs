@@ -9,11 +9,14 @@ use crate::language::catalog::Signature;
 use crate::language::host::catalog_of;
 use crate::language::tree::{Program, Visitor, each_link, operand_before, visit};
 
-/// The script functions of a session, by name, and whether one of that name may change its `this`.
+/// For each name of a script function in the session, whether a function of that name may change
+/// its `this`.
 #[derive(Debug, Default)]
 pub struct ScriptMethods(RefCell<HashMap<ImmutableString, bool>>);
 
 impl ScriptMethods {
+    /// Adds a program's functions. One may change `this` by calling another that does, so the
+    /// search repeats until it finds no more.
     pub fn learn(&self, program: &mut Program, engine: &Engine) {
         let mut uses = Vec::new();
         for function in &mut program.functions {
@@ -92,7 +95,8 @@ impl Visitor for UsesOfThis {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Method {
-    /// Only native functions have the name, and this holds for at least one of them.
+    /// Only native functions have the name. The fields sum up all the overloads that the call may
+    /// mean.
     Native {
         changes_receiver: bool,
         has_effects: bool,
@@ -108,7 +112,7 @@ pub enum Method {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Gives {
     Nil,
-    /// A value of any type, which is an item of what it was given, as with `last` and `fetch`.
+    /// The result is an item of the receiver, of any type, as with `last` and `fetch`.
     Item,
     NewValue,
 }
@@ -120,7 +124,7 @@ pub struct Methods<'a> {
 }
 
 impl Methods<'_> {
-    /// A method's receiver counts among the `arguments`.
+    /// Returns what a call of this name may do. A method's receiver counts among the `arguments`.
     pub fn named(self, name: &str, arguments: usize) -> Method {
         if let Some(&changes_this) = self.script_methods.0.borrow().get(name) {
             return Method::Script { changes_this };

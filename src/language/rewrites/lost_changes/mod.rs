@@ -18,7 +18,7 @@ use std::collections::HashMap;
 use rhai::Engine;
 
 use crate::language::tree::Program;
-pub use chains::{EitherCall, LostAssignment};
+pub use chains::{CallOrMethod, LostAssignment};
 use lowering::{Closure, Lowering, Use};
 use methods::Methods;
 pub use methods::ScriptMethods;
@@ -28,6 +28,7 @@ pub use methods::ScriptMethods;
 pub enum TopLevel {
     /// Later code may read them, as at the prompt.
     Lasts,
+    /// Nothing runs after the source.
     Ends,
     /// The source is translated Ruby, whose translator has refused each change that would be lost.
     Unchecked,
@@ -53,7 +54,7 @@ pub fn apply(
     }
     let mut lowering = Lowering::new(methods, &mut closures, top_level == TopLevel::Ends);
     let flow = lowering.statements(&mut program.statements, Use::Used);
-    lowering.conclude(&flow);
+    lowering.mark_lost_changes(&flow);
     for function in program.functions.iter_mut().filter(|function| !function.is_closure()) {
         Lowering::new(methods, &mut closures, true)
             .function(&function.definition, &mut function.body);

@@ -11,9 +11,9 @@ use crate::language::chains::Watch;
 
 pub struct Variable {
     pub name: ImmutableString,
-    /// What it is a copy of at the present point of the text, if it is one.
+    /// What the variable is a copy of at the present point of the text, if it is a copy.
     pub origin: Option<Rc<Origin>>,
-    /// A closure that may be called at any time can read it.
+    /// Whether a closure that may be called at any time can read the variable.
     pub is_captured: bool,
     /// For a parameter or a loop's variable, the body that it belongs to.
     pub body: Option<Body>,
@@ -29,17 +29,17 @@ pub struct Body {
 pub struct Access {
     pub variable: VariableId,
     pub path: Path,
-    pub reading: Reading,
+    pub read_kind: ReadKind,
     pub change: Option<Change>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Reading {
-    No,
-    Yes,
-    /// It is an argument of a script's function.
+pub enum ReadKind {
+    NotRead,
+    Direct,
+    /// The variable is an argument of a script's function.
     PassedOn,
-    /// The function passes it to itself, for the same parameter.
+    /// The function passes the variable to itself, for the same parameter.
     PassedToItself,
 }
 
@@ -57,16 +57,19 @@ pub struct Change {
 pub enum ChangeKind {
     /// An assignment to an item, or a method that is known to change its receiver.
     Certain,
-    /// A method that may as well read what it changed in the round before.
+    /// A method that may change its receiver, but may also read what it changed in the round
+    /// before.
     Possible,
-    /// An assignment to the whole variable, which is as often a counter's last step.
+    /// An assignment to the whole variable. An unread one is often harmless, like a counter's last
+    /// step.
     Whole,
 }
 
 /// What happens in a body, in the order of the text.
 pub enum Event {
     Access(AccessId),
-    /// An assignment to the whole variable, or a jump to where it is the newest.
+    /// Something that affects this variable: an assignment or change to it, or a jump out to where
+    /// it is the newest variable.
     Reaches(VariableId),
     Recursion,
     /// Something that can be noticed outside the function.
@@ -82,7 +85,7 @@ pub struct Findings {
 
 impl Findings {
     /// Gives each watch on an unread change its error.
-    pub fn conclude(&self, flow: &Flow) {
+    pub fn mark_lost_changes(&self, flow: &Flow) {
         let mut by_variable = vec![Vec::new(); self.variables.len()];
         for (id, access) in self.accesses.iter().enumerate() {
             by_variable[access.variable].push(id);
@@ -93,8 +96,8 @@ impl Findings {
         }
         let read_variable = |access: &Access| {
             let uses = &uses[access.variable];
-            (uses.is_changed && uses.is_read && access.reading != Reading::No)
-                .then_some(access.variable)
+            let matters = uses.is_changed && uses.is_read && access.read_kind != ReadKind::NotRead;
+            if matters { Some(access.variable) } else { None }
         };
         let read_variables: Vec<_> = self.accesses.iter().map(read_variable).collect();
         let mut report = |id: AccessId, later: &Reads| {
@@ -103,7 +106,8 @@ impl Findings {
                 && self.is_lost(id, change, later, &uses[access.variable])
             {
                 let name = &self.variables[access.variable].name;
-                change.watch.root.get_or_init(|| lost_in_variable(name, change));
+                let text = format!("{}{}", change.place, change.action);
+                change.watch.root.get_or_init(|| lost_in_variable(name, &change.origin, &text));
             }
         };
         Liveness { read_variables: &read_variables, report: Some(&mut report) }.run(flow);
@@ -113,7 +117,7 @@ impl Findings {
         let all = || accesses.iter().map(|&id| &self.accesses[id]);
         let is_changed = all().any(|access| access.change.is_some());
         let is_read =
-            all().any(|access| matches!(access.reading, Reading::Yes | Reading::PassedOn));
+            all().any(|access| matches!(access.read_kind, ReadKind::Direct | ReadKind::PassedOn));
         let is_unobserved = is_changed && self.is_unobserved(self.accesses[accesses[0]].variable);
         Uses { accesses, is_changed, is_read, is_unobserved }
     }
@@ -135,8 +139,9 @@ impl Findings {
         }
     }
 
-    /// Whether a body does nothing but to change one part of its copy, as a sort in place does. Then
-    /// its own reads of that copy lead nowhere. A change to another part could go into a `Hash`.
+    /// Whether a body does nothing but change one part of its copy, as a sort in place does. Its
+    /// own reads of that copy then have no outcome. A change to a second part makes this false,
+    /// since that could go into a `Hash`.
     fn is_unobserved(&self, variable: VariableId) -> bool {
         let Some(body) = &self.variables[variable].body else { return false };
         let mut containers = Vec::new();
@@ -185,8 +190,9 @@ impl Findings {
             .map(|&other| &self.accesses[other]);
         let mut since = before.skip_while(|access| !access.change.as_ref().is_some_and(is_undone));
         uses.is_read
-            && since
-                .any(|access| matches!(access.reading, Reading::PassedOn | Reading::PassedToItself))
+            && since.any(|access| {
+                matches!(access.read_kind, ReadKind::PassedOn | ReadKind::PassedToItself)
+            })
     }
 }
 
@@ -194,7 +200,8 @@ impl Findings {
 struct Uses {
     accesses: Vec<AccessId>,
     is_changed: bool,
-    /// Passing it to the same parameter is a read only if something else reads it.
+    /// Whether the variable is read. Passing it to the same parameter in a recursive call does not
+    /// count.
     is_read: bool,
     is_unobserved: bool,
 }

@@ -24,7 +24,7 @@ pub struct Step {
     pub next_link: usize,
 }
 
-/// What holds the target of a link.
+/// What a link may do with its target, and where that target is kept.
 #[derive(Clone, Copy)]
 pub struct Holder {
     pub access: Access,
@@ -32,7 +32,7 @@ pub struct Holder {
 }
 
 impl Chain {
-    /// For a target that is not lent.
+    /// Calls [`Self::follow`] for a target that is not borrowed.
     #[inline]
     pub(super) fn follow_own(
         &self,
@@ -45,7 +45,8 @@ impl Chain {
         Ok(self.follow(machine, at, target, holder, place)?.expect("only a lent value is refused"))
     }
 
-    /// `None` if the target is lent and the links may change it. Then nothing has happened yet.
+    /// Follows the links from `at` up to the next method, or to the end. Returns `None`, having
+    /// done nothing, if the target is borrowed and the links may change it.
     pub(super) fn follow(
         &self,
         machine: &mut Machine,
@@ -92,7 +93,7 @@ impl Chain {
                 }
                 let hash = target.read_lock::<Hash>().map(|hash| hash.clone());
                 if let Some(hash) = hash
-                    && access != Access::Viewed
+                    && access != Access::BorrowedFromCaptured
                     && let Some(step) =
                         self.enter_hash(machine, at, &hash, place + operand, place)?
                 {
@@ -113,7 +114,7 @@ impl Chain {
                 return Ok(value.map(|value| Step { value, next_link: at + 1 }));
             }
         }
-        if matches!(access, Access::Lent | Access::Viewed) {
+        if matches!(access, Access::Borrowed | Access::BorrowedFromCaptured) {
             return Ok(None);
         }
         let rest = self.rest(at, holder.place).fill_from(&mut machine.slots, place);
@@ -137,7 +138,7 @@ impl Chain {
         !item.is_shared() && (self.assignment.is_none() || !item.is_read_only())
     }
 
-    /// An assignment to a new key adds it.
+    /// Returns a map's item if the chain can enter it. An assignment to a new key adds that key.
     fn entry_of<'m>(&self, map: &'m mut Map, key: &str, is_last: bool) -> Option<&'m mut Dynamic> {
         if is_last && self.assignment.is_some() && !map.contains_key(key) {
             map.insert(key.into(), Dynamic::UNIT);
@@ -145,7 +146,7 @@ impl Chain {
         map.get_mut(key).filter(|item| self.can_enter(item))
     }
 
-    /// Goes on with the item that link `at` has found.
+    /// Continues the chain inside the item that link `at` has found.
     #[inline(always)]
     fn enter(
         &self,
@@ -170,7 +171,8 @@ impl Chain {
         }
     }
 
-    /// Goes on with the entry that link `at` names. Gives `None` if it has done nothing.
+    /// Continues the chain inside the `Hash` entry that link `at` selects. Returns `None` if it has
+    /// done nothing.
     fn enter_hash(
         &self,
         machine: &mut Machine,
@@ -204,7 +206,7 @@ impl Chain {
         }
         let key = machine.slots.at(key_place).value.flatten_clone();
         let Ok(mut entry) = hash.open(engine, key) else { return Ok(None) };
-        machine.slots.settle();
+        machine.slots.copy_captured_borrows();
         let step = match (entry.value.write_lock::<Dynamic>(), change) {
             (None, _) => Ok(None),
             (Some(mut target), Some(change)) if is_last => {
@@ -224,7 +226,7 @@ impl Chain {
         machine.check(position).and(step)
     }
 
-    /// Tells whether it has made the change, which it does for a stored number, as in `counts[key] += 1`.
+    /// Changes a stored number, as in `counts[key] += 1`. Returns whether it has made the change.
     #[inline]
     fn change_number(
         &self,
@@ -239,7 +241,7 @@ impl Chain {
         key.is_ok_and(|key| hash.change_stored(&key, |stored| change.on_number(stored, value)))
     }
 
-    /// A property that is the last link.
+    /// Reads a property that is the last link.
     fn get(
         &self,
         machine: &mut Machine,
@@ -250,7 +252,9 @@ impl Chain {
         let outcome = match getter.attempt(machine, Some(target), &mut [], access) {
             Ok(outcome) => outcome,
             Err(Miss::NeedsOwnValue) => return Ok(None),
-            Err(_) if matches!(access, Access::Lent | Access::Viewed) => return Ok(None),
+            Err(_) if matches!(access, Access::Borrowed | Access::BorrowedFromCaptured) => {
+                return Ok(None);
+            }
             Err(miss) => {
                 getter.ask_rhai(machine, miss, self.rest(self.links.len() - 1, place), Some(target))
             }

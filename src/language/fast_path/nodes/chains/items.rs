@@ -1,4 +1,5 @@
-//! `a.len`, `a[i]`, `a[i][j]` and assignments to the items, whose indices need not wait on the stack.
+//! Short cuts for `a.len`, `a[i]`, `a[i][j]` and assignments to such items. Their indices stay off
+//! the stack.
 
 use rhai::{Array, Dynamic, DynamicReadLock, DynamicWriteLock, ImmutableString};
 
@@ -12,7 +13,7 @@ use crate::language::fast_path::value::{Held, Value};
 use crate::language::values::hash::Hash;
 use crate::language::values::key::Key;
 
-/// Gives the chain back if it has another form.
+/// Builds the short cut for a chain. Returns the chain as the error if it has another form.
 pub fn on_items(chain: Chain) -> Result<Term, Box<Chain>> {
     if let (Root::Variable(slot), [link], None) = (&chain.root, &chain.links[..], &chain.assignment)
         && matches!(&link.kind, LinkKind::Property(name, _) if name == "len")
@@ -34,8 +35,8 @@ pub fn on_items(chain: Chain) -> Result<Term, Box<Chain>> {
 }
 
 impl Chain {
-    /// Gives the operands to `attempt`, if none must be held. If that does nothing, the chain goes on
-    /// as any other.
+    /// Evaluates the operands and gives them to `attempt`, unless one must be held. If that gives
+    /// no result, the chain continues in the general way.
     #[inline(always)]
     fn with_operands<const COUNT: usize>(
         &self,
@@ -98,7 +99,7 @@ fn read(held: &Held, root: &Dynamic, indices: &[Value]) -> Option<Value> {
     held.copy(&row[index_in(&row, second.as_int()?)?])
 }
 
-/// A character of a string, or an entry that a `Hash` has.
+/// Reads a character of a string, or a stored entry of a `Hash`.
 #[inline(always)]
 fn read_other(held: &Held, root: &Dynamic, indices: &[Value]) -> Option<Value> {
     #[inline(never)]
@@ -116,7 +117,7 @@ pub fn plain_array(value: &Dynamic) -> Option<DynamicReadLock<'_, Array>> {
     if !value.is_shared() && value.is_array() { value.read_lock() } else { None }
 }
 
-/// The first operand is the assigned value.
+/// An assignment to an item. The first operand is the assigned value.
 struct ChangeItem<const OPERANDS: usize> {
     slot: usize,
     chain: Chain,
@@ -127,7 +128,10 @@ impl<const OPERANDS: usize> Evaluate for ChangeItem<OPERANDS> {
         self.chain.with_operands::<OPERANDS>(machine, |machine, operands| {
             let change = &self.chain.assignment.as_ref()?.change;
             let root = machine.slots.get_mut(self.slot);
-            let root = (root.state == State::Own).then_some(&mut root.value)?;
+            if root.state != State::Own {
+                return None;
+            }
+            let root = &mut root.value;
             if let ([value, key], Change::Replace, true) =
                 (&operands[..], change, root.is_variant())
             {
@@ -141,7 +145,7 @@ impl<const OPERANDS: usize> Evaluate for ChangeItem<OPERANDS> {
     }
 }
 
-/// Of a `Hash`. The value is not held.
+/// Sets an entry if the variable is a `Hash`. The value must not be held.
 #[inline(never)]
 fn set_entry(machine: &Machine, slot: usize, key: i64, value: Value) -> Option<Value> {
     let hash = machine.slots.get(slot).value.read_lock::<Hash>()?;
@@ -170,5 +174,5 @@ fn changeable_array(value: &mut Dynamic) -> Option<DynamicWriteLock<'_, Array>> 
 fn change_item(held: &Held, change: &Change, item: &mut Dynamic, value: Value) -> Option<Value> {
     let is_done = change.on_number(item, value)
         || (!item.is_shared() && !item.is_read_only() && change.without_call(held, item, value));
-    is_done.then_some(Value::NIL)
+    if is_done { Some(Value::NIL) } else { None }
 }

@@ -11,11 +11,11 @@ use crate::language::fast_path::builder::Builder;
 use crate::language::fast_path::entry::CompiledFunction;
 use crate::language::fast_path::machine::{CalledBy, Machine};
 use crate::language::fast_path::native::{Access, Arguments, Miss, NativeSite, Purpose};
-use crate::language::fast_path::nodes::calls::{ScriptName, has_race};
+use crate::language::fast_path::nodes::calls::{ScriptName, has_data_race};
 use crate::language::fast_path::pointers::{KnownClosures, compiled, push_captured};
 use crate::language::fast_path::runtime::BoundFunction;
 use crate::language::fast_path::slots::{Slot, State};
-use crate::language::fast_path::template::{Operands, Template};
+use crate::language::fast_path::slow_path::{Operands, SlowPath};
 use crate::language::fast_path::term::{Flow, Term};
 use crate::language::fast_path::value::{Value, is_in_use, plain_int, transfer};
 
@@ -34,12 +34,12 @@ pub struct MethodLink {
     name: ImmutableString,
     kind: MethodKind,
     script_name: Option<ScriptName>,
-    /// Among the chain's operands.
+    /// The positions of the arguments among the chain's operands.
     arguments: Range<usize>,
     position: Position,
     closures: KnownClosures,
     site: NativeSite,
-    template: Template,
+    slow_path: SlowPath,
 }
 
 impl MethodLink {
@@ -75,7 +75,7 @@ impl MethodLink {
             position,
             closures: KnownClosures::default(),
             site: NativeSite::new(call.name.clone(), position, Purpose::Call),
-            template: Template::on_target(code, cells.part(first..operands.len())),
+            slow_path: SlowPath::on_target(code, cells.part(first..operands.len())),
         }
     }
 
@@ -84,10 +84,13 @@ impl MethodLink {
         self.script_name.as_ref().map_or(BoundFunction::None, |name| name.method(machine))
     }
 
-    /// The result of a native method that only looks at the length of its target.
+    /// Returns the result of a native method that only looks at the length of its target.
     #[inline(always)]
     pub fn by_length(&self, machine: &Machine, target: &Dynamic) -> Option<Value> {
-        matches!(self.definition(machine), BoundFunction::None).then(|| self.of_length(target))?
+        match self.definition(machine) {
+            BoundFunction::None => self.of_length(target),
+            _ => None,
+        }
     }
 
     #[inline(always)]
@@ -99,8 +102,8 @@ impl MethodLink {
         }
     }
 
-    /// The usual cases of a call that is a whole chain, whose arguments are the slots from `place` on.
-    /// `None` if it has done nothing.
+    /// Handles the usual cases of a chain that is one method call on a variable. The arguments are
+    /// the slots from `place` on. Returns `None` if it has done nothing.
     #[inline(always)]
     pub fn on_variable(
         &self,
@@ -123,19 +126,19 @@ impl MethodLink {
             {
                 Some(Ok(Value::bool(found)))
             }
-            BoundFunction::None => self.natively(machine, slot, place),
+            BoundFunction::None => self.on_native(machine, slot, place),
             BoundFunction::Compiled(function) => self.on_this(machine, &function, slot, place),
             BoundFunction::LeftToRhai => None,
         }
     }
 
     #[inline(never)]
-    fn natively(&self, machine: &mut Machine, slot: usize, place: usize) -> Option<Flow<Value>> {
+    fn on_native(&self, machine: &mut Machine, slot: usize, place: usize) -> Option<Flow<Value>> {
         let variable = machine.slots.get(slot);
         let access = match variable.state {
             _ if variable.value.is_map() => return None,
             State::Own if variable.is_private() => Access::Place,
-            State::Lender | State::Borrower => Access::Lent,
+            State::Lent | State::Borrowed => Access::Borrowed,
             _ => return None,
         };
         let arguments = place..machine.slots.height();
@@ -153,7 +156,9 @@ impl MethodLink {
         place: usize,
     ) -> Option<Flow<Value>> {
         let variable = machine.slots.get(slot);
-        if !variable.is_private() || variable.value.is_map() || has_race(machine.slots.from(place))
+        if !variable.is_private()
+            || variable.value.is_map()
+            || has_data_race(machine.slots.from(place))
         {
             return None;
         }
@@ -174,7 +179,7 @@ impl MethodLink {
         Some(machine.call(&function, frame, None, CalledBy::Pointer, self.position))
     }
 
-    /// `None` if the target is lent and the method may change it.
+    /// Calls the method. Returns `None` if the target is borrowed and the method may change it.
     pub fn call(
         &self,
         machine: &mut Machine,
@@ -183,7 +188,7 @@ impl MethodLink {
         place: usize,
     ) -> Flow<Option<Value>> {
         let arguments = place + self.arguments.start..place + self.arguments.end;
-        let is_lent = matches!(access, Access::Lent | Access::Viewed);
+        let is_borrowed = matches!(access, Access::Borrowed | Access::BorrowedFromCaptured);
         let frame = machine.slots.height();
         let (definition, called_by) = self.find(machine, target);
         let miss = match definition {
@@ -193,15 +198,16 @@ impl MethodLink {
                     Err(miss) => miss,
                 }
             }
-            // A lent value may stay locked, unless it is a captured variable's.
+            // A borrowed value may stay locked during the call, unless it belongs to a captured
+            // variable.
             BoundFunction::Compiled(function)
-                if !is_lent
-                    || (access == Access::Lent
+                if !is_borrowed
+                    || (access == Access::Borrowed
                         && (self.kind == MethodKind::Call || function.code.this.is_none())) =>
             {
                 let values = &machine.slots.from(arguments.start)[..arguments.len()];
-                if called_by == CalledBy::Pointer || !has_race(values) {
-                    let this = (self.kind != MethodKind::Call).then_some(target);
+                if called_by == CalledBy::Pointer || !has_data_race(values) {
+                    let this = if self.kind == MethodKind::Call { None } else { Some(target) };
                     return self.call_script(machine, &function, frame, this, arguments, called_by);
                 }
                 Miss::LeftToRhai
@@ -209,14 +215,14 @@ impl MethodLink {
             _ => Miss::LeftToRhai,
         };
         machine.slots.truncate(frame);
-        if is_lent {
+        if is_borrowed {
             return Ok(None);
         }
-        let template = self.template.fill_from(&mut machine.slots, arguments.start);
-        self.site.ask_rhai(machine, miss, template, Some(target)).map(Some)
+        let slow_path = self.slow_path.fill_from(&mut machine.slots, arguments.start);
+        self.site.ask_rhai(machine, miss, slow_path, Some(target)).map(Some)
     }
 
-    /// For a function pointer, it also pushes what that has captured.
+    /// Finds the function to call. For a function pointer, it also pushes the captured values.
     #[inline(always)]
     fn find(&self, machine: &mut Machine, target: &Dynamic) -> (BoundFunction, CalledBy) {
         let mut by_pointer = |pointer: Option<&FnPtr>| {
@@ -235,7 +241,7 @@ impl MethodLink {
             return (self.definition(machine), CalledBy::Name);
         };
         if let Some(pointer) = map.get(self.name.as_str()).and_then(Dynamic::read_lock::<FnPtr>) {
-            return by_pointer(Some(&pointer).filter(|_| self.name != "curry").map(|it| &**it));
+            return by_pointer(if self.name == "curry" { None } else { Some(&pointer) });
         }
         match self.definition(machine) {
             // If the native function fails, an imported module may have the method.
@@ -274,7 +280,7 @@ impl MethodLink {
             return Ok(machine.check(self.position).map(|()| Value::NIL));
         }
         // An argument may be borrowed from the target, which is locked.
-        let is_locked = |slot: &Slot| slot.is_lent() && slot.value.is_locked();
+        let is_locked = |slot: &Slot| slot.is_on_loan() && slot.value.is_locked();
         if machine.slots.from(arguments.start)[..arguments.len()].iter().any(is_locked) {
             return Err(Miss::NeedsOwnValue);
         }

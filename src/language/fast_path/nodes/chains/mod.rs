@@ -20,7 +20,7 @@ use crate::language::fast_path::builder::Builder;
 use crate::language::fast_path::machine::Machine;
 use crate::language::fast_path::native::{Access, NativeSite, Purpose};
 use crate::language::fast_path::slots::{Slot, State};
-use crate::language::fast_path::template::{Operands, Template};
+use crate::language::fast_path::slow_path::{Operands, SlowPath};
 use crate::language::fast_path::term::{Evaluate, Flow, Term};
 use crate::language::fast_path::value::Value;
 use crate::language::tree::{self, assignment_code, join_chain, split_chain};
@@ -34,12 +34,12 @@ struct Chain {
     links: Vec<Link>,
     operands: Vec<Term>,
     assignment: Option<ItemAssignment>,
-    /// The links as Rhai has them, with the operands taken from the template.
+    /// The links in Rhai's syntax, with placeholders for their operands.
     syntax: Vec<tree::Link>,
     watch: Option<Rc<Watch>>,
     /// Whether a change to the root's own value would be lost.
     is_root_unread: bool,
-    whole: Template,
+    whole: SlowPath,
 }
 
 enum Root {
@@ -51,21 +51,22 @@ enum Root {
 struct ItemAssignment {
     change: Change,
     kind: OpAssignment,
-    /// The template's first operand.
+    /// The placeholder for the assigned value, which is the first operand.
     value: Expr,
 }
 
 struct Link {
     kind: LinkKind,
-    /// Written with `?`.
+    /// Whether the link is written with `?`.
     skips_nil: bool,
     position: Position,
-    /// The chain from this link on, with `this` as its root, for each [`Place`] that this may be in.
-    rest: [OnceCell<Template>; 3],
+    /// The slow path for the chain from this link on, with `this` as its root. There is one for
+    /// each [`Place`] that the root may be in.
+    rest: [OnceCell<SlowPath>; 3],
 }
 
 enum LinkKind {
-    /// By the number of its operand.
+    /// An index, given by the number of its operand.
     Index(usize),
     Property(ImmutableString, Box<NativeSite>),
     Method(Box<MethodLink>),
@@ -98,10 +99,12 @@ pub fn chain(
         Vec::from_iter(assigned.as_mut().map(|it| builder.operand(&mut cells, &mut it.1)));
     let links =
         syntax.iter_mut().map(|link| Link::new(builder, link, &mut cells, &mut operands)).collect();
-    syntax.extend(watch.clone().map(Watch::as_link));
+    if let Some(watch) = &watch {
+        syntax.push(watch.clone().as_link());
+    }
     // A root that is an expression is built last, since it is evaluated last.
     let root = root.unwrap_or_else(|expression| Root::Value(builder.term(expression)));
-    let whole = builder.template(whole_code(root_syntax, &syntax, &assigned), cells);
+    let whole = builder.slow_path(whole_code(root_syntax, &syntax, &assigned), cells);
     let assignment =
         assigned.map(|(kind, value)| ItemAssignment { change: Change::of(&kind), kind, value });
     let is_root_unread = watch.as_ref().is_some_and(|watch| watch.loss_at(Place::Root).is_some());
@@ -140,9 +143,9 @@ impl Evaluate for Chain {
     }
 }
 
-/// In each of these, `place` is where the operands are on the stack.
+/// In each of these methods, `place` is where the operands start on the stack.
 impl Chain {
-    /// Evaluates the operands that are not there yet, and then the rest.
+    /// Evaluates the operands that are not on the stack yet, and then the chain.
     #[inline(always)]
     fn resume(&self, machine: &mut Machine, place: usize) -> Flow<Value> {
         for operand in &self.operands[machine.slots.height() - place..] {
@@ -174,9 +177,12 @@ impl Chain {
     #[inline(never)]
     fn follow_variable(&self, machine: &mut Machine, slot: usize, place: usize) -> Flow<Value> {
         let variable = machine.slots.get(slot);
-        if variable.is_lent() && self.assignment.is_none() {
-            let access =
-                if variable.state == State::Viewer { Access::Viewed } else { Access::Lent };
+        if variable.is_on_loan() && self.assignment.is_none() {
+            let access = if variable.state == State::BorrowedFromCaptured {
+                Access::BorrowedFromCaptured
+            } else {
+                Access::Borrowed
+            };
             let follow = |machine: &mut Machine, root: &mut Dynamic| {
                 self.follow(machine, 0, root, Holder { access, place: Place::Root }, place)
             };
@@ -193,7 +199,7 @@ impl Chain {
             if may_reach(machine.slots.from(place).iter().map(|operand| &operand.value), value) {
                 return self.left_to_rhai(machine, place);
             }
-            machine.slots.settle();
+            machine.slots.copy_captured_borrows();
         }
         let follow = |machine: &mut Machine, root: &mut Dynamic| {
             self.follow_own(
@@ -210,7 +216,8 @@ impl Chain {
         }
     }
 
-    /// Whether the short cuts, which know no watch, must be left out for this root.
+    /// Whether a change to this root may be lost. The short cuts must then be skipped, since they
+    /// do not check the watch.
     #[inline(always)]
     fn may_lose_change(&self, root: &Dynamic) -> bool {
         self.is_root_unread && !root.is_variant()
@@ -228,8 +235,10 @@ impl Chain {
         }
         // The entries of a constant `Hash` are not constant.
         let is_indexed = matches!(self.links[0].kind, LinkKind::Index(_));
-        match constant.read(machine, |root| (is_indexed && root.is::<Hash>()).then(|| root.clone()))
-        {
+        let as_hash = |root: &Dynamic| {
+            if is_indexed && root.is::<Hash>() { Some(root.clone()) } else { None }
+        };
+        match constant.read(machine, as_hash) {
             Some(mut hash) => self.follow_all(machine, &mut hash, place),
             None => self.left_to_rhai(machine, place),
         }
@@ -246,7 +255,7 @@ impl Chain {
         self.follow_all(machine, &mut root, place)
     }
 
-    /// For a root that nothing else holds.
+    /// Follows all the links from a root that nothing else holds.
     #[inline]
     fn follow_all(&self, machine: &mut Machine, root: &mut Dynamic, place: usize) -> Flow<Value> {
         let step = self.follow_own(
@@ -275,12 +284,12 @@ impl Chain {
         self.whole.fill_from(&mut machine.slots, place).value(machine)
     }
 
-    fn rest(&self, at: usize, start: Place) -> &Template {
+    fn rest(&self, at: usize, start: Place) -> &SlowPath {
         self.links[at].rest[start as usize].get_or_init(|| {
             let root = Expr::ThisPtr(self.links[at].position);
             let assigned = self.assignment.as_ref().map(|it| (it.kind.clone(), it.value.clone()));
             let code = chain_node(root, self.syntax[at..].to_vec(), assigned, start);
-            Template::on_target(code, self.whole.operands.clone())
+            SlowPath::on_target(code, self.whole.operands.clone())
         })
     }
 }

@@ -10,7 +10,8 @@ use crate::language::values::hash::Hash;
 use crate::language::values::key::Key;
 
 impl Chain {
-    /// The value of the links from `at` on. `None` if they could change something, or fail.
+    /// Returns the value of the links from `at` on, or `None` if they could change something or
+    /// fail.
     #[inline]
     pub(super) fn peek(
         &self,
@@ -29,9 +30,9 @@ impl Chain {
         };
         let entry = |map: &Map, key: &str| match map.get(key) {
             Some(item) => go_on(item),
-            None => is_last.then_some(Value::NIL),
+            None if is_last => Some(Value::NIL),
+            None => None,
         };
-        let length = || length(target);
         match &self.links[at].kind {
             LinkKind::Index(operand) => {
                 let key = &machine.slots.from(place)[*operand].value;
@@ -49,21 +50,23 @@ impl Chain {
             }
             LinkKind::Property(name, _) => match target.read_lock::<Map>() {
                 Some(map) => entry(&map, name),
-                None => (is_last && name == "len").then(length)?,
+                None if is_last && name == "len" => length(target),
+                None => None,
             },
-            LinkKind::Method(method) => is_last.then(|| method.by_length(machine, target))?,
+            LinkKind::Method(method) if is_last => method.by_length(machine, target),
+            LinkKind::Method(_) => None,
         }
     }
 }
 
-/// A negative index counts from the end.
+/// Returns the position of an index that is within the array. A negative index counts from the end.
 #[inline(always)]
 pub fn index_in(array: &[Dynamic], index: i64) -> Option<usize> {
     let from_start = if index < 0 { index + array.len() as i64 } else { index };
     usize::try_from(from_start).ok().filter(|&index| index < array.len())
 }
 
-/// Of an array or a string.
+/// Returns the length of an array or a string.
 #[inline(always)]
 pub fn length(value: &Dynamic) -> Option<Value> {
     #[inline(never)]
@@ -77,7 +80,8 @@ pub fn length(value: &Dynamic) -> Option<Value> {
     Some(Value::int(length as i64))
 }
 
-/// What `contains` gives for a `Hash` or an array of small integers.
+/// Returns the result of `contains` for a `Hash` or an array of small integers, and `None` for
+/// anything else.
 #[inline]
 pub fn has_int(collection: &Dynamic, wanted: i64) -> Option<bool> {
     let Some(array) = collection.read_lock::<Array>() else {
@@ -89,7 +93,7 @@ pub fn has_int(collection: &Dynamic, wanted: i64) -> Option<bool> {
     }
 }
 
-/// `None` for a negative index too.
+/// Returns the character at an index, or `None` if the index is negative or too large.
 pub fn character_at(text: &str, index: i64) -> Option<char> {
     let index = usize::try_from(index).ok()?;
     match text.as_bytes().get(..=index)? {

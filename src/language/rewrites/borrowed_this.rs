@@ -1,7 +1,8 @@
-//! `this` in a closure, as in `this.left.filter(|c| score(c, this.last) == clue)`.
+//! Lets a closure use `this`, as in `this.left.filter(|c| score(c, this.last) == clue)`.
 //!
-//! Rhai's closures do not capture `this`. One that is written as an argument is lent the `this` of
-//! its function while that call lasts, and uses it whenever its caller gives it none.
+//! Rhai's closures do not capture `this`. A closure that is written as an argument borrows the
+//! `this` of the enclosing function while that call lasts, and uses it whenever its caller gives it
+//! none.
 
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
@@ -13,16 +14,17 @@ use rhai::{
 };
 
 use crate::language::Native;
-use crate::language::names::LOAN;
+use crate::language::names::THIS_PARAMETER;
 use crate::language::tree::{
     CustomNode, Program, ScopeUse, Visitor, closure_constant, closure_name, each_link, node, visit,
 };
-use crate::language::values::loans::LentThis;
+use crate::language::values::loans::BorrowedThis;
 
-/// The loans of one call in the text, which recursion can have under way several times.
-type Loans = Rc<RefCell<Vec<LentThis>>>;
+/// The stack of borrows at one call site. Recursion can have several under way at once.
+type Loans = Rc<RefCell<Vec<BorrowedThis>>>;
 
-/// The closures that use `this` themselves, or in a closure that they pass on.
+/// Returns the closures that use `this`, either themselves or in a closure that they pass as an
+/// argument.
 fn closures_using_this(program: &mut Program) -> HashSet<ImmutableString> {
     #[derive(Default)]
     struct Uses {
@@ -49,10 +51,14 @@ fn closures_using_this(program: &mut Program) -> HashSet<ImmutableString> {
         others.push((closure.definition.name.clone(), uses));
     }
     let mut found = HashSet::new();
-    while let more = Vec::from_iter(others.extract_if(.., |(_, uses)| {
-        uses.this || uses.closures.iter().any(|closure| found.contains(closure))
-    })) && !more.is_empty()
-    {
+    loop {
+        let uses_this = |(_, uses): &mut (ImmutableString, Uses)| {
+            uses.this || uses.closures.iter().any(|closure| found.contains(closure))
+        };
+        let more: Vec<_> = others.extract_if(.., uses_this).collect();
+        if more.is_empty() {
+            break;
+        }
         found.extend(more.into_iter().map(|(name, _)| name));
     }
     found
@@ -66,27 +72,28 @@ pub fn apply(program: &mut Program) {
     let closures = program.functions.iter().filter(|it| using_this.contains(&it.definition.name));
     let pointers = closures.map(|closure| {
         let mut definition = closure.definition.clone();
-        add_loan_parameter(&mut definition);
+        add_this_parameter(&mut definition);
         (closure.definition.name.clone(), FnPtr::from(definition))
     });
-    let mut lender = Lender { pointers: pointers.collect() };
+    let mut pass_this = PassThisToClosures { pointers: pointers.collect() };
     let mut borrowers = Vec::new();
     for function in &mut program.functions {
-        visit(&mut function.body, &mut lender);
+        visit(&mut function.body, &mut pass_this);
         if using_this.contains(&function.definition.name) {
             let mut borrower = function.clone();
-            add_loan_parameter(&mut borrower.definition);
-            borrower.wrap_body(UseLoan);
+            add_this_parameter(&mut borrower.definition);
+            borrower.wrap_body(UseBorrowedThis);
             borrowers.push(borrower);
         }
     }
     program.functions.extend(borrowers);
 }
 
-/// It comes first, since Rhai finds a variable by its distance from the last.
-fn add_loan_parameter(definition: &mut rhai::ScriptFuncDef) {
-    definition.name += LOAN;
-    definition.params.insert(0, LOAN.into());
+/// Adds the parameter for `this`. It comes first, since Rhai finds a variable by its distance from
+/// the last.
+fn add_this_parameter(definition: &mut rhai::ScriptFuncDef) {
+    definition.name += THIS_PARAMETER;
+    definition.params.insert(0, THIS_PARAMETER.into());
 }
 
 fn each_closure_argument(call: &mut Expr, action: &mut impl FnMut(&mut Expr)) {
@@ -104,39 +111,39 @@ fn each_closure_argument(call: &mut Expr, action: &mut impl FnMut(&mut Expr)) {
     }
 }
 
-struct Lender {
+struct PassThisToClosures {
     /// For each closure that uses `this`, its form with the extra parameter.
     pointers: HashMap<ImmutableString, FnPtr>,
 }
 
-impl Visitor for Lender {
+impl Visitor for PassThisToClosures {
     fn expression(&mut self, call: &mut Expr) {
         let loans = Loans::default();
         each_closure_argument(call, &mut |constant| {
             if let Some(pointer) = closure_name(constant).and_then(|name| self.pointers.get(&name))
             {
-                let closure = WithLoan { pointer: pointer.clone(), loans: loans.clone() };
+                let closure = ClosureWithThis { pointer: pointer.clone(), loans: loans.clone() };
                 *constant = node(closure, [], constant.position());
             }
         });
         if Rc::strong_count(&loans) > 1 {
             let position = call.start_position();
-            *call = node(Lend(loans), [std::mem::take(call)], position);
+            *call = node(ShareThis(loans), [std::mem::take(call)], position);
         }
     }
 }
 
-/// Around the call.
-struct Lend(Loans);
+/// Wraps a call, and shares `this` with the closures among its arguments while it lasts.
+struct ShareThis(Loans);
 
-impl CustomNode for Lend {
+impl CustomNode for ShareThis {
     fn scope_use(&self) -> ScopeUse<'_> {
         ScopeUse::This
     }
 
     fn evaluate(&self, context: &mut EvalContext, inputs: &[Expression]) -> Native<Dynamic> {
         let was_shared = context.this_ptr().is_some_and(Dynamic::is_shared);
-        let loan = LentThis::default();
+        let loan = BorrowedThis::default();
         loan.0.replace(context.this_ptr_mut().map(|this| {
             *this = this.take().into_shared();
             this.clone()
@@ -145,20 +152,21 @@ impl CustomNode for Lend {
         let result = context.eval_expression_tree(&inputs[0]);
         self.0.borrow_mut().pop();
         loan.0.take();
-        if let Some(this) = context.this_ptr_mut().filter(|_| !was_shared) {
+        if !was_shared && let Some(this) = context.this_ptr_mut() {
             *this = this.take().flatten();
         }
         result
     }
 }
 
-/// In place of the closure's constant.
-struct WithLoan {
+/// Replaces a closure's constant. It makes the closure with the borrowed `this` as its first
+/// argument.
+struct ClosureWithThis {
     pointer: FnPtr,
     loans: Loans,
 }
 
-impl CustomNode for WithLoan {
+impl CustomNode for ClosureWithThis {
     fn evaluate(&self, _: &mut EvalContext, _: &[Expression]) -> Native<Dynamic> {
         let mut pointer = self.pointer.clone();
         pointer.add_curry(Dynamic::from(self.loans.borrow().last().cloned().unwrap_or_default()));
@@ -166,13 +174,14 @@ impl CustomNode for WithLoan {
     }
 }
 
-/// Around the closure's body.
-pub struct UseLoan;
+/// Wraps a closure's body, and binds `this` to the borrowed value unless the caller has bound it.
+pub struct UseBorrowedThis;
 
-impl UseLoan {
-    /// `loan` is the closure's extra parameter.
-    pub fn lent_value(loan: &Dynamic) -> Native<Option<Dynamic>> {
-        let lent = LentThis::value_in(loan);
+impl UseBorrowedThis {
+    /// Returns the borrowed `this`, if the borrow still lasts. `loan` is the closure's extra
+    /// parameter.
+    pub fn borrowed_value(loan: &Dynamic) -> Native<Option<Dynamic>> {
+        let lent = BorrowedThis::value_in(loan);
         if lent.as_ref().is_some_and(Dynamic::is_locked) {
             return Err(EvalAltResult::ErrorDataRace("this".to_owned(), Position::NONE).into());
         }
@@ -180,10 +189,13 @@ impl UseLoan {
     }
 }
 
-impl CustomNode for UseLoan {
+impl CustomNode for UseBorrowedThis {
     fn evaluate(&self, context: &mut EvalContext, inputs: &[Expression]) -> Native<Dynamic> {
-        let loan = context.scope().get(LOAN).filter(|_| context.this_ptr().is_none());
-        let Some(mut this) = loan.map(Self::lent_value).transpose()?.flatten() else {
+        let borrowed = match context.scope().get(THIS_PARAMETER) {
+            Some(loan) if context.this_ptr().is_none() => Self::borrowed_value(loan)?,
+            _ => None,
+        };
+        let Some(mut this) = borrowed else {
             return context.eval_expression_tree(&inputs[0]);
         };
         let (engine, mut scope) = (context.engine(), std::mem::take(context.scope_mut()));

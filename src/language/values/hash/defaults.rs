@@ -1,4 +1,4 @@
-//! What a key that a `Hash` does not have reads as.
+//! The default of a `Hash`, which a missing key reads as.
 //!
 //! Each such key gets its own copy of the default. If that holds a `Hash` or a `Set`, a script can keep
 //! it and change it at any later time, as in `let s = h[k]; s.add(1)`. So that copy is remembered
@@ -10,10 +10,10 @@ use std::rc::{Rc, Weak};
 use rhai::{Array, Dynamic, Engine, Map};
 use rustc_hash::FxHashMap;
 
-use super::hash::{Hash, Set, WeakHash};
-use super::key::Key;
+use super::{Hash, Set, WeakHash};
 use crate::language::Native;
 use crate::language::host::check_stack;
+use crate::language::values::key::Key;
 
 /// A copy of the default that nothing has changed yet.
 #[derive(Debug)]
@@ -67,7 +67,8 @@ impl Defaults {
         Ok(entry)
     }
 
-    /// For a key that is stored, after which its copy of the default belongs to no entry.
+    /// Drops the pending entry of a key that is being stored. Its copy of the default then belongs
+    /// to no entry.
     #[inline]
     pub fn forget(&self, key: &Key) {
         if self.holds_tables {
@@ -84,7 +85,7 @@ fn holds_tables(value: &Dynamic) -> bool {
         || value.read_lock::<Map>().is_some_and(|map| map.values().any(holds_tables))
 }
 
-/// `tables` gets each new `Hash`, and that of each new `Set`.
+/// Copies a value and every `Hash` and `Set` in it. Each new table is added to `tables`.
 fn deep_copy(engine: &Engine, value: &Dynamic, tables: &mut Vec<Hash>) -> Native<Dynamic> {
     check_stack(engine)?;
     let mut copy = value.flatten_clone();

@@ -4,23 +4,23 @@ use std::rc::Rc;
 
 use rhai::{Dynamic, Engine, NativeCallContext};
 
-use super::iteration::{Items, Sequence, collect, laziness};
+use super::{Items, Sequence, collect, laziness};
 use crate::language::Native;
 
 /// What `map`, `filter` and their like make of a sequence.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Laziness {
-    /// An array.
+    /// The result is an array.
     Eager,
-    /// Another lazy sequence.
+    /// The result is another lazy sequence.
     Lazy,
-    /// Another endless one, which functions that need every item refuse.
+    /// The result is another endless sequence, which is refused by functions that need every item.
     Endless,
 }
 
 type Start = dyn Fn(&Engine) -> Native<Items>;
 
-/// Each pass through it starts from the beginning.
+/// A lazy sequence. Each pass through it starts from the beginning.
 #[derive(Clone)]
 pub struct Lazy {
     start: Rc<Start>,
@@ -37,7 +37,8 @@ impl Lazy {
     }
 }
 
-/// The sequence that `change` makes of `source`: lazy if that is, and otherwise an array.
+/// Returns the sequence that `change` makes of `source`. It is lazy if `source` is, and otherwise
+/// an array.
 pub fn derive(
     context: &NativeCallContext,
     source: &Sequence,

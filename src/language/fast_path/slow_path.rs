@@ -1,4 +1,4 @@
-//! The way back to Rhai's evaluator, for one operation or one construct.
+//! The slow path: Rhai's evaluator does one operation, or one construct, for compiled code.
 
 use rhai::{Caches, Dynamic, EvalAltResult, EvalContext, Expr, Scope};
 use scopeguard::guard;
@@ -10,16 +10,17 @@ use super::term::{Evaluate, Flow};
 use super::value::Value;
 pub use crate::language::tree::Operands;
 
-pub struct Template {
+/// The syntax of one operation, with placeholders for the operands that are already evaluated.
+pub struct SlowPath {
     pub code: Expr,
     pub operands: Operands,
-    /// They move to Rhai's scope while the code runs.
+    /// The variables that the code names. They move to Rhai's scope while it runs.
     pub variables: Vec<NamedSlot>,
     pub this: Option<usize>,
 }
 
-impl Template {
-    /// For code that names no variable, and whose `this` is given with each run.
+impl SlowPath {
+    /// Makes a slow path for code that names no variable, and whose `this` is given with each run.
     pub fn on_target(code: Expr, operands: Operands) -> Self {
         Self { code, operands, variables: Vec::new(), this: None }
     }
@@ -30,7 +31,7 @@ impl Template {
         self
     }
 
-    /// Takes the operands from the stack.
+    /// Moves the operands for the next run from the stack.
     pub fn fill_from(&self, slots: &mut Slots, place: usize) -> &Self {
         self.fill((place..place + self.operands.len()).map(|place| slots.at(place).take_value()))
     }
@@ -48,7 +49,7 @@ impl Template {
         target: Option<&mut Dynamic>,
         caches: &mut Caches,
     ) -> Flow<Value> {
-        machine.slots.settle();
+        machine.slots.copy_captured_borrows();
         let (engine, frame) = (machine.engine, machine.slots.frame);
         let scope = self.take_variables(&mut machine.slots);
         let this_slot = self.this.filter(|&slot| machine.slots.get(slot).state != State::Missing);
@@ -98,8 +99,8 @@ impl Template {
     }
 }
 
-/// A template without operands is a construct that is left to Rhai as a whole.
-impl Evaluate for Template {
+/// As a term, a slow path has no operands, and leaves a whole construct to Rhai.
+impl Evaluate for SlowPath {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
         self.run_on(machine, None)
     }

@@ -1,18 +1,22 @@
 //! What a script's `Hash` and `Set` hold.
 
+mod defaults;
+mod entries;
+
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
 use rhai::{Array, Dynamic, Engine, NativeCallContext};
 
-use super::defaults::{Defaults, PendingEntry, PendingLink};
-use super::entries::{Entries, HashEntry};
 use super::key::Key;
 use super::parts::pair;
 use super::sizes::check_entries;
 use crate::language::Native;
+pub(super) use defaults::PendingEntry;
+use defaults::{Defaults, PendingLink};
+use entries::{Entries, HashEntry};
 
-/// Clones are the same hash.
+/// A script's `Hash`. Clones share their contents.
 #[derive(Debug, Clone, Default)]
 pub struct Hash(Rc<RefCell<HashContents>>);
 
@@ -20,7 +24,8 @@ pub struct Hash(Rc<RefCell<HashContents>>);
 struct HashContents {
     entries: Entries,
     defaults: Defaults,
-    /// Set while it is part of another hash's copy of its default, which its first change stores.
+    /// This is set while the hash is part of a pending copy of another hash's default. The first
+    /// change stores that copy.
     pending_entry: Option<PendingLink>,
 }
 
@@ -51,7 +56,7 @@ impl Hash {
         })))
     }
 
-    /// The value itself if it is a `Hash`, or the one that holds the items of a `Set`.
+    /// Returns the value itself if it is a `Hash`, or the hash that holds the items of a `Set`.
     pub fn within(value: &Dynamic) -> Option<Self> {
         let of_set = || value.read_lock::<Set>().map(|set| set.0.clone());
         value.read_lock::<Self>().map(|hash| hash.clone()).or_else(of_set)
@@ -69,7 +74,7 @@ impl Hash {
         self.0.borrow().entries.len()
     }
 
-    /// Tells it from every other hash.
+    /// Returns a number that tells this hash from every other.
     pub fn address(&self) -> usize {
         Rc::as_ptr(&self.0).addr()
     }
@@ -90,7 +95,8 @@ impl Hash {
         self.0.borrow().defaults.value.clone()
     }
 
-    /// What `hash[key]` gives. An array or a map may come as a shared value, which must not be changed.
+    /// Returns `hash[key]`. An array or a map may come as a shared value, which must not be
+    /// changed.
     #[inline]
     pub fn read(&self, engine: &Engine, key: &Dynamic) -> Native<Dynamic> {
         if let Some(value) = self.get(&Key::of(engine, key)?) {
@@ -101,7 +107,8 @@ impl Hash {
             .map_or_else(|| self.default_value(), |entry| entry.value.clone()))
     }
 
-    /// Gives `None` if a plain copy of the default will do.
+    /// Returns the pending copy of the default for a missing key, or `None` if a plain copy will
+    /// do.
     pub(super) fn pending_entry(
         &self,
         engine: &Engine,
@@ -114,11 +121,11 @@ impl Hash {
         defaults.pending_entry(engine, self.downgrade(), key).map(Some)
     }
 
-    pub(super) fn downgrade(&self) -> WeakHash {
+    fn downgrade(&self) -> WeakHash {
         WeakHash(Rc::downgrade(&self.0))
     }
 
-    pub(super) fn set_pending_entry(&self, entry: PendingLink) {
+    fn set_pending_entry(&self, entry: PendingLink) {
         self.0.borrow_mut().pending_entry = Some(entry);
     }
 
@@ -127,7 +134,7 @@ impl Hash {
         self.0.borrow().pending_entry.is_some()
     }
 
-    /// Stores the copy of a default that it is part of.
+    /// If this hash is part of a pending copy of a default, stores that copy in its owner.
     #[inline]
     pub(super) fn note_change(&self, engine: &Engine) -> Native<()> {
         let Some(entry) = self.0.borrow_mut().pending_entry.take().and_then(|link| link.upgrade())
@@ -142,7 +149,7 @@ impl Hash {
         owner.set(engine, entry.key.clone(), entry.value.clone())
     }
 
-    /// Makes a stored value shared, and gives it.
+    /// Makes a stored value shared, and returns it.
     #[inline]
     pub(super) fn share(&self, key: &Key) -> Option<Dynamic> {
         let mut contents = self.0.borrow_mut();
@@ -157,7 +164,8 @@ impl Hash {
         }
     }
 
-    /// The short cut for a change to a number. `change` tells whether it has made it.
+    /// Changes a stored number in place, as a short cut. Both `change` and this method return
+    /// whether the change was made.
     #[inline]
     pub fn change_stored(&self, key: &Key, change: impl FnOnce(&mut Dynamic) -> bool) -> bool {
         let contents = &mut *self.0.borrow_mut();
@@ -165,7 +173,7 @@ impl Hash {
             && contents.entries.get_mut(key).is_some_and(|entry| change(&mut entry.value))
     }
 
-    /// An array or a map comes as a shared value, so that it is not copied.
+    /// Returns a stored value. An array or a map comes as a shared value, so that it is not copied.
     #[inline]
     pub fn get(&self, key: &Key) -> Option<Dynamic> {
         self.0.borrow().entries.get(key).map(|entry| entry.value.clone())
@@ -181,7 +189,7 @@ impl Hash {
         self.update(engine, key, |old| *old = value)
     }
 
-    /// `change` finds `nil` for a new key.
+    /// Lets `change` set the value of a key. For a new key, the old value is `nil`.
     #[inline]
     pub fn update(
         &self,
@@ -223,7 +231,7 @@ impl Hash {
         if old.len() == 0 { Ok(()) } else { self.note_change(engine) }
     }
 
-    /// A new hash with the same default and keys, and what `copy_value` makes of each value.
+    /// Returns a new hash with the same default and keys, whose values are made by `copy_value`.
     pub fn copy_with(
         &self,
         engine: &Engine,
@@ -236,7 +244,8 @@ impl Hash {
         Ok(copy)
     }
 
-    /// Whether it has the same keys, in any order, with values that the named function takes for equal.
+    /// Whether both hashes have the same keys, in any order, with values that the named function
+    /// finds equal.
     pub fn equals_by(
         &self,
         context: &NativeCallContext,
@@ -258,7 +267,7 @@ impl Hash {
     }
 }
 
-/// Its items are the keys. Clones are the same set.
+/// A script's `Set`, whose items are the keys of a hash. Clones share their contents.
 #[derive(Debug, Clone, Default)]
 pub struct Set(pub Hash);
 
@@ -267,7 +276,7 @@ impl Set {
         self.0.keys()
     }
 
-    /// Of the items that `other` has, or of those that it has not.
+    /// Returns the set of the items that are in `other`, or of those that are not.
     pub fn part(&self, engine: &Engine, other: &Self, is_in_other: bool) -> Native<Self> {
         let part = Self::default();
         for item in self.items() {

@@ -1,18 +1,22 @@
 //! The one way to go through anything that a `for` loop takes.
 
-use std::ops::ControlFlow;
+pub mod lazy;
 
+use std::ops::{ControlFlow, Range, RangeInclusive};
+
+use num_traits::ToPrimitive;
 use rhai::{Array, Blob, Dynamic, Engine, ImmutableString, NativeCallContext};
 
 use super::hash::{Hash, Set};
-use super::lazy::{Laziness, Lazy};
 use super::ranges::BigRange;
 use super::sizes::check_length;
 use crate::games::solver::Candidates;
 use crate::language::host::{EngineTag, thrown};
 use crate::language::integers::{Int, mismatch};
+use crate::language::rhai_quirks::OPEN_RANGE_END;
 use crate::language::{Host, Native};
 use crate::numbers::Factors;
+use lazy::{Laziness, Lazy};
 
 /// Anything that a `for` loop takes.
 pub type Sequence = Dynamic;
@@ -31,7 +35,7 @@ impl Items {
         let sequence = sequence.flatten();
         Ok(if sequence.is_array() {
             Self::from_values(engine, sequence.cast::<Array>())
-        } else if let Some(items) = BigRange::items_of(engine, &sequence) {
+        } else if let Some(items) = Self::of_range(engine, &sequence) {
             items
         } else if sequence.is_string() {
             Self::from_values(engine, Vec::from_iter(sequence.cast::<ImmutableString>().chars()))
@@ -58,6 +62,35 @@ impl Items {
                 items.ok_or_else(|| mismatch(engine, "a sequence", &sequence))?,
             )
         })
+    }
+
+    fn of_range(engine: &Engine, value: &Dynamic) -> Option<Self> {
+        // Plain ranges skip the big arithmetic, since most loops are over them and many are short.
+        if let Some(range) =
+            value.read_lock::<Range<i64>>().filter(|range| range.end != OPEN_RANGE_END)
+        {
+            return Some(Self::from_values(engine, range.clone()));
+        }
+        if let Some(range) =
+            value.read_lock::<RangeInclusive<i64>>().filter(|range| *range.end() != OPEN_RANGE_END)
+        {
+            return Some(Self::from_values(engine, range.clone()));
+        }
+        let range = BigRange::of(value)?;
+        let small = range.start.to_i64().zip(range.step.to_i64());
+        let count = range.length().and_then(|length| length.to_u64()).unwrap_or(u64::MAX);
+        Some(Self::from_values(
+            engine,
+            (0..count).map(move |index| {
+                let item = small.and_then(|(start, step)| {
+                    step.checked_mul(index.try_into().ok()?)?.checked_add(start)
+                });
+                item.map_or_else(
+                    || Int(&range.start + &range.step * index).into(),
+                    Dynamic::from_int,
+                )
+            }),
+        ))
     }
 
     pub fn from_values(
@@ -87,7 +120,7 @@ impl Items {
         std::iter::from_fn(move || self.next(context).transpose())
     }
 
-    /// What `change` makes of each item and its index, where it makes something.
+    /// Applies `change` to each item and its index, and keeps the results that are not `None`.
     pub fn filter_map(
         mut self,
         mut change: impl FnMut(&NativeCallContext, Dynamic, usize) -> Native<Option<Dynamic>> + 'static,
@@ -130,7 +163,7 @@ pub fn visit_items<Found>(
     Ok(None)
 }
 
-/// Like [`visit_items`], for work that needs every item.
+/// Gives `visit` every item and its index. An endless sequence is an error.
 #[inline]
 pub fn visit_all(
     context: &NativeCallContext,
@@ -176,7 +209,7 @@ pub fn push(array: &mut Array, item: Dynamic) -> Native<()> {
     Ok(())
 }
 
-/// The number of items of an array or a range with an end.
+/// Returns the number of items of an array, or of a range with an end.
 pub fn length(sequence: &Sequence) -> Option<usize> {
     match sequence.read_lock::<Array>() {
         Some(array) => Some(array.len()),

@@ -3,7 +3,7 @@
 use rhai::Dynamic;
 use rustc_hash::FxHashMap;
 
-use super::key::Key;
+use crate::language::values::key::Key;
 
 #[derive(Debug, Clone, Default)]
 pub struct HashEntry {
@@ -11,14 +11,16 @@ pub struct HashEntry {
     pub value: Dynamic,
 }
 
-/// Closing the gap of a removed entry moves all later ones, so gaps are closed many at a time.
+/// A list of entries with an index by key. A removed entry leaves a gap. Closing one gap would move
+/// all later entries, so many are closed at a time.
 #[derive(Debug, Default)]
 pub struct Entries {
     list: Vec<Option<HashEntry>>,
-    /// Places in the list. Large tables mostly have integers as keys, which take half the room here.
+    /// The position in the list for each integer key. Large tables mostly have such keys, which
+    /// take half the room in a map of their own.
     int_places: FxHashMap<i64, usize>,
     other_places: FxHashMap<Key, usize>,
-    /// Only gaps are before this place.
+    /// The list has only gaps before this position.
     start: usize,
 }
 
@@ -55,7 +57,7 @@ impl Entries {
         self.list[place].as_mut()
     }
 
-    /// The key must be new.
+    /// Adds an entry, whose key must be new.
     #[inline]
     pub fn insert(&mut self, key: Key, entry: HashEntry) {
         match key {
@@ -81,7 +83,7 @@ impl Entries {
     }
 
     fn close_gaps(&mut self) {
-        // Going through a table takes time for its whole capacity.
+        // Iterating over a map takes time for its whole capacity, so the maps are shrunk first.
         self.int_places.shrink_to(2 * self.int_places.len());
         self.other_places.shrink_to(2 * self.other_places.len());
         let kept_before = self.list.iter().scan(0, |kept, entry| {
