@@ -247,7 +247,7 @@ impl NativeSite {
         let mut caches = recording_caches();
         let value = slow_path.run_with(machine, target, &mut caches)?;
         let lookups = take_lookups(caches);
-        // A plain call makes two lookups, since it looks for a script's function first. A getter or
+        // A call makes several lookups, since it looks for a script's function first. A getter or
         // an update makes a second only if Rhai tried another way.
         let is_direct = self.purpose == Purpose::Call || lookups.len() == 1;
         let function = match <[_; 1]>::try_from(Vec::from_iter(lookups.into_iter().flatten())) {

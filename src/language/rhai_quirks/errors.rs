@@ -111,7 +111,7 @@ mod tests {
         assert_eq!(call.script_types(), ["float", "string", "nil", "array"]);
         assert_eq!(call.text(), text);
         assert!(FailedCall::parse(&text_of("fib()")).argument_types.is_empty());
-        assert_eq!(FailedCall::parse(&text_of("[] == 1")).name, "==");
+        assert_eq!(FailedCall::parse(&text_of("let a = []; a * a")).name, "*");
     }
 
     #[test]

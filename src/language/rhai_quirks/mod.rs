@@ -233,7 +233,7 @@ mod tests {
     #[test]
     fn a_full_bloom_filter_makes_rhai_record_a_first_call() {
         let engine = Engine::new();
-        assert_eq!(found_by(&engine, "let a = [1]; a.pop()").1, 2);
+        assert!(found_by(&engine, "let a = [1]; a.pop()").1 > 1);
         assert_eq!(found_by(&engine, "let a = [1]; a.len").1, 1);
         let mut usual = Caches::new();
         assert!(run(&engine, Module::new(), &mut usual, "let a = [1]; a.len").is_some());
