@@ -7,6 +7,7 @@ use super::AnyInt;
 use crate::language::callback::Callback;
 use crate::language::host::{check_stack, thrown};
 use crate::language::integers::{self, Int, answer, mismatch, to_float};
+use crate::language::rhai_quirks::errors::is_about_nil;
 use crate::language::values::equality::equal;
 use crate::language::values::inspect::as_text;
 use crate::language::values::iteration::{self, Sequence, refuse_endless, visit_all};
@@ -128,7 +129,7 @@ pub mod totals {
         let combine = Callback::indexed(&context, combine, items);
         fold(&context, items, Dynamic::UNIT, |result, item, index| {
             match combine.on_item_after(&context, Some(result), item, index) {
-                Err(error) if index == 0 && refuses_nil(&error) => Ok(item.clone()),
+                Err(error) if index == 0 && is_about_nil(error.unwrap_inner()) => Ok(item.clone()),
                 other => other,
             }
         })
@@ -278,20 +279,6 @@ fn add_up(
         Ok(())
     })?;
     Ok(floats.map_or(exact, |floats| floats.total().into()))
-}
-
-/// Checks whether an error came from using `nil` where another value is needed. Rhai spells it
-/// `()`.
-fn refuses_nil(error: &EvalAltResult) -> bool {
-    match error.unwrap_inner() {
-        EvalAltResult::ErrorFunctionNotFound(call, _) => {
-            call.contains("(()") || call.contains(" ()")
-        }
-        EvalAltResult::ErrorMismatchDataType(_, found, _)
-        | EvalAltResult::ErrorIndexingType(found, _) => found.starts_with("()"),
-        EvalAltResult::ErrorDotExpr(message, _) => message.ends_with("'()'"),
-        _ => false,
-    }
 }
 
 fn push_joined(

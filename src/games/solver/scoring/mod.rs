@@ -3,8 +3,6 @@
 
 mod blocks;
 mod columns;
-#[cfg(target_feature = "simd128")]
-mod simd128;
 mod sorting;
 mod tally;
 pub mod vector;

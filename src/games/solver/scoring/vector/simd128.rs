@@ -1,10 +1,9 @@
 //! Thirty-two bytes as two of WebAssembly's vectors.
-#![allow(unsafe_code, reason = "vector instructions")]
 
 use std::arch::wasm32::*;
 use std::mem::transmute;
 
-use super::vector::{Bytes, Vector};
+use super::{Bytes, Vector};
 
 #[derive(Clone, Copy)]
 pub struct Simd128([v128; 2]);

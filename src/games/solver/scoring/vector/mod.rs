@@ -1,5 +1,11 @@
-//! Thirty-two bytes at a time, with AVX2 or WebAssembly's vectors where there are such.
+//! Operations on thirty-two bytes at a time, with AVX2 or WebAssembly's vectors where the processor has them.
+//!
+//! The safe crate `fearless_simd` has no prefetch, and no table lookup that gives 0 for a miss on every
+//! processor. With its version 1.4, the proofs of the digit games took about 15% longer.
 #![allow(unsafe_code, reason = "vector instructions")]
+
+#[cfg(target_feature = "simd128")]
+mod simd128;
 
 pub const LANES: usize = 32;
 
@@ -20,7 +26,7 @@ pub trait Vector: Copy {
     fn or(self, other: Self) -> Self;
     /// The bits of `self` that `other` lacks.
     fn without(self, other: Self) -> Self;
-    /// 255 where the lanes are equal, so that subtracting the result counts them, and 0 elsewhere.
+    /// Gives 255 where the lanes are equal, so that subtracting the result counts them, and 0 elsewhere.
     fn equals(self, other: Self) -> Self;
     /// The entry of `table` at a lane's low four bits, or 0 if its top bit is set.
     fn look_up(self, table: &[u8; 16]) -> Self;
@@ -33,13 +39,13 @@ pub trait Vector: Copy {
     #[inline(always)]
     fn prefetch(_block: *const Bytes) {}
 
-    /// 255 where a lane is no more than `limit`'s, and 0 elsewhere.
+    /// Gives 255 where a lane is no more than `limit`'s, and 0 elsewhere.
     #[inline(always)]
     fn at_most(self, limit: Self) -> Self {
         self.min(limit).equals(self)
     }
 
-    /// For [`Self::look_up`]: the sixteen values from `first` become its indexes, and the rest miss.
+    /// Turns the sixteen values from `first` on into indexes for [`Self::look_up`], and the rest into misses.
     #[inline(always)]
     fn sixteen_from(self, first: u8) -> Self {
         self.sub(Self::splat(first)).saturating_add(Self::splat(0x70))
@@ -56,7 +62,7 @@ pub trait Vector: Copy {
     }
 }
 
-/// Work written once for every kind of vector. `run`, and all that it calls with vectors, must be
+/// A kernel is work that is written once for every kind of vector. `run`, and all that it calls with vectors, must be
 /// `#[inline(always)]` and free of closures, or it is compiled without the wider instructions.
 pub trait Kernel: Sized {
     type Output;
@@ -70,13 +76,13 @@ pub trait Kernel: Sized {
             return unsafe { avx2::run(self) };
         }
         #[cfg(target_feature = "simd128")]
-        return self.run::<super::simd128::Simd128>();
+        return self.run::<simd128::Simd128>();
         #[cfg(not(target_feature = "simd128"))]
         self.run::<Portable>()
     }
 }
 
-/// Plain loops, which the compiler turns into whatever vectors every processor of the target has.
+/// This vector uses plain loops, which the compiler turns into whatever vectors every processor of the target has.
 #[derive(Clone, Copy)]
 pub struct Portable(Bytes);
 
@@ -155,7 +161,7 @@ mod avx2 {
         kernel.run::<Avx2>()
     }
 
-    /// Private, so that its methods are reached only through [`run`].
+    /// The type is private, so that its methods are reached only through [`run`].
     #[derive(Clone, Copy)]
     struct Avx2(__m256i);
 
