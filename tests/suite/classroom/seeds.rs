@@ -4,7 +4,8 @@
 use std::os::unix::fs::PermissionsExt;
 
 use crate::common::marks::{
-    SMALL_ASSIGNMENT, changed, course, failures, graded, has_program, student, students,
+    SMALL_ASSIGNMENT, changed, course, failures, graded, graded_with_own_key, has_program, student,
+    students,
 };
 use crate::common::{Folder, ROOT};
 
@@ -43,9 +44,12 @@ fn secrets_from_a_run_at_home_are_of_no_use_and_knowing_them_is_held() {
         .with("contest.toml", CONTEST)
         .with("class/a/finder.rhai", holder(&home.read("secrets")));
 
-    let class = graded(&teacher, "contest.toml --submissions class --out marks");
+    let class = graded_with_own_key(&teacher, "contest.toml --submissions class --out marks");
     assert!(student(&class, "a")["score"].as_f64().unwrap() < 8.0, "{class}");
-    assert_eq!(graded(&teacher, "contest.toml --submissions class")["students"], class["students"]);
+    assert_eq!(
+        graded_with_own_key(&teacher, "contest.toml --submissions class")["students"],
+        class["students"]
+    );
     assert_eq!(
         teacher.path("data/guesswork/class.key").metadata().unwrap().permissions().mode() & 0o077,
         0
@@ -54,7 +58,10 @@ fn secrets_from_a_run_at_home_are_of_no_use_and_knowing_them_is_held() {
         assert!(!teacher.read(&format!("marks/{page}")).contains(&class["seed"].to_string()));
     }
 
-    let leaked = graded(&teacher, &format!("contest.toml --submissions class --seed {own_seed}"));
+    let leaked = graded_with_own_key(
+        &teacher,
+        &format!("contest.toml --submissions class --seed {own_seed}"),
+    );
     assert!(student(&leaked, "a")["score"].is_null());
     assert!(
         student(&leaked, "a")["held_for"]

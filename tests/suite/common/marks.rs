@@ -68,7 +68,15 @@ pub fn zipped(files: &[(&str, &[u8])]) -> Vec<u8> {
 
 /// The result of `guesswork grade --json` with these arguments, which are split at spaces.
 #[track_caller]
+/// Grades with one key in every folder, so that marks which rest on chance are the same on each run.
 pub fn graded(folder: &Folder, arguments: &str) -> Value {
+    let key = folder.path("data/guesswork/class.key");
+    std::fs::create_dir_all(key.parent().unwrap()).unwrap();
+    std::fs::write(key, "0123456789abcdef".repeat(4)).unwrap();
+    graded_with_own_key(folder, arguments)
+}
+
+pub fn graded_with_own_key(folder: &Folder, arguments: &str) -> Value {
     let arguments: Vec<&str> =
         ["grade", "--json"].into_iter().chain(arguments.split(' ')).collect();
     serde_json::from_str(&folder.run(&arguments, "").output()).unwrap()

@@ -21,23 +21,23 @@ fn json(folder: &Folder, line: &str) -> Value {
 }
 
 #[test]
-fn a_strategy_keeps_its_game_and_has_format_2_only_if_it_must() {
+fn a_strategy_keeps_its_game() {
     let folder = folder();
-    for (game, format, total) in [
+    for (game, total) in [
         // FLAMS first finds four of the words with the next guess, and leaves two.
-        ("wordle --words w.txt --guesses g.txt", 1, 13),
-        ("wordle --words w.txt --guesses g.txt --first night", 1, 16),
-        ("wordle --words w.txt --guesses g.txt --first night --hard", 2, 21),
-        ("wordle --words w.txt --guesses g.txt --first night --consistent", 2, 21),
-        ("mastermind --alphabet 123456", 1, 5625),
-        ("mastermind --alphabet RGBYOP", 2, 5625),
-        ("bulls --length 1 --repeats", 2, 55),
-        ("halves.rhai", 2, 17),
-        ("halves.rhai --consistent", 2, 17),
+        ("wordle --words w.txt --guesses g.txt", 13),
+        ("wordle --words w.txt --guesses g.txt --first night", 16),
+        ("wordle --words w.txt --guesses g.txt --first night --hard", 21),
+        ("wordle --words w.txt --guesses g.txt --first night --consistent", 21),
+        ("mastermind --alphabet 123456", 5625),
+        ("mastermind --alphabet RGBYOP", 5625),
+        ("bulls --length 1 --repeats", 55),
+        ("halves.rhai", 17),
+        ("halves.rhai --consistent", 17),
     ] {
         let solved = json(&folder, &format!("solve {game} --out s.json"));
         let file: Value = serde_json::from_str(&folder.read("s.json")).unwrap();
-        assert_eq!((&solved["total"], &file["format"]), (&total.into(), &format.into()), "{game}");
+        assert_eq!((&solved["total"], &file["format"]), (&total.into(), &2.into()), "{game}");
         let verified = json(&folder, "verify s.json");
         for field in ["total", "rule", "alphabet", "repeats"] {
             assert_eq!(verified[field], solved[field], "{game}");

@@ -481,3 +481,8 @@ fn what_would_give_a_wrong_answer_is_an_error_with_its_cause() {
     ]);
     guesswork(&["-e", "puts 1; /* puts 2"], "").shows(1, "no `*/` to close it");
 }
+
+#[test]
+fn a_shift_binds_before_a_power_at_any_size() {
+    guesswork(&["-e", "1 << 10 ** 12 == 1024 ** 12"], "").shows(0, "true");
+}

@@ -127,7 +127,6 @@ fn what_is_too_large_is_refused_with_the_limit() {
         "fib(10 ** 12)",
         "fib(10 ** 30)",
         "9 ** 9 ** 12",
-        "1 << 10 ** 12",
         "1 << (10 ** 12)",
         "x = 1 << 99999999; x *= x",
         "factorial(10 ** 9)",

@@ -55,7 +55,7 @@ fn every_console_block_starts_a_run() {
     let files = walkdir::WalkDir::new(Path::new(ROOT).join("docs")).into_iter();
     let pages = files.map(|entry| entry.unwrap().into_path()).filter(|path| path.is_file());
     for page in pages.chain([Path::new(ROOT).join("README.md")]) {
-        for block in std::fs::read_to_string(&page).unwrap().split("```console\n").skip(1) {
+        for block in std::fs::read_to_string(&page).unwrap().split("\n```console\n").skip(1) {
             assert!(
                 block.starts_with("$ guesswork"),
                 "{}: {}",
