@@ -18,10 +18,12 @@ pub enum Target<'a> {
     Value(&'a mut Dynamic),
 }
 
-/// A cache of the syntax trees of pieces. The key is the range of links, and whether the piece
-/// starts at the variable.
+/// A piece is known by its range of links, and by whether it starts at the variable.
+type PieceKey = (Range<usize>, bool);
+
+/// A cache of the syntax trees of pieces.
 #[derive(Default)]
-pub struct Pieces(RefCell<Vec<((Range<usize>, bool), Rc<Expr>)>>);
+pub struct Pieces(RefCell<Vec<(PieceKey, Rc<Expr>)>>);
 
 impl Chain {
     /// Evaluates some links, and the assignment too if they are the last. Their arguments are moved

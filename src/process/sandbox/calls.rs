@@ -17,6 +17,8 @@ const SYS_SETXATTRAT: c_long = 463;
 const SYS_REMOVEXATTRAT: c_long = 466;
 const SYS_FILE_SETATTR: c_long = 469;
 const FS_IOC_FSSETXATTR: u64 = 0x401c_5820;
+/// The type of libc's own constant differs between C libraries.
+const FS_IOC_SETFLAGS: u64 = 0x4008_6602;
 const SOCKET_TYPE_MASK: u64 = 0xf;
 
 /// The rules for each system call, by its number. Without a rule, a call matches whatever its
@@ -80,7 +82,7 @@ fn forbidden() -> Option<Calls> {
     let datagrams = [libc::SOCK_DGRAM, libc::SOCK_RAW]
         .map(|kind| argument_is(1, SOCKET_TYPE_MASK, kind as u64));
     calls.insert(libc::SYS_socketpair, datagrams.into_iter().collect::<Option<_>>()?);
-    let sets_flags = [libc::FS_IOC_SETFLAGS as u64, FS_IOC_FSSETXATTR]
+    let sets_flags = [FS_IOC_SETFLAGS, FS_IOC_FSSETXATTR]
         .map(|request| argument_is(1, u32::MAX.into(), request));
     calls.insert(libc::SYS_ioctl, sets_flags.into_iter().collect::<Option<_>>()?);
     let of_another = SeccompCondition::new(0, SeccompCmpArgLen::Dword, SeccompCmpOp::Ne, 0).ok()?;

@@ -52,13 +52,15 @@ struct Exits {
     on_error: Reads,
 }
 
+/// This is called for each access, with the reads that may come after it.
+type Report<'a> = &'a mut dyn FnMut(AccessId, &Reads);
+
 /// A liveness analysis. It goes through a flow from its end to its start, and tracks which reads
 /// may still come.
 pub struct Liveness<'a> {
     /// For each access that is a read, its variable.
     pub read_variables: &'a [Option<VariableId>],
-    /// This is called for each access, with the reads that may come after it.
-    pub report: Option<&'a mut dyn FnMut(AccessId, &Reads)>,
+    pub report: Option<Report<'a>>,
 }
 
 impl Liveness<'_> {
