@@ -105,7 +105,7 @@ fn open(command, function) {
     let parameters = if function == "prompt" { 3 } else { 1 };
     let is_defined = repl.holds(`is_def_fn("${function}", ${parameters})`);
     if function == "factors" && !is_defined {
-        is_defined = repl.holds(`is_def_fn("int", "factors", 1)`);
+        is_defined = repl.holds(`is_def_fn("i64", "factors", 1)`);
         repl.takes_n = !is_defined && repl.holds(`is_def_fn("factors", 2)`);
     }
     if !is_defined && !repl.takes_n { throw `The program does not define a ${function} of its own.`; }

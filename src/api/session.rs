@@ -172,7 +172,7 @@ impl Session {
 
     /// Runs Rhai, or a line of Ruby, and gives its value.
     pub fn evaluate(&mut self, entry: &str) -> Result<Value, Error> {
-        self.run(entry, |session, value| Ok(Value::of(session.engine(), value)))
+        self.run(entry, |session, value| session.convert(|| Ok(Value::of(session.engine(), value))))
     }
 
     /// Runs an entry like [`Self::evaluate`], but returns the value as the prompt shows it.
@@ -189,7 +189,7 @@ impl Session {
     fn run<T>(
         &mut self,
         entry: &str,
-        convert: impl FnOnce(&MixedSession, &Dynamic) -> Result<T, ConsoleError>,
+        convert: impl FnOnce(&MixedSession, &Dynamic) -> Result<T, RunError>,
     ) -> Result<T, Error> {
         self.entries += 1;
         let session = self.session.as_mut().expect("the session has not been dropped");
@@ -201,16 +201,11 @@ impl Session {
             {
                 Ok(Ending::Value(value)) => {
                     let converted = convert(session, &value);
-                    self.host
-                        .interrupt
-                        .check()
-                        .map_err(ConsoleError::from)
-                        .and(converted)
-                        .map_err(console_error)
+                    self.host.interrupt.check().map_err(|_| Error::Interrupted)?;
+                    converted.map_err(run_error)
                 }
                 Ok(Ending::Exit(status)) => Err(Error::Exit(status)),
-                Err(RunError::Script(fault)) => Err(Error::Script(fault.render(false))),
-                Err(RunError::Console(error)) => Err(console_error(error)),
+                Err(error) => Err(run_error(error)),
             }
         });
         if matches!(result, Err(Error::Interrupted)) {
@@ -224,6 +219,13 @@ impl Drop for Session {
     /// Rhai drops nested values by recursion, so this needs the session's big stack.
     fn drop(&mut self) {
         self.host.on_own_stack(|| drop(self.session.take()));
+    }
+}
+
+fn run_error(error: RunError) -> Error {
+    match error {
+        RunError::Script(fault) => Error::Script(fault.render(false)),
+        RunError::Console(error) => console_error(error),
     }
 }
 

@@ -6,9 +6,8 @@ use rhai::Token;
 
 use crate::language::Host;
 use crate::language::diagnostics::warnings;
-use crate::language::syntax::additions;
 use crate::language::syntax::lexer::{self, Kind, Scanner};
-use crate::language::syntax::tokens::{RhaiToken, rhai_tokens};
+use crate::language::syntax::tokens::{PlacedToken, Tokens};
 use crate::library::Topic;
 use crate::ruby::MixedSession;
 use crate::support::chance::Chance;
@@ -52,13 +51,7 @@ pub fn rhai(text: &str) {
         let (engine, compiler) = (session.engine(), session.compiler());
         warnings::warnings(text, session.vocabulary());
         compiler.state_of(engine, text);
-        if let Err(error) = compiler.parse(engine, text) {
-            // An error may quote the text, in which a fuzzer soon writes the message itself.
-            assert!(
-                !error.to_string().contains(additions::MISREAD)
-                    || text.contains(additions::MISREAD)
-            );
-        }
+        drop(compiler.parse(engine, text));
     });
 }
 
@@ -77,7 +70,7 @@ fn assert_lexers_agree(text: &str) {
     }
     let tokens = lexer::lex(text).tokens;
     let mut expected = Vec::new();
-    for RhaiToken { token, end } in rhai_tokens(text) {
+    for PlacedToken { token, end, .. } in Tokens::of(text).all {
         match token {
             Token::LexError(_) => return,
             Token::Reserved(symbol) if symbol.contains(['(', ')', '#', '$']) => return,

@@ -9,6 +9,7 @@ use super::Native;
 use super::direct_calls::{Binding, DirectCalls};
 use super::host::{EngineTag, thrown};
 use super::integers::type_name;
+use super::values::lazy::Lazy;
 use super::values::loans::BorrowedItem;
 use super::values::parts::{has_parts, holds_items_with_parts, take_apart};
 
@@ -53,6 +54,13 @@ impl Callback {
     /// Returns the number of arguments that the function takes, if that is known.
     pub fn parameters(&self) -> Option<usize> {
         self.parameters
+    }
+
+    /// Whether the function is a closure that only calculates, with no loop and no effect.
+    pub fn is_pure(&self, context: &NativeCallContext) -> bool {
+        let is_data = |value: &Dynamic| !value.is_fnptr() && !value.is::<Lazy>();
+        EngineTag::of(context.engine()).pure_closures.borrow().contains(self.pointer.fn_name())
+            && self.pointer.iter_curry().all(is_data)
     }
 
     /// Calls the function with exactly these arguments. An argument that is a shared value is only

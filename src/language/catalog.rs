@@ -7,11 +7,13 @@ use std::fmt;
 use rhai::{Engine, FuncMetadata, RhaiFunc, ScriptFuncDef};
 
 use super::facts::{Facts, KEYWORD_FUNCTIONS, is_keyword_function};
-use super::names::{RUBY_PREFIX, UNREACHABLE_TYPES, is_word_character, script_type};
+use super::names::{RUBY_PREFIX, TYPE_OF, UNREACHABLE_TYPES, is_word_character, script_type};
 use super::natives::Natives;
 use super::rhai_quirks::GETTER_PREFIX;
 
-const SEQUENCE_TYPES: [&str; 10] = [
+const SEQUENCE_TYPES: [&str; 12] = [
+    "List",
+    "Heap",
     "sequence",
     "range",
     "array",
@@ -99,6 +101,7 @@ impl Signature {
         match self.parameters.first().and_then(|first| first.type_name.as_deref()) {
             Some("sequence") => SEQUENCE_TYPES.contains(&type_name),
             Some("number") => matches!(type_name, "int" | "float" | "Rational"),
+            Some("array") if type_name == "List" => true,
             Some(first) => first == type_name,
             None => false,
         }
@@ -226,10 +229,10 @@ impl Catalog {
 /// only translated Ruby calls.
 fn is_listed(name: &str) -> bool {
     let name = name.strip_prefix(GETTER_PREFIX).unwrap_or(name);
-    name.chars().all(is_word_character) && !name.starts_with(RUBY_PREFIX)
+    name.chars().all(is_word_character) && !name.starts_with(RUBY_PREFIX) && name != TYPE_OF
 }
 
-fn without_comment_marks(comments: &[impl AsRef<str>]) -> String {
+pub fn without_comment_marks(comments: &[impl AsRef<str>]) -> String {
     let lines = comments.iter().flat_map(|comment| comment.as_ref().lines()).map(|line| {
         let text = line
             .trim_start()

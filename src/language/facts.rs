@@ -41,10 +41,11 @@ impl Facts {
         parameter_types: &[&str],
         doc: &str,
     ) -> (Self, String) {
-        // The methods of a `Hash` and a `Set` that change them say so with `volatile`.
+        // The methods of a `Hash`, a `Set` and a `List` that change them say so with `volatile`.
         let may_run_or_change = |name: &&str| {
             *name == "function"
-                || (name.starts_with(char::is_uppercase) && !matches!(*name, "Hash" | "Set"))
+                || (name.starts_with(char::is_uppercase)
+                    && !matches!(*name, "Hash" | "Set" | "List" | "Regex"))
         };
         let mut facts = Self {
             changes_receiver: function.is_some_and(|it| it.is_method() && !it.is_pure())

@@ -1,12 +1,16 @@
 //! What native functions reach: the console, chance, the words, and the means to stop a script.
 
 use std::cell::{Cell, OnceCell, RefCell, RefMut};
+use std::collections::HashSet;
 use std::fmt::Display;
 use std::path::Path;
 use std::rc::{Rc, Weak};
 use std::{io, thread};
 
-use rhai::{Dynamic, DynamicReadLock, Engine, EvalAltResult, Position};
+use rhai::{
+    Dynamic, DynamicReadLock, Engine, EvalAltResult, GlobalRuntimeState, ImmutableString, Module,
+    NativeCallContext, Position,
+};
 
 use super::catalog::Catalog;
 use super::direct_calls::DirectCalls;
@@ -44,10 +48,12 @@ pub fn on_big_stack<T: Send + 'static>(
 }
 
 /// Why a script must end, whatever `try` it is in.
-#[derive(Debug, Clone)]
+#[derive(Debug)]
 pub enum Halt {
     Console(ConsoleError),
     StackFull,
+    /// A class's `to_string` has failed. Rhai would ignore that error, and print the type's name.
+    Failed(Box<EvalAltResult>),
 }
 
 /// Starts a progress bar, given the number of steps and what a step is called. The closure that it
@@ -82,6 +88,8 @@ pub struct Host {
     pub uses_fast_path: Cell<bool>,
     /// The engine of the session that was started last.
     engine: RefCell<Weak<Engine>>,
+    /// The functions, imports and constants of that session, for native code that has no context.
+    definitions: RefCell<Option<GlobalRuntimeState>>,
     /// Whether the output ends in the middle of a line. Only `write` can leave it so.
     pub is_mid_line: Cell<bool>,
 }
@@ -95,6 +103,8 @@ pub struct EngineTag {
     /// The catalog is built when it is first asked for.
     pub catalog: Rc<OnceCell<Rc<Catalog>>>,
     pub lookups: Rc<LookupCachePool>,
+    /// The names of the closures that only calculate.
+    pub pure_closures: Rc<RefCell<HashSet<ImmutableString>>>,
 }
 
 pub fn catalog_of(engine: &Engine) -> Rc<Catalog> {
@@ -134,6 +144,7 @@ impl Host {
             bars_solver: Cell::new(false),
             uses_fast_path: Cell::new(true),
             engine: RefCell::default(),
+            definitions: RefCell::default(),
             is_mid_line: Cell::new(false),
         })
     }
@@ -159,6 +170,43 @@ impl Host {
 
     pub fn engine(&self) -> Rc<Engine> {
         self.engine.borrow().upgrade().expect("only a session runs scripts")
+    }
+
+    pub fn remember_definitions(&self, global: &GlobalRuntimeState) {
+        self.definitions.replace(Some(global.clone()));
+    }
+
+    pub fn forget_definitions(&self) {
+        self.definitions.take();
+    }
+
+    /// Changes a session's library of functions in place, so that adding one costs the same however
+    /// many there are.
+    pub fn change_functions(
+        &self,
+        global: &mut GlobalRuntimeState,
+        change: impl FnOnce(&mut Module),
+    ) {
+        let mut definitions = self.definitions.borrow_mut();
+        definitions.iter_mut().for_each(|it| it.lib.clear());
+        change(Rc::make_mut(&mut global.lib[0]));
+        definitions.iter_mut().for_each(|it| it.lib.clone_from(&global.lib));
+    }
+
+    /// Runs script code for a caller that has no context, and cannot pass an error on. An error ends
+    /// the script.
+    pub fn call_back<T>(
+        &self,
+        engine: &Engine,
+        call: impl FnOnce(&NativeCallContext) -> Native<T>,
+    ) -> Result<T, Interrupted> {
+        let global = self.definitions.borrow().clone().expect("only a session has instances");
+        call(&(engine, "to_string", None, &global, Position::NONE).into()).map_err(|error| {
+            if !self.is_stopped() {
+                drop(self.stop(Halt::Failed(error)));
+            }
+            Interrupted
+        })
     }
 
     /// Borrows the source of chance. The borrow must end before any script code runs.

@@ -106,7 +106,7 @@ impl ModuleResolver for Imports {
     ) -> Native<Rc<Module>> {
         let unnamed = path.strip_prefix(UNNAMED);
         let module = self.find(engine, global, scope, unnamed.unwrap_or(path), at)?;
-        module.add_functions_to(global);
+        module.add_functions_to(engine, global);
         Ok(if unnamed.is_some() { module.with_global_names() } else { module.exports() })
     }
 }

@@ -3,12 +3,15 @@
 pub mod callback;
 pub mod catalog;
 pub mod chains;
+pub mod classes;
 pub mod compiler;
 pub mod diagnostics;
 pub mod direct_calls;
+pub mod dropping;
 pub mod explained;
 pub mod facts;
 pub mod fast_path;
+pub mod globals;
 pub mod host;
 pub mod imports;
 pub mod integers;
@@ -33,11 +36,12 @@ pub use compiler::EntryState;
 pub use diagnostics::Diagnostic;
 pub use host::{Host, on_big_stack, thrown};
 pub use integers::{Int, integer, mismatch, to_float};
+pub use names::closest;
 pub use panics::hide_contained_panics;
 pub use session::{Ending, RunError, Session};
 pub use source::{Language, Source};
 pub use values::inspect::{Layout, as_text};
-pub use vocabulary::{Vocabulary, closest};
+pub use vocabulary::Vocabulary;
 
 /// What a native function returns.
 pub type Native<T> = Result<T, Box<rhai::EvalAltResult>>;

@@ -8,9 +8,10 @@ use rhai::{
     GlobalRuntimeState, Module, Position, Scope, ScriptFuncDef, Stmt,
 };
 
-use super::compiler::{CompileContext, Compiled, Compiler};
-use super::names::written_name;
-use super::rewrites::{Environment, InModule, ModuleNames, TopLevel};
+use super::compiler::{Compiled, Compiler};
+use super::host::Host;
+use super::names::{class_number, written_name};
+use super::rewrites::{Environment, InModule, ModuleNames, Surroundings, TopLevel};
 use super::rhai_quirks::is_closure_name;
 use super::tree::{CustomNode, Program, Visitor, free_variable, node, visit};
 use super::{Native, Source};
@@ -21,8 +22,8 @@ pub struct LoadedModule {
     public: Vec<Rc<ScriptFuncDef>>,
     /// All the module's functions, by their unique names.
     functions: Module,
-    /// The hash of any one of those functions, which shows whether a library already has them all.
-    sample: Option<u64>,
+    /// The name of a variable among those functions, which shows whether a library has them already.
+    marker: String,
 }
 
 impl LoadedModule {
@@ -45,14 +46,10 @@ impl LoadedModule {
                 source: source.name().into(),
             });
         }
-        let compile_context = CompileContext {
-            engine,
-            compiler,
-            has_variable: &|_| false,
-            module: Some(&names),
-            top_level: TopLevel::Lasts,
-        };
-        let mut compiled = Compiler::finish(program, &compile_context);
+        let (has_variable, module) = (&|_: &str| false, Some(&names));
+        let surroundings =
+            Surroundings { engine, has_variable, module, top_level: TopLevel::Lasts };
+        let mut compiled = compiler.finish(program, &surroundings);
         for name in &compiled.undeclared {
             scope.push_dynamic(name.as_str(), Dynamic::UNIT);
         }
@@ -61,16 +58,19 @@ impl LoadedModule {
             exports: Rc::default(),
             public: Vec::new(),
             functions: Module::new(),
-            sample: None,
+            marker: names.unique("").into(),
         };
+        module.functions.set_var(module.marker.as_str(), ());
         for function in std::mem::take(&mut compiled.functions) {
-            if function.access == FnAccess::Public && !is_closure_name(&function.name) {
+            let is_named =
+                !is_closure_name(&function.name) && class_number(&function.name).is_none();
+            if function.access == FnAccess::Public && is_named {
                 let name = written_name(&function.name).into();
                 module.public.push(ScriptFuncDef { name, ..function.clone() }.into());
             }
-            module.sample = Some(module.functions.set_script_fn(function));
+            module.functions.set_script_fn(function);
         }
-        module.add_functions_to(global);
+        module.add_functions_to(engine, global);
 
         let code = node(ModuleCode { compiled, environment }, [], Position::NONE);
         let mut ast = AST::new([Stmt::Expr(code.into())], Module::new());
@@ -90,9 +90,11 @@ impl LoadedModule {
 
     /// Adds the module's functions to the first library, because Rhai looks for a closure's
     /// function there, wherever the closure is called.
-    pub fn add_functions_to(&self, global: &mut GlobalRuntimeState) {
-        if self.sample.is_some_and(|hash| !global.lib[0].contains_fn(hash)) {
-            Rc::make_mut(&mut global.lib[0]).merge(&self.functions);
+    pub fn add_functions_to(&self, engine: &Engine, global: &mut GlobalRuntimeState) {
+        if !global.lib[0].contains_var(&self.marker) {
+            Host::of(engine).change_functions(global, |functions| {
+                functions.merge(&self.functions);
+            });
         }
     }
 

@@ -10,7 +10,8 @@ use rhai::{
 };
 
 use super::catalog::Catalog;
-use super::compiler::{CompileContext, Compiled, Compiler, EntryState};
+use super::classes::{Callee, Caller, Class, Instance, MethodName};
+use super::compiler::{Compiled, Compiler, EntryState};
 use super::diagnostics::{AddHints, Diagnostic, warnings};
 use super::explained::Explained;
 use super::fast_path::Runtime;
@@ -18,11 +19,11 @@ use super::host::{EngineTag, Halt, Host, MAX_CALL_DEPTH};
 use super::imports::Imports;
 use super::lookups::LookupCachePool;
 use super::natives::Natives;
-use super::rewrites::TopLevel;
+use super::rewrites::{Surroundings, TopLevel};
 use super::values::inspect::{self, Layout};
 use super::variables::Variables;
 use super::vocabulary::Vocabulary;
-use super::{Native, Source, integers, panics, rhai_quirks};
+use super::{Native, Source, integers, panics, rhai_quirks, values};
 use crate::support::console::ConsoleError;
 use crate::support::interrupt::Interrupted;
 
@@ -88,11 +89,13 @@ impl Session {
             natives: natives.clone(),
             catalog: Rc::default(),
             lookups,
+            pure_closures: Rc::default(),
         };
         engine.set_default_tag(Dynamic::from(tag));
         let compiler = Compiler::install(&mut engine);
         let imports = Imports::install(&mut engine, compiler.clone());
         Explained::install(&mut engine);
+        values::built_in::install(&mut engine, &natives);
         integers::install(&mut engine, &natives);
         install(&mut engine, &natives);
         let watcher = host.clone();
@@ -132,6 +135,7 @@ impl Session {
             catalog: &self.catalog,
             variables: &self.variables,
             global: &self.global,
+            globals: self.compiler.globals(),
         }
     }
 
@@ -174,20 +178,40 @@ impl Session {
         self.global.lib[0].get_script_fn(name, parameters).is_some()
     }
 
-    /// Returns the text of each of the user's functions of this name, with its doc comment.
+    /// Returns the text of the user's class or functions of this name, with their doc comments.
     pub fn source_of(&self, name: &str) -> Vec<String> {
+        if let Some(class) = self.compiler.text_of_class(name) {
+            return vec![class];
+        }
         let own = self.vocabulary().own_functions().filter(|function| function.name == name);
         let counts: BTreeSet<usize> = own.map(|function| function.parameters.len()).collect();
         counts.into_iter().filter_map(|count| self.compiler.text_of_function(name, count)).collect()
     }
 
-    /// Calls a script's function as a method of `this`.
+    /// Makes an instance of a class.
+    pub fn instantiate(
+        &self,
+        class: &Rc<Class>,
+        arguments: &mut [Dynamic],
+    ) -> Result<Ending, RunError> {
+        let context = (&*self.engine, "init", None, &self.global, Position::NONE).into();
+        let result = panics::contain(|| class.instantiate(&context, arguments));
+        self.outcome_of(result, || Source::new(&class.name, ""))
+    }
+
+    /// Calls a method of `this`, which is a method of its class or else a script's function.
     pub fn call_method(
         &mut self,
         name: &str,
         this: &mut Dynamic,
         arguments: &mut [Dynamic],
     ) -> Result<Ending, RunError> {
+        let call = MethodName::new(name, arguments.len(), Caller::Outside);
+        if let Some(Ok(Callee::Method(method))) = Instance::within(this).map(|it| it.callee(call)) {
+            let context = (&*self.engine, name, None, &self.global, Position::NONE).into();
+            let result = panics::contain(|| method.call(&context, this, arguments));
+            return self.outcome_of(result, || Source::new(name, ""));
+        }
         let mut arguments: Vec<&mut Dynamic> = std::iter::once(this).chain(arguments).collect();
         let mut scope = Scope::new();
         let mut context =
@@ -197,21 +221,22 @@ impl Session {
     }
 
     /// Returns a value's text as the prompt shows it.
-    pub fn inspect(&self, value: &Dynamic, layout: Layout) -> Result<String, ConsoleError> {
-        self.within_limit(|| inspect::inspect(&self.engine, value, layout))
+    pub fn inspect(&self, value: &Dynamic, layout: Layout) -> Result<String, RunError> {
+        self.convert(|| inspect::inspect(&self.engine, value, layout))
     }
 
-    pub fn puts(&self, value: &Dynamic) -> Result<(), ConsoleError> {
-        self.host.console.write(&self.within_limit(|| inspect::as_line(&self.engine, value))?)
+    pub fn puts(&self, value: &Dynamic) -> Result<(), RunError> {
+        let line = self.convert(|| inspect::as_line(&self.engine, value))?;
+        self.host.console.write(&line).map_err(RunError::Console)
     }
 
-    fn within_limit(
-        &self,
-        show: impl FnOnce() -> Result<String, Interrupted>,
-    ) -> Result<String, ConsoleError> {
-        let (text, fits) = self.host.memory_limit.get().apply(show);
-        fits?;
-        Ok(text?)
+    /// Runs work that turns values into text. It can fail like a script, since a class may have its
+    /// own `to_string`.
+    pub fn convert<T>(&self, work: impl FnOnce() -> Result<T, Interrupted>) -> Result<T, RunError> {
+        let (converted, fits) = self.host.memory_limit.get().apply(work);
+        let ended = self.outcome_of(Ok(Dynamic::UNIT), || Source::new("to_string", ""));
+        fits.map_err(|error| RunError::Console(error.into()))?;
+        ended.and(converted.map_err(|error| RunError::Console(error.into())))
     }
 
     fn run(&mut self, source: &Source, run_as: RunAs) -> Result<Ending, RunError> {
@@ -235,6 +260,10 @@ impl Session {
             (Some(Halt::StackFull), result) => EvalAltResult::ErrorStackOverflow(
                 result.err().map_or(Position::NONE, |error| error.position()),
             ),
+            (Some(Halt::Failed(mut error)), result) => {
+                error.set_position(result.err().map_or(Position::NONE, |error| error.position()));
+                *error
+            }
             (None, Ok(value) | Err(EvalAltResult::Return(value, _))) => {
                 return Ok(Ending::Value(value.flatten()));
             }
@@ -272,9 +301,8 @@ impl Session {
         {
             program.statements.push(Stmt::Expr(shown.into()));
         }
-        let compile_context = CompileContext {
+        let surroundings = Surroundings {
             engine: &self.engine,
-            compiler: &self.compiler,
             has_variable: &|name| self.variables.get(name).is_some(),
             module: None,
             top_level: match run_as {
@@ -283,23 +311,23 @@ impl Session {
                 RunAs::Entry | RunAs::Script => TopLevel::Lasts,
             },
         };
-        Ok(Compiler::finish(program, &compile_context))
+        Ok(self.compiler.finish(program, &surroundings))
     }
 
     fn evaluate(&mut self, source: &Source, run_as: RunAs) -> Native<Dynamic> {
         let mut compiled = panics::contain(|| self.compile(source, run_as))?;
         let before = self.variables.prepare_for(std::mem::take(&mut compiled.undeclared));
-        // The library is changed in place, so that a new entry costs the same however many came
-        // before.
-        let functions = Rc::make_mut(&mut self.global.lib[0]);
-        for function in std::mem::take(&mut compiled.functions) {
-            functions.set_script_fn(function);
-        }
+        self.host.change_functions(&mut self.global, |functions| {
+            for function in std::mem::take(&mut compiled.functions) {
+                functions.set_script_fn(function);
+            }
+        });
         self.global.source = Some(source.name().into());
         self.imports.forget();
         self.caches = Caches::new();
         let imports = self.global.num_imports();
         let constants = self.global.constants.get_or_insert_default().clone();
+        self.host.remember_definitions(&self.global);
         let mut context = EvalContext::new(
             &self.engine,
             &mut self.global,
@@ -324,6 +352,13 @@ impl Session {
             self.variables.drop_unassigned(&before);
         }
         result
+    }
+}
+
+// The compiled functions refer to the host, so it must not keep them alive.
+impl Drop for Session {
+    fn drop(&mut self) {
+        self.host.forget_definitions();
     }
 }
 

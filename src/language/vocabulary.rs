@@ -6,10 +6,14 @@ use std::rc::Rc;
 use rhai::{Dynamic, Engine, FnNamespace, GlobalRuntimeState, ScriptFuncDef};
 
 use super::catalog::{Catalog, Signature};
+use super::classes::Class;
+use super::globals::Globals;
 use super::host::catalog_of;
 use super::integers::type_name;
-use super::names::module_number;
+use super::names::{class_number, is_pattern_variable, module_number};
+use super::rewrites::ModuleNames;
 use super::rhai_quirks::is_closure_name;
+use super::tree::is_constructor;
 use super::variables::Variables;
 
 #[derive(Clone, Copy)]
@@ -18,6 +22,7 @@ pub struct Vocabulary<'a> {
     /// Holds the engine's catalog once it has been asked for.
     pub catalog: &'a OnceCell<Rc<Catalog>>,
     pub global: &'a GlobalRuntimeState,
+    pub globals: &'a Globals,
     pub variables: &'a Variables,
 }
 
@@ -28,7 +33,8 @@ impl<'a> Vocabulary<'a> {
 
     /// Returns the variables, newest first.
     pub fn variables(self) -> impl Iterator<Item = (&'a str, &'a Dynamic)> {
-        self.variables.scope.iter_raw().map(|(name, _, value)| (name, value))
+        let all = self.variables.scope.iter_raw().map(|(name, _, value)| (name, value));
+        all.filter(|(name, _)| !is_pattern_variable(name))
     }
 
     pub fn variable(self, name: &str) -> Option<&'a Dynamic> {
@@ -39,8 +45,26 @@ impl<'a> Vocabulary<'a> {
         type_name(self.engine, value)
     }
 
+    /// Returns the user's own functions, and the ways to make an instance of each class.
     pub fn own_functions(self) -> impl Iterator<Item = Signature> + 'a {
-        self.own_definitions().map(Signature::of_script)
+        let constructors = self.classes().into_iter().flat_map(|class| class.constructors());
+        self.own_definitions().map(Signature::of_script).chain(constructors)
+    }
+
+    /// Returns the user's own classes, including those that came from `import "name";`.
+    pub fn classes(self) -> Vec<Rc<Class>> {
+        let mut classes = self.globals.defined_classes();
+        let unnamed = self.global.iter_imports().filter(|(alias, _)| alias.is_empty());
+        for module in unnamed.filter_map(|(_, exports)| ModuleNames::of(exports)) {
+            let mut imported = module.globals.defined_classes();
+            imported.retain(|class| classes.iter().all(|nearer| nearer.name != class.name));
+            classes.extend(imported);
+        }
+        classes
+    }
+
+    pub fn class(self, name: &str) -> Option<Rc<Class>> {
+        self.classes().into_iter().find(|class| class.name == name)
     }
 
     /// Returns the user's own functions, including those that came from `import "name";`.
@@ -52,6 +76,7 @@ impl<'a> Vocabulary<'a> {
             written.chain(imported.filter(|(namespace, ..)| *namespace == FnNamespace::Global));
         all.map(|(.., definition)| &**definition)
             .filter(|it| !is_closure_name(&it.name) && module_number(&it.name).is_none())
+            .filter(|it| !is_constructor(it) && class_number(&it.name).is_none())
     }
 
     pub fn has_own_function(self, name: &str, parameters: usize) -> bool {
@@ -85,7 +110,10 @@ impl<'a> Vocabulary<'a> {
         let mut signatures: Vec<Signature> = own.map(Signature::of_script).collect();
         signatures.sort_by_key(|it| it.parameters.len());
         signatures.dedup();
-        signatures.extend_from_slice(self.catalog().named(name));
+        match self.class(name) {
+            Some(class) => signatures.extend(class.constructors()),
+            None => signatures.extend_from_slice(self.catalog().named(name)),
+        }
         signatures
     }
 
@@ -95,21 +123,4 @@ impl<'a> Vocabulary<'a> {
         let is_printing = |it: &Signature| matches!(it.name.as_str(), "to_string" | "to_debug");
         self.catalog().all().filter(move |it| it.is_method_of(type_name) && !is_printing(it))
     }
-}
-
-/// Returns the known name that is most like a mistyped one, if any is close.
-pub fn closest<Name: AsRef<str>>(
-    typed: &str,
-    known: impl IntoIterator<Item = Name>,
-) -> Option<String> {
-    let allowed =
-        typed.chars().count().div_ceil(4).min(typed.len() - usize::from(!typed.is_empty()));
-    let lower = typed.to_lowercase();
-    let scored = known.into_iter().filter(|name| name.as_ref() != typed).map(|name| {
-        (
-            strsim::damerau_levenshtein(&lower, &name.as_ref().to_lowercase()),
-            name.as_ref().to_owned(),
-        )
-    });
-    scored.filter(|(distance, _)| *distance <= allowed).min().map(|(_, name)| name)
 }

@@ -8,10 +8,13 @@ use rhai::plugin::*;
 use rhai::{Array, FnPtr, Map};
 use serde_json::value::RawValue;
 
+use crate::language::classes::Instance;
 use crate::language::host::thrown;
 use crate::language::integers::{Big, answer, type_name};
 use crate::language::values::hash::{Hash, Set};
+use crate::language::values::heap::Heap;
 use crate::language::values::inspect::as_text;
+use crate::language::values::list::List;
 use crate::language::{Host, Native};
 use crate::numbers::{Rational, parse_digits};
 
@@ -96,6 +99,16 @@ fn write(engine: &Engine, value: &Dynamic, depth: usize, json: &mut String) -> N
     if let Some(array) = value.read_lock::<Array>() {
         return list(['[', ']'], &mut array.iter().map(|item| (None, item)));
     }
+    if let Some(items) = List::within(value) {
+        return list(['[', ']'], &mut items.to_array()?.iter().map(|item| (None, item)));
+    }
+    if let Some(instance) = Instance::within(value) {
+        let fields = instance.values();
+        return list(
+            ['{', '}'],
+            &mut fields.iter().map(|(name, value)| (Some(name.to_string()), value)),
+        );
+    }
     if let Some(set) = value.read_lock::<Set>() {
         return list(['[', ']'], &mut set.items().iter().map(|item| (None, item)));
     }
@@ -115,6 +128,8 @@ fn write(engine: &Engine, value: &Dynamic, depth: usize, json: &mut String) -> N
         );
     }
     if value.is::<Rational>()
+        || value.is::<Heap>()
+        || value.is::<super::regex::Compiled>()
         || value.read_lock::<FnPtr>().is_some_and(|it| it.is_anonymous() || it.is_curried())
     {
         return Err(thrown(format!("JSON cannot hold a {}", type_name(engine, value))));

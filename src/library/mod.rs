@@ -3,7 +3,8 @@
 //! - `fib` and `factors` are in `numbers.rs`, beside `primes.rs` and `reals.rs`.
 //! - `prompt`, `puts` and `gets` are in `io.rs`, beside `files.rs` and `text.rs`.
 //! - `Bagels`, `Jotto`, the Number Game's classes, `Game` and `solve` are in `games/`.
-//! - `map`, `sum` and their like are in `sequences/`, and `Hash` and `Set` in `collections/`.
+//! - `map`, `sum` and their like are in `sequences/`, and `List`, `Hash`, `Set` and `Heap` in
+//!   `collections/`.
 //!
 //! Adding a function takes only its topic's file: write it in the `#[export_module]` there. Its doc
 //! comment is what `:help` shows, and its example is replayed as a test. The reference pages are
@@ -11,6 +12,7 @@
 
 mod checks;
 pub mod collections;
+mod conversions;
 mod files;
 pub mod formatting;
 pub mod games;
@@ -22,6 +24,7 @@ mod numbers;
 mod primes;
 mod printing;
 pub mod reals;
+mod regex;
 pub mod sequences;
 mod splitting;
 mod text;
@@ -35,7 +38,7 @@ use crate::language::Host;
 use crate::language::catalog::{Catalog, Signature};
 use crate::language::facts::is_keyword_function;
 use crate::language::natives::Natives;
-use crate::language::values::{lazy, ranges};
+use crate::language::values::ranges;
 use games::{bagels, jotto, number_game, solving};
 
 /// A game object that is held by reference: as in Ruby and Java, a copy of the variable is the same
@@ -49,6 +52,7 @@ pub enum Topic {
     InputAndOutput,
     Files,
     Text,
+    Conversions,
     Sequences,
     Collections,
     Checks,
@@ -66,11 +70,12 @@ pub enum Topic {
 
 impl Topic {
     /// The topics that this folder defines.
-    pub const OWN: [Self; 11] = [
+    pub const OWN: [Self; 12] = [
         Self::Numbers,
         Self::InputAndOutput,
         Self::Files,
         Self::Text,
+        Self::Conversions,
         Self::Sequences,
         Self::Collections,
         Self::Checks,
@@ -90,9 +95,10 @@ impl Topic {
             Self::Numbers => "Numbers",
             Self::InputAndOutput => "Input and output",
             Self::Text => "Text",
+            Self::Conversions => "Any value",
             Self::Files => "Files",
             Self::Sequences => "Sequences",
-            Self::Collections => "Hashes, sets and memos",
+            Self::Collections => "Collections",
             Self::Checks => "Checks",
             Self::Bagels => "Bagels",
             Self::Jotto => "Jotto",
@@ -126,7 +132,12 @@ impl Topic {
             Self::Files => exported_module!(files::files),
             Self::Collections => collections::module(),
             Self::InputAndOutput => exported_module!(io::io),
-            Self::Text => exported_module!(text::text),
+            Self::Text => {
+                let mut module = exported_module!(text::text);
+                combine_with_exported_module!(&mut module, "regex", regex::regex);
+                module
+            }
+            Self::Conversions => exported_module!(conversions::conversions),
             Self::Sequences => sequences::module(),
             Self::Checks => exported_module!(checks::checks),
             Self::Bagels => exported_module!(bagels::bagels),
@@ -151,7 +162,8 @@ pub fn install(engine: &mut Engine, natives: &Natives, host: &Rc<Host>, topics: 
     io::install(engine, host);
     text::install(engine);
     ranges::install(engine);
-    lazy::install(engine);
+    collections::list::install(engine);
+    conversions::install(engine);
     sequences::install(engine, natives);
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::language::syntax::lexer::{self, KEYWORDS, Kind, Token};
+use crate::language::syntax::lexer::{self, CLASS_WORDS, KEYWORDS, Kind, Token};
 
 /// A part of code that has a colour of its own.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -28,12 +28,21 @@ pub fn colours(code: &str, cursor: Option<usize>) -> Vec<(Range<usize>, Highligh
     let matched = cursor.and_then(|cursor| brackets_at(&tokens, cursor));
     let coloured = tokens.iter().enumerate().filter_map(|(index, token)| {
         let is_called = tokens.get(index + 1).is_some_and(|next| next.text == "(");
+        let precedes_name = tokens
+            .get(index + 1)
+            .is_some_and(|next| next.kind == Kind::Word && !KEYWORDS.contains(&next.text));
         let highlight = match token.kind {
             _ if matched.is_some_and(|pair| pair.contains(&index)) => Highlight::MatchedBracket,
             Kind::Comment => Highlight::Comment,
             Kind::Text => Highlight::Text,
             Kind::Number => Highlight::Number,
             Kind::Word if KEYWORDS.contains(&token.text) => Highlight::Keyword,
+            Kind::Word
+                if CLASS_WORDS.contains(&token.text)
+                    && (token.text == "super" || precedes_name) =>
+            {
+                Highlight::Keyword
+            }
             Kind::Word if is_called || token.text == "puts" => Highlight::Function,
             _ => return None,
         };

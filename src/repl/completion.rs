@@ -1,10 +1,13 @@
 //! What could come next in a half-typed line. Nothing here runs the user's code.
 
+use std::rc::Rc;
+
 use rhai::{Array, Dynamic, Map};
 
 use super::commands::COMMANDS;
 use crate::language::Vocabulary;
-use crate::language::syntax::lexer::{self, KEYWORDS, Kind, Token};
+use crate::language::classes::{Class, Instance};
+use crate::language::syntax::lexer::{self, CLASS_WORDS, KEYWORDS, Kind, Token};
 
 /// The words that could replace `line[start..]`.
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -32,8 +35,12 @@ pub fn complete(line: &str, known: Vocabulary<'_>) -> Completions {
         [receiver @ .., dot] if matches!(dot.text, "." | "?.") => (start, members(receiver, known)),
         _ if start == line.len() && !line.starts_with(":help ") => (start, Vec::new()),
         _ => {
-            let variables =
-                known.variables().map(|(name, _)| name).chain(KEYWORDS).map(str::to_owned);
+            let variables = known
+                .variables()
+                .map(|(name, _)| name)
+                .chain(KEYWORDS)
+                .chain(CLASS_WORDS)
+                .map(str::to_owned);
             (start, variables.chain(known.function_names()).collect())
         }
     };
@@ -61,6 +68,11 @@ pub fn signature(line: &str, known: Vocabulary<'_>) -> Option<String> {
         depth == 0 && token.text == ","
     });
     let given = usize::from(is_method) + commas.count() + usize::from(at + 1 < lexed.tokens.len());
+    if let Some(class) = receiver.as_ref().and_then(|receiver| receiver.class(known)) {
+        let mut methods = class.public_methods().into_iter();
+        let fitting = methods.find(|it| it.name == name.text && it.parameters.len() + 1 >= given);
+        return fitting.map(|method| method.to_string());
+    }
     let mut signatures = known.signatures(name.text);
     signatures.retain(|it| {
         !it.is_property
@@ -76,6 +88,15 @@ pub fn signature(line: &str, known: Vocabulary<'_>) -> Option<String> {
 
 fn members(tokens: &[Token<'_>], known: Vocabulary<'_>) -> Vec<String> {
     let Some(receiver) = receiver_of(tokens, known) else { return Vec::new() };
+    if let Some(class) = receiver.class(known) {
+        let instance = receiver.value.as_ref().and_then(Instance::within);
+        let fields = instance.map_or_else(
+            || class.slots().clone(),
+            |instance| instance.fields().into_iter().map(|(name, _)| name).collect(),
+        );
+        let methods = class.public_methods().into_iter().map(|method| method.name);
+        return fields.into_iter().map(String::from).chain(methods).collect();
+    }
     let mut words: Vec<String> =
         known.methods_of(&receiver.type_name).map(|it| it.name.clone()).collect();
     if let Some(map) = receiver.value.as_ref().and_then(Dynamic::read_lock::<Map>) {
@@ -94,8 +115,15 @@ fn members(tokens: &[Token<'_>], known: Vocabulary<'_>) -> Vec<String> {
 /// What stands before a dot.
 struct Receiver {
     type_name: String,
-    /// The value itself, if it is an array or a map that is in a variable or inside one.
+    /// The value itself, if it is an array, a map or an instance that is in a variable or inside one.
     value: Option<Dynamic>,
+}
+
+impl Receiver {
+    fn class(&self, known: Vocabulary<'_>) -> Option<Rc<Class>> {
+        let instance = self.value.as_ref().and_then(Instance::within);
+        instance.map(|it| it.class().clone()).or_else(|| known.class(&self.type_name))
+    }
 }
 
 /// Works out the type of the value that `tokens` end with, without running them.
@@ -103,13 +131,16 @@ fn receiver_of(tokens: &[Token<'_>], known: Vocabulary<'_>) -> Option<Receiver> 
     let typed = |type_name: &str| Some(Receiver { type_name: type_name.to_owned(), value: None });
     let holding = |value: &Dynamic| {
         // Only collections are looked into, so nothing else is worth a copy.
-        let is_collection = value.is_map() || value.is_array();
+        let is_collection = value.is_map() || value.is_array() || value.is::<Instance>();
         Some(Receiver {
             type_name: known.type_of(value),
             value: if is_collection { Some(value.clone()) } else { None },
         })
     };
     let returned = |name: &str, owner: Option<Receiver>| {
+        if owner.is_none() && known.class(name).is_some() {
+            return typed(name);
+        }
         let signatures = known.signatures(name);
         let fitting = signatures
             .iter()
@@ -127,6 +158,11 @@ fn receiver_of(tokens: &[Token<'_>], known: Vocabulary<'_>) -> Option<Receiver> 
         Kind::Word => match owner_before(before) {
             Some(Receiver { value: Some(map), .. }) if map.is_map() => {
                 holding(map.read_lock::<Map>()?.get(last.text)?)
+            }
+            Some(Receiver { value: Some(value), .. })
+                if let Some(instance) = Instance::within(&value) =>
+            {
+                holding(instance.field(last.text).ok()?.try_borrow().ok()?.as_ref()?)
             }
             Some(owner) => returned(last.text, Some(owner)),
             None => holding(known.variable(last.text)?),

@@ -22,12 +22,19 @@ pub fn page(name: &str, session: &Session, topics: &[Topic]) -> Result<String, S
         return Ok(page);
     }
     let known = session.vocabulary();
-    let name = name.trim_end_matches("()").rsplit('.').next().unwrap_or(name);
-    let mut page: String = overloads(&known.signatures(name))
-        .iter()
-        .map(for_the_prompt)
-        .collect::<Vec<_>>()
-        .join("\n");
+    let path = name.trim_end_matches("()");
+    let (owner, name) = path.rsplit_once('.').unwrap_or(("", path));
+    let owner = known.variable(owner).map_or(owner.to_owned(), |value| known.type_of(value));
+    let mut signatures = known.class(&owner).map_or(Vec::new(), |class| class.public_methods());
+    signatures.retain(|method| method.name == name);
+    if signatures.is_empty() {
+        let methods = known.classes().into_iter().flat_map(|class| class.public_methods());
+        signatures = known.signatures(name);
+        signatures.splice(0..0, methods.filter(|method| method.name == name));
+        signatures.dedup();
+    }
+    let mut page: String =
+        overloads(&signatures).iter().map(for_the_prompt).collect::<Vec<_>>().join("\n");
     for source in session.source_of(name) {
         // The doc comment has been shown already.
         let lines = source.lines().skip_while(|line| line.trim_start().starts_with("///"));
@@ -43,7 +50,8 @@ pub fn page(name: &str, session: &Session, topics: &[Topic]) -> Result<String, S
     if known.variable(name).is_some() {
         let _ = writeln!(page, "{name}: {type_name}");
     }
-    let methods = names(known.methods_of(&type_name));
+    let own = known.class(&type_name).map(|class| class.public_methods());
+    let methods = own.as_ref().map_or_else(|| names(known.methods_of(&type_name)), names);
     if !methods.is_empty() {
         page.extend([
             if page.is_empty() { "" } else { "\n" },

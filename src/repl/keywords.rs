@@ -1,12 +1,22 @@
 //! What `:help` says of the language's keywords.
 
 /// Each row has some keywords, what they do, an example, and the example's value.
-const KEYWORD_HELP: [(&[&str], &str, &str, &str); 17] = [
-    (&["let"], "Declares a variable. A plain assignment does too.", "let n = 6; n * 7", "42"),
-    (&["const"], "Declares a variable that cannot change.", "const SIZE = 4; SIZE", "4"),
+const KEYWORD_HELP: [(&[&str], &str, &str, &str); 18] = [
+    (
+        &["let"],
+        "Declares a variable, or with a pattern several. A plain assignment does too.",
+        "let [a, b] = [6, 7]; a * b",
+        "42",
+    ),
+    (
+        &["const"],
+        "Declares a variable that cannot change. At the top level, every function sees it.",
+        "const SIZE = 4; SIZE",
+        "4",
+    ),
     (
         &["global"],
-        "Lets a function read a constant from outside it. Variables are out of its reach.",
+        "Names a top-level constant, even where a variable of its name hides it.",
         "const SIZE = 4; fn size() { global::SIZE } size()",
         "4",
     ),
@@ -15,6 +25,12 @@ const KEYWORD_HELP: [(&[&str], &str, &str, &str); 17] = [
         "Defines a function, whose value is that of its last statement. A closure is |n| n + 1.",
         "fn square(n) { n * n } square(12)",
         "144",
+    ),
+    (
+        &["class", "extends", "super", "init"],
+        "Defines a class. init makes the fields of an instance, and super calls the parent's method.",
+        "class A { fn init(n) { this.n = n } } class B extends A { fn init() { super.init(7) } } B()",
+        "#<B n: 7>",
     ),
     (
         &["return"],
@@ -78,7 +94,7 @@ const KEYWORD_HELP: [(&[&str], &str, &str, &str); 17] = [
     ),
     (
         &["export", "private"],
-        "In a module, export shows a variable to importers, and private hides a function.",
+        "In a module, export shows a variable to importers. private hides a function, or a method.",
         "export const SIZE = 4; private fn helper() { 1 } helper()",
         "1",
     ),

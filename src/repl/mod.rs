@@ -276,7 +276,12 @@ impl Repl {
         if !value.is_unit() {
             self.session.borrow_mut().set_variable("_", value);
         }
-        if let Some(shown) = shown.transpose()? {
+        let shown = match shown {
+            Some(Ok(text)) => Some(text),
+            Some(Err(error)) => return self.value_or_report(Err(error)).map(drop),
+            None => None,
+        };
+        if let Some(shown) = shown {
             self.host.is_mid_line.set(false);
             self.console.say(&format!("{RESULT_MARK}{shown}"))?;
         }

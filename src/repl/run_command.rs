@@ -7,7 +7,7 @@ use super::file_names::path;
 use super::history::History;
 use super::saved::{self, Saved};
 use super::{Repl, Stop, help};
-use crate::language::Layout;
+use crate::language::{Layout, RunError, Signature};
 use crate::ruby::SourceKind;
 use crate::support::platform::{self, IS_BROWSER, Instant};
 
@@ -74,15 +74,22 @@ impl Repl {
             |name: &str| name != "_" && (name != "ARGS" || !self.setup.arguments.is_empty());
         let mut lines = Vec::new();
         for (name, value) in known.variables().filter(|(name, _)| is_own(name)) {
-            let mut shown = session.inspect(value, Layout::BRIEF)?;
+            let mut shown = match session.inspect(value, Layout::BRIEF) {
+                Ok(shown) => shown,
+                Err(RunError::Script(_)) => "(its `to_string` fails)".to_owned(),
+                Err(RunError::Console(error)) => return Err(error.into()),
+            };
             if let Some((cut, _)) = shown.char_indices().nth(VALUE_COLUMNS) {
                 shown.replace_range(cut.., "...");
             }
             lines.push(format!("{name}: {} = {shown}\n", known.type_of(value)));
         }
         lines.sort();
-        let mut functions: Vec<String> =
-            known.own_functions().map(|function| format!("fn {function}\n")).collect();
+        let line = |function: Signature| {
+            let keyword = if known.class(&function.name).is_some() { "class" } else { "fn" };
+            format!("{keyword} {function}\n")
+        };
+        let mut functions: Vec<String> = known.own_functions().map(line).collect();
         functions.sort();
         let listing = [lines, functions].concat().concat();
         Ok(self.console.write(if listing.is_empty() { "No variables yet.\n" } else { &listing })?)

@@ -64,8 +64,9 @@ impl SessionSetup {
         if shows_value
             && let Ok(Ending::Value(value)) = &ended
             && !value.is_unit()
+            && let Err(error) = session.puts(value)
         {
-            session.puts(value)?;
+            return conclude(Err(error), &*console);
         }
         conclude(ended, &*console)
     }

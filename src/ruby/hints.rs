@@ -5,7 +5,7 @@ use std::ops::Range;
 use rhai::EvalAltResult;
 
 use super::checking::Translator;
-use super::{Purpose, Untranslated};
+use super::{Outline, Purpose, Untranslated};
 use crate::language::Vocabulary;
 use crate::language::compiler::Compiler;
 use crate::language::diagnostics::Diagnostic;
@@ -56,7 +56,7 @@ pub fn add_hints(diagnostic: &mut Diagnostic, mistake: &Mistake<'_>, compiler: &
             *hints = vec!["the line before needs a `;` at its end".to_owned()];
         }
         Err(Untranslated::Refused(reason) | Untranslated::UnknownName(reason))
-            if is_syntax_error =>
+            if is_syntax_error && Outline::of(ruby).may_be_ruby() =>
         {
             *hints = vec![format!("as Ruby, it cannot run here: {reason}")];
         }

@@ -290,6 +290,10 @@ impl Outline {
                 return word.len();
             }
             "def" if !is_assigned || after.starts_with(" ==") => return self.take_def(rest),
+            "class" if names_next && starts_rhai_class(after) => {
+                self.has_rhai_mark = true;
+                return word.len();
+            }
             "class" | "module" if names_next || after.starts_with(" <<") => {
                 self.class(name_at(after.trim_start()))
             }
@@ -360,6 +364,12 @@ impl Outline {
         }
         rest.len() - after.len()
     }
+}
+
+/// Whether the text after the word `class` goes on as only Rhai does.
+fn starts_rhai_class(text: &str) -> bool {
+    let after_name = text.trim_start().trim_start_matches(is_word_character).trim_start();
+    after_name.starts_with('{') || name_at(after_name) == "extends"
 }
 
 /// The name that `text` starts with, which may end in `?` or `!`.

@@ -1,10 +1,11 @@
 //! Chains such as `a[i].b.c(x)`, and assignments to them.
 //!
-//! Rhai evaluates a chain as a whole, with its variable locked, and knows no `Hash`. Here a chain is
-//! cut after each method, and at each entry of a `Hash` or range of items. Rhai evaluates each piece.
+//! Rhai evaluates a chain as a whole, with its variable locked, and knows no shared values. Here a
+//! chain is cut after each method, at each instance, and at each index of a `Hash`, of a `List` or by a range. Rhai evaluates each piece.
 //! As in Rhai, the assigned value is evaluated first, then every index and argument, then the root.
 
 mod captured;
+mod objects;
 mod piece;
 mod walk;
 mod watch;
@@ -15,10 +16,13 @@ use std::rc::Rc;
 use rhai::{BinaryExpr, Dynamic, EvalContext, Expr, Expression, OpAssignment, Stmt};
 
 use super::Native;
+use super::classes::Caller;
+use super::names::INSTANCE;
 use super::tree::{CustomNode, Link, Operands, Visitor, is_chain, node, split_chain, visit};
 pub use captured::{may_hold_code, may_reach};
 use piece::Pieces;
 use walk::Walk;
+pub use walk::leads_into_object;
 pub use watch::{Place, Watch};
 
 /// Replaces each chain by a node that evaluates it. This must be the last change to statements that
@@ -91,6 +95,15 @@ pub fn chain_node(
         inputs,
         position,
     )
+}
+
+/// Tells whether the first method of a chain with this root may be private.
+pub fn caller_at(root: &Expr) -> Caller {
+    match root {
+        Expr::ThisPtr(_) => Caller::Inside,
+        Expr::Variable(variable, ..) if variable.1 == INSTANCE => Caller::Inside,
+        _ => Caller::Outside,
+    }
 }
 
 struct Chain {

@@ -7,8 +7,10 @@ use super::captured::{have_captured, may_hold_code, may_reach};
 use super::piece::Target;
 use super::watch::Place;
 use crate::language::Native;
+use crate::language::classes::Instance;
 use crate::language::host::catalog_of;
 use crate::language::values::hash::Hash;
+use crate::language::values::list::{List, place_of};
 use crate::language::values::same::is_same;
 use crate::language::values::slices::slice_of;
 
@@ -20,12 +22,12 @@ pub struct Walk<'a> {
 
 /// Where the next piece of a chain ends. It is found by following the items of arrays and maps,
 /// which changes nothing.
-enum PieceEnd {
+pub enum PieceEnd {
     /// A link with `?` meets `nil`.
     Nil,
     /// The link with this number indexes a `Hash`.
     Entry(Hash, usize),
-    /// A range has selected this slice, and the link with this number comes next.
+    /// The chain goes on from this slice, instance or `List`, at the link with this number.
     Part(Dynamic, usize),
     /// Rhai must evaluate the links before `end`.
     Rhai {
@@ -38,9 +40,16 @@ enum PieceEnd {
 }
 
 /// A value, and the number of the link that goes on from it.
-struct Step {
-    value: Dynamic,
-    next: usize,
+pub struct Step {
+    pub value: Dynamic,
+    pub next: usize,
+}
+
+/// Whether a link goes into an instance or a `List`. Nothing that leads to those may stay locked,
+/// since a method may reach it again.
+#[inline]
+pub fn leads_into_object(value: &Dynamic, is_index: bool) -> bool {
+    value.is_variant() && if is_index { value.is::<List>() } else { value.is::<Instance>() }
 }
 
 impl Walk<'_> {
@@ -51,7 +60,12 @@ impl Walk<'_> {
             None => self.step(context, Target::Variable, 0, self.chain.start)?,
         };
         while step.next < self.chain.links.len() {
-            step = self.step(context, Target::Value(&mut step.value), step.next, Place::Result)?;
+            step = match leads_into_object(&step.value, self.chain.links[step.next].is_index) {
+                true => self.enter_object(context, step)?,
+                false => {
+                    self.step(context, Target::Value(&mut step.value), step.next, Place::Result)?
+                }
+            };
         }
         Ok(step.value)
     }
@@ -59,15 +73,28 @@ impl Walk<'_> {
     fn step(
         &mut self,
         context: &mut EvalContext,
+        target: Target<'_>,
+        at: usize,
+        place: Place,
+    ) -> Native<Step> {
+        let needs_copy = self
+            .value_of(context, &target)
+            .is_some_and(|start| self.needs_copy(context, start, at, place));
+        let end = self.piece_end(context, &target, at, needs_copy)?;
+        self.go_to(context, end, target, at, place)
+    }
+
+    /// Evaluates the links from `at` to the end of their piece.
+    pub(super) fn go_to(
+        &mut self,
+        context: &mut EvalContext,
+        end: PieceEnd,
         mut target: Target<'_>,
         at: usize,
         place: Place,
     ) -> Native<Step> {
         let last = self.chain.links.len();
-        let needs_copy = self
-            .value_of(context, &target)
-            .is_some_and(|start| self.needs_copy(context, start, at, place));
-        match self.piece_end(context, &target, at, needs_copy)? {
+        match end {
             PieceEnd::Nil => Ok(Step { value: Dynamic::UNIT, next: last }),
             PieceEnd::Part(value, next) => Ok(Step { value, next }),
             PieceEnd::Entry(hash, index) => {
@@ -115,7 +142,7 @@ impl Walk<'_> {
         }
     }
 
-    fn find_piece_end(
+    pub(super) fn find_piece_end(
         &self,
         context: &EvalContext,
         value: &Dynamic,
@@ -128,6 +155,9 @@ impl Walk<'_> {
         let Some(value) = value.read_lock::<Dynamic>() else { return Ok(self.up_to_method(at)) };
         if link.skips_nil && value.is_unit() {
             return Ok(PieceEnd::Nil);
+        }
+        if leads_into_object(&value, link.is_index) {
+            return Ok(PieceEnd::Part(value.clone(), at));
         }
         let index =
             if link.is_index { self.operands.get(self.chain.operands[at].start) } else { None };
@@ -152,7 +182,8 @@ impl Walk<'_> {
             return Ok(PieceEnd::Entry(hash.clone(), at));
         }
         if let Some(array) = value.read_lock::<Array>()
-            && let Some(item) = index.as_int().ok().and_then(|index| item_at(&array, index))
+            && let Some(item) =
+                index.as_int().ok().and_then(|index| array.get(place_of(index, array.len())?))
         {
             return self.find_piece_end(context, item, at + 1, copies_receiver);
         }
@@ -187,7 +218,7 @@ impl Walk<'_> {
         PieceEnd::Rhai { end, is_in_value: true, receiver: None }
     }
 
-    fn next_method(&self, at: usize) -> Option<usize> {
+    pub(super) fn next_method(&self, at: usize) -> Option<usize> {
         (at..self.chain.links.len()).find(|&number| self.chain.links[number].method().is_some())
     }
 
@@ -281,13 +312,7 @@ impl Walk<'_> {
     }
 }
 
-/// Returns the item at an index. A negative index counts from the end.
-fn item_at(array: &Array, index: i64) -> Option<&Dynamic> {
-    let from_start = if index < 0 { index + array.len() as i64 } else { index };
-    array.get(usize::try_from(from_start).ok()?)
-}
-
-fn with_position(mut error: Box<EvalAltResult>, position: Position) -> Box<EvalAltResult> {
+pub fn with_position(mut error: Box<EvalAltResult>, position: Position) -> Box<EvalAltResult> {
     if error.position().is_none() {
         error.set_position(position);
     }

@@ -1,7 +1,7 @@
 //! The check, while a script runs, that a change is not made to a copy which nothing reads.
 //!
 //! Only the source text shows that nothing reads a variable. Only the run shows whether a change
-//! went into the variable's own value, or into a shared `Hash`, `Set` or game. A [`Watch`] carries
+//! went into the variable's own value, or into a shared value such as a `Hash`. A [`Watch`] carries
 //! what the compiler found in the text to the run.
 
 use std::cell::OnceCell;
@@ -21,6 +21,9 @@ pub enum Place {
     Root,
     /// The value is in an entry of a `Hash`, where every change is kept.
     Entry,
+    /// The value is in a field of an instance or an item of a `List`, which is locked meanwhile.
+    /// Every change is kept.
+    Field,
     /// The value is in the temporary result of a method, a property or a range.
     Result,
 }
@@ -63,7 +66,7 @@ impl Watch {
     pub fn loss_at(&self, place: Place) -> Option<&Explained> {
         match place {
             Place::Root => self.root.get(),
-            Place::Entry => None,
+            Place::Entry | Place::Field => None,
             Place::Result => self.result.as_ref(),
         }
     }

@@ -4,21 +4,20 @@ use std::rc::Rc;
 
 use rhai::{Dynamic, EvalAltResult, EvalContext, Expr, Expression, ParseErrorType, Position};
 
-use super::{CompileContext, Compiler};
+use super::Compiler;
 use crate::language::Native;
 use crate::language::integers::mismatch;
-use crate::language::rewrites::{ModuleNames, TopLevel};
+use crate::language::rewrites::{ModuleNames, Surroundings, TopLevel};
 use crate::language::tree::{CustomNode, ScopeUse, node};
 
-pub fn apply(compile_context: &CompileContext<'_>, expression: &mut Expr) {
+pub fn apply(compiler: &Rc<Compiler>, module: Option<&Rc<ModuleNames>>, expression: &mut Expr) {
     if let Expr::FnCall(call, _) = expression
         && call.name == "eval"
         && !call.is_qualified()
         && let [code] = &mut call.args[..]
     {
         let position = code.start_position();
-        let (compiler, module) =
-            (compile_context.compiler.clone(), compile_context.module.cloned());
+        let (compiler, module) = (compiler.clone(), module.cloned());
         *expression = node(Eval { compiler, module, position }, [std::mem::take(code)], position);
     }
 }
@@ -75,13 +74,12 @@ impl Eval {
         if !program.functions.is_empty() {
             return Err(ParseErrorType::WrongFnDefinition.into());
         }
-        let compile_context = CompileContext {
+        let surroundings = Surroundings {
             engine,
-            compiler: &self.compiler,
-            has_variable: &|_| true,
+            has_variable: &|name| context.scope().contains(name),
             module: self.module.as_ref(),
             top_level: TopLevel::Lasts,
         };
-        Compiler::finish(program, &compile_context).run(context)
+        self.compiler.finish(program, &surroundings).run(context)
     }
 }

@@ -11,13 +11,14 @@ use rhai::{
     ScriptFuncDef,
 };
 
-use super::names::{module_number, written_name};
-use super::rewrites::{self, ModuleNames, ScriptMethods, TopLevel};
+use super::globals::Globals;
+use super::names::{class_number, module_number, parsed_name};
+use super::rewrites::{self, Rewriter, Surroundings};
 use super::source::Source;
-use super::syntax::additions::Syntax;
 use super::syntax::lexer;
-use super::syntax::outline::{self, WrittenFunction};
-use super::tree::{Nodes, Program, block_of, each_expression};
+use super::syntax::outline::{self, ClassText, WrittenFunction};
+use super::syntax::parser::Parser;
+use super::tree::{Function, Nodes, Program, block_of, each_expression, is_constructor};
 use super::{Native, fast_path};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -34,16 +35,6 @@ struct Definition {
     parameters: usize,
     source: Source,
     lines: std::ops::RangeInclusive<usize>,
-}
-
-/// What the compiler must know about the place where a program will run.
-pub struct CompileContext<'a> {
-    pub engine: &'a Engine,
-    pub compiler: &'a Rc<Compiler>,
-    pub has_variable: &'a dyn Fn(&str) -> bool,
-    /// The names of the module that the program is, or is part of.
-    pub module: Option<&'a Rc<ModuleNames>>,
-    pub top_level: TopLevel,
 }
 
 pub struct Compiled {
@@ -64,46 +55,55 @@ impl Compiled {
 
 #[derive(Debug)]
 pub struct Compiler {
-    syntax: Rc<Syntax>,
+    parser: Rc<Parser>,
     nodes: Rc<Nodes>,
     /// Where each function is written. Rhai's errors name a function and a position, but not the
     /// text that the position is in.
     definitions: RefCell<HashMap<ImmutableString, Vec<Definition>>>,
     /// The sources of the modules, in the order in which they were loaded.
     modules: RefCell<Vec<Source>>,
-    script_methods: ScriptMethods,
+    /// The text of the newest definition of each class.
+    class_texts: RefCell<HashMap<String, String>>,
+    rewriter: Rewriter,
 }
 
 impl Compiler {
     pub fn install(engine: &mut Engine) -> Rc<Self> {
         rewrites::install(engine);
         Rc::new(Self {
-            syntax: Syntax::install(engine),
+            parser: Parser::install(engine),
             nodes: Nodes::install(engine),
             definitions: RefCell::default(),
             modules: RefCell::default(),
-            script_methods: ScriptMethods::default(),
+            class_texts: RefCell::default(),
+            rewriter: Rewriter::default(),
         })
     }
 
     pub fn parse(&self, engine: &Engine, text: &str) -> Result<Program, ParseError> {
-        self.syntax.parse(engine, text).map(|ast| Program::of(&ast))
+        self.parser.parse(engine, text)
+    }
+
+    pub fn globals(&self) -> &Globals {
+        &self.rewriter.globals
     }
 
     /// Applies the rewrites and the fast path to a parsed program.
-    pub fn finish(mut program: Program, compile_context: &CompileContext<'_>) -> Compiled {
-        let CompileContext { engine, compiler, has_variable, module, top_level } = *compile_context;
-        let methods = &compiler.script_methods;
-        let undeclared =
-            rewrites::apply(&mut program, engine, has_variable, module, methods, top_level);
+    pub fn finish(
+        self: &Rc<Self>,
+        mut program: Program,
+        surroundings: &Surroundings<'_>,
+    ) -> Compiled {
+        let engine = surroundings.engine;
+        let undeclared = self.rewriter.apply(&mut program, surroundings);
         for body in program.bodies() {
-            each_expression(body, |expression| eval::apply(compile_context, expression));
+            each_expression(body, |expression| eval::apply(self, surroundings.module, expression));
         }
         let runtime = fast_path::Runtime::of(engine);
         fast_path::apply(&runtime, &mut program.statements);
-        let functions = program.functions.into_iter().map(|function| {
+        let functions = program.functions.into_iter().flat_map(for_each_type).map(|function| {
             fast_path::function(&runtime, function.definition, function.body, |definition, body| {
-                compiler.nodes.with_body(engine, definition, body)
+                self.nodes.with_body(engine, definition, body)
             })
         });
         Compiled { functions: functions.collect(), code: block_of(program.statements), undeclared }
@@ -111,16 +111,27 @@ impl Compiler {
 
     pub fn remember_functions(&self, program: &Program, source: &Source) {
         let mut definitions = self.definitions.borrow_mut();
-        for function in program.functions.iter().map(|function| &function.definition) {
-            let parameters = function.params.len();
-            let [first, last] =
-                [function.body.start_position(), function.body.end_position()].map(|at| at.line());
-            let namesakes = definitions.entry(function.name.clone()).or_default();
+        for function in program.functions.iter().filter(|it| !is_constructor(&it.definition)) {
+            let parameters = function.definition.params.len();
+            let [first, last] = function.span.map(|at| at.line());
+            let namesakes = definitions.entry(function.definition.name.clone()).or_default();
             namesakes
                 .retain(|old| old.parameters != parameters || old.source.name() != source.name());
             let lines = first.unwrap_or(0)..=last.unwrap_or(usize::MAX);
             namesakes.push(Definition { parameters, source: source.clone(), lines });
         }
+        let is_method =
+            |it: &Function| it.extends.is_some() || class_number(&it.definition.name).is_some();
+        if !program.classes.is_empty() || program.functions.iter().any(is_method) {
+            for class in outline::classes(source.text()) {
+                let text = source.text()[class.span].to_owned();
+                self.class_texts.borrow_mut().insert(class.name.to_owned(), text);
+            }
+        }
+    }
+
+    pub fn text_of_class(&self, name: &str) -> Option<String> {
+        self.class_texts.borrow().get(name).cloned()
     }
 
     pub fn state_of(&self, engine: &Engine, text: &str) -> EntryState {
@@ -138,7 +149,7 @@ impl Compiler {
             );
         };
         // The end of the text is put on a line of its own, to tell errors there from all others.
-        match self.syntax.parse(engine, &format!("{text}\n\n ")) {
+        match self.parser.parse(engine, &format!("{text}\n\n ")) {
             Ok(_) => unfinished_or(last.awaits_operand(), EntryState::Valid),
             Err(ParseError(kind, _))
                 if matches!(*kind, ParseErrorType::BadInput(LexError::UnterminatedString)) =>
@@ -165,7 +176,7 @@ impl Compiler {
             return self.modules.borrow().get(number).cloned();
         }
         let definitions = self.definitions.borrow();
-        let best = definitions.get(written_name(name))?.iter().max_by_key(|definition| {
+        let best = definitions.get(parsed_name(name))?.iter().max_by_key(|definition| {
             let spans_line = line.is_some_and(|line| definition.lines.contains(&line));
             let home = definition.source.name();
             // Only a module's exported functions are reported as called from that module.
@@ -191,10 +202,11 @@ impl Compiler {
         let is_it = |it: &WrittenFunction<'_>| {
             it.name.rsplit('.').next() == Some(name) && it.parameters.len() == parameters
         };
-        outline::functions(code)
-            .into_iter()
-            .find(is_it)
-            .map(|function| code[function.span].to_owned())
+        let function = outline::functions(code).into_iter().find(is_it).map(|it| it.span);
+        // A method that is added to a built-in class comes with its whole `class`.
+        let has_it = |class: &ClassText<'_>| outline::functions(class.methods).iter().any(is_it);
+        let class = || outline::classes(code).into_iter().find(has_it).map(|it| it.span);
+        function.or_else(class).map(|span| code[span].to_owned())
     }
 
     /// Records a module's source, and returns the module's number.
@@ -207,6 +219,18 @@ impl Compiler {
     pub fn source_of_module(&self, path: &str) -> Option<Source> {
         self.modules.borrow().iter().rfind(|module| module.name() == path).cloned()
     }
+}
+
+/// Returns a method that is added to a built-in class once for each type of that class, and any other
+/// function as it is.
+fn for_each_type(function: Function) -> Vec<Function> {
+    let Some(types) = function.extends else { return vec![function] };
+    let typed = |&name: &&str| {
+        let mut typed = function.clone();
+        typed.definition.this_type = Some(name.into());
+        typed
+    };
+    types.iter().map(typed).collect()
 }
 
 /// Whether the comment is a doc comment, which must be followed by a function.

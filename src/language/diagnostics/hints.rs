@@ -6,14 +6,15 @@ use rhai::{EvalAltResult, FnPtr};
 use super::place::Place;
 use crate::language::catalog::Signature;
 use crate::language::explained::Explained;
+use crate::language::names::closest;
 pub use crate::language::rhai_quirks::errors::FailedCall;
 use crate::language::rhai_quirks::errors::{MissingProperty, is_about_nil};
 use crate::language::rhai_quirks::is_closure_name;
 use crate::language::syntax::lexer::{self, Token};
-use crate::language::vocabulary::{Vocabulary, closest};
+use crate::language::vocabulary::Vocabulary;
 
 const SIGNATURES_SHOWN: usize = 8;
-const RECURSION_HINT: &str = "a closure cannot name itself; `memoize(|self, n| ... self.call(n - 1) ...)` gives one that calls itself";
+const RECURSION_HINT: &str = "a closure calls itself as in `let f = |n| f(n - 1)`, or as in `memoize(|self, n| self(n - 1))`";
 pub const RANGE_HINT: &str = "`a..b` leaves out b, and `a..=b` includes it";
 
 pub struct Mistake<'a> {
@@ -127,7 +128,7 @@ impl Mistake<'_> {
                 ""
             };
             return Some(format!(
-                "a `fn` cannot see outer variables: pass `{name}` as an argument, or use a closure{memo}"
+                "a `fn` cannot see outer variables: pass `{name}` as an argument, make it a `const`, or use a closure{memo}"
             ));
         }
         if is_assigned(&["|", "||", "memoize"]) {
@@ -167,8 +168,14 @@ impl Mistake<'_> {
         let signatures = self.known.signatures(name);
         let hint = if self.is_closure(name) && self.is_inside_own_closure(name) {
             Some(RECURSION_HINT.to_owned())
+        } else if self.is_closure(name) && !signatures.is_empty() {
+            Some(format!(
+                "a function has this name too; call a closure in `{name}` as `{name}.call(...)`"
+            ))
         } else if self.is_closure(name) {
-            Some(format!("`{name}` holds a closure: call it as `{name}.call(...)`"))
+            Some(format!(
+                "no variable `{name}` holds a closure here; a `fn` sees no outer variables"
+            ))
         } else if is_closure_name(name) {
             Some("the closure has another number of parameters than it is given".to_owned())
         } else if let Some(hint) = self.in_module(name) {
@@ -243,7 +250,7 @@ impl Mistake<'_> {
             "def" => Some("a function is written `fn name(a, b) { ... }`"),
             "end" | "then" => Some("a block is written in braces: `if x > 0 { ... }`"),
             "class" => Some(
-                "Rhai has no classes: a method is a `fn` that uses `this`, and an object is a map",
+                "a class is written `class Name { fn init(x) { this.x = x } fn get() { this.x } }`",
             ),
             "elsif" => Some("`elsif` is written `else if`"),
             "unless" => Some("`unless x` is written `if !x`"),

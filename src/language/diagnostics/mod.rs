@@ -163,7 +163,12 @@ impl<'a> Trace<'a> {
                 _ => break,
             };
             if let Some(callee) = callee {
-                if let Some(place) = &trace.place {
+                // The function that makes an instance calls `init` from no position of its own.
+                let is_constructor = inner.position().is_none()
+                    && matches!(**inner, EvalAltResult::ErrorInFunctionCall(..));
+                if let Some(place) = &trace.place
+                    && !is_constructor
+                {
                     trace.calls.push(format!("{call} at {}", place.describe()));
                 }
                 source = callee;
@@ -250,6 +255,9 @@ fn message(error: &EvalAltResult, known: Vocabulary<'_>) -> String {
 fn syntax_message(cause: &ParseErrorType) -> String {
     match cause {
         ParseErrorType::BadInput(rhai::LexError::Runtime(text)) => text.clone(),
+        ParseErrorType::BadInput(rhai::LexError::MalformedEscapeSequence(escape)) => format!(
+            "syntax error: invalid escape sequence: '{escape}'; a string in backticks keeps its backslashes"
+        ),
         _ => format!("syntax error: {}", in_lower_case(&cause.to_string())),
     }
 }

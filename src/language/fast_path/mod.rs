@@ -10,6 +10,7 @@
 //! value.
 
 mod builder;
+mod class_cache;
 mod entry;
 mod item_loans;
 mod last_reads;

@@ -21,6 +21,7 @@ use crate::language::facts::is_keyword_function;
 use crate::language::integers::Big;
 use crate::language::rhai_quirks::{is_declared_pure, recording_caches, take_lookups};
 use crate::language::values::hash::{Hash, Set};
+use crate::language::values::list::List;
 
 /// How many combinations of argument types one call site remembers.
 const MAX_COMBINATIONS: usize = 6;
@@ -283,7 +284,11 @@ fn may_hold_code(value: &Dynamic) -> bool {
     const MAX_ITEMS: usize = 32;
     let is_plain = |value: &Dynamic| is_scalar(value) || value.is_string();
     let is_data = is_plain(value)
-        || (value.is_variant() && (value.is::<Hash>() || value.is::<Set>() || value.is::<Big>()))
+        || (value.is_variant()
+            && (value.is::<Hash>()
+                || value.is::<Set>()
+                || value.is::<List>()
+                || value.is::<Big>()))
         || value
             .read_lock::<Array>()
             .is_some_and(|it| it.len() <= MAX_ITEMS && it.iter().all(is_plain));

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::entry::CompiledFunction;
 use super::slots::{Slot, Slots};
+use crate::language::classes::Method;
 use crate::language::direct_calls::Binding;
 use crate::language::host::{EngineTag, Host};
 use crate::language::lookups::LookupCachePool;
@@ -70,6 +71,10 @@ impl Runtime {
     pub(super) fn binding_like(&self, definition: &ScriptFuncDef, name: &str) -> Binding {
         let untyped = ScriptFuncDef { name: name.into(), this_type: None, ..definition.clone() };
         self.binding(Module::new().set_script_fn(untyped))
+    }
+
+    pub(super) fn binding_of_method(&self, method: &Method) -> Binding {
+        self.binding_like(&method.definition, &method.definition.name)
     }
 
     pub(super) fn binding_named(&self, name: &str) -> Option<Binding> {

@@ -244,6 +244,8 @@ impl Slots {
     pub fn is_only_holder(&self, slot: usize) -> bool {
         let Slot { value, state } = self.get(slot);
         match state {
+            // Any function can reach a constant.
+            _ if value.is_shared() && value.is_read_only() => false,
             State::Own => !value.is_shared(),
             State::Missing | State::BorrowedFromCaptured => false,
             // A lock on the value shows which slots have it.

@@ -9,9 +9,10 @@ use std::rc::Rc;
 
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
-use rhai::{Dynamic, Engine, EvalAltResult, Position, exported_module};
+use rhai::{Dynamic, Engine, EvalAltResult, ImmutableString, Position, exported_module};
 
 use super::Native;
+use super::classes::Instance;
 use super::names::script_type;
 use super::natives::Natives;
 use crate::numbers::{NumberError, Rational, compare_with_float};
@@ -56,7 +57,18 @@ pub fn fraction(value: &Dynamic) -> Option<Rational> {
 
 /// Returns the name of a value's type as messages and the reference spell it.
 pub fn type_name(engine: &Engine, value: &Dynamic) -> String {
-    script_type(engine.map_type_name(value.type_name()))
+    match Instance::within(value) {
+        Some(instance) => instance.class().name.to_string(),
+        None => script_type(engine.map_type_name(value.type_name())),
+    }
+}
+
+/// Returns the name of a value's type as `type_of` spells it.
+pub fn rhai_type_name(engine: &Engine, value: &Dynamic) -> ImmutableString {
+    match Instance::within(value) {
+        Some(instance) => instance.class().name.clone(),
+        None => engine.map_type_name(value.type_name()).into(),
+    }
 }
 
 /// Returns an integer argument, or a type error. A parameter that takes integers of any size must
@@ -66,7 +78,7 @@ pub fn expect_integer(engine: &Engine, value: &Dynamic) -> Native<Rc<BigInt>> {
 }
 
 pub fn mismatch(engine: &Engine, expected: &str, found: &Dynamic) -> Box<EvalAltResult> {
-    let found = engine.map_type_name(found.type_name()).to_owned();
+    let found = rhai_type_name(engine, found).to_string();
     EvalAltResult::ErrorMismatchDataType(expected.to_owned(), found, Position::NONE).into()
 }
 

@@ -5,12 +5,15 @@
 //! undeclared, so a typo is still an error.
 
 use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
 use rhai::{Dynamic, EvalContext, Expr, Expression, ImmutableString, Stmt};
 
 use crate::language::Native;
+use crate::language::globals::Constant;
 use crate::language::tree::{
-    CustomNode, Program, ScopeUse, Visitor, closure_name, free_variable, node, visit,
+    CustomNode, Program, ScopeUse, Visitor, closure_name, drop_unused_shares, free_variable, node,
+    visit,
 };
 
 /// Declares the implicit variables of each function, and returns those that the caller must declare
@@ -38,7 +41,7 @@ pub fn apply(program: &mut Program, has_variable: &dyn Fn(&str) -> bool) -> Vec<
         .assigned;
         if !names.is_empty() {
             let parameters = function.definition.params.to_vec();
-            function.wrap_body(DeclareLocals { names, parameters });
+            function.wrap_body(DeclareLocals { names, constants: Vec::new(), parameters });
         }
     }
     for function in program.functions.iter_mut().filter(|function| function.is_closure()) {
@@ -140,22 +143,8 @@ impl Visitor for Mentions<'_> {
         }
     }
 
-    /// Stops sharing the variables that [`Self::enter`] has removed from a closure's captures.
     fn block(&mut self, statements: &mut [Stmt]) {
-        for at in 1..statements.len() {
-            if let [Stmt::Share(shared), Stmt::Expr(curry)] = &mut statements[at - 1..=at]
-                && let Expr::FnCall(curry, _) = &**curry
-                && curry.name == "curry"
-            {
-                let is_named = |it: &Expr, name| matches!(it, Expr::Variable(variable, ..) if variable.1 == name);
-                shared.retain(|(variable, _)| {
-                    curry.args.iter().any(|it| is_named(it, variable.name.clone()))
-                });
-                if shared.is_empty() {
-                    statements[at - 1] = Stmt::default();
-                }
-            }
-        }
+        drop_unused_shares(statements);
     }
 }
 
@@ -178,10 +167,13 @@ impl CustomNode for PassOn {
     }
 }
 
-/// Wraps the body of a `fn`, and declares the variables that it assigns without `let`.
+/// Wraps the body of a function, and declares the variables that it has no `let` for.
 pub struct DeclareLocals {
+    /// The variables that it assigns, which start as `nil`.
     pub names: Vec<ImmutableString>,
-    parameters: Vec<ImmutableString>,
+    /// The constants of its script that it may name. One that is not defined is left out.
+    pub constants: Vec<Rc<Constant>>,
+    pub parameters: Vec<ImmutableString>,
 }
 
 impl CustomNode for DeclareLocals {
@@ -198,6 +190,13 @@ impl CustomNode for DeclareLocals {
             // A call written `f!()` runs among its caller's variables.
             if !scope.contains(name) {
                 scope.push_dynamic(name.as_str(), Dynamic::UNIT);
+            }
+        }
+        for constant in &self.constants {
+            if !scope.contains(&constant.name)
+                && let Some(value) = constant.copy()
+            {
+                scope.push_constant_dynamic(constant.name.as_str(), value);
             }
         }
         for (name, argument) in self.parameters.iter().zip(arguments) {

@@ -4,6 +4,8 @@
 //! undoes a side effect of growing integers.
 
 mod borrowed_this;
+mod classes;
+mod closure_calls;
 mod conditions;
 mod constants;
 pub mod for_loops;
@@ -12,14 +14,22 @@ mod in_module;
 mod lost_changes;
 mod module_names;
 mod operands;
+mod outer_names;
+mod pure_closures;
 
 use std::rc::Rc;
 
-use rhai::{Engine, Expr, ImmutableString, Stmt};
+use rhai::{Dynamic, Engine, EvalContext, Expr, Expression, ImmutableString, Position, Stmt};
 
+use super::Native;
+use super::globals::Globals;
+use super::host::Host;
 use super::names::UNNAMED;
-use super::tree::{Program, Visitor, visit};
+use super::tree::{CustomNode, Program, Visitor, node, visit};
 pub use borrowed_this::UseBorrowedThis;
+pub use classes::Construct;
+use closure_calls::ClosureCalls;
+pub use closure_calls::{CallOrClosure, CaptureIfClosure};
 pub use conditions::without_condition_check;
 pub use constants::ConstantCopy;
 pub use implicit_let::DeclareLocals;
@@ -32,27 +42,67 @@ pub fn install(engine: &mut Engine) {
     for_loops::install(engine);
 }
 
-/// Applies all rewrites, and returns the variables that the caller must declare before the program
-/// runs.
-pub fn apply(
-    program: &mut Program,
-    engine: &Engine,
-    has_variable: &dyn Fn(&str) -> bool,
-    module: Option<&Rc<ModuleNames>>,
-    script_methods: &ScriptMethods,
-    top_level: TopLevel,
-) -> Vec<ImmutableString> {
-    let undeclared = implicit_let::apply(program, has_variable);
-    lost_changes::apply(program, engine, script_methods, top_level);
-    if let Some(module) = module {
-        module.apply(program, &undeclared);
+/// What the rewrites must know about the place where a program will run.
+pub struct Surroundings<'a> {
+    pub engine: &'a Engine,
+    pub has_variable: &'a dyn Fn(&str) -> bool,
+    /// The names of the module that the program is, or is part of.
+    pub module: Option<&'a Rc<ModuleNames>>,
+    pub top_level: TopLevel,
+}
+
+/// What the rewrites keep from one source of a session to the next.
+#[derive(Debug, Default)]
+pub struct Rewriter {
+    pub globals: Rc<Globals>,
+    script_methods: ScriptMethods,
+}
+
+impl Rewriter {
+    /// Applies all rewrites, and returns the variables that the caller must declare before the
+    /// program runs.
+    pub fn apply(
+        &self,
+        program: &mut Program,
+        surroundings: &Surroundings<'_>,
+    ) -> Vec<ImmutableString> {
+        let Surroundings { engine, has_variable, module, top_level } = *surroundings;
+        let globals = module.map_or(&self.globals, |module| &module.globals);
+        let undeclared = implicit_let::apply(program, has_variable);
+        let calls = ClosureCalls::of(program, engine, has_variable);
+        self.script_methods.learn(program, engine);
+        pure_closures::record(program, engine, &self.script_methods);
+        lost_changes::apply(program, engine, &self.script_methods, top_level);
+        match module {
+            Some(module) => module.apply(program, &undeclared),
+            None => remember_imports(&mut program.statements),
+        }
+        classes::apply(program, globals);
+        outer_names::apply(program, globals, &calls);
+        borrowed_this::apply(program);
+        for body in program.bodies() {
+            visit(body, &mut LocalRewrites);
+            constants::apply(body);
+            calls.apply(body);
+        }
+        undeclared
     }
-    borrowed_this::apply(program);
-    for body in program.bodies() {
-        visit(body, &mut LocalRewrites);
-        constants::apply(body);
+}
+
+/// Makes the host remember each top-level import, which a class's `to_string` may need.
+fn remember_imports(statements: &mut Vec<Stmt>) {
+    struct Remember;
+    impl CustomNode for Remember {
+        fn evaluate(&self, context: &mut EvalContext, _: &[Expression]) -> Native<Dynamic> {
+            Host::of(context.engine()).remember_definitions(context.global_runtime_state());
+            Ok(Dynamic::UNIT)
+        }
     }
-    undeclared
+    for at in (0..statements.len()).rev() {
+        if matches!(statements[at], Stmt::Import(..)) {
+            statements.insert(at + 1, Stmt::Expr(node(Remember, [], Position::NONE).into()));
+        }
+    }
 }
 
 /// The rewrites that look at one expression or statement.

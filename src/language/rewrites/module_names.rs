@@ -13,6 +13,7 @@ use rhai::{
 };
 
 use crate::language::Native;
+use crate::language::globals::Globals;
 use crate::language::names::{MODULE_SEPARATOR, written_name};
 use crate::language::rhai_quirks::GETTER_PREFIX;
 use crate::language::tree::{CustomNode, Program, each_expression, free_variable, node};
@@ -32,6 +33,7 @@ pub fn install(engine: &mut Engine) {
 pub struct ModuleNames {
     /// The module's number among those loaded in the session.
     number: usize,
+    pub globals: Rc<Globals>,
     /// Rhai's hash of each unique name, by the written name and the number of parameters.
     hashes: HashMap<(ImmutableString, usize), u64>,
     names: HashSet<ImmutableString>,
@@ -48,9 +50,9 @@ impl ModuleNames {
     }
 
     pub fn new(number: usize, program: &Program) -> Self {
-        let (hashes, names, closures) = Default::default();
-        let mut module = Self { number, hashes, names, closures };
-        for function in &program.functions {
+        let (globals, hashes, names, closures) = Default::default();
+        let mut module = Self { number, globals, hashes, names, closures };
+        for function in program.functions.iter().filter(|function| function.extends.is_none()) {
             let name = function.definition.name.clone();
             let renamed = ScriptFuncDef {
                 name: module.unique(&name),
@@ -76,7 +78,8 @@ impl ModuleNames {
     /// Renames the module's functions and their uses. `variables` are the names that the module
     /// declares without `let`.
     pub fn apply(self: &Rc<Self>, program: &mut Program, variables: &[ImmutableString]) {
-        for function in &mut program.functions {
+        // A method that is added to a built-in class is there for all code, and so keeps its name.
+        for function in program.functions.iter_mut().filter(|function| function.extends.is_none()) {
             function.definition.name = self.unique(&function.definition.name);
         }
         for body in program.bodies() {

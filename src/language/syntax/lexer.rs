@@ -68,6 +68,9 @@ pub const KEYWORDS: [&str; 27] = [
     "throw", "true", "try", "until", "while",
 ];
 
+/// These are keywords only in the definition of a class.
+pub const CLASS_WORDS: [&str; 3] = ["class", "extends", "super"];
+
 /// The symbols of several characters, longest first.
 const LONG_SYMBOLS: [&str; 27] = [
     "..=", "...", "**=", "<<=", ">>=", "..", "**", "<<", ">>", "==", "!=", "<=", ">=", "&&", "||",

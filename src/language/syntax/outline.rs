@@ -1,4 +1,4 @@
-//! Finding the functions and statements in the text of valid code.
+//! Finding the functions, classes and statements in the text of valid code.
 
 use std::ops::Range;
 
@@ -35,23 +35,47 @@ pub fn functions(code: &str) -> Vec<WrittenFunction<'_>> {
     let function = |at: usize| {
         let find = |text: &str| tokens[at..].iter().find(|token| token.text == text);
         let (open, close, end) = (find("(")?, find(")")?, find("}")?.span().end);
-        let is_heading = |token: &&Token<'_>| {
-            token.text == "private"
-                || token.text.starts_with("///")
-                || token.text.starts_with("/**")
-        };
-        let heading =
-            tokens[..at].iter().rev().take_while(|it| is_heading(it) || it.kind == Kind::Comment);
-        let parameters = lexer::lex(code.get(open.start..close.start)?).tokens.into_iter();
         Some(WrittenFunction {
             name: code[tokens[at].span().end..open.start].trim(),
-            parameters: parameters.filter(|it| it.kind == Kind::Word).map(|it| it.text).collect(),
+            parameters: parameters_in(code.get(open.span().end..close.start)?),
             body: code.get(find("{")?.start..end)?,
-            span: heading.filter(is_heading).last().unwrap_or(&tokens[at]).start..end,
+            span: start_with_heading(&tokens, at)..end,
             start: tokens[at].start,
         })
     };
     (0..tokens.len()).filter(|&at| tokens[at].text == "fn").filter_map(function).collect()
+}
+
+#[derive(Debug, Clone)]
+pub struct ClassText<'a> {
+    pub name: &'a str,
+    /// The text between the braces.
+    pub methods: &'a str,
+    /// The bytes of the whole class, with its doc comment.
+    pub span: Range<usize>,
+}
+
+pub fn classes(code: &str) -> Vec<ClassText<'_>> {
+    let tokens = outer_tokens(code);
+    let class = |at: usize| {
+        let name =
+            tokens.get(at + 1).filter(|name| name.kind == Kind::Word && name.text != "in")?;
+        let find = |text: &str| tokens[at..].iter().find(|token| token.text == text);
+        let (open, close) = (find("{")?, find("}")?);
+        let span = start_with_heading(&tokens, at)..close.span().end;
+        Some(ClassText { name: name.text, methods: code.get(open.span().end..close.start)?, span })
+    };
+    (0..tokens.len()).filter(|&at| tokens[at].text == "class").filter_map(class).collect()
+}
+
+/// Returns the offset of the doc comment or the `private` before a keyword, or else of the keyword.
+fn start_with_heading(tokens: &[Token<'_>], keyword: usize) -> usize {
+    let is_heading = |token: &&Token<'_>| {
+        token.text == "private" || token.text.starts_with("///") || token.text.starts_with("/**")
+    };
+    let before = tokens[..keyword].iter().rev();
+    let heading = before.take_while(|it| is_heading(it) || it.kind == Kind::Comment);
+    heading.filter(is_heading).last().unwrap_or(&tokens[keyword]).start
 }
 
 /// Returns the end of the last statement that surely ends before `offset`.
@@ -63,4 +87,12 @@ pub fn end_of_statement_before(code: &str, offset: usize) -> usize {
         last.text == ";" || (last.text == "}" && next.kind == Kind::Word && !goes_on)
     };
     tokens.array_windows().rfind(is_between_statements).map_or(0, |[last, _]| last.span().end)
+}
+
+/// Splits a list of parameters. Each is a name or a pattern.
+fn parameters_in(list: &str) -> Vec<&str> {
+    let mut tokens = outer_tokens(list);
+    tokens.retain(|token| token.kind != Kind::Comment);
+    let parameters = tokens.split(|token| token.text == ",");
+    parameters.filter_map(|it| list.get(it.first()?.start..it.last()?.span().end)).collect()
 }

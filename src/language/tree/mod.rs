@@ -7,10 +7,11 @@ mod operands;
 mod visit;
 mod written;
 
-use rhai::{AST, Expr, Position, ScriptFuncDef, Stmt, StmtBlock};
+use rhai::{AST, Expr, Ident, ImmutableString, Position, ScriptFuncDef, Stmt, StmtBlock};
 
+use super::names::{CLASS_SEPARATOR, CONSTRUCTOR_MARK, extended_types};
 use super::rhai_quirks::{is_closure_name, statements_of};
-pub use closures::{closure_constant, closure_name};
+pub use closures::{closure_constant, closure_name, drop_unused_shares};
 pub use links::{Link, is_chain, join_chain, split_chain};
 pub use node::{
     Body, CustomNode, Nodes, ScopeUse, any_node_in, node, node_in, only_input, shared_node,
@@ -19,31 +20,43 @@ pub use operands::{Operands, assignment_code};
 pub use visit::{Visitor, each_expression, each_link, operand_before, visit};
 pub use written::{written, written_links};
 
+#[derive(Default)]
 pub struct Program {
     pub statements: Vec<Stmt>,
     /// The functions include closures. Rhai makes each closure a function whose first parameters
     /// are what it captures.
     pub functions: Vec<Function>,
+    pub classes: Vec<WrittenClass>,
+}
+
+/// A class without its methods, which are among the program's functions.
+#[derive(Debug)]
+pub struct WrittenClass {
+    /// The number is unique in the session, and ends the name of each method.
+    pub number: usize,
+    pub name: Ident,
+    /// The name of the parent, after that of its module if one is written.
+    pub parent: Vec<Ident>,
+    pub doc: Vec<String>,
+    /// The names that a method assigns to, as in `this.name = 1`.
+    pub fields: Vec<ImmutableString>,
 }
 
 #[derive(Clone)]
 pub struct Function {
-    /// The body inside this definition stays as it was parsed, and so still tells where the
-    /// function is written.
+    /// The body inside this definition is of no further use.
     pub definition: ScriptFuncDef,
     pub body: Vec<Stmt>,
+    /// The positions at which the body starts and ends.
+    pub span: [Position; 2],
+    /// For a method that is added to a built-in class, the types that it applies to.
+    pub extends: Option<&'static [&'static str]>,
 }
 
 impl Program {
-    pub fn of(ast: &AST) -> Self {
-        let function = |definition: &rhai::Shared<ScriptFuncDef>| Function {
-            definition: ScriptFuncDef::clone(definition),
-            body: statements_of(definition),
-        };
-        Self {
-            statements: ast.statements().to_vec(),
-            functions: ast.iter_fn_def().map(function).collect(),
-        }
+    pub fn of(ast: &AST, classes: Vec<WrittenClass>) -> Self {
+        let functions = ast.iter_fn_def().map(Function::of).collect();
+        Self { statements: ast.statements().to_vec(), functions, classes }
     }
 
     /// Returns the statements outside functions, and then those of each function.
@@ -54,6 +67,18 @@ impl Program {
 }
 
 impl Function {
+    fn of(parsed: &rhai::Shared<ScriptFuncDef>) -> Self {
+        let mut definition = ScriptFuncDef::clone(parsed);
+        let mut extends = None;
+        if let Some((name, class)) = parsed.name.split_once(CLASS_SEPARATOR)
+            && let Some(types) = extended_types(class)
+        {
+            (definition.name, extends) = (name.into(), Some(types));
+        }
+        let span = [parsed.body.start_position(), parsed.body.end_position()];
+        Self { definition, body: statements_of(parsed), span, extends }
+    }
+
     pub fn is_closure(&self) -> bool {
         is_closure_name(&self.definition.name)
     }
@@ -63,6 +88,11 @@ impl Function {
         let body = block_of(std::mem::take(&mut self.body));
         self.body = vec![Stmt::Expr(node(wrapper, [body], Position::NONE).into())];
     }
+}
+
+/// Whether this is a function that the front end has written, to make an instance of a class.
+pub fn is_constructor(definition: &ScriptFuncDef) -> bool {
+    definition.comments.first().is_some_and(|comment| comment == CONSTRUCTOR_MARK)
 }
 
 pub fn block_of(statements: impl IntoIterator<Item = Stmt>) -> Expr {

@@ -3,10 +3,12 @@
 use rhai::Expr;
 
 use super::links::{Link, is_chain, split_chain};
+use crate::language::names::INSTANCE;
 
 /// Returns an expression as text. Anything that is not simple is written as `...`.
 pub fn written(expression: &Expr) -> String {
     match expression {
+        Expr::Variable(variable, ..) if variable.1 == INSTANCE => "this".to_owned(),
         Expr::Variable(variable, ..) => variable.1.to_string(),
         Expr::ThisPtr(_) => "this".to_owned(),
         Expr::IntegerConstant(integer, _) => integer.to_string(),

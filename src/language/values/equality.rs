@@ -3,19 +3,26 @@
 use rhai::{Array, Dynamic, EvalAltResult, ImmutableString, NativeCallContext};
 
 use crate::language::Native;
+use crate::language::classes::Instance;
 use crate::language::rhai_quirks::errors::FailedCall;
 
-/// Compares two integers, strings, characters or booleans of one type, or arrays of those. Returns
-/// `None` for anything else.
+/// Compares two integers, strings, characters, booleans or instances of one type, or arrays of those,
+/// or anything with `nil`. Returns `None` for anything else.
 #[inline]
 pub fn plainly_equal(left: &Dynamic, right: &Dynamic) -> Option<bool> {
-    if left.is_int() {
-        return if right.is_int() { Some(left.as_int() == right.as_int()) } else { None };
+    if left.is_int() && right.is_int() {
+        return Some(left.as_int() == right.as_int());
     }
     others_equal(left, right)
 }
 
 fn others_equal(left: &Dynamic, right: &Dynamic) -> Option<bool> {
+    if left.is_unit() || right.is_unit() {
+        return Some(left.is_unit() && right.is_unit());
+    }
+    if left.is_variant() {
+        return Some(*left.read_lock::<Instance>()? == *right.read_lock::<Instance>()?);
+    }
     if left.is_string() {
         let text = Dynamic::read_lock::<ImmutableString>;
         return Some(*text(left)? == *text(right)?);

@@ -1,14 +1,18 @@
 //! Values as text: for the prompt, for `puts`, and for messages.
 
+use std::collections::HashSet;
 use std::fmt::Write;
 
 use rhai::{Array, Dynamic, Engine, FnPtr, Map};
 use unicode_width::UnicodeWidthStr;
 
 use super::hash::{Hash, Set};
+use super::heap::Heap;
 use super::key::describe;
-use crate::language::host::Host;
-use crate::language::integers::Big;
+use super::list::List;
+use crate::language::classes::Instance;
+use crate::language::host::{Host, thrown};
+use crate::language::integers::{Big, type_name};
 use crate::language::names::{MEMOIZED, written_name};
 use crate::numbers::{abridge, to_decimal};
 use crate::support::interrupt::{Interrupt, Interrupted};
@@ -43,8 +47,8 @@ pub fn inspect(engine: &Engine, value: &Dynamic, layout: Layout) -> Result<Strin
         Layout::Page => (usize::MAX, 0, Some(PAGE_CHARACTERS)),
     };
     let interrupt = Host::of(engine).interrupt.clone();
-    let shape =
-        Inspector { engine, interrupt, limit, room: limit, within: Vec::new() }.shape(value)?;
+    let (within, linked) = Default::default();
+    let shape = Inspector { engine, interrupt, limit, room: limit, within, linked }.shape(value)?;
     let mut text = String::new();
     shape.write(&mut text, margin, width);
     Ok(text)
@@ -56,10 +60,33 @@ pub fn as_text(engine: &Engine, value: &Dynamic) -> Result<String, Interrupted> 
         return Ok(value.flatten_clone().to_string());
     }
     let value = value.flatten_clone();
-    if value.is_variant() && !value.is::<Big>() {
+    if value.is_variant() && !value.is::<Big>() && !is_container(&value) {
         return Ok(describe(engine, "to_string", value));
     }
     inspect(engine, &value, Layout::Plain)
+}
+
+fn is_container(value: &Dynamic) -> bool {
+    value.is::<Instance>()
+        || value.is::<List>()
+        || value.is::<Heap>()
+        || Hash::within(value).is_some()
+}
+
+/// Returns what the instance's own `to_string` or `to_s` gives, if its class has one.
+fn own_text(engine: &Engine, instance: &Instance) -> Result<Option<String>, Interrupted> {
+    let own = ["to_string", "to_s"].into_iter().find_map(|name| instance.class().method(name, 0));
+    let Some(method) = own else { return Ok(None) };
+    Host::of(engine).call_back(engine, |context| {
+        let text = method.call(context, &mut Dynamic::from(instance.clone()), &mut [])?;
+        if !text.is_string() && !text.is_char() {
+            let (class, found) = (&instance.class().name, type_name(engine, &text));
+            return Err(thrown(format!(
+                "the `to_string` of {class} must give a string, not {found}"
+            )));
+        }
+        Ok(Some(text.to_string()))
+    })
 }
 
 /// Returns what `puts` writes. As in Ruby, text that ends its own line gets no second line ending.
@@ -96,6 +123,9 @@ struct Inspector<'a> {
     room: Option<usize>,
     /// The addresses of the arrays and maps being shown, to notice one inside itself.
     within: Vec<usize>,
+    /// The addresses of the instances that were shown with others inside them. Each is shown in full
+    /// only once, since a graph has far more paths than instances.
+    linked: HashSet<usize>,
 }
 
 impl Inspector<'_> {
@@ -129,14 +159,56 @@ impl Inspector<'_> {
                 .map(|entry| (keys.next().unwrap_or_default() + " => ", &entry.value));
             return self.list(("{", "}"), hash.address(), labelled);
         }
+        if let Some(list) = List::within(value) {
+            // A `to_string` may change the list, so its items are copied first.
+            let Ok(items) = list.to_array() else { return Ok(self.text("List[...]".to_owned())) };
+            return self.list(
+                ("List[", "]"),
+                list.address(),
+                items.iter().map(|it| (String::new(), it)),
+            );
+        }
+        if let Some(heap) = value.read_lock::<Heap>().map(|heap| heap.clone()) {
+            let Ok(items) = heap.items(self.engine) else {
+                return Ok(self.text("Heap[...]".to_owned()));
+            };
+            return self.list(
+                ("Heap[", "]"),
+                heap.address(),
+                items.iter().map(|it| (String::new(), it)),
+            );
+        }
+        if let Some(instance) = Instance::within(value) {
+            return self.instance(&instance);
+        }
         let text = self.atom(&value.flatten_clone())?;
+        Ok(self.text(text))
+    }
+
+    fn text(&mut self, text: String) -> Shape {
         self.room = self.room.map(|room| room.saturating_sub(text.len() + 2));
-        Ok(Shape::Atom(text))
+        Shape::Atom(text)
+    }
+
+    fn instance(&mut self, instance: &Instance) -> Result<Shape, Interrupted> {
+        if let Some(text) = own_text(self.engine, instance)? {
+            return Ok(self.text(text));
+        }
+        let (name, fields) = (&instance.class().name, instance.values());
+        if fields.is_empty() {
+            return Ok(self.text(format!("#<{name}>")));
+        }
+        self.linked.extend(&self.within);
+        if self.linked.contains(&instance.address()) {
+            return Ok(self.text(format!("#<{name} ...>")));
+        }
+        let entries = fields.iter().map(|(field, value)| (format!("{field}: "), value));
+        self.list((&format!("#<{name} "), ">"), instance.address(), entries)
     }
 
     fn list<'v>(
         &mut self,
-        brackets: (&'static str, &'static str),
+        brackets: (&str, &'static str),
         address: usize,
         entries: impl ExactSizeIterator<Item = (String, &'v Dynamic)>,
     ) -> Result<Shape, Interrupted> {
@@ -160,7 +232,7 @@ impl Inspector<'_> {
         self.within.pop();
         let inside: usize = items.iter().map(|item| item.width() + 2).sum();
         let width = brackets.0.len() + inside.saturating_sub(2) + brackets.1.len();
-        Ok(Shape::List { brackets, items, width })
+        Ok(Shape::List { brackets: (brackets.0.to_owned(), brackets.1), items, width })
     }
 
     fn atom(&self, value: &Dynamic) -> Result<String, Interrupted> {
@@ -208,7 +280,7 @@ impl Inspector<'_> {
 
 enum Shape {
     Atom(String),
-    List { brackets: (&'static str, &'static str), items: Vec<Item>, width: usize },
+    List { brackets: (String, &'static str), items: Vec<Item>, width: usize },
 }
 
 struct Item {
@@ -239,7 +311,7 @@ impl Shape {
             items.iter().all(|item| item.label.is_empty() && matches!(item.shape, Self::Atom(_)));
         let indent = start + brackets.0.len();
         let mut column = indent;
-        text.push_str(brackets.0);
+        text.push_str(&brackets.0);
         for (index, item) in items.iter().enumerate() {
             if index > 0 && (fits || (fills && column + 2 + item.width() + 1 < limit)) {
                 text.push_str(", ");

@@ -6,6 +6,7 @@ use num_bigint::BigInt;
 use rhai::{Array, Blob, Dynamic, Engine, ImmutableString, Map};
 
 use crate::language::Native;
+use crate::language::classes::Instance;
 use crate::language::host::thrown;
 use crate::language::integers::{Big, type_name};
 use crate::support::platform::IS_BROWSER;
@@ -31,6 +32,8 @@ pub enum Key {
     Character(char),
     Text(ImmutableString),
     Array(Box<[Key]>),
+    /// An instance is the same key only as itself.
+    Instance(Instance),
     /// A value of any other type, as the type's name and the value's parts.
     Other(Box<(ImmutableString, Key)>),
 }
@@ -70,6 +73,9 @@ impl Key {
         }
         if value.is_unit() {
             return Ok(Self::Nil);
+        }
+        if let Some(instance) = Instance::within(value) {
+            return Ok(Self::Instance(instance));
         }
         let type_name = type_name(engine, value);
         let parts = if let Some(map) = value.read_lock::<Map>() {

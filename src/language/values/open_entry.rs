@@ -27,7 +27,10 @@ pub struct OpenEntry<'a> {
 impl Hash {
     pub fn open(&self, engine: &Engine, key: Dynamic) -> Native<OpenEntry<'_>> {
         let hashed = Key::of(engine, &key)?;
-        let stored = self.share(&hashed);
+        let mut stored = self.share(&hashed);
+        if stored.is_none() && self.store_default(engine, &key)? {
+            stored = self.share(&hashed);
+        }
         let is_stored = stored.is_some();
         let pending = if is_stored { None } else { self.pending_entry(engine, &key)? };
         let value = match (stored, &pending) {

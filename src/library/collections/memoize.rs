@@ -62,8 +62,8 @@ pub mod memoize {
     /// its first parameter, and calls itself through it.
     ///
     /// ```console
-    /// >> paths = memoize(|self, x, y| if x * y == 0 { 1 } else { self.call(x - 1, y) + self.call(x, y - 1) });
-    /// >> paths.call(20, 20)
+    /// >> paths = memoize(|self, x, y| if x * y == 0 { 1 } else { self(x - 1, y) + self(x, y - 1) });
+    /// >> paths(20, 20)
     /// => 137846528820
     /// ```
     #[rhai_fn(volatile, return_raw)]

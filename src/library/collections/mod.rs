@@ -1,6 +1,8 @@
-//! `Hash`, `Set` and `memoize`.
+//! `List`, `Hash`, `Set`, `Heap` and `memoize`.
 
 mod hash;
+mod heap;
+pub mod list;
 mod memoize;
 mod set;
 
@@ -14,6 +16,8 @@ use crate::language::values::sizes::check_entries;
 pub fn module() -> Module {
     let mut module = Module::new();
     combine_with_exported_module!(&mut module, "hash", hash::hashes);
+    combine_with_exported_module!(&mut module, "heap", heap::heaps);
+    combine_with_exported_module!(&mut module, "list", list::lists);
     combine_with_exported_module!(&mut module, "set", set::sets);
     combine_with_exported_module!(&mut module, "memoize", memoize::memoize);
     module

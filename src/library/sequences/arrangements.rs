@@ -68,7 +68,7 @@ fn choices(
 
 fn arranged(count: usize, items: Array, advance: Advance) -> Lazy {
     let items = Rc::new(items);
-    Lazy::new(Laziness::Eager, move |engine| {
+    Lazy::new(Laziness::Eager, move |engine, extent| {
         let (items, mut has_more) = (items.clone(), count <= items.len());
         let mut places: Vec<usize> = (0..items.len()).collect();
         let arrays = std::iter::from_fn(move || {
@@ -80,7 +80,7 @@ fn arranged(count: usize, items: Array, advance: Advance) -> Lazy {
             has_more = advance(&mut places, count);
             Some(with_parts(chosen))
         });
-        Ok(Items::from_values(engine, arrays))
+        Ok(extent.limit(Items::from_values(engine, arrays)))
     })
 }
 

@@ -71,9 +71,9 @@ pub mod groups {
     #[rhai_fn(return_raw)]
     pub fn zip(context: NativeCallContext, items: Sequence, others: Sequence) -> Native<Sequence> {
         let laziness = iteration::laziness(&items).min(iteration::laziness(&others));
-        let pairs = Lazy::new(laziness, move |engine| {
-            let mut left = Items::of(engine, items.clone())?;
-            let mut right = Items::of(engine, others.clone())?;
+        let pairs = Lazy::new(laziness, move |engine, extent| {
+            let mut left = extent.items(engine, &items)?;
+            let mut right = extent.items(engine, &others)?;
             Ok(Items::new(move |context| {
                 let Some(item) = left.next(context)? else { return Ok(None) };
                 Ok(right.next(context)?.map(|other| pair(item, other)))

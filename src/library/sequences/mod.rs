@@ -6,6 +6,7 @@ mod arrangements;
 mod arrays;
 mod groups;
 mod order;
+mod preview;
 mod properties;
 mod search;
 mod selection;
@@ -19,6 +20,8 @@ use crate::language::Native;
 use crate::language::host::thrown;
 use crate::language::integers::expect_integer;
 use crate::language::natives::Natives;
+
+pub use totals::totals::count as count_items;
 
 /// An integer of either size.
 type AnyInt = Dynamic;
@@ -36,6 +39,7 @@ pub fn module() -> Module {
 
 pub fn install(engine: &mut Engine, natives: &Natives) {
     arrays::install(engine);
+    preview::install(engine);
     natives.register(engine, exported_module!(arrays::arrays));
     natives.register(engine, exported_module!(properties::properties));
     natives.register(engine, exported_module!(sorting::sorting));

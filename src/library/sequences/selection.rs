@@ -15,7 +15,8 @@ use crate::language::values::iteration::{
     self, Items, Sequence, collect, push, visit_all, visit_items,
 };
 use crate::language::values::key::{Key, KeySet};
-use crate::language::values::lazy::{Laziness, Lazy, derive};
+use crate::language::values::lazy::{Laziness, Lazy, derive, derive_calling};
+use crate::language::values::list::is_array_or_list;
 use crate::language::values::ranges::BigRange;
 use crate::language::values::sizes::check_length;
 use crate::language::values::slices::slice_of;
@@ -51,7 +52,9 @@ pub mod selection {
             })?;
             return Ok(results.into());
         }
-        derive(&context, items, move |source| mapped(source, transform.clone()))
+        derive_calling(&context, items, transform.is_pure(&context), move |source| {
+            mapped(source, transform.clone())
+        })
     }
 
     /// The items for which `test` gives `true`. Any result but `true`, `false` and `nil` is an error.
@@ -124,7 +127,7 @@ pub mod selection {
     pub fn lazy(context: NativeCallContext, items: Sequence) -> Native<Sequence> {
         drop(Items::of(context.engine(), items.clone())?);
         let laziness = iteration::laziness(&items).max(Laziness::Lazy);
-        Ok(Dynamic::from(Lazy::new(laziness, move |engine| Items::of(engine, items.clone()))))
+        Ok(Dynamic::from(Lazy::new(laziness, move |engine, extent| extent.items(engine, &items))))
     }
 
     /// An array of the first `count` items. With no count, `take` is Rhai's, which empties a variable.
@@ -200,7 +203,7 @@ pub mod selection {
         test: FnPtr,
     ) -> Native<Sequence> {
         let test = Callback::new(&context, test);
-        derive(&context, items, move |source| {
+        derive_calling(&context, items, test.is_pure(&context), move |source| {
             let (test, mut is_dropping) = (test.clone(), true);
             source.filter_map(move |context, mut item, index| {
                 is_dropping = is_dropping && test.holds(context, &mut item, index)?;
@@ -271,9 +274,10 @@ pub mod selection {
         transform: FnPtr,
     ) -> Native<Sequence> {
         let transform = Callback::new(&context, transform);
-        derive(&context, items, move |source| {
+        // The closure may give an endless range, which a preview could not leave.
+        derive_calling(&context, items, false, move |source| {
             spread(mapped(source, transform.clone()), 1, |item| {
-                item.is_array() || item.is::<Lazy>() || BigRange::of(item).is_some()
+                is_array_or_list(item) || item.is::<Lazy>() || BigRange::of(item).is_some()
             })
         })
     }
@@ -296,7 +300,7 @@ pub mod selection {
         depth: AnyInt,
     ) -> Native<Sequence> {
         let depth = expect_count(context.engine(), &depth)?;
-        derive(&context, items, move |source| spread(source, depth, Dynamic::is_array))
+        derive(&context, items, move |source| spread(source, depth, is_array_or_list))
     }
 
     /// The part of an array or a string that a range names. `items[range]` is the same.
@@ -360,7 +364,7 @@ fn keep(
         })?;
         return Ok(kept.into());
     }
-    derive(context, items, move |source| {
+    derive_calling(context, items, test.is_pure(context), move |source| {
         let test = test.clone();
         source.filter_map(move |context, mut item, index| {
             Ok((test.holds(context, &mut item, index)? == wanted).then_some(item))
@@ -373,7 +377,8 @@ fn distinct(
     items: &Sequence,
     key: Option<Callback>,
 ) -> Native<Sequence> {
-    derive(context, items, move |source| {
+    let is_pure = key.as_ref().is_none_or(|key| key.is_pure(context));
+    derive_calling(context, items, is_pure, move |source| {
         let (key, mut seen) = (key.clone(), KeySet::default());
         source.filter_map(move |context, mut item, index| {
             let key = key.as_ref().map(|key| key.on_item(context, &mut item, index)).transpose()?;
@@ -391,6 +396,7 @@ fn spread(source: Items, depth: usize, is_nested: fn(&Dynamic) -> bool) -> Items
         while let Some(level) = levels.last_mut() {
             match level.next(context)? {
                 Some(item) if is_nested(&item) && levels.len() <= depth => {
+                    check_length(levels.len() * 8)?;
                     levels.push(Items::of(context.engine(), item)?)
                 }
                 Some(item) => return Ok(Some(item)),

@@ -11,6 +11,7 @@ use crate::language::rhai_quirks::errors::is_about_nil;
 use crate::language::values::equality::equal;
 use crate::language::values::inspect::as_text;
 use crate::language::values::iteration::{self, Sequence, refuse_endless, visit_all};
+use crate::language::values::list::is_array_or_list;
 use crate::language::values::ranges::BigRange;
 use crate::language::values::sizes::check_bytes;
 use crate::language::{Host, Native};
@@ -290,7 +291,7 @@ fn push_joined(
     check_stack(context.engine())?;
     visit_all(context, items, |item, index| {
         text.push_str(if index == 0 { "" } else { separator });
-        if item.is_array() {
+        if is_array_or_list(item) {
             push_joined(context, text, item, separator)?;
         } else {
             text.push_str(&as_text(context.engine(), item).map_err(thrown)?);

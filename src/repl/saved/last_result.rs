@@ -1,14 +1,16 @@
 //! Makes a saved script set `_`, as the prompt does after each result.
 
 use crate::language::syntax::lexer::{self, Kind, Token};
-use crate::language::syntax::outline::{functions, outer_tokens};
+use crate::language::syntax::outline::{classes, functions, outer_tokens};
 
 /// Returns the same code, with the value of its last statement put into `_`.
 pub fn keeping_result(code: &str) -> String {
     let mut tokens = outer_tokens(code);
     tokens.retain(|token| token.kind != Kind::Comment);
     while tokens.pop_if(|token| token.text == ";").is_some() {}
-    let after_functions = functions(code).last().map_or(0, |function| function.span.end);
+    let after_classes = classes(code).last().map_or(0, |class| class.span.end);
+    let after_functions =
+        functions(code).last().map_or(0, |function| function.span.end).max(after_classes);
     let first = tokens
         .iter()
         .rposition(|token| token.text == ";" || token.start < after_functions)

@@ -9,8 +9,9 @@ mod redefinitions;
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
+use crate::language::names::extended_types;
 use crate::language::syntax::lexer::{self, Kind};
-use crate::language::syntax::outline::{self, WrittenFunction};
+use crate::language::syntax::outline::{self, ClassText, WrittenFunction};
 use crate::language::{Source, Vocabulary};
 use crate::support::files::{self, Destination, FileError};
 use last_result::keeping_result;
@@ -56,9 +57,10 @@ pub fn save(
 ) -> Result<Saved, FileError> {
     let destination = Destination::check(file)?;
     let codes: Vec<String> = ran.iter().map(|ran| with_imports_for(&ran.source, file)).collect();
+    let extensions: Vec<String> = codes.iter().map(|code| extensions_as_functions(code)).collect();
     let mut caveats = failures(ran);
     let mut pieces: Vec<Piece<'_>> =
-        ran.iter().zip(&codes).map(|(ran, code)| Piece::of(ran, code)).collect();
+        (0..ran.len()).map(|at| Piece::of(&ran[at], &codes[at], &extensions[at])).collect();
     caveats.extend(
         pieces.iter().filter(|piece| may_return(&piece.statements)).map(|piece| {
             format!("{} has a `return`, which would end the whole script", piece.name)
@@ -88,7 +90,7 @@ pub fn save(
 }
 
 impl<'a> Piece<'a> {
-    fn of(ran: &'a ExecutedSource, code: &'a str) -> Self {
+    fn of(ran: &'a ExecutedSource, code: &'a str, extensions: &'a str) -> Self {
         let end = match ran.outcome {
             EntryOutcome::Failed(offset) => {
                 // Rewritten imports are longer, but they are as many tokens.
@@ -102,14 +104,37 @@ impl<'a> Piece<'a> {
         };
         let functions = outline::functions(code);
         let mut statements = code[..end].to_owned();
-        for function in functions.iter().rev().filter(|function| function.span.end <= end) {
-            let spaces = statements[function.span.end..].len()
-                - statements[function.span.end..].trim_start().len();
-            statements.replace_range(function.span.start..function.span.end + spaces, "");
+        let mut spans: Vec<_> = functions.iter().map(|function| function.span.clone()).collect();
+        let classes = outline::classes(code).into_iter();
+        spans
+            .extend(classes.filter(|class| extended_types(class.name).is_some()).map(|it| it.span));
+        spans.sort_by_key(|span| span.start);
+        for span in spans.into_iter().rev().filter(|span| span.end <= end) {
+            let spaces = statements[span.end..].len() - statements[span.end..].trim_start().len();
+            statements.replace_range(span.start..span.end + spaces, "");
         }
-        let functions = functions.into_iter().map(|function| (function, code)).collect();
+        let typed =
+            outline::functions(extensions).into_iter().map(|function| (function, extensions));
+        let functions =
+            functions.into_iter().map(|function| (function, code)).chain(typed).collect();
         Self { name: ran.source.name(), statements, functions }
     }
+}
+
+/// Writes each method that the code adds to a built-in class as a function for each type of that
+/// class. Like any function, one may then be defined several times.
+fn extensions_as_functions(code: &str) -> String {
+    let mut functions = String::new();
+    for ClassText { name, methods, .. } in outline::classes(code) {
+        for method in outline::functions(methods) {
+            let heading = &methods[method.span.start..method.start];
+            let rest = methods[method.start + "fn".len()..method.span.end].trim_start();
+            for type_name in extended_types(name).unwrap_or_default() {
+                functions.push_str(&format!("{heading}fn {type_name}.{rest}\n"));
+            }
+        }
+    }
+    functions
 }
 
 fn failures(ran: &[ExecutedSource]) -> Vec<String> {
@@ -170,8 +195,9 @@ fn terminated(code: &str) -> String {
     format!("{before}{}{after}\n", if last.text == ";" { "" } else { ";" })
 }
 
-/// Whether a `return` stands outside all closures.
+/// Whether a `return` stands outside all closures and classes.
 fn may_return(statements: &str) -> bool {
+    let classes = outline::classes(statements);
     let (mut depth, mut closure_depth) = (0usize, None);
     lexer::lex(statements).code().any(|token| {
         match token.kind {
@@ -184,7 +210,9 @@ fn may_return(statements: &str) -> bool {
         if closure_depth.is_none() && matches!(token.text, "|" | "||") {
             closure_depth = Some(depth);
         }
-        token.text == "return" && closure_depth.is_none()
+        token.text == "return"
+            && closure_depth.is_none()
+            && !classes.iter().any(|it| it.span.contains(&token.start))
     })
 }
 

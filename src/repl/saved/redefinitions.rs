@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::{Piece, words_in};
 use crate::language::syntax::lexer::is_word_character;
-use crate::language::syntax::outline::WrittenFunction;
+use crate::language::syntax::outline::{self, WrittenFunction};
 
 /// One definition of a function.
 struct Version<'a> {
@@ -54,17 +54,27 @@ pub fn definitions(pieces: &[Piece<'_>]) -> Vec<String> {
     written.into_iter().map(in_order).collect()
 }
 
-/// Returns a caveat for each function that takes the place of a built-in one that was used before.
+/// Returns a caveat for each function or class that takes the place of a built-in one that was used
+/// before.
 pub fn hidden_built_ins(pieces: &[Piece<'_>], is_built_in: impl Fn(&str) -> bool) -> Vec<String> {
     let reached = first_reached(pieces);
-    let caveat = |((name, _), all): ((&str, usize), Vec<Version<'_>>)| {
-        let used = *reached.get(name).filter(|&&used| used < all[0].piece && is_built_in(name))?;
+    let mut defined: Vec<(&str, usize)> =
+        by_signature(pieces).into_iter().map(|((name, _), all)| (name, all[0].piece)).collect();
+    for (index, piece) in pieces.iter().enumerate() {
+        for class in outline::classes(&piece.statements) {
+            if defined.iter().all(|(name, _)| *name != class.name) {
+                defined.push((class.name, index));
+            }
+        }
+    }
+    let caveat = |(name, piece): (&str, usize)| {
+        let used = *reached.get(name).filter(|&&used| used < piece && is_built_in(name))?;
         Some(format!(
             "{} may have used the built-in `{name}`, and in the script it uses yours",
             pieces[used].name
         ))
     };
-    by_signature(pieces).into_iter().filter_map(caveat).collect()
+    defined.into_iter().filter_map(caveat).collect()
 }
 
 fn by_signature<'a>(pieces: &'a [Piece<'a>]) -> BTreeMap<(&'a str, usize), Vec<Version<'a>>> {

@@ -71,10 +71,6 @@ impl Meaning {
             Expr::Array(items, _) => Self::call("array", Self::of_all(items)?),
             Expr::And(all, _) => Self::call("&&", Self::of_all(all)?),
             Expr::Or(all, _) => Self::call("||", Self::of_all(all)?),
-            // This is `puts x`, or an integer beyond 64 bits.
-            Expr::Custom(custom, _) if custom.inputs.is_empty() => {
-                Self::Atom(format!("{:?}", custom.state))
-            }
             Expr::Custom(custom, _) => Self::call("puts", Self::of_all(&custom.inputs)?),
             _ if is_chain(expression) => {
                 let (root, links) = split_chain(expression.clone());

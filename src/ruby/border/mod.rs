@@ -169,7 +169,7 @@ impl Languages {
     /// syntax error is reported when it is run.
     fn note_faulty_rhai(&mut self, source: &Source) -> Source {
         for [keyword, name] in outline::outer_tokens(source.text()).array_windows() {
-            if keyword.text == "fn" {
+            if matches!(keyword.text, "fn" | "class") && name.kind == lexer::Kind::Word {
                 self.refused.add(name.text, source);
             }
         }
@@ -248,7 +248,7 @@ impl Languages {
 
 fn translation_tree(translation: &Translation, translator: Translator<'_>) -> Program {
     let parsed = translator.compiler.parse(translator.known.engine, &translation.rhai);
-    parsed.unwrap_or(Program { statements: Vec::new(), functions: Vec::new() })
+    parsed.unwrap_or_default()
 }
 
 fn ambiguity(source: &Source, difference: String) -> Box<Diagnostic> {

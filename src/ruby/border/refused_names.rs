@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::language::syntax::lexer;
+use crate::language::syntax::{lexer, outline};
 use crate::language::{Diagnostic, Source, Vocabulary};
 use crate::ruby::rhai_name;
 
@@ -33,6 +33,7 @@ impl RefusedNames {
                     matches!(keyword.text, "fn" | "def") && defined.text == token.text
                 };
                 tokens.array_windows().any(defines)
+                    || outline::classes(source.text()).iter().any(|class| class.name == token.text)
                     || known.own_functions().any(|function| function.name == token.text)
             };
             if (is_method || is_class || text(at + 1) == "(") && !is_defined() {

@@ -5,8 +5,15 @@ use crate::ruby::sharing::has_effects;
 use crate::ruby::syntax::{Block, Expr, Jump, RubyParameter};
 use crate::ruby::{Translated, Untranslated, refuse};
 
-const CLASS_HINT: &str = "Rhai has no classes. A method is a `fn` that uses `this`, so `class Integer` with `def double` \
-    is `fn double() { this * 2 }`, and an object is a map: `#{ games: 0, play: || this.games += 1 }`";
+const CLASS_HINT: &str =
+    "a class is written in Rhai, with `init` for `initialize` and `this.n` for `@n`:
+class Counter extends Base {
+    fn init(start) { super.init(); this.n = start }
+    fn bump() { this.n += 1 }
+    private fn reset() { this.n = 0 }
+}
+class Integer { fn double() { this * 2 } }
+`Counter(5)` then makes an instance";
 
 impl Parser<'_> {
     pub(super) fn primary(&mut self) -> Translated<Expr> {

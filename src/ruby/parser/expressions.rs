@@ -1,6 +1,6 @@
 //! Parses operators, calls and blocks.
 
-use super::{Parser, is_keyword};
+use super::{Parser, REGEX_HINT, is_keyword};
 use crate::ruby::syntax::{Block, Call, Expr, RubyParameter};
 use crate::ruby::{Translated, refuse};
 
@@ -116,7 +116,7 @@ impl Parser<'_> {
     fn binary(&mut self, least: u8) -> Translated<Expr> {
         let mut left = self.unary()?;
         if self.rest().starts_with("=~") {
-            return refuse("there are no regular expressions");
+            return refuse(REGEX_HINT);
         }
         if let Some(assignment) = self.assignment_to(&left)? {
             return Ok(assignment);

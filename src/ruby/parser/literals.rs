@@ -1,6 +1,6 @@
 //! Parses numbers, strings and symbols.
 
-use super::{Parser, binary_operator};
+use super::{Parser, REGEX_HINT, binary_operator};
 use crate::ruby::syntax::Expr;
 use crate::ruby::{Translated, Untranslated, refuse};
 
@@ -13,9 +13,7 @@ impl Parser<'_> {
             Some('\'') => self.single_quoted(),
             Some(':') if self.eat(":") => self.symbol(),
             Some('%') if rest.starts_with("%w") => self.words(),
-            Some('/') if !rest.starts_with("//") && rest[1..].contains('/') => {
-                refuse("there are no regular expressions")
-            }
+            Some('/') if !rest.starts_with("//") && rest[1..].contains('/') => refuse(REGEX_HINT),
             Some('@' | '$') if rest[1..].starts_with(char::is_alphabetic) => {
                 refuse("there are no `@` or `$` variables; use a plain one, or a property of a map")
             }

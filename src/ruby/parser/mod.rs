@@ -11,6 +11,7 @@ use super::syntax::{Expr, RubyEntry};
 use super::{Refusal, Translated, Untranslated};
 use expressions::binary_operator;
 
+const REGEX_HINT: &str = "regular expressions are written in Rhai, as in text.scan(Regex(`\\d+`))";
 const KEYWORDS: &str = "and begin break case class def do else elsif end ensure false for if in module next nil not or \
     rescue return self then true unless until when while yield";
 

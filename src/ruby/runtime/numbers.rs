@@ -43,7 +43,7 @@ pub mod numbers {
         integers::apply(context.engine(), Operator::Divide, &a, &b)
     }
 
-    /// Of floats, Ruby takes the quotient that fits the remainder, which `div` need not give.
+    /// For floats, Ruby takes the quotient that fits the remainder, which `div` need not give.
     #[rhai_fn(return_raw)]
     pub fn ruby_divmod(context: NativeCallContext, a: Dynamic, b: Dynamic) -> Native<Array> {
         let remainder: Dynamic = context.call_native_fn("modulo", (a.clone(), b.clone()))?;

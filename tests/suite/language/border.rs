@@ -61,7 +61,11 @@ fn a_piped_program_prints_nothing_that_ruby_would_not() {
             assert_eq!(Ok(printed.as_str()), outcome, "{name}");
         } else {
             guessed.shows(1, "Ruby");
-            let rubys = [("heredoc-runs", "still here\n"), ("name-clash", "1\n")];
+            let rubys = [
+                ("heredoc-runs", "still here\n"),
+                ("line-by-line", "limit 10\n"),
+                ("name-clash", "1\n"),
+            ];
             assert!(printed.is_empty() || rubys.contains(&(name, &printed)), "{name}: {printed}");
         }
     }

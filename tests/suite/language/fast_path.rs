@@ -22,6 +22,9 @@ fn apply(items, f) { let before = items.len(); try { f.call() } catch { f.call(b
 fn first_sum(rows, i) { if rows.is_empty() || rows[0].is_empty() { return -1 } grown(rows[i]).sum() + rows[0].len() }
 fn row_sums(rows, other) { let n = 0; for row in rows { n += row.sum() + other[0].len(); } n + pair(rows[0], other[0]) }
 fn rows_and(rows, f) { let n = 0; for row in rows { n += f.call() + row.sum(); } n } fn pair(x, y) { x.len() * 10 + y.len() }
+class Cell { fn init(n) { this.n = n; this.items = [1, 2]; this.other = this; this.table = Hash([]) } private fn hidden() { 1 }
+    fn grow(by) { this.n += by + this.hidden(); this.n } fn itself() { this } fn total(f) { this.items.sum(|x| f(x) + this.n) } }
+class Wide extends Cell { fn init(n) { this.width = 2; super.init(n) } fn grow(by) { super.grow(by * this.width) } }
 fn p0(i, a, h) { a.len() + i } fn q0(a, i, h) { a[0] = i; a.sum() } fn r0(i, h) { this.len() }
 "#;
 

@@ -168,7 +168,7 @@ fn failed_attempts_at_a_memo_lead_to_memoize() {
     check_errors(&[
         ("memo = Hash(); fn f(n) { memo[n] ?? n } f(1)", "memoize(|self, n|"),
         ("let f = |n| if n < 2 { n } else { f.call(n - 1) }; f.call(3)", "memoize(|self, n|"),
-        ("f = |n| if n < 2 { n } else { f(n - 1) }; f.call(3)", "memoize(|self, n|"),
+        ("let f = memoize(|_, n| if n < 2 { n } else { f(n - 1) }); f(3)", "memoize(|self, n|"),
         ("memoize(|n| n)", "first parameter is itself"),
     ]);
 }

@@ -39,7 +39,7 @@ fn a_definition_may_take_several_lines() {
     assert_eq!(guesswork(&[], input).output(), "=> nil\n111\n=> [27]\n");
     let ran = guesswork(&[], "class Integer\n  def double\n    self * 2\n  end\nend\n3\n");
     assert_eq!((ran.stdout.as_str(), ran.stderr.matches(" --> ").count()), ("=> 3\n", 1));
-    assert!(ran.stderr.contains("`fn double() { this * 2 }`"), "{}", ran.stderr);
+    assert!(ran.stderr.contains("class Integer { fn double() { this * 2 } }"), "{}", ran.stderr);
 }
 
 #[test]
@@ -62,7 +62,7 @@ fn what_could_differ_from_ruby_is_refused_with_the_reason() {
         ("a = [1]; a.each { |n| a << n if a.size < 3 }", "while a loop goes through it"),
         ("Hash.new([]).size if true", "share this default"),
         ("{a: 1}.size", "no symbols"),
-        ("'a1'.scan(/\\d/)", "no regular expressions"),
+        ("'a1'.scan(/\\d/)", "text.scan(Regex("),
         ("[1, 2].each_slice(1) if true", "enumerator"),
         ("[1].cycle.first 3", "`cycle` is not translated"),
         ("puts 'x = ' + 1", "for a string and an integer"),
@@ -77,7 +77,7 @@ fn an_offer_gives_rubys_value() {
     for (ruby, value) in [
         ("[3, 1, 2].sort.reverse", "[3, 2, 1]"),
         ("(1..10).sum", "55"),
-        ("x = 3; (-x ** 2).to_s", "\"-9\""),
+        ("x = 3; (-x ** 2).inspect", "\"-9\""),
         ("1234.digits", "[4, 3, 2, 1]"),
         ("Math.sqrt(16)", "4.0"),
         ("gets.chomp", "\"typed\""),

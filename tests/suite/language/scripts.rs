@@ -1,5 +1,6 @@
 //! The homework and the everyday jobs in `scripts/`.
 
+use crate::common::marks::{graded, scores};
 use crate::common::{Folder, ROOT, guesswork};
 
 #[test]
@@ -15,6 +16,93 @@ fn the_homework_passes_its_graders() {
             ["grade", grader, "--words", words, "--timeout", "100", "--program", &program];
         guesswork(&arguments, "").shows(0, " 0 failed");
     }
+}
+
+#[test]
+fn the_homework_replays_the_courses_logs() {
+    let read = |path: &str| std::fs::read_to_string(format!("{ROOT}/{path}")).unwrap();
+    let words = format!("{ROOT}/tests/transcripts/words.txt");
+    for log in [
+        "bagels",
+        "jotto1",
+        "jotto2-denied",
+        "jotto2-found",
+        "jotto2-lies",
+        "jotto2-stumped",
+        "numbergame",
+    ] {
+        let log = read(&format!("tests/transcripts/{log}.transcript"));
+        let log = log.replace("--words tests/transcripts/words.txt ", "");
+        let log = log.replace(" scripts/", &format!(" {ROOT}/scripts/homework/"));
+        let log = log.replace(".rhai\n", &format!(".rhai {words}\n"));
+        Folder::new()
+            .with("a.transcript", log)
+            .run(&["test", "a.transcript"], "")
+            .shows(0, "1 passed");
+    }
+    guesswork(&["scripts/homework/numbergame.rhai", "duel"], "").shows(0, "The secret is ");
+    guesswork(&["scripts/homework/numbergame.rhai"], "n\n1\n1\n2\n3\n4\n5\n6\n7\n8\n9\n")
+        .shows(0, "Dammit!");
+}
+
+#[test]
+fn the_homework_is_no_longer_than_in_ruby_and_java() {
+    let lines =
+        |path: String| std::fs::read_to_string(format!("{ROOT}/{path}")).unwrap().lines().count();
+    let students = |names: &[&str]| -> usize {
+        names.iter().map(|name| lines(format!("tests/fixtures/students/{name}"))).sum()
+    };
+    assert!(
+        lines("scripts/homework/hw9.rhai".into())
+            <= students(&["functions.rb", "bagels.rb", "jotto.rb"])
+    );
+    let java = [
+        "Number.java",
+        "Numbers.java",
+        "RandomSecretKeeper.java",
+        "FabulousSecretFinder.java",
+        "FabulousSecretKeeper.java",
+    ];
+    assert!(lines("scripts/homework/numbers.rhai".into()) <= students(&java));
+}
+
+#[test]
+fn the_homework_in_rhai_is_marked_with_its_public_methods() {
+    let right = std::fs::read_to_string(format!("{ROOT}/scripts/homework/hw9.rhai")).unwrap();
+    let open = right.replace("private fn report", "fn report");
+    let only_bagels = right.replace("class Jotto", "class Unfinished");
+    let folder = Folder::new()
+        .with("class/open/hw9.rhai", open)
+        .with("class/right/hw9.rhai", &right)
+        .with("class/short/hw9.rhai", only_bagels);
+    let class = graded(&folder, "rhai-homework --submissions class");
+    assert_eq!(scores(&class), ["open - 96", "right - 100", "short - 90"]);
+}
+
+#[test]
+fn an_entrant_of_the_arena_may_be_a_class() {
+    let finder =
+        "class Player { fn init(game) { this.left = game.candidates(); this.guess = nil } }
+        class Finder extends Player {
+            fn make_a_guess() { this.guess = this.left[rand(this.left.length)]; this.guess }
+            fn process(clue) { this.left = this.left.filter(this.guess, clue) }
+        }";
+    let keeper = "class Honest {
+        fn init(game) { this.game = game; this.secret = game.candidates().sample() }
+        fn respond(guess) { this.game.score(guess, this.secret) }
+    }";
+    let folder = Folder::new().with("own.rhai", finder).with("keeper.rhai", keeper);
+    let folder =
+        folder.with("two.rhai", format!("{keeper} class Other {{ fn respond(guess) {{}} }}"));
+    let contest = |entrants: &str| {
+        let line = format!("arena numbers --length 3 --seed 1 {entrants}");
+        folder.run(&Vec::from_iter(line.split(' ')), "").output()
+    };
+    // The class plays exactly as the sample finder does, whose total is in the manual.
+    let ranking = contest("--finder own.rhai");
+    assert!(ranking.contains(" ok ") && ranking.contains(" 3361 "), "{ranking}");
+    assert!(contest("--keeper keeper.rhai").contains(" ok "));
+    assert!(contest("--keeper two.rhai").contains("both Honest and Other could play"));
 }
 
 /// The answers to Project Euler's problems are the published ones.

@@ -43,7 +43,7 @@ fn a_prompt_gives_each_line_to_whatever_reads_next() {
         screen.0.take(),
         "Entry: a = gets().strip()\nAnswer: pasted\n=> \"pasted\"\nEntry: [a]\n  .len()\n=> 1\n"
     );
-    assert_eq!(prompt.enter("a.size"), Ok(NextEntry::Offered("a.length()".to_owned())));
+    assert_eq!(prompt.enter("a.reverse"), Ok(NextEntry::Offered("a.reversed()".to_owned())));
     assert_eq!(prompt.load("job.rhai", "let answer_text = gets();"), Ok(()));
     assert_eq!(prompt.complete("1 + answer_").words, ["answer_text"]);
     assert_eq!(prompt.enter("exit(3)"), Err(Error::Exit(3)));

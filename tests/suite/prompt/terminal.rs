@@ -177,7 +177,7 @@ fn tab_completes_names_commands_and_a_values_own_methods() {
         ("my_games.first.p", "my_games.first.play"),
         ("Jotto().j", "Jotto().jots_for"),
         ("\"a\".upcase().dow", "\"a\".upcase().downcase"),
-        ("(1..3).to_a", "(1..3).to_array"),
+        ("(1..3).to_ar", "(1..3).to_array"),
     ] {
         prompt.types(typed).types("\t").ends_with(&format!(">> {completed}")).types("\x03");
     }

@@ -1,6 +1,7 @@
 //! An entrant's script in a sandbox, with its `this`.
 
 use std::any::TypeId;
+use std::convert::Infallible;
 use std::rc::Rc;
 
 use rhai::module_resolvers::DummyModuleResolver;
@@ -11,6 +12,7 @@ use crate::classroom::arena::entrant::{Role, Solver};
 use crate::classroom::arena::protocol::Request;
 use crate::games::rules::{Game, Preset};
 use crate::games::solver::Candidates;
+use crate::language::classes::{Class, Instance};
 use crate::language::{Ending, Host, RunError, Session, Source};
 use crate::library::{self, Topic};
 use crate::support::chance::Chance;
@@ -32,6 +34,8 @@ pub struct PlayerState {
 pub struct ScriptPlayer {
     role: Role,
     session: Session,
+    /// The class that plays, unless the script's own functions do.
+    class: Option<Rc<Class>>,
     this: Dynamic,
     game: Game,
     /// The state of chance just after the script was loaded.
@@ -63,11 +67,21 @@ impl ScriptPlayer {
             Role::Finder => &[("make_a_guess", ""), ("process", "clue")],
             Role::Keeper => &[("respond", "guess")],
         };
-        for (name, parameter) in required {
-            if !session.has_function(name, usize::from(!parameter.is_empty())) {
-                return Err(Thrown(format!("a {role} must define fn {name}({parameter})")));
+        let count = |parameter: &str| usize::from(!parameter.is_empty());
+        let missing = required.iter().find(|(name, it)| !session.has_function(name, count(it)));
+        let can_play = |class: &Rc<Class>| {
+            required.iter().all(|(name, it)| class.method(name, count(it)).is_some())
+        };
+        let class = match missing {
+            None => None,
+            Some((name, parameter)) => {
+                Some(playing_class(&session, can_play)?.ok_or_else(|| {
+                    Thrown(format!(
+                        "a {role} must define fn {name}({parameter}), by itself or in a class"
+                    ))
+                })?)
             }
-        }
+        };
         let samples = value(session.run_script(&Source::new("the arena", VALUES)))?.cast::<Array>();
         let value_types = samples
             .iter()
@@ -75,7 +89,7 @@ impl ScriptPlayer {
             .chain([TypeId::of::<Game>(), TypeId::of::<Candidates>()])
             .collect();
         let first_chance = host.chance().clone();
-        Ok(Self { role, session, this: Dynamic::UNIT, game, first_chance, value_types })
+        Ok(Self { role, session, class, this: Dynamic::UNIT, game, first_chance, value_types })
     }
 
     /// Starts a game, or tells a finder a clue.
@@ -105,24 +119,40 @@ impl ScriptPlayer {
     /// copied.
     pub fn snapshot(&self, room: usize) -> Option<(PlayerState, usize)> {
         let mut left = room;
-        self.measure(&self.this, &mut left)?;
+        match Instance::within(&self.this) {
+            Some(instance) => {
+                instance.values().iter().try_for_each(|(_, it)| self.measure(it, &mut left))?
+            }
+            None => self.measure(&self.this, &mut left)?,
+        }
         let chance = self.session.host().chance().clone();
-        Some((PlayerState { this: self.this.clone(), chance }, room - left))
+        Some((PlayerState { this: copy_of(&self.this), chance }, room - left))
     }
 
     pub fn restore(&mut self, state: &PlayerState) {
-        self.this = state.this.clone();
+        self.this = copy_of(&state.this);
         *self.session.host().chance() = state.chance.clone();
     }
 
     fn start(&mut self) -> Result<(), Thrown> {
-        self.this = Map::new().into();
         // A keeper's chance is not reset, so that it has another secret in each game.
         if self.role == Role::Finder {
             *self.session.host().chance() = self.first_chance.clone();
         }
-        if self.session.has_function("start", 1) {
-            drop(self.call("start", Some(Dynamic::from(self.game.clone())))?);
+        let game = Dynamic::from(self.game.clone());
+        let has_start = match &self.class {
+            Some(class) => {
+                let arguments = &mut [game.clone()][..usize::from(class.init(1).is_ok())];
+                self.this = value(self.session.instantiate(class, arguments))?;
+                class.method("start", 1).is_some()
+            }
+            None => {
+                self.this = Map::new().into();
+                self.session.has_function("start", 1)
+            }
+        };
+        if has_start {
+            drop(self.call("start", Some(game))?);
         }
         Ok(())
     }
@@ -168,6 +198,31 @@ impl ScriptPlayer {
         }
         if self.value_types.contains(&value.type_id()) { Some(()) } else { None }
     }
+}
+
+/// Returns the one class that can play, and that no other such class extends.
+fn playing_class(
+    session: &Session,
+    can_play: impl Fn(&Rc<Class>) -> bool,
+) -> Result<Option<Rc<Class>>, Thrown> {
+    let mut classes = session.vocabulary().classes();
+    classes.retain(can_play);
+    let parents: Vec<Rc<Class>> = classes.iter().filter_map(|class| class.parent()).collect();
+    classes.retain(|class| !parents.iter().any(|parent| Rc::ptr_eq(parent, class)));
+    match &classes[..] {
+        [one, other, ..] => Err(Thrown(format!(
+            "both {} and {} could play; keep one in the file",
+            one.name, other.name
+        ))),
+        _ => Ok(classes.pop()),
+    }
+}
+
+/// Copies a player's `this`, whose parts are all values.
+fn copy_of(this: &Dynamic) -> Dynamic {
+    let Some(instance) = Instance::within(this) else { return this.clone() };
+    let Ok(copy) = instance.copy_with(|field| Ok::<_, Infallible>(field.clone()));
+    Dynamic::from(copy)
 }
 
 fn value(ended: Result<Ending, RunError>) -> Result<Dynamic, Thrown> {

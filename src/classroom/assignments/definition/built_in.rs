@@ -1,5 +1,7 @@
 //! The assignments that are part of the binary, and their drivers and adapters.
 
+use std::sync::LazyLock;
+
 /// In an assignment, the name of a built-in file starts with this prefix.
 pub const BUILT_IN_PREFIX: &str = "builtin:";
 
@@ -9,7 +11,10 @@ macro_rules! files {
     };
 }
 
-const FILES: [(&str, &str); 16] = files![
+const FILES: [(&str, &str); 19] = files![
+    "rhai/bagels.rhai",
+    "rhai/jotto1.rhai",
+    "rhai/jotto2.rhai",
     "ruby-homework.toml",
     "ruby/bagels.rb",
     "ruby/call.rb",
@@ -34,6 +39,31 @@ pub fn built_in_file(name: &str) -> Option<&'static str> {
     FILES.iter().find(|(known, _)| *known == name).map(|&(_, text)| text)
 }
 
+/// The homework in Rhai has the same parts, messages and points as in Ruby. It is made from that
+/// assignment by these replacements, in order.
+const RUBY_TO_RHAI: [(&str, &str); 12] = [
+    ("course's homework.", "course's homework, written in Rhai."),
+    ("ruby-homework", "rhai-homework"),
+    ("Ruby homework", "Rhai homework"),
+    ("needs = [\"ruby --version\"]\npackages = [\"ruby\"]\n", ""),
+    ("\"homework.rb\" = \"builtin:ruby/homework.rb\"\n", ""),
+    ("\"seed.rb\" = \"builtin:ruby/seed.rb\"\n\"call.rb\" = \"builtin:ruby/call.rb\"\n", ""),
+    ("ruby --disable-gems call.rb {files}", "guesswork -i hw9.rhai"),
+    (" {files}", ""),
+    ("ruby --disable-gems", "guesswork"),
+    ("builtin:ruby/", "builtin:rhai/"),
+    (".rb", ".rhai"),
+    ("[\"rb\"]", "[\"rhai\"]"),
+];
+
+static RHAI_HOMEWORK: LazyLock<String> = LazyLock::new(|| {
+    let ruby = built_in_assignment("ruby-homework").expect("it is built in");
+    RUBY_TO_RHAI.iter().fold(ruby.to_owned(), |text, (old, new)| text.replace(old, new))
+});
+
 pub fn built_in_assignment(name: &str) -> Option<&'static str> {
+    if name == "rhai-homework" {
+        return Some(&RHAI_HOMEWORK);
+    }
     built_in_file(&format!("{BUILT_IN_PREFIX}{name}.toml"))
 }

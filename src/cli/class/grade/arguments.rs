@@ -10,7 +10,7 @@ use crate::process::Command;
 #[derive(Debug, clap::Args)]
 #[command(mut_arg("submissions", |option| option.help("Grade each subfolder of DIR; for an assignment, also the zip file that an LMS exports")))]
 pub struct GradeArguments {
-    /// An assignment: ruby-homework, java-number-game or a .toml file. With --program, a grader:
+    /// An assignment: ruby-homework, rhai-homework, java-number-game or a .toml file. With --program, a grader:
     /// bagels, jotto1, jotto2, numbers, functions or a Rhai script
     #[arg(value_name = "ASSIGNMENT|GRADER")]
     pub grader: PathBuf,

@@ -30,7 +30,7 @@ pub fn run(arguments: &GradeArguments, context: &Context) -> Outcome {
     }
     let grader = Grader::find(&arguments.grader, Path::new("")).map_err(|error| match error {
         GraderError::Unknown(_) => Failure::usage(format!(
-            "{error}; the assignments are ruby-homework, java-number-game and .toml files"
+            "{error}; the assignments are ruby-homework, rhai-homework, java-number-game and .toml files"
         )),
         _ => error.into(),
     })?;

@@ -63,25 +63,48 @@ pub fn has_data_race(arguments: &[Slot]) -> bool {
     arguments.iter().any(|slot| is_in_use(&slot.value))
 }
 
-pub fn function_call(builder: &mut Builder, mut call: FnCallExpr, position: Position) -> Term {
-    let is_qualified = call.is_qualified();
-    let name = ScriptName::of(builder, call.hashes);
-    let (imported, on_ints) = (ImportedName::of(&call), int_function(&call));
-    let is_contains = call.name == "contains" && call.args.len() == 2;
-    let items = item_paths(builder, &mut call.args);
-    let (call, arguments) = NativeCall::new(builder, call, position);
-    FunctionCall {
-        name,
-        is_qualified,
-        imported,
-        on_ints,
-        is_contains,
-        call,
-        arguments,
-        items,
-        position,
+pub fn function_call(builder: &mut Builder, call: FnCallExpr, position: Position) -> Term {
+    FunctionCall::new(builder, call, position).into()
+}
+
+impl FunctionCall {
+    pub fn new(builder: &mut Builder, mut call: FnCallExpr, position: Position) -> Self {
+        let is_qualified = call.is_qualified();
+        let name = ScriptName::of(builder, call.hashes);
+        let (imported, on_ints) = (ImportedName::of(&call), int_function(&call));
+        let is_contains = call.name == "contains" && call.args.len() == 2;
+        let items = item_paths(builder, &mut call.args);
+        let (call, arguments) = NativeCall::new(builder, call, position);
+        Self {
+            name,
+            is_qualified,
+            imported,
+            on_ints,
+            is_contains,
+            call,
+            arguments,
+            items,
+            position,
+        }
     }
-    .into()
+
+    /// Whether a script has defined the function.
+    #[inline(always)]
+    pub fn is_defined(&self, machine: &Machine) -> bool {
+        self.name
+            .as_ref()
+            .is_some_and(|name| !matches!(name.function(machine), BoundFunction::None))
+    }
+
+    /// Pushes all arguments, in the order in which they are written.
+    #[inline(always)]
+    pub fn push_arguments(&self, machine: &mut Machine) -> Flow<()> {
+        if let Some(variable) = &self.call.variable {
+            let place = machine.slots.push_missing();
+            variable.pass(machine, place)?;
+        }
+        self.arguments.iter().try_for_each(|argument| argument.push(machine))
+    }
 }
 
 /// Returns a path or `None` for each of [`FunctionCall::arguments`]. The list is empty if no
@@ -112,7 +135,7 @@ fn int_function(call: &FnCallExpr) -> Option<IntFunction> {
     }
 }
 
-struct FunctionCall {
+pub struct FunctionCall {
     name: Option<ScriptName>,
     is_qualified: bool,
     imported: Option<ImportedName>,

@@ -8,7 +8,8 @@ use crate::language::fast_path::slots::State;
 use crate::language::fast_path::slow_path::{Operands, SlowPath};
 use crate::language::fast_path::term::{Evaluate, Flow, Term};
 use crate::language::fast_path::value::Value;
-use crate::language::tree::block_of;
+use crate::language::rewrites::CaptureIfClosure;
+use crate::language::tree::{block_of, node_in};
 
 pub fn share(builder: &mut Builder, statement: Stmt) -> Term {
     ShareVariables(builder.slow_path(block_of([statement]), Operands::default())).into()
@@ -34,8 +35,11 @@ pub fn closure(builder: &mut Builder, call: FnCallExpr, position: Position) -> T
     let parts = match &call.args[..] {
         [Expr::DynamicConstant(pointer, _), captured @ ..] if !captured.is_empty() => {
             let slot = |it: &Expr| match it {
-                Expr::Unit(_) => Some(None),
-                _ => builder.variable(it).map(|variable| Some(variable.slot)),
+                Expr::Unit(_) => Some(Capture::Nil),
+                _ if let Some(called) = node_in::<CaptureIfClosure>(it) => {
+                    Some(Capture::IfClosure(builder.slot(&called.0)))
+                }
+                _ => builder.variable(it).map(|variable| Capture::Variable(variable.slot)),
             };
             pointer.flatten_clone().try_cast().zip(captured.iter().map(slot).collect())
         }
@@ -48,18 +52,38 @@ pub fn closure(builder: &mut Builder, call: FnCallExpr, position: Position) -> T
     }
 }
 
+enum Capture {
+    /// The variable is the closure's own.
+    Nil,
+    Variable(usize),
+    /// The closure calls this name, which may be that of a variable.
+    IfClosure(usize),
+}
+
 struct Closure {
     pointer: FnPtr,
-    /// The slot of each captured variable, or `None` for a variable that is the closure's own.
-    captured: Box<[Option<usize>]>,
+    captured: Box<[Capture]>,
     slow_path: SlowPath,
 }
 
 impl Evaluate for Closure {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
         let mut pointer = self.pointer.clone();
-        for slot in &self.captured {
-            pointer.add_curry(match slot.map(|slot| machine.slots.get(slot)) {
+        for capture in &self.captured {
+            let slot = match *capture {
+                Capture::Variable(slot) => Some(machine.slots.get_mut(slot)),
+                Capture::IfClosure(slot) => {
+                    let slot = machine.slots.get_mut(slot);
+                    if slot.state == State::Own && CaptureIfClosure::is_wanted(&slot.value) {
+                        slot.value = slot.value.take().into_shared();
+                        Some(slot)
+                    } else {
+                        None
+                    }
+                }
+                Capture::Nil => None,
+            };
+            pointer.add_curry(match slot {
                 None => Dynamic::UNIT,
                 Some(slot) if slot.state == State::Own && !slot.value.is_locked() => {
                     slot.value.clone()

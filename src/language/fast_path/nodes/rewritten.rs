@@ -4,6 +4,8 @@ use std::rc::Rc;
 
 use rhai::{Expr, Position};
 
+use super::closure_calls::closure_call;
+use super::construction::construction;
 use crate::language::direct_calls::Binding;
 use crate::language::fast_path::builder::{Builder, TermPlace};
 use crate::language::fast_path::machine::Machine;
@@ -14,17 +16,22 @@ use crate::language::fast_path::slots::{Slot, State};
 use crate::language::fast_path::slow_path::{Operands, SlowPath};
 use crate::language::fast_path::term::{Evaluate, Flow, Term};
 use crate::language::fast_path::value::Value;
+use crate::language::globals::Constant;
 use crate::language::names::THIS_PARAMETER;
 use crate::language::rewrites::{
-    CallOrMethod, ConstantCopy, DeclareLocals, InModule, LostAssignment, UseBorrowedThis,
+    CallOrClosure, CallOrMethod, ConstantCopy, Construct, DeclareLocals, InModule, LostAssignment,
+    UseBorrowedThis,
 };
-use crate::language::syntax::additions::is_puts;
+use crate::language::syntax::parser::is_puts;
 use crate::language::tree::{node_in, only_input};
 
 pub fn rewritten(builder: &mut Builder, mut node: Expr, place: TermPlace) -> Term {
     if let Some(locals) = node_in::<DeclareLocals>(&node) {
         let slots = locals.names.iter().map(|name| builder.slot(name)).collect();
-        return WithLocals { slots, body: builder.term_at(only_input(node), place) }.into();
+        let constants =
+            locals.constants.iter().map(|it| (builder.slot(&it.name), it.clone())).collect();
+        return WithLocals { slots, constants, body: builder.term_at(only_input(node), place) }
+            .into();
     }
     if node_in::<ConstantCopy>(&node).is_some() {
         // A term always gives a copy that can be changed.
@@ -42,6 +49,15 @@ pub fn rewritten(builder: &mut Builder, mut node: Expr, place: TermPlace) -> Ter
             .repeated(|builder| [as_written, as_method].map(|it| builder.term(std::mem::take(it))));
         return IfDefined { function: builder.runtime.binding(either.hash), as_written, as_method }
             .into();
+    }
+    if let Some(either) = node_in::<CallOrClosure>(&node) {
+        let Expr::FnCall(call, position) = only_input(node) else {
+            unreachable!("it wraps a call")
+        };
+        return closure_call(builder, either, *call, position);
+    }
+    if let Some(construct) = node_in::<Construct>(&node) {
+        return construction(builder, construct.0.clone(), node);
     }
     if node_in::<UseBorrowedThis>(&node).is_some() {
         let (loan, this) = (builder.slot(THIS_PARAMETER), builder.slot(THIS));
@@ -80,6 +96,7 @@ impl Evaluate for IfDefined {
 
 struct WithLocals {
     slots: Box<[usize]>,
+    constants: Box<[(usize, Rc<Constant>)]>,
     body: Term,
 }
 
@@ -87,6 +104,15 @@ impl Evaluate for WithLocals {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
         for &slot in &self.slots {
             machine.slots.get_mut(slot).state = State::Own;
+        }
+        for (slot, constant) in &self.constants {
+            let slot = machine.slots.get_mut(*slot);
+            if slot.state == State::Missing
+                && let Some(value) = constant.lend()
+            {
+                *slot =
+                    Slot { state: if value.is_shared() { State::Lent } else { State::Own }, value };
+            }
         }
         self.body.value(machine)
     }

@@ -4,7 +4,8 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use rhai::{
-    Dynamic, EvalContext, Expr, Expression, FnCallExpr, FnCallHashes, OpAssignment, Position, Stmt,
+    Dynamic, EvalContext, Expr, Expression, FnCallExpr, FnCallHashes, ImmutableString,
+    OpAssignment, Position, Stmt,
 };
 
 use super::flow::{Flow, Path};
@@ -14,10 +15,12 @@ use super::methods::{Gives, Method};
 use super::verdicts::{Change, ChangeKind, Event, ReadKind};
 use crate::language::Native;
 use crate::language::chains::{Place, Watch};
+use crate::language::names::PART;
 use crate::language::tree::{
-    CustomNode, Link, closure_constant, is_chain, join_chain, node, split_chain, written,
+    CustomNode, Link, ScopeUse, closure_constant, is_chain, join_chain, node, split_chain, written,
     written_links,
 };
+use crate::language::values::list::List;
 
 impl Lowering<'_> {
     fn method(&self, call: &FnCallExpr) -> Method {
@@ -35,6 +38,9 @@ impl Lowering<'_> {
     /// Returns what a variable is a copy of once it is given this value, or `None` if the value is
     /// new.
     pub(super) fn origin_of(&self, value: &Expr) -> Option<Rc<Origin>> {
+        if matches!(value, Expr::FnCall(call, _) if call.name == PART) {
+            return Some(Origin::Value { source: None }.into());
+        }
         if !matches!(value, Expr::Variable(..) | Expr::ThisPtr(_)) && !is_chain(value) {
             return None;
         }
@@ -72,6 +78,7 @@ impl Lowering<'_> {
             && (matches!(sides.rhs, Expr::Array(..) | Expr::Map(..))
                 || matches!(&sides.rhs, Expr::DynamicConstant(added, _) if added.is_array() || added.is_map()));
         let old_origin = self.findings.variables[variable].origin.clone();
+        let name = self.findings.variables[variable].name.clone();
         let is_given =
             |origin: &Rc<Origin>| adds_items || !matches!(**origin, Origin::Value { .. });
         let change = old_origin.filter(is_given).map(|origin| {
@@ -82,8 +89,12 @@ impl Lowering<'_> {
                 position: sides.lhs.position(),
             });
             let position = sides.rhs.start_position();
-            sides.rhs =
-                node(LostAssignment(watch.clone()), [std::mem::take(&mut sides.rhs)], position);
+            let updated = if kind.is_op_assignment() { Some(name) } else { None };
+            sides.rhs = node(
+                LostAssignment { watch: watch.clone(), updated },
+                [std::mem::take(&mut sides.rhs)],
+                position,
+            );
             let kind = if adds_items { ChangeKind::Certain } else { ChangeKind::Whole };
             Change { origin, watch, kind, place: String::new(), action }
         });
@@ -102,7 +113,11 @@ impl Lowering<'_> {
         let watch = Rc::new(Watch { root: OnceCell::new(), result, is_returned: false, position });
         let place = written_links(&links);
         let mut flows = vec![self.operands(&mut links)];
-        if links.iter().any(|link| link.method().is_some()) {
+        if !matches!(root, Expr::Variable(..) | Expr::ThisPtr(_)) {
+            watch.root.get_or_init(|| lost_in_result(&written(&root), &links, &action));
+            self.note(Event::Effect);
+            flows.push(self.expression(&mut root, Use::Used));
+        } else if links.iter().any(|link| link.method().is_some()) {
             self.note(Event::Effect);
             flows.push(self.expression(&mut root, Use::Used));
         } else {
@@ -379,17 +394,29 @@ impl CustomNode for CallOrMethod {
 
 /// Wraps the value that is assigned to a whole variable which holds a copy. It raises the error if
 /// that assignment is lost.
-pub struct LostAssignment(Rc<Watch>);
+pub struct LostAssignment {
+    watch: Rc<Watch>,
+    /// The variable of an assignment such as `+=`, which changes a `List` in place.
+    updated: Option<ImmutableString>,
+}
 
 impl LostAssignment {
     pub fn is_lost(&self) -> bool {
-        self.0.loss_at(Place::Root).is_some()
+        self.watch.loss_at(Place::Root).is_some()
     }
 }
 
 impl CustomNode for LostAssignment {
+    fn scope_use(&self) -> ScopeUse<'_> {
+        ScopeUse::Variables(self.updated.as_slice())
+    }
+
     fn evaluate(&self, context: &mut EvalContext, inputs: &[Expression]) -> Native<Dynamic> {
         let value = context.eval_expression_tree(&inputs[0])?;
-        self.0.loss_at(Place::Root).map_or(Ok(value), |loss| Err(self.0.error(loss)))
+        let target = self.updated.as_ref().and_then(|name| context.scope().get(name));
+        match self.watch.loss_at(Place::Root) {
+            Some(loss) if !target.is_some_and(Dynamic::is::<List>) => Err(self.watch.error(loss)),
+            _ => Ok(value),
+        }
     }
 }

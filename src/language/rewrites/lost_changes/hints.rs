@@ -3,9 +3,11 @@
 use rhai::ImmutableString;
 
 use crate::language::explained::Explained;
+use crate::language::names::CLASS_SEPARATOR;
 use crate::language::tree::{Link, written, written_links};
 
-const SHARED: &str = "a `Hash` and a `Set` are shared, and so need none of this";
+const SHARED: &str =
+    "a `List`, a `Hash`, a `Set` and an instance of a class are shared, and so need none of this";
 
 /// What a variable is a copy of. A source is the text of a variable, or of an item of one.
 #[derive(Debug)]
@@ -19,10 +21,13 @@ pub enum Origin {
 /// Returns the error for a change to a variable. `change` is the text after its name, such as `.n += 1`.
 pub fn lost_in_variable(name: &str, origin: &Origin, change: &str) -> Explained {
     let (what, hint) = match origin {
+        Origin::Argument { function } if function.contains(CLASS_SEPARATOR) => {
+            ("the argument", format!("return `{name}` and assign the result"))
+        }
         Origin::Argument { function } => (
             "the argument",
             format!(
-                "return `{name}` and assign the result, or write `this{change}` and call `{name}.{function}(...)`; {SHARED}"
+                "return `{name}` and assign the result, or write `this{change}` and call `{name}.{function}(...)`"
             ),
         ),
         Origin::ClosureArgument => (
@@ -49,7 +54,7 @@ pub fn lost_in_variable(name: &str, origin: &Origin, change: &str) -> Explained 
         message: format!(
             "this change is lost: `{name}` is a copy of {what}, and nothing reads it afterwards"
         ),
-        hint,
+        hint: format!("{hint}\n{SHARED}"),
     }
 }
 
@@ -81,6 +86,6 @@ pub fn lost_in_result(root: &str, path: &[Link], action: &str) -> Explained {
     };
     Explained {
         message: "this change is lost: it is made to a copy that no variable holds".to_owned(),
-        hint,
+        hint: format!("{hint}\n{SHARED}"),
     }
 }

@@ -1,25 +1,38 @@
 //! What a call may do, as far as its name tells.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use rhai::{Engine, Expr, ImmutableString, Stmt};
 
 use crate::language::catalog::Signature;
 use crate::language::host::catalog_of;
+use crate::language::names::{class_number, written_name};
 use crate::language::tree::{Program, Visitor, each_link, operand_before, visit};
 
-/// For each name of a script function in the session, whether a function of that name may change
-/// its `this`.
+/// The names of the script functions in the session.
 #[derive(Debug, Default)]
-pub struct ScriptMethods(RefCell<HashMap<ImmutableString, bool>>);
+pub struct ScriptMethods {
+    /// For each name, whether a function of that name may change its `this`.
+    functions: RefCell<HashMap<ImmutableString, bool>>,
+    /// The names of the methods of classes. They change only instances, which are shared.
+    of_classes: RefCell<HashSet<ImmutableString>>,
+}
 
 impl ScriptMethods {
+    pub fn has(&self, name: &str) -> bool {
+        self.functions.borrow().contains_key(name) || self.of_classes.borrow().contains(name)
+    }
+
     /// Adds a program's functions. One may change `this` by calling another that does, so the
     /// search repeats until it finds no more.
     pub fn learn(&self, program: &mut Program, engine: &Engine) {
         let mut uses = Vec::new();
         for function in &mut program.functions {
+            if class_number(&function.definition.name).is_some() {
+                self.of_classes.borrow_mut().insert(written_name(&function.definition.name).into());
+                continue;
+            }
             let mut found = UsesOfThis::default();
             visit(&mut function.body, &mut found);
             uses.push((function.definition.name.clone(), function.is_closure(), found));
@@ -27,7 +40,7 @@ impl ScriptMethods {
         // A closure may change the `this` of the function that writes it, so it counts for all of them.
         let (closures, functions): (Vec<_>, Vec<_>) =
             uses.iter().partition(|(_, is_closure, _)| *is_closure);
-        let mut known = self.0.borrow_mut();
+        let mut known = self.functions.borrow_mut();
         for (name, ..) in &functions {
             known.entry(name.clone()).or_default();
         }
@@ -126,7 +139,7 @@ pub struct Methods<'a> {
 impl Methods<'_> {
     /// Returns what a call of this name may do. A method's receiver counts among the `arguments`.
     pub fn named(self, name: &str, arguments: usize) -> Method {
-        if let Some(&changes_this) = self.script_methods.0.borrow().get(name) {
+        if let Some(&changes_this) = self.script_methods.functions.borrow().get(name) {
             return Method::Script { changes_this };
         }
         let catalog = catalog_of(self.engine);
@@ -146,7 +159,8 @@ impl Methods<'_> {
         };
         // A name such as `len`, which plain values have too, only looks at an object.
         let has_effects = overloads.iter().any(|it| it.facts.has_effects)
-            || overloads.iter().all(|it| it.facts.takes_object);
+            || overloads.iter().all(|it| it.facts.takes_object)
+            || self.script_methods.of_classes.borrow().contains(name);
         Method::Native { changes_receiver, has_effects, gives }
     }
 }

@@ -40,7 +40,6 @@ pub fn apply(
     script_methods: &ScriptMethods,
     top_level: TopLevel,
 ) {
-    script_methods.learn(program, engine);
     if top_level == TopLevel::Unchecked {
         return;
     }

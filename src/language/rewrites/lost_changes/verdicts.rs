@@ -154,7 +154,7 @@ impl Findings {
                     let is_item = !change.action.starts_with('.');
                     containers.push((
                         access.variable,
-                        &access.path[..access.path.len() - usize::from(is_item)],
+                        &access.path[..access.path.len().saturating_sub(is_item.into())],
                     ));
                 }
                 true

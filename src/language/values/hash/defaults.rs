@@ -2,7 +2,8 @@
 //!
 //! Each such key gets its own copy of the default. If that holds a `Hash` or a `Set`, a script can keep
 //! it and change it at any later time, as in `let s = h[k]; s.add(1)`. So that copy is remembered
-//! as a pending entry, and its first change stores it.
+//! as a pending entry, and its first change stores it. A `List`, a `Heap` and an instance tell nobody
+//! of their changes, so a copy that holds one is stored at once.
 
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
@@ -12,8 +13,11 @@ use rustc_hash::FxHashMap;
 
 use super::{Hash, Set, WeakHash};
 use crate::language::Native;
+use crate::language::classes::Instance;
 use crate::language::host::check_stack;
+use crate::language::values::heap::Heap;
 use crate::language::values::key::Key;
+use crate::language::values::list::List;
 
 /// A copy of the default that nothing has changed yet.
 #[derive(Debug)]
@@ -29,12 +33,16 @@ pub struct PendingEntry {
 pub struct Defaults {
     pub value: Dynamic,
     pub holds_tables: bool,
+    pub is_stored_at_once: bool,
     pending: RefCell<FxHashMap<Key, Rc<PendingEntry>>>,
 }
 
 impl Defaults {
     pub fn new(value: Dynamic) -> Self {
-        Self { holds_tables: holds_tables(&value), value, pending: RefCell::default() }
+        let is_stored_at_once =
+            holds(&value, &|it| it.is::<List>() || it.is::<Heap>() || it.is::<Instance>());
+        let holds_tables = !is_stored_at_once && holds(&value, &|it| Hash::within(it).is_some());
+        Self { value, holds_tables, is_stored_at_once, pending: RefCell::default() }
     }
 
     pub fn pending_entry(
@@ -79,14 +87,18 @@ impl Defaults {
 
 pub type PendingLink = Weak<PendingEntry>;
 
-fn holds_tables(value: &Dynamic) -> bool {
-    Hash::within(value).is_some()
-        || value.read_lock::<Array>().is_some_and(|array| array.iter().any(holds_tables))
-        || value.read_lock::<Map>().is_some_and(|map| map.values().any(holds_tables))
+/// Whether the value is of a kind, or holds such a value in its arrays, maps or default.
+fn holds(value: &Dynamic, is_of_kind: &impl Fn(&Dynamic) -> bool) -> bool {
+    let inner = |item: &Dynamic| holds(item, is_of_kind);
+    is_of_kind(value)
+        || value.read_lock::<Array>().is_some_and(|array| array.iter().any(inner))
+        || value.read_lock::<Map>().is_some_and(|map| map.values().any(inner))
+        || value.read_lock::<Hash>().is_some_and(|hash| hash.0.borrow().defaults.is_stored_at_once)
 }
 
-/// Copies a value and every `Hash` and `Set` in it. Each new table is added to `tables`.
-fn deep_copy(engine: &Engine, value: &Dynamic, tables: &mut Vec<Hash>) -> Native<Dynamic> {
+/// Copies a value and every shared collection and instance in it. Each new `Hash` and `Set` is added
+/// to `tables`.
+pub fn deep_copy(engine: &Engine, value: &Dynamic, tables: &mut Vec<Hash>) -> Native<Dynamic> {
     check_stack(engine)?;
     let mut copy = value.flatten_clone();
     if let Some(table) = Hash::within(value) {
@@ -97,6 +109,16 @@ fn deep_copy(engine: &Engine, value: &Dynamic, tables: &mut Vec<Hash>) -> Native
         } else {
             Dynamic::from(table)
         });
+    }
+    if let Some(list) = List::within(value) {
+        let items = deep_copy(engine, &list.to_array()?.into(), tables)?;
+        return Ok(Dynamic::from(List::from(items.cast::<Array>())));
+    }
+    if let Some(heap) = value.read_lock::<Heap>() {
+        return heap.copy_with(|item| deep_copy(engine, item, tables)).map(Dynamic::from);
+    }
+    if let Some(instance) = Instance::within(value) {
+        return instance.copy_with(|field| deep_copy(engine, field, tables)).map(Dynamic::from);
     }
     if let Some(mut array) = copy.write_lock::<Array>() {
         for item in array.iter_mut() {

@@ -13,7 +13,7 @@ use super::parts::pair;
 use super::sizes::check_entries;
 use crate::language::Native;
 pub(super) use defaults::PendingEntry;
-use defaults::{Defaults, PendingLink};
+use defaults::{Defaults, PendingLink, deep_copy};
 use entries::{Entries, HashEntry};
 
 /// A script's `Hash`. Clones share their contents.
@@ -102,9 +102,22 @@ impl Hash {
         if let Some(value) = self.get(&Key::of(engine, key)?) {
             return Ok(value);
         }
+        if self.store_default(engine, key)? {
+            return self.read(engine, key);
+        }
         Ok(self
             .pending_entry(engine, key)?
             .map_or_else(|| self.default_value(), |entry| entry.value.clone()))
+    }
+
+    /// Stores a copy of the default under a missing key, if the default is of the kind that is stored
+    /// at once. Returns whether it is.
+    pub(super) fn store_default(&self, engine: &Engine, key: &Dynamic) -> Native<bool> {
+        if !self.0.borrow().defaults.is_stored_at_once {
+            return Ok(false);
+        }
+        let copy = deep_copy(engine, &self.default_value(), &mut Vec::new())?;
+        self.set(engine, key.flatten_clone(), copy).map(|()| true)
     }
 
     /// Returns the pending copy of the default for a missing key, or `None` if a plain copy will

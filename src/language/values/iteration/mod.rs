@@ -8,6 +8,8 @@ use num_traits::ToPrimitive;
 use rhai::{Array, Blob, Dynamic, Engine, ImmutableString, NativeCallContext};
 
 use super::hash::{Hash, Set};
+use super::heap::Heap;
+use super::list::List;
 use super::ranges::BigRange;
 use super::sizes::check_length;
 use crate::games::solver::Candidates;
@@ -16,7 +18,7 @@ use crate::language::integers::{Int, mismatch};
 use crate::language::rhai_quirks::OPEN_RANGE_END;
 use crate::language::{Host, Native};
 use crate::numbers::Factors;
-use lazy::{Laziness, Lazy};
+use lazy::{Extent, Laziness, Lazy};
 
 /// Anything that a `for` loop takes.
 pub type Sequence = Dynamic;
@@ -45,10 +47,16 @@ impl Items {
             Self::from_values(engine, sequence.cast::<Hash>().pairs())
         } else if sequence.is::<Set>() {
             Self::from_values(engine, sequence.cast::<Set>().items())
+        } else if let Some(list) = List::within(&sequence) {
+            // The list is read as the loop goes, so items that are pushed meanwhile are seen too.
+            let item = move |index| list.items().map(|items| items.get(index).cloned()).transpose();
+            Self::from_results(engine, (0..).map_while(item))
+        } else if sequence.is::<Heap>() {
+            Self::from_values(engine, sequence.cast::<Heap>().items(engine)?)
         } else if sequence.is::<Candidates>() {
             Self::from_values(engine, sequence.cast::<Candidates>())
         } else if sequence.is::<Lazy>() {
-            sequence.cast::<Lazy>().start(engine)?
+            sequence.cast::<Lazy>().start(engine, Extent::All)?
         } else if sequence.is::<Factors>() {
             let divisors = sequence.cast::<Factors>();
             Self::from_results(
@@ -209,8 +217,11 @@ pub fn push(array: &mut Array, item: Dynamic) -> Native<()> {
     Ok(())
 }
 
-/// Returns the number of items of an array, or of a range with an end.
+/// Returns the number of items of an array, a `List`, or a range with an end.
 pub fn length(sequence: &Sequence) -> Option<usize> {
+    if let Some(list) = List::within(sequence) {
+        return list.items().ok().map(|items| items.len());
+    }
     match sequence.read_lock::<Array>() {
         Some(array) => Some(array.len()),
         None => Some(BigRange::of(sequence)?.length()?.try_into().unwrap_or(usize::MAX)),

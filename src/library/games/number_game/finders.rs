@@ -14,6 +14,7 @@ use crate::games::solver::{
     Candidates, FabulousFinder, Finder, Move, NaiveFinder, PlayError, RandomFinder, contradiction,
 };
 use crate::language::callback::Callback;
+use crate::language::classes::Instance;
 use crate::language::host::thrown;
 use crate::language::integers::mismatch;
 use crate::language::{Host, Native};
@@ -108,7 +109,9 @@ fn ask(context: &NativeCallContext, keeper: &mut AnyKeeper, guess: Code) -> Nati
     }
     let method =
         keeper.read_lock::<Map>().and_then(|map| map.get("respond")?.flatten_clone().try_cast());
+    let of_class = Instance::within(keeper).and_then(|it| it.class().method("respond", 1));
     let method: FnPtr = match method {
+        None if let Some(method) = of_class => method.function.clone(),
         Some(method) => method,
         None if defines_respond(context) => FnPtr::new("respond")?,
         None => return Err(mismatch(engine, "a keeper, or an object with respond", keeper)),

@@ -4,11 +4,12 @@ use std::rc::Rc;
 
 use rhai::{Array, Dynamic, ImmutableString, Map};
 
+use super::objects::PropertyLink;
 use super::peek::index_in;
 use super::{Chain, LinkKind};
-use crate::language::chains::{Place, Watch, may_hold_code};
+use crate::language::chains::{Place, Watch, leads_into_object, may_hold_code};
 use crate::language::fast_path::machine::Machine;
-use crate::language::fast_path::native::{Access, Miss, NativeSite};
+use crate::language::fast_path::native::{Access, Miss};
 use crate::language::fast_path::nodes::assignments::Change;
 use crate::language::fast_path::term::Flow;
 use crate::language::fast_path::value::{Value, plain_int};
@@ -64,6 +65,14 @@ impl Chain {
         if is_last && let Some(value) = self.peek(machine, at, target, place) {
             return Ok(Some(self.end(value)));
         }
+        if leads_into_object(target, matches!(link.kind, LinkKind::Index(_)))
+            || self.must_unlock(at, target, holder)
+        {
+            return Ok(Some(match access {
+                Access::Temporary => self.enter_object(machine, at, target, place)?,
+                _ => Step { value: machine.held.keep(target.clone()), next_link: at },
+            }));
+        }
         let may_lose_change =
             |watch: &Rc<Watch>| watch.loss_at(holder.place).is_some() && !target.is_variant();
         match &link.kind {
@@ -100,13 +109,13 @@ impl Chain {
                     return Ok(Some(step));
                 }
             }
-            LinkKind::Property(name, getter) => {
+            LinkKind::Property(property) => {
                 if let Some(mut map) = target.write_lock::<Map>() {
-                    if let Some(item) = self.entry_of(&mut map, name, is_last) {
+                    if let Some(item) = self.entry_of(&mut map, &property.name, is_last) {
                         return self.enter(machine, at, item, holder, place);
                     }
-                } else if is_last && self.assignment.is_none() {
-                    return self.get(machine, getter, target, holder);
+                } else if !is_last || self.assignment.is_none() {
+                    return get(machine, property, target, access, at);
                 }
             }
             LinkKind::Method(method) => {
@@ -121,7 +130,23 @@ impl Chain {
         Ok(Some(self.end(rest.run_on(machine, Some(target))?)))
     }
 
-    fn end(&self, value: Value) -> Step {
+    /// Whether the chain must go on from a copy of the target, so that the field which leads to it
+    /// is not locked while a method runs.
+    fn must_unlock(&self, at: usize, target: &Dynamic, holder: Holder) -> bool {
+        holder.place == Place::Field
+            && match &self.links[at].kind {
+                LinkKind::Method(method) => method.is_call() && target.is_fnptr(),
+                LinkKind::Index(_) => {
+                    target.is::<Hash>()
+                        && self.links[at..]
+                            .iter()
+                            .any(|link| matches!(link.kind, LinkKind::Method(_)))
+                }
+                LinkKind::Property(_) => false,
+            }
+    }
+
+    pub(super) fn end(&self, value: Value) -> Step {
         Step { value, next_link: self.links.len() }
     }
 
@@ -148,7 +173,7 @@ impl Chain {
 
     /// Continues the chain inside the item that link `at` has found.
     #[inline(always)]
-    fn enter(
+    pub(super) fn enter(
         &self,
         machine: &mut Machine,
         at: usize,
@@ -240,25 +265,23 @@ impl Chain {
         let key = Key::of(machine.engine, &machine.slots.at(key_place).value);
         key.is_ok_and(|key| hash.change_stored(&key, |stored| change.on_number(stored, value)))
     }
+}
 
-    /// Reads a property that is the last link.
-    fn get(
-        &self,
-        machine: &mut Machine,
-        getter: &NativeSite,
-        target: &mut Dynamic,
-        Holder { access, place }: Holder,
-    ) -> Flow<Option<Step>> {
-        let outcome = match getter.attempt(machine, Some(target), &mut [], access) {
-            Ok(outcome) => outcome,
-            Err(Miss::NeedsOwnValue) => return Ok(None),
-            Err(_) if matches!(access, Access::Borrowed | Access::BorrowedFromCaptured) => {
-                return Ok(None);
-            }
-            Err(miss) => {
-                getter.ask_rhai(machine, miss, self.rest(self.links.len() - 1, place), Some(target))
-            }
-        };
-        Ok(Some(self.end(outcome?)))
-    }
+/// Calls the getter of the property that is link `at`.
+fn get(
+    machine: &mut Machine,
+    property: &PropertyLink,
+    target: &mut Dynamic,
+    access: Access,
+    at: usize,
+) -> Flow<Option<Step>> {
+    let outcome = match property.getter.attempt(machine, Some(target), &mut [], access) {
+        Ok(outcome) => outcome,
+        Err(Miss::NeedsOwnValue) => return Ok(None),
+        Err(_) if matches!(access, Access::Borrowed | Access::BorrowedFromCaptured) => {
+            return Ok(None);
+        }
+        Err(miss) => property.getter.ask_rhai(machine, miss, &property.slow_path, Some(target)),
+    };
+    Ok(Some(Step { value: outcome?, next_link: at + 1 }))
 }

@@ -16,7 +16,7 @@ use crate::language::values::key::Key;
 /// Builds the short cut for a chain. Returns the chain as the error if it has another form.
 pub fn on_items(chain: Chain) -> Result<Term, Box<Chain>> {
     if let (Root::Variable(slot), [link], None) = (&chain.root, &chain.links[..], &chain.assignment)
-        && matches!(&link.kind, LinkKind::Property(name, _) if name == "len")
+        && matches!(&link.kind, LinkKind::Property(property) if property.name == "len")
     {
         return Ok(Length { slot: *slot, chain }.into());
     }

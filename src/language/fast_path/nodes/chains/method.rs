@@ -1,13 +1,17 @@
 //! A method call in a chain.
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use rhai::{
     ASTFlags, Array, BinaryExpr, Dynamic, Expr, FnCallExpr, FnPtr, ImmutableString, Map, Position,
 };
 
 use super::peek::{has_int, length};
+use crate::language::classes::{Callee, Caller, Instance, MethodName};
+use crate::language::direct_calls::Binding;
 use crate::language::fast_path::builder::Builder;
+use crate::language::fast_path::class_cache::ClassCache;
 use crate::language::fast_path::entry::CompiledFunction;
 use crate::language::fast_path::machine::{CalledBy, Machine};
 use crate::language::fast_path::native::{Access, Arguments, Miss, NativeSite, Purpose};
@@ -38,6 +42,8 @@ pub struct MethodLink {
     arguments: Range<usize>,
     position: Position,
     closures: KnownClosures,
+    pub caller: Caller,
+    class_methods: ClassCache<usize>,
     site: NativeSite,
     slow_path: SlowPath,
 }
@@ -47,6 +53,7 @@ impl MethodLink {
         builder: &mut Builder,
         call: &mut FnCallExpr,
         position: Position,
+        caller: Caller,
         cells: &mut Operands,
         operands: &mut Vec<Term>,
     ) -> Self {
@@ -74,6 +81,8 @@ impl MethodLink {
             arguments: first..operands.len(),
             position,
             closures: KnownClosures::default(),
+            caller,
+            class_methods: ClassCache::default(),
             site: NativeSite::new(call.name.clone(), position, Purpose::Call),
             slow_path: SlowPath::on_target(code, cells.part(first..operands.len())),
         }
@@ -82,6 +91,51 @@ impl MethodLink {
     #[inline(always)]
     fn definition(&self, machine: &Machine) -> BoundFunction {
         self.script_name.as_ref().map_or(BoundFunction::None, |name| name.method(machine))
+    }
+
+    /// Whether this is `f.call(x)`.
+    pub fn is_call(&self) -> bool {
+        self.kind == MethodKind::Call
+    }
+
+    /// Returns the method of the instance's class, or `None` unless it has one that is compiled.
+    #[inline(always)]
+    pub fn of_class(
+        &self,
+        machine: &Machine,
+        instance: &Instance,
+    ) -> Flow<Option<Rc<CompiledFunction>>> {
+        let mut refusal = None;
+        let binding = self.class_methods.get(instance.class(), || {
+            match instance.callee(MethodName::new(&self.name, self.arguments.len(), self.caller)) {
+                Ok(Callee::Method(method)) => Some(machine.runtime.binding_of_method(&method).0),
+                Ok(_) => None,
+                Err(error) => {
+                    refusal = Some(machine.fail_at(error, self.position));
+                    None
+                }
+            }
+        });
+        match binding.map(|binding| machine.runtime.function(Binding(binding))) {
+            Some(BoundFunction::Compiled(function)) => Ok(Some(function)),
+            _ => refusal.map_or(Ok(None), Err),
+        }
+    }
+
+    /// Calls a method of a class. The chain's operands are the slots from `place` on.
+    #[inline(always)]
+    pub fn call_on_instance(
+        &self,
+        machine: &mut Machine,
+        function: &CompiledFunction,
+        this: &mut Dynamic,
+        place: usize,
+    ) -> Flow<Value> {
+        let frame = machine.slots.height();
+        for argument in self.arguments.clone() {
+            machine.slots.push_from(place + argument);
+        }
+        machine.call(function, frame, Some(this), CalledBy::Pointer, self.position)
     }
 
     /// Returns the result of a native method that only looks at the length of its target.

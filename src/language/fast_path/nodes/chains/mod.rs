@@ -6,16 +6,18 @@
 mod follow;
 mod items;
 mod method;
+mod objects;
 mod peek;
 
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use rhai::{Dynamic, Expr, ImmutableString, OpAssignment, Position};
+use rhai::{Dynamic, Expr, OpAssignment, Position};
 
 use super::assignments::Change;
 use super::variables::GlobalConstant;
-use crate::language::chains::{Place, Watch, chain_node, may_reach};
+use crate::language::chains::{Place, Watch, caller_at, chain_node, may_reach};
+use crate::language::classes::{Caller, Instance};
 use crate::language::fast_path::builder::Builder;
 use crate::language::fast_path::machine::Machine;
 use crate::language::fast_path::native::{Access, NativeSite, Purpose};
@@ -25,8 +27,10 @@ use crate::language::fast_path::term::{Evaluate, Flow, Term};
 use crate::language::fast_path::value::Value;
 use crate::language::tree::{self, assignment_code, join_chain, split_chain};
 use crate::language::values::hash::Hash;
+use crate::language::values::list::List;
 use follow::{Holder, Step};
 use method::MethodLink;
+use objects::PropertyLink;
 pub use peek::{has_int, index_in};
 
 struct Chain {
@@ -62,13 +66,13 @@ struct Link {
     position: Position,
     /// The slow path for the chain from this link on, with `this` as its root. There is one for
     /// each [`Place`] that the root may be in.
-    rest: [OnceCell<SlowPath>; 3],
+    rest: [OnceCell<SlowPath>; 4],
 }
 
 enum LinkKind {
     /// An index, given by the number of its operand.
     Index(usize),
-    Property(ImmutableString, Box<NativeSite>),
+    Property(Box<PropertyLink>),
     Method(Box<MethodLink>),
 }
 
@@ -83,6 +87,7 @@ pub fn chain(
             Some((kind, value)) => assignment_code(kind, join_chain(root, links), value.clone()),
             None => join_chain(root, links),
         };
+    let mut caller = caller_at(&root_syntax);
     let asks_if_shared =
         syntax.iter().filter_map(tree::Link::method).any(|call| call.name == "is_shared");
     let root = match (builder.variable(&root_syntax), GlobalConstant::of(&root_syntax)) {
@@ -97,8 +102,11 @@ pub fn chain(
     let mut cells = Operands::default();
     let mut operands =
         Vec::from_iter(assigned.as_mut().map(|it| builder.operand(&mut cells, &mut it.1)));
-    let links =
-        syntax.iter_mut().map(|link| Link::new(builder, link, &mut cells, &mut operands)).collect();
+    let mut links = Vec::new();
+    for link in &mut syntax {
+        links.push(Link::new(builder, link, caller, &mut cells, &mut operands));
+        caller = Caller::Outside;
+    }
     if let Some(watch) = &watch {
         syntax.push(watch.clone().as_link());
     }
@@ -116,17 +124,23 @@ impl Link {
     fn new(
         builder: &mut Builder,
         link: &mut tree::Link,
+        caller: Caller,
         cells: &mut Operands,
         operands: &mut Vec<Term>,
     ) -> Self {
         let kind = match &mut link.operand {
             Expr::Property(property, position) => {
                 let getter = NativeSite::new(property.0.0.clone(), *position, Purpose::Getter);
-                LinkKind::Property(property.2.clone(), getter.into())
+                let name = property.2.clone();
+                let alone = join_chain(Expr::ThisPtr(link.position), std::slice::from_ref(link));
+                let slow_path = SlowPath::on_target(alone, Operands::default());
+                LinkKind::Property(
+                    PropertyLink { name, slots: Default::default(), getter, slow_path }.into(),
+                )
             }
-            Expr::MethodCall(call, position) => {
-                LinkKind::Method(MethodLink::new(builder, call, *position, cells, operands).into())
-            }
+            Expr::MethodCall(call, position) => LinkKind::Method(
+                MethodLink::new(builder, call, *position, caller, cells, operands).into(),
+            ),
             index => {
                 operands.push(builder.operand(cells, index));
                 LinkKind::Index(operands.len() - 1)
@@ -162,6 +176,14 @@ impl Chain {
 
     #[inline(always)]
     fn on_variable(&self, machine: &mut Machine, slot: usize, place: usize) -> Flow<Value> {
+        if !matches!(self.links[0].kind, LinkKind::Index(_))
+            && let Some(instance) = Instance::within(&machine.slots.get(slot).value)
+        {
+            return match self.peek(machine, 0, &machine.slots.get(slot).value, place) {
+                Some(value) => Ok(value),
+                None => self.on_instance(machine, slot, &instance, place),
+            };
+        }
         let direct = match &self.links[..] {
             [Link { kind: LinkKind::Method(method), skips_nil: false, .. }]
                 if self.assignment.is_none()
@@ -192,7 +214,9 @@ impl Chain {
         }
         machine.slots.make_own(slot);
         let Slot { value, state } = machine.slots.get(slot);
-        if *state == State::Missing || (self.assignment.is_some() && value.is_read_only()) {
+        if *state == State::Missing
+            || (self.assignment.is_some() && value.is_read_only() && !is_collection(value))
+        {
             return self.left_to_rhai(machine, place);
         }
         if value.is_shared() {
@@ -292,4 +316,9 @@ impl Chain {
             SlowPath::on_target(code, self.whole.operands.clone())
         })
     }
+}
+
+/// Whether the value is a `Hash` or a `List`, whose items are not constant even if it is.
+fn is_collection(value: &Dynamic) -> bool {
+    value.is::<Hash>() || value.is::<List>()
 }

@@ -4,10 +4,12 @@ use rhai::{Array, Dynamic, ImmutableString, Map};
 
 use super::items::plain_array;
 use super::{Chain, LinkKind};
+use crate::language::classes::Instance;
 use crate::language::fast_path::machine::Machine;
 use crate::language::fast_path::value::{Value, plain_int};
 use crate::language::values::hash::Hash;
 use crate::language::values::key::Key;
+use crate::language::values::list::{List, place_of};
 
 impl Chain {
     /// Returns the value of the links from `at` on, or `None` if they could change something or
@@ -45,12 +47,19 @@ impl Chain {
                 if let Some(map) = target.read_lock::<Map>() {
                     return entry(&map, &key.read_lock::<ImmutableString>()?);
                 }
+                if let Some(list) = target.read_lock::<List>() {
+                    let items = list.items().ok()?;
+                    return go_on(&items[place_of(plain_int(key)?, items.len())?]);
+                }
                 let hash = target.read_lock::<Hash>()?;
                 go_on(&hash.read(machine.engine, key).ok()?)
             }
-            LinkKind::Property(name, _) => match target.read_lock::<Map>() {
-                Some(map) => entry(&map, name),
-                None if is_last && name == "len" => length(target),
+            LinkKind::Property(property) if let Some(instance) = target.read_lock::<Instance>() => {
+                go_on(property.field(&instance)?.try_borrow().ok()?.as_ref()?)
+            }
+            LinkKind::Property(property) => match target.read_lock::<Map>() {
+                Some(map) => entry(&map, &property.name),
+                None if is_last && property.name == "len" => length(target),
                 None => None,
             },
             LinkKind::Method(method) if is_last => method.by_length(machine, target),
@@ -62,8 +71,7 @@ impl Chain {
 /// Returns the position of an index that is within the array. A negative index counts from the end.
 #[inline(always)]
 pub fn index_in(array: &[Dynamic], index: i64) -> Option<usize> {
-    let from_start = if index < 0 { index + array.len() as i64 } else { index };
-    usize::try_from(from_start).ok().filter(|&index| index < array.len())
+    place_of(index, array.len())
 }
 
 /// Returns the length of an array or a string.

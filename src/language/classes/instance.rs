@@ -1,0 +1,120 @@
+//! An instance of a class. All its copies are the same instance.
+
+use std::cell::{Cell, RefCell};
+use std::hash::{Hash, Hasher};
+use std::rc::Rc;
+
+use rhai::{Dynamic, ImmutableString};
+
+use super::class::Class;
+use crate::language::dropping::drop_contents;
+
+/// A field is `None` until `init` sets it. Each is locked by itself, so that a method which changes
+/// one can call code that uses the others.
+pub type Field = RefCell<Option<Dynamic>>;
+
+#[derive(Clone)]
+pub struct Instance(Rc<Contents>);
+
+struct Contents {
+    class: Rc<Class>,
+    is_initialising: Cell<bool>,
+    fields: Box<[Field]>,
+}
+
+impl Drop for Contents {
+    fn drop(&mut self) {
+        drop_contents(std::mem::take(&mut self.fields));
+    }
+}
+
+impl Instance {
+    /// Makes an instance with no fields yet. It may get them until [`Self::end_init`] is called.
+    #[inline]
+    pub fn new(class: &Rc<Class>) -> Self {
+        let fields = (0..class.slots().len()).map(|_| Field::new(None)).collect();
+        Self(Rc::new(Contents { class: class.clone(), is_initialising: Cell::new(true), fields }))
+    }
+
+    #[inline]
+    pub fn end_init(&self) {
+        self.0.is_initialising.set(false);
+    }
+
+    #[inline]
+    pub fn is_initialising(&self) -> bool {
+        self.0.is_initialising.get()
+    }
+
+    /// Returns the value if it is an instance.
+    #[inline]
+    pub fn within(value: &Dynamic) -> Option<Self> {
+        if value.is_variant() { value.read_lock::<Self>().map(|it| it.clone()) } else { None }
+    }
+
+    #[inline(always)]
+    pub fn class(&self) -> &Rc<Class> {
+        &self.0.class
+    }
+
+    /// Returns a number that tells this instance from every other that exists.
+    pub fn address(&self) -> usize {
+        Rc::as_ptr(&self.0).addr()
+    }
+
+    /// Returns `None` for a slot that the class has gained since the instance was made.
+    #[inline(always)]
+    pub fn slot(&self, slot: usize) -> Option<&Field> {
+        self.0.fields.get(slot)
+    }
+
+    /// Returns the fields that are set, with their names. One that a method is changing is set.
+    pub fn fields(&self) -> Vec<(ImmutableString, &Field)> {
+        let is_set = |field: &Field| !field.try_borrow().is_ok_and(|value| value.is_none());
+        let names = self.class().slots().clone();
+        names.into_iter().zip(&self.0.fields).filter(|(_, field)| is_set(field)).collect()
+    }
+
+    /// Returns a copy of each field's value, with its name. One that a method is changing is left
+    /// out.
+    pub fn values(&self) -> Vec<(ImmutableString, Dynamic)> {
+        let value = |(name, field): (_, &Field)| Some((name, field.try_borrow().ok()?.clone()?));
+        self.fields().into_iter().filter_map(value).collect()
+    }
+
+    /// Returns a new instance of the same class, whose fields are made by `copy_value`.
+    pub fn copy_with<Error>(
+        &self,
+        mut copy_value: impl FnMut(&Dynamic) -> Result<Dynamic, Error>,
+    ) -> Result<Self, Error> {
+        let copy = |field: &Field| {
+            let value = field.try_borrow().ok().and_then(|value| value.clone());
+            value.as_ref().map(&mut copy_value).transpose().map(Field::new)
+        };
+        let fields = self.0.fields.iter().map(copy).collect::<Result<_, _>>()?;
+        let (class, is_initialising) = (self.class().clone(), Cell::new(false));
+        Ok(Self(Rc::new(Contents { class, is_initialising, fields })))
+    }
+}
+
+impl PartialEq for Instance {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Eq for Instance {}
+
+impl Hash for Instance {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.address().hash(state);
+    }
+}
+
+// The fields may lead back to the instance, so they are left out.
+impl std::fmt::Debug for Instance {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "#<{}>", self.class().name)
+    }
+}

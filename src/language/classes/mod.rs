@@ -1,0 +1,9 @@
+//! A script's classes and their instances.
+
+mod class;
+mod instance;
+mod lookup;
+
+pub use class::{Class, Definition, Method};
+pub use instance::{Field, Instance};
+pub use lookup::{Callee, Caller, MethodName};

@@ -1,0 +1,70 @@
+//! A call such as `f(x)`, where `f` may be a variable that holds a closure.
+
+use std::rc::Rc;
+
+use rhai::{FnCallExpr, FnPtr, Position};
+
+use super::calls::FunctionCall;
+use crate::language::fast_path::builder::Builder;
+use crate::language::fast_path::machine::{CalledBy, Machine};
+use crate::language::fast_path::pointers::{KnownClosures, compiled, push_captured};
+use crate::language::fast_path::term::{Evaluate, Flow, Term};
+use crate::language::fast_path::value::Value;
+use crate::language::rewrites::CallOrClosure;
+
+pub fn closure_call(
+    builder: &mut Builder,
+    either: Rc<CallOrClosure>,
+    call: FnCallExpr,
+    position: Position,
+) -> Term {
+    let argument_count = call.args.len();
+    let call = FunctionCall::new(builder, call, position);
+    let slot = builder.slot(&either.name);
+    ClosureCall { slot, either, call, argument_count, closures: KnownClosures::default(), position }
+        .into()
+}
+
+struct ClosureCall {
+    slot: usize,
+    either: Rc<CallOrClosure>,
+    call: FunctionCall,
+    argument_count: usize,
+    closures: KnownClosures,
+    position: Position,
+}
+
+impl Evaluate for ClosureCall {
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
+        let variable = &machine.slots.get(self.slot).value;
+        if !variable.is_fnptr() || self.call.is_defined(machine) {
+            return self.call.value(machine);
+        }
+        let frame = machine.slots.height();
+        let find = |machine: &mut Machine, variable: &mut rhai::Dynamic| {
+            let pointer = variable.read_lock::<FnPtr>()?;
+            let binding = self.closures.binding_of(machine.runtime, &pointer);
+            let function = compiled(machine.runtime, binding, &pointer, self.argument_count)?;
+            push_captured(&mut machine.slots, &pointer);
+            Some(function)
+        };
+        if !self.either.is_built_in
+            && let Some(Some(function)) = machine.with_value(self.slot, find)
+        {
+            self.call.push_arguments(machine)?;
+            return machine.call(&function, frame, None, CalledBy::Pointer, self.position);
+        }
+        let closure = machine.slots.get(self.slot).value.flatten_clone().cast::<FnPtr>();
+        self.call.push_arguments(machine)?;
+        let places = frame..machine.slots.height();
+        let mut arguments: Vec<_> =
+            places.map(|place| machine.slots.at(place).take_value()).collect();
+        machine.slots.truncate(frame);
+        let engine = machine.engine;
+        let result = machine.call_out(0, |global| {
+            let context = (engine, &*self.either.name, None, &*global, self.position).into();
+            self.either.call(&context, &closure, &mut arguments)
+        });
+        result.map(|value| machine.held.keep(value)).map_err(|error| machine.fail(error))
+    }
+}
