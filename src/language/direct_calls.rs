@@ -4,6 +4,9 @@
 
 use std::any::Any;
 
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
 use rhai::{Array, Dynamic, FnPtr, NativeCallContext};
 
 use super::Native;
@@ -43,4 +46,31 @@ pub trait DirectCalls: Any {
         pointer: &FnPtr,
         items: &mut [Dynamic],
     ) -> Option<Native<Array>>;
+}
+
+/// What a native function does in its commonest case. The fast path does that without a call, unless a
+/// script has defined a function of the same name.
+#[derive(Debug, Clone, Copy)]
+pub enum ShortCut {
+    /// A function of one or two small integers, which gets the first and the last. It gives `None`
+    /// if the native function must be called after all.
+    Integer(fn(i64, i64) -> Option<i64>),
+    /// A test of two small integers.
+    Test(fn(i64, i64) -> bool),
+    /// A method that reads like an index, on a `Hash` and within the bounds of an array.
+    Index,
+}
+
+/// The short cuts by the function's name and its number of arguments, counting a method's receiver.
+#[derive(Debug, Default)]
+pub struct ShortCuts(RefCell<BTreeMap<(&'static str, usize), ShortCut>>);
+
+impl ShortCuts {
+    pub fn add(&self, name: &'static str, arguments: usize, short_cut: ShortCut) {
+        self.0.borrow_mut().insert((name, arguments), short_cut);
+    }
+
+    pub fn find(&self, name: &str, arguments: usize) -> Option<ShortCut> {
+        self.0.borrow().get(&(name, arguments)).copied()
+    }
 }

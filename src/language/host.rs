@@ -13,7 +13,7 @@ use rhai::{
 };
 
 use super::catalog::Catalog;
-use super::direct_calls::DirectCalls;
+use super::direct_calls::{DirectCalls, ShortCuts};
 use super::lookups::LookupCachePool;
 use super::natives::Natives;
 use super::{Native, Source};
@@ -86,6 +86,7 @@ pub struct Host {
     /// Whether the fast path is on. If it is off, Rhai's evaluator runs all code. This must not
     /// change while a session lasts.
     pub uses_fast_path: Cell<bool>,
+    pub short_cuts: ShortCuts,
     /// The engine of the session that was started last.
     engine: RefCell<Weak<Engine>>,
     /// The functions, imports and constants of that session, for native code that has no context.
@@ -143,6 +144,7 @@ impl Host {
             start_progress: Cell::new(|_, _, _| Box::new(|_| ())),
             bars_solver: Cell::new(false),
             uses_fast_path: Cell::new(true),
+            short_cuts: ShortCuts::default(),
             engine: RefCell::default(),
             definitions: RefCell::default(),
             is_mid_line: Cell::new(false),

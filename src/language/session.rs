@@ -20,8 +20,9 @@ use super::imports::Imports;
 use super::lookups::LookupCachePool;
 use super::natives::Natives;
 use super::rewrites::{Surroundings, TopLevel};
+use super::values::characters::forget_indexes;
 use super::values::inspect::{self, Layout};
-use super::variables::Variables;
+use super::variables::{Variables, locate_implicit};
 use super::vocabulary::Vocabulary;
 use super::{Native, Source, integers, panics, rhai_quirks, values};
 use crate::support::console::ConsoleError;
@@ -316,6 +317,7 @@ impl Session {
 
     fn evaluate(&mut self, source: &Source, run_as: RunAs) -> Native<Dynamic> {
         let mut compiled = panics::contain(|| self.compile(source, run_as))?;
+        locate_implicit(&mut compiled.code, &compiled.undeclared);
         let before = self.variables.prepare_for(std::mem::take(&mut compiled.undeclared));
         self.host.change_functions(&mut self.global, |functions| {
             for function in std::mem::take(&mut compiled.functions) {
@@ -324,6 +326,7 @@ impl Session {
         });
         self.global.source = Some(source.name().into());
         self.imports.forget();
+        forget_indexes();
         self.caches = Caches::new();
         let imports = self.global.num_imports();
         let constants = self.global.constants.get_or_insert_default().clone();

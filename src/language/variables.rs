@@ -1,8 +1,11 @@
 //! A session's variables, kept tidy from one entry to the next.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::num::NonZeroUsize;
 
-use rhai::{Dynamic, ImmutableString, Scope};
+use rhai::{Dynamic, Expr, ImmutableString, Scope, Stmt};
+
+use super::tree::free_variable;
 
 #[derive(Debug, Default)]
 pub struct Variables {
@@ -60,10 +63,38 @@ impl Variables {
     /// Removes the implicitly declared variables that are still `nil`, so that a failed `x = typo`
     /// leaves no `x`.
     pub fn drop_unassigned(&mut self, before: &ScopeBefore) {
-        for name in &before.implicit {
-            if self.scope.get(name).is_some_and(Dynamic::is_unit) {
-                let _ = self.scope.remove::<Dynamic>(name);
+        let implicit: HashSet<&str> = before.implicit.iter().map(ImmutableString::as_str).collect();
+        let candidates = self.scope.iter_raw().take_while(|_| !implicit.is_empty());
+        let unassigned: Vec<ImmutableString> = candidates
+            .filter(|(name, _, value)| value.is_unit() && implicit.contains(name))
+            .map(|(name, ..)| name.into())
+            .collect();
+        for name in unassigned {
+            if self.scope.get(&name).is_some_and(Dynamic::is_unit) {
+                let _ = self.scope.remove::<Dynamic>(&name);
             }
+        }
+    }
+}
+
+/// Tells Rhai where [`Variables::prepare_for`] puts the variables that the outermost statements assign
+/// to. It would otherwise search the whole scope for each.
+pub fn locate_implicit(code: &mut Expr, implicit: &[ImmutableString]) {
+    let Expr::Stmt(block) = code else { return };
+    let distances: HashMap<&ImmutableString, usize> = implicit.iter().rev().zip(1..).collect();
+    let mut declared_since = 0;
+    for statement in block.statements_mut() {
+        match statement {
+            // A `let` that has an index reuses the place of an earlier one.
+            Stmt::Var(variable, ..) if variable.2.is_none() => declared_since += 1,
+            Stmt::Assignment(assignment) => {
+                let target = &mut assignment.1.lhs;
+                let distance = free_variable(target).and_then(|name| distances.get(name));
+                if let (Some(distance), Expr::Variable(variable, ..)) = (distance, target) {
+                    variable.0 = NonZeroUsize::new(distance + declared_since);
+                }
+            }
+            _ => {}
         }
     }
 }

@@ -4,6 +4,7 @@ use num_bigint::BigInt;
 use num_traits::Signed;
 use rhai::plugin::*;
 
+use crate::language::direct_calls::{ShortCut, ShortCuts};
 use crate::language::host::thrown;
 use crate::language::integers::{self, Int, answer, fraction, integer, mismatch, to_float};
 use crate::language::{Host, Native};
@@ -254,3 +255,15 @@ fn apply_to_number(
         _ => Ok(of_float(float)),
     }
 }
+
+pub fn add_short_cuts(short_cuts: &ShortCuts) {
+    short_cuts.add("abs", 1, ShortCut::Integer(|number, _| number.checked_abs()));
+    short_cuts.add("min", 2, ShortCut::Integer(|a, b| Some(a.min(b))));
+    short_cuts.add("max", 2, ShortCut::Integer(|a, b| Some(a.max(b))));
+    short_cuts.add("div", 2, SMALL_DIV);
+    short_cuts.add("modulo", 2, SMALL_MODULO);
+}
+
+// With a positive divisor, Euclid's division rounds down too.
+pub const SMALL_DIV: ShortCut = ShortCut::Integer(|a, b| (b > 0).then(|| a.div_euclid(b)));
+pub const SMALL_MODULO: ShortCut = ShortCut::Integer(|a, b| (b > 0).then(|| a.rem_euclid(b)));

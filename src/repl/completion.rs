@@ -162,7 +162,7 @@ fn receiver_of(tokens: &[Token<'_>], known: Vocabulary<'_>) -> Option<Receiver> 
             Some(Receiver { value: Some(value), .. })
                 if let Some(instance) = Instance::within(&value) =>
             {
-                holding(instance.field(last.text).ok()?.try_borrow().ok()?.as_ref()?)
+                holding(&instance.field(last.text).ok()?.copy()?)
             }
             Some(owner) => returned(last.text, Some(owner)),
             None => holding(known.variable(last.text)?),

@@ -27,9 +27,7 @@ enum Member<'a> {
 impl Member<'_> {
     fn read(&self) -> Native<Ref<'_, Dynamic>> {
         let value = match self {
-            Self::Field(field) => {
-                Ref::filter_map(field.try_borrow().map_err(|_| data_race())?, Option::as_ref).ok()
-            }
+            Self::Field(field) => field.read(),
             Self::Item(list, place) => {
                 Ref::filter_map(list.items()?, |items| items.get(*place)).ok()
             }
@@ -39,10 +37,7 @@ impl Member<'_> {
 
     fn write(&self) -> Native<RefMut<'_, Dynamic>> {
         match self {
-            Self::Field(field) => {
-                let field = field.try_borrow_mut().map_err(|_| data_race())?;
-                Ok(RefMut::map(field, Option::get_or_insert_default))
-            }
+            Self::Field(field) => field.lock().ok_or_else(data_race),
             Self::Item(list, place) => {
                 RefMut::filter_map(list.items_mut()?, |items| items.get_mut(*place))
                     .map_err(|_| data_race())
@@ -102,12 +97,12 @@ impl Walk<'_> {
             return Ok(Step { value: Dynamic::UNIT, next });
         }
         if next == self.chain.links.len() && self.chain.assignment.is_none() {
-            return Ok(Step { value: member.read()?.clone(), next });
+            return Ok(Step { value: member.read()?.flatten_clone(), next });
         }
         let needs_copy = self.may_use_member(context, next);
         let end = self.find_piece_end(context, &*member.read()?, next, needs_copy)?;
         match end {
-            PieceEnd::Rhai { receiver: None, .. } => {
+            PieceEnd::Rhai { receiver: None, .. } | PieceEnd::Character { .. } => {
                 self.go_to(context, end, Target::Value(&mut *member.write()?), next, Place::Field)
             }
             _ => {

@@ -9,6 +9,7 @@ use super::watch::Place;
 use crate::language::Native;
 use crate::language::classes::Instance;
 use crate::language::host::catalog_of;
+use crate::language::values::characters;
 use crate::language::values::hash::Hash;
 use crate::language::values::list::{List, place_of};
 use crate::language::values::same::is_same;
@@ -29,6 +30,9 @@ pub enum PieceEnd {
     Entry(Hash, usize),
     /// The chain goes on from this slice, instance or `List`, at the link with this number.
     Part(Dynamic, usize),
+    /// The link with this number has a negative index of a string, which is at this place. Rhai would
+    /// write a changed character back to another.
+    Character { link: usize, place: usize },
     /// Rhai must evaluate the links before `end`.
     Rhai {
         end: usize,
@@ -100,6 +104,11 @@ impl Walk<'_> {
             PieceEnd::Entry(hash, index) => {
                 let position = self.chain.links[index].position;
                 self.enter(context, &hash, index).map_err(|error| with_position(error, position))
+            }
+            PieceEnd::Character { link, place: from_start } => {
+                self.operands[self.chain.operands[link].start] =
+                    Dynamic::from_int(from_start as i64);
+                self.go_to(context, self.up_to_method(link), target, at, place)
             }
             PieceEnd::Rhai { end, receiver: Some(copy), .. } => {
                 Ok(Step { value: self.call_on_copy(context, copy, end - 1)?.flatten(), next: end })
@@ -186,6 +195,11 @@ impl Walk<'_> {
                 index.as_int().ok().and_then(|index| array.get(place_of(index, array.len())?))
         {
             return self.find_piece_end(context, item, at + 1, copies_receiver);
+        }
+        if let (Ok(text), Ok(index @ ..0)) = (value.as_immutable_string_ref(), index.as_int())
+            && let Some(place) = place_of(index, characters::length(&text))
+        {
+            return Ok(PieceEnd::Character { link: at, place });
         }
         if !self.changes_part(context, &value, at)
             && let Some(part) = slice_of(context.engine(), &value, index)

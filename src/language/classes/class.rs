@@ -53,6 +53,7 @@ pub struct Class {
     children: RefCell<Vec<Weak<Class>>>,
     /// The name of each slot of an instance. Names are only ever added, so old instances stay valid.
     slots: RefCell<Vec<ImmutableString>>,
+    first_version: Cell<u64>,
     version: Cell<u64>,
 }
 
@@ -90,6 +91,13 @@ impl Class {
         self.version.get()
     }
 
+    /// Returns a number that no other class has, once this one is defined. A field keeps its slot, so
+    /// that can be cached under this number.
+    #[inline(always)]
+    pub fn id(&self) -> u64 {
+        self.first_version.get()
+    }
+
     pub fn define(
         self: &Rc<Self>,
         definition: Rc<Definition>,
@@ -125,7 +133,9 @@ impl Class {
             }
         }
         LAST_VERSION.set(LAST_VERSION.get() + 1);
-        self.version.set(LAST_VERSION.get());
+        if self.version.replace(LAST_VERSION.get()) == 0 {
+            self.first_version.set(LAST_VERSION.get());
+        }
     }
 
     pub fn slots(&self) -> Ref<'_, Vec<ImmutableString>> {

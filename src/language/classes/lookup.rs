@@ -127,9 +127,9 @@ impl Instance {
         if call.above.is_some() || class.methods().iter().any(|it| it.signature.name == call.name) {
             return Err(self.missing_method(call));
         }
-        let function = self.slot_named(call.name).and_then(|field| {
-            Some(field.try_borrow().ok()?.as_ref()?.read_lock::<FnPtr>()?.clone())
-        });
+        let function = self
+            .slot_named(call.name)
+            .and_then(|field| Some(field.read()?.read_lock::<FnPtr>()?.clone()));
         Ok(function.map_or(Callee::Function, Callee::Field))
     }
 
@@ -166,8 +166,7 @@ impl Instance {
 
     /// Returns a field that is set.
     pub fn field(&self, name: &str) -> Native<&Field> {
-        let is_set = |field: &&Field| !field.try_borrow().is_ok_and(|value| value.is_none());
-        self.slot_named(name).filter(is_set).ok_or_else(|| self.missing_field(name))
+        self.slot_named(name).filter(|field| field.is_set()).ok_or_else(|| self.missing_field(name))
     }
 
     /// Returns a field that may be assigned to. While `init` runs, it need not be set yet.

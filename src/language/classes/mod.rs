@@ -5,5 +5,5 @@ mod instance;
 mod lookup;
 
 pub use class::{Class, Definition, Method};
-pub use instance::{Field, Instance};
+pub use instance::{Content, Field, Instance};
 pub use lookup::{Callee, Caller, MethodName};

@@ -100,11 +100,16 @@ impl Compiler {
             each_expression(body, |expression| eval::apply(self, surroundings.module, expression));
         }
         let runtime = fast_path::Runtime::of(engine);
-        fast_path::apply(&runtime, &mut program.statements);
+        let globals = surroundings.module.map_or(self.globals(), |module| &module.globals);
+        fast_path::apply(&runtime, globals, &mut program.statements, surroundings.top_level);
         let functions = program.functions.into_iter().flat_map(for_each_type).map(|function| {
-            fast_path::function(&runtime, function.definition, function.body, |definition, body| {
-                self.nodes.with_body(engine, definition, body)
-            })
+            fast_path::function(
+                &runtime,
+                globals,
+                function.definition,
+                function.body,
+                |definition, body| self.nodes.with_body(engine, definition, body),
+            )
         });
         Compiled { functions: functions.collect(), code: block_of(program.statements), undeclared }
     }

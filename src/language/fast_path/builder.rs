@@ -3,15 +3,18 @@
 use rhai::{ASTFlags, Dynamic, Expr, ImmutableString, Position, ScriptFuncDef, Stmt};
 
 use super::entry::{CompiledCode, CompiledFunction, NamedSlot};
-use super::last_reads::LastReads;
+use super::last_reads::{Ending, LastReads, OtherBranches};
 use super::mentions::{Mentioned, THIS};
-use super::nodes::{self, BlockTerm, Variable};
+use super::nodes::{self, BlockTerm, ChainUse, Variable};
 use super::runtime::Runtime;
 use super::slow_path::{Operands, SlowPath};
 use super::term::Term;
-use crate::language::tree::block_of;
+use crate::language::globals::Globals;
+use crate::language::names::{CHECK_PARTS, PART};
+use crate::language::rewrites::TopLevel;
+use crate::language::tree::{block_of, is_chain};
 
-/// Whether a function ends with the value, so that a variable may be moved out and not copied.
+/// Whether a function ends with the value, so that a `return` there needs no jump.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum TermPlace {
     Last,
@@ -20,18 +23,21 @@ pub enum TermPlace {
 
 pub struct Builder<'a> {
     pub runtime: &'a Runtime,
+    /// The constants of the session or the module that the code belongs to.
+    pub globals: &'a Globals,
     /// The parameters, and the variables of the open blocks. The newest is last.
     declared: Vec<NamedSlot>,
     outside: Vec<NamedSlot>,
     this: Option<usize>,
     slot_count: usize,
-    last_reads: LastReads,
+    pub last_reads: LastReads,
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(runtime: &'a Runtime) -> Self {
+    pub fn new(runtime: &'a Runtime, globals: &'a Globals) -> Self {
         Self {
             runtime,
+            globals,
             declared: Vec::new(),
             outside: Vec::new(),
             this: None,
@@ -81,10 +87,59 @@ impl<'a> Builder<'a> {
 
     /// Runs `build` for code that a loop evaluates again in each round.
     pub fn repeated<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> T {
-        self.last_reads.loop_depth += 1;
+        self.last_reads.depth.loops += 1;
         let built = build(self);
-        self.last_reads.loop_depth -= 1;
+        self.last_reads.depth.loops -= 1;
         built
+    }
+
+    /// Builds the value of a `return` or an assignment.
+    pub fn ending_with(&mut self, ending: Ending, mut value: Expr) -> Term {
+        if Mentioned::collect_and_unindex_in([&mut value]).has_loop_jump {
+            return self.term(value);
+        }
+        let start = self.last_reads.start_ending(ending);
+        let term = self.term(value);
+        self.last_reads.finish_ending(start);
+        term
+    }
+
+    /// Runs `build` for a call or a loop, which may borrow what it is given.
+    pub fn borrowing<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> T {
+        let start = self.last_reads.start();
+        let built = build(self);
+        self.last_reads.finish_borrowing(start);
+        built
+    }
+
+    /// Builds a term for each branch, of which at most one runs.
+    pub fn choice<T>(
+        &mut self,
+        branches: impl IntoIterator<Item = T>,
+        mut build: impl FnMut(&mut Self, T) -> Term,
+    ) -> Vec<Term> {
+        let (mut terms, mut others) = (Vec::new(), OtherBranches::default());
+        for branch in branches {
+            let start = self.last_reads.start();
+            terms.push(build(self, branch));
+            self.last_reads.finish_branch(start, &mut others);
+        }
+        self.last_reads.finish_choice(others);
+        terms
+    }
+
+    /// Builds a term that may give a loan of an item. It must be evaluated inside
+    /// [`Self::borrowing`], by code that later cuts the stack back to its present height.
+    pub fn argument(&mut self, expression: Expr) -> Term {
+        self.term_for(expression, ChainUse::Argument)
+    }
+
+    pub fn term_for(&mut self, expression: Expr, usage: ChainUse) -> Term {
+        if is_chain(&expression) {
+            nodes::chain(self, expression, usage)
+        } else {
+            self.term(expression)
+        }
     }
 
     /// Returns the slot of a variable, and records the mention. A name that is not declared gets a
@@ -126,7 +181,7 @@ impl<'a> Builder<'a> {
     pub fn slow_path(&mut self, code: Expr, operands: Operands) -> SlowPath {
         let mut statements = [Stmt::Expr(code.into())];
         let Mentioned { mut names, .. } = Mentioned::collect_and_unindex(&mut statements);
-        super::apply(self.runtime, &mut statements);
+        super::apply(self.runtime, self.globals, &mut statements, TopLevel::Lasts);
         let [Stmt::Expr(code)] = statements else { unreachable!("only loops are replaced") };
         let this = if names.iter().any(|name| name == THIS) { Some(self.slot(THIS)) } else { None };
         names.retain(|name| name != THIS);
@@ -197,7 +252,7 @@ impl<'a> Builder<'a> {
 
     pub fn term_at(&mut self, expression: Expr, place: TermPlace) -> Term {
         if let Some(mut variable) = self.variable(&expression) {
-            variable.is_last_read = self.last_reads.read(variable.slot, place == TermPlace::Last);
+            variable.is_last_read = self.last_reads.claim_last(variable.slot);
             return Term::Variable(variable);
         }
         match expression {
@@ -219,7 +274,7 @@ impl<'a> Builder<'a> {
             Expr::Or(all, _) => nodes::junction(self, *all, true),
             Expr::Coalesce(all, _) => nodes::first_not_nil(self, *all),
             Expr::FnCall(call, position) => self.call(*call, position),
-            Expr::Dot(..) | Expr::Index(..) => nodes::chain(self, expression, None),
+            Expr::Dot(..) | Expr::Index(..) => nodes::chain(self, expression, ChainUse::Value),
             Expr::Custom(..) => nodes::rewritten(self, expression, place),
             other => self.left_to_rhai(other),
         }
@@ -230,6 +285,7 @@ impl<'a> Builder<'a> {
             // These take a variable itself, and not its value.
             "call" | "is_shared" => self.left_to_rhai(Expr::FnCall(call.into(), position)),
             "curry" => nodes::closure(self, call, position),
+            CHECK_PARTS | PART => nodes::pattern_step(self, call, position),
             _ => nodes::operator(self, call, position)
                 .unwrap_or_else(|call| nodes::function_call(self, *call, position)),
         }

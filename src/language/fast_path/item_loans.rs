@@ -1,128 +1,121 @@
 //! Lends an array or a map that is inside another, as in `f(tree.left)` and `for row in grid`.
 //!
-//! The item is taken out of its container meanwhile. That is safe only while no code can reach the
-//! container: the builder sees to it that the variable is not named, and [`Slots::is_only_holder`] that
-//! no other variable has its value.
+//! The item is a shared value meanwhile, so a copy of its container would share it too. A loan is
+//! therefore safe only while no code can reach the container: [`last_reads`](super::last_reads) sees
+//! to it that the variable is not named, and [`Slots::holders`] that no other has its value.
 
-use rhai::{Array, Dynamic, Expr, ImmutableString, Map};
+use rhai::{Array, Dynamic, ImmutableString, Map};
 use smallvec::SmallVec;
 
-use super::builder::Builder;
-use super::mentions::Mentioned;
-use super::nodes::{Variable, index_in};
+use super::nodes::{index_in, map_item_mut};
 use super::slots::{Slot, Slots, State};
-use super::value::plain_int;
-use crate::language::tree::{each_link, operand_before};
+use crate::language::values::loans::is_lendable;
 
 #[derive(Clone)]
-enum ItemKey {
+pub enum ItemKey {
     Index(i64),
     Name(ImmutableString),
 }
 
-type ItemKeys = SmallVec<[ItemKey; 2]>;
+pub type ItemKeys = SmallVec<[ItemKey; 2]>;
 
-enum WrittenKey {
-    Literal(ItemKey),
-    Variable(usize),
+pub struct ItemLoan {
+    container: Container,
+    keys: ItemKeys,
+    /// The loan ends when the slot at this place is removed.
+    pub lasts_until: usize,
+    /// The frame of the function whose call or loop is the borrower. This is `None` if a variable is.
+    borrowing_frame: Option<usize>,
 }
 
-/// A variable, and any properties and indices after it that can be evaluated without effect.
-pub struct ItemPath {
-    root: Variable,
-    keys: Box<[WrittenKey]>,
+enum Container {
+    /// The slot at this place owns the container.
+    Slot(usize),
+    /// The container is itself on loan, and may outlive its slot.
+    Shared(Dynamic),
 }
 
-impl ItemPath {
-    /// Returns the path if the expression is one, and if the code that runs during the loan does
-    /// not name its variable. `meanwhile` returns what that code names.
-    pub fn of(
-        builder: &mut Builder,
-        expression: &mut Expr,
-        meanwhile: impl FnOnce() -> Mentioned,
-    ) -> Option<Self> {
-        let mut keys = Vec::new();
-        each_link(expression, &mut |operand| {
-            keys.push(match operand {
-                Expr::Property(name, _) => Some(WrittenKey::Literal(ItemKey::Name(name.2.clone()))),
-                Expr::StringConstant(name, _) => {
-                    Some(WrittenKey::Literal(ItemKey::Name(name.clone())))
-                }
-                Expr::IntegerConstant(index, _) => {
-                    Some(WrittenKey::Literal(ItemKey::Index(*index)))
-                }
-                _ => builder.variable(operand).map(|variable| WrittenKey::Variable(variable.slot)),
-            });
-        });
-        let keys: Box<[_]> = keys.into_iter().collect::<Option<_>>()?;
-        let root = if keys.is_empty() { expression } else { operand_before(expression)? };
-        let root = builder.variable(root)?;
-        if meanwhile().names.contains(&root.name) { None } else { Some(Self { root, keys }) }
+/// In each of these methods, the container is the value of the slot at `place`. They return `None` if
+/// the keys lead to no array or map.
+impl Slots {
+    /// Lends an item until the slot at `lasts_until` is removed.
+    #[inline(always)]
+    pub fn lend_item(
+        &mut self,
+        place: usize,
+        keys: ItemKeys,
+        lasts_until: usize,
+    ) -> Option<Dynamic> {
+        let root = &mut self.at(place).value;
+        let loan = with_item(root, &keys, share)?;
+        let container =
+            if root.is_shared() { Container::Shared(root.clone()) } else { Container::Slot(place) };
+        let borrowing_frame = Some(self.frame);
+        self.item_loans.push(ItemLoan { container, keys, lasts_until, borrowing_frame });
+        Some(loan)
     }
 
-    /// Takes the item out, if that is safe and it is of the wanted kind.
-    #[inline]
-    pub fn remove(
-        &self,
-        slots: &mut Slots,
-        is_wanted: impl Fn(&Dynamic) -> bool,
-    ) -> Option<RemovedItem> {
-        let key = |key: &WrittenKey| match key {
-            WrittenKey::Literal(key) => Some(key.clone()),
-            WrittenKey::Variable(slot) => {
-                let value = &slots.get(*slot).value;
-                let name = || Some(ItemKey::Name(value.read_lock::<ImmutableString>()?.clone()));
-                plain_int(value).map(ItemKey::Index).or_else(name)
-            }
-        };
-        let keys: ItemKeys = self.keys.iter().map(key).collect::<Option<_>>()?;
-        let place = slots.frame + self.root.slot;
-        if !with_item(slots.at(place), &keys, |item| is_wanted(item))?
-            || !slots.is_only_holder(self.root.slot)
-        {
+    /// Gives up a borrowed container, and borrows its item until the function ends. So
+    /// `node = node.next` walks through a caller's list without copying it.
+    #[inline(always)]
+    pub fn exchange_for_item(&mut self, place: usize, keys: ItemKeys) -> Option<Dynamic> {
+        // A loan that this function has made ends earlier, and the container may be a part of that.
+        if self.item_loans.last().is_some_and(|loan| loan.borrowing_frame == Some(self.frame)) {
             return None;
         }
-        let value = with_item(slots.at(place), &keys, Dynamic::take)?;
-        Some(RemovedItem { value, place, keys })
+        let loan = with_item(&mut self.at(place).value, &keys, share)?;
+        let root = std::mem::replace(self.at(place), Slot::own(Dynamic::UNIT));
+        let (container, lasts_until) = (Container::Shared(root.value), self.frame);
+        self.item_loans.push(ItemLoan { container, keys, lasts_until, borrowing_frame: None });
+        Some(loan)
+    }
+
+    /// Moves an item out of a container that the slot owns.
+    pub fn take_item(&mut self, place: usize, keys: &[ItemKey]) -> Option<Dynamic> {
+        let take = |item: &mut Dynamic| (!item.is_read_only()).then(|| item.take());
+        with_item(&mut self.at(place).value, keys, take)?
+    }
+
+    /// Ends the loans that last until a place from `height` on.
+    pub fn end_item_loans(&mut self, height: usize) {
+        while self.item_loans.last().is_some_and(|loan| loan.lasts_until >= height) {
+            self.end_newest_item_loan();
+        }
+    }
+
+    /// Makes the item its container's own again. It is copied if a borrower still has it.
+    pub fn end_newest_item_loan(&mut self) {
+        let Some(ItemLoan { mut container, keys, .. }) = self.item_loans.pop() else { return };
+        let root = match &mut container {
+            Container::Slot(place) => &mut self.at(*place).value,
+            Container::Shared(root) => root,
+        };
+        // An error may have ended the container's block, and then there is nothing to do.
+        if let Some(mut root) = root.write_lock::<Dynamic>() {
+            descend(&mut root, &keys, |item| *item = item.take().flatten());
+        }
     }
 }
 
-#[must_use]
-pub struct RemovedItem {
-    pub value: Dynamic,
-    /// The index of the container's variable in the whole stack.
-    place: usize,
-    keys: ItemKeys,
-}
-
-impl RemovedItem {
-    pub fn put_back(self, slots: &mut Slots) {
-        let value = self.value.flatten();
-        with_item(slots.at(self.place), &self.keys, |item| *item = value)
-            .expect("nothing could reach the container");
-    }
-}
-
-/// Makes the value shared, and returns a slot that borrows it. Flattening the value ends the loan.
-#[inline]
-pub fn borrowing_slot(value: &mut Dynamic) -> Slot {
-    *value = value.take().into_shared();
-    Slot { value: value.clone(), state: State::Borrowed }
+fn share(item: &mut Dynamic) -> Dynamic {
+    *item = item.take().into_shared();
+    item.clone()
 }
 
 #[inline]
 pub fn push_borrowed(slots: &mut Slots, value: &mut Dynamic) {
     let place = slots.push_missing();
-    *slots.at(place) = borrowing_slot(value);
+    *slots.at(place) = Slot::new(share(value), State::Borrowed);
 }
 
 #[inline]
 fn with_item<T>(
-    root: &mut Slot,
+    root: &mut Dynamic,
     keys: &[ItemKey],
     work: impl FnOnce(&mut Dynamic) -> T,
 ) -> Option<T> {
-    descend(&mut *root.value.write_lock::<Dynamic>()?, keys, work)
+    let work = |item: &mut Dynamic| is_lendable(item).then(|| work(item));
+    descend(&mut *root.write_lock::<Dynamic>()?, keys, work)?
 }
 
 fn descend<T>(
@@ -131,15 +124,15 @@ fn descend<T>(
     work: impl FnOnce(&mut Dynamic) -> T,
 ) -> Option<T> {
     match keys {
-        _ if value.is_shared() => None,
         [] => Some(work(value)),
+        _ if value.is_shared() => None,
         [ItemKey::Index(index), rest @ ..] => {
             let mut array = value.write_lock::<Array>()?;
             let index = index_in(&array, *index)?;
             descend(&mut array[index], rest, work)
         }
         [ItemKey::Name(name), rest @ ..] => {
-            descend(value.write_lock::<Map>()?.get_mut(name.as_str())?, rest, work)
+            descend(map_item_mut(&mut *value.write_lock::<Map>()?, name)?, rest, work)
         }
     }
 }

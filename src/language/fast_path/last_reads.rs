@@ -1,65 +1,188 @@
-//! Finds the reads after which a variable is never used again, so that they can move its value.
+//! Finds the reads after which a value is not needed, so that it can be moved or lent, and not copied.
 //!
-//! Terms are built in the order in which they are evaluated. So a read is the last if nothing that is
-//! built later names the variable, and it is in no loop that the variable is outside of.
+//! Terms are built in the order in which they are evaluated. A read makes a [`Claim`], and any later
+//! mention of its variable refutes that, until the stretch of code that the claim is about has ended.
 
 use std::cell::Cell;
 use std::rc::Rc;
 
+use rhai::ImmutableString;
 use rustc_hash::FxHashMap;
 
-/// Whether a read is its variable's last. The answer is final only once the whole function is
-/// built.
+/// Whether a claim holds. The answer is final only once the whole function is built.
 #[derive(Clone, Default)]
-pub struct IsLastRead(Rc<Cell<bool>>);
+pub struct Verdict(Rc<Cell<bool>>);
 
-impl IsLastRead {
-    fn surely() -> Self {
-        Self(Rc::new(Cell::new(true)))
-    }
-
+impl Verdict {
     #[inline(always)]
-    pub fn get(&self) -> bool {
+    pub fn holds(&self) -> bool {
         self.0.get()
     }
 }
 
-struct Declared {
-    loop_depth: usize,
-    newest_read: IsLastRead,
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Claim {
+    /// The variable is not named again before it ends, or is assigned to.
+    Last,
+    /// The variable is not named again before the item that is read is assigned to, by the ending
+    /// with this index.
+    Replaced { ending: usize },
+    /// The variable is not named again during the call or the loop that gets the value.
+    Alone,
+}
+
+struct OpenClaim {
+    claim: Claim,
+    /// The variable whose mention refutes the claim.
+    slot: usize,
+    serial: usize,
+    verdict: Verdict,
+}
+
+/// An index or a property that can be compared with another as it is written.
+#[derive(Clone, PartialEq, Eq)]
+pub enum WrittenKey {
+    Index(i64),
+    Name(ImmutableString),
+    Variable(usize),
+}
+
+/// How many loops and `try` blocks enclose a piece of code.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Depth {
+    pub loops: usize,
+    pub tries: usize,
+}
+
+/// What ends with the expression that is being built.
+pub enum Ending {
+    Function,
+    /// A variable is assigned to, or the item at these keys in it.
+    Assignment(usize, Vec<WrittenKey>),
 }
 
 #[derive(Default)]
 pub struct LastReads {
-    pub loop_depth: usize,
-    by_slot: FxHashMap<usize, Declared>,
+    pub depth: Depth,
+    /// Whether an error ends the variables from outside too, as at the top level of a script.
+    pub error_ends_all: bool,
+    declared: FxHashMap<usize, Depth>,
+    endings: Vec<(Ending, Depth)>,
+    open: Vec<OpenClaim>,
+    claims_made: usize,
 }
+
+/// The claims that are set aside while the other branches of a choice are built.
+#[derive(Default)]
+pub struct OtherBranches(Vec<OpenClaim>);
 
 impl LastReads {
     pub fn declare(&mut self, slot: usize) {
-        self.by_slot.insert(
-            slot,
-            Declared { loop_depth: self.loop_depth, newest_read: IsLastRead::default() },
-        );
+        self.declared.insert(slot, self.depth);
     }
 
-    /// Records a use of a variable, so that its previous read is not the last. This must be called
-    /// for reads too.
-    pub fn mention(&self, slot: usize) {
-        if let Some(declared) = self.by_slot.get(&slot) {
-            declared.newest_read.0.set(false);
+    /// Records a use of a variable. This must be called for reads too, before they make claims.
+    pub fn mention(&mut self, slot: usize) {
+        for refuted in self.open.extract_if(.., |open| open.slot == slot) {
+            refuted.verdict.0.set(false);
         }
     }
 
-    /// Records a read. `ends_function` is true if the function returns the value.
-    pub fn read(&mut self, slot: usize, ends_function: bool) -> IsLastRead {
-        match self.by_slot.get_mut(&slot) {
-            Some(_) if ends_function => IsLastRead::surely(),
-            Some(declared) if declared.loop_depth == self.loop_depth => {
-                declared.newest_read = IsLastRead::surely();
-                declared.newest_read.clone()
-            }
-            _ => IsLastRead::default(),
+    pub fn claim_last(&mut self, slot: usize) -> Verdict {
+        let is_in_own_loop =
+            self.declared.get(&slot).is_some_and(|it| it.loops == self.depth.loops);
+        let ends = |ending: &Ending| match ending {
+            Ending::Function => self.declared.contains_key(&slot),
+            Ending::Assignment(assigned, keys) => *assigned == slot && keys.is_empty(),
+        };
+        match is_in_own_loop || self.endings_for(slot).any(|(_, it)| ends(it)) {
+            true => self.claim(Claim::Last, [slot]),
+            false => Verdict::default(),
         }
+    }
+
+    /// `keys` are the first keys of the item that is read.
+    pub fn claim_replaced(&mut self, slot: usize, keys: &[WrittenKey]) -> Verdict {
+        let is_replaced = |ending: &Ending| {
+            matches!(ending, Ending::Assignment(assigned, start)
+                if *assigned == slot && !start.is_empty() && keys.starts_with(start))
+        };
+        let Some((ending, _)) = self.endings_for(slot).find(|(_, it)| is_replaced(it)) else {
+            return Verdict::default();
+        };
+        let key_variables = keys.iter().filter_map(|key| match key {
+            WrittenKey::Variable(slot) => Some(*slot),
+            _ => None,
+        });
+        self.claim(Claim::Replaced { ending }, key_variables.chain([slot]))
+    }
+
+    pub fn claim_alone(&mut self, slot: usize) -> Verdict {
+        self.claim(Claim::Alone, [slot])
+    }
+
+    fn claim(&mut self, claim: Claim, slots: impl IntoIterator<Item = usize>) -> Verdict {
+        let (verdict, serial) = (Verdict(Rc::new(Cell::new(true))), self.claims_made);
+        self.claims_made += 1;
+        let open = |slot| OpenClaim { claim, slot, serial, verdict: verdict.clone() };
+        self.open.extend(slots.into_iter().map(open));
+        verdict
+    }
+
+    /// Returns the endings that the present code is sure to reach once, unless an error ends the
+    /// variable anyway. Each comes with its index.
+    fn endings_for(&self, slot: usize) -> impl Iterator<Item = (usize, &Ending)> {
+        let ends_on_error = self.ends_on_error(slot);
+        let all = self.endings.iter().enumerate();
+        all.filter(move |(_, (_, depth))| ends_on_error && *depth == self.depth)
+            .map(|(index, (ending, _))| (index, ending))
+    }
+
+    fn ends_on_error(&self, slot: usize) -> bool {
+        match self.declared.get(&slot) {
+            Some(declared) => declared.tries == self.depth.tries,
+            None => self.error_ends_all && self.depth.tries == 0,
+        }
+    }
+
+    /// Returns the serial number of the next claim, which marks the start of a stretch of code.
+    pub fn start(&self) -> usize {
+        self.claims_made
+    }
+
+    pub fn start_ending(&mut self, ending: Ending) -> usize {
+        self.endings.push((ending, self.depth));
+        self.start()
+    }
+
+    /// Lets the claims stand that the newest ending has made true.
+    pub fn finish_ending(&mut self, start: usize) {
+        let Some((ending, _)) = self.endings.pop() else { return };
+        let mut open = std::mem::take(&mut self.open);
+        open.retain(|open| {
+            let is_settled = match &ending {
+                Ending::Assignment(_, keys) if !keys.is_empty() => {
+                    open.claim == Claim::Replaced { ending: self.endings.len() }
+                }
+                Ending::Assignment(slot, _) if *slot != open.slot => false,
+                _ => open.claim == Claim::Last && self.ends_on_error(open.slot),
+            };
+            open.serial < start || !is_settled
+        });
+        self.open = open;
+    }
+
+    /// Lets the claims stand that the arguments of a call, or the sequence of a loop, are alone.
+    pub fn finish_borrowing(&mut self, start: usize) {
+        self.open.retain(|open| open.serial < start || open.claim != Claim::Alone);
+    }
+
+    /// Sets a branch's claims aside, since the other branches do not run after it.
+    pub fn finish_branch(&mut self, start: usize, others: &mut OtherBranches) {
+        others.0.extend(self.open.extract_if(.., |open| open.serial >= start));
+    }
+
+    pub fn finish_choice(&mut self, branches: OtherBranches) {
+        self.open.extend(branches.0);
     }
 }

@@ -10,6 +10,7 @@ use super::runtime::Runtime;
 use super::slots::{Slot, Slots, State};
 use super::term::{EarlyEnd, Flow};
 use super::value::{Held, Value, fill};
+use crate::language::classes::Instance;
 use crate::language::host::MAX_CALL_DEPTH;
 use crate::language::{Host, Native};
 
@@ -45,6 +46,8 @@ pub struct Machine<'a> {
     error: Cell<Option<Box<EvalAltResult>>>,
     jump: Cell<Option<JumpKind>>,
     jump_value: Cell<Value>,
+    /// The link at which a chain goes on after its last step. Without it, a step fits in registers.
+    pub next_link: Cell<usize>,
     global: Global<'a>,
     /// The call depth. It and `hides_source` are written to the global state only in
     /// [`Self::call_out`].
@@ -64,6 +67,7 @@ impl<'a> Machine<'a> {
             error: Cell::new(None),
             jump: Cell::new(None),
             jump_value: Cell::new(Value::NIL),
+            next_link: Cell::new(0),
             global,
             level: 0,
             hides_source: false,
@@ -171,15 +175,16 @@ impl<'a> Machine<'a> {
 
     #[inline(always)]
     pub fn push(&mut self, value: Value) {
-        self.held.fill(value, self.slots.push_own());
+        let place = self.slots.push_missing();
+        self.held.fill_slot(value, self.slots.at(place));
     }
 
     /// Makes a new variable in the slot.
     #[inline(always)]
     pub fn declare(&mut self, slot: usize, value: Value) {
         let slot = self.slots.get_mut(slot);
-        slot.state = State::Own;
-        self.held.store(value, &mut slot.value);
+        slot.free();
+        self.held.fill_slot(value, slot);
     }
 
     /// Gives `work` the value of a variable, in place. A shared value is locked meanwhile, as in Rhai,
@@ -219,16 +224,35 @@ impl<'a> Machine<'a> {
         let result = match (this, function.code.this) {
             (Some(this), Some(slot)) => {
                 let place = frame + slot;
-                let Slot { value, state } = self.slots.at(place);
+                let Slot { value, state, .. } = self.slots.at(place);
                 std::mem::swap(value, this);
                 *state = State::Own;
                 let mut machine = guard(&mut *self, |machine| {
+                    machine.slots.truncate(frame + function.code.slot_count);
                     fill(this, machine.slots.at(place).take_value());
                 });
                 machine.enter(function, frame, called_by, position)
             }
             _ => self.enter(function, frame, called_by, position),
         };
+        self.slots.truncate(frame);
+        result
+    }
+
+    /// Works like [`Self::call`], for a method of a class.
+    #[inline(always)]
+    pub fn call_method(
+        &mut self,
+        method: &CompiledFunction,
+        frame: usize,
+        this: Instance,
+        position: Position,
+    ) -> Flow<Value> {
+        self.slots.grow(frame + method.code.slot_count);
+        if let Some(slot) = method.code.this {
+            self.slots.at(frame + slot).hold_instance(Some(this));
+        }
+        let result = self.enter(method, frame, CalledBy::Pointer, position);
         self.slots.truncate(frame);
         result
     }

@@ -14,6 +14,8 @@ pub struct Mentioned {
     /// Whether the code may use or declare variables that it does not name, as `eval` and `import`
     /// do.
     pub needs_whole_scope: bool,
+    /// Whether the code has a `break` or a `continue`.
+    pub has_loop_jump: bool,
 }
 
 impl Mentioned {
@@ -75,6 +77,7 @@ impl Visitor for Mentioned {
                     self.add(&variable.name);
                 }
             }
+            Stmt::BreakLoop(..) => self.has_loop_jump = true,
             Stmt::Import(..) | Stmt::Export(..) => self.needs_whole_scope = true,
             _ => {}
         }

@@ -6,8 +6,7 @@
 //! that one operation. So Rhai decides every unusual case and words nearly every error.
 //!
 //! Rhai copies an array or a map that is passed to a function. Here it is borrowed, and copied only
-//! if one side changes it: see [`slots`] and [`item_loans`]. A variable's [`last_reads`] move its
-//! value.
+//! if one side changes it: see [`slots`] and [`item_loans`]. The [`last_reads`] of a value move it.
 
 mod builder;
 mod class_cache;
@@ -30,15 +29,18 @@ use std::rc::Rc;
 use rhai::{Position, ScriptFuncDef, Stmt};
 
 use super::chains;
+use super::globals::Globals;
+use super::rewrites::TopLevel;
 use super::tree::{Body, CustomNode, Visitor, block_of, node, visit};
 use builder::Builder;
 use mentions::Mentioned;
 pub use runtime::Runtime;
 
-/// Makes statements ready for Rhai to run. Each loop, and the body of each `try`, is compiled if it can be.
-pub fn apply(runtime: &Runtime, statements: &mut [Stmt]) {
+/// Makes statements ready for Rhai to run. Each loop, and both blocks of each `try`, are compiled if
+/// they can be.
+pub fn apply(runtime: &Runtime, globals: &Globals, statements: &mut [Stmt], top_level: TopLevel) {
     if runtime.host.uses_fast_path.get() {
-        visit(statements, &mut Replace(runtime));
+        visit(statements, &mut Replace { runtime, globals, top_level, open_tries: 0 });
     }
     chains::apply(statements);
 }
@@ -47,6 +49,7 @@ pub fn apply(runtime: &Runtime, statements: &mut [Stmt]) {
 /// given, from the node that is its body.
 pub fn function(
     runtime: &Runtime,
+    globals: &Globals,
     definition: ScriptFuncDef,
     mut body: Vec<Stmt>,
     install: impl FnOnce(ScriptFuncDef, Rc<dyn CustomNode>) -> ScriptFuncDef,
@@ -54,10 +57,10 @@ pub fn function(
     let (compiled, node): (_, Rc<dyn CustomNode>) = if runtime.host.uses_fast_path.get()
         && !Mentioned::collect_and_unindex(&mut body).needs_whole_scope
     {
-        let function = Rc::new(Builder::new(runtime).function(&definition, body));
+        let function = Rc::new(Builder::new(runtime, globals).function(&definition, body));
         (Some(function.clone()), function)
     } else {
-        apply(runtime, &mut body);
+        apply(runtime, globals, &mut body, TopLevel::Lasts);
         (None, Rc::new(Body(block_of(body))))
     };
     let definition = install(definition, node);
@@ -65,14 +68,22 @@ pub fn function(
     definition
 }
 
-struct Replace<'a>(&'a Runtime);
+struct Replace<'a> {
+    runtime: &'a Runtime,
+    globals: &'a Globals,
+    top_level: TopLevel,
+    open_tries: usize,
+}
 
 impl Replace<'_> {
     fn compiled(&self, statements: &mut [Stmt], position: Position) -> Option<Stmt> {
         if Mentioned::collect_and_unindex(statements).needs_whole_scope {
             return None;
         }
-        let code = Builder::new(self.0).code(statements.iter_mut().map(std::mem::take).collect());
+        let mut builder = Builder::new(self.runtime, self.globals);
+        builder.last_reads.error_ends_all =
+            self.top_level == TopLevel::Ends && self.open_tries == 0;
+        let code = builder.code(statements.iter_mut().map(std::mem::take).collect());
         Some(Stmt::Expr(node(code, [], position).into()))
     }
 }
@@ -87,12 +98,20 @@ impl Visitor for Replace<'_> {
                 }
             }
             Stmt::TryCatch(parts, _) => {
-                let body = parts.body.statements_mut();
-                if let Some(compiled) = self.compiled(body, position) {
-                    *body = [compiled].into_iter().collect();
+                self.open_tries += 1;
+                for block in [parts.body.statements_mut(), parts.branch.statements_mut()] {
+                    if let Some(compiled) = self.compiled(block, position) {
+                        *block = [compiled].into_iter().collect();
+                    }
                 }
             }
             _ => {}
+        }
+    }
+
+    fn statement(&mut self, statement: &mut Stmt) {
+        if matches!(statement, Stmt::TryCatch(..)) {
+            self.open_tries -= 1;
         }
     }
 }

@@ -39,8 +39,8 @@ pub enum Access {
     /// The function may only read the value.
     Borrowed,
     /// The function may only read the value. It must also run no script code, which could reach the
-    /// value through the captured variable.
-    BorrowedFromCaptured,
+    /// value through the captured variable or the field that has lent it.
+    BorrowedFromShared,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -119,13 +119,13 @@ impl NativeSite {
         };
         let is_refused = match access {
             Access::Temporary | Access::Place => false,
-            Access::BorrowedFromCaptured
+            Access::BorrowedFromShared
                 if function.has_context
                     && (may_hold_code(first) || rest.iter().any(|it| may_hold_code(it))) =>
             {
                 true
             }
-            Access::Borrowed | Access::BorrowedFromCaptured => {
+            Access::Borrowed | Access::BorrowedFromShared => {
                 function.is_method && (!function.only_reads || rest.iter().any(|it| it.is_fnptr()))
             }
         };

@@ -6,7 +6,9 @@
 
 use rhai::Dynamic;
 
+use super::item_loans::ItemLoan;
 use super::value::{fill, is_scalar, transfer};
+use crate::language::classes::Instance;
 use crate::language::rhai_quirks::while_locked;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -15,10 +17,16 @@ pub enum State {
     Missing,
     /// The variable owns its value. If the value is shared, a closure has captured the variable.
     Own,
+    /// The variable holds [`Slot::instance`], and its value is `nil` meanwhile. Each copy of an
+    /// instance in a `Dynamic` would allocate twice.
+    Instance,
     /// The variable owns its value, and has lent it to other slots.
     Lent,
     /// The value is borrowed from another variable, or from an item of one.
     Borrowed,
+    /// The value is borrowed from a field. Any code may read that field, but copies it before a
+    /// change.
+    BorrowedFromField,
     /// The value is borrowed from a captured variable. A closure changes that variable without
     /// checking for borrowers, so [`Slots::copy_captured_borrows`] must come before any code that
     /// could change it.
@@ -28,20 +36,53 @@ pub enum State {
 pub struct Slot {
     pub value: Dynamic,
     pub state: State,
+    pub instance: Option<Instance>,
 }
 
 impl Slot {
-    pub const MISSING: Self = Self { value: Dynamic::UNIT, state: State::Missing };
+    pub const MISSING: Self = Self { value: Dynamic::UNIT, state: State::Missing, instance: None };
 
     #[inline(always)]
     pub fn own(value: Dynamic) -> Self {
-        Self { value, state: State::Own }
+        Self::new(value, State::Own)
+    }
+
+    #[inline(always)]
+    pub fn new(value: Dynamic, state: State) -> Self {
+        Self { value, state, instance: None }
+    }
+
+    /// Gives an instance to a slot that holds nothing.
+    #[inline(always)]
+    pub fn hold_instance(&mut self, instance: Option<Instance>) {
+        self.state = State::Instance;
+        fill(&mut self.value, Dynamic::UNIT);
+        std::mem::forget(std::mem::replace(&mut self.instance, instance));
+    }
+
+    /// Returns the instance that the variable holds, in either form. It takes the quicker form if it
+    /// can.
+    #[inline(always)]
+    pub fn as_instance(&mut self) -> Option<Instance> {
+        let may_be_boxed =
+            self.value.is_variant() || (self.state == State::Own && self.value.is_shared());
+        if may_be_boxed { self.unbox_instance() } else { self.instance.clone() }
+    }
+
+    #[inline(never)]
+    fn unbox_instance(&mut self) -> Option<Instance> {
+        let instance = self.value.read_lock::<Instance>()?.clone();
+        if self.is_private() && self.value.tag() == 0 {
+            self.free();
+            self.hold_instance(Some(instance.clone()));
+        }
+        Some(instance)
     }
 
     /// Whether the slot is on either side of a loan.
     #[inline(always)]
     pub fn is_on_loan(&self) -> bool {
-        !matches!(self.state, State::Own | State::Missing)
+        !matches!(self.state, State::Own | State::Missing | State::Instance)
     }
 
     /// Whether the variable exists, and its value may be changed in place without anything else
@@ -51,24 +92,30 @@ impl Slot {
         self.state == State::Own && !self.value.is_shared() && !self.value.is_read_only()
     }
 
-    /// Whether [`Self::take_value`] gives what a read of the variable would.
+    /// Whether the value may be moved out or replaced. That of a constant or a captured variable may
+    /// not.
     #[inline(always)]
     pub fn is_movable(&self) -> bool {
-        let is_plain_loan = matches!(self.state, State::Lent | State::Borrowed);
-        self.is_private()
-            || (is_plain_loan && !self.value.is_read_only() && !self.value.is_locked())
+        match self.state {
+            State::Own => self.is_private(),
+            State::Instance => true,
+            State::Lent | State::Borrowed | State::BorrowedFromField => {
+                !self.value.is_read_only() && !self.value.is_locked()
+            }
+            State::Missing | State::BorrowedFromCaptured => false,
+        }
     }
 
     #[inline(always)]
     pub fn make_own(&mut self) {
-        if self.is_on_loan() {
+        if !matches!(self.state, State::Own | State::Missing) {
             self.end_loan();
         }
     }
 
     fn end_loan(&mut self) {
         let is_constant = self.state == State::Lent && self.value.is_read_only();
-        let value = self.value.take().flatten();
+        let value = self.instance.take().map_or_else(|| self.value.take().flatten(), Dynamic::from);
         *self = Self::own(match (is_constant, value.is_read_only()) {
             (true, false) => value.into_read_only(),
             (false, true) => value.clone(),
@@ -77,13 +124,19 @@ impl Slot {
     }
 
     #[inline(always)]
-    fn clear(&mut self) {
-        if is_scalar(&self.value) {
-            fill(&mut self.value, Dynamic::UNIT);
-        } else {
+    pub fn clear(&mut self) {
+        self.free();
+        fill(&mut self.value, Dynamic::UNIT);
+        self.state = State::Missing;
+    }
+
+    /// Drops what the slot holds, if that owns memory.
+    #[inline(always)]
+    pub fn free(&mut self) {
+        if !is_scalar(&self.value) {
             self.value = Dynamic::UNIT;
         }
-        self.state = State::Missing;
+        self.instance = None;
     }
 
     #[inline(always)]
@@ -103,6 +156,8 @@ pub struct Slots {
     pub frame: usize,
     /// No slot below this place is borrowed from a captured variable.
     first_captured_borrow: Option<usize>,
+    /// The newest is last.
+    pub(super) item_loans: Vec<ItemLoan>,
 }
 
 impl Slots {
@@ -159,13 +214,9 @@ impl Slots {
         let top = self.push_missing();
         if let Ok([source, target]) = self.stack.get_disjoint_mut([place, top]) {
             transfer(&mut source.value, &mut target.value);
+            std::mem::swap(&mut source.instance, &mut target.instance);
             target.state = std::mem::replace(&mut source.state, State::Missing);
         }
-    }
-
-    pub fn pop(&mut self) -> Slot {
-        self.height -= 1;
-        std::mem::replace(&mut self.stack[self.height], Slot::MISSING)
     }
 
     /// Adds missing variables up to this height, which must not be below the present one.
@@ -182,11 +233,21 @@ impl Slots {
         self.stack.resize_with(height, || Slot::MISSING);
     }
 
+    /// Removes the slots from `height` on, and leaves the loans of items as they are.
     #[inline(always)]
-    pub fn truncate(&mut self, height: usize) {
+    pub fn remove_from(&mut self, height: usize) {
         while self.height > height {
             self.height -= 1;
             self.stack[self.height].clear();
+        }
+    }
+
+    /// Removes the slots from `height` on, and ends the loans of items to them.
+    #[inline(always)]
+    pub fn truncate(&mut self, height: usize) {
+        self.remove_from(height);
+        if self.item_loans.last().is_some_and(|loan| loan.lasts_until >= height) {
+            self.end_item_loans(height);
         }
     }
 
@@ -194,7 +255,7 @@ impl Slots {
     #[inline(always)]
     pub fn release(&mut self, slot: usize) {
         let slot = self.get_mut(slot);
-        if !is_scalar(&slot.value) {
+        if !is_scalar(&slot.value) || slot.instance.is_some() {
             slot.clear();
         }
     }
@@ -214,11 +275,12 @@ impl Slots {
         }
         let state = match slot.state {
             State::Own if !slot.value.is_shared() => {
-                *slot = Slot { value: slot.value.take().into_shared(), state: State::Lent };
+                *slot = Slot::new(slot.value.take().into_shared(), State::Lent);
                 State::Borrowed
             }
             State::Lent | State::Borrowed => State::Borrowed,
-            State::Own | State::BorrowedFromCaptured | State::Missing => {
+            State::BorrowedFromField => State::BorrowedFromField,
+            _ => {
                 self.first_captured_borrow =
                     Some(self.first_captured_borrow.map_or(frame, |first| first.min(frame)));
                 State::BorrowedFromCaptured
@@ -230,29 +292,24 @@ impl Slots {
         true
     }
 
-    /// Empties a variable that has just lent its value and needs it no more, so that the borrower
-    /// need not copy it.
-    #[inline]
-    pub fn give_up_loan(&mut self, slot: usize) {
-        let slot = self.get_mut(slot);
-        if slot.is_on_loan() {
-            *slot = Slot::own(Dynamic::UNIT);
-        }
-    }
-
-    /// Whether the running function can reach the variable's value in no other way.
-    pub fn is_only_holder(&self, slot: usize) -> bool {
-        let Slot { value, state } = self.get(slot);
+    /// Returns through how many slots the running function can reach the array or the map at
+    /// `place`, or `None` if there may be other ways too.
+    pub fn holders(&self, place: usize) -> Option<usize> {
+        let Slot { value, state, .. } = &self.stack[place];
         match state {
+            State::Own if !value.is_shared() => Some(1),
             // Any function can reach a constant.
-            _ if value.is_shared() && value.is_read_only() => false,
-            State::Own => !value.is_shared(),
-            State::Missing | State::BorrowedFromCaptured => false,
-            // A lock on the value shows which slots have it.
-            State::Lent | State::Borrowed => while_locked(value, || {
-                let lent = self.from(self.frame).iter().filter(|slot| slot.is_on_loan());
-                lent.filter(|slot| slot.value.is_locked()).count() == 1
-            }),
+            State::Lent | State::Borrowed if !value.is_read_only() => {
+                let on_loan = || self.from(self.frame).iter().filter(|slot| slot.is_on_loan());
+                let mut count = 0;
+                // A lock on the value shows which slots have it.
+                let count_locked = || {
+                    count = on_loan().filter(|slot| slot.value.is_locked()).count();
+                    true
+                };
+                while_locked(value, count_locked).then_some(count)
+            }
+            _ => None,
         }
     }
 

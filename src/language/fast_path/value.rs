@@ -6,18 +6,27 @@ use std::cell::Cell;
 
 use rhai::Dynamic;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+use super::slots::{Slot, State};
+use crate::language::classes::{Content, Instance};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum ValueKind {
     Int,
     Bool,
     Nil,
     Float,
     Character,
-    /// Any other value waits in [`Held`], and must be taken before the next term is evaluated.
-    Held,
+    /// A value of this kind, or of a later one, waits in [`Held`]. It must be taken before the next
+    /// term is evaluated.
+    Own,
+    Instance,
+    /// These are loans, like the [`State`]s of the same names.
+    Borrowed,
+    BorrowedFromField,
 }
 
-/// The result of a term. It is never shared with a variable, and never marked as constant.
+/// The result of a term. As a `Dynamic`, it is never shared with a variable, and never marked as
+/// constant.
 #[derive(Clone, Copy)]
 pub struct Value {
     kind: ValueKind,
@@ -98,13 +107,21 @@ impl Value {
 
     #[inline(always)]
     pub fn is_held(self) -> bool {
-        self.kind == ValueKind::Held
+        self.kind >= ValueKind::Own
+    }
+
+    #[inline(always)]
+    pub fn is_instance(self) -> bool {
+        self.kind == ValueKind::Instance
     }
 }
 
 /// Holds the last value that did not fit in a [`Value`].
 #[derive(Default)]
-pub struct Held(Cell<Dynamic>);
+pub struct Held {
+    value: Cell<Dynamic>,
+    instance: Cell<Option<Instance>>,
+}
 
 impl Held {
     #[inline(always)]
@@ -113,8 +130,54 @@ impl Held {
             std::mem::forget(value);
             return scalar;
         }
-        discard(self.0.replace(value));
-        Value { kind: ValueKind::Held, bits: 0 }
+        discard(self.value.replace(value));
+        Value { kind: ValueKind::Own, bits: 0 }
+    }
+
+    #[inline(always)]
+    pub fn keep_instance(&self, instance: Instance) -> Value {
+        // The last one has been taken, so there is nothing to drop.
+        std::mem::forget(self.instance.replace(Some(instance)));
+        Value { kind: ValueKind::Instance, bits: 0 }
+    }
+
+    /// Holds a shared array or map. A slot that takes it becomes a borrower, and all else copies it.
+    #[inline]
+    pub fn keep_loan(&self, loan: Dynamic, state: State) -> Value {
+        discard(self.value.replace(loan));
+        match state {
+            State::BorrowedFromField => Value { kind: ValueKind::BorrowedFromField, bits: 0 },
+            _ => Value { kind: ValueKind::Borrowed, bits: 0 },
+        }
+    }
+
+    /// Moves the value out of a [movable](Slot::is_movable) slot, which is left with `nil`.
+    #[inline(always)]
+    pub fn keep_moved(&self, slot: &mut Slot) -> Value {
+        let state = std::mem::replace(&mut slot.state, State::Own);
+        match slot.instance.take() {
+            Some(instance) => self.keep_instance(instance),
+            None if state == State::Own => self.keep(slot.value.take()),
+            None => self.keep_loan(slot.value.take(), state),
+        }
+    }
+
+    /// Whether the value is `nil`, which is held if it has a tag.
+    #[inline(always)]
+    pub fn is_nil(&self, value: Value) -> bool {
+        if value.kind != ValueKind::Own {
+            return value.kind == ValueKind::Nil;
+        }
+        let held = self.value.take();
+        let is_nil = held.is_unit();
+        discard(self.value.replace(held));
+        is_nil
+    }
+
+    /// Takes the value if it is an instance.
+    #[inline(always)]
+    pub fn take_instance(&self, value: Value) -> Option<Instance> {
+        if value.is_instance() { self.instance.take() } else { None }
     }
 
     /// Copies a value. Returns `None` if it is shared and locked.
@@ -127,6 +190,12 @@ impl Held {
     fn copy_other(&self, value: &Dynamic) -> Option<Value> {
         match value.is_shared() {
             true => self.copy(&*value.read_lock::<Dynamic>()?),
+            false
+                if value.tag() == 0
+                    && let Some(instance) = Instance::within(value) =>
+            {
+                Some(self.keep_instance(instance))
+            }
             false => Some(self.keep(value.clone())),
         }
     }
@@ -141,7 +210,42 @@ impl Held {
     #[inline(always)]
     pub fn discard(&self, value: Value) {
         if value.is_held() {
-            drop(self.0.take());
+            self.clear();
+        }
+    }
+
+    #[inline(never)]
+    fn clear(&self) {
+        discard(self.value.take());
+        self.instance.take();
+    }
+
+    /// Gives the value to a slot that holds nothing.
+    #[inline(always)]
+    pub fn fill_slot(&self, value: Value, slot: &mut Slot) {
+        if value.is_instance() {
+            slot.hold_instance(self.instance.take());
+        } else if value.kind < ValueKind::Instance {
+            slot.state = State::Own;
+            self.fill(value, &mut slot.value);
+        } else {
+            let is_field = value.kind == ValueKind::BorrowedFromField;
+            slot.state = if is_field { State::BorrowedFromField } else { State::Borrowed };
+            fill(&mut slot.value, self.value.take());
+        }
+    }
+
+    #[inline(always)]
+    pub fn store_in_field(&self, value: Value, content: &mut Content) {
+        if let Some(instance) = self.take_instance(value) {
+            *content = Content::Instance(instance);
+            return;
+        }
+        if !matches!(content, Content::Value(_)) {
+            *content = Content::Value(Dynamic::UNIT);
+        }
+        if let Content::Value(target) = content {
+            self.store(value, target);
         }
     }
 
@@ -169,7 +273,11 @@ impl Held {
     fn fill_other(&self, value: Value, target: &mut Dynamic) {
         match value.kind {
             ValueKind::Bool => fill(target, Dynamic::from_bool(value.bits != 0)),
-            ValueKind::Held => fill(target, self.0.take()),
+            ValueKind::Own => fill(target, self.value.take()),
+            ValueKind::Borrowed | ValueKind::BorrowedFromField => {
+                fill(target, self.value.take().flatten());
+            }
+            _ if let Some(it) = self.take_instance(value) => fill(target, Dynamic::from(it)),
             _ if let Some(it) = value.as_character() => fill(target, Dynamic::from_char(it)),
             _ => fill(target, Dynamic::UNIT),
         }

@@ -1,10 +1,11 @@
-//! The native functions that instances and patterns need, whatever library a session has.
+//! The native functions that instances, patterns and `==` need, whatever library a session has.
 
 use std::any::TypeId;
 
-use rhai::Array;
 use rhai::plugin::*;
+use rhai::{Array, Map};
 
+use super::equality::{arrays_equal, maps_equal};
 use super::inspect::{Layout, inspect};
 use super::list::List;
 use crate::language::Native;
@@ -16,7 +17,7 @@ use crate::language::natives::Natives;
 
 pub fn install(engine: &mut Engine, natives: &Natives) {
     engine.register_type_with_name::<Instance>("instance");
-    natives.register(engine, exported_module!(instances));
+    natives.register(engine, exported_module!(built_in));
     let types = [TypeId::of::<Dynamic>(), TypeId::of::<i64>()];
     engine.register_raw_fn(CHECK_PARTS, types, |context, arguments| {
         check_parts(context.engine(), arguments[0], arguments[1].as_int()? as usize)
@@ -56,7 +57,7 @@ fn take_part(whole: &mut Dynamic, index: usize) -> Native<Dynamic> {
 }
 
 #[export_module]
-mod instances {
+mod built_in {
     #[rhai_fn(name = "type_of__in_class_", pure)]
     pub fn type_of_value(context: NativeCallContext, value: &mut Dynamic) -> ImmutableString {
         rhai_type_name(context.engine(), value)
@@ -70,6 +71,30 @@ mod instances {
     #[rhai_fn(name = "!=", pure)]
     pub fn different(left: &mut Instance, right: Instance) -> bool {
         *left != right
+    }
+
+    #[rhai_fn(name = "==", pure, return_raw)]
+    pub fn same_arrays(context: NativeCallContext, left: &mut Array, right: Array) -> Native<bool> {
+        arrays_equal(&context, left, &right)
+    }
+
+    #[rhai_fn(name = "!=", pure, return_raw)]
+    pub fn different_arrays(
+        context: NativeCallContext,
+        left: &mut Array,
+        right: Array,
+    ) -> Native<bool> {
+        arrays_equal(&context, left, &right).map(|same| !same)
+    }
+
+    #[rhai_fn(name = "==", pure, return_raw)]
+    pub fn same_maps(context: NativeCallContext, left: &mut Map, right: Map) -> Native<bool> {
+        maps_equal(&context, left, &right)
+    }
+
+    #[rhai_fn(name = "!=", pure, return_raw)]
+    pub fn different_maps(context: NativeCallContext, left: &mut Map, right: Map) -> Native<bool> {
+        maps_equal(&context, left, &right).map(|same| !same)
     }
 
     #[rhai_fn(name = "to_string", name = "to_debug", return_raw)]

@@ -1,9 +1,10 @@
 //! Equality for native code. It skips Rhai's search for the `==` function where it can.
 
-use rhai::{Array, Dynamic, EvalAltResult, ImmutableString, NativeCallContext};
+use rhai::{Array, Dynamic, EvalAltResult, ImmutableString, Map, NativeCallContext};
 
 use crate::language::Native;
 use crate::language::classes::Instance;
+use crate::language::host::check_stack;
 use crate::language::rhai_quirks::errors::FailedCall;
 
 /// Compares two integers, strings, characters, booleans or instances of one type, or arrays of those,
@@ -45,7 +46,36 @@ fn others_equal(left: &Dynamic, right: &Dynamic) -> Option<bool> {
 /// `==`, they are unequal.
 #[inline]
 pub fn equal(context: &NativeCallContext, left: &Dynamic, right: &Dynamic) -> Native<bool> {
+    if let Some(left) = left.read_lock::<Array>()
+        && let Some(right) = right.read_lock::<Array>()
+    {
+        return arrays_equal(context, &left, &right);
+    }
+    if let Some(left) = left.read_lock::<Map>()
+        && let Some(right) = right.read_lock::<Map>()
+    {
+        return maps_equal(context, &left, &right);
+    }
     plainly_equal(left, right).map_or_else(|| ask_rhai(context, left, right), Ok)
+}
+
+/// Rhai's own comparison searches all that is below an item before it compares the item, which takes
+/// quadratic time in the depth.
+pub fn arrays_equal(context: &NativeCallContext, left: &Array, right: &Array) -> Native<bool> {
+    Ok(left.len() == right.len() && all_equal(context, left.iter().zip(right))?)
+}
+
+pub fn maps_equal(context: &NativeCallContext, left: &Map, right: &Map) -> Native<bool> {
+    Ok(left.keys().eq(right.keys()) && all_equal(context, left.values().zip(right.values()))?)
+}
+
+fn all_equal<'a>(
+    context: &NativeCallContext,
+    pairs: impl Iterator<Item = (&'a Dynamic, &'a Dynamic)>,
+) -> Native<bool> {
+    check_stack(context.engine())?;
+    let mut verdicts = pairs.map(|(left, right)| equal(context, left, right));
+    verdicts.find(|verdict| !matches!(verdict, Ok(true))).unwrap_or(Ok(true))
 }
 
 fn ask_rhai(context: &NativeCallContext, left: &Dynamic, right: &Dynamic) -> Native<bool> {

@@ -1,6 +1,7 @@
 //! The values that guesswork adds to Rhai's, and how any value is shown.
 
 pub mod built_in;
+pub mod characters;
 pub mod equality;
 pub mod hash;
 pub mod heap;

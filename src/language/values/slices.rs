@@ -6,6 +6,7 @@ use num_bigint::BigInt;
 use num_traits::{One, Signed, ToPrimitive};
 use rhai::{Array, Blob, Dynamic, Engine, EvalAltResult, Position};
 
+use super::characters;
 use super::list::List;
 use super::ranges::BigRange;
 use crate::language::Native;
@@ -17,13 +18,17 @@ pub fn slice_of(engine: &Engine, items: &Dynamic, index: &Dynamic) -> Option<Nat
     if index.is_int() {
         return None;
     }
-    let range = BigRange::of(index)?;
-    let within = |length| places_in(engine, &range, index, length);
+    let plain = plain_range(index);
+    if plain.is_none() {
+        BigRange::of(index)?;
+    }
+    let within = |length: usize| match plain {
+        Some(Range { start, end }) => Ok(start.min(length)..end.max(start).min(length)),
+        None => places_in(engine, index, length),
+    };
     if let Ok(text) = items.as_immutable_string_ref() {
-        let part = within(text.chars().count());
-        return Some(part.map(|part| {
-            text.chars().skip(part.start).take(part.len()).collect::<String>().into()
-        }));
+        let places = within(characters::length(&text));
+        return Some(places.map(|places| characters::part(&text, places).into()));
     }
     if let Some(bytes) = items.read_lock::<Blob>() {
         return Some(within(bytes.len()).map(|part| Dynamic::from_blob(bytes[part].to_vec())));
@@ -34,19 +39,19 @@ pub fn slice_of(engine: &Engine, items: &Dynamic, index: &Dynamic) -> Option<Nat
 
 /// Returns the items of a `List` that a range names, as an array.
 pub fn slice_of_list(engine: &Engine, list: &List, index: &Dynamic) -> Native<Dynamic> {
-    let range = BigRange::of(index).ok_or_else(|| mismatch(engine, "a range", index))?;
     let items = list.items()?;
-    Ok(items.range(places_in(engine, &range, index, items.len())?).cloned().collect())
+    Ok(items.range(places_in(engine, index, items.len())?).cloned().collect())
 }
 
-/// Works like [`slice_bounds`], with an error for a range that is no index. `written` is the range as
-/// the script gave it.
-fn places_in(
-    engine: &Engine,
-    range: &BigRange,
-    written: &Dynamic,
-    length: usize,
-) -> Native<Range<usize>> {
+/// Returns the usual kind of range, which needs no big integers.
+fn plain_range(index: &Dynamic) -> Option<Range<usize>> {
+    let range = index.read_lock::<Range<i64>>()?;
+    Some(range.start.try_into().ok()?..range.end.try_into().ok()?)
+}
+
+/// Works like [`slice_bounds`], with an error for a value that is no index.
+fn places_in(engine: &Engine, written: &Dynamic, length: usize) -> Native<Range<usize>> {
+    let range = &BigRange::of(written).ok_or_else(|| mismatch(engine, "a range", written))?;
     if !range.step.is_one() {
         return Err(mismatch(engine, "a range with no step", written));
     }

@@ -6,6 +6,7 @@ use super::check_room_for_keys;
 use super::hash::hashes;
 use crate::language::Native;
 use crate::language::host::thrown;
+use crate::language::values::hash::Hash;
 use crate::language::values::inspect::{Layout, inspect};
 use crate::language::values::iteration::{Sequence, visit_all};
 
@@ -85,6 +86,18 @@ pub mod sets {
         of(context, [left.items(), right.items()].concat().into())
     }
 
+    #[rhai_fn(name = "|=", return_raw)]
+    pub fn unite(context: NativeCallContext, left: &mut Set, right: Set) -> Native<()> {
+        unshare(&context, &mut left.0)?;
+        right.items().into_iter().try_for_each(|item| left.0.update(context.engine(), item, |_| {}))
+    }
+
+    #[rhai_fn(name = "-=", return_raw)]
+    pub fn subtract(context: NativeCallContext, left: &mut Set, right: Set) -> Native<()> {
+        unshare(&context, &mut left.0)?;
+        right.items().iter().try_for_each(|item| left.0.remove(context.engine(), item).map(drop))
+    }
+
     #[rhai_fn(name = "&", return_raw)]
     pub fn intersection(context: NativeCallContext, left: Set, right: Set) -> Native<Set> {
         left.part(context.engine(), &right, true)
@@ -109,4 +122,12 @@ pub mod sets {
     pub fn show(context: NativeCallContext, set: Set) -> Native<String> {
         inspect(context.engine(), &Dynamic::from(set), Layout::Plain).map_err(thrown)
     }
+}
+
+/// Gives a set a new table, as `a = a | b` would, unless nothing else has it.
+fn unshare(context: &NativeCallContext, table: &mut Hash) -> Native<()> {
+    if table.is_shared() {
+        *table = table.copy_with(context.engine(), Ok)?;
+    }
+    Ok(())
 }

@@ -13,6 +13,7 @@ use super::{AnyInt, expect_count};
 use crate::language::Native;
 use crate::language::callback::Callback;
 use crate::language::integers::{Int, expect_integer};
+use crate::language::values::hash::{Hash, Set};
 use crate::language::values::iteration::{Sequence, refuse_endless, visit_all, visit_items};
 use crate::language::values::ranges::BigRange;
 use crate::language::values::sizes::check_length;
@@ -159,6 +160,12 @@ fn last_items(context: &NativeCallContext, items: &mut Sequence, count: usize) -
     refuse_endless(context, items)?;
     if let Some(array) = items.read_lock::<Array>() {
         return Ok(array[array.len().saturating_sub(count)..].to_vec());
+    }
+    if let Some(table) = Hash::within(items) {
+        let last = table.last(count).into_iter();
+        return Ok(last
+            .map(|it| if items.is::<Set>() { it.key } else { it.into_pair() })
+            .collect());
     }
     if let Some(range) = BigRange::of(items)
         && let Some(length) = range.length()

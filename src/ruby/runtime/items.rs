@@ -13,6 +13,7 @@ use crate::language::Native;
 use crate::language::callback::Callback;
 use crate::language::host::thrown;
 use crate::language::integers::{self, Int, expect_integer, mismatch, to_float};
+use crate::language::values::characters;
 use crate::language::values::hash::{Hash, Set};
 use crate::language::values::iteration::{Items, Sequence, to_array, visit_all, visit_items};
 use crate::language::values::key::{Key, KeySet};
@@ -30,6 +31,10 @@ pub mod items {
         items: &mut Sequence,
         index: Dynamic,
     ) -> Native<Dynamic> {
+        if let (Ok(text), Ok(index)) = (items.as_immutable_string_ref(), index.as_int()) {
+            let character = characters::character_at(&text, index);
+            return Ok(character.map_or(Dynamic::UNIT, |it| (&*it.encode_utf8(&mut [0; 4])).into()));
+        }
         if let Some(hash) = items.read_lock::<Hash>() {
             return hash.read(context.engine(), &index).map(Dynamic::flatten);
         }
@@ -45,8 +50,7 @@ pub mod items {
         if !items.is_array() && !items.is_string() {
             return Err(mismatch(context.engine(), "array, string or Hash", items));
         }
-        let item = context.call_native_fn_raw("at", true, &mut [items, &mut index.clone()])?;
-        Ok(if item.is_char() && items.is_string() { item.to_string().into() } else { item })
+        context.call_native_fn_raw("at", true, &mut [items, &mut index.clone()])
     }
 
     #[rhai_fn(name = "ruby_at", pure, return_raw)]
@@ -74,9 +78,12 @@ pub mod items {
         items: &mut Sequence,
         mut item: Dynamic,
     ) -> Native<()> {
-        let method = if items.is_array() {
-            "push"
-        } else if items.is::<Set>() {
+        if let Some(mut array) = items.write_lock::<Array>() {
+            check_length(array.len() + 1)?;
+            array.push(item);
+            return Ok(());
+        }
+        let method = if items.is::<Set>() {
             "add"
         } else if items.is_string() && (item.is_string() || item.is_char()) {
             "+="
@@ -280,6 +287,7 @@ pub mod items {
         right: Array,
     ) -> Native<Array> {
         let key = |item: &Dynamic| Key::of(context.engine(), item);
+        #[expect(clippy::mutable_key_type, reason = "an instance is a key by its address")]
         let in_right: KeySet = right.iter().map(key).collect::<Native<_>>()?;
         let (mut seen, mut result) = (KeySet::default(), Array::new());
         let added = if operator == "|" { &right[..] } else { &[] };
@@ -342,9 +350,8 @@ fn part(engine: &Engine, items: &Sequence, range: &BigRange) -> Native<Dynamic> 
         if range.start.magnitude() <= &length.into() { slice_bounds(range, length) } else { None }
     };
     if let Ok(text) = items.as_immutable_string_ref() {
-        let part = bounds(text.chars().count())
-            .map(|part| text.chars().skip(part.start).take(part.len()).collect::<String>());
-        return Ok(part.map_or(Dynamic::UNIT, Into::into));
+        let places = bounds(characters::length(&text));
+        return Ok(places.map_or(Dynamic::UNIT, |places| characters::part(&text, places).into()));
     }
     let array =
         items.read_lock::<Array>().ok_or_else(|| mismatch(engine, "array or string", items))?;

@@ -22,8 +22,9 @@ use crate::numbers::{Operator, Rational, round_to};
 
 #[export_module]
 pub mod numbers {
-    pub fn ruby_truthy(value: Dynamic) -> bool {
-        crate::library::is_truthy(&value)
+    #[rhai_fn(pure)]
+    pub fn ruby_truthy(value: &mut Dynamic) -> bool {
+        crate::library::is_truthy(value)
     }
 
     #[rhai_fn(return_raw)]

@@ -336,6 +336,10 @@ impl Translator<'_> {
 fn truth_of(code: RhaiCode) -> RhaiCode {
     match code.kind {
         Type::Bool => code,
+        // As an argument, an item that is an array would be copied.
+        Type::Unknown if code.level == Level::ATOM && code.text.ends_with(']') => {
+            RhaiCode::atom(format!("{}.ruby_truthy()", code.text), Type::Bool)
+        }
         Type::Unknown => RhaiCode::call("ruby_truthy", &[&code], Type::Bool),
         _ => RhaiCode::binary(&code, "!=", &RhaiCode::atom("nil", Type::Nil), Type::Bool),
     }

@@ -46,6 +46,10 @@ unsafe impl GlobalAlloc for CountingAllocator {
 
     #[inline]
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        // Rhai's strings ask for their present size at each change.
+        if size == layout.size() {
+            return block;
+        }
         count(size.cast_signed() - layout.size().cast_signed());
         // SAFETY: as in `alloc`.
         unsafe { Counted.realloc(block, layout, size) }

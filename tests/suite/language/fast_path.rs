@@ -2,12 +2,14 @@
 
 use std::collections::HashMap;
 
+use super::{check_both_ways, check_everywhere};
 use crate::common::{Folder, guesswork};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 
 const GRAMMAR: &str = include_str!("../../fixtures/random_programs.txt");
+const MOVES_GRAMMAR: &str = include_str!("../../fixtures/random_moves.txt");
 const NESTING: usize = 4;
 
 const LIBRARY: &str = "const FACTOR = 3;
@@ -28,6 +30,19 @@ class Wide extends Cell { fn init(n) { this.width = 2; super.init(n) } fn grow(b
 fn p0(i, a, h) { a.len() + i } fn q0(a, i, h) { a[0] = i; a.sum() } fn r0(i, h) { this.len() }
 "#;
 
+const MOVES_PRELUDE: &str = "
+fn tree(n) { if n == 0 { nil } else { #{n: n, next: tree(n - 1), kids: [tree(n - 1), tree(n / 2)]} } }
+const TREE = tree(3);
+fn total(t) { if t == nil { 0 } else { (t.n + 3 * total(t.next) + 5 * total(t.kids[0]) + 7 * total(t.kids[1])) % 9973 } }
+fn depth(t) { let n = 0; while t != nil { n += t.n; t = if n % 2 == 0 { t.next } else { t.kids[0] } } n }
+fn same(t) { t } fn second(t, u) { u } fn pass(t) { t } fn f0(t) { t?.next ?? t }
+fn changed(t) { if t != nil { t.n += 1; t.next = changed(t.next) } t }
+fn failing(t, fails) { t = changed(t); if fails { throw 1 } t }
+fn twins(a, b) { let n = 0; for x in a { let c = b; c[0] = x; c[1] = nil; n += total(c[0]) + total(b[1]) + total(x) } n }
+class Holder { fn init(t) { this.tree = t } fn keep(t) { let old = this.tree; this.tree = t ?? old; old }
+    fn meddle(t) { this.tree.n += 1; total(t.next) + total(t) + total(this.tree) } }
+";
+
 #[derive(Default)]
 struct Forms {
     all: Vec<&'static str>,
@@ -40,9 +55,9 @@ struct Writer {
 }
 
 impl Writer {
-    fn new(seed: u64) -> Self {
+    fn new(grammar: &'static str, seed: u64) -> Self {
         let mut forms: HashMap<_, Forms> = HashMap::new();
-        for line in GRAMMAR.lines().filter(|line| !line.is_empty() && !line.starts_with("//")) {
+        for line in grammar.lines().filter(|line| !line.is_empty() && !line.starts_with("//")) {
             let (kind, form) = line.split_once(' ').unwrap();
             let of_kind = forms.entry(kind.trim_end_matches([':', '.'])).or_default();
             of_kind.all.push(form);
@@ -90,6 +105,25 @@ impl Writer {
         };
         entries.into_iter().map(line).collect()
     }
+
+    /// A script for the grammar of moves. Its last loop is outside any `try`, so an error ends it.
+    fn script_of_moves(&mut self) -> String {
+        let show = "puts [total(t), total(u), total(v), total(o.tree), total(global::TREE)];";
+        let mut lines = Vec::new();
+        for level in 1..=2 {
+            let body = "<variables> <statement> <statement> <tree>";
+            lines.push((level - 1, format!("fn f{level}(t) {{ t = t ?? tree(2); {body} }}")));
+        }
+        let calls =
+            "for round in 0..2 { try { puts total(f@(<tree>)); } catch (e) { puts type_of(e); } }";
+        lines.push((0, "let t = tree(4); <variables>".to_owned()));
+        lines.extend([1, 2, 1, 2].map(|level| (level, format!("{calls} {show}"))));
+        lines.push((0, format!("for round in 0..3 {{ <statement> <statement> }} {show}")));
+        let line = |(level, form): (usize, String)| {
+            self.expand(&form, NESTING - 1).replace('@', &level.to_string()) + "\n"
+        };
+        lines.into_iter().map(line).collect()
+    }
 }
 
 /// The prompt's output and its errors, line by line.
@@ -109,13 +143,32 @@ fn both_ways(code: &str) -> [Vec<&str>; 2] {
     [vec!["-e", code], vec!["--no-fast-path", "-e", code]]
 }
 
+fn program_count() -> u64 {
+    std::env::var("FAST_PATH_PROGRAMS").map_or(150, |count| count.parse().unwrap())
+}
+
+#[test]
+fn random_moves_and_loans_cannot_be_told_from_copies() {
+    let mut lines = 0;
+    for seed in 0..2 * program_count() {
+        let script =
+            format!("{MOVES_PRELUDE}{}", Writer::new(MOVES_GRAMMAR, seed).script_of_moves());
+        let folder = Folder::new().with("a.rhai", &script);
+        let [fast, plain] = [&["a.rhai"][..], &["--no-fast-path", "a.rhai"]]
+            .map(|options| run(&folder, "", options));
+        assert_eq!(fast, plain, "seed {seed}:\n{script}");
+        lines += fast.iter().filter(|line| line.starts_with('[')).count() as u64;
+    }
+    assert!(lines > 6 * program_count(), "too few statements ran: {lines}");
+}
+
 #[test]
 fn random_programs_give_the_same_output_and_errors() {
-    let programs = std::env::var("FAST_PATH_PROGRAMS").map_or(150, |count| count.parse().unwrap());
+    let programs = program_count();
     let folder = Folder::new().with("lib.rhai", LIBRARY);
     let (mut lines, mut errors) = (0, 0);
     for seed in 0..programs {
-        let entries = format!("{PRELUDE}{}", Writer::new(seed).program());
+        let entries = format!("{PRELUDE}{}", Writer::new(GRAMMAR, seed).program());
         let [fast, plain] =
             [&[][..], &["--no-fast-path"]].map(|options| run(&folder, &entries, options));
         let differing = fast.iter().zip(&plain).find(|(fast, plain)| fast != plain);
@@ -138,11 +191,85 @@ fn what_is_only_read_is_not_copied() {
          let t = #{items: big}; for depth in 0..200 { let inner = t; t = #{next: inner, depth: depth}; } f(t)",
         "fn f(t) { for next in t.all { return f(next) + 0; } t.items.len() }
          let t = #{items: big, all: []}; for depth in 0..200 { let inner = t; t = #{all: [inner]}; } f(t)",
+        "fn f(n, a) { if n == 0 { a.len() } else { n.m(a) + a[0] } } fn m(a) { f(this - 1, a) } f(200, big)",
+        "const A = big; fn f(n, a) { if n == 0 { a.len() } else { f(n - 1, global::A) + a[0] } } f(200, [0])",
+        "class Box { fn init(a) { this.a = a } fn f(n, a) { if n == 0 { a.len() } else { this.f(n - 1, this.a) + a[0] } } }
+         Box(big).f(200, [0])",
     ] {
         let code = format!("fn big_of(n, a) {{ a.len() }} let big = (0..100000).to_array(); {code}");
         guesswork(&["--max-memory", "100", "-e", &code], "").shows(0, "100000");
         guesswork(&["--max-memory", "100", "--no-fast-path", "-e", &code], "").shows(1, "out of memory");
     }
+}
+
+#[test]
+fn a_variable_keeps_its_value_if_the_call_that_would_replace_it_fails() {
+    let add = "fn add(a, i) { a.push(i); if i == 2 { throw i } a } fn fill() { a = []; for i in 0..3 { a = add(a, i) } }";
+    let fill = "for i in 0..3 { a = add(a, i) }";
+    let at_prompt = guesswork(&[], &format!("{add}\na = []\n{fill}\na\n"));
+    assert_eq!(at_prompt.stdout.lines().last(), Some("=> [0, 1]"));
+    for code in [
+        format!("let a = []; try {{ {fill} }} catch {{}} a"),
+        format!("fn run() {{ let a = []; try {{ {fill} }} catch {{}} a }} run()"),
+        "let a = nil; try { fill!() } catch {} a".to_owned(),
+    ] {
+        guesswork(&["-e", &format!("{add} {code}")], "").shows(0, "[0, 1]");
+    }
+}
+
+#[test]
+fn a_copy_that_is_made_during_a_loop_shares_no_item() {
+    check_both_ways(
+        "fn run(rows, same) { let copy = nil; for row in rows { copy = copy ?? same } copy }",
+        &[(
+            "fn main() { let g = [[1], [2]]; let a = run(g, g); let b = a; b[0][0] = 9; [a, b, g] } main()",
+            "=> [[[1], [2]], [[9], [2]], [[1], [2]]]",
+        )],
+    );
+}
+
+#[test]
+fn the_short_cuts_for_text_sets_and_equality_give_the_usual_values() {
+    check_everywhere(
+        r#"const LONG = "aé日" * 20;"#,
+        &[
+            (
+                "let s = LONG; let copy = s; s[40] = '🎲'; s += 'z'; s[-2] = 'y'; [s.len(), s[41], s[39..42], s[-2..], copy[40]]",
+                r#"=> [61, '日', "a🎲日", "yz", 'é']"#,
+            ),
+            (
+                r#"let a = ["abcd", "abcd"]; a[0][-1] = 'x'; a[1][-1].make_upper(); a"#,
+                r#"=> ["abcx", "abcD"]"#,
+            ),
+            ("let s = LONG; s[60] = 'x'; s", "out of bounds"),
+            (
+                "let a = Set([1]); let b = a; a |= Set([2]); a |= Set([3]); a -= Set([1]); a |= a; [a, b]",
+                "=> [Set[2, 3], Set[1]]",
+            ),
+            (
+                "let s = Set(1..5); s.delete(4); [s.last(), s.last(2), [1, 1].tally().last()]",
+                "=> [3, [2, 3], [1, 2]]",
+            ),
+            (
+                r#"[[[1.0]] == [[1]], #{a: [1]} != #{a: [1]}, #{a: 1} == #{b: 1}, [1, "a"] == [1, 2]]"#,
+                "=> [true, false, false, false]",
+            ),
+            (
+                "(0..5).map(|n| switch n { 1 if n > 5 => 'a', 1 => 'b', 0..4 if n % 2 == 0 => 'c', 3..9 => 'd' })",
+                "=> ['c', 'b', 'c', 'd', 'd']",
+            ),
+            (
+                "let n = -7; [div(n, 2), modulo(n, 2), div(n, -2), modulo(7, -2)]",
+                "=> [-4, 1, 3, -1]",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn variables_with_and_without_let_keep_their_places() {
+    let code = r#"a = 1; let x = 10; b = 2; let x = 20; let y = 30; a = 3; eval("let z = 40"); c = 4; b = 5; [a, b, c, x, y, z]"#;
+    guesswork(&["-e", code], "").shows(0, "[3, 5, 4, 20, 30, 40]");
 }
 
 #[test]

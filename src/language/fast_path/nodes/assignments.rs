@@ -1,10 +1,11 @@
 //! `let`, `x = 1` and `x += 1`.
 
-use rhai::{BinaryExpr, Dynamic, Expr, OpAssignment, Position};
+use rhai::{BinaryExpr, Dynamic, Expr, ImmutableString, OpAssignment, Position};
 
-use super::chains::chain;
+use super::chains::item_assignment;
 use super::operators::{Operation, operator_named};
 use crate::language::fast_path::builder::Builder;
+use crate::language::fast_path::last_reads::Ending;
 use crate::language::fast_path::machine::Machine;
 use crate::language::fast_path::native::{Access, NativeSite, Purpose};
 use crate::language::fast_path::slots::State;
@@ -12,6 +13,7 @@ use crate::language::fast_path::slow_path::{Operands, SlowPath};
 use crate::language::fast_path::term::{Evaluate, Flow, Term};
 use crate::language::fast_path::value::{Held, Value, fill, plain_int};
 use crate::language::tree::assignment_code;
+use crate::language::values::characters::append;
 use crate::numbers::Operator;
 
 pub fn declaration(slot: usize, value: Term, is_constant: bool) -> Term {
@@ -29,6 +31,7 @@ impl Evaluate for Declaration {
         let value = self.value.value(machine)?;
         machine.declare(self.slot, value);
         if self.is_constant {
+            machine.slots.make_own(self.slot);
             let variable = &mut machine.slots.get_mut(self.slot).value;
             *variable = variable.take().into_read_only();
         }
@@ -39,14 +42,18 @@ impl Evaluate for Declaration {
 pub fn assignment(builder: &mut Builder, kind: OpAssignment, sides: BinaryExpr) -> Term {
     let BinaryExpr { lhs, mut rhs } = sides;
     if matches!(lhs, Expr::Dot(..) | Expr::Index(..)) {
-        return chain(builder, lhs, Some((kind, rhs)));
+        return item_assignment(builder, lhs, kind, rhs);
     }
     let Some(variable) = builder.variable(&lhs) else {
         return builder.left_to_rhai(assignment_code(&kind, lhs, rhs));
     };
     let is_this = matches!(lhs, Expr::ThisPtr(_));
     let mut operands = Operands::default();
-    let value = builder.operand(&mut operands, &mut rhs);
+    let position = rhs.start_position();
+    let value = match operands.replace(&mut rhs, position) {
+        value if is_this || kind.is_op_assignment() => builder.term(value),
+        value => builder.ending_with(Ending::Assignment(variable.slot, Vec::new()), value),
+    };
     let slow_path = builder.slow_path(assignment_code(&kind, lhs, rhs), operands);
     VariableAssignment { slot: variable.slot, is_this, value, change: Change::of(&kind), slow_path }
         .into()
@@ -78,6 +85,10 @@ impl VariableAssignment {
     #[inline(never)]
     fn without_short_cut(&self, machine: &mut Machine, value: Value) -> Flow<Value> {
         let slot = machine.slots.get_mut(self.slot);
+        if matches!(self.change, Change::Replace) && slot.is_movable() {
+            machine.declare(self.slot, value);
+            return Ok(Value::NIL);
+        }
         if slot.is_private() && self.change.without_call(&machine.held, &mut slot.value, value) {
             return Ok(Value::NIL);
         }
@@ -188,13 +199,23 @@ impl Change {
         true
     }
 
+    /// Makes the change to an item or a field if no function is needed. Returns whether it has.
+    #[inline(always)]
+    pub fn on_item(&self, held: &Held, item: &mut Dynamic, value: Value) -> bool {
+        self.on_number(item, value)
+            || (!item.is_shared() && !item.is_read_only() && self.without_call(held, item, value))
+    }
+
     /// Makes any change. The target must be neither shared nor constant.
     pub fn apply(&self, machine: &mut Machine, target: &mut Dynamic, value: Value) -> Flow<()> {
         if self.without_call(&machine.held, target, value) {
             return Ok(());
         }
-        let Self::Update(_, update) = self else { return Ok(()) };
+        let Self::Update(operator, update) = self else { return Ok(()) };
         let mut arguments = [machine.held.take(value)];
+        if *operator == Some(Operator::Add) && append_text(target, &arguments[0]).is_some() {
+            return Ok(());
+        }
         let outcome = update.site.attempt(machine, Some(target), &mut arguments, Access::Place);
         let outcome = outcome.unwrap_or_else(|miss| {
             update.site.ask_rhai(machine, miss, update.slow_path.fill(arguments), Some(target))
@@ -206,4 +227,16 @@ impl Change {
 #[inline(never)]
 fn updated(operator: Option<Operator>, target: &Dynamic, value: Value) -> Option<Value> {
     Operation::Calculate(operator?).on_scalars(Value::of(target)?, value)
+}
+
+/// Appends a character or a string to a string. A long one is left to `+=`, which checks the size
+/// of its result first.
+fn append_text(target: &mut Dynamic, more: &Dynamic) -> Option<()> {
+    const MAX_BYTES: usize = 4096;
+    let mut text = target.write_lock::<ImmutableString>()?;
+    match more.read_lock::<ImmutableString>() {
+        Some(more) if more.len() <= MAX_BYTES => append(&mut text, &more),
+        _ => append(&mut text, more.as_char().ok()?.encode_utf8(&mut [0; 4])),
+    }
+    Some(())
 }

@@ -4,6 +4,7 @@ use rhai::{ASTFlags, EvalAltResult, Expr, FlowControl, Position};
 
 use super::conditions::Condition;
 use crate::language::fast_path::builder::{Builder, TermPlace};
+use crate::language::fast_path::last_reads::Ending;
 use crate::language::fast_path::machine::{JumpKind, Machine};
 use crate::language::fast_path::term::{Evaluate, Flow, Term};
 use crate::language::fast_path::value::Value;
@@ -33,7 +34,9 @@ impl Evaluate for BlockTerm {
 
 pub fn branch(builder: &mut Builder, parts: FlowControl, place: TermPlace) -> Term {
     let condition = Condition::new(builder, parts.expr);
-    let [then, otherwise] = [parts.body, parts.branch].map(|block| builder.block(block, place));
+    let mut terms =
+        builder.choice([parts.body, parts.branch], |builder, it| builder.block(it, place));
+    let (otherwise, then) = (terms.remove(1), terms.remove(0));
     Branch { condition, then, otherwise }.into()
 }
 
@@ -83,9 +86,9 @@ struct FirstNotNil(Box<[Term]>);
 impl Evaluate for FirstNotNil {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
         for term in &self.0 {
-            let value = term.dynamic(machine)?;
-            if !value.is_unit() {
-                return Ok(machine.held.keep(value));
+            let value = term.value(machine)?;
+            if !machine.held.is_nil(value) {
+                return Ok(value);
             }
         }
         Ok(Value::NIL)
@@ -110,8 +113,8 @@ pub fn return_or_throw(
     let value = value.map_or(Expr::Unit(position), |value| *value);
     match flags.contains(ASTFlags::BREAK) {
         true => Throw(builder.term(value), position).into(),
-        false if place == TermPlace::Last => builder.term_at(value, place),
-        false => Jump(builder.term_at(value, TermPlace::Last), JumpKind::Return).into(),
+        false if place == TermPlace::Last => builder.ending_with(Ending::Function, value),
+        false => Jump(builder.ending_with(Ending::Function, value), JumpKind::Return).into(),
     }
 }
 

@@ -1,18 +1,14 @@
 //! Calls such as `f(x, y)`.
 
 use rhai::{Dynamic, Expr, FnCallExpr, FnCallHashes, Position};
-use scopeguard::guard;
-use smallvec::SmallVec;
 
 use super::chains::has_int;
 use super::imported::ImportedName;
 use super::variables::Variable;
-use crate::language::direct_calls::Binding;
+use crate::language::direct_calls::{Binding, ShortCut};
 use crate::language::fast_path::builder::Builder;
 use crate::language::fast_path::entry::CompiledFunction;
-use crate::language::fast_path::item_loans::{ItemPath, RemovedItem, push_borrowed};
 use crate::language::fast_path::machine::{CalledBy, Machine};
-use crate::language::fast_path::mentions::Mentioned;
 use crate::language::fast_path::native::{Access, Arguments, Miss, NativeSite, Purpose};
 use crate::language::fast_path::runtime::BoundFunction;
 use crate::language::fast_path::slots::{Slot, State};
@@ -68,24 +64,15 @@ pub fn function_call(builder: &mut Builder, call: FnCallExpr, position: Position
 }
 
 impl FunctionCall {
-    pub fn new(builder: &mut Builder, mut call: FnCallExpr, position: Position) -> Self {
+    pub fn new(builder: &mut Builder, call: FnCallExpr, position: Position) -> Self {
         let is_qualified = call.is_qualified();
         let name = ScriptName::of(builder, call.hashes);
-        let (imported, on_ints) = (ImportedName::of(&call), int_function(&call));
+        let imported = ImportedName::of(&call);
+        let short_cut = builder.runtime.host.short_cuts.find(&call.name, call.args.len());
         let is_contains = call.name == "contains" && call.args.len() == 2;
-        let items = item_paths(builder, &mut call.args);
-        let (call, arguments) = NativeCall::new(builder, call, position);
-        Self {
-            name,
-            is_qualified,
-            imported,
-            on_ints,
-            is_contains,
-            call,
-            arguments,
-            items,
-            position,
-        }
+        let (call, arguments) = builder
+            .borrowing(|builder| NativeCall::new(builder, call, position, Builder::argument));
+        Self { name, is_qualified, imported, short_cut, is_contains, call, arguments, position }
     }
 
     /// Whether a script has defined the function.
@@ -107,44 +94,15 @@ impl FunctionCall {
     }
 }
 
-/// Returns a path or `None` for each of [`FunctionCall::arguments`]. The list is empty if no
-/// argument is an item.
-fn item_paths(builder: &mut Builder, arguments: &mut [Expr]) -> Box<[Option<ItemPath>]> {
-    let first = arguments.first().filter(|first| builder.variable(first).is_some()).cloned();
-    let mut rest = &mut arguments[usize::from(first.is_some())..];
-    let mut paths = Vec::new();
-    while let Some(argument) = rest.split_off_first_mut() {
-        // A first argument that is a variable is read after the others.
-        let later = || Mentioned::collect_and_unindex_in(rest.iter_mut().chain(&mut first.clone()));
-        let is_item = matches!(argument, Expr::Dot(..) | Expr::Index(..));
-        paths.push(if is_item { ItemPath::of(builder, argument, later) } else { None });
-    }
-    if paths.iter().any(Option::is_some) { paths.into() } else { Box::default() }
-}
-
-/// A function of the first and the last argument, which are the same if there is only one.
-type IntFunction = fn(i64, i64) -> Option<i64>;
-
-/// Returns a short cut for the native functions that are as common and as simple as operators.
-fn int_function(call: &FnCallExpr) -> Option<IntFunction> {
-    match (&*call.name, call.args.len()) {
-        ("abs", 1) => Some(|number, _| number.checked_abs()),
-        ("min", 2) => Some(|first, second| Some(first.min(second))),
-        ("max", 2) => Some(|first, second| Some(first.max(second))),
-        _ => None,
-    }
-}
-
 pub struct FunctionCall {
     name: Option<ScriptName>,
     is_qualified: bool,
     imported: Option<ImportedName>,
-    on_ints: Option<IntFunction>,
+    short_cut: Option<ShortCut>,
     is_contains: bool,
     call: NativeCall,
     /// The arguments, without the first if that is a variable.
     arguments: Vec<Term>,
-    items: Box<[Option<ItemPath>]>,
     position: Position,
 }
 
@@ -173,55 +131,12 @@ impl FunctionCall {
         function: &CompiledFunction,
         on_failure: impl FnOnce(&Machine, EarlyEnd) -> EarlyEnd,
     ) -> Flow<Value> {
-        match self.items.is_empty() {
-            true => self.push_and_call(machine, function, |_, _| false, on_failure),
-            false => self.call_with_items(machine, function, on_failure),
-        }
-    }
-
-    #[inline(never)]
-    fn call_with_items(
-        &self,
-        machine: &mut Machine,
-        function: &CompiledFunction,
-        on_failure: impl FnOnce(&Machine, EarlyEnd) -> EarlyEnd,
-    ) -> Flow<Value> {
-        let removed = SmallVec::<[RemovedItem; 2]>::new();
-        let mut guarded = guard((machine, removed), |(machine, removed)| {
-            removed.into_iter().for_each(|item| item.put_back(&mut machine.slots));
-        });
-        let (machine, removed) = &mut *guarded;
-        let lend = |machine: &mut Machine, argument: usize| {
-            let path = self.items[argument].as_ref();
-            let Some(mut item) = path.and_then(|it| it.remove(&mut machine.slots, is_lendable))
-            else {
-                return false;
-            };
-            push_borrowed(&mut machine.slots, &mut item.value);
-            removed.push(item);
-            true
-        };
-        self.push_and_call(machine, function, lend, on_failure)
-    }
-
-    /// Pushes the arguments and calls the function. `push_otherwise` gets the number of each
-    /// argument first, and returns whether it has pushed that argument itself.
-    #[inline(always)]
-    fn push_and_call(
-        &self,
-        machine: &mut Machine,
-        function: &CompiledFunction,
-        mut push_otherwise: impl FnMut(&mut Machine, usize) -> bool,
-        on_failure: impl FnOnce(&Machine, EarlyEnd) -> EarlyEnd,
-    ) -> Flow<Value> {
         let frame = machine.slots.height();
         if self.call.variable.is_some() {
             machine.slots.push_missing();
         }
-        for (number, argument) in self.arguments.iter().enumerate() {
-            if !push_otherwise(machine, number) {
-                argument.push(machine)?;
-            }
+        for argument in &self.arguments {
+            argument.push(machine)?;
         }
         if let Some(variable) = &self.call.variable {
             variable.pass(machine, frame)?;
@@ -251,6 +166,15 @@ impl FunctionCall {
 
     #[inline(never)]
     fn call_other(&self, machine: &mut Machine, is_native: bool) -> Flow<Value> {
+        let height = machine.slots.height();
+        let result = self.call_with_values(machine, is_native);
+        // This ends the loans of the arguments.
+        machine.slots.truncate(height);
+        result
+    }
+
+    #[inline(always)]
+    fn call_with_values(&self, machine: &mut Machine, is_native: bool) -> Flow<Value> {
         match &self.arguments[..] {
             [only] => {
                 let only = only.value(machine)?;
@@ -312,12 +236,16 @@ impl FunctionCall {
         if self.is_contains {
             return has_int(&machine.slots.get(variable?.slot).value, last).map(Value::bool);
         }
-        let on_ints = self.on_ints?;
+        let short_cut = self.short_cut?;
         let first = match variable {
             Some(variable) => variable.as_number(machine)?.as_int()?,
             None => first.map_or(Some(last), Value::as_int)?,
         };
-        on_ints(first, last).map(Value::int)
+        match short_cut {
+            ShortCut::Integer(function) => function(first, last).map(Value::int),
+            ShortCut::Test(test) => Some(Value::bool(test(first, last))),
+            ShortCut::Index => None,
+        }
     }
 
     #[cold]
@@ -340,23 +268,31 @@ pub struct NativeCall {
 
 impl NativeCall {
     /// Builds the call, and also returns the arguments that the caller must evaluate.
-    pub fn new(
-        builder: &mut Builder,
+    pub fn new<'a>(
+        builder: &mut Builder<'a>,
         mut call: FnCallExpr,
         position: Position,
+        build_argument: fn(&mut Builder<'a>, Expr) -> Term,
     ) -> (Self, Vec<Term>) {
-        let variable = call.args.first().and_then(|first| builder.variable(first));
+        let mut variable = call.args.first().and_then(|first| builder.variable(first));
         let mut operands = Operands::default();
         let others = call.args.iter_mut().skip(usize::from(variable.is_some()));
-        let arguments = others.map(|argument| builder.operand(&mut operands, argument)).collect();
+        let argument = |argument: &mut Expr| {
+            let position = argument.start_position();
+            build_argument(builder, operands.replace(argument, position))
+        };
+        let arguments = others.map(argument).collect();
         let site = NativeSite::new(call.name.clone(), position, Purpose::Call);
         let slow_path = builder.slow_path(Expr::FnCall(call.into(), position), operands);
+        if let Some(variable) = &mut variable {
+            variable.is_last_read = builder.last_reads.claim_last(variable.slot);
+        }
         (Self { variable, site, slow_path }, arguments)
     }
 
     pub fn finish(&self, machine: &mut Machine, arguments: &mut [Dynamic]) -> Flow<Value> {
         let outcome = match (&self.variable, &mut *arguments) {
-            (Some(variable), rest) => self.on_variable(machine, variable.slot, rest),
+            (Some(variable), rest) => self.on_variable(machine, variable, rest),
             (None, [first, rest @ ..]) => {
                 self.site.attempt(machine, Some(first), rest, Access::Temporary)
             }
@@ -371,9 +307,14 @@ impl NativeCall {
     fn on_variable(
         &self,
         machine: &mut Machine,
-        slot: usize,
+        variable: &Variable,
         rest: &mut [Dynamic],
     ) -> Result<Flow<Value>, Miss> {
+        let (slot, is_last_read) = (variable.slot, variable.is_last_read.holds());
+        if let Some(instance) = &machine.slots.get(slot).instance {
+            let mut copy = Dynamic::from(instance.clone());
+            return self.site.attempt(machine, Some(&mut copy), rest, Access::Temporary);
+        }
         let mut in_place = |machine: &mut Machine, access| {
             let attempt = |machine: &mut Machine, first: &mut Dynamic| {
                 self.site.attempt(machine, Some(first), rest, access)
@@ -383,9 +324,12 @@ impl NativeCall {
         let variable = machine.slots.get(slot);
         let access = match variable.state {
             State::Missing => return Err(Miss::LeftToRhai),
+            State::Own if variable.is_private() && is_last_read && is_lendable(&variable.value) => {
+                Access::Temporary
+            }
             State::Own if variable.is_private() => Access::Place,
             State::Lent | State::Borrowed => Access::Borrowed,
-            State::Own | State::BorrowedFromCaptured => Access::BorrowedFromCaptured,
+            _ => Access::BorrowedFromShared,
         };
         match in_place(machine, access) {
             Err(Miss::NeedsOwnValue) => machine.slots.make_own(slot),

@@ -17,7 +17,9 @@ pub fn try_block(builder: &mut Builder, mut parts: Box<FlowControl>, position: P
     let raise = Rc::new(Raise::default());
     let raising = [Stmt::Expr(shared_node(raise.clone(), [], Position::NONE).into())];
     let block = std::mem::replace(parts.body.statements_mut(), raising.into_iter().collect());
+    builder.last_reads.depth.tries += 1;
     let block = builder.block(block, TermPlace::Inner);
+    builder.last_reads.depth.tries -= 1;
     let catching =
         builder.slow_path(block_of([Stmt::TryCatch(parts, position)]), Operands::default());
     Try { block, raise, catching }.into()

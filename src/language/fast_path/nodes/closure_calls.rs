@@ -7,6 +7,7 @@ use rhai::{FnCallExpr, FnPtr, Position};
 use super::calls::FunctionCall;
 use crate::language::fast_path::builder::Builder;
 use crate::language::fast_path::machine::{CalledBy, Machine};
+use crate::language::fast_path::mentions::Mentioned;
 use crate::language::fast_path::pointers::{KnownClosures, compiled, push_captured};
 use crate::language::fast_path::term::{Evaluate, Flow, Term};
 use crate::language::fast_path::value::Value;
@@ -15,11 +16,17 @@ use crate::language::rewrites::CallOrClosure;
 pub fn closure_call(
     builder: &mut Builder,
     either: Rc<CallOrClosure>,
-    call: FnCallExpr,
+    mut call: FnCallExpr,
     position: Position,
 ) -> Term {
     let argument_count = call.args.len();
-    let call = FunctionCall::new(builder, call, position);
+    // A closure reads its first argument before the others, and a function after them.
+    let is_named_again = call.args.split_first_mut().is_some_and(|(first, others)| {
+        let others = Mentioned::collect_and_unindex_in(others);
+        builder.variable(first).is_some_and(|first| others.names.contains(&first.name))
+    });
+    let build = |builder: &mut Builder| FunctionCall::new(builder, call, position);
+    let call = if is_named_again { builder.repeated(build) } else { build(builder) };
     let slot = builder.slot(&either.name);
     ClosureCall { slot, either, call, argument_count, closures: KnownClosures::default(), position }
         .into()

@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use rhai::{Dynamic, Expr, Position};
+use rhai::{Expr, Position};
 
 use crate::language::classes::{Class, Instance};
 use crate::language::direct_calls::Binding;
 use crate::language::fast_path::builder::Builder;
 use crate::language::fast_path::class_cache::ClassCache;
-use crate::language::fast_path::machine::{CalledBy, Machine};
+use crate::language::fast_path::machine::Machine;
 use crate::language::fast_path::runtime::BoundFunction;
 use crate::language::fast_path::slow_path::{Operands, SlowPath};
 use crate::language::fast_path::term::{Evaluate, Flow, Term};
@@ -36,7 +36,7 @@ impl Construction {
         if self.class.version() == 0 {
             return None;
         }
-        let binding = self.inits.get(&self.class, || {
+        let binding = self.inits.get(self.class.version(), || {
             let init = self.class.init(self.arguments.len()).ok()??;
             Some(machine.runtime.binding_of_method(&init).0)
         });
@@ -54,10 +54,9 @@ impl Evaluate for Construction {
             return self.slow_path.value(machine);
         };
         let instance = Instance::new(&self.class);
-        let mut this = Dynamic::from(instance.clone());
-        let result = machine.call(&init, frame, Some(&mut this), CalledBy::Pointer, Position::NONE);
+        let result = machine.call_method(&init, frame, instance.clone(), Position::NONE);
         instance.end_init();
         machine.held.discard(result?);
-        Ok(machine.held.keep(this))
+        Ok(machine.held.keep_instance(instance))
     }
 }

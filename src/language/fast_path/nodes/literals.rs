@@ -3,6 +3,8 @@
 use std::fmt::Write;
 
 use rhai::{Array, Dynamic, Expr, Ident, ImmutableString, Map, Position};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::language::fast_path::builder::Builder;
 use crate::language::fast_path::machine::Machine;
@@ -33,22 +35,26 @@ pub fn map(
     entries: impl IntoIterator<Item = (Ident, Expr)>,
     blank: Map,
 ) -> Term {
-    let entries = entries.into_iter().map(|(key, value)| (key.name, builder.term(value)));
-    NewMap { entries: entries.collect(), blank }.into()
+    let positions: FxHashMap<&str, usize> = blank.keys().map(|key| key.as_str()).zip(0..).collect();
+    let entry = |(key, value): (Ident, Expr)| (positions[key.as_str()], builder.term(value));
+    NewMap { entries: entries.into_iter().map(entry).collect(), blank }.into()
 }
 
 struct NewMap {
-    entries: Box<[(ImmutableString, Term)]>,
+    /// Each value comes with the position of its key in the map.
+    entries: Box<[(usize, Term)]>,
     blank: Map,
 }
 
 impl Evaluate for NewMap {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
         let mut map = self.blank.clone();
-        for (key, value) in &self.entries {
-            *map.get_mut(key.as_str()).expect("the parser lists every key") =
-                value.dynamic(machine)?;
+        let mut items: SmallVec<[&mut Dynamic; 8]> = map.values_mut().collect();
+        for (position, term) in &self.entries {
+            let value = term.value(machine)?;
+            machine.held.store(value, items[*position]);
         }
+        drop(items);
         Ok(machine.held.keep(map.into()))
     }
 }

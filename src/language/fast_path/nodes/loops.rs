@@ -4,22 +4,21 @@ use rhai::{
     ASTFlags, Array, Dynamic, Expr, FlowControl, GlobalRuntimeState, Ident, NativeCallContext,
     Position,
 };
-
-use scopeguard::guard;
+use smallvec::smallvec;
 
 use super::branches::BlockTerm;
 use super::conditions::Condition;
 use super::operators::BinaryOperation;
 use crate::language::fast_path::builder::{Builder, TermPlace};
-use crate::language::fast_path::item_loans::{ItemPath, RemovedItem};
+use crate::language::fast_path::item_loans::ItemKey;
+use crate::language::fast_path::last_reads::Verdict;
 use crate::language::fast_path::machine::{JumpKind, Machine};
-use crate::language::fast_path::mentions::Mentioned;
-use crate::language::fast_path::slots::{Slot, State};
+use crate::language::fast_path::slots::State;
 use crate::language::fast_path::term::{Evaluate, Flow, Term};
 use crate::language::fast_path::value::Value;
 use crate::language::rewrites::for_loops::{as_written, copy_if_pair, loop_items};
 use crate::language::values::lazy::Lazy;
-use crate::language::values::loans::{BorrowedItem, is_lendable};
+use crate::language::values::loans::is_lendable;
 use crate::language::values::parts::{holds_items_with_parts, take_apart};
 
 /// How one round of a loop ended.
@@ -120,8 +119,9 @@ pub fn for_loop(
     parts: FlowControl,
     position: Position,
 ) -> Term {
+    let start = builder.last_reads.start();
     let sequence_position = parts.expr.position();
-    let mut parts = as_written(parts);
+    let parts = as_written(parts);
     let sequence = match parts.expr {
         Expr::FnCall(call, position)
             if matches!(&*call.name, ".." | "..=") && call.args.len() == 2 =>
@@ -132,30 +132,38 @@ pub fn for_loop(
                 includes_end,
             }
         }
-        mut other => {
-            let in_body = || Mentioned::collect_and_unindex(parts.body.statements_mut());
-            Sequence::Other(ItemPath::of(builder, &mut other, in_body), builder.term(other))
-        }
+        other => match builder.argument(other) {
+            Term::Variable(variable) => {
+                let is_alone = builder.last_reads.claim_alone(variable.slot);
+                Sequence::Other { term: Term::Variable(variable), is_alone }
+            }
+            term => Sequence::Other { term, is_alone: Verdict::default() },
+        },
     };
-    let array = builder.new_slot();
     let build = |builder: &mut Builder| {
         let counter = counter.map(|counter| builder.declare(counter.name));
         (counter, builder.declare(item.name), LoopBody::new(builder, parts.body, position))
     };
     let ((counter, item, body), _) = builder.repeated(|builder| builder.scoped(build));
-    For { sequence, sequence_position, array, counter, item, body }.into()
+    builder.last_reads.finish_borrowing(start);
+    For { sequence, sequence_position, counter, item, body }.into()
 }
 
 enum Sequence {
-    Range { ends: Box<BinaryOperation>, includes_end: bool },
-    Other(Option<ItemPath>, Term),
+    Range {
+        ends: Box<BinaryOperation>,
+        includes_end: bool,
+    },
+    /// `is_alone` holds if the term is a variable that the loop does not name.
+    Other {
+        term: Term,
+        is_alone: Verdict,
+    },
 }
 
 struct For {
     sequence: Sequence,
     sequence_position: Position,
-    /// Holds an array that a variable has lent to the loop.
-    array: usize,
     counter: Option<usize>,
     item: usize,
     body: LoopBody,
@@ -163,7 +171,8 @@ struct For {
 
 impl Evaluate for For {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
-        let sequence = match &self.sequence {
+        let place = machine.slots.height();
+        match &self.sequence {
             Sequence::Range { ends, includes_end } => {
                 let mut range = None;
                 let value = ends.apply(machine, |start, end| {
@@ -174,16 +183,17 @@ impl Evaluate for For {
                 if let Some(mut range) = range {
                     return self.repeat(machine, |_| Ok(range.next().map(Value::int)));
                 }
-                Slot::own(machine.held.take(value))
+                machine.push(value);
             }
-            Sequence::Other(Some(path), _)
-                if let Some(array) = path.remove(&mut machine.slots, |it| self.can_borrow(it)) =>
-            {
-                return self.lend_each_item(machine, array);
-            }
-            Sequence::Other(_, term) => term.push(machine).map(|()| machine.slots.pop())?,
+            Sequence::Other { term, .. } => term.push(machine)?,
+        }
+        let sequence = machine.slots.at(place);
+        let result = match sequence.is_on_loan() && self.can_borrow(&sequence.value) {
+            true => self.go_through_borrowed(machine, place),
+            false => self.go_through(machine, place),
         };
-        self.go_through(machine, sequence)
+        machine.slots.truncate(place);
+        result
     }
 }
 
@@ -193,41 +203,46 @@ impl For {
         sequence.is_array() && !(self.counter.is_some() && holds_items_with_parts(sequence))
     }
 
+    /// Goes through the array in the slot at `place`. Its items are lent too, if the body cannot reach
+    /// the array.
     #[inline(never)]
-    fn lend_each_item(&self, machine: &mut Machine, array: RemovedItem) -> Flow<Value> {
-        let mut guarded =
-            guard((machine, array), |(machine, array)| array.put_back(&mut machine.slots));
-        let (machine, array) = &mut *guarded;
-        let mut array = array.value.write_lock::<Array>().expect("only an array is removed");
-        let (mut items, mut lent) = (array.iter_mut(), None);
-        self.repeat_with(machine, |machine| {
-            if machine.slots.get(self.item).is_on_loan() {
-                machine.slots.release(self.item);
+    fn go_through_borrowed(&self, machine: &mut Machine, place: usize) -> Flow<Value> {
+        let lends_items = match (machine.slots.holders(place), &self.sequence) {
+            // The other holder must be the variable itself, which may have moved its value here.
+            (Some(2), Sequence::Other { term: Term::Variable(variable), is_alone }) => {
+                is_alone.holds() && machine.slots.get(variable.slot).is_on_loan()
             }
-            lent = None;
-            let Some(item) = items.next() else { return Ok(false) };
-            if is_lendable(item) && !machine.slots.get(self.item).value.is_shared() {
-                let value = lent.insert(BorrowedItem::new(item)).loan();
-                *machine.slots.get_mut(self.item) = Slot { value, state: State::Borrowed };
-            } else {
-                set(machine, self.item, copy_of_item(machine, item));
+            (holders, _) => holders == Some(1),
+        };
+        let (mut next, mut is_lent) = (0, false);
+        self.repeat(machine, |machine| {
+            if std::mem::take(&mut is_lent) {
+                if machine.slots.get(self.item).is_on_loan() {
+                    machine.slots.release(self.item);
+                }
+                machine.slots.end_newest_item_loan();
             }
-            Ok(true)
+            let index = next;
+            next += 1;
+            let array = machine.slots.from(place)[0].value.read_lock::<Array>();
+            let Some(item) = array.as_ref().and_then(|array| array.get(index)) else {
+                return Ok(None);
+            };
+            if !lends_items || !is_lendable(item) {
+                return Ok(Some(copy_of_item(machine, item)));
+            }
+            drop(array);
+            is_lent = true;
+            let loan =
+                machine.slots.lend_item(place, smallvec![ItemKey::Index(index as i64)], place);
+            Ok(loan.map(|loan| machine.held.keep_loan(loan, State::Borrowed)))
         })
     }
 
-    fn go_through(&self, machine: &mut Machine, mut sequence: Slot) -> Flow<Value> {
-        if sequence.is_on_loan() && self.can_borrow(&sequence.value) {
-            *machine.slots.get_mut(self.array) = sequence;
-            let mut indices = 0..;
-            return self.repeat(machine, |machine| {
-                let array = machine.slots.get(self.array).value.read_lock::<Array>();
-                let item = array.as_ref().zip(indices.next()).and_then(|(array, at)| array.get(at));
-                Ok(item.map(|item| copy_of_item(machine, item)))
-            });
-        }
+    #[inline(never)]
+    fn go_through(&self, machine: &mut Machine, place: usize) -> Flow<Value> {
         let (engine, position) = (machine.engine, self.sequence_position);
-        let sequence = sequence.take_value();
+        let sequence = machine.slots.at(place).take_value();
         let calls_closures = sequence.is::<Lazy>();
         let mut items = loop_items(engine, sequence, self.counter.is_some())
             .map_err(|error| machine.fail_at(error, position))?;
@@ -259,28 +274,17 @@ impl For {
         Ok(())
     }
 
+    /// Runs the loop. `next` gives the next value of the loop's variable.
     #[inline(always)]
     fn repeat(
         &self,
         machine: &mut Machine,
         mut next: impl FnMut(&mut Machine) -> Flow<Option<Value>>,
     ) -> Flow<Value> {
-        self.repeat_with(machine, |machine| {
-            Ok(next(machine)?.map(|item| set(machine, self.item, item)).is_some())
-        })
-    }
-
-    /// Runs the loop. `set_next` gives the loop's variable its next value, and returns false if
-    /// there is none.
-    #[inline(always)]
-    fn repeat_with(
-        &self,
-        machine: &mut Machine,
-        mut set_next: impl FnMut(&mut Machine) -> Flow<bool>,
-    ) -> Flow<Value> {
         let mut rounds = |machine: &mut Machine| {
             let mut count = 0;
-            while set_next(machine)? {
+            while let Some(item) = next(machine)? {
+                set(machine, self.item, item);
                 if let Some(counter) = self.counter {
                     self.set_counter(machine, counter, count)?;
                     count += 1;
@@ -292,7 +296,7 @@ impl For {
             Ok(Value::NIL)
         };
         let result = rounds(machine);
-        for slot in [self.array, self.item].into_iter().chain(self.counter) {
+        for slot in self.counter.into_iter().chain([self.item]) {
             machine.slots.release(slot);
         }
         result

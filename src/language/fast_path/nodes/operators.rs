@@ -5,6 +5,8 @@ use std::cmp::Ordering;
 use rhai::{Dynamic, Expr, FnCallExpr, ImmutableString, Position};
 
 use super::calls::NativeCall;
+use super::chains::ChainUse;
+use crate::language::classes::Instance;
 use crate::language::fast_path::builder::Builder;
 use crate::language::fast_path::machine::Machine;
 use crate::language::fast_path::slots::State;
@@ -49,6 +51,10 @@ pub fn operator(
     use Operator::{Add, Divide, Multiply, Remainder, Subtract};
     let name = call.name.clone();
     Ok(match &mut call.args[..] {
+        [operand, Expr::Unit(_)] if name == "==" || name == "!=" => {
+            let operand = builder.term_for(std::mem::take(operand), ChainUse::NilTest);
+            NilTest { operand, if_nil: name == "==" }.into()
+        }
         [_, _] if let Some(operator) = operator_named(&name) => specialised!(
             Calculate(operator),
             [
@@ -72,7 +78,7 @@ pub fn operator(
         ),
         [operand] if name == "!" || name == "-" => {
             *operand = copy_of(std::mem::take::<Expr>(operand));
-            let (call, mut operands) = NativeCall::new(builder, call, position);
+            let (call, mut operands) = NativeCall::new(builder, call, position, Builder::term);
             PrefixOperator { is_not: name == "!", operand: operands.remove(0), call }.into()
         }
         _ => return Err(call.into()),
@@ -156,7 +162,7 @@ impl BinaryOperation {
         position: Position,
         operation: Option<Operation>,
     ) -> Self {
-        let (call, operands) = NativeCall::new(builder, call, position);
+        let (call, operands) = NativeCall::new(builder, call, position, Builder::term);
         let mut operands = call.variable.clone().map(Term::Variable).into_iter().chain(operands);
         let mut next = || operands.next().expect("the operator has two operands");
         Self { left: next(), right: next(), operation, call }
@@ -194,6 +200,9 @@ impl BinaryOperation {
     #[inline(never)]
     fn on_variable(&self, machine: &mut Machine, slot: usize) -> Flow<Value> {
         let right = self.right.value(machine)?;
+        if let Some(left) = machine.slots.get(slot).instance.clone() {
+            return self.on_instance(machine, left, right);
+        }
         let left = machine.slots.get(slot);
         let scalar = left.value.read_lock::<Dynamic>().and_then(|left| Value::of(&left));
         if let Some(result) = scalar.and_then(|left| self.operation?.on_scalars(left, right)) {
@@ -211,9 +220,23 @@ impl BinaryOperation {
 
     #[inline(never)]
     fn after_held(&self, machine: &mut Machine, left: Value) -> Flow<Value> {
+        if let Some(left) = machine.held.take_instance(left) {
+            let right = self.right.value(machine)?;
+            return self.on_instance(machine, left, right);
+        }
         let left = machine.held.take(left);
         let right = self.right.dynamic(machine)?;
         self.on_dynamics(machine, [left, right])
+    }
+
+    fn on_instance(&self, machine: &mut Machine, left: Instance, right: Value) -> Flow<Value> {
+        if let Some(Operation::Compare(test @ (Comparison::Equal | Comparison::Unequal))) =
+            self.operation
+            && let Some(right) = machine.held.take_instance(right)
+        {
+            return Ok(Value::bool((left == right) == (test == Comparison::Equal)));
+        }
+        self.on_dynamics(machine, [Dynamic::from(left), machine.held.take(right)])
     }
 
     /// Finishes the operation once both sides are evaluated. The left value must not be held.
@@ -286,6 +309,29 @@ impl<ShortCut: Fn(Value, Value) -> Option<Value>> Evaluate for Binary<ShortCut> 
     }
 }
 
+/// A comparison with `nil`, which needs no copy of the other side.
+struct NilTest {
+    operand: Term,
+    if_nil: bool,
+}
+
+impl Evaluate for NilTest {
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
+        if let Term::Variable(variable) = &self.operand
+            && let slot = machine.slots.get(variable.slot)
+            && slot.state != State::Missing
+            && (slot.state != State::Own || !slot.value.is_shared())
+        {
+            let is_nil = slot.state == State::Own && slot.value.is_unit();
+            return Ok(Value::bool(is_nil == self.if_nil));
+        }
+        let value = self.operand.value(machine)?;
+        let is_nil = machine.held.is_nil(value);
+        machine.held.discard(value);
+        Ok(Value::bool(is_nil == self.if_nil))
+    }
+}
+
 /// The operator `!` or a unary `-`.
 struct PrefixOperator {
     is_not: bool,
@@ -298,6 +344,7 @@ impl Evaluate for PrefixOperator {
         let operand = self.operand.value(machine)?;
         let result = match self.is_not {
             true => operand.as_bool().map(|truth| Value::bool(!truth)),
+            false if let Some(float) = operand.as_float() => Some(Value::float(-float)),
             false => operand.as_int().and_then(i64::checked_neg).map(Value::int),
         };
         result.map_or_else(|| self.call.finish(machine, &mut [machine.held.take(operand)]), Ok)

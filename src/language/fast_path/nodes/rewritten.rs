@@ -27,7 +27,8 @@ use crate::language::tree::{node_in, only_input};
 
 pub fn rewritten(builder: &mut Builder, mut node: Expr, place: TermPlace) -> Term {
     if let Some(locals) = node_in::<DeclareLocals>(&node) {
-        let slots = locals.names.iter().map(|name| builder.slot(name)).collect();
+        let slots: Box<[_]> = locals.names.iter().map(|name| builder.slot(name)).collect();
+        slots.iter().for_each(|&slot| builder.last_reads.declare(slot));
         let constants =
             locals.constants.iter().map(|it| (builder.slot(&it.name), it.clone())).collect();
         return WithLocals { slots, constants, body: builder.term_at(only_input(node), place) }
@@ -103,15 +104,20 @@ struct WithLocals {
 impl Evaluate for WithLocals {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
         for &slot in &self.slots {
-            machine.slots.get_mut(slot).state = State::Own;
+            let slot = machine.slots.get_mut(slot);
+            // A call written `f!()` finds its caller's variable here, whose value must not be moved.
+            if slot.state != State::Missing {
+                slot.value = slot.value.take().into_shared();
+            }
+            slot.state = State::Own;
         }
         for (slot, constant) in &self.constants {
             let slot = machine.slots.get_mut(*slot);
             if slot.state == State::Missing
                 && let Some(value) = constant.lend()
             {
-                *slot =
-                    Slot { state: if value.is_shared() { State::Lent } else { State::Own }, value };
+                let state = if value.is_shared() { State::Lent } else { State::Own };
+                *slot = Slot::new(value, state);
             }
         }
         self.body.value(machine)

@@ -1,29 +1,33 @@
 //! Reading variables.
 
+use std::rc::Rc;
+
 use rhai::{Dynamic, Expr, ImmutableString, Namespace, Position};
 
 use crate::language::fast_path::builder::Builder;
 use crate::language::fast_path::entry::NamedSlot;
-use crate::language::fast_path::last_reads::IsLastRead;
+use crate::language::fast_path::last_reads::Verdict;
 use crate::language::fast_path::machine::Machine;
 use crate::language::fast_path::mentions::THIS;
 use crate::language::fast_path::slots::{Slot, State};
 use crate::language::fast_path::slow_path::{Operands, SlowPath};
 use crate::language::fast_path::term::{Evaluate, Flow, Term};
 use crate::language::fast_path::value::{Value, is_scalar};
+use crate::language::globals::Constant;
+use crate::language::values::loans::is_lendable;
 
 /// A use of a variable, or of `this`.
 #[derive(Clone)]
 pub struct Variable {
     pub slot: usize,
     pub name: ImmutableString,
-    pub is_last_read: IsLastRead,
+    pub is_last_read: Verdict,
     position: Position,
 }
 
 impl Variable {
     pub fn new(slot: usize, name: ImmutableString, position: Position) -> Self {
-        Self { slot, name, is_last_read: IsLastRead::default(), position }
+        Self { slot, name, is_last_read: Verdict::default(), position }
     }
 
     #[inline(always)]
@@ -33,10 +37,13 @@ impl Variable {
 
     pub fn value(&self, machine: &mut Machine) -> Flow<Value> {
         let slot = machine.slots.get_mut(self.slot);
-        if self.is_last_read.get() && slot.is_movable() {
-            return Ok(machine.held.keep(slot.take_value()));
+        if let Some(instance) = &slot.instance {
+            return Ok(machine.held.keep_instance(instance.clone()));
         }
-        let Slot { value, state } = machine.slots.get(self.slot);
+        if self.is_last_read.holds() && slot.is_movable() {
+            return Ok(machine.held.keep_moved(slot));
+        }
+        let Slot { value, state, .. } = machine.slots.get(self.slot);
         match machine.held.copy(value) {
             _ if *state == State::Missing => self.ask_rhai(machine),
             Some(copy) if copy.is_held() => machine.check(self.position).map(|()| copy),
@@ -48,20 +55,24 @@ impl Variable {
     /// Gives the value to the missing slot at `place`. An array or a map is lent.
     #[inline(always)]
     pub fn pass(&self, machine: &mut Machine, place: usize) -> Flow<()> {
-        let value = &machine.slots.get(self.slot).value;
-        let value = match self.as_number(machine) {
-            Some(number) => number,
-            None if !is_scalar(value) && machine.slots.lend(self.slot, place) => {
-                if self.is_last_read.get() {
-                    machine.slots.give_up_loan(self.slot);
-                }
+        let slot = machine.slots.get(self.slot);
+        let is_lent = |slot: &Slot| {
+            !(is_scalar(&slot.value) || self.is_last_read.holds() && slot.is_movable())
+        };
+        let value = match (self.as_number(machine), &slot.instance) {
+            (Some(number), _) => number,
+            (_, Some(instance)) => {
+                let instance = instance.clone();
+                machine.slots.at(place).hold_instance(Some(instance));
                 return Ok(());
             }
-            None => self.value(machine)?,
+            _ if is_lent(slot) => match machine.slots.lend(self.slot, place) {
+                true => return Ok(()),
+                false => self.value(machine)?,
+            },
+            _ => self.value(machine)?,
         };
-        let slot = machine.slots.at(place);
-        slot.state = State::Own;
-        machine.held.fill(value, &mut slot.value);
+        machine.held.fill_slot(value, machine.slots.at(place));
         Ok(())
     }
 
@@ -84,7 +95,9 @@ impl Variable {
 pub fn qualified_variable(builder: &mut Builder, variable: Expr) -> Term {
     match GlobalConstant::of(&variable) {
         Some(constant) => {
-            ReadConstant(constant, builder.slow_path(variable, Operands::default())).into()
+            let for_lending = builder.globals.constant(&constant.0);
+            let slow_path = builder.slow_path(variable, Operands::default());
+            ReadConstant { constant, for_lending, slow_path }.into()
         }
         None => builder.left_to_rhai(variable),
     }
@@ -117,12 +130,22 @@ impl GlobalConstant {
     }
 }
 
-struct ReadConstant(GlobalConstant, SlowPath);
+struct ReadConstant {
+    constant: GlobalConstant,
+    for_lending: Rc<Constant>,
+    slow_path: SlowPath,
+}
 
 impl Evaluate for ReadConstant {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
-        self.0
-            .read(machine, |value| machine.held.copy(value))
-            .map_or_else(|| self.1.value(machine), Ok)
+        let read = |value: &Dynamic| {
+            if is_lendable(value)
+                && let Some(loan) = self.for_lending.lend().filter(Dynamic::is_shared)
+            {
+                return Some(machine.held.keep_loan(loan, State::Borrowed));
+            }
+            machine.held.copy(value)
+        };
+        self.constant.read(machine, read).map_or_else(|| self.slow_path.value(machine), Ok)
     }
 }

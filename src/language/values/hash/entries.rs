@@ -29,7 +29,7 @@ impl Entries {
         self.int_places.len() + self.other_places.len()
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &HashEntry> {
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &HashEntry> {
         self.list[self.start..].iter().flatten()
     }
 
@@ -73,6 +73,8 @@ impl Entries {
             other => self.other_places.remove(other),
         };
         let entry = self.list[place?].take();
+        while self.list.pop_if(|entry| entry.is_none()).is_some() {}
+        self.start = self.start.min(self.list.len());
         while self.list.get(self.start).is_some_and(Option::is_none) {
             self.start += 1;
         }

@@ -91,6 +91,20 @@ impl Hash {
         self.0.borrow().entries.iter().next().map(HashEntry::copy)
     }
 
+    /// Returns the last `count` entries, or all if there are fewer.
+    pub fn last(&self, count: usize) -> Vec<HashEntry> {
+        let contents = self.0.borrow();
+        let mut last =
+            Vec::from_iter(contents.entries.iter().rev().take(count).map(HashEntry::copy));
+        last.reverse();
+        last
+    }
+
+    /// Whether there is a clone of this hash.
+    pub fn is_shared(&self) -> bool {
+        Rc::strong_count(&self.0) > 1
+    }
+
     pub(super) fn default_value(&self) -> Dynamic {
         self.0.borrow().defaults.value.clone()
     }

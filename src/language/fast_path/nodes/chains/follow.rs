@@ -4,25 +4,34 @@ use std::rc::Rc;
 
 use rhai::{Array, Dynamic, ImmutableString, Map};
 
-use super::objects::PropertyLink;
-use super::peek::index_in;
+use super::peek::{index_in, map_item, map_item_mut};
+use super::property::PropertyLink;
 use super::{Chain, LinkKind};
 use crate::language::chains::{Place, Watch, leads_into_object, may_hold_code};
 use crate::language::fast_path::machine::Machine;
 use crate::language::fast_path::native::{Access, Miss};
 use crate::language::fast_path::nodes::assignments::Change;
+use crate::language::fast_path::slots::State;
 use crate::language::fast_path::term::Flow;
 use crate::language::fast_path::value::{Value, plain_int};
 use crate::language::host::catalog_of;
 use crate::language::tree::Link;
+use crate::language::values::characters::set_character;
 use crate::language::values::hash::Hash;
 use crate::language::values::key::Key;
+use crate::language::values::loans::is_lendable;
 use crate::language::values::slices::slice_of;
 
 /// The result of the links up to the next method, or to the end.
-pub struct Step {
-    pub value: Value,
-    pub next_link: usize,
+pub struct Step(pub Value);
+
+impl Step {
+    /// The step must be [finished](Chain::finish) before another term is evaluated.
+    #[inline(always)]
+    pub fn new(machine: &Machine, value: Value, next_link: usize) -> Self {
+        machine.next_link.set(next_link);
+        Self(value)
+    }
 }
 
 /// What a link may do with its target, and where that target is kept.
@@ -59,18 +68,19 @@ impl Chain {
         let access = holder.access;
         let link = &self.links[at];
         if link.skips_nil && target.is_unit() {
-            return Ok(Some(self.end(Value::NIL)));
+            return Ok(Some(self.end(machine, Value::NIL)));
         }
         let is_last = at + 1 == self.links.len();
         if is_last && let Some(value) = self.peek(machine, at, target, place) {
-            return Ok(Some(self.end(value)));
+            return Ok(Some(self.end(machine, value)));
         }
-        if leads_into_object(target, matches!(link.kind, LinkKind::Index(_)))
-            || self.must_unlock(at, target, holder)
+        if !is_lendable(target)
+            && (leads_into_object(target, matches!(link.kind, LinkKind::Index(_)))
+                || self.must_unlock(at, target, holder))
         {
             return Ok(Some(match access {
                 Access::Temporary => self.enter_object(machine, at, target, place)?,
-                _ => Step { value: machine.held.keep(target.clone()), next_link: at },
+                _ => Step::new(machine, copy_of(machine, target), at),
             }));
         }
         let may_lose_change =
@@ -78,14 +88,20 @@ impl Chain {
         match &link.kind {
             _ if is_last && self.watch.as_ref().is_some_and(may_lose_change) => {}
             LinkKind::Index(operand) => {
+                if machine.slots.at(place + operand).state == State::Instance {
+                    machine.slots.at(place + operand).make_own();
+                }
                 let key = &machine.slots.from(place)[*operand].value;
+                if is_last && self.set_character(machine, target, key, place).is_some() {
+                    return Ok(Some(self.end(machine, Value::NIL)));
+                }
                 // Only Rhai writes a changed part of a string back.
                 if !key.is_int()
                     && self.assignment.is_none()
                     && !(target.is_string() && self.may_change_after(machine, at))
                     && let Some(Ok(part)) = slice_of(machine.engine, target, key)
                 {
-                    return Ok(Some(Step { value: machine.held.keep(part), next_link: at + 1 }));
+                    return Ok(Some(Step::new(machine, machine.held.keep(part), at + 1)));
                 }
                 if let Some(mut array) = target.write_lock::<Array>() {
                     if let Some(index) = plain_int(key)
@@ -102,7 +118,7 @@ impl Chain {
                 }
                 let hash = target.read_lock::<Hash>().map(|hash| hash.clone());
                 if let Some(hash) = hash
-                    && access != Access::BorrowedFromCaptured
+                    && access != Access::BorrowedFromShared
                     && let Some(step) =
                         self.enter_hash(machine, at, &hash, place + operand, place)?
                 {
@@ -120,14 +136,15 @@ impl Chain {
             }
             LinkKind::Method(method) => {
                 let value = method.call(machine, target, access, place)?;
-                return Ok(value.map(|value| Step { value, next_link: at + 1 }));
+                return Ok(value.map(|value| Step::new(machine, value, at + 1)));
             }
         }
-        if matches!(access, Access::Borrowed | Access::BorrowedFromCaptured) {
+        if matches!(access, Access::Borrowed | Access::BorrowedFromShared) {
             return Ok(None);
         }
         let rest = self.rest(at, holder.place).fill_from(&mut machine.slots, place);
-        Ok(Some(self.end(rest.run_on(machine, Some(target))?)))
+        let value = rest.run_on(machine, Some(target))?;
+        Ok(Some(self.end(machine, value)))
     }
 
     /// Whether the chain must go on from a copy of the target, so that the field which leads to it
@@ -146,8 +163,30 @@ impl Chain {
             }
     }
 
-    pub(super) fn end(&self, value: Value) -> Step {
-        Step { value, next_link: self.links.len() }
+    /// Does `text[index] = character`, or returns `None` if the chain is anything else.
+    #[inline(always)]
+    fn set_character(
+        &self,
+        machine: &Machine,
+        target: &mut Dynamic,
+        index: &Dynamic,
+        place: usize,
+    ) -> Option<()> {
+        let Change::Replace = self.assignment.as_ref()?.change else { return None };
+        if target.is_read_only() {
+            return None;
+        }
+        let mut text = target.write_lock::<ImmutableString>()?;
+        set_character(
+            &mut text,
+            plain_int(index)?,
+            machine.slots.from(place)[0].value.as_char().ok()?,
+        )
+    }
+
+    #[inline(always)]
+    pub(super) fn end(&self, machine: &Machine, value: Value) -> Step {
+        Step::new(machine, value, self.links.len())
     }
 
     /// Whether the next link is a method that may change its receiver.
@@ -165,10 +204,12 @@ impl Chain {
 
     /// Returns a map's item if the chain can enter it. An assignment to a new key adds that key.
     fn entry_of<'m>(&self, map: &'m mut Map, key: &str, is_last: bool) -> Option<&'m mut Dynamic> {
-        if is_last && self.assignment.is_some() && !map.contains_key(key) {
+        let is_replaced =
+            matches!(&self.assignment, Some(it) if matches!(it.change, Change::Replace));
+        if is_last && is_replaced && map_item(map, key).is_none() {
             map.insert(key.into(), Dynamic::UNIT);
         }
-        map.get_mut(key).filter(|item| self.can_enter(item))
+        map_item_mut(map, key).filter(|item| self.can_enter(item))
     }
 
     /// Continues the chain inside the item that link `at` has found.
@@ -190,9 +231,9 @@ impl Chain {
             Some(assignment) => {
                 let value = machine.held.keep(machine.slots.at(place).take_value());
                 assignment.change.apply(machine, item, value)?;
-                Ok(Some(self.end(Value::NIL)))
+                Ok(Some(self.end(machine, Value::NIL)))
             }
-            None => Ok(Some(self.end(machine.held.keep(item.clone())))),
+            None => Ok(Some(self.end(machine, copy_of(machine, item)))),
         }
     }
 
@@ -214,12 +255,12 @@ impl Chain {
                 let [key, value] =
                     [key_place, place].map(|place| machine.slots.at(place).take_value());
                 hash.set(engine, key, value).map_err(|error| machine.fail_at(error, position))?;
-                return machine.check(position).map(|()| Some(self.end(Value::NIL)));
+                return machine.check(position).map(|()| Some(self.end(machine, Value::NIL)));
             }
             Some(change)
                 if is_last && self.change_number(machine, hash, change, key_place, place) =>
             {
-                return Ok(Some(self.end(Value::NIL)));
+                return Ok(Some(self.end(machine, Value::NIL)));
             }
             // A closure among the operands could use the entry, and so may need a copy of it.
             None if is_last
@@ -236,7 +277,9 @@ impl Chain {
             (None, _) => Ok(None),
             (Some(mut target), Some(change)) if is_last => {
                 let value = machine.held.keep(machine.slots.at(place).take_value());
-                change.apply(machine, &mut target, value).map(|()| Some(self.end(Value::NIL)))
+                change
+                    .apply(machine, &mut target, value)
+                    .map(|()| Some(self.end(machine, Value::NIL)))
             }
             (Some(mut target), _) => self.follow(
                 machine,
@@ -267,6 +310,10 @@ impl Chain {
     }
 }
 
+fn copy_of(machine: &Machine, value: &Dynamic) -> Value {
+    machine.held.copy(value).unwrap_or_else(|| machine.held.keep(value.clone()))
+}
+
 /// Calls the getter of the property that is link `at`.
 fn get(
     machine: &mut Machine,
@@ -278,10 +325,10 @@ fn get(
     let outcome = match property.getter.attempt(machine, Some(target), &mut [], access) {
         Ok(outcome) => outcome,
         Err(Miss::NeedsOwnValue) => return Ok(None),
-        Err(_) if matches!(access, Access::Borrowed | Access::BorrowedFromCaptured) => {
+        Err(_) if matches!(access, Access::Borrowed | Access::BorrowedFromShared) => {
             return Ok(None);
         }
         Err(miss) => property.getter.ask_rhai(machine, miss, &property.slow_path, Some(target)),
     };
-    Ok(Some(Step { value: outcome?, next_link: at + 1 }))
+    Ok(Some(Step::new(machine, outcome?, at + 1)))
 }

@@ -1,25 +1,21 @@
-//! Short cuts for `a.len`, `a[i]`, `a[i][j]` and assignments to such items. Their indices stay off
+//! Short cuts for `a[i]`, `a[i][j]` and assignments to such items. Their indices stay off
 //! the stack.
 
 use rhai::{Array, Dynamic, DynamicReadLock, DynamicWriteLock, ImmutableString};
 
-use super::peek::{character_at, index_in, length};
+use super::peek::{Tables, index_in};
 use super::{Chain, LinkKind, Root};
 use crate::language::fast_path::machine::Machine;
 use crate::language::fast_path::nodes::assignments::Change;
 use crate::language::fast_path::slots::State;
 use crate::language::fast_path::term::{Evaluate, Flow, Term};
 use crate::language::fast_path::value::{Held, Value};
+use crate::language::values::characters::character_at;
 use crate::language::values::hash::Hash;
 use crate::language::values::key::Key;
 
 /// Builds the short cut for a chain. Returns the chain as the error if it has another form.
 pub fn on_items(chain: Chain) -> Result<Term, Box<Chain>> {
-    if let (Root::Variable(slot), [link], None) = (&chain.root, &chain.links[..], &chain.assignment)
-        && matches!(&link.kind, LinkKind::Property(property) if property.name == "len")
-    {
-        return Ok(Length { slot: *slot, chain }.into());
-    }
     let has_only_indices = chain.links.iter().all(|link| matches!(link.kind, LinkKind::Index(_)));
     let (Root::Variable(slot), true) = (&chain.root, has_only_indices) else {
         return Err(chain.into());
@@ -55,21 +51,10 @@ impl Chain {
     }
 
     #[inline(never)]
-    fn resume_after(&self, machine: &mut Machine, operands: &[Value]) -> Flow<Value> {
+    pub(super) fn resume_after(&self, machine: &mut Machine, operands: &[Value]) -> Flow<Value> {
         let place = machine.slots.height();
         operands.iter().for_each(|&operand| machine.push(operand));
         self.resume(machine, place)
-    }
-}
-
-struct Length {
-    slot: usize,
-    chain: Chain,
-}
-
-impl Evaluate for Length {
-    fn value(&self, machine: &mut Machine) -> Flow<Value> {
-        length(&machine.slots.get(self.slot).value).map_or_else(|| self.chain.value(machine), Ok)
     }
 }
 
@@ -83,33 +68,45 @@ impl<const OPERANDS: usize> Evaluate for ReadItem<OPERANDS> {
         self.chain.with_operands::<OPERANDS>(machine, |machine, indices| {
             let root = &machine.slots.get(self.slot).value;
             match root.is_shared() {
-                true => read(&machine.held, &*root.read_lock::<Dynamic>()?, &indices),
-                false => read(&machine.held, root, &indices),
+                true => read(&self.chain, machine, &*root.read_lock::<Dynamic>()?, &indices),
+                false => read(&self.chain, machine, root, &indices),
             }
         })
     }
 }
 
 #[inline(always)]
-fn read(held: &Held, root: &Dynamic, indices: &[Value]) -> Option<Value> {
-    let Some(array) = plain_array(root) else { return read_other(held, root, indices) };
+fn read(chain: &Chain, machine: &Machine, root: &Dynamic, indices: &[Value]) -> Option<Value> {
+    let Some(array) = plain_array(root) else { return read_other(chain, machine, root, indices) };
+
     let item = &array[index_in(&array, indices[0].as_int()?)?];
-    let Some(second) = indices.get(1) else { return held.copy(item) };
+    let Some(second) = indices.get(1) else {
+        return chain.result(machine, item, Tables::SpareIfClaimed);
+    };
     let row = plain_array(item)?;
-    held.copy(&row[index_in(&row, second.as_int()?)?])
+    chain.result(machine, &row[index_in(&row, second.as_int()?)?], Tables::SpareIfClaimed)
 }
 
 /// Reads a character of a string, or a stored entry of a `Hash`.
 #[inline(always)]
-fn read_other(held: &Held, root: &Dynamic, indices: &[Value]) -> Option<Value> {
+fn read_other(
+    chain: &Chain,
+    machine: &Machine,
+    root: &Dynamic,
+    indices: &[Value],
+) -> Option<Value> {
     #[inline(never)]
-    fn at(held: &Held, root: &Dynamic, index: i64) -> Option<Value> {
+    fn at(chain: &Chain, machine: &Machine, root: &Dynamic, index: i64) -> Option<Value> {
         match root.read_lock::<ImmutableString>() {
             Some(text) => character_at(&text, index).map(Value::character),
-            None => held.copy(&root.read_lock::<Hash>()?.get(&Key::Int(index))?),
+            None => chain.result(
+                machine,
+                &root.read_lock::<Hash>()?.get(&Key::Int(index))?,
+                Tables::Copy,
+            ),
         }
     }
-    if let [index] = indices { at(held, root, index.as_int()?) } else { None }
+    if let [index] = indices { at(chain, machine, root, index.as_int()?) } else { None }
 }
 
 #[inline(always)]
@@ -157,22 +154,15 @@ fn write(held: &Held, change: &Change, root: &mut Dynamic, operands: &[Value]) -
     let mut array = changeable_array(root)?;
     let index = index_in(&array, operands[1].as_int()?)?;
     let Some(second) = operands.get(2) else {
-        return change_item(held, change, &mut array[index], operands[0]);
+        return change.on_item(held, &mut array[index], operands[0]).then_some(Value::NIL);
     };
     let mut row = changeable_array(&mut array[index])?;
     let index = index_in(&row, second.as_int()?)?;
-    change_item(held, change, &mut row[index], operands[0])
+    change.on_item(held, &mut row[index], operands[0]).then_some(Value::NIL)
 }
 
 #[inline(always)]
 fn changeable_array(value: &mut Dynamic) -> Option<DynamicWriteLock<'_, Array>> {
     let is_free = !value.is_shared() && value.is_array() && !value.is_read_only();
     if is_free { value.write_lock() } else { None }
-}
-
-#[inline(always)]
-fn change_item(held: &Held, change: &Change, item: &mut Dynamic, value: Value) -> Option<Value> {
-    let is_done = change.on_number(item, value)
-        || (!item.is_shared() && !item.is_read_only() && change.without_call(held, item, value));
-    if is_done { Some(Value::NIL) } else { None }
 }

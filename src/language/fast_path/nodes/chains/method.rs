@@ -1,5 +1,6 @@
 //! A method call in a chain.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -7,9 +8,9 @@ use rhai::{
     ASTFlags, Array, BinaryExpr, Dynamic, Expr, FnCallExpr, FnPtr, ImmutableString, Map, Position,
 };
 
-use super::peek::{has_int, length};
+use super::peek::{has_int, length, map_item};
 use crate::language::classes::{Callee, Caller, Instance, MethodName};
-use crate::language::direct_calls::Binding;
+use crate::language::direct_calls::{Binding, ShortCut};
 use crate::language::fast_path::builder::Builder;
 use crate::language::fast_path::class_cache::ClassCache;
 use crate::language::fast_path::entry::CompiledFunction;
@@ -22,14 +23,18 @@ use crate::language::fast_path::slots::{Slot, State};
 use crate::language::fast_path::slow_path::{Operands, SlowPath};
 use crate::language::fast_path::term::{Flow, Term};
 use crate::language::fast_path::value::{Value, is_in_use, plain_int, transfer};
+use crate::language::host::catalog_of;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum MethodKind {
     /// `f.call(x)`.
     Call,
     Contains,
+    /// The method has a [`ShortCut::Index`].
+    Index,
     IsEmpty,
     Len,
+    Pop,
     Push,
     Other,
 }
@@ -40,8 +45,9 @@ pub struct MethodLink {
     script_name: Option<ScriptName>,
     /// The positions of the arguments among the chain's operands.
     arguments: Range<usize>,
-    position: Position,
+    pub position: Position,
     closures: KnownClosures,
+    only_reads: OnceCell<bool>,
     pub caller: Caller,
     class_methods: ClassCache<usize>,
     site: NativeSite,
@@ -58,9 +64,10 @@ impl MethodLink {
         operands: &mut Vec<Term>,
     ) -> Self {
         let first = operands.len();
+        let short_cut = builder.runtime.host.short_cuts.find(&call.name, call.args.len() + 1);
         for argument in &mut call.args {
             let position = argument.position();
-            operands.push(builder.term(cells.replace(argument, position)));
+            operands.push(builder.argument(cells.replace(argument, position)));
         }
         let alone = BinaryExpr {
             lhs: Expr::ThisPtr(position),
@@ -73,14 +80,17 @@ impl MethodLink {
                 ("call", _) => MethodKind::Call,
                 ("contains", 1) => MethodKind::Contains,
                 ("is_empty", 0) => MethodKind::IsEmpty,
-                ("len", 0) => MethodKind::Len,
+                ("len" | "length", 0) => MethodKind::Len,
+                ("pop", 0) => MethodKind::Pop,
                 ("push", 1) => MethodKind::Push,
+                _ if matches!(short_cut, Some(ShortCut::Index)) => MethodKind::Index,
                 _ => MethodKind::Other,
             },
             script_name: ScriptName::of(builder, call.hashes),
             arguments: first..operands.len(),
             position,
             closures: KnownClosures::default(),
+            only_reads: OnceCell::new(),
             caller,
             class_methods: ClassCache::default(),
             site: NativeSite::new(call.name.clone(), position, Purpose::Call),
@@ -98,6 +108,29 @@ impl MethodLink {
         self.kind == MethodKind::Call
     }
 
+    pub fn is_index(&self) -> bool {
+        self.kind == MethodKind::Index
+    }
+
+    /// Whether the call may be one that [`Self::as_index`] or [`Self::by_length`] answers.
+    pub fn may_only_look(&self) -> bool {
+        matches!(self.kind, MethodKind::Index | MethodKind::IsEmpty | MethodKind::Len)
+    }
+
+    /// Returns the number of the operand that is an index, if the method reads like one.
+    #[inline(always)]
+    pub fn as_index(&self, machine: &Machine) -> Option<usize> {
+        let is_index = self.is_index() && matches!(self.definition(machine), BoundFunction::None);
+        is_index.then_some(self.arguments.start)
+    }
+
+    /// Whether every native function of this name leaves its receiver unchanged.
+    pub fn only_reads(&self, machine: &Machine) -> bool {
+        let look_up =
+            || catalog_of(machine.engine).only_reads(&self.name, self.arguments.len() + 1);
+        *self.only_reads.get_or_init(look_up)
+    }
+
     /// Returns the method of the instance's class, or `None` unless it has one that is compiled.
     #[inline(always)]
     pub fn of_class(
@@ -106,7 +139,7 @@ impl MethodLink {
         instance: &Instance,
     ) -> Flow<Option<Rc<CompiledFunction>>> {
         let mut refusal = None;
-        let binding = self.class_methods.get(instance.class(), || {
+        let binding = self.class_methods.get(instance.class().version(), || {
             match instance.callee(MethodName::new(&self.name, self.arguments.len(), self.caller)) {
                 Ok(Callee::Method(method)) => Some(machine.runtime.binding_of_method(&method).0),
                 Ok(_) => None,
@@ -128,23 +161,20 @@ impl MethodLink {
         &self,
         machine: &mut Machine,
         function: &CompiledFunction,
-        this: &mut Dynamic,
+        this: Instance,
         place: usize,
     ) -> Flow<Value> {
         let frame = machine.slots.height();
         for argument in self.arguments.clone() {
             machine.slots.push_from(place + argument);
         }
-        machine.call(function, frame, Some(this), CalledBy::Pointer, self.position)
+        machine.call_method(function, frame, this, self.position)
     }
 
     /// Returns the result of a native method that only looks at the length of its target.
     #[inline(always)]
     pub fn by_length(&self, machine: &Machine, target: &Dynamic) -> Option<Value> {
-        match self.definition(machine) {
-            BoundFunction::None => self.of_length(target),
-            _ => None,
-        }
+        self.of_length(target).filter(|_| matches!(self.definition(machine), BoundFunction::None))
     }
 
     #[inline(always)]
@@ -210,8 +240,9 @@ impl MethodLink {
         place: usize,
     ) -> Option<Flow<Value>> {
         let variable = machine.slots.get(slot);
+        let holds_method = |map: &Map| map_item(map, &self.name).is_some_and(Dynamic::is_fnptr);
         if !variable.is_private()
-            || variable.value.is_map()
+            || variable.value.read_lock::<Map>().is_some_and(|map| holds_method(&map))
             || has_data_race(machine.slots.from(place))
         {
             return None;
@@ -242,7 +273,7 @@ impl MethodLink {
         place: usize,
     ) -> Flow<Option<Value>> {
         let arguments = place + self.arguments.start..place + self.arguments.end;
-        let is_borrowed = matches!(access, Access::Borrowed | Access::BorrowedFromCaptured);
+        let is_borrowed = matches!(access, Access::Borrowed | Access::BorrowedFromShared);
         let frame = machine.slots.height();
         let (definition, called_by) = self.find(machine, target);
         let miss = match definition {
@@ -294,7 +325,7 @@ impl MethodLink {
         let Some(map) = target.read_lock::<Map>() else {
             return (self.definition(machine), CalledBy::Name);
         };
-        if let Some(pointer) = map.get(self.name.as_str()).and_then(Dynamic::read_lock::<FnPtr>) {
+        if let Some(pointer) = map_item(&map, &self.name).and_then(Dynamic::read_lock::<FnPtr>) {
             return by_pointer(if self.name == "curry" { None } else { Some(&pointer) });
         }
         match self.definition(machine) {
@@ -332,6 +363,13 @@ impl MethodLink {
             && push(machine, target, arguments.start)
         {
             return Ok(machine.check(self.position).map(|()| Value::NIL));
+        }
+        if self.kind == MethodKind::Pop
+            && access == Access::Place
+            && !target.is_read_only()
+            && let Some(mut array) = target.write_lock::<Array>()
+        {
+            return Ok(Ok(machine.held.keep(array.pop().unwrap_or_default().flatten())));
         }
         // An argument may be borrowed from the target, which is locked.
         let is_locked = |slot: &Slot| slot.is_on_loan() && slot.value.is_locked();

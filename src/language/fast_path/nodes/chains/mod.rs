@@ -3,11 +3,15 @@
 //! As in Rhai, the assigned value is evaluated first, then every index and argument, then the root.
 //! These operands wait on the stack while the links are followed.
 
+mod build;
+mod fields;
 mod follow;
 mod items;
 mod method;
+mod moves;
 mod objects;
 mod peek;
+mod property;
 
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -16,22 +20,22 @@ use rhai::{Dynamic, Expr, OpAssignment, Position};
 
 use super::assignments::Change;
 use super::variables::GlobalConstant;
-use crate::language::chains::{Place, Watch, caller_at, chain_node, may_reach};
-use crate::language::classes::{Caller, Instance};
-use crate::language::fast_path::builder::Builder;
+use crate::language::chains::{Place, Watch, chain_node, may_reach};
 use crate::language::fast_path::machine::Machine;
-use crate::language::fast_path::native::{Access, NativeSite, Purpose};
+use crate::language::fast_path::native::Access;
 use crate::language::fast_path::slots::{Slot, State};
-use crate::language::fast_path::slow_path::{Operands, SlowPath};
+use crate::language::fast_path::slow_path::SlowPath;
 use crate::language::fast_path::term::{Evaluate, Flow, Term};
 use crate::language::fast_path::value::Value;
-use crate::language::tree::{self, assignment_code, join_chain, split_chain};
+use crate::language::tree;
 use crate::language::values::hash::Hash;
 use crate::language::values::list::List;
+pub use build::{chain, item_assignment};
 use follow::{Holder, Step};
 use method::MethodLink;
-use objects::PropertyLink;
-pub use peek::{has_int, index_in};
+use moves::Claims;
+pub use peek::{has_int, index_in, map_item_mut};
+use property::PropertyLink;
 
 struct Chain {
     root: Root,
@@ -43,7 +47,22 @@ struct Chain {
     watch: Option<Rc<Watch>>,
     /// Whether a change to the root's own value would be lost.
     is_root_unread: bool,
+    usage: ChainUse,
+    /// Whether the chain may be one that [only looks](Chain::peek) at its root.
+    may_peek: bool,
+    has_method: bool,
+    claims: Claims,
     whole: SlowPath,
+}
+
+/// What becomes of a chain's value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ChainUse {
+    Value,
+    /// The value is given to a call or a loop, so an item can be lent for that long.
+    Argument,
+    /// The value is only compared with `nil`, so `true` can stand for any other.
+    NilTest,
 }
 
 enum Root {
@@ -72,82 +91,8 @@ struct Link {
 enum LinkKind {
     /// An index, given by the number of its operand.
     Index(usize),
-    Property(Box<PropertyLink>),
-    Method(Box<MethodLink>),
-}
-
-pub fn chain(
-    builder: &mut Builder,
-    chain: Expr,
-    mut assigned: Option<(OpAssignment, Expr)>,
-) -> Term {
-    let (mut root_syntax, mut syntax) = split_chain(chain);
-    let whole_code =
-        |root, links: &[tree::Link], assigned: &Option<(OpAssignment, Expr)>| match assigned {
-            Some((kind, value)) => assignment_code(kind, join_chain(root, links), value.clone()),
-            None => join_chain(root, links),
-        };
-    let mut caller = caller_at(&root_syntax);
-    let asks_if_shared =
-        syntax.iter().filter_map(tree::Link::method).any(|call| call.name == "is_shared");
-    let root = match (builder.variable(&root_syntax), GlobalConstant::of(&root_syntax)) {
-        (Some(variable), _) if !asks_if_shared => Ok(Root::Variable(variable.slot)),
-        (_, Some(constant)) if !asks_if_shared => Ok(Root::Constant(constant)),
-        _ if asks_if_shared || matches!(root_syntax, Expr::Variable(..)) => {
-            return builder.left_to_rhai(whole_code(root_syntax, &syntax, &assigned));
-        }
-        _ => Err(std::mem::take(&mut root_syntax)),
-    };
-    let watch = Watch::take_from(&mut syntax);
-    let mut cells = Operands::default();
-    let mut operands =
-        Vec::from_iter(assigned.as_mut().map(|it| builder.operand(&mut cells, &mut it.1)));
-    let mut links = Vec::new();
-    for link in &mut syntax {
-        links.push(Link::new(builder, link, caller, &mut cells, &mut operands));
-        caller = Caller::Outside;
-    }
-    if let Some(watch) = &watch {
-        syntax.push(watch.clone().as_link());
-    }
-    // A root that is an expression is built last, since it is evaluated last.
-    let root = root.unwrap_or_else(|expression| Root::Value(builder.term(expression)));
-    let whole = builder.slow_path(whole_code(root_syntax, &syntax, &assigned), cells);
-    let assignment =
-        assigned.map(|(kind, value)| ItemAssignment { change: Change::of(&kind), kind, value });
-    let is_root_unread = watch.as_ref().is_some_and(|watch| watch.loss_at(Place::Root).is_some());
-    let chain = Chain { root, links, operands, assignment, syntax, watch, is_root_unread, whole };
-    items::on_items(chain).unwrap_or_else(|chain| (*chain).into())
-}
-
-impl Link {
-    fn new(
-        builder: &mut Builder,
-        link: &mut tree::Link,
-        caller: Caller,
-        cells: &mut Operands,
-        operands: &mut Vec<Term>,
-    ) -> Self {
-        let kind = match &mut link.operand {
-            Expr::Property(property, position) => {
-                let getter = NativeSite::new(property.0.0.clone(), *position, Purpose::Getter);
-                let name = property.2.clone();
-                let alone = join_chain(Expr::ThisPtr(link.position), std::slice::from_ref(link));
-                let slow_path = SlowPath::on_target(alone, Operands::default());
-                LinkKind::Property(
-                    PropertyLink { name, slots: Default::default(), getter, slow_path }.into(),
-                )
-            }
-            Expr::MethodCall(call, position) => LinkKind::Method(
-                MethodLink::new(builder, call, *position, caller, cells, operands).into(),
-            ),
-            index => {
-                operands.push(builder.operand(cells, index));
-                LinkKind::Index(operands.len() - 1)
-            }
-        };
-        Self { kind, skips_nil: link.skips_nil, position: link.position, rest: Default::default() }
-    }
+    Property(Rc<PropertyLink>),
+    Method(Rc<MethodLink>),
 }
 
 impl Evaluate for Chain {
@@ -160,7 +105,7 @@ impl Evaluate for Chain {
 /// In each of these methods, `place` is where the operands start on the stack.
 impl Chain {
     /// Evaluates the operands that are not on the stack yet, and then the chain.
-    #[inline(always)]
+    #[inline(never)]
     fn resume(&self, machine: &mut Machine, place: usize) -> Flow<Value> {
         for operand in &self.operands[machine.slots.height() - place..] {
             operand.push(machine)?;
@@ -170,28 +115,36 @@ impl Chain {
             Root::Constant(constant) => self.on_constant(machine, constant, place),
             Root::Value(term) => self.on_value(machine, term, place),
         };
-        machine.slots.truncate(place);
+        self.remove_operands(machine, place);
         result
+    }
+
+    #[inline(always)]
+    fn remove_operands(&self, machine: &mut Machine, place: usize) {
+        // A method's arguments may be loans. Without a method, the result may be one.
+        match self.has_method {
+            true => machine.slots.truncate(place),
+            false => machine.slots.remove_from(place),
+        }
     }
 
     #[inline(always)]
     fn on_variable(&self, machine: &mut Machine, slot: usize, place: usize) -> Flow<Value> {
         if !matches!(self.links[0].kind, LinkKind::Index(_))
-            && let Some(instance) = Instance::within(&machine.slots.get(slot).value)
+            && let Some(instance) = machine.slots.get_mut(slot).as_instance()
         {
-            return match self.peek(machine, 0, &machine.slots.get(slot).value, place) {
-                Some(value) => Ok(value),
-                None => self.on_instance(machine, slot, &instance, place),
-            };
+            let step = self.enter_instance(machine, 0, instance, place)?;
+            return self.finish(machine, step, place);
         }
         let direct = match &self.links[..] {
             [Link { kind: LinkKind::Method(method), skips_nil: false, .. }]
                 if self.assignment.is_none()
+                    && !method.is_index()
                     && !self.may_lose_change(&machine.slots.get(slot).value) =>
             {
                 method.on_variable(machine, slot, place)
             }
-            _ => self.peek(machine, 0, &machine.slots.get(slot).value, place).map(Ok),
+            _ => self.read_or_move(machine, slot, place).map(Ok),
         };
         direct.unwrap_or_else(|| self.follow_variable(machine, slot, place))
     }
@@ -200,10 +153,9 @@ impl Chain {
     fn follow_variable(&self, machine: &mut Machine, slot: usize, place: usize) -> Flow<Value> {
         let variable = machine.slots.get(slot);
         if variable.is_on_loan() && self.assignment.is_none() {
-            let access = if variable.state == State::BorrowedFromCaptured {
-                Access::BorrowedFromCaptured
-            } else {
-                Access::Borrowed
+            let access = match variable.state {
+                State::Lent | State::Borrowed => Access::Borrowed,
+                _ => Access::BorrowedFromShared,
             };
             let follow = |machine: &mut Machine, root: &mut Dynamic| {
                 self.follow(machine, 0, root, Holder { access, place: Place::Root }, place)
@@ -213,7 +165,7 @@ impl Chain {
             }
         }
         machine.slots.make_own(slot);
-        let Slot { value, state } = machine.slots.get(slot);
+        let Slot { value, state, .. } = machine.slots.get(slot);
         if *state == State::Missing
             || (self.assignment.is_some() && value.is_read_only() && !is_collection(value))
         {
@@ -275,8 +227,12 @@ impl Chain {
         {
             return Ok(value);
         }
-        let mut root = root.dynamic(machine)?;
-        self.follow_all(machine, &mut root, place)
+        let root = root.value(machine)?;
+        if root.is_instance() {
+            let step = Step::new(machine, root, 0);
+            return self.finish(machine, step, place);
+        }
+        self.follow_all(machine, &mut machine.held.take(root), place)
     }
 
     /// Follows all the links from a root that nothing else holds.
@@ -293,14 +249,27 @@ impl Chain {
     }
 
     /// Follows the links after a method, each time from that method's result.
-    #[inline]
-    fn finish(&self, machine: &mut Machine, mut step: Step, place: usize) -> Flow<Value> {
-        while step.next_link < self.links.len() {
-            let mut result = machine.held.take(step.value);
-            let holder = Holder { access: Access::Temporary, place: Place::Result };
-            step = self.follow_own(machine, step.next_link, &mut result, holder, place)?;
+    #[inline(always)]
+    fn finish(&self, machine: &mut Machine, step: Step, place: usize) -> Flow<Value> {
+        if machine.next_link.get() == self.links.len() {
+            Ok(step.0)
+        } else {
+            self.go_on(machine, step, place)
         }
-        Ok(step.value)
+    }
+
+    #[inline(never)]
+    fn go_on(&self, machine: &mut Machine, Step(value): Step, place: usize) -> Flow<Value> {
+        let at = machine.next_link.get();
+        let step = if !matches!(self.links[at].kind, LinkKind::Index(_))
+            && let Some(instance) = machine.held.take_instance(value)
+        {
+            self.enter_instance(machine, at, instance, place)?
+        } else {
+            let holder = Holder { access: Access::Temporary, place: Place::Result };
+            self.follow_own(machine, at, &mut machine.held.take(value), holder, place)?
+        };
+        self.finish(machine, step, place)
     }
 
     #[cold]

@@ -1,37 +1,20 @@
 //! The links of a chain that go into an instance or a `List`. Whatever is unusual or wrong is left
 //! to [the general way](crate::language::chains).
 
-use rhai::{Dynamic, ImmutableString};
+use rhai::{Dynamic, FnPtr};
 
 use super::follow::{Holder, Step};
 use super::{Chain, LinkKind};
 use crate::language::chains::{Place, may_hold_code};
-use crate::language::classes::{Caller, Field, Instance};
-use crate::language::fast_path::class_cache::ClassCache;
+use crate::language::classes::{Caller, Content, Field, Instance};
+use crate::language::direct_calls::DirectCalls;
 use crate::language::fast_path::machine::Machine;
-use crate::language::fast_path::native::{Access, NativeSite};
+use crate::language::fast_path::native::Access;
 use crate::language::fast_path::nodes::assignments::Change;
-use crate::language::fast_path::slow_path::SlowPath;
+use crate::language::fast_path::runtime::BoundFunction;
 use crate::language::fast_path::term::Flow;
 use crate::language::fast_path::value::{Value, plain_int};
 use crate::language::values::list::{List, place_of};
-
-/// A link such as `.name`, which is a field, an item of a map, or a call of a getter.
-pub struct PropertyLink {
-    pub name: ImmutableString,
-    pub slots: ClassCache<usize>,
-    pub getter: NativeSite,
-    /// The link by itself, with `this` as its root.
-    pub slow_path: SlowPath,
-}
-
-impl PropertyLink {
-    #[inline(always)]
-    pub fn field<'a>(&self, instance: &'a Instance) -> Option<&'a Field> {
-        let class = instance.class();
-        instance.slot(self.slots.get(class, || class.slot_of(&self.name))?)
-    }
-}
 
 impl Chain {
     /// Follows link `at` into an instance or a `List` that nothing has locked.
@@ -42,18 +25,11 @@ impl Chain {
         object: &mut Dynamic,
         place: usize,
     ) -> Flow<Step> {
-        let step = match (&self.links[at].kind, Instance::within(object)) {
-            (LinkKind::Method(method), Some(instance)) => {
-                match method.of_class(machine, &instance)? {
-                    Some(function) => {
-                        let value = method.call_on_instance(machine, &function, object, place)?;
-                        Some(Step { value, next_link: at + 1 })
-                    }
-                    None => None,
-                }
-            }
-            (_, Some(instance)) => return self.enter_instance(machine, at, &instance, place),
-            (LinkKind::Index(operand), _) => {
+        if let Some(instance) = Instance::within(object) {
+            return self.enter_instance(machine, at, instance, place);
+        }
+        let step = match &self.links[at].kind {
+            LinkKind::Index(operand) => {
                 self.enter_list(machine, at, object, place + operand, place)?
             }
             _ => None,
@@ -61,32 +37,84 @@ impl Chain {
         step.map_or_else(|| self.leave_object(machine, at, object, place), Ok)
     }
 
-    /// Follows link `at`, which is a property, into an instance.
+    /// Follows link `at`, which is no index, into an instance.
     pub(super) fn enter_instance(
         &self,
         machine: &mut Machine,
-        at: usize,
-        instance: &Instance,
+        mut at: usize,
+        mut instance: Instance,
         place: usize,
     ) -> Flow<Step> {
-        if let LinkKind::Property(property) = &self.links[at].kind
-            && let Some(Ok(mut field)) = property.field(instance).map(Field::try_borrow_mut)
+        while let LinkKind::Property(property) = &self.links[at].kind
+            && let Some(field) = property.field(&instance)
         {
-            if self.is_replaced(at) && instance.is_initialising() {
-                field.get_or_insert_default();
-            }
-            let is_field_next = matches!(self.links.get(at + 1), Some(next) if matches!(next.kind, LinkKind::Property(_)));
-            if is_field_next && let Some(inner) = field.as_ref().and_then(Instance::within) {
-                drop(field);
-                return self.enter_instance(machine, at + 1, &inner, place);
-            }
-            if let Some(value) = field.as_mut()
-                && let Some(step) = self.enter_member(machine, at, value, place)?
+            let next = self.links.get(at + 1);
+            if next.is_some_and(|next| !matches!(next.kind, LinkKind::Index(_)))
+                && let Some(inner) = field.instance()
             {
+                (at, instance) = (at + 1, inner);
+                continue;
+            }
+            let may_enter = field.is_set() || (self.is_replaced(at) && instance.is_initialising());
+            if may_enter && let Some(step) = self.enter_field(machine, at, field, place)? {
                 return Ok(step);
             }
+            break;
         }
-        self.leave_object(machine, at, &mut Dynamic::from(instance.clone()), place)
+        if let LinkKind::Method(method) = &self.links[at].kind
+            && let Some(function) = method.of_class(machine, &instance)?
+        {
+            let value = method.call_on_instance(machine, &function, instance, place)?;
+            return Ok(Step::new(machine, value, at + 1));
+        }
+        self.leave_object(machine, at, &mut Dynamic::from(instance), place)
+    }
+
+    /// Continues the chain inside the field that link `at` has found. Returns `None` if it has done
+    /// nothing.
+    #[inline(always)]
+    fn enter_field(
+        &self,
+        machine: &mut Machine,
+        at: usize,
+        field: &Field,
+        place: usize,
+    ) -> Flow<Option<Step>> {
+        if self.is_replaced(at) {
+            let Some(mut content) = field.content_mut() else { return Ok(None) };
+            let assigned = machine.slots.at(place);
+            *content = match assigned.instance.clone() {
+                Some(instance) => Content::Instance(instance),
+                None => Content::Value(assigned.take_value()),
+            };
+            return Ok(Some(self.end(machine, Value::NIL)));
+        }
+        if self.assignment.is_none() {
+            let value = match at + 1 == self.links.len() {
+                true => self.read_field(machine, field),
+                false if self.may_peek => {
+                    field.read().and_then(|it| self.peek(machine, at + 1, &it, place))
+                }
+                false => None,
+            };
+            if let Some(value) = value {
+                return Ok(Some(self.end(machine, value)));
+            }
+        }
+        // The method gets a copy, so that its closure can use the field too.
+        if let Some(LinkKind::Method(method)) = self.links.get(at + 1).map(|next| &next.kind)
+            && has_code(machine, place)
+            && method.only_reads(machine)
+            && machine.slots.from(place).iter().all(|it| leaves_items_alone(machine, &it.value))
+            && let Some(mut copy) = field.copy()
+        {
+            let holder = Holder { access: Access::Temporary, place: Place::Field };
+            return self.follow(machine, at + 1, &mut copy, holder, place);
+        }
+        match field.lock() {
+            Some(mut value) => self.enter_member(machine, at, &mut value, place),
+            None => Ok(None),
+        }
     }
 
     fn enter_list(
@@ -117,9 +145,7 @@ impl Chain {
         member: &mut Dynamic,
         place: usize,
     ) -> Flow<Option<Step>> {
-        if at + 1 < self.links.len()
-            && machine.slots.from(place).iter().any(|it| may_hold_code(&it.value))
-        {
+        if at + 1 < self.links.len() && has_code(machine, place) {
             return Ok(None);
         }
         self.enter(
@@ -149,33 +175,20 @@ impl Chain {
         let rest = self
             .rest(at, if is_inside { Place::Root } else { Place::Result })
             .fill_from(&mut machine.slots, place);
-        Ok(self.end(rest.run_on(machine, Some(object))?))
+        let value = rest.run_on(machine, Some(object))?;
+        Ok(self.end(machine, value))
     }
+}
 
-    /// Evaluates a chain whose root is a variable that holds this instance.
-    #[inline(always)]
-    pub(super) fn on_instance(
-        &self,
-        machine: &mut Machine,
-        slot: usize,
-        instance: &Instance,
-        place: usize,
-    ) -> Flow<Value> {
-        let step = match &self.links[0].kind {
-            LinkKind::Property(_) => self.enter_instance(machine, 0, instance, place)?,
-            LinkKind::Method(method)
-                if machine.slots.get(slot).is_private()
-                    && let Some(function) = method.of_class(machine, instance)? =>
-            {
-                let call = |machine: &mut Machine, this: &mut Dynamic| {
-                    method.call_on_instance(machine, &function, this, place)
-                };
-                let value =
-                    machine.with_value(slot, call).expect("a private variable is not locked")?;
-                Step { value, next_link: 1 }
-            }
-            _ => self.enter_object(machine, 0, &mut Dynamic::from(instance.clone()), place)?,
-        };
-        self.finish(machine, step, place)
-    }
+/// Whether a closure is among the operands.
+#[inline(always)]
+fn has_code(machine: &Machine, place: usize) -> bool {
+    machine.slots.from(place).iter().any(|operand| may_hold_code(&operand.value))
+}
+
+/// Whether the operand is no code that could change the items of an array through `this`.
+fn leaves_items_alone(machine: &Machine, operand: &Dynamic) -> bool {
+    let Some(pointer) = operand.read_lock::<FnPtr>() else { return !may_hold_code(operand) };
+    let function = machine.runtime.binding_of(&pointer).map(|it| machine.runtime.function(it));
+    matches!(function, Some(BoundFunction::Compiled(function)) if function.code.this.is_none())
 }

@@ -1,6 +1,8 @@
 //! An instance of a class. All its copies are the same instance.
 
-use std::cell::{Cell, RefCell};
+mod field;
+
+use std::cell::Cell;
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
@@ -8,16 +10,15 @@ use rhai::{Dynamic, ImmutableString};
 
 use super::class::Class;
 use crate::language::dropping::drop_contents;
-
-/// A field is `None` until `init` sets it. Each is locked by itself, so that a method which changes
-/// one can call code that uses the others.
-pub type Field = RefCell<Option<Dynamic>>;
+pub use field::{Content, Field};
 
 #[derive(Clone)]
 pub struct Instance(Rc<Contents>);
 
 struct Contents {
     class: Rc<Class>,
+    /// Each use of a field needs the class's id, and is quicker with a copy here.
+    class_id: u64,
     is_initialising: Cell<bool>,
     fields: Box<[Field]>,
 }
@@ -32,8 +33,9 @@ impl Instance {
     /// Makes an instance with no fields yet. It may get them until [`Self::end_init`] is called.
     #[inline]
     pub fn new(class: &Rc<Class>) -> Self {
-        let fields = (0..class.slots().len()).map(|_| Field::new(None)).collect();
-        Self(Rc::new(Contents { class: class.clone(), is_initialising: Cell::new(true), fields }))
+        let fields = (0..class.slots().len()).map(|_| Field::default()).collect();
+        let (class_id, class) = (class.id(), class.clone());
+        Self(Rc::new(Contents { class, class_id, is_initialising: Cell::new(true), fields }))
     }
 
     #[inline]
@@ -57,6 +59,11 @@ impl Instance {
         &self.0.class
     }
 
+    #[inline(always)]
+    pub fn class_id(&self) -> u64 {
+        self.0.class_id
+    }
+
     /// Returns a number that tells this instance from every other that exists.
     pub fn address(&self) -> usize {
         Rc::as_ptr(&self.0).addr()
@@ -70,15 +77,14 @@ impl Instance {
 
     /// Returns the fields that are set, with their names. One that a method is changing is set.
     pub fn fields(&self) -> Vec<(ImmutableString, &Field)> {
-        let is_set = |field: &Field| !field.try_borrow().is_ok_and(|value| value.is_none());
         let names = self.class().slots().clone();
-        names.into_iter().zip(&self.0.fields).filter(|(_, field)| is_set(field)).collect()
+        names.into_iter().zip(&self.0.fields).filter(|(_, field)| field.is_set()).collect()
     }
 
     /// Returns a copy of each field's value, with its name. One that a method is changing is left
     /// out.
     pub fn values(&self) -> Vec<(ImmutableString, Dynamic)> {
-        let value = |(name, field): (_, &Field)| Some((name, field.try_borrow().ok()?.clone()?));
+        let value = |(name, field): (_, &Field)| Some((name, field.copy()?));
         self.fields().into_iter().filter_map(value).collect()
     }
 
@@ -87,13 +93,11 @@ impl Instance {
         &self,
         mut copy_value: impl FnMut(&Dynamic) -> Result<Dynamic, Error>,
     ) -> Result<Self, Error> {
-        let copy = |field: &Field| {
-            let value = field.try_borrow().ok().and_then(|value| value.clone());
-            value.as_ref().map(&mut copy_value).transpose().map(Field::new)
-        };
+        let copy =
+            |field: &Field| field.copy().as_ref().map(&mut copy_value).transpose().map(Field::from);
         let fields = self.0.fields.iter().map(copy).collect::<Result<_, _>>()?;
         let (class, is_initialising) = (self.class().clone(), Cell::new(false));
-        Ok(Self(Rc::new(Contents { class, is_initialising, fields })))
+        Ok(Self(Rc::new(Contents { class_id: class.id(), class, is_initialising, fields })))
     }
 }
 

@@ -1,0 +1,139 @@
+//! Chains that move or lend an array or a map out of their variable, in place of copying it.
+
+use rhai::{Expr, ImmutableString};
+
+use super::peek::Tables;
+use super::{Chain, ChainUse, LinkKind};
+use crate::language::fast_path::builder::Builder;
+use crate::language::fast_path::item_loans::{ItemKey, ItemKeys};
+use crate::language::fast_path::last_reads::{Verdict, WrittenKey};
+use crate::language::fast_path::machine::Machine;
+use crate::language::fast_path::slots::State;
+use crate::language::fast_path::term::Term;
+use crate::language::fast_path::value::{Value, plain_int};
+use crate::language::tree;
+
+/// What may be true of a chain's variable after the chain has read an item; see
+/// [`last_reads`](crate::language::fast_path::last_reads).
+#[derive(Default)]
+pub struct Claims {
+    is_last: Verdict,
+    is_replaced: Verdict,
+    is_alone: Verdict,
+}
+
+impl Claims {
+    pub fn make(builder: &mut Builder, slot: usize, keys: &[WrittenKey], usage: ChainUse) -> Self {
+        let reads = &mut builder.last_reads;
+        let is_alone =
+            if usage == ChainUse::Argument { reads.claim_alone(slot) } else { Verdict::default() };
+        Self {
+            is_last: reads.claim_last(slot),
+            is_replaced: reads.claim_replaced(slot, keys),
+            is_alone,
+        }
+    }
+
+    #[inline]
+    pub fn any(&self) -> bool {
+        self.is_last.holds() || self.is_alone.holds() || self.is_replaced.holds()
+    }
+}
+
+/// Returns the keys of the first links, as far as they are names, literals and variables.
+pub fn written_keys(builder: &mut Builder, links: &[tree::Link]) -> Vec<WrittenKey> {
+    let key = |link: &tree::Link| match &link.operand {
+        Expr::Property(name, _) => Some(WrittenKey::Name(name.2.clone())),
+        Expr::StringConstant(name, _) => Some(WrittenKey::Name(name.clone())),
+        Expr::IntegerConstant(index, _) => Some(WrittenKey::Index(*index)),
+        other => builder.variable(other).map(|variable| WrittenKey::Variable(variable.slot)),
+    };
+    links.iter().map_while(key).collect()
+}
+
+impl Chain {
+    /// Returns the chain's value if it only looks at its variable.
+    #[inline(always)]
+    pub(super) fn read_or_move(
+        &self,
+        machine: &mut Machine,
+        slot: usize,
+        place: usize,
+    ) -> Option<Value> {
+        if !self.may_peek || machine.slots.get(slot).state == State::Instance {
+            return None;
+        }
+        self.peek_from(machine, 0, &machine.slots.get(slot).value, place, Tables::SpareIfClaimed)
+            .or_else(|| self.without_copy(machine, slot, place))
+    }
+
+    #[inline(never)]
+    pub(super) fn without_copy(
+        &self,
+        machine: &mut Machine,
+        slot: usize,
+        place: usize,
+    ) -> Option<Value> {
+        if !self.claims.any() {
+            return None;
+        }
+        let moved =
+            self.keys(machine, place).and_then(|it| self.move_item(machine, slot, it, place));
+        moved.or_else(|| self.peek(machine, 0, &machine.slots.get(slot).value, place))
+    }
+
+    fn move_item(
+        &self,
+        machine: &mut Machine,
+        slot: usize,
+        keys: ItemKeys,
+        place: usize,
+    ) -> Option<Value> {
+        let Claims { is_last, is_replaced, is_alone } = &self.claims;
+        let is_replaced = is_replaced.holds() && !self.has_captured_key(machine);
+        let (root, slots) = (machine.slots.frame + slot, &mut machine.slots);
+        if is_replaced {
+            slots.make_own(slot);
+        }
+        if slots.holders(root) != Some(1) {
+            return None;
+        }
+        if is_last.holds() && slots.get(slot).state == State::Lent {
+            slots.make_own(slot);
+        }
+        if (is_last.holds() || is_replaced) && slots.get(slot).is_private() {
+            return slots.take_item(root, &keys).map(|item| machine.held.keep(item));
+        }
+        let loan = if is_alone.holds() {
+            slots.lend_item(root, keys, place)
+        } else if is_last.holds() && slots.get(slot).state == State::Borrowed {
+            slots.exchange_for_item(root, keys)
+        } else {
+            None
+        };
+        loan.map(|loan| machine.held.keep_loan(loan, State::Borrowed))
+    }
+
+    fn keys(&self, machine: &Machine, place: usize) -> Option<ItemKeys> {
+        let mut keys = ItemKeys::new();
+        for link in &self.links {
+            keys.push(match &link.kind {
+                LinkKind::Property(property) => ItemKey::Name(property.name.clone()),
+                LinkKind::Index(operand) => {
+                    let key = &machine.slots.from(place)[*operand].value;
+                    let name = || Some(ItemKey::Name(key.read_lock::<ImmutableString>()?.clone()));
+                    plain_int(key).map(ItemKey::Index).or_else(name)?
+                }
+                LinkKind::Method(_) => return None,
+            });
+        }
+        Some(keys)
+    }
+
+    /// Whether a closure could change an index, so that the assignment goes to another item.
+    fn has_captured_key(&self, machine: &Machine) -> bool {
+        self.operands.iter().any(|operand| {
+            matches!(operand, Term::Variable(key) if machine.slots.get(key.slot).value.is_shared())
+        })
+    }
+}
