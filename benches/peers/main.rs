@@ -1,10 +1,11 @@
-//! Times guesswork beside its peers in one run: `cargo bench -- [scripts] [language] [solver] [arena] [grading] [advice]`.
+//! Times guesswork beside its peers in one run: `cargo bench -- [scripts] [growth] [language] [solver] [arena] [grading] [advice]`.
 //!
 //! `docs/benchmarks.md` has the method, the variables that name the peers, and the current figures.
 
 mod advice;
 mod arena;
 mod grading;
+mod growth;
 mod language;
 mod scripts;
 mod solver;
@@ -13,8 +14,9 @@ mod timing;
 fn main() {
     let wanted: Vec<String> =
         std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let parts: [(&str, fn()); 6] = [
+    let parts: [(&str, fn()); 7] = [
         ("scripts", scripts::run),
+        ("growth", growth::run),
         ("language", language::run),
         ("solver", solver::run),
         ("arena", arena::run),

@@ -5,7 +5,7 @@ import { expect } from "@playwright/test";
 import { guesswork, open, openPrompt, ROOT, read, test } from "./page";
 
 const ROUNDS = 3;
-const SCRIPTS = "benches/peers/scripts";
+const SCRIPTS = "benches/peers/scripts/loops";
 const SOLVES = ['"bulls"', '"mastermind", #{ symbols: 8 }', '"numbers"'];
 const POSITIONS: [game: string, typed: string][] = [
   ["wordle", ""],
