@@ -180,6 +180,8 @@ impl Mistake<'_> {
             Some("the closure has another number of parameters than it is given".to_owned())
         } else if let Some(hint) = self.in_module(name) {
             Some(hint)
+        } else if signatures.is_empty() && types.iter().any(|it| it == "Regex") {
+            Some("a Regex goes with `matches`, `captures`, `scan`, `split` and `gsub`".to_owned())
         } else if signatures.is_empty() {
             let method = types
                 .first()

@@ -146,6 +146,7 @@ fn a_regular_expression_finds_splits_and_replaces() {
     check_everywhere(
         "",
         &[
+            (r#""a1".match(Regex("1"))"#, "a Regex goes with `matches`, `captures`"),
             (
                 r#"["a1".matches(Regex(`^\d`)), '1'.matches(Regex(`\d`)), "ab".captures(Regex("x")), "a".captures(Regex("(a)(b)?"))]"#,
                 r#"=> [false, true, nil, ["a", nil]]"#,

@@ -206,12 +206,30 @@ impl Evaluate for CallMethod {
         {
             return machine.call_method(&function, frame, this, self.method.position);
         }
-        if self.chain.may_peek
-            && let Some(length) =
-                self.method.by_length(machine, &machine.slots.get(self.owner.slot).value)
+        let Some(result) = self.on_plain_value(machine, frame) else {
+            return self.chain.resume(machine, frame);
+        };
+        machine.slots.truncate(frame);
+        result
+    }
+}
+
+impl CallMethod {
+    /// Returns `None`, having done nothing, unless the receiver is a variable that holds no instance.
+    #[inline(always)]
+    fn on_plain_value(&self, machine: &mut Machine, frame: usize) -> Option<Flow<Value>> {
+        let (slot, chain) = (self.owner.slot, &self.chain);
+        let variable = machine.slots.get_mut(slot);
+        if !matches!(chain.links[..], [Link { skips_nil: false, .. }])
+            || self.method.is_index()
+            || chain.may_lose_change(&variable.value)
+            || !(variable.value.is_array()
+                || variable.value.is_fnptr()
+                || variable.as_instance().is_none())
         {
-            return Ok(length);
+            return None;
         }
-        self.chain.resume(machine, frame)
+        let direct = self.method.on_variable(machine, slot, frame);
+        Some(direct.unwrap_or_else(|| chain.follow_variable(machine, slot, frame)))
     }
 }

@@ -136,17 +136,8 @@ impl Chain {
             let step = self.enter_instance(machine, 0, instance, place)?;
             return self.finish(machine, step, place);
         }
-        let direct = match &self.links[..] {
-            [Link { kind: LinkKind::Method(method), skips_nil: false, .. }]
-                if self.assignment.is_none()
-                    && !method.is_index()
-                    && !self.may_lose_change(&machine.slots.get(slot).value) =>
-            {
-                method.on_variable(machine, slot, place)
-            }
-            _ => self.read_or_move(machine, slot, place).map(Ok),
-        };
-        direct.unwrap_or_else(|| self.follow_variable(machine, slot, place))
+        self.read_or_move(machine, slot, place)
+            .map_or_else(|| self.follow_variable(machine, slot, place), Ok)
     }
 
     #[inline(never)]
