@@ -7,7 +7,7 @@ use crate::timing::{best_in_turns, best_of, guesswork, ruby};
 
 const ROUNDS: usize = 3;
 
-/// The folders of programs. The last was written after the tuning, to show whether that carries over.
+/// The folders of programs. The last is not used for tuning, and so shows whether that carries over.
 const GROUPS: [&str; 4] = ["loops", "classes", "maps", "untuned"];
 
 pub fn run() {
