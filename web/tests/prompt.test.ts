@@ -50,8 +50,8 @@ test("code is completed and coloured, and a mistake is explained", async ({ page
   await expect(page.locator(".signature:visible")).toContainText("fib(n");
   await page.keyboard.press("Control+c");
   expect(await terminal.enter("fibb(10)")).toContain("did you mean");
-  await terminal.enter("eclair_count.size");
-  await expect(terminal.line).toHaveText("eclair_count.length()");
+  await terminal.enter("eclair_count.reverse");
+  await expect(terminal.line).toHaveText("eclair_count.reversed()");
   expect(await terminal.enter(":help fib")).toContain("Fibonacci");
 });
 
