@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use rhai::{Caches, GlobalRuntimeState, Module};
+use rhai::{Caches, EvalContext, GlobalRuntimeState, Module};
 
 /// Rhai's caches, and the imports that they were filled under. They are valid only under the same
 /// imports.
@@ -40,4 +40,10 @@ impl LookupCachePool {
     pub fn forget(&self) {
         self.0.borrow_mut().clear();
     }
+}
+
+/// Whether a script or an imported module has defined the function with this hash.
+pub fn is_script_function(context: &EvalContext, hash: u64) -> bool {
+    context.iter_namespaces().any(|library| library.contains_fn(hash))
+        || context.global_runtime_state().contains_qualified_fn(hash)
 }

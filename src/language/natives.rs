@@ -9,6 +9,8 @@ use rhai::packages::{Package, StandardPackage};
 use rhai::{Dynamic, Engine, FnNamespace, GlobalRuntimeState, Module, RhaiFunc};
 use rustc_hash::FxHashMap;
 
+use super::rhai_quirks::GETTER_PREFIX;
+
 type RhaiItems = Box<dyn Iterator<Item = Result<Dynamic, Box<rhai::EvalAltResult>>>>;
 
 #[derive(Default)]
@@ -64,4 +66,13 @@ fn importing(mut module: Module) -> GlobalRuntimeState {
     let mut global = Engine::new_raw().new_global_runtime_state();
     global.push_import("", module);
     global
+}
+
+/// Lets a method with no arguments be written as a property of this type too.
+pub fn register_as_property(engine: &mut Engine, name: &'static str, receiver: TypeId) {
+    engine.register_raw_fn(
+        format!("{GETTER_PREFIX}{name}"),
+        [receiver],
+        move |context, arguments| context.call_native_fn_raw(name, true, arguments),
+    );
 }

@@ -63,9 +63,13 @@ impl Variables {
     /// Removes the implicitly declared variables that are still `nil`, so that a failed `x = typo`
     /// leaves no `x`.
     pub fn drop_unassigned(&mut self, before: &ScopeBefore) {
+        if before.implicit.is_empty() {
+            return;
+        }
         let implicit: HashSet<&str> = before.implicit.iter().map(ImmutableString::as_str).collect();
-        let candidates = self.scope.iter_raw().take_while(|_| !implicit.is_empty());
-        let unassigned: Vec<ImmutableString> = candidates
+        let unassigned: Vec<ImmutableString> = self
+            .scope
+            .iter_raw()
             .filter(|(name, _, value)| value.is_unit() && implicit.contains(name))
             .map(|(name, ..)| name.into())
             .collect();

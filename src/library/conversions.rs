@@ -9,7 +9,7 @@ use super::sequences::count_items;
 use crate::language::classes::Instance;
 use crate::language::host::thrown;
 use crate::language::integers::{mismatch, to_float};
-use crate::language::rhai_quirks::GETTER_PREFIX;
+use crate::language::natives::register_as_property;
 use crate::language::values::hash::{Hash, Set};
 use crate::language::values::heap::Heap;
 use crate::language::values::inspect::as_text;
@@ -35,11 +35,7 @@ pub fn install(engine: &mut Engine) {
     ];
     for (name, receiver) in ["size", "to_a"].into_iter().flat_map(|name| types.map(|it| (name, it)))
     {
-        engine.register_raw_fn(
-            format!("{GETTER_PREFIX}{name}"),
-            [receiver],
-            move |context, arguments| context.call_native_fn_raw(name, true, arguments),
-        );
+        register_as_property(engine, name, receiver);
     }
 }
 

@@ -14,6 +14,7 @@ use crate::language::classes::{Callee, Caller, Field, Instance, MethodName};
 use crate::language::facts::is_keyword_function;
 use crate::language::host::{catalog_of, thrown};
 use crate::language::integers::mismatch;
+use crate::language::lookups::is_script_function;
 use crate::language::values::list::{List, data_race, place_of};
 use crate::language::values::ranges::BigRange;
 use crate::language::values::slices::slice_of_list;
@@ -164,13 +165,9 @@ impl Walk<'_> {
 
 /// Whether a function that belongs to no class could be called as this method of an instance.
 fn takes_instances(context: &EvalContext, call: &FnCallExpr, name: MethodName<'_>) -> bool {
-    let is_defined = |hash| {
-        context.iter_namespaces().any(|library| library.contains_fn(hash))
-            || context.global_runtime_state().contains_qualified_fn(hash)
-    };
     let catalog = catalog_of(context.engine());
     let mut overloads = catalog.callable(name.name, name.arguments + 1);
-    (!call.hashes.is_native_only() && is_defined(call.hashes.script()))
+    (!call.hashes.is_native_only() && is_script_function(context, call.hashes.script()))
         || name.name == "type_of"
         || (!is_keyword_function(name.name)
             && overloads.any(|it| it.is_method_of("any") || it.is_method_of("Instance")))

@@ -106,8 +106,23 @@ struct KnownClosure {
 }
 
 impl KnownClosures {
+    /// Returns the pointer's function if it is compiled and takes this many arguments, and then pushes
+    /// the captured values.
     #[inline(always)]
-    pub fn binding_of(&self, runtime: &Runtime, pointer: &FnPtr) -> Option<Binding> {
+    pub fn start_call(
+        &self,
+        machine: &mut Machine,
+        pointer: &FnPtr,
+        arguments: usize,
+    ) -> Option<Rc<CompiledFunction>> {
+        let binding = self.binding_of(machine.runtime, pointer);
+        let function = compiled(machine.runtime, binding, pointer, arguments)?;
+        push_captured(&mut machine.slots, pointer);
+        Some(function)
+    }
+
+    #[inline(always)]
+    fn binding_of(&self, runtime: &Runtime, pointer: &FnPtr) -> Option<Binding> {
         let address = name_address(pointer);
         let found = self.0.iter().map_while(OnceCell::get).find(|known| known.address == address);
         found.map(|known| known.binding).or_else(|| self.learn(runtime, pointer))
@@ -129,14 +144,14 @@ impl KnownClosures {
 }
 
 #[inline(always)]
-pub(super) fn push_captured(slots: &mut Slots, pointer: &FnPtr) {
+fn push_captured(slots: &mut Slots, pointer: &FnPtr) {
     for captured in pointer.curry() {
         fill(slots.push_own(), captured.clone());
     }
 }
 
 #[inline]
-pub(super) fn compiled(
+fn compiled(
     runtime: &Runtime,
     binding: Option<Binding>,
     pointer: &FnPtr,

@@ -151,14 +151,12 @@ impl Held {
         }
     }
 
-    /// Moves the value out of a [movable](Slot::is_movable) slot, which is left with `nil`.
+    /// Moves the `Dynamic` out of a [movable](Slot::is_movable) slot, which is left with `nil`.
     #[inline(always)]
     pub fn keep_moved(&self, slot: &mut Slot) -> Value {
-        let state = std::mem::replace(&mut slot.state, State::Own);
-        match slot.instance.take() {
-            Some(instance) => self.keep_instance(instance),
-            None if state == State::Own => self.keep(slot.value.take()),
-            None => self.keep_loan(slot.value.take(), state),
+        match std::mem::replace(&mut slot.state, State::Own) {
+            State::Own => self.keep(slot.value.take()),
+            on_loan => self.keep_loan(slot.value.take(), on_loan),
         }
     }
 
@@ -184,6 +182,12 @@ impl Held {
     #[inline(always)]
     pub fn copy(&self, value: &Dynamic) -> Option<Value> {
         Value::of(value).or_else(|| self.copy_other(value))
+    }
+
+    /// Works like [`Self::copy`], but an item that is shared and locked stays shared.
+    #[inline(always)]
+    pub fn copy_item(&self, item: &Dynamic) -> Value {
+        self.copy(item).unwrap_or_else(|| self.keep(item.clone()))
     }
 
     #[inline(never)]

@@ -12,6 +12,7 @@ use rhai::{
 use crate::language::Native;
 use crate::language::facts::is_keyword_function;
 use crate::language::host::catalog_of;
+use crate::language::lookups::is_script_function;
 use crate::language::names::written_name;
 use crate::language::tree::{CustomNode, Program, ScopeUse, Visitor, each_expression, node, visit};
 
@@ -134,14 +135,10 @@ impl CustomNode for CallOrClosure {
     fn evaluate(&self, context: &mut EvalContext, inputs: &[Expression]) -> Native<Dynamic> {
         let Expr::FnCall(call, position) = &*inputs[0] else { unreachable!("it wraps a call") };
         let hash = call.hashes.script();
-        let is_defined = || {
-            context.iter_namespaces().any(|library| library.contains_fn(hash))
-                || context.global_runtime_state().contains_qualified_fn(hash)
-        };
         let closure = |context: &EvalContext| {
             Some(context.scope().get(&self.name)?.read_lock::<FnPtr>()?.clone())
         };
-        let Some(closure) = closure(context).filter(|_| !is_defined()) else {
+        let Some(closure) = closure(context).filter(|_| !is_script_function(context, hash)) else {
             return context.eval_expression_tree(&inputs[0]);
         };
         let values = call

@@ -8,7 +8,7 @@ use rhai::plugin::*;
 use crate::language::Native;
 use crate::language::chains::may_hold_code;
 use crate::language::host::{check_stack, thrown};
-use crate::language::rhai_quirks::GETTER_PREFIX;
+use crate::language::natives::register_as_property;
 use crate::language::values::equality::equal;
 use crate::language::values::inspect::{Layout, inspect};
 use crate::language::values::iteration::{Sequence, to_array};
@@ -65,11 +65,7 @@ pub fn install(engine: &mut Engine) {
         }
     }
     for name in PROPERTIES {
-        engine.register_raw_fn(
-            format!("{GETTER_PREFIX}{name}"),
-            [list],
-            move |context, arguments| context.call_native_fn_raw(name, true, arguments),
-        );
+        register_as_property(engine, name, list);
     }
     for name in ["+", "+=", "append"] {
         engine.register_raw_fn(name, [TypeId::of::<Array>(), list], move |context, arguments| {

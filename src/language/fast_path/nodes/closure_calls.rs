@@ -8,7 +8,7 @@ use super::calls::FunctionCall;
 use crate::language::fast_path::builder::Builder;
 use crate::language::fast_path::machine::{CalledBy, Machine};
 use crate::language::fast_path::mentions::Mentioned;
-use crate::language::fast_path::pointers::{KnownClosures, compiled, push_captured};
+use crate::language::fast_path::pointers::KnownClosures;
 use crate::language::fast_path::term::{Evaluate, Flow, Term};
 use crate::language::fast_path::value::Value;
 use crate::language::rewrites::CallOrClosure;
@@ -50,10 +50,7 @@ impl Evaluate for ClosureCall {
         let frame = machine.slots.height();
         let find = |machine: &mut Machine, variable: &mut rhai::Dynamic| {
             let pointer = variable.read_lock::<FnPtr>()?;
-            let binding = self.closures.binding_of(machine.runtime, &pointer);
-            let function = compiled(machine.runtime, binding, &pointer, self.argument_count)?;
-            push_captured(&mut machine.slots, &pointer);
-            Some(function)
+            self.closures.start_call(machine, &pointer, self.argument_count)
         };
         if !self.either.is_built_in
             && let Some(Some(function)) = machine.with_value(self.slot, find)

@@ -229,7 +229,7 @@ impl For {
                 return Ok(None);
             };
             if !lends_items || !is_lendable(item) {
-                return Ok(Some(copy_of_item(machine, item)));
+                return Ok(Some(machine.held.copy_item(item)));
             }
             drop(array);
             is_lent = true;
@@ -301,11 +301,6 @@ impl For {
         }
         result
     }
-}
-
-#[inline(always)]
-fn copy_of_item(machine: &Machine, item: &Dynamic) -> Value {
-    machine.held.copy(item).unwrap_or_else(|| machine.held.keep(item.clone()))
 }
 
 /// Sets a loop's variable. All rounds share it, so a closure that has captured it sees each new

@@ -11,7 +11,7 @@ use std::ops::Range;
 
 use rhai::{Ident, Token};
 
-use super::edits::{Code, Edits, identifier, integer};
+use super::edits::{Code, Edits, Mistake, identifier, integer};
 use super::words::is_member_name;
 use crate::language::names::{
     CLASS_SEPARATOR, CONSTRUCT, CONSTRUCTOR_MARK, DEFINE_CLASS, INSTANCE, extended_types,
@@ -62,9 +62,6 @@ fn starts_class(tokens: &Tokens, at: usize) -> bool {
         && (*tokens.get(at + 2) == Token::LeftBrace || tokens.name(at + 2) == Some("extends"))
 }
 
-/// A mistake in a class, at the token with this index. All tokens before it have been expanded.
-struct Mistake(usize, &'static str);
-
 struct Expander<'a> {
     tokens: &'a Tokens,
     context: &'a ClassContext<'a>,
@@ -76,6 +73,7 @@ struct Expander<'a> {
 }
 
 impl<'a> Expander<'a> {
+    /// After a mistake, all tokens before it have been expanded.
     fn class(&mut self, keyword: usize) -> Result<(), Mistake> {
         let tokens = self.tokens;
         let is_doc = |&at: &usize| matches!(tokens.get(at), Token::Comment(_));

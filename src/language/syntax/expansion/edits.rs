@@ -100,3 +100,6 @@ pub fn identifier(name: &str) -> Token {
 pub fn integer(number: usize) -> Token {
     Token::IntegerConstant(number as i64)
 }
+
+/// A mistake in the text, at the token with this index.
+pub struct Mistake(pub usize, pub &'static str);

@@ -12,7 +12,7 @@ use std::ops::Range;
 
 use rhai::Token;
 
-use super::edits::{Code, Edits, identifier, integer};
+use super::edits::{Code, Edits, Mistake, identifier, integer};
 use crate::language::names::{CHECK_PARTS, PART};
 use crate::language::syntax::tokens::Tokens;
 
@@ -30,9 +30,6 @@ enum Part {
     Target(Range<usize>),
     Nested(Pattern),
 }
-
-/// A mistake in a pattern, at the token with this index.
-struct Mistake(usize, &'static str);
 
 pub fn expand(tokens: &Tokens) -> Edits {
     let mut expander = Expander { tokens, edits: Edits::default() };

@@ -80,7 +80,7 @@ impl Chain {
         {
             return Ok(Some(match access {
                 Access::Temporary => self.enter_object(machine, at, target, place)?,
-                _ => Step::new(machine, copy_of(machine, target), at),
+                _ => Step::new(machine, machine.held.copy_item(target), at),
             }));
         }
         let may_lose_change =
@@ -112,7 +112,7 @@ impl Chain {
                     }
                 } else if let Some(name) = key.read_lock::<ImmutableString>().map(|it| it.clone())
                     && let Some(mut map) = target.write_lock::<Map>()
-                    && let Some(item) = self.entry_of(&mut map, &name, is_last)
+                    && let Some(item) = self.entry_of(&mut map, &name, at)
                 {
                     return self.enter(machine, at, item, holder, place);
                 }
@@ -127,7 +127,7 @@ impl Chain {
             }
             LinkKind::Property(property) => {
                 if let Some(mut map) = target.write_lock::<Map>() {
-                    if let Some(item) = self.entry_of(&mut map, &property.name, is_last) {
+                    if let Some(item) = self.entry_of(&mut map, &property.name, at) {
                         return self.enter(machine, at, item, holder, place);
                     }
                 } else if !is_last || self.assignment.is_none() {
@@ -203,10 +203,8 @@ impl Chain {
     }
 
     /// Returns a map's item if the chain can enter it. An assignment to a new key adds that key.
-    fn entry_of<'m>(&self, map: &'m mut Map, key: &str, is_last: bool) -> Option<&'m mut Dynamic> {
-        let is_replaced =
-            matches!(&self.assignment, Some(it) if matches!(it.change, Change::Replace));
-        if is_last && is_replaced && map_item(map, key).is_none() {
+    fn entry_of<'m>(&self, map: &'m mut Map, key: &str, at: usize) -> Option<&'m mut Dynamic> {
+        if self.is_replaced(at) && map_item(map, key).is_none() {
             map.insert(key.into(), Dynamic::UNIT);
         }
         map_item_mut(map, key).filter(|item| self.can_enter(item))
@@ -233,7 +231,7 @@ impl Chain {
                 assignment.change.apply(machine, item, value)?;
                 Ok(Some(self.end(machine, Value::NIL)))
             }
-            None => Ok(Some(self.end(machine, copy_of(machine, item)))),
+            None => Ok(Some(self.end(machine, machine.held.copy_item(item)))),
         }
     }
 
@@ -308,10 +306,6 @@ impl Chain {
         let key = Key::of(machine.engine, &machine.slots.at(key_place).value);
         key.is_ok_and(|key| hash.change_stored(&key, |stored| change.on_number(stored, value)))
     }
-}
-
-fn copy_of(machine: &Machine, value: &Dynamic) -> Value {
-    machine.held.copy(value).unwrap_or_else(|| machine.held.keep(value.clone()))
 }
 
 /// Calls the getter of the property that is link `at`.

@@ -17,7 +17,7 @@ use crate::language::fast_path::entry::CompiledFunction;
 use crate::language::fast_path::machine::{CalledBy, Machine};
 use crate::language::fast_path::native::{Access, Arguments, Miss, NativeSite, Purpose};
 use crate::language::fast_path::nodes::calls::{ScriptName, has_data_race};
-use crate::language::fast_path::pointers::{KnownClosures, compiled, push_captured};
+use crate::language::fast_path::pointers::KnownClosures;
 use crate::language::fast_path::runtime::BoundFunction;
 use crate::language::fast_path::slots::{Slot, State};
 use crate::language::fast_path::slow_path::{Operands, SlowPath};
@@ -311,12 +311,8 @@ impl MethodLink {
     #[inline(always)]
     fn find(&self, machine: &mut Machine, target: &Dynamic) -> (BoundFunction, CalledBy) {
         let mut by_pointer = |pointer: Option<&FnPtr>| {
-            let function = pointer.and_then(|pointer| {
-                let binding = self.closures.binding_of(machine.runtime, pointer);
-                let function = compiled(machine.runtime, binding, pointer, self.arguments.len())?;
-                push_captured(&mut machine.slots, pointer);
-                Some(function)
-            });
+            let function =
+                pointer.and_then(|it| self.closures.start_call(machine, it, self.arguments.len()));
             (function.map_or(BoundFunction::LeftToRhai, BoundFunction::Compiled), CalledBy::Pointer)
         };
         if self.kind == MethodKind::Call {

@@ -157,7 +157,8 @@ impl Chain {
         )
     }
 
-    fn is_replaced(&self, at: usize) -> bool {
+    /// Whether this link is the last, and is assigned to with a plain `=`.
+    pub(super) fn is_replaced(&self, at: usize) -> bool {
         at + 1 == self.links.len()
             && self.assignment.as_ref().is_some_and(|it| matches!(it.change, Change::Replace))
     }
