@@ -1,8 +1,15 @@
-//! How well following `assist`, with no options, does on a published list of answers.
+//! How often `assist` proves its advice, and how well following it does on a published list of answers.
 
 use crate::timing::{best_of, guesswork};
 
 pub fn run() {
+    let mut proofs =
+        guesswork([concat!(env!("CARGO_MANIFEST_DIR"), "/benches/peers/proven_advice.rhai")]);
+    println!("{}", best_of(1, &mut proofs).expect("guesswork is built").stdout);
+    follow_on_published_list();
+}
+
+fn follow_on_published_list() {
     let Some(answers) = std::env::var_os("WORDLE_ANSWERS") else {
         return println!("Skipped: WORDLE_ANSWERS must name a list of answers, one to a line.");
     };

@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use super::{Coaching, DialogueError};
 use crate::games::input::BadClue;
-use crate::games::rules::lexicon::{self, Rarity};
-use crate::games::rules::{BadCode, Clue, Code, Dictionary, Game, IllegalMove, WordList};
+use crate::games::rules::lexicon;
+use crate::games::rules::{BadCode, Clue, Code, Game, IllegalMove, WordList};
 use crate::games::solver::{Advice, Candidates, Move, Strategy, Tree, contradiction};
 use crate::support::interrupt::Interrupt;
 
@@ -68,8 +68,7 @@ impl Situation {
         if !coaching.weighs_words {
             return Self::new(game, coaching);
         }
-        let possible = Dictionary::new(lexicon::words_up_to(Rarity::POSSIBLE, game.length()));
-        Self::new(&game.with_words(&possible.with_guesses(game.dictionary().guesses()))?, coaching)
+        Self::new(&game.with_every_possible_secret()?, coaching)
     }
 
     /// Starts a game whose advice follows `strategy`, which must find every secret of its game.

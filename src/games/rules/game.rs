@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::codes::{BadCode, Codes, Selection, SymbolCodes, TextCodes, WordCodes};
+use super::lexicon::{self, Rarity};
 use super::{
     BadGame, Clue, ClueRule, ClueTable, Code, Dictionary, GuessRule, Hint, Letters, Move, Preset,
-    Tiles, for_each_hint, is_word, lexicon, without_accent,
+    Tiles, for_each_hint, is_word, without_accent,
 };
 use crate::support::chance::{BadPick, Chance};
 
@@ -76,6 +77,12 @@ impl Game {
             codes: Codes::Words(WordCodes::new(self.length(), dictionary)?).into(),
             ..self.clone()
         })
+    }
+
+    /// Returns the same word game, in which each word that a real game might use is a possible secret.
+    pub fn with_every_possible_secret(&self) -> Result<Self, BadGame> {
+        let possible = Dictionary::new(lexicon::words_up_to(Rarity::POSSIBLE, self.length()));
+        self.with_words(&possible.with_guesses(self.dictionary().guesses()))
     }
 
     fn as_word(&self, text: &str) -> Option<String> {

@@ -29,10 +29,11 @@ const FIRST_GUESS_SECRETS: usize = 6_000;
 const TRIES_TWO: usize = 30;
 /// With more candidates than this, some common word does as well as a rare one.
 const FEW: usize = 50;
-/// A lost game counts as this many more guesses. Where words are weighed, losing on a rare word may
-/// be worth a shorter game on the others. Where all are equally likely, it never is.
-const LOSS_AMONG_WEIGHTED: u64 = 10;
-const LOSS_AMONG_EQUALS: u64 = 10_000;
+/// Returns how many more guesses a lost game counts as. Where words are weighed, losing on a rare word
+/// may be worth a shorter game on the others. Where all are equally likely, it never is.
+pub fn loss_cost(weighs_words: bool) -> u64 {
+    if weighs_words { 10 } else { 10_000 }
+}
 
 /// The result of a playout. Both figures are sums over the secrets, each times its weight.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -55,7 +56,7 @@ pub struct WeightedSearch {
     scorer: Scorer,
     secrets: Columns,
     weights: Vec<u32>,
-    pub loss_cost: u64,
+    loss_cost: u64,
     /// The guesses per secret beyond two that a set of equally likely secrets needs, in [`UNIT`]s,
     /// by its size.
     excess: Vec<u64>,
@@ -84,7 +85,7 @@ impl WeightedSearch {
             game: game.clone(),
             scorer: Scorer::new(game),
             secrets: Columns::new(game, secrets.iter().copied()),
-            loss_cost: if weighs_words { LOSS_AMONG_WEIGHTED } else { LOSS_AMONG_EQUALS },
+            loss_cost: loss_cost(weighs_words),
             excess: (0..=secrets.len()).map(excess).collect(),
             weights,
             openers: Vec::new(),

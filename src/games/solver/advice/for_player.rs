@@ -1,12 +1,14 @@
 //! Advice for a person: within the guesses that are left, by how likely the words are, and with common
 //! words before rare ones.
 
+use std::collections::HashSet;
+
 use super::{Advice, Certainty, Evaluation, GuessTotals, MAX_SEARCHED, Outlook, Suggestion};
 use crate::games::rules::lexicon::Rarity;
 use crate::games::rules::{ClueRule, Code, Game, Move};
 use crate::games::solver::position::Position;
 use crate::games::solver::search::{Cap, CodeId, Effort, IMPOSSIBLE, Node, Search, Span, Stopped};
-use crate::games::solver::weighted::{MAX_SECRETS, Playout, WeightedSearch};
+use crate::games::solver::weighted::{MAX_SECRETS, Playout, WeightedSearch, loss_cost};
 use crate::games::solver::{Candidates, PlayError};
 use crate::support::interrupt::{Interrupt, Interrupted};
 
@@ -51,39 +53,65 @@ impl Advice {
         interrupt: &Interrupt,
     ) -> Result<Self, PlayError> {
         let mut advice = Self::without_guesses(candidates, moves, aim)?;
-        let (game, size) = (candidates.game(), candidates.len());
+        if !advice.take_stored_opening(count.max(1)) {
+            advice.search_for_player(count.max(1), interrupt)?;
+        }
+        Ok(advice)
+    }
+
+    pub(super) fn search_for_player(
+        &mut self,
+        count: usize,
+        interrupt: &Interrupt,
+    ) -> Result<(), Interrupted> {
+        let (aim, size) = (self.aim, self.candidates.len());
         if aim.weighs_words || aim.guesses_left == Some(1) && size > 1 {
-            advice.weigh(interrupt)?;
-        } else if size <= MAX_SEARCHED || !advice.search_narrowly(interrupt) {
-            let sought = if game.has_words() { count.max(LEAST_COUNT) } else { count.max(1) };
-            advice.rate_guesses(sought, interrupt)?;
-            match (aim.guesses_left, &advice.evaluation) {
-                (None, _) => advice.consult_book(),
+            self.weigh(interrupt)?;
+        } else if size <= MAX_SEARCHED || !self.search_narrowly(interrupt) {
+            let sought =
+                if self.candidates.game().has_words() { count.max(LEAST_COUNT) } else { count };
+            self.rate_guesses(sought, interrupt)?;
+            match (aim.guesses_left, &self.evaluation) {
+                (None, _) => self.consult_book(),
                 (Some(_), Evaluation::Search) => {}
                 // Only a sample of the secrets would be played out. It is found sooner than the
                 // whole set, so its chances would mislead.
                 (Some(_), _) if size > MAX_SECRETS => {}
-                (Some(_), _) => advice.weigh(interrupt)?,
+                (Some(_), _) => self.weigh(interrupt)?,
             }
         }
-        let mut best = std::mem::take(&mut advice.best);
-        best.sort_by_key(|&Suggestion { guess, is_candidate, outlook }| {
+        self.keep_best(count);
+        Ok(())
+    }
+
+    /// Sorts the suggestions, and keeps the first `count` of those that differ by more than symmetry.
+    fn keep_best(&mut self, count: usize) {
+        let mut all = std::mem::take(&mut self.best);
+        all.sort_by_key(|&Suggestion { guess, is_candidate, outlook }| {
+            let rarity = self.aim.rarity(self.candidates.game(), guess);
             (
-                advice.cost(outlook),
+                self.cost(outlook),
                 outlook.certainty != Certainty::Proven,
                 !is_candidate,
-                aim.rarity(game, guess),
+                rarity,
                 guess,
             )
         });
-        let (classes, mut seen) = (advice.symmetry.classes(candidates.iter()), Vec::new());
-        for next in best {
-            if seen.len() < count.max(1) && !seen.contains(&classes.representative(next.guess)) {
-                seen.push(classes.representative(next.guess));
-                advice.best.push(next);
+        let (game, classes) =
+            (self.candidates.game(), self.symmetry.classes(self.candidates.iter()));
+        // In Jotto, anagrams get the same clues until one of them wins.
+        let joins_anagrams =
+            *game.clue_rule() == ClueRule::Jots && self.candidates.len() > LEAST_COUNT;
+        let class_of = |guess| {
+            let mut symbols = Vec::from_iter(game.spell(classes.representative(guess)).chars());
+            if joins_anagrams {
+                symbols.sort_unstable();
             }
-        }
-        Ok(advice)
+            symbols
+        };
+        let mut seen = HashSet::new();
+        self.best =
+            all.into_iter().filter(|next| seen.insert(class_of(next.guess))).take(count).collect();
     }
 
     /// Makes advice that has only `guess`. `guesses_for` gives the length of the game for each
@@ -115,7 +143,9 @@ impl Advice {
 
     fn cost(&self, outlook: Outlook) -> u64 {
         match &self.evaluation {
-            Evaluation::Weighted(search) => outlook.total + search.loss_cost * outlook.lost,
+            Evaluation::Weighted(_) => {
+                outlook.total + loss_cost(self.aim.weighs_words) * outlook.lost
+            }
             _ => outlook.total + outlook.weight.pow(2) * outlook.lost,
         }
     }
@@ -136,7 +166,8 @@ impl Advice {
         interrupt: &Interrupt,
     ) -> Result<Option<Outlook>, Interrupted> {
         let search = match &self.evaluation {
-            Evaluation::Weighted(search) => search.clone(),
+            Evaluation::Weighted(Some(search)) => search.clone(),
+            Evaluation::Weighted(None) => self.weighted_search(interrupt)?.into(),
             Evaluation::Narrow | Evaluation::Search if self.aim.guesses_left.is_some() => {
                 let measured = match self.evaluation {
                     Evaluation::Narrow => self
@@ -196,7 +227,7 @@ impl Advice {
             })
         };
         self.best = openers.into_iter().map(suggest).collect::<Result<_, _>>()?;
-        self.evaluation = Evaluation::Weighted(search.into());
+        self.evaluation = Evaluation::Weighted(Some(search.into()));
         Ok(())
     }
 

@@ -4,6 +4,7 @@
 //! one-step rule. Beyond that, the sizes of a guess's cells give the estimate.
 
 mod for_player;
+mod openings;
 
 use std::sync::Arc;
 
@@ -68,8 +69,9 @@ enum Evaluation {
     Search,
     /// A search that tries only a few guesses in each position.
     Narrow,
-    /// Playouts that heed how likely each secret is, and the limit on guesses.
-    Weighted(Arc<WeightedSearch>),
+    /// Playouts that heed how likely each secret is, and the limit on guesses. A stored opening has no
+    /// search until another guess is to be judged.
+    Weighted(Option<Arc<WeightedSearch>>),
     /// Playouts by a one-step rule.
     Playout,
     /// An estimate from the sizes of each guess's cells.
