@@ -39,6 +39,8 @@ mod classroom;
 #[cfg(feature = "cli")]
 mod cli;
 #[cfg(feature = "cli")]
+mod editor;
+#[cfg(feature = "cli")]
 mod process;
 #[cfg(feature = "cli")]
 mod report;
@@ -48,9 +50,9 @@ mod report;
 pub mod fuzz_targets;
 
 pub use api::{
-    Board, Completions, Console, DailyResults, Error, Game, GameBuilder, NextEntry, Prompt,
-    PromptOptions, ReplayedRun, Session, SessionBuilder, Solution, SolveOptions, Strategy,
-    TextKind, Value, replay, replay_script, solve,
+    Board, Completions, Console, DailyResults, Error, Finding, Game, GameBuilder, NextEntry,
+    Prompt, PromptOptions, ReplayedRun, Session, SessionBuilder, Solution, SolveOptions, Strategy,
+    TextKind, Value, check, replay, replay_script, solve,
 };
 #[cfg(feature = "cli")]
 pub use cli::main;

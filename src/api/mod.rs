@@ -2,6 +2,7 @@
 //! change.
 
 mod board;
+mod check;
 mod daily;
 mod game;
 mod prompt;
@@ -12,6 +13,7 @@ mod solving;
 mod value;
 
 pub use board::Board;
+pub use check::{Finding, check};
 pub use daily::DailyResults;
 pub use game::{Game, GameBuilder};
 pub use prompt::{Completions, NextEntry, Prompt};

@@ -12,7 +12,7 @@ use crate::language::{Ending, Host, Language, Layout, RunError, Source, thrown};
 use crate::library::Topic;
 use crate::ruby::{MixedSession, SourceKind};
 use crate::support::chance::Chance;
-use crate::support::console::{self, ConsoleError};
+use crate::support::console::{self, ConsoleError, Picture};
 use crate::support::files::Access;
 use crate::support::interrupt::Interrupt;
 use crate::support::memory::MemoryLimit;
@@ -29,6 +29,11 @@ pub trait Console {
     /// a console can style it. By default it calls [`Self::write`].
     fn write_as(&mut self, _kind: TextKind, text: &str) -> io::Result<()> {
         self.write(text)
+    }
+
+    /// Shows a plot, which is given both as an SVG image and in characters. By default it writes the characters.
+    fn draw(&mut self, _svg: &str, characters: &str) -> io::Result<()> {
+        self.write(characters)
     }
 }
 
@@ -51,6 +56,10 @@ struct CallersConsole(RefCell<Box<dyn Console>>);
 impl console::Console for CallersConsole {
     fn write(&self, text: &str) -> Result<(), ConsoleError> {
         Ok(self.0.borrow_mut().write(text)?)
+    }
+
+    fn draw(&self, picture: &Picture) -> Result<(), ConsoleError> {
+        Ok(self.0.borrow_mut().draw(&picture.svg, &picture.text)?)
     }
 
     fn write_error(&self, text: &str) {

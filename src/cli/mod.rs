@@ -1,12 +1,14 @@
 //! The command line: a file for each subcommand, and the one place where errors become a status.
 
 mod assist;
+mod check;
 mod class;
 mod completions;
 mod context;
 mod daily;
 mod failure;
 mod game;
+mod lsp;
 mod notice;
 mod outputs;
 mod play;
@@ -43,6 +45,7 @@ Examples:
   guesswork play wordle --daily              play today's game
   guesswork assist wordle crane=GY..G        get the best next guess
   guesswork solve mastermind                 prove the best strategy
+  guesswork check game.rhai                  find mistakes without running it
   guesswork test tests/transcripts           replay terminal logs as tests
   guesswork arena numbers --finder class/    rank a folder of finders
   guesswork grade ruby-homework --submissions submissions.zip --out marks/";
@@ -69,7 +72,9 @@ enum TopCommand {
     Review(review::ReviewArguments),
     #[command(flatten)]
     Solving(solving::SolvingCommand),
-    /// Replay transcripts, and the console blocks of Markdown files, as tests
+    /// Find the mistakes in scripts without running them
+    Check(check::CheckArguments),
+    /// Run the tests of scripts, and replay transcripts and the console blocks of Markdown files
     Test(test::TestArguments),
     /// Save a live run as a transcript
     Record(record::RecordArguments),
@@ -77,6 +82,8 @@ enum TopCommand {
     Class(class::ClassCommand),
     /// Print a word list as it is read
     Words(words::WordsArguments),
+    /// Serve an editor, over the Language Server Protocol
+    Lsp(lsp::LspArguments),
     /// Print a script that completes guesswork's arguments in a shell
     Completions(completions::CompletionsArguments),
     /// Print the licences of guesswork, its word lists and its libraries
@@ -143,6 +150,10 @@ fn dispatch(command: Option<TopCommand>, run: &run::RunArguments, context: &Cont
         TopCommand::Play(arguments) => play::run(&arguments, context),
         TopCommand::Assist(arguments) => assist::run(&arguments, context),
         TopCommand::Review(arguments) => review::run(&arguments, context),
+        TopCommand::Check(arguments) => {
+            check::run(&arguments, context).map_err(Failure::even_if_output_closed)
+        }
+        TopCommand::Lsp(_) => lsp::run(context),
         TopCommand::Test(arguments) => {
             test::run(&arguments, context).map_err(Failure::even_if_output_closed)
         }

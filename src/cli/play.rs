@@ -62,7 +62,7 @@ pub fn run(arguments: &PlayArguments, context: &Context) -> Outcome {
             SessionSetup { language: None, topics: graders::all_topics(), arguments: Vec::new() };
         let host = context.host()?;
         host.given_files.replace(GivenFiles::new([("numbergame_questions.rhai", questions)]));
-        return Ok(Status::new(setup.run(host, &driver, SourceKind::Script)?));
+        return Ok(Status::new(setup.run(host, None, &driver, SourceKind::Script)?));
     }
     let has_no_choices =
         arguments.reverse || matches!(arguments.keeper, Some(KeeperChoice::Fabulous));

@@ -7,7 +7,7 @@ use super::game::GameArguments;
 use super::{Context, Failure, Outcome};
 use crate::games::dialogues::{Coaching, DialogueError, GameReview, Situation, review};
 use crate::games::solver::Certainty;
-use crate::report::Table;
+use crate::support::table::Table;
 
 #[derive(Debug, clap::Args)]
 pub struct ReviewArguments {

@@ -60,14 +60,14 @@ pub fn run(arguments: &RunArguments, context: &Context) -> Outcome {
         arguments: arguments.arguments.clone(),
         language: Language::of_run(arguments.ruby, source.as_ref()),
     };
+    let editor = context.terminal.clone().map(|terminal| terminal as Rc<dyn LineEditor>);
     if !arguments.interactive
         && let Some(source) = &source
     {
         let kind =
             if arguments.code.is_some() { SourceKind::Expression } else { SourceKind::Script };
-        return Ok(Status::new(setup.run(host, source, kind)?));
+        return Ok(Status::new(setup.run(host, editor, source, kind)?));
     }
-    let editor = context.terminal.clone().map(|terminal| terminal as Rc<dyn LineEditor>);
     let repl = Repl::new(host, setup, editor, context.profile.clone());
     let status = Status::new(repl.run(source.as_ref())?);
     Ok(if context.interrupt.ending_signal().is_some() { Status::INTERRUPTED } else { status })

@@ -11,7 +11,7 @@ use crate::language::syntax::tokens::{PlacedToken, Tokens};
 use crate::library::Topic;
 use crate::ruby::MixedSession;
 use crate::support::chance::Chance;
-use crate::support::console::{Console, ConsoleError};
+use crate::support::console::Silent;
 use crate::support::interrupt::Interrupt;
 
 /// Returns a session that prints nothing and has no input.
@@ -20,24 +20,6 @@ pub fn silent_session() -> MixedSession {
         Host::new(Rc::new(Silent), Interrupt::default(), Chance::from_seed(0), None),
         &Topic::OWN,
     )
-}
-
-struct Silent;
-
-impl Console for Silent {
-    fn write(&self, _: &str) -> Result<(), ConsoleError> {
-        Ok(())
-    }
-
-    fn write_error(&self, _: &str) {}
-
-    fn read_line(&self, _: &str) -> Result<Option<String>, ConsoleError> {
-        Ok(None)
-    }
-
-    fn is_interactive(&self) -> bool {
-        false
-    }
 }
 
 thread_local! {

@@ -1,7 +1,7 @@
 //! The list of native functions, with the type names that scripts use. It feeds `:help`,
 //! completion, hints and the reference.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fmt;
 
 use rhai::{Engine, FuncMetadata, RhaiFunc, ScriptFuncDef};
@@ -47,8 +47,7 @@ pub struct Signature {
 }
 
 impl Signature {
-    /// Returns `None` for an overload that no script can call, or whose parameters are not
-    /// described.
+    /// Returns `None` for an overload that no script can call.
     fn of_native(metadata: &FuncMetadata, function: Option<&RhaiFunc>) -> Option<Self> {
         let property = metadata.name.strip_prefix(GETTER_PREFIX);
         let name = property.unwrap_or(&metadata.name);
@@ -61,9 +60,6 @@ impl Signature {
             }
             let name = name.trim_start_matches("mut ").trim_start_matches('_').to_owned();
             parameters.push(Parameter { name, type_name: Some(type_name) });
-        }
-        if parameters.len() != metadata.num_params {
-            return None;
         }
         let types: Vec<&str> = parameters.iter().filter_map(|it| it.type_name.as_deref()).collect();
         let doc = without_comment_marks(&metadata.comments);
@@ -115,19 +111,24 @@ impl Signature {
     }
 }
 
+impl fmt::Display for Parameter {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.type_name {
+            Some(type_name) => write!(f, "{}: {type_name}", self.name),
+            None => f.write_str(&self.name),
+        }
+    }
+}
+
 impl fmt::Display for Signature {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let typed = |parameter: &Parameter| match &parameter.type_name {
-            Some(type_name) => format!("{}: {type_name}", parameter.name),
-            None => parameter.name.clone(),
-        };
         match self.parameters.first().and_then(|first| first.type_name.as_ref()) {
             Some(owner) if self.is_property => write!(f, "{owner}.{}", self.name)?,
             _ => write!(
                 f,
                 "{}({})",
                 self.name,
-                self.parameters.iter().map(typed).collect::<Vec<_>>().join(", ")
+                self.parameters.iter().map(Parameter::to_string).collect::<Vec<_>>().join(", ")
             )?,
         }
         if let Some(returns) = &self.returns {
@@ -139,16 +140,23 @@ impl fmt::Display for Signature {
 
 /// An engine's native functions by name.
 #[derive(Debug, Default)]
-pub struct Catalog(BTreeMap<String, Vec<Signature>>);
+pub struct Catalog {
+    listed: BTreeMap<String, Vec<Signature>>,
+    /// The name and the number of parameters of each function that has no signature here.
+    unlisted: HashSet<(String, usize)>,
+}
 
 impl Catalog {
     pub fn of(engine: &Engine, natives: &Natives) -> Self {
         let mut catalog = Self::default();
-        let metadata = engine.collect_fn_metadata(
-            None,
-            |info| is_listed(&info.metadata.name).then(|| info.metadata.clone()),
-            true,
-        );
+        let all = engine.collect_fn_metadata(None, |info| Some(info.metadata.clone()), true);
+        let is_described = |it: &FuncMetadata| {
+            it.params_info.iter().filter(|info| info.contains(':')).count() == it.num_params
+        };
+        let (metadata, unlisted): (Vec<_>, Vec<_>) =
+            all.into_iter().partition(|it| is_listed(&it.name) && is_described(it));
+        catalog.unlisted =
+            unlisted.into_iter().map(|it| (it.name.to_string(), it.num_params)).collect();
         let functions = natives.functions(&Vec::from_iter(metadata.iter().map(|it| it.hash)));
         let mut all: Vec<Signature> = metadata
             .iter()
@@ -160,7 +168,7 @@ impl Catalog {
                 .map(|(name, parameters, doc)| Signature::untyped(name, parameters, doc)),
         );
         for signature in all {
-            let overloads = catalog.0.entry(signature.name.clone()).or_default();
+            let overloads = catalog.listed.entry(signature.name.clone()).or_default();
             match overloads.iter_mut().find(|known| known.takes_the_same_as(&signature)) {
                 // Where one of Rhai's functions is replaced, its description still holds.
                 Some(known) if known.doc.is_empty() => known.doc = signature.doc,
@@ -169,7 +177,7 @@ impl Catalog {
             }
         }
         // Rhai lists a module's functions in an order that changes from run to run.
-        for overloads in catalog.0.values_mut() {
+        for overloads in catalog.listed.values_mut() {
             overloads
                 .sort_by_cached_key(|it| (it.is_property, it.parameters.len(), it.to_string()));
         }
@@ -177,7 +185,12 @@ impl Catalog {
     }
 
     pub fn named(&self, name: &str) -> &[Signature] {
-        self.0.get(name).map_or(&[], Vec::as_slice)
+        self.listed.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether a call may mean a function that [`Self::callable`] does not give.
+    pub fn has_unlisted(&self, name: &str, arguments: usize) -> bool {
+        self.unlisted.contains(&(name.to_owned(), arguments))
     }
 
     /// Returns the overloads that a call may mean. A method's receiver counts as one of the
@@ -221,7 +234,7 @@ impl Catalog {
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Signature> {
-        self.0.values().flatten()
+        self.listed.values().flatten()
     }
 }
 

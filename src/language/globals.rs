@@ -34,6 +34,15 @@ impl Globals {
         self.constants.borrow_mut().entry(name.into()).or_insert_with(undefined).clone()
     }
 
+    /// Returns the name of each constant, with a copy of its value.
+    pub fn defined_constants(&self) -> Vec<(ImmutableString, Dynamic)> {
+        let constants = self.constants.borrow();
+        constants
+            .iter()
+            .filter_map(|(name, constant)| Some((name.clone(), constant.copy()?)))
+            .collect()
+    }
+
     pub fn has_constant(&self, name: &str) -> bool {
         self.constants.borrow().get(name).is_some_and(|it| it.value.borrow().is_some())
     }

@@ -12,6 +12,7 @@ use rhai::{
     NativeCallContext, Position,
 };
 
+use super::backtrace::BacktraceRecorder;
 use super::catalog::Catalog;
 use super::direct_calls::{DirectCalls, ShortCuts};
 use super::lookups::LookupCachePool;
@@ -20,7 +21,7 @@ use super::{Native, Source};
 use crate::games::dialogues::DialogueError;
 use crate::games::rules::{Dictionary, GuessRule};
 use crate::support::chance::Chance;
-use crate::support::console::{Console, ConsoleError, Screen};
+use crate::support::console::{Console, ConsoleError, Redirected, Screen};
 use crate::support::files::{Access, FileError, GivenFiles};
 use crate::support::interrupt::{Interrupt, Interrupted};
 use crate::support::memory::{self, MemoryLimit};
@@ -62,6 +63,8 @@ pub type StartProgress = fn(Screen, u64, &'static str) -> Box<dyn Fn(u64)>;
 
 pub struct Host {
     pub console: Rc<dyn Console>,
+    /// The same console, as scripts use it.
+    pub script_console: Redirected,
     pub interrupt: Interrupt,
     chance: RefCell<Chance>,
     /// `None` stands for the built-in lists, which cost a script nothing until it plays.
@@ -87,6 +90,7 @@ pub struct Host {
     /// change while a session lasts.
     pub uses_fast_path: Cell<bool>,
     pub short_cuts: ShortCuts,
+    pub backtrace: BacktraceRecorder,
     /// The engine of the session that was started last.
     engine: RefCell<Weak<Engine>>,
     /// The functions, imports and constants of that session, for native code that has no context.
@@ -129,6 +133,7 @@ impl Host {
         dictionary: Option<Dictionary>,
     ) -> Rc<Self> {
         Rc::new(Self {
+            script_console: Redirected::new(console.clone()),
             console,
             interrupt,
             chance: RefCell::new(chance),
@@ -145,6 +150,7 @@ impl Host {
             bars_solver: Cell::new(false),
             uses_fast_path: Cell::new(true),
             short_cuts: ShortCuts::default(),
+            backtrace: BacktraceRecorder::default(),
             engine: RefCell::default(),
             definitions: RefCell::default(),
             is_mid_line: Cell::new(false),
@@ -264,7 +270,7 @@ impl Host {
             return Err(terminated());
         }
         self.is_mid_line.set(false);
-        talk(&*self.console).map_err(|error| self.stop(Halt::Console(error)))
+        talk(&self.script_console).map_err(|error| self.stop(Halt::Console(error)))
     }
 
     /// Runs one of the games' dialogues.
@@ -273,7 +279,7 @@ impl Host {
         dialogue: impl FnOnce(&dyn Console, &mut Chance) -> Result<T, DialogueError>,
     ) -> Native<T> {
         self.is_mid_line.set(false);
-        dialogue(&*self.console, &mut self.chance()).map_err(|error| match error {
+        dialogue(&self.script_console, &mut self.chance()).map_err(|error| match error {
             DialogueError::Console(error) => self.stop(Halt::Console(error)),
             other => thrown(other),
         })

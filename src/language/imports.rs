@@ -20,6 +20,16 @@ use super::names::UNNAMED;
 use super::rewrites::ModuleNames;
 use crate::support::files::{self, FileError};
 
+/// Returns the file that `import "path"` means in the source of this name.
+pub fn imported_file(importer: &str, path: &str) -> PathBuf {
+    Path::new(importer).parent().unwrap_or(Path::new("")).join(path).with_extension("rhai")
+}
+
+/// Returns a path that is the same however the file is reached.
+pub fn identity_of(file: &Path) -> PathBuf {
+    file.canonicalize().unwrap_or_else(|_| files::simplified(file))
+}
+
 /// Loads modules and caches them. Clones share the cache.
 #[derive(Clone)]
 pub struct Imports {
@@ -50,9 +60,8 @@ impl Imports {
         path: &str,
         at: Position,
     ) -> Native<Rc<LoadedModule>> {
-        let folder = global.source().and_then(|importer| Path::new(importer).parent());
-        let file = folder.unwrap_or(Path::new("")).join(path).with_extension("rhai");
-        let identity = file.canonicalize().unwrap_or_else(|_| files::simplified(&file));
+        let file = imported_file(global.source().unwrap_or_default(), path);
+        let identity = identity_of(&file);
         let refusal = |message: String| {
             let mut error = thrown(message);
             error.set_position(at);

@@ -1,8 +1,10 @@
 //! The Rhai host: what guesswork adds to the language, its errors, and the session that runs it.
 
+pub mod backtrace;
 pub mod callback;
 pub mod catalog;
 pub mod chains;
+pub mod check;
 pub mod classes;
 pub mod compiler;
 pub mod diagnostics;

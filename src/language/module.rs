@@ -48,7 +48,7 @@ impl LoadedModule {
         }
         let (has_variable, module) = (&|_: &str| false, Some(&names));
         let surroundings =
-            Surroundings { engine, has_variable, module, top_level: TopLevel::Lasts };
+            Surroundings { engine, has_variable, module, source, top_level: TopLevel::Lasts };
         let mut compiled = compiler.finish(program, &surroundings);
         for name in &compiled.undeclared {
             scope.push_dynamic(name.as_str(), Dynamic::UNIT);

@@ -2,6 +2,9 @@
 
 /// This starts the name of each function that only translated Ruby calls.
 pub const RUBY_PREFIX: &str = "ruby_";
+/// This starts the name of each function that `guesswork test` runs.
+pub const TEST_PREFIX: &str = "test_";
+pub const BREAKPOINT: &str = "breakpoint";
 /// This stands between the written name of a module's function and the module's number.
 pub const MODULE_SEPARATOR: &str = "__in_module_";
 /// This stands between the name of a method and the number of its class. For a method that is added
@@ -9,7 +12,7 @@ pub const MODULE_SEPARATOR: &str = "__in_module_";
 pub const CLASS_SEPARATOR: &str = "__in_class_";
 /// This stands between the name of a closure and a list of the changes to what it captures.
 pub const CAPTURES_SEPARATOR: &str = "$with:";
-/// The variable through which the closures in a method keep its instance.
+/// The variable through which the closures in a method keep its instance. At a breakpoint, it holds `this`.
 pub const INSTANCE: &str = "$instance";
 /// The doc comment of each function that makes an instance. It keeps them out of all lists.
 pub const CONSTRUCTOR_MARK: &str = "///\0";

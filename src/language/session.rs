@@ -9,9 +9,10 @@ use rhai::{
     Namespace, Position, Scope, Stmt,
 };
 
+use super::backtrace::Backtrace;
 use super::catalog::Catalog;
 use super::classes::{Callee, Caller, Class, Instance, MethodName};
-use super::compiler::{Compiled, Compiler, EntryState};
+use super::compiler::{Compiled, Compiler, EntryState, Pause};
 use super::diagnostics::{AddHints, Diagnostic, warnings};
 use super::explained::Explained;
 use super::fast_path::Runtime;
@@ -19,10 +20,11 @@ use super::host::{EngineTag, Halt, Host, MAX_CALL_DEPTH};
 use super::imports::Imports;
 use super::lookups::LookupCachePool;
 use super::natives::Natives;
-use super::rewrites::{Surroundings, TopLevel};
+use super::rewrites::{ModuleNames, Surroundings, TopLevel};
+use super::tree::{Program, block_of};
 use super::values::characters::forget_indexes;
 use super::values::inspect::{self, Layout};
-use super::variables::{Variables, locate_implicit};
+use super::variables::{ScopeBefore, Variables, locate_implicit};
 use super::vocabulary::Vocabulary;
 use super::{Native, Source, integers, panics, rhai_quirks, values};
 use crate::support::console::ConsoleError;
@@ -61,7 +63,10 @@ pub struct Session {
     engine: Rc<Engine>,
     host: Rc<Host>,
     compiler: Rc<Compiler>,
-    imports: Imports,
+    /// This is `None` at a breakpoint, where the paused session's modules stay loaded.
+    imports: Option<Imports>,
+    /// The module that a breakpoint is in.
+    module: Option<Rc<ModuleNames>>,
     variables: Variables,
     /// Holds the imports and, as its one library, every function defined so far.
     global: GlobalRuntimeState,
@@ -70,6 +75,8 @@ pub struct Session {
     caches: Caches,
     catalog: OnceCell<Rc<Catalog>>,
     add_hints: AddHints,
+    /// The calls that the last error has passed through, if the host records them.
+    backtrace: Backtrace,
 }
 
 impl Session {
@@ -109,13 +116,70 @@ impl Session {
             engine,
             host,
             compiler,
-            imports,
+            imports: Some(imports),
+            module: None,
             variables: Variables::default(),
             global,
             caches: Caches::new(),
             catalog: OnceCell::new(),
             add_hints: |_, _, _| (),
+            backtrace: Backtrace::default(),
         }
+    }
+
+    /// Starts a session that has the variables and functions of paused code.
+    pub fn inside(pause: &mut Pause) -> Self {
+        Self {
+            engine: pause.host.engine(),
+            host: pause.host.clone(),
+            compiler: pause.compiler.clone(),
+            imports: None,
+            module: pause.module.clone(),
+            variables: Variables::of(std::mem::take(&mut pause.scope)),
+            global: pause.global.clone(),
+            caches: Caches::new(),
+            catalog: OnceCell::new(),
+            add_hints: |_, _, _| (),
+            backtrace: Backtrace::default(),
+        }
+    }
+
+    /// Hands back what [`Self::inside`] has taken, with all changes.
+    pub fn leave(&mut self, pause: &mut Pause) {
+        pause.scope = std::mem::take(&mut self.variables).scope;
+        pause.global.lib.clone_from(&self.global.lib);
+    }
+
+    pub fn backtrace(&self) -> &Backtrace {
+        &self.backtrace
+    }
+
+    /// Defines the functions, classes, variables and imports of a program, and runs no code of it or of its modules.
+    /// Returns the errors of those that cannot be defined. The session can run no code afterwards.
+    pub fn declare(&mut self, program: &Program, source: &Source) -> Vec<EvalAltResult> {
+        self.compiler.only_declares.set(true);
+        self.compiler.remember_functions(program, source);
+        let mut compiled = self.finish(program.declarations(), source, TopLevel::Unchecked);
+        self.install(&mut compiled, source);
+        let Expr::Stmt(block) = compiled.code else { unreachable!("compiled code is a block") };
+        let mut context = EvalContext::new(
+            &self.engine,
+            &mut self.global,
+            &mut self.caches,
+            &mut self.variables.scope,
+            None,
+        );
+        let run = |statement| {
+            let alone = Compiled {
+                code: block_of([statement]),
+                functions: Vec::new(),
+                undeclared: Vec::new(),
+            };
+            panics::contain(|| alone.run(&mut context)).err().map(|error| *error)
+        };
+        let errors = block.into_iter().filter_map(run).collect();
+        self.variables = Variables::of(self.variables.scope.clone_visible());
+        errors
     }
 
     pub fn engine(&self) -> &Engine {
@@ -136,7 +200,7 @@ impl Session {
             catalog: &self.catalog,
             variables: &self.variables,
             global: &self.global,
-            globals: self.compiler.globals(),
+            globals: self.module.as_ref().map_or(self.compiler.globals(), |module| &module.globals),
         }
     }
 
@@ -217,7 +281,12 @@ impl Session {
         let mut scope = Scope::new();
         let mut context =
             EvalContext::new(&self.engine, &mut self.global, &mut self.caches, &mut scope, None);
-        let result = panics::contain(|| context.call_fn_raw(name, true, true, &mut arguments));
+        let call = || panics::contain(|| context.call_fn_raw(name, true, true, &mut arguments));
+        let (result, fits) = self.host.memory_limit.get().apply(call);
+        if let Err(error) = fits {
+            self.host.take_halt();
+            return Err(RunError::Console(error.into()));
+        }
         self.outcome_of(result, || Source::new(name, ""))
     }
 
@@ -243,6 +312,11 @@ impl Session {
     fn run(&mut self, source: &Source, run_as: RunAs) -> Result<Ending, RunError> {
         let limit = self.host.memory_limit.get();
         let (mut result, fits) = limit.apply(|| self.evaluate(source, run_as));
+        let backtrace = self.host.backtrace.take(result.as_ref().err().map(Box::as_ref));
+        if result.is_err() {
+            // The arguments must not keep alive what has filled the memory.
+            self.backtrace = if fits.is_ok() { backtrace } else { Backtrace::default() };
+        }
         if let Err(error) = fits {
             self.host.take_halt();
             let position = result.err().map_or(Position::NONE, |error| error.position());
@@ -302,21 +376,28 @@ impl Session {
         {
             program.statements.push(Stmt::Expr(shown.into()));
         }
-        let surroundings = Surroundings {
-            engine: &self.engine,
-            has_variable: &|name| self.variables.get(name).is_some(),
-            module: None,
-            top_level: match run_as {
-                _ if source.is_translated() => TopLevel::Unchecked,
-                RunAs::Program => TopLevel::Ends,
-                RunAs::Entry | RunAs::Script => TopLevel::Lasts,
-            },
+        let top_level = match run_as {
+            _ if source.is_translated() => TopLevel::Unchecked,
+            RunAs::Program => TopLevel::Ends,
+            RunAs::Entry | RunAs::Script => TopLevel::Lasts,
         };
-        Ok(self.compiler.finish(program, &surroundings))
+        Ok(self.finish(program, source, top_level))
     }
 
-    fn evaluate(&mut self, source: &Source, run_as: RunAs) -> Native<Dynamic> {
-        let mut compiled = panics::contain(|| self.compile(source, run_as))?;
+    fn finish(&self, program: Program, source: &Source, top_level: TopLevel) -> Compiled {
+        let has_variable = &|name: &str| self.variables.get(name).is_some();
+        let surroundings = Surroundings {
+            engine: &self.engine,
+            has_variable,
+            module: self.module.as_ref(),
+            source,
+            top_level,
+        };
+        self.compiler.finish(program, &surroundings)
+    }
+
+    /// Makes the session ready to run the code: it gets the code's functions, and its implicit variables.
+    fn install(&mut self, compiled: &mut Compiled, source: &Source) -> ScopeBefore {
         locate_implicit(&mut compiled.code, &compiled.undeclared);
         let before = self.variables.prepare_for(std::mem::take(&mut compiled.undeclared));
         self.host.change_functions(&mut self.global, |functions| {
@@ -325,9 +406,17 @@ impl Session {
             }
         });
         self.global.source = Some(source.name().into());
-        self.imports.forget();
+        if let Some(imports) = &self.imports {
+            imports.forget();
+        }
         forget_indexes();
         self.caches = Caches::new();
+        before
+    }
+
+    fn evaluate(&mut self, source: &Source, run_as: RunAs) -> Native<Dynamic> {
+        let mut compiled = panics::contain(|| self.compile(source, run_as))?;
+        let before = self.install(&mut compiled, source);
         let imports = self.global.num_imports();
         let constants = self.global.constants.get_or_insert_default().clone();
         self.host.remember_definitions(&self.global);

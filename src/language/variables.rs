@@ -22,6 +22,11 @@ pub struct ScopeBefore {
 }
 
 impl Variables {
+    /// The scope must have only one variable of each name.
+    pub fn of(scope: Scope<'static>) -> Self {
+        Self { declared: scope.iter_raw().map(|(name, ..)| name.into()).collect(), scope }
+    }
+
     pub fn get(&self, name: &str) -> Option<&Dynamic> {
         if self.declared.contains(name) { self.scope.get(name) } else { None }
     }

@@ -3,14 +3,14 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use rhai::{Dynamic, Engine, FnNamespace, GlobalRuntimeState, ScriptFuncDef};
+use rhai::{Dynamic, Engine, FnNamespace, GlobalRuntimeState, Module, ScriptFuncDef};
 
 use super::catalog::{Catalog, Signature};
 use super::classes::Class;
 use super::globals::Globals;
 use super::host::catalog_of;
 use super::integers::type_name;
-use super::names::{class_number, is_pattern_variable, module_number};
+use super::names::{INSTANCE, class_number, is_pattern_variable, module_number};
 use super::rewrites::ModuleNames;
 use super::rhai_quirks::is_closure_name;
 use super::tree::is_constructor;
@@ -34,11 +34,17 @@ impl<'a> Vocabulary<'a> {
     /// Returns the variables, newest first.
     pub fn variables(self) -> impl Iterator<Item = (&'a str, &'a Dynamic)> {
         let all = self.variables.scope.iter_raw().map(|(name, _, value)| (name, value));
-        all.filter(|(name, _)| !is_pattern_variable(name))
+        let written = all.filter(|(name, _)| !is_pattern_variable(name));
+        written.map(|(name, value)| (if name == INSTANCE { "this" } else { name }, value))
+    }
+
+    /// Returns the names of the constants, which a function sees as well.
+    pub fn constants(self) -> impl Iterator<Item = &'a str> {
+        self.variables().filter(|(_, value)| value.is_read_only()).map(|(name, _)| name)
     }
 
     pub fn variable(self, name: &str) -> Option<&'a Dynamic> {
-        self.variables.get(name)
+        self.variables.get(if name == "this" { INSTANCE } else { name })
     }
 
     pub fn type_of(self, value: &Dynamic) -> String {
@@ -63,8 +69,13 @@ impl<'a> Vocabulary<'a> {
         classes
     }
 
+    /// The name may be a module's, as in `lib::Point`.
     pub fn class(self, name: &str) -> Option<Rc<Class>> {
-        self.classes().into_iter().find(|class| class.name == name)
+        let (classes, name) = match name.split_once("::") {
+            Some((alias, name)) => (self.classes_in(alias), name),
+            None => (self.classes(), name),
+        };
+        classes.into_iter().find(|class| class.name == name)
     }
 
     /// Returns the user's own functions, including those that came from `import "name";`.
@@ -98,14 +109,54 @@ impl<'a> Vocabulary<'a> {
         Some(alias)
     }
 
+    /// Returns what the newest import with this alias has exported.
+    pub fn module(self, alias: &str) -> Option<&'a Module> {
+        self.global.iter_imports().find(|(other, _)| *other == alias).map(|(_, module)| module)
+    }
+
+    pub fn module_aliases(self) -> impl Iterator<Item = &'a str> {
+        self.global.iter_imports().map(|(alias, _)| alias).filter(|alias| !alias.is_empty())
+    }
+
+    /// Returns a module's functions, and the ways to make an instance of each of its classes, in order.
+    pub fn functions_in(self, alias: &str) -> Vec<Signature> {
+        let Some(module) = self.module(alias) else { return Vec::new() };
+        let definitions = module.iter_script_fn_info().map(|(.., definition)| &**definition);
+        let mut all: Vec<Signature> =
+            definitions.filter(|it| !is_constructor(it)).map(Signature::of_script).collect();
+        all.extend(self.classes_in(alias).iter().flat_map(Class::constructors));
+        all.sort_by_key(|it| (it.name.clone(), it.parameters.len()));
+        all
+    }
+
+    pub fn classes_in(self, alias: &str) -> Vec<Rc<Class>> {
+        self.module(alias)
+            .and_then(ModuleNames::of)
+            .map_or(Vec::new(), |names| names.globals.defined_classes())
+    }
+
+    /// Returns the variables and constants that a module exports.
+    pub fn variables_in(
+        self,
+        alias: &str,
+    ) -> impl Iterator<Item = (&'a str, &'a Dynamic)> + use<'a> {
+        self.module(alias)
+            .into_iter()
+            .flat_map(Module::iter_var)
+            .filter(|(name, _)| *name != ModuleNames::VARIABLE)
+    }
+
     /// Returns the name of everything that can be called without a dot. A name may be repeated.
     pub fn function_names(self) -> impl Iterator<Item = String> + 'a {
         let natives = self.catalog().all().filter(|it| !it.is_property).map(|it| it.name.clone());
         self.own_functions().map(|it| it.name).chain(natives)
     }
 
-    /// Returns every overload of this name, the user's own first.
+    /// Returns every overload of this name, the user's own first. The name may be a module's, as in `lib::f`.
     pub fn signatures(self, name: &str) -> Vec<Signature> {
+        if let Some((alias, name)) = name.split_once("::") {
+            return self.functions_in(alias).into_iter().filter(|it| it.name == name).collect();
+        }
         let own = self.own_definitions().filter(|it| it.name == name);
         let mut signatures: Vec<Signature> = own.map(Signature::of_script).collect();
         signatures.sort_by_key(|it| it.parameters.len());

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use encoding_rs::{Encoding, UTF_8};
 use rhai::Array;
 use rhai::plugin::*;
 
@@ -9,7 +10,8 @@ use super::text::text::lines;
 use crate::language::host::thrown;
 use crate::language::values::inspect;
 use crate::language::{Host, Native};
-use crate::support::{files as disk, platform};
+use crate::support::files::{self as disk, FileError};
+use crate::support::platform;
 
 #[export_module]
 pub mod files {
@@ -22,11 +24,7 @@ pub mod files {
     /// ```
     #[rhai_fn(volatile, return_raw)]
     pub fn read_file(context: NativeCallContext, path: &str) -> Native<String> {
-        let (host, path) = (Host::of(context.engine()), Path::new(path).to_owned());
-        let (given, access) = (host.given_files.borrow().clone(), host.access.borrow().clone());
-        // The read runs on its own thread, because a pipe or a terminal may never answer.
-        let text = host.interrupt.run_detached(move || given.read(&path, &access));
-        Ok(text.map_err(thrown)?.map_err(thrown)?.replace("\r\n", "\n"))
+        read_in_encoding(&context, path, UTF_8)?.map_err(thrown)
     }
 
     /// The lines of a file, without their endings.
@@ -94,4 +92,18 @@ pub mod files {
         Host::of(context.engine()).console.write_error(&line);
         Ok(())
     }
+}
+
+/// Reads a file for a script. The outer error is an interrupt.
+pub fn read_in_encoding(
+    context: &NativeCallContext,
+    path: &str,
+    encoding: &'static Encoding,
+) -> Native<Result<String, FileError>> {
+    let (host, path) = (Host::of(context.engine()), Path::new(path).to_owned());
+    let (given, access) = (host.given_files.borrow().clone(), host.access.borrow().clone());
+    // The read runs on its own thread, because a pipe or a terminal may never answer.
+    let text =
+        host.interrupt.run_detached(move || given.read_in_encoding(&path, &access, encoding));
+    Ok(text.map_err(thrown)?.map(|text| text.replace("\r\n", "\n")))
 }

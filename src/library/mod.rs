@@ -21,12 +21,14 @@ mod histogram;
 pub mod io;
 mod json;
 mod numbers;
+mod plots;
 mod primes;
 mod printing;
 pub mod reals;
 mod regex;
 pub mod sequences;
 mod splitting;
+mod tables;
 mod text;
 
 use std::cell::RefCell;
@@ -55,6 +57,7 @@ pub enum Topic {
     Conversions,
     Sequences,
     Collections,
+    Tables,
     Checks,
     Bagels,
     Jotto,
@@ -70,7 +73,7 @@ pub enum Topic {
 
 impl Topic {
     /// The topics that this folder defines.
-    pub const OWN: [Self; 12] = [
+    pub const OWN: [Self; 13] = [
         Self::Numbers,
         Self::InputAndOutput,
         Self::Files,
@@ -78,6 +81,7 @@ impl Topic {
         Self::Conversions,
         Self::Sequences,
         Self::Collections,
+        Self::Tables,
         Self::Checks,
         Self::Bagels,
         Self::Jotto,
@@ -87,7 +91,7 @@ impl Topic {
 
     /// Whether its functions reach nothing outside the script, so that an arena entrant may have them.
     pub fn is_confined(self) -> bool {
-        !matches!(self, Self::Files | Self::Added { .. })
+        !matches!(self, Self::Files | Self::Tables | Self::Added { .. })
     }
 
     pub fn title(self) -> &'static str {
@@ -99,6 +103,7 @@ impl Topic {
             Self::Files => "Files",
             Self::Sequences => "Sequences",
             Self::Collections => "Collections",
+            Self::Tables => "Tables and plots",
             Self::Checks => "Checks",
             Self::Bagels => "Bagels",
             Self::Jotto => "Jotto",
@@ -139,6 +144,11 @@ impl Topic {
             }
             Self::Conversions => exported_module!(conversions::conversions),
             Self::Sequences => sequences::module(),
+            Self::Tables => {
+                let mut module = exported_module!(tables::tables);
+                combine_with_exported_module!(&mut module, "plots", plots::plots);
+                module
+            }
             Self::Checks => exported_module!(checks::checks),
             Self::Bagels => exported_module!(bagels::bagels),
             Self::Jotto => exported_module!(jotto::jotto),

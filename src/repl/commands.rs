@@ -13,6 +13,8 @@ pub enum PromptCommand {
     Time,
     Edit,
     Choose(Language),
+    Where,
+    Continue,
     Reset,
     Quit,
 }
@@ -34,7 +36,7 @@ const fn describe(
     Description { command, name, argument, purpose }
 }
 
-pub static COMMANDS: [Description; 11] = [
+pub static COMMANDS: [Description; 13] = [
     describe(
         PromptCommand::Help,
         ":help",
@@ -59,6 +61,13 @@ pub static COMMANDS: [Description; 11] = [
     ),
     describe(PromptCommand::Choose(Language::Ruby), ":ruby", "", "read all later entries as Ruby"),
     describe(PromptCommand::Choose(Language::Rhai), ":rhai", "", "read all later entries as Rhai"),
+    describe(
+        PromptCommand::Where,
+        ":where",
+        "",
+        "the calls that led to the last error, with their arguments",
+    ),
+    describe(PromptCommand::Continue, ":continue", "", "go on from a breakpoint()"),
     describe(PromptCommand::Reset, ":reset", "", "forget all variables and functions"),
     describe(PromptCommand::Quit, ":quit", "", "leave, as do exit, quit and Ctrl-D"),
 ];

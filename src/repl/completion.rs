@@ -5,9 +5,10 @@ use std::rc::Rc;
 use rhai::{Array, Dynamic, Map};
 
 use super::commands::COMMANDS;
-use crate::language::Vocabulary;
 use crate::language::classes::{Class, Instance};
 use crate::language::syntax::lexer::{self, CLASS_WORDS, KEYWORDS, Kind, Token};
+use crate::language::syntax::scopes::{ends_in_function, visible_at};
+use crate::language::{Signature, Vocabulary};
 
 /// The words that could replace `line[start..]`.
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -20,6 +21,10 @@ pub struct Completions {
 pub fn complete(line: &str, known: Vocabulary<'_>) -> Completions {
     let lexed = lexer::lex(line);
     let mut tokens = lexed.tokens;
+    let is_in_text = tokens.last().is_some_and(|last| {
+        matches!(last.kind, Kind::Text | Kind::Comment) && last.span().end == line.len()
+    });
+    tokens.retain(|token| token.kind != Kind::Comment);
     let start = tokens
         .pop_if(|last| last.kind == Kind::Word && last.span().end == line.len())
         .map_or(line.len(), |word| word.start);
@@ -27,17 +32,34 @@ pub fn complete(line: &str, known: Vocabulary<'_>) -> Completions {
         [colon] if colon.text == ":" => {
             (colon.start, COMMANDS.iter().map(|it| it.name.to_owned()).collect())
         }
-        [.., last]
-            if matches!(last.kind, Kind::Text | Kind::Comment) && last.span().end == line.len() =>
-        {
-            (start, Vec::new())
+        _ if is_in_text => (start, Vec::new()),
+        [.., alias, colons] if colons.text == "::" => {
+            let variables = known.variables_in(alias.text).map(|(name, _)| name.to_owned());
+            (
+                start,
+                variables
+                    .chain(known.functions_in(alias.text).into_iter().map(|it| it.name))
+                    .collect(),
+            )
         }
-        [receiver @ .., dot] if matches!(dot.text, "." | "?.") => (start, members(receiver, known)),
+        [receiver @ .., dot] if matches!(dot.text, "." | "?.") => {
+            match receiver_of(receiver, known) {
+                Some(receiver) => (start, members(&receiver, known)),
+                None if start < line.len() => (start, members_of_any_value(known)),
+                None => (start, Vec::new()),
+            }
+        }
         _ if start == line.len() && !line.starts_with(":help ") => (start, Vec::new()),
         _ => {
-            let variables = known
-                .variables()
-                .map(|(name, _)| name)
+            let outermost: Vec<&str> = if ends_in_function(&tokens) {
+                known.constants().collect()
+            } else {
+                known.variables().map(|(name, _)| name).collect()
+            };
+            let variables = outermost
+                .into_iter()
+                .chain(visible_at(&tokens, tokens.len()).into_iter().map(|name| name.text))
+                .chain(known.module_aliases())
                 .chain(KEYWORDS)
                 .chain(CLASS_WORDS)
                 .map(str::to_owned);
@@ -50,8 +72,15 @@ pub fn complete(line: &str, known: Vocabulary<'_>) -> Completions {
     Completions { start, words }
 }
 
-/// The signature of the call that the end of `line` is inside.
-pub fn signature(line: &str, known: Vocabulary<'_>) -> Option<String> {
+/// A call whose arguments are being typed.
+pub struct OpenCall {
+    pub signature: Signature,
+    /// The index of the parameter that the cursor is at.
+    pub parameter: usize,
+}
+
+/// Returns the call that the end of `line` is inside.
+pub fn open_call(line: &str, known: Vocabulary<'_>) -> Option<OpenCall> {
     let lexed = lexer::lex(line);
     let open = lexed.open.last().filter(|open| open.text == "(")?;
     let at = lexed.tokens.iter().position(|token| token == open)?;
@@ -67,35 +96,62 @@ pub fn signature(line: &str, known: Vocabulary<'_>) -> Option<String> {
         depth += i32::from(token.kind == Kind::Open) - i32::from(token.kind == Kind::Close);
         depth == 0 && token.text == ","
     });
-    let given = usize::from(is_method) + commas.count() + usize::from(at + 1 < lexed.tokens.len());
-    if let Some(class) = receiver.as_ref().and_then(|receiver| receiver.class(known)) {
-        let mut methods = class.public_methods().into_iter();
-        let fitting = methods.find(|it| it.name == name.text && it.parameters.len() + 1 >= given);
-        return fitting.map(|method| method.to_string());
+    let argument = commas.count();
+    let written = argument + usize::from(at + 1 < lexed.tokens.len());
+    let mut signatures = match receiver.as_ref().map(|receiver| receiver.class(known)) {
+        Some(Some(class)) => class.public_methods(),
+        None if is_method => known.classes().iter().flat_map(Class::public_methods).collect(),
+        _ => Vec::new(),
+    };
+    signatures.retain(|method| method.name == name.text);
+    if receiver.as_ref().is_none_or(|receiver| receiver.class(known).is_none()) {
+        let fits = |it: &Signature| {
+            !it.is_property
+                && receiver.as_ref().is_none_or(|receiver| it.is_method_of(&receiver.type_name))
+        };
+        signatures.extend(known.signatures(&qualified(name, before)).into_iter().filter(fits));
     }
-    let mut signatures = known.signatures(name.text);
-    signatures.retain(|it| {
-        !it.is_property
-            && receiver.as_ref().is_none_or(|receiver| it.is_method_of(&receiver.type_name))
-    });
+    // Only a native function has its receiver among its parameters, and only those have types.
+    let receivers = |it: &Signature| {
+        usize::from(
+            is_method && it.parameters.first().is_some_and(|first| first.type_name.is_some()),
+        )
+    };
+    let fitting =
+        |least: usize| signatures.iter().find(|it| it.parameters.len() >= least + receivers(it));
     // Until something is typed, the overload that takes an argument is the one worth showing.
-    let fitting = |least: usize| signatures.iter().find(|it| it.parameters.len() >= least);
-    let best = fitting(given.max(usize::from(is_method) + 1))
-        .or_else(|| fitting(given))
-        .or(signatures.first());
-    best.map(ToString::to_string)
+    let best = fitting(written.max(1)).or(signatures.first())?;
+    Some(OpenCall { parameter: argument + receivers(best), signature: best.clone() })
 }
 
-fn members(tokens: &[Token<'_>], known: Vocabulary<'_>) -> Vec<String> {
-    let Some(receiver) = receiver_of(tokens, known) else { return Vec::new() };
+/// Returns the name, after that of its module if the tokens before it end with one.
+fn qualified(name: &Token<'_>, before: &[Token<'_>]) -> String {
+    match before {
+        [.., alias, colons] if colons.text == "::" => format!("{}::{}", alias.text, name.text),
+        _ => name.text.to_owned(),
+    }
+}
+
+fn members_of_any_value(known: Vocabulary<'_>) -> Vec<String> {
+    let natives =
+        known.catalog().all().filter(|it| !it.parameters.is_empty()).map(|it| it.name.clone());
+    let imported = known.module_aliases().flat_map(|alias| known.classes_in(alias));
+    let classes = known.classes().into_iter().chain(imported);
+    natives.chain(classes.flat_map(|class| members_of_class(&class))).collect()
+}
+
+fn members_of_class(class: &Rc<Class>) -> Vec<String> {
+    let methods = class.public_methods().into_iter().map(|method| method.name);
+    class.slots().iter().map(ToString::to_string).chain(methods).collect()
+}
+
+fn members(receiver: &Receiver, known: Vocabulary<'_>) -> Vec<String> {
     if let Some(class) = receiver.class(known) {
-        let instance = receiver.value.as_ref().and_then(Instance::within);
-        let fields = instance.map_or_else(
-            || class.slots().clone(),
-            |instance| instance.fields().into_iter().map(|(name, _)| name).collect(),
-        );
-        let methods = class.public_methods().into_iter().map(|method| method.name);
-        return fields.into_iter().map(String::from).chain(methods).collect();
+        let mut members = members_of_class(&class);
+        if let Some(instance) = receiver.value.as_ref().and_then(Instance::within) {
+            members.retain(|name| class.slot_of(name).is_none() || instance.field(name).is_ok());
+        }
+        return members;
     }
     let mut words: Vec<String> =
         known.methods_of(&receiver.type_name).map(|it| it.name.clone()).collect();
@@ -145,7 +201,7 @@ fn receiver_of(tokens: &[Token<'_>], known: Vocabulary<'_>) -> Option<Receiver> 
         let fitting = signatures
             .iter()
             .filter(|it| owner.as_ref().is_none_or(|owner| it.is_method_of(&owner.type_name)));
-        typed(fitting.filter_map(|it| it.returns.as_deref()).next()?)
+        typed(fitting.filter_map(|it| it.returns.as_deref()).next().filter(|&name| name != "any")?)
     };
     let (last, before) = tokens.split_last()?;
     let owner_before = |tokens: &[Token<'_>]| match tokens {
@@ -165,7 +221,16 @@ fn receiver_of(tokens: &[Token<'_>], known: Vocabulary<'_>) -> Option<Receiver> 
                 holding(&instance.field(last.text).ok()?.copy()?)
             }
             Some(owner) => returned(last.text, Some(owner)),
-            None => holding(known.variable(last.text)?),
+            None if before.last().is_some_and(|dot| dot.text == ".") => None,
+            None if last.text == "this"
+                && let Some(class) = class_around(before) =>
+            {
+                typed(class)
+            }
+            None if let Some(end) = end_of_value_of(last.text, before) => {
+                receiver_of(&before[..end], known)
+            }
+            None => holding(known.variable(last.text).filter(|value| !value.is_unit())?),
         },
         Kind::Close => {
             let mut depth = 0;
@@ -182,7 +247,7 @@ fn receiver_of(tokens: &[Token<'_>], known: Vocabulary<'_>) -> Option<Receiver> 
             });
             match (tokens[open].text, outside, inside) {
                 ("(", [rest @ .., name], _) if follows_value => {
-                    returned(name.text, owner_before(rest))
+                    returned(&qualified(name, rest), owner_before(rest))
                 }
                 ("(", ..) if inside.iter().any(|token| matches!(token.text, ".." | "..=")) => {
                     typed("range")
@@ -199,4 +264,25 @@ fn receiver_of(tokens: &[Token<'_>], known: Vocabulary<'_>) -> Option<Receiver> 
         }
         _ => None,
     }
+}
+
+/// Returns the name of the last class that the tokens start to define.
+fn class_around<'a>(tokens: &[Token<'a>]) -> Option<&'a str> {
+    tokens
+        .array_windows()
+        .rfind(|[keyword, name]| keyword.text == "class" && name.kind == Kind::Word)
+        .map(|[_, name]| name.text)
+}
+
+/// If the tokens declare the variable with a value, returns the index of the `;` after that value.
+fn end_of_value_of(variable: &str, tokens: &[Token<'_>]) -> Option<usize> {
+    let declaration =
+        visible_at(tokens, tokens.len()).into_iter().rfind(|name| name.text == variable)?;
+    let start = tokens.iter().position(|token| *token == declaration)? + 1;
+    let mut depth = 0;
+    let length = tokens[start..].iter().position(|token| {
+        depth += i32::from(token.kind == Kind::Open) - i32::from(token.kind == Kind::Close);
+        depth <= 0 && token.text == ";"
+    })?;
+    if tokens[start].text == "=" { Some(start + length) } else { None }
 }

@@ -23,6 +23,9 @@ pub fn page(name: &str, session: &Session, topics: &[Topic]) -> Result<String, S
     }
     let known = session.vocabulary();
     let path = name.trim_end_matches("()");
+    if let Some(page) = module_page(path, session) {
+        return Ok(page);
+    }
     let (owner, name) = path.rsplit_once('.').unwrap_or(("", path));
     let owner = known.variable(owner).map_or(owner.to_owned(), |value| known.type_of(value));
     let mut signatures = known.class(&owner).map_or(Vec::new(), |class| class.public_methods());
@@ -64,6 +67,38 @@ pub fn page(name: &str, session: &Session, topics: &[Topic]) -> Result<String, S
         return Err(format!("there is no help for {name}{}", guess.unwrap_or_default()));
     }
     Ok(page)
+}
+
+/// Returns the page of a module, such as `lib`, or of one of its names, such as `lib::solve`.
+fn module_page(path: &str, session: &Session) -> Option<String> {
+    let (known, (alias, name)) =
+        (session.vocabulary(), path.split_once("::").unwrap_or((path, "")));
+    if known.module(alias).is_none() || known.variable(path).is_some() {
+        return None;
+    }
+    if name.is_empty() {
+        let variables = known.variables_in(alias).map(|(name, _)| format!("{alias}::{name}\n"));
+        let functions = known.functions_in(alias).into_iter().map(|function| {
+            let summary = function.doc.lines().next().map(|line| format!("    {line}\n"));
+            format!("{alias}::{function}\n{}", summary.unwrap_or_default())
+        });
+        return Some(
+            std::iter::once(format!("The module {alias} has:\n"))
+                .chain(variables)
+                .chain(functions)
+                .collect(),
+        );
+    }
+    let mut parts: Vec<String> =
+        overloads(&known.signatures(path)).iter().map(for_the_prompt).collect();
+    parts.extend(
+        known
+            .class(path)
+            .map(|class| listed(&format!("Methods of {name}:"), &names(&class.public_methods()))),
+    );
+    let variable = known.variables_in(alias).find(|(other, _)| *other == name);
+    parts.extend(variable.map(|(_, value)| format!("{path}: {}\n", known.type_of(value))));
+    if parts.is_empty() { None } else { Some(parts.join("\n")) }
 }
 
 fn overview(topics: &[Topic]) -> String {

@@ -10,9 +10,13 @@ use crate::support::console::ConsoleError;
 /// One step of an entry's indentation.
 pub const INDENT: &str = "  ";
 
+pub type SharedSession = Rc<RefCell<MixedSession>>;
+
 pub trait LineEditor {
-    /// Gives the editor the session from which it completes entries.
-    fn assist(&self, _session: Rc<RefCell<MixedSession>>) {}
+    /// Gives the editor the session from which it completes entries, and returns the one that it had.
+    fn assist(&self, _session: Option<SharedSession>) -> Option<SharedSession> {
+        None
+    }
 
     /// Lets this entry be recalled.
     fn remember(&self, _entry: &str) {}

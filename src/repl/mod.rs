@@ -1,5 +1,6 @@
 //! The prompt: its loop, its commands, and the terminal that edits its lines.
 
+mod breakpoint;
 mod colouring;
 mod commands;
 mod completion;
@@ -24,14 +25,16 @@ use std::rc::Rc;
 
 pub use colouring::{Highlight, colours};
 pub use commands::code_in;
-pub use completion::{complete, signature};
+pub use completion::{complete, open_call};
 pub use draft::EntryDraft;
+pub use help::page as help_page;
 pub use line_editor::{INDENT, LineEditor};
 pub use profile::Profile;
 pub use setup::SessionSetup;
 #[cfg(feature = "cli")]
 pub use terminal::Terminal;
 
+use crate::language::diagnostics::place::Place;
 use crate::language::syntax::lexer;
 use crate::language::{Ending, Host, Language, Layout, RunError, Source};
 use crate::ruby::{MixedSession, SourceKind};
@@ -43,6 +46,9 @@ use saved::{EntryOutcome, ExecutedSource};
 /// Why the loop does not go on to the next entry.
 enum Stop {
     Exit(u8),
+    EndOfInput,
+    /// The code that is stopped at a breakpoint is to go on.
+    Continue,
     Console(ConsoleError),
 }
 
@@ -70,6 +76,8 @@ pub struct Repl {
     typed: Vec<String>,
     ran: Vec<ExecutedSource>,
     any_failed: bool,
+    /// Where the code has stopped, if this prompt is inside it.
+    breakpoint: Option<Place>,
 }
 
 impl Repl {
@@ -80,8 +88,19 @@ impl Repl {
         editor: Option<Rc<dyn LineEditor>>,
         profile: Option<Profile>,
     ) -> Self {
+        Self::of_session(setup.start(host, editor.clone()), setup, editor, profile)
+    }
+
+    fn of_session(
+        session: MixedSession,
+        setup: SessionSetup,
+        editor: Option<Rc<dyn LineEditor>>,
+        profile: Option<Profile>,
+    ) -> Self {
+        let host = session.host().clone();
+        host.backtrace.is_on.set(true);
         Self {
-            session: Rc::new(RefCell::new(setup.start(host.clone()))),
+            session: Rc::new(RefCell::new(session)),
             console: host.console.clone(),
             host,
             history: match &profile {
@@ -96,6 +115,7 @@ impl Repl {
             typed: Vec::new(),
             ran: Vec::new(),
             any_failed: false,
+            breakpoint: None,
         }
     }
 
@@ -131,8 +151,10 @@ impl Repl {
     /// Decides from the way that an entry ended whether the prompt goes on.
     fn step_after(&mut self, ended: Result<(), Stop>) -> Step {
         ControlFlow::Break(match ended {
-            Ok(()) => return ControlFlow::Continue(()),
-            Err(Stop::Exit(0)) => Ok((self.any_failed && !self.console.is_interactive()).into()),
+            Ok(()) | Err(Stop::Continue) => return ControlFlow::Continue(()),
+            Err(Stop::Exit(0) | Stop::EndOfInput) => {
+                Ok((self.any_failed && !self.console.is_interactive()).into())
+            }
             Err(Stop::Exit(status)) => Ok(status),
             Err(Stop::Console(error @ (ConsoleError::Closed | ConsoleError::Broken(_)))) => {
                 Err(error)
@@ -146,7 +168,7 @@ impl Repl {
 
     fn open(&mut self, script: Option<&Source>) -> Result<(), Stop> {
         if let Some(editor) = &self.editor {
-            editor.assist(self.session.clone());
+            editor.assist(Some(self.session.clone()));
             if let Some(history) = &self.history {
                 for entry in history.entries() {
                     editor.remember(&entry);
@@ -192,12 +214,12 @@ impl Repl {
         self.end_line()?;
         self.host.interrupt.clear();
         if self.host.interrupt.ending_signal().is_some() {
-            return Err(Stop::Exit(0));
+            return Err(Stop::EndOfInput);
         }
         let entry = match self.read_entry() {
             // Ctrl-C only drops what was typed.
             Err(ConsoleError::Interrupted(_)) => return Ok(()),
-            read => read?.ok_or(Stop::Exit(0))?,
+            read => read?.ok_or(Stop::EndOfInput)?,
         };
         if entry.trim().is_empty() {
             return Ok(());
@@ -240,7 +262,8 @@ impl Repl {
     }
 
     fn evaluate(&mut self, entry: &str, kind: SourceKind) -> Result<(), Stop> {
-        let typed = Source::new(&format!("entry {}", self.entries + 1), entry);
+        let owner = if self.breakpoint.is_some() { "breakpoint " } else { "" };
+        let typed = Source::new(&format!("{owner}entry {}", self.entries + 1), entry);
         let rhai = self.in_rhai(&typed, kind)?;
         let lexed = lexer::lex(rhai.as_ref().map_or(entry, Source::text));
         if rhai.is_some() && lexed.code().next().is_none() && lexed.open_comment().is_none() {

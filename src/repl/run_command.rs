@@ -2,16 +2,22 @@
 
 use std::path::Path;
 
+use rhai::Dynamic;
+
 use super::commands::PromptCommand;
 use super::file_names::path;
 use super::history::History;
 use super::saved::{self, Saved};
 use super::{Repl, Stop, help};
-use crate::language::{Layout, RunError, Signature};
+use crate::language::backtrace::{Argument, Backtrace};
+use crate::language::diagnostics::place::Place;
+use crate::language::names::written_name;
+use crate::language::rhai_quirks::is_closure_name;
+use crate::language::{Layout, RunError, Session, Signature};
 use crate::ruby::SourceKind;
 use crate::support::platform::{self, IS_BROWSER, Instant};
 
-/// `:vars` shows this much of each value.
+/// `:vars` and `:where` show this much of each value.
 const VALUE_COLUMNS: usize = 60;
 const LISTED_ENTRIES: usize = 20;
 
@@ -46,10 +52,19 @@ impl Repl {
                 platform::note_difference();
                 self.fail("a browser cannot start an editor; the up arrow brings an entry back");
             }
-            PromptCommand::Edit => self.fail(":edit cannot be used in a transcript"),
+            PromptCommand::Edit => {
+                self.fail(":edit cannot be used in a transcript or at a breakpoint")
+            }
             PromptCommand::Choose(language) => self.choose(language)?,
+            PromptCommand::Where => self.list_calls()?,
+            PromptCommand::Continue if self.breakpoint.is_some() => return Err(Stop::Continue),
+            PromptCommand::Continue => self.fail("no code is stopped at a breakpoint()"),
+            PromptCommand::Reset if self.breakpoint.is_some() => {
+                self.fail(":reset cannot be used at a breakpoint")
+            }
+            PromptCommand::Quit if self.breakpoint.is_some() => return Err(Stop::EndOfInput),
             PromptCommand::Reset => {
-                self.session.replace(self.setup.start(self.host.clone()));
+                self.session.replace(self.setup.start(self.host.clone(), self.editor.clone()));
                 self.ran.clear();
                 self.load_init_file()?;
             }
@@ -74,14 +89,7 @@ impl Repl {
             |name: &str| name != "_" && (name != "ARGS" || !self.setup.arguments.is_empty());
         let mut lines = Vec::new();
         for (name, value) in known.variables().filter(|(name, _)| is_own(name)) {
-            let mut shown = match session.inspect(value, Layout::BRIEF) {
-                Ok(shown) => shown,
-                Err(RunError::Script(_)) => "(its `to_string` fails)".to_owned(),
-                Err(RunError::Console(error)) => return Err(error.into()),
-            };
-            if let Some((cut, _)) = shown.char_indices().nth(VALUE_COLUMNS) {
-                shown.replace_range(cut.., "...");
-            }
+            let shown = brief(&session, value)?;
             lines.push(format!("{name}: {} = {shown}\n", known.type_of(value)));
         }
         lines.sort();
@@ -93,6 +101,48 @@ impl Repl {
         functions.sort();
         let listing = [lines, functions].concat().concat();
         Ok(self.console.write(if listing.is_empty() { "No variables yet.\n" } else { &listing })?)
+    }
+
+    fn list_calls(&self) -> Result<(), Stop> {
+        let session = self.session.borrow();
+        let Backtrace { calls, outer_calls, .. } = session.backtrace();
+        let mut lines = Vec::new();
+        for call in calls {
+            // The names that the compiler makes up start with `$`. The function that makes an instance has only those.
+            let mut arguments = Vec::new();
+            for Argument { name, value } in
+                call.arguments.iter().filter(|it| !it.name.starts_with('$'))
+            {
+                let shown = value.as_ref().map(|value| brief(&session, value)).transpose()?;
+                arguments.push(format!("{name}: {}", shown.as_deref().unwrap_or("(passed on)")));
+            }
+            let source =
+                session.compiler().source_of_function(&call.function, "", call.position.line());
+            let Some(source) = source else { continue };
+            let name = if is_closure_name(&call.function) {
+                "closure"
+            } else {
+                written_name(&call.function)
+            };
+            let place = if call.position.is_none() {
+                source.name().to_owned()
+            } else {
+                Place { source, position: call.position }.describe()
+            };
+            lines.push(format!("{name}({}) at {place}", arguments.join(", ")));
+        }
+        if *outer_calls > 0 {
+            lines.push(format!("and {outer_calls} more calls"));
+        }
+        lines.extend(
+            self.breakpoint.as_ref().map(|place| format!("the breakpoint at {}", place.describe())),
+        );
+        let listing = if lines.is_empty() {
+            "The last error, if there was one, was in no call.".to_owned()
+        } else {
+            lines.join("\n")
+        };
+        Ok(self.console.say(&listing)?)
     }
 
     fn list_history(&self, wanted: &str) -> Result<(), Stop> {
@@ -131,4 +181,17 @@ impl Repl {
         }
         Ok(())
     }
+}
+
+/// Returns the start of a value, as the prompt would show it.
+fn brief(session: &Session, value: &Dynamic) -> Result<String, Stop> {
+    let mut shown = match session.inspect(value, Layout::BRIEF) {
+        Ok(shown) => shown,
+        Err(RunError::Script(_)) => "(its `to_string` fails)".to_owned(),
+        Err(RunError::Console(error)) => return Err(error.into()),
+    };
+    if let Some((cut, _)) = shown.char_indices().nth(VALUE_COLUMNS) {
+        shown.replace_range(cut.., "...");
+    }
+    Ok(shown)
 }

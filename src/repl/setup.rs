@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use super::{LineEditor, Repl};
+use crate::language::compiler::Pause;
 use crate::language::syntax::lexer;
 use crate::language::{Ending, Host, Language, RunError, Source};
 use crate::library::Topic;
@@ -18,8 +20,11 @@ pub struct SessionSetup {
 }
 
 impl SessionSetup {
-    pub fn start(&self, host: Rc<Host>) -> MixedSession {
-        let mut session = MixedSession::new(host, &self.topics);
+    /// A `breakpoint()` in the session opens a prompt, whose lines `editor` edits if there is one.
+    pub fn start(&self, host: Rc<Host>, editor: Option<Rc<dyn LineEditor>>) -> MixedSession {
+        let (mut session, setup) = (MixedSession::new(host, &self.topics), self.clone());
+        let handler = move |pause: &mut Pause| Repl::open_at(pause, &setup, editor.clone());
+        session.compiler().breakpoint_handler.replace(Some(Rc::new(handler)));
         session.set_arguments(&self.arguments);
         if let Some(language) = self.language {
             session.choose(language);
@@ -36,21 +41,22 @@ impl SessionSetup {
     pub fn run(
         &self,
         host: Rc<Host>,
+        editor: Option<Rc<dyn LineEditor>>,
         source: &Source,
         kind: SourceKind,
     ) -> Result<u8, ConsoleError> {
-        let status = self.evaluate(host.clone(), source, kind);
+        let status = self.evaluate(self.start(host.clone(), editor), source, kind);
         host.report_on_chance(status == Ok(0));
         status
     }
 
     fn evaluate(
         &self,
-        host: Rc<Host>,
+        mut session: MixedSession,
         source: &Source,
         kind: SourceKind,
     ) -> Result<u8, ConsoleError> {
-        let (console, mut session) = (host.console.clone(), self.start(host));
+        let console = session.host().console.clone();
         let rhai = match session.in_rhai(&self.main_script(source), kind) {
             Ok(rhai) => rhai,
             Err(refusal) => return conclude(Err(refusal), &*console),

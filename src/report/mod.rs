@@ -4,8 +4,6 @@ mod checks;
 mod page;
 mod progress;
 mod strategy;
-mod table;
-mod text;
 
 pub use checks::{
     Check, FIXED_COLUMNS, Score, Sheet, class_table, gradescope, gradescope_column,
@@ -14,5 +12,3 @@ pub use checks::{
 pub use page::{escaped, is_our_page, page};
 pub use progress::progress_bar;
 pub use strategy::StrategyView;
-pub use table::{BYTE_ORDER_MARK, Table, never_a_formula, read_rows};
-pub use text::{excerpt, indented, one_line, printable};

@@ -1,6 +1,6 @@
 //! HTML pages, which have no script and load nothing.
 
-use super::printable;
+use crate::support::printable::printable;
 
 const GENERATOR: &str = r#"<meta name="generator" content="guesswork">"#;
 

@@ -2,10 +2,11 @@
 
 use std::fmt::Write;
 
-use super::{escaped, one_line, page};
+use super::{escaped, page};
 use crate::games::dialogues::wording::{self, counted};
 use crate::games::rules::{Clue, Code, Game, Tile};
 use crate::games::solver::{Histogram, Strategy, Tree};
+use crate::support::printable::one_line;
 
 /// How many guesses deep a page prints by default. The opening and the guess after each of its
 /// clues fit a sheet of paper.

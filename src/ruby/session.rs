@@ -31,7 +31,15 @@ impl MixedSession {
             extend(engine);
         });
         session.set_hints(hints::add_hints);
+        Self::around(session)
+    }
+
+    pub fn around(session: Session) -> Self {
         Self { session, languages: Languages::default() }
+    }
+
+    pub fn into_rhai(self) -> Session {
+        self.session
     }
 
     /// Makes all later entries be read only in this language.

@@ -8,5 +8,7 @@ pub mod files;
 pub mod interrupt;
 pub mod memory;
 pub mod platform;
+pub mod printable;
+pub mod table;
 #[cfg(test)]
 pub mod testing;

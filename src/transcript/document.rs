@@ -3,11 +3,9 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
-
 use super::markdown::{Fence, console_blocks};
 use super::marks::{Commands, WILDCARD, read_exit_line};
-use crate::support::files::{self, FileError};
+use crate::support::files::{self, FileError, has_extension};
 
 pub const NOTHING_TO_RUN: &str =
     "found nothing to run: a run starts with a line `$ guesswork ARGS`";
@@ -130,32 +128,9 @@ impl Document {
     }
 }
 
-/// Returns `path` itself if it is a file, or else the transcripts and Markdown files under it, in
-/// order.
-pub fn find_files(path: &Path) -> Result<Vec<PathBuf>, FileError> {
-    let is_hidden =
-        |entry: &walkdir::DirEntry| entry.file_name().to_string_lossy().starts_with('.');
-    let walk = WalkDir::new(path).sort_by_file_name().into_iter();
-    let mut found = Vec::new();
-    for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry)) {
-        let entry = entry.map_err(|error| FileError::Read {
-            path: error.path().unwrap_or(path).to_owned(),
-            cause: error
-                .into_io_error()
-                .unwrap_or_else(|| std::io::Error::other("it leads in a circle")),
-        })?;
-        let is_wanted = entry.depth() == 0
-            || has_extension(entry.path(), "transcript")
-            || is_markdown(entry.path());
-        if is_wanted && !entry.path().is_dir() {
-            found.push(entry.into_path());
-        }
-    }
-    Ok(found)
-}
-
-fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+/// Whether a file of this name is taken for a transcript when a folder is tested.
+pub fn is_document(path: &Path) -> bool {
+    has_extension(path, "transcript") || is_markdown(path)
 }
 
 fn is_markdown(path: &Path) -> bool {

@@ -15,7 +15,7 @@ mod replay;
 mod replayer;
 mod timed_interrupt;
 
-pub use document::{Document, NOTHING_TO_RUN, Run, find_files};
+pub use document::{Document, NOTHING_TO_RUN, Run, is_document};
 pub use fault::Fault;
 pub use marks::{Commands, DEFAULT_TIME_LIMIT};
 #[cfg(feature = "cli")]

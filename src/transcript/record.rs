@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::marks::{Commands, INLINE_WILDCARD, Typed, closing_line, time_limit_comment};
 use super::replayer::MAX_OUTPUT_MIB;
 use crate::support::console::{
-    CONTINUATION_PROMPT, Completeness, Console, ConsoleError, Draft, ENTRY_PROMPT,
+    CONTINUATION_PROMPT, Completeness, Console, ConsoleError, Draft, ENTRY_PROMPT, Picture,
 };
 use crate::support::interrupt::{Interrupt, Interrupted};
 use crate::support::platform::Instant;
@@ -89,13 +89,17 @@ impl Recorder {
         is_new
     }
 
-    /// Writes `text`, and records it as `recorded`. As in a replay, the write fails and is left out
+    /// Has `show` write to the live console, and records `recorded`. As in a replay, the write fails and is left out
     /// if a Ctrl-C comes before or during it.
-    fn write_as(&self, text: &str, recorded: &str) -> Result<(), ConsoleError> {
-        if self.screen.borrow().len() + text.len() > MAX_SCREEN_BYTES {
+    fn write_as(
+        &self,
+        recorded: &str,
+        show: impl FnOnce() -> Result<(), ConsoleError>,
+    ) -> Result<(), ConsoleError> {
+        if self.screen.borrow().len() + recorded.len() > MAX_SCREEN_BYTES {
             self.interrupt.raise();
         }
-        if self.mark_interrupt() || (self.live.write(text).is_err() && self.mark_interrupt()) {
+        if self.mark_interrupt() || (show().is_err() && self.mark_interrupt()) {
             return Err(Interrupted.into());
         }
         self.screen.borrow_mut().push_str(recorded);
@@ -143,11 +147,15 @@ pub(super) fn format_transcript(
 
 impl Console for Recorder {
     fn write(&self, text: &str) -> Result<(), ConsoleError> {
-        if text.is_empty() { Ok(()) } else { self.write_as(text, text) }
+        if text.is_empty() { Ok(()) } else { self.write_as(text, || self.live.write(text)) }
     }
 
     fn write_varying(&self, text: &str) -> Result<(), ConsoleError> {
-        self.write_as(text, INLINE_WILDCARD)
+        self.write_as(INLINE_WILDCARD, || self.live.write(text))
+    }
+
+    fn draw(&self, picture: &Picture) -> Result<(), ConsoleError> {
+        self.write_as(&picture.text, || self.live.draw(picture))
     }
 
     fn write_error(&self, text: &str) {

@@ -7,3 +7,4 @@ mod games;
 mod language;
 mod project;
 mod prompt;
+mod workbench;

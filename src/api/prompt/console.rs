@@ -8,7 +8,7 @@ use crate::language::{Language, Layout};
 use crate::repl::{INDENT, LineEditor};
 use crate::support::console::{
     self, CONTINUATION_PROMPT, Completeness, ConsoleError, CopiedPrompts, Draft, ENTRY_PROMPT,
-    Lookahead,
+    Lookahead, Picture,
 };
 use crate::support::interrupt::Interrupt;
 
@@ -18,7 +18,7 @@ pub struct QueuedConsole {
     lines: RefCell<VecDeque<String>>,
     copied_prompts: CopiedPrompts,
     /// The entry that the prompt is about to read.
-    entry: Cell<String>,
+    entry: Cell<Option<String>>,
     pub next_entry: Cell<NextEntry>,
 }
 
@@ -65,7 +65,7 @@ impl QueuedConsole {
             } else if draft.lines().trim().is_empty() {
                 draft.clear();
             } else {
-                self.entry.set(draft.lines().to_owned());
+                self.entry.set(Some(draft.lines().to_owned()));
                 self.next_entry.take();
                 return true;
             }
@@ -97,6 +97,10 @@ impl console::Console for QueuedConsole {
         Ok(self.inner.borrow_mut().write(text)?)
     }
 
+    fn draw(&self, picture: &Picture) -> Result<(), ConsoleError> {
+        Ok(self.inner.borrow_mut().draw(&picture.svg, &picture.text)?)
+    }
+
     fn write_error(&self, text: &str) {
         let _ = self.write_as(TextKind::Error, text);
     }
@@ -118,7 +122,11 @@ impl console::Console for QueuedConsole {
     }
 
     fn read_entry(&self, draft: &mut dyn Draft) -> Result<bool, ConsoleError> {
-        let entry = self.entry.take();
+        let Some(entry) = self.entry.take() else {
+            // An entry is running, so this is the prompt of a breakpoint, which asks as a script does.
+            let goes_on = |draft: &dyn Draft| Ok(draft.completeness() == Completeness::Unfinished);
+            return console::read_by_lines(draft, |prompt| self.read_line(prompt), goes_on);
+        };
         for line in entry.split('\n') {
             draft.push_line(line);
         }

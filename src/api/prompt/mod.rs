@@ -124,8 +124,8 @@ impl Prompt {
     pub fn complete(&self, code: &str) -> Completions {
         let session = self.repl().session().borrow();
         let found = repl::complete(code, session.vocabulary());
-        let signature =
-            repl::code_in(code).and_then(|it| repl::signature(it, session.vocabulary()));
+        let call = repl::code_in(code).and_then(|it| repl::open_call(it, session.vocabulary()));
+        let signature = call.map(|call| call.signature.to_string());
         Completions { start: found.start, words: found.words, signature }
     }
 

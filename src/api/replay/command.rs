@@ -123,7 +123,7 @@ impl PreparedRun {
             ..options.setup(command.arguments)
         };
         match source {
-            Some((source, kind)) if !command.is_interactive => setup.run(host, &source, kind),
+            Some((source, kind)) if !command.is_interactive => setup.run(host, None, &source, kind),
             _ => Repl::new(host, setup, None, None).run(source.as_ref().map(|it| &it.0)),
         }
     }

@@ -5,10 +5,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::definition::{Assignment, InnerPath};
-use super::lms::file_names::has_extension;
 use crate::games::rules::as_written;
 use crate::process::make_parent;
-use crate::support::files::FileError;
+use crate::support::files::{FileError, has_extension};
 
 const LIST_EXTENSIONS: [&str; 7] = ["txt", "text", "dat", "dic", "dict", "list", "lst"];
 const LIST_WORDS: [&str; 3] = ["word", "dict", "jotto"];

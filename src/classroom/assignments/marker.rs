@@ -18,10 +18,11 @@ use super::work::{Work, WorkError, provided_folder};
 use crate::classroom::arena::{Contest, Entrant, EntrantStatus, Leaderboard};
 use crate::classroom::graders::GraderError;
 use crate::process::{Command, Exit, PrivateFolder, ProcessError, Sandbox, run_to_end};
-use crate::report::{Check, excerpt, indented};
+use crate::report::Check;
 use crate::support::digest::digest;
 use crate::support::files::FileError;
 use crate::support::interrupt::{Interrupt, Interrupted};
+use crate::support::printable::{excerpt, indented};
 
 const BUILD_TIME_LIMIT: Duration = Duration::from_secs(120);
 

@@ -11,12 +11,12 @@ use super::definition::{Assignment, InnerPath, Provided};
 use super::dictionary::{self, LetterCase};
 use super::lms::archive::{ArchiveError, is_other_archive, is_zip, unpack};
 use super::lms::class::HandedIn;
-use super::lms::file_names::{Origin, has_extension, is_a_name_for, without_number};
+use super::lms::file_names::{Origin, is_a_name_for, without_number};
 use crate::process::{
     Allowance, CopyError, PrivateFolder, copy_tree, file_name, make_parent, temporary_folder,
     visible_files,
 };
-use crate::support::files::{self, FileError};
+use crate::support::files::{self, FileError, has_extension};
 use crate::support::interrupt::{Interrupt, Interrupted};
 
 /// The most levels of zip files within zip files that are unpacked.

@@ -12,7 +12,7 @@ use super::wording;
 use crate::language::{Host, Native, as_text, thrown};
 use crate::library::Shared;
 use crate::process::{Exit, TurnProgram, last_line};
-use crate::report::excerpt;
+use crate::support::printable::excerpt;
 
 /// Evidence shows this many lines from before the last turn.
 const EARLIER_LINES: usize = 8;

@@ -19,6 +19,9 @@ const BUILT_IN: [(&str, &str); 7] = [
     ("java-classes", include_str!("../../../scripts/graders/java-classes.rhai")),
 ];
 
+/// The variable through which a grader reaches the program that it checks.
+pub const SUBMISSION_VARIABLE: &str = "submission";
+
 #[derive(Debug, thiserror::Error)]
 pub enum GraderError {
     #[error("{0} is neither a script nor one of {names}", names = BUILT_IN.map(|(name, _)| name).join(", "))]
@@ -62,7 +65,7 @@ impl Grader {
     pub fn run(&self, submission: &Submission, host: &Rc<Host>) -> Result<GraderRun, GraderError> {
         host.on_own_stack(|| {
             let mut session = MixedSession::new(host.clone(), &super::all_topics());
-            session.set_variable("submission", rhai::Dynamic::from(submission.clone()));
+            session.set_variable(SUBMISSION_VARIABLE, rhai::Dynamic::from(submission.clone()));
             match session.run_script(&Source::new(&self.name, &self.script)) {
                 Ok(_) => Ok(()),
                 Err(RunError::Console(error)) => Err(error.into()),

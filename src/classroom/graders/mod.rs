@@ -10,7 +10,7 @@ mod wording;
 use rhai::{Module, combine_with_exported_module};
 
 use crate::library::Topic;
-pub use grader::{Grader, GraderError};
+pub use grader::{Grader, GraderError, SUBMISSION_VARIABLE};
 pub use submission::{CheckPlan, GraderRun, Launch, Parameters, Submission};
 
 /// Returns the library's own topics, and the one for running other programs.

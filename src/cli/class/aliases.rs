@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use crate::cli::Failure;
-use crate::report::read_rows;
 use crate::support::files;
+use crate::support::table::read_rows;
 
 pub struct Aliases {
     path: PathBuf,

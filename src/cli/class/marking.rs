@@ -11,9 +11,11 @@ use crate::classroom::assignments::{
 use crate::cli::{Context, Failure, Outcome, Status, words};
 use crate::games::rules::Dictionary;
 use crate::process::Command;
-use crate::report::{self, Sheet, Table, indented, one_line};
+use crate::report::{self, Sheet};
 use crate::support::chance::Seed;
 use crate::support::files;
+use crate::support::printable::{indented, one_line};
+use crate::support::table::Table;
 
 /// What `grade GRADER` and `test` run in each student's folder.
 pub struct Examination {

@@ -9,8 +9,10 @@ use crate::cli::outputs::{OutputFile, OutputKind};
 use crate::cli::{Context, Failure, Settings};
 use crate::process::{DEFAULT_MEMORY_MIB, Sandbox, file_name, visible_entries};
 use crate::repl::Profile;
-use crate::report::{self, Score, Sheet, Table, one_line};
+use crate::report::{self, Score, Sheet};
 use crate::support::files::{self, FileError};
+use crate::support::printable::one_line;
+use crate::support::table::Table;
 
 /// More threads would only run into the system's limit on open files.
 const MAX_THREADS: usize = 256;

@@ -200,7 +200,7 @@ impl Instance {
     }
 }
 
-fn wrong_count(name: &str, given: usize, signatures: &[Signature]) -> Box<EvalAltResult> {
+pub fn wrong_count(name: &str, given: usize, signatures: &[Signature]) -> Box<EvalAltResult> {
     let forms: Vec<String> = signatures.iter().map(Signature::to_string).collect();
     explained(
         format!("{name} does not take {given} argument(s)"),

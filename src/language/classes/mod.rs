@@ -6,4 +6,4 @@ mod lookup;
 
 pub use class::{Class, Definition, Method};
 pub use instance::{Content, Field, Instance};
-pub use lookup::{Callee, Caller, MethodName};
+pub use lookup::{Callee, Caller, MethodName, wrong_count};

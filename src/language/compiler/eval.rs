@@ -5,10 +5,10 @@ use std::rc::Rc;
 use rhai::{Dynamic, EvalAltResult, EvalContext, Expr, Expression, ParseErrorType, Position};
 
 use super::Compiler;
-use crate::language::Native;
 use crate::language::integers::mismatch;
 use crate::language::rewrites::{ModuleNames, Surroundings, TopLevel};
 use crate::language::tree::{CustomNode, ScopeUse, node};
+use crate::language::{Native, Source};
 
 pub fn apply(compiler: &Rc<Compiler>, module: Option<&Rc<ModuleNames>>, expression: &mut Expr) {
     if let Expr::FnCall(call, _) = expression
@@ -78,6 +78,7 @@ impl Eval {
             engine,
             has_variable: &|name| context.scope().contains(name),
             module: self.module.as_ref(),
+            source: &Source::new(context.source().unwrap_or("eval"), code),
             top_level: TopLevel::Lasts,
         };
         self.compiler.finish(program, &surroundings).run(context)

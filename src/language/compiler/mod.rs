@@ -1,8 +1,9 @@
 //! Turns sources into code that is ready to run, and remembers where each function came from.
 
+mod breakpoint;
 mod eval;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 
@@ -20,6 +21,7 @@ use super::syntax::outline::{self, ClassText, WrittenFunction};
 use super::syntax::parser::Parser;
 use super::tree::{Function, Nodes, Program, block_of, each_expression, is_constructor};
 use super::{Native, fast_path};
+pub use breakpoint::{BreakpointHandler, Pause, Resumption};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum EntryState {
@@ -53,7 +55,6 @@ impl Compiled {
     }
 }
 
-#[derive(Debug)]
 pub struct Compiler {
     parser: Rc<Parser>,
     nodes: Rc<Nodes>,
@@ -64,7 +65,10 @@ pub struct Compiler {
     modules: RefCell<Vec<Source>>,
     /// The text of the newest definition of each class.
     class_texts: RefCell<HashMap<String, String>>,
-    rewriter: Rewriter,
+    pub rewriter: Rewriter,
+    /// Whether every source is cut down to its declarations, so that none of its code runs.
+    pub only_declares: Cell<bool>,
+    pub breakpoint_handler: RefCell<Option<BreakpointHandler>>,
 }
 
 impl Compiler {
@@ -77,6 +81,8 @@ impl Compiler {
             modules: RefCell::default(),
             class_texts: RefCell::default(),
             rewriter: Rewriter::default(),
+            only_declares: Cell::new(false),
+            breakpoint_handler: RefCell::default(),
         })
     }
 
@@ -95,9 +101,15 @@ impl Compiler {
         surroundings: &Surroundings<'_>,
     ) -> Compiled {
         let engine = surroundings.engine;
+        if self.only_declares.get() {
+            program = program.declarations();
+        }
         let undeclared = self.rewriter.apply(&mut program, surroundings);
         for body in program.bodies() {
-            each_expression(body, |expression| eval::apply(self, surroundings.module, expression));
+            each_expression(body, |expression| {
+                eval::apply(self, surroundings.module, expression);
+                breakpoint::apply(self, surroundings, expression);
+            });
         }
         let runtime = fast_path::Runtime::of(engine);
         let globals = surroundings.module.map_or(self.globals(), |module| &module.globals);

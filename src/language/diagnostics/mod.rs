@@ -1,5 +1,6 @@
 //! Rhai's errors, turned into messages with the source line and the calls that led there.
 
+mod finding;
 pub mod hints;
 pub mod place;
 pub mod warnings;
@@ -20,6 +21,7 @@ use super::syntax::lexer;
 use super::values::inspect::{self, Layout};
 use super::vocabulary::Vocabulary;
 use crate::support::platform::{self, IS_BROWSER};
+pub use finding::{Finding, Severity};
 use hints::Mistake;
 use place::{Place, render};
 
@@ -31,8 +33,8 @@ pub type AddHints = fn(&mut Diagnostic, &Mistake<'_>, &Compiler);
 
 #[derive(Debug)]
 pub struct Diagnostic {
-    message: String,
-    place: Option<Place>,
+    pub message: String,
+    pub place: Option<Place>,
     /// The calls that led to the error, innermost first.
     calls: Vec<String>,
     pub hints: Vec<String>,

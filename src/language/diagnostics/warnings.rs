@@ -1,33 +1,12 @@
 //! Warnings about valid Rhai that someone who comes from Ruby or Python rarely means.
 
-use std::ops::Range;
-
-use annotate_snippets::{AnnotationKind, Level, Snippet};
-
-use super::place::render;
-use crate::language::Source;
+use super::finding::{Finding, Severity};
 use crate::language::syntax::lexer::{self, Kind, Token};
 use crate::language::vocabulary::Vocabulary;
 
 const MAX_WARNINGS: usize = 5;
 
-#[derive(Debug)]
-pub struct Warning {
-    span: Range<usize>,
-    message: String,
-    hint: String,
-}
-
-impl Warning {
-    pub fn render(&self, source: &Source, colour: bool) -> String {
-        let caret = AnnotationKind::Primary.span(self.span.clone());
-        let snippet = Snippet::source(source.text()).path(source.name()).annotation(caret);
-        let report = Level::WARNING.primary_title(&self.message).element(snippet);
-        render(report.element(Level::HELP.message(&self.hint)), colour)
-    }
-}
-
-pub fn warnings(text: &str, known: Vocabulary<'_>) -> Vec<Warning> {
+pub fn warnings(text: &str, known: Vocabulary<'_>) -> Vec<Finding> {
     let tokens = Tokens::of(text, known);
     let checks = [Tokens::interpolation, Tokens::empty_block, Tokens::result_in_place];
     let found = (0..tokens.all.len()).flat_map(|at| checks.map(|check| check(&tokens, at)));
@@ -71,11 +50,16 @@ impl<'a> Tokens<'a> {
         at: usize,
         message: impl Into<String>,
         hint: impl Into<String>,
-    ) -> Option<Warning> {
-        Some(Warning { span: self.all[at].span(), message: message.into(), hint: hint.into() })
+    ) -> Option<Finding> {
+        Some(Finding {
+            severity: Severity::Warning,
+            span: self.all[at].span(),
+            message: message.into(),
+            hints: vec![hint.into()],
+        })
     }
 
-    fn interpolation(&self, at: usize) -> Option<Warning> {
+    fn interpolation(&self, at: usize) -> Option<Finding> {
         let (_, after) = self.text(at, 0).strip_prefix('"')?.split_once("#{")?;
         let (inside, _) = after.split_once('}')?;
         // With a colon it is more likely a map, as Rhai prints one.
@@ -89,7 +73,7 @@ impl<'a> Tokens<'a> {
         )
     }
 
-    fn empty_block(&self, at: usize) -> Option<Warning> {
+    fn empty_block(&self, at: usize) -> Option<Finding> {
         if [-1, 0, 1].map(|step| self.text(at, step)) != ["=", "{", "}"] {
             return None;
         }
@@ -101,7 +85,7 @@ impl<'a> Tokens<'a> {
     }
 
     /// Warns of `a = a.sort()`, which assigns `nil`.
-    fn result_in_place(&self, at: usize) -> Option<Warning> {
+    fn result_in_place(&self, at: usize) -> Option<Finding> {
         let method = self.text(at, 0);
         if self.text(at, -1) != "." {
             return None;

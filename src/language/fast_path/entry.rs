@@ -1,14 +1,18 @@
 //! Compiled code, and the way into it from Rhai's evaluator.
 
+use std::rc::Rc;
+
 use rhai::{Dynamic, EvalContext, Expression, ImmutableString};
 use scopeguard::guard;
 
 use super::machine::{Global, Machine};
+use super::mentions::THIS;
 use super::runtime::Runtime;
 use super::slots::{Slot, Slots};
 use super::term::Term;
-use crate::language::Native;
+use crate::language::backtrace::Argument;
 use crate::language::tree::CustomNode;
+use crate::language::{Host, Native};
 
 #[derive(Clone)]
 pub struct NamedSlot {
@@ -29,6 +33,27 @@ pub struct CompiledFunction {
     /// The number of parameters, which have the first slots.
     pub parameters: usize,
     pub code: CompiledCode,
+}
+
+/// What Rhai runs when it calls a function, whether that is compiled or not.
+pub struct FunctionBody {
+    pub name: ImmutableString,
+    pub parameters: Vec<ImmutableString>,
+    pub code: Rc<dyn CustomNode>,
+}
+
+impl CustomNode for FunctionBody {
+    fn evaluate(&self, context: &mut EvalContext, inputs: &[Expression]) -> Native<Dynamic> {
+        self.code.evaluate(context, inputs).inspect_err(|error| {
+            let arguments = || {
+                let this = context.this_ptr().map(|this| Argument::new(THIS, this));
+                let argument =
+                    |name: &ImmutableString| Some(Argument::new(name, context.scope().get(name)?));
+                this.into_iter().chain(self.parameters.iter().filter_map(argument)).collect()
+            };
+            Host::of(context.engine()).backtrace.record(&self.name, error, arguments);
+        })
+    }
 }
 
 impl CustomNode for CompiledFunction {

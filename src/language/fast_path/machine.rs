@@ -6,10 +6,12 @@ use rhai::{Dynamic, Engine, EvalAltResult, GlobalRuntimeState, Position};
 use scopeguard::guard;
 
 use super::entry::CompiledFunction;
+use super::mentions::THIS;
 use super::runtime::Runtime;
 use super::slots::{Slot, Slots, State};
 use super::term::{EarlyEnd, Flow};
 use super::value::{Held, Value, fill};
+use crate::language::backtrace::Argument;
 use crate::language::classes::Instance;
 use crate::language::host::MAX_CALL_DEPTH;
 use crate::language::{Host, Native};
@@ -293,9 +295,26 @@ impl<'a> Machine<'a> {
         }
     }
 
+    /// Returns `this` and the parameters of the running function.
+    fn arguments_of(&self, function: &CompiledFunction) -> Vec<Argument> {
+        let this = function.code.this.map(|slot| (THIS, slot));
+        let parameters = function.code.outside[..function.parameters]
+            .iter()
+            .map(|it| (it.name.as_str(), it.slot));
+        let argument = |(name, slot)| match self.slots.get(slot) {
+            Slot { state: State::Missing, .. } => None,
+            Slot { instance: Some(instance), .. } => {
+                Some(Argument::new(name, &Dynamic::from(instance.clone())))
+            }
+            Slot { value, .. } => Some(Argument::new(name, value)),
+        };
+        this.into_iter().chain(parameters).filter_map(argument).collect()
+    }
+
     #[cold]
     fn fail_in(&self, function: &CompiledFunction, stop: EarlyEnd, position: Position) -> EarlyEnd {
         let mut error = self.take_error(stop);
+        self.host.backtrace.record(&function.name, &error, || self.arguments_of(function));
         if error.is_system_exception() || matches!(*error, EvalAltResult::Exit(..)) {
             error.set_position(position);
             return self.fail(error);

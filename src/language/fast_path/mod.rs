@@ -33,6 +33,7 @@ use super::globals::Globals;
 use super::rewrites::TopLevel;
 use super::tree::{Body, CustomNode, Visitor, block_of, node, visit};
 use builder::Builder;
+use entry::FunctionBody;
 use mentions::Mentioned;
 pub use runtime::Runtime;
 
@@ -63,7 +64,8 @@ pub fn function(
         apply(runtime, globals, &mut body, TopLevel::Lasts);
         (None, Rc::new(Body(block_of(body))))
     };
-    let definition = install(definition, node);
+    let (name, parameters) = (definition.name.clone(), definition.params.to_vec());
+    let definition = install(definition, Rc::new(FunctionBody { name, parameters, code: node }));
     runtime.define(&definition, compiled);
     definition
 }

@@ -7,6 +7,7 @@ use std::cell::Cell;
 use rhai::Dynamic;
 
 use super::slots::{Slot, State};
+use crate::language::backtrace::moved_away;
 use crate::language::classes::{Content, Instance};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -154,9 +155,13 @@ impl Held {
     /// Moves the `Dynamic` out of a [movable](Slot::is_movable) slot, which is left with `nil`.
     #[inline(always)]
     pub fn keep_moved(&self, slot: &mut Slot) -> Value {
+        if is_scalar(&slot.value) && slot.state == State::Own {
+            return self.keep(slot.value.clone());
+        }
+        let value = std::mem::replace(&mut slot.value, moved_away());
         match std::mem::replace(&mut slot.state, State::Own) {
-            State::Own => self.keep(slot.value.take()),
-            on_loan => self.keep_loan(slot.value.take(), on_loan),
+            State::Own => self.keep(value),
+            on_loan => self.keep_loan(value, on_loan),
         }
     }
 

@@ -21,11 +21,11 @@ use std::rc::Rc;
 
 use rhai::{Dynamic, Engine, EvalContext, Expr, Expression, ImmutableString, Position, Stmt};
 
-use super::Native;
 use super::globals::Globals;
 use super::host::Host;
 use super::names::UNNAMED;
 use super::tree::{CustomNode, Program, Visitor, node, visit};
+use super::{Native, Source};
 pub use borrowed_this::UseBorrowedThis;
 pub use classes::Construct;
 use closure_calls::ClosureCalls;
@@ -48,6 +48,7 @@ pub struct Surroundings<'a> {
     pub has_variable: &'a dyn Fn(&str) -> bool,
     /// The names of the module that the program is, or is part of.
     pub module: Option<&'a Rc<ModuleNames>>,
+    pub source: &'a Source,
     pub top_level: TopLevel,
 }
 
@@ -59,6 +60,20 @@ pub struct Rewriter {
 }
 
 impl Rewriter {
+    /// Applies only the rewrites that tell which variables exist and which changes are lost, to a program that will
+    /// not run. Returns the variables that its outermost code declares without `let`.
+    pub fn analyse(
+        &self,
+        program: &mut Program,
+        engine: &Engine,
+        top_level: TopLevel,
+    ) -> Vec<ImmutableString> {
+        let undeclared = implicit_let::apply(program, &|_| false);
+        self.script_methods.learn(program, engine);
+        lost_changes::apply(program, engine, &self.script_methods, top_level);
+        undeclared
+    }
+
     /// Applies all rewrites, and returns the variables that the caller must declare before the
     /// program runs.
     pub fn apply(
@@ -66,7 +81,7 @@ impl Rewriter {
         program: &mut Program,
         surroundings: &Surroundings<'_>,
     ) -> Vec<ImmutableString> {
-        let Surroundings { engine, has_variable, module, top_level } = *surroundings;
+        let Surroundings { engine, has_variable, module, top_level, .. } = *surroundings;
         let globals = module.map_or(&self.globals, |module| &module.globals);
         let undeclared = implicit_let::apply(program, has_variable);
         let calls = ClosureCalls::of(program, engine, has_variable);

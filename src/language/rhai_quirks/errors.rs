@@ -1,6 +1,6 @@
 //! The facts that Rhai gives only inside the text of an error.
 
-use rhai::EvalAltResult;
+use rhai::{EvalAltResult, Position};
 
 use crate::language::names::script_type;
 
@@ -45,6 +45,16 @@ impl<'a> MissingProperty<'a> {
         let mut quoted = message.split('\'').skip(1).step_by(2);
         let (name, type_name) = (quoted.next()?, script_type(quoted.next()?));
         Some(Self { type_name, name, is_setter: message.contains("setter") })
+    }
+
+    /// Returns an error that [`Self::parse`] reads as this.
+    pub fn error(&self) -> EvalAltResult {
+        let (name, access) = (self.name, if self.is_setter { "setter" } else { "getter" });
+        let message = format!(
+            "Unknown property '{name}' - a {access} is not registered for type '{}'",
+            self.type_name
+        );
+        EvalAltResult::ErrorDotExpr(message, Position::NONE)
     }
 }
 

@@ -28,7 +28,7 @@
 //! tokens that Rhai's grammar allows. [`parser`] gives those to Rhai's parser, and [`positions`] puts
 //! the user's own positions into the tree.
 //!
-//! [`lexer`] and [`outline`] are for text that may be half typed, or not Rhai at all.
+//! [`lexer`], [`outline`] and [`scopes`] are for text that may be half typed, or not Rhai at all.
 
 pub mod expansion;
 pub mod lexer;
@@ -36,4 +36,5 @@ pub mod look_alikes;
 pub mod outline;
 pub mod parser;
 mod positions;
+pub mod scopes;
 pub mod tokens;

@@ -82,11 +82,19 @@ fn start_with_heading(tokens: &[Token<'_>], keyword: usize) -> usize {
 pub fn end_of_statement_before(code: &str, offset: usize) -> usize {
     let mut tokens = outer_tokens(code);
     tokens.retain(|token| token.kind != Kind::Comment && token.start <= offset);
-    let is_between_statements = |[last, next]: &&[Token<'_>; 2]| {
-        let goes_on = matches!(next.text, "else" | "catch" | "while" | "until" | "in" | "as");
-        last.text == ";" || (last.text == "}" && next.kind == Kind::Word && !goes_on)
-    };
-    tokens.array_windows().rfind(is_between_statements).map_or(0, |[last, _]| last.span().end)
+    tokens
+        .array_windows()
+        .rfind(|[last, next]| ends_statement(last, next))
+        .map_or(0, |[last, _]| last.span().end)
+}
+
+/// Whether a statement surely ends between these two tokens.
+pub fn ends_statement(last: &Token<'_>, next: &Token<'_>) -> bool {
+    let goes_on = matches!(next.text, "else" | "catch" | "while" | "until" | "in" | "as");
+    last.text == ";"
+        || (last.text == "}"
+            && (next.kind == Kind::Word || next.text.starts_with("///"))
+            && !goes_on)
 }
 
 /// Splits a list of parameters. Each is a name or a pattern.

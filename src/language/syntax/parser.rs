@@ -14,10 +14,10 @@ use super::expansion::{ClassContext, expand};
 use super::lexer;
 use super::look_alikes::first_look_alike;
 use super::positions::PositionMap;
-use super::tokens::PlacedToken;
+use super::tokens::{PlacedToken, Tokens};
 use crate::language::host::catalog_of;
 use crate::language::integers::Int;
-use crate::language::names::{ASSIGNMENT, LITERAL, PUTS, without_class_suffixes};
+use crate::language::names::{ASSIGNMENT, INSTANCE, LITERAL, PUTS, without_class_suffixes};
 use crate::language::rhai_quirks::END_OF_TEXT;
 use crate::language::source::position_in;
 use crate::language::tree::Program;
@@ -36,6 +36,8 @@ pub struct Parser {
     /// The tokens of the text that is being parsed.
     tokens: RefCell<Vec<PlacedToken>>,
     class_count: Cell<usize>,
+    /// Whether `this` may stand outside all functions, as it may at a breakpoint in a method.
+    pub reads_this_as_variable: Cell<bool>,
 }
 
 impl Parser {
@@ -87,7 +89,10 @@ impl Parser {
             catalog_of(engine).named(name).iter().map(|it| it.parameters.len()).collect()
         };
         let context = ClassContext { count: &self.class_count, built_in_counts: &built_in_counts };
-        let (tokens, classes) = expand(text, &context);
+        let (mut tokens, classes) = expand(text, &context);
+        if self.reads_this_as_variable.get() {
+            make_this_a_variable(&mut tokens);
+        }
         let cells = cells_for(&tokens.all);
         self.tokens.replace(tokens.all);
         let parsed = engine.compile(cells);
@@ -110,6 +115,20 @@ impl Parser {
             Some(ours) if lexed == Token::SemiColon || ours.continues_text => ours.token.clone(),
             _ => lexed,
         }
+    }
+}
+
+/// Replaces each `this` that is in no `fn`.
+fn make_this_a_variable(tokens: &mut Tokens) {
+    let mut at = 0;
+    while at < tokens.all.len() {
+        if *tokens.get(at) == Token::Fn {
+            let body = (at..tokens.all.len()).find(|&next| *tokens.get(next) == Token::LeftBrace);
+            at = body.and_then(|body| tokens.partner(body)).unwrap_or(tokens.all.len());
+        } else if tokens.is_reserved(at, "this") {
+            tokens.all[at].token = Token::Identifier(Box::new(INSTANCE.into()));
+        }
+        at += 1;
     }
 }
 

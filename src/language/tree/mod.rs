@@ -7,9 +7,11 @@ mod operands;
 mod visit;
 mod written;
 
-use rhai::{AST, Expr, Ident, ImmutableString, Position, ScriptFuncDef, Stmt, StmtBlock};
+use rhai::{
+    AST, BinaryExpr, Expr, Ident, ImmutableString, Position, ScriptFuncDef, Stmt, StmtBlock,
+};
 
-use super::names::{CLASS_SEPARATOR, CONSTRUCTOR_MARK, extended_types};
+use super::names::{CLASS_SEPARATOR, CONSTRUCTOR_MARK, DEFINE_CLASS, extended_types};
 use super::rhai_quirks::{is_closure_name, statements_of};
 pub use closures::{closure_constant, closure_name, drop_unused_shares};
 pub use links::{Link, is_chain, join_chain, split_chain};
@@ -30,7 +32,7 @@ pub struct Program {
 }
 
 /// A class without its methods, which are among the program's functions.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct WrittenClass {
     /// The number is unique in the session, and ends the name of each method.
     pub number: usize,
@@ -59,10 +61,59 @@ impl Program {
         Self { statements: ast.statements().to_vec(), functions, classes }
     }
 
+    /// Returns a program that defines the same names and imports the same files, but does nothing else. Its functions
+    /// are empty, and its variables are `nil`.
+    pub fn declarations(&self) -> Self {
+        let empty = |function: &Function| Function {
+            definition: function.definition.clone(),
+            body: Vec::new(),
+            ..*function
+        };
+        Self {
+            statements: self.statements.iter().filter_map(declaration).collect(),
+            functions: self.functions.iter().map(empty).collect(),
+            classes: self.classes.clone(),
+        }
+    }
+
     /// Returns the statements outside functions, and then those of each function.
     pub fn bodies(&mut self) -> impl Iterator<Item = &mut Vec<Stmt>> {
         let functions = self.functions.iter_mut().map(|function| &mut function.body);
         std::iter::once(&mut self.statements).chain(functions)
+    }
+}
+
+fn declaration(statement: &Stmt) -> Option<Stmt> {
+    let nil = Expr::Unit(statement.position());
+    match statement {
+        Stmt::Var(variable, flags, position) => {
+            Some(Stmt::Var((variable.0.clone(), nil, variable.2).into(), *flags, *position))
+        }
+        Stmt::Assignment(assignment)
+            if free_variable(&assignment.1.lhs).is_some() && !assignment.0.is_op_assignment() =>
+        {
+            Some(Stmt::Assignment(
+                (assignment.0.clone(), BinaryExpr { lhs: assignment.1.lhs.clone(), rhs: nil })
+                    .into(),
+            ))
+        }
+        Stmt::Import(import, _) if matches!(import.0, Expr::StringConstant(..)) => {
+            Some(statement.clone())
+        }
+        _ if defines_class(statement) || matches!(statement, Stmt::Export(..)) => {
+            Some(statement.clone())
+        }
+        _ => None,
+    }
+}
+
+pub fn defines_class(statement: &Stmt) -> bool {
+    match statement {
+        Stmt::FnCall(call, _) => call.name == DEFINE_CLASS,
+        Stmt::Expr(expression) => {
+            matches!(&**expression, Expr::FnCall(call, _) if call.name == DEFINE_CLASS)
+        }
+        _ => false,
     }
 }
 

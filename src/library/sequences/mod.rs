@@ -4,6 +4,7 @@
 
 mod arrangements;
 mod arrays;
+mod averages;
 mod groups;
 mod order;
 mod preview;
@@ -29,6 +30,7 @@ type AnyInt = Dynamic;
 pub fn module() -> Module {
     let mut module = Module::new();
     combine_with_exported_module!(&mut module, "arrangements", arrangements::arrangements);
+    combine_with_exported_module!(&mut module, "averages", averages::averages);
     combine_with_exported_module!(&mut module, "groups", groups::groups);
     combine_with_exported_module!(&mut module, "order", order::order);
     combine_with_exported_module!(&mut module, "search", search::search);

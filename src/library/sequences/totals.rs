@@ -258,7 +258,7 @@ fn count_where(
 }
 
 /// Adds up what `term_of` makes of each item. The sum is exact until the first float.
-fn add_up(
+pub fn add_up(
     context: &NativeCallContext,
     items: &mut Sequence,
     term_of: impl Fn(&mut Dynamic, usize) -> Native<Dynamic>,

@@ -145,8 +145,8 @@ impl Hinter for Assistant {
         let session = self.session()?;
         // The hint is written as a comment, so that it cannot be taken for input where there is no
         // colour.
-        completion::signature(code_in(line)?, session.borrow().vocabulary())
-            .map(|it| ShownText(format!("  // {it}")))
+        completion::open_call(code_in(line)?, session.borrow().vocabulary())
+            .map(|it| ShownText(format!("  // {}", it.signature)))
     }
 }
 

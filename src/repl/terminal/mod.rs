@@ -19,9 +19,9 @@ use rustyline::history::MemHistory;
 use rustyline::{ColorMode, CompletionType, Config, Editor};
 use unicode_width::UnicodeWidthStr;
 
+use super::line_editor::SharedSession;
 use super::{INDENT, LineEditor};
 use crate::language::Language;
-use crate::ruby::MixedSession;
 use crate::support::console::{
     CONTINUATION_PROMPT, Console, ConsoleError, CopiedPrompts, Draft, ENTRY_PROMPT, PlainConsole,
     Screen,
@@ -167,11 +167,8 @@ impl Terminal {
 }
 
 impl LineEditor for Terminal {
-    fn assist(&self, session: Rc<RefCell<MixedSession>>) {
-        let mut editor = self.editor.as_ref().map(RefCell::borrow_mut);
-        if let Some(assistant) = editor.as_mut().and_then(|editor| editor.helper_mut()) {
-            assistant.session = Some(session);
-        }
+    fn assist(&self, session: Option<SharedSession>) -> Option<SharedSession> {
+        std::mem::replace(&mut self.editor.as_ref()?.borrow_mut().helper_mut()?.session, session)
     }
 
     fn remember(&self, entry: &str) {

@@ -4,6 +4,8 @@ mod entry;
 mod ignoring_closed;
 #[cfg(feature = "cli")]
 mod plain;
+mod redirected;
+mod silent;
 
 use std::io;
 use std::task::Poll;
@@ -17,6 +19,8 @@ pub use entry::{
 pub use ignoring_closed::IgnoringClosedOutput;
 #[cfg(feature = "cli")]
 pub use plain::PlainConsole;
+pub use redirected::Redirected;
+pub use silent::Silent;
 
 /// Why a dialogue cannot go on.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -56,6 +60,14 @@ pub struct Screen {
     pub progress: bool,
 }
 
+/// A drawing, in the two forms of which a console shows one.
+#[derive(Debug, Clone)]
+pub struct Picture {
+    pub svg: String,
+    /// The drawing in characters, as whole lines.
+    pub text: String,
+}
+
 pub trait Console {
     /// Writes to the output. Once that is closed, every write fails, even an empty one.
     fn write(&self, text: &str) -> Result<(), ConsoleError>;
@@ -63,6 +75,10 @@ pub trait Console {
     /// Writes what differs from run to run, such as a time. A recording has a wildcard for it.
     fn write_varying(&self, text: &str) -> Result<(), ConsoleError> {
         self.write(text)
+    }
+
+    fn draw(&self, picture: &Picture) -> Result<(), ConsoleError> {
+        self.write(&picture.text)
     }
 
     /// Writes to where errors go, which is the last resort, so it cannot fail.

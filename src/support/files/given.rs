@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Access, FileError};
+use encoding_rs::{Encoding, UTF_8};
+
+use super::{Access, FileError, MAX_TEXT_BYTES};
 
 /// Texts by the paths that they stand in for. It is cheap to clone.
 #[derive(Debug, Clone, Default)]
@@ -18,11 +20,20 @@ impl GivenFiles {
 
     /// Returns the text given for `path`, or else reads the real file.
     pub fn read(&self, path: &Path, access: &Access) -> Result<String, FileError> {
+        self.read_in_encoding(path, access, UTF_8)
+    }
+
+    pub fn read_in_encoding(
+        &self,
+        path: &Path,
+        access: &Access,
+        encoding: &'static Encoding,
+    ) -> Result<String, FileError> {
         if let Some(text) = self.0.get(&simplified(path)) {
             return Ok(text.clone());
         }
         access.check_reading()?;
-        super::read_text(path)
+        super::read_text_within(path, MAX_TEXT_BYTES, encoding)
     }
 }
 

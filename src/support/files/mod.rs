@@ -1,6 +1,7 @@
 //! Reading users' text files, and replacing them without ever leaving half a file.
 
 mod access;
+mod find;
 mod given;
 mod write;
 
@@ -12,6 +13,7 @@ use encoding_rs::{Encoding, UTF_8};
 
 use super::platform::{self, IS_BROWSER};
 pub use access::{Access, AccessDenied};
+pub use find::{find, has_extension};
 pub use given::{GivenFiles, simplified};
 pub use write::{Destination, append, write_atomically};
 

@@ -126,7 +126,10 @@ fn the_examples_give_their_answers() {
         ),
     ];
     assert_eq!(
-        std::fs::read_dir(format!("{ROOT}/scripts/examples")).unwrap().count(),
+        std::fs::read_dir(format!("{ROOT}/scripts/examples"))
+            .unwrap()
+            .filter(|entry| entry.as_ref().unwrap().path().is_file())
+            .count(),
         examples.len()
     );
     for (name, arguments, answer) in examples {

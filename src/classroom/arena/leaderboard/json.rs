@@ -6,7 +6,7 @@ use super::{Leaderboard, RankedRow, Ranking};
 use crate::classroom::arena::fault::Reason;
 use crate::games::rules::GuessRule;
 use crate::games::solver::{Histogram, Move};
-use crate::report::printable;
+use crate::support::printable::printable;
 
 #[derive(Serialize)]
 struct Results<'a> {

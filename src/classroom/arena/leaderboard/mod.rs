@@ -12,8 +12,9 @@ use super::fault::EntrantFault;
 use super::standing::Standing;
 use crate::games::rules::Game;
 use crate::games::solver::{Histogram, proven_optimum};
-use crate::report::{Check, Score, Sheet, Table};
+use crate::report::{Check, Score, Sheet};
 use crate::support::chance::Seed;
+use crate::support::table::Table;
 pub use page::anonymous_page;
 
 /// The last bar of a histogram also stands for all longer games.

@@ -1,7 +1,8 @@
 //! The leaderboard on a terminal.
 
 use super::{Leaderboard, Ranking, bars};
-use crate::report::{Table, indented, one_line};
+use crate::support::printable::{indented, one_line};
+use crate::support::table::Table;
 
 const HEIGHTS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 

@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use crate::report::printable;
 use crate::support::console::{Console, ConsoleError};
+use crate::support::printable::printable;
 
 /// A console that has no input, and prints to where errors go, so that a stray `puts` disturbs
 /// nothing.

@@ -11,8 +11,9 @@ macro_rules! files {
     };
 }
 
-const FILES: [(&str, &str); 19] = files![
+const FILES: [(&str, &str); 20] = files![
     "rhai/bagels.rhai",
+    "rhai/hw9.rhai",
     "rhai/jotto1.rhai",
     "rhai/jotto2.rhai",
     "ruby-homework.toml",

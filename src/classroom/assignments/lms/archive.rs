@@ -7,9 +7,8 @@ use std::path::Path;
 use zip::ZipArchive;
 use zip::result::ZipError;
 
-use super::file_names::has_extension;
 use crate::process::{Allowance, CopyError, is_hidden, make_parent};
-use crate::support::files::FileError;
+use crate::support::files::{FileError, has_extension};
 use crate::support::interrupt::{Interrupt, Interrupted};
 
 const OTHER_ARCHIVES: [&str; 8] = ["rar", "7z", "tar", "gz", "tgz", "bz2", "xz", "jar"];

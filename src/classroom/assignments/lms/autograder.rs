@@ -9,11 +9,10 @@ use std::time::Duration;
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
-use super::file_names::has_extension;
 use crate::classroom::assignments::definition::{Assignment, InnerPath, Provided};
 use crate::classroom::graders::Grader;
 use crate::process::{file_name, visible_entries, visible_files};
-use crate::support::files::{self, FileError};
+use crate::support::files::{self, FileError, has_extension};
 
 /// Gradescope's defaults are 768 MB and ten minutes, and guesswork needs some of each.
 const MEMORY_MIB: u64 = 600;

@@ -141,10 +141,6 @@ pub fn without_number(file: &Path) -> Option<PathBuf> {
     if is_number(number) { Some(file.with_file_name(name)) } else { None }
 }
 
-pub fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
-}
-
 pub fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|it| it.is_ascii_digit())
 }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
-use crate::report::{BYTE_ORDER_MARK, read_rows};
+use crate::support::table::{BYTE_ORDER_MARK, read_rows};
 
 /// At most this many lines, such as a title or Excel's `sep=,`, may stand above the header.
 const MAX_OPENING_LINES: usize = 10;

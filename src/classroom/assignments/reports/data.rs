@@ -8,7 +8,8 @@ use crate::classroom::assignments::marks::{
     ClassMarks, MarkedCheck, MarkedPart, Marks, StudentMarks,
 };
 use crate::classroom::assignments::points::Points;
-use crate::report::{Check, Score, Sheet, gradescope_column, gradescope_test, printable};
+use crate::report::{Check, Score, Sheet, gradescope_column, gradescope_test};
+use crate::support::printable::printable;
 
 #[derive(Serialize)]
 struct JsonClass<'a> {

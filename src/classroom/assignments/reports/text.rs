@@ -4,7 +4,8 @@ use super::{SAME_CAUSE, with_one_cause};
 use crate::classroom::assignments::lms::gradebook::Gradebook;
 use crate::classroom::assignments::marks::{ClassMarks, MarkedCheck, StudentMarks};
 use crate::games::dialogues::wording::counted;
-use crate::report::{Table, indented, never_a_formula, one_line};
+use crate::support::printable::{indented, one_line};
+use crate::support::table::{Table, never_a_formula};
 
 const FAILURES_SHOWN: usize = 5;
 

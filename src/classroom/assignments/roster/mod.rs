@@ -13,8 +13,8 @@ use super::definition::Assignment;
 use super::lms::class::Class;
 use super::lms::gradebook::{Gradebook, RowKey, header_starts, is_same_cell};
 use super::marks::{ClassMarks, StudentMarks};
-use crate::report::{never_a_formula, read_rows};
 use crate::support::files::{self, FileError};
+use crate::support::table::{never_a_formula, read_rows};
 use columns::{RosterColumns, RosterFormat};
 use matching::{Doubt, RosterMatch};
 

@@ -11,9 +11,10 @@ use crate::cli::class::key::private_seed;
 use crate::cli::class::marking::{mark, read_dictionary};
 use crate::cli::outputs::{self, OutputKind};
 use crate::cli::{Context, Failure, Outcome, Status};
-use crate::report::{self, one_line};
+use crate::report::{self};
 use crate::support::chance::Seed;
 use crate::support::files;
+use crate::support::printable::one_line;
 
 pub fn run(arguments: &GradeArguments, context: &Context) -> Outcome {
     let GradeArguments { options, class, reports, .. } = arguments;

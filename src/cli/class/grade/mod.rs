@@ -12,8 +12,9 @@ use crate::classroom::assignments::{Assignment, Examiner, built_in_file};
 use crate::classroom::graders::{CheckPlan, Grader, GraderError, Launch, Submission};
 use crate::cli::{Context, Failure, Outcome, outputs};
 use crate::process::Command;
-use crate::report::{Sheet, indented, one_line};
+use crate::report::Sheet;
 use crate::support::chance::Seed;
+use crate::support::printable::{indented, one_line};
 use arguments::AssignmentOptions;
 pub use arguments::GradeArguments;
 

@@ -15,7 +15,7 @@ use super::methods::{Gives, Method};
 use super::verdicts::{Change, ChangeKind, Event, ReadKind};
 use crate::language::Native;
 use crate::language::chains::{Place, Watch};
-use crate::language::names::PART;
+use crate::language::names::{BREAKPOINT, PART};
 use crate::language::tree::{
     CustomNode, Link, ScopeUse, closure_constant, is_chain, join_chain, node, split_chain, written,
     written_links,
@@ -305,7 +305,8 @@ impl Lowering<'_> {
 
     pub(super) fn call(&mut self, expression: &mut Expr, usage: Use) -> Flow {
         let Expr::FnCall(call, position) = expression else { return Flow::NOTHING };
-        self.is_opaque |= call.capture_parent_scope || call.name == "eval";
+        self.is_opaque |=
+            call.capture_parent_scope || call.name == "eval" || call.name == BREAKPOINT;
         let function = match call.is_qualified() {
             true => Method::Unknown,
             false => self.methods.named(&call.name, call.args.len()),
@@ -395,9 +396,9 @@ impl CustomNode for CallOrMethod {
 /// Wraps the value that is assigned to a whole variable which holds a copy. It raises the error if
 /// that assignment is lost.
 pub struct LostAssignment {
-    watch: Rc<Watch>,
+    pub watch: Rc<Watch>,
     /// The variable of an assignment such as `+=`, which changes a `List` in place.
-    updated: Option<ImmutableString>,
+    pub updated: Option<ImmutableString>,
 }
 
 impl LostAssignment {

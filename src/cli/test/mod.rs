@@ -1,5 +1,7 @@
 //! `guesswork test`
 
+mod scripts;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -11,10 +13,11 @@ use super::context::parse_seconds;
 use super::{Context, Failure, Outcome, outputs};
 use crate::classroom::assignments::{Examiner, transcript_checks};
 use crate::process::Command;
-use crate::report::{Check, Sheet, printable};
+use crate::report::{Check, Sheet};
 use crate::support::chance::Seed;
-use crate::support::files::FileError;
+use crate::support::files::{self, FileError};
 use crate::support::interrupt::Interrupted;
+use crate::support::printable::printable;
 use crate::transcript::{
     self, Commands, Document, Fault, NOTHING_TO_RUN, Replay, Run, check_program,
 };
@@ -26,10 +29,10 @@ const MAX_REPLAY_DEPTH: usize = 2;
 #[command(mut_arg("submissions", |option| option.requires("program")))]
 #[command(mut_arg("sandbox", |option| option.requires("program")))]
 pub struct TestArguments {
-    /// Transcripts, Markdown files, or folders of them
+    /// Transcripts, Markdown files, scripts with `fn test_*`, or folders of them
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
-    /// Fail a run that takes longer than S seconds [default: 10]
+    /// Fail a run or a test that takes longer than S seconds [default: 10]
     #[arg(long, value_name = "S", value_parser = parse_seconds)]
     timeout: Option<Duration>,
     /// Rewrite the expected output, keeping input, prose and wildcards
@@ -64,6 +67,9 @@ pub fn run(arguments: &TestArguments, context: &Context) -> Outcome {
     let Some(program) = &arguments.program else {
         let replay = replay(timeout, context)?;
         return test_each(found, arguments, "guesswork", context, |document| {
+            if scripts::is_script(&document.path) {
+                return scripts::test(&document.path, document.text(), timeout, context);
+            }
             test_document(document, arguments, &replay, context)
         });
     };
@@ -114,7 +120,10 @@ pub fn replay(time_limit: Duration, context: &Context) -> Result<Replay, Failure
 }
 
 fn find(arguments: &TestArguments) -> Vec<Result<PathBuf, Unreadable>> {
-    let files_at = |path: &PathBuf| match transcript::find_files(path) {
+    let is_wanted = |path: &Path| {
+        transcript::is_document(path) || (arguments.program.is_none() && scripts::has_tests(path))
+    };
+    let files_at = |path: &PathBuf| match files::find(path, is_wanted) {
         Ok(paths) => paths.into_iter().map(Ok).collect(),
         Err(error) => vec![Err(Unreadable { path: path.clone(), error })],
     };

@@ -1,14 +1,17 @@
 //! Rows of text, for a terminal or a spreadsheet.
 
-use comfy_table::{CellAlignment, presets};
+use unicode_width::UnicodeWidthStr;
 
-use super::one_line;
+use super::printable::one_line;
 
 /// Without this mark, Excel takes a CSV file for one in the local code page.
 pub const BYTE_ORDER_MARK: &str = "\u{feff}";
 
+const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
+
 #[derive(Debug, Clone, Default)]
 pub struct Table {
+    /// It is empty if the table has no header.
     pub header: Vec<String>,
     pub rows: Vec<Vec<String>>,
 }
@@ -20,16 +23,23 @@ impl Table {
 
     /// Columns of numbers are aligned to the right.
     pub fn to_text(&self) -> String {
-        let mut table = comfy_table::Table::new();
-        table.load_style(presets::NOTHING).force_no_tty();
-        table.add_rows(self.lines().map(|cells| cells.iter().map(|cell| one_line(cell))));
-        for (index, column) in table.column_iter_mut().enumerate() {
-            column.set_padding((0, 2));
-            if self.holds_numbers(index) {
-                column.set_cell_alignment(CellAlignment::Right);
+        let lines: Vec<Vec<String>> =
+            self.lines().map(|cells| cells.iter().map(|cell| one_line(cell)).collect()).collect();
+        let mut texts = vec![String::new(); lines.len()];
+        for column in 0..lines.first().map_or(0, Vec::len) {
+            let width = lines.iter().map(|cells| cells[column].width()).max().unwrap_or(0);
+            let holds_numbers = self.holds_numbers(column);
+            for (text, cells) in texts.iter_mut().zip(&lines) {
+                let (cell, padding) =
+                    (cells[column].as_str(), &*" ".repeat(width - cells[column].width()));
+                text.extend(if holds_numbers {
+                    [padding, cell, "  "]
+                } else {
+                    [cell, padding, "  "]
+                });
             }
         }
-        table.trim_fmt() + "\n"
+        texts.iter().map(|text| format!("{}\n", text.trim_end())).collect()
     }
 
     pub fn to_csv(&self) -> String {
@@ -42,7 +52,8 @@ impl Table {
     }
 
     fn lines(&self) -> impl Iterator<Item = &Vec<String>> {
-        std::iter::once(&self.header).chain(&self.rows)
+        let header = if self.header.is_empty() { None } else { Some(&self.header) };
+        header.into_iter().chain(&self.rows)
     }
 
     fn holds_numbers(&self, column: usize) -> bool {
@@ -65,10 +76,33 @@ pub fn read_rows(text: &str) -> (Vec<Vec<String>>, u8) {
     (rows(delimiter).map(|row| row.iter().map(str::to_owned).collect()).collect(), delimiter)
 }
 
+/// Returns the text of a CSV file without Excel's first line `sep=;`, if it has that.
+pub fn without_separator_line(text: &str) -> &str {
+    match text.split_once('\n') {
+        Some((first, rest))
+            if first
+                .trim_end()
+                .trim_matches('"')
+                .strip_prefix("sep=")
+                .is_some_and(|it| it.len() == 1) =>
+        {
+            rest
+        }
+        _ => text,
+    }
+}
+
 /// Keeps a cell from being run as a formula. Spreadsheets take a leading apostrophe to mean that
 /// the rest is text.
 pub fn never_a_formula(cell: String) -> String {
-    if cell.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{cell}") } else { cell }
+    if cell.trim_start().starts_with(FORMULA_STARTS) { format!("'{cell}") } else { cell }
+}
+
+/// Undoes [`never_a_formula`].
+pub fn without_formula_guard(cell: &str) -> &str {
+    cell.strip_prefix('\'')
+        .filter(|rest| rest.trim_start().starts_with(FORMULA_STARTS))
+        .unwrap_or(cell)
 }
 
 #[cfg(test)]
