@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::de::IgnoredAny;
 
 use super::{Context, Failure};
-use crate::classroom::assignments::is_an_autograder;
+use crate::classroom::assignments::{is_an_autograder, is_feedback_zip};
 use crate::support::files::{self, Destination};
 use crate::transcript::{Commands, Document};
 
@@ -21,6 +21,7 @@ pub enum OutputKind {
     Graph,
     Recording,
     Autograder,
+    Feedback,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -51,6 +52,7 @@ impl OutputKind {
             Self::Graph => "a graph",
             Self::Recording => "a recording",
             Self::Autograder => "an autograder",
+            Self::Feedback => "the feedback",
         }
     }
 
@@ -78,7 +80,7 @@ impl OutputKind {
             Self::Recording => [Commands::Guesswork, Commands::Any]
                 .into_iter()
                 .any(|commands| Document::parse(path, text.clone(), commands).is_a_single_run()),
-            Self::Autograder => false,
+            Self::Autograder | Self::Feedback => false,
         }
     }
 }
@@ -113,8 +115,10 @@ pub fn check<'a>(
 }
 
 fn is_replaceable(path: &Path, kind: OutputKind) -> bool {
-    if kind == OutputKind::Autograder && is_an_autograder(path) {
-        return true;
+    match kind {
+        OutputKind::Autograder if is_an_autograder(path) => true,
+        OutputKind::Feedback if is_feedback_zip(path) => true,
+        _ => files::read_text(path)
+            .is_ok_and(|text| text.trim().is_empty() || kind.describes(path, text)),
     }
-    files::read_text(path).is_ok_and(|text| text.trim().is_empty() || kind.describes(path, text))
 }

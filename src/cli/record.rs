@@ -9,7 +9,7 @@ use super::class::refuse_settings;
 use super::outputs::{self, OutputKind};
 use super::settings::Settings;
 use super::{Context, Failure, Outcome, Status, run, test};
-use crate::process::Command;
+use crate::process::{Command, SeederError, Seeders};
 use crate::support::files::{self, Access};
 use crate::transcript::{Commands, DEFAULT_TIME_LIMIT, Document, Recorder, record_program};
 
@@ -37,12 +37,23 @@ pub fn run(arguments: &RecordArguments, context: &Context) -> Outcome {
 }
 
 fn record_other(file: &Path, program: &Command, context: &Context) -> Result<(), Failure> {
-    refuse_settings(&context.settings)?;
+    refuse_settings(&Settings { seed: None, ..context.settings.clone() })?;
     if context.replay_depth > 0 {
         return Err(Failure::new("a transcript cannot type into a recording of another program"));
     }
     let command = on_one_line(program.to_string())?;
-    let text = record_program(program, &command, &*context.console, &context.interrupt)?;
+    program.find_program()?;
+    let (seeders, seed) = (Seeders::default(), Some(context.seed()));
+    let (program, seed) = match seeders.seed(program.clone(), seed, &context.interrupt) {
+        Ok(seeded) => (seeded, seed),
+        // A Java without a compiler can still run a program that leaves nothing to chance.
+        Err(error @ SeederError::Java(_)) => {
+            context.console.warn(&format!("warning: the recording has no seed: {error}\n"));
+            (program.clone(), None)
+        }
+        Err(error) => return Err(error.into()),
+    };
+    let text = record_program(&program, &command, seed, &*context.console, &context.interrupt)?;
     Ok(files::write_atomically(file, Document::of_log(file, text, Commands::Any).text())?)
 }
 

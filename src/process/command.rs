@@ -45,7 +45,7 @@ impl Command {
         Self::of(std::iter::once("guesswork".into()).chain(arguments.into_iter().map(Into::into)))
     }
 
-    fn of(words: impl Iterator<Item = OsString>) -> Self {
+    pub(super) fn of(words: impl Iterator<Item = OsString>) -> Self {
         Self {
             words: words.collect(),
             folder: None,
@@ -77,11 +77,20 @@ impl Command {
     }
 
     /// Sets a variable to the path of a file, and lets a sandboxed program read that file.
-    pub fn with_file(mut self, variable: &'static str, file: &Path) -> Self {
+    pub fn with_file(self, variable: &'static str, file: &Path) -> Self {
+        self.with_readable(file).with_variable(variable, file)
+    }
+
+    pub(super) fn with_readable(mut self, path: &Path) -> Self {
         if let Some(confinement) = &mut self.confinement {
-            confinement.files.push(file.to_owned());
+            confinement.files.push(path.to_owned());
         }
-        self.with_variable(variable, file)
+        self
+    }
+
+    pub(super) fn with_first_argument(mut self, argument: OsString) -> Self {
+        self.words.insert(1, argument);
+        self
     }
 
     pub fn until(self, last_moment: Option<Instant>) -> Self {

@@ -16,6 +16,7 @@ mod lines;
 mod load;
 mod private_folder;
 mod sandbox;
+mod seeders;
 mod terminal;
 mod turns;
 
@@ -33,6 +34,7 @@ pub use private_folder::{
     temporary_folder, visible_entries, visible_files,
 };
 pub use sandbox::Sandbox;
+pub use seeders::{SeederError, Seeders};
 pub use terminal::{Decision, Keystroke, TerminalProgram};
 pub use turns::{KnownPrompts, TimeBudget, TurnProgram, last_line};
 

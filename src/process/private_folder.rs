@@ -6,12 +6,8 @@ use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
-use super::{Command, Sandbox};
+use super::{Command, Sandbox, seeders};
 use crate::support::files::FileError;
-
-/// Python runs a file of this name as it starts, if it is in a folder of `PYTHONPATH`.
-const PYTHON_SEEDER: (&str, &str) =
-    ("sitecustomize.py", include_str!("../../scripts/assignments/python/sitecustomize.py"));
 
 #[derive(Debug, thiserror::Error)]
 pub enum CopyError {
@@ -128,7 +124,7 @@ impl PrivateFolder {
         let home = folder.path().canonicalize().map_err(FileError::reading(folder.path()))?;
         let private = Self { _folder: folder, home };
         fs::create_dir(private.path()).map_err(FileError::writing(&private.home))?;
-        let (name, script) = PYTHON_SEEDER;
+        let (name, script) = seeders::PYTHON;
         fs::write(private.home.join(name), script).map_err(FileError::writing(&private.home))?;
         Ok(private)
     }
@@ -146,14 +142,8 @@ impl PrivateFolder {
 
     /// Makes `command` run in this folder. With a sandbox, it can change nothing outside its home.
     pub fn host(&self, command: Command, sandbox: Option<&Sandbox>) -> Command {
-        let inherited = if sandbox.is_none() { std::env::var_os("PYTHONPATH") } else { None };
-        let inherited = inherited.unwrap_or_default();
-        let folders =
-            std::env::split_paths(&inherited).filter(|folder| !folder.as_os_str().is_empty());
-        let python_path = std::env::join_paths([self.home.clone()].into_iter().chain(folders));
-        let command = command
-            .in_folder(&self.path())
-            .with_variable("PYTHONPATH", python_path.unwrap_or(inherited.clone()));
+        let python_path = seeders::search_path("PYTHONPATH", &self.home, sandbox.is_some());
+        let command = command.in_folder(&self.path()).with_variable("PYTHONPATH", python_path);
         match sandbox {
             Some(sandbox) => command.confined(sandbox, &self.home),
             None => command,

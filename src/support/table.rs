@@ -43,12 +43,10 @@ impl Table {
     }
 
     pub fn to_csv(&self) -> String {
-        let mut writer = csv::Writer::from_writer(Vec::new());
-        for cells in self.lines() {
-            let cells = cells.iter().map(|cell| never_a_formula(one_line(cell)));
-            writer.write_record(cells).expect("all rows have the length of the header");
-        }
-        String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
+        let as_text = |cells: &Vec<String>| {
+            cells.iter().map(|cell| never_a_formula(one_line(cell))).collect()
+        };
+        write_rows(&self.lines().map(as_text).collect::<Vec<_>>(), b',')
     }
 
     fn lines(&self) -> impl Iterator<Item = &Vec<String>> {
@@ -74,6 +72,23 @@ pub fn read_rows(text: &str) -> (Vec<Vec<String>>, u8) {
     let width = |&delimiter: &u8| rows(delimiter).next().map(|first| first.len());
     let delimiter = [b'\t', b';', b','].into_iter().max_by_key(width).unwrap_or(b',');
     (rows(delimiter).map(|row| row.iter().map(str::to_owned).collect()).collect(), delimiter)
+}
+
+/// Returns the number of the row in which a quote opens and is never closed. [`read_rows`] takes all that follows for
+/// part of that one cell.
+pub fn row_with_open_quote(text: &str) -> Option<usize> {
+    const LAST_LINE: &str = "end";
+    let (rows, _) = read_rows(&format!("{text}\n{LAST_LINE}"));
+    if rows.last()? == &[LAST_LINE] { None } else { Some(rows.len()) }
+}
+
+/// Returns the text of a CSV file with these cells as they are. All rows must have one length.
+pub fn write_rows(rows: &[Vec<String>], delimiter: u8) -> String {
+    let mut writer = csv::WriterBuilder::new().delimiter(delimiter).from_writer(Vec::new());
+    for row in rows {
+        writer.write_record(row).expect("all rows have one length");
+    }
+    String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
 }
 
 /// Returns the text of a CSV file without Excel's first line `sep=;`, if it has that.

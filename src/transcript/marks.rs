@@ -10,6 +10,9 @@ pub const INLINE_WILDCARD: &str = "{{...}}";
 
 pub const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(10);
 const TIME_LIMIT_COMMENT: &str = " # timeout ";
+/// This follows the command of another program, before the seed that it was recorded with.
+#[cfg(feature = "cli")]
+pub const SEED_COMMENT: &str = " # seed ";
 /// How many times slower than its recording a replay may be.
 const SLOWNESS_ALLOWED: u32 = 4;
 

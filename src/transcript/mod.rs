@@ -7,6 +7,8 @@ mod markdown;
 mod marks;
 mod matching;
 #[cfg(feature = "cli")]
+mod near_match;
+#[cfg(feature = "cli")]
 mod program;
 mod record;
 #[cfg(feature = "cli")]
@@ -18,6 +20,8 @@ mod timed_interrupt;
 pub use document::{Document, NOTHING_TO_RUN, Run, is_document};
 pub use fault::Fault;
 pub use marks::{Commands, DEFAULT_TIME_LIMIT};
+#[cfg(feature = "cli")]
+pub use near_match::nearly_follows;
 #[cfg(feature = "cli")]
 pub use program::check_program;
 pub use record::Recorder;

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::document::Run;
 use super::fault::{Fault, Problem, check_end};
-use super::marks::{Typed, WILDCARD, exit_line};
+use super::marks::{SEED_COMMENT, Typed, WILDCARD, exit_line};
 use super::matching::{Matcher, amend};
 use crate::process::{Command, Deadline, Decision, Keystroke, ProcessError, TerminalProgram};
 use crate::support::interrupt::{Interrupt, Interrupted};
@@ -51,12 +51,7 @@ impl ProgramChecker {
             if !self.read_stretch(&stretch, Some(prompt))? {
                 return Err(self.fault(stretch, Some(text)));
             }
-            if let Typed::InterruptAfter(delay) = typed {
-                let wait = Deadline::after(delay.min(self.deadline.left()));
-                let waited = self.program.read(wait, |_, _| Decision::NeedsMore);
-                waited.map_err(|error| self.broken(error))?;
-            }
-            let pressed = self.program.press(typed.key(), self.deadline);
+            let pressed = typed.press_in(&mut self.program, self.deadline);
             pressed.map_err(|error| Fault::at(line, Problem::Process(error)))?;
             // With no prompt to show where a wildcard ends, it goes on after the input.
             let is_open = prompt.is_empty() && stretch.last().is_some_and(|last| last == WILDCARD);
@@ -156,7 +151,26 @@ fn blanks_at_end(lines: &[String]) -> usize {
     lines.iter().rev().take_while(|line| line.is_empty()).count()
 }
 
+impl Run {
+    /// Returns the seed that another program was recorded with.
+    pub fn recorded_seed(&self) -> Option<u64> {
+        self.arguments.rsplit_once(SEED_COMMENT)?.1.split_whitespace().next()?.parse().ok()
+    }
+}
+
 impl Typed {
+    pub(super) fn press_in(
+        &self,
+        program: &mut TerminalProgram,
+        deadline: Deadline,
+    ) -> Result<(), ProcessError> {
+        if let Self::InterruptAfter(delay) = *self {
+            program
+                .read(Deadline::after(delay.min(deadline.left())), |_, _| Decision::NeedsMore)?;
+        }
+        program.press(self.key(), deadline)
+    }
+
     pub fn key(&self) -> Keystroke<'_> {
         match self {
             Self::Line(text) => Keystroke::Line(text),

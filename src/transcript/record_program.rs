@@ -3,7 +3,7 @@
 use std::task::Poll;
 use std::time::Duration;
 
-use super::marks::{Commands, Typed};
+use super::marks::{Commands, SEED_COMMENT, Typed};
 use super::record::format_transcript;
 use crate::process::{Command, Deadline, ProcessError, TerminalProgram};
 use crate::support::console::{Console, ConsoleError};
@@ -26,11 +26,12 @@ pub enum RecordError {
     Console(#[from] ConsoleError),
 }
 
-/// Runs a program and returns its transcript. The first Ctrl-C goes to the program, and a second
-/// one ends it.
+/// Runs a program and returns its transcript, which notes the `seed` that the command has been given. The first Ctrl-C
+/// goes to the program, and a second one ends it.
 pub fn record_program(
     command: &Command,
     command_line: &str,
+    seed: Option<u64>,
     console: &dyn Console,
     interrupt: &Interrupt,
 ) -> Result<String, RecordError> {
@@ -74,7 +75,13 @@ pub fn record_program(
             return Err(RecordError::ReadsAfterEnd);
         }
     };
-    Ok(format_transcript(command_line, Commands::Any, &screen, exit.status()))
+    let comment = seed.map(|seed| format!("{SEED_COMMENT}{seed}")).unwrap_or_default();
+    Ok(format_transcript(
+        &format!("{command_line}{comment}"),
+        Commands::Any,
+        &screen,
+        exit.status(),
+    ))
 }
 
 fn next_typed(console: &dyn Console) -> Option<Typed> {

@@ -1,7 +1,10 @@
 # frozen_string_literal: true
 
+# A driver loads this file, and so does the replay of a recording.
+return if defined?(GuessworkSeed)
+
 # Makes a student's chance follow from GUESSWORK_SEED, so that the same work gets the same mark.
-module Seed
+module GuessworkSeed
   SOURCE = Random.new(Integer(ENV.fetch('GUESSWORK_SEED')))
 
   def self.next
@@ -10,14 +13,14 @@ module Seed
 
   # For Random.new, which would ask the system for a seed.
   module Generator
-    def initialize(seed = Seed.next)
+    def initialize(seed = GuessworkSeed.next)
       super(seed)
     end
   end
 
   # For srand, which would too.
   module Reseeding
-    def srand(seed = Seed.next)
+    def srand(seed = GuessworkSeed.next)
       super(seed)
     end
   end
@@ -25,7 +28,7 @@ module Seed
   # Students seed from the clock, so each reading of it is a second after the last.
   module Clock
     def now(*, **)
-      @reading = (@reading || at(Seed.next)) + 1
+      @reading = (@reading || at(GuessworkSeed.next)) + 1
     end
   end
 

@@ -13,6 +13,7 @@ use crate::classroom::arena::{
 use crate::games::rules::BadGame;
 use crate::games::solver::TooManyCodes;
 use crate::report::Check;
+use crate::support::chance::Seed;
 use crate::support::interrupt::Interrupt;
 
 /// This is enough for a finder that searches for seconds in each of a few hundred games.
@@ -28,14 +29,21 @@ pub enum ContestsError {
     Arena(#[from] ContestError),
 }
 
+/// Returns the seed with which a student can play the same games again. A private seed gives none for a contest that
+/// ranks, since whoever knew its secrets could top the leaderboard with a resubmission.
+pub fn shown_seed(entry: &ContestEntry, seed: Seed) -> Option<Seed> {
+    if entry.is_ranked() && seed.is_private() { None } else { Some(seed.for_check(&entry.name)) }
+}
+
 pub fn prepare(
     assignment: &Assignment,
+    seed: Seed,
     interrupt: &Interrupt,
 ) -> Result<Vec<Contest>, ContestsError> {
     let prepare = |entry: &ContestEntry| {
         let games = |role| Some(if entry.role == role { entry.games.into() } else { 0 });
         let terms = Terms {
-            seed: assignment.seed.branch(&entry.name),
+            seed: shown_seed(entry, seed).unwrap_or(seed).branch(&entry.name),
             sample: games(Role::Finder),
             draw: Draw::WithReplacement,
             panel: games(Role::Keeper),
@@ -76,7 +84,7 @@ pub fn mark(
             );
             let check =
                 Check { name: entry.name.clone(), has_passed: score == entry.points, output };
-            MarkedCheck { check, score, max_score: entry.points }
+            MarkedCheck { score, ..MarkedCheck::new(check, entry.points) }
         }
     };
     Ok((marked, standing))

@@ -4,30 +4,36 @@ use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
+use super::deadline::Moment;
 use super::definition::Assignment;
-use super::lms::class::{Author, Class, HandedIn};
+use super::lms::class::{Author, Class};
+use super::lms::file_names::FeedbackName;
 use super::lms::gradebook::RowKey;
 use super::points::Points;
+use super::source::SourceFile;
+use super::totals::{ManualMarks, MarkScheme, Total};
 use crate::classroom::arena::PublicResult;
 use crate::report::Check;
 use crate::support::chance::Seed;
 
 /// An alias is a number of five digits.
 const ALIASES: std::ops::Range<u64> = 10_000..100_000;
-/// If at least this many students all have no points, the fault is more likely the teacher's.
-const SUSPICIOUS_ZEROS: usize = 3;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct MarkedCheck {
     pub check: Check,
     pub score: Points,
     pub max_score: Points,
+    /// With this as `--seed`, the check makes the same choices again. It is missing if the check needs none, or if it
+    /// is a secret.
+    pub seed: Option<Seed>,
 }
 
 impl MarkedCheck {
     /// Gives all the points to a check that has passed, and none to one that has failed.
     pub fn new(check: Check, max_score: Points) -> Self {
-        Self { score: if check.has_passed { max_score } else { Points::ZERO }, max_score, check }
+        let score = if check.has_passed { max_score } else { Points::ZERO };
+        Self { score, max_score, check, seed: None }
     }
 }
 
@@ -69,9 +75,14 @@ pub struct Marks {
     /// A digest of the student's name and code. The alias is made from it, so that it stays the same
     /// and no classmate can work it out.
     pub(super) fingerprint: u64,
+    /// A digest of all that these marks were made from. A later run that has the same one keeps them.
+    pub(super) made_from: Option<u64>,
+    #[serde(default)]
+    pub(super) code: Vec<SourceFile>,
 }
 
 impl Marks {
+    /// Adds up the points of the checks.
     pub fn score(&self) -> Option<Points> {
         if self.held_for.is_some() {
             return None;
@@ -92,8 +103,13 @@ impl Marks {
 pub struct StudentMarks {
     pub name: String,
     pub id: Option<String>,
+    /// Whether the export says that the work is late, without saying by how much.
     pub is_late: bool,
+    pub(super) handed_in_at: Option<Moment>,
     pub marks: Marks,
+    /// These are read from the teacher's sheet on each run.
+    #[serde(skip)]
+    pub(super) manual: ManualMarks,
     /// The student's name on the leaderboards, if they are on one.
     pub alias: Option<String>,
     /// The name in the export, which may be a team's.
@@ -102,18 +118,22 @@ pub struct StudentMarks {
     pub(super) row: Option<RowKey>,
     /// The fingerprint of the assignment that they were marked by.
     pub(super) terms: u64,
+    /// The total that the last run wrote.
+    pub(super) last_total: Option<Total>,
     /// The scores that earlier runs gave. A roster that has one of these did not get it from the teacher.
     pub(super) earlier_scores: Vec<Points>,
     /// The student's page of feedback, within the folder of `--out`.
     pub(super) page: Option<String>,
+    pub(super) feedback_name: Option<FeedbackName>,
 }
 
 #[derive(Clone)]
 pub struct ClassMarks {
     pub(super) title: String,
     pub(super) seed: Seed,
-    pub(super) max_score: Points,
-    pub(super) part_names: Vec<String>,
+    /// The fingerprint of the assignment.
+    pub(super) terms: u64,
+    pub(super) scheme: MarkScheme,
     pub(super) students: Vec<StudentMarks>,
     /// A line for each thing that belongs to no student, or to nobody on the roster, with the reason.
     pub(super) unplaced: Vec<String>,
@@ -128,37 +148,46 @@ pub struct ClassMarks {
 impl ClassMarks {
     /// `marks` are those of the class's submissions, in order.
     pub(super) fn new(assignment: &Assignment, class: &Class, marks: Vec<Marks>) -> Self {
-        let (terms, mut taken) = (assignment.fingerprint(), HashSet::new());
+        let (terms, mut taken) = (assignment.fingerprint, HashSet::new());
         let mut students = Vec::new();
-        for (HandedIn { authors, is_late, .. }, marks) in class.submissions.iter().zip(marks) {
+        for (handed_in, marks) in class.submissions.iter().zip(marks) {
             // Every submission takes a number, but only a ranked one shows it.
             let number = take_alias_number(marks.fingerprint, &mut taken);
             let is_ranked = marks.parts.iter().any(|part| !part.standings.is_empty());
             let number = if is_ranked { number } else { None };
-            students.extend(authors.iter().map(|Author { name, id, .. }| StudentMarks {
+            students.extend(handed_in.authors.iter().map(|Author { name, id, .. }| StudentMarks {
                 name: name.clone(),
                 id: id.clone(),
-                is_late: *is_late,
+                is_late: handed_in.is_late,
+                handed_in_at: handed_in.time,
+                manual: ManualMarks::default(),
                 marks: marks.clone(),
                 alias: number.map(|number| format!("player {number}")),
                 handed_in_as: name.clone(),
                 row: None,
                 terms,
+                last_total: None,
                 earlier_scores: Vec::new(),
                 page: None,
+                feedback_name: handed_in.feedback_name.clone(),
             }));
         }
         Self {
             title: assignment.title().to_owned(),
             seed: assignment.seed,
-            max_score: assignment.max_score(),
-            part_names: assignment.file.parts.iter().map(|part| part.name.clone()).collect(),
+            terms,
+            scheme: MarkScheme::of(assignment),
             students,
             unplaced: class.unplaced.clone(),
             absent: Vec::new(),
             remarks: Vec::new(),
             changes: Vec::new(),
         }
+    }
+
+    /// Lists the class's students with no points, to check the teacher's files against them before the marking.
+    pub fn unmarked(assignment: &Assignment, class: &Class) -> Self {
+        Self::new(assignment, class, vec![Marks::default(); class.submissions.len()])
     }
 
     /// Checks whether each check that counts has passed.
@@ -168,36 +197,15 @@ impl ClassMarks {
         })
     }
 
-    /// Returns a line for each thing that a teacher should look at before the marks go out.
-    pub(super) fn attention(&self) -> Vec<String> {
-        let mut lines = Vec::new();
-        let is_zero = |student: &StudentMarks| student.marks.score() == Some(Points::ZERO);
-        if self.students.len() >= SUSPICIOUS_ZEROS && self.students.iter().all(is_zero) {
-            lines
-                .push("Nobody has any points: try the assignment on your own solution.".to_owned());
-        }
-        for StudentMarks { name, marks, .. } in &self.students {
-            if let Some(reason) = &marks.held_for {
-                lines.push(format!("{name} has no mark: {reason}."));
-            }
-            // A zero for the largest part often has one small cause, such as a typing error, which a
-            // teacher may want to forgive.
-            if let Some(largest) = marks.parts.iter().max_by_key(|part| part.max_score())
-                && largest.score() == Points::ZERO
-                && marks.notes.is_empty()
-            {
-                lines.push(format!("{name} has no points for {}.", largest.name));
-            }
-            lines.extend(marks.notes.iter().map(|note| format!("{name}: {note}")));
-        }
-        lines.extend_from_slice(&self.remarks);
-        lines.extend(self.unplaced.iter().map(|line| format!("{line}.")));
-        lines.extend(
-            self.absent
-                .iter()
-                .map(|name| format!("{name} is on the roster, and has no submission.")),
-        );
-        lines
+    /// The teacher's number counts before the export's time, so that they can grant an extension.
+    pub(super) fn days_late(&self, student: &StudentMarks) -> Option<u32> {
+        student.manual.days_late.or(self.scheme.deadline.days_late(student.handed_in_at))
+    }
+
+    pub(super) fn total(&self, student: &StudentMarks) -> Total {
+        let days_late = self.days_late(student).unwrap_or(0);
+        let add_up = |of_checks| self.scheme.total(of_checks, &student.manual, days_late);
+        student.marks.score().map_or(Total::Held, add_up)
     }
 
     /// Returns the checks that anybody failed, the most often failed first.

@@ -1,20 +1,29 @@
 //! Assignments: from what a class has handed in to marks, feedback and a gradebook.
 //!
-//! `definition` reads the assignment, and `lms` finds each student's submission in an export. `work`
-//! lays a submission out in a private folder, where `marker` builds it and runs its checks. `roster`
-//! matches the resulting `marks` with the rows of the teacher's gradebook, and `reports` writes them out.
+//! `definition` reads the assignment, and `lms` finds each student's submission in an export. `work` lays a submission
+//! out in a private folder, where `marking` builds it and runs its checks; `marker` does that for a class. `roster` matches
+//! the resulting `marks` with the rows of the teacher's gradebook. `totals` adds what the teacher has entered in the
+//! `manual_sheet`, and what the `deadline` costs. `reports` writes it all out.
 
+mod attention;
 mod contests;
+mod deadline;
 pub mod definition;
 mod dictionary;
 mod examiner;
 mod lms;
+mod manual_columns;
+mod manual_sheet;
 mod marker;
+mod marking;
 mod marks;
 mod points;
 mod regrading;
 mod reports;
 mod roster;
+mod solution;
+mod source;
+mod totals;
 mod work;
 
 pub use definition::{Assignment, Overrides, OwnDictionary, built_in_file};
@@ -23,5 +32,6 @@ pub use lms::autograder::{AutograderOptions, is_an_autograder, write_autograder}
 pub use lms::class::{Class, HandedIn};
 pub use marker::Marker;
 pub use marks::ClassMarks;
-pub use reports::OutFolder;
+pub use reports::{HomeCommand, OutFolder, WrittenFolder, is_feedback_zip};
 pub use roster::{Roster, RosterOptions};
+pub use solution::SOLUTION_SEEDS;

@@ -20,6 +20,26 @@ impl Points {
         Self((self.0 as f64 * share.clamp(0.0, 1.0)).round() as u64)
     }
 
+    /// Reads a number as a person types it or a spreadsheet saves it, with a decimal point or a decimal comma. A number
+    /// with three decimals is refused, since `1,000` may mean a thousand.
+    pub fn from_cell(cell: &str) -> Option<Self> {
+        let (whole, decimals) = cell.split_once(['.', ',']).unwrap_or((cell, ""));
+        if !whole.bytes().chain(decimals.bytes()).all(|it| it.is_ascii_digit())
+            || decimals.len() > 2
+        {
+            return None;
+        }
+        Self::try_from(cell.replace(',', ".").parse::<f64>().ok()?).ok()
+    }
+
+    pub fn times(self, count: u32) -> Self {
+        Self(self.0.saturating_mul(count.into()))
+    }
+
+    pub fn saturating_sub(self, other: Self) -> Self {
+        Self(self.0.saturating_sub(other.0))
+    }
+
     pub fn to_f64(self) -> f64 {
         self.0 as f64 / 100.0
     }
@@ -34,6 +54,37 @@ impl TryFrom<f64> for Points {
             return Ok(Self(hundredths as u64));
         }
         Err("points are from 0 to a million, with at most two decimals")
+    }
+}
+
+/// A share of some points, written as in `"20%"`.
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(try_from = "toml::Value")]
+pub struct Percentage(f64);
+
+impl Percentage {
+    pub fn of(self, points: Points) -> Points {
+        points.share(self.0 / 100.0)
+    }
+}
+
+impl TryFrom<toml::Value> for Percentage {
+    type Error = &'static str;
+
+    fn try_from(value: toml::Value) -> Result<Self, Self::Error> {
+        let number = value.as_str().and_then(|text| text.strip_suffix('%')?.trim().parse().ok());
+        match number {
+            Some(percent) if (0.0..=100.0).contains(&percent) => Ok(Self(percent)),
+            _ => Err(r#"expected a share from "0%" to "100%", in quotes"#),
+        }
+    }
+}
+
+impl std::ops::Add for Points {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self(self.0.saturating_add(other.0))
     }
 }
 
@@ -72,6 +123,13 @@ mod tests {
         assert!([-1.0, 0.125, f64::NAN, 1e9].iter().all(|&it| Points::try_from(it).is_err()));
     }
 
+    #[test]
+    fn a_cell_holds_only_a_plain_number() {
+        assert_eq!(["7,5", "7.50", "07.5"].map(Points::from_cell), [Some(Points(750)); 3]);
+        let refused = ["", ".", "1,000", "1e1", "-1", "+1", "7/10", "1.2.3", "inf", "9999999"];
+        assert_eq!(refused.map(Points::from_cell), [None; 10]);
+    }
+
     proptest! {
         #![proptest_config(seeded(1000))]
 
@@ -79,6 +137,7 @@ mod tests {
         fn points_read_back_and_a_share_stays_within_them(all in 0..100_000_000u64, share in -1.0..2.0) {
             let points = Points(all);
             prop_assert_eq!(Points::try_from(points.to_string().parse::<f64>().unwrap()), Ok(points));
+            prop_assert_eq!(Points::from_cell(&points.to_string().replace('.', ",")), Some(points));
             prop_assert!(points.share(share) <= points);
         }
     }

@@ -4,14 +4,13 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::lms::gradebook::RowKey;
 use super::lms::student_names::squeezed;
-use super::marks::StudentMarks;
-use super::points::Points;
+use super::marks::{ClassMarks, StudentMarks};
+use super::totals::Total;
 use crate::games::dialogues::wording::counted;
 
 /// Puts the `newer` marks into `class`. A student is recognized by their row of the roster, or else by
-/// a name that fits exactly one. Returns a line for each change, and one for the marks that stay.
-pub fn merge(class: &mut Vec<StudentMarks>, newer: &[StudentMarks]) -> Vec<String> {
-    let earlier_count = class.len();
+/// a name that fits exactly one. Returns the place of each in `class`.
+pub fn merge(class: &mut Vec<StudentMarks>, newer: &[StudentMarks]) -> Vec<usize> {
     let by_row: HashMap<RowKey, usize> =
         class.iter().zip(0..).filter_map(|(it, at)| Some((it.row.clone()?, at))).collect();
     let mut by_name: HashMap<String, BTreeSet<usize>> = HashMap::new();
@@ -20,7 +19,7 @@ pub fn merge(class: &mut Vec<StudentMarks>, newer: &[StudentMarks]) -> Vec<Strin
             by_name.entry(squeezed(name)).or_default().insert(at);
         }
     }
-    let (mut lines, mut replaced) = (Vec::new(), BTreeSet::new());
+    let (mut places, mut replaced) = (Vec::new(), BTreeSet::new());
     for student in newer {
         let namesakes =
             [&student.name, &student.handed_in_as].map(|name| by_name.get(&squeezed(name)));
@@ -38,35 +37,50 @@ pub fn merge(class: &mut Vec<StudentMarks>, newer: &[StudentMarks]) -> Vec<Strin
         match student.row.as_ref().and_then(|row| by_row.get(row).copied()).or(only) {
             Some(at) => {
                 replaced.insert(at);
-                lines.extend(replace(&mut class[at], student));
+                replace(&mut class[at], student);
+                places.push(at);
             }
             None => {
-                if earlier_count > 0 {
-                    lines.push(format!(
-                        "{} is new, with {}.",
-                        student.name,
-                        shown(student.marks.score())
-                    ));
-                }
+                places.push(class.len());
                 class.push(student.clone());
             }
         }
     }
-    let kept: Vec<&StudentMarks> =
-        (0..earlier_count).filter(|at| !replaced.contains(at)).map(|at| &class[at]).collect();
-    if earlier_count > 0 && lines.is_empty() {
+    places
+}
+
+/// Notes each student's total for the next run. Returns a line for each total that has changed, and one for the students
+/// who are not at the `places` of this run.
+pub fn note_changes(class: &mut ClassMarks, places: &[usize]) -> Vec<String> {
+    let totals: Vec<Total> = class.students.iter().map(|student| class.total(student)).collect();
+    let is_first_run = class.students.iter().all(|student| student.last_total.is_none());
+    let mut lines = Vec::new();
+    for (student, new) in class.students.iter_mut().zip(totals) {
+        match student.last_total.replace(new) {
+            Some(old) if old != new => {
+                student.earlier_scores.extend(old.mark());
+                lines.push(format!("{} had {old}, and now has {new}.", student.name));
+            }
+            None if !is_first_run => lines.push(format!("{} is new, with {new}.", student.name)),
+            _ => {}
+        }
+    }
+    if !is_first_run && lines.is_empty() {
         lines.push("No mark has changed.".to_owned());
     }
-    if !kept.is_empty() {
-        lines.push(format!(
-            "Not marked again, and kept: {}.",
-            counted(kept.len(), "student", "students")
-        ));
-    }
-    let outdated = kept
+    let places: BTreeSet<&usize> = places.iter().collect();
+    let kept: Vec<&StudentMarks> = class
+        .students
         .iter()
-        .filter(|student| newer.first().is_some_and(|it| it.terms != student.terms))
-        .count();
+        .enumerate()
+        .filter(|(at, _)| !places.contains(at))
+        .map(|(_, it)| it)
+        .collect();
+    if !kept.is_empty() {
+        let students = counted(kept.len(), "student", "students");
+        lines.push(format!("Not marked again, and kept: {students}."));
+    }
+    let outdated = kept.iter().filter(|student| student.terms != class.terms).count();
     if outdated > 0 {
         lines.push(format!(
             "Of those, {outdated} had another form of the assignment, or another seed."
@@ -84,30 +98,20 @@ fn may_be_same_student(earlier: &StudentMarks, newer: &StudentMarks) -> bool {
             || (earlier.handed_in_as == newer.handed_in_as && earlier.name != newer.name))
 }
 
-/// Replaces a student's marks, and returns a line if the score changes. It keeps what only the export
-/// of the whole class knew: the name, the id, and that the same work was late.
-fn replace(earlier: &mut StudentMarks, newer: &StudentMarks) -> Option<String> {
-    let (old, new) = (earlier.marks.score(), newer.marks.score());
+/// Replaces a student's marks. It keeps what only the export of the whole class knew: the name, the id, where the
+/// feedback goes, and when the same work was handed in.
+fn replace(earlier: &mut StudentMarks, newer: &StudentMarks) {
     let mut student = newer.clone();
     student.page = earlier.page.take();
+    student.feedback_name = student.feedback_name.or(earlier.feedback_name.take());
+    student.last_total = earlier.last_total;
     student.earlier_scores = std::mem::take(&mut earlier.earlier_scores);
-    if old != new
-        && let Some(old) = old
-    {
-        student.earlier_scores.push(old);
-    }
     if student.row.is_none() && student.id.is_none() {
         (student.name, student.id) = (earlier.name.clone(), earlier.id.take());
     }
-    student.is_late |= earlier.is_late && student.marks.fingerprint == earlier.marks.fingerprint;
-    *earlier = student;
-    if old == new {
-        None
-    } else {
-        Some(format!("{} had {}, and now has {}.", earlier.name, shown(old), shown(new)))
+    if student.marks.code == earlier.marks.code {
+        student.is_late |= earlier.is_late;
+        student.handed_in_at = student.handed_in_at.or(earlier.handed_in_at);
     }
-}
-
-fn shown(score: Option<Points>) -> String {
-    score.map_or("no mark".to_owned(), |score| score.to_string())
+    *earlier = student;
 }

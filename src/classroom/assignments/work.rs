@@ -7,11 +7,12 @@ use std::path::{Path, PathBuf};
 use encoding_rs::UTF_8;
 use tempfile::TempDir;
 
-use super::definition::{Assignment, InnerPath, Provided};
+use super::definition::{Assignment, InnerPath, Provided, TestEntry};
 use super::dictionary::{self, LetterCase};
 use super::lms::archive::{ArchiveError, is_other_archive, is_zip, unpack};
 use super::lms::class::HandedIn;
 use super::lms::file_names::{Origin, is_a_name_for, without_number};
+use super::source::{SourceFile, Sources};
 use crate::process::{
     Allowance, CopyError, PrivateFolder, copy_tree, file_name, make_parent, temporary_folder,
     visible_files,
@@ -53,6 +54,11 @@ struct StudentFile {
 }
 
 impl StudentFile {
+    /// Checks whether the file has the extension of one of the assignment's files.
+    fn is_code(&self, assignment: &Assignment) -> bool {
+        assignment.file.files.iter().any(|expected| expected.extension() == self.name.extension())
+    }
+
     /// Returns the file's text, which is empty if the file cannot be read.
     fn text(&self) -> String {
         UTF_8.decode(&fs::read(&self.path).unwrap_or_default()).0.into_owned()
@@ -72,6 +78,8 @@ pub struct Work {
     pub present: Vec<InnerPath>,
     /// The text of those files, joined.
     pub source: String,
+    /// Those files, and the student's other code.
+    pub code: Vec<SourceFile>,
     /// The names under which the student's code seems to read the word list.
     pub list_names: Vec<PathBuf>,
     /// What the teacher and the student should know of how the files were read.
@@ -92,6 +100,7 @@ impl Work {
                 folder: PrivateFolder::copy_of(&handed_in.uploads[0].path)?,
                 present: Vec::new(),
                 source: String::new(),
+                code: Vec::new(),
                 list_names: Vec::new(),
                 notes: Vec::new(),
                 listing: String::new(),
@@ -109,6 +118,7 @@ impl Work {
         dictionary::write(&path, &list_names, LetterCase::Lower, assignment)?;
         Ok(Self {
             source: chosen.iter().map(|it| it.file.text()).collect(),
+            code: sources(&chosen, &search.files, assignment),
             list_names,
             present: chosen.iter().map(|it| it.expected.clone()).collect(),
             listing: listed(search.files.iter()),
@@ -116,27 +126,62 @@ impl Work {
             folder,
         })
     }
+
+    /// Copies the built work for one test, with that test's own files. What the test changes is seen by no other.
+    pub fn copy_for(
+        &self,
+        test: &TestEntry,
+        assignment: &Assignment,
+    ) -> Result<PrivateFolder, WorkError> {
+        let folder = PrivateFolder::copy_of(&self.folder.path())?;
+        for (name, source) in assignment.file.provided.iter().chain(&test.provided) {
+            provide(&folder.path().join(&**name), source, assignment)?;
+        }
+        // A test's own dictionary must be found under each name that the assignment's has.
+        if let Some(source) = assignment.file.words.as_ref().and_then(|it| test.provided.get(it)) {
+            for name in self.list_names.iter().chain(&dictionary::given_names(assignment)) {
+                provide(&folder.path().join(name), source, assignment)?;
+            }
+        }
+        Ok(folder)
+    }
+}
+
+/// Collects the chosen files, and then the student's other files of the same kinds.
+fn sources(
+    chosen: &[ChosenFile<'_>],
+    files: &[StudentFile],
+    assignment: &Assignment,
+) -> Vec<SourceFile> {
+    let mut sources = Sources::default();
+    for ChosenFile { expected, file } in chosen {
+        sources.add(expected, || file.text(), true);
+    }
+    for file in files.iter().filter(|file| file.is_code(assignment)) {
+        let is_provided =
+            assignment.all_provided().any(|(name, _)| is_a_name_for(&file.name, name));
+        if !is_provided && chosen.iter().all(|it| it.file.path != file.path) {
+            sources.add(&file.name, || file.text(), false);
+        }
+    }
+    sources.files
 }
 
 /// Joins the text of the chosen files and of every file that has an expected file's extension.
 fn all_code(chosen: &[ChosenFile<'_>], files: &[StudentFile], assignment: &Assignment) -> String {
-    let expected = &assignment.file.files;
-    let is_code =
-        |file: &&StudentFile| expected.iter().any(|it| it.extension() == file.name.extension());
     let chosen = chosen.iter().map(|it| &it.file);
-    chosen.chain(files.iter().filter(is_code)).map(StudentFile::text).collect()
+    chosen
+        .chain(files.iter().filter(|file| file.is_code(assignment)))
+        .map(StudentFile::text)
+        .collect()
 }
 
 /// Makes a private folder with the teacher's files in it.
 pub fn provided_folder(assignment: &Assignment) -> Result<PrivateFolder, FileError> {
     let folder = PrivateFolder::new()?;
-    for (name, provided) in &assignment.provided {
-        let path = folder.path().join(&**name);
-        match provided {
-            Provided::BuiltIn(text) => write(&path, text)?,
-            Provided::Own(own) => copy_tree(own, &path, &mut { Allowance::ONE_SUBMISSION })
-                .map_err(|error| FileError::reading(own)(std::io::Error::other(error)))?,
-        }
+    for (name, source) in &assignment.file.provided {
+        provide(&folder.path().join(&**name), source, assignment)
+            .map_err(|error| FileError::reading(source.as_ref())(std::io::Error::other(error)))?;
     }
     dictionary::write(
         &folder.path(),
@@ -145,6 +190,13 @@ pub fn provided_folder(assignment: &Assignment) -> Result<PrivateFolder, FileErr
         assignment,
     )?;
     Ok(folder)
+}
+
+fn provide(path: &Path, source: &str, assignment: &Assignment) -> Result<(), CopyError> {
+    match assignment.provided_from(source) {
+        Provided::BuiltIn(text) => Ok(write(path, text)?),
+        Provided::Own(own) => copy_tree(&own, path, &mut { Allowance::ONE_SUBMISSION }),
+    }
 }
 
 fn write(path: &Path, text: &str) -> Result<(), FileError> {
@@ -298,7 +350,7 @@ impl FileSearch {
         }
         let extension = expected.extension().unwrap_or_default().to_string_lossy();
         let is_provided =
-            |file: &Path| assignment.provided.iter().any(|(name, _)| is_a_name_for(file, name));
+            |file: &Path| assignment.all_provided().any(|(name, _)| is_a_name_for(file, name));
         self.files
             .iter()
             .filter(|it| has_extension(&it.name, &extension) && !is_provided(&it.name))

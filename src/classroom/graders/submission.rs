@@ -78,7 +78,7 @@ impl Submission {
     /// one out changes no other.
     fn launch_for(&self, check: &str, host: &Host) -> Launch {
         let seeds = self.plan.seed.map(|seed| {
-            *host.chance() = Chance::from_seed(seed.0).branch(check);
+            *host.chance() = Chance::from_seed(seed.for_check(check).0).branch(check);
             Rc::new(RefCell::new(host.chance().branch("program")))
         });
         let time_budget = TimeBudget::new(self.launch.time_budget.one_turn);

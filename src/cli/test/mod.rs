@@ -12,11 +12,10 @@ use super::class::{
 use super::context::parse_seconds;
 use super::{Context, Failure, Outcome, outputs};
 use crate::classroom::assignments::{Examiner, transcript_checks};
-use crate::process::Command;
+use crate::process::{Command, Seeders};
 use crate::report::{Check, Sheet};
 use crate::support::chance::Seed;
 use crate::support::files::{self, FileError};
-use crate::support::interrupt::Interrupted;
 use crate::support::printable::printable;
 use crate::transcript::{
     self, Commands, Document, Fault, NOTHING_TO_RUN, Replay, Run, check_program,
@@ -76,7 +75,11 @@ pub fn run(arguments: &TestArguments, context: &Context) -> Outcome {
     refuse_settings(&context.settings)?;
     let program = program.clone().with_memory_mib(arguments.class.memory_mib());
     let interrupt = &context.interrupt;
-    let check = |run: &Run, program: &Command| check_program(run, program, timeout, interrupt);
+    let seeders = Seeders::default();
+    let check = |run: &Run, program: &Command| -> Result<Option<Fault>, Failure> {
+        let program = seeders.seed(program.clone(), run.recorded_seed(), interrupt)?;
+        Ok(check_program(run, &program, timeout, interrupt)?)
+    };
     let Some(submissions) = arguments.class.submissions(context)? else {
         let workplaces = Workplaces::prepare([&program], None, &arguments.class)?;
         let (program, _copy) = workplaces.place(program, Path::new("."))?;
@@ -95,7 +98,7 @@ pub fn run(arguments: &TestArguments, context: &Context) -> Outcome {
         return Err(Failure::new(NOTHING_TO_RUN));
     }
     let examiner = Examiner::Transcripts(documents);
-    // Transcripts leave nothing to chance, so any seed will do.
+    // A recording has its own seed, so any seed will do here.
     let examination = Examination { examiner, command: program, seed: Seed(0), timeout };
     examine_class(examination, &submissions, &arguments.class, &arguments.reports, context)
 }
@@ -180,10 +183,10 @@ fn test_document(
     Ok(transcript_checks(document, &faults))
 }
 
-fn faults(
+fn faults<E>(
     document: &Document,
-    check: impl Fn(&Run) -> Result<Option<Fault>, Interrupted>,
-) -> Result<Vec<Option<Fault>>, Interrupted> {
+    check: impl Fn(&Run) -> Result<Option<Fault>, E>,
+) -> Result<Vec<Option<Fault>>, E> {
     document.runs.iter().map(check).collect()
 }
 

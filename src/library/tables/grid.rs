@@ -12,7 +12,7 @@ use crate::language::values::iteration::{Sequence, to_array};
 use crate::language::values::list::is_array_or_list;
 use crate::language::{Native, closest, mismatch};
 use crate::support::memory::check_room;
-use crate::support::table::{BYTE_ORDER_MARK, Table, never_a_formula};
+use crate::support::table::{BYTE_ORDER_MARK, Table, never_a_formula, write_rows};
 
 const MAX_DECIMALS: usize = 3;
 /// Rounding would make a smaller float 0, and a larger one is better read with its exponent.
@@ -114,18 +114,15 @@ impl Grid {
 
     pub fn to_csv(&self, engine: &Engine) -> Native<String> {
         let guarded = |text: String| if is_number(&text) { text } else { never_a_formula(text) };
-        let mut writer = csv::Writer::from_writer(Vec::new());
+        let mut rows: Vec<Vec<String>> = Vec::new();
         if !self.header.is_empty() {
-            writer.write_record(self.header.iter().cloned().map(guarded)).map_err(thrown)?;
+            rows.push(self.header.iter().cloned().map(guarded).collect());
         }
         for row in &self.rows {
-            let cells = row
-                .iter()
-                .map(|cell| text_of(engine, cell).map(guarded))
-                .collect::<Native<Vec<_>>>()?;
-            writer.write_record(cells).map_err(thrown)?;
+            let cells = row.iter().map(|cell| text_of(engine, cell).map(guarded));
+            rows.push(cells.collect::<Native<_>>()?);
         }
-        let text = String::from_utf8(writer.into_inner().map_err(thrown)?).map_err(thrown)?;
+        let text = write_rows(&rows, b',');
         Ok(if text.is_ascii() { text } else { format!("{BYTE_ORDER_MARK}{text}") })
     }
 }

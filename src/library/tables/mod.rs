@@ -15,7 +15,9 @@ use crate::language::values::iteration::Sequence;
 use crate::language::{Host, Native};
 use crate::support::files::{FileError, write_atomically};
 use crate::support::platform::IS_BROWSER;
-use crate::support::table::{read_rows, without_formula_guard, without_separator_line};
+use crate::support::table::{
+    read_rows, row_with_open_quote, without_formula_guard, without_separator_line,
+};
 use grid::Grid;
 
 #[export_module]
@@ -114,15 +116,19 @@ pub mod tables {
 enum BadTable {
     #[error("two columns have the name {0:?}")]
     RepeatedName(String),
+    #[error("row {0} has a quote that is never closed")]
+    OpenQuote(usize),
     #[error("row {row} has {cell:?} in column {column}, which has no name in the header")]
     UnnamedCell { row: usize, column: usize, cell: String },
 }
 
 fn records(text: &str) -> Result<Array, BadTable> {
+    let text = without_separator_line(text);
+    if let Some(row) = row_with_open_quote(text) {
+        return Err(BadTable::OpenQuote(row));
+    }
     let is_blank = |cell: &String| cell.trim().is_empty();
-    let mut rows = (1..)
-        .zip(read_rows(without_separator_line(text)).0)
-        .filter(|(_, cells)| !cells.iter().all(is_blank));
+    let mut rows = (1..).zip(read_rows(text).0).filter(|(_, cells)| !cells.iter().all(is_blank));
     let Some((_, header)) = rows.next() else { return Ok(Array::new()) };
     let names: Vec<&str> = header.iter().map(|name| without_formula_guard(name.trim())).collect();
     let mut seen = HashSet::new();

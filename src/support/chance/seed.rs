@@ -30,6 +30,16 @@ impl Seed {
         }
     }
 
+    /// Returns the seed for one check, which may be shown to a student: it reveals nothing of a private seed. It is its
+    /// own seed for that check, so `--seed` with it repeats the check.
+    pub fn for_check(self, name: &str) -> Self {
+        if self.is_private() {
+            Self(digest(&[b"check", &self.0.to_be_bytes(), name.as_bytes()]) % LEAST_PRIVATE)
+        } else {
+            self
+        }
+    }
+
     /// Returns the seed to give to a student's program. It reveals nothing of this seed.
     pub fn for_program(self) -> u32 {
         digest(&[b"program", &self.0.to_be_bytes()]) as u32

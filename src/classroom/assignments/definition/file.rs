@@ -1,16 +1,16 @@
 //! An assignment as its TOML file has it. `docs/assignments.md` describes each key.
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::num::NonZeroU64;
 use std::path::{Component, Path, PathBuf};
 use std::time::Duration;
 
-use serde::de::{Error, MapAccess, Visitor};
+use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
 use crate::classroom::arena::{Role, Solver};
-use crate::classroom::assignments::points::Points;
+use crate::classroom::assignments::deadline::{LatePenalty, Moment};
+use crate::classroom::assignments::points::{Percentage, Points};
 use crate::classroom::graders::Parameters;
 use crate::games::rules::Preset;
 use crate::process::Command;
@@ -40,6 +40,13 @@ pub struct AssignmentFile {
     pub seed: Option<Seed>,
     pub timeout: Option<Seconds>,
     pub memory: Option<NonZeroU64>,
+    #[serde(default, deserialize_with = "some_moment")]
+    pub due: Option<Moment>,
+    #[serde(default)]
+    pub late_days: u32,
+    pub late_penalty: Option<LatePenalty>,
+    /// What a transcript's test loses if only spacing or letter case differ. Without it, the test fails.
+    pub spacing_and_case_penalty: Option<Percentage>,
     pub parts: Vec<PartEntry>,
 }
 
@@ -48,6 +55,8 @@ pub struct AssignmentFile {
 pub struct PartEntry {
     pub name: String,
     pub choice: Option<String>,
+    /// The most points for a part that the teacher marks.
+    pub manual: Option<Points>,
     #[serde(default)]
     pub parameters: Parameters,
     #[serde(default)]
@@ -57,16 +66,65 @@ pub struct PartEntry {
 }
 
 #[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(try_from = "TestKeys")]
 pub struct TestEntry {
-    /// The test's name is put before the name of each of its checks.
+    /// This is put before the name of each of a grader's checks.
     pub name: Option<String>,
-    pub grader: PathBuf,
-    #[serde(deserialize_with = "command")]
+    pub examiner: ExaminerPath,
     pub command: Command,
     pub files: Option<Vec<InnerPath>>,
-    #[serde(deserialize_with = "in_order")]
+    /// The teacher's files for this test alone.
+    pub provided: BTreeMap<InnerPath, String>,
+    /// The points of each check, by its name. A transcript is one check.
     pub points: Vec<(String, Points)>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ExaminerPath {
+    Grader(PathBuf),
+    Transcript(PathBuf),
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct TestKeys {
+    name: Option<String>,
+    grader: Option<PathBuf>,
+    transcript: Option<PathBuf>,
+    #[serde(deserialize_with = "command")]
+    command: Command,
+    files: Option<Vec<InnerPath>>,
+    #[serde(default)]
+    provided: BTreeMap<InnerPath, String>,
+    points: toml::Value,
+}
+
+impl TryFrom<TestKeys> for TestEntry {
+    type Error = String;
+
+    fn try_from(keys: TestKeys) -> Result<Self, String> {
+        let TestKeys { mut name, grader, transcript, command, files, provided, points } = keys;
+        let (examiner, checks) = match (grader, transcript, points) {
+            (Some(grader), None, toml::Value::Table(checks)) => {
+                (ExaminerPath::Grader(grader), Vec::from_iter(checks))
+            }
+            (Some(_), None, _) => {
+                return Err("a grader's `points` are a table of checks and their points".to_owned());
+            }
+            (None, Some(path), points) => {
+                let stem = || path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+                let name = name.take().unwrap_or_else(stem);
+                (ExaminerPath::Transcript(path), vec![(name, points)])
+            }
+            _ => return Err("a test needs either `grader` or `transcript`".to_owned()),
+        };
+        let read = |(check, points): (String, toml::Value)| match Points::deserialize(points) {
+            Ok(points) => Ok((check, points)),
+            Err(error) => Err(format!("the points of {check:?}: {}", error.message())),
+        };
+        let points = checks.into_iter().map(read).collect::<Result<_, _>>()?;
+        Ok(Self { name, examiner, command, files, provided, points })
+    }
 }
 
 #[derive(Debug, Deserialize)]
@@ -92,6 +150,20 @@ pub struct ContestEntry {
     pub time_limit: Option<Seconds>,
 }
 
+impl TestEntry {
+    /// Returns the name under which one of the test's checks is shown.
+    pub fn name_of(&self, check: &str) -> String {
+        self.name.as_ref().map_or(check.to_owned(), |prefix| format!("{prefix}: {check}"))
+    }
+}
+
+impl ContestEntry {
+    /// A contest that gives points by its mean has a leaderboard too.
+    pub fn is_ranked(&self) -> bool {
+        self.full_at.is_some()
+    }
+}
+
 impl PartEntry {
     /// The graders of the word games take the words' length as a parameter.
     pub fn plays_with_words(&self) -> bool {
@@ -100,7 +172,8 @@ impl PartEntry {
 
     pub fn max_score(&self) -> Points {
         let of_tests = self.tests.iter().flat_map(|test| &test.points).map(|&(_, points)| points);
-        of_tests.chain(self.contests.iter().map(|contest| contest.points)).sum()
+        let of_contests = self.contests.iter().map(|contest| contest.points);
+        of_tests.chain(of_contests).chain(self.manual).sum()
     }
 }
 
@@ -165,23 +238,16 @@ fn commands<'a, D: Deserializer<'a>>(deserializer: D) -> Result<Vec<Command>, D:
     lines.iter().map(|line| line.parse().map_err(D::Error::custom)).collect()
 }
 
-/// Reads a table of checks and their points, keeping the file's order.
-fn in_order<'a, D: Deserializer<'a>>(deserializer: D) -> Result<Vec<(String, Points)>, D::Error> {
-    struct InOrder;
-
-    impl<'a> Visitor<'a> for InOrder {
-        type Value = Vec<(String, Points)>;
-
-        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-            f.write_str("a table of checks and their points")
-        }
-
-        fn visit_map<Table: MapAccess<'a>>(
-            self,
-            mut table: Table,
-        ) -> Result<Self::Value, Table::Error> {
-            std::iter::from_fn(|| table.next_entry().transpose()).collect()
+fn some_moment<'a, D: Deserializer<'a>>(deserializer: D) -> Result<Option<Moment>, D::Error> {
+    let written = match toml::Value::deserialize(deserializer)? {
+        toml::Value::Datetime(written) => Some(written),
+        toml::Value::String(text) => text.parse().ok(),
+        _ => None,
+    };
+    match written.and_then(Moment::from_toml) {
+        Some(moment) => Ok(Some(moment)),
+        None => {
+            Err(D::Error::custom("expected a date, as in 2026-11-20 or 2026-11-20T23:59:00-08:00"))
         }
     }
-    deserializer.deserialize_map(InOrder)
 }

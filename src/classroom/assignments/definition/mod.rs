@@ -2,6 +2,7 @@
 
 mod built_in;
 mod file;
+mod own_files;
 mod validation;
 
 use std::collections::BTreeMap;
@@ -9,7 +10,8 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::Duration;
 
-use super::examiner::{Examiner, transcript_checks};
+use super::deadline::{Deadline, LatePenalty};
+use super::examiner::Examiner;
 use super::points::Points;
 use crate::classroom::arena::BackgroundConsole;
 use crate::classroom::graders::{
@@ -19,14 +21,13 @@ use crate::games::rules::{BadGame, Dictionary, Game, Variant};
 use crate::language::Host;
 use crate::process::{Command, DEFAULT_MEMORY_MIB, NotInstalled};
 use crate::support::chance::{Chance, Seed};
-use crate::support::digest::digest;
 use crate::support::files::{self, FileError};
 use crate::support::interrupt::Interrupt;
 use crate::support::memory::MemoryLimit;
-use crate::transcript::check_program;
+use built_in::built_in_assignment;
 pub use built_in::built_in_file;
-use built_in::{BUILT_IN_PREFIX, built_in_assignment};
-pub use file::{AssignmentFile, ContestEntry, InnerPath, PartEntry, TestEntry};
+pub use file::{AssignmentFile, ContestEntry, ExaminerPath, InnerPath, PartEntry, TestEntry};
+pub use own_files::Provided;
 
 /// In a command, this stands for the student's files that the command builds or runs.
 pub const FILES_PLACEHOLDER: &str = "{files}";
@@ -61,14 +62,6 @@ pub struct OwnDictionary {
     pub bytes: Vec<u8>,
 }
 
-/// Where one of the teacher's files comes from.
-#[derive(Debug)]
-pub enum Provided {
-    BuiltIn(&'static str),
-    /// A file or a folder.
-    Own(PathBuf),
-}
-
 #[derive(Debug)]
 pub struct Assignment {
     /// The assignment's name or path, as it was typed.
@@ -83,8 +76,9 @@ pub struct Assignment {
     /// Its words are both the secrets and the guesses, since students get one list.
     pub(super) dictionary: Dictionary,
     pub(super) own_dictionary: Option<OwnDictionary>,
-    pub(super) provided: Vec<(InnerPath, Provided)>,
-    pub(super) examiners: BTreeMap<PathBuf, Examiner>,
+    pub(super) examiners: BTreeMap<ExaminerPath, Examiner>,
+    /// A digest of all that the marks of the checks depend on, apart from a student's work.
+    pub(super) fingerprint: u64,
 }
 
 impl Assignment {
@@ -111,9 +105,11 @@ impl Assignment {
     /// Makes the assignment that a lone grader, or some transcripts, stand for. It runs `command` in each
     /// student's whole folder, and gives a point for each check.
     pub fn of_examiner(examiner: Examiner, command: Command, overrides: Overrides) -> Self {
+        let unnamed = ExaminerPath::Grader(PathBuf::new());
         let test = TestEntry {
             name: None,
-            grader: PathBuf::new(),
+            examiner: unnamed.clone(),
+            provided: BTreeMap::new(),
             command,
             files: None,
             points: Vec::new(),
@@ -121,13 +117,14 @@ impl Assignment {
         let part = PartEntry {
             name: String::new(),
             choice: None,
+            manual: None,
             parameters: Parameters::default(),
             tests: vec![test],
             contests: Vec::new(),
         };
         let mut assignment =
             Self::of_file(AssignmentFile { parts: vec![part], ..Default::default() });
-        assignment.examiners.insert(PathBuf::new(), examiner);
+        assignment.examiners.insert(unnamed, examiner);
         assignment.apply(overrides);
         assignment
     }
@@ -142,7 +139,7 @@ impl Assignment {
             memory_mib: file.memory.map_or(DEFAULT_MEMORY_MIB, Into::into),
             dictionary: Dictionary::new(Dictionary::built_in().answers().clone()),
             own_dictionary: None,
-            provided: Vec::new(),
+            fingerprint: 0,
             examiners: BTreeMap::new(),
             file,
         }
@@ -163,10 +160,20 @@ impl Assignment {
         self.file.seed
     }
 
-    /// Returns a digest that changes with the assignment's text, its words or its seed.
-    pub(super) fn fingerprint(&self) -> u64 {
-        let words = self.own_dictionary.as_ref().map_or(&[][..], |own| &own.bytes);
-        digest(&[self.text.as_bytes(), words, &self.seed.0.to_be_bytes()])
+    /// Keeps only the parts with these names. The result has a title of its own, so that its marks are never mixed with
+    /// those of the whole.
+    pub fn keep_parts(&mut self, names: &[String]) -> Result<(), AssignmentError> {
+        let is_named = |part: &PartEntry, name: &String| part.name.eq_ignore_ascii_case(name);
+        let parts = &mut self.file.parts;
+        if let Some(name) = names.iter().find(|name| !parts.iter().any(|it| is_named(it, name))) {
+            let known: Vec<&String> = parts.iter().map(|part| &part.name).collect();
+            let mistake = format!("there is no part {name:?}; there are {known:?}");
+            return Err(AssignmentError::Mistake { name: self.name.clone(), mistake });
+        }
+        parts.retain(|part| names.iter().any(|name| is_named(part, name)));
+        let kept: Vec<&str> = parts.iter().map(|part| part.name.as_str()).collect();
+        self.file.title += &format!(" ({})", kept.join(", "));
+        Ok(())
     }
 
     /// Finds what the file refers to, and refuses whatever could not work.
@@ -176,10 +183,11 @@ impl Assignment {
         interrupt: &Interrupt,
     ) -> Result<Self, AssignmentError> {
         self.apply(overrides);
-        match self.find_files().and_then(|()| validation::check(&self, interrupt)) {
-            Ok(()) => Ok(self),
-            Err(mistake) => Err(AssignmentError::Mistake { name: self.name, mistake }),
+        if let Err(mistake) = self.find_files().and_then(|()| validation::check(&self, interrupt)) {
+            return Err(AssignmentError::Mistake { name: self.name, mistake });
         }
+        self.fingerprint = self.take_fingerprint()?;
+        Ok(self)
     }
 
     fn apply(&mut self, overrides: Overrides) {
@@ -204,36 +212,16 @@ impl Assignment {
         self.takes_whole_folder()
     }
 
-    fn find_files(&mut self) -> Result<(), String> {
-        for (name, source) in &self.file.provided {
-            let path = self.folder.join(source);
-            let provided = match built_in_file(source) {
-                Some(text) => Provided::BuiltIn(text),
-                None if !source.starts_with(BUILT_IN_PREFIX) && path.exists() => {
-                    Provided::Own(path)
-                }
-                None => return Err(format!("there is no file {source} to provide")),
-            };
-            self.provided.push((name.clone(), provided));
-        }
-        for test in self.file.parts.iter().flat_map(|part| &part.tests) {
-            let grader =
-                Grader::find(&test.grader, &self.folder).map_err(|error| error.to_string())?;
-            self.examiners.insert(test.grader.clone(), Examiner::Grader(grader));
-        }
-        Ok(())
-    }
-
     pub fn title(&self) -> &str {
         &self.file.title
     }
 
-    /// Returns the teacher's files, which no student's program may read and no output may replace.
-    pub fn inputs(&self) -> Vec<PathBuf> {
-        let provided = self.file.provided.values().map(|source| self.folder.join(source));
-        let graders = self.examiners.keys().map(|grader| self.folder.join(grader));
-        let own = [PathBuf::from(&self.name), self.folder.clone()];
-        provided.chain(graders).chain(self.dictionary_path()).chain(own).collect()
+    pub(super) fn deadline(&self) -> Deadline {
+        let daily_penalty = self.file.late_penalty.map(|penalty| match penalty {
+            LatePenalty::Points(points) => points,
+            LatePenalty::Share(share) => share.of(self.max_score()),
+        });
+        Deadline { due: self.file.due, allowed_days: self.file.late_days, daily_penalty }
     }
 
     /// Groups the indexes of the parts by their `choice`. A part without one is a group of its own.
@@ -265,9 +253,13 @@ impl Assignment {
     }
 
     pub(super) fn commands(&self) -> impl Iterator<Item = &Command> {
-        let tests = self.file.parts.iter().flat_map(|part| &part.tests).map(|test| &test.command);
+        let tests = self.tests().map(|test| &test.command);
         let contests = self.contests().filter_map(|contest| contest.command.as_ref());
         self.file.needs.iter().chain(&self.file.build).chain(tests).chain(contests)
+    }
+
+    pub(super) fn tests(&self) -> impl Iterator<Item = &TestEntry> {
+        self.file.parts.iter().flat_map(|part| &part.tests)
     }
 
     pub(super) fn contests(&self) -> impl Iterator<Item = &ContestEntry> {
@@ -291,37 +283,24 @@ impl Assignment {
         contest.game.game(&variant, |_| self.dictionary.clone())
     }
 
-    /// Runs a test's checks on `command`: those that `only` names, or else all.
-    pub(super) fn examine(
+    /// Runs the checks of a grader on `command`: those that `only` names, or else all.
+    pub(super) fn run_grader(
         &self,
+        grader: &Grader,
         part: &PartEntry,
-        test: &TestEntry,
         command: Command,
         only: Option<Vec<String>>,
+        seed: Seed,
         interrupt: &Interrupt,
     ) -> Result<GraderRun, GraderError> {
-        let grader = match &self.examiners[&test.grader] {
-            Examiner::Grader(grader) => grader,
-            Examiner::Transcripts(documents) => {
-                let mut run = GraderRun::default();
-                for document in documents {
-                    let check = |it| check_program(it, &command, self.timeout, interrupt);
-                    // The caller notices an interrupt, and then drops the run.
-                    let faults: Vec<_> =
-                        document.runs.iter().map_while(|it| check(it).ok()).collect();
-                    run.checks.extend(transcript_checks(document, &faults));
-                }
-                return Ok(run);
-            }
-        };
         // A lone grader hands out no word list, so it plays with all the built-in ones.
         let has_one_list = self.own_dictionary.is_some() || !self.takes_whole_folder();
         let dictionary = if has_one_list { Some(self.dictionary.clone()) } else { None };
-        let chance = Chance::from_seed(self.seed.0);
+        let chance = Chance::from_seed(seed.0);
         let host = Host::new(Rc::new(BackgroundConsole), interrupt.clone(), chance, dictionary);
         host.memory_limit.set(MemoryLimit::for_this_system());
         let only = only.map(FromIterator::from_iter);
-        let plan = CheckPlan { only, seed: Some(self.seed), parameters: part.parameters.clone() };
+        let plan = CheckPlan { only, seed: Some(seed), parameters: part.parameters.clone() };
         grader.run(&Submission::new(Launch::new(command, self.timeout), plan), &host)
     }
 }

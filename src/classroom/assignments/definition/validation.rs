@@ -3,8 +3,10 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::{Assignment, ContestEntry, InnerPath, PartEntry};
+use super::{Assignment, ContestEntry, ExaminerPath, InnerPath, PartEntry};
 use crate::classroom::arena::Role;
+use crate::classroom::assignments::examiner::Examiner;
+use crate::classroom::assignments::manual_columns::{self, is_same_header};
 use crate::language::closest;
 use crate::process::Command;
 use crate::support::interrupt::Interrupt;
@@ -17,8 +19,7 @@ pub fn check(assignment: &Assignment, interrupt: &Interrupt) -> Result<(), Strin
     if file.files.is_empty() || file.parts.is_empty() {
         return Err("an assignment needs at least one of `files` and one of `parts`".to_owned());
     }
-    if let Some((both, _)) = assignment.provided.iter().find(|(name, _)| file.files.contains(name))
-    {
+    if let Some((both, _)) = assignment.all_provided().find(|(name, _)| file.files.contains(name)) {
         return Err(format!("{} is both handed in and provided", both.display()));
     }
     let is_plain =
@@ -47,8 +48,9 @@ pub fn check(assignment: &Assignment, interrupt: &Interrupt) -> Result<(), Strin
 /// A word that looks like one of the assignment's files must be one.
 fn check_command(assignment: &Assignment, command: &Command) -> Result<(), String> {
     let file = &assignment.file;
+    let provided = assignment.all_provided().map(|(name, _)| name);
     let known: Vec<&Path> =
-        file.files.iter().chain(file.provided.keys()).chain(&file.words).map(|it| &**it).collect();
+        file.files.iter().chain(provided).chain(&file.words).map(|it| &**it).collect();
     let words = command.arguments().iter().map(|word| word.to_string_lossy().into_owned());
     let own_program =
         if command.find_program() == Ok(None) { Some(command.program()) } else { None };
@@ -76,17 +78,26 @@ fn check_part(
     part: &PartEntry,
     interrupt: &Interrupt,
 ) -> Result<(), String> {
+    if part.manual.is_some() {
+        return check_manual_part(assignment, part);
+    }
     if part.tests.iter().all(|test| test.points.is_empty()) && part.contests.is_empty() {
-        return Err("it has no test or contest with points".to_owned());
+        return Err("it has no test or contest with points, and no `manual`".to_owned());
     }
     let mut parameters = Vec::new();
     for test in &part.tests {
         check_files(assignment, test.files.iter().flatten())?;
+        let (ExaminerPath::Grader(name), Examiner::Grader(grader)) =
+            (&test.examiner, &assignment.examiners[&test.examiner])
+        else {
+            continue;
+        };
         // Asked for no checks, a grader only reports the checks and parameters that it has.
+        let (command, no_checks) = (test.command.clone(), Some(Vec::new()));
         let offered =
-            assignment.examine(part, test, test.command.clone(), Some(Vec::new()), interrupt);
+            assignment.run_grader(grader, part, command, no_checks, assignment.seed, interrupt);
         let offered = offered.map_err(|error| error.to_string())?;
-        let owner = format!("the grader {}", test.grader.display());
+        let owner = format!("the grader {}", name.display());
         for (name, _) in &test.points {
             expect_among(name, &offered.check_names, &owner, "check")?;
             if offered.check_names.iter().filter(|other| *other == name).count() > 1 {
@@ -101,6 +112,22 @@ fn check_part(
     for contest in &part.contests {
         let checked = check_contest(assignment, contest);
         checked.map_err(|mistake| format!("the contest {:?} {mistake}", contest.name))?;
+    }
+    Ok(())
+}
+
+fn check_manual_part(assignment: &Assignment, part: &PartEntry) -> Result<(), String> {
+    let has_other_keys = !part.tests.is_empty()
+        || !part.contests.is_empty()
+        || !part.parameters.is_empty()
+        || part.choice.is_some();
+    if has_other_keys {
+        return Err("a part with `manual` has only that and its name".to_owned());
+    }
+    let manual_parts = assignment.file.parts.iter().filter(|other| other.manual.is_some());
+    let columns = manual_columns::header(manual_parts.map(|other| other.name.as_str()));
+    if columns.iter().filter(|column| is_same_header(column, &part.name)).count() > 1 {
+        return Err("another column of manual.csv has this name".to_owned());
     }
     Ok(())
 }

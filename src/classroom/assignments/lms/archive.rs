@@ -1,11 +1,13 @@
-//! Unpacking a zip file within limits, and never outside its folder.
+//! Zip files: unpacking one within limits and never outside its folder, and making one.
 
+use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{self, BufReader, Read};
-use std::path::Path;
+use std::io::{self, BufReader, Cursor, Read, Write};
+use std::path::{Path, PathBuf};
 
-use zip::ZipArchive;
 use zip::result::ZipError;
+use zip::write::SimpleFileOptions;
+use zip::{ZipArchive, ZipWriter};
 
 use crate::process::{Allowance, CopyError, is_hidden, make_parent};
 use crate::support::files::{FileError, has_extension};
@@ -83,4 +85,14 @@ pub fn unpack(
         write().map_err(|cause| ArchiveError::Entry { entry: shown, cause })?;
     }
     Ok(refused)
+}
+
+pub fn zipped(entries: &BTreeMap<PathBuf, Vec<u8>>, permissions: u32) -> io::Result<Vec<u8>> {
+    let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
+    let options = SimpleFileOptions::default().compression_level(Some(1));
+    for (name, contents) in entries {
+        writer.start_file(name.to_string_lossy(), options.unix_permissions(permissions))?;
+        writer.write_all(contents)?;
+    }
+    Ok(writer.finish()?.into_inner())
 }

@@ -2,17 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::io::{self, Cursor, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use zip::write::SimpleFileOptions;
-use zip::{ZipArchive, ZipWriter};
+use zip::ZipArchive;
 
-use crate::classroom::assignments::definition::{Assignment, InnerPath, Provided};
-use crate::classroom::graders::Grader;
-use crate::process::{file_name, visible_entries, visible_files};
-use crate::support::files::{self, FileError, has_extension};
+use super::archive::zipped;
+use crate::classroom::assignments::definition::{Assignment, InnerPath};
+use crate::process::file_name;
+use crate::support::files::{self, FileError};
 
 /// Gradescope's defaults are 768 MB and ten minutes, and guesswork needs some of each.
 const MEMORY_MIB: u64 = 600;
@@ -41,6 +39,8 @@ pub struct AutograderOptions {
     pub time_limit: Option<Duration>,
     /// The options that the teacher's word list is read with, such as `--column`.
     pub list_options: Vec<String>,
+    /// The parts to mark, if not all.
+    pub parts: Vec<String>,
 }
 
 pub fn write_autograder(
@@ -52,13 +52,16 @@ pub fn write_autograder(
         return Err(AutograderError::OtherSystem);
     }
     let mut entries = teachers_files(assignment)?;
-    let AutograderOptions { memory_mib, time_limit, list_options } = options;
+    let AutograderOptions { memory_mib, time_limit, list_options, parts } = options;
     let mut options = format!(
         "--timeout {} --memory {} --time-limit {}",
         assignment.timeout.as_secs_f64(),
         memory_mib.unwrap_or(assignment.memory_mib.min(MEMORY_MIB)),
         time_limit.unwrap_or(TIME_LIMIT).as_secs_f64(),
     );
+    for part in parts {
+        options += &format!(" --part={}", quoted([&part].into_iter()));
+    }
     if let Some(own) = &assignment.own_dictionary {
         let name = format!("words/{}", file_name(&own.path));
         options +=
@@ -75,7 +78,7 @@ pub fn write_autograder(
         .and_then(fs::read)
         .map_err(FileError::reading("guesswork".as_ref()))?;
     entries.insert("guesswork".into(), binary);
-    let archive = zipped(&entries).map_err(FileError::writing(path))?;
+    let archive = zipped(&entries, 0o755).map_err(FileError::writing(path))?;
     Ok(files::write_atomically(path, &archive)?)
 }
 
@@ -126,22 +129,8 @@ fn filled_in(script: &str, assignment: &Assignment, options: &str) -> String {
         .replace("@PROGRAMS@", &quoted(programs))
 }
 
-/// Reads the teacher's files, keyed by their names in the archive. A grader comes with the scripts
-/// beside it, which it may import.
+/// Reads the teacher's files, keyed by their names in the archive.
 fn teachers_files(assignment: &Assignment) -> Result<BTreeMap<PathBuf, Vec<u8>>, AutograderError> {
-    let mut paths = Vec::new();
-    for (_, provided) in &assignment.provided {
-        if let Provided::Own(path) = provided {
-            paths.extend(visible_files(path).collect::<Result<Vec<_>, _>>()?);
-        }
-    }
-    for name in assignment.examiners.keys().filter(|name| Grader::built_in(name).is_none()) {
-        let script = assignment.folder.join(name);
-        let folder =
-            script.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        paths.extend(visible_entries(folder)?.into_iter().filter(|it| has_extension(it, "rhai")));
-        paths.push(script);
-    }
     let entry = |path: PathBuf| {
         let within = path
             .strip_prefix(&assignment.folder)
@@ -153,15 +142,5 @@ fn teachers_files(assignment: &Assignment) -> Result<BTreeMap<PathBuf, Vec<u8>>,
             files::read_bytes(&path, files::MAX_TEXT_BYTES)?,
         ))
     };
-    paths.into_iter().map(entry).collect()
-}
-
-fn zipped(entries: &BTreeMap<PathBuf, Vec<u8>>) -> io::Result<Vec<u8>> {
-    let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
-    let options = SimpleFileOptions::default().compression_level(Some(1)).unix_permissions(0o755);
-    for (name, contents) in entries {
-        writer.start_file(name.to_string_lossy(), options)?;
-        writer.write_all(contents)?;
-    }
-    Ok(writer.finish()?.into_inner())
+    assignment.own_files()?.into_iter().map(entry).collect()
 }

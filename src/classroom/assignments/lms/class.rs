@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use tempfile::TempDir;
 
-use super::file_names::Origin;
-use crate::process::file_name;
+use super::file_names::{FeedbackName, Origin};
+use crate::classroom::assignments::deadline::Moment;
+use crate::process::{Allowance, file_name, visible_files};
+use crate::support::digest::digest;
 
 /// A student who has handed something in. The renamed keys are those of Gradescope's index.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize)]
@@ -41,6 +43,8 @@ pub struct HandedIn {
     pub authors: Vec<Author>,
     pub origin: Origin,
     pub is_late: bool,
+    pub time: Option<Moment>,
+    pub feedback_name: Option<FeedbackName>,
     /// If a student has handed in several times, the highest version counts.
     pub(super) version: u64,
     pub uploads: Vec<Upload>,
@@ -59,12 +63,30 @@ impl HandedIn {
         Self::of(Origin::Plain, name, None, upload)
     }
 
+    /// Returns a digest of the student's name and of each file with its name, unless they cannot all be read.
+    pub fn digest(&self) -> Option<u64> {
+        let (mut allowance, name) = (Allowance::ONE_SUBMISSION, &self.authors[0].name);
+        let mut all = digest(&[format!("{name} {:?} {:?}", self.origin, self.notes).as_bytes()]);
+        for upload in &self.uploads {
+            for file in visible_files(&upload.path) {
+                let file = file.ok()?;
+                allowance.spend(file.metadata().ok()?.len()).ok()?;
+                let name = upload.name.join(file.strip_prefix(&upload.path).ok()?);
+                let contents = std::fs::read(&file).ok()?;
+                all = digest(&[&all.to_be_bytes(), name.as_os_str().as_encoded_bytes(), &contents]);
+            }
+        }
+        Some(all)
+    }
+
     pub(super) fn of(origin: Origin, name: String, id: Option<&str>, upload: Upload) -> Self {
         let author = Author { name, id: id.map(str::to_owned), email: None };
         Self {
             authors: vec![author],
             origin,
             is_late: false,
+            time: None,
+            feedback_name: None,
             version: 0,
             uploads: vec![upload],
             notes: Vec::new(),

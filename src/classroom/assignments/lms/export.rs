@@ -9,6 +9,7 @@ use tempfile::TempDir;
 use super::archive::{ArchiveError, is_other_archive, is_zip, unpack};
 use super::class::{Author, Class, HandedIn, Upload};
 use super::file_names::{LmsName, Origin, is_a_name_for};
+use crate::classroom::assignments::deadline::Moment;
 use crate::classroom::assignments::definition::Assignment;
 use crate::process::{Allowance, file_name, temporary_folder, visible_entries, visible_files};
 use crate::support::files::{self, FileError};
@@ -34,6 +35,8 @@ pub enum ClassError {
 struct GradescopeEntry {
     #[serde(rename = ":submitters", default)]
     submitters: Vec<Author>,
+    #[serde(rename = ":created_at", default)]
+    created_at: serde_norway::Value,
 }
 
 impl Class {
@@ -94,8 +97,9 @@ fn lone_submission(path: &Path, root: &Path, is_unpacked: bool) -> HandedIn {
         file_name(&path.canonicalize().unwrap_or_default())
     };
     let upload = Upload::whole(root);
-    if let Some(LmsName { origin, student, id, .. }) = LmsName::parse(&name) {
-        return HandedIn::of(origin, student, id, upload);
+    if let Some(LmsName { origin, student, id, is_late, feedback_name, .. }) = LmsName::parse(&name)
+    {
+        return HandedIn { is_late, feedback_name, ..HandedIn::of(origin, student, id, upload) };
     }
     let student = if is_unpacked { stem_of(path) } else { name };
     HandedIn::of(Origin::Plain, student, None, upload)
@@ -141,7 +145,7 @@ impl ExportReader<'_> {
             if let Some(listed) = gradescope.remove(&name)
                 && !listed.submitters.is_empty()
             {
-                self.add_from_gradescope(&entry, listed.submitters);
+                self.add_from_gradescope(&entry, listed);
             } else if let Some(parsed) = LmsName::parse(&name) {
                 self.add_named_by_lms(&entry, parsed);
             } else if !entry.is_dir() {
@@ -155,7 +159,7 @@ impl ExportReader<'_> {
                 self.add(self.shown(&entry), handed_in);
             }
         }
-        for (name, GradescopeEntry { submitters }) in gradescope {
+        for (name, GradescopeEntry { submitters, .. }) in gradescope {
             let names: Vec<String> = submitters.into_iter().map(|author| author.name).collect();
             self.unplaced.push(format!(
                 "{name} of {} is listed, but is not in the export",
@@ -165,14 +169,15 @@ impl ExportReader<'_> {
         Ok(())
     }
 
-    fn add_from_gradescope(&mut self, entry: &Path, authors: Vec<Author>) {
+    fn add_from_gradescope(&mut self, entry: &Path, listed: GradescopeEntry) {
         let name = file_name(entry);
         let handed_in = HandedIn::of(Origin::Gradescope, name.clone(), None, Upload::whole(entry));
-        self.add(name, HandedIn { authors, ..handed_in });
+        let time = listed.created_at.as_str().and_then(Moment::from_gradescope);
+        self.add(name, HandedIn { authors: listed.submitters, time, ..handed_in });
     }
 
     fn add_named_by_lms(&mut self, entry: &Path, name: LmsName<'_>) {
-        let LmsName { origin, student, id, is_late, version, mut file } = name;
+        let LmsName { origin, student, id, is_late, version, mut file, feedback_name } = name;
         // Moodle numbers teams and participants apart, so there the name counts too.
         let key = format!("{id:?} {}", if origin == Origin::Canvas { "" } else { &student });
         // Autolab gives every student's file the same name, in place of the student's own.
@@ -182,7 +187,15 @@ impl ExportReader<'_> {
             file = expected;
         }
         let upload = Upload { path: entry.to_owned(), name: file.into() };
-        self.add(key, HandedIn { is_late, version, ..HandedIn::of(origin, student, id, upload) });
+        self.add(
+            key,
+            HandedIn {
+                is_late,
+                version,
+                feedback_name,
+                ..HandedIn::of(origin, student, id, upload)
+            },
+        );
     }
 
     fn add_repository(&mut self, folder: &Path, login: &str) {
@@ -219,6 +232,7 @@ impl ExportReader<'_> {
             }
             Some(earlier) => {
                 earlier.is_late |= handed_in.is_late;
+                earlier.feedback_name = earlier.feedback_name.take().or(handed_in.feedback_name);
                 earlier.uploads.extend(handed_in.uploads);
             }
             None => {
@@ -262,7 +276,7 @@ impl ExportReader<'_> {
     }
 
     fn is_provided(&self, file: &Path) -> bool {
-        self.assignment.provided.iter().any(|(name, _)| name.file_name() == file.file_name())
+        self.assignment.all_provided().any(|(name, _)| name.file_name() == file.file_name())
     }
 
     /// Checks whether `entry` is or holds an archive, or a file with an expected file's extension.

@@ -3,6 +3,8 @@
 
 use std::path::{Path, PathBuf};
 
+use serde::{Deserialize, Serialize};
+
 use crate::process::file_name;
 
 /// The system that an export comes from, which says what its ids mean.
@@ -18,6 +20,18 @@ pub enum Origin {
     Plain,
 }
 
+/// The name under which an LMS takes back a file of feedback for one submission.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum FeedbackName {
+    /// Moodle splits a name at its first four underscores, and finds the participant by the second field
+    /// (`mod/assign/feedback/file/importziplib.php`).
+    Moodle(String),
+    /// Canvas needs the ids of the student and of one of their files. It offers the feedback under the name of that
+    /// file, so the feedback is plain text (`infer_comment_context_from_filename` in `abstract_assignment.rb`).
+    Canvas(String),
+}
+
 /// What the name of a file or a folder in an export says.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct LmsName<'a> {
@@ -29,6 +43,7 @@ pub struct LmsName<'a> {
     pub version: u64,
     /// The student's own name for the file. It is empty for a folder of Moodle's.
     pub file: String,
+    pub feedback_name: Option<FeedbackName>,
 }
 
 impl<'a> LmsName<'a> {
@@ -47,7 +62,11 @@ impl<'a> LmsName<'a> {
         };
         let file = rest.split_once('_').map(|(_, file)| file).unwrap_or_default();
         let (student, file) = (student.to_owned(), file.to_owned());
-        Some(Self { origin: Origin::Moodle, student, id, is_late: false, version: 0, file })
+        let feedback_name = id.map(|id| {
+            let name = student.replace('_', " ");
+            FeedbackName::Moodle(format!("{name}_{id}_assignsubmission_file_feedback.html"))
+        });
+        Some(Self { feedback_name, ..Self::of(Origin::Moodle, student, id, file) })
     }
 
     /// Parses `login@example.edu_2_handin.rb`.
@@ -56,7 +75,7 @@ impl<'a> LmsName<'a> {
         let (email, rest) = name.split_at(at_sign + name[at_sign..].find('_')?);
         let (version, file) = rest[1..].split_once('_')?;
         let (student, version, file) = (email.to_owned(), version.parse().ok()?, file.to_owned());
-        Some(Self { origin: Origin::Autolab, student, id: None, is_late: false, version, file })
+        Some(Self { version, ..Self::of(Origin::Autolab, student, None, file) })
     }
 
     /// Parses `last_first17_question_5001_4097_hw9.rb`.
@@ -75,14 +94,7 @@ impl<'a> LmsName<'a> {
             return None;
         }
         let (student, file) = (student.to_owned(), file.to_owned());
-        Some(Self {
-            origin: Origin::Canvas,
-            student,
-            id: Some(id),
-            is_late: false,
-            version: 0,
-            file,
-        })
+        Some(Self::of(Origin::Canvas, student, Some(id), file))
     }
 
     /// Parses `lastfirst_LATE_17_4097_hw9.rb`, `lastfirst_17_text.html` or `LATE_anon_x7Qa_4097_hw9.rb`.
@@ -104,14 +116,21 @@ impl<'a> LmsName<'a> {
             student => student,
         };
         let file = fields[(at + 2).min(fields.len() - 1)..].join("_");
+        let feedback_name = if is_number(fields[at + 1]) {
+            Some(FeedbackName::Canvas(format!("{}_feedback.txt", fields[..at + 2].join("_"))))
+        } else {
+            None
+        };
+        let is_late = words.len() < at;
         Some(Self {
-            origin: Origin::Canvas,
-            student,
-            id: Some(fields[at]),
-            is_late: words.len() < at,
-            version: 0,
-            file,
+            is_late,
+            feedback_name,
+            ..Self::of(Origin::Canvas, student, Some(fields[at]), file)
         })
+    }
+
+    fn of(origin: Origin, student: String, id: Option<&'a str>, file: String) -> Self {
+        Self { origin, student, id, is_late: false, version: 0, file, feedback_name: None }
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
-use crate::support::table::{BYTE_ORDER_MARK, read_rows};
+use crate::support::table::{BYTE_ORDER_MARK, read_rows, write_rows};
 
 /// At most this many lines, such as a title or Excel's `sep=,`, may stand above the header.
 const MAX_OPENING_LINES: usize = 10;
@@ -35,7 +35,7 @@ type ColumnKey = (String, usize);
 
 /// Normalizes a cell for comparison, since a spreadsheet may drop a leading apostrophe or zero, and
 /// write a number in its own way.
-fn normalized(cell: &str) -> String {
+pub fn normalized(cell: &str) -> String {
     let text = cell.trim().trim_start_matches('\'');
     let is_number =
         text.len() < 16 && text.chars().all(|it| it.is_ascii_digit() || ".,".contains(it));
@@ -69,12 +69,7 @@ fn numbered<T: Clone + Eq + std::hash::Hash>(items: impl Iterator<Item = T>) -> 
 impl Gradebook {
     pub fn to_csv(&self) -> String {
         let mark = if self.has_byte_order_mark { BYTE_ORDER_MARK } else { "" };
-        let start = Vec::from([mark, &self.opening].concat());
-        let mut writer = csv::WriterBuilder::new().delimiter(self.delimiter).from_writer(start);
-        for row in &self.rows {
-            writer.write_record(row).expect("all rows have one length");
-        }
-        String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
+        [mark, &self.opening, &write_rows(&self.rows, self.delimiter)].concat()
     }
 
     /// Returns the key of each row, including the header.

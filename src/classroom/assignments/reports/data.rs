@@ -3,11 +3,13 @@
 use serde::Serialize;
 use serde_json::json;
 
+use super::feedback::HomeCommand;
 use crate::classroom::arena::Role;
 use crate::classroom::assignments::marks::{
     ClassMarks, MarkedCheck, MarkedPart, Marks, StudentMarks,
 };
 use crate::classroom::assignments::points::Points;
+use crate::classroom::assignments::totals::Adjustment;
 use crate::report::{Check, Score, Sheet, gradescope_column, gradescope_test};
 use crate::support::printable::printable;
 
@@ -27,8 +29,13 @@ struct JsonStudent<'a> {
     name: &'a str,
     id: Option<&'a str>,
     score: Option<Points>,
+    score_so_far: Option<Points>,
     max_score: Points,
     late: bool,
+    days_late: Option<u32>,
+    late_penalty: Points,
+    adjustment: Option<f64>,
+    comment: &'a str,
     held_for: Option<&'a str>,
     notes: &'a [String],
     alias: Option<&'a str>,
@@ -38,7 +45,7 @@ struct JsonStudent<'a> {
 #[derive(Serialize)]
 struct JsonPart<'a> {
     name: &'a str,
-    score: Points,
+    score: Option<Points>,
     max_score: Points,
     checks: Vec<JsonCheck<'a>>,
 }
@@ -50,35 +57,66 @@ struct JsonCheck<'a> {
     score: Points,
     max_score: Points,
     output: String,
+    command: Option<String>,
 }
 
 impl<'a> JsonPart<'a> {
-    fn of(part: &'a MarkedPart) -> Self {
+    fn of(part: &'a MarkedPart, home: &HomeCommand) -> Self {
         let check = |marked: &'a MarkedCheck| JsonCheck {
             name: &marked.check.name,
             passed: marked.check.has_passed,
             score: marked.score,
             max_score: marked.max_score,
             output: printable(&marked.check.output),
+            command: home.for_check(part, marked),
         };
         let checks = part.checks.iter().map(check).collect();
-        Self { name: &part.name, score: part.score(), max_score: part.max_score(), checks }
+        Self { name: &part.name, score: Some(part.score()), max_score: part.max_score(), checks }
     }
 }
 
 impl ClassMarks {
-    pub fn to_json(&self) -> String {
-        let students = self.students.iter().map(|student| JsonStudent {
+    fn json_student<'a>(
+        &'a self,
+        student: &'a StudentMarks,
+        home: &HomeCommand,
+    ) -> JsonStudent<'a> {
+        let StudentMarks { marks, manual, .. } = student;
+        let (total, days_late) = (self.total(student), self.days_late(student));
+        let manual_parts = self.scheme.manual_parts().map(|(name, max_score)| JsonPart {
+            name,
+            score: manual.parts.get(name).copied(),
+            max_score,
+            checks: Vec::new(),
+        });
+        JsonStudent {
             name: &student.name,
             id: student.id.as_deref(),
-            score: student.marks.score(),
-            max_score: self.max_score,
-            late: student.is_late,
-            held_for: student.marks.held_for.as_deref(),
-            notes: &student.marks.notes,
+            score: total.mark(),
+            score_so_far: total.so_far(),
+            max_score: self.scheme.max_score,
+            late: days_late.map_or(student.is_late, |days| days > 0),
+            days_late,
+            late_penalty: self.scheme.deadline.penalty(days_late.unwrap_or(0)),
+            adjustment: manual.adjustment.map(|adjustment| match adjustment {
+                Adjustment::Add(points) => points.to_f64(),
+                Adjustment::Subtract(points) => -points.to_f64(),
+            }),
+            comment: &manual.comment,
+            held_for: marks.held_for.as_deref(),
+            notes: &marks.notes,
             alias: student.alias.as_deref(),
-            parts: student.marks.parts.iter().map(JsonPart::of).collect(),
-        });
+            parts: marks
+                .parts
+                .iter()
+                .map(|part| JsonPart::of(part, home))
+                .chain(manual_parts)
+                .collect(),
+        }
+    }
+
+    pub fn to_json(&self, home: &HomeCommand) -> String {
+        let students = self.students.iter().map(|student| self.json_student(student, home));
         let Self { title, seed, unplaced, absent, remarks, changes, .. } = self;
         let class = JsonClass {
             title,
@@ -107,7 +145,9 @@ impl ClassMarks {
         self.students.iter().map(sheet).collect()
     }
 
-    /// Returns Gradescope's results for the first student, who on Gradescope is the only one.
+    /// Returns Gradescope's results for the first student, who on Gradescope is the only one. They have only the points
+    /// of the checks, since Gradescope has its own manual marks and late days. They have no seeds, since students may hand
+    /// in again there.
     pub fn to_gradescope(&self) -> String {
         let marks = &self.students[0].marks;
         let test = |(part, marked): (&MarkedPart, &MarkedCheck)| {

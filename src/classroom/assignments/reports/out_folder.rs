@@ -1,4 +1,4 @@
-//! The folder of `--out`: the gradebook, the pages, and a record of them. A run changes only the
+//! The folder of `--out`: the gradebook, the teacher's sheet, the pages, and a record of them. A run changes only the
 //! students that it marks, and nothing that the teacher has edited.
 
 use std::collections::{BTreeMap, HashSet};
@@ -8,20 +8,29 @@ use std::path::{Path, PathBuf};
 use encoding_rs::Encoding;
 use serde::{Deserialize, Serialize};
 
+use super::feedback::HomeCommand;
 use super::own_pages::{FEEDBACK, Pages, back_up, is_ours};
+use super::written_folder::WrittenFolder;
 use crate::classroom::arena::anonymous_page;
 use crate::classroom::assignments::lms::gradebook::{Gradebook, RowKey};
+use crate::classroom::assignments::manual_sheet::{ManualSheet, SheetMistake};
 use crate::classroom::assignments::marker::Marker;
 use crate::classroom::assignments::marks::{ClassMarks, StudentMarks};
 use crate::classroom::assignments::regrading;
 use crate::classroom::assignments::roster::Roster;
 use crate::support::files::{self, Destination, FileError};
+use crate::support::printable::{indented, one_line};
 
 const GRADEBOOK: &str = "gradebook.csv";
+const MANUAL_SHEET: &str = "manual.csv";
 const CLASS_PAGE: &str = "index.html";
 const LEADERBOARD: &str = "leaderboard.html";
 const RECORD: &str = "record.json";
 const RECORD_FORMAT: u32 = 1;
+
+/// A spreadsheet offers to save the sheet as one of these, which are not read.
+const WORKBOOK_EXTENSIONS: [&str; 4] = ["xlsx", "xls", "ods", "numbers"];
+const MISTAKES_SHOWN: usize = 10;
 
 #[derive(Debug, thiserror::Error)]
 pub enum OutError {
@@ -39,13 +48,27 @@ pub enum OutError {
     OtherAssignment { folder: PathBuf, title: String },
     #[error("{0}; save it as CSV in UTF-8, or name its encoding as in --encoding windows-1252")]
     Encoding(FileError),
+    #[error("{} cannot be taken in, so nothing was written\n{}", path.display(), listed(.mistakes))]
+    Sheet { path: PathBuf, mistakes: Vec<SheetMistake> },
+}
+
+fn listed(mistakes: &[SheetMistake]) -> String {
+    let mut lines: Vec<String> =
+        mistakes.iter().take(MISTAKES_SHOWN).map(|it| one_line(&it.to_string())).collect();
+    if mistakes.len() > MISTAKES_SHOWN {
+        lines.push(format!("and {} more", mistakes.len() - MISTAKES_SHOWN));
+    }
+    indented(&lines.join("\n")).trim_end().to_owned()
 }
 
 /// What the runs so far have written.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 struct Record {
     format: u32,
     title: String,
+    /// Whether a run has had `--submissions`. If not, the marks are those of somebody's own folder.
+    #[serde(default)]
+    is_of_a_class: bool,
     students: Vec<StudentMarks>,
     roster: Option<Roster>,
     /// The gradebook without the teacher's edits, which are found by comparing the file with it.
@@ -59,7 +82,7 @@ struct Record {
 pub struct OutFolder {
     path: PathBuf,
     record: Record,
-    /// The gradebook may have been saved again in this encoding.
+    /// The gradebook and the sheet may have been saved again in this encoding.
     encoding: &'static Encoding,
 }
 
@@ -88,7 +111,8 @@ impl OutFolder {
         {
             return Err(OutError::Input(gradebook));
         }
-        let record = read_record(path, title)?;
+        let mut record = read_record(path, title)?;
+        record.is_of_a_class |= submissions.is_some();
         let is_foreign = |name: &&str| {
             path.join(name).exists()
                 && !is_ours(&path.join(name))
@@ -99,8 +123,9 @@ impl OutFolder {
         }
         fs::create_dir_all(path.join(FEEDBACK)).map_err(FileError::writing(path))?;
         Destination::check(&gradebook)?;
+        Destination::check(&path.join(MANUAL_SHEET))?;
         let out = Self { path: path.to_owned(), record, encoding };
-        out.read_gradebook().map(|_| out)
+        out.read_table(GRADEBOOK).map(|_| out)
     }
 
     /// Returns the roster of the last run, which is used by a run that names none.
@@ -108,49 +133,124 @@ impl OutFolder {
         self.record.roster.as_ref()
     }
 
-    fn read_gradebook(&self) -> Result<Option<String>, OutError> {
-        let path = self.path.join(GRADEBOOK);
+    pub fn is_of_a_class(&self) -> bool {
+        self.record.is_of_a_class
+    }
+
+    /// Returns the students of the earlier runs.
+    pub fn students(&self) -> &[StudentMarks] {
+        &self.record.students
+    }
+
+    fn read_table(&self, name: &str) -> Result<Option<String>, OutError> {
+        let path = self.path.join(name);
         if !path.exists() {
             return Ok(None);
         }
         let bytes = files::read_bytes(&path, files::MAX_TEXT_BYTES)?;
-        // `--encoding` is meant for the roster, so a gradebook that is valid UTF-8 is read as that.
+        // `--encoding` is meant for the roster, so a file that is valid UTF-8 is read as that.
         let encoding =
             if str::from_utf8(&bytes).is_ok() { encoding_rs::UTF_8 } else { self.encoding };
         files::decode(&bytes, &path, encoding).map(Some).map_err(OutError::Encoding)
     }
 
-    /// Merges `marks` with the recorded ones, writes the folder, and notes in `marks` what has changed.
-    /// Returns the files that a teacher opens first.
+    /// Finds the mistakes in the teacher's sheet now, so that they do not show only after the long marking.
+    pub fn check_sheet(
+        &self,
+        unmarked: &ClassMarks,
+        roster: Option<&Roster>,
+    ) -> Result<(), OutError> {
+        self.read_sheet(&mut self.whole_class(unmarked, roster).0).map(drop)
+    }
+
+    /// Merges the marks of a run with the recorded ones. Also returns where the run's students are in the result.
+    fn whole_class(&self, marks: &ClassMarks, roster: Option<&Roster>) -> (ClassMarks, Vec<usize>) {
+        let mut students = self.record.students.clone();
+        if let Some(roster) = roster {
+            let has_row = roster.has_row();
+            for student in &mut students {
+                student.row.take_if(|row| !has_row(row));
+            }
+        }
+        let places = regrading::merge(&mut students, &marks.students);
+        let absent = roster.map(|roster| roster.absent_from(&students)).unwrap_or_default();
+        (ClassMarks { students, absent, ..marks.clone() }, places)
+    }
+
+    /// Gives each student what the teacher has entered. Returns the sheet, with any rows and columns that it lacked.
+    fn read_sheet(&self, class: &mut ClassMarks) -> Result<ManualSheet, OutError> {
+        let (path, text) = (self.path.join(MANUAL_SHEET), self.read_table(MANUAL_SHEET)?);
+        let refuse = |mistakes| OutError::Sheet { path: path.clone(), mistakes };
+        let mut sheet = ManualSheet::parse(text.as_deref().unwrap_or_default())
+            .map_err(|it| refuse(vec![it]))?;
+        let added = sheet.add_columns(&class.scheme).map_err(|it| refuse(vec![it]))?;
+        sheet.take_in(&mut class.students, &class.scheme).map_err(refuse)?;
+        if text.is_some() && !added.is_empty() {
+            class
+                .remarks
+                .push(format!("{MANUAL_SHEET} has new, empty columns: {}.", added.join(", ")));
+        }
+        let saved_at = |path: &Path| path.metadata().and_then(|it| it.modified()).ok();
+        for extension in WORKBOOK_EXTENSIONS {
+            if saved_at(&path.with_extension(extension)) > saved_at(&path) {
+                class.remarks.push(format!(
+                    "The sheet was last saved as .{extension}, which is not read; save it as {MANUAL_SHEET}."
+                ));
+            }
+        }
+        Ok(sheet)
+    }
+
+    /// Merges `marks` with the recorded ones and with the teacher's sheet, and writes the folder. `marks` then has its
+    /// students' totals and what has changed. If it had no students, it has them all.
     pub fn write(
         mut self,
         marks: &mut ClassMarks,
         roster: Option<&Roster>,
         marker: &Marker<'_>,
-    ) -> Result<Vec<PathBuf>, OutError> {
+        home: &HomeCommand,
+    ) -> Result<WrittenFolder, OutError> {
         // Another run may have ended since this one began.
-        self.record = read_record(&self.path, &marks.title)?;
-        let mut students = std::mem::take(&mut self.record.students);
-        if let Some(roster) = roster {
-            let has_row = roster.has_row();
-            for student in &mut students {
-                if student.row.as_ref().is_some_and(|row| !has_row(row)) {
-                    student.row = None;
-                }
-            }
+        let is_of_a_class = self.record.is_of_a_class;
+        self.record = Record { is_of_a_class, ..read_record(&self.path, &marks.title)? };
+        let (mut class, places) = self.whole_class(marks, roster);
+        let sheet = self.read_sheet(&mut class)?;
+        if sheet.has_grown {
+            replace_with_backup(&self.path.join(MANUAL_SHEET), &sheet.to_csv())?;
         }
-        marks.changes = regrading::merge(&mut students, &marks.students);
-        Pages { folder: &self.path, written: &mut self.record.pages }.name_all(&mut students)?;
-        marks.absent = roster.map(|roster| roster.absent_from(&students)).unwrap_or_default();
-        let mut class = ClassMarks { students, ..marks.clone() };
-
+        let changes = regrading::note_changes(&mut class, &places);
+        class.changes.splice(..0, changes);
+        class.review();
         self.write_gradebook(&mut class, roster)?;
+        let class_pages = self.write_pages(&mut class, marker, home)?;
+
+        let record =
+            Record { students: class.students.clone(), roster: roster.cloned(), ..self.record };
+        let json = serde_json::to_string_pretty(&record).expect("all keys are strings");
+        files::write_atomically(&self.path.join(RECORD), &(json + "\n"))?;
+        *marks = class.clone();
+        if !places.is_empty() {
+            marks.students = places.iter().map(|&at| class.students[at].clone()).collect();
+        }
+        let names = [GRADEBOOK, MANUAL_SHEET].into_iter().chain(class_pages);
+        let main_files = names.map(|name| self.path.join(name)).collect();
+        Ok(WrittenFolder { path: self.path, class, main_files })
+    }
+
+    /// Writes each student's page, and returns the names of the pages for the whole class.
+    fn write_pages(
+        &mut self,
+        class: &mut ClassMarks,
+        marker: &Marker<'_>,
+        home: &HomeCommand,
+    ) -> Result<Vec<&'static str>, OutError> {
         let mut pages = Pages { folder: &self.path, written: &mut self.record.pages };
+        pages.name_all(&mut class.students)?;
         let mut remarks = Vec::new();
         for student in &class.students {
             remarks.extend(pages.write(
                 student.page.as_deref().unwrap_or_default(),
-                &class.feedback_page(student),
+                &class.feedback_page(student, home),
             )?);
         }
         let leaderboards = marker.leaderboards(&class.students);
@@ -160,16 +260,8 @@ impl OutFolder {
         }
         class.remarks.append(&mut remarks);
         let remark = pages.write(CLASS_PAGE, &class.class_page(leaderboard))?;
-        marks.remarks = class.remarks.into_iter().chain(remark).collect();
-
-        let record = Record { students: class.students, roster: roster.cloned(), ..self.record };
-        let json = serde_json::to_string_pretty(&record).expect("all keys are strings");
-        files::write_atomically(&self.path.join(RECORD), &(json + "\n"))?;
-        Ok([GRADEBOOK, CLASS_PAGE]
-            .into_iter()
-            .chain(leaderboard)
-            .map(|name| self.path.join(name))
-            .collect())
+        class.remarks.extend(remark);
+        Ok([CLASS_PAGE].into_iter().chain(leaderboard).collect())
     }
 
     fn write_gradebook(
@@ -177,14 +269,16 @@ impl OutFolder {
         class: &mut ClassMarks,
         roster: Option<&Roster>,
     ) -> Result<(), OutError> {
+        let mut differences = Vec::new();
         let (mut table, recorded): (Gradebook, HashSet<RowKey>) = match roster {
             Some(roster) => (
-                roster.filled(&class.students, &mut class.remarks),
+                roster.filled(class, &mut differences),
                 class.students.iter().filter_map(|it| it.row.clone()).collect(),
             ),
             None => (class.to_gradebook(), class.to_gradebook().keys().into_iter().collect()),
         };
-        let present = self.read_gradebook()?;
+        class.remarks.append(&mut differences);
+        let present = self.read_table(GRADEBOOK)?;
         let edited = present.as_ref().and_then(|text| table.read_alike(text));
         let written = self.record.gradebook.take().and_then(|written| table.alike(written.rows));
         // A folder without a record has only its gradebook to tell of the other students.
@@ -208,27 +302,21 @@ impl OutFolder {
             }
             _ => {}
         }
-        let (path, text) = (self.path.join(GRADEBOOK), table.to_csv());
-        if fs::read(&path).is_ok_and(|earlier| earlier != text.as_bytes()) {
-            back_up(&path)?;
-        }
-        Ok(files::write_atomically(&path, &text)?)
+        Ok(replace_with_backup(&self.path.join(GRADEBOOK), &table.to_csv())?)
     }
+}
+
+fn replace_with_backup(path: &Path, text: &str) -> Result<(), FileError> {
+    if fs::read(path).is_ok_and(|earlier| earlier != text.as_bytes()) {
+        back_up(path)?;
+    }
+    files::write_atomically(path, text)
 }
 
 fn read_record(folder: &Path, title: &str) -> Result<Record, OutError> {
     let path = folder.join(RECORD);
     if !path.exists() {
-        let (title, pages) = (title.to_owned(), BTreeMap::new());
-        return Ok(Record {
-            format: RECORD_FORMAT,
-            title,
-            students: Vec::new(),
-            roster: None,
-            gradebook: None,
-            unrecorded: None,
-            pages,
-        });
+        return Ok(Record { format: RECORD_FORMAT, title: title.to_owned(), ..Record::default() });
     }
     let record: Option<Record> = serde_json::from_str(&files::read_text(&path)?).ok();
     match record.filter(|record| record.format == RECORD_FORMAT) {

@@ -50,7 +50,7 @@ impl Pages<'_> {
         match (present, self.written.insert(name.to_owned(), new)) {
             (Some(present), _) if present == new => return Ok(None),
             (Some(present), Some(old)) if present != old => {
-                let beside = path.with_extension("new.html");
+                let beside = beside(&path);
                 if old == new && !beside.exists() {
                     return Ok(Some(format!("{name} has been edited, and stays.")));
                 }
@@ -66,6 +66,11 @@ impl Pages<'_> {
         }
         files::write_atomically(&path, page).map(|()| None)
     }
+}
+
+/// Returns where the new page goes when the teacher has edited `page`.
+pub fn beside(page: &Path) -> PathBuf {
+    page.with_extension("new.html")
 }
 
 /// Copies a file to the first free name of `FILE.1.bak`, `FILE.2.bak` and so on.

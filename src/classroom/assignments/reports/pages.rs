@@ -1,22 +1,30 @@
 //! The page for each student, and the one for the class.
 
-use super::{SAME_CAUSE, with_one_cause};
+use super::feedback::{HomeCommand, SAME_CAUSE, Step, with_one_cause};
 use crate::classroom::assignments::marks::{
     ClassMarks, FailureCount, MarkedCheck, MarkedPart, StudentMarks,
 };
+use crate::classroom::assignments::source::SourceFile;
+use crate::classroom::assignments::totals::Total;
 use crate::report::{escaped, page};
 
 const FAILURES_SHOWN: usize = 15;
 
 impl ClassMarks {
     /// Makes a student's page. It holds nothing of any other student, so it can be sent as it is.
-    pub(super) fn feedback_page(&self, student: &StudentMarks) -> String {
+    pub(super) fn feedback_page(&self, student: &StudentMarks, home: &HomeCommand) -> String {
         let marks = &student.marks;
-        let total = match (&marks.held_for, marks.score()) {
-            (Some(reason), _) => format!("No mark yet: {}.", escaped(reason)),
-            (_, score) => {
-                format!("<b>{}</b> of {} points", score.unwrap_or_default(), self.max_score)
+        let max_score = self.scheme.max_score;
+        let total = match self.total(student) {
+            Total::Held => {
+                format!("No mark yet: {}.", escaped(marks.held_for.as_deref().unwrap_or_default()))
             }
+            Total::SoFar(points) => format!("<b>{points}</b> of {max_score} points so far"),
+            Total::Final(points) => format!("<b>{points}</b> of {max_score} points"),
+        };
+        let comment = match student.manual.comment.as_str() {
+            "" => String::new(),
+            comment => format!("<pre class=\"comment\">{}</pre>\n", escaped(comment)),
         };
         let alias =
             student.alias.iter().map(|alias| format!("On the leaderboard you are {alias}."));
@@ -28,12 +36,36 @@ impl ClassMarks {
             .map(|note| format!("<p>{}</p>\n", escaped(&note)))
             .collect();
         let body = format!(
-            "<h1>{}</h1>\n<p>{}</p>\n<div class=\"mark\">{total}</div>\n{notes}{}",
+            "<h1>{}</h1>\n<p>{}</p>\n<div class=\"mark\">{total}</div>\n{comment}{notes}{}{}{}",
             escaped(&student.name),
             escaped(&self.title),
-            marks.parts.iter().map(part_section).collect::<String>()
+            self.sum_table(student),
+            marks.parts.iter().map(|part| part_section(part, home)).collect::<String>(),
+            marks.code.iter().map(code_section).collect::<String>()
         );
         page(&format!("{}: {}", self.title, student.name), &body)
+    }
+
+    /// Shows how the total was reached.
+    fn sum_table(&self, student: &StudentMarks) -> String {
+        let total = self.total(student);
+        if total == Total::Held {
+            return String::new();
+        }
+        let of_checks = student.marks.parts.iter().map(|part| Step {
+            label: part.name.clone(),
+            points: format!("{} of {}", part.score(), part.max_score()),
+        });
+        let last = Step { label: "total".to_owned(), points: total.to_string() };
+        let row = |Step { label, points }| {
+            format!(
+                "<tr><td class=\"check\">{}</td><td class=\"points\">{points}</td></tr>\n",
+                escaped(&label)
+            )
+        };
+        let rows: String =
+            of_checks.chain(self.steps_after_checks(student)).chain([last]).map(row).collect();
+        format!("<table class=\"sum\">\n{rows}</table>\n")
     }
 
     pub(super) fn class_page(&self, leaderboard: Option<&str>) -> String {
@@ -83,7 +115,7 @@ impl ClassMarks {
 
     fn figures(&self) -> String {
         let mut scores: Vec<f64> =
-            self.students.iter().filter_map(|it| Some(it.marks.score()?.to_f64())).collect();
+            self.students.iter().filter_map(|it| Some(self.total(it).so_far()?.to_f64())).collect();
         scores.sort_by(f64::total_cmp);
         let (count, terms) = (scores.len(), self.terms());
         if count == 0 {
@@ -93,18 +125,21 @@ impl ClassMarks {
             scores.iter().sum::<f64>() / count as f64,
             scores[(count - 1) / 2].midpoint(scores[count / 2]),
         );
+        let is_final = self.students.iter().all(|it| !matches!(self.total(it), Total::SoFar(_)));
+        let label = if is_final { "Mean" } else { "So far, mean" };
         format!(
-            "{terms}. Mean {mean:.1}, median {median:.1}, from {} to {}.",
+            "{terms}. {label} {mean:.1}, median {median:.1}, from {} to {}.",
             scores[0],
             scores[count - 1]
         )
     }
 }
 
-fn part_section(part: &MarkedPart) -> String {
+fn part_section(part: &MarkedPart, home: &HomeCommand) -> String {
     let mut rows = String::new();
     for checks in with_one_cause(part) {
-        for (index, MarkedCheck { check, score, max_score }) in checks.iter().enumerate() {
+        for (index, marked) in checks.iter().enumerate() {
+            let MarkedCheck { check, score, max_score, .. } = marked;
             let (class, status) = match (check.has_passed, score.to_f64() > 0.0) {
                 (true, _) => ("ok", "ok"),
                 (_, true) => ("ok", "partly"),
@@ -115,9 +150,13 @@ fn part_section(part: &MarkedPart) -> String {
                  <td class=\"points\">{score} of {max_score}</td></tr>\n",
                 escaped(&check.name)
             );
-            if !check.output.is_empty() {
+            if !check.output.is_empty() || !check.has_passed {
                 let output = if index == 0 { &check.output } else { SAME_CAUSE };
-                rows += &format!("<tr><td></td><td colspan=\"2\">{}</td></tr>\n", evidence(output));
+                let again = home.for_check(part, marked).map(|command| {
+                    format!("<small>To see it again: <code>{}</code></small>", escaped(&command))
+                });
+                let (evidence, again) = (evidence(output), again.unwrap_or_default());
+                rows += &format!("<tr><td></td><td colspan=\"2\">{evidence}{again}</td></tr>\n");
             }
         }
     }
@@ -127,6 +166,14 @@ fn part_section(part: &MarkedPart) -> String {
         part.score(),
         part.max_score()
     )
+}
+
+/// The style sheet numbers the lines, so that a comment can refer to them.
+fn code_section(SourceFile { name, text, is_cut, .. }: &SourceFile) -> String {
+    let line = |line: &str| format!("<span>{}</span>\n", escaped(&line.replace('\t', "    ")));
+    let lines: String = text.lines().map(line).collect();
+    let rest = if *is_cut { "<p>The rest is too long to show.</p>\n" } else { "" };
+    format!("<h2>{}</h2>\n<pre class=\"screen code\">{lines}</pre>\n{rest}", escaped(name))
 }
 
 /// Turns a check's output into HTML. Lines that start with a bar quote the program's screen.

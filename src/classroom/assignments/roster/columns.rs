@@ -52,6 +52,8 @@ pub struct RosterColumns {
     pub ids: Vec<usize>,
     pub github_login: Option<usize>,
     pub team: Option<usize>,
+    /// The column in which Moodle says when the work was last changed.
+    pub handed_in_at: Option<usize>,
     /// The column for the marks. It is one past the last column if it is to be added.
     pub grade: usize,
     /// The row and column of the grade's maximum.
@@ -122,6 +124,7 @@ impl RosterColumns {
             ids,
             github_login,
             team,
+            handed_in_at: first(&["lastmodifiedsubmission"]),
             grade: header.len(),
             points_possible: None,
             students,

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use encoding_rs::Encoding;
 use serde::{Deserialize, Serialize};
 
+use super::deadline::Moment;
 use super::definition::Assignment;
 use super::lms::class::Class;
 use super::lms::gradebook::{Gradebook, RowKey, header_starts, is_same_cell};
@@ -43,6 +44,9 @@ pub struct RosterOptions<'a> {
 pub struct Roster {
     table: Gradebook,
     columns: RosterColumns,
+    /// Whether its file was read in this run. The times in a remembered roster may be those of earlier work.
+    #[serde(skip)]
+    is_fresh: bool,
 }
 
 impl Roster {
@@ -113,7 +117,7 @@ impl Roster {
             key_columns,
             grade_column: columns.grade,
         };
-        Ok(Self { table, columns })
+        Ok(Self { table, columns, is_fresh: true })
     }
 
     pub fn grade_column(&self) -> &str {
@@ -146,6 +150,13 @@ impl Roster {
         ids.find(|id| !id.is_empty()).map(str::to_owned)
     }
 
+    fn time_at(&self, row: usize) -> Option<Moment> {
+        if !self.is_fresh {
+            return None;
+        }
+        Moment::from_moodle(&self.table.rows[row][self.columns.handed_in_at?])
+    }
+
     /// Gives each student their row, and the roster's name, which an export may have squeezed or left out.
     pub fn join(&self, class: &Class, marks: &mut ClassMarks) {
         let keys = self.table.keys();
@@ -158,8 +169,15 @@ impl Roster {
                     RosterMatch::Team(_) => self.id_at(row),
                     _ => student.id.clone().or_else(|| self.id_at(row)),
                 };
+                let handed_in_at = student.handed_in_at.or_else(|| self.time_at(row));
                 let (name, row) = (self.name_at(row), Some(keys[row].clone()));
-                marks.students.push(StudentMarks { name, id, row, ..student.clone() });
+                marks.students.push(StudentMarks {
+                    name,
+                    id,
+                    row,
+                    handed_in_at,
+                    ..student.clone()
+                });
             }
             match found {
                 RosterMatch::OneOfAGroup(row) => marks.remarks.push(format!(
@@ -200,11 +218,7 @@ impl Roster {
     /// Returns the roster with the marks filled in. Every other cell stays as it is, since the LMS
     /// reads some of them back. So does a mark that is the teacher's own, for which
     /// `differences` gets a line.
-    pub(super) fn filled(
-        &self,
-        students: &[StudentMarks],
-        differences: &mut Vec<String>,
-    ) -> Gradebook {
+    pub(super) fn filled(&self, class: &ClassMarks, differences: &mut Vec<String>) -> Gradebook {
         let (mut table, rows) = (self.table.clone(), self.table.rows_by_key());
         let is_decimal_comma =
             |cell: &String| cell.contains(',') && cell.replace(',', ".").parse::<f64>().is_ok();
@@ -212,9 +226,9 @@ impl Roster {
             Some((row, _)) => table.rows[row].iter().any(is_decimal_comma),
             None => table.delimiter == b';',
         };
-        for student in students {
+        for student in &class.students {
             let row = student.row.as_ref().and_then(|key| rows.get(key));
-            let Some((&row, score)) = row.zip(student.marks.score()) else { continue };
+            let Some((&row, score)) = row.zip(class.total(student).mark()) else { continue };
             let cell = &mut table.rows[row][self.columns.grade];
             let mut ours = student.earlier_scores.iter().chain([&score]);
             if NO_MARK.contains(&cell.trim()) || ours.any(|it| is_same_cell(cell, &it.to_string()))

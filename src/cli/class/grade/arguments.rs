@@ -34,7 +34,7 @@ pub struct GradeArguments {
 #[derive(Debug, Default, PartialEq, clap::Args)]
 #[command(next_help_heading = "An assignment")]
 pub struct AssignmentOptions {
-    /// Write the gradebook, a page for each student and one for the class into DIR
+    /// Write the gradebook, a sheet for your own marks, a page for each student and one for the class into DIR
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
     /// The gradebook as the LMS exports it, to be given back with the marks filled in
@@ -43,6 +43,21 @@ pub struct AssignmentOptions {
     /// The roster's column that takes the marks
     #[arg(long, value_name = "NAME", requires = "roster")]
     pub grade_column: Option<String>,
+    /// Mark only this part; give the option once for each
+    #[arg(long = "part", value_name = "NAME", allow_hyphen_values = true)]
+    pub parts: Vec<String>,
+    /// Try your own solution in DIR first, with several seeds, and stop unless it earns full marks
+    #[arg(long, value_name = "DIR")]
+    pub solution: Option<PathBuf>,
+    /// Also mark the work that has not changed since the last run
+    #[arg(long, requires_all = ["out", "submissions"])]
+    pub regrade: bool,
+    /// Write the feedback as the zip file that Moodle or Canvas takes back
+    #[arg(long, value_name = "FILE", requires = "out")]
+    pub feedback: Option<PathBuf>,
+    /// Write each student's code into a folder of its own in DIR, as JPlag needs it
+    #[arg(long, value_name = "DIR", requires = "out")]
+    pub unpack: Option<PathBuf>,
     /// Print the marks as JSON
     #[arg(long)]
     pub json: bool,

@@ -1,0 +1,120 @@
+//! A student's total: the points of the checks, the teacher's own marks, and what being late costs.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::deadline::Deadline;
+use super::definition::Assignment;
+use super::points::Points;
+
+/// This stands wherever a part that the teacher marks has no mark.
+pub const NOT_YET_MARKED: &str = "not yet marked";
+
+/// What the teacher has entered for one student in `manual.csv`.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct ManualMarks {
+    /// The marks by the names of their parts. A blank cell has no entry.
+    pub parts: BTreeMap<String, Points>,
+    pub adjustment: Option<Adjustment>,
+    pub days_late: Option<u32>,
+    pub comment: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Adjustment {
+    Add(Points),
+    Subtract(Points),
+}
+
+impl fmt::Display for Adjustment {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Add(points) => write!(f, "+{points}"),
+            Self::Subtract(points) => write!(f, "-{points}"),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Total {
+    /// A person must look at the work first.
+    Held,
+    /// A part is not yet marked, so this is no mark for a gradebook.
+    SoFar(Points),
+    Final(Points),
+}
+
+impl Total {
+    pub fn mark(self) -> Option<Points> {
+        if let Self::Final(points) = self { Some(points) } else { None }
+    }
+
+    pub fn so_far(self) -> Option<Points> {
+        match self {
+            Self::Held => None,
+            Self::SoFar(points) | Self::Final(points) => Some(points),
+        }
+    }
+}
+
+impl fmt::Display for Total {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Held => f.write_str("no mark"),
+            Self::SoFar(points) => write!(f, "{points} so far"),
+            Self::Final(points) => points.fmt(f),
+        }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct SchemePart {
+    pub name: String,
+    /// The most points, if the teacher marks this part.
+    pub manual: Option<Points>,
+}
+
+/// How an assignment's marks add up.
+#[derive(Debug, Clone)]
+pub struct MarkScheme {
+    pub max_score: Points,
+    pub parts: Vec<SchemePart>,
+    pub deadline: Deadline,
+}
+
+impl MarkScheme {
+    pub fn of(assignment: &Assignment) -> Self {
+        let parts = assignment.file.parts.iter();
+        Self {
+            max_score: assignment.max_score(),
+            parts: parts
+                .map(|it| SchemePart { name: it.name.clone(), manual: it.manual })
+                .collect(),
+            deadline: assignment.deadline(),
+        }
+    }
+
+    /// Returns the name and the most points of each part that the teacher marks.
+    pub fn manual_parts(&self) -> impl Iterator<Item = (&str, Points)> {
+        self.parts.iter().filter_map(|part| Some((part.name.as_str(), part.manual?)))
+    }
+
+    /// Adds the teacher's marks to the points of the checks, and takes off the penalty. No total is below 0.
+    pub fn total(&self, of_checks: Points, manual: &ManualMarks, days_late: u32) -> Total {
+        let earned = of_checks + manual.parts.values().copied().sum();
+        let adjusted = match manual.adjustment {
+            Some(Adjustment::Add(points)) => earned + points,
+            Some(Adjustment::Subtract(points)) => earned.saturating_sub(points),
+            None => earned,
+        };
+        let points = adjusted.saturating_sub(self.deadline.penalty(days_late));
+        if self.manual_parts().all(|(name, _)| manual.parts.contains_key(name)) {
+            Total::Final(points)
+        } else {
+            Total::SoFar(points)
+        }
+    }
+}
