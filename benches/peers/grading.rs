@@ -11,8 +11,10 @@ const JAVA_CLASSES: [&str; 5] =
 pub fn run() {
     println!("Right work, named as Canvas names it, with 2 threads and the sandbox.");
     println!("Half of the Ruby class does Bagels, and half Jotto.\n");
-    println!("| assignment | students | seconds | seconds per student |");
-    println!("|---|---|---|---|");
+    println!(
+        "| assignment | students | seconds | seconds per student | seconds for a second run |"
+    );
+    println!("|---|---|---|---|---|");
     for (assignment, size) in
         [("ruby-homework", 30), ("ruby-homework", 300), ("java-number-game", 30)]
     {
@@ -27,12 +29,15 @@ pub fn run() {
         }
         let mut grade =
             guesswork(["grade", assignment, "--threads", "2", "--json", "--submissions"]);
-        let timed = best_of(1, grade.arg(class).arg("--out").arg(folder.path().join("marks")))
-            .expect("guesswork is built");
-        assert_eq!(timed.stdout.matches(r#""held_for":null"#).count(), size);
-        assert!(!timed.stdout.contains(r#""passed":false"#), "{}", timed.stdout);
-        let seconds = timed.wall.as_secs_f64();
-        println!("| `{assignment}` | {size} | {seconds:.0} | {:.2} |", seconds / size as f64);
+        grade.arg(class).arg("--out").arg(folder.path().join("marks"));
+        let [first, second] = [(); 2].map(|()| best_of(1, &mut grade).expect("guesswork is built"));
+        assert_eq!(first.stdout.matches(r#""held_for":null"#).count(), size);
+        // The Java work is plain, so it earns only most of the points of the contests that rank.
+        assert!(!first.stdout.contains(r#""passed":false,"score":0,"#), "{}", first.stdout);
+        assert!(second.stdout.contains("No mark has changed."));
+        let [seconds, again] = [first, second].map(|timed| timed.wall.as_secs_f64());
+        let each = seconds / size as f64;
+        println!("| `{assignment}` | {size} | {seconds:.0} | {each:.2} | {again:.1} |");
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::marks::{ClassMarks, StudentMarks};
 use super::points::Points;
-use super::totals::{NOT_YET_MARKED, Total};
+use super::totals::{ManualMarks, NOT_YET_MARKED, Total};
 use crate::games::dialogues::wording::counted;
 
 /// If at least this many students all have no points, the fault is more likely the teacher's.
@@ -109,6 +109,12 @@ impl ClassMarks {
     fn doubtful_totals(&self) -> Vec<String> {
         let (max_score, mut lines, mut incomplete) = (self.scheme.max_score, Vec::new(), 0);
         for student in &self.students {
+            if student.has_new_code && student.manual != ManualMarks::default() {
+                lines.push(format!(
+                    "{} has handed in new code, and their row in manual.csv still counts.",
+                    student.name
+                ));
+            }
             match self.total(student) {
                 Total::SoFar(_) => incomplete += 1,
                 Total::Final(points) if points > max_score => lines.push(format!(

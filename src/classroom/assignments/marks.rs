@@ -110,6 +110,9 @@ pub struct StudentMarks {
     /// These are read from the teacher's sheet on each run.
     #[serde(skip)]
     pub(super) manual: ManualMarks,
+    /// Whether this run has replaced the code of an earlier one.
+    #[serde(skip)]
+    pub(super) has_new_code: bool,
     /// The student's name on the leaderboards, if they are on one.
     pub alias: Option<String>,
     /// The name in the export, which may be a team's.
@@ -161,6 +164,7 @@ impl ClassMarks {
                 is_late: handed_in.is_late,
                 handed_in_at: handed_in.time,
                 manual: ManualMarks::default(),
+                has_new_code: false,
                 marks: marks.clone(),
                 alias: number.map(|number| format!("player {number}")),
                 handed_in_as: name.clone(),

@@ -108,8 +108,11 @@ fn replace(earlier: &mut StudentMarks, newer: &StudentMarks) {
     student.earlier_scores = std::mem::take(&mut earlier.earlier_scores);
     if student.row.is_none() && student.id.is_none() {
         (student.name, student.id) = (earlier.name.clone(), earlier.id.take());
+    } else if student.row.is_some() && student.row == earlier.row {
+        student.id = earlier.id.take().or(student.id);
     }
-    if student.marks.code == earlier.marks.code {
+    student.has_new_code = student.marks.code != earlier.marks.code;
+    if !student.has_new_code {
         student.is_late |= earlier.is_late;
         student.handed_in_at = student.handed_in_at.or(earlier.handed_in_at);
     }

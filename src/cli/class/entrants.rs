@@ -18,12 +18,13 @@ use crate::process::{Command, PrivateFolder, file_name, visible_entries};
 use crate::support::files;
 
 /// The scripts of scripts/finders and scripts/keepers, which can be entered by name from any folder.
-const SHIPPED: [(Role, &str, &str); 5] = [
+const SHIPPED: [(Role, &str, &str); 6] = [
     (Role::Finder, "filter", include_str!("../../../scripts/finders/filter.rhai")),
     (Role::Finder, "smallest", include_str!("../../../scripts/finders/smallest.rhai")),
     (Role::Finder, "parts", include_str!("../../../scripts/finders/parts.rhai")),
     (Role::Keeper, "honest", include_str!("../../../scripts/keepers/honest.rhai")),
     (Role::Keeper, "greedy", include_str!("../../../scripts/keepers/greedy.rhai")),
+    (Role::Keeper, "lookahead", include_str!("../../../scripts/keepers/lookahead.rhai")),
 ];
 
 #[derive(Debug, Clone)]

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use crate::language::diagnostics::Finding;
+use crate::language::diagnostics::place::Place;
 use crate::language::syntax::lexer::{self, Kind, Token};
 use crate::language::syntax::outline::ends_statement;
 use crate::language::tree::Program;
@@ -35,11 +36,12 @@ pub fn repair(source: &Source, session: &Session) -> Repaired {
     };
     for _ in 0..MAX_SYNTAX_ERRORS {
         let text = repaired.source.text();
-        let mut error =
+        let failure =
             match panics::contain(|| Ok(session.compiler().parse(session.engine(), text)?)) {
                 Ok(program) => return Repaired { program, ..repaired },
-                Err(error) => Finding::error(*session.diagnose(&error, &repaired.source)),
+                Err(failure) => failure,
             };
+        let mut error = Finding::error(*session.diagnose(&failure, &repaired.source));
         let mut tokens = lexer::lex(text).tokens;
         // A doc comment must go with its function, and so must a comment that is never closed.
         tokens.retain(|token| {
@@ -48,11 +50,17 @@ pub fn repair(source: &Source, session: &Session) -> Repaired {
                 || token.text.starts_with("///")
         });
         let is_paired = are_braces_paired(&tokens);
-        let faulty = if is_paired {
+        let place = Place { source: repaired.source.clone(), position: failure.position() };
+        let mut faulty = if is_paired {
             statement_at(&tokens, error.span.start)
         } else {
             first_unpaired_item(text, &tokens)
         };
+        // After a missing `;`, the line with the error is most often good code, below the one that is being typed.
+        let at_error = tokens.partition_point(|token| token.start < error.span.start);
+        if is_paired && place.lacks_semicolon_above(&failure) && faulty.start < at_error {
+            faulty.end = at_error;
+        }
         if let Some(line) = tokens
             .get(faulty.start)
             .filter(|_| !is_paired)

@@ -3,12 +3,21 @@
 
 use crate::common::Folder;
 use crate::common::marks::{
-    assert_costs, failures, fault, graded, has_program, scores, student, student_file, students,
-    zipped,
+    assert_costs, changed, failures, fault, graded, has_program, scores, student, student_file,
+    students, zipped,
 };
 
 const CLASSES: [&str; 5] =
     ["Number", "Numbers", "RandomSecretKeeper", "FabulousSecretFinder", "FabulousSecretKeeper"];
+
+/// Adds `plain.toml`: the built-in checks, with scales on which plain right work earns all 50 points.
+fn with_plain_scales(folder: Folder) -> Folder {
+    let text = folder.run(&["grade", "java-number-game", "--show"], "").output();
+    let text = changed(&text, "full_at = 5.2\nzero_at = 7", "full_at = 5.7\nzero_at = 10");
+    let text = changed(&text, "full_at = 7.7", "full_at = 7.3");
+    let text = changed(&changed(&text, "games = 400", "games = 200"), "games = 300", "games = 100");
+    folder.with("plain.toml", text.split_once("# You mark these two").unwrap().0)
+}
 
 /// Adds right work to a folder, with `right` replaced by `wrong`.
 fn with_work(folder: Folder, place: &str, right: &str, wrong: &str) -> Folder {
@@ -90,7 +99,8 @@ fn each_fault_costs_its_own_points() {
     let folder = faults.iter().enumerate().fold(Folder::new(), |folder, (index, fault)| {
         with_work(folder, &format!("class/{index}/src/numbergame/"), fault.right, fault.wrong)
     });
-    let class = graded(&folder, "java-number-game --submissions class --out marks");
+    let folder = with_plain_scales(folder);
+    let class = graded(&folder, "plain.toml --submissions class --out marks");
     assert_costs(&class, &faults);
 
     // The same generator with the same seed plays the same games, whatever else differs.
@@ -142,7 +152,7 @@ fn right_work_in_any_layout_gets_all_its_points() {
     std::fs::remove_file(folder.path("class/no keeper/numbergame/FabulousSecretKeeper.java"))
         .unwrap();
 
-    let class = graded(&folder, "java-number-game --submissions class");
+    let class = graded(&with_plain_scales(folder), "plain.toml --submissions class");
     assert_eq!(
         scores(&class),
         ["eclipse - 50", "flat 7 50", "maven - 50", "no keeper - 32"],
@@ -153,6 +163,31 @@ fn right_work_in_any_layout_gets_all_its_points() {
         failures(student(&class, "no keeper"))[0]
             .1
             .contains("FabulousSecretKeeper.java was not handed in")
+    );
+}
+
+#[test]
+fn a_fixed_secret_earns_nothing_and_a_plain_player_not_everything() {
+    if !has_program("javac", "the scales of the Java homework") {
+        return;
+    }
+    let fixed = "left = new java.util.ArrayList<>(List.of(Numbers.all(numDigits).get(7)));";
+    let folder = with_work(Folder::new(), "class/plain/numbergame/", "left", "left");
+    let keeper = "left = Numbers.all(numDigits);";
+    let folder = with_work(folder, "class/fixed/numbergame/", keeper, fixed);
+    let class = graded(&folder, "java-number-game --submissions class");
+    let points = |name, part: usize| student(&class, name)["parts"][part]["score"].as_f64();
+    assert_eq!([0, 2, 3, 4].map(|part| points("fixed", part)), [Some(20.0), Some(0.0), None, None]);
+    assert!(
+        [1, 2].iter().all(|&part| (12.5..15.0).contains(&points("plain", part).unwrap())),
+        "{class}"
+    );
+    let plain = student(&class, "plain");
+    assert!(plain["score"].is_null() && plain["max_score"] == 100);
+    // The secrets of a leaderboard stay the teacher's.
+    assert_eq!(
+        plain["parts"][1]["checks"][0]["command"],
+        "guesswork grade java-number-game --part finder"
     );
 }
 

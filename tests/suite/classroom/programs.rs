@@ -31,9 +31,9 @@ fn evaluate(code: &str) -> Ran {
 fn a_recording_marks_input_where_it_was_read_though_all_of_it_came_at_once() {
     let dawdler = GREETER.replace("let name", "for i in 0..300000 {} let name");
     let folder = Folder::new().with("greeter.rhai", dawdler);
-    let record = ["record", "log.transcript", "--program", "guesswork greeter.rhai"];
+    let record = ["record", "log.transcript", "--seed", "7", "--program", "guesswork greeter.rhai"];
     folder.run(&record, "\nZoë\n").shows(0, "Hello, Zoë");
-    assert_eq!(folder.read("log.transcript"), GREETING);
+    assert_eq!(folder.read("log.transcript"), GREETING.replacen('\n', " # seed 7\n", 1));
 }
 
 #[test]

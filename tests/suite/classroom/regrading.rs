@@ -3,14 +3,13 @@
 
 use std::fs;
 
-use crate::common::marks::{changed, course, zipped};
+use crate::common::marks::{changed, course, grade_into_marks, zipped};
 use crate::common::{Folder, ROOT, Ran};
 
 const ROSTER: &str = "Student,ID,Section,Homework 9 (7),Comment\n\"Aa, Ann\",1,A,,\n\"Bb, Bob\",2,A,,\n\"Cc, Cy\",3,A,,\n";
 
 fn grade(folder: &Folder, arguments: &str) -> Ran {
-    let line = format!("grade small.toml --out marks --submissions {arguments}");
-    folder.run(&Vec::from_iter(line.split(' ')), "")
+    grade_into_marks(folder, &format!("--submissions {arguments}"))
 }
 
 fn marked_class(options: &str) -> Folder {
@@ -129,4 +128,31 @@ fn a_released_folder_keeps_its_other_students() {
     }
     grade("s001");
     assert!(folder.read("marks/gradebook.csv").ends_with("s001,,0,5,0,\n"));
+}
+
+#[test]
+fn only_work_that_has_changed_is_run_again() {
+    let grader = r#"
+        submission.check("runs", |command| append_file("runs.log", "x"));
+        submission.check("prints the answer", |command| talk(command).shows(["42"], nil));"#;
+    let folder = course().with("answer.rhai", grader).with("class/ann/hw.rhai", "puts 42");
+    let mut folder = folder.with("class/bob/hw.rhai", "puts 41");
+    let runs = |folder: &Folder, options: &str| {
+        fs::write(folder.path("runs.log"), "").unwrap();
+        grade(folder, &format!("class {options}")).output();
+        folder.read("runs.log").len()
+    };
+    assert_eq!([runs(&folder, ""), runs(&folder, ""), runs(&folder, "--regrade")], [2, 0, 2]);
+    let assignment = folder.read("small.toml");
+    for (file, text, expected) in [
+        ("class/bob/hw.rhai", "puts 42".to_owned(), 1),
+        ("class/ann/helper.txt", String::new(), 1),
+        ("small.toml", format!("late_days = 1 # A comment.\n{assignment}"), 0),
+        ("small.toml", changed(&assignment, "7.5", "8"), 2),
+        ("answer.rhai", changed(grader, "42", "43"), 2),
+    ] {
+        folder = folder.with(file, text);
+        assert_eq!(runs(&folder, ""), expected, "{file}");
+    }
+    assert_eq!(runs(&folder, "--seed 3"), 2);
 }

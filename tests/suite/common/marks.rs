@@ -5,7 +5,7 @@ use std::io::{Cursor, Write};
 use serde_json::Value;
 use zip::write::SimpleFileOptions;
 
-use super::{Folder, ROOT};
+use super::{Folder, ROOT, Ran};
 
 /// A part in Rhai, which needs no other program: hw.rhai must print 42, and end without a crash.
 pub const SMALL_ASSIGNMENT: &str = r#"
@@ -31,6 +31,17 @@ submission.check("prints the answer", |command| talk(command).shows([`${SET.answ
 /// With `small.toml` and its grader.
 pub fn course() -> Folder {
     Folder::new().with("small.toml", SMALL_ASSIGNMENT).with("answer.rhai", SMALL_GRADER)
+}
+
+/// With `keys` before the parts of `small.toml`, and `parts` after them.
+pub fn course_with(keys: &str, parts: &str) -> Folder {
+    course().with("small.toml", format!("{keys}\n{SMALL_ASSIGNMENT}\n{parts}"))
+}
+
+/// Runs `guesswork grade small.toml --out marks` with these further arguments, which are split at spaces.
+pub fn grade_into_marks(folder: &Folder, arguments: &str) -> Ran {
+    let line = format!("grade small.toml --out marks {arguments}");
+    folder.run(&Vec::from_iter(line.split_whitespace()), "")
 }
 
 /// `eprintln!` would be captured with the rest of a passing test's output.

@@ -62,11 +62,15 @@ fn a_csv_file_reads_the_same_however_it_was_saved() {
     }
     let folder = Folder::new()
         .with("ansi.csv", b"name\nZo\xeb\n")
+        .with("open.csv", "a\n1\n\"2\n3\n")
         .with("twice.csv", "a,a\n1,2")
         .with("long.csv", "a\n1,5");
     folder.run(&["-e", "read_csv(\"ansi.csv\")"], "").shows(1, "name its encoding");
     folder.run(&["-e", "read_csv(\"ansi.csv\", \"windows-1252\")"], "").shows(0, "Zoë");
     folder.run(&["-e", "read_csv(\"twice.csv\")"], "").shows(1, "two columns have the name \"a\"");
+    folder
+        .run(&["-e", "read_csv(\"open.csv\")"], "")
+        .shows(1, "row 3 has a quote that is never closed");
     folder.run(&["-e", "read_csv(\"long.csv\")"], "").shows(1, "row 2 has \"5\" in column 2");
 }
 
