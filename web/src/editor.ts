@@ -1,11 +1,21 @@
 // The editor. It shows one file at a time, and keeps the cursor and the undo history of each.
 
 import { indentWithTab } from "@codemirror/commands";
+import { linter, lintGutter, lintKeymap } from "@codemirror/lint";
 import { EditorState, type Extension, Prec, Transaction } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { type Completer, codeSupport, editing, newLine } from "./code";
+import type { Finding } from "./protocol";
 
-type Actions = { run(): void; onEdit(text: string): void; complete: Completer };
+/** A script is checked once nothing has been typed for this long. */
+const CHECK_MILLISECONDS = 400;
+
+type Actions = {
+  run(): void;
+  onEdit(text: string): void;
+  complete: Completer;
+  check(text: string): Promise<Finding[]>;
+};
 
 export class Editor {
   private readonly view: EditorView;
@@ -33,6 +43,9 @@ export class Editor {
       codeSupport(actions.complete, true),
       keymap.of([indentWithTab]),
       lineNumbers(),
+      linter(({ state }) => actions.check(state.doc.toString()), { delay: CHECK_MILLISECONDS }),
+      lintGutter(),
+      keymap.of(lintKeymap),
       editing("Script"),
       onEdit,
     ];

@@ -2,6 +2,7 @@
 
 import { coloured } from "./code";
 import { element } from "./dom";
+import { weightOf } from "./output";
 import { withLinks } from "./places";
 import type { Piece } from "./protocol";
 
@@ -17,6 +18,10 @@ export class Log {
 
   append({ kind, text }: Piece): void {
     if (text === "") return;
+    if (kind === "picture") {
+      this.appendPicture(text);
+      return;
+    }
     const prompted = () => `>> ${text.slice(0, -1).replaceAll("\n", "\n.. ")}\n`;
     const span = element("span", { class: kind });
     if (kind === "entry") span.append(...coloured(prompted()));
@@ -32,6 +37,19 @@ export class Log {
     block.lines += text.split("\n").length - 1;
     block.characters += text.length;
     this.isMidLine = !text.endsWith("\n");
+  }
+
+  /** As an image, the SVG can run no script and load nothing. */
+  private appendPicture(svg: string): void {
+    const drawing = new DOMParser().parseFromString(svg, "image/svg+xml").documentElement;
+    const labels = [...drawing.querySelectorAll("text")].map((label) => label.textContent).filter(Boolean);
+    // With its size given, the log can scroll to its end before the image is decoded.
+    const [width, height] = [drawing.getAttribute("width") ?? "", drawing.getAttribute("height") ?? ""];
+    const src = `data:image/svg+xml,${encodeURIComponent(svg)}`;
+    const image = element("img", { src, width, height, alt: `A plot with the labels ${labels.join(", ")}` });
+    const node = this.element.appendChild(element("div", {}, image));
+    this.blocks.push({ node, lines: 0, characters: weightOf({ kind: "picture", text: svg }) });
+    this.isMidLine = false;
   }
 
   dropOldest(): void {

@@ -6,6 +6,12 @@ const FLUSH_MILLISECONDS = 50;
 const MAX_LINES = 2000;
 const MAX_CHARACTERS = 100_000;
 const DROPPED: Piece = { kind: "note", text: "\n(output is left out here)\n" };
+/** A picture cannot be cut, so it counts as this many characters whatever its size. */
+const PICTURE_CHARACTERS = 5000;
+
+export function weightOf({ kind, text }: Piece): number {
+  return kind === "picture" ? PICTURE_CHARACTERS : text.length;
+}
 
 export class Output {
   private pieces: Piece[] = [];
@@ -17,9 +23,9 @@ export class Output {
 
   write(kind: TextKind, text: string): void {
     const last = this.pieces.at(-1);
-    if (last?.kind === kind && kind !== "entry") last.text += text;
+    if (last?.kind === kind && kind !== "entry" && kind !== "picture") last.text += text;
     else this.pieces.push({ kind, text });
-    this.length += text.length;
+    this.length += weightOf({ kind, text });
     if (this.length > 4 * MAX_CHARACTERS) this.keepEnd();
   }
 
@@ -38,6 +44,12 @@ export class Output {
     let [lines, characters] = [MAX_LINES, MAX_CHARACTERS];
     const kept: Piece[] = [];
     for (const { kind, text } of this.pieces.reverse()) {
+      if (kind === "picture") {
+        kept.push({ kind, text });
+        characters -= PICTURE_CHARACTERS;
+        if (characters <= 0) break;
+        continue;
+      }
       const end = text.slice(-characters).split("\n").slice(-lines);
       const piece = { kind, text: end.join("\n") };
       kept.push(piece);

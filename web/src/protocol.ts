@@ -1,6 +1,7 @@
 // What passes between the page and a worker.
 
-export type TextKind = "output" | "entry" | "answer" | "error" | "note";
+export type TextKind = "output" | "entry" | "answer" | "error" | "note" | "picture";
+/** The text of a picture is its SVG. */
 export type Piece = { kind: TextKind; text: string };
 /** Texts by their paths. */
 export type Files = Record<string, string>;
@@ -14,6 +15,7 @@ export type Ending =
 /** All that a session holds. Its `memory` is null if it is too large to copy. */
 export type Snapshot = { memory: ArrayBuffer | null; names: string[] };
 export type Completions = { start: number; words: string[]; signature: string | null };
+export type Finding = { from: number; to: number; severity: "error" | "warning"; message: string };
 export type ReplayedRun = { line: number; command: string; script: string | null; fault: string | null };
 
 export type Mode = "play" | "daily" | "assist";
@@ -78,6 +80,7 @@ export type Calls = {
   /** Nothing is shown until the `answers` are used up. */
   run(command: Command, files: Files, answers: Answer[]): { ending: Ending; snapshot: Snapshot };
   complete(code: string): Completions;
+  check(path: string, script: string, files: Files): Finding[];
   transcript(): string;
   replay(log: string, files: Files, script: string | null, picks: string[]): ReplayedRun[];
   view(game: StoredGame): BoardView;

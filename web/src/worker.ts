@@ -128,6 +128,7 @@ const calls: Calls = {
     return { ending: JSON.parse(ending), snapshot: takeSnapshot() };
   },
   complete: (code) => JSON.parse(engine.complete(code)),
+  check: (path, script, files) => JSON.parse(engine.check(path, script, json(files))),
   transcript: () => engine.transcript(),
   replay: (log, files, script, picks) => JSON.parse(engine.replay(log, json(files), script, json(picks))),
   view: (game) => JSON.parse(engine.view(json(game))),

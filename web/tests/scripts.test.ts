@@ -295,3 +295,37 @@ test("the manual's examples, Ruby's values and the released seeds come out as in
   ).toEqual([]);
   expect(await page.locator(".passed").count()).toBeGreaterThan(200);
 });
+
+test("the editor marks mistakes as they are typed, also those that only an import shows", async ({
+  page,
+}) => {
+  await open(page, "#script");
+  await add(page, "lib.rhai", "fn double(n) { 2 * n }");
+  await write(page, "main.rhai", 'import "lib" as lib;\nputs "😀" + lib::doubel(2);');
+  const marked = page.locator(".cm-lintRange-error");
+  await expect(marked).toHaveText("doubel");
+  await marked.hover();
+  await expect(page.locator(".cm-diagnostic")).toContainText("did you mean `lib::double`?");
+  await editor(page).fill('import "lib" as lib;\nputs lib::double(2);');
+  await expect(marked).toHaveCount(0);
+});
+
+test("a plot is a picture, and a breakpoint asks for entries", async ({ page }) => {
+  await open(page, "#script");
+  await write(
+    page,
+    "main.rhai",
+    'let n = 1; plot([1, 4, 9], #{title: "<b>squares"}); breakpoint(); puts n * 2;',
+  );
+  await press(page, "Run");
+  const terminal = new Terminal(page);
+  const picture = terminal.log.getByRole("img", { name: "<b>squares" });
+  await expect
+    .poll(() => picture.evaluate((image: HTMLImageElement) => image.naturalWidth))
+    .toBeGreaterThan(500);
+  await terminal.settle();
+  await terminal.send("n = 21;");
+  await terminal.settle();
+  await terminal.send(":continue");
+  await expect(terminal.log).toContainText("42");
+});

@@ -55,6 +55,11 @@ impl Console for PageConsole {
         Ok(())
     }
 
+    fn draw(&mut self, svg: &str, _: &str) -> io::Result<()> {
+        write("picture", svg);
+        Ok(())
+    }
+
     fn read_line(&mut self, prompt: &str) -> io::Result<Option<String>> {
         let line = ask(prompt);
         poll(Duration::ZERO);

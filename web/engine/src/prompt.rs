@@ -42,6 +42,17 @@ pub fn complete(code: &str) -> String {
     json!({"start": start, "words": found.words, "signature": found.signature}).to_string()
 }
 
+/// Gives the mistakes in a script, with their places.
+#[wasm_bindgen]
+pub fn check(path: &str, script: &str, files: &str) -> Result<String, JsError> {
+    let findings = guesswork::check(path, script, &crate::options(files)?).into_iter().map(|finding| {
+        let [from, to] = [finding.span.start, finding.span.end].map(|end| units(&script[..end]));
+        let severity = if finding.is_error { "error" } else { "warning" };
+        json!({"from": from, "to": to, "severity": severity, "message": finding.text})
+    });
+    Ok(Value::from_iter(findings).to_string())
+}
+
 #[wasm_bindgen]
 pub fn names() -> String {
     json!(with_prompt(|prompt| prompt.names())).to_string()

@@ -1,9 +1,11 @@
 import { announce, byId, copySelection, element, onClick } from "../dom";
 import { Editor } from "../editor";
+import { Engine } from "../engine";
 import { openFile, PROJECT_FILES, projectFiles, saveFile, type TextFile } from "../files";
 import * as folder from "../folder";
 import { addFilesIn, isLink, linkTo, withImports } from "../link";
 import { placeIn } from "../places";
+import type { Finding } from "../protocol";
 import { load, store } from "../storage";
 import { Terminal } from "../terminal";
 import type { Tab } from "./tab";
@@ -40,10 +42,13 @@ function askForName(question: string, suggestion: string): string | null {
 export function scriptTab(): Tab {
   const terminal = new Terminal(byId("script-terminal"));
   const [menu, linkField] = [byId<HTMLSelectElement>("scripts"), byId<HTMLInputElement>("script-link")];
+  // The terminal's own worker may be busy with a run.
+  const checker = new Engine();
   const editor = new Editor(byId("script-editor"), {
     run,
     onEdit,
     complete: (code) => terminal.complete(code),
+    check,
   });
   const isOwn = () => folder.ownText(editor.path) !== null;
   const shown = (): TextFile => ({
@@ -54,6 +59,13 @@ export function scriptTab(): Tab {
   function run(): void {
     announce("");
     terminal.runScript(editor.path, editor.text);
+  }
+
+  /** A check that fails shows nothing, since a run would tell of the same failure. */
+  async function check(text: string): Promise<Finding[]> {
+    const { path } = editor;
+    if (!path.endsWith(".rhai")) return [];
+    return checker.call("check", path, text, folder.reachableFiles(folder.folderOf(path))).catch(() => []);
   }
 
   function onEdit(text: string): void {
