@@ -42,6 +42,13 @@ pub fn complete(line: &str, known: Vocabulary<'_>) -> Completions {
                     .collect(),
             )
         }
+        // While its braces do not pair up, a class is not defined, and only its text tells its members.
+        [before @ .., this, dot]
+            if (this.text, dot.text) == ("this", ".")
+                && class_around(before).is_some_and(|name| known.class(name).is_none()) =>
+        {
+            (start, members_written_in_class(before))
+        }
         [receiver @ .., dot] if matches!(dot.text, "." | "?.") => {
             match receiver_of(receiver, known) {
                 Some(receiver) => (start, members(&receiver, known)),
@@ -91,12 +98,7 @@ pub fn open_call(line: &str, known: Vocabulary<'_>) -> Option<OpenCall> {
         Some((_, receiver)) if is_method => receiver_of(receiver, known),
         _ => None,
     };
-    let mut depth = 0;
-    let commas = lexed.tokens[at + 1..].iter().filter(|token| {
-        depth += i32::from(token.kind == Kind::Open) - i32::from(token.kind == Kind::Close);
-        depth == 0 && token.text == ","
-    });
-    let argument = commas.count();
+    let argument = commas_between_arguments(&lexed.tokens[at..]);
     let written = argument + usize::from(at + 1 < lexed.tokens.len());
     let mut signatures = match receiver.as_ref().map(|receiver| receiver.class(known)) {
         Some(Some(class)) => class.public_methods(),
@@ -122,6 +124,21 @@ pub fn open_call(line: &str, known: Vocabulary<'_>) -> Option<OpenCall> {
     // Until something is typed, the overload that takes an argument is the one worth showing.
     let best = fitting(written.max(1)).or(signatures.first())?;
     Some(OpenCall { parameter: argument + receivers(best), signature: best.clone() })
+}
+
+/// `tokens` start with the parenthesis of a call that is not closed.
+fn commas_between_arguments(tokens: &[Token<'_>]) -> usize {
+    let (mut depth, mut is_in_parameters, mut commas) = (0, false, 0);
+    for [before, token] in tokens.array_windows() {
+        depth += i32::from(token.kind == Kind::Open) - i32::from(token.kind == Kind::Close);
+        match token.text {
+            _ if depth > 0 => {}
+            "|" => is_in_parameters = !is_in_parameters && matches!(before.text, "(" | ","),
+            "," if !is_in_parameters => commas += 1,
+            _ => {}
+        }
+    }
+    commas
 }
 
 /// Returns the name, after that of its module if the tokens before it end with one.
@@ -272,6 +289,16 @@ fn class_around<'a>(tokens: &[Token<'a>]) -> Option<&'a str> {
         .array_windows()
         .rfind(|[keyword, name]| keyword.text == "class" && name.kind == Kind::Word)
         .map(|[_, name]| name.text)
+}
+
+/// Returns the methods and fields that the last class among the tokens names.
+fn members_written_in_class(tokens: &[Token<'_>]) -> Vec<String> {
+    let class = tokens.rsplit(|token| token.text == "class").next().unwrap_or_default();
+    let is_member = |[owner, before, name]: &&[Token<'_>; 3]| {
+        let is_named = before.text == "fn" || (owner.text, before.text) == ("this", ".");
+        is_named && name.kind == Kind::Word && name.text != "init"
+    };
+    class.array_windows().filter(is_member).map(|[.., name]| name.text.to_owned()).collect()
 }
 
 /// If the tokens declare the variable with a value, returns the index of the `;` after that value.

@@ -7,6 +7,9 @@ use super::printable::one_line;
 /// Without this mark, Excel takes a CSV file for one in the local code page.
 pub const BYTE_ORDER_MARK: &str = "\u{feff}";
 
+/// The delimiter of a file is judged by this many of its rows.
+const ROWS_SAMPLED: usize = 100;
+
 const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
 
 #[derive(Debug, Clone, Default)]
@@ -61,16 +64,21 @@ impl Table {
     }
 }
 
-/// Returns the cells of a CSV file, and its delimiter: the one of `,`, `;` and tab that splits its
-/// first row most.
+/// Returns the cells of a CSV file, and its delimiter: of those that split its first row, the one that gives most of the
+/// first rows that row's length. Between equals, a comma loses, since it is the likeliest to be part of a text.
 pub fn read_rows(text: &str) -> (Vec<Vec<String>>, u8) {
     let rows = |delimiter: u8| {
         let mut builder = csv::ReaderBuilder::new();
         builder.has_headers(false).flexible(true).delimiter(delimiter);
         builder.from_reader(text.as_bytes()).into_records().flatten()
     };
-    let width = |&delimiter: &u8| rows(delimiter).next().map(|first| first.len());
-    let delimiter = [b'\t', b';', b','].into_iter().max_by_key(width).unwrap_or(b',');
+    let fit = |&delimiter: &u8| {
+        let widths: Vec<usize> = rows(delimiter).take(ROWS_SAMPLED).map(|row| row.len()).collect();
+        let &width = widths.first().filter(|&&width| width > 1)?;
+        Some((widths.iter().filter(|&&other| other == width).count(), width))
+    };
+    let splitting = [b',', b';', b'\t'].into_iter().filter(|delimiter| fit(delimiter).is_some());
+    let delimiter = splitting.max_by_key(fit).unwrap_or(b',');
     (rows(delimiter).map(|row| row.iter().map(str::to_owned).collect()).collect(), delimiter)
 }
 
@@ -123,6 +131,18 @@ pub fn without_formula_guard(cell: &str) -> &str {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn another_delimiter_may_be_part_of_a_header() {
+        for (text, delimiter) in [
+            ("Name;Price, EUR\nTea;1,50\n", b';'),
+            ("Name\tPrice, EUR, net\nTea\t1\n", b'\t'),
+            ("size (a;b;c),n\n1,2\n", b','),
+            ("name\na;b\n", b','),
+        ] {
+            assert_eq!(read_rows(text).1, delimiter, "{text}");
+        }
+    }
 
     #[test]
     fn cells_stay_text_in_a_spreadsheet_and_on_a_terminal() {

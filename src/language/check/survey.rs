@@ -25,6 +25,8 @@ pub struct Survey {
     pub fields_of_subclasses: HashSet<ImmutableString>,
     /// The words that may be keys of maps. Such a key may hold a closure, which is then called as a method.
     pub keys: HashSet<String>,
+    /// Whether a closure is stored under an index, whose key may be computed and so be any name.
+    pub stores_closure_by_index: bool,
     /// The words of all statements that have a syntax error.
     pub blanked_words: HashSet<String>,
     /// The types of the values that the program's calls of native functions give.
@@ -67,6 +69,9 @@ impl Survey {
             .extend(file.session.vocabulary().variables().map(|(name, _)| name.to_owned()));
         let tokens: Vec<Token<'_>> = lexer::lex(file.source.text()).code().collect();
         self.keys.extend(tokens.array_windows().filter_map(key_in).map(str::to_owned));
+        self.stores_closure_by_index |= tokens.array_windows().any(|[close, equals, value]| {
+            (close.text, equals.text) == ("]", "=") && matches!(value.text, "|" | "||" | "Fn")
+        });
         let program = &mut file.repaired.program;
         let subclasses: HashSet<usize> =
             program.classes.iter().filter(|it| !it.parent.is_empty()).map(|it| it.number).collect();

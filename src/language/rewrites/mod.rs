@@ -11,6 +11,7 @@ mod constants;
 pub mod for_loops;
 mod implicit_let;
 mod in_module;
+mod local_imports;
 mod lost_changes;
 mod module_names;
 mod operands;
@@ -99,6 +100,9 @@ impl Rewriter {
             visit(body, &mut LocalRewrites);
             constants::apply(body);
             calls.apply(body);
+        }
+        if module.is_none() {
+            local_imports::apply(program, surroundings.source);
         }
         undeclared
     }

@@ -159,6 +159,11 @@ pub mod checks {
         let was_mid_line = host.is_mid_line.get();
         let (result, output) = host.script_console.capture(|| code.call(&context, None, []));
         host.is_mid_line.set(was_mid_line);
+        if result.is_err() && !output.is_empty() {
+            // The output may explain the error, which matters more than a failure to show it.
+            let _ = host.talk(|console| console.write(&output));
+            host.is_mid_line.set(!output.ends_with('\n'));
+        }
         result.map(|_| output)
     }
 

@@ -82,7 +82,10 @@ fn mean_of_terms(
 
 fn middle(context: &NativeCallContext, mut numbers: Array) -> Native<AnyNumber> {
     if let Some(other) = numbers.iter().find(|item| compare(item, item).is_none()) {
-        return Err(mismatch(context.engine(), "a number", other));
+        return Err(match to_float(other) {
+            Some(_) => thrown("one of the numbers is NaN, and so there is no median"),
+            None => mismatch(context.engine(), "a number", other),
+        });
     }
     if numbers.is_empty() {
         return Err(thrown("there are no items, and so there is no median"));

@@ -115,15 +115,26 @@ impl Grid {
     pub fn to_csv(&self, engine: &Engine) -> Native<String> {
         let guarded = |text: String| if is_number(&text) { text } else { never_a_formula(text) };
         let mut rows: Vec<Vec<String>> = Vec::new();
-        if !self.header.is_empty() {
-            rows.push(self.header.iter().cloned().map(guarded).collect());
-        }
         for row in &self.rows {
             let cells = row.iter().map(|cell| text_of(engine, cell).map(guarded));
             rows.push(cells.collect::<Native<_>>()?);
         }
-        let text = write_rows(&rows, b',');
+        let header: Vec<String> = self.header.iter().cloned().map(guarded).collect();
+        let text = header_line(header) + write_rows(&rows, b',').as_str();
         Ok(if text.is_ascii() { text } else { format!("{BYTE_ORDER_MARK}{text}") })
+    }
+}
+
+/// A reader takes the delimiter from the header, so a name with another delimiter in it gets quotes too.
+fn header_line(names: Vec<String>) -> String {
+    if names.iter().any(|name| name.contains([';', '\t'])) {
+        let quoted: Vec<String> =
+            names.iter().map(|name| format!("\"{}\"", name.replace('"', "\"\""))).collect();
+        quoted.join(",") + "\n"
+    } else if names.is_empty() {
+        String::new()
+    } else {
+        write_rows(&[names], b',')
     }
 }
 

@@ -39,6 +39,23 @@ fn imports_are_relative_to_the_importing_file() {
 }
 
 #[test]
+fn an_import_inside_a_function_is_relative_to_its_file_too() {
+    let script = r#"
+        fn plain(n) { import "u" as u; if n > 0 { return u::who() + n } u::who() }
+        class A { fn init() { import "u"; this.who = who() } fn again() { import "u" as u; this.who += u::who() } }
+        let a = A(); a.again();
+        puts [plain(0), plain(1), a.who, [1].map(|n| { import "u" as u; u::who() })];"#;
+    let folder = Folder::new()
+        .with("app/main.rhai", script)
+        .with("app/u.rhai", "fn who() { \"in\" }")
+        .with("u.rhai", "fn who() { \"out\" }");
+    assert_eq!(
+        folder.run(&["app/main.rhai"], "").output(),
+        "[\"in\", \"in1\", \"inin\", [\"in\"]]\n"
+    );
+}
+
+#[test]
 fn a_module_cannot_change_its_importers_variables() {
     assert_eq!(value("count = 1; import \"lib\" as l; count"), "1");
     let folder = Folder::new().with("lib.rhai", "count += 1; puts [count, ARGS];");

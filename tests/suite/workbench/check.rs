@@ -181,3 +181,9 @@ fn modules_are_checked_once_and_a_circle_is_an_error() {
     folder.run(&["check", "bad.rb"], "").shows(1, "1 error");
     folder.run(&["check", "none.rhai"], "").shows(1, "cannot read none.rhai");
 }
+
+#[test]
+fn a_closure_under_a_computed_key_may_be_any_method() {
+    let script = r#"let m = #{}; for n in ["add"] { m["on_" + n] = || 1; } puts m.on_add();"#;
+    Folder::new().with("a.rhai", script).run(&["check", "a.rhai"], "").shows(0, "0 errors");
+}

@@ -125,6 +125,7 @@ fn half_typed_code_is_completed() {
         ("let p = lib::Point(1);\np.§\nputs 1;", "shift x"),
         ("class A {\n  fn init() { this.n = 1; }\n  fn f() {\n    this.§\n  }\n}", "f n"),
         ("const LIMIT = 1;\nfn f() { LIM§ }", "LIMIT"),
+        ("class A {\n  fn init() { this.n = 1; }\n  fn f() {\n    this.§\n}", "f n"),
         ("fn f(point) { point.shif§ }", "shift"),
         ("let word = \"a\";\nword.upc§", "upcase"),
         ("helpe§\nfn helper() { }", "helper"),
@@ -137,6 +138,7 @@ fn half_typed_code_is_completed() {
         );
     }
     for (marked, label, parameter) in [
+        ("fn f(a, b) { }\nf(|x, y| x | y§", "f(a, b)", 0),
         ("lib::double(§", "double(n)", 0),
         ("fn f(a, b) { }\nfn g() { f([1, 2], § }", "f(a, b)", 1),
         ("let p = lib::Point(1); p.shift(§)", "shift(by)", 0),

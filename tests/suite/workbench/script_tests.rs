@@ -76,3 +76,10 @@ fn input_and_output_are_redirected_in_any_order_and_only_for_the_call() {
         ("output_of(|| with_input([], || puts gets() == nil))", r#""\ntrue\n""#),
     ]);
 }
+
+#[test]
+fn captured_output_is_shown_if_its_code_fails() {
+    let folder =
+        Folder::new().with("a.rhai", r#"fn test_a() { output_of(|| { puts "clue"; throw 1 }) }"#);
+    folder.run(&["test", "a.rhai"], "").shows(1, "it printed:\n    clue\n");
+}

@@ -83,6 +83,12 @@ fn written_text_stays_text_and_reads_back() {
 }
 
 #[test]
+fn a_name_with_a_semicolon_reads_back() {
+    let code = r#"[[#{"a;b": "1"}], [#{"a;b;c": "1;2;3", n: "2"}]].all(|rows| { write_csv("a.csv", rows); read_csv("a.csv") == rows })"#;
+    assert_eq!(Folder::new().run(&["-e", code], "").output(), "true\n");
+}
+
+#[test]
 fn a_plot_puts_its_points_at_their_ticks() {
     let shown = Folder::new()
         .run(&["-e", "plot([[10, 0], [20, 1], [12, 0.6]], #{style: \"points\"})"], "")

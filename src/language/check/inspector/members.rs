@@ -104,7 +104,7 @@ impl Inspector<'_> {
 
     /// Whether all that such a value could have is in the files of the check.
     fn is_fully_known(&self, owner: &Type) -> bool {
-        self.survey.is_whole
+        (self.survey.is_whole && !self.survey.stores_closure_by_index)
             || matches!(owner, Type::Instance(_))
             || owner.native_name().is_some_and(|name| name != "map")
     }
