@@ -1,6 +1,6 @@
 //! What a teacher should look at before the marks go out.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::marks::{ClassMarks, StudentMarks};
 use super::points::Points;
@@ -20,8 +20,9 @@ impl ClassMarks {
         if self.students.len() >= SUSPICIOUS_ZEROS && self.students.iter().all(is_zero) {
             lines.push("Nobody has any points: try the assignment with --solution.".to_owned());
         }
-        for StudentMarks { name, marks, .. } in &self.students {
-            if let Some(reason) = &marks.held_for {
+        for student in &self.students {
+            let (name, marks) = (student.label(), &student.marks);
+            if let Some(reason) = self.held_for(student) {
                 lines.push(format!("{name} has no mark: {reason}."));
             }
             // A zero for the largest part often has one small cause, such as a typing error, which a
@@ -46,27 +47,34 @@ impl ClassMarks {
 
     /// Adds the remarks that need the whole class, with what the teacher has entered.
     pub fn review(&mut self) {
+        let mut counts: HashMap<String, usize> = HashMap::new();
+        for student in &self.students {
+            *counts.entry(student.name.clone()).or_default() += 1;
+        }
+        for student in &mut self.students {
+            student.has_namesake = counts[&student.name] > 1;
+        }
         self.remarks.extend([self.copies(), self.lateness(), self.doubtful_totals()].concat());
     }
 
     /// Lists the students whose files are the same but for comments, spacing and names.
     fn copies(&self) -> Vec<String> {
-        let mut owners: BTreeMap<(&str, u64), Vec<&str>> = BTreeMap::new();
+        let mut owners: BTreeMap<(&str, u64), Vec<String>> = BTreeMap::new();
         // Teammates share one submission, for which the first of them stands.
         let mut submissions = HashSet::new();
-        for StudentMarks { name, marks, .. } in &self.students {
+        for student @ StudentMarks { marks, .. } in &self.students {
             if submissions.insert(marks.fingerprint) {
                 for (file, shape) in marks.code.iter().filter_map(|it| Some((&it.name, it.shape?)))
                 {
-                    owners.entry((file, shape)).or_default().push(name);
+                    owners.entry((file, shape)).or_default().push(student.label());
                 }
             }
         }
-        let mut shared: BTreeMap<Vec<&str>, Vec<&str>> = BTreeMap::new();
+        let mut shared: BTreeMap<Vec<String>, Vec<&str>> = BTreeMap::new();
         for ((file, _), names) in owners.into_iter().filter(|(_, names)| names.len() > 1) {
             shared.entry(names).or_default().push(file);
         }
-        let line = |(names, files): (Vec<&str>, Vec<&str>)| {
+        let line = |(names, files): (Vec<String>, Vec<&str>)| {
             let (names, files) = (names.join("; "), files.join(", "));
             format!("The same {files}, but for comments, spacing and names: {names}.")
         };
@@ -81,13 +89,14 @@ impl ClassMarks {
                 "The export has no times, so late days come only from manual.csv.".to_owned(),
             );
         }
-        for student @ StudentMarks { name, .. } in &self.students {
+        for student in &self.students {
+            let name = student.label();
             match (student.manual.days_late, deadline.days_late(student.handed_in_at)) {
                 (None, None) if student.is_late => lines.push(format!(
                     "{name} is late, but the export does not say by how much; enter days_late in manual.csv."
                 )),
                 (None, None) if deadline.due.is_some() && has_times => lines.push(format!(
-                    "{name}'s work has no time; enter days_late in manual.csv."
+                    "{name}'s work has no time, or an extension; enter days_late in manual.csv."
                 )),
                 (Some(entered), Some(exported)) if entered != exported => lines.push(format!(
                     "{name} has {entered} for days_late in manual.csv, which counts; the export says {exported}."
@@ -112,17 +121,25 @@ impl ClassMarks {
             if student.has_new_code && student.manual != ManualMarks::default() {
                 lines.push(format!(
                     "{} has handed in new code, and their row in manual.csv still counts.",
-                    student.name
+                    student.label()
                 ));
             }
             match self.total(student) {
                 Total::SoFar(_) => incomplete += 1,
                 Total::Final(points) if points > max_score => lines.push(format!(
                     "{} has {points}, which is more than the {max_score} that an LMS expects.",
-                    student.name
+                    student.label()
                 )),
                 Total::Final(_) | Total::Held => {}
             }
+        }
+        let is_outdated =
+            |it: &&StudentMarks| it.terms != self.terms && self.held_for(it).is_none();
+        if let outdated @ 1.. = self.students.iter().filter(is_outdated).count() {
+            lines.push(format!(
+                "For {}, the marks come from another form of the assignment, or another seed; give their work to --submissions again.",
+                counted(outdated, "student", "students")
+            ));
         }
         if incomplete > 0 {
             lines.push(format!(

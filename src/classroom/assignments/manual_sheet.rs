@@ -8,6 +8,7 @@ use super::manual_columns::{ADJUSTMENT, COMMENT, DAYS_LATE, ID, NAME, header, is
 use super::marks::StudentMarks;
 use super::points::Points;
 use super::totals::{Adjustment, ManualMarks, MarkScheme};
+use crate::language::closest;
 use crate::support::printable::one_line;
 use crate::support::table::{
     BYTE_ORDER_MARK, never_a_formula, read_rows, row_with_open_quote, without_formula_guard,
@@ -25,11 +26,17 @@ pub enum SheetMistake {
     NoHeader,
     #[error("it has two columns {0:?}")]
     RepeatedColumn(String),
+    #[error(
+        "it has no column {missing:?}; if its column {present:?} is that, correct the name, and otherwise add one"
+    )]
+    MisspeltColumn { missing: String, present: String },
     #[error("row {0} has a quote that is never closed")]
     OpenQuote(usize),
     #[error("row {0} has more cells than the header; a cell with a comma needs quotes around it")]
     LongRow(usize),
-    #[error("row {row}: {student:?} is none of the students who have handed in work")]
+    #[error(
+        "row {row}: {student:?} is none of the students who have handed in work; a mark for anybody else goes into gradebook.csv"
+    )]
     UnknownStudent { row: usize, student: String },
     #[error("row {row}: the id beside {student:?} is another student's")]
     WrongId { row: usize, student: String },
@@ -88,9 +95,18 @@ impl ManualSheet {
 
     /// Adds the columns that the sheet lacks, and returns their names.
     pub fn add_columns(&mut self, scheme: &MarkScheme) -> Result<Vec<String>, SheetMistake> {
-        let mut added = Vec::new();
-        for name in header(scheme.manual_parts().map(|(name, _)| name)) {
+        let (mut added, wanted) = (Vec::new(), header(scheme.manual_parts().map(|(name, _)| name)));
+        let is_other = |cell: &&String| !wanted.iter().any(|name| is_same_header(cell, name));
+        let others: Vec<String> =
+            self.rows[0].iter().filter(is_other).map(|it| it.to_lowercase()).collect();
+        for &name in &wanted {
             match self.rows[0].iter().filter(|cell| is_same_header(cell, name)).count() {
+                0 if let Some(near) =
+                    closest(&name.to_lowercase(), others.iter().map(String::as_str)) =>
+                {
+                    let (missing, present) = (name.to_owned(), near.to_string());
+                    return Err(SheetMistake::MisspeltColumn { missing, present });
+                }
                 0 => added.push(never_a_formula(name.to_owned())),
                 1 => {}
                 _ => return Err(SheetMistake::RepeatedColumn(name.to_owned())),

@@ -15,6 +15,7 @@ use super::totals::{ManualMarks, MarkScheme, Total};
 use crate::classroom::arena::PublicResult;
 use crate::report::Check;
 use crate::support::chance::Seed;
+use crate::support::digest::digest;
 
 /// An alias is a number of five digits.
 const ALIASES: std::ops::Range<u64> = 10_000..100_000;
@@ -90,6 +91,11 @@ impl Marks {
         Some(self.parts.iter().map(MarkedPart::score).sum())
     }
 
+    pub(super) fn code_digest(&self) -> Option<u64> {
+        let texts: Vec<&[u8]> = self.code.iter().map(|file| file.text.as_bytes()).collect();
+        if texts.is_empty() { None } else { Some(digest(&texts)) }
+    }
+
     pub fn checks(&self) -> impl Iterator<Item = (&MarkedPart, &MarkedCheck)> {
         self.parts.iter().flat_map(|part| part.checks.iter().map(move |check| (part, check)))
     }
@@ -113,6 +119,14 @@ pub struct StudentMarks {
     /// Whether this run has replaced the code of an earlier one.
     #[serde(skip)]
     pub(super) has_new_code: bool,
+    /// Whether the submission fits the roster in several ways, and so must replace the work of none of its students.
+    #[serde(skip)]
+    pub(super) is_in_doubt: bool,
+    #[serde(skip)]
+    pub(super) has_namesake: bool,
+    /// The digests of the code that a resubmission has replaced.
+    #[serde(default)]
+    pub(super) replaced_code: Vec<u64>,
     /// The student's name on the leaderboards, if they are on one.
     pub alias: Option<String>,
     /// The name in the export, which may be a team's.
@@ -128,6 +142,16 @@ pub struct StudentMarks {
     /// The student's page of feedback, within the folder of `--out`.
     pub(super) page: Option<String>,
     pub(super) feedback_name: Option<FeedbackName>,
+}
+
+impl StudentMarks {
+    /// Returns the name for a line of a list, with the id if another student has that name too.
+    pub(super) fn label(&self) -> String {
+        match &self.id {
+            Some(id) if self.has_namesake => format!("{} ({id})", self.name),
+            _ => self.name.clone(),
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -165,6 +189,9 @@ impl ClassMarks {
                 handed_in_at: handed_in.time,
                 manual: ManualMarks::default(),
                 has_new_code: false,
+                is_in_doubt: false,
+                has_namesake: false,
+                replaced_code: Vec::new(),
                 marks: marks.clone(),
                 alias: number.map(|number| format!("player {number}")),
                 handed_in_as: name.clone(),
@@ -206,10 +233,25 @@ impl ClassMarks {
         student.manual.days_late.or(self.scheme.deadline.days_late(student.handed_in_at))
     }
 
+    /// Says why a student has no mark until a person has acted.
+    pub(super) fn held_for<'a>(&self, student: &'a StudentMarks) -> Option<&'a str> {
+        let parts = student.marks.parts.iter().map(|part| (part.name.as_str(), part.max_score()));
+        let is_outdated = student.terms != self.terms && !self.scheme.has_exactly(parts);
+        match &student.marks.held_for {
+            Some(reason) => Some(reason),
+            None if is_outdated => Some(
+                "the assignment has other points than when the work was marked; give it to --submissions again",
+            ),
+            None => None,
+        }
+    }
+
     pub(super) fn total(&self, student: &StudentMarks) -> Total {
+        if self.held_for(student).is_some() {
+            return Total::Held;
+        }
         let days_late = self.days_late(student).unwrap_or(0);
-        let add_up = |of_checks| self.scheme.total(of_checks, &student.manual, days_late);
-        student.marks.score().map_or(Total::Held, add_up)
+        self.scheme.total(student.marks.score().unwrap_or_default(), &student.manual, days_late)
     }
 
     /// Returns the checks that anybody failed, the most often failed first.

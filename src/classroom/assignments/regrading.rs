@@ -8,9 +8,18 @@ use super::marks::{ClassMarks, StudentMarks};
 use super::totals::Total;
 use crate::games::dialogues::wording::counted;
 
+/// Where the students of a run are in the whole class.
+#[derive(Debug, Default)]
+pub struct Merged {
+    /// The students whose marks are those of this run.
+    pub places: Vec<usize>,
+    /// The students who keep their marks, since this run has code that they had already replaced.
+    pub given_older_code: Vec<usize>,
+}
+
 /// Puts the `newer` marks into `class`. A student is recognized by their row of the roster, or else by
-/// a name that fits exactly one. Returns the place of each in `class`.
-pub fn merge(class: &mut Vec<StudentMarks>, newer: &[StudentMarks]) -> Vec<usize> {
+/// a name that fits exactly one.
+pub fn merge(class: &mut Vec<StudentMarks>, newer: &[StudentMarks]) -> Merged {
     let by_row: HashMap<RowKey, usize> =
         class.iter().zip(0..).filter_map(|(it, at)| Some((it.row.clone()?, at))).collect();
     let mut by_name: HashMap<String, BTreeSet<usize>> = HashMap::new();
@@ -19,7 +28,7 @@ pub fn merge(class: &mut Vec<StudentMarks>, newer: &[StudentMarks]) -> Vec<usize
             by_name.entry(squeezed(name)).or_default().insert(at);
         }
     }
-    let (mut places, mut replaced) = (Vec::new(), BTreeSet::new());
+    let (mut merged, mut replaced) = (Merged::default(), BTreeSet::new());
     for student in newer {
         let namesakes =
             [&student.name, &student.handed_in_as].map(|name| by_name.get(&squeezed(name)));
@@ -30,6 +39,10 @@ pub fn merge(class: &mut Vec<StudentMarks>, newer: &[StudentMarks]) -> Vec<usize
             .copied()
             .filter(|&at| may_be_same_student(&class[at], student))
             .collect();
+        let has_same_id = |&at: &usize| student.id.is_some() && class[at].id == student.id;
+        if possible.iter().any(has_same_id) {
+            possible.retain(has_same_id);
+        }
         if possible.len() > 1 {
             possible.retain(|&at| class[at].handed_in_as == student.handed_in_as);
         }
@@ -37,21 +50,35 @@ pub fn merge(class: &mut Vec<StudentMarks>, newer: &[StudentMarks]) -> Vec<usize
         match student.row.as_ref().and_then(|row| by_row.get(row).copied()).or(only) {
             Some(at) => {
                 replaced.insert(at);
-                replace(&mut class[at], student);
-                places.push(at);
+                if student
+                    .marks
+                    .code_digest()
+                    .is_some_and(|it| class[at].replaced_code.contains(&it))
+                {
+                    merged.given_older_code.push(at);
+                } else {
+                    replace(&mut class[at], student);
+                    merged.places.push(at);
+                }
             }
             None => {
-                places.push(class.len());
+                merged.places.push(class.len());
                 class.push(student.clone());
             }
         }
     }
-    places
+    merged
+}
+
+/// Checks whether `name` is what the roster or an export calls a student, or their id.
+pub fn is_known_as(student: &StudentMarks, name: &str) -> bool {
+    let mut own_names = [&student.name, &student.handed_in_as].into_iter().chain(&student.id);
+    own_names.any(|own| squeezed(own) == squeezed(name))
 }
 
 /// Notes each student's total for the next run. Returns a line for each total that has changed, and one for the students
-/// who are not at the `places` of this run.
-pub fn note_changes(class: &mut ClassMarks, places: &[usize]) -> Vec<String> {
+/// whom this run has not marked.
+pub fn note_changes(class: &mut ClassMarks, merged: &Merged) -> Vec<String> {
     let totals: Vec<Total> = class.students.iter().map(|student| class.total(student)).collect();
     let is_first_run = class.students.iter().all(|student| student.last_total.is_none());
     let mut lines = Vec::new();
@@ -59,32 +86,22 @@ pub fn note_changes(class: &mut ClassMarks, places: &[usize]) -> Vec<String> {
         match student.last_total.replace(new) {
             Some(old) if old != new => {
                 student.earlier_scores.extend(old.mark());
-                lines.push(format!("{} had {old}, and now has {new}.", student.name));
+                lines.push(format!("{} had {old}, and now has {new}.", student.label()));
             }
-            None if !is_first_run => lines.push(format!("{} is new, with {new}.", student.name)),
+            None if !is_first_run => lines.push(format!("{} is new, with {new}.", student.label())),
             _ => {}
         }
     }
     if !is_first_run && lines.is_empty() {
         lines.push("No mark has changed.".to_owned());
     }
-    let places: BTreeSet<&usize> = places.iter().collect();
-    let kept: Vec<&StudentMarks> = class
-        .students
-        .iter()
-        .enumerate()
-        .filter(|(at, _)| !places.contains(at))
-        .map(|(_, it)| it)
-        .collect();
-    if !kept.is_empty() {
-        let students = counted(kept.len(), "student", "students");
-        lines.push(format!("Not marked again, and kept: {students}."));
+    for &at in &merged.given_older_code {
+        let name = class.students[at].label();
+        lines.push(format!("{name} keeps their resubmission; this run has their earlier code."));
     }
-    let outdated = kept.iter().filter(|student| student.terms != class.terms).count();
-    if outdated > 0 {
-        lines.push(format!(
-            "Of those, {outdated} had another form of the assignment, or another seed."
-        ));
+    if let kept @ 1.. = class.students.len() - merged.places.len() {
+        lines
+            .push(format!("Not marked again, and kept: {}.", counted(kept, "student", "students")));
     }
     lines
 }
@@ -92,10 +109,15 @@ pub fn note_changes(class: &mut ClassMarks, places: &[usize]) -> Vec<String> {
 /// Checks whether two namesakes may be the same student, going by their rows of the roster and ids.
 fn may_be_same_student(earlier: &StudentMarks, newer: &StudentMarks) -> bool {
     let has_two_rows = earlier.row.is_some() && newer.row.is_some() && earlier.row != newer.row;
+    if has_two_rows || (earlier.row.is_some() && newer.is_in_doubt) {
+        return false;
+    }
     let has_two_ids = earlier.id.is_some() && newer.id.is_some() && earlier.id != newer.id;
-    !has_two_rows
-        && (!has_two_ids
-            || (earlier.handed_in_as == newer.handed_in_as && earlier.name != newer.name))
+    // Once a roster names a team's members, the first takes the team's place, with an id of their own.
+    let is_of_that_team = earlier.handed_in_as == newer.handed_in_as
+        && earlier.name != newer.name
+        && newer.feedback_name == earlier.feedback_name;
+    !has_two_ids || is_of_that_team
 }
 
 /// Replaces a student's marks. It keeps what only the export of the whole class knew: the name, the id, where the
@@ -111,7 +133,12 @@ fn replace(earlier: &mut StudentMarks, newer: &StudentMarks) {
     } else if student.row.is_some() && student.row == earlier.row {
         student.id = earlier.id.take().or(student.id);
     }
-    student.has_new_code = student.marks.code != earlier.marks.code;
+    student.row = student.row.or(earlier.row.take());
+    student.replaced_code = std::mem::take(&mut earlier.replaced_code);
+    student.has_new_code = student.marks.code_digest() != earlier.marks.code_digest();
+    if student.has_new_code && student.marks.code_digest().is_some() {
+        student.replaced_code.extend(earlier.marks.code_digest());
+    }
     if !student.has_new_code {
         student.is_late |= earlier.is_late;
         student.handed_in_at = student.handed_in_at.or(earlier.handed_in_at);

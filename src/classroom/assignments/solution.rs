@@ -3,12 +3,14 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::definition::ExaminerPath;
+use tempfile::TempDir;
+
+use super::definition::{Assignment, ExaminerPath};
 use super::lms::class::HandedIn;
 use super::marker::Marker;
 use super::marking::{MarkingError, Setting};
 use super::marks::Marks;
-use crate::support::files::FileError;
+use crate::process::{Allowance, CopyError, copy_tree, file_name, temporary_folder, visible_files};
 use crate::support::printable::{indented, one_line};
 
 /// The solution is marked with this many seeds, of which the first is the class's.
@@ -21,8 +23,8 @@ const OTHER_SEEDS: usize = 2;
 pub enum SolutionError {
     #[error(transparent)]
     Marking(#[from] MarkingError),
-    #[error(transparent)]
-    File(#[from] FileError),
+    #[error("cannot copy the solution: {0}")]
+    Copy(#[from] CopyError),
     #[error("the solution does not earn full marks with seed {number} of {SOLUTION_SEEDS}, so nobody was marked\n{}", .failures.trim_end())]
     Fails { number: usize, failures: String },
 }
@@ -31,8 +33,9 @@ impl Marker<'_> {
     /// Makes sure that the solution passes each check. Returns the checks that it passes only with the seed of their
     /// recording, and so only because it draws its random numbers as it does.
     pub fn try_solution(&self, folder: &Path) -> Result<BTreeSet<String>, SolutionError> {
-        folder.metadata().map_err(FileError::reading(folder))?;
-        let (solution, own) = (HandedIn::of_folder(folder), &self.setting);
+        let own = &self.setting;
+        let code = code_alone(folder, own.assignment)?;
+        let solution = HandedIn::of_student("the solution".to_owned(), code.path());
         let other_seed = |number: usize| own.with_seed(own.seed.branch(&format!("trial {number}")));
         for number in 1..=SOLUTION_SEEDS {
             let marks = if number == 1 {
@@ -57,6 +60,24 @@ impl Marker<'_> {
         }
         Ok(tied_to_seed)
     }
+}
+
+/// Copies only the files of the kinds that a student hands in. A word list or a compiled class that is left from the
+/// recording would hide that the assignment neither provides nor builds it.
+fn code_alone(folder: &Path, assignment: &Assignment) -> Result<TempDir, CopyError> {
+    let (copy, mut allowance) = (temporary_folder()?, Allowance::ONE_SUBMISSION);
+    for file in visible_files(folder) {
+        let file = file?;
+        if assignment.file.files.iter().any(|expected| expected.extension() == file.extension()) {
+            let within = if file == folder {
+                file_name(&file).into()
+            } else {
+                file.strip_prefix(folder).unwrap_or(&file).to_owned()
+            };
+            copy_tree(&file, &copy.path().join(within), &mut allowance)?;
+        }
+    }
+    Ok(copy)
 }
 
 fn failures_in(marks: &Marks) -> String {

@@ -38,7 +38,7 @@ fn tokens_with(comment: &str) -> Regex {
     Regex::new(&pattern).expect("the pattern is valid")
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct SourceFile {
     pub name: String,
     pub text: String,

@@ -6,7 +6,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::deadline::Deadline;
-use super::definition::Assignment;
+use super::definition::{Assignment, PartEntry};
 use super::points::Points;
 
 /// This stands wherever a part that the teacher marks has no mark.
@@ -73,8 +73,8 @@ impl fmt::Display for Total {
 #[derive(Debug, Clone)]
 pub struct SchemePart {
     pub name: String,
-    /// The most points, if the teacher marks this part.
-    pub manual: Option<Points>,
+    pub max_score: Points,
+    pub is_manual: bool,
 }
 
 /// How an assignment's marks add up.
@@ -82,24 +82,45 @@ pub struct SchemePart {
 pub struct MarkScheme {
     pub max_score: Points,
     pub parts: Vec<SchemePart>,
+    /// How many of the parts count for one student, who does only one of each choice.
+    counted_parts: usize,
     pub deadline: Deadline,
 }
 
 impl MarkScheme {
     pub fn of(assignment: &Assignment) -> Self {
-        let parts = assignment.file.parts.iter();
+        let part = |entry: &PartEntry| SchemePart {
+            name: entry.name.clone(),
+            max_score: entry.max_score(),
+            is_manual: entry.manual.is_some(),
+        };
         Self {
             max_score: assignment.max_score(),
-            parts: parts
-                .map(|it| SchemePart { name: it.name.clone(), manual: it.manual })
-                .collect(),
+            parts: assignment.file.parts.iter().map(part).collect(),
+            counted_parts: assignment.choices().len(),
             deadline: assignment.deadline(),
         }
     }
 
     /// Returns the name and the most points of each part that the teacher marks.
     pub fn manual_parts(&self) -> impl Iterator<Item = (&str, Points)> {
-        self.parts.iter().filter_map(|part| Some((part.name.as_str(), part.manual?)))
+        self.parts
+            .iter()
+            .filter(|part| part.is_manual)
+            .map(|part| (part.name.as_str(), part.max_score))
+    }
+
+    /// Checks whether parts with these names and most points are all that a machine marks.
+    pub fn has_exactly<'a>(
+        &self,
+        mut marked: impl ExactSizeIterator<Item = (&'a str, Points)>,
+    ) -> bool {
+        let is_part = |(name, most)| {
+            self.parts
+                .iter()
+                .any(|part| !part.is_manual && part.name == name && part.max_score == most)
+        };
+        marked.len() + self.manual_parts().count() == self.counted_parts && marked.all(is_part)
     }
 
     /// Adds the teacher's marks to the points of the checks, and takes off the penalty. No total is below 0.

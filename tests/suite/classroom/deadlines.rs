@@ -43,10 +43,11 @@ fn each_day_beyond_those_allowed_costs_the_penalty() {
 }
 
 #[test]
-fn a_time_zone_is_never_guessed() {
+fn neither_a_time_zone_nor_a_share_is_guessed() {
     grade_into_marks(&gradescope_class("2027-03-12"), "--submissions class")
         .shows(1, "`due` needs one too");
     grade_into_marks(&gradescope_class("23:59:00"), "").shows(1, "expected a date");
+    grade_into_marks(&course_with("late_penalty = 0.1", ""), "").shows(1, "points or a share");
 }
 
 #[test]
@@ -63,6 +64,10 @@ fn moodle_s_times_are_in_its_worksheet() {
         assert_eq!(scores(&class), ["Ann Aa 1 10", "Bob Bb 2 8.5"]);
         assert!(folder.read("marks/gradebook.csv").contains("Bob Bb,8.5,"));
     }
+    let extended = roster.replace("12:00 AM\"", "12:00 AM\",Extension granted until: Monday");
+    let folder = folder.with("roster.csv", extended);
+    let line = ["grade", "small.toml", "--submissions", "class", "--roster", "roster.csv"];
+    folder.run(&line, "").shows(0, "Bob Bb's work has no time, or an extension");
 }
 
 #[test]

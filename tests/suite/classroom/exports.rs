@@ -338,7 +338,7 @@ fn a_teachers_mistake_stops_the_run() {
     let without_ruby =
         folder.command(&["grade", "ruby-homework"]).env("PATH", "").output().unwrap();
     assert!(String::from_utf8_lossy(&without_ruby.stderr).contains("there is no program ruby"));
-    grade(&folder, "small.toml --submissions answer.rhai").shows(1, "as a folder or a zip file");
+    grade(&folder, "small.toml --submissions small.toml").shows(1, "as a folder or a zip file");
     grade(&folder, "small.toml --program ruby").shows(2, "takes no --program");
     grade(&folder, "bagels --submissions class --out marks").shows(2, "is a grader");
 }

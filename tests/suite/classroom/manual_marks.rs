@@ -120,6 +120,14 @@ fn a_mistake_in_the_sheet_stops_the_run_before_anything_is_written() {
 }
 
 #[test]
+fn a_misspelt_column_is_not_ignored() {
+    for (right, wrong) in [("adjustment", "adjustmnet"), ("comment", "Comments")] {
+        let folder = marked_class().with("marks/manual.csv", HEADER.replace(right, wrong));
+        grade_into_marks(&folder, "").shows(1, &format!("it has no column \"{right}\""));
+    }
+}
+
+#[test]
 fn a_manual_part_is_only_a_name_and_its_points() {
     for (part, complaint) in [
         ("name = \"Comment\"\nmanual = 5", "another column of manual.csv"),

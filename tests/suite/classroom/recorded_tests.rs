@@ -79,6 +79,22 @@ fn a_solution_that_fails_with_one_seed_stops_the_run() {
 }
 
 #[test]
+fn a_file_beside_the_solution_does_not_hide_that_it_is_not_provided() {
+    let folder = Folder::new()
+        .with("dice.toml", assignment("", "dice.rhai", "guesswork dice.rhai"))
+        .with("solution/dice.rhai", "puts read_file(\"sides.txt\")")
+        .with("solution/sides.txt", "6")
+        .with("roll.transcript", "6\n");
+    let trial = ["grade", "dice.toml", "--solution", "solution"];
+    folder.run(&trial, "").shows(1, "cannot read sides.txt");
+    let keys = "provided = { \"sides.txt\" = \"solution/sides.txt\" }";
+    folder
+        .with("dice.toml", assignment(keys, "dice.rhai", "guesswork dice.rhai"))
+        .run(&trial, "")
+        .output();
+}
+
+#[test]
 fn spacing_and_case_alone_cost_a_share() {
     let right = r#"write("Your name? "); let name = gets(); puts "Hello, " + name; puts "rolling"; puts "You got 1 2""#;
     let recording = "Your name? «Zoë»\nHello, Zoë\n...\nYou got {{...}} 2\n";

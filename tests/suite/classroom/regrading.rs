@@ -156,3 +156,78 @@ fn only_work_that_has_changed_is_run_again() {
     }
     assert_eq!(runs(&folder, "--seed 3"), 2);
 }
+
+const NAMESAKES: &str = "Student,ID,Section,Homework 9 (7)\n\"Lee, Ann\",1,A,\n\"Lee, Ann\",2,A,\n";
+
+#[test]
+fn work_that_fits_two_namesakes_replaces_neither_s() {
+    let folder = course()
+        .with("roster.csv", NAMESAKES)
+        .with("class/leeann_1_9_hw.rhai", "puts 42")
+        .with("late/leeann/hw.rhai", "puts 41");
+    grade(&folder, "class --roster roster.csv").output();
+    let written = || {
+        ["gradebook.csv", "feedback/lee-ann-1.html"].map(|it| folder.read(&format!("marks/{it}")))
+    };
+    let before = written();
+    grade(&folder, "late").shows(0, "leeann fits several rows");
+    assert_eq!(written(), before);
+}
+
+#[test]
+fn namesakes_keep_their_own_marks_when_a_roster_comes_later() {
+    let folder = course()
+        .with("roster.csv", NAMESAKES)
+        .with("first/leeann_2_8_hw.rhai", "puts 41")
+        .with("second/leeann_1_9_hw.rhai", "puts 42")
+        .with("marks/manual.csv", "name,id,adjustment,days_late,comment\nleeann,2,1,,\n");
+    grade(&folder, "first").output();
+    grade(&folder, "second --roster roster.csv").shows(0, "Lee, Ann is new, with 10.");
+    let folder = folder.with("second/leeann_2_8_hw.rhai", "puts 40 + 2 // Better.");
+    grade(&folder, "second")
+        .shows(0, "Lee, Ann (2) had 3.5, and now has 11.")
+        .shows(0, "2 students,");
+    assert!(folder.read("marks/gradebook.csv").ends_with("1,A,10\n\"Lee, Ann\",2,A,11\n"));
+}
+
+#[test]
+fn marks_out_of_other_points_are_no_marks() {
+    let folder = marked_class(" --roster roster.csv");
+    edit(&folder, "small.toml", "7.5", "17.5");
+    grade_into_marks(&folder, "").shows(0, "Aa, Ann has no mark: the assignment has other points");
+    assert!(folder.read("marks/gradebook.csv").contains("1,A,,"));
+    grade(&folder, "export.zip").shows(0, "Aa, Ann had no mark, and now has 20.");
+}
+
+#[test]
+fn a_known_student_s_folder_is_never_a_class() {
+    for (options, file) in
+        [(" --roster roster.csv", "bob-bb/src/hw.rhai"), ("", "bbbob/hw_fixed.rhai")]
+    {
+        let folder = marked_class(options).with(file, "puts 42");
+        let ran = grade(&folder, file.split('/').next().unwrap());
+        assert!(!ran.shows(0, "had 2.5, and now has 10.").stdout.contains("is new"), "{ran:?}");
+        grade(&folder, file).shows(1, "put it into a folder");
+    }
+}
+
+#[test]
+fn an_older_export_undoes_a_resubmission_only_on_request() {
+    let folder = marked_class("").with("again/2/hw.rhai", "puts 42");
+    grade(&folder, "again").output();
+    grade(&folder, "export.zip").shows(0, "No mark has changed.\n  bbbob keeps their resubmission");
+    grade(&folder, "export.zip --remove 2").shows(0, "bbbob is new, with 2.5.");
+}
+
+#[test]
+fn a_student_who_came_in_by_mistake_can_be_removed() {
+    let folder = marked_class("").with("newfile/hw.rhai", "puts 42");
+    let written = || ["gradebook.csv", "manual.csv"].map(|it| folder.read(&format!("marks/{it}")));
+    let before = written();
+    grade(&folder, "newfile").shows(0, "newfile is new");
+    grade_into_marks(&folder, "--remove oldfile").shows(1, "of 0 students");
+    edit(&folder, "marks/manual.csv", "newfile,,,,\n", "");
+    grade_into_marks(&folder, "--remove newfile").output();
+    assert_eq!(written(), before);
+    assert!(!folder.path("marks/feedback/newfile.html").exists());
+}

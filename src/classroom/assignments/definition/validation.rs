@@ -5,8 +5,10 @@ use std::path::Path;
 
 use super::{Assignment, ContestEntry, ExaminerPath, InnerPath, PartEntry};
 use crate::classroom::arena::Role;
+use crate::classroom::assignments::deadline::LatePenalty;
 use crate::classroom::assignments::examiner::Examiner;
 use crate::classroom::assignments::manual_columns::{self, is_same_header};
+use crate::classroom::assignments::points::Points;
 use crate::language::closest;
 use crate::process::Command;
 use crate::support::interrupt::Interrupt;
@@ -26,6 +28,14 @@ pub fn check(assignment: &Assignment, interrupt: &Interrupt) -> Result<(), Strin
         |name: &&String| name.chars().all(|it| it.is_ascii_alphanumeric() || "+-.:=~".contains(it));
     if let Some(odd) = file.packages.iter().find(|name| !is_plain(name)) {
         return Err(format!("{odd:?} is not the name of a package"));
+    }
+    if let Some(LatePenalty::Points(points)) = file.late_penalty
+        && Points::ZERO < points
+        && points < Points::ONE
+    {
+        return Err(format!(
+            "a `late_penalty` of {points} may mean points or a share; write the share, as in \"10%\""
+        ));
     }
     if file.replace.contains_key("") {
         return Err("`replace` cannot replace an empty text".to_owned());

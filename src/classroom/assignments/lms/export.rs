@@ -25,6 +25,8 @@ pub enum ClassError {
     File(#[from] FileError),
     #[error("cannot read {} as a folder or a zip file: {cause}", path.display())]
     Archive { path: PathBuf, cause: ArchiveError },
+    #[error("{} is one file of code; put it into a folder, and give that or the file its student's name", .0.display())]
+    LoneFile(PathBuf),
     #[error("cannot read Gradescope's {GRADESCOPE_INDEX}: {0}")]
     Index(#[from] serde_norway::Error),
     #[error("{} holds no submissions: each is a folder, or a file with its student's name", .0.display())]
@@ -46,6 +48,10 @@ impl Class {
         assignment: &Assignment,
         interrupt: &Interrupt,
     ) -> Result<Self, ClassError> {
+        let mut kinds = assignment.file.files.iter().filter_map(|file| file.extension());
+        if path.is_file() && !is_zip(path) && kinds.any(|kind| path.extension() == Some(kind)) {
+            return Err(ClassError::LoneFile(path.to_owned()));
+        }
         let (unpacked, unplaced) = if path.is_dir() {
             (None, Vec::new())
         } else {

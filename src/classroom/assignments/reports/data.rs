@@ -103,7 +103,7 @@ impl ClassMarks {
                 Adjustment::Subtract(points) => -points.to_f64(),
             }),
             comment: &manual.comment,
-            held_for: marks.held_for.as_deref(),
+            held_for: self.held_for(student),
             notes: &marks.notes,
             alias: student.alias.as_deref(),
             parts: marks

@@ -12,11 +12,12 @@ use super::feedback::HomeCommand;
 use super::own_pages::{FEEDBACK, Pages, back_up, is_ours};
 use super::written_folder::WrittenFolder;
 use crate::classroom::arena::anonymous_page;
+use crate::classroom::assignments::lms::class::Class;
 use crate::classroom::assignments::lms::gradebook::{Gradebook, RowKey};
 use crate::classroom::assignments::manual_sheet::{ManualSheet, SheetMistake};
 use crate::classroom::assignments::marker::Marker;
 use crate::classroom::assignments::marks::{ClassMarks, StudentMarks};
-use crate::classroom::assignments::regrading;
+use crate::classroom::assignments::regrading::{self, Merged, is_known_as};
 use crate::classroom::assignments::roster::Roster;
 use crate::support::files::{self, Destination, FileError};
 use crate::support::printable::{indented, one_line};
@@ -48,6 +49,10 @@ pub enum OutError {
     OtherAssignment { folder: PathBuf, title: String },
     #[error("{0}; save it as CSV in UTF-8, or name its encoding as in --encoding windows-1252")]
     Encoding(FileError),
+    #[error(
+        "{name:?} is the name or id of {count} students in the folder, and must be that of one"
+    )]
+    NotOneStudent { name: String, count: usize },
     #[error("{} cannot be taken in, so nothing was written\n{}", path.display(), listed(.mistakes))]
     Sheet { path: PathBuf, mistakes: Vec<SheetMistake> },
 }
@@ -84,6 +89,8 @@ pub struct OutFolder {
     record: Record,
     /// The gradebook and the sheet may have been saved again in this encoding.
     encoding: &'static Encoding,
+    /// The pages of the students whom this run takes out of the record.
+    removed_pages: Vec<Option<String>>,
 }
 
 impl OutFolder {
@@ -124,7 +131,7 @@ impl OutFolder {
         fs::create_dir_all(path.join(FEEDBACK)).map_err(FileError::writing(path))?;
         Destination::check(&gradebook)?;
         Destination::check(&path.join(MANUAL_SHEET))?;
-        let out = Self { path: path.to_owned(), record, encoding };
+        let out = Self { path: path.to_owned(), record, encoding, removed_pages: Vec::new() };
         out.read_table(GRADEBOOK).map(|_| out)
     }
 
@@ -140,6 +147,24 @@ impl OutFolder {
     /// Returns the students of the earlier runs.
     pub fn students(&self) -> &[StudentMarks] {
         &self.record.students
+    }
+
+    /// Checks whether any of the submissions is that of a student who is in the folder or on its roster.
+    pub fn knows_any_of(&self, class: &Class) -> bool {
+        let mut names = class.submissions.iter().map(|it| &it.authors[0].name);
+        names.any(|name| self.students().iter().any(|student| is_known_as(student, name)))
+            || self.roster().is_some_and(|roster| roster.has_any_of(class))
+    }
+
+    /// Takes the student of this name or id out of the folder, when that is written.
+    pub fn remove(&mut self, name: &str) -> Result<(), OutError> {
+        let fitting: Vec<&StudentMarks> =
+            self.students().iter().filter(|it| is_known_as(it, name)).collect();
+        let [student] = fitting[..] else {
+            return Err(OutError::NotOneStudent { name: name.to_owned(), count: fitting.len() });
+        };
+        self.removed_pages.push(student.page.clone());
+        Ok(())
     }
 
     fn read_table(&self, name: &str) -> Result<Option<String>, OutError> {
@@ -164,17 +189,18 @@ impl OutFolder {
     }
 
     /// Merges the marks of a run with the recorded ones. Also returns where the run's students are in the result.
-    fn whole_class(&self, marks: &ClassMarks, roster: Option<&Roster>) -> (ClassMarks, Vec<usize>) {
+    fn whole_class(&self, marks: &ClassMarks, roster: Option<&Roster>) -> (ClassMarks, Merged) {
         let mut students = self.record.students.clone();
+        students.retain(|student| !self.removed_pages.contains(&student.page));
         if let Some(roster) = roster {
             let has_row = roster.has_row();
             for student in &mut students {
                 student.row.take_if(|row| !has_row(row));
             }
         }
-        let places = regrading::merge(&mut students, &marks.students);
+        let merged = regrading::merge(&mut students, &marks.students);
         let absent = roster.map(|roster| roster.absent_from(&students)).unwrap_or_default();
-        (ClassMarks { students, absent, ..marks.clone() }, places)
+        (ClassMarks { students, absent, ..marks.clone() }, merged)
     }
 
     /// Gives each student what the teacher has entered. Returns the sheet, with any rows and columns that it lacked.
@@ -213,14 +239,14 @@ impl OutFolder {
         // Another run may have ended since this one began.
         let is_of_a_class = self.record.is_of_a_class;
         self.record = Record { is_of_a_class, ..read_record(&self.path, &marks.title)? };
-        let (mut class, places) = self.whole_class(marks, roster);
+        let (mut class, merged) = self.whole_class(marks, roster);
         let sheet = self.read_sheet(&mut class)?;
         if sheet.has_grown {
             replace_with_backup(&self.path.join(MANUAL_SHEET), &sheet.to_csv())?;
         }
-        let changes = regrading::note_changes(&mut class, &places);
-        class.changes.splice(..0, changes);
         class.review();
+        let changes = regrading::note_changes(&mut class, &merged);
+        class.changes.splice(..0, changes);
         self.write_gradebook(&mut class, roster)?;
         let class_pages = self.write_pages(&mut class, marker, home)?;
 
@@ -229,8 +255,8 @@ impl OutFolder {
         let json = serde_json::to_string_pretty(&record).expect("all keys are strings");
         files::write_atomically(&self.path.join(RECORD), &(json + "\n"))?;
         *marks = class.clone();
-        if !places.is_empty() {
-            marks.students = places.iter().map(|&at| class.students[at].clone()).collect();
+        if !merged.places.is_empty() {
+            marks.students = merged.places.iter().map(|&at| class.students[at].clone()).collect();
         }
         let names = [GRADEBOOK, MANUAL_SHEET].into_iter().chain(class_pages);
         let main_files = names.map(|name| self.path.join(name)).collect();
@@ -245,6 +271,9 @@ impl OutFolder {
         home: &HomeCommand,
     ) -> Result<Vec<&'static str>, OutError> {
         let mut pages = Pages { folder: &self.path, written: &mut self.record.pages };
+        for page in self.removed_pages.iter().flatten() {
+            pages.remove(page)?;
+        }
         pages.name_all(&mut class.students)?;
         let mut remarks = Vec::new();
         for student in &class.students {

@@ -42,6 +42,16 @@ impl Pages<'_> {
         Ok(())
     }
 
+    /// Deletes a page, unless the teacher has edited it.
+    pub fn remove(&mut self, name: &str) -> Result<(), FileError> {
+        let path = self.folder.join(name);
+        let present = fs::read(&path).ok().map(|bytes| digest(&[&bytes]));
+        if present.is_some() && present == self.written.remove(name) {
+            fs::remove_file(&path).map_err(FileError::writing(&path))?;
+        }
+        Ok(())
+    }
+
     /// Writes a page. If the teacher has edited the earlier one, that stays and the new one goes beside
     /// it, and the result is a line that says so.
     pub fn write(&mut self, name: &str, page: &str) -> Result<Option<String>, FileError> {

@@ -17,7 +17,7 @@ impl ClassMarks {
         let max_score = self.scheme.max_score;
         let total = match self.total(student) {
             Total::Held => {
-                format!("No mark yet: {}.", escaped(marks.held_for.as_deref().unwrap_or_default()))
+                format!("No mark yet: {}.", escaped(self.held_for(student).unwrap_or_default()))
             }
             Total::SoFar(points) => format!("<b>{points}</b> of {max_score} points so far"),
             Total::Final(points) => format!("<b>{points}</b> of {max_score} points"),

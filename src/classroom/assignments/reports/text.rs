@@ -111,10 +111,9 @@ impl ClassMarks {
         text.extend(lines.chain(marks.notes.clone()).map(|line| one_line(&line) + "\n"));
         let max_score = self.scheme.max_score;
         text += &one_line(&match self.total(student) {
-            Total::Held => format!(
-                "{title} cannot be graded: {}",
-                marks.held_for.as_deref().unwrap_or_default()
-            ),
+            Total::Held => {
+                format!("{title} cannot be graded: {}", self.held_for(student).unwrap_or_default())
+            }
             Total::SoFar(points) => format!("{title}: {points} of {max_score} so far"),
             Total::Final(points) => format!("{title}: {points} of {max_score}"),
         });

@@ -43,7 +43,7 @@ impl WrittenFolder {
     ) -> Result<Vec<String>, FeedbackError> {
         let (mut left_out, mut entries) = (Vec::new(), BTreeMap::new());
         let mut leave_out = |student: &StudentMarks, reason: &str| {
-            left_out.push(format!("{} is not in the zip, since {reason}.", student.name));
+            left_out.push(format!("{} is not in the zip, since {reason}.", student.label()));
         };
         let mut teams: BTreeMap<&FeedbackName, Vec<&StudentMarks>> = BTreeMap::new();
         for student in &self.class.students {

@@ -22,6 +22,8 @@ use matching::{Doubt, RosterMatch};
 const MAX_BYTES: u64 = 64 << 20;
 /// Canvas's mark for a student who need not do the assignment.
 const EXCUSED: &str = "EX";
+/// Moodle says this in the status of a student who has a deadline of their own.
+const MOODLE_EXTENSION: &str = "Extension granted";
 const NO_MARK: [&str; 3] = ["", "-", "N/A"];
 
 #[derive(Debug, thiserror::Error)]
@@ -141,6 +143,11 @@ impl Roster {
         matching::match_all(&self.table.rows, &self.columns, class)
     }
 
+    /// Checks whether any of the submissions is that of a student on the roster.
+    pub(super) fn has_any_of(&self, class: &Class) -> bool {
+        self.matches(class).iter().any(|found| !found.rows().is_empty())
+    }
+
     fn name_at(&self, row: usize) -> String {
         self.columns.name_in(&self.table.rows[row])
     }
@@ -151,7 +158,8 @@ impl Roster {
     }
 
     fn time_at(&self, row: usize) -> Option<Moment> {
-        if !self.is_fresh {
+        let has_extension = self.table.rows[row].iter().any(|cell| cell.contains(MOODLE_EXTENSION));
+        if !self.is_fresh || has_extension {
             return None;
         }
         Moment::from_moodle(&self.table.rows[row][self.columns.handed_in_at?])
@@ -164,6 +172,8 @@ impl Roster {
             std::mem::take(&mut marks.students).into_iter().zip(self.matches(class))
         {
             let handed_in_as = student.name.clone();
+            student.is_in_doubt =
+                matches!(&found, RosterMatch::Refused(doubt) if *doubt != Doubt::Unknown);
             for &row in found.rows() {
                 let id = match found {
                     RosterMatch::Team(_) => self.id_at(row),

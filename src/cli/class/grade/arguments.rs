@@ -52,6 +52,9 @@ pub struct AssignmentOptions {
     /// Also mark the work that has not changed since the last run
     #[arg(long, requires_all = ["out", "submissions"])]
     pub regrade: bool,
+    /// Take the student of this name or id out of the folder of --out
+    #[arg(long, value_name = "NAME", requires = "out")]
+    pub remove: Vec<String>,
     /// Write the feedback as the zip file that Moodle or Canvas takes back
     #[arg(long, value_name = "FILE", requires = "out")]
     pub feedback: Option<PathBuf>,

@@ -105,11 +105,14 @@ fn grade(
     };
     let prepare =
         |path| OutFolder::prepare(path, assignment.title(), submissions, inputs, encoding);
-    let out = options.out.as_deref().map(prepare).transpose()?;
+    let mut out = options.out.as_deref().map(prepare).transpose()?;
+    if let Some(out) = &mut out {
+        options.remove.iter().try_for_each(|name| out.remove(name))?;
+    }
     let roster = roster.or_else(|| out.as_ref()?.roster().cloned());
     let is_class = submissions.is_some() || out.as_ref().is_some_and(OutFolder::is_of_a_class);
-    let students = match found {
-        Some(found) => found,
+    let students = match found.zip(submissions) {
+        Some((found, path)) => class_or_one_student(found, path, out.as_ref()),
         // With a class's folder and no submissions, only the teacher's sheet is taken in.
         None if is_class => Class::of(Vec::new()),
         None => Class::of(vec![HandedIn::of_folder(Path::new("."))]),
@@ -152,6 +155,15 @@ fn grade(
         context.console.warn(&format!("warning: {warning}\n"));
     }
     Ok(Status::success_if(is_class || marks.is_flawless()))
+}
+
+/// A folder such as `ann-lee/src/hw.rb` looks like a class with a student `src`. It is one student's if the earlier runs
+/// know its own name, and none of the names inside it.
+fn class_or_one_student(found: Class, path: &Path, out: Option<&OutFolder>) -> Class {
+    let one = Class::of(vec![HandedIn::of_folder(path)]);
+    let is_one =
+        |out: &OutFolder| path.is_dir() && !out.knows_any_of(&found) && out.knows_any_of(&one);
+    if out.is_some_and(is_one) { one } else { found }
 }
 
 /// Writes the feedback and the class's code if they are wanted, and names what the run has written.
@@ -202,13 +214,19 @@ fn refuse_conflicting_options(
     arguments: &GradeArguments,
     context: &Context,
 ) -> Result<(), Failure> {
+    let options = &arguments.options;
     let complaint = if arguments.program.is_some() {
         "an assignment has its own commands, so it takes no --program"
     } else if !context.settings.picks.is_empty() {
         "an assignment takes no --picks; its seed makes it repeat"
     } else if arguments.reports.gradescope.is_some() && arguments.class.submissions.is_some() {
         "--gradescope writes the results of one submission, so it cannot go with --submissions"
-    } else if arguments.options.unpack.as_ref().is_some_and(|folder| is_occupied(folder)) {
+    } else if !options.parts.is_empty()
+        && options.roster.is_some()
+        && options.grade_column.is_none()
+    {
+        "the marks of some parts need a column of their own in the roster; name it with --grade-column"
+    } else if options.unpack.as_ref().is_some_and(|folder| is_occupied(folder)) {
         "--unpack needs a folder that is new or empty"
     } else {
         return Ok(());
