@@ -11,8 +11,9 @@ use rayon::prelude::*;
 use super::contests;
 use super::definition::Assignment;
 use super::lms::class::{Class, HandedIn};
-use super::marking::{MarkingError, Setting};
+use super::marking;
 use super::marks::{ClassMarks, Marks, StudentMarks};
+use super::setting::{MarkingError, Setting};
 use super::work::provided_folder;
 use crate::classroom::arena::Leaderboard;
 use crate::games::dialogues::wording::counted;
@@ -88,7 +89,7 @@ impl<'a> Marker<'a> {
                     unchanged.fetch_add(1, Ordering::Relaxed);
                     earlier.clone()
                 }
-                None => Marks { made_from, ..self.setting.mark(handed_in)? },
+                None => Marks { made_from, ..marking::mark(&self.setting, handed_in)? },
             };
             progress.inc(1);
             Ok(marks)

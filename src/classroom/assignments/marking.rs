@@ -1,54 +1,27 @@
 //! Building and checking one submission.
 
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use super::contests::{self, ContestsError};
-use super::definition::{
-    Assignment, ContestEntry, FILES_PLACEHOLDER, InnerPath, PartEntry, TestEntry,
-};
+use super::contests;
+use super::definition::{ContestEntry, FILES_PLACEHOLDER, InnerPath, PartEntry, TestEntry};
 use super::dictionary::{self, LetterCase};
 use super::examiner::{Examiner, Replay};
+use super::file_search::WorkError;
 use super::lms::class::HandedIn;
 use super::marks::{MarkedCheck, MarkedPart, Marks};
 use super::points::Points;
-use super::work::{Work, WorkError};
-use crate::classroom::arena::{Contest, Entrant, EntrantStatus};
+use super::setting::{MarkingError, Setting};
+use super::work::Work;
+use crate::classroom::arena::{Entrant, EntrantStatus};
 use crate::classroom::graders::{Grader, GraderError};
-use crate::process::{
-    Command, Exit, PrivateFolder, ProcessError, Sandbox, SeederError, Seeders, run_to_end,
-};
+use crate::process::{Command, PrivateFolder};
 use crate::report::Check;
 use crate::support::chance::Seed;
 use crate::support::digest::digest;
-use crate::support::files::FileError;
-use crate::support::interrupt::{Interrupt, Interrupted};
-use crate::support::printable::{excerpt, indented};
+use crate::support::interrupt::Interrupted;
+use crate::support::printable::excerpt;
 use crate::transcript::Document;
-
-const BUILD_TIME_LIMIT: Duration = Duration::from_secs(120);
-
-/// None of these is a student's fault, so each stops the run.
-#[derive(Debug, thiserror::Error)]
-pub enum MarkingError {
-    #[error("the assignment needs `{command}`, which fails here:\n{}{help}", indented(.output))]
-    Need { command: String, output: String, help: &'static str },
-    #[error("while grading {student}, {error}")]
-    Grader { student: String, error: GraderError },
-    #[error(
-        "the export's times have a time zone, so `due` needs one too, as in 2026-11-20T23:59:00-08:00"
-    )]
-    DueWithoutOffset,
-    #[error(transparent)]
-    Contests(#[from] ContestsError),
-    #[error(transparent)]
-    Seeder(#[from] SeederError),
-    #[error(transparent)]
-    File(#[from] FileError),
-    #[error(transparent)]
-    Interrupted(#[from] Interrupted),
-}
 
 /// Why the marking of one submission ends early.
 #[derive(Debug)]
@@ -74,56 +47,11 @@ impl From<WorkError> for Stop {
     }
 }
 
-/// What is the same for each submission of a run.
-pub struct Setting<'a> {
-    pub assignment: &'a Assignment,
-    pub seed: Seed,
-    /// If this is false, even a transcript that has a seed of its own gets one from `seed`.
-    pub uses_recorded_seeds: bool,
-    /// The prepared contests, in the assignment's order.
-    pub contests: Vec<Contest>,
-    pub sandbox: Option<Sandbox>,
-    /// The time that each submission may take.
-    pub time_limit: Option<Duration>,
-    pub seeders: Arc<Seeders>,
-    pub interrupt: Interrupt,
-}
-
-impl Setting<'_> {
-    pub fn with_seed(&self, seed: Seed) -> Result<Self, MarkingError> {
-        Ok(Self {
-            seed,
-            contests: contests::prepare(self.assignment, seed, &self.interrupt)?,
-            sandbox: self.sandbox.clone(),
-            seeders: self.seeders.clone(),
-            interrupt: self.interrupt.clone(),
-            ..*self
-        })
-    }
-
-    pub fn mark(&self, handed_in: &HandedIn) -> Result<Marks, MarkingError> {
-        match Marking::start(self, handed_in).and_then(Marking::finish) {
-            Ok(marks) => Ok(marks),
-            Err(Stop::Held(reason)) => Ok(Marks { held_for: Some(reason), ..Marks::default() }),
-            Err(Stop::Error(error)) => Err(error),
-        }
-    }
-
-    pub fn placed(&self, command: Command, folder: &PrivateFolder) -> Command {
-        folder.host(command.with_memory_mib(self.assignment.memory_mib), self.sandbox.as_ref())
-    }
-
-    /// Runs a command, and returns what it says if it fails.
-    pub fn failure_of(&self, command: &Command) -> Result<Option<String>, Interrupted> {
-        Ok(match run_to_end(command, BUILD_TIME_LIMIT, &self.interrupt) {
-            Ok(finished) if finished.exit == Exit::Status(0) => None,
-            Ok(finished) if finished.output.trim().is_empty() => {
-                Some(format!("it {}", finished.exit))
-            }
-            Ok(finished) => Some(finished.output),
-            Err(ProcessError::Interrupted(interrupted)) => return Err(interrupted),
-            Err(error) => Some(error.to_string()),
-        })
+pub fn mark(setting: &Setting<'_>, handed_in: &HandedIn) -> Result<Marks, MarkingError> {
+    match Marking::start(setting, handed_in).and_then(Marking::finish) {
+        Ok(marks) => Ok(marks),
+        Err(Stop::Held(reason)) => Ok(Marks { held_for: Some(reason), ..Marks::default() }),
+        Err(Stop::Error(error)) => Err(error),
     }
 }
 
@@ -237,7 +165,7 @@ impl<'a> Marking<'a> {
 
     fn run_test(&mut self, part: &PartEntry, test: &TestEntry) -> Result<Vec<MarkedCheck>, Stop> {
         let assignment = self.setting.assignment;
-        if let Some(obstacle) = self.obstacle(self.files_of(test))? {
+        if let Some(obstacle) = self.obstacle(assignment.files_of(test))? {
             let failed = |(name, points): &(String, Points)| {
                 MarkedCheck::new(Check::new(test.name_of(name), Some(obstacle.clone())), *points)
             };
@@ -259,13 +187,6 @@ impl<'a> Marking<'a> {
         Ok(checks.into_iter().map(|check| MarkedCheck::new(check, Points::ONE)).collect())
     }
 
-    fn files_of<'t>(&self, test: &'t TestEntry) -> &'t [InnerPath]
-    where
-        'a: 't,
-    {
-        test.files.as_ref().unwrap_or(&self.setting.assignment.file.files)
-    }
-
     fn run_grader(
         &self,
         grader: &Grader,
@@ -280,7 +201,7 @@ impl<'a> Marking<'a> {
             Some(self.work.copy_for(test, assignment)?)
         };
         let folder = copy.as_ref().unwrap_or(&self.work.folder);
-        let command = self.placed(test.command.clone(), self.files_of(test), folder);
+        let command = self.placed(test.command.clone(), assignment.files_of(test), folder);
         let run = assignment.run_grader(grader, part, command, only, *seed, interrupt);
         interrupt.check()?;
         let mut checks = run.map_err(|error| self.blamed(error))?.checks;
@@ -321,10 +242,10 @@ impl<'a> Marking<'a> {
         let (assignment, (name, points)) = (self.setting.assignment, &test.points[0]);
         let seed = self.setting.seed.for_check(name);
         let replay = self.replay(Some(seed));
-        let command_in = |folder| self.placed(test.command.clone(), self.files_of(test), folder);
 
         let folder = self.work.copy_for(test, assignment)?;
-        let fault = replay.first_fault(document, &command_in(&folder))?;
+        let command = self.placed(test.command.clone(), assignment.files_of(test), &folder);
+        let fault = replay.first_fault(document, &command)?;
         let evidence = fault.map(|fault| folder.unnamed_in(&fault));
         let mut marked = MarkedCheck::new(Check::new(name, evidence), *points);
         if document.runs.iter().any(|run| run.recorded_seed().is_none()) {
@@ -334,7 +255,7 @@ impl<'a> Marking<'a> {
             (marked.check.has_passed, assignment.file.spacing_and_case_penalty)
         {
             let folder = self.work.copy_for(test, assignment)?;
-            let command = self.placed(test.command.clone(), self.files_of(test), &folder);
+            let command = self.placed(test.command.clone(), assignment.files_of(test), &folder);
             if replay.nearly_follows(document, &command)? {
                 let cost = share.of(*points);
                 marked.score = points.saturating_sub(cost);

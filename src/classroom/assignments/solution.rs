@@ -8,9 +8,10 @@ use tempfile::TempDir;
 use super::definition::{Assignment, ExaminerPath};
 use super::lms::class::HandedIn;
 use super::marker::Marker;
-use super::marking::{MarkingError, Setting};
+use super::marking::mark;
 use super::marks::Marks;
-use crate::process::{Allowance, CopyError, copy_tree, file_name, temporary_folder, visible_files};
+use super::setting::{MarkingError, Setting};
+use crate::process::{Allowance, CopyError, copy_tree, temporary_folder, visible_files};
 use crate::support::printable::{indented, one_line};
 
 /// The solution is marked with this many seeds, of which the first is the class's.
@@ -39,9 +40,9 @@ impl Marker<'_> {
         let other_seed = |number: usize| own.with_seed(own.seed.branch(&format!("trial {number}")));
         for number in 1..=SOLUTION_SEEDS {
             let marks = if number == 1 {
-                own.mark(&solution)?
+                mark(own, &solution)?
             } else {
-                other_seed(number)?.mark(&solution)?
+                mark(&other_seed(number)?, &solution)?
             };
             let failures = failures_in(&marks);
             if !failures.is_empty() {
@@ -52,8 +53,8 @@ impl Marker<'_> {
         if own.assignment.tests().any(|test| matches!(test.examiner, ExaminerPath::Transcript(_))) {
             // These seeds have passed above, so only the recordings can fail now.
             for number in (2..=SOLUTION_SEEDS).take(OTHER_SEEDS) {
-                let marks = Setting { uses_recorded_seeds: false, ..other_seed(number)? }
-                    .mark(&solution)?;
+                let setting = Setting { uses_recorded_seeds: false, ..other_seed(number)? };
+                let marks = mark(&setting, &solution)?;
                 let failed = marks.checks().filter(|(_, marked)| !marked.check.has_passed);
                 tied_to_seed.extend(failed.map(|(part, marked)| part.full_name(marked)));
             }
@@ -69,10 +70,11 @@ fn code_alone(folder: &Path, assignment: &Assignment) -> Result<TempDir, CopyErr
     for file in visible_files(folder) {
         let file = file?;
         if assignment.file.files.iter().any(|expected| expected.extension() == file.extension()) {
+            let within = file.strip_prefix(folder).expect("the walk starts there");
             let within = if file == folder {
-                file_name(&file).into()
+                Path::new(file.file_name().unwrap_or_default())
             } else {
-                file.strip_prefix(folder).unwrap_or(&file).to_owned()
+                within
             };
             copy_tree(&file, &copy.path().join(within), &mut allowance)?;
         }

@@ -262,6 +262,11 @@ impl Assignment {
         self.file.parts.iter().flat_map(|part| &part.tests)
     }
 
+    /// Returns the student's files that a test needs.
+    pub(super) fn files_of<'a>(&'a self, test: &'a TestEntry) -> &'a [InnerPath] {
+        test.files.as_ref().unwrap_or(&self.file.files)
+    }
+
     pub(super) fn contests(&self) -> impl Iterator<Item = &ContestEntry> {
         self.file.parts.iter().flat_map(|part| &part.contests)
     }
