@@ -71,8 +71,10 @@ impl ManualSheet {
             return Ok(Self::default());
         }
         let has_header = |&start: &usize| {
-            let (first_line, _) = read_rows(text[start..].lines().next().unwrap_or_default());
-            first_line.concat().iter().any(|cell| is_same_header(cell, NAME))
+            let (rows, _) = read_rows(&text[start..]);
+            let names_students =
+                |row: &Vec<String>| row.iter().any(|cell| is_same_header(cell, NAME));
+            !text[start..].starts_with(['\r', '\n']) && rows.first().is_some_and(names_students)
         };
         let start = header_starts(text).find(has_header).ok_or(SheetMistake::NoHeader)?;
         let (opening, table) = text.split_at(start);
@@ -321,4 +323,41 @@ fn name_key(name: &str) -> String {
     let name = normalized(&one_line(name));
     let letters = squeezed(&name);
     if letters.is_empty() { name } else { letters }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::classroom::assignments::Assignment;
+    use crate::support::testing::seeded;
+
+    fn scheme() -> MarkScheme {
+        MarkScheme::of(&Assignment::read("java-number-game".as_ref()).unwrap())
+    }
+
+    proptest! {
+        #![proptest_config(seeded(300))]
+
+        #[test]
+        fn a_sheet_that_grows_keeps_every_cell(
+            cells in prop::collection::vec(prop::collection::vec("[a1 ,;\t\n\"'=é]{0,4}", 3), 0..5),
+            delimiter in prop::sample::select(vec![b',', b';', b'\t']),
+        ) {
+            let rows = [vec![["notes", "name", "id"].map(str::to_owned).to_vec()], cells].concat();
+            let mut sheet = ManualSheet::parse(&write_rows(&rows, delimiter)).unwrap();
+            prop_assert_eq!(sheet.add_columns(&scheme()).unwrap().len(), 5);
+            let grown = ManualSheet::parse(&sheet.to_csv()[BYTE_ORDER_MARK.len()..]).unwrap();
+            prop_assert_eq!(grown.rows.iter().map(|row| row[..3].to_vec()).collect::<Vec<_>>(), rows);
+        }
+
+        #[test]
+        fn no_text_makes_it_panic(text in "(name|id|comment|[1,;\t\r\n\"é]){0,16}") {
+            if let Ok(mut sheet) = ManualSheet::parse(&text) && sheet.add_columns(&scheme()).is_ok() {
+                let _ = sheet.take_in(&mut [], &scheme());
+                prop_assert!(ManualSheet::parse(&sheet.to_csv()[BYTE_ORDER_MARK.len()..]).is_ok());
+            }
+        }
+    }
 }

@@ -30,7 +30,11 @@ fn findings(scripts: &[&str]) -> Vec<Vec<String>> {
 }
 
 /// Each has one mistake, at which a run fails too.
-const MISTAKES: [(&str, &str); 31] = [
+const MISTAKES: [(&str, &str); 32] = [
+    (
+        "let n = 1; const N = 2; fn f() { global::N + global::n } f();",
+        "variable not found: global::n",
+    ),
     ("let total = 1; puts totl;", "variable not found: totl"),
     ("fn f() { puts x; let x = 1; x } f();", "variable not found: x"),
     ("let n = 1; fn f() { n } f();", "variable not found: n"),

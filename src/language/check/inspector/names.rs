@@ -19,7 +19,9 @@ impl Inspector<'_> {
     pub(super) fn check_variable(&mut self, expression: &Expr) {
         let Expr::Variable(variable, _, position) = expression else { return };
         let (name, namespace) = (&variable.1, &variable.2);
-        if !namespace.is_empty() {
+        if matches!(&namespace.path[..], [only] if only.name == GLOBAL) {
+            self.check_global_constant(name, *position);
+        } else if !namespace.is_empty() {
             self.check_variable_of_module(namespace, name, *position);
         } else if free_variable(expression).is_some() && !self.may_be_variable(name) {
             self.report(
@@ -49,6 +51,16 @@ impl Inspector<'_> {
             || survey.calls("eval")
             || is_tested
             || self.known.own_functions().any(|function| function.name == name)
+    }
+
+    /// A module may run among its importer's constants, so only the script's own uses are checked.
+    fn check_global_constant(&mut self, name: &str, position: Position) {
+        let is_known =
+            self.known.globals.has_constant(name) || self.survey.blanked_words.contains(name);
+        if self.is_script && self.survey.is_whole && !is_known {
+            let hint = "`global::` reaches the constants that are outside all blocks".to_owned();
+            self.explain(format!("variable not found: {GLOBAL}::{name}"), hint, position, true);
+        }
     }
 
     fn check_variable_of_module(&mut self, namespace: &Namespace, name: &str, position: Position) {
