@@ -45,11 +45,13 @@ pub fn complete(code: &str) -> String {
 /// Gives the mistakes in a script, with their places.
 #[wasm_bindgen]
 pub fn check(path: &str, script: &str, files: &str) -> Result<String, JsError> {
-    let findings = guesswork::check(path, script, &crate::options(files)?).into_iter().map(|finding| {
-        let [from, to] = [finding.span.start, finding.span.end].map(|end| units(&script[..end]));
-        let severity = if finding.is_error { "error" } else { "warning" };
-        json!({"from": from, "to": to, "severity": severity, "message": finding.text})
-    });
+    let findings =
+        guesswork::check(path, script, &crate::options(files)?).into_iter().map(|finding| {
+            let [from, to] =
+                [finding.span.start, finding.span.end].map(|end| units(&script[..end]));
+            let severity = if finding.is_error { "error" } else { "warning" };
+            json!({"from": from, "to": to, "severity": severity, "message": finding.text})
+        });
     Ok(Value::from_iter(findings).to_string())
 }
 
