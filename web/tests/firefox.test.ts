@@ -19,6 +19,9 @@ test("Firefox runs the prompt, a stop and a game, and reloads with no network", 
     await page.goto(site.url);
     await see("It works offline too.");
     expect(await page.evaluate(() => crossOriginIsolated)).toBe(true);
+    // A key that is typed before the window and the entry line have the focus is lost.
+    await page.bringToFront();
+    await page.waitForFunction(() => document.hasFocus() && document.activeElement?.matches(".cm-content"));
     await page.keyboard.type("n = fib(100)\nputs n - n; loop {}\n");
     await see(/^0$/m);
     await page.keyboard.down("Control");
