@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use super::{Context, Failure, Outcome, Status};
 use crate::classroom::graders::{SUBMISSION_VARIABLE, all_topics};
+use crate::games::dialogues::wording::counted;
 use crate::language::check::Check;
 use crate::language::diagnostics::{Finding, Severity};
 use crate::language::imports::identity_of;
@@ -62,9 +63,13 @@ pub fn run(arguments: &CheckArguments, context: &Context) -> Outcome {
         for (source, finding) in &all {
             context.console.say(&finding.render(source, context.console.screen().colour))?;
         }
-        let (warnings, files) =
-            (counted(all.len() - errors, "warning"), counted(by_file.len(), "file"));
-        context.console.say(&format!("{} and {warnings} in {files}", counted(errors, "error")))?;
+        let (warnings, files) = (
+            counted(all.len() - errors, "warning", "warnings"),
+            counted(by_file.len(), "file", "files"),
+        );
+        context
+            .console
+            .say(&format!("{} and {warnings} in {files}", counted(errors, "error", "errors")))?;
     }
     Ok(Status::success_if(errors == 0))
 }
@@ -115,8 +120,4 @@ fn to_json(source: &Source, finding: &Finding) -> Value {
         "message": finding.message,
         "hints": finding.hints,
     })
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -23,6 +23,9 @@ mod turns;
 use std::fmt;
 use std::time::{Duration, Instant};
 
+use tempfile::TempDir;
+
+use crate::support::files::FileError;
 use crate::support::interrupt::Interrupted;
 pub use batch::run_to_end;
 pub use child::{end_all, run_unwatched};
@@ -31,7 +34,7 @@ pub use conversation::Conversation;
 pub use lines::LineProgram;
 pub use private_folder::{
     Allowance, CopyError, PrivateFolder, copy_tree, file_name, is_hidden, make_parent,
-    temporary_folder, visible_entries, visible_files,
+    visible_entries, visible_files,
 };
 pub use sandbox::Sandbox;
 pub use seeders::{SeederError, Seeders};
@@ -97,6 +100,10 @@ pub enum ProcessError {
     Broken(String),
     #[error(transparent)]
     Interrupted(#[from] Interrupted),
+}
+
+pub fn temporary_folder() -> Result<TempDir, FileError> {
+    TempDir::with_prefix("guesswork-").map_err(FileError::writing(&std::env::temp_dir()))
 }
 
 /// Returns a colon and then `text` on a new line, or nothing if `text` is empty. It ends a message

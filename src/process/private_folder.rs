@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
-use super::{Command, Sandbox, seeders};
+use super::{Command, Sandbox, seeders, temporary_folder};
 use crate::support::files::FileError;
 
 #[derive(Debug, thiserror::Error)]
@@ -104,10 +104,6 @@ pub fn copy_tree(from: &Path, to: &Path, allowance: &mut Allowance) -> Result<()
 pub fn make_parent(file: &Path) -> Result<(), FileError> {
     let Some(parent) = file.parent() else { return Ok(()) };
     fs::create_dir_all(parent).map_err(FileError::writing(file))
-}
-
-pub fn temporary_folder() -> Result<TempDir, FileError> {
-    TempDir::with_prefix("guesswork-").map_err(FileError::writing(&std::env::temp_dir()))
 }
 
 /// A temporary folder for one program, which is removed when this is dropped.

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 
-use super::{Command, Exit, ProcessError, after_colon, run_to_end};
+use super::{Command, Exit, ProcessError, after_colon, run_to_end, temporary_folder};
 use crate::support::digest::digest;
 use crate::support::files::FileError;
 use crate::support::interrupt::{Interrupt, Interrupted};
@@ -74,8 +74,7 @@ impl Seeders {
 }
 
 fn write_seeders() -> Result<TempDir, FileError> {
-    let folder =
-        TempDir::with_prefix("guesswork-").map_err(FileError::writing(&std::env::temp_dir()))?;
+    let folder = temporary_folder()?;
     for (name, text) in [PYTHON, RUBY, JAVA] {
         fs::write(folder.path().join(name), text).map_err(FileError::writing(folder.path()))?;
     }

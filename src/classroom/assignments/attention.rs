@@ -1,6 +1,6 @@
 //! What a teacher should look at before the marks go out.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 
 use super::marks::{ClassMarks, StudentMarks};
 use super::points::Points;
@@ -60,14 +60,10 @@ impl ClassMarks {
     /// Lists the students whose files are the same but for comments, spacing and names.
     fn copies(&self) -> Vec<String> {
         let mut owners: BTreeMap<(&str, u64), Vec<String>> = BTreeMap::new();
-        // Teammates share one submission, for which the first of them stands.
-        let mut submissions = HashSet::new();
-        for student @ StudentMarks { marks, .. } in &self.students {
-            if submissions.insert(marks.fingerprint) {
-                for (file, shape) in marks.code.iter().filter_map(|it| Some((&it.name, it.shape?)))
-                {
-                    owners.entry((file, shape)).or_default().push(student.label());
-                }
+        for student in self.one_for_each_submission() {
+            let code = student.marks.code.iter();
+            for (file, shape) in code.filter_map(|it| Some((&it.name, it.shape?))) {
+                owners.entry((file, shape)).or_default().push(student.label());
             }
         }
         let mut shared: BTreeMap<Vec<String>, Vec<&str>> = BTreeMap::new();

@@ -1,6 +1,6 @@
 //! When work is due, when it was handed in, and what being late costs.
 
-use chrono::{NaiveDate, NaiveDateTime, TimeDelta, Timelike};
+use chrono::{NaiveDate, NaiveDateTime, TimeDelta};
 use serde::{Deserialize, Serialize};
 use toml::value::{Datetime, Offset};
 
@@ -47,7 +47,7 @@ impl Moment {
     /// Parses `Friday, 20 November 2026, 11:58 PM`.
     pub fn from_moodle(text: &str) -> Option<Self> {
         let parse = |format| NaiveDateTime::parse_from_str(text.trim(), format).ok();
-        let clock = MOODLE_FORMATS.into_iter().find_map(parse)?.with_second(0)?;
+        let clock = MOODLE_FORMATS.into_iter().find_map(parse)?;
         Some(Self { clock, offset_minutes: None })
     }
 

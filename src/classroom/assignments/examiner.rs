@@ -12,7 +12,7 @@ use crate::transcript::{Document, Fault, Run, check_program, nearly_follows};
 #[derive(Debug)]
 pub enum Examiner {
     Grader(Grader),
-    /// A test in an assignment's file has exactly one.
+    /// A test in an assignment's file has exactly one transcript. `guesswork test` may give several.
     Transcripts(Vec<Document>),
 }
 

@@ -49,9 +49,9 @@ pub struct StudentFile {
 }
 
 impl StudentFile {
-    /// Checks whether the file has the extension of one of the assignment's files.
-    pub fn is_code(&self, assignment: &Assignment) -> bool {
-        assignment.file.files.iter().any(|expected| expected.extension() == self.name.extension())
+    /// Checks whether the file is named like one that the teacher provides.
+    pub fn is_named_as_provided(&self, assignment: &Assignment) -> bool {
+        assignment.all_provided().any(|(name, _)| is_a_name_for(&self.name, name))
     }
 
     /// Returns the file's text, which is empty if the file cannot be read.
@@ -211,11 +211,11 @@ impl FileSearch {
             return named;
         }
         let extension = expected.extension().unwrap_or_default().to_string_lossy();
-        let is_provided =
-            |file: &Path| assignment.all_provided().any(|(name, _)| is_a_name_for(file, name));
         self.files
             .iter()
-            .filter(|it| has_extension(&it.name, &extension) && !is_provided(&it.name))
+            .filter(|it| {
+                has_extension(&it.name, &extension) && !it.is_named_as_provided(assignment)
+            })
             .collect()
     }
 

@@ -228,6 +228,12 @@ impl ClassMarks {
         })
     }
 
+    /// Returns one student for each submission. The first member of a team stands for it.
+    pub(super) fn one_for_each_submission(&self) -> impl Iterator<Item = &StudentMarks> {
+        let mut seen = HashSet::new();
+        self.students.iter().filter(move |student| seen.insert(student.marks.fingerprint))
+    }
+
     /// The teacher's number counts before the export's time, so that they can grant an extension.
     pub(super) fn days_late(&self, student: &StudentMarks) -> Option<u32> {
         student.manual.days_late.or(self.scheme.deadline.days_late(student.handed_in_at))

@@ -69,7 +69,7 @@ fn code_alone(folder: &Path, assignment: &Assignment) -> Result<TempDir, CopyErr
     let (copy, mut allowance) = (temporary_folder()?, Allowance::ONE_SUBMISSION);
     for file in visible_files(folder) {
         let file = file?;
-        if assignment.file.files.iter().any(|expected| expected.extension() == file.extension()) {
+        if assignment.is_code(&file) {
             let within = file.strip_prefix(folder).expect("the walk starts there");
             let within = if file == folder {
                 Path::new(file.file_name().unwrap_or_default())

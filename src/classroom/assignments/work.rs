@@ -11,7 +11,7 @@ use super::dictionary::{self, LetterCase};
 use super::file_search::{ChosenFile, FileSearch, StudentFile, WorkError, listed, roots_of};
 use super::lms::archive::is_zip;
 use super::lms::class::HandedIn;
-use super::lms::file_names::{is_a_name_for, without_number};
+use super::lms::file_names::without_number;
 use super::source::{SourceFile, Sources};
 use crate::process::{Allowance, CopyError, PrivateFolder, copy_tree, make_parent};
 use crate::support::files::{FileError, has_extension};
@@ -22,9 +22,9 @@ pub struct Work {
     pub folder: PrivateFolder,
     /// The expected files that the student has handed in.
     pub present: Vec<InnerPath>,
-    /// The text of those files, joined.
+    /// The text of the expected files, joined.
     pub source: String,
-    /// Those files, and the student's other code.
+    /// The student's code for their page: the expected files, and then the others of the same kinds.
     pub code: Vec<SourceFile>,
     /// The names under which the student's code seems to read the word list.
     pub list_names: Vec<PathBuf>,
@@ -103,10 +103,10 @@ fn sources(
     for ChosenFile { expected, file } in chosen {
         sources.add(expected, || file.text(), true);
     }
-    for file in files.iter().filter(|file| file.is_code(assignment)) {
-        let is_provided =
-            assignment.all_provided().any(|(name, _)| is_a_name_for(&file.name, name));
-        if !is_provided && chosen.iter().all(|it| it.file.path != file.path) {
+    for file in files.iter().filter(|file| assignment.is_code(&file.name)) {
+        if !file.is_named_as_provided(assignment)
+            && chosen.iter().all(|it| it.file.path != file.path)
+        {
             sources.add(&file.name, || file.text(), false);
         }
     }
@@ -117,7 +117,7 @@ fn sources(
 fn all_code(chosen: &[ChosenFile<'_>], files: &[StudentFile], assignment: &Assignment) -> String {
     let chosen = chosen.iter().map(|it| &it.file);
     chosen
-        .chain(files.iter().filter(|file| file.is_code(assignment)))
+        .chain(files.iter().filter(|file| assignment.is_code(&file.name)))
         .map(StudentFile::text)
         .collect()
 }

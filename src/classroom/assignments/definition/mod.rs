@@ -262,6 +262,11 @@ impl Assignment {
         self.file.parts.iter().flat_map(|part| &part.tests)
     }
 
+    /// Checks whether `file` has the extension of one of the files that a student hands in.
+    pub(super) fn is_code(&self, file: &Path) -> bool {
+        self.file.files.iter().any(|expected| expected.extension() == file.extension())
+    }
+
     /// Returns the student's files that a test needs.
     pub(super) fn files_of<'a>(&'a self, test: &'a TestEntry) -> &'a [InnerPath] {
         test.files.as_ref().unwrap_or(&self.file.files)

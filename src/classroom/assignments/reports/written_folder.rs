@@ -100,12 +100,7 @@ impl WrittenFolder {
 
     /// Writes each submission's code into a folder of its own, which is named like its student's page.
     pub fn unpack(&self, folder: &Path) -> Result<(), FileError> {
-        let mut submissions = std::collections::HashSet::new();
-        for student in &self.class.students {
-            // Teammates share one submission, which must not look like a copy of itself.
-            if !submissions.insert(student.marks.fingerprint) {
-                continue;
-            }
+        for student in self.class.one_for_each_submission() {
             let own = folder.join(self.page_of(student).file_stem().unwrap_or_default());
             for file in &student.marks.code {
                 let Ok(name) = InnerPath::try_from(PathBuf::from(&file.name)) else { continue };
