@@ -65,7 +65,7 @@ fn is_free(name: &Path, assignment: &Assignment) -> bool {
     !taken.any(|other| other.starts_with(name) || name.starts_with(&**other))
 }
 
-/// Writes the list under each name, unless a folder has that name, or a file or a link is on its path.
+/// Writes the list under each name that is not [blocked](is_blocked).
 pub fn write(
     folder: &Path,
     names: &[PathBuf],
@@ -79,9 +79,7 @@ pub fn write(
     };
     for name in names {
         let path = folder.join(name);
-        // A student's program may have put a link there, which must not be followed.
-        let is_in_the_way = |above: &Path| above.is_symlink() || above.is_file();
-        if path.is_dir() || path.ancestors().skip(1).any(is_in_the_way) {
+        if is_blocked(&path) {
             continue;
         }
         make_parent(&path)?;
@@ -89,6 +87,12 @@ pub fn write(
         fs::write(&path, &bytes).map_err(FileError::writing(&path))?;
     }
     Ok(())
+}
+
+/// Whether a folder has this path, or a file or a link is on the way to it. A student's program may
+/// have put a link there, which must not be followed.
+pub fn is_blocked(path: &Path) -> bool {
+    path.is_dir() || path.ancestors().skip(1).any(|above| above.is_symlink() || above.is_file())
 }
 
 /// Students read the file as it is, so it has only the words that the games are played with.

@@ -86,7 +86,10 @@ impl Work {
         // A test's own dictionary must be found under each name that the assignment's has.
         if let Some(source) = assignment.file.words.as_ref().and_then(|it| test.provided.get(it)) {
             for name in self.list_names.iter().chain(&dictionary::given_names(assignment)) {
-                provide(&folder.path().join(name), source, assignment)?;
+                let path = folder.path().join(name);
+                if !dictionary::is_blocked(&path) {
+                    provide(&path, source, assignment)?;
+                }
             }
         }
         Ok(folder)

@@ -95,6 +95,20 @@ fn a_file_beside_the_solution_does_not_hide_that_it_is_not_provided() {
 }
 
 #[test]
+fn a_folder_that_is_named_like_a_word_list_costs_nothing() {
+    let own_list = "provided = { \"words.txt\" = \"one.txt\" }\n";
+    let settings =
+        assignment("words = \"words.txt\"", "dice.rhai", "guesswork dice.rhai") + own_list;
+    let folder = Folder::new()
+        .with("dice.toml", settings)
+        .with("one.txt", "plate")
+        .with("roll.transcript", "words\nplate\n")
+        .with("class/ann/dice.rhai", r#"puts "words"; puts read_file("words.txt")"#)
+        .with("class/ann/words/notes.md", "notes");
+    assert_eq!(scores(&graded(&folder, "dice.toml --submissions class")), ["ann - 5"]);
+}
+
+#[test]
 fn spacing_and_case_alone_cost_a_share() {
     let right = r#"write("Your name? "); let name = gets(); puts "Hello, " + name; puts "rolling"; puts "You got 1 2""#;
     let recording = "Your name? «Zoë»\nHello, Zoë\n...\nYou got {{...}} 2\n";
