@@ -45,6 +45,10 @@ mod process;
 #[cfg(feature = "cli")]
 mod report;
 
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod internals;
+
 #[cfg(all(feature = "cli", any(test, fuzzing)))]
 #[expect(missing_docs, reason = "it is no part of a release")]
 pub mod fuzz_targets;

@@ -1,26 +1,12 @@
 //! The fuzz targets for Rhai and Ruby code, which need a session.
 
-use std::rc::Rc;
-
 use rhai::Token;
 
-use crate::language::Host;
+use crate::internals::silent_session;
 use crate::language::diagnostics::warnings;
 use crate::language::syntax::lexer::{self, Kind, Scanner};
 use crate::language::syntax::tokens::{PlacedToken, Tokens};
-use crate::library::Topic;
 use crate::ruby::MixedSession;
-use crate::support::chance::Chance;
-use crate::support::console::Silent;
-use crate::support::interrupt::Interrupt;
-
-/// Returns a session that prints nothing and has no input.
-pub fn silent_session() -> MixedSession {
-    MixedSession::new(
-        Host::new(Rc::new(Silent), Interrupt::default(), Chance::from_seed(0), None),
-        &Topic::OWN,
-    )
-}
 
 thread_local! {
     static SESSION: MixedSession = silent_session();
@@ -85,6 +71,11 @@ mod tests {
         "a", "1", "e", " ", "\n", "\"", "\"", "'", "`", "`", "${", "$", "#", "#\"", "\"#", "#{",
         "{", "}", "}", "(", ")", "[", "]", "/*", "*/", "//", "\\", ".",
     ];
+
+    #[test]
+    fn the_two_lexers_agree_on_a_real_script() {
+        assert_lexers_agree(include_str!("../../scripts/homework/hw9.rhai"));
+    }
 
     proptest! {
         #![proptest_config(seeded(50_000))]

@@ -1,7 +1,6 @@
 //! What the programs in `fuzz/` do with each text: parse it, and check what must hold of the result.
 
-#[cfg(any(test, fuzzing))]
-pub mod language;
+mod language;
 
 use std::path::Path;
 
@@ -71,8 +70,6 @@ mod tests {
 
     #[test]
     fn the_targets_hold_for_real_files() {
-        rhai(include_str!("../../scripts/homework/hw9.rhai"));
-        include_str!("../../tests/ruby/lines.txt").lines().for_each(ruby);
         transcript(include_str!("../../docs/prompt.md"));
         ["1A2B", "GY..G", "fermi pica", "3 jots"].into_iter().for_each(clue);
         word_list(include_str!("../../tests/transcripts/words.txt"));

@@ -36,13 +36,17 @@ pub struct Parameter {
 /// One overload of a function.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Signature {
+    /// The name that a script calls.
     pub name: String,
+    /// The parameters, of which the first is a method's receiver.
     pub parameters: Vec<Parameter>,
+    /// The name of the result's type. It is `None` if that is `nil` or unknown.
     pub returns: Option<String>,
     /// Whether it is read without parentheses, as in `text.length`.
     pub is_property: bool,
     /// The help text in Markdown. It may be empty.
     pub doc: String,
+    /// What the rest of the host must know about the function.
     pub facts: Facts,
 }
 
@@ -74,10 +78,12 @@ impl Signature {
         })
     }
 
+    /// Returns the signature of a function that a script defines.
     pub fn of_script(function: &ScriptFuncDef) -> Self {
         Self::untyped(&function.name, &function.params, &without_comment_marks(&function.comments))
     }
 
+    /// Makes a signature whose parameters have names and no types.
     pub fn untyped(name: &str, parameters: &[impl AsRef<str>], doc: &str) -> Self {
         let parameters = parameters
             .iter()

@@ -8,7 +8,7 @@
 //!
 //! Adding a function takes only its topic's file: write it in the `#[export_module]` there. Its doc
 //! comment is what `:help` shows, and its example is replayed as a test. The reference pages are
-//! generated from those comments by `UPDATE_REFERENCE=1 cargo test --lib reference`.
+//! generated from those comments by `UPDATE_REFERENCE=1 cargo test reference`.
 
 mod checks;
 pub mod collections;

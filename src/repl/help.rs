@@ -1,4 +1,4 @@
-//! `:help`, and the reference, both from the functions' doc comments.
+//! `:help`, from the functions' doc comments.
 
 use std::fmt::Write;
 
@@ -118,7 +118,7 @@ fn overview(topics: &[Topic]) -> String {
     page + "\nRhai's own functions have help too: try :help array or :help split.\nSo do keywords: try :help for.\n"
 }
 
-fn names<'a>(signatures: impl IntoIterator<Item = &'a Signature>) -> Vec<&'a str> {
+pub(super) fn names<'a>(signatures: impl IntoIterator<Item = &'a Signature>) -> Vec<&'a str> {
     let mut names: Vec<&str> =
         signatures.into_iter().map(|signature| signature.name.as_str()).collect();
     names.dedup();
@@ -138,14 +138,14 @@ fn listed(heading: &str, names: &[&str]) -> String {
 }
 
 /// Signatures of one name that share a description.
-struct Overloads<'a> {
-    signatures: Vec<String>,
-    doc: &'a str,
+pub(super) struct Overloads<'a> {
+    pub signatures: Vec<String>,
+    pub doc: &'a str,
 }
 
 /// Groups signatures by their description. An overload with none of its own joins the first that
 /// has one.
-fn overloads(signatures: &[Signature]) -> Vec<Overloads<'_>> {
+pub(super) fn overloads(signatures: &[Signature]) -> Vec<Overloads<'_>> {
     let first_doc = signatures.iter().map(|it| it.doc.as_str()).find(|doc| !doc.is_empty());
     let mut groups: Vec<Overloads<'_>> = Vec::new();
     for signature in signatures {
@@ -174,86 +174,4 @@ fn for_the_prompt(overloads: &Overloads<'_>) -> String {
         }
     }
     text
-}
-
-#[cfg(feature = "cli")]
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::classroom::graders::all_topics;
-
-    const INTRODUCTION: &str = "\
-# Reference
-
-<!-- Generated from doc comments by `UPDATE_REFERENCE=1 cargo test --lib reference`. -->
-
-The functions that guesswork adds to Rhai. `:help NAME` shows the same at the prompt, and knows Rhai's
-own functions too. Each can also be called as a method of its first argument: `n.fib()` is `fib(n)`.
-A `sequence` is anything that a `for` loop takes; [the language](language.md#sequences) has the rules
-that all functions of sequences share.
-
-| page | functions |
-|---|---|
-";
-
-    fn file_of(topic: Topic) -> String {
-        format!("reference/{}.md", topic.title().to_lowercase().replace(',', "").replace(' ', "-"))
-    }
-
-    fn index() -> String {
-        let row = |topic: Topic| {
-            format!(
-                "| [{}]({}) | `{}` |\n",
-                topic.title(),
-                file_of(topic),
-                names(&topic.signatures()).join("` `")
-            )
-        };
-        [INTRODUCTION, &all_topics().into_iter().map(row).collect::<String>()].concat()
-    }
-
-    fn topic_page(topic: Topic) -> String {
-        let mut page = format!(
-            "# {}\n\nPart of the [reference](../reference.md), and generated with it.\n",
-            topic.title()
-        );
-        for namesakes in topic.signatures().chunk_by(|one, other| one.name == other.name) {
-            let _ = write!(page, "\n## {}\n", namesakes[0].name);
-            for group in overloads(namesakes) {
-                let doc = group.doc.replace("```console\n>> ", "```console\n$ guesswork\n>> ");
-                let _ = write!(page, "\n```text\n{}\n```\n\n{doc}\n", group.signatures.join("\n"));
-            }
-        }
-        page
-    }
-
-    #[test]
-    fn the_reference_pages_are_fresh() {
-        let pages = all_topics().into_iter().map(|topic| (file_of(topic), topic_page(topic)));
-        for (file, page) in pages.chain([("reference.md".to_owned(), index())]) {
-            let path = format!("{}/docs/{file}", env!("CARGO_MANIFEST_DIR"));
-            if std::env::var_os("UPDATE_REFERENCE").is_some() {
-                std::fs::write(&path, &page).unwrap();
-            }
-            assert!(
-                std::fs::read_to_string(path).unwrap() == page,
-                "{file}: run with UPDATE_REFERENCE=1"
-            );
-        }
-    }
-
-    #[test]
-    fn every_description_has_an_example_and_no_rust_type() {
-        for signature in all_topics().into_iter().flat_map(Topic::signatures) {
-            assert!(
-                signature.doc.is_empty() || signature.doc.contains("```console"),
-                "{signature}"
-            );
-            assert!(
-                !signature.to_string().contains(['<', '&'])
-                    && !signature.to_string().contains("::"),
-                "{signature}"
-            );
-        }
-    }
 }

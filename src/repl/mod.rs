@@ -13,6 +13,8 @@ mod history;
 mod keywords;
 mod line_editor;
 mod profile;
+#[cfg(feature = "cli")]
+mod reference;
 mod run_command;
 mod saved;
 mod setup;
@@ -30,6 +32,8 @@ pub use draft::EntryDraft;
 pub use help::page as help_page;
 pub use line_editor::{INDENT, LineEditor};
 pub use profile::Profile;
+#[cfg(feature = "cli")]
+pub use reference::reference_pages;
 pub use setup::SessionSetup;
 #[cfg(feature = "cli")]
 pub use terminal::Terminal;

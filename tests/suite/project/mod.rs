@@ -5,6 +5,7 @@ mod embedding;
 mod examples;
 mod front_ends;
 mod layers;
+mod native_functions;
 mod notice;
 mod outputs;
 mod released;
