@@ -300,7 +300,8 @@ impl Host {
 
     #[inline]
     fn is_stack_full(&self) -> bool {
-        let used = self.stack_top.get().abs_diff(stack_position());
+        // The stack grows downward.
+        let used = self.stack_top.get().saturating_sub(stack_position());
         used > self.call_stack_bytes.get() || (IS_BROWSER && platform::is_browsers_stack_full(used))
     }
 
@@ -350,5 +351,5 @@ fn terminated() -> Box<EvalAltResult> {
 #[inline]
 fn stack_position() -> usize {
     let marker = 0u8;
-    std::ptr::from_ref(std::hint::black_box(&marker)).addr()
+    std::ptr::from_ref(&marker).expose_provenance()
 }

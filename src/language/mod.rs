@@ -24,6 +24,7 @@ pub mod natives;
 pub mod panics;
 pub mod rewrites;
 pub mod rhai_quirks;
+pub mod scalar;
 pub mod session;
 pub mod source;
 pub mod syntax;

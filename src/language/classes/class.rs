@@ -5,12 +5,13 @@ use std::rc::{Rc, Weak};
 
 use rhai::{Dynamic, FnPtr, ImmutableString, NativeCallContext, ScriptFuncDef};
 
+use super::field_id::FieldId;
 use crate::language::Native;
 use crate::language::catalog::Signature;
 use crate::language::host::thrown;
 
 thread_local! {
-    static LAST_VERSION: Cell<u64> = const { Cell::new(0) };
+    static LAST_VERSION: Cell<usize> = const { Cell::new(0) };
 }
 
 #[derive(Debug)]
@@ -53,8 +54,9 @@ pub struct Class {
     children: RefCell<Vec<Weak<Class>>>,
     /// The name of each slot of an instance. Names are only ever added, so old instances stay valid.
     slots: RefCell<Vec<ImmutableString>>,
-    first_version: Cell<u64>,
-    version: Cell<u64>,
+    /// The same names, as their ids.
+    field_ids: RefCell<Vec<FieldId>>,
+    version: Cell<usize>,
 }
 
 impl Class {
@@ -83,19 +85,12 @@ impl Class {
         std::iter::successors(Some(self.clone()), |class| class.parent())
     }
 
-    /// Returns a number that no other class has, and that changes whenever this class or one above
+    /// Returns a small number that no other class has, and that changes whenever this class or one above
     /// it is defined. So what is looked up can be cached under it. It is 0 while the class is not
     /// defined.
     #[inline(always)]
-    pub fn version(&self) -> u64 {
+    pub fn version(&self) -> usize {
         self.version.get()
-    }
-
-    /// Returns a number that no other class has, once this one is defined. A field keeps its slot, so
-    /// that can be cached under this number.
-    #[inline(always)]
-    pub fn id(&self) -> u64 {
-        self.first_version.get()
     }
 
     pub fn define(
@@ -129,17 +124,21 @@ impl Class {
         let mut slots = self.slots.borrow_mut();
         for field in inherited.into_iter().chain(own) {
             if !slots.contains(&field) {
+                self.field_ids.borrow_mut().push(FieldId::of(&field));
                 slots.push(field);
             }
         }
         LAST_VERSION.set(LAST_VERSION.get() + 1);
-        if self.version.replace(LAST_VERSION.get()) == 0 {
-            self.first_version.set(LAST_VERSION.get());
-        }
+        self.version.set(LAST_VERSION.get());
     }
 
     pub fn slots(&self) -> Ref<'_, Vec<ImmutableString>> {
         self.slots.borrow()
+    }
+
+    #[inline]
+    pub(super) fn field_ids(&self) -> Ref<'_, Vec<FieldId>> {
+        self.field_ids.borrow()
     }
 
     pub fn slot_of(&self, field: &str) -> Option<usize> {

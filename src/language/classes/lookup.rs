@@ -14,7 +14,7 @@ use crate::language::names::{class_number, closest, written_name};
 const INIT: &str = "init";
 
 /// Whether a call is written on `this`, and so may reach a private method.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Caller {
     Inside,
     Outside,

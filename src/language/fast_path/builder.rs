@@ -62,7 +62,12 @@ impl<'a> Builder<'a> {
     }
 
     fn finish(self, body: Term) -> CompiledCode {
-        CompiledCode { body, slot_count: self.slot_count, outside: self.outside, this: self.this }
+        CompiledCode {
+            body: body.into_node(),
+            slot_count: self.slot_count,
+            outside: self.outside,
+            this: self.this,
+        }
     }
 
     pub fn new_slot(&mut self) -> usize {
@@ -207,9 +212,13 @@ impl<'a> Builder<'a> {
         let mut statements: Vec<Stmt> = statements.into_iter().collect();
         let last = statements.pop();
         let ((first, last), declared) = self.scoped(|builder| {
-            let first = statements.into_iter().map(|it| builder.statement(it, TermPlace::Inner));
+            let first = statements
+                .into_iter()
+                .map(|it| builder.statement(it, TermPlace::Inner).into_node());
             (first.collect(), last.map_or(Term::NIL, |last| builder.statement(last, place)))
         });
+        // The end of the function frees its variables anyway.
+        let declared = if place == TermPlace::Last { Box::default() } else { declared };
         BlockTerm { first, last, declared }
     }
 
@@ -263,7 +272,7 @@ impl<'a> Builder<'a> {
             | Expr::CharConstant(..)
             | Expr::StringConstant(..)
             | Expr::Unit(_) => {
-                Term::constant(expression.get_literal_value(None).unwrap_or(Dynamic::UNIT))
+                nodes::literal(expression.get_literal_value(None).unwrap_or(Dynamic::UNIT))
             }
             Expr::Variable(..) => nodes::qualified_variable(self, expression),
             Expr::Stmt(block) => self.block(*block, place),

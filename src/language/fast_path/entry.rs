@@ -8,8 +8,9 @@ use scopeguard::guard;
 use super::machine::{Global, Machine};
 use super::mentions::THIS;
 use super::runtime::Runtime;
-use super::slots::{Slot, Slots};
-use super::term::Term;
+use super::slot::Slot;
+use super::slots::Slots;
+use super::term::Node;
 use crate::language::backtrace::Argument;
 use crate::language::tree::CustomNode;
 use crate::language::{Host, Native};
@@ -21,7 +22,7 @@ pub struct NamedSlot {
 }
 
 pub struct CompiledCode {
-    pub body: Term,
+    pub body: Node,
     pub slot_count: usize,
     /// The variables that the code uses and does not declare, including the parameters.
     pub outside: Vec<NamedSlot>,
@@ -104,7 +105,7 @@ impl CompiledCode {
             }
         }
         if let Some((slot, this)) = self.this.zip(context.this_ptr_mut()) {
-            *this = slots.at(slot).take_value();
+            *this = slots.take_this(0, slot);
         }
     }
 }

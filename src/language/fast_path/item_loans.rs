@@ -7,8 +7,9 @@
 use rhai::{Array, Dynamic, ImmutableString, Map};
 use smallvec::SmallVec;
 
-use super::nodes::{index_in, map_item_mut};
-use super::slots::{Slot, Slots, State};
+use super::containers::{index_in, map_item_mut};
+use super::slot::{Slot, State};
+use super::slots::Slots;
 use crate::language::values::loans::is_lendable;
 
 #[derive(Clone)]

@@ -3,17 +3,19 @@
 use std::cell::Cell;
 
 use rhai::{Dynamic, Engine, EvalAltResult, GlobalRuntimeState, Position};
-use scopeguard::guard;
+use scopeguard::{ScopeGuard, guard};
 
 use super::entry::CompiledFunction;
 use super::mentions::THIS;
 use super::runtime::Runtime;
-use super::slots::{Slot, Slots, State};
+use super::slot::{Slot, State};
+use super::slots::Slots;
 use super::term::{EarlyEnd, Flow};
-use super::value::{Held, Value, fill};
+use super::value::{Held, Value};
 use crate::language::backtrace::Argument;
 use crate::language::classes::Instance;
 use crate::language::host::MAX_CALL_DEPTH;
+use crate::language::scalar::fill;
 use crate::language::{Host, Native};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -177,8 +179,7 @@ impl<'a> Machine<'a> {
 
     #[inline(always)]
     pub fn push(&mut self, value: Value) {
-        let place = self.slots.push_missing();
-        self.held.fill_slot(value, self.slots.at(place));
+        self.held.fill_slot(value, self.slots.push());
     }
 
     /// Makes a new variable in the slot.
@@ -231,13 +232,36 @@ impl<'a> Machine<'a> {
                 *state = State::Own;
                 let mut machine = guard(&mut *self, |machine| {
                     machine.slots.truncate(frame + function.code.slot_count);
-                    fill(this, machine.slots.at(place).take_value());
+                    fill(this, machine.slots.take_this(frame, slot));
                 });
-                machine.enter(function, frame, called_by, position)
+                machine.enter(function, frame, called_by, &position)
             }
-            _ => self.enter(function, frame, called_by, position),
+            _ => self.enter(function, frame, called_by, &position),
         };
         self.slots.truncate(frame);
+        result
+    }
+
+    /// Works like [`Self::call`], with a [private](Slot::is_private) variable as `this`.
+    #[inline(always)]
+    pub fn call_on_variable(
+        &mut self,
+        function: &CompiledFunction,
+        frame: usize,
+        slot: usize,
+        position: &Position,
+    ) -> Flow<Value> {
+        let variable = self.slots.frame + slot;
+        self.slots.grow(frame + function.code.slot_count);
+        if let Some(this) = function.code.this {
+            self.slots.move_value(variable, frame + this);
+        }
+        let give_back = |machine: &mut Self| machine.give_back_this(function, frame, variable);
+        let mut machine = guard(self, give_back);
+        let result = machine.enter(function, frame, CalledBy::Name, position);
+        let machine = ScopeGuard::into_inner(machine);
+        machine.give_back_this(function, frame, variable);
+        machine.slots.truncate(frame);
         result
     }
 
@@ -248,15 +272,26 @@ impl<'a> Machine<'a> {
         method: &CompiledFunction,
         frame: usize,
         this: Instance,
-        position: Position,
+        position: &Position,
     ) -> Flow<Value> {
         self.slots.grow(frame + method.code.slot_count);
-        if let Some(slot) = method.code.this {
-            self.slots.at(frame + slot).hold_instance(Some(this));
+        match method.code.this {
+            Some(slot) => self.slots.at(frame + slot).hold_instance(Some(this)),
+            None => drop(this),
         }
         let result = self.enter(method, frame, CalledBy::Pointer, position);
         self.slots.truncate(frame);
         result
+    }
+
+    /// Moves `this` from a function that has ended to the variable at `place`.
+    #[inline(always)]
+    fn give_back_this(&mut self, function: &CompiledFunction, frame: usize, place: usize) {
+        if let Some(this) = function.code.this {
+            self.slots.truncate(frame + function.code.slot_count);
+            let value = self.slots.take_this(frame, this);
+            fill(&mut self.slots.at(place).value, value);
+        }
     }
 
     #[inline(always)]
@@ -265,18 +300,20 @@ impl<'a> Machine<'a> {
         function: &CompiledFunction,
         frame: usize,
         called_by: CalledBy,
-        position: Position,
+        position: &Position,
     ) -> Flow<Value> {
         if self.level >= MAX_CALL_DEPTH || self.host.must_stop() {
-            return Err(self.refuse_call(position));
+            return Err(self.refuse_call(*position));
         }
         let (outer_frame, hid_source) = (self.slots.frame, self.hides_source);
         self.slots.frame = frame;
         self.hides_source |= called_by == CalledBy::Name;
         self.level += 1;
-        let result = function.code.body.value(self).or_else(|stop| {
-            self.end_jump(JumpKind::Return).ok_or_else(|| self.fail_in(function, stop, position))
-        });
+        let result = match function.code.body.value(self) {
+            Ok(value) => Ok(value),
+            Err(_) if let Some(value) = self.end_jump(JumpKind::Return) => Ok(value),
+            Err(stop) => Err(self.fail_in(function, stop, *position)),
+        };
         self.level -= 1;
         (self.slots.frame, self.hides_source) = (outer_frame, hid_source);
         result
@@ -301,13 +338,7 @@ impl<'a> Machine<'a> {
         let parameters = function.code.outside[..function.parameters]
             .iter()
             .map(|it| (it.name.as_str(), it.slot));
-        let argument = |(name, slot)| match self.slots.get(slot) {
-            Slot { state: State::Missing, .. } => None,
-            Slot { instance: Some(instance), .. } => {
-                Some(Argument::new(name, &Dynamic::from(instance.clone())))
-            }
-            Slot { value, .. } => Some(Argument::new(name, value)),
-        };
+        let argument = |(name, slot)| self.slots.get(slot).read(|value| Argument::new(name, value));
         this.into_iter().chain(parameters).filter_map(argument).collect()
     }
 

@@ -9,16 +9,18 @@
 //! if one side changes it: see [`slots`] and [`item_loans`]. The [`last_reads`] of a value move it.
 
 mod builder;
-mod class_cache;
+mod containers;
 mod entry;
 mod item_loans;
 mod last_reads;
 mod machine;
 mod mentions;
+mod method_table;
 mod native;
 mod nodes;
 mod pointers;
 mod runtime;
+mod slot;
 mod slots;
 mod slow_path;
 mod term;

@@ -15,11 +15,12 @@ use smallvec::SmallVec;
 use super::machine::Machine;
 use super::slow_path::SlowPath;
 use super::term::Flow;
-use super::value::{Value, is_in_use, is_scalar};
+use super::value::{Value, is_in_use};
 use crate::language::Native;
 use crate::language::facts::is_keyword_function;
 use crate::language::integers::Big;
 use crate::language::rhai_quirks::{is_declared_pure, recording_caches, take_lookups};
+use crate::language::scalar::is_scalar;
 use crate::language::values::hash::{Hash, Set};
 use crate::language::values::list::List;
 

@@ -9,11 +9,12 @@ use super::entry::CompiledFunction;
 use super::item_loans::push_borrowed;
 use super::machine::{CalledBy, Global, Machine};
 use super::runtime::{BoundFunction, Runtime};
+use super::slot::State;
 use super::slots::Slots;
-use super::value::{fill, plain_int, transfer};
 use crate::language::Native;
 use crate::language::direct_calls::{Binding, DirectCalls};
 use crate::language::rhai_quirks::{is_tied_to_script, name_address};
+use crate::language::scalar::fill;
 use crate::language::values::loans::BorrowedItem;
 
 impl DirectCalls for Runtime {
@@ -65,13 +66,9 @@ impl DirectCalls for Runtime {
         results.resize_with(items.len(), Dynamic::default);
         for (item, place) in items.iter_mut().zip(&mut results) {
             push_captured(&mut machine.slots, pointer);
-            let integer = match plain_int(item) {
-                Some(integer) if item.tag() == 0 => Some(integer),
-                _ => None,
-            };
             let item = BorrowedItem::new(item);
-            match integer {
-                Some(integer) => fill(machine.slots.push_own(), Dynamic::from_int(integer)),
+            match item.as_scalar() {
+                Some(scalar) => machine.slots.push().hold_scalar(scalar),
                 None => push_argument(&mut machine.slots, &mut item.loan()),
             }
             match machine.call(&function, 0, None, CalledBy::Pointer, context.call_position()) {
@@ -89,7 +86,7 @@ fn push_argument(slots: &mut Slots, argument: &mut Dynamic) {
     if argument.is_shared() {
         push_borrowed(slots, &mut argument.take());
     } else {
-        transfer(argument, slots.push_own());
+        slots.push_own(argument);
     }
 }
 
@@ -146,7 +143,9 @@ impl KnownClosures {
 #[inline(always)]
 fn push_captured(slots: &mut Slots, pointer: &FnPtr) {
     for captured in pointer.curry() {
-        fill(slots.push_own(), captured.clone());
+        let slot = slots.push();
+        fill(&mut slot.value, captured.clone());
+        slot.state = State::Own;
     }
 }
 

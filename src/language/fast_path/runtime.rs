@@ -1,14 +1,16 @@
 //! What the fast path keeps for a whole session.
 
 use std::any::Any;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use rhai::{Engine, ImmutableString, Module, ScriptFuncDef};
 use rustc_hash::FxHashMap;
 
 use super::entry::CompiledFunction;
-use super::slots::{Slot, Slots};
+use super::method_table::{MethodCall, MethodTable};
+use super::slot::Slot;
+use super::slots::Slots;
 use crate::language::classes::Method;
 use crate::language::direct_calls::Binding;
 use crate::language::host::{EngineTag, Host};
@@ -28,6 +30,8 @@ struct BindingEntry {
     definition: BoundFunction,
     /// Whether there is a typed method such as `fn int.half()`, which a method call tries first.
     has_typed_method: bool,
+    /// Whether there is that or a definition. Each method call of this name keeps a copy.
+    has_method: Rc<Cell<bool>>,
 }
 
 pub struct Runtime {
@@ -37,8 +41,16 @@ pub struct Runtime {
     by_hash: RefCell<FxHashMap<u64, Binding>>,
     /// The newest function of each name.
     by_name: RefCell<FxHashMap<ImmutableString, Binding>>,
+    method_tables: RefCell<FxHashMap<MethodCall, Rc<MethodTable>>>,
     spare_slots: RefCell<Vec<Vec<Slot>>>,
     pub lookups: Rc<LookupCachePool>,
+}
+
+impl Drop for Runtime {
+    // A method that calls itself holds the table that holds it.
+    fn drop(&mut self) {
+        self.method_tables.get_mut().values().for_each(|table| table.clear());
+    }
 }
 
 impl Runtime {
@@ -48,6 +60,7 @@ impl Runtime {
             functions: RefCell::default(),
             by_hash: RefCell::default(),
             by_name: RefCell::default(),
+            method_tables: RefCell::default(),
             spare_slots: RefCell::default(),
             lookups,
         }
@@ -73,8 +86,13 @@ impl Runtime {
         self.binding(Module::new().set_script_fn(untyped))
     }
 
-    pub(super) fn binding_of_method(&self, method: &Method) -> Binding {
-        self.binding_like(&method.definition, &method.definition.name)
+    /// Returns `None` unless the method is compiled.
+    pub(super) fn compiled_method(&self, method: &Method) -> Option<Rc<CompiledFunction>> {
+        self.compiled(self.binding_like(&method.definition, &method.definition.name))
+    }
+
+    pub(super) fn method_table(&self, call: MethodCall) -> Rc<MethodTable> {
+        self.method_tables.borrow_mut().entry(call).or_default().clone()
     }
 
     pub(super) fn binding_named(&self, name: &str) -> Option<Binding> {
@@ -90,19 +108,37 @@ impl Runtime {
         let binding = |name: &str| self.binding_like(definition, name);
         if definition.this_type.is_some() {
             for Binding(index) in [&definition.name, written_name(&definition.name)].map(binding) {
-                self.functions.borrow_mut()[index].has_typed_method = true;
+                let entry = &mut self.functions.borrow_mut()[index];
+                entry.has_typed_method = true;
+                entry.has_method.set(true);
             }
             return;
         }
         let binding = binding(&definition.name);
-        self.functions.borrow_mut()[binding.0].definition =
-            compiled.map_or(BoundFunction::LeftToRhai, BoundFunction::Compiled);
+        let entry = &mut self.functions.borrow_mut()[binding.0];
+        entry.has_method.set(true);
+        entry.definition = compiled.map_or(BoundFunction::LeftToRhai, BoundFunction::Compiled);
         self.by_name.borrow_mut().insert(definition.name.clone(), binding);
     }
 
     #[inline]
     pub(super) fn function(&self, binding: Binding) -> BoundFunction {
         self.functions.borrow()[binding.0].definition.clone()
+    }
+
+    /// Returns `None` unless the function is compiled.
+    #[inline(always)]
+    pub(super) fn compiled(&self, binding: Binding) -> Option<Rc<CompiledFunction>> {
+        match &self.functions.borrow()[binding.0].definition {
+            BoundFunction::Compiled(function) => Some(function.clone()),
+            _ => None,
+        }
+    }
+
+    /// Returns the flag that tells whether a script has defined the function, or a typed method of its
+    /// name.
+    pub(super) fn has_method(&self, binding: Binding) -> Rc<Cell<bool>> {
+        self.functions.borrow()[binding.0].has_method.clone()
     }
 
     #[inline]

@@ -7,144 +7,9 @@
 use rhai::Dynamic;
 
 use super::item_loans::ItemLoan;
-use super::value::{fill, is_scalar, transfer};
-use crate::language::classes::Instance;
+use super::slot::{Slot, State};
 use crate::language::rhai_quirks::while_locked;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum State {
-    /// There is no such variable.
-    Missing,
-    /// The variable owns its value. If the value is shared, a closure has captured the variable.
-    Own,
-    /// The variable holds [`Slot::instance`], and its value is `nil` meanwhile. Each copy of an
-    /// instance in a `Dynamic` would allocate twice.
-    Instance,
-    /// The variable owns its value, and has lent it to other slots.
-    Lent,
-    /// The value is borrowed from another variable, or from an item of one.
-    Borrowed,
-    /// The value is borrowed from a field. Any code may read that field, but copies it before a
-    /// change.
-    BorrowedFromField,
-    /// The value is borrowed from a captured variable. A closure changes that variable without
-    /// checking for borrowers, so [`Slots::copy_captured_borrows`] must come before any code that
-    /// could change it.
-    BorrowedFromCaptured,
-}
-
-pub struct Slot {
-    pub value: Dynamic,
-    pub state: State,
-    pub instance: Option<Instance>,
-}
-
-impl Slot {
-    pub const MISSING: Self = Self { value: Dynamic::UNIT, state: State::Missing, instance: None };
-
-    #[inline(always)]
-    pub fn own(value: Dynamic) -> Self {
-        Self::new(value, State::Own)
-    }
-
-    #[inline(always)]
-    pub fn new(value: Dynamic, state: State) -> Self {
-        Self { value, state, instance: None }
-    }
-
-    /// Gives an instance to a slot that holds nothing.
-    #[inline(always)]
-    pub fn hold_instance(&mut self, instance: Option<Instance>) {
-        self.state = State::Instance;
-        fill(&mut self.value, Dynamic::UNIT);
-        std::mem::forget(std::mem::replace(&mut self.instance, instance));
-    }
-
-    /// Returns the instance that the variable holds, in either form. It takes the quicker form if it
-    /// can.
-    #[inline(always)]
-    pub fn as_instance(&mut self) -> Option<Instance> {
-        let may_be_boxed =
-            self.value.is_variant() || (self.state == State::Own && self.value.is_shared());
-        if may_be_boxed { self.unbox_instance() } else { self.instance.clone() }
-    }
-
-    #[inline(never)]
-    fn unbox_instance(&mut self) -> Option<Instance> {
-        let instance = self.value.read_lock::<Instance>()?.clone();
-        if self.is_private() && self.value.tag() == 0 {
-            self.free();
-            self.hold_instance(Some(instance.clone()));
-        }
-        Some(instance)
-    }
-
-    /// Whether the slot is on either side of a loan.
-    #[inline(always)]
-    pub fn is_on_loan(&self) -> bool {
-        !matches!(self.state, State::Own | State::Missing | State::Instance)
-    }
-
-    /// Whether the variable exists, and its value may be changed in place without anything else
-    /// seeing that.
-    #[inline(always)]
-    pub fn is_private(&self) -> bool {
-        self.state == State::Own && !self.value.is_shared() && !self.value.is_read_only()
-    }
-
-    /// Whether the value may be moved out or replaced. That of a constant or a captured variable may
-    /// not.
-    #[inline(always)]
-    pub fn is_movable(&self) -> bool {
-        match self.state {
-            State::Own => self.is_private(),
-            State::Instance => true,
-            State::Lent | State::Borrowed | State::BorrowedFromField => {
-                !self.value.is_read_only() && !self.value.is_locked()
-            }
-            State::Missing | State::BorrowedFromCaptured => false,
-        }
-    }
-
-    #[inline(always)]
-    pub fn make_own(&mut self) {
-        if !matches!(self.state, State::Own | State::Missing) {
-            self.end_loan();
-        }
-    }
-
-    fn end_loan(&mut self) {
-        let is_constant = self.state == State::Lent && self.value.is_read_only();
-        let value = self.instance.take().map_or_else(|| self.value.take().flatten(), Dynamic::from);
-        *self = Self::own(match (is_constant, value.is_read_only()) {
-            (true, false) => value.into_read_only(),
-            (false, true) => value.clone(),
-            _ => value,
-        });
-    }
-
-    #[inline(always)]
-    pub fn clear(&mut self) {
-        self.free();
-        fill(&mut self.value, Dynamic::UNIT);
-        self.state = State::Missing;
-    }
-
-    /// Drops what the slot holds, if that owns memory.
-    #[inline(always)]
-    pub fn free(&mut self) {
-        if !is_scalar(&self.value) {
-            self.value = Dynamic::UNIT;
-        }
-        self.instance = None;
-    }
-
-    #[inline(always)]
-    pub fn take_value(&mut self) -> Dynamic {
-        self.make_own();
-        self.value.take()
-    }
-}
+use crate::language::scalar::{Scalar, fill};
 
 /// Terms number their slots from the start of the running function's frame. Above that frame are the
 /// arguments of calls that are being prepared, which are found by their place in the whole stack.
@@ -178,6 +43,11 @@ impl Slots {
     }
 
     #[inline(always)]
+    pub fn get_at(&self, place: usize) -> &Slot {
+        &self.stack[place]
+    }
+
+    #[inline(always)]
     pub fn at(&mut self, place: usize) -> &mut Slot {
         &mut self.stack[place]
     }
@@ -199,24 +69,40 @@ impl Slots {
         self.height - 1
     }
 
-    /// Pushes a slot that owns `nil`, and returns its value.
+    /// Pushes a slot that takes the value. A shared value is a captured variable.
     #[inline(always)]
-    pub fn push_own(&mut self) -> &mut Dynamic {
+    pub fn push_own(&mut self, value: &mut Dynamic) {
+        let slot = self.push();
+        match Scalar::of(value) {
+            Some(scalar) if !value.is_read_only() => slot.hold_scalar(scalar),
+            _ => {
+                fill(&mut slot.value, value.take());
+                slot.state = State::Own;
+            }
+        }
+    }
+
+    /// Pushes a missing slot, and returns it.
+    #[inline(always)]
+    pub fn push(&mut self) -> &mut Slot {
         let place = self.push_missing();
-        let slot = &mut self.stack[place];
-        slot.state = State::Own;
-        &mut slot.value
+        &mut self.stack[place]
+    }
+
+    /// Moves the value at `from` to the missing slot at `to`, which then owns it.
+    #[inline(always)]
+    pub fn move_value(&mut self, from: usize, to: usize) {
+        let value = self.stack[from].value.take();
+        let target = &mut self.stack[to];
+        fill(&mut target.value, value);
+        target.state = State::Own;
     }
 
     /// Moves a slot to the top.
     #[inline(always)]
     pub fn push_from(&mut self, place: usize) {
         let top = self.push_missing();
-        if let Ok([source, target]) = self.stack.get_disjoint_mut([place, top]) {
-            transfer(&mut source.value, &mut target.value);
-            std::mem::swap(&mut source.instance, &mut target.instance);
-            target.state = std::mem::replace(&mut source.state, State::Missing);
-        }
+        self.stack.swap(place, top);
     }
 
     /// Adds missing variables up to this height, which must not be below the present one.
@@ -236,9 +122,9 @@ impl Slots {
     /// Removes the slots from `height` on, and leaves the loans of items as they are.
     #[inline(always)]
     pub fn remove_from(&mut self, height: usize) {
-        while self.height > height {
-            self.height -= 1;
-            self.stack[self.height].clear();
+        if height < self.height {
+            let end = std::mem::replace(&mut self.height, height);
+            self.stack[height..end].iter_mut().for_each(Slot::clear);
         }
     }
 
@@ -251,11 +137,24 @@ impl Slots {
         }
     }
 
+    /// Takes `this` from a function that has ended, whose slots start at `frame`. Its variables are
+    /// freed first if they may have borrowed that value, which would then be copied.
+    #[inline(always)]
+    pub fn take_this(&mut self, frame: usize, slot: usize) -> Dynamic {
+        let this = self.at(frame + slot);
+        if this.state == State::Own {
+            return this.value.take();
+        }
+        let mut this = std::mem::replace(this, Slot::MISSING);
+        self.stack[frame..self.height].iter_mut().for_each(Slot::clear);
+        this.take_value()
+    }
+
     /// Frees what a variable holds when its block ends.
     #[inline(always)]
     pub fn release(&mut self, slot: usize) {
         let slot = self.get_mut(slot);
-        if !is_scalar(&slot.value) || slot.instance.is_some() {
+        if slot.scalar().is_none() {
             slot.clear();
         }
     }
@@ -270,7 +169,7 @@ impl Slots {
     pub fn lend(&mut self, slot: usize, place: usize) -> bool {
         let frame = self.frame;
         let slot = &mut self.stack[frame + slot];
-        if !slot.value.is_array() && !slot.value.is_map() {
+        if !slot.has_table() {
             return false;
         }
         let state = match slot.state {
@@ -324,7 +223,7 @@ impl Slots {
     fn copy_captured_borrows_from(&mut self, first: usize) {
         self.first_captured_borrow = None;
         let above = self.stack[..self.height].iter_mut().skip(first);
-        above.filter(|slot| slot.state == State::BorrowedFromCaptured).for_each(Slot::end_loan);
+        above.filter(|slot| slot.state == State::BorrowedFromCaptured).for_each(Slot::make_own);
     }
 
     /// Empties the stack, and returns its memory for another machine to reuse.

@@ -5,7 +5,8 @@ use scopeguard::guard;
 
 use super::entry::{NamedSlot, copy_of_constant};
 use super::machine::{JumpKind, Machine};
-use super::slots::{Slots, State};
+use super::slot::State;
+use super::slots::Slots;
 use super::term::{Evaluate, Flow};
 use super::value::Value;
 pub use crate::language::tree::Operands;

@@ -1,11 +1,10 @@
 //! A piece of a program that evaluates itself.
 
-use rhai::{Dynamic, Position};
+use rhai::Dynamic;
 
 use super::machine::Machine;
 use super::nodes::Variable;
 use super::value::Value;
-use crate::language::integers::mismatch;
 
 pub type Flow<T> = Result<T, EarlyEnd>;
 
@@ -13,15 +12,17 @@ pub type Flow<T> = Result<T, EarlyEnd>;
 /// a [`Flow`] fits in registers.
 pub struct EarlyEnd;
 
-/// A compiled expression or statement. Constants and variables are variants of their own, so that
-/// the commonest operands need no virtual call.
+/// A compiled expression or statement. Scalars and variables are variants of their own, so that the
+/// commonest operands need no virtual call. With a fourth variant, each `match` would become an
+/// indirect jump, which costs as much as that call.
 #[repr(u8)]
 pub enum Term {
     Scalar(Value),
-    Constant(Dynamic),
     Variable(Variable),
-    Node(Box<dyn Evaluate>),
+    Node(Node),
 }
+
+pub type Node = Box<dyn Evaluate>;
 
 pub trait Evaluate {
     fn value(&self, machine: &mut Machine) -> Flow<Value>;
@@ -36,69 +37,61 @@ impl<N: Evaluate + 'static> From<N> for Term {
 impl Term {
     pub const NIL: Self = Self::Scalar(Value::NIL);
 
-    pub fn constant(constant: Dynamic) -> Self {
-        Value::of(&constant).map_or(Self::Constant(constant), Self::Scalar)
+    /// Returns the term as a node, for code that seldom has any other kind.
+    pub fn into_node(self) -> Node {
+        match self {
+            Self::Scalar(scalar) => Box::new(scalar),
+            Self::Variable(variable) => Box::new(variable),
+            Self::Node(node) => node,
+        }
     }
 
-    // Tests in a row are predicted better than the one indirect jump that a `match` becomes.
     #[inline(always)]
     pub fn value(&self, machine: &mut Machine) -> Flow<Value> {
-        if let Self::Node(node) = self {
-            return node.value(machine);
+        match self {
+            Self::Node(node) => node.value(machine),
+            Self::Scalar(scalar) => Ok(*scalar),
+            Self::Variable(variable) => match variable.scalar(machine) {
+                Some(scalar) => Ok(scalar),
+                None => variable.value(machine),
+            },
         }
-        if let Self::Scalar(scalar) = self {
-            return Ok(*scalar);
-        }
-        if let Self::Variable(variable) = self
-            && let Some(number) = variable.as_number(machine)
-        {
-            return Ok(number);
-        }
-        self.other_value(machine)
     }
 
-    #[inline(never)]
-    fn other_value(&self, machine: &mut Machine) -> Flow<Value> {
+    /// Returns the value if it is a scalar that needs no evaluation.
+    #[inline(always)]
+    pub fn plain_scalar(&self, machine: &Machine) -> Option<Value> {
         match self {
-            Self::Scalar(scalar) => Ok(*scalar),
-            Self::Constant(constant) => Ok(machine.held.keep(constant.clone())),
-            Self::Variable(variable) => variable.value(machine),
-            Self::Node(node) => node.value(machine),
+            Self::Node(_) => None,
+            Self::Scalar(scalar) => Some(*scalar),
+            Self::Variable(variable) => variable.scalar(machine),
         }
     }
 
     #[inline(always)]
     pub fn dynamic(&self, machine: &mut Machine) -> Flow<Dynamic> {
-        self.value(machine).map(|value| machine.held.take(value))
-    }
-
-    /// Evaluates the term as a statement, whose value is not needed.
-    #[inline(always)]
-    pub fn run(&self, machine: &mut Machine) -> Flow<()> {
-        self.value(machine).map(|value| machine.held.discard(value))
-    }
-
-    /// Evaluates the term as a condition that is written at `position`.
-    #[inline(always)]
-    pub fn test(&self, machine: &mut Machine, position: Position) -> Flow<bool> {
         let value = self.value(machine)?;
-        value.as_bool().map_or_else(|| held_truth(machine, value, position), Ok)
+        Ok(machine.held.take(value))
     }
 
     /// Puts the value on the stack. A variable lends its array or map.
     #[inline(always)]
     pub fn push(&self, machine: &mut Machine) -> Flow<()> {
-        if let Self::Variable(variable) = self {
-            let place = machine.slots.push_missing();
-            return variable.pass(machine, place);
-        }
-        self.value(machine).map(|value| machine.push(value))
+        let value = match self {
+            Self::Node(node) => node.value(machine)?,
+            Self::Scalar(scalar) => *scalar,
+            Self::Variable(variable) => {
+                let place = machine.slots.push_missing();
+                return variable.pass(machine, place);
+            }
+        };
+        machine.push(value);
+        Ok(())
     }
 }
 
-#[cold]
-fn held_truth(machine: &Machine, value: Value, position: Position) -> Flow<bool> {
-    let value = machine.held.take(value);
-    let refusal = |_| machine.fail_at(mismatch(machine.engine, "bool", &value), position);
-    value.as_bool().map_err(refusal)
+impl Evaluate for Value {
+    fn value(&self, _: &mut Machine) -> Flow<Value> {
+        Ok(*self)
+    }
 }

@@ -3,12 +3,14 @@
 //! Rhai's `Dynamic` is written in small pieces and moved whole, which stalls the processor each time.
 
 use std::cell::Cell;
+use std::cmp::Ordering;
 
-use rhai::Dynamic;
+use rhai::{Dynamic, ImmutableString};
 
-use super::slots::{Slot, State};
+use super::slot::{Slot, State};
 use crate::language::backtrace::moved_away;
 use crate::language::classes::{Content, Instance};
+use crate::language::scalar::{Scalar, ScalarKind, fill, is_scalar};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum ValueKind {
@@ -20,6 +22,8 @@ enum ValueKind {
     /// A value of this kind, or of a later one, waits in [`Held`]. It must be taken before the next
     /// term is evaluated.
     Own,
+    /// A string with no tag may have this kind, in which it is quicker to copy and to drop.
+    Text,
     Instance,
     /// These are loans, like the [`State`]s of the same names.
     Borrowed,
@@ -57,29 +61,39 @@ impl Value {
         Self { kind: ValueKind::Character, bits: u32::from(character).into() }
     }
 
-    /// Returns `None` for all but small integers and floats.
-    #[inline(always)]
-    pub fn of_number(value: &Dynamic) -> Option<Self> {
-        match plain_int(value) {
-            Some(integer) if value.tag() == 0 => Some(Self::int(integer)),
-            _ if !value.is_shared() && value.is_float() && value.tag() == 0 => {
-                Some(Self::float(value.as_float().ok()?))
-            }
-            _ => None,
-        }
-    }
-
     /// Returns `None` for a value that must be kept in [`Held`].
     #[inline(always)]
     pub fn of(value: &Dynamic) -> Option<Self> {
-        match plain_int(value) {
-            Some(integer) if value.tag() == 0 => Some(Self::int(integer)),
-            _ if value.is_shared() || !is_scalar(value) || value.tag() != 0 => None,
-            _ if value.is_bool() => Some(Self::bool(value.as_bool() == Ok(true))),
-            _ if value.is_float() => Some(Self::float(value.as_float().ok()?)),
-            _ if value.is_char() => Some(Self::character(value.as_char().ok()?)),
-            _ => Some(Self::NIL),
+        Some(Self::scalar(Scalar::of(value)?))
+    }
+
+    #[inline(always)]
+    pub fn scalar(Scalar { kind, bits }: Scalar) -> Self {
+        let kind = match kind {
+            ScalarKind::Int => ValueKind::Int,
+            ScalarKind::Bool => ValueKind::Bool,
+            ScalarKind::Nil => ValueKind::Nil,
+            ScalarKind::Float => ValueKind::Float,
+            ScalarKind::Character => ValueKind::Character,
+        };
+        Self { kind, bits }
+    }
+
+    /// Returns `None` for a value that is held.
+    #[inline(always)]
+    pub fn as_scalar(self) -> Option<Scalar> {
+        if self.is_held() {
+            return None;
         }
+        let kind = match self.kind {
+            ValueKind::Int => ScalarKind::Int,
+            ValueKind::Bool => ScalarKind::Bool,
+            ValueKind::Nil => ScalarKind::Nil,
+            ValueKind::Float => ScalarKind::Float,
+            ValueKind::Character => ScalarKind::Character,
+            _ => return None,
+        };
+        Some(Scalar { kind, bits: self.bits })
     }
 
     #[inline(always)]
@@ -101,9 +115,18 @@ impl Value {
         }
     }
 
+    /// Returns `None` unless both values are characters.
     #[inline(always)]
-    pub fn as_character(self) -> Option<char> {
-        if self.kind == ValueKind::Character { char::from_u32(self.bits as u32) } else { None }
+    pub fn order_as_characters(self, other: Self) -> Option<Ordering> {
+        let are_characters =
+            self.kind == ValueKind::Character && other.kind == ValueKind::Character;
+        if are_characters { Some(self.bits.cmp(&other.bits)) } else { None }
+    }
+
+    /// Whether the value is `nil` with no tag.
+    #[inline(always)]
+    pub fn is_plain_nil(self) -> bool {
+        self.kind == ValueKind::Nil
     }
 
     #[inline(always)]
@@ -121,6 +144,7 @@ impl Value {
 #[derive(Default)]
 pub struct Held {
     value: Cell<Dynamic>,
+    text: Cell<Option<ImmutableString>>,
     instance: Cell<Option<Instance>>,
 }
 
@@ -142,6 +166,13 @@ impl Held {
         Value { kind: ValueKind::Instance, bits: 0 }
     }
 
+    #[inline(always)]
+    pub fn keep_text(&self, text: ImmutableString) -> Value {
+        // The last one has been taken, so there is nothing to drop.
+        std::mem::forget(self.text.replace(Some(text)));
+        Value { kind: ValueKind::Text, bits: 0 }
+    }
+
     /// Holds a shared array or map. A slot that takes it becomes a borrower, and all else copies it.
     #[inline]
     pub fn keep_loan(&self, loan: Dynamic, state: State) -> Value {
@@ -152,10 +183,22 @@ impl Held {
         }
     }
 
-    /// Moves the `Dynamic` out of a [movable](Slot::is_movable) slot, which is left with `nil`.
+    /// Moves the value out of a [movable](Slot::is_movable) slot, which is left with `nil`.
     #[inline(always)]
     pub fn keep_moved(&self, slot: &mut Slot) -> Value {
-        if is_scalar(&slot.value) && slot.state == State::Own {
+        if let Some(instance) = slot.instance.take() {
+            slot.state = State::Own;
+            return self.keep_instance(instance);
+        }
+        match slot.scalar() {
+            Some(scalar) => scalar,
+            None => self.keep_moved_other(slot),
+        }
+    }
+
+    #[inline(never)]
+    fn keep_moved_other(&self, slot: &mut Slot) -> Value {
+        if is_scalar(&slot.value) {
             return self.keep(slot.value.clone());
         }
         let value = std::mem::replace(&mut slot.value, moved_away());
@@ -168,19 +211,31 @@ impl Held {
     /// Whether the value is `nil`, which is held if it has a tag.
     #[inline(always)]
     pub fn is_nil(&self, value: Value) -> bool {
+        value.is_plain_nil() || self.own_value_is(value, Dynamic::is_unit)
+    }
+
+    /// Whether the value is held as a `Dynamic` of its own, for which `test` holds.
+    #[inline(always)]
+    pub fn own_value_is(&self, value: Value, test: impl FnOnce(&Dynamic) -> bool) -> bool {
         if value.kind != ValueKind::Own {
-            return value.kind == ValueKind::Nil;
+            return false;
         }
         let held = self.value.take();
-        let is_nil = held.is_unit();
+        let holds = test(&held);
         discard(self.value.replace(held));
-        is_nil
+        holds
     }
 
     /// Takes the value if it is an instance.
     #[inline(always)]
     pub fn take_instance(&self, value: Value) -> Option<Instance> {
         if value.is_instance() { self.instance.take() } else { None }
+    }
+
+    /// Takes the value if it is a string that was [kept as one](Self::keep_text).
+    #[inline(always)]
+    pub fn take_text(&self, value: Value) -> Option<ImmutableString> {
+        if value.kind == ValueKind::Text { self.text.take() } else { None }
     }
 
     /// Copies a value. Returns `None` if it is shared and locked.
@@ -195,8 +250,17 @@ impl Held {
         self.copy(item).unwrap_or_else(|| self.keep(item.clone()))
     }
 
+    /// Works like [`Self::copy`], and is quicker for a value that must be held.
     #[inline(never)]
-    fn copy_other(&self, value: &Dynamic) -> Option<Value> {
+    pub fn copy_other(&self, value: &Dynamic) -> Option<Value> {
+        if !value.is_shared() && value.is_string() && value.tag() == 0 {
+            return Some(self.keep_text(value.read_lock::<ImmutableString>()?.clone()));
+        }
+        self.copy_container(value)
+    }
+
+    #[inline(never)]
+    fn copy_container(&self, value: &Dynamic) -> Option<Value> {
         match value.is_shared() {
             true => self.copy(&*value.read_lock::<Dynamic>()?),
             false
@@ -212,7 +276,7 @@ impl Held {
     #[inline(always)]
     pub fn take(&self, value: Value) -> Dynamic {
         let mut taken = Dynamic::UNIT;
-        self.store(value, &mut taken);
+        self.fill(value, &mut taken);
         taken
     }
 
@@ -226,89 +290,114 @@ impl Held {
     #[inline(never)]
     fn clear(&self) {
         discard(self.value.take());
+        self.text.take();
         self.instance.take();
     }
 
     /// Gives the value to a slot that holds nothing.
     #[inline(always)]
     pub fn fill_slot(&self, value: Value, slot: &mut Slot) {
-        if value.is_instance() {
+        if let Some(scalar) = value.as_scalar() {
+            slot.hold_scalar(scalar);
+        } else if value.is_instance() {
             slot.hold_instance(self.instance.take());
-        } else if value.kind < ValueKind::Instance {
-            slot.state = State::Own;
-            self.fill(value, &mut slot.value);
         } else {
-            let is_field = value.kind == ValueKind::BorrowedFromField;
-            slot.state = if is_field { State::BorrowedFromField } else { State::Borrowed };
-            fill(&mut slot.value, self.value.take());
+            self.fill_slot_with_other(value, slot);
+        }
+    }
+
+    #[inline(never)]
+    fn fill_slot_with_other(&self, value: Value, slot: &mut Slot) {
+        slot.state = match value.kind {
+            ValueKind::Borrowed => State::Borrowed,
+            ValueKind::BorrowedFromField => State::BorrowedFromField,
+            _ => State::Own,
+        };
+        match self.take_text(value) {
+            Some(text) => fill(&mut slot.value, Dynamic::from(text)),
+            None => fill(&mut slot.value, self.value.take()),
         }
     }
 
     #[inline(always)]
     pub fn store_in_field(&self, value: Value, content: &mut Content) {
-        if let Some(instance) = self.take_instance(value) {
-            *content = Content::Instance(instance);
-            return;
+        if !matches!(content, Content::Unset | Content::Scalar(..)) {
+            return self.replace_content(value, content);
         }
-        if !matches!(content, Content::Value(_)) {
-            *content = Content::Value(Dynamic::UNIT);
+        self.fill_content(value, content);
+    }
+
+    #[inline(never)]
+    fn replace_content(&self, value: Value, content: &mut Content) {
+        match std::mem::take(content) {
+            Content::Instance(old) => drop(old),
+            Content::Value(old) => drop(old),
+            Content::Unset | Content::Scalar(..) => {}
         }
-        if let Content::Value(target) = content {
-            self.store(value, target);
+        self.fill_content(value, content);
+    }
+
+    /// Gives the value to a field that owns no memory.
+    #[inline(always)]
+    fn fill_content(&self, value: Value, content: &mut Content) {
+        let mut put = |new| std::mem::forget(std::mem::replace(content, new));
+        if let Some(Scalar { kind, bits }) = value.as_scalar() {
+            put(Content::Scalar(kind, bits));
+        } else if let Some(instance) = self.take_instance(value) {
+            put(Content::Instance(instance));
+        } else {
+            put(Content::Value(self.take(value)));
         }
     }
 
     #[inline(always)]
     pub fn store(&self, value: Value, target: &mut Dynamic) {
-        if !is_scalar(target) {
-            drop(target.take());
+        if is_scalar(target) { self.fill(value, target) } else { self.replace(value, target) }
+    }
+
+    #[inline(never)]
+    fn replace(&self, value: Value, target: &mut Dynamic) {
+        // One instance takes the place of another without an allocation.
+        if value.is_instance()
+            && target.is_variant()
+            && target.tag() == 0
+            && !target.is_read_only()
+            && let Some(mut old) = target.write_lock::<Instance>()
+            && let Some(new) = self.instance.take()
+        {
+            *old = new;
+            return;
         }
+        drop(target.take());
         self.fill(value, target);
     }
 
     /// Works like [`Self::store`] for a target that owns no memory, and so need not be dropped.
     #[inline(always)]
     pub fn fill(&self, value: Value, target: &mut Dynamic) {
-        if let Some(integer) = value.as_int() {
-            return fill(target, Dynamic::from_int(integer));
+        match value.as_scalar() {
+            Some(scalar) => scalar.write_to(target),
+            None => self.fill_with_held(value, target),
         }
-        if let Some(float) = value.as_float() {
-            return fill(target, Dynamic::from_float(float));
+    }
+
+    // These cases make no call, and so need no registers saved.
+    #[inline(never)]
+    fn fill_with_held(&self, value: Value, target: &mut Dynamic) {
+        match self.take_text(value) {
+            Some(text) => fill(target, Dynamic::from(text)),
+            None if value.kind == ValueKind::Own => fill(target, self.value.take()),
+            None => self.fill_instance_or_loan(value, target),
         }
-        self.fill_other(value, target);
     }
 
     #[inline(never)]
-    fn fill_other(&self, value: Value, target: &mut Dynamic) {
-        match value.kind {
-            ValueKind::Bool => fill(target, Dynamic::from_bool(value.bits != 0)),
-            ValueKind::Own => fill(target, self.value.take()),
-            ValueKind::Borrowed | ValueKind::BorrowedFromField => {
-                fill(target, self.value.take().flatten());
-            }
-            _ if let Some(it) = self.take_instance(value) => fill(target, Dynamic::from(it)),
-            _ if let Some(it) = value.as_character() => fill(target, Dynamic::from_char(it)),
-            _ => fill(target, Dynamic::UNIT),
+    fn fill_instance_or_loan(&self, value: Value, target: &mut Dynamic) {
+        match self.take_instance(value) {
+            Some(instance) => fill(target, Dynamic::from(instance)),
+            None => fill(target, self.value.take().flatten()),
         }
     }
-}
-
-// The tests of `is_shared` here let the compiler reduce Rhai's accessors to one comparison.
-
-#[inline(always)]
-pub fn plain_int(value: &Dynamic) -> Option<i64> {
-    if !value.is_shared() && value.is_int() { value.as_int().ok() } else { None }
-}
-
-/// Whether the value owns no memory.
-#[inline(always)]
-pub fn is_scalar(value: &Dynamic) -> bool {
-    !value.is_shared()
-        && (value.is_int()
-            || value.is_unit()
-            || value.is_bool()
-            || value.is_char()
-            || value.is_float())
 }
 
 /// Drops a value, without a call if it owns nothing.
@@ -316,23 +405,6 @@ pub fn is_scalar(value: &Dynamic) -> bool {
 pub fn discard(value: Dynamic) {
     if is_scalar(&value) {
         std::mem::forget(value);
-    }
-}
-
-/// Overwrites a target without dropping it. The target must own no memory.
-#[inline(always)]
-pub fn fill(target: &mut Dynamic, value: Dynamic) {
-    std::mem::forget(std::mem::replace(target, value));
-}
-
-/// Moves a value to a target that owns no memory. The source is left owning none.
-#[inline(always)]
-pub fn transfer(source: &mut Dynamic, target: &mut Dynamic) {
-    match plain_int(source) {
-        Some(integer) if source.tag() == 0 && !source.is_read_only() => {
-            fill(target, Dynamic::from_int(integer));
-        }
-        _ => fill(target, source.take()),
     }
 }
 

@@ -27,6 +27,8 @@ struct Index {
     length: usize,
     /// The offsets are found as far as they are needed.
     offsets: Vec<usize>,
+    /// The place and the offset that were asked for last. A scanner asks for the same or the next.
+    last: (usize, usize),
 }
 
 impl Index {
@@ -36,6 +38,17 @@ impl Index {
         if self.length == self.text.len() {
             return place;
         }
+        let (last_place, last_offset) = self.last;
+        let offset = match place.checked_sub(last_place) {
+            Some(0) => last_offset,
+            Some(1) => skip(&self.text, last_offset, 1),
+            _ => self.search(place),
+        };
+        self.last = (place, offset);
+        offset
+    }
+
+    fn search(&mut self, place: usize) -> usize {
         while self.offsets.len() <= place / STRIDE {
             let next = self.offsets.last().map_or(0, |&last| skip(&self.text, last, STRIDE));
             self.offsets.push(next);
@@ -65,7 +78,12 @@ fn add_index(indexes: &mut Vec<Index>, text: &ImmutableString) -> usize {
     if indexes.len() == MAX_INDEXES {
         indexes.remove(0);
     }
-    indexes.push(Index { text: text.clone(), length: text.chars().count(), offsets: Vec::new() });
+    indexes.push(Index {
+        text: text.clone(),
+        length: text.chars().count(),
+        offsets: Vec::new(),
+        last: (0, 0),
+    });
     indexes.len() - 1
 }
 
@@ -80,10 +98,10 @@ fn change(
         let Some(at) = indexes.iter().rposition(|index| index.text.ptr_eq(text)) else {
             return change_text(text);
         };
-        let Index { length, offsets, text: old } = indexes.remove(at);
+        let Index { length, offsets, text: old, .. } = indexes.remove(at);
         drop(old);
         change_text(text);
-        change_index(indexes.push_mut(Index { text: text.clone(), length, offsets }));
+        change_index(indexes.push_mut(Index { text: text.clone(), length, offsets, last: (0, 0) }));
     });
 }
 

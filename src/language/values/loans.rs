@@ -5,6 +5,8 @@ use std::rc::Rc;
 
 use rhai::Dynamic;
 
+use crate::language::scalar::Scalar;
+
 /// An item that is borrowed while it stays in its array. Until this is dropped, an item that is an
 /// array or a map is a shared value.
 pub struct BorrowedItem<'a> {
@@ -20,6 +22,11 @@ impl<'a> BorrowedItem<'a> {
             *item = item.take().into_shared();
         }
         Self { item, is_borrowed }
+    }
+
+    #[inline(always)]
+    pub fn as_scalar(&self) -> Option<Scalar> {
+        Scalar::of(self.item)
     }
 
     /// Returns the shared value, or a copy of an item that is too small to be worth borrowing.

@@ -5,31 +5,36 @@ use std::cell::{Ref, RefCell, RefMut};
 use rhai::Dynamic;
 
 use super::Instance;
+use crate::language::classes::field_id::FieldId;
+use crate::language::scalar::{Scalar, ScalarKind};
 
 /// Each field is locked by itself, so that a method which changes one can call code that uses the
 /// others.
-#[derive(Default)]
-pub struct Field(RefCell<Content>);
+pub struct Field {
+    pub id: FieldId,
+    content: RefCell<Content>,
+}
 
 #[derive(Default)]
 pub enum Content {
     /// `init` has not set the field.
     #[default]
     Unset,
+    /// These are the two parts of a [`Scalar`]. Apart, they make the content no larger.
+    Scalar(ScalarKind, i64),
     /// An instance is kept out of a `Dynamic` where possible, since each copy of that allocates.
     Instance(Instance),
     /// A shared value is an array or a map that is [lent](Field::lend).
     Value(Dynamic),
 }
 
-impl From<Option<Dynamic>> for Field {
-    fn from(value: Option<Dynamic>) -> Self {
-        Self(RefCell::new(value.map_or(Content::Unset, Content::Value)))
-    }
-}
-
 /// A method that returns an `Option` gives `None` while the field is locked.
 impl Field {
+    #[inline]
+    pub fn new(id: FieldId, content: Content) -> Self {
+        Self { id, content: RefCell::new(content) }
+    }
+
     #[inline]
     pub fn is_set(&self) -> bool {
         self.content().is_none_or(|content| !matches!(*content, Content::Unset))
@@ -37,19 +42,20 @@ impl Field {
 
     #[inline(always)]
     pub fn content(&self) -> Option<Ref<'_, Content>> {
-        self.0.try_borrow().ok()
+        self.content.try_borrow().ok()
     }
 
     /// A shared value in the result must not be changed; see [`Self::lock`].
     #[inline(always)]
     pub fn content_mut(&self) -> Option<RefMut<'_, Content>> {
-        self.0.try_borrow_mut().ok()
+        self.content.try_borrow_mut().ok()
     }
 
     /// Returns `None` if the field is not set.
     pub fn copy(&self) -> Option<Dynamic> {
         match &*self.content()? {
             Content::Unset => None,
+            &Content::Scalar(kind, bits) => Some(Scalar { kind, bits }.to_dynamic()),
             Content::Instance(instance) => Some(Dynamic::from(instance.clone())),
             Content::Value(value) => Some(value.flatten_clone()),
         }
@@ -59,7 +65,7 @@ impl Field {
     #[inline(always)]
     pub fn instance(&self) -> Option<Instance> {
         match &*self.content()? {
-            Content::Unset => None,
+            Content::Unset | Content::Scalar(..) => None,
             Content::Instance(instance) => Some(instance.clone()),
             Content::Value(value) => Instance::within(value),
         }
@@ -67,7 +73,7 @@ impl Field {
 
     /// Returns the value for reading, which may be shared.
     pub fn read(&self) -> Option<Ref<'_, Dynamic>> {
-        if matches!(*self.content()?, Content::Instance(_)) {
+        if matches!(*self.content()?, Content::Instance(_) | Content::Scalar(..)) {
             self.lock()?;
         }
         let value = Ref::filter_map(self.content()?, |content| match content {
@@ -103,10 +109,25 @@ impl Field {
 }
 
 impl Content {
+    /// Gives a scalar or an instance its quicker form.
+    pub fn unbox(&mut self) {
+        let Self::Value(value) = self else { return };
+        if value.is_read_only() || value.tag() != 0 {
+            return;
+        }
+        if let Some(Scalar { kind, bits }) = Scalar::of(value) {
+            *self = Self::Scalar(kind, bits);
+        } else if let Some(instance) = Instance::within(value) {
+            *self = Self::Instance(instance);
+        }
+    }
+
+    /// Makes the content a value that is not shared. It is copied if a borrower still has it.
     #[inline(never)]
-    fn make_own(&mut self) {
+    pub fn make_own(&mut self) {
         *self = Self::Value(match std::mem::take(self) {
             Self::Unset => Dynamic::UNIT,
+            Self::Scalar(kind, bits) => Scalar { kind, bits }.to_dynamic(),
             Self::Instance(instance) => Dynamic::from(instance),
             Self::Value(value) => value.flatten(),
         });

@@ -9,6 +9,7 @@ use std::rc::Rc;
 use rhai::{Dynamic, ImmutableString};
 
 use super::class::Class;
+use super::field_id::FieldId;
 use crate::language::dropping::drop_contents;
 pub use field::{Content, Field};
 
@@ -17,8 +18,6 @@ pub struct Instance(Rc<Contents>);
 
 struct Contents {
     class: Rc<Class>,
-    /// Each use of a field needs the class's id, and is quicker with a copy here.
-    class_id: u64,
     is_initialising: Cell<bool>,
     fields: Box<[Field]>,
 }
@@ -33,9 +32,8 @@ impl Instance {
     /// Makes an instance with no fields yet. It may get them until [`Self::end_init`] is called.
     #[inline]
     pub fn new(class: &Rc<Class>) -> Self {
-        let fields = (0..class.slots().len()).map(|_| Field::default()).collect();
-        let (class_id, class) = (class.id(), class.clone());
-        Self(Rc::new(Contents { class, class_id, is_initialising: Cell::new(true), fields }))
+        let fields = class.field_ids().iter().map(|&id| Field::new(id, Content::Unset)).collect();
+        Self(Rc::new(Contents { class: class.clone(), is_initialising: Cell::new(true), fields }))
     }
 
     #[inline]
@@ -59,11 +57,6 @@ impl Instance {
         &self.0.class
     }
 
-    #[inline(always)]
-    pub fn class_id(&self) -> u64 {
-        self.0.class_id
-    }
-
     /// Returns a number that tells this instance from every other that exists.
     pub fn address(&self) -> usize {
         Rc::as_ptr(&self.0).addr()
@@ -73,6 +66,11 @@ impl Instance {
     #[inline(always)]
     pub fn slot(&self, slot: usize) -> Option<&Field> {
         self.0.fields.get(slot)
+    }
+
+    /// Returns the slot of the field with this id.
+    pub fn slot_with(&self, id: FieldId) -> Option<usize> {
+        self.0.fields.iter().position(|field| field.id == id)
     }
 
     /// Returns the fields that are set, with their names. One that a method is changing is set.
@@ -93,11 +91,13 @@ impl Instance {
         &self,
         mut copy_value: impl FnMut(&Dynamic) -> Result<Dynamic, Error>,
     ) -> Result<Self, Error> {
-        let copy =
-            |field: &Field| field.copy().as_ref().map(&mut copy_value).transpose().map(Field::from);
+        let copy = |field: &Field| {
+            let value = field.copy().as_ref().map(&mut copy_value).transpose()?;
+            Ok(Field::new(field.id, value.map_or(Content::Unset, Content::Value)))
+        };
         let fields = self.0.fields.iter().map(copy).collect::<Result<_, _>>()?;
         let (class, is_initialising) = (self.class().clone(), Cell::new(false));
-        Ok(Self(Rc::new(Contents { class_id: class.id(), class, is_initialising, fields })))
+        Ok(Self(Rc::new(Contents { class, is_initialising, fields })))
     }
 }
 

@@ -8,10 +8,11 @@ use crate::language::fast_path::builder::Builder;
 use crate::language::fast_path::last_reads::Ending;
 use crate::language::fast_path::machine::Machine;
 use crate::language::fast_path::native::{Access, NativeSite, Purpose};
-use crate::language::fast_path::slots::State;
+use crate::language::fast_path::slot::State;
 use crate::language::fast_path::slow_path::{Operands, SlowPath};
 use crate::language::fast_path::term::{Evaluate, Flow, Term};
-use crate::language::fast_path::value::{Held, Value, fill, plain_int};
+use crate::language::fast_path::value::{Held, Value};
+use crate::language::scalar::{Scalar, is_scalar};
 use crate::language::tree::assignment_code;
 use crate::language::values::characters::append;
 use crate::numbers::Operator;
@@ -32,8 +33,7 @@ impl Evaluate for Declaration {
         machine.declare(self.slot, value);
         if self.is_constant {
             machine.slots.make_own(self.slot);
-            let variable = &mut machine.slots.get_mut(self.slot).value;
-            *variable = variable.take().into_read_only();
+            machine.slots.get_mut(self.slot).make_constant();
         }
         Ok(Value::NIL)
     }
@@ -74,7 +74,17 @@ impl Evaluate for VariableAssignment {
             return self.slow_path.value(machine);
         }
         let value = self.value.value(machine)?;
-        if self.change.on_number(&mut machine.slots.get_mut(self.slot).value, value) {
+        let slot = machine.slots.get_mut(self.slot);
+        if let Change::Replace = self.change {
+            if slot.changeable_scalar().is_some() || slot.instance.is_some() {
+                slot.free();
+                machine.held.fill_slot(value, slot);
+                return Ok(Value::NIL);
+            }
+        } else if let Some(new) =
+            slot.changeable_scalar().and_then(|old| self.change.updated(old, value))
+        {
+            slot.hold_scalar(new);
             return Ok(Value::NIL);
         }
         self.without_short_cut(machine, value)
@@ -89,12 +99,14 @@ impl VariableAssignment {
             machine.declare(self.slot, value);
             return Ok(Value::NIL);
         }
+        slot.make_dynamic();
         if slot.is_private() && self.change.without_call(&machine.held, &mut slot.value, value) {
+            slot.unbox();
             return Ok(Value::NIL);
         }
         if slot.value.is_shared()
             && let Some(mut captured) = slot.value.write_lock::<Dynamic>()
-            && self.change.on_number(&mut captured, value)
+            && self.change.on_scalar(&mut captured, value)
         {
             return Ok(Value::NIL);
         }
@@ -154,56 +166,54 @@ impl Change {
         )
     }
 
-    /// Makes the change if it is a common one on small integers or on floats, and the target is not
-    /// constant. Returns whether it has made it.
+    /// Returns the result of an op-assignment on two scalars, unless that needs a call.
     #[inline(always)]
-    pub fn on_number(&self, target: &mut Dynamic, value: Value) -> bool {
-        if let Some(value) = value.as_float() {
-            return self.on_float(target, value);
-        }
-        let (Some(old), Some(value)) = (plain_int(target), value.as_int()) else { return false };
-        let new = match self {
-            _ if target.is_read_only() => None,
-            Self::Replace => Some(value),
-            Self::Update(Some(Operator::Add), _) => old.checked_add(value),
-            Self::Update(Some(Operator::Subtract), _) => old.checked_sub(value),
-            Self::Update(..) => None,
+    pub fn updated(&self, old: Value, value: Value) -> Option<Scalar> {
+        let Self::Update(Some(operator), _) = self else { return None };
+        let new = match (operator, old.as_int(), value.as_int()) {
+            (Operator::Add, Some(old), Some(value)) => Value::int(old.checked_add(value)?),
+            (Operator::Subtract, Some(old), Some(value)) => Value::int(old.checked_sub(value)?),
+            _ => calculate(*operator, old, value)?,
         };
-        let Some(new) = new else { return false };
-        fill(target, Dynamic::from_int(new));
-        true
+        new.as_scalar()
     }
 
-    #[inline(never)]
-    fn on_float(&self, target: &mut Dynamic, value: f64) -> bool {
-        let Some(old) = Value::of_number(target).and_then(Value::as_float) else { return false };
+    /// Makes the change if it is from one scalar to another, and the target is not constant. Returns
+    /// whether it has made it.
+    #[inline(always)]
+    pub fn on_scalar(&self, target: &mut Dynamic, value: Value) -> bool {
         let new = match self {
-            _ if target.is_read_only() => None,
-            Self::Replace => Some(value),
-            Self::Update(operator, _) => operator.and_then(|it| it.on_floats(old, value)),
+            _ if !is_scalar(target) || target.is_read_only() => None,
+            Self::Replace => value.as_scalar(),
+            Self::Update(..) => Value::of(target).and_then(|old| self.updated(old, value)),
         };
         let Some(new) = new else { return false };
-        fill(target, Dynamic::from_float(new));
+        new.write_to(target);
         true
     }
 
     /// Makes the change if no function is needed. The target must be neither shared nor constant.
     #[inline(always)]
     pub fn without_call(&self, held: &Held, target: &mut Dynamic, value: Value) -> bool {
-        let new = match self {
-            Self::Replace => Some(value),
-            Self::Update(operator, _) => updated(*operator, target, value),
-        };
-        let Some(new) = new else { return false };
-        held.store(new, target);
+        if let Self::Update(..) = self {
+            return self.on_scalar(target, value);
+        }
+        held.store(value, target);
         true
     }
 
     /// Makes the change to an item or a field if no function is needed. Returns whether it has.
     #[inline(always)]
     pub fn on_item(&self, held: &Held, item: &mut Dynamic, value: Value) -> bool {
-        self.on_number(item, value)
-            || (!item.is_shared() && !item.is_read_only() && self.without_call(held, item, value))
+        if self.on_scalar(item, value) {
+            return true;
+        }
+        let is_replaced =
+            matches!(self, Self::Replace) && !item.is_shared() && !item.is_read_only();
+        if is_replaced {
+            held.store(value, item);
+        }
+        is_replaced
     }
 
     /// Makes any change. The target must be neither shared nor constant.
@@ -225,8 +235,8 @@ impl Change {
 }
 
 #[inline(never)]
-fn updated(operator: Option<Operator>, target: &Dynamic, value: Value) -> Option<Value> {
-    Operation::Calculate(operator?).on_scalars(Value::of(target)?, value)
+fn calculate(operator: Operator, left: Value, right: Value) -> Option<Value> {
+    Operation::Calculate(operator).on_scalars(left, right)
 }
 
 /// Appends a character or a string to a string. A long one is left to `+=`, which checks the size

@@ -6,11 +6,11 @@ use super::conditions::Condition;
 use crate::language::fast_path::builder::{Builder, TermPlace};
 use crate::language::fast_path::last_reads::Ending;
 use crate::language::fast_path::machine::{JumpKind, Machine};
-use crate::language::fast_path::term::{Evaluate, Flow, Term};
+use crate::language::fast_path::term::{Evaluate, Flow, Node, Term};
 use crate::language::fast_path::value::Value;
 
 pub struct BlockTerm {
-    pub first: Box<[Term]>,
+    pub first: Box<[Node]>,
     pub last: Term,
     pub declared: Box<[usize]>,
 }
@@ -19,15 +19,25 @@ impl BlockTerm {
     pub fn into_term(self) -> Term {
         if self.first.is_empty() && self.declared.is_empty() { self.last } else { self.into() }
     }
+
+    #[inline(always)]
+    fn run_statements(&self, machine: &mut Machine) -> Flow<Value> {
+        for statement in &self.first {
+            let value = statement.value(machine)?;
+            machine.held.discard(value);
+        }
+        self.last.value(machine)
+    }
 }
 
 impl Evaluate for BlockTerm {
     // Loops hold their block itself, and so save a call in each round.
     #[inline(always)]
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
-        let first = self.first.iter().try_for_each(|statement| statement.run(machine));
-        let result = first.and_then(|()| self.last.value(machine));
-        self.declared.iter().for_each(|&slot| machine.slots.release(slot));
+        let result = self.run_statements(machine);
+        for &slot in &self.declared {
+            machine.slots.release(slot);
+        }
         result
     }
 }

@@ -1,5 +1,8 @@
 //! Calls such as `f(x, y)`.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
 use rhai::{Dynamic, Expr, FnCallExpr, FnCallHashes, Position};
 
 use super::chains::has_int;
@@ -11,7 +14,7 @@ use crate::language::fast_path::entry::CompiledFunction;
 use crate::language::fast_path::machine::{CalledBy, Machine};
 use crate::language::fast_path::native::{Access, Arguments, Miss, NativeSite, Purpose};
 use crate::language::fast_path::runtime::BoundFunction;
-use crate::language::fast_path::slots::{Slot, State};
+use crate::language::fast_path::slot::{Slot, State};
 use crate::language::fast_path::slow_path::{Operands, SlowPath};
 use crate::language::fast_path::term::{EarlyEnd, Evaluate, Flow, Term};
 use crate::language::fast_path::value::{Value, is_in_use};
@@ -20,6 +23,7 @@ use crate::language::values::loans::is_lendable;
 /// The script's function that a call may mean, in place of a native one.
 pub struct ScriptName {
     binding: Binding,
+    has_method: Rc<Cell<bool>>,
     hash: u64,
 }
 
@@ -29,7 +33,8 @@ impl ScriptName {
             return None;
         }
         let hash = hashes.script();
-        Some(Self { binding: builder.runtime.binding(hash), hash })
+        let binding = builder.runtime.binding(hash);
+        Some(Self { binding, has_method: builder.runtime.has_method(binding), hash })
     }
 
     #[inline(always)]
@@ -42,12 +47,22 @@ impl ScriptName {
         self.or_imported(machine, machine.runtime.method(self.binding))
     }
 
+    /// Whether a call of a method by this name can only mean a native function.
+    #[inline(always)]
+    pub fn is_native_method(&self, machine: &Machine) -> bool {
+        !self.has_method.get() && !self.is_imported(machine)
+    }
+
+    #[inline(always)]
+    fn is_imported(&self, machine: &Machine) -> bool {
+        let global = machine.global();
+        global.num_imports() > 0 && global.contains_qualified_fn(self.hash)
+    }
+
     #[inline(always)]
     fn or_imported(&self, machine: &Machine, own: BoundFunction) -> BoundFunction {
         match own {
-            BoundFunction::None if machine.global().contains_qualified_fn(self.hash) => {
-                BoundFunction::LeftToRhai
-            }
+            BoundFunction::None if self.is_imported(machine) => BoundFunction::LeftToRhai,
             own => own,
         }
     }
@@ -90,7 +105,10 @@ impl FunctionCall {
             let place = machine.slots.push_missing();
             variable.pass(machine, place)?;
         }
-        self.arguments.iter().try_for_each(|argument| argument.push(machine))
+        for argument in &self.arguments {
+            argument.push(machine)?;
+        }
+        Ok(())
     }
 }
 
@@ -108,22 +126,25 @@ pub struct FunctionCall {
 
 impl Evaluate for FunctionCall {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
-        let function = match &self.name {
-            _ if self.is_qualified => BoundFunction::LeftToRhai,
-            Some(name) => name.function(machine),
-            None => BoundFunction::None,
-        };
-        match function {
-            BoundFunction::Compiled(function) => {
-                self.call_compiled(machine, &function, |_, stop| stop)
-            }
-            BoundFunction::None => self.call_other(machine, true),
-            BoundFunction::LeftToRhai => self.call_imported(machine),
+        match &self.name {
+            _ if self.is_qualified => self.call_imported(machine),
+            Some(name) if name.has_method.get() => self.call_defined(machine, name),
+            Some(name) if name.is_imported(machine) => self.call_imported(machine),
+            _ => self.call_other(machine, true),
         }
     }
 }
 
 impl FunctionCall {
+    #[inline(never)]
+    fn call_defined(&self, machine: &mut Machine, name: &ScriptName) -> Flow<Value> {
+        match machine.runtime.compiled(name.binding) {
+            Some(function) => self.call_compiled(machine, &function, |_, stop| stop),
+            None if self.is_defined(machine) => self.call_imported(machine),
+            None => self.call_other(machine, true),
+        }
+    }
+
     #[inline(always)]
     fn call_compiled(
         &self,
@@ -198,7 +219,7 @@ impl FunctionCall {
             }
             [] if is_native
                 && let Some(only) =
-                    self.call.variable.as_ref().and_then(|it| it.as_number(machine))
+                    self.call.variable.as_ref().and_then(|it| it.scalar(machine))
                 && let Some(result) = self.without_call(machine, None, only) =>
             {
                 Ok(result)
@@ -238,7 +259,7 @@ impl FunctionCall {
         }
         let short_cut = self.short_cut?;
         let first = match variable {
-            Some(variable) => variable.as_number(machine)?.as_int()?,
+            Some(variable) => variable.scalar(machine)?.as_int()?,
             None => first.map_or(Some(last), Value::as_int)?,
         };
         match short_cut {
@@ -315,6 +336,7 @@ impl NativeCall {
             let mut copy = Dynamic::from(instance.clone());
             return self.site.attempt(machine, Some(&mut copy), rest, Access::Temporary);
         }
+        machine.slots.get_mut(slot).make_dynamic();
         let mut in_place = |machine: &mut Machine, access| {
             let attempt = |machine: &mut Machine, first: &mut Dynamic| {
                 self.site.attempt(machine, Some(first), rest, access)

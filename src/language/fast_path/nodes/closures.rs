@@ -4,7 +4,7 @@ use rhai::{Dynamic, Expr, FnCallExpr, FnPtr, Position, Stmt};
 
 use crate::language::fast_path::builder::Builder;
 use crate::language::fast_path::machine::Machine;
-use crate::language::fast_path::slots::State;
+use crate::language::fast_path::slot::State;
 use crate::language::fast_path::slow_path::{Operands, SlowPath};
 use crate::language::fast_path::term::{Evaluate, Flow, Term};
 use crate::language::fast_path::value::Value;

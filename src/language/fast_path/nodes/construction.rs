@@ -5,11 +5,10 @@ use std::rc::Rc;
 use rhai::{Expr, Position};
 
 use crate::language::classes::{Class, Instance};
-use crate::language::direct_calls::Binding;
 use crate::language::fast_path::builder::Builder;
-use crate::language::fast_path::class_cache::ClassCache;
+use crate::language::fast_path::entry::CompiledFunction;
 use crate::language::fast_path::machine::Machine;
-use crate::language::fast_path::runtime::BoundFunction;
+use crate::language::fast_path::method_table::{MethodCall, MethodTable};
 use crate::language::fast_path::slow_path::{Operands, SlowPath};
 use crate::language::fast_path::term::{Evaluate, Flow, Term};
 use crate::language::fast_path::value::Value;
@@ -17,44 +16,44 @@ use crate::language::fast_path::value::Value;
 pub fn construction(builder: &mut Builder, class: Rc<Class>, mut node: Expr) -> Term {
     let mut operands = Operands::default();
     let Expr::Custom(custom, _) = &mut node else { unreachable!("it is a node") };
+    let inits =
+        builder.runtime.method_table(MethodCall::Constructor { arguments: custom.inputs.len() });
     let arguments = custom.inputs.iter_mut().map(|it| builder.operand(&mut operands, it)).collect();
     let slow_path = SlowPath::on_target(node, operands);
-    Construction { class, inits: ClassCache::default(), arguments, slow_path }.into()
+    Construction { class, inits, arguments, slow_path }.into()
 }
 
 struct Construction {
     class: Rc<Class>,
-    inits: ClassCache<usize>,
+    inits: Rc<MethodTable>,
     arguments: Box<[Term]>,
     slow_path: SlowPath,
 }
 
 impl Construction {
-    /// Returns the class's `init`, unless it has none for these arguments.
-    #[inline(always)]
-    fn init(&self, machine: &Machine) -> Option<BoundFunction> {
-        if self.class.version() == 0 {
-            return None;
-        }
-        let binding = self.inits.get(self.class.version(), || {
-            let init = self.class.init(self.arguments.len()).ok()??;
-            Some(machine.runtime.binding_of_method(&init).0)
-        });
-        Some(machine.runtime.function(Binding(binding?)))
+    /// Returns the class's `init`, unless it has none for these arguments that is compiled.
+    #[cold]
+    fn look_up_init(&self, machine: &Machine) -> Option<Rc<CompiledFunction>> {
+        let init =
+            machine.runtime.compiled_method(&*self.class.init(self.arguments.len()).ok()??)?;
+        self.inits.add(&self.class, init.clone());
+        Some(init)
     }
 }
 
 impl Evaluate for Construction {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
         let frame = machine.slots.height();
-        self.arguments.iter().try_for_each(|argument| argument.push(machine))?;
-        let Some(BoundFunction::Compiled(init)) = self.init(machine) else {
+        for argument in &self.arguments {
+            argument.push(machine)?;
+        }
+        let Some(init) = self.inits.get(&self.class).or_else(|| self.look_up_init(machine)) else {
             self.slow_path.fill_from(&mut machine.slots, frame);
             machine.slots.truncate(frame);
             return self.slow_path.value(machine);
         };
         let instance = Instance::new(&self.class);
-        let result = machine.call_method(&init, frame, instance.clone(), Position::NONE);
+        let result = machine.call_method(&init, frame, instance.clone(), &Position::NONE);
         instance.end_init();
         machine.held.discard(result?);
         Ok(machine.held.keep_instance(instance))

@@ -1,4 +1,4 @@
-//! Arrays, maps and strings that are written with expressions in them.
+//! Literals, and the arrays, maps and strings that are written with expressions in them.
 
 use std::fmt::Write;
 
@@ -11,6 +11,18 @@ use crate::language::fast_path::machine::Machine;
 use crate::language::fast_path::slow_path::{Operands, SlowPath};
 use crate::language::fast_path::term::{Evaluate, Flow, Term};
 use crate::language::fast_path::value::Value;
+
+pub fn literal(value: Dynamic) -> Term {
+    Value::of(&value).map_or_else(|| Literal(value).into(), Term::Scalar)
+}
+
+struct Literal(Dynamic);
+
+impl Evaluate for Literal {
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
+        Ok(machine.held.copy_other(&self.0).expect("a literal is not locked"))
+    }
+}
 
 pub fn array(builder: &mut Builder, items: impl IntoIterator<Item = Expr>) -> Term {
     NewArray(items.into_iter().map(|item| builder.term(item)).collect()).into()
@@ -25,7 +37,7 @@ impl Evaluate for NewArray {
             let value = item.value(machine)?;
             machine.held.fill(value, array.push_mut(Dynamic::UNIT));
         }
-        Ok(machine.held.keep(array.into()))
+        Ok(machine.held.keep(Dynamic::from_array(array)))
     }
 }
 
@@ -55,7 +67,8 @@ impl Evaluate for NewMap {
             machine.held.store(value, items[*position]);
         }
         drop(items);
-        Ok(machine.held.keep(map.into()))
+        // `into` would build the map anew.
+        Ok(machine.held.keep(Dynamic::from_map(map)))
     }
 }
 
@@ -100,6 +113,6 @@ impl Evaluate for NewText {
             }
         }
         machine.check(self.position)?;
-        Ok(machine.held.keep(text.into()))
+        Ok(machine.held.keep_text(text))
     }
 }

@@ -13,7 +13,7 @@ use crate::language::fast_path::builder::{Builder, TermPlace};
 use crate::language::fast_path::item_loans::ItemKey;
 use crate::language::fast_path::last_reads::Verdict;
 use crate::language::fast_path::machine::{JumpKind, Machine};
-use crate::language::fast_path::slots::State;
+use crate::language::fast_path::slot::State;
 use crate::language::fast_path::term::{Evaluate, Flow, Term};
 use crate::language::fast_path::value::Value;
 use crate::language::rewrites::for_loops::{as_written, copy_if_pair, loop_items};
@@ -42,8 +42,12 @@ impl LoopBody {
     fn run(&self, machine: &mut Machine) -> Flow<BodyEnd> {
         machine.check(self.position)?;
         let height = machine.slots.height();
-        let Err(stop) = self.block.value(machine).map(|value| machine.held.discard(value)) else {
-            return Ok(BodyEnd::Finished);
+        let stop = match self.block.value(machine) {
+            Ok(value) => {
+                machine.held.discard(value);
+                return Ok(BodyEnd::Finished);
+            }
+            Err(stop) => stop,
         };
         let round = (machine.end_jump(JumpKind::Break).map(BodyEnd::Broken))
             .or_else(|| machine.end_jump(JumpKind::Continue).map(|_| BodyEnd::Continued))

@@ -24,9 +24,9 @@ pub use branches::{
 };
 pub use calls::function_call;
 pub use catching::try_block;
-pub use chains::{ChainUse, chain, index_in, map_item_mut};
+pub use chains::{ChainUse, chain};
 pub use closures::{closure, share};
-pub use literals::{array, map, text};
+pub use literals::{array, literal, map, text};
 pub use loops::{do_loop, for_loop, while_loop};
 pub use operators::operator;
 pub use patterns::pattern_step;

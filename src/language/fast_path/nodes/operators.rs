@@ -5,11 +5,11 @@ use std::cmp::Ordering;
 use rhai::{Dynamic, Expr, FnCallExpr, ImmutableString, Position};
 
 use super::calls::NativeCall;
-use super::chains::ChainUse;
+use super::conditions::{Condition, is_test};
 use crate::language::classes::Instance;
 use crate::language::fast_path::builder::Builder;
 use crate::language::fast_path::machine::Machine;
-use crate::language::fast_path::slots::State;
+use crate::language::fast_path::slot::State;
 use crate::language::fast_path::term::{Evaluate, Flow, Term};
 use crate::language::fast_path::value::{Value, discard};
 use crate::language::integers::Comparison;
@@ -41,20 +41,19 @@ pub fn operator(
         ($operation:expr, [$($common:expr),*]) => {{
             let sides = BinaryOperation::new(builder, call, position, Some($operation));
             match $operation {
-                $(it if it == $common => binary(sides, |left, right| $common.on_numbers(left, right)),)*
-                other => binary(sides, move |left, right| other.on_numbers(left, right)),
+                $(it if it == $common => binary(sides, |left, right| $common.on_same_kind(left, right)),)*
+                other => binary(sides, move |left, right| other.on_same_kind(left, right)),
             }
         }};
     }
     use Comparison::{AtLeast, AtMost, Equal, Greater, Less, Unequal};
     use Operation::{Calculate, Compare};
     use Operator::{Add, Divide, Multiply, Remainder, Subtract};
+    if is_test(&call) {
+        return Ok(Condition::of_test(builder, call, position).into());
+    }
     let name = call.name.clone();
     Ok(match &mut call.args[..] {
-        [operand, Expr::Unit(_)] if name == "==" || name == "!=" => {
-            let operand = builder.term_for(std::mem::take(operand), ChainUse::NilTest);
-            NilTest { operand, if_nil: name == "==" }.into()
-        }
         [_, _] if let Some(operator) = operator_named(&name) => specialised!(
             Calculate(operator),
             [
@@ -76,10 +75,10 @@ pub fn operator(
                 Compare(AtLeast)
             ]
         ),
-        [operand] if name == "!" || name == "-" => {
+        [operand] if name == "-" => {
             *operand = copy_of(std::mem::take::<Expr>(operand));
             let (call, mut operands) = NativeCall::new(builder, call, position, Builder::term);
-            PrefixOperator { is_not: name == "!", operand: operands.remove(0), call }.into()
+            Negation { operand: operands.remove(0), call }.into()
         }
         _ => return Err(call.into()),
     })
@@ -93,14 +92,17 @@ pub enum Operation {
 
 /// Each of these methods returns `None` if the operator's function must be called.
 impl Operation {
-    /// Applies the operation to two integers or two floats.
+    /// Applies the operation to two integers, two floats or two characters.
     #[inline(always)]
-    fn on_numbers(self, left: Value, right: Value) -> Option<Value> {
+    fn on_same_kind(self, left: Value, right: Value) -> Option<Value> {
         if let (Some(left), Some(right)) = (left.as_int(), right.as_int()) {
             return match self {
                 Self::Calculate(operator) => operator.on_small(left, right).map(Value::int),
                 Self::Compare(test) => Some(Value::bool(test.holds(left.cmp(&right)))),
             };
+        }
+        if let (Self::Compare(test), Some(order)) = (self, left.order_as_characters(right)) {
+            return Some(Value::bool(test.holds(order)));
         }
         let (left, right) = (left.as_float()?, right.as_float()?);
         match self {
@@ -111,17 +113,12 @@ impl Operation {
 
     #[inline(always)]
     pub fn on_scalars(self, left: Value, right: Value) -> Option<Value> {
-        if let (Self::Compare(test), Some(left), Some(right)) =
-            (self, left.as_character(), right.as_character())
-        {
-            return Some(Value::bool(test.holds(left.cmp(&right))));
-        }
         let has_float = left.as_float().or(right.as_float()).is_some();
         let widened = |value: Value| match value.as_int() {
             Some(integer) if has_float => Value::float(integer as f64),
             _ => value,
         };
-        self.on_numbers(widened(left), widened(right))
+        self.on_same_kind(widened(left), widened(right))
     }
 
     fn on_others(self, left: &Dynamic, right: &Dynamic) -> Option<Value> {
@@ -175,7 +172,7 @@ impl BinaryOperation {
         short_cut: impl FnOnce(Value, Value) -> Option<Value>,
     ) -> Flow<Value> {
         let left = match &self.call.variable {
-            Some(variable) => match variable.as_number(machine) {
+            Some(variable) => match machine.slots.get(variable.slot).scalar() {
                 Some(left) => left,
                 None => return self.on_variable(machine, variable.slot),
             },
@@ -200,6 +197,10 @@ impl BinaryOperation {
     #[inline(never)]
     fn on_variable(&self, machine: &mut Machine, slot: usize) -> Flow<Value> {
         let right = self.right.value(machine)?;
+        machine.slots.get_mut(slot).unbox();
+        if let Some(left) = machine.slots.get(slot).scalar() {
+            return self.after_right(machine, left, right);
+        }
         if let Some(left) = machine.slots.get(slot).instance.clone() {
             return self.on_instance(machine, left, right);
         }
@@ -224,11 +225,28 @@ impl BinaryOperation {
             let right = self.right.value(machine)?;
             return self.on_instance(machine, left, right);
         }
+        if let Some(left) = machine.held.take_text(left) {
+            let right = self.right.value(machine)?;
+            return self.on_text(machine, left, right);
+        }
         let left = machine.held.take(left);
         let right = self.right.dynamic(machine)?;
         self.on_dynamics(machine, [left, right])
     }
 
+    #[inline(always)]
+    fn on_text(&self, machine: &mut Machine, left: ImmutableString, right: Value) -> Flow<Value> {
+        if let Some(Operation::Compare(test @ (Comparison::Equal | Comparison::Unequal))) =
+            self.operation
+            && let Some(right) = machine.held.take_text(right)
+        {
+            let is_equal = left.ptr_eq(&right) || left.as_str() == right.as_str();
+            return Ok(Value::bool(is_equal == (test == Comparison::Equal)));
+        }
+        self.on_dynamics(machine, [Dynamic::from(left), machine.held.take(right)])
+    }
+
+    #[inline(always)]
     fn on_instance(&self, machine: &mut Machine, left: Instance, right: Value) -> Flow<Value> {
         if let Some(Operation::Compare(test @ (Comparison::Equal | Comparison::Unequal))) =
             self.operation
@@ -248,6 +266,7 @@ impl BinaryOperation {
         }
     }
 
+    #[inline(never)]
     fn on_dynamics(&self, machine: &mut Machine, mut values: [Dynamic; 2]) -> Flow<Value> {
         if let Some(result) = self.operation.and_then(|it| it.on_others(&values[0], &values[1])) {
             values.into_iter().for_each(discard);
@@ -271,7 +290,7 @@ fn binary(
         }
         Term::Variable(right) => {
             let slot = right.slot;
-            let right = move |machine: &Machine| Value::of_number(&machine.slots.get(slot).value);
+            let right = move |machine: &Machine| machine.slots.get(slot).scalar();
             OnVariable { left, right, short_cut, sides }.into()
         }
         _ => Binary(sides, short_cut).into(),
@@ -291,7 +310,7 @@ where
     ShortCut: Fn(Value, Value) -> Option<Value>,
 {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
-        if let Some(left) = Value::of_number(&machine.slots.get(self.left).value)
+        if let Some(left) = machine.slots.get(self.left).scalar()
             && let Some(right) = (self.right)(machine)
             && let Some(result) = (self.short_cut)(left, right)
         {
@@ -309,43 +328,18 @@ impl<ShortCut: Fn(Value, Value) -> Option<Value>> Evaluate for Binary<ShortCut> 
     }
 }
 
-/// A comparison with `nil`, which needs no copy of the other side.
-struct NilTest {
-    operand: Term,
-    if_nil: bool,
-}
-
-impl Evaluate for NilTest {
-    fn value(&self, machine: &mut Machine) -> Flow<Value> {
-        if let Term::Variable(variable) = &self.operand
-            && let slot = machine.slots.get(variable.slot)
-            && slot.state != State::Missing
-            && (slot.state != State::Own || !slot.value.is_shared())
-        {
-            let is_nil = slot.state == State::Own && slot.value.is_unit();
-            return Ok(Value::bool(is_nil == self.if_nil));
-        }
-        let value = self.operand.value(machine)?;
-        let is_nil = machine.held.is_nil(value);
-        machine.held.discard(value);
-        Ok(Value::bool(is_nil == self.if_nil))
-    }
-}
-
-/// The operator `!` or a unary `-`.
-struct PrefixOperator {
-    is_not: bool,
+/// A unary `-`.
+struct Negation {
     operand: Term,
     call: NativeCall,
 }
 
-impl Evaluate for PrefixOperator {
+impl Evaluate for Negation {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
         let operand = self.operand.value(machine)?;
-        let result = match self.is_not {
-            true => operand.as_bool().map(|truth| Value::bool(!truth)),
-            false if let Some(float) = operand.as_float() => Some(Value::float(-float)),
-            false => operand.as_int().and_then(i64::checked_neg).map(Value::int),
+        let result = match operand.as_float() {
+            Some(float) => Some(Value::float(-float)),
+            None => operand.as_int().and_then(i64::checked_neg).map(Value::int),
         };
         result.map_or_else(|| self.call.finish(machine, &mut [machine.held.take(operand)]), Ok)
     }

@@ -12,7 +12,7 @@ use crate::language::fast_path::machine::Machine;
 use crate::language::fast_path::mentions::THIS;
 use crate::language::fast_path::native::{Access, NativeSite, Purpose};
 use crate::language::fast_path::runtime::BoundFunction;
-use crate::language::fast_path::slots::{Slot, State};
+use crate::language::fast_path::slot::{Slot, State};
 use crate::language::fast_path::slow_path::{Operands, SlowPath};
 use crate::language::fast_path::term::{Evaluate, Flow, Term};
 use crate::language::fast_path::value::Value;
@@ -107,7 +107,7 @@ impl Evaluate for WithLocals {
             let slot = machine.slots.get_mut(slot);
             // A call written `f!()` finds its caller's variable here, whose value must not be moved.
             if slot.state != State::Missing {
-                slot.value = slot.value.take().into_shared();
+                slot.value = slot.take_value().into_shared();
             }
             slot.state = State::Own;
         }
@@ -118,6 +118,7 @@ impl Evaluate for WithLocals {
             {
                 let state = if value.is_shared() { State::Lent } else { State::Own };
                 *slot = Slot::new(value, state);
+                slot.unbox();
             }
         }
         self.body.value(machine)

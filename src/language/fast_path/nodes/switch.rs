@@ -112,12 +112,6 @@ struct Switch {
 
 impl Switch {
     fn cases(&self, machine: &mut Machine) -> Flow<Cases> {
-        if let Term::Variable(variable) = &self.subject
-            && let Some(cases) =
-                self.remembered.borrow().get(&machine.slots.get(variable.slot).value)
-        {
-            return Ok(cases);
-        }
         let subject = self.subject.dynamic(machine)?;
         if let Some(cases) = self.remembered.borrow().get(&subject) {
             return Ok(cases);

@@ -9,11 +9,12 @@ use crate::language::fast_path::entry::NamedSlot;
 use crate::language::fast_path::last_reads::Verdict;
 use crate::language::fast_path::machine::Machine;
 use crate::language::fast_path::mentions::THIS;
-use crate::language::fast_path::slots::{Slot, State};
+use crate::language::fast_path::slot::{Slot, State};
 use crate::language::fast_path::slow_path::{Operands, SlowPath};
 use crate::language::fast_path::term::{Evaluate, Flow, Term};
-use crate::language::fast_path::value::{Value, is_scalar};
+use crate::language::fast_path::value::Value;
 use crate::language::globals::Constant;
+use crate::language::scalar::is_scalar;
 use crate::language::values::loans::is_lendable;
 
 /// A use of a variable, or of `this`.
@@ -31,14 +32,29 @@ impl Variable {
     }
 
     #[inline(always)]
-    pub fn as_number(&self, machine: &Machine) -> Option<Value> {
-        Value::of_number(&machine.slots.get(self.slot).value)
+    pub fn scalar(&self, machine: &Machine) -> Option<Value> {
+        machine.slots.get(self.slot).scalar()
     }
 
+    // The usual cases make no call, and so need no registers saved.
+    #[inline(never)]
     pub fn value(&self, machine: &mut Machine) -> Flow<Value> {
-        let slot = machine.slots.get_mut(self.slot);
+        let slot = machine.slots.get(self.slot);
         if let Some(instance) = &slot.instance {
             return Ok(machine.held.keep_instance(instance.clone()));
+        }
+        match slot.scalar() {
+            Some(scalar) => Ok(scalar),
+            None => self.other_value(machine),
+        }
+    }
+
+    #[inline(never)]
+    fn other_value(&self, machine: &mut Machine) -> Flow<Value> {
+        let slot = machine.slots.get_mut(self.slot);
+        slot.unbox();
+        if slot.instance.is_some() || slot.scalar().is_some() {
+            return self.value(machine);
         }
         if self.is_last_read.holds() && slot.is_movable() {
             return Ok(machine.held.keep_moved(slot));
@@ -56,23 +72,24 @@ impl Variable {
     #[inline(always)]
     pub fn pass(&self, machine: &mut Machine, place: usize) -> Flow<()> {
         let slot = machine.slots.get(self.slot);
-        let is_lent = |slot: &Slot| {
-            !(is_scalar(&slot.value) || self.is_last_read.holds() && slot.is_movable())
-        };
-        let value = match (self.as_number(machine), &slot.instance) {
-            (Some(number), _) => number,
-            (_, Some(instance)) => {
-                let instance = instance.clone();
-                machine.slots.at(place).hold_instance(Some(instance));
-                return Ok(());
-            }
-            _ if is_lent(slot) => match machine.slots.lend(self.slot, place) {
-                true => return Ok(()),
-                false => self.value(machine)?,
-            },
-            _ => self.value(machine)?,
-        };
-        machine.held.fill_slot(value, machine.slots.at(place));
+        if let Some(scalar) = slot.scalar().and_then(Value::as_scalar) {
+            machine.slots.at(place).hold_scalar(scalar);
+        } else if let Some(instance) = slot.instance.clone() {
+            machine.slots.at(place).hold_instance(Some(instance));
+        } else {
+            return self.pass_other(machine, place);
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn pass_other(&self, machine: &mut Machine, place: usize) -> Flow<()> {
+        let slot = machine.slots.get(self.slot);
+        let is_lent = !(is_scalar(&slot.value) || self.is_last_read.holds() && slot.is_movable());
+        if !(is_lent && machine.slots.lend(self.slot, place)) {
+            let value = self.value(machine)?;
+            machine.held.fill_slot(value, machine.slots.at(place));
+        }
         Ok(())
     }
 
@@ -89,6 +106,12 @@ impl Variable {
             slow_path.variables.push(NamedSlot { name: self.name.clone(), slot: self.slot });
         }
         slow_path.value(machine)
+    }
+}
+
+impl Evaluate for Variable {
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
+        Self::value(self, machine)
     }
 }
 

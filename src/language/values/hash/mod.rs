@@ -157,7 +157,7 @@ impl Hash {
     }
 
     #[inline]
-    pub(super) fn is_pending(&self) -> bool {
+    pub fn is_pending(&self) -> bool {
         self.0.borrow().pending_entry.is_some()
     }
 

@@ -5,7 +5,7 @@ use rhai::{Expr, OpAssignment};
 use super::method::MethodLink;
 use super::moves::{Claims, written_keys};
 use super::property::PropertyLink;
-use super::{Chain, ChainUse, ItemAssignment, Link, LinkKind, Root, fields, items};
+use super::{Chain, ChainUse, ItemAssignment, Link, LinkKind, Root, items, short_cuts};
 use crate::language::chains::{Place, Watch, caller_at};
 use crate::language::classes::Caller;
 use crate::language::fast_path::builder::Builder;
@@ -81,7 +81,11 @@ fn build(
         syntax.push(watch.clone().as_link());
     }
     // A root that is an expression is built last, since it is evaluated last.
-    let root = root.unwrap_or_else(|expression| Root::Value(builder.term(expression)));
+    let root = root.unwrap_or_else(|expression| match expression {
+        Expr::DynamicConstant(literal, _) => Root::Literal(*literal),
+        Expr::StringConstant(text, _) => Root::Literal(text.into()),
+        other => Root::Value(builder.term(other)),
+    });
     let whole = builder.slow_path(whole_code(root_syntax, &syntax, &assigned), cells);
     builder.last_reads.finish_borrowing(start);
     let assignment =
@@ -96,7 +100,10 @@ fn build(
     let only_looks =
         |link: &Link| !matches!(&link.kind, LinkKind::Method(it) if !it.may_only_look());
     let may_peek = assignment.is_none() && links.iter().all(only_looks);
+    let is_computed = |operand: &Term| matches!(operand, Term::Node(_));
+    let computed = operands.iter().rposition(is_computed).map_or(0, |last| last + 1);
     let chain = Chain {
+        computed,
         root,
         links,
         operands,
@@ -110,10 +117,7 @@ fn build(
         claims,
         whole,
     };
-    fields::on_field(chain)
-        .or_else(|chain| items::on_items(*chain))
-        .or_else(|chain| fields::on_path(*chain))
-        .unwrap_or_else(|chain| (*chain).into())
+    items::on_items(chain).unwrap_or_else(|chain| short_cuts::term_for(*chain))
 }
 
 impl Link {

@@ -4,21 +4,18 @@ use std::rc::Rc;
 
 use rhai::{Array, Dynamic, ImmutableString, Map};
 
-use super::peek::{index_in, map_item, map_item_mut};
 use super::property::PropertyLink;
 use super::{Chain, LinkKind};
 use crate::language::chains::{Place, Watch, leads_into_object, may_hold_code};
+use crate::language::fast_path::containers::{index_in, map_item, map_item_mut};
 use crate::language::fast_path::machine::Machine;
 use crate::language::fast_path::native::{Access, Miss};
 use crate::language::fast_path::nodes::assignments::Change;
-use crate::language::fast_path::slots::State;
 use crate::language::fast_path::term::Flow;
-use crate::language::fast_path::value::{Value, plain_int};
-use crate::language::host::catalog_of;
-use crate::language::tree::Link;
-use crate::language::values::characters::set_character;
+use crate::language::fast_path::value::Value;
+use crate::language::scalar::plain_int;
+use crate::language::values::characters::{character_at, set_character};
 use crate::language::values::hash::Hash;
-use crate::language::values::key::Key;
 use crate::language::values::loans::is_lendable;
 use crate::language::values::slices::slice_of;
 
@@ -88,20 +85,17 @@ impl Chain {
         match &link.kind {
             _ if is_last && self.watch.as_ref().is_some_and(may_lose_change) => {}
             LinkKind::Index(operand) => {
-                if machine.slots.at(place + operand).state == State::Instance {
-                    machine.slots.at(place + operand).make_own();
-                }
+                machine.slots.at(place + operand).make_dynamic();
                 let key = &machine.slots.from(place)[*operand].value;
                 if is_last && self.set_character(machine, target, key, place).is_some() {
                     return Ok(Some(self.end(machine, Value::NIL)));
                 }
                 // Only Rhai writes a changed part of a string back.
-                if !key.is_int()
-                    && self.assignment.is_none()
+                if self.assignment.is_none()
                     && !(target.is_string() && self.may_change_after(machine, at))
-                    && let Some(Ok(part)) = slice_of(machine.engine, target, key)
+                    && let Some(part) = part_of(machine, target, key)
                 {
-                    return Ok(Some(Step::new(machine, machine.held.keep(part), at + 1)));
+                    return Ok(Some(Step::new(machine, part, at + 1)));
                 }
                 if let Some(mut array) = target.write_lock::<Array>() {
                     if let Some(index) = plain_int(key)
@@ -180,7 +174,7 @@ impl Chain {
         set_character(
             &mut text,
             plain_int(index)?,
-            machine.slots.from(place)[0].value.as_char().ok()?,
+            machine.slots.get_at(place).read(Dynamic::as_char)?.ok()?,
         )
     }
 
@@ -191,10 +185,8 @@ impl Chain {
 
     /// Whether the next link is a method that may change its receiver.
     fn may_change_after(&self, machine: &Machine, at: usize) -> bool {
-        let call = self.syntax.get(at + 1).and_then(Link::method);
-        call.is_some_and(|call| {
-            catalog_of(machine.engine).may_change(&call.name, call.args.len() + 1)
-        })
+        let next = self.links.get(at + 1).map(|link| &link.kind);
+        matches!(next, Some(LinkKind::Method(method)) if method.may_change(machine))
     }
 
     #[inline(always)]
@@ -255,11 +247,6 @@ impl Chain {
                 hash.set(engine, key, value).map_err(|error| machine.fail_at(error, position))?;
                 return machine.check(position).map(|()| Some(self.end(machine, Value::NIL)));
             }
-            Some(change)
-                if is_last && self.change_number(machine, hash, change, key_place, place) =>
-            {
-                return Ok(Some(self.end(machine, Value::NIL)));
-            }
             // A closure among the operands could use the entry, and so may need a copy of it.
             None if is_last
                 || machine.slots.from(key_place).iter().any(|it| may_hold_code(&it.value)) =>
@@ -291,20 +278,15 @@ impl Chain {
         entry.close(engine, is_assigned).map_err(|error| machine.fail_at(error, position))?;
         machine.check(position).and(step)
     }
+}
 
-    /// Changes a stored number, as in `counts[key] += 1`. Returns whether it has made the change.
-    #[inline]
-    fn change_number(
-        &self,
-        machine: &mut Machine,
-        hash: &Hash,
-        change: &Change,
-        key_place: usize,
-        place: usize,
-    ) -> bool {
-        let Some(value) = Value::of_number(&machine.slots.at(place).value) else { return false };
-        let key = Key::of(machine.engine, &machine.slots.at(key_place).value);
-        key.is_ok_and(|key| hash.change_stored(&key, |stored| change.on_number(stored, value)))
+/// Returns a character of a string, or a slice by a range.
+fn part_of(machine: &Machine, target: &Dynamic, index: &Dynamic) -> Option<Value> {
+    match plain_int(index) {
+        Some(index) => {
+            character_at(&*target.read_lock::<ImmutableString>()?, index).map(Value::character)
+        }
+        None => Some(machine.held.keep(slice_of(machine.engine, target, index)?.ok()?)),
     }
 }
 

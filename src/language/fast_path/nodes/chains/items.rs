@@ -1,37 +1,54 @@
-//! Short cuts for `a[i]`, `a[i][j]` and assignments to such items. Their indices stay off
-//! the stack.
+//! Short cuts for the commonest uses of an array: `[i]`, `[i][j]`, assignments to those, `len`, `push`
+//! and `pop`. Their operands stay off the stack.
 
-use rhai::{Array, Dynamic, DynamicReadLock, DynamicWriteLock, ImmutableString};
+use rhai::{Dynamic, Engine, ImmutableString};
 
-use super::peek::{Tables, index_in};
-use super::{Chain, LinkKind, Root};
+use super::calls::CallOnPath;
+use super::homes::{Home, InProperty, InVariable};
+use super::peek::Wanted;
+use super::{Chain, Link, LinkKind, Root};
+use crate::language::fast_path::containers::{changeable_array, index_in, plain_array};
 use crate::language::fast_path::machine::Machine;
 use crate::language::fast_path::nodes::assignments::Change;
-use crate::language::fast_path::slots::State;
 use crate::language::fast_path::term::{Evaluate, Flow, Term};
-use crate::language::fast_path::value::{Held, Value};
+use crate::language::fast_path::value::{Held, Value, is_in_use};
 use crate::language::values::characters::character_at;
 use crate::language::values::hash::Hash;
 use crate::language::values::key::Key;
 
 /// Builds the short cut for a chain. Returns the chain as the error if it has another form.
 pub fn on_items(chain: Chain) -> Result<Term, Box<Chain>> {
-    let has_only_indices = chain.links.iter().all(|link| matches!(link.kind, LinkKind::Index(_)));
-    let (Root::Variable(slot), true) = (&chain.root, has_only_indices) else {
-        return Err(chain.into());
-    };
-    let slot = *slot;
-    Ok(match (chain.assignment.is_some(), chain.operands.len()) {
-        (false, 1) => ReadItem::<1> { slot, chain }.into(),
-        (false, 2) => ReadItem::<2> { slot, chain }.into(),
-        (true, 2) => ChangeItem::<2> { slot, chain }.into(),
-        (true, 3) => ChangeItem::<3> { slot, chain }.into(),
+    let Root::Variable(slot) = chain.root else { return Err(chain.into()) };
+    match &chain.links[0].kind {
+        LinkKind::Property(property) => in_home(InProperty(slot, property.clone()), slot, 1, chain),
+        _ => in_home(InVariable(slot), slot, 0, chain),
+    }
+}
+
+/// The links from `at` on are those that work on the array.
+fn in_home(home: impl Home, slot: usize, at: usize, chain: Chain) -> Result<Term, Box<Chain>> {
+    use LinkKind::{Index, Method};
+    Ok(match (&chain.links[at..], chain.assignment.is_some()) {
+        ([Link { kind: Index(_), .. }], false) => ReadItem::<_, 1> { home, chain }.into(),
+        ([Link { kind: Index(_), .. }], true) => ChangeItem::<_, 2> { home, chain }.into(),
+        ([Link { kind: Index(_), .. }, Link { kind: Index(_), .. }], false) => {
+            ReadItem::<_, 2> { home, chain }.into()
+        }
+        ([Link { kind: Index(_), .. }, Link { kind: Index(_), .. }], true) => {
+            ChangeItem::<_, 3> { home, chain }.into()
+        }
+        ([Link { kind: Method(method), .. }], false) if method.is_length() => {
+            ReadLength { home, call: CallOnPath { slot, at, method: method.clone(), chain } }.into()
+        }
+        ([Link { kind: Method(method), .. }], false) if method.is_push() || method.is_pop() => {
+            PushOrPop { home, call: CallOnPath { slot, at, method: method.clone(), chain } }.into()
+        }
         _ => return Err(chain.into()),
     })
 }
 
 impl Chain {
-    /// Evaluates the operands and gives them to `attempt`, unless one must be held. If that gives
+    /// Evaluates the operands and gives them to `attempt`, unless an index must be held. If that gives
     /// no result, the chain continues in the general way.
     #[inline(always)]
     fn with_operands<const COUNT: usize>(
@@ -42,7 +59,12 @@ impl Chain {
         let mut values = [Value::NIL; COUNT];
         for (done, operand) in self.operands[..COUNT].iter().enumerate() {
             values[done] = operand.value(machine)?;
-            if values[done].is_held() {
+            // Only one value can be held, so the others must be scalars that are there already.
+            let is_scalar = |later: &Term| later.plain_scalar(machine).is_some();
+            let may_be_held = || {
+                done == 0 && self.assignment.is_some() && self.operands[1..].iter().all(is_scalar)
+            };
+            if values[done].is_held() && !may_be_held() {
                 let copy = values;
                 return self.resume_after(machine, &copy[..=done]);
             }
@@ -51,102 +73,86 @@ impl Chain {
     }
 
     #[inline(never)]
-    pub(super) fn resume_after(&self, machine: &mut Machine, operands: &[Value]) -> Flow<Value> {
+    fn resume_after(&self, machine: &mut Machine, operands: &[Value]) -> Flow<Value> {
         let place = machine.slots.height();
         operands.iter().for_each(|&operand| machine.push(operand));
         self.resume(machine, place)
     }
 }
 
-struct ReadItem<const OPERANDS: usize> {
-    slot: usize,
+struct ReadItem<H, const OPERANDS: usize> {
+    home: H,
     chain: Chain,
 }
 
-impl<const OPERANDS: usize> Evaluate for ReadItem<OPERANDS> {
+impl<H: Home, const OPERANDS: usize> Evaluate for ReadItem<H, OPERANDS> {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
         self.chain.with_operands::<OPERANDS>(machine, |machine, indices| {
-            let root = &machine.slots.get(self.slot).value;
-            match root.is_shared() {
-                true => read(&self.chain, machine, &*root.read_lock::<Dynamic>()?, &indices),
-                false => read(&self.chain, machine, root, &indices),
-            }
+            self.home.read(&machine.slots, |root| {
+                let lock;
+                let root = if root.is_shared() {
+                    lock = root.read_lock::<Dynamic>()?;
+                    &*lock
+                } else {
+                    root
+                };
+                read(&self.chain, machine, root, &indices)
+            })
         })
     }
 }
 
 #[inline(always)]
 fn read(chain: &Chain, machine: &Machine, root: &Dynamic, indices: &[Value]) -> Option<Value> {
-    let Some(array) = plain_array(root) else { return read_other(chain, machine, root, indices) };
-
-    let item = &array[index_in(&array, indices[0].as_int()?)?];
+    let first = indices[0].as_int()?;
+    let Some(array) = plain_array(root) else {
+        return if indices.len() == 1 { read_other(chain, machine, root, first) } else { None };
+    };
+    let item = &array[index_in(&array, first)?];
     let Some(second) = indices.get(1) else {
-        return chain.result(machine, item, Tables::SpareIfClaimed);
+        return chain.result(machine, item, Wanted::CopyUnlessClaimed);
     };
     let row = plain_array(item)?;
-    chain.result(machine, &row[index_in(&row, second.as_int()?)?], Tables::SpareIfClaimed)
+    chain.result(machine, &row[index_in(&row, second.as_int()?)?], Wanted::CopyUnlessClaimed)
 }
 
 /// Reads a character of a string, or a stored entry of a `Hash`.
-#[inline(always)]
-fn read_other(
-    chain: &Chain,
-    machine: &Machine,
-    root: &Dynamic,
-    indices: &[Value],
-) -> Option<Value> {
-    #[inline(never)]
-    fn at(chain: &Chain, machine: &Machine, root: &Dynamic, index: i64) -> Option<Value> {
-        match root.read_lock::<ImmutableString>() {
-            Some(text) => character_at(&text, index).map(Value::character),
-            None => chain.result(
-                machine,
-                &root.read_lock::<Hash>()?.get(&Key::Int(index))?,
-                Tables::Copy,
-            ),
-        }
+#[inline(never)]
+fn read_other(chain: &Chain, machine: &Machine, root: &Dynamic, index: i64) -> Option<Value> {
+    if let Some(text) = root.read_lock::<ImmutableString>() {
+        return character_at(&text, index).map(Value::character);
     }
-    if let [index] = indices { at(chain, machine, root, index.as_int()?) } else { None }
-}
-
-#[inline(always)]
-pub fn plain_array(value: &Dynamic) -> Option<DynamicReadLock<'_, Array>> {
-    if !value.is_shared() && value.is_array() { value.read_lock() } else { None }
+    chain.result(machine, &root.read_lock::<Hash>()?.get(&Key::Int(index))?, Wanted::Copy)
 }
 
 /// An assignment to an item. The first operand is the assigned value.
-struct ChangeItem<const OPERANDS: usize> {
-    slot: usize,
+struct ChangeItem<H, const OPERANDS: usize> {
+    home: H,
     chain: Chain,
 }
 
-impl<const OPERANDS: usize> Evaluate for ChangeItem<OPERANDS> {
+impl<H: Home, const OPERANDS: usize> Evaluate for ChangeItem<H, OPERANDS> {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
         self.chain.with_operands::<OPERANDS>(machine, |machine, operands| {
+            let (engine, held) = (machine.engine, &machine.held);
             let change = &self.chain.assignment.as_ref()?.change;
-            let root = machine.slots.get_mut(self.slot);
-            if root.state != State::Own {
-                return None;
-            }
-            let root = &mut root.value;
-            if let ([value, key], Change::Replace, true) =
-                (&operands[..], change, root.is_variant())
-            {
-                return set_entry(machine, self.slot, key.as_int()?, *value);
-            }
-            if self.chain.is_root_unread {
-                return None;
-            }
-            write(&machine.held, change, root, &operands)
+            self.home.change(&mut machine.slots, self.chain.is_root_unread, |root| {
+                if let ([value, key], Change::Replace, true) =
+                    (&operands[..], change, root.is_variant())
+                    && !value.is_held()
+                {
+                    return set_entry(engine, root, key.as_int()?, held.take(*value));
+                }
+                write(held, change, root, &operands)
+            })
         })
     }
 }
 
-/// Sets an entry if the variable is a `Hash`. The value must not be held.
+/// Sets an entry if `root` is a `Hash`.
 #[inline(never)]
-fn set_entry(machine: &Machine, slot: usize, key: i64, value: Value) -> Option<Value> {
-    let hash = machine.slots.get(slot).value.read_lock::<Hash>()?;
-    hash.set(machine.engine, key.into(), machine.held.take(value)).ok().map(|()| Value::NIL)
+fn set_entry(engine: &Engine, root: &Dynamic, key: i64, value: Dynamic) -> Option<Value> {
+    root.read_lock::<Hash>()?.set(engine, key.into(), value).ok().map(|()| Value::NIL)
 }
 
 #[inline(always)]
@@ -161,8 +167,50 @@ fn write(held: &Held, change: &Change, root: &mut Dynamic, operands: &[Value]) -
     change.on_item(held, &mut row[index], operands[0]).then_some(Value::NIL)
 }
 
-#[inline(always)]
-fn changeable_array(value: &mut Dynamic) -> Option<DynamicWriteLock<'_, Array>> {
-    let is_free = !value.is_shared() && value.is_array() && !value.is_read_only();
-    if is_free { value.write_lock() } else { None }
+struct ReadLength<H> {
+    home: H,
+    call: CallOnPath,
+}
+
+impl<H: Home> Evaluate for ReadLength<H> {
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
+        match self.home.read(&machine.slots, |root| self.call.method.by_length(machine, root)) {
+            Some(length) => Ok(length),
+            None => self.call.value(machine),
+        }
+    }
+}
+
+struct PushOrPop<H> {
+    home: H,
+    call: CallOnPath,
+}
+
+impl<H: Home> Evaluate for PushOrPop<H> {
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
+        let CallOnPath { method, chain, .. } = &self.call;
+        let place = machine.slots.height();
+        let item = match chain.operands.first() {
+            // A class's own `push` would only borrow such a variable.
+            Some(Term::Variable(item)) if machine.slots.get(item.slot).has_table() => {
+                return self.call.value(machine);
+            }
+            Some(item) => item.value(machine)?,
+            None => Value::NIL,
+        };
+        if method.is_native(machine) && !machine.held.own_value_is(item, is_in_use) {
+            let held = &machine.held;
+            let change = |array: &mut Dynamic| method.push_or_pop(held, array, item);
+            if let Some(result) = self.home.change(&mut machine.slots, chain.is_root_unread, change)
+            {
+                // This ends a loan of the item.
+                machine.slots.truncate(place);
+                return Ok(result);
+            }
+        }
+        if method.is_push() {
+            machine.push(item);
+        }
+        self.call.after_operands(machine, place)
+    }
 }

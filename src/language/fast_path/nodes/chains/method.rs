@@ -8,21 +8,22 @@ use rhai::{
     ASTFlags, Array, BinaryExpr, Dynamic, Expr, FnCallExpr, FnPtr, ImmutableString, Map, Position,
 };
 
-use super::peek::{has_int, length, map_item};
+use super::peek::{has_int, length};
 use crate::language::classes::{Callee, Caller, Instance, MethodName};
-use crate::language::direct_calls::{Binding, ShortCut};
+use crate::language::direct_calls::ShortCut;
 use crate::language::fast_path::builder::Builder;
-use crate::language::fast_path::class_cache::ClassCache;
+use crate::language::fast_path::containers::{changeable_array, map_item};
 use crate::language::fast_path::entry::CompiledFunction;
 use crate::language::fast_path::machine::{CalledBy, Machine};
+use crate::language::fast_path::method_table::{MethodCall, MethodTable};
 use crate::language::fast_path::native::{Access, Arguments, Miss, NativeSite, Purpose};
 use crate::language::fast_path::nodes::calls::{ScriptName, has_data_race};
 use crate::language::fast_path::pointers::KnownClosures;
 use crate::language::fast_path::runtime::BoundFunction;
-use crate::language::fast_path::slots::{Slot, State};
+use crate::language::fast_path::slot::{Slot, State};
 use crate::language::fast_path::slow_path::{Operands, SlowPath};
 use crate::language::fast_path::term::{Flow, Term};
-use crate::language::fast_path::value::{Value, is_in_use, plain_int, transfer};
+use crate::language::fast_path::value::{Held, Value, is_in_use};
 use crate::language::host::catalog_of;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,12 +45,13 @@ pub struct MethodLink {
     kind: MethodKind,
     script_name: Option<ScriptName>,
     /// The positions of the arguments among the chain's operands.
-    arguments: Range<usize>,
+    pub arguments: Range<usize>,
     pub position: Position,
     closures: KnownClosures,
     only_reads: OnceCell<bool>,
+    may_change: OnceCell<bool>,
     pub caller: Caller,
-    class_methods: ClassCache<usize>,
+    pub class_methods: Rc<MethodTable>,
     site: NativeSite,
     slow_path: SlowPath,
 }
@@ -91,8 +93,13 @@ impl MethodLink {
             position,
             closures: KnownClosures::default(),
             only_reads: OnceCell::new(),
+            may_change: OnceCell::new(),
             caller,
-            class_methods: ClassCache::default(),
+            class_methods: builder.runtime.method_table(MethodCall::Named {
+                name: call.name.clone(),
+                arguments: call.args.len(),
+                caller,
+            }),
             site: NativeSite::new(call.name.clone(), position, Purpose::Call),
             slow_path: SlowPath::on_target(code, cells.part(first..operands.len())),
         }
@@ -100,7 +107,30 @@ impl MethodLink {
 
     #[inline(always)]
     fn definition(&self, machine: &Machine) -> BoundFunction {
-        self.script_name.as_ref().map_or(BoundFunction::None, |name| name.method(machine))
+        let Some(name) = &self.script_name else { return BoundFunction::None };
+        name.method(machine)
+    }
+
+    /// Whether no script has defined a function that this call could mean.
+    #[inline(always)]
+    pub fn is_native(&self, machine: &Machine) -> bool {
+        let Some(name) = &self.script_name else { return true };
+        name.is_native_method(machine)
+    }
+
+    #[inline(always)]
+    pub fn is_push(&self) -> bool {
+        self.kind == MethodKind::Push
+    }
+
+    #[inline(always)]
+    pub fn is_pop(&self) -> bool {
+        self.kind == MethodKind::Pop
+    }
+
+    /// Whether this is `len()` or `is_empty()`.
+    pub fn is_length(&self) -> bool {
+        matches!(self.kind, MethodKind::IsEmpty | MethodKind::Len)
     }
 
     /// Whether this is `f.call(x)`.
@@ -114,13 +144,13 @@ impl MethodLink {
 
     /// Whether the call may be one that [`Self::as_index`] or [`Self::by_length`] answers.
     pub fn may_only_look(&self) -> bool {
-        matches!(self.kind, MethodKind::Index | MethodKind::IsEmpty | MethodKind::Len)
+        self.is_index() || self.is_length()
     }
 
     /// Returns the number of the operand that is an index, if the method reads like one.
     #[inline(always)]
     pub fn as_index(&self, machine: &Machine) -> Option<usize> {
-        let is_index = self.is_index() && matches!(self.definition(machine), BoundFunction::None);
+        let is_index = self.is_index() && self.is_native(machine);
         is_index.then_some(self.arguments.start)
     }
 
@@ -131,27 +161,46 @@ impl MethodLink {
         *self.only_reads.get_or_init(look_up)
     }
 
+    /// Whether a native function of this name may change its receiver.
+    pub fn may_change(&self, machine: &Machine) -> bool {
+        let look_up =
+            || catalog_of(machine.engine).may_change(&self.name, self.arguments.len() + 1);
+        *self.may_change.get_or_init(look_up)
+    }
+
     /// Returns the method of the instance's class, or `None` unless it has one that is compiled.
-    #[inline(always)]
     pub fn of_class(
         &self,
         machine: &Machine,
         instance: &Instance,
     ) -> Flow<Option<Rc<CompiledFunction>>> {
-        let mut refusal = None;
-        let binding = self.class_methods.get(instance.class().version(), || {
-            match instance.callee(MethodName::new(&self.name, self.arguments.len(), self.caller)) {
-                Ok(Callee::Method(method)) => Some(machine.runtime.binding_of_method(&method).0),
-                Ok(_) => None,
-                Err(error) => {
-                    refusal = Some(machine.fail_at(error, self.position));
-                    None
-                }
+        if let Some(function) = self.class_methods.get(instance.class()) {
+            return Ok(Some(function));
+        }
+        let name = MethodName::new(&self.name, self.arguments.len(), self.caller);
+        let callee =
+            instance.callee(name).map_err(|error| machine.fail_at(error, self.position))?;
+        let Callee::Method(method) = callee else { return Ok(None) };
+        let function = machine.runtime.compiled_method(&method);
+        Ok(function.inspect(|function| self.class_methods.add(instance.class(), function.clone())))
+    }
+
+    /// Does an array's `push` of `item`, or its `pop`. Returns `None` if this call is anything else.
+    /// The call must be [native](Self::is_native).
+    #[inline(always)]
+    pub fn push_or_pop(&self, held: &Held, target: &mut Dynamic, item: Value) -> Option<Value> {
+        let mut array = changeable_array(target)?;
+        match self.kind {
+            MethodKind::Push => {
+                held.fill(item, array.push_mut(Dynamic::UNIT));
+                Some(Value::NIL)
             }
-        });
-        match binding.map(|binding| machine.runtime.function(Binding(binding))) {
-            Some(BoundFunction::Compiled(function)) => Ok(Some(function)),
-            _ => refusal.map_or(Ok(None), Err),
+            MethodKind::Pop if let Some(scalar) = array.last().and_then(Value::of) => {
+                std::mem::forget(array.pop());
+                Some(scalar)
+            }
+            MethodKind::Pop => Some(held.keep(array.pop().unwrap_or_default().flatten())),
+            _ => None,
         }
     }
 
@@ -164,26 +213,24 @@ impl MethodLink {
         this: Instance,
         place: usize,
     ) -> Flow<Value> {
-        let frame = machine.slots.height();
-        for argument in self.arguments.clone() {
-            machine.slots.push_from(place + argument);
+        let arguments = place + self.arguments.start..place + self.arguments.end;
+        // The arguments must be at the top of the stack, where they are if no later link has any.
+        if arguments.end != machine.slots.height() {
+            arguments.clone().for_each(|argument| machine.slots.push_from(argument));
         }
-        machine.call_method(function, frame, this, self.position)
+        let frame = machine.slots.height() - arguments.len();
+        machine.call_method(function, frame, this, &self.position)
     }
 
     /// Returns the result of a native method that only looks at the length of its target.
     #[inline(always)]
     pub fn by_length(&self, machine: &Machine, target: &Dynamic) -> Option<Value> {
-        self.of_length(target).filter(|_| matches!(self.definition(machine), BoundFunction::None))
-    }
-
-    #[inline(always)]
-    fn of_length(&self, target: &Dynamic) -> Option<Value> {
-        match self.kind {
-            MethodKind::Len => length(target),
-            MethodKind::IsEmpty => Some(Value::bool(target.read_lock::<Array>()?.is_empty())),
-            _ => None,
-        }
+        let result = match self.kind {
+            MethodKind::Len => Value::int(length(target)? as i64),
+            MethodKind::IsEmpty => Value::bool(length(target)? == 0),
+            _ => return None,
+        };
+        self.is_native(machine).then_some(result)
     }
 
     /// Handles the usual cases of a chain that is one method call on a variable. The arguments are
@@ -200,12 +247,9 @@ impl MethodLink {
         }
         let variable = machine.slots.get(slot);
         match self.definition(machine) {
-            BoundFunction::None if let Some(result) = self.of_length(&variable.value) => {
-                Some(Ok(result))
-            }
             BoundFunction::None
                 if self.kind == MethodKind::Contains
-                    && let Some(wanted) = plain_int(&machine.slots.from(place)[0].value)
+                    && let Some(wanted) = machine.slots.get_at(place).as_int()
                     && let Some(found) = has_int(&variable.value, wanted) =>
             {
                 Some(Ok(Value::bool(found)))
@@ -247,9 +291,7 @@ impl MethodLink {
         {
             return None;
         }
-        machine.with_value(slot, |machine, this| {
-            machine.call(function, place, Some(this), CalledBy::Name, self.position)
-        })
+        Some(machine.call_on_variable(function, place, slot, &self.position))
     }
 
     #[inline(never)]
@@ -404,7 +446,6 @@ fn push(machine: &mut Machine, target: &mut Dynamic, place: usize) -> bool {
         return false;
     }
     let Some(mut array) = target.write_lock::<Array>() else { return false };
-    item.make_own();
-    transfer(&mut item.value, array.push_mut(Dynamic::UNIT));
+    array.push(item.take_value());
     true
 }

@@ -4,29 +4,33 @@
 //! These operands wait on the stack while the links are followed.
 
 mod build;
-mod fields;
+mod calls;
 mod follow;
+mod homes;
+mod in_place;
 mod items;
 mod method;
 mod moves;
 mod objects;
 mod peek;
 mod property;
+mod short_cuts;
 
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use rhai::{Dynamic, Expr, OpAssignment, Position};
+use rhai::{Dynamic, DynamicReadLock, Expr, ImmutableString, OpAssignment, Position};
 
 use super::assignments::Change;
 use super::variables::GlobalConstant;
 use crate::language::chains::{Place, Watch, chain_node, may_reach};
 use crate::language::fast_path::machine::Machine;
 use crate::language::fast_path::native::Access;
-use crate::language::fast_path::slots::{Slot, State};
+use crate::language::fast_path::slot::{Slot, State};
 use crate::language::fast_path::slow_path::SlowPath;
 use crate::language::fast_path::term::{Evaluate, Flow, Term};
-use crate::language::fast_path::value::Value;
+use crate::language::fast_path::value::{Held, Value};
+use crate::language::scalar::plain_int;
 use crate::language::tree;
 use crate::language::values::hash::Hash;
 use crate::language::values::list::List;
@@ -34,13 +38,15 @@ pub use build::{chain, item_assignment};
 use follow::{Holder, Step};
 use method::MethodLink;
 use moves::Claims;
-pub use peek::{has_int, index_in, map_item_mut};
+pub use peek::has_int;
 use property::PropertyLink;
 
 struct Chain {
     root: Root,
     links: Vec<Link>,
     operands: Vec<Term>,
+    /// The operands after this many are variables and scalars, which can be read where they are.
+    computed: usize,
     assignment: Option<ItemAssignment>,
     /// The links in Rhai's syntax, with placeholders for their operands.
     syntax: Vec<tree::Link>,
@@ -68,6 +74,7 @@ pub enum ChainUse {
 enum Root {
     Variable(usize),
     Constant(GlobalConstant),
+    Literal(Dynamic),
     Value(Term),
 }
 
@@ -85,7 +92,7 @@ struct Link {
     position: Position,
     /// The slow path for the chain from this link on, with `this` as its root. There is one for
     /// each [`Place`] that the root may be in.
-    rest: [OnceCell<SlowPath>; 4],
+    rest: [OnceCell<Box<SlowPath>>; 4],
 }
 
 enum LinkKind {
@@ -93,6 +100,41 @@ enum LinkKind {
     Index(usize),
     Property(Rc<PropertyLink>),
     Method(Rc<MethodLink>),
+}
+
+/// The value of an operand that is an index.
+#[derive(Clone, Copy)]
+enum Index<'a> {
+    Scalar(Value),
+    Other(&'a Dynamic),
+}
+
+impl<'a> Index<'a> {
+    #[inline(always)]
+    fn as_int(self) -> Option<i64> {
+        match self {
+            Self::Scalar(index) => index.as_int(),
+            Self::Other(index) => plain_int(index),
+        }
+    }
+
+    /// Gives `read` the index as a `Dynamic`.
+    #[inline(always)]
+    fn read<T>(self, held: &Held, read: impl FnOnce(&Dynamic) -> T) -> T {
+        let scalar;
+        read(match self {
+            Self::Scalar(index) => {
+                scalar = held.take(index);
+                &scalar
+            }
+            Self::Other(index) => index,
+        })
+    }
+
+    #[inline(always)]
+    fn as_text(self) -> Option<DynamicReadLock<'a, ImmutableString>> {
+        if let Self::Other(key) = self { key.read_lock() } else { None }
+    }
 }
 
 impl Evaluate for Chain {
@@ -113,10 +155,47 @@ impl Chain {
         let result = match &self.root {
             Root::Variable(slot) => self.on_variable(machine, *slot, place),
             Root::Constant(constant) => self.on_constant(machine, constant, place),
+            Root::Literal(literal) => match self.peek(machine, 0, literal, place) {
+                Some(value) => Ok(value),
+                None => self.follow_all(machine, &mut literal.clone(), place),
+            },
             Root::Value(term) => self.on_value(machine, term, place),
         };
         self.remove_operands(machine, place);
         result
+    }
+
+    /// Pushes the [computed](Self::computed) operands.
+    #[inline(always)]
+    fn push_computed(&self, machine: &mut Machine) -> Flow<()> {
+        for operand in &self.operands[..self.computed] {
+            operand.push(machine)?;
+        }
+        Ok(())
+    }
+
+    /// Returns an operand from the stack, or else from its variable or scalar.
+    #[inline(always)]
+    fn index<'a>(
+        &'a self,
+        machine: &'a Machine,
+        operand: usize,
+        place: usize,
+    ) -> Option<Index<'a>> {
+        let slot = if place + operand < machine.slots.height() {
+            machine.slots.get_at(place + operand)
+        } else {
+            match &self.operands[operand] {
+                Term::Variable(variable) => machine.slots.get(variable.slot),
+                Term::Scalar(scalar) => return Some(Index::Scalar(*scalar)),
+                Term::Node(_) => return None,
+            }
+        };
+        match slot.scalar() {
+            Some(scalar) => Some(Index::Scalar(scalar)),
+            None if matches!(slot.state, State::Missing | State::Instance) => None,
+            None => Some(Index::Other(&slot.value)),
+        }
     }
 
     #[inline(always)]
@@ -130,14 +209,25 @@ impl Chain {
 
     #[inline(always)]
     fn on_variable(&self, machine: &mut Machine, slot: usize, place: usize) -> Flow<Value> {
+        if self.assignment.is_some()
+            && !self.has_method
+            && let Some(done) =
+                self.change_from_stack(machine, self.links.len() - 1, slot, place, place)
+        {
+            return Ok(done);
+        }
+        if self.may_peek
+            && let Some(value) = self.read_or_move(machine, slot, place)
+        {
+            return Ok(value);
+        }
         if !matches!(self.links[0].kind, LinkKind::Index(_))
             && let Some(instance) = machine.slots.get_mut(slot).as_instance()
         {
             let step = self.enter_instance(machine, 0, instance, place)?;
             return self.finish(machine, step, place);
         }
-        self.read_or_move(machine, slot, place)
-            .map_or_else(|| self.follow_variable(machine, slot, place), Ok)
+        self.follow_variable(machine, slot, place)
     }
 
     #[inline(never)]
@@ -213,11 +303,6 @@ impl Chain {
 
     #[inline(never)]
     fn on_value(&self, machine: &mut Machine, root: &Term, place: usize) -> Flow<Value> {
-        if let Term::Constant(root) = root
-            && let Some(value) = self.peek(machine, 0, root, place)
-        {
-            return Ok(value);
-        }
         let root = root.value(machine)?;
         if root.is_instance() {
             let step = Step::new(machine, root, 0);
@@ -273,7 +358,7 @@ impl Chain {
             let root = Expr::ThisPtr(self.links[at].position);
             let assigned = self.assignment.as_ref().map(|it| (it.kind.clone(), it.value.clone()));
             let code = chain_node(root, self.syntax[at..].to_vec(), assigned, start);
-            SlowPath::on_target(code, self.whole.operands.clone())
+            SlowPath::on_target(code, self.whole.operands.clone()).into()
         })
     }
 }

@@ -1,16 +1,16 @@
 //! Chains that move or lend an array or a map out of their variable, in place of copying it.
 
-use rhai::{Expr, ImmutableString};
+use rhai::Expr;
 
-use super::peek::Tables;
+use super::peek::{Peek, Wanted};
 use super::{Chain, ChainUse, LinkKind};
 use crate::language::fast_path::builder::Builder;
 use crate::language::fast_path::item_loans::{ItemKey, ItemKeys};
 use crate::language::fast_path::last_reads::{Verdict, WrittenKey};
 use crate::language::fast_path::machine::Machine;
-use crate::language::fast_path::slots::State;
+use crate::language::fast_path::slot::State;
 use crate::language::fast_path::term::Term;
-use crate::language::fast_path::value::{Value, plain_int};
+use crate::language::fast_path::value::Value;
 use crate::language::tree;
 
 /// What may be true of a chain's variable after the chain has read an item; see
@@ -60,11 +60,13 @@ impl Chain {
         slot: usize,
         place: usize,
     ) -> Option<Value> {
-        if !self.may_peek || machine.slots.get(slot).state == State::Instance {
-            return None;
+        // What is inside a field cannot be moved out of it.
+        let is_instance = machine.slots.get(slot).instance.is_some();
+        let wanted = if is_instance { Wanted::Copy } else { Wanted::CopyUnlessClaimed };
+        match (Peek { chain: self, machine, place, wanted }).at_variable(&self.links, slot) {
+            None => self.without_copy(machine, slot, place),
+            value => value,
         }
-        self.peek_from(machine, 0, &machine.slots.get(slot).value, place, Tables::SpareIfClaimed)
-            .or_else(|| self.without_copy(machine, slot, place))
     }
 
     #[inline(never)]
@@ -120,9 +122,11 @@ impl Chain {
             keys.push(match &link.kind {
                 LinkKind::Property(property) => ItemKey::Name(property.name.clone()),
                 LinkKind::Index(operand) => {
-                    let key = &machine.slots.from(place)[*operand].value;
-                    let name = || Some(ItemKey::Name(key.read_lock::<ImmutableString>()?.clone()));
-                    plain_int(key).map(ItemKey::Index).or_else(name)?
+                    let index = self.index(machine, *operand, place)?;
+                    match index.as_int() {
+                        Some(index) => ItemKey::Index(index),
+                        None => ItemKey::Name(index.as_text()?.clone()),
+                    }
                 }
                 LinkKind::Method(_) => return None,
             });

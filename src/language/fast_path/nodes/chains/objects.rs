@@ -13,7 +13,7 @@ use crate::language::fast_path::native::Access;
 use crate::language::fast_path::nodes::assignments::Change;
 use crate::language::fast_path::runtime::BoundFunction;
 use crate::language::fast_path::term::Flow;
-use crate::language::fast_path::value::{Value, plain_int};
+use crate::language::fast_path::value::Value;
 use crate::language::values::list::{List, place_of};
 
 impl Chain {
@@ -127,7 +127,7 @@ impl Chain {
     ) -> Flow<Option<Step>> {
         if let Some(list) = list.read_lock::<List>()
             && let Ok(mut items) = list.items_mut()
-            && let Some(index) = plain_int(&machine.slots.at(index_place).value)
+            && let Some(index) = machine.slots.at(index_place).as_int()
             && let Some(index) = place_of(index, items.len())
         {
             return self.enter_member(machine, at, &mut items[index], place);

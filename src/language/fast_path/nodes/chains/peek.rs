@@ -1,33 +1,161 @@
-//! Chains that only look at a value: items, entries, characters and lengths.
+//! Chains that only look at a value: fields, items, entries, characters and lengths.
 
-use rhai::{Array, Dynamic, ImmutableString, Map};
+use rhai::{Array, Dynamic, ImmutableString};
 
-use super::items::plain_array;
-use super::{Chain, ChainUse, LinkKind};
+use super::{Chain, ChainUse, Link, LinkKind};
 use crate::language::classes::{Content, Field, Instance};
+use crate::language::fast_path::containers::{index_in, map_item, plain_array, plain_map};
 use crate::language::fast_path::machine::Machine;
-use crate::language::fast_path::slots::{Slot, State};
-use crate::language::fast_path::value::{Value, plain_int};
+use crate::language::fast_path::slot::State;
+use crate::language::fast_path::value::Value;
+use crate::language::scalar::{Scalar, plain_int};
 use crate::language::values::characters::{self, character_at};
 use crate::language::values::hash::Hash;
 use crate::language::values::key::Key;
 use crate::language::values::list::{List, place_of};
 use crate::language::values::loans::is_lendable;
 
-/// A map of up to this many keys is one node of its tree, and going through it is quicker than a search.
-pub const MAX_RECORD_KEYS: usize = 11;
-
-/// What to do if a chain's value is an array or a map.
+/// What the caller wants of the links.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Tables {
+pub enum Wanted {
+    /// A copy of their value.
     Copy,
-    /// Give no result if the chain has a claim, since the value may then be moved.
-    SpareIfClaimed,
+    /// The same, but no array or map if the chain has a claim, since that may then be moved.
+    CopyUnlessClaimed,
+    /// The last link is a method. If its receiver is an instance, that is wanted in place of a value.
+    Receiver,
 }
 
-/// These methods return the value of the links from `at` on, or `None` if those could change something
-/// or fail.
+/// One look along a chain, whose operands start at `place` on the stack.
+pub struct Peek<'a> {
+    pub chain: &'a Chain,
+    pub machine: &'a Machine<'a>,
+    pub place: usize,
+    pub wanted: Wanted,
+}
+
+/// These methods return the value of `links`, or `None` if those could change something or fail.
+impl Peek<'_> {
+    #[inline(always)]
+    pub fn at_variable(&self, links: &[Link], slot: usize) -> Option<Value> {
+        let variable = self.machine.slots.get(slot);
+        match &variable.instance {
+            Some(instance) => self.at_first_instance(links, instance),
+            None => self.at_value(links, &variable.value),
+        }
+    }
+
+    fn at_value(&self, links: &[Link], target: &Dynamic) -> Option<Value> {
+        let (link, rest) = links.split_first()?;
+        match &link.kind {
+            LinkKind::Index(operand) if let Some(array) = plain_array(target) => {
+                let index = self.chain.index(self.machine, *operand, self.place)?.as_int()?;
+                self.at_item(rest, &array[index_in(&array, index)?])
+            }
+            LinkKind::Property(property) if let Some(map) = plain_map(target) => self
+                .at_item(rest, map_item(&map, &property.text).unwrap_or(&const { Dynamic::UNIT })),
+            _ if target.is_shared() => self.at_shared(links, target),
+            LinkKind::Method(method)
+                if rest.is_empty()
+                    && let Some(length) = method.by_length(self.machine, target) =>
+            {
+                Some(length)
+            }
+            _ => self.at_other(links, target),
+        }
+    }
+
+    #[inline(never)]
+    fn at_shared(&self, links: &[Link], target: &Dynamic) -> Option<Value> {
+        self.at_value(links, &*target.read_lock::<Dynamic>()?)
+    }
+
+    /// Works like [`Self::at_value`], but there may be no links left.
+    #[inline(always)]
+    fn at_item(&self, links: &[Link], item: &Dynamic) -> Option<Value> {
+        match links {
+            [] => self.chain.result(self.machine, item, self.wanted),
+            _ => self.at_value(links, item),
+        }
+    }
+
+    #[inline(never)]
+    fn at_other(&self, links: &[Link], target: &Dynamic) -> Option<Value> {
+        let (link, rest) = links.split_first()?;
+        match &link.kind {
+            LinkKind::Index(operand) => self.at_index(rest, target, *operand),
+            LinkKind::Method(method) if self.wanted != Wanted::Receiver => {
+                let operand = method.as_index(self.machine)?;
+                if target.is_array() || target.is::<Hash>() {
+                    self.at_index(rest, target, operand)
+                } else {
+                    None
+                }
+            }
+            _ if let Some(instance) = target.read_lock::<Instance>() => {
+                self.at_instance(links, &instance)
+            }
+            LinkKind::Property(property) if property.is_length && rest.is_empty() => {
+                Some(Value::int(length(target)? as i64))
+            }
+            _ => None,
+        }
+    }
+
+    /// `links` are those after the index.
+    #[inline(never)]
+    fn at_index(&self, links: &[Link], target: &Dynamic, operand: usize) -> Option<Value> {
+        let index = self.chain.index(self.machine, operand, self.place)?;
+        if let Some(text) = target.read_lock::<ImmutableString>() {
+            let character = character_at(&text, index.as_int()?)?;
+            return links.is_empty().then_some(Value::character(character));
+        }
+        if let Some(array) = plain_array(target) {
+            return self.at_item(links, &array[index_in(&array, index.as_int()?)?]);
+        }
+        if let Some(map) = plain_map(target) {
+            return self.at_item(
+                links,
+                map_item(&map, &index.as_text()?).unwrap_or(&const { Dynamic::UNIT }),
+            );
+        }
+        if let Some(hash) = target.read_lock::<Hash>() {
+            let entry = index.read(&self.machine.held, |key| hash.read(self.machine.engine, key));
+            return self.at_item(links, &entry.ok()?);
+        }
+        let list = target.read_lock::<List>()?;
+        let items = list.items().ok()?;
+        self.at_item(links, &items[place_of(index.as_int()?, items.len())?])
+    }
+
+    #[inline(never)]
+    fn at_instance(&self, links: &[Link], instance: &Instance) -> Option<Value> {
+        self.at_first_instance(links, instance)
+    }
+
+    /// This is [`Self::at_instance`] without a call.
+    #[inline(always)]
+    fn at_first_instance(&self, links: &[Link], instance: &Instance) -> Option<Value> {
+        let (link, rest) = links.split_first()?;
+        let LinkKind::Property(property) = &link.kind else {
+            let is_wanted = self.wanted == Wanted::Receiver && rest.is_empty();
+            return is_wanted.then(|| self.machine.held.keep_instance(instance.clone()));
+        };
+        let field = property.field(instance)?;
+        if rest.is_empty() {
+            return self.chain.read_field(self.machine, field);
+        }
+        let content = field.content()?;
+        if let Content::Instance(inner) = &*content {
+            return self.at_instance(rest, inner);
+        }
+        let Content::Value(value) = &*content else { return None };
+        self.at_value(rest, value)
+    }
+}
+
 impl Chain {
+    /// Returns the value of the links from `at` on, or `None` if those could change something or fail.
     #[inline]
     pub(super) fn peek(
         &self,
@@ -39,104 +167,31 @@ impl Chain {
         if self.assignment.is_some() {
             return None;
         }
-        self.peek_from(machine, at, target, place, Tables::Copy)
-    }
-
-    pub(super) fn peek_from(
-        &self,
-        machine: &Machine,
-        at: usize,
-        target: &Dynamic,
-        place: usize,
-        tables: Tables,
-    ) -> Option<Value> {
-        let is_last = at + 1 == self.links.len();
-        let go_on = |item: &Dynamic| match is_last {
-            true => self.result(machine, item, tables),
-            false => self.peek_from(machine, at + 1, item, place, tables),
-        };
-        let entry = |item: Option<&Dynamic>| match item {
-            Some(item) => go_on(item),
-            None if is_last => Some(Value::NIL),
-            None => None,
-        };
-        let (operand, is_method) = match &self.links[at].kind {
-            LinkKind::Index(operand) => (*operand, false),
-            LinkKind::Method(method) => match method.as_index(machine) {
-                Some(operand) => (operand, true),
-                None if is_last => return method.by_length(machine, target),
-                None => return None,
-            },
-            LinkKind::Property(property) => {
-                return match target.read_lock::<Map>() {
-                    Some(map) => entry(property.item(&map)),
-                    None if let Some(instance) = target.read_lock::<Instance>() => {
-                        self.peek_instance(machine, at, &instance, place)
-                    }
-                    None if is_last && property.is_length => length(target),
-                    None => None,
-                };
-            }
-        };
-        let Slot { value: key, state, .. } = &machine.slots.from(place)[operand];
-        if let Some(array) = target.read_lock::<Array>() {
-            return go_on(&array[index_in(&array, plain_int(key)?)?]);
-        }
-        if !is_method {
-            if let Some(text) = target.read_lock::<ImmutableString>() {
-                let character = character_at(&text, plain_int(key)?)?;
-                return is_last.then_some(Value::character(character));
-            }
-            if let Some(map) = target.read_lock::<Map>() {
-                return entry(map_item(&map, &key.read_lock::<ImmutableString>()?));
-            }
-            if let Some(list) = target.read_lock::<List>() {
-                let items = list.items().ok()?;
-                return go_on(&items[place_of(plain_int(key)?, items.len())?]);
-            }
-        }
-        let hash = target.read_lock::<Hash>().filter(|_| *state != State::Instance)?;
-        go_on(&hash.read(machine.engine, key).ok()?)
-    }
-
-    #[inline]
-    pub(super) fn peek_instance(
-        &self,
-        machine: &Machine,
-        at: usize,
-        instance: &Instance,
-        place: usize,
-    ) -> Option<Value> {
-        let LinkKind::Property(property) = &self.links[at].kind else { return None };
-        let field = property.field(instance)?;
-        if at + 1 == self.links.len() {
-            return self.read_field(machine, field);
-        }
-        match &*field.content()? {
-            Content::Unset => None,
-            Content::Instance(inner) => self.peek_instance(machine, at + 1, inner, place),
-            Content::Value(value) => self.peek_from(machine, at + 1, value, place, Tables::Copy),
-        }
+        Peek { chain: self, machine, place, wanted: Wanted::Copy }
+            .at_value(&self.links[at..], target)
     }
 
     /// Returns the chain's value when its last link has found this field.
     #[inline(always)]
     pub(super) fn read_field(&self, machine: &Machine, field: &Field) -> Option<Value> {
-        match &*field.content()? {
-            Content::Value(value) if let Some(scalar) = Value::of(value) => return Some(scalar),
-            Content::Unset => return None,
-            Content::Instance(_) if self.usage == ChainUse::NilTest => {
-                return Some(Value::bool(true));
-            }
-            Content::Instance(instance) => {
-                return Some(machine.held.keep_instance(instance.clone()));
-            }
-            Content::Value(value) if !value.is_shared() && !is_lendable(value) => {
-                return machine.held.copy(value);
-            }
-            Content::Value(_) => {}
+        match self.read_plain_field(machine, field) {
+            None => read_other_field(machine, field),
+            value => value,
         }
-        field.lend().map(|loan| machine.held.keep_loan(loan, State::BorrowedFromField))
+    }
+
+    /// Works like [`Self::read_field`] if that needs no call.
+    #[inline(always)]
+    pub(super) fn read_plain_field(&self, machine: &Machine, field: &Field) -> Option<Value> {
+        let content = field.content()?;
+        if let Content::Scalar(kind, bits) = *content {
+            return Some(Value::scalar(Scalar { kind, bits }));
+        }
+        let Content::Instance(instance) = &*content else { return None };
+        Some(match self.usage {
+            ChainUse::NilTest => Value::bool(true),
+            _ => machine.held.keep_instance(instance.clone()),
+        })
     }
 
     /// Returns the chain's value when its last link has found this item.
@@ -145,63 +200,67 @@ impl Chain {
         &self,
         machine: &Machine,
         item: &Dynamic,
-        tables: Tables,
+        wanted: Wanted,
     ) -> Option<Value> {
-        Value::of(item).or_else(|| self.other_result(machine, item, tables))
+        match Value::of(item) {
+            None => self.other_result(machine, item, wanted),
+            scalar => scalar,
+        }
     }
 
     #[inline(never)]
-    fn other_result(&self, machine: &Machine, item: &Dynamic, tables: Tables) -> Option<Value> {
+    fn other_result(&self, machine: &Machine, item: &Dynamic, wanted: Wanted) -> Option<Value> {
         if self.usage == ChainUse::NilTest && (item.is_array() || item.is_map()) {
             return Some(Value::bool(true));
         }
-        if tables == Tables::SpareIfClaimed && is_lendable(item) && self.claims.any() {
+        if wanted == Wanted::CopyUnlessClaimed && is_lendable(item) && self.claims.any() {
             return None;
         }
-        machine.held.copy(item)
+        machine.held.copy_other(item)
     }
 }
 
-#[inline]
-pub fn map_item<'a>(map: &'a Map, name: &str) -> Option<&'a Dynamic> {
-    if map.len() > MAX_RECORD_KEYS {
-        return map.get(name);
-    }
-    map.iter().find(|(key, _)| is_same_name(key, name)).map(|(_, item)| item)
-}
-
-#[inline]
-pub fn map_item_mut<'a>(map: &'a mut Map, name: &str) -> Option<&'a mut Dynamic> {
-    if map.len() > MAX_RECORD_KEYS {
-        return map.get_mut(name);
-    }
-    map.iter_mut().find(|(key, _)| is_same_name(key, name)).map(|(_, item)| item)
-}
-
-/// Names are short, so a loop is quicker than a call of `memcmp`.
-#[inline(always)]
-pub fn is_same_name(one: &str, other: &str) -> bool {
-    one.len() == other.len() && one.bytes().zip(other.bytes()).all(|(one, other)| one == other)
-}
-
-/// Returns the position of an index that is within the array. A negative index counts from the end.
-#[inline(always)]
-pub fn index_in(array: &[Dynamic], index: i64) -> Option<usize> {
-    place_of(index, array.len())
-}
-
-/// Returns the length of an array or a string.
-#[inline(always)]
-pub fn length(value: &Dynamic) -> Option<Value> {
-    #[inline(never)]
-    fn of_other(value: &Dynamic) -> Option<usize> {
-        match value.read_lock::<Array>() {
-            Some(array) => Some(array.len()),
-            None => Some(characters::length(&*value.read_lock::<ImmutableString>()?)),
+/// Copies the value of a field, or lends it if it is an array or a map.
+#[inline(never)]
+fn read_other_field(machine: &Machine, field: &Field) -> Option<Value> {
+    let copy = match &*field.content()? {
+        Content::Value(value) if !value.is_shared() && !is_lendable(value) => {
+            machine.held.copy(value)
         }
+        _ => None,
+    };
+    let Some(copy) = copy else {
+        return field.lend().map(|loan| machine.held.keep_loan(loan, State::BorrowedFromField));
+    };
+    if (!copy.is_held() || copy.is_instance())
+        && let Some(mut content) = field.content_mut()
+    {
+        content.unbox();
     }
-    let length = plain_array(value).map(|array| array.len()).or_else(|| of_other(value))?;
-    Some(Value::int(length as i64))
+    Some(copy)
+}
+
+/// Returns the length of an array, a string, a `List` or a `Hash`.
+#[inline(always)]
+pub fn length(value: &Dynamic) -> Option<usize> {
+    match plain_array(value) {
+        Some(array) => Some(array.len()),
+        None => other_length(value),
+    }
+}
+
+#[inline(never)]
+fn other_length(value: &Dynamic) -> Option<usize> {
+    if let Some(text) = value.read_lock::<ImmutableString>() {
+        return Some(characters::length(&text));
+    }
+    if let Some(array) = value.read_lock::<Array>() {
+        return Some(array.len());
+    }
+    match value.read_lock::<List>() {
+        Some(list) => Some(list.items().ok()?.len()),
+        None => Some(value.read_lock::<Hash>()?.len()),
+    }
 }
 
 /// Returns the result of `contains` for a `Hash` or an array of small integers, and `None` for

@@ -1,0 +1,186 @@
+//! Chains that change a value in place and run no code: assignments, `push` and `pop`.
+
+use rhai::{Dynamic, Map};
+
+use super::{Chain, Link, LinkKind};
+use crate::language::classes::{Content, Field, Instance};
+use crate::language::fast_path::containers::{
+    changeable_array, changeable_map, index_in, map_item_mut,
+};
+use crate::language::fast_path::machine::Machine;
+use crate::language::fast_path::nodes::assignments::Change;
+use crate::language::fast_path::value::{Held, Value};
+use crate::language::scalar::{Scalar, fill};
+use crate::language::values::hash::Hash;
+use crate::language::values::key::Key;
+
+impl Chain {
+    /// Makes the change that `links` end with, and returns its value. `value` is what is assigned or
+    /// pushed. If anything is unusual, it returns `None` and has done nothing.
+    #[inline(always)]
+    pub(super) fn change_variable(
+        &self,
+        machine: &mut Machine,
+        links: &[Link],
+        slot: usize,
+        value: Value,
+        place: usize,
+    ) -> Option<Value> {
+        if let Some(instance) = &machine.slots.get(slot).instance {
+            return InPlace { chain: self, machine, value, place }.in_instance(links, instance);
+        }
+        let variable = machine.slots.get_mut(slot);
+        if !variable.is_private() || self.may_lose_change(&variable.value) {
+            return None;
+        }
+        // The value leaves its slot meanwhile, so that the other slots can be read for indices.
+        let mut root = variable.value.take();
+        let result = InPlace { chain: self, machine, value, place }.in_value(links, &mut root);
+        fill(&mut machine.slots.get_mut(slot).value, root);
+        result
+    }
+}
+
+/// One call of [`Chain::change_variable`], on its way along the links.
+struct InPlace<'a> {
+    chain: &'a Chain,
+    machine: &'a Machine<'a>,
+    value: Value,
+    place: usize,
+}
+
+impl InPlace<'_> {
+    fn in_instance(&self, links: &[Link], instance: &Instance) -> Option<Value> {
+        let [Link { kind: LinkKind::Property(property), .. }, rest @ ..] = links else {
+            return None;
+        };
+        let field = property.field(instance)?;
+        if rest.is_empty() {
+            if !matches!(self.change()?, Change::Replace) {
+                field.content_mut()?.unbox();
+            }
+            return assign_to_field(
+                &self.machine.held,
+                self.change()?,
+                instance,
+                field,
+                self.value,
+            );
+        }
+        if let Content::Instance(inner) = &*field.content()? {
+            return self.in_instance(rest, inner);
+        }
+        let mut content = field.content_mut()?;
+        if matches!(&*content, Content::Value(lent) if lent.is_shared()) {
+            content.make_own();
+        }
+        let Content::Value(target) = &mut *content else { return None };
+        self.in_value(rest, target)
+    }
+
+    fn in_value(&self, links: &[Link], target: &mut Dynamic) -> Option<Value> {
+        let (link, rest) = links.split_first()?;
+        if target.is_variant() {
+            return self.in_object(links, target);
+        }
+        match &link.kind {
+            LinkKind::Property(property) => self.in_map(rest, target, &property.text),
+            LinkKind::Index(operand) => {
+                let index = self.chain.index(self.machine, *operand, self.place)?;
+                let Some(index) = index.as_int() else {
+                    return self.in_map(rest, target, &index.as_text()?);
+                };
+                let mut array = changeable_array(target)?;
+                let index = index_in(&array, index)?;
+                self.in_item(rest, &mut array[index])
+            }
+            LinkKind::Method(method) if method.is_native(self.machine) => {
+                method.push_or_pop(&self.machine.held, target, self.value)
+            }
+            LinkKind::Method(_) => None,
+        }
+    }
+
+    /// Works like [`Self::in_value`], but there may be no links left.
+    #[inline(always)]
+    fn in_item(&self, links: &[Link], item: &mut Dynamic) -> Option<Value> {
+        match links {
+            [] => {
+                self.change()?.on_item(&self.machine.held, item, self.value).then_some(Value::NIL)
+            }
+            _ => self.in_value(links, item),
+        }
+    }
+
+    /// `links` are those after the key. A plain assignment adds a key that is missing.
+    #[inline(never)]
+    fn in_map(&self, links: &[Link], target: &mut Dynamic, key: &str) -> Option<Value> {
+        let mut map = changeable_map(target)?;
+        match map_item_mut(&mut map, key) {
+            Some(item) => self.in_item(links, item),
+            None if links.is_empty() && matches!(self.change()?, Change::Replace) => {
+                add_key(&self.machine.held, &mut map, key, self.value);
+                Some(Value::NIL)
+            }
+            None => None,
+        }
+    }
+
+    /// Goes into an instance, or into a stored entry of a `Hash`.
+    #[inline(never)]
+    fn in_object(&self, links: &[Link], object: &Dynamic) -> Option<Value> {
+        let [Link { kind: LinkKind::Index(operand), .. }, rest @ ..] = links else {
+            return self.in_instance(links, &*object.read_lock::<Instance>()?);
+        };
+        let hash = object.read_lock::<Hash>()?;
+        if rest.is_empty() && matches!(self.change()?, Change::Replace) {
+            return None;
+        }
+        let index = self.chain.index(self.machine, *operand, self.place)?;
+        let key = index.read(&self.machine.held, |key| Key::of(self.machine.engine, key)).ok()?;
+        if rest.is_empty() {
+            let change = self.change()?;
+            return hash
+                .change_stored(&key, |stored| change.on_scalar(stored, self.value))
+                .then_some(Value::NIL);
+        }
+        // An array or a map comes as a shared value, and an object is the same as its copy.
+        let mut entry = hash.get(&key)?;
+        if hash.is_pending() || !(entry.is_shared() || entry.is_variant()) {
+            return None;
+        }
+        self.in_value(rest, &mut *entry.write_lock::<Dynamic>()?)
+    }
+
+    #[inline(always)]
+    fn change(&self) -> Option<&Change> {
+        Some(&self.chain.assignment.as_ref()?.change)
+    }
+}
+
+#[inline(always)]
+pub fn assign_to_field(
+    held: &Held,
+    change: &Change,
+    instance: &Instance,
+    field: &Field,
+    value: Value,
+) -> Option<Value> {
+    let mut content = field.content_mut()?;
+    if matches!(*content, Content::Unset) && !instance.is_initialising() {
+        return None;
+    }
+    if matches!(change, Change::Replace) {
+        held.store_in_field(value, &mut content);
+        return Some(Value::NIL);
+    }
+    let Content::Scalar(kind, bits) = &mut *content else { return None };
+    let new = change.updated(Value::scalar(Scalar { kind: *kind, bits: *bits }), value)?;
+    (*kind, *bits) = (new.kind, new.bits);
+    Some(Value::NIL)
+}
+
+#[inline(never)]
+fn add_key(held: &Held, map: &mut Map, key: &str, value: Value) {
+    map.insert(key.into(), held.take(value));
+}

@@ -1,0 +1,182 @@
+//! The terms for chains on a variable. Each tries [`peek`](super::peek) or
+//! [`in_place`](super::in_place), and leaves all else to the general chain.
+
+use std::rc::Rc;
+
+use rhai::{DynamicReadLock, Map};
+
+use super::calls::{CallOnPath, CallOnVariable};
+use super::in_place::assign_to_field;
+use super::peek::Wanted;
+use super::property::PropertyLink;
+use super::{Chain, LinkKind, Root};
+use crate::language::fast_path::containers::map_item;
+use crate::language::fast_path::machine::Machine;
+use crate::language::fast_path::term::{Evaluate, Flow, Term};
+use crate::language::fast_path::value::{Value, is_in_use};
+
+pub fn term_for(chain: Chain) -> Term {
+    let Root::Variable(slot) = chain.root else { return chain.into() };
+    let is_assignment = chain.assignment.is_some();
+    let first_method = chain.links.iter().enumerate().find_map(|(at, link)| match &link.kind {
+        LinkKind::Method(method) => Some((at, method.clone())),
+        _ => None,
+    });
+    match (&chain.links[0].kind, chain.links.len(), first_method) {
+        (.., Some(_)) if is_assignment => chain.into(),
+        (_, 1, Some((_, method))) => CallOnVariable { slot, method, chain }.into(),
+        (.., Some((_, method))) if method.is_index() => match chain.may_peek {
+            true => ReadPath { slot, chain }.into(),
+            false => chain.into(),
+        },
+        (.., Some((at, method))) => CallOnPath { slot, at, method, chain }.into(),
+        (LinkKind::Property(property), 1, None) if is_assignment => {
+            ChangeField { slot, property: property.clone(), chain }.into()
+        }
+        (LinkKind::Property(property), 1, None) => {
+            ReadField { slot, property: property.clone(), chain }.into()
+        }
+        _ if is_assignment => ChangePath { slot, chain }.into(),
+        _ => ReadPath { slot, chain }.into(),
+    }
+}
+
+/// A chain such as `a.b`.
+struct ReadField {
+    slot: usize,
+    property: Rc<PropertyLink>,
+    chain: Chain,
+}
+
+impl Evaluate for ReadField {
+    // The usual cases make no call, and so need no registers saved.
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
+        if let Some(instance) = &machine.slots.get(self.slot).instance
+            && let Some(field) = self.property.cached_field(instance)
+            && let Some(value) = self.chain.read_plain_field(machine, field)
+        {
+            return Ok(value);
+        }
+        self.of_other(machine)
+    }
+}
+
+impl ReadField {
+    #[inline(never)]
+    fn of_other(&self, machine: &mut Machine) -> Flow<Value> {
+        let variable = &machine.slots.get(self.slot).value;
+        let read = |map: DynamicReadLock<Map>| match map_item(&map, &self.property.text) {
+            Some(item) => self.chain.result(machine, item, Wanted::CopyUnlessClaimed),
+            None => Some(Value::NIL),
+        };
+        let Some(value) = variable.read_lock().map(read) else { return self.of_no_map(machine) };
+        match value.or_else(|| self.chain.without_copy(machine, self.slot, machine.slots.height()))
+        {
+            Some(value) => Ok(value),
+            None => self.chain.value(machine),
+        }
+    }
+
+    #[inline(never)]
+    fn of_no_map(&self, machine: &mut Machine) -> Flow<Value> {
+        machine.slots.get_mut(self.slot).unbox();
+        match self.chain.read_or_move(machine, self.slot, machine.slots.height()) {
+            Some(value) => Ok(value),
+            None => self.chain.value(machine),
+        }
+    }
+}
+
+/// A chain such as `a.b[i].c`.
+struct ReadPath {
+    slot: usize,
+    chain: Chain,
+}
+
+impl Evaluate for ReadPath {
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
+        let (chain, place) = (&self.chain, machine.slots.height());
+        chain.push_computed(machine)?;
+        let Some(value) = chain.read_or_move(machine, self.slot, place) else {
+            return chain.resume(machine, place);
+        };
+        if chain.computed > 0 {
+            chain.remove_operands(machine, place);
+        }
+        Ok(value)
+    }
+}
+
+/// An assignment such as `a.b = c`.
+struct ChangeField {
+    slot: usize,
+    property: Rc<PropertyLink>,
+    chain: Chain,
+}
+
+impl Evaluate for ChangeField {
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
+        let value = self.chain.operands[0].value(machine)?;
+        if let Some(instance) = &machine.slots.get(self.slot).instance
+            && let Some(field) = self.property.cached_field(instance)
+            && let Some(assignment) = &self.chain.assignment
+            && let Some(done) =
+                assign_to_field(&machine.held, &assignment.change, instance, field, value)
+        {
+            return Ok(done);
+        }
+        self.chain.assign(machine, self.slot, value)
+    }
+}
+
+/// An assignment such as `a.b[i].c += d`.
+struct ChangePath {
+    slot: usize,
+    chain: Chain,
+}
+
+impl Evaluate for ChangePath {
+    fn value(&self, machine: &mut Machine) -> Flow<Value> {
+        let value = self.chain.operands[0].value(machine)?;
+        self.chain.assign(machine, self.slot, value)
+    }
+}
+
+impl Chain {
+    /// Finishes an assignment, of which only the assigned value is evaluated yet.
+    #[inline(never)]
+    pub(super) fn assign(&self, machine: &mut Machine, slot: usize, value: Value) -> Flow<Value> {
+        let place = machine.slots.height();
+        if self.computed <= 1
+            && let Some(done) = self.change_variable(machine, &self.links, slot, value, place)
+        {
+            return Ok(done);
+        }
+        machine.push(value);
+        self.resume(machine, place)
+    }
+
+    /// Works like [`Self::change_variable`] with the value that is at `value_place` on the stack.
+    #[inline(always)]
+    pub(super) fn change_from_stack(
+        &self,
+        machine: &mut Machine,
+        last: usize,
+        slot: usize,
+        value_place: usize,
+        place: usize,
+    ) -> Option<Value> {
+        let source = machine.slots.at(value_place);
+        if !source.is_movable() || is_in_use(&source.value) {
+            return None;
+        }
+        let value = machine.held.keep_moved(source);
+        let done = self.change_variable(machine, &self.links[..=last], slot, value, place);
+        if done.is_none() {
+            let source = machine.slots.at(value_place);
+            source.free();
+            machine.held.fill_slot(value, source);
+        }
+        done
+    }
+}

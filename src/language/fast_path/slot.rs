@@ -1,0 +1,232 @@
+//! One variable of a running function.
+//!
+//! A scalar or an instance is held in a form of its own where possible. Code that needs it as a
+//! `Dynamic` calls [`Slot::make_own`], and the next read of the variable [undoes](Slot::unbox) that.
+
+use rhai::Dynamic;
+
+use super::value::Value;
+use crate::language::classes::Instance;
+use crate::language::scalar::{Scalar, ScalarKind, fill, plain_int};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum State {
+    /// The variable holds a scalar of this kind. Its value is `nil` meanwhile.
+    Scalar(ScalarKind),
+    /// There is no such variable.
+    Missing,
+    /// The variable owns its value. If the value is shared, a closure has captured the variable.
+    Own,
+    /// The variable holds [`Slot::instance`]. Its value is `nil` meanwhile. Each copy of an
+    /// instance in a `Dynamic` would allocate twice.
+    Instance,
+    /// The variable owns its value, and has lent it to other slots.
+    Lent,
+    /// The value is borrowed from another variable, or from an item of one.
+    Borrowed,
+    /// The value is borrowed from a field. Any code may read that field, but copies it before a
+    /// change.
+    BorrowedFromField,
+    /// The value is borrowed from a captured variable. A closure changes that variable without
+    /// checking for borrowers, so [`Slots::copy_captured_borrows`] must come before any code that
+    /// could change it.
+    BorrowedFromCaptured,
+}
+
+pub struct Slot {
+    pub value: Dynamic,
+    pub state: State,
+    pub instance: Option<Instance>,
+    /// These two belong to [`State::Scalar`].
+    bits: i64,
+    is_constant: bool,
+}
+
+impl Slot {
+    pub const MISSING: Self = Self::new(Dynamic::UNIT, State::Missing);
+
+    #[inline(always)]
+    pub const fn own(value: Dynamic) -> Self {
+        Self::new(value, State::Own)
+    }
+
+    #[inline(always)]
+    pub const fn new(value: Dynamic, state: State) -> Self {
+        Self { value, state, instance: None, bits: 0, is_constant: false }
+    }
+
+    /// Gives a scalar to a slot that owns no memory, and whose value is `nil`.
+    #[inline(always)]
+    pub fn hold_scalar(&mut self, Scalar { kind, bits }: Scalar) {
+        (self.state, self.bits, self.is_constant) = (State::Scalar(kind), bits, false);
+    }
+
+    /// Gives an instance to a slot that owns no memory, and whose value is `nil`.
+    #[inline(always)]
+    pub fn hold_instance(&mut self, instance: Option<Instance>) {
+        self.state = State::Instance;
+        std::mem::forget(std::mem::replace(&mut self.instance, instance));
+    }
+
+    /// Returns `None` unless the slot holds a scalar in the quicker form.
+    #[inline(always)]
+    pub fn scalar(&self) -> Option<Value> {
+        let State::Scalar(kind) = self.state else { return None };
+        Some(Value::scalar(Scalar { kind, bits: self.bits }))
+    }
+
+    /// Works like [`Self::scalar`] for a variable that is not constant.
+    #[inline(always)]
+    pub fn changeable_scalar(&self) -> Option<Value> {
+        if self.is_constant { None } else { self.scalar() }
+    }
+
+    /// Returns the small integer that the variable holds, in either form.
+    #[inline(always)]
+    pub fn as_int(&self) -> Option<i64> {
+        match self.scalar() {
+            Some(scalar) => scalar.as_int(),
+            None => plain_int(&self.value),
+        }
+    }
+
+    /// Returns the instance that the variable holds, in either form. It takes the quicker form if it
+    /// can.
+    #[inline(always)]
+    pub fn as_instance(&mut self) -> Option<Instance> {
+        let may_be_boxed =
+            self.value.is_variant() || (self.state == State::Own && self.value.is_shared());
+        if may_be_boxed { self.boxed_instance() } else { self.instance.clone() }
+    }
+
+    #[inline(never)]
+    fn boxed_instance(&mut self) -> Option<Instance> {
+        let instance = self.value.read_lock::<Instance>()?.clone();
+        if self.is_private() && self.value.tag() == 0 {
+            self.value = Dynamic::UNIT;
+            self.hold_instance(Some(instance.clone()));
+        }
+        Some(instance)
+    }
+
+    /// Gives a scalar or an instance the quicker form, if it can have that.
+    #[inline]
+    pub fn unbox(&mut self) {
+        if self.state != State::Own {
+            return;
+        }
+        if let Some(scalar) = Scalar::of(&self.value) {
+            self.hold_scalar(scalar);
+            self.is_constant = self.value.is_read_only();
+            fill(&mut self.value, Dynamic::UNIT);
+        } else if self.value.is_variant() {
+            self.boxed_instance();
+        }
+    }
+
+    /// Makes a `Dynamic` of a scalar or an instance, and leaves a loan as it is.
+    #[inline(always)]
+    pub fn make_dynamic(&mut self) {
+        if !self.is_on_loan() {
+            self.make_own();
+        }
+    }
+
+    /// Whether the slot is on either side of a loan.
+    #[inline(always)]
+    pub fn is_on_loan(&self) -> bool {
+        !matches!(self.state, State::Scalar(_) | State::Own | State::Missing | State::Instance)
+    }
+
+    /// Whether the variable exists, and its `Dynamic` may be changed in place without anything else
+    /// seeing that.
+    #[inline(always)]
+    pub fn is_private(&self) -> bool {
+        self.state == State::Own && !self.value.is_shared() && !self.value.is_read_only()
+    }
+
+    /// Whether the value may be moved out or replaced. That of a constant or a captured variable may
+    /// not.
+    #[inline(always)]
+    pub fn is_movable(&self) -> bool {
+        self.changeable_scalar().is_some() || self.instance.is_some() || self.has_movable_dynamic()
+    }
+
+    #[inline(never)]
+    fn has_movable_dynamic(&self) -> bool {
+        match self.state {
+            State::Lent | State::Borrowed | State::BorrowedFromField => {
+                !self.value.is_read_only() && !self.value.is_locked()
+            }
+            _ => self.is_private(),
+        }
+    }
+
+    /// Makes the variable a `Dynamic` of its own. A value on loan is copied if another slot still has it.
+    #[inline(always)]
+    pub fn make_own(&mut self) {
+        if let State::Scalar(kind) = self.state {
+            Scalar { kind, bits: self.bits }.write_to(&mut self.value);
+            self.state = State::Own;
+            if self.is_constant {
+                self.make_constant();
+            }
+        } else if !matches!(self.state, State::Own | State::Missing) {
+            self.make_other_own();
+        }
+    }
+
+    #[inline(never)]
+    fn make_other_own(&mut self) {
+        let is_constant = self.state == State::Lent && self.value.is_read_only();
+        let value = self.instance.take().map_or_else(|| self.value.take().flatten(), Dynamic::from);
+        *self = Self::own(match (is_constant, value.is_read_only()) {
+            (true, false) => value.into_read_only(),
+            (false, true) => value.clone(),
+            _ => value,
+        });
+    }
+
+    /// The variable must have a `Dynamic` of its own.
+    #[inline(never)]
+    pub fn make_constant(&mut self) {
+        self.value = self.value.take().into_read_only();
+    }
+
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        self.free();
+        self.state = State::Missing;
+    }
+
+    /// Drops what the slot holds, and leaves its value `nil`. It must then be given a state.
+    #[inline(always)]
+    pub fn free(&mut self) {
+        if self.scalar().is_none() && self.instance.take().is_none() && self.state != State::Missing
+        {
+            self.value = Dynamic::UNIT;
+        }
+    }
+
+    /// Whether the variable holds an array or a map.
+    #[inline(always)]
+    pub fn has_table(&self) -> bool {
+        self.scalar().is_none() && (self.value.is_array() || self.value.is_map())
+    }
+
+    #[inline(always)]
+    pub fn take_value(&mut self) -> Dynamic {
+        self.make_own();
+        self.value.take()
+    }
+
+    /// Gives `read` the variable's value, or returns `None` if it is missing.
+    pub fn read<T>(&self, read: impl FnOnce(&Dynamic) -> T) -> Option<T> {
+        match (self.state, &self.instance) {
+            (State::Missing, _) => None,
+            (State::Scalar(kind), _) => Some(read(&Scalar { kind, bits: self.bits }.to_dynamic())),
+            (_, Some(instance)) => Some(read(&Dynamic::from(instance.clone()))),
+            _ => Some(read(&self.value)),
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! The values that own no memory, in a form that is quicker to read and to write than Rhai's.
+
+use rhai::Dynamic;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ScalarKind {
+    Int,
+    Bool,
+    Nil,
+    Float,
+    Character,
+}
+
+/// A small integer, a `bool`, `nil`, a float or a character, with no tag.
+#[derive(Debug, Clone, Copy)]
+pub struct Scalar {
+    pub kind: ScalarKind,
+    pub bits: i64,
+}
+
+impl Scalar {
+    #[inline(always)]
+    pub fn of(value: &Dynamic) -> Option<Self> {
+        match plain_int(value) {
+            Some(bits) if value.tag() == 0 => Some(Self { kind: ScalarKind::Int, bits }),
+            _ if is_scalar(value) => Self::of_other(value),
+            _ => None,
+        }
+    }
+
+    /// The value must be [a scalar](is_scalar).
+    #[inline(never)]
+    fn of_other(value: &Dynamic) -> Option<Self> {
+        let (kind, bits) = match value {
+            _ if value.is_shared() || value.tag() != 0 => return None,
+            _ if value.is_bool() => (ScalarKind::Bool, value.as_bool().ok()?.into()),
+            _ if value.is_float() => {
+                (ScalarKind::Float, value.as_float().ok()?.to_bits().cast_signed())
+            }
+            _ if value.is_char() => {
+                (ScalarKind::Character, u32::from(value.as_char().ok()?).into())
+            }
+            _ => (ScalarKind::Nil, 0),
+        };
+        Some(Self { kind, bits })
+    }
+
+    /// Overwrites a target that owns no memory.
+    #[inline(always)]
+    pub fn write_to(self, target: &mut Dynamic) {
+        match self.kind {
+            ScalarKind::Int => fill(target, Dynamic::from_int(self.bits)),
+            _ => self.write_other_to(target),
+        }
+    }
+
+    #[inline(never)]
+    fn write_other_to(self, target: &mut Dynamic) {
+        let Self { kind, bits } = self;
+        match kind {
+            ScalarKind::Bool => fill(target, Dynamic::from_bool(bits != 0)),
+            ScalarKind::Float => {
+                fill(target, Dynamic::from_float(f64::from_bits(bits.cast_unsigned())))
+            }
+            ScalarKind::Character => {
+                fill(target, Dynamic::from_char(char::from_u32(bits as u32).unwrap_or_default()))
+            }
+            _ => fill(target, Dynamic::UNIT),
+        }
+    }
+
+    pub fn to_dynamic(self) -> Dynamic {
+        let mut value = Dynamic::UNIT;
+        self.write_to(&mut value);
+        value
+    }
+}
+
+// The tests of `is_shared` here let the compiler reduce Rhai's accessors to one comparison. If it were
+// made to inline `plain_int` before that, it would leave calls of them.
+
+pub fn plain_int(value: &Dynamic) -> Option<i64> {
+    if !value.is_shared() && value.is_int() { value.as_int().ok() } else { None }
+}
+
+/// Whether the value owns no memory.
+#[inline(always)]
+pub fn is_scalar(value: &Dynamic) -> bool {
+    !value.is_shared()
+        && (value.is_int()
+            || value.is_unit()
+            || value.is_bool()
+            || value.is_char()
+            || value.is_float())
+}
+
+/// Overwrites a target without dropping it. The target must own no memory.
+#[inline(always)]
+pub fn fill(target: &mut Dynamic, value: Dynamic) {
+    std::mem::forget(std::mem::replace(target, value));
+}
