@@ -2,7 +2,7 @@
 
 use rhai::Dynamic;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum ScalarKind {
     Int,
     Bool,
@@ -12,7 +12,7 @@ pub enum ScalarKind {
 }
 
 /// A small integer, a `bool`, `nil`, a float or a character, with no tag.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Scalar {
     pub kind: ScalarKind,
     pub bits: i64,

@@ -42,38 +42,42 @@ pub fn index_in(array: &[Dynamic], index: i64) -> Option<usize> {
 
 #[inline(always)]
 pub fn map_item<'a>(map: &'a Map, key: &str) -> Option<&'a Dynamic> {
-    map.get(MapKey::ref_cast(key))
+    if key.len() > MAX_SHORT_KEY { map.get(key) } else { map.get(ShortKey::ref_cast(key)) }
 }
 
 #[inline(always)]
 pub fn map_item_mut<'a>(map: &'a mut Map, key: &str) -> Option<&'a mut Dynamic> {
-    map.get_mut(MapKey::ref_cast(key))
+    if key.len() > MAX_SHORT_KEY { map.get_mut(key) } else { map.get_mut(ShortKey::ref_cast(key)) }
 }
 
-/// A key in a map, or one that is searched for. It has the order of its text, but needs no call of
-/// `memcmp` if the first letters differ, as those of a record's keys mostly do.
+const MAX_SHORT_KEY: usize = 16;
+
+/// A key that has the order of its text, and is compared in a loop. For the names in a record, which
+/// mostly differ in their first letters, that is quicker than a call of `memcmp`.
 #[derive(PartialEq, Eq, RefCast)]
 #[repr(transparent)]
-struct MapKey(str);
+struct ShortKey(str);
 
-impl Borrow<MapKey> for Identifier {
+impl Borrow<ShortKey> for Identifier {
     #[inline(always)]
-    fn borrow(&self) -> &MapKey {
-        MapKey::ref_cast(self)
+    fn borrow(&self) -> &ShortKey {
+        ShortKey::ref_cast(self)
     }
 }
 
-impl Ord for MapKey {
+impl Ord for ShortKey {
     #[inline(always)]
     fn cmp(&self, other: &Self) -> Ordering {
-        match (self.0.as_bytes(), other.0.as_bytes()) {
-            ([one, ..], [other, ..]) if one != other => one.cmp(other),
-            (one, other) => one.cmp(other),
+        for (own, others) in self.0.bytes().zip(other.0.bytes()) {
+            if own != others {
+                return own.cmp(&others);
+            }
         }
+        self.0.len().cmp(&other.0.len())
     }
 }
 
-impl PartialOrd for MapKey {
+impl PartialOrd for ShortKey {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
@@ -91,8 +95,8 @@ mod tests {
 
         #[test]
         fn a_key_is_found_as_by_its_text(
-            keys in prop::collection::vec("[abé]{0,3}|a{22,25}", 0..60),
-            wanted in "[abé]{0,3}|a{22,25}",
+            keys in prop::collection::vec("[abé]{0,3}|a{14,25}", 0..60),
+            wanted in "[abé]{0,3}|a{14,25}",
         ) {
             let map: Map = keys.iter().zip(0..).map(|(key, n)| (key.into(), Dynamic::from_int(n))).collect();
             let expected = map.get(wanted.as_str()).map(Dynamic::as_int);

@@ -4,12 +4,15 @@
 //! therefore safe only while no code can reach the container: [`last_reads`](super::last_reads) sees
 //! to it that the variable is not named, and [`Slots::holders`] that no other has its value.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use rhai::{Array, Dynamic, ImmutableString, Map};
-use smallvec::SmallVec;
 
 use super::containers::{index_in, map_item_mut};
-use super::slot::{Slot, State};
+use super::slot::Slot;
 use super::slots::Slots;
+use crate::language::scalar::fill;
 use crate::language::values::loans::is_lendable;
 
 #[derive(Clone)]
@@ -18,7 +21,24 @@ pub enum ItemKey {
     Name(ImmutableString),
 }
 
-pub type ItemKeys = SmallVec<[ItemKey; 2]>;
+/// The way from a container to an item inside it.
+pub enum ItemKeys {
+    One(ItemKey),
+    Several(Box<[ItemKey]>),
+}
+
+impl ItemKeys {
+    #[inline(always)]
+    fn all(&self) -> &[ItemKey] {
+        match self {
+            Self::One(key) => std::slice::from_ref(key),
+            Self::Several(keys) => keys,
+        }
+    }
+}
+
+/// The inside of a shared value.
+pub type Loan = Rc<RefCell<Dynamic>>;
 
 pub struct ItemLoan {
     container: Container,
@@ -41,14 +61,9 @@ enum Container {
 impl Slots {
     /// Lends an item until the slot at `lasts_until` is removed.
     #[inline(always)]
-    pub fn lend_item(
-        &mut self,
-        place: usize,
-        keys: ItemKeys,
-        lasts_until: usize,
-    ) -> Option<Dynamic> {
+    pub fn lend_item(&mut self, place: usize, keys: ItemKeys, lasts_until: usize) -> Option<Loan> {
         let root = &mut self.at(place).value;
-        let loan = with_item(root, &keys, share)?;
+        let loan = with_item(root, keys.all(), share)?;
         let container =
             if root.is_shared() { Container::Shared(root.clone()) } else { Container::Slot(place) };
         let borrowing_frame = Some(self.frame);
@@ -59,22 +74,23 @@ impl Slots {
     /// Gives up a borrowed container, and borrows its item until the function ends. So
     /// `node = node.next` walks through a caller's list without copying it.
     #[inline(always)]
-    pub fn exchange_for_item(&mut self, place: usize, keys: ItemKeys) -> Option<Dynamic> {
+    pub fn exchange_for_item(&mut self, place: usize, keys: ItemKeys) -> Option<Loan> {
         // A loan that this function has made ends earlier, and the container may be a part of that.
         if self.item_loans.last().is_some_and(|loan| loan.borrowing_frame == Some(self.frame)) {
             return None;
         }
-        let loan = with_item(&mut self.at(place).value, &keys, share)?;
+        let loan = with_item(&mut self.at(place).value, keys.all(), share)?;
         let root = std::mem::replace(self.at(place), Slot::own(Dynamic::UNIT));
         let (container, lasts_until) = (Container::Shared(root.value), self.frame);
         self.item_loans.push(ItemLoan { container, keys, lasts_until, borrowing_frame: None });
         Some(loan)
     }
 
-    /// Moves an item out of a container that the slot owns.
-    pub fn take_item(&mut self, place: usize, keys: &[ItemKey]) -> Option<Dynamic> {
-        let take = |item: &mut Dynamic| (!item.is_read_only()).then(|| item.take());
-        with_item(&mut self.at(place).value, keys, take)?
+    /// Moves an item out of a container that the slot owns, into `target`, which must own no memory.
+    #[inline(always)]
+    pub fn take_item(&mut self, place: usize, keys: &ItemKeys, target: &mut Dynamic) -> Option<()> {
+        let take = |item: &mut Dynamic| (!item.is_read_only()).then(|| fill(target, item.take()));
+        with_item(&mut self.at(place).value, keys.all(), take)?
     }
 
     /// Ends the loans that last until a place from `height` on.
@@ -93,20 +109,22 @@ impl Slots {
         };
         // An error may have ended the container's block, and then there is nothing to do.
         if let Some(mut root) = root.write_lock::<Dynamic>() {
-            descend(&mut root, &keys, |item| *item = item.take().flatten());
+            descend(&mut root, keys.all(), unshare);
         }
     }
 }
 
-fn share(item: &mut Dynamic) -> Dynamic {
-    *item = item.take().into_shared();
-    item.clone()
+#[inline]
+fn share(item: &mut Dynamic) -> Loan {
+    let loan = Rc::new(RefCell::new(item.take()));
+    fill(item, Dynamic::from(loan.clone()));
+    loan
 }
 
 #[inline]
-pub fn push_borrowed(slots: &mut Slots, value: &mut Dynamic) {
-    let place = slots.push_missing();
-    *slots.at(place) = Slot::new(share(value), State::Borrowed);
+fn unshare(item: &mut Dynamic) {
+    let own = item.take().flatten();
+    fill(item, own);
 }
 
 #[inline]

@@ -6,12 +6,13 @@ use rhai::{Dynamic, Engine, EvalAltResult, GlobalRuntimeState, Position};
 use scopeguard::{ScopeGuard, guard};
 
 use super::entry::CompiledFunction;
+use super::held::Held;
 use super::mentions::THIS;
 use super::runtime::Runtime;
 use super::slot::{Slot, State};
 use super::slots::Slots;
 use super::term::{EarlyEnd, Flow};
-use super::value::{Held, Value};
+use super::value::Value;
 use crate::language::backtrace::Argument;
 use crate::language::classes::Instance;
 use crate::language::host::MAX_CALL_DEPTH;

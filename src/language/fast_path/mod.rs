@@ -11,6 +11,7 @@
 mod builder;
 mod containers;
 mod entry;
+mod held;
 mod item_loans;
 mod last_reads;
 mod machine;

@@ -6,10 +6,9 @@ use std::rc::Rc;
 use rhai::{Array, Dynamic, FnPtr, NativeCallContext};
 
 use super::entry::CompiledFunction;
-use super::item_loans::push_borrowed;
 use super::machine::{CalledBy, Global, Machine};
 use super::runtime::{BoundFunction, Runtime};
-use super::slot::State;
+use super::slot::{Slot, State};
 use super::slots::Slots;
 use crate::language::Native;
 use crate::language::direct_calls::{Binding, DirectCalls};
@@ -84,7 +83,7 @@ impl DirectCalls for Runtime {
 #[inline(always)]
 fn push_argument(slots: &mut Slots, argument: &mut Dynamic) {
     if argument.is_shared() {
-        push_borrowed(slots, &mut argument.take());
+        *slots.push() = Slot::new(argument.take(), State::Borrowed);
     } else {
         slots.push_own(argument);
     }

@@ -2,30 +2,26 @@
 //!
 //! Rhai's `Dynamic` is written in small pieces and moved whole, which stalls the processor each time.
 
-use std::cell::Cell;
 use std::cmp::Ordering;
 
-use rhai::{Dynamic, ImmutableString};
+use rhai::Dynamic;
 
-use super::slot::{Slot, State};
-use crate::language::backtrace::moved_away;
-use crate::language::classes::{Content, Instance};
-use crate::language::scalar::{Scalar, ScalarKind, fill, is_scalar};
+use crate::language::scalar::{Scalar, ScalarKind, is_scalar};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum ValueKind {
+pub enum ValueKind {
     Int,
     Bool,
     Nil,
     Float,
     Character,
-    /// A value of this kind, or of a later one, waits in [`Held`]. It must be taken before the next
+    /// A value of this kind, or of a later one, waits in [`Held`](super::held::Held). It must be taken before the next
     /// term is evaluated.
     Own,
-    /// A string with no tag may have this kind, in which it is quicker to copy and to drop.
+    /// A string with no tag has this kind, in which it is quicker to copy and to drop.
     Text,
     Instance,
-    /// These are loans, like the [`State`]s of the same names.
+    /// These are loans, like the [states](super::slot::State) of the same names.
     Borrowed,
     BorrowedFromField,
 }
@@ -61,7 +57,7 @@ impl Value {
         Self { kind: ValueKind::Character, bits: u32::from(character).into() }
     }
 
-    /// Returns `None` for a value that must be kept in [`Held`].
+    /// Returns `None` for a value that must be kept in [`Held`](super::held::Held).
     #[inline(always)]
     pub fn of(value: &Dynamic) -> Option<Self> {
         Some(Self::scalar(Scalar::of(value)?))
@@ -77,6 +73,17 @@ impl Value {
             ScalarKind::Character => ValueKind::Character,
         };
         Self { kind, bits }
+    }
+
+    /// Stands for a value of this kind that has just been put in [`Held`](super::held::Held).
+    #[inline(always)]
+    pub fn held(kind: ValueKind) -> Self {
+        Self { kind, bits: 0 }
+    }
+
+    #[inline(always)]
+    pub fn kind(self) -> ValueKind {
+        self.kind
     }
 
     /// Returns `None` for a value that is held.
@@ -115,6 +122,11 @@ impl Value {
         }
     }
 
+    #[inline(always)]
+    pub fn as_character(self) -> Option<char> {
+        if self.kind == ValueKind::Character { char::from_u32(self.bits as u32) } else { None }
+    }
+
     /// Returns `None` unless both values are characters.
     #[inline(always)]
     pub fn order_as_characters(self, other: Self) -> Option<Ordering> {
@@ -137,266 +149,6 @@ impl Value {
     #[inline(always)]
     pub fn is_instance(self) -> bool {
         self.kind == ValueKind::Instance
-    }
-}
-
-/// Holds the last value that did not fit in a [`Value`].
-#[derive(Default)]
-pub struct Held {
-    value: Cell<Dynamic>,
-    text: Cell<Option<ImmutableString>>,
-    instance: Cell<Option<Instance>>,
-}
-
-impl Held {
-    #[inline(always)]
-    pub fn keep(&self, value: Dynamic) -> Value {
-        if let Some(scalar) = Value::of(&value) {
-            std::mem::forget(value);
-            return scalar;
-        }
-        discard(self.value.replace(value));
-        Value { kind: ValueKind::Own, bits: 0 }
-    }
-
-    #[inline(always)]
-    pub fn keep_instance(&self, instance: Instance) -> Value {
-        // The last one has been taken, so there is nothing to drop.
-        std::mem::forget(self.instance.replace(Some(instance)));
-        Value { kind: ValueKind::Instance, bits: 0 }
-    }
-
-    #[inline(always)]
-    pub fn keep_text(&self, text: ImmutableString) -> Value {
-        // The last one has been taken, so there is nothing to drop.
-        std::mem::forget(self.text.replace(Some(text)));
-        Value { kind: ValueKind::Text, bits: 0 }
-    }
-
-    /// Holds a shared array or map. A slot that takes it becomes a borrower, and all else copies it.
-    #[inline]
-    pub fn keep_loan(&self, loan: Dynamic, state: State) -> Value {
-        discard(self.value.replace(loan));
-        match state {
-            State::BorrowedFromField => Value { kind: ValueKind::BorrowedFromField, bits: 0 },
-            _ => Value { kind: ValueKind::Borrowed, bits: 0 },
-        }
-    }
-
-    /// Moves the value out of a [movable](Slot::is_movable) slot, which is left with `nil`.
-    #[inline(always)]
-    pub fn keep_moved(&self, slot: &mut Slot) -> Value {
-        if let Some(instance) = slot.instance.take() {
-            slot.state = State::Own;
-            return self.keep_instance(instance);
-        }
-        match slot.scalar() {
-            Some(scalar) => scalar,
-            None => self.keep_moved_other(slot),
-        }
-    }
-
-    #[inline(never)]
-    fn keep_moved_other(&self, slot: &mut Slot) -> Value {
-        if is_scalar(&slot.value) {
-            return self.keep(slot.value.clone());
-        }
-        let value = std::mem::replace(&mut slot.value, moved_away());
-        match std::mem::replace(&mut slot.state, State::Own) {
-            State::Own => self.keep(value),
-            on_loan => self.keep_loan(value, on_loan),
-        }
-    }
-
-    /// Whether the value is `nil`, which is held if it has a tag.
-    #[inline(always)]
-    pub fn is_nil(&self, value: Value) -> bool {
-        value.is_plain_nil() || self.own_value_is(value, Dynamic::is_unit)
-    }
-
-    /// Whether the value is held as a `Dynamic` of its own, for which `test` holds.
-    #[inline(always)]
-    pub fn own_value_is(&self, value: Value, test: impl FnOnce(&Dynamic) -> bool) -> bool {
-        if value.kind != ValueKind::Own {
-            return false;
-        }
-        let held = self.value.take();
-        let holds = test(&held);
-        discard(self.value.replace(held));
-        holds
-    }
-
-    /// Takes the value if it is an instance.
-    #[inline(always)]
-    pub fn take_instance(&self, value: Value) -> Option<Instance> {
-        if value.is_instance() { self.instance.take() } else { None }
-    }
-
-    /// Takes the value if it is a string that was [kept as one](Self::keep_text).
-    #[inline(always)]
-    pub fn take_text(&self, value: Value) -> Option<ImmutableString> {
-        if value.kind == ValueKind::Text { self.text.take() } else { None }
-    }
-
-    /// Copies a value. Returns `None` if it is shared and locked.
-    #[inline(always)]
-    pub fn copy(&self, value: &Dynamic) -> Option<Value> {
-        Value::of(value).or_else(|| self.copy_other(value))
-    }
-
-    /// Works like [`Self::copy`], but an item that is shared and locked stays shared.
-    #[inline(always)]
-    pub fn copy_item(&self, item: &Dynamic) -> Value {
-        self.copy(item).unwrap_or_else(|| self.keep(item.clone()))
-    }
-
-    /// Works like [`Self::copy`], and is quicker for a value that must be held.
-    #[inline(never)]
-    pub fn copy_other(&self, value: &Dynamic) -> Option<Value> {
-        if !value.is_shared() && value.is_string() && value.tag() == 0 {
-            return Some(self.keep_text(value.read_lock::<ImmutableString>()?.clone()));
-        }
-        self.copy_container(value)
-    }
-
-    #[inline(never)]
-    fn copy_container(&self, value: &Dynamic) -> Option<Value> {
-        match value.is_shared() {
-            true => self.copy(&*value.read_lock::<Dynamic>()?),
-            false
-                if value.tag() == 0
-                    && let Some(instance) = Instance::within(value) =>
-            {
-                Some(self.keep_instance(instance))
-            }
-            false => Some(self.keep(value.clone())),
-        }
-    }
-
-    #[inline(always)]
-    pub fn take(&self, value: Value) -> Dynamic {
-        let mut taken = Dynamic::UNIT;
-        self.fill(value, &mut taken);
-        taken
-    }
-
-    #[inline(always)]
-    pub fn discard(&self, value: Value) {
-        if value.is_held() {
-            self.clear();
-        }
-    }
-
-    #[inline(never)]
-    fn clear(&self) {
-        discard(self.value.take());
-        self.text.take();
-        self.instance.take();
-    }
-
-    /// Gives the value to a slot that holds nothing.
-    #[inline(always)]
-    pub fn fill_slot(&self, value: Value, slot: &mut Slot) {
-        if let Some(scalar) = value.as_scalar() {
-            slot.hold_scalar(scalar);
-        } else if value.is_instance() {
-            slot.hold_instance(self.instance.take());
-        } else {
-            self.fill_slot_with_other(value, slot);
-        }
-    }
-
-    #[inline(never)]
-    fn fill_slot_with_other(&self, value: Value, slot: &mut Slot) {
-        slot.state = match value.kind {
-            ValueKind::Borrowed => State::Borrowed,
-            ValueKind::BorrowedFromField => State::BorrowedFromField,
-            _ => State::Own,
-        };
-        match self.take_text(value) {
-            Some(text) => fill(&mut slot.value, Dynamic::from(text)),
-            None => fill(&mut slot.value, self.value.take()),
-        }
-    }
-
-    #[inline(always)]
-    pub fn store_in_field(&self, value: Value, content: &mut Content) {
-        if !matches!(content, Content::Unset | Content::Scalar(..)) {
-            return self.replace_content(value, content);
-        }
-        self.fill_content(value, content);
-    }
-
-    #[inline(never)]
-    fn replace_content(&self, value: Value, content: &mut Content) {
-        match std::mem::take(content) {
-            Content::Instance(old) => drop(old),
-            Content::Value(old) => drop(old),
-            Content::Unset | Content::Scalar(..) => {}
-        }
-        self.fill_content(value, content);
-    }
-
-    /// Gives the value to a field that owns no memory.
-    #[inline(always)]
-    fn fill_content(&self, value: Value, content: &mut Content) {
-        let mut put = |new| std::mem::forget(std::mem::replace(content, new));
-        if let Some(Scalar { kind, bits }) = value.as_scalar() {
-            put(Content::Scalar(kind, bits));
-        } else if let Some(instance) = self.take_instance(value) {
-            put(Content::Instance(instance));
-        } else {
-            put(Content::Value(self.take(value)));
-        }
-    }
-
-    #[inline(always)]
-    pub fn store(&self, value: Value, target: &mut Dynamic) {
-        if is_scalar(target) { self.fill(value, target) } else { self.replace(value, target) }
-    }
-
-    #[inline(never)]
-    fn replace(&self, value: Value, target: &mut Dynamic) {
-        // One instance takes the place of another without an allocation.
-        if value.is_instance()
-            && target.is_variant()
-            && target.tag() == 0
-            && !target.is_read_only()
-            && let Some(mut old) = target.write_lock::<Instance>()
-            && let Some(new) = self.instance.take()
-        {
-            *old = new;
-            return;
-        }
-        drop(target.take());
-        self.fill(value, target);
-    }
-
-    /// Works like [`Self::store`] for a target that owns no memory, and so need not be dropped.
-    #[inline(always)]
-    pub fn fill(&self, value: Value, target: &mut Dynamic) {
-        match value.as_scalar() {
-            Some(scalar) => scalar.write_to(target),
-            None => self.fill_with_held(value, target),
-        }
-    }
-
-    // These cases make no call, and so need no registers saved.
-    #[inline(never)]
-    fn fill_with_held(&self, value: Value, target: &mut Dynamic) {
-        match self.take_text(value) {
-            Some(text) => fill(target, Dynamic::from(text)),
-            None if value.kind == ValueKind::Own => fill(target, self.value.take()),
-            None => self.fill_instance_or_loan(value, target),
-        }
-    }
-
-    #[inline(never)]
-    fn fill_instance_or_loan(&self, value: Value, target: &mut Dynamic) {
-        match self.take_instance(value) {
-            Some(instance) => fill(target, Dynamic::from(instance)),
-            None => fill(target, self.value.take().flatten()),
-        }
     }
 }
 

@@ -30,7 +30,7 @@ pub fn install(engine: &mut Engine) {
 
 pub fn apply(item: &Ident, counter: Option<&Ident>, parts: &mut FlowControl) {
     let position = parts.expr.start_position();
-    let start = StartLoop { has_counter: counter.is_some() };
+    let start = StartLoop { has_counter: counter.is_some(), position };
     parts.expr = node(start, [std::mem::take(&mut parts.expr)], position);
     if let Some(counter) = counter {
         let split = SplitPair([item.name.clone(), counter.name.clone()]);
@@ -75,6 +75,7 @@ pub fn copy_if_pair(variable: &Dynamic) -> Option<Dynamic> {
 /// Wraps the sequence of a loop, and turns it into [`LoopItems`].
 struct StartLoop {
     has_counter: bool,
+    position: Position,
 }
 
 impl CustomNode for StartLoop {
@@ -82,7 +83,7 @@ impl CustomNode for StartLoop {
         let sequence = context.eval_expression_tree(&inputs[0])?;
         let mut items =
             loop_items(context.engine(), sequence, self.has_counter).map_err(|mut error| {
-                error.set_position(inputs[0].position());
+                error.set_position(self.position);
                 error
             })?;
         // Rhai gives an iterator no context, and a lazy sequence needs one to call closures.

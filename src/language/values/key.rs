@@ -46,7 +46,15 @@ impl Key {
         {
             return Ok(Self::Int(small));
         }
+        if let Some(text) = value.read_lock::<ImmutableString>() {
+            return Ok(Self::of_text(&text));
+        }
         Self::at_depth(engine, value, 0)
+    }
+
+    #[inline]
+    fn of_text(text: &ImmutableString) -> Self {
+        text.parse().map_or_else(|_| Self::Text(text.clone()), Self::Character)
     }
 
     fn at_depth(engine: &Engine, value: &Dynamic, depth: usize) -> Native<Self> {
@@ -54,7 +62,7 @@ impl Key {
             return Ok(Self::Int(small));
         }
         if let Some(text) = value.read_lock::<ImmutableString>() {
-            return Ok(text.parse().map_or_else(|_| Self::Text(text.clone()), Self::Character));
+            return Ok(Self::of_text(&text));
         }
         if let Some(array) = value.read_lock::<Array>() {
             return Self::of_parts(engine, array.iter(), depth);

@@ -24,6 +24,7 @@ fn apply(items, f) { let before = items.len(); try { f.call() } catch { f.call(b
 fn first_sum(rows, i) { if rows.is_empty() || rows[0].is_empty() { return -1 } grown(rows[i]).sum() + rows[0].len() }
 fn row_sums(rows, other) { let n = 0; for row in rows { n += row.sum() + other[0].len(); } n + pair(rows[0], other[0]) }
 fn rows_and(rows, f) { let n = 0; for row in rows { n += f.call() + row.sum(); } n } fn pair(x, y) { x.len() * 10 + y.len() }
+fn through(rows, f) { rows[0].map(f).sum() + rows.sum(|row| row.map(f).len()) + rows[0].sum() }
 class Cell { fn init(n) { this.n = n; this.items = [1, 2]; this.other = this; this.table = Hash([]) } private fn hidden() { 1 }
     fn grow(by) { this.n += by + this.hidden(); this.n } fn itself() { this } fn total(f) { this.items.sum(|x| f(x) + this.n) } }
 class Wide extends Cell { fn init(n) { this.width = 2; super.init(n) } fn grow(by) { super.grow(by * this.width) } }
@@ -192,6 +193,9 @@ fn what_is_only_read_is_not_copied() {
         "fn f(t) { for next in t.all { return f(next) + 0; } t.items.len() }
          let t = #{items: big, all: []}; for depth in 0..200 { let inner = t; t = #{all: [inner]}; } f(t)",
         "fn f(n, a) { if n == 0 { a.len() } else { n.m(a) + a[0] } } fn m(a) { f(this - 1, a) } f(200, big)",
+        "fn f(n, g) { if n == 0 { g[0].len() } else { g[1].sum(|x| x) + f(n - 1, g) + g[0][0] } } f(200, [big, [0]])",
+        "fn f(n, a) { if n == 0 { a.len() } else { a.find(|x| true) + f(n - 1, a) + a[0] } } f(200, big)",
+        "const G = [big, [0]]; fn f(n) { if n == 0 { G[0].len() } else { G[1].sum(|x| x) + f(n - 1) } } f(200)",
         "const A = big; fn f(n, a) { if n == 0 { a.len() } else { f(n - 1, global::A) + a[0] } } f(200, [0])",
         "class Box { fn init(a) { this.a = a } fn f(n, a) { if n == 0 { a.len() } else { this.f(n - 1, this.a) + a[0] } } }
          Box(big).f(200, [0])",

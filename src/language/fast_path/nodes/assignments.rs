@@ -5,13 +5,14 @@ use rhai::{BinaryExpr, Dynamic, Expr, ImmutableString, OpAssignment, Position};
 use super::chains::item_assignment;
 use super::operators::{Operation, operator_named};
 use crate::language::fast_path::builder::Builder;
+use crate::language::fast_path::held::Held;
 use crate::language::fast_path::last_reads::Ending;
 use crate::language::fast_path::machine::Machine;
 use crate::language::fast_path::native::{Access, NativeSite, Purpose};
 use crate::language::fast_path::slot::State;
 use crate::language::fast_path::slow_path::{Operands, SlowPath};
 use crate::language::fast_path::term::{Evaluate, Flow, Term};
-use crate::language::fast_path::value::{Held, Value};
+use crate::language::fast_path::value::Value;
 use crate::language::scalar::{Scalar, is_scalar};
 use crate::language::tree::assignment_code;
 use crate::language::values::characters::append;
@@ -100,7 +101,7 @@ impl VariableAssignment {
             return Ok(Value::NIL);
         }
         slot.make_dynamic();
-        if slot.is_private() && self.change.without_call(&machine.held, &mut slot.value, value) {
+        if slot.is_private() && self.change.on_item(&machine.held, &mut slot.value, value) {
             slot.unbox();
             return Ok(Value::NIL);
         }
@@ -192,40 +193,35 @@ impl Change {
         true
     }
 
-    /// Makes the change if no function is needed. The target must be neither shared nor constant.
-    #[inline(always)]
-    pub fn without_call(&self, held: &Held, target: &mut Dynamic, value: Value) -> bool {
-        if let Self::Update(..) = self {
-            return self.on_scalar(target, value);
-        }
-        held.store(value, target);
-        true
-    }
-
     /// Makes the change to an item or a field if no function is needed. Returns whether it has.
     #[inline(always)]
     pub fn on_item(&self, held: &Held, item: &mut Dynamic, value: Value) -> bool {
         if self.on_scalar(item, value) {
             return true;
         }
-        let is_replaced =
-            matches!(self, Self::Replace) && !item.is_shared() && !item.is_read_only();
-        if is_replaced {
-            held.store(value, item);
+        if item.is_shared() || item.is_read_only() {
+            return false;
         }
-        is_replaced
+        match self {
+            Self::Replace => held.store(value, item),
+            Self::Update(Some(Operator::Add), _) if item.is_string() => {
+                return append_text(held, item, value);
+            }
+            Self::Update(..) => return false,
+        }
+        true
     }
 
     /// Makes any change. The target must be neither shared nor constant.
     pub fn apply(&self, machine: &mut Machine, target: &mut Dynamic, value: Value) -> Flow<()> {
-        if self.without_call(&machine.held, target, value) {
+        if self.on_item(&machine.held, target, value) {
             return Ok(());
         }
-        let Self::Update(operator, update) = self else { return Ok(()) };
+        let Self::Update(_, update) = self else {
+            machine.held.store(value, target);
+            return Ok(());
+        };
         let mut arguments = [machine.held.take(value)];
-        if *operator == Some(Operator::Add) && append_text(target, &arguments[0]).is_some() {
-            return Ok(());
-        }
         let outcome = update.site.attempt(machine, Some(target), &mut arguments, Access::Place);
         let outcome = outcome.unwrap_or_else(|miss| {
             update.site.ask_rhai(machine, miss, update.slow_path.fill(arguments), Some(target))
@@ -239,14 +235,21 @@ fn calculate(operator: Operator, left: Value, right: Value) -> Option<Value> {
     Operation::Calculate(operator).on_scalars(left, right)
 }
 
-/// Appends a character or a string to a string. A long one is left to `+=`, which checks the size
-/// of its result first.
-fn append_text(target: &mut Dynamic, more: &Dynamic) -> Option<()> {
+/// Appends a character or a string to a string, and returns whether it has. A long one is left to
+/// `+=`, which checks the size of its result first.
+#[inline(never)]
+fn append_text(held: &Held, target: &mut Dynamic, more: Value) -> bool {
     const MAX_BYTES: usize = 4096;
-    let mut text = target.write_lock::<ImmutableString>()?;
-    match more.read_lock::<ImmutableString>() {
-        Some(more) if more.len() <= MAX_BYTES => append(&mut text, &more),
-        _ => append(&mut text, more.as_char().ok()?.encode_utf8(&mut [0; 4])),
+    let Some(mut text) = target.write_lock::<ImmutableString>() else { return false };
+    if let Some(character) = more.as_character() {
+        append(&mut text, character.encode_utf8(&mut [0; 4]));
+        return true;
     }
-    Some(())
+    let Some(more) = held.take_text(more) else { return false };
+    if more.len() > MAX_BYTES {
+        held.keep_text(more);
+        return false;
+    }
+    append(&mut text, &more);
+    true
 }

@@ -4,13 +4,12 @@ use rhai::{
     ASTFlags, Array, Dynamic, Expr, FlowControl, GlobalRuntimeState, Ident, NativeCallContext,
     Position,
 };
-use smallvec::smallvec;
 
 use super::branches::BlockTerm;
 use super::conditions::Condition;
 use super::operators::BinaryOperation;
 use crate::language::fast_path::builder::{Builder, TermPlace};
-use crate::language::fast_path::item_loans::ItemKey;
+use crate::language::fast_path::item_loans::{ItemKey, ItemKeys};
 use crate::language::fast_path::last_reads::Verdict;
 use crate::language::fast_path::machine::{JumpKind, Machine};
 use crate::language::fast_path::slot::State;
@@ -238,8 +237,8 @@ impl For {
             drop(array);
             is_lent = true;
             let loan =
-                machine.slots.lend_item(place, smallvec![ItemKey::Index(index as i64)], place);
-            Ok(loan.map(|loan| machine.held.keep_loan(loan, State::Borrowed)))
+                machine.slots.lend_item(place, ItemKeys::One(ItemKey::Index(index as i64)), place);
+            Ok(loan.map(|loan| machine.held.keep_loan(loan.into(), State::Borrowed)))
         })
     }
 

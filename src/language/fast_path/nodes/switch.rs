@@ -16,6 +16,7 @@ use crate::language::fast_path::machine::Machine;
 use crate::language::fast_path::slow_path::{Operands, SlowPath};
 use crate::language::fast_path::term::{Evaluate, Flow, Term};
 use crate::language::fast_path::value::Value;
+use crate::language::scalar::Scalar;
 use crate::language::tree::{CustomNode, block_of, node};
 
 /// The cache is limited, since a range or the default case can match any number of values.
@@ -27,35 +28,8 @@ type Cases = Rc<[usize]>;
 
 #[derive(Default)]
 struct Remembered {
-    ints: FxHashMap<i64, Cases>,
-    characters: FxHashMap<char, Cases>,
+    scalars: FxHashMap<Scalar, Cases>,
     texts: FxHashMap<ImmutableString, Cases>,
-}
-
-impl Remembered {
-    #[inline(always)]
-    fn get(&self, subject: &Dynamic) -> Option<Cases> {
-        if let Some(text) = subject.read_lock::<ImmutableString>() {
-            self.texts.get(text.as_str()).cloned()
-        } else if subject.is_int() {
-            self.ints.get(&subject.as_int().ok()?).cloned()
-        } else {
-            self.characters.get(&subject.as_char().ok()?).cloned()
-        }
-    }
-
-    fn add(&mut self, subject: &Dynamic, cases: Cases) {
-        if self.ints.len() + self.characters.len() + self.texts.len() >= MAX_REMEMBERED {
-            return;
-        }
-        if let Ok(integer) = subject.as_int() {
-            self.ints.insert(integer, cases);
-        } else if let Ok(character) = subject.as_char() {
-            self.characters.insert(character, cases);
-        } else if let Some(text) = subject.read_lock::<ImmutableString>() {
-            self.texts.insert(text.clone(), cases);
-        }
-    }
 }
 
 pub fn switch(
@@ -111,16 +85,36 @@ struct Switch {
 }
 
 impl Switch {
+    #[inline(always)]
     fn cases(&self, machine: &mut Machine) -> Flow<Cases> {
-        let subject = self.subject.dynamic(machine)?;
-        if let Some(cases) = self.remembered.borrow().get(&subject) {
-            return Ok(cases);
-        }
-        let last = self.numbering.fill([subject.clone()]).value(machine);
+        let subject = self.subject.value(machine)?;
+        let text = machine.held.take_text(subject);
+        let known = match (subject.as_scalar(), &text) {
+            (Some(scalar), _) => self.remembered.borrow().scalars.get(&scalar).cloned(),
+            (_, Some(text)) => self.remembered.borrow().texts.get(text.as_str()).cloned(),
+            _ => None,
+        };
+        known.map_or_else(|| self.ask_rhai(machine, subject, text), Ok)
+    }
+
+    /// `text` is the subject, if that is a string.
+    #[inline(never)]
+    fn ask_rhai(
+        &self,
+        machine: &mut Machine,
+        subject: Value,
+        text: Option<ImmutableString>,
+    ) -> Flow<Cases> {
+        let operand = text.clone().map_or_else(|| machine.held.take(subject), Dynamic::from);
+        let last = self.numbering.fill([operand]).value(machine);
         let guarded = self.matched.take();
         let cases: Cases =
             guarded.into_iter().chain(last?.as_int().map(|it| it as usize)).collect();
-        self.remembered.borrow_mut().add(&subject, cases.clone());
+        let Remembered { scalars, texts } = &mut *self.remembered.borrow_mut();
+        if scalars.len() + texts.len() < MAX_REMEMBERED {
+            scalars.extend(subject.as_scalar().map(|scalar| (scalar, cases.clone())));
+            texts.extend(text.map(|text| (text, cases.clone())));
+        }
         Ok(cases)
     }
 }

@@ -51,6 +51,14 @@ impl Variable {
 
     #[inline(never)]
     fn other_value(&self, machine: &mut Machine) -> Flow<Value> {
+        match captured_scalar(&machine.slots.get(self.slot).value) {
+            Some(scalar) => Ok(scalar),
+            None => self.move_or_copy(machine),
+        }
+    }
+
+    #[inline(never)]
+    fn move_or_copy(&self, machine: &mut Machine) -> Flow<Value> {
         let slot = machine.slots.get_mut(self.slot);
         slot.unbox();
         if slot.instance.is_some() || slot.scalar().is_some() {
@@ -107,6 +115,11 @@ impl Variable {
         }
         slow_path.value(machine)
     }
+}
+
+#[inline(always)]
+fn captured_scalar(variable: &Dynamic) -> Option<Value> {
+    if variable.is_shared() { Value::of(&*variable.read_lock::<Dynamic>()?) } else { None }
 }
 
 impl Evaluate for Variable {

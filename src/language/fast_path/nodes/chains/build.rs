@@ -3,9 +3,11 @@
 use rhai::{Expr, OpAssignment};
 
 use super::method::MethodLink;
+use super::method_calls::{CallOnPath, CallOnVariable};
 use super::moves::{Claims, written_keys};
+use super::paths::{ChangeField, ChangePath, ReadField, ReadPath};
 use super::property::PropertyLink;
-use super::{Chain, ChainUse, ItemAssignment, Link, LinkKind, Root, items, short_cuts};
+use super::{Chain, ChainUse, ItemAssignment, Link, LinkKind, Root, items};
 use crate::language::chains::{Place, Watch, caller_at};
 use crate::language::classes::Caller;
 use crate::language::fast_path::builder::Builder;
@@ -117,7 +119,34 @@ fn build(
         claims,
         whole,
     };
-    items::on_items(chain).unwrap_or_else(|chain| short_cuts::term_for(*chain))
+    items::on_items(chain).unwrap_or_else(|chain| term_for(*chain))
+}
+
+/// Chooses the term for a chain that is none of the [`items`].
+fn term_for(chain: Chain) -> Term {
+    let Root::Variable(slot) = chain.root else { return chain.into() };
+    let is_assignment = chain.assignment.is_some();
+    let first_method = chain.links.iter().enumerate().find_map(|(at, link)| match &link.kind {
+        LinkKind::Method(method) => Some((at, method.clone())),
+        _ => None,
+    });
+    match (&chain.links[0].kind, chain.links.len(), first_method) {
+        (.., Some(_)) if is_assignment => chain.into(),
+        (_, 1, Some((_, method))) => CallOnVariable { slot, method, chain }.into(),
+        (.., Some((_, method))) if method.is_index() => match chain.may_peek {
+            true => ReadPath { slot, chain }.into(),
+            false => chain.into(),
+        },
+        (.., Some((at, method))) => CallOnPath { slot, at, method, chain }.into(),
+        (LinkKind::Property(property), 1, None) if is_assignment => {
+            ChangeField { slot, property: property.clone(), chain }.into()
+        }
+        (LinkKind::Property(property), 1, None) => {
+            ReadField { slot, property: property.clone(), chain }.into()
+        }
+        _ if is_assignment => ChangePath { slot, chain }.into(),
+        _ => ReadPath { slot, chain }.into(),
+    }
 }
 
 impl Link {

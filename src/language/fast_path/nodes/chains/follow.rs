@@ -130,7 +130,18 @@ impl Chain {
             }
             LinkKind::Method(method) => {
                 let value = method.call(machine, target, access, place)?;
-                return Ok(value.map(|value| Step::new(machine, value, at + 1)));
+                return Ok(match value {
+                    Some(value) => Some(Step::new(machine, value, at + 1)),
+                    // A copy of the item is enough, where the caller would copy all that it is in.
+                    None if at > 0
+                        && target.is_array()
+                        && method.is_native(machine)
+                        && method.only_reads(machine, place) =>
+                    {
+                        Some(Step::new(machine, machine.held.copy_item(target), at))
+                    }
+                    None => None,
+                });
             }
         }
         if matches!(access, Access::Borrowed | Access::BorrowedFromShared) {

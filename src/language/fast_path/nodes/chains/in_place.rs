@@ -7,9 +7,10 @@ use crate::language::classes::{Content, Field, Instance};
 use crate::language::fast_path::containers::{
     changeable_array, changeable_map, index_in, map_item_mut,
 };
+use crate::language::fast_path::held::Held;
 use crate::language::fast_path::machine::Machine;
 use crate::language::fast_path::nodes::assignments::Change;
-use crate::language::fast_path::value::{Held, Value};
+use crate::language::fast_path::value::{Value, is_in_use};
 use crate::language::scalar::{Scalar, fill};
 use crate::language::values::hash::Hash;
 use crate::language::values::key::Key;
@@ -39,6 +40,30 @@ impl Chain {
         fill(&mut machine.slots.get_mut(slot).value, root);
         result
     }
+
+    /// Works like [`Self::change_variable`] with the value that is at `value_place` on the stack.
+    #[inline(always)]
+    pub(super) fn change_from_stack(
+        &self,
+        machine: &mut Machine,
+        last: usize,
+        slot: usize,
+        value_place: usize,
+        place: usize,
+    ) -> Option<Value> {
+        let source = machine.slots.at(value_place);
+        if !source.is_movable() || is_in_use(&source.value) {
+            return None;
+        }
+        let value = machine.held.keep_moved(source);
+        let done = self.change_variable(machine, &self.links[..=last], slot, value, place);
+        if done.is_none() {
+            let source = machine.slots.at(value_place);
+            source.free();
+            machine.held.fill_slot(value, source);
+        }
+        done
+    }
 }
 
 /// One call of [`Chain::change_variable`], on its way along the links.
@@ -56,9 +81,6 @@ impl InPlace<'_> {
         };
         let field = property.field(instance)?;
         if rest.is_empty() {
-            if !matches!(self.change()?, Change::Replace) {
-                field.content_mut()?.unbox();
-            }
             return assign_to_field(
                 &self.machine.held,
                 self.change()?,
@@ -174,10 +196,25 @@ pub fn assign_to_field(
         held.store_in_field(value, &mut content);
         return Some(Value::NIL);
     }
-    let Content::Scalar(kind, bits) = &mut *content else { return None };
+    let Content::Scalar(kind, bits) = &mut *content else {
+        return update_other(held, change, &mut content, value);
+    };
     let new = change.updated(Value::scalar(Scalar { kind: *kind, bits: *bits }), value)?;
     (*kind, *bits) = (new.kind, new.bits);
     Some(Value::NIL)
+}
+
+#[inline(never)]
+fn update_other(
+    held: &Held,
+    change: &Change,
+    content: &mut Content,
+    value: Value,
+) -> Option<Value> {
+    let Content::Value(target) = content else { return None };
+    let is_done = change.on_item(held, target, value);
+    content.unbox();
+    is_done.then_some(Value::NIL)
 }
 
 #[inline(never)]

@@ -3,15 +3,16 @@
 
 use rhai::{Dynamic, Engine, ImmutableString};
 
-use super::calls::CallOnPath;
 use super::homes::{Home, InProperty, InVariable};
+use super::method_calls::CallOnPath;
 use super::peek::Wanted;
 use super::{Chain, Link, LinkKind, Root};
 use crate::language::fast_path::containers::{changeable_array, index_in, plain_array};
+use crate::language::fast_path::held::Held;
 use crate::language::fast_path::machine::Machine;
 use crate::language::fast_path::nodes::assignments::Change;
 use crate::language::fast_path::term::{Evaluate, Flow, Term};
-use crate::language::fast_path::value::{Held, Value, is_in_use};
+use crate::language::fast_path::value::{Value, is_in_use};
 use crate::language::values::characters::character_at;
 use crate::language::values::hash::Hash;
 use crate::language::values::key::Key;

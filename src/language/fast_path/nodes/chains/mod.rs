@@ -2,24 +2,32 @@
 //!
 //! As in Rhai, the assigned value is evaluated first, then every index and argument, then the root.
 //! These operands wait on the stack while the links are followed.
+//!
+//! A chain is tried in up to three ways, each more general and slower than the one before:
+//!
+//! 1. The commonest forms have terms of their own, in [`items`], [`paths`] and [`method_calls`].
+//! 2. [`peek`] reads along any links, and [`in_place`] changes what they lead to. Neither runs code.
+//! 3. [`follow`] and [`objects`] go link by link, and give to Rhai what they cannot do.
 
 mod build;
-mod calls;
 mod follow;
 mod homes;
 mod in_place;
+mod index;
+mod invoking;
 mod items;
 mod method;
+mod method_calls;
 mod moves;
 mod objects;
+mod paths;
 mod peek;
 mod property;
-mod short_cuts;
 
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use rhai::{Dynamic, DynamicReadLock, Expr, ImmutableString, OpAssignment, Position};
+use rhai::{Dynamic, Expr, OpAssignment, Position};
 
 use super::assignments::Change;
 use super::variables::GlobalConstant;
@@ -29,8 +37,7 @@ use crate::language::fast_path::native::Access;
 use crate::language::fast_path::slot::{Slot, State};
 use crate::language::fast_path::slow_path::SlowPath;
 use crate::language::fast_path::term::{Evaluate, Flow, Term};
-use crate::language::fast_path::value::{Held, Value};
-use crate::language::scalar::plain_int;
+use crate::language::fast_path::value::Value;
 use crate::language::tree;
 use crate::language::values::hash::Hash;
 use crate::language::values::list::List;
@@ -102,41 +109,6 @@ enum LinkKind {
     Method(Rc<MethodLink>),
 }
 
-/// The value of an operand that is an index.
-#[derive(Clone, Copy)]
-enum Index<'a> {
-    Scalar(Value),
-    Other(&'a Dynamic),
-}
-
-impl<'a> Index<'a> {
-    #[inline(always)]
-    fn as_int(self) -> Option<i64> {
-        match self {
-            Self::Scalar(index) => index.as_int(),
-            Self::Other(index) => plain_int(index),
-        }
-    }
-
-    /// Gives `read` the index as a `Dynamic`.
-    #[inline(always)]
-    fn read<T>(self, held: &Held, read: impl FnOnce(&Dynamic) -> T) -> T {
-        let scalar;
-        read(match self {
-            Self::Scalar(index) => {
-                scalar = held.take(index);
-                &scalar
-            }
-            Self::Other(index) => index,
-        })
-    }
-
-    #[inline(always)]
-    fn as_text(self) -> Option<DynamicReadLock<'a, ImmutableString>> {
-        if let Self::Other(key) = self { key.read_lock() } else { None }
-    }
-}
-
 impl Evaluate for Chain {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
         let place = machine.slots.height();
@@ -172,30 +144,6 @@ impl Chain {
             operand.push(machine)?;
         }
         Ok(())
-    }
-
-    /// Returns an operand from the stack, or else from its variable or scalar.
-    #[inline(always)]
-    fn index<'a>(
-        &'a self,
-        machine: &'a Machine,
-        operand: usize,
-        place: usize,
-    ) -> Option<Index<'a>> {
-        let slot = if place + operand < machine.slots.height() {
-            machine.slots.get_at(place + operand)
-        } else {
-            match &self.operands[operand] {
-                Term::Variable(variable) => machine.slots.get(variable.slot),
-                Term::Scalar(scalar) => return Some(Index::Scalar(*scalar)),
-                Term::Node(_) => return None,
-            }
-        };
-        match slot.scalar() {
-            Some(scalar) => Some(Index::Scalar(scalar)),
-            None if matches!(slot.state, State::Missing | State::Instance) => None,
-            None => Some(Index::Other(&slot.value)),
-        }
     }
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 use rhai::Expr;
 
 use super::peek::{Peek, Wanted};
-use super::{Chain, ChainUse, LinkKind};
+use super::{Chain, ChainUse, Link, LinkKind};
 use crate::language::fast_path::builder::Builder;
 use crate::language::fast_path::item_loans::{ItemKey, ItemKeys};
 use crate::language::fast_path::last_reads::{Verdict, WrittenKey};
@@ -104,7 +104,7 @@ impl Chain {
             slots.make_own(slot);
         }
         if (is_last.holds() || is_replaced) && slots.get(slot).is_private() {
-            return slots.take_item(root, &keys).map(|item| machine.held.keep(item));
+            return machine.held.keep_with(|target| slots.take_item(root, &keys, target));
         }
         let loan = if is_alone.holds() {
             slots.lend_item(root, keys, place)
@@ -113,25 +113,29 @@ impl Chain {
         } else {
             None
         };
-        loan.map(|loan| machine.held.keep_loan(loan, State::Borrowed))
+        loan.map(|loan| machine.held.keep_loan(loan.into(), State::Borrowed))
     }
 
+    #[inline(always)]
     fn keys(&self, machine: &Machine, place: usize) -> Option<ItemKeys> {
-        let mut keys = ItemKeys::new();
-        for link in &self.links {
-            keys.push(match &link.kind {
-                LinkKind::Property(property) => ItemKey::Name(property.name.clone()),
-                LinkKind::Index(operand) => {
-                    let index = self.index(machine, *operand, place)?;
-                    match index.as_int() {
-                        Some(index) => ItemKey::Index(index),
-                        None => ItemKey::Name(index.as_text()?.clone()),
-                    }
-                }
-                LinkKind::Method(_) => return None,
-            });
+        let key = |link| self.key(machine, link, place);
+        Some(match &self.links[..] {
+            [only] => ItemKeys::One(key(only)?),
+            all => ItemKeys::Several(all.iter().map(key).collect::<Option<_>>()?),
+        })
+    }
+
+    #[inline(always)]
+    fn key(&self, machine: &Machine, link: &Link, place: usize) -> Option<ItemKey> {
+        let index = match &link.kind {
+            LinkKind::Property(property) => return Some(ItemKey::Name(property.name.clone())),
+            LinkKind::Index(operand) => self.index(machine, *operand, place)?,
+            LinkKind::Method(_) => return None,
+        };
+        match index.as_int() {
+            Some(index) => Some(ItemKey::Index(index)),
+            None => Some(ItemKey::Name(index.as_text()?.clone())),
         }
-        Some(keys)
     }
 
     /// Whether a closure could change an index, so that the assignment goes to another item.

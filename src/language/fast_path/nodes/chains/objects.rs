@@ -1,17 +1,15 @@
 //! The links of a chain that go into an instance or a `List`. Whatever is unusual or wrong is left
 //! to [the general way](crate::language::chains).
 
-use rhai::{Dynamic, FnPtr};
+use rhai::Dynamic;
 
 use super::follow::{Holder, Step};
 use super::{Chain, LinkKind};
 use crate::language::chains::{Place, may_hold_code};
 use crate::language::classes::{Caller, Content, Field, Instance};
-use crate::language::direct_calls::DirectCalls;
 use crate::language::fast_path::machine::Machine;
 use crate::language::fast_path::native::Access;
 use crate::language::fast_path::nodes::assignments::Change;
-use crate::language::fast_path::runtime::BoundFunction;
 use crate::language::fast_path::term::Flow;
 use crate::language::fast_path::value::Value;
 use crate::language::values::list::{List, place_of};
@@ -64,7 +62,13 @@ impl Chain {
         if let LinkKind::Method(method) = &self.links[at].kind
             && let Some(function) = method.of_class(machine, &instance)?
         {
-            let value = method.call_on_instance(machine, &function, instance, place)?;
+            let value = method.call_on_instance(
+                machine,
+                &function,
+                instance,
+                place,
+                at + 1 == self.links.len(),
+            )?;
             return Ok(Step::new(machine, value, at + 1));
         }
         self.leave_object(machine, at, &mut Dynamic::from(instance), place)
@@ -104,8 +108,7 @@ impl Chain {
         // The method gets a copy, so that its closure can use the field too.
         if let Some(LinkKind::Method(method)) = self.links.get(at + 1).map(|next| &next.kind)
             && has_code(machine, place)
-            && method.only_reads(machine)
-            && machine.slots.from(place).iter().all(|it| leaves_items_alone(machine, &it.value))
+            && method.only_reads(machine, place)
             && let Some(mut copy) = field.copy()
         {
             let holder = Holder { access: Access::Temporary, place: Place::Field };
@@ -185,11 +188,4 @@ impl Chain {
 #[inline(always)]
 fn has_code(machine: &Machine, place: usize) -> bool {
     machine.slots.from(place).iter().any(|operand| may_hold_code(&operand.value))
-}
-
-/// Whether the operand is no code that could change the items of an array through `this`.
-fn leaves_items_alone(machine: &Machine, operand: &Dynamic) -> bool {
-    let Some(pointer) = operand.read_lock::<FnPtr>() else { return !may_hold_code(operand) };
-    let function = machine.runtime.binding_of(&pointer).map(|it| machine.runtime.function(it));
-    matches!(function, Some(BoundFunction::Compiled(function)) if function.code.this.is_none())
 }

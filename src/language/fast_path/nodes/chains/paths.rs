@@ -1,51 +1,24 @@
-//! The terms for chains on a variable. Each tries [`peek`](super::peek) or
+//! The terms for chains on a variable that call no method. Each tries [`peek`](super::peek) or
 //! [`in_place`](super::in_place), and leaves all else to the general chain.
 
 use std::rc::Rc;
 
 use rhai::{DynamicReadLock, Map};
 
-use super::calls::{CallOnPath, CallOnVariable};
+use super::Chain;
 use super::in_place::assign_to_field;
 use super::peek::Wanted;
 use super::property::PropertyLink;
-use super::{Chain, LinkKind, Root};
 use crate::language::fast_path::containers::map_item;
 use crate::language::fast_path::machine::Machine;
-use crate::language::fast_path::term::{Evaluate, Flow, Term};
-use crate::language::fast_path::value::{Value, is_in_use};
-
-pub fn term_for(chain: Chain) -> Term {
-    let Root::Variable(slot) = chain.root else { return chain.into() };
-    let is_assignment = chain.assignment.is_some();
-    let first_method = chain.links.iter().enumerate().find_map(|(at, link)| match &link.kind {
-        LinkKind::Method(method) => Some((at, method.clone())),
-        _ => None,
-    });
-    match (&chain.links[0].kind, chain.links.len(), first_method) {
-        (.., Some(_)) if is_assignment => chain.into(),
-        (_, 1, Some((_, method))) => CallOnVariable { slot, method, chain }.into(),
-        (.., Some((_, method))) if method.is_index() => match chain.may_peek {
-            true => ReadPath { slot, chain }.into(),
-            false => chain.into(),
-        },
-        (.., Some((at, method))) => CallOnPath { slot, at, method, chain }.into(),
-        (LinkKind::Property(property), 1, None) if is_assignment => {
-            ChangeField { slot, property: property.clone(), chain }.into()
-        }
-        (LinkKind::Property(property), 1, None) => {
-            ReadField { slot, property: property.clone(), chain }.into()
-        }
-        _ if is_assignment => ChangePath { slot, chain }.into(),
-        _ => ReadPath { slot, chain }.into(),
-    }
-}
+use crate::language::fast_path::term::{Evaluate, Flow};
+use crate::language::fast_path::value::Value;
 
 /// A chain such as `a.b`.
-struct ReadField {
-    slot: usize,
-    property: Rc<PropertyLink>,
-    chain: Chain,
+pub(super) struct ReadField {
+    pub slot: usize,
+    pub property: Rc<PropertyLink>,
+    pub chain: Chain,
 }
 
 impl Evaluate for ReadField {
@@ -88,9 +61,9 @@ impl ReadField {
 }
 
 /// A chain such as `a.b[i].c`.
-struct ReadPath {
-    slot: usize,
-    chain: Chain,
+pub(super) struct ReadPath {
+    pub slot: usize,
+    pub chain: Chain,
 }
 
 impl Evaluate for ReadPath {
@@ -108,10 +81,10 @@ impl Evaluate for ReadPath {
 }
 
 /// An assignment such as `a.b = c`.
-struct ChangeField {
-    slot: usize,
-    property: Rc<PropertyLink>,
-    chain: Chain,
+pub(super) struct ChangeField {
+    pub slot: usize,
+    pub property: Rc<PropertyLink>,
+    pub chain: Chain,
 }
 
 impl Evaluate for ChangeField {
@@ -130,9 +103,9 @@ impl Evaluate for ChangeField {
 }
 
 /// An assignment such as `a.b[i].c += d`.
-struct ChangePath {
-    slot: usize,
-    chain: Chain,
+pub(super) struct ChangePath {
+    pub slot: usize,
+    pub chain: Chain,
 }
 
 impl Evaluate for ChangePath {
@@ -154,29 +127,5 @@ impl Chain {
         }
         machine.push(value);
         self.resume(machine, place)
-    }
-
-    /// Works like [`Self::change_variable`] with the value that is at `value_place` on the stack.
-    #[inline(always)]
-    pub(super) fn change_from_stack(
-        &self,
-        machine: &mut Machine,
-        last: usize,
-        slot: usize,
-        value_place: usize,
-        place: usize,
-    ) -> Option<Value> {
-        let source = machine.slots.at(value_place);
-        if !source.is_movable() || is_in_use(&source.value) {
-            return None;
-        }
-        let value = machine.held.keep_moved(source);
-        let done = self.change_variable(machine, &self.links[..=last], slot, value, place);
-        if done.is_none() {
-            let source = machine.slots.at(value_place);
-            source.free();
-            machine.held.fill_slot(value, source);
-        }
-        done
     }
 }

@@ -35,6 +35,12 @@ impl CallOnVariable {
     #[inline(never)]
     fn on_other(&self, machine: &mut Machine, frame: usize) -> Flow<Value> {
         let (slot, chain) = (self.slot, &self.chain);
+        if self.method.is_call()
+            && let Some(result) = self.method.on_closure(machine, slot, frame)
+        {
+            machine.slots.truncate(frame);
+            return result;
+        }
         let variable = machine.slots.get_mut(slot);
         if chain.links[0].skips_nil
             || self.method.is_index()
@@ -44,8 +50,7 @@ impl CallOnVariable {
             return chain.resume(machine, frame);
         }
         variable.make_dynamic();
-        let direct = self.method.on_variable(machine, slot, frame);
-        let result = match direct {
+        let result = match self.method.on_variable(machine, slot, frame) {
             Some(result) => result,
             None => chain.follow_variable(machine, slot, frame),
         };
@@ -107,6 +112,12 @@ impl CallOnPath {
             Peek { chain, machine, place, wanted: Wanted::Receiver }.at_variable(links, *slot)?;
         let Some(this) = machine.held.take_instance(found) else { return Some(Ok(found)) };
         let function = method.class_methods.get(this.class())?;
-        Some(method.call_on_instance(machine, &function, this, place))
+        Some(method.call_on_instance(
+            machine,
+            &function,
+            this,
+            place,
+            links.len() == chain.links.len(),
+        ))
     }
 }

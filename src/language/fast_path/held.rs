@@ -1,0 +1,289 @@
+//! The part of a term's result that does not fit in registers, and the ways to put a result somewhere.
+
+use std::cell::Cell;
+
+use rhai::{Dynamic, ImmutableString};
+
+use super::slot::{Slot, State};
+use super::value::{Value, ValueKind, discard};
+use crate::language::backtrace::moved_away;
+use crate::language::classes::{Content, Instance};
+use crate::language::scalar::{Scalar, fill, is_scalar};
+
+/// Holds the last value that did not fit in a [`Value`].
+#[derive(Default)]
+pub struct Held {
+    value: Cell<Dynamic>,
+    text: Cell<Option<ImmutableString>>,
+    instance: Cell<Option<Instance>>,
+}
+
+impl Held {
+    #[inline(always)]
+    pub fn keep(&self, value: Dynamic) -> Value {
+        if let Some(scalar) = Value::of(&value) {
+            std::mem::forget(value);
+            return scalar;
+        }
+        if let Some(text) = plain_text(&value) {
+            return self.keep_text(text);
+        }
+        discard(self.value.replace(value));
+        Value::held(ValueKind::Own)
+    }
+
+    #[inline(always)]
+    pub fn keep_instance(&self, instance: Instance) -> Value {
+        // The last one has been taken, so there is nothing to drop.
+        std::mem::forget(self.instance.replace(Some(instance)));
+        Value::held(ValueKind::Instance)
+    }
+
+    #[inline(always)]
+    pub fn keep_text(&self, text: ImmutableString) -> Value {
+        // The last one has been taken, so there is nothing to drop.
+        std::mem::forget(self.text.replace(Some(text)));
+        Value::held(ValueKind::Text)
+    }
+
+    /// Holds the array or the map that `put` writes, unless that gives `None`.
+    #[inline(always)]
+    pub fn keep_with(&mut self, put: impl FnOnce(&mut Dynamic) -> Option<()>) -> Option<Value> {
+        discard(self.value.take());
+        put(self.value.get_mut())?;
+        Some(Value::held(ValueKind::Own))
+    }
+
+    /// Holds a shared array or map. A slot that takes it becomes a borrower, and all else copies it.
+    #[inline(always)]
+    pub fn keep_loan(&self, loan: Dynamic, state: State) -> Value {
+        discard(self.value.replace(loan));
+        match state {
+            State::BorrowedFromField => Value::held(ValueKind::BorrowedFromField),
+            _ => Value::held(ValueKind::Borrowed),
+        }
+    }
+
+    /// Moves the value out of a [movable](Slot::is_movable) slot, which is left with `nil`.
+    #[inline(always)]
+    pub fn keep_moved(&self, slot: &mut Slot) -> Value {
+        if let Some(instance) = slot.instance.take() {
+            slot.state = State::Own;
+            return self.keep_instance(instance);
+        }
+        match slot.scalar() {
+            Some(scalar) => scalar,
+            None => self.keep_moved_other(slot),
+        }
+    }
+
+    #[inline(never)]
+    fn keep_moved_other(&self, slot: &mut Slot) -> Value {
+        if is_scalar(&slot.value) {
+            return self.keep(slot.value.clone());
+        }
+        let value = std::mem::replace(&mut slot.value, moved_away());
+        match std::mem::replace(&mut slot.state, State::Own) {
+            State::Own => self.keep(value),
+            on_loan => self.keep_loan(value, on_loan),
+        }
+    }
+
+    /// Whether the value is `nil`, which is held if it has a tag.
+    #[inline(always)]
+    pub fn is_nil(&self, value: Value) -> bool {
+        value.is_plain_nil() || self.own_value_is(value, Dynamic::is_unit)
+    }
+
+    /// Whether the value is held as a `Dynamic` of its own, for which `test` holds.
+    #[inline(always)]
+    pub fn own_value_is(&self, value: Value, test: impl FnOnce(&Dynamic) -> bool) -> bool {
+        if value.kind() != ValueKind::Own {
+            return false;
+        }
+        let held = self.value.take();
+        let holds = test(&held);
+        discard(self.value.replace(held));
+        holds
+    }
+
+    /// Takes the value if it is an instance.
+    #[inline(always)]
+    pub fn take_instance(&self, value: Value) -> Option<Instance> {
+        if value.is_instance() { self.instance.take() } else { None }
+    }
+
+    /// Takes the value if it is a string with no tag.
+    #[inline(always)]
+    pub fn take_text(&self, value: Value) -> Option<ImmutableString> {
+        if value.kind() == ValueKind::Text { self.text.take() } else { None }
+    }
+
+    /// Copies a value. Returns `None` if it is shared and locked.
+    #[inline(always)]
+    pub fn copy(&self, value: &Dynamic) -> Option<Value> {
+        Value::of(value).or_else(|| self.copy_other(value))
+    }
+
+    /// Works like [`Self::copy`], but an item that is shared and locked stays shared.
+    #[inline(always)]
+    pub fn copy_item(&self, item: &Dynamic) -> Value {
+        self.copy(item).unwrap_or_else(|| self.keep(item.clone()))
+    }
+
+    /// Works like [`Self::copy`], and is quicker for a value that must be held.
+    #[inline(never)]
+    pub fn copy_other(&self, value: &Dynamic) -> Option<Value> {
+        match plain_text(value) {
+            Some(text) => Some(self.keep_text(text)),
+            None => self.copy_container(value),
+        }
+    }
+
+    #[inline(never)]
+    fn copy_container(&self, value: &Dynamic) -> Option<Value> {
+        match value.is_shared() {
+            true => self.copy(&*value.read_lock::<Dynamic>()?),
+            false
+                if value.tag() == 0
+                    && let Some(instance) = Instance::within(value) =>
+            {
+                Some(self.keep_instance(instance))
+            }
+            false => Some(self.keep(value.clone())),
+        }
+    }
+
+    #[inline(always)]
+    pub fn take(&self, value: Value) -> Dynamic {
+        let mut taken = Dynamic::UNIT;
+        self.fill(value, &mut taken);
+        taken
+    }
+
+    #[inline(always)]
+    pub fn discard(&self, value: Value) {
+        if value.is_held() {
+            self.clear();
+        }
+    }
+
+    #[inline(never)]
+    fn clear(&self) {
+        discard(self.value.take());
+        self.text.take();
+        self.instance.take();
+    }
+
+    /// Gives the value to a slot that holds nothing.
+    #[inline(always)]
+    pub fn fill_slot(&self, value: Value, slot: &mut Slot) {
+        if let Some(scalar) = value.as_scalar() {
+            slot.hold_scalar(scalar);
+        } else if value.is_instance() {
+            slot.hold_instance(self.instance.take());
+        } else {
+            self.fill_slot_with_other(value, slot);
+        }
+    }
+
+    #[inline(never)]
+    fn fill_slot_with_other(&self, value: Value, slot: &mut Slot) {
+        slot.state = match value.kind() {
+            ValueKind::Borrowed => State::Borrowed,
+            ValueKind::BorrowedFromField => State::BorrowedFromField,
+            _ => State::Own,
+        };
+        match self.take_text(value) {
+            Some(text) => fill(&mut slot.value, Dynamic::from(text)),
+            None => fill(&mut slot.value, self.value.take()),
+        }
+    }
+
+    #[inline(always)]
+    pub fn store_in_field(&self, value: Value, content: &mut Content) {
+        if !matches!(content, Content::Unset | Content::Scalar(..)) {
+            return self.replace_content(value, content);
+        }
+        self.fill_content(value, content);
+    }
+
+    #[inline(never)]
+    fn replace_content(&self, value: Value, content: &mut Content) {
+        match std::mem::take(content) {
+            Content::Instance(old) => drop(old),
+            Content::Value(old) => drop(old),
+            Content::Unset | Content::Scalar(..) => {}
+        }
+        self.fill_content(value, content);
+    }
+
+    /// Gives the value to a field that owns no memory.
+    #[inline(always)]
+    fn fill_content(&self, value: Value, content: &mut Content) {
+        let mut put = |new| std::mem::forget(std::mem::replace(content, new));
+        if let Some(Scalar { kind, bits }) = value.as_scalar() {
+            put(Content::Scalar(kind, bits));
+        } else if let Some(instance) = self.take_instance(value) {
+            put(Content::Instance(instance));
+        } else {
+            put(Content::Value(self.take(value)));
+        }
+    }
+
+    #[inline(always)]
+    pub fn store(&self, value: Value, target: &mut Dynamic) {
+        if is_scalar(target) { self.fill(value, target) } else { self.replace(value, target) }
+    }
+
+    #[inline(never)]
+    fn replace(&self, value: Value, target: &mut Dynamic) {
+        // One instance takes the place of another without an allocation.
+        if value.is_instance()
+            && target.is_variant()
+            && target.tag() == 0
+            && !target.is_read_only()
+            && let Some(mut old) = target.write_lock::<Instance>()
+            && let Some(new) = self.instance.take()
+        {
+            *old = new;
+            return;
+        }
+        drop(target.take());
+        self.fill(value, target);
+    }
+
+    /// Works like [`Self::store`] for a target that owns no memory, and so need not be dropped.
+    #[inline(always)]
+    pub fn fill(&self, value: Value, target: &mut Dynamic) {
+        match value.as_scalar() {
+            Some(scalar) => scalar.write_to(target),
+            None => self.fill_with_held(value, target),
+        }
+    }
+
+    // These cases make no call, and so need no registers saved.
+    #[inline(never)]
+    fn fill_with_held(&self, value: Value, target: &mut Dynamic) {
+        match self.take_text(value) {
+            Some(text) => fill(target, Dynamic::from(text)),
+            None if value.kind() == ValueKind::Own => fill(target, self.value.take()),
+            None => self.fill_instance_or_loan(value, target),
+        }
+    }
+
+    #[inline(never)]
+    fn fill_instance_or_loan(&self, value: Value, target: &mut Dynamic) {
+        match self.take_instance(value) {
+            Some(instance) => fill(target, Dynamic::from(instance)),
+            None => fill(target, self.value.take().flatten()),
+        }
+    }
+}
+
+/// Returns a copy of a string that is not shared, and has no tag.
+#[inline(always)]
+fn plain_text(value: &Dynamic) -> Option<ImmutableString> {
+    let is_plain = !value.is_shared() && value.is_string() && value.tag() == 0;
+    if is_plain { Some(value.read_lock::<ImmutableString>()?.clone()) } else { None }
+}
