@@ -28,7 +28,7 @@ pub enum State {
     /// change.
     BorrowedFromField,
     /// The value is borrowed from a captured variable. A closure changes that variable without
-    /// checking for borrowers, so [`Slots::copy_captured_borrows`] must come before any code that
+    /// checking for borrowers, so `Slots::copy_captured_borrows` must come before any code that
     /// could change it.
     BorrowedFromCaptured,
 }
@@ -37,7 +37,7 @@ pub struct Slot {
     pub value: Dynamic,
     pub state: State,
     pub instance: Option<Instance>,
-    /// These two belong to [`State::Scalar`].
+    /// `bits` and `is_constant` have a meaning only in [`State::Scalar`].
     bits: i64,
     is_constant: bool,
 }

@@ -14,7 +14,7 @@ use crate::language::tree::CustomNode;
 /// The imports and constants of a module, known once its own code has run.
 pub type Environment = Rc<OnceCell<EncapsulatedEnviron>>;
 
-/// Wraps the body of each function of a module.
+/// Wraps the body of each function of a module, and of a script's function that imports one.
 pub struct InModule {
     pub environment: Environment,
     pub source: ImmutableString,
