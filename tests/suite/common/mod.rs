@@ -2,11 +2,12 @@
 
 pub mod marks;
 
-use std::fs;
 use std::path::PathBuf;
 use std::time::Duration;
+use std::{fs, io};
 
 use assert_cmd::Command;
+use guesswork::Console;
 use tempfile::TempDir;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_guesswork");
@@ -14,6 +15,19 @@ pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 /// Only a hang takes this long, on however slow a machine.
 pub const PATIENCE: Duration = Duration::from_secs(300);
+
+/// A console for an embedded session, which prints nothing and has no input.
+pub struct Silent;
+
+impl Console for Silent {
+    fn write(&mut self, _: &str) -> io::Result<()> {
+        Ok(())
+    }
+
+    fn read_line(&mut self, _: &str) -> io::Result<Option<String>> {
+        Ok(None)
+    }
+}
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Ran {

@@ -1,24 +1,12 @@
 //! What the definitions of the native functions say is true, and the reference repeats it.
 
 use std::collections::BTreeSet;
-use std::{env, fs, io};
+use std::{env, fs};
 
 use guesswork::internals::{Signature, documented_functions, native_functions, reference_pages};
-use guesswork::{Console, Session, Value};
+use guesswork::{Session, Value};
 
-use crate::common::ROOT;
-
-struct Silent;
-
-impl Console for Silent {
-    fn write(&mut self, _: &str) -> io::Result<()> {
-        Ok(())
-    }
-
-    fn read_line(&mut self, _: &str) -> io::Result<Option<String>> {
-        Ok(None)
-    }
-}
+use crate::common::{ROOT, Silent};
 
 #[test]
 fn the_reference_pages_are_fresh() {

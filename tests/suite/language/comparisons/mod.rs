@@ -6,24 +6,12 @@ mod nested_changes;
 mod real_ruby;
 mod stock_rhai;
 
-use std::io;
-
-use guesswork::{Console, Session};
+use guesswork::Session;
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
-struct Silent;
-
-impl Console for Silent {
-    fn write(&mut self, _: &str) -> io::Result<()> {
-        Ok(())
-    }
-
-    fn read_line(&mut self, _: &str) -> io::Result<Option<String>> {
-        Ok(None)
-    }
-}
+use crate::common::Silent;
 
 fn session() -> Session {
     Session::builder(Silent).seed(0).build()
