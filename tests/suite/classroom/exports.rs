@@ -1,6 +1,8 @@
 //! From an LMS's export and roster to a gradebook, pages and an autograder.
 #![cfg(unix)]
 
+use std::io::Cursor;
+
 use crate::common::marks::{SMALL_ASSIGNMENT, changed, course, graded, scores, student, zipped};
 use crate::common::{Folder, ROOT, Ran};
 use serde_json::{Value, json};
@@ -209,13 +211,22 @@ fn the_clones_of_github_classroom_are_matched_by_login() {
     );
 }
 
+/// Compresses one mebibyte only once, since compressing them all would take most of the test's time.
+fn zip_of_zeros(mebibytes: usize) -> Vec<u8> {
+    let one = Cursor::new(zipped(&[("0", &vec![0; 1 << 20])]));
+    let mut writer = zip::ZipWriter::new_append(one).unwrap();
+    for number in 1..mebibytes {
+        writer.deep_copy_file("0", &number.to_string()).unwrap();
+    }
+    writer.finish().unwrap().into_inner()
+}
+
 #[test]
 fn nobody_vanishes_from_a_plain_folder_and_no_archive_leaves_its_own() {
-    let zeros = vec![0; 100 << 20];
     let folder = course()
         .with("class/all/backup/hw.rhai", RIGHT)
         .with("class/all/backup/old/hw.rhai", WRONG)
-        .with("class/all/bomb.zip", zipped(&[("a", &zeros), ("b", &zeros), ("c", &zeros)]))
+        .with("class/all/bomb.zip", zip_of_zeros(300))
         .with("class/all/damaged.zip", "PK")
         .with("class/all/empty/essay.pdf", "")
         .with("class/all/escapes.zip", zipped(&[("../../escaped.rhai", WRONG), ("hw.rhai", RIGHT)]))
