@@ -1,5 +1,6 @@
 //! Regular expressions. A match takes time in proportion to the text, whatever the expression.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use regex_lite::Captures;
@@ -16,6 +17,14 @@ use crate::language::{Host, Native};
 
 #[derive(Debug, Clone)]
 pub struct Compiled(Rc<regex_lite::Regex>);
+
+const MAX_RECENT: usize = 16;
+
+thread_local! {
+    /// The expressions that were compiled last. The language has no literal for one, so a script
+    /// often writes `Regex(...)` inside a loop.
+    static RECENT: RefCell<Vec<Compiled>> = const { RefCell::new(Vec::new()) };
+}
 
 #[export_module]
 pub mod regex {
@@ -34,8 +43,16 @@ pub mod regex {
     /// ```
     #[rhai_fn(name = "Regex", return_raw)]
     pub fn new(pattern: &str) -> Native<Regex> {
-        compile(pattern)
-            .map_err(|cause| thrown(format!("this is no valid regular expression: {cause}")))
+        RECENT.with_borrow_mut(|recent| {
+            if let Some(known) = recent.iter().find(|known| known.0.as_str() == pattern) {
+                return Ok(known.clone());
+            }
+            let regex = compile(pattern)
+                .map_err(|cause| thrown(format!("this is no valid regular expression: {cause}")))?;
+            recent.truncate(MAX_RECENT - 1);
+            recent.insert(0, regex.clone());
+            Ok(regex)
+        })
     }
 
     /// Whether the expression matches somewhere in the text.

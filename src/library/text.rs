@@ -64,7 +64,10 @@ pub mod text {
     /// ```
     #[rhai_fn(name = "to_i", get = "to_i", return_raw)]
     pub fn to_i(context: NativeCallContext, text: &str) -> Native<AnyInt> {
-        answer(numbers::to_i(text, &Host::of(context.engine()).interrupt))
+        match text.parse::<i64>() {
+            Ok(small) => Ok(small.into()),
+            Err(_) => answer(numbers::to_i(text, &Host::of(context.engine()).interrupt)),
+        }
     }
 
     /// The template with each `%` directive replaced by the next of up to ten values, as in Ruby and
