@@ -1,14 +1,16 @@
 //! The one way in which native code calls a function that a script has passed to it.
 
 use std::rc::Rc;
+use std::slice;
 
 use rhai::{Array, Dynamic, FnPtr, NativeCallContext};
 use smallvec::{SmallVec, smallvec};
 
 use super::Native;
-use super::direct_calls::{Binding, DirectCalls};
+use super::direct_calls::{Binding, DirectCalls, DirectItemCalls};
 use super::host::{EngineTag, thrown};
 use super::integers::type_name;
+use super::scalar::discard;
 use super::values::lazy::Lazy;
 use super::values::loans::BorrowedItem;
 use super::values::parts::{has_parts, holds_items_with_parts, take_apart};
@@ -99,7 +101,6 @@ impl Callback {
 
     /// Calls the function with an item of a sequence, in the way that its parameters ask for. A
     /// function with no parameter gets the item as `this`, and may change it.
-    #[inline]
     pub fn on_item(
         &self,
         context: &NativeCallContext,
@@ -108,25 +109,21 @@ impl Callback {
     ) -> Native<Dynamic> {
         if self.parameters == Some(1) {
             let item = BorrowedItem::new(item);
-            return self.call(context, None, [item.loan()]);
+            return self.call(context, None, [item.value().clone()]);
         }
         self.on_item_after(context, None, item, index)
     }
 
-    /// Calls [`Self::on_item`] for each item of an array, and returns the results.
-    pub fn on_each(&self, context: &NativeCallContext, items: &mut [Dynamic]) -> Native<Array> {
-        if let Some(binding) = self.binding
-            && self.parameters == Some(1)
-            && let Some(results) =
-                self.direct_calls.call_on_each(context, binding, &self.pointer, items)
-        {
-            return results;
-        }
-        items
-            .iter_mut()
-            .enumerate()
-            .map(|(index, item)| self.on_item(context, item, index))
-            .collect()
+    /// Prepares calls of [`Self::on_item`], which is quicker for a whole sequence.
+    #[inline]
+    pub fn item_calls<'a>(&'a self, context: &'a NativeCallContext<'a>) -> ItemCalls<'a> {
+        let direct = match self.binding {
+            Some(binding) if self.parameters == Some(1) => {
+                self.direct_calls.item_calls(context, binding, &self.pointer)
+            }
+            _ => None,
+        };
+        ItemCalls { callback: self, context, direct }
     }
 
     /// Works like [`Self::on_item`], but passes `first` before the item. For `reduce`, that is the
@@ -153,7 +150,7 @@ impl Callback {
             return self.call(context, None, arguments);
         }
         let item = BorrowedItem::new(item);
-        arguments.push(item.loan());
+        arguments.push(item.value().clone());
         if takes_index {
             arguments.push(index);
         }
@@ -204,16 +201,45 @@ impl Callback {
             }
         }
     }
+}
+
+/// Calls one function with many items.
+pub struct ItemCalls<'a> {
+    callback: &'a Callback,
+    context: &'a NativeCallContext<'a>,
+    direct: Option<Box<dyn DirectItemCalls + 'a>>,
+}
+
+impl ItemCalls<'_> {
+    #[inline(always)]
+    pub fn call(&mut self, item: &mut Dynamic, index: usize) -> Native<Dynamic> {
+        let Some(direct) = &mut self.direct else {
+            return self.callback.on_item(self.context, item, index);
+        };
+        let mut result = Dynamic::UNIT;
+        direct.call_each(slice::from_mut(item), slice::from_mut(&mut result))?;
+        Ok(result)
+    }
+
+    /// Calls the function with each item of an array, and returns the results.
+    pub fn call_each(&mut self, items: &mut [Dynamic]) -> Native<Array> {
+        let Some(direct) = &mut self.direct else {
+            let all = items.iter_mut().enumerate();
+            return all.map(|(index, item)| self.call(item, index)).collect();
+        };
+        let mut results = Array::new();
+        results.resize_with(items.len(), Dynamic::default);
+        direct.call_each(items, &mut results)?;
+        Ok(results)
+    }
 
     /// Calls the function as a predicate, and returns whether the item passes.
-    #[inline]
-    pub fn holds(
-        &self,
-        context: &NativeCallContext,
-        item: &mut Dynamic,
-        index: usize,
-    ) -> Native<bool> {
-        verdict(context, &self.on_item(context, item, index)?)
+    #[inline(always)]
+    pub fn holds(&mut self, item: &mut Dynamic, index: usize) -> Native<bool> {
+        let result = self.call(item, index)?;
+        let passes = verdict(self.context, &result);
+        discard(result);
+        passes
     }
 }
 

@@ -3,11 +3,10 @@
 //! round.
 
 use std::any::Any;
-
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use rhai::{Array, Dynamic, FnPtr, NativeCallContext};
+use rhai::{Dynamic, FnPtr, NativeCallContext};
 
 use super::Native;
 
@@ -37,15 +36,19 @@ pub trait DirectCalls: Any {
         arguments: &mut [Dynamic],
     ) -> Option<Native<Dynamic>>;
 
-    /// Works like [`Self::call`] on each item in turn, but sets up the machine only once. The items
-    /// are borrowed.
-    fn call_on_each(
-        &self,
-        context: &NativeCallContext,
+    /// Prepares many calls of a compiled function that takes one argument.
+    fn item_calls<'a>(
+        &'a self,
+        context: &'a NativeCallContext,
         binding: Binding,
-        pointer: &FnPtr,
-        items: &mut [Dynamic],
-    ) -> Option<Native<Array>>;
+        pointer: &'a FnPtr,
+    ) -> Option<Box<dyn DirectItemCalls + 'a>>;
+}
+
+pub trait DirectItemCalls {
+    /// Calls the function with each item, which it borrows, and writes its values over `results`. Those
+    /// must be `nil`.
+    fn call_each(&mut self, items: &mut [Dynamic], results: &mut [Dynamic]) -> Native<()>;
 }
 
 /// What a native function does in its commonest case. The fast path does that without a call, unless a
@@ -59,6 +62,8 @@ pub enum ShortCut {
     Test(fn(i64, i64) -> bool),
     /// A method that reads like an index, on a `Hash` and within the bounds of an array.
     Index,
+    /// A method that gives the item at this index of an array, if there is one.
+    Item(i8),
 }
 
 /// The short cuts by the function's name and its number of arguments, counting a method's receiver.

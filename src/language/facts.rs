@@ -13,9 +13,13 @@
 
 use rhai::RhaiFunc;
 
+use super::rhai_quirks::is_declared_pure;
+
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Facts {
     pub changes_receiver: bool,
+    /// Whether Rhai refuses to call the function on a constant.
+    pub refuses_constant: bool,
     pub has_effects: bool,
     pub takes_object: bool,
     pub instead_of: Option<String>,
@@ -30,7 +34,12 @@ pub enum RubyResult {
 }
 
 /// Rhai takes the receivers of these as `&mut` without saying that it only reads them.
-const UNMARKED_READERS: [&str; 4] = ["extract", "filter", "get", "map"];
+const UNMARKED_READERS: [&str; 5] = ["contains", "extract", "filter", "get", "map"];
+
+/// Whether a native function is sure to leave its first argument as it is.
+pub fn only_reads(name: &str, function: &RhaiFunc) -> bool {
+    is_declared_pure(function) || UNMARKED_READERS.contains(&name)
+}
 
 impl Facts {
     /// Returns a function's facts, and its doc comment without the lines that state them. An `@`
@@ -47,9 +56,10 @@ impl Facts {
                 || (name.starts_with(char::is_uppercase)
                     && !matches!(*name, "Hash" | "Set" | "List" | "Regex"))
         };
+        let refuses_constant = function.is_some_and(|it| it.is_method() && !it.is_pure());
         let mut facts = Self {
-            changes_receiver: function.is_some_and(|it| it.is_method() && !it.is_pure())
-                && !UNMARKED_READERS.contains(&name),
+            changes_receiver: refuses_constant && !UNMARKED_READERS.contains(&name),
+            refuses_constant,
             has_effects: function.is_none_or(RhaiFunc::is_volatile),
             takes_object: parameter_types.iter().any(may_run_or_change),
             ..Self::default()

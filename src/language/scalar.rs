@@ -1,6 +1,6 @@
 //! The values that own no memory, in a form that is quicker to read and to write than Rhai's.
 
-use rhai::Dynamic;
+use rhai::{Dynamic, ImmutableString};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum ScalarKind {
@@ -18,7 +18,27 @@ pub struct Scalar {
     pub bits: i64,
 }
 
+/// A [`Scalar`] without padding. An enum of this and a `Dynamic` is no larger than a `Dynamic`.
+#[derive(Debug, Clone, Copy)]
+#[repr(C, packed)]
+pub struct PackedScalar {
+    kind: ScalarKind,
+    bits: i64,
+}
+
+impl PackedScalar {
+    #[inline(always)]
+    pub fn unpack(self) -> Scalar {
+        Scalar { kind: self.kind, bits: self.bits }
+    }
+}
+
 impl Scalar {
+    #[inline(always)]
+    pub fn pack(self) -> PackedScalar {
+        PackedScalar { kind: self.kind, bits: self.bits }
+    }
+
     #[inline(always)]
     pub fn of(value: &Dynamic) -> Option<Self> {
         match plain_int(value) {
@@ -83,6 +103,13 @@ pub fn plain_int(value: &Dynamic) -> Option<i64> {
     if !value.is_shared() && value.is_int() { value.as_int().ok() } else { None }
 }
 
+/// Returns a copy of a string that is not shared, and has no tag.
+#[inline(always)]
+pub fn plain_text(value: &Dynamic) -> Option<ImmutableString> {
+    let is_plain = !value.is_shared() && value.is_string() && value.tag() == 0;
+    if is_plain { Some(value.read_lock::<ImmutableString>()?.clone()) } else { None }
+}
+
 /// Whether the value owns no memory.
 #[inline(always)]
 pub fn is_scalar(value: &Dynamic) -> bool {
@@ -92,6 +119,14 @@ pub fn is_scalar(value: &Dynamic) -> bool {
             || value.is_bool()
             || value.is_char()
             || value.is_float())
+}
+
+/// Drops a value, without a call if it owns nothing.
+#[inline(always)]
+pub fn discard(value: Dynamic) {
+    if is_scalar(&value) {
+        std::mem::forget(value);
+    }
 }
 
 /// Overwrites a target without dropping it. The target must own no memory.

@@ -170,6 +170,7 @@ pub fn install(engine: &mut Engine, natives: &Natives, host: &Rc<Host>, topics: 
     natives.register(engine, exported_module!(printing::printing));
     growth::install(engine);
     reals::add_short_cuts(&host.short_cuts);
+    sequences::add_short_cuts(&host.short_cuts);
     io::install(engine, host);
     text::install(engine);
     ranges::install(engine);

@@ -113,6 +113,7 @@ impl Compiler {
         }
         let runtime = fast_path::Runtime::of(engine);
         let globals = surroundings.module.map_or(self.globals(), |module| &module.globals);
+        fast_path::analyse(&runtime, &mut program, engine);
         fast_path::apply(&runtime, globals, &mut program.statements, surroundings.top_level);
         let functions = program.functions.into_iter().flat_map(for_each_type).map(|function| {
             fast_path::function(

@@ -167,6 +167,11 @@ impl<'a> Builder<'a> {
         slot
     }
 
+    /// Whether the variable is a parameter or has a `let` here, so that no code outside can change it.
+    pub fn is_declared(&self, slot: usize) -> bool {
+        self.declared.iter().any(|variable| variable.slot == slot)
+    }
+
     /// Returns `None` unless the expression is `this` or a variable with no module prefix.
     pub fn variable(&mut self, expression: &Expr) -> Option<Variable> {
         let name = match expression {
@@ -234,7 +239,6 @@ impl<'a> Builder<'a> {
                 nodes::declaration(slot, value, flags.contains(ASTFlags::CONSTANT))
             }
             Stmt::Assignment(assignment) => nodes::assignment(self, assignment.0, assignment.1),
-            Stmt::Share(_) => nodes::share(self, statement),
             Stmt::If(parts, _) => nodes::branch(self, *parts, place),
             Stmt::Switch(parts, position) => nodes::switch(self, parts, position, place),
             Stmt::While(parts, position) => {

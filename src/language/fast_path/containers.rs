@@ -6,6 +6,10 @@ use std::cmp::Ordering;
 use ref_cast::RefCast;
 use rhai::{Array, Dynamic, DynamicReadLock, DynamicWriteLock, Identifier, Map};
 
+use crate::language::scalar::plain_int;
+use crate::language::values::equality::plainly_equal;
+use crate::language::values::hash::Hash;
+use crate::language::values::key::Key;
 use crate::language::values::list::place_of;
 
 // The tests of `is_shared` here let the compiler reduce Rhai's accessors to one comparison.
@@ -48,6 +52,34 @@ pub fn map_item<'a>(map: &'a Map, key: &str) -> Option<&'a Dynamic> {
 #[inline(always)]
 pub fn map_item_mut<'a>(map: &'a mut Map, key: &str) -> Option<&'a mut Dynamic> {
     if key.len() > MAX_SHORT_KEY { map.get_mut(key) } else { map.get_mut(ShortKey::ref_cast(key)) }
+}
+
+/// Returns the result of `contains` for a `Hash` or an array of small integers, and `None` for
+/// anything else.
+#[inline]
+pub fn has_int(collection: &Dynamic, wanted: i64) -> Option<bool> {
+    let Some(array) = collection.read_lock::<Array>() else {
+        return Some(collection.read_lock::<Hash>()?.contains(&Key::Int(wanted)));
+    };
+    match array.iter().map(plain_int).find(|item| item.is_none_or(|item| item == wanted)) {
+        Some(item) => item.map(|_| true),
+        None => Some(false),
+    }
+}
+
+/// Returns the result of `contains` for an array, unless a comparison needs a function.
+pub fn has_item(array: &Dynamic, wanted: &Dynamic) -> Option<bool> {
+    for item in array.read_lock::<Array>()?.iter() {
+        if plainly_equal(item, wanted)? {
+            return Some(true);
+        }
+    }
+    Some(false)
+}
+
+/// Whether the value is a map with a closure under this key, which a method of that name then means.
+pub fn holds_closure_named(value: &Dynamic, name: &str) -> bool {
+    value.read_lock::<Map>().is_some_and(|map| map_item(&map, name).is_some_and(Dynamic::is_fnptr))
 }
 
 const MAX_SHORT_KEY: usize = 16;

@@ -5,10 +5,10 @@ use std::cell::Cell;
 use rhai::{Dynamic, ImmutableString};
 
 use super::slot::{Slot, State};
-use super::value::{Value, ValueKind, discard};
+use super::value::{Value, ValueKind};
 use crate::language::backtrace::moved_away;
 use crate::language::classes::{Content, Instance};
-use crate::language::scalar::{Scalar, fill, is_scalar};
+use crate::language::scalar::{discard, fill, is_scalar, plain_text};
 
 /// Holds the last value that did not fit in a [`Value`].
 #[derive(Default)]
@@ -16,6 +16,8 @@ pub struct Held {
     value: Cell<Dynamic>,
     text: Cell<Option<ImmutableString>>,
     instance: Cell<Option<Instance>>,
+    /// The state that a slot gets if it takes the last loan.
+    loan_state: Cell<State>,
 }
 
 impl Held {
@@ -58,10 +60,8 @@ impl Held {
     #[inline(always)]
     pub fn keep_loan(&self, loan: Dynamic, state: State) -> Value {
         discard(self.value.replace(loan));
-        match state {
-            State::BorrowedFromField => Value::held(ValueKind::BorrowedFromField),
-            _ => Value::held(ValueKind::Borrowed),
-        }
+        self.loan_state.set(state);
+        Value::held(ValueKind::Loan)
     }
 
     /// Moves the value out of a [movable](Slot::is_movable) slot, which is left with `nil`.
@@ -85,7 +85,8 @@ impl Held {
         let value = std::mem::replace(&mut slot.value, moved_away());
         match std::mem::replace(&mut slot.state, State::Own) {
             State::Own => self.keep(value),
-            on_loan => self.keep_loan(value, on_loan),
+            State::Lent => self.keep_loan(value, State::Borrowed),
+            borrowed => self.keep_loan(value, borrowed),
         }
     }
 
@@ -142,15 +143,10 @@ impl Held {
 
     #[inline(never)]
     fn copy_container(&self, value: &Dynamic) -> Option<Value> {
-        match value.is_shared() {
-            true => self.copy(&*value.read_lock::<Dynamic>()?),
-            false
-                if value.tag() == 0
-                    && let Some(instance) = Instance::within(value) =>
-            {
-                Some(self.keep_instance(instance))
-            }
-            false => Some(self.keep(value.clone())),
+        match Instance::plain_within(value) {
+            Some(instance) => Some(self.keep_instance(instance)),
+            None if value.is_shared() => self.copy(&*value.read_lock::<Dynamic>()?),
+            None => Some(self.keep(value.clone())),
         }
     }
 
@@ -189,11 +185,7 @@ impl Held {
 
     #[inline(never)]
     fn fill_slot_with_other(&self, value: Value, slot: &mut Slot) {
-        slot.state = match value.kind() {
-            ValueKind::Borrowed => State::Borrowed,
-            ValueKind::BorrowedFromField => State::BorrowedFromField,
-            _ => State::Own,
-        };
+        slot.state = if value.is_loan() { self.loan_state.get() } else { State::Own };
         match self.take_text(value) {
             Some(text) => fill(&mut slot.value, Dynamic::from(text)),
             None => fill(&mut slot.value, self.value.take()),
@@ -222,8 +214,8 @@ impl Held {
     #[inline(always)]
     fn fill_content(&self, value: Value, content: &mut Content) {
         let mut put = |new| std::mem::forget(std::mem::replace(content, new));
-        if let Some(Scalar { kind, bits }) = value.as_scalar() {
-            put(Content::Scalar(kind, bits));
+        if let Some(scalar) = value.as_scalar() {
+            put(Content::Scalar(scalar.pack()));
         } else if let Some(instance) = self.take_instance(value) {
             put(Content::Instance(instance));
         } else {
@@ -279,11 +271,4 @@ impl Held {
             None => fill(target, self.value.take().flatten()),
         }
     }
-}
-
-/// Returns a copy of a string that is not shared, and has no tag.
-#[inline(always)]
-fn plain_text(value: &Dynamic) -> Option<ImmutableString> {
-    let is_plain = !value.is_shared() && value.is_string() && value.tag() == 0;
-    if is_plain { Some(value.read_lock::<ImmutableString>()?.clone()) } else { None }
 }

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use rhai::{Dynamic, Engine, EvalAltResult, GlobalRuntimeState, Position};
-use scopeguard::{ScopeGuard, guard};
+use scopeguard::guard;
 
 use super::entry::CompiledFunction;
 use super::held::Held;
@@ -11,7 +11,7 @@ use super::mentions::THIS;
 use super::runtime::Runtime;
 use super::slot::{Slot, State};
 use super::slots::Slots;
-use super::term::{EarlyEnd, Flow};
+use super::term::{EarlyEnd, Flow, Term};
 use super::value::Value;
 use crate::language::backtrace::Argument;
 use crate::language::classes::Instance;
@@ -167,7 +167,7 @@ impl<'a> Machine<'a> {
 
     /// Returns why a term has stopped, as one of Rhai's errors.
     #[cold]
-    fn take_error(&self, _: EarlyEnd) -> Box<EvalAltResult> {
+    pub fn take_error(&self, _: EarlyEnd) -> Box<EvalAltResult> {
         let value = || self.held.take(self.jump_value.get());
         match self.jump.get() {
             Some(JumpKind::Return) => EvalAltResult::Return(value(), Position::NONE).into(),
@@ -181,6 +181,14 @@ impl<'a> Machine<'a> {
     #[inline(always)]
     pub fn push(&mut self, value: Value) {
         self.held.fill_slot(value, self.slots.push());
+    }
+
+    #[inline(always)]
+    pub fn push_all(&mut self, terms: &[Term]) -> Flow<()> {
+        for term in terms {
+            term.push(self)?;
+        }
+        Ok(())
     }
 
     /// Makes a new variable in the slot.
@@ -243,7 +251,8 @@ impl<'a> Machine<'a> {
         result
     }
 
-    /// Works like [`Self::call`], with a [private](Slot::is_private) variable as `this`.
+    /// Works like [`Self::call`], with a variable as `this`. Its slot moves into the function
+    /// meanwhile, so a borrowed value is copied only if the function changes it.
     #[inline(always)]
     pub fn call_on_variable(
         &mut self,
@@ -252,18 +261,16 @@ impl<'a> Machine<'a> {
         slot: usize,
         position: &Position,
     ) -> Flow<Value> {
-        let variable = self.slots.frame + slot;
-        self.slots.grow(frame + function.code.slot_count);
-        if let Some(this) = function.code.this {
-            self.slots.move_value(variable, frame + this);
-        }
-        let give_back = |machine: &mut Self| machine.give_back_this(function, frame, variable);
-        let mut machine = guard(self, give_back);
-        let result = machine.enter(function, frame, CalledBy::Name, position);
-        let machine = ScopeGuard::into_inner(machine);
-        machine.give_back_this(function, frame, variable);
-        machine.slots.truncate(frame);
-        result
+        let (variable, end) = (self.slots.frame + slot, frame + function.code.slot_count);
+        self.slots.grow(end);
+        let this = function.code.this.map_or(variable, |this| frame + this);
+        self.slots.swap(variable, this);
+        let mut machine = guard(self, |machine| {
+            machine.slots.truncate(end);
+            machine.slots.swap(variable, this);
+            machine.slots.truncate(frame);
+        });
+        machine.enter(function, frame, CalledBy::Name, position)
     }
 
     /// Works like [`Self::call`], for a method of a class.
@@ -283,16 +290,6 @@ impl<'a> Machine<'a> {
         let result = self.enter(method, frame, CalledBy::Pointer, position);
         self.slots.truncate(frame);
         result
-    }
-
-    /// Moves `this` from a function that has ended to the variable at `place`.
-    #[inline(always)]
-    fn give_back_this(&mut self, function: &CompiledFunction, frame: usize, place: usize) {
-        if let Some(this) = function.code.this {
-            self.slots.truncate(frame + function.code.slot_count);
-            let value = self.slots.take_this(frame, this);
-            fill(&mut self.slots.at(place).value, value);
-        }
     }
 
     #[inline(always)]

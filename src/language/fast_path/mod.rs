@@ -6,7 +6,8 @@
 //! that one operation. So Rhai decides every unusual case and words nearly every error.
 //!
 //! Rhai copies an array or a map that is passed to a function. Here it is borrowed, and copied only
-//! if one side changes it: see [`slots`] and [`item_loans`]. The [`last_reads`] of a value move it.
+//! if one side changes it: see [`slots`] and [`item_loans`]. The [`last_reads`] of a value move it,
+//! and [`read_only_captures`] give it to a closure.
 
 mod builder;
 mod containers;
@@ -20,6 +21,7 @@ mod method_table;
 mod native;
 mod nodes;
 mod pointers;
+mod read_only_captures;
 mod runtime;
 mod slot;
 mod slots;
@@ -29,16 +31,23 @@ mod value;
 
 use std::rc::Rc;
 
-use rhai::{Position, ScriptFuncDef, Stmt};
+use rhai::{Engine, Position, ScriptFuncDef, Stmt};
 
 use super::chains;
 use super::globals::Globals;
 use super::rewrites::TopLevel;
-use super::tree::{Body, CustomNode, Visitor, block_of, node, visit};
+use super::tree::{Body, CustomNode, Program, Visitor, block_of, node, visit};
 use builder::Builder;
 use entry::FunctionBody;
 use mentions::Mentioned;
 pub use runtime::Runtime;
+
+/// Finds what is known only of the whole program. This must come before its parts are compiled.
+pub fn analyse(runtime: &Runtime, program: &mut Program, engine: &Engine) {
+    if runtime.host.uses_fast_path.get() {
+        read_only_captures::mark(program, engine);
+    }
+}
 
 /// Makes statements ready for Rhai to run. Each loop, and both blocks of each `try`, are compiled if
 /// they can be.

@@ -5,7 +5,6 @@
 
 use std::any::TypeId;
 use std::cell::OnceCell;
-use std::iter::once;
 
 use rhai::{
     Array, Dynamic, FnResolutionCacheEntry, ImmutableString, NativeCallContext, Position, RhaiFunc,
@@ -17,9 +16,9 @@ use super::slow_path::SlowPath;
 use super::term::Flow;
 use super::value::{Value, is_in_use};
 use crate::language::Native;
-use crate::language::facts::is_keyword_function;
+use crate::language::facts::{is_keyword_function, only_reads};
 use crate::language::integers::Big;
-use crate::language::rhai_quirks::{is_declared_pure, recording_caches, take_lookups};
+use crate::language::rhai_quirks::{recording_caches, take_lookups};
 use crate::language::scalar::is_scalar;
 use crate::language::values::hash::{Hash, Set};
 use crate::language::values::list::List;
@@ -42,6 +41,13 @@ pub enum Access {
     /// The function may only read the value. It must also run no script code, which could reach the
     /// value through the captured variable or the field that has lent it.
     BorrowedFromShared,
+}
+
+impl Access {
+    #[inline(always)]
+    pub fn is_borrowed(self) -> bool {
+        matches!(self, Self::Borrowed | Self::BorrowedFromShared)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -97,14 +103,11 @@ impl NativeSite {
         rest: &mut [Dynamic],
         access: Access,
     ) -> Result<Flow<Value>, Miss> {
-        match (first, rest) {
-            (None, _) => self.attempt_with(machine, &mut [], access),
-            (Some(first), []) => self.attempt_with(machine, &mut [first], access),
-            (Some(first), [second]) => self.attempt_with(machine, &mut [first, second], access),
-            (Some(first), rest) => {
-                let mut all = SmallVec::<[_; 4]>::from_iter(once(first).chain(rest));
-                self.attempt_with(machine, &mut all, access)
-            }
+        match first {
+            Some(first) => with_arguments(first, rest.iter_mut(), |all| {
+                self.attempt_with(machine, all, access)
+            }),
+            None => self.attempt_with(machine, &mut [], access),
         }
     }
 
@@ -115,31 +118,31 @@ impl NativeSite {
         access: Access,
     ) -> Result<Flow<Value>, Miss> {
         let function = self.function_for(arguments, access)?;
+        let runs_code = function.has_context && arguments.iter().any(|it| may_hold_code(it));
         let [first, rest @ ..] = arguments else {
-            return Ok(self.call(machine, function, arguments));
+            return Ok(self.call(machine, function, arguments, runs_code));
         };
+        let may_change =
+            || function.is_method && (!function.only_reads || rest.iter().any(|it| it.is_fnptr()));
         let is_refused = match access {
             Access::Temporary | Access::Place => false,
-            Access::BorrowedFromShared
-                if function.has_context
-                    && (may_hold_code(first) || rest.iter().any(|it| may_hold_code(it))) =>
-            {
-                true
-            }
-            Access::Borrowed | Access::BorrowedFromShared => {
-                function.is_method && (!function.only_reads || rest.iter().any(|it| it.is_fnptr()))
-            }
+            Access::Borrowed => may_change(),
+            Access::BorrowedFromShared => runs_code || may_change(),
         };
         if is_refused {
             return Err(Miss::NeedsOwnValue);
         }
+        // The function would take its first argument away.
         if !function.is_method && access != Access::Temporary {
-            return Ok(self.call_on_copy(machine, function, first.clone(), rest));
+            let mut copy = first.clone();
+            return Ok(with_arguments(&mut copy, rest.iter_mut().map(|it| &mut **it), |all| {
+                self.call(machine, function, all, runs_code)
+            }));
         }
         if !function.takes_constant && first.is_read_only() {
             return Err(Miss::LeftToRhai);
         }
-        Ok(self.call(machine, function, arguments))
+        Ok(self.call(machine, function, arguments, runs_code))
     }
 
     #[inline(always)]
@@ -171,32 +174,13 @@ impl NativeSite {
         }
     }
 
-    /// Calls the function on a copy of its first argument, because it would take that argument
-    /// away.
-    #[inline(never)]
-    fn call_on_copy(
-        &self,
-        machine: &mut Machine,
-        function: &NativeFunction,
-        mut copy: Dynamic,
-        rest: &mut [&mut Dynamic],
-    ) -> Flow<Value> {
-        match rest {
-            [] => self.call(machine, function, &mut [&mut copy]),
-            [second] => self.call(machine, function, &mut [&mut copy, second]),
-            _ => {
-                let all = once(&mut copy).chain(rest.iter_mut().map(|it| &mut **it));
-                self.call(machine, function, &mut SmallVec::<[_; 4]>::from_iter(all))
-            }
-        }
-    }
-
     #[inline]
     fn call(
         &self,
         machine: &mut Machine,
         function: &NativeFunction,
         arguments: &mut [&mut Dynamic],
+        runs_code: bool,
     ) -> Flow<Value> {
         let (engine, FnResolutionCacheEntry { func, source }) = (machine.engine, &function.entry);
         let context = |global| {
@@ -204,7 +188,7 @@ impl NativeSite {
         };
         let result = if !function.has_context {
             invoke(func, None, arguments)
-        } else if arguments.iter().any(|argument| may_hold_code(argument)) {
+        } else if runs_code {
             machine.call_out(1, |global| {
                 let context = (engine, &*self.name, source.as_deref(), &*global, self.position);
                 invoke(func, Some(context.into()), arguments)
@@ -257,7 +241,7 @@ impl NativeSite {
                 is_method: entry.func.is_method(),
                 has_context: entry.func.has_context(),
                 takes_constant: entry.func.is_pure(),
-                only_reads: self.purpose == Purpose::Getter || is_declared_pure(&entry.func),
+                only_reads: self.purpose == Purpose::Getter || only_reads(&self.name, &entry.func),
                 entry,
             }),
             _ => None,
@@ -276,6 +260,22 @@ fn invoke(
         (Some(function), _) => function(context, arguments),
         (_, Some(plugin)) => plugin.call(context, arguments),
         _ => unreachable!("only native functions are remembered"),
+    }
+}
+
+/// Gives `call` all the arguments in one slice.
+#[inline(always)]
+fn with_arguments<'a, T>(
+    first: &'a mut Dynamic,
+    mut rest: impl ExactSizeIterator<Item = &'a mut Dynamic>,
+    call: impl FnOnce(&mut [&mut Dynamic]) -> T,
+) -> T {
+    match rest.next() {
+        None => call(&mut [first]),
+        Some(second) if rest.len() == 0 => call(&mut [first, second]),
+        Some(second) => {
+            call(&mut SmallVec::<[_; 4]>::from_iter([first, second].into_iter().chain(rest)))
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use rhai::{Array, Dynamic, FnPtr, NativeCallContext};
+use rhai::{Dynamic, FnPtr, NativeCallContext, Position};
 
 use super::entry::CompiledFunction;
 use super::machine::{CalledBy, Global, Machine};
@@ -11,9 +11,8 @@ use super::runtime::{BoundFunction, Runtime};
 use super::slot::{Slot, State};
 use super::slots::Slots;
 use crate::language::Native;
-use crate::language::direct_calls::{Binding, DirectCalls};
+use crate::language::direct_calls::{Binding, DirectCalls, DirectItemCalls};
 use crate::language::rhai_quirks::{is_tied_to_script, name_address};
-use crate::language::scalar::fill;
 use crate::language::values::loans::BorrowedItem;
 
 impl DirectCalls for Runtime {
@@ -40,8 +39,7 @@ impl DirectCalls for Runtime {
         arguments: &mut [Dynamic],
     ) -> Option<Native<Dynamic>> {
         let function = compiled(self, Some(binding), pointer, arguments.len())?;
-        let global = Global::CopiedOnChange(context.global_runtime_state(), None);
-        let mut machine = Machine::new(context.engine(), self, global, self.take_slots());
+        let mut machine = machine_for(self, context);
         push_captured(&mut machine.slots, pointer);
         for argument in arguments {
             push_argument(&mut machine.slots, argument);
@@ -51,32 +49,50 @@ impl DirectCalls for Runtime {
         Some(machine.finish(result))
     }
 
-    fn call_on_each(
-        &self,
-        context: &NativeCallContext,
+    fn item_calls<'a>(
+        &'a self,
+        context: &'a NativeCallContext,
         binding: Binding,
-        pointer: &FnPtr,
-        items: &mut [Dynamic],
-    ) -> Option<Native<Array>> {
+        pointer: &'a FnPtr,
+    ) -> Option<Box<dyn DirectItemCalls + 'a>> {
         let function = compiled(self, Some(binding), pointer, 1)?;
-        let global = Global::CopiedOnChange(context.global_runtime_state(), None);
-        let mut machine = Machine::new(context.engine(), self, global, self.take_slots());
-        let mut results = Array::new();
-        results.resize_with(items.len(), Dynamic::default);
-        for (item, place) in items.iter_mut().zip(&mut results) {
-            push_captured(&mut machine.slots, pointer);
+        let (machine, position) = (machine_for(self, context), context.call_position());
+        Some(Box::new(CallsOnOneMachine { machine, function, pointer, position }))
+    }
+}
+
+#[inline(always)]
+fn machine_for<'a>(runtime: &'a Runtime, context: &'a NativeCallContext) -> Machine<'a> {
+    let global = Global::CopiedOnChange(context.global_runtime_state(), None);
+    Machine::new(context.engine(), runtime, global, runtime.take_slots())
+}
+
+struct CallsOnOneMachine<'a> {
+    machine: Machine<'a>,
+    function: Rc<CompiledFunction>,
+    pointer: &'a FnPtr,
+    position: Position,
+}
+
+impl DirectItemCalls for CallsOnOneMachine<'_> {
+    fn call_each(&mut self, items: &mut [Dynamic], results: &mut [Dynamic]) -> Native<()> {
+        let machine = &mut self.machine;
+        for (item, result) in items.iter_mut().zip(results) {
+            push_captured(&mut machine.slots, self.pointer);
             let item = BorrowedItem::new(item);
-            match item.as_scalar() {
-                Some(scalar) => machine.slots.push().hold_scalar(scalar),
-                None => push_argument(&mut machine.slots, &mut item.loan()),
-            }
-            match machine.call(&function, 0, None, CalledBy::Pointer, context.call_position()) {
-                Ok(value) => machine.held.fill(value, place),
-                stopped => return machine.finish(stopped).err().map(Err),
+            machine.slots.push_copy(item.value(), State::Borrowed);
+            match machine.call(&self.function, 0, None, CalledBy::Pointer, self.position) {
+                Ok(value) => machine.held.fill(value, result),
+                Err(stop) => return Err(machine.take_error(stop)),
             }
         }
-        self.give_slots(&mut machine.slots);
-        Some(Ok(results))
+        Ok(())
+    }
+}
+
+impl Drop for CallsOnOneMachine<'_> {
+    fn drop(&mut self) {
+        self.machine.runtime.give_slots(&mut self.machine.slots);
     }
 }
 
@@ -118,7 +134,7 @@ impl KnownClosures {
     }
 
     #[inline(always)]
-    fn binding_of(&self, runtime: &Runtime, pointer: &FnPtr) -> Option<Binding> {
+    pub fn binding_of(&self, runtime: &Runtime, pointer: &FnPtr) -> Option<Binding> {
         let address = name_address(pointer);
         let found = self.0.iter().map_while(OnceCell::get).find(|known| known.address == address);
         found.map(|known| known.binding).or_else(|| self.learn(runtime, pointer))
@@ -142,9 +158,7 @@ impl KnownClosures {
 #[inline(always)]
 fn push_captured(slots: &mut Slots, pointer: &FnPtr) {
     for captured in pointer.curry() {
-        let slot = slots.push();
-        fill(&mut slot.value, captured.clone());
-        slot.state = State::Own;
+        slots.push_copy(captured, State::Own);
     }
 }
 

@@ -8,12 +8,14 @@ use rhai::Dynamic;
 use super::value::Value;
 use crate::language::classes::Instance;
 use crate::language::scalar::{Scalar, ScalarKind, fill, plain_int};
+use crate::language::values::loans::is_table;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum State {
     /// The variable holds a scalar of this kind. Its value is `nil` meanwhile.
     Scalar(ScalarKind),
     /// There is no such variable.
+    #[default]
     Missing,
     /// The variable owns its value. If the value is shared, a closure has captured the variable.
     Own,
@@ -24,12 +26,12 @@ pub enum State {
     Lent,
     /// The value is borrowed from another variable, or from an item of one.
     Borrowed,
-    /// The value is borrowed from a field. Any code may read that field, but copies it before a
-    /// change.
+    /// The value is borrowed from a field, or from a captured variable that never changes. Any code
+    /// may read that, but copies it before a change.
     BorrowedFromField,
-    /// The value is borrowed from a captured variable. A closure changes that variable without
-    /// checking for borrowers, so `Slots::copy_captured_borrows` must come before any code that
-    /// could change it.
+    /// The value is borrowed from a captured variable, or from an entry of a `Hash`. Those are
+    /// changed without a check for borrowers, so `Slots::copy_captured_borrows` must come before any
+    /// code that could change them.
     BorrowedFromCaptured,
 }
 
@@ -211,7 +213,7 @@ impl Slot {
     /// Whether the variable holds an array or a map.
     #[inline(always)]
     pub fn has_table(&self) -> bool {
-        self.scalar().is_none() && (self.value.is_array() || self.value.is_map())
+        self.scalar().is_none() && is_table(&self.value)
     }
 
     #[inline(always)]
@@ -220,12 +222,22 @@ impl Slot {
         self.value.take()
     }
 
-    /// Gives `read` the variable's value, or returns `None` if it is missing.
-    pub fn read<T>(&self, read: impl FnOnce(&Dynamic) -> T) -> Option<T> {
+    /// Returns a copy of the variable's `Dynamic`, which is shared if that is. It is `None` if the
+    /// variable is missing.
+    #[inline]
+    pub fn copy(&self) -> Option<Dynamic> {
         match (self.state, &self.instance) {
             (State::Missing, _) => None,
-            (State::Scalar(kind), _) => Some(read(&Scalar { kind, bits: self.bits }.to_dynamic())),
-            (_, Some(instance)) => Some(read(&Dynamic::from(instance.clone()))),
+            (State::Scalar(kind), _) => Some(Scalar { kind, bits: self.bits }.to_dynamic()),
+            (_, Some(instance)) => Some(Dynamic::from(instance.clone())),
+            _ => Some(self.value.clone()),
+        }
+    }
+
+    /// Gives `read` the variable's value, or returns `None` if it is missing.
+    pub fn read<T>(&self, read: impl FnOnce(&Dynamic) -> T) -> Option<T> {
+        match self.state {
+            State::Missing | State::Scalar(_) | State::Instance => self.copy().as_ref().map(read),
             _ => Some(read(&self.value)),
         }
     }

@@ -4,11 +4,14 @@
 //! wants to change it calls [`Slots::make_own`] first, which copies it if another slot still has
 //! it.
 
+use std::cell::Cell;
+
 use rhai::Dynamic;
 
 use super::item_loans::ItemLoan;
 use super::slot::{Slot, State};
-use crate::language::rhai_quirks::while_locked;
+use crate::language::classes::Instance;
+use crate::language::rhai_quirks::{READ_ONLY_CAPTURE, while_locked};
 use crate::language::scalar::{Scalar, fill};
 
 /// Terms number their slots from the start of the running function's frame. Above that frame are the
@@ -20,7 +23,7 @@ pub struct Slots {
     height: usize,
     pub frame: usize,
     /// No slot below this place is borrowed from a captured variable.
-    first_captured_borrow: Option<usize>,
+    first_captured_borrow: Cell<Option<usize>>,
     /// The newest is last.
     pub(super) item_loans: Vec<ItemLoan>,
 }
@@ -69,7 +72,7 @@ impl Slots {
         self.height - 1
     }
 
-    /// Pushes a slot that takes the value. A shared value is a captured variable.
+    /// Pushes a slot that takes the value, which must not be shared.
     #[inline(always)]
     pub fn push_own(&mut self, value: &mut Dynamic) {
         let slot = self.push();
@@ -82,6 +85,20 @@ impl Slots {
         }
     }
 
+    /// Pushes a slot with a copy of the value. If that is shared, the slot gets this state.
+    #[inline(always)]
+    pub fn push_copy(&mut self, value: &Dynamic, if_shared: State) {
+        let slot = self.push();
+        if let Some(scalar) = Scalar::of(value) {
+            slot.hold_scalar(scalar);
+        } else if let Some(instance) = Instance::plain_within(value) {
+            slot.hold_instance(Some(instance));
+        } else {
+            fill(&mut slot.value, value.clone());
+            slot.state = if value.is_shared() { if_shared } else { State::Own };
+        }
+    }
+
     /// Pushes a missing slot, and returns it.
     #[inline(always)]
     pub fn push(&mut self) -> &mut Slot {
@@ -89,13 +106,9 @@ impl Slots {
         &mut self.stack[place]
     }
 
-    /// Moves the value at `from` to the missing slot at `to`, which then owns it.
     #[inline(always)]
-    pub fn move_value(&mut self, from: usize, to: usize) {
-        let value = self.stack[from].value.take();
-        let target = &mut self.stack[to];
-        fill(&mut target.value, value);
-        target.state = State::Own;
+    pub fn swap(&mut self, one: usize, other: usize) {
+        self.stack.swap(one, other);
     }
 
     /// Moves a slot to the top.
@@ -164,14 +177,9 @@ impl Slots {
         self.get_mut(slot).make_own();
     }
 
-    /// Lends a variable's value to the missing slot at `place`, if it is an array or a map that can
-    /// be read now. Returns whether it has done so.
-    pub fn lend(&mut self, slot: usize, place: usize) -> bool {
-        let frame = self.frame;
-        let slot = &mut self.stack[frame + slot];
-        if !slot.has_table() {
-            return false;
-        }
+    /// Lends a variable's array or map to the missing slot at `place`.
+    pub fn lend(&mut self, slot: usize, place: usize) {
+        let slot = &mut self.stack[self.frame + slot];
         let state = match slot.state {
             State::Own if !slot.value.is_shared() => {
                 *slot = Slot::new(slot.value.take().into_shared(), State::Lent);
@@ -179,16 +187,26 @@ impl Slots {
             }
             State::Lent | State::Borrowed => State::Borrowed,
             State::BorrowedFromField => State::BorrowedFromField,
-            _ => {
-                self.first_captured_borrow =
-                    Some(self.first_captured_borrow.map_or(frame, |first| first.min(frame)));
-                State::BorrowedFromCaptured
-            }
+            State::Own if slot.value.tag() == READ_ONLY_CAPTURE => State::BorrowedFromField,
+            _ => State::BorrowedFromCaptured,
         };
         let (value, borrower) = (slot.value.clone(), &mut self.stack[place]);
         fill(&mut borrower.value, value);
         borrower.state = state;
-        true
+        if state == State::BorrowedFromCaptured {
+            self.note_captured_borrow();
+        }
+    }
+
+    /// This must be called whenever the running function gives a slot [`State::BorrowedFromCaptured`].
+    pub fn note_captured_borrow(&self) {
+        let first = self.first_captured_borrow.get().unwrap_or(self.frame);
+        self.first_captured_borrow.set(Some(first.min(self.frame)));
+    }
+
+    #[inline(always)]
+    pub fn may_have_captured_borrow(&self) -> bool {
+        self.first_captured_borrow.get().is_some()
     }
 
     /// Returns through how many slots the running function can reach the array or the map at
@@ -215,13 +233,13 @@ impl Slots {
     /// Gives a copy of its own to each slot that borrows from a captured variable.
     #[inline(always)]
     pub fn copy_captured_borrows(&mut self) {
-        if let Some(first) = self.first_captured_borrow {
+        if let Some(first) = self.first_captured_borrow.get() {
             self.copy_captured_borrows_from(first);
         }
     }
 
     fn copy_captured_borrows_from(&mut self, first: usize) {
-        self.first_captured_borrow = None;
+        self.first_captured_borrow.set(None);
         let above = self.stack[..self.height].iter_mut().skip(first);
         above.filter(|slot| slot.state == State::BorrowedFromCaptured).for_each(Slot::make_own);
     }

@@ -6,7 +6,7 @@ use std::cmp::Ordering;
 
 use rhai::Dynamic;
 
-use crate::language::scalar::{Scalar, ScalarKind, is_scalar};
+use crate::language::scalar::{Scalar, ScalarKind};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum ValueKind {
@@ -21,9 +21,8 @@ pub enum ValueKind {
     /// A string with no tag has this kind, in which it is quicker to copy and to drop.
     Text,
     Instance,
-    /// These are loans, like the [states](super::slot::State) of the same names.
-    Borrowed,
-    BorrowedFromField,
+    /// The value is a shared array or map, which is only borrowed.
+    Loan,
 }
 
 /// The result of a term. As a `Dynamic`, it is never shared with a variable, and never marked as
@@ -150,13 +149,10 @@ impl Value {
     pub fn is_instance(self) -> bool {
         self.kind == ValueKind::Instance
     }
-}
 
-/// Drops a value, without a call if it owns nothing.
-#[inline(always)]
-pub fn discard(value: Dynamic) {
-    if is_scalar(&value) {
-        std::mem::forget(value);
+    #[inline(always)]
+    pub fn is_loan(self) -> bool {
+        self.kind == ValueKind::Loan
     }
 }
 

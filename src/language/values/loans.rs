@@ -5,8 +5,6 @@ use std::rc::Rc;
 
 use rhai::Dynamic;
 
-use crate::language::scalar::Scalar;
-
 /// An item that is borrowed while it stays in its array. Until this is dropped, an item that is an
 /// array or a map is a shared value.
 pub struct BorrowedItem<'a> {
@@ -25,14 +23,8 @@ impl<'a> BorrowedItem<'a> {
     }
 
     #[inline(always)]
-    pub fn as_scalar(&self) -> Option<Scalar> {
-        Scalar::of(self.item)
-    }
-
-    /// Returns the shared value, or a copy of an item that is too small to be worth borrowing.
-    #[inline(always)]
-    pub fn loan(&self) -> Dynamic {
-        self.item.clone()
+    pub fn value(&self) -> &Dynamic {
+        self.item
     }
 }
 
@@ -45,9 +37,15 @@ impl Drop for BorrowedItem<'_> {
     }
 }
 
+/// Whether the value is an array or a map. These are the values whose copies take long to make.
+#[inline(always)]
+pub fn is_table(value: &Dynamic) -> bool {
+    value.is_array() || value.is_map()
+}
+
 #[inline(always)]
 pub fn is_lendable(value: &Dynamic) -> bool {
-    !value.is_shared() && (value.is_array() || value.is_map())
+    !value.is_shared() && is_table(value)
 }
 
 /// The `this` of a function, shared with a closure that it passes on. It is empty once that call has ended.

@@ -118,12 +118,13 @@ pub mod arrays {
 
     #[rhai_fn(pure, return_raw)]
     pub fn some(context: NativeCallContext, array: &mut Array, filter: FnPtr) -> Native<bool> {
-        Ok(as_sequence(array, |items| first_with(&context, items, filter, true))?.is_some())
+        Ok(as_sequence(array, |items| first_with(&context, items, filter, true, |_| ()))?.is_some())
     }
 
     #[rhai_fn(pure, return_raw)]
     pub fn all(context: NativeCallContext, array: &mut Array, filter: FnPtr) -> Native<bool> {
-        Ok(as_sequence(array, |items| first_with(&context, items, filter, false))?.is_none())
+        Ok(as_sequence(array, |items| first_with(&context, items, filter, false, |_| ()))?
+            .is_none())
     }
 
     #[rhai_fn(pure, return_raw)]
@@ -158,8 +159,9 @@ pub mod arrays {
         start: i64,
     ) -> Native<i64> {
         let test = indexed(&context, filter, array);
+        let mut test = test.item_calls(&context);
         for (index, item) in items_from(array, start) {
-            if test.holds(&context, item, index)? {
+            if test.holds(item, index)? {
                 return Ok(index as i64);
             }
         }
@@ -199,8 +201,9 @@ pub mod arrays {
         start: i64,
     ) -> Native<Dynamic> {
         let transform = indexed(&context, filter, array);
+        let mut transform = transform.item_calls(&context);
         for (index, item) in items_from(array, start) {
-            let result = transform.on_item(&context, item, index)?;
+            let result = transform.call(item, index)?;
             if !result.is_unit() {
                 return Ok(result);
             }
@@ -259,7 +262,8 @@ fn remove_items(
     unwanted: bool,
 ) -> Native<Array> {
     let test = indexed(context, test, array);
-    let verdicts = items_from(array, 0).map(|(index, item)| test.holds(context, item, index));
+    let mut test = test.item_calls(context);
+    let verdicts = items_from(array, 0).map(|(index, item)| test.holds(item, index));
     let mut verdicts = verdicts.collect::<Native<Vec<bool>>>()?.into_iter();
     Ok(array.extract_if(.., |_| verdicts.next() == Some(unwanted)).collect())
 }

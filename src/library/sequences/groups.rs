@@ -45,10 +45,11 @@ pub mod groups {
     #[rhai_fn(pure, return_raw)]
     pub fn group_by(context: NativeCallContext, items: &mut Sequence, key: FnPtr) -> Native<Hash> {
         let (key, groups) = (Callback::new(&context, key), Hash::default());
+        let mut key = key.item_calls(&context);
         check_length(iteration::length(items).unwrap_or(0))?;
         visit_all(&context, items, |item, index| {
             check_length(index)?;
-            groups.update(context.engine(), key.on_item(&context, item, index)?, |group| {
+            groups.update(context.engine(), key.call(item, index)?, |group| {
                 if group.is_unit() {
                     *group = Array::new().into();
                 }

@@ -18,6 +18,7 @@ use num_traits::{Signed, ToPrimitive};
 use rhai::{Dynamic, Engine, Module, combine_with_exported_module, exported_module};
 
 use crate::language::Native;
+use crate::language::direct_calls::{ShortCut, ShortCuts};
 use crate::language::host::thrown;
 use crate::language::integers::expect_integer;
 use crate::language::natives::Natives;
@@ -45,6 +46,11 @@ pub fn install(engine: &mut Engine, natives: &Natives) {
     natives.register(engine, exported_module!(arrays::arrays));
     natives.register(engine, exported_module!(properties::properties));
     natives.register(engine, exported_module!(sorting::sorting));
+}
+
+pub fn add_short_cuts(short_cuts: &ShortCuts) {
+    short_cuts.add("first", 1, ShortCut::Item(0));
+    short_cuts.add("last", 1, ShortCut::Item(-1));
 }
 
 /// Reads a number of items. One that is too large for a `usize` becomes `usize::MAX`.

@@ -197,10 +197,8 @@ fn takes_one(context: &NativeCallContext, array: &Dynamic, function: &Callback) 
 
 fn by_key(context: &NativeCallContext, items: &Sequence, key: &Callback) -> Native<Array> {
     let mut all = to_array(context, items)?;
-    let keys = all
-        .iter_mut()
-        .enumerate()
-        .map(|(index, item)| Ok((key.on_item(context, item, index)?, index)));
+    let mut key = key.item_calls(context);
+    let keys = all.iter_mut().enumerate().map(|(index, item)| Ok((key.call(item, index)?, index)));
     let keys: Vec<(Dynamic, usize)> = keys.collect::<Native<_>>()?;
     let order = sorted(context, &keys, |(left, _), (right, _)| {
         natural_order(context.engine(), left, right)
@@ -227,8 +225,9 @@ fn extreme(
         }
     }
     let mut best: Option<(Dynamic, Option<Dynamic>)> = None;
+    let mut key = key.as_ref().map(|key| key.item_calls(context));
     visit_all(context, items, |item, index| {
-        let key = key.as_ref().map(|key| key.on_item(context, item, index)).transpose()?;
+        let key = key.as_mut().map(|key| key.call(item, index)).transpose()?;
         let is_better = |(best, best_key): &(Dynamic, Option<Dynamic>)| {
             natural_order(
                 context.engine(),

@@ -29,7 +29,7 @@ pub mod search {
     /// ```
     #[rhai_fn(pure, return_raw)]
     pub fn find(context: NativeCallContext, items: &mut Sequence, test: FnPtr) -> Native<Dynamic> {
-        Ok(first_with(&context, items, test, true)?.unwrap_or_default())
+        Ok(first_with(&context, items, test, true, Dynamic::clone)?.unwrap_or_default())
     }
 
     /// Whether `test` gives `true` for every item.
@@ -40,7 +40,7 @@ pub mod search {
     /// ```
     #[rhai_fn(pure, return_raw)]
     pub fn all(context: NativeCallContext, items: &mut Sequence, test: FnPtr) -> Native<bool> {
-        Ok(first_with(&context, items, test, false)?.is_none())
+        Ok(first_with(&context, items, test, false, |_| ())?.is_none())
     }
 
     /// Whether `test` gives `true` for some item.
@@ -51,7 +51,7 @@ pub mod search {
     /// ```
     #[rhai_fn(pure, return_raw)]
     pub fn any(context: NativeCallContext, items: &mut Sequence, test: FnPtr) -> Native<bool> {
-        Ok(first_with(&context, items, test, true)?.is_some())
+        Ok(first_with(&context, items, test, true, |_| ())?.is_some())
     }
 
     /// The first item or `nil`, or an array of the first `count`.
@@ -142,17 +142,19 @@ fn item_at(context: &NativeCallContext, items: &mut Sequence, wanted: usize) -> 
     Ok(found?.unwrap_or_default())
 }
 
-/// Returns the first item for which `test` gives `wanted`.
-pub fn first_with(
+/// Returns what `report` makes of the first item for which `test` gives `wanted`.
+pub fn first_with<Found>(
     context: &NativeCallContext,
     items: &mut Sequence,
     test: FnPtr,
     wanted: bool,
-) -> Native<Option<Dynamic>> {
+    report: fn(&Dynamic) -> Found,
+) -> Native<Option<Found>> {
     let test = Callback::indexed(context, test, items);
+    let mut test = test.item_calls(context);
     visit_items(context, items, |item, index| {
-        let is_found = test.holds(context, item, index)? == wanted;
-        Ok(if is_found { ControlFlow::Break(item.clone()) } else { ControlFlow::Continue(()) })
+        let is_found = test.holds(item, index)? == wanted;
+        Ok(if is_found { ControlFlow::Break(report(item)) } else { ControlFlow::Continue(()) })
     })
 }
 

@@ -43,14 +43,13 @@ pub mod selection {
         check_length(length)?;
         let transform = Callback::indexed(&context, transform, items);
         if let Some(mut array) = items.write_lock::<Array>() {
-            return transform.on_each(&context, &mut array).map(Into::into);
+            return transform.item_calls(&context).call_each(&mut array).map(Dynamic::from_array);
         }
         if iteration::laziness(items) == Laziness::Eager {
+            let mut calls = transform.item_calls(&context);
             let mut results = Array::with_capacity(length);
-            visit_all(&context, items, |item, index| {
-                push(&mut results, transform.on_item(&context, item, index)?)
-            })?;
-            return Ok(results.into());
+            visit_all(&context, items, |item, index| push(&mut results, calls.call(item, index)?))?;
+            return Ok(Dynamic::from_array(results));
         }
         derive_calling(&context, items, transform.is_pure(&context), move |source| {
             mapped(source, transform.clone())
@@ -99,8 +98,9 @@ pub mod selection {
     #[rhai_fn(pure, return_raw)]
     pub fn each(context: NativeCallContext, items: &mut Sequence, action: FnPtr) -> Native<()> {
         let action = Callback::indexed(&context, action, items);
+        let mut action = action.item_calls(&context);
         visit_items::<()>(&context, items, |item, index| {
-            action.on_item(&context, item, index).map(|_| ControlFlow::Continue(()))
+            action.call(item, index).map(|_| ControlFlow::Continue(()))
         })
         .map(drop)
     }
@@ -158,9 +158,9 @@ pub mod selection {
         test: FnPtr,
     ) -> Native<Array> {
         let test = Callback::new(&context, test);
-        let mut taken = Array::new();
+        let (mut test, mut taken) = (test.item_calls(&context), Array::new());
         visit_items(&context, items, |item, index| {
-            if test.holds(&context, item, index)? {
+            if test.holds(item, index)? {
                 push(&mut taken, item.clone()).map(ControlFlow::Continue)
             } else {
                 Ok(ControlFlow::Break(()))
@@ -206,7 +206,7 @@ pub mod selection {
         derive_calling(&context, items, test.is_pure(&context), move |source| {
             let (test, mut is_dropping) = (test.clone(), true);
             source.filter_map(move |context, mut item, index| {
-                is_dropping = is_dropping && test.holds(context, &mut item, index)?;
+                is_dropping = is_dropping && test.item_calls(context).holds(&mut item, index)?;
                 Ok((!is_dropping).then_some(item))
             })
         })
@@ -348,26 +348,27 @@ fn keep(
 ) -> Native<Sequence> {
     let mut kept = Array::new();
     if let Some(mut array) = items.write_lock::<Array>() {
-        for (result, item) in test.on_each(context, &mut array)?.iter().zip(&*array) {
+        for (result, item) in test.item_calls(context).call_each(&mut array)?.iter().zip(&*array) {
             if verdict(context, result)? == wanted {
                 kept.push(item.clone());
             }
         }
-        return Ok(kept.into());
+        return Ok(Dynamic::from_array(kept));
     }
     if iteration::laziness(items) == Laziness::Eager {
+        let mut test = test.item_calls(context);
         visit_all(context, items, |item, index| {
-            if test.holds(context, item, index)? == wanted {
+            if test.holds(item, index)? == wanted {
                 push(&mut kept, item.clone())?;
             }
             Ok(())
         })?;
-        return Ok(kept.into());
+        return Ok(Dynamic::from_array(kept));
     }
     derive_calling(context, items, test.is_pure(context), move |source| {
         let test = test.clone();
         source.filter_map(move |context, mut item, index| {
-            Ok((test.holds(context, &mut item, index)? == wanted).then_some(item))
+            Ok((test.item_calls(context).holds(&mut item, index)? == wanted).then_some(item))
         })
     })
 }

@@ -8,6 +8,7 @@ use crate::language::callback::Callback;
 use crate::language::host::{check_stack, thrown};
 use crate::language::integers::{self, Int, answer, mismatch, to_float};
 use crate::language::rhai_quirks::errors::is_about_nil;
+use crate::language::scalar::{discard, fill, plain_int};
 use crate::language::values::equality::equal;
 use crate::language::values::inspect::as_text;
 use crate::language::values::iteration::{self, Sequence, refuse_endless, visit_all};
@@ -45,7 +46,8 @@ pub mod totals {
         test: FnPtr,
     ) -> Native<i64> {
         let test = Callback::new(&context, test);
-        count_where(&context, items, |item, index| test.holds(&context, item, index))
+        let mut test = test.item_calls(&context);
+        count_where(&context, items, |item, index| test.holds(item, index))
     }
 
     #[rhai_fn(name = "count", pure, return_raw)]
@@ -98,7 +100,8 @@ pub mod totals {
         term: FnPtr,
     ) -> Native<Dynamic> {
         let term = Callback::new(&context, term);
-        add_up(&context, items, |item, index| term.on_item(&context, item, index))
+        let mut term = term.item_calls(&context);
+        add_up(&context, items, |item, index| term.call(item, index))
     }
 
     /// The product of the items; 1 if there are none.
@@ -247,7 +250,7 @@ fn fold(
 fn count_where(
     context: &NativeCallContext,
     items: &mut Sequence,
-    test: impl Fn(&mut Dynamic, usize) -> Native<bool>,
+    mut test: impl FnMut(&mut Dynamic, usize) -> Native<bool>,
 ) -> Native<i64> {
     let mut count = 0;
     visit_all(context, items, |item, index| {
@@ -261,7 +264,7 @@ fn count_where(
 pub fn add_up(
     context: &NativeCallContext,
     items: &mut Sequence,
-    term_of: impl Fn(&mut Dynamic, usize) -> Native<Dynamic>,
+    mut term_of: impl FnMut(&mut Dynamic, usize) -> Native<Dynamic>,
 ) -> Native<Dynamic> {
     let engine = context.engine();
     let as_float =
@@ -270,6 +273,14 @@ pub fn add_up(
     let mut floats: Option<CompensatedSum> = None;
     visit_all(context, items, |item, index| {
         let term = term_of(item, index)?;
+        if floats.is_none()
+            && let (Some(sum), Some(small)) = (plain_int(&exact), plain_int(&term))
+            && let Some(sum) = sum.checked_add(small)
+        {
+            fill(&mut exact, sum.into());
+            discard(term);
+            return Ok(());
+        }
         if floats.is_none() && term.is_float() {
             floats.insert(CompensatedSum::default()).add(as_float(&exact)?);
         }

@@ -41,7 +41,14 @@ fn changed(t) { if t != nil { t.n += 1; t.next = changed(t.next) } t }
 fn failing(t, fails) { t = changed(t); if fails { throw 1 } t }
 fn twins(a, b) { let n = 0; for x in a { let c = b; c[0] = x; c[1] = nil; n += total(c[0]) + total(b[1]) + total(x) } n }
 class Holder { fn init(t) { this.tree = t } fn keep(t) { let old = this.tree; this.tree = t ?? old; old }
-    fn meddle(t) { this.tree.n += 1; total(t.next) + total(t) + total(this.tree) } }
+    fn meddle(t) { this.tree.n += 1; total(t.next) + total(t) + total(this.tree) }
+    fn meddle_later(p) { let read = || total(p); this.tree.n += 1; read.call() + total(this.tree) } }
+fn both(t, u) { let h = Hash(); h[0] = t; h[1] = u; h }
+fn meddle_with(h, p) { h[0].n += 1; h[1].kids.reverse(); total(p) + total(h[1]) }
+fn grown() { this.n += 1; this.next } fn itself(p) { if this.n > total(p) % 5 { this } else { p } }
+fn grown_copy(t) { t.grown(); t.itself(t) } fn getter(p) { let get = || p; get }
+fn captures(p, q) { for x in q.kids { if x != nil { return [0, 1].map(|k| p.kids[k] ?? q)[x.n % 2] } } [1].map(|k| p.next ?? q)[0] }
+fn weigh(p, q) { let n = [0, 1].sum(|k| total(p.kids[k]) + p.kids.len()); n + q.kids.sum(|x| total(x) + depth(p)) + total(p) }
 ";
 
 #[derive(Default)]
@@ -109,7 +116,7 @@ impl Writer {
 
     /// A script for the grammar of moves. Its last loop is outside any `try`, so an error ends it.
     fn script_of_moves(&mut self) -> String {
-        let show = "puts [total(t), total(u), total(v), total(o.tree), total(global::TREE)];";
+        let show = "puts [total(t), total(u), total(v), total(o.tree), total(h[0]), total(h[1]), total(global::TREE)];";
         let mut lines = Vec::new();
         for level in 1..=2 {
             let body = "<variables> <statement> <statement> <tree>";
@@ -199,6 +206,12 @@ fn what_is_only_read_is_not_copied() {
         "const A = big; fn f(n, a) { if n == 0 { a.len() } else { f(n - 1, global::A) + a[0] } } f(200, [0])",
         "class Box { fn init(a) { this.a = a } fn f(n, a) { if n == 0 { a.len() } else { this.f(n - 1, this.a) + a[0] } } }
          Box(big).f(200, [0])",
+        "fn f(n, a) { if n == 0 { a.len() } else { [0].sum(|i| f(n - 1, a) + a[i]) } } f(200, big)",
+        "const A = big; fn f(n, a) { if n == 0 { a.len() } else { [0].sum(|i| f(n - 1, A) + a[i]) } } f(200, [0])",
+        "fn f(n, a) { a.m(n) + a[0] } fn m(n) { if n == 0 { this.len() } else { f(n - 1, this) } } f(200, big)",
+        "fn f(n, h, a) { if n == 0 { a.len() } else { f(n - 1, h, h[0]) + a[0] } } let h = Hash(); h[0] = big; f(200, h, [0])",
+        "class Box { fn init(a) { this.a = a } fn f(n) { if n == 0 { len(this.a) } else { index_of(this.a, this.f(n - 1) - 1) + 1 } } }
+         Box(big).f(200)",
     ] {
         let code = format!("fn big_of(n, a) {{ a.len() }} let big = (0..100000).to_array(); {code}");
         guesswork(&["--max-memory", "100", "-e", &code], "").shows(0, "100000");
@@ -218,6 +231,39 @@ fn a_variable_keeps_its_value_if_the_call_that_would_replace_it_fails() {
         "let a = nil; try { fill!() } catch {} a".to_owned(),
     ] {
         guesswork(&["-e", &format!("{add} {code}")], "").shows(0, "[0, 1]");
+    }
+}
+
+#[test]
+fn a_closure_and_its_function_see_each_change_to_a_captured_variable() {
+    let library = "fn bump() { this += 1 } fn ignore(x) {}
+        class Counter { fn init() { this.n = 0 } fn step() { this.n += 1 } }";
+    for (value, change, expected) in [
+        ("1", "v += 1", "2"),
+        ("1", "v.bump()", "2"),
+        ("1", "v.call(|| this += 1)", "2"),
+        ("1", "curry(|x| x += 1, v).call()", "2"),
+        ("1", "v.set_bit(1, true)", "3"),
+        ("[1]", "v[0] = 2", "[2]"),
+        ("[1]", "v.push(2)", "[1, 2]"),
+        ("[1]", "push(v, 2)", "[1, 2]"),
+        ("[1]", "v[0].bump()", "[2]"),
+        ("[1]", "v.each(|| this += 1)", "[2]"),
+        ("[[1]]", "v[0].push(2)", "[[1, 2]]"),
+        ("#{n: 1, sum: || this.n += 1}", "v.sum()", r#""n": 2"#),
+        ("Counter()", "v.step()", "n: 1"),
+    ] {
+        for body in [
+            format!("let read = || v; {change}; ignore(v); read.call()"),
+            format!("let change = || {{ {change}; v }}; change.call(); v"),
+        ] {
+            let code = format!(
+                "{library} fn f(v) {{ {body} }}
+                 fn main() {{ let own = {value}; let kept = own.to_string(); let seen = f(own); [seen, own.to_string() == kept] }} main()"
+            );
+            let [fast, plain] = both_ways(&code).map(|options| guesswork(&options, "").output());
+            assert!(fast == plain && fast.contains(expected), "{code}\n{fast}{plain}");
+        }
     }
 }
 

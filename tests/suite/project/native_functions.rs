@@ -66,8 +66,10 @@ fn exactly_the_functions_that_change_their_receiver_are_known_to() {
     let mut signatures = native_functions();
     let is_tried = |it: &Signature| {
         let first = it.parameters.first().and_then(|first| first.type_name.as_deref());
-        let is_value =
-            matches!(first, Some("array" | "sequence" | "map" | "string" | "blob" | "any"));
+        let is_value = matches!(
+            first,
+            Some("array" | "sequence" | "map" | "string" | "blob" | "range" | "any")
+        );
         // These would reach outside the test, and none of them takes a receiver.
         let reaches_outside =
             it.facts.has_effects && !it.facts.changes_receiver && first == Some("string");

@@ -6,7 +6,7 @@ use rhai::Dynamic;
 
 use super::Instance;
 use crate::language::classes::field_id::FieldId;
-use crate::language::scalar::{Scalar, ScalarKind};
+use crate::language::scalar::{PackedScalar, Scalar};
 
 /// Each field is locked by itself, so that a method which changes one can call code that uses the
 /// others.
@@ -20,13 +20,15 @@ pub enum Content {
     /// `init` has not set the field.
     #[default]
     Unset,
-    /// These are the two parts of a [`Scalar`]. Apart, they make the content no larger.
-    Scalar(ScalarKind, i64),
+    Scalar(PackedScalar),
     /// An instance is kept out of a `Dynamic` where possible, since each copy of that allocates.
     Instance(Instance),
     /// A shared value is an array or a map that is [lent](Field::lend).
     Value(Dynamic),
 }
+
+// A program with many instances waits for memory, so a field must stay small.
+const _: () = assert!(size_of::<Content>() == size_of::<Dynamic>());
 
 /// A method that returns an `Option` gives `None` while the field is locked.
 impl Field {
@@ -55,7 +57,7 @@ impl Field {
     pub fn copy(&self) -> Option<Dynamic> {
         match &*self.content()? {
             Content::Unset => None,
-            &Content::Scalar(kind, bits) => Some(Scalar { kind, bits }.to_dynamic()),
+            Content::Scalar(scalar) => Some(scalar.unpack().to_dynamic()),
             Content::Instance(instance) => Some(Dynamic::from(instance.clone())),
             Content::Value(value) => Some(value.flatten_clone()),
         }
@@ -115,8 +117,8 @@ impl Content {
         if value.is_read_only() || value.tag() != 0 {
             return;
         }
-        if let Some(Scalar { kind, bits }) = Scalar::of(value) {
-            *self = Self::Scalar(kind, bits);
+        if let Some(scalar) = Scalar::of(value) {
+            *self = Self::Scalar(scalar.pack());
         } else if let Some(instance) = Instance::within(value) {
             *self = Self::Instance(instance);
         }
@@ -127,7 +129,7 @@ impl Content {
     pub fn make_own(&mut self) {
         *self = Self::Value(match std::mem::take(self) {
             Self::Unset => Dynamic::UNIT,
-            Self::Scalar(kind, bits) => Scalar { kind, bits }.to_dynamic(),
+            Self::Scalar(scalar) => scalar.unpack().to_dynamic(),
             Self::Instance(instance) => Dynamic::from(instance),
             Self::Value(value) => value.flatten(),
         });

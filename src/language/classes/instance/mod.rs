@@ -52,6 +52,12 @@ impl Instance {
         if value.is_variant() { value.read_lock::<Self>().map(|it| it.clone()) } else { None }
     }
 
+    /// Works like [`Self::within`] for a value that is not shared, and has no tag.
+    #[inline(always)]
+    pub fn plain_within(value: &Dynamic) -> Option<Self> {
+        if !value.is_shared() && value.tag() == 0 { Self::within(value) } else { None }
+    }
+
     #[inline(always)]
     pub fn class(&self) -> &Rc<Class> {
         &self.0.class

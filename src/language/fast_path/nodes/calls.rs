@@ -3,22 +3,19 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use rhai::{Dynamic, Expr, FnCallExpr, FnCallHashes, Position};
+use rhai::{Dynamic, FnCallExpr, FnCallHashes, Position};
 
-use super::chains::has_int;
 use super::imported::ImportedName;
-use super::variables::Variable;
+use super::native_calls::{NativeCall, evaluate_after};
 use crate::language::direct_calls::{Binding, ShortCut};
 use crate::language::fast_path::builder::Builder;
+use crate::language::fast_path::containers::has_int;
 use crate::language::fast_path::entry::CompiledFunction;
 use crate::language::fast_path::machine::{CalledBy, Machine};
-use crate::language::fast_path::native::{Access, Arguments, Miss, NativeSite, Purpose};
 use crate::language::fast_path::runtime::BoundFunction;
-use crate::language::fast_path::slot::{Slot, State};
-use crate::language::fast_path::slow_path::{Operands, SlowPath};
+use crate::language::fast_path::slot::Slot;
 use crate::language::fast_path::term::{EarlyEnd, Evaluate, Flow, Term};
 use crate::language::fast_path::value::{Value, is_in_use};
-use crate::language::values::loans::is_lendable;
 
 /// The script's function that a call may mean, in place of a native one.
 pub struct ScriptName {
@@ -84,10 +81,9 @@ impl FunctionCall {
         let name = ScriptName::of(builder, call.hashes);
         let imported = ImportedName::of(&call);
         let short_cut = builder.runtime.host.short_cuts.find(&call.name, call.args.len());
-        let is_contains = call.name == "contains" && call.args.len() == 2;
         let (call, arguments) = builder
             .borrowing(|builder| NativeCall::new(builder, call, position, Builder::argument));
-        Self { name, is_qualified, imported, short_cut, is_contains, call, arguments, position }
+        Self { name, is_qualified, imported, short_cut, call, arguments, position }
     }
 
     /// Whether a script has defined the function.
@@ -105,10 +101,7 @@ impl FunctionCall {
             let place = machine.slots.push_missing();
             variable.pass(machine, place)?;
         }
-        for argument in &self.arguments {
-            argument.push(machine)?;
-        }
-        Ok(())
+        machine.push_all(&self.arguments)
     }
 }
 
@@ -117,7 +110,6 @@ pub struct FunctionCall {
     is_qualified: bool,
     imported: Option<ImportedName>,
     short_cut: Option<ShortCut>,
-    is_contains: bool,
     call: NativeCall,
     /// The arguments, without the first if that is a variable.
     arguments: Vec<Term>,
@@ -156,9 +148,7 @@ impl FunctionCall {
         if self.call.variable.is_some() {
             machine.slots.push_missing();
         }
-        for argument in &self.arguments {
-            argument.push(machine)?;
-        }
+        machine.push_all(&self.arguments)?;
         if let Some(variable) = &self.call.variable {
             variable.pass(machine, frame)?;
         }
@@ -196,16 +186,25 @@ impl FunctionCall {
 
     #[inline(always)]
     fn call_with_values(&self, machine: &mut Machine, is_native: bool) -> Flow<Value> {
-        match &self.arguments[..] {
-            [only] => {
-                let only = only.value(machine)?;
-                if is_native && let Some(result) = self.without_call(machine, None, only) {
+        let Some((first, rest)) = self.arguments.split_first() else {
+            let only = self.call.variable.as_ref().and_then(|it| it.scalar(machine));
+            return match only.and_then(|only| self.without_call(machine, None, only)) {
+                Some(result) if is_native => Ok(result),
+                _ => self.finish(machine, &mut [], is_native),
+            };
+        };
+        let first = first.value(machine)?;
+        if first.is_loan() && is_native && self.call.variable.is_none() {
+            return self.call.on_loan(machine, first, rest);
+        }
+        match rest {
+            [] => {
+                if is_native && let Some(result) = self.without_call(machine, None, first) {
                     return Ok(result);
                 }
-                self.finish(machine, &mut [machine.held.take(only)], is_native)
+                self.finish(machine, &mut [machine.held.take(first)], is_native)
             }
-            [first, last] => {
-                let first = first.value(machine)?;
+            [last] => {
                 if first.is_held() {
                     let mut arguments = [machine.held.take(first), last.dynamic(machine)?];
                     return self.finish(machine, &mut arguments, is_native);
@@ -217,16 +216,9 @@ impl FunctionCall {
                 let mut arguments = [machine.held.take(first), machine.held.take(last)];
                 self.finish(machine, &mut arguments, is_native)
             }
-            [] if is_native
-                && let Some(only) =
-                    self.call.variable.as_ref().and_then(|it| it.scalar(machine))
-                && let Some(result) = self.without_call(machine, None, only) =>
-            {
-                Ok(result)
-            }
-            all => {
-                let arguments = all.iter().map(|argument| argument.dynamic(machine));
-                let mut arguments = arguments.collect::<Flow<Arguments>>()?;
+            _ => {
+                let first = machine.held.take(first);
+                let mut arguments = evaluate_after(machine, first, rest)?;
                 self.finish(machine, &mut arguments, is_native)
             }
         }
@@ -254,7 +246,7 @@ impl FunctionCall {
     #[inline(always)]
     fn without_call(&self, machine: &Machine, first: Option<Value>, last: Value) -> Option<Value> {
         let (last, variable) = (last.as_int()?, self.call.variable.as_ref());
-        if self.is_contains {
+        if self.call.is_contains {
             return has_int(&machine.slots.get(variable?.slot).value, last).map(Value::bool);
         }
         let short_cut = self.short_cut?;
@@ -265,7 +257,7 @@ impl FunctionCall {
         match short_cut {
             ShortCut::Integer(function) => function(first, last).map(Value::int),
             ShortCut::Test(test) => Some(Value::bool(test(first, last))),
-            ShortCut::Index => None,
+            ShortCut::Index | ShortCut::Item(_) => None,
         }
     }
 
@@ -275,93 +267,5 @@ impl FunctionCall {
         self.call.slow_path.fill_from(&mut machine.slots, first_operand);
         machine.slots.truncate(frame);
         self.call.slow_path.value(machine)
-    }
-}
-
-/// A call of a native function or an operator.
-pub struct NativeCall {
-    /// The first argument, if it is a variable. Rhai reads it after the others, and passes it in
-    /// place.
-    pub variable: Option<Variable>,
-    site: NativeSite,
-    slow_path: SlowPath,
-}
-
-impl NativeCall {
-    /// Builds the call, and also returns the arguments that the caller must evaluate.
-    pub fn new<'a>(
-        builder: &mut Builder<'a>,
-        mut call: FnCallExpr,
-        position: Position,
-        build_argument: fn(&mut Builder<'a>, Expr) -> Term,
-    ) -> (Self, Vec<Term>) {
-        let mut variable = call.args.first().and_then(|first| builder.variable(first));
-        let mut operands = Operands::default();
-        let others = call.args.iter_mut().skip(usize::from(variable.is_some()));
-        let argument = |argument: &mut Expr| {
-            let position = argument.start_position();
-            build_argument(builder, operands.replace(argument, position))
-        };
-        let arguments = others.map(argument).collect();
-        let site = NativeSite::new(call.name.clone(), position, Purpose::Call);
-        let slow_path = builder.slow_path(Expr::FnCall(call.into(), position), operands);
-        if let Some(variable) = &mut variable {
-            variable.is_last_read = builder.last_reads.claim_last(variable.slot);
-        }
-        (Self { variable, site, slow_path }, arguments)
-    }
-
-    pub fn finish(&self, machine: &mut Machine, arguments: &mut [Dynamic]) -> Flow<Value> {
-        let outcome = match (&self.variable, &mut *arguments) {
-            (Some(variable), rest) => self.on_variable(machine, variable, rest),
-            (None, [first, rest @ ..]) => {
-                self.site.attempt(machine, Some(first), rest, Access::Temporary)
-            }
-            (None, []) => self.site.attempt(machine, None, &mut [], Access::Temporary),
-        };
-        outcome.unwrap_or_else(|miss| {
-            let slow_path = self.slow_path.fill(arguments.iter_mut().map(Dynamic::take));
-            self.site.ask_rhai(machine, miss, slow_path, None)
-        })
-    }
-
-    fn on_variable(
-        &self,
-        machine: &mut Machine,
-        variable: &Variable,
-        rest: &mut [Dynamic],
-    ) -> Result<Flow<Value>, Miss> {
-        let (slot, is_last_read) = (variable.slot, variable.is_last_read.holds());
-        if let Some(instance) = &machine.slots.get(slot).instance {
-            let mut copy = Dynamic::from(instance.clone());
-            return self.site.attempt(machine, Some(&mut copy), rest, Access::Temporary);
-        }
-        machine.slots.get_mut(slot).make_dynamic();
-        let mut in_place = |machine: &mut Machine, access| {
-            let attempt = |machine: &mut Machine, first: &mut Dynamic| {
-                self.site.attempt(machine, Some(first), rest, access)
-            };
-            machine.with_value(slot, attempt).unwrap_or(Err(Miss::LeftToRhai))
-        };
-        let variable = machine.slots.get(slot);
-        let access = match variable.state {
-            State::Missing => return Err(Miss::LeftToRhai),
-            State::Own if variable.is_private() && is_last_read && is_lendable(&variable.value) => {
-                Access::Temporary
-            }
-            State::Own if variable.is_private() => Access::Place,
-            State::Lent | State::Borrowed => Access::Borrowed,
-            _ => Access::BorrowedFromShared,
-        };
-        match in_place(machine, access) {
-            Err(Miss::NeedsOwnValue) => machine.slots.make_own(slot),
-            outcome => return outcome,
-        }
-        if machine.slots.get(slot).is_private() {
-            return in_place(machine, Access::Place);
-        }
-        // Rhai passes a copy of a constant, and of a captured variable.
-        let mut copy = machine.slots.get(slot).value.flatten_clone();
-        self.site.attempt(machine, Some(&mut copy), rest, Access::Temporary)
     }
 }

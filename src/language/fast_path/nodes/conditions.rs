@@ -4,15 +4,15 @@ use std::cmp::Ordering;
 
 use rhai::{Expr, FnCallExpr, Position};
 
-use super::calls::NativeCall;
 use super::chains::ChainUse;
+use super::native_calls::NativeCall;
 use super::operators::comparison_named;
 use super::variables::Variable;
 use crate::language::fast_path::builder::Builder;
 use crate::language::fast_path::machine::Machine;
 use crate::language::fast_path::slot::State;
 use crate::language::fast_path::term::{Evaluate, Flow, Node, Term};
-use crate::language::fast_path::value::Value;
+use crate::language::fast_path::value::{Value, is_in_use};
 use crate::language::integers::mismatch;
 use crate::language::rewrites::without_condition_check;
 use crate::language::tree::copy_of;
@@ -21,12 +21,17 @@ pub struct Condition {
     /// This test is tried first, since it needs no call.
     int_test: Option<IntTest>,
     operand: Node,
-    /// Whether the test is that the operand is `nil`. Otherwise it is that the operand is `true`.
-    is_nil_test: bool,
-    is_negated: bool,
-    /// The call of `!`, for an operand that is no plain `bool`.
-    not: Option<Box<NativeCall>>,
+    test: Test,
     position: Position,
+}
+
+/// What a condition asks of its operand.
+enum Test {
+    IsTrue,
+    /// This has the call of `!`, for an operand that is no plain `bool`.
+    IsFalse(Box<NativeCall>),
+    IsNil,
+    IsNotNil,
 }
 
 impl Condition {
@@ -36,34 +41,27 @@ impl Condition {
             Expr::FnCall(call, at) if is_test(&call) => Self::of_test(builder, *call, at),
             other => {
                 let int_test = IntTest::of(builder, &other);
-                Self { int_test, ..Self::of_truth(builder.term(other), position) }
+                let operand = builder.term(other).into_node();
+                Self { int_test, operand, test: Test::IsTrue, position }
             }
         }
-    }
-
-    fn of_truth(operand: Term, position: Position) -> Self {
-        let operand = operand.into_node();
-        Self { int_test: None, operand, is_nil_test: false, is_negated: false, not: None, position }
     }
 
     /// Builds a call for which [`is_test`] holds.
     pub fn of_test(builder: &mut Builder, mut call: FnCallExpr, position: Position) -> Self {
         let operand = std::mem::take(&mut call.args[0]);
-        if call.name == "!" {
+        let (operand, test) = if call.name == "!" {
             call.args[0] = copy_of(operand);
             let (not, mut operands) = NativeCall::new(builder, call, position, Builder::term);
-            let not = Some(not.into());
-            return Self { is_negated: true, not, ..Self::of_truth(operands.remove(0), position) };
-        }
-        let operand = match builder.term_for(operand, ChainUse::NilTest) {
-            Term::Variable(variable) => NilOrTrue(variable).into(),
-            other => other,
+            (operands.remove(0), Test::IsFalse(not.into()))
+        } else {
+            let operand = match builder.term_for(operand, ChainUse::NilTest) {
+                Term::Variable(variable) => NilOrTrue(variable).into(),
+                other => other,
+            };
+            (operand, if call.name == "==" { Test::IsNil } else { Test::IsNotNil })
         };
-        Self {
-            is_nil_test: true,
-            is_negated: call.name == "!=",
-            ..Self::of_truth(operand, position)
-        }
+        Self { int_test: None, operand: operand.into_node(), test, position }
     }
 
     #[inline(always)]
@@ -74,28 +72,30 @@ impl Condition {
             return Ok(truth);
         }
         let value = self.operand.value(machine)?;
+        let is_nil_test = matches!(self.test, Test::IsNil | Test::IsNotNil);
+        if is_nil_test && !value.is_held() {
+            return Ok(value.is_plain_nil() == matches!(self.test, Test::IsNil));
+        }
         match value.as_bool() {
-            Some(truth) if !self.is_nil_test => Ok(truth != self.is_negated),
-            _ if self.is_nil_test && !value.is_held() => {
-                Ok(value.is_plain_nil() != self.is_negated)
-            }
-            _ => self.holds_for_other(machine, value),
+            Some(truth) => Ok(truth == matches!(self.test, Test::IsTrue)),
+            None => self.holds_for_other(machine, value),
         }
     }
 
     #[inline(never)]
-    fn holds_for_other(&self, machine: &mut Machine, mut value: Value) -> Flow<bool> {
-        if self.is_nil_test {
-            let is_nil = machine.held.is_nil(value);
-            machine.held.discard(value);
-            return Ok(is_nil != self.is_negated);
-        }
-        if let Some(not) = &self.not {
-            value = not.finish(machine, &mut [machine.held.take(value)])?;
-        }
-        let value = machine.held.take(value);
-        let refusal = |_| machine.fail_at(mismatch(machine.engine, "bool", &value), self.position);
-        value.as_bool().map_err(refusal)
+    fn holds_for_other(&self, machine: &mut Machine, value: Value) -> Flow<bool> {
+        let truth = match &self.test {
+            Test::IsTrue => value,
+            Test::IsFalse(not) => not.finish(machine, &mut [machine.held.take(value)])?,
+            Test::IsNil | Test::IsNotNil => {
+                let is_nil = machine.held.is_nil(value);
+                machine.held.discard(value);
+                return Ok(is_nil == matches!(self.test, Test::IsNil));
+            }
+        };
+        let truth = machine.held.take(truth);
+        let refusal = |_| machine.fail_at(mismatch(machine.engine, "bool", &truth), self.position);
+        truth.as_bool().map_err(refusal)
     }
 }
 
@@ -120,7 +120,7 @@ impl Evaluate for NilOrTrue {
             return Ok(scalar);
         }
         let may_be_nil = slot.state == State::Missing
-            || (slot.state == State::Own && (slot.value.is_shared() || slot.value.is_unit()));
+            || (slot.state == State::Own && (slot.value.is_unit() || is_in_use(&slot.value)));
         if may_be_nil { self.0.value(machine) } else { Ok(Value::bool(true)) }
     }
 }

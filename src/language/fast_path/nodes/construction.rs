@@ -44,9 +44,7 @@ impl Construction {
 impl Evaluate for Construction {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
         let frame = machine.slots.height();
-        for argument in &self.arguments {
-            argument.push(machine)?;
-        }
+        machine.push_all(&self.arguments)?;
         let Some(init) = self.inits.get(&self.class).or_else(|| self.look_up_init(machine)) else {
             self.slow_path.fill_from(&mut machine.slots, frame);
             machine.slots.truncate(frame);

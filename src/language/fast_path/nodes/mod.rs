@@ -12,6 +12,7 @@ mod construction;
 mod imported;
 mod literals;
 mod loops;
+mod native_calls;
 mod operators;
 mod patterns;
 mod rewritten;
@@ -25,7 +26,7 @@ pub use branches::{
 pub use calls::function_call;
 pub use catching::try_block;
 pub use chains::{ChainUse, chain};
-pub use closures::{closure, share};
+pub use closures::closure;
 pub use literals::{array, literal, map, text};
 pub use loops::{do_loop, for_loop, while_loop};
 pub use operators::operator;

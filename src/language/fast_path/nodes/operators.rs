@@ -4,15 +4,16 @@ use std::cmp::Ordering;
 
 use rhai::{Dynamic, Expr, FnCallExpr, ImmutableString, Position};
 
-use super::calls::NativeCall;
 use super::conditions::{Condition, is_test};
+use super::native_calls::NativeCall;
 use crate::language::classes::Instance;
 use crate::language::fast_path::builder::Builder;
 use crate::language::fast_path::machine::Machine;
 use crate::language::fast_path::slot::State;
 use crate::language::fast_path::term::{Evaluate, Flow, Term};
-use crate::language::fast_path::value::{Value, discard};
+use crate::language::fast_path::value::Value;
 use crate::language::integers::Comparison;
+use crate::language::scalar::discard;
 use crate::language::tree::copy_of;
 use crate::language::values::equality::plainly_equal;
 use crate::numbers::Operator;
@@ -229,9 +230,20 @@ impl BinaryOperation {
             let right = self.right.value(machine)?;
             return self.on_text(machine, left, right);
         }
-        let left = machine.held.take(left);
+        // A loan waits in a slot, so that a comparison does not copy it.
+        let place = machine.slots.height();
+        machine.push(left);
         let right = self.right.dynamic(machine)?;
-        self.on_dynamics(machine, [left, right])
+        let left = machine.slots.at(place);
+        let result = match self.operation.and_then(|it| it.on_others(&left.value, &right)) {
+            Some(result) => Ok(result),
+            None => {
+                let left = left.take_value();
+                self.call.finish(machine, &mut [left, right])
+            }
+        };
+        machine.slots.truncate(place);
+        result
     }
 
     #[inline(always)]

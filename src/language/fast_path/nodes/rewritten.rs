@@ -5,12 +5,14 @@ use std::rc::Rc;
 use rhai::{Expr, Position};
 
 use super::closure_calls::closure_call;
+use super::closures::share;
 use super::construction::construction;
 use crate::language::direct_calls::Binding;
 use crate::language::fast_path::builder::{Builder, TermPlace};
 use crate::language::fast_path::machine::Machine;
 use crate::language::fast_path::mentions::THIS;
 use crate::language::fast_path::native::{Access, NativeSite, Purpose};
+use crate::language::fast_path::read_only_captures::ReadOnlyCaptures;
 use crate::language::fast_path::runtime::BoundFunction;
 use crate::language::fast_path::slot::{Slot, State};
 use crate::language::fast_path::slow_path::{Operands, SlowPath};
@@ -56,6 +58,9 @@ pub fn rewritten(builder: &mut Builder, mut node: Expr, place: TermPlace) -> Ter
             unreachable!("it wraps a call")
         };
         return closure_call(builder, either, *call, position);
+    }
+    if let Some(read_only) = node_in::<ReadOnlyCaptures>(&node) {
+        return share(builder, &read_only, only_input(node));
     }
     if let Some(construct) = node_in::<Construct>(&node) {
         return construction(builder, construct.0.clone(), node);

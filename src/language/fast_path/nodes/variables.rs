@@ -14,7 +14,7 @@ use crate::language::fast_path::slow_path::{Operands, SlowPath};
 use crate::language::fast_path::term::{Evaluate, Flow, Term};
 use crate::language::fast_path::value::Value;
 use crate::language::globals::Constant;
-use crate::language::scalar::is_scalar;
+use crate::language::scalar::plain_text;
 use crate::language::values::loans::is_lendable;
 
 /// A use of a variable, or of `this`.
@@ -51,7 +51,13 @@ impl Variable {
 
     #[inline(never)]
     fn other_value(&self, machine: &mut Machine) -> Flow<Value> {
-        match captured_scalar(&machine.slots.get(self.slot).value) {
+        let variable = &machine.slots.get(self.slot).value;
+        if !self.is_last_read.holds()
+            && let Some(text) = plain_text(variable)
+        {
+            return Ok(machine.held.keep_text(text));
+        }
+        match captured_scalar(variable) {
             Some(scalar) => Ok(scalar),
             None => self.move_or_copy(machine),
         }
@@ -93,9 +99,10 @@ impl Variable {
     #[inline(never)]
     fn pass_other(&self, machine: &mut Machine, place: usize) -> Flow<()> {
         let slot = machine.slots.get(self.slot);
-        let is_lent = !(is_scalar(&slot.value) || self.is_last_read.holds() && slot.is_movable());
-        if !(is_lent && machine.slots.lend(self.slot, place)) {
-            let value = self.value(machine)?;
+        if slot.has_table() && !(self.is_last_read.holds() && slot.is_movable()) {
+            machine.slots.lend(self.slot, place);
+        } else {
+            let value = self.other_value(machine)?;
             machine.held.fill_slot(value, machine.slots.at(place));
         }
         Ok(())

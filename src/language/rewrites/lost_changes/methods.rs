@@ -7,7 +7,7 @@ use rhai::{Engine, Expr, ImmutableString, Stmt};
 
 use crate::language::catalog::Signature;
 use crate::language::host::catalog_of;
-use crate::language::names::{class_number, written_name};
+use crate::language::names::{TYPE_OF, class_number, written_name};
 use crate::language::tree::{Program, Visitor, each_link, operand_before, visit};
 
 /// The names of the script functions in the session.
@@ -143,6 +143,7 @@ impl Methods<'_> {
             return Method::Script { changes_this };
         }
         let catalog = catalog_of(self.engine);
+        let name = if name == TYPE_OF { "type_of" } else { name };
         let overloads: Vec<&Signature> = catalog.callable(name, arguments).collect();
         if overloads.is_empty() || name == "call" {
             return Method::Unknown;

@@ -99,9 +99,7 @@ fn build(
         }
         _ => Claims::default(),
     };
-    let only_looks =
-        |link: &Link| !matches!(&link.kind, LinkKind::Method(it) if !it.may_only_look());
-    let may_peek = assignment.is_none() && links.iter().all(only_looks);
+    let may_peek = assignment.is_none() && links.iter().all(Link::may_only_look);
     let is_computed = |operand: &Term| matches!(operand, Term::Node(_));
     let computed = operands.iter().rposition(is_computed).map_or(0, |last| last + 1);
     let chain = Chain {
@@ -132,6 +130,9 @@ fn term_for(chain: Chain) -> Term {
     });
     match (&chain.links[0].kind, chain.links.len(), first_method) {
         (.., Some(_)) if is_assignment => chain.into(),
+        (.., Some((_, method))) if chain.may_peek && method.is_item() => {
+            ReadPath { slot, chain }.into()
+        }
         (_, 1, Some((_, method))) => CallOnVariable { slot, method, chain }.into(),
         (.., Some((_, method))) if method.is_index() => match chain.may_peek {
             true => ReadPath { slot, chain }.into(),

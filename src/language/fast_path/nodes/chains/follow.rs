@@ -4,12 +4,13 @@ use std::rc::Rc;
 
 use rhai::{Array, Dynamic, ImmutableString, Map};
 
+use super::method::MethodLink;
 use super::property::PropertyLink;
 use super::{Chain, LinkKind};
 use crate::language::chains::{Place, Watch, leads_into_object, may_hold_code};
 use crate::language::fast_path::containers::{index_in, map_item, map_item_mut};
 use crate::language::fast_path::machine::Machine;
-use crate::language::fast_path::native::{Access, Miss};
+use crate::language::fast_path::native::Access;
 use crate::language::fast_path::nodes::assignments::Change;
 use crate::language::fast_path::term::Flow;
 use crate::language::fast_path::value::Value;
@@ -62,94 +63,155 @@ impl Chain {
         holder: Holder,
         place: usize,
     ) -> Flow<Option<Step>> {
-        let access = holder.access;
         let link = &self.links[at];
         if link.skips_nil && target.is_unit() {
             return Ok(Some(self.end(machine, Value::NIL)));
         }
         let is_last = at + 1 == self.links.len();
-        if is_last && let Some(value) = self.peek(machine, at, target, place) {
+        if is_last
+            && link.may_only_look()
+            && let Some(value) = self.peek(machine, at, target, place)
+        {
             return Ok(Some(self.end(machine, value)));
         }
         if !is_lendable(target)
             && (leads_into_object(target, matches!(link.kind, LinkKind::Index(_)))
                 || self.must_unlock(at, target, holder))
         {
-            return Ok(Some(match access {
+            return Ok(Some(match holder.access {
                 Access::Temporary => self.enter_object(machine, at, target, place)?,
                 _ => Step::new(machine, machine.held.copy_item(target), at),
             }));
         }
         let may_lose_change =
             |watch: &Rc<Watch>| watch.loss_at(holder.place).is_some() && !target.is_variant();
-        match &link.kind {
-            _ if is_last && self.watch.as_ref().is_some_and(may_lose_change) => {}
+        let step = match &link.kind {
+            _ if is_last && self.watch.as_ref().is_some_and(may_lose_change) => None,
             LinkKind::Index(operand) => {
-                machine.slots.at(place + operand).make_dynamic();
-                let key = &machine.slots.from(place)[*operand].value;
-                if is_last && self.set_character(machine, target, key, place).is_some() {
-                    return Ok(Some(self.end(machine, Value::NIL)));
-                }
-                // Only Rhai writes a changed part of a string back.
-                if self.assignment.is_none()
-                    && !(target.is_string() && self.may_change_after(machine, at))
-                    && let Some(part) = part_of(machine, target, key)
-                {
-                    return Ok(Some(Step::new(machine, part, at + 1)));
-                }
-                if let Some(mut array) = target.write_lock::<Array>() {
-                    if let Some(index) = plain_int(key)
-                        .and_then(|it| index_in(&array, it))
-                        .filter(|&it| self.can_enter(&array[it]))
-                    {
-                        return self.enter(machine, at, &mut array[index], holder, place);
-                    }
-                } else if let Some(name) = key.read_lock::<ImmutableString>().map(|it| it.clone())
-                    && let Some(mut map) = target.write_lock::<Map>()
-                    && let Some(item) = self.entry_of(&mut map, &name, at)
-                {
-                    return self.enter(machine, at, item, holder, place);
-                }
-                let hash = target.read_lock::<Hash>().map(|hash| hash.clone());
-                if let Some(hash) = hash
-                    && access != Access::BorrowedFromShared
-                    && let Some(step) =
-                        self.enter_hash(machine, at, &hash, place + operand, place)?
-                {
-                    return Ok(Some(step));
-                }
+                self.follow_index(machine, at, place + operand, target, holder, place)?
             }
             LinkKind::Property(property) => {
-                if let Some(mut map) = target.write_lock::<Map>() {
-                    if let Some(item) = self.entry_of(&mut map, &property.name, at) {
-                        return self.enter(machine, at, item, holder, place);
-                    }
-                } else if !is_last || self.assignment.is_none() {
-                    return get(machine, property, target, access, at);
-                }
+                self.follow_property(machine, at, property, target, holder, place)?
             }
             LinkKind::Method(method) => {
-                let value = method.call(machine, target, access, place)?;
-                return Ok(match value {
-                    Some(value) => Some(Step::new(machine, value, at + 1)),
-                    // A copy of the item is enough, where the caller would copy all that it is in.
-                    None if at > 0
-                        && target.is_array()
-                        && method.is_native(machine)
-                        && method.only_reads(machine, place) =>
-                    {
-                        Some(Step::new(machine, machine.held.copy_item(target), at))
-                    }
-                    None => None,
-                });
+                self.follow_method(machine, at, method, target, holder.access, place)?
             }
+        };
+        if step.is_some() || holder.access.is_borrowed() {
+            return Ok(step);
         }
-        if matches!(access, Access::Borrowed | Access::BorrowedFromShared) {
+        self.leave_rest(machine, at, target, holder.place, place).map(Some)
+    }
+
+    /// The key is at `key_place` on the stack. Like the two methods below, this returns `None` if it
+    /// has done nothing.
+    #[inline(never)]
+    fn follow_index(
+        &self,
+        machine: &mut Machine,
+        at: usize,
+        key_place: usize,
+        target: &mut Dynamic,
+        holder: Holder,
+        place: usize,
+    ) -> Flow<Option<Step>> {
+        machine.slots.at(key_place).make_dynamic();
+        let key = &machine.slots.get_at(key_place).value;
+        if at + 1 == self.links.len() && self.set_character(machine, target, key, place).is_some() {
+            return Ok(Some(self.end(machine, Value::NIL)));
+        }
+        // Only Rhai writes a changed part of a string back.
+        if self.assignment.is_none()
+            && !(target.is_string() && self.may_change_after(machine, at))
+            && let Some(part) = part_of(machine, target, key)
+        {
+            return Ok(Some(Step::new(machine, part, at + 1)));
+        }
+        if let Some(mut array) = target.write_lock::<Array>() {
+            let index = plain_int(key).and_then(|index| index_in(&array, index));
+            return match index {
+                Some(index) if self.can_enter(&array[index]) => {
+                    self.enter(machine, at, &mut array[index], holder, place)
+                }
+                _ => Ok(None),
+            };
+        }
+        if let Some(name) = key.read_lock::<ImmutableString>().map(|it| it.clone())
+            && let Some(mut map) = target.write_lock::<Map>()
+            && let Some(item) = self.entry_of(&mut map, &name, at)
+        {
+            return self.enter(machine, at, item, holder, place);
+        }
+        match target.read_lock::<Hash>().map(|hash| hash.clone()) {
+            Some(hash) if holder.access != Access::BorrowedFromShared => {
+                self.enter_hash(machine, at, &hash, key_place, place)
+            }
+            _ => Ok(None),
+        }
+    }
+
+    #[inline(never)]
+    fn follow_property(
+        &self,
+        machine: &mut Machine,
+        at: usize,
+        property: &PropertyLink,
+        target: &mut Dynamic,
+        holder: Holder,
+        place: usize,
+    ) -> Flow<Option<Step>> {
+        if let Some(mut map) = target.write_lock::<Map>() {
+            let Some(item) = self.entry_of(&mut map, &property.name, at) else { return Ok(None) };
+            return self.enter(machine, at, item, holder, place);
+        }
+        if at + 1 == self.links.len() && self.assignment.is_some() {
             return Ok(None);
         }
-        let rest = self.rest(at, holder.place).fill_from(&mut machine.slots, place);
+        let outcome = match property.getter.attempt(machine, Some(target), &mut [], holder.access) {
+            Ok(outcome) => outcome,
+            Err(_) if holder.access.is_borrowed() => return Ok(None),
+            Err(miss) => property.getter.ask_rhai(machine, miss, &property.slow_path, Some(target)),
+        };
+        Ok(Some(Step::new(machine, outcome?, at + 1)))
+    }
+
+    #[inline(always)]
+    fn follow_method(
+        &self,
+        machine: &mut Machine,
+        at: usize,
+        method: &MethodLink,
+        target: &mut Dynamic,
+        access: Access,
+        place: usize,
+    ) -> Flow<Option<Step>> {
+        if let Some(value) = method.call(machine, target, access, place)? {
+            return Ok(Some(Step::new(machine, value, at + 1)));
+        }
+        // A copy of the item is enough, where the caller would copy all that it is in.
+        if at > 0
+            && !target.is_map()
+            && method.is_native(machine)
+            && method.only_reads(machine, place)
+        {
+            return Ok(Some(Step::new(machine, machine.held.copy_item(target), at)));
+        }
+        Ok(None)
+    }
+
+    /// Has Rhai follow the links from `at` on. The target is kept in `start`.
+    #[inline(never)]
+    pub(super) fn leave_rest(
+        &self,
+        machine: &mut Machine,
+        at: usize,
+        target: &mut Dynamic,
+        start: Place,
+        place: usize,
+    ) -> Flow<Step> {
+        let rest = self.rest(at, start).fill_from(&mut machine.slots, place);
         let value = rest.run_on(machine, Some(target))?;
-        Ok(Some(self.end(machine, value)))
+        Ok(self.end(machine, value))
     }
 
     /// Whether the chain must go on from a copy of the target, so that the field which leads to it
@@ -192,6 +254,18 @@ impl Chain {
     #[inline(always)]
     pub(super) fn end(&self, machine: &Machine, value: Value) -> Step {
         Step::new(machine, value, self.links.len())
+    }
+
+    /// Returns what the links may do inside a field, an item of a `List` or an entry of a `Hash`. A
+    /// closure among the operands could use that too, and so must not run while it is locked.
+    #[inline(always)]
+    pub(super) fn access_while_locked(&self, machine: &Machine, place: usize) -> Access {
+        let operands = machine.slots.from(place);
+        if self.has_method && operands.iter().any(|operand| may_hold_code(&operand.value)) {
+            Access::BorrowedFromShared
+        } else {
+            Access::Place
+        }
     }
 
     /// Whether the next link is a method that may change its receiver.
@@ -237,58 +311,6 @@ impl Chain {
             None => Ok(Some(self.end(machine, machine.held.copy_item(item)))),
         }
     }
-
-    /// Continues the chain inside the `Hash` entry that link `at` selects. Returns `None` if it has
-    /// done nothing.
-    fn enter_hash(
-        &self,
-        machine: &mut Machine,
-        at: usize,
-        hash: &Hash,
-        key_place: usize,
-        place: usize,
-    ) -> Flow<Option<Step>> {
-        let (engine, position) = (machine.engine, self.links[at].position);
-        let is_last = at + 1 == self.links.len();
-        let change = self.assignment.as_ref().map(|assignment| &assignment.change);
-        match change {
-            Some(Change::Replace) if is_last => {
-                let [key, value] =
-                    [key_place, place].map(|place| machine.slots.at(place).take_value());
-                hash.set(engine, key, value).map_err(|error| machine.fail_at(error, position))?;
-                return machine.check(position).map(|()| Some(self.end(machine, Value::NIL)));
-            }
-            // A closure among the operands could use the entry, and so may need a copy of it.
-            None if is_last
-                || machine.slots.from(key_place).iter().any(|it| may_hold_code(&it.value)) =>
-            {
-                return Ok(None);
-            }
-            _ => {}
-        }
-        let key = machine.slots.at(key_place).value.flatten_clone();
-        let Ok(mut entry) = hash.open(engine, key) else { return Ok(None) };
-        machine.slots.copy_captured_borrows();
-        let step = match (entry.value.write_lock::<Dynamic>(), change) {
-            (None, _) => Ok(None),
-            (Some(mut target), Some(change)) if is_last => {
-                let value = machine.held.keep(machine.slots.at(place).take_value());
-                change
-                    .apply(machine, &mut target, value)
-                    .map(|()| Some(self.end(machine, Value::NIL)))
-            }
-            (Some(mut target), _) => self.follow(
-                machine,
-                at + 1,
-                &mut target,
-                Holder { access: Access::Place, place: Place::Entry },
-                place,
-            ),
-        };
-        let is_assigned = change.is_some() && matches!(step, Ok(Some(_)));
-        entry.close(engine, is_assigned).map_err(|error| machine.fail_at(error, position))?;
-        machine.check(position).and(step)
-    }
 }
 
 /// Returns a character of a string, or a slice by a range.
@@ -299,23 +321,4 @@ fn part_of(machine: &Machine, target: &Dynamic, index: &Dynamic) -> Option<Value
         }
         None => Some(machine.held.keep(slice_of(machine.engine, target, index)?.ok()?)),
     }
-}
-
-/// Calls the getter of the property that is link `at`.
-fn get(
-    machine: &mut Machine,
-    property: &PropertyLink,
-    target: &mut Dynamic,
-    access: Access,
-    at: usize,
-) -> Flow<Option<Step>> {
-    let outcome = match property.getter.attempt(machine, Some(target), &mut [], access) {
-        Ok(outcome) => outcome,
-        Err(Miss::NeedsOwnValue) => return Ok(None),
-        Err(_) if matches!(access, Access::Borrowed | Access::BorrowedFromShared) => {
-            return Ok(None);
-        }
-        Err(miss) => property.getter.ask_rhai(machine, miss, &property.slow_path, Some(target)),
-    };
-    Ok(Some(Step::new(machine, outcome?, at + 1)))
 }

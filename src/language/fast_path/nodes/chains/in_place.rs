@@ -11,7 +11,7 @@ use crate::language::fast_path::held::Held;
 use crate::language::fast_path::machine::Machine;
 use crate::language::fast_path::nodes::assignments::Change;
 use crate::language::fast_path::value::{Value, is_in_use};
-use crate::language::scalar::{Scalar, fill};
+use crate::language::scalar::fill;
 use crate::language::values::hash::Hash;
 use crate::language::values::key::Key;
 
@@ -168,7 +168,8 @@ impl InPlace<'_> {
         }
         // An array or a map comes as a shared value, and an object is the same as its copy.
         let mut entry = hash.get(&key)?;
-        if hash.is_pending() || !(entry.is_shared() || entry.is_variant()) {
+        let may_be_borrowed = self.machine.slots.may_have_captured_borrow();
+        if hash.is_pending() || may_be_borrowed || !(entry.is_shared() || entry.is_variant()) {
             return None;
         }
         self.in_value(rest, &mut *entry.write_lock::<Dynamic>()?)
@@ -196,11 +197,10 @@ pub fn assign_to_field(
         held.store_in_field(value, &mut content);
         return Some(Value::NIL);
     }
-    let Content::Scalar(kind, bits) = &mut *content else {
+    let Content::Scalar(scalar) = &mut *content else {
         return update_other(held, change, &mut content, value);
     };
-    let new = change.updated(Value::scalar(Scalar { kind: *kind, bits: *bits }), value)?;
-    (*kind, *bits) = (new.kind, new.bits);
+    *scalar = change.updated(Value::scalar(scalar.unpack()), value)?.pack();
     Some(Value::NIL)
 }
 

@@ -3,11 +3,12 @@
 
 use std::ops::Range;
 
-use rhai::{Array, Dynamic, FnPtr, Map};
+use rhai::{Dynamic, FnPtr, Map};
 
 use super::method::{MethodKind, MethodLink};
-use super::peek::has_int;
-use crate::language::fast_path::containers::map_item;
+use crate::language::fast_path::containers::{
+    changeable_array, has_int, holds_closure_named, map_item,
+};
 use crate::language::fast_path::entry::CompiledFunction;
 use crate::language::fast_path::machine::{CalledBy, Machine};
 use crate::language::fast_path::native::{Access, Arguments, Miss};
@@ -69,9 +70,8 @@ impl MethodLink {
         place: usize,
     ) -> Option<Flow<Value>> {
         let variable = machine.slots.get(slot);
-        let holds_method = |map: &Map| map_item(map, &self.name).is_some_and(Dynamic::is_fnptr);
-        if !variable.is_private()
-            || variable.value.read_lock::<Map>().is_some_and(|map| holds_method(&map))
+        if !(variable.is_private() || (variable.is_on_loan() && !variable.value.is_locked()))
+            || holds_closure_named(&variable.value, &self.name)
             || has_data_race(machine.slots.from(place))
         {
             return None;
@@ -106,7 +106,7 @@ impl MethodLink {
         place: usize,
     ) -> Flow<Option<Value>> {
         let arguments = place + self.arguments.start..place + self.arguments.end;
-        let is_borrowed = matches!(access, Access::Borrowed | Access::BorrowedFromShared);
+        let is_borrowed = access.is_borrowed();
         let frame = machine.slots.height();
         let (definition, called_by) = self.find(machine, target);
         let miss = match definition {
@@ -187,17 +187,10 @@ impl MethodLink {
         access: Access,
         arguments: Range<usize>,
     ) -> Result<Flow<Value>, Miss> {
-        if self.kind == MethodKind::Push
-            && access == Access::Place
-            && push(machine, target, arguments.start)
+        if access == Access::Place
+            && let Some(result) = self.push_or_pop_from_stack(machine, target, arguments.start)
         {
-            return Ok(machine.check(self.position).map(|()| Value::NIL));
-        }
-        if self.kind == MethodKind::Pop
-            && access == Access::Place
-            && let Some(item) = self.push_or_pop(&machine.held, target, Value::NIL)
-        {
-            return Ok(Ok(item));
+            return Ok(machine.check(self.position).map(|()| result));
         }
         // An argument may be borrowed from the target, which is locked.
         let is_locked = |slot: &Slot| slot.is_on_loan() && slot.value.is_locked();
@@ -235,16 +228,26 @@ impl MethodLink {
             }
         }
     }
-}
 
-/// Adds the argument at `place` to an array, unless Rhai has something to check first.
-#[inline(always)]
-fn push(machine: &mut Machine, target: &mut Dynamic, place: usize) -> bool {
-    let item = machine.slots.at(place);
-    if target.is_read_only() || is_in_use(&item.value) {
-        return false;
+    /// Works like [`Self::push_or_pop`], with the item at `place` on the stack.
+    #[inline(always)]
+    fn push_or_pop_from_stack(
+        &self,
+        machine: &mut Machine,
+        target: &mut Dynamic,
+        place: usize,
+    ) -> Option<Value> {
+        if self.is_pop() {
+            return self.push_or_pop(&machine.held, target, Value::NIL);
+        }
+        if !self.is_push() || changeable_array(target).is_none() {
+            return None;
+        }
+        let item = machine.slots.at(place);
+        if is_in_use(&item.value) {
+            return None;
+        }
+        let item = machine.held.keep(item.take_value());
+        self.push_or_pop(&machine.held, target, item)
     }
-    let Some(mut array) = target.write_lock::<Array>() else { return false };
-    array.push(item.take_value());
-    true
 }

@@ -9,7 +9,7 @@ use rhai::{ASTFlags, BinaryExpr, Dynamic, Expr, FnCallExpr, FnPtr, ImmutableStri
 use super::peek::length;
 use crate::language::chains::may_hold_code;
 use crate::language::classes::{Callee, Caller, Instance, MethodName};
-use crate::language::direct_calls::{DirectCalls, ShortCut};
+use crate::language::direct_calls::ShortCut;
 use crate::language::fast_path::builder::Builder;
 use crate::language::fast_path::containers::changeable_array;
 use crate::language::fast_path::entry::CompiledFunction;
@@ -33,6 +33,8 @@ pub enum MethodKind {
     /// The method has a [`ShortCut::Index`].
     Index,
     IsEmpty,
+    /// The method has a [`ShortCut::Item`] with this index.
+    Item(i8),
     Len,
     Pop,
     Push,
@@ -85,6 +87,7 @@ impl MethodLink {
                 ("pop", 0) => MethodKind::Pop,
                 ("push", 1) => MethodKind::Push,
                 _ if matches!(short_cut, Some(ShortCut::Index)) => MethodKind::Index,
+                _ if let Some(ShortCut::Item(index)) = short_cut => MethodKind::Item(index),
                 _ => MethodKind::Other,
             },
             script_name: ScriptName::of(builder, call.hashes),
@@ -141,9 +144,23 @@ impl MethodLink {
         self.kind == MethodKind::Index
     }
 
-    /// Whether the call may be one that [`Self::as_index`] or [`Self::by_length`] answers.
+    pub fn is_item(&self) -> bool {
+        matches!(self.kind, MethodKind::Item(_))
+    }
+
+    /// Whether the call may be one that [`Self::as_index`], [`Self::as_item`] or [`Self::by_length`]
+    /// answers.
     pub fn may_only_look(&self) -> bool {
-        self.is_index() || self.is_length()
+        self.is_index() || self.is_item() || self.is_length()
+    }
+
+    /// Returns the index of the item that the method gives, if it is like `first` and `last`.
+    #[inline(always)]
+    pub fn as_item(&self, machine: &Machine) -> Option<i64> {
+        match self.kind {
+            MethodKind::Item(index) if self.is_native(machine) => Some(index.into()),
+            _ => None,
+        }
     }
 
     /// Returns the number of the operand that is an index, if the method reads like one.
@@ -159,7 +176,11 @@ impl MethodLink {
         let look_up =
             || catalog_of(machine.engine).only_reads(&self.name, self.arguments.len() + 1);
         *self.only_reads.get_or_init(look_up)
-            && machine.slots.from(place).iter().all(|it| leaves_items_alone(machine, &it.value))
+            && machine
+                .slots
+                .from(place)
+                .iter()
+                .all(|it| self.leaves_items_alone(machine, &it.value))
     }
 
     /// Whether a native function of this name may change its receiver.
@@ -234,11 +255,12 @@ impl MethodLink {
         };
         self.is_native(machine).then_some(result)
     }
-}
 
-/// Whether the operand is no code that could change the items of an array through `this`.
-fn leaves_items_alone(machine: &Machine, operand: &Dynamic) -> bool {
-    let Some(pointer) = operand.read_lock::<FnPtr>() else { return !may_hold_code(operand) };
-    let function = machine.runtime.binding_of(&pointer).map(|it| machine.runtime.function(it));
-    matches!(function, Some(BoundFunction::Compiled(function)) if function.code.this.is_none())
+    /// Whether the operand is no code that could change the items of an array through `this`.
+    fn leaves_items_alone(&self, machine: &Machine, operand: &Dynamic) -> bool {
+        let Some(pointer) = operand.read_lock::<FnPtr>() else { return !may_hold_code(operand) };
+        let binding = self.closures.binding_of(machine.runtime, &pointer);
+        let function = binding.and_then(|binding| machine.runtime.compiled(binding));
+        function.is_some_and(|function| function.code.this.is_none())
+    }
 }

@@ -19,9 +19,7 @@ pub(super) struct CallOnVariable {
 impl Evaluate for CallOnVariable {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
         let frame = machine.slots.height();
-        for argument in &self.chain.operands {
-            argument.push(machine)?;
-        }
+        machine.push_all(&self.chain.operands)?;
         if let Some(this) = &machine.slots.get(self.slot).instance
             && let Some(function) = self.method.class_methods.get(this.class())
         {
@@ -70,9 +68,7 @@ pub(super) struct CallOnPath {
 impl Evaluate for CallOnPath {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
         let place = machine.slots.height();
-        for operand in &self.chain.operands {
-            operand.push(machine)?;
-        }
+        machine.push_all(&self.chain.operands)?;
         self.after_operands(machine, place)
     }
 }
@@ -81,7 +77,9 @@ impl CallOnPath {
     #[inline(never)]
     pub fn after_operands(&self, machine: &mut Machine, place: usize) -> Flow<Value> {
         let chain = &self.chain;
-        let Some(value) = self.call(machine, place) else { return chain.resume(machine, place) };
+        let Some(value) = self.call(machine, place) else {
+            return chain.after_miss(machine, self.slot, place);
+        };
         let result = match value {
             Ok(value) if self.at + 1 < chain.links.len() => {
                 chain.go_on(machine, Step::new(machine, value, self.at + 1), place)

@@ -7,10 +7,12 @@
 //!
 //! 1. The commonest forms have terms of their own, in [`items`], [`paths`] and [`method_calls`].
 //! 2. [`peek`] reads along any links, and [`in_place`] changes what they lead to. Neither runs code.
-//! 3. [`follow`] and [`objects`] go link by link, and give to Rhai what they cannot do.
+//! 3. [`follow`], [`objects`] and [`hash_entries`] go link by link, and give to Rhai what they cannot
+//!    do.
 
 mod build;
 mod follow;
+mod hash_entries;
 mod homes;
 mod in_place;
 mod index;
@@ -45,7 +47,6 @@ pub use build::{chain, item_assignment};
 use follow::{Holder, Step};
 use method::MethodLink;
 use moves::Claims;
-pub use peek::has_int;
 use property::PropertyLink;
 
 struct Chain {
@@ -102,6 +103,14 @@ struct Link {
     rest: [OnceCell<Box<SlowPath>>; 4],
 }
 
+impl Link {
+    /// Whether [`peek`] may be able to follow the link.
+    #[inline(always)]
+    fn may_only_look(&self) -> bool {
+        !matches!(&self.kind, LinkKind::Method(method) if !method.may_only_look())
+    }
+}
+
 enum LinkKind {
     /// An index, given by the number of its operand.
     Index(usize),
@@ -121,9 +130,7 @@ impl Chain {
     /// Evaluates the operands that are not on the stack yet, and then the chain.
     #[inline(never)]
     fn resume(&self, machine: &mut Machine, place: usize) -> Flow<Value> {
-        for operand in &self.operands[machine.slots.height() - place..] {
-            operand.push(machine)?;
-        }
+        machine.push_all(&self.operands[machine.slots.height() - place..])?;
         let result = match &self.root {
             Root::Variable(slot) => self.on_variable(machine, *slot, place),
             Root::Constant(constant) => self.on_constant(machine, constant, place),
@@ -137,13 +144,13 @@ impl Chain {
         result
     }
 
-    /// Pushes the [computed](Self::computed) operands.
-    #[inline(always)]
-    fn push_computed(&self, machine: &mut Machine) -> Flow<()> {
-        for operand in &self.operands[..self.computed] {
-            operand.push(machine)?;
-        }
-        Ok(())
+    /// Works like [`Self::resume`] for a chain on a variable, whose short cuts have missed.
+    #[inline(never)]
+    fn after_miss(&self, machine: &mut Machine, slot: usize, place: usize) -> Flow<Value> {
+        machine.push_all(&self.operands[machine.slots.height() - place..])?;
+        let result = self.follow_root(machine, slot, place);
+        self.remove_operands(machine, place);
+        result
     }
 
     #[inline(always)]
@@ -169,6 +176,11 @@ impl Chain {
         {
             return Ok(value);
         }
+        self.follow_root(machine, slot, place)
+    }
+
+    #[inline(always)]
+    fn follow_root(&self, machine: &mut Machine, slot: usize, place: usize) -> Flow<Value> {
         if !matches!(self.links[0].kind, LinkKind::Index(_))
             && let Some(instance) = machine.slots.get_mut(slot).as_instance()
         {

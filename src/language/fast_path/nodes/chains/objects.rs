@@ -5,7 +5,7 @@ use rhai::Dynamic;
 
 use super::follow::{Holder, Step};
 use super::{Chain, LinkKind};
-use crate::language::chains::{Place, may_hold_code};
+use crate::language::chains::Place;
 use crate::language::classes::{Caller, Content, Field, Instance};
 use crate::language::fast_path::machine::Machine;
 use crate::language::fast_path::native::Access;
@@ -107,7 +107,7 @@ impl Chain {
         }
         // The method gets a copy, so that its closure can use the field too.
         if let Some(LinkKind::Method(method)) = self.links.get(at + 1).map(|next| &next.kind)
-            && has_code(machine, place)
+            && self.access_while_locked(machine, place).is_borrowed()
             && method.only_reads(machine, place)
             && let Some(mut copy) = field.copy()
         {
@@ -139,7 +139,7 @@ impl Chain {
     }
 
     /// Continues the chain inside a field or an item, which is locked. Returns `None`, having done
-    /// nothing, if a closure could need it meanwhile.
+    /// nothing, if a closure that could need it would have to run meanwhile.
     #[inline]
     fn enter_member(
         &self,
@@ -148,16 +148,9 @@ impl Chain {
         member: &mut Dynamic,
         place: usize,
     ) -> Flow<Option<Step>> {
-        if at + 1 < self.links.len() && has_code(machine, place) {
-            return Ok(None);
-        }
-        self.enter(
-            machine,
-            at,
-            member,
-            Holder { access: Access::Place, place: Place::Field },
-            place,
-        )
+        let holder =
+            Holder { access: self.access_while_locked(machine, place), place: Place::Field };
+        self.enter(machine, at, member, holder, place)
     }
 
     /// Whether this link is the last, and is assigned to with a plain `=`.
@@ -176,16 +169,7 @@ impl Chain {
     ) -> Flow<Step> {
         // The rest has `this` as its root, which may call a private method only from `Place::Root`.
         let is_inside = matches!(&self.links[at].kind, LinkKind::Method(method) if method.caller == Caller::Inside);
-        let rest = self
-            .rest(at, if is_inside { Place::Root } else { Place::Result })
-            .fill_from(&mut machine.slots, place);
-        let value = rest.run_on(machine, Some(object))?;
-        Ok(self.end(machine, value))
+        let start = if is_inside { Place::Root } else { Place::Result };
+        self.leave_rest(machine, at, object, start, place)
     }
-}
-
-/// Whether a closure is among the operands.
-#[inline(always)]
-fn has_code(machine: &Machine, place: usize) -> bool {
-    machine.slots.from(place).iter().any(|operand| may_hold_code(&operand.value))
 }

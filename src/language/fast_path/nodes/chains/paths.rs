@@ -46,7 +46,7 @@ impl ReadField {
         match value.or_else(|| self.chain.without_copy(machine, self.slot, machine.slots.height()))
         {
             Some(value) => Ok(value),
-            None => self.chain.value(machine),
+            None => self.chain.after_miss(machine, self.slot, machine.slots.height()),
         }
     }
 
@@ -55,7 +55,7 @@ impl ReadField {
         machine.slots.get_mut(self.slot).unbox();
         match self.chain.read_or_move(machine, self.slot, machine.slots.height()) {
             Some(value) => Ok(value),
-            None => self.chain.value(machine),
+            None => self.chain.after_miss(machine, self.slot, machine.slots.height()),
         }
     }
 }
@@ -69,9 +69,9 @@ pub(super) struct ReadPath {
 impl Evaluate for ReadPath {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
         let (chain, place) = (&self.chain, machine.slots.height());
-        chain.push_computed(machine)?;
+        machine.push_all(&chain.operands[..chain.computed])?;
         let Some(value) = chain.read_or_move(machine, self.slot, place) else {
-            return chain.resume(machine, place);
+            return chain.after_miss(machine, self.slot, place);
         };
         if chain.computed > 0 {
             chain.remove_operands(machine, place);
@@ -120,12 +120,14 @@ impl Chain {
     #[inline(never)]
     pub(super) fn assign(&self, machine: &mut Machine, slot: usize, value: Value) -> Flow<Value> {
         let place = machine.slots.height();
-        if self.computed <= 1
-            && let Some(done) = self.change_variable(machine, &self.links, slot, value, place)
-        {
+        if self.computed > 1 {
+            machine.push(value);
+            return self.resume(machine, place);
+        }
+        if let Some(done) = self.change_variable(machine, &self.links, slot, value, place) {
             return Ok(done);
         }
         machine.push(value);
-        self.resume(machine, place)
+        self.after_miss(machine, slot, place)
     }
 }

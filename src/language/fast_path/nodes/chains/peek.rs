@@ -8,12 +8,11 @@ use crate::language::fast_path::containers::{index_in, map_item, plain_array, pl
 use crate::language::fast_path::machine::Machine;
 use crate::language::fast_path::slot::State;
 use crate::language::fast_path::value::Value;
-use crate::language::scalar::{Scalar, plain_int};
+use crate::language::scalar::plain_text;
 use crate::language::values::characters::{self, character_at};
 use crate::language::values::hash::Hash;
-use crate::language::values::key::Key;
 use crate::language::values::list::{List, place_of};
-use crate::language::values::loans::is_lendable;
+use crate::language::values::loans::{is_lendable, is_table};
 
 /// What the caller wants of the links.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -84,6 +83,13 @@ impl Peek<'_> {
         let (link, rest) = links.split_first()?;
         match &link.kind {
             LinkKind::Index(operand) => self.at_index(rest, target, *operand),
+            LinkKind::Method(method)
+                if self.wanted != Wanted::Receiver
+                    && let Some(index) = method.as_item(self.machine)
+                    && let Some(array) = plain_array(target) =>
+            {
+                self.at_item(rest, &array[index_in(&array, index)?])
+            }
             LinkKind::Method(method) if self.wanted != Wanted::Receiver => {
                 let operand = method.as_index(self.machine)?;
                 if target.is_array() || target.is::<Hash>() {
@@ -184,8 +190,11 @@ impl Chain {
     #[inline(always)]
     pub(super) fn read_plain_field(&self, machine: &Machine, field: &Field) -> Option<Value> {
         let content = field.content()?;
-        if let Content::Scalar(kind, bits) = *content {
-            return Some(Value::scalar(Scalar { kind, bits }));
+        if let Content::Scalar(scalar) = *content {
+            return Some(Value::scalar(scalar.unpack()));
+        }
+        if let Content::Value(value) = &*content {
+            return plain_text(value).map(|text| machine.held.keep_text(text));
         }
         let Content::Instance(instance) = &*content else { return None };
         Some(match self.usage {
@@ -210,11 +219,16 @@ impl Chain {
 
     #[inline(never)]
     fn other_result(&self, machine: &Machine, item: &Dynamic, wanted: Wanted) -> Option<Value> {
-        if self.usage == ChainUse::NilTest && (item.is_array() || item.is_map()) {
+        if self.usage == ChainUse::NilTest && is_table(item) {
             return Some(Value::bool(true));
         }
         if wanted == Wanted::CopyUnlessClaimed && is_lendable(item) && self.claims.any() {
             return None;
+        }
+        // A `Hash` keeps each array and each map as a shared value.
+        if item.is_shared() && self.usage == ChainUse::Argument && is_table(item) {
+            machine.slots.note_captured_borrow();
+            return Some(machine.held.keep_loan(item.clone(), State::BorrowedFromCaptured));
         }
         machine.held.copy_other(item)
     }
@@ -260,18 +274,5 @@ fn other_length(value: &Dynamic) -> Option<usize> {
     match value.read_lock::<List>() {
         Some(list) => Some(list.items().ok()?.len()),
         None => Some(value.read_lock::<Hash>()?.len()),
-    }
-}
-
-/// Returns the result of `contains` for a `Hash` or an array of small integers, and `None` for
-/// anything else.
-#[inline]
-pub fn has_int(collection: &Dynamic, wanted: i64) -> Option<bool> {
-    let Some(array) = collection.read_lock::<Array>() else {
-        return Some(collection.read_lock::<Hash>()?.contains(&Key::Int(wanted)));
-    };
-    match array.iter().map(plain_int).find(|item| item.is_none_or(|item| item == wanted)) {
-        Some(item) => item.map(|_| true),
-        None => Some(false),
     }
 }
