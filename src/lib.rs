@@ -49,10 +49,6 @@ mod report;
 #[doc(hidden)]
 pub mod internals;
 
-#[cfg(all(feature = "cli", any(test, fuzzing)))]
-#[expect(missing_docs, reason = "it is no part of a release")]
-pub mod fuzz_targets;
-
 pub use api::{
     Board, Completions, Console, DailyResults, Error, Finding, Game, GameBuilder, NextEntry,
     Prompt, PromptOptions, ReplayedRun, Session, SessionBuilder, Solution, SolveOptions, Strategy,

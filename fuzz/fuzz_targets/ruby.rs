@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|text: &str| guesswork::fuzz_targets::ruby(text));
+libfuzzer_sys::fuzz_target!(|text: &str| guesswork::internals::fuzz_targets::ruby(text));

@@ -127,7 +127,7 @@ impl Game {
         preset.game(&variant, Dictionary::of_length)
     }
 
-    #[cfg(any(test, fuzzing))]
+    #[cfg(any(test, feature = "cli"))]
     pub fn of_words(preset: Preset, length: usize, words: &Dictionary) -> Result<Self, BadGame> {
         preset.game(&Variant { length: Some(length), ..Variant::default() }, |_| words.clone())
     }

@@ -159,6 +159,17 @@ fn a_pick_that_the_game_could_not_make_says_why() {
         .shows(1, "0 jot(s) for SUGAR has ruled it out");
 }
 
+#[test]
+fn the_fuzz_targets_hold_for_real_files() {
+    use guesswork::internals::fuzz_targets::{clue, rhai, ruby, strategy, transcript, word_list};
+    rhai(include_str!("../../../scripts/homework/hw9.rhai"));
+    include_str!("../../ruby/lines.txt").lines().for_each(ruby);
+    transcript(include_str!("../../../docs/prompt.md"));
+    ["1A2B", "GY..G", "fermi pica", "3 jots"].into_iter().for_each(clue);
+    word_list(include_str!("../../transcripts/words.txt"));
+    strategy(include_str!("../../released/0ed3c70/strategy.json"));
+}
+
 /// Each was found by a fuzzer.
 #[test]
 fn odd_texts_get_a_clear_answer_in_time() {

@@ -7,7 +7,7 @@ use std::path::Path;
 use walkdir::WalkDir;
 
 /// These serve the tests and the binary, and are on no layer.
-const OUTSIDE_THE_MAP: [&str; 4] = ["lib", "main", "internals", "fuzz_targets"];
+const OUTSIDE_THE_MAP: [&str; 3] = ["lib", "main", "internals"];
 
 /// A tree of terms and the machine that runs it call each other, so their files must too.
 const RECURSIVE_BY_NATURE: &str = "language/fast_path/";

@@ -1,7 +1,10 @@
-//! What the project's own tests need to know of the native functions. This is no part of the API.
+//! What the project's own tests and fuzzers need of its insides. This is no part of the API.
 //!
 //! These tests are in `tests/suite/`, because a unit test that reaches the native functions would
 //! have them compiled a second time, together with the whole language.
+
+pub mod fuzz_targets;
+mod lexers;
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -31,7 +34,7 @@ pub fn native_functions() -> Vec<Signature> {
 }
 
 /// Returns a session that prints nothing and has no input.
-pub(crate) fn silent_session() -> MixedSession {
+fn silent_session() -> MixedSession {
     let host = Host::new(Rc::new(Silent), Interrupt::default(), Chance::from_seed(0), None);
     MixedSession::new(host, &Topic::OWN)
 }

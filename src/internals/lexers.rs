@@ -1,36 +1,13 @@
-//! The fuzz targets for Rhai and Ruby code, which need a session.
+//! The comparison of our forgiving lexer with Rhai's.
 
 use rhai::Token;
 
-use crate::internals::silent_session;
-use crate::language::diagnostics::warnings;
 use crate::language::syntax::lexer::{self, Kind, Scanner};
 use crate::language::syntax::tokens::{PlacedToken, Tokens};
-use crate::ruby::MixedSession;
-
-thread_local! {
-    static SESSION: MixedSession = silent_session();
-}
-
-/// Lexes and parses an entry.
-pub fn rhai(text: &str) {
-    assert_lexers_agree(text);
-    SESSION.with(|session| {
-        let (engine, compiler) = (session.engine(), session.compiler());
-        warnings::warnings(text, session.vocabulary());
-        compiler.state_of(engine, text);
-        drop(compiler.parse(engine, text));
-    });
-}
-
-/// Looks for the Rhai form of an entry in Ruby.
-pub fn ruby(text: &str) {
-    SESSION.with(|session| session.reads_as_ruby(text));
-}
 
 /// Checks that our lexer and Rhai's end each bracket, string and character literal at the same
 /// byte. A text in which either finds a fault is skipped.
-fn assert_lexers_agree(text: &str) {
+pub fn assert_lexers_agree(text: &str) {
     let mut scanner = Scanner::default();
     while scanner.next_token(text).is_some() {}
     if scanner.has_stray_bracket() {
@@ -71,11 +48,6 @@ mod tests {
         "a", "1", "e", " ", "\n", "\"", "\"", "'", "`", "`", "${", "$", "#", "#\"", "\"#", "#{",
         "{", "}", "}", "(", ")", "[", "]", "/*", "*/", "//", "\\", ".",
     ];
-
-    #[test]
-    fn the_two_lexers_agree_on_a_real_script() {
-        assert_lexers_agree(include_str!("../../scripts/homework/hw9.rhai"));
-    }
 
     proptest! {
         #![proptest_config(seeded(50_000))]

@@ -1,18 +1,39 @@
 //! What the programs in `fuzz/` do with each text: parse it, and check what must hold of the result.
 
-mod language;
-
 use std::path::Path;
 
+use super::lexers::assert_lexers_agree;
+use super::silent_session;
 use crate::games::input::{ListOptions, WordFile};
 use crate::games::rules::{Dictionary, Game, Preset};
 use crate::games::solver::Strategy;
+use crate::language::diagnostics::warnings;
+use crate::ruby::MixedSession;
 use crate::support::interrupt::Interrupt;
 use crate::transcript::{Commands, Document};
-pub use language::{rhai, ruby};
 
 /// A strategy for a game with more secrets than this is read, but not verified.
 const MAX_VERIFIED_SECRETS: u64 = 1000;
+
+thread_local! {
+    static SESSION: MixedSession = silent_session();
+}
+
+/// Lexes and parses an entry.
+pub fn rhai(text: &str) {
+    assert_lexers_agree(text);
+    SESSION.with(|session| {
+        let (engine, compiler) = (session.engine(), session.compiler());
+        warnings::warnings(text, session.vocabulary());
+        compiler.state_of(engine, text);
+        drop(compiler.parse(engine, text));
+    });
+}
+
+/// Looks for the Rhai form of an entry in Ruby.
+pub fn ruby(text: &str) {
+    SESSION.with(|session| session.reads_as_ruby(text));
+}
 
 pub fn transcript(text: &str) {
     for name in ["a.transcript", "a.md"].map(Path::new) {
@@ -61,18 +82,5 @@ pub fn strategy(text: &str) {
     assert_eq!(reread.to_json().ok(), Some(written));
     if strategy.game.secret_count() <= MAX_VERIFIED_SECRETS {
         let _ = strategy.verify(&Interrupt::default());
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_targets_hold_for_real_files() {
-        transcript(include_str!("../../docs/prompt.md"));
-        ["1A2B", "GY..G", "fermi pica", "3 jots"].into_iter().for_each(clue);
-        word_list(include_str!("../../tests/transcripts/words.txt"));
-        strategy(include_str!("../../tests/released/0ed3c70/strategy.json"));
     }
 }
