@@ -52,6 +52,9 @@ impl ScriptCommand {
             let mut value =
                 || joined.map(str::to_owned).or_else(|| words.next()).ok_or_else(invalid);
             match name {
+                "-e" | "--eval" | "--ruby" if command.script.is_some() => {
+                    command.arguments.push(word)
+                }
                 "--seed" => command.seed = Some(value()?.parse().map_err(|_| invalid())?),
                 "--picks" => command.picks.extend(value()?.split(',').map(str::to_owned)),
                 "--words" => command.words = Some(value()?),

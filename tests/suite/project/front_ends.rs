@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::{fs, io};
 
-use crate::common::{ROOT, guesswork};
+use crate::common::{Folder, ROOT, guesswork};
 use guesswork::{
     Board, Console, Error, Game, GuessRule, Highlight, NextEntry, Preset, Prompt, PromptOptions,
     TextKind, replay, replay_script,
@@ -90,6 +90,28 @@ fn the_courses_logs_replay_without_the_command() {
     assert!(fault("\n>> 1\n=> 2\n").starts_with("line 3: the output differs"));
     assert!(fault("$ guesswork solve bulls\n...\n").contains("use `guesswork test`"));
     assert!(matches!(replay("prose", &options), Err(Error::Transcript(_))));
+}
+
+/// The page has no room for clap, and so reads these options by itself.
+#[test]
+fn a_replay_reads_a_command_line_as_the_command_does() {
+    let script = r#"puts [ARGS, rand(1000), next_pick(), Game("jotto", 5).codes().len()]"#;
+    let files = [("a.rhai", script), ("few.txt", "plate\nslate\n")];
+    let mut options = PromptOptions::default();
+    options.files.extend(files.map(|(name, text)| (name.to_owned(), text.to_owned())));
+    let folder = files.iter().fold(Folder::new(), |folder, (name, text)| folder.with(name, text));
+    for line in [
+        "--seed 1 --picks 5 a.rhai x y",
+        "a.rhai x --seed=2 y --picks=6 --words few.txt",
+        "--seed 3 --picks 7 a.rhai --ruby -e x",
+        "--seed 4 --picks 8 a.rhai -- --seed 5",
+        "--ruby -e 7/-2",
+        "--eval=-7/2",
+    ] {
+        let output = folder.run(&Vec::from_iter(line.split(' ')), "").output();
+        let run = replay(&format!("$ guesswork {line}\n{output}"), &options).unwrap().remove(0);
+        assert_eq!(run.fault, None, "{line}");
+    }
 }
 
 #[test]
