@@ -182,6 +182,9 @@ impl Mistake<'_> {
             Some(hint)
         } else if signatures.is_empty() && types.iter().any(|it| it == "Regex") {
             Some("a Regex goes with `matches`, `captures`, `scan`, `split` and `gsub`".to_owned())
+        } else if name == "select" && signatures.is_empty() {
+            // The nearest name would be `reject`, which does the opposite.
+            Some("Ruby's `select` is `filter` here".to_owned())
         } else if signatures.is_empty() {
             let method = types
                 .first()
@@ -248,6 +251,11 @@ impl Mistake<'_> {
     }
 
     fn ruby_keyword(&self) -> Option<String> {
+        if self.word() == Some("new") {
+            return Some(
+                "an instance is made by calling its class, as in `Point(1, 2)`".to_owned(),
+            );
+        }
         let hint = self.line().iter().find_map(|token| match token.text {
             "def" => Some("a function is written `fn name(a, b) { ... }`"),
             "end" | "then" => Some("a block is written in braces: `if x > 0 { ... }`"),
