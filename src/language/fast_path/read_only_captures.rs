@@ -13,7 +13,7 @@ use rhai::{
 
 use super::mentions::Mentioned;
 use crate::language::Native;
-use crate::language::catalog::{Catalog, Signature};
+use crate::language::catalog::Catalog;
 use crate::language::host::catalog_of;
 use crate::language::tree::{
     CustomNode, Program, Visitor, block_of, each_link, node, operand_before, visit,
@@ -23,10 +23,12 @@ use crate::language::tree::{
 #[derive(Clone, Default)]
 pub struct Uses {
     is_changed: bool,
-    /// Whether a method may change one of its items, or cannot work on a constant. This does not
-    /// matter if the variable holds an instance.
+    /// Whether an array or a map in the variable must be its own, because its items may change. This
+    /// does not matter for a scalar or an instance.
     pub needs_own_items: bool,
-    /// The methods that are called on the variable itself. They leave it as it is, unless a script's
+    /// Whether a method is called on one of its items, which could be a map with a closure of that name.
+    pub has_item_methods: bool,
+    /// The methods that are called on it or on its items. They change nothing, unless a script's
     /// function or a closure in a map has the same name, which shows only when the code runs.
     pub methods: Vec<(ImmutableString, FnCallHashes)>,
 }
@@ -69,6 +71,7 @@ impl Uses {
     fn add(&mut self, other: &Self) {
         self.is_changed |= other.is_changed;
         self.needs_own_items |= other.needs_own_items;
+        self.has_item_methods |= other.has_item_methods;
         other.methods.iter().for_each(|(name, hashes)| self.add_method(name, *hashes));
     }
 
@@ -78,17 +81,32 @@ impl Uses {
         }
     }
 
-    /// Notes a call that gets the variable first. It counts among the `arguments`.
+    /// Notes a call that gets the variable first. That counts among the `arguments`.
     fn add_call(&mut self, catalog: &Catalog, name: &str, arguments: usize) {
-        self.is_changed |=
-            matches!(name, "call" | "is_shared") || catalog.may_change(name, arguments);
-        // A closure can change each item that it is given, as its `this`.
-        let needs_own_items = |overload: &Signature| {
-            overload.takes_function()
-                || (overload.facts.refuses_constant && overload.is_method_of("array"))
-        };
-        self.needs_own_items |= catalog.callable(name, arguments).any(needs_own_items);
+        self.is_changed |= may_change(catalog, name, arguments);
+        self.needs_own_items |= needs_own_items(catalog, name, arguments);
     }
+
+    /// Works like [`Self::add_call`] for a method of an item.
+    fn add_item_call(&mut self, catalog: &Catalog, name: &str, arguments: usize) {
+        self.has_item_methods = true;
+        self.needs_own_items |=
+            may_change(catalog, name, arguments) || needs_own_items(catalog, name, arguments);
+    }
+}
+
+fn may_change(catalog: &Catalog, name: &str, arguments: usize) -> bool {
+    // `is_shared` changes nothing, but would show that the variable has not been shared.
+    matches!(name, "call" | "is_shared") || catalog.may_change(name, arguments)
+}
+
+/// Whether the call may run a closure, which can change each item as its `this`, or may fail on an
+/// array that is borrowed from a constant.
+fn needs_own_items(catalog: &Catalog, name: &str, arguments: usize) -> bool {
+    catalog.callable(name, arguments).any(|overload| {
+        overload.takes_function()
+            || (overload.facts.refuses_constant && overload.is_method_of("array"))
+    })
 }
 
 struct Scan<'a> {
@@ -137,12 +155,9 @@ impl<'a> Scan<'a> {
             if let Expr::MethodCall(call, _) = link
                 && !std::mem::replace(&mut has_met_method, true)
             {
-                if is_first_link {
-                    uses.add_call(&catalog_of(engine), &call.name, call.args.len() + 1);
-                    uses.add_method(&call.name, call.hashes);
-                } else {
-                    uses.needs_own_items |= call.name != "len";
-                }
+                let add = if is_first_link { Uses::add_call } else { Uses::add_item_call };
+                add(uses, &catalog_of(engine), &call.name, call.args.len() + 1);
+                uses.add_method(&call.name, call.hashes);
             }
             is_first_link = false;
         });

@@ -207,6 +207,7 @@ fn what_is_only_read_is_not_copied() {
         "class Box { fn init(a) { this.a = a } fn f(n, a) { if n == 0 { a.len() } else { this.f(n - 1, this.a) + a[0] } } }
          Box(big).f(200, [0])",
         "fn f(n, a) { if n == 0 { a.len() } else { [0].sum(|i| f(n - 1, a) + a[i]) } } f(200, big)",
+        "fn f(n, g) { if n == 0 { g[0].len() } else { [0].sum(|i| f(n - 1, g) + g[i].first()) } } f(200, [big])",
         "const A = big; fn f(n, a) { if n == 0 { a.len() } else { [0].sum(|i| f(n - 1, A) + a[i]) } } f(200, [0])",
         "fn f(n, a) { a.m(n) + a[0] } fn m(n) { if n == 0 { this.len() } else { f(n - 1, this) } } f(200, big)",
         "fn f(n, h, a) { if n == 0 { a.len() } else { f(n - 1, h, h[0]) + a[0] } } let h = Hash(); h[0] = big; f(200, h, [0])",
@@ -251,6 +252,7 @@ fn a_closure_and_its_function_see_each_change_to_a_captured_variable() {
         ("[1]", "v.each(|| this += 1)", "[2]"),
         ("[[1]]", "v[0].push(2)", "[[1, 2]]"),
         ("#{n: 1, sum: || this.n += 1}", "v.sum()", r#""n": 2"#),
+        ("[#{n: 1, len: || this.n += 1}]", "v[0].len()", r#""n": 2"#),
         ("Counter()", "v.step()", "n: 1"),
     ] {
         for body in [

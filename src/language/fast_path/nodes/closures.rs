@@ -59,6 +59,7 @@ impl Evaluate for ShareVariables {
 /// The [`Uses`] of a variable that is only read.
 struct Reads {
     needs_own_items: bool,
+    has_item_methods: bool,
     methods: Box<[(ImmutableString, ScriptName)]>,
 }
 
@@ -67,7 +68,8 @@ impl Reads {
         let methods = uses.methods.iter().filter_map(|(name, hashes)| {
             ScriptName::of(builder, *hashes).map(|script_name| (name.clone(), script_name))
         });
-        Self { needs_own_items: uses.needs_own_items, methods: methods.collect() }
+        let Uses { needs_own_items, has_item_methods, .. } = *uses;
+        Self { needs_own_items, has_item_methods, methods: methods.collect() }
     }
 
     /// Leaves a scalar or an instance unshared, and shares an array or a map as read-only. Returns
@@ -84,6 +86,7 @@ impl Reads {
         }
         let is_read_only = variable.has_table()
             && !self.needs_own_items
+            && !(self.has_item_methods && machine.runtime.has_user_of_this.get())
             && !self.methods.iter().any(|(name, _)| holds_closure_named(&variable.value, name));
         if is_read_only {
             machine.slots.share_read_only(slot);
