@@ -62,6 +62,26 @@ const RHAI_JOBS: &[(&str, &str)] = &[
     let box = Box(); for i in 0..SIZE { box.items[i] += at(box.items, i) }"#,
     ),
     (
+        "an argument that a closure reads",
+        r#"fn near(a, i) { [0, 1].sum(|step| a[i - step]) } let a = [1] * SIZE;
+    for i in 0..SIZE { near(a, i); }"#,
+    ),
+    (
+        "a script's method on an argument",
+        r#"fn item(i) { this[i] } fn at(a, i) { a.item(i) } let a = [1] * SIZE;
+    for i in 0..SIZE { at(a, i); }"#,
+    ),
+    (
+        "`key in map`, on an argument and a field",
+        r#"fn has(map, key) { key in map } let map = #{}; for i in 0..SIZE / 5 { map[`${i}`] = i }
+    class Box { fn init(map) { this.map = map } fn has(key) { key in this.map } } let box = Box(map);
+    for i in 0..SIZE / 5 { assert(has(map, `${i}`) && box.has(`${i}`)) }"#,
+    ),
+    (
+        "an entry of a `Hash` as an argument",
+        r#"fn at(a, i) { a[i] } let h = Hash(); h[1] = [1] * SIZE; for i in 0..SIZE { at(h[1], i); }"#,
+    ),
+    (
         "`==` on nested arrays",
         r#"fn nest() { let a = [0.5]; for i in 0..SIZE / 10 { a = [a] } a }
     let a = nest(); let b = nest(); for round in 0..10 { assert(a == b) }"#,
