@@ -63,11 +63,8 @@ pub fn completions(question: &Question<'_>) -> Value {
     let own: Vec<_> =
         module.map_or_else(|| known.own_functions().collect(), |alias| known.functions_in(alias));
     let item = |word: &String| {
-        let signature = own.iter().find(|it| it.name == *word).or(known
-            .catalog()
-            .named(word)
-            .first()
-            .filter(|_| module.is_none()));
+        let built_in = if module.is_none() { known.catalog().named(word).first() } else { None };
+        let signature = own.iter().find(|it| it.name == *word).or(built_in);
         let kind = match signature {
             Some(_) if word.starts_with(char::is_uppercase) => CompletionKind::Class,
             Some(_) => CompletionKind::Function,

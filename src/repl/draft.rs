@@ -162,7 +162,7 @@ impl Draft for EntryDraft<'_> {
     }
 
     fn is_continued_by(&self, line: &str) -> Option<bool> {
-        let Some(last) = self.last_code().filter(|_| code_in(&self.text).is_some()) else {
+        let (Some(last), Some(_)) = (self.last_code(), code_in(&self.text)) else {
             return Some(false);
         };
         // A string that is left open is a slip, unless the next quote in a paste closes it.

@@ -61,10 +61,9 @@ pub fn repair(source: &Source, session: &Session) -> Repaired {
         if is_paired && place.lacks_semicolon_above(&failure) && faulty.start < at_error {
             faulty.end = at_error;
         }
-        if let Some(line) = tokens
-            .get(faulty.start)
-            .filter(|_| !is_paired)
-            .and_then(|first| source.position_of(first.start).line())
+        if !is_paired
+            && let Some(first) = tokens.get(faulty.start)
+            && let Some(line) = source.position_of(first.start).line()
         {
             error.hints.push(format!("the braces of what starts at line {line} do not pair up"));
         }

@@ -114,7 +114,9 @@ impl Breakpoint {
                 scope.push_constant_dynamic(name.as_str(), value);
             }
         }
-        if let Some(this) = context.this_ptr().filter(|_| !scope.contains(INSTANCE)) {
+        if !scope.contains(INSTANCE)
+            && let Some(this) = context.this_ptr()
+        {
             scope.push_dynamic(INSTANCE, this.clone());
         }
         Pause {

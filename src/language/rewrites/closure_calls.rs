@@ -134,12 +134,10 @@ impl CustomNode for CallOrClosure {
 
     fn evaluate(&self, context: &mut EvalContext, inputs: &[Expression]) -> Native<Dynamic> {
         let Expr::FnCall(call, position) = &*inputs[0] else { unreachable!("it wraps a call") };
-        let hash = call.hashes.script();
-        let closure = |context: &EvalContext| {
-            Some(context.scope().get(&self.name)?.read_lock::<FnPtr>()?.clone())
-        };
-        let Some(closure) = closure(context).filter(|_| !is_script_function(context, hash)) else {
-            return context.eval_expression_tree(&inputs[0]);
+        let variable = context.scope().get(&self.name);
+        let closure = match variable.and_then(|it| Some(it.read_lock::<FnPtr>()?.clone())) {
+            Some(closure) if !is_script_function(context, call.hashes.script()) => closure,
+            _ => return context.eval_expression_tree(&inputs[0]),
         };
         let values = call
             .args

@@ -24,7 +24,10 @@ fn show(context: &NativeCallContext, lazy: &Lazy) -> Native<String> {
     if let Ok(mut items) = lazy.start(context.engine(), Extent::Preview) {
         while let Ok(next) = items.next(context) {
             has_ended = next.is_none();
-            let Some(item) = next.filter(|_| shown.len() < ITEMS_SHOWN) else { break };
+            let Some(item) = next else { break };
+            if shown.len() == ITEMS_SHOWN {
+                break;
+            }
             shown.push(inspect(context.engine(), &item, Layout::BRIEF).map_err(thrown)?);
         }
     }
