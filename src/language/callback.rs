@@ -1,9 +1,8 @@
 //! The one way in which native code calls a function that a script has passed to it.
 
 use std::rc::Rc;
-use std::slice;
 
-use rhai::{Array, Dynamic, FnPtr, NativeCallContext};
+use rhai::{Dynamic, Engine, FnPtr, NativeCallContext};
 use smallvec::{SmallVec, smallvec};
 
 use super::Native;
@@ -213,31 +212,17 @@ pub struct ItemCalls<'a> {
 impl ItemCalls<'_> {
     #[inline(always)]
     pub fn call(&mut self, item: &mut Dynamic, index: usize) -> Native<Dynamic> {
-        let Some(direct) = &mut self.direct else {
-            return self.callback.on_item(self.context, item, index);
-        };
-        let mut result = Dynamic::UNIT;
-        direct.call_each(slice::from_mut(item), slice::from_mut(&mut result))?;
-        Ok(result)
-    }
-
-    /// Calls the function with each item of an array, and returns the results.
-    pub fn call_each(&mut self, items: &mut [Dynamic]) -> Native<Array> {
-        let Some(direct) = &mut self.direct else {
-            let all = items.iter_mut().enumerate();
-            return all.map(|(index, item)| self.call(item, index)).collect();
-        };
-        let mut results = Array::new();
-        results.resize_with(items.len(), Dynamic::default);
-        direct.call_each(items, &mut results)?;
-        Ok(results)
+        match &mut self.direct {
+            Some(direct) => direct.call(item),
+            None => self.callback.on_item(self.context, item, index),
+        }
     }
 
     /// Calls the function as a predicate, and returns whether the item passes.
     #[inline(always)]
     pub fn holds(&mut self, item: &mut Dynamic, index: usize) -> Native<bool> {
         let result = self.call(item, index)?;
-        let passes = verdict(self.context, &result);
+        let passes = verdict(self.context.engine(), &result);
         discard(result);
         passes
     }
@@ -246,13 +231,13 @@ impl ItemCalls<'_> {
 /// Converts a predicate's result to a `bool`. `nil` counts as false. Any other type is an error,
 /// because Rhai would take 1 for false and Ruby would take 0 for true.
 #[inline]
-pub fn verdict(context: &NativeCallContext, result: &Dynamic) -> Native<bool> {
+pub fn verdict(engine: &Engine, result: &Dynamic) -> Native<bool> {
     match result.as_bool() {
         Ok(truth) => Ok(truth),
         Err(_) if result.is_unit() => Ok(false),
         Err(_) => Err(thrown(format!(
             "the test must give true or false, but gave {}; write a comparison, as in `x % 2 == 1`",
-            type_name(context.engine(), result)
+            type_name(engine, result)
         ))),
     }
 }

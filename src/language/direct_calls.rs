@@ -4,6 +4,7 @@
 
 use std::any::Any;
 use std::cell::RefCell;
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use rhai::{Dynamic, FnPtr, NativeCallContext};
@@ -46,9 +47,8 @@ pub trait DirectCalls: Any {
 }
 
 pub trait DirectItemCalls {
-    /// Calls the function with each item, which it borrows, and writes its values over `results`. Those
-    /// must be `nil`.
-    fn call_each(&mut self, items: &mut [Dynamic], results: &mut [Dynamic]) -> Native<()>;
+    /// Calls the function with an item, which it only borrows.
+    fn call(&mut self, item: &mut Dynamic) -> Native<Dynamic>;
 }
 
 /// What a native function does in its commonest case. The fast path does that without a call, unless a
@@ -64,6 +64,24 @@ pub enum ShortCut {
     Index,
     /// A method that gives the item at this index of an array, if there is one.
     Item(i8),
+    /// A method that calls a closure with each item of an array or a range.
+    Fold(Fold),
+}
+
+/// What a method makes of the results of its closure.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Fold {
+    All,
+    Any,
+    Count,
+    Each,
+    /// The first item whose result is the least, for `Less`, or the greatest.
+    Extreme(Ordering),
+    Find,
+    /// The items whose result is this.
+    Keep(bool),
+    Map,
+    Sum,
 }
 
 /// The short cuts by the function's name and its number of arguments, counting a method's receiver.

@@ -18,8 +18,6 @@ use super::rhai_quirks::is_declared_pure;
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Facts {
     pub changes_receiver: bool,
-    /// Whether Rhai refuses to call the function on a constant.
-    pub refuses_constant: bool,
     pub has_effects: bool,
     pub takes_object: bool,
     pub instead_of: Option<String>,
@@ -56,10 +54,9 @@ impl Facts {
                 || (name.starts_with(char::is_uppercase)
                     && !matches!(*name, "Hash" | "Set" | "List" | "Regex"))
         };
-        let refuses_constant = function.is_some_and(|it| it.is_method() && !it.is_pure());
         let mut facts = Self {
-            changes_receiver: refuses_constant && !UNMARKED_READERS.contains(&name),
-            refuses_constant,
+            changes_receiver: function.is_some_and(|it| it.is_method() && !it.is_pure())
+                && !UNMARKED_READERS.contains(&name),
             has_effects: function.is_none_or(RhaiFunc::is_volatile),
             takes_object: parameter_types.iter().any(may_run_or_change),
             ..Self::default()

@@ -31,10 +31,12 @@ pub struct Builder<'a> {
     this: Option<usize>,
     slot_count: usize,
     pub last_reads: LastReads,
+    /// Whether the code that is being built [could tell](Mentioned::tells_sharing) if a variable is shared.
+    pub tells_sharing: bool,
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(runtime: &'a Runtime, globals: &'a Globals) -> Self {
+    pub fn new(runtime: &'a Runtime, globals: &'a Globals, mentioned: &Mentioned) -> Self {
         Self {
             runtime,
             globals,
@@ -43,17 +45,27 @@ impl<'a> Builder<'a> {
             this: None,
             slot_count: 0,
             last_reads: LastReads::default(),
+            tells_sharing: mentioned.tells_sharing,
         }
     }
 
-    pub fn function(mut self, definition: &ScriptFuncDef, body: Vec<Stmt>) -> CompiledFunction {
+    /// A closure's first parameters are the variables that it has `captured`.
+    pub fn function(
+        mut self,
+        definition: &ScriptFuncDef,
+        captured: usize,
+        body: Vec<Stmt>,
+    ) -> CompiledFunction {
         for name in &definition.params {
             self.declare(name.clone());
         }
+        // Those variables outlast the call, so their values must not be moved.
+        (0..captured).for_each(|slot| self.last_reads.forget(slot));
         self.outside = self.declared.clone();
         let body = self.block(body, TermPlace::Last);
         let (name, parameters) = (definition.name.clone(), definition.params.len());
-        CompiledFunction { name, parameters, code: self.finish(body) }
+        let tells_sharing = self.tells_sharing;
+        CompiledFunction { name, parameters, captured, tells_sharing, code: self.finish(body) }
     }
 
     pub fn code(mut self, statements: Vec<Stmt>) -> CompiledCode {
@@ -141,7 +153,7 @@ impl<'a> Builder<'a> {
 
     pub fn term_for(&mut self, expression: Expr, usage: ChainUse) -> Term {
         if is_chain(&expression) {
-            nodes::chain(self, expression, usage)
+            nodes::fold_or_chain(self, expression, usage)
         } else {
             self.term(expression)
         }
@@ -167,7 +179,7 @@ impl<'a> Builder<'a> {
         slot
     }
 
-    /// Whether the variable is a parameter or has a `let` here, so that no code outside can change it.
+    /// Whether the variable is a parameter or has a `let` here, and so is not from outside.
     pub fn is_declared(&self, slot: usize) -> bool {
         self.declared.iter().any(|variable| variable.slot == slot)
     }
@@ -239,6 +251,7 @@ impl<'a> Builder<'a> {
                 nodes::declaration(slot, value, flags.contains(ASTFlags::CONSTANT))
             }
             Stmt::Assignment(assignment) => nodes::assignment(self, assignment.0, assignment.1),
+            Stmt::Share(_) => nodes::share(self, statement),
             Stmt::If(parts, _) => nodes::branch(self, *parts, place),
             Stmt::Switch(parts, position) => nodes::switch(self, parts, position, place),
             Stmt::While(parts, position) => {
@@ -287,7 +300,9 @@ impl<'a> Builder<'a> {
             Expr::Or(all, _) => nodes::junction(self, *all, true),
             Expr::Coalesce(all, _) => nodes::first_not_nil(self, *all),
             Expr::FnCall(call, position) => self.call(*call, position),
-            Expr::Dot(..) | Expr::Index(..) => nodes::chain(self, expression, ChainUse::Value),
+            Expr::Dot(..) | Expr::Index(..) => {
+                nodes::fold_or_chain(self, expression, ChainUse::Value)
+            }
             Expr::Custom(..) => nodes::rewritten(self, expression, place),
             other => self.left_to_rhai(other),
         }

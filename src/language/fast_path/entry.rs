@@ -33,6 +33,10 @@ pub struct CompiledFunction {
     pub name: ImmutableString,
     /// The number of parameters, which have the first slots.
     pub parameters: usize,
+    /// How many of a closure's parameters are captured variables.
+    pub captured: usize,
+    /// Whether the body [could tell](super::mentions::Mentioned::tells_sharing) if a variable is shared.
+    pub tells_sharing: bool,
     pub code: CompiledCode,
 }
 

@@ -10,9 +10,8 @@ use std::rc::Rc;
 use rhai::{Array, Dynamic, ImmutableString, Map};
 
 use super::containers::{index_in, map_item_mut};
-use super::slot::{Slot, State};
+use super::slot::Slot;
 use super::slots::Slots;
-use crate::language::rhai_quirks::READ_ONLY_CAPTURE;
 use crate::language::scalar::fill;
 use crate::language::values::loans::is_lendable;
 
@@ -85,28 +84,6 @@ impl Slots {
         let (container, lasts_until) = (Container::Shared(root.value), self.frame);
         self.item_loans.push(ItemLoan { container, keys, lasts_until, borrowing_frame: None });
         Some(loan)
-    }
-
-    /// Shares a variable that holds an array or a map, which no code may change afterwards. A borrowed
-    /// value is not copied for that, unless the function can reach it in another way too.
-    pub fn share_read_only(&mut self, slot: usize) {
-        let place = self.frame + slot;
-        let Slot { value, state, .. } = self.get(slot);
-        let borrowed = match state {
-            // The function that has shared the variable may change it.
-            State::Own if value.is_shared() => return,
-            // Any code may already read a field or a constant.
-            State::BorrowedFromField => Some(value.clone()),
-            State::Borrowed if value.is_read_only() => Some(value.clone()),
-            // The closure may outlast the function, so it must not get the lender's own cell.
-            State::Borrowed if self.holders(place) == Some(1) => {
-                self.exchange_for_item(place, ItemKeys::Several(Box::default())).map(Dynamic::from)
-            }
-            _ => None,
-        };
-        let mut shared = borrowed.unwrap_or_else(|| self.at(place).take_value().into_shared());
-        shared.set_tag(READ_ONLY_CAPTURE);
-        *self.at(place) = Slot::own(shared);
     }
 
     /// Moves an item out of a container that the slot owns, into `target`, which must own no memory.

@@ -81,6 +81,11 @@ impl LastReads {
         self.declared.insert(slot, self.depth);
     }
 
+    /// Makes a declared variable count as one from outside.
+    pub fn forget(&mut self, slot: usize) {
+        self.declared.remove(&slot);
+    }
+
     /// Records a use of a variable. This must be called for reads too, before they make claims.
     pub fn mention(&mut self, slot: usize) {
         for refuted in self.open.extract_if(.., |open| open.slot == slot) {

@@ -167,7 +167,7 @@ impl<'a> Machine<'a> {
 
     /// Returns why a term has stopped, as one of Rhai's errors.
     #[cold]
-    pub fn take_error(&self, _: EarlyEnd) -> Box<EvalAltResult> {
+    fn take_error(&self, _: EarlyEnd) -> Box<EvalAltResult> {
         let value = || self.held.take(self.jump_value.get());
         match self.jump.get() {
             Some(JumpKind::Return) => EvalAltResult::Return(value(), Position::NONE).into(),
@@ -263,6 +263,7 @@ impl<'a> Machine<'a> {
     ) -> Flow<Value> {
         let (variable, end) = (self.slots.frame + slot, frame + function.code.slot_count);
         self.slots.grow(end);
+        // If the function has no `this`, the variable stays where it is.
         let this = function.code.this.map_or(variable, |this| frame + this);
         self.slots.swap(variable, this);
         let mut machine = guard(self, |machine| {
@@ -271,6 +272,24 @@ impl<'a> Machine<'a> {
             machine.slots.truncate(frame);
         });
         machine.enter(function, frame, CalledBy::Name, position)
+    }
+
+    /// Works like [`Self::call`] for a closure, in place of the native function that would call it. The
+    /// slots of its captured variables are not removed.
+    #[inline(always)]
+    pub fn call_for_native(
+        &mut self,
+        closure: &CompiledFunction,
+        frame: usize,
+        position: &Position,
+    ) -> Flow<Value> {
+        self.slots.grow(frame + closure.code.slot_count);
+        self.level += 1;
+        let result = self.enter(closure, frame, CalledBy::Pointer, position);
+        self.level -= 1;
+        self.slots.remove_from(frame + closure.captured);
+        self.slots.end_loans_from(frame);
+        result
     }
 
     /// Works like [`Self::call`], for a method of a class.

@@ -2,7 +2,8 @@
 
 use rhai::{Expr, ImmutableString, Stmt};
 
-use crate::language::tree::{ScopeUse, Visitor, any_node_in, visit};
+use crate::language::rewrites::PassOn;
+use crate::language::tree::{ScopeUse, Visitor, any_node_in, node_in, visit};
 
 /// The name of the slot that holds `this`. It is a keyword, so no variable has it.
 pub const THIS: &str = "this";
@@ -16,6 +17,11 @@ pub struct Mentioned {
     pub needs_whole_scope: bool,
     /// Whether the code has a `break` or a `continue`.
     pub has_loop_jump: bool,
+    /// Whether the code may act otherwise on a variable that a closure has captured, and so shared.
+    /// `is_shared(x)` does, and `call(f, x)` and `curry(f, x)` pass such a variable itself.
+    pub tells_sharing: bool,
+    /// Whether variables have been shared for a closure, which Rhai's own call of `curry` then makes.
+    awaits_closure: bool,
 }
 
 impl Mentioned {
@@ -49,6 +55,7 @@ impl Mentioned {
 
 impl Visitor for Mentioned {
     fn expression(&mut self, expression: &mut Expr) {
+        self.tells_sharing |= node_in::<PassOn>(expression).is_some();
         match expression {
             Expr::Variable(variable, short_place, _) if variable.2.is_empty() => {
                 (variable.0, *short_place) = (None, None);
@@ -58,7 +65,14 @@ impl Visitor for Mentioned {
             Expr::FnCall(call, _) => {
                 self.needs_whole_scope |=
                     call.capture_parent_scope || matches!(&*call.name, "eval" | "is_def_var");
+                self.tells_sharing |= match &*call.name {
+                    "call" | "is_shared" => true,
+                    "curry" if std::mem::take(&mut self.awaits_closure) => false,
+                    "curry" => call.args.iter().any(|it| matches!(it, Expr::Variable(..))),
+                    _ => false,
+                };
             }
+            Expr::MethodCall(call, _) => self.tells_sharing |= call.name == "is_shared",
             _ => match any_node_in(expression).as_ref().map(|node| node.scope_use()) {
                 Some(ScopeUse::Variables(names)) => names.iter().for_each(|name| self.add(name)),
                 Some(ScopeUse::This) => self.add(THIS),
@@ -72,6 +86,7 @@ impl Visitor for Mentioned {
         match statement {
             Stmt::Assignment(assignment) => self.expression(&mut assignment.1.lhs),
             Stmt::Share(shared) => {
+                self.awaits_closure = true;
                 for (variable, place) in shared.iter_mut() {
                     *place = None;
                     self.add(&variable.name);

@@ -6,8 +6,7 @@
 //! that one operation. So Rhai decides every unusual case and words nearly every error.
 //!
 //! Rhai copies an array or a map that is passed to a function. Here it is borrowed, and copied only
-//! if one side changes it: see [`slots`] and [`item_loans`]. The [`last_reads`] of a value move it,
-//! and [`read_only_captures`] give it to a closure.
+//! if one side changes it: see [`slots`] and [`item_loans`]. The [`last_reads`] of a value move it.
 
 mod builder;
 mod containers;
@@ -21,7 +20,6 @@ mod method_table;
 mod native;
 mod nodes;
 mod pointers;
-mod read_only_captures;
 mod runtime;
 mod slot;
 mod slots;
@@ -31,23 +29,16 @@ mod value;
 
 use std::rc::Rc;
 
-use rhai::{Engine, Position, ScriptFuncDef, Stmt};
+use rhai::{Position, ScriptFuncDef, Stmt};
 
 use super::chains;
 use super::globals::Globals;
 use super::rewrites::TopLevel;
-use super::tree::{Body, CustomNode, Program, Visitor, block_of, node, visit};
+use super::tree::{Body, CustomNode, Visitor, block_of, node, visit};
 use builder::Builder;
 use entry::FunctionBody;
 use mentions::Mentioned;
 pub use runtime::Runtime;
-
-/// Finds what is known only of the whole program. This must come before its parts are compiled.
-pub fn analyse(runtime: &Runtime, program: &mut Program, engine: &Engine) {
-    if runtime.host.uses_fast_path.get() {
-        read_only_captures::mark(program, engine);
-    }
-}
 
 /// Makes statements ready for Rhai to run. Each loop, and both blocks of each `try`, are compiled if
 /// they can be.
@@ -59,18 +50,22 @@ pub fn apply(runtime: &Runtime, globals: &Globals, statements: &mut [Stmt], top_
 }
 
 /// Compiles a function if it can be, and registers it. `install` makes the definition that Rhai is
-/// given, from the node that is its body.
+/// given, from the node that is its body. A closure's first parameters are `captured` variables.
 pub fn function(
     runtime: &Runtime,
     globals: &Globals,
     definition: ScriptFuncDef,
+    captured: usize,
     mut body: Vec<Stmt>,
     install: impl FnOnce(ScriptFuncDef, Rc<dyn CustomNode>) -> ScriptFuncDef,
 ) -> ScriptFuncDef {
-    let (compiled, node): (_, Rc<dyn CustomNode>) = if runtime.host.uses_fast_path.get()
-        && !Mentioned::collect_and_unindex(&mut body).needs_whole_scope
+    let mentioned =
+        runtime.host.uses_fast_path.get().then(|| Mentioned::collect_and_unindex(&mut body));
+    let (compiled, node): (_, Rc<dyn CustomNode>) = if let Some(mentioned) = mentioned
+        && !mentioned.needs_whole_scope
     {
-        let function = Rc::new(Builder::new(runtime, globals).function(&definition, body));
+        let builder = Builder::new(runtime, globals, &mentioned);
+        let function = Rc::new(builder.function(&definition, captured, body));
         (Some(function.clone()), function)
     } else {
         apply(runtime, globals, &mut body, TopLevel::Lasts);
@@ -91,10 +86,11 @@ struct Replace<'a> {
 
 impl Replace<'_> {
     fn compiled(&self, statements: &mut [Stmt], position: Position) -> Option<Stmt> {
-        if Mentioned::collect_and_unindex(statements).needs_whole_scope {
+        let mentioned = Mentioned::collect_and_unindex(statements);
+        if mentioned.needs_whole_scope {
             return None;
         }
-        let mut builder = Builder::new(self.runtime, self.globals);
+        let mut builder = Builder::new(self.runtime, self.globals, &mentioned);
         builder.last_reads.error_ends_all =
             self.top_level == TopLevel::Ends && self.open_tries == 0;
         let code = builder.code(statements.iter_mut().map(std::mem::take).collect());

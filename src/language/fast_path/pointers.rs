@@ -75,18 +75,13 @@ struct CallsOnOneMachine<'a> {
 }
 
 impl DirectItemCalls for CallsOnOneMachine<'_> {
-    fn call_each(&mut self, items: &mut [Dynamic], results: &mut [Dynamic]) -> Native<()> {
+    fn call(&mut self, item: &mut Dynamic) -> Native<Dynamic> {
         let machine = &mut self.machine;
-        for (item, result) in items.iter_mut().zip(results) {
-            push_captured(&mut machine.slots, self.pointer);
-            let item = BorrowedItem::new(item);
-            machine.slots.push_copy(item.value(), State::Borrowed);
-            match machine.call(&self.function, 0, None, CalledBy::Pointer, self.position) {
-                Ok(value) => machine.held.fill(value, result),
-                Err(stop) => return Err(machine.take_error(stop)),
-            }
-        }
-        Ok(())
+        push_captured(&mut machine.slots, self.pointer);
+        let item = BorrowedItem::new(item);
+        machine.slots.push_copy(item.value(), State::Borrowed);
+        let result = machine.call(&self.function, 0, None, CalledBy::Pointer, self.position);
+        machine.finish(result)
     }
 }
 

@@ -15,7 +15,7 @@ use crate::language::classes::Method;
 use crate::language::direct_calls::Binding;
 use crate::language::host::{EngineTag, Host};
 use crate::language::lookups::LookupCachePool;
-use crate::language::names::{class_number, written_name};
+use crate::language::names::written_name;
 
 #[derive(Clone, Default)]
 pub enum BoundFunction {
@@ -42,9 +42,6 @@ pub struct Runtime {
     /// The newest function of each name.
     by_name: RefCell<FxHashMap<ImmutableString, Binding>>,
     method_tables: RefCell<FxHashMap<MethodCall, Rc<MethodTable>>>,
-    /// Whether a function or a closure outside the classes may use `this`, and so could change a map
-    /// that holds it.
-    pub(super) has_user_of_this: Cell<bool>,
     spare_slots: RefCell<Vec<Vec<Slot>>>,
     pub lookups: Rc<LookupCachePool>,
 }
@@ -64,7 +61,6 @@ impl Runtime {
             by_hash: RefCell::default(),
             by_name: RefCell::default(),
             method_tables: RefCell::default(),
-            has_user_of_this: Cell::new(false),
             spare_slots: RefCell::default(),
             lookups,
         }
@@ -109,10 +105,6 @@ impl Runtime {
         compiled: Option<Rc<CompiledFunction>>,
     ) {
         self.lookups.forget();
-        let may_use_this = compiled.as_ref().is_none_or(|function| function.code.this.is_some());
-        if may_use_this && class_number(&definition.name).is_none() {
-            self.has_user_of_this.set(true);
-        }
         let binding = |name: &str| self.binding_like(definition, name);
         if definition.this_type.is_some() {
             for Binding(index) in [&definition.name, written_name(&definition.name)].map(binding) {

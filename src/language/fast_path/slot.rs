@@ -26,8 +26,8 @@ pub enum State {
     Lent,
     /// The value is borrowed from another variable, or from an item of one.
     Borrowed,
-    /// The value is borrowed from a field, or from a captured variable that never changes. Any code
-    /// may read that, but copies it before a change.
+    /// The value is borrowed from a field. Any code may read that field, but copies it before a
+    /// change.
     BorrowedFromField,
     /// The value is borrowed from a captured variable, or from an entry of a `Hash`. Those are
     /// changed without a check for borrowers, so `Slots::copy_captured_borrows` must come before any
@@ -96,8 +96,7 @@ impl Slot {
     /// can.
     #[inline(always)]
     pub fn as_instance(&mut self) -> Option<Instance> {
-        let may_be_boxed =
-            self.value.is_variant() || (self.state == State::Own && self.value.is_shared());
+        let may_be_boxed = self.value.is_variant() || self.is_captured();
         if may_be_boxed { self.boxed_instance() } else { self.instance.clone() }
     }
 
@@ -189,6 +188,19 @@ impl Slot {
         });
     }
 
+    /// Makes the variable a captured one.
+    #[inline]
+    pub fn share(&mut self) {
+        self.make_own();
+        self.value = self.value.take().into_shared();
+    }
+
+    /// Whether a closure has captured the variable.
+    #[inline(always)]
+    pub fn is_captured(&self) -> bool {
+        self.state == State::Own && self.value.is_shared()
+    }
+
     /// The variable must have a `Dynamic` of its own.
     #[inline(never)]
     pub fn make_constant(&mut self) {
@@ -222,22 +234,12 @@ impl Slot {
         self.value.take()
     }
 
-    /// Returns a copy of the variable's `Dynamic`, which is shared if that is. It is `None` if the
-    /// variable is missing.
-    #[inline]
-    pub fn copy(&self) -> Option<Dynamic> {
-        match (self.state, &self.instance) {
-            (State::Missing, _) => None,
-            (State::Scalar(kind), _) => Some(Scalar { kind, bits: self.bits }.to_dynamic()),
-            (_, Some(instance)) => Some(Dynamic::from(instance.clone())),
-            _ => Some(self.value.clone()),
-        }
-    }
-
     /// Gives `read` the variable's value, or returns `None` if it is missing.
     pub fn read<T>(&self, read: impl FnOnce(&Dynamic) -> T) -> Option<T> {
-        match self.state {
-            State::Missing | State::Scalar(_) | State::Instance => self.copy().as_ref().map(read),
+        match (self.state, &self.instance) {
+            (State::Missing, _) => None,
+            (State::Scalar(kind), _) => Some(read(&Scalar { kind, bits: self.bits }.to_dynamic())),
+            (_, Some(instance)) => Some(read(&Dynamic::from(instance.clone()))),
             _ => Some(read(&self.value)),
         }
     }

@@ -11,7 +11,7 @@ use rhai::Dynamic;
 use super::item_loans::ItemLoan;
 use super::slot::{Slot, State};
 use crate::language::classes::Instance;
-use crate::language::rhai_quirks::{READ_ONLY_CAPTURE, while_locked};
+use crate::language::rhai_quirks::while_locked;
 use crate::language::scalar::{Scalar, fill};
 
 /// Terms number their slots from the start of the running function's frame. Above that frame are the
@@ -145,6 +145,12 @@ impl Slots {
     #[inline(always)]
     pub fn truncate(&mut self, height: usize) {
         self.remove_from(height);
+        self.end_loans_from(height);
+    }
+
+    /// Ends the loans of items that last until a place from `height` on.
+    #[inline(always)]
+    pub fn end_loans_from(&mut self, height: usize) {
         if self.item_loans.last().is_some_and(|loan| loan.lasts_until >= height) {
             self.end_item_loans(height);
         }
@@ -187,7 +193,6 @@ impl Slots {
             }
             State::Lent | State::Borrowed => State::Borrowed,
             State::BorrowedFromField => State::BorrowedFromField,
-            State::Own if slot.value.tag() == READ_ONLY_CAPTURE => State::BorrowedFromField,
             _ => State::BorrowedFromCaptured,
         };
         let (value, borrower) = (slot.value.clone(), &mut self.stack[place]);

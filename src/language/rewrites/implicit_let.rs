@@ -150,7 +150,7 @@ impl Visitor for Mentions<'_> {
 
 /// Passes a variable on to an inner closure if the outer closure has captured it, and `nil`
 /// otherwise. A captured variable is known by being shared.
-struct PassOn(ImmutableString);
+pub struct PassOn(ImmutableString);
 
 impl CustomNode for PassOn {
     fn scope_use(&self) -> ScopeUse<'_> {

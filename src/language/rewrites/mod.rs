@@ -33,7 +33,7 @@ use closure_calls::ClosureCalls;
 pub use closure_calls::{CallOrClosure, CaptureIfClosure};
 pub use conditions::without_condition_check;
 pub use constants::ConstantCopy;
-pub use implicit_let::DeclareLocals;
+pub use implicit_let::{DeclareLocals, PassOn};
 pub use in_module::{Environment, InModule};
 pub use lost_changes::{CallOrMethod, LostAssignment, ScriptMethods, TopLevel};
 pub use module_names::ModuleNames;

@@ -25,10 +25,6 @@ pub const OPEN_RANGE_END: i64 = i64::MAX;
 /// when it copies, passes or sorts the value. Scripts can set tags too, but hardly this one.
 pub const MARK: ValueTag = ValueTag::MIN;
 
-/// The tag of a shared value that is a captured variable which never changes. Rhai keeps that tag
-/// apart from the tag of the value inside, which is the only one that a script sees.
-pub const READ_ONLY_CAPTURE: ValueTag = MARK + 1;
-
 /// Rhai makes each closure a function whose name starts with `anon$`.
 pub fn is_closure_name(name: &str) -> bool {
     name.starts_with("anon$")
@@ -222,16 +218,6 @@ mod tests {
         assert!(while_locked(&captured, || captured.is_locked() && closure.is_locked()));
         assert!(!while_locked(&captured, || other.is_locked()));
         assert!(!while_locked(&captured, || while_locked(&captured, || true)));
-    }
-
-    #[test]
-    fn a_shared_value_has_a_tag_that_scripts_do_not_see() {
-        let mut shared = Dynamic::from_array(Array::new()).into_shared();
-        shared.set_tag(READ_ONLY_CAPTURE);
-        assert_eq!((shared.clone().tag(), shared.flatten_clone().tag()), (READ_ONLY_CAPTURE, 0));
-        let mut scope = rhai::Scope::new();
-        scope.push_dynamic("x", shared);
-        assert_eq!(Engine::new().eval_with_scope::<i64>(&mut scope, "x.tag + tag(x)").unwrap(), 0);
     }
 
     #[test]

@@ -31,6 +31,14 @@ impl Link {
     }
 
     /// Returns the index, or the arguments of the method.
+    pub fn operands(&self) -> &[Expr] {
+        match &self.operand {
+            Expr::MethodCall(call, _) => &call.args,
+            Expr::Property(..) => &[],
+            index => std::slice::from_ref(index),
+        }
+    }
+
     pub fn operands_mut(&mut self) -> &mut [Expr] {
         match &mut self.operand {
             Expr::MethodCall(call, _) => &mut call.args,

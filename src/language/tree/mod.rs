@@ -7,6 +7,8 @@ mod operands;
 mod visit;
 mod written;
 
+use std::collections::HashMap;
+
 use rhai::{
     AST, BinaryExpr, Expr, Ident, ImmutableString, Position, ScriptFuncDef, Stmt, StmtBlock,
 };
@@ -74,6 +76,22 @@ impl Program {
             functions: self.functions.iter().map(empty).collect(),
             classes: self.classes.clone(),
         }
+    }
+
+    /// Returns how many variables each closure captures, by its name. One that captures none is left out.
+    pub fn capture_counts(&mut self) -> HashMap<ImmutableString, usize> {
+        let mut counts = HashMap::new();
+        for body in self.bodies() {
+            each_expression(body, |expression| {
+                if let Expr::FnCall(call, _) = expression
+                    && call.name == "curry"
+                    && let Some(closure) = call.args.first().and_then(closure_name)
+                {
+                    counts.insert(closure, call.args.len() - 1);
+                }
+            });
+        }
+        counts
     }
 
     /// Returns the statements outside functions, and then those of each function.

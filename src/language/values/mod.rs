@@ -16,5 +16,6 @@ pub mod ranges;
 pub mod same;
 pub mod sizes;
 pub mod slices;
+pub mod total;
 
 pub use iteration::lazy;

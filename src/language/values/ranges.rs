@@ -36,6 +36,16 @@ pub struct BigRange {
 #[derive(Debug, Clone)]
 pub struct StepRange(BigRange);
 
+/// Returns `None` unless the value is a range of small integers, with an end and no step.
+#[inline]
+pub fn small_range(value: &Dynamic) -> Option<Range<i64>> {
+    if let Some(range) = value.read_lock::<Range<i64>>() {
+        return if range.end == OPEN_RANGE_END { None } else { Some(range.clone()) };
+    }
+    let range = value.read_lock::<RangeInclusive<i64>>()?;
+    if *range.end() == OPEN_RANGE_END { None } else { Some(*range.start()..range.end() + 1) }
+}
+
 impl BigRange {
     pub fn of(value: &Dynamic) -> Option<Self> {
         let small = |start: i64, end: i64, includes_end| Self {

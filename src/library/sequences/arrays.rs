@@ -276,7 +276,7 @@ fn remove_properties(
 ) -> Native<Map> {
     let test = Callback::new(context, test);
     let verdicts = map.iter_mut().enumerate().map(|(index, (key, value))| {
-        verdict(context, &test.on_item_after(context, Some(key.into()), value, index)?)
+        verdict(context.engine(), &test.on_item_after(context, Some(key.into()), value, index)?)
     });
     let mut verdicts = verdicts.collect::<Native<Vec<bool>>>()?.into_iter();
     Ok(map.extract_if(.., |_, _| verdicts.next() == Some(unwanted)).collect())

@@ -14,11 +14,13 @@ mod selection;
 mod sorting;
 mod totals;
 
+use std::cmp::Ordering;
+
 use num_traits::{Signed, ToPrimitive};
 use rhai::{Dynamic, Engine, Module, combine_with_exported_module, exported_module};
 
 use crate::language::Native;
-use crate::language::direct_calls::{ShortCut, ShortCuts};
+use crate::language::direct_calls::{Fold, ShortCut, ShortCuts};
 use crate::language::host::thrown;
 use crate::language::integers::expect_integer;
 use crate::language::natives::Natives;
@@ -51,6 +53,21 @@ pub fn install(engine: &mut Engine, natives: &Natives) {
 pub fn add_short_cuts(short_cuts: &ShortCuts) {
     short_cuts.add("first", 1, ShortCut::Item(0));
     short_cuts.add("last", 1, ShortCut::Item(-1));
+    for (name, fold) in [
+        ("all", Fold::All),
+        ("any", Fold::Any),
+        ("count", Fold::Count),
+        ("each", Fold::Each),
+        ("filter", Fold::Keep(true)),
+        ("find", Fold::Find),
+        ("map", Fold::Map),
+        ("max_by", Fold::Extreme(Ordering::Greater)),
+        ("min_by", Fold::Extreme(Ordering::Less)),
+        ("reject", Fold::Keep(false)),
+        ("sum", Fold::Sum),
+    ] {
+        short_cuts.add(name, 2, ShortCut::Fold(fold));
+    }
 }
 
 /// Reads a number of items. One that is too large for a `usize` becomes `usize::MAX`.

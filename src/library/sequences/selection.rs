@@ -8,7 +8,7 @@ use rhai::{Array, FnPtr};
 
 use super::{AnyInt, expect_count};
 use crate::language::Native;
-use crate::language::callback::{Callback, verdict};
+use crate::language::callback::Callback;
 use crate::language::host::thrown;
 use crate::language::integers::{expect_integer, mismatch};
 use crate::language::values::iteration::{
@@ -42,9 +42,6 @@ pub mod selection {
         let length = iteration::length(items).unwrap_or(0);
         check_length(length)?;
         let transform = Callback::indexed(&context, transform, items);
-        if let Some(mut array) = items.write_lock::<Array>() {
-            return transform.item_calls(&context).call_each(&mut array).map(Dynamic::from_array);
-        }
         if iteration::laziness(items) == Laziness::Eager {
             let mut calls = transform.item_calls(&context);
             let mut results = Array::with_capacity(length);
@@ -346,17 +343,8 @@ fn keep(
     test: Callback,
     wanted: bool,
 ) -> Native<Sequence> {
-    let mut kept = Array::new();
-    if let Some(mut array) = items.write_lock::<Array>() {
-        for (result, item) in test.item_calls(context).call_each(&mut array)?.iter().zip(&*array) {
-            if verdict(context, result)? == wanted {
-                kept.push(item.clone());
-            }
-        }
-        return Ok(Dynamic::from_array(kept));
-    }
     if iteration::laziness(items) == Laziness::Eager {
-        let mut test = test.item_calls(context);
+        let (mut test, mut kept) = (test.item_calls(context), Array::new());
         visit_all(context, items, |item, index| {
             if test.holds(item, index)? == wanted {
                 push(&mut kept, item.clone())?;

@@ -6,18 +6,18 @@ use rhai::{Array, FnPtr};
 use super::AnyInt;
 use crate::language::callback::Callback;
 use crate::language::host::{check_stack, thrown};
-use crate::language::integers::{self, Int, answer, mismatch, to_float};
+use crate::language::integers::{self, Int, answer, mismatch};
 use crate::language::rhai_quirks::errors::is_about_nil;
-use crate::language::scalar::{discard, fill, plain_int};
 use crate::language::values::equality::equal;
 use crate::language::values::inspect::as_text;
 use crate::language::values::iteration::{self, Sequence, refuse_endless, visit_all};
 use crate::language::values::list::is_array_or_list;
 use crate::language::values::ranges::BigRange;
 use crate::language::values::sizes::check_bytes;
+use crate::language::values::total::Total;
 use crate::language::{Host, Native};
 use crate::library::histogram;
-use crate::numbers::{CompensatedSum, Operator};
+use crate::numbers::Operator;
 use crate::support::bars;
 
 #[export_module]
@@ -260,37 +260,15 @@ fn count_where(
     Ok(count)
 }
 
-/// Adds up what `term_of` makes of each item. The sum is exact until the first float.
+/// Adds up what `term_of` makes of each item.
 pub fn add_up(
     context: &NativeCallContext,
     items: &mut Sequence,
     mut term_of: impl FnMut(&mut Dynamic, usize) -> Native<Dynamic>,
 ) -> Native<Dynamic> {
-    let engine = context.engine();
-    let as_float =
-        |term: &Dynamic| to_float(term).ok_or_else(|| mismatch(engine, "a number", term));
-    let mut exact = Dynamic::ZERO;
-    let mut floats: Option<CompensatedSum> = None;
-    visit_all(context, items, |item, index| {
-        let term = term_of(item, index)?;
-        if floats.is_none()
-            && let (Some(sum), Some(small)) = (plain_int(&exact), plain_int(&term))
-            && let Some(sum) = sum.checked_add(small)
-        {
-            fill(&mut exact, sum.into());
-            discard(term);
-            return Ok(());
-        }
-        if floats.is_none() && term.is_float() {
-            floats.insert(CompensatedSum::default()).add(as_float(&exact)?);
-        }
-        match &mut floats {
-            Some(floats) => floats.add(as_float(&term)?),
-            None => exact = integers::apply(engine, Operator::Add, &exact, &term)?,
-        }
-        Ok(())
-    })?;
-    Ok(floats.map_or(exact, |floats| floats.total().into()))
+    let mut total = Total::zero();
+    visit_all(context, items, |item, index| total.add(context.engine(), &term_of(item, index)?))?;
+    Ok(total.into_value())
 }
 
 fn push_joined(

@@ -243,8 +243,16 @@ fn a_closure_and_its_function_see_each_change_to_a_captured_variable() {
         ("1", "v += 1", "2"),
         ("1", "v.bump()", "2"),
         ("1", "v.call(|| this += 1)", "2"),
-        ("1", "curry(|x| x += 1, v).call()", "2"),
+        ("1", "curry(|x| { x += 1; x }, v).call()", "2"),
+        ("1", "call(|x| { x += 1; x }, v)", "2"),
         ("1", "v.set_bit(1, true)", "3"),
+        ("5", "v[0..2].set_bit(1, true)", "7"),
+        ("1", "[0].each(|_| { v = 2; })", "2"),
+        ("[1, 2]", "let last = pop(v); ignore(last)", "[1]"),
+        ("[1]", "v = v.zip(v)", "[[1, 1]]"),
+        ("[1]", "v.each(|x| v.push(x))", "[1, 1]"),
+        ("[1]", "try { [0].each(|_| { v.push(2); throw 1 }) } catch {}", "[1, 2]"),
+        (r#"[#{f: Fn("clear")}]"#, "v[0].f()", "[#{}]"),
         ("[1]", "v[0] = 2", "[2]"),
         ("[1]", "v.push(2)", "[1, 2]"),
         ("[1]", "push(v, 2)", "[1, 2]"),
@@ -258,6 +266,8 @@ fn a_closure_and_its_function_see_each_change_to_a_captured_variable() {
         for body in [
             format!("let read = || v; {change}; ignore(v); read.call()"),
             format!("let change = || {{ {change}; v }}; change.call(); v"),
+            format!("[0].each(|_| {{ {change}; }}); v"),
+            format!("let read = [0].map(|_| || v)[0]; {change}; read.call()"),
         ] {
             let code = format!(
                 "{library} fn f(v) {{ {body} }}
@@ -267,6 +277,58 @@ fn a_closure_and_its_function_see_each_change_to_a_captured_variable() {
             assert!(fast == plain && fast.contains(expected), "{code}\n{fast}{plain}");
         }
     }
+}
+
+#[test]
+fn a_method_with_a_written_closure_gives_what_its_native_function_does() {
+    let methods = [
+        "all", "any", "count", "each", "filter", "find", "map", "max_by", "min_by", "reject", "sum",
+    ];
+    let receivers = [
+        "[]",
+        "[3, 1, 2, 1]",
+        "[[2], [1], [2, 0]]",
+        "[0.1, 2 ** 70, 0.2]",
+        "(2..5)",
+        "(2..=5)",
+        "(5..2)",
+        r#""ab""#,
+        "List([2, 1])",
+        "[1, 1, 2].tally()",
+        "#{a: 1}",
+        "#{sum: |f| 7, map: |f| this.map = 1}",
+        "Bag([2, 1])",
+        "nil",
+    ];
+    let results = [
+        "x",
+        "x == 1",
+        "nil",
+        "1",
+        "[x, n]",
+        "{ n += 1; n < 2 }",
+        "{ if n == 1 { throw x } n += 1; true }",
+    ];
+    let mut entries = String::from(
+        "class Bag { fn init(items) { this.items = items } private fn each(f) { 8 } fn any(f) { this.each(|x| x) } };\n",
+    );
+    for method in methods {
+        for result in results {
+            for receiver in receivers {
+                let call = format!(".{method}(|x| {result})");
+                let calls = ["a", "copy(a)", "bag.items", "rows[0]"]
+                    .map(|it| format!("try {{ puts [{it}{call}] }} catch (e) {{ puts [e] }}"));
+                entries += &format!(
+                    "fn copy(a) {{ a }} fn f(a) {{ let n = 0; let bag = Bag(a); let rows = [a]; {} puts [n, a, rows] }} f({receiver});\n",
+                    calls.join(" ")
+                );
+            }
+        }
+    }
+    let [fast, plain] =
+        [&[][..], &["--no-fast-path"]].map(|options| run(&Folder::new(), &entries, options));
+    assert_eq!(fast.iter().zip(&plain).find(|(fast, plain)| fast != plain), None);
+    assert_eq!([fast.len(), plain.len()], [5 * methods.len() * results.len() * receivers.len(); 2]);
 }
 
 #[test]

@@ -195,7 +195,7 @@ impl FunctionCall {
         };
         let first = first.value(machine)?;
         if first.is_loan() && is_native && self.call.variable.is_none() {
-            return self.call.on_loan(machine, first, rest);
+            return self.call.with_borrowed_first(machine, first, rest);
         }
         match rest {
             [] => {
@@ -257,7 +257,7 @@ impl FunctionCall {
         match short_cut {
             ShortCut::Integer(function) => function(first, last).map(Value::int),
             ShortCut::Test(test) => Some(Value::bool(test(first, last))),
-            ShortCut::Index | ShortCut::Item(_) => None,
+            ShortCut::Index | ShortCut::Item(_) | ShortCut::Fold(_) => None,
         }
     }
 

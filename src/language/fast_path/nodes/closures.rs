@@ -1,97 +1,32 @@
 //! Making a closure that captures variables. Rhai writes that as sharing them, and a call of `curry`.
 
-use rhai::{Dynamic, Expr, FnCallExpr, FnPtr, ImmutableString, Position};
+use rhai::{Dynamic, Expr, FnCallExpr, FnPtr, Position, Stmt};
 
-use super::calls::ScriptName;
 use crate::language::fast_path::builder::Builder;
-use crate::language::fast_path::containers::holds_closure_named;
-use crate::language::fast_path::entry::NamedSlot;
 use crate::language::fast_path::machine::Machine;
-use crate::language::fast_path::read_only_captures::{ReadOnlyCaptures, Uses};
 use crate::language::fast_path::slot::State;
 use crate::language::fast_path::slow_path::{Operands, SlowPath};
 use crate::language::fast_path::term::{Evaluate, Flow, Term};
 use crate::language::fast_path::value::Value;
 use crate::language::rewrites::CaptureIfClosure;
-use crate::language::tree::node_in;
+use crate::language::tree::{block_of, node_in};
 
-pub fn share(builder: &mut Builder, read_only: &ReadOnlyCaptures, sharing: Expr) -> Term {
-    let slow_path = builder.slow_path(sharing, Operands::default());
-    let variable = |NamedSlot { name, slot }: &NamedSlot| SharedVariable {
-        slot: *slot,
-        reads: match read_only.0.get(name) {
-            Some(uses) if builder.is_declared(*slot) => Some(Reads::new(builder, uses)),
-            _ => None,
-        },
-    };
-    ShareVariables { variables: slow_path.variables.iter().map(variable).collect(), slow_path }
-        .into()
+pub fn share(builder: &mut Builder, statement: Stmt) -> Term {
+    ShareVariables(builder.slow_path(block_of([statement]), Operands::default())).into()
 }
 
-struct ShareVariables {
-    variables: Box<[SharedVariable]>,
-    slow_path: SlowPath,
-}
-
-struct SharedVariable {
-    slot: usize,
-    /// This is `None` if some code may change the variable.
-    reads: Option<Reads>,
-}
+struct ShareVariables(SlowPath);
 
 impl Evaluate for ShareVariables {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
-        for &SharedVariable { slot, ref reads } in &self.variables {
-            if reads.as_ref().is_some_and(|reads| reads.capture_without_copy(machine, slot)) {
-                continue;
-            }
-            let slot = machine.slots.get_mut(slot);
-            slot.make_own();
+        for variable in &self.0.variables {
+            let slot = machine.slots.get_mut(variable.slot);
             if slot.state == State::Missing {
-                return self.slow_path.value(machine);
+                return self.0.value(machine);
             }
-            slot.value = slot.value.take().into_shared();
+            slot.share();
         }
         Ok(Value::NIL)
-    }
-}
-
-/// The [`Uses`] of a variable that is only read.
-struct Reads {
-    needs_own_items: bool,
-    has_item_methods: bool,
-    methods: Box<[(ImmutableString, ScriptName)]>,
-}
-
-impl Reads {
-    fn new(builder: &Builder, uses: &Uses) -> Self {
-        let methods = uses.methods.iter().filter_map(|(name, hashes)| {
-            ScriptName::of(builder, *hashes).map(|script_name| (name.clone(), script_name))
-        });
-        let Uses { needs_own_items, has_item_methods, .. } = *uses;
-        Self { needs_own_items, has_item_methods, methods: methods.collect() }
-    }
-
-    /// Leaves a scalar or an instance unshared, and shares an array or a map as read-only. Returns
-    /// false if the variable must be shared in the usual way.
-    #[inline]
-    fn capture_without_copy(&self, machine: &mut Machine, slot: usize) -> bool {
-        if !self.methods.iter().all(|(_, method)| method.is_native_method(machine)) {
-            return false;
-        }
-        let variable = machine.slots.get_mut(slot);
-        variable.unbox();
-        if variable.changeable_scalar().is_some() || variable.instance.is_some() {
-            return true;
-        }
-        let is_read_only = variable.has_table()
-            && !self.needs_own_items
-            && !(self.has_item_methods && machine.runtime.has_user_of_this.get())
-            && !self.methods.iter().any(|(name, _)| holds_closure_named(&variable.value, name));
-        if is_read_only {
-            machine.slots.share_read_only(slot);
-        }
-        is_read_only
     }
 }
 
@@ -124,6 +59,17 @@ enum Capture {
     IfClosure(usize),
 }
 
+/// Shares the variable of a [`CaptureIfClosure`] if the closure is to have it, and returns whether it is.
+#[inline]
+pub fn share_if_closure(machine: &mut Machine, slot: usize) -> bool {
+    let slot = machine.slots.get_mut(slot);
+    let is_wanted = slot.state == State::Own && CaptureIfClosure::is_wanted(&slot.value);
+    if is_wanted {
+        slot.share();
+    }
+    is_wanted
+}
+
 struct Closure {
     pointer: FnPtr,
     captured: Box<[Capture]>,
@@ -136,25 +82,15 @@ impl Evaluate for Closure {
         for capture in &self.captured {
             let slot = match *capture {
                 Capture::Variable(slot) => Some(machine.slots.get_mut(slot)),
-                Capture::IfClosure(slot) => {
-                    let slot = machine.slots.get_mut(slot);
-                    if slot.state == State::Own && CaptureIfClosure::is_wanted(&slot.value) {
-                        slot.value = slot.value.take().into_shared();
-                        Some(slot)
-                    } else {
-                        None
-                    }
+                Capture::IfClosure(slot) if share_if_closure(machine, slot) => {
+                    Some(machine.slots.get_mut(slot))
                 }
-                Capture::Nil => None,
+                Capture::IfClosure(_) | Capture::Nil => None,
             };
             pointer.add_curry(match slot {
                 None => Dynamic::UNIT,
-                Some(slot)
-                    if !slot.is_on_loan()
-                        && !slot.value.is_locked()
-                        && let Some(captured) = slot.copy() =>
-                {
-                    captured
+                Some(slot) if slot.state == State::Own && !slot.value.is_locked() => {
+                    slot.value.clone()
                 }
                 Some(_) => return self.slow_path.value(machine),
             });

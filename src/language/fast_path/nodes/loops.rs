@@ -1,23 +1,18 @@
 //! `while`, `loop`, `do` and `for`.
 
-use rhai::{
-    ASTFlags, Array, Dynamic, Expr, FlowControl, GlobalRuntimeState, Ident, NativeCallContext,
-    Position,
-};
+use rhai::{ASTFlags, Expr, FlowControl, GlobalRuntimeState, Ident, NativeCallContext, Position};
 
+use super::array_cursor::{ArrayCursor, SequenceTerm};
 use super::branches::BlockTerm;
 use super::conditions::Condition;
 use super::operators::BinaryOperation;
 use crate::language::fast_path::builder::{Builder, TermPlace};
-use crate::language::fast_path::item_loans::{ItemKey, ItemKeys};
-use crate::language::fast_path::last_reads::Verdict;
 use crate::language::fast_path::machine::{JumpKind, Machine};
-use crate::language::fast_path::slot::State;
+use crate::language::fast_path::slot::Slot;
 use crate::language::fast_path::term::{Evaluate, Flow, Term};
 use crate::language::fast_path::value::Value;
 use crate::language::rewrites::for_loops::{as_written, copy_if_pair, loop_items};
 use crate::language::values::lazy::Lazy;
-use crate::language::values::loans::is_lendable;
 use crate::language::values::parts::{holds_items_with_parts, take_apart};
 
 /// How one round of a loop ended.
@@ -135,13 +130,7 @@ pub fn for_loop(
                 includes_end,
             }
         }
-        other => match builder.argument(other) {
-            Term::Variable(variable) => {
-                let is_alone = builder.last_reads.claim_alone(variable.slot);
-                Sequence::Other { term: Term::Variable(variable), is_alone }
-            }
-            term => Sequence::Other { term, is_alone: Verdict::default() },
-        },
+        other => Sequence::Other(SequenceTerm::new(builder, other)),
     };
     let build = |builder: &mut Builder| {
         let counter = counter.map(|counter| builder.declare(counter.name));
@@ -153,15 +142,8 @@ pub fn for_loop(
 }
 
 enum Sequence {
-    Range {
-        ends: Box<BinaryOperation>,
-        includes_end: bool,
-    },
-    /// `is_alone` holds if the term is a variable that the loop does not name.
-    Other {
-        term: Term,
-        is_alone: Verdict,
-    },
+    Range { ends: Box<BinaryOperation>, includes_end: bool },
+    Other(SequenceTerm),
 }
 
 struct For {
@@ -188,12 +170,14 @@ impl Evaluate for For {
                 }
                 machine.push(value);
             }
-            Sequence::Other { term, .. } => term.push(machine)?,
+            Sequence::Other(sequence) => sequence.term.push(machine)?,
         }
-        let sequence = machine.slots.at(place);
-        let result = match sequence.is_on_loan() && self.can_borrow(&sequence.value) {
-            true => self.go_through_borrowed(machine, place),
-            false => self.go_through(machine, place),
+        let result = match &self.sequence {
+            Sequence::Other(sequence) if self.can_borrow(machine.slots.get_at(place)) => {
+                let cursor = sequence.cursor(machine, place);
+                self.go_through_borrowed(machine, cursor)
+            }
+            _ => self.go_through(machine, place),
         };
         machine.slots.truncate(place);
         result
@@ -202,43 +186,20 @@ impl Evaluate for For {
 
 impl For {
     /// Whether the loop can go through the sequence where it is. Pairs that it takes apart are copied.
-    fn can_borrow(&self, sequence: &Dynamic) -> bool {
-        sequence.is_array() && !(self.counter.is_some() && holds_items_with_parts(sequence))
+    fn can_borrow(&self, sequence: &Slot) -> bool {
+        sequence.is_on_loan()
+            && sequence.value.is_array()
+            && !(self.counter.is_some() && holds_items_with_parts(&sequence.value))
     }
 
-    /// Goes through the array in the slot at `place`. Its items are lent too, if the body cannot reach
-    /// the array.
     #[inline(never)]
-    fn go_through_borrowed(&self, machine: &mut Machine, place: usize) -> Flow<Value> {
-        let lends_items = match (machine.slots.holders(place), &self.sequence) {
-            // The other holder must be the variable itself, which may have moved its value here.
-            (Some(2), Sequence::Other { term: Term::Variable(variable), is_alone }) => {
-                is_alone.holds() && machine.slots.get(variable.slot).is_on_loan()
-            }
-            (holders, _) => holders == Some(1),
-        };
-        let (mut next, mut is_lent) = (0, false);
+    fn go_through_borrowed(&self, machine: &mut Machine, mut cursor: ArrayCursor) -> Flow<Value> {
         self.repeat(machine, |machine| {
-            if std::mem::take(&mut is_lent) {
-                if machine.slots.get(self.item).is_on_loan() {
-                    machine.slots.release(self.item);
-                }
-                machine.slots.end_newest_item_loan();
+            if cursor.is_lent() && machine.slots.get(self.item).is_on_loan() {
+                machine.slots.release(self.item);
             }
-            let index = next;
-            next += 1;
-            let array = machine.slots.from(place)[0].value.read_lock::<Array>();
-            let Some(item) = array.as_ref().and_then(|array| array.get(index)) else {
-                return Ok(None);
-            };
-            if !lends_items || !is_lendable(item) {
-                return Ok(Some(machine.held.copy_item(item)));
-            }
-            drop(array);
-            is_lent = true;
-            let loan =
-                machine.slots.lend_item(place, ItemKeys::One(ItemKey::Index(index as i64)), place);
-            Ok(loan.map(|loan| machine.held.keep_loan(loan.into(), State::Borrowed)))
+            cursor.end_loan(machine);
+            Ok(cursor.next(machine))
         })
     }
 

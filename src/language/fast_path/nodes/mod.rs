@@ -1,5 +1,6 @@
 //! A file for each kind of syntax, with the function that builds its term and the code that runs it.
 
+mod array_cursor;
 mod assignments;
 mod branches;
 mod calls;
@@ -9,6 +10,7 @@ mod closure_calls;
 mod closures;
 mod conditions;
 mod construction;
+mod folds;
 mod imported;
 mod literals;
 mod loops;
@@ -25,8 +27,9 @@ pub use branches::{
 };
 pub use calls::function_call;
 pub use catching::try_block;
-pub use chains::{ChainUse, chain};
-pub use closures::closure;
+pub use chains::ChainUse;
+pub use closures::{closure, share};
+pub use folds::fold_or_chain;
 pub use literals::{array, literal, map, text};
 pub use loops::{do_loop, for_loop, while_loop};
 pub use operators::operator;

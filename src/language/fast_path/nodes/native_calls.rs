@@ -24,7 +24,7 @@ pub struct NativeCall {
     /// The first argument, if it is a variable. Rhai reads it after the others, and passes it in
     /// place.
     pub variable: Option<Variable>,
-    /// Whether the call is that of the operator `in`.
+    /// Whether the call is `contains(a, b)`, which is what `b in a` means.
     pub is_contains: bool,
     site: NativeSite,
     pub slow_path: SlowPath,
@@ -71,10 +71,15 @@ impl NativeCall {
         })
     }
 
-    /// Makes a call whose first argument is borrowed, as in `key in this.table`. The loan is left on
-    /// the stack.
+    /// Makes a call whose first argument is borrowed, as in `key in this.table`. The caller must
+    /// remove that loan from the stack afterwards.
     #[inline(never)]
-    pub fn on_loan(&self, machine: &mut Machine, loan: Value, rest: &[Term]) -> Flow<Value> {
+    pub fn with_borrowed_first(
+        &self,
+        machine: &mut Machine,
+        loan: Value,
+        rest: &[Term],
+    ) -> Flow<Value> {
         let slot = machine.slots.height() - machine.slots.frame;
         machine.push(loan);
         let mut arguments = evaluate_after(machine, Dynamic::UNIT, rest)?;

@@ -5,14 +5,12 @@ use std::rc::Rc;
 use rhai::{Expr, Position};
 
 use super::closure_calls::closure_call;
-use super::closures::share;
 use super::construction::construction;
 use crate::language::direct_calls::Binding;
 use crate::language::fast_path::builder::{Builder, TermPlace};
 use crate::language::fast_path::machine::Machine;
 use crate::language::fast_path::mentions::THIS;
 use crate::language::fast_path::native::{Access, NativeSite, Purpose};
-use crate::language::fast_path::read_only_captures::ReadOnlyCaptures;
 use crate::language::fast_path::runtime::BoundFunction;
 use crate::language::fast_path::slot::{Slot, State};
 use crate::language::fast_path::slow_path::{Operands, SlowPath};
@@ -50,17 +48,15 @@ pub fn rewritten(builder: &mut Builder, mut node: Expr, place: TermPlace) -> Ter
         // Only one of the two runs, so neither has the last read of a variable.
         let [as_written, as_method] = builder
             .repeated(|builder| [as_written, as_method].map(|it| builder.term(std::mem::take(it))));
-        return IfDefined { function: builder.runtime.binding(either.hash), as_written, as_method }
-            .into();
+        let function = builder.runtime.binding(either.hash);
+        let if_captured = either.if_captured.as_ref().map(|name| builder.slot(name));
+        return AsWrittenOrMethod { function, if_captured, as_written, as_method }.into();
     }
     if let Some(either) = node_in::<CallOrClosure>(&node) {
         let Expr::FnCall(call, position) = only_input(node) else {
             unreachable!("it wraps a call")
         };
         return closure_call(builder, either, *call, position);
-    }
-    if let Some(read_only) = node_in::<ReadOnlyCaptures>(&node) {
-        return share(builder, &read_only, only_input(node));
     }
     if let Some(construct) = node_in::<Construct>(&node) {
         return construction(builder, construct.0.clone(), node);
@@ -85,16 +81,24 @@ pub fn rewritten(builder: &mut Builder, mut node: Expr, place: TermPlace) -> Ter
     builder.left_to_rhai(node)
 }
 
-struct IfDefined {
+/// The term of a [`CallOrMethod`].
+struct AsWrittenOrMethod {
     function: Binding,
+    if_captured: Option<usize>,
     as_written: Term,
     as_method: Term,
 }
 
-impl Evaluate for IfDefined {
+impl Evaluate for AsWrittenOrMethod {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
+        let is_captured = |slot| {
+            let variable = machine.slots.get(slot);
+            variable.is_captured() && CallOrMethod::is_captured(&variable.value)
+        };
         match machine.runtime.function(self.function) {
-            BoundFunction::None => self.as_method.value(machine),
+            BoundFunction::None if self.if_captured.is_none_or(is_captured) => {
+                self.as_method.value(machine)
+            }
             _ => self.as_written.value(machine),
         }
     }

@@ -2,7 +2,7 @@
 
 pub mod lazy;
 
-use std::ops::{ControlFlow, Range, RangeInclusive};
+use std::ops::ControlFlow;
 
 use num_traits::ToPrimitive;
 use rhai::{Array, Blob, Dynamic, Engine, ImmutableString, NativeCallContext};
@@ -10,12 +10,11 @@ use rhai::{Array, Blob, Dynamic, Engine, ImmutableString, NativeCallContext};
 use super::hash::{Hash, Set};
 use super::heap::Heap;
 use super::list::List;
-use super::ranges::BigRange;
+use super::ranges::{BigRange, small_range};
 use super::sizes::check_length;
 use crate::games::solver::Candidates;
 use crate::language::host::{EngineTag, thrown};
 use crate::language::integers::{Int, mismatch};
-use crate::language::rhai_quirks::OPEN_RANGE_END;
 use crate::language::{Host, Native};
 use crate::numbers::Factors;
 use lazy::{Extent, Laziness, Lazy};
@@ -74,15 +73,8 @@ impl Items {
 
     fn of_range(engine: &Engine, value: &Dynamic) -> Option<Self> {
         // Plain ranges skip the big arithmetic, since most loops are over them and many are short.
-        if let Some(range) =
-            value.read_lock::<Range<i64>>().filter(|range| range.end != OPEN_RANGE_END)
-        {
-            return Some(Self::from_values(engine, range.clone()));
-        }
-        if let Some(range) =
-            value.read_lock::<RangeInclusive<i64>>().filter(|range| *range.end() != OPEN_RANGE_END)
-        {
-            return Some(Self::from_values(engine, range.clone()));
+        if let Some(range) = small_range(value) {
+            return Some(Self::from_values(engine, range));
         }
         let range = BigRange::of(value)?;
         let small = range.start.to_i64().zip(range.step.to_i64());

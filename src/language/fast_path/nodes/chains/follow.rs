@@ -103,8 +103,8 @@ impl Chain {
         self.leave_rest(machine, at, target, holder.place, place).map(Some)
     }
 
-    /// The key is at `key_place` on the stack. Like the two methods below, this returns `None` if it
-    /// has done nothing.
+    /// Follows an index, which is at `key_place` on the stack. Like the two methods below, this returns
+    /// `None` if it has done nothing.
     #[inline(never)]
     fn follow_index(
         &self,

@@ -7,6 +7,7 @@ use super::follow::{Holder, Step};
 use super::{Chain, LinkKind};
 use crate::language::chains::Place;
 use crate::language::classes::{Caller, Content, Field, Instance};
+use crate::language::fast_path::containers::holds_closure_named;
 use crate::language::fast_path::machine::Machine;
 use crate::language::fast_path::native::Access;
 use crate::language::fast_path::nodes::assignments::Change;
@@ -110,6 +111,7 @@ impl Chain {
             && self.access_while_locked(machine, place).is_borrowed()
             && method.only_reads(machine, place)
             && let Some(mut copy) = field.copy()
+            && !holds_closure_named(&copy, &method.name)
         {
             let holder = Holder { access: Access::Temporary, place: Place::Field };
             return self.follow(machine, at + 1, &mut copy, holder, place);

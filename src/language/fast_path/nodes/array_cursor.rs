@@ -1,0 +1,106 @@
+//! Going through an array that is on the stack, without a copy of it.
+
+use rhai::{Array, Dynamic};
+
+use crate::language::fast_path::builder::Builder;
+use crate::language::fast_path::item_loans::{ItemKey, ItemKeys};
+use crate::language::fast_path::last_reads::Verdict;
+use crate::language::fast_path::machine::Machine;
+use crate::language::fast_path::slot::State;
+use crate::language::fast_path::term::Term;
+use crate::language::fast_path::value::Value;
+use crate::language::values::loans::is_lendable;
+
+/// What a loop goes through. It must be built inside [`Builder::borrowing`], before the loop's body.
+pub struct SequenceTerm {
+    pub term: Term,
+    /// This holds if the term is a variable that the loop does not name.
+    is_alone: Verdict,
+}
+
+impl SequenceTerm {
+    pub fn new(builder: &mut Builder, sequence: rhai::Expr) -> Self {
+        let term = builder.argument(sequence);
+        let is_alone = match &term {
+            Term::Variable(variable) => builder.last_reads.claim_alone(variable.slot),
+            _ => Verdict::default(),
+        };
+        Self { term, is_alone }
+    }
+
+    /// Starts on the array that the term has put at `place`. Its items are lent too, if the loop's
+    /// body cannot reach the array.
+    #[inline]
+    pub fn cursor(&self, machine: &Machine, place: usize) -> ArrayCursor {
+        ArrayCursor {
+            place,
+            next: 0,
+            lends_items: self.is_only_way(machine, place),
+            is_lent: false,
+        }
+    }
+
+    fn is_only_way(&self, machine: &Machine, place: usize) -> bool {
+        match (machine.slots.holders(place), &self.term) {
+            // The other holder must be the variable itself, which may have moved its value here.
+            (Some(2), Term::Variable(variable)) => {
+                self.is_alone.holds() && machine.slots.get(variable.slot).is_on_loan()
+            }
+            (holders, _) => holders == Some(1),
+        }
+    }
+}
+
+pub struct ArrayCursor {
+    place: usize,
+    next: usize,
+    lends_items: bool,
+    is_lent: bool,
+}
+
+impl ArrayCursor {
+    /// Returns the next item. The loan of the one before must have [ended](Self::end_loan).
+    #[inline(always)]
+    pub fn next(&mut self, machine: &mut Machine) -> Option<Value> {
+        let index = self.next;
+        self.next += 1;
+        let array = machine.slots.get_at(self.place).value.read_lock::<Array>()?;
+        let item = array.get(index)?;
+        if !self.lends_items || !is_lendable(item) {
+            return Some(machine.held.copy_item(item));
+        }
+        drop(array);
+        self.lend(machine, index)
+    }
+
+    #[inline(never)]
+    fn lend(&mut self, machine: &mut Machine, index: usize) -> Option<Value> {
+        let key = ItemKeys::One(ItemKey::Index(index as i64));
+        let loan = machine.slots.lend_item(self.place, key, self.place)?;
+        self.is_lent = true;
+        Some(machine.held.keep_loan(loan.into(), State::Borrowed))
+    }
+
+    /// Whether the last item is on loan.
+    #[inline(always)]
+    pub fn is_lent(&self) -> bool {
+        self.is_lent
+    }
+
+    #[inline(always)]
+    pub fn end_loan(&mut self, machine: &mut Machine) {
+        if std::mem::take(&mut self.is_lent) {
+            machine.slots.end_newest_item_loan();
+        }
+    }
+
+    /// Returns an item that is not needed in the array any more. It is moved if nothing else has the array.
+    #[inline]
+    pub fn take(&self, machine: &mut Machine, index: usize) -> Option<Dynamic> {
+        let slot = machine.slots.at(self.place);
+        if slot.is_private() {
+            return slot.value.write_lock::<Array>()?.get_mut(index).map(Dynamic::take);
+        }
+        slot.value.read_lock::<Array>()?.get(index).cloned()
+    }
+}

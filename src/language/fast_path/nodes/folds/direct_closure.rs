@@ -1,0 +1,130 @@
+//! A closure that is called where it is written, and so need not be made.
+//!
+//! Its function waits until all its calls have ended. So the captured variables need not be shared: they
+//! move into the closure's frame for that long.
+
+use std::rc::Rc;
+
+use rhai::{Expr, FnPtr, Stmt};
+use scopeguard::guard;
+
+use crate::language::fast_path::builder::Builder;
+use crate::language::fast_path::entry::CompiledFunction;
+use crate::language::fast_path::machine::Machine;
+use crate::language::fast_path::nodes::closures::share_if_closure;
+use crate::language::fast_path::pointers::KnownClosures;
+use crate::language::fast_path::slot::State;
+use crate::language::fast_path::value::is_in_use;
+use crate::language::rewrites::CaptureIfClosure;
+use crate::language::tree::{closure_name, node_in};
+
+pub struct DirectClosure {
+    pointer: FnPtr,
+    known: KnownClosures,
+    captured: Box<[Captured]>,
+}
+
+struct Captured {
+    slot: usize,
+    /// Whether the closure only calls the name, which need not be that of a variable.
+    is_only_called: bool,
+    /// Whether the code around the closure could tell if the variable were not shared. That is assumed
+    /// for a variable from outside.
+    needs_sharing: bool,
+}
+
+/// Returns the closure's constant, and after it what it captures.
+fn parts_of(literal: &Expr) -> &[Expr] {
+    match literal {
+        Expr::Stmt(block)
+            if let [Stmt::Share(_) | Stmt::Noop(_), Stmt::Expr(made)] = block.statements() =>
+        {
+            match &**made {
+                Expr::FnCall(call, _) if call.name == "curry" => &call.args,
+                constant => std::slice::from_ref(constant),
+            }
+        }
+        constant => std::slice::from_ref(constant),
+    }
+}
+
+impl DirectClosure {
+    pub fn is_literal(expression: &Expr) -> bool {
+        let [constant, captured @ ..] = parts_of(expression) else { return false };
+        let is_variable = |it: &Expr| match it {
+            Expr::Variable(variable, ..) => variable.2.is_empty(),
+            _ => node_in::<CaptureIfClosure>(it).is_some(),
+        };
+        closure_name(constant).is_some() && captured.iter().all(is_variable)
+    }
+
+    /// The expression must be a [literal](Self::is_literal).
+    pub fn new(builder: &mut Builder, literal: &Expr) -> Self {
+        let [Expr::DynamicConstant(pointer, _), captured @ ..] = parts_of(literal) else {
+            unreachable!("a literal starts with a constant")
+        };
+        let capture = |captured: &Expr| {
+            let called = node_in::<CaptureIfClosure>(captured);
+            let slot = match &called {
+                Some(called) => builder.slot(&called.0),
+                None => builder.variable(captured).expect("a literal captures variables").slot,
+            };
+            let needs_sharing = builder.tells_sharing || !builder.is_declared(slot);
+            Captured { slot, is_only_called: called.is_some(), needs_sharing }
+        };
+        Self {
+            pointer: pointer.flatten_clone().cast(),
+            known: KnownClosures::default(),
+            captured: captured.iter().map(capture).collect(),
+        }
+    }
+
+    /// Shares the variables that need it, and returns the closure's function. That is `None` unless it
+    /// can be called directly, with one argument.
+    #[inline]
+    pub fn prepare(&self, machine: &mut Machine) -> Option<Rc<CompiledFunction>> {
+        let binding = self.known.binding_of(machine.runtime, &self.pointer)?;
+        let function = machine.runtime.compiled(binding)?;
+        if self.pointer.is_curried()
+            || function.captured != self.captured.len()
+            || function.parameters != function.captured + 1
+            || function.code.this.is_some()
+        {
+            return None;
+        }
+        for &Captured { slot, is_only_called, needs_sharing } in &self.captured {
+            let variable = machine.slots.get_mut(slot);
+            if is_in_use(&variable.value) || (variable.state == State::Missing && !is_only_called) {
+                return None;
+            }
+            if !needs_sharing && !function.tells_sharing {
+                continue;
+            }
+            if is_only_called {
+                share_if_closure(machine, slot);
+            } else {
+                variable.share();
+            }
+        }
+        Some(function)
+    }
+
+    /// Runs `calls` while the captured variables are the first slots of a new frame, whose place it is given.
+    #[inline(always)]
+    pub fn with_frame<T>(
+        &self,
+        machine: &mut Machine,
+        calls: impl FnOnce(&mut Machine, usize) -> T,
+    ) -> T {
+        let (outer_frame, frame) = (machine.slots.frame, machine.slots.height());
+        let swap = |machine: &mut Machine| {
+            for (place, captured) in (frame..).zip(&self.captured) {
+                machine.slots.swap(outer_frame + captured.slot, place);
+            }
+        };
+        machine.slots.grow(frame + self.captured.len());
+        swap(machine);
+        let mut machine = guard(machine, swap);
+        calls(&mut machine, frame)
+    }
+}
