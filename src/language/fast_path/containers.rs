@@ -4,7 +4,7 @@ use std::borrow::Borrow;
 use std::cmp::Ordering;
 
 use ref_cast::RefCast;
-use rhai::{Array, Dynamic, DynamicReadLock, DynamicWriteLock, Identifier, Map};
+use rhai::{Array, Dynamic, DynamicReadLock, DynamicWriteLock, Engine, Identifier, Map};
 
 use crate::language::scalar::plain_int;
 use crate::language::values::equality::plainly_equal;
@@ -67,9 +67,12 @@ pub fn has_int(collection: &Dynamic, wanted: i64) -> Option<bool> {
     }
 }
 
-/// Returns the result of `contains` for an array, unless a comparison needs a function.
-pub fn has_item(array: &Dynamic, wanted: &Dynamic) -> Option<bool> {
-    for item in array.read_lock::<Array>()?.iter() {
+/// Returns the result of `contains` for an array or a `Hash`, unless that needs a function or fails.
+pub fn has_item(engine: &Engine, collection: &Dynamic, wanted: &Dynamic) -> Option<bool> {
+    if collection.is_variant() {
+        return Some(collection.read_lock::<Hash>()?.contains(&Key::of(engine, wanted).ok()?));
+    }
+    for item in collection.read_lock::<Array>()?.iter() {
         if plainly_equal(item, wanted)? {
             return Some(true);
         }

@@ -1,6 +1,8 @@
 //! `while`, `loop`, `do` and `for`.
 
-use rhai::{ASTFlags, Expr, FlowControl, GlobalRuntimeState, Ident, NativeCallContext, Position};
+use rhai::{
+    ASTFlags, Array, Expr, FlowControl, GlobalRuntimeState, Ident, NativeCallContext, Position,
+};
 
 use super::array_cursor::{ArrayCursor, SequenceTerm};
 use super::branches::BlockTerm;
@@ -207,6 +209,11 @@ impl For {
     fn go_through(&self, machine: &mut Machine, place: usize) -> Flow<Value> {
         let (engine, position) = (machine.engine, self.sequence_position);
         let sequence = machine.slots.at(place).take_value();
+        if sequence.is_array() && self.counter.is_none() {
+            let mut items = sequence.cast::<Array>().into_iter();
+            return self
+                .repeat(machine, |machine| Ok(items.next().map(|it| machine.held.keep(it))));
+        }
         let calls_closures = sequence.is::<Lazy>();
         let mut items = loop_items(engine, sequence, self.counter.is_some())
             .map_err(|error| machine.fail_at(error, position))?;

@@ -60,6 +60,12 @@ impl NativeCall {
             (Some(variable), rest) => {
                 self.on_variable(machine, variable.slot, variable.is_last_read.holds(), rest)
             }
+            (None, [collection, wanted])
+                if self.is_contains
+                    && let Some(found) = has_item(machine.engine, collection, wanted) =>
+            {
+                return Ok(Value::bool(found));
+            }
             (None, [first, rest @ ..]) => {
                 self.site.attempt(machine, Some(first), rest, Access::Temporary)
             }
@@ -101,7 +107,7 @@ impl NativeCall {
             return self.site.attempt(machine, Some(&mut copy), rest, Access::Temporary);
         }
         if self.is_contains
-            && let Some(found) = has_item(&machine.slots.get(slot).value, &rest[0])
+            && let Some(found) = has_item(machine.engine, &machine.slots.get(slot).value, &rest[0])
         {
             return Ok(Ok(Value::bool(found)));
         }

@@ -230,6 +230,10 @@ impl BinaryOperation {
             let right = self.right.value(machine)?;
             return self.on_text(machine, left, right);
         }
+        if !left.is_loan() {
+            let values = [machine.held.take(left), self.right.dynamic(machine)?];
+            return self.on_dynamics(machine, values);
+        }
         // A loan waits in a slot, so that a comparison does not copy it.
         let place = machine.slots.height();
         machine.push(left);

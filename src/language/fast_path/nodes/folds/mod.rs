@@ -7,7 +7,7 @@
 mod direct_closure;
 mod running;
 
-use rhai::{Expr, ImmutableString, Namespace, Position};
+use rhai::{Array, Expr, ImmutableString, Namespace, Position};
 
 use super::array_cursor::SequenceTerm;
 use super::calls::ScriptName;
@@ -19,6 +19,7 @@ use crate::language::fast_path::machine::Machine;
 use crate::language::fast_path::term::{Evaluate, Flow, Term};
 use crate::language::fast_path::value::Value;
 use crate::language::tree::{Link, copy_of, is_chain, join_chain, split_chain};
+use crate::language::values::loans::is_table;
 use direct_closure::DirectClosure;
 use running::Items;
 
@@ -153,7 +154,12 @@ impl FoldCall {
     fn would_copy_more(&self, machine: &Machine) -> bool {
         let Some(root) = self.root else { return false };
         let (slots, variable) = (&machine.slots, machine.slots.get(root));
+        let may_hold_tables = || match variable.value.read_lock::<Array>() {
+            Some(array) => array.first().is_some_and(is_table),
+            None => true,
+        };
         variable.has_table()
+            && may_hold_tables()
             && (variable.is_captured() || slots.holders(slots.frame + root) > Some(1))
     }
 
