@@ -109,6 +109,11 @@ impl Signature {
         }
     }
 
+    /// Whether one of the parameters is a function.
+    pub fn takes_function(&self) -> bool {
+        self.parameters.iter().any(|it| it.type_name.as_deref() == Some("function"))
+    }
+
     fn takes_the_same_as(&self, other: &Self) -> bool {
         let types = |signature: &Self| {
             signature.parameters.iter().map(|it| it.type_name.clone()).collect::<Vec<_>>()

@@ -112,13 +112,12 @@ impl Compiler {
             });
         }
         let capture_counts = program.capture_counts();
-        let runtime = fast_path::Runtime::of(engine);
         let globals = surroundings.module.map_or(self.globals(), |module| &module.globals);
-        fast_path::apply(&runtime, globals, &mut program.statements, surroundings.top_level);
+        fast_path::apply(engine, globals, &mut program.statements, surroundings.top_level);
         let functions = program.functions.into_iter().flat_map(for_each_type).map(|function| {
             let captured = capture_counts.get(&function.definition.name).copied().unwrap_or(0);
             fast_path::function(
-                &runtime,
+                engine,
                 globals,
                 function.definition,
                 captured,

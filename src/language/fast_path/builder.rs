@@ -1,6 +1,6 @@
 //! Turns Rhai's syntax into terms, and gives each variable its slot.
 
-use rhai::{ASTFlags, Dynamic, Expr, ImmutableString, Position, ScriptFuncDef, Stmt};
+use rhai::{ASTFlags, Dynamic, Engine, Expr, ImmutableString, Position, ScriptFuncDef, Stmt};
 
 use super::entry::{CompiledCode, CompiledFunction, NamedSlot};
 use super::last_reads::{Ending, LastReads, OtherBranches};
@@ -22,6 +22,7 @@ pub enum TermPlace {
 }
 
 pub struct Builder<'a> {
+    engine: &'a Engine,
     pub runtime: &'a Runtime,
     /// The constants of the session or the module that the code belongs to.
     pub globals: &'a Globals,
@@ -31,13 +32,19 @@ pub struct Builder<'a> {
     this: Option<usize>,
     slot_count: usize,
     pub last_reads: LastReads,
-    /// Whether the code that is being built [could tell](Mentioned::tells_sharing) if a variable is shared.
-    pub tells_sharing: bool,
+    /// This is [`Mentioned::depends_on_sharing`] for the code that is being built.
+    pub depends_on_sharing: bool,
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(runtime: &'a Runtime, globals: &'a Globals, mentioned: &Mentioned) -> Self {
+    pub fn new(
+        engine: &'a Engine,
+        runtime: &'a Runtime,
+        globals: &'a Globals,
+        mentioned: &Mentioned,
+    ) -> Self {
         Self {
+            engine,
             runtime,
             globals,
             declared: Vec::new(),
@@ -45,7 +52,7 @@ impl<'a> Builder<'a> {
             this: None,
             slot_count: 0,
             last_reads: LastReads::default(),
-            tells_sharing: mentioned.tells_sharing,
+            depends_on_sharing: mentioned.depends_on_sharing(engine),
         }
     }
 
@@ -64,8 +71,8 @@ impl<'a> Builder<'a> {
         self.outside = self.declared.clone();
         let body = self.block(body, TermPlace::Last);
         let (name, parameters) = (definition.name.clone(), definition.params.len());
-        let tells_sharing = self.tells_sharing;
-        CompiledFunction { name, parameters, captured, tells_sharing, code: self.finish(body) }
+        let depends_on_sharing = self.depends_on_sharing;
+        CompiledFunction { name, parameters, captured, depends_on_sharing, code: self.finish(body) }
     }
 
     pub fn code(mut self, statements: Vec<Stmt>) -> CompiledCode {
@@ -203,7 +210,7 @@ impl<'a> Builder<'a> {
     pub fn slow_path(&mut self, code: Expr, operands: Operands) -> SlowPath {
         let mut statements = [Stmt::Expr(code.into())];
         let Mentioned { mut names, .. } = Mentioned::collect_and_unindex(&mut statements);
-        super::apply(self.runtime, self.globals, &mut statements, TopLevel::Lasts);
+        super::apply(self.engine, self.globals, &mut statements, TopLevel::Lasts);
         let [Stmt::Expr(code)] = statements else { unreachable!("only loops are replaced") };
         let this = if names.iter().any(|name| name == THIS) { Some(self.slot(THIS)) } else { None };
         names.retain(|name| name != THIS);

@@ -1,7 +1,9 @@
 //! Which variables a piece of syntax can reach.
 
-use rhai::{Expr, ImmutableString, Stmt};
+use rhai::{Engine, Expr, ImmutableString, Stmt};
 
+use crate::language::catalog::Signature;
+use crate::language::host::catalog_of;
 use crate::language::rewrites::PassOn;
 use crate::language::tree::{ScopeUse, Visitor, any_node_in, node_in, visit};
 
@@ -17,9 +19,10 @@ pub struct Mentioned {
     pub needs_whole_scope: bool,
     /// Whether the code has a `break` or a `continue`.
     pub has_loop_jump: bool,
-    /// Whether the code may act otherwise on a variable that a closure has captured, and so shared.
-    /// `is_shared(x)` does, and `call(f, x)` and `curry(f, x)` pass such a variable itself.
-    pub tells_sharing: bool,
+    /// Whether the code asks if a variable is shared, or passes a shared one on as `call(f, x)` does.
+    uses_sharing: bool,
+    /// The name and the number of arguments of each call whose first argument is a variable.
+    calls_on_variables: Vec<(ImmutableString, usize)>,
     /// Whether variables have been shared for a closure, which Rhai's own call of `curry` then makes.
     awaits_closure: bool,
 }
@@ -46,6 +49,18 @@ impl Mentioned {
         mentions
     }
 
+    /// Whether the code may do something else once a closure has captured one of its variables. For
+    /// example, Rhai gives `pop(a)` a copy of a captured `a`.
+    pub fn depends_on_sharing(&self, engine: &Engine) -> bool {
+        // A closure can change each item, as its `this`.
+        let may_change =
+            |overload: &Signature| overload.facts.changes_receiver || overload.takes_function();
+        let is_change = |(name, arguments): &(ImmutableString, usize)| {
+            catalog_of(engine).callable(name, *arguments).any(may_change)
+        };
+        self.uses_sharing || self.calls_on_variables.iter().any(is_change)
+    }
+
     fn add(&mut self, name: &str) {
         if self.names.iter().all(|known| known != name) {
             self.names.push(name.into());
@@ -55,7 +70,7 @@ impl Mentioned {
 
 impl Visitor for Mentioned {
     fn expression(&mut self, expression: &mut Expr) {
-        self.tells_sharing |= node_in::<PassOn>(expression).is_some();
+        self.uses_sharing |= node_in::<PassOn>(expression).is_some();
         match expression {
             Expr::Variable(variable, short_place, _) if variable.2.is_empty() => {
                 (variable.0, *short_place) = (None, None);
@@ -65,14 +80,19 @@ impl Visitor for Mentioned {
             Expr::FnCall(call, _) => {
                 self.needs_whole_scope |=
                     call.capture_parent_scope || matches!(&*call.name, "eval" | "is_def_var");
-                self.tells_sharing |= match &*call.name {
+                self.uses_sharing |= match &*call.name {
                     "call" | "is_shared" => true,
                     "curry" if std::mem::take(&mut self.awaits_closure) => false,
                     "curry" => call.args.iter().any(|it| matches!(it, Expr::Variable(..))),
                     _ => false,
                 };
+                if let [Expr::Variable(..), ..] = &call.args[..]
+                    && !call.is_operator_call()
+                {
+                    self.calls_on_variables.push((call.name.clone(), call.args.len()));
+                }
             }
-            Expr::MethodCall(call, _) => self.tells_sharing |= call.name == "is_shared",
+            Expr::MethodCall(call, _) => self.uses_sharing |= call.name == "is_shared",
             _ => match any_node_in(expression).as_ref().map(|node| node.scope_use()) {
                 Some(ScopeUse::Variables(names)) => names.iter().for_each(|name| self.add(name)),
                 Some(ScopeUse::This) => self.add(THIS),

@@ -29,7 +29,7 @@ mod value;
 
 use std::rc::Rc;
 
-use rhai::{Position, ScriptFuncDef, Stmt};
+use rhai::{Engine, Position, ScriptFuncDef, Stmt};
 
 use super::chains;
 use super::globals::Globals;
@@ -42,9 +42,10 @@ pub use runtime::Runtime;
 
 /// Makes statements ready for Rhai to run. Each loop, and both blocks of each `try`, are compiled if
 /// they can be.
-pub fn apply(runtime: &Runtime, globals: &Globals, statements: &mut [Stmt], top_level: TopLevel) {
+pub fn apply(engine: &Engine, globals: &Globals, statements: &mut [Stmt], top_level: TopLevel) {
+    let runtime = &Runtime::of(engine);
     if runtime.host.uses_fast_path.get() {
-        visit(statements, &mut Replace { runtime, globals, top_level, open_tries: 0 });
+        visit(statements, &mut Replace { engine, runtime, globals, top_level, open_tries: 0 });
     }
     chains::apply(statements);
 }
@@ -52,23 +53,23 @@ pub fn apply(runtime: &Runtime, globals: &Globals, statements: &mut [Stmt], top_
 /// Compiles a function if it can be, and registers it. `install` makes the definition that Rhai is
 /// given, from the node that is its body. A closure's first parameters are `captured` variables.
 pub fn function(
-    runtime: &Runtime,
+    engine: &Engine,
     globals: &Globals,
     definition: ScriptFuncDef,
     captured: usize,
     mut body: Vec<Stmt>,
     install: impl FnOnce(ScriptFuncDef, Rc<dyn CustomNode>) -> ScriptFuncDef,
 ) -> ScriptFuncDef {
-    let mentioned =
-        runtime.host.uses_fast_path.get().then(|| Mentioned::collect_and_unindex(&mut body));
-    let (compiled, node): (_, Rc<dyn CustomNode>) = if let Some(mentioned) = mentioned
+    let runtime = &Runtime::of(engine);
+    let (compiled, node): (_, Rc<dyn CustomNode>) = if runtime.host.uses_fast_path.get()
+        && let mentioned = Mentioned::collect_and_unindex(&mut body)
         && !mentioned.needs_whole_scope
     {
-        let builder = Builder::new(runtime, globals, &mentioned);
+        let builder = Builder::new(engine, runtime, globals, &mentioned);
         let function = Rc::new(builder.function(&definition, captured, body));
         (Some(function.clone()), function)
     } else {
-        apply(runtime, globals, &mut body, TopLevel::Lasts);
+        apply(engine, globals, &mut body, TopLevel::Lasts);
         (None, Rc::new(Body(block_of(body))))
     };
     let (name, parameters) = (definition.name.clone(), definition.params.to_vec());
@@ -78,6 +79,7 @@ pub fn function(
 }
 
 struct Replace<'a> {
+    engine: &'a Engine,
     runtime: &'a Runtime,
     globals: &'a Globals,
     top_level: TopLevel,
@@ -90,7 +92,7 @@ impl Replace<'_> {
         if mentioned.needs_whole_scope {
             return None;
         }
-        let mut builder = Builder::new(self.runtime, self.globals, &mentioned);
+        let mut builder = Builder::new(self.engine, self.runtime, self.globals, &mentioned);
         builder.last_reads.error_ends_all =
             self.top_level == TopLevel::Ends && self.open_tries == 0;
         let code = builder.code(statements.iter_mut().map(std::mem::take).collect());

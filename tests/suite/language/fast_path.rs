@@ -248,7 +248,6 @@ fn a_closure_and_its_function_see_each_change_to_a_captured_variable() {
         ("1", "v.set_bit(1, true)", "3"),
         ("5", "v[0..2].set_bit(1, true)", "7"),
         ("1", "[0].each(|_| { v = 2; })", "2"),
-        ("[1, 2]", "let last = pop(v); ignore(last)", "[1]"),
         ("[1]", "v = v.zip(v)", "[[1, 1]]"),
         ("[1]", "v.each(|x| v.push(x))", "[1, 1]"),
         ("[1]", "try { [0].each(|_| { v.push(2); throw 1 }) } catch {}", "[1, 2]"),
@@ -276,6 +275,17 @@ fn a_closure_and_its_function_see_each_change_to_a_captured_variable() {
             let [fast, plain] = both_ways(&code).map(|options| guesswork(&options, "").output());
             assert!(fast == plain && fast.contains(expected), "{code}\n{fast}{plain}");
         }
+    }
+}
+
+#[test]
+fn a_function_style_call_treats_a_variable_alike_after_any_closure() {
+    for call in ["let last = pop(a)", "map(a, || this += 1)", "let seen = is_shared(a)"] {
+        let code = format!(
+            "fn f() {{ let seen = 0; let a = [1]; [0].each(|x| a); {call}; [a, seen] }} f()"
+        );
+        let [fast, plain] = both_ways(&code).map(|options| guesswork(&options, "").output());
+        assert_eq!(fast, plain, "{call}");
     }
 }
 

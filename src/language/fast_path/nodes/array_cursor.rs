@@ -14,7 +14,7 @@ use crate::language::values::loans::is_lendable;
 /// What a loop goes through. It must be built inside [`Builder::borrowing`], before the loop's body.
 pub struct SequenceTerm {
     pub term: Term,
-    /// This holds if the term is a variable that the loop does not name.
+    /// Whether the term is a variable that the loop does not name.
     is_alone: Verdict,
 }
 
@@ -28,21 +28,22 @@ impl SequenceTerm {
         Self { term, is_alone }
     }
 
-    /// Starts on the array that the term has put at `place`. Its items are lent too, if the loop's
-    /// body cannot reach the array.
+    /// Starts on the array that the term has put at `place`. If the loop's body cannot reach that
+    /// array, items that are arrays or maps are lent to it, and otherwise they are copied.
     #[inline]
     pub fn cursor(&self, machine: &Machine, place: usize) -> ArrayCursor {
         ArrayCursor {
             place,
             next: 0,
-            lends_items: self.is_only_way(machine, place),
+            lends_items: self.is_hidden_from_body(machine, place),
             is_lent: false,
         }
     }
 
-    fn is_only_way(&self, machine: &Machine, place: usize) -> bool {
+    fn is_hidden_from_body(&self, machine: &Machine, place: usize) -> bool {
         match (machine.slots.holders(place), &self.term) {
-            // The other holder must be the variable itself, which may have moved its value here.
+            // The second holder is harmless if it is the variable. If that has moved its value here,
+            // it is no longer on loan, and the second holder is some other variable.
             (Some(2), Term::Variable(variable)) => {
                 self.is_alone.holds() && machine.slots.get(variable.slot).is_on_loan()
             }
@@ -81,7 +82,7 @@ impl ArrayCursor {
         Some(machine.held.keep_loan(loan.into(), State::Borrowed))
     }
 
-    /// Whether the last item is on loan.
+    /// Whether the item that was returned last is on loan.
     #[inline(always)]
     pub fn is_lent(&self) -> bool {
         self.is_lent
@@ -94,9 +95,9 @@ impl ArrayCursor {
         }
     }
 
-    /// Returns an item that is not needed in the array any more. It is moved if nothing else has the array.
+    /// Returns an item that the loop has passed. It is moved out if nothing else has the array.
     #[inline]
-    pub fn take(&self, machine: &mut Machine, index: usize) -> Option<Dynamic> {
+    pub fn take_or_copy(&self, machine: &mut Machine, index: usize) -> Option<Dynamic> {
         let slot = machine.slots.at(self.place);
         if slot.is_private() {
             return slot.value.write_lock::<Array>()?.get_mut(index).map(Dynamic::take);

@@ -25,13 +25,13 @@ pub struct Condition {
     position: Position,
 }
 
-/// What a condition asks of its operand.
+/// What the operand must be for the condition to hold.
 enum Test {
-    IsTrue,
+    True,
     /// This has the call of `!`, for an operand that is no plain `bool`.
-    IsFalse(Box<NativeCall>),
-    IsNil,
-    IsNotNil,
+    False(Box<NativeCall>),
+    Nil,
+    NotNil,
 }
 
 impl Condition {
@@ -42,7 +42,7 @@ impl Condition {
             other => {
                 let int_test = IntTest::of(builder, &other);
                 let operand = builder.term(other).into_node();
-                Self { int_test, operand, test: Test::IsTrue, position }
+                Self { int_test, operand, test: Test::True, position }
             }
         }
     }
@@ -53,13 +53,13 @@ impl Condition {
         let (operand, test) = if call.name == "!" {
             call.args[0] = copy_of(operand);
             let (not, mut operands) = NativeCall::new(builder, call, position, Builder::term);
-            (operands.remove(0), Test::IsFalse(not.into()))
+            (operands.remove(0), Test::False(not.into()))
         } else {
             let operand = match builder.term_for(operand, ChainUse::NilTest) {
                 Term::Variable(variable) => NilOrTrue(variable).into(),
                 other => other,
             };
-            (operand, if call.name == "==" { Test::IsNil } else { Test::IsNotNil })
+            (operand, if call.name == "==" { Test::Nil } else { Test::NotNil })
         };
         Self { int_test: None, operand: operand.into_node(), test, position }
     }
@@ -72,12 +72,12 @@ impl Condition {
             return Ok(truth);
         }
         let value = self.operand.value(machine)?;
-        let is_nil_test = matches!(self.test, Test::IsNil | Test::IsNotNil);
+        let is_nil_test = matches!(self.test, Test::Nil | Test::NotNil);
         if is_nil_test && !value.is_held() {
-            return Ok(value.is_plain_nil() == matches!(self.test, Test::IsNil));
+            return Ok(value.is_plain_nil() == matches!(self.test, Test::Nil));
         }
         match value.as_bool() {
-            Some(truth) => Ok(truth == matches!(self.test, Test::IsTrue)),
+            Some(truth) => Ok(truth == matches!(self.test, Test::True)),
             None => self.holds_for_other(machine, value),
         }
     }
@@ -85,12 +85,12 @@ impl Condition {
     #[inline(never)]
     fn holds_for_other(&self, machine: &mut Machine, value: Value) -> Flow<bool> {
         let truth = match &self.test {
-            Test::IsTrue => value,
-            Test::IsFalse(not) => not.finish(machine, &mut [machine.held.take(value)])?,
-            Test::IsNil | Test::IsNotNil => {
+            Test::True => value,
+            Test::False(not) => not.finish(machine, &mut [machine.held.take(value)])?,
+            Test::Nil | Test::NotNil => {
                 let is_nil = machine.held.is_nil(value);
                 machine.held.discard(value);
-                return Ok(is_nil == matches!(self.test, Test::IsNil));
+                return Ok(is_nil == matches!(self.test, Test::Nil));
             }
         };
         let truth = machine.held.take(truth);

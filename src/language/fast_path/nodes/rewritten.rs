@@ -48,9 +48,8 @@ pub fn rewritten(builder: &mut Builder, mut node: Expr, place: TermPlace) -> Ter
         // Only one of the two runs, so neither has the last read of a variable.
         let [as_written, as_method] = builder
             .repeated(|builder| [as_written, as_method].map(|it| builder.term(std::mem::take(it))));
-        let function = builder.runtime.binding(either.hash);
-        let if_captured = either.if_captured.as_ref().map(|name| builder.slot(name));
-        return AsWrittenOrMethod { function, if_captured, as_written, as_method }.into();
+        return IfDefined { function: builder.runtime.binding(either.hash), as_written, as_method }
+            .into();
     }
     if let Some(either) = node_in::<CallOrClosure>(&node) {
         let Expr::FnCall(call, position) = only_input(node) else {
@@ -81,24 +80,16 @@ pub fn rewritten(builder: &mut Builder, mut node: Expr, place: TermPlace) -> Ter
     builder.left_to_rhai(node)
 }
 
-/// The term of a [`CallOrMethod`].
-struct AsWrittenOrMethod {
+struct IfDefined {
     function: Binding,
-    if_captured: Option<usize>,
     as_written: Term,
     as_method: Term,
 }
 
-impl Evaluate for AsWrittenOrMethod {
+impl Evaluate for IfDefined {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
-        let is_captured = |slot| {
-            let variable = machine.slots.get(slot);
-            variable.is_captured() && CallOrMethod::is_captured(&variable.value)
-        };
         match machine.runtime.function(self.function) {
-            BoundFunction::None if self.if_captured.is_none_or(is_captured) => {
-                self.as_method.value(machine)
-            }
+            BoundFunction::None => self.as_method.value(machine),
             _ => self.as_written.value(machine),
         }
     }

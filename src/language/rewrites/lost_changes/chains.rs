@@ -312,21 +312,13 @@ impl Lowering<'_> {
             false => self.methods.named(&call.name, call.args.len()),
         };
         let is_place = call.args.first().is_some_and(|first| self.source_of(first).is_some());
-        // If the value is used, Rhai's copy is harmless, unless it is made only because of a closure.
-        let if_captured = match call.args.first() {
-            Some(Expr::Variable(variable, ..)) if usage == Use::Used && variable.2.is_empty() => {
-                Some(variable.1.clone())
-            }
-            _ => None,
-        };
         if matches!(function, Method::Native { changes_receiver: true, .. })
-            && (usage != Use::Used || if_captured.is_some())
+            && usage != Use::Used
             && is_place
         {
             let mut as_method = as_method(call, *position);
             let flow = self.chain(&mut as_method, usage);
-            let either = CallOrMethod { hash: call.hashes.script(), if_captured };
-            let position = *position;
+            let (either, position) = (CallOrMethod { hash: call.hashes.script() }, *position);
             *expression = node(either, [std::mem::take(expression), as_method], position);
             return flow;
         }
@@ -392,23 +384,12 @@ fn as_method(call: &FnCallExpr, position: Position) -> Expr {
 /// first input, which is the call as written.
 pub struct CallOrMethod {
     pub hash: u64,
-    /// If this names a variable, the second input runs only while a closure has captured that.
-    pub if_captured: Option<ImmutableString>,
-}
-
-impl CallOrMethod {
-    pub fn is_captured(variable: &Dynamic) -> bool {
-        variable.is_shared() && !variable.is_read_only()
-    }
 }
 
 impl CustomNode for CallOrMethod {
     fn evaluate(&self, context: &mut EvalContext, inputs: &[Expression]) -> Native<Dynamic> {
         let is_defined = context.iter_namespaces().any(|library| library.contains_fn(self.hash));
-        let is_captured =
-            |name: &ImmutableString| context.scope().get(name).is_some_and(Self::is_captured);
-        let is_method = !is_defined && self.if_captured.as_ref().is_none_or(is_captured);
-        context.eval_expression_tree(&inputs[usize::from(is_method)])
+        context.eval_expression_tree(&inputs[usize::from(!is_defined)])
     }
 }
 

@@ -1,7 +1,7 @@
 //! A closure that is called where it is written, and so need not be made.
 //!
-//! Its function waits until all its calls have ended. So the captured variables need not be shared: they
-//! move into the closure's frame for that long.
+//! The code around it waits until all its calls have ended. So the captured variables need not be
+//! shared: they move into the closure's frame for that long.
 
 use std::rc::Rc;
 
@@ -28,8 +28,8 @@ struct Captured {
     slot: usize,
     /// Whether the closure only calls the name, which need not be that of a variable.
     is_only_called: bool,
-    /// Whether the code around the closure could tell if the variable were not shared. That is assumed
-    /// for a variable from outside.
+    /// Whether the code around the closure depends on the variable's being shared. That is assumed if
+    /// the variable is from outside the compiled code.
     needs_sharing: bool,
 }
 
@@ -69,7 +69,7 @@ impl DirectClosure {
                 Some(called) => builder.slot(&called.0),
                 None => builder.variable(captured).expect("a literal captures variables").slot,
             };
-            let needs_sharing = builder.tells_sharing || !builder.is_declared(slot);
+            let needs_sharing = builder.depends_on_sharing || !builder.is_declared(slot);
             Captured { slot, is_only_called: called.is_some(), needs_sharing }
         };
         Self {
@@ -79,8 +79,8 @@ impl DirectClosure {
         }
     }
 
-    /// Shares the variables that need it, and returns the closure's function. That is `None` unless it
-    /// can be called directly, with one argument.
+    /// Returns the closure's function, after sharing the variables that need it. The result is `None`
+    /// if the closure must be made after all, which would share them too.
     #[inline]
     pub fn prepare(&self, machine: &mut Machine) -> Option<Rc<CompiledFunction>> {
         let binding = self.known.binding_of(machine.runtime, &self.pointer)?;
@@ -97,7 +97,7 @@ impl DirectClosure {
             if is_in_use(&variable.value) || (variable.state == State::Missing && !is_only_called) {
                 return None;
             }
-            if !needs_sharing && !function.tells_sharing {
+            if !needs_sharing && !function.depends_on_sharing {
                 continue;
             }
             if is_only_called {
@@ -109,7 +109,8 @@ impl DirectClosure {
         Some(function)
     }
 
-    /// Runs `calls` while the captured variables are the first slots of a new frame, whose place it is given.
+    /// Moves the captured variables into the first slots of a new frame, runs `calls` with the place of
+    /// that frame, and moves them back.
     #[inline(always)]
     pub fn with_frame<T>(
         &self,

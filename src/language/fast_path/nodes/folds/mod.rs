@@ -7,6 +7,8 @@
 mod direct_closure;
 mod running;
 
+use std::slice;
+
 use rhai::{Array, Expr, ImmutableString, Namespace, Position};
 
 use super::array_cursor::SequenceTerm;
@@ -31,10 +33,10 @@ pub fn fold_or_chain(builder: &mut Builder, whole: Expr, usage: ChainUse) -> Ter
     let last_fold =
         links.iter().enumerate().rev().find_map(|(at, link)| Some((at, fold_of(builder, link)?)));
     match last_fold {
-        Some((at, fold)) if can_be_cut(&links) && at + 1 == links.len() => {
+        Some((at, fold)) if can_be_split(&links) && at + 1 == links.len() => {
             FoldCall::new(builder, root, &links, fold).into()
         }
-        Some((at, _)) if can_be_cut(&links) => {
+        Some((at, _)) if can_be_split(&links) => {
             let (start, rest) = links.split_at(at + 1);
             chain(builder, join_chain(copy_of(join_chain(root, start)), rest), usage)
         }
@@ -53,19 +55,19 @@ fn fold_of(builder: &Builder, link: &Link) -> Option<Fold> {
 
 /// Whether the chain means the same if its parts are evaluated one after another. Rhai evaluates all
 /// operands first, and ends the whole chain at a `?` that meets `nil`.
-fn can_be_cut(links: &[Link]) -> bool {
-    links.iter().all(|link| !link.skips_nil && link.operands().iter().all(has_no_effect))
+fn can_be_split(links: &[Link]) -> bool {
+    links.iter().all(|link| !link.skips_nil && link.operands().iter().all(changes_nothing))
 }
 
-fn has_no_effect(operand: &Expr) -> bool {
+fn changes_nothing(operand: &Expr) -> bool {
     match operand {
         Expr::Variable(..) | Expr::ThisPtr(_) => true,
-        Expr::FnCall(call, _) if call.is_operator_call() => call.args.iter().all(has_no_effect),
+        Expr::FnCall(call, _) if call.is_operator_call() => call.args.iter().all(changes_nothing),
         _ if is_chain(operand) => {
             let (root, links) = split_chain(operand.clone());
-            has_no_effect(&root)
+            changes_nothing(&root)
                 && links.iter().all(|it| it.method().is_none())
-                && can_be_cut(&links)
+                && can_be_split(&links)
         }
         _ => operand.is_constant() || DirectClosure::is_literal(operand),
     }
@@ -77,50 +79,73 @@ struct FoldCall {
     script_name: Option<ScriptName>,
     position: Position,
     receiver: SequenceTerm,
-    /// The slot of the variable that holds the receiver, or has it among its items.
-    root: Option<usize>,
     closure: DirectClosure,
-    /// The ordinary call on a receiver that is evaluated already, and waits in this slot. There is none
-    /// if the receiver is a variable.
-    on_value: Option<(usize, Term)>,
-    /// The whole chain as it is written, for a method that may change the receiver. There is none if
-    /// the receiver is a temporary value.
-    in_place: Option<Term>,
+    ordinary: OrdinaryCall,
+}
+
+/// The call that is made where the fold does not apply, by the kind of receiver.
+enum OrdinaryCall {
+    /// The receiver is as in `a.map(...)`.
+    Variable(AsWritten),
+    /// The receiver is as in `a.b[i].map(...)`. A getter on the way must not run twice.
+    Item(AsWritten, OnValue),
+    /// The receiver is as in `f(a).map(...)`.
+    Temporary(OnValue),
+}
+
+/// The whole chain, whose method may change the receiver where it is.
+struct AsWritten {
+    chain: Term,
+    /// The slot of the chain's variable, unless that has a module's prefix.
+    root: Option<usize>,
+}
+
+/// The method alone, called on a slot that is given the evaluated receiver.
+struct OnValue {
+    call: Term,
+    slot: usize,
 }
 
 impl FoldCall {
     fn new(builder: &mut Builder, root: Expr, links: &[Link], fold: Fold) -> Self {
-        let (last, path) = links.split_last().expect("the last link is the method");
-        let (call, position) = (last.method().expect("it is a method"), last.operand.position());
-        let is_place = matches!(root, Expr::Variable(..) | Expr::ThisPtr(_))
-            && path.iter().all(|link| link.method().is_none());
-        let root_slot = if is_place { builder.variable(&root).map(|it| it.slot) } else { None };
+        let (method, path) = links.split_last().expect("the last link is the method");
+        let call = method.method().expect("it is a method");
         let (receiver, closure) = builder.borrowing(|builder| {
             let receiver = SequenceTerm::new(builder, join_chain(root.clone(), path));
             (receiver, DirectClosure::new(builder, &call.args[0]))
         });
-        let ordinary = |builder: &mut Builder, root, links: &[Link]| {
-            chain(builder, join_chain(root, links), ChainUse::Value)
+        let is_temporary = !matches!(root, Expr::Variable(..) | Expr::ThisPtr(_))
+            || path.iter().any(|link| link.method().is_some());
+        let ordinary = if is_temporary {
+            OrdinaryCall::Temporary(OnValue::new(builder, method))
+        } else if path.is_empty() {
+            OrdinaryCall::Variable(AsWritten::new(builder, root, links))
+        } else {
+            OrdinaryCall::Item(AsWritten::new(builder, root, links), OnValue::new(builder, method))
         };
-        let on_value = |builder: &mut Builder| {
-            let variable = (None, RECEIVER.into(), Namespace::NONE, 0);
-            let root = Expr::Variable(variable.into(), None, root.position());
-            (builder.declare(RECEIVER.into()), ordinary(builder, root, &links[path.len()..]))
-        };
-        let on_value =
-            if is_place && path.is_empty() { None } else { Some(builder.scoped(on_value).0) };
-        let in_place = if is_place { Some(ordinary(builder, root, links)) } else { None };
         let (name, script_name) = (call.name.clone(), ScriptName::of(builder, call.hashes));
         Self {
             fold,
             name,
             script_name,
-            position,
+            position: method.operand.position(),
             receiver,
-            root: root_slot,
             closure,
-            on_value,
-            in_place,
+            ordinary,
+        }
+    }
+
+    /// Makes the ordinary call on the receiver that is at `place` on the stack.
+    #[inline(never)]
+    fn call_ordinarily(&self, machine: &mut Machine, place: usize) -> Flow<Value> {
+        let may_change = holds_closure_named(&machine.slots.get_at(place).value, &self.name);
+        match &self.ordinary {
+            OrdinaryCall::Temporary(on_value) => on_value.call(machine, place),
+            OrdinaryCall::Item(_, on_value) if !may_change => on_value.call(machine, place),
+            OrdinaryCall::Variable(as_written) | OrdinaryCall::Item(as_written, _) => {
+                machine.slots.truncate(place);
+                as_written.chain.value(machine)
+            }
         }
     }
 }
@@ -129,10 +154,11 @@ impl Evaluate for FoldCall {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
         let is_native = self.script_name.as_ref().is_none_or(|name| name.is_native_method(machine));
         let function = if is_native { self.closure.prepare(machine) } else { None };
-        if let Some(in_place) = &self.in_place
-            && (function.is_none() || self.would_copy_more(machine))
+        if let OrdinaryCall::Variable(as_written) | OrdinaryCall::Item(as_written, _) =
+            &self.ordinary
+            && (function.is_none() || as_written.saves_copies(machine))
         {
-            return in_place.value(machine);
+            return as_written.chain.value(machine);
         }
         let place = machine.slots.height();
         self.receiver.term.push(machine)?;
@@ -147,11 +173,17 @@ impl Evaluate for FoldCall {
     }
 }
 
-impl FoldCall {
-    /// Whether the items of the root cannot be lent, though the native function could lock it and use
-    /// them where they are.
+impl AsWritten {
+    fn new(builder: &mut Builder, root: Expr, links: &[Link]) -> Self {
+        let slot = builder.variable(&root).map(|variable| variable.slot);
+        Self { chain: chain(builder, join_chain(root, links), ChainUse::Value), root: slot }
+    }
+
+    /// Whether the fold would have to copy each item, where the native function would not. That is so
+    /// for arrays and maps inside a value that another variable or a closure has too. The first item of
+    /// an array is taken to be like the others.
     #[inline(always)]
-    fn would_copy_more(&self, machine: &Machine) -> bool {
+    fn saves_copies(&self, machine: &Machine) -> bool {
         let Some(root) = self.root else { return false };
         let (slots, variable) = (&machine.slots, machine.slots.get(root));
         let may_hold_tables = || match variable.value.read_lock::<Array>() {
@@ -162,21 +194,26 @@ impl FoldCall {
             && may_hold_tables()
             && (variable.is_captured() || slots.holders(slots.frame + root) > Some(1))
     }
+}
 
-    #[inline(never)]
-    fn call_ordinarily(&self, machine: &mut Machine, place: usize) -> Flow<Value> {
-        let may_change = holds_closure_named(&machine.slots.get_at(place).value, &self.name);
-        match (&self.on_value, &self.in_place) {
-            (Some((slot, on_value)), in_place) if !may_change || in_place.is_none() => {
-                machine.slots.swap(place, machine.slots.frame + slot);
-                let result = on_value.value(machine);
-                machine.slots.get_mut(*slot).clear();
-                result
-            }
-            (_, in_place) => {
-                machine.slots.truncate(place);
-                in_place.as_ref().expect("there is one of the two calls").value(machine)
-            }
-        }
+impl OnValue {
+    fn new(builder: &mut Builder, method: &Link) -> Self {
+        let variable = (None, RECEIVER.into(), Namespace::NONE, 0);
+        let call = join_chain(
+            Expr::Variable(variable.into(), None, method.position),
+            slice::from_ref(method),
+        );
+        let build = |builder: &mut Builder| {
+            let slot = builder.declare(RECEIVER.into());
+            Self { call: chain(builder, call, ChainUse::Value), slot }
+        };
+        builder.scoped(build).0
+    }
+
+    fn call(&self, machine: &mut Machine, place: usize) -> Flow<Value> {
+        machine.slots.swap(place, machine.slots.frame + self.slot);
+        let result = self.call.value(machine);
+        machine.slots.get_mut(self.slot).clear();
+        result
     }
 }

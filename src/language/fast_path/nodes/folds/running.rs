@@ -52,9 +52,11 @@ impl Items {
         }
     }
 
-    fn take(&self, machine: &mut Machine, index: usize) -> Dynamic {
+    fn item(&self, machine: &mut Machine, index: usize) -> Dynamic {
         match self {
-            Self::Array(cursor) => cursor.take(machine, index).expect("the item has been visited"),
+            Self::Array(cursor) => {
+                cursor.take_or_copy(machine, index).expect("the item has been visited")
+            }
             Self::Range { first, .. } => Dynamic::from_int(first + index as i64),
         }
     }
@@ -84,13 +86,17 @@ impl FoldCall {
                     added.map_err(|error| machine.fail_at(error, self.position))?;
                     discard(term);
                 }
-                Fold::Extreme(wanted) => {
+                Fold::Extreme(better) => {
                     let key = machine.held.take(result);
-                    let order = match &best {
-                        Some((_, best)) => natural_order(machine.engine, &key, best),
-                        None => Ok(wanted),
+                    let is_best = match &best {
+                        Some((_, best)) => {
+                            natural_order(machine.engine, &key, best)
+                                .map_err(|error| machine.fail_at(error, self.position))?
+                                == better
+                        }
+                        None => true,
                     };
-                    if order.map_err(|error| machine.fail_at(error, self.position))? == wanted {
+                    if is_best {
                         best = Some((index, key));
                     }
                 }
@@ -99,12 +105,12 @@ impl FoldCall {
                 Fold::All if !self.passes(machine, result)? => return Ok(Value::bool(false)),
                 Fold::Find if self.passes(machine, result)? => {
                     items.end_loan(machine);
-                    let found = items.take(machine, index);
+                    let found = items.item(machine, index);
                     return Ok(machine.held.keep(found));
                 }
                 Fold::Keep(wanted) if self.passes(machine, result)? == wanted => {
                     items.end_loan(machine);
-                    kept.push(items.take(machine, index));
+                    kept.push(items.item(machine, index));
                 }
                 Fold::Any | Fold::All | Fold::Find | Fold::Keep(_) => {}
             }
@@ -115,7 +121,7 @@ impl FoldCall {
             Fold::Any => return Ok(Value::bool(false)),
             Fold::Count => return Ok(Value::int(count)),
             Fold::Each | Fold::Find => return Ok(Value::NIL),
-            Fold::Extreme(_) => best.map_or(Dynamic::UNIT, |(index, _)| items.take(machine, index)),
+            Fold::Extreme(_) => best.map_or(Dynamic::UNIT, |(index, _)| items.item(machine, index)),
             Fold::Keep(_) | Fold::Map => Dynamic::from_array(kept),
             Fold::Sum => total.into_value(),
         };
