@@ -27,9 +27,6 @@ pub enum Content {
     Value(Dynamic),
 }
 
-// A program with many instances waits for memory, so a field must stay small.
-const _: () = assert!(size_of::<Content>() == size_of::<Dynamic>());
-
 /// A method that returns an `Option` gives `None` while the field is locked.
 impl Field {
     #[inline]
@@ -133,5 +130,16 @@ impl Content {
             Self::Instance(instance) => Dynamic::from(instance),
             Self::Value(value) => value.flatten(),
         });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A program with many instances waits for memory, so a field must stay small.
+    #[test]
+    fn a_content_is_no_larger_than_a_value() {
+        assert_eq!(size_of::<Content>(), size_of::<Dynamic>());
     }
 }
