@@ -113,6 +113,16 @@ impl Callback {
         self.on_item_after(context, None, item, index)
     }
 
+    /// Calls the function as a predicate, and returns whether the item passes.
+    pub fn holds(
+        &self,
+        context: &NativeCallContext,
+        item: &mut Dynamic,
+        index: usize,
+    ) -> Native<bool> {
+        verdict(context.engine(), &self.on_item(context, item, index)?)
+    }
+
     /// Prepares calls of [`Self::on_item`], which is quicker for a whole sequence.
     #[inline]
     pub fn item_calls<'a>(&'a self, context: &'a NativeCallContext<'a>) -> ItemCalls<'a> {

@@ -7,6 +7,7 @@ use std::rc::Rc;
 use rhai::{Dynamic, ImmutableString};
 
 use super::classes::Class;
+use super::values::loans::is_table;
 
 /// Code refers to a class or a constant through an entry here, which exists before it is defined,
 /// and stays the same when it is defined again.
@@ -77,7 +78,7 @@ impl Constant {
     pub fn lend(&self) -> Option<Dynamic> {
         let value = self.value.borrow();
         let ConstantValue { own, lent } = value.as_ref()?;
-        if own.is_array() || own.is_map() {
+        if is_table(own) {
             let lent = lent.get_or_init(|| own.clone().into_read_only().into_shared());
             if !lent.is_locked() {
                 return Some(lent.clone());

@@ -203,7 +203,7 @@ pub mod selection {
         derive_calling(&context, items, test.is_pure(&context), move |source| {
             let (test, mut is_dropping) = (test.clone(), true);
             source.filter_map(move |context, mut item, index| {
-                is_dropping = is_dropping && test.item_calls(context).holds(&mut item, index)?;
+                is_dropping = is_dropping && test.holds(context, &mut item, index)?;
                 Ok((!is_dropping).then_some(item))
             })
         })
@@ -356,7 +356,7 @@ fn keep(
     derive_calling(context, items, test.is_pure(context), move |source| {
         let test = test.clone();
         source.filter_map(move |context, mut item, index| {
-            Ok((test.item_calls(context).holds(&mut item, index)? == wanted).then_some(item))
+            Ok((test.holds(context, &mut item, index)? == wanted).then_some(item))
         })
     })
 }

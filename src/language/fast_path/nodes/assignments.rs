@@ -16,6 +16,7 @@ use crate::language::fast_path::value::Value;
 use crate::language::scalar::{Scalar, is_scalar};
 use crate::language::tree::assignment_code;
 use crate::language::values::characters::append;
+use crate::language::values::loans::is_table;
 use crate::numbers::Operator;
 
 pub fn declaration(slot: usize, value: Term, is_constant: bool) -> Term {
@@ -127,7 +128,7 @@ impl VariableAssignment {
         }
         machine.slots.make_own(self.slot);
         let target = &machine.slots.get(self.slot).value;
-        if target.is_shared() && (target.is_array() || target.is_map()) {
+        if target.is_shared() && is_table(target) {
             machine.slots.copy_captured_borrows();
         }
         let change =

@@ -9,6 +9,7 @@ use std::rc::{Rc, Weak};
 use rhai::{Array, Dynamic, Engine, NativeCallContext};
 
 use super::key::Key;
+use super::loans::is_table;
 use super::parts::pair;
 use super::sizes::check_entries;
 use crate::language::Native;
@@ -229,7 +230,7 @@ impl Hash {
         let HashContents { entries, defaults, .. } = &mut *self.0.borrow_mut();
         let change = |value: &mut Dynamic| {
             change(value);
-            if value.is_array() || value.is_map() {
+            if is_table(value) {
                 *value = value.take().into_shared();
             }
         };

@@ -32,16 +32,14 @@ pub fn fold_or_chain(builder: &mut Builder, whole: Expr, usage: ChainUse) -> Ter
     let (root, links) = split_chain(whole);
     let last_fold =
         links.iter().enumerate().rev().find_map(|(at, link)| Some((at, fold_of(builder, link)?)));
-    match last_fold {
-        Some((at, fold)) if can_be_split(&links) && at + 1 == links.len() => {
-            FoldCall::new(builder, root, &links, fold).into()
-        }
-        Some((at, _)) if can_be_split(&links) => {
-            let (start, rest) = links.split_at(at + 1);
-            chain(builder, join_chain(copy_of(join_chain(root, start)), rest), usage)
-        }
-        _ => chain(builder, join_chain(root, &links), usage),
+    let Some((at, fold)) = last_fold.filter(|_| can_be_split(&links)) else {
+        return chain(builder, join_chain(root, &links), usage);
+    };
+    let (start, rest) = links.split_at(at + 1);
+    if rest.is_empty() {
+        return FoldCall::new(builder, root, start, fold).into();
     }
+    chain(builder, join_chain(copy_of(join_chain(root, start)), rest), usage)
 }
 
 fn fold_of(builder: &Builder, link: &Link) -> Option<Fold> {
