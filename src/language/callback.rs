@@ -64,6 +64,14 @@ impl Callback {
             && self.pointer.iter_curry().all(is_data)
     }
 
+    /// Whether the function is a closure that is known not to use `this`.
+    pub fn ignores_this(&self, context: &NativeCallContext) -> bool {
+        EngineTag::of(context.engine())
+            .closures_without_this
+            .borrow()
+            .contains(self.pointer.fn_name())
+    }
+
     /// Calls the function with exactly these arguments. An argument that is a shared value is only
     /// borrowed, so the function cannot change it.
     #[inline]

@@ -1,12 +1,15 @@
 //! Finds where a chain must be cut, and goes from each piece to the next.
 
-use rhai::{Array, Dynamic, EvalAltResult, EvalContext, Expr, ImmutableString, Map, Position};
+use rhai::{
+    Array, Dynamic, EvalAltResult, EvalContext, Expr, FnPtr, ImmutableString, Map, Position,
+};
 
 use super::Chain;
 use super::captured::{have_captured, may_hold_code, may_reach};
 use super::piece::Target;
 use super::watch::Place;
 use crate::language::Native;
+use crate::language::callback::Callback;
 use crate::language::classes::Instance;
 use crate::language::host::catalog_of;
 use crate::language::values::characters;
@@ -300,7 +303,7 @@ impl Walk<'_> {
             Place::Entry => arguments.iter().any(may_hold_code),
             _ => may_reach(arguments, start),
         };
-        is_reached && catalog_of(context.engine()).only_reads(&call.name, call.args.len() + 1)
+        is_reached && only_reads(context, &call.name, arguments)
     }
 
     /// Calls a method on a copy of its receiver. The closures that it calls still see the original,
@@ -324,6 +327,19 @@ impl Walk<'_> {
         }
         Ok(value)
     }
+}
+
+/// Whether a native method leaves its receiver unchanged, given these arguments.
+fn only_reads(context: &EvalContext, method: &str, arguments: &[Dynamic]) -> bool {
+    let (engine, global) = (context.engine(), context.global_runtime_state());
+    // Only with a comparer of two parameters does `sort_by` work in place.
+    if let ("sort_by", [function]) = (method, arguments)
+        && let Some(function) = function.read_lock::<FnPtr>()
+    {
+        let context = (engine, method, None, global, Position::NONE).into();
+        return Callback::new(&context, function.clone()).parameters() == Some(1);
+    }
+    catalog_of(engine).only_reads(method, arguments.len() + 1)
 }
 
 pub fn with_position(mut error: Box<EvalAltResult>, position: Position) -> Box<EvalAltResult> {

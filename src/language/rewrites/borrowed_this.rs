@@ -9,11 +9,12 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use rhai::{
-    Caches, Dynamic, EvalAltResult, EvalContext, Expr, Expression, FnPtr, ImmutableString,
+    Caches, Dynamic, Engine, EvalAltResult, EvalContext, Expr, Expression, FnPtr, ImmutableString,
     Position, Stmt,
 };
 
 use crate::language::Native;
+use crate::language::host::EngineTag;
 use crate::language::names::THIS_PARAMETER;
 use crate::language::tree::{
     CustomNode, Program, ScopeUse, Visitor, closure_constant, closure_name, each_link, node, visit,
@@ -64,8 +65,11 @@ fn closures_using_this(program: &mut Program) -> HashSet<ImmutableString> {
     found
 }
 
-pub fn apply(program: &mut Program) {
+pub fn apply(program: &mut Program, engine: &Engine) {
     let using_this = closures_using_this(program);
+    let names = program.functions.iter().filter(|it| it.is_closure()).map(|it| &it.definition.name);
+    let without_this = names.filter(|name| !using_this.contains(*name)).cloned();
+    EngineTag::of(engine).closures_without_this.borrow_mut().extend(without_this);
     if using_this.is_empty() {
         return;
     }

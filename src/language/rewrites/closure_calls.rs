@@ -14,7 +14,9 @@ use crate::language::facts::is_keyword_function;
 use crate::language::host::catalog_of;
 use crate::language::lookups::is_script_function;
 use crate::language::names::written_name;
-use crate::language::tree::{CustomNode, Program, ScopeUse, Visitor, each_expression, node, visit};
+use crate::language::tree::{
+    CustomNode, FunctionNames, Program, ScopeUse, Visitor, each_expression, node, visit,
+};
 
 /// Tells which calls could mean a closure. Whether one does is decided when it runs.
 pub struct ClosureCalls<'a> {
@@ -22,8 +24,7 @@ pub struct ClosureCalls<'a> {
     has_variable: &'a dyn Fn(&str) -> bool,
     /// The names of all variables and parameters in the source.
     variables: HashSet<ImmutableString>,
-    /// The names of the source's functions, with their numbers of parameters.
-    functions: HashSet<(ImmutableString, usize)>,
+    functions: FunctionNames,
 }
 
 impl<'a> ClosureCalls<'a> {
@@ -32,12 +33,8 @@ impl<'a> ClosureCalls<'a> {
         engine: &'a Engine,
         has_variable: &'a dyn Fn(&str) -> bool,
     ) -> Self {
-        let mut calls =
-            Self { engine, has_variable, variables: HashSet::new(), functions: HashSet::new() };
-        for function in program.functions.iter().filter(|function| function.extends.is_none()) {
-            let definition = &function.definition;
-            calls.functions.insert((definition.name.clone(), definition.params.len()));
-        }
+        let functions = program.function_names();
+        let mut calls = Self { engine, has_variable, variables: HashSet::new(), functions };
         let parameters = program.functions.iter().flat_map(|function| &function.definition.params);
         calls.variables.extend(parameters.cloned());
         for body in program.bodies() {
@@ -52,7 +49,7 @@ impl<'a> ClosureCalls<'a> {
             !call.is_operator_call() && !call.is_qualified() && !call.capture_parent_scope;
         is_plain
             && (self.variables.contains(name) || (self.has_variable)(name))
-            && !self.functions.contains(&(name.clone(), count))
+            && !self.functions.has_called(call)
             && !is_keyword_function(written_name(name))
             // Such a function needs its first argument in place, and so cannot be tried on a copy.
             && !catalog_of(self.engine).may_change(name, count)

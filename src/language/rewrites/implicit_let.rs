@@ -187,8 +187,10 @@ impl CustomNode for DeclareLocals {
         }
         scope.rewind(scope.len() - arguments.len());
         for name in &self.names {
-            // A call written `f!()` runs among its caller's variables.
-            if !scope.contains(name) {
+            // A call written `f!()` runs among its caller's variables. Sharing one shows that it outlasts the call.
+            if let Some(callers) = scope.get_mut(name) {
+                *callers = callers.take().into_shared();
+            } else if !scope.contains(name) {
                 scope.push_dynamic(name.as_str(), Dynamic::UNIT);
             }
         }

@@ -17,6 +17,7 @@ mod module_names;
 mod operands;
 mod outer_names;
 mod pure_closures;
+mod switches;
 
 use std::rc::Rc;
 
@@ -37,6 +38,7 @@ pub use implicit_let::{DeclareLocals, PassOn};
 pub use in_module::{Environment, InModule};
 pub use lost_changes::{CallOrMethod, LostAssignment, ScriptMethods, TopLevel};
 pub use module_names::ModuleNames;
+pub use switches::SwitchSubject;
 
 pub fn install(engine: &mut Engine) {
     module_names::install(engine);
@@ -71,7 +73,8 @@ impl Rewriter {
     ) -> Vec<ImmutableString> {
         let undeclared = implicit_let::apply(program, &|_| false);
         self.script_methods.learn(program, engine);
-        lost_changes::apply(program, engine, &self.script_methods, top_level);
+        let is_outer = |name: &str| undeclared.iter().any(|it| it == name);
+        lost_changes::apply(program, engine, &self.script_methods, &is_outer, top_level);
         undeclared
     }
 
@@ -88,14 +91,15 @@ impl Rewriter {
         let calls = ClosureCalls::of(program, engine, has_variable);
         self.script_methods.learn(program, engine);
         pure_closures::record(program, engine, &self.script_methods);
-        lost_changes::apply(program, engine, &self.script_methods, top_level);
+        let is_outer = |name: &str| has_variable(name) || undeclared.iter().any(|it| it == name);
+        lost_changes::apply(program, engine, &self.script_methods, &is_outer, top_level);
         match module {
             Some(module) => module.apply(program, &undeclared),
             None => remember_imports(&mut program.statements),
         }
         classes::apply(program, globals);
         outer_names::apply(program, globals, &calls);
-        borrowed_this::apply(program);
+        borrowed_this::apply(program, engine);
         for body in program.bodies() {
             visit(body, &mut LocalRewrites);
             constants::apply(body);
@@ -144,6 +148,7 @@ impl Visitor for LocalRewrites {
                 let (item, counter, parts) = &mut **inner;
                 for_loops::apply(item, counter.as_ref(), parts);
             }
+            Stmt::Switch(parts, _) => switches::apply(&mut parts.0, &parts.1),
             Stmt::Import(import, _) if import.1.is_empty() => mark_unnamed(&mut import.0),
             _ => {}
         }

@@ -106,7 +106,9 @@ impl ModuleNames {
     /// Points a call at the module's own function by changing its hash. The call keeps its written
     /// name, by which Rhai also finds a map's method or a native function.
     fn redirect(self: &Rc<Self>, call: &mut FnCallExpr) {
-        if let Some(&hash) = self.hashes.get(&(call.name.clone(), call.args.len())) {
+        if !call.hashes.is_native_only()
+            && let Some(&hash) = self.hashes.get(&(call.name.clone(), call.args.len()))
+        {
             call.hashes = FnCallHashes::from_script_and_native(hash, call.hashes.native());
         }
         if let ("Fn", [name]) | ("is_def_fn", [.., name, _]) =

@@ -7,10 +7,11 @@ mod operands;
 mod visit;
 mod written;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use rhai::{
-    AST, BinaryExpr, Expr, Ident, ImmutableString, Position, ScriptFuncDef, Stmt, StmtBlock,
+    AST, BinaryExpr, Expr, FnCallExpr, Ident, ImmutableString, Position, ScriptFuncDef, Stmt,
+    StmtBlock,
 };
 
 use super::names::{CLASS_SEPARATOR, CONSTRUCTOR_MARK, DEFINE_CLASS, extended_types};
@@ -57,6 +58,16 @@ pub struct Function {
     pub extends: Option<&'static [&'static str]>,
 }
 
+/// The names of a program's functions, each with its number of parameters.
+pub struct FunctionNames(HashSet<(ImmutableString, usize)>);
+
+impl FunctionNames {
+    /// Whether one of the functions has the name of this call, and takes as many arguments.
+    pub fn has_called(&self, call: &FnCallExpr) -> bool {
+        self.0.contains(&(call.name.clone(), call.args.len()))
+    }
+}
+
 impl Program {
     pub fn of(ast: &AST, classes: Vec<WrittenClass>) -> Self {
         let functions = ast.iter_fn_def().map(Function::of).collect();
@@ -76,6 +87,14 @@ impl Program {
             functions: self.functions.iter().map(empty).collect(),
             classes: self.classes.clone(),
         }
+    }
+
+    /// The methods that are added to built-in classes are left out.
+    pub fn function_names(&self) -> FunctionNames {
+        let plain = self.functions.iter().filter(|function| function.extends.is_none());
+        FunctionNames(
+            plain.map(|it| (it.definition.name.clone(), it.definition.params.len())).collect(),
+        )
     }
 
     /// Returns how many variables each closure captures, by its name. One that captures none is left out.

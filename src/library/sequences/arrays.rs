@@ -15,9 +15,11 @@ use super::totals::totals;
 use super::{AnyInt, expect_count};
 use crate::language::Native;
 use crate::language::callback::{Callback, verdict};
+use crate::language::explained::Explained;
 use crate::language::integers::Big;
 use crate::language::values::equality::equal;
 use crate::language::values::iteration::Sequence;
+use crate::language::values::list::place_of;
 use crate::language::values::sizes::{check_bytes, check_length};
 use crate::library::growth::{items_within, push_copies};
 
@@ -51,6 +53,12 @@ fn repeat(engine: &Engine, repeated: &Dynamic, times: &AnyInt) -> Native<Dynamic
 
 #[export_module]
 pub mod arrays {
+    // Rhai's own is not marked as pure, and so refuses a constant.
+    #[rhai_fn(pure)]
+    pub fn get(array: &mut Array, index: i64) -> Dynamic {
+        place_of(index, array.len()).map_or(Dynamic::UNIT, |place| array[place].clone())
+    }
+
     #[rhai_fn(pure, return_raw)]
     pub fn map(context: NativeCallContext, array: &mut Array, map: FnPtr) -> Native<Sequence> {
         as_sequence(array, |items| selection::map(context, items, map))
@@ -68,6 +76,13 @@ pub mod arrays {
     #[rhai_fn(return_raw)]
     pub fn for_each(context: NativeCallContext, array: &mut Array, map: FnPtr) -> Native<()> {
         let action = Callback::new(&context, map);
+        if action.parameters() == Some(1) && action.ignores_this(&context) {
+            let message =
+                "`for_each` gives its closure the index as its parameter, and the item as `this`";
+            let hint = "to get each item as the parameter, write `each(|item| ...)`";
+            return Err(Explained { message: message.into(), hint: hint.into() }
+                .into_error(context.call_position()));
+        }
         for (index, item) in array.iter_mut().enumerate() {
             let _ = action.on_this(&context, item, index)?;
         }

@@ -280,13 +280,46 @@ fn a_closure_and_its_function_see_each_change_to_a_captured_variable() {
 
 #[test]
 fn a_function_style_call_treats_a_variable_alike_after_any_closure() {
-    for call in ["let last = pop(a)", "map(a, || this += 1)", "let seen = is_shared(a)"] {
-        let code = format!(
-            "fn f() {{ let seen = 0; let a = [1]; [0].each(|x| a); {call}; [a, seen] }} f()"
-        );
-        let [fast, plain] = both_ways(&code).map(|options| guesswork(&options, "").output());
-        assert_eq!(fast, plain, "{call}");
+    for (call, expected) in [
+        ("let last = pop(a)", "[[], 0]"),
+        ("map(a, || this += 1)", "[[1], 0]"),
+        ("let seen = is_shared(a)", "[[1], true]"),
+    ] {
+        let body = format!("let seen = 0; let a = [1]; [0].each(|x| a); {call}; puts [a, seen];");
+        for code in [format!("fn f() {{ {body} }} f();"), body] {
+            let folder = Folder::new().with("s.rhai", &code);
+            for options in [&["s.rhai"][..], &["--no-fast-path", "s.rhai"]] {
+                folder.run(options, "").shows(0, expected);
+            }
+        }
     }
+}
+
+#[test]
+fn a_switch_takes_a_character_for_the_string_that_it_equals() {
+    check_everywhere(
+        "",
+        &[
+            (r#""ab+".map(|c| switch c { "a" => 1, 'b' => 2, _ => 3 })"#, "=> [1, 2, 3]"),
+            (
+                r#"["é", "b", "ab", ""].map(|s| switch s { 'é' | 'a' => 1, "b" => 2, _ => 3 })"#,
+                "=> [1, 2, 3, 3]",
+            ),
+            (
+                r#"['a', "a", 97].map(|x| switch x { 'a' => 1, "a" => 2, 0..100 => 3 })"#,
+                "=> [1, 2, 3]",
+            ),
+            (r#""aa".map(|c, i| switch c { "a" if i > 0 => 1, _ => 2 })"#, "=> [2, 1]"),
+        ],
+    );
+}
+
+#[test]
+fn a_constant_array_can_be_read_with_get() {
+    check_everywhere(
+        "",
+        &[("const A = [1, 2]; [A.get(0), A.get(-1), A.get(2), A.get(-3)]", "=> [1, 2, nil, nil]")],
+    );
 }
 
 #[test]

@@ -48,7 +48,25 @@ fn a_change_to_an_unread_copy_shows_the_spelling_that_works() {
         ("[[2, 1]].map(|r| r.sort())", "`r` is a copy"),
         ("[[2, 1]].map(|r| r.sort_by(|x, y| x - y))", "`r` is a copy"),
         ("objects.each(|m| m.bump())", "`m` is a copy"),
-        ("fn f(a) { a[0] = 9; } f(a)", "write `this[0] = 9` and call `a.f(...)`"),
+        (
+            "fn f(a) { a[0] = 9; } f(a)",
+            "drop the parameter, write `this[0] = 9` and call `a.f(...)`",
+        ),
+        ("for m in objects { m.n += m.n + 1 }", "objects[i].n += objects[i].n + 1"),
+        ("for row in a { for i in 0..1 { row[i] = 1 } }", "for j in 0..a.len() { a[j][i] = 1 }"),
+        ("{ let h = Hash(); let l = h[1] ?? []; l.push(1); h }", "`h[1] = l`"),
+        ("{ let m = if a == [] { nil } else { objects[0] }; m.n = 2; objects }", "`m` is a copy"),
+        ("{ let row = []; a.push(row); row.push(1); a }", "`a[-1].push(1)`"),
+        (
+            "{ let h = Hash(); let l = h[1]; if l == nil { l = []; h[1] = l } l.push(1); h }",
+            "`h[1].push(1)`",
+        ),
+        ("{ let m = #{n: 1}; objects[0] = m; m.n += 1; objects }", "`objects[0].n += 1`"),
+        ("{ push(a.last(), 1); a }", "`a[-1].push(1)`"),
+        ("const B = [1]; push(B, 2); B", "no variable holds"),
+        ("fn reset() { a = [] } reset()", "a `fn` cannot change the outer `a`"),
+        ("const N = 0; fn set() { N = 1; true } set()", "the outer `N`"),
+        ("class C { fn init() { this.n = 0 } fn set(x) { n = x } } C().set(1)", "`this.n = x`"),
         ("fn f(a) { a.push(1) } f(a)", "`a` is a copy"),
         ("fn f(a) { push(a, 1); } f(a)", "`a` is a copy"),
         ("fn f(a) { puts a; a += [1]; } f(a)", "`a` is a copy"),
@@ -135,11 +153,72 @@ fn a_change_that_is_read_or_is_no_change_is_no_error() {
             "fn walk(path, n) { if n == 0 { return path.len() } path.push(n); let d = walk(path, n - 1); path.pop(); d } walk([], 2)",
             "2",
         ),
+        ("fn f() { a = 5; a + 1 } f()", "6"),
+        ("fn f() { [a, b] = [1, 2]; b } f()", "2"),
+        ("fn reset() { a = nil } reset!(); a = nil; reset!(); a", "nil"),
+        ("fn f() { unused = 1; 2 } f()", "2"),
+        ("{ let row = [3]; a.push(row); row.clear(); a }", "[[1], [2], [3]]"),
+        (
+            "{ let row = []; for n in 3..5 { row.push(n); a.push(row) } a }",
+            "[[1], [2], [3], [3, 4]]",
+        ),
+        ("{ let row = List(); a.push(row); row.push(3); a[2].len() }", "1"),
+        ("{ let all = [List()]; push(all.last(), 3); all[0].len() }", "1"),
         ("fn new_game() { #{n: 0} } new_game().bump();  1", "1"),
         ("row = a[1]; row[0] = 7; a", "[[1], [2]]"),
         ("a.for_each(|| this.push(0)); a.each(|| this.push(1)); a", "[[1, 0, 1], [2, 0, 1]]"),
         ("f = || a.len(); push(a, 3); push(a[0], 4); a", "[[1, 4], [2], 3]"),
         ("fn f(h) { clear(h); } fn clear(h) { h[0] = 1; } h = Hash(); f(h); h", "{0 => 1}"),
+    ]);
+}
+
+#[test]
+fn a_function_changes_its_first_argument_as_the_method_does() {
+    check_values(&[
+        ("let last = pop(a[0]); [last, a]", "[1, [[], [2]]]"),
+        ("f = || a.len(); let last = pop(a); [last, a, f()]", "[[2], [[1]], 1]"),
+        ("m = #{queue: [1, 2]}; n = 0; while m.queue != [] { n += shift(m.queue) } n", "3"),
+        ("fn f(b) { b.each(|x| b); [pop(b), b] } f([1, 2])", "[2, [1]]"),
+        ("fn size(g) { len(pop(g)) } [size(a), a]", "[1, [[1], [2]]]"),
+        ("fn push(x) { push(this.all, x) } m = #{all: []}; m.push(1); m.all", "[1]"),
+        ("fn pop() { 1 + pop(this.all) } m = #{all: [1]}; [m.pop(), m.all]", "[2, []]"),
+        (
+            "class Stack { fn init() { this.all = [1, 2] } fn pop() { let top = pop(this.all); top } } s = Stack(); [s.pop(), s.pop(), s.all]",
+            "[2, 1, []]",
+        ),
+        ("fn remove(t, k) { t + [k] } [remove(a[0], 0), a]", "[[1, 0], [[1], [2]]]"),
+        ("fn f(g) { [shift(g[0]), g] };\nfn shift(row) { 7 };\nf(a)", "[7, [[1], [2]]]"),
+        ("const TEXT = \"a b\"; fn f() { split(TEXT, \" \") } f()", "[\"a\", \"b\"]"),
+    ]);
+    check_lost(&[(
+        "fn note() { push(this.all, 1) } for m in [#{all: []}] { m.note(); }",
+        "`m` is a copy",
+    )]);
+}
+
+#[test]
+fn a_module_s_function_may_have_the_name_of_one_that_changes() {
+    let library = "fn push(x) { push(this.all, x) } fn unshift(stack, x) { [x] + stack.all }
+        fn filled() { let stack = #{all: []}; stack.push(4); stack }";
+    let code = "import \"lib\"; fn top() { let stack = filled(); [unshift(stack, 3), stack.all] } puts top();";
+    let folder = Folder::new().with("lib.rhai", library).with("s.rhai", code);
+    for options in [&["s.rhai"][..], &["--no-fast-path", "s.rhai"]] {
+        folder.run(options, "").shows(0, "[[3, 4], [4]]");
+    }
+}
+
+#[test]
+fn a_key_to_sort_by_may_use_what_is_sorted() {
+    check_values(&[
+        (
+            "fn f() { this.all.sort_by(|n| n * this.sign) } m = #{all: [1, 2], sign: -1}; m.f()",
+            "[2, 1]",
+        ),
+        (
+            "fn f() { [sort_by(this.all, |n| n * this.sign)] } m = #{all: [1, 2], sign: -1}; m.f()",
+            "[[2, 1]]",
+        ),
+        ("h = Hash(); h[1] = [1, 2]; h[1].sort_by(|x, y| y - x); h[1]", "[2, 1]"),
     ]);
 }
 

@@ -401,7 +401,7 @@ fn a_variable_needs_no_let_in_a_function_or_a_closure() {
             "fn f(p) { y = 2; for i in 0..2 { y += p } let p = y; p } [f(5), is_def_var(\"y\")]",
             "[12, false]",
         ),
-        ("y = 0; fn g() { y = 7 } g(); y", "0"),
+        ("y = 0; fn g() { y = 7; y } g(); y", "0"),
         ("g!(); y", "7"),
         ("(1..4).each(|n| y = n); y", "3"),
         (

@@ -84,8 +84,14 @@ impl Inspector<'_> {
     pub(super) fn check_lost_assignment(&mut self, value: &Expr) {
         let Some(assignment) = node_in::<LostAssignment>(value) else { return };
         let may_be_list = !self.survey.is_whole || self.survey.made_types.contains("List");
+        let may_be_callers = self
+            .body
+            .function
+            .as_ref()
+            .is_some_and(|it| self.survey.called_with_scope.contains(it));
         if let Some(loss) = assignment.watch.loss_at(Place::Root)
-            && !(assignment.updated.is_some() && may_be_list)
+            && !(assignment.is_update && may_be_list)
+            && !may_be_callers
         {
             self.report(*assignment.watch.error(loss), assignment.watch.position, true);
         }

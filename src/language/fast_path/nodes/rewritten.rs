@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use rhai::{Expr, Position};
 
+use super::calls::ScriptName;
 use super::closure_calls::closure_call;
 use super::construction::construction;
-use crate::language::direct_calls::Binding;
 use crate::language::fast_path::builder::{Builder, TermPlace};
 use crate::language::fast_path::machine::Machine;
 use crate::language::fast_path::mentions::THIS;
@@ -45,11 +45,12 @@ pub fn rewritten(builder: &mut Builder, mut node: Expr, place: TermPlace) -> Ter
         && let Expr::Custom(custom, _) = &mut node
         && let [as_written, as_method] = &mut custom.inputs[..]
     {
-        // Only one of the two runs, so neither has the last read of a variable.
-        let [as_written, as_method] = builder
-            .repeated(|builder| [as_written, as_method].map(|it| builder.term(std::mem::take(it))));
-        return IfDefined { function: builder.runtime.binding(either.hash), as_written, as_method }
-            .into();
+        let mut terms = builder
+            .choice([as_written, as_method], |builder, call| builder.term(std::mem::take(call)));
+        let (as_method, as_written) = (terms.remove(1), terms.remove(0));
+        let name = ScriptName::of(builder, either.hashes)
+            .expect("a written call may mean a script's function");
+        return IfDefined { name, as_written, as_method }.into();
     }
     if let Some(either) = node_in::<CallOrClosure>(&node) {
         let Expr::FnCall(call, position) = only_input(node) else {
@@ -81,14 +82,14 @@ pub fn rewritten(builder: &mut Builder, mut node: Expr, place: TermPlace) -> Ter
 }
 
 struct IfDefined {
-    function: Binding,
+    name: ScriptName,
     as_written: Term,
     as_method: Term,
 }
 
 impl Evaluate for IfDefined {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
-        match machine.runtime.function(self.function) {
+        match self.name.function(machine) {
             BoundFunction::None => self.as_method.value(machine),
             _ => self.as_written.value(machine),
         }

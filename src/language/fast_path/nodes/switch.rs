@@ -16,8 +16,9 @@ use crate::language::fast_path::machine::Machine;
 use crate::language::fast_path::slow_path::{Operands, SlowPath};
 use crate::language::fast_path::term::{Evaluate, Flow, Term};
 use crate::language::fast_path::value::Value;
+use crate::language::rewrites::SwitchSubject;
 use crate::language::scalar::Scalar;
-use crate::language::tree::{CustomNode, block_of, node};
+use crate::language::tree::{CustomNode, block_of, node, node_in};
 
 /// The cache is limited, since a range or the default case can match any number of values.
 const MAX_REMEMBERED: usize = 4096;
@@ -40,7 +41,14 @@ pub fn switch(
 ) -> Term {
     let (subject, cases) = (&mut parts.0, &mut parts.1.expressions);
     let mut operands = Operands::default();
-    let subject = builder.operand(&mut operands, subject);
+    // The wrapper stays with Rhai, since it only helps to find the cases.
+    let is_wrapped = node_in::<SwitchSubject>(subject).is_some();
+    let subject = match subject {
+        Expr::Custom(wrapper, _) if is_wrapped => {
+            builder.operand(&mut operands, &mut wrapper.inputs[0])
+        }
+        plain => builder.operand(&mut operands, plain),
+    };
     let matched = Rc::new(RefCell::new(Vec::new()));
     // The guards may run in any order, so none has the last read of a variable.
     let guards = builder.repeated(|builder| {

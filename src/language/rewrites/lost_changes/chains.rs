@@ -3,69 +3,38 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use rhai::{
-    Dynamic, EvalContext, Expr, Expression, FnCallExpr, FnCallHashes, ImmutableString,
-    OpAssignment, Position, Stmt,
-};
+use rhai::{Expr, FnCallExpr, OpAssignment, Stmt};
 
+use super::call_or_method::{CallOrMethod, as_method};
 use super::flow::{Flow, Path};
 use super::hints::{Origin, lost_in_result};
+use super::lost_assignment::LostAssignment;
 use super::lowering::{Lowering, Use};
 use super::methods::{Gives, Method};
+use super::origins::{origin_of, source_of};
 use super::verdicts::{Change, ChangeKind, Event, ReadKind};
-use crate::language::Native;
-use crate::language::chains::{Place, Watch};
-use crate::language::names::{BREAKPOINT, PART};
+use crate::language::chains::Watch;
+use crate::language::names::BREAKPOINT;
 use crate::language::tree::{
-    CustomNode, Link, ScopeUse, closure_constant, is_chain, join_chain, node, split_chain, written,
-    written_links,
+    Link, closure_constant, is_chain, join_chain, node, split_chain, written, written_links,
 };
-use crate::language::values::list::List;
 
 impl Lowering<'_> {
-    fn method(&self, call: &FnCallExpr) -> Method {
-        self.methods.named(&call.name, call.args.len() + 1)
-    }
-
-    /// Returns the text of an expression, if it is a variable or an item of one.
-    pub(super) fn source_of(&self, expression: &Expr) -> Option<String> {
-        let (root, links) = split_chain(expression.clone());
-        let is_place = matches!(root, Expr::Variable(..) | Expr::ThisPtr(_));
-        let has_no_method = links.iter().all(|link| link.method().is_none());
-        if is_place && has_no_method { Some(written(expression)) } else { None }
-    }
-
-    /// Returns what a variable is a copy of once it is given this value, or `None` if the value is
-    /// new.
-    pub(super) fn origin_of(&self, value: &Expr) -> Option<Rc<Origin>> {
-        if matches!(value, Expr::FnCall(call, _) if call.name == PART) {
-            return Some(Origin::Value { source: None }.into());
-        }
-        if !matches!(value, Expr::Variable(..) | Expr::ThisPtr(_)) && !is_chain(value) {
-            return None;
-        }
-        let source = self.source_of(value);
-        let last_method = split_chain(value.clone())
-            .1
-            .iter()
-            .rev()
-            .find_map(|link| link.method().map(|it| self.method(it)));
-        let is_item = matches!(last_method, Some(Method::Native { gives: Gives::Item, .. }));
-        if source.is_some() || is_item { Some(Origin::Value { source }.into()) } else { None }
-    }
-
     pub(super) fn assignment(&mut self, statement: &mut Stmt) -> Flow {
         let Stmt::Assignment(assignment) = statement else { return Flow::NOTHING };
         let (kind, sides) = &mut **assignment;
         let action = action_of(kind, &sides.rhs);
-        let origin = self.origin_of(&sides.rhs);
+        let origin = origin_of(self.methods, &sides.rhs);
         let value = self.expression(&mut sides.rhs, Use::Used);
         if is_chain(&sides.lhs) {
+            if !kind.is_op_assignment() {
+                self.note_stored(&sides.rhs, || written(&sides.lhs));
+            }
             return Flow::Sequence(vec![value, self.item_assignment(&mut sides.lhs, action)]);
         }
         let variable = match (self.variable(&sides.lhs), &sides.lhs) {
             (None, Expr::Variable(name, ..)) if !kind.is_op_assignment() => {
-                self.declare_implicitly(&name.1)
+                self.declare_implicitly(&name.1, &sides.rhs)
             }
             (variable, _) => variable,
         };
@@ -79,8 +48,9 @@ impl Lowering<'_> {
                 || matches!(&sides.rhs, Expr::DynamicConstant(added, _) if added.is_array() || added.is_map()));
         let old_origin = self.findings.variables[variable].origin.clone();
         let name = self.findings.variables[variable].name.clone();
-        let is_given =
-            |origin: &Rc<Origin>| adds_items || !matches!(**origin, Origin::Value { .. });
+        let is_given = |origin: &Rc<Origin>| {
+            adds_items || !matches!(**origin, Origin::Value { .. } | Origin::Stored { .. })
+        };
         let change = old_origin.filter(is_given).map(|origin| {
             let watch = Rc::new(Watch {
                 root: OnceCell::new(),
@@ -89,9 +59,12 @@ impl Lowering<'_> {
                 position: sides.lhs.position(),
             });
             let position = sides.rhs.start_position();
-            let updated = if kind.is_op_assignment() { Some(name) } else { None };
             sides.rhs = node(
-                LostAssignment { watch: watch.clone(), updated },
+                LostAssignment {
+                    watch: watch.clone(),
+                    variable: name,
+                    is_update: kind.is_op_assignment(),
+                },
                 [std::mem::take(&mut sides.rhs)],
                 position,
             );
@@ -104,6 +77,14 @@ impl Lowering<'_> {
             self.findings.variables[variable].origin = origin;
         }
         Flow::Sequence(flows)
+    }
+
+    /// Notes that a copy of the value is stored in an item, if the value is a variable that is no copy itself.
+    fn note_stored(&mut self, value: &Expr, item: impl FnOnce() -> String) {
+        if let Some(variable) = self.variable(value) {
+            let origin = &mut self.findings.variables[variable].origin;
+            origin.get_or_insert_with(|| Origin::Stored { item: item() }.into());
+        }
     }
 
     fn item_assignment(&mut self, target: &mut Expr, action: String) -> Flow {
@@ -159,7 +140,7 @@ impl Lowering<'_> {
         for link in links {
             let calls_closures_at_once = link.method().is_some_and(|call| {
                 matches!(
-                    self.method(call),
+                    self.methods.called_by(call),
                     Method::Native { changes_receiver: false, gives: Gives::Nil, .. }
                 )
             });
@@ -180,7 +161,7 @@ impl Lowering<'_> {
         let methods: Vec<(usize, Method)> = links
             .iter()
             .enumerate()
-            .filter_map(|(at, link)| Some((at, self.method(link.method()?))))
+            .filter_map(|(at, link)| Some((at, self.methods.called_by(link.method()?))))
             .collect();
         let last =
             methods.last().filter(|(at, _)| at + 1 == links.len()).map(|(_, method)| *method);
@@ -245,6 +226,12 @@ impl Lowering<'_> {
                 self.expression(&mut root, Use::Used)
             }
         };
+        if let Some((last, path)) = links.split_last()
+            && let Some(call) = last.method()
+            && let ("push", [item]) = (call.name.as_str(), &call.args[..])
+        {
+            self.note_stored(item, || format!("{}{}[-1]", written(&root), written_links(path)));
+        }
         if let Some(watch) = watch {
             links.push(watch.as_link());
         }
@@ -281,7 +268,7 @@ impl Lowering<'_> {
             || lost_in_result(&written(root), path, &written_links(std::slice::from_ref(method)));
         let earlier = path.iter().rev().find_map(Link::method);
         let is_result_a_copy =
-            is_change || earlier.is_none_or(|call| gives_item(self.method(call)));
+            is_change || earlier.is_none_or(|call| gives_item(self.methods.called_by(call)));
         let watch = Watch {
             root: OnceCell::new(),
             result: if is_result_a_copy { Some(loss()) } else { None },
@@ -307,21 +294,17 @@ impl Lowering<'_> {
         let Expr::FnCall(call, position) = expression else { return Flow::NOTHING };
         self.is_opaque |=
             call.capture_parent_scope || call.name == "eval" || call.name == BREAKPOINT;
+        if self.methods.changes_first_argument(call) && can_be_method(call, usage) {
+            let mut as_method = as_method(call, *position);
+            let flow = self.chain(&mut as_method, usage);
+            let (either, position) = (CallOrMethod { hashes: call.hashes }, *position);
+            *expression = node(either, [std::mem::take(expression), as_method], position);
+            return flow;
+        }
         let function = match call.is_qualified() {
             true => Method::Unknown,
             false => self.methods.named(&call.name, call.args.len()),
         };
-        let is_place = call.args.first().is_some_and(|first| self.source_of(first).is_some());
-        if matches!(function, Method::Native { changes_receiver: true, .. })
-            && usage != Use::Used
-            && is_place
-        {
-            let mut as_method = as_method(call, *position);
-            let flow = self.chain(&mut as_method, usage);
-            let (either, position) = (CallOrMethod { hash: call.hashes.script() }, *position);
-            *expression = node(either, [std::mem::take(expression), as_method], position);
-            return flow;
-        }
         let is_recursion =
             !call.is_qualified() && self.function == Some((call.name.clone(), call.args.len()));
         if is_recursion {
@@ -357,6 +340,16 @@ impl Lowering<'_> {
     }
 }
 
+/// Whether a call that changes its first argument should run as a method. That keeps a change to a variable
+/// or its item, and refuses one to a temporary value.
+fn can_be_method(call: &FnCallExpr, usage: Use) -> bool {
+    let [first, others @ ..] = &call.args[..] else { return false };
+    // A method's receiver is evaluated after its arguments, which must make no difference.
+    let is_plain = |it: &Expr| it.is_constant() || matches!(it, Expr::Variable(..));
+    source_of(first).is_some()
+        || (usage == Use::Discarded && (first.is_constant() || others.iter().all(is_plain)))
+}
+
 fn action_of(kind: &OpAssignment, value: &Expr) -> String {
     let symbol = kind.get_op_assignment_info().map_or("=", |(_, _, _, symbol, ..)| symbol);
     format!(" {symbol} {}", written(value))
@@ -364,60 +357,4 @@ fn action_of(kind: &OpAssignment, value: &Expr) -> String {
 
 fn path_of(links: &[Link]) -> Path {
     links.iter().map(|link| link.property().cloned()).collect()
-}
-
-fn as_method(call: &FnCallExpr, position: Position) -> Expr {
-    let mut call = call.clone();
-    let (root, mut links) = split_chain(call.args.remove(0));
-    call.hashes = FnCallHashes::from_native_only(call.hashes.native());
-    links.push(Link {
-        operand: Expr::MethodCall(call.into(), position),
-        is_index: false,
-        skips_nil: false,
-        position,
-    });
-    join_chain(root, &links)
-}
-
-/// Replaces a call such as `push(rows[i], x)`, in which Rhai would change a copy. It runs its
-/// second input, `rows[i].push(x)`. If a script defines a function of that name later, it runs its
-/// first input, which is the call as written.
-pub struct CallOrMethod {
-    pub hash: u64,
-}
-
-impl CustomNode for CallOrMethod {
-    fn evaluate(&self, context: &mut EvalContext, inputs: &[Expression]) -> Native<Dynamic> {
-        let is_defined = context.iter_namespaces().any(|library| library.contains_fn(self.hash));
-        context.eval_expression_tree(&inputs[usize::from(!is_defined)])
-    }
-}
-
-/// Wraps the value that is assigned to a whole variable which holds a copy. It raises the error if
-/// that assignment is lost.
-pub struct LostAssignment {
-    pub watch: Rc<Watch>,
-    /// The variable of an assignment such as `+=`, which changes a `List` in place.
-    pub updated: Option<ImmutableString>,
-}
-
-impl LostAssignment {
-    pub fn is_lost(&self) -> bool {
-        self.watch.loss_at(Place::Root).is_some()
-    }
-}
-
-impl CustomNode for LostAssignment {
-    fn scope_use(&self) -> ScopeUse<'_> {
-        ScopeUse::Variables(self.updated.as_slice())
-    }
-
-    fn evaluate(&self, context: &mut EvalContext, inputs: &[Expression]) -> Native<Dynamic> {
-        let value = context.eval_expression_tree(&inputs[0])?;
-        let target = self.updated.as_ref().and_then(|name| context.scope().get(name));
-        match self.watch.loss_at(Place::Root) {
-            Some(loss) if !target.is_some_and(Dynamic::is::<List>) => Err(self.watch.error(loss)),
-            _ => Ok(value),
-        }
-    }
 }

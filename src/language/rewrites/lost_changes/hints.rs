@@ -4,58 +4,109 @@ use rhai::ImmutableString;
 
 use crate::language::explained::Explained;
 use crate::language::names::CLASS_SEPARATOR;
+use crate::language::syntax::lexer::lex;
 use crate::language::tree::{Link, written, written_links};
 
 const SHARED: &str =
     "a `List`, a `Hash`, a `Set` and an instance of a class are shared, and so need none of this";
 
-/// What a variable is a copy of. A source is the text of a variable, or of an item of one.
+/// What a variable is a copy of, or may be mistaken for. A source is the text of a variable, or of an
+/// item of one.
 #[derive(Debug)]
 pub enum Origin {
-    Argument { function: ImmutableString },
+    Argument {
+        function: ImmutableString,
+    },
     ClosureArgument,
-    LoopItem { source: Option<String> },
-    Value { source: Option<String> },
+    LoopItem {
+        source: Option<String>,
+    },
+    Value {
+        source: Option<String>,
+    },
+    /// A copy of the variable has been stored in the item with this text.
+    Stored {
+        item: String,
+    },
+    /// The variable belongs to a `fn`, and has the name of one outside it.
+    OuterNamesake,
+    /// The variable belongs to a method, and has the name of a field.
+    FieldNamesake,
 }
 
 /// Returns the error for a change to a variable. `change` is the text after its name, such as `.n += 1`.
 pub fn lost_in_variable(name: &str, origin: &Origin, change: &str) -> Explained {
-    let (what, hint) = match origin {
+    let what = match origin {
+        Origin::Argument { .. } => "a copy of the argument",
+        Origin::ClosureArgument => "a copy of the closure's argument",
+        Origin::LoopItem { .. } => "a copy of the item",
+        Origin::Value { .. } => "a copy of another value",
+        Origin::Stored { .. } => "copied when it is stored",
+        Origin::OuterNamesake | Origin::FieldNamesake => "a new variable of this function",
+    };
+    let message =
+        format!("this change is lost: `{name}` is {what}, and nothing reads it afterwards");
+    let hint = working_spelling(name, origin, change);
+    match origin {
+        Origin::OuterNamesake | Origin::FieldNamesake => Explained { message, hint },
+        _ => Explained { message, hint: format!("{hint}\n{SHARED}") },
+    }
+}
+
+fn working_spelling(name: &str, origin: &Origin, change: &str) -> String {
+    let index = unused_index_name(change);
+    match origin {
         Origin::Argument { function } if function.contains(CLASS_SEPARATOR) => {
-            ("the argument", format!("return `{name}` and assign the result"))
+            format!("return `{name}` and assign the result")
         }
-        Origin::Argument { function } => (
-            "the argument",
-            format!(
-                "return `{name}` and assign the result, or write `this{change}` and call `{name}.{function}(...)`"
-            ),
+        Origin::Argument { function } => format!(
+            "return `{name}` and assign the result; or drop the parameter, write `this{}` and call `{name}.{function}(...)`",
+            renamed(change, name, "this")
         ),
-        Origin::ClosureArgument => (
-            "the closure's argument",
-            format!("change an array's items where they are: `items.for_each(|| this{change})`"),
+        Origin::ClosureArgument => format!(
+            "make the closure give a new value, or change an array's items where they are: `items.for_each(|| this{})`",
+            renamed(change, name, "this")
         ),
         Origin::LoopItem { source } => {
             let items = source.as_deref().unwrap_or("items");
-            let hint = format!(
-                "change the item where it is: `for i in 0..{items}.len() {{ {items}[i]{change} }}`, or `{items}[key]` in a `Hash`"
-            );
-            ("the item", hint)
+            let item = format!("{items}[{index}]");
+            format!(
+                "change the item where it is: `for {index} in 0..{items}.len() {{ {item}{} }}` in an array, and `{items}[key]` in a `Hash`",
+                renamed(change, name, &item)
+            )
         }
-        Origin::Value { source: Some(source) } => (
-            "another value",
-            format!("write `{source}{change}`, or store the copy afterwards: `{source} = {name}`"),
-        ),
-        Origin::Value { source: None } => (
-            "another value",
-            format!("change the item by its index or key, as in `items[i]{change}`"),
-        ),
-    };
-    Explained {
-        message: format!(
-            "this change is lost: `{name}` is a copy of {what}, and nothing reads it afterwards"
-        ),
-        hint: format!("{hint}\n{SHARED}"),
+        Origin::Value { source: Some(source) } => {
+            format!("write `{source}{change}`, or store the copy afterwards: `{source} = {name}`")
+        }
+        Origin::Value { source: None } => {
+            format!("change the item by its index or key, as in `items[{index}]{change}`")
+        }
+        Origin::Stored { item } => {
+            format!("write `{item}{change}`, or store `{name}` after the change")
+        }
+        Origin::OuterNamesake => {
+            format!("a `fn` cannot change the outer `{name}`: return the value, or use a closure")
+        }
+        Origin::FieldNamesake => format!("the field is written `this.{name}{change}`"),
     }
+}
+
+/// Returns a name for a loop's index that the code does not use.
+fn unused_index_name(code: &str) -> &'static str {
+    let lexed = lex(code);
+    let is_unused = |name: &&str| lexed.code().all(|token| token.text != *name);
+    ["i", "j", "k"].into_iter().find(is_unused).unwrap_or("index")
+}
+
+/// Returns the code with `new` in place of each use of the variable `old`.
+fn renamed(code: &str, old: &str, new: &str) -> String {
+    let mut text = code.to_owned();
+    for token in lex(code).code().rev() {
+        if token.text == old && !code[..token.start].ends_with('.') {
+            text.replace_range(token.span(), new);
+        }
+    }
+    text
 }
 
 /// Returns the error for a change to the temporary result of a method, a property or a range.
@@ -81,8 +132,7 @@ pub fn lost_in_result(root: &str, path: &[Link], action: &str) -> Explained {
             path.iter().map(by_index).collect::<String>()
         )
     } else {
-        "put the result into a variable first, or get to the item by its index, as in `items[i]`"
-            .to_owned()
+        "change the value where it is kept, by its index or its field, as in `items[i]`".to_owned()
     };
     Explained {
         message: "this change is lost: it is made to a copy that no variable holds".to_owned(),

@@ -8,6 +8,7 @@ use rhai::{ASTFlags, Expr, FlowControl, ImmutableString, ScriptFuncDef, Stmt};
 use super::flow::{Flow, Path, VariableId};
 use super::hints::Origin;
 use super::methods::Methods;
+use super::origins::{OuterNames, is_part, origin_of, source_of};
 use super::verdicts::{Access, Body, Change, Event, Findings, ReadKind, Variable};
 use crate::language::rewrites::{DeclareLocals, InModule};
 use crate::language::tree::{closure_constant, closure_name, is_chain, node_in};
@@ -43,6 +44,8 @@ pub struct Lowering<'a> {
     depth: usize,
     /// The name and the number of parameters, if a `fn` is being lowered.
     pub function: Option<(ImmutableString, usize)>,
+    /// The names outside the function, if a `fn` is being lowered.
+    outer_names: Option<&'a OuterNames<'a>>,
     /// For each open loop, the first variable that it declares or may declare.
     loops: Vec<VariableId>,
     /// The first variable that a `return` ends, and what becomes of its value.
@@ -67,13 +70,20 @@ impl<'a> Lowering<'a> {
             owns_variables,
             depth: 0,
             function: None,
+            outer_names: None,
             loops: Vec::new(),
             returns: (0, Use::Returned),
             is_opaque: false,
         }
     }
 
-    pub fn function(mut self, definition: &ScriptFuncDef, body: &mut [Stmt]) {
+    pub fn function(
+        mut self,
+        definition: &ScriptFuncDef,
+        body: &mut [Stmt],
+        outer_names: &'a OuterNames<'a>,
+    ) {
+        self.outer_names = Some(outer_names);
         self.function = Some((definition.name.clone(), definition.params.len()));
         let origin = Rc::new(Origin::Argument { function: definition.name.clone() });
         let flow = self
@@ -119,11 +129,20 @@ impl<'a> Lowering<'a> {
     }
 
     /// Declares a variable that has no `let`, at its first assignment.
-    pub fn declare_implicitly(&mut self, name: &ImmutableString) -> Option<VariableId> {
+    pub fn declare_implicitly(
+        &mut self,
+        name: &ImmutableString,
+        value: &Expr,
+    ) -> Option<VariableId> {
         if !self.owns_variables {
             return None;
         }
-        let variable = self.new_variable(name, None);
+        let namesake = match (&self.function, self.outer_names) {
+            // A pattern must name the parts that it does not need, too.
+            (Some((function, _)), Some(outer)) if !is_part(value) => outer.namesake(function, name),
+            _ => None,
+        };
+        let variable = self.new_variable(name, namesake);
         self.implicit.insert(name.clone(), variable);
         Some(variable)
     }
@@ -194,7 +213,7 @@ impl<'a> Lowering<'a> {
             Stmt::Expr(expression) => self.expression(expression, usage),
             Stmt::Block(block) => self.block(block.statements_mut(), usage),
             Stmt::Var(variable, flags, _) => {
-                let origin = self.origin_of(&variable.1);
+                let origin = origin_of(self.methods, &variable.1);
                 let value = self.expression(&mut variable.1, Use::Used);
                 if self.depth == 0 && (!self.owns_variables || flags.contains(ASTFlags::EXPORTED)) {
                     return value;
@@ -223,7 +242,7 @@ impl<'a> Lowering<'a> {
                 let (item, counter, parts) = &mut **parts;
                 let names: Vec<_> =
                     [&*item].into_iter().chain(&*counter).map(|it| it.name.clone()).collect();
-                let origin = Rc::new(Origin::LoopItem { source: self.source_of(&parts.expr) });
+                let origin = Rc::new(Origin::LoopItem { source: source_of(&parts.expr) });
                 let sequence = self.expression(&mut parts.expr, Use::Used);
                 self.loops.push(self.findings.variables.len());
                 let body = self.body(&names, origin, false, |it| {

@@ -3,12 +3,12 @@
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 
-use rhai::{Engine, Expr, ImmutableString, Stmt};
+use rhai::{Engine, Expr, FnCallExpr, ImmutableString, Stmt};
 
 use crate::language::catalog::Signature;
 use crate::language::host::catalog_of;
 use crate::language::names::{TYPE_OF, class_number, written_name};
-use crate::language::tree::{Program, Visitor, each_link, operand_before, visit};
+use crate::language::tree::{FunctionNames, Program, Visitor, each_link, operand_before, visit};
 
 /// The names of the script functions in the session.
 #[derive(Debug, Default)]
@@ -33,7 +33,8 @@ impl ScriptMethods {
                 self.of_classes.borrow_mut().insert(written_name(&function.definition.name).into());
                 continue;
             }
-            let mut found = UsesOfThis::default();
+            let mut found =
+                UsesOfThis { engine, is_changed: false, methods: Vec::new(), has_closure: false };
             visit(&mut function.body, &mut found);
             uses.push((function.definition.name.clone(), function.is_closure(), found));
         }
@@ -53,7 +54,7 @@ impl ScriptMethods {
                     _ if catalog_of(engine).may_change(name, arguments + 1) => true,
                     known => known.is_none() && !catalog_of(engine).only_reads(name, arguments + 1),
                 };
-                uses.is_assigned || uses.methods.iter().any(may_change)
+                uses.is_changed || uses.methods.iter().any(may_change)
             };
             let is_changed_by_closure = closures.iter().any(|(.., uses)| changes(uses));
             let newly_found = functions.iter().filter(|(name, _, uses)| {
@@ -68,23 +69,24 @@ impl ScriptMethods {
     }
 }
 
-#[derive(Default)]
-struct UsesOfThis {
-    is_assigned: bool,
+struct UsesOfThis<'a> {
+    engine: &'a Engine,
+    /// Whether an assignment or a call such as `push(this.items, x)` changes `this`.
+    is_changed: bool,
     /// The first method of each chain that starts at `this`, with its number of arguments.
     methods: Vec<(ImmutableString, usize)>,
     has_closure: bool,
 }
 
-impl Visitor for UsesOfThis {
+impl Visitor for UsesOfThis<'_> {
     fn expression(&mut self, expression: &mut Expr) {
         self.has_closure |=
             matches!(expression, Expr::DynamicConstant(value, _) if value.is_fnptr());
         if let Expr::FnCall(call, _) = expression
             && !call.is_operator_call()
-            && let [Expr::ThisPtr(_), others @ ..] = &call.args[..]
+            && call.args.first_mut().is_some_and(starts_at_this)
         {
-            self.methods.push((call.name.clone(), others.len()));
+            self.is_changed |= catalog_of(self.engine).may_change(&call.name, call.args.len());
         }
         if matches!(operand_before(expression), Some(Expr::ThisPtr(_))) {
             let mut first = None;
@@ -99,11 +101,15 @@ impl Visitor for UsesOfThis {
 
     fn statement(&mut self, statement: &mut Stmt) {
         if let Stmt::Assignment(assignment) = statement {
-            let target = &mut assignment.1.lhs;
-            self.is_assigned |= matches!(target, Expr::ThisPtr(_))
-                || matches!(operand_before(target), Some(Expr::ThisPtr(_)));
+            self.is_changed |= starts_at_this(&mut assignment.1.lhs);
         }
     }
+}
+
+/// Whether the expression is `this`, or a chain whose root is `this`.
+fn starts_at_this(expression: &mut Expr) -> bool {
+    matches!(expression, Expr::ThisPtr(_))
+        || matches!(operand_before(expression), Some(Expr::ThisPtr(_)))
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -134,14 +140,37 @@ pub enum Gives {
 pub struct Methods<'a> {
     pub engine: &'a Engine,
     pub script_methods: &'a ScriptMethods,
+    /// The functions of the source that is being lowered.
+    pub own_functions: &'a FunctionNames,
 }
 
 impl Methods<'_> {
     /// Returns what a call of this name may do. A method's receiver counts among the `arguments`.
     pub fn named(self, name: &str, arguments: usize) -> Method {
-        if let Some(&changes_this) = self.script_methods.functions.borrow().get(name) {
-            return Method::Script { changes_this };
+        match self.script_methods.functions.borrow().get(name) {
+            Some(&changes_this) => Method::Script { changes_this },
+            None => self.native(name, arguments),
         }
+    }
+
+    /// Returns what a method call may do.
+    pub fn called_by(self, call: &FnCallExpr) -> Method {
+        match call.hashes.is_native_only() {
+            true => self.native(&call.name, call.args.len() + 1),
+            false => self.named(&call.name, call.args.len() + 1),
+        }
+    }
+
+    /// Whether a call such as `f(x)` means a native function that may change `x`, as far as this source
+    /// tells.
+    pub fn changes_first_argument(self, call: &FnCallExpr) -> bool {
+        !call.is_qualified()
+            && !self.own_functions.has_called(call)
+            && catalog_of(self.engine).may_change(&call.name, call.args.len())
+    }
+
+    /// Works like [`Self::named`] for a call that cannot mean a script's function.
+    fn native(self, name: &str, arguments: usize) -> Method {
         let catalog = catalog_of(self.engine);
         let name = if name == TYPE_OF { "type_of" } else { name };
         let overloads: Vec<&Signature> = catalog.callable(name, arguments).collect();

@@ -6,11 +6,14 @@
 //!
 //! [`Watch`]: crate::language::chains::Watch
 
+mod call_or_method;
 mod chains;
 mod flow;
 mod hints;
+mod lost_assignment;
 mod lowering;
 mod methods;
+mod origins;
 mod verdicts;
 
 use std::collections::HashMap;
@@ -18,10 +21,12 @@ use std::collections::HashMap;
 use rhai::Engine;
 
 use crate::language::tree::Program;
-pub use chains::{CallOrMethod, LostAssignment};
+pub use call_or_method::CallOrMethod;
+pub use lost_assignment::LostAssignment;
 use lowering::{Closure, Lowering, Use};
 use methods::Methods;
 pub use methods::ScriptMethods;
+use origins::OuterNames;
 
 /// What becomes of the variables outside all blocks when a source ends.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -34,16 +39,19 @@ pub enum TopLevel {
     Unchecked,
 }
 
+/// `has_variable` tells the outer variables that the program does not declare with `let`.
 pub fn apply(
     program: &mut Program,
     engine: &Engine,
     script_methods: &ScriptMethods,
+    has_variable: &dyn Fn(&str) -> bool,
     top_level: TopLevel,
 ) {
     if top_level == TopLevel::Unchecked {
         return;
     }
-    let methods = Methods { engine, script_methods };
+    let methods = Methods { engine, script_methods, own_functions: &program.function_names() };
+    let outer_names = OuterNames::of(program, has_variable);
     let mut closures = HashMap::new();
     for function in program.functions.iter_mut().filter(|function| function.is_closure()) {
         let parameters = function.definition.params.to_vec();
@@ -55,8 +63,11 @@ pub fn apply(
     let flow = lowering.statements(&mut program.statements, Use::Used);
     lowering.mark_lost_changes(&flow);
     for function in program.functions.iter_mut().filter(|function| !function.is_closure()) {
-        Lowering::new(methods, &mut closures, true)
-            .function(&function.definition, &mut function.body);
+        Lowering::new(methods, &mut closures, true).function(
+            &function.definition,
+            &mut function.body,
+            &outer_names,
+        );
     }
     for function in program.functions.iter_mut() {
         if let Some(closure) = closures.remove(&function.definition.name) {

@@ -53,6 +53,14 @@ pub struct Change {
     pub action: String,
 }
 
+impl Change {
+    /// Whether this is like the `clear` in `lines.push(line); line.clear()`, which is not meant for the stored copy.
+    fn empties_stored_value(&self) -> bool {
+        matches!(*self.origin, Origin::Stored { .. })
+            && matches!(&*self.action, ".clear()" | ".pop()")
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum ChangeKind {
     /// An assignment to an item, or a method that is known to change its receiver.
@@ -124,7 +132,7 @@ impl Findings {
 
     fn is_lost(&self, id: AccessId, change: &Change, later: &Reads, uses: &Uses) -> bool {
         let access = &self.accesses[id];
-        if self.variables[access.variable].is_captured {
+        if self.variables[access.variable].is_captured || change.empties_stored_value() {
             return false;
         }
         let sees_it = |&read: &AccessId| {

@@ -43,6 +43,7 @@ const STATEMENTS: &[(&str, Outcome)] = &[
     ("H[K].list.put(X)", Changes(|record, x| record.list.push(x))),
     ("H[K].list += [X]", Changes(|record, x| record.list.push(x))),
     ("push(H[K].list, X)", Changes(|record, x| record.list.push(x))),
+    ("let r = [push(H[K].list, X)]", Changes(|record, x| record.list.push(x))),
     ("note(H, K, X)", Changes(|record, x| record.list.push(x))),
     ("let r = H[K]; r.list.push(X); H[K] = r", Changes(|record, x| record.list.push(x))),
     ("H[K].seen.add(X)", Changes(|record, x| record.seen.extend([x]))),
@@ -82,7 +83,7 @@ fn nested_changes_follow_the_model() {
             let (key, x) = (chance.random_range(0..3), chance.random_range(1..4));
             // Rhai cannot assign to what a method gives, nor does `push(...)` follow one.
             let has_target = statement.contains("H[K] =")
-                || statement.starts_with("push")
+                || statement.contains("push(H")
                 || statement.starts_with('H') && statement.contains('=');
             let table = TABLES[..3 - usize::from(has_target)].choose(&mut chance).unwrap();
             let statement = statement

@@ -1,0 +1,54 @@
+//! Lets a character match a `switch` case that is a string, and the other way round.
+//!
+//! `'a' == "a"` holds, but Rhai finds a case by a hash that includes the type.
+
+use rhai::{
+    BinaryExpr, Dynamic, EvalContext, Expr, Expression, ImmutableString, Position, Stmt,
+    SwitchCasesCollection,
+};
+
+use crate::language::Native;
+use crate::language::tree::{CustomNode, Operands, block_of, node};
+
+pub fn apply(subject: &mut Expr, cases: &SwitchCasesCollection) {
+    let yes = || Expr::BoolConstant(true, Position::NONE);
+    let probe = SwitchCasesCollection {
+        expressions: cases
+            .expressions
+            .iter()
+            .map(|_| BinaryExpr { lhs: yes(), rhs: yes() })
+            .collect(),
+        cases: cases.cases.clone(),
+        ranges: cases.ranges.clone(),
+        def_case: None,
+    };
+    let (mut operands, mut tried) = (Operands::default(), Expr::default());
+    operands.replace(&mut tried, Position::NONE);
+    let probe = block_of([Stmt::Switch((tried, probe).into(), Position::NONE)]);
+    let position = subject.position();
+    *subject = node(SwitchSubject { probe, operands }, [std::mem::take(subject)], position);
+}
+
+/// Wraps the subject of a `switch`. A character or a string of one that has no case becomes the other.
+pub struct SwitchSubject {
+    /// A `switch` with the same cases, which gives `true` if its operand has one.
+    probe: Expr,
+    operands: Operands,
+}
+
+impl CustomNode for SwitchSubject {
+    fn evaluate(&self, context: &mut EvalContext, inputs: &[Expression]) -> Native<Dynamic> {
+        let subject = context.eval_expression_tree(&inputs[0])?;
+        let Some(equal) = in_other_type(&subject) else { return Ok(subject) };
+        self.operands.fill(0, [subject.clone()]);
+        let has_case = context.eval_expression_tree(&(&self.probe).into())?.is_bool();
+        Ok(if has_case { subject } else { equal })
+    }
+}
+
+fn in_other_type(value: &Dynamic) -> Option<Dynamic> {
+    match value.as_char() {
+        Ok(character) => Some(character.to_string().into()),
+        Err(_) => value.read_lock::<ImmutableString>()?.parse().ok().map(Dynamic::from_char),
+    }
+}
