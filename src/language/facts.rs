@@ -7,7 +7,8 @@
 //! | `@changes-receiver` | so may this one, though it is `pure` in order to take constants too |
 //! | `volatile` | it has other effects |
 //! | a function or an object among the parameters | it may have other effects through them |
-//! | `@instead-of NAME` | it gives as a new value what `NAME` does in place |
+//! | `@new-value` | it gives a new value, where a user might expect it to work in place |
+//! | `@instead-of NAME` | the same, and `NAME` does it in place |
 //! | `@in-ruby` | a line of Ruby may call it |
 //! | `@in-ruby natural` | the same, and its result is an integer that is not negative |
 
@@ -20,6 +21,7 @@ pub struct Facts {
     pub changes_receiver: bool,
     pub has_effects: bool,
     pub takes_object: bool,
+    pub gives_new_value: bool,
     pub instead_of: Option<String>,
     pub in_ruby: Option<RubyResult>,
 }
@@ -65,9 +67,11 @@ impl Facts {
         for line in doc.lines() {
             match line {
                 "@changes-receiver" => facts.changes_receiver = true,
+                "@new-value" => facts.gives_new_value = true,
                 "@in-ruby" => facts.in_ruby = Some(RubyResult::Anything),
                 "@in-ruby natural" => facts.in_ruby = Some(RubyResult::Natural),
                 _ if let Some(name) = line.strip_prefix("@instead-of ") => {
+                    facts.gives_new_value = true;
                     facts.instead_of = Some(name.to_owned());
                 }
                 _ => text.push(line),

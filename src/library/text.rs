@@ -233,6 +233,7 @@ pub mod text {
     /// >> "señor".upcase()
     /// => "SEÑOR"
     /// ```
+    /// @new-value
     #[rhai_fn(name = "upcase", get = "upcase")]
     pub fn upcase(text: &str) -> String {
         text.to_uppercase()
@@ -244,6 +245,7 @@ pub mod text {
     /// >> "Jotto".downcase()
     /// => "jotto"
     /// ```
+    /// @new-value
     #[rhai_fn(name = "downcase", get = "downcase")]
     pub fn downcase(text: &str) -> String {
         text.to_lowercase()

@@ -11,6 +11,7 @@ pub use crate::language::rhai_quirks::errors::FailedCall;
 use crate::language::rhai_quirks::errors::{MissingProperty, is_about_nil};
 use crate::language::rhai_quirks::is_closure_name;
 use crate::language::syntax::lexer::{self, Token};
+use crate::language::syntax::outline::{self, ClassText};
 use crate::language::vocabulary::Vocabulary;
 
 const SIGNATURES_SHOWN: usize = 8;
@@ -35,8 +36,14 @@ impl Mistake<'_> {
         let hint = match self.error {
             EvalAltResult::ErrorVariableNotFound(name, _) => self.unknown_variable(name),
             EvalAltResult::ErrorFunctionNotFound(call, _) => return self.unknown_function(&FailedCall::parse(call)),
-            EvalAltResult::ErrorMismatchDataType(expected, found, _) if expected == "string" && found == "i64" && self.place.is_some_and(|it| it.before().ends_with('[')) => {
-                Some("the keys of `#{}` are strings; a `Hash()` takes numbers and arrays too".to_owned())
+            EvalAltResult::ErrorMismatchDataType(expected, found, _) if expected == "string" && matches!(found.as_str(), "i64" | "char") && self.place.is_some_and(|it| it.before().ends_with('[')) => {
+                Some("the keys of `#{}` are strings; a `Hash()` takes numbers, characters and arrays too".to_owned())
+            }
+            EvalAltResult::ErrorMismatchDataType(expected, found, _) if expected == "a sequence" && found == "map" => {
+                Some("go through a map's `keys()` or `values()`, or through the pairs of `to_hash()`".to_owned())
+            }
+            EvalAltResult::ErrorNonPureMethodCallOnConstant(..) => {
+                Some("a constant array, map or string cannot change, but a constant `List`, `Hash` or `Set` can".to_owned())
             }
             EvalAltResult::ErrorUnboundThis(_) => Some(
                 "`this` is set only when a function is called as a method, `object.name()`, and in the closures that it writes as arguments".to_owned(),
@@ -80,6 +87,9 @@ impl Mistake<'_> {
                         .to_owned(),
                 )
             }
+            [.., "]"] | [.., "]", "."] => Some(
+                "a missing entry is nil; `Hash(0)` or `Hash([])` gives each new key a value to start from".to_owned(),
+            ),
             _ if matches!(self.error, EvalAltResult::ErrorIndexingType(..)) => Some(
                 "this is nil, as `{}` is; an empty table is `Hash()`, and an empty array `[]`"
                     .to_owned(),
@@ -116,6 +126,12 @@ impl Mistake<'_> {
         let is_assigned = |value: &[&str]| {
             tokens.windows(3).any(|at| at[..2] == [name, "="] && value.contains(&at[2]))
         };
+        if self.in_function && name == "self" {
+            return Some("`self` is written `this`".to_owned());
+        }
+        if self.in_function && tokens.windows(3).any(|at| at == ["this", ".", name]) {
+            return Some(format!("the field is written `this.{name}`"));
+        }
         if self.in_function
             && (self.known.variable(name).is_some() || is_assigned(&["Hash", "#{", "["]))
         {
@@ -180,6 +196,8 @@ impl Mistake<'_> {
             Some("the closure has another number of parameters than it is given".to_owned())
         } else if let Some(hint) = self.in_module(name) {
             Some(hint)
+        } else if signatures.is_empty() && self.in_function && self.is_method(name) {
+            Some(format!("a method is called on an instance, as in `this.{name}(...)`"))
         } else if signatures.is_empty() && types.iter().any(|it| it == "Regex") {
             Some("a Regex goes with `matches`, `captures`, `scan`, `split` and `gsub`".to_owned())
         } else if name == "select" && signatures.is_empty() {
@@ -237,6 +255,14 @@ impl Mistake<'_> {
                 .take_while(|it| first_open.is_none_or(|open| it.start < open))
                 .all(|it| it.text != ";")
         })
+    }
+
+    /// Whether a class in the same text has a method of this name.
+    fn is_method(&self, name: &str) -> bool {
+        let has_it = |class: &ClassText<'_>| {
+            outline::functions(class.methods).iter().any(|it| it.name == name)
+        };
+        outline::classes(self.place.map_or("", |place| place.source.text())).iter().any(has_it)
     }
 
     fn is_closure(&self, name: &str) -> bool {

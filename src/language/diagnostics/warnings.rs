@@ -1,6 +1,7 @@
 //! Warnings about valid Rhai that someone who comes from Ruby or Python rarely means.
 
 use super::finding::{Finding, Severity};
+use crate::language::catalog::Signature;
 use crate::language::syntax::lexer::{self, Kind, Token};
 use crate::language::vocabulary::Vocabulary;
 
@@ -8,7 +9,13 @@ const MAX_WARNINGS: usize = 5;
 
 pub fn warnings(text: &str, known: Vocabulary<'_>) -> Vec<Finding> {
     let tokens = Tokens::of(text, known);
-    let checks = [Tokens::interpolation, Tokens::empty_block, Tokens::result_in_place];
+    let checks = [
+        Tokens::interpolation,
+        Tokens::empty_block,
+        Tokens::result_in_place,
+        Tokens::dropped_result,
+        Tokens::value_of_catch,
+    ];
     let found = (0..tokens.all.len()).flat_map(|at| checks.map(|check| check(&tokens, at)));
     found.flatten().take(MAX_WARNINGS).collect()
 }
@@ -60,7 +67,9 @@ impl<'a> Tokens<'a> {
     }
 
     fn interpolation(&self, at: usize) -> Option<Finding> {
-        let (_, after) = self.text(at, 0).strip_prefix('"')?.split_once("#{")?;
+        let text = self.text(at, 0).strip_prefix('"')?;
+        let (mark, after) =
+            ["#{", "${"].into_iter().find_map(|mark| Some((mark, text.split_once(mark)?.1)))?;
         let (inside, _) = after.split_once('}')?;
         // With a colon it is more likely a map, as Rhai prints one.
         if inside.is_empty() || inside.contains(':') {
@@ -68,7 +77,7 @@ impl<'a> Tokens<'a> {
         }
         self.warn(
             at,
-            "`#{...}` is plain text in a Rhai string",
+            format!("`{mark}...}}` is plain text between double quotes"),
             format!("a string in backticks takes values: `... ${{{inside}}}`"),
         )
     }
@@ -84,35 +93,96 @@ impl<'a> Tokens<'a> {
         )
     }
 
-    /// Warns of `a = a.sort()`, which assigns `nil`.
-    fn result_in_place(&self, at: usize) -> Option<Finding> {
-        let method = self.text(at, 0);
+    /// Returns the first and the last token of a chain that ends with the built-in method named at `at`.
+    fn chain_ending_with(&self, at: usize) -> Option<(usize, usize)> {
         if self.text(at, -1) != "." {
             return None;
         }
         let end = self.end_of_call(at)?;
+        if !matches!(self.text(end, 1), ";" | "" | "}") {
+            return None;
+        }
         let mut start = at - 1;
         while let Some(before) = start.checked_sub(1) {
             start = match self.all[before].kind {
-                Kind::Close => self.partners[before]?,
-                Kind::Word | Kind::Text => before,
+                // A brace may end the statement before.
+                Kind::Close if self.all[before].text != "}" => self.partners[before]?,
+                Kind::Word | Kind::Text if matches!(self.text(start, 0), "." | "(" | "[") => before,
                 _ if self.all[before].text == "." => before,
                 _ => break,
             };
         }
-        let is_defined =
-            || self.all.windows(2).any(|pair| pair[0].text == "fn" && pair[1].text == method);
-        let assigns_nil = self.text(start, -1) == "="
-            && matches!(self.text(end, 1), ";" | "" | "}")
-            && self.known.catalog().works_in_place(method)
-            && !is_defined();
-        if !assigns_nil {
+        Some((start, end))
+    }
+
+    fn is_defined(&self, function: &str) -> bool {
+        self.all.windows(2).any(|pair| pair[0].text == "fn" && pair[1].text == function)
+    }
+
+    /// Warns of `a = a.sort()`, which assigns `nil`.
+    fn result_in_place(&self, at: usize) -> Option<Finding> {
+        let (method, (start, _)) = (self.text(at, 0), self.chain_ending_with(at)?);
+        if self.text(start, -1) != "="
+            || !self.known.catalog().works_in_place(method)
+            || self.is_defined(method)
+        {
             return None;
         }
         self.warn(
             at,
             format!("`{method}` works in place and gives nil"),
             self.known.catalog().instead_of(method),
+        )
+    }
+
+    /// Warns of `a.sorted();` before another statement, which changes nothing.
+    fn dropped_result(&self, at: usize) -> Option<Finding> {
+        let (method, (start, end)) = (self.text(at, 0), self.chain_ending_with(at)?);
+        let is_dropped = matches!(self.text(start, -1), "" | ";" | "{" | "}")
+            && self.text(end, 1) == ";"
+            && !matches!(self.text(end, 2), "" | "}");
+        if !is_dropped {
+            return None;
+        }
+        let overloads = self.known.catalog().named(method);
+        // `sort_by` works in place, unless its closure has one parameter.
+        let has_one_parameter = [2, 4].map(|step| self.text(at, step)) == ["|", "|"];
+        let gives_new_value = |it: &Signature| {
+            it.facts.gives_new_value && (has_one_parameter || !it.facts.changes_receiver)
+        };
+        if !overloads.iter().any(gives_new_value) || self.is_defined(method) {
+            return None;
+        }
+        self.warn(
+            at,
+            format!("`{method}` gives a new value, which is not used"),
+            format!("assign it, as in `x = x.{method}(...)`"),
+        )
+    }
+
+    /// Warns of `catch { -1 }`, whose value Rhai drops.
+    fn value_of_catch(&self, at: usize) -> Option<Finding> {
+        if self.text(at, 0) != "catch" {
+            return None;
+        }
+        let open = self.end_of_call(at).unwrap_or(at) + 1;
+        let close = (*self.partners.get(open)?)?;
+        let block = self.all.get(open + 1..close)?;
+        let value = block.rsplit(|token| token.text == ";").next()?;
+        let is_plain = match value {
+            [only] => {
+                !matches!(only.text, "break" | "continue" | "return" | "throw" | "nil" | "()")
+            }
+            [first, _] => matches!(first.text, "-" | "[" | "#{"),
+            _ => false,
+        };
+        if !is_plain {
+            return None;
+        }
+        self.warn(
+            close - value.len(),
+            "the value of a `catch` block is dropped, and the `try` then gives nil",
+            "write `return` before it, or assign it to a variable",
         )
     }
 }

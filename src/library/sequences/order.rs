@@ -41,6 +41,7 @@ pub mod order {
     /// => ["apple", "pear", "fig"]
     /// ```
     /// @changes-receiver
+    /// @new-value
     #[rhai_fn(pure, return_raw)]
     pub fn sort_by(context: NativeCallContext, items: &mut Sequence, key: FnPtr) -> Native<Array> {
         by_key(&context, items, &Callback::new(&context, key))
@@ -67,6 +68,7 @@ pub mod order {
     /// >> (1..=4).shuffle().sorted()
     /// => [1, 2, 3, 4]
     /// ```
+    /// @new-value
     #[rhai_fn(pure, volatile, return_raw)]
     pub fn shuffle(context: NativeCallContext, items: &mut Sequence) -> Native<Array> {
         sample_few(context, items, i64::MAX.into())

@@ -59,6 +59,7 @@ pub mod selection {
     /// >> (1..20).filter(|n| n % 6 == 0)
     /// => [6, 12, 18]
     /// ```
+    /// @new-value
     #[rhai_fn(pure, return_raw)]
     pub fn filter(
         context: NativeCallContext,
@@ -75,6 +76,7 @@ pub mod selection {
     /// >> (1..=6).reject(|n| n.is_even)
     /// => [1, 3, 5]
     /// ```
+    /// @new-value
     #[rhai_fn(pure, return_raw)]
     pub fn reject(
         context: NativeCallContext,

@@ -260,7 +260,12 @@ fn a_closure_cannot_use_what_a_method_is_changing() {
 fn traps_that_are_valid_rhai_get_a_warning() {
     for (code, warning) in [
         ("x = 1; \"x is #{x}\"", "`... ${x}`"),
+        ("x = 1; \"x is ${x}\"", "`... ${x}`"),
         ("h = {};", "`Hash()`"),
+        ("a = [2, 1]; a.sort_by(|n| n); a", "`sort_by` gives a new value"),
+        ("s = [\" a\"]; if true { 1 } s[0].strip(); s", "`strip` gives a new value"),
+        ("fn f() { try { throw 1 } catch (error) { -1 } }", "write `return`"),
+        ("fn f() { try { throw 1 } catch { puts 1; [] } }", "write `return`"),
         ("a = [2, 1]; a = a.sort();", "`sorted()` gives a new value"),
     ] {
         let ran = guesswork(&["-e", code], "");
@@ -275,11 +280,23 @@ fn traps_that_are_valid_rhai_get_a_warning() {
         "\"#{a: 1}\"",
         "fn add(list) { list.push(1); list }",
         "a = [1]; a.sort(); if true {} else {}",
+        "a = [2, 1]; a.sort_by(|x, y| x - y); a",
+        "fn f(a) { puts a.sorted(); b = a.uniq(); return b.sorted(); 1 } fn g(a) { a.sorted(); }",
+        "fn f() { try { throw 1 } catch { return 0 } try {} catch { nil } try {} catch {} }",
     ] {
         assert_eq!(guesswork(&["-e", code], "").stderr, "", "{code}");
     }
     check_errors(&[
         ("[2, 1].sort().first()", "`sorted()` gives"),
         ("m = #{}; m[1] = 2", "`Hash()`"),
+        ("m = #{}; m['a'] = 2", "`Hash()`"),
+        ("h = Hash(); h[1] += 1", "`Hash(0)`"),
+        ("h = Hash(); h[1].push(1)", "`Hash([])`"),
+        ("m = #{a: 1}; for (key, value) in m {}", "`to_hash()`"),
+        ("const A = [1]; A.push(2)", "a constant `List`"),
+        ("class A { fn init() { this.n = 1 } fn f() { n } } A().f()", "`this.n`"),
+        ("class A { fn init() { self.n = 1 } } A()", "`self` is written `this`"),
+        ("class A { fn f() { other() } fn other() { 1 } } A().f()", "`this.other(...)`"),
+        ("[10, 20].for_each(|x| print(x))", "`each(|item| ...)`"),
     ]);
 }
