@@ -67,6 +67,10 @@ const RHAI_JOBS: &[(&str, &str)] = &[
     for i in 0..SIZE { near(a, i); }"#,
     ),
     (
+        "an item that a closure passes on, in a script",
+        r#"fn at(a, i) { a[i] } let grid = [[1] * SIZE] * 2; (0..SIZE).sum(|i| at(grid[1], i));"#,
+    ),
+    (
         "a script's method on an argument",
         r#"fn item(i) { this[i] } fn at(a, i) { a.item(i) } let a = [1] * SIZE;
     for i in 0..SIZE { at(a, i); }"#,

@@ -12,7 +12,7 @@ thread_local! {
     static POSTPONED: RefCell<Vec<Box<dyn Any>>> = const { RefCell::new(Vec::new()) };
 }
 
-/// Drops the contents of an instance or a `List`, which may hold the next link of a chain.
+/// Drops the contents of a field or a `List`, which may hold the next link of a chain.
 #[inline]
 pub fn drop_contents<T: 'static>(contents: T) {
     let depth = DEPTH.get();

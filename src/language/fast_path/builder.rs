@@ -7,6 +7,7 @@ use super::last_reads::{Ending, LastReads, OtherBranches};
 use super::mentions::{Mentioned, THIS};
 use super::nodes::{self, BlockTerm, ChainUse, Variable};
 use super::runtime::Runtime;
+use super::sharing::can_notice_sharing;
 use super::slow_path::{Operands, SlowPath};
 use super::term::Term;
 use crate::language::globals::Globals;
@@ -32,17 +33,14 @@ pub struct Builder<'a> {
     this: Option<usize>,
     slot_count: usize,
     pub last_reads: LastReads,
-    /// This is [`Mentioned::depends_on_sharing`] for the code that is being built.
-    pub depends_on_sharing: bool,
+    /// Whether the code that is being built [can notice sharing](can_notice_sharing).
+    notices_sharing: bool,
+    /// Whether other code may notice that a variable from outside is shared.
+    pub outside_notices_sharing: bool,
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(
-        engine: &'a Engine,
-        runtime: &'a Runtime,
-        globals: &'a Globals,
-        mentioned: &Mentioned,
-    ) -> Self {
+    pub fn new(engine: &'a Engine, runtime: &'a Runtime, globals: &'a Globals) -> Self {
         Self {
             engine,
             runtime,
@@ -52,7 +50,8 @@ impl<'a> Builder<'a> {
             this: None,
             slot_count: 0,
             last_reads: LastReads::default(),
-            depends_on_sharing: mentioned.depends_on_sharing(engine),
+            notices_sharing: false,
+            outside_notices_sharing: true,
         }
     }
 
@@ -61,8 +60,10 @@ impl<'a> Builder<'a> {
         mut self,
         definition: &ScriptFuncDef,
         captured: usize,
-        body: Vec<Stmt>,
+        mut body: Vec<Stmt>,
     ) -> CompiledFunction {
+        let notices_sharing = can_notice_sharing(self.engine, &mut body);
+        self.notices_sharing = notices_sharing;
         for name in &definition.params {
             self.declare(name.clone());
         }
@@ -71,11 +72,11 @@ impl<'a> Builder<'a> {
         self.outside = self.declared.clone();
         let body = self.block(body, TermPlace::Last);
         let (name, parameters) = (definition.name.clone(), definition.params.len());
-        let depends_on_sharing = self.depends_on_sharing;
-        CompiledFunction { name, parameters, captured, depends_on_sharing, code: self.finish(body) }
+        CompiledFunction { name, parameters, captured, notices_sharing, code: self.finish(body) }
     }
 
-    pub fn code(mut self, statements: Vec<Stmt>) -> CompiledCode {
+    pub fn code(mut self, mut statements: Vec<Stmt>) -> CompiledCode {
+        self.notices_sharing = can_notice_sharing(self.engine, &mut statements);
         let body = self.block(statements, TermPlace::Inner);
         self.finish(body)
     }
@@ -186,9 +187,10 @@ impl<'a> Builder<'a> {
         slot
     }
 
-    /// Whether the variable is a parameter or has a `let` here, and so is not from outside.
-    pub fn is_declared(&self, slot: usize) -> bool {
-        self.declared.iter().any(|variable| variable.slot == slot)
+    /// Whether any code could notice that this variable is not shared, though a closure has captured it.
+    pub fn needs_sharing(&self, slot: usize) -> bool {
+        let is_declared = self.declared.iter().any(|variable| variable.slot == slot);
+        self.notices_sharing || (self.outside_notices_sharing && !is_declared)
     }
 
     /// Returns `None` unless the expression is `this` or a variable with no module prefix.

@@ -35,8 +35,8 @@ pub struct CompiledFunction {
     pub parameters: usize,
     /// How many of a closure's parameters are captured variables.
     pub captured: usize,
-    /// Whether the body [depends on sharing](super::mentions::Mentioned::depends_on_sharing).
-    pub depends_on_sharing: bool,
+    /// Whether the body [can notice sharing](super::sharing).
+    pub notices_sharing: bool,
     pub code: CompiledCode,
 }
 

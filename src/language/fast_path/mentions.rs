@@ -1,11 +1,8 @@
 //! Which variables a piece of syntax can reach.
 
-use rhai::{Engine, Expr, ImmutableString, Stmt};
+use rhai::{Expr, ImmutableString, Stmt};
 
-use crate::language::catalog::Signature;
-use crate::language::host::catalog_of;
-use crate::language::rewrites::PassOn;
-use crate::language::tree::{ScopeUse, Visitor, any_node_in, node_in, visit};
+use crate::language::tree::{ScopeUse, Visitor, any_node_in, visit};
 
 /// The name of the slot that holds `this`. It is a keyword, so no variable has it.
 pub const THIS: &str = "this";
@@ -19,12 +16,6 @@ pub struct Mentioned {
     pub needs_whole_scope: bool,
     /// Whether the code has a `break` or a `continue`.
     pub has_loop_jump: bool,
-    /// Whether the code asks if a variable is shared, or passes a shared one on as `call(f, x)` does.
-    uses_sharing: bool,
-    /// The name and the number of arguments of each call whose first argument is a variable.
-    calls_on_variables: Vec<(ImmutableString, usize)>,
-    /// Whether variables have been shared for a closure, which Rhai's own call of `curry` then makes.
-    awaits_closure: bool,
 }
 
 impl Mentioned {
@@ -49,18 +40,6 @@ impl Mentioned {
         mentions
     }
 
-    /// Whether the code may do something else once a closure has captured one of its variables. For
-    /// example, Rhai gives `pop(a)` a copy of a captured `a`.
-    pub fn depends_on_sharing(&self, engine: &Engine) -> bool {
-        // A closure can change each item, as its `this`.
-        let may_change =
-            |overload: &Signature| overload.facts.changes_receiver || overload.takes_function();
-        let is_change = |(name, arguments): &(ImmutableString, usize)| {
-            catalog_of(engine).callable(name, *arguments).any(may_change)
-        };
-        self.uses_sharing || self.calls_on_variables.iter().any(is_change)
-    }
-
     fn add(&mut self, name: &str) {
         if self.names.iter().all(|known| known != name) {
             self.names.push(name.into());
@@ -68,36 +47,31 @@ impl Mentioned {
     }
 }
 
+/// Whether the expression itself may use or declare variables that it does not name.
+pub fn needs_whole_scope(expression: &Expr) -> bool {
+    match expression {
+        Expr::FnCall(call, _) => {
+            call.capture_parent_scope || matches!(&*call.name, "eval" | "is_def_var")
+        }
+        _ => {
+            any_node_in(expression).is_some_and(|node| matches!(node.scope_use(), ScopeUse::Whole))
+        }
+    }
+}
+
 impl Visitor for Mentioned {
     fn expression(&mut self, expression: &mut Expr) {
-        self.uses_sharing |= node_in::<PassOn>(expression).is_some();
+        self.needs_whole_scope |= needs_whole_scope(expression);
         match expression {
             Expr::Variable(variable, short_place, _) if variable.2.is_empty() => {
                 (variable.0, *short_place) = (None, None);
                 self.add(&variable.1);
             }
             Expr::ThisPtr(_) => self.add(THIS),
-            Expr::FnCall(call, _) => {
-                self.needs_whole_scope |=
-                    call.capture_parent_scope || matches!(&*call.name, "eval" | "is_def_var");
-                self.uses_sharing |= match &*call.name {
-                    "call" | "is_shared" => true,
-                    "curry" if std::mem::take(&mut self.awaits_closure) => false,
-                    "curry" => call.args.iter().any(|it| matches!(it, Expr::Variable(..))),
-                    _ => false,
-                };
-                if let [Expr::Variable(..), ..] = &call.args[..]
-                    && !call.is_operator_call()
-                {
-                    self.calls_on_variables.push((call.name.clone(), call.args.len()));
-                }
-            }
-            Expr::MethodCall(call, _) => self.uses_sharing |= call.name == "is_shared",
             _ => match any_node_in(expression).as_ref().map(|node| node.scope_use()) {
                 Some(ScopeUse::Variables(names)) => names.iter().for_each(|name| self.add(name)),
                 Some(ScopeUse::This) => self.add(THIS),
-                Some(ScopeUse::Whole) => self.needs_whole_scope = true,
-                Some(ScopeUse::None) | None => {}
+                Some(ScopeUse::Whole | ScopeUse::None) | None => {}
             },
         }
     }
@@ -106,7 +80,6 @@ impl Visitor for Mentioned {
         match statement {
             Stmt::Assignment(assignment) => self.expression(&mut assignment.1.lhs),
             Stmt::Share(shared) => {
-                self.awaits_closure = true;
                 for (variable, place) in shared.iter_mut() {
                     *place = None;
                     self.add(&variable.name);

@@ -21,6 +21,7 @@ mod native;
 mod nodes;
 mod pointers;
 mod runtime;
+mod sharing;
 mod slot;
 mod slots;
 mod slow_path;
@@ -29,7 +30,7 @@ mod value;
 
 use std::rc::Rc;
 
-use rhai::{Engine, Position, ScriptFuncDef, Stmt};
+use rhai::{Engine, Expr, Position, ScriptFuncDef, Stmt};
 
 use super::chains;
 use super::globals::Globals;
@@ -39,13 +40,17 @@ use builder::Builder;
 use entry::FunctionBody;
 use mentions::Mentioned;
 pub use runtime::Runtime;
+use sharing::can_notice_sharing;
 
 /// Makes statements ready for Rhai to run. Each loop, and both blocks of each `try`, are compiled if
-/// they can be.
+/// they can be. So is each fold outside them, where that saves sharing a script's variables.
 pub fn apply(engine: &Engine, globals: &Globals, statements: &mut [Stmt], top_level: TopLevel) {
     let runtime = &Runtime::of(engine);
     if runtime.host.uses_fast_path.get() {
-        visit(statements, &mut Replace { engine, runtime, globals, top_level, open_tries: 0 });
+        let notices_sharing = top_level != TopLevel::Ends || can_notice_sharing(engine, statements);
+        let mut replace =
+            Replace { engine, runtime, globals, top_level, notices_sharing, open_tries: 0 };
+        visit(statements, &mut replace);
     }
     chains::apply(statements);
 }
@@ -62,10 +67,9 @@ pub fn function(
 ) -> ScriptFuncDef {
     let runtime = &Runtime::of(engine);
     let (compiled, node): (_, Rc<dyn CustomNode>) = if runtime.host.uses_fast_path.get()
-        && let mentioned = Mentioned::collect_and_unindex(&mut body)
-        && !mentioned.needs_whole_scope
+        && !Mentioned::collect_and_unindex(&mut body).needs_whole_scope
     {
-        let builder = Builder::new(engine, runtime, globals, &mentioned);
+        let builder = Builder::new(engine, runtime, globals);
         let function = Rc::new(builder.function(&definition, captured, body));
         (Some(function.clone()), function)
     } else {
@@ -83,37 +87,48 @@ struct Replace<'a> {
     runtime: &'a Runtime,
     globals: &'a Globals,
     top_level: TopLevel,
+    /// Whether these statements, or code that runs after them, can notice that a variable is shared.
+    notices_sharing: bool,
     open_tries: usize,
 }
 
 impl Replace<'_> {
-    fn compiled(&self, statements: &mut [Stmt], position: Position) -> Option<Stmt> {
-        let mentioned = Mentioned::collect_and_unindex(statements);
-        if mentioned.needs_whole_scope {
+    fn compiled(&self, statements: &mut [Stmt], position: Position) -> Option<Expr> {
+        if Mentioned::collect_and_unindex(statements).needs_whole_scope {
             return None;
         }
-        let mut builder = Builder::new(self.engine, self.runtime, self.globals, &mentioned);
+        let mut builder = Builder::new(self.engine, self.runtime, self.globals);
+        builder.outside_notices_sharing = self.notices_sharing;
         builder.last_reads.error_ends_all =
             self.top_level == TopLevel::Ends && self.open_tries == 0;
         let code = builder.code(statements.iter_mut().map(std::mem::take).collect());
-        Some(Stmt::Expr(node(code, [], position).into()))
+        Some(node(code, [], position))
     }
 }
 
 impl Visitor for Replace<'_> {
+    fn enter(&mut self, expression: &mut Expr) {
+        if !self.notices_sharing && nodes::has_fold(self.runtime, expression) {
+            let alone = &mut [Stmt::Expr(expression.clone().into())];
+            if let Some(compiled) = self.compiled(alone, expression.start_position()) {
+                *expression = compiled;
+            }
+        }
+    }
+
     fn enter_statement(&mut self, statement: &mut Stmt) {
         let position = statement.position();
         match statement {
             Stmt::While(..) | Stmt::Do(..) | Stmt::For(..) => {
                 if let Some(compiled) = self.compiled(std::slice::from_mut(statement), position) {
-                    *statement = compiled;
+                    *statement = Stmt::Expr(compiled.into());
                 }
             }
             Stmt::TryCatch(parts, _) => {
                 self.open_tries += 1;
                 for block in [parts.body.statements_mut(), parts.branch.statements_mut()] {
                     if let Some(compiled) = self.compiled(block, position) {
-                        *block = [compiled].into_iter().collect();
+                        *block = [Stmt::Expr(compiled.into())].into_iter().collect();
                     }
                 }
             }

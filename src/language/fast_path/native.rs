@@ -94,6 +94,12 @@ impl NativeSite {
         Self { name, position, purpose, is_keyword, known: Default::default() }
     }
 
+    /// Whether Rhai has made a call here, without which no [attempt](Self::attempt) can succeed.
+    #[inline(always)]
+    pub fn has_been_called(&self) -> bool {
+        self.known[0].get().is_some()
+    }
+
     /// Tries to call the function directly. After a miss, the arguments are as they were.
     #[inline(always)]
     pub fn attempt(

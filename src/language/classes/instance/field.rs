@@ -6,6 +6,7 @@ use rhai::Dynamic;
 
 use super::Instance;
 use crate::language::classes::field_id::FieldId;
+use crate::language::dropping::drop_contents;
 use crate::language::scalar::{PackedScalar, Scalar};
 
 /// Each field is locked by itself, so that a method which changes one can call code that uses the
@@ -13,6 +14,16 @@ use crate::language::scalar::{PackedScalar, Scalar};
 pub struct Field {
     pub id: FieldId,
     content: RefCell<Content>,
+}
+
+impl Drop for Field {
+    #[inline]
+    fn drop(&mut self) {
+        let content = self.content.get_mut();
+        if matches!(content, Content::Instance(_) | Content::Value(_)) {
+            drop_contents(std::mem::take(content));
+        }
+    }
 }
 
 #[derive(Default)]

@@ -6,44 +6,44 @@ use std::cell::Cell;
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
+use erasable::Thin;
 use rhai::{Dynamic, ImmutableString};
+use slice_dst::SliceWithHeader;
 
 use super::class::Class;
 use super::field_id::FieldId;
-use crate::language::dropping::drop_contents;
 pub use field::{Content, Field};
 
+/// The fields follow the header in one allocation, so that reaching a field waits for memory only once.
 #[derive(Clone)]
-pub struct Instance(Rc<Contents>);
+pub struct Instance(Thin<Rc<SliceWithHeader<Header, Field>>>);
 
-struct Contents {
+struct Header {
     class: Rc<Class>,
     is_initialising: Cell<bool>,
-    fields: Box<[Field]>,
-}
-
-impl Drop for Contents {
-    fn drop(&mut self) {
-        drop_contents(std::mem::take(&mut self.fields));
-    }
 }
 
 impl Instance {
     /// Makes an instance with no fields yet. It may get them until [`Self::end_init`] is called.
     #[inline]
     pub fn new(class: &Rc<Class>) -> Self {
-        let fields = class.field_ids().iter().map(|&id| Field::new(id, Content::Unset)).collect();
-        Self(Rc::new(Contents { class: class.clone(), is_initialising: Cell::new(true), fields }))
+        Self::with_fields(class, class.field_ids().iter().map(|&id| Field::new(id, Content::Unset)))
+    }
+
+    #[inline]
+    fn with_fields(class: &Rc<Class>, fields: impl ExactSizeIterator<Item = Field>) -> Self {
+        let header = Header { class: class.clone(), is_initialising: Cell::new(true) };
+        Self(SliceWithHeader::new::<Rc<_>, _>(header, fields).into())
     }
 
     #[inline]
     pub fn end_init(&self) {
-        self.0.is_initialising.set(false);
+        self.0.header.is_initialising.set(false);
     }
 
     #[inline]
     pub fn is_initialising(&self) -> bool {
-        self.0.is_initialising.get()
+        self.0.header.is_initialising.get()
     }
 
     /// Returns the value if it is an instance.
@@ -60,29 +60,30 @@ impl Instance {
 
     #[inline(always)]
     pub fn class(&self) -> &Rc<Class> {
-        &self.0.class
+        &self.0.header.class
     }
 
     /// Returns a number that tells this instance from every other that exists.
+    #[inline]
     pub fn address(&self) -> usize {
-        Rc::as_ptr(&self.0).addr()
+        std::ptr::from_ref(&self.0.header).addr()
     }
 
     /// Returns `None` for a slot that the class has gained since the instance was made.
     #[inline(always)]
     pub fn slot(&self, slot: usize) -> Option<&Field> {
-        self.0.fields.get(slot)
+        self.0.slice.get(slot)
     }
 
     /// Returns the slot of the field with this id.
     pub fn slot_with(&self, id: FieldId) -> Option<usize> {
-        self.0.fields.iter().position(|field| field.id == id)
+        self.0.slice.iter().position(|field| field.id == id)
     }
 
     /// Returns the fields that are set, with their names. One that a method is changing is set.
     pub fn fields(&self) -> Vec<(ImmutableString, &Field)> {
         let names = self.class().slots().clone();
-        names.into_iter().zip(&self.0.fields).filter(|(_, field)| field.is_set()).collect()
+        names.into_iter().zip(&self.0.slice).filter(|(_, field)| field.is_set()).collect()
     }
 
     /// Returns a copy of each field's value, with its name. One that a method is changing is left
@@ -101,16 +102,17 @@ impl Instance {
             let value = field.copy().as_ref().map(&mut copy_value).transpose()?;
             Ok(Field::new(field.id, value.map_or(Content::Unset, Content::Value)))
         };
-        let fields = self.0.fields.iter().map(copy).collect::<Result<_, _>>()?;
-        let (class, is_initialising) = (self.class().clone(), Cell::new(false));
-        Ok(Self(Rc::new(Contents { class, is_initialising, fields })))
+        let fields: Vec<Field> = self.0.slice.iter().map(copy).collect::<Result<_, _>>()?;
+        let copy = Self::with_fields(self.class(), fields.into_iter());
+        copy.end_init();
+        Ok(copy)
     }
 }
 
 impl PartialEq for Instance {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.0, &other.0)
+        self.address() == other.address()
     }
 }
 

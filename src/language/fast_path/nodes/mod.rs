@@ -29,7 +29,7 @@ pub use calls::function_call;
 pub use catching::try_block;
 pub use chains::ChainUse;
 pub use closures::{closure, share};
-pub use folds::fold_or_chain;
+pub use folds::{fold_or_chain, has_fold};
 pub use literals::{array, literal, map, text};
 pub use loops::{do_loop, for_loop, while_loop};
 pub use operators::operator;

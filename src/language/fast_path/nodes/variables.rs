@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use rhai::{Dynamic, Expr, ImmutableString, Namespace, Position};
 
+use crate::language::backtrace::moved_away;
 use crate::language::fast_path::builder::Builder;
 use crate::language::fast_path::entry::NamedSlot;
 use crate::language::fast_path::last_reads::Verdict;
@@ -51,13 +52,15 @@ impl Variable {
 
     #[inline(never)]
     fn other_value(&self, machine: &mut Machine) -> Flow<Value> {
-        let variable = &machine.slots.get(self.slot).value;
-        if !self.is_last_read.holds()
-            && let Some(text) = plain_text(variable)
-        {
+        let slot = machine.slots.get_mut(self.slot);
+        if let Some(text) = plain_text(&slot.value) {
+            // A string that nothing else holds can grow in place.
+            if self.is_last_read.holds() && slot.is_private() {
+                slot.value = moved_away();
+            }
             return Ok(machine.held.keep_text(text));
         }
-        match captured_scalar(variable) {
+        match captured_scalar(&slot.value) {
             Some(scalar) => Ok(scalar),
             None => self.move_or_copy(machine),
         }

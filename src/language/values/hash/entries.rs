@@ -1,6 +1,6 @@
 //! The entries of a `Hash`, in the order in which they were added.
 
-use rhai::Dynamic;
+use rhai::{Dynamic, ImmutableString};
 use rustc_hash::FxHashMap;
 
 use crate::language::values::key::Key;
@@ -16,9 +16,10 @@ pub struct HashEntry {
 #[derive(Debug, Default)]
 pub struct Entries {
     list: Vec<Option<HashEntry>>,
-    /// The position in the list for each integer key. Large tables mostly have such keys, which
-    /// take half the room in a map of their own.
+    /// The position in the list for each key. Large tables mostly have integers or strings as keys,
+    /// which take half the room and half the time in maps of their own.
     int_places: FxHashMap<i64, usize>,
+    text_places: FxHashMap<ImmutableString, usize>,
     other_places: FxHashMap<Key, usize>,
     /// The list has only gaps before this position.
     start: usize,
@@ -26,7 +27,7 @@ pub struct Entries {
 
 impl Entries {
     pub fn len(&self) -> usize {
-        self.int_places.len() + self.other_places.len()
+        self.int_places.len() + self.text_places.len() + self.other_places.len()
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &HashEntry> {
@@ -37,6 +38,7 @@ impl Entries {
     fn place(&self, key: &Key) -> Option<usize> {
         match key {
             Key::Int(integer) => self.int_places.get(integer).copied(),
+            Key::Text(text) => self.text_places.get(text).copied(),
             other => self.other_places.get(other).copied(),
         }
     }
@@ -62,6 +64,7 @@ impl Entries {
     pub fn insert(&mut self, key: Key, entry: HashEntry) {
         match key {
             Key::Int(integer) => self.int_places.insert(integer, self.list.len()),
+            Key::Text(text) => self.text_places.insert(text, self.list.len()),
             other => self.other_places.insert(other, self.list.len()),
         };
         self.list.push(Some(entry));
@@ -70,6 +73,7 @@ impl Entries {
     pub fn remove(&mut self, key: &Key) -> Option<HashEntry> {
         let place = match key {
             Key::Int(integer) => self.int_places.remove(integer),
+            Key::Text(text) => self.text_places.remove(text),
             other => self.other_places.remove(other),
         };
         let entry = self.list[place?].take();
@@ -87,12 +91,14 @@ impl Entries {
     fn close_gaps(&mut self) {
         // Iterating over a map takes time for its whole capacity, so the maps are shrunk first.
         self.int_places.shrink_to(2 * self.int_places.len());
+        self.text_places.shrink_to(2 * self.text_places.len());
         self.other_places.shrink_to(2 * self.other_places.len());
         let kept_before = self.list.iter().scan(0, |kept, entry| {
             Some(std::mem::replace(kept, *kept + usize::from(entry.is_some())))
         });
         let new_places: Vec<usize> = kept_before.collect();
-        for place in self.int_places.values_mut().chain(self.other_places.values_mut()) {
+        let places = self.int_places.values_mut().chain(self.text_places.values_mut());
+        for place in places.chain(self.other_places.values_mut()) {
             *place = new_places[*place];
         }
         self.list.retain(Option::is_some);
@@ -115,7 +121,11 @@ mod tests {
         fn entries_keep_the_order_of_a_list(keys in prop::collection::vec(0..12i64, 0..120)) {
             let (mut entries, mut list) = (Entries::default(), Vec::new());
             for key in keys {
-                let hashed = if key % 3 == 0 { Key::Float(key as u64) } else { Key::Int(key) };
+                let hashed = match key % 3 {
+                    0 => Key::Float(key as u64),
+                    1 => Key::Text(format!("key {key}").into()),
+                    _ => Key::Int(key),
+                };
                 let removed = entries.remove(&hashed).map(|entry| entry.key.as_int().unwrap());
                 prop_assert_eq!(removed, list.extract_if(.., |it| *it == key).next());
                 if removed.is_none() {

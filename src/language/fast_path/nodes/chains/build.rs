@@ -19,8 +19,8 @@ use crate::language::fast_path::slow_path::{Operands, SlowPath};
 use crate::language::fast_path::term::Term;
 use crate::language::tree::{self, assignment_code, join_chain, split_chain};
 
-pub fn chain(builder: &mut Builder, chain: Expr, usage: ChainUse) -> Term {
-    build(builder, chain, None, usage)
+pub fn chain(builder: &mut Builder, root: Expr, links: Vec<tree::Link>, usage: ChainUse) -> Term {
+    build(builder, root, links, None, usage)
 }
 
 pub fn item_assignment(
@@ -29,16 +29,17 @@ pub fn item_assignment(
     kind: OpAssignment,
     value: Expr,
 ) -> Term {
-    build(builder, chain, Some((kind, value)), ChainUse::Value)
+    let (root, links) = split_chain(chain);
+    build(builder, root, links, Some((kind, value)), ChainUse::Value)
 }
 
 fn build(
     builder: &mut Builder,
-    chain: Expr,
+    mut root_syntax: Expr,
+    mut syntax: Vec<tree::Link>,
     mut assigned: Option<(OpAssignment, Expr)>,
     usage: ChainUse,
 ) -> Term {
-    let (mut root_syntax, mut syntax) = split_chain(chain);
     let whole_code =
         |root, links: &[tree::Link], assigned: &Option<(OpAssignment, Expr)>| match assigned {
             Some((kind, value)) => assignment_code(kind, join_chain(root, links), value.clone()),
@@ -101,7 +102,8 @@ fn build(
     };
     let may_peek = assignment.is_none() && links.iter().all(Link::may_only_look);
     let is_computed = |operand: &Term| matches!(operand, Term::Node(_));
-    let computed = operands.iter().rposition(is_computed).map_or(0, |last| last + 1);
+    let computed =
+        operands.iter().rposition(is_computed).map_or(assignment.is_some().into(), |last| last + 1);
     let chain = Chain {
         computed,
         root,

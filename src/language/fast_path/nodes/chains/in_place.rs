@@ -1,6 +1,6 @@
 //! Chains that change a value in place and run no code: assignments, `push` and `pop`.
 
-use rhai::{Dynamic, Map};
+use rhai::{Dynamic, Engine, Map};
 
 use super::{Chain, Link, LinkKind};
 use crate::language::classes::{Content, Field, Instance};
@@ -148,18 +148,25 @@ impl InPlace<'_> {
         }
     }
 
-    /// Goes into an instance, or into a stored entry of a `Hash`.
+    /// Goes into an instance, or into an entry of a `Hash`.
     #[inline(never)]
     fn in_object(&self, links: &[Link], object: &Dynamic) -> Option<Value> {
         let [Link { kind: LinkKind::Index(operand), .. }, rest @ ..] = links else {
             return self.in_instance(links, &*object.read_lock::<Instance>()?);
         };
         let hash = object.read_lock::<Hash>()?;
-        if rest.is_empty() && matches!(self.change()?, Change::Replace) {
-            return None;
-        }
         let index = self.chain.index(self.machine, *operand, self.place)?;
-        let key = index.read(&self.machine.held, |key| Key::of(self.machine.engine, key)).ok()?;
+        let Machine { engine, held, .. } = self.machine;
+        if rest.is_empty() && matches!(self.change()?, Change::Replace) {
+            return set_entry(
+                engine,
+                held,
+                &hash,
+                index.read(held, Dynamic::flatten_clone),
+                self.value,
+            );
+        }
+        let key = index.read(held, |key| Key::of(engine, key)).ok()?;
         if rest.is_empty() {
             let change = self.change()?;
             return hash
@@ -215,6 +222,18 @@ fn update_other(
     let is_done = change.on_item(held, target, value);
     content.unbox();
     is_done.then_some(Value::NIL)
+}
+
+/// Sets an entry of a `Hash`. If that fails, the value is still held.
+#[inline(never)]
+pub fn set_entry(
+    engine: &Engine,
+    held: &Held,
+    hash: &Hash,
+    key: Dynamic,
+    value: Value,
+) -> Option<Value> {
+    hash.update(engine, key, |entry| *entry = held.take(value)).ok().map(|()| Value::NIL)
 }
 
 #[inline(never)]

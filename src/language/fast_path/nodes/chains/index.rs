@@ -5,7 +5,6 @@ use rhai::{Dynamic, DynamicReadLock, ImmutableString};
 use super::Chain;
 use crate::language::fast_path::held::Held;
 use crate::language::fast_path::machine::Machine;
-use crate::language::fast_path::slot::State;
 use crate::language::fast_path::term::Term;
 use crate::language::fast_path::value::Value;
 use crate::language::scalar::plain_int;
@@ -65,7 +64,8 @@ impl Chain {
         };
         match slot.scalar() {
             Some(scalar) => Some(Index::Scalar(scalar)),
-            None if matches!(slot.state, State::Missing | State::Instance) => None,
+            // The variable is missing, holds an instance, or is the root that is being changed.
+            None if slot.value.is_unit() => None,
             None => Some(Index::Other(&slot.value)),
         }
     }

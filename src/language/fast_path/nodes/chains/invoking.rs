@@ -180,7 +180,7 @@ impl MethodLink {
     }
 
     #[inline(always)]
-    fn call_native(
+    pub fn call_native(
         &self,
         machine: &mut Machine,
         target: &mut Dynamic,

@@ -1,9 +1,10 @@
 //! Short cuts for the commonest uses of an array: `[i]`, `[i][j]`, assignments to those, `len`, `push`
 //! and `pop`. Their operands stay off the stack.
 
-use rhai::{Dynamic, Engine, ImmutableString};
+use rhai::{Dynamic, ImmutableString};
 
 use super::homes::{Home, InProperty, InVariable};
+use super::in_place::set_entry;
 use super::method_calls::CallOnPath;
 use super::peek::Wanted;
 use super::{Chain, Link, LinkKind, Root};
@@ -59,7 +60,18 @@ impl Chain {
     ) -> Flow<Value> {
         let mut values = [Value::NIL; COUNT];
         for (done, operand) in self.operands[..COUNT].iter().enumerate() {
-            values[done] = operand.value(machine)?;
+            values[done] = match operand {
+                Term::Variable(variable) if let Some(scalar) = variable.scalar(machine) => scalar,
+                // The general way reads a key that is a string where it is.
+                Term::Variable(index)
+                    if (done > 0 || self.assignment.is_none())
+                        && machine.slots.get(index.slot).value.is_string() =>
+                {
+                    let copy = values;
+                    return self.resume_after(machine, &copy[..done]);
+                }
+                other => other.value(machine)?,
+            };
             // Only one value can be held, so the others must be scalars that are there already.
             let is_scalar = |later: &Term| later.plain_scalar(machine).is_some();
             let may_be_held = || {
@@ -140,20 +152,19 @@ impl<H: Home, const OPERANDS: usize> Evaluate for ChangeItem<H, OPERANDS> {
             self.home.change(&mut machine.slots, self.chain.is_root_unread, |root| {
                 if let ([value, key], Change::Replace, true) =
                     (&operands[..], change, root.is_variant())
-                    && !value.is_held()
                 {
-                    return set_entry(engine, root, key.as_int()?, held.take(*value));
+                    return set_entry(
+                        engine,
+                        held,
+                        &*root.read_lock::<Hash>()?,
+                        key.as_int()?.into(),
+                        *value,
+                    );
                 }
                 write(held, change, root, &operands)
             })
         })
     }
-}
-
-/// Sets an entry if `root` is a `Hash`.
-#[inline(never)]
-fn set_entry(engine: &Engine, root: &Dynamic, key: i64, value: Dynamic) -> Option<Value> {
-    root.read_lock::<Hash>()?.set(engine, key.into(), value).ok().map(|()| Value::NIL)
 }
 
 #[inline(always)]

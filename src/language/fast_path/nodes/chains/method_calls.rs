@@ -4,8 +4,10 @@ use std::rc::Rc;
 
 use super::method::MethodLink;
 use super::peek::{Peek, Wanted};
-use super::{Chain, Step};
+use super::{Chain, Link, LinkKind, Step};
+use crate::language::classes::Content;
 use crate::language::fast_path::machine::Machine;
+use crate::language::fast_path::native::Access;
 use crate::language::fast_path::term::{Evaluate, Flow};
 use crate::language::fast_path::value::Value;
 
@@ -106,6 +108,9 @@ impl CallOnPath {
         {
             return Some(Ok(item));
         }
+        if let Some(result) = self.on_field(machine, place) {
+            return Some(result);
+        }
         let found =
             Peek { chain, machine, place, wanted: Wanted::Receiver }.at_variable(links, *slot)?;
         let Some(this) = machine.held.take_instance(found) else { return Some(Ok(found)) };
@@ -117,5 +122,28 @@ impl CallOnPath {
             place,
             links.len() == chain.links.len(),
         ))
+    }
+
+    /// Calls a native method on a field, as in `this.seen.add(x)`. Returns `None` if it has done nothing.
+    #[inline(always)]
+    fn on_field(&self, machine: &mut Machine, place: usize) -> Option<Flow<Value>> {
+        let Self { slot, at, method, chain } = self;
+        let [Link { kind: LinkKind::Property(property), .. }] = &chain.links[..*at] else {
+            return None;
+        };
+        if !method.is_native(machine) || !method.site.has_been_called() {
+            return None;
+        }
+        let instance = machine.slots.get(*slot).instance.clone()?;
+        let mut content = property.cached_field(&instance)?.content_mut()?;
+        let Content::Value(target) = &mut *content else { return None };
+        if target.is_shared()
+            || target.is_map()
+            || chain.access_while_locked(machine, place).is_borrowed()
+        {
+            return None;
+        }
+        let arguments = place + method.arguments.start..place + method.arguments.end;
+        method.call_native(machine, target, Access::Place, arguments).ok()
     }
 }

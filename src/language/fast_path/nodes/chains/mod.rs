@@ -53,7 +53,8 @@ struct Chain {
     root: Root,
     links: Vec<Link>,
     operands: Vec<Term>,
-    /// The operands after this many are variables and scalars, which can be read where they are.
+    /// The operands after this many are indices and arguments that can be read where they are, since
+    /// they are variables and scalars.
     computed: usize,
     assignment: Option<ItemAssignment>,
     /// The links in Rhai's syntax, with placeholders for their operands.
@@ -130,9 +131,17 @@ impl Chain {
     /// Evaluates the operands that are not on the stack yet, and then the chain.
     #[inline(never)]
     fn resume(&self, machine: &mut Machine, place: usize) -> Flow<Value> {
-        machine.push_all(&self.operands[machine.slots.height() - place..])?;
+        let is_on_variable = matches!(self.root, Root::Variable(_));
+        self.push_operands(
+            machine,
+            place,
+            if is_on_variable { self.computed } else { self.operands.len() },
+        )?;
         let result = match &self.root {
-            Root::Variable(slot) => self.on_variable(machine, *slot, place),
+            Root::Variable(slot) => match self.by_short_cut(machine, *slot, place) {
+                Some(value) => Ok(value),
+                None => return self.after_miss(machine, *slot, place),
+            },
             Root::Constant(constant) => self.on_constant(machine, constant, place),
             Root::Literal(literal) => match self.peek(machine, 0, literal, place) {
                 Some(value) => Ok(value),
@@ -147,10 +156,17 @@ impl Chain {
     /// Works like [`Self::resume`] for a chain on a variable, whose short cuts have missed.
     #[inline(never)]
     fn after_miss(&self, machine: &mut Machine, slot: usize, place: usize) -> Flow<Value> {
-        machine.push_all(&self.operands[machine.slots.height() - place..])?;
+        self.push_operands(machine, place, self.operands.len())?;
         let result = self.follow_root(machine, slot, place);
         self.remove_operands(machine, place);
         result
+    }
+
+    /// Evaluates those of the first `count` operands that are not on the stack yet.
+    #[inline(always)]
+    fn push_operands(&self, machine: &mut Machine, place: usize, count: usize) -> Flow<()> {
+        machine
+            .push_all(self.operands.get(machine.slots.height() - place..count).unwrap_or_default())
     }
 
     #[inline(always)]
@@ -162,21 +178,16 @@ impl Chain {
         }
     }
 
+    /// Returns the value of a chain on a variable, if [`in_place`] or [`peek`] can give it.
     #[inline(always)]
-    fn on_variable(&self, machine: &mut Machine, slot: usize, place: usize) -> Flow<Value> {
-        if self.assignment.is_some()
-            && !self.has_method
-            && let Some(done) =
-                self.change_from_stack(machine, self.links.len() - 1, slot, place, place)
-        {
-            return Ok(done);
+    fn by_short_cut(&self, machine: &mut Machine, slot: usize, place: usize) -> Option<Value> {
+        if self.assignment.is_some() && !self.has_method {
+            self.change_from_stack(machine, self.links.len() - 1, slot, place, place)
+        } else if self.may_peek {
+            self.read_or_move(machine, slot, place)
+        } else {
+            None
         }
-        if self.may_peek
-            && let Some(value) = self.read_or_move(machine, slot, place)
-        {
-            return Ok(value);
-        }
-        self.follow_root(machine, slot, place)
     }
 
     #[inline(always)]

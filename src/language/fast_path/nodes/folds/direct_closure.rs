@@ -28,8 +28,7 @@ struct Captured {
     slot: usize,
     /// Whether the closure only calls the name, which need not be that of a variable.
     is_only_called: bool,
-    /// Whether the code around the closure depends on the variable's being shared. That is assumed if
-    /// the variable is from outside the compiled code.
+    /// Whether the code around the closure could notice that the variable is not shared.
     needs_sharing: bool,
 }
 
@@ -69,7 +68,7 @@ impl DirectClosure {
                 Some(called) => builder.slot(&called.0),
                 None => builder.variable(captured).expect("a literal captures variables").slot,
             };
-            let needs_sharing = builder.depends_on_sharing || !builder.is_declared(slot);
+            let needs_sharing = builder.needs_sharing(slot);
             Captured { slot, is_only_called: called.is_some(), needs_sharing }
         };
         Self {
@@ -97,7 +96,7 @@ impl DirectClosure {
             if is_in_use(&variable.value) || (variable.state == State::Missing && !is_only_called) {
                 return None;
             }
-            if !needs_sharing && !function.depends_on_sharing {
+            if !needs_sharing && !function.notices_sharing {
                 continue;
             }
             if is_only_called {

@@ -7,8 +7,6 @@
 mod direct_closure;
 mod running;
 
-use std::slice;
-
 use rhai::{Array, Expr, ImmutableString, Namespace, Position};
 
 use super::array_cursor::SequenceTerm;
@@ -18,9 +16,10 @@ use crate::language::direct_calls::{Fold, ShortCut};
 use crate::language::fast_path::builder::Builder;
 use crate::language::fast_path::containers::holds_closure_named;
 use crate::language::fast_path::machine::Machine;
+use crate::language::fast_path::runtime::Runtime;
 use crate::language::fast_path::term::{Evaluate, Flow, Term};
 use crate::language::fast_path::value::Value;
-use crate::language::tree::{Link, copy_of, is_chain, join_chain, split_chain};
+use crate::language::tree::{Link, copy_of, each_link, is_chain, join_chain, split_chain};
 use crate::language::values::loans::is_table;
 use direct_closure::DirectClosure;
 use running::Items;
@@ -30,22 +29,28 @@ const RECEIVER: &str = "the receiver";
 
 pub fn fold_or_chain(builder: &mut Builder, whole: Expr, usage: ChainUse) -> Term {
     let (root, links) = split_chain(whole);
-    let last_fold =
-        links.iter().enumerate().rev().find_map(|(at, link)| Some((at, fold_of(builder, link)?)));
-    let Some((at, fold)) = last_fold.filter(|_| can_be_split(&links)) else {
-        return chain(builder, join_chain(root, &links), usage);
-    };
-    let (start, rest) = links.split_at(at + 1);
-    if rest.is_empty() {
-        return FoldCall::new(builder, root, start, fold).into();
+    let fold_at = |(at, link): (usize, &Link)| Some((at, fold_of(builder.runtime, &link.operand)?));
+    let last_fold = links.iter().enumerate().rev().find_map(fold_at);
+    match last_fold {
+        Some((at, fold)) if can_be_split(&links) => match links.split_at(at + 1) {
+            (all, []) => FoldCall::new(builder, root, all, fold).into(),
+            (start, rest) => chain(builder, copy_of(join_chain(root, start)), rest.to_vec(), usage),
+        },
+        _ => chain(builder, root, links, usage),
     }
-    chain(builder, join_chain(copy_of(join_chain(root, start)), rest), usage)
 }
 
-fn fold_of(builder: &Builder, link: &Link) -> Option<Fold> {
-    let call = link.method()?;
+/// Whether the expression is a chain, one of whose methods is a fold.
+pub fn has_fold(runtime: &Runtime, expression: &mut Expr) -> bool {
+    let mut is_found = false;
+    each_link(expression, &mut |operand| is_found |= fold_of(runtime, operand).is_some());
+    is_found
+}
+
+fn fold_of(runtime: &Runtime, operand: &Expr) -> Option<Fold> {
+    let Expr::MethodCall(call, _) = operand else { return None };
     let [closure] = &call.args[..] else { return None };
-    match builder.runtime.host.short_cuts.find(&call.name, 2) {
+    match runtime.host.short_cuts.find(&call.name, 2) {
         Some(ShortCut::Fold(fold)) if DirectClosure::is_literal(closure) => Some(fold),
         _ => None,
     }
@@ -174,7 +179,7 @@ impl Evaluate for FoldCall {
 impl AsWritten {
     fn new(builder: &mut Builder, root: Expr, links: &[Link]) -> Self {
         let slot = builder.variable(&root).map(|variable| variable.slot);
-        Self { chain: chain(builder, join_chain(root, links), ChainUse::Value), root: slot }
+        Self { chain: chain(builder, root, links.to_vec(), ChainUse::Value), root: slot }
     }
 
     /// Whether the fold would have to copy each item, where the native function would not. That is so
@@ -197,13 +202,10 @@ impl AsWritten {
 impl OnValue {
     fn new(builder: &mut Builder, method: &Link) -> Self {
         let variable = (None, RECEIVER.into(), Namespace::NONE, 0);
-        let call = join_chain(
-            Expr::Variable(variable.into(), None, method.position),
-            slice::from_ref(method),
-        );
+        let root = Expr::Variable(variable.into(), None, method.position);
         let build = |builder: &mut Builder| {
             let slot = builder.declare(RECEIVER.into());
-            Self { call: chain(builder, call, ChainUse::Value), slot }
+            Self { call: chain(builder, root, vec![method.clone()], ChainUse::Value), slot }
         };
         builder.scoped(build).0
     }
