@@ -71,8 +71,8 @@ impl<'a> Tokens<'a> {
         let (mark, after) =
             ["#{", "${"].into_iter().find_map(|mark| Some((mark, text.split_once(mark)?.1)))?;
         let (inside, _) = after.split_once('}')?;
-        // With a colon it is more likely a map, as Rhai prints one.
-        if inside.is_empty() || inside.contains(':') {
+        // With a colon it is more likely a map, as Rhai prints one, and with a digit the group of a regex.
+        if inside.is_empty() || inside.contains(':') || inside.parse::<u8>().is_ok() {
             return None;
         }
         self.warn(

@@ -280,6 +280,7 @@ fn traps_that_are_valid_rhai_get_a_warning() {
         "\"#{a: 1}\"",
         "fn add(list) { list.push(1); list }",
         "a = [1]; a.sort(); if true {} else {}",
+        "\"ab\".gsub(Regex(`(a)`), \"${1}x\")",
         "a = [2, 1]; a.sort_by(|x, y| x - y); a",
         "fn f(a) { puts a.sorted(); b = a.uniq(); return b.sorted(); 1 } fn g(a) { a.sorted(); }",
         "fn f() { try { throw 1 } catch { return 0 } try {} catch { nil } try {} catch {} }",
