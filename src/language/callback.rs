@@ -64,10 +64,10 @@ impl Callback {
             && self.pointer.iter_curry().all(is_data)
     }
 
-    /// Whether the function is a closure that is known not to use `this`.
-    pub fn ignores_this(&self, context: &NativeCallContext) -> bool {
+    /// Whether the function is a closure that names a parameter, and never uses `this`.
+    pub fn expects_item_as_parameter(&self, context: &NativeCallContext) -> bool {
         EngineTag::of(context.engine())
-            .closures_without_this
+            .closures_by_parameter
             .borrow()
             .contains(self.pointer.fn_name())
     }

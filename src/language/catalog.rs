@@ -217,6 +217,13 @@ impl Catalog {
         self.callable(name, arguments).any(|it| it.facts.changes_receiver)
     }
 
+    /// Whether an overload gives a new value for a closure of one parameter, and otherwise works in place,
+    /// as `sort_by` does.
+    pub fn changes_unless_keyed(&self, name: &str, arguments: usize) -> bool {
+        self.callable(name, arguments)
+            .any(|it| it.facts.changes_receiver && it.facts.gives_new_value)
+    }
+
     /// Whether there are [callable](Self::callable) overloads, and none of them changes its
     /// receiver.
     pub fn only_reads(&self, name: &str, arguments: usize) -> bool {

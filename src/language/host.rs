@@ -110,8 +110,8 @@ pub struct EngineTag {
     pub lookups: Rc<LookupCachePool>,
     /// The names of the closures that only calculate.
     pub pure_closures: Rc<RefCell<HashSet<ImmutableString>>>,
-    /// The names of the closures that never use `this`.
-    pub closures_without_this: Rc<RefCell<HashSet<ImmutableString>>>,
+    /// The names of the closures that expect an item as a parameter: they name one, and never use `this`.
+    pub closures_by_parameter: Rc<RefCell<HashSet<ImmutableString>>>,
 }
 
 pub fn catalog_of(engine: &Engine) -> Rc<Catalog> {

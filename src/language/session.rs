@@ -98,7 +98,7 @@ impl Session {
             catalog: Rc::default(),
             lookups,
             pure_closures: Rc::default(),
-            closures_without_this: Rc::default(),
+            closures_by_parameter: Rc::default(),
         };
         engine.set_default_tag(Dynamic::from(tag));
         let compiler = Compiler::install(&mut engine);

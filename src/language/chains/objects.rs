@@ -7,7 +7,7 @@ use rhai::{Dynamic, EvalAltResult, EvalContext, FnCallExpr, NativeCallContext, P
 use super::caller_at;
 use super::captured::may_hold_code;
 use super::piece::Target;
-use super::walk::{PieceEnd, Step, Walk, with_position};
+use super::walk::{PieceEnd, Step, Walk, only_reads, with_position};
 use super::watch::Place;
 use crate::language::Native;
 use crate::language::classes::{Callee, Caller, Field, Instance, MethodName};
@@ -116,10 +116,9 @@ impl Walk<'_> {
     fn may_use_member(&self, context: &EvalContext, at: usize) -> bool {
         let Some(method) = self.next_method(at) else { return false };
         let Some(call) = self.chain.links[method].method() else { return false };
-        let has_code = self.operands[self.chain.operands[method].clone()].iter().any(may_hold_code);
-        let only_reads =
-            || catalog_of(context.engine()).only_reads(&call.name, call.args.len() + 1);
-        call.name == "call" || (has_code && only_reads())
+        let arguments = &self.operands[self.chain.operands[method].clone()];
+        call.name == "call"
+            || (arguments.iter().any(may_hold_code) && only_reads(context, &call.name, arguments))
     }
 
     fn call_method(

@@ -162,7 +162,11 @@ impl Walk<'_> {
         copies_receiver: bool,
     ) -> Native<PieceEnd> {
         let Some(link) = self.chain.links.get(at) else {
-            return Ok(PieceEnd::Rhai { end: at, is_in_value: true, receiver: None });
+            // `+=` changes a `List` itself, and not the value that holds it.
+            let is_update =
+                self.chain.assignment.as_ref().is_some_and(|(kind, _)| kind.is_op_assignment());
+            let is_in_value = !(is_update && value.is::<List>());
+            return Ok(PieceEnd::Rhai { end: at, is_in_value, receiver: None });
         };
         let Some(value) = value.read_lock::<Dynamic>() else { return Ok(self.up_to_method(at)) };
         if link.skips_nil && value.is_unit() {
@@ -330,16 +334,16 @@ impl Walk<'_> {
 }
 
 /// Whether a native method leaves its receiver unchanged, given these arguments.
-fn only_reads(context: &EvalContext, method: &str, arguments: &[Dynamic]) -> bool {
+pub(super) fn only_reads(context: &EvalContext, method: &str, arguments: &[Dynamic]) -> bool {
     let (engine, global) = (context.engine(), context.global_runtime_state());
-    // Only with a comparer of two parameters does `sort_by` work in place.
-    if let ("sort_by", [function]) = (method, arguments)
-        && let Some(function) = function.read_lock::<FnPtr>()
+    let catalog = catalog_of(engine);
+    if catalog.changes_unless_keyed(method, arguments.len() + 1)
+        && let Some(function) = arguments.first().and_then(Dynamic::read_lock::<FnPtr>)
     {
         let context = (engine, method, None, global, Position::NONE).into();
         return Callback::new(&context, function.clone()).parameters() == Some(1);
     }
-    catalog_of(engine).only_reads(method, arguments.len() + 1)
+    catalog.only_reads(method, arguments.len() + 1)
 }
 
 pub fn with_position(mut error: Box<EvalAltResult>, position: Position) -> Box<EvalAltResult> {

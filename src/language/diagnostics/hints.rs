@@ -88,7 +88,7 @@ impl Mistake<'_> {
                 )
             }
             [.., "]"] | [.., "]", "."] => Some(
-                "a missing entry is nil; `Hash(0)` or `Hash([])` gives each new key a value to start from".to_owned(),
+                "this item is nil; if it is a new key of a `Hash`, give that a default, as in `Hash(0)` or `Hash([])`".to_owned(),
             ),
             _ if matches!(self.error, EvalAltResult::ErrorIndexingType(..)) => Some(
                 "this is nil, as `{}` is; an empty table is `Hash()`, and an empty array `[]`"
@@ -129,7 +129,8 @@ impl Mistake<'_> {
         if self.in_function && name == "self" {
             return Some("`self` is written `this`".to_owned());
         }
-        if self.in_function && tokens.windows(3).any(|at| at == ["this", ".", name]) {
+        if self.enclosing_class().is_some() && tokens.windows(3).any(|at| at == ["this", ".", name])
+        {
             return Some(format!("the field is written `this.{name}`"));
         }
         if self.in_function
@@ -196,7 +197,7 @@ impl Mistake<'_> {
             Some("the closure has another number of parameters than it is given".to_owned())
         } else if let Some(hint) = self.in_module(name) {
             Some(hint)
-        } else if signatures.is_empty() && self.in_function && self.is_method(name) {
+        } else if signatures.is_empty() && self.is_own_method(name) {
             Some(format!("a method is called on an instance, as in `this.{name}(...)`"))
         } else if signatures.is_empty() && types.iter().any(|it| it == "Regex") {
             Some("a Regex goes with `matches`, `captures`, `scan`, `split` and `gsub`".to_owned())
@@ -257,12 +258,16 @@ impl Mistake<'_> {
         })
     }
 
-    /// Whether a class in the same text has a method of this name.
-    fn is_method(&self, name: &str) -> bool {
-        let has_it = |class: &ClassText<'_>| {
-            outline::functions(class.methods).iter().any(|it| it.name == name)
-        };
-        outline::classes(self.place.map_or("", |place| place.source.text())).iter().any(has_it)
+    fn enclosing_class(&self) -> Option<ClassText<'_>> {
+        let place = self.place?;
+        let mut classes = outline::classes(place.source.text()).into_iter();
+        classes.find(|class| class.span.contains(&place.before().len()))
+    }
+
+    /// Whether the error is in a class that has a method of this name.
+    fn is_own_method(&self, name: &str) -> bool {
+        let methods = self.enclosing_class().map_or("", |class| class.methods);
+        outline::functions(methods).iter().any(|method| method.name == name)
     }
 
     fn is_closure(&self, name: &str) -> bool {

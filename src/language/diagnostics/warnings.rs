@@ -71,8 +71,17 @@ impl<'a> Tokens<'a> {
         let (mark, after) =
             ["#{", "${"].into_iter().find_map(|mark| Some((mark, text.split_once(mark)?.1)))?;
         let (inside, _) = after.split_once('}')?;
-        // With a colon it is more likely a map, as Rhai prints one, and with a digit the group of a regex.
-        if inside.is_empty() || inside.contains(':') || inside.parse::<u8>().is_ok() {
+        // With a colon it is more likely a map, as Rhai prints one.
+        if inside.is_empty() || inside.contains(':') {
+            return None;
+        }
+        // Other programs read `${NAME}` too, so it counts only if it starts with one of the script's names.
+        let name = inside.split(|it| !lexer::is_word_character(it)).next()?;
+        let is_own = || {
+            self.known.variable(name).is_some()
+                || self.all.iter().any(|it| it.kind == Kind::Word && it.text == name)
+        };
+        if mark == "${" && !is_own() {
             return None;
         }
         self.warn(
@@ -105,8 +114,10 @@ impl<'a> Tokens<'a> {
         let mut start = at - 1;
         while let Some(before) = start.checked_sub(1) {
             start = match self.all[before].kind {
-                // A brace may end the statement before.
-                Kind::Close if self.all[before].text != "}" => self.partners[before]?,
+                // A brace may instead end the statement before.
+                Kind::Close if self.all[before].text != "}" || self.text(start, 0) == "." => {
+                    self.partners[before]?
+                }
                 Kind::Word | Kind::Text if matches!(self.text(start, 0), "." | "(" | "[") => before,
                 _ if self.all[before].text == "." => before,
                 _ => break,
@@ -138,7 +149,12 @@ impl<'a> Tokens<'a> {
     /// Warns of `a.sorted();` before another statement, which changes nothing.
     fn dropped_result(&self, at: usize) -> Option<Finding> {
         let (method, (start, end)) = (self.text(at, 0), self.chain_ending_with(at)?);
-        let is_dropped = matches!(self.text(start, -1), "" | ";" | "{" | "}")
+        let root = self.all[start];
+        let is_variable = root.kind == Kind::Word
+            && (root.text == "this" || !lexer::KEYWORDS.contains(&root.text))
+            && root.text != "puts";
+        let is_dropped = is_variable
+            && matches!(self.text(start, -1), "" | ";" | "{" | "}")
             && self.text(end, 1) == ";"
             && !matches!(self.text(end, 2), "" | "}");
         if !is_dropped {
@@ -171,7 +187,8 @@ impl<'a> Tokens<'a> {
         let value = block.rsplit(|token| token.text == ";").next()?;
         let is_plain = match value {
             [only] => {
-                !matches!(only.text, "break" | "continue" | "return" | "throw" | "nil" | "()")
+                only.kind != Kind::Close
+                    && !matches!(only.text, "break" | "continue" | "return" | "throw" | "nil")
             }
             [first, _] => matches!(first.text, "-" | "[" | "#{"),
             _ => false,

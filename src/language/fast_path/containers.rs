@@ -67,10 +67,10 @@ pub fn has_int(collection: &Dynamic, wanted: i64) -> Option<bool> {
     }
 }
 
-/// Returns the result of `contains` for an array or a `Hash`, unless that needs a function or fails.
+/// Returns the result of `contains` for an array, a `Hash` or a `Set`, unless that needs a function or fails.
 pub fn has_item(engine: &Engine, collection: &Dynamic, wanted: &Dynamic) -> Option<bool> {
     if collection.is_variant() {
-        return Some(collection.read_lock::<Hash>()?.contains(&Key::of(engine, wanted).ok()?));
+        return Some(Hash::within(collection)?.contains(&Key::of(engine, wanted).ok()?));
     }
     for item in collection.read_lock::<Array>()?.iter() {
         if plainly_equal(item, wanted)? {

@@ -43,7 +43,7 @@ pub use runtime::Runtime;
 use sharing::can_notice_sharing;
 
 /// Makes statements ready for Rhai to run. Each loop, and both blocks of each `try`, are compiled if
-/// they can be. So is each fold outside them, where that saves sharing a script's variables.
+/// they can be. A fold outside them is compiled too, if the variables that it captures can then stay unshared.
 pub fn apply(engine: &Engine, globals: &Globals, statements: &mut [Stmt], top_level: TopLevel) {
     let runtime = &Runtime::of(engine);
     if runtime.host.uses_fast_path.get() {

@@ -223,9 +223,6 @@ impl Slots {
             // Any function can reach a constant.
             State::Lent | State::Borrowed if !value.is_read_only() => {
                 let on_loan = || self.from(self.frame).iter().filter(|slot| slot.is_on_loan());
-                if on_loan().nth(1).is_none() && !value.is_locked() {
-                    return Some(1);
-                }
                 let mut count = 0;
                 // A lock on the value shows which slots have it.
                 let count_locked = || {

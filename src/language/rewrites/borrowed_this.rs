@@ -67,9 +67,7 @@ fn closures_using_this(program: &mut Program) -> HashSet<ImmutableString> {
 
 pub fn apply(program: &mut Program, engine: &Engine) {
     let using_this = closures_using_this(program);
-    let names = program.functions.iter().filter(|it| it.is_closure()).map(|it| &it.definition.name);
-    let without_this = names.filter(|name| !using_this.contains(*name)).cloned();
-    EngineTag::of(engine).closures_without_this.borrow_mut().extend(without_this);
+    record_closures_by_parameter(program, &using_this, engine);
     if using_this.is_empty() {
         return;
     }
@@ -91,6 +89,20 @@ pub fn apply(program: &mut Program, engine: &Engine) {
         }
     }
     program.functions.extend(borrowers);
+}
+
+fn record_closures_by_parameter(
+    program: &Program,
+    using_this: &HashSet<ImmutableString>,
+    engine: &Engine,
+) {
+    let tag = EngineTag::of(engine);
+    for closure in program.functions.iter().filter(|it| it.is_closure()).map(|it| &it.definition) {
+        let names_parameter = closure.params.last().is_some_and(|name| !name.starts_with('_'));
+        if names_parameter && !using_this.contains(&closure.name) {
+            tag.closures_by_parameter.borrow_mut().insert(closure.name.clone());
+        }
+    }
 }
 
 /// Adds the parameter for `this`. It comes first, since Rhai finds a variable by its distance from

@@ -49,7 +49,7 @@ impl<'a> ClosureCalls<'a> {
             !call.is_operator_call() && !call.is_qualified() && !call.capture_parent_scope;
         is_plain
             && (self.variables.contains(name) || (self.has_variable)(name))
-            && !self.functions.has_called(call)
+            && !self.functions.defines(call)
             && !is_keyword_function(written_name(name))
             // Such a function needs its first argument in place, and so cannot be tried on a copy.
             && !catalog_of(self.engine).may_change(name, count)

@@ -187,7 +187,8 @@ impl CustomNode for DeclareLocals {
         }
         scope.rewind(scope.len() - arguments.len());
         for name in &self.names {
-            // A call written `f!()` runs among its caller's variables. Sharing one shows that it outlasts the call.
+            // A call written `f!()` runs among its caller's variables. Such a variable is shared, so that
+            // `LostAssignment` knows that an assignment to it is kept.
             if let Some(callers) = scope.get_mut(name) {
                 *callers = callers.take().into_shared();
             } else if !scope.contains(name) {

@@ -5,8 +5,8 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 
 use rhai::{
-    ASTFlags, Array, Dynamic, EvalContext, Expr, Expression, FnCallExpr, FnCallHashes, FnPtr,
-    Ident, ImmutableString, Map, Namespace, OpAssignment, Position, ScriptFuncDef, Stmt,
+    ASTFlags, Dynamic, EvalContext, Expr, Expression, FnCallExpr, FnCallHashes, FnPtr, Ident,
+    ImmutableString, Namespace, OpAssignment, Position, ScriptFuncDef, Stmt,
 };
 
 use super::closure_calls::{CaptureIfClosure, ClosureCalls};
@@ -16,7 +16,7 @@ use crate::language::globals::{Constant, Globals};
 use crate::language::names::CAPTURES_SEPARATOR;
 use crate::language::tree::{
     CustomNode, Function, Program, Visitor, assignment_code, closure_constant, closure_name,
-    drop_unused_shares, free_variable, node, node_in, visit,
+    drop_unused_shares, free_variable, node, node_in, unfold_closures, visit,
 };
 
 pub fn apply(program: &mut Program, globals: &Globals, calls: &ClosureCalls<'_>) {
@@ -291,32 +291,4 @@ fn curry(constant: Expr, captured: Vec<Expr>, position: Position) -> Expr {
         op_token: None,
     };
     Expr::FnCall(call.into(), position)
-}
-
-/// Rhai's optimiser makes one constant of an array or a map whose closures capture nothing. This
-/// makes it a literal again, so that they can be given captures.
-fn unfold_closures(expression: &mut Expr) {
-    let Expr::DynamicConstant(value, position) = expression else { return };
-    let (position, mut has_closure) = (*position, false);
-    if !value.is_array() && !value.is_map() {
-        return;
-    }
-    value.deep_scan(|part| {
-        has_closure |= part.read_lock::<FnPtr>().is_some_and(|it| it.is_anonymous())
-    });
-    if !has_closure {
-        return;
-    }
-    let constant = |item: Dynamic| Expr::DynamicConstant(Box::new(item), position);
-    *expression = match value.take().try_cast_result::<Array>() {
-        Ok(items) => Expr::Array(items.into_iter().map(constant).collect(), position),
-        Err(map) => {
-            let map = map.cast::<Map>();
-            let blank = map.keys().map(|key| (key.clone(), Dynamic::UNIT)).collect();
-            let entry = |(key, item): (rhai::Identifier, _)| {
-                (Ident { name: key.into(), pos: position }, constant(item))
-            };
-            Expr::Map((map.into_iter().map(entry).collect(), blank).into(), position)
-        }
-    };
 }

@@ -29,7 +29,8 @@ pub fn apply(subject: &mut Expr, cases: &SwitchCasesCollection) {
     *subject = node(SwitchSubject { probe, operands }, [std::mem::take(subject)], position);
 }
 
-/// Wraps the subject of a `switch`. A character or a string of one that has no case becomes the other.
+/// Wraps the subject of a `switch`. If no case matches a character, it gives the equal string, and the other way
+/// round.
 pub struct SwitchSubject {
     /// A `switch` with the same cases, which gives `true` if its operand has one.
     probe: Expr,

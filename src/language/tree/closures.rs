@@ -1,7 +1,7 @@
 //! How Rhai writes a closure: as a constant that names a function, or, if it captures variables, as
 //! a block that shares them and then calls `curry` on that constant.
 
-use rhai::{Expr, FnPtr, ImmutableString, Stmt};
+use rhai::{Array, Dynamic, Expr, FnPtr, Ident, ImmutableString, Map, Stmt};
 
 /// Returns the constant inside an expression that makes a closure.
 pub fn closure_constant(expression: &mut Expr) -> Option<&mut Expr> {
@@ -43,4 +43,32 @@ pub fn drop_unused_shares(statements: &mut [Stmt]) {
             }
         }
     }
+}
+
+/// Rhai's optimiser makes one constant of an array or a map whose closures capture nothing. This
+/// makes it a literal again, so that the rewrites find those closures.
+pub fn unfold_closures(expression: &mut Expr) {
+    let Expr::DynamicConstant(value, position) = expression else { return };
+    let (position, mut has_closure) = (*position, false);
+    if !value.is_array() && !value.is_map() {
+        return;
+    }
+    value.deep_scan(|part| {
+        has_closure |= part.read_lock::<FnPtr>().is_some_and(|it| it.is_anonymous())
+    });
+    if !has_closure {
+        return;
+    }
+    let constant = |item: Dynamic| Expr::DynamicConstant(Box::new(item), position);
+    *expression = match value.take().try_cast_result::<Array>() {
+        Ok(items) => Expr::Array(items.into_iter().map(constant).collect(), position),
+        Err(map) => {
+            let map = map.cast::<Map>();
+            let blank = map.keys().map(|key| (key.clone(), Dynamic::UNIT)).collect();
+            let entry = |(key, item): (rhai::Identifier, _)| {
+                (Ident { name: key.into(), pos: position }, constant(item))
+            };
+            Expr::Map((map.into_iter().map(entry).collect(), blank).into(), position)
+        }
+    };
 }

@@ -16,7 +16,7 @@ use rhai::{
 
 use super::names::{CLASS_SEPARATOR, CONSTRUCTOR_MARK, DEFINE_CLASS, extended_types};
 use super::rhai_quirks::{is_closure_name, statements_of};
-pub use closures::{closure_constant, closure_name, drop_unused_shares};
+pub use closures::{closure_constant, closure_name, drop_unused_shares, unfold_closures};
 pub use links::{Link, is_chain, join_chain, split_chain};
 pub use node::{
     Body, CustomNode, Nodes, ScopeUse, any_node_in, node, node_in, only_input, shared_node,
@@ -63,7 +63,7 @@ pub struct FunctionNames(HashSet<(ImmutableString, usize)>);
 
 impl FunctionNames {
     /// Whether one of the functions has the name of this call, and takes as many arguments.
-    pub fn has_called(&self, call: &FnCallExpr) -> bool {
+    pub fn defines(&self, call: &FnCallExpr) -> bool {
         self.0.contains(&(call.name.clone(), call.args.len()))
     }
 }

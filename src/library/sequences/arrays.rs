@@ -76,7 +76,7 @@ pub mod arrays {
     #[rhai_fn(return_raw)]
     pub fn for_each(context: NativeCallContext, array: &mut Array, map: FnPtr) -> Native<()> {
         let action = Callback::new(&context, map);
-        if action.parameters() == Some(1) && action.ignores_this(&context) {
+        if action.parameters() == Some(1) && action.expects_item_as_parameter(&context) {
             let message =
                 "`for_each` gives its closure the index as its parameter, and the item as `this`";
             let hint = "to get each item as the parameter, write `each(|item| ...)`";

@@ -63,7 +63,8 @@ fn a_change_to_an_unread_copy_shows_the_spelling_that_works() {
         ),
         ("{ let m = #{n: 1}; objects[0] = m; m.n += 1; objects }", "`objects[0].n += 1`"),
         ("{ push(a.last(), 1); a }", "`a[-1].push(1)`"),
-        ("const B = [1]; push(B, 2); B", "no variable holds"),
+        ("const B = [1]; push(B, 2); B", "a copy of a constant"),
+        ("fs = [|b| { b.push(1); }]; fs[0].call([])", "`b` is a copy"),
         ("fn reset() { a = [] } reset()", "a `fn` cannot change the outer `a`"),
         ("const N = 0; fn set() { N = 1; true } set()", "the outer `N`"),
         ("class C { fn init() { this.n = 0 } fn set(x) { n = x } } C().set(1)", "`this.n = x`"),
@@ -156,6 +157,18 @@ fn a_change_that_is_read_or_is_no_change_is_no_error() {
         ("fn f() { a = 5; a + 1 } f()", "6"),
         ("fn f() { [a, b] = [1, 2]; b } f()", "2"),
         ("fn reset() { a = nil } reset!(); a = nil; reset!(); a", "nil"),
+        (
+            "class C { fn init() { this.q = List() } fn f() { q = this.q; q.push(1); } } c = C(); c.f(); c.q",
+            "List[1]",
+        ),
+        ("fn f(h) { a = h; a[0] = 1; } h = Hash(); f(h); h", "{0 => 1}"),
+        ("fn f() { a = |x| x + 1; a(1) } f()", "2"),
+        ("fn f() { a = |x| x + 1; [1].map(|y| a(y)) } f()", "[2]"),
+        ("fn f(g) { g = |x| x + 1; g(1) } f(0)", "2"),
+        ("class A { fn init() { this.n = 1 } } class B { fn f() { n = 3; 1 } } B().f()", "1"),
+        ("{ let path = [3]; a.push(path); path.truncate(0); a }", "[[1], [2], [3]]"),
+        ("fn f(lists) { lists[0] += [1]; } l = List(); f([l]); l", "List[1]"),
+        ("n = 0; a.for_each(|_| n += 1); n", "2"),
         ("fn f() { unused = 1; 2 } f()", "2"),
         ("{ let row = [3]; a.push(row); row.clear(); a }", "[[1], [2], [3]]"),
         (
@@ -186,6 +199,7 @@ fn a_function_changes_its_first_argument_as_the_method_does() {
             "class Stack { fn init() { this.all = [1, 2] } fn pop() { let top = pop(this.all); top } } s = Stack(); [s.pop(), s.pop(), s.all]",
             "[2, 1, []]",
         ),
+        ("m = #{all: [], put: |x| push(this.all, x)}; m.put(1); m.all", "[1]"),
         ("fn remove(t, k) { t + [k] } [remove(a[0], 0), a]", "[[1, 0], [[1], [2]]]"),
         ("fn f(g) { [shift(g[0]), g] };\nfn shift(row) { 7 };\nf(a)", "[7, [[1], [2]]]"),
         ("const TEXT = \"a b\"; fn f() { split(TEXT, \" \") } f()", "[\"a\", \"b\"]"),
@@ -217,6 +231,10 @@ fn a_key_to_sort_by_may_use_what_is_sorted() {
         (
             "fn f() { [sort_by(this.all, |n| n * this.sign)] } m = #{all: [1, 2], sign: -1}; m.f()",
             "[[2, 1]]",
+        ),
+        (
+            "class C { fn init() { this.all = [2, 1] } fn f() { this.all.sort_by(|n| n * this.all.len()) } } C().f()",
+            "[1, 2]",
         ),
         ("h = Hash(); h[1] = [1, 2]; h[1].sort_by(|x, y| y - x); h[1]", "[2, 1]"),
     ]);

@@ -9,7 +9,7 @@ use super::Inspector;
 use super::types::Type;
 use crate::language::chains::{Place, Watch};
 use crate::language::rewrites::LostAssignment;
-use crate::language::tree::{Link, node_in};
+use crate::language::tree::{Link, closure_constant, node_in};
 
 impl Inspector<'_> {
     /// `owners` has the type of the value before each link.
@@ -54,7 +54,10 @@ impl Inspector<'_> {
             .functions_outside_classes
             .contains(&(call.name.to_string(), call.args.len()))
             || self.survey.keys.contains(call.name.as_str());
+        // With a closure, as in `for_each` and `sort_by`, the method may change nothing.
+        let has_closure = call.args.iter().any(|it| closure_constant(&mut it.clone()).is_some());
         !may_be_own
+            && !has_closure
             && catalog.may_change(&call.name, call.args.len() + 1)
             && (!watch.is_returned || catalog.works_in_place(&call.name))
     }
@@ -84,14 +87,14 @@ impl Inspector<'_> {
     pub(super) fn check_lost_assignment(&mut self, value: &Expr) {
         let Some(assignment) = node_in::<LostAssignment>(value) else { return };
         let may_be_list = !self.survey.is_whole || self.survey.made_types.contains("List");
-        let may_be_callers = self
+        let may_be_callers_variable = self
             .body
             .function
             .as_ref()
             .is_some_and(|it| self.survey.called_with_scope.contains(it));
         if let Some(loss) = assignment.watch.loss_at(Place::Root)
             && !(assignment.is_update && may_be_list)
-            && !may_be_callers
+            && !may_be_callers_variable
         {
             self.report(*assignment.watch.error(loss), assignment.watch.position, true);
         }

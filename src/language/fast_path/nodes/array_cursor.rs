@@ -9,7 +9,7 @@ use crate::language::fast_path::machine::Machine;
 use crate::language::fast_path::slot::State;
 use crate::language::fast_path::term::Term;
 use crate::language::fast_path::value::Value;
-use crate::language::values::loans::is_lendable;
+use crate::language::values::loans::{is_lendable, is_table};
 
 /// What a loop goes through. It must be built inside [`Builder::borrowing`], before the loop's body.
 pub struct SequenceTerm {
@@ -35,7 +35,8 @@ impl SequenceTerm {
         ArrayCursor {
             place,
             next: 0,
-            lends_items: self.is_hidden_from_body(machine, place),
+            lends_items: may_hold_tables(&machine.slots.get_at(place).value)
+                && self.is_hidden_from_body(machine, place),
             is_lent: false,
         }
     }
@@ -49,6 +50,16 @@ impl SequenceTerm {
             }
             (holders, _) => holders == Some(1),
         }
+    }
+}
+
+/// Whether the value may have arrays or maps as items. Unless it is `nil`, the first item of an array is taken to
+/// be like the others. A wrong answer costs only time.
+#[inline(always)]
+pub fn may_hold_tables(value: &Dynamic) -> bool {
+    match value.read_lock::<Array>() {
+        Some(array) => array.first().is_some_and(|first| is_table(first) || first.is_unit()),
+        None => true,
     }
 }
 

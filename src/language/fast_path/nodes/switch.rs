@@ -41,7 +41,7 @@ pub fn switch(
 ) -> Term {
     let (subject, cases) = (&mut parts.0, &mut parts.1.expressions);
     let mut operands = Operands::default();
-    // The wrapper stays with Rhai, since it only helps to find the cases.
+    // Only the subject inside the wrapper is compiled. Rhai runs the wrapper when it looks up the cases.
     let is_wrapped = node_in::<SwitchSubject>(subject).is_some();
     let subject = match subject {
         Expr::Custom(wrapper, _) if is_wrapped => {

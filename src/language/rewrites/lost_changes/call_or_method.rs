@@ -7,14 +7,12 @@ use rhai::{Dynamic, EvalContext, Expr, Expression, FnCallExpr, FnCallHashes, Pos
 
 use crate::language::Native;
 use crate::language::lookups::is_script_function;
-use crate::language::tree::{CustomNode, Link, copy_of, join_chain, split_chain};
+use crate::language::tree::{CustomNode, Link, join_chain, split_chain};
 
 /// Returns the call as a native method of its first argument.
 pub fn as_method(call: &FnCallExpr, position: Position) -> Expr {
     let mut call = call.clone();
     let (root, mut links) = split_chain(call.args.remove(0));
-    // Rhai's optimiser puts a constant's value in place of its name. A change to a block's value is watched.
-    let root = if root.is_constant() { copy_of(root) } else { root };
     call.hashes = FnCallHashes::from_native_only(call.hashes.native());
     links.push(Link {
         operand: Expr::MethodCall(call.into(), position),

@@ -7,7 +7,7 @@ use rhai::{Expr, FnCallExpr, OpAssignment, Stmt};
 
 use super::call_or_method::{CallOrMethod, as_method};
 use super::flow::{Flow, Path};
-use super::hints::{Origin, lost_in_result};
+use super::hints::{Origin, lost_in_constant, lost_in_result};
 use super::lost_assignment::LostAssignment;
 use super::lowering::{Lowering, Use};
 use super::methods::{Gives, Method};
@@ -71,7 +71,9 @@ impl Lowering<'_> {
             let kind = if adds_items { ChangeKind::Certain } else { ChangeKind::Whole };
             Change { origin, watch, kind, place: String::new(), action }
         });
-        let mut flows = vec![value, self.access(variable, Path::new(), ReadKind::NotRead, change)];
+        let read_kind =
+            if kind.is_op_assignment() { ReadKind::NotRead } else { ReadKind::Replaced };
+        let mut flows = vec![value, self.access(variable, Path::new(), read_kind, change)];
         if !kind.is_op_assignment() {
             flows.push(Flow::Overwrite(variable));
             self.findings.variables[variable].origin = origin;
@@ -286,6 +288,9 @@ impl Lowering<'_> {
         };
         if is_root_a_copy {
             watch.root.get_or_init(loss);
+        } else if root.is_constant() && method.method()?.hashes.is_native_only() {
+            // In `push(A, 1)`, Rhai's optimiser has put the value of the constant in place of its name.
+            watch.root.get_or_init(lost_in_constant);
         }
         Some(watch.into())
     }
@@ -293,7 +298,7 @@ impl Lowering<'_> {
     pub(super) fn call(&mut self, expression: &mut Expr, usage: Use) -> Flow {
         let Expr::FnCall(call, position) = expression else { return Flow::NOTHING };
         self.is_opaque |=
-            call.capture_parent_scope || call.name == "eval" || call.name == BREAKPOINT;
+            call.capture_parent_scope || matches!(&*call.name, "eval" | "is_def_var" | BREAKPOINT);
         if self.methods.changes_first_argument(call) && can_be_method(call, usage) {
             let mut as_method = as_method(call, *position);
             let flow = self.chain(&mut as_method, usage);
@@ -335,6 +340,9 @@ impl Lowering<'_> {
         }
         if call.args.first().is_some_and(|first| self.variable(first).is_some()) {
             flows.rotate_left(1);
+        }
+        if let Some(closure) = self.variable_named(&call.name) {
+            flows.push(self.access(closure, Path::new(), ReadKind::Direct, None));
         }
         Flow::Sequence(flows)
     }

@@ -41,7 +41,7 @@ pub fn lost_in_variable(name: &str, origin: &Origin, change: &str) -> Explained 
         Origin::ClosureArgument => "a copy of the closure's argument",
         Origin::LoopItem { .. } => "a copy of the item",
         Origin::Value { .. } => "a copy of another value",
-        Origin::Stored { .. } => "copied when it is stored",
+        Origin::Stored { item } => &format!("not the copy in `{item}`"),
         Origin::OuterNamesake | Origin::FieldNamesake => "a new variable of this function",
     };
     let message =
@@ -107,6 +107,13 @@ fn renamed(code: &str, old: &str, new: &str) -> String {
         }
     }
     text
+}
+
+pub fn lost_in_constant() -> Explained {
+    Explained {
+        message: "this change is lost: it is made to a copy of a constant".to_owned(),
+        hint: format!("keep the value in a variable, declared with `let`\n{SHARED}"),
+    }
 }
 
 /// Returns the error for a change to the temporary result of a method, a property or a range.

@@ -31,9 +31,10 @@ impl CustomNode for LostAssignment {
 
     fn evaluate(&self, context: &mut EvalContext, inputs: &[Expression]) -> Native<Dynamic> {
         let value = context.eval_expression_tree(&inputs[0])?;
-        // In a call written `f!()`, a variable of the caller is shared.
-        let is_kept =
-            |target: &Dynamic| target.is_shared() || (self.is_update && target.is::<List>());
+        // In a call written `f!()`, a variable of the caller is shared, and Rhai refuses to change its constant.
+        let is_kept = |target: &Dynamic| {
+            target.is_shared() || target.is_read_only() || (self.is_update && target.is::<List>())
+        };
         match self.watch.loss_at(Place::Root) {
             Some(loss) if !context.scope().get(&self.variable).is_some_and(is_kept) => {
                 Err(self.watch.error(loss))

@@ -11,7 +11,7 @@ use super::methods::Methods;
 use super::origins::{OuterNames, is_part, origin_of, source_of};
 use super::verdicts::{Access, Body, Change, Event, Findings, ReadKind, Variable};
 use crate::language::rewrites::{DeclareLocals, InModule};
-use crate::language::tree::{closure_constant, closure_name, is_chain, node_in};
+use crate::language::tree::{closure_constant, closure_name, is_chain, node_in, unfold_closures};
 
 /// What becomes of a value.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -138,7 +138,7 @@ impl<'a> Lowering<'a> {
             return None;
         }
         let namesake = match (&self.function, self.outer_names) {
-            // A pattern must name the parts that it does not need, too.
+            // An unused name in a pattern is normal.
             (Some((function, _)), Some(outer)) if !is_part(value) => outer.namesake(function, name),
             _ => None,
         };
@@ -323,6 +323,7 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn expression(&mut self, expression: &mut Expr, usage: Use) -> Flow {
+        unfold_closures(expression);
         if closure_constant(expression).is_some() {
             return self.stored_closure(expression);
         }
@@ -404,7 +405,8 @@ impl<'a> Lowering<'a> {
             return Flow::NOTHING;
         };
         let Some(closure) = self.closures.get_mut(&name).filter(|closure| !closure.is_done) else {
-            self.is_opaque = true;
+            // The same closure stands elsewhere too, so its uses of these variables are not seen.
+            self.is_opaque |= !captured.is_empty();
             return Flow::NOTHING;
         };
         closure.is_done = true;

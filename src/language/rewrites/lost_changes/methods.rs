@@ -165,7 +165,7 @@ impl Methods<'_> {
     /// tells.
     pub fn changes_first_argument(self, call: &FnCallExpr) -> bool {
         !call.is_qualified()
-            && !self.own_functions.has_called(call)
+            && !self.own_functions.defines(call)
             && catalog_of(self.engine).may_change(&call.name, call.args.len())
     }
 

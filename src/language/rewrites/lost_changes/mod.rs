@@ -39,7 +39,7 @@ pub enum TopLevel {
     Unchecked,
 }
 
-/// `has_variable` tells the outer variables that the program does not declare with `let`.
+/// `has_variable` says whether a name is an outer variable that has no `let` in the program.
 pub fn apply(
     program: &mut Program,
     engine: &Engine,

@@ -7,8 +7,8 @@ use rhai::{Expr, ImmutableString, Stmt, StmtBlock};
 
 use super::hints::Origin;
 use super::methods::{Gives, Method, Methods};
-use crate::language::names::{CLASS_SEPARATOR, PART};
-use crate::language::tree::{Link, Program, is_chain, split_chain, written};
+use crate::language::names::{PART, class_number};
+use crate::language::tree::{Link, Program, each_expression, is_chain, split_chain, written};
 
 /// Returns the text of an expression, if it is a variable or an item of one.
 pub fn source_of(expression: &Expr) -> Option<String> {
@@ -44,7 +44,7 @@ pub fn origin_of(methods: Methods<'_>, value: &Expr) -> Option<Rc<Origin>> {
     }
 }
 
-/// Whether the block is an `if` with a branch that is only a copy of another value, or is such a branch.
+/// Whether the block's value may be a copy, directly or through an `if`.
 fn gives_copy(methods: Methods<'_>, block: &StmtBlock) -> bool {
     match block.statements() {
         [Stmt::If(parts, _)] => {
@@ -59,28 +59,41 @@ fn gives_copy(methods: Methods<'_>, block: &StmtBlock) -> bool {
 pub struct OuterNames<'a> {
     variables: HashSet<ImmutableString>,
     has_variable: &'a dyn Fn(&str) -> bool,
-    fields: HashSet<ImmutableString>,
+    /// The fields of the program's classes, each with the number of its class.
+    fields: HashSet<(usize, ImmutableString)>,
+    /// A closure can read a variable by calling it, which no capture shows yet.
+    called: HashSet<ImmutableString>,
 }
 
 impl<'a> OuterNames<'a> {
-    /// `has_variable` tells the variables that the program's own `let` does not declare.
-    pub fn of(program: &Program, has_variable: &'a dyn Fn(&str) -> bool) -> Self {
+    /// `has_variable` says whether a name is an outer variable that has no `let` in the program.
+    pub fn of(program: &mut Program, has_variable: &'a dyn Fn(&str) -> bool) -> Self {
         let declared = |statement: &Stmt| match statement {
             Stmt::Var(variable, ..) => Some(variable.0.name.clone()),
             _ => None,
         };
-        Self {
-            variables: program.statements.iter().filter_map(declared).collect(),
-            has_variable,
-            fields: program.classes.iter().flat_map(|class| class.fields.clone()).collect(),
+        let variables = program.statements.iter().filter_map(declared).collect();
+        let (mut fields, mut called) = (HashSet::new(), HashSet::new());
+        for class in &program.classes {
+            fields.extend(class.fields.iter().map(|field| (class.number, field.clone())));
         }
+        for closure in program.functions.iter_mut().filter(|function| function.is_closure()) {
+            each_expression(&mut closure.body, |expression| {
+                if let Expr::FnCall(call, _) = expression {
+                    called.insert(call.name.clone());
+                }
+            });
+        }
+        Self { variables, has_variable, fields, called }
     }
 
     /// Returns what a variable that `function` declares without `let` may be mistaken for.
-    pub fn namesake(&self, function: &str, name: &str) -> Option<Rc<Origin>> {
-        if name.starts_with('_') {
+    pub fn namesake(&self, function: &str, name: &ImmutableString) -> Option<Rc<Origin>> {
+        if name.starts_with('_') || self.called.contains(name) {
             None
-        } else if function.contains(CLASS_SEPARATOR) && self.fields.contains(name) {
+        } else if class_number(function)
+            .is_some_and(|class| self.fields.contains(&(class, name.clone())))
+        {
             Some(Origin::FieldNamesake.into())
         } else if self.variables.contains(name) || (self.has_variable)(name) {
             Some(Origin::OuterNamesake.into())

@@ -35,6 +35,9 @@ pub struct Access {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum ReadKind {
+    /// The whole variable gets a new value.
+    Replaced,
+    /// A part of the variable is changed, or it is updated as by `+=`.
     NotRead,
     Direct,
     /// The variable is an argument of a script's function.
@@ -54,10 +57,11 @@ pub struct Change {
 }
 
 impl Change {
-    /// Whether this is like the `clear` in `lines.push(line); line.clear()`, which is not meant for the stored copy.
-    fn empties_stored_value(&self) -> bool {
-        matches!(*self.origin, Origin::Stored { .. })
-            && matches!(&*self.action, ".clear()" | ".pop()")
+    /// Whether this is like the `clear` in `lines.push(line); line.clear()`, which is not meant for the stored
+    /// copy. After a store, only an assignment or a `push` is taken to be meant for it.
+    fn may_reset_after_store(&self) -> bool {
+        let is_other_method = self.action.starts_with('.') && !self.action.starts_with(".push(");
+        matches!(*self.origin, Origin::Stored { .. }) && is_other_method
     }
 }
 
@@ -104,7 +108,9 @@ impl Findings {
         }
         let read_variable = |access: &Access| {
             let uses = &uses[access.variable];
-            let matters = uses.is_changed && uses.is_read && access.read_kind != ReadKind::NotRead;
+            let matters = uses.is_changed
+                && uses.is_read
+                && !matches!(access.read_kind, ReadKind::Replaced | ReadKind::NotRead);
             if matters { Some(access.variable) } else { None }
         };
         let read_variables: Vec<_> = self.accesses.iter().map(read_variable).collect();
@@ -132,8 +138,15 @@ impl Findings {
 
     fn is_lost(&self, id: AccessId, change: &Change, later: &Reads, uses: &Uses) -> bool {
         let access = &self.accesses[id];
-        if self.variables[access.variable].is_captured || change.empties_stored_value() {
+        if self.variables[access.variable].is_captured || change.may_reset_after_store() {
             return false;
+        }
+        // A change through the variable may go into a shared value, so any other use counts.
+        if matches!(*change.origin, Origin::OuterNamesake | Origin::FieldNamesake) {
+            return uses
+                .accesses
+                .iter()
+                .all(|&id| self.accesses[id].read_kind == ReadKind::Replaced);
         }
         let sees_it = |&read: &AccessId| {
             let other = &self.accesses[read];

@@ -58,6 +58,7 @@ impl Hash {
     }
 
     /// Returns the value itself if it is a `Hash`, or the hash that holds the items of a `Set`.
+    #[inline]
     pub fn within(value: &Dynamic) -> Option<Self> {
         let of_set = || value.read_lock::<Set>().map(|set| set.0.clone());
         value.read_lock::<Self>().map(|hash| hash.clone()).or_else(of_set)

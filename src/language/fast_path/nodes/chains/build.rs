@@ -93,7 +93,7 @@ fn build(
     builder.last_reads.finish_borrowing(start);
     let assignment =
         assigned.map(|(kind, value)| ItemAssignment { change: Change::of(&kind), kind, value });
-    let has_method = links.iter().any(|link| matches!(link.kind, LinkKind::Method(_)));
+    let has_method = links.iter().any(|link| link.method().is_some());
     let claims = match root {
         Root::Variable(slot) if assignment.is_none() && !has_method => {
             Claims::make(builder, slot, &keys, usage)
@@ -126,10 +126,8 @@ fn build(
 fn term_for(chain: Chain) -> Term {
     let Root::Variable(slot) = chain.root else { return chain.into() };
     let is_assignment = chain.assignment.is_some();
-    let first_method = chain.links.iter().enumerate().find_map(|(at, link)| match &link.kind {
-        LinkKind::Method(method) => Some((at, method.clone())),
-        _ => None,
-    });
+    let first_method =
+        chain.links.iter().enumerate().find_map(|(at, link)| Some((at, link.method()?.clone())));
     match (&chain.links[0].kind, chain.links.len(), first_method) {
         (.., Some(_)) if is_assignment => chain.into(),
         (.., Some((_, method))) if chain.may_peek && method.is_item() => {

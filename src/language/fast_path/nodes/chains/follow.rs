@@ -6,7 +6,7 @@ use rhai::{Array, Dynamic, ImmutableString, Map};
 
 use super::method::MethodLink;
 use super::property::PropertyLink;
-use super::{Chain, LinkKind};
+use super::{Chain, Link, LinkKind};
 use crate::language::chains::{Place, Watch, leads_into_object, may_hold_code};
 use crate::language::fast_path::containers::{index_in, map_item, map_item_mut};
 use crate::language::fast_path::machine::Machine;
@@ -222,9 +222,7 @@ impl Chain {
                 LinkKind::Method(method) => method.is_call() && target.is_fnptr(),
                 LinkKind::Index(_) => {
                     target.is::<Hash>()
-                        && self.links[at..]
-                            .iter()
-                            .any(|link| matches!(link.kind, LinkKind::Method(_)))
+                        && self.links[at..].iter().any(|link| link.method().is_some())
                 }
                 LinkKind::Property(_) => false,
             }
@@ -256,22 +254,32 @@ impl Chain {
         Step::new(machine, value, self.links.len())
     }
 
-    /// Returns what the links may do inside a field, an item of a `List` or an entry of a `Hash`. A
-    /// closure among the operands could use that too, and so must not run while it is locked.
+    /// Returns what the links after `at` may do inside a field, an item of a `List` or an entry of a `Hash`.
+    /// A closure among the operands could use that too. So it must not run while that is locked, unless its
+    /// method works in place.
     #[inline(always)]
-    pub(super) fn access_while_locked(&self, machine: &Machine, place: usize) -> Access {
-        let operands = machine.slots.from(place);
-        if self.has_method && operands.iter().any(|operand| may_hold_code(&operand.value)) {
+    pub(super) fn access_while_locked(&self, machine: &Machine, at: usize, place: usize) -> Access {
+        let has_code =
+            self.has_method && machine.slots.from(place).iter().any(|it| may_hold_code(&it.value));
+        if has_code && !self.next_method_works_in_place(machine, at) {
             Access::BorrowedFromShared
         } else {
             Access::Place
         }
     }
 
+    #[inline(never)]
+    fn next_method_works_in_place(&self, machine: &Machine, at: usize) -> bool {
+        let next = self.links[at..].iter().find_map(Link::method);
+        next.is_some_and(|method| method.is_native(machine) && method.works_in_place(machine))
+    }
+
     /// Whether the next link is a method that may change its receiver.
     fn may_change_after(&self, machine: &Machine, at: usize) -> bool {
-        let next = self.links.get(at + 1).map(|link| &link.kind);
-        matches!(next, Some(LinkKind::Method(method)) if method.may_change(machine))
+        self.links
+            .get(at + 1)
+            .and_then(Link::method)
+            .is_some_and(|method| method.may_change(machine))
     }
 
     #[inline(always)]

@@ -36,7 +36,7 @@ impl Chain {
             _ => {}
         }
         let holder =
-            Holder { access: self.access_while_locked(machine, place), place: Place::Entry };
+            Holder { access: self.access_while_locked(machine, at, place), place: Place::Entry };
         let key = machine.slots.at(key_place).value.flatten_clone();
         let Ok(mut entry) = hash.open(engine, key) else { return Ok(None) };
         machine.slots.copy_captured_borrows();

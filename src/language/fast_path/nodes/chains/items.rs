@@ -62,7 +62,7 @@ impl Chain {
         for (done, operand) in self.operands[..COUNT].iter().enumerate() {
             values[done] = match operand {
                 Term::Variable(variable) if let Some(scalar) = variable.scalar(machine) => scalar,
-                // The general way reads a key that is a string where it is.
+                // A string is left to `resume`, which does not copy it.
                 Term::Variable(index)
                     if (done > 0 || self.assignment.is_none())
                         && machine.slots.get(index.slot).value.is_string() =>

@@ -51,6 +51,7 @@ pub struct MethodLink {
     pub closures: KnownClosures,
     only_reads: OnceCell<bool>,
     may_change: OnceCell<bool>,
+    works_in_place: OnceCell<bool>,
     pub caller: Caller,
     pub class_methods: Rc<MethodTable>,
     pub site: NativeSite,
@@ -96,6 +97,7 @@ impl MethodLink {
             closures: KnownClosures::default(),
             only_reads: OnceCell::new(),
             may_change: OnceCell::new(),
+            works_in_place: OnceCell::new(),
             caller,
             class_methods: builder.runtime.method_table(MethodCall::Named {
                 name: call.name.clone(),
@@ -188,6 +190,14 @@ impl MethodLink {
         let look_up =
             || catalog_of(machine.engine).may_change(&self.name, self.arguments.len() + 1);
         *self.may_change.get_or_init(look_up)
+    }
+
+    /// Whether a native function of this name may change its receiver, whatever closure it is given.
+    pub fn works_in_place(&self, machine: &Machine) -> bool {
+        let is_keyed = || {
+            catalog_of(machine.engine).changes_unless_keyed(&self.name, self.arguments.len() + 1)
+        };
+        *self.works_in_place.get_or_init(|| self.may_change(machine) && !is_keyed())
     }
 
     /// Returns the method of the instance's class, or `None` unless it has one that is compiled.

@@ -139,7 +139,7 @@ impl CallOnPath {
         let Content::Value(target) = &mut *content else { return None };
         if target.is_shared()
             || target.is_map()
-            || chain.access_while_locked(machine, place).is_borrowed()
+            || chain.access_while_locked(machine, 0, place).is_borrowed()
         {
             return None;
         }

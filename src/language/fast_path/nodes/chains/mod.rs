@@ -53,8 +53,8 @@ struct Chain {
     root: Root,
     links: Vec<Link>,
     operands: Vec<Term>,
-    /// The operands after this many are indices and arguments that can be read where they are, since
-    /// they are variables and scalars.
+    /// How many operands must be evaluated first. The rest are variables and scalars, which can be read where
+    /// they are.
     computed: usize,
     assignment: Option<ItemAssignment>,
     /// The links in Rhai's syntax, with placeholders for their operands.
@@ -105,10 +105,15 @@ struct Link {
 }
 
 impl Link {
+    #[inline(always)]
+    fn method(&self) -> Option<&Rc<MethodLink>> {
+        if let LinkKind::Method(method) = &self.kind { Some(method) } else { None }
+    }
+
     /// Whether [`peek`] may be able to follow the link.
     #[inline(always)]
     fn may_only_look(&self) -> bool {
-        !matches!(&self.kind, LinkKind::Method(method) if !method.may_only_look())
+        self.method().is_none_or(|method| method.may_only_look())
     }
 }
 

@@ -108,7 +108,7 @@ impl Chain {
         }
         // The method gets a copy, so that its closure can use the field too.
         if let Some(LinkKind::Method(method)) = self.links.get(at + 1).map(|next| &next.kind)
-            && self.access_while_locked(machine, place).is_borrowed()
+            && self.access_while_locked(machine, at, place).is_borrowed()
             && method.only_reads(machine, place)
             && let Some(mut copy) = field.copy()
             && !holds_closure_named(&copy, &method.name)
@@ -151,7 +151,7 @@ impl Chain {
         place: usize,
     ) -> Flow<Option<Step>> {
         let holder =
-            Holder { access: self.access_while_locked(machine, place), place: Place::Field };
+            Holder { access: self.access_while_locked(machine, at, place), place: Place::Field };
         self.enter(machine, at, member, holder, place)
     }
 

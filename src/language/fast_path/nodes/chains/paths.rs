@@ -7,7 +7,7 @@ use rhai::{DynamicReadLock, Map};
 
 use super::Chain;
 use super::in_place::assign_to_field;
-use super::peek::Wanted;
+use super::peek::{Wanted, read_other_field};
 use super::property::PropertyLink;
 use crate::language::fast_path::containers::map_item;
 use crate::language::fast_path::machine::Machine;
@@ -52,6 +52,12 @@ impl ReadField {
 
     #[inline(never)]
     fn of_no_map(&self, machine: &mut Machine) -> Flow<Value> {
+        if let Some(instance) = &machine.slots.get(self.slot).instance
+            && let Some(field) = self.property.cached_field(instance)
+            && let Some(value) = read_other_field(machine, field)
+        {
+            return Ok(value);
+        }
         machine.slots.get_mut(self.slot).unbox();
         match self.chain.read_or_move(machine, self.slot, machine.slots.height()) {
             Some(value) => Ok(value),

@@ -236,7 +236,7 @@ impl Chain {
 
 /// Copies the value of a field, or lends it if it is an array or a map.
 #[inline(never)]
-fn read_other_field(machine: &Machine, field: &Field) -> Option<Value> {
+pub fn read_other_field(machine: &Machine, field: &Field) -> Option<Value> {
     let copy = match &*field.content()? {
         Content::Value(value) if !value.is_shared() && !is_lendable(value) => {
             machine.held.copy(value)

@@ -7,9 +7,9 @@
 mod direct_closure;
 mod running;
 
-use rhai::{Array, Expr, ImmutableString, Namespace, Position};
+use rhai::{Expr, ImmutableString, Namespace, Position};
 
-use super::array_cursor::SequenceTerm;
+use super::array_cursor::{SequenceTerm, may_hold_tables};
 use super::calls::ScriptName;
 use super::chains::{ChainUse, chain};
 use crate::language::direct_calls::{Fold, ShortCut};
@@ -20,7 +20,6 @@ use crate::language::fast_path::runtime::Runtime;
 use crate::language::fast_path::term::{Evaluate, Flow, Term};
 use crate::language::fast_path::value::Value;
 use crate::language::tree::{Link, copy_of, each_link, is_chain, join_chain, split_chain};
-use crate::language::values::loans::is_table;
 use direct_closure::DirectClosure;
 use running::Items;
 
@@ -183,18 +182,13 @@ impl AsWritten {
     }
 
     /// Whether the fold would have to copy each item, where the native function would not. That is so
-    /// for arrays and maps inside a value that another variable or a closure has too. The first item of
-    /// an array is taken to be like the others.
+    /// for arrays and maps inside a value that another variable or a closure has too.
     #[inline(always)]
     fn saves_copies(&self, machine: &Machine) -> bool {
         let Some(root) = self.root else { return false };
         let (slots, variable) = (&machine.slots, machine.slots.get(root));
-        let may_hold_tables = || match variable.value.read_lock::<Array>() {
-            Some(array) => array.first().is_some_and(is_table),
-            None => true,
-        };
         variable.has_table()
-            && may_hold_tables()
+            && may_hold_tables(&variable.value)
             && (variable.is_captured() || slots.holders(slots.frame + root) > Some(1))
     }
 }
