@@ -149,6 +149,15 @@ impl fmt::Display for Signature {
     }
 }
 
+/// What a native method does to its receiver. Where its overloads differ, the later variant holds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ReceiverUse {
+    Reads,
+    Changes,
+    /// Like `sort_by`, it only reads if its closure has one parameter, and otherwise works in place.
+    ChangesUnlessKeyed,
+}
+
 /// An engine's native functions by name.
 #[derive(Debug, Default)]
 pub struct Catalog {
@@ -212,22 +221,22 @@ impl Catalog {
             .filter(move |it| !it.is_property && it.parameters.len() == arguments)
     }
 
-    /// Whether any of the [callable](Self::callable) overloads changes its receiver.
+    /// Returns `None` if there is no [callable](Self::callable) overload.
+    pub fn receiver_use(&self, name: &str, arguments: usize) -> Option<ReceiverUse> {
+        let use_of = |overload: &Signature| match overload.facts {
+            Facts { changes_receiver: false, .. } => ReceiverUse::Reads,
+            Facts { gives_new_value: true, .. } => ReceiverUse::ChangesUnlessKeyed,
+            _ => ReceiverUse::Changes,
+        };
+        self.callable(name, arguments).map(use_of).max()
+    }
+
     pub fn may_change(&self, name: &str, arguments: usize) -> bool {
-        self.callable(name, arguments).any(|it| it.facts.changes_receiver)
+        self.receiver_use(name, arguments) > Some(ReceiverUse::Reads)
     }
 
-    /// Whether an overload gives a new value for a closure of one parameter, and otherwise works in place,
-    /// as `sort_by` does.
-    pub fn changes_unless_keyed(&self, name: &str, arguments: usize) -> bool {
-        self.callable(name, arguments)
-            .any(|it| it.facts.changes_receiver && it.facts.gives_new_value)
-    }
-
-    /// Whether there are [callable](Self::callable) overloads, and none of them changes its
-    /// receiver.
     pub fn only_reads(&self, name: &str, arguments: usize) -> bool {
-        self.callable(name, arguments).next().is_some() && !self.may_change(name, arguments)
+        self.receiver_use(name, arguments) == Some(ReceiverUse::Reads)
     }
 
     /// Returns a hint on what to write instead of a method that [works in

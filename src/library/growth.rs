@@ -110,6 +110,11 @@ pub mod growth {
     }
 
     #[rhai_fn(name = "+", return_raw)]
+    pub fn join_text_and_int(string: ImmutableString, more: i64) -> Native<ImmutableString> {
+        join_texts(string, &more.to_string())
+    }
+
+    #[rhai_fn(name = "+", return_raw)]
     pub fn join_texts(mut string: ImmutableString, more: &str) -> Native<ImmutableString> {
         append_text(&mut string, more).map(|()| string)
     }

@@ -10,6 +10,7 @@ use super::piece::Target;
 use super::watch::Place;
 use crate::language::Native;
 use crate::language::callback::Callback;
+use crate::language::catalog::ReceiverUse;
 use crate::language::classes::Instance;
 use crate::language::host::catalog_of;
 use crate::language::values::characters;
@@ -336,14 +337,16 @@ impl Walk<'_> {
 /// Whether a native method leaves its receiver unchanged, given these arguments.
 pub(super) fn only_reads(context: &EvalContext, method: &str, arguments: &[Dynamic]) -> bool {
     let (engine, global) = (context.engine(), context.global_runtime_state());
-    let catalog = catalog_of(engine);
-    if catalog.changes_unless_keyed(method, arguments.len() + 1)
-        && let Some(function) = arguments.first().and_then(Dynamic::read_lock::<FnPtr>)
-    {
-        let context = (engine, method, None, global, Position::NONE).into();
-        return Callback::new(&context, function.clone()).parameters() == Some(1);
+    match catalog_of(engine).receiver_use(method, arguments.len() + 1) {
+        Some(ReceiverUse::Reads) => true,
+        Some(ReceiverUse::ChangesUnlessKeyed)
+            if let Some(key) = arguments[0].read_lock::<FnPtr>() =>
+        {
+            let context = (engine, method, None, global, Position::NONE).into();
+            Callback::new(&context, key.clone()).parameters() == Some(1)
+        }
+        _ => false,
     }
-    catalog.only_reads(method, arguments.len() + 1)
 }
 
 pub fn with_position(mut error: Box<EvalAltResult>, position: Position) -> Box<EvalAltResult> {

@@ -15,6 +15,7 @@ use super::Native;
 use super::classes::Instance;
 use super::names::script_type;
 use super::natives::Natives;
+use super::scalar::is_scalar;
 use crate::numbers::{NumberError, Rational, compare_with_float};
 pub use operators::{Comparison, apply};
 pub use order::natural_order;
@@ -67,6 +68,10 @@ pub fn type_name(engine: &Engine, value: &Dynamic) -> String {
 pub fn rhai_type_name(engine: &Engine, value: &Dynamic) -> ImmutableString {
     match Instance::within(value) {
         Some(instance) => instance.class().name.clone(),
+        // The engine would search all its modules for another name of these.
+        None if is_scalar(value) || value.is_string() || value.is_array() || value.is_map() => {
+            value.type_name().into()
+        }
         None => engine.map_type_name(value.type_name()).into(),
     }
 }

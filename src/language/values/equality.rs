@@ -8,7 +8,7 @@ use crate::language::host::check_stack;
 use crate::language::rhai_quirks::errors::FailedCall;
 
 /// Compares two integers, strings, characters, booleans or instances of one type, or arrays of those,
-/// or anything with `nil`. Returns `None` for anything else.
+/// a character with a string of one, or anything with `nil`. Returns `None` for anything else.
 #[inline]
 pub fn plainly_equal(left: &Dynamic, right: &Dynamic) -> Option<bool> {
     if left.is_int() && right.is_int() {
@@ -24,12 +24,12 @@ fn others_equal(left: &Dynamic, right: &Dynamic) -> Option<bool> {
     if left.is_variant() {
         return Some(*left.read_lock::<Instance>()? == *right.read_lock::<Instance>()?);
     }
+    if left.is_char() || right.is_char() {
+        return Some(as_character(left)? == as_character(right)?);
+    }
     if left.is_string() {
         let text = Dynamic::read_lock::<ImmutableString>;
         return Some(*text(left)? == *text(right)?);
-    }
-    if left.is_char() && right.is_char() {
-        return Some(left.as_char() == right.as_char());
     }
     if left.is_bool() && right.is_bool() {
         return Some(left.as_bool() == right.as_bool());
@@ -40,6 +40,14 @@ fn others_equal(left: &Dynamic, right: &Dynamic) -> Option<bool> {
     }
     let mut verdicts = left.iter().zip(&*right).map(|(left, right)| plainly_equal(left, right));
     verdicts.find(|&verdict| verdict != Some(true)).unwrap_or(Some(true))
+}
+
+/// Returns `None` unless the value is a character, or a string of one.
+fn as_character(value: &Dynamic) -> Option<char> {
+    match value.read_lock::<ImmutableString>() {
+        Some(text) => text.parse().ok(),
+        None => value.as_char().ok(),
+    }
 }
 
 /// Compares two values as Rhai compares the items of arrays: if their types differ and have no

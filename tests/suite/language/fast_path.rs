@@ -27,6 +27,7 @@ fn rows_and(rows, f) { let n = 0; for row in rows { n += f.call() + row.sum(); }
 fn through(rows, f) { rows[0].map(f).sum() + rows.sum(|row| row.map(f).len()) + rows[0].sum() }
 class Cell { fn init(n) { this.n = n; this.items = [1, 2]; this.other = this; this.table = Hash([]) } private fn hidden() { 1 }
     fn grow(by) { this.n += by + this.hidden(); this.n } fn itself() { this } fn total(f) { this.items.sum(|x| f(x) + this.n) } }
+class Caller { fn init(action) { this.action = action } fn twice(x) { this.action(this.action(x)) } }
 class Wide extends Cell { fn init(n) { this.width = 2; super.init(n) } fn grow(by) { super.grow(by * this.width) } }
 fn p0(i, a, h) { a.len() + i } fn q0(a, i, h) { a[0] = i; a.sum() } fn r0(i, h) { this.len() }
 "#;

@@ -8,9 +8,11 @@ use smallvec::SmallVec;
 
 use crate::language::fast_path::builder::Builder;
 use crate::language::fast_path::machine::Machine;
+use crate::language::fast_path::native::{Access, Miss, NativeSite, Purpose};
 use crate::language::fast_path::slow_path::{Operands, SlowPath};
 use crate::language::fast_path::term::{Evaluate, Flow, Term};
 use crate::language::fast_path::value::Value;
+use crate::language::scalar::is_scalar;
 
 pub fn literal(value: Dynamic) -> Term {
     Value::of(&value).map_or_else(|| Literal(value).into(), Term::Scalar)
@@ -81,30 +83,51 @@ pub fn text(
         let (mut operands, at) = (Operands::default(), part.position());
         let term = builder.term(operands.replace(&mut part, at));
         let alone = Expr::InterpolatedString([part].into_iter().collect(), position);
-        (term, SlowPath::on_target(alone, operands))
+        let to_string = NativeSite::new("to_string".into(), at, Purpose::Call);
+        TextPart { term, to_string, alone: SlowPath::on_target(alone, operands) }
     };
     NewText { parts: parts.into_iter().map(part).collect(), position }.into()
 }
 
 struct NewText {
-    /// Each part, and a slow path that turns that part alone into a string.
-    parts: Box<[(Term, SlowPath)]>,
+    parts: Box<[TextPart]>,
     position: Position,
+}
+
+struct TextPart {
+    term: Term,
+    to_string: NativeSite,
+    /// This turns the part alone into a string.
+    alone: SlowPath,
+}
+
+impl TextPart {
+    #[inline(never)]
+    fn as_text(&self, machine: &mut Machine, mut value: Dynamic) -> Flow<Value> {
+        // Rhai hides a failure of `to_string`, which only for a scalar cannot happen.
+        let outcome = match is_scalar(&value) {
+            true => self.to_string.attempt(machine, Some(&mut value), &mut [], Access::Temporary),
+            false => Err(Miss::LeftToRhai),
+        };
+        outcome.unwrap_or_else(|miss| {
+            self.to_string.ask_rhai(machine, miss, self.alone.fill([value]), None)
+        })
+    }
 }
 
 impl Evaluate for NewText {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
         let mut text = ImmutableString::new();
         let characters = text.make_mut();
-        for (term, alone) in &self.parts {
-            let part = term.value(machine)?;
+        for written in &self.parts {
+            let part = written.term.value(machine)?;
             if let Some(integer) = part.as_int() {
                 write!(characters, "{integer}").expect("a string takes any text");
                 continue;
             }
             let mut part = machine.held.take(part);
             if !part.is_string() && !part.is_char() {
-                let as_text = alone.fill([part]).value(machine)?;
+                let as_text = written.as_text(machine, part)?;
                 part = machine.held.take(as_text);
             }
             match part.read_lock::<ImmutableString>() {

@@ -15,7 +15,7 @@ use crate::language::fast_path::term::{Evaluate, Flow, Term};
 use crate::language::fast_path::value::Value;
 use crate::language::rewrites::for_loops::{as_written, copy_if_pair, loop_items};
 use crate::language::values::lazy::Lazy;
-use crate::language::values::parts::{holds_items_with_parts, take_apart};
+use crate::language::values::parts::{has_parts, holds_items_with_parts, take_apart};
 
 /// How one round of a loop ended.
 enum BodyEnd {
@@ -234,7 +234,11 @@ impl For {
     /// round.
     #[inline(never)]
     fn set_counter(&self, machine: &mut Machine, counter: usize, round: i64) -> Flow<()> {
-        let Some(pair) = copy_if_pair(&machine.slots.get(self.item).value) else {
+        let item = machine.slots.get_mut(self.item);
+        let is_movable = item.is_private() && has_parts(&item.value);
+        let Some(pair) =
+            (if is_movable { Some(item.value.take()) } else { copy_if_pair(&item.value) })
+        else {
             set(machine, counter, Value::int(round));
             return Ok(());
         };

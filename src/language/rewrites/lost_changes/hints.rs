@@ -36,16 +36,18 @@ pub enum Origin {
 
 /// Returns the error for a change to a variable. `change` is the text after its name, such as `.n += 1`.
 pub fn lost_in_variable(name: &str, origin: &Origin, change: &str) -> Explained {
-    let what = match origin {
-        Origin::Argument { .. } => "a copy of the argument",
-        Origin::ClosureArgument => "a copy of the closure's argument",
-        Origin::LoopItem { .. } => "a copy of the item",
-        Origin::Value { .. } => "a copy of another value",
-        Origin::Stored { item } => &format!("not the copy in `{item}`"),
-        Origin::OuterNamesake | Origin::FieldNamesake => "a new variable of this function",
+    let is = |what: &str| format!("`{name}` is {what}, and nothing reads it afterwards");
+    let cause = match origin {
+        Origin::Argument { .. } => is("a copy of the argument"),
+        Origin::ClosureArgument => is("a copy of the closure's argument"),
+        Origin::LoopItem { .. } => is("a copy of the item"),
+        Origin::Value { .. } => is("a copy of another value"),
+        Origin::Stored { item } => {
+            format!("`{item}` holds a copy of `{name}`, and nothing reads `{name}` afterwards")
+        }
+        Origin::OuterNamesake | Origin::FieldNamesake => is("a new variable of this function"),
     };
-    let message =
-        format!("this change is lost: `{name}` is {what}, and nothing reads it afterwards");
+    let message = format!("this change is lost: {cause}");
     let hint = working_spelling(name, origin, change);
     match origin {
         Origin::OuterNamesake | Origin::FieldNamesake => Explained { message, hint },

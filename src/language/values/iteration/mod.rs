@@ -188,6 +188,9 @@ pub fn refuse_endless(context: &NativeCallContext, sequence: &Sequence) -> Nativ
 }
 
 pub fn to_array(context: &NativeCallContext, sequence: &Sequence) -> Native<Array> {
+    if let Some(array) = sequence.read_lock::<Array>() {
+        return check_length(array.len()).map(|()| array.clone());
+    }
     refuse_endless(context, sequence)?;
     check_length(length(sequence).unwrap_or(0))?;
     collect(Items::of(context.engine(), sequence.flatten_clone())?.iter(context))

@@ -7,6 +7,7 @@ use rhai::{Array, Dynamic, ImmutableString, Map};
 use super::method::MethodLink;
 use super::property::PropertyLink;
 use super::{Chain, Link, LinkKind};
+use crate::language::catalog::ReceiverUse;
 use crate::language::chains::{Place, Watch, leads_into_object, may_hold_code};
 use crate::language::fast_path::containers::{index_in, map_item, map_item_mut};
 use crate::language::fast_path::machine::Machine;
@@ -271,7 +272,9 @@ impl Chain {
     #[inline(never)]
     fn next_method_works_in_place(&self, machine: &Machine, at: usize) -> bool {
         let next = self.links[at..].iter().find_map(Link::method);
-        next.is_some_and(|method| method.is_native(machine) && method.works_in_place(machine))
+        next.is_some_and(|method| {
+            method.is_native(machine) && method.receiver_use(machine) == Some(ReceiverUse::Changes)
+        })
     }
 
     /// Whether the next link is a method that may change its receiver.
@@ -279,7 +282,7 @@ impl Chain {
         self.links
             .get(at + 1)
             .and_then(Link::method)
-            .is_some_and(|method| method.may_change(machine))
+            .is_some_and(|method| method.receiver_use(machine) > Some(ReceiverUse::Reads))
     }
 
     #[inline(always)]

@@ -7,6 +7,7 @@ use std::rc::Rc;
 use rhai::{ASTFlags, BinaryExpr, Dynamic, Expr, FnCallExpr, FnPtr, ImmutableString, Position};
 
 use super::peek::length;
+use crate::language::catalog::ReceiverUse;
 use crate::language::chains::may_hold_code;
 use crate::language::classes::{Callee, Caller, Instance, MethodName};
 use crate::language::direct_calls::ShortCut;
@@ -14,7 +15,7 @@ use crate::language::fast_path::builder::Builder;
 use crate::language::fast_path::containers::changeable_array;
 use crate::language::fast_path::entry::CompiledFunction;
 use crate::language::fast_path::held::Held;
-use crate::language::fast_path::machine::Machine;
+use crate::language::fast_path::machine::{CalledBy, Machine};
 use crate::language::fast_path::method_table::{MethodCall, MethodTable};
 use crate::language::fast_path::native::{NativeSite, Purpose};
 use crate::language::fast_path::nodes::calls::ScriptName;
@@ -49,9 +50,7 @@ pub struct MethodLink {
     pub arguments: Range<usize>,
     pub position: Position,
     pub closures: KnownClosures,
-    only_reads: OnceCell<bool>,
-    may_change: OnceCell<bool>,
-    works_in_place: OnceCell<bool>,
+    receiver_use: OnceCell<Option<ReceiverUse>>,
     pub caller: Caller,
     pub class_methods: Rc<MethodTable>,
     pub site: NativeSite,
@@ -95,9 +94,7 @@ impl MethodLink {
             arguments: first..operands.len(),
             position,
             closures: KnownClosures::default(),
-            only_reads: OnceCell::new(),
-            may_change: OnceCell::new(),
-            works_in_place: OnceCell::new(),
+            receiver_use: OnceCell::new(),
             caller,
             class_methods: builder.runtime.method_table(MethodCall::Named {
                 name: call.name.clone(),
@@ -172,49 +169,79 @@ impl MethodLink {
         is_index.then_some(self.arguments.start)
     }
 
+    /// Returns what a native function of this name does to its receiver.
+    pub fn receiver_use(&self, machine: &Machine) -> Option<ReceiverUse> {
+        let look_up =
+            || catalog_of(machine.engine).receiver_use(&self.name, self.arguments.len() + 1);
+        *self.receiver_use.get_or_init(look_up)
+    }
+
     /// Whether a native function of this name leaves its receiver unchanged, and so do the closures among
     /// the operands from `place` on.
     pub fn only_reads(&self, machine: &Machine, place: usize) -> bool {
-        let look_up =
-            || catalog_of(machine.engine).only_reads(&self.name, self.arguments.len() + 1);
-        *self.only_reads.get_or_init(look_up)
-            && machine
-                .slots
-                .from(place)
-                .iter()
-                .all(|it| self.leaves_items_alone(machine, &it.value))
-    }
-
-    /// Whether a native function of this name may change its receiver.
-    pub fn may_change(&self, machine: &Machine) -> bool {
-        let look_up =
-            || catalog_of(machine.engine).may_change(&self.name, self.arguments.len() + 1);
-        *self.may_change.get_or_init(look_up)
-    }
-
-    /// Whether a native function of this name may change its receiver, whatever closure it is given.
-    pub fn works_in_place(&self, machine: &Machine) -> bool {
-        let is_keyed = || {
-            catalog_of(machine.engine).changes_unless_keyed(&self.name, self.arguments.len() + 1)
+        let needs_key = match self.receiver_use(machine) {
+            Some(ReceiverUse::Reads) => false,
+            Some(ReceiverUse::ChangesUnlessKeyed) => true,
+            Some(ReceiverUse::Changes) | None => return false,
         };
-        *self.works_in_place.get_or_init(|| self.may_change(machine) && !is_keyed())
+        machine.slots.from(place).iter().all(|operand| {
+            let Some(pointer) = operand.value.read_lock::<FnPtr>() else {
+                return !may_hold_code(&operand.value);
+            };
+            let binding = self.closures.binding_of(machine.runtime, &pointer);
+            let Some(closure) = binding.and_then(|it| machine.runtime.compiled(it)) else {
+                return false;
+            };
+            let is_key = pointer.is_anonymous() && closure.parameters == pointer.curry().len() + 1;
+            // A closure could change each item through `this`.
+            closure.code.this.is_none() && (is_key || !needs_key)
+        })
     }
 
-    /// Returns the method of the instance's class, or `None` unless it has one that is compiled.
-    pub fn of_class(
+    /// Calls the method of the instance's class, or else the closure in its field of this name. Returns `None`
+    /// unless that is compiled. The chain's operands are the slots from `place` on.
+    pub fn on_instance(
         &self,
-        machine: &Machine,
+        machine: &mut Machine,
         instance: &Instance,
-    ) -> Flow<Option<Rc<CompiledFunction>>> {
-        if let Some(function) = self.class_methods.get(instance.class()) {
-            return Ok(Some(function));
-        }
+        place: usize,
+        is_last_link: bool,
+    ) -> Flow<Option<Value>> {
+        let function = match self.class_methods.get(instance.class()) {
+            Some(function) => function,
+            None => match self.look_up(machine, instance)? {
+                Callee::Method(method)
+                    if let Some(function) = machine.runtime.compiled_method(&method) =>
+                {
+                    self.class_methods.add(instance.class(), function.clone());
+                    function
+                }
+                Callee::Field(closure) => return self.call_field(machine, &closure, place),
+                _ => return Ok(None),
+            },
+        };
+        self.call_on_instance(machine, &function, instance.clone(), place, is_last_link).map(Some)
+    }
+
+    fn look_up(&self, machine: &Machine, instance: &Instance) -> Flow<Callee> {
         let name = MethodName::new(&self.name, self.arguments.len(), self.caller);
-        let callee =
-            instance.callee(name).map_err(|error| machine.fail_at(error, self.position))?;
-        let Callee::Method(method) = callee else { return Ok(None) };
-        let function = machine.runtime.compiled_method(&method);
-        Ok(function.inspect(|function| self.class_methods.add(instance.class(), function.clone())))
+        instance.callee(name).map_err(|error| machine.fail_at(error, self.position))
+    }
+
+    #[inline(never)]
+    fn call_field(
+        &self,
+        machine: &mut Machine,
+        closure: &FnPtr,
+        place: usize,
+    ) -> Flow<Option<Value>> {
+        let frame = machine.slots.height();
+        let Some(function) = self.closures.start_call(machine, closure, self.arguments.len())
+        else {
+            return Ok(None);
+        };
+        self.arguments.clone().for_each(|argument| machine.slots.push_from(place + argument));
+        machine.call(&function, frame, None, CalledBy::Pointer, self.position).map(Some)
     }
 
     /// Does an array's `push` of `item`, or its `pop`. Returns `None` if this call is anything else.
@@ -264,13 +291,5 @@ impl MethodLink {
             _ => return None,
         };
         self.is_native(machine).then_some(result)
-    }
-
-    /// Whether the operand is no code that could change the items of an array through `this`.
-    fn leaves_items_alone(&self, machine: &Machine, operand: &Dynamic) -> bool {
-        let Some(pointer) = operand.read_lock::<FnPtr>() else { return !may_hold_code(operand) };
-        let binding = self.closures.binding_of(machine.runtime, &pointer);
-        let function = binding.and_then(|binding| machine.runtime.compiled(binding));
-        function.is_some_and(|function| function.code.this.is_none())
     }
 }

@@ -61,15 +61,9 @@ impl Chain {
             break;
         }
         if let LinkKind::Method(method) = &self.links[at].kind
-            && let Some(function) = method.of_class(machine, &instance)?
+            && let Some(value) =
+                method.on_instance(machine, &instance, place, at + 1 == self.links.len())?
         {
-            let value = method.call_on_instance(
-                machine,
-                &function,
-                instance,
-                place,
-                at + 1 == self.links.len(),
-            )?;
             return Ok(Step::new(machine, value, at + 1));
         }
         self.leave_object(machine, at, &mut Dynamic::from(instance), place)
