@@ -7,7 +7,7 @@ use super::points::Points;
 use super::totals::{ManualMarks, NOT_YET_MARKED, Total};
 use crate::games::dialogues::wording::counted;
 
-/// If at least this many students all have no points, the fault is more likely the teacher's.
+/// If a class has at least this many students and none has any points, the assignment is probably at fault.
 const SUSPICIOUS_ZEROS: usize = 3;
 
 impl ClassMarks {
@@ -45,7 +45,8 @@ impl ClassMarks {
         lines
     }
 
-    /// Adds the remarks that need the whole class, with what the teacher has entered.
+    /// Flags the students who share a name, and adds remarks on copied code, late work and doubtful totals. The
+    /// teacher's sheet must have been read first.
     pub fn review(&mut self) {
         let mut counts: HashMap<String, usize> = HashMap::new();
         for student in &self.students {
@@ -57,7 +58,7 @@ impl ClassMarks {
         self.remarks.extend([self.copies(), self.lateness(), self.doubtful_totals()].concat());
     }
 
-    /// Lists the students whose files are the same but for comments, spacing and names.
+    /// Returns a line for each group of students whose files differ only in comments, spacing and names.
     fn copies(&self) -> Vec<String> {
         let mut owners: BTreeMap<(&str, u64), Vec<String>> = BTreeMap::new();
         for student in self.one_for_each_submission() {

@@ -16,7 +16,8 @@ use crate::report::Check;
 use crate::support::chance::Seed;
 use crate::support::interrupt::Interrupt;
 
-/// This is enough for a finder that searches for seconds in each of a few hundred games.
+/// The time for all of an entrant's games in a contest, unless the assignment sets one. It is enough for a finder that
+/// searches for seconds in each of a few hundred games.
 const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(900);
 
 #[derive(Debug, thiserror::Error)]
@@ -29,8 +30,8 @@ pub enum ContestsError {
     Arena(#[from] ContestError),
 }
 
-/// Returns the seed with which a student can play the same games again. A private seed gives none for a contest that
-/// ranks, since whoever knew its secrets could top the leaderboard with a resubmission.
+/// Returns the seed with which a student can play the same games again. Returns `None` for a ranked contest under a
+/// private seed, since a student who knew the secrets could top the leaderboard with a resubmission.
 pub fn shown_seed(entry: &ContestEntry, seed: Seed) -> Option<Seed> {
     if entry.is_ranked() && seed.is_private() { None } else { Some(seed.for_check(&entry.name)) }
 }
@@ -60,8 +61,8 @@ pub fn prepare(
     assignment.contests().map(prepare).collect()
 }
 
-/// Plays one entrant's games. A contest with `full_at` and `zero_at` gives points in proportion to
-/// the mean number of guesses, and any other gives all or none.
+/// Plays one entrant's games, and marks the result. A contest with `full_at` and `zero_at` gives points by where the
+/// mean number of guesses lies between the two. Any other contest gives all its points or none.
 pub fn mark(
     entry: &ContestEntry,
     contest: &Contest,
@@ -73,7 +74,7 @@ pub fn mark(
         (Err(fault), _) => check(Some(fault.evidence(contest.game()))),
         (Ok(_), None) => check(None),
         (Ok(games), Some((full, zero))) => {
-            // The luck of the draw never costs points: the better end of the interval counts.
+            // The mean is moved by its margin of error in the student's favour, so that unlucky secrets cost no points.
             let (mean, margin) = (games.mean(), standing.margin().unwrap_or_default());
             let counted = mean + margin.copysign(full - zero);
             let score = entry.points.share((counted - zero) / (full - zero));
@@ -106,7 +107,7 @@ pub fn leaderboards(contests: &[Contest], students: &[StudentMarks]) -> Vec<Lead
         }
     }
     let rank = |(contest, mut standings): (&Contest, Vec<Standing>)| {
-        // Equal results must not stand in the order of the real names.
+        // Sorting by alias keeps the order of tied students from hinting at their real names.
         standings.sort_by(|one, other| one.public_name.cmp(&other.public_name));
         if standings.is_empty() { None } else { Some(Leaderboard::new(contest, standings)) }
     };

@@ -16,16 +16,16 @@ const MOODLE_FORMATS: [&str; 4] = [
 
 const MINUTES_IN_A_DAY: u64 = 24 * 60;
 
-/// A time as a clock shows it, to the minute. So all of the minute 23:59 is in time for a deadline of 23:59.
+/// A date and a time of day, to the minute. Seconds are dropped, so 23:59:59 is in time for a deadline of 23:59.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Moment {
     clock: NaiveDateTime,
-    /// How far that clock is ahead of UTC. If this is not known, it is the teacher's own clock.
+    /// How far `clock` is ahead of UTC. Without an offset, the time is taken to be in the teacher's time zone.
     offset_minutes: Option<i16>,
 }
 
 impl Moment {
-    /// A date without a time stands for the end of that day.
+    /// Converts a TOML date and time. A date without a time stands for the end of that day.
     pub fn from_toml(Datetime { date, time, offset }: Datetime) -> Option<Self> {
         let date = date?;
         let (hour, minute) = time.map_or((23, 59), |time| (time.hour, time.minute));
@@ -55,7 +55,8 @@ impl Moment {
         self.offset_minutes.is_some()
     }
 
-    /// Counts the days that have begun since `due`. Gives `None` if only this time says where its clock is.
+    /// Counts the days by which this time is later than `due`, rounded up. Returns `None` if this
+    /// time has a time zone and `due` has none.
     pub fn days_after(self, due: Self) -> Option<u32> {
         let ahead = match self.offset_minutes {
             Some(own) => own - due.offset_minutes?,
@@ -66,7 +67,7 @@ impl Moment {
     }
 }
 
-/// What a day beyond the allowed ones costs, as the assignment's file has it.
+/// The cost of each late day beyond the allowed ones, as it is written in the assignment's file.
 #[derive(Debug, Clone, Copy, Deserialize)]
 #[serde(untagged, expecting = "expected points, such as 5, or a share, such as \"10%\"")]
 pub enum LatePenalty {
@@ -78,7 +79,7 @@ pub enum LatePenalty {
 #[derive(Debug, Clone, Copy)]
 pub struct Deadline {
     pub due: Option<Moment>,
-    /// The late days that cost nothing.
+    /// The number of late days that cost nothing.
     pub allowed_days: u32,
     pub daily_penalty: Option<Points>,
 }

@@ -12,14 +12,15 @@ use crate::support::files::{FileError, has_extension};
 const LIST_EXTENSIONS: [&str; 7] = ["txt", "text", "dat", "dic", "dict", "list", "lst"];
 const LIST_WORDS: [&str; 3] = ["word", "dict", "jotto"];
 
-/// The case in which the built-in list is written. The handout leaves it open.
+/// The letter case in which the built-in word list is written out. The course's handout does not specify one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum LetterCase {
     Lower,
     Capitals,
 }
 
-/// Returns the names under which the teacher gives the list. A `provided` file keeps its place.
+/// Returns the file names that the teacher has given to the word list. A name that clashes with a file that is handed
+/// in or provided is left out.
 pub fn given_names(assignment: &Assignment) -> Vec<PathBuf> {
     let Some(name) = &assignment.file.words else { return Vec::new() };
     let own_name = assignment.own_dictionary.as_ref().and_then(|own| own.path.file_name());
@@ -27,7 +28,8 @@ pub fn given_names(assignment: &Assignment) -> Vec<PathBuf> {
     names.filter(|name| is_free(name, assignment)).collect()
 }
 
-/// Finds the strings in a program that look like the name of a word list, since the handout gives none.
+/// Finds the strings in a program that look like the file name of a word list. The course's handout names no file, so
+/// each student chooses a name.
 pub fn names_in(
     source: &str,
     assignment: &Assignment,
@@ -65,7 +67,7 @@ fn is_free(name: &Path, assignment: &Assignment) -> bool {
     !taken.any(|other| other.starts_with(name) || name.starts_with(&**other))
 }
 
-/// Writes the list under each name that is not [blocked](is_blocked).
+/// Writes the word list into `folder` under each of `names` that is not [blocked](is_blocked).
 pub fn write(
     folder: &Path,
     names: &[PathBuf],
@@ -89,13 +91,14 @@ pub fn write(
     Ok(())
 }
 
-/// Whether a folder has this path, or a file or a link is on the way to it. A student's program may
-/// have put a link there, which must not be followed.
+/// Checks whether a file cannot be written at `path`, because `path` is a folder or one of its parents is a file or a
+/// link. A student's program may have made such a link, so it must not be followed.
 pub fn is_blocked(path: &Path) -> bool {
     path.is_dir() || path.ancestors().skip(1).any(|above| above.is_symlink() || above.is_file())
 }
 
-/// Students read the file as it is, so it has only the words that the games are played with.
+/// Returns the built-in word list as a file's text. It has only the words of the lengths that the games use, since
+/// students' programs do not filter it.
 fn built_in_text(assignment: &Assignment) -> String {
     let lengths = assignment.word_lengths();
     let words = assignment.dictionary.answers().words().iter();

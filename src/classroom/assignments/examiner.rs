@@ -16,7 +16,8 @@ pub enum Examiner {
     Transcripts(Vec<Document>),
 }
 
-/// Makes a check of each run. It is named by its file, and by its line too where the file has several.
+/// Makes a check from each run of a transcript. A check is named after the file, and also after the run's line if the
+/// file has several runs.
 pub fn transcript_checks(document: &Document, faults: &[Option<Fault>]) -> Vec<Check> {
     let path = document.path.display();
     let mut checks = Vec::new();
@@ -38,7 +39,7 @@ pub struct Replay<'a> {
 }
 
 impl Replay<'_> {
-    /// Makes a check of each run of the documents.
+    /// Replays each run of the documents, and returns a check for each.
     pub fn each_run(
         &self,
         documents: &[Document],
@@ -52,7 +53,8 @@ impl Replay<'_> {
         Ok(checks)
     }
 
-    /// Returns the evidence of the first run that fails. Its diff is quoted like a program's screen.
+    /// Returns the evidence of the first run that fails. Each line of the diff starts with `| `, as
+    /// quoted output of a program does.
     pub fn first_fault(
         &self,
         document: &Document,
@@ -71,7 +73,7 @@ impl Replay<'_> {
         Ok(None)
     }
 
-    /// Checks whether the program follows each run in all but spacing and letter case.
+    /// Checks whether the program's output matches each run when spacing and letter case are ignored.
     pub fn nearly_follows(
         &self,
         document: &Document,

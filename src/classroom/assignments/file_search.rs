@@ -21,10 +21,10 @@ const NAMES_SHOWN: usize = 8;
 
 #[derive(Debug, thiserror::Error)]
 pub enum WorkError {
-    /// Only a person can say what is to be graded.
+    /// A person must decide what is to be graded, for the reason given.
     #[error("{0}")]
     Unclear(String),
-    /// The fault is the machine's.
+    /// A file operation failed on this machine, which is not the student's fault.
     #[error(transparent)]
     File(#[from] FileError),
     #[error(transparent)]
@@ -60,20 +60,20 @@ impl StudentFile {
     }
 }
 
-/// One of the assignment's files, with the student's file that is graded as it.
+/// A file that the assignment expects, paired with the student's file that was chosen for it.
 pub struct ChosenFile<'a> {
     pub expected: &'a InnerPath,
     pub file: StudentFile,
 }
 
-/// Counts the folders around `file`, from the innermost, that are named like those around `expected`.
+/// Counts how many of the parent folders of `file` and `expected` have the same names, from the innermost outwards.
 fn matching_folders(file: &Path, expected: &Path) -> usize {
     let pairs = file.iter().rev().zip(expected.iter().rev()).skip(1);
     pairs.take_while(|(own, wanted)| own.eq_ignore_ascii_case(wanted)).count()
 }
 
-/// Returns the student's folder whose files come along with `file`, and the folder that they go to.
-/// For `hw/src/Main.java` as `src/Main.java`, these are `hw` and the top of the private folder.
+/// Returns the student's folder whose files are copied along with `file`, and the folder that they are copied to. If
+/// `hw/src/Main.java` is graded as `src/Main.java`, these are `hw` and the top of the private folder.
 pub fn roots_of(file: &Path, expected: &Path) -> (PathBuf, PathBuf) {
     let levels = 1 + matching_folders(file, expected);
     let above = |path: &Path| path.ancestors().nth(levels).unwrap_or(Path::new("")).to_owned();
@@ -90,7 +90,7 @@ pub fn listed<'a>(files: impl Iterator<Item = &'a StudentFile>) -> String {
     if names.is_empty() { "nothing".to_owned() } else { names.join(", ") }
 }
 
-/// Drops each file that lies in a subfolder of another's folder, since such a copy is a backup.
+/// Drops each file that lies in a subfolder of the folder of another of `files`. Such a copy is taken for a backup.
 fn without_backups<'a>(mut files: Vec<&'a StudentFile>, expected: &Path) -> Vec<&'a StudentFile> {
     let root_of = |file: &StudentFile| roots_of(&file.name, expected).0;
     let roots: BTreeSet<PathBuf> = files.iter().map(|file| root_of(file)).collect();
@@ -101,7 +101,8 @@ fn without_backups<'a>(mut files: Vec<&'a StudentFile>, expected: &Path) -> Vec<
 /// The files of one submission, among which the expected ones are looked for.
 pub struct FileSearch {
     pub files: Vec<StudentFile>,
-    /// Whether the LMS numbers a file whose name it has seen before, so that a number may mark the newer.
+    /// Whether the LMS adds a number to a file name that was uploaded before. If so, a numbered file may be newer than
+    /// the one with the exact name.
     pub is_renamed: bool,
     allowance: Allowance,
     /// The folders of the unpacked archives, which must last as long as `files`.
@@ -178,8 +179,8 @@ impl FileSearch {
         Ok(())
     }
 
-    /// Chooses a file for each of the assignment's that was handed in. If there is none, but an
-    /// archive is still packed, the work may be in there, so a person must look.
+    /// Chooses a student's file for each expected file that was handed in. If none is found and an archive is still
+    /// packed, the work may be inside it, so the error asks a person to look.
     pub fn choose_all<'a>(
         &mut self,
         assignment: &'a Assignment,
@@ -202,8 +203,8 @@ impl FileSearch {
         Ok(chosen)
     }
 
-    /// Returns the files that are named like `expected`. If there is none and the assignment has only
-    /// one file, any file with its extension may be it, unless it is named like one of the teacher's.
+    /// Returns the files that are named like `expected`. If there are none and the assignment expects only one file,
+    /// returns all files with its extension, except those that are named like a provided file.
     fn possible_files(&self, expected: &Path, assignment: &Assignment) -> Vec<&StudentFile> {
         let named: Vec<&StudentFile> =
             self.files.iter().filter(|it| is_a_name_for(&it.name, expected)).collect();

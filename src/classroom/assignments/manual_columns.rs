@@ -13,7 +13,7 @@ pub fn header<'a>(manual_parts: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
     [NAME, ID].into_iter().chain(manual_parts).chain([ADJUSTMENT, DAYS_LATE, COMMENT]).collect()
 }
 
-/// Compares headers as a person would, to whom `Days late` is `days_late`.
+/// Compares two headers loosely, so that `Days late` matches `days_late`.
 pub fn is_same_header(one: &str, other: &str) -> bool {
     let plain =
         |header: &str| without_formula_guard(header).trim().to_lowercase().replace('_', " ");

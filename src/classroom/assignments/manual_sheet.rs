@@ -52,10 +52,10 @@ pub enum SheetMistake {
 pub struct ManualSheet {
     /// The lines above the header, such as a title.
     opening: String,
-    /// The header comes first, and every row has its length.
+    /// The rows of the sheet, starting with the header. All rows have the same length.
     rows: Vec<Vec<String>>,
     delimiter: u8,
-    /// Whether it has rows or columns that its file lacks.
+    /// Whether rows or columns have been added since the sheet was read, so that it must be written again.
     pub has_grown: bool,
 }
 
@@ -120,7 +120,8 @@ impl ManualSheet {
         Ok(added)
     }
 
-    /// Gives each student what their row says, and adds a row for each who has none. The sheet must have all its columns.
+    /// Sets each student's manual marks from their row, and adds a blank row for each student who has none.
+    /// [`Self::add_columns`] must have been called first.
     pub fn take_in(
         &mut self,
         students: &mut [StudentMarks],
@@ -143,7 +144,8 @@ impl ManualSheet {
             let (number, student) = (row.number(), row.student());
             match index.find(&row).as_deref() {
                 Err(mistake) => mistakes.push(mistake.clone()),
-                // A row that says nothing can stand for any student whom it fits.
+                // A row without marks may be ambiguous: it goes to the first student whom it fits
+                // and who has no row yet.
                 Ok(fitting) if is_blank => {
                     let free = fitting.iter().find(|student| !entered.contains_key(student));
                     entered.extend(free.map(|&student| (student, marks)));
@@ -207,7 +209,7 @@ impl Row<'_> {
         without_formula_guard(self.sheet.rows[self.index][self.sheet.column(column)].trim())
     }
 
-    /// Returns what the row calls its student.
+    /// Returns the student's name in this row, or the id if the name is blank.
     fn student(&self) -> String {
         if self.cell(NAME).is_empty() { self.cell(ID) } else { self.cell(NAME) }.to_owned()
     }
@@ -230,7 +232,7 @@ impl Row<'_> {
         Ok(marks)
     }
 
-    /// Reads a cell, which may be blank.
+    /// Parses the cell in `column`, and returns `None` if it is blank. `expected` describes a valid cell for the error.
     fn read<T>(
         &self,
         column: &str,
@@ -271,10 +273,11 @@ fn comment(cell: &str) -> Option<String> {
     if is_error { None } else { Some(cell.replace("\r\n", "\n")) }
 }
 
-/// Finds a row's student, although a spreadsheet may have dropped the zeros before an id, or rounded a long one.
+/// An index that finds a row's student, even if a spreadsheet has dropped an id's leading zeros or rounded a long id.
 struct StudentIndex<'a> {
     students: &'a [StudentMarks],
-    /// A student is also under what the export called them, since a roster may have named them after the sheet was made.
+    /// Each student is listed under their name, their id and their name in the export. The last is needed because a
+    /// roster may have renamed them after the sheet was made.
     by_name: HashMap<String, BTreeSet<usize>>,
     by_id: HashMap<String, BTreeSet<usize>>,
 }

@@ -23,12 +23,12 @@ use crate::support::interrupt::Interrupt;
 
 pub struct Marker<'a> {
     pub(super) setting: Setting<'a>,
-    /// The marks of earlier runs, by the digest of what they were made from.
+    /// The marks of earlier runs, keyed by their `made_from` digest.
     earlier: HashMap<u64, Marks>,
 }
 
 impl<'a> Marker<'a> {
-    /// Makes sure that this machine has what the assignment needs.
+    /// Makes a marker, after checking that each command in the assignment's `needs` works on this machine.
     pub fn new(
         assignment: &'a Assignment,
         sandbox: Option<Sandbox>,
@@ -62,7 +62,7 @@ impl<'a> Marker<'a> {
         Ok(Self { setting, earlier: HashMap::new() })
     }
 
-    /// Lets these students' marks stand for work that has not changed since.
+    /// Keeps these students' marks, so that work that has not changed is not marked again.
     pub fn remember(&mut self, students: &[StudentMarks]) {
         let marked = students.iter().map(|it| &it.marks).filter(|marks| marks.held_for.is_none());
         self.earlier.extend(marked.filter_map(|marks| Some((marks.made_from?, marks.clone()))));
@@ -106,8 +106,8 @@ impl<'a> Marker<'a> {
         Ok(marks)
     }
 
-    /// Describes all that marks depend on, apart from the work. The size of this program tells its builds apart, since
-    /// another one may have other graders built in.
+    /// Describes everything that marks depend on, apart from the student's work. It includes the size of this
+    /// executable, since another build of the same version may have different built-in graders.
     fn circumstances(&self) -> String {
         let Setting { assignment, time_limit, sandbox, .. } = &self.setting;
         let size = std::env::current_exe().and_then(|path| path.metadata()).map(|it| it.len()).ok();

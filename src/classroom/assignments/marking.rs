@@ -55,7 +55,7 @@ pub fn mark(setting: &Setting<'_>, handed_in: &HandedIn) -> Result<Marks, Markin
     }
 }
 
-/// One submission, while it is marked.
+/// The state of one submission while it is being marked.
 struct Marking<'a> {
     setting: &'a Setting<'a>,
     student: &'a str,
@@ -104,8 +104,8 @@ impl<'a> Marking<'a> {
         Ok(Marks { parts, notes, fingerprint, code, ..Marks::default() })
     }
 
-    /// Marks each part of a choice, and returns the best. Between equal scores, a part whose name is
-    /// in the student's code wins, and then the one that is worth more.
+    /// Marks each part of a choice, and returns the one with the highest score. A tie goes to a part whose name appears
+    /// in the student's code, and then to the part that is worth more.
     fn best_of(&mut self, choice: &[usize]) -> Result<Option<MarkedPart>, Stop> {
         let marked: Vec<MarkedPart> = choice
             .iter()
@@ -125,7 +125,8 @@ impl<'a> Marking<'a> {
         Ok(marked.into_iter().max_by_key(merit))
     }
 
-    /// Work that loses points with the built-in words in lower case is tried with them in capitals.
+    /// Marks a part. If it loses points with the built-in word list in lower case, it is marked again with the list in
+    /// capitals, and the better result counts.
     fn mark_in_either_case(&mut self, index: usize) -> Result<MarkedPart, Stop> {
         let assignment = self.setting.assignment;
         let first = self.mark_part(index)?;
@@ -233,7 +234,7 @@ impl<'a> Marking<'a> {
         test.points.iter().map(mark).collect()
     }
 
-    /// A transcript is one check. Each try has a fresh copy of the work, since a program may write files.
+    /// Marks a transcript as one check. Each attempt runs in a fresh copy of the work, since a program may write files.
     fn mark_by_transcript(
         &self,
         document: &Document,
@@ -311,8 +312,8 @@ impl<'a> Marking<'a> {
         Ok(())
     }
 
-    /// Returns the reason, if a test that needs these files cannot run. When the whole submission has
-    /// failed to build, these files are built on their own.
+    /// Returns the reason why a test that needs these files cannot run, or `None` if it can. If the submission as a
+    /// whole has failed to build, these files are built on their own.
     fn obstacle(&mut self, files: &[InnerPath]) -> Result<Option<String>, Interrupted> {
         match files.iter().find(|file| !self.work.present.contains(file)) {
             Some(file) => Ok(Some(format!(

@@ -25,8 +25,8 @@ pub struct MarkedCheck {
     pub check: Check,
     pub score: Points,
     pub max_score: Points,
-    /// With this as `--seed`, the check makes the same choices again. It is missing if the check needs none, or if it
-    /// is a secret.
+    /// The value of `--seed` with which the check makes the same random choices again. It is `None` if the check needs
+    /// no seed, or if the seed must stay private.
     pub seed: Option<Seed>,
 }
 
@@ -42,7 +42,7 @@ impl MarkedCheck {
 pub struct MarkedPart {
     pub name: String,
     pub checks: Vec<MarkedCheck>,
-    /// The result in each contest that ranks, with the contest's index in the assignment.
+    /// The result in each ranked contest, with the contest's index in the assignment.
     pub standings: Vec<(usize, PublicResult)>,
 }
 
@@ -70,13 +70,14 @@ impl MarkedPart {
 pub struct Marks {
     /// The parts that count. There are none if the work is held.
     pub parts: Vec<MarkedPart>,
-    /// Why the work has no mark until a person has looked at it.
+    /// The reason why the work is held, which means that it gets no mark until a person has looked at it.
     pub held_for: Option<String>,
     pub notes: Vec<String>,
-    /// A digest of the student's name and code. The alias is made from it, so that it stays the same
+    /// A digest of the student's name and code. The alias is derived from it, so that the alias is the same in each run
     /// and no classmate can work it out.
     pub(super) fingerprint: u64,
-    /// A digest of all that these marks were made from. A later run that has the same one keeps them.
+    /// A digest of the work and of the conditions under which it was marked. A later run that gets
+    /// the same digest reuses these marks.
     pub(super) made_from: Option<u64>,
     #[serde(default)]
     pub(super) code: Vec<SourceFile>,
@@ -113,13 +114,14 @@ pub struct StudentMarks {
     pub is_late: bool,
     pub(super) handed_in_at: Option<Moment>,
     pub marks: Marks,
-    /// These are read from the teacher's sheet on each run.
+    /// The teacher's entries for this student, which are read from `manual.csv` on each run.
     #[serde(skip)]
     pub(super) manual: ManualMarks,
-    /// Whether this run has replaced the code of an earlier one.
+    /// Whether this run has replaced the student's code from an earlier run with different code.
     #[serde(skip)]
     pub(super) has_new_code: bool,
-    /// Whether the submission fits the roster in several ways, and so must replace the work of none of its students.
+    /// Whether the submission's match with the roster is ambiguous. Such a submission must not replace the work of any
+    /// student on the roster.
     #[serde(skip)]
     pub(super) is_in_doubt: bool,
     #[serde(skip)]
@@ -133,11 +135,12 @@ pub struct StudentMarks {
     pub(super) handed_in_as: String,
     /// The student's row of the roster.
     pub(super) row: Option<RowKey>,
-    /// The fingerprint of the assignment that they were marked by.
+    /// The fingerprint that the assignment had when this student was marked.
     pub(super) terms: u64,
     /// The total that the last run wrote.
     pub(super) last_total: Option<Total>,
-    /// The scores that earlier runs gave. A roster that has one of these did not get it from the teacher.
+    /// The totals that earlier runs gave. If the roster has one of these as the mark, the teacher did not enter it, so
+    /// it may be overwritten.
     pub(super) earlier_scores: Vec<Points>,
     /// The student's page of feedback, within the folder of `--out`.
     pub(super) page: Option<String>,
@@ -173,12 +176,12 @@ pub struct ClassMarks {
 }
 
 impl ClassMarks {
-    /// `marks` are those of the class's submissions, in order.
+    /// Makes the marks of a class. `marks` has one item for each of the class's submissions, in the same order.
     pub(super) fn new(assignment: &Assignment, class: &Class, marks: Vec<Marks>) -> Self {
         let (terms, mut taken) = (assignment.fingerprint, HashSet::new());
         let mut students = Vec::new();
         for (handed_in, marks) in class.submissions.iter().zip(marks) {
-            // Every submission takes a number, but only a ranked one shows it.
+            // Every submission reserves an alias number, but only one that is in a ranked contest gets an alias.
             let number = take_alias_number(marks.fingerprint, &mut taken);
             let is_ranked = marks.parts.iter().any(|part| !part.standings.is_empty());
             let number = if is_ranked { number } else { None };
@@ -216,7 +219,8 @@ impl ClassMarks {
         }
     }
 
-    /// Lists the class's students with no points, to check the teacher's files against them before the marking.
+    /// Lists the class's students without marks, so that the roster and `manual.csv` can be checked
+    /// before the marking starts.
     pub fn unmarked(assignment: &Assignment, class: &Class) -> Self {
         Self::new(assignment, class, vec![Marks::default(); class.submissions.len()])
     }
@@ -234,12 +238,13 @@ impl ClassMarks {
         self.students.iter().filter(move |student| seen.insert(student.marks.fingerprint))
     }
 
-    /// The teacher's number counts before the export's time, so that they can grant an extension.
+    /// Returns the number of days by which the work is late. A number in `manual.csv` overrides the export's time, so
+    /// that the teacher can grant an extension.
     pub(super) fn days_late(&self, student: &StudentMarks) -> Option<u32> {
         student.manual.days_late.or(self.scheme.deadline.days_late(student.handed_in_at))
     }
 
-    /// Says why a student has no mark until a person has acted.
+    /// Returns the reason why the student's mark is held back until a person has acted, or `None` if it is not.
     pub(super) fn held_for<'a>(&self, student: &'a StudentMarks) -> Option<&'a str> {
         let parts = student.marks.parts.iter().map(|part| (part.name.as_str(), part.max_score()));
         let is_outdated = student.terms != self.terms && !self.scheme.has_exactly(parts);

@@ -1,9 +1,9 @@
 //! Assignments: from what a class has handed in to marks, feedback and a gradebook.
 //!
 //! `definition` reads the assignment, and `lms` finds each student's submission in an export. `work` lays a submission
-//! out in a private folder, where `marking` builds it and runs its checks; `marker` does that for a class. `roster` matches
-//! the resulting `marks` with the rows of the teacher's gradebook. `totals` adds what the teacher has entered in the
-//! `manual_sheet`, and what the `deadline` costs. `reports` writes it all out.
+//! out in a private folder, where `marking` builds it and runs its checks; `marker` does that for a class. `roster`
+//! matches the resulting `marks` with the rows of the teacher's gradebook. `totals` adds what the teacher has entered
+//! in the `manual_sheet`, and takes off the late penalty from `deadline`. `reports` writes the results.
 
 mod attention;
 mod contests;

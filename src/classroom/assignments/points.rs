@@ -1,4 +1,4 @@
-//! Points, in hundredths, so that sums are exact.
+//! Points, which are stored as whole hundredths so that sums are exact.
 
 use std::fmt;
 

@@ -1,4 +1,4 @@
-//! Putting the marks of a run among those of earlier runs. It changes only the students that it marked.
+//! Merges the marks of a run with those of earlier runs. A run changes only the students that it has marked.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -8,17 +8,17 @@ use super::marks::{ClassMarks, StudentMarks};
 use super::totals::Total;
 use crate::games::dialogues::wording::counted;
 
-/// Where the students of a run are in the whole class.
+/// The outcome of [`merge`], as indexes into the list of the whole class.
 #[derive(Debug, Default)]
 pub struct Merged {
     /// The students whose marks are those of this run.
     pub places: Vec<usize>,
-    /// The students who keep their marks, since this run has code that they had already replaced.
+    /// The students who keep their earlier marks, because this run was given code that they had already replaced.
     pub given_older_code: Vec<usize>,
 }
 
-/// Puts the `newer` marks into `class`. A student is recognized by their row of the roster, or else by
-/// a name that fits exactly one.
+/// Merges the `newer` marks into `class`. A student is recognized by their row of the roster, or else by a name that
+/// fits exactly one student.
 pub fn merge(class: &mut Vec<StudentMarks>, newer: &[StudentMarks]) -> Merged {
     let by_row: HashMap<RowKey, usize> =
         class.iter().zip(0..).filter_map(|(it, at)| Some((it.row.clone()?, at))).collect();
@@ -76,8 +76,8 @@ pub fn is_known_as(student: &StudentMarks, name: &str) -> bool {
     own_names.any(|own| squeezed(own) == squeezed(name))
 }
 
-/// Notes each student's total for the next run. Returns a line for each total that has changed, and one for the students
-/// whom this run has not marked.
+/// Records each student's total for the next run to compare with. Returns a line for each total that has changed, and a
+/// line that counts the students whom this run has not marked.
 pub fn note_changes(class: &mut ClassMarks, merged: &Merged) -> Vec<String> {
     let totals: Vec<Total> = class.students.iter().map(|student| class.total(student)).collect();
     let is_first_run = class.students.iter().all(|student| student.last_total.is_none());
@@ -106,22 +106,22 @@ pub fn note_changes(class: &mut ClassMarks, merged: &Merged) -> Vec<String> {
     lines
 }
 
-/// Checks whether two namesakes may be the same student, going by their rows of the roster and ids.
+/// Checks whether two students of the same name may be one person, judging by their rows of the roster and their ids.
 fn may_be_same_student(earlier: &StudentMarks, newer: &StudentMarks) -> bool {
     let has_two_rows = earlier.row.is_some() && newer.row.is_some() && earlier.row != newer.row;
     if has_two_rows || (earlier.row.is_some() && newer.is_in_doubt) {
         return false;
     }
     let has_two_ids = earlier.id.is_some() && newer.id.is_some() && earlier.id != newer.id;
-    // Once a roster names a team's members, the first takes the team's place, with an id of their own.
+    // Once a roster lists a team's members, the first member replaces the team's entry, although their ids differ.
     let is_of_that_team = earlier.handed_in_as == newer.handed_in_as
         && earlier.name != newer.name
         && newer.feedback_name == earlier.feedback_name;
     !has_two_ids || is_of_that_team
 }
 
-/// Replaces a student's marks. It keeps what only the export of the whole class knew: the name, the id, where the
-/// feedback goes, and when the same work was handed in.
+/// Replaces a student's earlier marks with newer ones. Details that the newer run may lack are kept: the name, the id,
+/// the feedback's file name and, if the code is unchanged, the time at which it was handed in.
 fn replace(earlier: &mut StudentMarks, newer: &StudentMarks) {
     let mut student = newer.clone();
     student.page = earlier.page.take();

@@ -1,4 +1,4 @@
-//! What is the same for each submission of a run: the seed, the contests, the sandbox and the limits.
+//! The settings that all submissions of a run share: the seed, the contests, the sandbox and the limits.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -17,7 +17,7 @@ use crate::support::printable::indented;
 
 const BUILD_TIME_LIMIT: Duration = Duration::from_secs(120);
 
-/// None of these is a student's fault, so each stops the run.
+/// An error that stops the whole run, because it is not a student's fault.
 #[derive(Debug, thiserror::Error)]
 pub enum MarkingError {
     #[error("the assignment needs `{command}`, which fails here:\n{}{help}", indented(.output))]
@@ -68,7 +68,7 @@ impl Setting<'_> {
         folder.host(command.with_memory_mib(self.assignment.memory_mib), self.sandbox.as_ref())
     }
 
-    /// Runs a command, and returns what it says if it fails.
+    /// Runs a command. Returns its output or another explanation if it fails, and `None` if it succeeds.
     pub fn failure_of(&self, command: &Command) -> Result<Option<String>, Interrupted> {
         Ok(match run_to_end(command, BUILD_TIME_LIMIT, &self.interrupt) {
             Ok(finished) if finished.exit == Exit::Status(0) => None,

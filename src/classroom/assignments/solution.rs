@@ -14,10 +14,10 @@ use super::setting::{MarkingError, Setting};
 use crate::process::{Allowance, CopyError, copy_tree, temporary_folder, visible_files};
 use crate::support::printable::{indented, one_line};
 
-/// The solution is marked with this many seeds, of which the first is the class's.
+/// The solution is marked with this many seeds. The first is the seed that the class is marked with.
 pub const SOLUTION_SEEDS: usize = 5;
 
-/// The recordings are replayed with this many seeds that are not theirs.
+/// The transcripts are also replayed with this many seeds other than their recorded ones.
 const OTHER_SEEDS: usize = 2;
 
 #[derive(Debug, thiserror::Error)]
@@ -31,8 +31,8 @@ pub enum SolutionError {
 }
 
 impl Marker<'_> {
-    /// Makes sure that the solution passes each check. Returns the checks that it passes only with the seed of their
-    /// recording, and so only because it draws its random numbers as it does.
+    /// Makes sure that the solution passes each check. Returns the checks that it passes only with a transcript's
+    /// recorded seed. Those checks depend on the exact way in which the solution draws its random numbers.
     pub fn try_solution(&self, folder: &Path) -> Result<BTreeSet<String>, SolutionError> {
         let own = &self.setting;
         let code = code_alone(folder, own.assignment)?;
@@ -51,7 +51,8 @@ impl Marker<'_> {
         }
         let mut tied_to_seed = BTreeSet::new();
         if own.assignment.tests().any(|test| matches!(test.examiner, ExaminerPath::Transcript(_))) {
-            // These seeds have passed above, so only the recordings can fail now.
+            // The solution has passed with these seeds above, so only a transcript that loses its
+            // recorded seed can fail.
             for number in (2..=SOLUTION_SEEDS).take(OTHER_SEEDS) {
                 let setting = Setting { uses_recorded_seeds: false, ..other_seed(number)? };
                 let marks = mark(&setting, &solution)?;
@@ -63,8 +64,8 @@ impl Marker<'_> {
     }
 }
 
-/// Copies only the files of the kinds that a student hands in. A word list or a compiled class that is left from the
-/// recording would hide that the assignment neither provides nor builds it.
+/// Copies only the files with an extension that students hand in. A word list or a compiled class that was left in the
+/// solution's folder would hide that the assignment neither provides nor builds it.
 fn code_alone(folder: &Path, assignment: &Assignment) -> Result<TempDir, CopyError> {
     let (copy, mut allowance) = (temporary_folder()?, Allowance::ONE_SUBMISSION);
     for file in visible_files(folder) {

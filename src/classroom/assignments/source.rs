@@ -17,7 +17,7 @@ const MIN_TOKENS: usize = 30;
 /// In languages with these extensions a comment starts with `#`. In all others it starts with `//` or `/*`.
 const HASH_COMMENT_EXTENSIONS: [&str; 6] = ["py", "rb", "sh", "pl", "r", "jl"];
 
-/// These words shape a program in most languages. Any other word is taken for a name.
+/// These keywords are common to most languages. When code is compared, every other word counts as a name.
 const KEYWORDS: [&str; 19] = [
     "and", "break", "case", "class", "continue", "def", "elif", "else", "elsif", "fn", "for", "if",
     "in", "not", "or", "return", "unless", "until", "while",
@@ -30,8 +30,8 @@ static SLASH_TOKENS: LazyLock<Regex> = LazyLock::new(|| tokens_with(r"//.*|(?s:/
 static INTERPOLATION: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\{[^{}]*\}").expect("the pattern is valid"));
 
-/// Makes a pattern for a comment, a string, a word or any other character. What is never closed ends with its line or
-/// file, which keeps the time linear.
+/// Makes a pattern that matches a comment, a string, a word or any other character. An unclosed string or comment ends
+/// with its line or file, which keeps the matching time linear.
 fn tokens_with(comment: &str) -> Regex {
     let string = r#""(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?|`[^`\n]*`?"#;
     let pattern = format!(r"({comment})|({string})|([\w\x80-\x{{10FFFF}}]+)|[^\s;]");
@@ -42,9 +42,10 @@ fn tokens_with(comment: &str) -> Regex {
 pub struct SourceFile {
     pub name: String,
     pub text: String,
-    /// Whether the text stops at the limit, before the file does.
+    /// Whether the file is longer than `text`, which was cut at the size limit.
     pub is_cut: bool,
-    /// A digest of one of the assignment's own files that ignores comments, spacing and names.
+    /// A digest that ignores comments, spacing and names, for finding copies. It is `None` for a very short file, and
+    /// for one that the assignment does not name.
     pub shape: Option<u64>,
 }
 
@@ -56,7 +57,8 @@ pub struct Sources {
 }
 
 impl Sources {
-    /// Adds a file, unless it is no text or the limit has been reached. `is_expected` says whether the assignment names it.
+    /// Adds a file, unless it is binary or the size limit has been reached. `is_expected` says
+    /// whether the assignment names the file.
     pub fn add(&mut self, name: &Path, text: impl FnOnce() -> String, is_expected: bool) {
         if self.bytes >= MAX_BYTES {
             return;

@@ -9,7 +9,7 @@ use super::deadline::Deadline;
 use super::definition::{Assignment, PartEntry};
 use super::points::Points;
 
-/// This stands wherever a part that the teacher marks has no mark.
+/// This text is shown wherever a manual part has no mark yet.
 pub const NOT_YET_MARKED: &str = "not yet marked";
 
 /// What the teacher has entered for one student in `manual.csv`.
@@ -40,9 +40,9 @@ impl fmt::Display for Adjustment {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Total {
-    /// A person must look at the work first.
+    /// The work has no mark until a person has looked at it.
     Held,
-    /// A part is not yet marked, so this is no mark for a gradebook.
+    /// A manual part is not yet marked, so these points must not go into a gradebook.
     SoFar(Points),
     Final(Points),
 }
@@ -82,7 +82,7 @@ pub struct SchemePart {
 pub struct MarkScheme {
     pub max_score: Points,
     pub parts: Vec<SchemePart>,
-    /// How many of the parts count for one student, who does only one of each choice.
+    /// The number of parts that count for one student. All the parts of one choice count as one.
     counted_parts: usize,
     pub deadline: Deadline,
 }
@@ -102,7 +102,7 @@ impl MarkScheme {
         }
     }
 
-    /// Returns the name and the most points of each part that the teacher marks.
+    /// Returns the name and the maximum score of each part that the teacher marks by hand.
     pub fn manual_parts(&self) -> impl Iterator<Item = (&str, Points)> {
         self.parts
             .iter()
@@ -110,7 +110,8 @@ impl MarkScheme {
             .map(|part| (part.name.as_str(), part.max_score))
     }
 
-    /// Checks whether parts with these names and most points are all that a machine marks.
+    /// Checks whether `marked`, a list of names and maximum scores, is exactly the automatically marked parts that
+    /// count for one student.
     pub fn has_exactly<'a>(
         &self,
         mut marked: impl ExactSizeIterator<Item = (&'a str, Points)>,

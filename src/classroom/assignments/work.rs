@@ -28,9 +28,9 @@ pub struct Work {
     pub code: Vec<SourceFile>,
     /// The names under which the student's code seems to read the word list.
     pub list_names: Vec<PathBuf>,
-    /// What the teacher and the student should know of how the files were read.
+    /// Messages for the teacher and the student about how the files were chosen and built.
     pub notes: Vec<String>,
-    /// The first few names of what was handed in.
+    /// The names of the first few files that were handed in, for use in messages.
     pub listing: String,
 }
 
@@ -73,7 +73,7 @@ impl Work {
         })
     }
 
-    /// Copies the built work for one test, with that test's own files. What the test changes is seen by no other.
+    /// Copies the built work for one test, and adds that test's own files. No other test sees what this one changes.
     pub fn copy_for(
         &self,
         test: &TestEntry,
@@ -83,7 +83,7 @@ impl Work {
         for (name, source) in assignment.file.provided.iter().chain(&test.provided) {
             provide(&folder.path().join(&**name), source, assignment)?;
         }
-        // A test's own dictionary must be found under each name that the assignment's has.
+        // If the test provides its own word list, that list replaces the assignment's under each of its names.
         if let Some(source) = assignment.file.words.as_ref().and_then(|it| test.provided.get(it)) {
             for name in self.list_names.iter().chain(&dictionary::given_names(assignment)) {
                 let path = folder.path().join(name);
@@ -153,7 +153,7 @@ fn write(path: &Path, text: &str) -> Result<(), FileError> {
     fs::write(path, text).map_err(FileError::writing(path))
 }
 
-/// A private folder, while a student's files are copied into it.
+/// A private folder that is being filled with a student's files.
 struct FileLayout<'a> {
     folder: PrivateFolder,
     assignment: &'a Assignment,
@@ -204,8 +204,8 @@ impl FileLayout<'_> {
         Ok(())
     }
 
-    /// Copies a file to `name`, with the assignment's replacements in its text. What is placed first
-    /// stays, so the teacher's files are never replaced.
+    /// Copies a file to `name`, and applies the assignment's `replace` table to its text. An existing file is never
+    /// overwritten, so the teacher's files, which are placed first, stay.
     fn place(&mut self, file: &StudentFile, name: &Path) -> Result<(), WorkError> {
         let target = self.folder.path().join(name);
         if target.exists() || target.ancestors().any(Path::is_file) || is_zip(name) {

@@ -40,8 +40,8 @@ pub fn built_in_file(name: &str) -> Option<&'static str> {
     FILES.iter().find(|(known, _)| *known == name).map(|&(_, text)| text)
 }
 
-/// The homework in Rhai has the same parts, messages and points as in Ruby. It is made from that
-/// assignment by these replacements, in order.
+/// The replacements that, applied in order, turn the Ruby homework's assignment into the Rhai homework's. The two have
+/// the same parts, messages and points.
 const RUBY_TO_RHAI: [(&str, &str); 12] = [
     ("course's homework.", "course's homework, written in Rhai."),
     ("ruby-homework", "rhai-homework"),

@@ -1,4 +1,4 @@
-//! An assignment as its TOML file has it. `docs/assignments.md` describes each key.
+//! The contents of an assignment's TOML file. `docs/assignments.md` describes each key.
 
 use std::collections::BTreeMap;
 use std::num::NonZeroU64;
@@ -20,8 +20,8 @@ use crate::support::chance::Seed;
 #[serde(deny_unknown_fields)]
 pub struct AssignmentFile {
     pub title: String,
-    /// The files that a student hands in. If there are none, which a TOML file may not say, each
-    /// student's whole folder is their work.
+    /// The files that a student hands in. If the list is empty, each student's whole folder is their work. A TOML file
+    /// must name at least one.
     pub files: Vec<InnerPath>,
     #[serde(default)]
     pub text_files: Vec<String>,
@@ -45,7 +45,8 @@ pub struct AssignmentFile {
     #[serde(default)]
     pub late_days: u32,
     pub late_penalty: Option<LatePenalty>,
-    /// What a transcript's test loses if only spacing or letter case differ. Without it, the test fails.
+    /// The share of its points that a transcript's test loses if the output differs only in spacing or letter case. If
+    /// no share is set, such a test fails.
     pub spacing_and_case_penalty: Option<Percentage>,
     pub parts: Vec<PartEntry>,
 }
@@ -55,7 +56,7 @@ pub struct AssignmentFile {
 pub struct PartEntry {
     pub name: String,
     pub choice: Option<String>,
-    /// The most points for a part that the teacher marks.
+    /// The maximum score of a part that the teacher marks by hand. It is `None` for any other part.
     pub manual: Option<Points>,
     #[serde(default)]
     pub parameters: Parameters,
@@ -68,7 +69,7 @@ pub struct PartEntry {
 #[derive(Debug, Deserialize)]
 #[serde(try_from = "TestKeys")]
 pub struct TestEntry {
-    /// This is put before the name of each of a grader's checks.
+    /// A prefix for the name of each of the grader's checks.
     pub name: Option<String>,
     pub examiner: ExaminerPath,
     pub command: Command,
@@ -158,14 +159,15 @@ impl TestEntry {
 }
 
 impl ContestEntry {
-    /// A contest that gives points by its mean has a leaderboard too.
+    /// Checks whether the contest has a leaderboard, which it does if its points depend on the mean number of guesses.
     pub fn is_ranked(&self) -> bool {
         self.full_at.is_some()
     }
 }
 
 impl PartEntry {
-    /// The graders of the word games take the words' length as a parameter.
+    /// Checks whether the part plays a word game. A `length` parameter shows that it does, since the graders of the
+    /// word games take one.
     pub fn plays_with_words(&self) -> bool {
         self.parameters.contains_key("length") || self.contests.iter().any(|it| it.game.has_words())
     }
@@ -177,7 +179,7 @@ impl PartEntry {
     }
 }
 
-/// A path that stays inside the folder that it starts from.
+/// A relative path without `..`, which therefore stays inside the folder that it is joined to.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(try_from = "PathBuf")]
 pub struct InnerPath(PathBuf);

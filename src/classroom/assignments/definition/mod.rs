@@ -1,4 +1,4 @@
-//! An assignment, read and checked, so that a teacher's mistake shows before any work is marked.
+//! Reads and validates an assignment, so that a teacher's mistake is reported before any work is marked.
 
 mod built_in;
 mod file;
@@ -29,7 +29,7 @@ pub use built_in::built_in_file;
 pub use file::{AssignmentFile, ContestEntry, ExaminerPath, InnerPath, PartEntry, TestEntry};
 pub use own_files::Provided;
 
-/// In a command, this stands for the student's files that the command builds or runs.
+/// In a command, this argument stands for the student's files that the command builds or runs.
 pub const FILES_PLACEHOLDER: &str = "{files}";
 const USUAL_WORD_LENGTH: usize = 5;
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(5);
@@ -44,7 +44,7 @@ pub enum AssignmentError {
     Mistake { name: String, mistake: String },
 }
 
-/// What the command line sets in place of the file.
+/// The settings from the command line, which take the place of those in the assignment's file.
 #[derive(Debug)]
 pub struct Overrides {
     /// The seed to mark with. The caller has chosen it, and it may be the file's own.
@@ -54,7 +54,7 @@ pub struct Overrides {
     pub dictionary: Option<OwnDictionary>,
 }
 
-/// The teacher's own word list. Students get its file as it is.
+/// The teacher's own word list. Students get an unchanged copy of its file.
 #[derive(Debug)]
 pub struct OwnDictionary {
     pub words: Dictionary,
@@ -67,17 +67,17 @@ pub struct Assignment {
     /// The assignment's name or path, as it was typed.
     name: String,
     pub text: String,
-    /// The paths in the file start here.
+    /// The folder that the paths in the assignment's file are relative to.
     pub(super) folder: PathBuf,
     pub(super) file: AssignmentFile,
     pub(super) seed: Seed,
     pub(super) timeout: Duration,
     pub(super) memory_mib: u64,
-    /// Its words are both the secrets and the guesses, since students get one list.
+    /// The word list of the games. It supplies both the secrets and the guesses, since students get only one list.
     pub(super) dictionary: Dictionary,
     pub(super) own_dictionary: Option<OwnDictionary>,
     pub(super) examiners: BTreeMap<ExaminerPath, Examiner>,
-    /// A digest of all that the marks of the checks depend on, apart from a student's work.
+    /// A digest of everything in the assignment that can change the mark of a check.
     pub(super) fingerprint: u64,
 }
 
@@ -102,7 +102,7 @@ impl Assignment {
         Ok(Self { name, text, folder, ..Self::of_file(file) })
     }
 
-    /// Makes the assignment that a lone grader, or some transcripts, stand for. It runs `command` in each
+    /// Makes an assignment from a single grader or from transcripts, without a TOML file. It runs `command` in each
     /// student's whole folder, and gives a point for each check.
     pub fn of_examiner(examiner: Examiner, command: Command, overrides: Overrides) -> Self {
         let unnamed = ExaminerPath::Grader(PathBuf::new());
@@ -145,8 +145,8 @@ impl Assignment {
         }
     }
 
-    /// Returns the path of the word list that the file names.
-    /// The caller reads it, with the options that lists have.
+    /// Returns the path of the word list that the assignment names. The caller reads the list, since it has the options
+    /// for that, such as `--column`.
     pub fn dictionary_path(&self) -> Option<PathBuf> {
         let provided = self.file.words.as_ref().and_then(|name| self.file.provided.get(name));
         self.file
@@ -160,8 +160,8 @@ impl Assignment {
         self.file.seed
     }
 
-    /// Keeps only the parts with these names. The result has a title of its own, so that its marks are never mixed with
-    /// those of the whole.
+    /// Keeps only the parts with these names. Their names are added to the title, so that the marks are never mixed
+    /// with those of the whole assignment.
     pub fn keep_parts(&mut self, names: &[String]) -> Result<(), AssignmentError> {
         let is_named = |part: &PartEntry, name: &String| part.name.eq_ignore_ascii_case(name);
         let parts = &mut self.file.parts;
@@ -176,7 +176,8 @@ impl Assignment {
         Ok(())
     }
 
-    /// Finds what the file refers to, and refuses whatever could not work.
+    /// Makes the assignment ready for marking: applies the overrides, reads the graders and transcripts, validates the
+    /// result, and takes its fingerprint.
     pub fn settle(
         mut self,
         overrides: Overrides,
@@ -276,7 +277,7 @@ impl Assignment {
         self.file.parts.iter().flat_map(|part| &part.contests)
     }
 
-    /// Returns the lengths of the words that the parts and contests play with, or else the usual one.
+    /// Returns the lengths of the words that the parts and contests play with, or the usual length if none sets one.
     pub(super) fn word_lengths(&self) -> Vec<usize> {
         let of_parts =
             self.file.parts.iter().filter_map(|part| part.parameters.get("length")?.as_u64());
@@ -293,7 +294,7 @@ impl Assignment {
         contest.game.game(&variant, |_| self.dictionary.clone())
     }
 
-    /// Runs the checks of a grader on `command`: those that `only` names, or else all.
+    /// Runs a grader on `command`. It runs the checks that `only` names, or all of them if `only` is `None`.
     pub(super) fn run_grader(
         &self,
         grader: &Grader,
@@ -303,7 +304,8 @@ impl Assignment {
         seed: Seed,
         interrupt: &Interrupt,
     ) -> Result<GraderRun, GraderError> {
-        // A lone grader hands out no word list, so it plays with all the built-in ones.
+        // A grader that runs without an assignment's file gives students no word list, so it plays with all the
+        // built-in lists unless the teacher has named one.
         let has_one_list = self.own_dictionary.is_some() || !self.takes_whole_folder();
         let dictionary = if has_one_list { Some(self.dictionary.clone()) } else { None };
         let chance = Chance::from_seed(seed.0);

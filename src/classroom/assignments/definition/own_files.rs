@@ -15,12 +15,12 @@ use crate::transcript::{Commands, Document};
 #[derive(Debug)]
 pub enum Provided {
     BuiltIn(&'static str),
-    /// A file or a folder.
+    /// The path of a file or a folder that the teacher has made.
     Own(PathBuf),
 }
 
 impl Assignment {
-    /// Finds the `source` that a table of `provided` files names.
+    /// Resolves `source`, a value in a `provided` table, to a built-in file or a path in the assignment's folder.
     pub fn provided_from(&self, source: &str) -> Provided {
         built_in_file(source)
             .map_or_else(|| Provided::Own(self.folder.join(source)), Provided::BuiltIn)
@@ -76,7 +76,8 @@ impl Assignment {
         provided.chain(examiners).chain(self.dictionary_path()).chain(own).collect()
     }
 
-    /// Lists each file that the marking reads. A grader comes with the scripts beside it, which it may import.
+    /// Lists the teacher's files that the marking reads. The list includes the scripts beside a grader, since the
+    /// grader may import them.
     pub fn own_files(&self) -> Result<Vec<PathBuf>, FileError> {
         let mut paths = Vec::new();
         for (_, source) in self.all_provided() {
@@ -100,9 +101,10 @@ impl Assignment {
         Ok(paths)
     }
 
-    /// Digests all that the marks of the checks depend on. A new deadline or manual part leaves it as it is.
+    /// Returns a digest of everything in the assignment that can change the mark of a check. The deadline and the
+    /// manual parts are not included.
     pub(super) fn take_fingerprint(&self) -> Result<u64, FileError> {
-        // Each key is named here, so that a new one cannot be forgotten.
+        // The pattern names every key, so that a new key does not compile until it is handled here.
         let AssignmentFile {
             files,
             text_files,
@@ -112,12 +114,12 @@ impl Assignment {
             build,
             spacing_and_case_penalty,
             parts,
-            // These have been read into the fields that are digested below.
+            // These keys have been read into fields of `self`, which are digested below.
             dictionary: _,
             seed: _,
             timeout: _,
             memory: _,
-            // These change no check.
+            // These keys do not affect the mark of any check.
             title: _,
             needs: _,
             packages: _,

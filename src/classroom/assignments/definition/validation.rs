@@ -1,4 +1,4 @@
-//! The mistakes in an assignment that would otherwise show as students' failures.
+//! Finds the mistakes in an assignment that would otherwise look like failures of the students.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -55,7 +55,7 @@ pub fn check(assignment: &Assignment, interrupt: &Interrupt) -> Result<(), Strin
     Ok(())
 }
 
-/// A word that looks like one of the assignment's files must be one.
+/// Refuses a command with a word that looks like the name of one of the assignment's files, but is not one.
 fn check_command(assignment: &Assignment, command: &Command) -> Result<(), String> {
     let file = &assignment.file;
     let provided = assignment.all_provided().map(|(name, _)| name);
@@ -102,7 +102,7 @@ fn check_part(
         else {
             continue;
         };
-        // Asked for no checks, a grader only reports the checks and parameters that it has.
+        // When it is asked to run no checks, a grader only reports the names of its checks and parameters.
         let (command, no_checks) = (test.command.clone(), Some(Vec::new()));
         let offered =
             assignment.run_grader(grader, part, command, no_checks, assignment.seed, interrupt);

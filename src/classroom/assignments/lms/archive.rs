@@ -71,7 +71,7 @@ pub fn unpack(
                 return std::fs::create_dir_all(&path);
             }
             make_parent(&path).map_err(|_| io::ErrorKind::NotADirectory)?;
-            // The size that was counted is only what the archive claims.
+            // The allowance was charged the size that the archive claims, so a larger entry is refused.
             if io::copy(&mut (&mut entry).take(size + 1), &mut File::create(&path)?)? > size {
                 return Err(io::Error::other("it is larger than the archive says"));
             }

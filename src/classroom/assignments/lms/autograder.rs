@@ -12,7 +12,7 @@ use crate::classroom::assignments::definition::{Assignment, InnerPath};
 use crate::process::file_name;
 use crate::support::files::{self, FileError};
 
-/// Gradescope's defaults are 768 MB and ten minutes, and guesswork needs some of each.
+/// Gradescope allows 768 MB and ten minutes by default. These limits are lower, to leave some for guesswork itself.
 const MEMORY_MIB: u64 = 600;
 const TIME_LIMIT: Duration = Duration::from_secs(480);
 const SCRIPTS: [(&str, &str); 2] = [
@@ -34,12 +34,12 @@ pub enum AutograderError {
 
 #[derive(Debug)]
 pub struct AutograderOptions {
-    /// The limits of memory and time are set by a teacher who has raised Gradescope's defaults.
+    /// A teacher who has raised Gradescope's limits on memory and time sets this field and the next.
     pub memory_mib: Option<u64>,
     pub time_limit: Option<Duration>,
     /// The options that the teacher's word list is read with, such as `--column`.
     pub list_options: Vec<String>,
-    /// The parts to mark, if not all.
+    /// The names of the parts to mark. If the list is empty, all parts are marked.
     pub parts: Vec<String>,
 }
 
@@ -108,7 +108,7 @@ fn quoted<'a>(words: impl Iterator<Item = &'a String>) -> String {
     shlex::Quoter::new().allow_nul(true).join(words.map(String::as_str)).unwrap_or_default()
 }
 
-/// Checks whether an earlier run could have written this file.
+/// Checks whether `path` is a zip file that [`write_autograder`] could have written.
 pub fn is_an_autograder(path: &Path) -> bool {
     let archive = fs::File::open(path).ok().and_then(|file| ZipArchive::new(file).ok());
     archive.is_some_and(|it| {

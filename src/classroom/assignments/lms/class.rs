@@ -25,12 +25,12 @@ pub struct Author {
 #[derive(Debug)]
 pub struct Upload {
     pub path: PathBuf,
-    /// Where it belongs within the submission.
+    /// The path that the upload has within the submission.
     pub name: PathBuf,
 }
 
 impl Upload {
-    /// Makes the upload that is a whole submission.
+    /// Makes an upload from a file or a folder that holds the whole submission.
     pub(super) fn whole(path: &Path) -> Self {
         Self { path: path.to_owned(), name: PathBuf::new() }
     }
@@ -63,7 +63,8 @@ impl HandedIn {
         Self::of(Origin::Plain, name, None, upload)
     }
 
-    /// Returns a digest of the student's name and of each file with its name, unless they cannot all be read.
+    /// Returns a digest of the student's name and of each file's name and contents. Returns `None` if a file cannot be
+    /// read, or if the submission is too large.
     pub fn digest(&self) -> Option<u64> {
         let (mut allowance, name) = (Allowance::ONE_SUBMISSION, &self.authors[0].name);
         let mut all = digest(&[format!("{name} {:?} {:?}", self.origin, self.notes).as_bytes()]);

@@ -133,7 +133,8 @@ fn classroom_login<'a>(folder_name: &str, name: &'a str) -> Option<&'a str> {
 struct ExportReader<'a> {
     assignment: &'a Assignment,
     root: &'a Path,
-    /// The submissions so far, by what tells students apart in the export: an id, or else a name.
+    /// The submissions found so far. The key is the origin and whatever identifies a student there:
+    /// an id, or else a name.
     found: BTreeMap<(Origin, String), HandedIn>,
     unplaced: Vec<String>,
 }
@@ -184,7 +185,7 @@ impl ExportReader<'_> {
 
     fn add_named_by_lms(&mut self, entry: &Path, name: LmsName<'_>) {
         let LmsName { origin, student, id, is_late, version, mut file, feedback_name } = name;
-        // Moodle numbers teams and participants apart, so there the name counts too.
+        // In Moodle a team and a participant can have the same number, so only Canvas's key leaves out the name.
         let key = format!("{id:?} {}", if origin == Origin::Canvas { "" } else { &student });
         // Autolab gives every student's file the same name, in place of the student's own.
         if origin == Origin::Autolab
@@ -223,8 +224,8 @@ impl ExportReader<'_> {
         self.add(self.shown(&owner), HandedIn::of(Origin::Plain, file_name(&owner), None, upload));
     }
 
-    /// Records a submission. If its student has one already, the later version stays, and uploads of
-    /// the same version are put together.
+    /// Records a submission. If the student already has one, the later version is kept, and uploads
+    /// of the same version are combined.
     fn add(&mut self, key: String, handed_in: HandedIn) {
         match self.found.get_mut(&(handed_in.origin, key.clone())) {
             Some(earlier) if earlier.version != handed_in.version => {
@@ -247,8 +248,8 @@ impl ExportReader<'_> {
         }
     }
 
-    /// Checks whether the root is one student's own folder: an expected file or its folder is there,
-    /// and no other student's work lies beside it.
+    /// Checks whether the root is one student's folder and not a class's. That is so if it holds an expected file or a
+    /// folder on the path to one, and no other student's work.
     fn is_one_submission(&self) -> bool {
         let expected = &self.assignment.file.files;
         let is_folder_of_work =
@@ -272,7 +273,7 @@ impl ExportReader<'_> {
         }
     }
 
-    /// Returns the path within the export.
+    /// Returns `path` relative to the export's root, for a message.
     fn shown(&self, path: &Path) -> String {
         path.strip_prefix(self.root).unwrap_or(path).display().to_string()
     }
@@ -327,7 +328,8 @@ fn is_an_export(folder: &Path) -> bool {
         LmsName::parse(&name).is_some()
             || slug.as_ref().is_some_and(|slug| name.starts_with(slug) && entry.is_dir())
     };
-    // One student's folder may hold a file that still has its name from Canvas.
+    // One student's folder may hold a file that still has its name from Canvas, so the names must
+    // be those of several students.
     let named: Vec<&PathBuf> = entries.iter().filter(|entry| is_named_by_an_lms(entry)).collect();
     let owner = |entry: &PathBuf| LmsName::parse(&file_name(entry)).map(|it| it.student);
     let is_of_several =

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::process::file_name;
 
-/// The system that an export comes from, which says what its ids mean.
+/// The system that an export comes from. It determines what the ids in the export mean.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Origin {
     Canvas,
@@ -20,19 +20,19 @@ pub enum Origin {
     Plain,
 }
 
-/// The name under which an LMS takes back a file of feedback for one submission.
+/// The file name that an LMS requires for the feedback on one submission.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum FeedbackName {
     /// Moodle splits a name at its first four underscores, and finds the participant by the second field
     /// (`mod/assign/feedback/file/importziplib.php`).
     Moodle(String),
-    /// Canvas needs the ids of the student and of one of their files. It offers the feedback under the name of that
-    /// file, so the feedback is plain text (`infer_comment_context_from_filename` in `abstract_assignment.rb`).
+    /// Canvas needs the ids of the student and of one of their files. It shows the feedback under the name of that
+    /// file, so the feedback must be plain text (`infer_comment_context_from_filename` in `abstract_assignment.rb`).
     Canvas(String),
 }
 
-/// What the name of a file or a folder in an export says.
+/// The information in the name that an LMS gave to a file or a folder of its export.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct LmsName<'a> {
     pub origin: Origin,
@@ -53,7 +53,7 @@ impl<'a> LmsName<'a> {
             .find_map(|read| read(name))
     }
 
-    /// Parses `Full name_17_assignsubmission_file`, with `_` and the file's name if there are no folders.
+    /// Parses `Full name_17_assignsubmission_file`. In an export without folders, `_` and the file's name follow.
     fn of_moodle(name: &'a str) -> Option<Self> {
         let (owner, rest) = name.split_once("_assignsubmission_")?;
         let (student, id) = match owner.rsplit_once('_') {
@@ -86,7 +86,7 @@ impl<'a> LmsName<'a> {
         let [question, file_id, file] = rest.splitn(3, '_').collect::<Vec<_>>()[..] else {
             return None;
         };
-        // In an assignment's export, a file may have `_question_` in its own name.
+        // A name that fails these tests is not from a quiz: a student's own file name may contain `_question_`.
         if ![id, question, file_id].into_iter().all(is_number)
             || student.ends_with('_')
             || student.split('_').any(is_number)

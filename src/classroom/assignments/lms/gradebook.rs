@@ -13,11 +13,11 @@ const MAX_OPENING_LINES: usize = 10;
 pub struct Gradebook {
     /// The lines above the header, such as a title.
     pub opening: String,
-    /// The header comes first, and every row has its length.
+    /// The rows of the table, starting with the header. All rows have the same length.
     pub rows: Vec<Vec<String>>,
     pub delimiter: u8,
     pub has_byte_order_mark: bool,
-    /// The columns whose cells say whose row it is.
+    /// The columns that identify the student of a row.
     pub key_columns: Vec<usize>,
     pub grade_column: usize,
 }
@@ -26,11 +26,11 @@ pub struct Gradebook {
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct RowKey {
     cells: Vec<String>,
-    /// How many earlier rows have the same cells.
+    /// The number of earlier rows that have the same key cells.
     namesakes: usize,
 }
 
-/// A header, and how many earlier columns have it too.
+/// Identifies a column by its header and by the number of earlier columns with the same header.
 type ColumnKey = (String, usize);
 
 /// Normalizes a cell for comparison, since a spreadsheet may drop a leading apostrophe or zero, and
@@ -95,13 +95,13 @@ impl Gradebook {
         self.column_keys().iter().position(|own| own == key)
     }
 
-    /// Reads a file as a table of the same students. Gives `None` if it lacks the columns that name them.
+    /// Parses CSV text as a table with the same key columns as this one. Returns `None` if it lacks any of them.
     pub fn read_alike(&self, text: &str) -> Option<Self> {
         header_starts(text).find_map(|start| self.alike(read_rows(&text[start..]).0))
     }
 
-    /// Takes `rows`, which start with their header, as a table of the same students. Gives `None` if
-    /// they lack the columns that name the students.
+    /// Makes a table with the same key columns as this one from `rows`, which start with their header. Returns `None`
+    /// if they lack any of those columns.
     pub fn alike(&self, mut rows: Vec<Vec<String>>) -> Option<Self> {
         let width = rows.iter().map(Vec::len).max()?;
         for row in &mut rows {
@@ -116,7 +116,8 @@ impl Gradebook {
         Some(Self { key_columns, ..other })
     }
 
-    /// Finds the row with this key, or adds one with the key cells of the row `from` of another table.
+    /// Returns the index of the row with this key. If there is none, adds a row whose key cells are copied from `from`,
+    /// which is another table and the index of a row in it.
     fn find_or_add_row(
         &mut self,
         key: &RowKey,
@@ -145,8 +146,8 @@ impl Gradebook {
         })
     }
 
-    /// Takes over the cells of `other` for which `takes` holds, with their rows and columns. Gives a
-    /// line for each mark that this replaces.
+    /// Copies the cells of `other` for which `takes` is true into this table, adding rows and columns as needed.
+    /// Returns a message for each mark that is overwritten.
     fn take_cells(
         &mut self,
         other: &Self,
@@ -178,7 +179,8 @@ impl Gradebook {
         lines
     }
 
-    /// Keeps what an older gradebook has for students of whom there is no record.
+    /// Fills blank cells from an older gradebook: those of the students who are not in `recorded`, and those in columns
+    /// that this table lacks.
     pub fn keep_unrecorded(&mut self, older: &Self, recorded: &HashSet<RowKey>) {
         let (own, rows) = (self.clone(), self.rows_by_key());
         let own_columns: HashMap<ColumnKey, usize> =
@@ -193,8 +195,8 @@ impl Gradebook {
         });
     }
 
-    /// Keeps each cell of `edited` that differs from what was `written`. Gives a line for each mark
-    /// that such a cell replaces.
+    /// Copies the teacher's edits into this table. They are the cells of `edited` that differ from `written`, the table
+    /// that the last run made. Returns a message for each mark that an edit overwrites.
     pub fn keep_edits(&mut self, edited: &Self, written: &Self) -> Vec<String> {
         let rows = written.rows_by_key();
         let columns: HashMap<ColumnKey, usize> =

@@ -145,9 +145,9 @@ impl ClassMarks {
         self.students.iter().map(sheet).collect()
     }
 
-    /// Returns Gradescope's results for the first student, who on Gradescope is the only one. They have only the points
-    /// of the checks, since Gradescope has its own manual marks and late days. They have no seeds, since students may hand
-    /// in again there.
+    /// Returns Gradescope's results for the first student, who on Gradescope is the only one. The results have only the
+    /// points of the checks, since Gradescope handles manual marks and late days itself. They show no seeds, since
+    /// students can resubmit there.
     pub fn to_gradescope(&self) -> String {
         let marks = &self.students[0].marks;
         let test = |(part, marked): (&MarkedPart, &MarkedCheck)| {

@@ -1,4 +1,4 @@
-//! What a student's feedback says, whether it is a page or plain text.
+//! The content that a student's feedback page and plain-text feedback have in common.
 
 use crate::classroom::assignments::marks::{ClassMarks, MarkedCheck, MarkedPart, StudentMarks};
 use crate::classroom::assignments::points::Points;
@@ -6,7 +6,7 @@ use crate::classroom::assignments::totals::NOT_YET_MARKED;
 use crate::games::dialogues::wording::counted;
 use crate::process::Command;
 
-/// This is shown in place of the evidence under the later checks of a group with one cause.
+/// This text replaces the evidence of a failed check when the check before it has the same evidence.
 pub const SAME_CAUSE: &str = "For the same reason.";
 
 /// Groups neighbouring checks that fail with the same evidence, as all do after a failed build, so that
@@ -15,15 +15,15 @@ pub fn with_one_cause(part: &MarkedPart) -> impl Iterator<Item = &[MarkedCheck]>
     part.checks.chunk_by(|one, next| !one.check.has_passed && one.check.output == next.check.output)
 }
 
-/// How a student runs the assignment on their own work.
+/// The command with which a student runs the assignment on their own work.
 #[derive(Debug, Clone)]
 pub struct HomeCommand {
-    /// What follows `guesswork`, such as `grade` and `ruby-homework`.
+    /// The arguments after `guesswork`, such as `grade` and `ruby-homework`.
     pub arguments: Vec<String>,
 }
 
 impl HomeCommand {
-    /// Returns the command that shows a check again, if the check has failed.
+    /// Returns the command that reproduces a failed check, or `None` if the check has passed.
     pub(super) fn for_check(&self, part: &MarkedPart, marked: &MarkedCheck) -> Option<String> {
         if marked.check.has_passed {
             return None;
@@ -41,7 +41,7 @@ pub struct Step {
 }
 
 impl ClassMarks {
-    /// Lists what follows the points of the checks: the manual parts, the adjustment, and the late days.
+    /// Returns the lines of the sum that come after the checks: the manual parts, the adjustment, and the late days.
     pub(super) fn steps_after_checks(&self, student: &StudentMarks) -> Vec<Step> {
         let mut steps = Vec::new();
         for (name, most) in self.scheme.manual_parts() {

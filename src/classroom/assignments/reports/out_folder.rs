@@ -1,5 +1,5 @@
-//! The folder of `--out`: the gradebook, the teacher's sheet, the pages, and a record of them. A run changes only the
-//! students that it marks, and nothing that the teacher has edited.
+//! The folder of `--out`, which holds the gradebook, the teacher's sheet, the pages, and a record of what was written.
+//! A run changes only the students that it marks, and nothing that the teacher has edited.
 
 use std::collections::{BTreeMap, HashSet};
 use std::fs;
@@ -29,7 +29,7 @@ const LEADERBOARD: &str = "leaderboard.html";
 const RECORD: &str = "record.json";
 const RECORD_FORMAT: u32 = 1;
 
-/// A spreadsheet offers to save the sheet as one of these, which are not read.
+/// A spreadsheet program offers to save `manual.csv` in these formats, which guesswork does not read.
 const WORKBOOK_EXTENSIONS: [&str; 4] = ["xlsx", "xls", "ods", "numbers"];
 const MISTAKES_SHOWN: usize = 10;
 
@@ -66,12 +66,12 @@ fn listed(mistakes: &[SheetMistake]) -> String {
     indented(&lines.join("\n")).trim_end().to_owned()
 }
 
-/// What the runs so far have written.
+/// The contents of `record.json`, which tells a run what the earlier runs have written.
 #[derive(Debug, Default, Serialize, Deserialize)]
 struct Record {
     format: u32,
     title: String,
-    /// Whether a run has had `--submissions`. If not, the marks are those of somebody's own folder.
+    /// Whether any run was given `--submissions`. If none was, the marks are those of a single student's own folder.
     #[serde(default)]
     is_of_a_class: bool,
     students: Vec<StudentMarks>,
@@ -87,14 +87,15 @@ struct Record {
 pub struct OutFolder {
     path: PathBuf,
     record: Record,
-    /// The gradebook and the sheet may have been saved again in this encoding.
+    /// The encoding in which the gradebook and the sheet are read if they are not valid UTF-8.
     encoding: &'static Encoding,
     /// The pages of the students whom this run takes out of the record.
     removed_pages: Vec<Option<String>>,
 }
 
 impl OutFolder {
-    /// Makes the folder, and refuses now whatever would fail after the grading.
+    /// Creates the folder and reads its record. Whatever would keep the results from being written
+    /// is reported now, before the marking.
     pub fn prepare(
         path: &Path,
         title: &str,
@@ -156,7 +157,7 @@ impl OutFolder {
             || self.roster().is_some_and(|roster| roster.has_any_of(class))
     }
 
-    /// Takes the student of this name or id out of the folder, when that is written.
+    /// Notes that the student with this name or id is to be removed when the folder is next written.
     pub fn remove(&mut self, name: &str) -> Result<(), OutError> {
         let fitting: Vec<&StudentMarks> =
             self.students().iter().filter(|it| is_known_as(it, name)).collect();
@@ -179,7 +180,7 @@ impl OutFolder {
         files::decode(&bytes, &path, encoding).map(Some).map_err(OutError::Encoding)
     }
 
-    /// Finds the mistakes in the teacher's sheet now, so that they do not show only after the long marking.
+    /// Checks the teacher's sheet before the marking, so that a mistake in it is not reported only after a long wait.
     pub fn check_sheet(
         &self,
         unmarked: &ClassMarks,
@@ -203,7 +204,8 @@ impl OutFolder {
         (ClassMarks { students, absent, ..marks.clone() }, merged)
     }
 
-    /// Gives each student what the teacher has entered. Returns the sheet, with any rows and columns that it lacked.
+    /// Reads the teacher's sheet into each student's manual marks. Returns the sheet, with any
+    /// missing rows and columns added.
     fn read_sheet(&self, class: &mut ClassMarks) -> Result<ManualSheet, OutError> {
         let (path, text) = (self.path.join(MANUAL_SHEET), self.read_table(MANUAL_SHEET)?);
         let refuse = |mistakes| OutError::Sheet { path: path.clone(), mistakes };
@@ -227,8 +229,8 @@ impl OutFolder {
         Ok(sheet)
     }
 
-    /// Merges `marks` with the recorded ones and with the teacher's sheet, and writes the folder. `marks` then has its
-    /// students' totals and what has changed. If it had no students, it has them all.
+    /// Merges `marks` with the recorded ones and with the teacher's sheet, and writes the folder. Afterwards `marks`
+    /// has its students' totals and the list of changes. If the run updated no student, `marks` gets the whole class.
     pub fn write(
         mut self,
         marks: &mut ClassMarks,
@@ -236,7 +238,7 @@ impl OutFolder {
         marker: &Marker<'_>,
         home: &HomeCommand,
     ) -> Result<WrittenFolder, OutError> {
-        // Another run may have ended since this one began.
+        // The record is read again, since another run may have ended after this one began.
         let is_of_a_class = self.record.is_of_a_class;
         self.record = Record { is_of_a_class, ..read_record(&self.path, &marks.title)? };
         let (mut class, merged) = self.whole_class(marks, roster);
@@ -310,7 +312,7 @@ impl OutFolder {
         let present = self.read_table(GRADEBOOK)?;
         let edited = present.as_ref().and_then(|text| table.read_alike(text));
         let written = self.record.gradebook.take().and_then(|written| table.alike(written.rows));
-        // A folder without a record has only its gradebook to tell of the other students.
+        // In a folder without a record, the existing gradebook is the only source for the other students' marks.
         if self.record.pages.is_empty() {
             self.record.unrecorded = edited.clone();
         }

@@ -11,7 +11,8 @@ use crate::support::digest::digest;
 use crate::support::files::{self, FileError};
 
 pub const FEEDBACK: &str = "feedback";
-/// This leaves room for a number and the extension within the 255 bytes of a file's name.
+/// A page's name is cut to this length, which leaves room for a number and the extension within a
+/// file name's 255 bytes.
 const MAX_NAME_CHARACTERS: usize = 56;
 
 pub struct Pages<'a> {
@@ -21,7 +22,7 @@ pub struct Pages<'a> {
 }
 
 impl Pages<'_> {
-    /// Gives each student who has no page the name of one that is free.
+    /// Chooses an unused file name for the page of each student who has none yet.
     pub fn name_all(&self, students: &mut [StudentMarks]) -> Result<(), FileError> {
         let entries = visible_entries(&self.folder.join(FEEDBACK))?;
         let foreign = entries
@@ -52,8 +53,8 @@ impl Pages<'_> {
         Ok(())
     }
 
-    /// Writes a page. If the teacher has edited the earlier one, that stays and the new one goes beside
-    /// it, and the result is a line that says so.
+    /// Writes a page. If the teacher has edited the existing page, that page is kept, the new one is written beside it,
+    /// and a message that says so is returned.
     pub fn write(&mut self, name: &str, page: &str) -> Result<Option<String>, FileError> {
         let (path, new) = (self.folder.join(name), digest(&[page.as_bytes()]));
         let present = fs::read(&path).ok().map(|bytes| digest(&[&bytes]));
@@ -70,7 +71,7 @@ impl Pages<'_> {
                     file_name(&beside)
                 )));
             }
-            // Without a record of the page, an edit cannot be told from an older mark.
+            // Without a recorded digest, an edited page cannot be told from an outdated one, so the page is backed up.
             (Some(_), None) => back_up(&path)?,
             _ => {}
         }

@@ -46,7 +46,7 @@ impl ClassMarks {
         page(&format!("{}: {}", self.title, student.name), &body)
     }
 
-    /// Shows how the total was reached.
+    /// Makes the table that shows how the student's total adds up.
     fn sum_table(&self, student: &StudentMarks) -> String {
         let total = self.total(student);
         if total == Total::Held {
@@ -168,7 +168,8 @@ fn part_section(part: &MarkedPart, home: &HomeCommand) -> String {
     )
 }
 
-/// The style sheet numbers the lines, so that a comment can refer to them.
+/// Shows one file of the student's code. The style sheet numbers its lines, so that a teacher's
+/// comment can refer to them.
 fn code_section(SourceFile { name, text, is_cut, .. }: &SourceFile) -> String {
     let line = |line: &str| format!("<span>{}</span>\n", escaped(&line.replace('\t', "    ")));
     let lines: String = text.lines().map(line).collect();

@@ -91,7 +91,7 @@ impl ClassMarks {
             + listed("Since the last run", &self.changes).as_str()
     }
 
-    /// Returns the feedback for work that was marked alone, which shows every failure.
+    /// Returns the feedback for a single submission that was marked without a class. It shows every failure.
     pub fn to_feedback(&self) -> String {
         let text: String = self.students.iter().map(|it| self.feedback_text(it, None)).collect();
         text + listed("Look at these", &self.remarks).as_str()
@@ -128,7 +128,7 @@ impl ClassMarks {
         format!("{students}, out of {} points, {}", self.scheme.max_score, self.seed)
     }
 
-    /// Returns the table without its empty columns, and without the maximum, which the heading has.
+    /// Returns the table without its empty columns, and without `max_score`, which the heading already shows.
     pub(super) fn to_shown_table(&self) -> Table {
         let mut table = self.to_table();
         for column in (1..table.header.len()).rev() {

@@ -35,7 +35,7 @@ pub struct WrittenFolder {
 }
 
 impl WrittenFolder {
-    /// Writes the zip file that Moodle or Canvas takes back. Returns a line for each student who is not in it.
+    /// Writes the zip file of feedback to upload to Moodle or Canvas. Returns a line for each student who is left out.
     pub fn write_feedback(
         &self,
         zip: &Path,
@@ -66,7 +66,8 @@ impl WrittenFolder {
         Ok(left_out)
     }
 
-    /// Says why the students who share one submission cannot be sent the first one's feedback.
+    /// Returns the reason why the students who share one submission cannot all be sent the first
+    /// one's feedback, or `None` if they can.
     fn obstacle(&self, team: &[&StudentMarks]) -> Option<&'static str> {
         if team.iter().any(|student| student.manual != team[0].manual) {
             Some("a team gets one file, and its members' rows in manual.csv differ")
@@ -105,7 +106,8 @@ impl WrittenFolder {
             for file in &student.marks.code {
                 let Ok(name) = InnerPath::try_from(PathBuf::from(&file.name)) else { continue };
                 let path = own.join(&*name);
-                // A student's other file may have the name that the graded one was given.
+                // The graded file is stored under its expected name, which another of the student's files may also
+                // have. The first one is kept.
                 if !path.exists() && !path.ancestors().any(Path::is_file) {
                     make_parent(&path)?;
                     fs::write(&path, &file.text).map_err(FileError::writing(&path))?;
@@ -116,7 +118,7 @@ impl WrittenFolder {
     }
 }
 
-/// Checks whether an earlier run could have written this file.
+/// Checks whether `path` is a zip file that [`WrittenFolder::write_feedback`] could have written.
 pub fn is_feedback_zip(path: &Path) -> bool {
     let Some(archive) = fs::File::open(path).ok().and_then(|file| ZipArchive::new(file).ok())
     else {

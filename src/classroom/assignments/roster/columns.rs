@@ -93,7 +93,7 @@ impl RosterColumns {
         let mut ids = all(&ID_HEADERS);
         let mut team = first(&TEAM_HEADERS);
         if format == RosterFormat::Moodle {
-            // Moodle's headers are in the teacher's language, so its columns are known by what they hold.
+            // Moodle's headers are in the teacher's language, so its columns are recognized by their contents.
             let folders: HashSet<String> =
                 class.submissions.iter().map(|it| squeezed(&it.authors[0].name)).collect();
             let identifier = squeezed(&rows[1][0]);
@@ -181,8 +181,8 @@ impl RosterColumns {
         }
     }
 
-    /// Guesses the column for the marks: one that is named like the assignment, or else the only empty
-    /// column of marks, or else a new one. Moodle's worksheet always has its own.
+    /// Guesses the column for the marks: one that is named like the assignment, or else the only empty column of marks,
+    /// or else a new one. Moodle's worksheet always has a grade column, so none is added to it.
     fn likely_grade(&self, rows: &[Vec<String>], assignment: &Assignment) -> Result<usize, String> {
         let header = &rows[0];
         let stems = assignment.file.files.iter().filter_map(|file| file.file_stem()?.to_str());
@@ -225,8 +225,8 @@ impl RosterColumns {
         }
     }
 
-    /// Finds the column of the maximum grade, which has the same number for all students. The English
-    /// header is the surest sign, and after it a number with decimals.
+    /// Finds the column of the maximum grade, which has the same number for all students. If several do, the one with
+    /// the English header is preferred, and then one whose number has decimals.
     fn moodle_maximum(&self, rows: &[Vec<String>]) -> Option<usize> {
         let first = &rows[*self.students.first()?];
         let is_maximum = |&column: &usize| {

@@ -1,4 +1,4 @@
-//! Which rows of a roster a submission belongs to. Where that is in doubt, it belongs to none.
+//! Matches each submission with its rows of a roster. A submission whose match is in doubt gets no row.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -140,7 +140,7 @@ impl Index<'_> {
         } else {
             None
         };
-        // In blind marking, the name is the word of the identifier, such as `Participant`. Older
+        // In blind marking, the folder's name is the identifier without its number, such as `Participant`. Older
         // versions of Moodle put the group before a student's name.
         let is_theirs = |row: usize| {
             let own_name = squeezed(&self.columns.name_in(&self.rows[row]));
@@ -163,8 +163,9 @@ impl Index<'_> {
         }
     }
 
-    /// Finds the login in a repository's name, which is the assignment and a login, with a number
-    /// after a clash. Only a plain folder still has the assignment in its name.
+    /// Finds the rows whose GitHub login is in a repository's name. That name is
+    /// `ASSIGNMENT-LOGIN`, followed by a number if the name was taken. In an export of GitHub
+    /// Classroom, the assignment has already been stripped from `name`.
     fn find_repository(&self, name: &str, origin: Origin) -> Option<&Rows> {
         let unnumbered =
             name.rsplit_once('-').filter(|(_, number)| is_number(number)).map(|(rest, _)| rest);
@@ -178,7 +179,8 @@ impl Index<'_> {
         logins.into_iter().find_map(|login| self.get(StudentKey::GithubLogin(login.to_owned())))
     }
 
-    /// Finds the one row that all the evidence allows. Evidence that fits no row is ignored.
+    /// Finds the one row that all the evidence allows. Each item is the set of rows that fit one detail of the student,
+    /// such as the id or the name. An item that is `None` is ignored.
     fn agreed<'r>(&self, evidence: impl IntoIterator<Item = Option<&'r Rows>>) -> RosterMatch {
         let mut evidence = evidence.into_iter().flatten();
         let Some(mut rows) = evidence.next().cloned() else {

@@ -1,4 +1,4 @@
-//! A gradebook as an LMS exports it, to be given back with one column filled in.
+//! The roster: a gradebook that an LMS has exported, and that goes back to the LMS with the marks filled in.
 
 mod columns;
 mod matching;
@@ -22,7 +22,7 @@ use matching::{Doubt, RosterMatch};
 const MAX_BYTES: u64 = 64 << 20;
 /// Canvas's mark for a student who need not do the assignment.
 const EXCUSED: &str = "EX";
-/// Moodle says this in the status of a student who has a deadline of their own.
+/// Moodle writes this text in the status of a student who has a deadline of their own.
 const MOODLE_EXTENSION: &str = "Extension granted";
 const NO_MARK: [&str; 3] = ["", "-", "N/A"];
 
@@ -46,7 +46,8 @@ pub struct RosterOptions<'a> {
 pub struct Roster {
     table: Gradebook,
     columns: RosterColumns,
-    /// Whether its file was read in this run. The times in a remembered roster may be those of earlier work.
+    /// Whether the roster's file was read in this run. A roster from the record may have the times of earlier
+    /// submissions, so its times are not used.
     #[serde(skip)]
     is_fresh: bool,
 }
@@ -126,7 +127,7 @@ impl Roster {
         &self.table.rows[0][self.columns.grade]
     }
 
-    /// Marks are never scaled, so a teacher must know if the gradebook expects another maximum.
+    /// Returns a warning if the roster's maximum differs from the assignment's, since marks are never scaled.
     pub fn warning(&self, assignment: &Assignment) -> Option<String> {
         let (row, column) = self.columns.points_possible?;
         let possible: f64 = self.table.rows[row][column].trim().replace(',', ".").parse().ok()?;
@@ -165,7 +166,8 @@ impl Roster {
         Moment::from_moodle(&self.table.rows[row][self.columns.handed_in_at?])
     }
 
-    /// Gives each student their row, and the roster's name, which an export may have squeezed or left out.
+    /// Matches the students in `marks` with their rows of the roster. Each gets the roster's form of their name, since
+    /// an export may have run its words together or left it out.
     pub fn join(&self, class: &Class, marks: &mut ClassMarks) {
         let keys = self.table.keys();
         for (mut student, found) in
@@ -225,9 +227,8 @@ impl Roster {
         absent.map(|&row| self.name_at(row)).collect()
     }
 
-    /// Returns the roster with the marks filled in. Every other cell stays as it is, since the LMS
-    /// reads some of them back. So does a mark that is the teacher's own, for which
-    /// `differences` gets a line.
+    /// Returns the roster with the marks filled in. Every other cell stays as it is, since the LMS reads some of them
+    /// back. A mark that the teacher has entered stays too, and is reported in `differences`.
     pub(super) fn filled(&self, class: &ClassMarks, differences: &mut Vec<String>) -> Gradebook {
         let (mut table, rows) = (self.table.clone(), self.table.rows_by_key());
         let is_decimal_comma =
