@@ -13,7 +13,7 @@ use crate::language::syntax::lexer::{CLASS_WORDS, KEYWORDS};
 use crate::library::Topic;
 use crate::repl::{self, Highlight};
 
-/// A semantic token has the index of its type in this list.
+/// The types of semantic tokens. The protocol refers to a type by its index in this list.
 pub const TOKEN_TYPES: [&str; 6] = ["comment", "string", "number", "keyword", "function", "class"];
 
 /// The protocol's numbers for the kinds of completions.
@@ -30,7 +30,7 @@ enum CompletionKind {
 pub struct Question<'a> {
     pub check: &'a Check,
     pub lines: Lines<'a>,
-    /// The byte at which the cursor stands, if the request has one.
+    /// The byte offset of the cursor. It is 0 if the request has no position.
     pub offset: usize,
     pub documents: &'a Documents<'a>,
     pub topics: &'a [Topic],
@@ -80,7 +80,8 @@ pub fn completions(question: &Question<'_>) -> Value {
         }
         item
     };
-    // The words are only those that start as the typed one does, so the editor must ask again when that changes.
+    // The list has only the words that start with what is typed, so it is marked incomplete, which makes the editor ask
+    // again after each key.
     json!({"isIncomplete": true, "items": Value::from_iter(found.words.iter().map(item))})
 }
 
@@ -106,7 +107,7 @@ pub fn signature(question: &Question<'_>) -> Value {
 pub fn hover(question: &Question<'_>) -> Value {
     let Some(name) = NameAt::find(question.text(), question.offset) else { return Value::Null };
     let definitions = definitions::of(&name, question.check);
-    // A variable has no value before the script runs, so the line that defines it stands for its help.
+    // A variable has no value before the script runs, so the line that defines it is shown in place of help.
     let text = match definitions.first() {
         Some(definition) if definition.is_variable => Some(definition.line().to_owned()),
         _ => repl::help_page(&name.qualified(), &question.check.script().session, question.topics)
@@ -143,8 +144,8 @@ pub fn outline(question: &Question<'_>) -> Value {
         .collect()
 }
 
-/// Each token is five numbers: its line and its column, both counted from the token before, its length, its type, and
-/// no modifiers.
+/// Returns the semantic tokens. Each is five numbers: its line and its column, both relative to the previous token, its
+/// length, its type, and 0 for no modifiers.
 pub fn colours(question: &Question<'_>) -> Value {
     let (text, classes) = (question.text(), question.known().classes());
     let (mut numbers, mut last) = (Vec::new(), Position::default());
@@ -159,7 +160,7 @@ pub fn colours(question: &Question<'_>) -> Value {
         };
         let token_type =
             TOKEN_TYPES.iter().position(|&other| other == name).expect("the list has every type");
-        // Not every editor takes a token of several lines.
+        // Some editors do not accept a token that spans lines, so each line gets a token of its own.
         let mut offset = span.start;
         for part in text[span].split('\n') {
             let start = question.lines.position(offset);

@@ -1,4 +1,4 @@
-//! Where the name at the cursor is defined. This reads tokens, so that it works in half-typed code.
+//! Finds where the name at the cursor is defined. The search uses tokens, so that it works in half-typed code.
 
 use std::ops::Range;
 
@@ -8,7 +8,7 @@ use crate::language::imports::imported_file;
 use crate::language::syntax::lexer::{self, Kind, Token};
 use crate::language::syntax::scopes;
 
-/// A word or a string, among the tokens of its file.
+/// The word or string at the cursor, together with all the tokens of its file.
 pub struct NameAt<'a> {
     pub token: Token<'a>,
     tokens: Vec<Token<'a>>,
@@ -37,7 +37,7 @@ impl<'a> NameAt<'a> {
         text.strip_suffix("::")?.rsplit(|it| !lexer::is_word_character(it)).next()
     }
 
-    /// Returns the name, after that of its module if one is written.
+    /// Returns the name, with its module's prefix if one is written, as in `lib::solve`.
     pub fn qualified(&self) -> String {
         if self.beside(-1) == "::" {
             format!("{}::{}", self.beside(-2), self.token.text)
@@ -59,7 +59,7 @@ impl Definition<'_> {
     }
 }
 
-/// A method has a definition in each class that has one of its name.
+/// Returns the definitions of `name`. A method may have several, one in each class that defines a method of that name.
 pub fn of<'a>(name: &NameAt<'_>, check: &'a Check) -> Vec<Definition<'a>> {
     let (script, word) = (check.script(), name.token.text);
     let modules = |alias: &str| -> Vec<&'a CheckedFile> {

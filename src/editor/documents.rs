@@ -18,7 +18,8 @@ const ESCAPED_IN_PATHS: &AsciiSet =
 pub struct Uri(String);
 
 impl Uri {
-    /// A document that is in no file keeps its whole name, and so imports from the current folder.
+    /// Returns the path of the file. A URI that does not start with `file://` is kept whole, so such a document imports
+    /// from the current folder.
     fn path(&self) -> String {
         let path = self.0.strip_prefix("file://").unwrap_or(&self.0);
         let path = percent_decode_str(path).decode_utf8_lossy();
@@ -57,7 +58,8 @@ impl<'a> Documents<'a> {
         self.forget_importers();
     }
 
-    /// Has each document that imports a file checked again, since that file may have changed or come to exist.
+    /// Discards the check of each document that has an import, since the imported file may have
+    /// changed or been created.
     pub fn forget_importers(&mut self) {
         for document in self.open.values_mut() {
             if document.check.as_ref().is_some_and(|check| !check.script().imports.is_empty()) {
@@ -66,7 +68,8 @@ impl<'a> Documents<'a> {
         }
     }
 
-    /// Returns `None` if the document is not open. A module that is open is read as the editor has it.
+    /// Returns the check of a document, or `None` if the document is not open. An imported module that is open is read
+    /// from the editor's text, which may be unsaved.
     pub fn check(&mut self, uri: &Uri) -> Option<Rc<Check>> {
         let document = self.open.get(uri)?;
         if document.check.is_none() {
@@ -91,7 +94,8 @@ impl<'a> Documents<'a> {
         Some(uri.clone())
     }
 
-    /// Returns the editor's own name for a file if it has it open, since editors differ in what they escape.
+    /// Returns the URI of a source. For an open file it is the URI that the editor sent, since editors differ in which
+    /// characters they escape.
     pub fn uri_of(&self, source: &Source) -> Uri {
         let path: PathBuf = simplified(Path::new(source.name()));
         if let Some(open) = self.open.keys().find(|uri| simplified(Path::new(&uri.path())) == path)

@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-/// Both numbers count from 0.
+/// A place in a document, as the protocol gives it. Both numbers count from 0.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Position {
     pub line: usize,
@@ -23,7 +23,8 @@ impl<'a> Lines<'a> {
         Self { text, starts: std::iter::once(0).chain(later_starts).collect() }
     }
 
-    /// A position beyond the end of its line, or of the text, stands for that end.
+    /// Returns the byte offset of a position. A position beyond the end of its line, or of the
+    /// text, stands for that end.
     pub fn offset(&self, position: Position) -> usize {
         let Some(&start) = self.starts.get(position.line) else { return self.text.len() };
         let line = self.text[start..].split('\n').next().unwrap_or_default();

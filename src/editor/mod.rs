@@ -1,4 +1,4 @@
-//! The language server. Its findings are those of `check`, and its completion and help those of the prompt.
+//! The language server. It reports the same findings as `check`, and offers the same completion and help as the prompt.
 
 mod answers;
 mod definitions;

@@ -47,7 +47,7 @@ struct Server<'a> {
     is_shut_down: bool,
 }
 
-/// Serves the editor on the standard streams. Returns whether it asked for a shutdown before it left.
+/// Serves an editor on the standard streams. Returns whether the editor asked for a shutdown before it disconnected.
 pub fn serve(
     start_session: &dyn Fn() -> Session,
     topics: &[Topic],
@@ -57,7 +57,7 @@ pub fn serve(
     let mut server =
         Server { documents: Documents::new(start_session), topics, is_shut_down: false };
     loop {
-        // The thread that reads would keep `join` waiting.
+        // This returns without joining the threads, since the one that reads may be blocked on its input.
         if interrupt.is_raised() {
             return Ok(false);
         }
@@ -78,7 +78,7 @@ pub fn serve(
 
 impl Server<'_> {
     fn respond(&mut self, Request { id, method, params }: Request) -> Response {
-        // A fault in one answer must not cost the editor its server.
+        // A panic in one answer becomes an error response, so that the server keeps running.
         match panics::contain(|| Ok(self.answer(&method, params))) {
             Ok(Ok(answer)) => Response::new_ok(id, answer),
             Ok(Err(code)) => {

@@ -1,4 +1,4 @@
-//! What a file defines outside all functions.
+//! The symbols of a file: its top-level functions, classes and variables, and the members of its classes.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -7,7 +7,7 @@ use crate::language::check::CheckedFile;
 use crate::language::syntax::lexer::{self, Kind, Token};
 use crate::language::syntax::outline::{self, WrittenFunction};
 
-/// The numbers are the protocol's.
+/// The kind of a symbol. Each variant has the number that the protocol gives it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum SymbolKind {
     Class = 5,
