@@ -1,4 +1,4 @@
-//! One file of a check, with a session that has declared it.
+//! One file that is being checked, with a session in which its definitions are declared.
 
 use std::path::PathBuf;
 
@@ -57,7 +57,7 @@ impl CheckedFile {
     }
 }
 
-/// An error inside a module is shown at its `import`.
+/// Turns an error from declaring the file into a finding. An error inside a module is shown at its `import`.
 fn failed_declaration(error: &EvalAltResult, source: &Source, session: &Session) -> Finding {
     let diagnostic = session.diagnose(error, source);
     let EvalAltResult::ErrorInModule(.., position) = error else {

@@ -17,14 +17,15 @@ use super::{Session, Source};
 pub use file::CheckedFile;
 use survey::Survey;
 
-/// A script, and all the modules that it leads to.
+/// The result of checking a script and all the modules that it imports, directly or not.
 pub struct Check {
-    /// The script comes first.
+    /// The checked files, of which the first is the script.
     pub files: Vec<CheckedFile>,
 }
 
 impl Check {
-    /// `start_session` must give each session a host of its own, through which modules are read.
+    /// Checks a script and its modules. `start_session` must give each session a host of its own,
+    /// through which modules are read.
     pub fn of(script: &Source, start_session: &dyn Fn() -> Session) -> Self {
         let mut files = vec![CheckedFile::load(script, start_session())];
         let mut seen = HashSet::from([identity_of(Path::new(script.name()))]);

@@ -10,7 +10,7 @@ use crate::language::syntax::outline::ends_statement;
 use crate::language::tree::Program;
 use crate::language::{Session, Source, panics};
 
-/// Each costs another parse of the whole file.
+/// The repair stops after this many syntax errors, since each costs another parse of the whole file.
 const MAX_SYNTAX_ERRORS: usize = 20;
 
 pub struct Repaired {
@@ -19,9 +19,10 @@ pub struct Repaired {
     /// The program is empty if the text could not be repaired.
     pub program: Program,
     pub syntax_errors: Vec<Finding>,
-    /// The words of the blanked statements, any of which they may have defined.
+    /// The words in the blanked statements. Any of them may be a name that those statements define.
     pub blanked_words: HashSet<String>,
-    /// Whether what is left surely means what it did. After a missing brace, that is only a guess.
+    /// Whether the remaining code is certain to mean what it did before the repair. It is not if braces were unpaired,
+    /// or if the repair gave up.
     pub is_reliable: bool,
 }
 
@@ -43,7 +44,8 @@ pub fn repair(source: &Source, session: &Session) -> Repaired {
             };
         let mut error = Finding::error(*session.diagnose(&failure, &repaired.source));
         let mut tokens = lexer::lex(text).tokens;
-        // A doc comment must go with its function, and so must a comment that is never closed.
+        // Only plain `//` comments are dropped. A doc comment must be blanked with its function, and a block comment
+        // that is never closed must be blanked too.
         tokens.retain(|token| {
             token.kind != Kind::Comment
                 || !token.text.starts_with("//")
@@ -56,7 +58,8 @@ pub fn repair(source: &Source, session: &Session) -> Repaired {
         } else {
             first_unpaired_item(text, &tokens)
         };
-        // After a missing `;`, the line with the error is most often good code, below the one that is being typed.
+        // After a missing `;`, the error is reported on the line below the one being typed. That line is usually good
+        // code, so it is not blanked.
         let at_error = tokens.partition_point(|token| token.start < error.span.start);
         if is_paired && place.lacks_semicolon_above(&failure) && faulty.start < at_error {
             faulty.end = at_error;
@@ -86,7 +89,8 @@ fn blanked(text: &str, span: Range<usize>) -> String {
     [&text[..span.start], &spaces, &text[span.end..]].concat()
 }
 
-/// Other brackets are not counted, since half-typed code so often leaves one open.
+/// Returns 1 for a token that opens a brace, -1 for `}`, and otherwise 0. Other brackets are not counted, since
+/// half-typed code often leaves one open.
 fn depth_change(token: &Token<'_>) -> isize {
     isize::from(token.kind == Kind::Open && token.text.ends_with('{'))
         - isize::from(token.text == "}")
@@ -102,7 +106,8 @@ fn statement_at(tokens: &[Token<'_>], offset: usize) -> Range<usize> {
     let target = tokens
         .partition_point(|token| token.span().end <= offset)
         .min(tokens.len().saturating_sub(1));
-    // For each open brace, this has where its present statement starts. A map and a `${` hold no statements.
+    // For each open brace, `starts` has the index of the token at which its current statement starts. The item is
+    // `None` for a map or a `${`, which hold no statements.
     let mut starts = vec![Some(0)];
     let mut found: Option<(usize, usize)> = None;
     for (at, token) in tokens.iter().enumerate() {

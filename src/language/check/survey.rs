@@ -1,4 +1,4 @@
-//! What all files of a program have, which limits what a value of unknown type can be.
+//! Facts gathered from all the files of a program. They limit what a value of unknown type can be.
 
 use std::collections::HashSet;
 
@@ -17,7 +17,7 @@ pub struct Survey {
     /// The names and numbers of parameters of all functions and methods.
     pub functions: HashSet<(String, usize)>,
     pub functions_outside_classes: HashSet<(String, usize)>,
-    /// The same, for the methods of classes that have a parent.
+    /// The names and numbers of parameters of the methods of classes that have a parent.
     pub methods_of_subclasses: HashSet<(String, usize)>,
     /// The names of the classes that are defined only once, so that every use means that definition.
     pub class_names: HashSet<ImmutableString>,
@@ -29,7 +29,7 @@ pub struct Survey {
     pub stores_closure_by_index: bool,
     /// The words of all statements that have a syntax error.
     pub blanked_words: HashSet<String>,
-    /// The types of the values that the program's calls of native functions give.
+    /// The return types of the native functions that the program calls.
     pub made_types: HashSet<String>,
     /// The names of all functions that are called.
     called: HashSet<ImmutableString>,

@@ -1,4 +1,4 @@
-//! Where a file's variables get their values.
+//! Counts the places in which each of a file's variables gets a value.
 
 use std::collections::{HashMap, HashSet};
 
@@ -10,7 +10,7 @@ pub struct Bindings {
     outermost: Counts,
     /// The counts of each function, in the order of the program.
     functions: Vec<Counts>,
-    /// A closure may have captured the variables that it assigns to.
+    /// The names that any closure assigns to. They may be captured variables of another body, so none counts as steady.
     assigned_in_closures: HashSet<ImmutableString>,
     names: HashSet<ImmutableString>,
 }
@@ -49,7 +49,8 @@ impl Bindings {
         self.names.contains(name)
     }
 
-    /// Returns the variables that get a value in only one place, in the function with this index or outside them all.
+    /// Returns the variables that get a value in only one place. `function` is the index of the function to look in, or
+    /// `None` for the top level.
     pub fn steady_in(&self, function: Option<usize>) -> HashSet<ImmutableString> {
         let counts = function.map_or(&self.outermost, |index| &self.functions[index]);
         let steady = counts

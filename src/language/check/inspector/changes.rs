@@ -1,7 +1,7 @@
-//! Changes to a copy that nothing reads.
+//! Finds changes that are lost, because they are made to a copy that nothing reads afterwards.
 //!
-//! The compiler has put a watch on each change that is lost unless it goes into a shared value, such as a `List`. It is
-//! certain to be lost if no value on its way can be a shared one.
+//! The compiler puts a [`Watch`] on each change that is lost unless it reaches a shared value, such as a `List`. The
+//! change is certain to be lost if no value in its chain can be a shared one.
 
 use rhai::Expr;
 
@@ -12,7 +12,8 @@ use crate::language::rewrites::LostAssignment;
 use crate::language::tree::{Link, closure_constant, node_in};
 
 impl Inspector<'_> {
-    /// `owners` has the type of the value before each link.
+    /// Reports the change that a chain makes, if it is certain to be lost. `owners` has the type of
+    /// the value that each link applies to.
     pub(super) fn check_change(
         &mut self,
         watch: &Watch,
@@ -46,7 +47,7 @@ impl Inspector<'_> {
         }
     }
 
-    /// Whether the link is a native method that changes its receiver, and is called for nothing else.
+    /// Checks whether the link calls a native method that changes its receiver, and has no other purpose.
     fn surely_changes(&self, link: &Link, watch: &Watch) -> bool {
         let (catalog, Some(call)) = (self.known.catalog(), link.method()) else { return false };
         let may_be_own = self
@@ -65,7 +66,7 @@ impl Inspector<'_> {
     /// Whether the program can have a shared value that this link applies to.
     fn may_enter_shared_value(&self, link: &Link) -> bool {
         let survey = self.survey;
-        // The types of shared values are those with a capital letter.
+        // The name of a shared type starts with a capital letter.
         let mut shared =
             survey.made_types.iter().filter(|name| name.starts_with(char::is_uppercase));
         let has_member = |name: &str, type_name: &str| {

@@ -1,4 +1,4 @@
-//! Methods and fields that a value does not have.
+//! Finds uses of methods and fields that a value does not have.
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -17,9 +17,10 @@ use crate::language::rhai_quirks::errors::MissingProperty;
 use crate::language::tree::split_chain;
 use crate::language::{Signature, closest};
 
-/// Values of these types get only the methods and properties whose signatures name them.
+/// A value of one of these types has only the methods and properties whose signatures accept that type.
 const SIMPLE_TYPES: [&str; 6] = ["int", "float", "bool", "char", "string", "array"];
-/// A parameter of one of these types takes no other. Those of the games may take a number or a string too.
+/// A parameter of one of these types accepts no value of a simple type. A parameter of one of the games' types is not
+/// listed, since it may also accept a number or a string.
 const OTHER_EXACT_TYPES: [&str; 12] = [
     "number",
     "sequence",
@@ -102,7 +103,7 @@ impl Inspector<'_> {
         }
     }
 
-    /// Whether all that such a value could have is in the files of the check.
+    /// Checks whether the checked files show every member that a value of this type could have.
     fn is_fully_known(&self, owner: &Type) -> bool {
         (self.survey.is_whole && !self.survey.stores_closure_by_index)
             || matches!(owner, Type::Instance(_))

@@ -1,4 +1,4 @@
-//! Goes over each use of a name in one file.
+//! Checks each use of a name in one file.
 
 mod bindings;
 mod changes;
@@ -22,18 +22,19 @@ use crate::language::tree::{Function, Program, Visitor, is_chain, node_in, visit
 use bindings::Bindings;
 use types::Type;
 
-/// The hints for each mistake take a pass over the whole file, and nobody reads more of them at once.
+/// At most this many mistakes are reported for a file. The hints for each take a pass over the
+/// whole file, and nobody reads more at once.
 const MAX_MISTAKES: usize = 100;
 
 struct Mistake {
     error: EvalAltResult,
-    /// A mistake is not certain if code that the check cannot see could make it right.
+    /// Whether the mistake is certain. It is not if code that the check cannot see could make it right.
     is_certain: bool,
-    /// The function that it is in, which some hints depend on.
+    /// The function that contains the mistake. Some hints depend on it.
     function: Option<ImmutableString>,
 }
 
-/// A function's name and number of parameters, and the index of one of them.
+/// Identifies a parameter by its function's name, that function's number of parameters, and its own index.
 type ParameterId = (ImmutableString, usize, usize);
 
 /// What is known inside the function that is being inspected, or outside all functions.
@@ -41,7 +42,7 @@ type ParameterId = (ImmutableString, usize, usize);
 struct Body {
     function: Option<ImmutableString>,
     parameters: Vec<ImmutableString>,
-    /// The class of the method that the body is, or is written in.
+    /// The class whose method this body is. For a closure, it is the class of the method around it.
     class: Option<Rc<Class>>,
     /// The variables that exist though no `let` declares them.
     implicit: HashSet<ImmutableString>,
@@ -58,13 +59,13 @@ struct Inspector<'a> {
     is_script: bool,
     body: Body,
     mistakes: Vec<Mistake>,
-    /// The parameters that some call gives an array, a map or a string.
+    /// The parameters to which some call passes a value that is copied, such as an array, a map or a string.
     given_copies: HashSet<ParameterId>,
-    /// The changes to parameters that are lost if the argument is such a value.
+    /// The changes to parameters that are lost if the argument is a copied value.
     lost_if_copy: Vec<(ParameterId, Mistake)>,
 }
 
-/// Adds to the file's findings. `is_script` tells the file that is run from its modules.
+/// Adds the mistakes in a file to its findings. `is_script` is true for the file that is run, and false for a module.
 pub fn inspect(file: &mut CheckedFile, is_script: bool, survey: &Survey) {
     let mut mistakes =
         if file.repaired.is_reliable { mistakes_in(file, is_script, survey) } else { Vec::new() };
@@ -93,7 +94,7 @@ fn mistakes_in(file: &mut CheckedFile, is_script: bool, survey: &Survey) -> Vec<
     let (session, mut program) = (&file.session, std::mem::take(&mut file.repaired.program));
     let bindings = Bindings::of(&mut program);
     let top_level = match is_script {
-        // A statement that is blanked may have read what seems to be lost.
+        // A statement that was blanked for a syntax error may read a change that now looks lost.
         _ if !file.repaired.syntax_errors.is_empty() => TopLevel::Unchecked,
         true if survey.is_whole => TopLevel::Ends,
         _ => TopLevel::Lasts,
@@ -138,7 +139,7 @@ fn mistakes_in(file: &mut CheckedFile, is_script: bool, survey: &Survey) -> Vec<
     inspector.mistakes.into_iter().chain(lost.map(|(_, mistake)| mistake)).collect()
 }
 
-/// Returns, for each function, the class that it is a method of, or that it is written in as a closure.
+/// Returns the class of each function: for a method its own, and for a closure that of the method around it.
 fn classes_around(program: &Program, known: Vocabulary<'_>) -> Vec<Option<Rc<Class>>> {
     let defined = known
         .globals

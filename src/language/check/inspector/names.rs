@@ -1,4 +1,4 @@
-//! Variables and calls that name nothing.
+//! Finds variables and calls whose names are not defined.
 
 use rhai::{EvalAltResult, Expr, FnCallExpr, Namespace, Position};
 
@@ -32,7 +32,7 @@ impl Inspector<'_> {
         }
     }
 
-    /// Whether a name that no `let` in reach has declared may still have a value.
+    /// Checks whether a name may have a value although no `let` in scope declares it.
     fn may_be_variable(&self, name: &str) -> bool {
         let (body, survey) = (&self.body, self.survey);
         let is_outer = match &body.function {
@@ -53,7 +53,8 @@ impl Inspector<'_> {
             || self.known.own_functions().any(|function| function.name == name)
     }
 
-    /// A module may run among its importer's constants, so only the script's own uses are checked.
+    /// Reports `global::NAME` if there is no such constant. Only the script is checked, since a module may see its
+    /// importer's constants.
     fn check_global_constant(&mut self, name: &str, position: Position) {
         let is_known =
             self.known.globals.has_constant(name) || self.survey.blanked_words.contains(name);
@@ -80,7 +81,8 @@ impl Inspector<'_> {
         }
     }
 
-    /// Returns the alias of the module, if all that it exports is known. Reports an alias that nothing imports.
+    /// Returns the alias in `namespace` if everything that its module exports is known. If nothing imports that alias,
+    /// this reports a mistake.
     fn loaded_module<'n>(&mut self, namespace: &'n Namespace) -> Option<&'n str> {
         let [module] = &namespace.path[..] else { return None };
         let (alias, survey) = (&module.name, self.survey);

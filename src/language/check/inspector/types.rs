@@ -1,4 +1,4 @@
-//! The type of an expression, where its text alone tells it.
+//! Infers the type of an expression, where that is possible without running it.
 
 use std::rc::Rc;
 
@@ -11,7 +11,7 @@ use crate::language::names::INSTANCE;
 use crate::language::rhai_quirks::is_closure_name;
 use crate::language::tree::{Link, is_chain, split_chain};
 
-/// A signature with one of these may mean values of several types.
+/// In a signature, each of these names can stand for values of several types.
 const VAGUE_TYPES: [&str; 5] = ["any", "number", "sequence", "function", "nil"];
 
 #[derive(Debug, Clone)]
@@ -21,7 +21,8 @@ pub enum Type {
     Native(String),
     /// An array, with the type of the items that it was made with.
     Array(Rc<Type>),
-    /// An array, a map or a string, at least in some round of a loop.
+    /// A value that is copied, such as an array, a map or a string. For a loop's variable, this may
+    /// hold in only some rounds.
     Copied,
     Instance(Rc<Class>),
     /// The `this` of a method, which is an instance of its class or of a subclass.
@@ -52,7 +53,7 @@ impl Type {
         }
     }
 
-    /// Whether each variable and parameter has its own copy of such a value.
+    /// Checks whether a value of this type is copied, not shared, when it is assigned or passed.
     pub fn is_copied(&self) -> bool {
         matches!(self, Self::Copied)
             || matches!(self.native_name(), Some("array" | "map" | "string" | "blob"))
@@ -121,7 +122,7 @@ impl Inspector<'_> {
 
     /// Returns the class that a call makes an instance of.
     pub(super) fn class_called(&self, call: &FnCallExpr) -> Option<Rc<Class>> {
-        // Most calls are of no class, and this spares them the list of all classes.
+        // Most calls do not name a class, and this test saves them from building the list of all classes.
         if !self.survey.class_names.contains(&call.name) {
             return None;
         }
@@ -139,8 +140,8 @@ impl Inspector<'_> {
         }
     }
 
-    /// Returns the type that all overloads give, if the call can only be of a native function. `receivers` is 1 for a
-    /// method.
+    /// Returns the type that all overloads return, if the call can only be to a native function. `receivers` is 1 for a
+    /// method call, and otherwise 0.
     fn result_of_native(&self, call: &FnCallExpr, receivers: usize) -> Type {
         let (catalog, count) = (self.known.catalog(), call.args.len() + receivers);
         let may_be_another =
@@ -160,7 +161,7 @@ impl Inspector<'_> {
     }
 }
 
-/// Returns the name of the called function, after that of its module if it has one.
+/// Returns the name of the called function, with its module's prefix if it has one, as in `lib::solve`.
 pub fn full_name(call: &FnCallExpr) -> String {
     let modules = call.namespace.path.iter().map(|module| module.name.as_str());
     modules.chain([call.name.as_str()]).collect::<Vec<_>>().join("::")
