@@ -1,4 +1,4 @@
-//! A program that needs no input, such as a compiler.
+//! Runs a program that needs no input, such as a compiler, to its end.
 
 use std::time::Duration;
 

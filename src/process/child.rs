@@ -24,10 +24,10 @@ use super::sandbox::{MAX_FILE_BYTES, Supervision, Usage, spawn_supervised};
 use super::{Command, Deadline, Exit, ProcessError, Received, Wiring, family};
 use crate::support::interrupt::Interrupt;
 
-/// How long a wait goes without looking for the program's end or for Ctrl-C.
+/// While waiting, the program's end and Ctrl-C are checked for at least this often.
 const TICK: Duration = Duration::from_millis(2);
-/// How often memory and load are measured. Memory in use is measured, since a limit on what is
-/// reserved would keep Java from starting.
+/// How often memory and load are measured. The memory limit is enforced by measuring what is in use, since a limit on
+/// reserved memory would keep Java from starting.
 const MEASURING_INTERVAL: Duration = Duration::from_millis(50);
 const READ_BYTES: usize = 16 << 10;
 /// The terminal is wide, so that programs that fit their output to the terminal do not wrap it.
@@ -52,19 +52,19 @@ pub fn end_all() {
     std::mem::forget(living);
 }
 
-/// Runs a program of the user's own, such as an editor. What it leaves running is not ended.
+/// Runs one of the user's own programs, such as an editor. Any process that it leaves running is not ended.
 pub fn run_unwatched(command: &mut std::process::Command) -> io::Result<ExitStatus> {
     family::without_adopting(|| command.status())
 }
 
-/// Our ends of a child's streams, none of which blocks. A closed one is `None`.
+/// This process's ends of a child's streams. All are non-blocking, and a closed one is `None`.
 struct Streams {
     input: Option<File>,
     output: Option<File>,
     errors: Option<File>,
-    /// The program's own side of its terminal, where input can be seen until it is read.
+    /// The program's side of its terminal. Typed input is visible here until the program reads it.
     keyboard: Option<File>,
-    /// The name of that side.
+    /// The path of the program's side of its terminal.
     terminal: Option<PathBuf>,
 }
 
@@ -89,7 +89,7 @@ impl Child {
         wiring: Wiring,
         interrupt: &Interrupt,
     ) -> Result<Self, ProcessError> {
-        // Runs that are too short to be measured must not fill the folder either.
+        // The folder is also checked at the start, so that runs that are too short to be measured cannot fill it.
         if let Some(home) = command.home() {
             Usage::default().check(home)?;
         }
@@ -113,7 +113,7 @@ impl Child {
         })
     }
 
-    /// Waits for output or for the program's end. What is there already comes even past the deadline.
+    /// Waits for output or for the program's end. Output that is already waiting is returned even after the deadline.
     pub fn receive(&mut self, deadline: Deadline) -> Result<Received<'_>, ProcessError> {
         loop {
             self.check_limits()?;
@@ -168,7 +168,7 @@ impl Child {
         Ok(ready([&self.streams.keyboard], PollFlags::POLLIN, Duration::ZERO)? == [true])
     }
 
-    /// Takes an unread line off the terminal again, and gives its length.
+    /// Removes a line that the program has not read from the terminal's input, and returns its length.
     pub fn take_back_input(&mut self) -> Option<usize> {
         self.streams.keyboard.as_mut()?.read(&mut self.buffer).ok()
     }
@@ -191,8 +191,7 @@ impl Child {
         self.exit.is_none() && family::is_reading(self.id())
     }
 
-    /// Checks whether the program takes single keys, as a line editor does, which then echoes them
-    /// itself.
+    /// Checks whether the program reads single keys, as a line editor does. Such a program echoes its input itself.
     pub fn edits_lines(&self) -> bool {
         let Some(keyboard) = &self.streams.keyboard else { return false };
         termios::tcgetattr(keyboard)
@@ -282,7 +281,7 @@ fn spawn(
             Errno::result(unsafe { libc::ioctl(libc::STDIN_FILENO, libc::TIOCSCTTY as _, 0) })?;
         }
         if let Some(restriction) = restriction.take() {
-            // A lower limit that is already set cannot be raised, and serves as well.
+            // This fails if a lower limit is already set, and that limit is good enough.
             let _ = setrlimit(Resource::RLIMIT_FSIZE, MAX_FILE_BYTES, MAX_FILE_BYTES);
             restriction.enforce()?;
         }
@@ -321,14 +320,14 @@ fn connect_terminal(command: &mut std::process::Command) -> io::Result<Streams> 
     for side in [&pair.master, &pair.slave] {
         fcntl(side, FcntlArg::F_SETFD(FdFlag::FD_CLOEXEC))?;
     }
-    // With no echo, all that comes back is the program's own, whenever the input was typed.
+    // Echo is turned off, so that all the output is the program's own, no matter when the input was typed.
     let mut settings = termios::tcgetattr(&pair.slave)?;
     settings.local_flags.remove(LocalFlags::ECHO);
     settings.local_flags.insert(LocalFlags::NOFLSH);
     settings.output_flags.remove(OutputFlags::OPOST);
     termios::tcsetattr(&pair.slave, SetArg::TCSANOW, &settings)?;
-    // The terminal is opened again by name, because a copy would share with the program the flag
-    // that keeps it from blocking.
+    // The terminal is opened again by name, because a duplicated descriptor would share its
+    // non-blocking flag with the program.
     let flags = OFlag::O_NONBLOCK | OFlag::O_NOCTTY;
     let name = ttyname(&pair.slave)?;
     let keyboard = Some(File::options().read(true).custom_flags(flags.bits()).open(&name)?);

@@ -11,7 +11,7 @@ use super::sandbox::{self, Restriction, Sandbox};
 use crate::games::input::{BadCommand, split_command};
 
 pub const DEFAULT_MEMORY_MIB: u64 = 1024;
-/// Holds a number from which a program can seed its generator.
+/// The environment variable that holds a number from which a program can seed its random generator.
 pub const SEED_VARIABLE: &str = "GUESSWORK_SEED";
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -25,7 +25,7 @@ pub struct Command {
     folder: Option<PathBuf>,
     variables: Vec<(&'static str, OsString)>,
     pub(super) memory_mib: u64,
-    /// When the program is ended, whatever it is doing.
+    /// The time at which the program is ended, whatever it is doing.
     pub(super) last_moment: Option<Instant>,
     confinement: Option<Confinement>,
 }
@@ -69,8 +69,8 @@ impl Command {
         self
     }
 
-    /// Passes a seed in the environment. Python's order of sets depends on a seed too, of only 32
-    /// bits.
+    /// Passes a seed in the environment. It also sets Python's hash seed, which decides the order
+    /// of sets and has only 32 bits.
     pub fn with_seed(self, seed: u64) -> Self {
         self.with_variable(SEED_VARIABLE, seed.to_string())
             .with_variable("PYTHONHASHSEED", (seed as u32).to_string())
@@ -130,7 +130,8 @@ impl Command {
         found.map(Some).ok_or_else(|| NotInstalled(self.program()))
     }
 
-    /// As in a transcript, the word `guesswork` means the running executable, installed or not.
+    /// Checks whether the program is `guesswork`. As in a transcript, that word means the running executable, whether
+    /// or not it is installed.
     fn is_guesswork(&self) -> bool {
         self.words[0] == "guesswork"
     }

@@ -1,4 +1,4 @@
-//! Waiting for what a program shows, and saying in few words how it fell short.
+//! Waits for a program's expected output, and briefly describes the difference if something else comes.
 
 use std::fmt;
 use std::time::Duration;
@@ -80,7 +80,7 @@ impl Conversation {
         Ok(())
     }
 
-    /// Reads up to the end of whichever of `texts` is complete first.
+    /// Reads until one of `texts` has appeared, up to the end of the one that ends first.
     pub fn expect(&mut self, texts: &[String]) -> Result<String, ConversationError> {
         let longest = texts.iter().map(String::len).max().unwrap_or(0);
         let mut from = 0;
@@ -190,7 +190,7 @@ impl Conversation {
     fn unexpected(&mut self, wanted: String, deadline: Deadline) -> ConversationError {
         let waited = if self.program.is_past(deadline) { Some(deadline.limit) } else { None };
         if waited.is_none() {
-            // If it floods now, what it showed first is still the better evidence.
+            // An error here, such as a flood of output, is ignored: what the program showed first is better evidence.
             let _ = self.program.hear_out();
         }
         let (after, shown) = (self.last_typed.clone(), self.program.output().to_owned());

@@ -6,9 +6,8 @@ use std::ffi::OsString;
 const HEAP_PERCENT: u64 = 60;
 const OPTION_VARIABLES: [&str; 3] = ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"];
 
-/// Returns the option that sizes the heap. Left alone, Java sizes its heap by the host's memory,
-/// and on a large host lets garbage pass any limit. A heap that the user has sized is left as it
-/// is.
+/// Returns the option that sizes the heap, or `None` if the user has sized it. By default Java sizes its heap by the
+/// machine's memory, and on a large machine lets garbage grow past any limit.
 pub fn heap_option(
     arguments: &[OsString],
     inherits_variables: bool,

@@ -68,7 +68,7 @@ impl LineProgram {
         Err(ProcessError::Silent(limit))
     }
 
-    /// Ends the input, and then the program.
+    /// Closes the program's input, gives it a moment to exit, and then ends it.
     pub fn dismiss(mut self) {
         self.child.close_input();
         let deadline = Deadline::after(EXIT_GRACE);

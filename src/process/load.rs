@@ -1,9 +1,9 @@
-//! How long a program has waited for a core. That time is not held against it, so that a busy
+//! Measures how long a program has waited for a core. That time does not count towards its time limits, so that a busy
 //! machine changes no mark.
 
 use std::time::{Duration, Instant};
 
-/// The system counts a program's time in steps of 10 ms, for its user and its system part.
+/// The largest error in a program's CPU time. The system counts user time and system time in steps of 10 ms each.
 const COUNTING_STEP: Duration = Duration::from_millis(20);
 
 /// What the system says of a program and its children.
@@ -17,7 +17,7 @@ pub struct Activity {
 pub struct LoadMeter {
     last_look: Instant,
     last: Activity,
-    /// The total time of the stretches that began and ended with the program busy.
+    /// The total length of the intervals between measurements that began and ended with the program busy.
     busy: Duration,
     cpu_while_busy: Duration,
     starved: Duration,

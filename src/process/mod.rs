@@ -112,7 +112,7 @@ pub fn after_colon(text: &str) -> String {
     if text.is_empty() { String::new() } else { format!(":\n{text}") }
 }
 
-/// The end of a wait, which remembers its length for the message that says it has passed.
+/// The end of a wait. It keeps the wait's length, for the message that reports a timeout.
 #[derive(Debug, Clone, Copy)]
 pub struct Deadline {
     started: Instant,
@@ -162,11 +162,11 @@ enum Wiring {
     Terminal,
 }
 
-/// What came of waiting for a child.
+/// The result of waiting for a child.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Received<'a> {
     Output(&'a [u8]),
-    /// On a terminal, errors are output too.
+    /// Bytes from stderr. On a terminal, these arrive as `Output` instead.
     Errors(&'a [u8]),
     /// The child has ended, and all that it wrote has been received.
     End(Exit),

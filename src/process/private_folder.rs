@@ -46,7 +46,7 @@ impl Allowance {
     }
 }
 
-/// Checks whether a name is one that systems and editors add, and no part of anybody's work.
+/// Checks whether a name is that of a file that systems and editors add, which is not part of anybody's work.
 pub fn is_hidden(name: &std::ffi::OsStr) -> bool {
     let name = name.to_string_lossy();
     name.starts_with('.') || ["__MACOSX", "Thumbs.db", "desktop.ini"].contains(&&*name)
@@ -81,7 +81,7 @@ pub fn visible_files(root: &Path) -> impl Iterator<Item = Result<PathBuf, FileEr
     )
 }
 
-/// Copies a file, or the visible files of a folder. The copies can be changed, whatever the originals allow.
+/// Copies a file, or the visible files of a folder. The copies are writable even if the originals are not.
 pub fn copy_tree(from: &Path, to: &Path, allowance: &mut Allowance) -> Result<(), CopyError> {
     for file in visible_files(from) {
         let file = file?;
@@ -146,7 +146,7 @@ impl PrivateFolder {
         }
     }
 
-    /// Takes this folder's name out of a program's messages, so that they are the same on each run.
+    /// Removes this folder's temporary path from a program's messages, so that they are the same on each run.
     pub fn unnamed_in(&self, text: &str) -> String {
         let path = self.path().display().to_string();
         text.replace(&format!("{path}/"), "").replace(&path, ".")

@@ -1,4 +1,4 @@
-//! Making the chance of a program in Python, Ruby or Java follow from a seed, with no change to its code.
+//! Seeds the random generators of a program in Python, Ruby or Java, with no change to its code.
 
 use std::ffi::OsString;
 use std::fs;
@@ -81,7 +81,7 @@ fn write_seeders() -> Result<TempDir, FileError> {
     Ok(folder)
 }
 
-/// Returns the folder with the seeded generators for this `java`, and makes it the first time.
+/// Returns the folder with the seeded generators for this `java`. The folder is built on first use.
 fn java_patch(java: &str, folder: &Path, interrupt: &Interrupt) -> Result<PathBuf, SeederError> {
     let patch = folder.join(format!("java-{:x}", digest(&[java.as_bytes()])));
     if patch.exists() {
@@ -100,12 +100,12 @@ fn java_patch(java: &str, folder: &Path, interrupt: &Interrupt) -> Result<PathBu
     }
 }
 
-/// A sandboxed program gets none of the user's own settings.
+/// Returns the user's value of an environment variable, or `None` for a sandboxed program, which does not inherit it.
 fn inherited(variable: &str, is_sandboxed: bool) -> Option<OsString> {
     if is_sandboxed { None } else { std::env::var_os(variable) }
 }
 
-/// Returns the value for a variable that lists folders: `first`, and then those that it has now.
+/// Returns a value for a variable that lists folders: `first`, followed by the folders that the program would inherit.
 pub(super) fn search_path(variable: &str, first: &Path, is_sandboxed: bool) -> OsString {
     let present = inherited(variable, is_sandboxed).unwrap_or_default();
     let others = std::env::split_paths(&present).filter(|folder| !folder.as_os_str().is_empty());

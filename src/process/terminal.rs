@@ -13,13 +13,13 @@ use crate::support::interrupt::Interrupt;
 /// Every Unix terminal can hold an unread line of this length.
 const MAX_LINE_BYTES: usize = 1000;
 const MAX_OUTPUT_BYTES: usize = 16 << 20;
-/// How often an offer is renewed, and a busy program looked at. No result depends on it.
+/// How often [`TerminalProgram::offer`] and [`TerminalProgram::settle`] look at the program. No result depends on it.
 const POLL_INTERVAL: Duration = Duration::from_millis(2);
 
 /// How long a program that has already failed may go on, so that whole lines can be quoted.
 const GRACE_AFTER_FAILURE: Duration = Duration::from_secs(1);
 
-/// What a reader makes of the output so far.
+/// A reader's decision about the output so far.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Decision {
     /// The reader takes this many bytes.
@@ -59,7 +59,8 @@ pub struct TerminalProgram {
     output: String,
     received_bytes: usize,
     exit: Option<Exit>,
-    /// Keeps a graded guesswork from its user's history and init file.
+    /// A temporary profile folder, which keeps a guesswork that is being graded from using the
+    /// user's history and init file.
     _profile: Option<TempDir>,
 }
 
@@ -112,8 +113,8 @@ impl TerminalProgram {
         self.child.edits_lines()
     }
 
-    /// Shows `reader` the output, and whether the program has ended, until it takes some. Returns
-    /// `None` if it refuses, or needs more than comes before the end or the deadline.
+    /// Calls `reader` with the output so far and with whether the program has ended, until the reader takes some
+    /// output. Returns `None` if the reader refuses, or still needs more at the program's end or the deadline.
     pub fn read(
         &mut self,
         deadline: Deadline,
@@ -130,7 +131,7 @@ impl TerminalProgram {
         }
     }
 
-    /// Lets the program finish what it is saying, which is evidence after a failed [`Self::read`].
+    /// Gives the program a moment to finish its output, which serves as evidence after a failed [`Self::read`].
     pub fn hear_out(&mut self) -> Result<(), ProcessError> {
         self.settle(GRACE_AFTER_FAILURE).map(drop)
     }
@@ -166,11 +167,10 @@ impl TerminalProgram {
         Ok(true)
     }
 
-    /// Receives until the program has nothing more to do for now, and says whether that came within
-    /// `limit`.
+    /// Receives output until the program is idle. Returns whether it became idle within `limit`.
     pub fn settle(&mut self, limit: Duration) -> Result<bool, ProcessError> {
         let deadline = Deadline::after(limit);
-        // One look can miss work that passes from one thread to another.
+        // The program must look idle twice in a row, since one look can miss work that passes between threads.
         let mut calm_looks = 0;
         while calm_looks < 2 && self.exit.is_none() && !deadline.has_passed() {
             let is_busy = self.child.is_busy();
@@ -185,8 +185,8 @@ impl TerminalProgram {
         self.child.send(&key.bytes()?, deadline)
     }
 
-    /// Types `key` only if the program is reading, and returns whether it was. If so, the output
-    /// ends exactly where it read: the input is there only while the program's writes are held up.
+    /// Types `key` only if the program is reading, and returns whether it was. If so, the output so far ends exactly
+    /// where the program read, because its writes are held up for as long as the input is on offer.
     pub fn offer(&mut self, key: Keystroke<'_>) -> Result<bool, ProcessError> {
         let bytes = key.bytes()?;
         self.child.hold_output()?;
@@ -212,7 +212,7 @@ impl TerminalProgram {
                 Some(length) if length == bytes.len() || key == Keystroke::EndOfInput => {
                     return Ok(false);
                 }
-                // A program that reads a byte at a time has begun, so it gets the rest.
+                // A program that reads a byte at a time has read part of the line, so the rest is sent again.
                 Some(length) => {
                     let rest = &bytes[bytes.len().saturating_sub(length)..];
                     self.child.send(rest, Deadline::after(Duration::MAX))?;

@@ -10,20 +10,20 @@ use crate::support::interrupt::Interrupt;
 
 /// How often a silent program is looked at.
 const POLL_INTERVAL: Duration = Duration::from_millis(2);
-/// Some runtimes wait for input in a way that looks like sleep. So a program that stays idle this
-/// long is taken to be waiting. The time is short if it has left a line open, as a prompt does.
+/// Some runtimes wait for input in a way that looks like sleep, so a program that stays idle for long enough is taken
+/// to be waiting. The shorter time applies if its output ends in the middle of a line, as a prompt does.
 const IDLE_IN_A_LINE: Duration = Duration::from_millis(100);
 const IDLE_AFTER_A_LINE: Duration = Duration::from_millis(1500);
 const MAX_TURN_BYTES: usize = 256 << 10;
 /// All the turns of one check may take this many times the limit of one turn.
 const TURNS_PER_BUDGET: u32 = 24;
 
-/// The lines at which a submission has been seen to wait. Meeting one again ends a turn at once.
+/// The prompts at which a submission has been seen to wait for input. When one appears again, the turn ends at once.
 #[derive(Debug, Clone, Default)]
 pub struct KnownPrompts(Rc<RefCell<Vec<String>>>);
 
 impl KnownPrompts {
-    /// No more prompts are kept, since a program whose prompts all differ would gain nothing.
+    /// At most this many prompts are kept, since keeping more would not help a program whose prompts all differ.
     const MAX: usize = 64;
 
     fn learn(&self, output: &str) {
@@ -39,7 +39,7 @@ impl KnownPrompts {
     }
 }
 
-/// The time limits of the programs of one check. Clones share what has been used.
+/// The time limits for the programs of one check. Clones share the count of the time used.
 #[derive(Debug, Clone)]
 pub struct TimeBudget {
     pub one_turn: Duration,
@@ -100,8 +100,8 @@ impl TurnProgram {
     fn wait_for_turn(&mut self, deadline: Deadline) -> Result<(), ProcessError> {
         let mut idle_since = Instant::now();
         loop {
-            // This is checked first, so that all that the program wrote before it read is then
-            // received.
+            // This is checked before receiving, so that everything that the program wrote before
+            // its read is received below.
             let is_reading = idle_since.elapsed() >= POLL_INTERVAL
                 && !self.program.has_unread_input()?
                 && self.program.is_reading();
@@ -127,7 +127,8 @@ impl TurnProgram {
         }
     }
 
-    /// A line editor shows its prompt again while it echoes, so the echo must be over.
+    /// Checks whether the output ends with a known prompt. A line editor redraws its prompt while it echoes the input,
+    /// so for such a program the echoed line must have ended.
     fn is_at_a_known_prompt(&self) -> bool {
         let output = self.program.output();
         self.prompts.ends(output) && (output.contains('\n') || !self.program.edits_lines())

@@ -66,7 +66,7 @@ fn threads(process: Pid) -> impl Iterator<Item = Task> {
     tasks.into_iter().flatten().flatten()
 }
 
-/// Parses one file by its path. A [`Process`] would open the folder first.
+/// Parses one of the process's files by its path. This is cheaper than a [`Process`], which opens the folder first.
 fn read<T: FromRead>(process: Pid, file: &str) -> Option<T> {
     T::from_file(format!("/proc/{process}/{file}")).ok()
 }

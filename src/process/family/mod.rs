@@ -1,6 +1,5 @@
-//! Measuring and ending a family: a child, which is its head, and all the child's descendants. Only
-//! Linux shows them. On other systems a family looks empty, and only the child's process group can
-//! be ended.
+//! Measures and ends a family of processes: a child, which is called the head, and all its descendants. Only Linux
+//! shows the descendants. On other systems a family looks empty, and only the child's process group can be ended.
 
 #[cfg(target_os = "linux")]
 mod linux;
@@ -26,7 +25,7 @@ pub fn uses_more_than(head: Pid, mib: u64) -> bool {
     let members = members(head);
     let resident = |&member: &Pid| linux::resident_bytes(member);
     let share = |member: &Pid| linux::proportional_bytes(*member).or_else(|| resident(member));
-    // The shares are slow to work out, and never add up to more than what is resident.
+    // The proportional sizes are slow to read and never exceed the resident sizes, so those are tested first.
     members.iter().filter_map(resident).sum::<u64>() >> 20 > mib
         && members.iter().filter_map(share).sum::<u64>() >> 20 > mib
 }
@@ -57,14 +56,14 @@ pub fn is_busy(head: Pid) -> bool {
     members(head).into_iter().any(linux::is_busy)
 }
 
-/// Makes the calling process the parent of each of its descendants that loses its own.
+/// Makes the calling process the parent of each descendant whose own parent ends.
 pub fn adopt_orphans() {
     set_adopting(true);
 }
 
-/// Makes this process adopt orphans, and must be called before a child starts. After
-/// `server & exec guesswork` this process has children that it did not start. Their orphans could
-/// not be told from ours, so it then adopts none.
+/// Makes this process adopt orphans. It must be called before a child starts. If this process
+/// already has children that it did not start, as after `server & exec guesswork`, it adopts none,
+/// since their orphans could not be told from ours.
 pub fn start_adopting() {
     ADOPTS.get_or_init(|| {
         let adopts = linux::children(getpid()).is_empty();
@@ -92,8 +91,8 @@ pub fn end_with_parent() {
     let _ = nix::sys::prctl::set_pdeathsig(Signal::SIGKILL);
 }
 
-/// Ends a child and its descendants. The child is stopped first and ended last, so that it goes on
-/// adopting those whose parents end.
+/// Ends a child and its descendants. The child is stopped first and killed last, so that it keeps adopting the
+/// descendants whose parents are killed.
 pub fn end(head: Pid) {
     let _ = killpg(head, Signal::SIGSTOP);
     let mut ended = HashSet::from([head]);
@@ -109,8 +108,8 @@ pub fn end(head: Pid) {
     let _ = killpg(head, Signal::SIGKILL);
 }
 
-/// Ends what ended children left behind. A living child adopts its own orphans, so those that have
-/// come to this process are nobody's.
+/// Ends the processes that ended children have left behind. A living child adopts its own orphans, so an orphan that
+/// this process has adopted belongs to no running program.
 pub fn end_orphans(living: &[Pid]) {
     let is_orphan = |child: &Pid| !living.contains(child) && getsid(Some(*child)) != getsid(None);
     while ADOPTS.get() == Some(&true) {

@@ -1,4 +1,4 @@
-//! The system calls that a sandboxed program may not make, as seccomp filters. Landlock does not see them.
+//! The seccomp filters for the system calls that a sandboxed program may not make, and that Landlock cannot restrict.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -11,18 +11,17 @@ use seccompiler::{
 
 /// On x86-64 each call has a second number, with this bit set. No runtime uses those.
 const X32_BIT: u32 = 0x4000_0000;
-/// These are newer than the `libc` crate, and have one number on all processors.
+/// These calls are too new for the `libc` crate to define them everywhere. Each has one number on all processors.
 const SYS_FCHMODAT2: c_long = 452;
 const SYS_SETXATTRAT: c_long = 463;
 const SYS_REMOVEXATTRAT: c_long = 466;
 const SYS_FILE_SETATTR: c_long = 469;
 const FS_IOC_FSSETXATTR: u64 = 0x401c_5820;
-/// The type of libc's own constant differs between C libraries.
+/// This constant is defined here because the type of libc's differs between C libraries.
 const FS_IOC_SETFLAGS: u64 = 0x4008_6602;
 const SOCKET_TYPE_MASK: u64 = 0xf;
 
-/// The rules for each system call, by its number. Without a rule, a call matches whatever its
-/// arguments are.
+/// The rules for each system call, by its number. A call with an empty list of rules matches with any arguments.
 type Calls = BTreeMap<i64, Vec<SeccompRule>>;
 
 pub struct Filters {
@@ -69,7 +68,7 @@ fn forbidden() -> Option<Calls> {
         libc::SYS_socket,
         libc::SYS_fchown,
         libc::SYS_fchownat,
-        // What these make would outlast the program.
+        // The objects that these calls create would outlast the program.
         libc::SYS_shmget,
         libc::SYS_semget,
         libc::SYS_msgget,
@@ -87,7 +86,7 @@ fn forbidden() -> Option<Calls> {
     calls.insert(libc::SYS_ioctl, sets_flags.into_iter().collect::<Option<_>>()?);
     let of_another = SeccompCondition::new(0, SeccompCmpArgLen::Dword, SeccompCmpOp::Ne, 0).ok()?;
     calls.insert(libc::SYS_prlimit64, vec![SeccompRule::new(vec![of_another]).ok()?]);
-    // Before Linux 6.2, Landlock lets a file that may only be read be emptied as it is opened.
+    // Before Linux 6.2, Landlock lets a program empty a read-only file by opening it with `O_TRUNC`.
     let empties = |flags_index: u8| -> Option<Vec<SeccompRule>> {
         let mask = (libc::O_TRUNC | libc::O_ACCMODE) as u64;
         let without_writing = [libc::O_RDONLY, libc::O_ACCMODE];
@@ -111,7 +110,7 @@ fn missing() -> Calls {
     always(&[
         libc::SYS_io_uring_setup,
         libc::SYS_openat2,
-        // It could fill a disk between two looks at the folder.
+        // This call could fill a disk between two measurements of the folder.
         libc::SYS_fallocate,
         libc::SYS_setxattr,
         libc::SYS_lsetxattr,

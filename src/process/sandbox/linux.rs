@@ -26,7 +26,7 @@ pub fn check_support() -> Result<(), NoSandbox> {
         .handle_access(AccessFs::from_all(ABI::V1))
         .and_then(Ruleset::create)
         .or(Err(NoSandbox::Landlock))?;
-    // A filter binds the thread that asks for it, so it is tried on one of its own.
+    // A filter stays on the thread that installs it, so the trial runs on a separate thread.
     let trial = thread::spawn(|| Listener::install(&filters()?.supervised).map(drop));
     if matches!(trial.join(), Ok(Ok(()))) { Ok(()) } else { Err(NoSandbox::Seccomp) }
 }
@@ -40,14 +40,14 @@ pub struct Supervision {
     _parent: Sender<()>,
 }
 
-/// Starts the program from a thread that is bound to the supervised calls, so that the program is
-/// too. The thread then waits, since a program ends with the thread that started it.
+/// Starts the program from a thread that has the filter for the supervised calls, so that the program inherits the
+/// filter. The thread then waits, since a program ends with the thread that started it.
 pub fn spawn_supervised(mut command: Command, home: &Path) -> io::Result<(Child, Supervision)> {
     let ((started, start), (parent, released)) = (mpsc::channel(), mpsc::channel::<()>());
     thread::Builder::new().spawn(move || {
         let listener = filters().and_then(|filters| Listener::install(&filters.supervised));
         let spawned = listener.and_then(|listener| Ok((command.spawn()?, listener)));
-        // The command holds the program's ends of the streams, which would stay open.
+        // The command is dropped now, since it would keep the program's ends of the streams open.
         drop(command);
         if started.send(spawned).is_ok() {
             let _ = released.recv();
@@ -80,7 +80,7 @@ impl Restriction {
         Ok(Self { files: files().map_err(io::Error::other)?, calls: filters()? })
     }
 
-    /// Binds the calling process. It makes plain system calls, and neither allocates nor locks.
+    /// Applies the rules to the calling process. This makes plain system calls, and neither allocates nor locks.
     pub fn enforce(self) -> io::Result<()> {
         self.files.restrict_self().map_err(|_| io::Error::last_os_error())?;
         for filter in &self.calls.refusing {

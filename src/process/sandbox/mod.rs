@@ -18,7 +18,8 @@ use std::sync::Arc;
 pub use linux::{Restriction, Supervision, spawn_supervised};
 pub use usage::{LimitExceeded, MAX_FILE_BYTES, Usage};
 
-/// Where systems keep programs, libraries and their settings. The rest of `/proc` shows other programs.
+/// The folders in which systems keep programs, libraries and their settings. Most of `/proc` is left out, since it
+/// shows other processes.
 const SYSTEM_FOLDERS: [&str; 20] = [
     "/bin",
     "/etc",
@@ -41,7 +42,8 @@ const SYSTEM_FOLDERS: [&str; 20] = [
     "/usr",
     "/var/lib/gems",
 ];
-/// Folders of the home that hold a user's own data and keys beside their `bin`.
+/// The folders in the user's home that hold private data and keys as well as a `bin`. The empty
+/// name is the home itself.
 const MIXED_FOLDERS: [&str; 3] = ["", ".local", ".cargo"];
 
 /// What a sandboxed program may read besides its own folder.
@@ -60,8 +62,8 @@ pub enum NoSandbox {
 }
 
 impl Sandbox {
-    /// Lets programs read the system, `extra`, and where each of `programs` is installed. The paths
-    /// of `private` stay closed even if they lie inside one of those.
+    /// Makes a sandbox in which programs can read the system's folders, `extra`, and the installation of each of
+    /// `programs`. The paths in `private` stay unreadable even if they lie inside one of those.
     pub fn new(
         programs: &[PathBuf],
         extra: &[PathBuf],

@@ -27,7 +27,7 @@ const MAX_PATH_BYTES: usize = 4096;
 pub struct Listener(OwnedFd);
 
 impl Listener {
-    /// Binds the calling thread, and all that it starts, to the filter.
+    /// Installs the filter on the calling thread. Every thread and process that it starts inherits the filter.
     pub fn install(filter: &BpfProgram) -> io::Result<Self> {
         nix::sys::prctl::set_no_new_privs()?;
         let program = libc::sock_fprog {
@@ -61,8 +61,8 @@ impl Listener {
         }
     }
 
-    /// Receives one stopped call, performs it and answers it. Either `ioctl` fails only if the
-    /// program has been ended or interrupted, and then wants no answer.
+    /// Receives one stopped call, performs it and answers it. Either `ioctl` fails only if the program has been ended
+    /// or interrupted, in which case it needs no answer.
     fn answer_one(&self, home: &Path) {
         let data = libc::seccomp_data { nr: 0, arch: 0, instruction_pointer: 0, args: [0; 6] };
         let mut call = libc::seccomp_notif { id: 0, pid: 0, flags: 0, data };
@@ -126,9 +126,9 @@ impl Caller<'_> {
         }
     }
 
-    /// Opens the file that the caller names by a descriptor and the address of a path, if it is in
-    /// the caller's home. The handle stays on the file that was checked, whatever the program
-    /// renames meanwhile.
+    /// Opens the file that the caller names by a descriptor and the address of a path. It is an
+    /// error if the file is outside the caller's home. The handle keeps referring to the checked
+    /// file, whatever the program renames meanwhile.
     fn own_file(&self, descriptor: u64, address: u64) -> io::Result<File> {
         let file = File::options()
             .read(true)
@@ -174,7 +174,7 @@ fn path_of(file: &File) -> PathBuf {
     format!("/proc/self/fd/{}", file.as_raw_fd()).into()
 }
 
-/// A folder stays open to its owner, who must be able to measure and remove it.
+/// Sets a file's permissions. A folder keeps all of its owner's, since it must still be measured and removed.
 fn set_mode(file: &File, mode: u64) -> io::Result<()> {
     let kept = if file.metadata()?.is_dir() { 0o700 } else { 0 };
     fs::set_permissions(path_of(file), Permissions::from_mode(mode as u32 & 0o777 | kept))

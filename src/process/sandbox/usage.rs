@@ -1,4 +1,5 @@
-//! The limits on what a sandboxed program makes. It is measured while it runs, as its memory is.
+//! The limits on the files, processes and threads of a sandboxed program. Like its memory, they are
+//! measured while it runs.
 
 use std::io::ErrorKind;
 use std::path::Path;
