@@ -1,4 +1,4 @@
-//! The prompt inside code that has stopped at a `breakpoint()`.
+//! The prompt that opens when running code stops at a `breakpoint()`.
 
 use std::rc::Rc;
 
@@ -12,7 +12,8 @@ use crate::support::interrupt::Interrupted;
 use crate::support::printable::one_line;
 
 impl Repl {
-    /// Takes entries until one of them lets the code go on. Leaving the prompt ends that code, as Ctrl-C would.
+    /// Opens a prompt at a breakpoint, and takes entries until one of them resumes the stopped code. Leaving the prompt
+    /// ends that code, as Ctrl-C would.
     pub(super) fn open_at(
         pause: &mut Pause,
         setup: &SessionSetup,

@@ -51,8 +51,8 @@ pub fn colours(code: &str, cursor: Option<usize>) -> Vec<(Range<usize>, Highligh
     coloured.collect()
 }
 
-/// Returns the indexes of the pair of brackets that has one just before the cursor, or else under
-/// it.
+/// Returns the token indexes of the bracket just before the cursor and its partner. If there is no such pair, the
+/// bracket under the cursor is tried.
 fn brackets_at(tokens: &[Token<'_>], cursor: usize) -> Option<[usize; 2]> {
     let mut open = Vec::new();
     let mut pairs = Vec::new();

@@ -42,7 +42,7 @@ pub fn complete(line: &str, known: Vocabulary<'_>) -> Completions {
                     .collect(),
             )
         }
-        // While its braces do not pair up, a class is not defined, and only its text tells its members.
+        // A class whose braces do not pair up yet is not defined, so its members are read from its text.
         [before @ .., this, dot]
             if (this.text, dot.text) == ("this", ".")
                 && class_around(before).is_some_and(|name| known.class(name).is_none()) =>
@@ -113,7 +113,7 @@ pub fn open_call(line: &str, known: Vocabulary<'_>) -> Option<OpenCall> {
         };
         signatures.extend(known.signatures(&qualified(name, before)).into_iter().filter(fits));
     }
-    // Only a native function has its receiver among its parameters, and only those have types.
+    // Only a native function lists its receiver as a parameter. It is recognized by its parameters having types.
     let receivers = |it: &Signature| {
         usize::from(
             is_method && it.parameters.first().is_some_and(|first| first.type_name.is_some()),
@@ -121,12 +121,12 @@ pub fn open_call(line: &str, known: Vocabulary<'_>) -> Option<OpenCall> {
     };
     let fitting =
         |least: usize| signatures.iter().find(|it| it.parameters.len() >= least + receivers(it));
-    // Until something is typed, the overload that takes an argument is the one worth showing.
+    // An overload with an argument is preferred even before one is typed, since it is the more useful one to show.
     let best = fitting(written.max(1)).or(signatures.first())?;
     Some(OpenCall { parameter: argument + receivers(best), signature: best.clone() })
 }
 
-/// `tokens` start with the parenthesis of a call that is not closed.
+/// Counts the commas that separate a call's arguments. `tokens` start with the call's unclosed parenthesis.
 fn commas_between_arguments(tokens: &[Token<'_>]) -> usize {
     let (mut depth, mut is_in_parameters, mut commas) = (0, false, 0);
     for [before, token] in tokens.array_windows() {
@@ -141,7 +141,7 @@ fn commas_between_arguments(tokens: &[Token<'_>]) -> usize {
     commas
 }
 
-/// Returns the name, after that of its module if the tokens before it end with one.
+/// Returns the name, with its module's prefix if `before` ends with one, as in `lib::solve`.
 fn qualified(name: &Token<'_>, before: &[Token<'_>]) -> String {
     match before {
         [.., alias, colons] if colons.text == "::" => format!("{}::{}", alias.text, name.text),
@@ -185,10 +185,10 @@ fn members(receiver: &Receiver, known: Vocabulary<'_>) -> Vec<String> {
     words
 }
 
-/// What stands before a dot.
+/// What is known of the value before a dot.
 struct Receiver {
     type_name: String,
-    /// The value itself, if it is an array, a map or an instance that is in a variable or inside one.
+    /// The value itself, if it is an array, a map or an instance that can be reached from a variable.
     value: Option<Dynamic>,
 }
 
@@ -203,7 +203,7 @@ impl Receiver {
 fn receiver_of(tokens: &[Token<'_>], known: Vocabulary<'_>) -> Option<Receiver> {
     let typed = |type_name: &str| Some(Receiver { type_name: type_name.to_owned(), value: None });
     let holding = |value: &Dynamic| {
-        // Only collections are looked into, so nothing else is worth a copy.
+        // Completion looks inside only arrays, maps and instances, so no other value is copied.
         let is_collection = value.is_map() || value.is_array() || value.is::<Instance>();
         Some(Receiver {
             type_name: known.type_of(value),

@@ -1,4 +1,4 @@
-//! An entry while its lines come in. A long one is not parsed again for each line.
+//! An entry that is being read line by line. A long entry is not parsed again after each line.
 
 use std::cell::{Cell, RefCell};
 
@@ -8,7 +8,8 @@ use crate::language::{EntryState, Language};
 use crate::ruby::{MixedSession, Outline};
 use crate::support::console::{Completeness, Draft};
 
-/// Beyond this many lines, an open bracket or a last operator alone makes an entry unfinished.
+/// An entry of more lines than this is not parsed while it has an open bracket or ends with an operator. It simply
+/// counts as unfinished.
 const LINES_WORTH_PARSING: usize = 40;
 
 pub struct EntryDraft<'a> {
@@ -20,7 +21,7 @@ pub struct EntryDraft<'a> {
     /// The line of each open bracket, outermost first.
     lines_of_open: Vec<usize>,
     last_code: Option<(Kind, std::ops::Range<usize>)>,
-    /// What the last parse found, until a line comes that could change it.
+    /// The result of the last parse. It is cleared when a line is added that could change it.
     known_state: Cell<Option<EntryState>>,
 }
 
@@ -64,7 +65,7 @@ impl<'a> EntryDraft<'a> {
 
     fn completeness_in_ruby(&self) -> Completeness {
         if self.ruby.has_ended() {
-            // All that a pipe or a paste still holds is data.
+            // After Ruby's `__END__`, the rest of a pipe or a paste is data, so the entry stays open to take it.
             Completeness::FaultyAndOpen
         } else if self.ruby.is_unfinished() {
             Completeness::Unfinished
@@ -84,8 +85,8 @@ impl<'a> EntryDraft<'a> {
             && (self.line_count > 1 || session.has_ruby_run() || session.reads_as_ruby(code))
     }
 
-    /// Checks whether a faulty entry with an open bracket is likely to have more lines. One line
-    /// with an open `(` or `[` is more likely a slip than the start of something longer.
+    /// Checks whether a faulty entry with an open bracket is likely to have more lines. A single line with an open `(`
+    /// or `[` is more likely a typing error than the start of a longer entry.
     fn is_likely_to_go_on(&self) -> bool {
         let mut open = self.scanner.open_brackets(&self.text);
         !self.scanner.has_stray_bracket()
@@ -165,7 +166,7 @@ impl Draft for EntryDraft<'_> {
         let (Some(last), Some(_)) = (self.last_code(), code_in(&self.text)) else {
             return Some(false);
         };
-        // A string that is left open is a slip, unless the next quote in a paste closes it.
+        // An unclosed string is taken for a typing error, unless the next pasted line that has such a quote closes it.
         if let Some(quote @ ('"' | '\'')) = self.ruby.closing_quote()
             && self.ruby.may_be_ruby()
             && !self.scanner.is_in_text()
@@ -183,8 +184,8 @@ impl Draft for EntryDraft<'_> {
         })
     }
 
-    /// Counts a step of indentation for each line that has left a bracket open. Inside a string
-    /// there is none, since the spaces would become its text.
+    /// Returns the indentation of the next line: one step for each line that has left a bracket open. Inside a string
+    /// it is 0, since the spaces would become part of the string.
     fn depth(&self) -> usize {
         if self.is_ruby() {
             return self.ruby.depth();

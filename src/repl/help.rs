@@ -1,4 +1,4 @@
-//! `:help`, from the functions' doc comments.
+//! Builds the pages of `:help` from the functions' doc comments.
 
 use std::fmt::Write;
 
@@ -10,8 +10,7 @@ use crate::support::platform;
 
 const LIST_COLUMNS: usize = 79;
 
-/// Returns all that is known of `name`, or the overview if it is empty. The error is a message for
-/// the user.
+/// Returns the help page for `name`, or the overview if `name` is empty. The error is a message for the user.
 pub fn page(name: &str, session: &Session, topics: &[Topic]) -> Result<String, String> {
     if name.is_empty() {
         // The overview differs in a browser, because only the installed command has all topics.

@@ -51,7 +51,7 @@ impl History {
         let mut options = OpenOptions::new();
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        // The line ending comes first, to close a line that a kill may have left open.
+        // The line ending is written first, to end a line that a killed process may have left incomplete.
         let line = format!("\n{}", serde_json::Value::from(entry));
         options.create(true).append(true).open(&self.path)?.write_all(line.as_bytes())
     }

@@ -1,4 +1,4 @@
-//! What the prompt asks of a console on which a person edits entries.
+//! The interface between the prompt and a console on which a person edits entries.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -18,7 +18,7 @@ pub trait LineEditor {
         None
     }
 
-    /// Lets this entry be recalled.
+    /// Adds an entry to those that the up arrow recalls.
     fn remember(&self, _entry: &str) {}
 
     /// Shows the Rhai that runs for a line of Ruby.

@@ -62,7 +62,7 @@ impl From<ConsoleError> for Stop {
     }
 }
 
-/// Whether the prompt goes on, or else its exit status.
+/// The outcome of one entry: the prompt either continues, or ends with an exit status or a console error.
 pub type Step = ControlFlow<Result<u8, ConsoleError>>;
 
 pub struct Repl {
@@ -80,7 +80,7 @@ pub struct Repl {
     typed: Vec<String>,
     ran: Vec<ExecutedSource>,
     any_failed: bool,
-    /// Where the code has stopped, if this prompt is inside it.
+    /// The place of the breakpoint, if this prompt was opened at one.
     breakpoint: Option<Place>,
 }
 
@@ -251,7 +251,7 @@ impl Repl {
         }
     }
 
-    /// Gives the Rhai to run for a source, or `None` after it has reported why there is none.
+    /// Returns the Rhai to run for a source. If the source cannot be translated, this reports why and returns `None`.
     fn in_rhai(&mut self, source: &Source, kind: SourceKind) -> Result<Option<Source>, Stop> {
         let rhai = self.session.borrow_mut().in_rhai(source, kind);
         match rhai {

@@ -17,7 +17,7 @@ use crate::language::{Layout, RunError, Session, Signature};
 use crate::ruby::SourceKind;
 use crate::support::platform::{self, IS_BROWSER, Instant};
 
-/// `:vars` and `:where` show this much of each value.
+/// `:vars` and `:where` show at most this many characters of each value.
 const VALUE_COLUMNS: usize = 60;
 const LISTED_ENTRIES: usize = 20;
 
@@ -108,7 +108,8 @@ impl Repl {
         let Backtrace { calls, outer_calls, .. } = session.backtrace();
         let mut lines = Vec::new();
         for call in calls {
-            // The names that the compiler makes up start with `$`. The function that makes an instance has only those.
+            // Arguments whose names the compiler generates start with `$`, and are not shown. The function that makes
+            // an instance has no others.
             let mut arguments = Vec::new();
             for Argument { name, value } in
                 call.arguments.iter().filter(|it| !it.name.starts_with('$'))

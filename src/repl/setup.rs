@@ -20,7 +20,7 @@ pub struct SessionSetup {
 }
 
 impl SessionSetup {
-    /// A `breakpoint()` in the session opens a prompt, whose lines `editor` edits if there is one.
+    /// Starts a session. A `breakpoint()` in it opens a prompt, which uses `editor` if there is one.
     pub fn start(&self, host: Rc<Host>, editor: Option<Rc<dyn LineEditor>>) -> MixedSession {
         let (mut session, setup) = (MixedSession::new(host, &self.topics), self.clone());
         let handler = move |pause: &mut Pause| Repl::open_at(pause, &setup, editor.clone());
@@ -32,7 +32,7 @@ impl SessionSetup {
         session
     }
 
-    /// The script of the command line, in the language that the command has chosen.
+    /// Returns the script from the command line, marked with the chosen language if there is one.
     pub fn main_script(&self, script: &Source) -> Source {
         script.clone().written_in(self.language.unwrap_or(script.language()))
     }

@@ -1,7 +1,7 @@
 //! Turning a session's entries into one script that does the same.
 //!
-//! The prompt allows what a file does not: leaving out the `;` between entries, `_`, going on after
-//! an error, and defining a function anew.
+//! The prompt allows some things that a file does not: leaving out the `;` between entries, reading the last result as
+//! `_`, going on after an error, and redefining a function.
 
 mod last_result;
 mod redefinitions;
@@ -41,10 +41,11 @@ pub struct Saved {
     pub caveats: Vec<String>,
 }
 
-/// What is kept of one source.
+/// The part of one executed source that goes into the saved script.
 struct Piece<'a> {
     name: &'a str,
-    /// The source without its functions, which exist from its start wherever they are written.
+    /// The source without its functions. Those are kept apart, since they exist from the start of the source wherever
+    /// they are written in it.
     statements: String,
     functions: Vec<(WrittenFunction<'a>, &'a str)>,
 }
@@ -93,7 +94,8 @@ impl<'a> Piece<'a> {
     fn of(ran: &'a ExecutedSource, code: &'a str, extensions: &'a str) -> Self {
         let end = match ran.outcome {
             EntryOutcome::Failed(offset) => {
-                // Rewritten imports are longer, but they are as many tokens.
+                // `offset` is in the original text, and `code` may have longer import paths. Both have the same number
+                // of tokens, so the place is found by counting tokens.
                 let text = ran.source.text();
                 let kept = lexer::lex(&text[..outline::end_of_statement_before(text, offset)])
                     .tokens
@@ -121,8 +123,8 @@ impl<'a> Piece<'a> {
     }
 }
 
-/// Writes each method that the code adds to a built-in class as a function for each type of that
-/// class. Like any function, one may then be defined several times.
+/// Rewrites each method that the code adds to a built-in class as one function for each type that the class covers.
+/// Redefinitions of such a method can then be handled like those of any function.
 fn extensions_as_functions(code: &str) -> String {
     let mut functions = String::new();
     for ClassText { name, methods, .. } in outline::classes(code) {
@@ -149,7 +151,7 @@ fn failures(ran: &[ExecutedSource]) -> Vec<String> {
     )]
 }
 
-/// Puts into `_` each result that a later entry reads.
+/// Makes each entry whose result a later entry reads assign that result to `_`.
 fn keep_results(pieces: &mut [Piece<'_>], ran: &[ExecutedSource]) {
     let mut is_wanted = false;
     for (piece, ran) in pieces.iter_mut().zip(ran).rev() {
@@ -161,9 +163,8 @@ fn keep_results(pieces: &mut [Piece<'_>], ran: &[ExecutedSource]) {
     }
 }
 
-/// Returns an `export` for each variable that holds a copy, such as `row = grid[0]`. At the prompt
-/// a change to the copy could still be read. Exporting the variable keeps it so, where a script
-/// would call the change lost.
+/// Returns an `export` for each variable that holds a copy, such as `row = grid[0]`. At the prompt, a later entry can
+/// read a change to such a copy. A script would report the change as lost, unless the variable is exported.
 fn exports(pieces: &[Piece<'_>], known: Vocabulary<'_>) -> BTreeSet<String> {
     let tokens: Vec<&str> = pieces
         .iter()
@@ -182,8 +183,7 @@ fn exports(pieces: &[Piece<'_>], known: Vocabulary<'_>) -> BTreeSet<String> {
     copies.map(|[name, ..]| format!("export {name};\n")).collect()
 }
 
-/// Returns the words in the code, with those in its strings, since `Fn("name")` calls a function
-/// too.
+/// Returns the words in the code, including those in its strings, since `Fn("name")` also refers to a function.
 fn words_in(code: &str) -> HashSet<&str> {
     let words = |text| str::split(text, |character| !lexer::is_word_character(character));
     lexer::lex(code).code().flat_map(|token| words(token.text)).collect()
@@ -216,8 +216,8 @@ fn may_return(statements: &str) -> bool {
     })
 }
 
-/// Returns the source's text with imports that work from `file`. An `import` starts from its own
-/// file's folder, so where `file` is in another, the path is written in full.
+/// Returns the source's text with imports that work from `file`. An `import` is relative to its own file's folder, so
+/// if `file` is in another folder, each relative path is made absolute.
 fn with_imports_for(source: &Source, file: &Path) -> String {
     let folder_of = |file: &Path| file.parent()?.join(".").canonicalize().ok();
     let mut code = source.text().to_owned();

@@ -1,7 +1,7 @@
-//! The functions of a saved script.
+//! Writes the functions of a saved script, including those that the session redefined.
 //!
-//! A script has one function of each name, from its start. Where the session called an earlier
-//! definition, the function holds each, and a constant says which is in force.
+//! A script can have only one definition of a function, which applies from its start. If the session may have called an
+//! earlier definition, the saved function contains each version, and a constant selects the current one.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -54,8 +54,7 @@ pub fn definitions(pieces: &[Piece<'_>]) -> Vec<String> {
     written.into_iter().map(in_order).collect()
 }
 
-/// Returns a caveat for each function or class that takes the place of a built-in one that was used
-/// before.
+/// Returns a caveat for each function or class that hides a built-in one which an earlier entry may have used.
 pub fn hidden_built_ins(pieces: &[Piece<'_>], is_built_in: impl Fn(&str) -> bool) -> Vec<String> {
     let reached = first_reached(pieces);
     let mut defined: Vec<(&str, usize)> =
@@ -88,8 +87,8 @@ fn by_signature<'a>(pieces: &'a [Piece<'a>]) -> BTreeMap<(&'a str, usize), Vec<V
     all
 }
 
-/// Maps each word to the index of the first piece whose statements can reach it: by naming it, or
-/// by naming a function that leads to it.
+/// Maps each word to the index of the first piece whose statements can reach it, either by naming it or by naming a
+/// function that leads to it.
 fn first_reached<'a>(pieces: &'a [Piece<'a>]) -> BTreeMap<&'a str, usize> {
     let mut reached = BTreeMap::new();
     let mut words_of_unreached: BTreeMap<&str, HashSet<&str>> = BTreeMap::new();

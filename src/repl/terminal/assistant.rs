@@ -18,14 +18,13 @@ use crate::repl::{completion, file_names};
 use crate::ruby::MixedSession;
 use crate::support::console::{ENTRY_PROMPT, Screen};
 
-/// What the line being edited is.
+/// The kind of line that is being edited.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Typing {
     /// An answer to a program's question, typed while the session is busy running that program.
     Answer,
     Code {
-        /// The entry's lines before this one, or `None` if they are too long to read for its
-        /// colours.
+        /// The entry's lines before this one, or `None` if they are too long to scan for colouring.
         earlier: Option<String>,
         /// The entry's lines after this one, as they are to be shown.
         below: String,
@@ -35,12 +34,12 @@ pub enum Typing {
 pub struct Assistant {
     pub session: Option<Rc<RefCell<MixedSession>>>,
     pub typing: Typing,
-    /// The entry's first prompt. All its other prompts are as wide.
+    /// The prompt of the entry's first line. The prompts of its other lines have the same width.
     pub prompt: &'static str,
     keys: Keys,
     screen: Screen,
     /// Whether the line is being drawn for the last time. That drawing stays on the screen, so it
-    /// marks no bracket.
+    /// highlights no matching brackets.
     is_final: Cell<bool>,
 }
 
@@ -134,7 +133,7 @@ impl Hinter for Assistant {
 
     fn hint(&self, line: &str, cursor: usize, _: &Context<'_>) -> Option<ShownText> {
         if let Some(below) = self.below() {
-            // The space takes the terminal to the empty row that rustyline counts.
+            // rustyline counts an empty row after a line that fills the width. The space moves the cursor to that row.
             let is_full = Size::of_terminal().extent(self.prompt, line).ends_at_margin;
             return Some(ShownText(format!("{}{below}", if is_full { " " } else { "" })));
         }

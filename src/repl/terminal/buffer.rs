@@ -57,7 +57,7 @@ impl Buffer {
         self.lines.insert(self.row, format!("{indentation}{}", rest.trim_start_matches(' ')));
     }
 
-    /// Makes an edit. The line that it leads to must exist.
+    /// Applies an edit. If the edit moves to another line or joins one, that line must exist.
     pub fn apply(&mut self, edit: LineEdit) {
         let (before, after) = self.around_cursor();
         // From the end of a line, the cursor goes to the end of the next.

@@ -1,7 +1,7 @@
 //! Editing an entry of several lines as one text.
 //!
-//! rustyline has no prompt for further lines, so it holds only the cursor's line. The lines above
-//! are printed, and those below are its hint.
+//! rustyline has no continuation prompt, so it edits only the cursor's line. The lines above are printed, and the lines
+//! below are shown as rustyline's hint.
 
 use std::ops::Range;
 
@@ -14,10 +14,10 @@ use crate::support::console::{
     CONTINUATION_PROMPT, Completeness, Console, ConsoleError, Draft, ENTRY_PROMPT, Lookahead,
 };
 
-/// After more code than this a line has no colour, which would take reading all of it for each key.
+/// A line is not coloured if the entry has this many bytes before it, since they would all be scanned after each key.
 const MAX_COLOURED_BYTES: usize = 8 << 10;
-/// The rows that a syntax error takes. They must stay in sight above an entry that is to be
-/// corrected.
+/// The number of rows that a syntax error's message takes. They must stay visible above an entry
+/// that is shown again for correction.
 const ERROR_ROWS: usize = 9;
 
 pub struct EntryEditor<'a> {
@@ -121,8 +121,8 @@ impl<'a> EntryEditor<'a> {
         Ok((text, pressed.key, pressed.cursor))
     }
 
-    /// Takes the last line, and those of a paste that belong to the entry. Returns true if that
-    /// ends the entry.
+    /// Adds the last line to the draft, and then the pasted lines that belong to the same entry.
+    /// Returns true if the entry is complete.
     fn end_line(&mut self, is_blank: bool) -> Result<bool, ConsoleError> {
         let mut lookahead = Lookahead::default();
         let peek = |distance| Ok(self.terminal.peek_pasted_code(distance));
@@ -188,7 +188,8 @@ impl<'a> EntryEditor<'a> {
         self.terminal.plain.write(&text)
     }
 
-    /// The lines above and below the cursor's that fit on the screen with it.
+    /// Returns the lines above and below the cursor's line that fit on the screen with it, leaving
+    /// `rows_kept` rows free.
     fn window(&self, rows_kept: usize) -> (Range<usize>, Range<usize>) {
         let row = self.buffer.above().len();
         // One row is left for the line ending that each read ends with.

@@ -1,4 +1,4 @@
-//! The few keys that do more than rustyline makes of them.
+//! Handles the few keys that need more than rustyline's own behaviour.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -30,7 +30,7 @@ pub enum LineEdit {
     Split,
 }
 
-/// What stands around and in the line when its reading starts.
+/// The context of a line when its reading starts: whether it is part of an entry, and what surrounds or prefills it.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct LineSetting {
     pub is_entry: bool,
@@ -39,7 +39,7 @@ pub struct LineSetting {
     pub prefill: Option<Prefill>,
 }
 
-/// Text that was filled in, and that no key has touched. Ctrl-D leaves as if it were not there.
+/// The kind of text that a line was prefilled with, until a key is pressed. Ctrl-D then leaves as on an empty line.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Prefill {
     /// A suggested entry, which typing replaces.
@@ -48,14 +48,14 @@ pub enum Prefill {
     Correction,
 }
 
-/// How the reading of a line went.
+/// The outcome of reading one line: the key that ended it, and the state at that moment.
 #[derive(Debug, Default)]
 pub struct Pressed {
     pub key: EndingKey,
     pub cursor: usize,
     /// The text that was typed at the end of the line, and not yet given to rustyline.
     pub held_back: String,
-    /// Whether the screen has changed in other ways, so that earlier lines are no longer just above.
+    /// Whether something else has changed the screen, so that the entry's earlier lines are no longer just above.
     pub has_scrolled: bool,
 }
 
@@ -83,9 +83,8 @@ impl Keys {
         self.state().pressed.has_scrolled = true;
     }
 
-    /// Takes the text that the line up to the cursor is to become. It is offered as the only
-    /// completion, since no other command of rustyline's both replaces text and leaves the cursor
-    /// after it.
+    /// Takes the text that is to replace the line up to the cursor. It is offered to rustyline as the only completion,
+    /// since no other command both replaces text and leaves the cursor after it.
     pub fn take_replacement(&self) -> Option<String> {
         self.state().replacement.take()
     }
@@ -114,8 +113,8 @@ impl ConditionalEventHandler for Keys {
 }
 
 impl KeyState {
-    /// Gathers the keys of a long line that is pasted key by key, and hands them to rustyline in
-    /// large pieces. rustyline draws the whole line again for each row that it grows by.
+    /// Gathers the keys of a long line that is pasted key by key, and hands them to rustyline in large pieces.
+    /// Otherwise rustyline would redraw the whole line each time it grows by a row.
     fn gather_burst(&mut self, key: KeyEvent, before: &str, after: &str) -> Option<Cmd> {
         if before.len() < LONG_LINE_BYTES || !after.is_empty() {
             return None;
@@ -202,7 +201,7 @@ impl KeyState {
         let edit = match code {
             Up if above && !before.contains('\n') => LineEdit::Up,
             Down if below && !after.contains('\n') => LineEdit::Down,
-            // The history would take the place of only one line of the entry.
+            // The history is not recalled here, since it would replace only one line of the entry.
             Up if below && !before.contains('\n') => return Some(Cmd::Noop),
             Down if above && !after.contains('\n') => return Some(Cmd::Noop),
             Left if above && before.is_empty() => LineEdit::Left,

@@ -13,8 +13,8 @@ pub struct Size {
 #[derive(Debug, Clone, Copy)]
 pub struct Extent {
     pub rows: usize,
-    /// Whether the text exactly fills its last row. It then counts as having an empty row more,
-    /// though a terminal's cursor stays in the full one.
+    /// Whether the text exactly fills its last row. `rows` then includes one more, empty row, although a terminal's
+    /// cursor stays in the full one.
     pub ends_at_margin: bool,
 }
 

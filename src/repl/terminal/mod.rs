@@ -31,7 +31,7 @@ use assistant::{Assistant, Typing};
 use entry::EntryEditor;
 use keys::{EndingKey, Keys, LineSetting, Prefill, Pressed};
 
-/// A longer line has no colour and no hint, for which it would be drawn again after each key.
+/// A line of this length or more gets no colour and no hint, since those need it to be redrawn after each key.
 const LONG_LINE_BYTES: usize = 1000;
 const RECALLED_ENTRIES: usize = 20_000;
 /// The terminals on which rustyline does no editing.
@@ -45,14 +45,14 @@ pub struct Terminal {
     keys: Keys,
     /// The rest of a paste, which is handed out a line at a time to whoever reads next.
     pasted: RefCell<VecDeque<String>>,
-    /// What was written since the last line ending. rustyline would erase it.
+    /// The output since the last line ending. It is kept because rustyline would erase it from the screen.
     unfinished_line: RefCell<String>,
     copied_prompts: CopiedPrompts,
     /// The text that the next entry starts with.
     prefill: Cell<Option<(Prefill, String)>>,
     /// The chosen language, which the prompt names.
     language: Cell<Option<Language>>,
-    /// Whether the last Ctrl-C went to the editor. Any other leaves `^C` on the screen.
+    /// Whether the editor handled the last Ctrl-C. If it did not, the terminal has echoed `^C` on the screen.
     editor_took_interrupt: Cell<bool>,
 }
 
@@ -81,7 +81,7 @@ impl Terminal {
         }))
     }
 
-    /// The prompt before the line of an entry that has this index.
+    /// Returns the prompt for the entry's line at index `row`.
     fn prompt_of(&self, row: usize) -> &'static str {
         match (self.language.get(), row) {
             (None, 0) => ENTRY_PROMPT,
@@ -250,8 +250,8 @@ impl Console for Terminal {
         if self.editor.is_none() {
             return self.read_unedited(|plain| plain.read_line(prompt));
         }
-        // The editor draws the last line itself, once it is ready for keys. It starts at the margin,
-        // so all that stands there already becomes part of its prompt.
+        // rustyline draws the prompt's last line itself, once it is ready for keys. It draws from the left margin, so
+        // any output that is already on that line is made part of the prompt.
         let (earlier_lines, last_line) = prompt.split_at(prompt.rfind('\n').map_or(0, |at| at + 1));
         self.write(earlier_lines)?;
         let written = self.unfinished_line.borrow().clone();
