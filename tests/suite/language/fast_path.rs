@@ -127,6 +127,7 @@ impl Writer {
             "for round in 0..2 { try { puts total(f@(<tree>)); } catch (e) { puts type_of(e); } }";
         lines.push((0, "let t = tree(4); <variables>".to_owned()));
         lines.extend([1, 2, 1, 2].map(|level| (level, format!("{calls} {show}"))));
+        lines.push((0, format!("<fold> <fold> {show}")));
         lines.push((0, format!("for round in 0..3 {{ <statement> <statement> }} {show}")));
         let line = |(level, form): (usize, String)| {
             self.expand(&form, NESTING - 1).replace('@', &level.to_string()) + "\n"
