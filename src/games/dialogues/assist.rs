@@ -97,10 +97,10 @@ impl Assistance<'_> {
         let (game, mut next) = (situation.game(), situation.clone());
         let has_tiles = *game.clue_rule() == ClueRule::Tiles;
         let grid = if has_tiles { ShareGrid::parse(line, game.length()) } else { None };
-        // The letters of some pegs also spell clues.
+        // A guess in colours can look like a clue, since some letters stand for both a colour and a key peg.
         let is_in_colours = game.in_colours_for(line).is_some()
             || game.colours().is_some() && game.parse_typed_guess(line).is_ok();
-        // A clue that is typed alone answers the best guess.
+        // A clue that is typed without a guess is the clue for the best guess.
         let alone = match best {
             Some(best) if !is_in_colours => Some((best, situation.read_clue(best, line))),
             _ => None,
@@ -199,7 +199,7 @@ impl Assistance<'_> {
     }
 }
 
-/// Takes back the move of this turn, or returns a complaint if there is no such turn.
+/// Takes back the move with the number `turn`, or returns a message for the player if there is no such move.
 fn undo(situation: &mut Situation, turn: Option<usize>) -> Result<Option<String>, DialogueError> {
     let Some(turn) = turn.filter(|turn| (1..=situation.moves().len()).contains(turn)) else {
         return Ok(Some("There is no such move to undo.".to_owned()));

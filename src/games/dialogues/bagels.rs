@@ -1,4 +1,4 @@
-//! Bagels: guess the digits, with fermi and pica for clues.
+//! The Bagels dialogue, in which the player guesses digits and the clues are the words fermi and pica.
 
 use super::DialogueError;
 use crate::games::rules::{Dictionary, Preset, TooLong, Variant, fold_case, typed_pairs};
@@ -8,7 +8,7 @@ use crate::support::console::{Console, ConsoleError};
 
 const MAX_DIGITS: usize = TooLong::LIMIT;
 
-/// The games played so far. A secret lives only as long as its game.
+/// The totals of the games that were won so far. No secret is kept from one game to the next.
 #[derive(Debug, Default)]
 pub struct Bagels {
     pub games: u64,
@@ -48,7 +48,7 @@ impl Bagels {
         }
         console.say(&format!("Total games = {}", self.games))?;
         console.say(&format!("Total guesses = {}", self.guesses))?;
-        // `{:?}` gives the shortest digits and keeps `.0`, as Ruby does.
+        // `{:?}` prints the fewest digits that identify the float and keeps `.0`, as Ruby does.
         console.say(&format!("Guesses/game = {:?}", self.guesses as f64 / self.games as f64))
     }
 }

@@ -11,8 +11,7 @@ pub struct Coaching {
 }
 
 impl Coaching {
-    /// Returns the settings for a game that is played elsewhere, whose secret may be outside our
-    /// lists.
+    /// Returns the settings for a game that is played elsewhere, whose secret may be outside the built-in lists.
     pub fn for_real_game(game: &Game, max_guesses: Option<u32>) -> Self {
         let is_wordle = *game.clue_rule() == ClueRule::Tiles;
         let weighs_words = is_wordle && game.has_built_in_words();

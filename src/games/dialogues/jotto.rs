@@ -1,4 +1,4 @@
-//! Jotto: guess a word from the number of letters that it shares with each guess.
+//! The Jotto dialogues, in which a word is found from the number of letters that it shares with each guess.
 
 use super::DialogueError;
 use crate::games::rules::{
@@ -121,7 +121,7 @@ impl Jotto {
         }
     }
 
-    /// Names each answer that does not fit `secret`, which need not be in the dictionary.
+    /// Reports each of the person's clues that does not fit `secret`, which need not be in the dictionary.
     fn report_lies(
         &self,
         console: &dyn Console,

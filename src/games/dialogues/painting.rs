@@ -37,7 +37,7 @@ impl Palette {
         }
     }
 
-    /// Returns the row of a share grid for `clue`. It gives nothing of the guess away.
+    /// Returns the row of a share grid for `clue`. It does not reveal the guess.
     pub fn squares(self, game: &Game, clue: Clue) -> String {
         let square = |tile| match (tile, self) {
             (Tile::Green, Self::Usual) => '🟩',
@@ -158,8 +158,7 @@ impl Painter {
     }
 }
 
-/// Returns the best tile that each guessed letter has got. Nothing is deduced from several clues
-/// together.
+/// Returns the best tile that each guessed letter has received. Nothing is deduced by combining several clues.
 pub fn known_letters(game: &Game, moves: &[Move]) -> BTreeMap<char, Tile> {
     let mut known: BTreeMap<char, Tile> = BTreeMap::new();
     for played in moves {

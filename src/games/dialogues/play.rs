@@ -11,10 +11,10 @@ use crate::support::chance::Chance;
 use crate::support::console::Console;
 use crate::support::interrupt::Interrupt;
 
-/// The command to give up. It has two words, so that it is not a guess in any game.
+/// The command to give up. It has two words, so that it is not a guess in any built-in game.
 const GIVE_UP: &str = "give up";
 
-/// What came of one line that the person typed.
+/// The outcome of one line that the person typed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Turn {
     Taken,
@@ -187,7 +187,7 @@ fn next_guess(
     for &played in situation.moves() {
         finder.learn(played).map_err(PlayError::from)?;
     }
-    // This finder uses no chance.
+    // This finder uses no randomness, so the seed does not matter.
     Ok(finder.guess(&mut Chance::from_seed(0), interrupt)?)
 }
 

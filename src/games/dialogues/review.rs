@@ -1,4 +1,4 @@
-//! Going over a finished game: what each move cost, and what luck did.
+//! Reviews a finished game: how many guesses each move cost, and how many were gained or lost by luck.
 
 use super::situation::Situation;
 use super::{BadMove, DialogueError, TypedMove};
@@ -6,7 +6,7 @@ use crate::games::rules::Code;
 use crate::games::solver::{Certainty, Move, Outlook};
 use crate::support::interrupt::Interrupt;
 
-/// Two estimates that differ by fewer guesses than this do not tell which guess is better.
+/// If two estimates differ by at most this many guesses, neither guess counts as better.
 const ERROR_OF_AN_ESTIMATE: f64 = 0.03;
 /// The remaining candidates are listed if there are at most this many.
 const FEW: usize = 6;
@@ -46,9 +46,9 @@ pub struct Reviewed {
     pub after: usize,
     /// The candidates after the move, or none if they are too many to list.
     pub remaining: Vec<Code>,
-    /// The guesses needed to finish, this one included, with the guess that was played.
+    /// The outlook of the guess that was played: the guesses needed to finish, this one included.
     pub own: Outlook,
-    /// The guesses needed to finish with the best guess.
+    /// The outlook of the best guess.
     pub best: Outlook,
     /// The best guess, which is the one that was played if none is clearly better.
     pub best_guess: Code,
@@ -93,7 +93,7 @@ pub fn review(
         let advice = situation.advice(1, interrupt)?;
         let (own, leader) = (advice.judge(played.guess, interrupt)?, advice.best()[0]);
         let is_sure = [own, leader.outlook].iter().all(|it| it.certainty == Certainty::Proven);
-        // In a small position, a playout is as good as exact.
+        // In a small position, a playout is treated as exact.
         let is_small = situation.candidates().len() <= FEW && !situation.coaching().weighs_words;
         let error = if is_sure || is_small { 0.0 } else { ERROR_OF_AN_ESTIMATE };
         let (best, best_guess) =

@@ -1,4 +1,4 @@
-//! A game in which a person guesses. The terminal and the page both play through this.
+//! A round, which is one game in which a person is the finder. The terminal and the web page both use it.
 
 use super::{Coaching, DialogueError, GameReview, Situation, TypedMove};
 use crate::games::rules::{BadCode, Code, Game, Move};
@@ -27,8 +27,7 @@ pub struct Round {
     pub max_guesses: Option<u32>,
     /// Whether every built-in word may be guessed, however rare.
     takes_rare_words: bool,
-    /// The game that hints and the review assume, if the player is not told which words can be
-    /// dealt.
+    /// The game that hints and the review assume. It is set if the player is not told which words can be the secret.
     assumed_game: Option<Game>,
     moves: Vec<Move>,
     pub hints: u32,
@@ -52,8 +51,8 @@ impl Round {
         }
     }
 
-    /// Makes hints and the review assume only what a player of `listed` would know, and not which
-    /// words the secret was dealt from.
+    /// Makes hints and the review assume the game `listed`, which is what the player knows. They
+    /// then cannot reveal the shorter list that the secret was dealt from.
     pub fn assuming(self, listed: &Game) -> Self {
         if !listed.has_words() {
             return self;

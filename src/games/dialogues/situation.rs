@@ -22,7 +22,7 @@ pub enum BadMove {
     Illegal(#[from] IllegalMove),
 }
 
-/// A move whose correction alone would make all clues fit.
+/// A move whose clue may be wrong, because correcting that clue alone would make all the clues fit.
 #[derive(Debug)]
 pub struct Suspect {
     /// The number of the move, counted from 1.
@@ -137,8 +137,8 @@ impl Situation {
         Ok(())
     }
 
-    /// Reads a guess made elsewhere. Another game's dictionary may be larger than ours, so any word
-    /// of the right length becomes legal, which can change the codes of all others.
+    /// Parses a guess from a game that is played elsewhere. That game may have a larger dictionary, so any word of the
+    /// right length is added to the legal guesses. Adding a word can change the codes of all the others.
     pub fn admit_guess(&mut self, text: &str) -> Result<Code, DialogueError> {
         if self.game().parse_guess(text) == Err(BadCode::UnknownWord)
             && let Some(wider) = self.game().with_guess(text)
@@ -209,7 +209,7 @@ impl Situation {
             .map_err(|cause| BadMove::Clue { guess: self.game().spell(guess), cause })
     }
 
-    /// Whether it is likelier that our lists lack the secret than that it is one of the candidates.
+    /// Checks whether every candidate is a very unlikely word, so that the secret is probably missing from the lists.
     pub fn has_only_unlikely_words(&self) -> bool {
         self.coaching.weighs_words
             && !self.candidates.is_empty()
@@ -308,7 +308,7 @@ impl Situation {
         let mut before = self.all.clone();
         for (index, &played) in self.moves.iter().enumerate() {
             interrupt.check()?;
-            // Under a guess rule, a clue that would have forbidden a later guess is no correction.
+            // Under a guess rule, a clue is not offered as a correction if it would have forbidden a later guess.
             let cells = before.after_all(&self.moves[index + 1..]).partition(played.guess);
             let mut corrections: Vec<Correction> = cells
                 .into_iter()
@@ -319,8 +319,8 @@ impl Situation {
                 })
                 .map(|(clue, candidates)| Correction { clue, candidates })
                 .collect();
-            // The likeliest correction is the closest to what was said, and then the one that most
-            // secrets would give.
+            // The corrections closest to the clue that was given come first. Among those, the ones
+            // that more secrets would give come first.
             corrections.sort_by_key(|it| {
                 (clue_distance(played.clue, it.clue), Reverse(it.candidates.len()))
             });

@@ -1,4 +1,4 @@
-//! The moves of a game as they stand on a command line: `GUESS=CLUE`, guesses alone, or a share grid.
+//! Parses the moves of a game from a command line: `GUESS=CLUE`, guesses alone, or a share grid.
 
 use super::wording::counted;
 use crate::games::input::ShareGrid;
@@ -21,7 +21,7 @@ impl TypedMove {
     /// Returns the share grid in `arguments`, if they hold one instead of moves.
     pub fn grid_in(arguments: &[String], game: &Game) -> Option<ShareGrid> {
         let has_moves = arguments.iter().any(|it| it.contains('=') && !it.contains("://"));
-        // A header that has lost its quotes is still one line.
+        // An unquoted header arrives as several arguments, so all arguments up to its score are joined into one line.
         let lines = arguments.split_inclusive(|it| it.contains('/')).map(|line| line.join(" "));
         let text = lines.collect::<Vec<_>>().join("\n");
         let grid = ShareGrid::parse(&text, game.length())?;

@@ -4,7 +4,7 @@ use super::wording::{counted, percent};
 use super::{GameReview, Reviewed};
 use crate::games::solver::Certainty;
 
-/// A smaller difference in the chance to win is not mentioned.
+/// A difference in the chance to win is mentioned only if it is larger than this.
 const NOTABLE_RISK: f64 = 0.01;
 
 impl GameReview {

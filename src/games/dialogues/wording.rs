@@ -15,7 +15,7 @@ const ONLY_UNLIKELY_WORDS: &str =
     "Only very unlikely words remain, so the secret may be one that our lists lack.";
 const CORRECTIONS_SPELLED_OUT: usize = 4;
 const CODES_PER_LINE: usize = 12;
-/// A smaller chance to lose is not mentioned.
+/// A chance to lose is mentioned only if it is larger than this.
 const NOTABLE_RISK: f64 = 0.005;
 const CLUES_PER_LINE: usize = 12;
 const EXAMPLES_PER_CORRECTION: usize = 3;
@@ -100,13 +100,14 @@ impl Groups {
     }
 }
 
-/// Formats a chance as a percentage. Only a certainty is shown as 0% or 100%.
+/// Formats a chance as a percentage. Only a chance of exactly 0 or 1 is shown as 0% or 100%.
 pub fn percent(chance: f64) -> String {
     let rounded = (chance * 100.0).round();
     format!("{}%", if 0.0 < chance && chance < 1.0 { rounded.clamp(1.0, 99.0) } else { rounded })
 }
 
-/// Returns a sentence that names the letters of a game of colours, such as `R red, G green`.
+/// Returns a sentence that says which colour each letter stands for, such as `R red, G green`. It
+/// is `None` unless the game is played in colour.
 pub fn colour_legend(game: &Game) -> Option<String> {
     let names: Vec<String> =
         game.colours()?.iter().map(|it| format!("{} {}", it.letter, it.names[0])).collect();

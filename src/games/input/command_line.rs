@@ -1,4 +1,4 @@
-//! A command as it is typed into a shell.
+//! Splits a command line into words, as a shell does.
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum BadCommand {

@@ -1,4 +1,4 @@
-//! What people type and save: guesses and clues in any notation, and word lists as they are published.
+//! Parses what people type and save: guesses and clues in any notation, and word lists as they are published.
 
 mod command_line;
 mod share_grid;

@@ -22,7 +22,7 @@ pub fn with_squares(text: &str) -> String {
     SQUARE_NAMES.iter().fold(text.to_owned(), |text, (name, square)| text.replace(name, square))
 }
 
-/// Some lines of a grid, and what was typed around them.
+/// The rows of a share grid, which may be incomplete, and the words that were typed around them.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct ShareGrid {
     /// The number of rows that the grid's header gives, if it has a header.

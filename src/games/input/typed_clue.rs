@@ -1,4 +1,4 @@
-//! Clues as people type them, on top of the strict syntax of [`ClueRule::parse`].
+//! Parses clues in the many notations that people type, as well as in the strict syntax of [`ClueRule::parse`].
 
 use super::share_grid::with_squares;
 use crate::games::rules::{Clue, ClueRule, Code, Game, Pairs, Tile, Tiles, only_one_in_any_case};
@@ -194,8 +194,7 @@ fn key_pegs(text: &str) -> Option<Pairs> {
     })
 }
 
-/// Parses `1,2`, `1 2`, `1+ 2-`, `+1 -2`, `1A2B`, `2 cows 1 bull`, or a single count whose label
-/// leaves no doubt.
+/// Parses `1,2`, `1 2`, `1+ 2-`, `+1 -2`, `1A2B`, `2 cows 1 bull`, or a single count whose label is unambiguous.
 fn two_counts(text: &str) -> Option<Pairs> {
     let text = text.trim_matches(['(', ')']).replace(['−', '–'], "-");
     let numbers = text.split(|it: char| !it.is_ascii_digit()).filter(|digits| !digits.is_empty());

@@ -1,4 +1,4 @@
-//! Guesses as people type them: with spaces or commas between the pegs, and colours by name.
+//! Parses guesses as people type them: with spaces or commas between the pegs, and with colours by name.
 
 use crate::games::rules::{BadCode, Code, Colour, Game, repeated_letter};
 
@@ -22,7 +22,7 @@ impl Game {
         if has_colours && self.parse_typed_guess(text).is_err() { Some(coloured) } else { None }
     }
 
-    /// Returns the symbols that `text` names, with nothing between them.
+    /// Converts the pegs in `text` to the game's symbols, and joins them with no separators.
     fn pegs_in(&self, text: &str) -> Result<String, BadCode> {
         let Some(colours) = self.colours() else { return Ok(pegs(text).concat()) };
         let letter = |peg: &str| {
@@ -44,8 +44,8 @@ impl Game {
         pegs(text).into_iter().map(letter).collect()
     }
 
-    /// Returns the error for an unlisted word. A repeated letter is blamed if the list is long and
-    /// none of its words has one.
+    /// Returns the error for an unlisted word. The error names a repeated letter if the word has
+    /// one, the list is long, and no listed word repeats a letter.
     fn why_unlisted(&self, text: &str) -> BadCode {
         let repeat = repeated_letter(&self.letters().fold(text));
         let has_no_repeats = || {

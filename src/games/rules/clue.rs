@@ -1,4 +1,4 @@
-//! What a keeper answers to a guess.
+//! Clues, which are a keeper's answers to guesses, and moves, which pair a guess with its clue.
 
 use std::fmt;
 
@@ -11,7 +11,8 @@ pub struct Move {
     pub clue: Clue,
 }
 
-/// The numbers of pairs of equal symbols in two codes. Each symbol is in at most one pair.
+/// How many symbols of a guess match the secret in the same place, and how many in another place.
+/// Each symbol is in at most one matching pair.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Pairs {
     pub in_place: u16,
@@ -58,7 +59,7 @@ impl Tiles {
         Self { number, length: tiles.len() as u8 }
     }
 
-    /// `number` must have no more than `length` digits in base 3.
+    /// Makes a row of tiles from its packed number, which must have at most `length` digits in base 3.
     pub fn numbered(number: u16, length: usize) -> Self {
         Self { number, length: length as u8 }
     }
@@ -73,14 +74,13 @@ impl Tiles {
     }
 }
 
-/// The answer to a guess. It displays as it is written in files and arguments: `1,2`, `3`, `win` or
-/// `GY..G`.
+/// The keeper's answer to a guess. It displays as it is written in files and arguments: `1,2`, `3`, `win` or `GY..G`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Clue {
     Pairs(Pairs),
     Jots(u16),
-    /// The win, in games where no other clue means it. In Jotto, for example, an anagram has full
-    /// jots too.
+    /// The guess is the secret. Only games in which no other clue shows a win use this. In Jotto,
+    /// for example, an anagram gets as many jots as the secret itself.
     Win,
     Tiles(Tiles),
     /// A clue of a custom game.

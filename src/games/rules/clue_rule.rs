@@ -1,4 +1,4 @@
-//! How a secret answers a guess, and the one way in which each clue is written.
+//! The rules that give the clue for a guess and a secret, and the strict syntax of clues.
 
 use std::sync::Arc;
 
@@ -6,11 +6,11 @@ use super::{Clue, ClueTable, Code, Pairs, Tile, Tiles, score};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum ClueRule {
-    /// How many symbols are in place, and how many elsewhere.
+    /// The clue counts the matching symbols that are in place, and those that are out of place.
     Pairs,
-    /// How many symbols are shared.
+    /// The clue counts the symbols that the guess shares with the secret, in any place.
     Jots,
-    /// A colour for each symbol of the guess.
+    /// The clue has a colour for each symbol of the guess, as in Wordle.
     Tiles,
     Table(Arc<ClueTable>),
 }

@@ -15,8 +15,8 @@ pub struct ClueTable {
     /// The column of each code, if it has one.
     columns: Vec<Option<u32>>,
     width: usize,
-    /// Indexes into `texts`, row by row. Where the guess is the secret, the cell has the rule's own
-    /// text for the win.
+    /// The clue of each cell as an index into `texts`, row by row. Where the guess is the secret,
+    /// the cell holds whatever text the custom rule gives for a win.
     cells: Vec<u16>,
 }
 
@@ -35,7 +35,7 @@ impl ClueTable {
         }
     }
 
-    /// Asks `clue_of` for the text of each cell, row by row.
+    /// Builds the table by calling `clue_of` with the guess and the secret of each cell, row by row.
     pub fn fill<E: From<BadGame>, Text: AsRef<str>>(
         codes: &TextCodes,
         column_codes: &[Code],
@@ -104,7 +104,7 @@ impl ClueTable {
         Clue::Text(self.texts[usize::from(cell)])
     }
 
-    /// Whether `clue` is what the rule calls the win for this guess, and no other secret gives it.
+    /// Checks whether `guess` gets `clue` only when it is itself the secret, so that the clue means a win.
     pub fn only_wins(&self, guess: Code, clue: Clue) -> bool {
         let secrets =
             (0..self.columns.len() as u32).map(Code::numbered).filter(|&it| self.has_column(it));

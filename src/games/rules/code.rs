@@ -1,7 +1,7 @@
-//! A secret or a guess.
+//! A code, which is a secret or a guess.
 
-/// A row of symbols, each an index into its game's alphabet. In a custom game, whose codes are any
-/// texts, it holds the number of a text instead.
+/// A row of symbols, each an index into its game's alphabet. In a custom game, whose codes are
+/// arbitrary texts, it holds the number of a text instead.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Code {
     symbols: [u8; Self::MAX_LENGTH],
@@ -12,7 +12,7 @@ impl Code {
     pub const MAX_LENGTH: usize = 15;
     pub const NUMBER_WIDTH: usize = size_of::<u32>();
 
-    /// `symbols` must be no longer than [`Self::MAX_LENGTH`].
+    /// Makes a code from at most [`Self::MAX_LENGTH`] symbols.
     pub fn new(symbols: &[u8]) -> Self {
         let mut code = Self { symbols: [0; Self::MAX_LENGTH], length: symbols.len() as u8 };
         code.symbols[..symbols.len()].copy_from_slice(symbols);

@@ -1,4 +1,4 @@
-//! The colours of a board's pegs. A game whose alphabet has only their letters is played in colour.
+//! The colours of a board's pegs. A game is played in colour if every symbol of its alphabet is a colour's letter.
 
 use super::{ClueRule, Dictionary, Game, Preset, Variant};
 
@@ -7,7 +7,7 @@ pub struct Colour {
     pub letter: char,
     /// The colour's names, with the usual one first.
     pub names: &'static [&'static str],
-    /// The colour's number among the 256 of a terminal.
+    /// The colour's index in a terminal's 256-colour palette.
     pub shade: u8,
 }
 
@@ -15,7 +15,7 @@ const fn colour(letter: char, names: &'static [&'static str], shade: u8) -> Colo
     Colour { letter, names, shade }
 }
 
-/// A board of N colours has the first N, unless its player names them.
+/// The known colours. A game with N colours uses the first N, unless the player names others.
 const COLOURS: [Colour; 14] = [
     colour('R', &["red"], 203),
     colour('G', &["green"], 40),

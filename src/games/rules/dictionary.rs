@@ -6,14 +6,14 @@ use super::lexicon::{self, Rarity};
 use super::{WordList, without_accent};
 use crate::support::platform::data_file;
 
-/// The built-in lists' licence asks that this go with every copy, binaries included.
+/// The copyright notice of the built-in word lists. Their licence requires it in every copy, binaries included.
 pub const WORDS_NOTICE: &str = include_str!("../../../data/SCOWL-Copyright.txt");
 
 pub fn repeated_letter(word: &str) -> Option<char> {
     word.char_indices().find(|&(at, letter)| word[..at].contains(letter)).map(|(_, letter)| letter)
 }
 
-/// The words that can be the secret, and the words that may be guessed, which include them.
+/// The words that can be the secret, and the words that may be guessed. Every secret may also be guessed.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Dictionary {
     answers: WordList,
@@ -45,7 +45,7 @@ impl Dictionary {
         }
     }
 
-    /// Keeps only the answers that `keep` accepts. The others can still be guessed.
+    /// Keeps only the secrets that `keep` accepts. The other words can still be guessed.
     pub fn with_answers_where(self, keep: impl Fn(&str) -> bool) -> Self {
         Self { answers: self.answers.filtered(keep), ..self }
     }

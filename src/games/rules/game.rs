@@ -79,7 +79,7 @@ impl Game {
         })
     }
 
-    /// Returns the same word game, in which each word that a real game might use is a possible secret.
+    /// Returns the same word game, with every built-in word that a real game might use as a possible secret.
     pub fn with_every_possible_secret(&self) -> Result<Self, BadGame> {
         let possible = Dictionary::new(lexicon::words_up_to(Rarity::POSSIBLE, self.length()));
         self.with_words(&possible.with_guesses(self.dictionary().guesses()))
@@ -90,7 +90,8 @@ impl Game {
         if is_word(&word) && self.has_words() { Some(word) } else { None }
     }
 
-    /// Whether its secrets are the built-in ones, and it has at least as many guesses as those lists.
+    /// Checks whether the secrets are exactly the built-in ones, and the game has at least as many
+    /// guesses as the built-in dictionary.
     pub fn has_built_in_words(&self) -> bool {
         if !self.has_words() {
             return false;
@@ -167,8 +168,7 @@ impl Game {
         matches!(*self.codes, Codes::Words(_))
     }
 
-    /// Returns the length of a code in characters. In a custom game, it is that of the longest
-    /// code.
+    /// Returns the length of a code in characters. In a custom game, it returns the length of the longest code.
     pub fn length(&self) -> usize {
         self.codes.length()
     }
@@ -196,7 +196,7 @@ impl Game {
         self.codes.get(Selection::Secrets, index)
     }
 
-    /// Returns the code at `index` in ascending order, among all that may be the first guess.
+    /// Returns the guess at `index` in ascending order, among all the codes that are legal as a first guess.
     pub fn guess(&self, index: u64) -> Code {
         self.codes.get(Selection::Guesses, index)
     }
@@ -220,7 +220,8 @@ impl Game {
         )
     }
 
-    /// Whether [`Self::score`] takes this code as the secret. A table may know only real secrets.
+    /// Checks whether [`Self::score`] accepts `code` as the secret. A custom game's table may have
+    /// no clues for the codes that can only be guessed.
     pub fn gives_clues(&self, code: Code) -> bool {
         !matches!(&self.clue_rule, ClueRule::Table(table) if !table.has_column(code))
     }
@@ -258,7 +259,7 @@ impl Game {
         Err(IllegalMove { rule: self.guess_rule.name(), guess: self.spell(guess), earlier, reason })
     }
 
-    /// Says which of the hints that `earlier` got are missing from `guess`.
+    /// Describes the hard-mode hints that `guess` ignores, among those that `tiles` gave for the guess `earlier`.
     fn hints_ignored(&self, earlier: Code, tiles: Tiles, guess: Code) -> String {
         let alphabet = self.word_alphabet().expect("only words get tiles");
         let shown = |letter: u8| self.letters().capital(alphabet[usize::from(letter)]);

@@ -1,4 +1,4 @@
-//! A game as JSON: the `game` of a strategy file, and what the arena gives its entrants.
+//! A game as JSON. This is the `game` field of a strategy file, and the form in which the arena's entrants get a game.
 
 use serde::{Deserialize, Serialize};
 
@@ -36,7 +36,7 @@ pub struct GameFile {
     repeats: bool,
     #[serde(default, skip_serializing_if = "GuessRule::is_any")]
     rule: GuessRule,
-    /// The secrets, where they are listed.
+    /// The secrets of a word game or a custom game.
     #[serde(skip_serializing_if = "Option::is_none")]
     words: Option<Vec<String>>,
     /// The codes that may only be guessed.
@@ -44,7 +44,8 @@ pub struct GameFile {
     guesses: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     clues: Option<Vec<String>>,
-    /// A row for each code. Each cell is an index into `clues`, in as many base-36 digits as the last needs.
+    /// A custom game's clues, with a row for each code. Each cell is an index into `clues`, written
+    /// in as many base-36 digits as the largest index needs.
     #[serde(skip_serializing_if = "Option::is_none")]
     table: Option<Vec<String>>,
 }
@@ -89,8 +90,7 @@ impl GameFile {
         let secrets = self.words.ok_or(BadGameFile::Missing("words"))?.iter().collect();
         let dictionary =
             Dictionary::new(secrets).with_guesses(&self.guesses.iter().flatten().collect());
-        // If a word of another length were left out silently, it would be a secret that nobody
-        // checked.
+        // A word of another length is an error. If it were dropped silently, a listed secret would never be checked.
         match dictionary.guesses().words().iter().find(|word| word.chars().count() != length) {
             Some(word) => Err(BadGameFile::Word { word: word.clone(), length }),
             None => Ok(preset.game(&variant, |_| dictionary)?),

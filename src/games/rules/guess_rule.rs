@@ -13,16 +13,18 @@ pub enum GuessRule {
     /// Every guess is always legal.
     #[default]
     Any,
-    /// Wordle's: greens stay in place, and each letter comes at least as often as one clue has shown it.
+    /// Wordle's hard mode: green letters stay in place, and each letter is used at least as often
+    /// as any one clue has shown it.
     Hard,
-    /// The guess would itself have given every clue so far.
+    /// The guess must fit every clue so far, as if it were the secret.
     Consistent,
 }
 
 /// What a guess rule demands of later guesses because of one clue.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Demand {
-    /// A bit for each green, and one for each first, second... copy of a letter that is shown.
+    /// The hints of hard mode. There is a bit for each green tile, and one for each copy of a
+    /// letter that the clue shows.
     Hints(u32),
     Exactly(Clue),
 }
@@ -68,7 +70,7 @@ pub enum Hint {
         letter: u8,
         place: usize,
     },
-    /// The letter comes more often than `earlier` times.
+    /// The guess must contain the letter more than `earlier` times.
     Copy {
         letter: u8,
         earlier: usize,

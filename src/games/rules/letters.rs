@@ -1,7 +1,7 @@
 //! When two characters are the same letter, and how a letter is shown.
 //!
-//! Lower-casing alone does not tell: Greek has two small sigmas, Turkish pairs I with ı and İ with i,
-//! and the capital of ß is often two letters.
+//! Converting to lower case is not enough: Greek has two small sigmas, Turkish pairs I with ı and İ
+//! with i, and the capital of ß is often two letters.
 
 use std::ops::RangeInclusive;
 
@@ -33,8 +33,7 @@ impl Letters {
         if turkish > 0 && turkish * TURKISH_SHARE >= all { Self::Turkish } else { Self::Usual }
     }
 
-    /// Returns the spelling under which words are compared: one small character for each letter,
-    /// with its accent.
+    /// Returns the spelling by which words are compared: one lower-case character for each letter, with its accent.
     pub fn fold(self, text: &str) -> String {
         let text = text.trim();
         if text.is_ascii() && self == Self::Usual {
@@ -43,11 +42,11 @@ impl Letters {
         let small = |letter: char| match letter {
             'I' if self == Self::Turkish => 'ı',
             'ς' => 'σ',
-            // Of the two characters that İ becomes, the first is the letter.
+            // In lower case, İ becomes an i and a combining dot. Only the i is kept.
             _ => letter.to_lowercase().next().unwrap_or(letter),
         };
         let lower: String = with_accents_joined(text).chars().map(small).collect();
-        // Some accents join a small letter, but not its capital.
+        // The accents are joined again, since some combine with a lower-case letter but not with its capital.
         with_accents_joined(&lower.replace("i\u{307}", "i"))
     }
 
@@ -73,13 +72,13 @@ impl Letters {
     }
 }
 
-/// Folds text that belongs to no word list, by the usual rules.
+/// Folds text by the usual rules. Use it for text that belongs to no word list, and so has no known language.
 pub fn fold_case(text: &str) -> String {
     Letters::Usual.fold(text)
 }
 
-/// Removes the accent from a small letter. It keeps ñ and й, which even people who ignore accents
-/// tell from n and и.
+/// Removes the accent from a lower-case letter. It keeps ñ and й, since even people who ignore
+/// accents treat them as different from n and и.
 pub fn without_accent(letter: char) -> char {
     if letter.is_ascii() || matches!(letter, 'ñ' | 'й') {
         return letter;

@@ -7,8 +7,8 @@ use super::WordList;
 use crate::support::platform::data_file;
 
 const SHORTEST: usize = 4;
-/// Each line has a word, its size in SCOWL, and marks: `s` for a plural, `d` for a past tense, and `x`
-/// for a word that is never dealt or suggested. The words are in order.
+/// The word files, one for each length, in alphabetical order. Each line has a word, its size in SCOWL, and marks: `s`
+/// for a plural, `d` for a past tense, and `x` for a word that is never dealt or suggested.
 const FILES: [fn() -> &'static str; 5] = [
     || data_file!("words/4.txt"),
     || data_file!("words/5.txt"),
@@ -20,12 +20,13 @@ const FILES: [fn() -> &'static str; 5] = [
 /// among the secrets of real games.
 const WEIGHTS: [(u8, u32); 7] =
     [(20, 4000), (35, 3600), (40, 2800), (50, 1600), (60, 520), (70, 100), (80, 16)];
-/// Below this weight are the plurals, and the words that ordinary dictionaries lack.
+/// A word with a lower weight than this is unlikely. Such words include the plurals, and those that
+/// ordinary dictionaries lack.
 const LEAST_LIKELY: u32 = 100;
 const PAST_TENSES_ARE_RARER_BY: u32 = 12;
 const PLURALS_ARE_RARER_BY: u32 = 250;
 
-/// How little known a word is: the size of the smallest of SCOWL's lists that has it.
+/// How rare a word is, measured by the size of the smallest SCOWL list that has it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Rarity(u8);
 
@@ -86,7 +87,7 @@ pub fn likelihood(word: &str) -> u32 {
     find(word).and_then(weigh).unwrap_or(0).max(1)
 }
 
-/// Whether real games almost never have this secret.
+/// Checks whether `word` is almost never the secret of a real game.
 pub fn is_unlikely(word: &str) -> bool {
     likelihood(word) < LEAST_LIKELY
 }
@@ -95,8 +96,8 @@ pub fn words_up_to(rarity: Rarity, length: usize) -> WordList {
     entries(length).iter().filter(|entry| entry.rarity <= rarity).map(|entry| entry.word).collect()
 }
 
-/// Returns the everyday words in their plain form. Daily games are dealt from these, so the list
-/// must not change.
+/// Returns the everyday words that have no mark, which leaves out plurals and past tenses. Daily
+/// games are dealt from these, so the list must not change.
 pub fn likely_words(length: usize) -> WordList {
     let likely = entries(length)
         .iter()

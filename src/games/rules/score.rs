@@ -1,4 +1,4 @@
-//! The one scoring rule. Every clue of every game is a view of [`pair_up`].
+//! Scores a guess against a secret. The clues of every built-in game are derived from [`pair_up`].
 
 use super::{Code, Letters, Pairs, Tile, Tiles};
 
@@ -13,7 +13,7 @@ impl TooLong {
 /// Pairs equal symbols, each at most once: first those in the same place, then the others from the
 /// left. It calls `paired` with the place in the guess of each pair.
 fn pair_up<T: PartialEq>(guess: &[T], secret: &[T], mut paired: impl FnMut(usize, Tile)) {
-    // Codes are scored by the million, so only the long secrets of Bagels may allocate.
+    // Scoring runs millions of times, so it allocates only for a secret that is longer than a code, as in Bagels.
     let (mut short, mut long) = ([false; Code::MAX_LENGTH], Vec::new());
     let taken = short.get_mut(..secret.len()).unwrap_or_else(|| {
         long.resize(secret.len(), false);
@@ -36,7 +36,7 @@ fn pair_up<T: PartialEq>(guess: &[T], secret: &[T], mut paired: impl FnMut(usize
     }
 }
 
-/// Counts the pairs of two rows of symbols, the shorter of which has at most 65,535.
+/// Counts the matching pairs in two rows of symbols. The shorter row must have at most 65,535 symbols.
 pub fn pairs<T: PartialEq>(guess: &[T], secret: &[T]) -> Pairs {
     let mut pairs = Pairs { in_place: 0, out_of_place: 0 };
     pair_up(guess, secret, |_, tile| match tile {

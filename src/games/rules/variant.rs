@@ -1,13 +1,14 @@
-//! Makes a game from a preset, which chooses its codes and clue rule, and the options that change it.
+//! Makes a game from a preset and a variant. The preset chooses the codes and the clue rule, and
+//! the variant holds the options that change them.
 
 use super::codes::{Codes, Pattern, SymbolCodes, WordCodes};
 use super::{BadGame, ClueRule, Code, Dictionary, Game, GuessRule, Preset, Tiles};
 
-/// The longest code of digits, which keeps the number of codes within 64 bits.
+/// The greatest length of a code of digits. It keeps the number of codes within 64 bits.
 const MAX_DIGIT_LENGTH: usize = 12;
 const DIGITS: &str = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
-/// What a preset is made of, before a variant changes it.
+/// The default settings of a preset, before a variant changes them.
 struct Parts {
     /// The digits of the codes, or `None` for a word game.
     digits: Option<Digits>,
@@ -29,7 +30,7 @@ pub struct Variant {
     pub length: Option<usize>,
     pub symbols: Option<usize>,
     pub alphabet: Option<String>,
-    /// Whether a guess may repeat a symbol, though no secret does.
+    /// Whether a guess may repeat a symbol, in a game whose secrets never do.
     pub repeats: bool,
     pub guess_rule: GuessRule,
 }

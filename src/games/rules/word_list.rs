@@ -24,7 +24,7 @@ impl WordList {
 
 impl<Word: AsRef<str>> FromIterator<Word> for WordList {
     fn from_iter<Words: IntoIterator<Item = Word>>(words: Words) -> Self {
-        // A word's first eight bytes go beside it, so that most comparisons do not read the heap.
+        // Each word is paired with its first eight bytes, so that most comparisons need not read the heap.
         let keyed = |word: String| {
             let start = std::array::from_fn(|at| word.as_bytes().get(at).copied().unwrap_or(0));
             (u64::from_be_bytes(start), word)

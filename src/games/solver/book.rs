@@ -1,4 +1,4 @@
-//! What is known in advance about the Number Game, from the files in `data/number-game`.
+//! The precomputed strategies and keeper's clues for the Number Game, from the files in `data/number-game`.
 
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
@@ -31,16 +31,16 @@ pub fn strategy(game: &Game) -> Option<&'static Tree> {
     Some(&READ.get(index)?.get_or_init(read).tree)
 }
 
-/// The keeper's clue for one class of openings.
+/// The keeper's clue for one class of symmetric openings.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct OpeningClue {
     pub clue: String,
-    /// The guesses that any finder needs after it.
+    /// The number of guesses that any finder needs after this clue.
     pub guesses_left: u32,
 }
 
-/// Returns the clue that holds out longest against a first guess, and how many more guesses any
-/// finder needs after it.
+/// Returns the clue to a first guess that makes the game last longest, and how many more guesses
+/// any finder needs after it.
 pub fn first_clue(game: &Game, guess: Code) -> Option<(Clue, u32)> {
     if number_game_digits(game) != Some(4) {
         return None;

@@ -1,4 +1,4 @@
-//! The secrets that are still possible.
+//! The candidates: the secrets that still fit the clues.
 
 use std::sync::Arc;
 
@@ -6,7 +6,7 @@ use super::scoring::{ClueId, Columns, Scorer};
 use crate::games::rules::{Clue, Code, Game, Move};
 use crate::support::interrupt::{Interrupt, Interrupted};
 
-/// A game with more codes than some task can hold.
+/// The error for a game that has more codes than a task can handle.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 #[error("this game has {count} codes; the limit is {limit}")]
 pub struct TooManyCodes {
@@ -50,7 +50,7 @@ impl Candidates {
         self.len() == 0
     }
 
-    /// `index` must be below [`Self::len`].
+    /// Returns the candidate at `index`, which must be below [`Self::len`].
     pub fn get(&self, index: usize) -> Code {
         self.codes.get(index)
     }
@@ -142,7 +142,8 @@ pub fn contradiction(
     interrupt: &Interrupt,
 ) -> Result<Option<Vec<usize>>, Interrupted> {
     let (mut needed, mut fit_needed) = (Vec::new(), candidates.clone());
-    // The move that empties the set cannot be spared; the rest are sought among those before it.
+    // The move that leaves no candidate is part of the contradiction. The other parts are then
+    // looked for among the moves before it.
     while !fit_needed.is_empty() {
         let (mut left, mut played) = (fit_needed.clone(), 0);
         while !left.is_empty() {

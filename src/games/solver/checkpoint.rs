@@ -1,4 +1,4 @@
-//! A search's journal as JSON, with all that it takes to go on from it or to join it with others.
+//! A checkpoint: a search's journal as JSON, with all that is needed to resume the search or to join it with others.
 
 use std::hash::BuildHasher;
 use std::num::NonZero;

@@ -1,4 +1,4 @@
-//! The proven optima of some games, for showing beside other results. The search never reads them.
+//! The proven optima of some games, which are shown beside other results. The search never reads them.
 
 use crate::games::rules::{Game, Preset};
 
@@ -27,7 +27,7 @@ const OPTIMA: &[(Preset, usize, usize, u64, u32)] = &[
 ];
 
 pub fn proven_optimum(game: &Game) -> Option<Optimum> {
-    // Neither a game's name nor the spelling of its symbols changes its figures.
+    // Games are compared by their rules, since neither the name nor the spelling of the symbols changes an optimum.
     let rules = |game: &Game| {
         let patterns = game.symbol_codes().map(|codes| (codes.secrets, codes.guesses));
         (patterns, game.length(), game.symbol_count(), game.clue_rule().clone(), game.guess_rule())

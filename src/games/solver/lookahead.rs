@@ -1,4 +1,4 @@
-//! One move of lookahead on samples, for positions too large to search.
+//! Rates guesses by looking one move ahead on a sample of the candidates, for positions too large to search.
 
 use super::Candidates;
 use super::scoring::{Columns, Scorer};
@@ -11,8 +11,8 @@ const SAMPLED_GUESSES: usize = 3_000;
 /// How many of the guesses that do best on the sample are then tried on every candidate.
 const FINALISTS: usize = 6;
 
-/// Yields all of `0..count`, or else `most` numbers, one from each equal stretch. The sample is the
-/// same on every run.
+/// Yields all of `0..count` if that is at most `most` numbers. Otherwise it splits the range into
+/// `most` equal parts, and yields one number from each. The sample is the same on every run.
 fn sample(count: u64, most: usize) -> impl Iterator<Item = u64> {
     let (taken, mut chance) = (count.min(most as u64), Chance::from_seed(0));
     (0..taken).map(move |stretch| {

@@ -15,13 +15,12 @@ pub struct Oracle {
     secrets: Vec<Code>,
     /// For each guess, the secrets that give each clue but the win.
     cells: BTreeMap<Code, Vec<(Clue, SecretBits)>>,
-    /// What may be guessed in the position that is asked about.
+    /// The legal guesses in the position that was last set.
     legal: Vec<Code>,
     totals: Totals,
 }
 
-/// The least total by set, cap and legal guesses. The guesses are left empty unless a guess rule
-/// changes them.
+/// The least total for each set, cap and list of legal guesses. The list is empty in a game with no guess rule.
 type Totals = FxHashMap<(SecretBits, Option<u32>, Vec<Code>), Option<u64>>;
 
 impl Oracle {
@@ -73,7 +72,7 @@ impl Oracle {
     }
 }
 
-/// Checks the guess rules as the manual words them, independently of how `rules` works them out.
+/// Checks the guess rule as the manual states it, independently of the implementation in `rules`.
 fn may_follow(game: &Game, earlier: Move, guess: Code) -> bool {
     match (game.guess_rule(), earlier.clue) {
         (GuessRule::Consistent, clue) => game.score(earlier.guess, guess) == clue,
@@ -102,7 +101,8 @@ impl Trial<'_> {
         if let Some(&known) = self.totals.get(&key) {
             return known;
         }
-        // A guess that leaves the set whole would lead back to this question, with no more guesses.
+        // A guess that does not split the set is skipped. It would lead back to the same set, and
+        // make no new guess legal.
         let cells = self.cells;
         let telling =
             legal.iter().filter(|guess| cells[guess].iter().all(|(_, cell)| cell & set != set));

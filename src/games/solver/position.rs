@@ -4,17 +4,17 @@ use super::search::{Board, Cap, Effort, Member, Node, ProgressMeter, Rule, Searc
 use super::{Candidates, lookahead};
 use crate::games::rules::{Code, GuessRule, Move};
 
-/// A board has only as many guesses as can be rated with about this many scorings.
+/// The work allowed for rating every guess once, counted in clues scored. It limits how many guesses a board has.
 const SCORINGS: u64 = 32_000_000;
-/// Putting a guess on the board costs as much as scoring it this many times.
+/// Putting a guess on the board takes as much work as scoring this many clues.
 const SCORINGS_PER_GUESS: u64 = 180;
-/// At most this many guesses are checked one by one to find the legal ones.
+/// In a game with more guesses than this, they are not checked one by one to find the legal ones.
 const MAX_FILTERED: u64 = 1 << 20;
 const SAMPLED_GUESSES: u64 = 8_000;
 
 pub struct Position {
     pub board: Board,
-    /// Whether every legal guess is on the board. If not, a search proves next to nothing.
+    /// Whether every legal guess is on the board. If not, almost no result of a search is a proof.
     pub has_every_guess: bool,
     set: Vec<Member>,
     symmetry: Symmetry,

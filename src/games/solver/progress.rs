@@ -1,4 +1,4 @@
-//! What another thread may watch, and save, while a game is being solved.
+//! The progress of a search, which another thread may watch and save while a game is being solved.
 
 use std::sync::{Mutex, MutexGuard};
 
@@ -8,11 +8,11 @@ use super::search::{Journal, ProgressMeter};
 pub enum Stage {
     #[default]
     FirstStrategy,
-    /// Looking for a strategy within this many guesses.
+    /// The search is looking for a strategy that needs at most this many guesses.
     Within(u32),
-    /// Trying this many guesses in each position.
+    /// A narrow search is trying this many guesses in each position.
     Widening(usize),
-    /// Showing that no strategy is much better than the best so far.
+    /// The search is raising the lower bound, to show that no strategy is much better than the best so far.
     Bounding,
     Proving,
 }

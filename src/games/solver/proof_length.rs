@@ -15,7 +15,7 @@ impl ProofLength {
     pub fn of(rule: &ClueRule, secrets: usize) -> Self {
         match secrets {
             ..1000 => Self::Instant,
-            // Jotto has few clues and no symmetry.
+            // Jotto is slow to prove, because it has few clues and no symmetry.
             _ if *rule == ClueRule::Jots => Self::Hours,
             1000..6000 => Self::Seconds,
             6000..=10_000 => Self::Minutes,

@@ -1,4 +1,4 @@
-//! Games for the tests to try things on.
+//! Sample games for the tests.
 
 use std::num::NonZero;
 use std::ops::RangeInclusive;

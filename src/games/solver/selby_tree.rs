@@ -1,10 +1,10 @@
-//! A Wordle strategy as Alex Selby publishes them: a line for each secret, on which each guess is
-//! followed by its clue and its number, and what the line shares with the one above is left blank.
+//! Reads a Wordle strategy in the format that Alex Selby publishes. There is a line for each secret, on which each
+//! guess is followed by its clue and its number. The part that a line shares with the line above is left blank.
 
 use super::{Strategy, Tree};
 use crate::games::rules::{BadGame, Clue, Dictionary, Game, Preset, Variant, is_word};
 
-/// The most guesses in one game, which is the same as in a strategy file.
+/// The most guesses in one game. A strategy file has the same limit.
 const MAX_DEPTH: usize = 63;
 
 #[derive(Debug, thiserror::Error)]
@@ -22,14 +22,14 @@ struct TreeLine<'a> {
 }
 
 impl Strategy {
-    /// Whether `text` starts as such a tree does.
+    /// Checks whether `text` starts like a tree in Selby's format.
     pub fn is_a_selby_tree(text: &str) -> bool {
         let mut fields = lines(text).flat_map(|(_, line)| line.split_whitespace());
         fields.next().is_some_and(is_word) && fields.next().and_then(numbered_clue).is_some()
     }
 
-    /// Reads such a tree. The game's secrets are `secrets` if that is given, and otherwise the
-    /// words that the tree wins with.
+    /// Reads a tree in Selby's format. The game's secrets are `secrets` if that is given, and
+    /// otherwise the words that the tree wins with.
     pub fn from_selby_tree(text: &str, secrets: Option<Dictionary>) -> Result<Self, BadTree> {
         let mut games: Vec<TreeLine<'_>> = Vec::new();
         for (number, line) in lines(text) {

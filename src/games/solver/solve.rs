@@ -1,4 +1,4 @@
-//! Solving a whole game: a quick strategy first, then better ones until the best is proven.
+//! Solves a whole game. It builds a quick strategy first, and then improves it until it is proven to be the best.
 
 use std::convert::Infallible;
 use std::num::NonZero;
@@ -19,15 +19,16 @@ use crate::support::platform::{IS_BROWSER, Instant};
 /// few hundred megabytes.
 pub const MAX_CODES: u64 = 1 << 20;
 pub const MAX_THREADS: usize = 256;
-/// A game of anagrams is searched as many guesses deep as it has words. Unused stack is free.
+/// The stack size of a search thread. If all the words of a game are anagrams, the search can go as
+/// many guesses deep as there are words. Unused stack takes no memory.
 const STACK_BYTES: usize = 256 << 20;
 /// Many of Wordle's openings are nearly as good as the best, so this many are tried before the
 /// proof.
 const WORDLE_OPENINGS: usize = 12;
 /// How many guesses are tried in each position after those openings.
 const WORDLE_WIDTH: usize = 4;
-/// The time spent on raising the lower bound before a long proof, if there is no time limit to take
-/// a share of.
+/// The time spent on raising the lower bound before a long proof. With a time limit, a share of
+/// that limit is used instead.
 const BOUNDING_TIME: Duration = Duration::from_secs(1);
 
 /// What a search makes as small as it can.
@@ -123,7 +124,7 @@ pub struct Solution {
     pub strategy: Strategy,
     pub histogram: Histogram,
     pub objective: Objective,
-    /// No strategy with the request's opening and cap does better on the objective.
+    /// A lower bound on the objective, for every strategy that has the requested opening and cap.
     pub lower_bound: u64,
     /// Whether the time limit or an interrupt cut the work short.
     pub was_stopped: bool,
@@ -258,7 +259,8 @@ impl Solving<'_> {
 
     fn run(&self) -> Result<Solution, SolveError> {
         let SolveOptions { objective, method, max_guesses, .. } = *self.request;
-        // No set needs more guesses than it has members, after a first one that may be wasted.
+        // A cap above the number of secrets is dropped. No set needs more guesses than it has
+        // candidates, plus one for a first guess that tells nothing.
         let cap = max_guesses.map(NonZero::get).filter(|&cap| cap as usize <= self.root.set.len());
         let root = Node { cap: Cap(cap), ..self.root };
         let bounds = self.search().lower_bounds(self.root, self.first);
@@ -297,8 +299,8 @@ impl Solving<'_> {
         SolveError::CapUnmet { cap, opening }
     }
 
-    /// Builds a plan by a one-step rule. After a stop it guesses arbitrary candidates, which takes
-    /// no time and still finds them all.
+    /// Builds a plan by a one-step rule. Once the search has been stopped, it guesses arbitrary
+    /// candidates, which is quick and still finds every secret.
     fn plan_by(&self, rule: Rule) -> Plan {
         let search = self.search();
         let own = if rule == Rule::LeastEstimate {
@@ -360,9 +362,8 @@ impl Solving<'_> {
         proof
     }
 
-    /// Raises the lower bound before a long proof, by quick searches at low budgets, since the
-    /// proof itself gives no bound until it ends. These searches have a memo of their own, so that
-    /// their timing changes no strategy.
+    /// Raises the lower bound before a long proof, by quick searches at low budgets, since the proof itself gives no
+    /// bound until it ends. These searches have a memo of their own, so that their timing cannot affect the strategy.
     fn raise_bound(&self, root: Node, plan: &Plan, lower_bound: &mut Cost) {
         if self.proof_length() < ProofLength::Minutes || self.request.extent != ProofExtent::Whole {
             return;
@@ -385,15 +386,16 @@ impl Solving<'_> {
         }
     }
 
-    /// Improves the plan by narrow searches, which soon give a good strategy and so tight budgets
-    /// for the proof. If the proof will take hours, they widen for as long as they gain.
+    /// Improves the plan by narrow searches, which quickly give a good strategy and so tight budgets for the proof. If
+    /// the proof will take hours, the width keeps doubling for as long as the total improves.
     fn improve_narrowly(
         &self,
         root: Node,
         plan: &mut Plan,
         opening: Opening,
     ) -> Result<(), Stopped> {
-        // All shares of a proof must start from one strategy, and threads would vary it.
+        // All shares of a proof must start from the same strategy, so they use one thread: with
+        // several, the result varies.
         let search = || {
             if self.request.extent == ProofExtent::Whole {
                 self.search()
@@ -401,7 +403,8 @@ impl Solving<'_> {
                 self.search_on_one_thread()
             }
         };
-        // A narrow search may also give up for want of a guess that meets the cap.
+        // A narrow search also ends with `Stopped` if none of its guesses meets the cap. That is
+        // ignored unless a real limit was reached.
         let unless_stopped = |ended: Result<(), Stopped>| ended.or_else(|_| self.effort.spend(0));
         let is_wordle = *self.board.game.clue_rule() == ClueRule::Tiles;
         let widest = match self.proof_length() {
@@ -433,7 +436,7 @@ impl Solving<'_> {
         Ok(())
     }
 
-    /// Lowers the worst case of a plan of the least total, for as long as that total allows.
+    /// Lowers the worst case of a plan that has the least total, as far as is possible without raising the total.
     fn break_tie(&self, plan: &mut Plan, least_worst: u32) -> Result<(), Stopped> {
         let is_wanted =
             self.request.then_worst && !matches!(self.request.extent, ProofExtent::Share(_));

@@ -1,9 +1,9 @@
-//! A guess for every position, and the check that it finds every secret.
+//! A strategy, which has a guess for every position, and the check that it finds every secret.
 
 use crate::games::rules::{Clue, Code, Game, IllegalMove, Move};
 use crate::support::interrupt::{Interrupt, Interrupted};
 
-/// A guess, and what follows each clue but the win.
+/// A guess, and the subtree that follows each of its clues except the win.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Tree {
     pub guess: Code,
@@ -95,7 +95,7 @@ pub enum VerifyError {
 }
 
 impl Strategy {
-    /// Plays against every secret, with the game's own rules and nothing of the search.
+    /// Plays the strategy against every secret. It uses only the game's own rules, and no code of the search.
     pub fn verify(&self, interrupt: &Interrupt) -> Result<Histogram, VerifyError> {
         let (game, mut histogram) = (&self.game, Histogram::default());
         let mut moves = Vec::new();

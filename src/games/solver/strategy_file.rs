@@ -8,10 +8,10 @@ use super::{Strategy, Tree};
 use crate::games::input::BadClue;
 use crate::games::rules::{BadCode, BadGameFile, Clue, Code, Game, GameFile};
 
-/// Format 1 is read as format 2, which only has more fields for the game.
+/// The oldest format that is read. Format 2 only adds fields to the game, so the same code reads both.
 const FIRST_FORMAT: u64 = 1;
 const LAST_FORMAT: u64 = 2;
-/// The JSON parser stops at 128 levels, and each guess takes two.
+/// The most guesses in one game. The JSON parser stops at 128 levels of nesting, and each guess takes two.
 const MAX_DEPTH: usize = 63;
 
 #[derive(Debug, thiserror::Error)]

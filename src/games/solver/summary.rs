@@ -21,7 +21,7 @@ pub struct Figures<'a> {
     total: u64,
     mean: f64,
     worst: u32,
-    /// The secrets found with 1, 2, 3... guesses.
+    /// How many secrets are found with 1, 2, 3... guesses.
     histogram: &'a [u64],
 }
 
@@ -51,7 +51,7 @@ pub struct Summary<'a> {
     opening: String,
     method: Method,
     minimize: Objective,
-    /// This and `max_guesses` are the conditions under which `optimal` and `lower_bound` hold.
+    /// The fixed opening, if there is one. `optimal` and `lower_bound` hold only for this opening and `max_guesses`.
     first: Option<String>,
     max_guesses: Option<u32>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]

@@ -19,31 +19,31 @@ use crate::support::interrupt::{Interrupt, Interrupted};
 pub const MAX_SECRETS: usize = 3_000;
 /// In a game with more guesses than this, only a sample of them is rated.
 const MAX_GUESSES: u64 = 20_000;
-/// The guesses after the first come from a pool of about this many divided by the secrets.
+/// The guesses after the first come from a pool. Its size is about this number divided by the number of secrets.
 const POOL_SCORINGS: usize = 1_000_000;
 const LEAST_POOL: usize = 1_500;
 /// The range of how many first guesses are played out. A larger position gets fewer.
 const FIRST_GUESSES: std::ops::RangeInclusive<usize> = 12..=40;
 const FIRST_GUESS_SECRETS: usize = 6_000;
-/// In a set of up to this size, the two most promising guesses are played out, and not one.
+/// In a set of up to this size, the two most promising guesses are played out instead of one.
 const TRIES_TWO: usize = 30;
-/// With more candidates than this, some common word does as well as a rare one.
+/// With more candidates than this, a rare word is not suggested, since some common word does as well.
 const FEW: usize = 50;
-/// Returns how many more guesses a lost game counts as. Where words are weighed, losing on a rare word
-/// may be worth a shorter game on the others. Where all are equally likely, it never is.
+/// Returns the penalty for a lost game, in guesses. If words are weighted, losing on a rare word
+/// may be worth a shorter game on the others. If all are equally likely, it never is.
 pub fn loss_cost(weighs_words: bool) -> u64 {
     if weighs_words { 10 } else { 10_000 }
 }
 
-/// The result of a playout. Both figures are sums over the secrets, each times its weight.
+/// The result of a playout. Both figures are weighted sums over the secrets.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Playout {
     pub guesses: u64,
-    /// The secrets that are found only after the last allowed guess.
+    /// The weight of the secrets that are not found within the allowed guesses.
     pub lost: u64,
 }
 
-/// The weights of the secrets that give one clue.
+/// The total weight of the secrets that give one clue, and the greatest weight among them.
 #[derive(Debug, Clone, Copy, Default)]
 struct CellWeight {
     weight: u32,
@@ -57,12 +57,12 @@ pub struct WeightedSearch {
     secrets: Columns,
     weights: Vec<u32>,
     loss_cost: u64,
-    /// The guesses per secret beyond two that a set of equally likely secrets needs, in [`UNIT`]s,
-    /// by its size.
+    /// For each size of a set of equally likely secrets, an estimate of how many guesses beyond two
+    /// each secret needs, in [`UNIT`]s.
     excess: Vec<u64>,
     /// The possible first guesses, with the most promising first.
     openers: Vec<Code>,
-    /// The secrets, and after them the pool.
+    /// The guesses that a playout can make: first the secrets, and then the pool.
     guesses: Vec<Code>,
     /// A row for each secret, with its clue to each of `guesses`.
     table: Vec<ClueId>,
@@ -93,7 +93,8 @@ impl WeightedSearch {
             table: Vec::new(),
         };
         let (size, mut clues, mut tallies) = (search.weights.len(), Vec::new(), search.tallies());
-        // Another game may refuse a rare word, so one is suggested only as a leading candidate.
+        // A game that is played elsewhere may refuse a rare word. So a rare word is suggested only
+        // near the end, and only if it is among the likeliest candidates.
         let heaviest = search.weights.iter().copied().max().unwrap_or(0);
         let is_near_the_end = candidates.len() <= FEW || guesses_left == Some(1);
         let is_a_favourite = |guess| {
@@ -116,8 +117,8 @@ impl WeightedSearch {
             }
         }
         ranked.sort_unstable();
-        // The best first guesses have much the same letters, so half of the pool is spread over the
-        // rest.
+        // The best first guesses have much the same letters, so only half of the pool comes from
+        // them. The other half is spread over the remaining guesses.
         let half = (POOL_SCORINGS / size).max(LEAST_POOL) / 2;
         let (best, rest) = ranked.split_at(half.min(ranked.len()));
         let pool = best.iter().chain(rest.iter().step_by(rest.len().div_ceil(half).max(1)));
@@ -231,7 +232,8 @@ impl WeightedSearch {
         let is_alone = |(at, &secret): (usize, &usize)| {
             set[..at].iter().all(|&it| to_likeliest(it) != to_likeliest(secret))
         };
-        // Nothing beats the likeliest secret if it tells all others apart, or if this guess is the last.
+        // The likeliest secret is the best guess if it gives all the others different clues, or if
+        // this guess is the last.
         let leaders = if guesses_left == Some(1) || set.iter().enumerate().all(is_alone) {
             [(u64::MAX, set[0]); 2]
         } else {
@@ -246,8 +248,8 @@ impl WeightedSearch {
         leaders[..tried].iter().map(play).min_by_key(cost).expect("one guess is tried")
     }
 
-    /// Returns the two least ratings, each with the first guess that has it. In a set too large to
-    /// try two guesses, the second is not reliable.
+    /// Returns the two lowest ratings, each with the first guess that has it. The second is
+    /// reliable only in a set small enough for two guesses to be played out.
     fn leaders(
         &self,
         set: &[usize],
@@ -256,8 +258,9 @@ impl WeightedSearch {
         tallies: &mut [CellWeight],
     ) -> [(u64, usize); 2] {
         let rows = Vec::from_iter(set.iter().map(|&it| (self.clues_from(it), &self.weights[it])));
-        // A guess outside the set is rated at least this, and more for each secret that shares its
-        // clue with a likelier one. A secret that is in the pool too has been rated by then.
+        // `least` is a lower bound on the rating of a guess outside the set. The bound grows for
+        // each secret that shares its clue with a likelier one. It does not hold for a member of
+        // the set that is also in the pool, but the members are rated first.
         let least = self.weight_of(set) * UNIT;
         let per_weight = UNIT * (1 + if guesses_left == Some(2) { self.loss_cost } else { 0 });
         let mut last_guess_with = vec![usize::MAX; tallies.len()];
@@ -289,8 +292,8 @@ impl WeightedSearch {
         leaders
     }
 
-    /// Estimates the cost that remains after a guess that gets these clues from secrets of these
-    /// weights, or returns `None` if the guess tells nothing. `tallies` are empty before and after.
+    /// Estimates the cost that remains after a guess, from the clue and the weight of each secret. It returns `None` if
+    /// the guess tells nothing. `tallies` is scratch space, which is all zero before and after the call.
     fn rate<'a>(
         &self,
         clues: impl ExactSizeIterator<Item = (ClueId, &'a u32)> + Clone,

@@ -1,11 +1,12 @@
-//! Scores for a cell by its size. They are integers, so that every machine ranks guesses alike.
+//! Estimates for a cell, from its size alone. They are integers, so that every machine ranks guesses in the same order.
 
 use std::sync::LazyLock;
 
 /// The fixed-point unit, which stands for one guess or one bit.
 pub const UNIT: u64 = 1 << 20;
 
-/// Up to about this size a set takes two guesses a secret; beyond it, more by the logarithm.
+/// A set of up to about this size takes two guesses for each secret. Beyond it, the mean grows with
+/// the logarithm of the size.
 const KNEE: u64 = 18;
 static KNEE_DOUBLINGS: LazyLock<u64> = LazyLock::new(|| log2(KNEE));
 
@@ -27,7 +28,7 @@ pub fn information(size: usize) -> u64 {
     size as u64 * log2(size.max(1) as u64)
 }
 
-/// Guesses needed for each doubling of a large set, in [`UNIT`]s.
+/// How many more guesses each secret needs when a large set doubles in size, in [`UNIT`]s.
 #[derive(Debug, Clone, Copy)]
 pub struct Pace(u64);
 
@@ -35,8 +36,8 @@ impl Pace {
     /// A pace that is fitted to Bulls and Cows, and is good enough to rank the guesses of any game.
     pub const USUAL: Self = Self(UNIT * 39 / 100);
 
-    /// Returns the pace of a game in which a good guess tells `bits`, in [`UNIT`]s. It allows for
-    /// later guesses telling a little less.
+    /// Returns the pace of a game in which a good guess gives `bits` of information, in [`UNIT`]s.
+    /// It allows for later guesses giving a little less.
     pub fn from_bits(bits: u64) -> Self {
         Self(UNIT * UNIT * 11 / 10 / bits.max(UNIT / 8))
     }

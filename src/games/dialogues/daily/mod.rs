@@ -1,4 +1,4 @@
-//! The daily game: one secret for everyone on a date.
+//! The daily game, in which every player gets the same secret on the same date.
 
 mod record;
 mod results;
@@ -41,8 +41,8 @@ pub fn usual_guesses(game: &Game) -> u32 {
     game.preset().unwrap_or(Preset::Mastermind).usual_guesses()
 }
 
-/// Returns a name that differs between games with different secrets. It does not depend on the
-/// guess rule or on how symbols are spelled.
+/// Returns a name that identifies a game by its secrets. It does not depend on the guess rule or on
+/// how symbols are spelled.
 fn daily_name(game: &Game) -> String {
     let size = format!("{} {}", game.name(), game.length());
     if game.symbol_codes().is_some() {
@@ -72,7 +72,7 @@ fn daily_secret(game: &Game, day: u32) -> Code {
     game.secret(order[(day % count) as usize])
 }
 
-/// Returns the text that a player posts about a finished round. It gives no guess away.
+/// Returns the text that a player posts about a finished round. It does not reveal any guess.
 pub fn share_grid(round: &Round, date: NaiveDate, palette: Palette) -> String {
     let (game, moves) = (&round.game, round.moves());
     let is_won = round.end() == Some(RoundEnd::Won);

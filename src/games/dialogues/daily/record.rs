@@ -39,8 +39,8 @@ impl From<RoundEnd> for DailyResult {
     }
 }
 
-/// Spells a guess for storing. Pegs are stored as their numbers, so that the game can go on in
-/// colours or in digits alike.
+/// Spells a guess for storing. Pegs are stored as their numbers, so that the game can be resumed in
+/// either colours or digits.
 fn spell_stored(game: &Game, guess: Code) -> String {
     if game.symbol_codes().is_none() {
         return game.spell(guess);

@@ -1,4 +1,4 @@
-//! All of a player's daily games, as `daily.json` and the page store them.
+//! All of a player's daily games, as `daily.json` and the web page store them.
 
 use std::collections::BTreeMap;
 

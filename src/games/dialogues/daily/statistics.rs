@@ -25,7 +25,7 @@ impl Statistics {
         let is_won = |day: &u32| records[day].result == Some(DailyResult::Won);
         let days_won: Vec<u32> = records.keys().copied().filter(is_won).collect();
         let streaks: Vec<&[u32]> = days_won.chunk_by(|day, next| day + 1 == *next).collect();
-        // A streak lasts through today until today's game is lost.
+        // A streak that reaches yesterday still counts, unless today's game has been lost.
         let is_open = records.get(&today).is_none_or(|it| it.result.is_none());
         let streak = match (streaks.last(), days_won.last()) {
             (Some(days), Some(&last)) if last + u32::from(is_open) >= today => days.len(),

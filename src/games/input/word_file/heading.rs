@@ -1,11 +1,11 @@
-//! The lines at the top of a list that are not part of it. `docs/words.md` has these rules as a table.
+//! Detects the titles and header rows above a word list. `docs/words.md` has these rules as a table.
 
 use super::rows::Row;
 use super::table::{common_length, fraction_of, is_name_for_words};
 use super::{BadWordFile, without_marks};
 
 const MAX_HEADINGS: usize = 10;
-/// Fewer words than this may have one length by chance.
+/// With fewer words than this, they may all have the same length by chance.
 const MIN_WORDS_TO_JUDGE: usize = 10;
 const TITLE_WORDS: [&str; 8] =
     ["list", "lists", "letter", "letters", "wordle", "jotto", "vocabulary", "title"];
@@ -19,14 +19,14 @@ pub fn count(rows: &[Row]) -> Result<usize, BadWordFile> {
     }
     let mut headings = 0;
     let top = rows.iter().enumerate().take(MAX_HEADINGS.min(rows.len().saturating_sub(1)));
-    // A row with no word, such as a count or a line of dashes, says nothing by itself.
+    // A row with no word, such as a count or a line of dashes, is a heading only if a later row is one.
     for (index, row) in top.filter(|(_, row)| row.words().next().is_some()) {
         let below = &rows[index + 1..];
         if !(is_marked_title(row, &below[0]) || is_header(row, below) || is_title(row, below)?) {
             break;
         }
         headings = index + 1;
-        // The rows of a table follow its header, however odd the first of them is.
+        // A table's header is the last heading, even if the row after it looks like another.
         if row.cells.len() > 1
             && is_header(row, below)
             && row.cells.iter().any(|cell| is_name_for_words(cell))
@@ -64,8 +64,8 @@ fn is_missing_value(cell: &str) -> bool {
     ["n/a", "#n/a", "na", "nan", "null", "none", "-", "?"].contains(&cell.to_lowercase().as_str())
 }
 
-/// Decides whether `row` is a title, by how it differs from the list below it in length, letter
-/// case, words per line and order. It fails if the row could as well be a title as words.
+/// Decides whether `row` is a title, by how it differs from the list below it in length, letter case, words per line
+/// and order. It returns an error if the row could be either a title or words of the list.
 fn is_title(row: &Row, below: &[Row]) -> Result<bool, BadWordFile> {
     let list = list_in(below);
     let listed = || list.iter().flat_map(Row::words);
@@ -106,8 +106,7 @@ fn is_title(row: &Row, below: &[Row]) -> Result<bool, BadWordFile> {
     Err(BadWordFile::TitleOrWords { line: row.line, text: row.text() })
 }
 
-/// Returns the rows that are surely part of the list. It skips the next few, which may be headings
-/// too.
+/// Returns the rows of `below` that are surely part of the list. It skips the first few, which may be headings too.
 fn list_in(below: &[Row]) -> &[Row] {
     &below[(below.len() / 2).min(MAX_HEADINGS)..]
 }

@@ -1,4 +1,4 @@
-//! Finding the one list of words in a JSON file.
+//! Finds the list of words in a JSON file.
 
 use serde_json::{Map, Value};
 
@@ -28,7 +28,7 @@ pub fn entries(text: &str, column: Option<&str>) -> Result<Vec<String>, BadWordF
             Value::Array(found)
         });
     }
-    // Several values, one after the other, are JSON Lines.
+    // A file with several top-level values is in the JSON Lines format, and is read as one array.
     list(if values.len() == 1 { values.remove(0) } else { Value::Array(values) })
 }
 

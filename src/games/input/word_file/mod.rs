@@ -1,4 +1,4 @@
-//! Word lists as people publish them: lines, tables or JSON, with titles, counts and comments.
+//! Reads word lists as people publish them: lines, tables or JSON, with titles, counts and comments.
 
 mod heading;
 mod json;
@@ -9,7 +9,7 @@ use crate::games::rules::{WordList, is_word};
 use rows::{Row, Rows};
 use table::ListLayout;
 
-/// How many rows decide what kind of file it is.
+/// How many rows are examined to decide what kind of file it is.
 const SAMPLE_ROWS: usize = 200;
 /// Published lists put one of these after a word that is new, rare or disputed.
 const MARKS: [char; 8] = ['+', '*', '%', '!', '^', '&', '~', '†'];
@@ -42,7 +42,7 @@ pub enum BadWordFile {
     NoColumn(String),
 }
 
-/// What the user says about a file, where the rules for reading one are not enough.
+/// The user's instructions for reading a file, for cases in which its layout cannot be detected.
 #[derive(Debug, Clone, Default)]
 pub struct ListOptions {
     /// The column that holds the words: its name, or its number counted from 1.
@@ -51,14 +51,14 @@ pub struct ListOptions {
     pub skip: Option<usize>,
 }
 
-/// What a file holds, and what was passed over.
+/// The words of a file, and a record of what was left out.
 #[derive(Debug, Default)]
 pub struct WordFile {
     pub words: WordList,
     pub duplicates: usize,
     /// The titles and header rows that were left out.
     pub headings: Vec<String>,
-    /// Whether any of the headings is more than the header of a column.
+    /// Whether the headings include a title, and not just a row of column names.
     pub has_title: bool,
     /// The number of entries that are not words.
     pub skipped: usize,
@@ -128,8 +128,8 @@ impl ListReader {
             ListLayout::Column(column) => self.take(cells.get(column).unwrap_or(&"")),
             ListLayout::Loose { one_per_line } => self.take_loose(cells, one_per_line),
         });
-        // A spreadsheet's last row may be the sum of its counts. A capital gives it away, where the
-        // word before it has none.
+        // A spreadsheet's last row may hold the sum of its counts. Its label, such as `Total`, is
+        // dropped if it has a capital and the word before it starts in lower case.
         if let (ListLayout::Column(_), [.., before, last]) = (layout, &self.words[..])
             && ["Total", "TOTAL", "Totals", "Sum", "SUM"].contains(&last.as_str())
             && before.starts_with(char::is_lowercase)
@@ -140,8 +140,8 @@ impl ListReader {
         Ok(())
     }
 
-    /// Takes the quoted texts of a program's array. An array of objects is refused, since its
-    /// quoted texts include the names of fields and other values.
+    /// Takes the string literals of an array in source code. An array of objects is refused, since
+    /// its strings include field names and other values.
     fn take_source_code<'a>(
         &mut self,
         lines: impl Iterator<Item = &'a str>,
@@ -213,7 +213,7 @@ fn without_marks(entry: &str) -> &str {
     }
 }
 
-/// Strips the spaces, visible or not, and the quotes around an entry.
+/// Strips the white space, the invisible characters and the quotes around an entry.
 fn bare(entry: &str) -> &str {
     let entry = entry.trim_matches(|it: char| {
         it.is_whitespace() || matches!(it, '\u{200b}' | '\u{feff}' | '\x1a')
@@ -225,7 +225,7 @@ fn bare(entry: &str) -> &str {
         .unwrap_or(entry)
 }
 
-/// Checks whether `entry` is a count, a rank, a share or a date, however it is written.
+/// Checks whether `entry` is a count, a rank, a percentage or a date, however it is written.
 fn is_number(entry: &str) -> bool {
     let is_part =
         |it: char| it.is_ascii_digit() || it.is_whitespace() || "+-.,'_%eE():/".contains(it);

@@ -1,9 +1,9 @@
-//! Cutting a text into rows of cells, without its comments and blank lines.
+//! Splits a text into rows of cells, leaving out its comments and blank lines.
 
 use super::{bare, is_number, is_word, without_marks};
 
 const DELIMITERS: [char; 4] = ['\t', ';', '|', ','];
-/// How many lines decide the delimiter.
+/// How many lines are examined to choose the delimiter.
 const SAMPLE_LINES: usize = 200;
 
 pub fn is_separator(character: char) -> bool {
@@ -58,7 +58,7 @@ impl Rows {
         }
         let lines: Vec<&str> =
             text.lines().filter(|line| !line.is_empty()).take(SAMPLE_LINES).collect();
-        // A comma between digits belongs to a number, unless the line has no other way to be cut.
+        // A comma inside a number, as in `1,000`, is not a delimiter, unless the line has no spaces to split at.
         let is_in_number = |line: &str| {
             line.split_whitespace().count() > 1
                 && line.split_whitespace().all(|it| !it.contains(',') || is_number(it))
@@ -100,7 +100,7 @@ impl Rows {
         let mut visit = |line, cells: &[&str]| {
             cells.iter().all(|cell| cell.trim().is_empty()) || visitor(line, cells)
         };
-        // Quotes matter only in a table, and there only when they come in pairs.
+        // The CSV reader, which handles quotes, is used only if the text has a delimiter and its quotes come in pairs.
         let quotes = self.text.matches('"').count();
         let has_quoted_cells = quotes > 0 && quotes.is_multiple_of(2);
         let csv_delimiter = if has_quoted_cells { self.delimiter } else { None };
@@ -125,7 +125,7 @@ impl Rows {
             .flexible(true)
             .from_reader(self.text.as_bytes());
         let mut record = csv::StringRecord::new();
-        // Text in memory, in rows of any length, cannot fail to be read.
+        // Reading cannot fail, since the text is in memory and rows may have any length.
         while reader.read_record(&mut record).unwrap_or(false) {
             if !visit(reader.position().line() as usize - 1, &record.iter().collect::<Vec<_>>()) {
                 break;

@@ -1,4 +1,4 @@
-//! Deciding whether the words are one column of a table, and which.
+//! Decides whether the words are one column of a table and, if so, which column.
 
 use std::collections::HashSet;
 
@@ -6,7 +6,7 @@ use super::rows::Row;
 use super::{BadWordFile, is_number, is_word};
 use crate::games::rules::fold_case;
 
-/// What people call a column of words. The first two win over the others.
+/// The usual names for a column of words. The first two take precedence over the others.
 const NAMES: [&str; 17] = [
     "word",
     "words",
@@ -26,15 +26,15 @@ const NAMES: [&str; 17] = [
     "mot",
     "wort",
 ];
-/// Fewer rows than this say nothing about a column.
+/// With fewer rows than this, no conclusion is drawn from what a column holds.
 const MIN_ROWS_TO_JUDGE: usize = 8;
 
 pub fn is_name_for_words(name: &str) -> bool {
     NAMES.contains(&name.to_lowercase().as_str())
 }
 
-/// Returns the index of the only one of `names` that is in [`NAMES`], or else of the only one that
-/// is `word` or `words`.
+/// Returns the index of the one name in `names` that is in [`NAMES`]. If there are several, it
+/// looks for exactly one that is `word` or `words`.
 pub fn named_for_words<'a>(names: impl Iterator<Item = &'a str> + Clone) -> Option<usize> {
     [&NAMES[..], &NAMES[..2]].into_iter().find_map(|known| {
         let mut named = names
@@ -62,7 +62,7 @@ pub fn fraction_of(rows: &[Row], holds: impl Fn(&Row) -> bool) -> f64 {
 #[derive(Debug, Clone, Copy)]
 pub enum ListLayout {
     Column(usize),
-    /// Every word counts, wherever it stands.
+    /// The file is not a table, so words are taken from every column.
     Loose {
         one_per_line: Option<OnePerLine>,
     },
@@ -76,7 +76,7 @@ pub struct OnePerLine {
 }
 
 impl OnePerLine {
-    /// Whether a line is something like `ice cream` or `End of list`, and not more of the list.
+    /// Checks whether a line is a phrase such as `ice cream` or `End of list`, and not several words of the list.
     pub fn is_phrase(self, tokens: &[&str]) -> bool {
         let texts = || {
             tokens

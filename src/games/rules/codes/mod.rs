@@ -47,7 +47,7 @@ pub enum Selection {
     Guesses,
 }
 
-/// Codes that follow no pattern, in ascending order.
+/// The secrets and the guesses of a game whose codes follow no pattern. Each list is in ascending order.
 #[derive(Debug, PartialEq, Eq)]
 struct Lists {
     secrets: Vec<Code>,
@@ -113,7 +113,7 @@ impl Codes {
         if let Self::Words(codes) = self { codes.letters } else { Letters::Usual }
     }
 
-    /// Returns the length of a code in characters. For texts, it is that of the longest.
+    /// Returns the length of a code in characters. If the codes are texts, it returns the length of the longest.
     pub fn length(&self) -> usize {
         match self {
             Self::Symbols(SymbolCodes { length, .. })

@@ -1,5 +1,5 @@
-//! Codes that are all the rows of symbols that follow a pattern. They are counted and indexed
-//! without being listed.
+//! The codes of a game in which every row of symbols that follows a pattern is a code. They are
+//! counted and indexed without being listed.
 
 use super::{BadCode, Selection, encode};
 use crate::games::rules::{BadGame, Code};
@@ -8,7 +8,7 @@ use crate::games::rules::{BadGame, Code};
 pub enum Pattern {
     Any,
     Distinct,
-    /// Zero is the alphabet's first symbol.
+    /// No symbol repeats, and a code does not start with zero, which is the alphabet's first symbol.
     DistinctWithoutLeadingZero,
 }
 
@@ -25,7 +25,7 @@ impl Pattern {
         self.barred_at(length - 1) + 1
     }
 
-    /// Returns how many symbols cannot stand at `place`, whatever stands before it.
+    /// Returns how many symbols the pattern forbids at `place`. The count does not depend on the symbols before it.
     fn barred_at(self, place: usize) -> usize {
         match self {
             Self::Any => 0,
@@ -44,8 +44,8 @@ pub struct SymbolCodes {
 }
 
 impl SymbolCodes {
-    /// Checks the symbols of `alphabet`. The caller must make sure that it is large enough for the
-    /// patterns, and that all secrets follow `guesses` too.
+    /// Makes the codes, after checking the symbols of `alphabet`. The caller must make sure that the alphabet is large
+    /// enough for both patterns, and that every secret also follows the pattern `guesses`.
     pub fn new(
         alphabet: &str,
         length: usize,

@@ -1,4 +1,5 @@
-//! Codes that are any texts. Each is known by its number, since no rule looks inside it.
+//! The codes of a custom game, which are arbitrary texts. A code is just the number of its text,
+//! since no rule looks at the characters.
 
 use std::collections::BTreeSet;
 
@@ -15,7 +16,7 @@ pub struct TextCodes {
 }
 
 impl TextCodes {
-    /// Numbers the secrets and the further guesses. A text that is given twice counts once.
+    /// Numbers the secrets and the extra guesses together, in ascending order. A text that is given twice counts once.
     pub fn new(secrets: &[String], more_guesses: &[String]) -> Result<Self, BadGame> {
         if secrets.is_empty() {
             return Err(BadGame::NoSecrets);

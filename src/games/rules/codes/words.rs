@@ -1,4 +1,4 @@
-//! A dictionary's words of one length.
+//! The codes of a word game, which are a dictionary's words of one length.
 
 use std::collections::BTreeSet;
 
@@ -63,7 +63,8 @@ impl WordCodes {
         }
     }
 
-    /// Takes `arbol` for `árbol`, if no other word fits. A list without accents takes `árbol` for `arbol`.
+    /// Parses a word whose accents differ from the list's. `arbol` is read as `árbol` if no other
+    /// word fits. If the list has no accents, `árbol` is read as `arbol`.
     fn parse_with_other_accents(&self, word: &str) -> Result<Code, BadCode> {
         let plain: Vec<char> = self.alphabet.iter().copied().map(without_accent).collect();
         if plain == self.alphabet {
@@ -84,7 +85,7 @@ impl WordCodes {
 
     fn parse_listed(&self, word: &str) -> Result<Code, BadCode> {
         let read = |word: &str| code_of(word, &self.alphabet, self.length);
-        // Korean is typed in syllables, and listed in syllables or in jamo.
+        // Korean is typed in syllables, but a list may hold syllables or jamo, so both Unicode forms are tried.
         let in_other_form =
             || [word.nfd().to_string(), word.nfc().to_string()].iter().find_map(|it| read(it).ok());
         let code = read(word).or_else(|fault| in_other_form().ok_or(fault))?;

@@ -1,5 +1,5 @@
-//! Advice for a person: within the guesses that are left, by how likely the words are, and with common
-//! words before rare ones.
+//! Advice for a person. It takes account of the guesses that are left and of how likely each word
+//! is, and it prefers common words to rare ones.
 
 use std::collections::HashSet;
 
@@ -17,8 +17,7 @@ use crate::support::interrupt::{Interrupt, Interrupted};
 const NARROW_OPENERS: usize = 12;
 const NARROW_WIDTH: usize = 4;
 const NARROW_WORK: u64 = 4_000_000_000;
-/// In a word game at least this many guesses are rated, so that a common word is among those that
-/// tie.
+/// In a word game at least this many guesses are rated, so that a common word can be chosen among those that tie.
 const LEAST_COUNT: usize = 5;
 
 /// What a player wants from the advice.
@@ -74,8 +73,8 @@ impl Advice {
             match (aim.guesses_left, &self.evaluation) {
                 (None, _) => self.consult_book(),
                 (Some(_), Evaluation::Search) => {}
-                // Only a sample of the secrets would be played out. It is found sooner than the
-                // whole set, so its chances would mislead.
+                // Only a sample of the candidates would be played out. A sample takes fewer guesses
+                // than the whole set, so its chance to win would be misleading.
                 (Some(_), _) if size > MAX_SECRETS => {}
                 (Some(_), _) => self.weigh(interrupt)?,
             }
@@ -99,7 +98,7 @@ impl Advice {
         });
         let (game, classes) =
             (self.candidates.game(), self.symmetry.classes(self.candidates.iter()));
-        // In Jotto, anagrams get the same clues until one of them wins.
+        // In Jotto, anagrams get the same clues unless one of them is the secret, so they count as one guess.
         let joins_anagrams =
             *game.clue_rule() == ClueRule::Jots && self.candidates.len() > LEAST_COUNT;
         let class_of = |guess| {
@@ -114,8 +113,7 @@ impl Advice {
             all.into_iter().filter(|next| seen.insert(class_of(next.guess))).take(count).collect();
     }
 
-    /// Makes advice that has only `guess`. `guesses_for` gives the length of the game for each
-    /// secret.
+    /// Makes advice whose only suggestion is `guess`. `guesses_for` gives the number of guesses that each secret takes.
     pub fn to_follow(
         candidates: &Candidates,
         moves: &[Move],
@@ -128,8 +126,8 @@ impl Advice {
         Ok(advice)
     }
 
-    /// Whether the chances to win are known. They are not if guesses are limited and the position
-    /// is too large to tell what the limit costs.
+    /// Checks whether the chances to win are known. They are unknown if the guesses are limited and
+    /// the position is too large to work out the effect of that limit.
     pub fn knows_chances(&self) -> bool {
         self.aim.guesses_left.is_none()
             || !matches!(self.evaluation, Evaluation::Playout | Evaluation::Sizes(_))
@@ -151,15 +149,16 @@ impl Advice {
     }
 
     pub(super) fn capped<'a>(&self, root: Node<'a>) -> Node<'a> {
-        // No set needs more guesses than it has members, after a first one that may be wasted.
+        // A limit above the number of candidates is dropped. No set needs more guesses than it has
+        // candidates, plus one for a first guess that tells nothing.
         Node {
             cap: Cap(self.aim.guesses_left.filter(|&left| left as usize <= root.set.len())),
             ..root
         }
     }
 
-    /// Judges `guess` with the player's weights or limit. It returns `None` if the guess is to be
-    /// measured as in any other advice.
+    /// Evaluates `guess` under the player's word weights or limit on guesses. It returns `None` if
+    /// neither applies, so that the caller measures the guess in the ordinary way.
     pub(super) fn judge_for_player(
         &self,
         guess: Code,
@@ -231,8 +230,8 @@ impl Advice {
         Ok(())
     }
 
-    /// Runs a narrow search, and returns whether it found any guess. Only Wordle's large positions
-    /// are shallow enough for it.
+    /// Runs a narrow search, and returns whether it found any guess. It runs only for Wordle, since
+    /// the large positions of other games need too many guesses.
     fn search_narrowly(&mut self, interrupt: &Interrupt) -> bool {
         let is_wordle = *self.candidates.game().clue_rule() == ClueRule::Tiles;
         let totals = if is_wordle {

@@ -1,4 +1,4 @@
-//! The best guesses in a position, within a fixed amount of work.
+//! Finds the best guesses in a position, within a fixed amount of work.
 //!
 //! A small position is searched to the end. In a larger one each promising guess is played out by a
 //! one-step rule. Beyond that, the sizes of a guess's cells give the estimate.
@@ -17,7 +17,7 @@ use crate::games::rules::Code;
 use crate::support::interrupt::{Interrupt, Interrupted};
 pub use for_player::Aim;
 
-/// A larger set cannot be searched to the end within the work allowed.
+/// The most candidates for an exact search. A larger set cannot be searched to the end within the work allowed.
 const MAX_SEARCHED: usize = 400;
 /// In a game with at most this many codes, such as Mastermind, a set of any size is searched.
 const SMALL_GAME: u64 = 1_500;
@@ -31,11 +31,10 @@ pub enum Certainty {
     Estimate,
 }
 
-/// The guesses still needed with the best play, the next one included.
+/// How many guesses are still needed with the best play, the next one included.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Outlook {
-    /// The sum over the candidates of each one's guesses times its weight. Guesses with equal
-    /// totals tie.
+    /// The sum, over the candidates, of the guesses that each takes times its weight. Guesses with equal totals tie.
     pub total: u64,
     /// The weight of all candidates. Each weighs 1, unless some are likelier than others.
     pub weight: u64,
@@ -57,20 +56,21 @@ impl Outlook {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Suggestion {
     pub guess: Code,
-    /// Whether it could win at once.
+    /// Whether the guess is a candidate, and so could win at once.
     pub is_candidate: bool,
     pub outlook: Outlook,
 }
 
-/// How a position's guesses were measured, so that one more can be measured alike.
+/// The method by which a position's guesses were measured. It is kept so that another guess can be
+/// measured in the same way.
 #[derive(Debug, Clone)]
 enum Evaluation {
     /// An exact search.
     Search,
     /// A search that tries only a few guesses in each position.
     Narrow,
-    /// Playouts that heed how likely each secret is, and the limit on guesses. A stored opening has no
-    /// search until another guess is to be judged.
+    /// Playouts that take account of how likely each secret is, and of the limit on guesses. Advice from a stored
+    /// opening holds `None`, and builds a search only when it must judge another guess.
     Weighted(Option<Arc<WeightedSearch>>),
     /// Playouts by a one-step rule.
     Playout,
@@ -198,7 +198,7 @@ impl Advice {
             if root.set.len() <= MAX_SEARCHED || self.candidates.game().guess_count() <= SMALL_GAME
             {
                 let effort = Effort::of_work(SEARCH_WORK, interrupt);
-                // What was found before the work ran out still stands.
+                // If the work runs out, the totals that were found by then are still valid.
                 let order =
                     |guess| self.aim.rarity(&position.board.game, position.board.code(guess));
                 let _ = search_for_best(
@@ -221,9 +221,9 @@ impl Advice {
         self.best = totals.into_iter().map(suggest).collect();
     }
 
-    /// Adds the guess of the built-in strategy, if the game has followed it and no guess is proven
-    /// yet. Every part of a strategy of least total has the least total too, so that guess is
-    /// proven however large the position.
+    /// Adds the guess of the built-in strategy, if the game has followed that strategy and no guess
+    /// is proven yet. The strategy has the least total, and so does each of its subtrees, so its
+    /// guess is proven however large the position is.
     fn consult_book(&mut self) {
         let follow = |tree: &'static Tree, played: &Move| {
             if tree.guess == played.guess { tree.after(played.clue) } else { None }
@@ -252,8 +252,9 @@ impl Advice {
         self.best.push(self.suggestion(stored.guess, total, Certainty::Proven));
     }
 
-    /// Says whether a searched total is proven. If the board lacks some guesses, a total of at most
-    /// twice the size still is: only a candidate can do better, and every board has all candidates.
+    /// Says whether a total is proven. That normally takes an exact search with every legal guess
+    /// on the board. A total of at most twice the set's size is proven even if guesses are missing,
+    /// since only a candidate can do better and every board has all the candidates.
     fn certainty(&self, position: &Position, total: Cost) -> Certainty {
         let is_sure = position.has_every_guess || total <= 2 * self.candidates.len() as Cost;
         match self.evaluation {

@@ -18,7 +18,7 @@ const GUESSES_STORED: usize = 5;
 #[derive(Debug, Serialize, Deserialize)]
 struct StoredGuess(String, u64, u64, u64);
 
-/// Returns a name for everything that the advice depends on.
+/// Returns a hash of everything that the advice depends on. It is the key of an opening in the file.
 fn fingerprint(game: &Game, aim: Aim) -> String {
     let rules = format!("{:?} {:?} {aim:?}", game.clue_rule(), game.guess_rule());
     let dictionary = game.dictionary();

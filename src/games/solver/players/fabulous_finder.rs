@@ -12,8 +12,8 @@ use crate::games::solver::{
 use crate::support::chance::Chance;
 use crate::support::interrupt::Interrupt;
 
-/// A finder that follows a stored strategy or the best advice. It uses no chance, so the same moves
-/// always get the same guess.
+/// A finder that follows a stored strategy or the best advice. It uses no randomness, so the same
+/// moves always get the same guess.
 #[derive(Debug, Clone)]
 pub struct FabulousFinder {
     candidates: Candidates,

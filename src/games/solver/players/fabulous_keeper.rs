@@ -1,4 +1,4 @@
-//! The keeper that holds out longest.
+//! The keeper that makes the game last longest.
 
 use std::cmp::Reverse;
 
@@ -9,16 +9,16 @@ use crate::games::solver::search::{Cap, Effort, Legal, Node, Search, Span, Stopp
 use crate::games::solver::{Candidates, Move, TooManyCodes, book};
 use crate::support::interrupt::{Interrupt, Interrupted};
 
-/// The work that one reply may spend on making the game longer than is already assured.
+/// The work that the keeper may spend, for one clue, on finding a longer game than the one that is already proven.
 const WORK: u64 = 200_000_000;
 
-/// A keeper that fixes no secret, yet gives only clues that some secret fits. It uses no chance.
+/// A keeper that never chooses a secret, but gives only clues that some secret fits. It uses no randomness.
 #[derive(Debug, Clone)]
 pub struct FabulousKeeper {
     candidates: Candidates,
     symmetry: Symmetry,
     moves: Vec<Move>,
-    /// The guesses that any finder is proven to need from here.
+    /// The number of guesses that any finder is proven to need from this position.
     assured: u32,
 }
 
@@ -68,8 +68,8 @@ impl FabulousKeeper {
             let nodes: Vec<Node> = (sets.iter().zip(&legal))
                 .map(|(set, legal)| Node { legal: legal.as_ref(), ..root.child(set, symmetry) })
                 .collect();
-            // Finding a reply that keeps the assured length has no limit on its work. An earlier
-            // search has proven that length, so this one is affordable too.
+            // The search for a reply that keeps the proven length of the game has no limit on its
+            // work. An earlier search proved that length, so this one is affordable too.
             let unlimited = Effort::until(None, interrupt);
             let owed = self.assured.saturating_sub(1).max(1);
             let kept = first_needing(&position.search(&unlimited), &nodes, 0..nodes.len(), owed);
@@ -99,15 +99,15 @@ fn first_needing(
     Ok(None)
 }
 
-/// Moves `choice` to a reply that lasts longest. Among those it takes the hardest for a finder that
-/// always guesses the smallest candidate.
+/// Changes `choice` to a reply that makes the game last longest. Among such replies, it takes the
+/// one that is hardest for a finder that always guesses the smallest candidate.
 fn improve_choice(
     search: &Search,
     nodes: &[Node],
     replies: &[Reply],
     choice: &mut Choice,
 ) -> Result<(), Stopped> {
-    // The replies before the choice are known not to last as long as it does.
+    // The replies before the current choice are already known to give a shorter game.
     let from = |choice: &Choice| choice.reply..nodes.len();
     while let Some(longer) = first_needing(search, nodes, from(choice), choice.guesses + 1)? {
         *choice = longer;

@@ -1,6 +1,6 @@
 //! The built-in finders and keepers, for every game.
 //!
-//! Each plays one game. A clone of a fresh one is cheap, and is the way to play many.
+//! Each finder or keeper plays one game. To play many games, clone a fresh one, which is cheap.
 
 mod fabulous_finder;
 mod fabulous_keeper;
@@ -18,7 +18,7 @@ use crate::support::interrupt::{Interrupt, Interrupted};
 pub trait Finder: Send {
     fn guess(&mut self, chance: &mut Chance, interrupt: &Interrupt) -> Result<Code, PlayError>;
 
-    /// Takes in a move, whoever chose its guess. A move that is refused changes nothing.
+    /// Records a move, whoever chose its guess. If the move is refused, the finder is unchanged.
     fn learn(&mut self, played: Move) -> Result<(), NoSecretFits>;
 }
 

@@ -6,7 +6,7 @@ use crate::games::solver::{Candidates, Move, NoSecretFits, PlayError, TooManyCod
 use crate::support::chance::{BadPick, Chance};
 use crate::support::interrupt::{Interrupt, Interrupted};
 
-/// Keeps one secret and tells the truth about it.
+/// A keeper that has one fixed secret and gives true clues about it.
 #[derive(Debug, Clone)]
 pub struct NaiveKeeper {
     game: Game,
@@ -34,7 +34,7 @@ impl Keeper for NaiveKeeper {
     }
 }
 
-/// Tries every secret in order, and heeds a clue only as far as the guess rule makes it.
+/// A finder that tries every secret in order. It ignores the clues, except to skip guesses that the guess rule forbids.
 #[derive(Debug, Clone)]
 pub struct NaiveFinder {
     game: Game,
@@ -71,7 +71,7 @@ impl Finder for NaiveFinder {
     }
 }
 
-/// Guesses a random candidate.
+/// A finder that guesses a random candidate.
 #[derive(Debug, Clone)]
 pub struct RandomFinder {
     candidates: Candidates,

@@ -1,4 +1,4 @@
-//! Vectors in memory, placed so that none straddles two cache lines.
+//! Storage for vectors, aligned so that no vector straddles two cache lines.
 
 use std::ops::{Deref, DerefMut};
 

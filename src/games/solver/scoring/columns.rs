@@ -3,7 +3,8 @@
 use super::vector::{Bytes, LANES};
 use crate::games::rules::{Code, Game, Pattern};
 
-/// A list of codes in blocks of [`LANES`], each block holding one vector for each place.
+/// A list of codes, stored in blocks of [`LANES`] codes. A block has one vector for each place,
+/// which holds the symbol that each of its codes has there.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Columns {
     length: usize,
@@ -18,7 +19,7 @@ impl Columns {
         columns
     }
 
-    /// Lists the same codes as [`Game::secrets`], but without dividing to find each one.
+    /// Lists the same codes as [`Game::secrets`], but faster, since it needs no divisions to work out each code.
     pub fn of_secrets(game: &Game) -> Self {
         let Some(codes) = game.symbol_codes() else { return Self::new(game, game.secrets()) };
         let mut columns = Self::new(game, []);
@@ -89,7 +90,7 @@ impl Columns {
         (0..self.count).map(|index| self.get(index))
     }
 
-    /// Returns the blocks. The last is padded with lanes that mean nothing.
+    /// Returns the blocks. The unused lanes of the last block are padding, and must be ignored.
     pub fn blocks(&self) -> std::slice::ChunksExact<'_, Bytes> {
         self.places.chunks_exact(self.length)
     }

@@ -22,7 +22,8 @@ pub type ClueId = u16;
 const TILES_PER_BYTE: usize = 5;
 const TILE_VALUES: ClueId = 243;
 
-/// A clue of `shared` pairs, `in_place` of them in place, is `TRIANGLE[shared] + in_place`.
+/// The triangular numbers. A clue with `shared` matching pairs, of which `in_place` are in place,
+/// has the id `TRIANGLE[shared] + in_place`.
 const TRIANGLE: [u8; 16] = [0, 1, 3, 6, 10, 15, 21, 28, 36, 45, 55, 66, 78, 91, 105, 120];
 
 #[derive(Debug, Clone)]
@@ -35,7 +36,7 @@ pub struct Scorer {
     counts_by_look_up: bool,
 }
 
-/// Whether the single code is the guess or the secret. This matters only for tiles and tables.
+/// Whether the one code that is scored against many is the guess or the secret. This matters only for tiles and tables.
 #[derive(Clone, Copy)]
 enum Side {
     Guess,
@@ -122,7 +123,7 @@ impl<B: ClueBlock> Kernel for Scoring<'_, B> {
 
     #[inline(always)]
     fn run<V: Vector>(self) {
-        // A length that the compiler knows keeps a whole code in registers.
+        // The common lengths are passed as constants, so that the compiler can keep a whole code in registers.
         match (&self.scorer.rule, self.scorer.length) {
             (ClueRule::Table(table), _) => self.look_up(table),
             (ClueRule::Tiles, 5) => self.tiles::<V>(5),
@@ -168,7 +169,7 @@ impl<B: ClueBlock> Scoring<'_, B> {
         let symbols = self.one.symbols();
         let counts_jots = matches!(self.scorer.rule, ClueRule::Jots);
         let mut is_present = [0; 16];
-        // The tallies hold each different symbol, and how often it stands in the code.
+        // `tallies` holds each different symbol of the single code, and how often it occurs there.
         let (mut tallies, mut different) = ([(zero, zero); Code::MAX_LENGTH], 0);
         for (place, symbol) in symbols.iter().enumerate() {
             is_present[usize::from(symbol & 15)] = 1;

@@ -1,4 +1,4 @@
-//! Sorting rows of bytes so that every lane ascends, with a network of minima and maxima.
+//! Sorts rows of bytes so that every lane is in ascending order, with a sorting network of minima and maxima.
 
 use super::Blocks;
 use super::vector::{Bytes, Vector};
@@ -16,13 +16,13 @@ macro_rules! order {
     )*};
 }
 
-/// Room to sort a fixed number of rows in, again and again.
+/// A reusable buffer and sorting network for a fixed number of rows.
 pub struct LaneSorter {
     count: usize,
     /// The rows being sorted. The last group is padded with rows of 255, which stay at the end.
     rows: Blocks,
-    /// The pairs of groups to merge, in order. A network that sorts single rows also sorts sorted
-    /// groups, if each of its steps merges two of them.
+    /// The pairs of groups to merge, in order. They are the steps of a sorting network: a network for single rows also
+    /// works on sorted groups of rows, if each comparison is replaced by a merge.
     merges: Vec<(usize, usize)>,
 }
 
@@ -32,8 +32,8 @@ impl LaneSorter {
         Self { count, rows: Blocks::zeroed(groups * GROUP), merges: odd_even_network(groups) }
     }
 
-    /// Sorts each lane of the rows `blocks[start]`, one for each of `starts`. There must be as many
-    /// of those as the sorter was made for.
+    /// Takes the row `blocks[start]` for each of `starts`, and sorts each lane across those rows.
+    /// The number of `starts` must be the count that the sorter was made for.
     #[inline(always)]
     pub fn sort<V: Vector>(&mut self, blocks: &[Bytes], starts: &[u32]) -> &[Bytes] {
         let groups = self.rows.as_chunks_mut::<GROUP>().0;

@@ -1,4 +1,4 @@
-//! The sizes of the cells that one guess makes.
+//! Counts the sizes of the cells into which one guess splits a set.
 
 use super::vector::{Bytes, Kernel, LANES, Vector};
 use super::{ClueId, Columns, Scorer, Scoring, Side};
@@ -8,7 +8,7 @@ use crate::games::rules::Code;
 /// wait for each other.
 const TABLES: usize = 4;
 
-/// With up to this many clues, it pays to count each of them in every lane.
+/// With up to this many clues, it is faster to count each clue with vector instructions.
 pub const COUNTABLE_CLUES: usize = 48;
 
 /// Counts the sizes of a guess's cells. It keeps its buffers from one guess to the next.

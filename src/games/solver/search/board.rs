@@ -15,7 +15,7 @@ use crate::games::solver::scoring::vector::{Bytes, LANES};
 use crate::games::solver::scoring::{Blocks, Columns, Scorer};
 use crate::support::chance::Chance;
 
-/// How many blocks are read at a time. Every row of a table has a whole number of such strips.
+/// The number of blocks in a strip, which is read in one step. Every row of a table has a whole number of strips.
 pub const STRIP: usize = 4;
 
 pub struct Board {
@@ -26,15 +26,15 @@ pub struct Board {
     pub(super) columns: Columns,
     pub(super) shapes: Option<Shapes>,
     pub(super) guess_index: GuessIndex,
-    /// The random key of each code as a member of a set of candidates.
+    /// A random key for each code. The key of a set of candidates is made from the keys of its members.
     keys: Vec<SetKey>,
 }
 
-/// What it takes to list and name the legal guesses under each guess rule.
+/// The data that each guess rule needs to list the legal guesses and to work out their key.
 pub enum GuessIndex {
     Any,
     Hard(HintTable),
-    /// A key for each code as a guess.
+    /// A random key for each code. The key of the legal guesses is made from these.
     Consistent(Vec<SetKey>),
 }
 
@@ -42,7 +42,7 @@ pub enum GuessIndex {
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Member {
     pub code: CodeId,
-    /// The block of its node's table at which its row starts.
+    /// The index of the block at which this candidate's row starts, in the table of its node.
     pub row: u32,
 }
 
@@ -98,7 +98,7 @@ impl Board {
         self.codes.binary_search(&code).expect("the code is on the board") as CodeId
     }
 
-    /// Makes a set of `candidates`, which must be ascending.
+    /// Converts `candidates`, which must be ascending, to the members of a set.
     pub fn members(&self, candidates: impl Iterator<Item = Code>) -> Vec<Member> {
         let mut ids = 0..self.codes.len() as CodeId;
         let mut next_id = |code| ids.find(|&id| self.code(id) == code).expect("it is on the board");

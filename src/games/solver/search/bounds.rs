@@ -12,7 +12,7 @@ pub type Cost = u64;
 /// The cost of a set that cannot be solved within its cap. A sum of them does not overflow.
 pub const IMPOSSIBLE: Cost = 1 << 44;
 
-/// How many guesses may still be made.
+/// The most guesses that may still be made, or `None` if there is no limit.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Cap(pub Option<u32>);
 
@@ -28,7 +28,7 @@ impl Cap {
     }
 }
 
-/// The most cells into which any guess splits a set, and so any of its subsets.
+/// The most cells into which any guess splits a set. The same limits hold for every subset of it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Branching {
     /// The most cells, counting the win.
@@ -42,8 +42,8 @@ impl Branching {
         Self { cells: self.cells.max(other.cells), misses: self.misses.max(other.misses) }
     }
 
-    /// Yields the most secrets that can be found with 1, 2, 3... guesses. A guess finds at most one
-    /// secret, and each of its other cells has one guess fewer left.
+    /// Yields the capacities: the most secrets that can be found with 1, 2, 3... guesses. A guess
+    /// finds at most one secret, and each of its other cells has one guess fewer left.
     pub fn capacities(self) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(1_usize), move |&found| {
             let with_a_win = self.misses.saturating_mul(found).saturating_add(1);

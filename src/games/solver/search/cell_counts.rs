@@ -12,7 +12,7 @@ use crate::games::solver::scoring::vector::{Bytes, Kernel, Vector};
 /// With more clues than this, counting cells is no quicker than counting their sizes.
 pub const MAX_CLUES: usize = 32;
 
-/// The bit of each of sixteen clues, in two bytes.
+/// These two tables map each of sixteen clues to its own bit, in a low byte and a high byte.
 const LOW: [u8; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0];
 const HIGH: [u8; 16] = [0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 4, 8, 16, 32, 64, 128];
 
@@ -50,7 +50,7 @@ impl Kernel for CountCells<'_> {
                 for block in 0..STRIP {
                     let (low, high) = (low[block], high[block]);
                     cells[block] = cells[block].add(bit_counts(low)).add(bit_counts(high));
-                    // The last round has the win.
+                    // The win is the highest clue, so `wins` ends with the right value after the last pass.
                     let won =
                         low.and(V::splat(LOW[win % 16])).or(high.and(V::splat(HIGH[win % 16])));
                     wins[block] = won.min(V::splat(1));
@@ -74,8 +74,9 @@ impl Kernel for CountCells<'_> {
 }
 
 impl CountCells<'_> {
-    /// Returns, for each guess of a strip, a bit for each of the sixteen clues from `first` that it
-    /// gets from some candidate. `first` is `None` in a game with no more than sixteen clues.
+    /// Returns a 16-bit mask for each guess of a strip, as a low byte and a high byte. A bit is set
+    /// for each of the sixteen clues from `first` that some candidate gives to the guess. `first`
+    /// is `None` in a game with at most sixteen clues.
     #[inline(always)]
     fn clues_seen<V: Vector>(&self, strip: usize, first: Option<u8>) -> ([V; STRIP], [V; STRIP]) {
         let strips = self.table.blocks.as_chunks::<STRIP>().0;

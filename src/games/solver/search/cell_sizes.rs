@@ -16,7 +16,7 @@ use crate::games::solver::scoring::{COUNTABLE_CLUES, count_in_each_lane};
 /// The size of the largest set that can be rated here, since every count must fit in a byte.
 pub const MAX_SIZE: usize = 254;
 
-/// Whether few guesses are likely to keep every cell of a set this large within `most`.
+/// Checks whether a set of `size` candidates is so large that most guesses will have a cell larger than `most`.
 pub fn is_crowded(size: usize, most: usize) -> bool {
     size / 4 > most
 }
@@ -34,13 +34,13 @@ pub struct CountCellSizes<'a, Listener> {
 /// How each guess of a block splits the set.
 #[derive(Clone, Copy)]
 struct BlockSplit<V> {
-    /// 255 where the guess is a candidate, and 0 elsewhere.
+    /// Each lane is 255 if its guess is a candidate, and 0 if not.
     wins: V,
     /// The number of cells, counting the win.
     cells: V,
     largest: V,
-    /// The secrets that their cells cannot find within two more guesses, plus those that they
-    /// cannot find within three.
+    /// The number of candidates by which the cells exceed the capacity of two guesses, plus the
+    /// number by which they exceed the capacity of three.
     overflow: V,
 }
 
@@ -75,7 +75,7 @@ impl<Listener: FnMut(RatedGuess, &mut Wanted)> Kernel for CountCellSizes<'_, Lis
             }
             let room = self.wanted.bound_below.saturating_sub(perfect);
             if let Some(cell_counts) = self.cell_counts {
-                // Only a wanted guess matters, or one that might have the least slack.
+                // The block is skipped unless one of its guesses may be wanted, or may have the least slack so far.
                 let matters = V::splat(lane(room).max(least_slack).saturating_sub(1));
                 if V::load(&cell_counts.slacks[block]).at_most(matters).top_bits() == 0 {
                     continue;
@@ -87,7 +87,7 @@ impl<Listener: FnMut(RatedGuess, &mut Wanted)> Kernel for CountCellSizes<'_, Lis
             let most = capacity.min(self.wanted.largest_up_to);
             if size > clue_count && is_crowded(size, most) && all_exceed(rows, V::splat(lane(most)))
             {
-                // These guesses go unmeasured, so they may split the set as well as any.
+                // These guesses are skipped, so they must be assumed to split the set as finely as any guess can.
                 most_cells = V::splat(lane(branching.cells));
                 most_misses = V::splat(lane(branching.misses));
                 continue;
@@ -119,8 +119,8 @@ impl<Listener: FnMut(RatedGuess, &mut Wanted)> Kernel for CountCellSizes<'_, Lis
 }
 
 impl<Listener: FnMut(RatedGuess, &mut Wanted)> CountCellSizes<'_, Listener> {
-    /// Passes the wanted guesses among the set bits of `lanes` to the listener. `sizes` has the
-    /// size of the cell of each clue but the win.
+    /// Passes to the listener each wanted guess whose bit is set in `lanes`. `sizes` has the size
+    /// of the cell for each clue except the win.
     #[inline(always)]
     fn report<V: Vector>(
         &mut self,

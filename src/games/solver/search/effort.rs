@@ -28,7 +28,7 @@ impl Effort {
         Self { interrupt: interrupt.clone(), deadline, work_left: None }
     }
 
-    /// Makes a limit of so many steps of work. The count is exact only for a search on one thread.
+    /// Makes a limit of `steps` steps of work. The count is exact only for a search on one thread.
     pub fn of_work(steps: u64, interrupt: &Interrupt) -> Self {
         Self { interrupt: interrupt.clone(), deadline: None, work_left: Some(steps.into()) }
     }

@@ -28,7 +28,7 @@ const TINY: usize = 7;
 struct OpenCell<'a> {
     cell: &'a Cell,
     bound: Cost,
-    /// Whether the bound is from its size alone.
+    /// Whether the bound comes only from the cell's size, and not from the memo.
     is_new: bool,
     is_exact: bool,
 }
@@ -59,8 +59,8 @@ impl Search<'_> {
         if sum >= budget {
             return Ok(sum);
         }
-        // A quick bound gains most for its work on a set with about as many members as a guess has
-        // cells, so those go first.
+        // Quick bounds gain the most for their work on cells with about as many candidates as a
+        // guess has cells, so those cells go first.
         open.sort_by_key(|it| it.cell.size.abs_diff(node.branching.cells + 2));
         for it in &mut open {
             if it.is_new && node.table.is_some() && self.fits_lanes(it.cell.size) {
@@ -87,8 +87,8 @@ impl Search<'_> {
         Ok(sum)
     }
 
-    /// Returns the guess's bound from the sizes of its cells and the memo, and the cells whose
-    /// totals are still unknown.
+    /// Returns a lower bound for the guess, from the sizes of its cells and the memo. It also
+    /// returns the cells whose totals are still unknown.
     fn recall_cells<'a>(&self, node: Node, partition: &'a Partition) -> (Cost, Vec<OpenCell<'a>>) {
         // The cells' symmetry is worked out only for a full search, which few guesses get.
         let plain = Symmetry::default();
@@ -108,7 +108,8 @@ impl Search<'_> {
         (sum, open)
     }
 
-    /// Returns what can be learnt about a cell without searching below any guess.
+    /// Returns the total of a cell, or a lower bound, from its candidates, the memos and a rating
+    /// of its guesses. It does not search any deeper.
     fn quick_bound(
         &self,
         parent: Node,
@@ -145,10 +146,9 @@ impl Search<'_> {
     }
 }
 
-/// Searches each cell, from the smallest up, with a budget that is its share by size of `lacking`,
-/// and returns by how much the bounds rose. `lacking` is how far their sum is below the guess's
-/// budget. The work on a cell grows steeply with its budget, so this is quicker than asking one
-/// cell for all of it.
+/// Raises the bounds of the cells by short searches, and returns by how much their sum rose. `lacking` is how far that
+/// sum is below the guess's budget. Each cell, from the smallest up, is asked for a share of `lacking` in proportion to
+/// its size. The work on a cell grows steeply with its budget, so this is quicker than asking one cell for all of it.
 fn raise_in_shares(
     open: &mut [OpenCell],
     lacking: Cost,
@@ -158,7 +158,7 @@ fn raise_in_shares(
     let mut gained = 0;
     for it in open.iter_mut().rev() {
         let (left, size) = (lacking.saturating_sub(gained), it.cell.size as Cost);
-        // A guess with this much room will meet its budget, and so needs exact totals.
+        // A guess this far below its budget is likely to stay under it, and then needs exact totals anyway.
         if left == 0 || left > 4 * members {
             break;
         }

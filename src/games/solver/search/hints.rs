@@ -14,11 +14,11 @@ use crate::support::chance::Chance;
 /// An index into a [`HintTable`].
 type HintId = u16;
 
-/// All that the clues so far demand of a guess.
+/// The hints from all the clues so far, which every later guess must meet.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Hints {
-    /// The hints so far. They always fit, since the secret meets them all, and a code meets only
-    /// two hints for each of its letters.
+    /// The hints so far. The array is always large enough, since the secret meets every hint, and a
+    /// code meets only two hints for each of its letters.
     list: [HintId; 2 * Tiles::MAX_LENGTH],
     count: usize,
     /// A key that is the same for the same hints, in whatever order they came.

@@ -1,5 +1,4 @@
-//! Records the results that took a search long, so that another run can skip them. A checkpoint is
-//! a saved journal.
+//! Records the results that took long to find, so that another run can skip them. A checkpoint is a saved journal.
 //!
 //! An entry is a fact about a set, as in the memo, and is filed under the question that it answers.
 //! So any mix of journals of one game is sound, and a narrow search's results never enter a proof.
@@ -18,13 +17,13 @@ use crate::support::platform::Instant;
 /// A position that takes less time is not recorded. In tests every position is.
 const NOTABLE_TIME: Duration = Duration::from_millis(if cfg!(test) { 0 } else { 20 });
 
-/// What a search asks of its sets.
+/// The question that a search answers for each set.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Question {
     Total,
     WithinCap,
-    /// The total with only this many guesses tried in each position, which proves nothing.
+    /// The total from a narrow search, which tries only this many guesses in each position and so proves nothing.
     NarrowTotal(usize),
 }
 
@@ -49,7 +48,7 @@ impl JournalEntry {
 #[derive(Debug, Default)]
 pub struct Journal(Mutex<FxHashMap<(Question, SetKey), JournalEntry>>);
 
-/// One of several shares of a proof.
+/// One share of a proof that is split between several runs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Share {
     /// Which share this is, counted from 1.
@@ -106,7 +105,7 @@ impl Journal {
     }
 }
 
-/// The search of one position, with what the journal knew of it at the start.
+/// The search of one position, with what the journal knew about that position when the search began.
 pub struct Visit<'a> {
     journal: &'a Journal,
     question: Question,

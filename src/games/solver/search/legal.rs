@@ -49,7 +49,7 @@ pub enum NextLegal<'a> {
         earlier: Hints,
         guess: Code,
     },
-    /// A guess stays legal after the one clue that it would itself give.
+    /// With consistent guesses, a code stays legal only after the clue that it would give if it were the secret.
     Consistent {
         earlier: Option<&'a Legal>,
         clues: Vec<ClueId>,

@@ -12,8 +12,8 @@ use super::node::Node;
 use super::progress_meter::Span;
 use super::rated::Wanted;
 
-/// If the openings times the candidates exceed this, going through them after a stop would take too
-/// long.
+/// If the number of openings times the number of candidates exceeds this, it would take too long to
+/// bound each opening after the search has stopped.
 const MAX_OPENING_WORK: usize = 4_000_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -51,7 +51,8 @@ impl Search<'_> {
         bounds
     }
 
-    /// Shows, if it can, that no strategy has a total under `budget`. Returns the bound that it has shown.
+    /// Searches with `budget`, and returns a lower bound on the total. The bound is at least
+    /// `budget` if no strategy has a total under it.
     pub fn bound_by_search(
         &self,
         root: Node,
@@ -64,7 +65,7 @@ impl Search<'_> {
         }
     }
 
-    /// Returns a total that no strategy goes below, from what an exact search has learnt so far.
+    /// Returns a lower bound on the total, from what an exact search has stored in the memo so far.
     pub fn bound_from_memo(&self, root: Node, first: Option<CodeId>) -> Cost {
         let is_representative = self.representatives(root);
         let openings: Vec<CodeId> = match first {

@@ -40,7 +40,8 @@ impl Verdict {
         }
     }
 
-    /// Whether a search with this budget has nothing left to do.
+    /// Checks whether this verdict already answers a search with `budget`: it is exact, or its
+    /// bound reaches the budget.
     pub fn settles(self, budget: Cost) -> bool {
         self.guess().is_some() || self.cost() >= budget
     }
@@ -51,8 +52,7 @@ impl Verdict {
     }
 }
 
-/// Verdicts by the keys of their sets. It has several shards, so that threads seldom wait for a
-/// lock.
+/// A table from the key of a set to its verdict. It has several shards, so that threads seldom wait for a lock.
 pub struct Memo([Mutex<FxHashMap<SetKey, Verdict>>; SHARDS]);
 
 impl Memo {
@@ -72,8 +72,8 @@ impl Memo {
     pub fn learn(&self, key: SetKey, cap: Cap, verdict: Verdict) -> Verdict {
         let mut shard = self.shard(key);
         if shard.len() >= SHARD_ENTRIES {
-            // The sets of lower cost are the quicker to work out again, so that half is dropped.
-            // Draining the table also clears its tombstones.
+            // The shard is full. Sets of lower cost are quicker to work out again, so the cheaper
+            // half is dropped. Draining the table also clears its tombstones.
             let mut entries: Vec<_> = shard.drain().collect();
             entries.select_nth_unstable_by_key(SHARD_ENTRIES / 2, |(_, known)| known.cost());
             shard.extend(entries.drain(SHARD_ENTRIES / 2..));

@@ -54,18 +54,18 @@ pub use rule::Rule;
 use set_key::SetKey;
 pub use symmetry::Symmetry;
 
-/// A smaller set is not worth handing to other threads. Tests use a size that the oracle can check.
+/// A set smaller than this is not worth handing to other threads. Tests use a size that the oracle can check.
 const MIN_PARALLEL_SIZE: usize = if cfg!(test) { 8 } else { 100 };
 
-/// A smaller set never takes long enough to be worth a journal entry. Tests use a size that the
-/// oracle can check.
+/// A set smaller than this never takes long enough to be worth a journal entry. Tests use a size
+/// that the oracle can check.
 const MIN_JOURNALED_SIZE: usize = if cfg!(test) { 4 } else { 25 };
 
 pub struct Search<'a> {
     pub board: &'a Board,
     pub effort: &'a Effort,
     meter: &'a ProgressMeter,
-    /// The weights of [`Rule::LeastEstimate`].
+    /// The weight of a cell of each size, by [`Rule::LeastEstimate`].
     estimates: &'a [u64],
     /// How many guesses are tried for each set, if not all. A search with a width is *narrow*, and
     /// none of its verdicts is a proof.
@@ -73,9 +73,10 @@ pub struct Search<'a> {
     is_parallel: bool,
     /// What is known of the totals of sets.
     memo: Memo,
-    /// Whether sets can be solved within their caps.
+    /// What is known about whether sets can be solved within their caps.
     cap_memo: Memo,
-    /// What is known of totals by the keys of [`shape::SetShape`]. Its guesses are stored renamed.
+    /// What is known of the totals of renamed sets, by the keys of [`shape::SetShape`]. The guesses
+    /// in it are renamed too.
     shape_memo: Memo,
     journal: Option<&'a Journal>,
 }

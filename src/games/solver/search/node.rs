@@ -15,8 +15,7 @@ use super::symmetry::Symmetry;
 use crate::games::solver::scoring::ClueId;
 use crate::games::solver::scoring::vector::LANES;
 
-/// The size of the largest table of clues. A set that would need more is scored afresh for each
-/// guess.
+/// The size of the largest table of clues. A set that would need a larger one is scored again for each guess.
 const TABLE_BYTES: usize = 64 << 20;
 
 /// The search guesses only candidates in a set this small, so its legal guesses do not matter.
@@ -36,8 +35,8 @@ pub struct Node<'a> {
 }
 
 impl<'a> Node<'a> {
-    /// Returns the node one guess later, with `set` left. It keeps this node's legal guesses, which
-    /// is right only for lower bounds. [`Board::with_child`] gives a node that can be searched.
+    /// Returns the node one guess later, whose candidates are `set`. It keeps this node's legal guesses, so it is valid
+    /// only for lower bounds. [`Board::with_child`] gives a node that can be searched.
     pub fn child(self, set: &'a [Member], symmetry: &'a Symmetry) -> Self {
         Self { set, symmetry, cap: self.cap.after_a_guess(), ..self }
     }
@@ -52,7 +51,7 @@ pub struct Cell {
     pub key: SetKey,
 }
 
-/// A set sorted by its clues to one guess, without the win.
+/// The cells into which one guess splits a set, without the win.
 pub struct Partition<'a> {
     members: Vec<Member>,
     /// The cells, with the largest first.
@@ -65,8 +64,8 @@ impl Partition<'_> {
         &self.members[cell.start as usize..][..cell.size]
     }
 
-    /// Returns the part of `span` that a cell stands for. The work on a cell grows faster than its
-    /// size.
+    /// Returns a cell's part of the progress bar's `span`. Large cells get more than their share by
+    /// size, since the work on a cell grows faster than its size.
     pub fn span_of(&self, cell: &Cell, span: Span) -> Span {
         if span.is_empty() {
             return span;
@@ -91,8 +90,7 @@ impl Board {
         }
     }
 
-    /// Returns the key of the node's candidates and legal guesses. Its cost depends only on these
-    /// and its cap.
+    /// Returns the key of the node's candidates and legal guesses. The node's cost depends only on these and its cap.
     pub fn node_key(&self, node: Node) -> SetKey {
         self.key(node.set).with(node.legal.map_or_else(SetKey::default, |legal| legal.key))
     }
@@ -124,8 +122,7 @@ impl Board {
         work(Node { set: &set, table: Some(&table), ..node })
     }
 
-    /// Does as [`Self::with_table`] does for a root, and fills the table on the threads of the
-    /// current pool.
+    /// Works like [`Self::with_table`] for the root node, but fills the table on the threads of the current pool.
     pub fn with_root_table<T>(&self, root: Node, work: impl FnOnce(Node) -> T) -> T {
         if !self.fits_a_table(root.set.len(), self.codes.len()) {
             return work(root);

@@ -20,7 +20,8 @@ use super::total::Hooks;
 use super::{Rule, Search};
 use crate::games::solver::{Histogram, Tree};
 
-/// Proving the branches of a good guess takes about as long as ruling out this many other guesses.
+/// The share of the progress bar for a plan's own branches. Proving the branches of a good guess
+/// takes about as long as ruling out this many other guesses.
 const BRANCHES_SHARE: usize = 5;
 
 #[derive(Debug, Clone)]
@@ -118,15 +119,15 @@ impl Search<'_> {
         Ok(self.plan(node, Some(first), Span::NONE, &choose)?.total)
     }
 
-    /// Builds the plan behind a total that [`Self::least_total`] has found, mostly from the memo.
+    /// Builds the plan for a total that [`Self::least_total`] has found. Most of its guesses come from the memo.
     pub fn cheapest_plan(&self, node: Node, first: CodeId) -> Result<Plan, Stopped> {
         self.plan(node, Some(first), Span::NONE, &|node| {
             self.least_total(node, IMPOSSIBLE, Span::NONE)?.guess().ok_or(Stopped)
         })
     }
 
-    /// Makes `plan` the best that this search can find, from its leaves up, so that every budget is
-    /// tight and a stop loses little.
+    /// Improves `plan` to the best that this search can find. It works from the leaves up, so that
+    /// every budget is tight and little is lost if the search is stopped.
     pub fn improve(
         &self,
         node: Node,
@@ -151,8 +152,8 @@ impl Search<'_> {
         self.with_table_if_small(node, work)
     }
 
-    /// Returns how much of the progress bar the other guesses get, where the plan's own branches
-    /// get [`BRANCHES_SHARE`]. Only at the root is it worth counting the guesses.
+    /// Returns the share of the progress bar for trying other guesses, on a scale on which the plan's own branches get
+    /// [`BRANCHES_SHARE`]. The guesses are counted only at the root, and estimated elsewhere.
     fn share_of_other_guesses(&self, node: Node, opening: Opening, span: Span) -> usize {
         match (opening, self.width) {
             (Opening::Fixed, _) => 0,
@@ -203,7 +204,8 @@ impl Search<'_> {
             }
             Ok(())
         };
-        // An exact search can go on for hours after it has met a better guess, and a stop must not lose that.
+        // An exact search can go on for hours after it has found a better guess, so the guess is
+        // adopted at once, in case the search is stopped.
         let hooks = if self.width.is_none() {
             Hooks { on_better: &adopt, ..Hooks::NONE }
         } else {
@@ -239,8 +241,8 @@ impl Search<'_> {
         }
     }
 
-    /// Calls `work` with `node`, and gives it a table only if its guesses can be rated in vector
-    /// lanes. Otherwise a table would not pay for a single rating.
+    /// Calls `work` with `node`. The node gets a table of clues only if its guesses can be rated in
+    /// vector lanes, since otherwise the table is not worth building for a single rating.
     fn with_table_if_small<T>(&self, node: Node, work: impl FnOnce(Node) -> T) -> T {
         let size = node.set.len();
         if size > 2 && self.fits_lanes(size) && self.effort.spend(0).is_ok() {

@@ -11,7 +11,7 @@ use std::sync::{Mutex, MutexGuard};
 
 const WHOLE: u32 = 100_000;
 
-/// The stretch of the bar that some part of the search stands for.
+/// The part of the progress bar that belongs to one part of the search.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Span {
     start: u32,
@@ -38,9 +38,9 @@ impl Span {
 
 #[derive(Debug, Default)]
 pub struct ProgressMeter {
-    /// The end of each finished stretch by its start. Threads finish them in any order.
+    /// A map from the start of each finished span to its end. Threads finish spans in any order.
     done: Mutex<BTreeMap<u32, u32>>,
-    /// The guesses by which the plan has been improved.
+    /// The amount by which the plan's total has been lowered since the last reset.
     saved: AtomicU64,
 }
 

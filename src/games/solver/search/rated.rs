@@ -13,7 +13,7 @@ pub struct RatedGuess {
     pub cells: usize,
     /// The size of the largest cell.
     pub largest: usize,
-    /// No strategy that starts with this guess costs less.
+    /// A lower bound on the total of any strategy that starts with this guess.
     pub bound: Cost,
     /// The sum of the weights of its cells, the win left out.
     pub weight: u64,
@@ -30,7 +30,7 @@ impl Wanted {
     pub const ALL: Self = Self { bound_below: IMPOSSIBLE, largest_up_to: usize::MAX };
     pub const NONE: Self = Self { bound_below: 0, ..Self::ALL };
 
-    /// Ends the rating, whose own result then means nothing.
+    /// A listener sets this to end the rating early. The rating's own result is then invalid.
     pub const NO_MORE: Self = Self { largest_up_to: 0, ..Self::NONE };
 
     pub fn is_over(self) -> bool {
@@ -45,7 +45,7 @@ impl Wanted {
 /// What a rating has found out about the set as a whole.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Rating {
-    /// A lower bound for every guess that splits the set within its cap, and so for the set.
+    /// The least bound of any guess that splits the set within its cap. It is a lower bound for the set too.
     pub least_bound: Cost,
     pub branching: Branching,
 }

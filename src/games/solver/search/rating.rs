@@ -20,7 +20,7 @@ use super::sorted_clues::{self, SortClues};
 use crate::games::solver::scoring::COUNTABLE_CLUES;
 use crate::games::solver::scoring::vector::Kernel;
 
-/// Returns the work of one rating in vector lanes.
+/// Returns the steps of work that one rating in vector lanes takes.
 fn steps(board: &Board, size: usize, guess_count: usize) -> usize {
     row_blocks(guess_count) * (20 + size * size.min(board.scorer.clue_count()) / 3)
 }
@@ -83,7 +83,7 @@ impl Search<'_> {
     ) -> Rating {
         let (board, size, clue_count) =
             (self.board, node.set.len(), self.board.scorer.clue_count());
-        // Counting cells pays only where numbers of cells rule guesses out.
+        // Counting the cells first is worthwhile only if the counts are likely to rule out guesses.
         let capacity = node.branching.capacity(node.cap.after_a_guess());
         let bounds_rule_out =
             wanted.bound_below < IMPOSSIBLE && !cell_sizes::is_crowded(size, capacity);
@@ -101,7 +101,8 @@ impl Search<'_> {
     /// is sometimes weaker.
     pub(super) fn quick_rating(&self, node: Node) -> Result<Rating, Stopped> {
         let size = node.set.len();
-        // Until a cell can outgrow what two guesses find, only the number of cells counts.
+        // In a small set, a good guess rarely has a cell that needs more than two guesses, so the
+        // number of cells gives nearly the whole bound.
         let is_small = size <= 3 * node.branching.cells && node.cap.allows(4);
         if is_small && let Some(rating) = self.rating_from_cell_counts(node)? {
             return Ok(rating);
@@ -177,8 +178,8 @@ impl Search<'_> {
         Ok(rating)
     }
 
-    /// Returns a test for the guesses that must be tried in `node`. A guess that fails it is
-    /// symmetric to a smaller one.
+    /// Returns a predicate that accepts the guesses that must be tried in `node`. Each guess that
+    /// it rejects is symmetric to a smaller one.
     pub(super) fn representatives<'a>(&'a self, node: Node<'a>) -> impl Fn(CodeId) -> bool + 'a {
         let board = self.board;
         let classes = node.symmetry.classes(node.set.iter().map(|member| board.code(member.code)));
@@ -214,9 +215,9 @@ impl Search<'_> {
     }
 }
 
-/// Adds `next` to `kept`, which holds the first guess of each of the `count` least weights, in
-/// order. Equal weights nearly always mean cells of the same sizes, and variety serves a narrow
-/// search better.
+/// Adds `next` to `kept`, which holds one guess for each of the `count` lowest weights, in order of
+/// weight. Of guesses with equal weights only the first is kept: they nearly always have cells of
+/// the same sizes, and a narrow search does better with varied guesses.
 fn keep_lightest(kept: &mut Vec<RatedGuess>, next: RatedGuess, count: usize) {
     if kept.get(count - 1).is_none_or(|last| next.weight < last.weight)
         && let Err(at) = kept.binary_search_by_key(&next.weight, |it| it.weight)

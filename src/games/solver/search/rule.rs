@@ -18,7 +18,7 @@ pub enum Rule {
     MostInformation,
     MostCells,
     SmallestExpectedCell,
-    /// The order in which the exact search tries guesses.
+    /// This rule prefers the least estimated total. It gives the order in which the exact search tries guesses.
     LeastEstimate,
 }
 
@@ -34,8 +34,8 @@ impl Rule {
         (0..=largest).map(weight).collect()
     }
 
-    /// Returns a key by which the better guess is the lower. Ties go to a candidate, and then to
-    /// the smallest guess, which is rated first.
+    /// Returns a sort key that is lower for a better guess. Ties go to a candidate, and then to the
+    /// smallest guess, which is rated first.
     fn rank(self, rated: &RatedGuess) -> (u64, bool) {
         let score = match self {
             Self::SmallestLargestCell => rated.largest as u64,
@@ -70,7 +70,7 @@ impl Search<'_> {
                 } else if rule == Rule::SmallestLargestCell {
                     wanted.largest_up_to = next.largest - usize::from(next.is_candidate);
                 } else if rule == Rule::LeastEstimate {
-                    // A bound this far above the leader's goes with a worse estimate.
+                    // A guess whose bound is this far above the best guess's is assumed to have a worse estimate too.
                     wanted.bound_below = next.bound + 2 + size as Cost / 8;
                 }
             }

@@ -18,7 +18,7 @@ impl SetKey {
         Self([chance.below(u64::MAX), chance.below(u64::MAX)])
     }
 
-    /// Hashes `number` to bits that pass for random, for a member that has no drawn key.
+    /// Makes a pseudo-random key by hashing `number`, for a member that has no random key of its own.
     #[inline]
     pub fn of_number(number: u64) -> Self {
         let mix = |seed: u64| {

@@ -10,7 +10,7 @@ use super::set_key::SetKey;
 use super::symmetry::MAX_SYMBOLS;
 use crate::games::rules::{Code, Game};
 
-/// One image of a set, and the renaming that gives it.
+/// The key of a renamed set, and the renaming that was applied to it.
 pub struct SetShape {
     pub key: SetKey,
     /// The new index of each place.
@@ -40,8 +40,8 @@ impl SetShape {
     }
 }
 
-/// Renames the places and symbols of a set in the order of how it uses them. Ties are broken at will:
-/// the result is an image of the set in any case, so sets with one key have one cost.
+/// Renames the places and symbols of a set, in an order that depends on how the set uses them. Ties are broken
+/// arbitrarily. The result is always an image of the set, so sets with the same key have the same cost.
 #[derive(Debug, Clone, Copy)]
 pub struct Shapes {
     length: usize,
@@ -51,7 +51,8 @@ pub struct Shapes {
 }
 
 impl Shapes {
-    /// Returns `None` unless every renaming of a legal guess is legal in every position.
+    /// Makes the renamer for `game`. It returns `None` unless every renaming of a legal guess is
+    /// legal in every position.
     pub fn of(game: &Game, guess_count: usize) -> Option<Self> {
         let codes = game.symbol_codes()?;
         if !game.guess_rule().is_any() || guess_count as u64 != game.guess_count() {
@@ -65,7 +66,7 @@ impl Shapes {
     }
 
     pub fn shape<'a>(self, set: impl Iterator<Item = &'a Code> + Clone) -> SetShape {
-        // Sizes that the compiler knows make the tables small and the loops flat.
+        // The common sizes are passed as constants, so that the tables are small and the compiler can unroll the loops.
         match (self.length, self.symbol_count) {
             (4, ..=16) => self.shape_within::<4, 16>(4, set),
             (5, ..=16) => self.shape_within::<5, 16>(5, set),

@@ -11,7 +11,7 @@ use super::node::Node;
 use super::shape::SetShape;
 use crate::games::rules::Code;
 
-/// A smaller set is quicker to search than to rename. Tests use a size that the oracle can check.
+/// A set smaller than this is quicker to search than to rename. Tests use a size that the oracle can check.
 const MIN_RENAMED_SIZE: usize = if cfg!(test) { 3 } else { 12 };
 
 impl Search<'_> {

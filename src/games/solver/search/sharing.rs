@@ -16,8 +16,8 @@ use super::progress_meter::Span;
 use super::total::Hooks;
 
 impl Search<'_> {
-    /// Tries to beat `plan` with this share of the second guesses after each clue to its opening, and
-    /// of the other openings.
+    /// Looks for a better strategy than `plan` among the guesses that belong to `share`. It tries that share of the
+    /// second guesses after each clue to the plan's opening and, unless the opening is fixed, of the other openings.
     pub fn prove_share(
         &self,
         root: Node,

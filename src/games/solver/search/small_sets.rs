@@ -10,12 +10,11 @@ use super::code_id::CodeId;
 use super::memo::Verdict;
 use super::node::Node;
 
-/// Up to this size a candidate may well split a set perfectly, which saves a rating.
+/// In a set of up to this size, a candidate often gives all the others different clues, so that no rating is needed.
 pub const SMALL: usize = 24;
 
 impl Search<'_> {
-    /// Returns the exact cost of a set that one of its candidates settles, and otherwise a lower
-    /// bound.
+    /// Returns the exact total if guessing a candidate is provably best, and otherwise a lower bound.
     pub(super) fn by_candidates(&self, node: Node) -> Verdict {
         let size = node.set.len();
         if size > node.branching.capacity(node.cap) {
@@ -47,7 +46,8 @@ impl Search<'_> {
         verdict
     }
 
-    /// Returns the first candidate that separates all the others, where that is quick to tell.
+    /// Returns the first candidate that gives all the others different clues. It returns `None` if
+    /// there is none, or if the check would not be quick.
     pub(super) fn separating_candidate(&self, node: Node) -> Option<CodeId> {
         match self.by_candidates(node) {
             Verdict::Exactly(cost, guess) if cost < 2 * node.set.len() as Cost => Some(guess),

@@ -21,7 +21,7 @@ pub const MAX_SIZE: usize = 8192;
 /// A number for each guess of a block.
 type Counts = [u16; LANES];
 
-/// Stands for the slack of a guess that is of no use.
+/// The slack that marks a guess as unusable, because it does not split the set or cannot meet the cap.
 const UNUSABLE: u16 = u16::MAX;
 
 pub struct SortClues<'a, Listener> {
@@ -38,7 +38,7 @@ struct SortedBlock<'a> {
     rows: &'a [Bytes],
     /// The number of cells, counting the win.
     cells: Counts,
-    /// By how much each bound exceeds `2 * size - 1`.
+    /// The amount by which each guess's bound exceeds `2 * size - 1`.
     slacks: Counts,
 }
 
@@ -97,8 +97,8 @@ impl<Listener: FnMut(RatedGuess, &mut Wanted)> Kernel for SortClues<'_, Listener
 }
 
 impl<Listener: FnMut(RatedGuess, &mut Wanted)> SortClues<'_, Listener> {
-    /// Passes the wanted guesses of a block to the listener. `ranks` is a buffer, which is filled
-    /// with how many clues before each one are equal to it.
+    /// Passes the wanted guesses of a block to the listener. `ranks` is scratch space: for each
+    /// sorted clue, it gets the number of equal clues before it.
     #[inline(always)]
     fn report(&mut self, block: usize, sorted: &SortedBlock, ranks: &mut Vec<Counts>) {
         let (rows, size) = (sorted.rows, sorted.rows.len());
@@ -122,7 +122,8 @@ impl<Listener: FnMut(RatedGuess, &mut Wanted)> SortClues<'_, Listener> {
                 weight: 0,
             };
             if sorted.slacks[lane] != UNUSABLE && self.wanted.takes(&rated) {
-                // From the end, each cell's last rank tells where the cell before it ends.
+                // The cells are read from the end. The rank of a cell's last clue gives its size,
+                // and so where the previous cell ends.
                 let mut end = size - usize::from(rated.is_candidate);
                 while end > 0 {
                     let cell = usize::from(ranks[end - 1][lane]) + 1;
@@ -135,7 +136,7 @@ impl<Listener: FnMut(RatedGuess, &mut Wanted)> SortClues<'_, Listener> {
     }
 }
 
-/// Returns, for each lane of sorted rows, the sum over its cells of how far each exceeds `size`.
+/// Returns, for each lane of the sorted `rows`, the sum over its cells of the number of candidates beyond `size`.
 #[inline(always)]
 fn excess<V: Vector>(rows: &[Bytes], size: usize) -> Counts {
     let mut sums = [0; LANES];

@@ -24,15 +24,14 @@ struct Renaming {
     symbols: [u8; MAX_SYMBOLS],
 }
 
-/// The renamings that leave every guess so far as it is, and so the candidates too.
+/// The renamings that leave every guess so far unchanged, and so map the set of candidates to itself.
 #[derive(Debug, Clone, Default)]
 pub struct Symmetry {
     renamings: Vec<Renaming>,
     /// The symbols that may be swapped if no candidate has them. There are none under a guess rule,
     /// which can still tell them apart.
     alike_if_absent: Symbols,
-    /// The symbols that the rules treat alike and that no guess has used. They may be permuted at
-    /// will.
+    /// The symbols that the rules treat alike and that no guess has used. They may be permuted freely.
     unused: Symbols,
 }
 
@@ -112,7 +111,8 @@ impl Symmetry {
 /// Sorts the guesses for one set of candidates into classes whose members are equally good.
 pub struct Classes<'a> {
     renamings: &'a [Renaming],
-    /// The symbols that no candidate has, and the others that no guess has used.
+    /// Two groups of symbols, each of which may be permuted freely: those that no candidate has,
+    /// and the remaining ones that no guess has used.
     interchangeable: [Symbols; 2],
 }
 

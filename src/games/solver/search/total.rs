@@ -21,7 +21,7 @@ use super::rated::RatedGuess;
 use super::set_key::SetKey;
 use super::small_sets::SMALL;
 
-/// How the caller of a position's search takes part in it.
+/// The callbacks with which a caller filters and watches the search of one position.
 #[derive(Clone, Copy)]
 pub(super) struct Hooks<'a> {
     /// Decides from a guess's rank and id whether it is tried. Unless it accepts all guesses, the
@@ -72,8 +72,8 @@ impl Search<'_> {
             self.try_guesses(node, known, budget, span, visit.as_ref(), hooks)
         };
         let verdict = self.board.with_table(node, |node| {
-            // A small set often costs exactly its bound. Few guesses can reach that, so it is tried
-            // first.
+            // A small set often costs exactly its lower bound. Few guesses can reach that bound, so
+            // a search with that tight budget goes first.
             if node.set.len() <= SMALL && known.cost() + 1 < budget {
                 known = try_all(node, known, known.cost() + 1)?;
             }

@@ -41,7 +41,7 @@ impl Search<'_> {
         let found = self
             .board
             .with_table(node, |node| self.first_within_cap(node, span, visit.as_ref()))?;
-        // The size stands in for a cost, so that the memo keeps the large sets.
+        // The set's size is stored as its cost, so that a full memo keeps the large sets.
         let worth = size as Cost;
         let verdict = found.map_or(Verdict::AtLeast(worth), |guess| Verdict::Exactly(worth, guess));
         if let Some(visit) = visit {
@@ -58,7 +58,8 @@ impl Search<'_> {
     ) -> Result<Option<CodeId>, Stopped> {
         let (size, mut budget) = (node.set.len(), IMPOSSIBLE);
         if !node.cap.allows(3) {
-            // The next guess must separate all candidates, which costs at most twice the size.
+            // With at most two guesses left, the next one must give every candidate a different
+            // clue. Such a guess has a total of at most twice the set's size.
             budget = 2 * size as Cost + 1;
             if self.rating_from_cell_counts(node)?.is_some_and(|brief| brief.branching.cells < size)
             {

@@ -11,7 +11,7 @@ pub const LANES: usize = 32;
 
 pub type Bytes = [u8; LANES];
 
-/// Each operation acts on every lane by itself, and arithmetic wraps.
+/// A vector of bytes. Each operation acts on every lane separately, and arithmetic wraps.
 pub trait Vector: Copy {
     fn load(bytes: &Bytes) -> Self;
     fn bytes(self) -> Bytes;
@@ -24,18 +24,18 @@ pub trait Vector: Copy {
     fn max(self, other: Self) -> Self;
     fn and(self, other: Self) -> Self;
     fn or(self, other: Self) -> Self;
-    /// The bits of `self` that `other` lacks.
+    /// Returns the bits that are set in `self` and not in `other`.
     fn without(self, other: Self) -> Self;
     /// Gives 255 where the lanes are equal, so that subtracting the result counts them, and 0 elsewhere.
     fn equals(self, other: Self) -> Self;
-    /// The entry of `table` at a lane's low four bits, or 0 if its top bit is set.
+    /// Gives, for each lane, the entry of `table` at the lane's low four bits, or 0 if the lane's top bit is set.
     fn look_up(self, table: &[u8; 16]) -> Self;
     fn high_nibbles(self) -> Self;
-    /// The top bit of each lane, the first lane's lowest.
+    /// Packs the top bit of each lane into an integer, with the first lane as the lowest bit.
     fn top_bits(self) -> u32;
     fn sum(self) -> u32;
 
-    /// A hint that `block` will soon be read. It may point anywhere.
+    /// Tells the processor that `block` will soon be read. The pointer need not be valid.
     #[inline(always)]
     fn prefetch(_block: *const Bytes) {}
 
@@ -45,7 +45,8 @@ pub trait Vector: Copy {
         self.min(limit).equals(self)
     }
 
-    /// Turns the sixteen values from `first` on into indexes for [`Self::look_up`], and the rest into misses.
+    /// Maps the sixteen values that start at `first` to indexes for [`Self::look_up`]. Every other
+    /// value gets its top bit set, so that the look-up gives 0.
     #[inline(always)]
     fn sixteen_from(self, first: u8) -> Self {
         self.sub(Self::splat(first)).saturating_add(Self::splat(0x70))
@@ -82,7 +83,8 @@ pub trait Kernel: Sized {
     }
 }
 
-/// This vector uses plain loops, which the compiler turns into whatever vectors every processor of the target has.
+/// A vector that uses plain loops. The compiler turns them into the vector instructions that every
+/// processor of the target has.
 #[derive(Clone, Copy)]
 pub struct Portable(Bytes);
 
