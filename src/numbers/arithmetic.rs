@@ -1,4 +1,4 @@
-//! Rhai's integer operators, without overflow.
+//! Rhai's integer operators, extended to integers of any size so that they do not overflow.
 
 use std::cmp::Ordering;
 
@@ -148,7 +148,7 @@ pub(super) fn raise(
     exponent: u64,
     interrupt: &Interrupt,
 ) -> Result<BigInt, Interrupted> {
-    // Factors of two cost only a shift.
+    // The base's factors of two are taken out, and put back at the end with a single shift.
     let twos = base.trailing_zeros().unwrap_or(0);
     let odd = base >> twos;
     let mut result = BigInt::one();

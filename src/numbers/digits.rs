@@ -1,4 +1,4 @@
-//! Converts integers to and from text. A long one is split into halves again and again, so that
+//! Converts integers to and from text. A long integer is split into halves recursively, so that
 //! millions of digits are quick and can be interrupted.
 
 use std::thread;
@@ -43,8 +43,8 @@ fn in_halves(number: &BigInt, room: usize, interrupt: &Interrupt) -> Result<Stri
         let (square, bits) = (product(&power, &power), power.bits());
         powers.push(Divisor::new(std::mem::replace(&mut power, square), bits));
     }
-    // The largest power is used for only one division, so a reciprocal of half the precision is
-    // cheaper.
+    // The largest power is used for only one division, so it is cheaper to compute its reciprocal
+    // to half the precision.
     let step_bits = power.bits() / 2;
     let (high, low) = Divisor::new(power, step_bits).divide(number.abs());
     let text_of = |half| {
@@ -96,8 +96,8 @@ pub fn digits(number: &BigInt, base: u64, interrupt: &Interrupt) -> Result<Vec<u
     Ok(if digits.is_empty() { vec![0] } else { digits })
 }
 
-/// Appends the digits of `number`, which must be below the square of the last power. Zeros at the
-/// very start are left out.
+/// Appends the digits of `number`, which must be below the square of the last power. Leading zeros
+/// of the whole number are left out.
 fn push_digits(
     number: &BigInt,
     powers: &[BigInt],
@@ -117,7 +117,7 @@ fn push_digits(
     push_digits(&low, smaller, digits, interrupt)
 }
 
-/// The two ends of a long integer.
+/// The first and last digits of a long integer, and how many digits it has.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Abridged {
     pub head: String,
@@ -131,7 +131,7 @@ pub fn abridge(number: &BigInt, interrupt: &Interrupt) -> Result<Abridged, Inter
     let hidden = digit_estimate(number) - END_DIGITS;
     let ten = BigInt::from(10);
     let scale = raise(&ten, hidden as u64, interrupt)?;
-    // The quotient is short, so the leading bits of both numbers give it, or one too many.
+    // The quotient is short, so dividing the leading bits of both numbers gives either the quotient or one more.
     let cut = scale.bits().saturating_sub(512);
     let mut head = (number.abs() >> cut) / (&scale >> cut);
     if &head * &scale > number.abs() {

@@ -1,4 +1,4 @@
-//! Prime factors, found a step at a time.
+//! Finds the prime factors of a number, one step at a time.
 
 use std::collections::BTreeMap;
 
@@ -12,8 +12,8 @@ use crate::support::interrupt::{Interrupt, Interrupted};
 
 /// Primes below this are found by trial division.
 const TRIAL_BOUND: u32 = 1 << 10;
-/// The size of the longest number that is split. One root or common divisor of a longer one would
-/// keep Ctrl-C waiting.
+/// The most bits of a number that is split into factors. For a longer number, a single root or
+/// greatest common divisor would take so long that Ctrl-C would be delayed.
 pub const MAX_SPLIT_BITS: u64 = 20_000;
 
 /// Each prime with its exponent.
@@ -58,7 +58,7 @@ impl Factorization {
         Ok(Self { primes, parts })
     }
 
-    /// Does one more piece of the work, and gives the primes if that was the last.
+    /// Does one more step of the factorization, and returns the primes if it is complete.
     pub fn step(&mut self, interrupt: &Interrupt) -> Result<Option<&PrimePowers>, NumberError> {
         let Some(Part { number, exponent, attempts }) = self.parts.last().cloned() else {
             return Ok(Some(&self.primes));
@@ -100,8 +100,8 @@ pub fn totient(number: &BigInt, interrupt: &Interrupt) -> Result<BigInt, NumberE
     Ok(primes.fold(number.clone(), |count, prime| count / &prime * (prime - 1)))
 }
 
-/// Divides `number` by `prime` as often as it goes, and returns how often. It recurses on the
-/// square of `prime`, which keeps a number such as 10^100000 quick.
+/// Divides `number` by `prime` as many times as possible, and returns that count. It recurses on
+/// the square of `prime`, so that a number such as 10^100000 is quick.
 fn divide_out(
     number: &mut BigUint,
     prime: &BigUint,
@@ -121,8 +121,8 @@ fn divide_out(
     Ok(1 + 2 * pairs + u64::from(is_odd_one_left))
 }
 
-/// Returns the root and its degree, if `number` is a perfect power. It must have no prime below
-/// [`TRIAL_BOUND`].
+/// Returns the root and its degree, if `number` is a perfect power. `number` must have no prime
+/// factor below [`TRIAL_BOUND`].
 fn as_power(
     number: &BigUint,
     interrupt: &Interrupt,

@@ -1,4 +1,4 @@
-//! Divisors in increasing order, found only as they are asked for.
+//! Lists the divisors of a number lazily, in increasing order.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -10,7 +10,7 @@ use super::NumberError;
 use super::factorization::{Factorization, PrimePowers};
 use crate::support::interrupt::Interrupt;
 
-/// Trial division goes this far before the prime factors are looked for.
+/// Divisors below this are found by trial division, before the search for prime factors begins.
 const FIRST_TRIALS: u64 = 1 << 10;
 /// After each step of the factorization, the bound of trial division grows by one part in this
 /// many. So even a number that cannot be factorized gives its small divisors.
@@ -88,19 +88,19 @@ fn divides(trial: u64, number: &BigUint) -> bool {
     number.iter_u64_digits().rev().fold(0, carry) == 0
 }
 
-/// The products of prime powers, in increasing order.
+/// Yields the divisors of a number in increasing order, as products of its prime factors.
 #[derive(Debug, Clone, Default)]
 struct Products {
     primes: Vec<(BigUint, u64)>,
     waiting: BinaryHeap<Reverse<Product>>,
-    /// The least product to give. The smaller ones were found by trial division.
+    /// The least product to yield. The smaller divisors were already found by trial division.
     least: BigUint,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 struct Product {
     value: BigUint,
-    /// The index of its greatest prime, and how often it has that one.
+    /// The index of the product's greatest prime. `exponent` is the power of that prime in the product.
     greatest: usize,
     exponent: u64,
 }

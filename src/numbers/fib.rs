@@ -6,7 +6,7 @@ use num_traits::{One, Signed, ToPrimitive, Zero};
 use super::{NumberError, check_bits, multiply};
 use crate::support::interrupt::Interrupt;
 
-/// The base-2 logarithm of the golden ratio.
+/// The bits by which each Fibonacci number exceeds the one before: the base-2 logarithm of the golden ratio.
 const BITS_PER_STEP: f64 = 0.694_241_913_630_617_3;
 
 pub fn fib(n: &BigInt, interrupt: &Interrupt) -> Result<BigInt, NumberError> {
@@ -15,7 +15,7 @@ pub fn fib(n: &BigInt, interrupt: &Interrupt) -> Result<BigInt, NumberError> {
     }
     let n = n.to_u64().ok_or(NumberError::TooLarge)?;
     check_bits(n as f64 * BITS_PER_STEP)?;
-    // These are F(k) and F(k + 1), where k is the number that the bits of n read so far make.
+    // These are F(k) and F(k + 1), where k is formed by the leading bits of n that have been read so far.
     let (mut this, mut next) = (BigInt::zero(), BigInt::one());
     let doubled = |this: &BigInt, next: &BigInt| multiply(this, &(next * 2 - this), interrupt);
     // Cassini's identity turns F(k)^2 + F(k + 1)^2 into a single product.
@@ -28,7 +28,7 @@ pub fn fib(n: &BigInt, interrupt: &Interrupt) -> Result<BigInt, NumberError> {
             (doubled(&this, &next)?, doubled_plus_one(&this, &next, n >> bit >> 1)?);
         (this, next) = if n >> bit & 1 == 0 { (even, odd) } else { (odd.clone(), even + odd) };
     }
-    // The last step costs as much as all the others, and needs only one of the pair.
+    // The last step costs as much as all the others together, so it computes only the one number that is needed.
     Ok(if n & 1 == 0 { doubled(&this, &next)? } else { doubled_plus_one(&this, &next, n >> 1)? })
 }
 

@@ -37,8 +37,8 @@ pub fn logarithm(number: &BigInt, log: fn(f64) -> f64) -> Result<f64, NumberErro
     Ok(log((number >> dropped).to_f64().unwrap_or(f64::NAN)) + dropped as f64 * log(2.0))
 }
 
-/// Rounds to `places` digits after the point, with halves away from zero. A float that is the
-/// nearest one to a half, such as 2.675, counts as that half.
+/// Rounds to `places` digits after the point, with halves away from zero. If `float` is the nearest
+/// float to a halfway value, such as 2.675, it is treated as exactly halfway.
 pub fn round_to(float: f64, places: u32) -> f64 {
     let scale = 10f64.powi(places.min(400) as i32);
     let scaled = float.abs() * scale;
@@ -50,7 +50,7 @@ pub fn round_to(float: f64, places: u32) -> f64 {
     (rounded / scale).copysign(float)
 }
 
-/// A sum of floats that makes up for its own rounding, by Kahan's and Babuška's method.
+/// A sum of floats that compensates for rounding errors, by the Kahan-Babuška method.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct CompensatedSum {
     total: f64,

@@ -6,7 +6,7 @@ pub trait Modulus {
     type Residue: Clone + PartialEq;
 
     fn residue(&self, number: &BigUint) -> Self::Residue;
-    /// Returns a number that has the same common divisor with the modulus as the residue has.
+    /// Returns an integer whose greatest common divisor with the modulus is the same as the residue's.
     fn multiple_of(&self, residue: &Self::Residue) -> BigUint;
     fn add(&self, left: &Self::Residue, right: &Self::Residue) -> Self::Residue;
     fn subtract(&self, left: &Self::Residue, right: &Self::Residue) -> Self::Residue;
@@ -63,7 +63,8 @@ impl Modulus for Unbounded<'_> {
     }
 }
 
-/// Keeps each residue multiplied by 2^(64 * WORDS), so that reducing a product needs no division.
+/// A modulus in Montgomery form. Each residue is kept multiplied by 2^(64 * WORDS), so that
+/// reducing a product needs no division.
 pub struct Montgomery<'a, const WORDS: usize> {
     number: &'a BigUint,
     words: [u64; WORDS],
@@ -74,14 +75,15 @@ pub struct Montgomery<'a, const WORDS: usize> {
 impl<'a, const WORDS: usize> Montgomery<'a, WORDS> {
     pub fn new(number: &'a BigUint) -> Self {
         let words = words_of(number);
-        // An odd number is its own inverse in three bits, and each step of Newton's doubles them.
+        // An odd number is its own inverse modulo 2^3, and each step of Newton's method doubles the
+        // number of correct bits.
         let inverse = (0..5).fold(words[0], |inverse: u64, _| {
             inverse.wrapping_mul(2u64.wrapping_sub(words[0].wrapping_mul(inverse)))
         });
         Self { number, words, negated_inverse: inverse.wrapping_neg() }
     }
 
-    /// Reduces a value that is below twice the modulus. `overflowed` is the bit above its words.
+    /// Reduces a value that is below twice the modulus. `overflowed` is the carry bit above the value's highest word.
     #[inline]
     fn reduced(&self, value: [u64; WORDS], overflowed: bool) -> [u64; WORDS] {
         let (less, borrowed) = difference(&value, &self.words);

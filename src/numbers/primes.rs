@@ -10,7 +10,7 @@ use crate::support::interrupt::{Interrupt, Interrupted};
 /// The size of the largest number that is tested. The test takes a multiplication for each bit, so
 /// at this size it runs for hours.
 pub const MAX_TESTED_BITS: u64 = 1_000_000;
-/// There are 46 million primes up to here, which still fit in an array.
+/// The largest limit for a list of primes. There are 46 million primes up to it, which still fit in an array.
 pub const MAX_SIEVED: u64 = 900_000_000;
 /// How many numbers are sieved at a time, so that they stay in the processor's cache.
 const SEGMENT: u64 = 1 << 17;
@@ -18,8 +18,8 @@ const TRIAL_DIVISORS: [u8; 25] = [
     2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53, 59, 61, 67, 71, 73, 79, 83, 89, 97,
 ];
 
-/// Checks `number` by the Baillie-PSW test. That is proven below 2^64, and no composite is known to
-/// pass it.
+/// Checks `number` by the Baillie-PSW test. The test is proven correct below 2^64, and no composite
+/// is known to pass it.
 pub fn is_prime(number: &BigUint, interrupt: &Interrupt) -> Result<bool, NumberError> {
     let small = number.to_u64();
     let divides = |divisor: &u8| match small {
@@ -118,14 +118,15 @@ fn passes_lucas(
         .find(|&(_, symbol)| symbol != 1)
         .expect("half of all numbers do");
     if symbol == 0 {
-        // The first factor shared with (p - 2)(p + 2) is the number itself only if that is prime.
+        // The number shares a factor with (p - 2)(p + 2). This is the first p for which it does, so
+        // the number is prime only if it equals p + 2.
         return Ok(*number == BigUint::from(p + 2));
     }
     let (zero, two, p) = (modulus.small(0), modulus.small(2), modulus.small(p));
     let doubled = |v: &_| modulus.subtract(&modulus.square(v), &two);
     let even = number + 1u8;
     let twos = even.trailing_zeros().unwrap_or(0);
-    // These are V(k) and V(k + 1), where k is the number that the bits of `even` read so far make.
+    // These are V(k) and V(k + 1), where k is formed by the leading bits of `even` that have been read so far.
     let (mut this, mut next) = (two.clone(), p.clone());
     for bit in (twos..even.bits()).rev() {
         interrupt.check()?;
@@ -149,7 +150,7 @@ fn passes_lucas(
 
 /// Returns the Jacobi symbol (top / odd).
 fn jacobi(mut top: u64, odd: &BigUint) -> i8 {
-    // The symbol repeats with this period.
+    // The symbol is periodic in `odd` with period 4 * top, so `odd` can be reduced to a small number first.
     let mut bottom = (odd % (4 * top)).to_u64().unwrap_or(1);
     let mut is_negative = false;
     while top != 0 {

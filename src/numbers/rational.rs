@@ -72,7 +72,8 @@ impl Rational {
             (&self.numerator, &self.denominator, &other.numerator, &other.denominator);
         let (numerator, denominator) = match operator {
             Operator::Add | Operator::Subtract | Operator::Remainder => {
-                // A sum of many terms has a long denominator and a short one, whose gcd is quick.
+                // When many terms are summed, one denominator is long and the other short, so their
+                // gcd is quick to find.
                 let shared = gcd(b, d, interrupt)?;
                 let (b_share, d_share) = (b / &shared, d / &shared);
                 let top = operator.on_big(&times(a, &d_share)?, &times(c, &b_share)?, interrupt)?;

@@ -8,12 +8,12 @@ use super::modulus::{Modulus, with_modulus};
 use super::{NumberError, primes};
 use crate::support::interrupt::Interrupt;
 
-/// How many steps the rho method takes between two greatest common divisors.
+/// How many steps the rho method takes before it computes the next greatest common divisor.
 const RHO_BATCH: u64 = 128;
-/// The stride of a curve's second stage. It is 2 * 3 * 5 * 7, so that few remainders by it can
-/// belong to a prime.
+/// The giant step in the second stage of the elliptic curve method. It is 2 * 3 * 5 * 7, so that
+/// primes leave only a few different remainders modulo it.
 const GIANT_STEP: u64 = 210;
-/// With this ratio of the two bounds, a curve's two stages take about as long.
+/// The ratio of the second stage's bound to the first stage's. With this ratio, the two stages take about equally long.
 const SECOND_STAGE_RATIO: u64 = 50;
 
 /// Makes one attempt to find a divisor other than 1 and the number. Later attempts work harder.
@@ -22,8 +22,8 @@ pub fn split(
     attempt: u64,
     interrupt: &Interrupt,
 ) -> Result<Option<BigUint>, NumberError> {
-    // The rho method is the quicker for divisors of up to eight digits. A curve tends to find all
-    // such at once, so every eighth attempt goes back to it.
+    // The rho method is quicker for divisors of up to eight digits. An elliptic curve tends to find all such divisors
+    // at once, which may not split the number, so every eighth attempt uses the rho method.
     let divisor = if number.bits() <= 64 {
         with_modulus!(number, rho(number, attempt, 1 << 20, interrupt))?
     } else if attempt.is_multiple_of(8) {
@@ -59,7 +59,7 @@ fn rho<M: Modulus>(
             }
             let divisor = common(&product);
             if divisor == *number {
-                // The batch found every prime, so it is repeated a step at a time.
+                // The batch found all the prime factors at once, so it is repeated one step at a time to separate them.
                 let points = std::iter::successors(Some(step(&start)), |point| Some(step(point)));
                 let mut divisors = points.map(|point| common(&modulus.subtract(&point, &anchor)));
                 return Ok(divisors.find(|divisor| !divisor.is_one()).unwrap_or(divisor));
@@ -89,7 +89,8 @@ fn elliptic_curve<M: Modulus>(
     let curve = Curve { modulus, shape: modulus.residue(&shape), interrupt };
     let mut point = Point { x: modulus.residue(&u.pow(3)), z: modulus.residue(&v.pow(3)) };
 
-    // This follows the best bounds for divisors of 10 to 30 digits, by the curves that each takes.
+    // The first stage's bound grows with each attempt. The formula fits the best bounds for
+    // divisors of 10 to 30 digits, given how many curves each size takes.
     let bound = 300 + 50 * attempt + attempt * attempt / 3;
     for prime in primes(bound, interrupt)?.into_iter().map(u64::from) {
         point = curve.times(&point, prime.pow(bound.ilog(prime)))?;
@@ -101,7 +102,7 @@ fn elliptic_curve<M: Modulus>(
     Ok(modulus.multiple_of(&curve.second_stage(&point, bound)?).gcd(number))
 }
 
-/// A point without its y, and with its x as the fraction x / z.
+/// A point on a curve. Its y coordinate is not stored, and its x coordinate is the fraction x / z.
 #[derive(Clone)]
 struct Point<Residue> {
     x: Residue,
@@ -128,7 +129,7 @@ impl<M: Modulus> Curve<'_, M> {
         }
     }
 
-    /// Adds two points. Without y, their sum can be found only from their difference.
+    /// Adds two points. Since points have no y coordinate, the formula also needs their difference.
     fn add(
         &self,
         left: &Point<M::Residue>,

@@ -1,4 +1,4 @@
-//! The number theory that people reach for at a prompt.
+//! Common functions of number theory and combinatorics, such as gcd, factorial and modular powers.
 
 use num_bigint::BigInt;
 use num_integer::Integer;
@@ -7,7 +7,7 @@ use num_traits::{One, Signed, ToPrimitive, Zero};
 use super::{NumberError, Operator, QUICK_BITS, check_bits, interruptibly, multiply};
 use crate::support::interrupt::{Interrupt, Interrupted};
 
-/// Up to this size num-bigint's own `modpow` ends within milliseconds.
+/// Up to this many bits, num-bigint's own `modpow` finishes within milliseconds, so it need not be interruptible.
 const QUICK_MODULUS_BITS: u64 = 4096;
 
 /// Returns the greatest common divisor, which is never negative. It uses Stein's method, with a
@@ -53,7 +53,8 @@ pub fn isqrt(number: &BigInt, interrupt: &Interrupt) -> Result<BigInt, NumberErr
     if number.bits() <= QUICK_BITS / 10 {
         return Ok(number.sqrt());
     }
-    // The root of the upper half is right in half its bits, and one step of Newton's doubles them.
+    // The root of the number's upper half gives half the bits of the result, and one step of
+    // Newton's method doubles the number of correct bits.
     let shift = number.bits() / 4 - 1;
     let estimate: BigInt = (isqrt(&(number >> (2 * shift)), interrupt)? + 1) << shift;
     let mut root = (Operator::Divide.on_big(number, &estimate, interrupt)? + estimate) >> 1;
@@ -113,8 +114,7 @@ pub fn mod_inverse(
     interruptibly((number, modulus), interrupt, BigInt::modinv)?.ok_or(NumberError::NoInverse)
 }
 
-/// Returns `base ** exponent`, reduced to lie between 0 and `modulus`, on the side of the modulus's
-/// sign.
+/// Returns `base ** exponent` modulo `modulus`. The result is zero or has the sign of `modulus`.
 pub fn pow_mod(
     base: &BigInt,
     exponent: &BigInt,

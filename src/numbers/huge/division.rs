@@ -7,7 +7,7 @@ use num_traits::{One, Signed, Zero};
 
 use super::product;
 
-/// With a shorter divisor, num-bigint is as quick.
+/// For a divisor with fewer bits than this, num-bigint's own division is just as quick.
 const MIN_BITS: u64 = 40_000;
 /// The extra bits of precision that an estimate keeps beyond those that it needs.
 const GUARD_BITS: u64 = 8;
@@ -17,7 +17,7 @@ pub fn divide(dividend: &BigInt, divisor: &BigInt) -> (BigInt, BigInt) {
     if divisor.bits() < MIN_BITS {
         return dividend.div_rem(divisor);
     }
-    // Two steps with half the precision cost less than one with all of it.
+    // Finding the quotient in two steps of half the precision is cheaper than in one step of full precision.
     let quotient_bits = dividend.bits().saturating_sub(divisor.bits());
     let (quotient, remainder) =
         Divisor::new(divisor.abs(), quotient_bits / 2).divide(dividend.abs());
@@ -25,7 +25,7 @@ pub fn divide(dividend: &BigInt, divisor: &BigInt) -> (BigInt, BigInt) {
     (signed(quotient, dividend.sign() * divisor.sign()), signed(remainder, dividend.sign()))
 }
 
-/// A positive number that is prepared for many divisions.
+/// A positive divisor with its precomputed reciprocal, for use in many divisions.
 pub struct Divisor {
     number: BigInt,
     /// An approximation of `2 ** (precision + number.bits()) / number`, or `None` for a short
@@ -35,8 +35,8 @@ pub struct Divisor {
 }
 
 impl Divisor {
-    /// Prepares `number`. Each step of a division by it finds `step_bits` of the quotient, or as
-    /// many bits as the number has if those are fewer.
+    /// Prepares to divide by `number`. Each step of a division finds `step_bits` bits of the
+    /// quotient, but no more than about as many bits as `number` has.
     pub fn new(number: BigInt, step_bits: u64) -> Self {
         let precision = step_bits.min(number.bits()) + 4 * GUARD_BITS;
         let reciprocal =
@@ -88,7 +88,7 @@ fn reciprocal(number: &BigInt, precision: u64) -> BigInt {
     (rough << (precision - half)) + correction
 }
 
-/// Returns the number, shifted to have this many bits.
+/// Returns `number`, shifted left or right so that it has exactly `bits` bits.
 fn leading(number: &BigInt, bits: u64) -> BigInt {
     match number.bits().checked_sub(bits) {
         Some(dropped) => number >> dropped,

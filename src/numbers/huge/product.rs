@@ -1,7 +1,7 @@
-//! Products by a Fourier transform of floats.
+//! Multiplies long integers by a floating-point Fourier transform.
 //!
-//! Floats round, so each product is checked twice: every term must come out close to an integer, and
-//! the whole must leave the right remainder by a large prime.
+//! Floats have rounding errors, so each product is checked twice: every term must be close to an
+//! integer, and the whole product must have the right remainder modulo a large prime.
 
 use std::cell::RefCell;
 use std::f64::consts::FRAC_PI_2;
@@ -14,7 +14,7 @@ use rustfft::{Fft, FftDirection, FftPlanner};
 
 use crate::support::platform::IS_BROWSER;
 
-/// With a shorter factor, num-bigint is as quick.
+/// If a factor has fewer bits than this, num-bigint's own multiplication is just as quick.
 const MIN_BITS: u64 = 25_000;
 /// The largest prime below 2 ** 64.
 const CHECK_PRIME: u128 = (1 << 64) - 59;
@@ -23,8 +23,8 @@ const MAX_ROUNDING: f64 = 0.25;
 const ROUNDER: f64 = (3u64 << 51) as f64;
 
 thread_local! {
-    /// The planner keeps a plan for each length that it is asked for. Long work has a thread of its
-    /// own, so only short plans are kept for long.
+    /// The planner caches a plan for each length of transform. A long multiplication runs on a
+    /// thread of its own, so its large plans are freed when that thread ends.
     static PLANNER: RefCell<FftPlanner<f64>> = RefCell::new(FftPlanner::new());
 }
 
@@ -34,7 +34,7 @@ pub fn product(left: &BigInt, right: &BigInt) -> BigInt {
     }
     let sign = left.sign() * right.sign();
     let (left, right) = (left.magnitude(), right.magnitude());
-    // Terms of 16 bits are too wide only for factors that repeat a pattern.
+    // Terms of 16 bits lose too much precision only if the factors repeat a pattern. Terms of 8 bits are tried then.
     let magnitude = by_transform::<16>(left, right).or_else(|| by_transform::<8>(left, right));
     BigInt::from_biguint(sign, magnitude.unwrap_or_else(|| left * right))
 }
@@ -53,7 +53,7 @@ fn by_transform<const BITS: u32>(left: &BigUint, right: &BigUint) -> Option<BigU
         transform.process_with_scratch(&mut points, &mut scratch);
         points
     };
-    // The same transform is its own inverse on conjugates.
+    // The product is conjugated, so that the forward transform also serves as the inverse transform.
     let mut points = spectrum(left);
     if left == right {
         points.iter_mut().for_each(|point| *point = (*point * *point).conj());
@@ -69,7 +69,7 @@ fn by_transform<const BITS: u32>(left: &BigUint, right: &BigUint) -> Option<BigU
 }
 
 fn transform_for(least_length: usize) -> Arc<dyn Fft<f64>> {
-    // The planner has the code of every algorithm, which a page would have to load.
+    // The planner links in every FFT algorithm, which a web page would have to download, so the browser uses just one.
     if IS_BROWSER {
         let length = least_length.next_power_of_two().max(Weights::ROW);
         return Arc::new(Radix4::new(length, FftDirection::Forward));
@@ -77,7 +77,7 @@ fn transform_for(least_length: usize) -> Arc<dyn Fft<f64>> {
     PLANNER.with_borrow_mut(|planner| planner.plan_fft_forward(quick_length(least_length)))
 }
 
-/// Returns the remainder by [`CHECK_PRIME`], without a division for each limb.
+/// Returns `number` modulo [`CHECK_PRIME`], without a division for each limb.
 fn residue(number: &BigUint) -> u128 {
     const BASE: u128 = (1 << 64) % CHECK_PRIME;
     let add_limb = |sum: u128, limb| {
@@ -116,8 +116,8 @@ fn points_of<const BITS: u32>(factor: &BigUint, length: usize) -> Vec<Complex64>
     points
 }
 
-/// Puts a number together from `points`, which hold the conjugates of its terms, each times the
-/// length. It returns `None` if a term is far from an integer.
+/// Rebuilds a number from `points`, which hold the conjugates of its terms, each multiplied by the
+/// number of points. It returns `None` if a term is far from an integer.
 fn number_of<const BITS: u32>(points: &[Complex64]) -> Option<BigUint> {
     let per_digit = (32 / BITS) as usize;
     let scale = 1.0 / points.len() as f64;
@@ -143,9 +143,8 @@ fn number_of<const BITS: u32>(points: &[Complex64]) -> Option<BigUint> {
     if is_close && carry == 0 { Some(BigUint::new(digits)) } else { None }
 }
 
-/// The weights of a right-angle convolution, which turn point `k` by `k / length` of a right angle.
-/// A term that wraps around the end of a cyclic product then lands in the imaginary part, which
-/// halves the length.
+/// The weights of a right-angle convolution, which rotate point `k` by `k / length` of a right angle. A term that wraps
+/// around the end of the cyclic product then lands in the imaginary part, so the transform needs only half the length.
 struct Weights {
     in_row: Vec<Complex64>,
     of_row: Vec<Complex64>,
