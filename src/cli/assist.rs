@@ -102,7 +102,8 @@ fn assistance(context: &Context) -> Assistance<'_> {
     }
 }
 
-/// Parses the moves on a command line. A person is asked for the words that a grid lacks.
+/// Parses the moves on a command line. If a share grid has more rows than words, a user at a terminal is asked for the
+/// missing words.
 pub fn typed_moves(
     arguments: &[String],
     game: &Game,

@@ -74,7 +74,7 @@ pub fn run(arguments: &CheckArguments, context: &Context) -> Outcome {
     Ok(Status::success_if(errors == 0))
 }
 
-/// Returns a function that starts a session with all that the command's scripts have.
+/// Returns a function that starts a session with the same functions and variables that a script has when it is run.
 pub fn session_starter(context: &Context) -> Result<impl Fn() -> Session, Failure> {
     context.host()?;
     Ok(|| {
@@ -82,7 +82,7 @@ pub fn session_starter(context: &Context) -> Result<impl Fn() -> Session, Failur
             MixedSession::new(context.host().expect("it has worked once"), &all_topics())
                 .into_rhai();
         session.set_arguments(&[]);
-        // Nothing tells a grader from another script.
+        // A grader cannot be told from any other script, so every script gets the grader's variable.
         session.set_variable(SUBMISSION_VARIABLE, Dynamic::UNIT);
         session
     })
@@ -99,7 +99,7 @@ fn findings_from(
             .map(|file| (file.source, file.findings))
             .collect();
     }
-    // The translator refuses all Ruby that it knows to fail.
+    // A Ruby script is checked by translating it, since the translator refuses any code that it knows will fail.
     let refusal = match MixedSession::around(start_session()).in_rhai(script, SourceKind::Script) {
         Err(RunError::Script(refusal)) => vec![Finding::error(*refusal)],
         _ => Vec::new(),

@@ -24,12 +24,12 @@ pub struct Context {
     pub settings: Settings,
     /// The line editor behind the console, when a person is at a terminal.
     pub terminal: Option<Rc<Terminal>>,
-    /// The user's history and init file, which a recording or a replay does without.
+    /// The user's history and init file. It is `None` during a recording or a replay.
     pub profile: Option<Profile>,
-    /// How many transcripts this command is being replayed within.
+    /// The number of nested transcript replays that this command is running inside.
     pub replay_depth: usize,
     pub access: Access,
-    /// The list of `--words`, read when first asked for.
+    /// The dictionary from `--words`, which is read on first use.
     pub(super) own_dictionary: OnceCell<Option<Dictionary>>,
 }
 
@@ -47,9 +47,8 @@ impl Context {
         }
     }
 
-    /// Returns a context in which a closed output does not stop the command, if `writes_files` is
-    /// set. In a replay a closed output always stops it, since that is how a transcript ends its
-    /// run.
+    /// If `writes_files` is set, returns a context in which a closed output does not stop the command. In a replay a
+    /// closed output always stops it, since that is how a transcript ends its run.
     pub fn ignoring_closed_output_if(&self, writes_files: bool) -> Self {
         if !writes_files || self.replay_depth > 0 {
             return self.clone();
@@ -67,8 +66,8 @@ impl Context {
         Ok(Status::SUCCESS)
     }
 
-    /// Returns the seed of `--seed`, or else the seed from a grader that runs this program, or else
-    /// a new one on each call.
+    /// Returns the seed from `--seed`, or else the one that a grader has put in the environment. With neither, each
+    /// call returns a new seed.
     pub fn seed(&self) -> u64 {
         self.chosen_seed().unwrap_or_else(Chance::fresh_seed)
     }

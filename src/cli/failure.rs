@@ -15,7 +15,7 @@ impl Status {
     pub const SUCCESS: Self = Self(0);
     pub const FAILURE: Self = Self(1);
     pub const USAGE: Self = Self(2);
-    /// What shells report for a program ended by Ctrl-C.
+    /// The status that shells report for a program ended by Ctrl-C.
     pub const INTERRUPTED: Self = Self(130);
 
     pub fn new(code: u8) -> Self {
@@ -36,7 +36,7 @@ impl Status {
     }
 }
 
-/// Any typed error converts to this with `?`.
+/// The message and exit status of a failed command. Any error type converts to it with `?`.
 #[derive(Debug)]
 pub struct Failure {
     status: Status,
@@ -59,8 +59,8 @@ impl Failure {
         Self { status: Status::USAGE, ..Self::new(message) }
     }
 
-    /// Keeps the failing status even if the output was closed. A command whose status is a verdict
-    /// needs this, since being cut short is no pass.
+    /// Keeps the failing status even if the output was closed. A command whose status means pass or fail needs this,
+    /// since a run that was cut short must not count as a pass.
     pub fn even_if_output_closed(self) -> Self {
         Self { if_output_closed: self.status, ..self }
     }

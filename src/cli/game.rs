@@ -1,4 +1,4 @@
-//! `GAME` and its options, as every subcommand takes them.
+//! The `GAME` argument and its options, which the subcommands share.
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -70,7 +70,7 @@ impl GuessRuleArguments {
         }
     }
 
-    /// With neither option, the game keeps its own rule.
+    /// Gives the game the guess rule of `--hard` or `--consistent`. With neither option, the game keeps its own rule.
     pub fn apply_to(&self, game: Game) -> Result<Game, Failure> {
         let rule = self.chosen().unwrap_or(game.guess_rule());
         game.with_guess_rule(rule).map_err(Failure::usage)
@@ -89,7 +89,7 @@ impl GameArguments {
         self.guess_rule.apply_to(game)
     }
 
-    /// Returns the files that the game is read from, besides that of `--words`.
+    /// Returns the files that the game is read from, except the `--words` list.
     pub fn files(&self) -> impl Iterator<Item = PathBuf> {
         let script = if let Some(GameName::Script(path)) = &self.game { Some(path) } else { None };
         script.into_iter().chain(&self.guesses).cloned()
@@ -101,7 +101,7 @@ impl GameArguments {
         if self.changes_codes() || self.guess_rule.chosen().is_some() { None } else { Some(preset) }
     }
 
-    /// Returns what stands in the place of GAME, if it is a move.
+    /// Returns the GAME argument if it is a move and not a game, as it can be with `assist --strategy`.
     pub fn first_move(&self) -> Option<&String> {
         if let Some(GameName::Move(text)) = &self.game { Some(text) } else { None }
     }
@@ -238,11 +238,11 @@ impl GameArguments {
 enum GameName {
     Preset(Preset),
     Script(PathBuf),
-    /// `assist --strategy` needs no game, so its first move stands here.
+    /// A move in the position of GAME. `assist --strategy` needs no game, so its first move is parsed here.
     Move(String),
 }
 
-/// Lists and suggests the presets, as clap does for an enum.
+/// The parser of the GAME argument. It lists and suggests the presets, as clap does for an enum.
 #[derive(Clone)]
 struct GameParser;
 

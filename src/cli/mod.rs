@@ -170,7 +170,8 @@ fn dispatch(command: Option<TopCommand>, run: &run::RunArguments, context: &Cont
     }
 }
 
-/// Any word that is no command is taken for a script, so clap cannot suggest the right one.
+/// Suggests a subcommand if the script does not exist and has a similar name. clap cannot do this, since it takes any
+/// unknown word for a script.
 fn refuse_mistyped_command(script: Option<&Path>) -> Result<(), Failure> {
     let Some(typed) = script.filter(|script| !script.exists()).and_then(Path::to_str) else {
         return Ok(());
@@ -186,7 +187,7 @@ fn refuse_mistyped_command(script: Option<&Path>) -> Result<(), Failure> {
     }
 }
 
-/// clap reports `--help` and `--version` as errors too.
+/// Prints clap's message. That may be the text of `--help` or `--version`, which clap also returns as errors.
 fn show_usage(error: &clap::Error, console: &dyn Console) -> Outcome {
     let styled = |colour| {
         if colour { error.render().ansi().to_string() } else { error.render().to_string() }

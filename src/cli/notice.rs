@@ -1,4 +1,4 @@
-//! `guesswork notice`: what must go with every copy of the binary.
+//! `guesswork notice`, which prints the licences that must accompany every copy of the binary.
 
 use super::{Context, Outcome};
 use crate::games::rules::WORDS_NOTICE;

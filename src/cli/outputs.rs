@@ -1,4 +1,4 @@
-//! The check that every command makes, before its work, of the files that it is to write.
+//! Checks the files that a command is going to write, before the command starts its work.
 
 use std::path::{Path, PathBuf};
 
@@ -56,7 +56,7 @@ impl OutputKind {
         }
     }
 
-    /// Checks whether an earlier run could have written `text`.
+    /// Checks whether `text` looks like an output of this kind, which an earlier run could have written.
     fn describes(self, path: &Path, text: String) -> bool {
         let has_fields = |names: &[&str]| {
             serde_json::from_str::<std::collections::HashMap<String, IgnoredAny>>(&text)

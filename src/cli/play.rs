@@ -93,8 +93,8 @@ pub fn run(arguments: &PlayArguments, context: &Context) -> Outcome {
     Ok(Status::SUCCESS)
 }
 
-/// Returns the script of the course's own dialogue, for one of its games with no option that
-/// changes the game.
+/// Returns the script that plays the course's own dialogue, if the game is one of the course's and no option changes
+/// it.
 fn course_driver(arguments: &PlayArguments) -> Option<Source> {
     let is_plain = arguments.keeper.is_none()
         && !arguments.reverse

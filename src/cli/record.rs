@@ -46,7 +46,7 @@ fn record_other(file: &Path, program: &Command, context: &Context) -> Result<(),
     let (seeders, seed) = (Seeders::default(), Some(context.seed()));
     let (program, seed) = match seeders.seed(program.clone(), seed, &context.interrupt) {
         Ok(seeded) => (seeded, seed),
-        // A Java without a compiler can still run a program that leaves nothing to chance.
+        // Seeding needs a Java compiler. Without one, a program that uses no random numbers can still be recorded.
         Err(error @ SeederError::Java(_)) => {
             context.console.warn(&format!("warning: the recording has no seed: {error}\n"));
             (program.clone(), None)
@@ -59,7 +59,7 @@ fn record_other(file: &Path, program: &Command, context: &Context) -> Result<(),
 
 fn record_own(arguments: &RecordArguments, context: &Context) -> Result<(), Failure> {
     let file = &arguments.file;
-    // A mistyped path must not cost an older recording.
+    // The inputs are read first, so that a mistyped path does not overwrite an older recording.
     if let Some(script) = arguments.run.script_file() {
         files::read_text(script)?;
     }
@@ -74,7 +74,7 @@ fn record_own(arguments: &RecordArguments, context: &Context) -> Result<(), Fail
         .unwrap_or_else(|failure| failure.report(&*recorded.console, &recorded.interrupt));
     context.interrupt.clear();
     let is_ending = context.interrupt.ending_signal().is_some();
-    // A replay leaves the prompt as if its input had ended.
+    // A prompt that a signal ended is recorded as a success, since a replay leaves it by ending its input.
     let status = if is_ending && arguments.run.opens_prompt() { Status::SUCCESS } else { status };
     let log = recorder.transcript(&command, status.code());
     let document = Document::of_log(file, log, Commands::Guesswork);

@@ -45,7 +45,7 @@ pub fn run(arguments: &ReviewArguments, context: &Context) -> Outcome {
     })
 }
 
-/// Formats a number with its sign, but with no minus sign on what rounds to zero.
+/// Formats a number with its sign. A value that rounds to zero gets a plus sign.
 fn signed(guesses: f64) -> String {
     format!("{guesses:+.3}").replace("-0.000", "+0.000")
 }

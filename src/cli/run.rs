@@ -1,4 +1,4 @@
-//! With no subcommand: a script, `-e`, or the prompt.
+//! Runs a script, `-e` code or the prompt, when there is no subcommand.
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;

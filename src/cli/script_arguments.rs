@@ -1,4 +1,4 @@
-//! Telling a script's arguments from guesswork's own, when no `--` stands between them.
+//! Separates a script's arguments from guesswork's own, when there is no `--` between them.
 
 use std::ffi::{OsStr, OsString};
 
@@ -6,10 +6,11 @@ use clap::{Arg, Command};
 
 const PASS_ALL: &str = "--script";
 const ADDED_BY_CLAP: [&str; 4] = ["-h", "--help", "-V", "--version"];
-/// These take the place of a script or say how to read it, so after one they can only be the script's.
+/// The ids of the options that replace a script or say how to read it. After a script's name, they are passed to the
+/// script.
 const INSTEAD_OF_A_SCRIPT: [&str; 4] = ["code", "program", "passes_all", "ruby"];
 
-/// Returns the same command line, with all that belongs to the script after a `--`.
+/// Returns the command line with all of the script's arguments moved after a `--`.
 pub fn separate(arguments: Vec<OsString>, root: &Command) -> Vec<OsString> {
     let (mut command, mut files_before_script) = (root, 0);
     let (mut own, mut rest) = (Vec::new(), arguments.into_iter());

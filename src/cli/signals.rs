@@ -33,9 +33,8 @@ pub fn watch() -> Interrupt {
     interrupt
 }
 
-/// Blocks Ctrl-Z in the calling thread and those that it starts, except for the one that calls
-/// [`watch`]. If another thread took it, rustyline would set the terminal up again before the
-/// process had stopped.
+/// Blocks Ctrl-Z in the calling thread and the threads that it starts, except the one that calls [`watch`]. If another
+/// thread received the signal, rustyline would set the terminal up again before the process had stopped.
 pub fn leave_suspension_to_the_reader() {
     #[cfg(unix)]
     let _ = suspension().thread_block();

@@ -39,7 +39,7 @@ pub fn run(arguments: &WordsArguments, context: &Context) -> Outcome {
     Ok(Status::success_if(!words.is_empty()))
 }
 
-/// Reads a list for a command that plays with it, by the options in `context`.
+/// Reads a word list to play with, using the options in `context`.
 pub fn read(path: &Path, context: &Context) -> Result<WordFile, Failure> {
     word_list::read(path, &context.settings, &*context.console)
 }

@@ -1,4 +1,4 @@
-//! The file of `--aliases`: a name and its alias on each line.
+//! Reads the file of `--aliases`, which has a name and its alias on each line.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -26,7 +26,7 @@ impl Aliases {
         Ok(Self { path: path.to_owned(), by_name })
     }
 
-    /// A name with no alias is refused, since showing it is what the file is meant to prevent.
+    /// Returns the alias for `name`. A missing alias is an error, since the file is meant to keep real names hidden.
     pub fn of(&self, name: &str) -> Result<String, Failure> {
         self.by_name.get(name).cloned().ok_or_else(|| {
             Failure::new(format!(

@@ -1,4 +1,5 @@
-//! From the words after `--finder` and `--keeper` to named entrants, and the process of a script.
+//! Turns the arguments of `--finder` and `--keeper` into named entrants. It also has `guesswork entrant`, the child
+//! process that runs a script.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};

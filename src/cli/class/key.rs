@@ -9,7 +9,7 @@ use crate::repl::Profile;
 use crate::support::chance::{Chance, Seed};
 use crate::support::files::{self, FileError};
 
-/// A shorter key has been cut off, and could be guessed.
+/// A key that is shorter than this has been truncated, and could be guessed.
 const MIN_KEY_CHARACTERS: usize = 32;
 
 /// Returns a seed that is the same on each of this user's runs. The key is made when it is first needed.

@@ -1,4 +1,4 @@
-//! Marking a class, and showing the checks of a lone grader or of transcripts.
+//! Marks a class, and shows the results of a single grader or of transcripts.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -25,7 +25,7 @@ pub struct Examination {
     pub timeout: Duration,
 }
 
-/// Marks on as many threads as the options say, with a progress bar.
+/// Marks the class with a progress bar, on the number of threads that the options give.
 pub fn mark(
     marker: &Marker<'_>,
     students: &Class,
@@ -42,7 +42,8 @@ pub fn read_dictionary(path: PathBuf, context: &Context) -> Result<OwnDictionary
     Ok(OwnDictionary { words, bytes: files::read_bytes(&path, files::MAX_TEXT_BYTES)?, path })
 }
 
-/// Marks the examination as an assignment, and shows the evidence and then the class's table.
+/// Marks the class as if the examination were an assignment. Shows each student's first failed check, and then the
+/// class's table.
 pub fn examine_class(
     Examination { examiner, command, seed, timeout }: Examination,
     submissions: &[StudentFolder],
@@ -67,7 +68,7 @@ pub fn examine_class(
     reports.write(&table, &sheets, &[])?;
 
     for sheet in &sheets {
-        // One cause often fails many checks, so the first stands for all. The reports have the rest.
+        // One cause often fails many checks, so only the first failure is shown. The reports have the rest.
         if let Some(check) = sheet.checks.iter().find(|check| !check.has_passed) {
             let name = one_line(&format!("{}: {}", sheet.name, check.name));
             context.console.say(&format!("FAIL {name}\n{}", indented(&check.output)))?;
@@ -79,7 +80,7 @@ pub fn examine_class(
     Ok(Status::success_if(flawless == sheets.len()))
 }
 
-/// Ends the checking of a single program, whose failures have been shown.
+/// Writes the reports and prints the totals for a single program. The caller has already shown its failures.
 pub fn conclude(sheet: Sheet, reports: &Reports, context: &Context) -> Outcome {
     let sheets = std::slice::from_ref(&sheet);
     reports.write(&report::class_table(sheets), sheets, &[])?;
@@ -87,7 +88,8 @@ pub fn conclude(sheet: Sheet, reports: &Reports, context: &Context) -> Outcome {
     Ok(Status::success_if(sheet.is_flawless()))
 }
 
-/// The names of the checks would make the table too wide, so they stand below it.
+/// Formats the table with a number in place of each check's name, and a legend below it. The names would make the table
+/// too wide.
 fn with_numbered_checks(mut table: Table) -> String {
     let mut legend = "\n".to_owned();
     for (number, name) in (1..).zip(&mut table.header[report::FIXED_COLUMNS.len()..]) {

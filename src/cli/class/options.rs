@@ -138,7 +138,8 @@ impl Reports {
         })
     }
 
-    /// Writes the reports that were asked for, and calls only their functions.
+    /// Writes the reports that were asked for. Each function makes one report's text, and is called only if that report
+    /// is wanted.
     pub fn write_with(
         &self,
         csv: &dyn Fn() -> String,
@@ -155,7 +156,7 @@ impl Reports {
     }
 }
 
-/// Refuses the options that do not reach another program, so that they do not seem to work.
+/// Refuses `--seed`, `--picks` and `--words`, which would silently have no effect on another program.
 pub fn refuse_settings(settings: &Settings) -> Result<(), Failure> {
     if settings.seed.is_some() || !settings.picks.is_empty() || settings.words.is_some() {
         return Err(Failure::usage(

@@ -6,7 +6,7 @@ use super::options::{ClassOptions, StudentFolder};
 use crate::cli::Failure;
 use crate::process::{Command, PrivateFolder, Sandbox};
 
-/// Files of these kinds are a program's source, so a command that names one needs it to exist.
+/// An argument with one of these extensions is taken for a program's source file, which some submission must have.
 const SOURCE_EXTENSIONS: [&str; 8] = ["rb", "py", "js", "java", "rhai", "jar", "sh", "pl"];
 
 pub struct Workplaces {
@@ -14,7 +14,8 @@ pub struct Workplaces {
 }
 
 impl Workplaces {
-    /// Refuses a command that could start for nobody, since that is the teacher's mistake.
+    /// Checks the commands, and makes the sandbox if one is wanted. A command that cannot start for any student is
+    /// refused, since that is the teacher's mistake.
     pub fn prepare<'a>(
         commands: impl IntoIterator<Item = &'a Command>,
         submissions: Option<&[StudentFolder]>,
@@ -49,8 +50,8 @@ impl Workplaces {
         Ok(Self { sandbox })
     }
 
-    /// Sets `command` up to run in `folder`, or with a sandbox in a private copy of it. The caller must
-    /// keep that copy for as long as the command runs.
+    /// Sets `command` up to run in `folder` or, if there is a sandbox, in a private copy of that folder. The caller
+    /// must keep the copy for as long as the command runs.
     pub fn place(
         &self,
         command: Command,

@@ -18,12 +18,13 @@ impl DailyStore {
         Self { path, unsaved: DailyResults::default() }
     }
 
-    /// Keeps other terminals from changing the results, until it is dropped.
+    /// Takes a lock that keeps other terminals from changing the results. It is held until the returned file is
+    /// dropped.
     pub fn lock(&self) -> Result<Option<File>, FileError> {
         self.path.as_deref().map(lock).transpose()
     }
 
-    /// A file that cannot be read is an error, so that it is never replaced.
+    /// Reads the results. An unreadable file is an error and not an empty result, so that it is never overwritten.
     pub fn read(&self) -> Result<DailyResults, Failure> {
         let Some(path) = self.path.as_ref().filter(|path| path.exists()) else {
             return Ok(self.unsaved.clone());
@@ -47,7 +48,7 @@ impl DailyStore {
     }
 }
 
-/// The results themselves are replaced on each change, so the lock is on a file beside them.
+/// Locks a file beside the results. The results file itself cannot hold the lock, since each change replaces it.
 fn lock(path: &Path) -> Result<File, FileError> {
     let locked = || {
         if let Some(folder) = path.parent() {

@@ -1,4 +1,4 @@
-//! The file of `--checkpoint`: going on from it, and saving it while the search runs.
+//! The `--checkpoint` file, which a search resumes from and saves while it runs.
 
 use std::path::Path;
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -10,7 +10,7 @@ use crate::games::rules::Game;
 use crate::games::solver::{Checkpoint, Journal, SolveOptions};
 use crate::support::files::{self, FileError};
 
-/// The first save comes soon, so that a short run that is killed keeps something too.
+/// The first save comes early, so that even a run that is killed soon keeps some progress.
 const FIRST_INTERVAL: Duration = Duration::from_secs(2);
 const LONGEST_INTERVAL: Duration = Duration::from_secs(30);
 
@@ -27,7 +27,7 @@ pub struct Checkpointing<'a> {
 }
 
 impl Checkpointing<'_> {
-    /// Returns the journal to go on from, which is empty if there is no file yet.
+    /// Returns the journal to resume from, which is empty if there is no file yet.
     pub fn journal(self) -> Result<Journal, Failure> {
         let journal = Journal::default();
         if self.path.metadata().is_ok_and(|file| file.len() > 0) {
@@ -56,8 +56,8 @@ impl Checkpointing<'_> {
         )
     }
 
-    /// Runs `work`, and saves the journal at intervals. A save that fails here does not stop the
-    /// search; the last one reports its failure.
+    /// Runs `work`, and saves the journal at intervals. A failure of these saves is ignored, so that it does not stop
+    /// the search. The caller's final save reports any error.
     pub fn while_saving<T>(self, journal: &Journal, work: impl FnOnce() -> T) -> T {
         thread::scope(|scope| {
             let (_working, ended) = mpsc::channel::<()>();

@@ -1,11 +1,11 @@
-//! A strategy's figures, for people.
+//! Formats a strategy's statistics as text.
 
 use crate::games::dialogues::wording;
 use crate::games::rules::Game;
 use crate::games::solver::Histogram;
 use crate::support::bars::{self, Bar};
 
-/// Shows the game and the figures, then `more` lines with the same margin, then the histogram.
+/// Formats the game and its statistics, then the labelled lines of `more` in the same columns, then the histogram.
 pub fn describe(game: &Game, histogram: &Histogram, more: &[(&str, String)]) -> String {
     let (variant, length, guesses) = (game.variant(), game.length(), game.guess_count());
     let size = match (variant.alphabet, variant.symbols) {

@@ -1,4 +1,4 @@
-//! The bar that shows a search at work.
+//! The progress bar of a search.
 
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
@@ -14,7 +14,7 @@ const STEPS: u64 = 1000;
 const MIN_FRACTION_FOR_ESTIMATE: f64 = 0.02;
 const REDRAW: Duration = Duration::from_millis(150);
 
-/// Runs `work` under a bar that is gone when it ends, if the screen can take one.
+/// Runs `work` with a progress bar, if the screen can show one. The bar is cleared afterwards.
 pub fn with_bar<T>(screen: Screen, progress: &Progress, work: impl FnOnce() -> T) -> T {
     if !screen.progress {
         return work();

@@ -146,7 +146,8 @@ pub fn search(
             _ => error.into(),
         },
     )?;
-    // Here Ctrl-C asks for the result, but a transcript's time limit must still end its run.
+    // Ctrl-C only stops the search, so the interrupt is cleared and the result is shown. In a replay it stays raised,
+    // since the transcript's time limit must still end the run.
     if context.replay_depth == 0 {
         context.interrupt.clear();
     }
@@ -160,7 +161,8 @@ impl ResultOptions {
         solution: &Solution,
         context: &Context,
     ) -> Outcome {
-        // Neither a closed pipe nor a full disk may cost the other result of a long search.
+        // Saving and printing are both tried before either error is returned, so that a closed pipe or a full disk does
+        // not lose both results of a long search.
         let saved = self.out.as_deref().map(|path| -> Result<(), Failure> {
             Ok(files::write_atomically(path, &solution.strategy.to_json()?)?)
         });

@@ -56,8 +56,7 @@ pub fn run(arguments: &VerifyArguments, context: &Context) -> Outcome {
     context.print(&figures::describe(game, &histogram, &lines))
 }
 
-/// Reads a strategy and verifies that it finds every secret. Returns it with how many guesses it
-/// takes.
+/// Reads a strategy and verifies that it finds every secret. Returns it with the histogram of its numbers of guesses.
 pub fn read_strategy(
     path: &Path,
     guess_rule: Option<&GuessRuleArguments>,

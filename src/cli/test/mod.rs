@@ -21,7 +21,7 @@ use crate::transcript::{
     self, Commands, Document, Fault, NOTHING_TO_RUN, Replay, Run, check_program,
 };
 
-/// A transcript may show `guesswork test`, but one that tests itself must come to an end.
+/// A transcript may run `guesswork test`. This limit on nesting stops one that tests itself.
 const MAX_REPLAY_DEPTH: usize = 2;
 
 #[derive(Debug, clap::Args)]

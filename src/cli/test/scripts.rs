@@ -27,7 +27,7 @@ pub fn is_script(path: &Path) -> bool {
     has_extension(path, "rhai")
 }
 
-/// Whether a script of this name is run when a folder is tested.
+/// Checks whether the file's name ends in `_test.rhai`. Only such scripts are run when a folder is tested.
 pub fn has_tests(path: &Path) -> bool {
     is_script(path)
         && path.file_stem().is_some_and(|stem| stem.to_string_lossy().ends_with("_test"))
@@ -76,7 +76,7 @@ fn start_session(context: &Context) -> Result<Session, Failure> {
     Ok(session)
 }
 
-/// Runs one test in a new session, with no input. Returns why it has failed, if it has.
+/// Runs one test in a new session, with no input. Returns the reason if it fails.
 fn failure_of(
     test: &WrittenFunction<'_>,
     source: &Source,

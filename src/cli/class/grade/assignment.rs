@@ -84,8 +84,8 @@ fn ready_marker<'a>(
     Ok(marker)
 }
 
-/// Marks the class, or else the current folder, and writes the reports. The roster and the folder of
-/// `--out` are checked first, so that a mistake in them shows before the long marking.
+/// Marks the class, or else the current folder, and writes the reports. The roster and the `--out` folder are checked
+/// first, so that a mistake in them is reported before the slow marking starts.
 fn grade(
     assignment: &Assignment,
     mut marker: Marker<'_>,
@@ -113,7 +113,7 @@ fn grade(
     let is_class = submissions.is_some() || out.as_ref().is_some_and(OutFolder::is_of_a_class);
     let students = match found.zip(submissions) {
         Some((found, path)) => class_or_one_student(found, path, out.as_ref()),
-        // With a class's folder and no submissions, only the teacher's sheet is taken in.
+        // If `--out` holds a class and there are no submissions, only the teacher's sheet of marks is read.
         None if is_class => Class::of(Vec::new()),
         None => Class::of(vec![HandedIn::of_folder(Path::new("."))]),
     };
@@ -157,8 +157,9 @@ fn grade(
     Ok(Status::success_if(is_class || marks.is_flawless()))
 }
 
-/// A folder such as `ann-lee/src/hw.rb` looks like a class with a student `src`. It is one student's if the earlier runs
-/// know its own name, and none of the names inside it.
+/// Decides whether `path` holds a class or one student's work. A folder that holds only `ann-lee/src/hw.rb` looks like
+/// a class with a student `src`. It counts as one student's if earlier runs have a student with the folder's name, and
+/// none with the name of anything inside it.
 fn class_or_one_student(found: Class, path: &Path, out: Option<&OutFolder>) -> Class {
     let one = Class::of(vec![HandedIn::of_folder(path)]);
     let is_one =
@@ -166,7 +167,7 @@ fn class_or_one_student(found: Class, path: &Path, out: Option<&OutFolder>) -> C
     if out.is_some_and(is_one) { one } else { found }
 }
 
-/// Writes the feedback and the class's code if they are wanted, and names what the run has written.
+/// Writes the feedback zip and the students' code if they were asked for, and lists the files that the run has written.
 fn write_extras(
     written: &WrittenFolder,
     roster: Option<&Roster>,
@@ -194,7 +195,8 @@ fn write_extras(
     Ok(context.console.say(&format!("\nwrote {}{column}", one_line(&names.join(", "))))?)
 }
 
-/// The command names the teacher's files without their folders, since a student has them beside their work.
+/// Builds the command with which a student can repeat the grading at home. It names the teacher's files without their
+/// folders, since a student keeps them beside their work.
 fn home_command(arguments: &GradeArguments, context: &Context) -> HomeCommand {
     let mut words = vec!["grade".to_owned(), file_name(&arguments.grader)];
     if let Some(list) = &context.settings.words {

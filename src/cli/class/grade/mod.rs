@@ -1,4 +1,4 @@
-//! `guesswork grade`, which takes an assignment or a lone grader.
+//! `guesswork grade`, which takes an assignment or a single grader.
 
 mod arguments;
 mod assignment;
