@@ -1,4 +1,4 @@
-//! The terms that are the same for every entrant.
+//! A contest's settings, secrets and random numbers, which are the same for every entrant.
 
 use std::time::Duration;
 
@@ -9,16 +9,17 @@ use crate::games::solver::{Candidates, FabulousFinder, Histogram, TooManyCodes, 
 use crate::support::chance::{Chance, Seed};
 use crate::support::interrupt::Interrupt;
 
-/// Sets the referee's chance apart from the entrants'. Any constant but 0 would do.
+/// This is mixed into the seed, so that the referee's random numbers differ from the entrants'. Any constant but 0
+/// would do.
 const SALT: u64 = u64::from_be_bytes(*b"referee!");
 
 /// How many games a keeper plays by default: one against the fabulous finder, one against the
 /// finder that guesses the smallest candidate, and the rest against random ones.
 const PANEL_GAMES: usize = 10;
 
-/// Luck takes a mean this many standard errors below the true one less than once in a million.
+/// The chance that luck puts a mean this many standard errors below the true one is under one in a million.
 const STANDARD_ERRORS_OF_LUCK: f64 = 5.0;
-/// A margin of 95% is this many standard errors.
+/// A 95% margin of error is this many standard errors.
 const STANDARD_ERRORS_IN_A_MARGIN: f64 = 1.96;
 /// No game with short codes has more different clues than this.
 const MOST_CLUES: f64 = 256.0;
@@ -36,7 +37,8 @@ pub struct Limits {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Draw {
     EachOnce,
-    /// A finder gains nothing from remembering earlier games, so one process can play them all.
+    /// Secrets may repeat. A finder then gains nothing from remembering earlier games, so one process can play them
+    /// all.
     WithReplacement,
 }
 
@@ -52,7 +54,7 @@ pub struct Terms {
     pub limits: Limits,
 }
 
-/// Each use of chance has a stream of its own.
+/// What random numbers are used for. Each use has its own independent stream.
 #[derive(Debug, Clone, Copy)]
 pub enum ChanceUse {
     Shuffle,
@@ -69,8 +71,7 @@ pub struct Contest {
     pub(super) candidates: Candidates,
     /// The secrets that the finders play, in the order of play.
     pub(super) secrets: Vec<Code>,
-    /// Clones of this finder share the guesses that they have worked out, so there is one for the
-    /// whole contest.
+    /// The whole contest has one fabulous finder, since its clones share the guesses that they have computed.
     pub(super) fabulous: FabulousFinder,
 }
 
@@ -101,7 +102,7 @@ impl Contest {
     /// Checks whether the games are too good to be the luck of a finder that does not know the
     /// secrets.
     pub(super) fn is_too_good(&self, games: &Histogram) -> bool {
-        // A finder that always wins at once has no spread, so a spread of one guess is the least.
+        // A finder that always wins at once has no variance, so the standard deviation is taken as at least one guess.
         let least_error = (games.secrets() as f64).sqrt().recip();
         let error = games.margin().unwrap_or_default() / STANDARD_ERRORS_IN_A_MARGIN;
         games.secrets() > 0
@@ -139,7 +140,7 @@ impl Contest {
         (0..count).map(|_| game.secret(chance.below(game.secret_count()))).collect()
     }
 
-    /// Returns the chance for one game, which does not depend on what was played before it.
+    /// Returns the random generator for one game. It does not depend on what was played before.
     pub(super) fn chance(&self, stream: ChanceUse, game: usize) -> Chance {
         let mut streams = Chance::from_seed(self.terms.seed.0 ^ SALT);
         let seeds = std::iter::repeat_with(|| streams.below(u64::MAX));
@@ -148,8 +149,7 @@ impl Contest {
     }
 }
 
-/// Returns the first `count` secrets of a Fisher-Yates shuffle, which stores only the places that
-/// it has disturbed.
+/// Returns the first `count` secrets of a Fisher-Yates shuffle. Only the positions that were swapped are stored.
 fn shuffled(game: &Game, count: u64, chance: &mut Chance) -> Vec<Code> {
     let mut moved = FxHashMap::default();
     let mut draw = |place: u64| {

@@ -1,4 +1,4 @@
-//! Why an entrant is out, and the game that shows it.
+//! The reason why an entrant is disqualified, and the game that shows it.
 
 use std::time::Duration;
 
@@ -65,7 +65,7 @@ pub struct EntrantFault {
     pub opponent: Opponent,
     /// The game so far.
     pub moves: Vec<Move>,
-    /// The finder's other games, if it finished them and then failed against the liar.
+    /// The results of the finder's other games, if it finished them and then failed against the liar.
     pub before_liar: Option<Histogram>,
 }
 
@@ -102,7 +102,7 @@ impl EntrantFault {
     }
 }
 
-/// The guesses that each game took, or what ended the games.
+/// The number of guesses that each game took, or the fault that disqualified the entrant.
 pub type GamesPlayed = Result<Histogram, Box<EntrantFault>>;
 
 impl Opponent {
@@ -115,7 +115,7 @@ impl Opponent {
         }
     }
 
-    /// Plays a game that notes its moves, which are the evidence if it goes wrong.
+    /// Runs `game`, which records its moves in the given list. If it fails, those moves become the fault's evidence.
     pub fn play_against<T>(
         self,
         game: impl FnOnce(&mut Vec<Move>) -> Result<T, Reason>,

@@ -19,7 +19,7 @@ const PROBING_GAMES: usize = 20;
 
 /// A finder as the referee sees it.
 pub trait Guesser {
-    /// Returns the guess after `last`, which is `None` at the start of a game.
+    /// Returns the next guess. `last` is the previous move, or `None` at the start of a game.
     fn guess(&mut self, last: Option<Move>) -> Result<Code, Reason>;
 
     /// Tells the finder that there will be no more games.
@@ -72,9 +72,9 @@ pub fn judge_built_in(
     }
 }
 
-/// One process plays all the games, for as long as it follows one strategy. Otherwise it might be
-/// ruling out the secrets that it has met, so all games are played again: those of a random finder on
-/// secrets drawn with replacement, and those of any other each in a new process.
+/// Judges a finder that runs in a child process. One process plays all the games, as long as it follows a single
+/// strategy. If it does not, it might be ruling out the secrets of earlier games, so all games are played again. A
+/// finder that uses chance then gets secrets drawn with replacement, and any other gets a new process for each game.
 pub fn judge_outsider(
     contest: &Contest,
     setup: &EntrantSetup<'_>,
@@ -162,7 +162,7 @@ fn judge_native(
     })
 }
 
-/// Plays each game with a guesser of its own. Of several faults it gives the earliest game's.
+/// Plays each game with a new guesser. If several games have a fault, the earliest game's is returned.
 fn judge_afresh<G: Guesser>(
     contest: &Contest,
     counter: &GameCounter<'_>,
@@ -199,8 +199,7 @@ fn play_game(
     })
 }
 
-/// Plays one last game, if the contest has a liar. The finder may notice the lie as late as it
-/// likes.
+/// Plays one last game against the liar, if the contest has one. The finder need not notice the lie at once.
 fn play_liar(contest: &Contest, mut guesser: impl Guesser) -> Result<(), Box<EntrantFault>> {
     if contest.terms.has_liar {
         let mut liar = Liar::new(&contest.candidates);

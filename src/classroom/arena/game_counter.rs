@@ -1,4 +1,4 @@
-//! The games that one entrant has finished, from whichever thread.
+//! Counts the games that one entrant has finished, on any thread.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard};
@@ -48,7 +48,7 @@ impl<'a> GameCounter<'a> {
 }
 
 impl Drop for GameCounter<'_> {
-    /// Counts the unplayed games of an entrant that is out, so that the bar reaches its end.
+    /// Advances the progress bar past the games that a disqualified entrant did not play, so that it reaches its end.
     fn drop(&mut self) {
         self.progress.inc(self.due - self.finished().secrets());
     }

@@ -1,4 +1,4 @@
-//! The keeper whose clues soon fit no secret, though each of them alone could be true.
+//! The liar is a keeper whose clues together soon fit no secret, though each one alone could be true.
 
 use crate::games::rules::{Clue, Code};
 use crate::games::solver::{Candidates, Move};

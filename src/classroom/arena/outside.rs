@@ -23,7 +23,7 @@ const QUOTED_CHARACTERS: usize = 60;
 #[derive(Default)]
 struct TimeSpent {
     answering: Duration,
-    /// The part of `answering` in which the entrant waited for a core.
+    /// The part of `answering` in which the entrant waited for a CPU core.
     starved: Duration,
 }
 
@@ -33,7 +33,7 @@ pub struct EntrantSetup<'a> {
     command: Command,
     is_script: bool,
     spent: Mutex<TimeSpent>,
-    /// Each entrant has its own copy of the game's files, so none can spoil another's.
+    /// The folder with this entrant's own copy of the game's files, so that no entrant can change another's.
     _files: TempDir,
 }
 
@@ -58,7 +58,8 @@ impl<'a> EntrantSetup<'a> {
         Ok(Self { contest, command, is_script, spent: Mutex::default(), _files: folder })
     }
 
-    /// The process starts with the first question, so that a failure to start has a game to blame.
+    /// Prepares a process, which starts only at the first request. A failure to start is thus reported as a fault in a
+    /// game.
     pub fn start(&self) -> EntrantProcess<'_> {
         self.start_with_seed(self.contest.terms.seed)
     }
@@ -114,7 +115,7 @@ impl EntrantProcess<'_> {
         let spelled = game.spell(guess);
         let answer = self.ask(Request::Guess(&spelled))?;
         match game.parse_typed_clue(guess, &answer) {
-            // A clue that no secret could give is a lie like any other.
+            // A clue that no secret could give is accepted here, and the referee then treats it as a lie.
             Ok(clue) | Err(BadClue::Impossible { clue, .. }) => Ok(clue),
             Err(BadClue::Unreadable { example, .. }) => {
                 Err(Reason::IllegalClue { answer: shortened(&answer), guess: spelled, example })

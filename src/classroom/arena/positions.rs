@@ -1,8 +1,8 @@
 //! Checks that a finder follows one strategy, and so makes no use of earlier games.
 //!
-//! If it always answers the same clues with the same guess, then whenever it is in a position for
-//! the first time, none of the secrets that it has met fits that position: its game would have led
-//! through there. So memory tells it nothing, and later it is bound to its first choice.
+//! Suppose that the finder always answers the same clues with the same guess. When it reaches a position for the first
+//! time, no earlier secret fits that position, or that secret's game would have passed through it. So remembering
+//! earlier secrets does not help there, and on later visits the finder must repeat its first guess.
 
 use std::collections::BTreeMap;
 
@@ -27,7 +27,7 @@ pub struct Positions<'a> {
 }
 
 impl<'a> Positions<'a> {
-    /// Each of `secrets` may be played once.
+    /// Starts with no games recorded. Each of `secrets` may be played at most once.
     pub fn new(game: &'a Game, secrets: &[Code]) -> Self {
         Self { game, positions: vec![StrategyNode::Unvisited(secrets.to_vec())] }
     }

@@ -1,4 +1,4 @@
-//! How one entrant has fared.
+//! One entrant's result in a contest.
 
 use serde::{Deserialize, Serialize};
 
@@ -36,11 +36,11 @@ impl EntrantStatus {
     }
 }
 
-/// As much of a standing as a page with aliases shows. It can be stored.
+/// The part of a standing that a page with aliases shows. It can be serialized.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct PublicResult {
     pub role: Role,
-    /// It is `None` for an entrant that is out.
+    /// The results of the games, or `None` if the entrant was disqualified.
     pub games: Option<Histogram>,
     has_cheated: bool,
     is_sampled: bool,

@@ -1,4 +1,4 @@
-//! The entrants in the order of their results, and the forms in which that is shown.
+//! Ranks the entrants by their results, and formats the ranking.
 
 mod json;
 mod page;
@@ -17,12 +17,12 @@ use crate::support::chance::Seed;
 use crate::support::table::Table;
 pub use page::anonymous_page;
 
-/// The last bar of a histogram also stands for all longer games.
+/// The most bars in a histogram. The last one also counts all longer games.
 const MAX_BARS: usize = 14;
 const COLUMNS: [&str; 6] = ["rank", "name", "status", "total", "mean", "worst"];
 
 struct RankedRow {
-    /// Equal results share a rank. An entrant that is out has none.
+    /// Equal results share a rank. A disqualified entrant has none.
     rank: Option<usize>,
     standing: Standing,
 }

@@ -8,7 +8,8 @@ use crate::report::{escaped, page};
 const NAME_CELL: usize = 1;
 const FIRST_FIGURE: usize = 3;
 
-/// Whether a page says why an entrant is out. That may quote its files and so give its author away.
+/// Whether a page says why an entrant was disqualified. The reason may quote the entrant's files, and so reveal its
+/// author.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Evidence {
     Shown,

@@ -5,8 +5,7 @@ use std::io::{self, Write};
 use crate::support::console::{Console, ConsoleError};
 use crate::support::printable::printable;
 
-/// A console that has no input, and prints to where errors go, so that a stray `puts` disturbs
-/// nothing.
+/// A console that has no input and prints to stderr, so that a stray `puts` does not disturb the real output.
 pub struct BackgroundConsole;
 
 impl Console for BackgroundConsole {

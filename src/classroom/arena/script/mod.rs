@@ -16,7 +16,7 @@ pub use background::BackgroundConsole;
 use player::{ScriptPlayer, Thrown};
 use snapshots::Snapshots;
 
-/// Keeps an answer within what the referee takes, at four bytes a character.
+/// This limit keeps an answer within the length that the referee accepts, even at four bytes a character.
 const MAX_ANSWER_CHARACTERS: usize = 250;
 
 /// Answers the requests on standard input until it ends.
@@ -31,7 +31,7 @@ pub fn serve(
     let mut player =
         source.and_then(|source| ScriptPlayer::load(role, &source, seed, game, solver));
     let mut snapshots = Snapshots::default();
-    // A keeper is not asked anything until the first guess, so a failed start waits for that.
+    // A keeper does not reply to a new game, so an error in starting one is kept and reported at the first guess.
     let mut started = Ok(());
     let mut output = io::stdout().lock();
     for line in io::stdin().lock().lines() {

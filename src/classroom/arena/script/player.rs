@@ -1,4 +1,4 @@
-//! An entrant's script in a sandbox, with its `this`.
+//! Runs an entrant's script in a restricted session, and keeps the `this` that holds its state.
 
 use std::any::TypeId;
 use std::convert::Infallible;
@@ -25,7 +25,7 @@ const VALUES: &str = include_str!("values.rhai");
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Thrown(pub String);
 
-/// All that a finder's next guess can depend on.
+/// A copy of a finder's state, which is everything that its next guess can depend on.
 pub struct PlayerState {
     this: Dynamic,
     chance: Chance,
@@ -34,13 +34,13 @@ pub struct PlayerState {
 pub struct ScriptPlayer {
     role: Role,
     session: Session,
-    /// The class that plays, unless the script's own functions do.
+    /// The class that plays, or `None` if the script's top-level functions do.
     class: Option<Rc<Class>>,
     this: Dynamic,
     game: Game,
-    /// The state of chance just after the script was loaded.
+    /// The state of the random generator just after the script was loaded.
     first_chance: Chance,
-    /// The types whose copies share nothing that can change.
+    /// The types whose copies share no mutable state.
     value_types: Vec<TypeId>,
 }
 
@@ -115,8 +115,8 @@ impl ScriptPlayer {
         self.text(clue)
     }
 
-    /// Returns a copy of the state and its size in values, unless it is over `room` or cannot be
-    /// copied.
+    /// Returns a copy of the state, and its size as a number of values. Returns `None` if the size is over `room` or
+    /// the state cannot be copied.
     pub fn snapshot(&self, room: usize) -> Option<(PlayerState, usize)> {
         let mut left = room;
         match Instance::within(&self.this) {
@@ -135,7 +135,7 @@ impl ScriptPlayer {
     }
 
     fn start(&mut self) -> Result<(), Thrown> {
-        // A keeper's chance is not reset, so that it has another secret in each game.
+        // A keeper's random generator is not reset, so that it draws a new secret in each game.
         if self.role == Role::Finder {
             *self.session.host().chance() = self.first_chance.clone();
         }
@@ -177,8 +177,8 @@ impl ScriptPlayer {
         Ok(value(self.session.call_method("arena_text", &mut answer, &mut []))?.to_string())
     }
 
-    /// Subtracts the size of `value` from `left`. Returns `None` if it is too large, or if a copy
-    /// of it could share something that changes.
+    /// Subtracts the size of `value` from `left`. Returns `None` if the value is too large, or if a copy of it could
+    /// share mutable state.
     fn measure(&self, value: &Dynamic, left: &mut usize) -> Option<()> {
         if value.is_shared() {
             return None;
@@ -200,7 +200,7 @@ impl ScriptPlayer {
     }
 }
 
-/// Returns the one class that can play, and that no other such class extends.
+/// Returns the class that can play, ignoring any that another such class extends. It is an error if there are several.
 fn playing_class(
     session: &Session,
     can_play: impl Fn(&Rc<Class>) -> bool,
@@ -218,7 +218,7 @@ fn playing_class(
     }
 }
 
-/// Copies a player's `this`, whose parts are all values.
+/// Copies a player's `this`. `measure` has checked that its parts share no mutable state.
 fn copy_of(this: &Dynamic) -> Dynamic {
     let Some(instance) = Instance::within(this) else { return this.clone() };
     let Ok(copy) = instance.copy_with(|field| Ok::<_, Infallible>(field.clone()));

@@ -1,8 +1,8 @@
-//! Works out each position of a Rhai finder once.
+//! Caches a Rhai finder's guess and state in each position, so that each is computed only once.
 //!
-//! A finder starts every game with the same `this` and the same chance, so the same clues lead to
-//! the same guess. Keeping a copy of its state in each position means that the first filtering of
-//! all secrets runs once for each clue, and not once for each game.
+//! A finder starts every game with the same `this` and the same random generator, so the same clues lead to the same
+//! guess. With a copy of its state for each position, the first filtering of all secrets runs once for each clue, and
+//! not once for each game.
 
 use super::player::{PlayerState, ScriptPlayer, Thrown};
 use crate::classroom::arena::protocol::Request;
@@ -10,7 +10,7 @@ use crate::classroom::arena::protocol::Request;
 /// The snapshots hold at most this many values, or about 100 MB. Beyond that, new positions are
 /// worked out in each game.
 const MAX_VALUES: usize = 2_000_000;
-/// What a position costs besides its `this`, in values.
+/// The memory that a position takes besides its `this`, as a number of values.
 const OVERHEAD: usize = 8;
 
 struct Snapshot {
@@ -24,8 +24,7 @@ struct Snapshot {
 pub struct Snapshots {
     /// The first position is the start of a game. A process plays only one kind of game.
     positions: Vec<Snapshot>,
-    /// The index of the game's position, or `None` once the game has left the positions that are
-    /// kept.
+    /// The index of the current game's position, or `None` once the game has left the cached positions.
     current: Option<usize>,
     values: usize,
 }
