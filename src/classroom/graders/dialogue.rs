@@ -1,4 +1,4 @@
-//! `talk`, and the `Dialogue` that it gives.
+//! The script function `talk`, and the `Dialogue` that it returns.
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
@@ -21,7 +21,7 @@ pub struct Talk {
     program: TurnProgram,
     /// What the program has shown since the last input.
     text: String,
-    /// The screen before that, with the input marked.
+    /// The last lines of the screen before `text`, with the input marked.
     earlier: VecDeque<String>,
 }
 

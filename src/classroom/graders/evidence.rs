@@ -1,4 +1,4 @@
-//! The clues that a program should give, and the few that show it to be wrong.
+//! Functions with which a grader computes the right clues, and finds a few moves that prove a program's clues wrong.
 
 use rhai::plugin::*;
 use rhai::{Array, Map};

@@ -1,4 +1,4 @@
-//! A script that checks a program.
+//! A grader, which is a script that checks a program.
 
 use std::path::Path;
 use std::rc::Rc;

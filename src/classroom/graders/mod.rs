@@ -1,4 +1,4 @@
-//! Other programs, for scripts that grade them.
+//! The functions with which a script runs and grades other programs.
 
 mod dialogue;
 mod evidence;

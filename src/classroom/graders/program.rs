@@ -1,4 +1,4 @@
-//! `spawn`, and the `Program` that it gives.
+//! The script function `spawn`, and the `Program` that it returns.
 
 use std::cell::RefCell;
 use std::time::Duration;

@@ -13,7 +13,7 @@ use crate::process::{Command, KnownPrompts, TimeBudget};
 use crate::report::Check;
 use crate::support::chance::{Chance, Seed};
 
-/// What an assignment sets in its graders, by name.
+/// The parameters that an assignment sets in its graders, by name.
 pub type Parameters = BTreeMap<String, serde_json::Value>;
 
 /// A command with its folder and its limits.
@@ -22,7 +22,7 @@ pub struct Launch {
     command: Command,
     pub time_budget: TimeBudget,
     pub prompts: KnownPrompts,
-    /// Gives each process a seed of its own.
+    /// The generator from which each new process gets its own seed.
     seeds: Option<Rc<RefCell<Chance>>>,
 }
 
@@ -39,17 +39,17 @@ impl Launch {
     }
 }
 
-/// Which of a grader's checks run, and how. By default all do, on the script's own chance.
+/// Which of a grader's checks run, and how. By default all of them run, with the script's own random generator.
 #[derive(Debug, Clone, Default)]
 pub struct CheckPlan {
     pub only: Option<BTreeSet<String>>,
-    /// Together with the name of a check, this seed fixes the grader's chance and the program's in
-    /// that check.
+    /// Together with the name of a check, this seed fixes the random numbers of the grader and the program in that
+    /// check.
     pub seed: Option<Seed>,
     pub parameters: Parameters,
 }
 
-/// What a run of a grader found, and what the grader offers.
+/// The results of a grader's run, and the names of all the checks and parameters that the grader has.
 #[derive(Debug, Default)]
 pub struct GraderRun {
     pub checks: Vec<Check>,

@@ -1,6 +1,6 @@
 //! Comparing what a program shows with a handout's messages, exactly or loosely.
 
-/// Stands for any number in a message.
+/// The placeholder for any number in a message.
 const ANY_NUMBER: &str = "{n}";
 
 /// Checks whether `line` is exactly `message`, in which `{n}` stands for any number.
@@ -11,8 +11,7 @@ pub fn is_exactly(line: &str, message: &str) -> bool {
     length > 0 && is_exactly(&after[length..], rest)
 }
 
-/// Checks whether `text` ends with `question`, whatever the spaces, capitals, punctuation and
-/// numbers.
+/// Checks whether `text` ends with `question`, ignoring spaces, letter case, punctuation and numbers.
 pub fn ends_loosely_with(text: &str, question: &str) -> bool {
     match letters(question) {
         wanted if wanted.is_empty() => {
