@@ -1,4 +1,4 @@
-//! Finding the runs in a transcript or in a Markdown file, and putting new ones in their place.
+//! Finds the runs in a transcript or a Markdown file, and replaces them with new ones.
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -28,7 +28,7 @@ impl Run {
         Self { screen, ..self.clone() }
     }
 
-    /// Splits the screen into the lines before its exit line, and the rest from there on.
+    /// Splits the screen just before its exit line, such as `[exit 1]`. The second part is empty if there is none.
     pub fn split_at_exit(&self) -> (&[String], &[String]) {
         let last = self.screen.iter().rposition(|line| !line.is_empty());
         let exit = last.filter(|&last| read_exit_line(&self.screen[last]).is_some());
@@ -63,7 +63,7 @@ impl Document {
         Self { path: PathBuf::new(), runs: runs_in_log(&text, Commands::Guesswork), text }
     }
 
-    /// Makes a document that holds just this log: as it is, or for Markdown in a `console` block.
+    /// Makes a document that holds only this log. In a Markdown file, the log is put in a `console` block.
     pub fn of_log(path: &Path, log: String, commands: Commands) -> Self {
         if !is_markdown(path) {
             return Self::parse(path, log, commands);
@@ -87,7 +87,7 @@ impl Document {
         files::write_atomically(&self.path, text)
     }
 
-    /// Whether all that the file holds is at most one run.
+    /// Checks whether the file holds a single run and nothing else, or is empty.
     pub fn is_a_single_run(&self) -> bool {
         match &self.runs[..] {
             [] => self.text.trim().is_empty(),
@@ -99,8 +99,7 @@ impl Document {
         }
     }
 
-    /// Returns the file's text with the screens of `runs`, which stand for its own runs, one for
-    /// one.
+    /// Returns the file's text with each run's screen replaced by that of the run at the same index in `runs`.
     pub fn text_with(&self, runs: &[Run]) -> String {
         let ending = if self.text.contains("\r\n") { "\r\n" } else { "\n" };
         let mut lines: Vec<String> = self.text.split_inclusive('\n').map(str::to_owned).collect();
@@ -140,7 +139,7 @@ fn is_markdown(path: &Path) -> bool {
 fn runs_in_log(text: &str, commands: Commands) -> Vec<Run> {
     let runs = split_runs(text, 1, None, commands);
     if runs.is_empty() && commands == Commands::Any && !text.trim().is_empty() {
-        // Another program needs no command in the file, so a bare log is one run.
+        // To test another program, a file needs no command line, so a log without one counts as a single run.
         return split_runs(&format!("$ program\n{text}"), 0, None, commands);
     }
     runs
@@ -157,8 +156,8 @@ fn is_any_command(line: &str) -> bool {
     line.starts_with("$ ")
 }
 
-/// Splits a log into its runs. Lines before the first run are prose. In Markdown, so are those from
-/// another command to the next run.
+/// Splits a log into its runs. Lines before the first run are prose. In Markdown, any other `$` command also ends a
+/// run, and the lines from there to the next run are ignored.
 fn split_runs(
     text: &str,
     first_line: usize,

@@ -13,7 +13,7 @@ const MAX_DIFF_LINES: usize = 30;
 const MAX_DIFF_COLUMNS: usize = 200;
 /// How many columns are shown before a difference that lies beyond [`MAX_DIFF_COLUMNS`].
 const CONTEXT_COLUMNS: usize = 30;
-/// The first letter that is not Latin, but may look like one.
+/// The start of Unicode's Greek block. Letters from here on may look like Latin ones.
 const GREEK: char = '\u{370}';
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -69,8 +69,7 @@ impl Fault {
         Self { line, problem, diff: Vec::new(), possible_cause: None }
     }
 
-    /// Makes a fault at the first difference of two stretches of screen. `expected` starts at
-    /// `line`.
+    /// Makes a fault at the first line where `expected` and `actual` differ. `expected` starts at `line` of the file.
     pub fn between(line: usize, problem: Problem, expected: &[String], actual: &[String]) -> Self {
         let same =
             expected.iter().zip(actual).take_while(|(expected, actual)| expected == actual).count();
@@ -126,8 +125,7 @@ pub fn check_end(
     Err(Fault::between(line, problem, &expected, &actual))
 }
 
-/// Writes one side of a change, with `sign` before each line. `others` are the lines that stand in
-/// their place on the other side.
+/// Formats one side of a change, with `sign` before each line. `others` are the lines of the other side.
 fn diff_lines(sign: char, lines: &[String], others: &[String]) -> impl Iterator<Item = String> {
     let count = MAX_DIFF_LINES / 3;
     let more = lines.len().checked_sub(count).filter(|&more| more > 0);
@@ -136,7 +134,8 @@ fn diff_lines(sign: char, lines: &[String], others: &[String]) -> impl Iterator<
         .chain(more.map(|more| format!("{sign} (and {more} more lines)")))
 }
 
-/// The part of a line in which it first differs from the most similar of `others`.
+/// Returns `line` in visible form. A long line is cut to the part where it first differs from the most similar of
+/// `others`.
 fn near_difference(line: &str, others: &[String]) -> String {
     let shared = |other: &String| {
         let (one, other) = (line.chars(), other.chars());
@@ -154,8 +153,8 @@ fn near_difference(line: &str, others: &[String]) -> String {
     format!("…{shown}  (differs at column {})", same + 1)
 }
 
-/// Escapes what cannot be seen, and shows as `·` each space that is not alone between two words. The
-/// character at `look_alike` is escaped too if it could be taken for a Latin letter.
+/// Escapes invisible characters, and shows a space as `·` unless it is a single space between two words. The character
+/// at `look_alike` is escaped too if it could be taken for a Latin letter.
 fn visible(mut line: impl Iterator<Item = char>, look_alike: Option<usize>) -> String {
     let characters: Vec<char> = line.by_ref().take(MAX_DIFF_COLUMNS).collect();
     let is_word =

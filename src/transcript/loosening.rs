@@ -5,7 +5,7 @@ use similar::DiffTag;
 use super::marks::{INLINE_WILDCARD, Typed, WILDCARD, read_exit_line};
 use super::matching::diff;
 
-/// Returns lines that describe both screens. Input and the exit status stay as `recorded` has them.
+/// Returns lines that match both screens. Input and the exit status are kept from `recorded`.
 pub fn loosen(recorded: &[String], replayed: &[String]) -> Vec<String> {
     let is_fixed =
         |line: &String| Typed::marked_in(line).is_some() || read_exit_line(line).is_some();

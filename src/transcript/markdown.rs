@@ -10,7 +10,7 @@ pub struct Fence {
     pub opening: usize,
     /// The index of the closing fence's line, or `None` for a block that is never closed.
     closing: Option<usize>,
-    /// What stands before each line of the block, inside a list or quotation.
+    /// The prefix of each line of the block, if the block is inside a list or a quotation.
     pub margin: String,
 }
 
@@ -27,7 +27,7 @@ impl Fence {
     }
 }
 
-/// The first row of backticks or tildes in a line.
+/// Returns the first sequence of backticks or tildes in a line.
 fn signs_in(line: &str) -> &str {
     let row = &line[line.find(FENCE_SIGNS).unwrap_or(line.len())..];
     &row[..row.len() - row.trim_start_matches(|sign| row.starts_with(sign)).len()]
@@ -35,7 +35,8 @@ fn signs_in(line: &str) -> &str {
 
 /// Returns each `console` block's fence and its text, without the margin.
 pub fn console_blocks(text: &str) -> Vec<(Fence, String)> {
-    // Markdown would count a carriage return alone as a line, and lose a last line of spaces.
+    // The lines are normalized, because the Markdown parser would take a lone carriage return for a line ending, and
+    // would drop a last line of spaces.
     let text: String = text.lines().map(|line| line.replace('\r', " ") + "\n").collect();
     let mut blocks = Vec::new();
     let (mut opening, mut counted) = (0, 0);
@@ -59,7 +60,7 @@ pub fn console_blocks(text: &str) -> Vec<(Fence, String)> {
             last_line.filter(|line| line.contains(FENCE_SIGNS)).map(|_| opening + length + 1);
         let before_fence = text[..span.start].rsplit('\n').next().unwrap_or_default();
         let mut margin = before_fence.replace(|character| !matches!(character, '>' | '\t'), " ");
-        // The first space after a `>` is part of it.
+        // Markdown takes the first space after a `>` as part of the quotation mark.
         if margin.ends_with('>') {
             margin.push(' ');
         }

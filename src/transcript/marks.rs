@@ -1,4 +1,4 @@
-//! The little markup that a transcript may have.
+//! The markup in a transcript: wildcards, marked input, exit lines and comments on commands.
 
 use std::time::Duration;
 
@@ -10,30 +10,32 @@ pub const INLINE_WILDCARD: &str = "{{...}}";
 
 pub const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(10);
 const TIME_LIMIT_COMMENT: &str = " # timeout ";
-/// This follows the command of another program, before the seed that it was recorded with.
+/// The comment that follows another program's command and gives the seed that it was recorded with.
 #[cfg(feature = "cli")]
 pub const SEED_COMMENT: &str = " # seed ";
 /// How many times slower than its recording a replay may be.
 const SLOWNESS_ALLOWED: u32 = 4;
 
-/// What a person did when the program read.
+/// The input that a person gave to the program.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Typed {
     Line(String),
     EndOfInput,
     Interrupt,
-    /// A Ctrl-C to a program that is at work, pressed this long after the output before it.
+    /// A Ctrl-C while the program is busy and not reading, pressed this long after the last output.
     InterruptAfter(Duration),
 }
 
 impl Typed {
-    /// What a transcript's line says was typed after `prompt`, if it shows that prompt.
+    /// Returns the input that a transcript's line shows after `prompt`, or `None` if the line is not input at that
+    /// prompt.
     pub fn after(prompt: &str, line: &str) -> Option<Self> {
         if line == prompt.trim_end() {
             return Some(Self::Line(String::new()));
         }
         let rest = line.strip_prefix(prompt)?;
-        // The indentation of code is typed too, but elsewhere a space belongs to the prompt.
+        // After the continuation prompt, leading spaces are typed indentation. Elsewhere they mean that the line has a
+        // different prompt.
         let may_indent = prompt.ends_with(crate::support::console::CONTINUATION_PROMPT);
         match rest.strip_prefix('«').and_then(|rest| rest.strip_suffix('»')) {
             Some(marked) => Some(Self::from_mark(marked)),
@@ -42,7 +44,7 @@ impl Typed {
         }
     }
 
-    /// The prompt and the marked input of a line that has one.
+    /// Returns the prompt and the input of a line that ends in `«marked»` input.
     pub fn marked_in(line: &str) -> Option<(&str, Self)> {
         let (prompt, marked) = line.strip_suffix('»')?.split_once('«')?;
         Some((prompt, Self::from_mark(marked)))
@@ -96,8 +98,8 @@ pub fn exit_line(status: u8) -> Option<String> {
     if status == 0 { None } else { Some(format!("[exit {status}]")) }
 }
 
-/// The exit line to write after a screen. A status of 0 is spelled out only where the screen's own
-/// last line would be taken for an exit line.
+/// Returns the exit line to write after a screen. A status of 0 is written only if the screen's own last line would
+/// otherwise be taken for an exit line.
 pub fn closing_line<'a>(screen: impl Iterator<Item = &'a str>, status: u8) -> Option<String> {
     let last = screen.map(str::trim_end).filter(|line| !line.is_empty()).last();
     exit_line(status).or_else(|| last.and_then(read_exit_line).map(|_| "[exit 0]".to_owned()))
@@ -111,12 +113,12 @@ pub fn read_exit_line(line: &str) -> Option<u8> {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Commands {
     Guesswork,
-    /// Every `$ COMMAND` starts a run, since another program will stand in for it.
+    /// Every `$ COMMAND` starts a run, since another program is run in its place.
     Any,
 }
 
 impl Commands {
-    /// What is to be run, if `line` starts a run.
+    /// Returns the arguments of `guesswork`, or for `Any` the whole command, if `line` starts a run.
     pub fn arguments(self, line: &str) -> Option<&str> {
         let command = line.strip_prefix("$ ")?.trim_start();
         match self {
@@ -127,8 +129,8 @@ impl Commands {
         }
     }
 
-    /// Returns a line of output as a transcript can hold it. One that would start a run becomes a
-    /// wildcard, and so does a character that a text file cannot have inside a line.
+    /// Returns a line of output in a form that a transcript can hold. A line that would start a run becomes a wildcard,
+    /// and a NUL or a carriage return becomes an inline wildcard.
     pub fn output_line(self, line: &str) -> String {
         match line.trim_end() {
             line if self.arguments(line).is_some() => WILDCARD.to_owned(),

@@ -8,11 +8,11 @@ use similar::{Algorithm, DiffOp, DiffTag};
 use super::marks::{Commands, INLINE_WILDCARD, WILDCARD};
 use crate::support::platform::Instant;
 
-/// After this long, a diff settles for more changes than it needs.
+/// After this long, the diff algorithm stops looking for the smallest set of changes.
 const DIFF_TIME_LIMIT: Duration = Duration::from_millis(500);
 
-/// How many old lines with a wildcard are tried for each changed line. The limit keeps the time in
-/// proportion when there are many such lines.
+/// How many old lines with a wildcard are tried for each changed line. The limit avoids quadratic time when there are
+/// many such lines.
 const PATTERNS_TRIED: usize = 8;
 
 pub fn line_matches(expected: &str, line: &str) -> bool {
@@ -28,17 +28,17 @@ pub fn line_matches(expected: &str, line: &str) -> bool {
     middle.and_then(found).is_some()
 }
 
-/// Follows output through a transcript's lines, one line at a time.
+/// Matches output against a transcript's lines, one line at a time.
 ///
-/// A wildcard that has been reached can stand for all the output that follows. So only the lines
-/// after the last such one need following.
+/// Once a `...` wildcard has been reached, it can match all the output that follows. So only the lines after the last
+/// reached wildcard need to be tracked.
 pub struct Matcher<'a> {
     expected: Cow<'a, [String]>,
-    /// The wildcards that have been reached. Each has the index of the line after it, and the
-    /// number of lines of output until then.
+    /// The wildcards that have been reached. Each is stored as the index of the line after it, and the number of output
+    /// lines that came before it.
     wildcards: Vec<(usize, usize)>,
-    /// The values of `n` for which `expected[..n]` describes exactly the output so far, in
-    /// increasing order. Only those from the last reached wildcard on are kept.
+    /// The values of `n` for which `expected[..n]` matches exactly the output so far, in increasing order. Only those
+    /// from the last reached wildcard on are kept.
     reached: Vec<usize>,
     steps: usize,
 }
@@ -61,7 +61,7 @@ impl<'a> Matcher<'a> {
         self.pass_wildcards();
     }
 
-    /// The most lines that describe the output so far, if any do.
+    /// Returns the greatest `n` for which `expected[..n]` matches the output so far, if there is one.
     pub fn furthest(&self) -> Option<usize> {
         self.reached.last().copied()
     }
@@ -92,7 +92,7 @@ impl<'a> Matcher<'a> {
     }
 }
 
-/// Yields each `n` for which `expected[..n]` describes exactly `output`, from the greatest down.
+/// Yields each `n` for which `expected[..n]` matches exactly `output`, from the greatest down.
 pub fn matching_prefixes<'a>(
     expected: &'a [String],
     output: &'a [String],
@@ -123,8 +123,7 @@ pub fn diff(old: &[String], new: &[String]) -> Vec<DiffOp> {
     )
 }
 
-/// Returns lines that describe `output`. They stay as close to `expected` as they can, and keep its
-/// wildcards.
+/// Returns lines that match `output`. They stay as close to `expected` as they can, and keep its wildcards.
 pub fn amend(expected: &[String], output: &[String]) -> Vec<String> {
     if matching_prefixes(expected, output).next() == Some(expected.len()) {
         return expected.to_vec();
@@ -135,7 +134,7 @@ pub fn amend(expected: &[String], output: &[String]) -> Vec<String> {
         let (old, new) = (&expected[operation.old_range()], &output[operation.new_range()]);
         let wildcard = old.iter().position(is_wildcard).zip(old.iter().rev().position(is_wildcard));
         match wildcard {
-            // As many lines are spelled out on each side of the wildcard as were before.
+            // The wildcard keeps as many literal lines on each side as it had before.
             Some((before, after)) if operation.tag() != DiffTag::Equal => {
                 let (head, rest) = new.split_at(before.min(new.len()));
                 amended.extend(keeping_patterns(old, head));
@@ -151,7 +150,7 @@ pub fn amend(expected: &[String], output: &[String]) -> Vec<String> {
     amended.into_iter().map(|line| Commands::Guesswork.output_line(line)).collect()
 }
 
-/// Yields the new lines. Where an old line with a wildcard still describes one, it takes its place.
+/// Yields the new lines, but uses an old line with an inline wildcard in place of a new line that it still matches.
 fn keeping_patterns<'a>(old: &'a [String], new: &'a [String]) -> impl Iterator<Item = &'a str> {
     let patterns: Vec<&String> = old.iter().filter(|line| line.contains(INLINE_WILDCARD)).collect();
     let mut next = 0;

@@ -39,7 +39,7 @@ fn follow(
             return Ok(false);
         }
         typed.press_in(program, deadline)?;
-        // With no prompt to show where a wildcard ends, it goes on after the input.
+        // If no prompt shows where a wildcard ends, the wildcard continues after the input.
         pattern = if pattern.ends_with(INLINE_WILDCARD) { INLINE_WILDCARD } else { "" }.to_owned();
     }
     let rest = program.read(deadline, |output, has_ended| match compare(&pattern, output) {
@@ -51,7 +51,8 @@ fn follow(
     Ok(rest.is_some() && ends_alike && !program.has_unread_input()?)
 }
 
-/// Takes all of `output` if the folded `pattern` describes it, and refuses it if more output cannot help.
+/// Takes all of `output` if it matches `pattern`, ignoring spacing and case. Refuses it if more output cannot make it
+/// match.
 fn compare(pattern: &str, output: &str) -> Decision {
     let shown = folded(output);
     let has_reached_wildcard =

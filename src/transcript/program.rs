@@ -1,7 +1,7 @@
 //! Checking another program against a transcript whose input is marked.
 //!
-//! A line is typed as soon as all that stands before it has been shown. The terminal keeps it until
-//! the program reads, so when that happens never matters.
+//! A line is typed as soon as all the output before it has been shown. The terminal buffers the line, so it does not
+//! matter when the program reads it.
 
 use std::time::Duration;
 
@@ -33,9 +33,9 @@ pub fn check_program(
 struct ProgramChecker {
     program: TerminalProgram,
     deadline: Deadline,
-    /// The line of the file at which the stretch of output since the last input begins.
+    /// The line of the file at which the expected output since the last input begins.
     line: usize,
-    /// The lines that the program has shown in that stretch.
+    /// The lines that the program has shown since the last input.
     shown: Vec<String>,
 }
 
@@ -53,7 +53,7 @@ impl ProgramChecker {
             }
             let pressed = typed.press_in(&mut self.program, self.deadline);
             pressed.map_err(|error| Fault::at(line, Problem::Process(error)))?;
-            // With no prompt to show where a wildcard ends, it goes on after the input.
+            // If no prompt shows where a wildcard ends, the wildcard continues after the input.
             let is_open = prompt.is_empty() && stretch.last().is_some_and(|last| last == WILDCARD);
             stretch = if is_open { vec![WILDCARD.to_owned()] } else { Vec::new() };
             self.line = line + 1 - stretch.len();
@@ -80,7 +80,8 @@ impl ProgramChecker {
         Ok(())
     }
 
-    /// Reads until `expected` and then `prompt` have been shown, or until they no longer can be.
+    /// Reads until `expected` and then `prompt` have been shown, and returns true. Returns false once that is no longer
+    /// possible.
     fn read_stretch(&mut self, expected: &[String], prompt: Option<&str>) -> Result<bool, Fault> {
         let mut matcher = Matcher::new(expected);
         while let Some(matched) = matcher.furthest() {

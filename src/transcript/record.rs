@@ -12,10 +12,10 @@ use crate::support::console::{
 use crate::support::interrupt::{Interrupt, Interrupted};
 use crate::support::platform::Instant;
 
-/// A run that prints more is stopped as by Ctrl-C, while its transcript can still be replayed.
+/// A run that prints more than this is interrupted as by Ctrl-C, so that its transcript stays small enough to replay.
 const MAX_SCREEN_BYTES: usize = (MAX_OUTPUT_MIB << 20) / 2;
-/// The longest that a replay waits before it presses Ctrl-C. It otherwise waits half of the time
-/// that the person took, so that the key comes in time on a quicker machine too.
+/// The longest that a replay waits before it presses Ctrl-C. Up to this limit it waits half as long as the person did,
+/// so that the key comes in time on a faster machine too.
 const MAX_INTERRUPT_DELAY: Duration = Duration::from_millis(500);
 
 /// A console that records a run, and passes everything on to another console. Its screen has no
@@ -50,7 +50,7 @@ impl Recorder {
         self.transcript_of(&self.screen.borrow(), command, status)
     }
 
-    /// Returns the transcript of `screen`, which is made of parts that were taken earlier.
+    /// Returns the transcript of `screen`, which the caller has assembled from results of `take_screen`.
     pub fn transcript_of(&self, screen: &str, command: &str, status: u8) -> String {
         let command = format!("{command}{}", time_limit_comment(self.time_taken.get()));
         format_transcript(&command, Commands::Guesswork, screen, status)
@@ -76,7 +76,7 @@ impl Recorder {
         self.last_event.set(Instant::now());
     }
 
-    /// Marks a Ctrl-C that came while the program was at work. Returns true if there was a new one.
+    /// Records a Ctrl-C that came while the program was busy. Returns true if there was a new one.
     fn mark_interrupt(&self) -> bool {
         let is_raised = self.interrupt.is_raised();
         let is_new = !self.has_marked_interrupt.replace(is_raised) && is_raised;
@@ -89,8 +89,8 @@ impl Recorder {
         is_new
     }
 
-    /// Has `show` write to the live console, and records `recorded`. As in a replay, the write fails and is left out
-    /// if a Ctrl-C comes before or during it.
+    /// Calls `show` to write to the live console, and records `recorded`. If a Ctrl-C comes before or during the write,
+    /// the write fails and is not recorded, as in a replay.
     fn write_as(
         &self,
         recorded: &str,
@@ -106,8 +106,7 @@ impl Recorder {
         Ok(())
     }
 
-    /// Reads input, and marks a Ctrl-C or the end of input. A terminal that is gone is written down
-    /// as the end of input.
+    /// Reads input, and records a Ctrl-C or the end of input. A closed terminal is recorded as the end of input.
     fn read<T>(
         &self,
         prompt: &str,
@@ -124,7 +123,8 @@ impl Recorder {
             }
             Ok(None) | Err(_) => {
                 self.mark(prompt, &Typed::EndOfInput);
-                // A hang-up both ends the input and raises the flag. A replay would do only the first.
+                // A hang-up both ends the input and raises the interrupt. The interrupt is cleared, since a replay
+                // would only end the input.
                 self.interrupt.clear();
                 Ok(None)
             }

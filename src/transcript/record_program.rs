@@ -9,10 +9,9 @@ use crate::process::{Command, Deadline, ProcessError, TerminalProgram};
 use crate::support::console::{Console, ConsoleError};
 use crate::support::interrupt::Interrupt;
 
-/// How often output is passed on, and typed lines looked for.
+/// How often the program's output is forwarded and typed input is checked for.
 const TICK: Duration = Duration::from_millis(20);
-/// How long a program that stays busy is waited for, before it is offered input anyway, or is ended
-/// after a signal.
+/// How long to wait for a busy program before offering it input anyway, or before ending it after a signal.
 const MAX_WAIT: Duration = Duration::from_secs(3);
 const MAX_READS_AFTER_END: usize = 3;
 
@@ -40,8 +39,8 @@ pub fn record_program(
     let (mut reads_after_end, mut was_interrupted) = (0, false);
     let mut wait_deadline = Deadline::after(MAX_WAIT);
     let exit = loop {
-        // A program that reads ahead on a thread must not be offered more while it is at work,
-        // but one that is always at work must get its input in the end.
+        // Input is held back while the program is busy, since it may be reading ahead on another thread. A program that
+        // is always busy gets its input after `MAX_WAIT`.
         let is_ready = program.settle(TICK)? || wait_deadline.has_passed();
         let is_overdue = interrupt.ending_signal().is_some() && wait_deadline.has_passed();
         let typed = if was_interrupted && (interrupt.is_raised() || is_overdue) {

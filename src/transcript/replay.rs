@@ -15,10 +15,10 @@ use crate::support::console::Console;
 use crate::support::interrupt::{Interrupt, Interrupted, Watcher};
 use crate::support::platform::{IS_BROWSER, Instant};
 
-/// How long a run that was told to stop is waited for.
+/// How long to wait for a run that was told to stop.
 const GRACE: Duration = Duration::from_secs(1);
 
-/// How often a recording is given more wildcards before it is said not to replay.
+/// How many times wildcards are added to a recording before it is reported as not replayable.
 const MAX_LOOSENINGS: usize = 3;
 
 /// Runs `guesswork` with these arguments, and gives its exit status.
@@ -49,7 +49,7 @@ impl Replay {
                 Err(fault) => return Ok(Err(fault)),
             }
         }
-        // What will be saved is read and replayed once more, so an update never writes a failure.
+        // The new text is parsed and replayed once more, so that an update never saves a run that fails.
         let text = document.text_with(&runs);
         let reread = Document::parse(&document.path, text.clone(), Commands::Guesswork);
         for (index, old) in document.runs.iter().enumerate().filter(|&(index, _)| failed[index]) {
@@ -60,7 +60,7 @@ impl Replay {
         Ok(Ok(text))
     }
 
-    /// Returns a fresh recording with wildcards for what differs when it is replayed.
+    /// Replays a new recording, and returns it with wildcards wherever the replay differs.
     pub fn loosened(&self, recording: &Run) -> Result<Result<Run, Fault>, Interrupted> {
         let mut run = recording.clone();
         for _ in 0..MAX_LOOSENINGS {
@@ -103,8 +103,7 @@ impl Replay {
         outcome.map_or_else(failure, Ok)
     }
 
-    /// Runs the job on a thread of its own, and calls `end` once it has had its time or is
-    /// interrupted.
+    /// Runs the job on a new thread, and calls `end` if the time limit passes or the replay is interrupted.
     fn on_new_thread<T: Send + 'static>(
         &self,
         job: impl FnOnce() -> T + Send + 'static,
@@ -119,7 +118,7 @@ impl Replay {
         let deadline = Instant::now().checked_add(time_limit);
         let waited = self.interrupt.receive(&receiver, deadline);
         if let Ok(Some(outcome)) = waited {
-            // Its stack must be free before the next run takes one.
+            // The thread is joined, so that its stack is freed before the next run allocates one.
             let _ = worker.join();
             return Ok(Ok(outcome));
         }

@@ -1,7 +1,6 @@
-//! The console that plays a transcript's part: it checks what is written and types what was typed.
+//! The console that replays a transcript. It checks the program's output and supplies the recorded input.
 //!
-//! Output is checked a stretch at a time, from one read to the next. That is what keeps a wildcard
-//! from ever standing for a read.
+//! Output is checked in pieces, each from one read to the next, so a wildcard can never match across a read.
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
@@ -22,14 +21,14 @@ pub const MAX_OUTPUT_MIB: usize = 64;
 pub enum Mode {
     /// Stop at the first difference.
     Check,
-    /// Go on past differences, for as long as it is clear what was typed.
+    /// Continue past differences, as long as it is clear what was typed.
     Update,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Reader {
     Program,
-    /// A transcript may simply stop at the REPL's prompt.
+    /// The REPL is reading an entry. A transcript may end at this prompt with no input.
     Repl,
 }
 
@@ -51,20 +50,19 @@ struct ReplayState {
     ending: Vec<String>,
     /// How many expected lines have been dealt with.
     done: usize,
-    /// What those lines should say.
+    /// The updated text of those lines.
     amended: Vec<String>,
     /// The text that was written since the last read.
     output: String,
     written: usize,
     prompts: BTreeSet<String>,
-    /// Whether anything but the REPL has read.
+    /// Whether anything other than the REPL has read input.
     was_asked: bool,
     /// The indexes of the expected lines that an update would change or remove.
     replaced: Vec<usize>,
     /// The indexes in `replaced` that belong to a change which leaves fewer lines than it had.
     dropped: Vec<usize>,
-    /// Whether the transcript has a timed Ctrl-C at all. This spares most transcripts the search
-    /// for one after each read.
+    /// Whether the transcript has any timed Ctrl-C. If not, there is no need to search for one after each read.
     has_timed_interrupts: bool,
     timed_interrupt: Option<TimedInterrupt>,
     fault: Option<Fault>,
@@ -96,14 +94,14 @@ impl Replayer {
         Self { state: RefCell::new(state), expired, interrupt, possible_cause: Cell::default() }
     }
 
-    /// Returns the screen as it should be, once the program has ended with `status`.
+    /// Returns the updated screen, or the fault, once the program has ended with `status`.
     pub fn finish(&self, status: u8) -> Result<Vec<String>, Fault> {
         let mut state = self.state.borrow_mut();
         let screen = state.fault.take().map_or_else(|| state.finish(status), Err);
         screen.map_err(|fault| Fault { possible_cause: self.possible_cause.get(), ..fault })
     }
 
-    /// Runs a step unless the replay is over, which the program then learns as a closed console.
+    /// Runs a step of the replay. After a fault or the time limit, the program is told that the console is closed.
     fn step<T>(
         &self,
         step: impl FnOnce(&mut ReplayState) -> Result<T, Fault>,
@@ -134,7 +132,8 @@ impl Replayer {
         }
     }
 
-    /// Presses a Ctrl-C that is due, since the program is about to write more than stands before it.
+    /// Called before a write. If all the output before a timed Ctrl-C has been shown, presses it without waiting for
+    /// its timer, and returns true.
     fn press_if_due(&self) -> bool {
         let mut state = self.state.borrow_mut();
         let Some(lines) = state.timed_interrupt.as_ref().and_then(TimedInterrupt::lines_shown)
@@ -167,7 +166,7 @@ impl Replayer {
         })
     }
 
-    /// Whether the transcript gives a further line to an entry that could end here.
+    /// Checks whether the transcript has another line for this entry, even if the entry could end here.
     fn continues(&self, draft: &dyn Draft) -> bool {
         let state = self.state.borrow();
         let is_marked =
@@ -253,7 +252,7 @@ impl ReplayState {
         let matched = matching_prefixes(self.rest(), &output).next();
         let is_last = matched.is_some_and(|length| length >= self.rest_length());
         let input = self.find_input(line_start, &output);
-        // With no entry left to type, any difference is one of the last entry's output.
+        // If no input is left to type, any difference must be in the output of the last entry.
         let is_over = input.is_none() && (self.mode == Mode::Update || matched.is_none());
         if reader == Reader::Repl && (is_last || is_over) {
             self.output = shown[..shown.len() - prompt.len()].to_owned();
@@ -336,7 +335,7 @@ impl ReplayState {
         self.done += length;
     }
 
-    /// Makes the next `length` lines describe `output`.
+    /// Replaces the next `length` expected lines with lines that match `output`.
     fn replace(&mut self, length: usize, output: &[String]) {
         let amended = amend(&self.rest()[..length], output);
         let changes = diff(&self.rest()[..length], &amended).into_iter();
@@ -351,9 +350,9 @@ impl ReplayState {
         self.done += length;
     }
 
-    /// Finds a line that an update would change but must not, because a person may have typed part
-    /// of it. The program may have stopped showing the prompt, so any answer to a question counts.
-    /// So does a `Name: value` that would vanish from a dialogue in which no input is marked.
+    /// Finds a line that an update would change but must not, because a person may have typed part of it. The program
+    /// may no longer show the prompt, so any line that looks like an answer to a question counts. So does a
+    /// `Name: value` line that would be removed from a dialogue with no marked input.
     fn lost_input(&self) -> Option<usize> {
         let answers = |line: &str| {
             let follows = |prompt: &String| !prompt.trim().is_empty() && line.starts_with(prompt);

@@ -1,4 +1,4 @@
-//! Pressing Ctrl-C in a replay while the program is at work, and does not read.
+//! Presses Ctrl-C in a replay while the program is busy and not reading.
 
 use std::time::Duration;
 
@@ -7,7 +7,7 @@ use super::matching::{Matcher, line_matches};
 use crate::support::console::ENTRY_PROMPT;
 use crate::support::interrupt::{Interrupt, Timer};
 
-/// Follows the output up to a line that ends in `«^C after N s»`, and then starts the clock.
+/// Matches the output up to a line that ends in `«^C after N s»`, and then starts a timer for the Ctrl-C.
 pub struct TimedInterrupt {
     lines_before: Matcher<'static>,
     /// What the marked line shows before its mark.
@@ -57,8 +57,8 @@ impl TimedInterrupt {
         }
     }
 
-    /// Returns the number of lines up to and including the marked one, once all before the mark has
-    /// been shown.
+    /// Returns the number of lines up to and including the marked one, or `None` until all the output before the mark
+    /// has been shown.
     pub fn lines_shown(&self) -> Option<usize> {
         self.timer.as_ref().and(self.lines_before.furthest()).map(|lines| lines + 1)
     }
