@@ -1,4 +1,4 @@
-//! Checks that passed or failed: as a class's table, as JUnit XML and as Gradescope's results.
+//! Formats passed and failed checks as a class's table, as JUnit XML and as Gradescope's results.
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 use serde::{Deserialize, Serialize};

@@ -1,4 +1,5 @@
-//! Results for people and for other tools. Whatever a graded program said stays plain text in each.
+//! Formats results for people and for other tools. Every format escapes the output of a graded program, so that it
+//! stays plain text.
 
 mod checks;
 mod page;

@@ -1,10 +1,10 @@
-//! The bar that shows how much of a class is done.
+//! The progress bar for long work, such as marking a class.
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::support::console::Screen;
 
-/// Returns a bar that is gone once dropped, and is never drawn unless the screen can take it.
+/// Returns a progress bar that is cleared when it is dropped. It is hidden if the screen cannot show one.
 pub fn progress_bar(screen: Screen, length: u64, unit: &'static str) -> ProgressBar {
     if !screen.progress {
         return ProgressBar::hidden();

@@ -1,4 +1,4 @@
-//! A strategy for people: as a text tree, as a page, and for Graphviz.
+//! Shows a strategy as a text tree, an HTML page or a Graphviz graph.
 
 use std::fmt::Write;
 
@@ -8,8 +8,7 @@ use crate::games::rules::{Clue, Code, Game, Tile};
 use crate::games::solver::{Histogram, Strategy, Tree};
 use crate::support::printable::one_line;
 
-/// How many guesses deep a page prints by default. The opening and the guess after each of its
-/// clues fit a sheet of paper.
+/// How many guesses of each game are on a printed page by default. The first two fit on a sheet of paper.
 const PRINTED_DEPTH: usize = 2;
 
 /// A position of the strategy.
@@ -22,7 +21,8 @@ struct Position {
 }
 
 impl Position {
-    /// Branches that no secret reaches are left out.
+    /// Builds the position in which `secrets` remain, and all those below it. Branches that no secret reaches are left
+    /// out.
     fn of(game: &Game, tree: &Tree, secrets: &[Code]) -> Self {
         let mut by_clue: Vec<(Clue, Code)> =
             secrets.iter().map(|&secret| (game.score(tree.guess, secret), secret)).collect();
@@ -42,7 +42,7 @@ impl Position {
         Self { guess: tree.guess, secrets: secrets.len(), worst, branches }
     }
 
-    /// Describes the position in numbers. Returns `None` for a guess that is sure to win.
+    /// Describes the number of secrets and the worst case. Returns `None` for a guess that is sure to win.
     fn figures(&self) -> Option<String> {
         if self.worst <= 1 {
             return None;
@@ -120,7 +120,8 @@ impl<'a> StrategyView<'a> {
         text + "}\n"
     }
 
-    /// On a screen the whole tree opens clue by clue. On paper it is a list, to `printed_depth`.
+    /// Returns an HTML page. On a screen, the reader opens the whole tree clue by clue. In print, it is a list that is
+    /// `printed_depth` guesses deep.
     pub fn to_html(&self, printed_depth: Option<usize>) -> String {
         let (game, games) = (self.game, self.histogram);
         let (mut tree, mut sheet) = (String::new(), String::new());
@@ -143,7 +144,8 @@ impl<'a> StrategyView<'a> {
         page(&format!("Strategy: {}", game.name()), &body)
     }
 
-    /// The clues of one guess share a name, so that opening one closes the others.
+    /// Writes a `<details>` element for each clue. Those of one guess share a name, so that opening one closes the
+    /// others.
     fn write_choices(&self, position: &Position, groups: &mut usize, html: &mut String) {
         *groups += 1;
         let group = *groups;
