@@ -1,4 +1,4 @@
-//! What every other part stands on: chance, interrupts, memory, files and the console.
+//! The basics that every other module uses: randomness, interrupts, memory, files and the console.
 
 pub mod bars;
 pub mod chance;

@@ -13,7 +13,7 @@ pub use web_time::Instant;
 pub const IS_BROWSER: bool = cfg!(target_family = "wasm");
 
 const STACK_STEP_BYTES: usize = 8 << 10;
-/// Every browser has room for this many steps, so shallow recursions skip the check.
+/// Every browser's stack has room for this many steps of `STACK_STEP_BYTES`, so shallow recursions skip the check.
 const FIRST_STACK_STEP: usize = 4;
 
 static BROWSER: OnceLock<Browser> = OnceLock::new();
@@ -23,7 +23,8 @@ thread_local! {
     static TRIED_STACK_STEP: Cell<usize> = const { Cell::new(FIRST_STACK_STEP) };
 }
 
-/// What a page does for the library, which in WebAssembly has neither threads nor the files of `data/`.
+/// The functions that a web page provides to the library, which in WebAssembly has neither threads nor the files of
+/// `data/`.
 #[derive(Debug, Clone, Copy)]
 pub struct Browser {
     /// The library calls this very often during long work, so that the page can raise an
@@ -60,8 +61,8 @@ macro_rules! data_file {
 }
 pub(crate) use data_file;
 
-/// Notes that the running entry has a result that the command would not give, so that a transcript
-/// leaves the entry out.
+/// Notes that the running entry's result would be different on the command line, so that a transcript leaves the entry
+/// out.
 pub fn note_difference() {
     HAS_DIFFERED.set(true);
 }
@@ -83,9 +84,9 @@ pub fn cannot_write() -> io::Error {
     io::Error::new(io::ErrorKind::Unsupported, "a browser cannot write files")
 }
 
-/// A browser keeps most of each call on a stack of its own, whose size it does not tell. So
-/// whenever ours has grown by a step, to `used` bytes, the page tests whether the browser's stack
-/// still has room.
+/// Checks whether the browser's own stack is nearly full. A browser keeps most of each call on that stack, and does not
+/// reveal its size. So whenever this program's stack has grown by a step, to `used` bytes, the page tests whether there
+/// is still room.
 pub fn is_browsers_stack_full(used: usize) -> bool {
     let (step, tried) = (used / STACK_STEP_BYTES, TRIED_STACK_STEP.get());
     if step > tried {
@@ -94,7 +95,7 @@ pub fn is_browsers_stack_full(used: usize) -> bool {
         }
         TRIED_STACK_STEP.set(step);
     } else if step + 1 < tried {
-        // The next recursion may have larger frames, so it is tried anew.
+        // The stack has shrunk. The next recursion may have larger frames, so the deeper steps must be tested again.
         TRIED_STACK_STEP.set(FIRST_STACK_STEP.max(step + 1));
     }
     false

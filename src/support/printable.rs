@@ -3,7 +3,7 @@
 const EXCERPT_LINES: usize = 30;
 const EXCERPT_WIDTH: usize = 200;
 
-/// Escapes whatever a terminal would obey or hide. Line endings stay.
+/// Escapes the characters that a terminal would interpret or hide. Line endings are kept.
 pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for character in text.chars() {

@@ -14,7 +14,7 @@ const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
 
 #[derive(Debug, Clone, Default)]
 pub struct Table {
-    /// It is empty if the table has no header.
+    /// The column titles, or an empty list if the table has no header.
     pub header: Vec<String>,
     pub rows: Vec<Vec<String>>,
 }
@@ -24,7 +24,7 @@ impl Table {
         Self { header: header.into_iter().map(Into::into).collect(), rows: Vec::new() }
     }
 
-    /// Columns of numbers are aligned to the right.
+    /// Formats the table for a terminal. Columns of numbers are aligned to the right.
     pub fn to_text(&self) -> String {
         let lines: Vec<Vec<String>> =
             self.lines().map(|cells| cells.iter().map(|cell| one_line(cell)).collect()).collect();
@@ -64,8 +64,9 @@ impl Table {
     }
 }
 
-/// Returns the cells of a CSV file, and its delimiter: of those that split its first row, the one that gives most of the
-/// first rows that row's length. Between equals, a comma loses, since it is the likeliest to be part of a text.
+/// Returns the cells of a CSV file, and its delimiter. Of the delimiters that split the first row, it picks the one
+/// that gives the most sampled rows the same length as the first, and then the one that gives more columns. A comma
+/// loses a tie, since it is the likeliest to be part of a text.
 pub fn read_rows(text: &str) -> (Vec<Vec<String>>, u8) {
     let rows = |delimiter: u8| {
         let mut builder = csv::ReaderBuilder::new();

@@ -1,4 +1,4 @@
-//! The one source of randomness: a seed, and picks that overrule the games' next choices.
+//! The only source of randomness: a seeded generator, and picks that override the games' next random choices.
 
 #[cfg(feature = "cli")]
 mod seed;
@@ -20,14 +20,14 @@ pub struct BadPick {
     pub reason: String,
 }
 
-/// Users store seeds, so every draw is defined here from the generator's raw output: `rand` is
-/// free to change how its own range and shuffle functions consume it.
+/// A seeded random generator, with a queue of picks. Users store seeds, so every kind of draw is defined here from the
+/// generator's raw output. The range and shuffle functions of `rand` may change between its versions.
 #[derive(Debug, Clone)]
 pub struct Chance {
     seed: u64,
     generator: Xoshiro256PlusPlus,
     picks: VecDeque<String>,
-    /// Whether nobody chose the seed, so that another run would draw other values.
+    /// Whether the seed is itself random, so that another run would draw other values.
     is_fresh: bool,
 }
 
@@ -68,7 +68,7 @@ impl Chance {
         self.picks.iter().map(String::as_str)
     }
 
-    /// Explains why the run so far may differ from a log of it, if chance could be the cause.
+    /// Explains why the run so far may differ from its transcript, if random choices could be the cause.
     pub fn cause_of_difference(&self) -> Option<&'static str> {
         self.used_seed()?;
         if !self.picks.is_empty() {
@@ -82,15 +82,15 @@ impl Chance {
         }
     }
 
-    /// Derives a separate source for `name`. It does not depend on what has been drawn from this
-    /// one.
+    /// Derives a separate generator for `name`. It does not depend on what has been drawn from this one.
     pub fn branch(&self, name: &str) -> Self {
         let mix =
             |seed: u64, byte: u8| Self::from_seed(seed ^ u64::from(byte)).generator.next_u64();
         Self::from_seed(name.bytes().fold(self.seed, mix))
     }
 
-    /// Makes one of a game's choices: the next pick, if `accept` takes it, or else `draw`.
+    /// Makes one of a game's random choices. The next pick is used if there is one, and it is an error if `accept`
+    /// refuses it. With no pick, `draw` is called.
     pub fn pick_or_draw<T, Reason: ToString>(
         &mut self,
         accept: impl FnOnce(&str) -> Result<T, Reason>,

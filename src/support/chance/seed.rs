@@ -1,11 +1,11 @@
-//! The seed of a contest or a class, and the seeds that are handed out from it.
+//! The seed of a contest or a class, and the seeds that are derived from it.
 
 use std::fmt;
 
 use super::Chance;
 use crate::support::digest::digest;
 
-/// Seeds of at least this value are private: too long to search for, and never shown on a page.
+/// Seeds of at least this value are private. They are too large to find by search, and are never shown on a page.
 const LEAST_PRIVATE: u64 = 1 << 63;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -30,8 +30,8 @@ impl Seed {
         }
     }
 
-    /// Returns the seed for one check, which may be shown to a student: it reveals nothing of a private seed. It is its
-    /// own seed for that check, so `--seed` with it repeats the check.
+    /// Returns the seed for one check, which may be shown to a student, since it reveals nothing of a private seed.
+    /// This function maps the result to itself, so passing it to `--seed` repeats the check.
     pub fn for_check(self, name: &str) -> Self {
         if self.is_private() {
             Self(digest(&[b"check", &self.0.to_be_bytes(), name.as_bytes()]) % LEAST_PRIVATE)

@@ -10,14 +10,15 @@ pub const RESULT_MARK: &str = "=> ";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Completeness {
-    /// It can be run, or its syntax error reported.
+    /// The entry can be run, or its syntax error can be reported.
     Complete,
     Unfinished,
-    /// It has a syntax error, and brackets that later lines are likely to close.
+    /// The entry has a syntax error, and open brackets that later lines are likely to close.
     FaultyAndOpen,
 }
 
-/// The entry that is being read. The prompt knows the language, and the console knows the input.
+/// The entry that is being read. The REPL implements this, so that a console can ask about the entry without knowing
+/// the language.
 pub trait Draft {
     fn lines(&self) -> &str;
     fn push_line(&mut self, line: &str);
@@ -30,8 +31,8 @@ pub trait Draft {
     fn depth(&self) -> usize;
 }
 
-/// Reads a line after each prompt for as long as the entry `goes_on`. Returns false at the end of
-/// input.
+/// Reads lines into `draft`, each after a prompt, for as long as `goes_on` returns true. Returns false if the input
+/// ends before the first line.
 pub fn read_by_lines(
     draft: &mut dyn Draft,
     mut read_line: impl FnMut(&'static str) -> Result<Option<String>, ConsoleError>,
@@ -46,7 +47,8 @@ pub fn read_by_lines(
     Ok(true)
 }
 
-/// Finds out whether the next line with code continues an entry, and looks at no line twice.
+/// Looks ahead to see whether the next line with code continues an entry. It remembers the answer, so that it need not
+/// scan blank lines and comments again.
 #[derive(Debug, Default)]
 pub struct Lookahead {
     lines_without_code: usize,
@@ -54,8 +56,8 @@ pub struct Lookahead {
 }
 
 impl Lookahead {
-    /// Checks whether the entry continues, and must be called once after each line. `peek(n)`
-    /// returns the coming line at index `n`, if it has arrived.
+    /// Checks whether the entry continues. It must be called once after each line. `peek(n)` returns the unread line at
+    /// index `n`, if it has arrived.
     pub fn continues(
         &mut self,
         draft: &dyn Draft,
@@ -76,7 +78,7 @@ impl Lookahead {
     }
 }
 
-/// Takes the prompts off lines that were copied from a log, and drops the log's results.
+/// Removes the prompts from lines that were pasted from a log, and drops the log's result lines.
 #[derive(Debug, Default)]
 pub struct CopiedPrompts {
     is_in_log: Cell<bool>,

@@ -5,7 +5,7 @@ use std::task::Poll;
 
 use super::{Console, ConsoleError, Draft, Screen};
 
-/// Drops what cannot be shown, as after `| head -1`, so that the work goes on and the file is written.
+/// A console that ignores a closed output, as after `| head -1`, so that the command continues and writes its file.
 pub struct IgnoringClosedOutput(pub Rc<dyn Console>);
 
 impl Console for IgnoringClosedOutput {

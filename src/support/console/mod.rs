@@ -1,4 +1,5 @@
-//! The one way to talk to a person. A pipe, a terminal and a transcript are all consoles.
+//! The `Console` trait, through which all input and output for a person goes. A pipe, a terminal and a transcript are
+//! all consoles.
 
 mod entry;
 mod ignoring_closed;
@@ -32,7 +33,7 @@ pub enum ConsoleError {
     /// What was to be shown is too large.
     #[error(transparent)]
     OutOfMemory(#[from] OutOfMemory),
-    /// Nobody is listening any more, as after `| head -1`, so the program ends without a word.
+    /// The output has no reader any more, as after `| head -1`, so the program ends with no message.
     #[error("the output is closed")]
     Closed,
     #[error("cannot use the console: {0}")]
@@ -54,13 +55,13 @@ pub struct Screen {
     /// The width in columns, if the output is a terminal.
     pub width: Option<usize>,
     pub colour: bool,
-    /// Whether errors may be coloured; they can go elsewhere than the output.
+    /// Whether errors may be coloured. This is separate from `colour`, since errors may go to another stream.
     pub error_colour: bool,
     /// Whether errors go to a terminal on which a progress bar can be redrawn.
     pub progress: bool,
 }
 
-/// A drawing, in the two forms of which a console shows one.
+/// A drawing as SVG and as text. A console shows one of the two.
 #[derive(Debug, Clone)]
 pub struct Picture {
     pub svg: String,
@@ -72,7 +73,7 @@ pub trait Console {
     /// Writes to the output. Once that is closed, every write fails, even an empty one.
     fn write(&self, text: &str) -> Result<(), ConsoleError>;
 
-    /// Writes what differs from run to run, such as a time. A recording has a wildcard for it.
+    /// Writes text that differs from run to run, such as a time. A recording has a wildcard in its place.
     fn write_varying(&self, text: &str) -> Result<(), ConsoleError> {
         self.write(text)
     }
@@ -81,13 +82,13 @@ pub trait Console {
         self.write(&picture.text)
     }
 
-    /// Writes to where errors go, which is the last resort, so it cannot fail.
+    /// Writes to the error stream. A failure is ignored, since there is nowhere left to report it.
     fn write_error(&self, text: &str);
 
-    /// Shows a person a note that is outside the dialogue, and so is in no transcript.
+    /// Shows a note that is not part of the dialogue, and so is left out of transcripts.
     fn warn(&self, _text: &str) {}
 
-    /// Tells a replay what could be the cause, should the run differ from its transcript.
+    /// Gives a replay a possible cause to report if the run differs from its transcript.
     fn explain_difference(&self, _cause: &'static str) {}
 
     /// Writes `prompt` and reads a line, without its line ending. `None` is the end of input.
@@ -104,7 +105,7 @@ pub trait Console {
         read_by_lines(draft, |prompt| self.read_line(prompt), goes_on)
     }
 
-    /// Starts the next entry with this text, where entries can be edited.
+    /// Puts this text into the next entry for editing, if the console has a line editor.
     fn reopen_entry(&self, _entry: &str) {}
 
     /// Reads the rest of the input, as the text of a file.
@@ -138,7 +139,7 @@ pub trait Console {
 }
 
 impl dyn Console + '_ {
-    /// Asks until `accept` takes the answer, saying each complaint that it returns.
+    /// Asks until `accept` takes the answer, and prints each complaint that it returns.
     pub fn ask_until<T, Complaint: AsRef<str>>(
         &self,
         prompt: &str,

@@ -18,11 +18,12 @@ use super::{
 use crate::support::files;
 use crate::support::interrupt::Interrupt;
 
-/// This leaves room for the longest integer, but keeps input with no line ending from filling the
+/// The longest line of input. It has room for the longest integer, but keeps input with no line ending from filling the
 /// memory.
 const MAX_LINE_BYTES: u64 = 64 << 20;
 
-/// A terminal takes seconds over millions of digits, so Ctrl-C is looked for between pieces.
+/// Output is written in pieces of this size, with a check for Ctrl-C between them, since a terminal takes seconds to
+/// show millions of digits.
 const PIECE_BYTES: usize = 16 << 10;
 
 /// How long a piped entry waits for a next line that might continue it. A program that feeds the
@@ -76,7 +77,7 @@ impl Console for PlainConsole {
     }
 
     fn warn(&self, text: &str) {
-        // A program that is being graded or recorded runs on such a terminal.
+        // Warnings are left out on a dumb terminal, since that is where a program runs while it is graded or recorded.
         if self.screen().progress || !io::stderr().is_terminal() {
             self.write_error(text);
         }
@@ -103,7 +104,8 @@ impl Console for PlainConsole {
                 || match draft.completeness() {
                     Completeness::Complete => false,
                     Completeness::Unfinished => true,
-                    // The rest of a function must not run as entries of its own.
+                    // Piped input keeps reading, so that the rest of a faulty function does not run as separate
+                    // entries.
                     Completeness::FaultyAndOpen => is_piped,
                 })
         })
@@ -203,7 +205,7 @@ impl Reader {
         if self.ending.is_some() {
             return Ok(());
         }
-        // After an interrupt or a deadline the last request is still open.
+        // After an interrupt or a deadline the last request is still pending, so no new one is sent.
         self.is_waiting = self.is_waiting || self.requests.send(()).is_ok();
         let Some(batch) = interrupt.receive(&self.batches, deadline)? else { return Ok(()) };
         self.is_waiting = false;

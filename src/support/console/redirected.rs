@@ -1,4 +1,4 @@
-//! The console of a script, whose input a test can give and whose output it can read.
+//! A script's console, which a test can redirect to supply the input and capture the output.
 
 use std::cell::RefCell;
 use std::collections::VecDeque;

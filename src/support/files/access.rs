@@ -31,7 +31,8 @@ impl Access {
         }
     }
 
-    /// Checks the right to write a file, or to start a program, which could write any file.
+    /// Checks that the script may write a file or start a program. The two go together, since a program could write any
+    /// file.
     pub fn check_changing(&self) -> Result<(), AccessDenied> {
         match self {
             Self::Full => Ok(()),

@@ -1,4 +1,4 @@
-//! Texts that stand in for files: the page's scripts, and the modules that are built into the command.
+//! In-memory files: the scripts of the web page, and the modules that are built into the command.
 
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
@@ -8,7 +8,7 @@ use encoding_rs::{Encoding, UTF_8};
 
 use super::{Access, FileError, MAX_TEXT_BYTES};
 
-/// Texts by the paths that they stand in for. It is cheap to clone.
+/// A map from paths to the texts of in-memory files. It is cheap to clone.
 #[derive(Debug, Clone, Default)]
 pub struct GivenFiles(Arc<BTreeMap<PathBuf, String>>);
 
@@ -37,7 +37,7 @@ impl GivenFiles {
     }
 }
 
-/// Resolves `.` and `..` without asking the system, which does not know these files.
+/// Resolves `.` and `..` without the file system, in which these files do not exist.
 pub fn simplified(path: &Path) -> PathBuf {
     let mut simple = PathBuf::new();
     for part in path.components() {

@@ -1,4 +1,4 @@
-//! Reading users' text files, and replacing them without ever leaving half a file.
+//! Reads users' text files, and replaces them atomically.
 
 mod access;
 mod find;
@@ -71,7 +71,7 @@ pub fn read_text_within(
     limit: u64,
     encoding: &'static Encoding,
 ) -> Result<String, FileError> {
-    // `read_bytes` checks this too, but returning here keeps the encodings' tables out of the page.
+    // `read_bytes` checks this too, but returning here keeps the encodings' tables out of the WebAssembly build.
     if IS_BROWSER {
         return Err(FileError::reading(path)(platform::no_such_file()));
     }

@@ -1,4 +1,4 @@
-//! Replacing a user's file without ever leaving half of it.
+//! Replaces a user's file atomically, so that it is never left half written.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
@@ -17,12 +17,12 @@ pub enum Destination {
     File(PathBuf),
     StandardOutput,
     StandardError,
-    /// A device, a pipe, or another file that the shell has opened. It is added to, never replaced.
+    /// A device, a pipe, or another file that the shell has opened. It is appended to, never replaced.
     Stream,
 }
 
 impl Destination {
-    /// Fails for what cannot be written, so that long work can be refused before it starts.
+    /// Finds the destination of `path`, and fails if it cannot be written. Long work calls this before it starts.
     pub fn check(path: &Path) -> Result<Self, FileError> {
         let destination = Self::of(path).map_err(FileError::writing(path))?;
         if let Self::File(file) = &destination {

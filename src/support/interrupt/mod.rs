@@ -14,7 +14,7 @@ use super::platform::{IS_BROWSER, Instant};
 pub use polling::Watcher;
 pub use timer::Timer;
 
-/// How long a waiting thread goes without looking at the flag.
+/// A waiting thread checks the flag at least this often.
 const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
 /// Work stopped because the flag was raised.
@@ -53,7 +53,7 @@ impl Interrupt {
         self.0.is_raised.load(Ordering::Relaxed)
     }
 
-    /// Raises the flag for a signal that, unlike Ctrl-C, asks a prompt to leave too.
+    /// Raises the flag for a signal such as SIGTERM, which, unlike Ctrl-C, also asks the REPL to exit.
     pub(crate) fn end(&self, signal: u8) {
         self.0.ending_signal.store(signal, Ordering::SeqCst);
         self.raise();
@@ -104,8 +104,8 @@ impl Interrupt {
         Ok(())
     }
 
-    /// Runs work that cannot poll on a thread of its own. After an interrupt the thread keeps running,
-    /// and its result is dropped. In a browser the work runs to its end first.
+    /// Runs `work` on a new thread, for work that cannot poll the flag. After an interrupt the thread keeps running,
+    /// and its result is dropped. In a browser the work always runs to its end.
     pub(crate) fn run_detached<T: Send + 'static>(
         &self,
         work: impl FnOnce() -> T + Send + 'static,
@@ -124,8 +124,8 @@ impl Interrupt {
         Ok(self.receive(&receiver, None)?.expect("the worker sends before it ends"))
     }
 
-    /// Runs work that polls the flag which it is given, but is slow to end. Like
-    /// [`Self::run_detached`], this returns at once after an interrupt.
+    /// Runs work that polls a flag but is slow to stop. Like [`Self::run_detached`], this returns at once after an
+    /// interrupt, but it also raises the flag that `work` was given.
     pub(crate) fn run_stoppable<T: Send + 'static>(
         &self,
         work: impl FnOnce(&Self) -> T + Send + 'static,

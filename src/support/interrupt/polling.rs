@@ -1,4 +1,5 @@
-//! In a browser no other thread can raise a flag, so the work itself asks the page now and then.
+//! Polling for interrupts in a browser. No other thread can raise a flag there, so the work itself regularly calls the
+//! web page.
 
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};

@@ -46,7 +46,7 @@ unsafe impl GlobalAlloc for CountingAllocator {
 
     #[inline]
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        // Rhai's strings ask for their present size at each change.
+        // Rhai's strings reallocate to their current size at each change, which needs no work.
         if size == layout.size() {
             return block;
         }
@@ -67,8 +67,8 @@ pub fn bytes_in_use() -> usize {
     BYTES_IN_USE.load(Ordering::Relaxed).try_into().unwrap_or(0)
 }
 
-/// Makes the calling thread add the rest of its count to the shared one when it ends. Short threads
-/// that return what they allocate would otherwise add up to a false count.
+/// Makes the calling thread add the rest of its count to the shared count when it ends. Otherwise, the uncounted bytes
+/// of short threads that return what they allocate would add up to a wrong total.
 pub fn count_to_the_end() {
     let _ = COUNT_AT_EXIT.try_with(|_| {});
 }

@@ -1,7 +1,7 @@
 //! The limit on a session's memory, and how much the system can spare.
 //!
-//! An allocator cannot refuse without aborting the process. So it only notes that the limit is
-//! passed, and the script stops at its next step.
+//! An allocator cannot refuse a request without aborting the process. So it only notes that the limit is exceeded, and
+//! the script stops at its next step.
 
 mod allocator;
 mod system;
@@ -15,14 +15,14 @@ pub use system::stack_bytes;
 pub use system::use_one_malloc_arena;
 
 pub const DEFAULT_LIMIT_MIB: usize = 2048;
-/// Memory in use can peak at this many times the limit, because one step can copy a value and then
-/// grow the copy, before the limit is looked at.
+/// Memory in use can peak at this many times the limit, because one step can copy a value and then grow the copy before
+/// the limit is checked.
 const PEAK_PER_LIMIT: usize = 4;
-/// What an entry may still take when the variables are over the limit, so that it can free them.
+/// The memory that an entry may still allocate when the variables are already over the limit, so that it can free them.
 const SLACK_BYTES: usize = 16 << 20;
 
 thread_local! {
-    /// The bytes in use that the script on this thread may reach.
+    /// The number of bytes in use above which the script on this thread is stopped.
     static CEILING: Cell<usize> = const { Cell::new(usize::MAX) };
     static LIMIT: Cell<MemoryLimit> = const { Cell::new(MemoryLimit::NONE) };
     static IS_EXCEEDED: Cell<bool> = const { Cell::new(false) };
@@ -48,8 +48,7 @@ impl MemoryLimit {
         Self { mib }
     }
 
-    /// Returns the default limit, or less where the system would end the process before the limit
-    /// could.
+    /// Returns the default limit, or a lower one if the system would kill the process before the default took effect.
     pub fn for_this_system() -> Self {
         Self { mib: DEFAULT_LIMIT_MIB.min((system::spare_bytes() / PEAK_PER_LIMIT) >> 20) }
     }

@@ -1,9 +1,9 @@
-//! What the system lets this process have, as Linux shows it. Elsewhere no limit is known.
+//! The system's limits on this process's memory. They are known only on Linux.
 
 #[cfg(target_os = "linux")]
 use linux::{known_limits, spare_address_space};
 
-/// Under `ulimit -v`, new stacks take at most this part of the address space that is left.
+/// Under `ulimit -v`, new stacks take at most the remaining address space divided by this number.
 const STACK_SHARE: usize = 8;
 const MIN_STACK_BYTES: usize = 2 << 20;
 
@@ -11,12 +11,13 @@ const MIN_STACK_BYTES: usize = 2 << 20;
 /// since only the part of a stack that is used costs memory.
 pub fn stack_bytes(wanted: usize, threads: usize) -> usize {
     let share = spare_address_space().map_or(wanted, |spare| spare / STACK_SHARE / threads);
-    // Some systems want whole pages.
+    // The size is rounded down to whole MiB, since some systems require whole pages.
     wanted.min(share >> 20 << 20).max(MIN_STACK_BYTES)
 }
 
-/// glibc reserves 64 MiB of address space for each thread that calls its allocator, which can leave
-/// no room for stacks under `ulimit -v`. The command allocates with mimalloc, so one arena is enough.
+/// Limits glibc to one malloc arena. It otherwise reserves 64 MiB of address space for each thread that calls its
+/// allocator, which can leave no room for stacks under `ulimit -v`. The command allocates with mimalloc, so one arena
+/// is enough.
 #[cfg(all(feature = "cli", target_os = "linux", target_env = "gnu"))]
 #[allow(unsafe_code, reason = "process limits")]
 pub fn use_one_malloc_arena() {
@@ -69,7 +70,8 @@ mod linux {
         limit.saturating_sub(mapped_bytes).try_into().ok()
     }
 
-    /// The file is read directly, because procfs does not cover `/sys`. With no limit it says `max`.
+    /// Returns the cgroup's memory limit. The file is read directly, because procfs does not cover `/sys`. With no
+    /// limit it holds `max`, which gives `None`.
     fn container_limit() -> Option<usize> {
         std::fs::read_to_string("/sys/fs/cgroup/memory.max").ok()?.trim().parse().ok()
     }
