@@ -1,4 +1,4 @@
-//! Translating Ruby, and checking the Rhai that comes of it.
+//! Translates Ruby, and checks the resulting Rhai.
 
 use rhai::Expr;
 
@@ -15,8 +15,8 @@ pub struct Translator<'a> {
 }
 
 impl Translator<'_> {
-    /// Gives the Rhai that does exactly what this Ruby would. It refuses Rhai that does not parse,
-    /// or in which one of the user's names would hide another.
+    /// Returns Rhai that does exactly what this Ruby would. The Ruby is refused if its Rhai does not parse, or if one
+    /// of the user's names would shadow another name there.
     pub fn translate(self, text: &str, purpose: Purpose) -> Result<Translation, Refusal> {
         let Self { compiler, known } = self;
         let translation = ruby::translate(text, purpose, known)?;
@@ -48,7 +48,7 @@ impl Translator<'_> {
                         ));
                     }
                 }
-                // In a closure, Rhai takes such a name for the function.
+                // In a closure, Rhai resolves a name that is both a variable and a function to the function.
                 Expr::Variable(variable, _, position)
                     if variable.0.is_none()
                         && defined.iter().any(|(name, _)| *name == variable.1) =>

@@ -1,12 +1,12 @@
-//! A piece of Rhai, with what it takes to put it inside another.
+//! A fragment of generated Rhai, with the precedence and type that are needed to embed it in other code.
 
 use super::types::Type;
 
-/// The mark on both sides of the number of a line of Ruby. It cannot occur in a string of the Rhai,
-/// where it would be written as an escape.
+/// The character on both sides of a Ruby line number in the generated Rhai. It cannot occur in a string there, since it
+/// would be written as an escape.
 const LINE_MARK: char = '\0';
 
-/// How tightly a piece holds together, on the scale of Rhai's operators.
+/// The precedence of a fragment, on the scale of Rhai's operators. A higher level binds more tightly.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Level(u8);
 
@@ -33,7 +33,8 @@ pub struct RhaiCode {
     pub text: String,
     pub level: Level,
     pub kind: Type,
-    /// For how many levels of nesting nothing else refers to the value or its parts.
+    /// The number of levels of nesting, counted from the value itself, that nothing else refers to. It is 0 if the
+    /// value itself may be shared.
     pub own_depth: u8,
 }
 
@@ -47,7 +48,7 @@ impl RhaiCode {
         Self::new(text, Level::ATOM, kind)
     }
 
-    /// Says that the next statement comes from this line. [`on_lines_of`] takes it out again.
+    /// Returns a marker that says that the next statement comes from this line of Ruby. [`on_lines_of`] removes it.
     pub fn line(number: usize) -> Self {
         Self::new(format!("{LINE_MARK}{number}{LINE_MARK}"), Level::STATEMENT, Type::Nil)
     }
@@ -59,7 +60,7 @@ impl RhaiCode {
 
     pub fn binary(left: &Self, operator: &str, right: &Self, kind: Type) -> Self {
         let level = Level::of(operator);
-        // Rhai lets a sign bind before `**`, which parentheses make plain to see.
+        // In Rhai a sign binds more tightly than `**`, so a signed base gets parentheses to make that clear.
         let (left, right) = match operator {
             "**" => (left.within(Level::ATOM), right.within(Level::UNARY)),
             _ => (left.within(level), right.within(Level(level.0 + 1))),
@@ -114,7 +115,7 @@ impl RhaiCode {
         self.within(Level::LOOSE)
     }
 
-    /// Whether writing it twice costs nothing and changes nothing.
+    /// Checks whether the code is short and has no side effects, so that it can be written twice.
     pub fn is_simple(&self) -> bool {
         self.text.len() <= 24
             && !self.text.contains(['(', '[', '`', '{'])

@@ -1,4 +1,4 @@
-//! What a session's earlier entries mean for the next one in Ruby.
+//! Tracks a session's earlier entries, to check that the next Ruby entry still gives Ruby's result.
 
 use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, Hash as _, Hasher};
@@ -34,7 +34,7 @@ pub struct SharedChange {
 }
 
 impl EarlierEntries {
-    /// Refuses an entry that would give another value than Ruby's after the earlier ones.
+    /// Refuses an entry whose result would differ from Ruby's because of the earlier entries.
     pub fn check(&mut self, entry: &Translation, known: Vocabulary<'_>) -> Result<(), Refusal> {
         if let Some(shared) = self.shared_change(entry, known) {
             return Err(shared.change.refusal());
@@ -73,9 +73,8 @@ impl EarlierEntries {
             .extend(entry.defined.iter().map(|(name, _)| (rhai_name(name), name.clone())));
     }
 
-    /// Finds a change that `entry` makes to a value that an earlier entry may have stored elsewhere
-    /// too. If it was stored, the two copies are still equal, so a value with no equal is free to
-    /// change.
+    /// Finds a change that `entry` makes to a value that an earlier entry may have stored elsewhere too. Such a copy
+    /// would still be equal to the value, so the change is safe if there is no equal value elsewhere.
     pub fn shared_change(
         &mut self,
         entry: &Translation,
@@ -93,7 +92,7 @@ impl EarlierEntries {
             if !holders.is_empty() {
                 return Some(SharedChange { change: change.clone(), holders });
             }
-            // This spares the next change the search.
+            // Nothing is shared at this depth. Recording that saves the search at the next change.
             if self.shared.get(variable) == Some(depth) {
                 self.shared.insert(variable.clone(), depth.saturating_add(1));
             }
@@ -101,20 +100,20 @@ impl EarlierEntries {
         None
     }
 
-    /// Notes that Rhai has changed this variable's copy alone, so that it shares its value with no
-    /// other.
+    /// Notes that Rhai has changed only this variable's copy, so the variable no longer shares its value.
     pub fn separate(&mut self, variable: &str) {
         self.shared.remove(variable);
     }
 }
 
-/// Returns the variables that hold an array or a string which is at `place`, and also somewhere
-/// else.
+/// Finds the arrays and strings at `place` that have an equal somewhere else, and returns all the variables that hold
+/// them.
 fn holders_of_equals(place: &SharedPlace, known: Vocabulary<'_>) -> Vec<String> {
     let mut index = ValueIndex::default();
     let mut variables: Vec<_> =
         known.variables().filter(|(name, _)| *name != LAST_RESULT).collect();
-    // What is inside a `Hash` is counted under the first variable that leads to it.
+    // The contents of a `Hash` are indexed under the first variable that leads to it, so the variable of `place` goes
+    // first.
     variables.sort_by_key(|(name, _)| *name != place.variable);
     for (name, value) in variables {
         index.add(name, value, 0);
@@ -127,12 +126,12 @@ fn holders_of_equals(place: &SharedPlace, known: Vocabulary<'_>) -> Vec<String> 
     names.into_iter().map(str::to_owned).collect()
 }
 
-/// Where each array and string stands, by a hash of its contents.
+/// The variables and depths at which each array and string occurs, by a hash of its contents.
 #[derive(Default)]
 struct ValueIndex<'a> {
     places: HashMap<u64, Vec<(&'a str, usize)>>,
-    /// The addresses of the tables seen so far. A `Hash` is shared in Rhai too, so a second way to
-    /// it leads to no copies.
+    /// The addresses of the tables seen so far. A `Hash` is shared in Rhai too, so a second reference to one is not a
+    /// copy.
     tables: HashSet<usize>,
 }
 

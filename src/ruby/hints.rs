@@ -51,7 +51,7 @@ pub fn add_hints(diagnostic: &mut Diagnostic, mistake: &Mistake<'_>, compiler: &
                     Some([&text[..span.start], &rhai, &text[span.end..]].concat());
             }
         }
-        // Alone, a line may look like Ruby though the fault is in the one before it.
+        // On its own, a line may look like Ruby when the real mistake is in the line before it.
         Err(_) if ruby.len() < text.len() && place.lacks_semicolon_above(error) => {
             *hints = vec!["the line before needs a `;` at its end".to_owned()];
         }
@@ -72,7 +72,8 @@ fn may_be_ruby(error: &EvalAltResult) -> bool {
     )
 }
 
-/// Whether the error is one that Ruby would not have had, unlike a typo or a wrong argument.
+/// Checks whether the error could come only from writing Ruby, unlike a typo or a wrong argument, which Ruby would also
+/// reject.
 fn is_only_ruby(error: &EvalAltResult, known: Vocabulary<'_>) -> bool {
     match error {
         EvalAltResult::ErrorVariableNotFound(name, _) => {

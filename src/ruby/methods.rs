@@ -1,16 +1,16 @@
-//! Each of Ruby's methods that is translated, with its Rhai.
+//! The table of the Ruby methods that are translated, each with a template of its Rhai.
 //!
-//! In the Rhai, `$r` is the receiver and `$1` and `$2` are the arguments. A block is `$v` if its
-//! value is used, `$t` if it is a test, `$p` if it is a test of two parameters, `$e` if only its
-//! effects count, `$f` if it folds an item into a result, and `$c` if it compares two items. For a
-//! function such as `Math.sqrt`, the first argument stands in for the receiver.
+//! In a template, `$r` is the receiver and `$1`, `$2` and `$3` are the arguments. A block is `$v` if its value is used,
+//! `$t` if it is a test, `$p` if it is a test of two parameters, `$e` if only its effects count, `$f` if it folds an
+//! item into a result, and `$c` if it compares two items. For a function such as `Math.sqrt`, the first argument takes
+//! the place of the receiver.
 
 use super::types::Type;
 use Gives::*;
 use On::*;
 
-/// The receivers that a row of the table applies to. A receiver of unknown type takes the first row
-/// that is not an `Only`, so for any other type that row must give Ruby's value too, or an error.
+/// The receivers that a row of the table applies to. A receiver of unknown type uses the first row whose variant does
+/// not start with `Only`. So on a value of any other type, that row's Rhai must either give Ruby's result or fail.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum On {
     Anything,
@@ -56,20 +56,20 @@ pub enum Gives {
     Item,
     /// An item of the receiver, which is never missing. It is used inside `ArrayOf` and `Loop`.
     EachItem,
-    /// An item in a pair with its index.
+    /// A pair of an item and its index.
     Indexed,
     /// What the block gives.
     BlockValue,
     /// The sum of the items, or of what the block gives.
     Sum,
     ArrayOf(&'static Gives),
-    /// The Rhai is a sequence. With a block the method loops over that and gives its receiver, and
-    /// without one it gives an enumerator.
+    /// The row's Rhai gives a sequence. With a block, the method loops over the sequence and returns its receiver.
+    /// Without one, it returns an enumerator.
     Loop(&'static Gives),
     Lazy,
-    /// The Rhai changes the receiver in place, and puts the arguments into it.
+    /// The row's Rhai changes the receiver in place, and may store the arguments in it.
     Change(&'static Gives),
-    /// The receiver itself, which the Rhai does not give.
+    /// The method returns its receiver. The row's Rhai does not, so the translator adds it.
     Receiver,
 }
 
@@ -82,10 +82,10 @@ pub struct RubyMethod {
     pub rhai: &'static str,
     pub gives: Gives,
     pub keeps: Keeps,
-    /// Whether a range of floats or of letters answers the method from its ends, and not from its
-    /// items.
+    /// Whether Ruby computes the result from a range's endpoints and not from its items. Such a method is refused on a
+    /// range of floats or of letters.
     pub uses_ends: bool,
-    /// Whether the method gives a lazy enumerator when it is called on one.
+    /// Whether the method returns a lazy enumerator when its receiver is one.
     pub stays_lazy: bool,
     /// Whether the method changes a `Hash` or a `Set`, or draws at random.
     has_effects: bool,
@@ -96,7 +96,7 @@ pub struct RubyMethod {
 pub enum Keeps {
     Nothing,
     Items,
-    /// A conversion gives the receiver itself, if that has the type already.
+    /// The result may be the receiver itself, as with a conversion of a value that already has the type.
     Receiver,
 }
 

@@ -1,7 +1,7 @@
 //! Translates lines of Ruby into Rhai that gives exactly Ruby's values, or else refuses them.
 //!
-//! The translator works out what it can of each value's type. Where that does not show that Rhai's
-//! own operator or method agrees with Ruby's, it calls one of the `ruby_` functions of [`runtime`].
+//! The translator infers each value's type as far as it can. Where the types do not prove that Rhai's own operator or
+//! method agrees with Ruby's, it calls one of the `ruby_` functions of [`runtime`].
 
 mod border;
 mod checking;
@@ -37,7 +37,7 @@ pub enum Untranslated {
     /// A `def`, a block or the like is still open.
     #[error("it is not finished")]
     Unfinished,
-    /// No function of that name is translated, or no such method of that type.
+    /// No function of this name is translated, or no method of this name on this type.
     #[error("{0}")]
     UnknownName(String),
     #[error("{0}")]

@@ -1,21 +1,21 @@
-//! Finds where a construct of Ruby ends from its tokens alone, so that one which cannot be
-//! translated is still read to its end and refused whole.
+//! Finds where a Ruby construct ends from its tokens alone. A construct that cannot be translated is thus still read to
+//! its end and refused as a whole.
 
 use std::collections::VecDeque;
 
 use super::{Refusal, Untranslated};
 use crate::language::syntax::lexer::is_word_character;
 
-/// An entry with one of these is Rhai with a mistake, even if Ruby could read it.
+/// An entry with one of these words is taken for Rhai with a mistake, even if it is valid Ruby.
 pub const RHAI_WORDS: [&str; 7] = ["const", "fn", "import", "let", "switch", "this", "throw"];
-/// A `class` with one of these names adds methods to values that exist already.
+/// Ruby's core classes. A `class` with one of these names adds methods to an existing type.
 const CORE_CLASSES: [&str; 8] =
     ["Array", "Enumerable", "Hash", "Integer", "Kernel", "Numeric", "Object", "String"];
 
 /// A construct that has been opened and not yet closed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Open {
-    /// The line of an `if`, a `while` or the like, on which a `do` opens nothing new.
+    /// The first line of an `if`, a `while` or a similar construct. A `do` there does not open another block.
     Head,
     /// The body of a construct, which waits for its `end`.
     Body,
@@ -32,11 +32,11 @@ struct Quote {
     interpolates: bool,
 }
 
-/// What is known of a text's structure and language. It takes the lines one at a time.
+/// A scanner that takes a text line by line, and tracks its open constructs and the signs of its language.
 #[derive(Debug, Default)]
 pub struct Outline {
     open: Vec<Open>,
-    /// The last lines of the heredocs and the `=begin` that are open.
+    /// The lines that will end the open heredocs and `=begin` comments.
     terminators: VecDeque<String>,
     has_ended: bool,
     follows_operand: bool,
@@ -87,7 +87,7 @@ impl Outline {
         }
     }
 
-    /// Whether more lines are needed to make it whole.
+    /// Checks whether the text needs more lines to be complete.
     pub fn is_unfinished(&self) -> bool {
         !self.open.is_empty() || !self.terminators.is_empty() || self.awaits_operand
     }
@@ -109,12 +109,12 @@ impl Outline {
         }
     }
 
-    /// Whether `__END__` has made data of all later lines.
+    /// Checks whether the text has reached `__END__`, after which all lines are data.
     pub fn has_ended(&self) -> bool {
         self.has_ended
     }
 
-    /// Whether it has something that only Ruby has, such as a `def`, and nothing that only Rhai has.
+    /// Checks whether the text has something that only Ruby has, such as a `def`, and nothing that only Rhai has.
     pub fn is_surely_ruby(&self) -> bool {
         self.has_ruby_mark && !self.has_rhai_mark
     }
@@ -148,7 +148,8 @@ impl Outline {
             };
             rest = &rest[length..];
         }
-        // A regular expression of several lines is far rarer than a stray slash.
+        // An open regular expression is closed at the end of the line, since a stray slash is far more common than a
+        // regular expression of several lines.
         self.open.pop_if(|open| matches!(open, Open::Text(quote) if quote.closer == '/'));
         if !self.awaits_operand {
             self.end_head();
@@ -161,7 +162,7 @@ impl Outline {
         }
     }
 
-    /// Gives the length of the piece of a string that `rest` starts with.
+    /// Scans the next character, escape or `#{` of a string at the start of `rest`, and returns its length.
     fn take_text(&mut self, rest: &str, quote: Quote) -> usize {
         let mut characters = rest.chars();
         let first = characters.next().unwrap_or_default();
@@ -180,7 +181,7 @@ impl Outline {
         first.len_utf8()
     }
 
-    /// Gives the length of the token that `rest` starts with. `before` is its line up to there.
+    /// Scans the token at the start of `rest`, and returns its length. `before` is the part of the line before it.
     fn take_token(&mut self, before: &str, rest: &str) -> usize {
         let first = rest.chars().next().unwrap_or_default();
         let after = &rest[first.len_utf8()..];
@@ -308,7 +309,7 @@ impl Outline {
                 return word.len();
             }
             "do" => Open::Body,
-            // In Rhai these two are good names for variables.
+            // In Rhai these two are valid variable names, so they open a block only if no operator follows.
             "begin" | "case"
                 if !after.trim_start().starts_with(|it| "=.,)]+-*/%<>".contains(it)) =>
             {
@@ -316,7 +317,8 @@ impl Outline {
             }
             "end" if self.awaits_end() => {
                 self.has_ruby_mark = true;
-                // A bracket that was left open must not keep the construct open for ever.
+                // The `end` also closes any brackets that were left open, so that they cannot keep the construct open
+                // for ever.
                 while self.open.pop() == Some(Open::Bracket) {}
                 return word.len();
             }
@@ -348,7 +350,7 @@ impl Outline {
         }
     }
 
-    /// Gives the length of `def` and the name after it, which may be a keyword or an operator.
+    /// Scans `def` and the name after it, which may be a keyword or an operator, and returns their length.
     fn take_def(&mut self, rest: &str) -> usize {
         let named = rest["def".len()..].trim_start();
         let after = named.trim_start_matches(|it: char| !it.is_whitespace() && !"(;".contains(it));
@@ -366,7 +368,7 @@ impl Outline {
     }
 }
 
-/// Whether the text after the word `class` goes on as only Rhai does.
+/// Checks whether the text after the word `class` has Rhai's syntax: a name and then `{` or `extends`.
 fn starts_rhai_class(text: &str) -> bool {
     let after_name = text.trim_start().trim_start_matches(is_word_character).trim_start();
     after_name.starts_with('{') || name_at(after_name) == "extends"

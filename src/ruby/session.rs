@@ -42,7 +42,7 @@ impl MixedSession {
         self.session
     }
 
-    /// Makes all later entries be read only in this language.
+    /// Fixes the language in which all later entries are read.
     pub fn choose(&mut self, language: Language) {
         self.languages.chosen = Some(language);
     }
@@ -55,7 +55,7 @@ impl MixedSession {
         self.languages.has_ruby_run
     }
 
-    /// Whether the text is Ruby as far as it can be read, though it may be unfinished or refused.
+    /// Checks whether the text parses as Ruby so far, though it may be unfinished or refused.
     pub fn reads_as_ruby(&self, text: &str) -> bool {
         let translator = Translator { compiler: self.compiler(), known: self.vocabulary() };
         let translation = translator.translate(text, Purpose::Analysis);

@@ -1,11 +1,11 @@
-//! Ruby shares an array or a string between all that refer to it, and Rhai copies it. The two agree
-//! unless one is changed while something else refers to it, which is what this looks for.
+//! Finds changes to shared values. Ruby shares an array or a string between all references to it, and Rhai copies it.
+//! The two agree unless the value is changed while something else refers to it.
 
 use super::syntax::Expr;
 use super::{Refusal, Untranslated, methods};
 
-/// A variable if `depth` is 0, and else the values that are `depth` indexes inside it. For example,
-/// `a[i][j]` is `a` at depth 2.
+/// A variable if `depth` is 0, and otherwise the values that are `depth` indexes inside it. For example, `a[i][j]` is
+/// `a` at depth 2.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct SharedPlace {
     pub variable: String,
@@ -50,7 +50,7 @@ impl Change {
     }
 }
 
-/// What lambdas do to the variables around them, at whatever time they are called.
+/// The changes and the sharing that lambdas may cause in the variables that they capture, whenever they are called.
 #[derive(Debug, Clone, Default)]
 pub struct LambdaEffects {
     pub changed: Vec<SharedPlace>,
@@ -59,14 +59,14 @@ pub struct LambdaEffects {
     pub shared: Vec<SharedPlace>,
 }
 
-/// What one entry, or one `def`, shares and changes, and when.
+/// Records which places one entry or one `def` shares and changes, and in which statement.
 #[derive(Debug, Default)]
 pub struct Sharing {
-    /// The index of the current outermost statement. Each runs after all of the one before.
+    /// The index of the current top-level statement. Each such statement finishes before the next one starts.
     pub time: usize,
     shared: Vec<(SharedPlace, usize)>,
     changed: Vec<(Change, usize)>,
-    /// The parameters of blocks, whose values their callers hold too.
+    /// The parameters of blocks. Their values are shared with the block's caller.
     parameters: Vec<(SharedPlace, usize)>,
 }
 
@@ -94,12 +94,13 @@ impl Sharing {
         self.changed.len()
     }
 
-    /// Whether the variable was changed after there were `earlier` changes.
+    /// Checks whether any change after the first `earlier` ones was to this variable.
     pub fn is_changed_since(&self, earlier: usize, variable: &str) -> bool {
         self.changed[earlier..].iter().any(|(change, _)| change.place.variable == variable)
     }
 
-    /// The first change that Ruby would make under another name too.
+    /// Returns the first change to a value that may be shared at that time, which Ruby would show under another name
+    /// too.
     pub fn conflict(&self) -> Option<&Change> {
         let is_shared = |(change, changed_at): &&(Change, usize)| {
             let is_earlier = |(shared, shared_at): &(SharedPlace, usize)| {

@@ -1,4 +1,4 @@
-//! The part of Ruby that is translated, as a tree.
+//! The syntax tree of the subset of Ruby that is translated.
 
 pub struct RubyEntry {
     pub statements: Vec<Expr>,

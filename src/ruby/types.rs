@@ -1,4 +1,4 @@
-//! What is known of a value before the line runs.
+//! The static types that the translator infers for Ruby values.
 
 use num_traits::Signed;
 use rhai::{Array, Dynamic, FnPtr};
@@ -7,14 +7,14 @@ use crate::language::integers::integer;
 use crate::language::values::hash::{Hash, Set};
 use crate::language::values::ranges::BigRange;
 
-/// Longer arrays and deeper types are not looked into.
+/// The items of a longer array are not examined, and neither are those nested deeper than `MAX_DEPTH`.
 const MAX_SAMPLE: usize = 100_000;
 const MAX_DEPTH: usize = 4;
 
 /// The type of a Ruby value. A value of any type but `Bool` may also be `nil`.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Type {
-    /// A value that is always `nil`, or is never there, like an item of an empty array.
+    /// The type of a value that is always `nil` or never exists, like an item of an empty array.
     Nil,
     Bool,
     /// An integer that is not negative.
@@ -26,7 +26,7 @@ pub enum Type {
     /// An array of two items.
     Pair(Box<[Type; 2]>),
     Range(Box<Type>),
-    /// Ruby's `Enumerator`, for which Rhai has some other sequence.
+    /// Ruby's `Enumerator`, which is translated to a Rhai sequence of another type.
     Enumerator(Box<Type>),
     Lazy(Box<Type>),
     Hash,
@@ -153,7 +153,7 @@ impl Type {
         self.is_number() || matches!(self, Self::Bool | Self::Nil | Self::Range(_) | Self::Lambda)
     }
 
-    /// Whether Rhai's `==`, with its tolerance, cannot meet a float in it.
+    /// Checks whether such a value can contain no float, so that the float tolerance of Rhai's `==` does not matter.
     pub fn has_no_float(&self) -> bool {
         match self {
             Self::Array(_) | Self::Pair(_) => self.item().has_no_float(),

@@ -14,7 +14,7 @@ const SPELLINGS: [(&str, &str); 5] = [
     ("ruby_store", "[]="),
 ];
 
-/// A program without the differences of spelling: `a.f`, `a.f()` and `f(a)` are one call.
+/// A program's tree in a normalized form, in which `a.f`, `a.f()` and `f(a)` are the same call.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Meaning {
     Atom(String),
@@ -22,7 +22,7 @@ pub enum Meaning {
 }
 
 impl Meaning {
-    /// Gives `None` for a program with something that an entry in both languages cannot have.
+    /// Returns `None` if the program has a construct that cannot occur in an entry that is valid in both languages.
     pub fn of(program: &Program) -> Option<Vec<Self>> {
         program.statements.iter().map(Self::of_statement).collect()
     }

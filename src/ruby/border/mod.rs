@@ -1,5 +1,4 @@
-//! Decides which language a text is in. Where that is in doubt and would matter, the text does not
-//! run.
+//! Decides which language a text is in. If that is unclear and would change the result, the text does not run.
 //!
 //! | the text | is read as |
 //! |---|---|
@@ -47,7 +46,7 @@ pub struct Languages {
     pub has_ruby_run: bool,
     earlier: EarlierEntries,
     refused: RefusedNames,
-    /// The variables that would have changed too, had an entry that ran as Rhai been Ruby.
+    /// The variables that an entry which ran as Rhai would also have changed if it had run as Ruby.
     in_doubt: HashSet<String>,
 }
 
@@ -130,7 +129,8 @@ impl Languages {
         }
     }
 
-    /// Reads an entry that is not valid Rhai: as Ruby if it could be that, and else as faulty Rhai.
+    /// Reads an entry that is not valid Rhai. It is treated as Ruby if it could be Ruby, and otherwise as Rhai with a
+    /// syntax error.
     fn read_invalid_rhai(
         &mut self,
         source: &Source,
@@ -165,8 +165,8 @@ impl Languages {
         self.run_as_ruby(source, translation, hint)
     }
 
-    /// Notes that the functions of a faulty Rhai source are refused, and returns the source. Its
-    /// syntax error is reported when it is run.
+    /// Marks the functions and classes of a Rhai source with a syntax error as refused, and returns the source. The
+    /// error is reported when it is run.
     fn note_faulty_rhai(&mut self, source: &Source) -> Source {
         for [keyword, name] in outline::outer_tokens(source.text()).array_windows() {
             if matches!(keyword.text, "fn" | "class") && name.kind == lexer::Kind::Word {
@@ -221,7 +221,7 @@ impl Languages {
             };
             let rhai = match (&as_rhai, Meaning::of(&translation_tree(&translation, translator))) {
                 (Some(ours), Some(theirs)) if *ours == theirs => Some(source.clone()),
-                // How the two print a value depends on its type, which shows only when it runs.
+                // Whether both languages print a value alike depends on its type, so that is checked at run time.
                 (Some(ours), Some(theirs))
                     if Meaning::printed(ours).is_some()
                         && Meaning::printed(ours) == Meaning::printed(&theirs) =>

@@ -1,4 +1,5 @@
-//! The names whose definitions were refused. A built-in function must not answer in their place.
+//! The names whose definitions were refused. A call to one must fail, and not reach a built-in function of the same
+//! name.
 
 use std::collections::HashMap;
 

@@ -24,7 +24,7 @@ impl Parser<'_> {
         if !super::is_keyword(word) {
             return self.named();
         }
-        // Only Rhai can have a variable named `begin` or `class`.
+        // A variable with a keyword's name, such as `begin` or `class`, shows that the text is Rhai.
         if self.knows_variable(word) {
             return Err(Untranslated::Unreadable);
         }

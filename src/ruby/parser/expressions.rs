@@ -6,8 +6,8 @@ use crate::ruby::{Translated, refuse};
 
 const RANGE_LEVEL: u8 = 1;
 const POWER_LEVEL: u8 = 11;
-/// The binary operators, with their precedence in Ruby. Each comes before the shorter ones that it
-/// starts with.
+/// The binary operators, with their precedence in Ruby. An operator is listed before any shorter one that is its
+/// prefix.
 const OPERATORS: [(&str, u8); 23] = [
     ("...", RANGE_LEVEL),
     ("..", RANGE_LEVEL),
@@ -82,7 +82,7 @@ impl Parser<'_> {
             return Ok(Expr::Splat(self.expression()?.into()));
         }
         if self.eat("&:") {
-            // The call makes a block of it.
+            // `&:name` is held as a splat of a symbol, which `call` turns into a block.
             return Ok(Expr::Splat(self.symbol()?.into()));
         }
         let after_word = &self.rest()[self.word().len()..];
@@ -313,7 +313,7 @@ impl Parser<'_> {
     }
 }
 
-/// Whether `name` stands in an expression, and not only in a block of it.
+/// Checks whether the expression uses `name` outside the blocks of its calls.
 fn uses_directly(expression: &Expr, name: &str) -> bool {
     match expression {
         Expr::Name(used) => used == name,

@@ -1,4 +1,4 @@
-//! Reads Ruby straight from its text, since what a character means there depends on the grammar.
+//! Parses Ruby with no separate lexer, since what a character means in Ruby depends on the grammar.
 
 mod control;
 mod expressions;
@@ -42,16 +42,15 @@ struct Parser<'a> {
     is_variable: &'a dyn Fn(&str) -> bool,
     /// The variables that have been assigned or declared so far.
     variables: Vec<String>,
-    /// The offsets of the statements that were tried as `a, b = ...` and are something else. Trying
-    /// them again would double the time with each level of nesting.
+    /// The offsets of the statements that failed to parse as `a, b = ...`. Trying them again would double the time with
+    /// each level of nesting.
     plain_statements: HashSet<usize>,
     /// How many blocks wait for their `end` or `}`.
     open_blocks: usize,
-    /// Whether a `do` here starts a block. It does not where it belongs to a loop or to a call
-    /// further out.
+    /// Whether a `do` here starts a block. It does not if it belongs to an enclosing loop or call.
     takes_do: bool,
-    /// Whether a condition is being parsed, in which a `{` with no `|` after it is taken for
-    /// Rhai's.
+    /// Whether a condition is being parsed. There, a `{` with no `|` after it is taken for Rhai's syntax and not for a
+    /// Ruby block.
     in_condition: bool,
 }
 
@@ -65,7 +64,7 @@ impl<'a> Parser<'a> {
         rest
     }
 
-    /// The line of the next token, or at the end that of the last one.
+    /// Returns the line of the next token or, at the end of the text, the line of the last token.
     fn line(&self) -> usize {
         let at = (self.text.len() - self.rest().len()).min(self.text.trim_end().len());
         1 + self.line_ends.partition_point(|&end| end < at)
@@ -137,7 +136,7 @@ impl<'a> Parser<'a> {
         self.variables.iter().any(|variable| variable == name) || (self.is_variable)(name)
     }
 
-    /// Parses inside brackets or a body, where no rule of the surroundings holds.
+    /// Runs `parse` inside brackets or a body, where the surrounding `takes_do` and `in_condition` do not apply.
     fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Translated<T>) -> Translated<T> {
         let outer = (self.takes_do, self.in_condition);
         (self.takes_do, self.in_condition) = (true, false);
@@ -188,7 +187,7 @@ impl<'a> Parser<'a> {
         Ok(statement)
     }
 
-    /// Parses an assignment such as `a, b = b, a`. It takes nothing if something else comes.
+    /// Parses an assignment such as `a, b = b, a`. For any other statement, it consumes nothing and returns `None`.
     fn assignment_of_many(&mut self) -> Translated<Option<Expr>> {
         let start = self.at;
         if self.plain_statements.contains(&start) {

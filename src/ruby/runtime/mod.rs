@@ -1,6 +1,6 @@
-//! The functions that translated lines call where Rhai's own would give another value than Ruby's.
+//! The functions that translated Ruby calls where Rhai's own would give a different value from Ruby's.
 //!
-//! Each is named `ruby_` and Ruby's name for it.
+//! Each name starts with `ruby_`, which is usually followed by the name of Ruby's method.
 
 mod items;
 mod numbers;

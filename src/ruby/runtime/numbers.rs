@@ -157,7 +157,8 @@ pub mod numbers {
 
     #[rhai_fn(return_raw)]
     pub fn ruby_fdiv(context: NativeCallContext, a: Dynamic, b: Dynamic) -> Native<f64> {
-        // Ruby divides these as floats, and others by ways of its own.
+        // Ruby converts floats and integers below 2^53 to floats and divides them. It has other algorithms for other
+        // numbers, which are not translated.
         let as_float = |number: &Dynamic| {
             number.as_float().ok().or_else(|| {
                 Some(number.as_int().ok().filter(|it| it.unsigned_abs() < 1 << 53)? as f64)
@@ -244,7 +245,8 @@ pub mod numbers {
         }
         let text = value.flatten_clone().to_string();
         let text = text.trim_ascii();
-        // Ruby reads the start of any text. Only what is plainly a number, or plainly none, is taken.
+        // Ruby parses a number from the start of any text. Here the text must be clearly a number, or clearly contain
+        // none.
         let is_plain = text.bytes().all(|byte| byte.is_ascii_digit() || b"+-.eE".contains(&byte))
             && !text.contains(".e")
             && !text.contains(".E");

@@ -1,4 +1,4 @@
-//! Values as Ruby writes them.
+//! Formats and prints values as Ruby does.
 
 use rhai::Array;
 use rhai::plugin::*;
@@ -145,7 +145,7 @@ fn float_text(float: f64) -> String {
     if !float.is_finite() {
         return float.to_string().replace("inf", "Infinity");
     }
-    // Ruby changes to an exponent where Rust does, and also for a whole number of 16 digits.
+    // Ruby switches to exponent notation where Rust does, and also for a whole number of 16 digits.
     let text = if float.abs() >= 1e15 && float.fract() == 0.0 {
         format!("{float:e}")
     } else {

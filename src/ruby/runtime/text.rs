@@ -34,7 +34,7 @@ pub mod text {
     pub fn ruby_capitalize(text: &str) -> Native<String> {
         let mut characters = text.chars();
         let Some(first) = characters.next() else { return Ok(String::new()) };
-        // Only among these is the title case of a letter always its capital.
+        // The letters whose title case may differ from their upper case are refused.
         if first == 'ß'
             || ('\u{149}'..'\u{391}').contains(&first)
             || first > '\u{52f}' && first.is_lowercase()

@@ -10,7 +10,7 @@ use crate::ruby::syntax::Expr;
 use crate::ruby::types::Type;
 use crate::ruby::{Translated, refuse};
 
-/// Rhai has an op-assignment for each of these.
+/// The operators for which Rhai has a compound assignment, such as `+=`.
 const OPERATORS: [&str; 11] = ["+", "-", "*", "/", "%", "**", "<<", ">>", "&", "|", "^"];
 
 impl Translator<'_> {
@@ -37,7 +37,8 @@ impl Translator<'_> {
                 self.store(target, &result, Some(operator))?
             }
             None => {
-                // A lambda may call itself, and Rhai's closure can capture only a variable that is there.
+                // A recursive lambda's variable is declared first, since a Rhai closure can capture only a variable
+                // that already exists.
                 let declaration = match (target, value) {
                     (Expr::Name(name), Expr::Lambda(_))
                         if is_new && value.contains(&|part| part == target) =>
@@ -107,8 +108,8 @@ impl Translator<'_> {
         Ok(with_bindings(bindings, RhaiCode::sequence(statements)))
     }
 
-    /// Writes the statement that stores `value` in `target`. If `value` applies an operator to the
-    /// target, that is `operator`, and the statement is shortened to `+=` or its like.
+    /// Returns the statement that stores `value` in `target`. If `value` is the result of applying `operator` to the
+    /// target, the statement is shortened to a compound assignment such as `+=`.
     pub(super) fn store(
         &mut self,
         target: &Expr,
@@ -133,7 +134,8 @@ impl Translator<'_> {
                 {
                     return refuse("only one item of an array or a hash can be assigned to");
                 }
-                // This works if the parameter holds a `Hash`, and is an error if it holds a copy.
+                // `ruby_store` works if the parameter holds a `Hash`, and fails if it holds a copy of the caller's
+                // array.
                 if !is_known
                     && matches!(receiver, Expr::Name(name) if self.variables.is_parameter(name))
                 {
@@ -143,10 +145,11 @@ impl Translator<'_> {
                         Type::Nil,
                     ));
                 }
-                // The items that it grows by are `nil`, which `Bool` does not cover.
+                // An array that grows is padded with `nil`, so the item type must cover that. `Bool` alone does not.
                 let item = RhaiCode { kind: value.kind.or(&Type::Nil), ..value.clone() };
                 self.record_change(receiver, &container.kind, Some(&item));
-                // Ruby's array grows to hold the index. With an operator, the item must be there already.
+                // Ruby's array grows to hold the index, so `ruby_set` is needed. A compound assignment can use plain
+                // indexing, since the item must already exist.
                 if container.kind != Type::Hash && operator.is_none() {
                     let method = format!("{}.ruby_set", container.text);
                     return Ok(RhaiCode::call(&method, &[&index, value], Type::Nil));
@@ -184,7 +187,7 @@ impl Translator<'_> {
         }
     }
 
-    /// Notes that the container at `receiver` is changed, and gets `item` if there is one.
+    /// Notes that the container at `receiver` is changed, and that `item`, if there is one, is stored in it.
     pub(super) fn record_change(
         &mut self,
         receiver: &Expr,

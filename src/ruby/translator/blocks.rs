@@ -9,7 +9,7 @@ use crate::ruby::syntax::{Block, Expr, RubyParameter};
 use crate::ruby::types::Type;
 use crate::ruby::{Translated, refuse};
 
-/// The last parameter of a function that yields.
+/// The name of the extra last parameter through which a function that yields gets its block.
 const BLOCK: &str = "ruby_block";
 
 impl Translator<'_> {
@@ -32,8 +32,7 @@ impl Translator<'_> {
         Ok(RhaiCode::new(closure(&names, body).text, Level::LOOSE, Type::Lambda))
     }
 
-    /// Translates a block's body. Returns the names for the values that it is given, and its
-    /// statements.
+    /// Translates a block's body. Returns the Rhai names of its parameters, and its statements.
     pub(super) fn block_body(
         &mut self,
         block: &Block,
@@ -47,7 +46,7 @@ impl Translator<'_> {
             ScopeKind::Block
         });
         let all_parts = [RubyParameter::Parts(block.parameters.clone())];
-        // A block of several parameters that is given one array gets its parts.
+        // A block with several parameters that is given one array destructures it.
         let parameters = if given.len() == 1 && block.parameters.len() > 1 {
             &all_parts[..]
         } else {
@@ -157,8 +156,7 @@ pub fn yields(body: &[Expr]) -> bool {
     body.iter().any(|statement| statement.contains(&|part| matches!(part, Expr::Yield(_))))
 }
 
-/// Returns code for the value as an array to take apart. A value that is no array becomes an array
-/// of one.
+/// Returns code that gives the value as an array to destructure. Any other value is wrapped in an array of one item.
 pub fn as_parts(value: &RhaiCode) -> RhaiCode {
     if value.kind.is_array() {
         value.clone()

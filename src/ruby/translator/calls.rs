@@ -38,7 +38,7 @@ impl Translator<'_> {
                 .arguments
                 .split_first()
                 .map_or((None, &[][..]), |(first, rest)| (Some(first), rest));
-            // Without a class, only `rand` and its like are rows of the table.
+            // The only plain functions that have rows in the table are these three.
             let is_row = !class.is_empty() || matches!(&*name, "rand" | "Rational" | "sleep");
             return match self.function(&name, call) {
                 Some(code) => code,
@@ -66,7 +66,7 @@ impl Translator<'_> {
         call: &Call,
         want: Want,
     ) -> Translated<RhaiCode> {
-        // Rhai evaluates a method's arguments before its receiver.
+        // Rhai evaluates a method's arguments before its receiver, so a call is refused if that order could matter.
         if let Some(receiver) = receiver
             && SharedPlace::of(receiver).is_none()
             && !receiver.is_literal()
@@ -94,7 +94,8 @@ impl Translator<'_> {
         let is_inexact = |method: &RubyMethod| match name {
             // An enumerator may not know its size.
             "size" | "length" | "empty?" => kind.is_some_and(Type::is_enumerator),
-            // On a value of unknown type `<<` is a shift, unless it is there for its effect.
+            // On a value of unknown type, `<<` may be a shift. It is taken for an append only if its result is unused
+            // or its receiver has an assignment.
             "<<" => {
                 matches!(kind, Some(Type::Unknown | Type::Nil))
                     && want != Want::Effect
@@ -224,7 +225,8 @@ impl Translator<'_> {
                 return refuse("a block of a lazy `with_index` is not translated");
             }
             (Gives::Loop(_), Some(block)) => {
-                // An enumerator gives what the method that made it would have.
+                // In Ruby, a loop over an enumerator returns what the method that made the enumerator would have. That
+                // value is not translated, so it is refused below if it is used.
                 let result = if subject.kind.is_enumerator() || name.contains('.') {
                     RhaiCode::atom("nil", Type::Enumerator(Type::Nil.into()))
                 } else {
@@ -276,7 +278,8 @@ impl Translator<'_> {
             'e' => self.closure(block, &[item], Want::Effect),
             'c' => self.closure(block, &[item.clone(), item], Want::Read),
             'f' => {
-                // The block gets its own last result, so that type is widened like a variable's.
+                // The block's first parameter gets the block's previous result, so its type is widened like a
+                // variable's.
                 let start =
                     first_argument.map_or_else(|| item.clone(), |initial| initial.kind.clone());
                 let slot = self.variables.next_scope();
@@ -301,7 +304,8 @@ impl Translator<'_> {
         want: Want,
     ) -> Translated<RhaiCode> {
         let (mut statements, mut bindings) = (Vec::new(), Vec::new());
-        // In `a << 1 << 2` and `(h[k] ||= []) << 1`, the first part runs and then stands for its target.
+        // In `a << 1 << 2` and `(h[k] ||= []) << 1`, the left part runs first, and then its target (`a` or `h[k]`) is
+        // changed.
         let mut target = receiver.bare();
         while let Expr::Binary { operator: "<<", left: inner, .. }
         | Expr::Assign { target: inner, .. } = target
@@ -415,7 +419,7 @@ fn result_type(gives: Gives, receiver: &Type, closure: Option<&RhaiCode>) -> Typ
         Gives::EachItem => receiver.item(),
         Gives::Indexed => Type::pair(receiver.item(), Type::Natural),
         Gives::BlockValue => block_value().unwrap_or(Type::Unknown),
-        // A sum of no floats is the integer 0.
+        // Only a sum of integers has a known type, since an empty sum of floats is the integer 0.
         Gives::Sum => Some(block_value().unwrap_or_else(|| receiver.item()))
             .filter(Type::is_integer)
             .unwrap_or(Type::Unknown),
@@ -450,7 +454,7 @@ fn fill(
     RhaiCode::new(text, level_of(rhai), kind)
 }
 
-/// Finds how tightly a row's Rhai holds together, from what stands outside all its brackets.
+/// Finds the precedence level of a row's Rhai, from the text outside all its brackets.
 fn level_of(rhai: &str) -> Level {
     let mut depth = 0;
     let is_outside = |character: &char| {

@@ -6,15 +6,15 @@ use crate::ruby::syntax::{Block, Expr, Jump};
 use crate::ruby::types::Type;
 use crate::ruby::{Translated, refuse};
 
-/// What a jump may leave.
+/// An enclosing construct that `break`, `next` or `return` may leave.
 #[derive(Debug)]
 pub enum Frame {
     /// `while` or `loop`, whose value is that of its `break`.
     Loop,
-    /// A block that became a `for` loop. If its value is wanted, `break` gives that in an array, to
-    /// tell it from the loop's own end.
+    /// A block that is translated to a `for` loop. If its value is wanted, `break` wraps that value in an array, to
+    /// distinguish it from a normal end of the loop.
     ForLoop { is_value_wanted: bool },
-    /// A block that became a closure, with the types that `next` has given.
+    /// A block that is translated to a closure. `gives` has the types of the values of its `next` statements.
     Block { want: Want, gives: Vec<Type> },
     /// A lambda or a `def`.
     Function,
@@ -55,8 +55,7 @@ impl Translator<'_> {
         ))
     }
 
-    /// Translates a `for` loop. Its variable, and those that its body assigns, belong to the
-    /// surroundings.
+    /// Translates a `for` loop. Its variable, and those that its body assigns, belong to the enclosing scope.
     pub(super) fn for_loop(
         &mut self,
         variable: &str,
@@ -80,8 +79,7 @@ impl Translator<'_> {
         Ok(with_bindings(bindings, with_value(code, &sequence, has_break(body), want)))
     }
 
-    /// Translates `each` and its like. `result` is what the method gives if nothing breaks out of
-    /// it.
+    /// Translates `each` and similar methods. `result` is the method's value if the block does not `break`.
     pub(super) fn loop_with_block(
         &mut self,
         sequence: &RhaiCode,
@@ -171,8 +169,8 @@ impl Translator<'_> {
         Ok((code, self.frames.pop().unwrap_or(Frame::Function)))
     }
 
-    /// Refuses a loop whose body changes the items that it goes through. Ruby's loop would see the
-    /// change, and Rhai's goes through a copy.
+    /// Refuses a loop whose body changes the items that it iterates over. Ruby's loop would see the change, but Rhai's
+    /// iterates over a copy.
     pub(super) fn check_not_changed(
         &self,
         mut items: &Expr,
@@ -214,7 +212,7 @@ fn with_value(code: RhaiCode, result: &RhaiCode, breaks: bool, want: Want) -> Rh
     }
 }
 
-/// Whether a `break` among the statements leaves the loop that they are the body of.
+/// Checks whether a loop's body has a `break` that leaves this loop, and not an inner one.
 fn has_break<'a>(statements: impl IntoIterator<Item = &'a Expr>) -> bool {
     statements.into_iter().any(|statement| match statement {
         Expr::Jump(Jump::Break, _) => true,

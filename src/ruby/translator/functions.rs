@@ -13,7 +13,7 @@ use crate::ruby::syntax::{Block, Call, Expr, RubyParameter};
 use crate::ruby::types::Type;
 use crate::ruby::{Translated, refuse};
 
-/// Ruby has no functions of these topics' names, so a line of Ruby can mean only guesswork's.
+/// The topics whose functions Ruby code can call unchanged, since Ruby has no functions with those names.
 const GAME_TOPICS: [Topic; 4] = [Topic::Bagels, Topic::Jotto, Topic::NumberGame, Topic::Solving];
 
 impl Translator<'_> {
@@ -135,8 +135,8 @@ impl Translator<'_> {
         })
     }
 
-    /// Translates `each_with_object`. The Rhai block changes a variable where Ruby's changes its
-    /// second parameter.
+    /// Translates `each_with_object`. Ruby's block changes its second parameter, and the Rhai block changes a captured
+    /// variable instead.
     pub(super) fn each_with_object(
         &mut self,
         receiver: &Expr,

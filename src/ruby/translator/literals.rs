@@ -8,7 +8,7 @@ use crate::ruby::types::Type;
 use crate::ruby::{Translated, refuse};
 
 impl Translator<'_> {
-    /// Joins the pieces into one string: in backticks if they allow it, and else with `+`.
+    /// Joins the pieces into one string, with backtick interpolation if their text allows it, and otherwise with `+`.
     pub(super) fn concatenation(&mut self, pieces: &[Expr]) -> Translated<RhaiCode> {
         let pieces: Vec<&Expr> =
             pieces.iter().filter(|piece| **piece != Expr::Text(String::new())).collect();
@@ -21,7 +21,7 @@ impl Translator<'_> {
             let code = match piece {
                 Expr::Text(text) => {
                     backticks.push_str(text);
-                    // The escape spares the line a warning about Ruby's `#{`.
+                    // `#{` is escaped, so that the Rhai does not trigger the warning about Ruby's interpolation.
                     RhaiCode::atom(quoted(text, '"').replace("#{", "\\x23{"), Type::Text)
                 }
                 _ => {
@@ -113,8 +113,8 @@ impl Translator<'_> {
                 &[&start, &end],
                 Type::Enumerator(Type::Text.into()),
             )),
-            // A range that ends at a float has Ruby's items but not its ends, so it counts as an
-            // enumerator.
+            // A range that ends at a float is translated with the same items as in Ruby but a different endpoint, so it
+            // is typed as an enumerator.
             Some(end) if end.kind == Type::Float => {
                 let end = if includes_end {
                     format!("div({}, 1)", end.argument())
@@ -137,7 +137,7 @@ impl Translator<'_> {
     }
 }
 
-/// Whether Rhai's text for a value is Ruby's `to_s`.
+/// Checks whether Rhai formats values of this type as Ruby's `to_s` does.
 pub fn prints_alike(kind: &Type) -> bool {
     kind.is_integer() || matches!(kind, Type::Text | Type::Bool)
 }

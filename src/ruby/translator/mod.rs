@@ -28,8 +28,8 @@ const MAX_ROUNDS: usize = 40;
 #[derive(Debug)]
 pub struct Translation {
     pub rhai: String,
-    /// The script functions that the Rhai means to call, each with its number of arguments. Any
-    /// other script function that it called would be hiding a built-in one that it relies on.
+    /// The script functions that the Rhai is meant to call, each with its number of arguments. If it called any other
+    /// script function, that one would be shadowing a built-in function that the translation relies on.
     pub own_functions: HashSet<(String, usize)>,
     /// The name and the line of each `def`.
     pub(super) defined: Vec<(String, usize)>,
@@ -50,29 +50,29 @@ pub enum Purpose {
     Value,
     /// The Rhai need only have the Ruby's effects.
     Effects,
-    /// The Rhai will not run, so a rough and quick idea of the variables' types is enough.
+    /// The Rhai will not run, so a quick approximation of the variables' types is enough.
     Analysis,
 }
 
-/// What the surroundings need of an expression.
+/// What the surrounding code needs from an expression.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Want {
-    /// They need only its effects.
+    /// Only the expression's effects are needed.
     Effect,
-    /// They need its value, and may keep it.
+    /// The value is needed, and may be stored.
     Value,
-    /// They need its value, and may keep only parts of it.
+    /// The value is needed, and only its parts may be stored.
     Parts,
-    /// They need its value, and keep nothing of it.
+    /// The value is needed, and nothing of it is stored.
     Read,
-    /// They call a method on its value, which may be an enumerator.
+    /// A method is called on the value, which may be an enumerator.
     Receiver,
-    /// They need a `bool`, by Ruby's rule of truth.
+    /// The value is needed as a `bool`, by Ruby's rules of truthiness.
     Test,
 }
 
-/// Translates an entry. It is translated again until the types of its variables stop changing, so
-/// that a loop is translated for all the values that it meets.
+/// Translates an entry. The translation is repeated until the types of its variables stop changing, so that a loop's
+/// code is right for the values of every iteration.
 pub fn translate(
     entry: &RubyEntry,
     purpose: Purpose,
@@ -158,7 +158,7 @@ impl Translator<'_> {
         if statements.is_empty() {
             return Ok(String::new());
         }
-        // The prompt shows the value of an assignment by itself.
+        // The prompt shows an assigned value anyway, so the Rhai need not return it.
         let is_shown = matches!(statements.last(), Some(Expr::Assign { target, operator, .. })
             if matches!(**target, Expr::Name(_)) && !matches!(operator, Some("||" | "&&")));
         let want = if *hides_value || is_shown || purpose != Purpose::Value {
@@ -303,7 +303,7 @@ impl Translator<'_> {
         self.known.variable(name).is_some() || assigned.any(|assigned| assigned == name)
     }
 
-    /// Makes up a name for a variable, which differs from every name in the Ruby.
+    /// Generates a variable name that differs from every name in the Ruby.
     fn make_name(&mut self, stem: &str) -> String {
         let is_free =
             |name: &String| {
@@ -321,7 +321,7 @@ impl Translator<'_> {
         name
     }
 
-    /// Puts a value into a new variable. `bindings` gets the statement that does so.
+    /// Puts a value into a new variable, and returns the variable. The `let` statement is added to `bindings`.
     fn bind(&mut self, value: &RhaiCode, stem: &str, bindings: &mut Vec<RhaiCode>) -> RhaiCode {
         let name = self.make_name(stem);
         bindings.push(RhaiCode::new(
@@ -336,7 +336,7 @@ impl Translator<'_> {
 fn truth_of(code: RhaiCode) -> RhaiCode {
     match code.kind {
         Type::Bool => code,
-        // As an argument, an item that is an array would be copied.
+        // Method syntax is used on an indexed item, since passing it as an argument would copy an array.
         Type::Unknown if code.level == Level::ATOM && code.text.ends_with(']') => {
             RhaiCode::atom(format!("{}.ruby_truthy()", code.text), Type::Bool)
         }
@@ -345,7 +345,7 @@ fn truth_of(code: RhaiCode) -> RhaiCode {
     }
 }
 
-/// Puts `code` in a block, after the statements that make its variables.
+/// Puts `code` in a block, after the statements that declare its variables.
 fn with_bindings(mut bindings: Vec<RhaiCode>, code: RhaiCode) -> RhaiCode {
     if bindings.is_empty() {
         return code;

@@ -1,4 +1,4 @@
-//! Ruby's operators, as Rhai's own where the types show that the two agree.
+//! Translates Ruby's operators. Rhai's own operator is used where the types show that the two agree.
 
 use super::{Translator, Want, truth_of, with_bindings};
 use crate::ruby::code::{Level, RhaiCode};
@@ -93,7 +93,7 @@ impl Translator<'_> {
 
 fn comparison(left: &RhaiCode, operator: &str, right: &RhaiCode) -> Translated<RhaiCode> {
     let kinds = [&left.kind, &right.kind];
-    // Rhai's tolerance of floats is relative, so nothing but 0 equals 0.
+    // Rhai compares floats with a relative tolerance, so a comparison with 0 is exact.
     let has_zero = [left, right].iter().any(|code| code.text == "0");
     let are_exact = kinds.iter().all(|kind| kind.has_no_float());
     let is_never_number =
@@ -156,7 +156,7 @@ pub fn arithmetic(left: &RhaiCode, operator: &str, right: &RhaiCode) -> Translat
             "%" => call("modulo", kind),
             "**" if *b == Type::Natural && !is_open(a) => plain(kind),
             "**" => call("ruby_power", Type::Unknown),
-            // Rhai would join a string and a number.
+            // Rhai's `+` would concatenate a string and a number, where Ruby raises an error.
             "+" if !a.is_number() || !b.is_number() => {
                 call("ruby_add", kind).map(|code| code.made_new(0))
             }

@@ -16,7 +16,7 @@ const OUTERMOST: usize = 0;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum ScopeKind {
     Block,
-    /// A lambda may run when the variables around it have any values.
+    /// A lambda may run at any later time, when the variables that it captures could have any values.
     Lambda,
     /// A `def` sees no variables around it.
     Def,
@@ -33,7 +33,7 @@ struct Scope {
 
 #[derive(Debug, Default)]
 pub struct RubyVariables {
-    /// The types of the session's variables that the entry names, as they are when it starts.
+    /// The types that the session's variables have when the entry starts, for those that the entry uses.
     earlier: HashMap<String, Type>,
     /// The type of each variable, by the number of its scope and its name. These last from round to
     /// round.
@@ -63,7 +63,7 @@ impl RubyVariables {
             let kind = match kind {
                 _ if !(may_call && is_captured) => kind,
                 Type::Lambda => kind,
-                // The Rhai for an array's methods fails on any other value.
+                // An array can keep its type, since the Rhai for an array's methods fails on any other value.
                 Type::Array(_) => Type::Unknown.array(),
                 _ => Type::Unknown,
             };
@@ -130,7 +130,7 @@ impl RubyVariables {
         }
     }
 
-    /// Whether the variable belongs outside a lambda that is open.
+    /// Checks whether the variable is captured, that is, declared outside a lambda that is being translated.
     pub fn is_captured(&self, name: &str, known: Vocabulary<'_>) -> bool {
         let is_inside =
             |number| self.visible().any(|it| it.kind == ScopeKind::Lambda && it.number > number);
@@ -197,7 +197,7 @@ impl Translator<'_> {
             _ if name.starts_with(char::is_uppercase) || name.ends_with(['?', '!']) => {
                 Err(Untranslated::UnknownName(format!("`{name}` is not translated")))
             }
-            // Rhai will say that it has no such variable.
+            // An unknown name is passed through, and Rhai reports it as an undefined variable.
             _ => Ok(RhaiCode::atom(rhai_name(name), Type::Unknown)),
         }
     }
