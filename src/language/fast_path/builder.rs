@@ -15,7 +15,7 @@ use crate::language::names::{CHECK_PARTS, PART};
 use crate::language::rewrites::TopLevel;
 use crate::language::tree::{block_of, is_chain};
 
-/// Whether a function ends with the value, so that a `return` there needs no jump.
+/// Whether a term is in tail position, where its value is the function's result and a `return` needs no jump.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum TermPlace {
     Last,
@@ -55,7 +55,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// A closure's first parameters are the variables that it has `captured`.
+    /// Compiles a function. For a closure, `captured` is the number of leading parameters that are captured variables.
     pub fn function(
         mut self,
         definition: &ScriptFuncDef,
@@ -67,7 +67,7 @@ impl<'a> Builder<'a> {
         for name in &definition.params {
             self.declare(name.clone());
         }
-        // Those variables outlast the call, so their values must not be moved.
+        // Captured variables outlive the call, so their values must not be moved.
         (0..captured).for_each(|slot| self.last_reads.forget(slot));
         self.outside = self.declared.clone();
         let body = self.block(body, TermPlace::Last);
@@ -118,7 +118,8 @@ impl<'a> Builder<'a> {
         built
     }
 
-    /// Builds the value of a `return` or an assignment.
+    /// Builds the value of a `return` or an assignment. A variable that this ending frees or overwrites may be moved
+    /// into the value, as `a` is in `a = add(a, i)`.
     pub fn ending_with(&mut self, ending: Ending, mut value: Expr) -> Term {
         if Mentioned::collect_and_unindex_in([&mut value]).has_loop_jump {
             return self.term(value);
@@ -153,8 +154,9 @@ impl<'a> Builder<'a> {
         terms
     }
 
-    /// Builds a term that may give a loan of an item. It must be evaluated inside
-    /// [`Self::borrowing`], by code that later cuts the stack back to its present height.
+    /// Builds a term whose value may be an item that is borrowed from its container, as in `f(grid[i])`. It must be
+    /// built inside [`Self::borrowing`]. The code that evaluates it must later truncate the stack to its earlier
+    /// height, which ends the loan.
     pub fn argument(&mut self, expression: Expr) -> Term {
         self.term_for(expression, ChainUse::Argument)
     }
@@ -319,7 +321,7 @@ impl<'a> Builder<'a> {
 
     fn call(&mut self, call: rhai::FnCallExpr, position: Position) -> Term {
         match &*call.name {
-            // These take a variable itself, and not its value.
+            // These functions need the variable itself and not its value, so Rhai makes the call.
             "call" | "is_shared" => self.left_to_rhai(Expr::FnCall(call.into(), position)),
             "curry" => nodes::closure(self, call, position),
             CHECK_PARTS | PART => nodes::pattern_step(self, call, position),

@@ -1,4 +1,4 @@
-//! Quick ways into Rhai's arrays and maps.
+//! Fast access to the items of Rhai's arrays and maps.
 
 use std::borrow::Borrow;
 use std::cmp::Ordering;
@@ -12,7 +12,7 @@ use crate::language::values::hash::Hash;
 use crate::language::values::key::Key;
 use crate::language::values::list::place_of;
 
-// The tests of `is_shared` here let the compiler reduce Rhai's accessors to one comparison.
+// The `is_shared` checks in this file let the compiler reduce each of Rhai's accessors to one comparison.
 
 /// Returns `None` unless the value is an array that is not shared.
 #[inline(always)]
@@ -67,7 +67,8 @@ pub fn has_int(collection: &Dynamic, wanted: i64) -> Option<bool> {
     }
 }
 
-/// Returns the result of `contains` for an array, a `Hash` or a `Set`, unless that needs a function or fails.
+/// Returns the result of `contains` for an array, a `Hash` or a `Set`. Returns `None` if the search would need a
+/// function call, or would fail.
 pub fn has_item(engine: &Engine, collection: &Dynamic, wanted: &Dynamic) -> Option<bool> {
     if collection.is_variant() {
         return Some(Hash::within(collection)?.contains(&Key::of(engine, wanted).ok()?));
@@ -80,15 +81,15 @@ pub fn has_item(engine: &Engine, collection: &Dynamic, wanted: &Dynamic) -> Opti
     Some(false)
 }
 
-/// Whether the value is a map with a closure under this key, which a method of that name then means.
+/// Whether the value is a map with a closure under this key. If so, `value.name()` calls that closure.
 pub fn holds_closure_named(value: &Dynamic, name: &str) -> bool {
     value.read_lock::<Map>().is_some_and(|map| map_item(&map, name).is_some_and(Dynamic::is_fnptr))
 }
 
 const MAX_SHORT_KEY: usize = 16;
 
-/// A key that has the order of its text, and is compared in a loop. For the names in a record, which
-/// mostly differ in their first letters, that is quicker than a call of `memcmp`.
+/// A map key that sorts like its text, but is compared byte by byte in a loop. Field names mostly differ in their first
+/// letters, so that is quicker than a call of `memcmp`.
 #[derive(PartialEq, Eq, RefCast)]
 #[repr(transparent)]
 struct ShortKey(str);

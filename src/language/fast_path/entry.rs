@@ -1,4 +1,4 @@
-//! Compiled code, and the way into it from Rhai's evaluator.
+//! Compiled code, and the entry points through which Rhai's evaluator runs it.
 
 use std::rc::Rc;
 
@@ -90,7 +90,7 @@ impl CompiledCode {
         slots.grow(self.slot_count);
         let scope = context.scope_mut();
         for NamedSlot { name, slot } in &self.outside {
-            // Rhai lets no constant be moved.
+            // Rhai does not let a constant be moved out of its scope, so a constant is copied.
             let value = scope.get_mut(name).map(Dynamic::take);
             let value = value.or_else(|| scope.get(name).map(copy_of_constant));
             *slots.at(*slot) = value.map_or(Slot::MISSING, Slot::own);

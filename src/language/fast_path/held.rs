@@ -1,4 +1,4 @@
-//! The part of a term's result that does not fit in registers, and the ways to put a result somewhere.
+//! Holds the result of a term when it does not fit in registers, and stores results in slots, fields and items.
 
 use std::cell::Cell;
 
@@ -16,7 +16,7 @@ pub struct Held {
     value: Cell<Dynamic>,
     text: Cell<Option<ImmutableString>>,
     instance: Cell<Option<Instance>>,
-    /// The state that a slot gets if it takes the last loan.
+    /// The state that a slot gets if it takes the loan that is held here.
     loan_state: Cell<State>,
 }
 
@@ -36,19 +36,19 @@ impl Held {
 
     #[inline(always)]
     pub fn keep_instance(&self, instance: Instance) -> Value {
-        // The last one has been taken, so there is nothing to drop.
+        // The previous instance has been taken, so there is nothing to drop.
         std::mem::forget(self.instance.replace(Some(instance)));
         Value::held(ValueKind::Instance)
     }
 
     #[inline(always)]
     pub fn keep_text(&self, text: ImmutableString) -> Value {
-        // The last one has been taken, so there is nothing to drop.
+        // The previous string has been taken, so there is nothing to drop.
         std::mem::forget(self.text.replace(Some(text)));
         Value::held(ValueKind::Text)
     }
 
-    /// Holds the array or the map that `put` writes, unless that gives `None`.
+    /// Holds the array or the map that `put` writes. Returns `None` if `put` does.
     #[inline(always)]
     pub fn keep_with(&mut self, put: impl FnOnce(&mut Dynamic) -> Option<()>) -> Option<Value> {
         discard(self.value.take());
@@ -56,7 +56,7 @@ impl Held {
         Some(Value::held(ValueKind::Own))
     }
 
-    /// Holds a shared array or map. A slot that takes it becomes a borrower, and all else copies it.
+    /// Holds a borrowed array or map. A slot that takes it becomes a borrower, and any other taker gets a copy.
     #[inline(always)]
     pub fn keep_loan(&self, loan: Dynamic, state: State) -> Value {
         discard(self.value.replace(loan));
@@ -90,13 +90,13 @@ impl Held {
         }
     }
 
-    /// Whether the value is `nil`, which is held if it has a tag.
+    /// Whether the value is `nil`. A `nil` with a tag does not count as a scalar, and is held here.
     #[inline(always)]
     pub fn is_nil(&self, value: Value) -> bool {
         value.is_plain_nil() || self.own_value_is(value, Dynamic::is_unit)
     }
 
-    /// Whether the value is held as a `Dynamic` of its own, for which `test` holds.
+    /// Whether the value is held here as an owned `Dynamic` that passes `test`.
     #[inline(always)]
     pub fn own_value_is(&self, value: Value, test: impl FnOnce(&Dynamic) -> bool) -> bool {
         if value.kind() != ValueKind::Own {
@@ -132,7 +132,7 @@ impl Held {
         self.copy(item).unwrap_or_else(|| self.keep(item.clone()))
     }
 
-    /// Works like [`Self::copy`], and is quicker for a value that must be held.
+    /// Works like [`Self::copy`], but skips the check for a scalar, and so is quicker for other values.
     #[inline(never)]
     pub fn copy_other(&self, value: &Dynamic) -> Option<Value> {
         match plain_text(value) {
@@ -210,7 +210,7 @@ impl Held {
         self.fill_content(value, content);
     }
 
-    /// Gives the value to a field that owns no memory.
+    /// Stores the value in a field whose old content owns no memory, and so need not be dropped.
     #[inline(always)]
     fn fill_content(&self, value: Value, content: &mut Content) {
         let mut put = |new| std::mem::forget(std::mem::replace(content, new));
@@ -254,7 +254,7 @@ impl Held {
         }
     }
 
-    // These cases make no call, and so need no registers saved.
+    // The common cases call no function, so the machine code need not save registers.
     #[inline(never)]
     fn fill_with_held(&self, value: Value, target: &mut Dynamic) {
         match self.take_text(value) {

@@ -1,8 +1,8 @@
 //! Lends an array or a map that is inside another, as in `f(tree.left)` and `for row in grid`.
 //!
-//! The item is a shared value meanwhile, so a copy of its container would share it too. A loan is
-//! therefore safe only while no code can reach the container: [`last_reads`](super::last_reads) sees
-//! to it that the variable is not named, and [`Slots::holders`] that no other has its value.
+//! During the loan the item is a shared value, so a copy of its container would share the item too. A loan is therefore
+//! safe only while no code can reach the container. [`last_reads`](super::last_reads) checks that the container's
+//! variable is not mentioned during the loan, and [`Slots::holders`] checks that no other variable has the same value.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -21,7 +21,7 @@ pub enum ItemKey {
     Name(ImmutableString),
 }
 
-/// The way from a container to an item inside it.
+/// The path of keys from a container to an item inside it.
 pub enum ItemKeys {
     One(ItemKey),
     Several(Box<[ItemKey]>),
@@ -37,7 +37,7 @@ impl ItemKeys {
     }
 }
 
-/// The inside of a shared value.
+/// The reference-counted cell inside a shared `Dynamic`.
 pub type Loan = Rc<RefCell<Dynamic>>;
 
 pub struct ItemLoan {
@@ -45,7 +45,8 @@ pub struct ItemLoan {
     keys: ItemKeys,
     /// The loan ends when the slot at this place is removed.
     pub lasts_until: usize,
-    /// The frame of the function whose call or loop is the borrower. This is `None` if a variable is.
+    /// The frame of the function that has lent the item to a call or a loop. This is `None` if the borrower is a
+    /// variable.
     borrowing_frame: Option<usize>,
 }
 
@@ -71,11 +72,12 @@ impl Slots {
         Some(loan)
     }
 
-    /// Gives up a borrowed container, and borrows its item until the function ends. So
-    /// `node = node.next` walks through a caller's list without copying it.
+    /// Releases a borrowed container, and borrows one of its items instead until the function ends. This lets
+    /// `node = node.next` walk through a caller's list without copying it.
     #[inline(always)]
     pub fn exchange_for_item(&mut self, place: usize, keys: ItemKeys) -> Option<Loan> {
-        // A loan that this function has made ends earlier, and the container may be a part of that.
+        // A loan that this function has made to a call or a loop would end before the new one, and the container may be
+        // inside the item on that loan.
         if self.item_loans.last().is_some_and(|loan| loan.borrowing_frame == Some(self.frame)) {
             return None;
         }
@@ -93,14 +95,14 @@ impl Slots {
         with_item(&mut self.at(place).value, keys.all(), take)?
     }
 
-    /// Ends the loans that last until a place from `height` on.
+    /// Ends each loan that is tied to a slot at `height` or above.
     pub fn end_item_loans(&mut self, height: usize) {
         while self.item_loans.last().is_some_and(|loan| loan.lasts_until >= height) {
             self.end_newest_item_loan();
         }
     }
 
-    /// Makes the item its container's own again. It is copied if a borrower still has it.
+    /// Ends the newest loan, so that the container owns the item again. The item is copied if a borrower still has it.
     pub fn end_newest_item_loan(&mut self) {
         let Some(ItemLoan { mut container, keys, .. }) = self.item_loans.pop() else { return };
         let root = match &mut container {

@@ -1,7 +1,8 @@
-//! Finds the reads after which a value is not needed, so that it can be moved or lent, and not copied.
+//! Finds the reads after which a value is not needed, so that it can be moved or lent instead of copied.
 //!
-//! Terms are built in the order in which they are evaluated. A read makes a [`Claim`], and any later
-//! mention of its variable refutes that, until the stretch of code that the claim is about has ended.
+//! Terms are built in the order in which they are evaluated. Each read makes a [`Claim`], such as "this is the last use
+//! of the variable". A later mention of the variable refutes the claim, unless the code that the claim covers has ended
+//! by then.
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -22,12 +23,12 @@ impl Verdict {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Claim {
-    /// The variable is not named again before it ends, or is assigned to.
+    /// The variable is not mentioned again before it goes out of scope or is assigned to.
     Last,
-    /// The variable is not named again before the item that is read is assigned to, by the ending
-    /// with this index.
+    /// The item that is read is overwritten before its variable is mentioned again, as in `t.left = insert(t.left, k)`.
+    /// `ending` is the index of that assignment in `endings`.
     Replaced { ending: usize },
-    /// The variable is not named again during the call or the loop that gets the value.
+    /// The variable is not mentioned again during the call or the loop that gets the value.
     Alone,
 }
 
@@ -39,7 +40,7 @@ struct OpenClaim {
     verdict: Verdict,
 }
 
-/// An index or a property that can be compared with another as it is written.
+/// An index or a property name as it is written in the source, so that two can be compared before the code runs.
 #[derive(Clone, PartialEq, Eq)]
 pub enum WrittenKey {
     Index(i64),
@@ -54,17 +55,17 @@ pub struct Depth {
     pub tries: usize,
 }
 
-/// What ends with the expression that is being built.
+/// What happens right after the expression that is being built: the function returns, or a value is overwritten.
 pub enum Ending {
     Function,
-    /// A variable is assigned to, or the item at these keys in it.
+    /// The variable in this slot is assigned to. If there are keys, only its item at those keys is.
     Assignment(usize, Vec<WrittenKey>),
 }
 
 #[derive(Default)]
 pub struct LastReads {
     pub depth: Depth,
-    /// Whether an error ends the variables from outside too, as at the top level of a script.
+    /// Whether the variables from outside are also never read after an error, as at the top level of a script.
     pub error_ends_all: bool,
     declared: FxHashMap<usize, Depth>,
     endings: Vec<(Ending, Depth)>,
@@ -106,7 +107,8 @@ impl LastReads {
         }
     }
 
-    /// `keys` are the first keys of the item that is read.
+    /// Claims that an enclosing assignment overwrites the item that is read. `keys` are the first keys of the path to
+    /// that item.
     pub fn claim_replaced(&mut self, slot: usize, keys: &[WrittenKey]) -> Verdict {
         let is_replaced = |ending: &Ending| {
             matches!(ending, Ending::Assignment(assigned, start)
@@ -134,8 +136,8 @@ impl LastReads {
         verdict
     }
 
-    /// Returns the endings that the present code is sure to reach once, unless an error ends the
-    /// variable anyway. Each comes with its index.
+    /// Returns the endings, with their indices, that the current code is sure to reach exactly once unless it fails.
+    /// Returns none if the variable could still be read after an error.
     fn endings_for(&self, slot: usize) -> impl Iterator<Item = (usize, &Ending)> {
         let ends_on_error = self.ends_on_error(slot);
         let all = self.endings.iter().enumerate();
@@ -160,7 +162,8 @@ impl LastReads {
         self.start()
     }
 
-    /// Lets the claims stand that the newest ending has made true.
+    /// Removes the newest ending, and closes the claims that it has made true, so that later mentions cannot refute
+    /// them.
     pub fn finish_ending(&mut self, start: usize) {
         let Some((ending, _)) = self.endings.pop() else { return };
         let mut open = std::mem::take(&mut self.open);
@@ -177,7 +180,7 @@ impl LastReads {
         self.open = open;
     }
 
-    /// Lets the claims stand that the arguments of a call, or the sequence of a loop, are alone.
+    /// Closes the `Alone` claims that were made since `start`, because the call or the loop that they cover has ended.
     pub fn finish_borrowing(&mut self, start: usize) {
         self.open.retain(|open| open.serial < start || open.claim != Claim::Alone);
     }

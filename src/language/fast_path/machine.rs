@@ -28,8 +28,8 @@ pub enum JumpKind {
 
 pub enum Global<'a> {
     Changeable(&'a mut GlobalRuntimeState),
-    /// A native function has read-only access to the state, so a closure that must change it gets a
-    /// copy.
+    /// A native function has only read access to the state, so the state is copied when a closure that it calls first
+    /// needs to change it.
     CopiedOnChange(&'a GlobalRuntimeState, Option<Box<GlobalRuntimeState>>),
 }
 
@@ -47,15 +47,15 @@ pub struct Machine<'a> {
     host: &'a Host,
     pub slots: Slots,
     pub held: Held,
-    /// Why the last term stopped: for this error, or else for this jump.
+    /// These three fields say why the last term stopped early: with an error, or with a jump and its value.
     error: Cell<Option<Box<EvalAltResult>>>,
     jump: Cell<Option<JumpKind>>,
     jump_value: Cell<Value>,
-    /// The link at which a chain goes on after its last step. Without it, a step fits in registers.
+    /// The index of the link at which a chain continues after its last step. It is kept here so that a `Step` fits in
+    /// registers.
     pub next_link: Cell<usize>,
     global: Global<'a>,
-    /// The call depth. It and `hides_source` are written to the global state only in
-    /// [`Self::call_out`].
+    /// The call depth. This field and `hides_source` are written to the global state only in [`Self::call_out`].
     level: usize,
     pub hides_source: bool,
 }
@@ -199,8 +199,8 @@ impl<'a> Machine<'a> {
         self.held.fill_slot(value, slot);
     }
 
-    /// Gives `work` the value of a variable, in place. A shared value is locked meanwhile, as in Rhai,
-    /// and the result is `None` if it is locked already.
+    /// Passes the variable's value to `work` by reference. As in Rhai, a shared value is locked while `work` runs.
+    /// Returns `None` if it is locked already.
     #[inline]
     pub fn with_value<T>(
         &mut self,
@@ -214,7 +214,8 @@ impl<'a> Machine<'a> {
             return cell.write_lock::<Dynamic>().map(|mut value| work(self, &mut value));
         }
         let value = value.take();
-        // The guards in this folder keep a session's variables when a native function panics.
+        // This guard, like the others in this folder, puts the value back even if a native function panics, so that the
+        // session keeps its variables.
         let mut taken = guard((self, value), |(machine, value)| {
             fill(&mut machine.slots.at(place).value, value);
         });
@@ -222,7 +223,7 @@ impl<'a> Machine<'a> {
         Some(work(machine, value))
     }
 
-    /// Calls a function whose arguments are the slots from `frame` on, and removes them.
+    /// Calls a function whose arguments are the slots from `frame` on, and then removes those slots.
     #[inline(always)]
     pub fn call(
         &mut self,
@@ -274,8 +275,8 @@ impl<'a> Machine<'a> {
         machine.enter(function, frame, CalledBy::Name, position)
     }
 
-    /// Works like [`Self::call`] for a closure, in place of the native function that would call it. The
-    /// slots of its captured variables are not removed.
+    /// Works like [`Self::call`] for a closure that a fold calls. The call depth also counts the native function that
+    /// the fold replaces. The slots of the captured variables stay on the stack.
     #[inline(always)]
     pub fn call_for_native(
         &mut self,

@@ -1,4 +1,4 @@
-//! Which variables a piece of syntax can reach.
+//! Finds the variables that a piece of syntax can use.
 
 use rhai::{Expr, ImmutableString, Stmt};
 
@@ -19,9 +19,9 @@ pub struct Mentioned {
 }
 
 impl Mentioned {
-    /// Collects the variables that the statements name, and clears the scope indices that the
-    /// parser gave them. Rhai then finds each by its name, as it must, since the scope that it is
-    /// given holds only these variables.
+    /// Collects the variables that the statements name, and clears the scope indices that the parser gave them, so that
+    /// Rhai looks each one up by name. The indices would be wrong, because the scope that Rhai is given holds only
+    /// these variables.
     pub fn collect_and_unindex(statements: &mut [Stmt]) -> Self {
         let mut mentions = Self::default();
         visit(statements, &mut mentions);

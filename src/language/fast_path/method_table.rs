@@ -1,4 +1,4 @@
-//! The method that one way of calling runs, for each class that it has met.
+//! A cache of the compiled method that a call resolves to in each class.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -8,7 +8,7 @@ use rhai::ImmutableString;
 use super::entry::CompiledFunction;
 use crate::language::classes::{Caller, Class};
 
-/// All calls that are alike in this share a table.
+/// The key of a method table. All call sites with the same key share one table.
 #[derive(PartialEq, Eq, Hash)]
 pub enum MethodCall {
     Named {
@@ -22,8 +22,7 @@ pub enum MethodCall {
     },
 }
 
-/// The methods are kept under the [versions](Class::version) of their classes, so they cannot become
-/// wrong.
+/// Compiled methods, indexed by the [version](Class::version) of their class, so that an entry never goes stale.
 #[derive(Default)]
 pub struct MethodTable(RefCell<Vec<Option<Rc<CompiledFunction>>>>);
 

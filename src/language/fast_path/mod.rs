@@ -42,8 +42,9 @@ use mentions::Mentioned;
 pub use runtime::Runtime;
 use sharing::can_notice_sharing;
 
-/// Makes statements ready for Rhai to run. Each loop, and both blocks of each `try`, are compiled if
-/// they can be. A fold outside them is compiled too, if the variables that it captures can then stay unshared.
+/// Prepares statements that Rhai's evaluator will run. Each loop, and both blocks of each `try`, are compiled if they
+/// can be. A fold outside them, such as `items.sum(|x| x * k)`, is compiled too, if the variables that it captures can
+/// then stay unshared.
 pub fn apply(engine: &Engine, globals: &Globals, statements: &mut [Stmt], top_level: TopLevel) {
     let runtime = &Runtime::of(engine);
     if runtime.host.uses_fast_path.get() {
@@ -55,8 +56,9 @@ pub fn apply(engine: &Engine, globals: &Globals, statements: &mut [Stmt], top_le
     chains::apply(statements);
 }
 
-/// Compiles a function if it can be, and registers it. `install` makes the definition that Rhai is
-/// given, from the node that is its body. A closure's first parameters are `captured` variables.
+/// Compiles a function if it can be compiled, and registers it. `install` is given the node that runs the body, and
+/// makes the definition that Rhai gets. For a closure, `captured` is the number of leading parameters that are captured
+/// variables.
 pub fn function(
     engine: &Engine,
     globals: &Globals,

@@ -1,7 +1,7 @@
 //! Direct calls of native functions.
 //!
-//! The first call with some types of arguments is made by Rhai. The function that Rhai chose is read
-//! from its cache, and later calls with those types go straight to it.
+//! Rhai makes the first call with each combination of argument types. The function that it chose is then read from its
+//! cache, and later calls with those types go straight to that function.
 
 use std::any::TypeId;
 use std::cell::OnceCell;
@@ -38,8 +38,8 @@ pub enum Access {
     Place,
     /// The function may only read the value.
     Borrowed,
-    /// The function may only read the value. It must also run no script code, which could reach the
-    /// value through the captured variable or the field that has lent it.
+    /// The function may only read the value, and must not run script code. Such code could reach the value through the
+    /// captured variable or the field that it is borrowed from.
     BorrowedFromShared,
 }
 
@@ -94,7 +94,7 @@ impl NativeSite {
         Self { name, position, purpose, is_keyword, known: Default::default() }
     }
 
-    /// Whether Rhai has made a call here, without which no [attempt](Self::attempt) can succeed.
+    /// Whether Rhai has made a call at this site. Until then, no [attempt](Self::attempt) can succeed.
     #[inline(always)]
     pub fn has_been_called(&self) -> bool {
         self.known[0].get().is_some()
@@ -138,7 +138,7 @@ impl NativeSite {
         if is_refused {
             return Err(Miss::NeedsOwnValue);
         }
-        // The function would take its first argument away.
+        // A function that is not a method consumes its first argument, so it gets a copy.
         if !function.is_method && access != Access::Temporary {
             let mut copy = first.clone();
             return Ok(with_arguments(&mut copy, rest.iter_mut().map(|it| &mut **it), |all| {

@@ -1,4 +1,4 @@
-//! Calls through a function pointer, above all those that native functions make.
+//! Calls through a function pointer, mainly a native function's calls of a closure.
 
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -100,7 +100,7 @@ fn push_argument(slots: &mut Slots, argument: &mut Dynamic) {
     }
 }
 
-/// The closures that one call site has met.
+/// A cache of the closures that one call site has called.
 #[derive(Default)]
 pub(super) struct KnownClosures([OnceCell<KnownClosure>; 4]);
 
@@ -113,8 +113,8 @@ struct KnownClosure {
 }
 
 impl KnownClosures {
-    /// Returns the pointer's function if it is compiled and takes this many arguments, and then pushes
-    /// the captured values.
+    /// If the pointer's function is compiled and takes this many arguments, pushes its captured values and returns the
+    /// function.
     #[inline(always)]
     pub fn start_call(
         &self,

@@ -1,4 +1,4 @@
-//! What the fast path keeps for a whole session.
+//! The fast path's state for a whole session: its compiled functions, caches and spare stacks.
 
 use std::any::Any;
 use std::cell::{Cell, RefCell};
@@ -30,7 +30,7 @@ struct BindingEntry {
     definition: BoundFunction,
     /// Whether there is a typed method such as `fn int.half()`, which a method call tries first.
     has_typed_method: bool,
-    /// Whether there is that or a definition. Each method call of this name keeps a copy.
+    /// Whether there is a typed method or a definition. Each call site with this name shares the flag.
     has_method: Rc<Cell<bool>>,
 }
 
@@ -47,7 +47,7 @@ pub struct Runtime {
 }
 
 impl Drop for Runtime {
-    // A method that calls itself holds the table that holds it.
+    // The tables are cleared to break reference cycles: a recursive method holds the table that holds it.
     fn drop(&mut self) {
         self.method_tables.get_mut().values().for_each(|table| table.clear());
     }

@@ -1,7 +1,8 @@
-//! Whether code can tell that a closure has captured one of its variables.
+//! Finds out whether code could notice that one of its variables is shared with a closure.
 //!
-//! Rhai shares a variable for good once a closure captures it, which makes every later use slower. A
-//! [fold](super::nodes::fold_or_chain) makes no closure, and shares nothing unless that could be noticed.
+//! Once a closure captures a variable, Rhai keeps it shared for good, which makes every later use slower. A
+//! [fold](super::nodes::fold_or_chain) makes no closure, so it leaves the variables unshared unless the script could
+//! notice the difference.
 
 use rhai::{Engine, Expr, Stmt};
 
@@ -20,7 +21,8 @@ pub fn can_notice_sharing(engine: &Engine, statements: &mut [Stmt]) -> bool {
 struct Search<'a> {
     engine: &'a Engine,
     is_found: bool,
-    /// Whether variables have been shared for a closure, which Rhai's own call of `curry` then makes.
+    /// Whether a `Share` statement was just seen. If so, the next `curry` is the one that Rhai writes to make the
+    /// closure.
     awaits_closure: bool,
 }
 
@@ -31,7 +33,7 @@ impl Visitor for Search<'_> {
             Expr::MethodCall(call, _) => call.name == "is_shared",
             Expr::FnCall(call, _) => match (&*call.name, &call.args[..]) {
                 ("curry", _) if std::mem::take(&mut self.awaits_closure) => false,
-                // These pass a shared variable on, and not its value.
+                // These calls are given the shared variable itself, not its value.
                 ("curry", all) => all.iter().any(|it| matches!(it, Expr::Variable(..))),
                 ("call" | "is_shared", _) => true,
                 // In `map(a, || this += 1)`, the closure changes a copy if `a` is shared.

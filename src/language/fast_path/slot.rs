@@ -1,7 +1,7 @@
 //! One variable of a running function.
 //!
-//! A scalar or an instance is held in a form of its own where possible. Code that needs it as a
-//! `Dynamic` calls [`Slot::make_own`], and the next read of the variable [undoes](Slot::unbox) that.
+//! Where possible, a scalar or an instance is stored unboxed, that is, outside a `Dynamic`. Code that needs it as a
+//! `Dynamic` calls [`Slot::make_own`], and the next read of the variable [unboxes](Slot::unbox) it again.
 
 use rhai::Dynamic;
 
@@ -12,15 +12,15 @@ use crate::language::values::loans::is_table;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum State {
-    /// The variable holds a scalar of this kind. Its value is `nil` meanwhile.
+    /// The variable holds an unboxed scalar of this kind, and the `value` field is `nil`.
     Scalar(ScalarKind),
     /// There is no such variable.
     #[default]
     Missing,
     /// The variable owns its value. If the value is shared, a closure has captured the variable.
     Own,
-    /// The variable holds [`Slot::instance`]. Its value is `nil` meanwhile. Each copy of an
-    /// instance in a `Dynamic` would allocate twice.
+    /// The variable holds the unboxed [`Slot::instance`], and the `value` field is `nil`. In a `Dynamic`, each copy of
+    /// an instance would allocate twice.
     Instance,
     /// The variable owns its value, and has lent it to other slots.
     Lent,
@@ -70,7 +70,7 @@ impl Slot {
         std::mem::forget(std::mem::replace(&mut self.instance, instance));
     }
 
-    /// Returns `None` unless the slot holds a scalar in the quicker form.
+    /// Returns `None` unless the slot holds an unboxed scalar.
     #[inline(always)]
     pub fn scalar(&self) -> Option<Value> {
         let State::Scalar(kind) = self.state else { return None };
@@ -83,7 +83,7 @@ impl Slot {
         if self.is_constant { None } else { self.scalar() }
     }
 
-    /// Returns the small integer that the variable holds, in either form.
+    /// Returns the small integer that the variable holds, whether it is boxed or not.
     #[inline(always)]
     pub fn as_int(&self) -> Option<i64> {
         match self.scalar() {
@@ -92,8 +92,7 @@ impl Slot {
         }
     }
 
-    /// Returns the instance that the variable holds, in either form. It takes the quicker form if it
-    /// can.
+    /// Returns the instance that the variable holds. A boxed instance is also unboxed, if that is possible.
     #[inline(always)]
     pub fn as_instance(&mut self) -> Option<Instance> {
         let may_be_boxed = self.value.is_variant() || self.is_captured();
@@ -110,7 +109,7 @@ impl Slot {
         Some(instance)
     }
 
-    /// Gives a scalar or an instance the quicker form, if it can have that.
+    /// Moves a scalar or an instance out of its `Dynamic`, if that is possible.
     #[inline]
     pub fn unbox(&mut self) {
         if self.state != State::Own {
@@ -125,7 +124,7 @@ impl Slot {
         }
     }
 
-    /// Makes a `Dynamic` of a scalar or an instance, and leaves a loan as it is.
+    /// Boxes a scalar or an instance in a `Dynamic`. A lent or borrowed value is left as it is.
     #[inline(always)]
     pub fn make_dynamic(&mut self) {
         if !self.is_on_loan() {
@@ -133,7 +132,7 @@ impl Slot {
         }
     }
 
-    /// Whether the slot is on either side of a loan.
+    /// Whether the slot has lent its value, or has borrowed it.
     #[inline(always)]
     pub fn is_on_loan(&self) -> bool {
         !matches!(self.state, State::Scalar(_) | State::Own | State::Missing | State::Instance)
@@ -146,8 +145,7 @@ impl Slot {
         self.state == State::Own && !self.value.is_shared() && !self.value.is_read_only()
     }
 
-    /// Whether the value may be moved out or replaced. That of a constant or a captured variable may
-    /// not.
+    /// Whether the value may be moved out or replaced. This is false for a constant and for a captured variable.
     #[inline(always)]
     pub fn is_movable(&self) -> bool {
         self.changeable_scalar().is_some() || self.instance.is_some() || self.has_movable_dynamic()
@@ -163,7 +161,8 @@ impl Slot {
         }
     }
 
-    /// Makes the variable a `Dynamic` of its own. A value on loan is copied if another slot still has it.
+    /// Makes the variable own its value as a `Dynamic`. A lent or borrowed value is copied if another slot still has
+    /// it.
     #[inline(always)]
     pub fn make_own(&mut self) {
         if let State::Scalar(kind) = self.state {
@@ -188,7 +187,7 @@ impl Slot {
         });
     }
 
-    /// Makes the variable a captured one.
+    /// Shares the variable, so that a closure can capture it.
     #[inline]
     pub fn share(&mut self) {
         self.make_own();
@@ -201,7 +200,7 @@ impl Slot {
         self.state == State::Own && self.value.is_shared()
     }
 
-    /// The variable must have a `Dynamic` of its own.
+    /// Marks the variable as constant. It must already own its value as a `Dynamic`.
     #[inline(never)]
     pub fn make_constant(&mut self) {
         self.value = self.value.take().into_read_only();

@@ -14,8 +14,9 @@ use crate::language::classes::Instance;
 use crate::language::rhai_quirks::while_locked;
 use crate::language::scalar::{Scalar, fill};
 
-/// Terms number their slots from the start of the running function's frame. Above that frame are the
-/// arguments of calls that are being prepared, which are found by their place in the whole stack.
+/// The stack of variables. A *slot* number counts from the start of the running function's frame, and a *place* counts
+/// from the bottom of the stack. Above the frame are the arguments of calls that are being prepared, which are found by
+/// their places.
 #[derive(Default)]
 pub struct Slots {
     /// Every slot from `height` on is missing.
@@ -24,7 +25,7 @@ pub struct Slots {
     pub frame: usize,
     /// No slot below this place is borrowed from a captured variable.
     first_captured_borrow: Cell<Option<usize>>,
-    /// The newest is last.
+    /// The items that are on loan, with the newest loan last.
     pub(super) item_loans: Vec<ItemLoan>,
 }
 
@@ -72,7 +73,7 @@ impl Slots {
         self.height - 1
     }
 
-    /// Pushes a slot that takes the value, which must not be shared.
+    /// Pushes a slot, and moves the value into it. The value must not be shared.
     #[inline(always)]
     pub fn push_own(&mut self, value: &mut Dynamic) {
         let slot = self.push();
@@ -85,7 +86,7 @@ impl Slots {
         }
     }
 
-    /// Pushes a slot with a copy of the value. If that is shared, the slot gets this state.
+    /// Pushes a slot with a copy of the value. If the value is shared, the slot gets the state `if_shared`.
     #[inline(always)]
     pub fn push_copy(&mut self, value: &Dynamic, if_shared: State) {
         let slot = self.push();
@@ -118,7 +119,7 @@ impl Slots {
         self.stack.swap(place, top);
     }
 
-    /// Adds missing variables up to this height, which must not be below the present one.
+    /// Pushes missing slots until the stack has this height, which must not be below its current height.
     #[inline(always)]
     pub fn grow(&mut self, height: usize) {
         if height > self.stack.len() {
@@ -148,7 +149,7 @@ impl Slots {
         self.end_loans_from(height);
     }
 
-    /// Ends the loans of items that last until a place from `height` on.
+    /// Ends each loan of an item that is tied to a slot at `height` or above.
     #[inline(always)]
     pub fn end_loans_from(&mut self, height: usize) {
         if self.item_loans.last().is_some_and(|loan| loan.lasts_until >= height) {
@@ -156,8 +157,8 @@ impl Slots {
         }
     }
 
-    /// Takes `this` from a function that has ended, whose slots start at `frame`. Its variables are
-    /// freed first if they may have borrowed that value, which would then be copied.
+    /// Takes `this` from a function that has ended, whose slots start at `frame`. If the function's variables may have
+    /// borrowed `this`, they are freed first, since it would otherwise have to be copied.
     #[inline(always)]
     pub fn take_this(&mut self, frame: usize, slot: usize) -> Dynamic {
         let this = self.at(frame + slot);
@@ -214,8 +215,8 @@ impl Slots {
         self.first_captured_borrow.get().is_some()
     }
 
-    /// Returns through how many slots the running function can reach the array or the map at
-    /// `place`, or `None` if there may be other ways too.
+    /// Counts the slots of the running function that hold the array or the map at `place`. Returns `None` if the
+    /// function may be able to reach that value in other ways too.
     pub fn holders(&self, place: usize) -> Option<usize> {
         let Slot { value, state, .. } = &self.stack[place];
         match state {
@@ -224,7 +225,7 @@ impl Slots {
             State::Lent | State::Borrowed if !value.is_read_only() => {
                 let on_loan = || self.from(self.frame).iter().filter(|slot| slot.is_on_loan());
                 let mut count = 0;
-                // A lock on the value shows which slots have it.
+                // The slots that share the value are found by locking it, and counting those that are then locked.
                 let count_locked = || {
                     count = on_loan().filter(|slot| slot.value.is_locked()).count();
                     true

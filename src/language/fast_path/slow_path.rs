@@ -21,7 +21,7 @@ pub struct SlowPath {
 }
 
 impl SlowPath {
-    /// Makes a slow path for code that names no variable, and whose `this` is given with each run.
+    /// Makes a slow path for code that names no variable. If the code uses `this`, each run is given it as the target.
     pub fn on_target(code: Expr, operands: Operands) -> Self {
         Self { code, operands, variables: Vec::new(), this: None }
     }
@@ -92,7 +92,7 @@ impl SlowPath {
             if slot.value.is_read_only() {
                 scope.push_dynamic(name.as_str(), copy_of_constant(&slot.value));
             } else if let Some(variable) = scope.push(name.as_str(), ()).get_mut(name) {
-                // Pushing the value itself would visit each of its items.
+                // The value is moved in afterwards, because `Scope::push` would visit each of its items.
                 *variable = slot.value.take();
             }
         }
@@ -100,7 +100,7 @@ impl SlowPath {
     }
 }
 
-/// As a term, a slow path has no operands, and leaves a whole construct to Rhai.
+/// A slow path that is used as a term has no operands, and leaves a whole construct to Rhai.
 impl Evaluate for SlowPath {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
         self.run_on(machine, None)

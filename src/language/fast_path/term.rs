@@ -1,4 +1,4 @@
-//! A piece of a program that evaluates itself.
+//! A term is a compiled expression or statement, which can evaluate itself.
 
 use rhai::Dynamic;
 
@@ -8,8 +8,8 @@ use super::value::Value;
 
 pub type Flow<T> = Result<T, EarlyEnd>;
 
-/// A term was ended by an error, `return`, `break` or `continue`. The machine stores which, so that
-/// a [`Flow`] fits in registers.
+/// Signals that a term was ended by an error, `return`, `break` or `continue`. The machine stores which of them it was,
+/// so that a [`Flow`] fits in registers.
 pub struct EarlyEnd;
 
 /// A compiled expression or statement. Scalars and variables are variants of their own, so that the
@@ -37,7 +37,7 @@ impl<N: Evaluate + 'static> From<N> for Term {
 impl Term {
     pub const NIL: Self = Self::Scalar(Value::NIL);
 
-    /// Returns the term as a node, for code that seldom has any other kind.
+    /// Converts the term to a boxed node. This suits places where the term is seldom a scalar or a variable.
     pub fn into_node(self) -> Node {
         match self {
             Self::Scalar(scalar) => Box::new(scalar),
@@ -74,7 +74,7 @@ impl Term {
         Ok(machine.held.take(value))
     }
 
-    /// Puts the value on the stack. A variable lends its array or map.
+    /// Evaluates the term and pushes its value. An array or a map in a variable is lent or moved, not copied.
     #[inline(always)]
     pub fn push(&self, machine: &mut Machine) -> Flow<()> {
         let value = match self {

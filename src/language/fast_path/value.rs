@@ -1,6 +1,7 @@
-//! What a term gives, in a form that fits in two registers.
+//! The result of a term, in a form that fits in two registers.
 //!
-//! Rhai's `Dynamic` is written in small pieces and moved whole, which stalls the processor each time.
+//! Rhai's `Dynamic` is slow as a result: it is written in small pieces and then moved whole, which stalls the processor
+//! each time.
 
 use std::cmp::Ordering;
 
@@ -15,10 +16,10 @@ pub enum ValueKind {
     Nil,
     Float,
     Character,
-    /// A value of this kind, or of a later one, waits in [`Held`](super::held::Held). It must be taken before the next
-    /// term is evaluated.
+    /// An owned `Dynamic`. A value of this kind, or of any kind below, is stored in [`Held`](super::held::Held), and
+    /// must be taken from there before the next term is evaluated.
     Own,
-    /// A string with no tag has this kind, in which it is quicker to copy and to drop.
+    /// A string with no tag. It is held outside a `Dynamic`, where it is quicker to copy and to drop.
     Text,
     Instance,
     /// The value is a shared array or map, which is only borrowed.
@@ -156,8 +157,8 @@ impl Value {
     }
 }
 
-/// Whether the value is a captured variable that is locked, or a closure with one. Unlike Rhai's
-/// check at each call, this does not search through arrays and maps.
+/// Whether the value is a captured variable that is locked, or a closure that has captured a locked variable. Unlike
+/// Rhai's check at each call, this does not search through arrays and maps.
 #[inline(always)]
 pub fn is_in_use(value: &Dynamic) -> bool {
     (value.is_shared() || value.is_fnptr()) && value.is_locked()

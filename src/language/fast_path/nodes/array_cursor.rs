@@ -1,4 +1,4 @@
-//! Going through an array that is on the stack, without a copy of it.
+//! Iterates over an array that is on the stack, without copying it.
 
 use rhai::{Array, Dynamic};
 
@@ -11,7 +11,7 @@ use crate::language::fast_path::term::Term;
 use crate::language::fast_path::value::Value;
 use crate::language::values::loans::{is_lendable, is_table};
 
-/// What a loop goes through. It must be built inside [`Builder::borrowing`], before the loop's body.
+/// The sequence that a loop iterates over. It must be built inside [`Builder::borrowing`], before the loop's body.
 pub struct SequenceTerm {
     pub term: Term,
     /// Whether the term is a variable that the loop does not name.
@@ -28,8 +28,8 @@ impl SequenceTerm {
         Self { term, is_alone }
     }
 
-    /// Starts on the array that the term has put at `place`. If the loop's body cannot reach that
-    /// array, items that are arrays or maps are lent to it, and otherwise they are copied.
+    /// Returns a cursor over the array that the term has pushed at `place`. Items that are arrays or maps are lent to
+    /// the loop's body if the body cannot reach the array, and are copied otherwise.
     #[inline]
     pub fn cursor(&self, machine: &Machine, place: usize) -> ArrayCursor {
         ArrayCursor {
@@ -43,8 +43,8 @@ impl SequenceTerm {
 
     fn is_hidden_from_body(&self, machine: &Machine, place: usize) -> bool {
         match (machine.slots.holders(place), &self.term) {
-            // The second holder is harmless if it is the variable. If that has moved its value here,
-            // it is no longer on loan, and the second holder is some other variable.
+            // A second holder is harmless if it is the sequence's own variable. But if that variable has moved its
+            // value to `place`, it is no longer on loan, and the second holder is some other variable.
             (Some(2), Term::Variable(variable)) => {
                 self.is_alone.holds() && machine.slots.get(variable.slot).is_on_loan()
             }
@@ -53,8 +53,8 @@ impl SequenceTerm {
     }
 }
 
-/// Whether the value may have arrays or maps as items. Unless it is `nil`, the first item of an array is taken to
-/// be like the others. A wrong answer costs only time.
+/// Guesses whether the value has arrays or maps as items. An array is judged by its first item, and a `nil` there
+/// counts as yes. A wrong guess costs only time.
 #[inline(always)]
 pub fn may_hold_tables(value: &Dynamic) -> bool {
     match value.read_lock::<Array>() {
@@ -71,7 +71,7 @@ pub struct ArrayCursor {
 }
 
 impl ArrayCursor {
-    /// Returns the next item. The loan of the one before must have [ended](Self::end_loan).
+    /// Returns the next item. The loan of the previous item must have [ended](Self::end_loan).
     #[inline(always)]
     pub fn next(&mut self, machine: &mut Machine) -> Option<Value> {
         let index = self.next;
@@ -106,7 +106,8 @@ impl ArrayCursor {
         }
     }
 
-    /// Returns an item that the loop has passed. It is moved out if nothing else has the array.
+    /// Returns an item that the loop has already visited. It is moved out if nothing else holds the array, and copied
+    /// otherwise.
     #[inline]
     pub fn take_or_copy(&self, machine: &mut Machine, index: usize) -> Option<Dynamic> {
         let slot = machine.slots.at(self.place);

@@ -71,7 +71,7 @@ struct VariableAssignment {
 
 impl Evaluate for VariableAssignment {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
-        // Rhai looks for `this` before it evaluates the value, and for a variable after.
+        // Rhai reports a missing `this` before it evaluates the value, but a missing variable only afterwards.
         if self.is_this && machine.slots.get(self.slot).state == State::Missing {
             return self.slow_path.value(machine);
         }
@@ -180,8 +180,8 @@ impl Change {
         new.as_scalar()
     }
 
-    /// Makes the change if it is from one scalar to another, and the target is not constant. Returns
-    /// whether it has made it.
+    /// Makes the change if the old and the new value are both scalars, and the target is not constant. Returns whether
+    /// the change was made.
     #[inline(always)]
     pub fn on_scalar(&self, target: &mut Dynamic, value: Value) -> bool {
         let new = match self {
@@ -194,7 +194,7 @@ impl Change {
         true
     }
 
-    /// Makes the change to an item or a field if no function is needed. Returns whether it has.
+    /// Makes the change to an item or a field if that needs no function call. Returns whether the change was made.
     #[inline(always)]
     pub fn on_item(&self, held: &Held, item: &mut Dynamic, value: Value) -> bool {
         if self.on_scalar(item, value) {
@@ -236,8 +236,8 @@ fn calculate(operator: Operator, left: Value, right: Value) -> Option<Value> {
     Operation::Calculate(operator).on_scalars(left, right)
 }
 
-/// Appends a character or a string to a string, and returns whether it has. A long one is left to
-/// `+=`, which checks the size of its result first.
+/// Appends a character or a string to a string, and returns whether it did. Appending a long string is left to the
+/// native `+=`, which checks the size of its result first.
 #[inline(never)]
 fn append_text(held: &Held, target: &mut Dynamic, more: Value) -> bool {
     const MAX_BYTES: usize = 4096;

@@ -31,7 +31,7 @@ impl BlockTerm {
 }
 
 impl Evaluate for BlockTerm {
-    // Loops hold their block itself, and so save a call in each round.
+    // A loop holds its `BlockTerm` directly and not as a boxed node, which saves a call in each round.
     #[inline(always)]
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
         let result = self.run_statements(machine);

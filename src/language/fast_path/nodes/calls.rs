@@ -17,7 +17,7 @@ use crate::language::fast_path::slot::Slot;
 use crate::language::fast_path::term::{EarlyEnd, Evaluate, Flow, Term};
 use crate::language::fast_path::value::{Value, is_in_use};
 
-/// The script's function that a call may mean, in place of a native one.
+/// The name in a call, as a reference to the script function that the call would run instead of a native one.
 pub struct ScriptName {
     binding: Binding,
     has_method: Rc<Cell<bool>>,
@@ -241,8 +241,8 @@ impl FunctionCall {
         self.call.finish(machine, arguments)
     }
 
-    /// Returns the result if a short cut for small integers applies. `first` is the first of two
-    /// arguments, unless that is a variable.
+    /// Returns the result if a short cut for small integers applies. `first` is the first of two arguments. It is
+    /// `None` if there is only one argument, or if the first is a variable.
     #[inline(always)]
     fn without_call(&self, machine: &Machine, first: Option<Value>, last: Value) -> Option<Value> {
         let (last, variable) = (last.as_int()?, self.call.variable.as_ref());

@@ -1,4 +1,4 @@
-//! `try`. Its block runs here, and only an error goes to Rhai, which catches it.
+//! The `try` statement. Its block runs on the fast path. If that fails, Rhai is given the error and runs the `catch`.
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -37,7 +37,7 @@ impl CustomNode for Raise {
 struct Try {
     block: Term,
     raise: Rc<Raise>,
-    /// The same `try`, whose block only raises the error.
+    /// The original `try` statement, with its block replaced by a node that raises the error again.
     catching: SlowPath,
 }
 
@@ -46,7 +46,7 @@ impl Evaluate for Try {
         let height = machine.slots.height();
         self.block.value(machine).or_else(|stop| {
             self.raise.0.set(Some(machine.end_error().ok_or(stop)?));
-            // The error may come from among the arguments of a call.
+            // The error may have happened while a call's arguments were being pushed, so those are removed.
             machine.slots.truncate(height);
             self.catching.value(machine)
         })

@@ -20,7 +20,8 @@ pub fn closure_call(
     position: Position,
 ) -> Term {
     let argument_count = call.args.len();
-    // A closure reads its first argument before the others, and a function after them.
+    // A closure reads its first argument before the others, but a function reads it after them. So if the others
+    // mention that variable too, the call is built like a loop's body, where no read counts as the last.
     let is_named_again = call.args.split_first_mut().is_some_and(|(first, others)| {
         let others = Mentioned::collect_and_unindex_in(others);
         builder.variable(first).is_some_and(|first| others.names.contains(&first.name))

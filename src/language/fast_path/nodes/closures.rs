@@ -1,4 +1,5 @@
-//! Making a closure that captures variables. Rhai writes that as sharing them, and a call of `curry`.
+//! Creates a closure that captures variables. Rhai's parser writes that as a `Share` statement followed by a call of
+//! `curry`.
 
 use rhai::{Dynamic, Expr, FnCallExpr, FnPtr, Position, Stmt};
 
@@ -52,14 +53,14 @@ pub fn closure(builder: &mut Builder, call: FnCallExpr, position: Position) -> T
 }
 
 enum Capture {
-    /// The variable is the closure's own.
+    /// Nothing is captured, because the variable is local to the closure.
     Nil,
     Variable(usize),
-    /// The closure calls this name, which may be that of a variable.
+    /// The closure calls this name, as in `f(x)`. The variable `f` is captured only if it may hold a closure.
     IfClosure(usize),
 }
 
-/// Shares the variable of a [`CaptureIfClosure`] if the closure is to have it, and returns whether it is.
+/// Shares the variable of a [`CaptureIfClosure`] if it may hold a closure, and returns whether it did.
 #[inline]
 pub fn share_if_closure(machine: &mut Machine, slot: usize) -> bool {
     let slot = machine.slots.get_mut(slot);

@@ -18,7 +18,7 @@ use crate::language::rewrites::without_condition_check;
 use crate::language::tree::copy_of;
 
 pub struct Condition {
-    /// This test is tried first, since it needs no call.
+    /// A comparison of small integers, which is tried first because it needs no call.
     int_test: Option<IntTest>,
     operand: Node,
     test: Test,
@@ -28,7 +28,7 @@ pub struct Condition {
 /// What the operand must be for the condition to hold.
 enum Test {
     True,
-    /// This has the call of `!`, for an operand that is no plain `bool`.
+    /// The condition is `!x`. The native call of `!` is used if the operand is not a plain `bool`.
     False(Box<NativeCall>),
     Nil,
     NotNil,
@@ -125,7 +125,7 @@ impl Evaluate for NilOrTrue {
     }
 }
 
-/// A variable that is compared with another, or with an integer.
+/// A comparison of a variable with another variable or with an integer literal.
 struct IntTest {
     left: usize,
     right: IntOperand,

@@ -31,7 +31,8 @@ struct Construction {
 }
 
 impl Construction {
-    /// Returns the class's `init`, unless it has none for these arguments that is compiled.
+    /// Looks up and caches the class's `init` for this number of arguments. Returns `None` if there is no such `init`,
+    /// or if it is not compiled.
     #[cold]
     fn look_up_init(&self, machine: &Machine) -> Option<Rc<CompiledFunction>> {
         let init =

@@ -14,7 +14,7 @@ use crate::language::rewrites::ModuleNames;
 
 enum CallPrefix {
     Module(ImmutableString),
-    /// The call has no prefix. This is Rhai's hash of it.
+    /// The call has no module prefix. The number is Rhai's hash of the call.
     None(u64),
 }
 
@@ -22,7 +22,7 @@ pub struct ImportedName {
     prefix: CallPrefix,
     name: ImmutableString,
     arguments: usize,
-    /// What the name means in the module that had it last.
+    /// A cache of the module in which the name was last found, and of the name's binding there.
     last: RefCell<Option<(Rc<Module>, Option<Binding>)>>,
 }
 
@@ -63,7 +63,8 @@ impl ImportedName {
         Some(machine.runtime.binding_like(definition, &names.unique(&self.name)))
     }
 
-    /// Gives an error in the function the name and the source by which Rhai knows the export.
+    /// Rewrites an error from the function so that it has the exported name and the module's source, as Rhai's own
+    /// error would.
     #[cold]
     pub fn rename_error(&self, machine: &Machine, module: &Module, stop: EarlyEnd) -> EarlyEnd {
         let Some(mut error) = machine.end_error() else { return stop };

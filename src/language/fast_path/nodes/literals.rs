@@ -69,7 +69,7 @@ impl Evaluate for NewMap {
             machine.held.store(value, items[*position]);
         }
         drop(items);
-        // `into` would build the map anew.
+        // `from_map` is used because `into` would rebuild the map.
         Ok(machine.held.keep(Dynamic::from_map(map)))
     }
 }
@@ -97,14 +97,14 @@ struct NewText {
 struct TextPart {
     term: Term,
     to_string: NativeSite,
-    /// This turns the part alone into a string.
+    /// The slow path that converts only this part to a string.
     alone: SlowPath,
 }
 
 impl TextPart {
     #[inline(never)]
     fn as_text(&self, machine: &mut Machine, mut value: Dynamic) -> Flow<Value> {
-        // Rhai hides a failure of `to_string`, which only for a scalar cannot happen.
+        // Rhai ignores an error from `to_string`. So it is called directly only for a scalar, where it cannot fail.
         let outcome = match is_scalar(&value) {
             true => self.to_string.attempt(machine, Some(&mut value), &mut [], Access::Temporary),
             false => Err(Miss::LeftToRhai),

@@ -48,7 +48,7 @@ impl LoopBody {
         let round = (machine.end_jump(JumpKind::Break).map(BodyEnd::Broken))
             .or_else(|| machine.end_jump(JumpKind::Continue).map(|_| BodyEnd::Continued))
             .ok_or(stop)?;
-        // The jump may come from among the arguments of a call.
+        // The jump may have happened while a call's arguments were being pushed, so those are removed.
         machine.slots.truncate(height);
         Ok(round)
     }
@@ -187,7 +187,8 @@ impl Evaluate for For {
 }
 
 impl For {
-    /// Whether the loop can go through the sequence where it is. Pairs that it takes apart are copied.
+    /// Whether the loop can iterate over the sequence in place. An array of pairs that the loop takes apart is copied
+    /// instead.
     fn can_borrow(&self, sequence: &Slot) -> bool {
         sequence.is_on_loan()
             && sequence.value.is_array()

@@ -77,8 +77,8 @@ impl NativeCall {
         })
     }
 
-    /// Makes a call whose first argument is borrowed, as in `key in this.table`. The caller must
-    /// remove that loan from the stack afterwards.
+    /// Makes a call whose first argument is borrowed, as in `key in this.table`. The caller must remove that argument's
+    /// slot from the stack afterwards.
     #[inline(never)]
     pub fn with_borrowed_first(
         &self,

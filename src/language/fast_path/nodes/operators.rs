@@ -30,14 +30,13 @@ fn named<T: Copy>(table: &[(T, &str)], symbol: &str) -> Option<T> {
     table.iter().find(|(_, listed)| *listed == symbol).map(|(found, _)| *found)
 }
 
-/// Builds the term for an operator. Returns the call as the error if it is none of the operators
-/// here.
+/// Builds the term for an operator. If the call is not one of the operators in this file, it is returned in `Err`.
 pub fn operator(
     builder: &mut Builder,
     mut call: FnCallExpr,
     position: Position,
 ) -> Result<Term, Box<FnCallExpr>> {
-    // With the operator fixed in each arm, the compiler makes a node for just that one.
+    // The operator is a constant in each arm, so the compiler generates a node that is specialised for it.
     macro_rules! specialised {
         ($operation:expr, [$($common:expr),*]) => {{
             let sides = BinaryOperation::new(builder, call, position, Some($operation));
@@ -145,7 +144,7 @@ fn order_if_far(left: f64, right: f64) -> Option<Ordering> {
     if is_far { left.partial_cmp(&right) } else { None }
 }
 
-/// The two operands of an operator.
+/// A binary operator with its two operands.
 pub struct BinaryOperation {
     left: Term,
     right: Term,
@@ -234,7 +233,7 @@ impl BinaryOperation {
             let values = [machine.held.take(left), self.right.dynamic(machine)?];
             return self.on_dynamics(machine, values);
         }
-        // A loan waits in a slot, so that a comparison does not copy it.
+        // A borrowed operand is kept in a slot while the other is evaluated, so that a comparison does not copy it.
         let place = machine.slots.height();
         machine.push(left);
         let right = self.right.dynamic(machine)?;
@@ -292,8 +291,8 @@ impl BinaryOperation {
     }
 }
 
-/// Makes the node for a binary operator. A variable with a variable or a number on its right gets a
-/// node that reads both directly.
+/// Makes the node for a binary operator. Forms such as `a + b` and `a + 1` get a node that reads both operands
+/// directly.
 fn binary(
     sides: BinaryOperation,
     short_cut: impl Fn(Value, Value) -> Option<Value> + 'static,

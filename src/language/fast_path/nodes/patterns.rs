@@ -1,4 +1,4 @@
-//! The steps that take the array of a pattern apart.
+//! The steps that destructure an array for a pattern, as in `let [a, b] = pair`.
 
 use rhai::{Array, Expr, FnCallExpr, Position};
 

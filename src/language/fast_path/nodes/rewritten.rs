@@ -1,4 +1,4 @@
-//! The nodes that guesswork's own rewrites and syntax put into the tree.
+//! Builds the terms for the custom nodes that guesswork's rewrites and syntax put into the tree.
 
 use std::rc::Rc;
 
@@ -35,7 +35,7 @@ pub fn rewritten(builder: &mut Builder, mut node: Expr, place: TermPlace) -> Ter
             .into();
     }
     if node_in::<ConstantCopy>(&node).is_some() {
-        // A term always gives a copy that can be changed.
+        // The wrapper is not needed here, since a term's value is never marked as constant.
         return builder.term_at(only_input(node), place);
     }
     if node_in::<LostAssignment>(&node).is_some_and(|assignment| !assignment.is_lost()) {
@@ -106,7 +106,8 @@ impl Evaluate for WithLocals {
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
         for &slot in &self.slots {
             let slot = machine.slots.get_mut(slot);
-            // A call written `f!()` finds its caller's variable here, whose value must not be moved.
+            // In a call written `f!()`, the slot may already hold the caller's variable. It is shared, so that its
+            // value is not moved.
             if slot.state != State::Missing {
                 slot.value = slot.take_value().into_shared();
             }

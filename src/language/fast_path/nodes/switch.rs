@@ -1,4 +1,4 @@
-//! `switch`. Rhai says which cases a value belongs to, and the answer is remembered.
+//! The `switch` expression. Rhai works out which cases a value matches, and the answer is cached.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -69,7 +69,8 @@ pub fn switch(
     Switch { subject, guards, results, numbering, matched, remembered: RefCell::default() }.into()
 }
 
-/// Stands for a guard. It notes its case and fails, so that Rhai goes on to the next that matches.
+/// Replaces a case's guard. It records the case's number and gives `false`, so that Rhai goes on to the next case that
+/// matches.
 struct NoteGuard {
     number: usize,
     matched: Rc<RefCell<Vec<usize>>>,
@@ -86,7 +87,8 @@ struct Switch {
     subject: Term,
     guards: Vec<Option<Condition>>,
     results: Vec<Term>,
-    /// The same `switch`, whose cases give their numbers, and whose guards add theirs to `matched`.
+    /// A copy of the `switch` in which each case gives its own number, and each guard adds its case's number to
+    /// `matched`.
     numbering: SlowPath,
     matched: Rc<RefCell<Vec<usize>>>,
     remembered: RefCell<Remembered>,
@@ -105,7 +107,7 @@ impl Switch {
         known.map_or_else(|| self.ask_rhai(machine, subject, text), Ok)
     }
 
-    /// `text` is the subject, if that is a string.
+    /// Has Rhai find the cases that match, and caches them. If the subject is a string, it is passed in `text`.
     #[inline(never)]
     fn ask_rhai(
         &self,

@@ -37,7 +37,7 @@ impl Variable {
         machine.slots.get(self.slot).scalar()
     }
 
-    // The usual cases make no call, and so need no registers saved.
+    // The common cases call no function, so the machine code need not save registers.
     #[inline(never)]
     pub fn value(&self, machine: &mut Machine) -> Flow<Value> {
         let slot = machine.slots.get(self.slot);
@@ -54,7 +54,7 @@ impl Variable {
     fn other_value(&self, machine: &mut Machine) -> Flow<Value> {
         let slot = machine.slots.get_mut(self.slot);
         if let Some(text) = plain_text(&slot.value) {
-            // A string that nothing else holds can grow in place.
+            // The last read empties the variable, because a string that nothing else holds can grow in place.
             if self.is_last_read.holds() && slot.is_private() {
                 slot.value = moved_away();
             }
@@ -85,7 +85,8 @@ impl Variable {
         }
     }
 
-    /// Gives the value to the missing slot at `place`. An array or a map is lent.
+    /// Passes the variable's value as an argument, into the missing slot at `place`. An array or a map is lent, or
+    /// moved if this is its last read.
     #[inline(always)]
     pub fn pass(&self, machine: &mut Machine, place: usize) -> Flow<()> {
         let slot = machine.slots.get(self.slot);
@@ -149,7 +150,7 @@ pub fn qualified_variable(builder: &mut Builder, variable: Expr) -> Term {
     }
 }
 
-/// `global::NAME`, which Rhai copies whole for each use.
+/// A constant written as `global::NAME`. Rhai would copy its whole value for each use.
 pub struct GlobalConstant(ImmutableString);
 
 impl GlobalConstant {

@@ -122,7 +122,7 @@ fn build(
     items::on_items(chain).unwrap_or_else(|chain| term_for(*chain))
 }
 
-/// Chooses the term for a chain that is none of the [`items`].
+/// Chooses the term for a chain that has none of the short cuts in [`items`].
 fn term_for(chain: Chain) -> Term {
     let Root::Variable(slot) = chain.root else { return chain.into() };
     let is_assignment = chain.assignment.is_some();

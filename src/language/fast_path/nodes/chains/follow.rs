@@ -1,4 +1,4 @@
-//! Following a chain's links into a value that they may change.
+//! The general way to evaluate a chain: it follows the links one by one, and may change the value.
 
 use std::rc::Rc;
 
@@ -25,7 +25,8 @@ use crate::language::values::slices::slice_of;
 pub struct Step(pub Value);
 
 impl Step {
-    /// The step must be [finished](Chain::finish) before another term is evaluated.
+    /// Makes a step, and stores the index of the next link in the machine. The step must therefore be
+    /// [finished](Chain::finish) before another term is evaluated.
     #[inline(always)]
     pub fn new(machine: &Machine, value: Value, next_link: usize) -> Self {
         machine.next_link.set(next_link);
@@ -121,7 +122,7 @@ impl Chain {
         if at + 1 == self.links.len() && self.set_character(machine, target, key, place).is_some() {
             return Ok(Some(self.end(machine, Value::NIL)));
         }
-        // Only Rhai writes a changed part of a string back.
+        // If the next method may change the part of a string, this is left to Rhai, which writes the change back.
         if self.assignment.is_none()
             && !(target.is_string() && self.may_change_after(machine, at))
             && let Some(part) = part_of(machine, target, key)
@@ -189,7 +190,8 @@ impl Chain {
         if let Some(value) = method.call(machine, target, access, place)? {
             return Ok(Some(Step::new(machine, value, at + 1)));
         }
-        // A copy of the item is enough, where the caller would copy all that it is in.
+        // The method only reads, so the chain goes on from a copy of this item. Otherwise the caller would copy the
+        // whole container.
         if at > 0
             && !target.is_map()
             && method.is_native(machine)
@@ -200,7 +202,7 @@ impl Chain {
         Ok(None)
     }
 
-    /// Has Rhai follow the links from `at` on. The target is kept in `start`.
+    /// Has Rhai follow the links from `at` on. `start` says where the target is stored.
     #[inline(never)]
     pub(super) fn leave_rest(
         &self,
@@ -255,9 +257,9 @@ impl Chain {
         Step::new(machine, value, self.links.len())
     }
 
-    /// Returns what the links after `at` may do inside a field, an item of a `List` or an entry of a `Hash`.
-    /// A closure among the operands could use that too. So it must not run while that is locked, unless its
-    /// method works in place.
+    /// Returns the access that the links after `at` have inside a field, an item of a `List` or an entry of a `Hash`,
+    /// which is locked meanwhile. A closure among the operands could use the same value, so it must not run during the
+    /// lock, unless it is given to a method that changes the value in place.
     #[inline(always)]
     pub(super) fn access_while_locked(&self, machine: &Machine, at: usize, place: usize) -> Access {
         let has_code =

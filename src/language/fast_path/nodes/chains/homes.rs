@@ -1,4 +1,4 @@
-//! Where the array is that a chain such as `a[i]`, `a.b[i]` or `a.b.push(c)` works on.
+//! Finds the array that a chain such as `a[i]`, `a.b[i]` or `a.b.push(c)` works on.
 
 use std::rc::Rc;
 
@@ -11,13 +11,14 @@ use crate::language::fast_path::slot::State;
 use crate::language::fast_path::slots::Slots;
 use crate::language::fast_path::value::Value;
 
-/// Both methods give `None` if `work` does, or if the value cannot be reached in a plain way.
+/// A place that holds an array: a variable, or a property of one. Both methods return `None` if `work` does, or if the
+/// value cannot be reached directly.
 pub trait Home: 'static {
-    /// The value that `work` gets may be shared.
+    /// Passes the value to `work` for reading. The value may be shared.
     fn read(&self, slots: &Slots, work: impl FnOnce(&Dynamic) -> Option<Value>) -> Option<Value>;
 
-    /// `work` must leave a value alone that is shared or constant. If `is_root_unread` holds, a change
-    /// to the variable's own value would be lost, and only an instance may be changed.
+    /// Passes the value to `work`, which may change it unless it is shared or constant. If `is_root_unread` is true, a
+    /// change to the variable's own value would be lost, so only an object such as an instance may be changed.
     fn change(
         &self,
         slots: &mut Slots,

@@ -16,8 +16,8 @@ use crate::language::values::hash::Hash;
 use crate::language::values::key::Key;
 
 impl Chain {
-    /// Makes the change that `links` end with, and returns its value. `value` is what is assigned or
-    /// pushed. If anything is unusual, it returns `None` and has done nothing.
+    /// Makes the change at the end of `links`, and returns its result. `value` is the value to assign or push. In any
+    /// unusual case, this changes nothing and returns `None`.
     #[inline(always)]
     pub(super) fn change_variable(
         &self,
@@ -66,7 +66,7 @@ impl Chain {
     }
 }
 
-/// One call of [`Chain::change_variable`], on its way along the links.
+/// The arguments of one call of [`Chain::change_variable`], which are passed along as the links are followed.
 struct InPlace<'a> {
     chain: &'a Chain,
     machine: &'a Machine<'a>,
@@ -134,7 +134,7 @@ impl InPlace<'_> {
         }
     }
 
-    /// `links` are those after the key. A plain assignment adds a key that is missing.
+    /// Follows a key into a map, and then the remaining `links`. A plain assignment adds the key if it is missing.
     #[inline(never)]
     fn in_map(&self, links: &[Link], target: &mut Dynamic, key: &str) -> Option<Value> {
         let mut map = changeable_map(target)?;
@@ -173,7 +173,8 @@ impl InPlace<'_> {
                 .change_stored(&key, |stored| change.on_scalar(stored, self.value))
                 .then_some(Value::NIL);
         }
-        // An array or a map comes as a shared value, and an object is the same as its copy.
+        // A change to this copy reaches the entry, because an array or a map comes as a shared value, and a copy of an
+        // object refers to the same object.
         let mut entry = hash.get(&key)?;
         let may_be_borrowed = self.machine.slots.may_have_captured_borrow();
         if hash.is_pending() || may_be_borrowed || !(entry.is_shared() || entry.is_variant()) {
@@ -224,7 +225,7 @@ fn update_other(
     is_done.then_some(Value::NIL)
 }
 
-/// Sets an entry of a `Hash`. If that fails, the value is still held.
+/// Sets an entry of a `Hash`. If that fails, the value stays in `held`.
 #[inline(never)]
 pub fn set_entry(
     engine: &Engine,

@@ -1,4 +1,4 @@
-//! The indices of a chain, read where they are.
+//! Reads the indices of a chain without copying them.
 
 use rhai::{Dynamic, DynamicReadLock, ImmutableString};
 

@@ -1,4 +1,4 @@
-//! Calling a method on a value that is no instance: a native function, a script's function, or a
+//! Calls a method on a value that is not an instance. The method is a native function, a script's function or a
 //! closure.
 
 use std::ops::Range;
@@ -197,8 +197,8 @@ impl MethodLink {
         if machine.slots.from(arguments.start)[..arguments.len()].iter().any(is_locked) {
             return Err(Miss::NeedsOwnValue);
         }
-        // A closure cannot reach a borrowed value, unless that is a constant's. So the value may stay
-        // locked while the closure runs.
+        // A closure cannot reach a borrowed value, unless it is borrowed from a constant. So the value may stay locked
+        // while the closure runs.
         let has_closure =
             || machine.slots.from(arguments.start).iter().any(|it| it.value.is_fnptr());
         let is_private = access == Access::Borrowed

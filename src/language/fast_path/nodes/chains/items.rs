@@ -18,7 +18,7 @@ use crate::language::values::characters::character_at;
 use crate::language::values::hash::Hash;
 use crate::language::values::key::Key;
 
-/// Builds the short cut for a chain. Returns the chain as the error if it has another form.
+/// Builds the short cut for a chain. A chain of any other form is returned in `Err`.
 pub fn on_items(chain: Chain) -> Result<Term, Box<Chain>> {
     let Root::Variable(slot) = chain.root else { return Err(chain.into()) };
     match &chain.links[0].kind {
@@ -27,7 +27,7 @@ pub fn on_items(chain: Chain) -> Result<Term, Box<Chain>> {
     }
 }
 
-/// The links from `at` on are those that work on the array.
+/// Builds the short cut for the array in `home`. The links from `at` on are those that work on that array.
 fn in_home(home: impl Home, slot: usize, at: usize, chain: Chain) -> Result<Term, Box<Chain>> {
     use LinkKind::{Index, Method};
     Ok(match (&chain.links[at..], chain.assignment.is_some()) {
@@ -50,8 +50,8 @@ fn in_home(home: impl Home, slot: usize, at: usize, chain: Chain) -> Result<Term
 }
 
 impl Chain {
-    /// Evaluates the operands and gives them to `attempt`, unless an index must be held. If that gives
-    /// no result, the chain continues in the general way.
+    /// Evaluates the operands and passes them to `attempt`. If an index is not a scalar, or if `attempt` returns
+    /// `None`, the chain continues in the general way.
     #[inline(always)]
     fn with_operands<const COUNT: usize>(
         &self,
@@ -72,7 +72,8 @@ impl Chain {
                 }
                 other => other.value(machine)?,
             };
-            // Only one value can be held, so the others must be scalars that are there already.
+            // `Held` has room for one value. So only the assigned value may be held, and only if all the indices are
+            // scalars that need no evaluation.
             let is_scalar = |later: &Term| later.plain_scalar(machine).is_some();
             let may_be_held = || {
                 done == 0 && self.assignment.is_some() && self.operands[1..].iter().all(is_scalar)
@@ -203,7 +204,8 @@ impl<H: Home> Evaluate for PushOrPop<H> {
         let CallOnPath { method, chain, .. } = &self.call;
         let place = machine.slots.height();
         let item = match chain.operands.first() {
-            // A class's own `push` would only borrow such a variable.
+            // An array or a map in a variable takes the general call, because a class's own `push` would borrow it,
+            // where evaluating it here could copy it.
             Some(Term::Variable(item)) if machine.slots.get(item.slot).has_table() => {
                 return self.call.value(machine);
             }

@@ -153,7 +153,7 @@ impl MethodLink {
         self.is_index() || self.is_item() || self.is_length()
     }
 
-    /// Returns the index of the item that the method gives, if it is like `first` and `last`.
+    /// For a native method such as `first` or `last`, returns the index of the item that it gives.
     #[inline(always)]
     pub fn as_item(&self, machine: &Machine) -> Option<i64> {
         match self.kind {
@@ -162,7 +162,7 @@ impl MethodLink {
         }
     }
 
-    /// Returns the number of the operand that is an index, if the method reads like one.
+    /// For a native method that reads an item as indexing does, returns the number of the operand that is the index.
     #[inline(always)]
     pub fn as_index(&self, machine: &Machine) -> Option<usize> {
         let is_index = self.is_index() && self.is_native(machine);
@@ -176,8 +176,8 @@ impl MethodLink {
         *self.receiver_use.get_or_init(look_up)
     }
 
-    /// Whether a native function of this name leaves its receiver unchanged, and so do the closures among
-    /// the operands from `place` on.
+    /// Whether the receiver is sure to stay unchanged, both by the native function of this name and by any closure
+    /// among the operands from `place` on.
     pub fn only_reads(&self, machine: &Machine, place: usize) -> bool {
         let needs_key = match self.receiver_use(machine) {
             Some(ReceiverUse::Reads) => false,
@@ -198,8 +198,8 @@ impl MethodLink {
         })
     }
 
-    /// Calls the method of the instance's class, or else the closure in its field of this name. Returns `None`
-    /// unless that is compiled. The chain's operands are the slots from `place` on.
+    /// Calls the method of the instance's class, or else the closure in the instance's field of this name. Returns
+    /// `None` if that function is not compiled. The chain's operands are the slots from `place` on.
     pub fn on_instance(
         &self,
         machine: &mut Machine,
@@ -274,7 +274,8 @@ impl MethodLink {
         is_last_link: bool,
     ) -> Flow<Value> {
         let arguments = place + self.arguments.start..place + self.arguments.end;
-        // The call removes its arguments from the stack, where the links after it expect all operands.
+        // The call removes its arguments from the stack, but later links expect every operand at its place. So the
+        // arguments are first moved to new slots on top.
         if !is_last_link {
             arguments.clone().for_each(|argument| machine.slots.push_from(argument));
         }

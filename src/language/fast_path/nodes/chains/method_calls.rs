@@ -92,7 +92,8 @@ impl CallOnPath {
         result
     }
 
-    /// Returns the value of the first method, or `None` if it has done nothing.
+    /// Calls the chain's first method and returns its result. Returns `None`, having done nothing, if no short cut
+    /// applies.
     #[inline(always)]
     fn call(&self, machine: &mut Machine, place: usize) -> Option<Flow<Value>> {
         let Self { slot, at, method, chain } = self;

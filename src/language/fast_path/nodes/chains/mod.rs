@@ -53,8 +53,8 @@ struct Chain {
     root: Root,
     links: Vec<Link>,
     operands: Vec<Term>,
-    /// How many operands must be evaluated first. The rest are variables and scalars, which can be read where
-    /// they are.
+    /// The number of leading operands that must be evaluated onto the stack. The rest are variables and scalars, which
+    /// can be read directly.
     computed: usize,
     assignment: Option<ItemAssignment>,
     /// The links in Rhai's syntax, with placeholders for their operands.
@@ -63,18 +63,18 @@ struct Chain {
     /// Whether a change to the root's own value would be lost.
     is_root_unread: bool,
     usage: ChainUse,
-    /// Whether the chain may be one that [only looks](Chain::peek) at its root.
+    /// Whether the chain may be read-only, so that [peeking](Chain::peek) is worth a try.
     may_peek: bool,
     has_method: bool,
     claims: Claims,
     whole: SlowPath,
 }
 
-/// What becomes of a chain's value.
+/// How a chain's value is used.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum ChainUse {
     Value,
-    /// The value is given to a call or a loop, so an item can be lent for that long.
+    /// The value is given to a call or a loop, so an item can be lent until that call or loop ends.
     Argument,
     /// The value is only compared with `nil`, so `true` can stand for any other.
     NilTest,
@@ -158,7 +158,7 @@ impl Chain {
         result
     }
 
-    /// Works like [`Self::resume`] for a chain on a variable, whose short cuts have missed.
+    /// Works like [`Self::resume`] for a chain on a variable, after its short cuts have failed to apply.
     #[inline(never)]
     fn after_miss(&self, machine: &mut Machine, slot: usize, place: usize) -> Flow<Value> {
         self.push_operands(machine, place, self.operands.len())?;
@@ -176,7 +176,8 @@ impl Chain {
 
     #[inline(always)]
     fn remove_operands(&self, machine: &mut Machine, place: usize) {
-        // A method's arguments may be loans. Without a method, the result may be one.
+        // With a method, its arguments may be loans, which end here. Without one, the result may be a loan, which must
+        // go on.
         match self.has_method {
             true => machine.slots.truncate(place),
             false => machine.slots.remove_from(place),
@@ -249,8 +250,8 @@ impl Chain {
         }
     }
 
-    /// Whether a change to this root may be lost. The short cuts must then be skipped, since they
-    /// do not check the watch.
+    /// Whether a change to this root may be lost. The short cuts must then be skipped, since they do not report lost
+    /// changes.
     #[inline(always)]
     fn may_lose_change(&self, root: &Dynamic) -> bool {
         self.is_root_unread && !root.is_variant()

@@ -13,7 +13,7 @@ use crate::language::fast_path::term::Term;
 use crate::language::fast_path::value::Value;
 use crate::language::tree;
 
-/// What may be true of a chain's variable after the chain has read an item; see
+/// The claims that decide whether the item that a chain reads can be moved or lent out of its variable; see
 /// [`last_reads`](crate::language::fast_path::last_reads).
 #[derive(Default)]
 pub struct Claims {
@@ -52,7 +52,8 @@ pub fn written_keys(builder: &mut Builder, links: &[tree::Link]) -> Vec<WrittenK
 }
 
 impl Chain {
-    /// Returns the chain's value if it only looks at its variable.
+    /// Returns the value of a chain that only reads its variable. The item is moved or lent if the chain's claims allow
+    /// that, and copied otherwise.
     #[inline(always)]
     pub(super) fn read_or_move(
         &self,

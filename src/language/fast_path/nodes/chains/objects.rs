@@ -36,7 +36,7 @@ impl Chain {
         step.map_or_else(|| self.leave_object(machine, at, object, place), Ok)
     }
 
-    /// Follows link `at`, which is no index, into an instance.
+    /// Follows link `at`, which is not an index, into an instance.
     pub(super) fn enter_instance(
         &self,
         machine: &mut Machine,
@@ -134,8 +134,8 @@ impl Chain {
         Ok(None)
     }
 
-    /// Continues the chain inside a field or an item, which is locked. Returns `None`, having done
-    /// nothing, if a closure that could need it would have to run meanwhile.
+    /// Continues the chain inside a field or an item, which is locked. Returns `None`, having done nothing, if a
+    /// closure would have to run during the lock, since the closure might use the same field or item.
     #[inline]
     fn enter_member(
         &self,
@@ -163,7 +163,7 @@ impl Chain {
         object: &mut Dynamic,
         place: usize,
     ) -> Flow<Step> {
-        // The rest has `this` as its root, which may call a private method only from `Place::Root`.
+        // The slow path has `this` as its root, and it may call a private method only if it starts from `Place::Root`.
         let is_inside = matches!(&self.links[at].kind, LinkKind::Method(method) if method.caller == Caller::Inside);
         let start = if is_inside { Place::Root } else { Place::Result };
         self.leave_rest(machine, at, object, start, place)

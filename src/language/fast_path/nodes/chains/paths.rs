@@ -22,7 +22,7 @@ pub(super) struct ReadField {
 }
 
 impl Evaluate for ReadField {
-    // The usual cases make no call, and so need no registers saved.
+    // The common cases call no function, so the machine code need not save registers.
     fn value(&self, machine: &mut Machine) -> Flow<Value> {
         if let Some(instance) = &machine.slots.get(self.slot).instance
             && let Some(field) = self.property.cached_field(instance)
@@ -122,7 +122,7 @@ impl Evaluate for ChangePath {
 }
 
 impl Chain {
-    /// Finishes an assignment, of which only the assigned value is evaluated yet.
+    /// Finishes an assignment whose value has been evaluated, but whose indices have not.
     #[inline(never)]
     pub(super) fn assign(&self, machine: &mut Machine, slot: usize, value: Value) -> Flow<Value> {
         let place = machine.slots.height();

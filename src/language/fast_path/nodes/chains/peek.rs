@@ -1,4 +1,4 @@
-//! Chains that only look at a value: fields, items, entries, characters and lengths.
+//! Evaluates chains that only read: fields, items, entries, characters and lengths.
 
 use rhai::{Array, Dynamic, ImmutableString};
 
@@ -14,18 +14,20 @@ use crate::language::values::hash::Hash;
 use crate::language::values::list::{List, place_of};
 use crate::language::values::loans::{is_lendable, is_table};
 
-/// What the caller wants of the links.
+/// The kind of result that the caller wants.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Wanted {
-    /// A copy of their value.
+    /// A copy of the value that the links lead to.
     Copy,
-    /// The same, but no array or map if the chain has a claim, since that may then be moved.
+    /// A copy too, except that an array or a map gives `None` if one of the chain's claims holds, since the caller may
+    /// then move or lend it.
     CopyUnlessClaimed,
-    /// The last link is a method. If its receiver is an instance, that is wanted in place of a value.
+    /// The last link is a method. If its receiver is an instance, the result is that instance, and the caller calls the
+    /// method.
     Receiver,
 }
 
-/// One look along a chain, whose operands start at `place` on the stack.
+/// One read-only walk along a chain, whose operands start at `place` on the stack.
 pub struct Peek<'a> {
     pub chain: &'a Chain,
     pub machine: &'a Machine<'a>,
@@ -108,7 +110,7 @@ impl Peek<'_> {
         }
     }
 
-    /// `links` are those after the index.
+    /// Reads the item at an index, and then follows the remaining `links`.
     #[inline(never)]
     fn at_index(&self, links: &[Link], target: &Dynamic, operand: usize) -> Option<Value> {
         let index = self.chain.index(self.machine, operand, self.place)?;
@@ -139,7 +141,7 @@ impl Peek<'_> {
         self.at_first_instance(links, instance)
     }
 
-    /// This is [`Self::at_instance`] without a call.
+    /// The body of [`Self::at_instance`], which is inlined for a chain's first link to save a call.
     #[inline(always)]
     fn at_first_instance(&self, links: &[Link], instance: &Instance) -> Option<Value> {
         let (link, rest) = links.split_first()?;
@@ -186,7 +188,7 @@ impl Chain {
         }
     }
 
-    /// Works like [`Self::read_field`] if that needs no call.
+    /// Works like [`Self::read_field`], but only for a scalar, a string or an instance, which need no function call.
     #[inline(always)]
     pub(super) fn read_plain_field(&self, machine: &Machine, field: &Field) -> Option<Value> {
         let content = field.content()?;

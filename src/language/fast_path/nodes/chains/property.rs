@@ -14,7 +14,7 @@ pub struct PropertyLink {
     pub text: Box<str>,
     pub is_length: bool,
     id: FieldId,
-    /// The field's slot in the last instance that had it. Subclasses mostly have the same.
+    /// The slot in which the field was last found. It is mostly the same in a class and its subclasses.
     last_slot: Cell<usize>,
     pub getter: NativeSite,
     /// The link by itself, with `this` as its root.
@@ -33,7 +33,7 @@ impl PropertyLink {
         self.cached_field(instance).or_else(|| self.search(instance))
     }
 
-    /// Works like [`Self::field`] if that needs no search.
+    /// Works like [`Self::field`], but tries only the slot in which the field was last found.
     #[inline(always)]
     pub fn cached_field<'a>(&self, instance: &'a Instance) -> Option<&'a Field> {
         instance.slot(self.last_slot.get()).filter(|field| field.id == self.id)

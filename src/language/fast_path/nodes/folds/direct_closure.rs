@@ -1,7 +1,7 @@
-//! A closure that is called where it is written, and so need not be made.
+//! A closure that is written as the argument of a fold. Its function is called directly, and no closure value is made.
 //!
-//! The code around it waits until all its calls have ended. So the captured variables need not be
-//! shared: they move into the closure's frame for that long.
+//! The enclosing code does not run until all these calls have ended. So the captured variables need not be shared: they
+//! move into the closure's frame, and move back afterwards.
 
 use std::rc::Rc;
 
@@ -26,13 +26,13 @@ pub struct DirectClosure {
 
 struct Captured {
     slot: usize,
-    /// Whether the closure only calls the name, which need not be that of a variable.
+    /// Whether the closure uses the name only in a call such as `f(x)`, so that there may be no such variable.
     is_only_called: bool,
     /// Whether the code around the closure could notice that the variable is not shared.
     needs_sharing: bool,
 }
 
-/// Returns the closure's constant, and after it what it captures.
+/// Returns the parts of a closure literal: the constant that holds its function pointer, and then its captures.
 fn parts_of(literal: &Expr) -> &[Expr] {
     match literal {
         Expr::Stmt(block)
@@ -57,7 +57,7 @@ impl DirectClosure {
         closure_name(constant).is_some() && captured.iter().all(is_variable)
     }
 
-    /// The expression must be a [literal](Self::is_literal).
+    /// Builds the closure from an expression, which must be a closure [literal](Self::is_literal).
     pub fn new(builder: &mut Builder, literal: &Expr) -> Self {
         let [Expr::DynamicConstant(pointer, _), captured @ ..] = parts_of(literal) else {
             unreachable!("a literal starts with a constant")
@@ -78,8 +78,8 @@ impl DirectClosure {
         }
     }
 
-    /// Returns the closure's function, after sharing the variables that need it. The result is `None`
-    /// if the closure must be made after all, which would share them too.
+    /// Shares the captured variables that need it, and returns the closure's function. Returns `None` if the ordinary
+    /// call must make the closure after all. That call shares the variables too, so no harm is done.
     #[inline]
     pub fn prepare(&self, machine: &mut Machine) -> Option<Rc<CompiledFunction>> {
         let binding = self.known.binding_of(machine.runtime, &self.pointer)?;

@@ -1,8 +1,8 @@
-//! Methods such as `items.sum(|item| item.n)`, whose closure is written in the call.
+//! Folds: method calls such as `items.sum(|item| item.n)`, whose closure is written in the call.
 //!
-//! On a short array, making the closure and calling the native function take longer than all the
-//! items. So on an array or a range, a [`Fold`] runs here like a loop, and no closure is made. Any other
-//! receiver gets the ordinary call.
+//! On a short array, making the closure and calling the native function take longer than processing all the items. So
+//! on an array or a range, a [`Fold`] runs here like a loop, and no closure is made. Any other receiver gets the
+//! ordinary call.
 
 mod direct_closure;
 mod running;
@@ -87,22 +87,22 @@ struct FoldCall {
 
 /// The call that is made where the fold does not apply, by the kind of receiver.
 enum OrdinaryCall {
-    /// The receiver is as in `a.map(...)`.
+    /// The receiver is a variable, as in `a.map(...)`.
     Variable(AsWritten),
-    /// The receiver is as in `a.b[i].map(...)`. A getter on the way must not run twice.
+    /// The receiver is an item or a property, as in `a.b[i].map(...)`. A getter on the way must not run twice.
     Item(AsWritten, OnValue),
-    /// The receiver is as in `f(a).map(...)`.
+    /// The receiver is a temporary value, as in `f(a).map(...)`.
     Temporary(OnValue),
 }
 
-/// The whole chain, whose method may change the receiver where it is.
+/// The whole chain as it is written, so that its method can change the receiver in place.
 struct AsWritten {
     chain: Term,
     /// The slot of the chain's variable, unless that has a module's prefix.
     root: Option<usize>,
 }
 
-/// The method alone, called on a slot that is given the evaluated receiver.
+/// The method call alone. Its receiver is `slot`, into which the evaluated receiver is moved first.
 struct OnValue {
     call: Term,
     slot: usize,
@@ -181,8 +181,9 @@ impl AsWritten {
         Self { chain: chain(builder, root, links.to_vec(), ChainUse::Value), root: slot }
     }
 
-    /// Whether the fold would have to copy each item, where the native function would not. That is so
-    /// for arrays and maps inside a value that another variable or a closure has too.
+    /// Whether the ordinary call is cheaper, because the fold would have to copy each item and the native function
+    /// would not. This is the case if the items are arrays or maps, and another variable or a closure also holds their
+    /// container.
     #[inline(always)]
     fn saves_copies(&self, machine: &Machine) -> bool {
         let Some(root) = self.root else { return false };

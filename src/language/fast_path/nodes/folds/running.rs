@@ -1,4 +1,4 @@
-//! The loop of a fold, and what each kind makes of the closure's results.
+//! The loop of a fold, and how each kind of fold combines the closure's results.
 
 use std::ops::Range;
 
