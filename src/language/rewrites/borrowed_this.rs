@@ -24,8 +24,7 @@ use crate::language::values::loans::BorrowedThis;
 /// The stack of borrows at one call site. Recursion can have several under way at once.
 type Loans = Rc<RefCell<Vec<BorrowedThis>>>;
 
-/// Returns the closures that use `this`, either themselves or in a closure that they pass as an
-/// argument.
+/// Returns the names of the closures that use `this`, either directly or in a closure that they pass as an argument.
 fn closures_using_this(program: &mut Program) -> HashSet<ImmutableString> {
     #[derive(Default)]
     struct Uses {
@@ -105,8 +104,8 @@ fn record_closures_by_parameter(
     }
 }
 
-/// Adds the parameter for `this`. It comes first, since Rhai finds a variable by its distance from
-/// the last.
+/// Adds the parameter for `this`. It comes first, since Rhai finds a variable by its distance from the end of the
+/// scope.
 fn add_this_parameter(definition: &mut rhai::ScriptFuncDef) {
     definition.name += THIS_PARAMETER;
     definition.params.insert(0, THIS_PARAMETER.into());
@@ -128,7 +127,7 @@ fn each_closure_argument(call: &mut Expr, action: &mut impl FnMut(&mut Expr)) {
 }
 
 struct PassThisToClosures {
-    /// For each closure that uses `this`, its form with the extra parameter.
+    /// For each closure that uses `this`, a pointer to its copy that has the extra parameter.
     pointers: HashMap<ImmutableString, FnPtr>,
 }
 

@@ -15,8 +15,8 @@ use crate::language::host::catalog_of;
 use crate::language::names::{CONSTRUCT, DEFINE_CLASS, class_number, closest, written_name};
 use crate::language::tree::{CustomNode, Function, Program, WrittenClass, each_expression, node};
 
-/// Like a `fn`, a class exists from the start of its source. But a second definition of it holds only
-/// from where it stands, and so does one whose parent must be imported first.
+/// Rewrites the class definitions of a program. Like a `fn`, a class exists from the start of its source. But a
+/// redefinition takes effect only where it is written, and so does a class whose parent must be imported first.
 pub fn apply(program: &mut Program, globals: &Rc<Globals>) {
     let mut classes = std::mem::take(&mut program.classes);
     if classes.is_empty() {

@@ -18,7 +18,7 @@ use crate::language::tree::{
     CustomNode, FunctionNames, Program, ScopeUse, Visitor, each_expression, node, visit,
 };
 
-/// Tells which calls could mean a closure. Whether one does is decided when it runs.
+/// Finds the calls that could mean a closure. Whether such a call really does is decided at run time.
 pub struct ClosureCalls<'a> {
     engine: &'a Engine,
     has_variable: &'a dyn Fn(&str) -> bool,
@@ -51,7 +51,8 @@ impl<'a> ClosureCalls<'a> {
             && (self.variables.contains(name) || (self.has_variable)(name))
             && !self.functions.defines(call)
             && !is_keyword_function(written_name(name))
-            // Such a function needs its first argument in place, and so cannot be tried on a copy.
+            // A function that changes its first argument needs it in place, so it cannot be tried on a copy of the
+            // arguments.
             && !catalog_of(self.engine).may_change(name, count)
     }
 
@@ -146,12 +147,13 @@ impl CustomNode for CallOrClosure {
     }
 }
 
-/// Gives a closure the variable of this name, if there is one that [may hold a
-/// closure](Self::is_wanted), and `nil` otherwise.
+/// Captures the variable of this name for a closure, if it exists and [may hold a closure](Self::is_wanted). Otherwise
+/// it gives `nil`.
 pub struct CaptureIfClosure(pub ImmutableString);
 
 impl CaptureIfClosure {
-    /// A variable that is `nil` may get a closure later, as that of a recursive closure does.
+    /// Whether the value is a closure or may become one. A shared or `nil` variable may be assigned a closure later, as
+    /// the variable of a recursive closure is.
     pub fn is_wanted(value: &Dynamic) -> bool {
         value.is_shared() || value.is_fnptr() || value.is_unit()
     }

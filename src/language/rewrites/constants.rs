@@ -1,5 +1,5 @@
-//! Rhai marks the value of `global::NAME` or `module::NAME` as constant, down to its items. The marks
-//! would go with it into an array, a `Hash` or a loop's variable, which could then not be changed.
+//! Makes `global::NAME` and `module::NAME` give an ordinary copy. Rhai marks such a value as constant, down to its
+//! items. The marks would follow it into an array, a `Hash` or a loop's variable, which could then not be changed.
 
 use rhai::{Dynamic, EvalContext, Expr, Expression, Stmt};
 

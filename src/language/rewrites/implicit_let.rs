@@ -72,7 +72,7 @@ impl Closures {
 
 #[derive(Clone, Copy)]
 enum Enclosure<'a> {
-    /// A script or a `fn`, with the variables that it starts with.
+    /// The code is a script or a `fn`. The function tells whether a variable already exists when that code starts.
     Outside(&'a dyn Fn(&str) -> bool),
     Closure,
 }
@@ -148,8 +148,8 @@ impl Visitor for Mentions<'_> {
     }
 }
 
-/// Passes a variable on to an inner closure if the outer closure has captured it, and `nil`
-/// otherwise. A captured variable is known by being shared.
+/// Passes a variable on to an inner closure if the outer closure has captured it, and passes `nil` otherwise. A
+/// variable counts as captured if its value is shared.
 pub struct PassOn(ImmutableString);
 
 impl CustomNode for PassOn {
@@ -169,9 +169,9 @@ impl CustomNode for PassOn {
 
 /// Wraps the body of a function, and declares the variables that it has no `let` for.
 pub struct DeclareLocals {
-    /// The variables that it assigns, which start as `nil`.
+    /// The variables that the function assigns without `let`. They start as `nil`.
     pub names: Vec<ImmutableString>,
-    /// The constants of its script that it may name. One that is not defined is left out.
+    /// The top-level constants that the function may use. A constant that is not defined is skipped.
     pub constants: Vec<Rc<Constant>>,
     pub parameters: Vec<ImmutableString>,
 }

@@ -55,7 +55,7 @@ pub struct Surroundings<'a> {
     pub top_level: TopLevel,
 }
 
-/// What the rewrites keep from one source of a session to the next.
+/// The state that the rewrites keep from one source of a session to the next.
 #[derive(Debug, Default)]
 pub struct Rewriter {
     pub globals: Rc<Globals>,
@@ -112,7 +112,8 @@ impl Rewriter {
     }
 }
 
-/// Makes the host remember each top-level import, which a class's `to_string` may need.
+/// Adds a statement after each top-level `import` that makes the host remember it, since a class's `to_string` may need
+/// the module.
 fn remember_imports(statements: &mut Vec<Stmt>) {
     struct Remember;
     impl CustomNode for Remember {

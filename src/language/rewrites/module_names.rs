@@ -78,7 +78,7 @@ impl ModuleNames {
     /// Renames the module's functions and their uses. `variables` are the names that the module
     /// declares without `let`.
     pub fn apply(self: &Rc<Self>, program: &mut Program, variables: &[ImmutableString]) {
-        // A method that is added to a built-in class is there for all code, and so keeps its name.
+        // A method that is added to a built-in class is visible to all code, and so keeps its name.
         for function in program.functions.iter_mut().filter(|function| function.extends.is_none()) {
             function.definition.name = self.unique(&function.definition.name);
         }

@@ -49,7 +49,7 @@ pub fn apply(program: &mut Program, globals: &Globals, calls: &ClosureCalls<'_>)
     program.functions = functions;
 }
 
-/// Makes each top-level `const` store its value for the functions. Returns their names.
+/// Makes each top-level `const` store its value where functions can read it. Returns the names of these constants.
 fn publish_constants(statements: &mut [Stmt], globals: &Globals) -> HashSet<ImmutableString> {
     let mut names = HashSet::new();
     for statement in statements {
@@ -92,8 +92,8 @@ struct Rewriter<'a> {
     globals: &'a Globals,
     calls: &'a ClosureCalls<'a>,
     waiting: HashMap<ImmutableString, Function>,
-    /// The closures that are rewritten, by their old names. Rhai's optimiser may have put one in
-    /// several places.
+    /// The closures that have been rewritten, by their old names. Rhai's optimiser may have copied a closure to several
+    /// places.
     done: HashMap<ImmutableString, RewrittenClosure>,
     /// For each closure that is the value of a `let`, the name of that variable.
     own_names: HashMap<ImmutableString, ImmutableString>,
@@ -101,7 +101,7 @@ struct Rewriter<'a> {
 
 struct RewrittenClosure {
     function: Function,
-    /// The names that it now captures too, in the order of their parameters.
+    /// The names that the closure now captures in addition, in the order of their parameters.
     added: Vec<ImmutableString>,
 }
 
@@ -133,7 +133,8 @@ impl Rewriter<'_> {
         for name in added.iter().rev() {
             parameters.insert(captures.in_pointer, name.clone());
         }
-        // Rhai names a closure by its text, which may stand elsewhere with other captures.
+        // Rhai names a closure after its text, and the same text may appear elsewhere with other captures. So the
+        // rewritten closure needs a new name.
         if !added.is_empty() || !constants.is_empty() || own_name.is_some() {
             function.definition.name +=
                 format!("{CAPTURES_SEPARATOR}{added:?}{constants:?}{own_name:?}");
@@ -150,16 +151,16 @@ impl Rewriter<'_> {
     }
 }
 
-/// How many values a closure captures, apart from those that are added to it.
+/// How many values a closure captures, not counting the captures that this rewrite adds.
 #[derive(Clone, Copy)]
 struct CaptureCounts {
-    /// These are constants, which Rhai's optimiser has put into the pointer.
+    /// The number of captured constants that Rhai's optimiser has already put into the function pointer.
     in_pointer: usize,
     at_run_time: usize,
 }
 
-/// Gives a closure a variable that holds the closure itself. It is made anew in each call, since a
-/// closure that captured itself would never be freed.
+/// Gives a closure a local variable that holds the closure itself, so that it can recurse. The value is rebuilt in each
+/// call, since a closure that captured itself would never be freed.
 fn declare_itself(closure: &mut Function, name: ImmutableString, captures: usize) {
     let variable = |name: &ImmutableString| {
         Expr::Variable((None, name.clone(), Namespace::NONE, 0).into(), None, Position::NONE)
@@ -192,7 +193,7 @@ struct Scan<'a, 'b> {
 }
 
 impl Scan<'_, '_> {
-    /// Rewrites the closure of this constant, and returns the values that it now captures.
+    /// Rewrites the closure whose function pointer is in `constant`, and returns the values that it now captures.
     fn closure(&mut self, constant: &mut Expr, mut captured: Vec<Expr>) -> Option<Vec<Expr>> {
         let (name, position) = (closure_name(constant)?, constant.position());
         let Expr::DynamicConstant(value, _) = constant else { return None };

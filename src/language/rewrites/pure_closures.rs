@@ -1,5 +1,5 @@
-//! Finds the closures that only calculate. The prompt may run those unasked, to show the first items
-//! of a lazy sequence.
+//! Finds the closures that have no side effects. The prompt may run those on its own, to show the first items of a lazy
+//! sequence.
 
 use rhai::{Engine, Expr, Stmt};
 
@@ -29,7 +29,7 @@ struct Purity<'a> {
 }
 
 impl Purity<'_> {
-    /// Whether all that has this name is built in, and only gives a value.
+    /// Whether every function of this name is built in, has no side effects, and leaves its receiver unchanged.
     fn only_calculates(&self, name: &str) -> bool {
         let catalog = catalog_of(self.engine);
         let overloads = catalog.named(name);

@@ -29,10 +29,10 @@ pub fn apply(subject: &mut Expr, cases: &SwitchCasesCollection) {
     *subject = node(SwitchSubject { probe, operands }, [std::mem::take(subject)], position);
 }
 
-/// Wraps the subject of a `switch`. If no case matches a character, it gives the equal string, and the other way
-/// round.
+/// Wraps the subject of a `switch`. If the subject is a character that no case matches, the equal string is used
+/// instead, and the other way round.
 pub struct SwitchSubject {
-    /// A `switch` with the same cases, which gives `true` if its operand has one.
+    /// A `switch` with the same cases, which gives `true` if one of them matches its operand.
     probe: Expr,
     operands: Operands,
 }

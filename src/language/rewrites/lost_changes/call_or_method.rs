@@ -23,7 +23,7 @@ pub fn as_method(call: &FnCallExpr, position: Position) -> Expr {
     join_chain(root, &links)
 }
 
-/// Its inputs are the call as it is written, and the call [as a method](as_method). The first runs
+/// Chooses between its two inputs: the call as it is written, and the call [as a method](as_method). The first runs
 /// only if another source or an imported module has defined the function.
 pub struct CallOrMethod {
     /// These are the hashes of the call as it is written.

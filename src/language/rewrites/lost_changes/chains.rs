@@ -1,4 +1,4 @@
-//! The lowering of what can change a variable: assignments, chains and calls.
+//! Lowers the code that can change a variable: assignments, chains and calls.
 
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -81,7 +81,8 @@ impl Lowering<'_> {
         Flow::Sequence(flows)
     }
 
-    /// Notes that a copy of the value is stored in an item, if the value is a variable that is no copy itself.
+    /// Records that a copy of a variable is stored in an item, as in `grid.push(row)`. Does nothing if the value is not
+    /// a variable, or if that variable is already a copy of something.
     fn note_stored(&mut self, value: &Expr, item: impl FnOnce() -> String) {
         if let Some(variable) = self.variable(value) {
             let origin = &mut self.findings.variables[variable].origin;
@@ -175,8 +176,8 @@ impl Lowering<'_> {
         let has_effects = |(_, method): &(usize, Method)| {
             !matches!(method, Method::Native { has_effects: false, .. })
         };
-        // The effects of a first method that changes the copy are ignored. It has some only if the
-        // copy is a shared value, and then no change is lost.
+        // If the first method changes its receiver, its other effects are ignored. It has such effects only when the
+        // receiver is a shared value, and then no change is lost.
         let first_is_on_copy = methods.first().is_some_and(|(_, method)| {
             matches!(method, Method::Native { changes_receiver: true, .. })
         });
@@ -262,7 +263,8 @@ impl Lowering<'_> {
         if !may_change || usage == Use::Used {
             return None;
         }
-        // A script's own function may give a new object, whose method is called for what it prints.
+        // A script's function may return a new object, whose method is then called only for its output. So a result
+        // counts as a copy only if it is an item, or if a native method changes it.
         let is_change = matches!(last, Method::Native { changes_receiver: true, .. });
         let gives_item =
             |method: Method| matches!(method, Method::Native { gives: Gives::Item, .. });
@@ -348,11 +350,11 @@ impl Lowering<'_> {
     }
 }
 
-/// Whether a call that changes its first argument should run as a method. That keeps a change to a variable
-/// or its item, and refuses one to a temporary value.
+/// Whether a call that changes its first argument should run as a method. As a method, it really changes a variable or
+/// its item, and a change to a temporary value is reported as lost.
 fn can_be_method(call: &FnCallExpr, usage: Use) -> bool {
     let [first, others @ ..] = &call.args[..] else { return false };
-    // A method's receiver is evaluated after its arguments, which must make no difference.
+    // A method's receiver is evaluated after its arguments, so the order of evaluation must not matter.
     let is_plain = |it: &Expr| it.is_constant() || matches!(it, Expr::Variable(..));
     source_of(first).is_some()
         || (usage == Use::Discarded && (first.is_constant() || others.iter().all(is_plain)))

@@ -1,4 +1,4 @@
-//! A function reduced to the order in which it may read and change its variables.
+//! A function's control flow, reduced to the order in which it may read and change its variables.
 
 use std::collections::BTreeSet;
 
@@ -40,10 +40,10 @@ impl Flow {
     }
 }
 
-/// The reads that may still come.
+/// The set of reads that may still happen after some point in a flow.
 pub type Reads = BTreeSet<AccessId>;
 
-/// The reads that may come after each kind of jump.
+/// The reads that may happen after each kind of jump.
 #[derive(Clone, Default)]
 struct Exits {
     on_break: Reads,
@@ -55,8 +55,7 @@ struct Exits {
 /// This is called for each access, with the reads that may come after it.
 type Report<'a> = &'a mut dyn FnMut(AccessId, &Reads);
 
-/// A liveness analysis. It goes through a flow from its end to its start, and tracks which reads
-/// may still come.
+/// A liveness analysis. It walks a flow backwards, and tracks which reads may still happen.
 pub struct Liveness<'a> {
     /// For each access that is a read, its variable.
     pub read_variables: &'a [Option<VariableId>],
@@ -68,8 +67,7 @@ impl Liveness<'_> {
         self.before(flow, Reads::new(), &Exits::default());
     }
 
-    /// Returns the reads that may come from the start of `flow` on, given those that may come after
-    /// it.
+    /// Returns the reads that may happen from the start of `flow` on, given those that may happen after it.
     fn before(&mut self, flow: &Flow, mut after: Reads, exits: &Exits) -> Reads {
         after.extend(&exits.on_error);
         match flow {

@@ -1,4 +1,4 @@
-//! The errors for lost changes, each with the spelling that works.
+//! The error messages for lost changes, each with a hint on what to write instead.
 
 use rhai::ImmutableString;
 
@@ -10,8 +10,8 @@ use crate::language::tree::{Link, written, written_links};
 const SHARED: &str =
     "a `List`, a `Hash`, a `Set` and an instance of a class are shared, and so need none of this";
 
-/// What a variable is a copy of, or may be mistaken for. A source is the text of a variable, or of an
-/// item of one.
+/// What a variable is a copy of, or may be mistaken for. `source` is the code of the variable or the item that was
+/// copied, such as `grid[i]`.
 #[derive(Debug)]
 pub enum Origin {
     Argument {
@@ -24,7 +24,7 @@ pub enum Origin {
     Value {
         source: Option<String>,
     },
-    /// A copy of the variable has been stored in the item with this text.
+    /// A copy of the variable has been stored in an item, whose code is `item`, such as `grid[-1]`.
     Stored {
         item: String,
     },

@@ -1,4 +1,4 @@
-//! The check, while a script runs, of an assignment to a whole variable.
+//! The run-time check that an assignment to a whole variable is not lost.
 
 use std::rc::Rc;
 use std::slice;
@@ -14,7 +14,7 @@ use crate::language::values::list::List;
 pub struct LostAssignment {
     pub watch: Rc<Watch>,
     pub variable: ImmutableString,
-    /// Whether the assignment is like `+=`, which changes a `List` in place.
+    /// Whether this is an op-assignment such as `+=`, which changes a `List` in place.
     pub is_update: bool,
 }
 
@@ -31,7 +31,8 @@ impl CustomNode for LostAssignment {
 
     fn evaluate(&self, context: &mut EvalContext, inputs: &[Expression]) -> Native<Dynamic> {
         let value = context.eval_expression_tree(&inputs[0])?;
-        // In a call written `f!()`, a variable of the caller is shared, and Rhai refuses to change its constant.
+        // These targets occur in a call written `f!()`. A caller's variable is shared, so the change is kept. A
+        // caller's constant is left to Rhai, which refuses the change.
         let is_kept = |target: &Dynamic| {
             target.is_shared() || target.is_read_only() || (self.is_update && target.is::<List>())
         };

@@ -1,4 +1,4 @@
-//! Turns statements into a flow, and notes their variables and effects on the way.
+//! Lowers statements to a flow, and records their variables and effects on the way.
 
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -13,7 +13,7 @@ use super::verdicts::{Access, Body, Change, Event, Findings, ReadKind, Variable}
 use crate::language::rewrites::{DeclareLocals, InModule};
 use crate::language::tree::{closure_constant, closure_name, is_chain, node_in, unfold_closures};
 
-/// What becomes of a value.
+/// How the value of an expression is used.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Use {
     Discarded,
@@ -29,7 +29,7 @@ pub struct Closure {
     pub is_done: bool,
 }
 
-/// The state while one function is lowered, or the statements outside all functions.
+/// The state of lowering one function, or the statements outside all functions.
 pub struct Lowering<'a> {
     pub methods: Methods<'a>,
     closures: &'a mut HashMap<ImmutableString, Closure>,
@@ -38,17 +38,17 @@ pub struct Lowering<'a> {
     visible: Vec<VariableId>,
     /// The variables that an assignment has declared. They last until the function ends.
     implicit: HashMap<ImmutableString, VariableId>,
-    /// Whether the variables outside all blocks end with these statements. If they last longer,
-    /// they are not tracked.
+    /// Whether the top-level variables go out of scope after these statements. If they last longer, they are not
+    /// tracked.
     owns_variables: bool,
     depth: usize,
     /// The name and the number of parameters, if a `fn` is being lowered.
     pub function: Option<(ImmutableString, usize)>,
     /// The names outside the function, if a `fn` is being lowered.
     outer_names: Option<&'a OuterNames<'a>>,
-    /// For each open loop, the first variable that it declares or may declare.
+    /// For each enclosing loop, the id of the first variable that is declared inside it.
     loops: Vec<VariableId>,
-    /// The first variable that a `return` ends, and what becomes of its value.
+    /// The id of the first variable that a `return` here takes out of scope, and how the returned value is used.
     returns: (VariableId, Use),
     /// Whether the code cannot be analysed, as when it uses `eval` or `f!()`, which can read any
     /// variable.
@@ -197,7 +197,7 @@ impl<'a> Lowering<'a> {
 
     pub fn statements(&mut self, statements: &mut [Stmt], usage: Use) -> Flow {
         let last = statements.len().saturating_sub(1);
-        // The prompt shows the last value, which is as good as returning it.
+        // The prompt shows the value of the last statement, so that counts as returned.
         let usage = if self.depth == 0 { Use::Returned } else { usage };
         let lower = |(index, statement)| {
             self.statement(statement, if index == last { usage } else { Use::Discarded })
@@ -273,7 +273,7 @@ impl<'a> Lowering<'a> {
                 }
                 Flow::Sequence(vec![value, if is_break { Flow::Break } else { Flow::Continue }])
             }
-            // After a `throw`, only a handler reads anything, and `Flow::Try` sees to that.
+            // This is a `throw`. Only a handler can read anything after it, and `Flow::Try` accounts for that.
             Stmt::Return(value, flags, _) if flags.contains(ASTFlags::BREAK) => {
                 self.note(Event::Effect);
                 value.as_mut().map_or(Flow::NOTHING, |value| self.escaping_value(value))
@@ -405,7 +405,8 @@ impl<'a> Lowering<'a> {
             return Flow::NOTHING;
         };
         let Some(closure) = self.closures.get_mut(&name).filter(|closure| !closure.is_done) else {
-            // The same closure stands elsewhere too, so its uses of these variables are not seen.
+            // The same closure is written elsewhere too, and its body has been lowered there. So its uses of the
+            // variables that it captures here cannot be seen.
             self.is_opaque |= !captured.is_empty();
             return Flow::NOTHING;
         };
@@ -416,7 +417,7 @@ impl<'a> Lowering<'a> {
         let outer_returns =
             std::mem::replace(&mut self.returns, (self.findings.variables.len(), usage));
         let flow = self.body(own, Origin::ClosureArgument.into(), false, |lowering| {
-            // Where a closure would capture a variable that is its own, it is given `nil`.
+            // A `nil` in place of a capture means that the variable is local to the closure.
             let visible = lowering.visible.len();
             let locals = outer.iter().zip(captured).filter(|(_, is_own)| *is_own);
             let mut flows: Vec<Flow> =

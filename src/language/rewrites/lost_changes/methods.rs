@@ -1,4 +1,4 @@
-//! What a call may do, as far as its name tells.
+//! Works out what a call may do, from its name and its number of arguments.
 
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
@@ -38,7 +38,8 @@ impl ScriptMethods {
             visit(&mut function.body, &mut found);
             uses.push((function.definition.name.clone(), function.is_closure(), found));
         }
-        // A closure may change the `this` of the function that writes it, so it counts for all of them.
+        // A closure may change the `this` of the function that contains it. If any closure does, every function that
+        // contains a closure is assumed to change `this`.
         let (closures, functions): (Vec<_>, Vec<_>) =
             uses.iter().partition(|(_, is_closure, _)| *is_closure);
         let mut known = self.functions.borrow_mut();
@@ -124,7 +125,7 @@ pub enum Method {
     Script {
         changes_this: bool,
     },
-    /// It may be a closure in a map, or a function that is defined later.
+    /// No known function has the name. It may be a closure in a map, or a function that is defined later.
     Unknown,
 }
 
@@ -187,7 +188,8 @@ impl Methods<'_> {
         } else {
             Gives::NewValue
         };
-        // A name such as `len`, which plain values have too, only looks at an object.
+        // Taking an object counts as an effect only if every overload does. A function that plain values have too, such
+        // as `len`, only reads the object.
         let has_effects = overloads.iter().any(|it| it.facts.has_effects)
             || overloads.iter().all(|it| it.facts.takes_object)
             || self.script_methods.of_classes.borrow().contains(name);

@@ -28,7 +28,7 @@ use methods::Methods;
 pub use methods::ScriptMethods;
 use origins::OuterNames;
 
-/// What becomes of the variables outside all blocks when a source ends.
+/// What becomes of the top-level variables when a source ends.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum TopLevel {
     /// Later code may read them, as at the prompt.

@@ -18,7 +18,7 @@ pub fn source_of(expression: &Expr) -> Option<String> {
     if is_place && has_no_method { Some(written(expression)) } else { None }
 }
 
-/// Whether the value is one part of what a pattern takes apart.
+/// Whether the value is a part that a pattern extracts, such as the value of `a` in `let [a, b] = pair`.
 pub fn is_part(value: &Expr) -> bool {
     matches!(value, Expr::FnCall(call, _) if call.name == PART)
 }
@@ -55,13 +55,15 @@ fn gives_copy(methods: Methods<'_>, block: &StmtBlock) -> bool {
     }
 }
 
-/// The names that a function cannot assign to, though its author may think so.
+/// The outer variables and fields that a function's author may think that `x = 1` assigns to, though it makes a new
+/// variable.
 pub struct OuterNames<'a> {
     variables: HashSet<ImmutableString>,
     has_variable: &'a dyn Fn(&str) -> bool,
     /// The fields of the program's classes, each with the number of its class.
     fields: HashSet<(usize, ImmutableString)>,
-    /// A closure can read a variable by calling it, which no capture shows yet.
+    /// The names that closures call. A call such as `f(x)` may read the variable `f`, which is not yet among the
+    /// closure's captures.
     called: HashSet<ImmutableString>,
 }
 

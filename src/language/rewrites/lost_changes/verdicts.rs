@@ -11,7 +11,7 @@ use crate::language::chains::Watch;
 
 pub struct Variable {
     pub name: ImmutableString,
-    /// What the variable is a copy of at the present point of the text, if it is a copy.
+    /// What the variable is a copy of at the point that the lowering has reached, if it is a copy.
     pub origin: Option<Rc<Origin>>,
     /// Whether a closure that may be called at any time can read the variable.
     pub is_captured: bool,
@@ -20,7 +20,7 @@ pub struct Variable {
 }
 
 pub struct Body {
-    /// The variables from this one on end with the body.
+    /// The variables with this id or a higher one go out of scope when the body ends.
     pub first_variable: VariableId,
     pub events: Range<usize>,
     pub is_function: bool,
@@ -52,13 +52,14 @@ pub struct Change {
     pub kind: ChangeKind,
     /// The text of the links that lead to what is changed, such as `[i].n`.
     pub place: String,
-    /// The text after those, such as ` += 1` or `.push(2)`.
+    /// The text of the change itself, which follows `place`, such as ` += 1` or `.push(2)`.
     pub action: String,
 }
 
 impl Change {
-    /// Whether this is like the `clear` in `lines.push(line); line.clear()`, which is not meant for the stored
-    /// copy. After a store, only an assignment or a `push` is taken to be meant for it.
+    /// Whether the change may only reset the variable after a copy of it was stored, like the `clear` in
+    /// `lines.push(line); line.clear()`. After a store, only an assignment or a `push` is assumed to be meant for the
+    /// stored copy.
     fn may_reset_after_store(&self) -> bool {
         let is_other_method = self.action.starts_with('.') && !self.action.starts_with(".push(");
         matches!(*self.origin, Origin::Stored { .. }) && is_other_method
@@ -69,19 +70,18 @@ impl Change {
 pub enum ChangeKind {
     /// An assignment to an item, or a method that is known to change its receiver.
     Certain,
-    /// A method that may change its receiver, but may also read what it changed in the round
-    /// before.
+    /// A method that may change its receiver, but may also read it, and so may see its own change from a loop's
+    /// previous round.
     Possible,
-    /// An assignment to the whole variable. An unread one is often harmless, like a counter's last
-    /// step.
+    /// An assignment to the whole variable. An unread one is often harmless, like the last increment of a counter.
     Whole,
 }
 
-/// What happens in a body, in the order of the text.
+/// Something that happens in a body. Events are recorded in source order.
 pub enum Event {
     Access(AccessId),
-    /// Something that affects this variable: an assignment or change to it, or a jump out to where
-    /// it is the newest variable.
+    /// An effect that reaches out as far as this variable: an assignment or a change to it, or a jump out to the scope
+    /// that it is in.
     Reaches(VariableId),
     Recursion,
     /// Something that can be noticed outside the function.
@@ -96,7 +96,7 @@ pub struct Findings {
 }
 
 impl Findings {
-    /// Gives each watch on an unread change its error.
+    /// Finds the changes that are lost, and stores the error for each in its watch.
     pub fn mark_lost_changes(&self, flow: &Flow) {
         let mut by_variable = vec![Vec::new(); self.variables.len()];
         for (id, access) in self.accesses.iter().enumerate() {
@@ -141,7 +141,8 @@ impl Findings {
         if self.variables[access.variable].is_captured || change.may_reset_after_store() {
             return false;
         }
-        // A change through the variable may go into a shared value, so any other use counts.
+        // A change through the variable may go into a shared value, so the assignment is lost only if the variable has
+        // no other use.
         if matches!(*change.origin, Origin::OuterNamesake | Origin::FieldNamesake) {
             return uses
                 .accesses
@@ -160,9 +161,9 @@ impl Findings {
         }
     }
 
-    /// Whether a body does nothing but change one part of its copy, as a sort in place does. Its
-    /// own reads of that copy then have no outcome. A change to a second part makes this false,
-    /// since that could go into a `Hash`.
+    /// Whether the variable's body does nothing but change one part of this copy, as a function that sorts its argument
+    /// in place does. The body's own reads of the copy then have no visible result. A change to a second part makes
+    /// this false, since that part could be a shared `Hash`.
     fn is_unobserved(&self, variable: VariableId) -> bool {
         let Some(body) = &self.variables[variable].body else { return false };
         let mut containers = Vec::new();
@@ -193,8 +194,8 @@ impl Findings {
                 .all(|container| container.0 == variable && *container == containers[0])
     }
 
-    /// Whether the change takes back one that a called function has seen, as a search does that tries
-    /// a move. Such code is right with a copy too.
+    /// Whether the change undoes an earlier one that a called function has seen, as a backtracking search does after it
+    /// has tried a move. Such code is correct on a copy too.
     fn undoes(&self, id: AccessId, change: &Change, uses: &Uses) -> bool {
         const INVERSES: [[&str; 2]; 4] =
             [[" = ", " = "], [" += ", " -= "], [" -= ", " += "], [".push(", ".pop("]];
@@ -217,7 +218,7 @@ impl Findings {
     }
 }
 
-/// All that is done with one variable.
+/// A summary of all the accesses to one variable.
 struct Uses {
     accesses: Vec<AccessId>,
     is_changed: bool,
