@@ -30,7 +30,7 @@ impl Token<'_> {
         self.start..self.start + self.text.len()
     }
 
-    /// Whether code that ends with this token cannot be whole.
+    /// Whether the token needs an operand after it, so that code which ends with it is incomplete.
     pub fn awaits_operand(self) -> bool {
         self.kind == Kind::Symbol && !matches!(self.text, ";" | ".." | "..=")
     }
@@ -77,7 +77,7 @@ const LONG_SYMBOLS: [&str; 27] = [
     "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "=>", "::", "?.", "??",
 ];
 
-/// The most `#` around a raw string. Without a limit, a long row of `#` would take quadratic time.
+/// The largest number of `#` around a raw string. Without a limit, a long row of `#` would take quadratic time.
 const MAX_HASHES: usize = 255;
 
 pub fn lex(source: &str) -> Lexed<'_> {
@@ -141,8 +141,7 @@ impl Scanner {
         self.open_text.is_some()
     }
 
-    /// Returns false if the open string or comment surely goes on after `line`, which saves reading
-    /// it again.
+    /// Whether `line` could close the open string or comment. If it cannot, that token need not be lexed again.
     pub fn may_end_text(&self, source: &str, line: &str) -> bool {
         let opener = if self.resumes_text { None } else { source.as_bytes().get(self.start) };
         match opener {
@@ -165,7 +164,7 @@ impl Scanner {
         self.open.iter().map(token)
     }
 
-    /// Whether a bracket has closed one of another kind, or none.
+    /// Whether a closing bracket had no opening bracket, or one of another kind.
     pub fn has_stray_bracket(&self) -> bool {
         self.has_stray_bracket
     }

@@ -78,7 +78,7 @@ fn start_with_heading(tokens: &[Token<'_>], keyword: usize) -> usize {
     heading.filter(is_heading).last().unwrap_or(&tokens[keyword]).start
 }
 
-/// Returns the end of the last statement that surely ends before `offset`.
+/// Returns the offset at which the last statement before `offset` ends. Only an end that is certain counts.
 pub fn end_of_statement_before(code: &str, offset: usize) -> usize {
     let mut tokens = outer_tokens(code);
     tokens.retain(|token| token.kind != Kind::Comment && token.start <= offset);

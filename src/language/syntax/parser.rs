@@ -1,8 +1,8 @@
 //! Has Rhai's parser build the tree from our tokens.
 //!
-//! Rhai's parser takes only text, but it lets us replace each token that its lexer finds. So it gets
-//! a text with a cell of equal width for each of our tokens, and the position of a cell tells which
-//! token belongs there.
+//! Rhai's parser takes only text, but it lets us replace each token that its lexer finds. So it is given a dummy text
+//! with one fixed-width *cell* for each of our tokens. When the lexer finds a token there, its position tells which
+//! cell it is in, and so which of our tokens replaces it.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -107,8 +107,8 @@ impl Parser {
         }
     }
 
-    /// Returns our token in the place of a cell's placeholder. Rhai's own token stays if the cell
-    /// holds a real keyword or symbol, and whenever Rhai parses a text of its own.
+    /// Returns our token for the cell at `position`, to replace the cell's placeholder. Rhai's own token stays if the
+    /// cell holds a real keyword or symbol, and whenever Rhai parses any other text.
     fn token_for(&self, lexed: Token, position: Position) -> Token {
         let tokens = self.tokens.borrow();
         match cell_at(position).and_then(|cell| tokens.get(cell)) {
@@ -118,7 +118,7 @@ impl Parser {
     }
 }
 
-/// Replaces each `this` that is in no `fn`.
+/// Replaces each `this` outside all functions by the variable `INSTANCE`.
 fn make_this_a_variable(tokens: &mut Tokens) {
     let mut at = 0;
     while at < tokens.all.len() {
@@ -156,7 +156,8 @@ fn cell_at(position: Position) -> Option<usize> {
     Some((position.line()? - 1) * CELLS_IN_LINE + (position.position()? - 1) / CELL_WIDTH)
 }
 
-/// Replaces Rhai's message if the text has a look-alike character, or if it names a method.
+/// Replaces Rhai's message if the text has a look-alike character. Otherwise it removes the class suffix from any
+/// method that the message names.
 fn reworded(error: ParseError, text: &str) -> ParseError {
     if let Some((offset, message)) = first_look_alike(text) {
         return LexError::Runtime(message).into_err(position_in(text, offset));

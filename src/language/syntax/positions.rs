@@ -12,7 +12,8 @@ use crate::language::tree::{Program, assignment_code, each_expression, is_chain}
 pub struct PositionMap<'a>(pub &'a dyn Fn(Position) -> Position);
 
 impl PositionMap<'_> {
-    /// Also turns the assignments that Rhai parsed as custom syntax into ordinary ones.
+    /// Restores the user's positions throughout a program. It also turns the assignments that Rhai parsed as custom
+    /// syntax into ordinary ones.
     pub fn restore(&self, mut program: Program) -> Result<Program, ParseError> {
         for function in &mut program.functions {
             function.span = function.span.map(self.0);
@@ -146,7 +147,7 @@ fn assignment_kind(symbol: &str, position: Position) -> OpAssignment {
     }
 }
 
-/// Returns `None` if the target is no field and no item.
+/// Converts the custom syntax to an ordinary assignment. Returns `None` if the target is neither a field nor an item.
 fn as_assignment(custom: &mut CustomExpr) -> Option<Expr> {
     let [target, Expr::StringConstant(symbol, position), value] = &mut custom.inputs[..] else {
         return None;

@@ -1,4 +1,4 @@
-//! Which variables are in reach at a place in code that may be half typed.
+//! Finds the variables that are in scope at a place in code that may be half typed.
 
 use super::lexer::{KEYWORDS, Kind, Token};
 
@@ -9,11 +9,11 @@ struct Scope<'a> {
     /// The names in a heading such as `for x in`, which belong to the block that follows.
     waiting: Vec<Token<'a>>,
     awaits_function_body: bool,
-    /// A function does not see the variables around it.
+    /// Whether this is the body of a function, which does not see the variables around it.
     is_function_body: bool,
 }
 
-/// Returns the names that declare the variables in reach at the token with this index, the innermost last. `tokens`
+/// Returns the token that declares each variable in scope at the token with this index, the innermost last. `tokens`
 /// must have no comments.
 pub fn visible_at<'a>(tokens: &[Token<'a>], index: usize) -> Vec<Token<'a>> {
     let scopes = scopes_at(tokens, index);

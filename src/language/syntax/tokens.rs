@@ -1,4 +1,4 @@
-//! A text as a list of Rhai's tokens, and the ways to find one's way in that list.
+//! A text as a list of Rhai's tokens, with helpers that find brackets, closures and the ends of expressions.
 
 use rhai::{InputStream, LexError, Position, Token, TokenizeState, get_next_token};
 
@@ -28,13 +28,13 @@ pub struct Tokens {
 }
 
 impl Tokens {
-    /// Lexes a text as Rhai's parser would. Only the parser tells Rhai's lexer where a backtick
-    /// string goes on, so that is worked out here from the braces.
+    /// Lexes a text as Rhai's parser would. Rhai's lexer relies on the parser to say where a backtick string resumes
+    /// after a `${...}`, so that is worked out here from the braces.
     pub fn of(text: &str) -> Self {
         let mut stream = TextStream { text, offset: 0 };
         let mut state = TokenizeState::default();
         let mut next_position = Position::START;
-        // For each open brace, whether it is the one of a `${`.
+        // For each open brace, whether it belongs to a `${`.
         let mut braces = Vec::new();
         let mut all: Vec<PlacedToken> = Vec::new();
         while all.last().is_none_or(|last| last.token != Token::EOF) {
@@ -84,7 +84,7 @@ impl Tokens {
         self.all.get(at).map_or(&Token::EOF, |placed| &placed.token)
     }
 
-    /// Returns `EOF` for what is before the first token.
+    /// Returns the token before this index, or `EOF` if there is none.
     pub fn before(&self, at: usize) -> &Token {
         self.get(at.wrapping_sub(1))
     }
@@ -108,8 +108,8 @@ impl Tokens {
         matches!(self.get(at), Token::Reserved(reserved) if **reserved == word)
     }
 
-    /// Returns the index of the next token that is not inside this one, or `None` for a bracket
-    /// that is never closed.
+    /// Returns the index of the next token, skipping past the closing bracket if this token opens one. Returns `None`
+    /// for a bracket that is never closed.
     pub fn after(&self, at: usize) -> Option<usize> {
         if is_opener(self.get(at)) { Some(self.partner(at)? + 1) } else { Some(at + 1) }
     }

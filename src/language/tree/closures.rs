@@ -45,8 +45,8 @@ pub fn drop_unused_shares(statements: &mut [Stmt]) {
     }
 }
 
-/// Rhai's optimiser makes one constant of an array or a map whose closures capture nothing. This
-/// makes it a literal again, so that the rewrites find those closures.
+/// Turns a constant array or map that contains closures back into a literal, so that the rewrites find those closures.
+/// Rhai's optimiser folds such a literal into one constant if its closures capture nothing.
 pub fn unfold_closures(expression: &mut Expr) {
     let Expr::DynamicConstant(value, position) = expression else { return };
     let (position, mut has_closure) = (*position, false);

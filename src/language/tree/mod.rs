@@ -40,7 +40,7 @@ pub struct WrittenClass {
     /// The number is unique in the session, and ends the name of each method.
     pub number: usize,
     pub name: Ident,
-    /// The name of the parent, after that of its module if one is written.
+    /// The parent's name, preceded by its module's name if one is written. It is empty if there is no parent.
     pub parent: Vec<Ident>,
     pub doc: Vec<String>,
     /// The names that a method assigns to, as in `this.name = 1`.
@@ -49,7 +49,7 @@ pub struct WrittenClass {
 
 #[derive(Clone)]
 pub struct Function {
-    /// The body inside this definition is of no further use.
+    /// The function's name, parameters and other details. The body inside it is unused; `body` replaces it.
     pub definition: ScriptFuncDef,
     pub body: Vec<Stmt>,
     /// The positions at which the body starts and ends.
@@ -89,7 +89,7 @@ impl Program {
         }
     }
 
-    /// The methods that are added to built-in classes are left out.
+    /// Returns the names of the program's functions, without the methods that are added to built-in classes.
     pub fn function_names(&self) -> FunctionNames {
         let plain = self.functions.iter().filter(|function| function.extends.is_none());
         FunctionNames(
@@ -171,7 +171,7 @@ impl Function {
         is_closure_name(&self.definition.name)
     }
 
-    /// Makes the body the one input of a node.
+    /// Wraps the function's body in a custom node, which has the body as its only input.
     pub fn wrap_body(&mut self, wrapper: impl CustomNode) {
         let body = block_of(std::mem::take(&mut self.body));
         self.body = vec![Stmt::Expr(node(wrapper, [body], Position::NONE).into())];

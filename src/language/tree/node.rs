@@ -22,7 +22,7 @@ pub trait CustomNode: Any {
     }
 }
 
-/// The variables that a node reaches by itself, and not through its inputs.
+/// The variables that a node uses directly, and not through its inputs.
 pub enum ScopeUse<'a> {
     None,
     Variables(&'a [ImmutableString]),
@@ -37,7 +37,7 @@ impl CustomNode for Body {
     fn evaluate(&self, context: &mut EvalContext, _: &[Expression]) -> Native<Dynamic> {
         #[expect(deprecated, reason = "Rhai marks its volatile API this way")]
         let result = context.eval_expression_tree_raw(&(&self.0).into(), false);
-        // A `switch` or a `break` can give a captured variable itself.
+        // The result is flattened, because a `switch` or a `break` can give a captured variable's shared value.
         result.map(Dynamic::flatten)
     }
 }
@@ -85,7 +85,7 @@ pub fn only_input(node: Expr) -> Expr {
     }
 }
 
-/// Teaches an engine to evaluate nodes.
+/// Registers the custom syntax through which an engine evaluates nodes.
 #[derive(Debug, Default)]
 pub struct Nodes {
     /// Carries a function's new body to the parser.

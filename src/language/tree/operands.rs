@@ -9,7 +9,7 @@ use super::block_of;
 use super::node::{CustomNode, shared_node};
 use crate::language::Native;
 
-/// Stands in the syntax for an operand that has been evaluated.
+/// A placeholder in the syntax tree for an operand that has already been evaluated.
 #[derive(Default)]
 struct Operand(Cell<Dynamic>);
 

@@ -1,5 +1,5 @@
-//! Assignments to a part of a call's result, as in `list.last().count += 1`. Rhai refuses them,
-//! since it has no shared values to which they could apply.
+//! Assignments to a part of a call's result, as in `list.last().count += 1`. Rhai refuses them, since in plain Rhai a
+//! call's result is never shared.
 
 use rhai::Token;
 

@@ -73,7 +73,8 @@ struct Expander<'a> {
 }
 
 impl<'a> Expander<'a> {
-    /// After a mistake, all tokens before it have been expanded.
+    /// Expands the class whose keyword is at this index. If it has a mistake, the tokens before that are still
+    /// expanded.
     fn class(&mut self, keyword: usize) -> Result<(), Mistake> {
         let tokens = self.tokens;
         let is_doc = |&at: &usize| matches!(tokens.get(at), Token::Comment(_));
@@ -266,8 +267,8 @@ impl<'a> Expander<'a> {
         self.edits.replace(at..end, instance.then(call));
     }
 
-    /// Returns the statement that defines the class, and the functions that make its instances.
-    /// There is also one in the place of each built-in function of that name, to hide it.
+    /// Returns the statement that defines the class, and its constructors. A constructor is also made for each number
+    /// of arguments that a built-in function of the same name takes, so that the class hides that function.
     fn definition(
         &mut self,
         name: &'a str,

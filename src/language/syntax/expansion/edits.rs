@@ -16,8 +16,8 @@ pub struct Edits {
 }
 
 impl Edits {
-    /// Inserts code before a token, and before all that is inserted there already. So where two
-    /// constructs end at one token, the inner is closed first.
+    /// Inserts code before a token, ahead of anything that is already inserted there. So if two constructs end at the
+    /// same token, the inner one is closed first.
     pub fn insert(&mut self, before: usize, code: Code) {
         self.inserted.entry(before).or_default().splice(0..0, code.tokens);
     }
@@ -27,7 +27,7 @@ impl Edits {
         self.removed.extend(tokens);
     }
 
-    /// Replaces a token by a syntax error. The final `EOF` stays, after the error.
+    /// Inserts a syntax error before a token. The token itself stays, so this works at the final `EOF` too.
     pub fn refuse(&mut self, tokens: &Tokens, at: usize, message: &str) {
         self.insert(at, Code::at(tokens.position(at)).error(message));
     }

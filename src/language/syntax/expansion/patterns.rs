@@ -138,8 +138,8 @@ impl Expander<'_> {
         statements
     }
 
-    /// Returns the statements that follow the value of a `let` or an assignment, which ends at the
-    /// token `end`. At the end of the text they give the parts, for the prompt to show.
+    /// Returns the statements that follow the value of a `let` or an assignment, which ends at the token `end`. If the
+    /// text ends there, the last statement is an array of the parts, for the prompt to show.
     fn after_value(&self, pattern: &Pattern, keywords: &[Token], end: usize) -> Code {
         let code = Code::at(self.tokens.position(end)).tokens([Token::SemiColon]);
         let code = code.then(self.take_apart(pattern, keywords));
@@ -190,7 +190,7 @@ impl Expander<'_> {
         pattern.span.clone().map(text).collect()
     }
 
-    /// Parses the pattern that starts at this token, if one does. It must have only new names.
+    /// Parses the pattern that starts at this token, if one does. Its targets must be plain names, with none repeated.
     fn declaring_pattern(&mut self, open: usize) -> Option<Pattern> {
         if *self.tokens.get(open) != Token::LeftBracket {
             return None;

@@ -12,7 +12,8 @@ use crate::language::syntax::tokens::Tokens;
 use crate::numbers::parse_digits;
 use crate::support::interrupt::Interrupt;
 
-/// These stay reserved after a dot. `Bagels.new` and `x.nil?` must not parse, to be read as Ruby.
+/// These words stay reserved after a dot. For example, `Bagels.new` and `x.nil?` must fail to parse, so that they are
+/// read as Ruby.
 const NO_MEMBERS: [&str; 9] =
     ["Fn", "call", "curry", "is_shared", "new", "nil", "super", "this", "type_of"];
 
@@ -51,7 +52,7 @@ pub fn expand(tokens: &Tokens, text: &str) -> Edits {
             }
             _ if is_greatest_end(tokens, at) => computed(code, &i64::MAX.into()),
             _ if let Some(integer) = misread_integer(tokens, at, text) => match integer.to_i64() {
-                // Rhai makes a float of the least integer when it is negated.
+                // Rhai turns `i64::MIN` into a float when it negates it, so that value is not written as a constant.
                 Some(small) if small != i64::MIN => code.tokens([Token::IntegerConstant(small)]),
                 _ => computed(code, &integer),
             },
@@ -84,8 +85,8 @@ fn is_command(tokens: &Tokens, at: usize, text: &str) -> bool {
         && !text[tokens.all[at].end..].starts_with('(')
 }
 
-/// Whether the token is the greatest `i64` as the end of a range, which Rhai would not tell from no
-/// end at all. A case of `switch` must stay a constant.
+/// Whether the token is `i64::MAX` as the end of a range, which Rhai would confuse with a range that has no end. A case
+/// of `switch` does not count, since it must stay a constant.
 fn is_greatest_end(tokens: &Tokens, at: usize) -> bool {
     *tokens.get(at) == Token::IntegerConstant(i64::MAX)
         && matches!(tokens.before(at), Token::ExclusiveRange | Token::InclusiveRange)
