@@ -1,7 +1,7 @@
-//! The characters of a string by their index, in constant time.
+//! Finds the characters of a string by their index, in constant time.
 //!
-//! A string is UTF-8, so counting or finding its characters takes a pass over it. For the long
-//! strings that were used last, the results are kept.
+//! A string is UTF-8, so counting or finding its characters takes a pass over it. The results of that pass are cached
+//! for the last few long strings.
 
 use std::cell::RefCell;
 use std::ops::Range;
@@ -10,14 +10,14 @@ use rhai::ImmutableString;
 
 use super::list::place_of;
 
-/// A pass over this many bytes is quicker than looking for an index.
+/// A string of up to this many bytes is simply scanned, which is quicker than looking up its cached index.
 const SHORT: usize = 32;
 const MAX_INDEXES: usize = 8;
-/// An index has the offset of one in this many characters.
+/// An index stores a byte offset once in this many characters.
 const STRIDE: usize = 8;
 
 thread_local! {
-    /// The newest is last.
+    /// The cached indexes, with the newest last.
     static INDEXES: RefCell<Vec<Index>> = const { RefCell::new(Vec::new()) };
 }
 
@@ -25,14 +25,14 @@ struct Index {
     /// This copy keeps the string from being changed or freed, so its address identifies it.
     text: ImmutableString,
     length: usize,
-    /// The offsets are found as far as they are needed.
+    /// The byte offset of every `STRIDE`th character. They are computed only as far as they are needed.
     offsets: Vec<usize>,
-    /// The place and the offset that were asked for last. A scanner asks for the same or the next.
+    /// The character position and byte offset of the last lookup. A loop over a string asks for the same or the next.
     last: (usize, usize),
 }
 
 impl Index {
-    /// `place` must not be above the length.
+    /// Returns the byte offset of the character at `place`, which must not be above the length.
     #[inline]
     fn offset(&mut self, place: usize) -> usize {
         if self.length == self.text.len() {
@@ -87,8 +87,8 @@ fn add_index(indexes: &mut Vec<Index>, text: &ImmutableString) -> usize {
     indexes.len() - 1
 }
 
-/// Changes a string together with its index, if it has one. The index lets go of the string
-/// meanwhile, which would otherwise be copied.
+/// Changes a string, and updates its index if it has one. The index releases its copy of the string first, since the
+/// change would otherwise have to copy the text.
 fn change(
     text: &mut ImmutableString,
     change_text: impl FnOnce(&mut ImmutableString),
@@ -105,7 +105,7 @@ fn change(
     });
 }
 
-/// Frees the strings that only their indexes hold.
+/// Empties the cache, which frees the strings that only their indexes still hold.
 pub fn forget_indexes() {
     INDEXES.take();
 }
@@ -130,7 +130,7 @@ fn place_in(text: &ImmutableString, index: i64) -> Option<usize> {
     usize::try_from(index).ok().or_else(|| place_of(index, length(text)))
 }
 
-/// A negative index counts from the end.
+/// Returns the character at an index. A negative index counts from the end.
 #[inline]
 pub fn character_at(text: &ImmutableString, index: i64) -> Option<char> {
     text[offset(text, place_in(text, index)?)..].chars().next()

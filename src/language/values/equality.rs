@@ -7,8 +7,9 @@ use crate::language::classes::Instance;
 use crate::language::host::check_stack;
 use crate::language::rhai_quirks::errors::FailedCall;
 
-/// Compares two integers, strings, characters, booleans or instances of one type, or arrays of those,
-/// a character with a string of one, or anything with `nil`. Returns `None` for anything else.
+/// Compares two values if that needs no call of `==`, and returns `None` otherwise. It handles two integers, strings,
+/// characters, booleans or instances, arrays of those, a character with a one-character string, and anything with
+/// `nil`.
 #[inline]
 pub fn plainly_equal(left: &Dynamic, right: &Dynamic) -> Option<bool> {
     if left.is_int() && right.is_int() {
@@ -67,8 +68,8 @@ pub fn equal(context: &NativeCallContext, left: &Dynamic, right: &Dynamic) -> Na
     plainly_equal(left, right).map_or_else(|| ask_rhai(context, left, right), Ok)
 }
 
-/// Rhai's own comparison searches all that is below an item before it compares the item, which takes
-/// quadratic time in the depth.
+/// Compares two arrays. This replaces Rhai's comparison, which scans everything nested in an item before it compares
+/// the item, and so takes time quadratic in the depth.
 pub fn arrays_equal(context: &NativeCallContext, left: &Array, right: &Array) -> Native<bool> {
     Ok(left.len() == right.len() && all_equal(context, left.iter().zip(right))?)
 }

@@ -26,7 +26,7 @@ struct Contents {
     entries: RefCell<Entries>,
 }
 
-/// A binary heap: no entry comes before the one at half its place.
+/// A binary heap: no entry comes before its parent, which is at `(index - 1) / 2`.
 #[derive(Clone, Default)]
 struct Entries {
     all: Vec<Entry>,

@@ -19,7 +19,7 @@ use crate::support::interrupt::{Interrupt, Interrupted};
 
 /// Anything nested deeper is shown as `...`.
 const MAX_DEPTH: usize = 40;
-/// A terminal is shown about a screenful of a result.
+/// In a terminal, a result is shortened to about this many characters, which is about a screenful.
 const SCREEN_CHARACTERS: usize = 2_000;
 const PAGE_CHARACTERS: usize = 50_000;
 const BITS_IN_TEN_DIGITS: u64 = 33;
@@ -31,7 +31,7 @@ pub enum Layout {
     /// The value is shortened if it is huge, and wrapped to `width`. Its first line starts after
     /// `margin` columns.
     Terminal { width: usize, margin: usize },
-    /// The value is on one line, and is shortened only beyond what a web page can scroll through.
+    /// The value is on one line, and is shortened only if it is too long even for a web page.
     Page,
 }
 
@@ -123,8 +123,8 @@ struct Inspector<'a> {
     room: Option<usize>,
     /// The addresses of the arrays and maps being shown, to notice one inside itself.
     within: Vec<usize>,
-    /// The addresses of the instances that were shown with others inside them. Each is shown in full
-    /// only once, since a graph has far more paths than instances.
+    /// The addresses of the instances that were shown with other instances inside them. Each is shown in full only
+    /// once, since a graph can have far more paths than instances.
     linked: HashSet<usize>,
 }
 
@@ -299,8 +299,8 @@ impl Item {
 }
 
 impl Shape {
-    /// A list that does not fit is filled like a paragraph if it holds only unlabelled atoms, and
-    /// gets a line for each item otherwise.
+    /// Writes the shape from column `start` on, wrapped at column `limit`. A list that does not fit is filled like a
+    /// paragraph if it holds only unlabelled atoms, and gets a line for each item otherwise.
     fn write(&self, text: &mut String, start: usize, limit: usize) {
         let (brackets, items, width) = match self {
             Self::Atom(atom) => return text.push_str(atom),

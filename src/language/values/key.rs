@@ -1,4 +1,4 @@
-//! What makes two values the same key.
+//! The hashable form of a value, which decides when two values are the same key.
 
 use std::rc::Rc;
 
@@ -32,7 +32,7 @@ pub enum Key {
     Character(char),
     Text(ImmutableString),
     Array(Box<[Key]>),
-    /// An instance is the same key only as itself.
+    /// An instance is compared by identity, and not by its fields.
     Instance(Instance),
     /// A value of any other type, as the type's name and the value's parts.
     Other(Box<(ImmutableString, Key)>),

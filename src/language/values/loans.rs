@@ -1,4 +1,4 @@
-//! Values that a closure may use without a copy: an item of an array, and the `this` of its function.
+//! Values that a closure may use without a copy: an item of an array, and the `this` of the enclosing function.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -48,7 +48,8 @@ pub fn is_lendable(value: &Dynamic) -> bool {
     !value.is_shared() && is_table(value)
 }
 
-/// The `this` of a function, shared with a closure that it passes on. It is empty once that call has ended.
+/// The `this` of a function, shared with a closure that the function passes as an argument. It is empty once that call
+/// has ended.
 #[derive(Clone, Default)]
 pub struct BorrowedThis(pub Rc<RefCell<Option<Dynamic>>>);
 

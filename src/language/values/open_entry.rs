@@ -11,7 +11,7 @@ use crate::language::Native;
 
 #[must_use]
 pub struct OpenEntry<'a> {
-    /// A shared value, which a stored entry holds too, so that it is changed in place.
+    /// The entry's value, as a shared value. A stored entry holds the same one, and so is changed in place.
     pub value: Dynamic,
     hash: &'a Hash,
     key: Dynamic,
@@ -20,7 +20,7 @@ pub struct OpenEntry<'a> {
     /// entry, here or in an outer hash.
     before: Option<Dynamic>,
     is_stored: bool,
-    /// Keeps the copy of the default from being forgotten meanwhile.
+    /// Holding the pending entry keeps it from being discarded while this entry is open.
     pending: Option<Rc<PendingEntry>>,
 }
 

@@ -17,11 +17,10 @@ use crate::support::platform::ValueTag;
 
 type AnyInt = Dynamic;
 
-/// Rhai writes `5..` as a range that ends at the greatest `i64`. One that was given that end is
-/// told apart by this tag.
+/// Rhai represents `5..` as a range that ends at `i64::MAX`. This tag marks a range that really has that end.
 const HAS_END: ValueTag = MARK;
 
-/// A range with an end beyond 64 bits, or any range while it is being measured.
+/// A range with an end beyond 64 bits. Any other range is also converted to this form for calculations.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct BigRange {
     pub start: BigInt,

@@ -28,7 +28,7 @@ pub fn is_same(engine: &Engine, before: &Dynamic, after: &Dynamic) -> Native<boo
     if let (Some(before), Some(after)) = (Hash::within(before), Hash::within(after)) {
         return Ok(before.address() == after.address());
     }
-    // What cannot be a key is an object such as a game, which is shared too.
+    // A value that cannot be a key is an object such as a game. It is shared too, and so counts as unchanged.
     Ok(Key::of(engine, before).ok() == Key::of(engine, after).ok())
 }
 

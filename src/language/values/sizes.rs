@@ -1,4 +1,4 @@
-//! The largest array and text that one step may make.
+//! Limits on the size of an array, a `Hash`, a `Set` or a text that one operation may make.
 
 use rhai::Dynamic;
 

@@ -43,13 +43,13 @@ pub fn slice_of_list(engine: &Engine, list: &List, index: &Dynamic) -> Native<Dy
     Ok(items.range(places_in(engine, index, items.len())?).cloned().collect())
 }
 
-/// Returns the usual kind of range, which needs no big integers.
+/// Returns the index if it is a plain `a..b` with no negative end, which needs no big integers.
 fn plain_range(index: &Dynamic) -> Option<Range<usize>> {
     let range = index.read_lock::<Range<i64>>()?;
     Some(range.start.try_into().ok()?..range.end.try_into().ok()?)
 }
 
-/// Works like [`slice_bounds`], with an error for a value that is no index.
+/// Works like [`slice_bounds`], but fails for a value that is not a range, has a step, or starts before the first item.
 fn places_in(engine: &Engine, written: &Dynamic, length: usize) -> Native<Range<usize>> {
     let range = &BigRange::of(written).ok_or_else(|| mismatch(engine, "a range", written))?;
     if !range.step.is_one() {

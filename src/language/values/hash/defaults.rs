@@ -1,9 +1,9 @@
-//! The default of a `Hash`, which a missing key reads as.
+//! The default value of a `Hash`, which is what reading a missing key gives.
 //!
-//! Each such key gets its own copy of the default. If that holds a `Hash` or a `Set`, a script can keep
-//! it and change it at any later time, as in `let s = h[k]; s.add(1)`. So that copy is remembered
-//! as a pending entry, and its first change stores it. A `List`, a `Heap` and an instance tell nobody
-//! of their changes, so a copy that holds one is stored at once.
+//! Each missing key gets its own copy of the default. If that copy holds a `Hash` or a `Set`, a script can keep it and
+//! change it at any later time, as in `let s = h[k]; s.add(1)`. So the copy is remembered as a *pending entry*, and its
+//! first change stores it. A `List`, a `Heap` and an instance do not report their changes, so a copy that holds one is
+//! stored at once.
 
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
@@ -63,7 +63,8 @@ impl Defaults {
             table.set_pending_entry(Rc::downgrade(&entry));
         }
         let mut pending = self.pending.borrow_mut();
-        // Reading many missing keys must not fill the memory.
+        // Pending entries that nothing else holds are dropped, so that reading many missing keys cannot fill the
+        // memory.
         if pending.len() == pending.capacity() {
             pending.retain(|_, entry| {
                 Rc::strong_count(entry) > 1 || entry.tables.iter().any(|table| table.holders() > 1)
@@ -87,7 +88,8 @@ impl Defaults {
 
 pub type PendingLink = Weak<PendingEntry>;
 
-/// Whether the value is of a kind, or holds such a value in its arrays, maps or default.
+/// Whether the value, or any value inside its arrays and maps, passes `is_of_kind`. A `Hash` whose default is stored at
+/// once also counts.
 fn holds(value: &Dynamic, is_of_kind: &impl Fn(&Dynamic) -> bool) -> bool {
     let inner = |item: &Dynamic| holds(item, is_of_kind);
     is_of_kind(value)

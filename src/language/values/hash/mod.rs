@@ -126,8 +126,8 @@ impl Hash {
             .map_or_else(|| self.default_value(), |entry| entry.value.clone()))
     }
 
-    /// Stores a copy of the default under a missing key, if the default is of the kind that is stored
-    /// at once. Returns whether it is.
+    /// Stores a copy of the default under a missing key, if the default holds a `List`, a `Heap` or an instance.
+    /// Returns whether it did.
     pub(super) fn store_default(&self, engine: &Engine, key: &Dynamic) -> Native<bool> {
         if !self.0.borrow().defaults.is_stored_at_once {
             return Ok(false);

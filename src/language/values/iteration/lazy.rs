@@ -8,7 +8,7 @@ use super::{Items, Sequence, collect, laziness};
 use crate::language::Native;
 use crate::language::host::thrown;
 
-/// What `map`, `filter` and their like make of a sequence.
+/// The kind of result that `map`, `filter` and similar functions give for a sequence.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Laziness {
     /// The result is an array.
