@@ -10,13 +10,13 @@ use super::rhai_quirks::MARK;
 
 /// Only the innermost calls are kept, and the others are counted.
 const MAX_CALLS: usize = 20;
-/// An argument is copied up to this many values, which is more than one line can show.
+/// At most this many values inside an argument are copied, which is more than one line can show.
 const MAX_VALUES: usize = 32;
 
 #[derive(Debug)]
 pub struct UnwoundCall {
     pub function: ImmutableString,
-    /// Where in the function the error came up.
+    /// The position in the function at which the error happened.
     pub position: Position,
     pub arguments: Vec<Argument>,
 }
@@ -24,7 +24,7 @@ pub struct UnwoundCall {
 #[derive(Debug)]
 pub struct Argument {
     pub name: ImmutableString,
-    /// The value is `None` if the function had used it for the last time, and so had given it away.
+    /// The value is `None` if it is locked, or if the function's last use of the argument has moved it away.
     pub value: Option<Dynamic>,
 }
 
@@ -43,7 +43,7 @@ pub struct BacktraceRecorder {
     newest: RefCell<Backtrace>,
 }
 
-/// Returns what a variable holds once its value has been moved away. Scripts would take it for `nil`.
+/// Returns the marker that a variable holds once its value has been moved away. It is a `nil` with a special tag.
 #[inline(always)]
 pub fn moved_away() -> Dynamic {
     let mut nil = Dynamic::UNIT;
@@ -100,8 +100,8 @@ impl BacktraceRecorder {
 }
 
 impl Backtrace {
-    /// Rhai wraps an error each time that it leaves a call, unless nothing can catch it. So one that is not wrapped is
-    /// new, and the calls so far are those of an error that was caught.
+    /// Whether this backtrace belongs to the error. Rhai wraps a catchable error each time that it leaves a call. So an
+    /// error that is not wrapped is new, and the calls recorded so far belong to an earlier error that was caught.
     fn belongs_to(&self, error: &EvalAltResult) -> bool {
         if error.is_system_exception() {
             return self.is_final;
@@ -110,7 +110,7 @@ impl Backtrace {
     }
 }
 
-/// Copies a value, but of arrays and maps only as many values as `room` allows.
+/// Copies the start of a value. `room` is the number of items of arrays and maps that may still be copied.
 fn start_of(value: &Dynamic, room: &mut usize) -> Dynamic {
     let mut copy = |item: &Dynamic| {
         *room = room.checked_sub(1)?;

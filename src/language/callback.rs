@@ -57,7 +57,7 @@ impl Callback {
         self.parameters
     }
 
-    /// Whether the function is a closure that only calculates, with no loop and no effect.
+    /// Whether the function is a closure with no loops and no side effects.
     pub fn is_pure(&self, context: &NativeCallContext) -> bool {
         let is_data = |value: &Dynamic| !value.is_fnptr() && !value.is::<Lazy>();
         EngineTag::of(context.engine()).pure_closures.borrow().contains(self.pointer.fn_name())

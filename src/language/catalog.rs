@@ -149,7 +149,7 @@ impl fmt::Display for Signature {
     }
 }
 
-/// What a native method does to its receiver. Where its overloads differ, the later variant holds.
+/// What a native method does to its receiver. If two overloads differ, the variant that comes later here applies.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum ReceiverUse {
     Reads,
@@ -190,7 +190,7 @@ impl Catalog {
         for signature in all {
             let overloads = catalog.listed.entry(signature.name.clone()).or_default();
             match overloads.iter_mut().find(|known| known.takes_the_same_as(&signature)) {
-                // Where one of Rhai's functions is replaced, its description still holds.
+                // If guesswork replaces one of Rhai's functions and gives it no description, Rhai's is used.
                 Some(known) if known.doc.is_empty() => known.doc = signature.doc,
                 Some(_) => {}
                 None => overloads.push(signature),

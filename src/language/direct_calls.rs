@@ -51,16 +51,16 @@ pub trait DirectItemCalls {
     fn call(&mut self, item: &mut Dynamic) -> Native<Dynamic>;
 }
 
-/// What a native function does in its commonest case. The fast path does that without a call, unless a
+/// A quick version of a native function for its commonest case. The fast path uses it instead of a call, unless a
 /// script has defined a function of the same name.
 #[derive(Debug, Clone, Copy)]
 pub enum ShortCut {
-    /// A function of one or two small integers, which gets the first and the last. It gives `None`
-    /// if the native function must be called after all.
+    /// A function of one or two small integers. A single argument is passed twice. It returns `None` if the native
+    /// function must be called after all.
     Integer(fn(i64, i64) -> Option<i64>),
     /// A test of two small integers.
     Test(fn(i64, i64) -> bool),
-    /// A method that reads like an index, on a `Hash` and within the bounds of an array.
+    /// A method that gives the same result as indexing, on a `Hash` and within the bounds of an array.
     Index,
     /// A method that gives the item at this index of an array, if there is one.
     Item(i8),
@@ -68,17 +68,17 @@ pub enum ShortCut {
     Fold(Fold),
 }
 
-/// What a method makes of the results of its closure.
+/// How a method combines the results of its closure.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Fold {
     All,
     Any,
     Count,
     Each,
-    /// The first item whose result is the least, for `Less`, or the greatest.
+    /// Gives the first item with the least result (for `Less`) or the greatest result (for `Greater`).
     Extreme(Ordering),
     Find,
-    /// The items whose result is this.
+    /// Keeps the items for which the closure gives this result: `true` for `filter`, and `false` for `reject`.
     Keep(bool),
     Map,
     Sum,

@@ -1,4 +1,4 @@
-//! An error that brings its own hint.
+//! An error that carries its own hint.
 
 use rhai::{Dynamic, Engine, EvalAltResult, Position};
 

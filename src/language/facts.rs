@@ -33,7 +33,7 @@ pub enum RubyResult {
     Natural,
 }
 
-/// Rhai takes the receivers of these as `&mut` without saying that it only reads them.
+/// These functions of Rhai's take their receiver as `&mut` and are not marked `pure`, though they only read it.
 const UNMARKED_READERS: [&str; 5] = ["contains", "extract", "filter", "get", "map"];
 
 /// Whether a native function is sure to leave its first argument as it is.

@@ -9,8 +9,8 @@ use rhai::{Dynamic, ImmutableString};
 use super::classes::Class;
 use super::values::loans::is_table;
 
-/// Code refers to a class or a constant through an entry here, which exists before it is defined,
-/// and stays the same when it is defined again.
+/// The table of classes and constants. Code refers to each through its entry here, which can exist before the
+/// definition, and stays the same after a redefinition.
 #[derive(Debug, Default)]
 pub struct Globals {
     classes: RefCell<BTreeMap<ImmutableString, Rc<Class>>>,
@@ -58,8 +58,8 @@ pub struct Constant {
 #[derive(Debug)]
 struct ConstantValue {
     own: Dynamic,
-    /// A shared copy of an array or a map, which all running functions read. A method locks it for
-    /// a moment, so `own` is kept too.
+    /// A shared copy of an array or a map, which all running functions read. It is locked while a method runs on it, so
+    /// `own` is kept too.
     lent: OnceCell<Dynamic>,
 }
 

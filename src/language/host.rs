@@ -1,4 +1,4 @@
-//! What native functions reach: the console, chance, the words, and the means to stop a script.
+//! The state that native functions can use: the console, randomness, the word lists, and the means to stop a script.
 
 use std::cell::{Cell, OnceCell, RefCell, RefMut};
 use std::collections::HashSet;
@@ -48,7 +48,7 @@ pub fn on_big_stack<T: Send + 'static>(
     })
 }
 
-/// Why a script must end, whatever `try` it is in.
+/// A reason to end a script, which no `try` can catch.
 #[derive(Debug)]
 pub enum Halt {
     Console(ConsoleError),
@@ -63,19 +63,20 @@ pub type StartProgress = fn(Screen, u64, &'static str) -> Box<dyn Fn(u64)>;
 
 pub struct Host {
     pub console: Rc<dyn Console>,
-    /// The same console, as scripts use it.
+    /// The console as scripts see it, which is a redirectable wrapper around `console`.
     pub script_console: Redirected,
     pub interrupt: Interrupt,
     chance: RefCell<Chance>,
-    /// `None` stands for the built-in lists, which cost a script nothing until it plays.
+    /// The dictionary given with `--words`. `None` means the built-in lists, which are not loaded until a script needs
+    /// them.
     dictionary: Option<Dictionary>,
     /// Why the script must end. It stays set, because Rhai's `map` and its like turn a termination
     /// into an error that `try` can catch.
     halt: RefCell<Option<Halt>>,
     is_halted: Cell<bool>,
     stack_top: Cell<usize>,
-    /// How much stack calls may use, which is half of it. The rest is for cloning, comparing and
-    /// dropping deep values, which Rhai does by recursion.
+    /// How many bytes of stack a script's calls may use, which is half of the stack. The rest is for cloning, comparing
+    /// and dropping deep values, which Rhai does by recursion.
     call_stack_bytes: Cell<usize>,
     pub access: RefCell<Access>,
     pub given_files: RefCell<GivenFiles>,
@@ -84,7 +85,7 @@ pub struct Host {
     /// must suit it.
     pub usual_guess_rule: Cell<GuessRule>,
     pub start_progress: Cell<StartProgress>,
-    /// Whether a contest keeps its entrants from `solve` and the built-in players.
+    /// Whether a contest forbids its entrants to use `solve` and the built-in players.
     pub bars_solver: Cell<bool>,
     /// Whether the fast path is on. If it is off, Rhai's evaluator runs all code. This must not
     /// change while a session lasts.
@@ -108,7 +109,7 @@ pub struct EngineTag {
     /// The catalog is built when it is first asked for.
     pub catalog: Rc<OnceCell<Rc<Catalog>>>,
     pub lookups: Rc<LookupCachePool>,
-    /// The names of the closures that only calculate.
+    /// The names of the closures that have no side effects.
     pub pure_closures: Rc<RefCell<HashSet<ImmutableString>>>,
     /// The names of the closures that expect an item as a parameter: they name one, and never use `this`.
     pub closures_by_parameter: Rc<RefCell<HashSet<ImmutableString>>>,

@@ -18,11 +18,12 @@ use super::{Native, Source};
 
 pub struct LoadedModule {
     exports: Rc<Module>,
-    /// The exported functions, by their written names.
+    /// The exported functions, under the names that the script wrote.
     public: Vec<Rc<ScriptFuncDef>>,
     /// All the module's functions, by their unique names.
     functions: Module,
-    /// The name of a variable among those functions, which shows whether a library has them already.
+    /// The name of a dummy variable in `functions`. A library that has this variable already has the module's
+    /// functions.
     marker: String,
 }
 
@@ -129,8 +130,8 @@ impl LoadedModule {
     }
 }
 
-/// Copies those of the importer's variables that the module names. A module may so read `ARGS`, for
-/// example, but cannot change the original.
+/// Copies the importer's variables that the module's top-level statements name. This lets a module read `ARGS`, for
+/// example, but not change the original.
 fn copies_of_mentioned(program: &mut Program, importer: &Scope<'_>) -> Scope<'static> {
     struct Copies<'a, 'b>(&'a Scope<'b>, Scope<'static>);
     impl Visitor for Copies<'_, '_> {

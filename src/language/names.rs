@@ -1,22 +1,22 @@
-//! The names that the host makes up, and the names under which a script sees them.
+//! The names that the host generates, and the names under which a script sees them.
 
-/// This starts the name of each function that only translated Ruby calls.
+/// The prefix of each function that only translated Ruby calls.
 pub const RUBY_PREFIX: &str = "ruby_";
-/// This starts the name of each function that `guesswork test` runs.
+/// The prefix of each function that `guesswork test` runs.
 pub const TEST_PREFIX: &str = "test_";
 pub const BREAKPOINT: &str = "breakpoint";
-/// This stands between the written name of a module's function and the module's number.
+/// Separates the written name of a module's function from the module's number.
 pub const MODULE_SEPARATOR: &str = "__in_module_";
-/// This stands between the name of a method and the number of its class. For a method that is added
-/// to a built-in class, the name of that class follows.
+/// Separates the name of a method from the number of its class. A method that is added to a built-in class has that
+/// class's name in place of the number.
 pub const CLASS_SEPARATOR: &str = "__in_class_";
-/// This stands between the name of a closure and a list of the changes to what it captures.
+/// Separates the name of a closure from a list of the changes to what it captures.
 pub const CAPTURES_SEPARATOR: &str = "$with:";
 /// The variable through which the closures in a method keep its instance. At a breakpoint, it holds `this`.
 pub const INSTANCE: &str = "$instance";
-/// The doc comment of each function that makes an instance. It keeps them out of all lists.
+/// The doc comment that marks a function as a class's constructor, so that lists of functions leave it out.
 pub const CONSTRUCTOR_MARK: &str = "///\0";
-/// Scripts call this in the place of Rhai's `type_of`, which knows no classes.
+/// Scripts call this function instead of Rhai's `type_of`, which does not know about classes.
 pub const TYPE_OF: &str = "type_of__in_class_";
 
 // The front end expands additions to the syntax into calls of these. No script can write the names.
@@ -49,7 +49,8 @@ pub fn written_name(name: &str) -> &str {
     before(before(parsed_name(name), MODULE_SEPARATOR), CLASS_SEPARATOR)
 }
 
-/// Returns the name that a function had before it was changed in what it captures.
+/// Returns the name that the parser gave a function, without the suffixes that are added when a closure's captures
+/// change.
 pub fn parsed_name(name: &str) -> &str {
     before(name, CAPTURES_SEPARATOR).trim_end_matches(THIS_PARAMETER)
 }

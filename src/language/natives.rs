@@ -28,7 +28,7 @@ impl Natives {
         self.modules.borrow_mut().push(module);
     }
 
-    /// Returns the functions with these hashes. One that was registered by itself, and not in a
+    /// Returns the functions with these hashes. A function that was registered directly with the engine, and not in a
     /// module, is left out.
     pub fn functions(&self, hashes: &[u64]) -> FxHashMap<u64, RhaiFunc> {
         let mut all = Module::new();

@@ -1,4 +1,5 @@
-//! The values that own no memory, in a form that is quicker to read and to write than Rhai's.
+//! Scalars, which are the values that own no heap memory, in a form that is quicker to read and to write than a
+//! `Dynamic`.
 
 use rhai::{Dynamic, ImmutableString};
 
@@ -96,8 +97,8 @@ impl Scalar {
     }
 }
 
-// The tests of `is_shared` here let the compiler reduce Rhai's accessors to one comparison. If it were
-// made to inline `plain_int` before that, it would leave calls of them.
+// The `is_shared` checks here let the compiler reduce each of Rhai's accessors to one comparison. Forcing it to inline
+// `plain_int` before that reduction would leave the accessors as calls.
 
 pub fn plain_int(value: &Dynamic) -> Option<i64> {
     if !value.is_shared() && value.is_int() { value.as_int().ok() } else { None }
@@ -121,7 +122,7 @@ pub fn is_scalar(value: &Dynamic) -> bool {
             || value.is_float())
 }
 
-/// Drops a value, without a call if it owns nothing.
+/// Drops a value, and skips the call of its destructor if it is a scalar.
 #[inline(always)]
 pub fn discard(value: Dynamic) {
     if is_scalar(&value) {

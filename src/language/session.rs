@@ -32,7 +32,7 @@ use crate::support::interrupt::Interrupted;
 
 const MAX_EXPRESSION_DEPTH: usize = 5_000;
 
-/// How a source ended, when it ended well.
+/// How a source ended, if it ended without an error.
 #[derive(Debug)]
 pub enum Ending {
     Value(Dynamic),
@@ -80,7 +80,7 @@ pub struct Session {
 }
 
 impl Session {
-    /// `install` registers the native functions.
+    /// Makes a session. `install` registers the native functions.
     pub fn new(host: Rc<Host>, install: impl FnOnce(&mut Engine, &Natives)) -> Self {
         let mut engine = Engine::new();
         engine.set_max_call_levels(MAX_CALL_DEPTH);
@@ -145,7 +145,7 @@ impl Session {
         }
     }
 
-    /// Hands back what [`Self::inside`] has taken, with all changes.
+    /// Gives the paused code back the variables and functions that [`Self::inside`] took, with all changes to them.
     pub fn leave(&mut self, pause: &mut Pause) {
         pause.scope = std::mem::take(&mut self.variables).scope;
         pause.global.lib.clone_from(&self.global.lib);
@@ -155,8 +155,8 @@ impl Session {
         &self.backtrace
     }
 
-    /// Defines the functions, classes, variables and imports of a program, and runs no code of it or of its modules.
-    /// Returns the errors of those that cannot be defined. The session can run no code afterwards.
+    /// Defines the functions, classes, variables and imports of a program, without running its code or that of its
+    /// modules. Returns an error for each that cannot be defined. The session cannot run code afterwards.
     pub fn declare(&mut self, program: &Program, source: &Source) -> Vec<EvalAltResult> {
         self.compiler.only_declares.set(true);
         self.compiler.remember_functions(program, source);
@@ -315,7 +315,7 @@ impl Session {
         let (mut result, fits) = limit.apply(|| self.evaluate(source, run_as));
         let backtrace = self.host.backtrace.take(result.as_ref().err().map(Box::as_ref));
         if result.is_err() {
-            // The arguments must not keep alive what has filled the memory.
+            // After running out of memory the backtrace is dropped, since its arguments could keep that memory in use.
             self.backtrace = if fits.is_ok() { backtrace } else { Backtrace::default() };
         }
         if let Err(error) = fits {
@@ -448,7 +448,7 @@ impl Session {
     }
 }
 
-// The compiled functions refer to the host, so it must not keep them alive.
+// The compiled functions refer to the host, so the host must release them to break the reference cycle.
 impl Drop for Session {
     fn drop(&mut self) {
         self.host.forget_definitions();

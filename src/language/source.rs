@@ -42,7 +42,8 @@ pub struct Source {
 }
 
 impl Source {
-    /// Imports are resolved from the folder in `name`, which is the current one if it has none.
+    /// Makes a source. Its imports are resolved from the folder in `name`, or from the current folder if `name` has
+    /// none.
     pub fn new(name: &str, text: &str) -> Self {
         let text = text.replace("\r\n", "\n");
         // The shebang's line ending stays, so that errors count lines as an editor does.

@@ -1,4 +1,4 @@
-//! A session's variables, kept tidy from one entry to the next.
+//! A session's variables. Shadowed and unassigned ones are removed after each entry.
 
 use std::collections::{HashMap, HashSet};
 use std::num::NonZeroUsize;
@@ -22,7 +22,7 @@ pub struct ScopeBefore {
 }
 
 impl Variables {
-    /// The scope must have only one variable of each name.
+    /// Wraps a scope, which must have only one variable of each name.
     pub fn of(scope: Scope<'static>) -> Self {
         Self { declared: scope.iter_raw().map(|(name, ..)| name.into()).collect(), scope }
     }
@@ -48,7 +48,7 @@ impl Variables {
         ScopeBefore { length: self.scope.len(), implicit }
     }
 
-    /// Keeps one variable of each name, so that a repeated `let` holds no memory.
+    /// Keeps only the newest variable of each name, so that a repeated `let` frees the old value.
     pub fn drop_shadowed(&mut self, before: &ScopeBefore) {
         let added = self.scope.iter_raw().take(self.scope.len().saturating_sub(before.length));
         let mut repeated: Vec<ImmutableString> = added.map(|(name, ..)| name.into()).collect();
@@ -86,8 +86,8 @@ impl Variables {
     }
 }
 
-/// Tells Rhai where [`Variables::prepare_for`] puts the variables that the outermost statements assign
-/// to. It would otherwise search the whole scope for each.
+/// Gives Rhai the scope index of each implicit variable that a top-level statement assigns to, following the order in
+/// [`Variables::prepare_for`]. Rhai would otherwise search the whole scope for each.
 pub fn locate_implicit(code: &mut Expr, implicit: &[ImmutableString]) {
     let Expr::Stmt(block) = code else { return };
     let distances: HashMap<&ImmutableString, usize> = implicit.iter().rev().zip(1..).collect();

@@ -51,7 +51,7 @@ impl<'a> Vocabulary<'a> {
         type_name(self.engine, value)
     }
 
-    /// Returns the user's own functions, and the ways to make an instance of each class.
+    /// Returns the user's own functions, and the constructors of each class.
     pub fn own_functions(self) -> impl Iterator<Item = Signature> + 'a {
         let constructors = self.classes().into_iter().flat_map(|class| class.constructors());
         self.own_definitions().map(Signature::of_script).chain(constructors)
@@ -69,7 +69,7 @@ impl<'a> Vocabulary<'a> {
         classes
     }
 
-    /// The name may be a module's, as in `lib::Point`.
+    /// Returns the class of this name, which may have a module's prefix, as in `lib::Point`.
     pub fn class(self, name: &str) -> Option<Rc<Class>> {
         let (classes, name) = match name.split_once("::") {
             Some((alias, name)) => (self.classes_in(alias), name),
@@ -118,7 +118,7 @@ impl<'a> Vocabulary<'a> {
         self.global.iter_imports().map(|(alias, _)| alias).filter(|alias| !alias.is_empty())
     }
 
-    /// Returns a module's functions, and the ways to make an instance of each of its classes, in order.
+    /// Returns a module's functions and the constructors of its classes, sorted by name.
     pub fn functions_in(self, alias: &str) -> Vec<Signature> {
         let Some(module) = self.module(alias) else { return Vec::new() };
         let definitions = module.iter_script_fn_info().map(|(.., definition)| &**definition);
@@ -152,7 +152,7 @@ impl<'a> Vocabulary<'a> {
         self.own_functions().map(|it| it.name).chain(natives)
     }
 
-    /// Returns every overload of this name, the user's own first. The name may be a module's, as in `lib::f`.
+    /// Returns every overload of this name, the user's own first. The name may have a module's prefix, as in `lib::f`.
     pub fn signatures(self, name: &str) -> Vec<Signature> {
         if let Some((alias, name)) = name.split_once("::") {
             return self.functions_in(alias).into_iter().filter(|it| it.name == name).collect();

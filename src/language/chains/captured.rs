@@ -20,7 +20,7 @@ pub fn may_hold_code(value: &Dynamic) -> bool {
     value.is_fnptr() || (value.is_variant() && value.is::<Lazy>())
 }
 
-/// Whether one of the arguments has captured the shared value itself.
+/// Whether one of the arguments is a closure that has directly captured the shared value.
 pub fn have_captured<'a>(
     arguments: impl IntoIterator<Item = &'a Dynamic>,
     shared: &Dynamic,

@@ -1,8 +1,9 @@
 //! Chains such as `a[i].b.c(x)`, and assignments to them.
 //!
-//! Rhai evaluates a chain as a whole, with its variable locked, and knows no shared values. Here a
-//! chain is cut after each method, at each instance, and at each index of a `Hash`, of a `List` or by a range. Rhai evaluates each piece.
-//! As in Rhai, the assigned value is evaluated first, then every index and argument, then the root.
+//! Rhai evaluates a chain as a whole, with its variable locked, and does not know about shared values such as a `Hash`.
+//! So a chain is cut into *pieces*, and Rhai evaluates each piece. The cuts are after each method, at each instance, at
+//! each index of a `Hash` or a `List`, and at each slice by a range. As in Rhai, the assigned value is evaluated first,
+//! then every index and argument, then the root.
 
 mod captured;
 mod objects;
@@ -80,7 +81,7 @@ pub fn chain_node(
         }
         operands.push(first..inputs.len());
     }
-    // Rhai must find a variable by itself, in order to change it in place.
+    // A variable is not made an input, because Rhai must look it up itself in order to change it in place.
     let variable = match &root {
         Expr::Variable(variable, ..) if variable.2.is_empty() => Some(root),
         Expr::ThisPtr(_) => Some(root),
@@ -107,7 +108,7 @@ pub fn caller_at(root: &Expr) -> Caller {
 }
 
 struct Chain {
-    /// The root, if it is a variable or `this`. Any other is the last input.
+    /// The root, if it is a variable or `this`. Any other root is the node's last input.
     variable: Option<Expr>,
     /// The links read their operands from `cells`, and so does the assignment.
     links: Vec<Link>,

@@ -18,7 +18,7 @@ pub enum Target<'a> {
     Value(&'a mut Dynamic),
 }
 
-/// A piece is known by its range of links, and by whether it starts at the variable.
+/// Identifies a piece by its range of links, and by whether it starts at the variable.
 type PieceKey = (Range<usize>, bool);
 
 /// A cache of the syntax trees of pieces.

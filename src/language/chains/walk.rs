@@ -34,13 +34,13 @@ pub enum PieceEnd {
     Entry(Hash, usize),
     /// The chain goes on from this slice, instance or `List`, at the link with this number.
     Part(Dynamic, usize),
-    /// The link with this number has a negative index of a string, which is at this place. Rhai would
-    /// write a changed character back to another.
+    /// The link with this number indexes a string with a negative number, and `place` is that position counted from the
+    /// start. Given the negative index, Rhai would write a changed character back to the wrong position.
     Character { link: usize, place: usize },
     /// Rhai must evaluate the links before `end`.
     Rhai {
         end: usize,
-        /// Whether the last of them works on a plain value, and not on an object such as a game.
+        /// Whether the last of those links works on a plain value, and not on an object such as a game.
         is_in_value: bool,
         /// A copy of the receiver of a method, if one was asked for.
         receiver: Option<Dynamic>,
@@ -53,8 +53,8 @@ pub struct Step {
     pub next: usize,
 }
 
-/// Whether a link goes into an instance or a `List`. Nothing that leads to those may stay locked,
-/// since a method may reach it again.
+/// Whether a link goes into an instance or a `List`. The values on the way to it must then be unlocked, since a method
+/// may use them again.
 #[inline]
 pub fn leads_into_object(value: &Dynamic, is_index: bool) -> bool {
     value.is_variant() && if is_index { value.is::<List>() } else { value.is::<Instance>() }
@@ -233,8 +233,8 @@ impl Walk<'_> {
         }
     }
 
-    /// Leaves the links up to the next method to Rhai. This is for links that lead into no array or
-    /// map, but to the characters of a string or to an error.
+    /// Leaves the links up to the next method to Rhai. This is for links that do not lead into an array or a map, such
+    /// as an index of a string, or a link that will fail.
     fn up_to_method(&self, at: usize) -> PieceEnd {
         let end = self.next_method(at).map_or(self.chain.links.len(), |method| method + 1);
         PieceEnd::Rhai { end, is_in_value: true, receiver: None }
@@ -265,7 +265,7 @@ impl Walk<'_> {
         entry.close(engine, is_assigned).and(step)
     }
 
-    /// Evaluates the links from `at` to the end, and refuses a change of theirs that is lost.
+    /// Evaluates the links from `at` to the end, and fails if they make a change that is lost.
     fn evaluate_watched(
         &mut self,
         context: &mut EvalContext,
@@ -292,7 +292,7 @@ impl Walk<'_> {
         if is_lost { Err(watch.error(loss)) } else { Ok(value) }
     }
 
-    /// Whether the next method could not run while `start` is locked.
+    /// Whether the next method must run on a copy of its receiver, because it could not run while `start` is locked.
     fn needs_copy(&self, context: &EvalContext, start: &Dynamic, at: usize, place: Place) -> bool {
         if !start.is_shared() {
             return false;
@@ -303,7 +303,7 @@ impl Walk<'_> {
         if (call.name == "call" && start.is_fnptr()) || have_captured(arguments, start) {
             return true;
         }
-        // A closure would reach an entry through its `Hash`, which no lock can reveal.
+        // A closure would reach an entry through its `Hash`, which the lock test cannot detect. So any closure counts.
         let is_reached = match place {
             Place::Entry => arguments.iter().any(may_hold_code),
             _ => may_reach(arguments, start),

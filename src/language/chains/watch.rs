@@ -1,8 +1,8 @@
-//! The check, while a script runs, that a change is not made to a copy which nothing reads.
+//! The run-time check for lost changes, which are changes to a copy that nothing reads.
 //!
-//! Only the source text shows that nothing reads a variable. Only the run shows whether a change
-//! went into the variable's own value, or into a shared value such as a `Hash`. A [`Watch`] carries
-//! what the compiler found in the text to the run.
+//! The check needs two facts. Only the source shows that nothing reads a variable. Only the run shows whether a change
+//! went into the variable's own value, or into a shared value such as a `Hash`. A [`Watch`] carries the first fact from
+//! the compiler to the run.
 
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -14,7 +14,7 @@ use crate::language::explained::Explained;
 use crate::language::tree::{CustomNode, Link, node_in, shared_node};
 use crate::language::values::same::is_same;
 
-/// Where the value is that a piece of a chain works on.
+/// Where the value that a piece of a chain works on is stored.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Place {
     /// The value is in the root of the chain.
@@ -31,7 +31,7 @@ pub enum Place {
 /// Watches the last method of a chain, or the assignment to it.
 #[derive(Debug)]
 pub struct Watch {
-    /// The error for a change to the root. It is set if that is a copy which nothing reads.
+    /// The error for a change to the root. It is set only if the root is a copy that nothing reads.
     pub root: OnceCell<Explained>,
     /// The error for a change to a temporary result. It is `None` if that result may be a new
     /// object.
@@ -75,7 +75,8 @@ impl Watch {
         loss.clone().into_error(self.position)
     }
 
-    /// Whether a method that gave `value` has changed its receiver, and was called for nothing else.
+    /// Whether a method's change is lost: it has changed its receiver, and its result `value` is `nil` or is not
+    /// returned.
     pub fn is_lost(
         &self,
         engine: &Engine,

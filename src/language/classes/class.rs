@@ -34,7 +34,7 @@ impl Method {
     }
 }
 
-/// What one `class` statement says.
+/// The contents of one `class` statement.
 #[derive(Debug)]
 pub struct Definition {
     pub number: usize,
@@ -47,14 +47,14 @@ pub struct Definition {
 #[derive(Debug, Default)]
 pub struct Class {
     pub name: ImmutableString,
-    /// The definitions so far, of which the last holds. A closure that an earlier one has made may
-    /// still call `super`.
+    /// All definitions so far, of which the last is in force. The earlier ones are kept because a closure that one of
+    /// them has made may still call `super`.
     definitions: RefCell<Vec<Rc<Definition>>>,
     parent: RefCell<Option<Rc<Class>>>,
     children: RefCell<Vec<Weak<Class>>>,
     /// The name of each slot of an instance. Names are only ever added, so old instances stay valid.
     slots: RefCell<Vec<ImmutableString>>,
-    /// The same names, as their ids.
+    /// The id of each name in `slots`.
     field_ids: RefCell<Vec<FieldId>>,
     version: Cell<usize>,
 }
@@ -85,9 +85,8 @@ impl Class {
         std::iter::successors(Some(self.clone()), |class| class.parent())
     }
 
-    /// Returns a small number that no other class has, and that changes whenever this class or one above
-    /// it is defined. So what is looked up can be cached under it. It is 0 while the class is not
-    /// defined.
+    /// Returns a small number that no other class has, and that changes whenever this class or an ancestor is defined.
+    /// Lookups can therefore be cached under it. It is 0 while the class is not defined.
     #[inline(always)]
     pub fn version(&self) -> usize {
         self.version.get()

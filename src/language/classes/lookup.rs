@@ -1,4 +1,4 @@
-//! What a name means on an instance, and the error if it means nothing.
+//! Looks up the methods and fields of an instance, and makes the error if there is none of that name.
 
 use std::rc::Rc;
 
@@ -20,7 +20,7 @@ pub enum Caller {
     Outside,
 }
 
-/// A method as a call names it.
+/// The method that a call asks for.
 #[derive(Debug, Clone, Copy)]
 pub struct MethodName<'a> {
     pub name: &'a str,
@@ -31,7 +31,7 @@ pub struct MethodName<'a> {
 }
 
 impl<'a> MethodName<'a> {
-    /// `parsed` is the name in the syntax tree.
+    /// Makes the method's name from `parsed`, which is its name in the syntax tree, with any suffixes.
     pub fn new(parsed: &'a str, arguments: usize, caller: Caller) -> Self {
         Self { name: written_name(parsed), arguments, caller, above: class_number(parsed) }
     }
@@ -82,7 +82,7 @@ impl Class {
         }
     }
 
-    /// Returns the ways to make an instance, each with the class's doc comment.
+    /// Returns the signatures of the class's constructors, each with the class's doc comment.
     pub fn constructors(self: &Rc<Self>) -> Vec<Signature> {
         let mut inits: Vec<Signature> =
             self.methods().iter().map(|it| it.signature.clone()).collect();

@@ -22,7 +22,7 @@ pub struct Pause {
     pub module: Option<Rc<ModuleNames>>,
     pub source: Source,
     pub position: Position,
-    /// Copies of the variables that the code can see. Changes to them go back to the code when it continues.
+    /// Copies of the variables that the code can see. Changes to them are copied back when the code continues.
     pub scope: Scope<'static>,
     pub global: GlobalRuntimeState,
 }
@@ -55,7 +55,8 @@ pub fn apply(compiler: &Rc<Compiler>, surroundings: &Surroundings<'_>, expressio
     }
 }
 
-/// Its input is the call as it is written, which runs if a script has its own function of that name.
+/// A call of `breakpoint()`. The node's input is the call as it is written, which runs instead if a script has its own
+/// function of that name.
 struct Breakpoint {
     compiler: Rc<Compiler>,
     module: Option<Rc<ModuleNames>>,
@@ -131,8 +132,8 @@ impl Breakpoint {
     }
 }
 
-/// Gives the running code the values of its variables, and the functions that were defined meanwhile. It gets no new
-/// variables, since Rhai finds the old ones by their places.
+/// Gives the running code the new values of its variables, and the functions that were defined during the pause. New
+/// variables are not added, since Rhai finds the existing ones by their indices in the scope.
 fn take_changes(pause: &Pause, context: &mut EvalContext) {
     for (name, _, value) in pause.scope.iter_raw() {
         if let Some(variable) = context.scope_mut().get_mut(name) {

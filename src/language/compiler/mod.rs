@@ -167,7 +167,7 @@ impl Compiler {
                 EntryState::Valid,
             );
         };
-        // The end of the text is put on a line of its own, to tell errors there from all others.
+        // Blank lines are appended, so that an error at the end of the text can be recognised by its line number.
         match self.parser.parse(engine, &format!("{text}\n\n ")) {
             Ok(_) => unfinished_or(last.awaits_operand(), EntryState::Valid),
             Err(ParseError(kind, _))
@@ -222,7 +222,7 @@ impl Compiler {
             it.name.rsplit('.').next() == Some(name) && it.parameters.len() == parameters
         };
         let function = outline::functions(code).into_iter().find(is_it).map(|it| it.span);
-        // A method that is added to a built-in class comes with its whole `class`.
+        // For a method that is added to a built-in class, the text is that of its whole `class` statement.
         let has_it = |class: &ClassText<'_>| outline::functions(class.methods).iter().any(is_it);
         let class = || outline::classes(code).into_iter().find(has_it).map(|it| it.span);
         function.or_else(class).map(|span| code[span].to_owned())

@@ -1,5 +1,4 @@
-//! What to tell someone whose code failed: the name they meant, the signatures that exist, or the
-//! trap they fell into.
+//! Hints for failed code: the name that was probably meant, the signatures that exist, or the likely mistake.
 
 use rhai::{EvalAltResult, FnPtr};
 

@@ -28,7 +28,8 @@ use place::{Place, render};
 /// A message shows this many calls, and leaves out the middle of a longer chain.
 const CALLS_SHOWN: usize = 8;
 
-/// Changes the hints and the correction for a mistake in the source that was run, or in one that it uses.
+/// A hook that may change the hints and the correction for a mistake in the source that was run, or in one that it
+/// uses.
 pub type AddHints = fn(&mut Diagnostic, &Mistake<'_>, &Compiler);
 
 #[derive(Debug)]
@@ -44,7 +45,7 @@ pub struct Diagnostic {
     pub correction: Option<String>,
     /// Whether the source has a syntax error, so that none of it has run.
     pub is_unparsed: bool,
-    /// The byte of the source at which its own code failed, if that is known.
+    /// The byte offset in the source at which its own code failed, if that is known.
     pub failed_at: Option<usize>,
 }
 
@@ -143,7 +144,7 @@ impl<'a> Trace<'a> {
             }
             let (call, callee, inner) = match trace.error {
                 EvalAltResult::ErrorInFunctionCall(name, module, inner, _) => {
-                    // Rhai's `map` and its like report themselves around the closure that they call.
+                    // Rhai's `map` and similar functions wrap a closure's error in a call of their own.
                     let is_native = inner.position() == position
                         && !matches!(**inner, EvalAltResult::ErrorRuntime(..));
                     let callee = compiler.source_of_function(name, module, inner.position().line());
@@ -165,7 +166,7 @@ impl<'a> Trace<'a> {
                 _ => break,
             };
             if let Some(callee) = callee {
-                // The function that makes an instance calls `init` from no position of its own.
+                // A class's constructor calls `init` without a position, so that call is not listed.
                 let is_constructor = inner.position().is_none()
                     && matches!(**inner, EvalAltResult::ErrorInFunctionCall(..));
                 if let Some(place) = &trace.place

@@ -1,4 +1,4 @@
-//! Warnings about valid Rhai that someone who comes from Ruby or Python rarely means.
+//! Warnings about code that is valid Rhai, but is rarely what someone who knows Ruby or Python means.
 
 use super::finding::{Finding, Severity};
 use crate::language::catalog::Signature;
@@ -114,7 +114,7 @@ impl<'a> Tokens<'a> {
         let mut start = at - 1;
         while let Some(before) = start.checked_sub(1) {
             start = match self.all[before].kind {
-                // A brace may instead end the statement before.
+                // A `}` may end the previous statement, so it belongs to the chain only if a `.` follows.
                 Kind::Close if self.all[before].text != "}" || self.text(start, 0) == "." => {
                     self.partners[before]?
                 }

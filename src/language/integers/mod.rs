@@ -24,7 +24,8 @@ pub use order::natural_order;
 #[derive(Debug, Clone)]
 pub struct Big(pub Rc<BigInt>);
 
-/// An integer of any size on its way into a script.
+/// An integer of any size that is to be given to a script. It converts to an `i64` if it fits, and to a big integer
+/// otherwise.
 pub struct Int(pub BigInt);
 
 impl From<Int> for Dynamic {
@@ -68,7 +69,7 @@ pub fn type_name(engine: &Engine, value: &Dynamic) -> String {
 pub fn rhai_type_name(engine: &Engine, value: &Dynamic) -> ImmutableString {
     match Instance::within(value) {
         Some(instance) => instance.class().name.clone(),
-        // The engine would search all its modules for another name of these.
+        // These types are never renamed, so the engine's search through all its modules for a name is skipped.
         None if is_scalar(value) || value.is_string() || value.is_array() || value.is_map() => {
             value.type_name().into()
         }

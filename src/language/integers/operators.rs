@@ -1,4 +1,5 @@
-//! Every operator, op-assignment and comparison, for every pair of numbers that Rhai gets wrong.
+//! The operators, op-assignments and comparisons for each pair of number types where Rhai's own are missing, overflow,
+//! or compare floats differently.
 
 use std::any::TypeId;
 use std::cmp::Ordering;

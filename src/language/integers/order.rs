@@ -94,7 +94,7 @@ pub fn natural_order(engine: &Engine, left: &Dynamic, right: &Dynamic) -> Native
         let differing = orders.find(|order| !matches!(order, Ok(Ordering::Equal)));
         return differing.unwrap_or(Ok(left.len().cmp(&right.len())));
     }
-    // As in Rhai, `nil` and NaN stay where they are.
+    // Two `nil`s, or two floats of which one is NaN, count as equal. So they stay where they are, as in Rhai.
     if (left.is_unit() && right.is_unit()) || (left.is_float() && right.is_float()) {
         return Ok(Ordering::Equal);
     }

@@ -1,4 +1,4 @@
-//! The facts that Rhai gives only inside the text of an error.
+//! Parses the facts that Rhai gives only inside the text of an error.
 
 use rhai::{EvalAltResult, Position};
 
@@ -7,7 +7,7 @@ use crate::language::names::script_type;
 /// A call that matched no function. `ErrorFunctionNotFound` writes it as `fib (f64, i64)`.
 pub struct FailedCall<'a> {
     pub name: &'a str,
-    /// The types have Rhai's names for them.
+    /// The types of the arguments, under Rhai's names for them.
     pub argument_types: Vec<&'a str>,
 }
 
@@ -31,7 +31,7 @@ impl<'a> FailedCall<'a> {
 /// A property that a value does not have. `ErrorDotExpr` writes it as
 /// `Unknown property 'x' - a getter is not registered for type 'i64'`.
 pub struct MissingProperty<'a> {
-    /// The type has the name that scripts know it by.
+    /// The value's type, under the name that scripts know it by.
     pub type_name: String,
     pub name: &'a str,
     pub is_setter: bool,
@@ -47,7 +47,7 @@ impl<'a> MissingProperty<'a> {
         Some(Self { type_name, name, is_setter: message.contains("setter") })
     }
 
-    /// Returns an error that [`Self::parse`] reads as this.
+    /// Makes the error as Rhai words it, which is the opposite of [`Self::parse`].
     pub fn error(&self) -> EvalAltResult {
         let (name, access) = (self.name, if self.is_setter { "setter" } else { "getter" });
         let message = format!(

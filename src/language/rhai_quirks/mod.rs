@@ -1,7 +1,7 @@
-//! What the host assumes of Rhai that Rhai does not promise.
+//! The behaviour of Rhai that the host relies on, but that Rhai does not promise.
 //!
-//! Each item has a test against a plain engine, which fails if a new version of Rhai behaves
-//! otherwise. What rests on the wording of Rhai's errors is in [`errors`].
+//! Each item has a test against a plain engine, which fails if a new version of Rhai behaves otherwise. The code that
+//! depends on the wording of Rhai's errors is in [`errors`].
 
 pub mod errors;
 
@@ -15,14 +15,14 @@ use crate::support::platform::ValueTag;
 /// Rhai registers the getter of a property `x` as a function whose name is this prefix and `x`.
 pub const GETTER_PREFIX: &str = "get$";
 
-/// The parser of custom syntax is given this as the next token at the end of the text.
+/// The token that Rhai passes to a custom syntax's parser as the next one when the text has ended.
 pub const END_OF_TEXT: &str = "{EOF}";
 
 /// Rhai has no range without an end, and makes `5..` a range with this end.
 pub const OPEN_RANGE_END: i64 = i64::MAX;
 
-/// The tag with which the host marks a value. Rhai gives every new value the tag 0, and keeps a tag
-/// when it copies, passes or sorts the value. Scripts can set tags too, but hardly this one.
+/// The tag with which the host marks a value. Rhai gives every new value the tag 0, and keeps a tag when it copies,
+/// passes or sorts the value. Scripts can set tags too, but are unlikely to choose this one.
 pub const MARK: ValueTag = ValueTag::MIN;
 
 /// Rhai makes each closure a function whose name starts with `anon$`.
@@ -45,8 +45,8 @@ pub fn name_address(pointer: &FnPtr) -> usize {
 
 /// Runs `test` while a shared value is locked, or returns false if it is locked already.
 ///
-/// Rhai cannot tell whether two shared values are the same. But `is_locked` is then true of every
-/// other copy of this one, and of a closure that has captured it.
+/// This serves as an identity test, since Rhai cannot tell whether two shared values are the same. During the lock,
+/// `is_locked` is true for every other copy of this value, and for any closure that has captured it.
 #[inline]
 pub fn while_locked(shared: &Dynamic, test: impl FnOnce() -> bool) -> bool {
     let mut cell = shared.clone();
@@ -54,8 +54,8 @@ pub fn while_locked(shared: &Dynamic, test: impl FnOnce() -> bool) -> bool {
     lock.is_some() && test()
 }
 
-/// Whether a native function is declared to leave its first argument unchanged. Rhai calls any
-/// registered closure pure, whatever it does, so only a plugin function's word counts.
+/// Whether a native function is declared to leave its first argument unchanged. Rhai reports every registered Rust
+/// closure as pure, whatever it does, so only a plugin function's flag is trusted.
 pub fn is_declared_pure(function: &RhaiFunc) -> bool {
     function.is_plugin_fn() && function.is_pure()
 }

@@ -9,8 +9,7 @@ use crate::language::classes::field_id::FieldId;
 use crate::language::dropping::drop_contents;
 use crate::language::scalar::{PackedScalar, Scalar};
 
-/// Each field is locked by itself, so that a method which changes one can call code that uses the
-/// others.
+/// Each field has its own lock, so that a method which changes one field can call code that uses the others.
 pub struct Field {
     pub id: FieldId,
     content: RefCell<Content>,
@@ -32,9 +31,9 @@ pub enum Content {
     #[default]
     Unset,
     Scalar(PackedScalar),
-    /// An instance is kept out of a `Dynamic` where possible, since each copy of that allocates.
+    /// An instance is stored outside a `Dynamic` where possible, since copying it in a `Dynamic` allocates.
     Instance(Instance),
-    /// A shared value is an array or a map that is [lent](Field::lend).
+    /// Any other value. If it is shared, it is an array or a map that is [lent](Field::lend).
     Value(Dynamic),
 }
 
@@ -119,7 +118,7 @@ impl Field {
 }
 
 impl Content {
-    /// Gives a scalar or an instance its quicker form.
+    /// Moves a scalar or an instance out of its `Dynamic`, into its own variant.
     pub fn unbox(&mut self) {
         let Self::Value(value) = self else { return };
         if value.is_read_only() || value.tag() != 0 {

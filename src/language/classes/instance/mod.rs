@@ -14,7 +14,8 @@ use super::class::Class;
 use super::field_id::FieldId;
 pub use field::{Content, Field};
 
-/// The fields follow the header in one allocation, so that reaching a field waits for memory only once.
+/// A reference to an instance. The fields follow the header in one allocation, so that reaching a field follows only
+/// one pointer.
 #[derive(Clone)]
 pub struct Instance(Thin<Rc<SliceWithHeader<Header, Field>>>);
 
@@ -24,7 +25,8 @@ struct Header {
 }
 
 impl Instance {
-    /// Makes an instance with no fields yet. It may get them until [`Self::end_init`] is called.
+    /// Makes an instance whose fields are all unset. They may be set for the first time until [`Self::end_init`] is
+    /// called.
     #[inline]
     pub fn new(class: &Rc<Class>) -> Self {
         Self::with_fields(class, class.field_ids().iter().map(|&id| Field::new(id, Content::Unset)))
@@ -80,14 +82,13 @@ impl Instance {
         self.0.slice.iter().position(|field| field.id == id)
     }
 
-    /// Returns the fields that are set, with their names. One that a method is changing is set.
+    /// Returns the fields that are set, with their names. A field that a method has locked counts as set.
     pub fn fields(&self) -> Vec<(ImmutableString, &Field)> {
         let names = self.class().slots().clone();
         names.into_iter().zip(&self.0.slice).filter(|(_, field)| field.is_set()).collect()
     }
 
-    /// Returns a copy of each field's value, with its name. One that a method is changing is left
-    /// out.
+    /// Returns a copy of each field's value, with its name. A field that a method has locked is left out.
     pub fn values(&self) -> Vec<(ImmutableString, Dynamic)> {
         let value = |(name, field): (_, &Field)| Some((name, field.copy()?));
         self.fields().into_iter().filter_map(value).collect()
