@@ -9,12 +9,12 @@ use crate::language::vocabulary::Vocabulary;
 use crate::ruby;
 
 #[derive(Clone, Copy)]
-pub struct Translator<'a> {
+pub struct CheckedTranslator<'a> {
     pub compiler: &'a Compiler,
     pub known: Vocabulary<'a>,
 }
 
-impl Translator<'_> {
+impl CheckedTranslator<'_> {
     /// Returns Rhai that does exactly what this Ruby would. The Ruby is refused if its Rhai does not parse, or if one
     /// of the user's names would shadow another name there.
     pub fn translate(self, text: &str, purpose: Purpose) -> Result<Translation, Refusal> {

@@ -35,13 +35,13 @@ pub struct RhaiCode {
     pub kind: Type,
     /// The number of levels of nesting, counted from the value itself, that nothing else refers to. It is 0 if the
     /// value itself may be shared.
-    pub own_depth: u8,
+    pub unshared_depth: u8,
 }
 
 impl RhaiCode {
     pub fn new(text: impl Into<String>, level: Level, kind: Type) -> Self {
-        let own_depth = if kind.is_immutable() { u8::MAX } else { 0 };
-        Self { text: text.into(), level, kind, own_depth }
+        let unshared_depth = if kind.is_immutable() { u8::MAX } else { 0 };
+        Self { text: text.into(), level, kind, unshared_depth }
     }
 
     pub fn atom(text: impl Into<String>, kind: Type) -> Self {
@@ -81,14 +81,14 @@ impl RhaiCode {
     }
 
     /// Marks the value as newly made, so that nothing else refers to it. Its parts may still be
-    /// shared; `parts_own_depth` is their [`Self::own_depth`].
+    /// shared; `parts_own_depth` is their [`Self::unshared_depth`].
     pub fn made_new(self, parts_own_depth: u8) -> Self {
         let parts = if self.kind.item().is_immutable() || self.kind == Type::Text {
             u8::MAX
         } else {
             parts_own_depth
         };
-        Self { own_depth: self.own_depth.max(parts.saturating_add(1)), ..self }
+        Self { unshared_depth: self.unshared_depth.max(parts.saturating_add(1)), ..self }
     }
 
     /// Puts the code in a block of its own, so that its variables end with it.

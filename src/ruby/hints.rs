@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rhai::EvalAltResult;
 
-use super::checking::Translator;
+use super::checking::CheckedTranslator;
 use super::{Outline, Purpose, Untranslated};
 use crate::language::Vocabulary;
 use crate::language::compiler::Compiler;
@@ -23,7 +23,7 @@ pub fn add_hints(diagnostic: &mut Diagnostic, mistake: &Mistake<'_>, compiler: &
     let text = place.source.text();
     let translate = |span: &Range<usize>| {
         let translation =
-            Translator { compiler, known }.translate(&text[span.clone()], Purpose::Value);
+            CheckedTranslator { compiler, known }.translate(&text[span.clone()], Purpose::Value);
         translation.map(|it| it.rhai).map_err(|refusal| refusal.why)
     };
     let is_short = diagnostic.is_in_own_source && text.lines().count() <= MAX_LINES;

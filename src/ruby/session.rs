@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rhai::Engine;
 
 use super::border::{Languages, SourceKind};
-use super::checking::Translator;
+use super::checking::CheckedTranslator;
 use super::{Purpose, Untranslated, hints, runtime};
 use crate::language::{Host, Language, RunError, Session, Source, panics};
 use crate::library::{self, Topic};
@@ -57,7 +57,7 @@ impl MixedSession {
 
     /// Checks whether the text parses as Ruby so far, though it may be unfinished or refused.
     pub fn reads_as_ruby(&self, text: &str) -> bool {
-        let translator = Translator { compiler: self.compiler(), known: self.vocabulary() };
+        let translator = CheckedTranslator { compiler: self.compiler(), known: self.vocabulary() };
         let translation = translator.translate(text, Purpose::Analysis);
         !translation.is_err_and(|refusal| refusal.why == Untranslated::Unreadable)
     }

@@ -54,6 +54,12 @@ pub enum Expr {
         then: Vec<Expr>,
         otherwise: Vec<Expr>,
     },
+    /// A `case` with a subject. Its `when`s are a chain of `If`, whose tests compare with [`Self::Subject`].
+    Case {
+        subject: Box<Expr>,
+        tests: Box<Expr>,
+    },
+    Subject,
     While {
         condition: Box<Expr>,
         body: Vec<Expr>,
@@ -158,7 +164,9 @@ impl Expr {
 
     pub fn parts(&self) -> Vec<&Self> {
         match self {
-            Self::Nil | Self::Bool(_) | Self::Integer(_) | Self::Float(_) => Vec::new(),
+            Self::Nil | Self::Bool(_) | Self::Integer(_) | Self::Float(_) | Self::Subject => {
+                Vec::new()
+            }
             Self::Text(_) | Self::Symbol(_) | Self::Name(_) | Self::Line(_) => Vec::new(),
             Self::Interpolation(all)
             | Self::Array(all)
@@ -173,6 +181,7 @@ impl Expr {
             Self::Binary { left, right, .. } | Self::Assign { target: left, value: right, .. } => {
                 vec![left, right]
             }
+            Self::Case { subject, tests } => vec![subject, tests],
             Self::AssignMany { targets, values } => targets.iter().chain(values).collect(),
             Self::Call(call) => {
                 let body = call.block.iter().flat_map(|block| &block.body);

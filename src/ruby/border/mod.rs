@@ -15,7 +15,7 @@ use std::collections::HashSet;
 
 use rhai::Position;
 
-use super::checking::Translator;
+use super::checking::CheckedTranslator;
 use super::{EarlierEntries, Outline, Purpose, Refusal, Translation, Untranslated};
 use crate::language::compiler::Compiler;
 use crate::language::syntax::{lexer, outline};
@@ -60,7 +60,7 @@ impl Languages {
         known: Vocabulary<'_>,
     ) -> Read {
         self.refused.check(source, known)?;
-        let translator = Translator { compiler, known };
+        let translator = CheckedTranslator { compiler, known };
         let language =
             if kind == SourceKind::Script { Some(source.language()) } else { self.chosen };
         let outline = Outline::of(source.text());
@@ -93,7 +93,7 @@ impl Languages {
         &mut self,
         source: &Source,
         purpose: Purpose,
-        translator: Translator<'_>,
+        translator: CheckedTranslator<'_>,
     ) -> Result<Translation, Refusal> {
         let translation = translator.translate(source.text(), purpose)?;
         self.earlier.check(&translation, translator.known).map(|()| translation)
@@ -135,7 +135,7 @@ impl Languages {
         &mut self,
         source: &Source,
         error: &rhai::ParseError,
-        translator: Translator<'_>,
+        translator: CheckedTranslator<'_>,
     ) -> Read {
         let outline = Outline::of(source.text());
         let translation = self.translate(source, Purpose::Value, translator);
@@ -182,7 +182,7 @@ impl Languages {
         &mut self,
         source: &Source,
         kind: SourceKind,
-        translator: Translator<'_>,
+        translator: CheckedTranslator<'_>,
     ) -> Read {
         let Ok(as_ruby) = translator.translate(source.text(), Purpose::Analysis) else {
             return Ok(source.clone());
@@ -205,7 +205,7 @@ impl Languages {
         &mut self,
         source: &Source,
         program: &Program,
-        translator: Translator<'_>,
+        translator: CheckedTranslator<'_>,
     ) -> Read {
         let as_rhai = Meaning::of(program);
         let mut difference = String::new();
@@ -246,7 +246,7 @@ impl Languages {
     }
 }
 
-fn translation_tree(translation: &Translation, translator: Translator<'_>) -> Program {
+fn translation_tree(translation: &Translation, translator: CheckedTranslator<'_>) -> Program {
     let parsed = translator.compiler.parse(translator.known.engine, &translation.rhai);
     parsed.unwrap_or_default()
 }

@@ -1,7 +1,6 @@
 //! Parses the expressions that start with a keyword, a name or a bracket.
 
 use super::Parser;
-use crate::ruby::sharing::has_effects;
 use crate::ruby::syntax::{Block, Expr, Jump, RubyParameter};
 use crate::ruby::{Translated, Untranslated, refuse};
 
@@ -179,29 +178,32 @@ impl Parser<'_> {
         }
     }
 
-    /// Parses a `case` into a chain of `if`, in which the subject is evaluated for each test.
+    /// Parses a `case` into a chain of `if`.
     fn case(&mut self) -> Translated<Expr> {
         let has_subject = !self.rest().starts_with(['\n', ';']) && self.word() != "when";
         let subject = if has_subject { Some(self.condition()?) } else { None };
-        if subject.as_ref().is_some_and(has_effects) {
-            return refuse("put the subject of this `case` into a variable first");
-        }
         while self.eat("\n") || self.eat(";") {}
         self.expect("when")?;
-        self.cases(subject.as_ref())
+        let tests = self.cases(has_subject)?;
+        Ok(match subject {
+            Some(subject) => Expr::Case { subject: subject.into(), tests: tests.into() },
+            None => tests,
+        })
     }
 
-    fn cases(&mut self, subject: Option<&Expr>) -> Translated<Expr> {
-        let tests = self.nested(Self::list)?.into_iter().map(|pattern| match subject {
-            Some(subject) => Expr::binary(pattern, "===", subject.clone()),
-            None => pattern,
+    fn cases(&mut self, has_subject: bool) -> Translated<Expr> {
+        let tests = self.nested(Self::list)?.into_iter().map(|pattern| {
+            if has_subject { Expr::binary(pattern, "===", Expr::Subject) } else { pattern }
         });
         let condition =
             tests.reduce(|left, right| Expr::binary(left, "||", right)).unwrap_or(Expr::Nil);
         self.end_of_head("then")?;
         let then = self.statements()?;
-        let otherwise =
-            if self.eat_word("when") { vec![self.cases(subject)?] } else { self.last_branch()? };
+        let otherwise = if self.eat_word("when") {
+            vec![self.cases(has_subject)?]
+        } else {
+            self.last_branch()?
+        };
         Ok(Expr::If { condition: condition.into(), then, otherwise })
     }
 

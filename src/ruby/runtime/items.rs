@@ -24,7 +24,7 @@ use crate::numbers::Operator;
 
 #[export_module]
 pub mod items {
-    /// `[]`.
+    /// This is Ruby's `[]`.
     #[rhai_fn(pure, return_raw)]
     pub fn ruby_at(
         context: NativeCallContext,
@@ -71,7 +71,7 @@ pub mod items {
         Ok(if length.is_negative() { Dynamic::UNIT } else { part })
     }
 
-    /// `<<`, where it is no shift.
+    /// This is Ruby's `<<` where it appends, and is no shift.
     #[rhai_fn(return_raw)]
     pub fn ruby_append(
         context: NativeCallContext,
@@ -93,7 +93,7 @@ pub mod items {
         context.call_native_fn_raw(method, true, &mut [items, &mut item]).map(drop)
     }
 
-    /// `<<`, where its value is used and its left side has no known type.
+    /// This is Ruby's `<<` where its value is used and its left side has no known type.
     #[rhai_fn(return_raw)]
     pub fn ruby_shift(
         context: NativeCallContext,
@@ -112,7 +112,7 @@ pub mod items {
         integers::apply(context.engine(), Operator::ShiftLeft, &left, &right)
     }
 
-    /// `[]=`, which makes an array as long as the index needs.
+    /// This is Ruby's `[]=`, which makes an array as long as the index needs.
     #[rhai_fn(return_raw)]
     pub fn ruby_set(
         context: NativeCallContext,
@@ -140,7 +140,7 @@ pub mod items {
         Ok(())
     }
 
-    /// `[]=` on a parameter.
+    /// This is Ruby's `[]=` on a parameter.
     #[rhai_fn(return_raw)]
     pub fn ruby_store(
         context: NativeCallContext,
@@ -154,7 +154,7 @@ pub mod items {
         hash.set(context.engine(), key, value)
     }
 
-    /// What a block of several parameters takes apart.
+    /// Returns the parts that a block of several parameters gets from one item.
     pub fn ruby_parts(value: Dynamic) -> Array {
         value.try_cast_result().unwrap_or_else(|only| vec![only])
     }
@@ -166,7 +166,7 @@ pub mod items {
         Ok(if value.is::<Set>() { Dynamic::from(Set(copy)) } else { Dynamic::from(copy) })
     }
 
-    /// The items, which must not be a `Hash`, since its method of that name means something else.
+    /// Returns the items, but refuses a `Hash`, on which the method that follows means something else in Ruby.
     #[rhai_fn(return_raw)]
     pub fn ruby_list(context: NativeCallContext, items: Sequence) -> Native<Sequence> {
         if items.is::<Hash>() || items.is_string() {
@@ -185,7 +185,7 @@ pub mod items {
         }
     }
 
-    /// What `select` gives: a `Hash` if `original` is one.
+    /// Returns the result of `select`, which is a `Hash` if `original` is one.
     #[rhai_fn(return_raw)]
     pub fn ruby_like(
         context: NativeCallContext,
@@ -278,7 +278,7 @@ pub mod items {
         Ok(count)
     }
 
-    /// `-`, `&` and `|` of arrays.
+    /// This is Ruby's `-`, `&` or `|` of two arrays.
     #[rhai_fn(return_raw)]
     pub fn ruby_combine(
         context: NativeCallContext,
@@ -287,7 +287,6 @@ pub mod items {
         right: Array,
     ) -> Native<Array> {
         let key = |item: &Dynamic| Key::of(context.engine(), item);
-        #[expect(clippy::mutable_key_type, reason = "an instance is a key by its address")]
         let in_right: KeySet = right.iter().map(key).collect::<Native<_>>()?;
         let (mut seen, mut result) = (KeySet::default(), Array::new());
         let added = if operator == "|" { &right[..] } else { &[] };
@@ -327,7 +326,7 @@ pub mod items {
         Ok(columns.map(|column| rows.iter().map(|row| row[column].clone()).collect()).collect())
     }
 
-    /// As long as `items`, with `nil` where one of the others has ended.
+    /// The result is as long as `items`, with `nil` where one of the others has ended.
     #[rhai_fn(return_raw)]
     pub fn ruby_zip(context: NativeCallContext, items: Sequence, others: Array) -> Native<Array> {
         let mut others = others

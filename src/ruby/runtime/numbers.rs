@@ -57,7 +57,7 @@ pub mod numbers {
         Ok(vec![quotient, remainder])
     }
 
-    /// `%`, which formats a string.
+    /// This is Ruby's `%`, which also formats a string.
     #[rhai_fn(return_raw)]
     pub fn ruby_modulo(context: NativeCallContext, a: Dynamic, b: Dynamic) -> Native<Dynamic> {
         if !a.is_string() {
@@ -100,7 +100,7 @@ pub mod numbers {
         are_equal(&context, &a, &b)
     }
 
-    /// `===`, as `when` uses it.
+    /// This is Ruby's `===`, as `when` uses it.
     #[rhai_fn(return_raw)]
     pub fn ruby_matches(
         context: NativeCallContext,
@@ -113,7 +113,7 @@ pub mod numbers {
         Ok(to_float(&value).is_some() && context.call_native_fn("contains", (pattern, value))?)
     }
 
-    /// `<=>`, but an error for values that have no order.
+    /// This is Ruby's `<=>`, but it fails for values that have no order.
     #[rhai_fn(return_raw)]
     pub fn ruby_compare(context: NativeCallContext, a: Dynamic, b: Dynamic) -> Native<Dynamic> {
         let order = match (to_float(&a), to_float(&b)) {
@@ -210,7 +210,7 @@ pub mod numbers {
         }
     }
 
-    /// Only for text that is wholly a number, where Ruby would also read the start of any other.
+    /// This takes only text that is wholly a number. Ruby would also read a number from the start of other text.
     #[rhai_fn(name = "ruby_to_i", return_raw)]
     pub fn ruby_to_i_in_base(context: NativeCallContext, text: &str, base: i64) -> Native<Dynamic> {
         if text.trim() != text {

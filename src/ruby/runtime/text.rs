@@ -15,7 +15,7 @@ const SPACES: [char; 6] = [' ', '\t', '\n', '\x0b', '\x0c', '\r'];
 
 #[export_module]
 pub mod text {
-    /// The value, which must be a string, since Rhai's `+` would take any.
+    /// Returns the value, and fails unless it is a string, since Rhai's `+` would take any.
     #[rhai_fn(return_raw)]
     pub fn ruby_text(context: NativeCallContext, value: Dynamic) -> Native<Dynamic> {
         if value.is_string() || value.is_char() {
@@ -103,7 +103,7 @@ pub mod text {
             .ok_or_else(|| thrown("`chr` is translated only from 0 to 127"))
     }
 
-    /// The items of `"a".."z"`.
+    /// Returns the items of a range such as `"a".."z"`.
     #[rhai_fn(return_raw)]
     pub fn ruby_letters(first: &str, last: &str) -> Native<Array> {
         match (first.as_bytes(), last.as_bytes()) {
@@ -116,7 +116,7 @@ pub mod text {
         }
     }
 
-    /// The file as it is, with its line endings and any byte-order mark.
+    /// Returns the text of the file as it is, with its line endings and any byte-order mark.
     #[rhai_fn(volatile, return_raw)]
     pub fn ruby_read(context: NativeCallContext, path: &str) -> Native<String> {
         Host::of(context.engine()).check_reading()?;

@@ -21,9 +21,8 @@ impl Translator<'_> {
         value: &Expr,
         want: Want,
     ) -> Translated<RhaiCode> {
-        if operator.is_some() && has_effects(target) {
-            return refuse("put the index into a variable first");
-        }
+        let mut bindings = Vec::new();
+        let target = &self.with_fixed_indices(target, &mut bindings)?;
         let is_new =
             matches!(target, Expr::Name(name) if self.variables.kind(name, self.known).is_none());
         let statement = match operator {
@@ -58,13 +57,11 @@ impl Translator<'_> {
                 )
             }
         };
-        if want == Want::Effect {
-            return Ok(statement);
-        }
-        if has_effects(target) {
-            return refuse("put the index into a variable first");
-        }
-        Ok(RhaiCode::sequence([statement, self.translate(target, Want::Read)?]))
+        let code = match want {
+            Want::Effect => statement,
+            _ => RhaiCode::sequence([statement, self.translate(target, Want::Read)?]),
+        };
+        Ok(with_bindings(bindings, code))
     }
 
     pub(super) fn assignment_of_many(
@@ -103,7 +100,7 @@ impl Translator<'_> {
             statements.push(self.store(target, parts.get(index).unwrap_or(&nil), None)?);
         }
         if want != Want::Effect {
-            statements.push(RhaiCode { own_depth: 0, ..whole });
+            statements.push(RhaiCode { unshared_depth: 0, ..whole });
         }
         Ok(with_bindings(bindings, RhaiCode::sequence(statements)))
     }
@@ -122,7 +119,7 @@ impl Translator<'_> {
                 if self.variables.is_captured(name, self.known) {
                     self.by_lambdas.shared.push(SharedPlace { variable: name.clone(), depth: 0 });
                 }
-                self.share(SharedPlace { variable: name.clone(), depth: value.own_depth });
+                self.share(SharedPlace { variable: name.clone(), depth: value.unshared_depth });
                 rhai_name(name)
             }
             (_, Some((receiver, index))) => {
@@ -196,7 +193,7 @@ impl Translator<'_> {
     ) {
         let Some(place) = SharedPlace::of(receiver) else { return };
         if let Some(item) = item {
-            self.share(place.clone().inside(1).inside(item.own_depth));
+            self.share(place.clone().inside(1).inside(item.unshared_depth));
         }
         if *container == Type::Hash {
             return;

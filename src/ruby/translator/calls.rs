@@ -251,7 +251,7 @@ impl Translator<'_> {
                 code
             }
             (Gives::ArrayOf(Gives::BlockValue), _) => {
-                code.made_new(closure.map_or(0, |closure| closure.own_depth))
+                code.made_new(closure.map_or(0, |closure| closure.unshared_depth))
             }
             _ if is_slice && !matches!(values[0].kind, Type::Range(_)) => code,
             _ => code.made_new(0),
@@ -304,20 +304,19 @@ impl Translator<'_> {
         want: Want,
     ) -> Translated<RhaiCode> {
         let (mut statements, mut bindings) = (Vec::new(), Vec::new());
-        // In `a << 1 << 2` and `(h[k] ||= []) << 1`, the left part runs first, and then its target (`a` or `h[k]`) is
-        // changed.
-        let mut target = receiver.bare();
-        while let Expr::Binary { operator: "<<", left: inner, .. }
-        | Expr::Assign { target: inner, .. } = target
-        {
-            target = inner.bare();
-        }
-        let place = if SharedPlace::of(target).is_some() {
+        let is_temporary = SharedPlace::of(changed_part(receiver)).is_none();
+        let receiver = if is_temporary {
+            receiver
+        } else {
+            &self.with_fixed_indices(receiver, &mut bindings)?
+        };
+        let target = changed_part(receiver);
+        let place = if !is_temporary {
             if !std::ptr::eq(target, receiver.bare()) {
                 statements.push(self.translate(receiver, Want::Effect)?);
             }
             self.place(target)?
-        } else if subject.own_depth > 0 {
+        } else if subject.unshared_depth > 0 {
             self.bind(&subject, "items", &mut bindings)
         } else {
             return refuse("only a variable, or an item of one, can be changed");
@@ -347,8 +346,8 @@ impl Translator<'_> {
             } else {
                 subject.kind
             };
-            let own_depth = u8::from(!bindings.is_empty());
-            statements.push(RhaiCode { own_depth, ..RhaiCode::atom(place.text, kind) });
+            let unshared_depth = u8::from(is_temporary);
+            statements.push(RhaiCode { unshared_depth, ..RhaiCode::atom(place.text, kind) });
         }
         Ok(with_bindings(bindings, RhaiCode::sequence(statements)))
     }
@@ -472,5 +471,16 @@ fn level_of(rhai: &str) -> Level {
         Level::UNARY
     } else {
         Level::ATOM
+    }
+}
+
+/// Returns what a method changes. In `a << 1 << 2` and `(h[k] ||= []) << 1`, the left part runs first, and then its
+/// target (`a` or `h[k]`) is changed.
+fn changed_part(receiver: &Expr) -> &Expr {
+    match receiver.bare() {
+        Expr::Binary { operator: "<<", left: inner, .. } | Expr::Assign { target: inner, .. } => {
+            changed_part(inner)
+        }
+        other => other,
     }
 }

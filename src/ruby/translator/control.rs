@@ -39,7 +39,7 @@ impl Translator<'_> {
         }
         let kind = if want == Want::Test { Type::Bool } else { then.kind.or(&otherwise.kind) };
         Ok(RhaiCode {
-            own_depth: then.own_depth.min(otherwise.own_depth),
+            unshared_depth: then.unshared_depth.min(otherwise.unshared_depth),
             ..RhaiCode::new(text, Level::LOOSE, kind)
         })
     }
@@ -208,7 +208,7 @@ fn with_value(code: RhaiCode, result: &RhaiCode, breaks: bool, want: Want) -> Rh
             format!("({} ?? [{}])[0]", code.within(Level::ATOM), result.argument()),
             Type::Unknown,
         ),
-        _ => RhaiCode::sequence([code, RhaiCode { own_depth: 0, ..result.clone() }]),
+        _ => RhaiCode::sequence([code, RhaiCode { unshared_depth: 0, ..result.clone() }]),
     }
 }
 

@@ -91,7 +91,7 @@ impl Translator<'_> {
             .collect::<Translated<Vec<_>>>()?;
         let pairs = array_of(&pairs);
         Ok(RhaiCode::atom(format!("{}.to_hash()", pairs.text), Type::Hash)
-            .made_new(pairs.own_depth.saturating_sub(2)))
+            .made_new(pairs.unshared_depth.saturating_sub(2)))
     }
 
     pub(super) fn range(
@@ -148,6 +148,6 @@ pub fn array_of(items: &[RhaiCode]) -> RhaiCode {
         [first, second] => Type::pair(first.kind.clone(), second.kind.clone()),
         _ => Type::common(items.iter().map(|item| item.kind.clone())).array(),
     };
-    let parts = items.iter().map(|item| item.own_depth).min().unwrap_or(u8::MAX);
+    let parts = items.iter().map(|item| item.unshared_depth).min().unwrap_or(u8::MAX);
     RhaiCode::atom(format!("[{}]", texts.join(", ")), kind).made_new(parts)
 }

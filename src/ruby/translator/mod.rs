@@ -6,6 +6,7 @@ mod calls;
 mod control;
 mod functions;
 mod literals;
+mod once;
 mod operators;
 mod variables;
 
@@ -92,6 +93,7 @@ pub fn translate(
             own_functions: HashSet::new(),
             defined: Vec::new(),
             made_names: Vec::new(),
+            case_subject: Expr::Nil,
         };
         let rhai = translator.entry(purpose);
         let Translator { line, sharing, by_lambdas, own_functions, defined, .. } = translator;
@@ -150,6 +152,8 @@ struct Translator<'a> {
     own_functions: HashSet<(String, usize)>,
     defined: Vec<(String, usize)>,
     made_names: Vec<String>,
+    /// The subject of the innermost `case`.
+    case_subject: Expr,
 }
 
 impl Translator<'_> {
@@ -224,6 +228,8 @@ impl Translator<'_> {
             Expr::Binary { operator: operator @ ("&&" | "||"), left, right } => {
                 return self.logical(left, operator, right, want);
             }
+            Expr::Case { subject, tests } => return self.case(subject, tests, want),
+            Expr::Subject => return self.translate(&self.case_subject.clone(), want),
             Expr::Jump(jump, value) => return self.jump(*jump, value.as_deref()),
             Expr::Line(line) => {
                 self.line = *line;

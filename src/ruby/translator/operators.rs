@@ -40,9 +40,9 @@ impl Translator<'_> {
         if kind == Type::Bool {
             return Ok(RhaiCode::binary(&left, operator, &right, kind));
         }
-        let own_depth = left.own_depth.min(right.own_depth);
+        let unshared_depth = left.unshared_depth.min(right.unshared_depth);
         if operator == "||" && !matches!(left.kind, Type::Bool | Type::Unknown) {
-            return Ok(RhaiCode { own_depth, ..RhaiCode::binary(&left, "??", &right, kind) });
+            return Ok(RhaiCode { unshared_depth, ..RhaiCode::binary(&left, "??", &right, kind) });
         }
         let mut bindings = Vec::new();
         let left = if left.is_simple() { left } else { self.bind(&left, "value", &mut bindings) };
@@ -55,7 +55,7 @@ impl Translator<'_> {
         );
         Ok(with_bindings(
             bindings,
-            RhaiCode { own_depth, ..RhaiCode::new(text, Level::LOOSE, kind) },
+            RhaiCode { unshared_depth, ..RhaiCode::new(text, Level::LOOSE, kind) },
         ))
     }
 

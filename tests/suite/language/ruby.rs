@@ -43,6 +43,24 @@ fn a_definition_may_take_several_lines() {
 }
 
 #[test]
+fn a_subject_or_an_index_is_evaluated_once_and_in_order() {
+    let code = r#"def f(x)
+          print x
+          x
+        end
+        h = {}
+        puts(case f(3) when 1 then "a" when 2, 3 then (case f(4) when 3 then "b" else "c" end) end)
+        h[f(1)] ||= 0
+        h[f(1)] += f(2)
+        (h[f(5)] ||= []) << 6
+        y = h[f(7)] = f(8)
+        puts " #{y} #{h[1]} #{h[5][0]} #{h[7]}"
+    "#;
+    let ran = Folder::new().with("s.rb", code).run(&["s.rb"], "");
+    assert_eq!(ran.output(), "34c\n112578 8 2 6 8\n");
+}
+
+#[test]
 fn a_saved_session_holds_the_rhai() {
     let folder = Folder::new();
     folder.run(&[], "24.factors {|n| puts n if n > 8}\n:save s.rhai\n").output();
