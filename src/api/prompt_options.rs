@@ -77,7 +77,7 @@ mod refusals {
     /// Starts another program, which only the guesswork command can do.
     #[rhai_fn(name = "spawn", name = "talk", volatile, return_raw)]
     pub fn start(command: &str) -> Native<()> {
-        platform::note_difference();
+        platform::mark_entry_unrepeatable();
         let place = if IS_BROWSER { "a browser" } else { "this prompt" };
         Err(thrown(format!("cannot start {command}: {place} cannot run other programs")))
     }

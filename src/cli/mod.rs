@@ -95,7 +95,7 @@ pub fn main() -> ExitCode {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     crate::support::memory::use_one_malloc_arena();
     hide_contained_panics();
-    signals::leave_suspension_to_the_reader();
+    signals::block_ctrl_z();
     let worker = on_big_stack(|| {
         let interrupt = signals::watch();
         let terminal = Terminal::open(&interrupt);

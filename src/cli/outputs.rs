@@ -57,7 +57,7 @@ impl OutputKind {
     }
 
     /// Checks whether `text` looks like an output of this kind, which an earlier run could have written.
-    fn describes(self, path: &Path, text: String) -> bool {
+    fn looks_like_own_output(self, path: &Path, text: String) -> bool {
         let has_fields = |names: &[&str]| {
             serde_json::from_str::<std::collections::HashMap<String, IgnoredAny>>(&text)
                 .is_ok_and(|fields| names.iter().all(|&name| fields.contains_key(name)))
@@ -119,6 +119,6 @@ fn is_replaceable(path: &Path, kind: OutputKind) -> bool {
         OutputKind::Autograder if is_an_autograder(path) => true,
         OutputKind::Feedback if is_feedback_zip(path) => true,
         _ => files::read_text(path)
-            .is_ok_and(|text| text.trim().is_empty() || kind.describes(path, text)),
+            .is_ok_and(|text| text.trim().is_empty() || kind.looks_like_own_output(path, text)),
     }
 }

@@ -35,7 +35,7 @@ pub fn watch() -> Interrupt {
 
 /// Blocks Ctrl-Z in the calling thread and the threads that it starts, except the one that calls [`watch`]. If another
 /// thread received the signal, rustyline would set the terminal up again before the process had stopped.
-pub fn leave_suspension_to_the_reader() {
+pub fn block_ctrl_z() {
     #[cfg(unix)]
     let _ = suspension().thread_block();
 }

@@ -55,12 +55,12 @@ impl<'a> Documents<'a> {
             }
             None => self.open.remove(uri),
         };
-        self.forget_importers();
+        self.discard_checks_of_importers();
     }
 
     /// Discards the check of each document that has an import, since the imported file may have
     /// changed or been created.
-    pub fn forget_importers(&mut self) {
+    pub fn discard_checks_of_importers(&mut self) {
         for document in self.open.values_mut() {
             if document.check.as_ref().is_some_and(|check| !check.script().imports.is_empty()) {
                 (document.check, document.is_published) = (None, false);

@@ -126,7 +126,7 @@ impl Server<'_> {
         match notification.method.as_str() {
             "textDocument/didOpen" => self.documents.set(uri, Some(text_document.text?)),
             "textDocument/didChange" => self.documents.set(uri, Some(content_changes.pop()?.text)),
-            "textDocument/didSave" => self.documents.forget_importers(),
+            "textDocument/didSave" => self.documents.discard_checks_of_importers(),
             "textDocument/didClose" => {
                 self.documents.set(uri, None);
                 return Some(publication(uri, json!([])));

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use rhai::{Dynamic, ImmutableString};
 
 use super::classes::Class;
-use super::values::loans::is_table;
+use super::values::loans::is_array_or_map;
 
 /// The table of classes and constants. Code refers to each through its entry here, which can exist before the
 /// definition, and stays the same after a redefinition.
@@ -78,7 +78,7 @@ impl Constant {
     pub fn lend(&self) -> Option<Dynamic> {
         let value = self.value.borrow();
         let ConstantValue { own, lent } = value.as_ref()?;
-        if is_table(own) {
+        if is_array_or_map(own) {
             let lent = lent.get_or_init(|| own.clone().into_read_only().into_shared());
             if !lent.is_locked() {
                 return Some(lent.clone());

@@ -43,7 +43,7 @@ pub fn on_big_stack<T: Send + 'static>(
     let bytes = memory::stack_bytes(STACK_BYTES, 1);
     thread::Builder::new().stack_size(bytes).spawn(move || {
         OWN_STACK_BYTES.set(bytes);
-        memory::count_to_the_end();
+        memory::flush_count_at_thread_exit();
         work()
     })
 }

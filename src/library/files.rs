@@ -72,7 +72,7 @@ pub mod files {
     #[rhai_fn(volatile, return_raw)]
     pub fn env(context: NativeCallContext, name: &str) -> Native<Dynamic> {
         Host::of(context.engine()).check_reading()?;
-        platform::note_difference();
+        platform::mark_entry_unrepeatable();
         match std::env::var(name) {
             Err(std::env::VarError::NotPresent) => Ok(Dynamic::UNIT),
             value => value.map(Into::into).map_err(thrown),

@@ -56,7 +56,7 @@ fn in_halves(number: &BigInt, room: usize, interrupt: &Interrupt) -> Result<Stri
     } else {
         thread::scope(|scope| {
             let high = scope.spawn(|| {
-                memory::count_to_the_end();
+                memory::flush_count_at_thread_exit();
                 text_of(high)
             });
             let low = text_of(low);

@@ -147,7 +147,7 @@ impl PrivateFolder {
     }
 
     /// Removes this folder's temporary path from a program's messages, so that they are the same on each run.
-    pub fn unnamed_in(&self, text: &str) -> String {
+    pub fn without_path(&self, text: &str) -> String {
         let path = self.path().display().to_string();
         text.replace(&format!("{path}/"), "").replace(&path, ".")
     }

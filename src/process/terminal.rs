@@ -133,7 +133,7 @@ impl TerminalProgram {
 
     /// Gives the program a moment to finish its output, which serves as evidence after a failed [`Self::read`].
     pub fn hear_out(&mut self) -> Result<(), ProcessError> {
-        self.settle(GRACE_AFTER_FAILURE).map(drop)
+        self.wait_until_idle(GRACE_AFTER_FAILURE).map(drop)
     }
 
     pub fn take_all(&mut self) -> String {
@@ -168,7 +168,7 @@ impl TerminalProgram {
     }
 
     /// Receives output until the program is idle. Returns whether it became idle within `limit`.
-    pub fn settle(&mut self, limit: Duration) -> Result<bool, ProcessError> {
+    pub fn wait_until_idle(&mut self, limit: Duration) -> Result<bool, ProcessError> {
         let deadline = Deadline::after(limit);
         // The program must look idle twice in a row, since one look can miss work that passes between threads.
         let mut calm_looks = 0;

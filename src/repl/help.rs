@@ -14,7 +14,7 @@ const LIST_COLUMNS: usize = 79;
 pub fn page(name: &str, session: &Session, topics: &[Topic]) -> Result<String, String> {
     if name.is_empty() {
         // The overview differs in a browser, because only the installed command has all topics.
-        platform::note_difference();
+        platform::mark_entry_unrepeatable();
         return Ok(overview(topics));
     }
     if let Some(page) = keywords::page(name) {

@@ -49,7 +49,7 @@ impl Repl {
             #[cfg(feature = "cli")]
             PromptCommand::Edit if self.profile.is_some() => self.edit(argument)?,
             PromptCommand::Edit if IS_BROWSER => {
-                platform::note_difference();
+                platform::mark_entry_unrepeatable();
                 self.fail("a browser cannot start an editor; the up arrow brings an entry back");
             }
             PromptCommand::Edit => {

@@ -63,11 +63,11 @@ pub(crate) use data_file;
 
 /// Notes that the running entry's result would be different on the command line, so that a transcript leaves the entry
 /// out.
-pub fn note_difference() {
+pub fn mark_entry_unrepeatable() {
     HAS_DIFFERED.set(true);
 }
 
-/// Returns whether [`note_difference`] has been called since the last call of this function.
+/// Returns whether [`mark_entry_unrepeatable`] has been called since the last call of this function.
 pub fn take_difference() -> bool {
     HAS_DIFFERED.take()
 }
@@ -75,12 +75,12 @@ pub fn take_difference() -> bool {
 /// Returns the error for reading a file in a browser, which has only the files that the page gives
 /// it.
 pub fn no_such_file() -> io::Error {
-    note_difference();
+    mark_entry_unrepeatable();
     io::Error::new(io::ErrorKind::NotFound, "there is no such file among your scripts")
 }
 
 pub fn cannot_write() -> io::Error {
-    note_difference();
+    mark_entry_unrepeatable();
     io::Error::new(io::ErrorKind::Unsupported, "a browser cannot write files")
 }
 

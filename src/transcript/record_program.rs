@@ -41,7 +41,7 @@ pub fn record_program(
     let exit = loop {
         // Input is held back while the program is busy, since it may be reading ahead on another thread. A program that
         // is always busy gets its input after `MAX_WAIT`.
-        let is_ready = program.settle(TICK)? || wait_deadline.has_passed();
+        let is_ready = program.wait_until_idle(TICK)? || wait_deadline.has_passed();
         let is_overdue = interrupt.ending_signal().is_some() && wait_deadline.has_passed();
         let typed = if was_interrupted && (interrupt.is_raised() || is_overdue) {
             program.end();

@@ -115,7 +115,7 @@ impl Prompt {
         self.options.interrupt.clear();
         self.console.set_lines(None);
         self.record(path, |repl| {
-            platform::note_difference();
+            platform::mark_entry_unrepeatable();
             repl.take_script(&Source::new(path, script))
         })
     }

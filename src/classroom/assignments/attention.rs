@@ -47,7 +47,7 @@ impl ClassMarks {
 
     /// Flags the students who share a name, and adds remarks on copied code, late work and doubtful totals. The
     /// teacher's sheet must have been read first.
-    pub fn review(&mut self) {
+    pub fn note_what_needs_attention(&mut self) {
         let mut counts: HashMap<String, usize> = HashMap::new();
         for student in &self.students {
             *counts.entry(student.name.clone()).or_default() += 1;

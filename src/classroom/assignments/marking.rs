@@ -159,7 +159,7 @@ impl<'a> Marking<'a> {
             self.enter_contest(index, entry, &mut marked)?;
         }
         for MarkedCheck { check, .. } in &mut marked.checks {
-            check.output = self.work.folder.unnamed_in(&check.output);
+            check.output = self.work.folder.without_path(&check.output);
         }
         Ok(marked)
     }
@@ -207,7 +207,7 @@ impl<'a> Marking<'a> {
         interrupt.check()?;
         let mut checks = run.map_err(|error| self.blamed(error))?.checks;
         for check in &mut checks {
-            check.output = folder.unnamed_in(&check.output);
+            check.output = folder.without_path(&check.output);
         }
         Ok(checks)
     }
@@ -247,7 +247,7 @@ impl<'a> Marking<'a> {
         let folder = self.work.copy_for(test, assignment)?;
         let command = self.placed(test.command.clone(), assignment.files_of(test), &folder);
         let fault = replay.first_fault(document, &command)?;
-        let evidence = fault.map(|fault| folder.unnamed_in(&fault));
+        let evidence = fault.map(|fault| folder.without_path(&fault));
         let mut marked = MarkedCheck::new(Check::new(name, evidence), *points);
         if document.runs.iter().any(|run| run.recorded_seed().is_none()) {
             marked.seed = Some(seed);

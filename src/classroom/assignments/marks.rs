@@ -283,11 +283,10 @@ impl ClassMarks {
     }
 }
 
-/// Takes the first free number, counting up from the one that `fingerprint` picks.
+/// Takes the first free number, counting up from the one that `fingerprint` picks, and then from the least.
 fn take_alias_number(fingerprint: u64, taken: &mut HashSet<u64>) -> Option<u64> {
-    let first = fingerprint % (ALIASES.end - ALIASES.start);
-    let mut numbers = (first..ALIASES.end).map(|number| ALIASES.start + number);
-    numbers.find(|&number| taken.insert(number))
+    let first = ALIASES.start + fingerprint % (ALIASES.end - ALIASES.start);
+    (first..ALIASES.end).chain(ALIASES.start..first).find(|&number| taken.insert(number))
 }
 
 #[derive(Debug)]

@@ -21,7 +21,8 @@ pub fn run(
     let today = Local::now().date_naive();
     let date = date.unwrap_or(today);
     if date > today || date.year() < 1 {
-        return Err(Failure::usage(format!("there is no game for {date} yet")));
+        let yet = if date > today { " yet" } else { "" };
+        return Err(Failure::usage(format!("there is no game for {date}{yet}")));
     }
     if context.settings.seed.is_some() || !context.settings.picks.is_empty() {
         return Err(Failure::usage(

@@ -38,7 +38,7 @@ impl Game {
         match self.why_impossible(guess, clue) {
             Some(reason) => Err(BadClue::Impossible { clue, reason }),
             None => Ok(match self.clue_rule() {
-                ClueRule::Table(table) if table.only_wins(guess, clue) => Clue::Win,
+                ClueRule::Table(table) if table.is_winning_clue(guess, clue) => Clue::Win,
                 _ => clue,
             }),
         }

@@ -105,7 +105,7 @@ impl ClueTable {
     }
 
     /// Checks whether `guess` gets `clue` only when it is itself the secret, so that the clue means a win.
-    pub fn only_wins(&self, guess: Code, clue: Clue) -> bool {
+    pub fn is_winning_clue(&self, guess: Code, clue: Clue) -> bool {
         let secrets =
             (0..self.columns.len() as u32).map(Code::numbered).filter(|&it| self.has_column(it));
         secrets.filter(|&secret| self.clue(guess, secret) == clue).eq([guess])

@@ -202,7 +202,7 @@ fn solve_for(
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(threads)
         .stack_size(memory::stack_bytes(STACK_BYTES, threads))
-        .start_handler(|_| memory::count_to_the_end());
+        .start_handler(|_| memory::flush_count_at_thread_exit());
     let pool = if IS_BROWSER { None } else { Some(pool.build()?) };
     let mut board = Board::new(game, game.guesses().collect());
     if matches!(request.symmetry, SymmetryUse::Guesses | SymmetryUse::None) {

@@ -254,5 +254,6 @@ fn for_each_type(function: Function) -> Vec<Function> {
 
 /// Whether the comment is a doc comment, which must be followed by a function.
 fn is_doc_comment(comment: &str) -> bool {
-    comment.starts_with("///") && !comment.starts_with("////")
+    (comment.starts_with("///") && !comment.starts_with("////"))
+        || (comment.starts_with("/**") && !comment.starts_with("/***"))
 }

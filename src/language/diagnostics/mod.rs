@@ -213,7 +213,7 @@ fn message(error: &EvalAltResult, known: Vocabulary<'_>) -> String {
             format!("module not found: {}", path.trim_start_matches(super::names::UNNAMED))
         }
         EvalAltResult::ErrorStackOverflow(_) if IS_BROWSER => {
-            platform::note_difference();
+            platform::mark_entry_unrepeatable();
             format!(
                 "calls are nested too deeply: a browser allows {MAX_CALL_DEPTH} levels, and fewer in a large function or through `map` and its like"
             )

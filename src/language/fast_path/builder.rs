@@ -3,7 +3,7 @@
 use rhai::{ASTFlags, Dynamic, Engine, Expr, ImmutableString, Position, ScriptFuncDef, Stmt};
 
 use super::entry::{CompiledCode, CompiledFunction, NamedSlot};
-use super::last_reads::{Ending, LastReads, OtherBranches};
+use super::last_reads::{LastReads, LifetimeEnd, OtherBranches};
 use super::mentions::{Mentioned, THIS};
 use super::nodes::{self, BlockTerm, ChainUse, Variable};
 use super::runtime::Runtime;
@@ -17,7 +17,7 @@ use crate::language::tree::{block_of, is_chain};
 
 /// Whether a term is in tail position, where its value is the function's result and a `return` needs no jump.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum TermPlace {
+pub enum TailPosition {
     Last,
     Inner,
 }
@@ -68,16 +68,16 @@ impl<'a> Builder<'a> {
             self.declare(name.clone());
         }
         // Captured variables outlive the call, so their values must not be moved.
-        (0..captured).for_each(|slot| self.last_reads.forget(slot));
+        (0..captured).for_each(|slot| self.last_reads.treat_as_outer(slot));
         self.outside = self.declared.clone();
-        let body = self.block(body, TermPlace::Last);
+        let body = self.block(body, TailPosition::Last);
         let (name, parameters) = (definition.name.clone(), definition.params.len());
         CompiledFunction { name, parameters, captured, notices_sharing, code: self.finish(body) }
     }
 
     pub fn code(mut self, mut statements: Vec<Stmt>) -> CompiledCode {
         self.notices_sharing = can_notice_sharing(self.engine, &mut statements);
-        let body = self.block(statements, TermPlace::Inner);
+        let body = self.block(statements, TailPosition::Inner);
         self.finish(body)
     }
 
@@ -120,7 +120,7 @@ impl<'a> Builder<'a> {
 
     /// Builds the value of a `return` or an assignment. A variable that this ending frees or overwrites may be moved
     /// into the value, as `a` is in `a = add(a, i)`.
-    pub fn ending_with(&mut self, ending: Ending, mut value: Expr) -> Term {
+    pub fn ending_with(&mut self, ending: LifetimeEnd, mut value: Expr) -> Term {
         if Mentioned::collect_and_unindex_in([&mut value]).has_loop_jump {
             return self.term(value);
         }
@@ -228,29 +228,33 @@ impl<'a> Builder<'a> {
         self.slow_path(code, Operands::default()).into()
     }
 
-    pub fn block(&mut self, statements: impl IntoIterator<Item = Stmt>, place: TermPlace) -> Term {
+    pub fn block(
+        &mut self,
+        statements: impl IntoIterator<Item = Stmt>,
+        place: TailPosition,
+    ) -> Term {
         self.block_term(statements, place).into_term()
     }
 
     pub fn block_term(
         &mut self,
         statements: impl IntoIterator<Item = Stmt>,
-        place: TermPlace,
+        place: TailPosition,
     ) -> BlockTerm {
         let mut statements: Vec<Stmt> = statements.into_iter().collect();
         let last = statements.pop();
         let ((first, last), declared) = self.scoped(|builder| {
             let first = statements
                 .into_iter()
-                .map(|it| builder.statement(it, TermPlace::Inner).into_node());
+                .map(|it| builder.statement(it, TailPosition::Inner).into_node());
             (first.collect(), last.map_or(Term::NIL, |last| builder.statement(last, place)))
         });
         // The end of the function frees its variables anyway.
-        let declared = if place == TermPlace::Last { Box::default() } else { declared };
+        let declared = if place == TailPosition::Last { Box::default() } else { declared };
         BlockTerm { first, last, declared }
     }
 
-    fn statement(&mut self, statement: Stmt, place: TermPlace) -> Term {
+    fn statement(&mut self, statement: Stmt, place: TailPosition) -> Term {
         match statement {
             Stmt::Noop(_) => Term::NIL,
             Stmt::Expr(expression) => self.term_at(*expression, place),
@@ -284,10 +288,10 @@ impl<'a> Builder<'a> {
     }
 
     pub fn term(&mut self, expression: Expr) -> Term {
-        self.term_at(expression, TermPlace::Inner)
+        self.term_at(expression, TailPosition::Inner)
     }
 
-    pub fn term_at(&mut self, expression: Expr, place: TermPlace) -> Term {
+    pub fn term_at(&mut self, expression: Expr, place: TailPosition) -> Term {
         if let Some(mut variable) = self.variable(&expression) {
             variable.is_last_read = self.last_reads.claim_last(variable.slot);
             return Term::Variable(variable);

@@ -56,7 +56,7 @@ pub struct Depth {
 }
 
 /// What happens right after the expression that is being built: the function returns, or a value is overwritten.
-pub enum Ending {
+pub enum LifetimeEnd {
     Function,
     /// The variable in this slot is assigned to. If there are keys, only its item at those keys is.
     Assignment(usize, Vec<WrittenKey>),
@@ -68,7 +68,7 @@ pub struct LastReads {
     /// Whether the variables from outside are also never read after an error, as at the top level of a script.
     pub error_ends_all: bool,
     declared: FxHashMap<usize, Depth>,
-    endings: Vec<(Ending, Depth)>,
+    endings: Vec<(LifetimeEnd, Depth)>,
     open: Vec<OpenClaim>,
     claims_made: usize,
 }
@@ -83,7 +83,7 @@ impl LastReads {
     }
 
     /// Makes a declared variable count as one from outside.
-    pub fn forget(&mut self, slot: usize) {
+    pub fn treat_as_outer(&mut self, slot: usize) {
         self.declared.remove(&slot);
     }
 
@@ -97,9 +97,9 @@ impl LastReads {
     pub fn claim_last(&mut self, slot: usize) -> Verdict {
         let is_in_own_loop =
             self.declared.get(&slot).is_some_and(|it| it.loops == self.depth.loops);
-        let ends = |ending: &Ending| match ending {
-            Ending::Function => self.declared.contains_key(&slot),
-            Ending::Assignment(assigned, keys) => *assigned == slot && keys.is_empty(),
+        let ends = |ending: &LifetimeEnd| match ending {
+            LifetimeEnd::Function => self.declared.contains_key(&slot),
+            LifetimeEnd::Assignment(assigned, keys) => *assigned == slot && keys.is_empty(),
         };
         match is_in_own_loop || self.endings_for(slot).any(|(_, it)| ends(it)) {
             true => self.claim(Claim::Last, [slot]),
@@ -110,8 +110,8 @@ impl LastReads {
     /// Claims that an enclosing assignment overwrites the item that is read. `keys` are the first keys of the path to
     /// that item.
     pub fn claim_replaced(&mut self, slot: usize, keys: &[WrittenKey]) -> Verdict {
-        let is_replaced = |ending: &Ending| {
-            matches!(ending, Ending::Assignment(assigned, start)
+        let is_replaced = |ending: &LifetimeEnd| {
+            matches!(ending, LifetimeEnd::Assignment(assigned, start)
                 if *assigned == slot && !start.is_empty() && keys.starts_with(start))
         };
         let Some((ending, _)) = self.endings_for(slot).find(|(_, it)| is_replaced(it)) else {
@@ -138,7 +138,7 @@ impl LastReads {
 
     /// Returns the endings, with their indices, that the current code is sure to reach exactly once unless it fails.
     /// Returns none if the variable could still be read after an error.
-    fn endings_for(&self, slot: usize) -> impl Iterator<Item = (usize, &Ending)> {
+    fn endings_for(&self, slot: usize) -> impl Iterator<Item = (usize, &LifetimeEnd)> {
         let ends_on_error = self.ends_on_error(slot);
         let all = self.endings.iter().enumerate();
         all.filter(move |(_, (_, depth))| ends_on_error && *depth == self.depth)
@@ -157,7 +157,7 @@ impl LastReads {
         self.claims_made
     }
 
-    pub fn start_ending(&mut self, ending: Ending) -> usize {
+    pub fn start_ending(&mut self, ending: LifetimeEnd) -> usize {
         self.endings.push((ending, self.depth));
         self.start()
     }
@@ -169,10 +169,10 @@ impl LastReads {
         let mut open = std::mem::take(&mut self.open);
         open.retain(|open| {
             let is_settled = match &ending {
-                Ending::Assignment(_, keys) if !keys.is_empty() => {
+                LifetimeEnd::Assignment(_, keys) if !keys.is_empty() => {
                     open.claim == Claim::Replaced { ending: self.endings.len() }
                 }
-                Ending::Assignment(slot, _) if *slot != open.slot => false,
+                LifetimeEnd::Assignment(slot, _) if *slot != open.slot => false,
                 _ => open.claim == Claim::Last && self.ends_on_error(open.slot),
             };
             open.serial < start || !is_settled

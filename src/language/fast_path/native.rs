@@ -124,7 +124,7 @@ impl NativeSite {
         access: Access,
     ) -> Result<Flow<Value>, Miss> {
         let function = self.function_for(arguments, access)?;
-        let runs_code = function.has_context && arguments.iter().any(|it| may_hold_code(it));
+        let runs_code = function.has_context && arguments.iter().any(|it| is_not_plain_data(it));
         let [first, rest @ ..] = arguments else {
             return Ok(self.call(machine, function, arguments, runs_code));
         };
@@ -286,7 +286,7 @@ fn with_arguments<'a, T>(
 }
 
 #[inline]
-fn may_hold_code(value: &Dynamic) -> bool {
+fn is_not_plain_data(value: &Dynamic) -> bool {
     /// A longer array is not searched, since that could take more time than the call.
     const MAX_ITEMS: usize = 32;
     let is_plain = |value: &Dynamic| is_scalar(value) || value.is_string();

@@ -8,7 +8,7 @@ use rhai::Dynamic;
 use super::value::Value;
 use crate::language::classes::Instance;
 use crate::language::scalar::{Scalar, ScalarKind, fill, plain_int};
-use crate::language::values::loans::is_table;
+use crate::language::values::loans::is_array_or_map;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum State {
@@ -223,8 +223,8 @@ impl Slot {
 
     /// Whether the variable holds an array or a map.
     #[inline(always)]
-    pub fn has_table(&self) -> bool {
-        self.scalar().is_none() && is_table(&self.value)
+    pub fn has_array_or_map(&self) -> bool {
+        self.scalar().is_none() && is_array_or_map(&self.value)
     }
 
     #[inline(always)]

@@ -57,7 +57,7 @@ impl Slots {
     }
 
     #[inline(always)]
-    pub fn from(&self, place: usize) -> &[Slot] {
+    pub fn starting_at(&self, place: usize) -> &[Slot] {
         &self.stack[place..self.height]
     }
 
@@ -223,7 +223,8 @@ impl Slots {
             State::Own if !value.is_shared() => Some(1),
             // Any function can reach a constant.
             State::Lent | State::Borrowed if !value.is_read_only() => {
-                let on_loan = || self.from(self.frame).iter().filter(|slot| slot.is_on_loan());
+                let on_loan =
+                    || self.starting_at(self.frame).iter().filter(|slot| slot.is_on_loan());
                 let mut count = 0;
                 // The slots that share the value are found by locking it, and counting those that are then locked.
                 let count_locked = || {

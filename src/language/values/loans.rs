@@ -39,13 +39,13 @@ impl Drop for BorrowedItem<'_> {
 
 /// Whether the value is an array or a map. These are the values whose copies take long to make.
 #[inline(always)]
-pub fn is_table(value: &Dynamic) -> bool {
+pub fn is_array_or_map(value: &Dynamic) -> bool {
     value.is_array() || value.is_map()
 }
 
 #[inline(always)]
 pub fn is_lendable(value: &Dynamic) -> bool {
-    !value.is_shared() && is_table(value)
+    !value.is_shared() && is_array_or_map(value)
 }
 
 /// The `this` of a function, shared with a closure that the function passes as an argument. It is empty once that call

@@ -118,7 +118,7 @@ impl Interrupt {
         }
         let (sender, receiver) = mpsc::channel();
         thread::spawn(move || {
-            memory::count_to_the_end();
+            memory::flush_count_at_thread_exit();
             sender.send(work()).is_ok()
         });
         Ok(self.receive(&receiver, None)?.expect("the worker sends before it ends"))

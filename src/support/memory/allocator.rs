@@ -69,7 +69,7 @@ pub fn bytes_in_use() -> usize {
 
 /// Makes the calling thread add the rest of its count to the shared count when it ends. Otherwise, the uncounted bytes
 /// of short threads that return what they allocate would add up to a wrong total.
-pub fn count_to_the_end() {
+pub fn flush_count_at_thread_exit() {
     let _ = COUNT_AT_EXIT.try_with(|_| {});
 }
 

@@ -9,7 +9,7 @@ mod system;
 use std::cell::Cell;
 
 use super::platform::{self, IS_BROWSER};
-pub use allocator::{CountingAllocator, count_to_the_end};
+pub use allocator::{CountingAllocator, flush_count_at_thread_exit};
 pub use system::stack_bytes;
 #[cfg(all(feature = "cli", target_os = "linux", target_env = "gnu"))]
 pub use system::use_one_malloc_arena;
@@ -75,7 +75,7 @@ pub fn is_exceeded() -> bool {
 /// Fails if taking `bytes` more at once would pass the limit.
 pub fn check_room(bytes: usize) -> Result<(), OutOfMemory> {
     if is_exceeded() || allocator::bytes_in_use().saturating_add(bytes) > CEILING.get() {
-        platform::note_difference();
+        platform::mark_entry_unrepeatable();
         return Err(OutOfMemory(LIMIT.get()));
     }
     Ok(())
@@ -83,7 +83,7 @@ pub fn check_room(bytes: usize) -> Result<(), OutOfMemory> {
 
 fn note_growth(bytes_in_use: usize) {
     if bytes_in_use > CEILING.get() {
-        platform::note_difference();
+        platform::mark_entry_unrepeatable();
         IS_EXCEEDED.set(true);
     }
 }

@@ -36,6 +36,7 @@ fn unfinished_input_continues() {
         "try { }\ncatch { } 3",
         "fn f(a,\nb)\n{ 3 } f(1, 2)",
         "/// Three.\nfn f() { 3 } f()",
+        "/** Three. */\nfn f() { 3 } f()",
         "#\"a\nb\"#.length",
         "if false { 1 } else\n{ 3 }",
         "true &&\ntrue; 3",

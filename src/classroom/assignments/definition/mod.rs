@@ -87,7 +87,7 @@ impl Assignment {
             || name.to_str().and_then(built_in_assignment).is_some()
     }
 
-    /// Parses the assignment's file. It is ready for marking only after [`Self::settle`].
+    /// Parses the assignment's file. It is ready for marking only after [`Self::load_and_validate`].
     pub fn read(path: &Path) -> Result<Self, AssignmentError> {
         let name = path.display().to_string();
         let text = match built_in_assignment(&name) {
@@ -178,7 +178,7 @@ impl Assignment {
 
     /// Makes the assignment ready for marking: applies the overrides, reads the graders and transcripts, validates the
     /// result, and takes its fingerprint.
-    pub fn settle(
+    pub fn load_and_validate(
         mut self,
         overrides: Overrides,
         interrupt: &Interrupt,

@@ -246,7 +246,7 @@ impl OutFolder {
         if sheet.has_grown {
             replace_with_backup(&self.path.join(MANUAL_SHEET), &sheet.to_csv())?;
         }
-        class.review();
+        class.note_what_needs_attention();
         let changes = regrading::note_changes(&mut class, &merged);
         class.changes.splice(..0, changes);
         self.write_gradebook(&mut class, roster)?;

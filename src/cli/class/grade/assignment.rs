@@ -27,7 +27,7 @@ pub fn run(arguments: &GradeArguments, context: &Context) -> Outcome {
     if !options.parts.is_empty() {
         assignment.keep_parts(&options.parts)?;
     }
-    let assignment = settled(assignment, arguments, context)?;
+    let assignment = with_overrides(assignment, arguments, context)?;
     let mut inputs = assignment.inputs();
     let given = [&class.submissions, &options.roster, &options.solution, &context.settings.words];
     inputs.extend(given.into_iter().flatten().cloned());
@@ -138,7 +138,7 @@ fn grade(
     let written =
         out.map(|out| out.write(&mut marks, roster.as_ref(), &marker, &home)).transpose()?;
     if is_class && written.is_none() {
-        marks.review();
+        marks.note_what_needs_attention();
     }
     reports.write_with(&|| marks.to_csv(), &|| report::junit(&marks.to_sheets()), &|| {
         marks.to_gradescope()
@@ -240,7 +240,7 @@ fn is_occupied(folder: &Path) -> bool {
     folder.exists() && !folder.read_dir().is_ok_and(|mut entries| entries.next().is_none())
 }
 
-fn settled(
+fn with_overrides(
     assignment: Assignment,
     arguments: &GradeArguments,
     context: &Context,
@@ -253,7 +253,7 @@ fn settled(
         memory_mib: arguments.class.memory.map(Into::into),
         dictionary,
     };
-    Ok(assignment.settle(overrides, &context.interrupt)?)
+    Ok(assignment.load_and_validate(overrides, &context.interrupt)?)
 }
 
 fn seed_for(

@@ -65,7 +65,7 @@ impl Advice {
     ) -> Result<(), Interrupted> {
         let (aim, size) = (self.aim, self.candidates.len());
         if aim.weighs_words || aim.guesses_left == Some(1) && size > 1 {
-            self.weigh(interrupt)?;
+            self.suggest_by_playouts(interrupt)?;
         } else if size <= MAX_SEARCHED || !self.search_narrowly(interrupt) {
             let sought =
                 if self.candidates.game().has_words() { count.max(LEAST_COUNT) } else { count };
@@ -76,7 +76,7 @@ impl Advice {
                 // Only a sample of the candidates would be played out. A sample takes fewer guesses
                 // than the whole set, so its chance to win would be misleading.
                 (Some(_), _) if size > MAX_SECRETS => {}
-                (Some(_), _) => self.weigh(interrupt)?,
+                (Some(_), _) => self.suggest_by_playouts(interrupt)?,
             }
         }
         self.keep_best(count);
@@ -206,7 +206,7 @@ impl Advice {
     }
 
     /// Finds the best guesses by playing them out with a [`WeightedSearch`].
-    fn weigh(&mut self, interrupt: &Interrupt) -> Result<(), Interrupted> {
+    fn suggest_by_playouts(&mut self, interrupt: &Interrupt) -> Result<(), Interrupted> {
         let search = self.weighted_search(interrupt)?;
         let classes = self.symmetry.classes(self.candidates.iter());
         let is_few =

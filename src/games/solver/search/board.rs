@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::code_id::CodeId;
 use super::hints::HintTable;
 use super::set_key::SetKey;
-use super::shape::Shapes;
+use super::shape::SetRenamer;
 use crate::games::rules::{Code, Game, GuessRule};
 use crate::games::solver::scoring::vector::{Bytes, LANES};
 use crate::games::solver::scoring::{Blocks, Columns, Scorer};
@@ -24,7 +24,7 @@ pub struct Board {
     /// The codes that may be guessed, in ascending order.
     pub codes: Vec<Code>,
     pub(super) columns: Columns,
-    pub(super) shapes: Option<Shapes>,
+    pub(super) shapes: Option<SetRenamer>,
     pub(super) guess_index: GuessIndex,
     /// A random key for each code. The key of a set of candidates is made from the keys of its members.
     keys: Vec<SetKey>,
@@ -79,7 +79,7 @@ impl Board {
             game: game.clone(),
             scorer: Scorer::new(game),
             columns: Columns::new(game, codes.iter().copied()),
-            shapes: Shapes::of(game, codes.len()),
+            shapes: SetRenamer::of(game, codes.len()),
             guess_index,
             keys,
             codes,

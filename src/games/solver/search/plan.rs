@@ -184,7 +184,7 @@ impl Search<'_> {
                 let span = Span::ALL.part(index..index + 1, count);
                 if narrow.cost_of_guess(root, opening.guess, plan.total, span)? < plan.total {
                     let better = narrow.cheapest_plan(root, opening.guess)?;
-                    narrow.meter.save(plan.total.saturating_sub(better.total));
+                    narrow.meter.record_improvement(plan.total.saturating_sub(better.total));
                     *plan = std::cmp::min_by_key(plan.clone(), better, |it| it.total);
                 }
                 narrow.meter.finish(span);
@@ -199,7 +199,7 @@ impl Search<'_> {
         let adopt = |node: Node, guess| {
             let (better, mut plan) = (self.cheapest_plan(node, guess)?, plan());
             if better.total < plan.total {
-                self.meter.save(plan.total - better.total);
+                self.meter.record_improvement(plan.total - better.total);
                 **plan = better;
             }
             Ok(())

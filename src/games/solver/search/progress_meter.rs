@@ -67,7 +67,7 @@ impl ProgressMeter {
         self.saved.store(0, Ordering::Relaxed);
     }
 
-    pub fn save(&self, guesses: u64) {
+    pub fn record_improvement(&self, guesses: u64) {
         self.saved.fetch_add(guesses, Ordering::Relaxed);
     }
 

@@ -43,14 +43,14 @@ impl SetShape {
 /// Renames the places and symbols of a set, in an order that depends on how the set uses them. Ties are broken
 /// arbitrarily. The result is always an image of the set, so sets with the same key have the same cost.
 #[derive(Debug, Clone, Copy)]
-pub struct Shapes {
+pub struct SetRenamer {
     length: usize,
     symbol_count: usize,
     /// Whether zero and the first place keep their names.
     bars_leading_zero: bool,
 }
 
-impl Shapes {
+impl SetRenamer {
     /// Makes the renamer for `game`. It returns `None` unless every renaming of a legal guess is
     /// legal in every position.
     pub fn of(game: &Game, guess_count: usize) -> Option<Self> {

@@ -9,7 +9,7 @@ use crate::language::fast_path::machine::Machine;
 use crate::language::fast_path::slot::State;
 use crate::language::fast_path::term::Term;
 use crate::language::fast_path::value::Value;
-use crate::language::values::loans::{is_lendable, is_table};
+use crate::language::values::loans::{is_array_or_map, is_lendable};
 
 /// The sequence that a loop iterates over. It must be built inside [`Builder::borrowing`], before the loop's body.
 pub struct SequenceTerm {
@@ -35,7 +35,7 @@ impl SequenceTerm {
         ArrayCursor {
             place,
             next: 0,
-            lends_items: may_hold_tables(&machine.slots.get_at(place).value)
+            lends_items: may_hold_arrays_or_maps(&machine.slots.get_at(place).value)
                 && self.is_hidden_from_body(machine, place),
             is_lent: false,
         }
@@ -56,9 +56,9 @@ impl SequenceTerm {
 /// Guesses whether the value has arrays or maps as items. An array is judged by its first item, and a `nil` there
 /// counts as yes. A wrong guess costs only time.
 #[inline(always)]
-pub fn may_hold_tables(value: &Dynamic) -> bool {
+pub fn may_hold_arrays_or_maps(value: &Dynamic) -> bool {
     match value.read_lock::<Array>() {
-        Some(array) => array.first().is_some_and(|first| is_table(first) || first.is_unit()),
+        Some(array) => array.first().is_some_and(|first| is_array_or_map(first) || first.is_unit()),
         None => true,
     }
 }

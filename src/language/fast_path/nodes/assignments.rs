@@ -6,7 +6,7 @@ use super::chains::item_assignment;
 use super::operators::{Operation, operator_named};
 use crate::language::fast_path::builder::Builder;
 use crate::language::fast_path::held::Held;
-use crate::language::fast_path::last_reads::Ending;
+use crate::language::fast_path::last_reads::LifetimeEnd;
 use crate::language::fast_path::machine::Machine;
 use crate::language::fast_path::native::{Access, NativeSite, Purpose};
 use crate::language::fast_path::slot::State;
@@ -16,7 +16,7 @@ use crate::language::fast_path::value::Value;
 use crate::language::scalar::{Scalar, is_scalar};
 use crate::language::tree::assignment_code;
 use crate::language::values::characters::append;
-use crate::language::values::loans::is_table;
+use crate::language::values::loans::is_array_or_map;
 use crate::numbers::Operator;
 
 pub fn declaration(slot: usize, value: Term, is_constant: bool) -> Term {
@@ -54,7 +54,7 @@ pub fn assignment(builder: &mut Builder, kind: OpAssignment, sides: BinaryExpr) 
     let position = rhs.start_position();
     let value = match operands.replace(&mut rhs, position) {
         value if is_this || kind.is_op_assignment() => builder.term(value),
-        value => builder.ending_with(Ending::Assignment(variable.slot, Vec::new()), value),
+        value => builder.ending_with(LifetimeEnd::Assignment(variable.slot, Vec::new()), value),
     };
     let slow_path = builder.slow_path(assignment_code(&kind, lhs, rhs), operands);
     VariableAssignment { slot: variable.slot, is_this, value, change: Change::of(&kind), slow_path }
@@ -128,7 +128,7 @@ impl VariableAssignment {
         }
         machine.slots.make_own(self.slot);
         let target = &machine.slots.get(self.slot).value;
-        if target.is_shared() && is_table(target) {
+        if target.is_shared() && is_array_or_map(target) {
             machine.slots.copy_captured_borrows();
         }
         let change =

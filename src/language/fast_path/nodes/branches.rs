@@ -3,8 +3,8 @@
 use rhai::{ASTFlags, EvalAltResult, Expr, FlowControl, Position};
 
 use super::conditions::Condition;
-use crate::language::fast_path::builder::{Builder, TermPlace};
-use crate::language::fast_path::last_reads::Ending;
+use crate::language::fast_path::builder::{Builder, TailPosition};
+use crate::language::fast_path::last_reads::LifetimeEnd;
 use crate::language::fast_path::machine::{JumpKind, Machine};
 use crate::language::fast_path::term::{Evaluate, Flow, Node, Term};
 use crate::language::fast_path::value::Value;
@@ -42,7 +42,7 @@ impl Evaluate for BlockTerm {
     }
 }
 
-pub fn branch(builder: &mut Builder, parts: FlowControl, place: TermPlace) -> Term {
+pub fn branch(builder: &mut Builder, parts: FlowControl, place: TailPosition) -> Term {
     let condition = Condition::new(builder, parts.expr);
     let mut terms =
         builder.choice([parts.body, parts.branch], |builder, it| builder.block(it, place));
@@ -118,13 +118,13 @@ pub fn return_or_throw(
     value: Option<Box<Expr>>,
     flags: ASTFlags,
     position: Position,
-    place: TermPlace,
+    place: TailPosition,
 ) -> Term {
     let value = value.map_or(Expr::Unit(position), |value| *value);
     match flags.contains(ASTFlags::BREAK) {
         true => Throw(builder.term(value), position).into(),
-        false if place == TermPlace::Last => builder.ending_with(Ending::Function, value),
-        false => Jump(builder.ending_with(Ending::Function, value), JumpKind::Return).into(),
+        false if place == TailPosition::Last => builder.ending_with(LifetimeEnd::Function, value),
+        false => Jump(builder.ending_with(LifetimeEnd::Function, value), JumpKind::Return).into(),
     }
 }
 

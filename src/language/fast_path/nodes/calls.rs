@@ -152,7 +152,7 @@ impl FunctionCall {
         if let Some(variable) = &self.call.variable {
             variable.pass(machine, frame)?;
         }
-        if has_data_race(machine.slots.from(frame)) {
+        if has_data_race(machine.slots.starting_at(frame)) {
             return self.report_race(machine, frame);
         }
         let result = machine.call(function, frame, None, CalledBy::Name, self.position);
@@ -238,7 +238,7 @@ impl FunctionCall {
                 .fill(arguments.iter_mut().map(Dynamic::take))
                 .value(machine);
         }
-        self.call.finish(machine, arguments)
+        self.call.call_with(machine, arguments)
     }
 
     /// Returns the result if a short cut for small integers applies. `first` is the first of two arguments. It is

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rhai::{Dynamic, EvalAltResult, EvalContext, Expression, FlowControl, Position, Stmt};
 
 use crate::language::Native;
-use crate::language::fast_path::builder::{Builder, TermPlace};
+use crate::language::fast_path::builder::{Builder, TailPosition};
 use crate::language::fast_path::machine::Machine;
 use crate::language::fast_path::slow_path::{Operands, SlowPath};
 use crate::language::fast_path::term::{Evaluate, Flow, Term};
@@ -18,7 +18,7 @@ pub fn try_block(builder: &mut Builder, mut parts: Box<FlowControl>, position: P
     let raising = [Stmt::Expr(shared_node(raise.clone(), [], Position::NONE).into())];
     let block = std::mem::replace(parts.body.statements_mut(), raising.into_iter().collect());
     builder.last_reads.depth.tries += 1;
-    let block = builder.block(block, TermPlace::Inner);
+    let block = builder.block(block, TailPosition::Inner);
     builder.last_reads.depth.tries -= 1;
     let catching =
         builder.slow_path(block_of([Stmt::TryCatch(parts, position)]), Operands::default());

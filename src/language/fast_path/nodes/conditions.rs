@@ -86,7 +86,7 @@ impl Condition {
     fn holds_for_other(&self, machine: &mut Machine, value: Value) -> Flow<bool> {
         let truth = match &self.test {
             Test::True => value,
-            Test::False(not) => not.finish(machine, &mut [machine.held.take(value)])?,
+            Test::False(not) => not.call_with(machine, &mut [machine.held.take(value)])?,
             Test::Nil | Test::NotNil => {
                 let is_nil = machine.held.is_nil(value);
                 machine.held.discard(value);

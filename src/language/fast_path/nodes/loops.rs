@@ -8,7 +8,7 @@ use super::array_cursor::{ArrayCursor, SequenceTerm};
 use super::branches::BlockTerm;
 use super::conditions::Condition;
 use super::operators::BinaryOperation;
-use crate::language::fast_path::builder::{Builder, TermPlace};
+use crate::language::fast_path::builder::{Builder, TailPosition};
 use crate::language::fast_path::machine::{JumpKind, Machine};
 use crate::language::fast_path::slot::Slot;
 use crate::language::fast_path::term::{Evaluate, Flow, Term};
@@ -31,7 +31,7 @@ struct LoopBody {
 
 impl LoopBody {
     fn new(builder: &mut Builder, block: rhai::StmtBlock, position: Position) -> Self {
-        Self { block: builder.block_term(block, TermPlace::Inner), position }
+        Self { block: builder.block_term(block, TailPosition::Inner), position }
     }
 
     #[inline(always)]

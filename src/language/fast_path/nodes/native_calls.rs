@@ -55,7 +55,7 @@ impl NativeCall {
         (Self { variable, is_contains, site, slow_path }, arguments)
     }
 
-    pub fn finish(&self, machine: &mut Machine, arguments: &mut [Dynamic]) -> Flow<Value> {
+    pub fn call_with(&self, machine: &mut Machine, arguments: &mut [Dynamic]) -> Flow<Value> {
         let outcome = match (&self.variable, &mut *arguments) {
             (Some(variable), rest) => {
                 self.on_variable(machine, variable.slot, variable.is_last_read.holds(), rest)
@@ -91,7 +91,7 @@ impl NativeCall {
         let mut arguments = evaluate_after(machine, Dynamic::UNIT, rest)?;
         self.on_variable(machine, slot, true, &mut arguments[1..]).unwrap_or_else(|_| {
             arguments[0] = machine.slots.get_mut(slot).take_value();
-            self.finish(machine, &mut arguments)
+            self.call_with(machine, &mut arguments)
         })
     }
 

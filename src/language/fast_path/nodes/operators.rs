@@ -216,7 +216,7 @@ impl BinaryOperation {
         {
             return Ok(result);
         }
-        self.call.finish(machine, &mut [right])
+        self.call.call_with(machine, &mut [right])
     }
 
     #[inline(never)]
@@ -242,7 +242,7 @@ impl BinaryOperation {
             Some(result) => Ok(result),
             None => {
                 let left = left.take_value();
-                self.call.finish(machine, &mut [left, right])
+                self.call.call_with(machine, &mut [left, right])
             }
         };
         machine.slots.truncate(place);
@@ -287,7 +287,7 @@ impl BinaryOperation {
             values.into_iter().for_each(discard);
             return Ok(result);
         }
-        self.call.finish(machine, &mut values[usize::from(self.call.variable.is_some())..])
+        self.call.call_with(machine, &mut values[usize::from(self.call.variable.is_some())..])
     }
 }
 
@@ -356,6 +356,6 @@ impl Evaluate for Negation {
             Some(float) => Some(Value::float(-float)),
             None => operand.as_int().and_then(i64::checked_neg).map(Value::int),
         };
-        result.map_or_else(|| self.call.finish(machine, &mut [machine.held.take(operand)]), Ok)
+        result.map_or_else(|| self.call.call_with(machine, &mut [machine.held.take(operand)]), Ok)
     }
 }

@@ -7,7 +7,7 @@ use rhai::{Expr, Position};
 use super::calls::ScriptName;
 use super::closure_calls::closure_call;
 use super::construction::construction;
-use crate::language::fast_path::builder::{Builder, TermPlace};
+use crate::language::fast_path::builder::{Builder, TailPosition};
 use crate::language::fast_path::machine::Machine;
 use crate::language::fast_path::mentions::THIS;
 use crate::language::fast_path::native::{Access, NativeSite, Purpose};
@@ -25,7 +25,7 @@ use crate::language::rewrites::{
 use crate::language::syntax::parser::is_puts;
 use crate::language::tree::{node_in, only_input};
 
-pub fn rewritten(builder: &mut Builder, mut node: Expr, place: TermPlace) -> Term {
+pub fn rewritten(builder: &mut Builder, mut node: Expr, place: TailPosition) -> Term {
     if let Some(locals) = node_in::<DeclareLocals>(&node) {
         let slots: Box<[_]> = locals.names.iter().map(|name| builder.slot(name)).collect();
         slots.iter().for_each(|&slot| builder.last_reads.declare(slot));

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::conditions::Condition;
 use crate::language::Native;
-use crate::language::fast_path::builder::{Builder, TermPlace};
+use crate::language::fast_path::builder::{Builder, TailPosition};
 use crate::language::fast_path::machine::Machine;
 use crate::language::fast_path::slow_path::{Operands, SlowPath};
 use crate::language::fast_path::term::{Evaluate, Flow, Term};
@@ -37,7 +37,7 @@ pub fn switch(
     builder: &mut Builder,
     mut parts: Box<(Expr, SwitchCasesCollection)>,
     position: Position,
-    place: TermPlace,
+    place: TailPosition,
 ) -> Term {
     let (subject, cases) = (&mut parts.0, &mut parts.1.expressions);
     let mut operands = Operands::default();

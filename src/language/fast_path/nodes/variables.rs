@@ -103,7 +103,7 @@ impl Variable {
     #[inline(never)]
     fn pass_other(&self, machine: &mut Machine, place: usize) -> Flow<()> {
         let slot = machine.slots.get(self.slot);
-        if slot.has_table() && !(self.is_last_read.holds() && slot.is_movable()) {
+        if slot.has_array_or_map() && !(self.is_last_read.holds() && slot.is_movable()) {
             machine.slots.lend(self.slot, place);
         } else {
             let value = self.other_value(machine)?;

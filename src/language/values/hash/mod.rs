@@ -9,7 +9,7 @@ use std::rc::{Rc, Weak};
 use rhai::{Array, Dynamic, Engine, NativeCallContext};
 
 use super::key::Key;
-use super::loans::is_table;
+use super::loans::is_array_or_map;
 use super::parts::pair;
 use super::sizes::check_entries;
 use crate::language::Native;
@@ -231,7 +231,7 @@ impl Hash {
         let HashContents { entries, defaults, .. } = &mut *self.0.borrow_mut();
         let change = |value: &mut Dynamic| {
             change(value);
-            if is_table(value) {
+            if is_array_or_map(value) {
                 *value = value.take().into_shared();
             }
         };

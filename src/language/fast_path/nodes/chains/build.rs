@@ -11,7 +11,7 @@ use super::{Chain, ChainUse, ItemAssignment, Link, LinkKind, Root, items};
 use crate::language::chains::{Place, Watch, caller_at};
 use crate::language::classes::Caller;
 use crate::language::fast_path::builder::Builder;
-use crate::language::fast_path::last_reads::Ending;
+use crate::language::fast_path::last_reads::LifetimeEnd;
 use crate::language::fast_path::native::{NativeSite, Purpose};
 use crate::language::fast_path::nodes::assignments::Change;
 use crate::language::fast_path::nodes::variables::GlobalConstant;
@@ -70,7 +70,7 @@ fn build(
             && matches!(root_syntax, Expr::Variable(..));
         operands.push(match root {
             Ok(Root::Variable(slot)) if is_replaced => {
-                builder.ending_with(Ending::Assignment(slot, keys.clone()), value)
+                builder.ending_with(LifetimeEnd::Assignment(slot, keys.clone()), value)
             }
             _ => builder.term(value),
         });

@@ -262,8 +262,8 @@ impl Chain {
     /// lock, unless it is given to a method that changes the value in place.
     #[inline(always)]
     pub(super) fn access_while_locked(&self, machine: &Machine, at: usize, place: usize) -> Access {
-        let has_code =
-            self.has_method && machine.slots.from(place).iter().any(|it| may_hold_code(&it.value));
+        let has_code = self.has_method
+            && machine.slots.starting_at(place).iter().any(|it| may_hold_code(&it.value));
         if has_code && !self.next_method_works_in_place(machine, at) {
             Access::BorrowedFromShared
         } else {

@@ -72,7 +72,7 @@ impl MethodLink {
         let variable = machine.slots.get(slot);
         if !(variable.is_private() || (variable.is_on_loan() && !variable.value.is_locked()))
             || holds_closure_named(&variable.value, &self.name)
-            || has_data_race(machine.slots.from(place))
+            || has_data_race(machine.slots.starting_at(place))
         {
             return None;
         }
@@ -123,7 +123,7 @@ impl MethodLink {
                     || (access == Access::Borrowed
                         && (self.kind == MethodKind::Call || function.code.this.is_none())) =>
             {
-                let values = &machine.slots.from(arguments.start)[..arguments.len()];
+                let values = &machine.slots.starting_at(arguments.start)[..arguments.len()];
                 if called_by == CalledBy::Pointer || !has_data_race(values) {
                     let this = if self.kind == MethodKind::Call { None } else { Some(target) };
                     return self.call_script(machine, &function, frame, this, arguments, called_by);
@@ -194,13 +194,13 @@ impl MethodLink {
         }
         // An argument may be borrowed from the target, which is locked.
         let is_locked = |slot: &Slot| slot.is_on_loan() && slot.value.is_locked();
-        if machine.slots.from(arguments.start)[..arguments.len()].iter().any(is_locked) {
+        if machine.slots.starting_at(arguments.start)[..arguments.len()].iter().any(is_locked) {
             return Err(Miss::NeedsOwnValue);
         }
         // A closure cannot reach a borrowed value, unless it is borrowed from a constant. So the value may stay locked
         // while the closure runs.
         let has_closure =
-            || machine.slots.from(arguments.start).iter().any(|it| it.value.is_fnptr());
+            || machine.slots.starting_at(arguments.start).iter().any(|it| it.value.is_fnptr());
         let is_private = access == Access::Borrowed
             && has_closure()
             && !target.is_read_only()

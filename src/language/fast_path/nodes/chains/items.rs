@@ -206,7 +206,7 @@ impl<H: Home> Evaluate for PushOrPop<H> {
         let item = match chain.operands.first() {
             // An array or a map in a variable takes the general call, because a class's own `push` would borrow it,
             // where evaluating it here could copy it.
-            Some(Term::Variable(item)) if machine.slots.get(item.slot).has_table() => {
+            Some(Term::Variable(item)) if machine.slots.get(item.slot).has_array_or_map() => {
                 return self.call.value(machine);
             }
             Some(item) => item.value(machine)?,

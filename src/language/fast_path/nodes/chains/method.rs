@@ -184,7 +184,7 @@ impl MethodLink {
             Some(ReceiverUse::ChangesUnlessKeyed) => true,
             Some(ReceiverUse::Changes) | None => return false,
         };
-        machine.slots.from(place).iter().all(|operand| {
+        machine.slots.starting_at(place).iter().all(|operand| {
             let Some(pointer) = operand.value.read_lock::<FnPtr>() else {
                 return !may_hold_code(&operand.value);
             };

@@ -230,7 +230,10 @@ impl Chain {
             return self.left_to_rhai(machine, place);
         }
         if value.is_shared() {
-            if may_reach(machine.slots.from(place).iter().map(|operand| &operand.value), value) {
+            if may_reach(
+                machine.slots.starting_at(place).iter().map(|operand| &operand.value),
+                value,
+            ) {
                 return self.left_to_rhai(machine, place);
             }
             machine.slots.copy_captured_borrows();

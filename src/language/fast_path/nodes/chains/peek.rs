@@ -12,7 +12,7 @@ use crate::language::scalar::plain_text;
 use crate::language::values::characters::{self, character_at};
 use crate::language::values::hash::Hash;
 use crate::language::values::list::{List, place_of};
-use crate::language::values::loans::{is_lendable, is_table};
+use crate::language::values::loans::{is_array_or_map, is_lendable};
 
 /// The kind of result that the caller wants.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -221,14 +221,14 @@ impl Chain {
 
     #[inline(never)]
     fn other_result(&self, machine: &Machine, item: &Dynamic, wanted: Wanted) -> Option<Value> {
-        if self.usage == ChainUse::NilTest && is_table(item) {
+        if self.usage == ChainUse::NilTest && is_array_or_map(item) {
             return Some(Value::bool(true));
         }
         if wanted == Wanted::CopyUnlessClaimed && is_lendable(item) && self.claims.any() {
             return None;
         }
         // A `Hash` keeps each array and each map as a shared value.
-        if item.is_shared() && self.usage == ChainUse::Argument && is_table(item) {
+        if item.is_shared() && self.usage == ChainUse::Argument && is_array_or_map(item) {
             machine.slots.note_captured_borrow();
             return Some(machine.held.keep_loan(item.clone(), State::BorrowedFromCaptured));
         }

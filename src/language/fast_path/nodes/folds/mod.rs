@@ -9,7 +9,7 @@ mod running;
 
 use rhai::{Expr, ImmutableString, Namespace, Position};
 
-use super::array_cursor::{SequenceTerm, may_hold_tables};
+use super::array_cursor::{SequenceTerm, may_hold_arrays_or_maps};
 use super::calls::ScriptName;
 use super::chains::{ChainUse, chain};
 use crate::language::direct_calls::{Fold, ShortCut};
@@ -158,7 +158,7 @@ impl Evaluate for FoldCall {
         let function = if is_native { self.closure.prepare(machine) } else { None };
         if let OrdinaryCall::Variable(as_written) | OrdinaryCall::Item(as_written, _) =
             &self.ordinary
-            && (function.is_none() || as_written.saves_copies(machine))
+            && (function.is_none() || as_written.is_cheaper_than_fold(machine))
         {
             return as_written.chain.value(machine);
         }
@@ -185,11 +185,11 @@ impl AsWritten {
     /// would not. This is the case if the items are arrays or maps, and another variable or a closure also holds their
     /// container.
     #[inline(always)]
-    fn saves_copies(&self, machine: &Machine) -> bool {
+    fn is_cheaper_than_fold(&self, machine: &Machine) -> bool {
         let Some(root) = self.root else { return false };
         let (slots, variable) = (&machine.slots, machine.slots.get(root));
-        variable.has_table()
-            && may_hold_tables(&variable.value)
+        variable.has_array_or_map()
+            && may_hold_arrays_or_maps(&variable.value)
             && (variable.is_captured() || slots.holders(slots.frame + root) > Some(1))
     }
 }
