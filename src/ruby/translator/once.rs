@@ -59,7 +59,7 @@ impl Translator<'_> {
         }
         let value = self.translate(value, Want::Value)?;
         let variable = self.bind(&value, stem, bindings);
-        self.variables.assign(&variable.text, &variable.kind, self.known);
+        self.variables.add_temporary(&variable.text, &variable.kind);
         Ok(Expr::Name(variable.text))
     }
 

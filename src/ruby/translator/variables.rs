@@ -38,6 +38,8 @@ pub struct RubyVariables {
     /// The type of each variable, by the number of its scope and its name. These last from round to
     /// round.
     types: HashMap<(usize, String), Type>,
+    /// The types of the variables that the translation itself declares with `let`. Their names are unique in the entry.
+    temporaries: HashMap<String, Type>,
     has_changed: bool,
     scopes: Vec<Scope>,
     opened: usize,
@@ -75,6 +77,7 @@ impl RubyVariables {
     pub fn start_round(&mut self) {
         (self.has_changed, self.opened) = (false, OUTERMOST);
         self.scopes.clear();
+        self.temporaries.clear();
         self.open(ScopeKind::Block);
     }
 
@@ -102,6 +105,10 @@ impl RubyVariables {
         scope.parameters += 1;
         let number = scope.number;
         self.widen(number, name, kind);
+    }
+
+    pub fn add_temporary(&mut self, name: &str, kind: &Type) {
+        self.temporaries.insert(name.to_owned(), kind.clone());
     }
 
     pub fn is_parameter(&self, name: &str) -> bool {
@@ -139,6 +146,9 @@ impl RubyVariables {
 
     /// Returns the variable's type, or `None` if there is no such variable.
     pub fn kind(&self, name: &str, known: Vocabulary<'_>) -> Option<Type> {
+        if let Some(kind) = self.temporaries.get(name) {
+            return Some(kind.clone());
+        }
         let number = self.scope_of(name, known)?;
         if self.is_captured(name, known) {
             return Some(Type::Unknown);
