@@ -77,6 +77,23 @@ impl Translator<'_> {
         {
             return refuse(format!("put the receiver of `{name}` into a variable first"));
         }
+        // Where both call functions, the receiver is evaluated beforehand. A range and a receiver that is changed must
+        // stay as they are written.
+        if let Some(receiver) = receiver
+            && self.calls_function(receiver)
+            && arguments.iter().any(|argument| self.calls_function(argument))
+            && !matches!(receiver.bare(), Expr::Range { .. })
+            && SharedPlace::of(receiver).is_none()
+            && !methods::has_effects(name)
+        {
+            let mut bindings = Vec::new();
+            let receiver =
+                self.evaluated_once(receiver, Want::Receiver, "receiver", &mut bindings)?;
+            return Ok(with_bindings(
+                bindings,
+                self.method(Some(&receiver), name, arguments, call, want)?,
+            ));
+        }
         let block = call.block.as_ref();
         let subject =
             receiver.map(|receiver| self.translate(receiver, Want::Receiver)).transpose()?;

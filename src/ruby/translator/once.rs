@@ -17,7 +17,7 @@ impl Translator<'_> {
         want: Want,
     ) -> Translated<RhaiCode> {
         let mut bindings = Vec::new();
-        let subject = self.evaluated_once(subject, "subject", &mut bindings)?;
+        let subject = self.evaluated_once(subject, Want::Value, "subject", &mut bindings)?;
         let outer = std::mem::replace(&mut self.case_subject, subject);
         let tests = self.translate(tests, want);
         self.case_subject = outer;
@@ -34,7 +34,8 @@ impl Translator<'_> {
         Ok(match target.bare() {
             item if let Some((receiver, index)) = item.as_index() => {
                 let receiver = self.with_fixed_indices(receiver, bindings)?;
-                receiver.method("[]", vec![self.evaluated_once(index, "key", bindings)?])
+                receiver
+                    .method("[]", vec![self.evaluated_once(index, Want::Value, "key", bindings)?])
             }
             Expr::Assign { target, operator, value } => Expr::Assign {
                 target: self.with_fixed_indices(target, bindings)?.into(),
@@ -48,30 +49,32 @@ impl Translator<'_> {
         })
     }
 
-    fn evaluated_once(
+    /// Returns a variable that holds the value, or the value itself if it has no effects and calls no function.
+    pub(super) fn evaluated_once(
         &mut self,
         value: &Expr,
+        want: Want,
         stem: &str,
         bindings: &mut Vec<RhaiCode>,
     ) -> Translated<Expr> {
-        if !has_effects(value) && !value.contains(&|part| self.is_function_call(part)) {
+        if !has_effects(value) && !self.calls_function(value) {
             return Ok(value.clone());
         }
-        let value = self.translate(value, Want::Value)?;
+        let value = self.translate(value, want)?;
         let variable = self.bind(&value, stem, bindings);
         self.variables.add_temporary(&variable.text, &variable.kind);
         Ok(Expr::Name(variable.text))
     }
 
-    /// Whether the expression itself calls a function, a lambda or a block, whose effects are not known.
-    fn is_function_call(&self, expression: &Expr) -> bool {
-        match expression {
+    /// Whether any part of the expression calls a function, a lambda or a block, whose effects are not known.
+    pub(super) fn calls_function(&self, expression: &Expr) -> bool {
+        expression.contains(&|part| match part {
             Expr::Call(call) => call.receiver.is_none() || call.name == "call",
             Expr::Name(name) => {
                 self.variables.kind(name, self.known).is_none() && self.is_function(name)
             }
             Expr::Yield(_) => true,
             _ => false,
-        }
+        })
     }
 }

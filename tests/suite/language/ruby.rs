@@ -54,10 +54,11 @@ fn a_subject_or_an_index_is_evaluated_once_and_in_order() {
         h[f(1)] += f(2)
         (h[f(5)] ||= []) << 6
         y = h[f(7)] = f(8)
+        print [f(3), 9].sort.first(f(1)).join
         puts " #{y} #{h[1]} #{h[5][0]} #{h[7]}"
     "#;
     let ran = Folder::new().with("s.rb", code).run(&["s.rb"], "");
-    assert_eq!(ran.output(), "34c\n112578 8 2 6 8\n");
+    assert_eq!(ran.output(), "34c\n112578313 8 2 6 8\n");
 }
 
 #[test]
