@@ -139,44 +139,21 @@ fn with_item<T>(
     descend(&mut *root.write_lock::<Dynamic>()?, keys, work)?
 }
 
-#[inline(always)]
 fn descend<T>(
     value: &mut Dynamic,
     keys: &[ItemKey],
     work: impl FnOnce(&mut Dynamic) -> T,
 ) -> Option<T> {
     match keys {
-        [only] => step(value, only, work),
-        _ => descend_further(value, keys, work),
-    }
-}
-
-fn descend_further<T>(
-    value: &mut Dynamic,
-    keys: &[ItemKey],
-    work: impl FnOnce(&mut Dynamic) -> T,
-) -> Option<T> {
-    match keys {
         [] => Some(work(value)),
-        [first, rest @ ..] => step(value, first, |item| descend_further(item, rest, work))?,
-    }
-}
-
-#[inline(always)]
-fn step<T>(value: &mut Dynamic, key: &ItemKey, work: impl FnOnce(&mut Dynamic) -> T) -> Option<T> {
-    if value.is_shared() {
-        return None;
-    }
-    let (mut array, mut map);
-    Some(work(match key {
-        ItemKey::Index(index) => {
-            array = value.write_lock::<Array>()?;
+        _ if value.is_shared() => None,
+        [ItemKey::Index(index), rest @ ..] => {
+            let mut array = value.write_lock::<Array>()?;
             let index = index_in(&array, *index)?;
-            &mut array[index]
+            descend(&mut array[index], rest, work)
         }
-        ItemKey::Name(name) => {
-            map = value.write_lock::<Map>()?;
-            map_item_mut(&mut map, name)?
+        [ItemKey::Name(name), rest @ ..] => {
+            descend(map_item_mut(&mut *value.write_lock::<Map>()?, name)?, rest, work)
         }
-    }))
+    }
 }
