@@ -31,6 +31,8 @@ test("after one visit all of it works with no network, and it can be installed",
   expect(await terminal.enter(SIX_LETTERS)).toBe('=> "abacus"');
   expect(await page.evaluate(() => crossOriginIsolated)).toBe(true);
   await page.getByRole("link", { name: "Games" }).click();
+  // The tab changes a moment after the click, and takes no keys before that.
+  await expect(message(page)).toBeVisible();
   await page.keyboard.type("crane\n");
   await expect(message(page)).toContainText(/Guess 2 of 6|Found in 1/);
 });
