@@ -3,12 +3,12 @@
 //! `'a' == "a"` holds, but Rhai finds a case by a hash that includes the type.
 
 use rhai::{
-    BinaryExpr, Dynamic, EvalContext, Expr, Expression, ImmutableString, Position, Stmt,
-    SwitchCasesCollection,
+    BinaryExpr, Dynamic, EvalContext, Expr, Expression, Position, Stmt, SwitchCasesCollection,
 };
 
 use crate::language::Native;
 use crate::language::tree::{CustomNode, Operands, block_of, node};
+use crate::language::values::equality::as_character;
 
 pub fn apply(subject: &mut Expr, cases: &SwitchCasesCollection) {
     let yes = || Expr::BoolConstant(true, Position::NONE);
@@ -48,8 +48,6 @@ impl CustomNode for SwitchSubject {
 }
 
 fn in_other_type(value: &Dynamic) -> Option<Dynamic> {
-    match value.as_char() {
-        Ok(character) => Some(character.to_string().into()),
-        Err(_) => value.read_lock::<ImmutableString>()?.parse().ok().map(Dynamic::from_char),
-    }
+    let character = as_character(value)?;
+    Some(if value.is_char() { character.to_string().into() } else { character.into() })
 }

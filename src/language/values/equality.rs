@@ -44,7 +44,7 @@ fn others_equal(left: &Dynamic, right: &Dynamic) -> Option<bool> {
 }
 
 /// Returns `None` unless the value is a character, or a string of one.
-fn as_character(value: &Dynamic) -> Option<char> {
+pub fn as_character(value: &Dynamic) -> Option<char> {
     match value.read_lock::<ImmutableString>() {
         Some(text) => text.parse().ok(),
         None => value.as_char().ok(),

@@ -164,11 +164,11 @@ impl Caller<'_> {
         }
         let mut fields = [[0; 8]; 4];
         File::open(self.process.join("mem"))?.read_exact_at(fields.as_flattened_mut(), address)?;
-        let [seconds, nanoseconds, modified_seconds, later_nanoseconds] =
+        let [seconds, nanoseconds, modified_seconds, modified_nanoseconds] =
             fields.map(i64::from_ne_bytes);
         Ok([
             TimeSpec::new(seconds, nanoseconds),
-            TimeSpec::new(modified_seconds, later_nanoseconds),
+            TimeSpec::new(modified_seconds, modified_nanoseconds),
         ])
     }
 }

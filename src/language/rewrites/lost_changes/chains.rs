@@ -11,7 +11,7 @@ use super::hints::{Origin, lost_in_constant, lost_in_result};
 use super::lost_assignment::LostAssignment;
 use super::lowering::{Lowering, Use};
 use super::methods::{Gives, Method};
-use super::origins::{origin_of, source_of};
+use super::origins::{is_place, origin_of};
 use super::verdicts::{Change, ChangeKind, Event, ReadKind};
 use crate::language::chains::Watch;
 use crate::language::names::BREAKPOINT;
@@ -356,7 +356,7 @@ fn can_be_method(call: &FnCallExpr, usage: Use) -> bool {
     let [first, others @ ..] = &call.args[..] else { return false };
     // A method's receiver is evaluated after its arguments, so the order of evaluation must not matter.
     let is_plain = |it: &Expr| it.is_constant() || matches!(it, Expr::Variable(..));
-    source_of(first).is_some()
+    is_place(first)
         || (usage == Use::Discarded && (first.is_constant() || others.iter().all(is_plain)))
 }
 

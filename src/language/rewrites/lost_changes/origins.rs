@@ -12,10 +12,17 @@ use crate::language::tree::{Link, Program, each_expression, is_chain, split_chai
 
 /// Returns the text of an expression, if it is a variable or an item of one.
 pub fn source_of(expression: &Expr) -> Option<String> {
+    if is_place(expression) { Some(written(expression)) } else { None }
+}
+
+/// Whether the expression is a variable or an item of one.
+pub fn is_place(expression: &Expr) -> bool {
+    if !is_chain(expression) {
+        return matches!(expression, Expr::Variable(..) | Expr::ThisPtr(_));
+    }
     let (root, links) = split_chain(expression.clone());
-    let is_place = matches!(root, Expr::Variable(..) | Expr::ThisPtr(_));
-    let has_no_method = links.iter().all(|link| link.method().is_none());
-    if is_place && has_no_method { Some(written(expression)) } else { None }
+    matches!(root, Expr::Variable(..) | Expr::ThisPtr(_))
+        && links.iter().all(|link| link.method().is_none())
 }
 
 /// Whether the value is a part that a pattern extracts, such as the value of `a` in `let [a, b] = pair`.

@@ -4,7 +4,7 @@
 use rhai::Dynamic;
 
 use super::follow::{Holder, Step};
-use super::{Chain, LinkKind};
+use super::{Chain, Link, LinkKind};
 use crate::language::chains::Place;
 use crate::language::classes::{Caller, Content, Field, Instance};
 use crate::language::fast_path::containers::holds_closure_named;
@@ -101,7 +101,7 @@ impl Chain {
             }
         }
         // The method gets a copy, so that its closure can use the field too.
-        if let Some(LinkKind::Method(method)) = self.links.get(at + 1).map(|next| &next.kind)
+        if let Some(method) = self.links.get(at + 1).and_then(Link::method)
             && self.access_while_locked(machine, at, place).is_borrowed()
             && method.only_reads(machine, place)
             && let Some(mut copy) = field.copy()
